@@ -1,0 +1,57 @@
+// Package demo is the built-in MCP server: a small tea shop whose tools
+// between them use each part of a tool call. It keeps no state, so the same
+// call always gets the same answer.
+package demo
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// ServeStdio serves the demo on standard input and output until the client
+// hangs up or ctx ends.
+func ServeStdio(ctx context.Context) error {
+	err := newServer().Run(ctx, &mcp.StdioTransport{})
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+// newServer builds the tools on demand: the package is linked into every
+// command, and must cost the others nothing at start-up.
+func newServer() *mcp.Server {
+	server := mcp.NewServer(
+		&mcp.Implementation{Name: "patchbay-demo", Title: "Demo tea shop", Version: "1.0.0"},
+		&mcp.ServerOptions{
+			Instructions: "A make-believe tea shop. Start with search_products to find a SKU, then order it. " +
+				"Nothing is stored, charged or shipped.",
+		},
+	)
+	addSearchProducts(server)
+	addPlaceOrder(server)
+	addCancelOrder(server)
+	addTrackParcel(server)
+	addSalesChart(server)
+	addSyncInventory(server)
+	addDraftDescription(server)
+	addEchoArguments(server)
+	return server
+}
+
+// schema keeps a schema as written, so that clients show its fields in this order.
+type schema = json.RawMessage
+
+func readOnly() *mcp.ToolAnnotations {
+	return &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
+}
+
+func writes(destructive bool) *mcp.ToolAnnotations {
+	return &mcp.ToolAnnotations{DestructiveHint: &destructive, OpenWorldHint: new(false)}
+}
+
+func textResult(text string) *mcp.CallToolResult {
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}
+}

@@ -1,0 +1,76 @@
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const firstStatelessVersion = "2026-07-28"
+
+// Handler serves the demo over Streamable HTTP to clients of either era. It
+// refuses a request whose Host or Origin is not loopback.
+func Handler() http.Handler {
+	server := newServer()
+	serverFor := func(*http.Request) *mcp.Server { return server }
+	// The SDK speaks 2026 only without sessions, and asks older clients questions only with them.
+	stateless := mcp.NewStreamableHTTPHandler(serverFor,
+		&mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true})
+	stateful := mcp.NewStreamableHTTPHandler(serverFor, &mcp.StreamableHTTPOptions{SessionTimeout: time.Hour})
+
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case !isLocal(r):
+			http.Error(w, "The demo answers only to loopback hosts and origins.", http.StatusForbidden)
+		case r.Header.Get("Mcp-Protocol-Version") >= firstStatelessVersion:
+			stateless.ServeHTTP(w, r)
+		default:
+			stateful.ServeHTTP(w, r)
+		}
+	})
+}
+
+// Listen opens a loopback address. An address with no host means 127.0.0.1.
+func Listen(ctx context.Context, address string) (net.Listener, error) {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return nil, fmt.Errorf("%q is not HOST:PORT, such as 127.0.0.1:8080", address)
+	}
+	if host == "" {
+		host = "127.0.0.1"
+	}
+	if !isLoopback(host) {
+		return nil, fmt.Errorf("the demo listens only on loopback, not on %s; try 127.0.0.1:%s", host, port)
+	}
+	return new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, port))
+}
+
+// Serve answers on listener until ctx ends.
+func Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{Handler: Handler(), ReadHeaderTimeout: 10 * time.Second}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+func isLocal(r *http.Request) bool {
+	if origin := r.Header.Get("Origin"); origin != "" {
+		parsed, err := url.Parse(origin)
+		if err != nil || !isLoopback(parsed.Hostname()) {
+			return false
+		}
+	}
+	return isLoopback((&url.URL{Host: r.Host}).Hostname())
+}
+
+func isLoopback(host string) bool {
+	return host == "localhost" || net.ParseIP(host).IsLoopback()
+}
