@@ -1,0 +1,74 @@
+package schema
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+)
+
+const maxProblems = 100
+
+// Problem is one way in which a value breaks its schema.
+type Problem struct {
+	// Pointer is the JSON Pointer of the field, even of a missing one; "" is the whole value.
+	Pointer string `json:"pointer"`
+	Message string `json:"message"`
+}
+
+// Validate returns the problems of instance, ordered by pointer and never nil.
+// Invalid JSON, or a schema that cannot be applied, is one Problem at "".
+// Nothing is fetched or read from disk.
+func Validate(schema, instance []byte) []Problem {
+	if problem := syntaxProblem(instance); problem != "" {
+		return []Problem{{Message: problem}}
+	}
+	if len(bytes.TrimSpace(schema)) == 0 {
+		return []Problem{}
+	}
+	err := check(schema, instance)
+	var invalid *jsonschema.ValidationError
+	switch {
+	case err == nil:
+		return []Problem{}
+	case !errors.As(err, &invalid):
+		return []Problem{{Message: "Not checked: " + err.Error()}}
+	}
+	problems := explain(invalid)
+	slices.SortFunc(problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Pointer, b.Pointer), cmp.Compare(a.Message, b.Message))
+	})
+	problems = slices.Compact(problems)
+	return problems[:min(len(problems), maxProblems)]
+}
+
+func check(schema, instance []byte) (err error) {
+	// The library panics on numbers that math/big refuses, such as 1e999999999.
+	defer func() {
+		if recover() != nil {
+			err = errors.New("the validator cannot handle this schema or value")
+		}
+	}()
+	compiled, err := compile(schema)
+	if err != nil {
+		return err
+	}
+	v, err := jsonschema.UnmarshalJSON(bytes.NewReader(instance))
+	if err != nil {
+		return err
+	}
+	return compiled.validate(v, len(instance))
+}
+
+func syntaxProblem(instance []byte) string {
+	var syntax *json.SyntaxError
+	if !errors.As(json.Unmarshal(instance, new(json.RawMessage)), &syntax) {
+		return ""
+	}
+	line := 1 + bytes.Count(instance[:max(syntax.Offset-1, 0)], []byte("\n"))
+	return fmt.Sprintf("Not valid JSON on line %d: %s", line, syntax)
+}
