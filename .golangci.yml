@@ -1,0 +1,92 @@
+version: "2"
+
+run:
+  timeout: 10m
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - misspell
+    - nolintlint
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usestdlibvars
+  exclusions:
+    presets:
+      - std-error-handling
+    rules:
+      # Servers still use logging and sampling, so the demo and test servers must too.
+      - path: backend/(demo|mcptest)/|_test\.go
+        linters: [staticcheck]
+        text: "SA1019: .*mcp|SA1019: .*Session"
+  settings:
+    # A package imports only from the layers below its own; wire and platform are open to all.
+    # In lax mode the longest matching prefix decides, so each rule denies the module and allows its exceptions.
+    depguard:
+      rules:
+        leaves:
+          list-mode: lax
+          files: ["**/backend/{config,demo,document,jq,mcptest,platform,schema,vault,wire}/*.go", "!$test"]
+          deny: &upward
+            - pkg: patchbay/
+              desc: a package imports only from the layers below its own
+          allow:
+            - patchbay/backend/wire
+            - patchbay/backend/platform
+        parts:
+          list-mode: lax
+          files: ["**/backend/{registry,store,transport}/*.go", "!$test"]
+          deny: *upward
+          allow:
+            - patchbay/backend/wire
+            - patchbay/backend/platform
+            - patchbay/backend/config
+            - patchbay/backend/document
+            - patchbay/backend/jq
+            - patchbay/backend/schema
+            - patchbay/backend/vault
+        work:
+          list-mode: lax
+          files: ["**/backend/session/*.go", "!$test"]
+          deny: *upward
+          allow:
+            - patchbay/backend/wire
+            - patchbay/backend/platform
+            - patchbay/backend/config
+            - patchbay/backend/document
+            - patchbay/backend/jq
+            - patchbay/backend/schema
+            - patchbay/backend/vault
+            - patchbay/backend/registry
+            - patchbay/backend/store
+            - patchbay/backend/transport
+        core-and-faces:
+          list-mode: lax
+          files: ["**/backend/{core,bridge,cli}/*.go", "!$test"]
+          deny:
+            - pkg: patchbay/backend/bridge
+              desc: only the window's main imports this face
+            - pkg: patchbay/backend/cli
+              desc: only the command's main imports this face
+            - pkg: patchbay/backend/mcptest
+              desc: test servers are for tests
+        wails:
+          list-mode: lax
+          files: ["**/backend/**"]
+          deny:
+            - pkg: github.com/wailsapp/wails
+              desc: only main.go and app.go import Wails
+
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes: [patchbay]

@@ -1,0 +1,50 @@
+EXE := $(shell go env GOEXE)
+CLI := build/bin/patchbay$(EXE)
+DESKTOP := build/bin/patchbay-desktop$(EXE)
+LDFLAGS := -s -w
+GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT ?= build/bin/tools/$(GOLANGCI_LINT_VERSION)/golangci-lint$(EXE)
+
+ifeq ($(shell go env GOOS),darwin)
+# Wails needs this framework, and leaves linking it to its own build command.
+DESKTOP_LDFLAGS := -extldflags "-framework UniformTypeIdentifiers"
+else ifeq ($(shell go env GOOS),windows)
+DESKTOP_LDFLAGS := -H windowsgui
+endif
+
+.PHONY: run build cli test lint bindings linter
+.NOTPARALLEL:
+
+# Install what is missing, build, and open the window.
+run: build
+	$(DESKTOP)
+
+build: cli
+	build/setup.sh window
+	cd frontend && npm run build
+	go build -tags desktop,production,webkit2_41 -ldflags '$(LDFLAGS) $(DESKTOP_LDFLAGS)' -o $(DESKTOP) .
+
+# The command line alone: static, and needs only Go.
+cli:
+	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o $(CLI) ./backend/cmd/patchbay
+
+test:
+	build/setup.sh test
+	go test -race ./...
+	cd frontend && npx vitest run
+	cd frontend && npx playwright test
+
+lint: linter
+	build/setup.sh frontend
+	$(GOLANGCI_LINT) run
+	cd frontend && npx biome ci .
+	cd frontend && npx tsc --noEmit
+
+# Regenerate frontend/wailsjs after a change to backend/bridge.
+bindings:
+	CGO_ENABLED=0 tsoutputtype=interfaces go run -tags bindings .
+
+linter: $(GOLANGCI_LINT)
+
+$(GOLANGCI_LINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
