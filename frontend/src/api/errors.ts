@@ -1,0 +1,24 @@
+export class ApiError extends Error {
+  constructor(
+    readonly code: "invalid" | "notFound" | "needsPassphrase" | "internal",
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Wails flattens a Go error to a string, so the bridge puts JSON in that string. */
+export function decodeError(reason: unknown): ApiError {
+  const text = reason instanceof Error ? reason.message : String(reason);
+  try {
+    const { code, message } = JSON.parse(text);
+    return new ApiError(code ?? "internal", message ?? text);
+  } catch {
+    // Wails' own errors are plain text.
+    return new ApiError("internal", text);
+  }
+}
+
+export function needsPassphrase(error: unknown): error is ApiError {
+  return error instanceof ApiError && error.code === "needsPassphrase";
+}

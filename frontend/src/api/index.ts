@@ -1,0 +1,29 @@
+import * as bindings from "../../wailsjs/go/bridge/API";
+import { EventsOn } from "../../wailsjs/runtime/runtime";
+import { decodeError } from "./errors";
+
+export { ApiError, needsPassphrase } from "./errors";
+export type * from "./types";
+
+/** The bridge's methods. Each rejects with an ApiError. */
+export const api = Object.fromEntries(
+  Object.entries(bindings).map(([name, method]) => [
+    name,
+    (...args: unknown[]) =>
+      (method as (...args: unknown[]) => Promise<unknown>)(...args).catch((reason: unknown) => {
+        throw decodeError(reason);
+      }),
+  ]),
+) as unknown as typeof bindings;
+
+export type Topic = "servers" | "calls" | "frames" | "questions";
+
+/** Says that something is out of date, never what it became. A callId of 0 means any call. */
+export interface Change {
+  topic: Topic;
+  callId: number;
+}
+
+export function onChanges(listener: (changes: Change[]) => void): () => void {
+  return EventsOn("changes", (batch: { events: Change[] }) => listener(batch.events));
+}

@@ -1,0 +1,30 @@
+import type * as Bridge from "../../wailsjs/go/bridge/API";
+
+// Types are read off the methods, so they do not depend on which Go package declares them.
+type Reply<Method extends (...args: never[]) => unknown> = Awaited<ReturnType<Method>>;
+
+export type ServerView = Reply<typeof Bridge.Servers>[number];
+export type Server = ServerView["definition"];
+export type Pair = Server["env"][number];
+export type Failure = NonNullable<ServerView["failure"]>;
+
+export type Catalog = Reply<typeof Bridge.Catalog>;
+export type CatalogEntry = Catalog["entries"][number];
+export type ToolNode = Reply<typeof Bridge.Nodes>[number];
+export type Port = ToolNode["inputs"][number];
+export type Definition = Reply<typeof Bridge.Definition>;
+export type Shape = NonNullable<Definition["shape"]>;
+export type Problem = Reply<typeof Bridge.Validate>[number];
+
+export type CallRequest = Parameters<typeof Bridge.StartCall>[0];
+export type Call = Reply<typeof Bridge.Call>;
+export type CallSummary = Call["summary"];
+export type CallResult = NonNullable<Call["result"]>;
+export type Block = CallResult["blocks"][number];
+export type Frame = Reply<typeof Bridge.Frames>["frames"][number];
+export type Question = Reply<typeof Bridge.Questions>[number];
+export type Answer = Parameters<typeof Bridge.Answer>[1];
+
+export type Source = Parameters<typeof Bridge.DocumentText>[0];
+export type Page = Reply<typeof Bridge.DocumentPage>;
+export type Matches = Reply<typeof Bridge.FindInDocument>;

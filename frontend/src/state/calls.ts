@@ -1,0 +1,46 @@
+import { api, type Call, type CallRequest, type CallSummary } from "@/api";
+import { toast, toastError } from "@/ui";
+import { setDraft } from "./drafts";
+import { useLive } from "./live";
+import { withPassphrase } from "./passphrase";
+import { keepTab, openTab, type Place, type Tab, toolPlace } from "./tabs";
+
+function requestFor({ server, name }: Place, argumentsJson: string): CallRequest {
+  return { server, method: "tools/call", name, arguments: argumentsJson };
+}
+
+// Calls that are not awaited can reach Go out of order, so each start waits for the one before.
+let started: Promise<void> = Promise.resolve();
+
+export function runTab(tab: Tab, argumentsJson: string): Promise<void> {
+  started = started
+    .then(async () => {
+      const callId = await withPassphrase(() => api.StartCall(requestFor(tab, argumentsJson)));
+      if (callId) keepTab(tab.id, { callId });
+    })
+    .catch(toastError);
+  return started;
+}
+
+export function cancelCall(id: number) {
+  api.CancelCall(id).catch(toastError);
+}
+
+/** A call, kept up to date. Undefined while it loads, or with no id. */
+export function useCall(id: number | undefined): Call | undefined {
+  return useLive(id ? ["call", id] : null, () => api.Call(id ?? 0), { topic: "calls", callId: id }).data;
+}
+
+/** Opens a call's tool, showing that call's result and holding its arguments. */
+export async function showCall({ id, server, name }: Pick<CallSummary, "id" | "server" | "name">) {
+  const place = toolPlace(server, name);
+  keepTab(openTab(place), { callId: id });
+  await api.Call(id).then((call) => setDraft(place, call.arguments), toastError);
+}
+
+export async function copyAsCommand(place: Place, argumentsJson: string) {
+  await api
+    .CallCommand(requestFor(place, argumentsJson))
+    .then(api.CopyText)
+    .then(() => toast("Copied as a patchbay command"), toastError);
+}

@@ -1,0 +1,46 @@
+export interface Snapshot<T> {
+  data?: T;
+  error?: Error;
+}
+
+/**
+ * One question to the backend and its latest answer. At most one request is in flight; however
+ * many refreshes arrive meanwhile, one more follows it.
+ */
+export class Query<T> {
+  snapshot: Snapshot<T> = {};
+  private readonly listeners = new Set<() => void>();
+  private loading?: Promise<void>;
+  private stale = false;
+
+  constructor(public fetch: () => Promise<T>) {}
+
+  get watched() {
+    return this.listeners.size > 0;
+  }
+
+  subscribe = (listener: () => void) => {
+    this.listeners.add(listener);
+    if (this.listeners.size === 1) void this.refresh();
+    return () => void this.listeners.delete(listener);
+  };
+
+  /** Resolves once the snapshot is no older than this call. */
+  refresh(): Promise<void> {
+    this.stale = true;
+    this.loading ??= this.load();
+    return this.loading;
+  }
+
+  private async load() {
+    while (this.stale) {
+      this.stale = false;
+      this.snapshot = await this.fetch().then(
+        (data) => ({ data }),
+        (error: Error) => ({ error }),
+      );
+      for (const listener of this.listeners) listener();
+    }
+    this.loading = undefined;
+  }
+}

@@ -1,0 +1,47 @@
+import { api, type Catalog, type ServerView } from "@/api";
+import { liveQuery, useLive } from "./live";
+
+const key = ["servers"];
+const options = { topic: "servers" } as const;
+const none: ServerView[] = [];
+
+export const refreshServers = () => liveQuery(key, api.Servers, options).refresh();
+
+export function useServers(): ServerView[] {
+  return useLive(key, api.Servers, options).data ?? none;
+}
+
+export function useServer(name: string | undefined): ServerView | undefined {
+  return useServers().find((server) => server.name === name);
+}
+
+const fetched = new Map<string, { revision: string; catalog: Promise<Catalog> }>();
+
+// A catalog can hold thousands of tools, so each revision crosses the bridge once.
+function catalogOf({ name, catalogRevision: revision }: ServerView): Promise<Catalog> {
+  const known = fetched.get(name);
+  if (known?.revision === revision) return known.catalog;
+  const catalog = api.Catalog(name).catch((error: Error) => {
+    fetched.delete(name);
+    return { entries: [], warnings: [error.message] };
+  });
+  fetched.set(name, { revision, catalog });
+  return catalog;
+}
+
+export type Catalogs = ReadonlyMap<string, Catalog>;
+const noCatalogs: Catalogs = new Map();
+
+/** Every server's catalog by the server's name, from the cache while it is disconnected. */
+export function useCatalogs(): Catalogs {
+  const servers = useServers();
+  const { data } = useLive(
+    ["catalogs", servers.map((server) => [server.name, server.catalogRevision])],
+    async () =>
+      new Map(
+        await Promise.all(servers.map(async (server) => [server.name, await catalogOf(server)] as const)),
+      ),
+    { keepPrevious: true },
+  );
+  return data ?? noCatalogs;
+}

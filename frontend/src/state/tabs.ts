@@ -1,0 +1,73 @@
+import { create } from "zustand";
+
+export interface Tab {
+  id: string;
+  kind: "server" | "tool";
+  server: string;
+  /** Empty for a server's overview. */
+  name: string;
+  /** The call whose result the tab shows. */
+  callId?: number;
+  /** Opened only to look: the next tab opened that way takes its place. */
+  preview?: boolean;
+}
+
+export type Place = Pick<Tab, "kind" | "server" | "name">;
+
+export interface TabsState {
+  tabs: Tab[];
+  activeId?: string;
+}
+
+export const useTabs = create<TabsState>(() => ({ tabs: [] }));
+
+export const placeId = ({ kind, server, name }: Place) => JSON.stringify([kind, server, name]);
+export const serverPlace = (server: string): Place => ({ kind: "server", server, name: "" });
+export const toolPlace = (server: string, name: string): Place => ({ kind: "tool", server, name });
+
+export const useActiveTab = () => useTabs(({ tabs, activeId }) => tabs.find((tab) => tab.id === activeId));
+
+export function openTab(place: Place, { preview = false } = {}): string {
+  const id = placeId(place);
+  useTabs.setState(({ tabs }) => {
+    if (tabs.some((tab) => tab.id === id)) return { activeId: id };
+    const opened = { id, kind: place.kind, server: place.server, name: place.name, preview };
+    const replaced = preview ? tabs.findIndex((tab) => tab.preview) : -1;
+    return { tabs: replaced < 0 ? [...tabs, opened] : tabs.with(replaced, opened), activeId: id };
+  });
+  return id;
+}
+
+/** Marks a tab as worked in, so that it stays open. */
+export function keepTab(id: string, changes: Pick<Tab, "callId"> = {}) {
+  useTabs.setState((state) => {
+    const at = state.tabs.findIndex((tab) => tab.id === id);
+    const tab = state.tabs[at];
+    if (!tab || (!tab.preview && changes.callId === undefined)) return state;
+    return { tabs: state.tabs.with(at, { ...tab, ...changes, preview: false }) };
+  });
+}
+
+export function closeTabs(shouldClose: (tab: Tab) => boolean) {
+  useTabs.setState(({ tabs, activeId }) => {
+    const kept = tabs.filter((tab) => !shouldClose(tab));
+    const fromActive = tabs.slice(tabs.findIndex((tab) => tab.id === activeId));
+    return { tabs: kept, activeId: (fromActive.find((tab) => kept.includes(tab)) ?? kept.at(-1))?.id };
+  });
+}
+
+export function stepTab(step: 1 | -1) {
+  useTabs.setState(({ tabs, activeId }) => {
+    const at = tabs.findIndex((tab) => tab.id === activeId);
+    return { activeId: tabs.at((at + step) % tabs.length)?.id };
+  });
+}
+
+export function moveTabsToServer(from: string, to: string) {
+  useTabs.setState(({ tabs, activeId }) => {
+    const moved = tabs.map((tab) =>
+      tab.server === from ? { ...tab, server: to, id: placeId({ ...tab, server: to }) } : tab,
+    );
+    return { tabs: moved, activeId: moved[tabs.findIndex((tab) => tab.id === activeId)]?.id };
+  });
+}

@@ -1,0 +1,62 @@
+import { clsx } from "clsx";
+import { X } from "lucide-react";
+import { Dialog as Radix } from "radix-ui";
+import { type ReactNode, useState } from "react";
+import { Button } from "./Button";
+
+interface DialogProps {
+  title: string;
+  onClose: () => void;
+  /** No title bar: the children draw everything. */
+  bare?: boolean;
+  wide?: boolean;
+  children: ReactNode;
+}
+
+/** A modal dialog, open for as long as it is mounted. */
+export function Dialog({ title, onClose, bare = false, wide = false, children }: DialogProps) {
+  const [opener] = useState(() => document.activeElement);
+  const restoreFocus = (event: Event) => {
+    event.preventDefault();
+    // What the dialog did may have put the focus somewhere better.
+    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+  };
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
+        <Radix.Content
+          aria-describedby={undefined}
+          onCloseAutoFocus={restoreFocus}
+          // A stray click must not throw away a filled-in form.
+          onInteractOutside={(event) => bare || event.preventDefault()}
+          className={clsx(
+            "fixed inset-x-0 top-[10vh] z-40 mx-auto flex max-h-[82vh] max-w-[calc(100vw-32px)] flex-col overflow-hidden rounded-xl border border-line-strong bg-raised shadow-float outline-none",
+            wide ? "w-160" : "w-120",
+          )}
+        >
+          <Radix.Title
+            className={bare ? "sr-only" : "shrink-0 truncate pt-4 pr-12 pb-2 pl-5 font-semibold text-lg"}
+          >
+            {title}
+          </Radix.Title>
+          {children}
+          {!bare && (
+            <Button
+              variant="ghost"
+              size="sm"
+              icon={X}
+              aria-label="Close"
+              className="absolute top-4 right-3"
+              onClick={onClose}
+            />
+          )}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+export function DialogFooter({ children }: { children: ReactNode }) {
+  return <div className="flex shrink-0 items-center justify-end gap-2 border-t px-5 py-3">{children}</div>;
+}

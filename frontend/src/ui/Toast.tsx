@@ -1,0 +1,62 @@
+import { CircleAlert, X } from "lucide-react";
+import { Toast as Radix } from "radix-ui";
+import { create } from "zustand";
+import { Button } from "./Button";
+
+interface Notice {
+  id: number;
+  message: string;
+  failed?: boolean;
+  action?: { label: string; run: () => void };
+}
+
+const useNotices = create<Notice[]>(() => []);
+let lastId = 0;
+
+export function toast(message: string, options: Pick<Notice, "failed" | "action"> = {}) {
+  const notice = { id: ++lastId, message, ...options };
+  useNotices.setState((all) => [...all.filter((old) => old.message !== message).slice(-3), notice], true);
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `catch` for work that has no place of its own to show a failure. */
+export function toastError(error: unknown) {
+  toast(errorMessage(error), { failed: true });
+}
+
+const dismiss = (id: number) => useNotices.setState((all) => all.filter((old) => old.id !== id), true);
+
+export function Toaster() {
+  const notices = useNotices();
+  return (
+    <Radix.Provider>
+      {notices.map(({ id, message, failed, action }) => (
+        <Radix.Root
+          key={id}
+          duration={failed || action ? 12_000 : 3_000}
+          onOpenChange={() => dismiss(id)}
+          className="pointer-events-auto flex items-center gap-2 rounded-lg border border-line-strong bg-raised py-1.5 pr-1.5 pl-3 shadow-float"
+        >
+          {failed && <CircleAlert size={14} aria-hidden className="shrink-0 text-danger" />}
+          <Radix.Description className="line-clamp-6 min-w-0 flex-1 wrap-anywhere">
+            {message}
+          </Radix.Description>
+          {action && (
+            <Radix.Action asChild altText={action.label}>
+              <Button size="sm" onClick={action.run}>
+                {action.label}
+              </Button>
+            </Radix.Action>
+          )}
+          <Radix.Close asChild>
+            <Button variant="ghost" size="sm" icon={X} aria-label="Dismiss" />
+          </Radix.Close>
+        </Radix.Root>
+      ))}
+      <Radix.Viewport className="fixed right-3 bottom-10 z-50 flex w-88 flex-col gap-2 outline-none" />
+    </Radix.Provider>
+  );
+}

@@ -1,0 +1,16 @@
+export { clsx as cx } from "clsx";
+export * from "./Badge";
+export * from "./Button";
+export * from "./Dialog";
+export * from "./EmptyState";
+export * from "./ErrorBoundary";
+export * from "./FailurePanel";
+export * from "./format";
+export * from "./inputs";
+export * from "./Kbd";
+export * from "./keys";
+export * from "./Menu";
+export * from "./Outcome";
+export * from "./Tabs";
+export * from "./Toast";
+export * from "./Tooltip";

@@ -1,0 +1,38 @@
+/** Shortcuts are written "Mod+Shift+K", where Mod is Command on a Mac and Control elsewhere. */
+
+const onMac = typeof navigator !== "undefined" && navigator.platform.startsWith("Mac");
+
+const glyphs: Record<string, string> = {
+  Enter: "↵",
+  Escape: "Esc",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ...(onMac ? { Mod: "⌘", Ctrl: "⌃", Shift: "⇧", Alt: "⌥" } : { Mod: "Ctrl" }),
+};
+
+export function formatKeys(keys: string): string {
+  return keys
+    .split("+")
+    .map((key) => glyphs[key] ?? key)
+    .join(" ");
+}
+
+type KeyPress = Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "metaKey" | "shiftKey" | "altKey">;
+
+export function matchesKeys(press: KeyPress, keys: string, mac = onMac): boolean {
+  const parts = keys.split("+").map((part) => (part === "Mod" ? (mac ? "Meta" : "Ctrl") : part));
+  const key = parts.at(-1) ?? "";
+  // The physical key stands in where the layout has no Latin letter, and for GTK's nameless Shift+Tab.
+  const physical = !/^[ -~]$/.test(press.key) && (press.code === key || press.code === `Key${key}`);
+  // Some layouts need Shift to type a symbol at all.
+  const symbol = /^[^\w]$/.test(key);
+  return (
+    (press.key.toLowerCase() === key.toLowerCase() || physical) &&
+    press.ctrlKey === parts.includes("Ctrl") &&
+    press.metaKey === parts.includes("Meta") &&
+    press.altKey === parts.includes("Alt") &&
+    (symbol || press.shiftKey === parts.includes("Shift"))
+  );
+}
