@@ -1,0 +1,47 @@
+package jq
+
+import (
+	"context"
+	"fmt"
+	"runtime/metrics"
+	"time"
+)
+
+type limits struct {
+	time time.Duration
+	// output and memory are in bytes.
+	output int
+	memory uint64
+}
+
+var defaultLimits = limits{time: 10 * time.Second, output: 256 << 20, memory: 1 << 30}
+
+// enforce returns a context that ends, with the reason as its cause, once the
+// time is up or the heap has grown too far. A half-typed filter such as
+// [repeat(.)] would otherwise take the machine's memory before its deadline.
+func (l limits) enforce(parent context.Context) (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(parent)
+	ceiling := heapBytes() + l.memory
+	go func() {
+		deadline := time.After(l.time)
+		for poll := time.Tick(20 * time.Millisecond); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-deadline:
+				cancel(fmt.Errorf("jq: stopped after %s", l.time))
+			case <-poll:
+				if heapBytes() > ceiling {
+					cancel(fmt.Errorf("jq: stopped at %d MiB of memory", l.memory>>20))
+				}
+			}
+		}
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+func heapBytes() uint64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
