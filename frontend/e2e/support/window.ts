@@ -1,0 +1,98 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { Inspector } from "./inspector";
+import { paths } from "./paths";
+import { freePort, type Program } from "./processes";
+import type { Sandbox } from "./sandbox";
+
+const run = promisify(execFile);
+
+/** An expression for the first visible element that matches a selector and holds some text. */
+export function query(selector: string, text = ""): string {
+  return `[...document.querySelectorAll(${JSON.stringify(selector)})]
+    .find((element) => element.textContent.includes(${JSON.stringify(text)}) && element.getClientRects().length)`;
+}
+
+/** The production binary in its own WebKit window, driven with real mouse and keyboard input. */
+export class NativeWindow {
+  private constructor(
+    readonly program: Program,
+    private readonly sandbox: Sandbox,
+    private readonly inspector: Inspector,
+    private readonly id: string,
+  ) {}
+
+  /** `theme` is the desktop's, which the page follows. The sandbox stops the window when it goes. */
+  static async open(sandbox: Sandbox, theme: "light" | "dark" = "light"): Promise<NativeWindow> {
+    const port = await freePort();
+    const program = sandbox.start(paths.window, [], {
+      WEBKIT_INSPECTOR_HTTP_SERVER: `127.0.0.1:${port}`,
+      GTK_THEME: `Adwaita:${theme}`,
+    });
+    const inspector = await program.until("the inspector", () => Inspector.attach(port));
+    const search = ["search", "--onlyvisible", "--pid", String(program.child.pid)];
+    const id = await program.until("the window to show", () =>
+      run("xdotool", search, { env: sandbox.env }).then(
+        ({ stdout }) => stdout.split("\n")[0],
+        () => "",
+      ),
+    );
+    const window = new NativeWindow(program, sandbox, inspector, id);
+    // There is no window manager to place the window or to give it the keyboard.
+    await window.xdotool("windowmove", id, "0", "0", "windowfocus", id);
+    return window;
+  }
+
+  evaluate<T>(expression: string): Promise<T> {
+    return this.inspector.evaluate<T>(expression);
+  }
+
+  /** Waits for a visible element that holds `text`, and gives all of its text. */
+  async waitFor(selector: string, text = ""): Promise<string> {
+    const probe = `[${query(selector, text)}].filter(Boolean).map((element) => element.textContent)[0] ?? null`;
+    let found: string | null = null;
+    await this.program.until(`${selector} with "${text}"`, async () => {
+      found = await this.evaluate<string | null>(probe);
+      return found !== null;
+    });
+    return found ?? "";
+  }
+
+  async hover(selector: string, text = "") {
+    await this.waitFor(selector, text);
+    const centre = await this.evaluate<number[]>(`((element) => {
+      element.scrollIntoView({ block: "nearest" });
+      const box = element.getBoundingClientRect();
+      return [box.x + box.width / 2, box.y + box.height / 2];
+    })(${query(selector, text)})`);
+    await this.xdotool("mousemove", "--window", this.id, ...centre.map((value) => String(Math.round(value))));
+  }
+
+  async click(selector: string, text = "") {
+    await this.hover(selector, text);
+    await this.xdotool("click", "1");
+  }
+
+  type(text: string) {
+    return this.xdotool("type", "--", text);
+  }
+
+  /** Presses keys as xdotool names them, such as "ctrl+Return". */
+  press(...keys: string[]) {
+    return this.xdotool("key", ...keys);
+  }
+
+  async screenshot(file: string) {
+    await this.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
+    await run("import", ["-window", "root", file], { env: this.sandbox.env });
+  }
+
+  async close() {
+    this.inspector.close();
+    await this.program.stop();
+  }
+
+  private async xdotool(...args: string[]) {
+    await run("xdotool", args, { env: this.sandbox.env });
+  }
+}
