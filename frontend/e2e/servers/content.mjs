@@ -1,5 +1,5 @@
 // A server with a tool for each kind of result that the response pane has to show.
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { notify, rpcError, serve, text } from "./stdio.mjs";
 
@@ -87,6 +87,19 @@ serve("content-server", {
       writeFileSync(marker, "");
       await new Promise((written) => process.stderr.write("fatal: the database is locked\n", written));
       process.exit(3);
+    },
+  },
+  relay: {
+    description: "Logs each line that is added to a file, and never answers.",
+    properties: { file: { type: "string" } },
+    required: ["file"],
+    run: async ({ file }) => {
+      for (let sent = 0; ; await sleep(10)) {
+        for (const data of readFileSync(file, "utf8").split("\n").slice(sent, -1)) {
+          await notify("notifications/message", { level: "info", data });
+          sent++;
+        }
+      }
     },
   },
   hold: {

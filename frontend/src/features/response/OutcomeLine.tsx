@@ -1,0 +1,58 @@
+import { useEffect, useState } from "react";
+import type { Call } from "@/api";
+import { formatDuration, formatSize, isPending, OutcomeLabel } from "@/ui";
+
+function Elapsed({ since }: { since: number }) {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 100);
+    return () => clearInterval(timer);
+  }, []);
+  const ms = Math.max(0, now - since);
+  return <span aria-hidden>{ms < 1000 ? `${(ms / 1000).toFixed(1)} s` : formatDuration(ms)}</span>;
+}
+
+/** Lies on the bar's bottom border, so that it takes no room when it comes and goes. */
+function ProgressBar({ fraction }: { fraction?: number }) {
+  const percent = fraction === undefined ? undefined : Math.round(100 * Math.min(1, Math.max(0, fraction)));
+  return (
+    <div
+      role="progressbar"
+      aria-label="Progress"
+      aria-valuenow={percent}
+      className="absolute inset-x-0 -bottom-px h-0.5 bg-accent-soft"
+    >
+      {percent === undefined ? (
+        <div className="h-full bg-accent/40 motion-safe:animate-pulse" />
+      ) : (
+        <div className="h-full bg-accent motion-safe:transition-[width]" style={{ width: `${percent}%` }} />
+      )}
+    </div>
+  );
+}
+
+export function OutcomeLine({ call: { summary, progress } }: { call: Call }) {
+  const pending = isPending(summary.outcome);
+  const steps =
+    progress && (progress.total ? `${progress.progress} of ${progress.total}` : `${progress.progress}`);
+  const details = pending ? [steps, progress?.message] : [summary.size > 0 && formatSize(summary.size)];
+  const detail = details
+    .filter(Boolean)
+    .map((text) => ` · ${text}`)
+    .join("");
+  return (
+    <>
+      <div role="status" className="flex items-center gap-2.5">
+        <OutcomeLabel outcome={summary.outcome} />
+        <span
+          title={pending ? progress?.message : undefined}
+          className="truncate text-faint text-sm tabular-nums"
+        >
+          {pending ? <Elapsed since={summary.startedAt} /> : formatDuration(summary.durationMs)}
+          {detail}
+        </span>
+      </div>
+      {pending && <ProgressBar fraction={progress?.total ? progress.progress / progress.total : undefined} />}
+    </>
+  );
+}

@@ -1,0 +1,104 @@
+import { Play } from "lucide-react";
+import { type ReactNode, useRef, useState } from "react";
+import { actions, useAction } from "@/state/actions";
+import { documents } from "@/state/documents";
+import { cx, EmptyState, ErrorBoundary, Tabs } from "@/ui";
+import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view/DocumentPanel";
+import { Events, useEventCount } from "./Events";
+import { OutcomeLine } from "./OutcomeLine";
+import { ResultView } from "./ResultView";
+import { dataOf, wholeOf } from "./subjects";
+import { useShownCall } from "./useShownCall";
+
+interface ResponsePaneProps {
+  callId?: number;
+  /** The server's open questions, shown above the result and the log. */
+  questions?: ReactNode;
+  onRetry?: () => void;
+}
+
+type View = "result" | "raw" | "events";
+
+export function ResponsePane({ callId, questions, onRetry }: ResponsePaneProps) {
+  if (callId) return <CallResponse callId={callId} questions={questions} onRetry={onRetry} />;
+  return (
+    <div className="flex h-full flex-col">
+      <QuestionSlot>{questions}</QuestionSlot>
+      <EmptyState icon={Play} keys={actions.run.keys}>
+        Run the tool to see its response here.
+      </EmptyState>
+    </div>
+  );
+}
+
+function QuestionSlot({ children }: { children: ReactNode }) {
+  return <div className="max-h-[75%] shrink-0 overflow-auto border-b empty:hidden">{children}</div>;
+}
+
+/** The count changes with every frame, so it is watched here, where that redraws only the bar. */
+function ViewTabs(props: {
+  callId: number;
+  value: View;
+  onChange: (view: View) => void;
+  children: ReactNode;
+}) {
+  const { callId, ...rest } = props;
+  const tabs = [
+    { id: "result", label: "Result" },
+    { id: "raw", label: "Raw" },
+    { id: "events", label: "Events", count: useEventCount(callId) },
+  ] as const;
+  return <Tabs label="Response views" tabs={tabs} {...rest} />;
+}
+
+function CallResponse({ callId, questions, onRetry }: ResponsePaneProps & { callId: number }) {
+  const [view, setView] = useState<View>("result");
+  const { latest, ended, stale, slow } = useShownCall(callId);
+  const result = view === "events" ? undefined : ended?.result;
+
+  const panel = useRef<DocumentPanelHandle>(null);
+  useAction("find", () => panel.current?.find(), Boolean(result));
+  useAction("save", () => panel.current?.save(), Boolean(result));
+
+  const showsResult = view !== "events" && ended;
+  return (
+    <ViewTabs callId={callId} value={view} onChange={setView}>
+      <DocumentPanel
+        ref={panel}
+        source={result && (view === "raw" ? result.raw : wholeOf(result))}
+        filterInput={result && view === "result" ? dataOf(result) : undefined}
+        reader={documents}
+        heading={latest && <OutcomeLine call={latest} />}
+        keys={{ find: actions.find.keys, save: actions.save.keys }}
+      >
+        {(document, narrowed) => (
+          <div className="flex h-full flex-col">
+            <QuestionSlot>{questions}</QuestionSlot>
+            {showsResult && (
+              <div
+                aria-busy={stale}
+                className={cx(
+                  "min-h-0 flex-1 overflow-hidden",
+                  stale && "opacity-40 transition-opacity delay-100",
+                )}
+              >
+                <ErrorBoundary key={ended.summary.id} pane="Result" resetKey={view}>
+                  {document && (narrowed || view === "raw") ? (
+                    document
+                  ) : (
+                    <ResultView call={ended} onRetry={onRetry} />
+                  )}
+                </ErrorBoundary>
+              </div>
+            )}
+            {(view === "events" || slow) && (
+              <div className={cx("min-h-0", showsResult ? "h-1/4 shrink-0 border-t bg-panel" : "flex-1")}>
+                <Events callId={callId} />
+              </div>
+            )}
+          </div>
+        )}
+      </DocumentPanel>
+    </ViewTabs>
+  );
+}

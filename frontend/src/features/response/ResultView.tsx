@@ -1,0 +1,69 @@
+import { RotateCw, TriangleAlert } from "lucide-react";
+import type { Block, Call, CallResult, Source } from "@/api";
+import { documents, openLink } from "@/state/documents";
+import { Badge, Button, EmptyState, FailurePanel } from "@/ui";
+import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
+import { bodyOf } from "@/widgets/content-blocks/describe";
+import { DocumentView } from "@/widgets/document-view/DocumentView";
+import { ProtocolError } from "./ProtocolError";
+import { soleText } from "./subjects";
+
+const unanswered: Record<string, string> = {
+  cancelled: "This call was cancelled before the server answered.",
+  interrupted: "Patchbay closed before the server answered. The tool may have run.",
+};
+
+/** What became of a call that has ended. */
+export function ResultView({ call, onRetry }: { call: Call; onRetry?: () => void }) {
+  const { summary, result, failure } = call;
+  if (result?.error) return <ProtocolError error={result.error} onRetry={onRetry} />;
+  if (failure && summary.outcome === "failed") {
+    return (
+      <div className="h-full overflow-auto p-4">
+        <FailurePanel failure={failure} onRetry={onRetry} />
+      </div>
+    );
+  }
+  if (!result) {
+    const retry = onRetry && (
+      <Button icon={RotateCw} onClick={() => onRetry()}>
+        Retry
+      </Button>
+    );
+    return (
+      <EmptyState action={retry}>{unanswered[summary.outcome] ?? "The server did not answer."}</EmptyState>
+    );
+  }
+  return (
+    <div className="flex h-full flex-col">
+      {summary.outcome === "toolError" && (
+        <p className="flex shrink-0 items-center gap-2 border-b bg-warn-soft px-4 py-1.5 text-sm text-warn">
+          <TriangleAlert size={14} aria-hidden className="shrink-0" />
+          <span className="flex-1">The tool ran and reported an error.</span>
+          <Badge tone="warn" className="font-mono">
+            isError
+          </Badge>
+        </p>
+      )}
+      <div className="min-h-0 flex-1 overflow-auto">
+        <Content result={result} />
+      </div>
+    </div>
+  );
+}
+
+function structuredBlock(source: Source): Block {
+  const unused = { text: "", mediaUrl: "", mimeType: "", uri: "", description: "", role: "", size: 0 };
+  return { ...unused, kind: "json", name: "structuredContent", source };
+}
+
+function Content({ result }: { result: CallResult }) {
+  const sole = soleText(result);
+  if (sole?.source && bodyOf(sole) === "document" && (sole.kind === "json" || sole.kind === "text")) {
+    return <DocumentView source={sole.source} reader={documents} />;
+  }
+  const blocks = result.structured ? [...result.blocks, structuredBlock(result.structured)] : result.blocks;
+  if (blocks.length === 0)
+    return <EmptyState>The result has no content. Raw shows the frame as it came.</EmptyState>;
+  return <ContentBlocks blocks={blocks} reader={documents} onOpenLink={openLink} />;
+}

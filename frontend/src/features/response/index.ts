@@ -1,0 +1,1 @@
+export { ResponsePane } from "./ResponsePane";

@@ -1,0 +1,32 @@
+import { useEffect, useState } from "react";
+import type { Call } from "@/api";
+import { useCall } from "@/state/calls";
+import { isPending } from "@/ui";
+
+/** Calls quicker than this go from one result to the next with nothing flashing in between. */
+const SLOW_MS = 200;
+
+export function useShownCall(callId: number) {
+  const call = useCall(callId);
+  const [lastEnded, setLastEnded] = useState<Call>();
+  const [slowId, setSlowId] = useState<number>();
+
+  const pending = isPending(call?.summary.outcome);
+  const ended = call && !pending ? call : lastEnded;
+  if (ended !== lastEnded) setLastEnded(ended);
+
+  useEffect(() => {
+    if (!pending) return;
+    const timer = setTimeout(setSlowId, SLOW_MS, callId);
+    return () => clearTimeout(timer);
+  }, [pending, callId]);
+
+  return {
+    /** The call that the outcome line speaks of. */
+    latest: call ?? ended,
+    /** The call whose result is on screen: this one or, until it ends, the one before. */
+    ended,
+    stale: ended?.summary.id !== callId,
+    slow: pending && slowId === callId,
+  };
+}

@@ -1,0 +1,57 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { useRef } from "react";
+import type { Block } from "@/api";
+import { BlockView, type BlockViewProps } from "./BlockView";
+
+interface ContentBlocksProps extends Omit<BlockViewProps, "block"> {
+  blocks: Block[];
+}
+
+const MOST_IN_FLOW = 24;
+
+/** Content in the order sent. A few blocks flow in their parent; many get a virtual list that fills it. */
+export function ContentBlocks({ blocks, ...rest }: ContentBlocksProps) {
+  if (blocks.length > MOST_IN_FLOW) return <ManyBlocks blocks={blocks} {...rest} />;
+  return (
+    <div className="divide-y">
+      {blocks.map((block, position) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a block has no identity but its position.
+        <BlockView key={position} block={block} {...rest} />
+      ))}
+    </div>
+  );
+}
+
+function ManyBlocks({ blocks, ...rest }: ContentBlocksProps) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const list = useVirtualizer({
+    count: blocks.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => 65,
+    overscan: 4,
+  });
+  return (
+    <div
+      ref={scroller}
+      role="feed"
+      aria-label="Content blocks"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to reach what scrolls.
+      tabIndex={0}
+      className="h-full max-h-screen overflow-auto"
+    >
+      <div className="relative" style={{ height: list.getTotalSize() }}>
+        {list.getVirtualItems().map(({ index, start }) => (
+          <div
+            key={index}
+            ref={list.measureElement}
+            data-index={index}
+            className="absolute w-full border-b"
+            style={{ top: start }}
+          >
+            {blocks[index] && <BlockView block={blocks[index]} {...rest} />}
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

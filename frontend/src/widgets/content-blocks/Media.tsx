@@ -1,0 +1,37 @@
+import { useState } from "react";
+import type { Block } from "@/api";
+
+function Unreadable({ children }: { children: string }) {
+  return <p className="text-muted">{children} Save it to open it elsewhere.</p>;
+}
+
+export function ImageBody({ block }: { block: Block }) {
+  const [size, setSize] = useState<string>();
+  const [failed, setFailed] = useState(!block.mediaUrl);
+  if (failed) return <Unreadable>This image cannot be decoded.</Unreadable>;
+  return (
+    <img
+      src={block.mediaUrl}
+      alt={block.name || `Content of type ${block.mimeType}`}
+      title={size}
+      className="max-h-[480px] max-w-full rounded border bg-[repeating-conic-gradient(var(--color-hover)_0_25%,var(--color-canvas)_0_50%)] bg-size-[16px_16px] object-contain"
+      onLoad={({ currentTarget: image }) => setSize(`${image.naturalWidth} × ${image.naturalHeight}`)}
+      onError={() => setFailed(true)}
+    />
+  );
+}
+
+export function AudioBody({ block }: { block: Block }) {
+  const [failed, setFailed] = useState(!block.mediaUrl);
+  if (failed) return <Unreadable>This audio cannot be played here.</Unreadable>;
+  return (
+    // biome-ignore lint/a11y/useMediaCaption: the protocol carries no captions.
+    <audio
+      controls
+      preload="none"
+      src={block.mediaUrl}
+      className="h-8 w-full max-w-md"
+      onError={() => setFailed(true)}
+    />
+  );
+}

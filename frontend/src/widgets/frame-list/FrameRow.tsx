@@ -1,0 +1,61 @@
+import { memo } from "react";
+import type { Frame } from "@/api";
+import { cx, formatSize, formatTime } from "@/ui";
+
+export const ROW_HEIGHT = 26;
+
+const grave = new Set(["error", "critical", "alert", "emergency"]);
+
+/** A log message goes by its level, and other notifications by the part of their name that differs. */
+export function labelOf({ kind, method, level }: Frame): string {
+  if (level) return level;
+  return kind === "request" || kind === "notification" ? method.replace(/^notifications\//, "") : kind;
+}
+
+function toneOf({ kind, level }: Frame): string {
+  if (kind === "error" || grave.has(level)) return "text-danger";
+  if (kind === "stray" || level === "warning") return "text-warn";
+  return kind === "request" || kind === "result" ? "text-ink" : "text-faint";
+}
+
+const directions: Record<string, { arrow: string; word: string; tone: string }> = {
+  out: { arrow: "→", word: "Sent", tone: "text-accent" },
+  in: { arrow: "←", word: "Received", tone: "text-faint" },
+};
+
+interface FrameRowProps {
+  frame: Frame;
+  position: number;
+  open: boolean;
+  onOpen: (position: number) => void;
+}
+
+export const FrameRow = memo(function FrameRow({ frame, position, open, onOpen }: FrameRowProps) {
+  const direction = directions[frame.direction];
+  return (
+    <button
+      type="button"
+      tabIndex={-1}
+      aria-expanded={open}
+      title={frame.summary}
+      className={cx(
+        "flex w-full items-center gap-2 px-4 text-left whitespace-nowrap outline-none",
+        open ? "bg-selected" : "hover:bg-hover",
+      )}
+      style={{ height: ROW_HEIGHT }}
+      onClick={() => onOpen(position)}
+    >
+      <span className="text-faint text-xs">{formatTime(frame.at, "ms")}</span>
+      <span
+        role="img"
+        aria-label={direction?.word ?? "Local"}
+        className={cx("w-3 shrink-0 font-sans", direction?.tone)}
+      >
+        {direction?.arrow}
+      </span>
+      <span className={cx("max-w-[45%] shrink-0 truncate", toneOf(frame))}>{labelOf(frame)}</span>
+      <span className="min-w-0 flex-1 truncate text-muted">{frame.summary}</span>
+      <span className="hidden text-faint text-xs @lg:inline">{formatSize(frame.size)}</span>
+    </button>
+  );
+});

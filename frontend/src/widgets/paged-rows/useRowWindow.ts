@@ -1,0 +1,67 @@
+import { useEffect, useRef, useState } from "react";
+
+export type LoadRows<Row> = (from: number, count: number) => Promise<{ total: number; rows: Row[] }>;
+
+/** The only rows that the page holds. */
+export interface RowWindow<Row> {
+  total: number;
+  from: number;
+  rows: Row[];
+  error?: Error;
+}
+
+interface Loaded<Row> extends RowWindow<Row> {
+  load: LoadRows<Row>;
+  /** The end of what was asked for, which may lie past the last row. */
+  to: number;
+}
+
+export interface RowsInView {
+  first: number;
+  count: number;
+  /** The view is on the last rows, however many there turn out to be. */
+  atTail: boolean;
+}
+
+/** Rows fetched on either side of the view, so that ordinary scrolling never shows a gap. */
+const MARGIN = 48;
+
+async function fetchWindow<Row>(load: LoadRows<Row>, view: RowsInView): Promise<Loaded<Row>> {
+  const count = view.count + 2 * MARGIN;
+  let from = Math.max(0, view.first - MARGIN);
+  try {
+    let { total, rows } = await load(from, count);
+    if (view.atTail && total > from + count) {
+      // Rows may keep arriving. Holding on to the first total keeps the tail among the rows in hand.
+      from = total - count;
+      ({ rows } = await load(from, count));
+    }
+    return { load, total, from, to: from + count, rows };
+  } catch (error) {
+    return { load, total: 0, from: 0, to: Infinity, rows: [], error: error as Error };
+  }
+}
+
+function covers({ from, to, total }: Loaded<unknown>, { first, count }: RowsInView) {
+  return from <= Math.max(0, first - MARGIN / 3) && to >= Math.min(total, first + count + MARGIN / 3);
+}
+
+/**
+ * Keeps the rows around the view loaded, one request at a time. The old rows stay until those of a
+ * new `load` arrive. The view depends on the total, hence the function.
+ */
+export function useRowWindow<Row>(
+  load: LoadRows<Row>,
+  viewOf: (total: number) => RowsInView,
+): RowWindow<Row> | undefined {
+  const [loaded, setLoaded] = useState<Loaded<Row>>();
+  const replacing = useRef<{ loaded: typeof loaded }>(undefined);
+  useEffect(() => {
+    if (replacing.current && replacing.current.loaded === loaded) return;
+    const view = viewOf(loaded?.total ?? 0);
+    if (loaded?.load === load && covers(loaded, view)) return;
+    replacing.current = { loaded };
+    void fetchWindow(load, view).then(setLoaded);
+  });
+  return loaded;
+}
