@@ -5,7 +5,7 @@ import { needsPassphrase } from "@/api";
 export interface WayOut {
   label: string;
   detail: string;
-  choose: () => void;
+  choose: () => void | Promise<void>;
 }
 
 export interface PassphrasePrompt {

@@ -27,8 +27,12 @@ export const toolPlace = (server: string, name: string): Place => ({ kind: "tool
 
 export const useActiveTab = () => useTabs(({ tabs, activeId }) => tabs.find((tab) => tab.id === activeId));
 
-export function openTab(place: Place, { preview = false } = {}): string {
+/** The tab whose first field should get the focus. */
+export const useFocusRequest = create<{ tabId?: string }>(() => ({}));
+
+export function openTab(place: Place, { preview = false, focus = false } = {}): string {
   const id = placeId(place);
+  useFocusRequest.setState({ tabId: focus ? id : undefined });
   useTabs.setState(({ tabs }) => {
     if (tabs.some((tab) => tab.id === id)) return { activeId: id };
     const opened = { id, kind: place.kind, server: place.server, name: place.name, preview };

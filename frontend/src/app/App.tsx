@@ -1,0 +1,39 @@
+import { useEffect } from "react";
+import { api } from "@/api";
+import { ServerDialogs } from "@/features/servers";
+import { ErrorBoundary, Toaster, TooltipProvider, toastError } from "@/ui";
+import { Frame } from "./Frame";
+import { Help } from "./Help";
+import { Palette } from "./Palette";
+import { StatusBar } from "./StatusBar";
+import { useViewActions } from "./useViewActions";
+import { useWindowEvents } from "./useWindowEvents";
+
+export function App() {
+  useWindowEvents();
+  useEffect(() => void api.Ready().catch(toastError), []);
+  return (
+    <TooltipProvider delayDuration={400}>
+      <div className="flex h-full flex-col">
+        <ErrorBoundary pane="window">
+          <Frame />
+          <StatusBar />
+          <Overlays />
+        </ErrorBoundary>
+      </div>
+      <Toaster />
+    </TooltipProvider>
+  );
+}
+
+// Apart from App, so that what these subscribe to does not redraw the whole window.
+function Overlays() {
+  useViewActions();
+  return (
+    <>
+      <ServerDialogs />
+      <Palette />
+      <Help />
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+import { Keyboard, MessageCircleQuestion, Monitor, Moon, Search, Sun } from "lucide-react";
+import { actionProps, actions, runAction } from "@/state/actions";
+import { useLayout } from "@/state/layout";
+import { useQuestions } from "@/state/questions";
+import { useServer } from "@/state/servers";
+import { openTab, serverPlace, useActiveTab } from "@/state/tabs";
+import { Button, formatCount, IconButton, Menu, StatusIcon, statusWord } from "@/ui";
+
+const themes = [
+  { theme: "system", action: "themeSystem", icon: Monitor },
+  { theme: "light", action: "themeLight", icon: Sun },
+  { theme: "dark", action: "themeDark", icon: Moon },
+] as const;
+
+export function StatusBar() {
+  const server = useServer(useActiveTab()?.server);
+  const questions = useQuestions();
+  const chosen = useLayout((layout) => layout.theme);
+  const themeItems = themes.map(({ action, icon }) => ({
+    label: actions[action].title,
+    icon,
+    onSelect: () => runAction(action),
+  }));
+
+  return (
+    <footer className="flex h-7 shrink-0 items-center gap-1 border-t bg-panel px-1.5 text-faint text-sm">
+      {server && (
+        <button
+          type="button"
+          title={server.target}
+          onClick={() => openTab(serverPlace(server.name))}
+          className="flex h-6 min-w-0 items-center gap-2 rounded-md px-1.5 whitespace-nowrap hover:bg-hover"
+        >
+          <StatusIcon status={server.status} />
+          <span className="max-w-48 truncate text-muted">{server.name}</span>
+          {statusWord(server.status)}
+          {server.status === "connected" && server.info && <span>· MCP {server.info.protocol}</span>}
+        </button>
+      )}
+      <div role="status" className="flex flex-1 justify-end">
+        {questions.length > 0 && (
+          <button
+            type="button"
+            onClick={() => runAction("question")}
+            className="flex h-5 items-center gap-1.5 rounded bg-accent-soft px-2 font-medium whitespace-nowrap text-accent"
+          >
+            <MessageCircleQuestion size={13} aria-hidden />
+            {formatCount(questions.length, "question")} waiting
+          </button>
+        )}
+      </div>
+      <Button
+        variant="ghost"
+        size="sm"
+        icon={Search}
+        keys={actions.palette.keys}
+        onClick={() => runAction("palette")}
+      >
+        Go to
+      </Button>
+      <Menu items={themeItems}>
+        <IconButton icon={themes.find(({ theme }) => theme === chosen)?.icon ?? Monitor} label="Theme" />
+      </Menu>
+      <IconButton icon={Keyboard} {...actionProps("help")} />
+    </footer>
+  );
+}

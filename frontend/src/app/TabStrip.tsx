@@ -1,0 +1,108 @@
+import { MessageCircleQuestion, PanelLeft, PanelRight, Server, X } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { actionProps, actions } from "@/state/actions";
+import { useQuestions } from "@/state/questions";
+import { labelOf, useCatalogs } from "@/state/servers";
+import { closeTabs, keepTab, openTab, type Tab, useTabs } from "@/state/tabs";
+import { ContextMenu, cx, IconButton } from "@/ui";
+
+export function TabStrip() {
+  const { tabs, activeId } = useTabs();
+  const catalogs = useCatalogs();
+  const questions = useQuestions();
+  const severalServers = tabs.some((tab) => tab.server !== tabs[0]?.server);
+  const asks = (tab: Tab) =>
+    questions.some(({ server, callId }) =>
+      callId ? callId === tab.callId : tab.kind === "server" && server === tab.server,
+    );
+
+  return (
+    <div className="flex h-9 shrink-0 items-center gap-1.5 bg-panel px-1.5 shadow-[inset_0_-1px_var(--color-line)]">
+      <IconButton icon={PanelLeft} {...actionProps("toggleSidebar")} />
+      <nav
+        aria-label="Open tabs"
+        onWheel={(event) => event.currentTarget.scrollBy(event.deltaY, 0)}
+        className="flex h-full min-w-0 flex-1 overflow-x-auto [scrollbar-width:none]"
+      >
+        {tabs.map((tab) => (
+          <TabButton
+            key={tab.id}
+            tab={tab}
+            label={tab.kind === "server" ? tab.server : labelOf(catalogs.get(tab.server), tab.name)}
+            showServer={severalServers && tab.kind !== "server"}
+            active={tab.id === activeId}
+            asks={asks(tab)}
+          />
+        ))}
+      </nav>
+      <IconButton icon={PanelRight} {...actionProps("toggleHistory")} />
+    </div>
+  );
+}
+
+interface TabButtonProps {
+  tab: Tab;
+  label: string;
+  showServer: boolean;
+  active: boolean;
+  asks: boolean;
+}
+
+function TabButton({ tab, label, showServer, active, asks }: TabButtonProps) {
+  const ref = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (active) ref.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [active]);
+  const close = () => closeTabs((other) => other.id === tab.id);
+  const menu = [
+    { label: actions.closeTab.title, keys: actions.closeTab.keys, onSelect: close },
+    { label: actions.closeOtherTabs.title, onSelect: () => closeTabs((other) => other.id !== tab.id) },
+  ];
+
+  return (
+    <ContextMenu items={menu}>
+      <div
+        ref={ref}
+        className={cx(
+          "group flex max-w-56 min-w-24 items-center border-x pr-1.5",
+          active ? "shrink-0 bg-canvas text-ink" : "border-transparent text-faint hover:text-ink",
+        )}
+      >
+        <button
+          type="button"
+          aria-current={active ? "page" : undefined}
+          title={tab.name ? `${tab.name} on ${tab.server}` : tab.server}
+          onClick={() => openTab(tab)}
+          onDoubleClick={() => keepTab(tab.id)}
+          onAuxClick={(event) => event.button === 1 && close()}
+          className="flex h-full min-w-0 flex-1 items-center gap-1.5 pr-1 pl-3 -outline-offset-2"
+        >
+          {asks && (
+            <MessageCircleQuestion
+              size={14}
+              role="img"
+              aria-label="Has a question"
+              className="shrink-0 text-accent"
+            />
+          )}
+          {tab.kind === "server" && <Server size={13} aria-hidden className="shrink-0 text-faint" />}
+          <span className="truncate">{label}</span>
+          {showServer && (
+            <span className="max-w-20 shrink-[4] truncate text-faint text-xs">{tab.server}</span>
+          )}
+        </button>
+        <button
+          type="button"
+          aria-label={`Close ${label}`}
+          onClick={close}
+          className={cx(
+            "flex size-5 shrink-0 items-center justify-center rounded text-faint hover:bg-selected hover:text-ink",
+            !active && "opacity-0 focus-visible:opacity-100 group-hover:opacity-100",
+          )}
+        >
+          <X size={12} aria-hidden />
+        </button>
+      </div>
+    </ContextMenu>
+  );
+}

@@ -1,0 +1,35 @@
+import { useLayoutEffect } from "react";
+import { flushSync } from "react-dom";
+import { runAction, useAction } from "@/state/actions";
+import { useLayout } from "@/state/layout";
+import { goToQuestion, useQuestions } from "@/state/questions";
+import { closeTabs, stepTab, useTabs } from "@/state/tabs";
+
+/** Carries out the actions that concern the window as a whole. */
+export function useViewActions() {
+  const { theme, sidebar, history } = useLayout();
+  const { tabs, activeId } = useTabs();
+  const [question] = useQuestions();
+
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme;
+  }, [theme]);
+
+  useAction("themeSystem", () => useLayout.setState({ theme: "system" }), theme !== "system");
+  useAction("themeLight", () => useLayout.setState({ theme: "light" }), theme !== "light");
+  useAction("themeDark", () => useLayout.setState({ theme: "dark" }), theme !== "dark");
+  useAction("toggleSidebar", () => useLayout.setState({ sidebar: !sidebar }));
+  useAction("toggleHistory", () => useLayout.setState({ history: !history }));
+  useAction("closeTab", () => closeTabs((tab) => tab.id === activeId), tabs.length > 0);
+  useAction("closeOtherTabs", () => closeTabs((tab) => tab.id !== activeId), tabs.length > 1);
+  useAction("nextTab", () => stepTab(1), tabs.length > 1);
+  useAction("previousTab", () => stepTab(-1), tabs.length > 1);
+  useAction("question", () => question && goToQuestion(question), question !== undefined);
+  useAction("filter", revealFilter, !sidebar);
+}
+
+// Once it is on screen, the sidebar takes the action over.
+function revealFilter() {
+  flushSync(() => useLayout.setState({ sidebar: true }));
+  runAction("filter");
+}

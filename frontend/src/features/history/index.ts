@@ -1,0 +1,1 @@
+export { HistoryPane, useHasHistory } from "./HistoryPane";

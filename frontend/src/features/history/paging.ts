@@ -1,0 +1,40 @@
+import { isPending } from "@/ui";
+
+export const pageSize = 100;
+
+export interface Loaded<Call> {
+  /** Newest first. */
+  calls: Call[];
+  /** There is nothing older. */
+  complete: boolean;
+}
+
+/**
+ * Brings a loaded history up to date and extends it to `wanted` calls. A finished call never
+ * changes, so only the pages down to the oldest pending call are fetched again.
+ */
+export async function loadHistory<Call extends { id: number; outcome: string }>(
+  fetchPage: (before: number) => Promise<Call[]>,
+  held: Loaded<Call> | undefined,
+  wanted: number,
+): Promise<Loaded<Call>> {
+  const settledUpTo = (held?.calls.findLast((call) => isPending(call.outcome)) ?? held?.calls[0])?.id;
+  let calls: Call[] = [];
+  let complete = false;
+  const oldest = () => calls.at(-1)?.id ?? 0;
+  const extend = async () => {
+    const page = await fetchPage(oldest());
+    calls = calls.concat(page);
+    complete = page.length < pageSize;
+  };
+
+  do await extend();
+  while (!complete && settledUpTo !== undefined && oldest() > settledUpTo);
+  if (!complete && held) {
+    const older = held.calls.filter((call) => call.id < oldest());
+    complete = held.complete && older.length > 0;
+    calls = calls.concat(older);
+  }
+  while (!complete && calls.length < wanted) await extend();
+  return { calls, complete };
+}

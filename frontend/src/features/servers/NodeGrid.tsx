@@ -1,0 +1,66 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { api, type CatalogEntry, type ServerView } from "@/api";
+import { useLive } from "@/state/live";
+import { openTab, toolPlace } from "@/state/tabs";
+import { nodeHeight, ToolNode } from "@/widgets/tool-node";
+
+const gap = 16;
+const narrowestNode = 264;
+
+interface NodeGridProps {
+  view: ServerView;
+  tools: CatalogEntry[];
+  scroller: HTMLElement | null;
+  /** How far down the scroller the grid starts. */
+  top: number;
+  width: number;
+}
+
+/** A server's tools as nodes. Only the rows on screen are drawn, or fetched. */
+export function NodeGrid({ view, tools, scroller, top, width }: NodeGridProps) {
+  const columns = Math.max(1, Math.floor((width - gap) / (narrowestNode + gap)));
+  const grid = useVirtualizer({
+    count: width > 0 ? Math.ceil(tools.length / columns) : 0,
+    getScrollElement: () => scroller,
+    estimateSize: () => nodeHeight + gap,
+    scrollMargin: top,
+    overscan: 1,
+  });
+  return (
+    <div className="relative shrink-0" style={{ height: grid.getTotalSize() }}>
+      {grid.getVirtualItems().map(({ index, start }) => (
+        <div
+          key={index}
+          className="absolute grid"
+          style={{
+            top: start - top,
+            left: gap,
+            right: gap,
+            gap,
+            gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))`,
+          }}
+        >
+          <NodeRow
+            view={view}
+            names={tools.slice(index * columns, (index + 1) * columns).map((tool) => tool.name)}
+          />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function NodeRow({ view: { name: server, catalogRevision }, names }: { view: ServerView; names: string[] }) {
+  const { data, error } = useLive(["nodes", server, catalogRevision, names], () => api.Nodes(server, names), {
+    keepPrevious: true,
+  });
+  if (error) return <p className="text-danger">{error.message}</p>;
+  return data?.map((tool, at) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: a server may list one name twice
+    <ToolNode
+      key={at}
+      tool={tool}
+      onOpen={() => openTab(toolPlace(server, tool.name), { preview: true, focus: true })}
+    />
+  ));
+}

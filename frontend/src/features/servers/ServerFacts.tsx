@@ -1,0 +1,65 @@
+import { type ReactNode, useState } from "react";
+import type { ServerView } from "@/api";
+import { Badge, cx } from "@/ui";
+
+/** Where a server is, and what it says about itself. */
+export function ServerFacts({ view: { definition, target, info } }: { view: ServerView }) {
+  return (
+    <dl className="grid grid-cols-[96px_minmax(0,1fr)] gap-y-1.5">
+      <Fact label={definition.transport === "http" ? "URL" : "Command"}>
+        <span className="mono">{target}</span>
+      </Fact>
+      {info && (
+        <>
+          <Fact label="Server">
+            {info.title || info.name} <span className="text-faint">{info.version}</span>
+          </Fact>
+          <Fact label="Protocol">
+            <span className="flex flex-wrap items-center gap-1">
+              <span className="mr-2 tabular-nums">{info.protocol}</span>
+              {info.capabilities.map((capability) => (
+                <Badge key={capability}>{capability}</Badge>
+              ))}
+            </span>
+          </Fact>
+          {info.instructions && (
+            <Fact label="Instructions">
+              <Instructions text={info.instructions.trim()} />
+            </Fact>
+          )}
+        </>
+      )}
+    </dl>
+  );
+}
+
+function Fact({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <>
+      <dt className="text-faint">{label}</dt>
+      <dd className="wrap-anywhere">{children}</dd>
+    </>
+  );
+}
+
+function Instructions({ text }: { text: string }) {
+  const [whole, setWhole] = useState(false);
+  const long = text.length > 280 || text.split("\n").length > 3;
+  return (
+    <>
+      <p className={cx("max-w-2xl text-muted", long && !whole ? "line-clamp-2" : "whitespace-pre-wrap")}>
+        {text}
+      </p>
+      {long && (
+        <button
+          type="button"
+          aria-expanded={whole}
+          onClick={() => setWhole(!whole)}
+          className="rounded text-accent text-sm hover:underline"
+        >
+          {whole ? "Show less" : "Show all"}
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,177 @@
+import { type ReactNode, type SyntheticEvent, useState } from "react";
+import type { Server } from "@/api";
+import { actions } from "@/state/actions";
+import { useServer } from "@/state/servers";
+import { Button, Checkbox, Dialog, DialogFooter, errorMessage, Input, matchesKeys, Select } from "@/ui";
+import { tidy } from "./definition";
+import { ArgumentRows, PairRows } from "./FormRows";
+import { saveServer, stopEditing } from "./operations";
+import { SealedInput } from "./SealedInput";
+
+export function ServerForm({ initial, previousName }: { initial: Server; previousName: string }) {
+  const [server, setServer] = useState(initial);
+  const [refusal, setRefusal] = useState("");
+  const [saving, setSaving] = useState(false);
+  const status = useServer(previousName)?.status;
+  const set = (changes: Partial<Server>) => setServer((now) => ({ ...now, ...changes }));
+  const rows = { server, savedAs: previousName, onChange: set };
+
+  const submit = async (event: SyntheticEvent) => {
+    event.preventDefault();
+    if (saving) return;
+    setSaving(true);
+    setRefusal("");
+    // An edit closes the session; a server that was in use, or being fixed, gets a new one.
+    await saveServer(tidy(server), previousName, status !== "disconnected").catch((error) =>
+      setRefusal(errorMessage(error)),
+    );
+    setSaving(false);
+  };
+
+  return (
+    <Dialog
+      title={previousName ? `Edit ${previousName}` : actions.addServer.title}
+      wide
+      onClose={stopEditing}
+    >
+      <form
+        onSubmit={submit}
+        onKeyDown={(event) => matchesKeys(event.nativeEvent, "Mod+S") && submit(event)}
+        className="flex min-h-0 flex-col"
+      >
+        <div className="grid grid-cols-[112px_minmax(0,1fr)] gap-y-3 overflow-y-auto px-5 pt-2 pb-5">
+          <Row label="Name">
+            <div className="flex gap-2">
+              <Input
+                aria-label="Name"
+                required
+                value={server.name}
+                onChange={(event) => set({ name: event.target.value })}
+              />
+              <Select
+                aria-label="Transport"
+                className="w-44 shrink-0"
+                value={server.transport}
+                onChange={(event) => set({ transport: event.target.value as Server["transport"] })}
+              >
+                <option value="stdio">Command (stdio)</option>
+                <option value="http">Streamable HTTP</option>
+              </Select>
+            </div>
+          </Row>
+          {server.transport === "http" ? (
+            <>
+              <Row label="URL">
+                <SealedInput
+                  label="URL"
+                  placeholder="https://example.com/mcp"
+                  savedAs={previousName}
+                  value={server.url}
+                  onChange={(url) => set({ url })}
+                />
+              </Row>
+              <Row label="Headers">
+                <PairRows list="headers" noun="Header" {...rows} />
+              </Row>
+              <Row label="Cleartext">
+                <Checkbox
+                  label="Allow credentials over unencrypted HTTP"
+                  className="h-7"
+                  checked={server.allowCleartext}
+                  onChange={(event) => set({ allowCleartext: event.target.checked })}
+                />
+              </Row>
+            </>
+          ) : (
+            <>
+              <Row label="Command">
+                <SealedInput
+                  label="Command"
+                  placeholder="npx"
+                  savedAs={previousName}
+                  value={server.command}
+                  onChange={(command) => set({ command })}
+                />
+              </Row>
+              <Row label="Arguments">
+                <ArgumentRows {...rows} />
+              </Row>
+              <Row label="Environment">
+                <PairRows list="env" noun="Variable" {...rows} />
+              </Row>
+              <Row label="Working folder">
+                <SealedInput
+                  label="Working folder"
+                  placeholder="Optional"
+                  savedAs={previousName}
+                  value={server.cwd}
+                  onChange={(cwd) => set({ cwd })}
+                />
+              </Row>
+            </>
+          )}
+          <Row label="Timeouts">
+            <div className="flex gap-6">
+              <Seconds
+                label="Connect"
+                ms={initial.connectTimeoutMs}
+                onChange={(connectTimeoutMs) => set({ connectTimeoutMs })}
+              />
+              <Seconds
+                label="Call"
+                ms={initial.callTimeoutMs}
+                onChange={(callTimeoutMs) => set({ callTimeoutMs })}
+              />
+            </div>
+          </Row>
+        </div>
+        {refusal && (
+          <p
+            role="alert"
+            className="shrink-0 bg-danger-soft px-5 py-2 text-danger wrap-anywhere first-letter:uppercase"
+          >
+            {refusal}
+          </p>
+        )}
+        <DialogFooter>
+          <p className="flex-1 text-faint text-sm">
+            <code className="mono">{`\${NAME}`}</code> in a value is read from your environment.
+          </p>
+          <Button onClick={stopEditing}>Cancel</Button>
+          <Button type="submit" variant="primary" keys="Mod+S">
+            {previousName ? "Save" : "Connect"}
+          </Button>
+        </DialogFooter>
+      </form>
+    </Dialog>
+  );
+}
+
+function Row({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <>
+      <span className="text-muted leading-7">{label}</span>
+      {children}
+    </>
+  );
+}
+
+// Uncontrolled, so that "0." is not rewritten on the way to "0.5".
+function Seconds({ label, ms, onChange }: { label: string; ms: number; onChange: (ms: number) => void }) {
+  return (
+    <span className="flex items-center gap-2 text-muted">
+      {label}
+      <Input
+        aria-label={`${label} timeout in seconds`}
+        inputMode="decimal"
+        pattern="\d{0,6}(\.\d{1,3})?"
+        title="A number of seconds"
+        placeholder="60"
+        defaultValue={ms ? ms / 1000 : ""}
+        onChange={(event) => onChange(Math.round(Number(event.target.value) * 1000) || 0)}
+        className="mono max-w-16"
+      />
+      s
+    </span>
+  );
+}

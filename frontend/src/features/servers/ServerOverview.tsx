@@ -1,0 +1,115 @@
+import { Ellipsis, Pencil, Plug, ServerOff, TriangleAlert, Unplug, Wrench } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { ServerView } from "@/api";
+import { actionProps, actions, runAction } from "@/state/actions";
+import { useCatalogs, useServer } from "@/state/servers";
+import {
+  Button,
+  EmptyState,
+  FailurePanel,
+  formatNumber,
+  IconButton,
+  Menu,
+  StatusIcon,
+  statusWord,
+  useSize,
+} from "@/ui";
+import { NodeGrid } from "./NodeGrid";
+import { connect, disconnect, isLive, serverMenu } from "./operations";
+import { ServerFacts } from "./ServerFacts";
+
+export function ServerOverview({ name, questions }: { name: string; questions: ReactNode }) {
+  const view = useServer(name);
+  const catalog = useCatalogs().get(name);
+  const [scroller, setScroller] = useState<HTMLDivElement | null>(null);
+  const [introRef, intro] = useSize();
+  if (!view) {
+    return (
+      <EmptyState icon={ServerOff} keys={actions.addServer.keys}>
+        No saved server is called {name}. Add it to see its tools.
+      </EmptyState>
+    );
+  }
+  const tools = catalog?.entries.filter((entry) => entry.kind === "tool") ?? [];
+  const failure = view.status === "failed" ? view.failure : undefined;
+
+  return (
+    <section aria-label="Overview" className="flex min-h-0 flex-1 flex-col">
+      <Header view={view} />
+      <div ref={setScroller} className="flex min-h-0 flex-1 flex-col overflow-y-auto">
+        <div ref={introRef} className="flex flex-col gap-5 px-4 pt-4">
+          {failure && (
+            <FailurePanel failure={failure} onRetry={() => connect(name)}>
+              <Button icon={Pencil} onClick={() => runAction("editServer")}>
+                Edit
+              </Button>
+            </FailurePanel>
+          )}
+          {questions}
+          {(!failure || view.info) && <ServerFacts view={view} />}
+          {catalog?.warnings.map((warning) => (
+            <p key={warning} className="flex gap-2 text-warn wrap-anywhere">
+              <TriangleAlert size={14} aria-hidden className="mt-[3px] shrink-0" />
+              {warning}
+            </p>
+          ))}
+          {tools.length > 0 && (
+            <h2 className="flex gap-2 pb-2.5 font-medium">
+              Tools
+              <span className="font-normal text-faint">
+                {formatNumber(tools.length)}
+                {view.status !== "connected" && " · as of the last connection"}
+              </span>
+            </h2>
+          )}
+        </div>
+        {tools.length > 0 ? (
+          <NodeGrid view={view} tools={tools} scroller={scroller} top={intro.height} width={intro.width} />
+        ) : (
+          !failure && <NoTools status={view.status} />
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Header({ view }: { view: ServerView }) {
+  const { name, status } = view;
+  return (
+    <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
+      <h1 title={name} className="truncate font-semibold text-lg">
+        {name}
+      </h1>
+      <span role="status" className="flex flex-1 items-center gap-1 text-muted text-sm">
+        <StatusIcon status={status} />
+        {statusWord(status)}
+      </span>
+      <div className="flex items-center gap-1">
+        <IconButton icon={Pencil} {...actionProps("editServer")} />
+        <Menu items={serverMenu(view)}>
+          <IconButton icon={Ellipsis} label="Server menu" />
+        </Menu>
+      </div>
+      {isLive(view) ? (
+        <Button icon={Unplug} onClick={() => disconnect(name)}>
+          {status === "connecting" ? "Cancel" : "Disconnect"}
+        </Button>
+      ) : (
+        <Button variant="primary" icon={Plug} keys={actions.connect.keys} onClick={() => connect(name)}>
+          Connect
+        </Button>
+      )}
+    </header>
+  );
+}
+
+function NoTools({ status }: { status: string }) {
+  if (status === "connecting") return <EmptyState icon={Plug}>Waiting for the server to answer.</EmptyState>;
+  if (status === "connected")
+    return <EmptyState icon={Wrench}>This server lists no tools. They appear here when it does.</EmptyState>;
+  return (
+    <EmptyState icon={Plug} keys={actions.connect.keys}>
+      Connect to see this server's tools.
+    </EmptyState>
+  );
+}

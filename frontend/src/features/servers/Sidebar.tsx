@@ -1,0 +1,73 @@
+import { Plus, Search } from "lucide-react";
+import { type KeyboardEvent, useMemo, useRef, useState } from "react";
+import { actionProps, actions, useAction } from "@/state/actions";
+import { useLayout } from "@/state/layout";
+import { useCatalogs, useServers } from "@/state/servers";
+import { openTab } from "@/state/tabs";
+import { EmptyState, IconButton, Kbd } from "@/ui";
+import { treeRows } from "./rows";
+import { Tree, type TreeHandle } from "./Tree";
+
+export function Sidebar() {
+  const [filter, setFilter] = useState("");
+  const servers = useServers();
+  const catalogs = useCatalogs();
+  const folded = useLayout((layout) => layout.folded);
+  const rows = useMemo(
+    () => treeRows(servers, catalogs, filter, folded),
+    [servers, catalogs, filter, folded],
+  );
+  const input = useRef<HTMLInputElement>(null);
+  const tree = useRef<TreeHandle>(null);
+
+  const focusFilter = () => {
+    input.current?.focus();
+    input.current?.select();
+  };
+  useAction("filter", focusFilter);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const first = filter
+      ? Math.max(
+          0,
+          rows.findIndex((row) => row.entry),
+        )
+      : 0;
+    const place = rows[first]?.place;
+    if (event.key === "ArrowDown") tree.current?.focusRow(first);
+    else if (event.key === "Enter" && filter && place && !event.ctrlKey && !event.metaKey)
+      openTab(place, { preview: true, focus: true });
+    else if (event.key === "Escape" && filter) setFilter("");
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <div className="flex h-full flex-col">
+      <div className="flex h-9 shrink-0 items-center gap-1 border-b px-1.5">
+        <label className="group flex h-7 min-w-0 flex-1 items-center gap-2 rounded-md pr-1 pl-2 outline-accent -outline-offset-1 focus-within:bg-field focus-within:outline-2">
+          <Search size={13} aria-hidden className="shrink-0 text-faint" />
+          <input
+            ref={input}
+            aria-label={actions.filter.title}
+            placeholder="Filter"
+            spellCheck={false}
+            value={filter}
+            onChange={(event) => setFilter(event.target.value)}
+            onKeyDown={onKeyDown}
+            className="min-w-0 flex-1 outline-none"
+          />
+          <span className="flex group-focus-within:hidden">
+            <Kbd keys={actions.filter.keys ?? ""} />
+          </span>
+        </label>
+        <IconButton icon={Plus} {...actionProps("addServer")} />
+      </div>
+      {rows.length > 0 ? (
+        <Tree ref={tree} rows={rows} filter={filter} />
+      ) : (
+        <EmptyState keys="Escape">Nothing matches. Clear the filter to see every tool.</EmptyState>
+      )}
+    </div>
+  );
+}

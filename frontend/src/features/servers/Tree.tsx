@@ -1,0 +1,127 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import {
+  type KeyboardEvent,
+  type Ref,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useImperativeHandle,
+  useRef,
+  useState,
+} from "react";
+import { useLayout } from "@/state/layout";
+import { useQuestions } from "@/state/questions";
+import { useServers } from "@/state/servers";
+import { keepTab, openTab, useTabs } from "@/state/tabs";
+import { ContextMenu } from "@/ui";
+import { serverMenu } from "./operations";
+import { type Row, walk } from "./rows";
+import { rowHeight, TreeRow } from "./TreeRow";
+
+export interface TreeHandle {
+  focusRow: (index: number) => void;
+}
+
+function toggle({ id }: Row) {
+  useLayout.setState(({ folded }) => ({
+    folded: folded.includes(id) ? folded.filter((other) => other !== id) : [...folded, id],
+  }));
+}
+
+const choose = (row: Row, focus = false) =>
+  row.place ? openTab(row.place, { preview: true, focus }) : toggle(row);
+
+/** The focus stays on the tree and a cursor walks it, because rows come and go as it scrolls. */
+export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: Ref<TreeHandle> }) {
+  const activeId = useTabs((state) => state.activeId);
+  const servers = useServers();
+  const questions = useQuestions();
+  const [cursor, setCursor] = useState(0);
+  const scroller = useRef<HTMLDivElement>(null);
+  const idPrefix = useId();
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    overscan: 4,
+    paddingStart: 4,
+    paddingEnd: 4,
+  });
+  const at = Math.min(cursor, rows.length - 1);
+  const current = rows[at];
+  const viewOf = (row?: Row) => servers.find((server) => server.name === row?.server);
+
+  const moveTo = (index: number) => {
+    setCursor(index);
+    list.scrollToIndex(index);
+  };
+  useImperativeHandle(ref, () => ({
+    focusRow: (index) => {
+      scroller.current?.focus();
+      moveTo(index);
+    },
+  }));
+
+  // A new filter starts at its best match; otherwise the cursor follows the active tab.
+  const follow = useEffectEvent((id: string | undefined) => {
+    const index = rows.findIndex((row) => row.id === id);
+    if (index >= 0) moveTo(index);
+  });
+  useEffect(() => follow(activeId), [activeId]);
+  useEffect(() => {
+    if (filter) list.scrollToOffset(0);
+    else follow(useTabs.getState().activeId);
+  }, [filter, list]);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (!current || event.ctrlKey || event.metaKey || event.altKey) return;
+    const move = walk(rows, at, event.key);
+    if (event.key === "Enter" || event.key === " ") choose(current, event.key === "Enter");
+    else if (move === "toggle") toggle(current);
+    else if (move !== undefined) moveTo(move);
+    else return;
+    event.preventDefault();
+  };
+
+  const items = list.getVirtualItems();
+  const menuFor = viewOf(current);
+  return (
+    <ContextMenu items={menuFor ? serverMenu(menuFor) : []}>
+      <div
+        ref={scroller}
+        role="tree"
+        aria-label="Servers"
+        aria-activedescendant={items.some((item) => item.index === at) ? `${idPrefix}${at}` : undefined}
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        className="group/tree min-h-0 flex-1 select-none overflow-y-auto outline-none"
+      >
+        <div className="relative" style={{ height: list.getTotalSize() }}>
+          {items.map(({ index, start }) => {
+            const row = rows[index];
+            return (
+              row && (
+                <TreeRow
+                  key={index}
+                  id={`${idPrefix}${index}`}
+                  row={row}
+                  top={start}
+                  status={row.level === 1 ? viewOf(row)?.status : undefined}
+                  question={
+                    row.level === 1 ? questions.find(({ server }) => server === row.server) : undefined
+                  }
+                  selected={row.id === activeId}
+                  atCursor={index === at}
+                  onPoint={() => setCursor(index)}
+                  onChoose={() => choose(row)}
+                  onKeep={() => keepTab(row.id)}
+                  onToggle={() => toggle(row)}
+                />
+              )
+            );
+          })}
+        </div>
+      </div>
+    </ContextMenu>
+  );
+}

@@ -1,0 +1,91 @@
+import { ChevronRight, Flag, MessageCircleQuestion, TriangleAlert } from "lucide-react";
+import type { MouseEvent } from "react";
+import type { Question } from "@/api";
+import { goToQuestion } from "@/state/questions";
+import { cx, formatNumber, StatusIcon, statusWord } from "@/ui";
+import type { Row } from "./rows";
+
+export const rowHeight = 26;
+
+interface TreeRowProps {
+  id: string;
+  row: Row;
+  top: number;
+  /** For a server's row. */
+  status?: string;
+  question?: Question;
+  selected: boolean;
+  atCursor: boolean;
+  onPoint: () => void;
+  onChoose: () => void;
+  onKeep: () => void;
+  onToggle: () => void;
+}
+
+const levels = { 1: "pl-2 font-medium text-ink", 2: "pl-7.5 text-faint text-sm", 3: "pl-7.5" };
+
+const only = (act: () => void) => (event: MouseEvent) => {
+  event.stopPropagation();
+  act();
+};
+
+export function TreeRow({ id, row, top, status, question, selected, atCursor, ...on }: TreeRowProps) {
+  const { entry, label, level, expanded, count } = row;
+  const notes = [
+    status && statusWord(status),
+    entry?.readOnly && "read-only",
+    entry?.destructive && "destructive",
+    entry?.flagged && "its definition has problems",
+  ];
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree holds the focus and takes the keys
+    <div
+      id={id}
+      role="treeitem"
+      aria-label={entry?.name ?? label}
+      aria-level={level}
+      aria-expanded={expanded}
+      aria-selected={selected}
+      title={[label, entry?.name, ...notes].filter(Boolean).join(" · ")}
+      onPointerDown={on.onPoint}
+      onClick={on.onChoose}
+      onDoubleClick={on.onKeep}
+      style={{ top, height: rowHeight }}
+      className={cx(
+        "absolute inset-x-1.5 flex items-center gap-2 rounded-md pr-1 outline-accent -outline-offset-2",
+        levels[level],
+        selected ? "bg-selected" : "hover:bg-hover",
+        level === 3 && !selected && "text-muted",
+        atCursor && "group-focus-visible/tree:outline-2",
+      )}
+    >
+      {status && <StatusIcon status={status} />}
+      <span className="truncate">{label}</span>
+      {count !== undefined && <span className="tabular-nums">{formatNumber(count)}</span>}
+      <span className="flex-1" />
+      {entry?.destructive && <TriangleAlert size={12} aria-hidden className="mr-1 shrink-0 text-faint" />}
+      {entry?.flagged && <Flag size={12} aria-hidden className="mr-1 shrink-0 text-warn" />}
+      {question && (
+        <button
+          type="button"
+          tabIndex={-1}
+          aria-label={`Go to the question from ${label}`}
+          onClick={only(() => goToQuestion(question))}
+          className="flex h-5 shrink-0 items-center gap-1 rounded bg-accent-soft px-1.5 text-accent text-xs"
+        >
+          <MessageCircleQuestion size={12} aria-hidden />
+          Asks
+        </button>
+      )}
+      {expanded !== undefined && (
+        <span
+          aria-hidden
+          onClick={only(on.onToggle)}
+          className="flex size-5 shrink-0 items-center justify-center rounded text-faint hover:text-ink"
+        >
+          <ChevronRight size={13} className={cx(expanded && "rotate-90")} />
+        </span>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import type { Pair, Server } from "@/api";
+
+export const blankServer: Server = {
+  name: "",
+  transport: "stdio",
+  command: "",
+  args: [],
+  env: [],
+  cwd: "",
+  url: "",
+  headers: [],
+  connectTimeoutMs: 0,
+  callTimeoutMs: 0,
+  allowCleartext: false,
+  secret: [],
+  plain: [],
+};
+
+/** The form as it is saved: without blank rows, or what was typed for the other transport. */
+export function tidy(server: Server): Server {
+  const filled = (pairs: Pair[]) =>
+    pairs.filter((pair) => pair.name || pair.value).map((pair) => ({ ...pair, name: pair.name.trim() }));
+  const common = { ...server, name: server.name.trim() };
+  return server.transport === "http"
+    ? {
+        ...common,
+        url: server.url.trim(),
+        headers: filled(server.headers),
+        command: "",
+        args: [],
+        env: [],
+        cwd: "",
+      }
+    : {
+        ...common,
+        command: server.command.trim(),
+        env: filled(server.env),
+        url: "",
+        headers: [],
+        allowCleartext: false,
+      };
+}
+
+export type Mark = "auto" | "secret" | "plain";
+
+const sameName = (a: string, b: string) => a.trim().toLowerCase() === b.trim().toLowerCase();
+
+export function markOf(server: Server, name: string): Mark {
+  return (
+    (["plain", "secret"] as const).find((mark) => server[mark].some((marked) => sameName(marked, name))) ??
+    "auto"
+  );
+}
+
+export function withMark(server: Server, name: string, mark: Mark): Server {
+  const names = (list: "secret" | "plain") => [
+    ...server[list].filter((marked) => !sameName(marked, name)),
+    ...(list === mark ? [name.trim()] : []),
+  ];
+  return { ...server, secret: names("secret"), plain: names("plain") };
+}

@@ -1,0 +1,4 @@
+export { FirstRun } from "./FirstRun";
+export { ServerDialogs } from "./ServerDialogs";
+export { ServerOverview } from "./ServerOverview";
+export { Sidebar } from "./Sidebar";

@@ -1,0 +1,113 @@
+import { Pencil, Plug, Trash2, Unplug } from "lucide-react";
+import { create } from "zustand";
+import { api, type Server, type ServerView } from "@/api";
+import { actions } from "@/state/actions";
+import { withPassphrase } from "@/state/passphrase";
+import { saveNow } from "@/state/saving";
+import { refreshServers } from "@/state/servers";
+import { closeTabs, moveTabsToServer, openTab, serverPlace, useTabs } from "@/state/tabs";
+import { type MenuItem, toast, toastError } from "@/ui";
+
+/** The open dialog: the paste box, or the full form, whose previousName is empty for a new server. */
+export const useEditor = create<{ editing?: "paste" | { server: Server; previousName: string } }>(() => ({}));
+
+export const startAdding = () => useEditor.setState({ editing: "paste" });
+export const startEditing = (server: Server, previousName = "") =>
+  useEditor.setState({ editing: { server, previousName } });
+export const stopEditing = () => useEditor.setState({ editing: undefined });
+
+export const isLive = ({ status }: ServerView) => status === "connected" || status === "connecting";
+
+export function connect(name: string) {
+  withPassphrase(() => api.Connect(name)).catch(toastError);
+}
+
+export function disconnect(name: string) {
+  api.Disconnect(name).catch(toastError);
+}
+
+async function showNewServer(name: string) {
+  await refreshServers();
+  openTab(serverPlace(name));
+  connect(name);
+}
+
+export function addDemo() {
+  stopEditing();
+  api.AddDemo().then(showNewServer).catch(toastError);
+}
+
+/** Saves a server and closes its dialog, unless the user backs out at the passphrase. */
+export async function saveServer(server: Server, previousName = "", reconnect = false) {
+  const request = { previousName, server, keepForRun: false };
+  // Drafts still waiting to be saved carry the previous name.
+  await saveNow();
+  const saved = await withPassphrase(
+    () => api.SaveServer(request),
+    [
+      {
+        label: "Keep for this run",
+        detail: "Held in memory, and forgotten when Patchbay quits.",
+        choose: () => {
+          request.keepForRun = true;
+        },
+      },
+      {
+        label: "Store as plain text",
+        detail: "Marks the values plain. Whoever reads the data folder can see them.",
+        choose: async () => {
+          request.server = {
+            ...server,
+            secret: [],
+            plain: [...server.plain, ...(await api.SealedLabels(server))],
+          };
+        },
+      },
+    ],
+  );
+  if (!saved) return;
+  stopEditing();
+  if (saved.notice) toast(saved.notice);
+  if (!previousName) return showNewServer(server.name);
+  await refreshServers();
+  moveTabsToServer(previousName, server.name);
+  if (reconnect) connect(server.name);
+}
+
+export async function removeServer(name: string) {
+  const { tabs, activeId } = useTabs.getState();
+  const closed = tabs.filter((tab) => tab.server === name);
+  const undo = async () => {
+    await api.RestoreServer(name);
+    await refreshServers();
+    useTabs.setState((now) => ({
+      tabs: [...now.tabs.filter((tab) => tab.server !== name), ...closed],
+      activeId: closed.some((tab) => tab.id === activeId) ? activeId : (now.activeId ?? closed[0]?.id),
+    }));
+  };
+  await api.RemoveServer(name).then(() => {
+    closeTabs((tab) => tab.server === name);
+    toast(`Removed ${name}`, { action: { label: "Undo", run: () => undo().catch(toastError) } });
+  }, toastError);
+}
+
+export function serverMenu(view: ServerView): MenuItem[] {
+  const { name, definition } = view;
+  return [
+    isLive(view)
+      ? { label: actions.disconnect.title, icon: Unplug, onSelect: () => disconnect(name) }
+      : {
+          label: actions.connect.title,
+          icon: Plug,
+          keys: actions.connect.keys,
+          onSelect: () => connect(name),
+        },
+    {
+      label: actions.editServer.title,
+      icon: Pencil,
+      keys: actions.editServer.keys,
+      onSelect: () => startEditing(definition, name),
+    },
+    { label: actions.removeServer.title, icon: Trash2, danger: true, onSelect: () => removeServer(name) },
+  ];
+}

@@ -1,0 +1,17 @@
+import { createRoot } from "react-dom/client";
+import { onChanges } from "@/api";
+import { App } from "@/app/App";
+import { restoreLayout } from "@/state/layout";
+import { applyChanges } from "@/state/live";
+import { refreshServers } from "@/state/servers";
+import { toastError } from "@/ui";
+import "./ui/theme.css";
+
+// Subscribe before the first query, so that no change falls between them.
+onChanges(applyChanges);
+
+// The first paint is the restored window, never a flash of the first-run screen.
+await Promise.all([restoreLayout(), refreshServers()]).catch(toastError);
+
+const root = document.getElementById("root");
+if (root) createRoot(root).render(<App />);

@@ -1,0 +1,76 @@
+import { create } from "zustand";
+import { api } from "@/api";
+import { saveSoon } from "./saving";
+import { type Tab, useTabs } from "./tabs";
+
+export type Theme = "system" | "light" | "dark";
+export type HistoryScope = "server" | "tool" | "all";
+
+interface Layout {
+  theme: Theme;
+  sidebar: boolean;
+  history: boolean;
+  historyScope: HistoryScope;
+  /** Pane sizes in percent, by group and then by pane. */
+  splits: Record<string, Record<string, number>>;
+  /** Ids of the tree's folded rows. */
+  folded: string[];
+  /** Ids of places and actions, latest first. */
+  recents: string[];
+}
+
+const defaults: Layout = {
+  theme: "system",
+  sidebar: true,
+  history: true,
+  historyScope: "server",
+  splits: {},
+  folded: [],
+  recents: [],
+};
+
+export const useLayout = create<Layout>(() => defaults);
+
+export function noteRecent(id: string) {
+  useLayout.setState(({ recents }) => ({
+    recents: [id, ...recents.filter((other) => other !== id)].slice(0, 20),
+  }));
+}
+
+const kindOf = (value: unknown) => Object.prototype.toString.call(value);
+
+const isTab = (tab: Partial<Tab> | null) =>
+  [tab?.id, tab?.kind, tab?.server, tab?.name].every((part) => typeof part === "string");
+
+/** Keeps what is usable of a saved layout, which may be damaged or from another version. */
+export function parseLayout(json: string) {
+  let saved: Record<string, unknown> = {};
+  try {
+    saved = { ...JSON.parse(json) };
+  } catch {
+    // The first launch has saved nothing.
+  }
+  const layout = Object.entries(defaults).map(([key, fallback]) => [
+    key,
+    kindOf(saved[key]) === kindOf(fallback) ? saved[key] : fallback,
+  ]);
+  const tabs: Tab[] = Array.isArray(saved.tabs) ? saved.tabs.filter(isTab) : [];
+  const active = tabs.find((tab) => tab.id === saved.activeId) ?? tabs[0];
+  return { layout: Object.fromEntries(layout) as Layout, tabs, activeId: active?.id };
+}
+
+/** Brings back the last layout, and saves every change from then on. */
+export async function restoreLayout() {
+  const { layout, ...tabs } = parseLayout(await api.Layout());
+  useLayout.setState(layout);
+  useTabs.setState(tabs);
+  const save = () =>
+    saveSoon("layout", () =>
+      api.SaveLayout(JSON.stringify({ ...useLayout.getState(), ...useTabs.getState() })),
+    );
+  useLayout.subscribe(save);
+  useTabs.subscribe(({ activeId }, before) => {
+    if (activeId && activeId !== before.activeId) noteRecent(activeId);
+    save();
+  });
+}

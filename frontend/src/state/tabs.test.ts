@@ -1,0 +1,37 @@
+import { beforeEach, expect, test } from "vitest";
+import { parseLayout } from "./layout";
+import { closeTabs, keepTab, moveTabsToServer, openTab, placeId, toolPlace, useTabs } from "./tabs";
+
+const open = (name: string, preview = false) => openTab(toolPlace("shop", name), { preview });
+const names = () => useTabs.getState().tabs.map((tab) => tab.name);
+
+beforeEach(() => useTabs.setState({ tabs: [], activeId: undefined }));
+
+test("a preview gives way to the next one until it is worked in", () => {
+  open("a", true);
+  keepTab(open("b", true));
+  open("c", true);
+  expect(names()).toEqual(["b", "c"]);
+});
+
+test("closing the active tab moves right, or left from the end", () => {
+  const [a, b, c] = [open("a"), open("b"), open("c")];
+  open("b");
+  closeTabs((tab) => tab.id === b);
+  expect(useTabs.getState().activeId).toBe(c);
+  closeTabs((tab) => tab.id === c);
+  expect(useTabs.getState().activeId).toBe(a);
+});
+
+test("tabs follow a renamed server", () => {
+  open("a");
+  moveTabsToServer("shop", "store");
+  expect(useTabs.getState().activeId).toBe(placeId(toolPlace("store", "a")));
+});
+
+test.each(["", "null", "[1]", '{"tabs":[null,{"id":1}],"folded":{},"theme":3}'])(
+  "the damaged layout %j gives the defaults",
+  (json) => {
+    expect(parseLayout(json)).toMatchObject({ layout: { theme: "system", folded: [] }, tabs: [] });
+  },
+);

@@ -1,0 +1,83 @@
+import type { Port, ToolNode as Tool } from "@/api";
+import { Badge, cx } from "@/ui";
+
+export const nodeHeight = 176;
+const portRows = 3;
+
+// Every tool returns content blocks, whether or not it declares anything more.
+const content: Port[] = [{ name: "content", type: "", required: false }];
+
+/** A tool as a box with its inputs on the left edge and its outputs on the right. */
+export function ToolNode({ tool, onOpen }: { tool: Tool; onOpen: () => void }) {
+  return (
+    <button
+      type="button"
+      aria-label={`Open ${tool.label}`}
+      onClick={onOpen}
+      style={{ height: nodeHeight }}
+      className="group flex w-full min-w-0 flex-col items-stretch rounded-lg border bg-field text-left hover:border-accent"
+    >
+      <span className="flex min-w-0 flex-1 flex-col px-3.5 pt-2.5">
+        <span className="flex items-center gap-1.5">
+          <span title={tool.label} className="min-w-0 flex-1 truncate font-medium">
+            {tool.label}
+          </span>
+          {tool.readOnly && <Badge>read-only</Badge>}
+          {tool.destructive && <Badge tone="warn">destructive</Badge>}
+        </span>
+        <span title={tool.name} className="mono truncate text-faint">
+          {tool.name}
+        </span>
+        <span
+          title={tool.description.slice(0, 600)}
+          className="mt-1 line-clamp-2 text-muted text-sm wrap-anywhere"
+        >
+          {tool.description}
+        </span>
+      </span>
+      <span className="flex h-[73px] shrink-0 justify-between gap-3 border-t py-1.5">
+        <Ports ports={tool.inputs} side="in" />
+        <Ports ports={tool.outputs.length > 0 ? tool.outputs : content} side="out" />
+      </span>
+    </button>
+  );
+}
+
+function Ports({ ports, side }: { ports: Port[]; side: "in" | "out" }) {
+  const shown = ports.length > portRows ? ports.slice(0, portRows - 1) : ports;
+  const rest = ports.slice(shown.length);
+  return (
+    <span
+      className={cx(
+        "flex min-w-0 flex-col",
+        side === "in" ? "-ml-[4.5px]" : "-mr-[4.5px] max-w-1/2 shrink-0 items-end",
+      )}
+    >
+      {shown.map(({ name, type, required }) => (
+        <span
+          key={name}
+          title={[name, type, required && "required"].filter(Boolean).join(" · ")}
+          className={cx("flex h-5 max-w-full items-center gap-2.5", side === "out" && "flex-row-reverse")}
+        >
+          <span
+            className={cx(
+              "size-2 shrink-0 rounded-full border",
+              required ? "border-accent bg-accent" : "border-faint bg-canvas",
+            )}
+          />
+          <span className="mono truncate">
+            {name} {side === "in" && <span className="text-faint text-xs">{type}</span>}
+          </span>
+        </span>
+      ))}
+      {(rest.length > 0 || ports.length === 0) && (
+        <span
+          title={rest.map((port) => port.name).join(", ")}
+          className="flex h-5 items-center px-[18px] whitespace-nowrap text-faint text-sm"
+        >
+          {rest.length > 0 ? `${rest.length} more` : "No inputs"}
+        </span>
+      )}
+    </span>
+  );
+}
