@@ -1,0 +1,50 @@
+import { Annotation } from "@codemirror/state";
+import { EditorView, placeholder as placeholderText } from "@codemirror/view";
+import { useLayoutEffect, useRef } from "react";
+import { jsonEditing } from "./extensions";
+
+export interface JsonEditorProps {
+  label: string;
+  value: string;
+  /** Called for the user's edits, not for a new `value`. */
+  onChange: (text: string) => void;
+  placeholder: string;
+}
+
+const fromProps = Annotation.define<true>();
+
+export default function Editor({ label, value, onChange, placeholder }: JsonEditorProps) {
+  const parent = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView>(undefined);
+  const latest = useRef({ value, onChange });
+  latest.current = { value, onChange };
+
+  useLayoutEffect(() => {
+    const view = new EditorView({
+      parent: parent.current ?? undefined,
+      doc: latest.current.value,
+      extensions: [
+        jsonEditing,
+        placeholderText(placeholder),
+        EditorView.contentAttributes.of({ "aria-label": label }),
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          if (docChanged && !transactions.some((transaction) => transaction.annotation(fromProps)))
+            latest.current.onChange(state.doc.toString());
+        }),
+      ],
+    });
+    editor.current = view;
+    return () => view.destroy();
+  }, [label, placeholder]);
+
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (view && view.state.doc.toString() !== value)
+      view.dispatch({
+        changes: { from: 0, to: view.state.doc.length, insert: value },
+        annotations: fromProps.of(true),
+      });
+  }, [value]);
+
+  return <div ref={parent} className="mono min-h-0 flex-1" />;
+}

@@ -1,0 +1,89 @@
+import { Plus, X } from "lucide-react";
+import { memo, useRef } from "react";
+import { flushSync } from "react-dom";
+import { Button, IconButton } from "@/ui";
+import { Control } from "./Control";
+import { type Slot, useForm } from "./context";
+import { newRowValue } from "./initial";
+import { itemsOf, jsonArray } from "./json";
+import { nodeAt } from "./nodes";
+import { ProblemList } from "./ProblemList";
+import { childPointer, problemsWithin } from "./pointer";
+import { shownProblems, slotName } from "./presentation";
+import { Vacancy } from "./Vacancy";
+
+export function ArrayItems(slot: Slot) {
+  const form = useForm();
+  const list = useRef<HTMLOListElement>(null);
+  const { node, pointer } = slot;
+  const items = itemsOf(slot.value);
+  const prefix = node.prefix ?? [];
+  const itemNode = (index: number) => nodeAt(form.shape, prefix[index] ?? node.rest);
+
+  const add = () => {
+    const missing = Math.max(1, prefix.length - items.length);
+    const added = Array.from({ length: missing }, (_, at) =>
+      newRowValue(form.shape, itemNode(items.length + at)),
+    );
+    flushSync(() => form.set(pointer, jsonArray([...items, ...added])));
+    list.current?.children[items.length]?.querySelector<HTMLElement>("input, textarea, select")?.focus();
+  };
+  return (
+    <>
+      {items.length > 0 && (
+        <ol ref={list} className="flex flex-col gap-2">
+          {items.map((value, index) => {
+            const child = childPointer(pointer, index);
+            return (
+              <Item
+                key={child}
+                index={index}
+                fixed={index < prefix.length}
+                node={itemNode(index)}
+                pointer={child}
+                value={value}
+                presence="row"
+                problems={problemsWithin(slot.problems, child)}
+              />
+            );
+          })}
+        </ol>
+      )}
+      {(node.rest !== undefined || items.length < prefix.length) && (
+        <div className="flex items-center gap-3">
+          <Button size="sm" icon={Plus} aria-label={`Add item to ${slotName(pointer)}`} onClick={add}>
+            Add item
+          </Button>
+          <Vacancy {...slot} />
+        </div>
+      )}
+      <ProblemList
+        problems={shownProblems(slot).filter((problem) => problem.pointer === pointer)}
+        under={pointer}
+      />
+    </>
+  );
+}
+
+const Item = memo(function Item({ index, fixed, ...slot }: Slot & { index: number; fixed: boolean }) {
+  const form = useForm();
+  return (
+    <li className="flex items-start gap-1">
+      <span className="mono min-w-4 shrink-0 text-faint leading-7">{index}</span>
+      <div className="flex min-w-0 flex-1 flex-col gap-1">
+        {fixed && slot.node.description && (
+          <p className="text-faint text-sm wrap-anywhere">{slot.node.description}</p>
+        )}
+        <Control {...slot} />
+      </div>
+      {!fixed && (
+        <IconButton
+          icon={X}
+          label={`Remove ${slotName(slot.pointer)}`}
+          className="mt-0.5"
+          onClick={() => form.set(slot.pointer, undefined)}
+        />
+      )}
+    </li>
+  );
+});

@@ -1,0 +1,59 @@
+import { memo, type ReactNode, useState } from "react";
+import { Badge } from "@/ui";
+import { Control } from "./Control";
+import { type Slot, useForm } from "./context";
+import { FieldMenu, openFieldMenu } from "./FieldMenu";
+import { typeLabel } from "./nodes";
+import { slotId } from "./presentation";
+
+const letters = (text: string) => text.toLowerCase().replace(/[\s_-]/g, "");
+
+interface FieldProps extends Slot {
+  /** A field's name, or the box in which a free key is edited. */
+  label: ReactNode;
+}
+
+/** A label, a description and a control. Memoised, so that typing draws one field and not hundreds. */
+export const Field = memo(function Field({ label, ...slot }: FieldProps) {
+  const form = useForm();
+  const [asJson, setAsJson] = useState(false);
+  const { node, pointer } = slot;
+  const named = typeof label === "string";
+  // Generators title every field with its own name in other capitals.
+  const title = named && node.title && letters(node.title) !== letters(label) ? node.title : undefined;
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears a shortcut from the controls inside.
+    <div className="flex min-w-0 flex-col gap-1" onKeyDown={openFieldMenu}>
+      <div className="flex min-h-5 items-center gap-2">
+        {named ? (
+          <label htmlFor={slotId(form, pointer)} title={label} className="mono truncate font-medium">
+            {label}
+            {slot.presence === "required" && <span className="pl-0.5 text-accent">*</span>}
+          </label>
+        ) : (
+          label
+        )}
+        {title && (
+          <span title={title} className="shrink-[2] truncate text-muted text-sm">
+            {title}
+          </span>
+        )}
+        {node.deprecated && <Badge tone="warn">deprecated</Badge>}
+        <span className="ml-auto max-w-40 shrink-0 truncate text-faint text-xs">
+          {typeLabel(form.shape, node)}
+          {node.nullable && node.kind !== "null" && " or null"}
+        </span>
+        <FieldMenu slot={slot} asJson={asJson} onAsJson={setAsJson} />
+      </div>
+      {node.description && (
+        <p
+          id={slotId(form, pointer, "about")}
+          className="-mt-0.5 whitespace-pre-line text-faint text-sm wrap-anywhere"
+        >
+          {node.description}
+        </p>
+      )}
+      <Control {...slot} asJson={asJson} />
+    </div>
+  );
+});

@@ -1,0 +1,58 @@
+import { type ReactNode, useId, useMemo, useRef } from "react";
+import type { Problem, Shape } from "@/api";
+import { Control } from "./Control";
+import { type Form, FormContext } from "./context";
+import { type Json, jsonObject, parseJson, printJson } from "./json";
+import { nodeAt } from "./nodes";
+import { setAt } from "./pointer";
+
+interface SchemaFormProps {
+  shape: Shape;
+  /** The draft, as JSON text. It changes only on an edit, and then only in that place and in whitespace. */
+  value: string;
+  onChange: (json: string) => void;
+  problems: Problem[];
+  /** Enter in a one-line field. */
+  onSubmit: () => void;
+  /** Shown instead of the form while the draft is not JSON. */
+  fallback?: ReactNode;
+}
+
+export function SchemaForm({ shape, value, onChange, problems, onSubmit, fallback }: SchemaFormProps) {
+  const id = useId();
+  const handlers = useRef({ onChange, onSubmit });
+  handlers.current = { onChange, onSubmit };
+  // The form's own edits are not parsed again, so the fields that they spare keep their identity.
+  const draft = useRef<{ text?: string; json?: Json }>({});
+  if (draft.current.text !== value) draft.current = { text: value, json: parseJson(value) };
+
+  const form = useMemo<Form>(
+    () => ({
+      shape,
+      id,
+      submit: () => handlers.current.onSubmit(),
+      set(pointer, next) {
+        const json = setAt(draft.current.json, pointer, next) ?? jsonObject([]);
+        const text = printJson(json);
+        draft.current = { text, json };
+        handlers.current.onChange(text);
+      },
+    }),
+    [shape, id],
+  );
+
+  if (!draft.current.json) return fallback;
+  return (
+    <FormContext value={form}>
+      <div className="flex flex-col gap-2">
+        <Control
+          node={nodeAt(shape, 0)}
+          pointer=""
+          value={draft.current.json}
+          presence="row"
+          problems={problems}
+        />
+      </div>
+    </FormContext>
+  );
+}

@@ -1,0 +1,100 @@
+import { type ComponentProps, useState } from "react";
+import { cx, Input, Textarea } from "@/ui";
+import { type Slot, submitOnEnter, useForm } from "./context";
+import { type Json, jsonString, parseJson, printJson, sameJson } from "./json";
+import { textProps } from "./presentation";
+
+/**
+ * One line that grows, so that pasted line breaks survive. Enter submits until there is a second
+ * line, which Shift+Enter starts.
+ */
+function GrowingText({ value, className, ...rest }: ComponentProps<"textarea"> & { value: string }) {
+  const form = useForm();
+  return (
+    // An invisible copy of the text gives the box its height; WebKitGTK has no `field-sizing`.
+    <div
+      data-text={`${value.slice(0, 4000)} `}
+      className="mono relative after:invisible after:block after:max-h-56 after:overflow-hidden after:whitespace-pre-wrap after:wrap-anywhere after:border after:px-2 after:py-1 after:content-[attr(data-text)]"
+    >
+      <Textarea
+        rows={1}
+        value={value}
+        className={cx(
+          "absolute inset-0 h-full resize-none placeholder-shown:overflow-hidden placeholder-shown:whitespace-nowrap",
+          className,
+        )}
+        onKeyDown={(event) => value.includes("\n") || submitOnEnter(form, event)}
+        {...rest}
+      />
+    </div>
+  );
+}
+
+export function StringControl(slot: Slot) {
+  const form = useForm();
+  const props = {
+    ...textProps(form, slot),
+    value: slot.value?.type === "string" ? slot.value.value : "",
+    onChange: ({ target: { value } }: { target: { value: string } }) =>
+      form.set(slot.pointer, value === "" && slot.presence === "optional" ? undefined : jsonString(value)),
+  };
+  return slot.node.secret ? (
+    <Input type="password" onKeyDown={(event) => submitOnEnter(form, event)} {...props} />
+  ) : (
+    <GrowingText {...props} />
+  );
+}
+
+/**
+ * Text that stands for a literal. What is not yet one is held in the draft as a string, so the
+ * draft stays JSON and the mistake can be flagged and sent.
+ */
+function useLiteral(slot: Slot, read: (text: string) => Json | undefined, show: (value: Json) => string) {
+  const form = useForm();
+  const [typed, setTyped] = useState<string>();
+  const meaning = (text: string) =>
+    text === "" && slot.presence !== "row" ? undefined : (read(text) ?? jsonString(text));
+  const current = typed !== undefined && sameJson(meaning(typed), slot.value);
+  return {
+    ...textProps(form, slot),
+    value: current ? typed : slot.value ? show(slot.value) : "",
+    onChange: ({ target: { value } }: { target: { value: string } }) => {
+      setTyped(value);
+      form.set(slot.pointer, meaning(value));
+    },
+  };
+}
+
+function readNumber(text: string) {
+  const json = parseJson(text);
+  return json?.type === "number" ? json : undefined;
+}
+
+const showNumber = (json: Json) =>
+  json.type === "number" ? json.text : json.type === "string" ? json.value : "";
+
+/** Not `type="number"`, which would refuse or rewrite what is typed. */
+export function NumberControl(slot: Slot) {
+  const form = useForm();
+  return (
+    <Input {...useLiteral(slot, readNumber, showNumber)} onKeyDown={(event) => submitOnEnter(form, event)} />
+  );
+}
+
+const showJson = (json: Json) => (json.type === "string" && json.value === "" ? "" : printJson(json));
+
+export function JsonControl({ onTyping, ...slot }: Slot & { onTyping: (typing: boolean) => void }) {
+  const props = useLiteral(slot, parseJson, showJson);
+  const unparsed = slot.value?.type === "string" && props.value !== "" && !parseJson(props.value);
+  return (
+    <>
+      <GrowingText
+        {...props}
+        placeholder={`JSON · ${props.placeholder}`}
+        onInput={() => onTyping(true)}
+        onBlur={() => onTyping(false)}
+      />
+      {unparsed && <p className="text-sm text-warn">Not JSON, so it is sent as a string</p>}
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { createContext, type KeyboardEvent, use } from "react";
+import type { Problem, Shape } from "@/api";
+import { matchesKeys } from "@/ui";
+import type { Json } from "./json";
+import type { ShapeNode } from "./nodes";
+
+export interface Form {
+  shape: Shape;
+  /** Unique to this form, as a prefix for element ids. */
+  id: string;
+  /** Undefined removes the value. */
+  set(pointer: string, value: Json | undefined): void;
+  submit(): void;
+}
+
+/** One place in the draft, with what the Shape says of it. */
+export interface Slot {
+  node: ShapeNode;
+  pointer: string;
+  /** Undefined when it is not set. */
+  value: Json | undefined;
+  /** An optional slot is left out once cleared. A row, such as a list's item, always has a value. */
+  presence: "optional" | "required" | "row";
+  /** The problems at this pointer and below it. */
+  problems: Problem[];
+}
+
+export const FormContext = createContext<Form | undefined>(undefined);
+
+export function useForm(): Form {
+  const form = use(FormContext);
+  if (!form) throw new Error("A field must be inside a SchemaForm.");
+  return form;
+}
+
+export function submitOnEnter(form: Form, event: KeyboardEvent) {
+  if (!matchesKeys(event.nativeEvent, "Enter") || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  if (!event.repeat) form.submit();
+}
