@@ -1,0 +1,36 @@
+import { useCallback, useState } from "react";
+import { api, type Question } from "@/api";
+import { initialArguments, ProblemCount, SchemaForm, useProblems } from "@/widgets/schema-form";
+import { QuestionFrame } from "./QuestionFrame";
+import { useReply } from "./useReply";
+
+export function FormQuestion({ question }: { question: Question }) {
+  const { id, server, message } = question;
+  // Every refetch of the list brings an equal copy, which would draw each field again.
+  const [shape] = useState(question.shape);
+  const reply = useReply(question, () => initialArguments(shape, question.defaults));
+  const validate = useCallback(
+    (json: string) => api.Validate({ server: "", kind: "", name: "", questionId: id }, json),
+    [id],
+  );
+  const problems = useProblems(validate, reply.text);
+  return (
+    <QuestionFrame
+      server={server}
+      asks="asks for input"
+      reply={reply}
+      note={<ProblemCount problems={problems} className="ml-auto" />}
+    >
+      {message && <p className="whitespace-pre-line wrap-anywhere">{message}</p>}
+      {shape && (
+        <SchemaForm
+          shape={shape}
+          value={reply.text}
+          onChange={reply.edit}
+          problems={problems}
+          onSubmit={() => reply.settle("accept")}
+        />
+      )}
+    </QuestionFrame>
+  );
+}

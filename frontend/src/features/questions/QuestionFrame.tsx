@@ -1,0 +1,52 @@
+import { MessageCircleQuestion } from "lucide-react";
+import type { ReactNode } from "react";
+import { actions } from "@/state/actions";
+import { Button, matchesKeys } from "@/ui";
+import type { Reply } from "./useReply";
+
+interface QuestionFrameProps {
+  server: string;
+  /** What the server wants, to follow its name. */
+  asks: string;
+  reply: Reply;
+  note?: ReactNode;
+  children: ReactNode;
+}
+
+/** Who asks, above the question, and the three answers, which stay in view below it. */
+export function QuestionFrame({ server, asks, reply, note, children }: QuestionFrameProps) {
+  const acceptKeys = actions.run.keys ?? "";
+  return (
+    <section
+      aria-label={`Question from ${server}`}
+      className="flex min-w-0 flex-col"
+      onKeyDown={(event) => {
+        if (!matchesKeys(event.nativeEvent, acceptKeys)) return;
+        event.preventDefault();
+        reply.settle("accept");
+      }}
+    >
+      <h2 className="flex h-8 shrink-0 items-center gap-1.5 bg-accent-soft px-4 text-accent">
+        <MessageCircleQuestion size={14} aria-hidden className="shrink-0" />
+        <span title={server} className="truncate font-semibold">
+          {server}
+        </span>
+        <span className="shrink-0">{asks}</span>
+      </h2>
+      <div className="flex max-w-2xl flex-col gap-3 px-4 py-3">{children}</div>
+      <fieldset
+        disabled={reply.sending}
+        className="sticky bottom-0 flex min-w-0 flex-wrap items-center gap-2 border-t bg-canvas px-4 py-2"
+      >
+        <Button variant="primary" keys={acceptKeys} onClick={() => reply.settle("accept")}>
+          Accept
+        </Button>
+        <Button onClick={() => reply.settle("decline")}>Decline</Button>
+        <Button variant="ghost" onClick={() => reply.settle("cancel")}>
+          Cancel
+        </Button>
+        {note}
+      </fieldset>
+    </section>
+  );
+}

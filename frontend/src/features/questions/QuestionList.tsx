@@ -1,0 +1,17 @@
+import { useEffect } from "react";
+import { useQuestions } from "@/state/questions";
+import { FormQuestion } from "./FormQuestion";
+import { SamplingQuestion } from "./SamplingQuestion";
+import { forgetRepliesExcept } from "./useReply";
+
+/** The open questions of a call, and those that its server asked outside any call. */
+export function QuestionList({ server, callId }: { server: string; callId: number | undefined }) {
+  const open = useQuestions();
+  useEffect(() => forgetRepliesExcept(open), [open]);
+  return open
+    .filter((question) => question.server === server && (!question.callId || question.callId === callId))
+    .map((question) => {
+      const Question = question.kind === "sampling" ? SamplingQuestion : FormQuestion;
+      return <Question key={question.id} question={question} />;
+    });
+}

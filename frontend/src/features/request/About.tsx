@@ -1,0 +1,43 @@
+import { TriangleAlert } from "lucide-react";
+import { useState } from "react";
+import type { Definition } from "@/api";
+import { cx } from "@/ui";
+
+// Descriptions are written for models, and some run to pages that would bury the form.
+const isLong = (text: string) => text.length > 320 || text.split("\n").length > 4;
+
+/** A tool's description, and what is wrong with its definition. */
+export function About({ definition: { description, problems } }: { definition: Definition }) {
+  const [open, setOpen] = useState(false);
+  const long = isLong(description);
+  return (
+    <>
+      {description && (
+        <div>
+          <p className={cx("whitespace-pre-line text-muted wrap-anywhere", long && !open && "line-clamp-3")}>
+            {description}
+          </p>
+          {long && (
+            <button
+              type="button"
+              aria-expanded={open}
+              className="rounded text-accent text-sm"
+              onClick={() => setOpen(!open)}
+            >
+              {open ? "Show less" : "Show more"}
+            </button>
+          )}
+        </div>
+      )}
+      {problems.map((problem) => (
+        <p
+          key={problem}
+          className="flex gap-2 rounded-md bg-warn-soft px-2.5 py-1.5 text-sm text-warn wrap-anywhere"
+        >
+          <TriangleAlert size={14} aria-hidden className="mt-0.5 shrink-0" />
+          {problem}
+        </p>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import { Play, Square, SquareTerminal } from "lucide-react";
+import { actionProps, actions, runAction, useAction } from "@/state/actions";
+import { cancelCall, copyAsCommand, runTab, useCall } from "@/state/calls";
+import { currentDraft } from "@/state/drafts";
+import type { Tab } from "@/state/tabs";
+import { Badge, Button, IconButton, isPending, type Tone } from "@/ui";
+import { useRequest } from "./useRequest";
+
+const hintTones: Record<string, Tone> = { "read-only": "ok", destructive: "danger" };
+
+export function RequestHeader({ tab }: { tab: Tab }) {
+  const { definition, loaded, initial } = useRequest(tab);
+  const call = useCall(tab.callId)?.summary;
+  const pending = call !== undefined && isPending(call.outcome);
+  const argumentsJson = () => currentDraft(tab) || initial;
+
+  useAction("run", () => runTab(tab, argumentsJson()), loaded && !pending);
+  useAction("cancel", () => call && cancelCall(call.id), pending);
+  useAction("copyCommand", () => copyAsCommand(tab, argumentsJson()), loaded);
+
+  const label = definition?.label ?? tab.name;
+  return (
+    <header className="@container flex h-11 shrink-0 items-center gap-2 border-b px-4">
+      <h1 title={label} className="truncate font-semibold text-lg">
+        {label}
+      </h1>
+      {label !== tab.name && (
+        <span title={tab.name} className="mono shrink-[3] truncate pt-px text-faint">
+          {tab.name}
+        </span>
+      )}
+      {definition?.hints.map((hint) => (
+        <Badge key={hint} tone={hintTones[hint]} className={hintTones[hint] ? undefined : "@max-2xl:hidden"}>
+          {hint}
+        </Badge>
+      ))}
+      <IconButton icon={SquareTerminal} className="ml-auto" {...actionProps("copyCommand")} />
+      {/* One element for both, so that it keeps its place and the focus. */}
+      <Button
+        variant={pending ? "secondary" : "primary"}
+        icon={pending ? Square : Play}
+        keys={actions[pending ? "cancel" : "run"].keys}
+        className="w-32"
+        disabled={!loaded}
+        // The second click of a double click would cancel the call, or make it twice.
+        onClick={(event) => event.detail < 2 && runAction(pending ? "cancel" : "run")}
+      >
+        {pending ? "Cancel" : "Run"}
+      </Button>
+    </header>
+  );
+}

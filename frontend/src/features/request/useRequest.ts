@@ -1,0 +1,25 @@
+import { useMemo } from "react";
+import { api } from "@/api";
+import { useDraft } from "@/state/drafts";
+import { useLive } from "@/state/live";
+import { useServer } from "@/state/servers";
+import type { Tab } from "@/state/tabs";
+import { initialArguments } from "@/widgets/schema-form";
+
+/** A tab's tool and its draft. An empty draft stands for `initial`, the arguments of an untouched form. */
+export function useRequest(tab: Tab) {
+  const { server, kind, name } = tab;
+  const revision = useServer(server)?.catalogRevision;
+  const { data: definition, error } = useLive(
+    ["definition", server, kind, name, revision],
+    () => api.Definition(server, kind, name),
+    { keepPrevious: true },
+  );
+  const [draft, setDraft] = useDraft(tab);
+  const shape = definition?.shape;
+  const initial = useMemo(() => initialArguments(shape), [shape]);
+  const loaded = draft !== undefined && Boolean(definition || error);
+  return { definition, error, revision, loaded, draft: draft ?? "", setDraft, initial };
+}
+
+export type ToolRequest = ReturnType<typeof useRequest>;
