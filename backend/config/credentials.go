@@ -1,0 +1,126 @@
+package config
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Secret is a value to keep out of everything that is stored.
+type Secret struct {
+	Label string // the name that it goes by
+	Value string
+}
+
+var (
+	wordBreak = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	// The last word decides, so TOKEN_URL and MAX_TOKENS are no credentials.
+	credentialName = regexp.MustCompile(`(token|secret|password|passwd|passphrase|apikey|credentials?|authorization|cookie|` +
+		`(^|[^a-z])(key|pass|pwd|pat|auth|bearer|jwt|dsn|sig|signature|session))([_-]?(\d+|id|value|base))?$`)
+	notCredentialName = regexp.MustCompile(`(page|next|prev|continuation|progress|sync|cursor|sort|primary|foreign|partition|public|idempotency|cache)[_-]?(token|key)$`)
+	// The published prefixes of common services' tokens, and JWTs.
+	knownToken = regexp.MustCompile(`\b(?:(?:sk|pk|rk)[-_](?:live|test|proj|ant)[-_]|sk-|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|` +
+		`ntn_|hf_|npm_|lin_api_|AIza|AKIA|eyJ[\w-]{8,}\.eyJ[\w-]+\.)[\w-]{16,}`)
+	authScheme  = regexp.MustCompile(`(?i)^(bearer|basic|token|dpop)\s+`)
+	urlPassword = regexp.MustCompile(`://[^/:@\s]*:([^/\s]+)@`)
+	queryValue  = regexp.MustCompile(`[?&;]([\w.-]+)=([^&#;\s]+)`)
+	assignment  = regexp.MustCompile(`(?s)^-{0,2}([A-Za-z][\w.-]*)(?:=|:\s*)(.+)$`)
+)
+
+// CredentialName reports whether a value with this name is likely a credential.
+func CredentialName(name string) bool {
+	name = strings.ToLower(wordBreak.ReplaceAllString(name, "${1}_$2"))
+	return credentialName.MatchString(name) && !notCredentialName.MatchString(name)
+}
+
+// SecretByName reports whether a value is secret by the name that it has.
+func (s Server) SecretByName(name, value string) bool {
+	if name == "" || value == "" || marked(s.Plain, name) {
+		return false
+	}
+	return marked(s.Secret, name) || CredentialName(name)
+}
+
+func marked(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(marked string) bool { return strings.EqualFold(marked, name) })
+}
+
+// Secrets returns every secret in the definition, with the parts that a
+// server may echo on their own: the token of "Bearer X", the password of a URL.
+func (s Server) Secrets() []Secret {
+	var secrets []Secret
+	for _, field := range s.fields() {
+		for _, secret := range s.secretsIn(field.name, *field.text) {
+			secrets = append(secrets, secret)
+			bare := authScheme.ReplaceAllString(secret.Value, "")
+			if decoded, err := url.PathUnescape(bare); err == nil && decoded != bare {
+				secrets = append(secrets, Secret{Label: secret.Label + ".decoded", Value: decoded})
+			}
+			if bare != secret.Value {
+				secrets = append(secrets, Secret{Label: secret.Label + ".token", Value: bare})
+			}
+		}
+	}
+	return secrets
+}
+
+// secretsIn finds the secrets in one text: the whole of it first, then parts.
+func (s Server) secretsIn(name, text string) []Secret {
+	if marked(s.Plain, name) {
+		return nil
+	}
+	var secrets []Secret
+	add := func(label, value string) {
+		if !marked(s.Plain, label) && !slices.ContainsFunc(secrets, func(s Secret) bool { return s.Value == value }) {
+			secrets = append(secrets, Secret{Label: label, Value: value})
+		}
+	}
+	if s.SecretByName(name, text) {
+		add(name, text)
+	}
+	if match := assignment.FindStringSubmatch(text); match != nil && s.SecretByName(match[1], match[2]) {
+		add(match[1], match[2])
+	}
+	for _, match := range urlPassword.FindAllStringSubmatch(text, -1) {
+		add("password", match[1])
+	}
+	for _, match := range queryValue.FindAllStringSubmatch(text, -1) {
+		if s.SecretByName(match[1], match[2]) {
+			add(match[1], match[2])
+		}
+	}
+	for _, token := range knownToken.FindAllString(text, -1) {
+		add("token", token)
+	}
+	return secrets
+}
+
+// maxCredentialBytes spares long texts and files the search for credentials.
+const maxCredentialBytes = 16 << 10
+
+// SecretsInJSON finds credentials among the strings of arguments or an answer.
+// The JSON may be unfinished, as a draft is.
+func SecretsInJSON(text string) []Secret {
+	var secrets []Secret
+	var walk func(name string, value gjson.Result, depth int)
+	walk = func(name string, value gjson.Result, depth int) {
+		switch {
+		case value.Type == gjson.String && len(value.Str) <= maxCredentialBytes:
+			// In arguments these words alone name a map key or a handle far more often.
+			if name == "key" || name == "signature" || strings.HasPrefix(name, "session") && !strings.HasSuffix(strings.ToLower(name), "token") {
+				name = ""
+			}
+			secrets = append(secrets, Server{}.secretsIn(name, value.Str)...)
+		case value.Type == gjson.JSON && depth < 64:
+			value.ForEach(func(key, member gjson.Result) bool {
+				walk(key.Str, member, depth+1)
+				return true
+			})
+		}
+	}
+	walk("", gjson.Parse(text), 0)
+	return secrets
+}

@@ -1,0 +1,107 @@
+package config
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"patchbay/backend/wire"
+)
+
+// Hidden maps the masks in a definition to the values that they stand for.
+type Hidden map[string]string
+
+// Reach says how much of a definition Hide takes out.
+type Reach int
+
+const (
+	// OnlySecrets hides what is marked secret or looks like a credential.
+	OnlySecrets Reach = iota
+	// AllValues also hides each environment and header value that is long
+	// enough to be a credential and is not marked plain.
+	AllValues
+)
+
+const shortestHiddenValue = 8
+
+// Hide returns the definition with masks in place of values, and the values.
+func (s Server) Hide(reach Reach) (Server, Hidden) {
+	public, hidden := s.Clone(), Hidden{}
+	for _, field := range public.fields() {
+		text := *field.text
+		var secrets []Secret
+		for _, secret := range s.secretsIn(field.name, text) {
+			if !onlyReferences(secret.Value) {
+				secrets = append(secrets, secret)
+			}
+		}
+		worthHiding := reach == AllValues && len(text) >= shortestHiddenValue && !marked(s.Plain, field.name) && !onlyReferences(text)
+		if field.whole && (len(secrets) > 0 || worthHiding) {
+			secrets = []Secret{{Label: field.name, Value: text}}
+		}
+		for _, secret := range secrets {
+			*field.text = hidden.replace(*field.text, secret)
+		}
+	}
+	return public, hidden
+}
+
+// replace masks the secret in text, leaving the masks already there whole.
+func (h Hidden) replace(text string, secret Secret) string {
+	mask := wire.Mask(secret.Label)
+	for n := 2; h[mask] != "" && h[mask] != secret.Value; n++ {
+		mask = wire.Mask(secret.Label + "-" + strconv.Itoa(n))
+	}
+	var masked strings.Builder
+	at := 0
+	for _, span := range append(wire.MaskPattern.FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
+		masked.WriteString(strings.ReplaceAll(text[at:span[0]], secret.Value, mask))
+		masked.WriteString(text[span[0]:span[1]])
+		at = span[1]
+	}
+	if masked.String() != text {
+		h[mask] = secret.Value
+	}
+	return masked.String()
+}
+
+// HasMasks reports whether any value of the definition is hidden.
+func (s Server) HasMasks() bool {
+	for _, field := range s.fields() {
+		if wire.MaskPattern.MatchString(*field.text) {
+			return true
+		}
+	}
+	return false
+}
+
+// Restore undoes Hide.
+func (s Server) Restore(hidden Hidden) (Server, error) {
+	var err error
+	restored := s.Rewrite(func(text string) string {
+		return wire.MaskPattern.ReplaceAllStringFunc(text, func(mask string) string {
+			value, ok := hidden[mask]
+			if !ok {
+				err = fmt.Errorf("the value behind %s is not stored: edit the server and enter it again", mask)
+			}
+			return value
+		})
+	})
+	return restored, err
+}
+
+// SecretNames returns the names that, marked plain, leave nothing to hide.
+func (s Server) SecretNames() (names []string) {
+	for _, field := range s.fields() {
+		for _, secret := range s.secretsIn(field.name, *field.text) {
+			name := secret.Label
+			if field.whole {
+				name = field.name
+			}
+			if !onlyReferences(secret.Value) && !marked(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,43 @@
+// Package platform hides what differs between operating systems.
+package platform
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+)
+
+// DataDir returns the folder that holds all that Patchbay stores.
+func DataDir() (string, error) {
+	if home := os.Getenv("PATCHBAY_HOME"); home != "" {
+		return filepath.Abs(home)
+	}
+	base, err := userDataDir()
+	if err != nil {
+		return "", fmt.Errorf("cannot find a data folder; set PATCHBAY_HOME: %w", err)
+	}
+	return filepath.Join(base, "patchbay"), nil
+}
+
+func userDataDir() (string, error) {
+	switch runtime.GOOS {
+	case "windows":
+		return os.UserCacheDir() // %LocalAppData%: a database must not roam
+	case "darwin":
+		return os.UserConfigDir()
+	}
+	if base := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(base) {
+		return base, nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "share"), err
+}
+
+// HasDisplay reports whether a window can be opened.
+func HasDisplay() bool {
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		return true
+	}
+	return os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+}

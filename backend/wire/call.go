@@ -1,0 +1,64 @@
+package wire
+
+import (
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// Outcome is where a call stands.
+type Outcome string
+
+// A call is Queued, then Running, then one of the others for good.
+const (
+	Queued      Outcome = "queued"
+	Running     Outcome = "running"
+	OK          Outcome = "ok"
+	ToolError   Outcome = "toolError" // a result with isError
+	RPCError    Outcome = "rpcError"  // a JSON-RPC error
+	Failed      Outcome = "failed"    // no answer; see the Failure
+	Cancelled   Outcome = "cancelled"
+	Interrupted Outcome = "interrupted" // the process that made it ended first
+)
+
+// Call is one thing that a user asked of a server. It may span many frames.
+type Call struct {
+	ID        int64
+	Server    string
+	Method    string
+	Name      string // the tool, prompt or resource; empty for other methods
+	Arguments string
+	Outcome   Outcome
+	StartedAt time.Time     // when it was asked for
+	Duration  time.Duration // from sending to the end, without queueing and connecting
+	Size      int           // of the answer, in bytes
+	Failure   *Failure      // set when Outcome is Failed
+}
+
+// Reply is a server's final word on a request.
+type Reply struct {
+	Frame   *Frame
+	Path    string // where Value is in the frame's body; a task nests it
+	Value   gjson.Result
+	IsError bool // Value is a JSON-RPC error object, not a result
+}
+
+// Outcome classes the reply.
+func (r *Reply) Outcome() Outcome {
+	switch {
+	case r.IsError:
+		return RPCError
+	case r.Value.Get("isError").Type == gjson.True:
+		return ToolError
+	default:
+		return OK
+	}
+}
+
+// Code returns the JSON-RPC error code, or zero for a result.
+func (r *Reply) Code() int64 {
+	if !r.IsError {
+		return 0
+	}
+	return r.Value.Get("code").Int()
+}

@@ -1,0 +1,51 @@
+// Package wire holds the record that every feature reads: frames as they
+// crossed the wire, and the calls that they make up.
+//
+// JSON is kept as the string that was sent and read in place, never decoded
+// and encoded again.
+package wire
+
+import "time"
+
+// Direction says who sent a frame. It is empty for Patchbay's own notes.
+type Direction string
+
+// The directions, seen from Patchbay.
+const (
+	In  Direction = "in"
+	Out Direction = "out"
+)
+
+// Kind says what a frame holds.
+type Kind string
+
+// The first four kinds are JSON-RPC messages; the others are text.
+const (
+	Request      Kind = "request"
+	Notification Kind = "notification"
+	Result       Kind = "result"
+	Error        Kind = "error"
+	Stderr       Kind = "stderr"
+	Stray        Kind = "stray" // sent where a message belongs, but not one
+	HTTP         Kind = "http"  // a request or status line with its headers
+	Note         Kind = "note"  // what Patchbay did or noticed
+	Warning      Kind = "warning"
+)
+
+// Frame is one thing that crossed the wire, or a note about it.
+type Frame struct {
+	ID        int64 // zero until stored
+	CallID    int64 // zero when it belongs to the server and not to a call
+	At        time.Time
+	Direction Direction
+	Kind      Kind
+	Method    string        // for a reply, the method of its request
+	RPCID     string        // the JSON-RPC id as written; empty when there is none
+	Latency   time.Duration // for a reply, the time since its request
+	Body      string
+}
+
+// Text returns a frame that holds text and no message.
+func Text(direction Direction, kind Kind, text string) *Frame {
+	return &Frame{At: time.Now(), Direction: direction, Kind: kind, Body: text}
+}

@@ -1,0 +1,79 @@
+package wire
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
+)
+
+// Quote returns text as a JSON string.
+func Quote(text string) string {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return strings.TrimSuffix(quoted.String(), "\n")
+}
+
+// Object joins alternating keys and JSON values into an object, leaving the
+// values as they are written. A member whose value is empty is left out.
+func Object(members ...string) string {
+	var object strings.Builder
+	object.WriteByte('{')
+	for i := 0; i+1 < len(members); i += 2 {
+		if members[i+1] == "" {
+			continue
+		}
+		if object.Len() > 1 {
+			object.WriteByte(',')
+		}
+		object.WriteString(Quote(members[i]))
+		object.WriteByte(':')
+		object.WriteString(members[i+1])
+	}
+	object.WriteByte('}')
+	return object.String()
+}
+
+// Array joins JSON values into an array.
+func Array(values []string) string {
+	return "[" + strings.Join(values, ",") + "]"
+}
+
+// OneLine drops the white space from JSON that spans lines, since a line
+// break ends a frame on stdio. Other JSON is returned as it is.
+func OneLine(text string) string {
+	if !strings.ContainsAny(text, "\r\n") {
+		return text
+	}
+	return string(pretty.Ugly([]byte(text)))
+}
+
+// Set gives a member of an object a value and leaves all else as it is
+// written. An empty value, or text that is no object, changes nothing.
+func Set(object, key, value string) string {
+	root := gjson.Parse(object)
+	if value == "" || !root.IsObject() {
+		return object
+	}
+	object, separator := root.Raw, ""
+	for name, old := range gjson.Parse(object).ForEach {
+		if name.Str == key {
+			return object[:old.Index] + value + object[old.Index+len(old.Raw):]
+		}
+		separator = ","
+	}
+	return object[:strings.LastIndexByte(object, '}')] + separator + Quote(key) + ":" + value + "}"
+}
+
+// SetIfAbsent is Set for a member that the object does not have.
+func SetIfAbsent(object, key, value string) string {
+	for name := range gjson.Parse(object).ForEach {
+		if name.Str == key {
+			return object
+		}
+	}
+	return Set(object, key, value)
+}
