@@ -1,0 +1,163 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"patchbay/backend/transport"
+	"patchbay/backend/wire"
+)
+
+// Status is where a Link stands.
+type Status string
+
+// The statuses.
+const (
+	Disconnected Status = "disconnected"
+	Connecting   Status = "connecting"
+	Connected    Status = "connected"
+	Failed       Status = "failed"
+)
+
+// State is a Link at one moment.
+type State struct {
+	Status  Status
+	Info    Info          // when Connected
+	Failure *wire.Failure // when Failed
+}
+
+// Link is one server's place in the pool: at most one session, opened when it
+// is first needed and again after it has died.
+type Link struct {
+	Queue Queue
+
+	prepare func(context.Context) (Setup, error)
+	changed func()
+
+	mu      sync.Mutex
+	current *connection
+	failure *wire.Failure
+	alive   map[*connection]struct{} // current, and those still closing
+}
+
+// connection is one attempt, and then the session that it opened.
+type connection struct {
+	cancel  context.CancelFunc
+	opened  chan struct{} // closed when session or err is set
+	gone    chan struct{} // closed when nothing of it is left
+	session *Session
+	err     error
+}
+
+// NewLink returns a disconnected Link. prepare runs before each attempt, and
+// changed after each change of State.
+func NewLink(prepare func(context.Context) (Setup, error), changed func()) *Link {
+	return &Link{prepare: prepare, changed: changed, alive: map[*connection]struct{}{}}
+}
+
+// Session returns the open session, or waits for the attempt that all callers
+// share. Ending ctx ends only this caller's wait.
+func (l *Link) Session(ctx context.Context) (*Session, error) {
+	l.mu.Lock()
+	if err := context.Cause(ctx); err != nil {
+		l.mu.Unlock()
+		return nil, err
+	}
+	current := l.current
+	if current == nil || closed(current.opened) && (current.err != nil || current.session.life.Err() != nil) {
+		life, cancel := context.WithCancel(context.Background())
+		current = &connection{cancel: cancel, opened: make(chan struct{}), gone: make(chan struct{})}
+		l.current, l.failure, l.alive[current] = current, nil, struct{}{}
+		go l.run(life, current)
+	}
+	l.mu.Unlock()
+	select {
+	case <-current.opened:
+		return current.session, current.err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// With runs use on the session. If an HTTP server turns out to have forgotten
+// that session, and so ran nothing, use gets one more go on a new one.
+func (l *Link) With(ctx context.Context, use func(*Session) error) error {
+	for retried := false; ; retried = true {
+		session, err := l.Session(ctx)
+		if err != nil {
+			return err
+		}
+		if err = use(session); retried || !errors.Is(err, transport.ErrSessionLost) {
+			return err
+		}
+		session.log(nil, wire.Warning, "The server has lost our session, perhaps by restarting. Initialising again.")
+	}
+}
+
+func (l *Link) run(life context.Context, current *connection) {
+	l.changed()
+	setup, err := l.prepare(life)
+	if err == nil {
+		current.session, err = open(life, setup)
+	}
+	if current.err = err; err != nil {
+		l.release(current, err)
+	}
+	close(current.opened)
+	if err == nil {
+		l.changed()
+		select {
+		case <-life.Done():
+		case <-current.session.life.Done():
+			l.release(current, context.Cause(current.session.life))
+		}
+		current.session.close()
+	}
+	current.cancel()
+	l.mu.Lock()
+	delete(l.alive, current)
+	l.mu.Unlock()
+	close(current.gone)
+}
+
+// release takes a connection that failed or died out of the pool.
+func (l *Link) release(ended *connection, cause error) {
+	l.mu.Lock()
+	if l.current == ended {
+		l.current, l.failure = nil, wire.AsFailure(cause, wire.StageCall)
+	}
+	l.mu.Unlock()
+	l.changed()
+}
+
+// Close cancels the attempt or ends the session, and waits until it is gone.
+func (l *Link) Close() {
+	l.mu.Lock()
+	l.current, l.failure = nil, nil
+	var closing []*connection
+	for connection := range l.alive {
+		connection.cancel()
+		closing = append(closing, connection)
+	}
+	l.mu.Unlock()
+	l.changed()
+	for _, connection := range closing {
+		<-connection.gone
+	}
+}
+
+// State returns where the Link stands.
+func (l *Link) State() State {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	case l.failure != nil:
+		return State{Status: Failed, Failure: l.failure}
+	case l.current == nil:
+		return State{Status: Disconnected}
+	case closed(l.current.opened):
+		return State{Status: Connected, Info: l.current.session.Info()}
+	}
+	return State{Status: Connecting}
+}

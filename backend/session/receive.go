@@ -1,0 +1,179 @@
+package session
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/config"
+	"patchbay/backend/wire"
+)
+
+// tap routes what arrives. On the stream of one HTTP request it knows whose
+// that is; on the connection as a whole both are nil.
+type tap struct {
+	s       *Session
+	owner   *call
+	request *exchange
+}
+
+func (t tap) Log(frame *wire.Frame) { t.s.record(t.owner, frame) }
+
+func (t tap) Lost(failure *wire.Failure) { t.s.end(failure) }
+
+func (t tap) Oversize(start string) { t.unreadable(start, wire.ErrTooLarge) }
+
+func (t tap) Message(body string) {
+	messages, err := wire.Parse(body)
+	if err != nil {
+		t.unreadable(body, err)
+		return
+	}
+	if len(messages[0].Body) != len(body) && t.s.Info().Protocol != wire.Revision20250326 {
+		t.s.warnOnce(t.owner, "The server sent a batch, which only revision 2025-03-26 allows. Its messages were read all the same.")
+	}
+	for _, message := range messages {
+		frame := &wire.Frame{
+			At: time.Now(), Direction: wire.In, Kind: message.Kind, Method: message.Method, RPCID: message.ID.Raw, Body: message.Body,
+		}
+		if message.Kind == wire.Result || message.Kind == wire.Error {
+			t.reply(message, frame)
+			continue
+		}
+		owner := t.ownerOf(message)
+		t.s.record(owner, frame)
+		if message.Kind == wire.Request {
+			t.s.serve(owner, message)
+		} else {
+			t.s.notified(owner, message)
+		}
+	}
+}
+
+func (t tap) reply(message wire.Message, frame *wire.Frame) {
+	request, remark := t.requestOf(message)
+	if request == nil {
+		t.s.record(t.owner, frame)
+		if t.owner == nil && t.request == nil {
+			t.s.log(nil, wire.Note, "No request is waiting for this reply: it may have been cancelled, or answered before.")
+		}
+		return
+	}
+	frame.Method, frame.Latency = request.method, frame.At.Sub(request.sent)
+	t.s.record(request.owner, frame)
+	if remark != "" {
+		t.s.warnOnce(request.owner, remark)
+	}
+	t.s.forget(request)
+	request.settle(&wire.Reply{Frame: frame, Path: string(message.Kind), Value: message.Value, IsError: message.Kind == wire.Error}, nil)
+}
+
+// requestOf finds the request that a reply answers, with a remark when the
+// server named it wrongly.
+func (t tap) requestOf(message wire.Message) (request *exchange, remark string) {
+	t.s.mu.Lock()
+	defer t.s.mu.Unlock()
+	if request := t.s.pending[message.ID.Raw]; request != nil {
+		return request, ""
+	}
+	if request := t.s.pending[message.ID.String()]; request != nil && message.ID.Type == gjson.String {
+		return request, "The server echoes a numeric id as a string. A reply must carry the id as it was sent."
+	}
+	switch {
+	case message.Kind == wire.Result && message.ID.Type != gjson.Null:
+		return nil, ""
+	case t.request != nil && t.s.pending[t.request.id] == t.request:
+		return t.request, ""
+	case t.request == nil && t.owner == nil && message.ID.Type == gjson.Null:
+		return t.s.solePending(), "The server replied without an id. The reply was taken for the only request that was waiting."
+	}
+	return nil, ""
+}
+
+// solePending returns the request that is waiting, if there is just one.
+func (s *Session) solePending() (sole *exchange) {
+	for _, request := range s.pending {
+		if request.method == listenMethod {
+			continue
+		}
+		if sole != nil {
+			return nil
+		}
+		sole = request
+	}
+	return sole
+}
+
+// ownerOf returns the call that caused a request or notification. What the
+// wire says wins; else it is the one call under way; else the server's.
+func (t tap) ownerOf(message wire.Message) *call {
+	t.s.mu.Lock()
+	defer t.s.mu.Unlock()
+	switch {
+	case message.Method == "notifications/progress":
+		token := message.Params.Get("progressToken").String()
+		return t.s.findCall(func(c *call) bool { return c.progressToken == token })
+	case message.Method == "notifications/cancelled":
+		if question := t.s.questions[message.Params.Get("requestId").Raw]; question != nil {
+			return question.owner
+		}
+		return t.owner
+	case t.request != nil:
+		return t.owner
+	case strings.HasSuffix(message.Method, "/list_changed") || message.Method == "notifications/resources/updated" ||
+		message.Method == "ping" || message.Params.Get(metaPath(subscriptionKey)).Exists():
+		return nil
+	}
+	return t.s.findCall(func(*call) bool { return true })
+}
+
+// findCall returns the call that matches, if just one does.
+func (s *Session) findCall(matches func(*call) bool) (found *call) {
+	for candidate := range s.calls {
+		if !matches(candidate) {
+			continue
+		}
+		if found != nil {
+			return nil
+		}
+		found = candidate
+	}
+	return found
+}
+
+func (s *Session) notified(owner *call, message wire.Message) {
+	switch message.Method {
+	case "notifications/progress":
+		if owner != nil {
+			owner.clock.reset()
+		}
+	case "notifications/cancelled":
+		s.withdraw(message.Params.Get("requestId").Raw)
+	default:
+		s.listChanged(message.Method)
+	}
+}
+
+// unreadable records text that is no message. If it was meant as a reply, the
+// request fails now and does not wait out its time.
+func (t tap) unreadable(body string, cause error) {
+	start := wire.Peek(strings.TrimPrefix(body, "\uFEFF"))
+	overLimit := errors.Is(cause, wire.ErrTooLarge) || errors.Is(cause, wire.ErrTooDeep)
+	var request *exchange
+	if start.Kind == wire.Result || start.Kind == wire.Error || start.Kind == wire.Stray && (overLimit || strings.Contains(body, `"jsonrpc"`) && start.ID.Exists()) {
+		request, _ = t.requestOf(start)
+	}
+	if request == nil {
+		t.s.record(t.owner, wire.Text(wire.In, wire.Stray, body))
+		if t.s.setup.Server.Transport == config.Stdio && !overLimit {
+			t.s.warnOnce(nil, "The server wrote text to stdout that is "+cause.Error()+". stdout is for protocol messages; anything else belongs on stderr.")
+		} else if t.request == nil || overLimit {
+			t.s.warnOnce(t.owner, "The server sent a frame that is "+cause.Error()+".")
+		}
+		return
+	}
+	t.s.record(request.owner, wire.Text(wire.In, wire.Stray, body))
+	request.settle(nil, &wire.Failure{Message: "the server's reply is " + cause.Error(), Cause: cause, Hint: "The wire log shows what it sent."})
+}

@@ -1,0 +1,192 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"patchbay/backend/config"
+	"patchbay/backend/platform"
+	"patchbay/backend/wire"
+)
+
+const (
+	exitGrace      = 500 * time.Millisecond // after stdin closes
+	terminateGrace = 2 * time.Second        // after SIGTERM
+	drainGrace     = 2 * time.Second        // for pipes held by a process that left the group
+)
+
+// Stdio is a child process that speaks a message a line.
+type Stdio struct {
+	listener Listener
+	cmd      *exec.Cmd
+	group    *platform.Group
+	stdin    *os.File
+	outbox   outbox
+	stderr   tail
+
+	closing atomic.Bool
+	stop    func() // begins the shutdown
+	done    chan struct{}
+}
+
+// StartStdio starts the server. See command for paths.
+func StartStdio(server config.Server, paths []func() string, listener Listener) (*Stdio, error) {
+	cmd, err := command(server, paths)
+	if err != nil {
+		return nil, err
+	}
+	// Our own pipes, since Cmd.Wait closes its own with output still unread.
+	childIn, stdin, errIn := os.Pipe()
+	stdout, childOut, errOut := os.Pipe()
+	stderr, childErr, errErr := os.Pipe()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = childIn, childOut, childErr
+	var group *platform.Group
+	if err = errors.Join(errIn, errOut, errErr); err == nil {
+		group, err = platform.StartGroup(cmd)
+	}
+	closeFiles(childIn, childOut, childErr)
+	if err != nil {
+		closeFiles(stdin, stdout, stderr)
+		return nil, wire.Failf(wire.StageStart, "the server could not be started: %v", err).
+			WithHint("Check that the file is a program for this system, and that a script's #! line names an installed interpreter.")
+	}
+	note(listener, fmt.Sprintf("Started process %d: %s", cmd.Process.Pid, server.Target()))
+	stopped, stop := context.WithCancel(context.Background())
+	conn := &Stdio{listener: listener, cmd: cmd, group: group, stdin: stdin, stop: stop, done: make(chan struct{})}
+	go conn.supervise(stopped, stdout, stderr)
+	return conn, nil
+}
+
+// Send queues a line, so a server that has stopped reading blocks nobody.
+func (c *Stdio) Send(_ context.Context, message Message) <-chan error {
+	return c.outbox.send(func() error {
+		// A broken pipe means the end of the process, which Lost reports better.
+		_, _ = io.WriteString(c.stdin, message.Body+"\n")
+		return nil
+	})
+}
+
+// Starting reports whether the server has yet to read what was sent, as while
+// npx is still downloading it.
+func (c *Stdio) Starting() bool { return platform.Unread(c.stdin) }
+
+// Stderr returns the last lines that the server wrote there.
+func (c *Stdio) Stderr() string { return c.stderr.String() }
+
+// Close ends the process and all that it started.
+func (c *Stdio) Close() {
+	c.closing.Store(true)
+	c.stop()
+	<-c.done
+}
+
+func (c *Stdio) supervise(stopped context.Context, stdout, stderr *os.File) {
+	defer close(c.done)
+	var readers sync.WaitGroup
+	readers.Go(func() { c.readStdout(stdout); c.stop() })
+	readers.Go(func() { c.readStderr(stderr) })
+	exited := inBackground(func() { _ = c.cmd.Wait() })
+	select {
+	case <-exited:
+	case <-stopped.Done():
+	}
+	byItself := c.shutDown(exited)
+	drained := inBackground(readers.Wait)
+	within(drained, drainGrace)
+	closeFiles(stdout, stderr)
+	<-drained
+	c.stop()
+
+	ending := describeExit(c.cmd.ProcessState)
+	note(c.listener, fmt.Sprintf("Process %d %s", c.cmd.Process.Pid, ending))
+	if c.closing.Load() {
+		return
+	}
+	if !byItself {
+		ending = "closed its stdout"
+	}
+	c.listener.Lost(&wire.Failure{Message: "the server " + ending, Evidence: c.Stderr(), Hint: exitHint(c.cmd.ProcessState, c.Stderr())})
+}
+
+// shutDown closes stdin, then signals the group, then kills it. It reports
+// whether the leader went without a signal.
+func (c *Stdio) shutDown(exited <-chan struct{}) (byItself bool) {
+	flushed := c.outbox.send(func() error { return nil }) // a last cancellation may be queued
+	within(flushed, exitGrace)
+	closeFiles(c.stdin)
+	byItself = within(exited, exitGrace)
+	c.group.Terminate()
+	deadline := time.Now().Add(terminateGrace)
+	within(exited, terminateGrace)
+	for !c.group.Empty() && time.Now().Before(deadline) {
+		time.Sleep(5 * time.Millisecond)
+	}
+	c.group.Close()
+	<-exited
+	return byItself
+}
+
+func (c *Stdio) readStdout(stdout io.Reader) {
+	lines := newLineReader(stdout, wire.MaxFrameBytes)
+	for {
+		line, err := lines.next()
+		if errors.Is(err, errLineTooLong) {
+			c.listener.Oversize(line)
+			continue
+		}
+		if strings.TrimSpace(line) != "" {
+			c.listener.Message(line)
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+func (c *Stdio) readStderr(stderr io.Reader) {
+	const longestLine = 1 << 20
+	lines := newLineReader(stderr, longestLine)
+	for {
+		line, err := lines.next()
+		if errors.Is(err, errLineTooLong) {
+			line, err = line+"… (cut: the line is longer than 1 MiB)", nil
+		}
+		if line != "" {
+			c.stderr.add(line)
+			c.listener.Log(wire.Text(wire.In, wire.Stderr, line))
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+func closeFiles(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close() // a pipe has nothing to lose
+	}
+}
+
+func inBackground(work func()) <-chan struct{} {
+	done := make(chan struct{})
+	go func() { defer close(done); work() }()
+	return done
+}
+
+// within reports whether the channel yields in time.
+func within[T any](done <-chan T, limit time.Duration) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}

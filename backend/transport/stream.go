@@ -1,0 +1,127 @@
+package transport
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"patchbay/backend/wire"
+)
+
+const (
+	defaultRetry = 500 * time.Millisecond
+	longestRetry = 30 * time.Second
+	// mostFailures is how often in a row a stream may fail to open.
+	mostFailures = 3
+)
+
+// stream is one event stream, across the responses that carry it.
+type stream struct {
+	cursor
+	tap    Tap
+	events int
+}
+
+func (s *stream) read(body io.Reader, afterEvent func()) error {
+	unfinished, err := readEvents(body, wire.MaxFrameBytes, &s.cursor, func(event event) {
+		s.events++
+		deliver(s.tap, event)
+		afterEvent()
+	})
+	if unfinished != "" {
+		s.tap.Log(wire.Text(wire.In, wire.Stray, unfinished))
+		warn(s.tap, "The stream ended inside an event. An event ends with an empty line.")
+	}
+	return err
+}
+
+func deliver(tap Tap, event event) {
+	switch {
+	case event.oversize:
+		tap.Oversize(event.data)
+	case event.name == "" || event.name == "message":
+		tap.Message(event.data)
+	default:
+		tap.Log(wire.Text(wire.In, wire.HTTP, "event: "+event.name+"\ndata: "+event.data))
+	}
+}
+
+// get opens the stream, or picks it up after its last event, and reads it.
+func (c *Streamable) get(ctx context.Context, stream *stream, afterEvent func()) (opened bool, err error) {
+	header := c.header("text/event-stream")
+	if stream.lastID != "" {
+		header.Set("Last-Event-ID", stream.lastID)
+	}
+	response, err := c.do(ctx, stream.tap, http.MethodGet, c.server.URL, "", header)
+	if err != nil {
+		return false, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if !succeeded(response) || !isEventStream(response) {
+		return false, refusal(response, "")
+	}
+	return true, stream.read(response.Body, afterEvent)
+}
+
+// resume follows a request's broken stream by Last-Event-ID until the reply.
+// A server may close it again and again; the call's own clock bounds that.
+func (c *Streamable) resume(ctx context.Context, stream *stream, answered func() bool, afterEvent func()) error {
+	for failures := 0; !answered(); {
+		const shortest = 10 * time.Millisecond
+		if !sleep(ctx, max(cmp.Or(stream.retry, defaultRetry), shortest)) {
+			return ctx.Err()
+		}
+		note(stream.tap, "The stream ended before the reply; resuming it after event "+stream.lastID)
+		opened, err := c.get(ctx, stream, afterEvent)
+		if failures++; opened {
+			failures = 0
+		} else if failures == mostFailures || refusedForGood(err) {
+			return fmt.Errorf("resuming it failed: %w", err)
+		}
+	}
+	return nil
+}
+
+// Listen keeps the optional GET stream open in the background. Whatever
+// happens to it, requests go on working.
+func (c *Streamable) Listen() {
+	c.spawn(func() {
+		stream := &stream{tap: c.listener}
+		for idle := 0; ; idle++ {
+			before := stream.events
+			opened, err := c.get(c.life, stream, func() {})
+			if c.life.Err() != nil {
+				return
+			}
+			if !opened && refusedForGood(err) {
+				note(c.listener, "No GET stream ("+err.Error()+"), so the server can send messages only during a request.")
+				return
+			}
+			if stream.events > before {
+				idle = 0
+			}
+			if idle == mostFailures {
+				warn(c.listener, "The optional GET stream keeps failing or closing. Requests still work, and it will be tried less often.")
+			}
+			if !sleep(c.life, max(stream.retry, min(defaultRetry<<min(idle, 8), longestRetry))) {
+				return
+			}
+		}
+	})
+}
+
+func refusedForGood(err error) bool {
+	failure, ok := errors.AsType[*wire.Failure](err)
+	// 409: the server has yet to notice that our last stream is gone.
+	return ok && failure.Status != 0 && failure.Status < 500 &&
+		failure.Status != http.StatusConflict && failure.Status != http.StatusTooManyRequests
+}
+
+// sleep reports whether the time passed before ctx ended.
+func sleep(ctx context.Context, duration time.Duration) bool {
+	return !within(ctx.Done(), duration)
+}

@@ -1,0 +1,198 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"patchbay/backend/config"
+	"patchbay/backend/wire"
+)
+
+const (
+	sessionHeader = "Mcp-Session-Id"
+	versionHeader = "Mcp-Protocol-Version"
+	maxErrorBody  = 1 << 20
+	// lingering is how long a stream may stay open after its reply.
+	lingering = time.Second
+)
+
+// ErrSessionLost is the cause of a failure when the server refused a request
+// because it no longer knows our session. The request did not run.
+var ErrSessionLost = errors.New("the server no longer knows the session")
+
+// Streamable is the Streamable HTTP transport, in its forms before and since
+// 2026-07-28.
+type Streamable struct {
+	*client
+	listener Listener
+	life     context.Context
+	end      context.CancelFunc
+
+	mu      sync.Mutex
+	streams sync.WaitGroup
+	session string
+	version string // set by Established; only such a session has resumable streams
+}
+
+// NewStreamable returns a connection; nothing is sent until Send.
+func NewStreamable(server config.Server, listener Listener) *Streamable {
+	life, end := context.WithCancel(context.Background())
+	return &Streamable{client: newClient(server), listener: listener, life: life, end: end}
+}
+
+// Established takes the revision that `initialize` settled on.
+func (c *Streamable) Established(version string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.version = version
+}
+
+// Send posts the message and reads what comes back.
+func (c *Streamable) Send(ctx context.Context, message Message) <-chan error {
+	result := make(chan error, 1)
+	started := c.spawn(func() {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(c.life, cancel)()
+		result <- c.post(ctx, cancel, message)
+	})
+	if !started {
+		result <- context.Canceled
+	}
+	return result
+}
+
+// spawn runs work unless the connection is closed; Close waits for it.
+func (c *Streamable) spawn(work func()) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.life.Err() != nil {
+		return false
+	}
+	c.streams.Go(work)
+	return true
+}
+
+// Close ends every stream, and the session if the server gave one.
+func (c *Streamable) Close() {
+	c.mu.Lock()
+	c.end()
+	c.mu.Unlock()
+	c.streams.Wait()
+	if header := c.header(""); header.Get(sessionHeader) != "" {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		if response, err := c.do(ctx, c.listener, http.MethodDelete, c.server.URL, "", header); err == nil {
+			_ = response.Body.Close()
+		}
+	}
+	c.pool.CloseIdleConnections()
+}
+
+func (c *Streamable) header(accept string) http.Header {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	header := http.Header{}
+	for name, value := range map[string]string{"Accept": accept, sessionHeader: c.session, versionHeader: c.version} {
+		if value != "" {
+			header.Set(name, value)
+		}
+	}
+	return header
+}
+
+func (c *Streamable) post(ctx context.Context, cancel func(), message Message) error {
+	header := c.header("application/json, text/event-stream")
+	header.Set("Content-Type", "application/json")
+	established := header.Get(versionHeader) != ""
+	maps.Copy(header, message.Header)
+	response, err := c.do(ctx, message.Tap, http.MethodPost, c.server.URL, message.Body, header)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	// Only the reply to `initialize`, which names no version, opens a session.
+	if id := response.Header.Get(sessionHeader); id != "" && succeeded(response) && header.Get(versionHeader) == "" {
+		c.mu.Lock()
+		c.session = id
+		c.mu.Unlock()
+	}
+	if !succeeded(response) || !isEventStream(response) {
+		return readAnswer(response, message)
+	}
+	stream := &stream{tap: message.Tap}
+	if message.Answered == nil {
+		time.AfterFunc(lingering, cancel)
+		_ = stream.read(response.Body, func() {}) // nothing was due on it
+		return nil
+	}
+	linger := sync.OnceFunc(func() { time.AfterFunc(lingering, cancel) })
+	afterEvent := func() {
+		if message.Answered() {
+			linger()
+		}
+	}
+	err = stream.read(response.Body, afterEvent)
+	if established && stream.lastID != "" && !message.Answered() {
+		err = c.resume(ctx, stream, message.Answered, afterEvent)
+	}
+	if message.Answered() {
+		return nil
+	}
+	failure := wire.Failf(wire.StageHTTP, "the response stream ended before the reply")
+	if err != nil {
+		failure.Message += ": " + err.Error()
+	}
+	return failure.WithHint("The server may have run the request, so it was not sent again. Retry if that is safe.")
+}
+
+// readAnswer handles a response that is one body and not a stream.
+func readAnswer(response *http.Response, message Message) error {
+	limit := maxErrorBody
+	if succeeded(response) {
+		limit = wire.MaxFrameBytes
+	}
+	body, oversize, err := readBody(response, limit)
+	failure := refusal(response, body)
+	lost := sessionLost(response, body)
+	switch {
+	case oversize && succeeded(response):
+		message.Tap.Oversize(body)
+	case strings.TrimSpace(body) == "":
+	case lost || response.StatusCode == http.StatusUnauthorized || response.Header.Get("WWW-Authenticate") != "" && !succeeded(response):
+		// Even a JSON-RPC error here speaks of the connection, not of the request.
+		message.Tap.Log(wire.Text(wire.In, wire.HTTP, body))
+	case !succeeded(response) && wire.Peek(body).Kind == wire.Stray:
+		message.Tap.Log(wire.Text(wire.In, wire.HTTP, body))
+	default:
+		message.Tap.Message(body)
+	}
+	switch {
+	case lost:
+		failure.Cause = ErrSessionLost
+	case message.Answered == nil && succeeded(response), message.Answered != nil && message.Answered():
+		return nil
+	case err != nil:
+		failure.Message = "the response broke off: " + err.Error()
+	}
+	return failure
+}
+
+// sessionLost also takes a 400 that speaks of the session, which is what
+// servers modelled on the TypeScript SDK's example answer.
+func sessionLost(response *http.Response, body string) bool {
+	if response.Request.Header.Get(sessionHeader) == "" {
+		return false
+	}
+	code := wire.Peek(body).Value.Get("code").Int()
+	if code == wire.CodeMethodNotFound || code == wire.CodeInvalidParams {
+		return false
+	}
+	return response.StatusCode == http.StatusNotFound ||
+		response.StatusCode == http.StatusBadRequest && strings.Contains(strings.ToLower(body), "session")
+}
