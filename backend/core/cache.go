@@ -1,0 +1,101 @@
+package core
+
+import (
+	"sync"
+	"time"
+)
+
+const (
+	cacheIdle  = 20 * time.Second
+	cacheBytes = 768 << 20
+	cacheItems = 256
+)
+
+// cache holds bodies and their indexes while they are being looked at, and
+// gives the memory back soon after.
+type cache struct {
+	mu    sync.Mutex
+	items map[any]*cacheItem
+}
+
+type cacheItem struct {
+	load   sync.Once
+	value  any
+	err    error
+	bytes  int // under cache.mu, like used
+	used   time.Time
+	expiry *time.Timer
+}
+
+// cached returns the value for a key, loading it once for all who ask.
+func cached[T any](c *cache, key any, load func() (value T, bytes int, err error)) (T, error) {
+	item := c.touch(key)
+	item.load.Do(func() {
+		var bytes int
+		if item.value, bytes, item.err = load(); item.err != nil {
+			c.drop(key)
+			return
+		}
+		c.admit(item, bytes)
+	})
+	value, _ := item.value.(T)
+	return value, item.err
+}
+
+func (c *cache) touch(key any) *cacheItem {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	item := c.items[key]
+	if item == nil {
+		if c.items == nil {
+			c.items = map[any]*cacheItem{}
+		}
+		item = &cacheItem{expiry: time.AfterFunc(cacheIdle, func() { c.drop(key) })}
+		c.items[key] = item
+	}
+	item.used = time.Now()
+	item.expiry.Reset(cacheIdle)
+	return item
+}
+
+// admit makes room for an item by dropping the least recently used.
+func (c *cache) admit(added *cacheItem, bytes int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	added.bytes = bytes
+	for {
+		total := 0
+		var oldest any
+		for key, item := range c.items {
+			total += item.bytes
+			if item != added && (oldest == nil || item.used.Before(c.items[oldest].used)) {
+				oldest = key
+			}
+		}
+		if oldest == nil || total <= cacheBytes && len(c.items) <= cacheItems {
+			return
+		}
+		c.remove(oldest)
+	}
+}
+
+func (c *cache) drop(key any) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.remove(key)
+}
+
+func (c *cache) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for key := range c.items {
+		c.remove(key)
+	}
+}
+
+func (c *cache) remove(key any) {
+	if item := c.items[key]; item != nil {
+		item.expiry.Stop()
+		delete(c.items, key)
+	}
+}

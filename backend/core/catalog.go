@@ -1,0 +1,124 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/registry"
+	"patchbay/backend/session"
+	"patchbay/backend/store"
+	"patchbay/backend/wire"
+)
+
+// cachedLists is the store's copy of a server's lists, parsed.
+type cachedLists struct {
+	digest string
+	lists  map[registry.Kind]*registry.List
+}
+
+// List connects if need be and returns what the server lists now. With an
+// error it may also return the pages that came before it.
+func (c *Core) List(ctx context.Context, server string, kind registry.Kind) (list *registry.List, err error) {
+	p, err := c.knownPeer(server)
+	if err != nil {
+		return nil, err
+	}
+	err = p.link.With(ctx, func(s *session.Session) (err error) {
+		list, err = s.List(ctx, kind)
+		return err
+	})
+	if err != nil && !errors.Is(err, context.Canceled) {
+		return list, p.explain(err, wire.StageDiscovery)
+	}
+	return list, err
+}
+
+// Catalog returns the session's list, or else the cached one. It starts no
+// server and opens no secret.
+func (c *Core) Catalog(server string, kind registry.Kind) (*registry.List, error) {
+	return c.peer(server).catalog(kind)
+}
+
+// Definition finds one entry of the Catalog.
+func (c *Core) Definition(server string, kind registry.Kind, name string) (*registry.Definition, error) {
+	list, err := c.Catalog(server, kind)
+	definition := list.Find(name)
+	if err == nil && definition == nil {
+		err = notFound("%s lists no %s called %q", server, kind, name)
+	}
+	return definition, err
+}
+
+func (p *peer) catalog(kind registry.Kind) (*registry.List, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if list := p.lists[kind]; list != nil {
+		return list, nil
+	}
+	digest, err := p.core.store.ListsDigest(p.name)
+	if err != nil {
+		return nil, err
+	}
+	if p.cached.lists == nil || p.cached.digest != digest {
+		p.cached = cachedLists{digest: digest, lists: map[registry.Kind]*registry.List{}}
+	}
+	if p.cached.lists[kind] == nil {
+		stored, err := p.core.store.List(p.name, string(kind))
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+		list := registry.Parse(kind, gjson.Parse(stored.Entries).Array())
+		list.Warnings, p.cached.lists[kind] = stored.Warnings, list
+	}
+	return p.cached.lists[kind], nil
+}
+
+// knownSchema returns the input schema in the catalog, or "".
+func (p *peer) knownSchema(kind registry.Kind, name string) string {
+	list, _ := p.catalog(kind)
+	if definition := list.Find(name); definition != nil {
+		return definition.InputSchema
+	}
+	return ""
+}
+
+func (p *peer) catalogRevision() (string, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	revision := strconv.Itoa(p.listings)
+	if len(p.lists) == len(registry.Kinds) {
+		return revision, nil
+	}
+	digest, err := p.core.store.ListsDigest(p.name)
+	return revision + "." + digest, err
+}
+
+// listed takes a list from the session.
+func (p *peer) listed(list *registry.List) {
+	p.mu.Lock()
+	if p.lists != nil {
+		p.lists[list.Kind] = list
+	}
+	p.listings++
+	delete(p.cached.lists, list.Kind)
+	p.mu.Unlock()
+	p.core.events.publish(ServersChanged, 0)
+}
+
+// cache keeps a list for the tree of a disconnected server.
+func (p *peer) cache(list *registry.List) {
+	p.mu.Lock()
+	saved := p.openedAs != nil
+	p.mu.Unlock()
+	if !saved || list.Partial {
+		return
+	}
+	stored := store.List{Entries: p.masker.Mask(list.JSON())}
+	for _, warning := range list.Warnings {
+		stored.Warnings = append(stored.Warnings, p.masker.Mask(warning))
+	}
+	_ = p.core.store.SaveList(p.name, string(list.Kind), stored) // a cache; the next connection lists afresh
+}

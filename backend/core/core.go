@@ -1,0 +1,120 @@
+// Package core holds Patchbay's use cases. The window and the command line
+// are two faces on it, and every call from either goes through StartCall.
+package core
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"sync"
+
+	"patchbay/backend/platform"
+	"patchbay/backend/store"
+	"patchbay/backend/vault"
+	"patchbay/backend/wire"
+)
+
+// Options says how a face uses the core. The zero value suits a script.
+type Options struct {
+	Home string // the data folder; empty for the usual one
+	// Desktop is set by the window: it needs the login shell's PATH, lists all
+	// that a server has on connecting, and keeps questions open until answered.
+	Desktop   bool
+	NoHistory bool
+	// Passphrase is asked when there is no keyring and no PATCHBAY_PASSPHRASE.
+	Passphrase func(isNew bool) (string, error)
+	// Ask settles questions, one at a time. Without it they wait for Answer.
+	Ask Asker
+	// OnFrame sees every frame as it passes, unmasked. It must not block for long.
+	OnFrame func(wire.Frame)
+}
+
+// Core is an open data folder and the sessions of one process.
+type Core struct {
+	options     Options
+	store       *store.Store
+	journal     *store.Journal
+	vault       *vault.Vault
+	environment *platform.Environment
+	events      events
+	questions   board
+	bodies      cache
+
+	mu      sync.Mutex
+	peers   map[string]*peer
+	calls   map[int64]*Running // unfinished, or finished with more than the store has
+	kept    []int64            // those finished ones, oldest first
+	lastID  int64              // of calls, under NoHistory
+	removed map[string]store.Server
+	closed  bool
+}
+
+// Open opens the data folder. It starts no server.
+func Open(options Options) (*Core, error) {
+	var err error
+	if options.Home == "" {
+		if options.Home, err = platform.DataDir(); err != nil {
+			return nil, err
+		}
+	}
+	c := &Core{
+		options: options, environment: platform.NewEnvironment(),
+		peers: map[string]*peer{}, calls: map[int64]*Running{}, removed: map[string]store.Server{},
+	}
+	c.events.wake = make(chan struct{}, 1)
+	if c.store, err = store.Open(options.Home); err != nil {
+		return nil, err
+	}
+	if _, err := c.store.MarkInterrupted(); err != nil {
+		return nil, errors.Join(err, c.store.Close())
+	}
+	c.vault = vault.New(c.store, c.passphrase)
+	c.journal = c.store.NewJournal(func(callIDs map[int64]bool) {
+		for id := range callIDs {
+			c.events.publish(FramesChanged, id)
+		}
+	})
+	return c, nil
+}
+
+// Close cancels what is running, ends every server and writes what is left.
+func (c *Core) Close() error {
+	c.mu.Lock()
+	c.closed = true
+	var closing sync.WaitGroup
+	for name := range c.peers {
+		closing.Go(func() { c.Disconnect(name) })
+	}
+	c.mu.Unlock()
+	closing.Wait()
+	c.bodies.clear()
+	return errors.Join(c.journal.Close(), c.store.Close())
+}
+
+// Warm asks the login shell for its PATH ahead of the first connection.
+func (c *Core) Warm() { c.environment.LoginPath() }
+
+// Unlock takes the passphrase that seals secrets where there is no keyring.
+func (c *Core) Unlock(passphrase string) error { return c.vault.Unlock(passphrase) }
+
+func (c *Core) passphrase(isNew bool) (string, error) {
+	if given := os.Getenv("PATCHBAY_PASSPHRASE"); given != "" || c.options.Passphrase == nil {
+		return given, nil
+	}
+	return c.options.Passphrase(isNew)
+}
+
+// Layout returns what SaveLayout last stored, or "{}".
+func (c *Core) Layout() (string, error) {
+	layout, err := c.store.Setting("layout")
+	return cmp.Or(layout, "{}"), err
+}
+
+// SaveLayout stores the page's tabs and splits.
+func (c *Core) SaveLayout(layout string) error { return c.store.SaveSetting("layout", layout) }
+
+// Geometry returns what SaveGeometry last stored, or "".
+func (c *Core) Geometry() (string, error) { return c.store.Setting("geometry") }
+
+// SaveGeometry stores the window's size and place.
+func (c *Core) SaveGeometry(geometry string) error { return c.store.SaveSetting("geometry", geometry) }

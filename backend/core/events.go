@@ -1,0 +1,110 @@
+package core
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// Topic names a kind of thing that has changed.
+type Topic string
+
+// The topics.
+const (
+	ServersChanged   Topic = "servers"
+	CallsChanged     Topic = "calls"
+	FramesChanged    Topic = "frames"
+	QuestionsChanged Topic = "questions"
+)
+
+// Event says what to read again. It carries no data, so events can be merged
+// and their order does not matter.
+type Event struct {
+	Topic  Topic `json:"topic" ts_type:"'servers' | 'calls' | 'frames' | 'questions'"`
+	CallID int64 `json:"callId"` // zero for any
+}
+
+// Batch is the events since the last one.
+type Batch struct {
+	Seq    int64   `json:"seq"`
+	Events []Event `json:"events"`
+}
+
+// sharedStorePoll is how soon another process's work shows.
+const sharedStorePoll = 200 * time.Millisecond
+
+type events struct {
+	mu      sync.Mutex
+	pending map[Event]bool // nil while nobody watches
+	wake    chan struct{}
+}
+
+func (e *events) publish(topic Topic, callID int64) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.pending == nil {
+		return
+	}
+	e.pending[Event{topic, callID}] = true
+	select {
+	case e.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (e *events) swap(next map[Event]bool) []Event {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	taken := slices.Collect(maps.Keys(e.pending))
+	e.pending = next
+	return taken
+}
+
+// Watch passes changes to deliver until ctx ends, those of other processes
+// too. A lone event goes at once; a flood is merged. There is one watcher at most.
+func (c *Core) Watch(ctx context.Context, deliver func(Batch)) {
+	c.events.swap(map[Event]bool{})
+	defer c.events.swap(nil)
+	const burst = 8 // one whole call
+	pace := rate.NewLimiter(rate.Every(30*time.Millisecond), burst)
+	poll := time.NewTicker(sharedStorePoll)
+	defer poll.Stop()
+	version := int64(-1) // so the first poll covers all since Open
+	for seq := int64(1); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-poll.C:
+			version = c.noticeOthers(version)
+		case <-c.events.wake:
+			if pace.Wait(ctx) != nil {
+				return
+			}
+			if batch := c.events.swap(map[Event]bool{}); len(batch) > 0 {
+				deliver(Batch{Seq: seq, Events: batch})
+				seq++
+			}
+		}
+	}
+}
+
+// noticeOthers publishes what other processes have done since a version of
+// the store. An error is left for the next poll.
+func (c *Core) noticeOthers(since int64) (version int64) {
+	if interrupted, _ := c.store.MarkInterrupted(); interrupted {
+		c.events.publish(CallsChanged, 0)
+	}
+	version, err := c.store.Version()
+	if err != nil || version == since {
+		return since
+	}
+	c.dropOutdatedSessions()
+	for _, topic := range []Topic{ServersChanged, CallsChanged, FramesChanged} {
+		c.events.publish(topic, 0)
+	}
+	return version
+}

@@ -1,0 +1,195 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"sync"
+
+	"patchbay/backend/config"
+	"patchbay/backend/registry"
+	"patchbay/backend/session"
+	"patchbay/backend/store"
+	"patchbay/backend/vault"
+	"patchbay/backend/wire"
+)
+
+// peer is what this process holds for one server.
+type peer struct {
+	core   *Core
+	name   string
+	link   *session.Link
+	masker vault.Masker
+
+	mu       sync.Mutex
+	unsaved  *config.Server // given in full on the command line
+	extra    config.Server  // laid over the definition for this run
+	kept     config.Hidden  // values that could not be sealed, for this run
+	openedAs *store.Server  // what the session was opened with
+	target   string
+	lists    map[registry.Kind]*registry.List // from the session
+	listings int
+	cached   cachedLists
+}
+
+// peer returns the entry in the pool for a name, which need not be saved.
+func (c *Core) peer(name string) *peer {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.peers[name] == nil {
+		p := &peer{core: c, name: name}
+		p.link = session.NewLink(p.prepare, func() { c.events.publish(ServersChanged, 0) })
+		c.peers[name] = p
+	}
+	return c.peers[name]
+}
+
+// knownPeer is peer for a server that can be connected to.
+func (c *Core) knownPeer(name string) (*peer, error) {
+	p := c.peer(name)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.unsaved != nil {
+		return p, nil
+	}
+	_, err := c.saved(name)
+	return p, err
+}
+
+// prepare gathers all that a new connection needs.
+func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
+	server, saved, err := p.definition(ctx)
+	if err != nil {
+		return session.Setup{}, wire.AsFailure(err, wire.StageSecrets)
+	}
+	public, _ := server.Hide(config.OnlySecrets)
+	p.mu.Lock()
+	p.target, p.openedAs, p.lists = public.Target(), saved, map[registry.Kind]*registry.List{}
+	p.listings++
+	p.mu.Unlock()
+	if server, err = p.resolve(server); err != nil {
+		return session.Setup{}, wire.AsFailure(err, wire.StageSettings)
+	}
+	c := p.core
+	log := c.journal.NewLog(p.name, p.masker.Mask)
+	return session.Setup{
+		Server: server, Paths: c.paths(), SkipProbe: saved != nil && saved.ProbeHarms, ListAll: c.options.Desktop,
+		Record: func(frame *wire.Frame) { c.record(log, frame) },
+		Ask:    p.ask,
+		Listed: p.listed,
+		Cache:  p.cache,
+		Opened: func(probeHarms bool) {
+			if saved != nil && saved.ProbeHarms != probeHarms {
+				_ = c.store.SetProbeHarms(p.name, probeHarms) // at worst we probe again
+			}
+		},
+	}, nil
+}
+
+// definition returns the server with its hidden values in place, and the saved
+// form that it came from, if any.
+func (p *peer) definition(ctx context.Context) (config.Server, *store.Server, error) {
+	p.mu.Lock()
+	unsaved, extra := p.unsaved, p.extra
+	p.mu.Unlock()
+	if unsaved != nil {
+		return unsaved.Overlay(extra), nil, nil
+	}
+	saved, err := p.core.saved(p.name)
+	if err != nil {
+		return config.Server{}, nil, err
+	}
+	// What this run replaces need not be opened.
+	server, err := p.restore(ctx, saved, saved.Definition.Overlay(extra))
+	return server, &saved, err
+}
+
+// resolve fills in references, and teaches the masker every secret.
+func (p *peer) resolve(server config.Server) (config.Server, error) {
+	server, referenced, err := server.Resolve(p.core.environment.Lookup)
+	if err != nil {
+		return server, wire.AsFailure(err, wire.StageSettings).WithHint("Set the variable, or give the reference a default: ${NAME:-value}.")
+	}
+	for _, secret := range slices.Concat(server.Secrets(), referenced) {
+		p.masker.Add(secret.Label, secret.Value)
+	}
+	if err := cmp.Or(server.Check(), server.CheckCleartext(referenced)); err != nil {
+		return server, err
+	}
+	if isDemo(server) {
+		server.Command, err = os.Executable()
+	}
+	return server, err
+}
+
+// paths says where a child's PATH comes from. A command line has the user's
+// PATH already, so it spares itself the login shell's start-up where it can.
+func (c *Core) paths() []func() string {
+	if c.options.Desktop {
+		return []func() string{c.environment.LoginPath}
+	}
+	return []func() string{func() string { return os.Getenv("PATH") }, c.environment.LoginPath}
+}
+
+func (c *Core) record(log *store.Log, frame *wire.Frame) {
+	if c.options.OnFrame != nil {
+		c.options.OnFrame(*frame)
+	}
+	if progress := wire.ProgressOf(frame); progress != nil {
+		c.progressed(frame.CallID, progress)
+	}
+	if !c.options.NoHistory {
+		log.Record(frame)
+	}
+}
+
+// explain turns an error of this server into what may be shown and stored.
+func (p *peer) explain(err error, stage wire.Stage) *wire.Failure {
+	failure := wire.AsFailure(err, stage)
+	p.mu.Lock()
+	failure.Target = p.target
+	p.mu.Unlock()
+	return failure.Masked(p.masker.Mask)
+}
+
+// Connect opens the server's session, or joins the attempt under way.
+func (c *Core) Connect(ctx context.Context, name string) error {
+	p, err := c.knownPeer(name)
+	if err != nil {
+		return err
+	}
+	if _, err = p.link.Session(ctx); err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return p.explain(err, wire.StageHandshake)
+}
+
+// Disconnect cancels the server's calls and any attempt to connect, and
+// returns when its process is gone.
+func (c *Core) Disconnect(name string) {
+	p := c.peer(name)
+	c.mu.Lock()
+	var running []*Running
+	for _, call := range c.calls {
+		if call.peer == p {
+			running = append(running, call)
+		}
+	}
+	c.mu.Unlock()
+	// The latest first, or each would start as the one before it leaves.
+	slices.SortFunc(running, func(a, b *Running) int { return int(b.ID - a.ID) })
+	for _, call := range running {
+		call.cancel()
+	}
+	for _, call := range running {
+		<-call.done
+	}
+	p.link.Close()
+	p.mu.Lock()
+	p.lists, p.openedAs = nil, nil
+	p.listings++
+	p.mu.Unlock()
+	c.events.publish(ServersChanged, 0)
+}

@@ -1,0 +1,221 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"patchbay/backend/config"
+	"patchbay/backend/session"
+	"patchbay/backend/store"
+	"patchbay/backend/wire"
+)
+
+// Server is a saved server and where its connection stands.
+type Server struct {
+	Definition config.Server // with masks in place of hidden values
+	session.State
+	// CatalogRevision changes whenever Catalog would return something else.
+	CatalogRevision string
+}
+
+// Servers returns the saved servers in the order that they were added.
+func (c *Core) Servers() ([]Server, error) {
+	saved, err := c.store.Servers()
+	servers := make([]Server, len(saved))
+	for i, server := range saved {
+		p := c.peer(server.Definition.Name)
+		servers[i] = Server{Definition: server.Definition, State: p.link.State()}
+		if failure := servers[i].Failure; failure != nil {
+			servers[i].Failure = p.explain(failure, wire.StageHandshake)
+		}
+		if servers[i].CatalogRevision, err = p.catalogRevision(); err != nil {
+			return nil, err
+		}
+	}
+	return servers, err
+}
+
+func (c *Core) saved(name string) (store.Server, error) {
+	server, err := c.store.Server(name)
+	if errors.Is(err, store.ErrNotFound) {
+		err = notFound("there is no saved server called %q", name)
+	}
+	return server, err
+}
+
+// Edit is a server to add or change.
+type Edit struct {
+	PreviousName string        `json:"previousName"` // empty to add
+	Server       config.Server `json:"server"`       // a mask in it keeps the saved value
+	// KeepForRun holds secrets in memory only, where they cannot be sealed.
+	KeepForRun bool `json:"keepForRun"`
+}
+
+// SaveServer saves a server and closes its old session. The notice, if any,
+// is something that the user should be told.
+func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err error) {
+	server := pinFolder(edit.Server)
+	var before store.Server
+	if edit.PreviousName != "" {
+		if before, err = c.saved(edit.PreviousName); err != nil {
+			return "", err
+		}
+	}
+	if server, err = c.peer(edit.PreviousName).restore(ctx, before, server); err != nil {
+		return "", err
+	}
+	if err := errors.Join(config.CheckName(server.Name), server.Check()); err != nil {
+		return "", invalid("%w", err)
+	}
+	if _, err := c.saved(server.Name); err == nil && server.Name != edit.PreviousName {
+		return "", nameTaken(server.Name) // before a passphrase is asked for in vain
+	}
+	stored, kept, notice, err := c.seal(ctx, server, edit.KeepForRun)
+	if err != nil {
+		return "", err
+	}
+	// Before, so that the old session's last frames follow a new name; after,
+	// for a session that a call has opened in between.
+	c.Disconnect(edit.PreviousName)
+	_ = c.journal.Flush() // saving reports what is wrong with the store
+	if err := c.store.SaveServer(edit.PreviousName, stored); errors.Is(err, store.ErrNameTaken) {
+		return "", nameTaken(server.Name)
+	} else if err != nil {
+		return "", err
+	}
+	c.Disconnect(edit.PreviousName)
+	p := c.peer(server.Name)
+	p.mu.Lock()
+	p.kept = kept
+	p.mu.Unlock()
+	c.events.publish(ServersChanged, 0)
+	c.events.publish(CallsChanged, 0)
+	return notice, nil
+}
+
+func nameTaken(name string) error { return invalid("a server called %q already exists", name) }
+
+// pinFolder makes a command that names files from here work from anywhere.
+func pinFolder(server config.Server) config.Server {
+	here := func(path string) bool {
+		_, err := os.Stat(path)
+		return err == nil && !filepath.IsAbs(path)
+	}
+	relativeProgram := filepath.Base(server.Command) != server.Command && here(server.Command)
+	if here(server.Cwd) || server.Cwd == "" && !isDemo(server) && (relativeProgram || slices.ContainsFunc(server.Args, here)) {
+		if folder, err := filepath.Abs(server.Cwd); err == nil {
+			server.Cwd = folder
+		}
+	}
+	return server
+}
+
+// RemoveServer ends a server's session and forgets it. Its history stays.
+func (c *Core) RemoveServer(name string) error {
+	server, err := c.saved(name)
+	if err == nil {
+		err = c.store.RemoveServer(name)
+	}
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	c.removed[name] = server
+	c.mu.Unlock()
+	c.Disconnect(name)
+	return nil
+}
+
+// RestoreServer undoes this process's RemoveServer.
+func (c *Core) RestoreServer(name string) error {
+	c.mu.Lock()
+	server, ok := c.removed[name]
+	c.mu.Unlock()
+	if !ok {
+		return notFound("no server called %q was removed", name)
+	}
+	err := c.store.SaveServer("", server)
+	if errors.Is(err, store.ErrNameTaken) {
+		return nameTaken(name)
+	}
+	c.events.publish(ServersChanged, 0)
+	return err
+}
+
+// dropOutdatedSessions closes the sessions of servers that another process has
+// changed or removed.
+func (c *Core) dropOutdatedSessions() {
+	c.mu.Lock()
+	var peers []*peer
+	for _, p := range c.peers {
+		peers = append(peers, p)
+	}
+	c.mu.Unlock()
+	for _, p := range peers {
+		p.mu.Lock()
+		opened := p.openedAs
+		p.mu.Unlock()
+		if opened == nil {
+			continue
+		}
+		now, err := c.saved(p.name)
+		now.ProbeHarms = opened.ProbeHarms
+		if errors.Is(err, ErrNotFound) || err == nil && !reflect.DeepEqual(now, *opened) {
+			c.Disconnect(p.name)
+		}
+	}
+}
+
+// ParseServer reads a pasted command or URL, and suggests a free name.
+func (c *Core) ParseServer(text string) (config.Server, error) {
+	server, err := config.ParseTarget(text)
+	if err != nil {
+		return server, invalid("%w", err)
+	}
+	name := server.SuggestName()
+	if isDemo(server) {
+		name = demoName
+	}
+	server.Name = name
+	for n := 2; ; n++ {
+		if _, err := c.saved(server.Name); err != nil {
+			return server, nil
+		}
+		server.Name = name + "-" + strconv.Itoa(n)
+	}
+}
+
+// Use readies a server for this run and returns the name that it goes by.
+// text is a saved name, a URL or a command line; extra is laid over it.
+func (c *Core) Use(text string, extra config.Server) (string, error) {
+	saved, err := c.saved(text)
+	name, server := text, saved.Definition
+	var unsaved *config.Server
+	if errors.Is(err, ErrNotFound) {
+		if text == demoName {
+			text = demoCommand
+		}
+		if server, err = config.ParseTarget(text); err == nil {
+			err = server.Overlay(extra).Check()
+		}
+		if err != nil {
+			return "", invalid("%w", err)
+		}
+		if unsaved = &server; name != demoName {
+			public, _ := server.Overlay(extra).Hide(config.OnlySecrets)
+			name = public.Target()
+		}
+	} else if err != nil {
+		return "", err
+	}
+	p := c.peer(name)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.unsaved, p.extra = unsaved, extra
+	return name, nil
+}

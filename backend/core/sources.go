@@ -1,0 +1,98 @@
+package core
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"errors"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/document"
+	"patchbay/backend/jq"
+	"patchbay/backend/registry"
+	"patchbay/backend/store"
+)
+
+// Source names a body, or a part of one, that the window shows without holding
+// it: a call's reply, a frame, a question or a definition.
+type Source struct {
+	CallID     int64         `json:"callId,omitempty"`
+	FrameID    int64         `json:"frameId,omitempty"`
+	QuestionID int64         `json:"questionId,omitempty"`
+	Server     string        `json:"server,omitempty"`
+	Kind       registry.Kind `json:"kind,omitempty" ts_type:"string"`
+	Name       string        `json:"name,omitempty"`
+	Revision   string        `json:"revision,omitempty"` // tells apart the versions of a definition
+
+	Path   string `json:"path,omitempty"`   // a string there stands for its text
+	Base64 bool   `json:"base64,omitempty"` // and that text for the bytes that it encodes
+	Filter string `json:"filter,omitempty"` // a jq expression to apply
+}
+
+// Bytes returns all of a source.
+func (c *Core) Bytes(ctx context.Context, source Source) ([]byte, error) {
+	text, err := c.whole(source)
+	if err != nil {
+		return nil, err
+	}
+	if source.Path != "" {
+		part := gjson.Get(text, source.Path)
+		if text = part.Raw; part.Type == gjson.String {
+			text = part.Str
+		}
+	}
+	switch {
+	case source.Base64:
+		decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=\r\n"))
+		if err != nil {
+			return nil, invalid("the server's data is not base64: %w", err)
+		}
+		return decoded, nil
+	case source.Filter != "":
+		outputs, err := jq.Run(ctx, source.Filter, []byte(text))
+		if err != nil {
+			return nil, invalid("%w", err)
+		}
+		return bytes.Join(outputs, []byte("\n")), nil
+	}
+	return []byte(text), nil
+}
+
+// Document returns a source indexed for paging.
+func (c *Core) Document(ctx context.Context, source Source) (*document.Document, error) {
+	return cached(&c.bodies, source, func() (*document.Document, int, error) {
+		body, err := c.Bytes(ctx, source)
+		if err != nil {
+			return nil, 0, err
+		}
+		indexed := document.New(body)
+		return indexed, indexed.Size(), nil
+	})
+}
+
+func (c *Core) whole(source Source) (string, error) {
+	switch {
+	case source.FrameID != 0:
+		frame, err := c.store.Frame(source.FrameID)
+		if errors.Is(err, store.ErrNotFound) {
+			err = notFound("that frame is no longer kept")
+		}
+		return frame.Body, err
+	case source.QuestionID != 0:
+		question, err := c.Question(source.QuestionID)
+		return question.Params.Raw, err
+	case source.CallID != 0:
+		result, err := c.Call(source.CallID)
+		if err != nil || result.Reply == nil {
+			return "", errors.Join(err, notFound("call %d has no reply", source.CallID))
+		}
+		return result.Reply.Frame.Body, nil
+	}
+	definition, err := c.Definition(source.Server, source.Kind, source.Name)
+	if err != nil {
+		return "", err
+	}
+	return definition.Raw, nil
+}

@@ -1,0 +1,84 @@
+package store
+
+import (
+	"crypto/sha256"
+	"database/sql"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	bodiesDir = "bodies"
+	// Past this size a file is faster than a row.
+	largeBody = 64 << 10
+)
+
+// A body's file is named by its content, so the list that a server repeats on
+// every connection is kept once. Files are written and removed only inside a
+// write transaction, which keeps other processes from racing on them.
+
+func (s *Store) bodyPath(name string) string {
+	return filepath.Join(s.dir, bodiesDir, filepath.Base(name))
+}
+
+func (s *Store) writeBody(body string) (name string, err error) {
+	name = digest(body)
+	path := s.bodyPath(name)
+	if info, err := os.Stat(path); err == nil && info.Size() == int64(len(body)) {
+		return name, nil
+	}
+	// No row names the file until the commit, so a torn one is never read.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return "", err
+	}
+	_, err = file.WriteString(body)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path)
+	}
+	return name, err
+}
+
+func (s *Store) readBody(name string, size int) (string, error) {
+	file, err := os.Open(s.bodyPath(name))
+	if err != nil {
+		return "", fmt.Errorf("a stored body is gone: %w", err)
+	}
+	defer func() { _ = file.Close() }()
+	var body strings.Builder
+	body.Grow(size)
+	_, err = io.Copy(&body, file)
+	return body.String(), err
+}
+
+// deleteFrames removes the frames that match, and the files that only they named.
+func (s *Store) deleteFrames(tx *sql.Tx, where string, args ...any) error {
+	files, err := all(tx, column[sql.NullString], "DELETE FROM frames WHERE "+where+" RETURNING file", args...)
+	for _, file := range files {
+		if !file.Valid {
+			continue
+		}
+		if used, err := column[bool](row(tx, "SELECT EXISTS (SELECT 1 FROM frames WHERE file = ?)", file.String)); err == nil && !used {
+			_ = os.Remove(s.bodyPath(file.String)) // at worst it takes up room
+		}
+	}
+	return err
+}
+
+func digest(texts ...string) string {
+	hash := sha256.New()
+	buffer := make([]byte, 32<<10) // []byte(text) would double a large body
+	for _, text := range texts {
+		for text != "" {
+			n := copy(buffer, text)
+			hash.Write(buffer[:n])
+			text = text[n:]
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}

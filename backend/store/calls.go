@@ -1,0 +1,123 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"os"
+	"time"
+
+	"patchbay/backend/platform"
+	"patchbay/backend/wire"
+)
+
+// Call is a stored call and where its answer is.
+type Call struct {
+	wire.Call
+	ReplyFrame int64 // zero when there was no reply
+	ReplyPath  string
+}
+
+// Filter picks calls; an empty field matches all.
+type Filter struct {
+	Server string `json:"server"`
+	Method string `json:"method"`
+	Name   string `json:"name"`
+	Before int64  `json:"before"` // only calls with a lower id
+	Limit  int    `json:"limit"`
+}
+
+const callColumns = "id, server, method, name, outcome, started_at, duration, size"
+
+func scanCall(source scanner, more ...any) (call wire.Call, err error) {
+	var started, duration int64
+	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size}, more...)...)
+	call.StartedAt, call.Duration = time.UnixMicro(started), time.Duration(duration)*time.Microsecond
+	return call, found(err)
+}
+
+// AddCall records a call that has been asked for, and returns its id. Its
+// arguments follow with SetArguments, once it is known what to mask in them.
+func (s *Store) AddCall(call wire.Call) (int64, error) {
+	return column[int64](row(s.writer,
+		"INSERT INTO calls (server, method, name, outcome, started_at, owner, arguments) VALUES (?, ?, ?, ?, ?, ?, '') RETURNING id",
+		call.Server, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), os.Getpid()))
+}
+
+// MarkRunning records that a call has left the queue.
+func (s *Store) MarkRunning(id int64) error {
+	return s.exec("UPDATE calls SET outcome = ? WHERE id = ?", wire.Running, id)
+}
+
+// SetArguments records a call's arguments.
+func (s *Store) SetArguments(id int64, arguments string) error {
+	return s.exec("UPDATE calls SET arguments = ? WHERE id = ?", arguments, id)
+}
+
+func finishCall(tx *sql.Tx, call Call) error {
+	var failure sql.NullString
+	if call.Failure != nil {
+		encoded, err := json.Marshal(call.Failure)
+		if err != nil {
+			return err
+		}
+		failure = sql.NullString{String: string(encoded), Valid: true}
+	}
+	return execIn(tx, "UPDATE calls SET outcome = ?, duration = ?, size = ?, reply_frame = ?, reply_path = ?, failure = ?, owner = NULL WHERE id = ?",
+		call.Outcome, call.Duration.Microseconds(), call.Size, call.ReplyFrame, call.ReplyPath, failure, call.ID)
+}
+
+// Call returns one call.
+func (s *Store) Call(id int64) (call Call, err error) {
+	var failure []byte
+	var arguments string
+	call.Call, err = scanCall(row(s.reader, "SELECT "+callColumns+", reply_frame, reply_path, failure, arguments FROM calls WHERE id = ?", id),
+		&call.ReplyFrame, &call.ReplyPath, &failure, &arguments)
+	if call.Arguments = arguments; err == nil && failure != nil {
+		err = json.Unmarshal(failure, &call.Failure)
+	}
+	return call, err
+}
+
+// Calls returns matching calls, newest first, without arguments or failures.
+func (s *Store) Calls(filter Filter) ([]wire.Call, error) {
+	var where conditions
+	where.addIf(filter.Server != "", "server = ?", filter.Server)
+	where.addIf(filter.Method != "", "method = ?", filter.Method)
+	where.addIf(filter.Name != "", "name = ?", filter.Name)
+	where.addIf(filter.Before != 0, "id < ?", filter.Before)
+	return all(s.reader, func(source scanner) (wire.Call, error) { return scanCall(source) },
+		"SELECT "+callColumns+" FROM calls"+where.sql+" ORDER BY id DESC LIMIT ?", append(where.args, filter.Limit)...)
+}
+
+// MarkInterrupted ends the calls of processes that are gone, and reports
+// whether there were any.
+func (s *Store) MarkInterrupted() (marked bool, err error) {
+	owners, err := all(s.writer, column[int], "SELECT DISTINCT owner FROM calls WHERE owner IS NOT NULL")
+	for _, owner := range owners {
+		if !platform.Alive(owner) {
+			if err := s.exec("UPDATE calls SET outcome = ?, owner = NULL WHERE owner = ?", wire.Interrupted, owner); err != nil {
+				return marked, err
+			}
+			marked = true
+		}
+	}
+	return marked, err
+}
+
+// conditions builds a WHERE clause.
+type conditions struct {
+	sql  string
+	args []any
+}
+
+func (c *conditions) addIf(applies bool, condition string, args ...any) {
+	if !applies {
+		return
+	}
+	if c.sql == "" {
+		c.sql = " WHERE " + condition
+	} else {
+		c.sql += " AND " + condition
+	}
+	c.args = append(c.args, args...)
+}

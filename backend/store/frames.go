@@ -1,0 +1,107 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"patchbay/backend/wire"
+)
+
+// FrameRow is a frame as lists show it: without its body.
+type FrameRow struct {
+	wire.Frame
+	Level   string
+	Summary string
+	Size    int
+}
+
+// FrameFilter picks the frames of a call or, with no call, of a server.
+type FrameFilter struct {
+	CallID int64  `json:"callId"`
+	Server string `json:"server"`
+	From   int    `json:"from"`
+	Count  int    `json:"count"`
+}
+
+const frameColumns = "id, call_id, at, direction, kind, method, rpc_id, latency, level, summary, size"
+
+func scanFrame(source scanner, more ...any) (frame FrameRow, err error) {
+	var at, latency int64
+	err = source.Scan(append([]any{
+		&frame.ID, &frame.CallID, &at, &frame.Direction, &frame.Kind, &frame.Method, &frame.RPCID, &latency,
+		&frame.Level, &frame.Summary, &frame.Size,
+	}, more...)...)
+	frame.At, frame.Latency = time.UnixMicro(at), time.Duration(latency)*time.Microsecond
+	return frame, found(err)
+}
+
+func (s *Store) scanWholeFrame(source scanner) (wire.Frame, error) {
+	var file sql.NullString
+	var body string
+	frame, err := scanFrame(source, &file, &body)
+	if frame.Body = body; err == nil && file.Valid {
+		frame.Body, err = s.readBody(file.String, frame.Size)
+	}
+	return frame.Frame, err
+}
+
+// Frame returns one frame with its body.
+func (s *Store) Frame(id int64) (wire.Frame, error) {
+	return s.scanWholeFrame(row(s.reader, "SELECT "+frameColumns+", file, body FROM frames WHERE id = ?", id))
+}
+
+// CallFrames returns every frame of a call with its body, oldest first.
+func (s *Store) CallFrames(callID int64) ([]wire.Frame, error) {
+	return all(s.reader, s.scanWholeFrame, "SELECT "+frameColumns+", file, body FROM frames WHERE call_id = ? AND call_id != 0 ORDER BY id", callID)
+}
+
+// FrameRows returns a page of frames, oldest first, and how many match in all.
+func (s *Store) FrameRows(filter FrameFilter) (rows []FrameRow, total int, err error) {
+	var where conditions
+	where.addIf(filter.CallID != 0, "call_id = ? AND call_id != 0", filter.CallID)
+	where.addIf(filter.CallID == 0, "server = ?", filter.Server)
+	if total, err = column[int](row(s.reader, "SELECT count(*) FROM frames"+where.sql, where.args...)); err != nil {
+		return nil, 0, err
+	}
+	rows, err = all(s.reader, func(source scanner) (FrameRow, error) { return scanFrame(source) },
+		"SELECT "+frameColumns+" FROM frames"+where.sql+" ORDER BY id LIMIT ? OFFSET ?",
+		append(where.args, max(0, min(filter.Count, total-filter.From)), filter.From)...)
+	return rows, total, err
+}
+
+// frameWriter inserts frames within one transaction.
+type frameWriter struct {
+	store  *Store
+	insert *sql.Stmt
+}
+
+func (s *Store) newFrameWriter(tx *sql.Tx) (frameWriter, error) {
+	insert, err := tx.PrepareContext(context.Background(),
+		`INSERT INTO frames (server, call_id, at, direction, kind, method, rpc_id, latency, level, summary, size, file, body)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
+	return frameWriter{store: s, insert: insert}, err
+}
+
+// add stores a frame with its secrets masked, and returns its id.
+func (w frameWriter) add(server string, frame wire.Frame, mask func(string) string) (int64, error) {
+	const longestName = 200
+	frame.Body = mask(frame.Body)
+	summary, level := wire.Summarize(&frame)
+	size := len(frame.Body)
+	var file sql.NullString
+	if size > largeBody {
+		name, err := w.store.writeBody(frame.Body)
+		if err != nil {
+			return 0, err
+		}
+		file, frame.Body = sql.NullString{String: name, Valid: true}, ""
+	}
+	result, err := w.insert.ExecContext(context.Background(), server, frame.CallID, frame.At.UnixMicro(), string(frame.Direction), string(frame.Kind),
+		wire.Clip(mask(frame.Method), longestName), wire.Clip(mask(frame.RPCID), longestName), frame.Latency.Microseconds(),
+		level, summary, size, file, frame.Body)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
+}

@@ -1,0 +1,186 @@
+package store
+
+import (
+	"database/sql"
+	"sync"
+	"time"
+
+	"patchbay/backend/wire"
+)
+
+const (
+	batchDelay = 15 * time.Millisecond
+	// Past this much unwritten, a server that floods a call waits for the disk.
+	mostUnwrittenBytes = 32 << 20
+	frameOverhead      = 200
+)
+
+// Journal writes frames in batches, off the path of the calls that make them.
+type Journal struct {
+	store   *Store
+	written func(callIDs map[int64]bool) // after each batch; 0 stands for frames outside calls
+
+	writing sync.Mutex // held for a whole batch, so batches keep their order
+
+	mu        sync.Mutex
+	queue     []*entry
+	unwritten int // bytes in queue that belong to calls
+	dropped   int // entries in queue that are dropped
+	delay     time.Duration
+	timer     *time.Timer // set while a batch is due
+	closed    bool
+}
+
+type entry struct {
+	log   *Log
+	frame *wire.Frame // nil once dropped
+	id    int64       // set under Journal.writing
+}
+
+// NewJournal returns a journal that calls written after each batch.
+func (s *Store) NewJournal(written func(callIDs map[int64]bool)) *Journal {
+	return &Journal{store: s, written: written, delay: batchDelay}
+}
+
+// Record queues a frame. Its ID is set when it is written.
+func (l *Log) Record(frame *wire.Frame) {
+	j := l.journal
+	queued := &entry{log: l, frame: frame}
+	j.mu.Lock()
+	j.queue = append(j.queue, queued)
+	if frame.CallID == 0 {
+		j.dropped += l.bound(queued)
+	} else {
+		j.unwritten += len(frame.Body) + frameOverhead
+	}
+	if j.dropped > keptLatest && j.dropped > len(j.queue)/2 {
+		j.compact()
+	}
+	// A reply is written with its call's end, straight after.
+	full := j.unwritten > mostUnwrittenBytes && frame.Kind != wire.Result
+	if j.timer == nil && !j.closed {
+		j.timer = time.AfterFunc(j.delay, func() { _ = j.Flush() })
+	}
+	j.mu.Unlock()
+	if full {
+		_ = j.Flush() // the frames stay queued, and the call's end reports the error
+	}
+}
+
+func (j *Journal) compact() {
+	kept := j.queue[:0]
+	for _, queued := range j.queue {
+		if queued.frame != nil {
+			kept = append(kept, queued)
+		}
+	}
+	clear(j.queue[len(kept):])
+	j.queue, j.dropped = kept, 0
+}
+
+// Flush writes what is queued.
+func (j *Journal) Flush() error { return j.flush(nil) }
+
+// Finish writes what is queued and the end of a call, all or nothing.
+func (j *Journal) Finish(call wire.Call, reply *wire.Reply) error {
+	return j.flush(func(tx *sql.Tx) error {
+		finished := Call{Call: call}
+		if reply != nil {
+			finished.ReplyFrame, finished.ReplyPath = reply.Frame.ID, reply.Path
+		}
+		return finishCall(tx, finished)
+	})
+}
+
+// Close writes what is queued and stops the batches.
+func (j *Journal) Close() error {
+	j.mu.Lock()
+	j.closed = true
+	j.mu.Unlock()
+	return j.Flush()
+}
+
+// batch is what one transaction writes.
+type batch struct {
+	entries []*entry
+	frames  []*wire.Frame // of entries, which may be dropped meanwhile
+	trims   map[*Log]trim
+	bytes   int
+}
+
+func (j *Journal) flush(also func(*sql.Tx) error) error {
+	j.writing.Lock()
+	defer j.writing.Unlock()
+	next := j.take()
+	if len(next.entries) == 0 && also == nil {
+		return nil
+	}
+	began := time.Now()
+	callIDs := map[int64]bool{}
+	err := j.store.write(func(tx *sql.Tx) error {
+		if err := j.writeBatch(tx, next, callIDs); err != nil || also == nil {
+			return err
+		}
+		return also(tx)
+	})
+	j.mu.Lock()
+	// Under a flood, leave the database to others most of the time.
+	j.delay = min(max(batchDelay, 3*time.Since(began)), time.Second)
+	if err != nil {
+		j.putBack(next)
+	}
+	j.mu.Unlock()
+	if err == nil {
+		j.written(callIDs)
+	}
+	return err
+}
+
+func (j *Journal) take() batch {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.timer != nil {
+		j.timer.Stop()
+	}
+	j.compact()
+	next := batch{entries: j.queue, trims: map[*Log]trim{}, bytes: j.unwritten}
+	j.queue, j.unwritten, j.timer = nil, 0, nil
+	for _, queued := range next.entries {
+		next.frames = append(next.frames, queued.frame)
+		if _, seen := next.trims[queued.log]; !seen {
+			next.trims[queued.log] = queued.log.takeTrim()
+		}
+	}
+	return next
+}
+
+// putBack keeps a batch that could not be written for the next try, within
+// the bound on memory.
+func (j *Journal) putBack(failed batch) {
+	for _, queued := range failed.entries {
+		queued.id = 0
+	}
+	if j.unwritten+failed.bytes <= mostUnwrittenBytes {
+		j.queue, j.unwritten = append(failed.entries, j.queue...), j.unwritten+failed.bytes
+	}
+}
+
+func (j *Journal) writeBatch(tx *sql.Tx, next batch, callIDs map[int64]bool) error {
+	writer, err := j.store.newFrameWriter(tx)
+	if err != nil {
+		return err
+	}
+	for log, trim := range next.trims {
+		if err := log.applyTrim(tx, writer, trim); err != nil {
+			return err
+		}
+	}
+	for i, queued := range next.entries {
+		frame := next.frames[i]
+		if queued.id, err = writer.add(queued.log.server, *frame, queued.log.mask); err != nil {
+			return err
+		}
+		frame.ID, callIDs[frame.CallID] = queued.id, true
+	}
+	return nil
+}

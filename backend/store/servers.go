@@ -1,0 +1,87 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+
+	"patchbay/backend/config"
+)
+
+// ErrNameTaken means that another saved server has the name.
+var ErrNameTaken = errors.New("name taken")
+
+// Server is a saved server.
+type Server struct {
+	Definition config.Server // with masks in place of hidden values
+	Sealed     []byte        // those values; nil when there are none
+	ProbeHarms bool          // `server/discover` silenced or ended it
+}
+
+const serverColumns = "definition, sealed, probe_harms"
+
+func scanServer(source scanner) (server Server, err error) {
+	var definition []byte
+	if err := source.Scan(&definition, &server.Sealed, &server.ProbeHarms); err != nil {
+		return server, found(err)
+	}
+	err = json.Unmarshal(definition, &server.Definition)
+	server.Definition = server.Definition.Clone()
+	return server, err
+}
+
+// Servers returns the saved servers in the order that they were added.
+func (s *Store) Servers() ([]Server, error) {
+	return all(s.reader, scanServer, "SELECT "+serverColumns+" FROM servers ORDER BY id")
+}
+
+// Server returns one saved server.
+func (s *Store) Server(name string) (Server, error) {
+	return scanServer(row(s.writer, "SELECT "+serverColumns+" FROM servers WHERE name = ?", name))
+}
+
+// SaveServer adds a server, or replaces the one called previous. History and
+// drafts follow a new name.
+func (s *Store) SaveServer(previous string, server Server) error {
+	definition, err := json.Marshal(server.Definition)
+	if err != nil {
+		return err
+	}
+	name := server.Definition.Name
+	return s.write(func(tx *sql.Tx) error {
+		taken, err := column[bool](row(tx, "SELECT count(*) FROM servers WHERE name = ? AND name != ?", name, previous))
+		if err != nil {
+			return err
+		}
+		if taken {
+			return ErrNameTaken
+		}
+		if previous != "" && previous != name {
+			if err := rename(tx, previous, name); err != nil {
+				return err
+			}
+		}
+		return execIn(tx, `INSERT INTO servers (name, definition, sealed) VALUES (?1, ?2, ?3)
+			ON CONFLICT (name) DO UPDATE SET definition = ?2, sealed = ?3, probe_harms = 0`, name, string(definition), server.Sealed)
+	})
+}
+
+func rename(tx *sql.Tx, from, to string) error {
+	err := execIn(tx, "UPDATE servers SET name = ? WHERE name = ?", to, from)
+	for _, table := range []string{"lists", "calls", "frames", "drafts"} {
+		err = errors.Join(err, execIn(tx, "UPDATE OR REPLACE "+table+" SET server = ? WHERE server = ?", to, from))
+	}
+	return err
+}
+
+// RemoveServer forgets a server and its cached lists. Its history stays.
+func (s *Store) RemoveServer(name string) error {
+	return s.write(func(tx *sql.Tx) error {
+		return errors.Join(execIn(tx, "DELETE FROM servers WHERE name = ?", name), execIn(tx, "DELETE FROM lists WHERE server = ?", name))
+	})
+}
+
+// SetProbeHarms records what the last handshake showed.
+func (s *Store) SetProbeHarms(name string, harms bool) error {
+	return s.exec("UPDATE servers SET probe_harms = ? WHERE name = ?", harms, name)
+}

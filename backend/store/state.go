@@ -1,0 +1,55 @@
+package store
+
+import (
+	"errors"
+
+	"patchbay/backend/vault"
+)
+
+// Keys returns the descriptions of the sealing keys, oldest first.
+func (s *Store) Keys() ([]vault.Key, error) {
+	return all(s.writer, func(source scanner) (key vault.Key, err error) {
+		err = source.Scan(&key.ID, &key.Check)
+		return key, err
+	}, "SELECT id, check_value FROM keys ORDER BY rowid")
+}
+
+// AddKey records a sealing key. Two processes that race each add their own.
+func (s *Store) AddKey(key vault.Key) error {
+	return s.exec("INSERT INTO keys VALUES (?, ?)", key.ID, key.Check)
+}
+
+// Draft is unsent input.
+type Draft struct {
+	Value  []byte
+	Sealed bool
+}
+
+// Draft returns a draft; an empty one when there is none.
+func (s *Store) Draft(server, key string) (draft Draft, err error) {
+	err = row(s.reader, "SELECT value, sealed FROM drafts WHERE server = ? AND key = ?", server, key).Scan(&draft.Value, &draft.Sealed)
+	return draft, unlessMissing(err)
+}
+
+// SaveDraft replaces a draft.
+func (s *Store) SaveDraft(server, key string, draft Draft) error {
+	return s.exec("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, coalesce(?, x''))", server, key, draft.Sealed, draft.Value)
+}
+
+// Setting returns a setting; "" when it was never saved.
+func (s *Store) Setting(key string) (string, error) {
+	value, err := column[string](row(s.reader, "SELECT value FROM settings WHERE key = ?", key))
+	return value, unlessMissing(err)
+}
+
+// SaveSetting replaces a setting.
+func (s *Store) SaveSetting(key, value string) error {
+	return s.exec("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, value)
+}
+
+func unlessMissing(err error) error {
+	if errors.Is(found(err), ErrNotFound) {
+		return nil
+	}
+	return err
+}
