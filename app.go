@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/wailsapp/wails/v2"
+	"github.com/wailsapp/wails/v2/pkg/options"
+	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"patchbay/backend/core"
+)
+
+// app is the native window's life: showing it, feeding it events, closing it.
+type app struct {
+	core     *core.Core
+	geometry geometry
+	life     context.Context
+	window   context.Context // Wails' handle on the window
+	pump     sync.WaitGroup
+	show     sync.Once
+	close    func()
+}
+
+type geometry struct {
+	Width, Height int
+	X, Y          int
+	Placed        bool
+	Maximised     bool
+}
+
+func newApp(c *core.Core) *app {
+	life, end := context.WithCancel(context.Background())
+	a := &app{core: c, life: life, geometry: geometry{Width: 1440, Height: 900}}
+	if saved, err := c.Geometry(); err == nil {
+		_ = json.Unmarshal([]byte(saved), &a.geometry) // none saved leaves the default
+	}
+	a.close = sync.OnceFunc(func() {
+		end()
+		a.pump.Wait()
+		if err := c.Close(); err != nil {
+			fmt.Fprintln(os.Stderr, "patchbay-desktop:", err)
+		}
+	})
+	return a
+}
+
+func (a *app) startup(window context.Context) {
+	a.window = window
+	a.pump.Go(func() {
+		a.core.Watch(a.life, func(batch core.Batch) { runtime.EventsEmit(window, "changes", batch) })
+	})
+}
+
+// loaded shows the window even if the page never says that it is ready.
+func (a *app) loaded(context.Context) { time.AfterFunc(time.Second, a.Show) }
+
+func (a *app) beforeClose(window context.Context) (prevent bool) {
+	if a.geometry.Maximised = runtime.WindowIsMaximised(window); !a.geometry.Maximised {
+		a.geometry.Width, a.geometry.Height = runtime.WindowGetSize(window)
+		a.geometry.X, a.geometry.Y = runtime.WindowGetPosition(window)
+		a.geometry.Placed = true
+	}
+	if saved, err := json.Marshal(a.geometry); err == nil {
+		_ = a.core.SaveGeometry(string(saved)) // no reason to keep the window open
+	}
+	return false
+}
+
+// Show puts the window where it last was.
+func (a *app) Show() {
+	a.show.Do(func() {
+		if a.geometry.Placed && a.geometry.X >= 0 && a.geometry.Y >= 0 {
+			runtime.WindowSetPosition(a.window, a.geometry.X, a.geometry.Y)
+		}
+		if a.geometry.Maximised {
+			runtime.WindowMaximise(a.window)
+		}
+		runtime.WindowShow(a.window)
+	})
+}
+
+// CopyText puts text on the clipboard.
+func (a *app) CopyText(text string) error { return runtime.ClipboardSetText(a.window, text) }
+
+// AskWhereToSave opens the system's save dialog.
+func (a *app) AskWhereToSave(name string) (string, error) {
+	return runtime.SaveFileDialog(a.window, runtime.SaveDialogOptions{DefaultFilename: name})
+}
+
+// showFailure tells someone who has no terminal why the window cannot open.
+func showFailure(cause error) error {
+	return wails.Run(&options.App{
+		Title: "Patchbay", StartHidden: true, AssetServer: &assetserver.Options{Assets: assets},
+		OnDomReady: func(window context.Context) {
+			_, _ = runtime.MessageDialog(window, runtime.MessageDialogOptions{
+				Type: runtime.ErrorDialog, Title: "Patchbay cannot start", Message: cause.Error(),
+			})
+			runtime.Quit(window)
+		},
+	})
+}

@@ -1,0 +1,97 @@
+// Package bridge is the window's face on the core: the methods that Wails
+// binds, and the shapes that cross to the page.
+//
+// A server's JSON crosses only as a string, since the page's own parser would
+// round its numbers and reorder its keys.
+package bridge
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"patchbay/backend/core"
+	"patchbay/backend/platform"
+)
+
+// Window is what only the native window can do.
+type Window interface {
+	Show()
+	CopyText(text string) error
+	// AskWhereToSave returns "" when the user cancels.
+	AskWhereToSave(suggestedName string) (string, error)
+}
+
+// API has every method that the page may call.
+type API struct {
+	ctx    context.Context // ends when the window closes
+	core   *core.Core
+	window Window
+}
+
+// New returns the methods to bind.
+func New(ctx context.Context, c *core.Core, window Window) *API {
+	return &API{ctx: ctx, core: c, window: window}
+}
+
+// Error is how every error reaches the page.
+type Error struct {
+	Code    string `json:"code" ts_type:"'invalid' | 'notFound' | 'needsPassphrase' | 'internal'"`
+	Message string `json:"message"`
+}
+
+// FormatError is the window's error formatter.
+func FormatError(err error) any {
+	formatted := Error{Code: "internal", Message: err.Error()}
+	switch {
+	case errors.Is(err, core.ErrNeedsPassphrase):
+		formatted.Code = "needsPassphrase"
+	case errors.Is(err, core.ErrInvalid):
+		formatted.Code = "invalid"
+	case errors.Is(err, core.ErrNotFound):
+		formatted.Code = "notFound"
+	}
+	encoded, _ := json.Marshal(formatted) // two strings always encode
+	return string(encoded)
+}
+
+// guard turns a panic into an error. Wails would leave the page waiting, and
+// log the arguments with any secret in them.
+func guard(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("internal error: %v", cause)
+	}
+}
+
+// Types puts what is only ever pushed to the page into the generated bindings.
+func (a *API) Types(core.Batch, Error) {}
+
+// Ready shows the window, once the page has something to show.
+func (a *API) Ready() {
+	a.window.Show()
+	go a.core.Warm()
+}
+
+// OpenLink opens an http or https address in the user's browser.
+func (a *API) OpenLink(address string) error { return platform.OpenURL(address) }
+
+// CopyText puts text on the clipboard.
+func (a *API) CopyText(text string) error { return a.window.CopyText(text) }
+
+// Layout returns what SaveLayout last stored, or "{}".
+func (a *API) Layout() (string, error) { return a.core.Layout() }
+
+// SaveLayout stores the page's tabs and splits.
+func (a *API) SaveLayout(layout string) error { return a.core.SaveLayout(layout) }
+
+// mapped converts a list, and never returns nil, which would arrive as null.
+func mapped[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func notNil[T any](list []T) []T { return append([]T{}, list...) }

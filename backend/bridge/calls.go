@@ -1,0 +1,114 @@
+package bridge
+
+import (
+	"time"
+
+	"patchbay/backend/core"
+	"patchbay/backend/wire"
+)
+
+// CallSummary is a call as lists show it.
+type CallSummary struct {
+	ID         int64   `json:"id"`
+	Server     string  `json:"server"`
+	Method     string  `json:"method"`
+	Name       string  `json:"name"`
+	Outcome    string  `json:"outcome" ts_type:"'queued' | 'running' | 'ok' | 'toolError' | 'rpcError' | 'failed' | 'cancelled' | 'interrupted'"`
+	StartedAt  int64   `json:"startedAt"`
+	DurationMs float64 `json:"durationMs"`
+	Size       int     `json:"size"`
+}
+
+// CallView is a call in full, but for large bodies.
+type CallView struct {
+	Summary   CallSummary    `json:"summary"`
+	Arguments string         `json:"arguments"`
+	Progress  *wire.Progress `json:"progress,omitempty"`
+	Failure   *wire.Failure  `json:"failure,omitempty"`
+	Result    *ResultView    `json:"result,omitempty"`
+}
+
+// FramePage is a run of frames and how many there are in all.
+type FramePage struct {
+	Total  int         `json:"total"`
+	Frames []FrameView `json:"frames"`
+}
+
+// FrameView is a frame without its body.
+type FrameView struct {
+	ID        int64   `json:"id"`
+	CallID    int64   `json:"callId"`
+	At        int64   `json:"at"`
+	Direction string  `json:"direction" ts_type:"'in' | 'out' | ''"`
+	Kind      string  `json:"kind" ts_type:"'request' | 'notification' | 'result' | 'error' | 'stderr' | 'stray' | 'http' | 'note' | 'warning'"`
+	Method    string  `json:"method"`
+	RPCID     string  `json:"rpcId"`
+	LatencyMs float64 `json:"latencyMs"`
+	Level     string  `json:"level"`
+	Summary   string  `json:"summary"`
+	Size      int     `json:"size"`
+}
+
+// StartCall queues a call and returns its id.
+func (a *API) StartCall(request core.CallRequest) (_ int64, err error) {
+	defer guard(&err)
+	running, err := a.core.StartCall(a.ctx, request)
+	if err != nil {
+		return 0, err
+	}
+	return running.ID, nil
+}
+
+// CancelCall cancels a waiting or running call.
+func (a *API) CancelCall(id int64) (err error) {
+	defer guard(&err)
+	return a.core.CancelCall(id)
+}
+
+// CallCommand returns the command line that makes the same call.
+func (a *API) CallCommand(request core.CallRequest) (_ string, err error) {
+	defer guard(&err)
+	return a.core.Command(request), nil
+}
+
+// Call returns one call.
+func (a *API) Call(id int64) (_ CallView, err error) {
+	defer guard(&err)
+	result, err := a.core.Call(id)
+	if err != nil {
+		return CallView{}, err
+	}
+	view := CallView{Summary: callSummary(result.Call), Arguments: result.Arguments, Progress: result.Progress, Failure: result.Failure}
+	if result.Reply != nil {
+		view.Result = resultView(id, result.Reply)
+	}
+	return view, nil
+}
+
+// History returns calls, newest first.
+func (a *API) History(filter core.HistoryFilter) (_ []CallSummary, err error) {
+	defer guard(&err)
+	calls, err := a.core.History(filter)
+	return mapped(calls, callSummary), err
+}
+
+// Frames returns a page of a call's or a server's frames, oldest first.
+func (a *API) Frames(filter core.FrameFilter) (_ FramePage, err error) {
+	defer guard(&err)
+	rows, total, err := a.core.FrameRows(filter)
+	return FramePage{Total: total, Frames: mapped(rows, func(row core.FrameRow) FrameView {
+		return FrameView{
+			ID: row.ID, CallID: row.CallID, At: row.At.UnixMilli(), Direction: string(row.Direction), Kind: string(row.Kind),
+			Method: row.Method, RPCID: row.RPCID, LatencyMs: milliseconds(row.Latency), Level: row.Level, Summary: row.Summary, Size: row.Size,
+		}
+	})}, err
+}
+
+func callSummary(call wire.Call) CallSummary {
+	return CallSummary{
+		ID: call.ID, Server: call.Server, Method: call.Method, Name: call.Name, Outcome: string(call.Outcome),
+		StartedAt: call.StartedAt.UnixMilli(), DurationMs: milliseconds(call.Duration), Size: call.Size,
+	}
+}
+
+func milliseconds(duration time.Duration) float64 { return float64(duration.Microseconds()) / 1000 }

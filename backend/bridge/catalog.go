@@ -1,0 +1,144 @@
+package bridge
+
+import (
+	"hash/crc32"
+	"strconv"
+
+	"patchbay/backend/core"
+	"patchbay/backend/registry"
+	"patchbay/backend/schema"
+	"patchbay/backend/wire"
+)
+
+const (
+	longestLabel = 300
+	longestText  = 64 << 10
+)
+
+// Catalog is the rows of a server's tree.
+type Catalog struct {
+	Entries  []Entry  `json:"entries"`
+	Warnings []string `json:"warnings"`
+}
+
+// Entry is one row of the tree.
+type Entry struct {
+	Kind        string `json:"kind" ts_type:"'tool'"`
+	Name        string `json:"name"`
+	Label       string `json:"label"`
+	ReadOnly    bool   `json:"readOnly,omitempty"`
+	Destructive bool   `json:"destructive,omitempty"`
+	Flagged     bool   `json:"flagged,omitempty"`
+}
+
+// ToolNode is a tool as a node with inputs and outputs.
+type ToolNode struct {
+	Name        string        `json:"name"`
+	Label       string        `json:"label"`
+	Description string        `json:"description"`
+	ReadOnly    bool          `json:"readOnly"`
+	Destructive bool          `json:"destructive"`
+	Inputs      []schema.Port `json:"inputs"`
+	Outputs     []schema.Port `json:"outputs"`
+}
+
+// Definition is all that a tab shows of an entry.
+type Definition struct {
+	Kind        string        `json:"kind" ts_type:"'tool'"`
+	Name        string        `json:"name"`
+	Label       string        `json:"label"`
+	Description string        `json:"description"`
+	Hints       []string      `json:"hints"`
+	Problems    []string      `json:"problems"`
+	Shape       *schema.Shape `json:"shape" ts_type:"schema.Shape"`
+	Source      core.Source   `json:"source"`
+}
+
+// Subject names a schema: a definition's or, by its id, a question's.
+type Subject struct {
+	Server     string `json:"server"`
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+	QuestionID int64  `json:"questionId"`
+}
+
+// Catalog returns what a server lists; from the cache while it is disconnected.
+func (a *API) Catalog(server string) (_ Catalog, err error) {
+	defer guard(&err)
+	catalog := Catalog{Entries: []Entry{}, Warnings: []string{}}
+	for _, kind := range registry.Kinds {
+		list, err := a.core.Catalog(server, kind)
+		if err != nil {
+			return catalog, err
+		}
+		catalog.Warnings = append(catalog.Warnings, list.Warnings...)
+		catalog.Entries = append(catalog.Entries, mapped(list.Definitions, func(d *registry.Definition) Entry {
+			return Entry{
+				Kind: string(kind), Name: d.Name, Label: wire.Clip(d.Label, longestLabel),
+				ReadOnly: d.ReadOnly, Destructive: d.Destructive, Flagged: len(d.Problems) > 0,
+			}
+		})...)
+	}
+	return catalog, nil
+}
+
+// Nodes returns the named tools that the server still lists.
+func (a *API) Nodes(server string, names []string) (_ []ToolNode, err error) {
+	defer guard(&err)
+	list, err := a.core.Catalog(server, registry.Tool)
+	nodes := []ToolNode{}
+	for _, name := range names {
+		if d := list.Find(name); d != nil {
+			nodes = append(nodes, ToolNode{
+				Name: d.Name, Label: wire.Clip(d.Label, longestLabel), Description: wire.Clip(d.Description, longestLabel),
+				ReadOnly: d.ReadOnly, Destructive: d.Destructive, Inputs: ports(d.InputSchema), Outputs: ports(d.OutputSchema),
+			})
+		}
+	}
+	return nodes, err
+}
+
+func ports(schemaText string) []schema.Port {
+	return notNil(schema.Resolve([]byte(schemaText)).Ports())
+}
+
+// Definition returns one entry in full.
+func (a *API) Definition(server, kind, name string) (_ Definition, err error) {
+	defer guard(&err)
+	d, err := a.core.Definition(server, registry.Kind(kind), name)
+	if err != nil {
+		return Definition{}, err
+	}
+	revision := strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(d.Raw))), 36)
+	return Definition{
+		Kind: kind, Name: d.Name, Label: wire.Clip(d.Label, longestLabel), Description: wire.Clip(d.Description, longestText),
+		Hints: notNil(d.Hints), Problems: notNil(d.Problems), Shape: schema.Resolve([]byte(d.InputSchema)),
+		Source: core.Source{Server: server, Kind: d.Kind, Name: name, Revision: revision},
+	}, nil
+}
+
+// Validate returns how JSON breaks the subject's schema.
+func (a *API) Validate(subject Subject, text string) (_ []schema.Problem, err error) {
+	defer guard(&err)
+	if subject.QuestionID != 0 {
+		question, err := a.core.Question(subject.QuestionID)
+		return schema.Validate(question.Schema(), []byte(text)), err
+	}
+	d, err := a.core.Definition(subject.Server, registry.Kind(subject.Kind), subject.Name)
+	if err != nil {
+		return nil, err
+	}
+	return schema.Validate([]byte(d.InputSchema), []byte(text)), nil
+}
+
+// Draft returns the unsent arguments for an entry, or "".
+func (a *API) Draft(server, kind, name string) (_ string, err error) {
+	defer guard(&err)
+	return a.core.Draft(a.ctx, server, registry.Kind(kind), name)
+}
+
+// SaveDraft stores unsent arguments.
+func (a *API) SaveDraft(server, kind, name, text string) (err error) {
+	defer guard(&err)
+	return a.core.SaveDraft(a.ctx, server, registry.Kind(kind), name, text)
+}

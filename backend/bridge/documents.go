@@ -1,0 +1,72 @@
+package bridge
+
+import (
+	"mime"
+	"net/http"
+	"os"
+	"strings"
+
+	"patchbay/backend/core"
+	"patchbay/backend/document"
+)
+
+// DocumentPage returns rows of a source, with some of them folded.
+func (a *API) DocumentPage(source core.Source, folded []int, from, count int) (_ document.Page, err error) {
+	defer guard(&err)
+	indexed, err := a.core.Document(a.ctx, source)
+	if err != nil {
+		return document.Page{}, err
+	}
+	return indexed.Page(folded, from, count), nil
+}
+
+// FindInDocument returns the rows of a source where query occurs.
+func (a *API) FindInDocument(source core.Source, query string) (_ document.Matches, err error) {
+	defer guard(&err)
+	indexed, err := a.core.Document(a.ctx, source)
+	if err != nil {
+		return document.Matches{}, err
+	}
+	return indexed.Find(query), nil
+}
+
+// DocumentText returns all of a source.
+func (a *API) DocumentText(source core.Source) (_ string, err error) {
+	defer guard(&err)
+	source.Base64 = false
+	text, err := a.core.Bytes(a.ctx, source)
+	return string(text), err
+}
+
+// SaveDocument asks where to save a source, and returns the path; "" when the
+// user cancels.
+func (a *API) SaveDocument(source core.Source) (_ string, err error) {
+	defer guard(&err)
+	data, err := a.core.Bytes(a.ctx, source)
+	if err != nil {
+		return "", err
+	}
+	path, err := a.window.AskWhereToSave("result" + extension(data))
+	if err != nil || path == "" {
+		return "", err
+	}
+	return path, os.WriteFile(path, data, 0o600)
+}
+
+// extension comes from the bytes, since a name from the server is not to be trusted.
+func extension(data []byte) string {
+	kind, _, _ := mime.ParseMediaType(http.DetectContentType(data))
+	switch family, subtype, _ := strings.Cut(kind, "/"); {
+	case isJSON(string(data)):
+		return ".json"
+	case family == "text":
+		return ".txt"
+	case subtype == "wave":
+		return ".wav"
+	case kind == "audio/mpeg":
+		return ".mp3"
+	case family == "image" || subtype == "pdf" || subtype == "zip" || subtype == "ogg":
+		return "." + subtype
+	}
+	return ".bin"
+}

@@ -1,0 +1,50 @@
+package bridge
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"regexp"
+	"time"
+
+	"patchbay/backend/core"
+	"patchbay/backend/wire"
+)
+
+const mediaPath = "/media"
+
+var mediaType = regexp.MustCompile(`^(?i)(image|audio)/[\w.+-]+`)
+
+// mediaURL returns where the page can load an image or a sound, or "" for
+// other bytes.
+func mediaURL(source core.Source, block wire.Block) string {
+	kind := mediaType.FindString(block.MimeType)
+	if kind == "" && block.Kind == wire.ResourceBlock {
+		return ""
+	}
+	encoded, _ := json.Marshal(source) // plain fields always encode
+	return mediaPath + "?" + url.Values{"source": {string(encoded)}, "type": {kind}}.Encode()
+}
+
+// Media serves what mediaURL names, which spares large images the bridge.
+func Media(c *core.Core) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var source core.Source
+		if r.URL.Path != mediaPath || json.Unmarshal([]byte(r.FormValue("source")), &source) != nil || !source.Base64 {
+			http.NotFound(w, r)
+			return
+		}
+		data, err := c.Bytes(r.Context(), source)
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusUnprocessableEntity)
+			return
+		}
+		// An SVG is a document too; it must stay a picture.
+		w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:")
+		w.Header().Set("Content-Type", cmp.Or(mediaType.FindString(r.FormValue("type")), "application/octet-stream"))
+		w.Header().Set("Cache-Control", "no-store")
+		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
+	})
+}

@@ -1,0 +1,95 @@
+package bridge
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/core"
+	"patchbay/backend/wire"
+)
+
+// Text crosses inline up to these sizes, for one block and for all of a result.
+const (
+	inlineBlock  = 16 << 10
+	inlineResult = 512 << 10
+)
+
+// ResultView is a server's reply, laid out for showing.
+type ResultView struct {
+	Blocks     []Block      `json:"blocks"`
+	Structured *core.Source `json:"structured,omitempty"`
+	Error      *ErrorView   `json:"error,omitempty"`
+	Raw        core.Source  `json:"raw"`
+}
+
+// ErrorView is a JSON-RPC error.
+type ErrorView struct {
+	Code    string       `json:"code"`
+	Message string       `json:"message"`
+	Data    *core.Source `json:"data,omitempty"`
+}
+
+// Block is one piece of content.
+type Block struct {
+	Kind        string      `json:"kind" ts_type:"'text' | 'json' | 'image' | 'audio' | 'resource' | 'link' | 'unknown'"`
+	Text        string      `json:"text,omitempty"` // when it is small; else page Source
+	Source      core.Source `json:"source"`
+	MediaURL    string      `json:"mediaUrl,omitempty"`
+	MimeType    string      `json:"mimeType,omitempty"`
+	URI         string      `json:"uri,omitempty"`
+	Name        string      `json:"name,omitempty"`
+	Description string      `json:"description,omitempty"`
+	Role        string      `json:"role,omitempty"`
+	JSON        bool        `json:"json,omitempty"` // a resource whose text is JSON
+	Size        int         `json:"size"`
+}
+
+func resultView(callID int64, reply *wire.Reply) *ResultView {
+	at := func(member string) *core.Source {
+		if !reply.Value.Get(member).Exists() {
+			return nil
+		}
+		return &core.Source{CallID: callID, Path: reply.Path + "." + member}
+	}
+	view := &ResultView{Blocks: []Block{}, Raw: core.Source{CallID: callID}}
+	if reply.IsError {
+		view.Error = &ErrorView{
+			Code: reply.Value.Get("code").Raw, Message: wire.Clip(reply.Value.Get("message").String(), longestText), Data: at("data"),
+		}
+		return view
+	}
+	view.Blocks, view.Structured = blockViews(core.Source{CallID: callID, Path: reply.Path}, reply.Value), at("structuredContent")
+	return view
+}
+
+// blockViews lays out the content of value, which is at root.
+func blockViews(root core.Source, value gjson.Result) []Block {
+	budget := inlineResult
+	return mapped(wire.Blocks(value), func(block wire.Block) Block {
+		text := block.Payload.String()
+		view := Block{
+			Kind: string(block.Kind), Source: root, Size: len(text), MimeType: wire.Clip(block.MimeType, longestLabel), URI: block.URI,
+			Name: wire.Clip(block.Name, longestLabel), Description: wire.Clip(block.Description, inlineBlock), Role: wire.Clip(block.Role, longestLabel),
+		}
+		view.Source.Path, view.Source.Base64 = strings.Trim(root.Path+"."+block.Path, "."), block.Base64
+		switch {
+		case block.Base64:
+			view.Size = len(strings.TrimRight(text, "=")) * 3 / 4
+			view.MediaURL = mediaURL(view.Source, block)
+		case block.Kind == wire.TextBlock && isJSON(text):
+			view.Kind = "json"
+		case block.Kind == wire.ResourceBlock && isJSON(text):
+			view.JSON = true
+		}
+		if !block.Base64 && block.Kind != wire.LinkBlock && len(text) <= min(inlineBlock, budget) {
+			view.Text, budget = text, budget-len(text)
+		}
+		return view
+	})
+}
+
+func isJSON(text string) bool {
+	start := strings.TrimLeft(text, " \t\r\n")
+	return start != "" && (start[0] == '{' || start[0] == '[') && wire.CheckJSON(text) == nil
+}

@@ -1,0 +1,127 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+
+	"patchbay/backend/config"
+	"patchbay/backend/core"
+	"patchbay/backend/session"
+	"patchbay/backend/wire"
+)
+
+// ServerView is a saved server and where its connection stands.
+type ServerView struct {
+	Name            string        `json:"name"`
+	Definition      config.Server `json:"definition"`
+	Target          string        `json:"target"`
+	Status          string        `json:"status" ts_type:"'disconnected' | 'connecting' | 'connected' | 'failed'"`
+	Failure         *wire.Failure `json:"failure,omitempty"`
+	Info            *ServerInfo   `json:"info,omitempty"`
+	CatalogRevision string        `json:"catalogRevision"`
+}
+
+// ServerInfo is what a connected server says of itself.
+type ServerInfo struct {
+	Name         string   `json:"name"`
+	Title        string   `json:"title"`
+	Version      string   `json:"version"`
+	Protocol     string   `json:"protocol"`
+	Instructions string   `json:"instructions"`
+	Capabilities []string `json:"capabilities"`
+}
+
+// Saved is what the user should be told after saving, if anything.
+type Saved struct {
+	Notice string `json:"notice"`
+}
+
+// Servers returns the saved servers.
+func (a *API) Servers() (_ []ServerView, err error) {
+	defer guard(&err)
+	servers, err := a.core.Servers()
+	return mapped(servers, serverView), err
+}
+
+func serverView(server core.Server) ServerView {
+	view := ServerView{
+		Name: server.Definition.Name, Definition: server.Definition, Target: server.Definition.Target(),
+		Status: string(server.Status), Failure: server.Failure, CatalogRevision: server.CatalogRevision,
+	}
+	if info := server.Info; server.Status == session.Connected {
+		view.Info = &ServerInfo{
+			Name: info.Server.Get("name").String(), Title: info.Server.Get("title").String(), Version: info.Server.Get("version").String(),
+			Protocol: info.Protocol, Instructions: wire.Clip(info.Instructions, longestText), Capabilities: notNil(info.CapabilityNames()),
+		}
+	}
+	return view
+}
+
+// ParseServer splits a pasted command or URL.
+func (a *API) ParseServer(text string) (_ config.Server, err error) {
+	defer guard(&err)
+	return a.core.ParseServer(text)
+}
+
+// SealedLabels returns the names that must be marked plain for a server to be
+// saved with no key.
+func (a *API) SealedLabels(server config.Server) (_ []string, err error) {
+	defer guard(&err)
+	return notNil(server.SecretNames()), nil
+}
+
+// AddDemo saves the built-in server and returns its name.
+func (a *API) AddDemo() (_ string, err error) {
+	defer guard(&err)
+	return a.core.AddDemo(a.ctx)
+}
+
+// SaveServer adds or changes a server.
+func (a *API) SaveServer(edit core.Edit) (saved Saved, err error) {
+	defer guard(&err)
+	saved.Notice, err = a.core.SaveServer(a.ctx, edit)
+	return saved, err
+}
+
+// RemoveServer forgets a server.
+func (a *API) RemoveServer(name string) (err error) {
+	defer guard(&err)
+	return a.core.RemoveServer(name)
+}
+
+// RestoreServer undoes RemoveServer.
+func (a *API) RestoreServer(name string) (err error) {
+	defer guard(&err)
+	return a.core.RestoreServer(name)
+}
+
+// RevealSecret returns the value behind a mask in a server's definition.
+func (a *API) RevealSecret(server, mask string) (_ string, err error) {
+	defer guard(&err)
+	return a.core.Reveal(a.ctx, server, mask)
+}
+
+// Unlock takes the passphrase.
+func (a *API) Unlock(passphrase string) (err error) {
+	defer guard(&err)
+	return a.core.Unlock(passphrase)
+}
+
+// Connect returns when the attempt has settled. How it failed is in Servers,
+// unless a passphrase would mend it.
+func (a *API) Connect(name string) (err error) {
+	defer guard(&err)
+	err = a.core.Connect(a.ctx, name)
+	_, failed := errors.AsType[*wire.Failure](err)
+	if errors.Is(err, context.Canceled) || failed && !errors.Is(err, core.ErrNeedsPassphrase) {
+		return nil
+	}
+	return err
+}
+
+// Disconnect ends a session or cancels the attempt at one.
+func (a *API) Disconnect(name string) (err error) {
+	defer guard(&err)
+	a.core.Disconnect(name)
+	return nil
+}

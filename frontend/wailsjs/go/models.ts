@@ -1,0 +1,314 @@
+export namespace bridge {
+	
+	export interface Block {
+	    kind: 'text' | 'json' | 'image' | 'audio' | 'resource' | 'link' | 'unknown';
+	    text?: string;
+	    source: core.Source;
+	    mediaUrl?: string;
+	    mimeType?: string;
+	    uri?: string;
+	    name?: string;
+	    description?: string;
+	    role?: string;
+	    json?: boolean;
+	    size: number;
+	}
+	export interface CallSummary {
+	    id: number;
+	    server: string;
+	    method: string;
+	    name: string;
+	    outcome: 'queued' | 'running' | 'ok' | 'toolError' | 'rpcError' | 'failed' | 'cancelled' | 'interrupted';
+	    startedAt: number;
+	    durationMs: number;
+	    size: number;
+	}
+	export interface ErrorView {
+	    code: string;
+	    message: string;
+	    data?: core.Source;
+	}
+	export interface ResultView {
+	    blocks: Block[];
+	    structured?: core.Source;
+	    error?: ErrorView;
+	    raw: core.Source;
+	}
+	export interface CallView {
+	    summary: CallSummary;
+	    arguments: string;
+	    progress?: wire.Progress;
+	    failure?: wire.Failure;
+	    result?: ResultView;
+	}
+	export interface Entry {
+	    kind: 'tool';
+	    name: string;
+	    label: string;
+	    readOnly?: boolean;
+	    destructive?: boolean;
+	    flagged?: boolean;
+	}
+	export interface Catalog {
+	    entries: Entry[];
+	    warnings: string[];
+	}
+	export interface Definition {
+	    kind: 'tool';
+	    name: string;
+	    label: string;
+	    description: string;
+	    hints: string[];
+	    problems: string[];
+	    shape?: schema.Shape;
+	    source: core.Source;
+	}
+	
+	export interface Error {
+	    code: 'invalid' | 'notFound' | 'needsPassphrase' | 'internal';
+	    message: string;
+	}
+	
+	export interface FrameView {
+	    id: number;
+	    callId: number;
+	    at: number;
+	    direction: 'in' | 'out' | '';
+	    kind: 'request' | 'notification' | 'result' | 'error' | 'stderr' | 'stray' | 'http' | 'note' | 'warning';
+	    method: string;
+	    rpcId: string;
+	    latencyMs: number;
+	    level: string;
+	    summary: string;
+	    size: number;
+	}
+	export interface FramePage {
+	    total: number;
+	    frames: FrameView[];
+	}
+	
+	export interface Question {
+	    id: number;
+	    server: string;
+	    callId: number;
+	    kind: 'form' | 'sampling';
+	    message: string;
+	    shape?: schema.Shape;
+	    defaults: string;
+	    systemPrompt: string;
+	    turns: Block[];
+	    source: core.Source;
+	}
+	
+	export interface Saved {
+	    notice: string;
+	}
+	export interface ServerInfo {
+	    name: string;
+	    title: string;
+	    version: string;
+	    protocol: string;
+	    instructions: string;
+	    capabilities: string[];
+	}
+	export interface ServerView {
+	    name: string;
+	    definition: config.Server;
+	    target: string;
+	    status: 'disconnected' | 'connecting' | 'connected' | 'failed';
+	    failure?: wire.Failure;
+	    info?: ServerInfo;
+	    catalogRevision: string;
+	}
+	export interface Subject {
+	    server: string;
+	    kind: string;
+	    name: string;
+	    questionId: number;
+	}
+	export interface ToolNode {
+	    name: string;
+	    label: string;
+	    description: string;
+	    readOnly: boolean;
+	    destructive: boolean;
+	    inputs: schema.Port[];
+	    outputs: schema.Port[];
+	}
+
+}
+
+export namespace config {
+	
+	export interface Pair {
+	    name: string;
+	    value: string;
+	}
+	export interface Server {
+	    name: string;
+	    transport: string;
+	    command: string;
+	    args: string[];
+	    env: Pair[];
+	    cwd: string;
+	    url: string;
+	    headers: Pair[];
+	    connectTimeoutMs: number;
+	    callTimeoutMs: number;
+	    allowCleartext: boolean;
+	    secret: string[];
+	    plain: string[];
+	}
+
+}
+
+export namespace core {
+	
+	export interface Answer {
+	    action: 'accept' | 'decline' | 'cancel';
+	    content: string;
+	    text: string;
+	    result?: string;
+	}
+	export interface Event {
+	    topic: 'servers' | 'calls' | 'frames' | 'questions';
+	    callId: number;
+	}
+	export interface Batch {
+	    seq: number;
+	    events: Event[];
+	}
+	export interface CallRequest {
+	    server: string;
+	    method: string;
+	    name: string;
+	    arguments: string;
+	}
+	export interface Edit {
+	    previousName: string;
+	    server: config.Server;
+	    keepForRun: boolean;
+	}
+	
+	export interface Source {
+	    callId?: number;
+	    frameId?: number;
+	    questionId?: number;
+	    server?: string;
+	    kind?: string;
+	    name?: string;
+	    revision?: string;
+	    path?: string;
+	    base64?: boolean;
+	    filter?: string;
+	}
+
+}
+
+export namespace document {
+	
+	export interface Matches {
+	    rows: number[];
+	    more: boolean;
+	}
+	export interface Token {
+	    kind: 'text' | 'key' | 'string' | 'number' | 'keyword' | 'punctuation';
+	    text: string;
+	}
+	export interface Row {
+	    index: number;
+	    line: number;
+	    depth: number;
+	    tokens: Token[];
+	    foldable: boolean;
+	    hidden: number;
+	    closing: string;
+	}
+	export interface Page {
+	    total: number;
+	    json: boolean;
+	    rows: Row[];
+	}
+	
+
+}
+
+export namespace schema {
+	
+	export interface Field {
+	    name: string;
+	    node: number;
+	    required?: boolean;
+	}
+	export interface Option {
+	    value: string;
+	    title?: string;
+	}
+	export interface Node {
+	    kind: 'any'|'null'|'boolean'|'integer'|'number'|'string'|'enum'|'array'|'object'|'union';
+	    nullable?: boolean;
+	    name?: string;
+	    title?: string;
+	    description?: string;
+	    format?: string;
+	    default?: string;
+	    secret?: boolean;
+	    deprecated?: boolean;
+	    note?: string;
+	    options?: Option[];
+	    fields?: Field[];
+	    prefix?: number[];
+	    rest?: number;
+	    variants?: number[];
+	}
+	
+	export interface Port {
+	    name: string;
+	    type: string;
+	    required: boolean;
+	}
+	export interface Problem {
+	    pointer: string;
+	    message: string;
+	}
+	export interface Shape {
+	    nodes: Node[];
+	}
+
+}
+
+export namespace store {
+	
+	export interface Filter {
+	    server: string;
+	    method: string;
+	    name: string;
+	    before: number;
+	    limit: number;
+	}
+	export interface FrameFilter {
+	    callId: number;
+	    server: string;
+	    from: number;
+	    count: number;
+	}
+
+}
+
+export namespace wire {
+	
+	export interface Failure {
+	    stage: string;
+	    message: string;
+	    target: string;
+	    evidence: string;
+	    hint: string;
+	}
+	export interface Progress {
+	    progress: number;
+	    total: number;
+	    message: string;
+	}
+
+}
+

@@ -1,0 +1,99 @@
+// Patchbay is a workbench for MCP servers. This is its window; the command
+// line is backend/cmd/patchbay.
+package main
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/wailsapp/wails/v2"
+	"github.com/wailsapp/wails/v2/pkg/logger"
+	"github.com/wailsapp/wails/v2/pkg/options"
+	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
+	"github.com/wailsapp/wails/v2/pkg/options/linux"
+	"github.com/wailsapp/wails/v2/pkg/options/mac"
+
+	"patchbay/backend/bridge"
+	"patchbay/backend/core"
+	"patchbay/backend/demo"
+	"patchbay/backend/platform"
+)
+
+//go:embed all:frontend/dist
+var assets embed.FS
+
+//go:embed build/appicon.png
+var icon []byte
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "patchbay-desktop:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	if len(os.Args) > 1 && os.Args[1] == "demo" {
+		return demo.ServeStdio(context.Background())
+	}
+	if generatingBindings() {
+		return wails.Run(&options.App{Bind: []any{&bridge.API{}}})
+	}
+	if !platform.HasDisplay() {
+		return errors.New("there is no display to open a window on; the command line is `patchbay`")
+	}
+	c, err := core.Open(core.Options{Desktop: true})
+	if err != nil {
+		return errors.Join(err, showFailure(err))
+	}
+	app := newApp(c)
+	err = wails.Run(&options.App{
+		Title: "Patchbay", Width: app.geometry.Width, Height: app.geometry.Height, MinWidth: 720, MinHeight: 480,
+		StartHidden:    true,
+		AssetServer:    &assetserver.Options{Assets: assets, Handler: bridge.Media(c), Middleware: blankUnderTest},
+		Bind:           []any{bridge.New(app.life, c, app)},
+		ErrorFormatter: bridge.FormatError,
+		LogLevel:       logger.ERROR,
+		OnStartup:      app.startup,
+		OnDomReady:     app.loaded,
+		OnBeforeClose:  app.beforeClose,
+		OnShutdown:     func(context.Context) { app.close() },
+		// Without a GPU the web view holds a third less memory.
+		Linux: &linux.Options{Icon: icon, ProgramName: "patchbay", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+		Mac:   &mac.Options{About: &mac.AboutInfo{Title: "Patchbay", Message: platform.Version(), Icon: icon}},
+	})
+	app.close()
+	return err
+}
+
+// generatingBindings reports whether Wails runs this program only to write the
+// TypeScript bindings, which needs no display and no data folder.
+func generatingBindings() bool {
+	build, ok := debug.ReadBuildInfo()
+	return ok && slices.ContainsFunc(build.Settings, func(setting debug.BuildSetting) bool {
+		return setting.Key == "-tags" && slices.Contains(strings.Split(setting.Value, ","), "bindings")
+	})
+}
+
+// blankUnderTest keeps the native window from running a second copy of the
+// page while a test drives the first through the development server.
+func blankUnderTest(next http.Handler) http.Handler {
+	if os.Getenv("devserver") == "" || os.Getenv("frontenddevserverurl") != "" { // the latter is `wails dev`
+		return next
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Host != "wails" {
+			next.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", "text/html")
+		_, _ = w.Write([]byte("<!doctype html><html><head></head><body></body></html>"))
+	})
+}
