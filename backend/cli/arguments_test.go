@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"unicode"
+
+	utf16 "golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"patchbay/backend/schema"
+	"patchbay/backend/wire"
+)
+
+func TestFilesAsEditorsSaveThem(t *testing.T) {
+	const want = `{"z":1.0,"id":9007199254740993,"a":["é // 🍵","\u00e9"]}`
+	const edited = "// order\r\n{\r\n  \"z\": 1.0, /* \" [ */\r\n  \"id\": 9007199254740993,\r\n  \"a\": [\"é // 🍵\", \"\\u00e9\",],\r\n} // end"
+	inUTF16 := func(order utf16.Endianness) string {
+		text, _ := utf16.UTF16(order, utf16.UseBOM).NewEncoder().String(edited)
+		return text
+	}
+	for name, file := range map[string]string{
+		"plain": want, "edited": edited, "BOM": "\ufeff" + edited,
+		"UTF-16LE": inUTF16(utf16.LittleEndian), "UTF-16BE": inUTF16(utf16.BigEndian),
+	} {
+		if got, err := decodeJSONFile(strings.NewReader(file)); err != nil || got != want {
+			t.Errorf("%s: got %s, %v", name, got, err)
+		}
+	}
+}
+
+func TestBadFilesAreRefusedByCause(t *testing.T) {
+	for want, file := range map[string]string{
+		"save it as UTF-8": "{\"a\":\"caf\xe9\"}",
+		"byte order mark":  "{\x00}\x00",
+		"empty":            " \n",
+		"line 2":           "{\n'a': 1}",
+		"16 MiB":           strings.Repeat(" ", maxFileBytes) + "{}",
+		"1000 levels":      "/* \" */" + strings.Repeat("[", maxFileBytes/2),
+	} {
+		if _, err := decodeJSONFile(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want an error with %q, got %v", want, err)
+		}
+	}
+}
+
+func TestAssignmentsRoundTrip(t *testing.T) {
+	shape := schema.Resolve([]byte(`{"type":"object"}`))
+	rapid.Check(t, func(t *rapid.T) {
+		key := rapid.StringMatching(`[^=]*[^=:]`).Draw(t, "key")
+		text := rapid.String().Draw(t, "text")
+		assignments, err := parseAssignments([]string{key + "=" + text})
+		if err != nil {
+			t.Fatal(err)
+		}
+		built, err := buildArguments(`{"=":1.0}`, assignments, shape)
+		var got map[string]any
+		if err != nil || json.Unmarshal([]byte(built), &got) != nil || got[key] != text || !strings.HasPrefix(built, `{"=":1.0,`) {
+			t.Fatalf("got %s, %v", built, err)
+		}
+	})
+}
+
+func TestEscapedJSONIsInertAndMeansTheSame(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringOf(rapid.OneOf(rapid.Rune(), rapid.RuneFrom(nil, unicode.Cc, unicode.Bidi_Control))).Draw(t, "text")
+		if line := escapeLine(text); strings.ContainsFunc(line, unicode.IsControl) {
+			t.Fatalf("%q has a control character", line)
+		}
+		var got string
+		if err := json.Unmarshal([]byte(escape(wire.Quote(text))), &got); err != nil || got != text {
+			t.Fatalf("got %q, %v", got, err)
+		}
+	})
+}

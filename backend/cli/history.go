@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"patchbay/backend/config"
+	"patchbay/backend/core"
+	"patchbay/backend/wire"
+)
+
+func newHistoryCommand(a *app) *cobra.Command {
+	var filter core.HistoryFilter
+	var as format
+	cmd := &cobra.Command{
+		Use:   "history [SERVER]",
+		Short: "List past calls, oldest first",
+		Example: `  patchbay history demo --limit 10
+  patchbay history --jq '.[] | select(.outcome != "ok").id'
+  patchbay history show 12`,
+		Args:              operands(1),
+		ValidArgsFunction: completeServer,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if filter.Limit < 1 {
+				return usageError(cmd, errors.New("--limit must be 1 or more"))
+			}
+			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
+				if len(args) == 1 {
+					filter.Server = historyName(c, args[0])
+				}
+				return a.listCalls(cmd.Context(), c, filter, as)
+			})
+		},
+	}
+	cmd.Flags().IntVar(&filter.Limit, "limit", 50, "list the latest `N` calls")
+	as.register(cmd)
+	cmd.AddCommand(newHistoryShowCommand(a))
+	return cmd
+}
+
+// historyName returns the name that calls to the SERVER operand are recorded under.
+func historyName(c *core.Core, operand string) string {
+	// A removed server's name may read as a command, and be spelled differently as one.
+	if calls, _ := c.History(core.HistoryFilter{Server: operand, Limit: 1}); len(calls) > 0 {
+		return operand
+	}
+	if name, err := c.Use(operand, config.Server{}); err == nil {
+		return name
+	}
+	return operand
+}
+
+func (a *app) listCalls(ctx context.Context, c *core.Core, filter core.HistoryFilter, as format) error {
+	calls, err := c.History(filter)
+	if err != nil {
+		return err
+	}
+	slices.Reverse(calls)
+	if as.wanted() {
+		return as.print(ctx, a.out, wire.Array(each(calls, func(call wire.Call) string { return callJSON(call) })))
+	}
+	if len(calls) == 0 {
+		a.notices.printf(plain, "No calls are recorded.")
+	}
+	a.out.table(callHeader, each(calls, callRow))
+	return nil
+}
+
+var callHeader = []string{"ID", "STARTED", "SERVER", "NAME", "OUTCOME", "TIME"}
+
+func callRow(call wire.Call) []string {
+	return []string{
+		strconv.FormatInt(call.ID, 10), call.StartedAt.Local().Format(time.DateTime), call.Server, call.Name,
+		string(call.Outcome), call.Duration.Round(time.Millisecond / 10).String(),
+	}
+}
+
+// callJSON takes more members as wire.Object does.
+func callJSON(call wire.Call, more ...string) string {
+	return wire.Object(append([]string{
+		"id", strconv.FormatInt(call.ID, 10), "server", wire.Quote(call.Server), "method", wire.Quote(call.Method),
+		"name", wire.Quote(call.Name), "outcome", wire.Quote(string(call.Outcome)), "startedAt", timeJSON(call.StartedAt),
+		"durationMs", strconv.FormatFloat(float64(call.Duration.Microseconds())/1000, 'f', -1, 64),
+	}, more...)...)
+}
+
+// timeJSON has a fixed width and zone, so times sort as text.
+func timeJSON(at time.Time) string {
+	return wire.Quote(at.UTC().Format("2006-01-02T15:04:05.000Z"))
+}

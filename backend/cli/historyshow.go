@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"patchbay/backend/core"
+	"patchbay/backend/wire"
+)
+
+func newHistoryShowCommand(a *app) *cobra.Command {
+	var as format
+	cmd := &cobra.Command{
+		Use:   "show ID",
+		Short: "Print a past call with all its frames",
+		Example: `  patchbay history show 12
+  patchbay history show 12 --jq '.frames[] | select(.kind == "result").message.result'`,
+		Args:              operands(1, "ID"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			id, err := strconv.ParseInt(args[0], 10, 64)
+			if err != nil {
+				return usageError(cmd, fmt.Errorf("%q is not an ID; 'patchbay history' lists them", args[0]))
+			}
+			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return a.showCall(cmd.Context(), c, id, as) })
+		},
+	}
+	as.register(cmd)
+	return cmd
+}
+
+var arrows = map[wire.Direction]string{wire.Out: "->", wire.In: "<-", "": "  "}
+
+func (a *app) showCall(ctx context.Context, c *core.Core, id int64, as format) error {
+	call, err := c.Call(id)
+	if err != nil {
+		return err
+	}
+	frames, err := c.CallFrames(id)
+	if err != nil {
+		return err
+	}
+	if as.wanted() {
+		var failure []byte
+		if call.Failure != nil {
+			if failure, err = json.Marshal(call.Failure); err != nil {
+				return err
+			}
+		}
+		return as.print(ctx, a.out, callJSON(call.Call, "failure", string(failure), "frames", wire.Array(each(frames, frameJSON))))
+	}
+	a.out.table(callHeader, [][]string{callRow(call.Call)})
+	if call.Failure != nil {
+		a.out.text("\n" + call.Failure.Message + "\n" + failureDetails(call.Failure))
+	}
+	for _, frame := range frames {
+		a.out.text(fmt.Sprintf("\n%s %s %s", frame.At.Local().Format("15:04:05.000"), arrows[frame.Direction], words(string(frame.Kind), frame.Method)))
+		a.out.text(frame.Body)
+	}
+	return nil
+}
+
+func frameJSON(frame wire.Frame) string {
+	key, body := "text", ""
+	switch frame.Kind {
+	case wire.Request, wire.Notification, wire.Result, wire.Error:
+		// Masking a secret that was sent as a number leaves text that is no longer JSON.
+		if wire.CheckJSON(frame.Body) == nil {
+			key, body = "message", frame.Body
+		}
+	}
+	if body == "" {
+		body = wire.Quote(frame.Body)
+	}
+	return wire.Object(
+		"at", timeJSON(frame.At), "direction", wire.Quote(string(frame.Direction)), "kind", wire.Quote(string(frame.Kind)),
+		"method", wire.Quote(frame.Method), key, body,
+	)
+}

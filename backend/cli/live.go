@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/schema"
+	"patchbay/backend/wire"
+)
+
+// frame shows what a person waiting for a result would want to see of a frame.
+func (n *notices) frame(frame *wire.Frame) {
+	switch {
+	case frame.Kind == wire.Stderr:
+		n.printf(dim, "stderr: %s", frame.Body)
+	case frame.Kind == wire.Stray:
+		n.warn("the server sent something that is not a message: " + firstLine(frame.Body, 200))
+	case frame.Kind == wire.Warning:
+		n.warn(frame.Body)
+	case frame.Direction != wire.In:
+	case frame.Method == "notifications/progress":
+		summary, _ := wire.Summarize(frame)
+		n.progress("progress: " + summary)
+	case frame.Method == "notifications/message":
+		n.log(gjson.Get(frame.Body, "params"))
+	}
+}
+
+func (n *notices) log(params gjson.Result) {
+	level, look := params.Get("level").String(), red
+	switch level {
+	case "debug", "info", "notice":
+		look = dim
+	case "warning":
+		look = yellow
+	}
+	n.printf(look, "%s: %s", words(level, params.Get("logger").String()), params.Get("data").String())
+}
+
+// fits warns of each way in which value departs from its schema, and reports whether there was none.
+func (n *notices) fits(what, schemaText, value string) bool {
+	if schemaText == "" {
+		return true
+	}
+	problems := schema.Validate([]byte(schemaText), []byte(value))
+	for _, problem := range problems {
+		n.warn(what + problem.Pointer + ": " + problem.Message)
+	}
+	return len(problems) == 0
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+)
+
+// prompter reads what a person types. It is used by one goroutine at a time.
+type prompter struct {
+	in      *os.File
+	lines   *bufio.Reader
+	notices *notices
+	// pending is a read that outlived its prompt; a read cannot be called off,
+	// so the next prompt takes it over.
+	pending chan typed
+}
+
+type typed struct {
+	text string
+	err  error
+}
+
+// newPrompter returns nil unless someone can both see a prompt and answer it.
+func newPrompter(in *os.File, notices *notices) *prompter {
+	if !isTerminal(in) || !isTerminal(notices.file) {
+		return nil
+	}
+	return &prompter{in: in, lines: bufio.NewReader(in), notices: notices}
+}
+
+// line returns io.EOF on Ctrl-D.
+func (p *prompter) line(ctx context.Context, prompt string) (string, error) {
+	text, err := p.await(ctx, prompt, func() typed {
+		text, err := p.lines.ReadString('\n')
+		return typed{strings.TrimRight(text, "\r\n"), err}
+	})
+	if err != nil {
+		p.notices.printf(plain, "")
+	}
+	return text, err
+}
+
+// hidden is line without echo.
+func (p *prompter) hidden(ctx context.Context, prompt string) (string, error) {
+	fd := int(p.in.Fd())
+	state, err := term.GetState(fd)
+	if err != nil {
+		return "", err
+	}
+	// An interrupted read would leave echo off.
+	defer func() { _ = term.Restore(fd, state) }()
+	defer p.notices.printf(plain, "")
+	return p.await(ctx, prompt, func() typed {
+		text, err := term.ReadPassword(fd)
+		return typed{string(text), err}
+	})
+}
+
+func (p *prompter) passphrase(ctx context.Context, isNew bool) (string, error) {
+	prompt := "Passphrase: "
+	if isNew {
+		p.notices.printf(plain, "There is no OS keyring, so secrets are sealed with a passphrase. Leave it empty to go without.")
+		prompt = "New passphrase: "
+	}
+	passphrase, err := p.hidden(ctx, prompt)
+	if errors.Is(err, io.EOF) {
+		return "", nil
+	}
+	if err != nil || !isNew || passphrase == "" {
+		return passphrase, err
+	}
+	again, err := p.hidden(ctx, "The same again: ")
+	if err == nil && again != passphrase {
+		return "", errors.New("the two passphrases differ")
+	}
+	return passphrase, err
+}
+
+func (p *prompter) await(ctx context.Context, prompt string, read func() typed) (string, error) {
+	p.notices.prompt(prompt)
+	if p.pending == nil {
+		result := make(chan typed, 1)
+		go func() { result <- read() }()
+		p.pending = result
+	}
+	select {
+	case got := <-p.pending:
+		p.pending = nil
+		return got.text, got.err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"context"
+	"encoding/base64"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/wire"
+)
+
+func (a *app) printReply(ctx context.Context, reply *wire.Reply, as format) error {
+	if reply.IsError {
+		a.notices.printf(red, "patchbay: the server answered with an error: %s", wire.DescribeError(reply.Value))
+	}
+	var err error
+	switch {
+	case as.wanted():
+		err = as.print(ctx, a.out, reply.Value.Raw)
+	case !reply.IsError:
+		printResult(a.out, reply.Value)
+	}
+	if reply.Outcome() == wire.OK {
+		return err
+	}
+	// A filter written for a result may well fail on an error, and must not hide it.
+	a.notices.explain(err)
+	if !reply.IsError {
+		_ = a.out.flush() // keeps the order on a terminal; Main reports a failure
+		a.notices.printf(red, "patchbay: the tool reported an error")
+	}
+	return errRefused
+}
+
+// printResult prints a result's text, and a line for each thing that is not text.
+func printResult(out *output, result gjson.Result) {
+	hasText := false
+	for _, block := range wire.Blocks(result) {
+		text, isText := blockText(block)
+		hasText = hasText || isText
+		if out.terminal && looksLikeJSON(text) {
+			out.json(text)
+		} else {
+			out.text(text)
+		}
+	}
+	// Servers are told to repeat structured content as text, so showing both would show it twice.
+	if !hasText {
+		if structured := result.Get("structuredContent"); structured.Exists() {
+			out.json(structured.Raw)
+		}
+	}
+}
+
+func looksLikeJSON(text string) bool {
+	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
+}
+
+// blockText returns a block's own text if it has any, and else describes it.
+func blockText(block wire.Block) (text string, isText bool) {
+	switch {
+	case block.Kind == wire.UnknownBlock:
+		return block.Payload.Raw, false
+	case block.Kind == wire.LinkBlock:
+		return "[" + words("link", block.URI, block.Name) + "]", false
+	case block.Base64:
+		size := base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(block.Payload.Str, "=")))
+		return "[" + words(string(block.Kind), block.URI, block.MimeType) + ", " + humanize.Bytes(uint64(size)) + "]", false
+	default:
+		return block.Payload.Str, true
+	}
+}
+
+// words joins those of parts that are not empty, on one line.
+func words(parts ...string) string {
+	return escapeLine(strings.Join(strings.Fields(strings.Join(parts, " ")), " "))
+}

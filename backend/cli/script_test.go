@@ -1,0 +1,91 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"patchbay/backend/cli"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"patchbay": func() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
+	})
+}
+
+// TestScripts runs the real command against real servers. Each script has a
+// data folder of its own, no display and no keyring.
+func TestScripts(t *testing.T) {
+	here, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata/script",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("SHELL", "/bin/sh")
+			env.Setenv("TERM", "xterm")
+			env.Setenv("PATCHBAY_HOME", filepath.Join(env.WorkDir, "data"))
+			env.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
+			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			env.Setenv("TESTDATA", filepath.Join(here, "testdata"))
+			env.Setenv("EVERYTHING", filepath.Join(here, "../../frontend/node_modules/@modelcontextprotocol/server-everything/dist/index.js"))
+			env.Values[jobsKey{}] = map[string]*job{}
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "stored": stored,
+			"start": start, "await": await, "type": typeInto, "signal": signalJob, "finish": finish, "gone": gone,
+		},
+	})
+}
+
+// exits CODE COMMAND... is exec for a command that must end with this code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	checkExit(ts, ts.Exec(args[1], args[2:]...), args[0])
+}
+
+func checkExit(ts *testscript.TestScript, err error, want string) {
+	code := 0
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(code) != want {
+		ts.Fatalf("exit code %d (%v), want %s", code, err, want)
+	}
+}
+
+// [!] stored TEXT looks for text in every file of the data folder.
+func stored(ts *testscript.TestScript, negated bool, args []string) {
+	found := ""
+	ts.Check(filepath.WalkDir(ts.Getenv("PATCHBAY_HOME"), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		if bytes.Contains(data, []byte(args[0])) {
+			found = path
+		}
+		return err
+	}))
+	if negated && found != "" {
+		ts.Fatalf("%q is in %s", args[0], found)
+	}
+	if !negated && found == "" {
+		ts.Fatalf("%q is not in the data folder", args[0])
+	}
+}

@@ -1,0 +1,12 @@
+// Command patchbay is the command line: a static binary with no window.
+package main
+
+import (
+	"os"
+
+	"patchbay/backend/cli"
+)
+
+func main() {
+	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
