@@ -17,6 +17,12 @@ export default defineConfig({
   plugins: [react(), tailwindcss(), allowHotReload],
   resolve: { tsconfigPaths: true },
   server: { hmr: { host: "localhost", protocol: "ws" } },
-  build: { assetsInlineLimit: 0, modulePreload: { polyfill: false }, reportCompressedSize: false },
+  // The bundle is read from the binary, not from a network.
+  build: {
+    chunkSizeWarningLimit: 700,
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+  },
   test: { include: ["src/**/*.test.{ts,tsx}"] },
 });

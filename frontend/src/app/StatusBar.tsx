@@ -34,7 +34,9 @@ export function StatusBar() {
           <StatusIcon status={server.status} />
           <span className="max-w-48 truncate text-muted">{server.name}</span>
           {statusWord(server.status)}
-          {server.status === "connected" && server.info && <span>· MCP {server.info.protocol}</span>}
+          {server.status === "connected" && server.info && (
+            <span className="border-l pl-2">MCP {server.info.protocol}</span>
+          )}
         </button>
       )}
       <div role="status" className="flex flex-1 justify-end">

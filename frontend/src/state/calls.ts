@@ -1,12 +1,24 @@
 import { api, type Call, type CallRequest, type CallSummary } from "@/api";
-import { toast, toastError } from "@/ui";
+import { isPending, toast, toastError } from "@/ui";
 import { setDraft } from "./drafts";
-import { useLive } from "./live";
-import { withPassphrase } from "./passphrase";
+import { liveQuery, useLive } from "./live";
+import { askPassphrase, withPassphrase } from "./passphrase";
 import { keepTab, openTab, type Place, type Tab, toolPlace } from "./tabs";
 
 function requestFor({ server, name }: Place, argumentsJson: string): CallRequest {
   return { server, method: "tools/call", name, arguments: argumentsJson };
+}
+
+const callKey = (id: number) => ["call", id];
+
+function whenEnded(id: number, then: (call: Call) => unknown) {
+  const query = liveQuery(callKey(id), () => api.Call(id), { topic: "calls", callId: id });
+  const stop = query.subscribe(() => {
+    const { data } = query.snapshot;
+    if (isPending(data?.summary.outcome)) return;
+    stop();
+    if (data) then(data);
+  });
 }
 
 // Calls that are not awaited can reach Go out of order, so each start waits for the one before.
@@ -16,7 +28,13 @@ export function runTab(tab: Tab, argumentsJson: string): Promise<void> {
   started = started
     .then(async () => {
       const callId = await withPassphrase(() => api.StartCall(requestFor(tab, argumentsJson)));
-      if (callId) keepTab(tab.id, { callId });
+      if (!callId) return;
+      keepTab(tab.id, { callId });
+      // A call that stopped at the sealed secrets never reached the server, so it is safe to repeat.
+      whenEnded(callId, async ({ failure }) => {
+        const locked = failure?.stage === "secrets" && failure.message.includes("passphrase");
+        if (locked && (await askPassphrase(failure.message))) await runTab(tab, argumentsJson);
+      });
     })
     .catch(toastError);
   return started;
@@ -28,7 +46,7 @@ export function cancelCall(id: number) {
 
 /** A call, kept up to date. Undefined while it loads, or with no id. */
 export function useCall(id: number | undefined): Call | undefined {
-  return useLive(id ? ["call", id] : null, () => api.Call(id ?? 0), { topic: "calls", callId: id }).data;
+  return useLive(id ? callKey(id) : null, () => api.Call(id ?? 0), { topic: "calls", callId: id }).data;
 }
 
 /** Opens a call's tool, showing that call's result and holding its arguments. */

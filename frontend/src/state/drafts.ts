@@ -2,6 +2,7 @@ import { useCallback, useEffect } from "react";
 import { create } from "zustand";
 import { api } from "@/api";
 import { toastError } from "@/ui";
+import { withPassphrase } from "./passphrase";
 import { saveSoon } from "./saving";
 import { keepTab, type Place, placeId } from "./tabs";
 
@@ -18,11 +19,8 @@ export function setDraft(place: Place, json: string) {
 export const currentDraft = (place: Place): string | undefined => useDrafts.getState()[placeId(place)];
 
 async function loadDraft(place: Place) {
-  const saved = await api.Draft(place.server, place.kind, place.name).catch((error) => {
-    toastError(error);
-    return "";
-  });
-  if (currentDraft(place) === undefined) useDrafts.setState({ [placeId(place)]: saved });
+  const saved = await withPassphrase(() => api.Draft(place.server, place.kind, place.name)).catch(toastError);
+  if (currentDraft(place) === undefined) useDrafts.setState({ [placeId(place)]: saved ?? "" });
 }
 
 /** A tool's arguments as JSON text: undefined while loading, and "" if never edited. */

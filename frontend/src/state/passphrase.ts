@@ -16,6 +16,19 @@ export interface PassphrasePrompt {
 
 export const usePassphrasePrompt = create<{ prompt?: PassphrasePrompt }>(() => ({}));
 
+/** Resolves to whether the work is worth trying again. One answer settles all who are asking. */
+export function askPassphrase(reason: string, waysOut: WayOut[] = []): Promise<boolean> {
+  return new Promise((resolve) => {
+    const earlier = usePassphrasePrompt.getState().prompt;
+    const settle = (tryAgain: boolean) => {
+      usePassphrasePrompt.setState({ prompt: undefined });
+      earlier?.settle(tryAgain);
+      resolve(tryAgain);
+    };
+    usePassphrasePrompt.setState({ prompt: { reason, waysOut, settle } });
+  });
+}
+
 /** Does the work, asking for the passphrase if it needs one. Undefined means that the user gave up. */
 export async function withPassphrase<T>(
   work: () => Promise<T>,
@@ -25,15 +38,6 @@ export async function withPassphrase<T>(
     return await work();
   } catch (error) {
     if (!needsPassphrase(error)) throw error;
-    const tryAgain = await new Promise<boolean>((resolve) => {
-      const earlier = usePassphrasePrompt.getState().prompt;
-      const settle = (answer: boolean) => {
-        usePassphrasePrompt.setState({ prompt: undefined });
-        earlier?.settle(answer);
-        resolve(answer);
-      };
-      usePassphrasePrompt.setState({ prompt: { reason: error.message, waysOut, settle } });
-    });
-    return tryAgain ? withPassphrase(work, waysOut) : undefined;
+    return (await askPassphrase(error.message, waysOut)) ? withPassphrase(work, waysOut) : undefined;
   }
 }

@@ -55,12 +55,7 @@ function NodeRow({ view: { name: server, catalogRevision }, names }: { view: Ser
     keepPrevious: true,
   });
   if (error) return <p className="text-danger">{error.message}</p>;
-  return data?.map((tool, at) => (
-    // biome-ignore lint/suspicious/noArrayIndexKey: a server may list one name twice
-    <ToolNode
-      key={at}
-      tool={tool}
-      onOpen={() => openTab(toolPlace(server, tool.name), { preview: true, focus: true })}
-    />
-  ));
+  const open = (name: string) => openTab(toolPlace(server, name), { preview: true, focus: true });
+  // biome-ignore lint/suspicious/noArrayIndexKey: a server may list one name twice
+  return data?.map((tool, at) => <ToolNode key={at} tool={tool} onOpen={() => open(tool.name)} />);
 }

@@ -16,7 +16,7 @@ export function ServerFacts({ view: { definition, target, info } }: { view: Serv
           </Fact>
           <Fact label="Protocol">
             <span className="flex flex-wrap items-center gap-1">
-              <span className="mr-2 tabular-nums">{info.protocol}</span>
+              <span className="mr-2">{info.protocol}</span>
               {info.capabilities.map((capability) => (
                 <Badge key={capability}>{capability}</Badge>
               ))}

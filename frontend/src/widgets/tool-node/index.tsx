@@ -23,7 +23,7 @@ export function ToolNode({ tool, onOpen }: { tool: Tool; onOpen: () => void }) {
             {tool.label}
           </span>
           {tool.readOnly && <Badge>read-only</Badge>}
-          {tool.destructive && <Badge tone="warn">destructive</Badge>}
+          {tool.destructive && <Badge tone="danger">destructive</Badge>}
         </span>
         <span title={tool.name} className="mono truncate text-faint">
           {tool.name}
