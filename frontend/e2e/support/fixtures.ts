@@ -58,7 +58,10 @@ export const test = base.extend<Fixtures, { display: Display }>({
   },
   app: async ({ page, sandbox }, use) => {
     const uncaught: string[] = [];
-    page.on("pageerror", (error) => uncaught.push(error.stack ?? error.message));
+    page.on("pageerror", ({ stack, message }) => {
+      // Wails' development script draws its overlay before the page has a body, and throws.
+      if (!/^.*(\n.*\/wails\/ipc\.js.*)+$/.test(stack ?? "")) uncaught.push(stack || message);
+    });
     await use(new App(page, sandbox));
     expect(uncaught, "uncaught errors in the page").toEqual([]);
   },

@@ -3,9 +3,10 @@ import type { Page } from "@playwright/test";
 export const requestPane = (page: Page) => page.getByRole("region", { name: "Request", exact: true });
 export const responsePane = (page: Page) => page.getByRole("region", { name: "Response", exact: true });
 
-/** Connects a saved server by opening its overview. */
+/** Opens the overview of a saved server, and connects it. */
 export async function connect(page: Page, server: string) {
   await page.getByRole("treeitem", { name: server, exact: true }).click();
+  await page.getByRole("button", { name: "Connect", exact: true }).click();
 }
 
 /** Opens a tool from the tree. The tree is virtual, so this goes through its filter. */

@@ -15,6 +15,9 @@ export function query(selector: string, text = ""): string {
 
 /** The production binary in its own WebKit window, driven with real mouse and keyboard input. */
 export class NativeWindow {
+  /** When the window was first seen on the screen, in Unix ms. */
+  readonly shownAt = Date.now();
+
   private constructor(
     readonly program: Program,
     private readonly sandbox: Sandbox,
@@ -70,7 +73,11 @@ export class NativeWindow {
 
   async click(selector: string, text = "") {
     await this.hover(selector, text);
-    await this.xdotool("click", "1");
+    await this.clickHere();
+  }
+
+  clickHere() {
+    return this.xdotool("click", "1");
   }
 
   type(text: string) {
