@@ -1,9 +1,11 @@
 package bridge
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
 
 	"patchbay/backend/core"
 	"patchbay/backend/wire"
@@ -41,7 +43,8 @@ type Block struct {
 	Name        string      `json:"name,omitempty"`
 	Description string      `json:"description,omitempty"`
 	Role        string      `json:"role,omitempty"`
-	JSON        bool        `json:"json,omitempty"` // a resource whose text is JSON
+	JSON        bool        `json:"json,omitempty"`   // a resource whose text is JSON
+	Mirror      bool        `json:"mirror,omitempty"` // text that only repeats the result's structuredContent
 	Size        int         `json:"size"`
 }
 
@@ -66,6 +69,7 @@ func resultView(callID int64, reply *wire.Reply) *ResultView {
 // blockViews lays out the content of value, which is at root.
 func blockViews(root core.Source, value gjson.Result) []Block {
 	budget := inlineResult
+	structured := value.Get("structuredContent").Raw
 	return mapped(wire.Blocks(value), func(block wire.Block) Block {
 		text := block.Payload.String()
 		view := Block{
@@ -78,7 +82,7 @@ func blockViews(root core.Source, value gjson.Result) []Block {
 			view.Size = len(strings.TrimRight(text, "=")) * 3 / 4
 			view.MediaURL = mediaURL(view.Source, block)
 		case block.Kind == wire.TextBlock && isJSON(text):
-			view.Kind = "json"
+			view.Kind, view.Mirror = "json", sameTokens(text, structured)
 		case block.Kind == wire.ResourceBlock && isJSON(text):
 			view.JSON = true
 		}
@@ -87,6 +91,11 @@ func blockViews(root core.Source, value gjson.Result) []Block {
 		}
 		return view
 	})
+}
+
+// sameTokens reports whether two JSON texts differ only in their layout.
+func sameTokens(a, b string) bool {
+	return a == b || b != "" && bytes.Equal(pretty.Ugly([]byte(a)), pretty.Ugly([]byte(b)))
 }
 
 func isJSON(text string) bool {

@@ -63,6 +63,10 @@ serve("content-server", {
     content: [text("Order 7 is paid.")],
     structuredContent: order,
   }),
+  twin: returning("Returns the same data as text and as structured content.", {
+    content: [text(JSON.stringify(order, null, 2))],
+    structuredContent: order,
+  }),
   many: returning("Returns 2,000 blocks.", {
     content: Array.from({ length: 2000 }, (_, i) =>
       text(i % 10 === 5 ? `{"block":${i + 1}}` : `Block ${i + 1}.`),

@@ -11,6 +11,7 @@ export namespace bridge {
 	    description?: string;
 	    role?: string;
 	    json?: boolean;
+	    mirror?: boolean;
 	    size: number;
 	}
 	export interface CallSummary {

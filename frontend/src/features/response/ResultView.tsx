@@ -52,17 +52,20 @@ export function ResultView({ call, onRetry }: { call: Call; onRetry?: () => void
   );
 }
 
-function structuredBlock(source: Source): Block {
-  const unused = { text: "", mediaUrl: "", mimeType: "", uri: "", description: "", role: "", size: 0 };
-  return { ...unused, kind: "json", name: "structuredContent", source };
-}
+const structuredBlock = (source: Source): Block => ({
+  kind: "json",
+  name: "structuredContent",
+  source,
+  size: 0,
+});
 
 function Content({ result }: { result: CallResult }) {
   const sole = soleText(result);
-  if (sole?.source && bodyOf(sole) === "document" && (sole.kind === "json" || sole.kind === "text")) {
+  if (sole && bodyOf(sole) === "document" && (sole.kind === "json" || sole.kind === "text")) {
     return <DocumentView source={sole.source} reader={documents} />;
   }
-  const blocks = result.structured ? [...result.blocks, structuredBlock(result.structured)] : result.blocks;
+  const unseen = !result.blocks.some((block) => block.mirror) && result.structured;
+  const blocks = unseen ? [...result.blocks, structuredBlock(unseen)] : result.blocks;
   if (blocks.length === 0)
     return <EmptyState>The result has no content. Raw shows the frame as it came.</EmptyState>;
   return <ContentBlocks blocks={blocks} reader={documents} onOpenLink={openLink} />;

@@ -16,6 +16,6 @@ export function wholeOf(result: CallResult): Source {
 export function dataOf(result: CallResult): { source: Source; name: string } {
   if (result.structured) return { source: result.structured, name: "structuredContent" };
   const block = soleText(result);
-  if (block?.kind === "json" && block.source) return { source: block.source, name: "the result" };
+  if (block?.kind === "json") return { source: block.source, name: "the result" };
   return { source: result.raw, name: "the raw frame" };
 }

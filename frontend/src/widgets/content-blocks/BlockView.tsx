@@ -1,10 +1,10 @@
 import { Code, Copy, Download } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import type { Block } from "@/api";
-import { Badge, formatSize, IconButton } from "@/ui";
+import { Badge, cx, formatSize, IconButton } from "@/ui";
 import { DocumentView } from "../document-view/DocumentView";
 import type { DocumentReader } from "../document-view/reader";
-import { bodyOf, isMarkdown, titleOf } from "./describe";
+import { bodyOf, isMarkdown, isProse, titleOf } from "./describe";
 import { AudioBody, ImageBody } from "./Media";
 import { WebLink } from "./WebLink";
 
@@ -18,18 +18,19 @@ export interface BlockViewProps {
 
 export function BlockView({ block, reader, onOpenLink }: BlockViewProps) {
   const [rendered, setRendered] = useState(true);
-  const { source } = block;
+  const { source, text = "" } = block;
   const body = bodyOf(block);
   const markdown = body === "text" && isMarkdown(block);
   const title = titleOf(block);
   const details = [
     block.kind === "resource" && block.uri,
     block.mimeType,
+    block.mirror && "also sent as text",
     block.size > 0 && body !== "link" && formatSize(block.size),
   ]
     .filter(Boolean)
     .join(" · ");
-  const copyable = { text: block.text, link: block.uri, document: source }[body as string];
+  const copyable = { text, link: block.uri, document: source }[body as string];
 
   return (
     <article aria-label={title} className="group">
@@ -49,10 +50,10 @@ export function BlockView({ block, reader, onOpenLink }: BlockViewProps) {
             />
           )}
           {copyable && <IconButton icon={Copy} label="Copy block" onClick={() => reader.copy(copyable)} />}
-          {source && <IconButton icon={Download} label="Save block" onClick={() => reader.save(source)} />}
+          <IconButton icon={Download} label="Save block" onClick={() => reader.save(source)} />
         </span>
       </header>
-      {body === "document" && source ? (
+      {body === "document" ? (
         <div className="-mt-1.5 pb-1">
           <DocumentView source={source} reader={reader} label={title} maxRows={24} />
         </div>
@@ -63,11 +64,11 @@ export function BlockView({ block, reader, onOpenLink }: BlockViewProps) {
           {body === "binary" && <p className="text-muted">Binary data. Save it to open it elsewhere.</p>}
           {body === "link" && <LinkBody block={block} onOpenLink={onOpenLink} />}
           {body === "text" && (
-            <Suspense fallback={<PlainText text={block.text} />}>
+            <Suspense fallback={<PlainText text={text} prose={!markdown && isProse(block)} />}>
               {markdown && rendered ? (
-                <Markdown text={block.text} onOpenLink={onOpenLink} />
+                <Markdown text={text} onOpenLink={onOpenLink} />
               ) : (
-                <PlainText text={block.text} />
+                <PlainText text={text} prose={!markdown && isProse(block)} />
               )}
             </Suspense>
           )}
@@ -77,9 +78,9 @@ export function BlockView({ block, reader, onOpenLink }: BlockViewProps) {
   );
 }
 
-function PlainText({ text }: { text: string }) {
+function PlainText({ text, prose }: { text: string; prose: boolean }) {
   if (!text) return <p className="text-faint">Empty.</p>;
-  return <p className="mono leading-5 whitespace-pre-wrap wrap-anywhere">{text}</p>;
+  return <p className={cx("leading-5 whitespace-pre-wrap wrap-anywhere", !prose && "mono")}>{text}</p>;
 }
 
 function LinkBody({ block, onOpenLink }: Omit<BlockViewProps, "reader">) {
@@ -87,7 +88,7 @@ function LinkBody({ block, onOpenLink }: Omit<BlockViewProps, "reader">) {
     <div className="wrap-anywhere">
       <p className="font-medium">{block.name}</p>
       <p className="mono leading-5 text-muted">
-        <WebLink url={block.uri} onOpen={onOpenLink}>
+        <WebLink url={block.uri ?? ""} onOpen={onOpenLink}>
           {block.uri}
         </WebLink>
       </p>

@@ -4,22 +4,20 @@ import type { Block } from "@/api";
 const markdownSigns =
   /^#{1,6} \S|^```|^\|? ?:?-{3,}:? ?\||\]\(https?:\/\/|(^|\s)\*\*[^\s*][^*\n]{0,200}\*\*/m;
 
-export function isMarkdown({ text, mimeType }: Pick<Block, "text" | "mimeType">): boolean {
+export function isMarkdown({ text = "", mimeType }: Pick<Block, "text" | "mimeType">): boolean {
   return Boolean(text) && (mimeType ? mimeType.startsWith("text/markdown") : markdownSigns.test(text));
 }
 
-const isJson = ({ kind, mimeType }: Block) =>
-  kind === "json" || kind === "unknown" || /[/+]json\b/.test(mimeType);
-
 /** How a block's body is drawn. */
 export function bodyOf(block: Block): "image" | "audio" | "link" | "document" | "text" | "binary" {
-  if (block.kind === "link") return "link";
-  if (block.kind === "image" || block.kind === "audio") return block.kind;
-  if (block.mediaUrl) {
-    if (block.mimeType.startsWith("image/")) return "image";
-    return block.mimeType.startsWith("audio/") ? "audio" : "binary";
+  const { kind } = block;
+  if (kind === "link" || kind === "image" || kind === "audio") return kind;
+  if (block.source.base64) {
+    if (!block.mediaUrl) return "binary";
+    return /^image/i.test(block.mimeType ?? "") ? "image" : "audio";
   }
-  return block.source && (isJson(block) || (!block.text && block.size > 0)) ? "document" : "text";
+  const tooLargeToCross = !block.text && block.size > 0;
+  return kind === "json" || kind === "unknown" || block.json || tooLargeToCross ? "document" : "text";
 }
 
 const kindNames: Record<string, string> = {
@@ -31,7 +29,13 @@ const kindNames: Record<string, string> = {
   link: "Resource link",
 };
 
+/** Indents and columns need a fixed width, as does a file. Sentences read better without. */
+export function isProse({ kind, text = "" }: Block): boolean {
+  return kind === "text" && !/\t| {2}/.test(text);
+}
+
 export function titleOf(block: Block): string {
+  if (block.mirror) return "structuredContent";
   if (block.kind === "text" && isMarkdown(block)) return "Markdown";
   return (block.kind === "json" && block.name) || (kindNames[block.kind] ?? "Unknown content");
 }

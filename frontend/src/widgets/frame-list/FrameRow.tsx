@@ -14,7 +14,7 @@ export function labelOf({ kind, method, level }: Frame): string {
 
 function toneOf({ kind, level }: Frame): string {
   if (kind === "error" || grave.has(level)) return "text-danger";
-  if (kind === "stray" || level === "warning") return "text-warn";
+  if (kind === "stray" || kind === "warning" || level === "warning") return "text-warn";
   return kind === "request" || kind === "result" ? "text-ink" : "text-faint";
 }
 

@@ -1,0 +1,57 @@
+import { type NativeWindow, query } from "../support/window";
+
+export interface Timing {
+  ms: number;
+  /** The longest gap in a 10 ms heartbeat on the page's main thread. */
+  stallMs: number;
+}
+
+/** An expression that is true once an element that matches the selector holds the text. */
+export const shows = (selector: string, text = "") => `Boolean(${query(selector, text)})`;
+
+/**
+ * Times from the next input event of a type to the end of the first frame in which `done` holds.
+ * The clock runs in the page, so the driver's own delays do not count.
+ */
+export async function time(
+  window: NativeWindow,
+  event: "pointerdown" | "keydown",
+  done: string,
+  act: () => Promise<void>,
+): Promise<Timing> {
+  await window.evaluate(`void (globalThis.timing = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("nothing was painted in 60 s")), 60000);
+    addEventListener("${event}", ({ timeStamp }) => {
+      let beat = timeStamp, stallMs = 0;
+      const pulse = () => {
+        const now = performance.now();
+        stallMs = Math.max(stallMs, now - beat);
+        beat = now;
+      };
+      const heart = setInterval(pulse, 10);
+      const frame = () => {
+        if (!(${done})) return requestAnimationFrame(frame);
+        // A message posted from an animation frame arrives once that frame has been painted.
+        const channel = new MessageChannel();
+        channel.port1.onmessage = () => {
+          clearInterval(heart);
+          pulse();
+          resolve({ ms: Math.round(beat - timeStamp), stallMs: Math.round(stallMs) });
+        };
+        channel.port2.postMessage(0);
+      };
+      requestAnimationFrame(frame);
+    }, { once: true, capture: true });
+  }))`);
+  await act();
+  return window.evaluate<Timing>("globalThis.timing");
+}
+
+/** The median time, with the worst stall. */
+export function typical(timings: Timing[]): Timing {
+  const times = timings.map(({ ms }) => ms).sort((a, b) => a - b);
+  return {
+    ms: times[times.length >> 1] ?? Number.NaN,
+    stallMs: Math.max(...timings.map(({ stallMs }) => stallMs)),
+  };
+}
