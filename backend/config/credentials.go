@@ -17,10 +17,11 @@ type Secret struct {
 
 var (
 	wordBreak = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	// The last word decides, so TOKEN_URL and MAX_TOKENS are no credentials.
-	credentialName = regexp.MustCompile(`(token|secret|password|passwd|passphrase|apikey|credentials?|authorization|cookie|` +
-		`(^|[^a-z])(key|pass|pwd|pat|auth|bearer|jwt|dsn|sig|signature|session))([_-]?(\d+|id|value|base))?$`)
-	notCredentialName = regexp.MustCompile(`(page|next|prev|continuation|progress|sync|cursor|sort|primary|foreign|partition|public|idempotency|cache)[_-]?(token|key)$`)
+	// A weak word counts only at the end: SESSION is a credential, SESSION_MODE is not.
+	credentialName = regexp.MustCompile(`(token|secret|password|passwd|passphrase|api[_-]?key|credentials?|authorization|cookie)([^a-z]|$)|` +
+		`(^|[^a-z])(key|pass|pwd|pat|auth|bearer|jwt|dsn|sig|signature|session)([_-]?(\d+|id|value|base))?$`)
+	notCredentialName = regexp.MustCompile(`(page|next|prev|continuation|progress|sync|cursor|sort|primary|foreign|partition|public|idempotency|cache)[_-]?(token|key)$|` +
+		`[_.-](url|uri|endpoint|file|path|dir|limit|count|budget|type|name|ttl|length|enabled|method|server)$`)
 	// The published prefixes of common services' tokens, and JWTs.
 	knownToken = regexp.MustCompile(`\b(?:(?:sk|pk|rk)[-_](?:live|test|proj|ant)[-_]|sk-|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|` +
 		`ntn_|hf_|npm_|lin_api_|AIza|AKIA|eyJ[\w-]{8,}\.eyJ[\w-]+\.)[\w-]{16,}`)

@@ -70,6 +70,7 @@ func parseCommand(text string) (*syntax.CallExpr, error) {
 		switch node := node.(type) {
 		case *syntax.Word:
 			keepReferences(text, node.Parts)
+			keepBraces(node.Parts)
 		case *syntax.DblQuoted:
 			keepReferences(text, node.Parts)
 		case *syntax.CmdSubst, *syntax.Redirect:
@@ -92,6 +93,15 @@ func keepReferences(source string, parts []syntax.WordPart) {
 				text = "${" + variable.Param.Value + "}"
 			}
 			parts[i] = &syntax.Lit{Value: text}
+		}
+	}
+}
+
+// keepBraces stops {a,b} from becoming two words.
+func keepBraces(parts []syntax.WordPart) {
+	for i, part := range parts {
+		if literal, ok := part.(*syntax.Lit); ok && strings.Contains(literal.Value, "{") && !strings.ContainsAny(literal.Value, `\~`) {
+			parts[i] = &syntax.SglQuoted{Value: literal.Value}
 		}
 	}
 }

@@ -60,7 +60,7 @@ func (c *Core) StartCall(ctx context.Context, request CallRequest) (*Running, er
 	if err != nil {
 		return nil, err
 	}
-	call := wire.Call{Server: p.name, Method: request.Method, Name: p.masker.Mask(request.Name), Outcome: wire.Queued, StartedAt: time.Now()}
+	call := wire.Call{Server: p.name, Method: request.Method, Name: p.masker.Mask(request.Name), Outcome: wire.Queued}
 
 	// One lock over both, so that history and the queue agree on the order.
 	c.mu.Lock()
@@ -68,6 +68,7 @@ func (c *Core) StartCall(ctx context.Context, request CallRequest) (*Running, er
 	if c.closed {
 		return nil, session.ErrClosed
 	}
+	call.StartedAt = time.Now()
 	if c.lastID++; c.options.NoHistory {
 		call.ID = c.lastID
 	} else if call.ID, err = c.store.AddCall(call); err != nil {

@@ -109,7 +109,8 @@ func spellingsOf(value string) []string {
 	}
 	spellings := inJSON(value)
 	for _, once := range slices.Clone(spellings) {
-		spellings = append(spellings, inner(wire.Quote(once)))
+		twice := inner(wire.Quote(once))
+		spellings = append(spellings, twice, inner(wire.Quote(twice)))
 	}
 	return append(spellings, value, url.QueryEscape(value), url.PathEscape(value),
 		strings.ReplaceAll(url.QueryEscape(value), "+", "%20"),

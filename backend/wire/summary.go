@@ -47,7 +47,7 @@ func Summarize(frame *Frame) (summary, level string) {
 	case Request, Notification:
 		summary, level = summarizeParams(frame.Method, gjson.Get(head, "params"))
 	case Result:
-		summary = gjson.Get(head, "result").Raw
+		summary = summarizeResult(gjson.Get(head, "result"))
 	case Error:
 		summary = DescribeError(gjson.Get(head, "error"))
 	case HTTP:
@@ -56,6 +56,22 @@ func Summarize(frame *Frame) (summary, level string) {
 		summary = head
 	}
 	return Clip(strings.Join(strings.Fields(summary), " "), summaryBytes), Clip(level, 16)
+}
+
+func summarizeResult(result gjson.Result) string {
+	if text := result.Get("content.0.text").Str; text != "" {
+		return text
+	}
+	if !result.IsObject() {
+		return result.Raw
+	}
+	var members []string
+	for key, value := range result.ForEach {
+		if key.Str != "_meta" {
+			members = append(members, key.Str, value.Raw)
+		}
+	}
+	return Object(members...)
 }
 
 func summarizeParams(method string, params gjson.Result) (summary, level string) {

@@ -1,0 +1,98 @@
+package config_test
+
+import (
+	"flag"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"patchbay/backend/config"
+)
+
+func init() { _ = flag.Set("rapid.seed", "1") }
+
+func TestPastedCommandsAreSplitAndNamed(t *testing.T) {
+	cases := map[string]string{
+		`npx -y @modelcontextprotocol/server-everything@latest`:           `everything [] "npx" ["-y" "@modelcontextprotocol/server-everything@latest"]`,
+		"$ uvx mcp-server-git \\\r\n  --repository '/a b'":                `git [] "uvx" ["mcp-server-git" "--repository" "/a b"]`,
+		`KEY="a b" node ~/shop/build/index.js $V "${W:-x y}" ''`:          `shop [{KEY a b}] "node" ["${HOME}/shop/build/index.js" "${V}" "${W:-x y}" ""]`,
+		`"C:\Program Files\nodejs\node.exe" C:\mcp\notes.js`:              `notes [] "C:\\Program Files\\nodejs\\node.exe" ["C:\\mcp\\notes.js"]`,
+		`npx @playwright/mcp *.txt {a,b}`:                                 `playwright [] "npx" ["@playwright/mcp" "*.txt" "{a,b}"]`,
+		`docker run -i --rm -e TOKEN ghcr.example/team/wiki-mcp-server:1`: `wiki [] "docker" ["run" "-i" "--rm" "-e" "TOKEN" "ghcr.example/team/wiki-mcp-server:1"]`,
+		"\uFEFFhttps://mcp.notes.example/mcp?a=1&b=2\n":                   `notes [] "" []`,
+		`http://127.0.0.1:3001/mcp`:                                       `localhost-3001 [] "" []`,
+	}
+	for text, want := range cases {
+		server, err := config.ParseTarget(text)
+		if got := fmt.Sprintf("%s %v %q %q", server.SuggestName(), server.Env, server.Command, server.Args); err != nil || got != want {
+			t.Errorf("%s\n got %s, %v\nwant %s", text, got, err, want)
+		}
+	}
+	for _, text := range []string{"", "A=1", "a | b", "cd x && node s.js", "a $(b)", "a > log", `a "unclosed`} {
+		if _, err := config.ParseTarget(text); err == nil {
+			t.Errorf("%q was taken", text)
+		}
+	}
+}
+
+func TestATargetReadsBackAsItsWords(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		args := rapid.SliceOf(rapid.StringOf(rapid.RuneFrom([]rune("ab C:.\\'\"$`{}*?~#=&|;é\n\t-")))).Draw(t, "args")
+		server, err := config.ParseTarget(config.Server{Transport: config.Stdio, Command: "run", Args: args}.Target())
+		if err != nil || !slices.Equal(server.Args, args) {
+			t.Fatalf("got %q, %v", server.Args, err)
+		}
+	})
+}
+
+func TestCredentialNames(t *testing.T) {
+	for _, name := range strings.Fields("API_KEY apiKey APIKEY X-Api-Key GITHUB_PERSONAL_ACCESS_TOKEN PGPASSWORD client_secret Authorization Cookie key SENTRY_DSN AWS_ACCESS_KEY_ID SECRET_VALUE MY_SECRET_THING TOKEN_PROD") {
+		if !config.CredentialName(name) {
+			t.Errorf("%s is a credential", name)
+		}
+	}
+	for _, name := range strings.Fields("MAX_TOKENS TOKEN_URL PATH AUTHOR monkey pageToken next_page_token sortKey KEY_FILE PASSWORD_FILE tokenizer TOKEN_LIMIT Mcp-Protocol-Version WWW-Authenticate") {
+		if config.CredentialName(name) {
+			t.Errorf("%s is no credential", name)
+		}
+	}
+}
+
+func TestHideTakesOutSecretsWhereverTheyAre(t *testing.T) {
+	server := config.Server{
+		Transport: config.Stdio, Command: "run",
+		Args: []string{
+			"--api-key", "one", "--token=two", "-e", "DB_PASSWORD=three", "--header", "Authorization: Bearer four",
+			"https://me:five@h/?key=six&page=2", "ghp_" + strings.Repeat("a", 20), "--secret", "${REF}", "--port", "8080",
+		},
+	}
+	public, hidden := server.Hide(config.OnlySecrets)
+	want := "--api-key [masked:api-key] --token=[masked:token] -e DB_PASSWORD=[masked:DB_PASSWORD] --header Authorization: [masked:Authorization] " +
+		"https://me:[masked:password]@h/?key=[masked:key]&page=2 [masked:token-2] --secret ${REF} --port 8080"
+	if got := strings.Join(public.Args, " "); got != want || len(hidden) != 7 {
+		t.Fatalf("got %s and %v", got, hidden)
+	}
+	server.Plain = server.SecretNames()
+	if _, hidden := server.Hide(config.OnlySecrets); len(hidden) != 0 {
+		t.Fatalf("marked plain, it still hides %v", hidden)
+	}
+}
+
+func TestRestoreUndoesHide(t *testing.T) {
+	piece := rapid.SampledFrom([]string{"--key", "token=", "?key=", "&sig=", "://u:", "@", "k", "key", "masked", "long-enough-value", "${A}", "Bearer ", "["})
+	text := rapid.Map(rapid.SliceOfN(piece, 0, 6), func(pieces []string) string { return strings.Join(pieces, "") })
+	rapid.Check(t, func(t *rapid.T) {
+		server := config.Server{
+			URL: text.Draw(t, "url"), Args: rapid.SliceOfN(text, 0, 4).Draw(t, "args"),
+			Env: []config.Pair{{Name: "key", Value: text.Draw(t, "secret")}, {Name: "other", Value: text.Draw(t, "other")}},
+		}.Clone()
+		public, hidden := server.Hide(config.AllValues)
+		if restored, err := public.Restore(hidden); err != nil || !reflect.DeepEqual(restored, server) {
+			t.Fatalf("%+v became %+v, %v", public, restored, err)
+		}
+	})
+}
