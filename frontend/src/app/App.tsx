@@ -1,8 +1,9 @@
 import { useEffect } from "react";
 import { api } from "@/api";
 import { ServerDialogs } from "@/features/servers";
-import { ErrorBoundary, Toaster, TooltipProvider, toastError } from "@/ui";
+import { Toaster, TooltipProvider, toastError } from "@/ui";
 import { Frame } from "./Frame";
+import { Guard } from "./Guard";
 import { Help } from "./Help";
 import { Palette } from "./Palette";
 import { StatusBar } from "./StatusBar";
@@ -15,11 +16,11 @@ export function App() {
   return (
     <TooltipProvider delayDuration={400}>
       <div className="flex h-full flex-col">
-        <ErrorBoundary pane="window">
+        <Guard pane="window">
           <Frame />
           <StatusBar />
           <Overlays />
-        </ErrorBoundary>
+        </Guard>
       </div>
       <Toaster />
     </TooltipProvider>

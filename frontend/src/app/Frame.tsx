@@ -4,7 +4,7 @@ import { FirstRun, Sidebar } from "@/features/servers";
 import { useLayout } from "@/state/layout";
 import { useServers } from "@/state/servers";
 import { useTabs } from "@/state/tabs";
-import { ErrorBoundary } from "@/ui";
+import { Guard } from "./Guard";
 import { Divider, Split } from "./Split";
 import { Workspace } from "./Workspace";
 
@@ -24,9 +24,9 @@ export function Frame() {
         <>
           <Panel id="sidebar" defaultSize={248} {...sidePane}>
             <aside aria-label="Sidebar" className="h-full bg-panel">
-              <ErrorBoundary pane="sidebar">
+              <Guard pane="sidebar">
                 <Sidebar />
-              </ErrorBoundary>
+              </Guard>
             </aside>
           </Panel>
           <Divider label="Resize the sidebar" />
@@ -40,9 +40,9 @@ export function Frame() {
           <Divider label="Resize the history" />
           <Panel id="history" defaultSize={256} {...sidePane}>
             <aside aria-label="History" className="h-full bg-panel">
-              <ErrorBoundary pane="history">
+              <Guard pane="history">
                 <HistoryPane />
-              </ErrorBoundary>
+              </Guard>
             </aside>
           </Panel>
         </>

@@ -4,7 +4,8 @@ import { RequestHeader, RequestPane } from "@/features/request";
 import { ResponsePane } from "@/features/response";
 import { runAction } from "@/state/actions";
 import type { Tab } from "@/state/tabs";
-import { ErrorBoundary, useSize } from "@/ui";
+import { useSize } from "@/ui";
+import { Guard } from "./Guard";
 import { Divider, Split } from "./Split";
 import { useFirstFieldFocus } from "./useFirstFieldFocus";
 
@@ -20,21 +21,21 @@ export function ToolView({ tab }: { tab: Tab }) {
       <Split name={stacked ? "call-stacked" : "call"} stacked={stacked}>
         <Panel id="request" defaultSize="44%" minSize="20%">
           <section ref={request} aria-label="Request" className="h-full">
-            <ErrorBoundary key={tab.id} pane="request">
+            <Guard key={tab.id} pane="request">
               <RequestPane tab={tab} />
-            </ErrorBoundary>
+            </Guard>
           </section>
         </Panel>
         <Divider label="Resize the request and the response" />
         <Panel id="response" minSize="20%">
           <section aria-label="Response" className="h-full">
-            <ErrorBoundary key={tab.id} pane="response" resetKey={tab.callId}>
+            <Guard key={tab.id} pane="response" resetKey={tab.callId}>
               <ResponsePane
                 callId={tab.callId}
                 questions={<QuestionList server={tab.server} callId={tab.callId ?? 0} />}
                 onRetry={() => runAction("run")}
               />
-            </ErrorBoundary>
+            </Guard>
           </section>
         </Panel>
       </Split>

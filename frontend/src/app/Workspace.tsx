@@ -4,7 +4,8 @@ import { QuestionList } from "@/features/questions";
 import { ServerOverview } from "@/features/servers";
 import { actions } from "@/state/actions";
 import { type Tab, useActiveTab } from "@/state/tabs";
-import { EmptyState, ErrorBoundary } from "@/ui";
+import { EmptyState } from "@/ui";
+import { Guard } from "./Guard";
 import { TabStrip } from "./TabStrip";
 import { ToolView } from "./ToolView";
 
@@ -21,7 +22,7 @@ export function Workspace() {
   return (
     <>
       <TabStrip />
-      <ErrorBoundary pane="tab" resetKey={tab?.id}>
+      <Guard pane="tab" resetKey={tab?.id}>
         {tab ? (
           views[tab.kind]?.(tab)
         ) : (
@@ -29,7 +30,7 @@ export function Workspace() {
             Pick a tool in the sidebar, or search for one.
           </EmptyState>
         )}
-      </ErrorBoundary>
+      </Guard>
     </>
   );
 }

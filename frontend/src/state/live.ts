@@ -41,6 +41,11 @@ export function applyChanges(changes: Change[]) {
   for (const id of spare.slice(0, -spareAnswers)) queries.delete(id);
 }
 
+/** Drops the answers that nobody is showing, one of which may be what crashed a pane. */
+export function forgetSpareAnswers() {
+  for (const [id, { query }] of queries) if (!query.watched) queries.delete(id);
+}
+
 const nothing: Snapshot<never> = {};
 const neverChanges = () => () => {};
 

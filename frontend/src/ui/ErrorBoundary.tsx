@@ -9,6 +9,8 @@ interface Props {
   pane: string;
   /** The pane is drawn afresh when this changes. */
   resetKey?: unknown;
+  /** Runs before the pane is drawn afresh. */
+  onReset?: () => void;
   children: ReactNode;
 }
 
@@ -28,7 +30,10 @@ export class ErrorBoundary extends Component<Props, State> {
     if (before.crash !== undefined && previous.resetKey !== this.props.resetKey) this.reset();
   }
 
-  reset = () => this.setState({ crash: undefined });
+  reset = () => {
+    this.props.onReset?.();
+    this.setState({ crash: undefined });
+  };
 
   render() {
     if (this.state.crash === undefined) return this.props.children;

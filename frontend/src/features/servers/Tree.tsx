@@ -67,7 +67,8 @@ export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: 
     const index = rows.findIndex((row) => row.id === id);
     if (index >= 0) moveTo(index);
   });
-  useEffect(() => follow(activeId), [activeId]);
+  const listedId = rows.find((row) => row.id === activeId)?.id;
+  useEffect(() => follow(listedId), [listedId]);
   useEffect(() => {
     if (filter) list.scrollToOffset(0);
     else follow(useTabs.getState().activeId);
