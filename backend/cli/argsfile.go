@@ -27,21 +27,12 @@ func readArgs(ctx context.Context, value string, stdin io.Reader) (string, error
 		return value, checkJSON("--args", value)
 	}
 	// A pipe or a terminal may keep us waiting, and Ctrl-C must still work.
-	type result struct {
-		body string
-		err  error
-	}
-	done := make(chan result, 1)
-	go func() {
-		body, err := readJSONFile(path, stdin)
-		done <- result{body, err}
-	}()
 	select {
-	case got := <-done:
+	case got := <-inBackground(func() (string, error) { return readJSONFile(path, stdin) }):
 		if got.err != nil {
 			return "", fmt.Errorf("--args %s: %w", value, got.err)
 		}
-		return got.body, nil
+		return got.value, nil
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}

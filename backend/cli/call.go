@@ -85,7 +85,8 @@ func (a *app) call(ctx context.Context, c *core.Core, server string, o *callOpti
 	if tool, err := c.Definition(server, registry.Tool, o.tool); err == nil {
 		a.notices.fits("arguments", tool.InputSchema, arguments)
 	}
-	return a.printReply(ctx, result.Reply, o.as)
+	defer a.hangUp(c, server)()
+	return a.printReply(ctx, result, o.as)
 }
 
 // shapeForText returns the shape that gives key=text its type, or nil if nothing needs one.

@@ -31,7 +31,7 @@ func Main(args []string, stdin, stdout, stderr *os.File) int {
 	// Caught, a closed pipe is an error from Write. Ignored, it would be so for children as well.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	a := &app{in: stdin, out: newOutput(stdout), notices: newNotices(stderr)}
+	a := &app{in: stdin, out: newOutput(ctx, stdout), notices: newNotices(ctx, stderr)}
 	a.prompter = newPrompter(stdin, a.notices)
 	root := newRootCommand(a)
 	root.SetArgs(args)
@@ -84,8 +84,6 @@ func (a *app) withCore(ctx context.Context, options core.Options, use func(*core
 		return err
 	}
 	err = use(c)
-	// The result need not wait for a server that is slow to exit. Main reports a failure to write it.
-	_ = a.out.flush()
 	if closeErr := c.Close(); closeErr != nil {
 		a.notices.warn(closeErr.Error())
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -49,4 +50,15 @@ func (a *app) withServer(ctx context.Context, operand string, f *connection, use
 		questions.reportUnused()
 	}
 	return err
+}
+
+// hangUp lets the server exit while its answer is being printed: with a large
+// answer, each takes tens of milliseconds. Call wait once it is printed.
+func (a *app) hangUp(c *core.Core, server string) (wait func()) {
+	var ended sync.WaitGroup
+	ended.Go(func() { c.Disconnect(server) })
+	return func() {
+		_ = a.out.flush() // ahead of a server that is slow to exit; Main reports a failure
+		ended.Wait()
+	}
 }

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"os"
 	"sync"
 
@@ -27,12 +29,16 @@ type notices struct {
 	colour bool
 
 	mu        sync.Mutex
+	w         io.Writer
 	transient bool // a progress line is on screen, with no newline after it
 }
 
-func newNotices(file *os.File) *notices {
+func newNotices(ctx context.Context, file *os.File) *notices {
 	capable := isTerminal(file) && os.Getenv("TERM") != "dumb" && enableEscapes(file)
-	return &notices{file: file, redraw: capable, colour: capable && os.Getenv("NO_COLOR") == ""}
+	return &notices{
+		file: file, redraw: capable, colour: capable && os.Getenv("NO_COLOR") == "",
+		w: &interruptible{w: file, interrupted: ctx.Done()},
+	}
 }
 
 func (n *notices) printf(s style, format string, args ...any) {
@@ -80,5 +86,5 @@ func (n *notices) write(text string, transient bool) {
 		text = "\r\x1b[K" + text
 	}
 	n.transient = transient
-	_, _ = n.file.WriteString(text)
+	_, _ = io.WriteString(n.w, text)
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,8 +22,8 @@ type output struct {
 	terminal bool
 }
 
-func newOutput(file *os.File) *output {
-	return &output{w: bufio.NewWriterSize(file, 64<<10), terminal: isTerminal(file)}
+func newOutput(ctx context.Context, file *os.File) *output {
+	return &output{w: bufio.NewWriterSize(&interruptible{w: file, interrupted: ctx.Done()}, 64<<10), terminal: isTerminal(file)}
 }
 
 func isTerminal(file *os.File) bool {

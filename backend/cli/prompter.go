@@ -18,12 +18,7 @@ type prompter struct {
 	notices *notices
 	// pending is a read that outlived its prompt; a read cannot be called off,
 	// so the next prompt takes it over.
-	pending chan typed
-}
-
-type typed struct {
-	text string
-	err  error
+	pending <-chan outcome[string]
 }
 
 // newPrompter returns nil unless someone can both see a prompt and answer it.
@@ -36,9 +31,9 @@ func newPrompter(in *os.File, notices *notices) *prompter {
 
 // line returns io.EOF on Ctrl-D.
 func (p *prompter) line(ctx context.Context, prompt string) (string, error) {
-	text, err := p.await(ctx, prompt, func() typed {
+	text, err := p.await(ctx, prompt, func() (string, error) {
 		text, err := p.lines.ReadString('\n')
-		return typed{strings.TrimRight(text, "\r\n"), err}
+		return strings.TrimRight(text, "\r\n"), err
 	})
 	if err != nil {
 		p.notices.printf(plain, "")
@@ -56,9 +51,9 @@ func (p *prompter) hidden(ctx context.Context, prompt string) (string, error) {
 	// An interrupted read would leave echo off.
 	defer func() { _ = term.Restore(fd, state) }()
 	defer p.notices.printf(plain, "")
-	return p.await(ctx, prompt, func() typed {
+	return p.await(ctx, prompt, func() (string, error) {
 		text, err := term.ReadPassword(fd)
-		return typed{string(text), err}
+		return string(text), err
 	})
 }
 
@@ -82,17 +77,15 @@ func (p *prompter) passphrase(ctx context.Context, isNew bool) (string, error) {
 	return passphrase, err
 }
 
-func (p *prompter) await(ctx context.Context, prompt string, read func() typed) (string, error) {
+func (p *prompter) await(ctx context.Context, prompt string, read func() (string, error)) (string, error) {
 	p.notices.prompt(prompt)
 	if p.pending == nil {
-		result := make(chan typed, 1)
-		go func() { result <- read() }()
-		p.pending = result
+		p.pending = inBackground(read)
 	}
 	select {
 	case got := <-p.pending:
 		p.pending = nil
-		return got.text, got.err
+		return got.value, got.err
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}

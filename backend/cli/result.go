@@ -8,10 +8,12 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/tidwall/gjson"
 
+	"patchbay/backend/core"
 	"patchbay/backend/wire"
 )
 
-func (a *app) printReply(ctx context.Context, reply *wire.Reply, as format) error {
+func (a *app) printReply(ctx context.Context, result core.Result, as format) error {
+	reply := result.Reply
 	if reply.IsError {
 		a.notices.printf(red, "patchbay: the server answered with an error: %s", wire.DescribeError(reply.Value))
 	}
@@ -22,7 +24,7 @@ func (a *app) printReply(ctx context.Context, reply *wire.Reply, as format) erro
 	case !reply.IsError:
 		printResult(a.out, reply.Value)
 	}
-	if reply.Outcome() == wire.OK {
+	if result.Outcome == wire.OK {
 		return err
 	}
 	// A filter written for a result may well fail on an error, and must not hide it.

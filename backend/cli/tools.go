@@ -39,6 +39,7 @@ func (a *app) listTools(ctx context.Context, c *core.Core, server string, as for
 	if err != nil {
 		return err
 	}
+	defer a.hangUp(c, server)()
 	for _, warning := range list.Warnings {
 		a.notices.warn(warning)
 	}

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"patchbay/backend/platform"
 )
 
 const firstStatelessVersion = "2026-07-28"
@@ -45,7 +47,7 @@ func Listen(ctx context.Context, address string) (net.Listener, error) {
 	if host == "" {
 		host = "127.0.0.1"
 	}
-	if !isLoopback(host) {
+	if !platform.Loopback(host) {
 		return nil, fmt.Errorf("the demo listens only on loopback, not on %s; try 127.0.0.1:%s", host, port)
 	}
 	return new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, port))
@@ -64,13 +66,9 @@ func Serve(ctx context.Context, listener net.Listener) error {
 func isLocal(r *http.Request) bool {
 	if origin := r.Header.Get("Origin"); origin != "" {
 		parsed, err := url.Parse(origin)
-		if err != nil || !isLoopback(parsed.Hostname()) {
+		if err != nil || !platform.Loopback(parsed.Hostname()) {
 			return false
 		}
 	}
-	return isLoopback((&url.URL{Host: r.Host}).Hostname())
-}
-
-func isLoopback(host string) bool {
-	return host == "localhost" || net.ParseIP(host).IsLoopback()
+	return platform.Loopback((&url.URL{Host: r.Host}).Hostname())
 }
