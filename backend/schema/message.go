@@ -30,6 +30,9 @@ func message(failure jsonschema.ErrorKind) string {
 	case *kind.MultipleOf:
 		return "Must be a multiple of " + decimal(k.Want)
 	case *kind.MinLength:
+		if k.Want == 1 {
+			return "Must not be empty"
+		}
 		return "Must have at least " + count(k.Want, "character")
 	case *kind.MaxLength:
 		return "Must have at most " + count(k.Want, "character")

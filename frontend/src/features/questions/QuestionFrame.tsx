@@ -1,5 +1,5 @@
 import { MessageCircleQuestion } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { actions } from "@/state/actions";
 import { Button, matchesKeys } from "@/ui";
 import type { Reply } from "./useReply";
@@ -16,14 +16,21 @@ interface QuestionFrameProps {
 /** Who asks, above the question, and the three answers, which stay in view below it. */
 export function QuestionFrame({ server, asks, reply, note, children }: QuestionFrameProps) {
   const acceptKeys = actions.run.keys ?? "";
+  const frame = useRef<HTMLElement>(null);
+  // It takes the focus from Run, so that its keys work, but never from someone who is typing.
+  useEffect(() => {
+    if (document.activeElement?.matches("body, header button")) frame.current?.focus();
+  }, []);
   return (
     <section
+      ref={frame}
+      tabIndex={-1}
       aria-label={`Question from ${server}`}
-      className="flex min-w-0 flex-col"
+      className="flex min-w-0 flex-col outline-none"
       onKeyDown={(event) => {
         if (!matchesKeys(event.nativeEvent, acceptKeys)) return;
         event.preventDefault();
-        reply.settle("accept");
+        if (!event.repeat) reply.settle("accept");
       }}
     >
       <h2 className="flex h-8 shrink-0 items-center gap-1.5 bg-accent-soft px-4 text-accent">

@@ -23,6 +23,7 @@ export function SamplingQuestion({ question }: { question: Question }) {
       <Textarea
         aria-label="Model's reply"
         rows={3}
+        className="resize-none"
         placeholder="Type what the model would answer"
         value={reply.text}
         onChange={(event) => reply.edit(event.target.value)}

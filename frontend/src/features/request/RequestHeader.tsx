@@ -3,10 +3,10 @@ import { actionProps, actions, runAction, useAction } from "@/state/actions";
 import { cancelCall, copyAsCommand, runTab, useCall } from "@/state/calls";
 import { currentDraft } from "@/state/drafts";
 import type { Tab } from "@/state/tabs";
-import { Badge, Button, IconButton, isPending, type Tone } from "@/ui";
+import { Badge, Button, IconButton, isPending } from "@/ui";
 import { useRequest } from "./useRequest";
 
-const hintTones: Record<string, Tone> = { "read-only": "ok", destructive: "danger" };
+const isMinor = (hint: string) => hint !== "destructive" && hint !== "read-only";
 
 export function RequestHeader({ tab }: { tab: Tab }) {
   const { definition, loaded, initial } = useRequest(tab);
@@ -30,7 +30,11 @@ export function RequestHeader({ tab }: { tab: Tab }) {
         </span>
       )}
       {definition?.hints.map((hint) => (
-        <Badge key={hint} tone={hintTones[hint]} className={hintTones[hint] ? undefined : "@max-2xl:hidden"}>
+        <Badge
+          key={hint}
+          tone={hint === "destructive" ? "danger" : "neutral"}
+          className={isMinor(hint) ? "@max-2xl:hidden" : undefined}
+        >
           {hint}
         </Badge>
       ))}

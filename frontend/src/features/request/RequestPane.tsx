@@ -24,7 +24,9 @@ export function RequestPane({ tab }: { tab: Tab }) {
     async (json: string) => (known ? api.Validate({ server, kind, name, questionId: 0 }, json) : []),
     [known, server, kind, name, revision],
   );
-  const problems = useProblems(validate, draft || initial);
+  const found = useProblems(validate, draft || initial);
+  // A form that was neither touched nor run has done nothing wrong yet.
+  const problems = draft || tab.callId ? found : [];
 
   // A tool that is no longer listed can still be called, with its arguments as JSON.
   const view = request.error ? "json" : chosen;
@@ -73,7 +75,11 @@ export function RequestPane({ tab }: { tab: Tab }) {
       )}
       {request.loaded && view === "json" && <JsonView request={request} problems={problems} />}
       {view === "schema" && definition && (
-        <DocumentPanel key={revision} source={definition.source} reader={documents} />
+        <DocumentPanel
+          heading={<span className="truncate text-faint text-sm">The definition as the server sent it</span>}
+          source={definition.source}
+          reader={documents}
+        />
       )}
     </Tabs>
   );

@@ -1,7 +1,7 @@
 import { Plus, X } from "lucide-react";
 import { memo, useRef } from "react";
 import { flushSync } from "react-dom";
-import { Button, IconButton } from "@/ui";
+import { Button, cx, IconButton } from "@/ui";
 import { Control } from "./Control";
 import { type Slot, useForm } from "./context";
 import { newRowValue } from "./initial";
@@ -31,7 +31,7 @@ export function ArrayItems(slot: Slot) {
   return (
     <>
       {items.length > 0 && (
-        <ol ref={list} className="flex flex-col gap-2">
+        <ol ref={list} className="flex flex-col gap-2 pb-1">
           {items.map((value, index) => {
             const child = childPointer(pointer, index);
             return (
@@ -67,9 +67,15 @@ export function ArrayItems(slot: Slot) {
 
 const Item = memo(function Item({ index, fixed, ...slot }: Slot & { index: number; fixed: boolean }) {
   const form = useForm();
+  // The number and the button line up with the first row, which is shorter when it is a label.
+  const startsWithLabel = slot.value?.type === "object" && slot.node.fields !== undefined;
   return (
     <li className="flex items-start gap-1">
-      <span className="mono min-w-4 shrink-0 text-faint leading-7">{index}</span>
+      <span
+        className={cx("mono flex min-w-4 shrink-0 items-center text-faint", startsWithLabel ? "h-6" : "h-7")}
+      >
+        {index}
+      </span>
       <div className="flex min-w-0 flex-1 flex-col gap-1">
         {fixed && slot.node.description && (
           <p className="text-faint text-sm wrap-anywhere">{slot.node.description}</p>
@@ -80,7 +86,7 @@ const Item = memo(function Item({ index, fixed, ...slot }: Slot & { index: numbe
         <IconButton
           icon={X}
           label={`Remove ${slotName(slot.pointer)}`}
-          className="mt-0.5"
+          className={startsWithLabel ? undefined : "mt-0.5"}
           onClick={() => form.set(slot.pointer, undefined)}
         />
       )}

@@ -39,7 +39,7 @@ export const Field = memo(function Field({ label, ...slot }: FieldProps) {
           </span>
         )}
         {node.deprecated && <Badge tone="warn">deprecated</Badge>}
-        <span className="ml-auto max-w-40 shrink-0 truncate text-faint text-xs">
+        <span className="ml-auto max-w-44 shrink-0 truncate text-faint text-xs">
           {typeLabel(form.shape, node)}
           {node.nullable && node.kind !== "null" && " or null"}
         </span>

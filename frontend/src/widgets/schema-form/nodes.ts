@@ -80,9 +80,10 @@ export function suitability(shape: Shape, variant: ShapeNode, value: Json): numb
 
 export function typeLabel(shape: Shape, node: ShapeNode): string {
   if (node.kind === "array" && node.prefix) return "tuple";
-  if (node.kind === "array") return `${nodeAt(shape, node.rest).kind}[]`;
+  const item = nodeAt(shape, node.rest).kind;
+  if (node.kind === "array" && item !== "union") return `${item}[]`;
   if (node.kind === "union") return "one of";
-  return node.format ?? node.kind;
+  return node.format ? `${node.kind} · ${node.format}` : node.kind;
 }
 
 export function variantLabel(shape: Shape, variant: ShapeNode): string {
