@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "./support/fixtures";
 import { commandLine, commands } from "./support/servers";
 import { NativeWindow } from "./support/window";
@@ -16,7 +18,6 @@ test("the production window adds a server, runs a tool and has the call after a 
   await window.click(treeItem("get-sum"));
   await window.click('[aria-label="Request"] input');
   await window.type("2");
-  await window.waitFor('[aria-label="Request"] input[value="2"]');
   await window.click('[aria-label="Request"] input[value=""]');
   await window.type("3");
   await window.press("ctrl+Return");
@@ -45,6 +46,7 @@ test("the production window draws media and Markdown, and reaches the last of te
   await run("kinds");
   await window.waitFor(`${response} td`, "2× quicker");
   await expect.poll(() => window.evaluate(`document.querySelector('${response} img').naturalWidth`)).toBe(1);
+  await expect.poll(() => window.evaluate(`document.querySelector('${response} audio')?.duration`)).toBe(1);
 
   await run("tall");
   const rows = `${response} [aria-label="Document"]`;
@@ -55,4 +57,29 @@ test("the production window draws media and Markdown, and reaches the last of te
     rows.getBoundingClientRect().bottom - [...rows.querySelectorAll("span")].at(-1).parentElement.getBoundingClientRect().bottom
   )(document.querySelector('${rows}'))`);
   expect(Math.abs(gapBelowLastRow)).toBeLessThan(2);
+});
+
+test("the production window copies and saves a result as it was sent", async ({ sandbox }) => {
+  await sandbox.addServer("load", commands.load());
+  const window = await NativeWindow.open(sandbox);
+  await window.click(treeItem("load"));
+  await window.click("header button", "Connect");
+  await window.click(treeItem("blob"));
+  await window.click('[aria-label="Request"] input');
+  await window.type("50");
+  await window.press("Return");
+  await window.waitFor(response, "BLOB_50_OK");
+  const sent = '{"marker":"BLOB_50_OK","rows":[],"pad":"xxxxxxxx"}';
+
+  await window.click(`${response} [aria-label="Copy"]`);
+  await window.waitFor("body", "Copied");
+  await window.click('[aria-label="Filter tools"]');
+  await window.press("ctrl+v");
+  await expect.poll(() => window.evaluate("document.activeElement.value")).toBe(sent);
+
+  const file = join(sandbox.dir, "saved.json");
+  await window.press("ctrl+s");
+  await window.saveAs(file);
+  await window.waitFor("body", "Saved to");
+  expect(readFileSync(file, "utf8")).toBe(sent);
 });

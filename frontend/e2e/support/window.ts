@@ -13,6 +13,13 @@ export function query(selector: string, text = ""): string {
     .find((element) => element.textContent.includes(${JSON.stringify(text)}) && element.getClientRects().length)`;
 }
 
+function visibleWindows(program: Program, { env }: Sandbox): Promise<string[]> {
+  return run("xdotool", ["search", "--onlyvisible", "--pid", String(program.child.pid)], { env }).then(
+    ({ stdout }) => stdout.trim().split("\n"),
+    () => [],
+  );
+}
+
 /** The production binary in its own WebKit window, driven with real mouse and keyboard input. */
 export class NativeWindow {
   /** When the window was first seen on the screen, in Unix ms. */
@@ -33,12 +40,9 @@ export class NativeWindow {
       GTK_THEME: `Adwaita:${theme}`,
     });
     const inspector = await program.until("the inspector", () => Inspector.attach(port));
-    const search = ["search", "--onlyvisible", "--pid", String(program.child.pid)];
-    const id = await program.until("the window to show", () =>
-      run("xdotool", search, { env: sandbox.env }).then(
-        ({ stdout }) => stdout.split("\n")[0],
-        () => "",
-      ),
+    const id = await program.until(
+      "the window to show",
+      async () => (await visibleWindows(program, sandbox))[0],
     );
     const window = new NativeWindow(program, sandbox, inspector, id);
     // There is no window manager to place the window or to give it the keyboard.
@@ -80,8 +84,26 @@ export class NativeWindow {
     return this.xdotool("click", "1");
   }
 
-  type(text: string) {
-    return this.xdotool("type", "--", text);
+  /** Returns once the page has had every key. WebKit queues them, and a click would overtake the rest. */
+  async type(text: string) {
+    await this.evaluate(`void (globalThis.keysToCome = ${text.length},
+      onkeyup = ({ key }) => void (key.length === 1 && keysToCome--))`);
+    await this.xdotool("type", "--", text);
+    await this.program.until("the typing to arrive", () => this.evaluate<boolean>("keysToCome <= 0"));
+  }
+
+  /** Answers the system's save dialog, once it is up. */
+  async saveAs(file: string) {
+    const dialog = await this.program.until("the save dialog", async () =>
+      (await visibleWindows(this.program, this.sandbox)).find((id) => id !== this.id),
+    );
+    await this.xdotool("windowfocus", "--sync", dialog, "key", "ctrl+a", "type", "--", file);
+    await this.press("Return");
+    await this.program.until(
+      "the save dialog to close",
+      async () => !(await visibleWindows(this.program, this.sandbox)).includes(dialog),
+    );
+    await this.xdotool("windowfocus", this.id);
   }
 
   /** Presses keys as xdotool names them, such as "ctrl+Return". */

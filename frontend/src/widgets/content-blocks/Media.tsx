@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import type { Block } from "@/api";
 
 function Unreadable({ children }: { children: string }) {
@@ -21,15 +21,34 @@ export function ImageBody({ block }: { block: Block }) {
   );
 }
 
-export function AudioBody({ block }: { block: Block }) {
-  const [failed, setFailed] = useState(!block.mediaUrl);
+export function AudioBody({ block: { mediaUrl = "" } }: { block: Block }) {
+  const [failed, setFailed] = useState(false);
+  const [playable, setPlayable] = useState<string>();
+
+  // WebKitGTK plays nothing from the window's own URL scheme, but it does from a blob.
+  useEffect(() => {
+    const mounted = new AbortController();
+    let url = "";
+    fetch(mediaUrl, { signal: mounted.signal })
+      .then((response) => response.blob())
+      .then((blob) => {
+        url = URL.createObjectURL(blob);
+        setPlayable(url);
+      })
+      .catch(() => setFailed(!mounted.signal.aborted));
+    return () => {
+      mounted.abort();
+      URL.revokeObjectURL(url);
+    };
+  }, [mediaUrl]);
+
   if (failed) return <Unreadable>This audio cannot be played here.</Unreadable>;
   return (
     // biome-ignore lint/a11y/useMediaCaption: the protocol carries no captions.
     <audio
       controls
-      preload="none"
-      src={block.mediaUrl}
+      preload="metadata"
+      src={playable}
       className="h-8 w-full max-w-md"
       onError={() => setFailed(true)}
     />

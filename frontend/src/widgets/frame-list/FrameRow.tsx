@@ -4,6 +4,9 @@ import { cx, formatSize, formatTime } from "@/ui";
 
 export const ROW_HEIGHT = 26;
 
+/** Summaries longer than this get a tooltip. On short ones it would only cover the next row. */
+const LIKELY_CUT = 32;
+
 const grave = new Set(["error", "critical", "alert", "emergency"]);
 
 /** A log message goes by its level, and other notifications by the part of their name that differs. */
@@ -37,7 +40,7 @@ export const FrameRow = memo(function FrameRow({ frame, position, open, onOpen }
       type="button"
       tabIndex={-1}
       aria-expanded={open}
-      title={frame.summary}
+      title={frame.summary.length > LIKELY_CUT ? frame.summary : undefined}
       className={cx(
         "flex w-full items-center gap-2 px-4 text-left whitespace-nowrap outline-none",
         open ? "bg-selected" : "hover:bg-hover",
