@@ -2,13 +2,13 @@ import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vitest/config";
 
-// Hot reload needs an inline script and a socket. The built page gets neither.
+// Hot reload needs an inline script, a worker and a socket. The built page gets none of them.
 const allowHotReload: Plugin = {
   name: "allow-hot-reload",
   apply: "serve",
   transformIndexHtml: (html) =>
     html
-      .replace("script-src 'self'", "script-src 'self' 'unsafe-inline'")
+      .replace("script-src 'self'", "script-src 'self' 'unsafe-inline' blob:")
       .replace("connect-src 'self'", "connect-src 'self' ws://localhost:* ws://127.0.0.1:*"),
 };
 

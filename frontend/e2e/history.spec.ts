@@ -103,6 +103,7 @@ test("a restart finds the tree, tabs, splits, drafts and history, and starts no 
   await echo(page, "sent");
   await request.getByRole("textbox").fill("not sent yet");
   await page.getByRole("separator", { name: "Resize the history" }).press("ArrowLeft");
+  await page.keyboard.press("ArrowLeft");
   const width = (await history.boundingBox())?.width ?? 0;
   await choose(page, "theme dark");
   await expect.poll(() => page.evaluate("window.go.bridge.API.Layout()")).toContain('"theme":"dark"');
@@ -117,7 +118,7 @@ test("a restart finds the tree, tabs, splits, drafts and history, and starts no 
   await expect(response).toContainText("ECHO:sent");
   await expect(calls).toHaveCount(1);
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
-  expect(width).toBeGreaterThan(280);
+  expect(width).toBeGreaterThan(360);
   expect((await history.boundingBox())?.width).toBeCloseTo(width, -1);
   await expect(page.getByRole("contentinfo")).toContainText("Disconnected");
   expect(readFileSync(starts, "utf8")).toBe("started\n");

@@ -1,11 +1,12 @@
-import { Panel } from "react-resizable-panels";
+import { useRef } from "react";
+import { Group, type GroupProps, Panel } from "react-resizable-panels";
 import { HistoryPane, useHasHistory } from "@/features/history";
 import { FirstRun, Sidebar } from "@/features/servers";
 import { useLayout } from "@/state/layout";
 import { useServers } from "@/state/servers";
 import { useTabs } from "@/state/tabs";
+import { Divider } from "./Divider";
 import { Guard } from "./Guard";
-import { Divider, Split } from "./Split";
 import { Workspace } from "./Workspace";
 
 const sidePane = { minSize: 180, maxSize: "40%", groupResizeBehavior: "preserve-pixel-size" } as const;
@@ -17,12 +18,25 @@ export function Frame() {
   const hasHistory = useHasHistory(!hasServers);
   const sidebar = useLayout((layout) => layout.sidebar) && hasServers;
   const history = useLayout((layout) => layout.history) && (hasServers || hasHistory);
+  const sidebarWidth = useLayout((layout) => layout.sidebarWidth);
+  const historyWidth = useLayout((layout) => layout.historyWidth);
+
+  const group = useRef<HTMLDivElement>(null);
+  const remember: GroupProps["onLayoutChanged"] = (percents, { isUserInteraction }) => {
+    if (!isUserInteraction) return;
+    const pixels = (percent?: number) =>
+      percent && Math.round((percent / 100) * (group.current?.offsetWidth ?? 0));
+    useLayout.setState({
+      sidebarWidth: pixels(percents.sidebar) || sidebarWidth,
+      historyWidth: pixels(percents.history) || historyWidth,
+    });
+  };
 
   return (
-    <Split name={[sidebar && "sidebar", "main", history && "history"].filter(Boolean).join("-")}>
+    <Group elementRef={group} onLayoutChanged={remember} className="min-h-0 flex-1">
       {sidebar && (
         <>
-          <Panel id="sidebar" defaultSize={248} {...sidePane}>
+          <Panel id="sidebar" defaultSize={sidebarWidth} {...sidePane}>
             <aside aria-label="Sidebar" className="h-full bg-panel">
               <Guard pane="sidebar">
                 <Sidebar />
@@ -38,7 +52,7 @@ export function Frame() {
       {history && (
         <>
           <Divider label="Resize the history" />
-          <Panel id="history" defaultSize={256} {...sidePane}>
+          <Panel id="history" defaultSize={historyWidth} {...sidePane}>
             <aside aria-label="History" className="h-full bg-panel">
               <Guard pane="history">
                 <HistoryPane />
@@ -47,6 +61,6 @@ export function Frame() {
           </Panel>
         </>
       )}
-    </Split>
+    </Group>
   );
 }

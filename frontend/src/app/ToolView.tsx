@@ -1,25 +1,35 @@
-import { Panel } from "react-resizable-panels";
+import { Group, type GroupProps, Panel } from "react-resizable-panels";
 import { QuestionList } from "@/features/questions";
 import { RequestHeader, RequestPane } from "@/features/request";
 import { ResponsePane } from "@/features/response";
 import { runAction } from "@/state/actions";
+import { useLayout } from "@/state/layout";
 import type { Tab } from "@/state/tabs";
 import { useSize } from "@/ui";
+import { Divider } from "./Divider";
 import { Guard } from "./Guard";
-import { Divider, Split } from "./Split";
 import { useFirstFieldFocus } from "./useFirstFieldFocus";
 
 const narrowestSideBySide = 680;
 
+const remember: GroupProps["onLayoutChanged"] = ({ request }, { isUserInteraction }) => {
+  if (isUserInteraction && request) useLayout.setState({ requestShare: request });
+};
+
 export function ToolView({ tab }: { tab: Tab }) {
   const [ref, { width }] = useSize();
   const request = useFirstFieldFocus(tab.id);
+  const share = useLayout((layout) => layout.requestShare);
   const stacked = width > 0 && width < narrowestSideBySide;
   return (
     <div ref={ref} className="flex min-h-0 flex-1 flex-col">
       <RequestHeader key={tab.id} tab={tab} />
-      <Split name={stacked ? "call-stacked" : "call"} stacked={stacked}>
-        <Panel id="request" defaultSize="44%" minSize="20%">
+      <Group
+        orientation={stacked ? "vertical" : "horizontal"}
+        onLayoutChanged={remember}
+        className="min-h-0 flex-1"
+      >
+        <Panel id="request" defaultSize={`${share}%`} minSize="20%">
           <section ref={request} aria-label="Request" className="h-full">
             <Guard key={tab.id} pane="request">
               <RequestPane tab={tab} />
@@ -38,7 +48,7 @@ export function ToolView({ tab }: { tab: Tab }) {
             </Guard>
           </section>
         </Panel>
-      </Split>
+      </Group>
     </div>
   );
 }

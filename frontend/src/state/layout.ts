@@ -11,8 +11,11 @@ interface Layout {
   sidebar: boolean;
   history: boolean;
   historyScope: HistoryScope;
-  /** Pane sizes in percent, by group and then by pane. */
-  splits: Record<string, Record<string, number>>;
+  /** In pixels, because the side panes keep their width when the window changes. */
+  sidebarWidth: number;
+  historyWidth: number;
+  /** The request's part of a tool's view, in percent. */
+  requestShare: number;
   /** Ids of the tree's folded rows. */
   folded: string[];
   /** Ids of places and actions, latest first. */
@@ -24,7 +27,9 @@ const defaults: Layout = {
   sidebar: true,
   history: true,
   historyScope: "server",
-  splits: {},
+  sidebarWidth: 248,
+  historyWidth: 256,
+  requestShare: 44,
   folded: [],
   recents: [],
 };

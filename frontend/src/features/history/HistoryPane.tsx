@@ -23,6 +23,7 @@ export function HistoryPane() {
   return (
     <Tabs
       label="History of"
+      className="@container"
       value={scope}
       onChange={(historyScope) => useLayout.setState({ historyScope })}
       tabs={[
@@ -33,7 +34,7 @@ export function HistoryPane() {
       trailing={
         <span className="flex min-w-0 items-center gap-1.5 pr-1 text-faint text-sm">
           <History size={13} aria-hidden className="shrink-0" />
-          <span className="truncate">History</span>
+          <span className="@max-[220px]:hidden">History</span>
         </span>
       }
     >

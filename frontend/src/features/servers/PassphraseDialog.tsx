@@ -6,6 +6,8 @@ import { Button, Dialog, errorMessage, Input } from "@/ui";
 export function PassphraseDialog({ prompt: { reason, waysOut, settle } }: { prompt: PassphrasePrompt }) {
   const [passphrase, setPassphrase] = useState("");
   const [refusal, setRefusal] = useState("");
+  // Later lines name the ways out as command-line flags; here they are buttons.
+  const [cause] = reason.split("\n");
 
   const attempt = async (step: () => unknown) => {
     try {
@@ -23,7 +25,7 @@ export function PassphraseDialog({ prompt: { reason, waysOut, settle } }: { prom
   return (
     <Dialog title="Secrets need a passphrase" onClose={() => settle(false)}>
       <div className="flex flex-col gap-3 overflow-y-auto px-5 pb-5">
-        <p className="text-muted wrap-anywhere first-letter:uppercase">{reason}</p>
+        <p className="text-muted wrap-anywhere first-letter:uppercase">{cause}</p>
         <form onSubmit={unlock} className="flex gap-2">
           <Input
             type="password"
@@ -37,6 +39,9 @@ export function PassphraseDialog({ prompt: { reason, waysOut, settle } }: { prom
             Unlock
           </Button>
         </form>
+        <p className="-mt-1 text-faint text-sm">
+          The first passphrase that you enter becomes the key. It cannot be recovered.
+        </p>
         {refusal && (
           <p role="alert" className="text-danger first-letter:uppercase">
             {refusal}
