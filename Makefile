@@ -1,7 +1,8 @@
 EXE := $(shell go env GOEXE)
 CLI := build/bin/patchbay$(EXE)
 DESKTOP := build/bin/patchbay-desktop$(EXE)
-LDFLAGS := -s -w
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+LDFLAGS := -s -w -X patchbay/backend/platform.version=$(VERSION)
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT ?= build/bin/tools/$(GOLANGCI_LINT_VERSION)/golangci-lint$(EXE)
 
