@@ -49,12 +49,28 @@ type FrameView struct {
 	Size      int     `json:"size"`
 }
 
+// quickCall is how long StartCall waits for a call to end. Painting "running"
+// takes longer than many calls do, and would hold up their result.
+const quickCall = 30 * time.Millisecond
+
+// firstPageRows fills a tall window.
+const firstPageRows = 96
+
 // StartCall queues a call and returns its id.
 func (a *API) StartCall(request core.CallRequest) (_ int64, err error) {
 	defer guard(&err)
 	running, err := a.core.StartCall(a.ctx, request)
 	if err != nil {
 		return 0, err
+	}
+	ended := make(chan struct{})
+	go func() {
+		_, _ = running.Wait() // Call reports a failure to record
+		close(ended)
+	}()
+	select {
+	case <-ended:
+	case <-time.After(quickCall):
 	}
 	return running.ID, nil
 }
@@ -79,8 +95,15 @@ func (a *API) Call(id int64) (_ CallView, err error) {
 		return CallView{}, err
 	}
 	view := CallView{Summary: callSummary(result.Call), Arguments: result.Arguments, Progress: result.Progress, Failure: result.Failure}
-	if result.Reply != nil {
-		view.Result = resultView(id, result.Reply)
+	if result.Reply == nil {
+		return view, nil
+	}
+	view.Result = resultView(id, result.Reply)
+	if blocks := view.Result.Blocks; len(blocks) == 1 && blocks[0].paged() && view.Result.Structured == nil {
+		// On an error the page asks for the rows itself, and shows why not.
+		if page, err := a.DocumentPage(blocks[0].Source, nil, 0, firstPageRows); err == nil {
+			blocks[0].FirstPage = &page
+		}
 	}
 	return view, nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/pretty"
 
 	"patchbay/backend/core"
+	"patchbay/backend/document"
 	"patchbay/backend/wire"
 )
 
@@ -46,6 +47,14 @@ type Block struct {
 	JSON        bool        `json:"json,omitempty"`   // a resource whose text is JSON
 	Mirror      bool        `json:"mirror,omitempty"` // text that only repeats the result's structuredContent
 	Size        int         `json:"size"`
+
+	// FirstPage comes with a result's only block, which then paints with no second trip.
+	FirstPage *document.Page `json:"firstPage,omitempty"`
+}
+
+// paged reports whether the block is shown as rows of its source.
+func (b Block) paged() bool {
+	return b.Kind == "json" || b.Kind == string(wire.TextBlock) && b.Size > len(b.Text)
 }
 
 func resultView(callID int64, reply *wire.Reply) *ResultView {

@@ -13,6 +13,7 @@ export namespace bridge {
 	    json?: boolean;
 	    mirror?: boolean;
 	    size: number;
+	    firstPage?: document.Page;
 	}
 	export interface CallSummary {
 	    id: number;

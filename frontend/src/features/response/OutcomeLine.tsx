@@ -23,7 +23,7 @@ function ProgressBar({ fraction }: { fraction?: number }) {
       className="absolute inset-x-0 -bottom-px h-0.5 bg-accent-soft"
     >
       {percent === undefined ? (
-        <div className="h-full bg-accent/40 motion-safe:animate-pulse" />
+        <div className="h-full bg-accent/30" />
       ) : (
         <div className="h-full bg-accent motion-safe:transition-[width]" style={{ width: `${percent}%` }} />
       )}

@@ -75,13 +75,7 @@ function CallResponse({ callId, questions, onRetry }: ResponsePaneProps & { call
           <div className="flex h-full flex-col">
             <QuestionSlot>{questions}</QuestionSlot>
             {showsResult && (
-              <div
-                aria-busy={stale}
-                className={cx(
-                  "min-h-0 flex-1 overflow-hidden",
-                  stale && "opacity-40 transition-opacity delay-100",
-                )}
-              >
+              <div aria-busy={stale} className={cx("min-h-0 flex-1 overflow-hidden", slow && "opacity-40")}>
                 <ErrorBoundary key={ended.summary.id} pane="Result" resetKey={view}>
                   {document && (narrowed || view === "raw") ? (
                     document

@@ -3,7 +3,6 @@ import type { Block, Call, CallResult, Source } from "@/api";
 import { documents, openLink } from "@/state/documents";
 import { Badge, Button, EmptyState, FailurePanel } from "@/ui";
 import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
-import { bodyOf } from "@/widgets/content-blocks/describe";
 import { DocumentView } from "@/widgets/document-view/DocumentView";
 import { ProtocolError } from "./ProtocolError";
 import { soleText } from "./subjects";
@@ -61,9 +60,8 @@ const structuredBlock = (source: Source): Block => ({
 
 function Content({ result }: { result: CallResult }) {
   const sole = soleText(result);
-  if (sole && bodyOf(sole) === "document" && (sole.kind === "json" || sole.kind === "text")) {
-    return <DocumentView source={sole.source} reader={documents} />;
-  }
+  if (sole?.firstPage)
+    return <DocumentView source={sole.source} firstPage={sole.firstPage} reader={documents} />;
   const unseen = !result.blocks.some((block) => block.mirror) && result.structured;
   const blocks = unseen ? [...result.blocks, structuredBlock(unseen)] : result.blocks;
   if (blocks.length === 0)

@@ -4,7 +4,7 @@ import { useCall } from "@/state/calls";
 import { isPending } from "@/ui";
 
 /** Calls quicker than this go from one result to the next with nothing flashing in between. */
-const SLOW_MS = 200;
+const SLOW_MS = 120;
 
 export function useShownCall(callId: number) {
   const call = useCall(callId);
@@ -21,12 +21,13 @@ export function useShownCall(callId: number) {
     return () => clearTimeout(timer);
   }, [pending, callId]);
 
+  const slow = pending && slowId === callId;
   return {
     /** The call that the outcome line speaks of. */
-    latest: call ?? ended,
+    latest: slow ? call : (ended ?? call),
     /** The call whose result is on screen: this one or, until it ends, the one before. */
     ended,
     stale: ended?.summary.id !== callId,
-    slow: pending && slowId === callId,
+    slow,
   };
 }

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef, useState } from "react";
-import type { Source } from "@/api";
+import type { Page, Source } from "@/api";
 import { cx } from "@/ui";
 import { PagedRows, type PagedRowsHandle } from "../paged-rows/PagedRows";
 import { DocumentRow, ROW_HEIGHT } from "./DocumentRow";
@@ -9,6 +9,7 @@ interface DocumentViewProps {
   source: Source;
   reader: DocumentReader;
   label?: string;
+  firstPage?: Page;
   /** Fit the content, up to this many rows, in place of filling the parent. */
   maxRows?: number;
   /** Text to mark wherever it is on screen. */
@@ -60,6 +61,7 @@ function OneDocument({
         className="mono"
         wide
         load={load}
+        firstPage={props.firstPage}
         rowHeight={ROW_HEIGHT}
         maxRows={maxRows}
         empty={source.filter ? "The filter gives no output." : "Empty."}

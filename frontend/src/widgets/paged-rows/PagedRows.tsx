@@ -9,7 +9,7 @@ import {
 } from "react";
 import { cx, errorMessage } from "@/ui";
 import { measure } from "./geometry";
-import { type LoadRows, useRowWindow } from "./useRowWindow";
+import { type LoadRows, type RowPage, useRowWindow } from "./useRowWindow";
 import { useScrolling } from "./useScrolling";
 
 export interface PagedRowsHandle<Row> {
@@ -23,6 +23,8 @@ export interface PagedRowsHandle<Row> {
 interface PagedRowsProps<Row> extends Omit<HTMLAttributes<HTMLDivElement>, "children"> {
   /** A new function means that the rows have changed. */
   load: LoadRows<Row>;
+  /** What `load` gives from row 0, where that is already to hand. */
+  firstPage?: RowPage<Row>;
   rowHeight: number;
   /** Fit the content, up to this many rows, in place of filling the parent. */
   maxRows?: number;
@@ -40,14 +42,19 @@ const OVERSCAN = 6;
 
 /** A list of any length whose rows stay in Go until they are nearly on screen. */
 export function PagedRows<Row>(props: PagedRowsProps<Row>) {
-  const { load, rowHeight, maxRows, followTail, empty, children, wide, ref, className, ...rest } = props;
+  const { load, firstPage, rowHeight, maxRows, followTail, empty, children, wide, ref, className, ...rest } =
+    props;
   const scroller = useRef<HTMLDivElement>(null);
   const maxHeight = maxRows && maxRows * rowHeight;
   const [viewHeight, setViewHeight] = useState(maxHeight ?? window.innerHeight);
   const [wanted, setWanted] = useState(followTail ? Infinity : 0);
 
   const geometryOf = (total: number) => measure(total, rowHeight, viewHeight, wanted);
-  const held = useRowWindow(load, (total) => ({ ...geometryOf(total), atTail: wanted === Infinity }));
+  const held = useRowWindow(
+    load,
+    (total) => ({ ...geometryOf(total), atTail: wanted === Infinity }),
+    firstPage,
+  );
   const geometry = geometryOf(held?.total ?? 0);
   useScrolling(scroller, geometry, (offset) =>
     setWanted(followTail ? offset : Math.min(offset, geometry.maxOffset)),

@@ -1,12 +1,15 @@
 import { useEffect, useRef, useState } from "react";
 
-export type LoadRows<Row> = (from: number, count: number) => Promise<{ total: number; rows: Row[] }>;
+export interface RowPage<Row> {
+  total: number;
+  rows: Row[];
+}
+
+export type LoadRows<Row> = (from: number, count: number) => Promise<RowPage<Row>>;
 
 /** The only rows that the page holds. */
-export interface RowWindow<Row> {
-  total: number;
+export interface RowWindow<Row> extends RowPage<Row> {
   from: number;
-  rows: Row[];
   error?: Error;
 }
 
@@ -53,8 +56,11 @@ function covers({ from, to, total }: Loaded<unknown>, { first, count }: RowsInVi
 export function useRowWindow<Row>(
   load: LoadRows<Row>,
   viewOf: (total: number) => RowsInView,
+  firstPage?: RowPage<Row>,
 ): RowWindow<Row> | undefined {
-  const [loaded, setLoaded] = useState<Loaded<Row>>();
+  const [loaded, setLoaded] = useState<Loaded<Row> | undefined>(
+    firstPage && { ...firstPage, load, from: 0, to: firstPage.rows.length },
+  );
   const replacing = useRef<{ loaded: typeof loaded }>(undefined);
   useEffect(() => {
     if (replacing.current && replacing.current.loaded === loaded) return;

@@ -1,0 +1,48 @@
+package bridge
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/core"
+	"patchbay/backend/wire"
+)
+
+func textResult(structured string, texts ...string) gjson.Result {
+	var blocks []string
+	for _, text := range texts {
+		blocks = append(blocks, wire.Object("type", `"text"`, "text", wire.Quote(text)))
+	}
+	return gjson.Parse(wire.Object("content", wire.Array(blocks), "structuredContent", structured))
+}
+
+func TestOnlyTheSameTokensMirrorStructuredContent(t *testing.T) {
+	for text, want := range map[string]bool{
+		`{"z":1.0,"a":"b c"}`:             true,
+		"{\n \"z\": 1.0, \"a\": \"b c\"}": true,
+		`{"z":1,"a":"b c"}`:               false,
+		`{"z":1.0,"a":"bc"}`:              false,
+	} {
+		if got := blockViews(core.Source{}, textResult(`{"z":1.0,"a":"b c"}`, text))[0].Mirror; got != want {
+			t.Errorf("%s: mirror = %v", text, got)
+		}
+	}
+}
+
+func TestTextPastTheInlineLimitsIsPaged(t *testing.T) {
+	texts := []string{strings.Repeat("a", inlineBlock+1)}
+	for range inlineResult/inlineBlock + 1 {
+		texts = append(texts, strings.Repeat("b", inlineBlock))
+	}
+	result := textResult("", texts...)
+	for i, block := range blockViews(core.Source{}, result) {
+		if want := i == 0 || i == len(texts)-1; block.paged() != want {
+			t.Errorf("block %d: paged = %v", i, block.paged())
+		}
+		if result.Get(block.Source.Path).Str != texts[i] {
+			t.Errorf("block %d is not at %s", i, block.Source.Path)
+		}
+	}
+}
