@@ -11,8 +11,9 @@ export function useShownCall(callId: number) {
   const [lastEnded, setLastEnded] = useState<Call>();
   const [slowId, setSlowId] = useState<number>();
 
-  const pending = isPending(call?.summary.outcome);
-  const ended = call && !pending ? call : lastEnded;
+  // A huge result from the history takes a while to load, and the last one must dim then too.
+  const pending = !call || isPending(call.summary.outcome);
+  const ended = pending ? lastEnded : call;
   if (ended !== lastEnded) setLastEnded(ended);
 
   useEffect(() => {
