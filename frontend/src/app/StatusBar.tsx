@@ -3,7 +3,7 @@ import { actionProps, actions, runAction } from "@/state/actions";
 import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
 import { useServer } from "@/state/servers";
-import { openTab, serverPlace, useActiveTab } from "@/state/tabs";
+import { openTab, serverPlace, useActiveServerName } from "@/state/tabs";
 import { Button, formatCount, IconButton, Menu, StatusIcon, statusWord } from "@/ui";
 
 const themes = [
@@ -13,7 +13,7 @@ const themes = [
 ] as const;
 
 export function StatusBar() {
-  const server = useServer(useActiveTab()?.server);
+  const server = useServer(useActiveServerName());
   const questions = useQuestions();
   const chosen = useLayout((layout) => layout.theme);
   const themeItems = themes.map(({ action, icon }) => ({

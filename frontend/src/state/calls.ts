@@ -11,8 +11,10 @@ function requestFor({ server, name }: Place, argumentsJson: string): CallRequest
 
 const callKey = (id: number) => ["call", id];
 
+const callQuery = (id: number) => liveQuery(callKey(id), () => api.Call(id), { topic: "calls", callId: id });
+
 function whenEnded(id: number, then: (call: Call) => unknown) {
-  const query = liveQuery(callKey(id), () => api.Call(id), { topic: "calls", callId: id });
+  const query = callQuery(id);
   const stop = query.subscribe(() => {
     const { data } = query.snapshot;
     if (isPending(data?.summary.outcome)) return;
@@ -29,6 +31,8 @@ export function runTab(tab: Tab, argumentsJson: string): Promise<void> {
     .then(async () => {
       const callId = await withPassphrase(() => api.StartCall(requestFor(tab, argumentsJson)));
       if (!callId) return;
+      // Fetched before the tab turns to it, so that a quick call is drawn once, with its result.
+      await callQuery(callId).refresh();
       keepTab(tab.id, { callId });
       // A call that stopped at the sealed secrets never reached the server, so it is safe to repeat.
       whenEnded(callId, async ({ failure }) => {

@@ -7,6 +7,8 @@ interface LiveOptions {
   topic?: Topic;
   /** Ignore changes that name another call. */
   callId?: number;
+  /** Gather changes for this long before fetching again. */
+  delayMs?: number;
   /** While a new key loads, keep returning the last key's data. */
   keepPrevious?: boolean;
 }
@@ -32,11 +34,11 @@ export function liveQuery<T>(
 /** Refreshes what is on screen and touched by the changes. The rest refreshes when next shown. */
 export function applyChanges(changes: Change[]) {
   const spare: string[] = [];
-  for (const [id, { query, topic, callId }] of queries) {
+  for (const [id, { query, topic, callId, delayMs }] of queries) {
     const touches = (change: Change) =>
       change.topic === topic && (!callId || !change.callId || change.callId === callId);
     if (!query.watched) spare.push(id);
-    else if (changes.some(touches)) void query.refresh();
+    else if (changes.some(touches)) query.invalidate(delayMs);
   }
   for (const id of spare.slice(0, -spareAnswers)) queries.delete(id);
 }

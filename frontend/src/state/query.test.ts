@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Query } from "./query";
 
 test("refreshes that arrive during a request cause exactly one more", async () => {
@@ -16,4 +16,16 @@ test("a failure is shown, and the next refresh recovers", async () => {
   query.fetch = async () => "open";
   await query.refresh();
   expect(query.snapshot).toEqual({ data: "open" });
+});
+
+test("a stream of delayed invalidations neither floods nor starves the query", async () => {
+  vi.useFakeTimers();
+  let requests = 0;
+  const query = new Query(async () => ++requests);
+  for (let elapsed = 0; elapsed < 300; elapsed += 10) {
+    query.invalidate(100);
+    await vi.advanceTimersByTimeAsync(10);
+  }
+  vi.useRealTimers();
+  expect(requests).toBe(3);
 });

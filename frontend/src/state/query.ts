@@ -12,6 +12,7 @@ export class Query<T> {
   private readonly listeners = new Set<() => void>();
   private loading?: Promise<void>;
   private stale = false;
+  private timer?: ReturnType<typeof setTimeout>;
 
   constructor(public fetch: () => Promise<T>) {}
 
@@ -24,6 +25,15 @@ export class Query<T> {
     if (this.listeners.size === 1) void this.refresh();
     return () => void this.listeners.delete(listener);
   };
+
+  /** Refreshes now, or once after the delay, however often it is called meanwhile. */
+  invalidate(delayMs = 0) {
+    if (delayMs === 0) return void this.refresh();
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      void this.refresh();
+    }, delayMs);
+  }
 
   /** Resolves once the snapshot is no older than this call. */
   refresh(): Promise<void> {

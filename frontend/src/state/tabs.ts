@@ -27,6 +27,9 @@ export const toolPlace = (server: string, name: string): Place => ({ kind: "tool
 
 export const useActiveTab = () => useTabs(({ tabs, activeId }) => tabs.find((tab) => tab.id === activeId));
 
+export const useActiveServerName = () =>
+  useTabs(({ tabs, activeId }) => tabs.find((tab) => tab.id === activeId)?.server);
+
 /** The tab whose first field should get the focus. */
 export const useFocusRequest = create<{ tabId?: string }>(() => ({}));
 

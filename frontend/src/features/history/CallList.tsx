@@ -8,6 +8,8 @@ import { CallRow } from "./CallRow";
 import { type Loaded, loadHistory, pageSize } from "./paging";
 
 const rowHeight = 26;
+// A quick call paints its result first, and then enters the list once, already finished.
+const refreshDelayMs = 80;
 
 /** The calls, with a day's name before its latest one. */
 function withDays(calls: CallSummary[]): (CallSummary | number)[] {
@@ -41,6 +43,7 @@ export function CallList({ server, name, shownId }: CallListProps) {
     () => loadHistory(fetchPage, held.current, wanted),
     {
       topic: "calls",
+      delayMs: refreshDelayMs,
       keepPrevious: true,
     },
   );

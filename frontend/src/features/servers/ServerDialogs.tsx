@@ -1,7 +1,7 @@
 import { actions, useAction } from "@/state/actions";
 import { usePassphrasePrompt } from "@/state/passphrase";
 import { useServer } from "@/state/servers";
-import { useActiveTab } from "@/state/tabs";
+import { useActiveServerName } from "@/state/tabs";
 import { Dialog } from "@/ui";
 import {
   addDemo,
@@ -22,7 +22,7 @@ import { ServerForm } from "./ServerForm";
 export function ServerDialogs() {
   const { editing } = useEditor();
   const { prompt } = usePassphrasePrompt();
-  const view = useServer(useActiveTab()?.server);
+  const view = useServer(useActiveServerName());
   const live = view !== undefined && isLive(view);
 
   useAction("addServer", startAdding);
