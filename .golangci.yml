@@ -21,6 +21,9 @@ linters:
     presets:
       - std-error-handling
     rules:
+      # A test's helper names its subject even where every test has the same one.
+      - path: _test\.go
+        linters: [unparam]
       # Servers still use logging and sampling, so the demo and test servers must too.
       - path: backend/(demo|mcptest)/|_test\.go
         linters: [staticcheck]

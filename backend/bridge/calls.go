@@ -23,6 +23,9 @@ type CallSummary struct {
 type CallView struct {
 	Summary   CallSummary    `json:"summary"`
 	Arguments string         `json:"arguments"`
+	Meta      string         `json:"meta"`
+	AsTask    bool           `json:"asTask"`
+	Task      *wire.Task     `json:"task,omitempty"`
 	Progress  *wire.Progress `json:"progress,omitempty"`
 	Failure   *wire.Failure  `json:"failure,omitempty"`
 	Result    *ResultView    `json:"result,omitempty"`
@@ -94,7 +97,10 @@ func (a *API) Call(id int64) (_ CallView, err error) {
 	if err != nil {
 		return CallView{}, err
 	}
-	view := CallView{Summary: callSummary(result.Call), Arguments: result.Arguments, Progress: result.Progress, Failure: result.Failure}
+	view := CallView{
+		Summary: callSummary(result.Call), Arguments: result.Arguments, Meta: result.Meta, AsTask: result.AsTask,
+		Task: result.Task, Progress: result.Progress, Failure: result.Failure,
+	}
 	if result.Reply == nil {
 		return view, nil
 	}
@@ -106,6 +112,12 @@ func (a *API) Call(id int64) (_ CallView, err error) {
 		}
 	}
 	return view, nil
+}
+
+// Recompose returns a logged frame of ours as a request for the composer.
+func (a *API) Recompose(frameID int64) (_ core.CallRequest, err error) {
+	defer guard(&err)
+	return a.core.Recompose(frameID)
 }
 
 // History returns calls, newest first.

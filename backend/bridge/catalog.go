@@ -23,7 +23,7 @@ type Catalog struct {
 
 // Entry is one row of the tree.
 type Entry struct {
-	Kind        string `json:"kind" ts_type:"'tool'"`
+	Kind        string `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt'"`
 	Name        string `json:"name"`
 	Label       string `json:"label"`
 	ReadOnly    bool   `json:"readOnly,omitempty"`
@@ -44,12 +44,14 @@ type ToolNode struct {
 
 // Definition is all that a tab shows of an entry.
 type Definition struct {
-	Kind        string        `json:"kind" ts_type:"'tool'"`
+	Kind        string        `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt'"`
 	Name        string        `json:"name"`
 	Label       string        `json:"label"`
 	Description string        `json:"description"`
 	Hints       []string      `json:"hints"`
 	Problems    []string      `json:"problems"`
+	TaskSupport string        `json:"taskSupport"` // "optional", "required" or ""
+	Rejected    bool          `json:"rejected"`    // only the composer can call it
 	Shape       *schema.Shape `json:"shape" ts_type:"schema.Shape"`
 	Source      core.Source   `json:"source"`
 }
@@ -112,6 +114,7 @@ func (a *API) Definition(server, kind, name string) (_ Definition, err error) {
 	revision := strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(d.Raw))), 36)
 	return Definition{
 		Kind: kind, Name: d.Name, Label: wire.Clip(d.Label, longestLabel), Description: wire.Clip(d.Description, longestText),
+		TaskSupport: d.TaskSupport, Rejected: d.Rejected,
 		Hints: notNil(d.Hints), Problems: notNil(d.Problems), Shape: schema.Resolve([]byte(d.InputSchema)),
 		Source: core.Source{Server: server, Kind: d.Kind, Name: name, Revision: revision},
 	}, nil
@@ -122,6 +125,9 @@ func (a *API) Validate(subject Subject, text string) (_ []schema.Problem, err er
 	defer guard(&err)
 	if subject.QuestionID != 0 {
 		question, err := a.core.Question(subject.QuestionID)
+		if tool := question.Tools().Find(subject.Name); tool != nil {
+			return schema.Validate([]byte(tool.InputSchema), []byte(text)), nil
+		}
 		return schema.Validate(question.Schema(), []byte(text)), err
 	}
 	d, err := a.core.Definition(subject.Server, registry.Kind(subject.Kind), subject.Name)
@@ -141,4 +147,17 @@ func (a *API) Draft(server, kind, name string) (_ string, err error) {
 func (a *API) SaveDraft(server, kind, name, text string) (err error) {
 	defer guard(&err)
 	return a.core.SaveDraft(a.ctx, server, registry.Kind(kind), name, text)
+}
+
+// Complete returns the server's suggestions for an argument of a prompt or a template.
+func (a *API) Complete(request core.Completion) (_ []string, err error) {
+	defer guard(&err)
+	values, err := a.core.Complete(a.ctx, request)
+	return notNil(values), err
+}
+
+// ResourceURI returns the URI that a read or a subscription would name.
+func (a *API) ResourceURI(request core.CallRequest) (_ string, err error) {
+	defer guard(&err)
+	return request.URI()
 }

@@ -2,22 +2,34 @@ package bridge
 
 import (
 	"patchbay/backend/core"
+	"patchbay/backend/platform"
+	"patchbay/backend/registry"
 	"patchbay/backend/schema"
 	"patchbay/backend/wire"
 )
 
 // Question is something that a server is waiting to be told.
 type Question struct {
-	ID           int64         `json:"id"`
-	Server       string        `json:"server"`
-	CallID       int64         `json:"callId"`
-	Kind         string        `json:"kind" ts_type:"'form' | 'sampling'"`
-	Message      string        `json:"message"`
-	Shape        *schema.Shape `json:"shape,omitempty"`
-	Defaults     string        `json:"defaults"`
-	SystemPrompt string        `json:"systemPrompt"`
-	Turns        []Block       `json:"turns"`
-	Source       core.Source   `json:"source"`
+	ID           int64          `json:"id"`
+	Server       string         `json:"server"`
+	CallID       int64          `json:"callId"`
+	Kind         string         `json:"kind" ts_type:"'form' | 'sampling' | 'url'"`
+	Message      string         `json:"message"`
+	Shape        *schema.Shape  `json:"shape,omitempty"`
+	Defaults     string         `json:"defaults"`
+	SystemPrompt string         `json:"systemPrompt"`
+	Turns        []Block        `json:"turns"`
+	Tools        []OfferedTool  `json:"tools"`
+	Link         *platform.Link `json:"link,omitempty"`
+	Confirms     bool           `json:"confirms"` // accepting the link means "done there", not "going there"
+	Source       core.Source    `json:"source"`
+}
+
+// OfferedTool is a tool that a sampling request lets the model call.
+type OfferedTool struct {
+	Name        string        `json:"name"`
+	Description string        `json:"description"`
+	Shape       *schema.Shape `json:"shape"`
 }
 
 // Questions returns the open questions, oldest first.
@@ -30,7 +42,7 @@ func questionView(question core.Question) Question {
 	view := Question{
 		ID: question.ID, Server: question.Server, CallID: question.CallID, Kind: string(question.Kind),
 		Message: wire.Clip(question.Message(), longestText), SystemPrompt: wire.Clip(question.SystemPrompt(), longestText),
-		Turns: []Block{}, Source: core.Source{QuestionID: question.ID},
+		Turns: []Block{}, Tools: []OfferedTool{}, Confirms: question.Confirms, Source: core.Source{QuestionID: question.ID},
 	}
 	switch question.Kind {
 	case core.FormQuestion:
@@ -38,6 +50,11 @@ func questionView(question core.Question) Question {
 		view.Defaults = string(view.Shape.Defaults())
 	case core.SamplingQuestion:
 		view.Turns = blockViews(view.Source, question.Params)
+		view.Tools = mapped(question.Tools().Definitions, func(tool *registry.Definition) OfferedTool {
+			return OfferedTool{Name: tool.Name, Description: wire.Clip(tool.Description, longestText), Shape: schema.Resolve([]byte(tool.InputSchema))}
+		})
+	case core.URLQuestion:
+		view.Link = new(question.Link())
 	}
 	return view
 }

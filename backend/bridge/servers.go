@@ -12,13 +12,14 @@ import (
 
 // ServerView is a saved server and where its connection stands.
 type ServerView struct {
-	Name            string        `json:"name"`
-	Definition      config.Server `json:"definition"`
-	Target          string        `json:"target"`
-	Status          string        `json:"status" ts_type:"'disconnected' | 'connecting' | 'connected' | 'failed'"`
-	Failure         *wire.Failure `json:"failure,omitempty"`
-	Info            *ServerInfo   `json:"info,omitempty"`
-	CatalogRevision string        `json:"catalogRevision"`
+	Name            string              `json:"name"`
+	Definition      config.Server       `json:"definition"`
+	Target          string              `json:"target"`
+	Status          string              `json:"status" ts_type:"'disconnected' | 'connecting' | 'connected' | 'failed'"`
+	Failure         *wire.Failure       `json:"failure,omitempty"`
+	Info            *ServerInfo         `json:"info,omitempty"`
+	Subscriptions   []core.Subscription `json:"subscriptions"`
+	CatalogRevision string              `json:"catalogRevision"`
 }
 
 // ServerInfo is what a connected server says of itself.
@@ -27,6 +28,7 @@ type ServerInfo struct {
 	Title        string   `json:"title"`
 	Version      string   `json:"version"`
 	Protocol     string   `json:"protocol"`
+	Transport    string   `json:"transport"`
 	Instructions string   `json:"instructions"`
 	Capabilities []string `json:"capabilities"`
 }
@@ -46,12 +48,13 @@ func (a *API) Servers() (_ []ServerView, err error) {
 func serverView(server core.Server) ServerView {
 	view := ServerView{
 		Name: server.Definition.Name, Definition: server.Definition, Target: server.Definition.Target(),
-		Status: string(server.Status), Failure: server.Failure, CatalogRevision: server.CatalogRevision,
+		Status: string(server.Status), Failure: server.Failure, CatalogRevision: server.CatalogRevision, Subscriptions: notNil(server.Subscriptions),
 	}
 	if info := server.Info; server.Status == session.Connected {
 		view.Info = &ServerInfo{
 			Name: info.Server.Get("name").String(), Title: info.Server.Get("title").String(), Version: info.Server.Get("version").String(),
-			Protocol: info.Protocol, Instructions: wire.Clip(info.Instructions, longestText), Capabilities: notNil(info.CapabilityNames()),
+			Protocol: info.Protocol, Transport: string(info.Transport),
+			Instructions: wire.Clip(info.Instructions, longestText), Capabilities: notNil(info.CapabilityNames()),
 		}
 	}
 	return view

@@ -9,6 +9,7 @@ import (
 	"patchbay/backend/core"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
+	"patchbay/backend/wire"
 )
 
 type callOptions struct {
@@ -67,7 +68,7 @@ func (a *app) call(ctx context.Context, c *core.Core, server string, o *callOpti
 	if err != nil {
 		return err
 	}
-	running, err := c.StartCall(ctx, core.CallRequest{Server: server, Method: core.CallTool, Name: o.tool, Arguments: arguments})
+	running, err := c.StartCall(ctx, core.CallRequest{Server: server, Method: wire.CallTool, Name: o.tool, Arguments: arguments})
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ func exitCode(err error) int {
 		return exitDone
 	case errors.Is(err, context.Canceled):
 		return exitInterrupted
-	case errors.Is(err, errRefused), errors.Is(err, errDismissed):
+	case errors.Is(err, errRefused), errors.Is(err, errDismissed), failed && failure.Refused:
 		return exitRefused
 	case !failed, errors.Is(err, errBadAnswer), errors.Is(err, core.ErrInvalid),
 		failure.Stage == wire.StageSecrets, failure.Stage == wire.StageSettings:

@@ -3,11 +3,13 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
 	"patchbay/backend/platform"
+	"patchbay/backend/wire"
 )
 
 // Check reports the first reason why the server cannot be used. A URL that
@@ -16,10 +18,16 @@ func (s Server) Check() error {
 	if s.ConnectTimeoutMs < 0 || s.CallTimeoutMs < 0 {
 		return errors.New("a timeout cannot be negative")
 	}
+	if s.Protocol != "" && !slices.Contains(wire.Revisions, s.Protocol) {
+		return fmt.Errorf("%q is not a revision; these are: %s", s.Protocol, strings.Join(wire.Revisions, ", "))
+	}
+	if s.LogLevel != "" && !slices.Contains(LogLevels, s.LogLevel) {
+		return fmt.Errorf("%q is not a log level; these are: %s", s.LogLevel, strings.Join(LogLevels, ", "))
+	}
 	switch s.Transport {
 	case Stdio:
 		return s.checkStdio()
-	case HTTP:
+	case HTTP, SSE:
 		return s.checkHTTP()
 	}
 	return fmt.Errorf("unknown transport %q", s.Transport)
@@ -32,6 +40,9 @@ func (s Server) checkStdio() error {
 	if len(s.Headers) > 0 {
 		return errors.New("headers apply to a URL; a command takes environment variables")
 	}
+	if s.TLS != (TLS{}) {
+		return errors.New("certificates apply to a URL, not to a command")
+	}
 	for _, variable := range s.Env {
 		if variable.Name == "" || strings.ContainsAny(variable.Name, "=\x00") {
 			return fmt.Errorf("%q cannot be the name of an environment variable", variable.Name)
@@ -43,6 +54,9 @@ func (s Server) checkStdio() error {
 func (s Server) checkHTTP() error {
 	if len(s.Env) > 0 {
 		return errors.New("environment variables apply to a command; a URL takes headers")
+	}
+	if s.TLS.KeyFile != "" && s.TLS.CertFile == "" {
+		return errors.New("a client key needs its certificate")
 	}
 	for _, header := range s.Headers {
 		if !httpguts.ValidHeaderFieldName(header.Name) {

@@ -27,7 +27,7 @@ func ParseTarget(text string) (Server, error) {
 	text = strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"))
 	text = strings.TrimPrefix(text, "$ ")
 	if anyURL.MatchString(text) {
-		return Server{Transport: HTTP, URL: text}.Clone(), nil
+		return Server{Transport: GuessTransport(text), URL: text}.Clone(), nil
 	}
 	if windowsPath.MatchString(text) && !strings.Contains(text, "'") {
 		text = strings.ReplaceAll(text, `\`, `\\`)
@@ -54,6 +54,14 @@ func ParseTarget(text string) (Server, error) {
 	}
 	server.Command, server.Args = words[0], words[1:]
 	return server.Clone(), nil
+}
+
+// GuessTransport says which transport to try first for a URL.
+func GuessTransport(address string) Transport {
+	if path, _, _ := strings.Cut(address, "?"); strings.HasSuffix(strings.TrimSuffix(path, "/"), "/sse") {
+		return SSE
+	}
+	return HTTP
 }
 
 func parseCommand(text string) (*syntax.CallExpr, error) {

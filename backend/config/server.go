@@ -18,7 +18,8 @@ type Transport string
 // The transports.
 const (
 	Stdio Transport = "stdio"
-	HTTP  Transport = "http"
+	HTTP  Transport = "http" // Streamable HTTP, falling back to SSE
+	SSE   Transport = "sse"  // the HTTP+SSE of 2024-11-05, falling back to HTTP
 )
 
 // DefaultTimeout applies to connecting and to each call, unless set.
@@ -30,6 +31,20 @@ type Pair struct {
 	Value string `json:"value"`
 }
 
+// TLS is how an https server is trusted, and how we prove ourselves to it.
+type TLS struct {
+	CAFile     string `json:"caFile"` // trusted besides the system's authorities
+	CertFile   string `json:"certFile"`
+	KeyFile    string `json:"keyFile"` // empty when the key is in CertFile
+	SkipVerify bool   `json:"skipVerify"`
+}
+
+// LogOff is the log level that asks for no messages.
+const LogOff = "off"
+
+// LogLevels lists the values of LogLevel.
+var LogLevels = []string{"debug", "info", "notice", "warning", "error", "critical", "alert", "emergency", LogOff}
+
 // Server is what the user said about one server.
 type Server struct {
 	Name             string    `json:"name"`
@@ -40,6 +55,10 @@ type Server struct {
 	Cwd              string    `json:"cwd"`
 	URL              string    `json:"url"`
 	Headers          []Pair    `json:"headers"`
+	Protocol         string    `json:"protocol"` // the one revision to accept; empty for the latest in common
+	LogLevel         string    `json:"logLevel"` // the least level asked for; empty is "debug", and "off" asks for none
+	Roots            []string  `json:"roots"`    // folders or file: URIs; with none, roots are not declared
+	TLS              TLS       `json:"tls"`
 	ConnectTimeoutMs int64     `json:"connectTimeoutMs"` // zero is the default
 	CallTimeoutMs    int64     `json:"callTimeoutMs"`
 	AllowCleartext   bool      `json:"allowCleartext"` // credentials may go over http to another machine
@@ -72,7 +91,7 @@ func (s Server) Target() string {
 // Clone returns a copy that shares nothing with s and has no nil list.
 func (s Server) Clone() Server {
 	s.Args, s.Secret, s.Plain = cloned(s.Args), cloned(s.Secret), cloned(s.Plain)
-	s.Env, s.Headers = cloned(s.Env), cloned(s.Headers)
+	s.Env, s.Headers, s.Roots = cloned(s.Env), cloned(s.Headers), cloned(s.Roots)
 	return s
 }
 
@@ -97,8 +116,20 @@ type field struct {
 
 var optionName = regexp.MustCompile(`^--?([A-Za-z][\w-]*)$`)
 
+// Paths returns the settings that name a file or a folder.
+func (s *Server) Paths() []*string {
+	paths := []*string{&s.Cwd, &s.TLS.CAFile, &s.TLS.CertFile, &s.TLS.KeyFile}
+	for i := range s.Roots {
+		paths = append(paths, &s.Roots[i])
+	}
+	return paths
+}
+
 func (s *Server) fields() []field {
-	fields := []field{{text: &s.Command}, {text: &s.Cwd}, {text: &s.URL}}
+	fields := []field{{text: &s.Command}, {text: &s.URL}}
+	for _, path := range s.Paths() {
+		fields = append(fields, field{text: path})
+	}
 	for _, pairs := range [][]Pair{s.Env, s.Headers} {
 		for i := range pairs {
 			fields = append(fields, field{text: &pairs[i].Value, name: pairs[i].Name, whole: true})
@@ -122,7 +153,15 @@ func (s Server) Overlay(extra Server) Server {
 	s.Env = overlayPairs(s.Env, extra.Env, func(a, b string) bool { return a == b })
 	s.Headers = overlayPairs(s.Headers, extra.Headers, strings.EqualFold)
 	s.Secret, s.Plain = append(s.Secret, extra.Secret...), append(s.Plain, extra.Plain...)
+	s.Roots = append(s.Roots, extra.Roots...)
+	overlay(&s.Transport, extra.Transport)
 	overlay(&s.Cwd, extra.Cwd)
+	overlay(&s.Protocol, extra.Protocol)
+	overlay(&s.LogLevel, extra.LogLevel)
+	overlay(&s.TLS.CAFile, extra.TLS.CAFile)
+	overlay(&s.TLS.CertFile, extra.TLS.CertFile)
+	overlay(&s.TLS.KeyFile, extra.TLS.KeyFile)
+	overlay(&s.TLS.SkipVerify, extra.TLS.SkipVerify)
 	overlay(&s.ConnectTimeoutMs, extra.ConnectTimeoutMs)
 	overlay(&s.CallTimeoutMs, extra.CallTimeoutMs)
 	overlay(&s.AllowCleartext, extra.AllowCleartext)

@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"crypto/rand"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -20,12 +21,19 @@ const (
 
 // Answer is what a person says to a question.
 type Answer struct {
-	Action  string `json:"action" ts_type:"'accept' | 'decline' | 'cancel'"`
-	Content string `json:"content"` // JSON, for a form
-	Text    string `json:"text"`    // the model's reply, for sampling
+	Action   string    `json:"action" ts_type:"'accept' | 'decline' | 'cancel'"`
+	Content  string    `json:"content"`            // JSON, for a form
+	Text     string    `json:"text"`               // the model's reply, for sampling
+	ToolUses []ToolUse `json:"toolUses,omitempty"` // and the tools that the model calls
 	// Result is the protocol's own result object, in place of all the above.
 	// No form was shown for it, so defaults fill the fields that it leaves out.
 	Result string `json:"result,omitempty"`
+}
+
+// ToolUse is a call that the model makes in a sampling reply.
+type ToolUse struct {
+	Name  string `json:"name"`
+	Input string `json:"input"` // JSON
 }
 
 // typedModel names the author of a sampling reply that a person typed.
@@ -47,8 +55,12 @@ func (q *posted) encode(answer Answer) (session.Answer, error) {
 	case answer.Action != Accept:
 		return session.Answer{}, invalid("an answer accepts, declines or cancels; %q is none of these", answer.Action)
 	case q.Kind == SamplingQuestion:
-		content := wire.Object("type", `"text"`, "text", wire.Quote(answer.Text))
-		result = wire.Object("role", `"assistant"`, "content", content, "model", wire.Quote(typedModel), "stopReason", `"endTurn"`)
+		var err error
+		if result, err = modelReply(answer); err != nil {
+			return session.Answer{}, err
+		}
+	case q.Kind == URLQuestion:
+		result = `{"action":"accept"}`
 	default:
 		content := cmp.Or(strings.TrimSpace(answer.Content), "{}")
 		if err := wire.CheckJSON(content); err != nil {
@@ -66,6 +78,25 @@ func (q *posted) encode(answer Answer) (session.Answer, error) {
 		q.peer.learn(gjson.Get(result, "content").Raw, string(q.Schema()))
 	}
 	return session.Answer{Result: wire.OneLine(result)}, nil
+}
+
+func modelReply(answer Answer) (string, error) {
+	content, stopReason := wire.Object("type", `"text"`, "text", wire.Quote(answer.Text)), `"endTurn"`
+	if len(answer.ToolUses) > 0 {
+		var blocks []string
+		if answer.Text != "" {
+			blocks = append(blocks, content)
+		}
+		for _, use := range answer.ToolUses {
+			input := cmp.Or(strings.TrimSpace(use.Input), "{}")
+			if err := wire.CheckJSON(input); err != nil {
+				return "", invalid("the input for %s is %w", use.Name, err)
+			}
+			blocks = append(blocks, wire.Object("type", `"tool_use"`, "id", wire.Quote("call_"+rand.Text()[:10]), "name", wire.Quote(use.Name), "input", input))
+		}
+		content, stopReason = wire.Array(blocks), `"toolUse"`
+	}
+	return wire.Object("role", `"assistant"`, "content", content, "model", wire.Quote(typedModel), "stopReason", stopReason), nil
 }
 
 func withDefaults(result string, form []byte) string {

@@ -93,9 +93,9 @@ func TestOutcomesAreToldApart(t *testing.T) {
 
 func TestBadRequestsAreRefusedBeforeAnythingIsSent(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{}))
-	_, err := b.StartCall(t.Context(), core.CallRequest{Server: "s", Method: core.CallTool, Name: "echo", Arguments: `{"a":`})
+	_, err := b.StartCall(t.Context(), core.CallRequest{Server: "s", Method: wire.CallTool, Name: "echo", Arguments: `{"a":`})
 	equal(t, errors.Is(err, core.ErrInvalid), true)
-	_, err = b.StartCall(t.Context(), core.CallRequest{Server: "other", Method: core.CallTool, Name: "echo"})
+	_, err = b.StartCall(t.Context(), core.CallRequest{Server: "other", Method: wire.CallTool, Name: "echo"})
 	equal(t, errors.Is(err, core.ErrNotFound), true)
 	equal(t, len(must(b.History(core.HistoryFilter{Limit: 5}))(t)), 0)
 }

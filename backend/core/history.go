@@ -2,11 +2,9 @@ package core
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/tidwall/gjson"
 
-	"patchbay/backend/config"
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
@@ -28,7 +26,7 @@ func (c *Core) History(filter HistoryFilter) ([]wire.Call, error) { return c.sto
 func (c *Core) Call(id int64) (Result, error) {
 	if running := c.running(id); running != nil {
 		result := running.snapshot()
-		result.Arguments = running.peer.masker.Mask(result.Arguments)
+		result.Arguments, result.Meta = running.peer.masker.Mask(result.Arguments), running.peer.masker.Mask(result.Meta)
 		return result, nil
 	}
 	call, err := c.storedCall(id)
@@ -58,18 +56,4 @@ func (c *Core) CallFrames(id int64) ([]wire.Frame, error) { return c.store.CallF
 // FrameRows returns a page of frames, oldest first, and how many match in all.
 func (c *Core) FrameRows(filter FrameFilter) (rows []FrameRow, total int, err error) {
 	return c.store.FrameRows(filter)
-}
-
-// Command returns the command line that makes the same call. Secrets that are
-// known appear as masks.
-func (c *Core) Command(request CallRequest) string {
-	words := []string{"patchbay", "call"}
-	if arguments := wire.OneLine(c.peer(request.Server).masker.Mask(request.Arguments)); arguments != "" && arguments != "{}" {
-		words = append(words, "--args", arguments)
-	}
-	operands := []string{request.Server, request.Name}
-	if request.Name != "" && request.Name[0] == '-' {
-		return config.JoinWords(append(append(words, "--"), operands...))
-	}
-	return config.JoinWords(slices.Insert(words, 2, operands...))
 }

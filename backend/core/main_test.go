@@ -129,7 +129,19 @@ func (b *bench) add(server config.Server) *bench {
 
 func (b *bench) start(server, tool, arguments string) *core.Running {
 	b.t.Helper()
-	return must(b.StartCall(context.Background(), core.CallRequest{Server: server, Method: core.CallTool, Name: tool, Arguments: arguments}))(b.t)
+	return must(b.StartCall(context.Background(), core.CallRequest{Server: server, Method: wire.CallTool, Name: tool, Arguments: arguments}))(b.t)
+}
+
+// do makes any call to the server "s".
+func (b *bench) do(method, name, arguments string) core.Result {
+	b.t.Helper()
+	return b.request(core.CallRequest{Method: method, Name: name, Arguments: arguments})
+}
+
+func (b *bench) request(request core.CallRequest) core.Result {
+	b.t.Helper()
+	request.Server = "s"
+	return must(must(b.StartCall(context.Background(), request))(b.t).Wait())(b.t)
 }
 
 func (b *bench) call(server, tool, arguments string) core.Result {

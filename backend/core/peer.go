@@ -3,7 +3,6 @@ package core
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
 	"slices"
 	"sync"
@@ -32,6 +31,8 @@ type peer struct {
 	lists    map[registry.Kind]*registry.List // from the session
 	listings int
 	cached   cachedLists
+	updates  map[string]int // of each resource that is followed
+	news     chan struct{}  // closed at the next update or change of state
 }
 
 // peer returns the entry in the pool for a name, which need not be saved.
@@ -39,8 +40,8 @@ func (c *Core) peer(name string) *peer {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.peers[name] == nil {
-		p := &peer{core: c, name: name}
-		p.link = session.NewLink(p.prepare, func() { c.events.publish(ServersChanged, 0) })
+		p := &peer{core: c, name: name, updates: map[string]int{}, news: make(chan struct{})}
+		p.link = session.NewLink(p.prepare, p.changed)
 		c.peers[name] = p
 	}
 	return c.peers[name]
@@ -76,10 +77,11 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 	log := c.journal.NewLog(p.name, p.masker.Mask)
 	return session.Setup{
 		Server: server, Paths: c.paths(), SkipProbe: saved != nil && saved.ProbeHarms, ListAll: c.options.Desktop,
-		Record: func(frame *wire.Frame) { c.record(log, frame) },
-		Ask:    p.ask,
-		Listed: p.listed,
-		Cache:  p.cache,
+		Record:  func(frame *wire.Frame) { c.record(log, frame) },
+		Ask:     p.ask,
+		Updated: p.updated,
+		Listed:  p.listed,
+		Cache:   p.cache,
 		Opened: func(probeHarms bool) {
 			if saved != nil && saved.ProbeHarms != probeHarms {
 				_ = c.store.SetProbeHarms(p.name, probeHarms) // at worst we probe again
@@ -152,44 +154,4 @@ func (p *peer) explain(err error, stage wire.Stage) *wire.Failure {
 	failure.Target = p.target
 	p.mu.Unlock()
 	return failure.Masked(p.masker.Mask)
-}
-
-// Connect opens the server's session, or joins the attempt under way.
-func (c *Core) Connect(ctx context.Context, name string) error {
-	p, err := c.knownPeer(name)
-	if err != nil {
-		return err
-	}
-	if _, err = p.link.Session(ctx); err == nil || errors.Is(err, context.Canceled) {
-		return err
-	}
-	return p.explain(err, wire.StageHandshake)
-}
-
-// Disconnect cancels the server's calls and any attempt to connect, and
-// returns when its process is gone.
-func (c *Core) Disconnect(name string) {
-	p := c.peer(name)
-	c.mu.Lock()
-	var running []*Running
-	for _, call := range c.calls {
-		if call.peer == p {
-			running = append(running, call)
-		}
-	}
-	c.mu.Unlock()
-	// The latest first, or each would start as the one before it leaves.
-	slices.SortFunc(running, func(a, b *Running) int { return int(b.ID - a.ID) })
-	for _, call := range running {
-		call.cancel()
-	}
-	for _, call := range running {
-		<-call.done
-	}
-	p.link.Close()
-	p.mu.Lock()
-	p.lists, p.openedAs = nil, nil
-	p.listings++
-	p.mu.Unlock()
-	c.events.publish(ServersChanged, 0)
 }

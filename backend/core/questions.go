@@ -8,6 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"patchbay/backend/platform"
+	"patchbay/backend/registry"
 	"patchbay/backend/session"
 )
 
@@ -18,6 +20,7 @@ type QuestionKind string
 const (
 	FormQuestion     QuestionKind = "form"
 	SamplingQuestion QuestionKind = "sampling"
+	URLQuestion      QuestionKind = "url"
 )
 
 // Question is something that a server asks of a person. For sampling,
@@ -28,6 +31,9 @@ type Question struct {
 	CallID int64 // zero when it belongs to the server
 	Kind   QuestionKind
 	Params gjson.Result // as sent
+	// Confirms says that accepting a URL means "I am done there". Without it,
+	// accepting means "I am going there", and is sent as the page opens.
+	Confirms bool
 }
 
 // Message is what the server says with a form.
@@ -38,6 +44,14 @@ func (q Question) Schema() []byte { return []byte(q.Params.Get("requestedSchema"
 
 // SystemPrompt is that of a sampling request.
 func (q Question) SystemPrompt() string { return q.Params.Get("systemPrompt").String() }
+
+// Tools returns those that a sampling request offers the model.
+func (q Question) Tools() *registry.List {
+	return registry.Parse(registry.Tool, q.Params.Get("tools").Array())
+}
+
+// Link is the page that a URL question asks the user to visit.
+func (q Question) Link() platform.Link { return platform.InspectLink(q.Params.Get("url").String()) }
 
 // Asker settles a question. Its context ends if the question is withdrawn or
 // its call ends.
@@ -61,11 +75,13 @@ type posted struct {
 func (p *peer) ask(ctx context.Context, asked session.Question) func() (session.Answer, error) {
 	c := p.core
 	question := &posted{
-		Question: Question{Server: p.name, CallID: asked.CallID, Kind: FormQuestion, Params: asked.Params},
+		Question: Question{Server: p.name, CallID: asked.CallID, Kind: FormQuestion, Params: asked.Params, Confirms: asked.Confirms},
 		peer:     p, answer: make(chan session.Answer, 1),
 	}
 	if asked.Method == session.Sample {
 		question.Kind = SamplingQuestion
+	} else if asked.Params.Get("mode").Str == "url" {
+		question.Kind = URLQuestion
 	}
 	if c.options.Ask != nil {
 		return c.askDirectly(ctx, question)

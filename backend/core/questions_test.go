@@ -93,8 +93,8 @@ func TestAnAskerGetsARoundsQuestionsInOrder(t *testing.T) {
 		}
 	})
 	ask := func(text string) string { return `{"method":"elicitation/create","params":{"message":"` + text + `"}}` }
-	b.add(stdio("s", mcptest.Options{Revision: wire.Revision20260728, Replies: map[string]string{
-		"tools/call": `"result":{"resultType":"input_required","inputRequests":{"z":` + ask("1") + `,"a":` + ask("2") + `,"m":` + ask("3") + `}}`,
+	b.add(stdio("s", mcptest.Options{Revision: wire.Revision20260728, Replies: map[string][]string{
+		"tools/call": {`"result":{"resultType":"input_required","inputRequests":{"z":` + ask("1") + `,"a":` + ask("2") + `,"m":` + ask("3") + `}}`},
 	}}))
 	equal(t, b.call("s", "any", "").Outcome, wire.Cancelled)
 	equal(t, wire.Array(asked), "[1,2,3]")

@@ -21,6 +21,7 @@ type Server struct {
 	session.State
 	// CatalogRevision changes whenever Catalog would return something else.
 	CatalogRevision string
+	Subscriptions   []Subscription
 }
 
 // Servers returns the saved servers in the order that they were added.
@@ -29,7 +30,7 @@ func (c *Core) Servers() ([]Server, error) {
 	servers := make([]Server, len(saved))
 	for i, server := range saved {
 		p := c.peer(server.Definition.Name)
-		servers[i] = Server{Definition: server.Definition, State: p.link.State()}
+		servers[i] = Server{Definition: server.Definition, State: p.link.State(), Subscriptions: p.subscriptions()}
 		if failure := servers[i].Failure; failure != nil {
 			servers[i].Failure = p.explain(failure, wire.StageHandshake)
 		}
@@ -100,16 +101,20 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 
 func nameTaken(name string) error { return invalid("a server called %q already exists", name) }
 
-// pinFolder makes a command that names files from here work from anywhere.
+// pinFolder makes a server that names files from here work from anywhere.
 func pinFolder(server config.Server) config.Server {
 	here := func(path string) bool {
 		_, err := os.Stat(path)
 		return err == nil && !filepath.IsAbs(path)
 	}
+	server = server.Clone()
 	relativeProgram := filepath.Base(server.Command) != server.Command && here(server.Command)
-	if here(server.Cwd) || server.Cwd == "" && !isDemo(server) && (relativeProgram || slices.ContainsFunc(server.Args, here)) {
-		if folder, err := filepath.Abs(server.Cwd); err == nil {
-			server.Cwd = folder
+	if server.Cwd == "" && !isDemo(server) && (relativeProgram || slices.ContainsFunc(server.Args, here)) {
+		server.Cwd = "."
+	}
+	for _, path := range server.Paths() {
+		if absolute, err := filepath.Abs(*path); err == nil && here(*path) {
+			*path = absolute
 		}
 	}
 	return server

@@ -12,7 +12,6 @@ import (
 	"patchbay/backend/document"
 	"patchbay/backend/jq"
 	"patchbay/backend/registry"
-	"patchbay/backend/store"
 )
 
 // Source names a body, or a part of one, that the window shows without holding
@@ -75,10 +74,7 @@ func (c *Core) Document(ctx context.Context, source Source) (*document.Document,
 func (c *Core) whole(source Source) (string, error) {
 	switch {
 	case source.FrameID != 0:
-		frame, err := c.store.Frame(source.FrameID)
-		if errors.Is(err, store.ErrNotFound) {
-			err = notFound("that frame is no longer kept")
-		}
+		frame, err := c.frame(source.FrameID)
 		return frame.Body, err
 	case source.QuestionID != 0:
 		question, err := c.Question(source.QuestionID)

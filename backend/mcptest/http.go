@@ -71,3 +71,31 @@ func EventStream(w http.ResponseWriter) (send func(data string), end func()) {
 		ended = true
 	}
 }
+
+// SSEHandler serves the HTTP+SSE transport of 2024-11-05 to one client at a time.
+func SSEHandler(options Options) http.Handler {
+	s := newServer(options)
+	var gone <-chan struct{}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.Method == http.MethodGet:
+			send, end := EventStream(w)
+			defer end()
+			s.mu.Lock()
+			s.push, gone = send, r.Context().Done()
+			s.mu.Unlock()
+			send("/messages?to=1\nevent: endpoint")
+			<-r.Context().Done()
+		case r.URL.Path == "/messages":
+			body, _ := io.ReadAll(r.Body)
+			if message := wire.Peek(string(body)); s.receive(message) {
+				s.mu.Lock()
+				go s.handle(request{Message: message, send: s.push, gone: gone})
+				s.mu.Unlock()
+			}
+			w.WriteHeader(http.StatusAccepted)
+		default:
+			w.WriteHeader(http.StatusMethodNotAllowed)
+		}
+	})
+}

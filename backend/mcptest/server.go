@@ -21,34 +21,36 @@ type Options struct {
 	// Probe is how an old server takes `server/discover`: "ignore" it, go "deaf"
 	// for good, or "exit". By default it answers with an error.
 	Probe        string
-	Tools        []string          // listed after the built-in ones, as written
-	PageSize     int               // of tools/list
-	RepeatCursor bool              // every page names the same next one
-	Replies      map[string]string // by method: members of the reply, such as `"result":{}`
-	Banner       []string          // lines for stdout at the start
-	StartLog     string            // a file that gets a line for each start
-	Gate         string            // a file that must exist before it reads
-	Stubborn     bool              // it ignores SIGTERM and the end of stdin
+	Tools        []string // listed after the built-in ones, as written
+	PageSize     int      // of tools/list
+	RepeatCursor bool     // every page names the same next one
+	// Replies has, by method, the members of each reply in turn, such as
+	// `"result":{}`. The last one repeats.
+	Replies  map[string][]string
+	Banner   []string // lines for stdout at the start
+	StartLog string   // a file that gets a line for each start
+	Gate     string   // a file that must exist before it reads
+	Stubborn bool     // it ignores SIGTERM and the end of stdin
 }
 
 // server is the protocol, apart from any transport.
 type server struct {
 	Options
 
-	mu       sync.Mutex
-	seen     []string
-	deaf     bool
-	asked    int
-	answers  map[string]chan string
-	holds    map[string]chan struct{}
-	listenID string
-	push     func(string) // sends outside any request
+	mu      sync.Mutex
+	seen    []string
+	deaf    bool
+	asked   int
+	answers map[string]chan string
+	holds   map[string]chan struct{}
+	turns   map[string]int
+	push    func(string) // sends outside any request
 }
 
 func newServer(options Options) *server {
 	options.Revision = cmp.Or(options.Revision, wire.Revision20251125)
 	options.Capabilities = cmp.Or(options.Capabilities, `{"tools":{"listChanged":true},"logging":{}}`)
-	return &server{Options: options, answers: map[string]chan string{}, holds: map[string]chan struct{}{}, push: func(string) {}}
+	return &server{Options: options, turns: map[string]int{}, answers: map[string]chan string{}, holds: map[string]chan struct{}{}, push: func(string) {}}
 }
 
 // request is one message being handled, and the way to write back.
@@ -100,9 +102,13 @@ func (s *server) receive(message wire.Message) bool {
 
 func (s *server) handle(r request) {
 	modern := s.Revision >= wire.Revision20260728
+	s.mu.Lock()
+	scripted, turn := s.Replies[r.Method], s.turns[r.Method]
+	s.turns[r.Method]++
+	s.mu.Unlock()
 	switch {
-	case s.Replies[r.Method] != "":
-		r.reply(s.Replies[r.Method])
+	case scripted != nil:
+		r.reply(scripted[min(turn, len(scripted)-1)])
 	case r.Method == "server/discover" && s.Probe == "ignore":
 	case r.Method == "server/discover" && s.Probe == "exit":
 		exit(1, "unknown method")
@@ -113,7 +119,7 @@ func (s *server) handle(r request) {
 			"serverInfo", `{"name":"mcptest","version":"1"}`, "instructions", `"Do as told."`))
 	case r.Method == "subscriptions/listen" && modern:
 		s.mu.Lock()
-		s.listenID, s.push = r.ID.Raw, r.send
+		s.push = r.send
 		s.mu.Unlock()
 		r.send(`{"jsonrpc":"2.0","method":"notifications/subscriptions/acknowledged","params":{"_meta":{"io.modelcontextprotocol/subscriptionId":` +
 			r.ID.Raw + `},"notifications":` + r.Params.Get("notifications").Raw + `}}`)

@@ -14,7 +14,7 @@ import (
 )
 
 // ToolNames lists the built-in tools; see callTool for what each does.
-var ToolNames = []string{"echo", "env", "pid", "seen", "hold", "write", "ask", "grow", "exit", "spawn", "tick", "flood", "blob"}
+var ToolNames = []string{"echo", "env", "pid", "seen", "hold", "write", "ask", "grow", "exit", "spawn", "tick", "flood", "blob", "push"}
 
 func (s *server) callTool(r request, arguments gjson.Result) {
 	switch r.Params.Get("name").Str {
@@ -31,7 +31,7 @@ func (s *server) callTool(r request, arguments gjson.Result) {
 	case "hold": // one progress notification, then nothing until cancelled
 		r.progress(0)
 		s.hold(r)
-	case "write": // "lines" as they are, with $ID for the request's id; then a hold
+	case "write": // "lines" as they are, with $ID for the request's id
 		for _, line := range arguments.Get("lines").Array() {
 			r.send(strings.ReplaceAll(line.String(), "$ID", r.ID.Raw))
 		}
@@ -47,6 +47,12 @@ func (s *server) callTool(r request, arguments gjson.Result) {
 		s.mu.Unlock()
 		push(`{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}`)
 		r.text("grown")
+	case "push": // "line" outside any request
+		s.mu.Lock()
+		push := s.push
+		s.mu.Unlock()
+		push(arguments.Get("line").Raw)
+		r.text("pushed")
 	case "exit":
 		exit(int(arguments.Get("code").Int()), arguments.Get("stderr").Str)
 	case "spawn": // the pid of a child that holds its pipes and never exits

@@ -16,23 +16,31 @@ type Kind string
 
 // The kinds.
 const (
-	Tool Kind = "tool"
+	Tool     Kind = "tool"
+	Resource Kind = "resource"
+	Template Kind = "template"
+	Prompt   Kind = "prompt"
 )
 
 // Kinds has every kind, in the order shown.
-var Kinds = []Kind{Tool}
+var Kinds = []Kind{Tool, Resource, Template, Prompt}
 
 // Definition is one entry of a list. A malformed entry is kept, with Problems.
 type Definition struct {
-	Kind         Kind
-	Name         string // the server's own, used to call it
-	Label        string
-	Description  string
-	ReadOnly     bool
-	Destructive  bool     // only when the server says so
-	Hints        []string // its annotations, in words
-	Problems     []string
-	InputSchema  string // verbatim; empty when there is none
+	Kind        Kind
+	Name        string // the server's own, used to call it: a name, a URI or a URI template
+	Label       string
+	Description string
+	ReadOnly    bool
+	Destructive bool     // only when the server says so
+	Hints       []string // its annotations, in words
+	Problems    []string
+	InputSchema string   // a tool's, verbatim; made up for a prompt's arguments or a template's variables
+	TaskSupport string   // "optional" or "required" for a tool that runs as a task
+	Headers     []Header // the arguments that 2026-07-28 mirrors into HTTP headers
+	// BadHeader says why the tool's x-mcp-header annotations are invalid.
+	BadHeader    string
+	Rejected     bool // for that reason, on a connection where they count
 	OutputSchema string
 	Raw          string // the entry as it was sent
 }
@@ -82,11 +90,11 @@ func (l *List) JSON() string {
 
 func parseDefinition(kind Kind, entry gjson.Result) *Definition {
 	definition := &Definition{Kind: kind, Raw: entry.Raw}
-	var title, annotations, input gjson.Result
+	var name, title, annotations, input gjson.Result
 	entry.ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
 		case "name":
-			definition.Name = value.Str
+			name = value
 		case "title":
 			title = value
 		case "description":
@@ -97,47 +105,30 @@ func parseDefinition(kind Kind, entry gjson.Result) *Definition {
 			input = value
 		case "outputSchema":
 			definition.OutputSchema = value.Raw
+		case "execution":
+			if support := value.Get("taskSupport").Str; support != "forbidden" {
+				definition.TaskSupport = support
+			}
 		}
 		return true
 	})
-	definition.Label = cmp.Or(title.Str, annotations.Get("title").Str, Words(definition.Name), "(no name)")
+	definition.Name = name.Str
+	switch kind {
+	case Tool:
+		definition.readTool(input, annotations)
+	case Prompt:
+		definition.readPrompt(entry)
+	case Resource, Template:
+		definition.readResource(entry)
+		title.Str = cmp.Or(title.Str, name.Str, definition.Name) // often a file's name, which words would spoil
+	}
+	if definition.Label = cmp.Or(title.Str, annotations.Get("title").Str); definition.Label == "" {
+		definition.Label = cmp.Or(Words(definition.Name), "(no name)")
+	}
 	if definition.Name == "" {
-		definition.flag("It has no name, so it cannot be called.")
+		definition.flag("It has no name or URI, so it cannot be called.")
 	}
-	definition.readTool(input, annotations)
 	return definition
-}
-
-func (d *Definition) readTool(input, annotations gjson.Result) {
-	d.InputSchema = input.Raw
-	switch {
-	case !input.Exists():
-		d.flag("It has no inputSchema.")
-	case !input.IsObject():
-		d.flag("Its inputSchema is " + wire.Clip(input.Raw, 40) + ", not an object.")
-	}
-	if annotations.Type == gjson.Null {
-		return
-	}
-	if !annotations.IsObject() {
-		d.flag("Its annotations are not an object.")
-	}
-	hint := func(key, word string) bool {
-		value := annotations.Get(key)
-		if value.Type != gjson.Null && !value.IsBool() {
-			d.flag(fmt.Sprintf("Its annotation %s is %s, not a boolean.", key, wire.Clip(value.Raw, 40)))
-		}
-		if value.Type == gjson.True {
-			d.Hints = append(d.Hints, word)
-		}
-		return value.Type == gjson.True
-	}
-	// The specification gives these two a meaning only for a tool that writes.
-	if d.ReadOnly = hint("readOnlyHint", "read-only"); !d.ReadOnly {
-		d.Destructive = hint("destructiveHint", "destructive")
-		hint("idempotentHint", "idempotent")
-	}
-	hint("openWorldHint", "open-world")
 }
 
 func (d *Definition) flag(problem string) {

@@ -40,3 +40,20 @@ func TestOddToolsAreFlaggedAndKept(t *testing.T) {
 		}
 	}
 }
+
+// The cases are from RFC 6570, section 3.2, but for the last two.
+func TestTemplatesExpand(t *testing.T) {
+	const values = `{"var":"value","hello":"Hello World!","path":"/foo/bar","list":["red","green"],"keys":{"semi":";"},"empty":"","word":"é😀","n":1.0}`
+	for template, want := range map[string]string{
+		"{hello}": "Hello%20World%21", "{+path}/here": "/foo/bar/here", "{#hello}": "#Hello%20World!", "{var:3}": "val",
+		"{/list*}": "/red/green", "{?list,undef,empty}": "?list=red,green&empty=", "{;keys*}": ";semi=%3B", "X{.var}": "X.value",
+		"{word}": "%C3%A9%F0%9F%98%80", "{n}": "1.0",
+	} {
+		if got, err := registry.Expand(template, values); err != nil || got != want {
+			t.Errorf("%s gave %s, %v; want %s", template, got, err, want)
+		}
+	}
+	if broken := registry.Parse(registry.Template, gjson.Parse(`[{"uriTemplate":"a://{open"}]`).Array()); len(broken.Definitions[0].Problems) != 1 {
+		t.Error("an unclosed expression was not flagged")
+	}
+}

@@ -2,23 +2,30 @@ package session
 
 import (
 	"context"
+	"errors"
 	"strconv"
 	"time"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/sync/errgroup"
 
+	"patchbay/backend/registry"
 	"patchbay/backend/wire"
 )
-
-// mostRounds stops a server that asks for input without end.
-const mostRounds = 100
 
 // Request is a call to make.
 type Request struct {
 	CallID int64
 	Method string
 	Params string // JSON, sent as it is but for our keys in _meta
+	// Composed says that the user wrote the method and params by hand.
+	Composed bool
+	// Tool is the definition of the tool that is called, when it is listed.
+	Tool *registry.Definition
+	// AsTask asks a 2025-11-25 server that has tasks to run the tool as one.
+	// Since 2026 the server alone decides.
+	AsTask bool
+	// OnTask receives each status of the task that the call has become.
+	OnTask func(wire.Task)
 }
 
 // call is a Request under way.
@@ -27,16 +34,36 @@ type call struct {
 	method        string
 	progressToken string
 	ctx           context.Context
+	abort         context.CancelCauseFunc
 	clock         *clock
+	tool          *registry.Definition
+	onTask        func(wire.Task)
+	taskID        string        // under Session.mu
+	over          chan struct{} // closed when Do returns
+	nudge         chan struct{} // the task has news
 }
 
+func (c *call) poke() {
+	select {
+	case c.nudge <- struct{}{}:
+	default:
+	}
+}
+
+// errCallOver ends the context of a call that has run its course.
+var errCallOver = errors.New("the call is over")
+
 // Do makes a call and returns the server's final reply, after whatever rounds
-// of questions that takes.
+// of questions or polling that takes. It is nil for a message that is due none.
 func (s *Session) Do(ctx context.Context, request Request) (*wire.Reply, error) {
 	ctx, cancel := s.during(ctx)
-	defer cancel(context.Canceled) // drops the call's open questions
+	defer cancel(errCallOver) // drops the call's open questions
 	limit := s.setup.Server.CallTimeout()
-	current := &call{id: request.CallID, method: request.Method, ctx: ctx, progressToken: strconv.FormatInt(request.CallID, 10)}
+	current := &call{
+		id: request.CallID, method: request.Method, ctx: ctx, abort: cancel, progressToken: strconv.FormatInt(request.CallID, 10),
+		tool: request.Tool, onTask: request.OnTask, nudge: make(chan struct{}, 1), over: make(chan struct{}),
+	}
+	defer close(current.over)
 	if token := gjson.Get(request.Params, "_meta.progressToken"); token.Exists() {
 		current.progressToken = token.String()
 	}
@@ -51,73 +78,25 @@ func (s *Session) Do(ctx context.Context, request Request) (*wire.Reply, error) 
 		defer s.mu.Unlock()
 		delete(s.calls, current)
 	}()
-	return s.rounds(current, request.Params)
+	switch {
+	case request.Method == Raw:
+		return s.sendRaw(current, request.Params)
+	case isNotification(request.Method):
+		return nil, s.sendUnanswered(current, notification(request.Method, request.Params))
+	case !request.Composed && (request.Method == wire.Subscribe || request.Method == wire.Unsubscribe):
+		return s.setSubscription(current, gjson.Get(request.Params, "uri").Str, request.Method == wire.Subscribe)
+	case request.AsTask && s.Info().Protocol == wire.Revision20251125 && s.Info().Capabilities.Get("tasks.requests.tools.call").Exists():
+		request.Params = wire.SetIfAbsent(request.Params, "task", "{}")
+	}
+	reply, err := s.rounds(current, request.Params)
+	if err != nil {
+		return nil, err
+	}
+	if task, ok := s.taskOf(reply, request.Params); ok {
+		return s.follow(current, task)
+	}
+	return reply, nil
 }
-
-// rounds repeats a request with the answers that each reply asks for.
-func (s *Session) rounds(current *call, original string) (*wire.Reply, error) {
-	params := original
-	for round := range mostRounds {
-		reply, err := s.request(current.ctx, current, current.method, params)
-		if err != nil || reply.IsError || !s.modern() || reply.Value.Get("resultType").Str != "input_required" {
-			return reply, err
-		}
-		requests, state := reply.Value.Get("inputRequests"), reply.Value.Get("requestState")
-		responses, err := s.answerAll(current, requests)
-		if err != nil {
-			return nil, err
-		}
-		if responses == "" {
-			if !state.Exists() {
-				return nil, wire.Failf(wire.StageCall, "the server's result is input_required, with neither inputRequests nor requestState")
-			}
-			pause(current.ctx, time.Duration(min(round, 10))*50*time.Millisecond) // the server is shedding load
-		}
-		params = wire.Set(wire.Set(original, "inputResponses", responses), "requestState", state.Raw)
-	}
-	return nil, wire.Failf(wire.StageCall, "the server still asked for input after the limit of %d rounds", mostRounds)
-}
-
-// answerAll puts one round's questions, in the server's order, and returns the
-// answers by their keys; "" when there are none.
-func (s *Session) answerAll(current *call, requests gjson.Result) (string, error) {
-	if !requests.IsObject() {
-		return "", nil
-	}
-	var members []string
-	var questions []gjson.Result
-	for key, request := range requests.ForEach {
-		members, questions = append(members, key.Str, ""), append(questions, request)
-	}
-	if len(questions) == 0 {
-		return "", nil
-	}
-	group, ctx := errgroup.WithContext(current.ctx)
-	for i, request := range questions {
-		wait := s.put(ctx, current, request.Get("method").Str, request.Get("params"))
-		group.Go(func() error {
-			answer, err := wait()
-			if err == nil && answer.Result == "" {
-				// A round has no way to carry a refusal, so the call ends here.
-				return &Refusal{Reason: answer.Message, ByUser: answer.Code == wire.CodeUserRejected}
-			}
-			members[2*i+1] = answer.Result
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return "", err
-	}
-	return wire.Object(members...), nil
-}
-
-// Refusal ends a call whose question could not, or would not, be answered.
-type Refusal struct {
-	Reason string
-	ByUser bool
-}
-
-func (r *Refusal) Error() string { return "the server's question was not answered: " + r.Reason }
 
 // pause reports whether the time passed before ctx ended.
 func pause(ctx context.Context, duration time.Duration) bool {

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -10,9 +11,6 @@ import (
 	"patchbay/backend/transport"
 	"patchbay/backend/wire"
 )
-
-// noticeGrace bounds the wait for a message that needs no reply to be taken.
-const noticeGrace = time.Second
 
 // exchange is one request waiting for its reply.
 type exchange struct {
@@ -36,59 +34,109 @@ func (e *exchange) settle(reply *wire.Reply, err error) {
 
 func (e *exchange) answered() bool { return closed(e.settled) }
 
+func newExchange(owner *call, id, method string) *exchange {
+	return &exchange{id: id, method: method, owner: owner, sent: time.Now(), settled: make(chan struct{})}
+}
+
 // request sends one request and waits for its reply. When ctx ends first, the
 // server is told.
 func (s *Session) request(ctx context.Context, owner *call, method, params string) (*wire.Reply, error) {
 	s.mu.Lock()
-	s.lastID++
-	id := strconv.FormatInt(s.lastID, 10)
+	id := ""
+	for id == "" || s.pending[id] != nil { // raw text may have taken it
+		s.lastID++
+		id = strconv.FormatInt(s.lastID, 10)
+	}
 	s.mu.Unlock()
 	params = s.withMeta(owner, method, params)
 	body := wire.Object("jsonrpc", `"2.0"`, "id", id, "method", wire.Quote(method), "params", params)
-	frame := &wire.Frame{Kind: wire.Request, Method: method, RPCID: id, Body: body}
-	return s.exchange(ctx, owner, frame, params)
+	return s.exchange(ctx, &wire.Frame{Kind: wire.Request, Method: method, RPCID: id, Body: body}, params, newExchange(owner, id, method))
 }
 
-func (s *Session) exchange(ctx context.Context, owner *call, frame *wire.Frame, params string) (*wire.Reply, error) {
-	if err := errors.Join(ctx.Err(), s.life.Err()); err != nil {
+// requestBriefly makes a request whose reply is not worth a long wait.
+func (s *Session) requestBriefly(owner *call, method, params string) {
+	ctx, cancel := context.WithTimeoutCause(s.life, 2*noticeGrace, errors.New("no reply"))
+	defer cancel()
+	reply, err := s.request(ctx, owner, method, params)
+	if err == nil && reply.IsError {
+		err = errors.New(wire.DescribeError(reply.Value))
+	}
+	if err != nil && s.life.Err() == nil {
+		s.log(owner, wire.Note, method+" failed: "+err.Error())
+	}
+}
+
+// exchange sends a frame that holds one request, or a batch of them, and
+// returns the reply to the last.
+func (s *Session) exchange(ctx context.Context, frame *wire.Frame, params string, requests ...*exchange) (*wire.Reply, error) {
+	if ctx.Err() != nil || s.life.Err() != nil {
 		return nil, s.whyEnded(ctx)
 	}
-	pending := &exchange{id: frame.RPCID, method: frame.Method, owner: owner, sent: time.Now(), settled: make(chan struct{})}
-	s.mu.Lock()
-	s.pending[pending.id] = pending
-	s.mu.Unlock()
-	defer s.forget(pending)
-
+	for _, request := range requests {
+		defer s.forget(request)
+		if !s.expect(request) {
+			return nil, wire.Failf(wire.StageSettings, "the id %s belongs to a request that is still waiting", request.id)
+		}
+	}
+	last := requests[len(requests)-1]
+	answered := func() bool {
+		// An error with no id refuses a batch whole.
+		return last.answered() && last.reply != nil && last.reply.Frame.RPCID != last.id ||
+			!slices.ContainsFunc(requests, func(request *exchange) bool { return !request.answered() })
+	}
 	// After a reply the transport closes the stream itself, which keeps the
 	// socket for the next request.
 	stream, closeStream := context.WithCancel(context.WithoutCancel(ctx))
 	defer func() {
-		if !pending.answered() {
+		if !answered() {
 			closeStream()
 		}
 	}()
-	sent := s.send(stream, owner, frame, transport.Message{
-		Header: s.headers(frame.Method, params), Tap: tap{s, owner, pending}, Answered: pending.answered,
+	sent := s.send(stream, last.owner, frame, transport.Message{
+		Header: s.headers(last.owner, frame.Method, params), Tap: tap{s, last.owner, last}, Answered: answered,
 	})
-	for !pending.answered() {
+	for _, request := range slices.Backward(requests) {
+		if answered() {
+			break
+		}
+		if err := s.await(ctx, request, sent); err != nil {
+			return nil, err
+		}
+	}
+	return last.reply, last.err
+}
+
+func (s *Session) expect(request *exchange) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.pending[request.id] != nil {
+		return false
+	}
+	s.pending[request.id] = request
+	return true
+}
+
+// await returns nil once the request is settled. A reply wins over whatever
+// else happens at the same moment.
+func (s *Session) await(ctx context.Context, request *exchange, sent <-chan error) (err error) {
+	for err == nil {
 		select {
-		case <-pending.settled:
-		case err := <-sent:
-			if err != nil && !pending.answered() {
-				return nil, s.sendFailed(err)
-			}
+		case <-request.settled:
+			return nil
+		case err = <-sent:
+			err = s.sendFailed(err)
 		case <-s.life.Done():
-			if !pending.answered() {
-				return nil, context.Cause(s.life)
-			}
+			err = context.Cause(s.life)
 		case <-ctx.Done():
-			if !pending.answered() {
-				s.cancel(pending, context.Cause(ctx))
-				return nil, context.Cause(ctx)
+			if err = context.Cause(ctx); !request.answered() {
+				s.cancel(request, err)
 			}
 		}
 	}
-	return pending.reply, pending.err
+	if request.answered() {
+		return nil
+	}
+	return err
 }
 
 func (s *Session) whyEnded(ctx context.Context) error {
@@ -114,45 +162,4 @@ func (s *Session) sendFailed(err error) error {
 		return context.Cause(s.life)
 	}
 	return err
-}
-
-// cancel tells the server that we no longer wait for a reply.
-func (s *Session) cancel(pending *exchange, cause error) {
-	_, streams := s.conn.(*transport.Streamable)
-	switch {
-	case pending.method == "initialize" || pending.method == "server/discover" && pending.owner == nil || s.life.Err() != nil:
-	case streams && s.modern():
-		s.log(pending.owner, wire.Note, "Cancelled request "+pending.id+" by closing its stream")
-	default:
-		reason := "Cancelled by the user"
-		if !errors.Is(cause, context.Canceled) {
-			reason = cause.Error()
-		}
-		s.notify(pending.owner, "notifications/cancelled", wire.Object("requestId", pending.id, "reason", wire.Quote(reason)))
-	}
-}
-
-// notify sends a notification.
-func (s *Session) notify(owner *call, method, params string) {
-	body := wire.Object("jsonrpc", `"2.0"`, "method", wire.Quote(method), "params", params)
-	s.post(owner, &wire.Frame{Kind: wire.Notification, Method: method, Body: body})
-}
-
-// post sends a message that has no reply, and waits briefly for it to be
-// taken so that the next one does not overtake it.
-func (s *Session) post(owner *call, frame *wire.Frame) {
-	sent := s.send(context.Background(), owner, frame, transport.Message{Header: s.headers(frame.Method, ""), Tap: tap{s, owner, nil}})
-	select {
-	case err := <-sent:
-		if err != nil && s.life.Err() == nil {
-			s.log(owner, wire.Warning, "The server did not take our "+string(frame.Kind)+" ("+frame.Method+"): "+err.Error())
-		}
-	case <-time.After(noticeGrace):
-	}
-}
-
-func (s *Session) send(ctx context.Context, owner *call, frame *wire.Frame, message transport.Message) <-chan error {
-	frame.At, frame.Direction, message.Body = time.Now(), wire.Out, frame.Body
-	s.record(owner, frame)
-	return s.conn.Send(ctx, message)
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,7 +9,6 @@ import (
 	"time"
 
 	"patchbay/backend/config"
-	"patchbay/backend/registry"
 	"patchbay/backend/transport"
 	"patchbay/backend/wire"
 )
@@ -23,121 +23,99 @@ var (
 	errProbeHarmed = errors.New("server/discover silenced or ended the server")
 )
 
-// open connects and shakes hands, within the server's connect timeout.
-func open(ctx context.Context, setup Setup) (*Session, error) {
-	limit := setup.Server.ConnectTimeout()
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, timedOut(wire.StageHandshake, "the handshake", limit))
-	defer cancel()
-	s, err := attempt(ctx, setup)
-	if errors.Is(err, errProbeHarmed) {
-		setup.Record(wire.Text("", wire.Note, "Starting the server again, with `initialize` first"))
-		setup.SkipProbe = true
-		s, err = attempt(ctx, setup)
-	}
-	setup.Opened(err == nil && setup.SkipProbe && !s.modern())
-	if err != nil && !errors.Is(err, context.Canceled) {
-		failure := wire.AsFailure(err, wire.StageHandshake)
-		setup.Record(wire.Text("", wire.Note, "Could not connect ("+string(failure.Stage)+"): "+failure.Message))
-		return nil, failure
-	}
-	return s, err
-}
-
-func attempt(ctx context.Context, setup Setup) (*Session, error) {
-	s := newSession(setup)
-	err := s.dial()
-	if err == nil {
-		err = s.handshake(ctx)
-	}
-	if err == nil {
-		for _, kind := range registry.Kinds {
-			if setup.ListAll {
-				s.fetchOnce(kind)
-			}
-		}
-		return s, nil
-	}
-	died := s.life.Err() != nil
-	s.close()
-	if failure, ok := errors.AsType[*wire.Failure](err); ok {
-		if child, ok := s.conn.(*transport.Stdio); ok {
-			failure.Evidence = child.Stderr()
-			if died && failure.Stage == "" {
-				failure.Stage = wire.StageStart
-			}
-		}
-	}
-	return nil, err
-}
-
-func (s *Session) dial() error {
-	if s.setup.Server.Transport != config.Stdio {
-		s.conn = transport.NewStreamable(s.setup.Server, tap{s: s})
-		return nil
-	}
-	// The child may speak at once, and an answer needs the connection.
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	child, err := transport.StartStdio(s.setup.Server, s.setup.Paths, tap{s: s})
-	if err == nil {
-		s.conn = child
-	}
-	return err
-}
-
 func (s *Session) handshake(ctx context.Context) error {
-	revision := wire.Revision20251125
-	if !s.setup.SkipProbe {
-		var err error
-		if revision, err = s.probe(ctx); !errors.Is(err, errOldServer) {
+	pin := s.setup.Server.Protocol
+	if pin >= wire.Revision20260728 {
+		return s.insistOnModern(ctx)
+	}
+	revision := cmp.Or(pin, wire.Revision20251125)
+	// The old SSE transport all but rules out a new server.
+	probeFirst := pin == "" && !s.setup.SkipProbe && s.setup.Server.Transport != config.SSE
+	if probeFirst {
+		theirs, err := s.probe(ctx)
+		if !errors.Is(err, errOldServer) {
 			return err
 		}
-	}
-	refused, err := s.initialize(ctx, revision)
-	if refused && s.setup.SkipProbe {
-		// The server may have moved on to 2026 since it was last seen.
-		if _, again := s.probe(ctx); again == nil {
-			return nil
+		if revision = latestOld(theirs); revision == "" {
+			return wire.Failf(wire.StageHandshake, "the server speaks only %s, and Patchbay speaks %s",
+				strings.Join(theirs, ", "), strings.Join(wire.Revisions, ", "))
 		}
 	}
-	return err
+	refusal, err := s.initialize(ctx, revision)
+	if refusal == nil {
+		return err
+	}
+	if theirs := offered(refusal); pin != "" && len(theirs) > 0 {
+		return brokenPin(pin, strings.Join(theirs, ", "))
+	}
+	if !probeFirst {
+		// Learn whether it was refused for being too old.
+		if _, again := s.probe(ctx); again == nil && pin == "" {
+			return nil
+		} else if again == nil {
+			return brokenPin(pin, wire.Revision20260728)
+		}
+	}
+	return wire.Failf(wire.StageHandshake, "the server refused initialize for %s: %s", revision, wire.DescribeError(refusal.Value)).
+		WithHint("See the wire log for the request, and the server's own log for its reason.")
 }
 
-// probe asks whether the server speaks 2026-07-28, and finishes the handshake
-// if so. With errOldServer it returns the revision to offer `initialize`.
-func (s *Session) probe(ctx context.Context) (string, error) {
+func (s *Session) insistOnModern(ctx context.Context) error {
+	theirs, err := s.probe(ctx)
+	if !errors.Is(err, errOldServer) && !errors.Is(err, errProbeHarmed) {
+		return err
+	}
+	// A pinned client never sends `initialize`, so the server's revision may stay unknown.
+	failure := brokenPin(s.setup.Server.Protocol, cmp.Or(strings.Join(theirs, ", "), wire.Revision20251125+" or earlier, if anything"))
+	if cause, ok := errors.AsType[*wire.Failure](err); ok {
+		failure.Message += " (" + cause.Message + ")"
+		failure.Status, failure.Evidence = cause.Status, cause.Evidence
+	}
+	return failure
+}
+
+func brokenPin(pin, theirs string) *wire.Failure {
+	return wire.Failf(wire.StageHandshake, "the protocol is pinned to %s, but the server speaks %s", pin, theirs).
+		WithHint("Change the pin, or remove it to take the latest revision in common.")
+}
+
+// latestOld picks the revision to offer `initialize`; "" when none is in common.
+func latestOld(theirs []string) string {
+	for _, revision := range slices.Backward(wire.Revisions) {
+		if revision < wire.Revision20260728 && (len(theirs) == 0 || slices.Contains(theirs, revision)) {
+			return revision
+		}
+	}
+	return ""
+}
+
+// probe asks whether the server speaks 2026-07-28, which is all the handshake
+// that it needs. With errOldServer it returns the revisions that it named.
+func (s *Session) probe(ctx context.Context) (theirs []string, err error) {
 	s.info.Store(&Info{Protocol: wire.Revision20260728})
 	reply, err := s.discover(ctx)
 	// A server may name the very revision that it has just refused.
 	if err == nil && reply.Code() == wire.CodeUnsupportedVersion && slices.Contains(offered(reply), wire.Revision20260728) {
 		reply, err = s.discover(ctx)
 	}
-	if err != nil {
-		s.info.Store(&Info{})
-		return wire.Revision20251125, s.probeFailed(ctx, err)
-	}
-	supported := offered(reply)
-	if !reply.IsError && slices.Contains(supported, wire.Revision20260728) {
+	if err == nil && !reply.IsError && slices.Contains(offered(reply), wire.Revision20260728) {
 		s.info.Store(&Info{
-			Protocol: wire.Revision20260728, Server: reply.Value.Get(metaPath(serverInfoKey)),
+			Protocol: wire.Revision20260728, Transport: s.setup.Server.Transport, Server: reply.Value.Get(metaPath(serverInfoKey)),
 			Capabilities: reply.Value.Get("capabilities"), Instructions: reply.Value.Get("instructions").Str,
 		})
-		s.listen()
-		return "", nil
+		return nil, nil
 	}
 	s.info.Store(&Info{})
+	if err != nil {
+		return nil, s.probeFailed(ctx, err)
+	}
 	if code := reply.Code(); code == wire.CodeHeaderMismatch || code == wire.CodeMissingCapability {
-		return "", wire.Failf(wire.StageHandshake, "the server refused server/discover: %s", wire.DescribeError(reply.Value))
+		return nil, wire.Failf(wire.StageHandshake, "the server refused server/discover: %s", wire.DescribeError(reply.Value))
 	}
-	for _, revision := range slices.Backward(wire.Revisions) {
-		if revision < wire.Revision20260728 && (len(supported) == 0 || slices.Contains(supported, revision)) {
-			return revision, errOldServer
-		}
-	}
-	return "", noCommonRevision(supported...)
+	return offered(reply), errOldServer
 }
 
-// offered returns the revisions that a reply to the probe names.
+// offered returns the revisions that a reply names.
 func offered(reply *wire.Reply) (revisions []string) {
 	path := "supportedVersions"
 	if reply.IsError {
@@ -169,33 +147,33 @@ func (s *Session) discover(ctx context.Context) (*wire.Reply, error) {
 // probeFailed decides what a probe with no reply says about the server.
 func (s *Session) probeFailed(ctx context.Context, err error) error {
 	_, isChild := s.conn.(*transport.Stdio)
+	failure := wire.AsFailure(err, wire.StageHTTP)
 	switch {
 	case ctx.Err() != nil:
 		return err
 	case isChild && (errors.Is(err, errSilent) || s.life.Err() != nil):
 		s.log(nil, wire.Note, "The probe for 2026-07-28 got no answer: "+err.Error())
-		return errProbeHarmed
-	case wire.AsFailure(err, wire.StageHTTP).Stage == wire.StageHTTP:
-		return errOldServer
+		return errors.Join(errProbeHarmed, failure)
+	case failure.Stage == wire.StageHTTP:
+		return errors.Join(errOldServer, failure)
 	}
 	return err
 }
 
-// initialize is the handshake before 2026-07-28. refused means that the server
-// answered it with an error.
-func (s *Session) initialize(ctx context.Context, revision string) (refused bool, err error) {
+// initialize is the handshake before 2026-07-28. refusal is the server's
+// error, if it answered with one.
+func (s *Session) initialize(ctx context.Context, revision string) (refusal *wire.Reply, err error) {
 	params := wire.Object("protocolVersion", wire.Quote(revision), "capabilities", s.capabilities(revision), "clientInfo", clientInfo())
 	reply, err := s.request(ctx, nil, "initialize", params)
-	if err != nil {
-		return false, err
-	}
-	if reply.IsError {
-		return true, wire.Failf(wire.StageHandshake, "the server refused initialize: %s", wire.DescribeError(reply.Value)).
-			WithHint("See the wire log for the request, and the server's own log for its reason.")
+	if err != nil || reply.IsError {
+		return reply, err
 	}
 	info := &Info{
-		Protocol: reply.Value.Get("protocolVersion").Str, Server: reply.Value.Get("serverInfo"),
+		Protocol: reply.Value.Get("protocolVersion").Str, Transport: s.setup.Server.Transport, Server: reply.Value.Get("serverInfo"),
 		Capabilities: reply.Value.Get("capabilities"), Instructions: reply.Value.Get("instructions").Str,
+	}
+	if pin := s.setup.Server.Protocol; pin != "" && info.Protocol != pin {
+		return nil, brokenPin(pin, cmp.Or(info.Protocol, "no revision that it names"))
 	}
 	if !slices.Contains(wire.Revisions, info.Protocol) || info.Protocol >= wire.Revision20260728 {
 		// A debugger stays connected where a host would give up.
@@ -212,10 +190,8 @@ func (s *Session) initialize(ctx context.Context, revision string) (refused bool
 	if streamable != nil {
 		streamable.Listen()
 	}
-	return false, nil
-}
-
-func noCommonRevision(theirs ...string) *wire.Failure {
-	return wire.Failf(wire.StageHandshake, "the server speaks only %s, and Patchbay speaks %s",
-		strings.Join(theirs, ", "), strings.Join(wire.Revisions, ", "))
+	if level := s.logLevel(); level != "" && info.Capabilities.Get("logging").Exists() {
+		s.requestBriefly(nil, "logging/setLevel", wire.Object("level", level))
+	}
+	return nil, nil
 }

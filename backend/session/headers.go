@@ -8,14 +8,21 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/config"
+	"patchbay/backend/wire"
 )
 
 // nameFields says which parameter of a method goes in Mcp-Name.
-var nameFields = map[string]string{"tools/call": "name", "prompts/get": "name", "resources/read": "uri"}
+var nameFields = map[string]string{
+	wire.CallTool: "name", wire.GetPrompt: "name", wire.ReadResource: "uri",
+	"tasks/get": "taskId", "tasks/update": "taskId", "tasks/cancel": "taskId",
+}
+
+// mirrors reports whether the session mirrors messages into HTTP headers.
+func (s *Session) mirrors() bool { return s.modern() && s.setup.Server.Transport != config.Stdio }
 
 // headers mirrors a message into HTTP headers, as 2026-07-28 requires.
-func (s *Session) headers(method, params string) http.Header {
-	if !s.modern() || s.setup.Server.Transport == config.Stdio {
+func (s *Session) headers(owner *call, method, params string) http.Header {
+	if !s.mirrors() {
 		return nil
 	}
 	header := http.Header{}
@@ -25,6 +32,18 @@ func (s *Session) headers(method, params string) http.Header {
 	}
 	if field := nameFields[method]; field != "" {
 		header.Set("Mcp-Name", headerValue(gjson.Get(params, field).String()))
+	}
+	if owner == nil || owner.tool == nil || method != wire.CallTool {
+		return header
+	}
+	for _, mirrored := range owner.tool.Headers {
+		value := gjson.Get(params, "arguments")
+		for _, key := range mirrored.Path {
+			value = value.Get(gjson.Escape(key))
+		}
+		if value.Type != gjson.Null && value.Type != gjson.JSON {
+			header["Mcp-Param-"+mirrored.Name] = []string{headerValue(value.String())}
+		}
 	}
 	return header
 }

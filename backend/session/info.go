@@ -1,11 +1,16 @@
 package session
 
-import "github.com/tidwall/gjson"
+import (
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/config"
+)
 
 // Info is what a server says of itself in the handshake.
 type Info struct {
 	Protocol     string
-	Server       gjson.Result // its name, title and version
+	Transport    config.Transport // the one that worked
+	Server       gjson.Result     // its name, title and version
 	Capabilities gjson.Result
 	Instructions string
 }

@@ -30,7 +30,8 @@ type State struct {
 // Link is one server's place in the pool: at most one session, opened when it
 // is first needed and again after it has died.
 type Link struct {
-	Queue Queue
+	Queue         Queue
+	Subscriptions Subscriptions
 
 	prepare func(context.Context) (Setup, error)
 	changed func()
@@ -98,7 +99,7 @@ func (l *Link) With(ctx context.Context, use func(*Session) error) error {
 func (l *Link) run(life context.Context, current *connection) {
 	l.changed()
 	setup, err := l.prepare(life)
-	if err == nil {
+	if setup.Subscriptions = &l.Subscriptions; err == nil {
 		current.session, err = open(life, setup)
 	}
 	if current.err = err; err != nil {

@@ -1,40 +1,106 @@
 package session
 
 import (
+	"context"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"patchbay/backend/wire"
 )
 
 const listenMethod = "subscriptions/listen"
 
-// listen keeps a 2026-07-28 subscription to list changes open.
-func (s *Session) listen() {
-	var filter []string
-	for _, capability := range []string{"tools"} {
-		if s.Info().Capabilities.Get(capability + ".listChanged").Bool() {
+// listener is one run of `subscriptions/listen`, reopened until it is replaced.
+type listener struct {
+	stop     context.CancelFunc
+	answered chan gjson.Result // the filter that the server took, or else its error
+}
+
+// listen replaces the session's 2026-07-28 subscription by one for all that it
+// now follows.
+func (s *Session) listen() *listener {
+	var filter, uris []string
+	for _, capability := range []string{"tools", "resources", "prompts"} {
+		// A one-off command has no use for changes to lists.
+		if s.setup.ListAll && s.Info().Capabilities.Get(capability+".listChanged").Bool() {
 			filter = append(filter, capability+"ListChanged", "true")
 		}
 	}
-	if filter == nil {
-		return
+	for _, uri := range s.setup.Subscriptions.URIs() {
+		uris = append(uris, wire.Quote(uri))
 	}
-	s.spawn(func() {
-		const first, longest = 250 * time.Millisecond, 30 * time.Second
-		for wait := first; ; wait = min(2*wait, longest) {
-			opened := time.Now()
-			reply, err := s.request(s.life, nil, listenMethod, wire.Object("notifications", wire.Object(filter...)))
-			if err == nil && reply.IsError {
-				s.log(nil, wire.Warning, "The server refused "+listenMethod+", so changes to its lists will not show: "+wire.DescribeError(reply.Value))
-				return
-			}
-			if time.Since(opened) > longest {
-				wait = first
-			}
-			if !pause(s.life, wait) {
-				return
-			}
-			s.log(nil, wire.Note, "The subscription ended; opening it again")
+	if uris != nil {
+		filter = append(filter, "resourceSubscriptions", wire.Array(uris))
+	}
+	ctx, stop := context.WithCancel(s.life)
+	next := &listener{stop: stop, answered: make(chan gjson.Result, 1)}
+	s.mu.Lock()
+	previous := s.listener
+	s.listener = next
+	s.mu.Unlock()
+	if previous != nil {
+		previous.stop()
+	}
+	if filter != nil {
+		s.spawn(func() { s.keepListening(ctx, next, wire.Object("notifications", wire.Object(filter...))) })
+	}
+	return next
+}
+
+func (s *Session) keepListening(ctx context.Context, current *listener, params string) {
+	const first, longest = 250 * time.Millisecond, 30 * time.Second
+	for wait := first; ; wait = min(2*wait, longest) {
+		opened := time.Now()
+		reply, err := s.request(ctx, nil, listenMethod, params)
+		if err == nil && reply.IsError {
+			s.log(nil, wire.Warning, "The server refused "+listenMethod+", so its changes will not show: "+wire.DescribeError(reply.Value))
+			current.answer(reply.Value)
+			return
 		}
-	})
+		if time.Since(opened) > longest {
+			wait = first
+		}
+		s.mu.Lock()
+		s.interrupted = ctx.Err() == nil
+		s.mu.Unlock()
+		if !pause(ctx, wait) {
+			return
+		}
+		s.log(nil, wire.Note, "The subscription ended; opening it again")
+	}
+}
+
+func (l *listener) answer(value gjson.Result) {
+	select {
+	case l.answered <- value:
+	default:
+	}
+}
+
+// acknowledged takes the server's word that a subscription is open.
+func (s *Session) acknowledged(params gjson.Result) {
+	s.mu.Lock()
+	current, missed := s.listener, s.interrupted
+	s.interrupted = false
+	s.mu.Unlock()
+	if current != nil {
+		current.answer(params.Get("notifications"))
+	}
+	// Whatever changed while it was closed went unannounced.
+	for _, how := range listings {
+		if missed {
+			s.listChanged("notifications/" + how.capability + "/list_changed")
+		}
+	}
+}
+
+// endSubscription handles a server that closes a subscription by cancelling it.
+func (s *Session) endSubscription(id string) {
+	s.mu.Lock()
+	request := s.pending[id]
+	s.mu.Unlock()
+	if request != nil && request.method == listenMethod {
+		request.settle(nil, errWithdrawn)
+	}
 }

@@ -2,9 +2,11 @@ package session
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
+	"patchbay/backend/config"
 	"patchbay/backend/platform"
 	"patchbay/backend/wire"
 )
@@ -16,6 +18,7 @@ const (
 	capabilitiesKey = "io.modelcontextprotocol/clientCapabilities"
 	logLevelKey     = "io.modelcontextprotocol/logLevel"
 	serverInfoKey   = "io.modelcontextprotocol/serverInfo"
+	relatedTaskKey  = "io.modelcontextprotocol/related-task"
 	subscriptionKey = "io.modelcontextprotocol/subscriptionId"
 )
 
@@ -31,19 +34,31 @@ func (s *Session) withMeta(owner *call, method, params string) string {
 		revision := s.Info().Protocol
 		ours = append(ours, versionKey, wire.Quote(revision), clientInfoKey, clientInfo(), capabilitiesKey, s.capabilities(revision))
 		if owner != nil {
-			ours = append(ours, logLevelKey, wire.Quote("debug"))
+			ours = append(ours, logLevelKey, s.logLevel())
 		}
 	}
-	params, original := cmp.Or(params, "{}"), params
-	meta := gjson.Get(params, "_meta")
-	if len(ours) == 0 || !gjson.Parse(params).IsObject() || meta.Exists() && !meta.IsObject() {
-		return original
+	if len(ours) == 0 {
+		return params
 	}
-	merged := cmp.Or(meta.Raw, "{}")
-	for i := 0; i < len(ours); i += 2 {
-		merged = wire.SetIfAbsent(merged, ours[i], ours[i+1])
+	return mergeMeta(cmp.Or(params, "{}"), ours...)
+}
+
+// mergeMeta adds alternating keys and values to the _meta of an object, but
+// for the keys that it has.
+func mergeMeta(object string, members ...string) string {
+	meta := cmp.Or(gjson.Get(object, "_meta").Raw, "{}")
+	for i := 0; i < len(members); i += 2 {
+		meta = wire.SetIfAbsent(meta, members[i], members[i+1])
 	}
-	return wire.Set(params, "_meta", merged)
+	return wire.Set(object, "_meta", meta)
+}
+
+// logLevel is the level to ask for, as JSON; "" for none.
+func (s *Session) logLevel() string {
+	if s.setup.Server.LogLevel == config.LogOff {
+		return ""
+	}
+	return wire.Quote(cmp.Or(s.setup.Server.LogLevel, "debug"))
 }
 
 func clientInfo() string {
@@ -52,12 +67,42 @@ func clientInfo() string {
 
 // capabilities declares what we can answer, as far as the revision has it.
 func (s *Session) capabilities(revision string) string {
-	elicitation := ""
-	switch {
-	case revision >= wire.Revision20251125:
-		elicitation = `{"form":{}}`
-	case revision >= wire.Revision20250618:
-		elicitation = `{}`
+	sampling, elicitation, roots, tasks, extensions := "{}", "", "", "", ""
+	if len(s.setup.Server.Roots) > 0 {
+		roots = "{}"
 	}
-	return wire.Object("sampling", `{}`, "elicitation", elicitation)
+	if revision >= wire.Revision20250618 {
+		elicitation = "{}"
+	}
+	if revision >= wire.Revision20251125 {
+		sampling, elicitation = `{"tools":{}}`, `{"form":{},"url":{}}`
+	}
+	if revision == wire.Revision20251125 {
+		tasks = `{"list":{},"cancel":{},"requests":{"sampling":{"createMessage":{}},"elicitation":{"create":{}}}}`
+	}
+	if revision >= wire.Revision20260728 {
+		extensions = `{"io.modelcontextprotocol/tasks":{}}`
+	}
+	return wire.Object("sampling", sampling, "elicitation", elicitation, "roots", roots, "tasks", tasks, "extensions", extensions)
+}
+
+// WithoutOurMeta undoes withMeta for params that were sent.
+func WithoutOurMeta(params gjson.Result) string {
+	if !params.Get("_meta").IsObject() {
+		return params.Raw
+	}
+	var members, meta []string
+	for key, value := range params.Get("_meta").ForEach {
+		if !slices.Contains([]string{"progressToken", versionKey, clientInfoKey, capabilitiesKey, logLevelKey}, key.Str) {
+			meta = append(meta, key.Str, value.Raw)
+		}
+	}
+	for key, value := range params.ForEach {
+		if key.Str != "_meta" {
+			members = append(members, key.Str, value.Raw)
+		} else if meta != nil {
+			members = append(members, key.Str, wire.Object(meta...))
+		}
+	}
+	return wire.Object(members...)
 }

@@ -3,8 +3,6 @@ package session
 import (
 	"context"
 	"errors"
-	"strconv"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -27,6 +25,9 @@ type Question struct {
 	CallID int64 // zero when it belongs to the server
 	Method string
 	Params gjson.Result
+	// Confirms says that accepting a URL means "I am done there", and not
+	// "I am going there": the call goes on at once.
+	Confirms bool
 }
 
 // Answer is a result, or else an error.
@@ -52,11 +53,13 @@ type openQuestion struct {
 
 // put opens a question at once, so that questions keep their order, and
 // returns a function that waits for its answer.
-func (s *Session) put(ctx context.Context, owner *call, method string, params gjson.Result) (wait func() (Answer, error)) {
-	if answer, ok := s.answerAlone(method); ok {
-		return func() (Answer, error) { return answer, nil }
+func (s *Session) put(ctx context.Context, owner *call, question Question) (wait func() (Answer, error)) {
+	if question.Method != Elicit && question.Method != Sample {
+		return func() (Answer, error) { return s.answerAlone(ctx, question) }
 	}
-	question := Question{Method: method, Params: params}
+	if question.Method == Elicit && s.Info().Protocol != "" && !s.speaks(wire.Revision20250618) {
+		s.warnOnce(owner, "The server sent an elicitation, which revision "+s.Info().Protocol+" does not have. Hosts will refuse it.")
+	}
 	// A question with no owner may be any call's, so every clock stops for it.
 	var resumes []func()
 	s.mu.Lock()
@@ -79,73 +82,48 @@ func (s *Session) put(ctx context.Context, owner *call, method string, params gj
 }
 
 // answerAlone answers what needs no person.
-func (s *Session) answerAlone(method string) (Answer, bool) {
-	switch method {
-	case Elicit, Sample:
-		return Answer{}, false
-	case "ping":
-		return Answer{Result: "{}"}, true
+func (s *Session) answerAlone(ctx context.Context, question Question) (Answer, error) {
+	switch {
+	case question.Method == "ping":
+		return Answer{Result: "{}"}, nil
+	case question.Method == "roots/list":
+		return Answer{Result: s.roots()}, nil
+	case s.ownTaskRequest(question.Method):
+		return s.answerAboutTask(ctx, question.Method, question.Params)
 	}
-	return Answer{Code: wire.CodeMethodNotFound, Message: "Method not found: " + method}, true
+	return unknownMethod(question.Method), nil
 }
 
-// serve answers a request from the server.
-func (s *Session) serve(owner *call, request wire.Message) {
-	received, id := time.Now(), request.ID.Raw
-	ctx := s.life
-	if owner != nil {
-		ctx = owner.ctx
-	}
-	ctx, withdraw := context.WithCancelCause(ctx)
-	s.mu.Lock()
-	crowded := len(s.questions) >= mostOpenQuestions
-	question := &openQuestion{owner: owner, withdraw: withdraw}
-	if !crowded {
-		s.questions[id] = question
-	}
-	s.mu.Unlock()
-	wait := func() (Answer, error) {
-		return Answer{Code: wire.CodeInternal, Message: "More than " + strconv.Itoa(mostOpenQuestions) + " requests are open"}, nil
-	}
-	if !crowded {
-		wait = s.put(ctx, owner, request.Method, request.Params)
-	}
-	started := s.spawn(func() {
-		defer withdraw(nil)
-		answer, err := wait()
-		s.mu.Lock()
-		if s.questions[id] == question {
-			delete(s.questions, id)
-		}
-		s.mu.Unlock()
-		if err != nil {
-			if errors.Is(err, errWithdrawn) || s.life.Err() != nil {
-				return
-			}
-			answer = Dismissal(request.Method, "cancel") // its call has ended; the server should not wait
-		}
-		s.respond(owner, request, answer, time.Since(received))
-	})
-	if !started {
-		withdraw(ErrClosed)
-		_, _ = wait()
+func unknownMethod(method string) Answer {
+	return Answer{Code: wire.CodeMethodNotFound, Message: "Method not found: " + method}
+}
+
+// settleLater passes a question's answer to then, in the background.
+func (s *Session) settleLater(wait func() (Answer, error), then func(Answer, error)) {
+	if settle := func() { then(wait()) }; !s.spawn(settle) {
+		go settle() // the session has ended, and with it the question
 	}
 }
 
-func (s *Session) respond(owner *call, request wire.Message, answer Answer, latency time.Duration) {
-	frame := &wire.Frame{Kind: wire.Result, Method: request.Method, RPCID: request.ID.Raw, Latency: latency}
-	value := answer.Result
-	if value == "" {
-		frame.Kind, value = wire.Error, wire.Object("code", strconv.Itoa(answer.Code), "message", wire.Quote(answer.Message))
-	}
-	frame.Body = wire.Object("jsonrpc", `"2.0"`, "id", request.ID.Raw, string(frame.Kind), value)
-	s.post(owner, frame)
-}
-
-func (s *Session) withdraw(id string) {
+// track lets the server withdraw a question by a key, until untrack.
+func (s *Session) track(key string, question *openQuestion) (untrack func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if question := s.questions[id]; question != nil {
-		question.withdraw(errWithdrawn)
+	s.questions[key] = question
+	return func() {
+		question.withdraw(nil)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.questions[key] == question {
+			delete(s.questions, key)
+		}
+	}
+}
+
+func (s *Session) withdraw(key string, cause error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if question := s.questions[key]; question != nil {
+		question.withdraw(cause)
 	}
 }

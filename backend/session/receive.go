@@ -2,6 +2,7 @@ package session
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -31,8 +32,11 @@ func (t tap) Message(body string) {
 		t.unreadable(body, err)
 		return
 	}
-	if len(messages[0].Body) != len(body) && t.s.Info().Protocol != wire.Revision20250326 {
-		t.s.warnOnce(t.owner, "The server sent a batch, which only revision 2025-03-26 allows. Its messages were read all the same.")
+	if len(messages[0].Body) != len(body) {
+		t.s.log(t.owner, wire.Note, fmt.Sprintf("The next %d messages came as one batch", len(messages)))
+		if t.s.Info().Protocol != wire.Revision20250326 {
+			t.s.warnOnce(t.owner, "The server sent a batch, which only revision 2025-03-26 allows. Its messages were read all the same.")
+		}
 	}
 	for _, message := range messages {
 		frame := &wire.Frame{
@@ -84,6 +88,8 @@ func (t tap) requestOf(message wire.Message) (request *exchange, remark string) 
 	switch {
 	case message.Kind == wire.Result && message.ID.Type != gjson.Null:
 		return nil, ""
+	case message.ID.Type == gjson.Null && t.request == nil && t.s.pending["null"] != nil:
+		return t.s.pending["null"], ""
 	case t.request != nil && t.s.pending[t.request.id] == t.request:
 		return t.request, ""
 	case t.request == nil && t.owner == nil && message.ID.Type == gjson.Null:
@@ -106,43 +112,6 @@ func (s *Session) solePending() (sole *exchange) {
 	return sole
 }
 
-// ownerOf returns the call that caused a request or notification. What the
-// wire says wins; else it is the one call under way; else the server's.
-func (t tap) ownerOf(message wire.Message) *call {
-	t.s.mu.Lock()
-	defer t.s.mu.Unlock()
-	switch {
-	case message.Method == "notifications/progress":
-		token := message.Params.Get("progressToken").String()
-		return t.s.findCall(func(c *call) bool { return c.progressToken == token })
-	case message.Method == "notifications/cancelled":
-		if question := t.s.questions[message.Params.Get("requestId").Raw]; question != nil {
-			return question.owner
-		}
-		return t.owner
-	case t.request != nil:
-		return t.owner
-	case strings.HasSuffix(message.Method, "/list_changed") || message.Method == "notifications/resources/updated" ||
-		message.Method == "ping" || message.Params.Get(metaPath(subscriptionKey)).Exists():
-		return nil
-	}
-	return t.s.findCall(func(*call) bool { return true })
-}
-
-// findCall returns the call that matches, if just one does.
-func (s *Session) findCall(matches func(*call) bool) (found *call) {
-	for candidate := range s.calls {
-		if !matches(candidate) {
-			continue
-		}
-		if found != nil {
-			return nil
-		}
-		found = candidate
-	}
-	return found
-}
-
 func (s *Session) notified(owner *call, message wire.Message) {
 	switch message.Method {
 	case "notifications/progress":
@@ -150,7 +119,20 @@ func (s *Session) notified(owner *call, message wire.Message) {
 			owner.clock.reset()
 		}
 	case "notifications/cancelled":
-		s.withdraw(message.Params.Get("requestId").Raw)
+		s.withdraw(message.Params.Get("requestId").Raw, errWithdrawn)
+		if s.modern() {
+			s.endSubscription(message.Params.Get("requestId").Raw)
+		}
+	case "notifications/elicitation/complete":
+		s.withdraw(visitKey(message.Params), errVisitComplete)
+	case "notifications/tasks/status", "notifications/tasks":
+		if owner != nil {
+			owner.poke()
+		}
+	case "notifications/subscriptions/acknowledged":
+		s.acknowledged(message.Params)
+	case "notifications/resources/updated":
+		s.setup.Updated(message.Params.Get("uri").String())
 	default:
 		s.listChanged(message.Method)
 	}

@@ -27,7 +27,8 @@ type Setup struct {
 	// SkipProbe is set for a server that `server/discover` has harmed before.
 	SkipProbe bool
 	// ListAll fetches every list on connecting, and not when first asked.
-	ListAll bool
+	ListAll       bool
+	Subscriptions *Subscriptions // set by the Link
 
 	// Record receives every frame, in order.
 	Record func(*wire.Frame)
@@ -36,33 +37,39 @@ type Setup struct {
 	Ask func(context.Context, Question) (wait func() (Answer, error))
 	// Listed receives each list before those who wait for it do, and Cache after.
 	Listed, Cache func(*registry.List)
+	// Updated receives the URI of a resource that the server says has changed.
+	Updated func(uri string)
 	// Opened reports how the handshake went.
 	Opened func(probeHarms bool)
 }
 
 // Session is one connection. It is not reopened; a Link makes a new one.
 type Session struct {
-	setup Setup
-	conn  transport.Conn
-	info  atomic.Pointer[Info]
-	lists map[registry.Kind]*lister
+	setup  Setup
+	conn   transport.Conn
+	dialed chan struct{} // closed once conn is set, or never will be
+	info   atomic.Pointer[Info]
+	lists  map[registry.Kind]*lister
 
 	life context.Context // its cause says why the session ended
 	end  context.CancelCauseFunc
 
-	mu        sync.Mutex
-	workers   sync.WaitGroup
-	lastID    int64
-	pending   map[string]*exchange // by the text of the request's id
-	calls     map[*call]struct{}
-	questions map[string]*openQuestion // by the id of the server's request
-	warned    map[string]bool
-	closeOnce sync.Once
+	mu          sync.Mutex
+	workers     sync.WaitGroup
+	lastID      int64
+	pending     map[string]*exchange // by the text of the request's id
+	calls       map[*call]struct{}
+	questions   map[string]*openQuestion // by the id of the server's request
+	ownTasks    []*ownTask
+	listener    *listener
+	interrupted bool // the subscription has been closed since it was last acknowledged
+	warned      map[string]bool
+	closeOnce   sync.Once
 }
 
 func newSession(setup Setup) *Session {
 	s := &Session{
-		setup: setup, lists: map[registry.Kind]*lister{}, pending: map[string]*exchange{},
+		setup: setup, dialed: make(chan struct{}), lists: map[registry.Kind]*lister{}, pending: map[string]*exchange{},
 		calls: map[*call]struct{}{}, questions: map[string]*openQuestion{}, warned: map[string]bool{},
 	}
 	s.life, s.end = context.WithCancelCause(context.Background())

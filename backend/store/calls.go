@@ -39,8 +39,8 @@ func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 // arguments follow with SetArguments, once it is known what to mask in them.
 func (s *Store) AddCall(call wire.Call) (int64, error) {
 	return column[int64](row(s.writer,
-		"INSERT INTO calls (server, method, name, outcome, started_at, owner, arguments) VALUES (?, ?, ?, ?, ?, ?, '') RETURNING id",
-		call.Server, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), os.Getpid()))
+		"INSERT INTO calls (server, method, name, outcome, started_at, owner, as_task, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, '') RETURNING id",
+		call.Server, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), os.Getpid(), call.AsTask))
 }
 
 // MarkRunning records that a call has left the queue.
@@ -48,9 +48,9 @@ func (s *Store) MarkRunning(id int64) error {
 	return s.exec("UPDATE calls SET outcome = ? WHERE id = ?", wire.Running, id)
 }
 
-// SetArguments records a call's arguments.
-func (s *Store) SetArguments(id int64, arguments string) error {
-	return s.exec("UPDATE calls SET arguments = ? WHERE id = ?", arguments, id)
+// SetArguments records what the user entered for a call.
+func (s *Store) SetArguments(id int64, name, arguments, meta string) error {
+	return s.exec("UPDATE calls SET name = ?, arguments = ?, meta = ? WHERE id = ?", name, arguments, meta, id)
 }
 
 func finishCall(tx *sql.Tx, call Call) error {
@@ -69,10 +69,11 @@ func finishCall(tx *sql.Tx, call Call) error {
 // Call returns one call.
 func (s *Store) Call(id int64) (call Call, err error) {
 	var failure []byte
-	var arguments string
-	call.Call, err = scanCall(row(s.reader, "SELECT "+callColumns+", reply_frame, reply_path, failure, arguments FROM calls WHERE id = ?", id),
-		&call.ReplyFrame, &call.ReplyPath, &failure, &arguments)
-	if call.Arguments = arguments; err == nil && failure != nil {
+	var entered wire.Call
+	call.Call, err = scanCall(row(s.reader, "SELECT "+callColumns+", reply_frame, reply_path, failure, as_task, meta, arguments FROM calls WHERE id = ?", id),
+		&call.ReplyFrame, &call.ReplyPath, &failure, &entered.AsTask, &entered.Meta, &entered.Arguments)
+	call.AsTask, call.Meta, call.Arguments = entered.AsTask, entered.Meta, entered.Arguments
+	if err == nil && failure != nil {
 		err = json.Unmarshal(failure, &call.Failure)
 	}
 	return call, err

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
+	"strings"
 	"time"
 
 	"patchbay/backend/wire"
@@ -18,10 +20,12 @@ type FrameRow struct {
 
 // FrameFilter picks the frames of a call or, with no call, of a server.
 type FrameFilter struct {
-	CallID int64  `json:"callId"`
-	Server string `json:"server"`
-	From   int    `json:"from"`
-	Count  int    `json:"count"`
+	CallID int64       `json:"callId"`
+	Server string      `json:"server"`
+	Kinds  []wire.Kind `json:"kinds,omitempty" ts_type:"string[]"` // empty for all
+	Search string      `json:"search,omitempty"`                   // text in the method or the body, in any ASCII case
+	From   int         `json:"from"`
+	Count  int         `json:"count"`
 }
 
 const frameColumns = "id, call_id, at, direction, kind, method, rpc_id, latency, level, summary, size"
@@ -61,6 +65,19 @@ func (s *Store) FrameRows(filter FrameFilter) (rows []FrameRow, total int, err e
 	var where conditions
 	where.addIf(filter.CallID != 0, "call_id = ? AND call_id != 0", filter.CallID)
 	where.addIf(filter.CallID == 0, "server = ?", filter.Server)
+	kinds, err := json.Marshal(filter.Kinds)
+	if err != nil {
+		return nil, 0, err
+	}
+	where.addIf(len(filter.Kinds) > 0, "kind IN (SELECT value FROM json_each(?))", string(kinds))
+	if filter.Search != "" {
+		files, err := s.filesHolding(filter.Search, where)
+		if err != nil {
+			return nil, 0, err
+		}
+		pattern := "%" + strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`).Replace(filter.Search) + "%"
+		where.addIf(true, `(method LIKE ? ESCAPE '\' OR body LIKE ? ESCAPE '\' OR file IN (SELECT value FROM json_each(?)))`, pattern, pattern, files)
+	}
 	if total, err = column[int](row(s.reader, "SELECT count(*) FROM frames"+where.sql, where.args...)); err != nil {
 		return nil, 0, err
 	}

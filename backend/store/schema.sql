@@ -30,7 +30,9 @@ CREATE TABLE calls (
   owner       INTEGER,          -- the process that makes it, until it ends
   reply_frame INTEGER NOT NULL DEFAULT 0,
   reply_path  TEXT NOT NULL DEFAULT '',
+  as_task     INTEGER NOT NULL,
   failure     TEXT,
+  meta        TEXT NOT NULL DEFAULT '',
   arguments   TEXT NOT NULL     -- last, so that lists never read past it
 ) STRICT;
 CREATE INDEX calls_by_server ON calls (server);

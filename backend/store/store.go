@@ -36,6 +36,8 @@ type Store struct {
 	// data_version moves only for other processes.
 	writer *sql.DB
 	reader *sql.DB
+
+	searched searched
 }
 
 // Open opens the store in dir, making it if need be. A store that is damaged

@@ -22,11 +22,9 @@ type client struct {
 	pool   *http.Transport
 }
 
-func newClient(server config.Server) *client {
-	pool := http.DefaultTransport.(*http.Transport).Clone()
-	pool.DisableCompression = true // or the log would not show all that was sent
-	pool.MaxIdleConnsPerHost = 16
-	return &client{server: server, pool: pool}
+func newClient(server config.Server) (*client, error) {
+	pool, err := NewPool(server.TLS)
+	return &client{server: server, pool: pool}, err
 }
 
 // do sends one request and follows redirects within the server's origin.

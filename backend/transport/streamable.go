@@ -40,9 +40,13 @@ type Streamable struct {
 }
 
 // NewStreamable returns a connection; nothing is sent until Send.
-func NewStreamable(server config.Server, listener Listener) *Streamable {
+func NewStreamable(server config.Server, listener Listener) (*Streamable, error) {
+	client, err := newClient(server)
+	if err != nil {
+		return nil, err
+	}
 	life, end := context.WithCancel(context.Background())
-	return &Streamable{client: newClient(server), listener: listener, life: life, end: end}
+	return &Streamable{client: client, listener: listener, life: life, end: end}, nil
 }
 
 // Established takes the revision that `initialize` settled on.

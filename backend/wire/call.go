@@ -26,13 +26,22 @@ type Call struct {
 	ID        int64
 	Server    string
 	Method    string
-	Name      string // the tool, prompt or resource; empty for other methods
-	Arguments string
+	Name      string // the tool, prompt, resource or template; empty for a composed call
+	Arguments string // for a composed call, all of its params
+	Meta      string // the user's own _meta
+	AsTask    bool
 	Outcome   Outcome
 	StartedAt time.Time     // when it was asked for
 	Duration  time.Duration // from sending to the end, without queueing and connecting
 	Size      int           // of the answer, in bytes
 	Failure   *Failure      // set when Outcome is Failed
+}
+
+// Task is where a call stands that the server has turned into a task.
+type Task struct {
+	ID      string `json:"id"`
+	Status  string `json:"status"`
+	Message string `json:"message"`
 }
 
 // Reply is a server's final word on a request.
@@ -43,9 +52,11 @@ type Reply struct {
 	IsError bool // Value is a JSON-RPC error object, not a result
 }
 
-// Outcome classes the reply.
+// Outcome classes the reply. A nil one is that of a message that was due none.
 func (r *Reply) Outcome() Outcome {
 	switch {
+	case r == nil:
+		return OK
 	case r.IsError:
 		return RPCError
 	case r.Value.Get("isError").Type == gjson.True:

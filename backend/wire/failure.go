@@ -33,6 +33,7 @@ type Failure struct {
 	Evidence string `json:"evidence"` // the end of stderr, or the HTTP body
 	Hint     string `json:"hint"`     // the likely fix
 	Status   int    `json:"-"`        // the HTTP status, when that is the cause
+	Refused  bool   `json:"-"`        // the server did answer, with a JSON-RPC error
 	Cause    error  `json:"-"`
 }
 

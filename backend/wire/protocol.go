@@ -18,7 +18,17 @@ const (
 	CodeHeaderMismatch     = -32020
 	CodeMissingCapability  = -32021
 	CodeUnsupportedVersion = -32022
+	CodeURLRequired        = -32042
 	CodeMethodNotFound     = -32601
 	CodeInvalidParams      = -32602
 	CodeInternal           = -32603
+)
+
+// The methods that name what they act on.
+const (
+	CallTool     = "tools/call"
+	ReadResource = "resources/read"
+	Subscribe    = "resources/subscribe"
+	Unsubscribe  = "resources/unsubscribe"
+	GetPrompt    = "prompts/get"
 )

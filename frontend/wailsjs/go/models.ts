@@ -39,12 +39,15 @@ export namespace bridge {
 	export interface CallView {
 	    summary: CallSummary;
 	    arguments: string;
+	    meta: string;
+	    asTask: boolean;
+	    task?: wire.Task;
 	    progress?: wire.Progress;
 	    failure?: wire.Failure;
 	    result?: ResultView;
 	}
 	export interface Entry {
-	    kind: 'tool';
+	    kind: 'tool' | 'resource' | 'template' | 'prompt';
 	    name: string;
 	    label: string;
 	    readOnly?: boolean;
@@ -56,12 +59,14 @@ export namespace bridge {
 	    warnings: string[];
 	}
 	export interface Definition {
-	    kind: 'tool';
+	    kind: 'tool' | 'resource' | 'template' | 'prompt';
 	    name: string;
 	    label: string;
 	    description: string;
 	    hints: string[];
 	    problems: string[];
+	    taskSupport: string;
+	    rejected: boolean;
 	    shape?: schema.Shape;
 	    source: core.Source;
 	}
@@ -89,16 +94,24 @@ export namespace bridge {
 	    frames: FrameView[];
 	}
 	
+	export interface OfferedTool {
+	    name: string;
+	    description: string;
+	    shape?: schema.Shape;
+	}
 	export interface Question {
 	    id: number;
 	    server: string;
 	    callId: number;
-	    kind: 'form' | 'sampling';
+	    kind: 'form' | 'sampling' | 'url';
 	    message: string;
 	    shape?: schema.Shape;
 	    defaults: string;
 	    systemPrompt: string;
 	    turns: Block[];
+	    tools: OfferedTool[];
+	    link?: platform.Link;
+	    confirms: boolean;
 	    source: core.Source;
 	}
 	
@@ -110,6 +123,7 @@ export namespace bridge {
 	    title: string;
 	    version: string;
 	    protocol: string;
+	    transport: string;
 	    instructions: string;
 	    capabilities: string[];
 	}
@@ -120,6 +134,7 @@ export namespace bridge {
 	    status: 'disconnected' | 'connecting' | 'connected' | 'failed';
 	    failure?: wire.Failure;
 	    info?: ServerInfo;
+	    subscriptions: core.Subscription[];
 	    catalogRevision: string;
 	}
 	export interface Subject {
@@ -146,6 +161,12 @@ export namespace config {
 	    name: string;
 	    value: string;
 	}
+	export interface TLS {
+	    caFile: string;
+	    certFile: string;
+	    keyFile: string;
+	    skipVerify: boolean;
+	}
 	export interface Server {
 	    name: string;
 	    transport: string;
@@ -155,6 +176,10 @@ export namespace config {
 	    cwd: string;
 	    url: string;
 	    headers: Pair[];
+	    protocol: string;
+	    logLevel: string;
+	    roots: string[];
+	    tls: TLS;
 	    connectTimeoutMs: number;
 	    callTimeoutMs: number;
 	    allowCleartext: boolean;
@@ -166,10 +191,15 @@ export namespace config {
 
 export namespace core {
 	
+	export interface ToolUse {
+	    name: string;
+	    input: string;
+	}
 	export interface Answer {
 	    action: 'accept' | 'decline' | 'cancel';
 	    content: string;
 	    text: string;
+	    toolUses?: ToolUse[];
 	    result?: string;
 	}
 	export interface Event {
@@ -184,6 +214,16 @@ export namespace core {
 	    server: string;
 	    method: string;
 	    name: string;
+	    arguments: string;
+	    meta?: string;
+	    asTask?: boolean;
+	}
+	export interface Completion {
+	    server: string;
+	    kind: string;
+	    name: string;
+	    argument: string;
+	    value: string;
 	    arguments: string;
 	}
 	export interface Edit {
@@ -203,6 +243,10 @@ export namespace core {
 	    path?: string;
 	    base64?: boolean;
 	    filter?: string;
+	}
+	export interface Subscription {
+	    uri: string;
+	    updates: number;
 	}
 
 }
@@ -232,6 +276,18 @@ export namespace document {
 	    rows: Row[];
 	}
 	
+
+}
+
+export namespace platform {
+	
+	export interface Link {
+	    before: string;
+	    domain: string;
+	    after: string;
+	    warning: string;
+	    openable: boolean;
+	}
 
 }
 
@@ -291,6 +347,8 @@ export namespace store {
 	export interface FrameFilter {
 	    callId: number;
 	    server: string;
+	    kinds?: string[];
+	    search?: string;
 	    from: number;
 	    count: number;
 	}
@@ -309,6 +367,11 @@ export namespace wire {
 	export interface Progress {
 	    progress: number;
 	    total: number;
+	    message: string;
+	}
+	export interface Task {
+	    id: string;
+	    status: string;
 	    message: string;
 	}
 

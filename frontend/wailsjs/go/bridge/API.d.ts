@@ -19,6 +19,8 @@ export function CancelCall(arg1:number):Promise<void>;
 
 export function Catalog(arg1:string):Promise<bridge.Catalog>;
 
+export function Complete(arg1:core.Completion):Promise<Array<string>>;
+
 export function Connect(arg1:string):Promise<void>;
 
 export function CopyText(arg1:string):Promise<void>;
@@ -51,7 +53,11 @@ export function Questions():Promise<Array<bridge.Question>>;
 
 export function Ready():Promise<void>;
 
+export function Recompose(arg1:number):Promise<core.CallRequest>;
+
 export function RemoveServer(arg1:string):Promise<void>;
+
+export function ResourceURI(arg1:core.CallRequest):Promise<string>;
 
 export function RestoreServer(arg1:string):Promise<void>;
 

@@ -26,6 +26,10 @@ export function Catalog(arg1) {
   return window['go']['bridge']['API']['Catalog'](arg1);
 }
 
+export function Complete(arg1) {
+  return window['go']['bridge']['API']['Complete'](arg1);
+}
+
 export function Connect(arg1) {
   return window['go']['bridge']['API']['Connect'](arg1);
 }
@@ -90,8 +94,16 @@ export function Ready() {
   return window['go']['bridge']['API']['Ready']();
 }
 
+export function Recompose(arg1) {
+  return window['go']['bridge']['API']['Recompose'](arg1);
+}
+
 export function RemoveServer(arg1) {
   return window['go']['bridge']['API']['RemoveServer'](arg1);
+}
+
+export function ResourceURI(arg1) {
+  return window['go']['bridge']['API']['ResourceURI'](arg1);
 }
 
 export function RestoreServer(arg1) {

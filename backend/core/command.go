@@ -1,0 +1,49 @@
+package core
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"patchbay/backend/config"
+	"patchbay/backend/registry"
+	"patchbay/backend/wire"
+)
+
+// Command returns the command line that makes the same call. Secrets that are
+// known appear as masks.
+func (c *Core) Command(request CallRequest) string {
+	mask := c.peer(request.Server).masker.Mask
+	verb, operands := "send", []string{request.Server, request.Method, wire.OneLine(request.Arguments)}
+	var options []string
+	switch {
+	case request.Method == RawMethod:
+		options, operands = []string{"--raw"}, []string{request.Server, request.Arguments}
+	case request.composed():
+		operands = slices.DeleteFunc(operands, func(operand string) bool { return operand == "" })
+	case request.kind() == registry.Tool || request.kind() == registry.Prompt:
+		verb, operands = map[string]string{wire.CallTool: "call", wire.GetPrompt: "prompt"}[request.Method], []string{request.Server, request.Name}
+		if arguments := wire.OneLine(request.Arguments); arguments != "" && arguments != "{}" {
+			options = []string{"--args", arguments}
+		}
+	default:
+		uri, _ := request.URI()
+		if verb, operands = "read", []string{request.Server, cmp.Or(uri, request.Name)}; request.Method == wire.Subscribe {
+			options = []string{"--watch"}
+		}
+	}
+	if request.Meta != "" {
+		options = append(options, "--meta", wire.OneLine(request.Meta))
+	}
+	if request.AsTask {
+		options = append(options, "--task")
+	}
+	words := slices.Concat([]string{"patchbay", verb}, operands, options)
+	if strings.HasPrefix(operands[1], "-") {
+		words = slices.Concat([]string{"patchbay", verb}, options, []string{"--"}, operands)
+	}
+	for i, word := range words {
+		words[i] = mask(word)
+	}
+	return config.JoinWords(words)
+}

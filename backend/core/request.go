@@ -1,0 +1,162 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/registry"
+	"patchbay/backend/session"
+	"patchbay/backend/store"
+	"patchbay/backend/wire"
+)
+
+// RawMethod sends a CallRequest's Arguments as the whole frame, valid or not.
+const RawMethod = session.Raw
+
+// CallRequest is a call to make. With a Name it acts on a tool, a prompt, a
+// resource or a template, whose variables are its Arguments. With none it is
+// composed: any method, with Arguments as its params.
+type CallRequest struct {
+	Server    string `json:"server"`
+	Method    string `json:"method"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`        // JSON, sent as it is written
+	Meta      string `json:"meta,omitempty"`   // a JSON object for _meta
+	AsTask    bool   `json:"asTask,omitempty"` // for a tool that may run as a task
+}
+
+var namedMethods = []string{wire.CallTool, wire.GetPrompt, wire.ReadResource, wire.Subscribe, wire.Unsubscribe}
+
+func (r *CallRequest) composed() bool { return r.Name == "" }
+
+// kind is that of the definition which the request acts on.
+func (r *CallRequest) kind() registry.Kind {
+	switch {
+	case r.Method == wire.CallTool:
+		return registry.Tool
+	case r.Method == wire.GetPrompt:
+		return registry.Prompt
+	case strings.Contains(r.Name, "{"):
+		return registry.Template
+	}
+	return registry.Resource
+}
+
+// check refuses what cannot be sent, and fills in what is left blank.
+func (r *CallRequest) check() error {
+	if r.Method == RawMethod && r.composed() {
+		if r.Arguments == "" {
+			return invalid("there is no text to send")
+		}
+		return nil
+	}
+	if r.Method == "" || !r.composed() && !slices.Contains(namedMethods, r.Method) {
+		return invalid("a call needs a method, and only these take a name: %s", strings.Join(namedMethods, ", "))
+	}
+	if r.Meta = strings.TrimSpace(r.Meta); r.Meta != "" && (wire.CheckJSON(r.Meta) != nil || r.Meta[0] != '{') {
+		return invalid("_meta must be a JSON object")
+	}
+	if strings.TrimSpace(r.Arguments) == "" {
+		if r.Arguments = ""; !r.composed() {
+			r.Arguments = "{}"
+		}
+	} else if err := wire.CheckJSON(r.Arguments); err != nil {
+		return invalid("the arguments are %w", err)
+	}
+	_, err := r.URI()
+	return err
+}
+
+// URI returns the resource that the request names, with a template filled in.
+func (r *CallRequest) URI() (string, error) {
+	if r.kind() != registry.Template {
+		return r.Name, nil
+	}
+	uri, err := registry.Expand(r.Name, r.Arguments)
+	if err != nil {
+		return "", invalid("%w", err)
+	}
+	return uri, nil
+}
+
+func (r *CallRequest) params() (params string, err error) {
+	switch {
+	case r.Method == RawMethod:
+		return r.Arguments, nil
+	case r.composed():
+		params = r.Arguments
+	case r.kind() == registry.Tool || r.kind() == registry.Prompt:
+		params = wire.Object("name", wire.Quote(r.Name), "arguments", r.Arguments)
+	default:
+		var uri string
+		uri, err = r.URI()
+		params = wire.Object("uri", wire.Quote(uri))
+	}
+	if r.Meta != "" {
+		params = wire.Set(cmp.Or(params, "{}"), "_meta", r.Meta)
+	}
+	return wire.OneLine(params), err
+}
+
+// prepareCall builds the request and records its arguments, which needs the
+// session: its secrets and the tool's schema say what to mask.
+func (c *Core) prepareCall(ctx context.Context, s *session.Session, running *Running, request CallRequest) (session.Request, error) {
+	prepared := session.Request{CallID: running.ID, Method: request.Method, Composed: request.composed(), AsTask: request.AsTask}
+	schemaText := ""
+	if request.Method == wire.CallTool {
+		// A list that cannot be had is no reason not to call.
+		list, _ := s.List(ctx, registry.Tool)
+		prepared.Tool = list.Find(cmp.Or(request.Name, gjson.Get(request.Arguments, "name").Str))
+	}
+	if tool := prepared.Tool; tool != nil && !request.composed() {
+		if tool.Rejected {
+			return prepared, wire.Failf(wire.StageDiscovery, "the tool is rejected: %s", tool.BadHeader).
+				WithHint("Correct the tool's schema. To call it regardless, use the composer or `patchbay send`.")
+		}
+		schemaText, prepared.AsTask = tool.InputSchema, request.AsTask || tool.TaskSupport == "required"
+	}
+	unmasked := request
+	var err error
+	for _, text := range []*string{&unmasked.Name, &unmasked.Arguments, &unmasked.Meta} {
+		if *text, err = running.peer.masker.Unmask(*text); err != nil {
+			return prepared, wire.AsFailure(err, wire.StageSettings)
+		}
+	}
+	if prepared.Params, err = unmasked.params(); err != nil {
+		return prepared, err
+	}
+	return prepared, c.recordArguments(running, request, schemaText)
+}
+
+func (c *Core) recordArguments(running *Running, request CallRequest, schemaText string) error {
+	p := running.peer
+	p.learn(request.Arguments, schemaText)
+	p.learn(request.Meta, "")
+	return c.unlessUnrecorded(func() error {
+		return c.store.SetArguments(running.ID, p.masker.Mask(request.Name), p.masker.Mask(request.Arguments), p.masker.Mask(request.Meta))
+	})
+}
+
+// Recompose returns a logged frame as a composed request, without the parts
+// that Patchbay adds to each one. Its Server is left empty.
+func (c *Core) Recompose(frameID int64) (CallRequest, error) {
+	frame, err := c.frame(frameID)
+	messages, _ := wire.Parse(frame.Body)
+	if len(messages) != 1 || messages[0].Method == "" {
+		return CallRequest{Method: RawMethod, Arguments: frame.Body}, err
+	}
+	return CallRequest{Method: messages[0].Method, Arguments: session.WithoutOurMeta(messages[0].Params)}, nil
+}
+
+func (c *Core) frame(id int64) (wire.Frame, error) {
+	frame, err := c.store.Frame(id)
+	if errors.Is(err, store.ErrNotFound) {
+		err = notFound("that frame is no longer kept")
+	}
+	return frame, err
+}

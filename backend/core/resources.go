@@ -1,0 +1,108 @@
+package core
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/config"
+	"patchbay/backend/registry"
+	"patchbay/backend/session"
+	"patchbay/backend/wire"
+)
+
+// Subscription is a resource that is followed. Start one with a call to
+// wire.Subscribe; it lasts until wire.Unsubscribe or Disconnect.
+type Subscription struct {
+	URI     string `json:"uri"`
+	Updates int    `json:"updates"` // grows with each change that the server announces
+}
+
+func (p *peer) subscriptions() (all []Subscription) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, uri := range p.link.Subscriptions.URIs() {
+		all = append(all, Subscription{URI: uri, Updates: p.updates[uri]})
+	}
+	return all
+}
+
+// updated takes a change of a resource, which may lie within the one followed.
+func (p *peer) updated(uri string) {
+	p.mu.Lock()
+	for _, followed := range p.link.Subscriptions.URIs() {
+		if uri == followed || strings.HasPrefix(uri, strings.TrimSuffix(followed, "/")+"/") {
+			p.updates[followed]++
+		}
+	}
+	p.mu.Unlock()
+	p.changed()
+}
+
+func (p *peer) changed() {
+	p.mu.Lock()
+	close(p.news)
+	p.news = make(chan struct{})
+	p.mu.Unlock()
+	p.core.events.publish(ServersChanged, 0)
+}
+
+// NextUpdate waits until a followed resource has had more than seen updates,
+// and returns how many. It fails if the connection does.
+func (c *Core) NextUpdate(ctx context.Context, server, uri string, seen int) (int, error) {
+	p := c.peer(server)
+	for {
+		p.mu.Lock()
+		updates, news := p.updates[uri], p.news
+		p.mu.Unlock()
+		if updates > seen {
+			return updates, nil
+		}
+		if failure := p.link.State().Failure; failure != nil {
+			return seen, p.explain(failure, wire.StageCall)
+		}
+		select {
+		case <-news:
+		case <-ctx.Done():
+			return seen, context.Cause(ctx)
+		}
+	}
+}
+
+// Completion asks for values of one argument of a prompt or a template.
+type Completion struct {
+	Server    string        `json:"server"`
+	Kind      registry.Kind `json:"kind" ts_type:"string"`
+	Name      string        `json:"name"`
+	Argument  string        `json:"argument"`
+	Value     string        `json:"value"`     // what has been typed of it
+	Arguments string        `json:"arguments"` // the draft, whose other values narrow the choice
+}
+
+// Complete returns the server's suggestions. It is no call: the wire log has
+// it, and the history is spared an entry for each key.
+func (c *Core) Complete(ctx context.Context, request Completion) (values []string, err error) {
+	p, err := c.knownPeer(request.Server)
+	if err != nil {
+		return nil, err
+	}
+	var earlier []string
+	for name, value := range gjson.Parse(request.Arguments).ForEach {
+		if name.Str != request.Argument && value.Str != "" {
+			earlier = append(earlier, name.Str, wire.Quote(value.Str))
+		}
+	}
+	if config.CredentialName(request.Argument) {
+		return nil, nil // or each start of it would be logged
+	}
+	p.learn(request.Arguments, "")
+	err = p.link.With(ctx, func(s *session.Session) (err error) {
+		values, err = s.Complete(ctx, request.Kind, request.Name, request.Argument, request.Value, wire.Object(earlier...))
+		return err
+	})
+	if err != nil {
+		return nil, p.explain(err, wire.StageCall)
+	}
+	return values, nil
+}

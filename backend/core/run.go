@@ -1,0 +1,94 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"patchbay/backend/session"
+	"patchbay/backend/wire"
+)
+
+// mostKept bounds the finished calls whose unmasked results stay in memory.
+const mostKept = 50
+
+func (c *Core) run(ctx context.Context, running *Running, request CallRequest, turn *session.Turn) {
+	defer close(running.done)
+	defer turn.Leave()
+	defer running.cancel()
+	var reply *wire.Reply
+	var sent time.Time
+	err := turn.Wait(ctx)
+	if err == nil {
+		err = c.unlessUnrecorded(func() error { return c.store.MarkRunning(running.ID) })
+		running.update(func(result *Result) { result.Outcome = wire.Running })
+	}
+	if err == nil {
+		err = running.peer.link.With(ctx, func(s *session.Session) error {
+			prepared, err := c.prepareCall(ctx, s, running, request)
+			prepared.OnTask = func(task wire.Task) {
+				turn.Leave()
+				running.update(func(result *Result) { result.Task = &task })
+			}
+			if err == nil {
+				sent = time.Now()
+				reply, err = s.Do(ctx, prepared)
+			}
+			return err
+		})
+	}
+	result := running.snapshot()
+	if sent.IsZero() {
+		running.err = c.recordArguments(running, request, running.peer.knownSchema(request.kind(), request.Name))
+	} else {
+		result.Duration = time.Since(sent)
+	}
+	result.Progress, result.Task, result.Reply = nil, nil, reply
+	refusal, _ := errors.AsType[*session.Refusal](err)
+	switch {
+	case err == nil:
+		if result.Outcome = reply.Outcome(); reply != nil {
+			result.Size = len(reply.Value.Raw)
+		}
+	case errors.Is(err, context.Canceled), errors.Is(err, session.ErrClosed), refusal != nil && refusal.ByUser:
+		result.Outcome = wire.Cancelled
+	default:
+		result.Outcome, result.Failure = wire.Failed, running.peer.explain(err, wire.StageCall)
+	}
+	c.finish(running, result)
+}
+
+func (c *Core) unlessUnrecorded(write func() error) error {
+	if c.options.NoHistory {
+		return nil
+	}
+	if err := write(); err != nil {
+		return fmt.Errorf("the call could not be recorded: %w", err)
+	}
+	return nil
+}
+
+// finish stores the end of a call before anyone is told of it.
+func (c *Core) finish(running *Running, result Result) {
+	running.err = cmp.Or(c.unlessUnrecorded(func() error { return c.journal.Finish(result.Call, result.Reply) }), running.err)
+	// The store's copy serves, unless it is masked or missing.
+	keep := c.options.Desktop && (running.err != nil ||
+		result.Reply != nil && running.peer.masker.Mask(result.Reply.Frame.Body) != result.Reply.Frame.Body)
+	if running.err != nil && result.Failure == nil && c.options.Desktop {
+		result.Failure = wire.AsFailure(running.err, wire.StageCall)
+	}
+	c.mu.Lock()
+	if !keep {
+		delete(c.calls, running.ID)
+	} else if c.kept = append(c.kept, running.ID); len(c.kept) > mostKept {
+		delete(c.calls, c.kept[0])
+		c.kept = c.kept[1:]
+	}
+	c.mu.Unlock()
+	running.update(func(current *Result) { *current = result })
+	if result.Method == wire.Subscribe || result.Method == wire.Unsubscribe {
+		running.peer.changed()
+	}
+}

@@ -1,0 +1,36 @@
+package session
+
+import (
+	"context"
+
+	"patchbay/backend/registry"
+	"patchbay/backend/wire"
+)
+
+// Complete returns the server's suggestions for an argument of a prompt or a
+// template. earlier is a JSON object of the arguments already given.
+func (s *Session) Complete(ctx context.Context, kind registry.Kind, name, argument, value, earlier string) ([]string, error) {
+	// The capability is younger than the method.
+	if s.speaks(wire.Revision20250326) && !s.Info().Capabilities.Get("completions").Exists() {
+		return nil, nil
+	}
+	reference := wire.Object("type", `"ref/prompt"`, "name", wire.Quote(name))
+	if kind == registry.Template {
+		reference = wire.Object("type", `"ref/resource"`, "uri", wire.Quote(name))
+	}
+	params := wire.Object("ref", reference, "argument", wire.Object("name", wire.Quote(argument), "value", wire.Quote(value)))
+	if s.speaks(wire.Revision20250618) && earlier != "{}" {
+		params = wire.Set(params, "context", wire.Object("arguments", earlier))
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.setup.Server.CallTimeout())
+	defer cancel()
+	reply, err := s.request(ctx, nil, "completion/complete", params)
+	if err != nil || reply.IsError { // the wire log shows the error; typing goes on
+		return nil, err
+	}
+	var values []string
+	for _, suggestion := range reply.Value.Get("completion.values").Array() {
+		values = append(values, suggestion.String())
+	}
+	return values, nil
+}

@@ -1,0 +1,64 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"patchbay/backend/transport"
+	"patchbay/backend/wire"
+)
+
+// Raw is the Method of a Request whose Params are sent as the whole frame,
+// whatever they hold.
+const Raw = "raw"
+
+// rawPatience is how long text that is no request waits for a complaint.
+const rawPatience = 2 * time.Second
+
+var errNoComplaint = errors.New("no reply")
+
+// sendUnanswered sends a message that is due no reply.
+func (s *Session) sendUnanswered(current *call, frame *wire.Frame) error {
+	select {
+	case err := <-s.send(current.ctx, current, frame, transport.Message{Header: s.headers(nil, frame.Method, ""), Tap: tap{s, current, nil}}):
+		return s.sendFailed(err)
+	case <-current.ctx.Done():
+		return context.Cause(current.ctx)
+	}
+}
+
+func isNotification(method string) bool { return strings.HasPrefix(method, "notifications/") }
+
+// sendRaw sends text as it is and returns the reply that it draws, if any; of
+// a batch, the reply to its last request.
+func (s *Session) sendRaw(current *call, text string) (*wire.Reply, error) {
+	messages, _ := wire.Parse(text)
+	frame := &wire.Frame{Kind: wire.Stray, Body: text}
+	var requests []*exchange
+	params := ""
+	for _, message := range messages {
+		if message.Kind == wire.Request {
+			requests = append(requests, newExchange(current, message.ID.Raw, message.Method))
+		}
+		if message.Kind == wire.Request || len(requests) == 0 {
+			frame.Kind, frame.Method, frame.RPCID, params = message.Kind, message.Method, message.ID.Raw, message.Params.Raw
+		}
+	}
+	if len(requests) > 0 {
+		return s.exchange(current.ctx, frame, params, requests...)
+	}
+	if len(messages) > 0 {
+		return nil, s.sendUnanswered(current, frame)
+	}
+	ctx, cancel := context.WithTimeoutCause(current.ctx, rawPatience, errNoComplaint)
+	defer cancel()
+	reply, err := s.exchange(ctx, frame, "", newExchange(current, cmp.Or(wire.Peek(text).ID.Raw, "null"), ""))
+	if errors.Is(err, errNoComplaint) || err != nil && wire.AsFailure(err, "").Status/100 == 2 {
+		s.log(current, wire.Note, "The server did not reply to this text.")
+		return nil, nil
+	}
+	return reply, err
+}

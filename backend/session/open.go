@@ -1,0 +1,96 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+
+	"patchbay/backend/config"
+	"patchbay/backend/registry"
+	"patchbay/backend/transport"
+	"patchbay/backend/wire"
+)
+
+// open connects and shakes hands, within the server's connect timeout.
+func open(ctx context.Context, setup Setup) (*Session, error) {
+	limit := setup.Server.ConnectTimeout()
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, timedOut(wire.StageHandshake, "the handshake", limit))
+	defer cancel()
+	note := func(text string) { setup.Record(wire.Text("", wire.Note, text)) }
+	s, err := attempt(ctx, setup)
+	switch {
+	case errors.Is(err, errProbeHarmed):
+		note("Starting the server again, with `initialize` first")
+		setup.SkipProbe = true
+		s, err = attempt(ctx, setup)
+	case wrongTransport(err):
+		setup.Server.Transport = map[config.Transport]config.Transport{config.HTTP: config.SSE, config.SSE: config.HTTP}[setup.Server.Transport]
+		note("Trying the other HTTP transport (" + string(setup.Server.Transport) + "), since " + err.Error())
+		first := err
+		// If that is not the server's either, the first failure says more.
+		if s, err = attempt(ctx, setup); err != nil && wire.AsFailure(err, "").Stage == wire.StageHTTP {
+			err = first
+		}
+	}
+	setup.Opened(err == nil && setup.SkipProbe && !s.modern())
+	if err != nil && !errors.Is(err, context.Canceled) {
+		failure := wire.AsFailure(err, wire.StageHandshake)
+		note("Could not connect (" + string(failure.Stage) + "): " + failure.Message)
+		return nil, failure
+	}
+	return s, err
+}
+
+// wrongTransport reports whether a URL answered as a server of the other HTTP
+// transport would.
+func wrongTransport(err error) bool {
+	failure, ok := errors.AsType[*wire.Failure](err)
+	return ok && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, failure.Status)
+}
+
+func attempt(ctx context.Context, setup Setup) (*Session, error) {
+	s := newSession(setup)
+	err := s.dial(ctx)
+	if err == nil {
+		err = s.handshake(ctx)
+	}
+	if err == nil {
+		s.resubscribe()
+		for _, kind := range registry.Kinds {
+			if setup.ListAll {
+				s.fetchOnce(kind)
+			}
+		}
+		return s, nil
+	}
+	died := s.life.Err() != nil
+	s.close()
+	failure, isFailure := errors.AsType[*wire.Failure](err)
+	if child, isChild := s.conn.(*transport.Stdio); isFailure && isChild {
+		if failure.Evidence = child.Stderr(); died && failure.Stage == "" {
+			failure.Stage = wire.StageStart
+		}
+	}
+	return nil, err
+}
+
+func (s *Session) dial(ctx context.Context) error {
+	// The server may speak at once, and an answer needs the connection.
+	defer close(s.dialed)
+	server, listener := s.setup.Server, tap{s: s}
+	var conn transport.Conn
+	var err error
+	switch server.Transport {
+	case config.Stdio:
+		conn, err = transport.StartStdio(server, s.setup.Paths, listener)
+	case config.SSE:
+		conn, err = transport.OpenSSE(ctx, server, listener)
+	default:
+		conn, err = transport.NewStreamable(server, listener)
+	}
+	if err == nil {
+		s.conn = conn
+	}
+	return err
+}

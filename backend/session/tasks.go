@@ -1,0 +1,144 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/wire"
+)
+
+const (
+	defaultPoll  = time.Second
+	shortestPoll = 20 * time.Millisecond
+)
+
+// taskOf returns the task that a reply has made in place of a result.
+func (s *Session) taskOf(reply *wire.Reply, params string) (task gjson.Result, ok bool) {
+	switch {
+	case reply.IsError:
+	case s.modern():
+		task, ok = reply.Value, reply.Value.Get("resultType").Str == "task"
+	case s.speaks(wire.Revision20251125) && gjson.Get(params, "task").Exists():
+		task = reply.Value.Get("task")
+		ok = task.Get("taskId").Exists()
+	}
+	return task, ok
+}
+
+// outcome is a reply or why there is none.
+type outcome struct {
+	reply *wire.Reply
+	err   error
+}
+
+// follow polls a task to its end and returns its final result.
+func (s *Session) follow(current *call, task gjson.Result) (*wire.Reply, error) {
+	id := task.Get("taskId")
+	params := wire.Object("taskId", id.Raw)
+	s.mu.Lock()
+	current.taskID = id.String()
+	s.mu.Unlock()
+	reply, err := s.poll(current, task, params)
+	if err != nil && s.life.Err() == nil && current.ctx.Err() != nil {
+		s.requestBriefly(current, "tasks/cancel", params)
+	}
+	return reply, err
+}
+
+func (s *Session) poll(current *call, task gjson.Result, params string) (*wire.Reply, error) {
+	ended := make(chan outcome, 1)
+	asked := map[string]func(){} // the requests for input that have been put, and how to take each back
+	var latest *wire.Reply
+	for awaiting := false; ; {
+		status := task.Get("status").Str
+		current.onTask(wire.Task{ID: current.taskID, Status: status, Message: task.Get("statusMessage").String()})
+		over := status == "completed" || status == "failed" || status == "cancelled"
+		wait := max(time.Duration(cmp.Or(task.Get("pollIntervalMs").Int(), task.Get("pollInterval").Int(), defaultPoll.Milliseconds()))*time.Millisecond, shortestPoll)
+		switch {
+		case status == "cancelled":
+			return nil, wire.Failf(wire.StageCall, "the server cancelled the task. %s", task.Get("statusMessage").String())
+		case s.modern() && over && latest != nil:
+			return finalOf(latest)
+		case s.modern() && over:
+			wait = 0 // only `tasks/get` carries the result
+		case s.modern():
+			s.supply(current, task.Get("inputRequests"), params, asked, ended)
+		case (over || status == "input_required") && !awaiting:
+			// Before 2026 a task's questions arrive while `tasks/result` is waiting.
+			awaiting = s.spawn(func() {
+				reply, err := s.request(current.ctx, current, "tasks/result", params)
+				ended <- outcome{reply, err}
+			})
+		}
+		var tick <-chan time.Time
+		if !over || !awaiting {
+			tick = time.After(min(wait, s.setup.Server.CallTimeout()/2))
+		}
+		select {
+		case end := <-ended:
+			return end.reply, end.err
+		case <-current.ctx.Done():
+			return nil, context.Cause(current.ctx)
+		case <-current.nudge:
+		case <-tick:
+		}
+		var err error
+		if latest, err = s.request(current.ctx, current, "tasks/get", params); err != nil || latest.IsError {
+			return latest, err
+		}
+		task = latest.Value
+		current.clock.reset() // a task that answers is alive
+	}
+}
+
+// finalOf takes the result or error out of a 2026 task that is over.
+func finalOf(task *wire.Reply) (*wire.Reply, error) {
+	for _, member := range []string{"error", "result"} {
+		if value := task.Value.Get(member); value.Type != gjson.Null {
+			return &wire.Reply{Frame: task.Frame, Path: task.Path + "." + member, Value: value, IsError: member == "error"}, nil
+		}
+	}
+	return nil, wire.Failf(wire.StageCall, "the task is %s, but has neither a result nor an error. %s",
+		task.Value.Get("status").Str, task.Value.Get("statusMessage").String())
+}
+
+// supply puts each of a 2026 task's requests for input once, and sends each
+// answer as it comes. One that the task no longer lists is taken back.
+func (s *Session) supply(current *call, requests gjson.Result, params string, asked map[string]func(), ended chan<- outcome) {
+	listed := requests.Map()
+	for key, takeBack := range asked {
+		if !listed[key].Exists() {
+			takeBack()
+		}
+	}
+	for key, request := range requests.ForEach {
+		if asked[key.Str] != nil {
+			continue
+		}
+		ctx, takeBack := context.WithCancel(current.ctx)
+		asked[key.Str] = takeBack
+		wait := s.put(ctx, current, Question{Method: request.Get("method").Str, Params: request.Get("params"), Confirms: true})
+		s.settleLater(wait, func(answer Answer, err error) {
+			var reply *wire.Reply
+			if err = cmp.Or(err, answer.refusal()); err == nil {
+				responses := wire.Object(key.Str, answer.Result)
+				reply, err = s.request(current.ctx, current, "tasks/update", wire.Set(params, "inputResponses", responses))
+			}
+			switch {
+			case ctx.Err() != nil:
+			case err != nil:
+				current.abort(err)
+			case reply.IsError:
+				select {
+				case ended <- outcome{reply: reply}:
+				default:
+				}
+			default:
+				current.poke()
+			}
+		})
+	}
+}

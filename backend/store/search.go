@@ -1,0 +1,45 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"sync"
+)
+
+// searched remembers which files hold the latest query. A file never changes,
+// and a live log asks again with each new frame.
+type searched struct {
+	mu    sync.Mutex
+	query string
+	holds map[string]bool
+}
+
+// filesHolding returns, as a JSON array, the large bodies of the matching
+// frames that hold query.
+func (s *Store) filesHolding(query string, where conditions) (string, error) {
+	where.addIf(true, "file IS NOT NULL")
+	files, err := all(s.reader, column[string], "SELECT DISTINCT file FROM frames"+where.sql, where.args...)
+	if err != nil {
+		return "", err
+	}
+	s.searched.mu.Lock()
+	defer s.searched.mu.Unlock()
+	if s.searched.query != query {
+		s.searched.query, s.searched.holds = query, map[string]bool{}
+	}
+	var holding []string
+	for _, file := range files {
+		holds, known := s.searched.holds[file]
+		if !known {
+			body, _ := os.ReadFile(s.bodyPath(file)) // one that was just dropped holds nothing
+			holds = bytes.Contains(bytes.ToLower(body), bytes.ToLower([]byte(query)))
+			s.searched.holds[file] = holds
+		}
+		if holds {
+			holding = append(holding, file)
+		}
+	}
+	encoded, err := json.Marshal(holding)
+	return string(encoded), err
+}

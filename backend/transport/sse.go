@@ -1,0 +1,115 @@
+package transport
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"net/url"
+	"sync"
+
+	"patchbay/backend/config"
+	"patchbay/backend/wire"
+)
+
+// SSE is the HTTP+SSE transport of 2024-11-05: one event stream for all that
+// the server sends, and a POST for each of our messages.
+type SSE struct {
+	*client
+	endpoint string
+	life     context.Context
+	end      context.CancelFunc
+	work     sync.WaitGroup
+}
+
+// OpenSSE opens the stream and waits for the address to post to.
+func OpenSSE(ctx context.Context, server config.Server, listener Listener) (*SSE, error) {
+	client, err := newClient(server)
+	if err != nil {
+		return nil, err
+	}
+	c := &SSE{client: client}
+	c.life, c.end = context.WithCancel(context.Background())
+	opened := make(chan error, 1)
+	c.work.Go(func() { c.read(listener, opened) })
+	select {
+	case err = <-opened:
+	case <-ctx.Done():
+		err = context.Cause(ctx)
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// read reports once on opened, and from then on to the listener.
+func (c *SSE) read(listener Listener, opened chan<- error) {
+	response, err := c.do(c.life, listener, http.MethodGet, c.server.URL, "", http.Header{"Accept": {"text/event-stream"}})
+	if err != nil {
+		opened <- err
+		return
+	}
+	defer func() { _ = response.Body.Close() }()
+	if !succeeded(response) || !isEventStream(response) {
+		body, _, _ := readBody(response, maxErrorBody)
+		opened <- refusal(response, body)
+		return
+	}
+	first, established := true, false
+	_, err = readEvents(response.Body, wire.MaxFrameBytes, &cursor{}, func(event event) {
+		deliver(listener, event)
+		if first && event.name == "endpoint" {
+			var err error
+			c.endpoint, err = endpointOf(response.Request.URL, event.data)
+			first, established = false, err == nil
+			opened <- err
+		}
+	})
+	failure := wire.Failf(wire.StageHTTP, "the server's event stream ended")
+	if err != nil {
+		failure.Message += ": " + err.Error()
+	}
+	if first {
+		failure.Message += " before it named an endpoint"
+		opened <- failure
+	} else if established && c.life.Err() == nil {
+		listener.Lost(failure.WithHint("The server may have restarted, or a proxy may close idle streams. The next call connects again."))
+	}
+}
+
+func endpointOf(stream *url.URL, named string) (string, error) {
+	endpoint, err := stream.Parse(named)
+	if err != nil || !sameOrigin(endpoint, stream) {
+		return "", wire.Failf(wire.StageHTTP, "the server wants messages posted to %q, which is not in its own origin", named).
+			WithHint("Credentials stay with the server's origin. Have it send a relative endpoint, or use its own host name in the URL.")
+	}
+	return endpoint.String(), nil
+}
+
+// Send posts a message; its reply comes on the stream.
+func (c *SSE) Send(_ context.Context, message Message) <-chan error {
+	result := make(chan error, 1)
+	go func() {
+		header := http.Header{"Content-Type": {"application/json"}}
+		maps.Copy(header, message.Header)
+		response, err := c.do(c.life, message.Tap, http.MethodPost, c.endpoint, message.Body, header)
+		if err == nil {
+			defer func() { _ = response.Body.Close() }()
+			if succeeded(response) {
+				_, _, _ = readBody(response, maxErrorBody) // "Accepted"
+			} else {
+				err = readAnswer(response, message)
+			}
+		}
+		result <- err
+	}()
+	return result
+}
+
+// Close ends the stream, and with it the session.
+func (c *SSE) Close() {
+	c.end()
+	c.work.Wait()
+	c.pool.CloseIdleConnections()
+}
