@@ -1,5 +1,7 @@
 import type { Pair, Server } from "@/api";
 
+const noTls: Server["tls"] = { caFile: "", certFile: "", keyFile: "", skipVerify: false };
+
 export const blankServer: Server = {
   name: "",
   transport: "stdio",
@@ -9,6 +11,10 @@ export const blankServer: Server = {
   cwd: "",
   url: "",
   headers: [],
+  protocol: "",
+  logLevel: "",
+  roots: [],
+  tls: noTls,
   connectTimeoutMs: 0,
   callTimeoutMs: 0,
   allowCleartext: false,
@@ -20,8 +26,9 @@ export const blankServer: Server = {
 export function tidy(server: Server): Server {
   const filled = (pairs: Pair[]) =>
     pairs.filter((pair) => pair.name || pair.value).map((pair) => ({ ...pair, name: pair.name.trim() }));
-  const common = { ...server, name: server.name.trim() };
-  return server.transport === "http"
+  const roots = server.roots.map((root) => root.trim()).filter(Boolean);
+  const common = { ...server, name: server.name.trim(), roots };
+  return server.transport !== "stdio"
     ? {
         ...common,
         url: server.url.trim(),
@@ -37,6 +44,7 @@ export function tidy(server: Server): Server {
         env: filled(server.env),
         url: "",
         headers: [],
+        tls: noTls,
         allowCleartext: false,
       };
 }
