@@ -24,7 +24,7 @@ func addSalesChart(server *mcp.Server) {
 	mcp.AddTool(server, &mcp.Tool{
 		Name:        "sales_chart",
 		Title:       "Chart the sales",
-		Description: "Draw the orders of recent weeks as a bar chart (a PNG image).",
+		Description: "Draw the orders of recent weeks as a bar chart (a PNG image), with a link to the figures.",
 		Annotations: readOnly(),
 		InputSchema: schema(`{"type": "object", "properties": {
 			"weeks": {"type": "integer", "minimum": 2, "maximum": 12, "default": 12}
@@ -32,7 +32,7 @@ func addSalesChart(server *mcp.Server) {
 	}, salesChart)
 }
 
-func salesChart(_ context.Context, _ *mcp.CallToolRequest, in period) (*mcp.CallToolResult, any, error) {
+func salesChart(_ context.Context, req *mcp.CallToolRequest, in period) (*mcp.CallToolResult, any, error) {
 	sales := weeklySales[len(weeklySales)-in.Weeks:]
 	var picture bytes.Buffer
 	if err := png.Encode(&picture, barChart(sales)); err != nil {

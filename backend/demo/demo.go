@@ -1,6 +1,6 @@
-// Package demo is the built-in MCP server: a small tea shop whose tools
-// between them use each part of a tool call. It keeps no state, so the same
-// call always gets the same answer.
+// Package demo is the built-in MCP server: a small tea shop whose tools,
+// resources and prompt between them use most of the protocol. It keeps no
+// state: only the kettle, which follows the clock, answers differently twice.
 package demo
 
 import (
@@ -23,13 +23,20 @@ func ServeStdio(ctx context.Context) error {
 // newServer builds the tools on demand: the package is linked into every
 // command, and must cost the others nothing at start-up.
 func newServer() *mcp.Server {
+	kettle := &kettle{}
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: "patchbay-demo", Title: "Demo tea shop", Version: "1.0.0"},
 		&mcp.ServerOptions{
 			Instructions: "A make-believe tea shop. Start with search_products to find a SKU, then order it. " +
 				"Nothing is stored, charged or shipped.",
+			CompletionHandler:  complete,
+			SubscribeHandler:   kettle.subscribe,
+			UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { return nil },
 		},
 	)
+	kettle.server = server
+	addResources(server)
+	addPrompts(server)
 	addSearchProducts(server)
 	addPlaceOrder(server)
 	addCancelOrder(server)
