@@ -21,6 +21,8 @@ type Window interface {
 	CopyText(text string) error
 	// AskWhereToSave returns "" when the user cancels.
 	AskWhereToSave(suggestedName string) (string, error)
+	// AskForPath has the user pick a file or a folder, and returns "" on Cancel.
+	AskForPath(title string, folder bool) (string, error)
 }
 
 // API has every method that the page may call.
@@ -78,6 +80,11 @@ func (a *API) OpenLink(address string) error { return platform.OpenURL(address) 
 
 // CopyText puts text on the clipboard.
 func (a *API) CopyText(text string) error { return a.window.CopyText(text) }
+
+// ChoosePath opens the system's picker for a file or a folder. Cancel gives "".
+func (a *API) ChoosePath(title string, folder bool) (string, error) {
+	return a.window.AskForPath(title, folder)
+}
 
 // Layout returns what SaveLayout last stored, or "{}".
 func (a *API) Layout() (string, error) { return a.core.Layout() }

@@ -104,6 +104,12 @@ func (a *API) RevealSecret(server, mask string) (_ string, err error) {
 	return a.core.Reveal(a.ctx, server, mask)
 }
 
+// HasPassphrase reports whether Unlock checks a passphrase, or sets a new one.
+func (a *API) HasPassphrase() (_ bool, err error) {
+	defer guard(&err)
+	return a.core.HasPassphrase()
+}
+
 // Unlock takes the passphrase.
 func (a *API) Unlock(passphrase string) (err error) {
 	defer guard(&err)

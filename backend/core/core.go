@@ -27,6 +27,8 @@ type Options struct {
 	Ask Asker
 	// OnFrame sees every frame as it passes, unmasked. It must not block for long.
 	OnFrame func(wire.Frame)
+	// OnTask sees each status of a call that has become a task.
+	OnTask func(wire.Task)
 }
 
 // Core is an open data folder and the sessions of one process.
@@ -96,6 +98,9 @@ func (c *Core) Warm() { c.environment.LoginPath() }
 
 // Unlock takes the passphrase that seals secrets where there is no keyring.
 func (c *Core) Unlock(passphrase string) error { return c.vault.Unlock(passphrase) }
+
+// HasPassphrase reports whether the store's passphrase has been chosen.
+func (c *Core) HasPassphrase() (bool, error) { return c.vault.HasPassphrase() }
 
 func (c *Core) passphrase(isNew bool) (string, error) {
 	if given := os.Getenv("PATCHBAY_PASSPHRASE"); given != "" || c.options.Passphrase == nil {

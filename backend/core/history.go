@@ -57,3 +57,13 @@ func (c *Core) CallFrames(id int64) ([]wire.Frame, error) { return c.store.CallF
 func (c *Core) FrameRows(filter FrameFilter) (rows []FrameRow, total int, err error) {
 	return c.store.FrameRows(filter)
 }
+
+// Counterpart returns the id of a logged request's reply or of a logged
+// reply's request, and 0 when the log holds none.
+func (c *Core) Counterpart(frameID int64) (int64, error) {
+	frame, err := c.store.Counterpart(frameID)
+	if errors.Is(err, store.ErrNotFound) {
+		return 0, nil
+	}
+	return frame.ID, err
+}

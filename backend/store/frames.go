@@ -24,6 +24,8 @@ type FrameFilter struct {
 	Server string      `json:"server"`
 	Kinds  []wire.Kind `json:"kinds,omitempty" ts_type:"string[]"` // empty for all
 	Search string      `json:"search,omitempty"`                   // text in the method or the body, in any ASCII case
+	ID     int64       `json:"id,omitempty"`                       // only this frame
+	Before int64       `json:"before,omitempty"`                   // only frames older than this one, which gives its position
 	From   int         `json:"from"`
 	Count  int         `json:"count"`
 }
@@ -65,6 +67,8 @@ func (s *Store) FrameRows(filter FrameFilter) (rows []FrameRow, total int, err e
 	var where conditions
 	where.addIf(filter.CallID != 0, "call_id = ? AND call_id != 0", filter.CallID)
 	where.addIf(filter.CallID == 0, "server = ?", filter.Server)
+	where.addIf(filter.ID != 0, "id = ?", filter.ID)
+	where.addIf(filter.Before != 0, "id < ?", filter.Before)
 	kinds, err := json.Marshal(filter.Kinds)
 	if err != nil {
 		return nil, 0, err
@@ -85,6 +89,28 @@ func (s *Store) FrameRows(filter FrameFilter) (rows []FrameRow, total int, err e
 		"SELECT "+frameColumns+" FROM frames"+where.sql+" ORDER BY id LIMIT ? OFFSET ?",
 		append(where.args, max(0, min(filter.Count, total-filter.From)), filter.From)...)
 	return rows, total, err
+}
+
+// Counterpart returns the reply to a request, or the request behind a reply.
+// Ids repeat from one connection to the next, so only the nearest frame of the
+// same exchange counts: a second request means that the first had no reply.
+func (s *Store) Counterpart(id int64) (FrameRow, error) {
+	var server string
+	frame, err := scanFrame(row(s.reader, "SELECT "+frameColumns+", server FROM frames WHERE id = ?", id), &server)
+	if err != nil {
+		return FrameRow{}, err
+	}
+	asks, nearest := frame.Kind == wire.Request, "id < ? ORDER BY id DESC"
+	if asks {
+		nearest = "id > ? ORDER BY id"
+	}
+	other, err := scanFrame(row(s.reader, "SELECT "+frameColumns+` FROM frames WHERE server = ? AND rpc_id = ? AND rpc_id != ''
+		AND kind IN ('request', 'result', 'error') AND (direction = ?) = ((kind = 'request') = ?) AND `+nearest+" LIMIT 1",
+		server, frame.RPCID, string(frame.Direction), asks, id))
+	if err == nil && asks == (other.Kind == wire.Request) {
+		return FrameRow{}, ErrNotFound
+	}
+	return other, err
 }
 
 // frameWriter inserts frames within one transaction.

@@ -3,6 +3,7 @@ package vault
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"golang.org/x/crypto/argon2"
 	"golang.org/x/crypto/chacha20poly1305"
@@ -18,6 +19,12 @@ func (v *Vault) Unlock(passphrase string) error {
 	v.passphrase = passphrase
 	_, err := v.passphraseKey()
 	return err
+}
+
+// HasPassphrase reports whether a passphrase has been chosen.
+func (v *Vault) HasPassphrase() (bool, error) {
+	keys, err := v.keys.Keys()
+	return slices.ContainsFunc(keys, func(key Key) bool { return key.Check != nil }), err
 }
 
 // passphraseKey returns the id of the passphrase's key, making it on first use.

@@ -53,6 +53,7 @@ export namespace bridge {
 	    readOnly?: boolean;
 	    destructive?: boolean;
 	    flagged?: boolean;
+	    rejected?: boolean;
 	}
 	export interface Catalog {
 	    entries: Entry[];
@@ -349,6 +350,8 @@ export namespace store {
 	    server: string;
 	    kinds?: string[];
 	    search?: string;
+	    id?: number;
+	    before?: number;
 	    from: number;
 	    count: number;
 	}

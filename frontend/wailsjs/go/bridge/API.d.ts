@@ -19,11 +19,15 @@ export function CancelCall(arg1:number):Promise<void>;
 
 export function Catalog(arg1:string):Promise<bridge.Catalog>;
 
+export function ChoosePath(arg1:string,arg2:boolean):Promise<string>;
+
 export function Complete(arg1:core.Completion):Promise<Array<string>>;
 
 export function Connect(arg1:string):Promise<void>;
 
 export function CopyText(arg1:string):Promise<void>;
+
+export function Counterpart(arg1:number):Promise<number>;
 
 export function Definition(arg1:string,arg2:string,arg3:string):Promise<bridge.Definition>;
 
@@ -38,6 +42,8 @@ export function Draft(arg1:string,arg2:string,arg3:string):Promise<string>;
 export function FindInDocument(arg1:core.Source,arg2:string):Promise<document.Matches>;
 
 export function Frames(arg1:store.FrameFilter):Promise<bridge.FramePage>;
+
+export function HasPassphrase():Promise<boolean>;
 
 export function History(arg1:store.Filter):Promise<Array<bridge.CallSummary>>;
 

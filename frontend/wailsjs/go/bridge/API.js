@@ -26,6 +26,10 @@ export function Catalog(arg1) {
   return window['go']['bridge']['API']['Catalog'](arg1);
 }
 
+export function ChoosePath(arg1, arg2) {
+  return window['go']['bridge']['API']['ChoosePath'](arg1, arg2);
+}
+
 export function Complete(arg1) {
   return window['go']['bridge']['API']['Complete'](arg1);
 }
@@ -36,6 +40,10 @@ export function Connect(arg1) {
 
 export function CopyText(arg1) {
   return window['go']['bridge']['API']['CopyText'](arg1);
+}
+
+export function Counterpart(arg1) {
+  return window['go']['bridge']['API']['Counterpart'](arg1);
 }
 
 export function Definition(arg1, arg2, arg3) {
@@ -64,6 +72,10 @@ export function FindInDocument(arg1, arg2) {
 
 export function Frames(arg1) {
   return window['go']['bridge']['API']['Frames'](arg1);
+}
+
+export function HasPassphrase() {
+  return window['go']['bridge']['API']['HasPassphrase']();
 }
 
 export function History(arg1) {
