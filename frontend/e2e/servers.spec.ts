@@ -116,7 +116,12 @@ test.describe("with no keyring and no passphrase", () => {
       await dialog.getByLabel("Passphrase", { exact: true }).fill(passphrase);
       await button("Unlock").click();
     };
-    await unlock("open sesame");
+    await dialog.getByLabel("Passphrase", { exact: true }).fill("open sesame");
+    await dialog.getByLabel("The same again").fill("open sesamy");
+    await button("Set passphrase").click();
+    await expect(dialog.getByRole("alert")).toHaveText("The two passphrases differ.");
+    await dialog.getByLabel("The same again").fill("open sesame");
+    await button("Set passphrase").click();
     await expect(overview.getByRole("status")).toHaveText("Connected");
 
     await app.restart();

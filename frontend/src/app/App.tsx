@@ -1,7 +1,8 @@
 import { useEffect } from "react";
 import { api } from "@/api";
 import { ServerDialogs } from "@/features/servers";
-import { Toaster, TooltipProvider, toastError } from "@/ui";
+import { showWireLog } from "@/state/layout";
+import { ShowWireLog, Toaster, TooltipProvider, toastError } from "@/ui";
 import { Frame } from "./Frame";
 import { Guard } from "./Guard";
 import { Help } from "./Help";
@@ -17,7 +18,9 @@ export function App() {
     <TooltipProvider delayDuration={400}>
       <div className="flex h-full flex-col">
         <Guard pane="window">
-          <Frame />
+          <ShowWireLog value={showWireLog}>
+            <Frame />
+          </ShowWireLog>
           <StatusBar />
           <Overlays />
         </Guard>

@@ -1,7 +1,8 @@
-import { useRef } from "react";
+import { type ReactNode, useRef } from "react";
 import { Group, type GroupProps, Panel } from "react-resizable-panels";
 import { HistoryPane, useHasHistory } from "@/features/history";
 import { FirstRun, Sidebar } from "@/features/servers";
+import { WireLog } from "@/features/wire";
 import { useLayout } from "@/state/layout";
 import { useServers } from "@/state/servers";
 import { useTabs } from "@/state/tabs";
@@ -11,32 +12,29 @@ import { Workspace } from "./Workspace";
 
 const sidePane = { minSize: 180, maxSize: "40%", groupResizeBehavior: "preserve-pixel-size" } as const;
 
+type Size = "sidebarWidth" | "historyWidth" | "wireHeight";
+
+/** A pane's size in pixels, and the props of its group that remember where the user drags it. */
+function useRemembered(size: Size, pane: string) {
+  const elementRef = useRef<HTMLDivElement>(null);
+  const onLayoutChanged: GroupProps["onLayoutChanged"] = (percents, { isUserInteraction }) => {
+    const whole = elementRef.current?.[size === "wireHeight" ? "offsetHeight" : "offsetWidth"];
+    const percent = percents[pane];
+    if (isUserInteraction && whole && percent)
+      useLayout.setState({ [size]: Math.round((percent / 100) * whole) });
+  };
+  return [useLayout((layout) => layout[size]), { elementRef, onLayoutChanged }] as const;
+}
+
 export function Frame() {
   const hasServers = useServers().length > 0;
-  const hasTabs = useTabs(({ tabs }) => tabs.length > 0);
-  // Calls from the terminal can fill the history before any server is saved.
-  const hasHistory = useHasHistory(!hasServers);
   const sidebar = useLayout((layout) => layout.sidebar) && hasServers;
-  const history = useLayout((layout) => layout.history) && (hasServers || hasHistory);
-  const sidebarWidth = useLayout((layout) => layout.sidebarWidth);
-  const historyWidth = useLayout((layout) => layout.historyWidth);
-
-  const group = useRef<HTMLDivElement>(null);
-  const remember: GroupProps["onLayoutChanged"] = (percents, { isUserInteraction }) => {
-    if (!isUserInteraction) return;
-    const pixels = (percent?: number) =>
-      percent && Math.round((percent / 100) * (group.current?.offsetWidth ?? 0));
-    useLayout.setState({
-      sidebarWidth: pixels(percents.sidebar) || sidebarWidth,
-      historyWidth: pixels(percents.history) || historyWidth,
-    });
-  };
-
+  const [width, group] = useRemembered("sidebarWidth", "sidebar");
   return (
-    <Group elementRef={group} onLayoutChanged={remember} className="min-h-0 flex-1">
+    <Group {...group} className="min-h-0 flex-1">
       {sidebar && (
         <>
-          <Panel id="sidebar" defaultSize={sidebarWidth} {...sidePane}>
+          <Panel id="sidebar" defaultSize={width} {...sidePane}>
             <aside aria-label="Sidebar" className="h-full bg-panel">
               <Guard pane="sidebar">
                 <Sidebar />
@@ -46,13 +44,55 @@ export function Frame() {
           <Divider label="Resize the sidebar" />
         </>
       )}
+      <Panel id="rest" minSize={520}>
+        <OverWireLog>
+          <Bench />
+        </OverWireLog>
+      </Panel>
+    </Group>
+  );
+}
+
+function OverWireLog({ children }: { children: ReactNode }) {
+  const wire = useLayout((layout) => layout.wire);
+  const [height, group] = useRemembered("wireHeight", "wire");
+  return (
+    <Group {...group} orientation="vertical">
+      <Panel id="bench" minSize={240}>
+        {children}
+      </Panel>
+      {wire && (
+        <>
+          <Divider label="Resize the wire log" />
+          <Panel id="wire" defaultSize={height} minSize={120} groupResizeBehavior="preserve-pixel-size">
+            <section aria-label="Wire log" className="h-full">
+              <Guard pane="wire log">
+                <WireLog />
+              </Guard>
+            </section>
+          </Panel>
+        </>
+      )}
+    </Group>
+  );
+}
+
+function Bench() {
+  const hasServers = useServers().length > 0;
+  const hasTabs = useTabs(({ tabs }) => tabs.length > 0);
+  // Calls from the terminal can fill the history before any server is saved.
+  const hasHistory = useHasHistory(!hasServers);
+  const history = useLayout((layout) => layout.history) && (hasServers || hasHistory);
+  const [width, group] = useRemembered("historyWidth", "history");
+  return (
+    <Group {...group}>
       <Panel id="main" minSize={340}>
         <main className="flex h-full flex-col">{hasServers || hasTabs ? <Workspace /> : <FirstRun />}</main>
       </Panel>
       {history && (
         <>
           <Divider label="Resize the history" />
-          <Panel id="history" defaultSize={historyWidth} {...sidePane}>
+          <Panel id="history" defaultSize={width} {...sidePane}>
             <aside aria-label="History" className="h-full bg-panel">
               <Guard pane="history">
                 <HistoryPane />

@@ -1,4 +1,4 @@
-import { Keyboard, MessageCircleQuestion, Monitor, Moon, Search, Sun } from "lucide-react";
+import { ArrowDownUp, Keyboard, MessageCircleQuestion, Monitor, Moon, Search, Sun } from "lucide-react";
 import { actionProps, actions, runAction } from "@/state/actions";
 import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
@@ -16,6 +16,7 @@ export function StatusBar() {
   const server = useServer(useActiveServerName());
   const questions = useQuestions();
   const chosen = useLayout((layout) => layout.theme);
+  const wire = useLayout((layout) => layout.wire);
   const themeItems = themes.map(({ action, icon }) => ({
     label: actions[action].title,
     icon,
@@ -51,6 +52,16 @@ export function StatusBar() {
           </button>
         )}
       </div>
+      <Button
+        variant="ghost"
+        size="sm"
+        icon={ArrowDownUp}
+        keys={actions.toggleWire.keys}
+        aria-pressed={wire}
+        onClick={() => runAction("toggleWire")}
+      >
+        Wire
+      </Button>
       <Button
         variant="ghost"
         size="sm"

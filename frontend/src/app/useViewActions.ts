@@ -7,7 +7,7 @@ import { closeTabs, stepTab, useTabs } from "@/state/tabs";
 
 /** Carries out the actions that concern the window as a whole. */
 export function useViewActions() {
-  const { theme, sidebar, history } = useLayout();
+  const { theme, sidebar, history, wire } = useLayout();
   const { tabs, activeId } = useTabs();
   const [question] = useQuestions();
 
@@ -20,6 +20,7 @@ export function useViewActions() {
   useAction("themeDark", () => useLayout.setState({ theme: "dark" }), theme !== "dark");
   useAction("toggleSidebar", () => useLayout.setState({ sidebar: !sidebar }));
   useAction("toggleHistory", () => useLayout.setState({ history: !history }));
+  useAction("toggleWire", () => useLayout.setState({ wire: !wire }));
   useAction("closeTab", () => closeTabs((tab) => tab.id === activeId), tabs.length > 0);
   useAction("closeOtherTabs", () => closeTabs((tab) => tab.id !== activeId), tabs.length > 1);
   useAction("nextTab", () => stepTab(1), tabs.length > 1);

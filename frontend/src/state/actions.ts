@@ -8,7 +8,7 @@ export interface Action {
 }
 
 const table = {
-  run: { title: "Run tool", group: "Call", keys: "Mod+Enter" },
+  run: { title: "Run", group: "Call", keys: "Mod+Enter" },
   cancel: { title: "Cancel call", group: "Call", keys: "Escape" },
   copyCommand: { title: "Copy as patchbay command", group: "Call", keys: "Mod+Shift+C" },
   find: { title: "Search the result", group: "Call", keys: "Mod+F" },
@@ -19,6 +19,8 @@ const table = {
   connect: { title: "Connect server", group: "Server", keys: "Mod+R" },
   disconnect: { title: "Disconnect server", group: "Server" },
   removeServer: { title: "Remove server", group: "Server" },
+  ping: { title: "Ping server", group: "Server" },
+  compose: { title: "Compose a message", group: "Server", keys: "Mod+Shift+N" },
   palette: { title: "Search everything", group: "Go to", keys: "Mod+K" },
   filter: { title: "Filter tools", group: "Go to", keys: "Mod+P" },
   question: { title: "Go to the waiting question", group: "Go to", keys: "Mod+G" },
@@ -28,6 +30,7 @@ const table = {
   closeOtherTabs: { title: "Close other tabs", group: "View" },
   toggleSidebar: { title: "Show or hide servers", group: "View", keys: "Mod+B" },
   toggleHistory: { title: "Show or hide history", group: "View", keys: "Mod+Shift+H" },
+  toggleWire: { title: "Show or hide the wire log", group: "View", keys: "Mod+J" },
   themeSystem: { title: "Theme: follow the system", group: "View" },
   themeLight: { title: "Theme: light", group: "View" },
   themeDark: { title: "Theme: dark", group: "View" },

@@ -10,10 +10,12 @@ interface Layout {
   theme: Theme;
   sidebar: boolean;
   history: boolean;
+  wire: boolean;
   historyScope: HistoryScope;
   /** In pixels, because the side panes keep their width when the window changes. */
   sidebarWidth: number;
   historyWidth: number;
+  wireHeight: number;
   /** The request's part of a tool's view, in percent. */
   requestShare: number;
   /** Ids of the tree's folded rows. */
@@ -26,15 +28,19 @@ const defaults: Layout = {
   theme: "system",
   sidebar: true,
   history: true,
+  wire: false,
   historyScope: "server",
   sidebarWidth: 248,
   historyWidth: 256,
+  wireHeight: 540,
   requestShare: 44,
   folded: [],
   recents: [],
 };
 
 export const useLayout = create<Layout>(() => defaults);
+
+export const showWireLog = () => useLayout.setState({ wire: true });
 
 export function noteRecent(id: string) {
   useLayout.setState(({ recents }) => ({

@@ -66,3 +66,8 @@ export function useLive<T>(
   if (!query || "data" in snapshot || snapshot.error) previous.current = snapshot;
   return options.keepPrevious ? previous.current : snapshot;
 }
+
+/** A value whose identity changes with the topic, at most once in `delayMs`. */
+export function useChangeSignal(topic: Topic, delayMs: number): unknown {
+  return useLive(["signal", topic, delayMs], async () => ({}), { topic, delayMs }).data;
+}

@@ -45,13 +45,3 @@ export function useCatalogs(): Catalogs {
   );
   return data ?? noCatalogs;
 }
-
-const indexes = new WeakMap<Catalog, Map<string, string>>();
-
-/** What the registry calls a tool, or its bare name if the catalog lacks it. */
-export function labelOf(catalog: Catalog | undefined, name: string): string {
-  if (!catalog) return name;
-  const index = indexes.get(catalog) ?? new Map(catalog.entries.map((entry) => [entry.name, entry.label]));
-  indexes.set(catalog, index);
-  return index.get(name) ?? name;
-}

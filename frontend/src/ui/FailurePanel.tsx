@@ -1,7 +1,10 @@
-import { Lightbulb, RotateCw, Unplug } from "lucide-react";
-import type { ReactNode } from "react";
+import { ArrowDownUp, Lightbulb, RotateCw, Unplug } from "lucide-react";
+import { createContext, type ReactNode, use } from "react";
 import { Badge } from "./Badge";
 import { Button } from "./Button";
+
+/** Opens the wire log, to which every failure panel leads. */
+export const ShowWireLog = createContext<(() => void) | undefined>(undefined);
 
 interface FailurePanelProps {
   failure: { stage: string; message: string; target?: string; evidence?: string; hint?: string };
@@ -13,6 +16,7 @@ interface FailurePanelProps {
 /** Why a server could not be reached: the stage, the target, the evidence and the likely fix. */
 export function FailurePanel({ failure, onRetry, children }: FailurePanelProps) {
   const { stage, message, target, evidence, hint } = failure;
+  const showWireLog = use(ShowWireLog);
   return (
     <div role="alert" className="flex max-w-3xl gap-3">
       <span className="flex size-7 shrink-0 items-center justify-center rounded-md bg-danger-soft text-danger">
@@ -37,13 +41,18 @@ export function FailurePanel({ failure, onRetry, children }: FailurePanelProps) 
             <span className="min-w-0 wrap-anywhere">{hint}</span>
           </p>
         )}
-        <div className="flex gap-2 empty:hidden">
+        <div className="flex flex-wrap gap-2 empty:hidden">
           {onRetry && (
             <Button icon={RotateCw} onClick={() => onRetry()}>
               Retry
             </Button>
           )}
           {children}
+          {showWireLog && (
+            <Button variant="ghost" icon={ArrowDownUp} onClick={() => showWireLog()}>
+              Show the wire log
+            </Button>
+          )}
         </div>
       </div>
     </div>

@@ -6,6 +6,16 @@ import { Button, IconButton, Input, Select } from "@/ui";
 import { type Mark, markOf, withMark } from "./definition";
 import { SealedInput } from "./SealedInput";
 
+/** One line of the form's grid. */
+export function Row({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <>
+      <span className="text-muted leading-7">{label}</span>
+      {children}
+    </>
+  );
+}
+
 interface RowsProps {
   server: Server;
   savedAs: string;
@@ -76,7 +86,7 @@ interface ListProps<Item> {
   children: (item: Item, label: string, set: (item: Item) => void) => ReactNode;
 }
 
-function List<Item>({ noun, items, blank, onChange, children }: ListProps<Item>) {
+export function List<Item>({ noun, items, blank, onChange, children }: ListProps<Item>) {
   const ref = useRef<HTMLDivElement>(null);
   const add = () => {
     flushSync(() => onChange([...items, blank]));

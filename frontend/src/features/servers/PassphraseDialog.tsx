@@ -1,10 +1,22 @@
-import { type FormEvent, useState } from "react";
+import { type FormEvent, useEffect, useState } from "react";
 import { api } from "@/api";
 import type { PassphrasePrompt } from "@/state/passphrase";
-import { Button, Dialog, errorMessage, Input } from "@/ui";
+import { Button, cx, Dialog, errorMessage, Input, toastError } from "@/ui";
 
-export function PassphraseDialog({ prompt: { reason, waysOut, settle } }: { prompt: PassphrasePrompt }) {
+export function PassphraseDialog({ prompt }: { prompt: PassphrasePrompt }) {
+  const [exists, setExists] = useState<boolean>();
+  useEffect(() => {
+    api.HasPassphrase().then(setExists, (error) => {
+      toastError(error);
+      prompt.settle(false);
+    });
+  }, [prompt]);
+  return exists !== undefined && <PassphraseForm {...prompt} isNew={!exists} />;
+}
+
+function PassphraseForm({ reason, waysOut, settle, isNew }: PassphrasePrompt & { isNew: boolean }) {
   const [passphrase, setPassphrase] = useState("");
+  const [repeated, setRepeated] = useState("");
   const [refusal, setRefusal] = useState("");
   // Later lines name the ways out as command-line flags; here they are buttons.
   const [cause] = reason.split("\n");
@@ -19,29 +31,42 @@ export function PassphraseDialog({ prompt: { reason, waysOut, settle } }: { prom
   };
   const unlock = (event: FormEvent) => {
     event.preventDefault();
-    void attempt(() => api.Unlock(passphrase));
+    if (isNew && repeated !== passphrase) setRefusal("The two passphrases differ.");
+    else void attempt(() => api.Unlock(passphrase));
   };
 
   return (
     <Dialog title="Secrets need a passphrase" onClose={() => settle(false)}>
       <div className="flex flex-col gap-3 overflow-y-auto px-5 pb-5">
         <p className="text-muted wrap-anywhere first-letter:uppercase">{cause}</p>
-        <form onSubmit={unlock} className="flex gap-2">
+        <form onSubmit={unlock} className={cx("flex gap-2", isNew && "flex-col")}>
           <Input
             type="password"
             aria-label="Passphrase"
-            placeholder="Passphrase"
+            placeholder={isNew ? "New passphrase" : "Passphrase"}
             aria-invalid={refusal !== ""}
             value={passphrase}
             onChange={(event) => setPassphrase(event.target.value)}
           />
+          {isNew && (
+            <Input
+              type="password"
+              aria-label="The same again"
+              placeholder="The same again"
+              aria-invalid={refusal !== ""}
+              value={repeated}
+              onChange={(event) => setRepeated(event.target.value)}
+            />
+          )}
           <Button type="submit" variant="primary" disabled={passphrase === ""}>
-            Unlock
+            {isNew ? "Set passphrase" : "Unlock"}
           </Button>
         </form>
-        <p className="-mt-1 text-faint text-sm">
-          The first passphrase that you enter becomes the key. It cannot be recovered.
-        </p>
+        {isNew && (
+          <p className="-mt-1 text-faint text-sm">
+            It becomes the key to your secrets, and cannot be recovered.
+          </p>
+        )}
         {refusal && (
           <p role="alert" className="text-danger first-letter:uppercase">
             {refusal}

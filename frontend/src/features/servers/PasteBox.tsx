@@ -81,7 +81,7 @@ function Parts({ server }: { server: Server }) {
   return (
     <dl className="grid max-h-56 grid-cols-[84px_minmax(0,1fr)] gap-y-1.5 overflow-y-auto px-1">
       <Part label="Name" words={[server.name]} />
-      {server.transport === "http" ? (
+      {server.transport !== "stdio" ? (
         <Part label="URL" words={[server.url]} />
       ) : (
         <Part label="Command" words={[server.command]} />

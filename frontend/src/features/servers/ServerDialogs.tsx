@@ -1,7 +1,7 @@
 import { actions, useAction } from "@/state/actions";
 import { usePassphrasePrompt } from "@/state/passphrase";
 import { useServer } from "@/state/servers";
-import { useActiveServerName } from "@/state/tabs";
+import { composePlace, openTab, useActiveServerName } from "@/state/tabs";
 import { Dialog } from "@/ui";
 import {
   addDemo,
@@ -29,6 +29,7 @@ export function ServerDialogs() {
   useAction("addDemo", addDemo);
   useAction("editServer", () => view && startEditing(view.definition, view.name), view !== undefined);
   useAction("removeServer", () => view && removeServer(view.name), view !== undefined);
+  useAction("compose", () => view && openTab(composePlace(view.name), { focus: true }), view !== undefined);
   useAction("connect", () => view && connect(view.name), view !== undefined && !live);
   useAction("disconnect", () => view && disconnect(view.name), live);
 

@@ -1,13 +1,20 @@
+import { ShieldOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ServerView } from "@/api";
 import { Badge, cx } from "@/ui";
+import { transportNames } from "./definition";
 
 /** Where a server is, and what it says about itself. */
 export function ServerFacts({ view: { definition, target, info } }: { view: ServerView }) {
   return (
     <dl className="grid grid-cols-[96px_minmax(0,1fr)] gap-y-1.5">
-      <Fact label={definition.transport === "http" ? "URL" : "Command"}>
+      <Fact label={definition.transport === "stdio" ? "Command" : "URL"}>
         <span className="mono">{target}</span>
+        {definition.tls.skipVerify && (
+          <Badge tone="warn" icon={ShieldOff} className="ml-2 align-middle">
+            Certificate not verified
+          </Badge>
+        )}
       </Fact>
       {info && (
         <>
@@ -15,8 +22,16 @@ export function ServerFacts({ view: { definition, target, info } }: { view: Serv
             {info.title || info.name} <span className="text-faint">{info.version}</span>
           </Fact>
           <Fact label="Protocol">
-            <span className="flex flex-wrap items-center gap-1">
-              <span className="mr-2">{info.protocol}</span>
+            {info.protocol}
+            {definition.protocol && " (pinned)"} <span className="text-faint">over</span>{" "}
+            {transportNames[info.transport]}
+            {info.transport !== definition.transport && (
+              <span className="text-faint">, after {transportNames[definition.transport]} was refused</span>
+            )}
+          </Fact>
+          <Fact label="Capabilities">
+            <span className="flex min-h-5 flex-wrap items-center gap-1">
+              {info.capabilities.length === 0 && <span className="text-faint">None declared</span>}
               {info.capabilities.map((capability) => (
                 <Badge key={capability}>{capability}</Badge>
               ))}

@@ -1,10 +1,11 @@
-import { type ReactNode, type SyntheticEvent, useState } from "react";
+import { type SyntheticEvent, useState } from "react";
 import type { Server } from "@/api";
 import { actions } from "@/state/actions";
 import { useServer } from "@/state/servers";
 import { Button, Checkbox, Dialog, DialogFooter, errorMessage, Input, matchesKeys, Select } from "@/ui";
+import { ProtocolSettings, TlsSettings } from "./ConnectionSettings";
 import { tidy } from "./definition";
-import { ArgumentRows, PairRows } from "./FormRows";
+import { ArgumentRows, PairRows, Row } from "./FormRows";
 import { saveServer, stopEditing } from "./operations";
 import { SealedInput } from "./SealedInput";
 
@@ -56,10 +57,11 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
               >
                 <option value="stdio">Command (stdio)</option>
                 <option value="http">Streamable HTTP</option>
+                <option value="sse">HTTP+SSE (legacy)</option>
               </Select>
             </div>
           </Row>
-          {server.transport === "http" ? (
+          {server.transport !== "stdio" ? (
             <>
               <Row label="URL">
                 <SealedInput
@@ -73,6 +75,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
               <Row label="Headers">
                 <PairRows list="headers" noun="Header" {...rows} />
               </Row>
+              <TlsSettings tls={server.tls} onChange={(tls) => set({ tls })} />
               <Row label="Cleartext">
                 <Checkbox
                   label="Allow credentials over unencrypted HTTP"
@@ -110,6 +113,8 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
               </Row>
             </>
           )}
+          <hr className="col-span-2 my-1" />
+          <ProtocolSettings server={server} onChange={set} />
           <Row label="Timeouts">
             <div className="flex gap-6">
               <Seconds
@@ -144,15 +149,6 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
         </DialogFooter>
       </form>
     </Dialog>
-  );
-}
-
-function Row({ label, children }: { label: string; children: ReactNode }) {
-  return (
-    <>
-      <span className="text-muted leading-7">{label}</span>
-      {children}
-    </>
   );
 }
 

@@ -1,4 +1,4 @@
-import { Ellipsis, Pencil, Plug, ServerOff, TriangleAlert, Unplug, Wrench } from "lucide-react";
+import { Ellipsis, Pencil, Plug, Send, ServerOff, TriangleAlert, Unplug, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ServerView } from "@/api";
 import { actionProps, actions, runAction } from "@/state/actions";
@@ -16,6 +16,7 @@ import {
 } from "@/ui";
 import { NodeGrid } from "./NodeGrid";
 import { connect, disconnect, isLive, serverMenu } from "./operations";
+import { Ping } from "./Ping";
 import { ServerFacts } from "./ServerFacts";
 
 export function ServerOverview({ name, questions }: { name: string; questions: ReactNode }) {
@@ -85,6 +86,8 @@ function Header({ view }: { view: ServerView }) {
         {statusWord(status)}
       </span>
       <div className="flex items-center gap-1">
+        {view.info && <Ping server={name} revision={view.info.protocol} />}
+        <IconButton icon={Send} {...actionProps("compose")} />
         <IconButton icon={Pencil} {...actionProps("editServer")} />
         <Menu items={serverMenu(view)}>
           <IconButton icon={Ellipsis} label="Server menu" />

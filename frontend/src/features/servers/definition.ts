@@ -2,6 +2,14 @@ import type { Pair, Server } from "@/api";
 
 const noTls: Server["tls"] = { caFile: "", certFile: "", keyFile: "", skipVerify: false };
 
+export const revisions = ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+
+export const transportNames: Record<string, string> = {
+  stdio: "stdio",
+  http: "Streamable HTTP",
+  sse: "HTTP+SSE",
+};
+
 export const blankServer: Server = {
   name: "",
   transport: "stdio",

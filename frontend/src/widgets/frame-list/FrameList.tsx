@@ -1,12 +1,18 @@
-import { X } from "lucide-react";
-import { type KeyboardEvent, useCallback, useRef, useState } from "react";
+import { ArrowDownToLine, X } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useCallback, useRef, useState } from "react";
 import type { Frame } from "@/api";
-import { formatSize, IconButton } from "@/ui";
+import { Button, cx, formatSize, IconButton } from "@/ui";
 import { DocumentPanel } from "../document-view/DocumentPanel";
 import type { DocumentReader } from "../document-view/reader";
 import { PagedRows, type PagedRowsHandle } from "../paged-rows/PagedRows";
 import type { LoadRows } from "../paged-rows/useRowWindow";
-import { FrameRow, labelOf, ROW_HEIGHT } from "./FrameRow";
+import { FrameRow, labelOf } from "./FrameRow";
+
+/** A frame and its place in the list, or the place that it would have if a filter did not hide it. */
+export interface PlacedFrame {
+  position: number;
+  frame: Frame;
+}
 
 interface FrameListProps {
   label: string;
@@ -14,19 +20,32 @@ interface FrameListProps {
   load: LoadRows<Frame>;
   reader: DocumentReader;
   empty: string;
+  /** For a whole server's log: tight rows in columns, and the open frame beside them. */
+  dense?: boolean;
+  /** What can be done with the open frame. `show` opens another. */
+  tools?: (frame: Frame, show: (placed: PlacedFrame) => void) => ReactNode;
 }
 
-/** A log of frames that follows its tail. A click or an arrow key opens a frame beneath it. */
-export function FrameList({ label, load, reader, empty }: FrameListProps) {
-  const list = useRef<PagedRowsHandle<Frame>>(null);
-  const [open, setOpen] = useState<{ position: number; frame: Frame }>();
+const idOf = (frame: Frame) => frame.id;
 
-  const openAt = useCallback((position: number) => {
-    const frame = list.current?.rowAt(position);
-    if (!frame) return;
-    setOpen({ position, frame });
-    list.current?.reveal(position, "nearest");
+/** A log of frames that follows its tail. A click or an arrow key opens a frame. */
+export function FrameList({ label, load, reader, empty, dense = false, tools }: FrameListProps) {
+  const list = useRef<PagedRowsHandle<Frame>>(null);
+  const [open, setOpen] = useState<PlacedFrame>();
+  const [leftTail, setLeftTail] = useState(false);
+  const rowHeight = dense ? 20 : 26;
+
+  const show = useCallback((placed: PlacedFrame) => {
+    setOpen(placed);
+    list.current?.reveal(placed.position, "nearest");
   }, []);
+  const openAt = useCallback(
+    (position: number) => {
+      const frame = list.current?.rowAt(position);
+      if (frame) show({ position, frame });
+    },
+    [show],
+  );
 
   const onKeyDown = (event: KeyboardEvent) => {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
@@ -38,43 +57,62 @@ export function FrameList({ label, load, reader, empty }: FrameListProps) {
   };
 
   return (
-    <div className="@container flex h-full min-h-0 flex-col">
-      <PagedRows
-        ref={list}
-        role="log"
-        // Thousands of lines a second are not for reading aloud.
-        aria-live="off"
-        aria-label={label}
-        className="mono flex-1"
-        followTail
-        load={load}
-        rowHeight={ROW_HEIGHT}
-        empty={empty}
-        onKeyDownCapture={onKeyDown}
-      >
-        {(frame, position) => (
-          <FrameRow
-            key={frame.id}
-            frame={frame}
-            position={position}
-            open={frame.id === open?.frame.id}
-            onOpen={openAt}
-          />
+    <div className={cx("flex h-full min-h-0", !dense && "flex-col")}>
+      <div className="@container relative min-h-0 min-w-0 flex-1">
+        <PagedRows
+          ref={list}
+          role="log"
+          // Thousands of lines a second are not for reading aloud.
+          aria-live="off"
+          aria-label={label}
+          className="mono"
+          followTail
+          onLeaveTail={setLeftTail}
+          idOf={idOf}
+          load={load}
+          rowHeight={rowHeight}
+          empty={empty}
+          onKeyDownCapture={onKeyDown}
+        >
+          {(frame, position) => (
+            <FrameRow
+              key={frame.id}
+              height={rowHeight}
+              columns={dense}
+              frame={frame}
+              position={position}
+              open={frame.id === open?.frame.id}
+              onOpen={openAt}
+            />
+          )}
+        </PagedRows>
+        {leftTail && (
+          <span className="absolute right-4 bottom-2 flex rounded-md shadow-float">
+            <Button size="sm" icon={ArrowDownToLine} onClick={() => list.current?.follow()}>
+              Follow
+            </Button>
+          </span>
         )}
-      </PagedRows>
+      </div>
       {open && (
-        <section aria-label="Frame" className="h-1/2 shrink-0 border-t">
-          <DocumentPanel
-            source={{ frameId: open.frame.id }}
-            reader={reader}
-            heading={
-              <div className="-ml-1.5 flex items-center gap-1.5">
-                <IconButton icon={X} label="Close frame" keys="Escape" onClick={() => setOpen(undefined)} />
-                <span className="mono truncate">{open.frame.method || labelOf(open.frame)}</span>
-                <span className="shrink-0 text-faint text-sm">{formatSize(open.frame.size)}</span>
-              </div>
-            }
-          />
+        <section
+          aria-label="Frame"
+          className={cx("flex shrink-0 flex-col", dense ? "w-[42%] border-l" : "h-1/2 border-t")}
+        >
+          <div className="min-h-0 flex-1">
+            <DocumentPanel
+              source={{ frameId: open.frame.id }}
+              reader={reader}
+              heading={
+                <div className="-ml-1.5 flex items-center gap-1.5">
+                  <IconButton icon={X} label="Close frame" keys="Escape" onClick={() => setOpen(undefined)} />
+                  <span className="mono truncate">{open.frame.method || labelOf(open.frame)}</span>
+                  <span className="shrink-0 text-faint text-sm">{formatSize(open.frame.size)}</span>
+                </div>
+              }
+            />
+          </div>
+          {tools?.(open.frame, show)}
         </section>
       )}
     </div>

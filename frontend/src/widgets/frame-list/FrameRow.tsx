@@ -1,8 +1,6 @@
 import { memo } from "react";
 import type { Frame } from "@/api";
-import { cx, formatSize, formatTime } from "@/ui";
-
-export const ROW_HEIGHT = 26;
+import { cx, formatDuration, formatSize, formatTime } from "@/ui";
 
 /** Summaries longer than this get a tooltip. On short ones it would only cover the next row. */
 const LIKELY_CUT = 32;
@@ -26,14 +24,26 @@ const directions: Record<string, { arrow: string; word: string; tone: string }> 
   in: { arrow: "←", word: "Received", tone: "text-faint" },
 };
 
+export const isReply = ({ kind }: Frame) => kind === "result" || kind === "error";
+
 interface FrameRowProps {
+  height: number;
+  /** In columns, with each reply's method, for a log that mixes many exchanges. */
+  columns: boolean;
   frame: Frame;
   position: number;
   open: boolean;
   onOpen: (position: number) => void;
 }
 
-export const FrameRow = memo(function FrameRow({ frame, position, open, onOpen }: FrameRowProps) {
+export const FrameRow = memo(function FrameRow({
+  height,
+  columns,
+  frame,
+  position,
+  open,
+  onOpen,
+}: FrameRowProps) {
   const direction = directions[frame.direction];
   return (
     <button
@@ -45,7 +55,7 @@ export const FrameRow = memo(function FrameRow({ frame, position, open, onOpen }
         "flex w-full items-center gap-2 px-4 text-left whitespace-nowrap outline-none",
         open ? "bg-selected" : "hover:bg-hover",
       )}
-      style={{ height: ROW_HEIGHT }}
+      style={{ height }}
       onClick={() => onOpen(position)}
     >
       <span className="text-faint text-xs">{formatTime(frame.at, "ms")}</span>
@@ -56,9 +66,28 @@ export const FrameRow = memo(function FrameRow({ frame, position, open, onOpen }
       >
         {direction?.arrow}
       </span>
-      <span className={cx("max-w-[45%] shrink-0 truncate", toneOf(frame))}>{labelOf(frame)}</span>
+      <span
+        className={cx(
+          "shrink-0 truncate",
+          columns ? "w-[24ch] max-w-[30%] @2xl:w-[30ch]" : "max-w-[45%]",
+          toneOf(frame),
+        )}
+      >
+        {labelOf(frame)}
+        {columns && isReply(frame) && <span className="text-faint"> {frame.method}</span>}
+      </span>
+      {columns && (
+        <span className="hidden w-10 shrink-0 truncate text-faint text-xs @lg:inline">
+          {frame.rpcId && `#${frame.rpcId}`}
+        </span>
+      )}
       <span className="min-w-0 flex-1 truncate text-muted">{frame.summary}</span>
-      <span className="hidden text-faint text-xs @lg:inline">{formatSize(frame.size)}</span>
+      {columns && frame.latencyMs > 0 && (
+        <span className="text-muted text-xs">{formatDuration(frame.latencyMs)}</span>
+      )}
+      <span className="hidden w-14 shrink-0 text-right text-faint text-xs @lg:inline">
+        {formatSize(frame.size)}
+      </span>
     </button>
   );
 });

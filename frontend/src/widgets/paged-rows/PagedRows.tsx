@@ -2,6 +2,7 @@ import {
   type HTMLAttributes,
   type ReactNode,
   type Ref,
+  useEffect,
   useImperativeHandle,
   useLayoutEffect,
   useRef,
@@ -17,6 +18,8 @@ export interface PagedRowsHandle<Row> {
   reveal(position: number, align: "centre" | "nearest"): void;
   /** Undefined when the row is far from the view. */
   rowAt(position: number): Row | undefined;
+  /** Goes to the end, and follows it again. */
+  follow(): void;
   firstInView: number;
 }
 
@@ -30,6 +33,10 @@ interface PagedRowsProps<Row> extends Omit<HTMLAttributes<HTMLDivElement>, "chil
   maxRows?: number;
   /** Start at the end, and stay there as rows arrive until the user scrolls up. */
   followTail?: boolean;
+  /** Told whether the user has left the tail, with rows below the view. */
+  onLeaveTail?: (left: boolean) => void;
+  /** For a list that drops old rows: holds still those that are being read. */
+  idOf?: (row: Row) => unknown;
   empty: string;
   /** Draws one row, keyed and exactly `rowHeight` tall. */
   children: (row: Row, position: number) => ReactNode;
@@ -42,8 +49,8 @@ const OVERSCAN = 6;
 
 /** A list of any length whose rows stay in Go until they are nearly on screen. */
 export function PagedRows<Row>(props: PagedRowsProps<Row>) {
-  const { load, firstPage, rowHeight, maxRows, followTail, empty, children, wide, ref, className, ...rest } =
-    props;
+  const { load, firstPage, idOf, followTail, onLeaveTail, ref, ...looks } = props;
+  const { rowHeight, maxRows, empty, children, wide, className, ...rest } = looks;
   const scroller = useRef<HTMLDivElement>(null);
   const maxHeight = maxRows && maxRows * rowHeight;
   const [viewHeight, setViewHeight] = useState(maxHeight ?? window.innerHeight);
@@ -54,6 +61,7 @@ export function PagedRows<Row>(props: PagedRowsProps<Row>) {
     load,
     (total) => ({ ...geometryOf(total), atTail: wanted === Infinity }),
     firstPage,
+    idOf,
   );
   const geometry = geometryOf(held?.total ?? 0);
   useScrolling(scroller, geometry, (offset) =>
@@ -66,6 +74,9 @@ export function PagedRows<Row>(props: PagedRowsProps<Row>) {
     return () => observer.disconnect();
   }, []);
 
+  const leftTail = geometry.offset < geometry.maxOffset || Boolean(held?.frozen);
+  useEffect(() => onLeaveTail?.(leftTail), [leftTail, onLeaveTail]);
+
   useImperativeHandle(ref, () => ({
     reveal(position, align) {
       const top = position * rowHeight;
@@ -73,6 +84,7 @@ export function PagedRows<Row>(props: PagedRowsProps<Row>) {
       setWanted(align === "centre" && nearest !== geometry.offset ? top - viewHeight / 2 : nearest);
     },
     rowAt: (position) => held?.rows[position - held.from],
+    follow: () => setWanted(Infinity),
     firstInView: geometry.first,
   }));
 

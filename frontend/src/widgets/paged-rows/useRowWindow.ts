@@ -11,6 +11,8 @@ export type LoadRows<Row> = (from: number, count: number) => Promise<RowPage<Row
 export interface RowWindow<Row> extends RowPage<Row> {
   from: number;
   error?: Error;
+  /** These rows were kept in place of newer ones. */
+  frozen?: boolean;
 }
 
 interface Loaded<Row> extends RowWindow<Row> {
@@ -49,14 +51,21 @@ function covers({ from, to, total }: Loaded<unknown>, { first, count }: RowsInVi
   return from <= Math.max(0, first - MARGIN / 3) && to >= Math.min(total, first + count + MARGIN / 3);
 }
 
+function slid<Row>(old: Loaded<Row>, next: Loaded<Row>, position: number, idOf: (row: Row) => unknown) {
+  const [before, after] = [old, next].map(({ rows, from }) => rows[position - from]);
+  return before !== undefined && (after === undefined || idOf(before) !== idOf(after));
+}
+
 /**
  * Keeps the rows around the view loaded, one request at a time. The old rows stay until those of a
- * new `load` arrive. The view depends on the total, hence the function.
+ * new `load` arrive. The view depends on the total, hence the function. With `idOf`, rows that
+ * are being read also stay when earlier ones are dropped, which would slide them out of view.
  */
 export function useRowWindow<Row>(
   load: LoadRows<Row>,
   viewOf: (total: number) => RowsInView,
   firstPage?: RowPage<Row>,
+  idOf?: (row: Row) => unknown,
 ): RowWindow<Row> | undefined {
   const [loaded, setLoaded] = useState<Loaded<Row> | undefined>(
     firstPage && { ...firstPage, load, from: 0, to: firstPage.rows.length },
@@ -65,9 +74,14 @@ export function useRowWindow<Row>(
   useEffect(() => {
     if (replacing.current && replacing.current.loaded === loaded) return;
     const view = viewOf(loaded?.total ?? 0);
-    if (loaded?.load === load && covers(loaded, view)) return;
+    if (loaded?.load === load && covers(loaded, view) && !(loaded.frozen && view.atTail)) return;
     replacing.current = { loaded };
-    void fetchWindow(load, view).then(setLoaded);
+    const reading = loaded && !view.atTail && covers(loaded, view) ? loaded : undefined;
+    void fetchWindow(load, view).then((next) =>
+      setLoaded(
+        reading && idOf && slid(reading, next, view.first, idOf) ? { ...reading, load, frozen: true } : next,
+      ),
+    );
   });
   return loaded;
 }

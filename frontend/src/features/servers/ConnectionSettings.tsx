@@ -1,0 +1,137 @@
+import { FolderOpen, TriangleAlert } from "lucide-react";
+import { api, type Server } from "@/api";
+import { Checkbox, IconButton, Input, Select, toastError } from "@/ui";
+import { revisions } from "./definition";
+import { List, Row } from "./FormRows";
+
+const levelsAboveDebug = ["info", "notice", "warning", "error", "critical", "alert", "emergency"];
+
+interface ProtocolSettingsProps {
+  server: Server;
+  onChange: (changes: Partial<Server>) => void;
+}
+
+export function ProtocolSettings({ server, onChange }: ProtocolSettingsProps) {
+  return (
+    <>
+      <Row label="Revision">
+        <div className="flex items-center gap-3">
+          <Select
+            aria-label="Revision"
+            className="w-44 shrink-0"
+            value={server.protocol}
+            onChange={(event) => onChange({ protocol: event.target.value })}
+          >
+            <option value="">Latest in common</option>
+            {revisions.map((revision) => (
+              <option key={revision}>{revision}</option>
+            ))}
+          </Select>
+          {server.protocol && <span className="text-faint text-sm">Any other revision is an error.</span>}
+        </div>
+      </Row>
+      <Row label="Log level">
+        <Select
+          aria-label="Log level"
+          className="w-44"
+          value={server.logLevel === "debug" ? "" : server.logLevel}
+          onChange={(event) => onChange({ logLevel: event.target.value })}
+        >
+          <option value="">debug</option>
+          {levelsAboveDebug.map((level) => (
+            <option key={level}>{level}</option>
+          ))}
+          <option value="off">Ask for no logs</option>
+        </Select>
+      </Row>
+      <Row label="Roots">
+        <List noun="Root" items={server.roots} blank="" onChange={(roots) => onChange({ roots })}>
+          {(root, label, set) => (
+            <PathInput
+              folder
+              label={label}
+              placeholder="A folder or a file: URI"
+              value={root}
+              onChange={set}
+            />
+          )}
+        </List>
+      </Row>
+    </>
+  );
+}
+
+const tlsFiles = [
+  { key: "caFile", label: "CA file", placeholder: "PEM, trusted besides the system's authorities" },
+  { key: "certFile", label: "Client certificate", placeholder: "PEM, if the server asks for one" },
+  { key: "keyFile", label: "Client key", placeholder: "PEM, unless it is in the certificate's file" },
+] as const;
+
+export function TlsSettings({
+  tls,
+  onChange,
+}: {
+  tls: Server["tls"];
+  onChange: (tls: Server["tls"]) => void;
+}) {
+  return (
+    <>
+      {tlsFiles.map(({ key, label, placeholder }) => (
+        <Row key={key} label={label}>
+          <PathInput
+            label={label}
+            placeholder={placeholder}
+            value={tls[key]}
+            onChange={(path) => onChange({ ...tls, [key]: path })}
+          />
+        </Row>
+      ))}
+      <Row label="Verification">
+        <div className="flex flex-col items-start">
+          <Checkbox
+            label="Skip verifying the server's certificate"
+            className="h-7"
+            checked={tls.skipVerify}
+            onChange={(event) => onChange({ ...tls, skipVerify: event.target.checked })}
+          />
+          {tls.skipVerify && (
+            <p role="note" className="flex gap-2 text-sm text-warn">
+              <TriangleAlert size={14} aria-hidden className="mx-px mt-0.5 shrink-0" />
+              Anyone between you and the server can pose as it, and read or change all that you send,
+              credentials included. A CA file is the safe way to trust a private certificate.
+            </p>
+          )}
+        </div>
+      </Row>
+    </>
+  );
+}
+
+interface PathInputProps {
+  label: string;
+  placeholder: string;
+  folder?: boolean;
+  value: string;
+  onChange: (path: string) => void;
+}
+
+function PathInput({ label, placeholder, folder = false, value, onChange }: PathInputProps) {
+  const choose = () => api.ChoosePath(label, folder).then((path) => path && onChange(path), toastError);
+  return (
+    <span className="relative flex min-w-0 flex-1">
+      <Input
+        aria-label={label}
+        placeholder={placeholder}
+        className="mono truncate pr-7 placeholder:font-sans"
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+      />
+      <IconButton
+        icon={FolderOpen}
+        label={`Browse for ${label}`}
+        className="absolute top-0.5 right-0.5"
+        onClick={choose}
+      />
+    </span>
+  );
+}

@@ -1,0 +1,121 @@
+import { Send, Square, SquareTerminal } from "lucide-react";
+import { useState } from "react";
+import type { CallRequest } from "@/api";
+import { actionProps, actions, runAction, useAction } from "@/state/actions";
+import { cancelCall, copyAsCommand, runRequest, useCall } from "@/state/calls";
+import { currentDraft, useDraft } from "@/state/drafts";
+import { useServer } from "@/state/servers";
+import type { Tab } from "@/state/tabs";
+import { Button, Checkbox, IconButton, isPending, Tabs } from "@/ui";
+import { JsonEditor } from "@/widgets/json-editor";
+import { MethodInput } from "./MethodInput";
+import { fromFrame, isNotification, type Message, RAW, toFrame } from "./raw";
+
+function draftedRequest(tab: Tab): CallRequest {
+  const method = currentDraft(tab, "method")?.trim() ?? "";
+  const meta = method === RAW ? "" : currentDraft(tab, "meta");
+  return { server: tab.server, method, name: "", arguments: currentDraft(tab) ?? "", meta };
+}
+
+function explain(method: string): string {
+  if (method === RAW) return "Sent exactly as written, valid or not. On stdio each line is a frame.";
+  if (isNotification(method)) return "A notification has no id, and gets no reply.";
+  return "Patchbay adds the id, and the _meta that the revision requires.";
+}
+
+/** The request side of a tab that sends any method, a notification, or raw text. */
+export function Composer({ tab }: { tab: Tab }) {
+  const [method, setMethod] = useDraft(tab, "method");
+  const [params, setParams] = useDraft(tab);
+  const [meta, setMeta] = useDraft(tab, "meta");
+  const [view, setView] = useState<"params" | "meta">("params");
+  const server = useServer(tab.server);
+  const call = useCall(tab.callId)?.summary;
+  const pending = call !== undefined && isPending(call.outcome);
+  const raw = method === RAW;
+  const loaded = method !== undefined && params !== undefined && meta !== undefined;
+  const ready = loaded && (raw ? params : method.trim()) !== "";
+
+  useAction("run", () => runRequest(tab, draftedRequest(tab)), ready && !pending);
+  useAction("cancel", () => call && cancelCall(call.id), pending);
+  useAction("copyCommand", () => copyAsCommand(draftedRequest(tab)), ready);
+  if (!loaded) return null;
+
+  const write = (message: Message) => {
+    setMethod(message.method);
+    setParams(message.params);
+    setView("params");
+  };
+  const toggleRaw = () =>
+    write(raw ? fromFrame(params) : { method: RAW, params: toFrame({ method, params }) });
+
+  return (
+    <div className="flex h-full flex-col">
+      <header className="flex h-11 shrink-0 items-center gap-2 border-b px-4">
+        <h1 className="sr-only">Compose a message to {tab.server}</h1>
+        <MethodInput
+          value={method}
+          revision={server?.info?.protocol ?? (server?.definition.protocol || undefined)}
+          onChange={setMethod}
+          onPick={write}
+        />
+        <Button
+          variant={pending ? "secondary" : "primary"}
+          icon={pending ? Square : Send}
+          keys={actions[pending ? "cancel" : "run"].keys}
+          className="w-32"
+          disabled={!ready && !pending}
+          // The second click of a double click would cancel the call, or make it twice.
+          onClick={(event) => event.detail < 2 && runAction(pending ? "cancel" : "run")}
+        >
+          {pending ? "Cancel" : "Send"}
+        </Button>
+      </header>
+      <Tabs
+        label="Message"
+        className="flex-1"
+        tabs={[
+          { id: "params", label: raw ? "Text" : "Params" },
+          { id: "meta", label: meta.trim() ? "_meta •" : "_meta", disabled: raw },
+        ]}
+        value={raw ? "params" : view}
+        onChange={setView}
+        trailing={
+          <>
+            <Checkbox
+              label="Raw text"
+              className="mr-2 text-muted text-sm whitespace-nowrap"
+              checked={raw}
+              onChange={toggleRaw}
+            />
+            <IconButton icon={SquareTerminal} disabled={!ready} {...actionProps("copyCommand")} />
+          </>
+        }
+      >
+        {raw ? (
+          // Not the JSON editor, which closes the brackets that one may mean to leave open.
+          <textarea
+            aria-label="Frame text"
+            placeholder="A whole frame, a batch, or anything else"
+            spellCheck={false}
+            autoCorrect="off"
+            autoCapitalize="off"
+            className="mono min-h-0 flex-1 resize-none px-4 py-3 leading-5 outline-none focus-visible:shadow-[inset_2px_0_var(--color-accent)]"
+            value={params}
+            onChange={(event) => setParams(event.target.value)}
+          />
+        ) : view === "params" ? (
+          <JsonEditor label="Params" placeholder="No params" value={params} onChange={setParams} />
+        ) : (
+          <JsonEditor
+            label="_meta"
+            placeholder="A JSON object to send as _meta"
+            value={meta}
+            onChange={setMeta}
+          />
+        )}
+      </Tabs>
+      <p className="shrink-0 px-4 py-2 text-faint text-sm">{explain(method)}</p>
+    </div>
+  );
+}

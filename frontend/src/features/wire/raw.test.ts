@@ -1,0 +1,32 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { suggest } from "./methods";
+import { fromFrame, toFrame } from "./raw";
+
+test("a message survives being written out as a frame", () => {
+  const params = fc.oneof(fc.json(), fc.constantFrom("", '{"n":12345678901234567890}'));
+  fc.assert(
+    fc.property(fc.record({ method: fc.string({ minLength: 1 }), params }), (message) => {
+      expect(fromFrame(toFrame(message))).toEqual(message);
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a notification has no id, and a frame is one line", () => {
+  expect(toFrame({ method: "notifications/x", params: '{\n  "a": 1\n}\n' })).toBe(
+    '{"jsonrpc":"2.0","method":"notifications/x","params":{ "a": 1 }}',
+  );
+});
+
+test.each(['{"method":"ping"', "[]", "hello", ""])("%j is no message, and is kept", (text) => {
+  expect(toFrame(fromFrame(text))).toBe(text);
+});
+
+test("methods that the revision lacks come last, and say so", () => {
+  expect(suggest("", "2025-11-25")[0]?.method).toBe("ping");
+  expect(suggest("tasks/", "2026-07-28").at(-1)).toMatchObject({
+    method: "tasks/list",
+    about: "Not in 2026-07-28",
+  });
+});
