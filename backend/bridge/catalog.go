@@ -29,6 +29,7 @@ type Entry struct {
 	ReadOnly    bool   `json:"readOnly,omitempty"`
 	Destructive bool   `json:"destructive,omitempty"`
 	Flagged     bool   `json:"flagged,omitempty"`
+	Rejected    bool   `json:"rejected,omitempty"`
 }
 
 // ToolNode is a tool as a node with inputs and outputs.
@@ -77,7 +78,7 @@ func (a *API) Catalog(server string) (_ Catalog, err error) {
 		catalog.Entries = append(catalog.Entries, mapped(list.Definitions, func(d *registry.Definition) Entry {
 			return Entry{
 				Kind: string(kind), Name: d.Name, Label: wire.Clip(d.Label, longestLabel),
-				ReadOnly: d.ReadOnly, Destructive: d.Destructive, Flagged: len(d.Problems) > 0,
+				ReadOnly: d.ReadOnly, Destructive: d.Destructive, Flagged: len(d.Problems) > 0, Rejected: d.Rejected,
 			}
 		})...)
 	}

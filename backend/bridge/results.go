@@ -54,7 +54,8 @@ type Block struct {
 
 // paged reports whether the block is shown as rows of its source.
 func (b Block) paged() bool {
-	return b.Kind == "json" || b.Kind == string(wire.TextBlock) && b.Size > len(b.Text)
+	isText := b.Kind == string(wire.TextBlock) || b.Kind == string(wire.ResourceBlock) && !b.Source.Base64
+	return b.Kind == "json" || b.JSON || isText && b.Size > len(b.Text)
 }
 
 func resultView(callID int64, reply *wire.Reply) *ResultView {
@@ -94,12 +95,27 @@ func blockViews(root core.Source, value gjson.Result) []Block {
 			view.Kind, view.Mirror = "json", sameTokens(text, structured)
 		case block.Kind == wire.ResourceBlock && isJSON(text):
 			view.JSON = true
+		case block.Kind == wire.UnknownBlock && block.Path == "" && block.Payload.IsObject():
+			view.Kind = "json" // the result of a method that returns no content
+		case block.Kind == wire.UnknownBlock && toolTurnName(block.Payload) != "":
+			view.Kind, view.Name = "json", wire.Clip(toolTurnName(block.Payload), longestLabel)
 		}
 		if !block.Base64 && block.Kind != wire.LinkBlock && len(text) <= min(inlineBlock, budget) {
 			view.Text, budget = text, budget-len(text)
 		}
 		return view
 	})
+}
+
+// toolTurnName titles a model's use of a tool, or its result, in a conversation.
+func toolTurnName(block gjson.Result) string {
+	switch block.Get("type").Str {
+	case "tool_use":
+		return "Call to " + block.Get("name").Str
+	case "tool_result":
+		return "Tool result"
+	}
+	return ""
 }
 
 // sameTokens reports whether two JSON texts differ only in their layout.

@@ -10,6 +10,7 @@ export type Failure = NonNullable<ServerView["failure"]>;
 
 export type Catalog = Reply<typeof Bridge.Catalog>;
 export type CatalogEntry = Catalog["entries"][number];
+export type EntryKind = CatalogEntry["kind"];
 export type ToolNode = Reply<typeof Bridge.Nodes>[number];
 export type Port = ToolNode["inputs"][number];
 export type Definition = Reply<typeof Bridge.Definition>;
@@ -23,7 +24,9 @@ export type CallResult = NonNullable<Call["result"]>;
 export type Block = CallResult["blocks"][number];
 export type Frame = Reply<typeof Bridge.Frames>["frames"][number];
 export type Question = Reply<typeof Bridge.Questions>[number];
+export type OfferedTool = Question["tools"][number];
 export type Answer = Parameters<typeof Bridge.Answer>[1];
+export type ToolUse = NonNullable<Answer["toolUses"]>[number];
 
 export type Source = Parameters<typeof Bridge.DocumentText>[0];
 export type Page = Reply<typeof Bridge.DocumentPage>;

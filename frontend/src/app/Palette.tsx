@@ -47,7 +47,7 @@ function Finder({ onChoose }: { onChoose: (item: PaletteItem) => void }) {
         <Command.Input
           value={query}
           onValueChange={setQuery}
-          placeholder="Search tools, servers and actions"
+          placeholder="Search tools, resources, prompts, servers and actions"
           className="h-full flex-1 text-lg outline-none"
         />
       </div>

@@ -1,8 +1,9 @@
-import { MessageCircleQuestion, PanelLeft, PanelRight, Server, X } from "lucide-react";
+import { MessageCircleQuestion, PanelLeft, PanelRight, X } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { actionProps, actions } from "@/state/actions";
+import { kinds, labelOf } from "@/state/kinds";
 import { useQuestions } from "@/state/questions";
-import { labelOf, useCatalogs } from "@/state/servers";
+import { useCatalogs } from "@/state/servers";
 import { closeTabs, keepTab, openTab, type Tab, useTabs } from "@/state/tabs";
 import { ContextMenu, cx, IconButton } from "@/ui";
 
@@ -28,7 +29,7 @@ export function TabStrip() {
           <TabButton
             key={tab.id}
             tab={tab}
-            label={tab.kind === "server" ? tab.server : labelOf(catalogs.get(tab.server), tab.name)}
+            label={labelOf(tab, catalogs.get(tab.server))}
             showServer={severalServers && tab.kind !== "server"}
             active={tab.id === activeId}
             asks={asks(tab)}
@@ -53,6 +54,7 @@ function TabButton({ tab, label, showServer, active, asks }: TabButtonProps) {
   useEffect(() => {
     if (active) ref.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [active]);
+  const { icon: Icon } = kinds[tab.kind];
   const close = () => closeTabs((other) => other.id === tab.id);
   const menu = [
     { label: actions.closeTab.title, keys: actions.closeTab.keys, onSelect: close },
@@ -71,7 +73,7 @@ function TabButton({ tab, label, showServer, active, asks }: TabButtonProps) {
         <button
           type="button"
           aria-current={active ? "page" : undefined}
-          title={tab.name ? `${tab.name} on ${tab.server}` : tab.server}
+          title={tab.kind === "server" ? tab.server : `${tab.name || label} on ${tab.server}`}
           onClick={() => openTab(tab)}
           onDoubleClick={() => keepTab(tab.id)}
           onAuxClick={(event) => event.button === 1 && close()}
@@ -85,7 +87,7 @@ function TabButton({ tab, label, showServer, active, asks }: TabButtonProps) {
               className="shrink-0 text-accent"
             />
           )}
-          {tab.kind === "server" && <Server size={13} aria-hidden className="shrink-0 text-faint" />}
+          {tab.kind !== "tool" && <Icon size={13} aria-hidden className="shrink-0 text-faint" />}
           <span className="truncate">{label}</span>
           {showServer && (
             <span className="max-w-20 shrink-[4] truncate text-faint text-xs">{tab.server}</span>

@@ -1,9 +1,10 @@
-import { ChevronRight, type LucideIcon, Server, Wrench } from "lucide-react";
+import { ChevronRight, type LucideIcon } from "lucide-react";
 import { useMemo } from "react";
 import { actionIds, actions, runAction, useHandlers } from "@/state/actions";
+import { kinds } from "@/state/kinds";
 import { noteRecent } from "@/state/layout";
 import { useCatalogs } from "@/state/servers";
-import { openTab, type Place, placeId, serverPlace, toolPlace } from "@/state/tabs";
+import { composePlace, openTab, type Place, placeId, serverPlace } from "@/state/tabs";
 import type { Rankable } from "./ranking";
 
 export interface PaletteItem extends Rankable {
@@ -15,14 +16,14 @@ export interface PaletteItem extends Rankable {
   choose: () => void;
 }
 
-function placeItem(place: Place, icon: LucideIcon, label: string): PaletteItem {
+function placeItem(place: Place, label: string): PaletteItem {
   return {
     id: placeId(place),
     text: `${label} ${place.name} ${place.server}`.toLowerCase(),
-    icon,
+    icon: kinds[place.kind].icon,
     label,
     name: place.name,
-    where: place.name ? place.server : "Server",
+    where: place.kind === "server" ? "Server" : place.server,
     choose: () => openTab(place, { focus: true }),
   };
 }
@@ -32,9 +33,12 @@ export function usePaletteItems(): PaletteItem[] {
   const catalogs = useCatalogs();
   const handlers = useHandlers();
   return useMemo(() => {
-    const servers = [...catalogs.keys()].map((server) => placeItem(serverPlace(server), Server, server));
-    const tools = [...catalogs].flatMap(([server, { entries }]) =>
-      entries.map(({ name, label }) => placeItem(toolPlace(server, name), Wrench, label)),
+    const servers = [...catalogs.keys()].map((server) => placeItem(serverPlace(server), server));
+    const composers = [...catalogs.keys()].map((server) =>
+      placeItem(composePlace(server), kinds.compose.noun),
+    );
+    const listed = [...catalogs].flatMap(([server, { entries }]) =>
+      entries.map(({ kind, name, label }) => placeItem({ kind, server, name }, label)),
     );
     const possible = actionIds
       .filter((id) => id !== "palette" && handlers[id]?.length)
@@ -50,6 +54,8 @@ export function usePaletteItems(): PaletteItem[] {
         },
       }));
     // A server may list one name twice.
-    return [...new Map([...servers, ...possible, ...tools].map((item) => [item.id, item])).values()];
+    return [
+      ...new Map([...servers, ...possible, ...listed, ...composers].map((item) => [item.id, item])).values(),
+    ];
   }, [catalogs, handlers]);
 }

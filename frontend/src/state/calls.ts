@@ -1,19 +1,28 @@
 import { api, type Call, type CallRequest, type CallSummary } from "@/api";
 import { isPending, toast, toastError } from "@/ui";
-import { setDraft } from "./drafts";
+import { currentDraft, setDraft } from "./drafts";
+import { kinds, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
 import { askPassphrase, withPassphrase } from "./passphrase";
-import { keepTab, openTab, type Place, type Tab, toolPlace } from "./tabs";
+import { keepTab, openTab, type Place, type Tab } from "./tabs";
 
-function requestFor({ server, name }: Place, argumentsJson: string): CallRequest {
-  return { server, method: "tools/call", name, arguments: argumentsJson };
+/** The call that a tool, resource, template or prompt would make, with the options in its draft. */
+export function requestFor(place: Place, argumentsJson: string): CallRequest {
+  return {
+    server: place.server,
+    method: kinds[place.kind].method,
+    name: place.name,
+    arguments: argumentsJson,
+    meta: currentDraft(place, "meta"),
+    asTask: Boolean(currentDraft(place, "asTask")),
+  };
 }
 
 const callKey = (id: number) => ["call", id];
 
 const callQuery = (id: number) => liveQuery(callKey(id), () => api.Call(id), { topic: "calls", callId: id });
 
-function whenEnded(id: number, then: (call: Call) => unknown) {
+export function whenEnded(id: number, then: (call: Call) => unknown) {
   const query = callQuery(id);
   const stop = query.subscribe(() => {
     const { data } = query.snapshot;
@@ -26,10 +35,11 @@ function whenEnded(id: number, then: (call: Call) => unknown) {
 // Calls that are not awaited can reach Go out of order, so each start waits for the one before.
 let started: Promise<void> = Promise.resolve();
 
-export function runTab(tab: Tab, argumentsJson: string): Promise<void> {
+/** Makes a call, and turns a tab to its result. */
+export function runRequest(tab: Pick<Tab, "id">, request: CallRequest): Promise<void> {
   started = started
     .then(async () => {
-      const callId = await withPassphrase(() => api.StartCall(requestFor(tab, argumentsJson)));
+      const callId = await withPassphrase(() => api.StartCall(request));
       if (!callId) return;
       // Fetched before the tab turns to it, so that a quick call is drawn once, with its result.
       await callQuery(callId).refresh();
@@ -37,11 +47,17 @@ export function runTab(tab: Tab, argumentsJson: string): Promise<void> {
       // A call that stopped at the sealed secrets never reached the server, so it is safe to repeat.
       whenEnded(callId, async ({ failure }) => {
         const locked = failure?.stage === "secrets" && failure.message.includes("passphrase");
-        if (locked && (await askPassphrase(failure.message))) await runTab(tab, argumentsJson);
+        if (locked && (await askPassphrase(failure.message))) await runRequest(tab, request);
       });
     })
     .catch(toastError);
   return started;
+}
+
+/** Opens a resource in a tab and reads it, whether or not its server lists it. */
+export function readResource(server: string, uri: string) {
+  const place: Place = { kind: "resource", server, name: uri };
+  void runRequest({ id: openTab(place) }, requestFor(place, ""));
 }
 
 export function cancelCall(id: number) {
@@ -53,16 +69,32 @@ export function useCall(id: number | undefined): Call | undefined {
   return useLive(id ? callKey(id) : null, () => api.Call(id ?? 0), { topic: "calls", callId: id }).data;
 }
 
-/** Opens a call's tool, showing that call's result and holding its arguments. */
-export async function showCall({ id, server, name }: Pick<CallSummary, "id" | "server" | "name">) {
-  const place = toolPlace(server, name);
-  keepTab(openTab(place), { callId: id });
-  await api.Call(id).then((call) => setDraft(place, call.arguments), toastError);
+/** Opens the tab that would make a request, and fills its draft with it. */
+export function openRequest(request: CallRequest) {
+  const place = placeOfCall(request);
+  openTab(place);
+  fillDraft(place, request);
 }
 
-export async function copyAsCommand(place: Place, argumentsJson: string) {
+function fillDraft(place: Place, request: Omit<CallRequest, "server" | "name">) {
+  setDraft(place, request.arguments);
+  setDraft(place, request.meta ?? "", "meta");
+  if (place.kind === "compose") setDraft(place, request.method, "method");
+  if (place.kind === "tool") setDraft(place, request.asTask ? "true" : "", "asTask");
+}
+
+/** Opens the tab that made a call, showing that call's result and holding its request. */
+export async function showCall(summary: Pick<CallSummary, "id" | "server" | "method" | "name">) {
+  const place = placeOfCall(summary);
+  keepTab(openTab(place), { callId: summary.id });
   await api
-    .CallCommand(requestFor(place, argumentsJson))
+    .Call(summary.id)
+    .then((call) => fillDraft(place, { ...call, method: summary.method }), toastError);
+}
+
+export async function copyAsCommand(request: CallRequest) {
+  await api
+    .CallCommand(request)
     .then(api.CopyText)
     .then(() => toast("Copied as a patchbay command"), toastError);
 }

@@ -1,7 +1,8 @@
 import { api, type Question } from "@/api";
 import { toastError } from "@/ui";
+import { placeOfCall } from "./kinds";
 import { useLive } from "./live";
-import { keepTab, openTab, serverPlace, toolPlace } from "./tabs";
+import { keepTab, openTab, serverPlace } from "./tabs";
 
 const none: Question[] = [];
 
@@ -13,7 +14,5 @@ export function useQuestions(): Question[] {
 /** Opens the call that is asking, or the server's overview when no call is. */
 export function goToQuestion({ server, callId }: Question) {
   if (!callId) return void openTab(serverPlace(server));
-  api
-    .Call(callId)
-    .then(({ summary }) => keepTab(openTab(toolPlace(server, summary.name)), { callId }), toastError);
+  api.Call(callId).then(({ summary }) => keepTab(openTab(placeOfCall(summary)), { callId }), toastError);
 }

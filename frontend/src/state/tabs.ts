@@ -1,10 +1,11 @@
 import { create } from "zustand";
+import type { EntryKind } from "@/api";
 
 export interface Tab {
   id: string;
-  kind: "server" | "tool";
+  kind: "server" | "compose" | EntryKind;
   server: string;
-  /** Empty for a server's overview. */
+  /** Empty for a server's overview and its composer. */
   name: string;
   /** The call whose result the tab shows. */
   callId?: number;
@@ -23,6 +24,7 @@ export const useTabs = create<TabsState>(() => ({ tabs: [] }));
 
 export const placeId = ({ kind, server, name }: Place) => JSON.stringify([kind, server, name]);
 export const serverPlace = (server: string): Place => ({ kind: "server", server, name: "" });
+export const composePlace = (server: string): Place => ({ kind: "compose", server, name: "" });
 export const toolPlace = (server: string, name: string): Place => ({ kind: "tool", server, name });
 
 export const useActiveTab = () => useTabs(({ tabs, activeId }) => tabs.find((tab) => tab.id === activeId));

@@ -30,16 +30,17 @@ function walkWithArrows(event: KeyboardEvent<HTMLElement>) {
 interface CallListProps {
   /** Empty for any. */
   server: string;
+  method: string;
   name: string;
   shownId?: number;
 }
 
-export function CallList({ server, name, shownId }: CallListProps) {
+export function CallList({ server, method, name, shownId }: CallListProps) {
   const [wanted, setWanted] = useState(pageSize);
   const held = useRef<Loaded<CallSummary>>(undefined);
-  const fetchPage = (before: number) => api.History({ server, method: "", name, before, limit: pageSize });
+  const fetchPage = (before: number) => api.History({ server, method, name, before, limit: pageSize });
   const { data, error } = useLive(
-    ["history", server, name, wanted],
+    ["history", server, method, name, wanted],
     () => loadHistory(fetchPage, held.current, wanted),
     {
       topic: "calls",
@@ -69,7 +70,7 @@ export function CallList({ server, name, shownId }: CallListProps) {
   if (data?.calls.length === 0) {
     return (
       <EmptyState keys={actions.run.keys}>
-        Run {name ? "this" : "a"} tool, and the call is kept here.
+        {name ? "Its calls are kept here." : "Run a tool, and the call is kept here."}
       </EmptyState>
     );
   }

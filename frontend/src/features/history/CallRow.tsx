@@ -1,8 +1,17 @@
-import { X } from "lucide-react";
+import { Bell, BellOff, type LucideIcon, X } from "lucide-react";
 import type { CSSProperties } from "react";
 import type { CallSummary } from "@/api";
 import { cancelCall, showCall } from "@/state/calls";
+import { hasUri, kinds, placeOfCall } from "@/state/kinds";
 import { cx, formatDay, formatDuration, formatTime, IconButton, isPending, OutcomeIcon } from "@/ui";
+
+const subscriptionIcons: Record<string, LucideIcon> = {
+  "resources/subscribe": Bell,
+  "resources/unsubscribe": BellOff,
+};
+
+/** A server's URIs start alike, and a row has room only for the end that tells them apart. */
+const tailOf = (uri: string) => /([^/]+\/)?[^/]*\{.*$|[^/]+\/?$/.exec(uri.slice(-200))?.[0] ?? uri;
 
 interface CallRowProps {
   call: CallSummary;
@@ -15,6 +24,9 @@ interface CallRowProps {
 export function CallRow({ call, showServer, shown, style }: CallRowProps) {
   const pending = isPending(call.outcome);
   const name = call.name || call.method;
+  const place = placeOfCall(call);
+  const { kind } = place;
+  const Icon = (hasUri(place) && subscriptionIcons[call.method]) || kinds[kind].icon;
   return (
     <li
       style={style}
@@ -26,13 +38,16 @@ export function CallRow({ call, showServer, shown, style }: CallRowProps) {
       <button
         type="button"
         aria-current={shown || undefined}
-        title={`${name} on ${call.server}\n${formatDay(call.startedAt)}, ${formatTime(call.startedAt, "seconds")}`}
+        title={`${call.method} ${call.name} on ${call.server}\n${formatDay(call.startedAt)}, ${formatTime(call.startedAt, "seconds")}`}
         onClick={() => showCall(call)}
         className="flex h-full min-w-0 flex-1 items-center gap-2 rounded-md px-2 text-left"
       >
         <span className="text-faint text-xs tabular-nums">{formatTime(call.startedAt)}</span>
         <OutcomeIcon outcome={call.outcome} />
-        <span className="mono min-w-0 flex-1 truncate">{name}</span>
+        {kind !== "tool" && (
+          <Icon size={12} role="img" aria-label={call.method} className="-mr-0.5 shrink-0 text-faint" />
+        )}
+        <span className="mono min-w-0 flex-1 truncate">{hasUri(place) ? tailOf(name) : name}</span>
         <span className="max-w-[30%] truncate text-faint text-xs tabular-nums">
           {showServer ? call.server : !pending && formatDuration(call.durationMs)}
         </span>

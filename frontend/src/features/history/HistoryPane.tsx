@@ -1,5 +1,6 @@
 import { History } from "lucide-react";
 import { api } from "@/api";
+import { hasUri, kinds } from "@/state/kinds";
 import { useLayout } from "@/state/layout";
 import { useLive } from "@/state/live";
 import { useActiveTab } from "@/state/tabs";
@@ -15,10 +16,12 @@ export function useHasHistory(needed: boolean): boolean {
 export function HistoryPane() {
   const tab = useActiveTab();
   const chosen = useLayout((layout) => layout.historyScope);
-  // The choice is kept, but widens while the active tab has no tool or there is no tab.
+  // The choice is kept, but widens while the active tab names nothing or there is no tab.
   const scope = !tab ? "all" : chosen === "tool" && !tab.name ? "server" : chosen;
   const server = scope === "all" ? "" : (tab?.server ?? "");
   const name = scope === "tool" ? (tab?.name ?? "") : "";
+  // A tool and a prompt may share a name. A resource is read and subscribed to by one.
+  const method = tab && name && !hasUri(tab) ? kinds[tab.kind].method : "";
 
   return (
     <Tabs
@@ -28,7 +31,7 @@ export function HistoryPane() {
       onChange={(historyScope) => useLayout.setState({ historyScope })}
       tabs={[
         { id: "server", label: "Server", disabled: !tab },
-        { id: "tool", label: "Tool", disabled: !tab?.name },
+        { id: "tool", label: kinds[tab?.name ? tab.kind : "tool"].noun, disabled: !tab?.name },
         { id: "all", label: "All" },
       ]}
       trailing={
@@ -38,7 +41,13 @@ export function HistoryPane() {
         </span>
       }
     >
-      <CallList key={JSON.stringify([server, name])} server={server} name={name} shownId={tab?.callId} />
+      <CallList
+        key={JSON.stringify([server, method, name])}
+        server={server}
+        method={method}
+        name={name}
+        shownId={tab?.callId}
+      />
     </Tabs>
   );
 }

@@ -8,12 +8,16 @@ export function FormQuestion({ question }: { question: Question }) {
   const { id, server, message } = question;
   // Every refetch of the list brings an equal copy, which would draw each field again.
   const [shape] = useState(question.shape);
-  const reply = useReply(question, () => initialArguments(shape, question.defaults));
+  const reply = useReply(
+    question,
+    () => initialArguments(shape, question.defaults),
+    (content) => ({ content }),
+  );
   const validate = useCallback(
     (json: string) => api.Validate({ server: "", kind: "", name: "", questionId: id }, json),
     [id],
   );
-  const problems = useProblems(validate, reply.text);
+  const problems = useProblems(validate, reply.draft);
   return (
     <QuestionFrame
       server={server}
@@ -25,7 +29,7 @@ export function FormQuestion({ question }: { question: Question }) {
       {shape && (
         <SchemaForm
           shape={shape}
-          value={reply.text}
+          value={reply.draft}
           onChange={reply.edit}
           problems={problems}
           onSubmit={() => reply.settle("accept")}

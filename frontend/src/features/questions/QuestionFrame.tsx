@@ -10,11 +10,13 @@ interface QuestionFrameProps {
   asks: string;
   reply: Reply;
   note?: ReactNode;
+  /** Buttons in place of Accept. No shortcut presses them. */
+  accept?: ReactNode;
   children: ReactNode;
 }
 
 /** Who asks, above the question, and the three answers, which stay in view below it. */
-export function QuestionFrame({ server, asks, reply, note, children }: QuestionFrameProps) {
+export function QuestionFrame({ server, asks, reply, note, accept, children }: QuestionFrameProps) {
   const acceptKeys = actions.run.keys ?? "";
   const frame = useRef<HTMLElement>(null);
   // It takes the focus from Run, so that its keys work, but never from someone who is typing.
@@ -30,7 +32,7 @@ export function QuestionFrame({ server, asks, reply, note, children }: QuestionF
       onKeyDown={(event) => {
         if (!matchesKeys(event.nativeEvent, acceptKeys)) return;
         event.preventDefault();
-        if (!event.repeat) reply.settle("accept");
+        if (!event.repeat && !accept) reply.settle("accept");
       }}
     >
       <h2 className="flex h-8 shrink-0 items-center gap-1.5 bg-accent-soft px-4 text-accent">
@@ -45,9 +47,11 @@ export function QuestionFrame({ server, asks, reply, note, children }: QuestionF
         disabled={reply.sending}
         className="sticky bottom-0 flex min-w-0 flex-wrap items-center gap-2 border-t bg-canvas px-4 py-2"
       >
-        <Button variant="primary" keys={acceptKeys} onClick={() => reply.settle("accept")}>
-          Accept
-        </Button>
+        {accept ?? (
+          <Button variant="primary" keys={acceptKeys} onClick={() => reply.settle("accept")}>
+            Accept
+          </Button>
+        )}
         <Button onClick={() => reply.settle("decline")}>Decline</Button>
         <Button variant="ghost" onClick={() => reply.settle("cancel")}>
           Cancel

@@ -2,7 +2,10 @@ import { useEffect } from "react";
 import { useQuestions } from "@/state/questions";
 import { FormQuestion } from "./FormQuestion";
 import { SamplingQuestion } from "./SamplingQuestion";
+import { UrlQuestion } from "./UrlQuestion";
 import { forgetRepliesExcept } from "./useReply";
+
+const views = { form: FormQuestion, sampling: SamplingQuestion, url: UrlQuestion };
 
 /** The open questions of a call, and those that its server asked outside any call. */
 export function QuestionList({ server, callId }: { server: string; callId: number | undefined }) {
@@ -11,7 +14,7 @@ export function QuestionList({ server, callId }: { server: string; callId: numbe
   return open
     .filter((question) => question.server === server && (!question.callId || question.callId === callId))
     .map((question) => {
-      const Question = question.kind === "sampling" ? SamplingQuestion : FormQuestion;
+      const Question = views[question.kind];
       return <Question key={question.id} question={question} />;
     });
 }

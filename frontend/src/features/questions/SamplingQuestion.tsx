@@ -1,12 +1,18 @@
-import type { Question } from "@/api";
+import type { Question, ToolUse } from "@/api";
+import { readResource } from "@/state/calls";
 import { documents, openLink } from "@/state/documents";
 import { Badge, Textarea } from "@/ui";
 import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
 import { QuestionFrame } from "./QuestionFrame";
+import { ToolUses } from "./ToolUses";
 import { useReply } from "./useReply";
 
 export function SamplingQuestion({ question }: { question: Question }) {
-  const reply = useReply(question, () => "");
+  const reply = useReply(
+    question,
+    () => ({ text: "", toolUses: [] as ToolUse[] }),
+    (draft) => draft,
+  );
   return (
     <QuestionFrame server={question.server} asks="asks for a model's reply" reply={reply}>
       {question.systemPrompt && (
@@ -18,16 +24,29 @@ export function SamplingQuestion({ question }: { question: Question }) {
         </div>
       )}
       <div className="-mx-4 -my-2">
-        <ContentBlocks blocks={question.turns} reader={documents} onOpenLink={openLink} />
+        <ContentBlocks
+          blocks={question.turns}
+          reader={documents}
+          onOpenLink={openLink}
+          onReadResource={(uri) => readResource(question.server, uri)}
+        />
       </div>
       <Textarea
         aria-label="Model's reply"
         rows={3}
         className="resize-none"
         placeholder="Type what the model would answer"
-        value={reply.text}
-        onChange={(event) => reply.edit(event.target.value)}
+        value={reply.draft.text}
+        onChange={(event) => reply.edit({ ...reply.draft, text: event.target.value })}
       />
+      {question.tools.length > 0 && (
+        <ToolUses
+          question={question}
+          uses={reply.draft.toolUses}
+          onChange={(toolUses) => reply.edit({ ...reply.draft, toolUses })}
+          onSubmit={() => reply.settle("accept")}
+        />
+      )}
     </QuestionFrame>
   );
 }

@@ -3,29 +3,36 @@ import { type Answer, api, type Question } from "@/api";
 import { toastError } from "@/ui";
 
 // A half-written reply outlives a visit to another tab. It may hold a password, so it is never saved.
-const unsent = new Map<number, string>();
+const unsent = new Map<number, unknown>();
 
 export function forgetRepliesExcept(open: Question[]) {
   for (const id of unsent.keys()) if (!open.some((question) => question.id === id)) unsent.delete(id);
 }
 
-/** The text of a reply, and the way to settle its question once. */
-export function useReply({ id, kind }: Question, initial: () => string) {
-  const [text, setText] = useState(() => unsent.get(id) ?? initial());
+export interface Reply {
+  sending: boolean;
+  settle: (action: Answer["action"]) => void;
+}
+
+/** A reply in the making, and the way to settle its question once. `accepted` is what accepting sends. */
+export function useReply<Draft>(
+  { id }: Question,
+  initial: () => Draft,
+  accepted: (draft: Draft) => Partial<Answer>,
+) {
+  const [draft, setDraft] = useState(() => (unsent.get(id) as Draft | undefined) ?? initial());
   const [sending, setSending] = useState(false);
   return {
-    text,
+    draft,
     sending,
-    edit(next: string) {
+    edit(next: Draft) {
       unsent.set(id, next);
-      setText(next);
+      setDraft(next);
     },
     settle(action: Answer["action"]) {
       if (sending) return;
       setSending(true);
-      const reply = action === "accept" ? text : "";
-      const answer =
-        kind === "sampling" ? { action, content: "", text: reply } : { action, content: reply, text: "" };
+      const answer = { action, content: "", text: "", ...(action === "accept" && accepted(draft)) };
       api.Answer(id, answer).catch((error) => {
         setSending(false);
         toastError(error);
@@ -33,5 +40,3 @@ export function useReply({ id, kind }: Question, initial: () => string) {
     },
   };
 }
-
-export type Reply = ReturnType<typeof useReply>;

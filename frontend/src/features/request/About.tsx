@@ -6,8 +6,8 @@ import { cx } from "@/ui";
 // Descriptions are written for models, and some run to pages that would bury the form.
 const isLong = (text: string) => text.length > 320 || text.split("\n").length > 4;
 
-/** A tool's description, and what is wrong with its definition. */
-export function About({ definition: { description, problems } }: { definition: Definition }) {
+/** A definition's description, and what is wrong with it. */
+export function About({ definition: { description, problems, rejected } }: { definition: Definition }) {
   const [open, setOpen] = useState(false);
   const long = isLong(description);
   return (
@@ -29,15 +29,16 @@ export function About({ definition: { description, problems } }: { definition: D
           )}
         </div>
       )}
-      {problems.map((problem) => (
-        <p
-          key={problem}
-          className="flex gap-2 rounded-md bg-warn-soft px-2.5 py-1.5 text-sm text-warn wrap-anywhere"
-        >
-          <TriangleAlert size={14} aria-hidden className="mt-0.5 shrink-0" />
-          {problem}
-        </p>
-      ))}
+      {!rejected &&
+        problems.map((problem) => (
+          <p
+            key={problem}
+            className="flex gap-2 rounded-md bg-warn-soft px-2.5 py-1.5 text-sm text-warn wrap-anywhere"
+          >
+            <TriangleAlert size={14} aria-hidden className="mt-0.5 shrink-0" />
+            {problem}
+          </p>
+        ))}
     </>
   );
 }

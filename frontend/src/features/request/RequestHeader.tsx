@@ -1,7 +1,8 @@
 import { Play, Square, SquareTerminal } from "lucide-react";
 import { actionProps, actions, runAction, useAction } from "@/state/actions";
-import { cancelCall, copyAsCommand, runTab, useCall } from "@/state/calls";
+import { cancelCall, copyAsCommand, requestFor, runRequest, useCall } from "@/state/calls";
 import { currentDraft } from "@/state/drafts";
+import { hasUri, kinds } from "@/state/kinds";
 import type { Tab } from "@/state/tabs";
 import { Badge, Button, IconButton, isPending } from "@/ui";
 import { useRequest } from "./useRequest";
@@ -12,11 +13,12 @@ export function RequestHeader({ tab }: { tab: Tab }) {
   const { definition, loaded, initial } = useRequest(tab);
   const call = useCall(tab.callId)?.summary;
   const pending = call !== undefined && isPending(call.outcome);
-  const argumentsJson = () => currentDraft(tab) || initial;
+  const request = () => requestFor(tab, currentDraft(tab) || initial);
+  const callable = loaded && !definition?.rejected;
 
-  useAction("run", () => runTab(tab, argumentsJson()), loaded && !pending);
+  useAction("run", () => runRequest(tab, request()), callable && !pending);
   useAction("cancel", () => call && cancelCall(call.id), pending);
-  useAction("copyCommand", () => copyAsCommand(tab, argumentsJson()), loaded);
+  useAction("copyCommand", () => copyAsCommand(request()), loaded);
 
   const label = definition?.label ?? tab.name;
   return (
@@ -24,7 +26,7 @@ export function RequestHeader({ tab }: { tab: Tab }) {
       <h1 title={label} className="truncate font-semibold text-lg">
         {label}
       </h1>
-      {label !== tab.name && (
+      {label !== tab.name && !hasUri(tab) && (
         <span title={tab.name} className="mono shrink-[3] truncate pt-px text-faint">
           {tab.name}
         </span>
@@ -38,6 +40,7 @@ export function RequestHeader({ tab }: { tab: Tab }) {
           {hint}
         </Badge>
       ))}
+      {definition?.rejected && <Badge tone="danger">rejected</Badge>}
       <IconButton icon={SquareTerminal} className="ml-auto" {...actionProps("copyCommand")} />
       {/* One element for both, so that it keeps its place and the focus. */}
       <Button
@@ -45,11 +48,11 @@ export function RequestHeader({ tab }: { tab: Tab }) {
         icon={pending ? Square : Play}
         keys={actions[pending ? "cancel" : "run"].keys}
         className="w-32"
-        disabled={!loaded}
+        disabled={!callable && !pending}
         // The second click of a double click would cancel the call, or make it twice.
         onClick={(event) => event.detail < 2 && runAction(pending ? "cancel" : "run")}
       >
-        {pending ? "Cancel" : "Run"}
+        {pending ? "Cancel" : kinds[tab.kind].verb}
       </Button>
     </header>
   );

@@ -1,24 +1,24 @@
-import { Braces, RotateCcw } from "lucide-react";
+import { RotateCcw } from "lucide-react";
 import { useCallback, useState } from "react";
-import { api, type Problem } from "@/api";
-import { runAction } from "@/state/actions";
+import { api } from "@/api";
 import { documents } from "@/state/documents";
 import type { Tab } from "@/state/tabs";
-import { Button, EmptyState, IconButton, Tabs, toast } from "@/ui";
+import { IconButton, Tabs, toast } from "@/ui";
 import { DocumentPanel } from "@/widgets/document-view/DocumentPanel";
-import { JsonEditor } from "@/widgets/json-editor";
-import { ProblemCount, ProblemList, SchemaForm, useProblems } from "@/widgets/schema-form";
-import { About } from "./About";
-import { type ToolRequest, useRequest } from "./useRequest";
+import { membersOf, ProblemCount, parseJson, useProblems } from "@/widgets/schema-form";
+import { FormView } from "./FormView";
+import { JsonView, MetaView } from "./JsonViews";
+import { useRequest } from "./useRequest";
+import { useLiveUpdates } from "./useResource";
 
-type View = "form" | "json" | "schema";
+type View = "form" | "json" | "meta" | "schema";
 
 export function RequestPane({ tab }: { tab: Tab }) {
   const request = useRequest(tab);
   const { definition, revision, draft, setDraft, initial } = request;
   const [chosen, setChosen] = useState<View>("form");
   const { server, kind, name } = tab;
-  const known = definition !== undefined;
+  const known = definition !== undefined && kind !== "resource";
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision may bring a new schema.
   const validate = useCallback(
     async (json: string) => (known ? api.Validate({ server, kind, name, questionId: 0 }, json) : []),
@@ -28,8 +28,19 @@ export function RequestPane({ tab }: { tab: Tab }) {
   // A form that was neither touched nor run has done nothing wrong yet.
   const problems = draft || tab.callId ? found : [];
 
-  // A tool that is no longer listed can still be called, with its arguments as JSON.
-  const view = request.error ? "json" : chosen;
+  useLiveUpdates(tab, draft || initial, request.loaded);
+
+  // What is no longer listed can still be called, with its arguments as JSON. A resource has none.
+  const isResource = kind === "resource";
+  const unlisted = Boolean(request.error);
+  const views: { id: View; label: string; count?: number; disabled?: boolean }[] = [
+    { id: "form", label: isResource ? "Resource" : "Form", disabled: unlisted && !isResource },
+    ...(isResource ? [] : [{ id: "json", label: "JSON" } as const]),
+    { id: "meta", label: "_meta", count: membersOf(parseJson(request.meta)).length },
+    { id: "schema", label: kind === "tool" ? "Schema" : "Definition", disabled: unlisted },
+  ];
+  const usable = views.filter(({ disabled }) => !disabled).map(({ id }) => id);
+  const view = usable.includes(chosen) ? chosen : (usable[0] ?? "meta");
   const reset = () => {
     setDraft("");
     toast("Arguments reset", { action: { label: "Undo", run: () => setDraft(draft) } });
@@ -37,15 +48,12 @@ export function RequestPane({ tab }: { tab: Tab }) {
   return (
     <Tabs
       label="Request views"
-      tabs={[
-        { id: "form", label: "Form", disabled: Boolean(request.error) },
-        { id: "json", label: "JSON" },
-        { id: "schema", label: "Schema", disabled: Boolean(request.error) },
-      ]}
+      tabs={views}
       value={view}
       onChange={setChosen}
       trailing={
-        draft !== "" && (
+        draft !== "" &&
+        !isResource && (
           <>
             <ProblemCount problems={problems} />
             <IconButton icon={RotateCcw} label="Reset arguments" onClick={reset} />
@@ -53,26 +61,10 @@ export function RequestPane({ tab }: { tab: Tab }) {
         )
       }
     >
-      {request.loaded && view === "form" && definition?.shape && (
-        <div className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-4 pt-3 pb-6 *:max-w-2xl">
-          <About definition={definition} />
-          <SchemaForm
-            shape={definition.shape}
-            value={draft || initial}
-            onChange={setDraft}
-            problems={problems}
-            onSubmit={() => runAction("run")}
-            fallback={
-              <EmptyState
-                icon={Braces}
-                action={<Button onClick={() => setChosen("json")}>Edit the JSON</Button>}
-              >
-                The arguments are not valid JSON, so the form cannot show them.
-              </EmptyState>
-            }
-          />
-        </div>
+      {request.loaded && view === "form" && (
+        <FormView tab={tab} request={request} problems={problems} onEditJson={() => setChosen("json")} />
       )}
+      {request.loaded && view === "meta" && <MetaView request={request} />}
       {request.loaded && view === "json" && <JsonView request={request} problems={problems} />}
       {view === "schema" && definition && (
         <DocumentPanel
@@ -82,33 +74,5 @@ export function RequestPane({ tab }: { tab: Tab }) {
         />
       )}
     </Tabs>
-  );
-}
-
-function JsonView({ request, problems }: { request: ToolRequest; problems: Problem[] }) {
-  const { draft, setDraft, initial, error } = request;
-  // An editor that the user emptied stays empty, with what would be sent as its placeholder.
-  const [emptied, setEmptied] = useState(false);
-  return (
-    <>
-      {error && (
-        <p className="border-b bg-warn-soft px-4 py-2 text-sm text-warn wrap-anywhere">{error.message}</p>
-      )}
-      <JsonEditor
-        label="Arguments as JSON"
-        value={draft || (emptied ? "" : initial)}
-        placeholder={initial}
-        onChange={(text) => {
-          setEmptied(text === "");
-          setDraft(text);
-        }}
-      />
-      {problems.length > 0 && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
-        <div tabIndex={0} className="max-h-32 shrink-0 overflow-y-auto border-t px-4 py-2">
-          <ProblemList problems={problems} />
-        </div>
-      )}
-    </>
   );
 }

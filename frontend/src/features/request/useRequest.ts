@@ -6,7 +6,7 @@ import { useServer } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
 import { initialArguments } from "@/widgets/schema-form";
 
-/** A tab's tool and its draft. An empty draft stands for `initial`, the arguments of an untouched form. */
+/** A tab's definition and its draft. An empty draft stands for `initial`, the arguments of an untouched form. */
 export function useRequest(tab: Tab) {
   const { server, kind, name } = tab;
   const revision = useServer(server)?.catalogRevision;
@@ -16,10 +16,24 @@ export function useRequest(tab: Tab) {
     { keepPrevious: true },
   );
   const [draft, setDraft] = useDraft(tab);
+  const [meta, setMeta] = useDraft(tab, "meta");
+  const [asTask, setAsTask] = useDraft(tab, "asTask");
   const shape = definition?.shape;
   const initial = useMemo(() => initialArguments(shape), [shape]);
-  const loaded = draft !== undefined && Boolean(definition || error);
-  return { definition, error, revision, loaded, draft: draft ?? "", setDraft, initial };
+  const loaded = ![draft, meta, asTask].includes(undefined) && Boolean(definition || error);
+  return {
+    definition,
+    error,
+    revision,
+    loaded,
+    draft: draft ?? "",
+    setDraft,
+    initial,
+    meta: meta ?? "",
+    setMeta,
+    asTask: Boolean(asTask),
+    setAsTask: (on: boolean) => setAsTask(on ? "true" : ""),
+  };
 }
 
-export type ToolRequest = ReturnType<typeof useRequest>;
+export type TabRequest = ReturnType<typeof useRequest>;

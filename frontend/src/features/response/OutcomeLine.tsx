@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import type { Call } from "@/api";
-import { formatDuration, formatSize, isPending, OutcomeLabel } from "@/ui";
+import { Badge, formatDuration, formatSize, isPending, OutcomeLabel } from "@/ui";
 
 function Elapsed({ since }: { since: number }) {
   const [now, setNow] = useState(Date.now);
@@ -31,11 +31,12 @@ function ProgressBar({ fraction }: { fraction?: number }) {
   );
 }
 
-export function OutcomeLine({ call: { summary, progress } }: { call: Call }) {
+export function OutcomeLine({ call: { summary, progress, task } }: { call: Call }) {
   const pending = isPending(summary.outcome);
   const steps =
     progress && (progress.total ? `${progress.progress} of ${progress.total}` : `${progress.progress}`);
-  const details = pending ? [steps, progress?.message] : [summary.size > 0 && formatSize(summary.size)];
+  const message = task?.message || progress?.message;
+  const details = pending ? [steps, message] : [summary.size > 0 && formatSize(summary.size)];
   const detail = details
     .filter(Boolean)
     .map((text) => ` · ${text}`)
@@ -44,10 +45,12 @@ export function OutcomeLine({ call: { summary, progress } }: { call: Call }) {
     <>
       <div role="status" className="flex items-center gap-2.5">
         <OutcomeLabel outcome={summary.outcome} />
-        <span
-          title={pending ? progress?.message : undefined}
-          className="truncate text-faint text-sm tabular-nums"
-        >
+        {pending && task && (
+          <Badge tone="accent" title={`Task ${task.id}`}>
+            Task: {task.status.slice(0, 40).replaceAll("_", " ")}
+          </Badge>
+        )}
+        <span title={pending ? message : undefined} className="truncate text-faint text-sm tabular-nums">
           {pending ? <Elapsed since={summary.startedAt} /> : formatDuration(summary.durationMs)}
           {detail}
         </span>

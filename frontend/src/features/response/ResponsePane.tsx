@@ -2,6 +2,7 @@ import { Play } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { actions, useAction } from "@/state/actions";
 import { documents } from "@/state/documents";
+import type { Tab } from "@/state/tabs";
 import { cx, EmptyState, ErrorBoundary, Tabs } from "@/ui";
 import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view/DocumentPanel";
 import { Events, useEventCount } from "./Events";
@@ -19,13 +20,21 @@ interface ResponsePaneProps {
 
 type View = "result" | "raw" | "events";
 
-export function ResponsePane({ callId, questions, onRetry }: ResponsePaneProps) {
+const invitations: Partial<Record<Tab["kind"], string>> = {
+  tool: "Run the tool to see its response here.",
+  resource: "Read the resource to see its contents here.",
+  template: "Fill in the template and read it to see the resource here.",
+  prompt: "Get the prompt to see its messages here.",
+  compose: "Send a message to see the reply here.",
+};
+
+export function ResponsePane({ kind, callId, questions, onRetry }: ResponsePaneProps & Pick<Tab, "kind">) {
   if (callId) return <CallResponse callId={callId} questions={questions} onRetry={onRetry} />;
   return (
     <div className="flex h-full flex-col">
       <QuestionSlot>{questions}</QuestionSlot>
       <EmptyState icon={Play} keys={actions.run.keys}>
-        Run the tool to see its response here.
+        {invitations[kind]}
       </EmptyState>
     </div>
   );

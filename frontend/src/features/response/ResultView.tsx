@@ -1,5 +1,6 @@
 import { RotateCw, TriangleAlert } from "lucide-react";
 import type { Block, Call, CallResult, Source } from "@/api";
+import { readResource } from "@/state/calls";
 import { documents, openLink } from "@/state/documents";
 import { Badge, Button, EmptyState, FailurePanel } from "@/ui";
 import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
@@ -23,6 +24,8 @@ export function ResultView({ call, onRetry }: { call: Call; onRetry?: () => void
       </div>
     );
   }
+  if (!result && summary.outcome === "ok")
+    return <EmptyState>Sent. This message is due no reply.</EmptyState>;
   if (!result) {
     const retry = onRetry && (
       <Button icon={RotateCw} onClick={() => onRetry()}>
@@ -45,7 +48,7 @@ export function ResultView({ call, onRetry }: { call: Call; onRetry?: () => void
         </p>
       )}
       <div className="min-h-0 flex-1 overflow-auto">
-        <Content result={result} />
+        <Content server={summary.server} result={result} />
       </div>
     </div>
   );
@@ -58,13 +61,34 @@ const structuredBlock = (source: Source): Block => ({
   size: 0,
 });
 
-function Content({ result }: { result: CallResult }) {
+function Content({ server, result }: { server: string; result: CallResult }) {
   const sole = soleText(result);
-  if (sole?.firstPage)
-    return <DocumentView source={sole.source} firstPage={sole.firstPage} reader={documents} />;
+  if (sole?.firstPage) {
+    const origin = [sole.uri, sole.mimeType].filter(Boolean).join(" · ");
+    return (
+      <div className="flex h-full flex-col">
+        {origin && (
+          <p title={origin} className="shrink-0 truncate px-4 pt-2 text-faint text-sm">
+            <span className="mr-2 font-medium text-muted">Resource</span>
+            {origin}
+          </p>
+        )}
+        <div className="min-h-0 flex-1">
+          <DocumentView source={sole.source} firstPage={sole.firstPage} reader={documents} />
+        </div>
+      </div>
+    );
+  }
   const unseen = !result.blocks.some((block) => block.mirror) && result.structured;
   const blocks = unseen ? [...result.blocks, structuredBlock(unseen)] : result.blocks;
   if (blocks.length === 0)
     return <EmptyState>The result has no content. Raw shows the frame as it came.</EmptyState>;
-  return <ContentBlocks blocks={blocks} reader={documents} onOpenLink={openLink} />;
+  return (
+    <ContentBlocks
+      blocks={blocks}
+      reader={documents}
+      onOpenLink={openLink}
+      onReadResource={(uri) => readResource(server, uri)}
+    />
+  );
 }

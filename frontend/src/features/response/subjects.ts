@@ -1,10 +1,10 @@
 import type { Block, CallResult, Source } from "@/api";
 import { bodyOf } from "@/widgets/content-blocks/describe";
 
-/** The one block that is the whole of a result, if it is text or JSON. */
+/** The one block that is the whole of a result, if it is text or JSON and nobody's turn. */
 export function soleText({ blocks, structured }: CallResult): Block | undefined {
   const block = blocks.length === 1 && !structured ? blocks[0] : undefined;
-  return block && ["text", "document"].includes(bodyOf(block)) ? block : undefined;
+  return block && !block.role && ["text", "document"].includes(bodyOf(block)) ? block : undefined;
 }
 
 /** What search, copy and save work on in the Result tab: the least that holds all of it. */
@@ -16,6 +16,6 @@ export function wholeOf(result: CallResult): Source {
 export function dataOf(result: CallResult): { source: Source; name: string } {
   if (result.structured) return { source: result.structured, name: "structuredContent" };
   const block = soleText(result);
-  if (block?.kind === "json") return { source: block.source, name: "the result" };
+  if (block?.kind === "json" || block?.json) return { source: block.source, name: "the result" };
   return { source: result.raw, name: "the raw frame" };
 }

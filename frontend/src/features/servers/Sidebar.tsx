@@ -66,7 +66,7 @@ export function Sidebar() {
       {rows.length > 0 ? (
         <Tree ref={tree} rows={rows} filter={filter} />
       ) : (
-        <EmptyState keys="Escape">Nothing matches. Clear the filter to see every tool.</EmptyState>
+        <EmptyState keys="Escape">Nothing matches. Clear the filter to see everything.</EmptyState>
       )}
     </div>
   );

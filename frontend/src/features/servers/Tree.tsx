@@ -50,6 +50,9 @@ export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: 
   const at = Math.min(cursor, rows.length - 1);
   const current = rows[at];
   const viewOf = (row?: Row) => servers.find((server) => server.name === row?.server);
+  const isSubscribed = (row: Row) =>
+    row.entry?.kind === "resource" &&
+    Boolean(viewOf(row)?.subscriptions.some(({ uri }) => uri === row.entry?.name));
 
   const moveTo = (index: number) => {
     setCursor(index);
@@ -111,6 +114,7 @@ export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: 
                   question={
                     row.level === 1 ? questions.find(({ server }) => server === row.server) : undefined
                   }
+                  subscribed={isSubscribed(row)}
                   selected={row.id === activeId}
                   atCursor={index === at}
                   onPoint={() => setCursor(index)}

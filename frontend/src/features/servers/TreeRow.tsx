@@ -1,4 +1,4 @@
-import { ChevronRight, Flag, MessageCircleQuestion, TriangleAlert } from "lucide-react";
+import { Ban, ChevronRight, Flag, MessageCircleQuestion, Radio, TriangleAlert } from "lucide-react";
 import type { MouseEvent } from "react";
 import type { Question } from "@/api";
 import { goToQuestion } from "@/state/questions";
@@ -14,6 +14,7 @@ interface TreeRowProps {
   /** For a server's row. */
   status?: string;
   question?: Question;
+  subscribed: boolean;
   selected: boolean;
   atCursor: boolean;
   onPoint: () => void;
@@ -29,13 +30,24 @@ const only = (act: () => void) => (event: MouseEvent) => {
   act();
 };
 
-export function TreeRow({ id, row, top, status, question, selected, atCursor, ...on }: TreeRowProps) {
+export function TreeRow({
+  id,
+  row,
+  top,
+  status,
+  question,
+  subscribed,
+  selected,
+  atCursor,
+  ...on
+}: TreeRowProps) {
   const { entry, label, level, expanded, count } = row;
   const notes = [
     status && statusWord(status),
     entry?.readOnly && "read-only",
     entry?.destructive && "destructive",
-    entry?.flagged && "its definition has problems",
+    entry?.rejected ? "rejected" : entry?.flagged && "its definition has problems",
+    subscribed && "subscribed",
   ];
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree holds the focus and takes the keys
@@ -64,7 +76,11 @@ export function TreeRow({ id, row, top, status, question, selected, atCursor, ..
       {count !== undefined && <span className="tabular-nums">{formatNumber(count)}</span>}
       <span className="flex-1" />
       {entry?.destructive && <TriangleAlert size={12} aria-hidden className="mr-1 shrink-0 text-faint" />}
-      {entry?.flagged && <Flag size={12} aria-hidden className="mr-1 shrink-0 text-warn" />}
+      {subscribed && <Radio size={12} aria-hidden className="mr-1 shrink-0 text-accent" />}
+      {entry?.rejected && <Ban size={12} aria-hidden className="mr-1 shrink-0 text-danger" />}
+      {entry?.flagged && !entry.rejected && (
+        <Flag size={12} aria-hidden className="mr-1 shrink-0 text-warn" />
+      )}
       {question && (
         <button
           type="button"

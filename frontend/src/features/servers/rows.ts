@@ -1,4 +1,5 @@
 import type { Catalog, CatalogEntry, ServerView } from "@/api";
+import { kinds } from "@/state/kinds";
 import type { Catalogs } from "@/state/servers";
 import { type Place, placeId, serverPlace } from "@/state/tabs";
 
@@ -16,7 +17,7 @@ export interface Row {
   entry?: CatalogEntry;
 }
 
-const groups = [{ kind: "tool", label: "Tools" }] as const;
+const groups = ["tool", "resource", "template", "prompt"] as const;
 
 interface Leaf {
   row: Row;
@@ -31,7 +32,7 @@ function leavesOf(server: string, catalog: Catalog | undefined): Leaf[] {
   const leaves =
     leavesByCatalog.get(catalog) ??
     catalog.entries.map((entry): Leaf => {
-      const place = { kind: entry.kind as Place["kind"], server, name: entry.name };
+      const place = { kind: entry.kind, server, name: entry.name };
       return {
         row: { id: placeId(place), level: 3, label: entry.label, server, place, entry },
         text: `${entry.label} ${entry.name} ${server}`.toLowerCase(),
@@ -58,7 +59,8 @@ export function treeRows(
 
   return servers.flatMap(({ name: server }) => {
     const found = leavesOf(server, catalogs.get(server)).filter((leaf) => matches(leaf.text));
-    const children = groups.flatMap(({ kind, label }) => {
+    const children = groups.flatMap((kind) => {
+      const label = `${kinds[kind].noun}s`;
       const rows = found.filter((leaf) => leaf.row.place?.kind === kind).map((leaf) => leaf.row);
       const id = JSON.stringify(["group", server, kind]);
       return rows.length > 0 ? branch({ id, level: 2, label, server, count: rows.length }, rows) : [];

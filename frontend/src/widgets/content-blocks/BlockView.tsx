@@ -1,12 +1,13 @@
 import { Code, Copy, Download } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
 import type { Block } from "@/api";
-import { Badge, cx, formatSize, IconButton } from "@/ui";
+import { Badge, Button, cx, formatSize, IconButton } from "@/ui";
 import { DocumentView } from "../document-view/DocumentView";
 import type { DocumentReader } from "../document-view/reader";
+import { isWebAddress, splitAtAddresses } from "./addresses";
 import { bodyOf, isMarkdown, isProse, titleOf } from "./describe";
 import { AudioBody, ImageBody } from "./Media";
-import { WebLink } from "./WebLink";
+import { Link } from "./WebLink";
 
 const Markdown = lazy(() => import("./Markdown"));
 
@@ -14,9 +15,10 @@ export interface BlockViewProps {
   block: Block;
   reader: DocumentReader;
   onOpenLink: (url: string) => void;
+  onReadResource: (uri: string) => void;
 }
 
-export function BlockView({ block, reader, onOpenLink }: BlockViewProps) {
+export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockViewProps) {
   const [rendered, setRendered] = useState(true);
   const { source, text = "" } = block;
   const body = bodyOf(block);
@@ -31,12 +33,17 @@ export function BlockView({ block, reader, onOpenLink }: BlockViewProps) {
     .filter(Boolean)
     .join(" · ");
   const copyable = { text, link: block.uri, document: source }[body as string];
+  const plain = <PlainText text={text} prose={!markdown && isProse(block)} onOpenLink={onOpenLink} />;
 
   return (
     <article aria-label={title} className="group">
       <header className="flex h-8 items-center gap-2 pt-1 pr-2 pl-4 text-sm">
-        {block.role && <Badge className="capitalize">{block.role}</Badge>}
-        <span className="shrink-0 font-medium text-muted">{title}</span>
+        {block.role && (
+          <Badge tone={block.role === "assistant" ? "accent" : "neutral"} className="capitalize">
+            {block.role}
+          </Badge>
+        )}
+        <span className="max-w-2/3 shrink-0 truncate font-medium text-muted">{title}</span>
         <span title={details} className="min-w-0 flex-1 truncate text-faint">
           {details}
         </span>
@@ -62,14 +69,12 @@ export function BlockView({ block, reader, onOpenLink }: BlockViewProps) {
           {body === "image" && <ImageBody block={block} />}
           {body === "audio" && <AudioBody block={block} />}
           {body === "binary" && <p className="text-muted">Binary data. Save it to open it elsewhere.</p>}
-          {body === "link" && <LinkBody block={block} onOpenLink={onOpenLink} />}
+          {body === "link" && (
+            <LinkBody block={block} onOpenLink={onOpenLink} onReadResource={onReadResource} />
+          )}
           {body === "text" && (
-            <Suspense fallback={<PlainText text={text} prose={!markdown && isProse(block)} />}>
-              {markdown && rendered ? (
-                <Markdown text={text} onOpenLink={onOpenLink} />
-              ) : (
-                <PlainText text={text} prose={!markdown && isProse(block)} />
-              )}
+            <Suspense fallback={plain}>
+              {markdown && rendered ? <Markdown text={text} onOpenLink={onOpenLink} /> : plain}
             </Suspense>
           )}
         </div>
@@ -78,21 +83,47 @@ export function BlockView({ block, reader, onOpenLink }: BlockViewProps) {
   );
 }
 
-function PlainText({ text, prose }: { text: string; prose: boolean }) {
+function PlainText({
+  text,
+  prose,
+  onOpenLink,
+}: { text: string; prose: boolean } & Pick<BlockViewProps, "onOpenLink">) {
   if (!text) return <p className="text-faint">Empty.</p>;
-  return <p className={cx("leading-5 whitespace-pre-wrap wrap-anywhere", !prose && "mono")}>{text}</p>;
+  return (
+    <p className={cx("leading-5 whitespace-pre-wrap wrap-anywhere", !prose && "mono")}>
+      {splitAtAddresses(text).map((piece, at) =>
+        at % 2 === 0 ? (
+          piece
+        ) : (
+          // biome-ignore lint/suspicious/noArrayIndexKey: one address may occur twice.
+          <Link key={at} url={piece} onOpen={onOpenLink}>
+            {piece}
+          </Link>
+        ),
+      )}
+    </p>
+  );
 }
 
-function LinkBody({ block, onOpenLink }: Omit<BlockViewProps, "reader">) {
+function LinkBody({ block, onOpenLink, onReadResource }: Omit<BlockViewProps, "reader">) {
+  const { uri = "" } = block;
+  const onWeb = isWebAddress(uri);
   return (
     <div className="wrap-anywhere">
       <p className="font-medium">{block.name}</p>
-      <p className="mono leading-5 text-muted">
-        <WebLink url={block.uri ?? ""} onOpen={onOpenLink}>
-          {block.uri}
-        </WebLink>
+      <p className="mono leading-5">
+        {uri && (
+          <Link url={uri} onOpen={onWeb ? onOpenLink : onReadResource}>
+            {uri}
+          </Link>
+        )}
       </p>
       <p className="text-muted">{block.description}</p>
+      {onWeb && (
+        <Button size="sm" className="mt-1.5" onClick={() => onReadResource(uri)}>
+          Read from the server
+        </Button>
+      )}
     </div>
   );
 }

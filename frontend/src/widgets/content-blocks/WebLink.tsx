@@ -1,17 +1,19 @@
 import type { ReactNode } from "react";
+import { isWebAddress } from "./addresses";
 
-interface WebLinkProps {
+interface LinkProps {
   url: string;
   onOpen: (url: string) => void;
   children: ReactNode;
 }
 
-/**
- * An address from a server. Only http and https can be opened. It has no href, so neither a middle
- * click, a drag nor a prefetch can take the page there.
- */
-export function WebLink({ url, onOpen, children }: WebLinkProps) {
-  if (!/^https?:\/\//i.test(url)) return children;
+/** An address from a server. Only http and https can be opened. */
+export function WebLink(props: LinkProps) {
+  return isWebAddress(props.url) ? <Link {...props} /> : props.children;
+}
+
+/** It has no href, so neither a middle click, a drag nor a prefetch can take the page there. */
+export function Link({ url, onOpen, children }: LinkProps) {
   return (
     // biome-ignore lint/a11y/useSemanticElements: see above.
     <span

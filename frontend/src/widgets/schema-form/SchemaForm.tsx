@@ -1,7 +1,7 @@
 import { type ReactNode, useId, useMemo, useRef } from "react";
 import type { Problem, Shape } from "@/api";
 import { Control } from "./Control";
-import { type Form, FormContext } from "./context";
+import { type Form, FormContext, type Suggest } from "./context";
 import { type Json, jsonObject, parseJson, printJson } from "./json";
 import { nodeAt } from "./nodes";
 import { setAt } from "./pointer";
@@ -16,9 +16,19 @@ interface SchemaFormProps {
   onSubmit: () => void;
   /** Shown instead of the form while the draft is not JSON. */
   fallback?: ReactNode;
+  /** Must keep its identity between renders. */
+  suggest?: Suggest;
 }
 
-export function SchemaForm({ shape, value, onChange, problems, onSubmit, fallback }: SchemaFormProps) {
+export function SchemaForm({
+  shape,
+  value,
+  onChange,
+  problems,
+  onSubmit,
+  fallback,
+  suggest,
+}: SchemaFormProps) {
   const id = useId();
   const handlers = useRef({ onChange, onSubmit });
   handlers.current = { onChange, onSubmit };
@@ -31,6 +41,7 @@ export function SchemaForm({ shape, value, onChange, problems, onSubmit, fallbac
       shape,
       id,
       submit: () => handlers.current.onSubmit(),
+      suggest: suggest && ((field, typed) => suggest(field, typed, draft.current.text ?? "")),
       set(pointer, next) {
         const json = setAt(draft.current.json, pointer, next) ?? jsonObject([]);
         const text = printJson(json);
@@ -38,7 +49,7 @@ export function SchemaForm({ shape, value, onChange, problems, onSubmit, fallbac
         handlers.current.onChange(text);
       },
     }),
-    [shape, id],
+    [shape, id, suggest],
   );
 
   if (!draft.current.json) return fallback;

@@ -3,6 +3,7 @@ import { cx, Input, Textarea } from "@/ui";
 import { type Slot, submitOnEnter, useForm } from "./context";
 import { type Json, jsonString, parseJson, printJson, sameJson } from "./json";
 import { textProps } from "./presentation";
+import { Suggestions } from "./Suggestions";
 
 /**
  * One line that grows, so that pasted line breaks survive. Enter submits until there is a second
@@ -32,16 +33,20 @@ function GrowingText({ value, className, ...rest }: ComponentProps<"textarea"> &
 
 export function StringControl(slot: Slot) {
   const form = useForm();
+  const value = slot.value?.type === "string" ? slot.value.value : "";
+  const set = (text: string) =>
+    form.set(slot.pointer, text === "" && slot.presence === "optional" ? undefined : jsonString(text));
   const props = {
     ...textProps(form, slot),
-    value: slot.value?.type === "string" ? slot.value.value : "",
-    onChange: ({ target: { value } }: { target: { value: string } }) =>
-      form.set(slot.pointer, value === "" && slot.presence === "optional" ? undefined : jsonString(value)),
+    value,
+    onChange: ({ target }: { target: { value: string } }) => set(target.value),
   };
-  return slot.node.secret ? (
-    <Input type="password" onKeyDown={(event) => submitOnEnter(form, event)} {...props} />
-  ) : (
-    <GrowingText {...props} />
+  if (slot.node.secret)
+    return <Input type="password" onKeyDown={(event) => submitOnEnter(form, event)} {...props} />;
+  return (
+    <Suggestions pointer={slot.pointer} typed={value} onChoose={set}>
+      {(listProps) => <GrowingText {...props} {...listProps} />}
+    </Suggestions>
   );
 }
 

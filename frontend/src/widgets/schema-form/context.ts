@@ -4,6 +4,9 @@ import { matchesKeys } from "@/ui";
 import type { Json } from "./json";
 import type { ShapeNode } from "./nodes";
 
+/** Values for a top-level field, given what is typed of it and the whole draft. */
+export type Suggest = (field: string, typed: string, draft: string) => Promise<string[]>;
+
 export interface Form {
   shape: Shape;
   /** Unique to this form, as a prefix for element ids. */
@@ -11,6 +14,7 @@ export interface Form {
   /** Undefined removes the value. */
   set(pointer: string, value: Json | undefined): void;
   submit(): void;
+  suggest?: (field: string, typed: string) => Promise<string[]>;
 }
 
 /** One place in the draft, with what the Shape says of it. */

@@ -1,4 +1,6 @@
+export type { Suggest } from "./context";
 export { initialArguments } from "./initial";
+export { membersOf, parseJson } from "./json";
 export { ProblemCount, ProblemList } from "./ProblemList";
 export { SchemaForm } from "./SchemaForm";
 export { useProblems } from "./useProblems";

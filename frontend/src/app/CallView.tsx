@@ -2,6 +2,7 @@ import { Group, type GroupProps, Panel } from "react-resizable-panels";
 import { QuestionList } from "@/features/questions";
 import { RequestHeader, RequestPane } from "@/features/request";
 import { ResponsePane } from "@/features/response";
+import { Composer } from "@/features/wire";
 import { runAction } from "@/state/actions";
 import { useLayout } from "@/state/layout";
 import type { Tab } from "@/state/tabs";
@@ -16,14 +17,16 @@ const remember: GroupProps["onLayoutChanged"] = ({ request }, { isUserInteractio
   if (isUserInteraction && request) useLayout.setState({ requestShare: request });
 };
 
-export function ToolView({ tab }: { tab: Tab }) {
+/** A request beside its response, for every kind of tab that makes calls. */
+export function CallView({ tab }: { tab: Tab }) {
   const [ref, { width }] = useSize();
   const request = useFirstFieldFocus(tab.id);
   const share = useLayout((layout) => layout.requestShare);
   const stacked = width > 0 && width < narrowestSideBySide;
+  const composes = tab.kind === "compose";
   return (
     <div ref={ref} className="flex min-h-0 flex-1 flex-col">
-      <RequestHeader key={tab.id} tab={tab} />
+      {!composes && <RequestHeader key={tab.id} tab={tab} />}
       <Group
         orientation={stacked ? "vertical" : "horizontal"}
         onLayoutChanged={remember}
@@ -32,7 +35,7 @@ export function ToolView({ tab }: { tab: Tab }) {
         <Panel id="request" defaultSize={`${share}%`} minSize="20%">
           <section ref={request} aria-label="Request" className="h-full">
             <Guard key={tab.id} pane="request">
-              <RequestPane tab={tab} />
+              {composes ? <Composer tab={tab} /> : <RequestPane tab={tab} />}
             </Guard>
           </section>
         </Panel>
@@ -41,6 +44,7 @@ export function ToolView({ tab }: { tab: Tab }) {
           <section aria-label="Response" className="h-full">
             <Guard key={tab.id} pane="response" resetKey={tab.callId}>
               <ResponsePane
+                kind={tab.kind}
                 callId={tab.callId}
                 questions={<QuestionList server={tab.server} callId={tab.callId ?? 0} />}
                 onRetry={() => runAction("run")}

@@ -1,0 +1,108 @@
+import { Ban, Braces } from "lucide-react";
+import { useCallback } from "react";
+import { api, type Problem } from "@/api";
+import { runAction } from "@/state/actions";
+import { openRequest, requestFor } from "@/state/calls";
+import { hasUri } from "@/state/kinds";
+import { useServer } from "@/state/servers";
+import type { Tab } from "@/state/tabs";
+import { Button, Checkbox, EmptyState } from "@/ui";
+import { SchemaForm, type Suggest } from "@/widgets/schema-form";
+import { About } from "./About";
+import { ResourceAddress } from "./ResourceAddress";
+import type { TabRequest } from "./useRequest";
+
+interface FormViewProps {
+  tab: Tab;
+  request: TabRequest;
+  problems: Problem[];
+  onEditJson: () => void;
+}
+
+export function FormView({ tab, request, problems, onEditJson }: FormViewProps) {
+  const { definition, draft, setDraft, initial } = request;
+  const suggest = useCompletions(tab);
+  const argumentsJson = draft || initial;
+  return (
+    <div className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-4 pt-3 pb-6 *:max-w-2xl">
+      {definition?.rejected && (
+        <Rejection tab={tab} reasons={definition.problems} argumentsJson={argumentsJson} />
+      )}
+      {definition && <About definition={definition} />}
+      {definition?.shape && tab.kind !== "resource" && (
+        <SchemaForm
+          shape={definition.shape}
+          value={argumentsJson}
+          onChange={setDraft}
+          problems={problems}
+          suggest={suggest}
+          onSubmit={() => runAction("run")}
+          fallback={
+            <EmptyState icon={Braces} action={<Button onClick={onEditJson}>Edit the JSON</Button>}>
+              The arguments are not valid JSON, so the form cannot show them.
+            </EmptyState>
+          }
+        />
+      )}
+      {hasUri(tab) && <ResourceAddress tab={tab} argumentsJson={argumentsJson} />}
+      {definition?.taskSupport && (
+        <TaskChoice request={request} required={definition.taskSupport === "required"} />
+      )}
+    </div>
+  );
+}
+
+/** Only while connected, because a click in a field must not start a server. */
+function useCompletions({ server, kind, name }: Tab): Suggest | undefined {
+  const connected = useServer(server)?.status === "connected";
+  const suggest = useCallback<Suggest>(
+    (argument, value, draft) => api.Complete({ server, kind, name, argument, value, arguments: draft }),
+    [server, kind, name],
+  );
+  return connected && (kind === "prompt" || kind === "template") ? suggest : undefined;
+}
+
+function TaskChoice({ request, required }: { request: TabRequest; required: boolean }) {
+  return (
+    <div className="border-t pt-3">
+      <Checkbox
+        label="Run as a task"
+        checked={required || request.asTask}
+        disabled={required}
+        onChange={(event) => request.setAsTask(event.target.checked)}
+      />
+      <p className="pl-6 text-faint text-sm">
+        {required
+          ? "This tool runs only as a task."
+          : "The server works on, and reports its status until it is done."}
+      </p>
+    </div>
+  );
+}
+
+function Rejection({ tab, reasons, argumentsJson }: { tab: Tab; reasons: string[]; argumentsJson: string }) {
+  const compose = () =>
+    openRequest({
+      ...requestFor(
+        tab,
+        `{\n  "name": ${JSON.stringify(tab.name)},\n  "arguments": ${argumentsJson.replaceAll("\n", "\n  ")}\n}`,
+      ),
+      name: "",
+    });
+  return (
+    <div role="note" className="flex gap-2 rounded-md bg-danger-soft px-3 py-2.5">
+      <Ban size={14} aria-hidden className="mt-0.5 shrink-0 text-danger" />
+      <div className="flex min-w-0 flex-col items-start gap-1 wrap-anywhere">
+        <p className="font-medium">Clients must reject this tool</p>
+        {reasons.map((reason) => (
+          <p key={reason} className="text-muted text-sm">
+            {reason}
+          </p>
+        ))}
+        <Button size="sm" className="mt-1" onClick={compose}>
+          Call it in the composer
+        </Button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+import { useEffect, useEffectEvent } from "react";
+import { api } from "@/api";
+import { requestFor, runRequest, useCall, whenEnded } from "@/state/calls";
+import { hasUri } from "@/state/kinds";
+import { useLive } from "@/state/live";
+import { withPassphrase } from "@/state/passphrase";
+import { useServer } from "@/state/servers";
+import { keepTab, type Tab } from "@/state/tabs";
+import { isPending, toastError } from "@/ui";
+
+/** The URI that a tab's arguments lead to, and the subscription to it, if there is one. */
+export function useResource(tab: Tab, argumentsJson: string) {
+  const { data: expanded, error } = useLive(
+    tab.kind === "template" ? ["uri", tab.name, argumentsJson] : null,
+    () => api.ResourceURI(requestFor(tab, argumentsJson)),
+    { keepPrevious: true },
+  );
+  const uri = tab.kind === "template" ? expanded : tab.name;
+  const subscriptions = useServer(tab.server)?.subscriptions;
+  const subscription = hasUri(tab) ? subscriptions?.find((followed) => followed.uri === uri) : undefined;
+  return { uri, error, subscription };
+}
+
+/** A refusal takes the place of the tab's result. A new subscription starts with a read. */
+export async function setSubscribed(tab: Tab, argumentsJson: string, subscribed: boolean) {
+  const read = requestFor(tab, argumentsJson);
+  const method = subscribed ? "resources/subscribe" : "resources/unsubscribe";
+  const callId = await withPassphrase(() => api.StartCall({ ...read, method })).catch(toastError);
+  if (!callId) return;
+  await new Promise<void>((resolve) =>
+    whenEnded(callId, ({ summary }) => {
+      if (summary.outcome !== "ok") keepTab(tab.id, { callId });
+      else if (subscribed) void runRequest(tab, read);
+      resolve();
+    }),
+  );
+}
+
+// Every read enters the history, so a flood of updates is gathered into few.
+const gatherMs = 250;
+const updatesRead = new Map<string, number>();
+
+/** Reads a subscribed resource again when it changes, or on coming back to it if it has changed meanwhile. */
+export function useLiveUpdates(tab: Tab, argumentsJson: string, loaded: boolean) {
+  const { uri, subscription } = useResource(tab, argumentsJson);
+  const call = useCall(tab.callId);
+  const key = JSON.stringify([tab.id, uri]);
+  const idle = loaded && (!tab.callId || (call !== undefined && !isPending(call.summary.outcome)));
+  const read = useEffectEvent(() => {
+    updatesRead.set(key, subscription?.updates ?? 0);
+    void runRequest(tab, requestFor(tab, argumentsJson));
+  });
+  const seen = updatesRead.get(key) ?? 0;
+  const behind = idle && subscription !== undefined && subscription.updates !== seen;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: an update may come during the read that moved `seen`.
+  useEffect(() => {
+    if (!behind) return;
+    const timer = setTimeout(read, gatherMs);
+    return () => clearTimeout(timer);
+  }, [behind, seen]);
+}

@@ -1,0 +1,55 @@
+import {
+  FileCode,
+  FileText,
+  type LucideIcon,
+  MessageSquareText,
+  PenLine,
+  Server,
+  Wrench,
+} from "lucide-react";
+import type { CallSummary, Catalog } from "@/api";
+import { composePlace, type Place } from "./tabs";
+
+interface Kind {
+  noun: string;
+  icon: LucideIcon;
+  /** What its tab calls, and the word on the button that does. */
+  method: string;
+  verb: string;
+}
+
+export const kinds: Record<Place["kind"], Kind> = {
+  server: { noun: "Server", icon: Server, method: "", verb: "" },
+  compose: { noun: "Composer", icon: PenLine, method: "", verb: "Send" },
+  tool: { noun: "Tool", icon: Wrench, method: "tools/call", verb: "Run" },
+  resource: { noun: "Resource", icon: FileText, method: "resources/read", verb: "Read" },
+  template: { noun: "Template", icon: FileCode, method: "resources/read", verb: "Read" },
+  prompt: { noun: "Prompt", icon: MessageSquareText, method: "prompts/get", verb: "Get" },
+};
+
+export const hasUri = ({ kind }: Place) => kind === "resource" || kind === "template";
+
+/** The tab that makes such a call. */
+export function placeOfCall({
+  server,
+  method,
+  name,
+}: Pick<CallSummary, "server" | "method" | "name">): Place {
+  if (!name) return composePlace(server);
+  if (method === kinds.tool.method) return { kind: "tool", server, name };
+  if (method === kinds.prompt.method) return { kind: "prompt", server, name };
+  return { kind: name.includes("{") ? "template" : "resource", server, name };
+}
+
+const labels = new WeakMap<Catalog, Map<string, string>>();
+
+/** What a place is called: its title in the catalog, or else its bare name. */
+export function labelOf({ kind, server, name }: Place, catalog: Catalog | undefined): string {
+  if (!name) return kind === "server" ? server : kinds[kind].noun;
+  if (!catalog) return name;
+  const index =
+    labels.get(catalog) ??
+    new Map(catalog.entries.map((entry) => [`${entry.kind} ${entry.name}`, entry.label]));
+  labels.set(catalog, index);
+  return index.get(`${kind} ${name}`) ?? name;
+}
