@@ -39,7 +39,7 @@ func salesChart(_ context.Context, req *mcp.CallToolRequest, in period) (*mcp.Ca
 		return nil, nil, err
 	}
 	result := textResult(fmt.Sprintf("Orders went from %d to %d a week over %d weeks.", sales[0], sales[len(sales)-1], in.Weeks))
-	result.Content = append(result.Content, &mcp.ImageContent{MIMEType: "image/png", Data: picture.Bytes()})
+	result.Content = append(result.Content, &mcp.ImageContent{MIMEType: "image/png", Data: picture.Bytes()}, salesLink(req.ProtocolVersion()))
 	return result, nil, nil
 }
 
