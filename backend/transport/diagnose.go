@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
@@ -41,6 +42,15 @@ func diagnose(err error) *wire.Failure {
 		stage, hint = wire.StageTLS, "The server refused the TLS handshake: it may want a client certificate."
 	}
 	return &wire.Failure{Stage: stage, Message: err.Error(), Hint: hint, Cause: err}
+}
+
+// tunnelRefusal blames the proxy, whose refusal would otherwise read as the server hanging up.
+func tunnelRefusal(_ context.Context, proxy *url.URL, _ *http.Request, response *http.Response) error {
+	if response.StatusCode == http.StatusOK {
+		return nil
+	}
+	return wire.Failf(wire.StageConnect, "the proxy at %s answered %s", proxy.Host, response.Status).
+		WithHint("Check HTTPS_PROXY, which may hold user:password@, or name this host in NO_PROXY.")
 }
 
 func is[E error](err error) bool {

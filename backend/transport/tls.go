@@ -20,6 +20,7 @@ func NewPool(settings config.TLS) (*http.Transport, error) {
 	pool := http.DefaultTransport.(*http.Transport).Clone()
 	pool.DisableCompression = true // or the log would not show all that was sent
 	pool.MaxIdleConnsPerHost = 16
+	pool.OnProxyConnectResponse = tunnelRefusal
 	pool.TLSClientConfig = &tls.Config{InsecureSkipVerify: settings.SkipVerify}
 	if settings.CAFile != "" {
 		certificates, err := os.ReadFile(settings.CAFile)
