@@ -25,17 +25,24 @@ type answerer struct {
 }
 
 func (a *answerer) ask(ctx context.Context, question core.Question) (core.Answer, error) {
-	if text, ok := a.next(); ok {
+	text, given := a.next()
+	// Whoever accepts a URL in advance still needs to see where to go.
+	if !given || question.Kind == core.URLQuestion {
+		a.show(question)
+	}
+	if given {
 		return givenAnswer(question, text)
 	}
-	a.show(question)
 	if a.prompter == nil {
 		a.notices.warn("the question was cancelled: there is no terminal to ask at, and no --answer left")
 		return core.Answer{Action: core.Cancel}, nil
 	}
 	ask := a.askForm
-	if question.Kind == core.SamplingQuestion {
+	switch question.Kind {
+	case core.SamplingQuestion:
 		ask = a.askReply
+	case core.URLQuestion:
+		ask = a.askVisit
 	}
 	answer, err := ask(ctx, question)
 	if errors.Is(err, io.EOF) {
@@ -67,9 +74,9 @@ func givenAnswer(question core.Question, text string) (core.Answer, error) {
 	has := func(key string) bool {
 		return wire.CheckJSON(text) == nil && gjson.Parse(text).IsObject() && gjson.Get(text, key).Exists()
 	}
-	if question.Kind == core.FormQuestion {
+	if question.Kind != core.SamplingQuestion {
 		if !has("action") {
-			return core.Answer{}, fmt.Errorf(`%w: a form takes {"action":"accept","content":{...}}, {"action":"decline"} or {"action":"cancel"}`, errBadAnswer)
+			return core.Answer{}, fmt.Errorf(`%w: give {"action":"accept"}, with "content":{...} for a form, {"action":"decline"} or {"action":"cancel"}`, errBadAnswer)
 		}
 		return core.Answer{Result: text}, nil
 	}
@@ -81,26 +88,17 @@ func givenAnswer(question core.Question, text string) (core.Answer, error) {
 }
 
 func (a *answerer) show(question core.Question) {
-	if question.Kind == core.FormQuestion {
-		a.notices.printf(bold, "%s asks: %s", words(question.Server), question.Message())
-		return
+	server := words(question.Server)
+	switch question.Kind {
+	case core.SamplingQuestion:
+		a.notices.printf(bold, "%s asks for a model's reply:", server)
+		a.notices.showConversation(question)
+	case core.URLQuestion:
+		a.notices.printf(bold, "%s asks you to visit a page: %s", server, question.Message())
+		a.notices.showLink(question.Link())
+	default:
+		a.notices.printf(bold, "%s asks: %s", server, question.Message())
 	}
-	a.notices.printf(bold, "%s asks for a model's reply:", words(question.Server))
-	if system := question.SystemPrompt(); system != "" {
-		a.notices.printf(plain, "system: %s", system)
-	}
-	for _, turn := range wire.Blocks(question.Params) {
-		text, _ := blockText(turn)
-		a.notices.printf(plain, "%s: %s", words(turn.Role), text)
-	}
-}
-
-func (a *answerer) askReply(ctx context.Context, _ core.Question) (core.Answer, error) {
-	text, err := a.prompter.line(ctx, "Reply (empty to decline): ")
-	if text == "" {
-		return core.Answer{Action: core.Decline}, err
-	}
-	return core.Answer{Action: core.Accept, Text: text}, err
 }
 
 func (a *answerer) askForm(ctx context.Context, question core.Question) (core.Answer, error) {

@@ -20,17 +20,45 @@ const (
 	maxNesting   = 1000
 )
 
-// readArgs returns the JSON that the value of --args holds or names.
-func readArgs(ctx context.Context, value string, stdin io.Reader) (string, error) {
-	path, isFile := strings.CutPrefix(value, "@")
-	if !isFile && value != "-" {
-		return value, checkJSON("--args", value)
+// readJSON returns the JSON that a flag or an operand holds or names.
+func readJSON(ctx context.Context, what, value string, stdin io.Reader) (string, error) {
+	if !namesFile(value) {
+		return value, checkJSON(what, value)
+	}
+	return readFile(ctx, what, value, stdin, decodeJSONFile)
+}
+
+// readText is readJSON for any bytes. A file's last line ending is no part of them.
+func readText(ctx context.Context, what, value string, stdin io.Reader) (string, error) {
+	if !namesFile(value) {
+		return value, nil
+	}
+	return readFile(ctx, what, value, stdin, func(file io.Reader) (string, error) {
+		data, err := readLimited(file)
+		return strings.TrimSuffix(strings.TrimSuffix(string(data), "\n"), "\r"), err
+	})
+}
+
+func namesFile(value string) bool { return value == "-" || strings.HasPrefix(value, "@") }
+
+func readFile(ctx context.Context, what, value string, stdin io.Reader, decode func(io.Reader) (string, error)) (string, error) {
+	read := func() (string, error) {
+		path := strings.TrimPrefix(value, "@")
+		if path == "-" {
+			return decode(stdin)
+		}
+		file, err := os.Open(path)
+		if err != nil {
+			return "", err
+		}
+		defer file.Close()
+		return decode(file)
 	}
 	// A pipe or a terminal may keep us waiting, and Ctrl-C must still work.
 	select {
-	case got := <-inBackground(func() (string, error) { return readJSONFile(path, stdin) }):
+	case got := <-inBackground(read):
 		if got.err != nil {
-			return "", fmt.Errorf("--args %s: %w", value, got.err)
+			return "", fmt.Errorf("%s %s: %w", what, value, got.err)
 		}
 		return got.value, nil
 	case <-ctx.Done():
@@ -38,28 +66,21 @@ func readArgs(ctx context.Context, value string, stdin io.Reader) (string, error
 	}
 }
 
-func readJSONFile(path string, stdin io.Reader) (string, error) {
-	if path == "-" {
-		return decodeJSONFile(stdin)
+func readLimited(file io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if len(data) > maxFileBytes {
+		return nil, fmt.Errorf("larger than the limit of %d MiB", maxFileBytes>>20)
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	return decodeJSONFile(file)
+	return data, err
 }
 
 // decodeJSONFile accepts JSON as editors save it: with a byte order mark, in
 // UTF-16, with comments or trailing commas. It drops those and the white
 // space, and keeps every key, string and number as spelled.
 func decodeJSONFile(file io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	data, err := readLimited(file)
 	if err != nil {
 		return "", err
-	}
-	if len(data) > maxFileBytes {
-		return "", fmt.Errorf("larger than the limit of %d MiB", maxFileBytes>>20)
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	switch {

@@ -12,16 +12,8 @@ import (
 	"patchbay/backend/wire"
 )
 
-type callOptions struct {
-	via         connection
-	as          format
-	tool        string
-	args        string
-	assignments []assignment
-}
-
 func newCallCommand(a *app) *cobra.Command {
-	var o callOptions
+	o := invocation{request: core.CallRequest{Method: wire.CallTool}}
 	cmd := &cobra.Command{
 		Use:   "call SERVER TOOL [key=text | key:=json]...",
 		Short: "Call a tool and print its result",
@@ -37,74 +29,45 @@ terminal asks you, and without a terminal the question is cancelled.`,
   patchbay call demo place_order --args @order.json --jq .structuredContent.total
   patchbay call demo cancel_order --answer '{"action":"accept","content":{"reason":"Too slow"}}'`,
 		Args:              operands(-1, "SERVER", "TOOL"),
-		ValidArgsFunction: completeCall,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			ctx := cmd.Context()
-			o.tool = args[1]
-			if o.assignments, err = parseAssignments(args[2:]); err != nil {
-				return err
-			}
-			if cmd.Flags().Changed("args") {
-				if o.args, err = readArgs(ctx, o.args, a.in); err != nil {
-					return err
-				}
-			}
-			return a.withServer(ctx, args[0], &o.via, func(c *core.Core, server string) error { return a.call(ctx, c, server, &o) })
+		ValidArgsFunction: completeNamed(registry.Tool),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.invokeNamed(cmd, args, &o, func(c *core.Core) error { return a.call(cmd.Context(), c, &o) })
 		},
 	}
-	cmd.Flags().StringVar(&o.args, "args", "", "all arguments: `JSON`, @FILE, or - for standard input")
-	cmd.Flags().StringArrayVar(&o.via.answers, "answer", nil, "the `ANSWER` to one question: a result object, or text for sampling; repeatable")
-	o.via.register(cmd)
-	o.as.register(cmd)
+	o.register(cmd)
+	o.registerArgs(cmd)
+	o.registerTask(cmd)
 	return cmd
 }
 
-func (a *app) call(ctx context.Context, c *core.Core, server string, o *callOptions) error {
-	shape, err := a.shapeForText(ctx, c, server, o)
-	if err != nil {
+func (a *app) call(ctx context.Context, c *core.Core, o *invocation) (err error) {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	var shape *schema.Shape
+	if slices.ContainsFunc(o.assignments, func(a assignment) bool { return !a.isJSON }) {
+		if err := c.Connect(ctx, o.request.Server); err != nil {
+			fail(err) // the call is still recorded, with this failure and no second attempt
+		}
+		shape = a.shapeForText(ctx, c, o.request)
+	}
+	if o.request.Arguments, err = buildArguments(o.request.Arguments, o.assignments, shape); err != nil {
 		return err
 	}
-	arguments, err := buildArguments(o.args, o.assignments, shape)
-	if err != nil {
-		return err
-	}
-	running, err := c.StartCall(ctx, core.CallRequest{Server: server, Method: wire.CallTool, Name: o.tool, Arguments: arguments})
-	if err != nil {
-		return err
-	}
-	result, err := running.Wait()
-	a.notices.clearProgress()
-	if err != nil {
-		a.notices.warn(err.Error())
-	}
-	switch {
-	case result.Failure != nil:
-		return result.Failure
-	case result.Reply == nil:
-		return errDismissed
-	}
-	if tool, err := c.Definition(server, registry.Tool, o.tool); err == nil {
-		a.notices.fits("arguments", tool.InputSchema, arguments)
-	}
-	defer a.hangUp(c, server)()
-	return a.printReply(ctx, result, o.as)
+	return a.performLast(ctx, c, o, printContent)
 }
 
-// shapeForText returns the shape that gives key=text its type, or nil if nothing needs one.
-func (a *app) shapeForText(ctx context.Context, c *core.Core, server string, o *callOptions) (*schema.Shape, error) {
-	if !slices.ContainsFunc(o.assignments, func(given assignment) bool { return !given.isJSON }) {
-		return nil, nil
-	}
-	if err := c.Connect(ctx, server); err != nil {
-		return nil, err
-	}
+// shapeForText returns the shape that gives key=text its type.
+func (a *app) shapeForText(ctx context.Context, c *core.Core, request core.CallRequest) *schema.Shape {
 	// A list that cannot be had is no reason not to call.
-	list, _ := c.List(ctx, server, registry.Tool)
-	if tool := list.Find(o.tool); tool != nil {
-		return schema.Resolve([]byte(tool.InputSchema)), nil
+	list, _ := c.List(ctx, request.Server, registry.Tool)
+	if ctx.Err() != nil {
+		list, _ = c.Catalog(request.Server, registry.Tool)
+	}
+	if tool := list.Find(request.Name); tool != nil {
+		return schema.Resolve([]byte(tool.InputSchema))
 	}
 	if ctx.Err() == nil {
-		a.notices.warn("the server does not list " + o.tool + ", so each key=text is sent as a string")
+		a.notices.warn("the server does not list " + request.Name + ", so each key=text is sent as a string")
 	}
-	return schema.Resolve(nil), ctx.Err()
+	return schema.Resolve(nil)
 }

@@ -69,8 +69,12 @@ SERVER is a saved name, a URL, or a command line in one argument.`,
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		newAddCommand(a), newServersCommand(a), newRemoveCommand(a),
-		newToolsCommand(a), newCallCommand(a), newHistoryCommand(a), newDemoCommand(a),
+		newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a),
+		newHistoryCommand(a), newWireCommand(a), newDemoCommand(a),
 	)
+	for _, l := range listings {
+		root.AddCommand(newListCommand(a, l))
+	}
 	return root
 }
 

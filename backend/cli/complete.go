@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,31 +27,42 @@ func completeServer(_ *cobra.Command, args []string, typed string) ([]cobra.Comp
 	}), cobra.ShellCompDirectiveNoFileComp
 }
 
-// completeCall offers a server, then one of its cached tools, then that tool's arguments.
-func completeCall(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	switch len(args) {
-	case 0:
-		return completeServer(cmd, args, typed)
-	case 1:
-		return complete(typed, func(c *core.Core) []candidate {
-			list, err := c.Catalog(args[0], registry.Tool)
-			if err != nil {
-				return nil
+// completeNamed offers a server, then one of its cached definitions, then that one's arguments.
+func completeNamed(kinds ...registry.Kind) cobra.CompletionFunc {
+	definitions := func(c *core.Core, server string) (all []*registry.Definition) {
+		for _, kind := range kinds {
+			if list, err := c.Catalog(server, kind); err == nil {
+				all = append(all, list.Definitions...)
 			}
-			return each(list.Definitions, func(tool *registry.Definition) candidate { return candidate{tool.Name, tool.Label} })
-		}), cobra.ShellCompDirectiveNoFileComp
-	}
-	return complete(typed, func(c *core.Core) []candidate {
-		tool, err := c.Definition(args[0], registry.Tool, args[1])
-		if err != nil {
-			return nil
 		}
-		given, _ := parseAssignments(args[2:])
-		left := slices.DeleteFunc(schema.Resolve([]byte(tool.InputSchema)).Ports(), func(port schema.Port) bool {
-			return slices.ContainsFunc(given, func(a assignment) bool { return a.key == port.Name })
-		})
-		return each(left, func(port schema.Port) candidate { return candidate{port.Name + "=", port.Type} })
-	}), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+		return all
+	}
+	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		switch len(args) {
+		case 0:
+			return completeServer(cmd, args, typed)
+		case 1:
+			return complete(typed, func(c *core.Core) []candidate {
+				return each(definitions(c, args[0]), func(d *registry.Definition) candidate { return candidate{d.Name, d.Label} })
+			}), cobra.ShellCompDirectiveNoFileComp
+		}
+		return complete(typed, func(c *core.Core) []candidate {
+			for _, definition := range definitions(c, args[0]) {
+				if definition.Name == args[1] {
+					return argumentsLeft(definition, args[2:])
+				}
+			}
+			return nil
+		}), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+	}
+}
+
+func argumentsLeft(definition *registry.Definition, typed []string) []candidate {
+	given, _ := parseAssignments(typed)
+	left := slices.DeleteFunc(schema.Resolve([]byte(definition.InputSchema)).Ports(), func(port schema.Port) bool {
+		return slices.ContainsFunc(given, func(a assignment) bool { return a.key == port.Name })
+	})
+	return each(left, func(port schema.Port) candidate { return candidate{port.Name + "=", port.Type} })
 }
 
 // complete offers nothing on an error: a shell has nowhere to show one.
@@ -68,7 +80,11 @@ func complete(typed string, find func(*core.Core) []candidate) (completions []co
 	return completions
 }
 
+// plainVariable is the part of a URI template that no shell expands.
+var plainVariable = regexp.MustCompile(`\{\+?\w+\}`)
+
 // inert reports whether a server's word is safe to hand to a completion script, which may expand it.
 func inert(word string) bool {
+	word = plainVariable.ReplaceAllString(word, "x")
 	return word != "" && word == escapeLine(word) && !strings.ContainsAny(word, "$`\\\"';&|<>(){}!")
 }

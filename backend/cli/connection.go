@@ -34,7 +34,7 @@ func (a *app) withServer(ctx context.Context, operand string, f *connection, use
 	// Whoever limits one command means all of it.
 	settings.ConnectTimeoutMs = cmp.Or(settings.ConnectTimeoutMs, settings.CallTimeoutMs)
 	questions := &answerer{given: f.answers, notices: a.notices, prompter: a.prompter}
-	options := core.Options{NoHistory: f.noHistory, Ask: questions.ask, OnFrame: func(frame wire.Frame) {
+	options := core.Options{NoHistory: f.noHistory, Ask: questions.ask, OnTask: a.notices.taskWatcher(), OnFrame: func(frame wire.Frame) {
 		if f.verbose || frame.Kind != wire.Stderr {
 			a.notices.frame(&frame)
 		}

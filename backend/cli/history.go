@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -26,8 +27,8 @@ func newHistoryCommand(a *app) *cobra.Command {
 		Args:              operands(1),
 		ValidArgsFunction: completeServer,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if filter.Limit < 1 {
-				return usageError(cmd, errors.New("--limit must be 1 or more"))
+			if err := checkLimit(cmd, filter.Limit); err != nil {
+				return err
 			}
 			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
 				if len(args) == 1 {
@@ -41,6 +42,13 @@ func newHistoryCommand(a *app) *cobra.Command {
 	as.register(cmd)
 	cmd.AddCommand(newHistoryShowCommand(a))
 	return cmd
+}
+
+func checkLimit(cmd *cobra.Command, limit int) error {
+	if limit < 1 {
+		return usageError(cmd, errors.New("--limit must be 1 or more"))
+	}
+	return nil
 }
 
 // historyName returns the name that calls to the SERVER operand are recorded under.
@@ -75,8 +83,8 @@ var callHeader = []string{"ID", "STARTED", "SERVER", "NAME", "OUTCOME", "TIME"}
 
 func callRow(call wire.Call) []string {
 	return []string{
-		strconv.FormatInt(call.ID, 10), call.StartedAt.Local().Format(time.DateTime), call.Server, call.Name,
-		string(call.Outcome), call.Duration.Round(time.Millisecond / 10).String(),
+		strconv.FormatInt(call.ID, 10), call.StartedAt.Local().Format(time.DateTime), call.Server, cmp.Or(call.Name, call.Method),
+		string(call.Outcome), durationText(call.Duration),
 	}
 }
 
@@ -85,8 +93,16 @@ func callJSON(call wire.Call, more ...string) string {
 	return wire.Object(append([]string{
 		"id", strconv.FormatInt(call.ID, 10), "server", wire.Quote(call.Server), "method", wire.Quote(call.Method),
 		"name", wire.Quote(call.Name), "outcome", wire.Quote(string(call.Outcome)), "startedAt", timeJSON(call.StartedAt),
-		"durationMs", strconv.FormatFloat(float64(call.Duration.Microseconds())/1000, 'f', -1, 64),
+		"durationMs", millisecondsJSON(call.Duration),
 	}, more...)...)
+}
+
+func durationText(duration time.Duration) string {
+	return duration.Round(time.Millisecond / 10).String()
+}
+
+func millisecondsJSON(duration time.Duration) string {
+	return strconv.FormatFloat(float64(duration.Microseconds())/1000, 'f', -1, 64)
 }
 
 // timeJSON has a fixed width and zone, so times sort as text.

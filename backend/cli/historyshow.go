@@ -76,8 +76,15 @@ func frameJSON(frame wire.Frame) string {
 	if body == "" {
 		body = wire.Quote(frame.Body)
 	}
+	var callID, latency string
+	if frame.CallID != 0 {
+		callID = strconv.FormatInt(frame.CallID, 10)
+	}
+	if frame.Latency > 0 {
+		latency = millisecondsJSON(frame.Latency)
+	}
 	return wire.Object(
 		"at", timeJSON(frame.At), "direction", wire.Quote(string(frame.Direction)), "kind", wire.Quote(string(frame.Kind)),
-		"method", wire.Quote(frame.Method), key, body,
+		"method", wire.Quote(frame.Method), "callId", callID, "latencyMs", latency, key, body,
 	)
 }

@@ -25,6 +25,17 @@ func (n *notices) frame(frame *wire.Frame) {
 	}
 }
 
+// taskWatcher returns a function that shows each change in a task's status.
+func (n *notices) taskWatcher() func(wire.Task) {
+	var last wire.Task
+	return func(task wire.Task) {
+		if task != last {
+			n.printf(dim, "task %s: %s", words(task.ID), words(task.Status, task.Message))
+		}
+		last = task
+	}
+}
+
 func (n *notices) log(params gjson.Result) {
 	level, look := params.Get("level").String(), red
 	switch level {

@@ -76,6 +76,9 @@ func tabSeparated(cells []string) string {
 	return strings.Join(escaped, "\t")
 }
 
+// stillRead flushes, and reports whether anyone is there to read more. Main reports a failure.
+func (o *output) stillRead() bool { return o.w.Flush() == nil }
+
 // flush takes a closed pipe for a reader that has seen enough, as with head.
 func (o *output) flush() error {
 	if err := o.w.Flush(); err != nil && !errors.Is(err, syscall.EPIPE) {

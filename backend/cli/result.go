@@ -12,8 +12,14 @@ import (
 	"patchbay/backend/wire"
 )
 
-func (a *app) printReply(ctx context.Context, result core.Result, as format) error {
+// resultPrinter prints a result for a person.
+type resultPrinter func(out *output, result gjson.Result)
+
+func (a *app) printReply(ctx context.Context, result core.Result, as format, show resultPrinter) error {
 	reply := result.Reply
+	if reply == nil {
+		return nil
+	}
 	if reply.IsError {
 		a.notices.printf(red, "patchbay: the server answered with an error: %s", wire.DescribeError(reply.Value))
 	}
@@ -22,7 +28,7 @@ func (a *app) printReply(ctx context.Context, result core.Result, as format) err
 	case as.wanted():
 		err = as.print(ctx, a.out, reply.Value.Raw)
 	case !reply.IsError:
-		printResult(a.out, reply.Value)
+		show(a.out, reply.Value)
 	}
 	if result.Outcome == wire.OK {
 		return err
@@ -36,12 +42,17 @@ func (a *app) printReply(ctx context.Context, result core.Result, as format) err
 	return errRefused
 }
 
-// printResult prints a result's text, and a line for each thing that is not text.
-func printResult(out *output, result gjson.Result) {
+func printJSON(out *output, result gjson.Result) { out.json(result.Raw) }
+
+// printContent prints a result's text, and a line for each thing that is not text.
+func printContent(out *output, result gjson.Result) {
 	hasText := false
 	for _, block := range wire.Blocks(result) {
 		text, isText := blockText(block)
 		hasText = hasText || isText
+		if block.Role != "" {
+			text = words(block.Role) + ": " + text
+		}
 		if out.terminal && looksLikeJSON(text) {
 			out.json(text)
 		} else {

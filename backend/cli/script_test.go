@@ -15,41 +15,55 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"patchbay/backend/cli"
+	"patchbay/backend/mcptest"
 )
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"patchbay": func() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
+		"mcptest":  mcptest.Main,
 	})
 }
 
-// TestScripts runs the real command against real servers. Each script has a
-// data folder of its own, no display and no keyring.
 func TestScripts(t *testing.T) {
-	here, err := os.Getwd()
+	t.Parallel()
+	runScripts(t, testscript.Params{Dir: "testdata/script"})
+}
+
+// runScripts runs the real command against real servers. Each script has a
+// data folder of its own, no display and no keyring.
+func runScripts(t *testing.T, params testscript.Params) {
+	t.Helper()
+	more := params.Setup
+	params.RequireExplicitExec = true
+	params.Setup = func(env *testscript.Env) error {
+		env.Setenv("HOME", env.WorkDir)
+		env.Setenv("SHELL", "/bin/sh")
+		env.Setenv("TERM", "xterm")
+		env.Setenv("PATCHBAY_HOME", filepath.Join(env.WorkDir, "data"))
+		env.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
+		env.Setenv("GORACE", "atexit_sleep_ms=0")
+		env.Setenv("EVERYTHING", absolute(t, everything))
+		env.Values[jobsKey{}] = map[string]*job{}
+		if more != nil {
+			return more(env)
+		}
+		return nil
+	}
+	params.Cmds = map[string]func(*testscript.TestScript, bool, []string){
+		"exits": exits, "stored": stored,
+		"start": start, "await": await, "type": typeInto, "signal": signalJob, "finish": finish, "gone": gone,
+	}
+	testscript.Run(t, params)
+}
+
+func absolute(t *testing.T, path string) string {
+	t.Helper()
+	path, err := filepath.Abs(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata/script",
-		RequireExplicitExec: true,
-		Setup: func(env *testscript.Env) error {
-			env.Setenv("HOME", env.WorkDir)
-			env.Setenv("SHELL", "/bin/sh")
-			env.Setenv("TERM", "xterm")
-			env.Setenv("PATCHBAY_HOME", filepath.Join(env.WorkDir, "data"))
-			env.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
-			env.Setenv("GORACE", "atexit_sleep_ms=0")
-			env.Setenv("TESTDATA", filepath.Join(here, "testdata"))
-			env.Setenv("EVERYTHING", filepath.Join(here, "../../frontend/node_modules/@modelcontextprotocol/server-everything/dist/index.js"))
-			env.Values[jobsKey{}] = map[string]*job{}
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "stored": stored,
-			"start": start, "await": await, "type": typeInto, "signal": signalJob, "finish": finish, "gone": gone,
-		},
-	})
+	return path
 }
 
 // exits CODE COMMAND... is exec for a command that must end with this code.

@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/config"
+	"patchbay/backend/wire"
 )
 
 // serverFlags are the settings of a server: saved by add, and laid over the saved ones by other commands.
@@ -28,11 +30,43 @@ func (f *serverFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.server.Secret, "secret", nil, "treat the value of this `NAME` as a secret; repeatable")
 	flags.StringArrayVar(&f.server.Plain, "plain", nil, "treat the value of this `NAME` as no secret; repeatable")
 	flags.BoolVar(&f.server.AllowCleartext, "allow-cleartext", false, "let credentials go over http:// to another machine")
-	_ = cmd.MarkFlagDirname("cwd") // fails only for a flag that does not exist
+	flags.StringArrayVar(&f.server.Roots, "root", nil, "offer the server this `DIR` as a root; repeatable")
+	flags.StringVar(&f.server.TLS.CAFile, "ca-file", "", "also trust the authorities in this PEM `FILE`")
+	flags.StringVar(&f.server.TLS.CertFile, "cert", "", "present the client certificate in this PEM `FILE`")
+	flags.StringVar(&f.server.TLS.KeyFile, "key", "", "the PEM `FILE` with that certificate's key, if it is apart")
+	flags.BoolVar(&f.server.TLS.SkipVerify, "insecure", false, "do not verify the server's certificate")
+	addChoice(cmd, &f.server.Protocol, "protocol", "accept only this `REVISION`", wire.Revisions)
+	addChoice(cmd, &f.server.LogLevel, "log-level", "ask for log messages of this `LEVEL` and above", config.LogLevels)
+	addChoice(cmd, (*string)(&f.server.Transport), "transport", "the `TRANSPORT` to try first on a URL", []string{string(config.HTTP), string(config.SSE)})
+	for _, name := range []string{"cwd", "root"} {
+		_ = cmd.MarkFlagDirname(name) // fails only for a flag that does not exist
+	}
+}
+
+// choiceFlag is checked as it is parsed, so that a typo starts no server.
+type choiceFlag struct {
+	value   *string
+	choices []string
+}
+
+func addChoice(cmd *cobra.Command, value *string, name, usage string, choices []string) {
+	cmd.Flags().Var(choiceFlag{value, choices}, name, usage+": "+strings.Join(choices, ", "))
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+func (c choiceFlag) Type() string   { return "string" }
+func (c choiceFlag) String() string { return *c.value }
+
+func (c choiceFlag) Set(text string) error {
+	if !slices.Contains(c.choices, text) {
+		return fmt.Errorf("give one of %s", strings.Join(c.choices, ", "))
+	}
+	*c.value = text
+	return nil
 }
 
 func (f *serverFlags) settings() (config.Server, error) {
-	server := f.server
+	server := f.server.Clone()
 	var err error
 	if server.Env, err = parsePairs(f.env, "="); err != nil {
 		return server, fmt.Errorf("--env takes NAME=VALUE: %w", err)
@@ -44,10 +78,15 @@ func (f *serverFlags) settings() (config.Server, error) {
 		server.Headers[i].Value = strings.TrimSpace(server.Headers[i].Value)
 	}
 	// A saved server is started from anywhere. A reference or ~ is resolved then.
-	if server.Cwd != "" && !strings.ContainsAny(server.Cwd[:1], "$~") {
-		server.Cwd, err = filepath.Abs(server.Cwd)
+	for _, path := range server.Paths() {
+		if *path == "" || strings.ContainsAny((*path)[:1], "$~") || strings.HasPrefix(*path, "file:") {
+			continue
+		}
+		if *path, err = filepath.Abs(*path); err != nil {
+			return server, err
+		}
 	}
-	return server, err
+	return server, nil
 }
 
 // parsePairs does not quote what it refuses, which may be a credential.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -50,6 +51,11 @@ func serverJSON(server core.Server) string {
 		"name", wire.Quote(s.Name), "transport", wire.Quote(string(s.Transport)),
 		"command", wire.Quote(s.Command), "args", wire.Array(each(s.Args, wire.Quote)), "env", maskedJSON(s.Env), "cwd", wire.Quote(s.Cwd),
 		"url", wire.Quote(s.URL), "headers", maskedJSON(s.Headers),
+		"protocol", wire.Quote(s.Protocol), "logLevel", wire.Quote(s.LogLevel), "roots", wire.Array(each(s.Roots, wire.Quote)),
+		"tls", wire.Object(
+			"caFile", wire.Quote(s.TLS.CAFile), "certFile", wire.Quote(s.TLS.CertFile), "keyFile", wire.Quote(s.TLS.KeyFile),
+			"skipVerify", strconv.FormatBool(s.TLS.SkipVerify),
+		),
 	)
 }
 

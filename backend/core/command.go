@@ -21,7 +21,7 @@ func (c *Core) Command(request CallRequest) string {
 		options, operands = []string{"--raw"}, []string{request.Server, request.Arguments}
 	case request.composed():
 		operands = slices.DeleteFunc(operands, func(operand string) bool { return operand == "" })
-	case request.kind() == registry.Tool || request.kind() == registry.Prompt:
+	case request.Kind() == registry.Tool || request.Kind() == registry.Prompt:
 		verb, operands = map[string]string{wire.CallTool: "call", wire.GetPrompt: "prompt"}[request.Method], []string{request.Server, request.Name}
 		if arguments := wire.OneLine(request.Arguments); arguments != "" && arguments != "{}" {
 			options = []string{"--args", arguments}

@@ -34,8 +34,8 @@ var namedMethods = []string{wire.CallTool, wire.GetPrompt, wire.ReadResource, wi
 
 func (r *CallRequest) composed() bool { return r.Name == "" }
 
-// kind is that of the definition which the request acts on.
-func (r *CallRequest) kind() registry.Kind {
+// Kind is that of the definition which the request acts on.
+func (r *CallRequest) Kind() registry.Kind {
 	switch {
 	case r.Method == wire.CallTool:
 		return registry.Tool
@@ -74,7 +74,7 @@ func (r *CallRequest) check() error {
 
 // URI returns the resource that the request names, with a template filled in.
 func (r *CallRequest) URI() (string, error) {
-	if r.kind() != registry.Template {
+	if r.Kind() != registry.Template {
 		return r.Name, nil
 	}
 	uri, err := registry.Expand(r.Name, r.Arguments)
@@ -90,7 +90,7 @@ func (r *CallRequest) params() (params string, err error) {
 		return r.Arguments, nil
 	case r.composed():
 		params = r.Arguments
-	case r.kind() == registry.Tool || r.kind() == registry.Prompt:
+	case r.Kind() == registry.Tool || r.Kind() == registry.Prompt:
 		params = wire.Object("name", wire.Quote(r.Name), "arguments", r.Arguments)
 	default:
 		var uri string

@@ -31,6 +31,9 @@ func (c *Core) run(ctx context.Context, running *Running, request CallRequest, t
 			prepared.OnTask = func(task wire.Task) {
 				turn.Leave()
 				running.update(func(result *Result) { result.Task = &task })
+				if c.options.OnTask != nil {
+					c.options.OnTask(task)
+				}
 			}
 			if err == nil {
 				sent = time.Now()
@@ -41,7 +44,7 @@ func (c *Core) run(ctx context.Context, running *Running, request CallRequest, t
 	}
 	result := running.snapshot()
 	if sent.IsZero() {
-		running.err = c.recordArguments(running, request, running.peer.knownSchema(request.kind(), request.Name))
+		running.err = c.recordArguments(running, request, running.peer.knownSchema(request.Kind(), request.Name))
 	} else {
 		result.Duration = time.Since(sent)
 	}

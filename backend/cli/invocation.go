@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"patchbay/backend/core"
+	"patchbay/backend/wire"
+)
+
+// invocation is what call, read, prompt and send share: one request, the way
+// to its server and the form of its answer.
+type invocation struct {
+	via         connection
+	as          format
+	request     core.CallRequest
+	assignments []assignment
+}
+
+func (o *invocation) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.request.Meta, "meta", "", "members for the request's _meta: `JSON`, @FILE, or - for standard input")
+	cmd.Flags().StringArrayVar(&o.via.answers, "answer", nil, "the `ANSWER` to one question: a result object, or text for sampling; repeatable")
+	o.via.register(cmd)
+	o.as.register(cmd)
+}
+
+func (o *invocation) registerArgs(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.request.Arguments, "args", "", "all arguments: `JSON`, @FILE, or - for standard input")
+}
+
+func (o *invocation) registerTask(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.request.AsTask, "task", false, "ask a 2025-11-25 server to run the tool as a task")
+}
+
+// invokeNamed is invoke for the operands SERVER NAME [key=text | key:=json]...
+func (a *app) invokeNamed(cmd *cobra.Command, args []string, o *invocation, use func(*core.Core) error) (err error) {
+	if o.request.Name = args[1]; args[1] == "" {
+		return usageError(cmd, errors.New("the name or URI is empty"))
+	}
+	if o.assignments, err = parseAssignments(args[2:]); err != nil {
+		return err
+	}
+	if cmd.Flags().Changed("args") {
+		if o.request.Arguments, err = readJSON(cmd.Context(), "--args", o.request.Arguments, a.in); err != nil {
+			return err
+		}
+	}
+	return a.invoke(cmd, args[0], o, use)
+}
+
+// invoke completes the request from its flags, and runs use on the SERVER operand.
+func (a *app) invoke(cmd *cobra.Command, operand string, o *invocation, use func(*core.Core) error) (err error) {
+	if cmd.Flags().Changed("meta") {
+		if o.request.Meta, err = readJSON(cmd.Context(), "--meta", o.request.Meta, a.in); err != nil {
+			return err
+		}
+	}
+	return a.withServer(cmd.Context(), operand, &o.via, func(c *core.Core, server string) error {
+		o.request.Server = server
+		return use(c)
+	})
+}
+
+// perform makes a call. It fails unless the server has answered, or had no answer to give.
+func (a *app) perform(ctx context.Context, c *core.Core, request core.CallRequest) (core.Result, error) {
+	running, err := c.StartCall(ctx, request)
+	if err != nil {
+		return core.Result{}, err
+	}
+	result, err := running.Wait()
+	a.notices.clearProgress()
+	if err != nil {
+		a.notices.warn(err.Error())
+	}
+	switch {
+	case result.Failure != nil:
+		return result, result.Failure
+	case result.Outcome == wire.Cancelled:
+		return result, errDismissed
+	}
+	return result, nil
+}
+
+// performLast makes a command's only call, and prints the answer.
+func (a *app) performLast(ctx context.Context, c *core.Core, o *invocation, show resultPrinter) error {
+	result, err := a.perform(ctx, c, o.request)
+	if err != nil {
+		return err
+	}
+	if definition, err := c.Definition(o.request.Server, o.request.Kind(), o.request.Name); err == nil && o.request.Name != "" && o.request.Method != wire.ReadResource {
+		a.notices.fits("arguments", definition.InputSchema, o.request.Arguments)
+	}
+	defer a.hangUp(c, o.request.Server)()
+	return a.printReply(ctx, result, o.as, show)
+}

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"patchbay/backend/core"
+	"patchbay/backend/registry"
+	"patchbay/backend/schema"
+	"patchbay/backend/wire"
+)
+
+const descriptionWidth = 80
+
+// listing is a command that prints what a server lists.
+type listing struct {
+	name, short, example string
+	kinds                []registry.Kind
+	header               []string // of the first two columns
+	detail               func(*registry.Definition) string
+}
+
+var listings = []listing{{
+	name: "tools", short: "List a server's tools",
+	example: `  patchbay tools demo
+  patchbay tools "node server.js" --json
+  patchbay tools demo --jq '.tools[] | select(.name == "place_order").inputSchema'`,
+	kinds: []registry.Kind{registry.Tool}, header: []string{"NAME", "EFFECT"}, detail: effect,
+}, {
+	name: "resources", short: "List a server's resources and resource templates",
+	example: `  patchbay resources demo
+  patchbay resources demo --jq '.resourceTemplates[].uriTemplate'`,
+	kinds: []registry.Kind{registry.Resource, registry.Template}, header: []string{"URI", "TYPE"}, detail: mediaType,
+}, {
+	name: "prompts", short: "List a server's prompts",
+	example: `  patchbay prompts demo
+  patchbay prompts demo --jq '.prompts[].arguments'`,
+	kinds: []registry.Kind{registry.Prompt}, header: []string{"NAME", "ARGUMENTS"}, detail: argumentNames,
+}}
+
+// listMembers has the protocol's name for each list.
+var listMembers = map[registry.Kind]string{
+	registry.Tool: "tools", registry.Resource: "resources", registry.Template: "resourceTemplates", registry.Prompt: "prompts",
+}
+
+func newListCommand(a *app, l listing) *cobra.Command {
+	var via connection
+	var as format
+	cmd := &cobra.Command{
+		Use:               l.name + " SERVER",
+		Short:             l.short,
+		Example:           l.example,
+		Args:              operands(1, "SERVER"),
+		ValidArgsFunction: completeServer,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.withServer(cmd.Context(), args[0], &via, func(c *core.Core, server string) error {
+				return a.list(cmd.Context(), c, server, l, as)
+			})
+		},
+	}
+	via.register(cmd)
+	as.register(cmd)
+	return cmd
+}
+
+func (a *app) list(ctx context.Context, c *core.Core, server string, l listing, as format) error {
+	var members []string
+	var definitions []*registry.Definition
+	for _, kind := range l.kinds {
+		list, err := c.List(ctx, server, kind)
+		if err != nil {
+			return err
+		}
+		if definitions = append(definitions, list.Definitions...); as.wanted() {
+			members = append(members, listMembers[kind], list.JSON())
+		}
+	}
+	defer a.hangUp(c, server)()
+	for _, definition := range definitions {
+		for _, problem := range definition.Problems {
+			a.notices.warn(words(definition.Name) + ": " + problem)
+		}
+	}
+	if as.wanted() {
+		return as.print(ctx, a.out, wire.Object(members...))
+	}
+	if len(definitions) == 0 {
+		a.notices.printf(plain, "The server lists no %s.", l.name)
+	}
+	a.out.table([]string{l.header[0], l.header[1], "DESCRIPTION"}, each(definitions, func(d *registry.Definition) []string {
+		return []string{d.Name, cmp.Or(l.detail(d), "-"), firstLine(d.Description, descriptionWidth)}
+	}))
+	return nil
+}
+
+func effect(tool *registry.Definition) string {
+	switch {
+	case tool.Rejected:
+		return "rejected"
+	case tool.ReadOnly:
+		return "read-only"
+	case tool.Destructive:
+		return "destructive"
+	default:
+		return ""
+	}
+}
+
+func mediaType(resource *registry.Definition) string { return words(resource.Hints...) }
+
+// argumentNames puts the optional ones in brackets.
+func argumentNames(prompt *registry.Definition) string {
+	return strings.Join(each(schema.Resolve([]byte(prompt.InputSchema)).Nodes[0].Fields, func(field schema.Field) string {
+		if field.Required {
+			return field.Name
+		}
+		return "[" + field.Name + "]"
+	}), " ")
+}

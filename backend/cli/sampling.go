@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"patchbay/backend/core"
+	"patchbay/backend/registry"
+	"patchbay/backend/schema"
+	"patchbay/backend/wire"
+)
+
+func (n *notices) showConversation(question core.Question) {
+	if system := question.SystemPrompt(); system != "" {
+		n.printf(plain, "system: %s", system)
+	}
+	for _, turn := range wire.Blocks(question.Params) {
+		text, _ := blockText(turn)
+		n.printf(plain, "%s: %s", words(turn.Role), text)
+	}
+	for _, tool := range question.Tools().Definitions {
+		n.printf(dim, "tool %s: %s", words(tool.Name), firstLine(tool.Description, descriptionWidth))
+	}
+}
+
+// askReply lets a person play the model.
+func (a *answerer) askReply(ctx context.Context, question core.Question) (core.Answer, error) {
+	uses, err := a.askToolUses(ctx, question.Tools())
+	if err != nil {
+		return core.Answer{}, err
+	}
+	prompt := "Reply (empty to decline): "
+	if len(uses) > 0 {
+		prompt = "Reply (optional): "
+	}
+	text, err := a.prompter.line(ctx, prompt)
+	if text == "" && len(uses) == 0 {
+		return core.Answer{Action: core.Decline}, err
+	}
+	return core.Answer{Action: core.Accept, Text: text, ToolUses: uses}, err
+}
+
+func (a *answerer) askToolUses(ctx context.Context, tools *registry.List) (uses []core.ToolUse, err error) {
+	for len(tools.Definitions) > 0 {
+		name, err := a.prompter.line(ctx, "Tool to call (empty for no more): ")
+		if name = strings.TrimSpace(name); err != nil || name == "" {
+			return uses, err
+		}
+		tool := tools.Find(name)
+		if tool == nil {
+			a.notices.printf(yellow, "The server offers no tool called %q.", name)
+			continue
+		}
+		input, err := a.prompter.fillForm(ctx, schema.Resolve([]byte(tool.InputSchema)))
+		if err != nil {
+			return nil, err
+		}
+		a.notices.fits("input", tool.InputSchema, input)
+		uses = append(uses, core.ToolUse{Name: name, Input: input})
+	}
+	return nil, nil
+}

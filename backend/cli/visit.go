@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"patchbay/backend/core"
+	"patchbay/backend/platform"
+)
+
+// showLink prints the whole address. Its domain gets a line of its own, since colour may be off.
+func (n *notices) showLink(link platform.Link) {
+	n.write("  "+escapeLine(link.Before)+n.paint(bold, escapeLine(link.Domain))+escapeLine(link.After)+"\n", false)
+	if link.Domain != "" {
+		n.printf(plain, "  domain: %s", escapeLine(link.Domain))
+	}
+	if link.Warning != "" {
+		n.warn(link.Warning)
+	}
+}
+
+// askVisit is the one place where the command line opens a server's address.
+func (a *answerer) askVisit(ctx context.Context, question core.Question) (core.Answer, error) {
+	link := question.Link()
+	prompt := "[a]ccept, [d]ecline or [c]ancel? "
+	if link.Openable {
+		prompt = "[o]pen it, [a]ccept (you open it yourself), [d]ecline or [c]ancel? "
+	}
+	for {
+		choice, err := a.prompter.line(ctx, prompt)
+		if err != nil {
+			return core.Answer{}, err
+		}
+		switch strings.ToLower(strings.TrimSpace(choice)) {
+		case "a", core.Accept:
+			return core.Answer{Action: core.Accept}, nil
+		case "d", core.Decline:
+			return core.Answer{Action: core.Decline}, nil
+		case "c", core.Cancel:
+			return core.Answer{Action: core.Cancel}, nil
+		case "o", "open":
+			switch err := platform.OpenURL(link.Before + link.Domain + link.After); {
+			case err != nil:
+				a.notices.warn(err.Error())
+			case question.Confirms:
+				prompt = "When you are done there: [a]ccept to continue, or [c]ancel? "
+			default:
+				return core.Answer{Action: core.Accept}, nil
+			}
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"patchbay/backend/core"
+	"patchbay/backend/wire"
+)
+
+func newWireCommand(a *app) *cobra.Command {
+	var filter core.FrameFilter
+	var as format
+	cmd := &cobra.Command{
+		Use:   "wire SERVER",
+		Short: "Print a server's stored wire log, oldest first",
+		Long: `Print the latest frames of all of a server's connections, failed ones too: messages,
+HTTP headers, standard error and Patchbay's notes. It starts no server.
+
+Each frame gets one line; --json has the whole of each.`,
+		Example: `  patchbay wire demo --limit 20
+  patchbay wire demo --search initialize --json`,
+		Args:              operands(1, "SERVER"),
+		ValidArgsFunction: completeServer,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := checkLimit(cmd, filter.Count); err != nil {
+				return err
+			}
+			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
+				filter.Server = historyName(c, args[0])
+				return a.listFrames(cmd.Context(), c, filter, as)
+			})
+		},
+	}
+	cmd.Flags().IntVar(&filter.Count, "limit", 100, "print the latest `N` frames")
+	cmd.Flags().StringVar(&filter.Search, "search", "", "only frames with this `TEXT` in the method or the body")
+	as.register(cmd)
+	return cmd
+}
+
+func (a *app) listFrames(ctx context.Context, c *core.Core, filter core.FrameFilter, as format) error {
+	rows, total, err := c.FrameRows(filter)
+	if err == nil && total > len(rows) {
+		filter.From = total - filter.Count
+		rows, _, err = c.FrameRows(filter)
+	}
+	if err != nil {
+		return err
+	}
+	if !as.wanted() {
+		if len(rows) == 0 {
+			a.notices.printf(plain, "No such frames are recorded.")
+		}
+		a.out.table([]string{"TIME", "", "KIND", "METHOD", "ID", "LATENCY", "SUMMARY"}, each(rows, frameRow))
+		return nil
+	}
+	frames := make([]string, len(rows))
+	for i, row := range rows {
+		body, err := c.Bytes(ctx, core.Source{FrameID: row.ID})
+		if err != nil {
+			return err
+		}
+		row.Body = string(body)
+		frames[i] = frameJSON(row.Frame)
+	}
+	return as.print(ctx, a.out, wire.Array(frames))
+}
+
+func frameRow(row core.FrameRow) []string {
+	latency := ""
+	if row.Latency > 0 {
+		latency = durationText(row.Latency)
+	}
+	return []string{
+		row.At.Local().Format(time.DateTime + ".000"), arrows[row.Direction], string(row.Kind), row.Method, row.RPCID, latency,
+		firstLine(row.Summary, descriptionWidth),
+	}
+}
