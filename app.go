@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/wailsapp/wails/v2"
@@ -24,6 +25,7 @@ type app struct {
 	window   context.Context // Wails' handle on the window
 	pump     sync.WaitGroup
 	show     sync.Once
+	closing  atomic.Bool // the page has been asked to save
 	close    func()
 }
 
@@ -60,7 +62,17 @@ func (a *app) startup(window context.Context) {
 // loaded shows the window even if the page never says that it is ready.
 func (a *app) loaded(context.Context) { time.AfterFunc(time.Second, a.Show) }
 
+// savingLimit is how long a page that has hung can keep the window open.
+const savingLimit = 2 * time.Second
+
+// beforeClose first has the page save its last edits, after which the page
+// quits again. It cannot wait here: on Windows this is the page's own thread.
 func (a *app) beforeClose(window context.Context) (prevent bool) {
+	if !a.closing.Swap(true) && !underTest() {
+		runtime.EventsEmit(window, "closing")
+		time.AfterFunc(savingLimit, func() { runtime.Quit(window) })
+		return true
+	}
 	if a.geometry.Maximised = runtime.WindowIsMaximised(window); !a.geometry.Maximised {
 		a.geometry.Width, a.geometry.Height = runtime.WindowGetSize(window)
 		a.geometry.X, a.geometry.Y = runtime.WindowGetPosition(window)

@@ -82,10 +82,15 @@ func generatingBindings() bool {
 	})
 }
 
+// underTest reports whether a test drives the page through the development server.
+func underTest() bool {
+	return os.Getenv("devserver") != "" && os.Getenv("frontenddevserverurl") == "" // the latter is `wails dev`
+}
+
 // blankUnderTest keeps the native window from running a second copy of the
 // page while a test drives the first through the development server.
 func blankUnderTest(next http.Handler) http.Handler {
-	if os.Getenv("devserver") == "" || os.Getenv("frontenddevserverurl") != "" { // the latter is `wails dev`
+	if !underTest() {
 		return next
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

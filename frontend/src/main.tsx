@@ -1,14 +1,16 @@
 import { createRoot } from "react-dom/client";
-import { onChanges } from "@/api";
+import { beforeQuitting, onChanges } from "@/api";
 import { App } from "@/app/App";
 import { restoreLayout } from "@/state/layout";
 import { applyChanges } from "@/state/live";
+import { saveNow } from "@/state/saving";
 import { refreshServers } from "@/state/servers";
 import { toastError } from "@/ui";
 import "./ui/theme.css";
 
 // Subscribe before the first query, so that no change falls between them.
 onChanges(applyChanges);
+beforeQuitting(saveNow);
 
 // The first paint is the restored window, never a flash of the first-run screen.
 await Promise.all([restoreLayout(), refreshServers()]).catch(toastError);

@@ -1,5 +1,5 @@
 import * as bindings from "../../wailsjs/go/bridge/API";
-import { EventsOn } from "../../wailsjs/runtime/runtime";
+import { EventsOn, Quit } from "../../wailsjs/runtime/runtime";
 import { decodeError } from "./errors";
 
 export { ApiError, needsPassphrase } from "./errors";
@@ -26,4 +26,9 @@ export interface Change {
 
 export function onChanges(listener: (changes: Change[]) => void): () => void {
   return EventsOn("changes", (batch: { events: Change[] }) => listener(batch.events));
+}
+
+/** Holds the window open, when it is asked to close, until `finish` is done. */
+export function beforeQuitting(finish: () => Promise<unknown>) {
+  EventsOn("closing", () => finish().finally(Quit));
 }
