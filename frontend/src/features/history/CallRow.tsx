@@ -11,7 +11,11 @@ const subscriptionIcons: Record<string, LucideIcon> = {
 };
 
 /** A server's URIs start alike, and a row has room only for the end that tells them apart. */
-const tailOf = (uri: string) => /([^/]+\/)?[^/]*\{.*$|[^/]+\/?$/.exec(uri.slice(-200))?.[0] ?? uri;
+function tailOf(uri: string): string {
+  const [parent = "", last = ""] = uri.split("/").filter(Boolean).slice(-2);
+  const telling = last.length > 3 && !last.startsWith("{");
+  return telling ? last : !last || parent.endsWith(":") ? uri : `${parent}/${last}`;
+}
 
 interface CallRowProps {
   call: CallSummary;

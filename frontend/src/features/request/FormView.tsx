@@ -45,8 +45,8 @@ export function FormView({ tab, request, problems, onEditJson }: FormViewProps) 
         />
       )}
       {hasUri(tab) && <ResourceAddress tab={tab} argumentsJson={argumentsJson} />}
-      {definition?.taskSupport && (
-        <TaskChoice request={request} required={definition.taskSupport === "required"} />
+      {(definition?.taskSupport || request.asTask) && (
+        <TaskChoice request={request} required={definition?.taskSupport === "required"} />
       )}
     </div>
   );
@@ -93,11 +93,8 @@ function Rejection({ tab, reasons, argumentsJson }: { tab: Tab; reasons: string[
     <div role="note" className="flex gap-2 rounded-md bg-danger-soft px-3 py-2.5">
       <Ban size={14} aria-hidden className="mt-0.5 shrink-0 text-danger" />
       <div className="flex min-w-0 flex-col items-start gap-1 wrap-anywhere">
-        <p className="font-medium">Clients must reject this tool</p>
         {reasons.map((reason) => (
-          <p key={reason} className="text-muted text-sm">
-            {reason}
-          </p>
+          <p key={reason}>{reason}</p>
         ))}
         <Button size="sm" className="mt-1" onClick={compose}>
           Call it in the composer

@@ -23,7 +23,7 @@ interface TreeRowProps {
   onToggle: () => void;
 }
 
-const levels = { 1: "pl-2 font-medium text-ink", 2: "pl-7.5 text-faint text-sm", 3: "pl-7.5" };
+const levels = { 1: "pl-2 font-medium text-ink", 2: "pl-2.5 font-medium text-faint text-sm", 3: "pl-7.5" };
 
 const only = (act: () => void) => (event: MouseEvent) => {
   event.stopPropagation();
@@ -41,7 +41,7 @@ export function TreeRow({
   atCursor,
   ...on
 }: TreeRowProps) {
-  const { entry, label, level, expanded, count } = row;
+  const { entry, label, level, expanded, count, icon: Icon } = row;
   const notes = [
     status && statusWord(status),
     entry?.readOnly && "read-only",
@@ -72,8 +72,9 @@ export function TreeRow({
       )}
     >
       {status && <StatusIcon status={status} />}
+      {Icon && <Icon size={12} aria-hidden className="shrink-0" />}
       <span className="truncate">{label}</span>
-      {count !== undefined && <span className="tabular-nums">{formatNumber(count)}</span>}
+      {count !== undefined && <span className="font-normal tabular-nums">{formatNumber(count)}</span>}
       <span className="flex-1" />
       {entry?.destructive && <TriangleAlert size={12} aria-hidden className="mr-1 shrink-0 text-faint" />}
       {subscribed && <Radio size={12} aria-hidden className="mr-1 shrink-0 text-accent" />}

@@ -1,3 +1,4 @@
+import type { LucideIcon } from "lucide-react";
 import type { Catalog, CatalogEntry, ServerView } from "@/api";
 import { kinds } from "@/state/kinds";
 import type { Catalogs } from "@/state/servers";
@@ -14,6 +15,8 @@ export interface Row {
   /** Undefined when it has no children. */
   expanded?: boolean;
   count?: number;
+  /** For a group. */
+  icon?: LucideIcon;
   entry?: CatalogEntry;
 }
 
@@ -63,7 +66,9 @@ export function treeRows(
       const label = `${kinds[kind].noun}s`;
       const rows = found.filter((leaf) => leaf.row.place?.kind === kind).map((leaf) => leaf.row);
       const id = JSON.stringify(["group", server, kind]);
-      return rows.length > 0 ? branch({ id, level: 2, label, server, count: rows.length }, rows) : [];
+      return rows.length > 0
+        ? branch({ id, level: 2, label, server, count: rows.length, icon: kinds[kind].icon }, rows)
+        : [];
     });
     if (children.length === 0 && !matches(server.toLowerCase())) return [];
     const place = serverPlace(server);
