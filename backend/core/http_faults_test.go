@@ -8,8 +8,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"patchbay/backend/config"
+	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
@@ -101,6 +103,28 @@ func TestTheGetStreamCannotHarmTheSession(t *testing.T) {
 			b.logs("s", note)
 			equal(t, b.text("s", "echo", ""), "{}")
 		})
+	}
+}
+
+// A server drops the question that a first call draws, if its GET stream is not yet open.
+func TestTheGetStreamGetsAHeadStartOnTheFirstCall(t *testing.T) {
+	server := served(t, "s", faulty(mcptest.Options{}, func(_ http.ResponseWriter, r *http.Request, _ wire.Message) bool {
+		if r.Method == http.MethodGet {
+			<-r.Context().Done()
+		}
+		return r.Method == http.MethodGet
+	}))
+	b := open(t).add(server)
+	b.text("s", "echo", "")
+	sent := func(search string) time.Time {
+		rows, _, err := b.FrameRows(core.FrameFilter{Server: "s", Search: search, Count: 1})
+		if check(t, err); len(rows) == 0 {
+			t.Fatalf("the log has no %q", search)
+		}
+		return rows[0].At
+	}
+	if lead := sent(wire.CallTool).Sub(sent("GET http")); lead < 100*time.Millisecond {
+		t.Errorf("the call followed the GET by only %s", lead)
 	}
 }
 

@@ -58,6 +58,13 @@ var errCallOver = errors.New("the call is over")
 func (s *Session) Do(ctx context.Context, request Request) (*wire.Reply, error) {
 	ctx, cancel := s.during(ctx)
 	defer cancel(errCallOver) // drops the call's open questions
+	if s.listening != nil {
+		select {
+		case <-s.listening:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
 	limit := s.setup.Server.CallTimeout()
 	current := &call{
 		id: request.CallID, method: request.Method, ctx: ctx, abort: cancel, progressToken: strconv.FormatInt(request.CallID, 10),

@@ -188,7 +188,7 @@ func (s *Session) initialize(ctx context.Context, revision string) (refusal *wir
 	}
 	s.notify(nil, "notifications/initialized", "")
 	if streamable != nil {
-		streamable.Listen()
+		s.listening = streamable.Listen()
 	}
 	if level := s.logLevel(); level != "" && info.Capabilities.Get("logging").Exists() {
 		s.requestBriefly(nil, "logging/setLevel", wire.Object("level", level))

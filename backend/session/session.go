@@ -45,11 +45,12 @@ type Setup struct {
 
 // Session is one connection. It is not reopened; a Link makes a new one.
 type Session struct {
-	setup  Setup
-	conn   transport.Conn
-	dialed chan struct{} // closed once conn is set, or never will be
-	info   atomic.Pointer[Info]
-	lists  map[registry.Kind]*lister
+	setup     Setup
+	conn      transport.Conn
+	dialed    chan struct{}   // closed once conn is set, or never will be
+	listening <-chan struct{} // closed once the GET stream has had its chance to open; nil where there is none
+	info      atomic.Pointer[Info]
+	lists     map[registry.Kind]*lister
 
 	life context.Context // its cause says why the session ended
 	end  context.CancelCauseFunc

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"time"
 
 	"patchbay/backend/wire"
@@ -17,6 +18,10 @@ const (
 	longestRetry = 30 * time.Second
 	// mostFailures is how often in a row a stream may fail to open.
 	mostFailures = 3
+	// headStart is how long a GET stream that sends no headers holds up the first
+	// call, and longestOpening how long one that cannot even be requested does.
+	headStart      = 200 * time.Millisecond
+	longestOpening = 2 * time.Second
 )
 
 // stream is one event stream, across the responses that carry it.
@@ -88,13 +93,21 @@ func (c *Streamable) resume(ctx context.Context, stream *stream, answered func()
 
 // Listen keeps the optional GET stream open in the background. Whatever
 // happens to it, requests go on working.
-func (c *Streamable) Listen() {
+//
+// A server drops what it sends before the stream is open, so the channel closes
+// once it has answered, or has had the request for a moment and not answered.
+func (c *Streamable) Listen() <-chan struct{} {
+	settled, settle := context.WithTimeout(c.life, longestOpening)
+	traced := httptrace.WithClientTrace(c.life, &httptrace.ClientTrace{
+		WroteRequest:         func(httptrace.WroteRequestInfo) { time.AfterFunc(headStart, settle) },
+		GotFirstResponseByte: settle,
+	})
 	c.spawn(func() {
 		stream := &stream{tap: c.listener}
 		for idle := 0; ; idle++ {
 			before := stream.events
-			opened, err := c.get(c.life, stream, func() {})
-			if c.life.Err() != nil {
+			opened, err := c.get(traced, stream, func() {})
+			if settle(); c.life.Err() != nil {
 				return
 			}
 			if !opened && refusedForGood(err) {
@@ -112,6 +125,7 @@ func (c *Streamable) Listen() {
 			}
 		}
 	})
+	return settled.Done()
 }
 
 func refusedForGood(err error) bool {
