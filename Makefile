@@ -13,7 +13,7 @@ else ifeq ($(shell go env GOOS),windows)
 DESKTOP_LDFLAGS := -H windowsgui
 endif
 
-.PHONY: run build cli test lint bindings linter
+.PHONY: run build cli test conformance lint bindings linter
 .NOTPARALLEL:
 
 # Install what is missing, build, and open the window.
@@ -34,6 +34,11 @@ test:
 	go test -race ./...
 	cd frontend && npx vitest run
 	cd frontend && npx playwright test
+
+# The official suite, through the shipping core.
+conformance:
+	build/setup.sh frontend
+	build/with-node.sh go test -tags conformance -count=1 -v ./backend/cmd/conformance
 
 lint: linter
 	build/setup.sh frontend
