@@ -67,7 +67,9 @@ func summarizeResult(result gjson.Result) string {
 	}
 	var members []string
 	for key, value := range result.ForEach {
-		if key.Str != "_meta" {
+		// These open every 2026-07-28 result, and would fill the line.
+		routine := key.Str == "ttlMs" || key.Str == "cacheScope" || key.Str == "resultType" && value.Str == "complete"
+		if key.Str != "_meta" && !routine {
 			members = append(members, key.Str, value.Raw)
 		}
 	}
