@@ -16,7 +16,12 @@ func (c *Core) Command(request CallRequest) string {
 	mask := c.peer(request.Server).masker.Mask
 	verb, operands := "send", []string{request.Server, request.Method, wire.OneLine(request.Arguments)}
 	var options []string
+	pipe := ""
 	switch {
+	case request.Method == RawMethod && (request.Arguments == "-" || strings.HasPrefix(request.Arguments, "@")):
+		// As an operand, this text would name a file to send.
+		options, operands = []string{"--raw"}, []string{request.Server, "-"}
+		pipe = config.JoinWords([]string{"printf", "%s", mask(request.Arguments)}) + " | "
 	case request.Method == RawMethod:
 		options, operands = []string{"--raw"}, []string{request.Server, request.Arguments}
 	case request.composed():
@@ -45,5 +50,5 @@ func (c *Core) Command(request CallRequest) string {
 	for i, word := range words {
 		words[i] = mask(word)
 	}
-	return config.JoinWords(words)
+	return pipe + config.JoinWords(words)
 }
