@@ -67,6 +67,8 @@ func (r *CallRequest) check() error {
 		}
 	} else if err := wire.CheckJSON(r.Arguments); err != nil {
 		return invalid("the arguments are %w", err)
+	} else if params := gjson.Parse(r.Arguments); r.composed() && r.Meta != "" && (!params.IsObject() || params.Get("_meta").Exists()) {
+		return invalid("_meta can be added only to params that are an object with no _meta of its own")
 	}
 	_, err := r.URI()
 	return err

@@ -94,6 +94,8 @@ func (s *Session) Do(ctx context.Context, request Request) (*wire.Reply, error) 
 		return s.setSubscription(current, gjson.Get(request.Params, "uri").Str, request.Method == wire.Subscribe)
 	case request.AsTask && s.Info().Protocol == wire.Revision20251125 && s.Info().Capabilities.Get("tasks.requests.tools.call").Exists():
 		request.Params = wire.SetIfAbsent(request.Params, "task", "{}")
+	case request.AsTask && !s.modern():
+		s.log(current, wire.Warning, "The server does not declare that it runs tools as tasks, so this is an ordinary call.")
 	}
 	reply, err := s.rounds(current, request.Params)
 	if err != nil {
