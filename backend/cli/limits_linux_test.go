@@ -5,9 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"patchbay/backend/config"
 )
@@ -35,12 +33,10 @@ func TestLimitsHoldUnderAMemoryCap(t *testing.T) {
 				words := append([]string{"-c", "ulimit -d " + memoryCapKiB + ` && exec "$@"`, "sh", built, c.command, server}, strings.Fields(c.method)...)
 				cmd := exec.CommandContext(t.Context(), "sh", words...)
 				cmd.Env = append(os.Environ(), "PATCHBAY_HOME="+t.TempDir())
-				started := time.Now()
 				output, _ := cmd.CombinedOutput()
 				if code := cmd.ProcessState.ExitCode(); code != 3 || !strings.Contains(string(output), c.limit) {
 					t.Fatalf("exit code %d: %.2000s", code, output)
 				}
-				t.Logf("refused in %s, at a peak of %d MiB", time.Since(started).Round(time.Millisecond), cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss>>10)
 			})
 		}
 	}

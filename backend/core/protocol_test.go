@@ -24,11 +24,11 @@ func TestAPinIsStrictOnEveryTransport(t *testing.T) {
 				b.add(server)
 				for _, pin := range append([]string{""}, wire.Revisions...) {
 					must(b.Use(server.Name, config.Server{Protocol: pin}))(t)
-					switch err := b.Connect(t.Context(), server.Name); {
-					case pin == "" || pin == revision:
+					switch err := b.Connect(t.Context(), server.Name); pin {
+					case "", revision:
 						check(t, err)
 						equal(t, b.server(server.Name).Info.Protocol, revision)
-					case pin == wire.Revision20260728:
+					case wire.Revision20260728:
 						contains(t, err.Error(), pin, "2025-11-25 or earlier")
 					default:
 						contains(t, err.Error(), pin, revision)
