@@ -1,3 +1,4 @@
+import AxeBuilder from "@axe-core/playwright";
 import { echo, frameOf } from "./shell";
 import { expect, test } from "./support/fixtures";
 import { commands } from "./support/servers";
@@ -163,4 +164,26 @@ test("under a flood the log follows, holds still when scrolled, and calls still 
 
   await search.fill("dropped");
   await expect(rows).toHaveText([/\d+ frames outside any call were dropped here/]);
+});
+
+test("the log, an open frame and the composer pass axe in both themes", async ({ app, page, sandbox }) => {
+  const { row, control } = wireOf(page);
+  await sandbox.addServer("banner", unruly("banner"));
+  await app.open();
+  await connect(page, "banner");
+  await page.keyboard.press("Control+j");
+  await row("protocolVersion=").click();
+  await control("Edit and send").click();
+  await expect(page.getByRole("textbox", { name: "Params" })).toContainText(
+    '"protocolVersion": "2025-11-25"',
+  );
+  for (const colorScheme of ["light", "dark"] as const) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await new AxeBuilder({ page })
+      // The editor scrolls by its editable content, which axe does not count as focusable.
+      .exclude(".cm-scroller")
+      .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"])
+      .analyze();
+    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  }
 });

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { api } from "@/api";
+import { kinds } from "./kinds";
 import { saveSoon } from "./saving";
 import { type Tab, useTabs } from "./tabs";
 
@@ -51,7 +52,8 @@ export function noteRecent(id: string) {
 const kindOf = (value: unknown) => Object.prototype.toString.call(value);
 
 const isTab = (tab: Partial<Tab> | null) =>
-  [tab?.id, tab?.kind, tab?.server, tab?.name].every((part) => typeof part === "string");
+  [tab?.id, tab?.kind, tab?.server, tab?.name].every((part) => typeof part === "string") &&
+  Object.hasOwn(kinds, tab?.kind ?? "");
 
 /** Keeps what is usable of a saved layout, which may be damaged or from another version. */
 export function parseLayout(json: string) {

@@ -51,7 +51,7 @@ export function Composer({ tab }: { tab: Tab }) {
 
   return (
     <div className="flex h-full flex-col">
-      <header className="flex h-11 shrink-0 items-center gap-2 border-b px-4">
+      <header className="flex h-9 shrink-0 items-center gap-1.5 border-b px-2">
         <h1 className="sr-only">Compose a message to {tab.server}</h1>
         <MethodInput
           value={method}

@@ -4,7 +4,8 @@ import { openRequest, showCall } from "@/state/calls";
 import { useLive } from "@/state/live";
 import { Button, formatDuration, toastError } from "@/ui";
 import type { PlacedFrame } from "@/widgets/frame-list/FrameList";
-import { isReply } from "@/widgets/frame-list/FrameRow";
+import { isMessage, isReply } from "@/widgets/frame-list/FrameRow";
+import { indented, RAW } from "./raw";
 
 interface FrameToolsProps {
   frame: Frame;
@@ -12,8 +13,6 @@ interface FrameToolsProps {
   filter: Omit<Parameters<typeof api.Frames>[0], "from" | "count">;
   onShow: (placed: PlacedFrame) => void;
 }
-
-const resendable = new Set(["request", "notification", "result", "error", "stray"]);
 
 async function counterpartOf(frameId: number, server: string): Promise<Frame | null> {
   const id = await api.Counterpart(frameId);
@@ -35,7 +34,10 @@ export function FrameTools({ frame, filter, onShow }: FrameToolsProps) {
     onShow({ frame: other, position: total });
   };
   const openCall = async () => showCall((await api.Call(frame.callId)).summary);
-  const edit = async () => openRequest({ ...(await api.Recompose(frame.id)), server });
+  const edit = async () => {
+    const { method, arguments: text } = await api.Recompose(frame.id);
+    openRequest({ server, method, name: "", arguments: method === RAW ? text : indented(text) });
+  };
 
   return (
     <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-1 border-t px-2 py-1 empty:hidden">
@@ -60,7 +62,7 @@ export function FrameTools({ frame, filter, onShow }: FrameToolsProps) {
           Open call
         </Button>
       )}
-      {frame.direction === "out" && resendable.has(frame.kind) && (
+      {frame.direction === "out" && (isMessage(frame) || frame.kind === "stray") && (
         <Button size="sm" icon={Pencil} className="ml-auto" onClick={() => edit().catch(toastError)}>
           Edit and send
         </Button>

@@ -1,4 +1,4 @@
-import { findNodeAtLocation, type ParseError, parseTree } from "jsonc-parser";
+import { applyEdits, findNodeAtLocation, format, type ParseError, parseTree } from "jsonc-parser";
 
 /** The method under which the backend sends text as the whole frame. */
 export const RAW = "raw";
@@ -9,6 +9,14 @@ export interface Message {
 }
 
 export const isNotification = (method: string) => method.startsWith("notifications/");
+
+/** Longer text stays as it is: laying it out would stall the window. */
+const LONGEST_INDENTED = 20_000;
+
+export function indented(json: string): string {
+  if (json.length > LONGEST_INDENTED) return json;
+  return applyEdits(json, format(json, undefined, { insertSpaces: true, tabSize: 2 }));
+}
 
 /** A message written out as a frame. Params stay text, so that no number is rounded. */
 export function toFrame({ method, params }: Message): string {

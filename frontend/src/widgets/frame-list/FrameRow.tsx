@@ -13,7 +13,8 @@ export function labelOf({ kind, method, level }: Frame): string {
   return kind === "request" || kind === "notification" ? method.replace(/^notifications\//, "") : kind;
 }
 
-function toneOf({ kind, level }: Frame): string {
+function toneOf({ kind, level, summary }: Frame): string {
+  if (kind === "http" && /^HTTP\S+ [45]/.test(summary)) return "text-warn";
   if (kind === "error" || grave.has(level)) return "text-danger";
   if (kind === "stray" || kind === "warning" || level === "warning") return "text-warn";
   return kind === "request" || kind === "result" ? "text-ink" : "text-faint";
@@ -25,6 +26,10 @@ const directions: Record<string, { arrow: string; word: string; tone: string }> 
 };
 
 export const isReply = ({ kind }: Frame) => kind === "result" || kind === "error";
+
+/** Whether the frame is JSON-RPC, and not a line of text. */
+export const isMessage = (frame: Frame) =>
+  isReply(frame) || frame.kind === "request" || frame.kind === "notification";
 
 interface FrameRowProps {
   height: number;
@@ -44,6 +49,7 @@ export const FrameRow = memo(function FrameRow({
   open,
   onOpen,
 }: FrameRowProps) {
+  const message = isMessage(frame);
   const direction = directions[frame.direction];
   return (
     <button
@@ -56,6 +62,8 @@ export const FrameRow = memo(function FrameRow({
         open ? "bg-selected" : "hover:bg-hover",
       )}
       style={{ height }}
+      // In a busy log the row has moved on by the time that the button comes up.
+      onMouseDown={(event) => event.button === 0 && onOpen(position)}
       onClick={() => onOpen(position)}
     >
       <span className="text-faint text-xs">{formatTime(frame.at, "ms")}</span>
@@ -69,14 +77,14 @@ export const FrameRow = memo(function FrameRow({
       <span
         className={cx(
           "shrink-0 truncate",
-          columns ? "w-[24ch] max-w-[30%] @2xl:w-[30ch]" : "max-w-[45%]",
+          columns ? (message ? "w-[24ch] max-w-[30%] @2xl:w-[32ch]" : "w-[7ch]") : "max-w-[45%]",
           toneOf(frame),
         )}
       >
         {labelOf(frame)}
         {columns && isReply(frame) && <span className="text-faint"> {frame.method}</span>}
       </span>
-      {columns && (
+      {columns && message && (
         <span className="hidden w-10 shrink-0 truncate text-faint text-xs @lg:inline">
           {frame.rpcId && `#${frame.rpcId}`}
         </span>

@@ -71,17 +71,21 @@ export function useRowWindow<Row>(
     firstPage && { ...firstPage, load, from: 0, to: firstPage.rows.length },
   );
   const replacing = useRef<{ loaded: typeof loaded }>(undefined);
+  const latestViewOf = useRef(viewOf);
   useEffect(() => {
+    latestViewOf.current = viewOf;
     if (replacing.current && replacing.current.loaded === loaded) return;
     const view = viewOf(loaded?.total ?? 0);
     if (loaded?.load === load && covers(loaded, view) && !(loaded.frozen && view.atTail)) return;
     replacing.current = { loaded };
-    const reading = loaded && !view.atTail && covers(loaded, view) ? loaded : undefined;
-    void fetchWindow(load, view).then((next) =>
+    void fetchWindow(load, view).then((next) => {
+      // The user may have left the tail while these rows were on their way.
+      const now = latestViewOf.current(loaded?.total ?? 0);
+      const reading = loaded && !now.atTail && covers(loaded, now);
       setLoaded(
-        reading && idOf && slid(reading, next, view.first, idOf) ? { ...reading, load, frozen: true } : next,
-      ),
-    );
+        reading && idOf && slid(loaded, next, now.first, idOf) ? { ...loaded, load, frozen: true } : next,
+      );
+    });
   });
   return loaded;
 }
