@@ -1,4 +1,4 @@
-import { button, recordBrowser, serveModern } from "./protocol";
+import { button, openEntry, recordBrowser, serveModern } from "./protocol";
 import { expect, test } from "./support/fixtures";
 import { commandLine, commands } from "./support/servers";
 import { NativeWindow } from "./support/window";
@@ -43,6 +43,14 @@ test("a page opens only on a click, which is also the answer", async ({ app, pag
   await bench.question.button("Open in browser").click();
   await expect(bench.response).toContainText("User completed");
   await expect.poll(opened).toEqual([address]);
+});
+
+test("a prompt keeps an optional argument above the required one that it narrows", async ({ app, page }) => {
+  const bench = new Workbench(page);
+  await app.open();
+  await bench.addServer(commandLine(commands.demo));
+  await openEntry(page, "recommend_product");
+  await expect(bench.form.root.locator("label")).toHaveText(["category", "product*", "occasion"]);
 });
 
 test.describe("on a 2026 server", () => {

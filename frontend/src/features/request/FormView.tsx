@@ -36,6 +36,8 @@ export function FormView({ tab, request, problems, onEditJson }: FormViewProps) 
           onChange={setDraft}
           problems={problems}
           suggest={suggest}
+          // Earlier arguments narrow the suggestions for later ones.
+          inOrder={tab.kind !== "tool"}
           onSubmit={() => runAction("run")}
           fallback={
             <EmptyState icon={Braces} action={<Button onClick={onEditJson}>Edit the JSON</Button>}>

@@ -38,7 +38,9 @@ function ObjectFields(slot: Slot) {
   const { node, pointer, problems } = slot;
   const members = membersOf(slot.value);
   const values = new Map(members.map(({ key, value }) => [key.value, value]));
-  const fields = (node.fields ?? []).toSorted((a, b) => Number(!a.required) - Number(!b.required));
+  const fields = (node.fields ?? []).toSorted((a, b) =>
+    form.inOrder ? 0 : Number(!a.required) - Number(!b.required),
+  );
   const declared = new Set(fields.map((field) => field.name));
   const others = [...values.keys()].filter((key) => !declared.has(key));
   const isFree = (key: string) => !declared.has(key) && !values.has(key);

@@ -18,6 +18,8 @@ interface SchemaFormProps {
   fallback?: ReactNode;
   /** Must keep its identity between renders. */
   suggest?: Suggest;
+  /** Keeps the fields as declared, instead of putting the required ones first. */
+  inOrder?: boolean;
 }
 
 export function SchemaForm({
@@ -28,6 +30,7 @@ export function SchemaForm({
   onSubmit,
   fallback,
   suggest,
+  inOrder,
 }: SchemaFormProps) {
   const id = useId();
   const handlers = useRef({ onChange, onSubmit });
@@ -40,6 +43,7 @@ export function SchemaForm({
     () => ({
       shape,
       id,
+      inOrder,
       submit: () => handlers.current.onSubmit(),
       suggest: suggest && ((field, typed) => suggest(field, typed, draft.current.text ?? "")),
       set(pointer, next) {
@@ -49,7 +53,7 @@ export function SchemaForm({
         handlers.current.onChange(text);
       },
     }),
-    [shape, id, suggest],
+    [shape, id, suggest, inOrder],
   );
 
   if (!draft.current.json) return fallback;

@@ -14,6 +14,7 @@ export interface Form {
   /** Undefined removes the value. */
   set(pointer: string, value: Json | undefined): void;
   submit(): void;
+  inOrder?: boolean;
   suggest?: (field: string, typed: string) => Promise<string[]>;
 }
 
