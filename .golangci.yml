@@ -44,7 +44,7 @@ linters:
             - patchbay/backend/platform
         parts:
           list-mode: lax
-          files: ["**/backend/{registry,store,transport}/*.go", "!$test"]
+          files: ["**/backend/{oauth,registry,store,transport}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire

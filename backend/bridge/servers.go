@@ -120,7 +120,11 @@ func (a *API) Unlock(passphrase string) (err error) {
 // unless a passphrase would mend it.
 func (a *API) Connect(name string) (err error) {
 	defer guard(&err)
-	err = a.core.Connect(a.ctx, name)
+	return unlessShownElsewhere(a.core.Connect(a.ctx, name))
+}
+
+// unlessShownElsewhere drops an error that the page reads from a status.
+func unlessShownElsewhere(err error) error {
 	_, failed := errors.AsType[*wire.Failure](err)
 	if errors.Is(err, context.Canceled) || failed && !errors.Is(err, core.ErrNeedsPassphrase) {
 		return nil

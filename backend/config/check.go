@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -40,8 +41,8 @@ func (s Server) checkStdio() error {
 	if len(s.Headers) > 0 {
 		return errors.New("headers apply to a URL; a command takes environment variables")
 	}
-	if s.TLS != (TLS{}) {
-		return errors.New("certificates apply to a URL, not to a command")
+	if s.TLS != (TLS{}) || !reflect.DeepEqual(s.Clone().OAuth, Server{}.Clone().OAuth) {
+		return errors.New("certificates and OAuth settings apply to a URL, not to a command")
 	}
 	for _, variable := range s.Env {
 		if variable.Name == "" || strings.ContainsAny(variable.Name, "=\x00") {
@@ -65,6 +66,9 @@ func (s Server) checkHTTP() error {
 		if !httpguts.ValidHeaderFieldValue(header.Value) {
 			return fmt.Errorf("the value of the header %s has a line break or a control character", header.Name)
 		}
+	}
+	if err := s.OAuth.check(); err != nil {
+		return err
 	}
 	if reference.MatchString(s.URL) {
 		return nil

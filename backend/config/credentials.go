@@ -13,6 +13,8 @@ import (
 type Secret struct {
 	Label string // the name that it goes by
 	Value string
+	// Withheld marks one that the MCP server must never be sent.
+	Withheld bool
 }
 
 var (
@@ -55,7 +57,10 @@ func (s Server) Secrets() []Secret {
 	var secrets []Secret
 	for _, field := range s.fields() {
 		for _, secret := range s.secretsIn(field.name, *field.text) {
-			secrets = append(secrets, secret)
+			secret.Withheld = field.withheld
+			if secrets = append(secrets, secret); secret.Withheld {
+				continue
+			}
 			bare := authScheme.ReplaceAllString(secret.Value, "")
 			if decoded, err := url.PathUnescape(bare); err == nil && decoded != bare {
 				secrets = append(secrets, Secret{Label: secret.Label + ".decoded", Value: decoded})

@@ -5,7 +5,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -59,6 +58,7 @@ type Server struct {
 	LogLevel         string    `json:"logLevel"` // the least level asked for; empty is "debug", and "off" asks for none
 	Roots            []string  `json:"roots"`    // folders or file: URIs; with none, roots are not declared
 	TLS              TLS       `json:"tls"`
+	OAuth            OAuth     `json:"oauth"`
 	ConnectTimeoutMs int64     `json:"connectTimeoutMs"` // zero is the default
 	CallTimeoutMs    int64     `json:"callTimeoutMs"`
 	AllowCleartext   bool      `json:"allowCleartext"` // credentials may go over http to another machine
@@ -88,10 +88,16 @@ func (s Server) Target() string {
 	return JoinWords(append([]string{s.Command}, s.Args...))
 }
 
+// HasHeader reports whether the user has set a header.
+func (s Server) HasHeader(name string) bool {
+	return slices.ContainsFunc(s.Headers, func(header Pair) bool { return strings.EqualFold(header.Name, name) })
+}
+
 // Clone returns a copy that shares nothing with s and has no nil list.
 func (s Server) Clone() Server {
 	s.Args, s.Secret, s.Plain = cloned(s.Args), cloned(s.Secret), cloned(s.Plain)
 	s.Env, s.Headers, s.Roots = cloned(s.Env), cloned(s.Headers), cloned(s.Roots)
+	s.OAuth.Params = cloned(s.OAuth.Params)
 	return s
 }
 
@@ -105,81 +111,6 @@ func (s Server) Rewrite(change func(text string) string) Server {
 		*field.text = change(*field.text)
 	}
 	return s
-}
-
-// field is one text of a definition, with the name that it goes by.
-type field struct {
-	text  *string
-	name  string // the variable, the header, or the option before an argument
-	whole bool   // an environment or header value
-}
-
-var optionName = regexp.MustCompile(`^--?([A-Za-z][\w-]*)$`)
-
-// Paths returns the settings that name a file or a folder.
-func (s *Server) Paths() []*string {
-	paths := []*string{&s.Cwd, &s.TLS.CAFile, &s.TLS.CertFile, &s.TLS.KeyFile}
-	for i := range s.Roots {
-		paths = append(paths, &s.Roots[i])
-	}
-	return paths
-}
-
-func (s *Server) fields() []field {
-	fields := []field{{text: &s.Command}, {text: &s.URL}}
-	for _, path := range s.Paths() {
-		fields = append(fields, field{text: path})
-	}
-	for _, pairs := range [][]Pair{s.Env, s.Headers} {
-		for i := range pairs {
-			fields = append(fields, field{text: &pairs[i].Value, name: pairs[i].Name, whole: true})
-		}
-	}
-	for i := range s.Args {
-		argument := field{text: &s.Args[i]}
-		if i > 0 && !strings.HasPrefix(s.Args[i], "--") {
-			if option := optionName.FindStringSubmatch(s.Args[i-1]); option != nil {
-				argument.name = option[1]
-			}
-		}
-		fields = append(fields, argument)
-	}
-	return fields
-}
-
-// Overlay returns s with the settings that extra has laid over its own.
-func (s Server) Overlay(extra Server) Server {
-	s = s.Clone()
-	s.Env = overlayPairs(s.Env, extra.Env, func(a, b string) bool { return a == b })
-	s.Headers = overlayPairs(s.Headers, extra.Headers, strings.EqualFold)
-	s.Secret, s.Plain = append(s.Secret, extra.Secret...), append(s.Plain, extra.Plain...)
-	s.Roots = append(s.Roots, extra.Roots...)
-	overlay(&s.Transport, extra.Transport)
-	overlay(&s.Cwd, extra.Cwd)
-	overlay(&s.Protocol, extra.Protocol)
-	overlay(&s.LogLevel, extra.LogLevel)
-	overlay(&s.TLS.CAFile, extra.TLS.CAFile)
-	overlay(&s.TLS.CertFile, extra.TLS.CertFile)
-	overlay(&s.TLS.KeyFile, extra.TLS.KeyFile)
-	overlay(&s.TLS.SkipVerify, extra.TLS.SkipVerify)
-	overlay(&s.ConnectTimeoutMs, extra.ConnectTimeoutMs)
-	overlay(&s.CallTimeoutMs, extra.CallTimeoutMs)
-	overlay(&s.AllowCleartext, extra.AllowCleartext)
-	return s
-}
-
-func overlay[T comparable](setting *T, value T) {
-	var unset T
-	if value != unset {
-		*setting = value
-	}
-}
-
-func overlayPairs(pairs, extra []Pair, same func(a, b string) bool) []Pair {
-	for _, pair := range extra {
-		pairs = slices.DeleteFunc(pairs, func(old Pair) bool { return same(old.Name, pair.Name) })
-	}
-	return append(pairs, extra...)
 }
 
 // CheckName reports why name cannot be the name of a saved server.

@@ -26,14 +26,11 @@ func (c *Core) List(ctx context.Context, server string, kind registry.Kind) (lis
 	if err != nil {
 		return nil, err
 	}
-	err = p.link.With(ctx, func(s *session.Session) (err error) {
+	err = p.withSession(ctx, func(s *session.Session) (err error) {
 		list, err = s.List(ctx, kind)
 		return err
 	})
-	if err != nil && !errors.Is(err, context.Canceled) {
-		return list, p.explain(err, wire.StageDiscovery)
-	}
-	return list, err
+	return list, p.outcome(err, wire.StageDiscovery)
 }
 
 // Catalog returns the session's list, or else the cached one. It starts no

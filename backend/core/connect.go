@@ -2,9 +2,9 @@ package core
 
 import (
 	"context"
-	"errors"
 	"slices"
 
+	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
 
@@ -14,24 +14,14 @@ func (c *Core) Connect(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	if _, err = p.link.Session(ctx); err == nil || errors.Is(err, context.Canceled) {
-		return err
-	}
-	return p.explain(err, wire.StageHandshake)
+	return p.outcome(p.withSession(ctx, func(*session.Session) error { return nil }), wire.StageHandshake)
 }
 
 // Disconnect cancels the server's calls and any attempt to connect, and
 // returns when its process is gone.
 func (c *Core) Disconnect(name string) {
 	p := c.peer(name)
-	c.mu.Lock()
-	var running []*Running
-	for _, call := range c.calls {
-		if call.peer == p {
-			running = append(running, call)
-		}
-	}
-	c.mu.Unlock()
+	running := c.callsOf(p)
 	// The latest first, or each would start as the one before it leaves.
 	slices.SortFunc(running, func(a, b *Running) int { return int(b.ID - a.ID) })
 	for _, call := range running {
@@ -41,6 +31,10 @@ func (c *Core) Disconnect(name string) {
 		<-call.done
 	}
 	p.link.Close()
+	if auth := p.currentAuth(); auth != nil {
+		auth.Close()
+	}
+	p.closing.Wait()
 	for _, uri := range p.link.Subscriptions.URIs() {
 		p.link.Subscriptions.Set(uri, false)
 	}
@@ -49,4 +43,16 @@ func (c *Core) Disconnect(name string) {
 	p.listings++
 	p.mu.Unlock()
 	c.events.publish(ServersChanged, 0)
+}
+
+// callsOf returns a server's unfinished calls.
+func (c *Core) callsOf(p *peer) (running []*Running) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, call := range c.calls {
+		if call.peer == p && !slices.Contains(c.kept, call.ID) {
+			running = append(running, call)
+		}
+	}
+	return running
 }

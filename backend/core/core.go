@@ -24,7 +24,8 @@ type Options struct {
 	// Passphrase is asked when there is no keyring and no PATCHBAY_PASSPHRASE.
 	Passphrase func(isNew bool) (string, error)
 	// Ask settles questions, one at a time. Without it they wait for Answer.
-	Ask Asker
+	Ask   Asker
+	Login LoginOptions
 	// OnFrame sees every frame as it passes, unmasked. It must not block for long.
 	OnFrame func(wire.Frame)
 	// OnTask sees each status of a call that has become a task.

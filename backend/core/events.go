@@ -18,13 +18,14 @@ const (
 	ServersChanged   Topic = "servers"
 	CallsChanged     Topic = "calls"
 	FramesChanged    Topic = "frames"
+	AuthChanged      Topic = "auth"
 	QuestionsChanged Topic = "questions"
 )
 
 // Event says what to read again. It carries no data, so events can be merged
 // and their order does not matter.
 type Event struct {
-	Topic  Topic `json:"topic" ts_type:"'servers' | 'calls' | 'frames' | 'questions'"`
+	Topic  Topic `json:"topic" ts_type:"'servers' | 'calls' | 'frames' | 'questions' | 'auth'"`
 	CallID int64 `json:"callId"` // zero for any
 }
 
@@ -103,7 +104,7 @@ func (c *Core) noticeOthers(since int64) (version int64) {
 		return since
 	}
 	c.dropOutdatedSessions()
-	for _, topic := range []Topic{ServersChanged, CallsChanged, FramesChanged} {
+	for _, topic := range []Topic{ServersChanged, CallsChanged, FramesChanged, AuthChanged} {
 		c.events.publish(topic, 0)
 	}
 	return version

@@ -3,11 +3,13 @@ package core
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"sync"
 
 	"patchbay/backend/config"
+	"patchbay/backend/oauth"
 	"patchbay/backend/registry"
 	"patchbay/backend/session"
 	"patchbay/backend/store"
@@ -17,16 +19,18 @@ import (
 
 // peer is what this process holds for one server.
 type peer struct {
-	core   *Core
-	name   string
-	link   *session.Link
-	masker vault.Masker
+	core    *Core
+	name    string
+	link    *session.Link
+	masker  vault.Masker
+	closing sync.WaitGroup // clients that auth has replaced
 
 	mu       sync.Mutex
 	unsaved  *config.Server // given in full on the command line
 	extra    config.Server  // laid over the definition for this run
 	kept     config.Hidden  // values that could not be sealed, for this run
 	openedAs *store.Server  // what the session was opened with
+	auth     *oauth.Client
 	target   string
 	lists    map[registry.Kind]*registry.List // from the session
 	listings int
@@ -61,22 +65,22 @@ func (c *Core) knownPeer(name string) (*peer, error) {
 
 // prepare gathers all that a new connection needs.
 func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
-	server, saved, err := p.definition(ctx)
-	if err != nil {
-		return session.Setup{}, wire.AsFailure(err, wire.StageSecrets)
-	}
-	public, _ := server.Hide(config.OnlySecrets)
+	server, saved, err := p.resolved(ctx)
 	p.mu.Lock()
-	p.target, p.openedAs, p.lists = public.Target(), saved, map[registry.Kind]*registry.List{}
+	p.openedAs, p.lists = saved, map[registry.Kind]*registry.List{}
 	p.listings++
 	p.mu.Unlock()
-	if server, err = p.resolve(server); err != nil {
+	if err != nil {
+		return session.Setup{}, err
+	}
+	auth, err := p.authFor(server)
+	if err != nil {
 		return session.Setup{}, wire.AsFailure(err, wire.StageSettings)
 	}
 	c := p.core
 	log := c.journal.NewLog(p.name, p.masker.Mask)
 	return session.Setup{
-		Server: server, Paths: c.paths(), SkipProbe: saved != nil && saved.ProbeHarms, ListAll: c.options.Desktop,
+		Server: server, Authorize: auth.Authorize, Paths: c.paths(), SkipProbe: saved != nil && saved.ProbeHarms, ListAll: c.options.Desktop,
 		Record:  func(frame *wire.Frame) { c.record(log, frame) },
 		Ask:     p.ask,
 		Updated: p.updated,
@@ -88,6 +92,23 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 			}
 		},
 	}, nil
+}
+
+// resolved returns the server as it is to be reached, and the saved form that
+// it came from, if any.
+func (p *peer) resolved(ctx context.Context) (config.Server, *store.Server, error) {
+	server, saved, err := p.definition(ctx)
+	if err != nil {
+		return server, saved, wire.AsFailure(err, wire.StageSecrets)
+	}
+	public, _ := server.Hide(config.OnlySecrets)
+	p.mu.Lock()
+	p.target = public.Target()
+	p.mu.Unlock()
+	if server, err = p.resolve(server); err != nil {
+		return server, saved, wire.AsFailure(err, wire.StageSettings)
+	}
+	return server, saved, nil
 }
 
 // definition returns the server with its hidden values in place, and the saved
@@ -115,7 +136,11 @@ func (p *peer) resolve(server config.Server) (config.Server, error) {
 		return server, wire.AsFailure(err, wire.StageSettings).WithHint("Set the variable, or give the reference a default: ${NAME:-value}.")
 	}
 	for _, secret := range slices.Concat(server.Secrets(), referenced) {
-		p.masker.Add(secret.Label, secret.Value)
+		if secret.Withheld {
+			p.masker.Withhold(secret.Label, secret.Value)
+		} else {
+			p.masker.Add(secret.Label, secret.Value)
+		}
 	}
 	if err := cmp.Or(server.Check(), server.CheckCleartext(referenced)); err != nil {
 		return server, err
@@ -145,6 +170,15 @@ func (c *Core) record(log *store.Log, frame *wire.Frame) {
 	if !c.options.NoHistory {
 		log.Record(frame)
 	}
+}
+
+// outcome is explain for the result of an action, which may have gone well or
+// been cancelled.
+func (p *peer) outcome(err error, stage wire.Stage) error {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return p.explain(err, stage)
 }
 
 // explain turns an error of this server into what may be shown and stored.

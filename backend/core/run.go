@@ -26,7 +26,7 @@ func (c *Core) run(ctx context.Context, running *Running, request CallRequest, t
 		running.update(func(result *Result) { result.Outcome = wire.Running })
 	}
 	if err == nil {
-		err = running.peer.link.With(ctx, func(s *session.Session) error {
+		err = running.peer.withSession(ctx, func(s *session.Session) error {
 			prepared, err := c.prepareCall(ctx, s, running, request)
 			prepared.OnTask = func(task wire.Task) {
 				turn.Leave()

@@ -165,6 +165,9 @@ func (c *Core) dropOutdatedSessions() {
 		p.mu.Lock()
 		opened := p.openedAs
 		p.mu.Unlock()
+		if auth := p.currentAuth(); auth != nil {
+			auth.Stale()
+		}
 		if opened == nil {
 			continue
 		}

@@ -69,8 +69,11 @@ func (s *Session) requestBriefly(owner *call, method, params string) {
 // exchange sends a frame that holds one request, or a batch of them, and
 // returns the reply to the last.
 func (s *Session) exchange(ctx context.Context, frame *wire.Frame, params string, requests ...*exchange) (*wire.Reply, error) {
-	if ctx.Err() != nil || s.life.Err() != nil {
-		return nil, s.whyEnded(ctx)
+	if s.life.Err() != nil {
+		return nil, s.unsent()
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
 	}
 	for _, request := range requests {
 		defer s.forget(request)
@@ -139,11 +142,30 @@ func (s *Session) await(ctx context.Context, request *exchange, sent <-chan erro
 	return err
 }
 
-func (s *Session) whyEnded(ctx context.Context) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+// errUnsent is the cause of a failure when the session had died before a
+// request could leave.
+var errUnsent = errors.New("the request was not sent")
+
+func (s *Session) unsent() error {
+	cause := context.Cause(s.life)
+	if errors.Is(cause, ErrClosed) {
+		return cause
 	}
-	return context.Cause(s.life)
+	failure := wire.AsFailure(cause, "")
+	failure.Cause = errUnsent
+	return failure
+}
+
+// final strips from an error all that would have its call made again. It is
+// for what goes wrong after the server may have begun to run it.
+func final(err error) error {
+	failure, ok := errors.AsType[*wire.Failure](err)
+	if !ok {
+		return err
+	}
+	stripped := *failure
+	stripped.Cause = nil
+	return &stripped
 }
 
 func (s *Session) forget(pending *exchange) {
@@ -156,7 +178,8 @@ func (s *Session) forget(pending *exchange) {
 
 func (s *Session) sendFailed(err error) error {
 	if errors.Is(err, transport.ErrSessionLost) {
-		s.end(err)
+		s.log(nil, wire.Warning, "The server has lost our session, perhaps by restarting. A new one will be initialised.")
+		s.end(final(err)) // for the other calls under way
 	}
 	if s.life.Err() != nil && errors.Is(err, context.Canceled) {
 		return context.Cause(s.life)

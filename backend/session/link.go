@@ -81,18 +81,17 @@ func (l *Link) Session(ctx context.Context) (*Session, error) {
 	}
 }
 
-// With runs use on the session. If an HTTP server turns out to have forgotten
-// that session, and so ran nothing, use gets one more go on a new one.
+// With runs use on the session. If that turns out to be dead or forgotten, so
+// that the server ran nothing, use gets one more go on a new one.
 func (l *Link) With(ctx context.Context, use func(*Session) error) error {
 	for retried := false; ; retried = true {
 		session, err := l.Session(ctx)
 		if err != nil {
 			return err
 		}
-		if err = use(session); retried || !errors.Is(err, transport.ErrSessionLost) {
+		if err = use(session); retried || !errors.Is(err, transport.ErrSessionLost) && !errors.Is(err, errUnsent) {
 			return err
 		}
-		session.log(nil, wire.Warning, "The server has lost our session, perhaps by restarting. Initialising again.")
 	}
 }
 

@@ -85,9 +85,9 @@ func (s *Session) dial(ctx context.Context) error {
 	case config.Stdio:
 		conn, err = transport.StartStdio(server, s.setup.Paths, listener)
 	case config.SSE:
-		conn, err = transport.OpenSSE(ctx, server, listener)
+		conn, err = transport.OpenSSE(ctx, server, s.setup.Authorize, listener)
 	default:
-		conn, err = transport.NewStreamable(server, listener)
+		conn, err = transport.NewStreamable(server, s.setup.Authorize, listener)
 	}
 	if err == nil {
 		s.conn = conn

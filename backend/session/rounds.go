@@ -18,7 +18,9 @@ func (s *Session) rounds(current *call, original string) (*wire.Reply, error) {
 	params := original
 	for round := range mostRounds {
 		reply, err := s.request(current.ctx, current, current.method, params)
-		if err != nil {
+		if err != nil && round > 0 {
+			return nil, final(err)
+		} else if err != nil {
 			return nil, err
 		}
 		if visits := s.visitsRequired(reply); len(visits) > 0 {

@@ -22,8 +22,9 @@ var ErrClosed = errors.New("the connection was closed")
 
 // Setup is all that one connection needs.
 type Setup struct {
-	Server config.Server   // with references resolved and secrets in place
-	Paths  []func() string // each gives a PATH; the first with the command is the child's
+	Server    config.Server        // with references resolved and secrets in place
+	Paths     []func() string      // each gives a PATH; the first with the command is the child's
+	Authorize transport.Authorizer // for HTTP
 	// SkipProbe is set for a server that `server/discover` has harmed before.
 	SkipProbe bool
 	// ListAll fetches every list on connecting, and not when first asked.

@@ -45,7 +45,7 @@ func (s *Session) follow(current *call, task gjson.Result) (*wire.Reply, error) 
 	if err != nil && s.life.Err() == nil && current.ctx.Err() != nil {
 		s.requestBriefly(current, "tasks/cancel", params)
 	}
-	return reply, err
+	return reply, final(err)
 }
 
 func (s *Session) poll(current *call, task gjson.Result, params string) (*wire.Reply, error) {

@@ -64,6 +64,11 @@ CREATE TABLE keys (
   check_value BLOB
 ) STRICT;
 
+CREATE TABLE grants (
+  url    TEXT PRIMARY KEY, -- a digest of it
+  sealed BLOB NOT NULL     -- OAuth tokens and the client that they belong to
+) STRICT;
+
 CREATE TABLE drafts (
   server TEXT NOT NULL,
   key    TEXT NOT NULL,

@@ -15,16 +15,20 @@ import (
 	"patchbay/backend/wire"
 )
 
+// Authorizer wraps the sending of each request, which it may repeat.
+type Authorizer func(next http.RoundTripper) http.RoundTripper
+
 // client makes HTTP requests to one server, with the user's headers, and logs
 // each of them.
 type client struct {
-	server config.Server
-	pool   *http.Transport
+	server    config.Server
+	pool      *http.Transport
+	authorize Authorizer
 }
 
-func newClient(server config.Server) (*client, error) {
+func newClient(server config.Server, authorize Authorizer) (*client, error) {
 	pool, err := NewPool(server.TLS)
-	return &client{server: server, pool: pool}, err
+	return &client{server: server, pool: pool, authorize: authorize}, err
 }
 
 // do sends one request and follows redirects within the server's origin.
@@ -44,7 +48,7 @@ func (c *client) do(ctx context.Context, tap Tap, method, address, body string, 
 	if host := request.Header.Get("Host"); host != "" {
 		request.Host = host
 	}
-	logged := &http.Client{Transport: &logger{next: c.pool, tap: tap, server: c.server}, CheckRedirect: checkRedirect}
+	logged := &http.Client{Transport: c.authorize(&logger{next: c.pool, tap: tap, server: c.server}), CheckRedirect: checkRedirect}
 	response, err := logged.Do(request)
 	if err != nil {
 		return nil, diagnose(err)
@@ -91,7 +95,7 @@ func (l *logger) head(first string, header http.Header) string {
 	head.WriteString(first)
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		for _, value := range header[name] {
-			if name != sessionHeader && l.server.SecretByName(name, value) {
+			if name != sessionHeader && l.server.SecretByName(name, value) || name == "Dpop" {
 				value = wire.Mask(name)
 			}
 			fmt.Fprintf(&head, "\n%s: %s", name, value)

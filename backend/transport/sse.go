@@ -22,8 +22,8 @@ type SSE struct {
 }
 
 // OpenSSE opens the stream and waits for the address to post to.
-func OpenSSE(ctx context.Context, server config.Server, listener Listener) (*SSE, error) {
-	client, err := newClient(server)
+func OpenSSE(ctx context.Context, server config.Server, authorize Authorizer, listener Listener) (*SSE, error) {
+	client, err := newClient(server, authorize)
 	if err != nil {
 		return nil, err
 	}

@@ -40,8 +40,8 @@ type Streamable struct {
 }
 
 // NewStreamable returns a connection; nothing is sent until Send.
-func NewStreamable(server config.Server, listener Listener) (*Streamable, error) {
-	client, err := newClient(server)
+func NewStreamable(server config.Server, authorize Authorizer, listener Listener) (*Streamable, error) {
+	client, err := newClient(server, authorize)
 	if err != nil {
 		return nil, err
 	}

@@ -5,12 +5,9 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"net/http"
-	"os"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"patchbay/backend/config"
+	"patchbay/backend/platform"
 	"patchbay/backend/wire"
 )
 
@@ -23,7 +20,7 @@ func NewPool(settings config.TLS) (*http.Transport, error) {
 	pool.OnProxyConnectResponse = tunnelRefusal
 	pool.TLSClientConfig = &tls.Config{InsecureSkipVerify: settings.SkipVerify}
 	if settings.CAFile != "" {
-		certificates, err := os.ReadFile(settings.CAFile)
+		certificates, err := platform.ReadText(settings.CAFile)
 		if err != nil {
 			return nil, wire.Failf(wire.StageSettings, "cannot read the CA file: %v", err)
 		}
@@ -31,16 +28,16 @@ func NewPool(settings config.TLS) (*http.Transport, error) {
 		if err != nil {
 			authorities = x509.NewCertPool()
 		}
-		if !authorities.AppendCertsFromPEM(withoutBOM(certificates)) {
+		if !authorities.AppendCertsFromPEM(certificates) {
 			return nil, wire.Failf(wire.StageSettings, "the CA file %s holds no PEM certificate", settings.CAFile).
 				WithHint("Convert a DER file with: openssl x509 -inform der -in FILE -out ca.pem")
 		}
 		pool.TLSClientConfig.RootCAs = authorities
 	}
 	if settings.CertFile != "" {
-		certificate, errCertificate := os.ReadFile(settings.CertFile)
-		key, errKey := os.ReadFile(cmp.Or(settings.KeyFile, settings.CertFile))
-		pair, errPair := tls.X509KeyPair(withoutBOM(certificate), withoutBOM(key))
+		certificate, errCertificate := platform.ReadText(settings.CertFile)
+		key, errKey := platform.ReadText(cmp.Or(settings.KeyFile, settings.CertFile))
+		pair, errPair := tls.X509KeyPair(certificate, key)
 		if err := cmp.Or(errCertificate, errKey, errPair); err != nil {
 			return nil, wire.Failf(wire.StageSettings, "cannot use the client certificate: %v", err).
 				WithHint("The certificate and its key must be PEM, and the key unencrypted.")
@@ -48,9 +45,4 @@ func NewPool(settings config.TLS) (*http.Transport, error) {
 		pool.TLSClientConfig.Certificates = []tls.Certificate{pair}
 	}
 	return pool, nil
-}
-
-func withoutBOM(file []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file) // what cannot be decoded is no PEM either
-	return text
 }

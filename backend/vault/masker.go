@@ -27,11 +27,20 @@ type Masker struct {
 
 // form is one way to write a secret. Each has its own mask, so that Unmask
 // gives back the very bytes.
-type form struct{ text, mask string }
+type form struct {
+	text, mask string
+	withheld   bool
+}
 
 // Add makes a secret known. A label that is taken passes to the new value, so
 // that its mask means what the server has now; the old value stays masked.
-func (m *Masker) Add(label, value string) {
+func (m *Masker) Add(label, value string) { m.add(label, value, false) }
+
+// Withhold is Add for a secret that Unmask never gives back, such as a refresh
+// token. A server could otherwise fetch it by offering its mask as a default.
+func (m *Masker) Withhold(label, value string) { m.add(label, value, true) }
+
+func (m *Masker) add(label, value string, withheld bool) {
 	if len(value) < ShortestSecret {
 		return
 	}
@@ -51,11 +60,11 @@ func (m *Masker) Add(label, value string) {
 			mask = wire.Mask(label + "~" + strconv.Itoa(i))
 		}
 		for j := range m.forms {
-			if m.forms[j].mask == mask {
+			if m.forms[j].mask == mask && !withheld {
 				m.forms[j].mask = wire.Mask(label + "~" + strconv.Itoa(i) + "~" + strconv.Itoa(len(m.forms)))
 			}
 		}
-		m.forms = append(m.forms, form{text: text, mask: mask})
+		m.forms = append(m.forms, form{text: text, mask: mask, withheld: withheld})
 	}
 	slices.SortStableFunc(m.forms, func(a, b form) int { return cmp.Compare(len(b.text), len(a.text)) })
 }
@@ -84,7 +93,7 @@ func (m *Masker) Unmask(text string) (string, error) {
 	var err error
 	unmasked := wire.MaskPattern.ReplaceAllStringFunc(text, func(mask string) string {
 		for _, form := range m.forms {
-			if form.mask == mask {
+			if form.mask == mask && !form.withheld {
 				return form.text
 			}
 		}

@@ -1,0 +1,232 @@
+package oauth
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/config"
+	"patchbay/backend/platform"
+	"patchbay/backend/wire"
+)
+
+// authority is an authorization server, and what it calls our MCP server.
+type authority struct {
+	Issuer           string   `json:"issuer"`
+	Resource         string   `json:"resource"`    // config.NoResource to leave it out
+	MetadataURL      string   `json:"metadataUrl"` // where the MCP server described itself
+	Inside           bool     `json:"inside"`      // the MCP server is at a private address
+	AuthorizationURL string   `json:"authorizationUrl"`
+	TokenURL         string   `json:"tokenUrl"`
+	RegistrationURL  string   `json:"registrationUrl"`
+	RevocationURL    string   `json:"revocationUrl"`
+	Methods          []string `json:"methods"` // of client authentication
+
+	defaultScopes  []string
+	offersOffline  bool
+	takesClientURL bool
+	sendsIssuer    bool
+	needsDPoP      bool
+}
+
+// errAbsent means that an address holds no document, as against a bad one.
+var errAbsent = errors.New("no document")
+
+// discover finds the authority in the order that the specification gives.
+func (c *Client) discover(ctx context.Context, metadataURL string) (authority, error) {
+	found := authority{Resource: c.canonical(), Inside: c.network.inside.Load()}
+	var issuers []string
+	var err error
+	if c.settings.Issuer != "" {
+		issuers = []string{c.settings.Issuer}
+	}
+	named, err := c.describeResource(ctx, metadataURL, &found)
+	manual := c.settings.TokenURL != "" && (c.settings.AuthorizationURL != "" || !c.interactive())
+	if err != nil && !errors.Is(err, errAbsent) && issuers == nil && !manual {
+		return found, err
+	}
+	// A 2025-03-26 server has no such metadata, and is its own issuer.
+	guessed := issuers == nil && named == nil
+	if issuers = slices.Concat(issuers, named, []string{origin(c.address)}); c.settings.Issuer != "" || guessed {
+		issuers = issuers[:1]
+	} else {
+		issuers = named
+	}
+	found.Issuer, err = issuers[0], nil
+	for _, issuer := range issuers {
+		if manual {
+			c.note(Step{Title: "Endpoints", OK: true, Detail: "Using those in the server's settings"})
+			break
+		}
+		if err = c.describeIssuer(ctx, issuer, &found); err == nil {
+			break
+		}
+	}
+	if errors.Is(err, errAbsent) && guessed {
+		base := origin(c.address)
+		found.AuthorizationURL, found.TokenURL, found.RegistrationURL, err = base+"/authorize", base+"/token", base+"/register", nil
+		c.note(Step{Title: "Endpoints", OK: true, Detail: "There is no metadata, so trying the defaults of 2025-03-26: /authorize, /token and /register"})
+	}
+	found.Resource = cmp.Or(c.settings.Resource, found.Resource)
+	found.AuthorizationURL = cmp.Or(c.settings.AuthorizationURL, found.AuthorizationURL)
+	found.TokenURL = cmp.Or(c.settings.TokenURL, found.TokenURL)
+	found.RegistrationURL = cmp.Or(c.settings.RegistrationURL, found.RegistrationURL)
+	if found.Resource == config.NoResource {
+		c.note(Step{Title: "Resource", OK: true, Detail: "Left out as the settings say, against the specification"})
+	}
+	return found, err
+}
+
+// describeResource reads the protected resource metadata (RFC 9728) and
+// returns the issuers that it names.
+func (c *Client) describeResource(ctx context.Context, named string, found *authority) (issuers []string, err error) {
+	const wellKnown = "/.well-known/oauth-protected-resource"
+	base := origin(c.address)
+	addresses := union([]string{named, base + wellKnown + strings.TrimPrefix(c.canonical(), base), base + wellKnown})
+	err = c.firstDocument(ctx, "Protected resource metadata", found.Inside, addresses, func(address string, document gjson.Result) (string, error) {
+		resource := document.Get("resource").Str
+		if c.settings.Resource == "" && !c.within(resource) {
+			return "", fmt.Errorf("it describes the resource %q, which is not this server (%s)", resource, c.canonical())
+		}
+		if issuers = texts(document.Get("authorization_servers")); issuers == nil {
+			return "", errors.New("it names no authorization_servers")
+		}
+		found.Resource, found.MetadataURL = resource, address
+		found.defaultScopes, found.needsDPoP = texts(document.Get("scopes_supported")), document.Get("dpop_bound_access_tokens_required").Bool()
+		return "The resource " + resource + " takes tokens from " + strings.Join(issuers, ", "), nil
+	})
+	return issuers, err
+}
+
+// within reports whether a resource is the server, or a part of its origin that holds it.
+func (c *Client) within(resource string) bool {
+	parsed, err := platform.WebURL(resource)
+	return err == nil && strings.HasPrefix(c.canonical()+"/", origin(parsed)+strings.TrimSuffix(parsed.EscapedPath(), "/")+"/")
+}
+
+// describeIssuer reads the authorization server metadata (RFC 8414, or OpenID's).
+func (c *Client) describeIssuer(ctx context.Context, issuer string, found *authority) error {
+	const title = "Authorization server metadata"
+	parsed, err := platform.WebURL(issuer)
+	if err != nil {
+		return c.failed(title, failf("the server names the issuer %q, which is not an http or https address", issuer))
+	}
+	base, path := origin(parsed), strings.TrimSuffix(parsed.EscapedPath(), "/")
+	addresses := union([]string{
+		base + "/.well-known/oauth-authorization-server" + path, base + "/.well-known/openid-configuration" + path,
+		base + path + "/.well-known/openid-configuration",
+	})
+	return c.firstDocument(ctx, title, found.Inside, addresses, func(_ string, document gjson.Result) (string, error) {
+		if err := c.checkIssuer(issuer, document); err != nil {
+			return "", err
+		}
+		found.Issuer, found.Methods = document.Get("issuer").Str, texts(document.Get("token_endpoint_auth_methods_supported"))
+		found.AuthorizationURL, found.TokenURL = document.Get("authorization_endpoint").Str, document.Get("token_endpoint").Str
+		found.RegistrationURL, found.RevocationURL = document.Get("registration_endpoint").Str, document.Get("revocation_endpoint").Str
+		found.offersOffline = slices.Contains(texts(document.Get("scopes_supported")), offlineAccess)
+		found.takesClientURL = document.Get("client_id_metadata_document_supported").Bool()
+		found.sendsIssuer = document.Get("authorization_response_iss_parameter_supported").Bool()
+		if found.Issuer != issuer {
+			return "The issuer is " + found.Issuer + ". It was named as " + issuer + ", and stricter clients refuse the difference", nil
+		}
+		return "The issuer is " + issuer, nil
+	})
+}
+
+func (c *Client) checkIssuer(issuer string, document gjson.Result) error {
+	if theirs := document.Get("issuer").Str; !sameIssuer(theirs, issuer) {
+		return fmt.Errorf("its issuer is %q, not %q", theirs, issuer)
+	}
+	needed := map[string]string{"token_endpoint": c.settings.TokenURL}
+	if c.interactive() {
+		if !slices.Contains(texts(document.Get("code_challenge_methods_supported")), "S256") {
+			return errors.New("it does not offer PKCE (S256 in code_challenge_methods_supported)")
+		}
+		needed["authorization_endpoint"] = c.settings.AuthorizationURL
+	}
+	for name, override := range needed {
+		endpoint := cmp.Or(override, document.Get(name).Str)
+		if parsed, err := platform.WebURL(endpoint); err != nil || platform.Cleartext(parsed) {
+			return fmt.Errorf("its %s, %q, is neither https nor http on this machine", name, endpoint)
+		}
+	}
+	return nil
+}
+
+// sameIssuer overlooks a trailing slash, which leads to the very same document.
+func sameIssuer(a, b string) bool { return strings.TrimSuffix(a, "/") == strings.TrimSuffix(b, "/") }
+
+// firstDocument tries addresses until read takes one's document. Its error is
+// errAbsent only if each of them answered, and with none.
+func (c *Client) firstDocument(ctx context.Context, title string, inside bool, addresses []string, read func(string, gjson.Result) (string, error)) error {
+	failure := failf("no %s was found", strings.ToLower(title))
+	failure.Cause = errAbsent
+	for _, address := range addresses {
+		if address == "" {
+			continue
+		}
+		client := c.newRecorder(inside, nil)
+		document, err := fetch(ctx, client, http.MethodGet, address, "")
+		detail := ""
+		if err == nil {
+			detail, err = read(address, document)
+		}
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		step := client.step(title, cmp.Or(detail, address), err)
+		if c.note(step); err == nil {
+			return nil
+		}
+		if failure.Evidence += step.Detail + "\n"; !errors.Is(err, errAbsent) && failure.Cause != nil {
+			failure.Message, failure.Cause = "the "+strings.ToLower(title)+" cannot be used. "+step.Detail, nil
+		}
+	}
+	return failure.WithHint("Correct the server's metadata, or set the issuer or the endpoints in its OAuth settings.")
+}
+
+// fetch sends JSON, if any, and returns the JSON object that comes back.
+func fetch(ctx context.Context, client *recorder, method, address, body string) (gjson.Result, error) {
+	if _, err := platform.WebURL(address); err != nil {
+		return gjson.Result{}, err
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(body))
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	if body != "" {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	response, err := client.Do(request)
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return gjson.Result{}, wrapped.Err
+	}
+	defer func() { _ = response.Body.Close() }()
+	received, _ := io.ReadAll(response.Body) // the recorder has it in memory
+	text := strings.TrimPrefix(string(received), "\uFEFF")
+	switch document := gjson.Parse(text); {
+	case response.StatusCode >= http.StatusInternalServerError:
+		return gjson.Result{}, errors.New(response.Status)
+	case response.StatusCode/100 != 2:
+		return gjson.Result{}, fmt.Errorf("%w (%s)", errAbsent, strings.TrimSpace(response.Status+" "+document.Get("error").Str+" "+document.Get("error_description").Str))
+	case wire.CheckJSON(text) != nil || !document.IsObject():
+		return gjson.Result{}, fmt.Errorf("%w (the response is not a JSON object)", errAbsent)
+	default:
+		return document, nil
+	}
+}
+
+func texts(list gjson.Result) (all []string) {
+	for _, item := range list.Array() {
+		all = append(all, item.String())
+	}
+	return all
+}

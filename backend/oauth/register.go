@@ -1,0 +1,101 @@
+package oauth
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+
+	"patchbay/backend/wire"
+)
+
+// The ways for a client to prove itself to a token endpoint.
+const (
+	methodNone  = "none"
+	methodBasic = "client_secret_basic"
+	methodPost  = "client_secret_post"
+	methodKey   = "private_key_jwt"
+)
+
+// givenIdentity returns the client that the settings name, if the authority takes it.
+func (c *Client) givenIdentity(at authority) (client identity, ok bool) {
+	client = identity{ID: c.settings.ClientID, Secret: c.settings.ClientSecret, KeyFile: c.settings.PrivateKeyFile}
+	if client.ID == "" && at.takesClientURL {
+		client.ID = c.settings.ClientMetadataURL
+	}
+	client.Method = methodFor(client, at)
+	return client, client.ID != ""
+}
+
+func methodFor(client identity, at authority) string {
+	switch {
+	case client.KeyFile != "":
+		return methodKey
+	case client.Secret == "":
+		return methodNone
+	case slices.Contains(at.Methods, methodPost) && !slices.Contains(at.Methods, methodBasic):
+		return methodPost
+	}
+	return methodBasic
+}
+
+// identify picks the client for a sign-in: the user's, the one that this issuer
+// already knows, or a new one. Nothing of one issuer's is shown to another.
+func (c *Client) identify(ctx context.Context, at authority, earlier *grant, redirectURI string) (identity, error) {
+	const title = "Client"
+	known := earlier != nil && sameIssuer(earlier.Authority.Issuer, at.Issuer)
+	client, given := c.givenIdentity(at)
+	switch {
+	case c.settings.ClientID != "" && earlier != nil && !known:
+		return client, c.failed(title, failf("the client %s was set up for %s, but the server now names the issuer %s", client.ID, earlier.Authority.Issuer, at.Issuer).
+			WithHint("If that is expected, sign out, and give the client id that the new issuer knows."))
+	case given:
+	case known && (!earlier.Client.Dynamic || earlier.Client.RedirectURI == redirectURI):
+		client = earlier.Client
+	case at.RegistrationURL != "":
+		return c.register(ctx, at, redirectURI)
+	default:
+		return client, c.failed(title, needsClient("the authorization server offers no dynamic registration", redirectURI))
+	}
+	c.note(Step{Title: title, OK: true, Detail: "Signing in as " + client.ID + " (" + client.Method + ")"})
+	return client, nil
+}
+
+func needsClient(reason, redirectURI string) *wire.Failure {
+	failure := failf("%s, so a client id is needed", reason)
+	failure.Cause = ErrNeedsClient
+	return failure.WithHint("Register a client there with the redirect URI " + redirectURI + ", then give its id and any secret (--client-id, --client-secret).")
+}
+
+// register makes a client by RFC 7591.
+func (c *Client) register(ctx context.Context, at authority, redirectURI string) (identity, error) {
+	method := methodNone
+	for _, choice := range []string{methodPost, methodBasic, methodNone} {
+		if slices.Contains(at.Methods, choice) {
+			method = choice
+		}
+	}
+	recorder := c.newRecorder(at.Inside, nil)
+	document, err := fetch(ctx, recorder, http.MethodPost, at.RegistrationURL, wire.Object(
+		"client_name", `"Patchbay"`, "application_type", `"native"`, "redirect_uris", "["+wire.Quote(redirectURI)+"]",
+		"grant_types", `["authorization_code","refresh_token"]`, "response_types", `["code"]`, "token_endpoint_auth_method", wire.Quote(method)))
+	client := identity{ID: document.Get("client_id").String(), Secret: document.Get("client_secret").Str, Dynamic: true, RedirectURI: redirectURI}
+	if client.Method = cmp.Or(document.Get("token_endpoint_auth_method").Str, method); client.Secret == "" {
+		client.Method = methodNone
+	} else if !document.Get("token_endpoint_auth_method").Exists() && !slices.Contains(at.Methods, method) {
+		client.Method = methodFor(client, at)
+	}
+	if err == nil && client.ID == "" {
+		err = errors.New("the response has no client_id")
+	}
+	if ctx.Err() != nil {
+		return client, context.Cause(ctx)
+	}
+	if err != nil {
+		c.note(recorder.step("Register a client", at.RegistrationURL, err))
+		return client, needsClient("registering a client failed: "+err.Error(), redirectURI)
+	}
+	c.note(recorder.step("Register a client", "Registered as "+client.ID+" ("+client.Method+")", nil))
+	return client, nil
+}

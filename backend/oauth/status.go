@@ -1,0 +1,96 @@
+package oauth
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"strings"
+
+	"patchbay/backend/wire"
+)
+
+// Status is where signing in stands. It holds no secret.
+type Status struct {
+	State       string   `json:"state" ts_type:"'signedOut' | 'signingIn' | 'signedIn' | 'expired'"`
+	Challenged  bool     `json:"challenged"` // the server has refused a request since the last sign-in
+	Issuer      string   `json:"issuer"`
+	Resource    string   `json:"resource"`
+	ClientID    string   `json:"clientId"`
+	Scopes      []string `json:"scopes"`
+	ExpiresAt   int64    `json:"expiresAt"` // Unix milliseconds; zero when unknown
+	Refreshable bool     `json:"refreshable"`
+	DPoP        bool     `json:"dpop"`
+	// The decoded, unverified payloads, as JSON; empty for an opaque token.
+	Claims   string `json:"claims"`
+	IDClaims string `json:"idClaims"`
+
+	URL         string        `json:"url"` // the page to approve at, while signing in
+	RedirectURI string        `json:"redirectUri"`
+	Failure     *wire.Failure `json:"failure,omitempty"` // of the last sign-in
+	NeedsClient bool          `json:"needsClient"`       // which a client id would mend
+	Steps       []Step        `json:"steps"`             // of the last attempt
+}
+
+// The states.
+const (
+	SignedOut = "signedOut"
+	SigningIn = "signingIn"
+	SignedIn  = "signedIn"
+	Expired   = "expired"
+)
+
+// Status reads the stored grant, if there is one, and sends nothing.
+func (c *Client) Status(ctx context.Context) (Status, error) {
+	held, err := c.current(ctx)
+	status := Status{State: SignedOut, Scopes: []string{}, RedirectURI: cmp.Or(c.settings.RedirectURI, DefaultRedirectURI)}
+	if held != nil {
+		status.Issuer, status.Resource, status.ClientID = held.Authority.Issuer, held.Authority.Resource, held.Client.ID
+		status.Scopes, status.Refreshable, status.DPoP = append(status.Scopes, held.Granted...), held.Refresh != "" || !c.interactive(), held.Bound
+		status.Claims, status.IDClaims = claimsOf(held.Access), claimsOf(held.IDToken)
+		if !held.ExpiresAt.IsZero() {
+			status.ExpiresAt = held.ExpiresAt.UnixMilli()
+		}
+		if status.State = Expired; held.usable() || status.Refreshable {
+			status.State = SignedIn
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	status.Steps, status.Challenged = append([]Step{}, c.steps...), c.challenge != nil
+	if c.attempt != nil {
+		status.State, status.URL = SigningIn, c.Mask(c.attempt.url)
+	}
+	if c.declined != nil {
+		status.Failure, status.NeedsClient = wire.AsFailure(c.declined, wire.StageAuth).Masked(c.Mask), errors.Is(c.declined, ErrNeedsClient)
+	}
+	return status, err
+}
+
+// Challenged reports whether the server has said how to sign in.
+func (c *Client) Challenged() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.challenge != nil
+}
+
+// AccessToken returns the token itself, or "".
+func (c *Client) AccessToken(ctx context.Context) (string, error) {
+	held, err := c.current(ctx)
+	if held == nil {
+		return "", err
+	}
+	return held.Access, nil
+}
+
+func claimsOf(token string) string {
+	parts := strings.Split(token, ".")
+	if len(parts) != 3 {
+		return ""
+	}
+	payload, err := base64.RawURLEncoding.DecodeString(parts[1])
+	if err != nil || wire.CheckJSON(string(payload)) != nil {
+		return ""
+	}
+	return string(payload)
+}

@@ -1,0 +1,215 @@
+package oauth
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/clientcredentials"
+
+	"patchbay/backend/config"
+	"patchbay/backend/wire"
+)
+
+const (
+	offlineAccess  = "offline_access"
+	jwtBearerGrant = "urn:ietf:params:oauth:grant-type:jwt-bearer"
+)
+
+// extras returns what every authorization and token request carries.
+func (c *Client) extras(at authority) url.Values {
+	params := url.Values{}
+	if at.Resource != config.NoResource {
+		params.Set("resource", at.Resource)
+	}
+	for _, param := range c.settings.Params {
+		params.Add(param.Name, param.Value)
+	}
+	return params
+}
+
+// redeem asks the grant's token endpoint for tokens, and returns the grant with them.
+func (c *Client) redeem(ctx context.Context, title string, before grant, params url.Values) (*grant, error) {
+	maps.Copy(params, c.extras(before.Authority))
+	token, err := c.requestToken(ctx, title, before, params)
+	if err != nil {
+		return nil, err
+	}
+	after := before
+	after.Access, after.Refresh = token.AccessToken, cmp.Or(token.RefreshToken, before.Refresh)
+	after.Bound, after.IssuedAt, after.ExpiresAt = before.Key != "" && strings.EqualFold(token.TokenType, "DPoP"), time.Now(), token.Expiry
+	if idToken, _ := token.Extra("id_token").(string); idToken != "" {
+		after.IDToken = idToken
+	}
+	if scope, _ := token.Extra("scope").(string); scope != "" {
+		after.Granted = strings.Fields(scope)
+	} else if after.Granted == nil {
+		after.Granted = before.Requested
+	}
+	return &after, nil
+}
+
+// requestToken makes one token request of any grant type.
+func (c *Client) requestToken(ctx context.Context, title string, as grant, params url.Values) (*oauth2.Token, error) {
+	recorder := c.newRecorder(as.Authority.Inside, func(next http.RoundTripper) http.RoundTripper { return c.withProof(next, as.Key, "") })
+	request := clientcredentials.Config{ClientID: as.Client.ID, TokenURL: as.Authority.TokenURL, EndpointParams: params, AuthStyle: oauth2.AuthStyleInParams}
+	if as.Client.Method == methodBasic {
+		request.AuthStyle = oauth2.AuthStyleInHeader
+	}
+	if as.Client.Method == methodBasic || as.Client.Method == methodPost {
+		request.ClientSecret = as.Client.Secret
+	}
+	var token *oauth2.Token
+	var err error
+	for range 2 { // the first may only fetch a DPoP nonce
+		if err = addAssertion(params, as); err == nil {
+			token, err = request.Token(context.WithValue(ctx, oauth2.HTTPClient, &recorder.Client))
+		}
+		if errorCode(err) != "use_dpop_nonce" {
+			break
+		}
+	}
+	if err == nil {
+		c.note(recorder.step(title, "Got a token of the type "+token.Type(), nil))
+		return token, nil
+	}
+	failure := failf("the token request failed: %v", err).WithHint("The sign-in trace shows the exchange. Nothing stored was changed.")
+	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+		// Not its body, which may repeat what we sent.
+		reason := strings.TrimSuffix(cmp.Or(refusal.ErrorCode, refusal.Response.Status)+": "+refusal.ErrorDescription, ": ")
+		failure.Message, failure.Hint = "the authorization server refused the token request: "+reason, cmp.Or(tokenHints[refusal.ErrorCode], failure.Hint)
+	}
+	failure.Cause = err
+	c.note(recorder.step(title, "", errors.New(failure.Message)))
+	return nil, failure
+}
+
+var tokenHints = map[string]string{
+	"invalid_client": "Check the client id and its secret or key.",
+	"invalid_scope":  "Check the scopes in the server's OAuth settings.",
+	"invalid_target": "The authorization server does not know this resource: override it, or leave it out, in the server's OAuth settings.",
+}
+
+func errorCode(err error) string {
+	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+		return refusal.ErrorCode
+	}
+	return ""
+}
+
+// refresh spends the refresh token. Call it exclusively, under the Keeper's lock.
+func (c *Client) refresh(ctx context.Context, held *grant) (*grant, error) {
+	c.beginTrace()
+	// Once sent, the old token may be spent, so the answer must be heard out.
+	ctx = context.WithoutCancel(ctx)
+	before := *held
+	if before.Client.ID == c.settings.ClientID {
+		before.Client, _ = c.givenIdentity(before.Authority) // its secret may have been rotated
+	}
+	next, err := c.redeem(ctx, "Refresh the token", before, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {held.Refresh}})
+	if err == nil {
+		_ = c.keep(ctx, next) // in the trace; the token serves this process regardless
+		return next, nil
+	}
+	code := errorCode(err)
+	if code != "invalid_grant" && (code != "invalid_client" || !held.Client.Dynamic) {
+		return held, err // it may work later
+	}
+	if next = held.withoutTokens(); code == "invalid_client" {
+		next.Client.RedirectURI = "" // so that it registers again
+	}
+	_ = c.keep(ctx, next)
+	failure := wire.AsFailure(err, wire.StageAuth)
+	failure.Message, failure.Cause = "the sign-in has expired or was revoked; "+failure.Message, ErrSignIn
+	return next, failure
+}
+
+// obtainAlone gets a token by a grant that needs no person. Call it exclusively.
+func (c *Client) obtainAlone(ctx context.Context, refusal *challenge, earlier *grant) (*grant, error) {
+	c.beginTrace()
+	next := grant{Kind: c.settings.Grant}
+	var err error
+	// The settings' secrets stay with the issuer that they were first shown to.
+	if earlier != nil {
+		next.Authority = earlier.Authority
+	} else if next.Authority, err = c.discover(ctx, refusal.metadataURL); err != nil {
+		return nil, err
+	}
+	next.Client, _ = c.givenIdentity(next.Authority)
+	next.Requested = c.scopesFor(next.Authority, refusal, earlier)
+	if next.Key, err = c.keyFor(next.Authority, refusal, earlier); err != nil {
+		return nil, err
+	}
+	params := url.Values{"grant_type": {"client_credentials"}}
+	switch c.settings.Grant {
+	case config.JWTBearer:
+		params = url.Values{"grant_type": {jwtBearerGrant}, "assertion": {c.settings.Assertion}}
+	case config.Enterprise:
+		assertion, err := c.exchangeIDToken(ctx, next)
+		if err != nil {
+			return nil, err
+		}
+		params = url.Values{"grant_type": {jwtBearerGrant}, "assertion": {assertion}}
+	}
+	held, err := c.redeem(ctx, "Get a token", next, withScope(params, next.Requested))
+	if err != nil {
+		return nil, err
+	}
+	return held, c.keep(ctx, held)
+}
+
+// exchangeIDToken has the identity provider vouch for the user (RFC 8693).
+func (c *Client) exchangeIDToken(ctx context.Context, target grant) (string, error) {
+	provider := grant{
+		Authority: authority{TokenURL: c.settings.IdPTokenURL},
+		Client:    identity{ID: c.settings.IdPClientID, Secret: c.settings.IdPClientSecret},
+	}
+	provider.Client.Method = methodFor(provider.Client, provider.Authority)
+	params := url.Values{
+		"grant_type":           {"urn:ietf:params:oauth:grant-type:token-exchange"},
+		"requested_token_type": {"urn:ietf:params:oauth:token-type:id-jag"},
+		"subject_token_type":   {"urn:ietf:params:oauth:token-type:id_token"},
+		"subject_token":        {c.settings.Assertion},
+		"audience":             {target.Authority.Issuer},
+	}
+	if target.Authority.Resource != config.NoResource {
+		params.Set("resource", target.Authority.Resource)
+	}
+	token, err := c.requestToken(ctx, "Exchange the ID token", provider, withScope(params, target.Requested))
+	if err != nil {
+		return "", err
+	}
+	return token.AccessToken, nil
+}
+
+func withScope(params url.Values, scopes []string) url.Values {
+	if len(scopes) > 0 {
+		params.Set("scope", strings.Join(scopes, " "))
+	}
+	return params
+}
+
+// scopesFor seeds the first sign-in with the user's scopes, else the server's,
+// and never loses one that was asked for before.
+func (c *Client) scopesFor(at authority, refusal *challenge, earlier *grant) []string {
+	scopes := strings.Fields(c.settings.Scopes)
+	if len(scopes) == 0 || refusal.stepUp {
+		scopes = union(scopes, refusal.scopes)
+	}
+	if earlier != nil && sameIssuer(earlier.Authority.Issuer, at.Issuer) {
+		scopes = union(earlier.Requested, scopes)
+	}
+	if len(scopes) == 0 {
+		scopes = at.defaultScopes
+	}
+	if at.offersOffline && c.interactive() {
+		return union(scopes, []string{offlineAccess})
+	}
+	return union(scopes)
+}
