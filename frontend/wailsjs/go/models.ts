@@ -162,6 +162,27 @@ export namespace config {
 	    name: string;
 	    value: string;
 	}
+	export interface OAuth {
+	    grant: '' | 'client_credentials' | 'jwt_bearer' | 'enterprise';
+	    clientId: string;
+	    clientSecret: string;
+	    clientMetadataUrl: string;
+	    privateKeyFile: string;
+	    assertion: string;
+	    idpTokenUrl: string;
+	    idpClientId: string;
+	    idpClientSecret: string;
+	    scopes: string;
+	    resource: string;
+	    params: Pair[];
+	    redirectUri: string;
+	    issuer: string;
+	    authorizationUrl: string;
+	    tokenUrl: string;
+	    registrationUrl: string;
+	    dpop: boolean;
+	}
+	
 	export interface TLS {
 	    caFile: string;
 	    certFile: string;
@@ -181,6 +202,7 @@ export namespace config {
 	    logLevel: string;
 	    roots: string[];
 	    tls: TLS;
+	    oauth: OAuth;
 	    connectTimeoutMs: number;
 	    callTimeoutMs: number;
 	    allowCleartext: boolean;
@@ -204,7 +226,7 @@ export namespace core {
 	    result?: string;
 	}
 	export interface Event {
-	    topic: 'servers' | 'calls' | 'frames' | 'questions';
+	    topic: 'servers' | 'calls' | 'frames' | 'questions' | 'auth';
 	    callId: number;
 	}
 	export interface Batch {
@@ -277,6 +299,36 @@ export namespace document {
 	    rows: Row[];
 	}
 	
+
+}
+
+export namespace oauth {
+	
+	export interface Step {
+	    at: number;
+	    title: string;
+	    ok: boolean;
+	    detail: string;
+	    exchange: string;
+	}
+	export interface Status {
+	    state: 'signedOut' | 'signingIn' | 'signedIn' | 'expired';
+	    challenged: boolean;
+	    issuer: string;
+	    resource: string;
+	    clientId: string;
+	    scopes: string[];
+	    expiresAt: number;
+	    refreshable: boolean;
+	    dpop: boolean;
+	    claims: string;
+	    idClaims: string;
+	    url: string;
+	    redirectUri: string;
+	    failure?: wire.Failure;
+	    needsClient: boolean;
+	    steps: Step[];
+	}
 
 }
 

@@ -10,6 +10,10 @@ export function Answer(arg1, arg2) {
   return window['go']['bridge']['API']['Answer'](arg1, arg2);
 }
 
+export function AuthStatus(arg1) {
+  return window['go']['bridge']['API']['AuthStatus'](arg1);
+}
+
 export function Call(arg1) {
   return window['go']['bridge']['API']['Call'](arg1);
 }
@@ -20,6 +24,10 @@ export function CallCommand(arg1) {
 
 export function CancelCall(arg1) {
   return window['go']['bridge']['API']['CancelCall'](arg1);
+}
+
+export function CancelSignIn(arg1) {
+  return window['go']['bridge']['API']['CancelSignIn'](arg1);
 }
 
 export function Catalog(arg1) {
@@ -98,6 +106,10 @@ export function ParseServer(arg1) {
   return window['go']['bridge']['API']['ParseServer'](arg1);
 }
 
+export function PasteRedirect(arg1, arg2) {
+  return window['go']['bridge']['API']['PasteRedirect'](arg1, arg2);
+}
+
 export function Questions() {
   return window['go']['bridge']['API']['Questions']();
 }
@@ -126,6 +138,10 @@ export function RevealSecret(arg1, arg2) {
   return window['go']['bridge']['API']['RevealSecret'](arg1, arg2);
 }
 
+export function RevealToken(arg1) {
+  return window['go']['bridge']['API']['RevealToken'](arg1);
+}
+
 export function SaveDocument(arg1) {
   return window['go']['bridge']['API']['SaveDocument'](arg1);
 }
@@ -148,6 +164,14 @@ export function SealedLabels(arg1) {
 
 export function Servers() {
   return window['go']['bridge']['API']['Servers']();
+}
+
+export function SignIn(arg1) {
+  return window['go']['bridge']['API']['SignIn'](arg1);
+}
+
+export function SignOut(arg1) {
+  return window['go']['bridge']['API']['SignOut'](arg1);
 }
 
 export function StartCall(arg1) {
