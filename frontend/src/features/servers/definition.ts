@@ -2,6 +2,27 @@ import type { Pair, Server } from "@/api";
 
 const noTls: Server["tls"] = { caFile: "", certFile: "", keyFile: "", skipVerify: false };
 
+export const noOverrides: Server["oauth"] = {
+  grant: "",
+  clientId: "",
+  clientSecret: "",
+  clientMetadataUrl: "",
+  privateKeyFile: "",
+  assertion: "",
+  idpTokenUrl: "",
+  idpClientId: "",
+  idpClientSecret: "",
+  scopes: "",
+  resource: "",
+  params: [],
+  redirectUri: "",
+  issuer: "",
+  authorizationUrl: "",
+  tokenUrl: "",
+  registrationUrl: "",
+  dpop: false,
+};
+
 export const revisions = ["2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 
 export const transportNames: Record<string, string> = {
@@ -23,6 +44,7 @@ export const blankServer: Server = {
   logLevel: "",
   roots: [],
   tls: noTls,
+  oauth: noOverrides,
   connectTimeoutMs: 0,
   callTimeoutMs: 0,
   allowCleartext: false,
@@ -53,6 +75,7 @@ export function tidy(server: Server): Server {
         url: "",
         headers: [],
         tls: noTls,
+        oauth: noOverrides,
         allowCleartext: false,
       };
 }
