@@ -60,7 +60,7 @@ func Parse(kind Kind, entries []gjson.Result) *List {
 	for _, entry := range entries {
 		definition := parseDefinition(kind, entry)
 		list.Definitions = append(list.Definitions, definition)
-		if first := list.byName[definition.Name]; first != nil {
+		if first := list.byName[definition.Name]; first != nil && definition.Name != "" {
 			problem := fmt.Sprintf("The name %q is listed more than once.", definition.Name)
 			first.flag(problem)
 			definition.flag(problem)

@@ -57,3 +57,11 @@ func TestTemplatesExpand(t *testing.T) {
 		t.Error("an unclosed expression was not flagged")
 	}
 }
+
+func TestNamelessEntriesAreNotDuplicates(t *testing.T) {
+	for _, definition := range registry.Parse(registry.Tool, gjson.Parse(`[{"inputSchema":{"type":"object"}},{"inputSchema":{"type":"object"}}]`).Array()).Definitions {
+		if len(definition.Problems) != 1 {
+			t.Errorf("want only the missing name, got %q", definition.Problems)
+		}
+	}
+}
