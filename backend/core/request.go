@@ -47,6 +47,20 @@ func (r *CallRequest) Kind() registry.Kind {
 	return registry.Resource
 }
 
+// toolCall returns the tool that the request calls, composed or not, and its arguments.
+func (r *CallRequest) toolCall() (name, arguments string) {
+	var params gjson.Result
+	switch {
+	case r.Method == wire.CallTool && !r.composed():
+		return r.Name, r.Arguments
+	case r.Method == wire.CallTool:
+		params = gjson.Parse(r.Arguments)
+	case r.Method == RawMethod && gjson.Get(r.Arguments, "method").Str == wire.CallTool:
+		params = gjson.Get(r.Arguments, "params")
+	}
+	return params.Get("name").Str, params.Get("arguments").Raw
+}
+
 // check refuses what cannot be sent, and fills in what is left blank.
 func (r *CallRequest) check() error {
 	if r.Method == RawMethod && r.composed() {
@@ -110,17 +124,20 @@ func (r *CallRequest) params() (params string, err error) {
 func (c *Core) prepareCall(ctx context.Context, s *session.Session, running *Running, request CallRequest) (session.Request, error) {
 	prepared := session.Request{CallID: running.ID, Method: request.Method, Composed: request.composed(), AsTask: request.AsTask}
 	schemaText := ""
-	if request.Method == wire.CallTool {
+	if name, _ := request.toolCall(); name != "" {
 		// A list that cannot be had is no reason not to call.
 		list, _ := s.List(ctx, registry.Tool)
-		prepared.Tool = list.Find(cmp.Or(request.Name, gjson.Get(request.Arguments, "name").Str))
+		prepared.Tool = list.Find(name)
+	}
+	if prepared.Tool != nil {
+		schemaText = prepared.Tool.InputSchema
 	}
 	if tool := prepared.Tool; tool != nil && !request.composed() {
 		if tool.Rejected {
 			return prepared, wire.Failf(wire.StageDiscovery, "the tool is rejected: %s", tool.BadHeader).
 				WithHint("Correct the tool's schema. To call it regardless, use the composer or `patchbay send`.")
 		}
-		schemaText, prepared.AsTask = tool.InputSchema, request.AsTask || tool.TaskSupport == "required"
+		prepared.AsTask = request.AsTask || tool.TaskSupport == "required"
 	}
 	unmasked := request
 	var err error
@@ -137,6 +154,10 @@ func (c *Core) prepareCall(ctx context.Context, s *session.Session, running *Run
 
 func (c *Core) recordArguments(running *Running, request CallRequest, schemaText string) error {
 	p := running.peer
+	if _, arguments := request.toolCall(); request.composed() {
+		p.learn(arguments, schemaText)
+		schemaText = ""
+	}
 	p.learn(request.Arguments, schemaText)
 	p.learn(request.Meta, "")
 	return c.unlessUnrecorded(func() error {

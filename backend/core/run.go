@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"patchbay/backend/registry"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
@@ -44,7 +45,11 @@ func (c *Core) run(ctx context.Context, running *Running, request CallRequest, t
 	}
 	result := running.snapshot()
 	if sent.IsZero() {
-		running.err = c.recordArguments(running, request, running.peer.knownSchema(request.Kind(), request.Name))
+		kind, name := request.Kind(), request.Name
+		if tool, _ := request.toolCall(); tool != "" {
+			kind, name = registry.Tool, tool
+		}
+		running.err = c.recordArguments(running, request, running.peer.knownSchema(kind, name))
 	} else {
 		result.Duration = time.Since(sent)
 	}

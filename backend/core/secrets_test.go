@@ -153,3 +153,11 @@ func TestTheDataFolderIsOwnerOnly(t *testing.T) {
 	}))
 	equal(t, files, 6)
 }
+
+func TestAPasswordFieldIsMaskedInAComposedCall(t *testing.T) {
+	b := open(t).add(stdio("s", mcptest.Options{Tools: []string{`{"name":"login","inputSchema":{"properties":{"pin":{"format":"password"}}}}`}}))
+	contains(t, textOf(t, b.do(wire.CallTool, "", `{"name":"login","arguments":{"pin":"composed-pin"}}`)), "composed-pin")
+	const frame = `{"jsonrpc":"2.0","id":"a","method":"tools/call","params":{"name":"login","arguments":{"pin":"raw-text-pin"}}}`
+	contains(t, textOf(t, b.do(core.RawMethod, "", frame)), "raw-text-pin")
+	b.restart().nowhereStored("composed-pin", "raw-text-pin")
+}
