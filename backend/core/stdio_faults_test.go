@@ -47,7 +47,7 @@ func TestNoiseOnStdoutIsShownAndSurvived(t *testing.T) {
 	for _, reply := range []string{okReply + " ", "\uFEFF" + okReply, okReply + "\r", strings.Replace(okReply, "$ID", `"$ID"`, 1), "[" + okReply + "]"} {
 		equal(t, b.text("s", "write", lines("debug \xff output", `{"jsonrpc":"2.0","id":987,"result":{}}`, reply)), "ok")
 	}
-	b.logs("s", "in stray  Server ready!", `in stray  {"level"`, "belongs on stderr", "id as a string", "No request is waiting", "only revision 2025-03-26")
+	b.logs("s", "in stray  Server ready!", `in stray  {"level"`, "belongs on stderr", "id as a string", "names no request", "only revision 2025-03-26")
 }
 
 func TestABrokenReplyEndsOnlyItsCall(t *testing.T) {

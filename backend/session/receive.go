@@ -3,6 +3,7 @@ package session
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -60,7 +61,9 @@ func (t tap) reply(message wire.Message, frame *wire.Frame) {
 	request, remark := t.requestOf(message)
 	if request == nil {
 		t.s.record(t.owner, frame)
-		if t.owner == nil && t.request == nil {
+		if t.s.neverUsed(message.ID) {
+			t.s.warnOnce(t.owner, "The server sent a reply whose id names no request. A reply must carry the id as it was sent.")
+		} else if t.owner == nil && t.request == nil {
 			t.s.log(nil, wire.Note, "No request is waiting for this reply: it may have been cancelled, or answered before.")
 		}
 		return
@@ -69,6 +72,9 @@ func (t tap) reply(message wire.Message, frame *wire.Frame) {
 	t.s.record(request.owner, frame)
 	if remark != "" {
 		t.s.warnOnce(request.owner, remark)
+	}
+	if message.Kind == wire.Result && !message.Value.IsObject() {
+		t.s.warnOnce(request.owner, "The server's result for "+request.method+" is not an object, so hosts will refuse it.")
 	}
 	t.s.forget(request)
 	request.settle(&wire.Reply{Frame: frame, Path: string(message.Kind), Value: message.Value, IsError: message.Kind == wire.Error}, nil)
@@ -85,6 +91,9 @@ func (t tap) requestOf(message wire.Message) (request *exchange, remark string) 
 	if request := t.s.pending[message.ID.String()]; request != nil && message.ID.Type == gjson.String {
 		return request, "The server echoes a numeric id as a string. A reply must carry the id as it was sent."
 	}
+	if request := t.s.pending[strconv.FormatFloat(message.ID.Num, 'f', -1, 64)]; request != nil && message.ID.Type == gjson.Number {
+		return request, "The server writes a whole id in another form, such as 1.0. A reply must carry the id as it was sent."
+	}
 	switch {
 	case message.Kind == wire.Result && message.ID.Type != gjson.Null:
 		return nil, ""
@@ -96,6 +105,13 @@ func (t tap) requestOf(message wire.Message) (request *exchange, remark string) 
 		return t.s.solePending(), "The server replied without an id. The reply was taken for the only request that was waiting."
 	}
 	return nil, ""
+}
+
+// neverUsed reports whether an id is none that the session has given out.
+func (s *Session) neverUsed(id gjson.Result) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return id.Type != gjson.Null && (id.Int() < 1 || id.Int() > s.lastID)
 }
 
 // solePending returns the request that is waiting, if there is just one.
@@ -151,6 +167,9 @@ func (t tap) unreadable(body string, cause error) {
 		t.s.record(t.owner, wire.Text(wire.In, wire.Stray, body))
 		if t.s.setup.Server.Transport == config.Stdio && !overLimit {
 			t.s.warnOnce(nil, "The server wrote text to stdout that is "+cause.Error()+". stdout is for protocol messages; anything else belongs on stderr.")
+			if hidesMessage(body) {
+				t.s.warnOnce(nil, "A line on stdout has text before a message, so the message was not read. Something may be printing without a line break.")
+			}
 		} else if t.request == nil || overLimit {
 			t.s.warnOnce(t.owner, "The server sent a frame that is "+cause.Error()+".")
 		}
@@ -158,4 +177,15 @@ func (t tap) unreadable(body string, cause error) {
 	}
 	t.s.record(request.owner, wire.Text(wire.In, wire.Stray, body))
 	request.settle(nil, &wire.Failure{Message: "the server's reply is " + cause.Error(), Cause: cause, Hint: "The wire log shows what it sent."})
+}
+
+// hidesMessage reports whether a line is text followed by a message. That
+// message is not taken, since the line may be a log of another conversation.
+func hidesMessage(line string) bool {
+	at := strings.Index(line, `{"`)
+	if at < 1 {
+		return false
+	}
+	_, err := wire.Parse(line[at:])
+	return err == nil
 }

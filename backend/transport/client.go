@@ -58,7 +58,11 @@ func (c *client) do(ctx context.Context, tap Tap, method, address, body string, 
 
 func checkRedirect(next *http.Request, via []*http.Request) error {
 	const most = 10
-	if len(via) > most || next.Method != via[0].Method || !sameOrigin(next.URL, via[0].URL) {
+	if len(via) > most {
+		return wire.Failf(wire.StageHTTP, "the server redirected more than %d times, last to %s", most, next.URL.Redacted()).
+			WithHint("Its redirects go round in a loop: check how it, or a proxy before it, treats a trailing slash.")
+	}
+	if next.Method != via[0].Method || !sameOrigin(next.URL, via[0].URL) {
 		return http.ErrUseLastResponse
 	}
 	next.Header.Del("Referer") // it would repeat a key in the URL

@@ -5,6 +5,8 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
+	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -21,7 +23,10 @@ func diagnose(err error) *wire.Failure {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
-	stage, hint := wire.StageHTTP, "The server closed the connection without an answer: see its own log."
+	if errors.Is(err, io.EOF) {
+		err = fmt.Errorf("the server closed the connection without an answer (%w)", err)
+	}
+	stage, hint := wire.StageHTTP, "See the server's own log, and that of any proxy before it."
 	network, _ := errors.AsType[*net.OpError](err)
 	switch {
 	case network != nil && network.Op == "proxyconnect":

@@ -142,7 +142,12 @@ func (c *Stdio) readStdout(stdout io.Reader) {
 			c.listener.Oversize(line)
 			continue
 		}
-		if strings.TrimSpace(line) != "" {
+		switch {
+		case strings.TrimSpace(line) == "":
+		case err != nil && wire.CheckJSON(line) != nil:
+			// Cut short by the end of the process, which Lost explains better.
+			c.listener.Log(wire.Text(wire.In, wire.Stray, line))
+		default:
 			c.listener.Message(line)
 		}
 		if err != nil {

@@ -139,3 +139,19 @@ func refusedForGood(err error) bool {
 func sleep(ctx context.Context, duration time.Duration) bool {
 	return !within(ctx.Done(), duration)
 }
+
+// shortText keeps what is written to it, or nothing if that is long: a cut
+// could split a secret, which masking would then miss.
+type shortText struct {
+	text []byte
+	size int
+}
+
+func (s *shortText) Write(piece []byte) (int, error) {
+	if s.size += len(piece); s.size > keptOfOversize {
+		s.text = nil
+	} else {
+		s.text = append(s.text, piece...)
+	}
+	return len(piece), nil
+}

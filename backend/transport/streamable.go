@@ -3,11 +3,15 @@ package transport
 import (
 	"context"
 	"errors"
+	"io"
 	"maps"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"patchbay/backend/config"
 	"patchbay/backend/wire"
@@ -141,7 +145,8 @@ func (c *Streamable) post(ctx context.Context, cancel func(), message Message) e
 			linger()
 		}
 	}
-	err = stream.read(response.Body, afterEvent)
+	var sent shortText
+	err = stream.read(io.TeeReader(response.Body, &sent), afterEvent)
 	if established && stream.lastID != "" && !message.Answered() {
 		err = c.resume(ctx, stream, message.Answered, afterEvent)
 	}
@@ -149,6 +154,7 @@ func (c *Streamable) post(ctx context.Context, cancel func(), message Message) e
 		return nil
 	}
 	failure := wire.Failf(wire.StageHTTP, "the response stream ended before the reply")
+	failure.Evidence = strings.TrimSpace(string(sent.text))
 	if err != nil {
 		failure.Message += ": " + err.Error()
 	}
@@ -179,6 +185,7 @@ func readAnswer(response *http.Response, message Message) error {
 	switch {
 	case lost:
 		failure.Cause = ErrSessionLost
+		failure.Hint = "The server does not know the session that it gave out. If it runs as several instances, they must share their sessions."
 	case message.Answered == nil && succeeded(response), message.Answered != nil && message.Answered():
 		return nil
 	case err != nil:
@@ -187,16 +194,24 @@ func readAnswer(response *http.Response, message Message) error {
 	return failure
 }
 
-// sessionLost also takes a 400 that speaks of the session, which is what
-// servers modelled on the TypeScript SDK's example answer.
+var unknownSession = regexp.MustCompile(`(?i)session[ _-]?id|(unknown|invalid|no valid|no such|missing) session|session not found`)
+
+// sessionLost also takes a 400 that speaks of an unknown session, which is what
+// servers modelled on the TypeScript SDK's example answer. Any other error that
+// names its request may come from running it, and must not have it sent again.
 func sessionLost(response *http.Response, body string) bool {
 	if response.Request.Header.Get(sessionHeader) == "" {
 		return false
 	}
-	code := wire.Peek(body).Value.Get("code").Int()
-	if code == wire.CodeMethodNotFound || code == wire.CodeInvalidParams {
+	reply := wire.Peek(body)
+	if code := reply.Value.Get("code").Int(); code == wire.CodeMethodNotFound || code == wire.CodeInvalidParams {
 		return false
 	}
-	return response.StatusCode == http.StatusNotFound ||
-		response.StatusCode == http.StatusBadRequest && strings.Contains(strings.ToLower(body), "session")
+	switch response.StatusCode {
+	case http.StatusNotFound:
+		return reply.ID.Type != gjson.Number || strings.Contains(strings.ToLower(body), "session")
+	case http.StatusBadRequest:
+		return unknownSession.MatchString(body)
+	}
+	return false
 }

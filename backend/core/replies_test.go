@@ -1,0 +1,65 @@
+package core_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"patchbay/backend/config"
+	"patchbay/backend/mcptest"
+	"patchbay/backend/wire"
+)
+
+func TestAnOddReplyIsNamed(t *testing.T) {
+	b := open(t).add(stdio("s", mcptest.Options{}))
+	equal(t, b.text("s", "write", lines(strings.Replace(okReply, "$ID", "$ID.0", 1))), "ok")
+	equal(t, b.text("s", "write", lines("Sending "+strings.Replace(okReply, "ok", "logged", 1), okReply, okReply)), "ok")
+	equal(t, b.call("s", "write", lines(`{"jsonrpc":"2.0","id":$ID,"result":null}`)).Outcome, wire.OK)
+	b.logs("s", "in another form", "text before a message", "No request is waiting", "tools/call is not an object")
+}
+
+func TestDyingInsideAReplyGivesTheExitCode(t *testing.T) {
+	const script = `read request; printf '{"jsonrpc":"2.0","id":1,"resu'; echo out of memory >&2; exit 9`
+	b := open(t).add(config.Server{Name: "s", Transport: config.Stdio, Command: "sh", Args: []string{"-c", script}, Protocol: wire.Revision20251125})
+	contains(t, failureOf(t, b.call("s", "echo", ""), wire.StageStart), "exited with code 9", "out of memory")
+	b.logs("s", `"resu`)
+}
+
+func TestAnErrorFromRunningACallIsNotALostSession(t *testing.T) {
+	for status, message := range map[int]string{http.StatusBadRequest: "the browser session crashed", http.StatusNotFound: "no such order"} {
+		var runs atomic.Int32
+		b := open(t).add(served(t, "s", faulty(mcptest.Options{}, func(w http.ResponseWriter, _ *http.Request, request wire.Message) bool {
+			if tool(request) != "pay" {
+				return false
+			}
+			runs.Add(1)
+			w.WriteHeader(status)
+			fmt.Fprintf(w, `{"jsonrpc":"2.0","id":%s,"error":{"code":-32000,"message":%q}}`, request.ID.Raw, message)
+			return true
+		})))
+		equal(t, b.call("s", "pay", "").Outcome, wire.RPCError)
+		equal(t, runs.Load(), 1)
+	}
+}
+
+func TestAResponseWithNoReplySaysWhatCame(t *testing.T) {
+	b := open(t).add(served(t, "s", faulty(mcptest.Options{}, func(w http.ResponseWriter, r *http.Request, request wire.Message) bool {
+		switch tool(request) {
+		case "hangUp":
+			panic(http.ErrAbortHandler)
+		case "loop":
+			http.Redirect(w, r, "/mcp", http.StatusTemporaryRedirect)
+		case "unframed":
+			w.Header().Set("Content-Type", "text/event-stream")
+			fmt.Fprint(w, `{"not":"an event"}`)
+		default:
+			return false
+		}
+		return true
+	})))
+	for name, says := range map[string]string{"hangUp": "closed the connection", "loop": "in a loop", "unframed": `{"not":"an event"}`} {
+		contains(t, failureOf(t, b.call("s", name, ""), wire.StageHTTP), says)
+	}
+}
