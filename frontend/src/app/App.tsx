@@ -1,5 +1,6 @@
 import { useEffect } from "react";
 import { api } from "@/api";
+import { useAuthActions } from "@/features/auth";
 import { ServerDialogs } from "@/features/servers";
 import { showWireLog } from "@/state/layout";
 import { ShowWireLog, Toaster, TooltipProvider, toastError } from "@/ui";
@@ -33,6 +34,7 @@ export function App() {
 // Apart from App, so that what these subscribe to does not redraw the whole window.
 function Overlays() {
   useViewActions();
+  useAuthActions();
   return (
     <>
       <ServerDialogs />

@@ -1,7 +1,9 @@
 import { Group, type GroupProps, Panel } from "react-resizable-panels";
+import { RefusedCall } from "@/features/auth";
 import { QuestionList } from "@/features/questions";
 import { RequestHeader, RequestPane } from "@/features/request";
 import { ResponsePane } from "@/features/response";
+import { saveServer } from "@/features/servers";
 import { Composer } from "@/features/wire";
 import { runAction } from "@/state/actions";
 import { useLayout } from "@/state/layout";
@@ -16,6 +18,8 @@ const narrowestSideBySide = 680;
 const remember: GroupProps["onLayoutChanged"] = ({ request }, { isUserInteraction }) => {
   if (isUserInteraction && request) useLayout.setState({ requestShare: request });
 };
+
+const retry = () => void runAction("run");
 
 /** A request beside its response, for every kind of tab that makes calls. */
 export function CallView({ tab }: { tab: Tab }) {
@@ -47,7 +51,16 @@ export function CallView({ tab }: { tab: Tab }) {
                 kind={tab.kind}
                 callId={tab.callId}
                 questions={<QuestionList server={tab.server} callId={tab.callId ?? 0} />}
-                onRetry={() => runAction("run")}
+                onRetry={retry}
+                refusal={(callId, failure) => (
+                  <RefusedCall
+                    server={tab.server}
+                    callId={callId}
+                    failure={failure}
+                    onRetry={retry}
+                    onSave={saveServer}
+                  />
+                )}
               />
             </Guard>
           </section>

@@ -1,10 +1,11 @@
 import { ArrowDownUp, Keyboard, MessageCircleQuestion, Monitor, Moon, Search, Sun } from "lucide-react";
+import { StandingIcon, standingWord } from "@/features/servers";
 import { actionProps, actions, runAction } from "@/state/actions";
 import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
 import { useServer } from "@/state/servers";
 import { openTab, serverPlace, useActiveServerName } from "@/state/tabs";
-import { Button, formatCount, IconButton, Menu, StatusIcon, statusWord } from "@/ui";
+import { Button, formatCount, IconButton, Menu } from "@/ui";
 
 const themes = [
   { theme: "system", action: "themeSystem", icon: Monitor },
@@ -32,9 +33,9 @@ export function StatusBar() {
           onClick={() => openTab(serverPlace(server.name))}
           className="flex h-6 min-w-0 items-center gap-2 rounded-md px-1.5 whitespace-nowrap hover:bg-hover"
         >
-          <StatusIcon status={server.status} />
+          <StandingIcon view={server} />
           <span className="max-w-48 truncate text-muted">{server.name}</span>
-          {statusWord(server.status)}
+          {standingWord(server)}
           {server.status === "connected" && server.info && (
             <span className="border-l pl-2">MCP {server.info.protocol}</span>
           )}

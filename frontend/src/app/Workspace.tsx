@@ -1,6 +1,7 @@
 import { Cable } from "lucide-react";
+import { AuthPane } from "@/features/auth";
 import { QuestionList } from "@/features/questions";
-import { ServerOverview } from "@/features/servers";
+import { ServerOverview, saveServer } from "@/features/servers";
 import { actions } from "@/state/actions";
 import { type Tab, useActiveTab } from "@/state/tabs";
 import { EmptyState } from "@/ui";
@@ -11,7 +12,14 @@ import { TabStrip } from "./TabStrip";
 function View({ tab }: { tab: Tab }) {
   const { id, kind, server } = tab;
   if (kind !== "server") return <CallView tab={tab} />;
-  return <ServerOverview key={id} name={server} questions={<QuestionList server={server} callId={0} />} />;
+  return (
+    <ServerOverview
+      key={id}
+      name={server}
+      questions={<QuestionList server={server} callId={0} />}
+      auth={(view) => <AuthPane view={view} onSave={saveServer} />}
+    />
+  );
 }
 
 /** The open tabs, and the view of the active one. */

@@ -18,6 +18,8 @@ const table = {
   editServer: { title: "Edit server", group: "Server", keys: "Mod+E" },
   connect: { title: "Connect server", group: "Server", keys: "Mod+R" },
   disconnect: { title: "Disconnect server", group: "Server" },
+  signIn: { title: "Sign in to server", group: "Server" },
+  signOut: { title: "Sign out of server", group: "Server" },
   removeServer: { title: "Remove server", group: "Server" },
   ping: { title: "Ping server", group: "Server" },
   compose: { title: "Compose a message", group: "Server", keys: "Mod+Shift+N" },

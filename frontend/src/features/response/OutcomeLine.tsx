@@ -1,3 +1,4 @@
+import { KeyRound } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Call } from "@/api";
 import { Badge, formatDuration, formatSize, isPending, OutcomeLabel } from "@/ui";
@@ -31,7 +32,7 @@ function ProgressBar({ fraction }: { fraction?: number }) {
   );
 }
 
-export function OutcomeLine({ call: { summary, progress, task } }: { call: Call }) {
+export function OutcomeLine({ call: { summary, progress, task, failure } }: { call: Call }) {
   const pending = isPending(summary.outcome);
   const steps =
     progress && (progress.total ? `${progress.progress} of ${progress.total}` : `${progress.progress}`);
@@ -44,7 +45,14 @@ export function OutcomeLine({ call: { summary, progress, task } }: { call: Call 
   return (
     <>
       <div role="status" className="flex items-center gap-2.5">
-        <OutcomeLabel outcome={summary.outcome} />
+        {failure?.stage === "auth" ? (
+          <span className="inline-flex shrink-0 items-center gap-1.5 font-medium text-accent">
+            <KeyRound size={14} aria-hidden />
+            Not authorized
+          </span>
+        ) : (
+          <OutcomeLabel outcome={summary.outcome} />
+        )}
         {pending && task && (
           <Badge tone="accent" title={`Task ${task.id}`}>
             Task: {task.status.slice(0, 40).replaceAll("_", " ")}

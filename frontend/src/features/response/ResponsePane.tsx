@@ -7,7 +7,7 @@ import { cx, EmptyState, ErrorBoundary, Tabs } from "@/ui";
 import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view/DocumentPanel";
 import { Events, useEventCount } from "./Events";
 import { OutcomeLine } from "./OutcomeLine";
-import { ResultView } from "./ResultView";
+import { type Refusal, ResultView } from "./ResultView";
 import { dataOf, wholeOf } from "./subjects";
 import { useShownCall } from "./useShownCall";
 
@@ -16,6 +16,7 @@ interface ResponsePaneProps {
   /** The server's open questions, shown above the result and the log. */
   questions?: ReactNode;
   onRetry?: () => void;
+  refusal: Refusal;
 }
 
 type View = "result" | "raw" | "events";
@@ -28,8 +29,8 @@ const invitations: Partial<Record<Tab["kind"], string>> = {
   compose: "Send a message to see the reply here.",
 };
 
-export function ResponsePane({ kind, callId, questions, onRetry }: ResponsePaneProps & Pick<Tab, "kind">) {
-  if (callId) return <CallResponse callId={callId} questions={questions} onRetry={onRetry} />;
+export function ResponsePane({ kind, callId, questions, ...rest }: ResponsePaneProps & Pick<Tab, "kind">) {
+  if (callId) return <CallResponse callId={callId} questions={questions} {...rest} />;
   return (
     <div className="flex h-full flex-col">
       <QuestionSlot>{questions}</QuestionSlot>
@@ -60,7 +61,7 @@ function ViewTabs(props: {
   return <Tabs label="Response views" tabs={tabs} {...rest} />;
 }
 
-function CallResponse({ callId, questions, onRetry }: ResponsePaneProps & { callId: number }) {
+function CallResponse({ callId, questions, onRetry, refusal }: ResponsePaneProps & { callId: number }) {
   const [view, setView] = useState<View>("result");
   const { latest, ended, stale, slow } = useShownCall(callId);
   const result = view === "events" ? undefined : ended?.result;
@@ -89,7 +90,7 @@ function CallResponse({ callId, questions, onRetry }: ResponsePaneProps & { call
                   {document && (narrowed || view === "raw") ? (
                     document
                   ) : (
-                    <ResultView call={ended} onRetry={onRetry} />
+                    <ResultView call={ended} onRetry={onRetry} refusal={refusal} />
                   )}
                 </ErrorBoundary>
               </div>

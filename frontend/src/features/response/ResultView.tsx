@@ -1,5 +1,6 @@
 import { RotateCw, TriangleAlert } from "lucide-react";
-import type { Block, Call, CallResult, Source } from "@/api";
+import type { ReactNode } from "react";
+import type { Block, Call, CallResult, Failure, Source } from "@/api";
 import { readResource } from "@/state/calls";
 import { documents, openLink } from "@/state/documents";
 import { Badge, Button, EmptyState, FailurePanel } from "@/ui";
@@ -13,14 +14,29 @@ const unanswered: Record<string, string> = {
   interrupted: "Patchbay closed before the server answered. The tool may have run.",
 };
 
+/** Draws a failure at the auth stage. */
+export type Refusal = (callId: number, failure: Failure) => ReactNode;
+
 /** What became of a call that has ended. */
-export function ResultView({ call, onRetry }: { call: Call; onRetry?: () => void }) {
+export function ResultView({
+  call,
+  onRetry,
+  refusal,
+}: {
+  call: Call;
+  onRetry?: () => void;
+  refusal: Refusal;
+}) {
   const { summary, result, failure } = call;
   if (result?.error) return <ProtocolError error={result.error} onRetry={onRetry} />;
   if (failure && summary.outcome === "failed") {
     return (
       <div className="h-full overflow-auto p-4">
-        <FailurePanel failure={failure} onRetry={onRetry} />
+        {failure.stage === "auth" ? (
+          refusal(summary.id, failure)
+        ) : (
+          <FailurePanel failure={failure} onRetry={onRetry} />
+        )}
       </div>
     );
   }

@@ -115,7 +115,7 @@ interface PathInputProps {
   onChange: (path: string) => void;
 }
 
-function PathInput({ label, placeholder, folder = false, value, onChange }: PathInputProps) {
+export function PathInput({ label, placeholder, folder = false, value, onChange }: PathInputProps) {
   const choose = () => api.ChoosePath(label, folder).then((path) => path && onChange(path), toastError);
   return (
     <span className="relative flex min-w-0 flex-1">

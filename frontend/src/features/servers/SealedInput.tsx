@@ -35,7 +35,7 @@ export function SealedInput({ label, placeholder, savedAs, value, onChange }: Se
         onChange={(event) => onChange(event.target.value)}
         // Typing then replaces a mask, instead of breaking it.
         onFocus={(event) => masks?.[0] === value && event.target.select()}
-        className={cx("mono", masks && "truncate pr-7")}
+        className={cx("mono placeholder:font-sans", masks && "truncate pr-7")}
       />
       {masks && (
         <IconButton

@@ -6,6 +6,7 @@ import { Button, Checkbox, Dialog, DialogFooter, errorMessage, Input, matchesKey
 import { ProtocolSettings, TlsSettings } from "./ConnectionSettings";
 import { tidy } from "./definition";
 import { ArgumentRows, PairRows, Row } from "./FormRows";
+import { OAuthSettings } from "./OAuthSettings";
 import { saveServer, stopEditing } from "./operations";
 import { SealedInput } from "./SealedInput";
 
@@ -84,6 +85,11 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
                   onChange={(event) => set({ allowCleartext: event.target.checked })}
                 />
               </Row>
+              <OAuthSettings
+                oauth={server.oauth}
+                savedAs={previousName}
+                onChange={(oauth) => set({ oauth })}
+              />
             </>
           ) : (
             <>

@@ -2,24 +2,23 @@ import { Ellipsis, Pencil, Plug, Send, ServerOff, TriangleAlert, Unplug, Wrench 
 import { type ReactNode, useState } from "react";
 import type { ServerView } from "@/api";
 import { actionProps, actions, runAction } from "@/state/actions";
+import { wantsSignIn } from "@/state/auth";
 import { useCatalogs, useServer } from "@/state/servers";
-import {
-  Button,
-  EmptyState,
-  FailurePanel,
-  formatNumber,
-  IconButton,
-  Menu,
-  StatusIcon,
-  statusWord,
-  useSize,
-} from "@/ui";
+import { Button, EmptyState, FailurePanel, formatNumber, IconButton, Menu, useSize } from "@/ui";
 import { NodeGrid } from "./NodeGrid";
 import { connect, disconnect, isLive, serverMenu } from "./operations";
 import { Ping } from "./Ping";
 import { ServerFacts } from "./ServerFacts";
+import { StandingIcon, standingWord } from "./Standing";
 
-export function ServerOverview({ name, questions }: { name: string; questions: ReactNode }) {
+interface ServerOverviewProps {
+  name: string;
+  questions: ReactNode;
+  /** The Auth pane, which also stands in for a failure that only asks for a sign-in. */
+  auth: (view: ServerView) => ReactNode;
+}
+
+export function ServerOverview({ name, questions, auth }: ServerOverviewProps) {
   const view = useServer(name);
   const catalog = useCatalogs().get(name);
   const [scroller, setScroller] = useState<HTMLDivElement | null>(null);
@@ -32,7 +31,7 @@ export function ServerOverview({ name, questions }: { name: string; questions: R
     );
   }
   const tools = catalog?.entries.filter((entry) => entry.kind === "tool") ?? [];
-  const failure = view.status === "failed" ? view.failure : undefined;
+  const failure = view.status === "failed" && !wantsSignIn(view) ? view.failure : undefined;
 
   return (
     <section aria-label="Overview" className="flex min-h-0 flex-1 flex-col">
@@ -48,6 +47,7 @@ export function ServerOverview({ name, questions }: { name: string; questions: R
           )}
           {questions}
           {(!failure || view.info) && <ServerFacts view={view} />}
+          {auth(view)}
           {catalog?.warnings.map((warning) => (
             <p key={warning} className="flex gap-2 text-warn wrap-anywhere">
               <TriangleAlert size={14} aria-hidden className="mt-[3px] shrink-0" />
@@ -67,7 +67,7 @@ export function ServerOverview({ name, questions }: { name: string; questions: R
         {tools.length > 0 ? (
           <NodeGrid view={view} tools={tools} scroller={scroller} top={intro.height} width={intro.width} />
         ) : (
-          !failure && <NoTools status={view.status} />
+          view.status !== "failed" && <NoTools status={view.status} />
         )}
       </div>
     </section>
@@ -82,8 +82,8 @@ function Header({ view }: { view: ServerView }) {
         {name}
       </h1>
       <span role="status" className="flex flex-1 items-center gap-1 text-muted text-sm">
-        <StatusIcon status={status} />
-        {statusWord(status)}
+        <StandingIcon view={view} />
+        {standingWord(view)}
       </span>
       <div className="flex items-center gap-1">
         {view.info && <Ping server={name} revision={view.info.protocol} />}
@@ -98,7 +98,12 @@ function Header({ view }: { view: ServerView }) {
           {status === "connecting" ? "Cancel" : "Disconnect"}
         </Button>
       ) : (
-        <Button variant="primary" icon={Plug} keys={actions.connect.keys} onClick={() => connect(name)}>
+        <Button
+          variant={wantsSignIn(view) ? "secondary" : "primary"}
+          icon={Plug}
+          keys={actions.connect.keys}
+          onClick={() => connect(name)}
+        >
           Connect
         </Button>
       )}

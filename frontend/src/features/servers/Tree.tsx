@@ -110,7 +110,7 @@ export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: 
                   id={`${idPrefix}${index}`}
                   row={row}
                   top={start}
-                  status={row.level === 1 ? viewOf(row)?.status : undefined}
+                  view={row.level === 1 ? viewOf(row) : undefined}
                   question={
                     row.level === 1 ? questions.find(({ server }) => server === row.server) : undefined
                   }

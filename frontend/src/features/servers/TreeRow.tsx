@@ -1,9 +1,10 @@
 import { Ban, ChevronRight, Flag, MessageCircleQuestion, Radio, TriangleAlert } from "lucide-react";
 import type { MouseEvent } from "react";
-import type { Question } from "@/api";
+import type { Question, ServerView } from "@/api";
 import { goToQuestion } from "@/state/questions";
-import { cx, formatNumber, StatusIcon, statusWord } from "@/ui";
+import { cx, formatNumber } from "@/ui";
 import type { Row } from "./rows";
+import { StandingIcon, standingWord } from "./Standing";
 
 export const rowHeight = 26;
 
@@ -12,7 +13,7 @@ interface TreeRowProps {
   row: Row;
   top: number;
   /** For a server's row. */
-  status?: string;
+  view?: ServerView;
   question?: Question;
   subscribed: boolean;
   selected: boolean;
@@ -34,7 +35,7 @@ export function TreeRow({
   id,
   row,
   top,
-  status,
+  view,
   question,
   subscribed,
   selected,
@@ -43,7 +44,7 @@ export function TreeRow({
 }: TreeRowProps) {
   const { entry, label, level, expanded, count, icon: Icon } = row;
   const notes = [
-    status && statusWord(status),
+    view && standingWord(view),
     entry?.readOnly && "read-only",
     entry?.destructive && "destructive",
     entry?.rejected ? "rejected" : entry?.flagged && "its definition has problems",
@@ -71,7 +72,7 @@ export function TreeRow({
         atCursor && "group-focus-visible/tree:outline-2",
       )}
     >
-      {status && <StatusIcon status={status} />}
+      {view && <StandingIcon view={view} />}
       {Icon && <Icon size={12} aria-hidden className="shrink-0" />}
       <span className="truncate">{label}</span>
       {count !== undefined && <span className="font-normal tabular-nums">{formatNumber(count)}</span>}

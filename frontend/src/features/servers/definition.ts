@@ -1,8 +1,9 @@
 import type { Pair, Server } from "@/api";
+import { fieldsOf } from "./oauthFields";
 
 const noTls: Server["tls"] = { caFile: "", certFile: "", keyFile: "", skipVerify: false };
 
-export const noOverrides: Server["oauth"] = {
+const noOverrides: Server["oauth"] = {
   grant: "",
   clientId: "",
   clientSecret: "",
@@ -52,17 +53,21 @@ export const blankServer: Server = {
   plain: [],
 };
 
-/** The form as it is saved: without blank rows, or what was typed for the other transport. */
+/** The form as it is saved: without blank rows, or what was typed for another transport or grant. */
 export function tidy(server: Server): Server {
   const filled = (pairs: Pair[]) =>
     pairs.filter((pair) => pair.name || pair.value).map((pair) => ({ ...pair, name: pair.name.trim() }));
   const roots = server.roots.map((root) => root.trim()).filter(Boolean);
+  const { grant, params, dpop } = server.oauth;
+  const oauth = { ...noOverrides, grant, dpop, params: filled(params) };
+  for (const { key } of fieldsOf(grant)) oauth[key] = server.oauth[key].trim();
   const common = { ...server, name: server.name.trim(), roots };
   return server.transport !== "stdio"
     ? {
         ...common,
         url: server.url.trim(),
         headers: filled(server.headers),
+        oauth,
         command: "",
         args: [],
         env: [],

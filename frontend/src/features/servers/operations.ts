@@ -37,7 +37,7 @@ export function addDemo() {
   api.AddDemo().then(showNewServer).catch(toastError);
 }
 
-/** Saves a server and closes its dialog, unless the user backs out at the passphrase. */
+/** Saves a server and closes its dialog. Resolves to false if the user backs out at the passphrase. */
 export async function saveServer(server: Server, previousName = "", reconnect = false) {
   const request = { previousName, server, keepForRun: false };
   // Drafts still waiting to be saved carry the previous name.
@@ -65,13 +65,14 @@ export async function saveServer(server: Server, previousName = "", reconnect = 
       },
     ],
   );
-  if (!saved) return;
+  if (!saved) return false;
   stopEditing();
   if (saved.notice) toast(saved.notice);
-  if (!previousName) return showNewServer(server.name);
+  if (!previousName) return showNewServer(server.name).then(() => true);
   await refreshServers();
   moveTabsToServer(previousName, server.name);
   if (reconnect) connect(server.name);
+  return true;
 }
 
 export async function removeServer(name: string) {

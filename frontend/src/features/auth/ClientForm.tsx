@@ -1,0 +1,62 @@
+import { type FormEvent, useState } from "react";
+import type { Server } from "@/api";
+import { signIn } from "@/state/auth";
+import { Button, errorMessage, Input } from "@/ui";
+import { Copyable, Notice } from "./parts";
+
+/** Resolves to false if the user backed out. */
+export type SaveServer = (server: Server, previousName: string) => Promise<boolean>;
+
+interface ClientFormProps {
+  server: Server;
+  redirectUri: string;
+  onSave: SaveServer;
+}
+
+/** Asks for a client that the user registers, saves it with the server, and signs in. */
+export function ClientForm({ server, redirectUri, onSave }: ClientFormProps) {
+  const [id, setId] = useState("");
+  const [clientSecret, setSecret] = useState("");
+  const [refusal, setRefusal] = useState("");
+  const submit = async (event: FormEvent) => {
+    event.preventDefault();
+    const oauth = { ...server.oauth, clientId: id.trim(), clientSecret };
+    try {
+      if (await onSave({ ...server, oauth }, server.name)) await signIn(server.name);
+    } catch (error) {
+      setRefusal(errorMessage(error));
+    }
+  };
+  return (
+    <form onSubmit={submit} className="flex flex-col gap-3">
+      <div className="flex flex-col gap-1">
+        <p className="text-faint text-sm">Register a client with the issuer, giving this redirect URI.</p>
+        <Copyable noun="redirect URI" text={redirectUri} />
+      </div>
+      <div className="flex flex-col gap-1">
+        <p className="text-faint text-sm">Then enter what it gives you.</p>
+        <div className="flex gap-2">
+          <Input
+            aria-label="Client id"
+            placeholder="Client id"
+            className="mono placeholder:font-sans"
+            value={id}
+            onChange={(event) => setId(event.target.value)}
+          />
+          <Input
+            type="password"
+            aria-label="Client secret"
+            placeholder="Secret, if it has one"
+            className="mono placeholder:font-sans"
+            value={clientSecret}
+            onChange={(event) => setSecret(event.target.value)}
+          />
+        </div>
+      </div>
+      {refusal && <Notice message={refusal} />}
+      <Button type="submit" variant="primary" className="self-start" disabled={id.trim() === ""}>
+        Save and sign in
+      </Button>
+    </form>
+  );
+}

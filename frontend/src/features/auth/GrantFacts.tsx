@@ -1,0 +1,89 @@
+import { Eye, EyeOff } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { api } from "@/api";
+import type { AuthStatus } from "@/state/auth";
+import { withPassphrase } from "@/state/passphrase";
+import { Badge, IconButton, toastError } from "@/ui";
+import { formatMoment } from "./Claims";
+import { Copyable } from "./parts";
+
+/** Who issued the token that is held, for what, and until when. */
+export function GrantFacts({ server, status }: { server: string; status: AuthStatus }) {
+  const { issuer, resource, clientId, scopes, expiresAt, claims, dpop } = status;
+  const names = { Issuer: issuer, Resource: resource, Client: clientId };
+  return (
+    <dl className="grid grid-cols-[96px_minmax(0,1fr)] gap-y-1.5">
+      {Object.entries(names).map(
+        ([label, value]) =>
+          value && (
+            <Fact key={label} label={label}>
+              <span className="mono">{value}</span>
+            </Fact>
+          ),
+      )}
+      <Fact label="Scopes">
+        {scopes.length === 0 && <span className="text-faint">None named</span>}
+        {[...new Set(scopes)].map((scope) => (
+          <Badge key={scope} title={scope} className="max-w-full">
+            <span className="truncate">{scope}</span>
+          </Badge>
+        ))}
+      </Fact>
+      <Expiry status={status} />
+      <Fact label="Token">
+        <Token
+          key={expiresAt}
+          server={server}
+          kind={`${dpop ? "DPoP" : "Bearer"}, ${claims ? "a JWT" : "opaque"}`}
+        />
+      </Fact>
+    </dl>
+  );
+}
+
+function Fact({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <>
+      <dt className="text-faint">{label}</dt>
+      <dd className="flex flex-wrap items-center gap-1 wrap-anywhere">{children}</dd>
+    </>
+  );
+}
+
+function Expiry({ status: { expiresAt, refreshable } }: { status: AuthStatus }) {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  const past = expiresAt > 0 && expiresAt <= now;
+  const renewal = past ? "renewed on the next request" : "renews by itself";
+  return (
+    <Fact label={past ? "Expired" : "Expires"}>
+      {expiresAt ? formatMoment(expiresAt) : "The issuer did not say"}
+      <span className="text-faint">· {refreshable ? renewal : "no refresh token"}</span>
+    </Fact>
+  );
+}
+
+/** The token reaches the page only for the click, and leaves with this component. */
+function Token({ server, kind }: { server: string; kind: string }) {
+  const [token, setToken] = useState<string>();
+  const reveal = () => withPassphrase(() => api.RevealToken(server)).then(setToken, toastError);
+  return (
+    <>
+      {kind}
+      <IconButton
+        icon={token ? EyeOff : Eye}
+        label={token ? "Hide token" : "Reveal token"}
+        className="-my-0.5"
+        onClick={token ? () => setToken(undefined) : reveal}
+      />
+      {token && (
+        <div className="w-full">
+          <Copyable noun="token" text={token} />
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import { KeyRound, LogIn, Pencil } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Failure } from "@/api";
+import { runAction } from "@/state/actions";
+import { signIn } from "@/state/auth";
+import { Button } from "@/ui";
+import { Attempt, type AttemptProps } from "./Attempt";
+import { Fold, forWindow, Verbatim } from "./parts";
+import { Trace } from "./Trace";
+
+interface InvitationProps extends AttemptProps {
+  failure: Failure;
+  /** More buttons, after Sign in. */
+  children?: ReactNode;
+}
+
+/** What stands in for a failure when the server only wants a sign-in. */
+export function Invitation({ failure, children, ...attempt }: InvitationProps) {
+  const { view, status } = attempt;
+  return (
+    <div className="flex max-w-2xl gap-3">
+      <span className="flex size-7 shrink-0 items-center justify-center rounded-md bg-accent-soft text-accent">
+        <KeyRound size={15} aria-hidden />
+      </span>
+      <div className="flex min-w-0 flex-1 flex-col gap-3 pt-1">
+        <div className="wrap-anywhere">
+          <h2 className="font-medium">Sign in to {view.name}</h2>
+          <p className="text-muted first-letter:uppercase">{failure.message}</p>
+        </div>
+        <Attempt {...attempt}>
+          <Button variant="primary" icon={LogIn} onClick={() => signIn(view.name)}>
+            Sign in
+          </Button>
+          {children}
+          <Button variant="ghost" icon={Pencil} onClick={() => runAction("editServer")}>
+            Edit
+          </Button>
+        </Attempt>
+        <div>
+          {(failure.evidence || failure.hint) && (
+            <Fold label="Why it was refused">
+              <div className="flex flex-col gap-2">
+                {failure.evidence && <Verbatim text={failure.evidence} />}
+                <p className="text-muted wrap-anywhere">{forWindow(failure.hint)}</p>
+              </div>
+            </Fold>
+          )}
+          <Trace steps={status?.steps ?? []} />
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import { RotateCw } from "lucide-react";
+import type { Failure, ServerView } from "@/api";
+import { invitesSignIn, useAuth, useRepeatAfterSignIn } from "@/state/auth";
+import { useServer } from "@/state/servers";
+import { Button, FailurePanel } from "@/ui";
+import type { SaveServer } from "./ClientForm";
+import { Invitation } from "./Invitation";
+
+interface RefusedCallProps {
+  server: string;
+  callId: number;
+  failure: Failure;
+  onRetry: () => void;
+  onSave: SaveServer;
+}
+
+/** A call's failure at the auth stage. Signing in from here makes the call again. */
+export function RefusedCall(props: RefusedCallProps) {
+  const view = useServer(props.server);
+  if (view && invitesSignIn(view, props.failure)) return <Mendable view={view} {...props} />;
+  return <FailurePanel failure={props.failure} onRetry={props.onRetry} />;
+}
+
+function Mendable({ view, callId, failure, onRetry, onSave }: RefusedCallProps & { view: ServerView }) {
+  useRepeatAfterSignIn(view.name, callId, onRetry);
+  return (
+    <Invitation view={view} status={useAuth(view).data} failure={failure} onSave={onSave}>
+      <Button icon={RotateCw} onClick={() => onRetry()}>
+        Retry
+      </Button>
+    </Invitation>
+  );
+}

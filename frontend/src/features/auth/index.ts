@@ -1,0 +1,3 @@
+export { AuthPane } from "./AuthPane";
+export { RefusedCall } from "./RefusedCall";
+export { useAuthActions } from "./useAuthActions";

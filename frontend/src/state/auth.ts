@@ -1,0 +1,81 @@
+import { useEffect, useRef } from "react";
+import { create } from "zustand";
+import { api, type Failure, type Server, type ServerView } from "@/api";
+import { toast, toastError } from "@/ui";
+import { useLive } from "./live";
+import { usePassphrasePrompt, withPassphrase } from "./passphrase";
+import { openTab, serverPlace } from "./tabs";
+
+export type AuthStatus = Awaited<ReturnType<typeof api.AuthStatus>>;
+
+/** Where signing in to a server stands. Asking sends nothing to it. */
+export function useAuth(view: ServerView | undefined) {
+  // An edit or an unlocking changes the answer without an event.
+  const unlocking = usePassphrasePrompt(({ prompt }) => prompt !== undefined);
+  const name = view?.name ?? "";
+  return useLive(
+    view && view.definition.transport !== "stdio" ? ["auth", view.definition, unlocking] : null,
+    () => api.AuthStatus(name),
+    { topic: "auth", keepPrevious: true },
+  );
+}
+
+/** A header of the user's own is sent in place of any token. */
+export const hasOwnAuthorization = (server: Server) =>
+  server.headers.some(({ name }) => name.toLowerCase() === "authorization");
+
+export const canSignIn = (server: Server) => server.transport !== "stdio" && !hasOwnAuthorization(server);
+
+/** Whether a failure only asks for a person. Under any other grant, it is a fault in the settings. */
+export const invitesSignIn = ({ definition }: ServerView, failure: Failure | undefined) =>
+  failure?.stage === "auth" && canSignIn(definition) && definition.oauth.grant === "";
+
+export const wantsSignIn = (view: ServerView) =>
+  view.status === "failed" && invitesSignIn(view, view.failure);
+
+/** True from the click until the server is connected, which outlasts the backend's own state. */
+const useUnderWay = create<Record<string, boolean>>(() => ({}));
+
+export const useSigningIn = (server: string) => useUnderWay((all) => all[server] === true);
+
+let refusedOnScreen: { server: string; callId: number; repeat: () => void } | undefined;
+
+/** Has a sign-in repeat a refused call, if that call is on screen both when it starts and when it ends. */
+export function useRepeatAfterSignIn(server: string, callId: number, repeat: () => void) {
+  const latest = useRef(repeat);
+  latest.current = repeat;
+  useEffect(() => {
+    refusedOnScreen = { server, callId, repeat: () => latest.current() };
+    return () => {
+      refusedOnScreen = undefined;
+    };
+  }, [server, callId]);
+}
+
+/** The one way from the window to a browser sign-in, so call it only for a click. */
+export async function signIn(server: string) {
+  if (useUnderWay.getState()[server]) return;
+  const refused = refusedOnScreen?.server === server ? refusedOnScreen.callId : undefined;
+  if (!refused) openTab(serverPlace(server));
+  useUnderWay.setState({ [server]: true });
+  const connected = await withPassphrase(() => api.SignIn(server)).catch(toastError);
+  useUnderWay.setState({ [server]: false });
+  if (!connected) return;
+  if (refused && refusedOnScreen?.callId === refused) refusedOnScreen.repeat();
+  else toast(`Signed in to ${server}`);
+}
+
+export function cancelSignIn(server: string, status: AuthStatus | undefined) {
+  // Before and after the sign-in proper, what is under way is a connection.
+  (status?.state === "signingIn" ? api.CancelSignIn : api.Disconnect)(server).catch(toastError);
+}
+
+export async function signOut(server: string) {
+  const revoked = await withPassphrase(() => api.SignOut(server)).catch(toastError);
+  if (revoked === undefined) return;
+  toast(
+    revoked
+      ? "Signed out, and the issuer revoked the sign-in."
+      : "Signed out here. The issuer did not revoke the tokens; the trace says why.",
+  );
+}
