@@ -66,8 +66,9 @@ export async function signIn(server: string) {
 }
 
 export function cancelSignIn(server: string, status: AuthStatus | undefined) {
+  api.CancelSignIn(server).catch(toastError);
   // Before and after the sign-in proper, what is under way is a connection.
-  (status?.state === "signingIn" ? api.CancelSignIn : api.Disconnect)(server).catch(toastError);
+  if (status?.state !== "signingIn") api.Disconnect(server).catch(toastError);
 }
 
 export async function signOut(server: string) {
