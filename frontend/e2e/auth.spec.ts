@@ -1,10 +1,11 @@
 import type { Page } from "@playwright/test";
-import { approve, contentsOf, expiryOf, serveProtected } from "./auth";
+import { approve, claimsOf, contentsOf, serveProtected } from "./auth";
 import { button } from "./protocol";
 import { choose, frameOf } from "./shell";
 import { expect, test } from "./support/fixtures";
-import { freePort, until } from "./support/processes";
+import { freePort } from "./support/processes";
 import { connect, openTool, responsePane, run } from "./support/steps";
+import { NativeWindow } from "./support/window";
 import { Workbench } from "./workbench";
 
 const authPane = (page: Page) => page.getByRole("region", { name: "Auth", exact: true });
@@ -45,9 +46,7 @@ test("a sign-in outlives a restart and its token, and leaves no token in sight",
 
   await app.quit();
   const before = server.issued();
-  await until("the tokens to expire", () =>
-    before.every(({ access_token }) => expiryOf(access_token) < Date.now()),
-  );
+  await server.untilExpired();
   await app.open();
   await openTool(page, "whoami");
   await run(page);
@@ -125,6 +124,40 @@ test("denied consent, a closed tab and a wrong state each leave a way on", async
   await paste((await tab.request.get(resume, { maxRedirects: 0 })).headers().location ?? "");
   await signedIn(page);
   expect(server.opened()).toHaveLength(3);
+});
+
+test("a revoked refresh token leads to a sign-in, and back to the call", async ({ app, page, sandbox }) => {
+  const server = await serveProtected(sandbox, page, { lifetime: 4 });
+  await sandbox.addServer("notes", server.url);
+  await app.open();
+  await connect(page, "notes");
+  await button(page, "Sign in").click();
+  await approve(await server.nextTab());
+  await openTool(page, "whoami");
+  for (const { access_token, refresh_token: token } of server.issued()) {
+    const form = { token, client_id: claimsOf(access_token).client_id };
+    await expect(await page.request.post(`${server.issuer}/token/revocation`, { form })).toBeOK();
+  }
+  await server.untilExpired();
+  await run(page);
+  await expect(responsePane(page)).toContainText("has expired or was revoked");
+  expect(server.opened()).toHaveLength(1);
+  await button(page, "Sign in").click();
+  await approve(await server.nextTab());
+  await expect(responsePane(page)).toContainText("whoami ran for tester");
+});
+
+test("the production window signs in", async ({ page, sandbox }) => {
+  const server = await serveProtected(sandbox, page);
+  await sandbox.addServer("notes", server.url);
+  const window = await NativeWindow.open(sandbox);
+  await window.click('[role=treeitem][aria-label="notes"]');
+  await window.click("header button", "Connect");
+  await window.waitFor('[aria-label="Auth"] h2', "Sign in to notes");
+  await window.click('[aria-label="Auth"] button', "Sign in");
+  await approve(await server.nextTab());
+  await window.waitFor("header [role=status]", "Connected");
+  expect(await window.waitFor('[aria-label="Auth"]', "Signed in")).toContain(server.issuer);
 });
 
 test.describe("with no key", () => {

@@ -26,13 +26,18 @@ export async function serveProtected(
   ]);
   await server.untilListening(port);
   const opened = recordBrowser(sandbox);
+  const issued = (): Issued[] =>
+    [...server.output.matchAll(/^issued (.*)\n/gm)].map(([, json]) => JSON.parse(json ?? ""));
   let taken = 0;
   return {
     url: `http://127.0.0.1:${port}/mcp`,
     issuer: `http://127.0.0.1:${port}/tenants/notes`,
     opened,
-    issued: (): Issued[] =>
-      [...server.output.matchAll(/^issued (.*)\n/gm)].map(([, json]) => JSON.parse(json ?? "")),
+    issued,
+    untilExpired: () =>
+      until("the tokens to expire", () =>
+        issued().every(({ access_token }) => claimsOf(access_token).exp * 1000 < Date.now()),
+      ),
     /** Waits for the app to open its next address, and loads it. */
     async nextTab() {
       const address = await until("the app to open a browser", () => opened()[taken]);
@@ -49,8 +54,8 @@ export async function approve(tab: Page) {
   await tab.getByRole("button", { name: "Approve" }).click();
 }
 
-export function expiryOf(token: string): number {
-  return JSON.parse(Buffer.from(token.split(".")[1] ?? "", "base64url").toString()).exp * 1000;
+export function claimsOf(token: string): { exp: number; client_id: string } {
+  return JSON.parse(Buffer.from(token.split(".")[1] ?? "", "base64url").toString());
 }
 
 /** Every byte under a folder, as text. */
