@@ -26,6 +26,12 @@ type (
 	AuthStep = oauth.Step
 )
 
+// The values of AuthStatus.State that a command tells apart.
+const (
+	SignedIn  = oauth.SignedIn
+	SignedOut = oauth.SignedOut
+)
+
 // ErrNeedsClient is in the error of a sign-in that a client id would mend.
 var ErrNeedsClient = oauth.ErrNeedsClient
 
@@ -143,8 +149,11 @@ func (p *peer) interaction(unasked bool) oauth.Interaction {
 func (p *peer) withSession(ctx context.Context, use func(*session.Session) error) error {
 	for logins := 0; ; logins++ {
 		err := p.link.With(ctx, use)
-		// Only more scopes can mend a refusal that follows a sign-in.
-		if !errors.Is(err, oauth.ErrSignIn) || !p.core.options.Login.Automatic || logins == mostLogins || logins > 0 && !errors.Is(err, oauth.ErrStepUp) {
+		if !errors.Is(err, oauth.ErrSignIn) || !p.core.options.Login.Automatic || logins == mostLogins {
+			return err
+		}
+		// Only more scopes or another issuer can mend a refusal that follows a sign-in.
+		if logins > 0 && !errors.Is(err, oauth.ErrStepUp) && !p.currentAuth().IssuerChanged(ctx) {
 			return err
 		}
 		if err := p.currentAuth().Login(ctx, p.interaction(true)); err != nil {

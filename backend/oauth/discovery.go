@@ -85,6 +85,19 @@ func (c *Client) discover(ctx context.Context, metadataURL string) (authority, e
 	return found, err
 }
 
+// IssuerChanged reports whether the server, having refused a token, no longer
+// names the issuer that it came from.
+func (c *Client) IssuerChanged(ctx context.Context) bool {
+	c.mu.Lock()
+	held, refusal := c.grant, c.challenge
+	c.mu.Unlock()
+	if held == nil || refusal == nil || c.settings.Issuer != "" {
+		return false
+	}
+	named, err := c.describeResource(ctx, refusal.metadataURL, &authority{Inside: c.network.inside.Load()})
+	return err == nil && !slices.ContainsFunc(named, func(issuer string) bool { return sameIssuer(issuer, held.Authority.Issuer) })
+}
+
 // describeResource reads the protected resource metadata (RFC 9728) and
 // returns the issuers that it names.
 func (c *Client) describeResource(ctx context.Context, named string, found *authority) (issuers []string, err error) {
