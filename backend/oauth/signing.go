@@ -8,8 +8,8 @@ import (
 	"crypto/rsa"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/pem"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -20,6 +20,7 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"patchbay/backend/platform"
+	"patchbay/backend/wire"
 )
 
 // sign returns a JWT with a fresh id and the present time.
@@ -58,7 +59,8 @@ func addAssertion(params url.Values, as grant) error {
 		})
 	}
 	if err != nil {
-		return fmt.Errorf("cannot sign with the private key %s: %w", as.Client.KeyFile, err)
+		return wire.Failf(wire.StageSettings, "cannot sign with the private key %s: %v", as.Client.KeyFile, err).
+			WithHint("Give an unencrypted RSA, ECDSA or Ed25519 private key, as PEM or as a JWK.")
 	}
 	params.Set("client_assertion_type", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer")
 	params.Set("client_assertion", assertion)
@@ -73,9 +75,23 @@ func readKey(path string) (key jose.JSONWebKey, err error) {
 	case strings.HasPrefix(strings.TrimSpace(string(text)), "{"):
 		err = key.UnmarshalJSON(text)
 	default:
-		key.Key, err = ssh.ParseRawPrivateKey(text) // PKCS #1, PKCS #8 and SEC 1 alike
+		key.Key, err = privateKeyIn(text)
 	}
 	return key, err
+}
+
+// privateKeyIn passes over the curve parameters and certificates that may come first.
+func privateKeyIn(text []byte) (any, error) {
+	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
+		if strings.HasSuffix(block.Type, "PRIVATE KEY") {
+			key, err := ssh.ParseRawPrivateKey(pem.EncodeToMemory(block)) // PKCS #1, PKCS #8, SEC 1 and OpenSSH alike
+			if pointer, ok := key.(*ed25519.PrivateKey); ok {
+				key = *pointer
+			}
+			return key, err
+		}
+	}
+	return nil, errors.New("it has no PEM block with a private key")
 }
 
 // keyFor returns a DPoP key if one is called for.

@@ -68,9 +68,10 @@ func (c *Client) requestToken(ctx context.Context, title string, as grant, param
 	var token *oauth2.Token
 	var err error
 	for range 2 { // the first may only fetch a DPoP nonce
-		if err = addAssertion(params, as); err == nil {
-			token, err = request.Token(context.WithValue(ctx, oauth2.HTTPClient, &recorder.Client))
+		if err := addAssertion(params, as); err != nil {
+			return nil, c.failed(title, wire.AsFailure(err, wire.StageSettings))
 		}
+		token, err = request.Token(context.WithValue(ctx, oauth2.HTTPClient, &recorder.Client))
 		if errorCode(err) != "use_dpop_nonce" {
 			break
 		}
@@ -79,7 +80,7 @@ func (c *Client) requestToken(ctx context.Context, title string, as grant, param
 		c.note(recorder.step(title, "Got a token of the type "+token.Type(), nil))
 		return token, nil
 	}
-	failure := failf("the token request failed: %v", err).WithHint("The sign-in trace shows the exchange. Nothing stored was changed.")
+	failure := failf("the token request failed: %v", err).WithHint("The sign-in trace (--verbose) shows the exchange. Nothing stored was changed.")
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
 		// Not its body, which may repeat what we sent.
 		reason := strings.TrimSuffix(cmp.Or(refusal.ErrorCode, refusal.Response.Status)+": "+refusal.ErrorDescription, ": ")
