@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/tidwall/gjson"
-
 	"patchbay/backend/config"
 	"patchbay/backend/core"
 	"patchbay/backend/registry"
@@ -34,13 +32,20 @@ func run(ctx context.Context, url string) (err error) {
 		return err
 	}
 	defer os.RemoveAll(home)
-	c, err := core.Open(core.Options{Home: home, Ask: accept})
+	settings, err := oauthSettings(ctx, home)
+	if err != nil {
+		return err
+	}
+	c, err := core.Open(core.Options{Home: home, Ask: accept, Login: core.LoginOptions{Automatic: true, Browse: browse}})
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, c.Close()) }()
+	if err := c.Unlock("for a throwaway folder"); err != nil {
+		return err
+	}
 	// With a root, every client capability is declared and so checked.
-	server, err := c.Use(url, config.Server{Roots: []string{home}})
+	server, err := c.Use(url, config.Server{Roots: []string{home}, OAuth: settings})
 	if err != nil {
 		return err
 	}
@@ -77,7 +82,7 @@ func call(ctx context.Context, c *core.Core, request core.CallRequest) error {
 
 // arguments returns those that the scenario gives, or asks for in its description.
 func arguments(list *registry.List, name string) string {
-	for _, given := range gjson.Get(os.Getenv("MCP_CONFORMANCE_CONTEXT"), "toolCalls").Array() {
+	for _, given := range given("toolCalls").Array() {
 		if given.Get("name").Str == name {
 			return given.Get("arguments").Raw
 		}
