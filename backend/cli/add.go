@@ -23,6 +23,7 @@ read from the environment at each connection instead.`,
   patchbay add mine --env LOG_LEVEL=debug --cwd ~/src/mine -- node server.js
   patchbay add tracker https://mcp.example.com/mcp --header 'Authorization: Bearer ${TOKEN}'`,
 		Args:                  operands(-1, "NAME", "a URL, or a command after --"),
+		Annotations:           listsOAuthFlags,
 		DisableFlagsInUseLine: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			server, err := parseTarget(args[1:], cmd.ArgsLenAtDash() == 1)

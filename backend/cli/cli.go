@@ -67,8 +67,10 @@ SERVER is a saved name, a URL, or a command line in one argument.`,
 	}
 	root.SetVersionTemplate("patchbay {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
+	root.SetUsageFunc(withOAuthFlagsApart(root.UsageFunc()))
 	root.AddCommand(
 		newAddCommand(a), newServersCommand(a), newRemoveCommand(a),
+		newLoginCommand(a), newLogoutCommand(a), newAuthCommand(a),
 		newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a),
 		newHistoryCommand(a), newWireCommand(a), newDemoCommand(a),
 	)

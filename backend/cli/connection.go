@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,12 +17,15 @@ type connection struct {
 	serverFlags
 	verbose   bool
 	noHistory bool
+	login     bool
+	ownsStdin bool // nothing else reads standard input, so a redirect may be piped to it
 	answers   []string
 }
 
 func (f *connection) register(cmd *cobra.Command) {
 	f.serverFlags.register(cmd)
-	cmd.Flags().BoolVarP(&f.verbose, "verbose", "v", false, "show what the server writes to its standard error")
+	cmd.Flags().BoolVarP(&f.verbose, "verbose", "v", false, "show the server's standard error, and each step of signing in")
+	cmd.Flags().BoolVar(&f.login, "login", false, "sign in through the browser if need be, even with no terminal")
 	cmd.Flags().BoolVar(&f.noHistory, "no-history", false, "record nothing")
 }
 
@@ -39,7 +43,13 @@ func (a *app) withServer(ctx context.Context, operand string, f *connection, use
 			a.notices.frame(&frame)
 		}
 	}}
+	person := &signIn{app: a, ownsStdin: f.ownsStdin}
+	options.Login = core.LoginOptions{
+		Automatic: f.login || a.prompter != nil, Browse: person.browse, OnStep: a.notices.stepWatcher(f.verbose),
+		Patience: time.Duration(settings.CallTimeoutMs) * time.Millisecond,
+	}
 	err = a.withCore(ctx, options, func(c *core.Core) error {
+		person.core = c
 		server, err := c.Use(operand, settings)
 		if err != nil {
 			return err

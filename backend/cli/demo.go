@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/demo"
@@ -8,16 +10,21 @@ import (
 
 func newDemoCommand(a *app) *cobra.Command {
 	var address string
+	var guarded bool
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Run the built-in MCP server",
 		Long:  "Run the built-in MCP server, a make-believe tea shop, on standard input and output or over HTTP.",
 		Example: `  patchbay add demo -- patchbay demo
-  patchbay demo --listen 127.0.0.1:8080`,
+  patchbay demo --listen 127.0.0.1:8080
+  patchbay demo --listen 127.0.0.1:8080 --oauth`,
 		Args:              operands(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !cmd.Flags().Changed("listen") {
+				if guarded {
+					return usageError(cmd, errors.New("--oauth needs --listen, such as --listen 127.0.0.1:8080"))
+				}
 				if a.prompter != nil {
 					a.notices.printf(dim, `Waiting for an MCP client on standard input. To try it: patchbay tools demo`)
 				}
@@ -27,13 +34,21 @@ func newDemoCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.out.text("http://" + listener.Addr().String() + "/mcp")
+			url, handler := "http://"+listener.Addr().String()+"/mcp", demo.Handler()
+			a.out.text(url)
 			if err := a.out.flush(); err != nil {
 				return err
 			}
-			return demo.Serve(cmd.Context(), listener)
+			if guarded {
+				handler = demo.WithOAuth(handler)
+				a.notices.printf(dim, "Sign in with:     patchbay login %s", url)
+				a.notices.printf(dim, "With no browser:  patchbay tools %s --grant client_credentials --client-id %s --client-secret %s",
+					url, demo.ClientID, demo.ClientSecret)
+			}
+			return demo.Serve(cmd.Context(), listener, handler)
 		},
 	}
 	cmd.Flags().StringVar(&address, "listen", "", "serve Streamable HTTP on this loopback `ADDR` and print the URL; port 0 picks a free one")
+	cmd.Flags().BoolVar(&guarded, "oauth", false, "ask for a sign-in, at an authorization server of its own that needs no account")
 	return cmd
 }

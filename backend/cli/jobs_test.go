@@ -46,7 +46,7 @@ func start(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	j := &job{cmd: exec.Command(args[1], args[2:]...), done: make(chan struct{})}
 	j.cmd.Dir = ts.MkAbs(".")
-	for _, name := range []string{"PATH", "HOME", "SHELL", "TERM", "NO_COLOR", "BROWSER", "PATCHBAY_HOME", "DBUS_SESSION_BUS_ADDRESS", "GORACE"} {
+	for _, name := range []string{"PATH", "HOME", "SHELL", "TERM", "NO_COLOR", "BROWSER", "PATCHBAY_HOME", "PATCHBAY_PASSPHRASE", "DBUS_SESSION_BUS_ADDRESS", "GORACE"} {
 		j.cmd.Env = append(j.cmd.Env, name+"="+ts.Getenv(name))
 	}
 	if onTerminal {

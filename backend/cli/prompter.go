@@ -7,15 +7,18 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 
 	"golang.org/x/term"
 )
 
-// prompter reads what a person types. It is used by one goroutine at a time.
+// prompter reads what a person types.
 type prompter struct {
 	in      *os.File
 	lines   *bufio.Reader
 	notices *notices
+
+	turn sync.Mutex
 	// pending is a read that outlived its prompt; a read cannot be called off,
 	// so the next prompt takes it over.
 	pending <-chan outcome[string]
@@ -31,14 +34,16 @@ func newPrompter(in *os.File, notices *notices) *prompter {
 
 // line returns io.EOF on Ctrl-D.
 func (p *prompter) line(ctx context.Context, prompt string) (string, error) {
-	text, err := p.await(ctx, prompt, func() (string, error) {
-		text, err := p.lines.ReadString('\n')
-		return strings.TrimRight(text, "\r\n"), err
-	})
+	text, err := p.await(ctx, prompt, p.readLine)
 	if err != nil {
 		p.notices.printf(plain, "")
 	}
 	return text, err
+}
+
+func (p *prompter) readLine() (string, error) {
+	text, err := p.lines.ReadString('\n')
+	return strings.TrimRight(text, "\r\n"), err
 }
 
 // hidden is line without echo.
@@ -78,7 +83,11 @@ func (p *prompter) passphrase(ctx context.Context, isNew bool) (string, error) {
 }
 
 func (p *prompter) await(ctx context.Context, prompt string, read func() (string, error)) (string, error) {
-	p.notices.prompt(prompt)
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	if prompt != "" {
+		p.notices.prompt(prompt)
+	}
 	if p.pending == nil {
 		p.pending = inBackground(read)
 	}

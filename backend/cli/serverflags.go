@@ -18,6 +18,7 @@ import (
 type serverFlags struct {
 	server       config.Server
 	env, headers []string
+	oauth        oauthFlags
 }
 
 func (f *serverFlags) register(cmd *cobra.Command) {
@@ -38,6 +39,7 @@ func (f *serverFlags) register(cmd *cobra.Command) {
 	addChoice(cmd, &f.server.Protocol, "protocol", "accept only this `REVISION`", wire.Revisions)
 	addChoice(cmd, &f.server.LogLevel, "log-level", "ask for log messages of this `LEVEL` and above", config.LogLevels)
 	addChoice(cmd, (*string)(&f.server.Transport), "transport", "the `TRANSPORT` to try first on a URL", []string{string(config.HTTP), string(config.SSE)})
+	f.oauth.register(cmd)
 	for _, name := range []string{"cwd", "root"} {
 		_ = cmd.MarkFlagDirname(name) // fails only for a flag that does not exist
 	}
@@ -73,6 +75,9 @@ func (f *serverFlags) settings() (config.Server, error) {
 	}
 	if server.Headers, err = parsePairs(f.headers, ":"); err != nil {
 		return server, fmt.Errorf("--header takes 'Name: value': %w", err)
+	}
+	if server.OAuth, err = f.oauth.settings(); err != nil {
+		return server, err
 	}
 	for i := range server.Headers {
 		server.Headers[i].Value = strings.TrimSpace(server.Headers[i].Value)

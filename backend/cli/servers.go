@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -56,7 +57,21 @@ func serverJSON(server core.Server) string {
 			"caFile", wire.Quote(s.TLS.CAFile), "certFile", wire.Quote(s.TLS.CertFile), "keyFile", wire.Quote(s.TLS.KeyFile),
 			"skipVerify", strconv.FormatBool(s.TLS.SkipVerify),
 		),
+		"oauth", oauthJSON(s.OAuth),
 	)
+}
+
+func oauthJSON(settings config.OAuth) string {
+	for name, secret := range map[string]*string{
+		"client_secret": &settings.ClientSecret, "assertion_jwt": &settings.Assertion, "idp_client_secret": &settings.IdPClientSecret,
+	} {
+		if *secret != "" {
+			*secret = wire.Mask(name)
+		}
+	}
+	settings.Params = append([]config.Pair{}, settings.Params...)
+	encoded, _ := json.Marshal(settings) // texts and a flag cannot fail
+	return string(encoded)
 }
 
 // maskedJSON hides even values that are saved plain: this output gets pasted into reports.

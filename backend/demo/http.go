@@ -26,13 +26,10 @@ func Handler() http.Handler {
 		&mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true})
 	stateful := mcp.NewStreamableHTTPHandler(serverFor, &mcp.StreamableHTTPOptions{SessionTimeout: time.Hour})
 
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case !isLocal(r):
-			http.Error(w, "The demo answers only to loopback hosts and origins.", http.StatusForbidden)
-		case r.Header.Get("Mcp-Protocol-Version") >= firstStatelessVersion:
+	return onlyLocal(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Mcp-Protocol-Version") >= firstStatelessVersion {
 			stateless.ServeHTTP(w, r)
-		default:
+		} else {
 			stateful.ServeHTTP(w, r)
 		}
 	})
@@ -54,13 +51,23 @@ func Listen(ctx context.Context, address string) (net.Listener, error) {
 }
 
 // Serve answers on listener until ctx ends.
-func Serve(ctx context.Context, listener net.Listener) error {
-	server := &http.Server{Handler: Handler(), ReadHeaderTimeout: 10 * time.Second}
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil
+}
+
+func onlyLocal(next http.HandlerFunc) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if isLocal(r) {
+			next(w, r)
+		} else {
+			http.Error(w, "The demo answers only to loopback hosts and origins.", http.StatusForbidden)
+		}
+	})
 }
 
 func isLocal(r *http.Request) bool {

@@ -68,7 +68,7 @@ func (c *Client) listen(at authority, earlier *grant) (*redirect, error) {
 	}
 	back := &redirect{
 		uri: address.String(), state: rand.Text(), authority: at, responses: make(chan url.Values, 1), concluded: make(chan struct{}),
-		ignored: func(why error) { c.note(Step{Title: "Approve in the browser", Detail: why.Error()}) },
+		ignored: func(why error) { c.note(Step{Title: "Approve in the browser", Detail: why.Error(), Ignored: true}) },
 	}
 	back.server = &http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodGet || r.Host != address.Host || r.URL.Path != cmp.Or(address.Path, "/") || r.Header.Get("Origin") != "" {
@@ -84,9 +84,6 @@ func (c *Client) listen(at authority, earlier *grant) (*redirect, error) {
 // take passes on a response that belongs to this sign-in.
 func (r *redirect) take(response url.Values) error {
 	if subtle.ConstantTimeCompare([]byte(response.Get("state")), []byte(r.state)) != 1 {
-		if response.Has("code") || response.Has("error") {
-			r.ignored(errWrongState)
-		}
 		return errWrongState
 	}
 	select {
@@ -101,6 +98,8 @@ func (r *redirect) serve(w http.ResponseWriter, response url.Values) {
 	if err == nil {
 		<-r.concluded
 		err = r.outcome
+	} else if response.Has("code") || response.Has("error") {
+		r.ignored(err)
 	}
 	status, mark, heading, text := http.StatusOK, "ok", "Signed in", "You can close this tab and go back to Patchbay."
 	if err != nil {
@@ -117,15 +116,16 @@ func (r *redirect) serve(w http.ResponseWriter, response url.Values) {
 // codeIn checks the issuer (RFC 9207) before it reads anything else.
 func (r *redirect) codeIn(response url.Values) (string, *wire.Failure) {
 	const mixUp = "It may come from another authorization server, so nothing of it was used. Check the server's issuer."
+	description := strings.TrimRight(". "+response.Get("error_description"), ". ")
 	switch {
 	case response.Has("iss") && response.Get("iss") != r.authority.Issuer:
 		return "", failf("the response names an issuer other than %s", r.authority.Issuer).WithHint(mixUp)
 	case !response.Has("iss") && r.authority.sendsIssuer:
 		return "", failf("the response lacks the iss parameter that %s says it sends", r.authority.Issuer).WithHint(mixUp)
 	case response.Get("error") == "access_denied":
-		return "", failf("access was denied. %s", response.Get("error_description")).WithHint("Sign in again and approve the request.")
+		return "", failf("access was denied%s", description).WithHint("Sign in again and approve the request.")
 	case response.Has("error"):
-		return "", failf("the authorization server refused: %s. %s", response.Get("error"), response.Get("error_description")).
+		return "", failf("the authorization server refused: %s%s", response.Get("error"), description).
 			WithHint(cmp.Or(tokenHints[response.Get("error")], "The sign-in trace shows the request."))
 	case response.Get("code") == "":
 		return "", failf("the response has no code")

@@ -32,6 +32,8 @@ type Step struct {
 	OK       bool   `json:"ok"`
 	Detail   string `json:"detail"`   // what was learnt, or why it was rejected
 	Exchange string `json:"exchange"` // the HTTP request and response
+	// Ignored marks a stray response at the listener, after which the wait goes on.
+	Ignored bool `json:"-"`
 }
 
 func (c *Client) beginTrace() {
