@@ -133,3 +133,15 @@ func TestSamplingWithTools(t *testing.T) {
 		equal(t, gjson.Get(textOf(t, must(call.Wait())(t)), "[stopReason,content.0.type,content.0.input]").Raw, `["toolUse","tool_use",{"t":1.0}]`)
 	})
 }
+
+func TestATaskThatCannotEndFailsItsCall(t *testing.T) {
+	server := stdio("s", taskServer(wire.Revision20260728, `"status":"done"`))
+	server.CallTimeoutMs = 1000
+	b := open(t).add(server)
+	contains(t, failureOf(t, b.call("s", "long", ""), wire.StageCall), "timed out")
+	b.logs("s", "status is none of working")
+
+	nameless := taskServer(wire.Revision20260728)
+	nameless.Replies[wire.CallTool][0] = `"result":{"resultType":"task","status":"working"}`
+	contains(t, failureOf(t, open(t).add(stdio("s", nameless)).call("s", "long", ""), wire.StageCall), "no taskId")
+}

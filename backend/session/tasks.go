@@ -3,6 +3,8 @@ package session
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -14,6 +16,8 @@ const (
 	defaultPoll  = time.Second
 	shortestPoll = 20 * time.Millisecond
 )
+
+var taskStatuses = []string{"working", "input_required", "completed", "failed", "cancelled"}
 
 // taskOf returns the task that a reply has made in place of a result.
 func (s *Session) taskOf(reply *wire.Reply, params string) (task gjson.Result, ok bool) {
@@ -37,6 +41,9 @@ type outcome struct {
 // follow polls a task to its end and returns its final result.
 func (s *Session) follow(current *call, task gjson.Result) (*wire.Reply, error) {
 	id := task.Get("taskId")
+	if id.Type == gjson.Null {
+		return nil, wire.Failf(wire.StageCall, "the server made a task with no taskId, so it cannot be followed")
+	}
 	params := wire.Object("taskId", id.Raw)
 	s.mu.Lock()
 	current.taskID = id.String()
@@ -90,7 +97,11 @@ func (s *Session) poll(current *call, task gjson.Result, params string) (*wire.R
 			return latest, err
 		}
 		task = latest.Value
-		current.clock.reset() // a task that answers is alive
+		if slices.Contains(taskStatuses, task.Get("status").Str) {
+			current.clock.reset() // a task that answers is alive
+		} else {
+			s.warnOnce(current, "The task's status is none of "+strings.Join(taskStatuses, ", ")+", so it does not count as progress.")
+		}
 	}
 }
 
