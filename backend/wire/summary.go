@@ -55,7 +55,7 @@ func Summarize(frame *Frame) (summary, level string) {
 	default:
 		summary = head
 	}
-	return Clip(strings.Join(strings.Fields(summary), " "), summaryBytes), Clip(level, 16)
+	return Clip(Escape(strings.Join(strings.Fields(summary), " "), ""), summaryBytes), Clip(Escape(level, ""), 16)
 }
 
 func summarizeResult(result gjson.Result) string {

@@ -16,3 +16,9 @@ func TestASummaryLeavesOutWhatEveryResultSays(t *testing.T) {
 		}
 	}
 }
+
+func TestASummaryCannotReverseItsRow(t *testing.T) {
+	if got, _ := wire.Summarize(wire.Text(wire.In, wire.Stderr, "\x1b[31mred \u202edesrever")); got != `\u001b[31mred \u202edesrever` {
+		t.Errorf("got %q", got)
+	}
+}
