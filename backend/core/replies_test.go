@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"compress/gzip"
 	"fmt"
 	"net/http"
 	"strings"
@@ -62,4 +63,17 @@ func TestAResponseWithNoReplySaysWhatCame(t *testing.T) {
 	for name, says := range map[string]string{"hangUp": "closed the connection", "loop": "in a loop", "unframed": `{"not":"an event"}`} {
 		contains(t, failureOf(t, b.call("s", name, ""), wire.StageHTTP), says)
 	}
+}
+
+func TestACompressedReplyIsRead(t *testing.T) {
+	b := open(t).add(served(t, "s", faulty(mcptest.Options{}, func(w http.ResponseWriter, _ *http.Request, request wire.Message) bool {
+		if tool(request) == "" {
+			return false
+		}
+		w.Header().Set("Content-Encoding", "gzip")
+		compressed := gzip.NewWriter(w)
+		fmt.Fprint(compressed, strings.Replace(okReply, "$ID", request.ID.Raw, 1))
+		return compressed.Close() == nil
+	})))
+	equal(t, b.text("s", "echo", ""), "ok")
 }

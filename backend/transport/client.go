@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"compress/gzip"
 	"context"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"patchbay/backend/config"
 	"patchbay/backend/platform"
@@ -53,7 +55,26 @@ func (c *client) do(ctx context.Context, tap Tap, method, address, body string, 
 	if err != nil {
 		return nil, diagnose(err)
 	}
+	// We never ask for this, but a pasted Accept-Encoding header does.
+	if strings.EqualFold(response.Header.Get("Content-Encoding"), "gzip") {
+		body := response.Body
+		response.Body = gunzipped{body, sync.OnceValues(func() (*gzip.Reader, error) { return gzip.NewReader(body) })}
+	}
 	return response, nil
+}
+
+// gunzipped opens its body at the first read, since a stream may start late.
+type gunzipped struct {
+	io.Closer
+	open func() (*gzip.Reader, error)
+}
+
+func (g gunzipped) Read(into []byte) (int, error) {
+	text, err := g.open()
+	if err != nil {
+		return 0, err
+	}
+	return text.Read(into)
 }
 
 func checkRedirect(next *http.Request, via []*http.Request) error {
