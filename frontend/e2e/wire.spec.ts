@@ -180,8 +180,6 @@ test("the log, an open frame and the composer pass axe in both themes", async ({
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
     const { violations } = await new AxeBuilder({ page })
-      // The editor scrolls by its editable content, which axe does not count as focusable.
-      .exclude(".cm-scroller")
       .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"])
       .analyze();
     expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);

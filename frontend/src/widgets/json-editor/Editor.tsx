@@ -26,7 +26,8 @@ export default function Editor({ label, value, onChange, placeholder }: JsonEdit
       extensions: [
         jsonEditing,
         placeholderText(placeholder),
-        EditorView.contentAttributes.of({ "aria-label": label }),
+        // Editable text takes the focus anyway, but accessibility checkers want it said.
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (docChanged && !transactions.some((transaction) => transaction.annotation(fromProps)))
             latest.current.onChange(state.doc.toString());
