@@ -35,6 +35,8 @@ type entry struct {
 	log   *Log
 	frame *wire.Frame // nil once dropped
 	id    int64       // set under Journal.writing
+
+	droppable bool // outside any call, and after the first frames of its log
 }
 
 // NewJournal returns a journal that calls written after each batch.
@@ -170,12 +172,14 @@ func (j *Journal) writeBatch(tx *sql.Tx, next batch, callIDs map[int64]bool) err
 	if err != nil {
 		return err
 	}
-	for log, trim := range next.trims {
-		if err := log.applyTrim(tx, writer, trim); err != nil {
-			return err
-		}
-	}
 	for i, queued := range next.entries {
+		// The gap is after a log's first frames, which this batch may hold too.
+		if trim, due := next.trims[queued.log]; due && queued.droppable {
+			delete(next.trims, queued.log)
+			if err := queued.log.applyTrim(tx, writer, trim); err != nil {
+				return err
+			}
+		}
 		frame := next.frames[i]
 		if queued.id, err = writer.add(queued.log.server, *frame, queued.log.mask); err != nil {
 			return err

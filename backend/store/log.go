@@ -54,6 +54,7 @@ func (l *Log) bound(added *entry) (dropped int) {
 		l.first++
 		return 0
 	}
+	added.droppable = true
 	l.latest = append(l.latest, kept{added, len(added.frame.Body)})
 	l.latestBytes += len(added.frame.Body)
 	for len(l.latest) > keptLatest || l.latestBytes > keptLatestBytes && len(l.latest) > 1 {

@@ -77,6 +77,9 @@ func TestFramesOutsideCallsAreBoundedAndCounted(t *testing.T) {
 		journal := s.NewJournal(func(map[int64]bool) {})
 		log := journal.NewLog("s", func(text string) string { return text })
 		const total = 8000
+		if flushEvery > total {
+			check(t, journal.Close()) // no timer, so that all of it is one batch
+		}
 		for i := range total {
 			text := fmt.Sprint("line ", i)
 			if i == 300 {
