@@ -96,3 +96,23 @@ func TestRestoreUndoesHide(t *testing.T) {
 		}
 	})
 }
+
+func TestSecretsInAScriptAreFound(t *testing.T) {
+	for script, want := range map[string]string{
+		`cd x && A_KEY=one node s --token two --port 80 | tee log`: "one two",
+		`API_KEY='th ree' PASS=$PASS env -u X TOKEN="four" ./s`:    `'th ree' PASS=$PASS env -u X TOKEN="four" ./s th ree four`,
+		`run -H "Authorization: Bearer five" --secret "$OWN"`:      "five",
+	} {
+		server := config.Server{Transport: config.Stdio, Command: "sh", Args: []string{"-c", script}}
+		public, _ := server.Hide(config.OnlySecrets)
+		var values []string
+		for _, secret := range server.Secrets() {
+			if values = append(values, secret.Value); strings.Contains(public.Args[1], secret.Value) {
+				t.Errorf("%s still shows %s", public.Args[1], secret.Value)
+			}
+		}
+		if got := strings.Join(values, " "); got != want {
+			t.Errorf("%s: got %s", script, got)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -56,7 +57,7 @@ func marked(names []string, name string) bool {
 func (s Server) Secrets() []Secret {
 	var secrets []Secret
 	for _, field := range s.fields() {
-		for _, secret := range s.secretsIn(field.name, *field.text) {
+		for _, secret := range s.secretsOf(field) {
 			secret.Withheld = field.withheld
 			if secrets = append(secrets, secret); secret.Withheld {
 				continue
@@ -71,6 +72,32 @@ func (s Server) Secrets() []Secret {
 		}
 	}
 	return secrets
+}
+
+// inScript matches NAME=value, --name value and a header in a shell script.
+var inScript = regexp.MustCompile(`(?:^|[\s;&|("'])(?:-{0,2}([A-Za-z][\w.-]*)=|--?([A-Za-z][\w-]*)\s+|([A-Z][\w-]*):\s*(?:(?:Bearer|Basic)\s+)?)` +
+	`(?:"([^"$]+)"|'([^']+)'|([^\s;&|"'$-][^\s;&|"']*))`)
+
+// secretsOf finds the secrets in a text of the definition, which may be a whole
+// script, as after sh -c.
+func (s Server) secretsOf(text field) []Secret {
+	secrets := s.secretsIn(text.name, *text.text)
+	if !strings.ContainsAny(*text.text, " \t\n") {
+		return secrets
+	}
+	// One match at a time, since an innocent value may hold the next assignment.
+	for rest := *text.text; ; {
+		at := inScript.FindStringSubmatchIndex(rest)
+		if at == nil {
+			return secrets
+		}
+		match := inScript.FindStringSubmatch(rest)
+		found := Secret{Label: cmp.Or(match[1:4]...), Value: cmp.Or(match[4:]...)}
+		if s.SecretByName(found.Label, found.Value) && !slices.Contains(secrets, found) {
+			secrets = append(secrets, found)
+		}
+		rest = rest[max(at[8], at[10], at[12]):]
+	}
 }
 
 // secretsIn finds the secrets in one text: the whole of it first, then parts.

@@ -30,7 +30,7 @@ func (s Server) Hide(reach Reach) (Server, Hidden) {
 	for _, field := range public.fields() {
 		text := *field.text
 		var secrets []Secret
-		for _, secret := range s.secretsIn(field.name, text) {
+		for _, secret := range s.secretsOf(field) {
 			if !onlyReferences(secret.Value) {
 				secrets = append(secrets, secret)
 			}
@@ -93,7 +93,7 @@ func (s Server) Restore(hidden Hidden) (Server, error) {
 // SecretNames returns the names that, marked plain, leave nothing to hide.
 func (s Server) SecretNames() (names []string) {
 	for _, field := range s.fields() {
-		for _, secret := range s.secretsIn(field.name, *field.text) {
+		for _, secret := range s.secretsOf(field) {
 			name := secret.Label
 			if field.whole {
 				name = field.name
