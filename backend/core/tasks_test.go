@@ -145,3 +145,9 @@ func TestATaskThatCannotEndFailsItsCall(t *testing.T) {
 	nameless.Replies[wire.CallTool][0] = `"result":{"resultType":"task","status":"working"}`
 	contains(t, failureOf(t, open(t).add(stdio("s", nameless)).call("s", "long", ""), wire.StageCall), "no taskId")
 }
+
+func TestATaskThatWantsInputAndAsksNothingTimesOut(t *testing.T) {
+	server := stdio("s", taskServer(wire.Revision20260728, `"status":"input_required"`))
+	server.CallTimeoutMs = 500
+	contains(t, failureOf(t, open(t).add(server).call("s", "long", ""), wire.StageCall), "timed out")
+}

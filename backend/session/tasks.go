@@ -97,9 +97,10 @@ func (s *Session) poll(current *call, task gjson.Result, params string) (*wire.R
 			return latest, err
 		}
 		task = latest.Value
-		if slices.Contains(taskStatuses, task.Get("status").Str) {
-			current.clock.reset() // a task that answers is alive
-		} else {
+		// A task that works is alive. One that wants input has a question to stop the clock, or is stuck.
+		if now := task.Get("status").Str; slices.Contains(taskStatuses, now) && (now != "input_required" || now != status) {
+			current.clock.reset()
+		} else if now != "input_required" {
 			s.warnOnce(current, "The task's status is none of "+strings.Join(taskStatuses, ", ")+", so it does not count as progress.")
 		}
 	}
