@@ -1,4 +1,5 @@
 import * as bindings from "../../wailsjs/go/bridge/API";
+import type { core } from "../../wailsjs/go/models";
 import { EventsOn, Quit } from "../../wailsjs/runtime/runtime";
 import { decodeError } from "./errors";
 
@@ -16,7 +17,7 @@ export const api = Object.fromEntries(
   ]),
 ) as unknown as typeof bindings;
 
-export type Topic = "servers" | "calls" | "frames" | "questions";
+export type Topic = core.Event["topic"];
 
 /** Says that something is out of date, never what it became. A callId of 0 means any call. */
 export interface Change {

@@ -4,7 +4,7 @@ import { Query, type Snapshot } from "./query";
 
 interface LiveOptions {
   /** Fetch again whenever this topic changes. */
-  topic?: Topic | "auth";
+  topic?: Topic;
   /** Ignore changes that name another call. */
   callId?: number;
   /** Gather changes for this long before fetching again. */
