@@ -30,7 +30,7 @@ func browser() {
 		defer must(response, err).Body.Close()
 		return string(must(io.ReadAll(response.Body))), response.Header.Get("Location")
 	}
-	page, back := read(client.Get(os.Args[1])) //nolint:bodyclose // read does
+	page, back := read(client.Get(os.Args[1]))
 	switch choice {
 	case "close":
 		return
@@ -39,16 +39,16 @@ func browser() {
 	}
 	if id := regexp.MustCompile(`name="id" value="(\w+)"`).FindStringSubmatch(page); id != nil {
 		action := must(must(url.Parse(os.Args[1])).Parse("/consent")).String()
-		_, back = read(client.PostForm(action, url.Values{"id": {id[1]}, "choice": {button}})) //nolint:bodyclose // read does
+		_, back = read(client.PostForm(action, url.Values{"id": {id[1]}, "choice": {button}}))
 	}
 	switch choice {
 	case "remote":
 		must(os.Stdout.WriteString(back + "\n"))
 		return
 	case "stale":
-		read(client.Get(strings.Replace(back, "state=", "state=old", 1))) //nolint:bodyclose // read does
+		read(client.Get(strings.Replace(back, "state=", "state=old", 1)))
 	}
-	read(client.Get(back)) //nolint:bodyclose // read does
+	read(client.Get(back))
 }
 
 func must[T any](value T, err error) T {

@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
+	"regexp"
 	"sync"
 	"time"
 
@@ -11,6 +13,8 @@ import (
 	"patchbay/backend/core"
 	"patchbay/backend/wire"
 )
+
+var hostAndPort = regexp.MustCompile(`^'?[\w.-]+:\d+(/|'?$)`)
 
 // connection is the flags of every command that talks to a server.
 type connection struct {
@@ -56,6 +60,9 @@ func (a *app) withServer(ctx context.Context, operand string, f *connection, use
 		}
 		return use(c, server)
 	})
+	if failure, failed := errors.AsType[*wire.Failure](err); failed && hostAndPort.MatchString(failure.Target) {
+		failure.Hint = "This was taken for a command. If it is an address, put http:// or https:// before it."
+	}
 	if err == nil {
 		questions.reportUnused()
 	}

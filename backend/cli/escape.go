@@ -1,39 +1,20 @@
 package cli
 
 import (
-	"fmt"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"patchbay/backend/wire"
 )
 
 // escape spells out what a terminal would obey instead of show. Newlines and
 // tabs stay. The spelling is JSON's, so escaped JSON still means the same.
 func escape(text string) string {
-	return escapeBut(strings.ReplaceAll(text, "\r\n", "\n"), "\n\t")
+	return wire.Escape(strings.ReplaceAll(text, "\r\n", "\n"), "\n\t")
 }
 
 // escapeLine is escape for text that must stay within its line or column.
 func escapeLine(text string) string {
-	return escapeBut(text, "")
-}
-
-func escapeBut(text, kept string) string {
-	unsafe := func(r rune) bool {
-		return r == utf8.RuneError || (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) && !strings.ContainsRune(kept, r)
-	}
-	if !strings.ContainsFunc(text, unsafe) {
-		return text
-	}
-	var out strings.Builder
-	for _, r := range text {
-		if unsafe(r) {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
+	return wire.Escape(text, "")
 }
 
 // firstLine shortens text to its first line and at most limit characters.

@@ -81,7 +81,7 @@ func (a *app) list(ctx context.Context, c *core.Core, server string, l listing, 
 	defer a.hangUp(c, server)()
 	for _, definition := range definitions {
 		for _, problem := range definition.Problems {
-			a.notices.warn(words(definition.Name) + ": " + problem)
+			a.notices.warn(cmp.Or(words(definition.Name), definition.Label) + ": " + problem)
 		}
 	}
 	if as.wanted() {

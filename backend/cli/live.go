@@ -12,7 +12,7 @@ func (n *notices) frame(frame *wire.Frame) {
 	switch {
 	case frame.Kind == wire.Stderr:
 		n.printf(dim, "stderr: %s", frame.Body)
-	case frame.Kind == wire.Stray:
+	case frame.Kind == wire.Stray && frame.Direction == wire.In:
 		n.warn("the server sent something that is not a message: " + firstLine(frame.Body, 200))
 	case frame.Kind == wire.Warning:
 		n.warn(frame.Body)
