@@ -59,7 +59,7 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 	defer c.mu.Unlock()
 	status.Steps, status.Challenged = append([]Step{}, c.steps...), c.challenge != nil
 	if c.attempt != nil {
-		status.State, status.URL = SigningIn, c.Mask(c.attempt.url)
+		status.State, status.URL = SigningIn, c.attempt.url
 	}
 	if c.declined != nil {
 		status.Failure, status.NeedsClient = wire.AsFailure(c.declined, wire.StageAuth).Masked(c.Mask), errors.Is(c.declined, ErrNeedsClient)
