@@ -35,7 +35,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/backend/{config,demo,document,jq,mcptest,platform,schema,vault,wire}/*.go", "!$test"]
+          files: ["**/backend/{config,demo,document,jq,mcptest,platform,schema,textfile,vault,wire}/*.go", "!$test"]
           deny: &upward
             - pkg: patchbay/
               desc: a package imports only from the layers below its own
@@ -44,7 +44,7 @@ linters:
             - patchbay/backend/platform
         parts:
           list-mode: lax
-          files: ["**/backend/{oauth,registry,store,transport}/*.go", "!$test"]
+          files: ["**/backend/{hosts,oauth,registry,store,transport}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire
@@ -53,6 +53,7 @@ linters:
             - patchbay/backend/document
             - patchbay/backend/jq
             - patchbay/backend/schema
+            - patchbay/backend/textfile
             - patchbay/backend/vault
         work:
           list-mode: lax
@@ -65,6 +66,7 @@ linters:
             - patchbay/backend/document
             - patchbay/backend/jq
             - patchbay/backend/schema
+            - patchbay/backend/textfile
             - patchbay/backend/vault
             - patchbay/backend/registry
             - patchbay/backend/store

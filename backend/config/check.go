@@ -67,10 +67,10 @@ func (s Server) checkHTTP() error {
 			return fmt.Errorf("the value of the header %s has a line break or a control character", header.Name)
 		}
 	}
-	if err := s.OAuth.check(); err != nil {
+	if err := s.OAuth.check(s.referencePattern()); err != nil {
 		return err
 	}
-	if reference.MatchString(s.URL) {
+	if s.referencePattern().MatchString(s.URL) {
 		return nil
 	}
 	if _, err := platform.WebURL(s.URL); err != nil {

@@ -19,8 +19,10 @@ func TestPastedCommandsAreSplitAndNamed(t *testing.T) {
 	cases := map[string]string{
 		`npx -y @modelcontextprotocol/server-everything@latest`:           `everything [] "npx" ["-y" "@modelcontextprotocol/server-everything@latest"]`,
 		"$ uvx mcp-server-git \\\r\n  --repository '/a b'":                `git [] "uvx" ["mcp-server-git" "--repository" "/a b"]`,
-		`KEY="a b" node ~/shop/build/index.js $V "${W:-x y}" ''`:          `shop [{KEY a b}] "node" ["${HOME}/shop/build/index.js" "${V}" "${W:-x y}" ""]`,
+		`KEY="a b" node ~/shop/build/index.js $V "${W:-x y}" ''`:          `shop [{KEY a b}] "node" ["${HOME}/shop/build/index.js" "$V" "${W:-x y}" ""]`,
 		`"C:\Program Files\nodejs\node.exe" C:\mcp\notes.js`:              `notes [] "C:\\Program Files\\nodejs\\node.exe" ["C:\\mcp\\notes.js"]`,
+		"sh -c 'echo $OWN' $OURS --key <YOUR KEY> b":                      `b [] "sh" ["-c" "echo $OWN" "${OURS}" "--key" "<YOUR KEY>" "b"]`,
+		"notes.exe ^\r\n --a `\n b":                                       `notes [] "notes.exe" ["--a" "b"]`,
 		`npx @playwright/mcp *.txt {a,b}`:                                 `playwright [] "npx" ["@playwright/mcp" "*.txt" "{a,b}"]`,
 		`docker run -i --rm -e TOKEN ghcr.example/team/wiki-mcp-server:1`: `wiki [] "docker" ["run" "-i" "--rm" "-e" "TOKEN" "ghcr.example/team/wiki-mcp-server:1"]`,
 		"\uFEFFhttps://mcp.notes.example/mcp?a=1&b=2\n":                   `notes [] "" []`,

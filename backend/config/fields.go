@@ -18,7 +18,7 @@ var optionName = regexp.MustCompile(`^--?([A-Za-z][\w-]*)$`)
 
 // Paths returns the settings that name a file or a folder.
 func (s *Server) Paths() []*string {
-	paths := []*string{&s.Cwd, &s.TLS.CAFile, &s.TLS.CertFile, &s.TLS.KeyFile, &s.OAuth.PrivateKeyFile}
+	paths := []*string{&s.Cwd, &s.EnvFile, &s.TLS.CAFile, &s.TLS.CertFile, &s.TLS.KeyFile, &s.OAuth.PrivateKeyFile}
 	for i := range s.Roots {
 		paths = append(paths, &s.Roots[i])
 	}
@@ -34,6 +34,9 @@ func (s *Server) fields() []field {
 		for i := range pairs {
 			fields = append(fields, field{text: &pairs[i].Value, name: pairs[i].Name, whole: true})
 		}
+	}
+	for i := range s.Inputs {
+		fields = append(fields, field{text: &s.Inputs[i].Value, name: s.Inputs[i].Name, whole: true})
 	}
 	for i := range s.Args {
 		argument := field{text: &s.Args[i]}

@@ -26,16 +26,16 @@ const shortestHiddenValue = 8
 
 // Hide returns the definition with masks in place of values, and the values.
 func (s Server) Hide(reach Reach) (Server, Hidden) {
-	public, hidden := s.Clone(), Hidden{}
+	public, hidden, references := s.Clone(), Hidden{}, s.referencePattern()
 	for _, field := range public.fields() {
 		text := *field.text
 		var secrets []Secret
 		for _, secret := range s.secretsOf(field) {
-			if !onlyReferences(secret.Value) {
+			if !onlyReferences(references, secret.Value) {
 				secrets = append(secrets, secret)
 			}
 		}
-		worthHiding := reach == AllValues && len(text) >= shortestHiddenValue && !marked(s.Plain, field.name) && !onlyReferences(text)
+		worthHiding := reach == AllValues && len(text) >= shortestHiddenValue && !marked(s.Plain, field.name) && !onlyReferences(references, text)
 		if field.whole && (len(secrets) > 0 || worthHiding) {
 			secrets = []Secret{{Label: field.name, Value: text}}
 		}
@@ -92,13 +92,14 @@ func (s Server) Restore(hidden Hidden) (Server, error) {
 
 // SecretNames returns the names that, marked plain, leave nothing to hide.
 func (s Server) SecretNames() (names []string) {
+	references := s.referencePattern()
 	for _, field := range s.fields() {
 		for _, secret := range s.secretsOf(field) {
 			name := secret.Label
 			if field.whole {
 				name = field.name
 			}
-			if !onlyReferences(secret.Value) && !marked(names, name) {
+			if !onlyReferences(references, secret.Value) && !marked(names, name) {
 				names = append(names, name)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"patchbay/backend/platform"
@@ -90,7 +91,7 @@ var reservedParams = []string{
 	"resource", "response_type", "scope", "state", "",
 }
 
-func (o *OAuth) check() error {
+func (o *OAuth) check(reference *regexp.Regexp) error {
 	for _, address := range o.Endpoints() {
 		parsed, err := platform.WebURL(address)
 		if !reference.MatchString(address) && (err != nil || platform.Cleartext(parsed)) {

@@ -14,6 +14,13 @@ func (s Server) Overlay(extra Server) Server {
 	s.Roots = append(s.Roots, extra.Roots...)
 	overlay(&s.Transport, extra.Transport)
 	s.OAuth.overlay(extra.OAuth)
+	for _, given := range extra.Inputs {
+		for i := range s.Inputs {
+			if s.Inputs[i].Name == given.Name {
+				s.Inputs[i].Value = given.Value
+			}
+		}
+	}
 	overlay(&s.Cwd, extra.Cwd)
 	overlay(&s.Protocol, extra.Protocol)
 	overlay(&s.LogLevel, extra.LogLevel)

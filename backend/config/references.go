@@ -1,54 +1,192 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/joho/godotenv"
 )
 
-// reference matches ${NAME} and ${NAME:-default}, and $${...}, which stands
-// for the text ${...} itself.
-var reference = regexp.MustCompile(`\$?\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
+// References stay as their host wrote them, and resolve at connect.
+const hostReferences = `\$\$\{|` + // stands for ${ itself
+	`\$\{\{\s*(?:secrets|env|inputs)\.(?P<variable>\w+)\s*\}\}|` + // Continue
+	`\$?\{env:(?P<variable>\w+)\}|\$?\{file:(?P<file>[^}]+)\}|\$\{input:(?P<input>[^}]+)\}|` +
+	`\$\{(?P<variable>[A-Za-z_]\w*|/)(?P<default>:-[^}]*)?\}`
 
-// Resolve replaces each reference by its value. It also returns the values
-// that are secret by the name of their variable.
-func (s Server) Resolve(lookup func(name string) (string, bool)) (Server, []Secret, error) {
-	var secrets []Secret
-	var unset []string
-	resolved := s.Rewrite(func(text string) string {
-		return reference.ReplaceAllStringFunc(text, func(match string) string {
-			if strings.HasPrefix(match, "$$") {
-				return match[1:]
+var (
+	reference     = regexp.MustCompile(hostReferences)
+	withBareNames = regexp.MustCompile(hostReferences + `|\$(?P<variable>[A-Za-z_]\w*)`)
+)
+
+// Reference is something outside a definition that a text in it stands for.
+type Reference struct {
+	Variable   string
+	Default    string
+	HasDefault bool
+	File       string // a path, in place of a variable
+	Input      *Input // or something that the user is asked for
+}
+
+func (s Server) referencePattern() *regexp.Regexp {
+	pattern := reference
+	if s.BareVariables {
+		pattern = withBareNames
+	}
+	if len(s.Inputs) == 0 {
+		return pattern
+	}
+	source := pattern.String()
+	for _, input := range s.Inputs {
+		if input.Placeholder != "" {
+			source += "|" + regexp.QuoteMeta(strings.ToValidUTF8(input.Placeholder, ""))
+		}
+	}
+	if extended, err := regexp.Compile(source); err == nil {
+		return extended
+	}
+	return pattern // only past the size that a pattern may have
+}
+
+// Expand replaces the references that name places, and leaves each of the
+// others to replace. It makes relative paths start at the server's Folder.
+func (s Server) Expand(replace func(Reference) string) Server {
+	pattern := s.referencePattern()
+	home, _ := os.UserHomeDir() // with none, it is looked up like any variable
+	places := map[string]string{"userHome": home, "/": string(filepath.Separator), "pathSeparator": string(filepath.Separator)}
+	if s.Folder != "" {
+		for _, name := range folderVariables {
+			places[name] = s.Folder
+		}
+		places["workspaceFolderBasename"] = filepath.Base(s.Folder)
+	}
+	bare := s
+	bare.Inputs = nil // their values are no templates
+	expanded := bare.Rewrite(func(text string) string {
+		return pattern.ReplaceAllStringFunc(text, func(match string) string {
+			if place := slices.IndexFunc(s.Inputs, func(input Input) bool { return input.Placeholder == match }); place >= 0 {
+				return replace(Reference{Input: &s.Inputs[place]})
 			}
-			parts := reference.FindStringSubmatch(match)
-			name, fallback := parts[1], parts[2]
-			value, ok := lookup(name)
+			found := parseReference(pattern, match)
 			switch {
-			case value == "" && fallback != "":
-				return strings.TrimPrefix(fallback, ":-")
-			case !ok && !slices.Contains(unset, name):
-				unset = append(unset, name)
-			case s.SecretByName(name, value):
-				secrets = append(secrets, Secret{Label: name, Value: value})
+			case match == "$${":
+				return "${"
+			case found.Variable != "" && places[found.Variable] != "":
+				return places[found.Variable]
+			case found.File != "":
+				found.File = s.absolute(strings.Replace(found.File, "~", home, strings.Count(found.File[:1], "~")))
 			}
-			return value
+			return replace(found)
 		})
 	})
-	if len(unset) > 0 {
-		return Server{}, nil, fmt.Errorf("${%s} is not set, here or in the login shell", strings.Join(unset, "}, ${"))
+	if expanded.Transport == Stdio {
+		expanded.Cwd = cmp.Or(expanded.Cwd, s.Folder)
 	}
-	return resolved, secrets, nil
+	for _, path := range expanded.Paths() {
+		if *path != "" && !strings.Contains(*path, "://") && !reference.MatchString(*path) {
+			*path = s.absolute(*path)
+		}
+	}
+	expanded.BareVariables = false
+	return expanded
+}
+
+var folderVariables = []string{"workspaceFolder", "workspaceRoot", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT"}
+
+func (s Server) absolute(path string) string {
+	if s.Folder == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(s.Folder, path)
+}
+
+func parseReference(pattern *regexp.Regexp, match string) (found Reference) {
+	for i, part := range pattern.FindStringSubmatch(match) {
+		switch name := pattern.SubexpNames()[i]; {
+		case part == "":
+		case name == "variable":
+			found.Variable = part
+		case name == "default":
+			found.Default, found.HasDefault = part[len(":-"):], true
+		case name == "file":
+			found.File = part
+		case name == "input":
+			found.Input = &Input{Name: part, Placeholder: match}
+		}
+	}
+	return found
+}
+
+// Resolve replaces each reference by its value. It also returns the values
+// that are secret by the name that they had.
+func (s Server) Resolve(lookup func(name string) (string, bool), read func(path string) (string, error)) (Server, []Secret, error) {
+	var secrets []Secret
+	var unset []string
+	var missing MissingInputs
+	var unreadable error
+	resolved := s.Expand(func(found Reference) (value string) {
+		name, ok := found.Variable, false
+		switch {
+		case found.Input != nil:
+			if name, value = found.Input.Name, found.Input.Value; value == "" && !slices.Contains(missing, *found.Input) {
+				missing = append(missing, *found.Input)
+			}
+		case found.File != "":
+			text, err := read(found.File)
+			name, value, unreadable = filepath.Base(found.File), strings.TrimSpace(text), cmp.Or(unreadable, err)
+		default:
+			if value, ok = lookup(name); value == "" && found.HasDefault {
+				return found.Default
+			} else if !ok && !slices.Contains(unset, name) {
+				unset = append(unset, name)
+			}
+		}
+		if s.SecretByName(name, value) {
+			secrets = append(secrets, Secret{Label: name, Value: value})
+		}
+		return value
+	})
+	switch {
+	case missing != nil:
+		return Server{}, nil, missing
+	case unset != nil:
+		return Server{}, nil, fmt.Errorf("${%s} is not set, here or in the login shell", strings.Join(unset, "}, ${"))
+	case unreadable != nil:
+		return Server{}, nil, unreadable
+	}
+	resolved, err := resolved.withEnvFile(read)
+	return resolved, secrets, err
+}
+
+// withEnvFile puts the variables of the server's EnvFile beneath its own.
+func (s Server) withEnvFile(read func(path string) (string, error)) (Server, error) {
+	if s.EnvFile == "" {
+		return s, nil
+	}
+	text, err := read(s.EnvFile)
+	if err != nil {
+		return s, fmt.Errorf("cannot read the environment file: %w", err)
+	}
+	variables, err := godotenv.Unmarshal(text)
+	if err != nil { // which quotes the file, secrets and all
+		return s, fmt.Errorf("%s is not a list of NAME=value lines", s.EnvFile)
+	}
+	var pairs []Pair
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		pairs = append(pairs, Pair{Name: name, Value: variables[name]})
+	}
+	s.Env = overlayPairs(pairs, s.Env, func(a, b string) bool { return a == b })
+	return s, nil
 }
 
 // onlyReferences reports whether text holds nothing of its own worth hiding,
 // as in "Bearer ${TOKEN}".
-func onlyReferences(text string) bool {
-	for _, match := range reference.FindAllStringSubmatch(text, -1) {
-		if len(match[2]) > len(":-") {
-			return false
-		}
-	}
-	rest := reference.ReplaceAllString(text, "")
+func onlyReferences(pattern *regexp.Regexp, text string) bool {
+	rest := pattern.ReplaceAllStringFunc(text, func(match string) string { return parseReference(pattern, match).Default })
 	return rest != text && strings.TrimSpace(authScheme.ReplaceAllString(rest, "")) == ""
 }

@@ -46,24 +46,29 @@ var LogLevels = []string{"debug", "info", "notice", "warning", "error", "critica
 
 // Server is what the user said about one server.
 type Server struct {
-	Name             string    `json:"name"`
-	Transport        Transport `json:"transport" ts_type:"string"`
-	Command          string    `json:"command"`
-	Args             []string  `json:"args"`
-	Env              []Pair    `json:"env"`
-	Cwd              string    `json:"cwd"`
-	URL              string    `json:"url"`
-	Headers          []Pair    `json:"headers"`
-	Protocol         string    `json:"protocol"` // the one revision to accept; empty for the latest in common
-	LogLevel         string    `json:"logLevel"` // the least level asked for; empty is "debug", and "off" asks for none
-	Roots            []string  `json:"roots"`    // folders or file: URIs; with none, roots are not declared
-	TLS              TLS       `json:"tls"`
-	OAuth            OAuth     `json:"oauth"`
-	ConnectTimeoutMs int64     `json:"connectTimeoutMs"` // zero is the default
-	CallTimeoutMs    int64     `json:"callTimeoutMs"`
-	AllowCleartext   bool      `json:"allowCleartext"` // credentials may go over http to another machine
-	Secret           []string  `json:"secret"`         // names whose values are secret whatever they look like
-	Plain            []string  `json:"plain"`          // names whose values are not
+	Name      string    `json:"name"`
+	Transport Transport `json:"transport" ts_type:"string"`
+	Command   string    `json:"command"`
+	Args      []string  `json:"args"`
+	Env       []Pair    `json:"env"`
+	EnvFile   string    `json:"envFile"` // NAME=value lines, beneath Env
+	Cwd       string    `json:"cwd"`
+	URL       string    `json:"url"`
+	Headers   []Pair    `json:"headers"`
+	Protocol  string    `json:"protocol"` // the one revision to accept; empty for the latest in common
+	LogLevel  string    `json:"logLevel"` // the least level asked for; empty is "debug", and "off" asks for none
+	Roots     []string  `json:"roots"`    // folders or file: URIs; with none, roots are not declared
+	TLS       TLS       `json:"tls"`
+	OAuth     OAuth     `json:"oauth"`
+	Inputs    []Input   `json:"inputs"`
+	// Folder is where the file was that it came from. Relative paths and ${workspaceFolder} start there.
+	Folder           string   `json:"folder"`
+	BareVariables    bool     `json:"bareVariables"`    // $NAME is a reference too
+	ConnectTimeoutMs int64    `json:"connectTimeoutMs"` // zero is the default
+	CallTimeoutMs    int64    `json:"callTimeoutMs"`
+	AllowCleartext   bool     `json:"allowCleartext"` // credentials may go over http to another machine
+	Secret           []string `json:"secret"`         // names whose values are secret whatever they look like
+	Plain            []string `json:"plain"`          // names whose values are not
 }
 
 // ConnectTimeout bounds starting the server and shaking hands.
@@ -97,7 +102,7 @@ func (s Server) HasHeader(name string) bool {
 func (s Server) Clone() Server {
 	s.Args, s.Secret, s.Plain = cloned(s.Args), cloned(s.Secret), cloned(s.Plain)
 	s.Env, s.Headers, s.Roots = cloned(s.Env), cloned(s.Headers), cloned(s.Roots)
-	s.OAuth.Params = cloned(s.OAuth.Params)
+	s.OAuth.Params, s.Inputs = cloned(s.OAuth.Params), cloned(s.Inputs)
 	return s
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"sync"
 
+	"patchbay/backend/config"
 	"patchbay/backend/platform"
 	"patchbay/backend/store"
 	"patchbay/backend/vault"
@@ -43,13 +44,14 @@ type Core struct {
 	questions   board
 	bodies      cache
 
-	mu      sync.Mutex
-	peers   map[string]*peer
-	calls   map[int64]*Running // unfinished, or finished with more than the store has
-	kept    []int64            // those finished ones, oldest first
-	lastID  int64              // of calls, under NoHistory
-	removed map[string]store.Server
-	closed  bool
+	mu       sync.Mutex
+	peers    map[string]*peer
+	calls    map[int64]*Running // unfinished, or finished with more than the store has
+	kept     []int64            // those finished ones, oldest first
+	lastID   int64              // of calls, under NoHistory
+	fromFile []config.Server    // those of UseConfig
+	removed  map[string]store.Server
+	closed   bool
 }
 
 // Open opens the data folder. It starts no server.

@@ -13,6 +13,7 @@ import (
 	"patchbay/backend/registry"
 	"patchbay/backend/session"
 	"patchbay/backend/store"
+	"patchbay/backend/textfile"
 	"patchbay/backend/vault"
 	"patchbay/backend/wire"
 )
@@ -66,6 +67,9 @@ func (c *Core) knownPeer(name string) (*peer, error) {
 // prepare gathers all that a new connection needs.
 func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 	server, saved, err := p.resolved(ctx)
+	if err == nil && saved != nil && saved.Unapproved && p.core.options.Desktop {
+		err = wire.AsFailure(ErrUnapproved, wire.StageSettings).WithHint("Read the command, and run it only if you trust where it came from.")
+	}
 	p.mu.Lock()
 	p.openedAs, p.lists = saved, map[registry.Kind]*registry.List{}
 	p.listings++
@@ -131,9 +135,11 @@ func (p *peer) definition(ctx context.Context) (config.Server, *store.Server, er
 
 // resolve fills in references, and teaches the masker every secret.
 func (p *peer) resolve(server config.Server) (config.Server, error) {
-	server, referenced, err := server.Resolve(p.core.environment.Lookup)
-	if err != nil {
-		return server, wire.AsFailure(err, wire.StageSettings).WithHint("Set the variable, or give the reference a default: ${NAME:-value}.")
+	server, referenced, err := server.Resolve(p.core.environment.Lookup, textfile.Read)
+	if _, gaps := errors.AsType[config.MissingInputs](err); gaps {
+		return server, wire.AsFailure(err, wire.StageSettings).WithHint("Enter it in the server's settings, or give it with --input NAME=VALUE.")
+	} else if err != nil {
+		return server, wire.AsFailure(err, wire.StageSettings).WithHint("Supply what is missing, or edit the server. A variable can have a default: ${NAME:-value}.")
 	}
 	for _, secret := range slices.Concat(server.Secrets(), referenced) {
 		if secret.Withheld {

@@ -48,6 +48,13 @@ func labels(hidden config.Hidden) string {
 	return strings.Join(names, ", ")
 }
 
+// keep holds the values of a server that could not be sealed, for this run.
+func (p *peer) keep(values config.Hidden) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.kept = values
+}
+
 // hidden returns the values behind the masks of a saved server.
 func (p *peer) hidden(ctx context.Context, saved store.Server) (hidden config.Hidden, err error) {
 	if saved.Sealed == nil {

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strconv"
 
 	"patchbay/backend/config"
 	"patchbay/backend/session"
@@ -21,7 +20,9 @@ type Server struct {
 	session.State
 	// CatalogRevision changes whenever Catalog would return something else.
 	CatalogRevision string
-	Subscriptions   []Subscription
+	// Unapproved marks an imported command that the window has yet to ask about.
+	Unapproved    bool
+	Subscriptions []Subscription
 }
 
 // Servers returns the saved servers in the order that they were added.
@@ -30,7 +31,7 @@ func (c *Core) Servers() ([]Server, error) {
 	servers := make([]Server, len(saved))
 	for i, server := range saved {
 		p := c.peer(server.Definition.Name)
-		servers[i] = Server{Definition: server.Definition, State: p.link.State(), Subscriptions: p.subscriptions()}
+		servers[i] = Server{Definition: server.Definition, State: p.link.State(), Unapproved: server.Unapproved, Subscriptions: p.subscriptions()}
 		if failure := servers[i].Failure; failure != nil {
 			servers[i].Failure = p.explain(failure, wire.StageHandshake)
 		}
@@ -80,20 +81,18 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 	if err != nil {
 		return "", err
 	}
+	stored.Unapproved = before.Unapproved
 	// Before, so that the old session's last frames follow a new name; after,
 	// for a session that a call has opened in between.
 	c.Disconnect(edit.PreviousName)
 	_ = c.journal.Flush() // saving reports what is wrong with the store
-	if err := c.store.SaveServer(edit.PreviousName, stored); errors.Is(err, store.ErrNameTaken) {
+	if err := c.store.SaveServers(store.Change{Previous: edit.PreviousName, Server: stored}); errors.Is(err, store.ErrNameTaken) {
 		return "", nameTaken(server.Name)
 	} else if err != nil {
 		return "", err
 	}
 	c.Disconnect(edit.PreviousName)
-	p := c.peer(server.Name)
-	p.mu.Lock()
-	p.kept = kept
-	p.mu.Unlock()
+	c.peer(server.Name).keep(kept)
 	c.events.publish(ServersChanged, 0)
 	c.events.publish(CallsChanged, 0)
 	return notice, nil
@@ -107,7 +106,9 @@ func pinFolder(server config.Server) config.Server {
 		_, err := os.Stat(path)
 		return err == nil && !filepath.IsAbs(path)
 	}
-	server = server.Clone()
+	if server = server.Clone(); server.Folder != "" {
+		return server
+	}
 	relativeProgram := filepath.Base(server.Command) != server.Command && here(server.Command)
 	if server.Cwd == "" && !isDemo(server) && (relativeProgram || slices.ContainsFunc(server.Args, here)) {
 		server.Cwd = "."
@@ -144,7 +145,7 @@ func (c *Core) RestoreServer(name string) error {
 	if !ok {
 		return notFound("no server called %q was removed", name)
 	}
-	err := c.store.SaveServer("", server)
+	err := c.store.SaveServers(store.Change{Server: server})
 	if errors.Is(err, store.ErrNameTaken) {
 		return nameTaken(name)
 	}
@@ -172,58 +173,9 @@ func (c *Core) dropOutdatedSessions() {
 			continue
 		}
 		now, err := c.saved(p.name)
-		now.ProbeHarms = opened.ProbeHarms
+		now.ProbeHarms, now.Unapproved = opened.ProbeHarms, opened.Unapproved
 		if errors.Is(err, ErrNotFound) || err == nil && !reflect.DeepEqual(now, *opened) {
 			c.Disconnect(p.name)
 		}
 	}
-}
-
-// ParseServer reads a pasted command or URL, and suggests a free name.
-func (c *Core) ParseServer(text string) (config.Server, error) {
-	server, err := config.ParseTarget(text)
-	if err != nil {
-		return server, invalid("%w", err)
-	}
-	name := server.SuggestName()
-	if isDemo(server) {
-		name = demoName
-	}
-	server.Name = name
-	for n := 2; ; n++ {
-		if _, err := c.saved(server.Name); err != nil {
-			return server, nil
-		}
-		server.Name = name + "-" + strconv.Itoa(n)
-	}
-}
-
-// Use readies a server for this run and returns the name that it goes by.
-// text is a saved name, a URL or a command line; extra is laid over it.
-func (c *Core) Use(text string, extra config.Server) (string, error) {
-	saved, err := c.saved(text)
-	name, server := text, saved.Definition
-	var unsaved *config.Server
-	if errors.Is(err, ErrNotFound) {
-		if text == demoName {
-			text = demoCommand
-		}
-		if server, err = config.ParseTarget(text); err == nil {
-			err = server.Overlay(extra).Check()
-		}
-		if err != nil {
-			return "", invalid("%w", err)
-		}
-		if unsaved = &server; name != demoName {
-			public, _ := server.Overlay(extra).Hide(config.OnlySecrets)
-			name = public.Target()
-		}
-	} else if err != nil {
-		return "", err
-	}
-	p := c.peer(name)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.unsaved, p.extra = unsaved, extra
-	return name, nil
 }

@@ -15,11 +15,12 @@ import (
 	"strings"
 	"time"
 
+	"patchbay/backend/textfile"
+
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/jwt"
 	"golang.org/x/crypto/ssh"
 
-	"patchbay/backend/platform"
 	"patchbay/backend/wire"
 )
 
@@ -69,13 +70,13 @@ func addAssertion(params url.Values, as grant) error {
 
 // readKey takes PEM, or a JWK, which can also name the key's id and algorithm.
 func readKey(path string) (key jose.JSONWebKey, err error) {
-	text, err := platform.ReadText(path)
+	text, err := textfile.Read(path)
 	switch {
 	case err != nil:
-	case strings.HasPrefix(strings.TrimSpace(string(text)), "{"):
-		err = key.UnmarshalJSON(text)
+	case strings.HasPrefix(strings.TrimSpace(text), "{"):
+		err = key.UnmarshalJSON([]byte(text))
 	default:
-		key.Key, err = privateKeyIn(text)
+		key.Key, err = privateKeyIn([]byte(text))
 	}
 	return key, err
 }

@@ -6,6 +6,7 @@ CREATE TABLE servers (
   name        TEXT NOT NULL UNIQUE,
   definition  TEXT NOT NULL, -- JSON, with masks in place of hidden values
   sealed      BLOB,          -- those values
+  unapproved  INTEGER NOT NULL,
   probe_harms INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 

@@ -15,14 +15,15 @@ var ErrNameTaken = errors.New("name taken")
 type Server struct {
 	Definition config.Server // with masks in place of hidden values
 	Sealed     []byte        // those values; nil when there are none
+	Unapproved bool          // its command was imported, and nobody has agreed to run it
 	ProbeHarms bool          // `server/discover` silenced or ended it
 }
 
-const serverColumns = "definition, sealed, probe_harms"
+const serverColumns = "definition, sealed, unapproved, probe_harms"
 
 func scanServer(source scanner) (server Server, err error) {
 	var definition []byte
-	if err := source.Scan(&definition, &server.Sealed, &server.ProbeHarms); err != nil {
+	if err := source.Scan(&definition, &server.Sealed, &server.Unapproved, &server.ProbeHarms); err != nil {
 		return server, found(err)
 	}
 	err = json.Unmarshal(definition, &server.Definition)
@@ -40,30 +41,56 @@ func (s *Store) Server(name string) (Server, error) {
 	return scanServer(row(s.writer, "SELECT "+serverColumns+" FROM servers WHERE name = ?", name))
 }
 
-// SaveServer adds a server, or replaces the one called previous. History and
-// drafts follow a new name.
-func (s *Store) SaveServer(previous string, server Server) error {
-	definition, err := json.Marshal(server.Definition)
-	if err != nil {
-		return err
-	}
-	name := server.Definition.Name
+// Change adds a server, or replaces the one called Previous.
+type Change struct {
+	Previous string
+	Server
+}
+
+// SaveServers makes all the changes or none. History and drafts follow a new name.
+func (s *Store) SaveServers(changes ...Change) error {
 	return s.write(func(tx *sql.Tx) error {
-		taken, err := column[bool](row(tx, "SELECT count(*) FROM servers WHERE name = ? AND name != ?", name, previous))
-		if err != nil {
-			return err
-		}
-		if taken {
-			return ErrNameTaken
-		}
-		if previous != "" && previous != name {
-			if err := rename(tx, previous, name); err != nil {
+		for _, change := range changes {
+			if err := saveServer(tx, change); err != nil {
 				return err
 			}
 		}
-		return execIn(tx, `INSERT INTO servers (name, definition, sealed) VALUES (?1, ?2, ?3)
-			ON CONFLICT (name) DO UPDATE SET definition = ?2, sealed = ?3, probe_harms = 0`, name, string(definition), server.Sealed)
+		return nil
 	})
+}
+
+func saveServer(tx *sql.Tx, change Change) error {
+	definition, err := json.Marshal(change.Definition.Clone())
+	if err != nil {
+		return err
+	}
+	name := change.Definition.Name
+	taken, err := column[bool](row(tx, "SELECT count(*) FROM servers WHERE name = ? AND name != ?", name, change.Previous))
+	if err != nil {
+		return err
+	}
+	if taken {
+		return ErrNameTaken
+	}
+	if change.Previous != "" && change.Previous != name {
+		if err := rename(tx, change.Previous, name); err != nil {
+			return err
+		}
+	}
+	return execIn(tx, `INSERT INTO servers (name, definition, sealed, unapproved) VALUES (?1, ?2, ?3, ?4)
+		ON CONFLICT (name) DO UPDATE SET definition = ?2, sealed = ?3, unapproved = ?4, probe_harms = 0`,
+		name, string(definition), change.Sealed, change.Unapproved)
+}
+
+// Approve records that the user has agreed to run a server, if it is still
+// defined as they saw it.
+func (s *Store) Approve(seen config.Server) error {
+	definition, err := json.Marshal(seen.Clone())
+	if err != nil {
+		return err
+	}
+	_, err = column[int](row(s.writer, "UPDATE servers SET unapproved = 0 WHERE name = ? AND definition = ? RETURNING 1", seen.Name, string(definition)))
+	return found(err)
 }
 
 func rename(tx *sql.Tx, from, to string) error {

@@ -7,7 +7,7 @@ import (
 	"net/http"
 
 	"patchbay/backend/config"
-	"patchbay/backend/platform"
+	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
 )
 
@@ -20,7 +20,7 @@ func NewPool(settings config.TLS) (*http.Transport, error) {
 	pool.OnProxyConnectResponse = tunnelRefusal
 	pool.TLSClientConfig = &tls.Config{InsecureSkipVerify: settings.SkipVerify}
 	if settings.CAFile != "" {
-		certificates, err := platform.ReadText(settings.CAFile)
+		certificates, err := textfile.Read(settings.CAFile)
 		if err != nil {
 			return nil, wire.Failf(wire.StageSettings, "cannot read the CA file: %v", err)
 		}
@@ -28,16 +28,16 @@ func NewPool(settings config.TLS) (*http.Transport, error) {
 		if err != nil {
 			authorities = x509.NewCertPool()
 		}
-		if !authorities.AppendCertsFromPEM(certificates) {
+		if !authorities.AppendCertsFromPEM([]byte(certificates)) {
 			return nil, wire.Failf(wire.StageSettings, "the CA file %s holds no PEM certificate", settings.CAFile).
 				WithHint("Convert a DER file with: openssl x509 -inform der -in FILE -out ca.pem")
 		}
 		pool.TLSClientConfig.RootCAs = authorities
 	}
 	if settings.CertFile != "" {
-		certificate, errCertificate := platform.ReadText(settings.CertFile)
-		key, errKey := platform.ReadText(cmp.Or(settings.KeyFile, settings.CertFile))
-		pair, errPair := tls.X509KeyPair(certificate, key)
+		certificate, errCertificate := textfile.Read(settings.CertFile)
+		key, errKey := textfile.Read(cmp.Or(settings.KeyFile, settings.CertFile))
+		pair, errPair := tls.X509KeyPair([]byte(certificate), []byte(key))
 		if err := cmp.Or(errCertificate, errKey, errPair); err != nil {
 			return nil, wire.Failf(wire.StageSettings, "cannot use the client certificate: %v", err).
 				WithHint("The certificate and its key must be PEM, and the key unencrypted.")

@@ -1,0 +1,124 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+var (
+	prompt       = regexp.MustCompile(`(?m)^[ \t]*\$ `)
+	continuation = regexp.MustCompile("(?m)[ \t][\\\\^`][ \t]*\n") // of sh, cmd and PowerShell
+	windowsPath  = regexp.MustCompile(`(^|[\s"=])([A-Za-z]:|\.{1,2})\\`)
+	bareName     = regexp.MustCompile(`\$[A-Za-z_]`)
+	// A gap such as <YOUR KEY> would read as redirections, so it passes the
+	// parser in private-use characters.
+	cloak   = strings.NewReplacer("<", "\uE000", ">", "\uE001", " ", "\uE002")
+	uncloak = strings.NewReplacer("\uE000", "<", "\uE001", ">", "\uE002", " ")
+
+	errNotPlain = errors.New("this is more than one plain command: to use pipes, && or $(...), wrap it in sh -c '...'")
+)
+
+// longestCommands bounds the shell parser, which recurses.
+const longestCommands = 256 << 10
+
+// SplitCommands reads lines as a shell would, and returns each as a stdio
+// server. Nothing is run or looked up; a variable stays a reference.
+func SplitCommands(text string) ([]Server, error) {
+	if len(text) > longestCommands {
+		return nil, errors.New("a command line is limited to 256 KiB")
+	}
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if strings.HasPrefix(text, "$ ") || strings.Contains(text, " mcp add") {
+		text = prompt.ReplaceAllString(text, "")
+	}
+	if !strings.Contains(text, "'") {
+		if text = continuation.ReplaceAllString(text, " "); windowsPath.MatchString(text) {
+			text = strings.ReplaceAll(text, `\`, `\\`)
+		}
+	}
+	text = gap.ReplaceAllStringFunc(text, cloak.Replace)
+	file, err := syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(text), "")
+	if err != nil {
+		return nil, fmt.Errorf("cannot split the command, at line %w", err)
+	}
+	servers := make([]Server, len(file.Stmts))
+	for i, statement := range file.Stmts {
+		if servers[i], err = splitCommand(text, statement); err != nil {
+			return nil, fmt.Errorf("line %d: %w", statement.Pos().Line(), err)
+		}
+	}
+	return servers, nil
+}
+
+func splitCommand(source string, statement *syntax.Stmt) (Server, error) {
+	call, plain := statement.Cmd.(*syntax.CallExpr)
+	hasBare, hasLiteral := false, false
+	syntax.Walk(statement, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.ParamExp:
+			hasBare = hasBare || node.Short
+		case *syntax.SglQuoted:
+			hasLiteral = hasLiteral || bareName.MatchString(node.Value)
+		case *syntax.Lit:
+			hasLiteral = hasLiteral || bareName.MatchString(node.Value)
+		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ArithmExp, *syntax.ExtGlob, *syntax.Redirect, *syntax.ArrayExpr:
+			plain = false
+		}
+		return true
+	})
+	if !plain || statement.Background || statement.Negated {
+		return Server{}, errNotPlain
+	}
+	// $NAME can stay as typed unless the same text also stands for itself.
+	server := Server{Transport: Stdio, BareVariables: hasBare && !hasLiteral}
+	syntax.Walk(statement, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Word:
+			keepReferences(source, node.Parts, server.BareVariables)
+			keepBraces(node.Parts)
+		case *syntax.DblQuoted:
+			keepReferences(source, node.Parts, server.BareVariables)
+		}
+		return true
+	})
+	shell := &expand.Config{Env: expand.ListEnviron("HOME=${HOME}")}
+	for _, assign := range call.Assigns {
+		value, err := expand.Literal(shell, assign.Value)
+		if err != nil {
+			return Server{}, err
+		}
+		server.Env = append(server.Env, Pair{Name: assign.Name.Value, Value: value})
+	}
+	words, err := expand.Fields(shell, call.Args...)
+	if len(words) > 0 {
+		server.Command, server.Args = words[0], words[1:]
+	}
+	return server.Rewrite(uncloak.Replace), err
+}
+
+// keepReferences turns each variable into the text of a reference to it.
+func keepReferences(source string, parts []syntax.WordPart, bare bool) {
+	for i, part := range parts {
+		if variable, ok := part.(*syntax.ParamExp); ok {
+			text := source[variable.Pos().Offset():variable.End().Offset()]
+			if variable.Short && bareName.MatchString(text) && (!bare || i < len(parts)-1) {
+				text = "${" + variable.Param.Value + "}"
+			}
+			parts[i] = &syntax.Lit{Value: text}
+		}
+	}
+}
+
+// keepBraces stops {a,b} from becoming two words.
+func keepBraces(parts []syntax.WordPart) {
+	for i, part := range parts {
+		if literal, ok := part.(*syntax.Lit); ok && strings.Contains(literal.Value, "{") && !strings.ContainsAny(literal.Value, `\~`) {
+			parts[i] = &syntax.SglQuoted{Value: literal.Value}
+		}
+	}
+}

@@ -1,0 +1,173 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"patchbay/backend/config"
+	"patchbay/backend/hosts"
+	"patchbay/backend/store"
+	"patchbay/backend/textfile"
+	"patchbay/backend/wire"
+)
+
+// ImportSource is a paste, a file or, with neither, the installed hosts.
+type ImportSource struct {
+	Text string `json:"text"`
+	Path string `json:"path"` // read unless Text is given; relative paths start beside it
+}
+
+// Standing is how a candidate compares with what is saved.
+type Standing string
+
+// The standings.
+const (
+	New      Standing = "new"
+	Saved    Standing = "saved"    // the same server is there, as SaveAs
+	Conflict Standing = "conflict" // another server has its name
+	Skipped  Standing = "skipped"  // it defines no server, or its file cannot be read
+)
+
+// Candidate is one entry of a source.
+type Candidate struct {
+	hosts.Entry        // with its values as the source has them
+	Host, Path  string // where it was found, for installed hosts
+	Standing    Standing
+	SaveAs      string // a name of its own, even where the source has none or repeats one
+	FreeName    string // for a Conflict, the name that keeps both
+}
+
+// PreviewImport reads a source and says what importing it would do. It saves
+// and starts nothing.
+func (c *Core) PreviewImport(ctx context.Context, source ImportSource) ([]Candidate, error) {
+	candidates, err := readSource(source)
+	if err != nil {
+		return nil, err
+	}
+	saved, err := c.store.Servers()
+	if err != nil {
+		return nil, err
+	}
+	alike, taken := map[string][]store.Server{}, map[string]bool{}
+	for _, server := range saved {
+		key := likeness(server.Definition)
+		alike[key], taken[server.Definition.Name] = append(alike[key], server), true
+	}
+	named, repeats := names{}, map[string]string{}
+	for i := range candidates {
+		candidate := &candidates[i]
+		if candidate.Standing = Skipped; candidate.Skipped != "" {
+			continue
+		}
+		whole := candidate.Server.Name + essence(candidate.Server)
+		if first, repeated := repeats[whole]; repeated {
+			candidate.Standing, candidate.SaveAs = Saved, first
+			continue
+		}
+		candidate.Standing, candidate.SaveAs = New, named.claim(nameFor(candidate.Server), nil)
+		if same := c.savedAs(ctx, candidate.Server, alike[likeness(candidate.Server)]); same != "" {
+			candidate.Standing, candidate.SaveAs = Saved, same
+		} else if taken[candidate.SaveAs] && candidate.SaveAs != strings.TrimSpace(candidate.Server.Name) {
+			candidate.SaveAs = named.claim(nameFor(candidate.Server), taken) // a name of our making is no conflict
+		} else if taken[candidate.SaveAs] {
+			candidate.Standing, candidate.FreeName = Conflict, named.claim(candidate.SaveAs, taken)
+		}
+		repeats[whole] = candidate.SaveAs
+	}
+	return candidates, nil
+}
+
+func readSource(source ImportSource) (candidates []Candidate, err error) {
+	if source.Text != "" || source.Path != "" {
+		entries, err := readEntries(source)
+		for _, entry := range entries {
+			candidates = append(candidates, Candidate{Entry: entry})
+		}
+		return candidates, err
+	}
+	for _, host := range hosts.All {
+		for _, path := range host.Files() {
+			entries, err := readEntries(ImportSource{Path: path})
+			if err != nil && !errors.Is(err, hosts.ErrNoServers) {
+				entries = []hosts.Entry{{Skipped: err.Error()}}
+			}
+			for _, entry := range entries {
+				candidates = append(candidates, Candidate{Entry: entry, Host: host.Name, Path: path})
+			}
+		}
+	}
+	return candidates, nil
+}
+
+func readEntries(source ImportSource) (entries []hosts.Entry, err error) {
+	path := source.Path
+	if path != "" {
+		path, err = filepath.Abs(path)
+	}
+	if err == nil && source.Text == "" {
+		source.Text, err = textfile.Read(source.Path)
+	}
+	if err != nil {
+		return nil, invalid("%w", err)
+	}
+	if entries, err = hosts.Read(source.Text, path); err != nil {
+		return nil, invalid("%s: %w", cmp.Or(source.Path, "the pasted text"), err)
+	}
+	return entries, nil
+}
+
+// names hands out names that differ, counting on from the last that it gave.
+type names map[string]int
+
+func (n names) claim(wanted string, taken map[string]bool) string {
+	name := wanted
+	for n[name] > 0 || taken[name] {
+		n[wanted] = max(n[wanted], 1) + 1
+		name = wanted + "-" + strconv.Itoa(n[wanted])
+	}
+	n[name] = 1
+	return name
+}
+
+func nameFor(server config.Server) string {
+	name := strings.TrimSpace(strings.Join(strings.FieldsFunc(server.Name, unicode.IsControl), " "))
+	if name = wire.Clip(strings.TrimLeft(strings.ReplaceAll(name, "://", "/"), "- "), 180); config.CheckName(name) != nil {
+		return server.SuggestName()
+	}
+	return name
+}
+
+// essence is what makes two definitions the same server.
+func essence(server config.Server) string {
+	folder := ""
+	if server.Uses("${workspace") || server.Uses("./") {
+		folder = server.Folder
+	}
+	server = server.Clone()
+	encoded, _ := json.Marshal([]any{server.Command, server.Args, server.Env, server.Cwd, server.URL, server.Headers, folder}) // plain fields
+	return string(encoded)
+}
+
+// likeness is the part of essence that needs no secret to be opened.
+func likeness(server config.Server) string {
+	public, _ := server.Hide(config.OnlySecrets)
+	return fmt.Sprint(wire.MaskPattern.ReplaceAllString(public.Target(), ""), len(server.Env), len(server.Headers))
+}
+
+// savedAs returns the name that a server is saved under, or "".
+func (c *Core) savedAs(ctx context.Context, server config.Server, alike []store.Server) (name string) {
+	for _, saved := range alike {
+		whole, err := c.peer(saved.Definition.Name).restore(ctx, saved, saved.Definition)
+		if err == nil && essence(whole) == essence(server) && (name == "" || whole.Name == server.Name) {
+			name = whole.Name
+		}
+	}
+	return name
+}

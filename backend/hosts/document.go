@@ -1,0 +1,79 @@
+package hosts
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/config"
+)
+
+// roots are the members that hosts keep their servers in.
+var roots = []string{"mcpServers", "servers", "mcp.servers", "context_servers", "mcp_servers", "extensions"}
+
+func readDocument(document gjson.Result) (entries []Entry) {
+	for key, value := range document.ForEach {
+		switch {
+		case slices.Contains(roots, key.Str):
+			entries = append(entries, readList(value, key.Str != "extensions" || value.IsObject(), document)...)
+		case key.Str == "mcp" && value.Get("servers").Exists():
+			entries = append(entries, readList(value.Get("servers"), true, value)...)
+		case key.Str == "mcp" && !launchable(value):
+			entries = append(entries, readList(value, false, document)...)
+		case key.Str == "projects":
+			for folder, project := range value.ForEach {
+				for _, entry := range readList(project.Get("mcpServers"), true, project) {
+					entry.Server.Folder = folder.Str
+					entries = append(entries, entry)
+				}
+			}
+		}
+	}
+	if entries != nil {
+		return entries
+	}
+	if listing := cmp.Or(document.Get("server").Raw, document.Raw); isListing(gjson.Parse(listing)) {
+		return readListing(gjson.Parse(listing))
+	}
+	if launchable(document) {
+		return []Entry{readEntry(document.Get("name").Str, document)}
+	}
+	return readList(document, false, document)
+}
+
+// readList reads a map or a list of entries. Where it is not surely one of
+// servers, what does not look like a server is passed over in silence.
+func readList(list gjson.Result, surely bool, parent gjson.Result) (entries []Entry) {
+	if list.Type != gjson.JSON {
+		return nil
+	}
+	inputs := map[string]gjson.Result{}
+	for _, input := range parent.Get("inputs").Array() {
+		inputs["${input:"+input.Get("id").Str+"}"] = input
+	}
+	for key, value := range list.ForEach {
+		switch {
+		case isListing(value.Get("server")):
+			entries = append(entries, readListing(value.Get("server"))...)
+		case surely || launchable(value) || value.Get("enabled").IsBool():
+			entry := readEntry(cmp.Or(key.Str, value.Get("name").Str, value.Get("uses").Str), value)
+			describeInputs(&entry.Server, inputs)
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// describeInputs takes what VS Code's "inputs" say of the gaps that a server has.
+func describeInputs(server *config.Server, described map[string]gjson.Result) {
+	if len(described) == 0 {
+		return
+	}
+	for _, gap := range server.WithGaps().Inputs {
+		if input, ok := described[gap.Placeholder]; ok {
+			gap.Description, gap.Value = input.Get("description").Str, text(input.Get("default"))
+			server.AddInput(gap, input.Get("password").Bool())
+		}
+	}
+}

@@ -1,0 +1,211 @@
+package hosts
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/tidwall/pretty"
+
+	"patchbay/backend/config"
+	"patchbay/backend/wire"
+)
+
+// Snippet is servers written for a host.
+type Snippet struct {
+	Text  string   `json:"text"`
+	Notes []string `json:"notes"` // what the user must still do, and what could not be written
+}
+
+var (
+	notInVariable = regexp.MustCompile(`[^A-Z0-9]+`)
+	schemed       = regexp.MustCompile(`(?i)^(bearer|basic|token) `)
+	wholeGap      = regexp.MustCompile(`^(Bearer )?<(\w+)>$`)
+)
+
+// Export writes servers as the host wants them, with a reference in place of
+// each secret. It resolves no variable.
+func (h Host) Export(servers []config.Server) (Snippet, error) {
+	w := &writer{dialect: *h.writes, notes: []string{}}
+	var members []string
+	for _, server := range servers {
+		members = append(members, server.Name, w.entry(server))
+	}
+	text := []byte(wire.Object(w.root, wire.Object(members...)))
+	if !w.toml {
+		return Snippet{Text: string(pretty.Pretty(text)), Notes: w.notes}, nil
+	}
+	var document map[string]any
+	err := json.Unmarshal(text, &document)
+	if err == nil {
+		text, err = toml.Marshal(document)
+	}
+	// A bare table heading would clash with the one in the user's file.
+	return Snippet{Text: strings.TrimPrefix(string(text), "["+w.root+"]\n"), Notes: w.notes}, err
+}
+
+type writer struct {
+	dialect
+	notes []string
+}
+
+func (w *writer) note(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(w.notes, text) {
+		w.notes = append(w.notes, text)
+	}
+}
+
+func (w *writer) reference(name string) string {
+	if w.variable == "" {
+		w.note("Supply a value for <%s>.", name)
+		return "<" + name + ">"
+	}
+	w.note("Set %s in the host's environment.", name)
+	return fmt.Sprintf(w.variable, name)
+}
+
+func variableName(words ...string) string {
+	name := strings.Trim(notInVariable.ReplaceAllString(strings.ToUpper(strings.Join(words, "_")), "_"), "_")
+	if name == "" || name[0] <= '9' {
+		return "MCP_" + name
+	}
+	return name
+}
+
+// portable returns the server with the host's references, and none of its secrets.
+func (w *writer) portable(server config.Server) config.Server {
+	server.OAuth = config.OAuth{}
+	public, hidden := server.Hide(config.OnlySecrets)
+	public = public.Expand(func(found config.Reference) string {
+		switch {
+		case found.File != "":
+			return w.reference(variableName(filepath.Base(found.File)))
+		case found.Input != nil && found.Input.Value != "":
+			return found.Input.Value
+		case found.Input != nil:
+			return w.reference(variableName(found.Input.Name))
+		case found.HasDefault && w.defaults:
+			return "${" + found.Variable + ":-" + found.Default + "}"
+		}
+		return w.reference(found.Variable)
+	})
+	return public.Rewrite(func(text string) string {
+		return wire.MaskPattern.ReplaceAllStringFunc(text, func(mask string) string {
+			name := wire.Label(mask)
+			if !slices.ContainsFunc(server.Env, func(pair config.Pair) bool { return pair.Name == name }) {
+				name = variableName(server.Name, strings.Replace(name, "Authorization", "token", 1))
+			}
+			return schemed.FindString(hidden[mask]) + w.reference(name)
+		})
+	})
+}
+
+func (w *writer) entry(original config.Server) string {
+	server := w.portable(original)
+	var members []string
+	set := func(key, setting, value string) {
+		if key != "" {
+			members = append(members, key, value)
+		} else if value != "" {
+			w.note("%s: this host has no setting for its %s.", server.Name, setting)
+		}
+	}
+	if !reflect.DeepEqual(original.Clone().OAuth, server.OAuth) || server.TLS != (config.TLS{}) {
+		w.note("%s: its OAuth and TLS settings are not exported.", server.Name)
+	}
+	if server.Transport != config.Stdio && w.httpURL == "" {
+		server = throughBridge(server)
+	}
+	set("type", "", optional(map[config.Transport]string{config.Stdio: w.stdio, config.HTTP: w.http, config.SSE: w.sse}[server.Transport]))
+	if server.Transport != config.Stdio {
+		set(map[config.Transport]string{config.HTTP: w.httpURL, config.SSE: w.sseURL}[server.Transport], "", wire.Quote(server.URL))
+		members = append(members, w.inherited(&server)...)
+		set(w.headers, "headers", object(server.Headers))
+		return wire.Object(members...)
+	}
+	if w.oneArray {
+		set("command", "", array(append([]string{server.Command}, server.Args...)))
+	} else {
+		members = append(members, "command", wire.Quote(server.Command), "args", array(server.Args))
+	}
+	members = append(members, w.inherited(&server)...)
+	set(w.env, "environment", object(server.Env))
+	set(w.envFile, "environment file", optional(server.EnvFile))
+	if original.Cwd != "" || w.cwd != "" {
+		set(w.cwd, "working folder", optional(server.Cwd))
+	}
+	return wire.Object(members...)
+}
+
+// throughBridge reaches a URL from a host that only starts commands.
+func throughBridge(server config.Server) config.Server {
+	bridged := config.Server{Name: server.Name, Transport: config.Stdio, Command: "npx", Args: []string{"-y", "mcp-remote", server.URL}}
+	for _, header := range server.Headers {
+		bridged.Args = append(bridged.Args, "--header", header.Name+":"+header.Value)
+	}
+	return bridged
+}
+
+// inherited moves the values that are one variable to the settings with which
+// Codex passes a variable on, and returns those.
+func (w *writer) inherited(server *config.Server) (members []string) {
+	if !w.inherits {
+		return nil
+	}
+	var names []string
+	var headers []config.Pair
+	taken := func(name string) bool {
+		w.notes = slices.DeleteFunc(w.notes, func(note string) bool { return note == "Supply a value for <"+name+">." })
+		w.note("Set %s in the host's environment.", name)
+		return true
+	}
+	server.Env = slices.DeleteFunc(server.Env, func(pair config.Pair) bool {
+		if pair.Value != "<"+pair.Name+">" {
+			return false
+		}
+		names = append(names, pair.Name)
+		return taken(pair.Name)
+	})
+	server.Headers = slices.DeleteFunc(server.Headers, func(pair config.Pair) bool {
+		switch match := wholeGap.FindStringSubmatch(pair.Value); {
+		case match != nil && match[1] == "":
+			headers = append(headers, config.Pair{Name: pair.Name, Value: match[2]})
+			return taken(match[2])
+		case match != nil && strings.EqualFold(pair.Name, "Authorization"):
+			members = []string{"bearer_token_env_var", wire.Quote(match[2])}
+			return taken(match[2])
+		}
+		return false
+	})
+	return append(members, "env_vars", array(names), "env_http_headers", object(headers))
+}
+
+// These give "" for nothing, which leaves a member out.
+
+func optional(text string) string {
+	if text == "" {
+		return ""
+	}
+	return wire.Quote(text)
+}
+
+func array(texts []string) string {
+	var items []string
+	for _, text := range texts {
+		items = append(items, wire.Quote(text))
+	}
+	return strings.TrimPrefix(wire.Array(items), "[]")
+}
+
+func object(pairs []config.Pair) string {
+	var members []string
+	for _, pair := range pairs {
+		members = append(members, pair.Name, wire.Quote(pair.Value))
+	}
+	return strings.TrimPrefix(wire.Object(members...), "{}")
+}

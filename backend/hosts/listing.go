@@ -1,0 +1,129 @@
+package hosts
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/config"
+)
+
+// runner is how a package registry's packages are started.
+type runner struct {
+	command   string
+	before    []string
+	versioned string // what joins a package and its version
+}
+
+var runners = map[string]runner{
+	"npm": {"npx", []string{"-y"}, "@"}, "pypi": {"uvx", nil, "@"}, "nuget": {"dnx", []string{"--yes"}, "@"},
+	"oci": {"docker", []string{"run", "-i", "--rm"}, ":"},
+}
+
+// isListing reports whether a document is an MCP registry's server.json.
+func isListing(document gjson.Result) bool {
+	return document.Get("name").Exists() && (document.Get("packages").IsArray() || document.Get("remotes").IsArray())
+}
+
+// readListing gives a server for each package and remote.
+func readListing(listing gjson.Result) (entries []Entry) {
+	name := path.Base(listing.Get("name").Str)
+	for _, described := range listing.Get("packages").Array() {
+		entries = append(entries, readPackage(name, settings{described}))
+	}
+	for _, remote := range listing.Get("remotes").Array() {
+		entry := readEntry(name, remote)
+		server := &entry.Server
+		server.Headers = nil
+		declareVariables(server, remote)
+		for _, header := range remote.Get("headers").Array() {
+			if value, ok := valueOf(server, header); ok {
+				server.Headers = append(server.Headers, config.Pair{Name: header.Get("name").Str, Value: value})
+			}
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+func readPackage(name string, described settings) Entry {
+	entry := Entry{Server: config.Server{Name: name, Transport: config.Stdio}}
+	registry := described.get("registryType", "registry_type").Str
+	run, known := runners[registry]
+	if kind := described.get("type").Str; !known || kind != "" && kind != "stdio" {
+		entry.Skipped = "only a stdio package from npm, PyPI, NuGet or an OCI registry can be started; run this one yourself and add its URL or command"
+		return entry
+	}
+	server, identifier := &entry.Server, described.get("identifier").Str
+	if version := described.get("version").Str; version != "" && (registry != "oci" || !strings.ContainsAny(path.Base(identifier), ":@")) {
+		identifier += run.versioned + version
+	}
+	var passed []string
+	for _, declared := range described.get("environmentVariables", "environment_variables").Array() {
+		variableName := declared.Get("name").Str
+		value := text(settings{declared}.get("value", "default"))
+		declareVariables(server, declared)
+		if value == "" && declared.Get("isRequired").Bool() {
+			value = variable(variableName)
+		} else if value == "" {
+			entry.Notes = append(entry.Notes, "It also takes the optional variable "+variableName+".")
+			continue
+		}
+		if server.Env = append(server.Env, config.Pair{Name: variableName, Value: value}); declared.Get("isSecret").Bool() {
+			server.Secret = append(server.Secret, variableName)
+		}
+		if registry == "oci" {
+			passed = append(passed, "-e", variableName)
+		}
+	}
+	runtime := slices.DeleteFunc(arguments(server, described.get("runtimeArguments")), func(word string) bool { return slices.Contains(run.before, word) })
+	own := arguments(server, described.get("packageArguments"))
+	if registry == "nuget" && own != nil {
+		own = append([]string{"--"}, own...)
+	}
+	server.Command, server.Args = run.command, slices.Concat(run.before, runtime, passed, []string{identifier}, own)
+	return entry
+}
+
+func arguments(server *config.Server, list gjson.Result) (words []string) {
+	for _, argument := range list.Array() {
+		value, ok := valueOf(server, argument)
+		if ok && argument.Get("type").Str == "named" {
+			words = append(words, argument.Get("name").Str)
+		}
+		if ok {
+			words = append(words, value)
+		}
+	}
+	return words
+}
+
+// valueOf returns what a header or an argument is set to. One that is required
+// and has no value becomes a gap; an optional one is left out.
+func valueOf(server *config.Server, declared gjson.Result) (value string, ok bool) {
+	declareVariables(server, declared)
+	if value = text(settings{declared}.get("value", "default")); value != "" || !declared.Get("isRequired").Bool() {
+		return value, value != ""
+	}
+	name := strings.TrimLeft(cmp.Or(declared.Get("valueHint").Str, declared.Get("name").Str, "value"), "-")
+	declare(server, name, declared)
+	return "{" + name + "}", true
+}
+
+func declareVariables(server *config.Server, holder gjson.Result) {
+	for name, declared := range holder.Get("variables").ForEach {
+		declare(server, name.Str, declared)
+	}
+}
+
+func declare(server *config.Server, name string, declared gjson.Result) {
+	description := declared.Get("description").Str
+	if choices := texts(declared.Get("choices")); choices != nil {
+		description = strings.TrimSpace(description + " One of: " + strings.Join(choices, ", "))
+	}
+	input := config.Input{Name: name, Placeholder: "{" + name + "}", Description: description, Value: text(settings{declared}.get("value", "default"))}
+	server.AddInput(input, declared.Get("isSecret").Bool())
+}

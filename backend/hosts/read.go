@@ -1,0 +1,162 @@
+package hosts
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/config"
+	"patchbay/backend/textfile"
+)
+
+// Entry is a server that a file defines, or an entry that defines none.
+type Entry struct {
+	Server  config.Server // its Name is empty where the file gives none
+	Skipped string        // why there is nothing to import
+	Notes   []string      // what was left behind
+}
+
+var (
+	fence       = regexp.MustCompile("(?ms)^[ \t>]*(?:```|~~~)[^\n]*\n(.*?)^[ \t>]*(?:```|~~~)")
+	leadingJunk = regexp.MustCompile(`(?s)^(?:\s+|//[^\n]*|/\*.*?\*/|#[^\n]*)*`)
+	jsonStart   = regexp.MustCompile(`^(\{|\[\s*([{/\]]|$))`)
+	memberStart = regexp.MustCompile(`^"[^"\n]*"\s*:`)
+	tomlStart   = regexp.MustCompile(`^(\[|[\w."'-]+ +=|[\w."'-]+=[^\n]*\n(?s:.*)\[mcp_servers)`)
+	yamlStart   = regexp.MustCompile(`^(---|- |[\w.'-]+:(\s|$))`)
+	addLine     = regexp.MustCompile(`(?m)^[ \t]*(\$ )?[\w.-]+ (mcp add|--add-mcp)`)
+	// A project keeps its config in one of these, a level below its own folder.
+	hostFolders = []string{".vscode", ".cursor", ".gemini", ".zed", ".roo", ".codex", ".continue", "mcpServers"}
+)
+
+// Read finds the servers in a config file or a paste, in their order. path is
+// where the text came from, if anywhere. It starts nothing and reads no other file.
+func Read(text, path string) ([]Entry, error) {
+	if len(text) > textfile.MaxBytes {
+		return nil, textfile.ErrTooLarge
+	}
+	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
+	entries, err := readFenced(text)
+	if entries == nil && err == nil {
+		entries, err = readText(text, strings.ToLower(filepath.Ext(path)))
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i := range entries {
+		server := &entries[i].Server
+		server.Folder = cmp.Or(server.Folder, folderOf(path))
+		server.BareVariables = server.BareVariables || strings.Contains(path, ".gemini")
+		if *server = server.WithGaps(); entries[i].Skipped == "" {
+			entries[i].Skipped = problemOf(*server)
+		}
+	}
+	return entries, nil
+}
+
+func problemOf(server config.Server) string {
+	server.AllowCleartext = true // that is for the user to allow, once it is saved
+	if err := server.Check(); err != nil {
+		return err.Error()
+	}
+	return ""
+}
+
+func folderOf(path string) string {
+	if path == "" {
+		return ""
+	}
+	folder := filepath.Dir(path)
+	for slices.Contains(hostFolders, filepath.Base(folder)) {
+		folder = filepath.Dir(folder)
+	}
+	return folder
+}
+
+// readFenced reads the code blocks of Markdown. Those with a config count; a
+// plain command counts only when there is no other.
+func readFenced(text string) (entries []Entry, err error) {
+	if jsonStart.MatchString(leadingJunk.ReplaceAllString(text, "")) || !strings.Contains(text, "```") && !strings.Contains(text, "~~~") {
+		return nil, nil
+	}
+	const mostBlocks = 100
+	blocks := fence.FindAllStringSubmatchIndex(text, mostBlocks)
+	var commands []string
+	for _, at := range blocks {
+		// Blank lines in place of what precedes it keep the line numbers true.
+		block := strings.Repeat("\n", strings.Count(text[:at[2]], "\n")) + text[at[2]:at[3]]
+		if formatOf(block, "") == nil && !addLine.MatchString(block) {
+			commands = append(commands, block)
+			continue
+		}
+		found, err := readText(block, "")
+		if err != nil && !errors.Is(err, ErrNoServers) {
+			return nil, err
+		}
+		// A README often shows one server for several hosts.
+		earlier := entries[:min(len(entries), mostBlocks)]
+		for _, entry := range found {
+			if !slices.ContainsFunc(earlier, func(other Entry) bool { return reflect.DeepEqual(other.Server, entry.Server) }) {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	switch {
+	case entries != nil || blocks == nil:
+		return entries, nil
+	case len(commands) == 1:
+		return readText(commands[0], "")
+	}
+	return nil, fmt.Errorf("%w in its code blocks: paste the one that starts the server", ErrNoServers)
+}
+
+// ErrNoServers means that the text was read, and defines none.
+var ErrNoServers = errors.New("there are no MCP servers")
+
+// formatOf returns the way to turn text into JSON; nil for commands or a URL.
+func formatOf(text, extension string) func(string) (string, error) {
+	switch start := leadingJunk.ReplaceAllString(text, ""); {
+	case extension == ".toml":
+		return textfile.TOML
+	case extension == ".yaml" || extension == ".yml":
+		return textfile.YAML
+	case memberStart.MatchString(start):
+		return func(text string) (string, error) { return textfile.JSON("{" + text + "\n}") }
+	case jsonStart.MatchString(start) || strings.HasPrefix(extension, ".json"):
+		return textfile.JSON
+	case tomlStart.MatchString(start):
+		return textfile.TOML
+	case yamlStart.MatchString(start):
+		return textfile.YAML
+	}
+	return nil
+}
+
+func readText(text, extension string) ([]Entry, error) {
+	if leadingJunk.ReplaceAllString(text, "") == "" {
+		return nil, fmt.Errorf("%w: it is empty", ErrNoServers)
+	}
+	convert := formatOf(text, extension)
+	switch {
+	case convert == nil && addLine.MatchString(text):
+		return readAddLines(text)
+	case convert == nil:
+		server, err := config.ParseTarget(leadingJunk.ReplaceAllString(text, ""))
+		return []Entry{{Server: server}}, err
+	}
+	converted, err := convert(text)
+	if err != nil {
+		return nil, err
+	}
+	entries := readDocument(gjson.Parse(converted))
+	if len(entries) == 0 {
+		return nil, fmt.Errorf("%w in it", ErrNoServers)
+	}
+	return entries, nil
+}
