@@ -158,6 +158,12 @@ export namespace bridge {
 
 export namespace config {
 	
+	export interface Input {
+	    name: string;
+	    placeholder: string;
+	    description: string;
+	    value: string;
+	}
 	export interface Pair {
 	    name: string;
 	    value: string;
@@ -195,6 +201,7 @@ export namespace config {
 	    command: string;
 	    args: string[];
 	    env: Pair[];
+	    envFile: string;
 	    cwd: string;
 	    url: string;
 	    headers: Pair[];
@@ -203,6 +210,9 @@ export namespace config {
 	    roots: string[];
 	    tls: TLS;
 	    oauth: OAuth;
+	    inputs: Input[];
+	    folder: string;
+	    bareVariables: boolean;
 	    connectTimeoutMs: number;
 	    callTimeoutMs: number;
 	    allowCleartext: boolean;
