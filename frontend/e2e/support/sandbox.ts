@@ -47,6 +47,9 @@ export class Sandbox {
       PATCHBAY_PASSPHRASE: "end-to-end passphrase",
       DISPLAY: display.name,
       GDK_BACKEND: "x11",
+      // The window looks in these for the configs of installed hosts.
+      HOME: this.dir,
+      XDG_CONFIG_HOME: join(this.dir, ".config"),
       XDG_DATA_HOME: join(this.dir, "data"),
       XDG_CACHE_HOME: join(this.dir, "cache"),
       // Without these, GTK starts daemons that outlive the test, and the user's keyring is in reach.
