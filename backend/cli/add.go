@@ -36,6 +36,9 @@ read from the environment at each connection instead.`,
 			}
 			server = server.Overlay(settings)
 			server.Name = args[0]
+			if err := config.CheckInputs(settings.Inputs, server); err != nil {
+				return err
+			}
 			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
 				notice, err := c.SaveServer(cmd.Context(), core.Edit{Server: server})
 				if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"patchbay/backend/schema"
 	"patchbay/backend/wire"
+	"patchbay/backend/textfile"
 )
 
 func TestFilesAsEditorsSaveThem(t *testing.T) {
@@ -36,8 +37,8 @@ func TestBadFilesAreRefusedByCause(t *testing.T) {
 		"byte order mark":  "{\x00}\x00",
 		"empty":            " \n",
 		"line 2":           "{\n'a': 1}",
-		"16 MiB":           strings.Repeat(" ", maxFileBytes) + "{}",
-		"1000 levels":      "/* \" */" + strings.Repeat("[", maxFileBytes/2),
+		"16 MiB":           strings.Repeat(" ", textfile.MaxBytes) + "{}",
+		"1,000 levels":     "/* \" */" + strings.Repeat("[", textfile.MaxBytes/2),
 	} {
 		if _, err := decodeJSONFile(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want an error with %q, got %v", want, err)
@@ -73,4 +74,26 @@ func TestEscapedJSONIsInertAndMeansTheSame(t *testing.T) {
 			t.Fatalf("got %q, %v", got, err)
 		}
 	})
+}
+
+func TestTextTakesItsTypeFromTheVariantThatTheOtherArgumentsChoose(t *testing.T) {
+	shape := schema.Resolve([]byte(`{"oneOf":[
+		{"properties":{"by":{"const":"slug"},"key":{"type":"string"}}},
+		{"properties":{"by":{"const":"id"},"key":{"type":"integer"}},"additionalProperties":{"type":["boolean","null"]}}]}`))
+	for _, c := range []struct{ base, words, want string }{
+		{"", "key=7 by=id", `{"key":7,"by":"id"}`},
+		{"", "key=7 by=slug", `{"key":"7","by":"slug"}`},
+		{"", `by:="id" key=7 draft=null`, `{"by":"id","key":7,"draft":null}`},
+		{`{"by":"id"}`, "key=7", `{"by":"id","key":7}`},
+		{`{"by":"id"}`, "by=slug key=7", `{"by":"slug","key":"7"}`},
+		{"", "key=7", `{"key":"7"}`},
+	} {
+		assignments, err := parseAssignments(strings.Fields(c.words))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := buildArguments(c.base, assignments, shape); err != nil || got != c.want {
+			t.Errorf("%s %s: got %s, %v; want %s", c.base, c.words, got, err, c.want)
+		}
+	}
 }

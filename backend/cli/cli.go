@@ -69,7 +69,7 @@ SERVER is a saved name, a URL, or a command line in one argument.`,
 	root.SetFlagErrorFunc(usageError)
 	root.SetUsageFunc(withOAuthFlagsApart(root.UsageFunc()))
 	root.AddCommand(
-		newAddCommand(a), newServersCommand(a), newRemoveCommand(a),
+		newAddCommand(a), newServersCommand(a), newRemoveCommand(a), newImportCommand(a), newExportCommand(a),
 		newLoginCommand(a), newLogoutCommand(a), newAuthCommand(a),
 		newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a),
 		newHistoryCommand(a), newWireCommand(a), newDemoCommand(a),

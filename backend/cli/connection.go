@@ -19,6 +19,7 @@ var hostAndPort = regexp.MustCompile(`^'?[\w.-]+:\d+(/|'?$)`)
 // connection is the flags of every command that talks to a server.
 type connection struct {
 	serverFlags
+	config    string
 	verbose   bool
 	noHistory bool
 	login     bool
@@ -28,9 +29,14 @@ type connection struct {
 
 func (f *connection) register(cmd *cobra.Command) {
 	f.serverFlags.register(cmd)
+	addConfigFlag(cmd, &f.config)
 	cmd.Flags().BoolVarP(&f.verbose, "verbose", "v", false, "show the server's standard error, and each step of signing in")
 	cmd.Flags().BoolVar(&f.login, "login", false, "sign in through the browser if need be, even with no terminal")
 	cmd.Flags().BoolVar(&f.noHistory, "no-history", false, "record nothing")
+}
+
+func addConfigFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVar(path, "config", "", "take servers from a host's config `FILE`, without saving them")
 }
 
 // withServer runs use with the name that core knows the SERVER operand by.
@@ -54,7 +60,15 @@ func (a *app) withServer(ctx context.Context, operand string, f *connection, use
 	}
 	err = a.withCore(ctx, options, func(c *core.Core) error {
 		person.core = c
+		if f.config != "" {
+			if _, err := c.UseConfig(f.config); err != nil {
+				return err
+			}
+		}
 		server, err := c.Use(operand, settings)
+		if err == nil {
+			err = a.askInputs(ctx, c, server)
+		}
 		if err != nil {
 			return err
 		}

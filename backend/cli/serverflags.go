@@ -18,12 +18,14 @@ import (
 type serverFlags struct {
 	server       config.Server
 	env, headers []string
+	inputs       inputFlags
 	oauth        oauthFlags
 }
 
 func (f *serverFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.env, "env", nil, "a variable for a command, as `NAME=VALUE`; repeatable")
+	flags.StringVar(&f.server.EnvFile, "env-file", "", "more variables for a command, from the NAME=value lines of this `FILE`")
 	flags.StringArrayVar(&f.headers, "header", nil, "a header for a URL, as `'Name: value'`; repeatable")
 	flags.StringVar(&f.server.Cwd, "cwd", "", "run a command in this `DIR`")
 	flags.Var((*timeoutFlag)(&f.server.CallTimeoutMs), "timeout", "how long a call may stay silent (1m unless set)")
@@ -39,6 +41,7 @@ func (f *serverFlags) register(cmd *cobra.Command) {
 	addChoice(cmd, &f.server.Protocol, "protocol", "accept only this `REVISION`", wire.Revisions)
 	addChoice(cmd, &f.server.LogLevel, "log-level", "ask for log messages of this `LEVEL` and above", config.LogLevels)
 	addChoice(cmd, (*string)(&f.server.Transport), "transport", "the `TRANSPORT` to try first on a URL", []string{string(config.HTTP), string(config.SSE)})
+	f.inputs.register(cmd)
 	f.oauth.register(cmd)
 	for _, name := range []string{"cwd", "root"} {
 		_ = cmd.MarkFlagDirname(name) // fails only for a flag that does not exist
@@ -75,6 +78,9 @@ func (f *serverFlags) settings() (config.Server, error) {
 	}
 	if server.Headers, err = parsePairs(f.headers, ":"); err != nil {
 		return server, fmt.Errorf("--header takes 'Name: value': %w", err)
+	}
+	if server.Inputs, err = f.inputs.parse(); err != nil {
+		return server, err
 	}
 	if server.OAuth, err = f.oauth.settings(); err != nil {
 		return server, err

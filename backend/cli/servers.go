@@ -14,73 +14,101 @@ import (
 
 func newServersCommand(a *app) *cobra.Command {
 	var as format
+	var path string
 	cmd := &cobra.Command{
 		Use:   "servers",
 		Short: "List the saved servers",
 		Example: `  patchbay servers
+  patchbay servers --config .mcp.json
   patchbay servers --jq '.[].name'`,
 		Args:              operands(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return a.listServers(cmd.Context(), c, as) })
+			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return a.listServers(cmd.Context(), c, path, as) })
 		},
 	}
+	addConfigFlag(cmd, &path)
 	as.register(cmd)
 	return cmd
 }
 
-func (a *app) listServers(ctx context.Context, c *core.Core, as format) error {
-	servers, err := c.Servers()
+// definitions returns the saved servers, or those of a config file.
+func (a *app) definitions(c *core.Core, path string) ([]config.Server, error) {
+	if path == "" {
+		saved, err := c.Servers()
+		return each(saved, func(server core.Server) config.Server { return server.Definition }), err
+	}
+	entries, err := c.UseConfig(path)
+	var servers []config.Server
+	for _, entry := range entries {
+		if entry.Standing == core.Skipped {
+			a.notices.remarks(entry)
+			continue
+		}
+		public, _ := entry.Server.Hide(config.OnlySecrets)
+		servers = append(servers, public)
+	}
+	return servers, err
+}
+
+func (a *app) listServers(ctx context.Context, c *core.Core, path string, as format) error {
+	servers, err := a.definitions(c, path)
 	if err != nil {
 		return err
 	}
 	if as.wanted() {
 		return as.print(ctx, a.out, wire.Array(each(servers, serverJSON)))
 	}
-	if len(servers) == 0 {
+	if len(servers) == 0 && path == "" {
 		a.notices.printf(plain, "No server is saved. Save one with 'patchbay add', or try 'patchbay tools demo'.")
 	}
-	a.out.table([]string{"NAME", "TRANSPORT", "TARGET"}, each(servers, func(server core.Server) []string {
-		return []string{server.Definition.Name, string(server.Definition.Transport), server.Definition.Target()}
+	a.out.table([]string{"NAME", "TRANSPORT", "TARGET"}, each(servers, func(server config.Server) []string {
+		return []string{server.Name, string(server.Transport), server.Target()}
 	}))
 	return nil
 }
 
-func serverJSON(server core.Server) string {
-	s := server.Definition
-	return wire.Object(
-		"name", wire.Quote(s.Name), "transport", wire.Quote(string(s.Transport)),
-		"command", wire.Quote(s.Command), "args", wire.Array(each(s.Args, wire.Quote)), "env", maskedJSON(s.Env), "cwd", wire.Quote(s.Cwd),
-		"url", wire.Quote(s.URL), "headers", maskedJSON(s.Headers),
-		"protocol", wire.Quote(s.Protocol), "logLevel", wire.Quote(s.LogLevel), "roots", wire.Array(each(s.Roots, wire.Quote)),
-		"tls", wire.Object(
-			"caFile", wire.Quote(s.TLS.CAFile), "certFile", wire.Quote(s.TLS.CertFile), "keyFile", wire.Quote(s.TLS.KeyFile),
-			"skipVerify", strconv.FormatBool(s.TLS.SkipVerify),
-		),
-		"oauth", oauthJSON(s.OAuth),
-	)
-}
-
-func oauthJSON(settings config.OAuth) string {
+// serverJSON hides even values that are saved plain: this output gets pasted into reports.
+func serverJSON(s config.Server) string {
+	for _, pairs := range []*[]config.Pair{&s.Env, &s.Headers} {
+		*pairs = each(*pairs, func(pair config.Pair) config.Pair { return config.Pair{Name: pair.Name, Value: wire.Mask(pair.Name)} })
+	}
 	for name, secret := range map[string]*string{
-		"client_secret": &settings.ClientSecret, "assertion_jwt": &settings.Assertion, "idp_client_secret": &settings.IdPClientSecret,
+		"client_secret": &s.OAuth.ClientSecret, "assertion_jwt": &s.OAuth.Assertion, "idp_client_secret": &s.OAuth.IdPClientSecret,
 	} {
 		if *secret != "" {
 			*secret = wire.Mask(name)
 		}
 	}
-	settings.Params = append([]config.Pair{}, settings.Params...)
-	encoded, _ := json.Marshal(settings) // texts and a flag cannot fail
-	return string(encoded)
+	return definitionJSON(s)
 }
 
-// maskedJSON hides even values that are saved plain: this output gets pasted into reports.
-func maskedJSON(pairs []config.Pair) string {
-	var masked object
-	for _, pair := range pairs {
-		masked.set(pair.Name, wire.Quote(wire.Mask(pair.Name)))
+// definitionJSON masks nothing.
+func definitionJSON(s config.Server) string {
+	name := ""
+	if s.Name != "" {
+		name = wire.Quote(s.Name)
 	}
-	return masked.json()
+	oauth, _ := json.Marshal(s.Clone().OAuth) // texts and a flag cannot fail
+	return wire.Object(
+		"name", name, "transport", wire.Quote(string(s.Transport)),
+		"command", wire.Quote(s.Command), "args", wire.Array(each(s.Args, wire.Quote)), "env", pairsJSON(s.Env), "cwd", wire.Quote(s.Cwd),
+		"url", wire.Quote(s.URL), "headers", pairsJSON(s.Headers), "envFile", wire.Quote(s.EnvFile),
+		"protocol", wire.Quote(s.Protocol), "logLevel", wire.Quote(s.LogLevel), "roots", wire.Array(each(s.Roots, wire.Quote)),
+		"tls", wire.Object(
+			"caFile", wire.Quote(s.TLS.CAFile), "certFile", wire.Quote(s.TLS.CertFile), "keyFile", wire.Quote(s.TLS.KeyFile),
+			"skipVerify", strconv.FormatBool(s.TLS.SkipVerify),
+		),
+		"oauth", string(oauth),
+	)
+}
+
+func pairsJSON(pairs []config.Pair) string {
+	var members object
+	for _, pair := range pairs {
+		members.set(pair.Name, wire.Quote(pair.Value))
+	}
+	return members.json()
 }
 
 func each[T, U any](items []T, convert func(T) U) []U {

@@ -53,7 +53,7 @@ func (s Server) checkStdio() error {
 }
 
 func (s Server) checkHTTP() error {
-	if len(s.Env) > 0 {
+	if len(s.Env) > 0 || s.EnvFile != "" {
 		return errors.New("environment variables apply to a command; a URL takes headers")
 	}
 	if s.TLS.KeyFile != "" && s.TLS.CertFile == "" {

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -84,8 +86,25 @@ func (s Server) Missing() (missing MissingInputs) {
 	return missing
 }
 
-// Uses reports whether any text of the definition holds part.
-func (s Server) Uses(part string) bool {
+// CheckInputs reports a given input that none of the servers has.
+func CheckInputs(given []Input, servers ...Server) error {
+	var names []string
+	for _, server := range servers {
+		for _, input := range server.Inputs {
+			names = append(names, input.Name)
+		}
+	}
+	for _, input := range given {
+		if !slices.Contains(names, input.Name) {
+			known := strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")
+			return fmt.Errorf("there is no input called %q; the inputs are: %s", input.Name, cmp.Or(known, "none"))
+		}
+	}
+	return nil
+}
+
+// uses reports whether any text of the definition holds part.
+func (s Server) uses(part string) bool {
 	return slices.ContainsFunc(s.fields(), func(f field) bool { return strings.Contains(*f.text, part) })
 }
 

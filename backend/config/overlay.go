@@ -15,12 +15,16 @@ func (s Server) Overlay(extra Server) Server {
 	overlay(&s.Transport, extra.Transport)
 	s.OAuth.overlay(extra.OAuth)
 	for _, given := range extra.Inputs {
+		if placeholder := "${input:" + given.Name + "}"; s.uses(placeholder) {
+			s.AddInput(Input{Name: given.Name, Placeholder: placeholder}, false)
+		}
 		for i := range s.Inputs {
 			if s.Inputs[i].Name == given.Name {
 				s.Inputs[i].Value = given.Value
 			}
 		}
 	}
+	overlay(&s.EnvFile, extra.EnvFile)
 	overlay(&s.Cwd, extra.Cwd)
 	overlay(&s.Protocol, extra.Protocol)
 	overlay(&s.LogLevel, extra.LogLevel)

@@ -3,14 +3,11 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/joho/godotenv"
 )
 
 // References stay as their host wrote them, and resolve at connect.
@@ -79,7 +76,7 @@ func (s Server) Expand(replace func(Reference) string) Server {
 			case found.Variable != "" && places[found.Variable] != "":
 				return places[found.Variable]
 			case found.File != "":
-				found.File = s.absolute(strings.Replace(found.File, "~", home, strings.Count(found.File[:1], "~")))
+				found.File = s.absolute(found.File)
 			}
 			return replace(found)
 		})
@@ -98,7 +95,20 @@ func (s Server) Expand(replace func(Reference) string) Server {
 
 var folderVariables = []string{"workspaceFolder", "workspaceRoot", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT"}
 
+// DependsOnFolder reports whether the same texts would mean another server in another Folder.
+func (s Server) DependsOnFolder() bool {
+	inFolder := func(path string) bool {
+		_, err := os.Stat(filepath.Join(s.Folder, path))
+		return filepath.IsLocal(path) && err == nil
+	}
+	return s.Folder != "" && (s.uses("./") || slices.ContainsFunc(folderVariables, s.uses) ||
+		slices.ContainsFunc(append([]string{s.Command, s.Cwd, s.EnvFile}, s.Args...), inFolder))
+}
+
 func (s Server) absolute(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path)+"/", "~/") {
+		return filepath.Join(home, path[1:])
+	}
 	if s.Folder == "" || filepath.IsAbs(path) {
 		return path
 	}
@@ -161,27 +171,6 @@ func (s Server) Resolve(lookup func(name string) (string, bool), read func(path 
 	}
 	resolved, err := resolved.withEnvFile(read)
 	return resolved, secrets, err
-}
-
-// withEnvFile puts the variables of the server's EnvFile beneath its own.
-func (s Server) withEnvFile(read func(path string) (string, error)) (Server, error) {
-	if s.EnvFile == "" {
-		return s, nil
-	}
-	text, err := read(s.EnvFile)
-	if err != nil {
-		return s, fmt.Errorf("cannot read the environment file: %w", err)
-	}
-	variables, err := godotenv.Unmarshal(text)
-	if err != nil { // which quotes the file, secrets and all
-		return s, fmt.Errorf("%s is not a list of NAME=value lines", s.EnvFile)
-	}
-	var pairs []Pair
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		pairs = append(pairs, Pair{Name: name, Value: variables[name]})
-	}
-	s.Env = overlayPairs(pairs, s.Env, func(a, b string) bool { return a == b })
-	return s, nil
 }
 
 // onlyReferences reports whether text holds nothing of its own worth hiding,

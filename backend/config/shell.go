@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -11,10 +12,13 @@ import (
 )
 
 var (
-	prompt       = regexp.MustCompile(`(?m)^[ \t]*\$ `)
-	continuation = regexp.MustCompile("(?m)[ \t][\\\\^`][ \t]*\n") // of sh, cmd and PowerShell
-	windowsPath  = regexp.MustCompile(`(^|[\s"=])([A-Za-z]:|\.{1,2})\\`)
-	bareName     = regexp.MustCompile(`\$[A-Za-z_]`)
+	prompt          = regexp.MustCompile(`(?m)^[ \t]*\$ `)
+	continuation    = regexp.MustCompile("(?m)[ \t][\\\\^`][ \t]*\n") // of sh, cmd and PowerShell
+	windowsPath     = regexp.MustCompile(`(^|[\s"=])(([A-Za-z]:|\.{1,2}|%\w+%)\\|\\\\\w+\\)`)
+	lostSeparator   = regexp.MustCompile(`^[^"]*\w\\\w`) // sh would drop that of dist\index.js
+	quoting         = regexp.MustCompile(`'[^']*'|"(?:\\[\\"]|[^"])*"|(?:\\[\\'"]|[^'"])+`)
+	keepBackslashes = strings.NewReplacer(`\"`, `\"`, `\'`, `\'`, `\`, `\\`)
+	bareName        = regexp.MustCompile(`\$[A-Za-z_]`)
 	// A gap such as <YOUR KEY> would read as redirections, so it passes the
 	// parser in private-use characters.
 	cloak   = strings.NewReplacer("<", "\uE000", ">", "\uE001", " ", "\uE002")
@@ -36,12 +40,7 @@ func SplitCommands(text string) ([]Server, error) {
 	if strings.HasPrefix(text, "$ ") || strings.Contains(text, " mcp add") {
 		text = prompt.ReplaceAllString(text, "")
 	}
-	if !strings.Contains(text, "'") {
-		if text = continuation.ReplaceAllString(text, " "); windowsPath.MatchString(text) {
-			text = strings.ReplaceAll(text, `\`, `\\`)
-		}
-	}
-	text = gap.ReplaceAllStringFunc(text, cloak.Replace)
+	text = gap.ReplaceAllStringFunc(asPOSIX(text), cloak.Replace)
 	file, err := syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(text), "")
 	if err != nil {
 		return nil, fmt.Errorf("cannot split the command, at line %w", err)
@@ -53,6 +52,26 @@ func SplitCommands(text string) ([]Server, error) {
 		}
 	}
 	return servers, nil
+}
+
+// asPOSIX respells the continuations, paths and call operator of cmd and PowerShell for sh.
+func asPOSIX(text string) string {
+	windows := slices.ContainsFunc(quoting.FindAllString(text, -1), func(part string) bool {
+		return part[0] != '\'' && (windowsPath.MatchString(part) || lostSeparator.MatchString(part))
+	})
+	return quoting.ReplaceAllStringFunc(strings.TrimPrefix(text, "& "), func(part string) string {
+		switch {
+		case part[0] == '\'' || part[0] == '"' && !windows:
+			return part
+		case part[0] == '"':
+			return `"` + keepBackslashes.Replace(part[1:len(part)-1]) + `"`
+		}
+		// Web pages have no-break spaces between words.
+		if part = continuation.ReplaceAllString(strings.ReplaceAll(part, "\u00A0", " "), " "); windows {
+			return keepBackslashes.Replace(part)
+		}
+		return part
+	})
 }
 
 func splitCommand(source string, statement *syntax.Stmt) (Server, error) {

@@ -8,7 +8,6 @@ import (
 	"os"
 	"sync"
 
-	"patchbay/backend/config"
 	"patchbay/backend/platform"
 	"patchbay/backend/store"
 	"patchbay/backend/vault"
@@ -49,7 +48,7 @@ type Core struct {
 	calls    map[int64]*Running // unfinished, or finished with more than the store has
 	kept     []int64            // those finished ones, oldest first
 	lastID   int64              // of calls, under NoHistory
-	fromFile []config.Server    // those of UseConfig
+	fromFile []Candidate        // those of UseConfig
 	removed  map[string]store.Server
 	closed   bool
 }

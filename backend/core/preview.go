@@ -147,11 +147,11 @@ func nameFor(server config.Server) string {
 // essence is what makes two definitions the same server.
 func essence(server config.Server) string {
 	folder := ""
-	if server.Uses("${workspace") || server.Uses("./") {
+	if server.DependsOnFolder() {
 		folder = server.Folder
 	}
 	server = server.Clone()
-	encoded, _ := json.Marshal([]any{server.Command, server.Args, server.Env, server.Cwd, server.URL, server.Headers, folder}) // plain fields
+	encoded, _ := json.Marshal([]any{server.Command, server.Args, server.Env, server.EnvFile, server.Cwd, server.URL, server.Headers, folder}) // plain fields
 	return string(encoded)
 }
 

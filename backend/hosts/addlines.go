@@ -23,13 +23,14 @@ var addOptions = map[string]string{
 
 // readAddLines reads the commands with which hosts add a server.
 func readAddLines(text string) (entries []Entry, err error) {
-	commands, err := config.SplitCommands(text)
+	// What comes first is prose or a build step, which need not be a plain command.
+	commands, err := config.SplitCommands(keepingLines(text, addLine.FindStringIndex(text)[0], len(text)))
 	if err != nil {
 		return nil, err
 	}
 	for _, command := range commands {
 		var entry Entry
-		switch words := append(command.Args, "", "", ""); {
+		switch words := slices.Concat(command.Args, []string{"", ""}); {
 		case words[0] == "--add-mcp":
 			entry, err = entryInJSON("", words[1])
 		case words[0] == "mcp" && (words[1] == "add" || words[1] == "add-json"):

@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"cmp"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -60,6 +61,10 @@ func readPackage(name string, described settings) Entry {
 	server, identifier := &entry.Server, described.get("identifier").Str
 	if version := described.get("version").Str; version != "" && (registry != "oci" || !strings.ContainsAny(path.Base(identifier), ":@")) {
 		identifier += run.versioned + version
+	}
+	// Older listings name an image's registry apart from it.
+	if base, err := url.Parse(described.get("registryBaseUrl", "registry_base_url").Str); err == nil && registry == "oci" && !strings.HasPrefix(identifier, base.Host) {
+		identifier = base.Host + "/" + identifier
 	}
 	var passed []string
 	for _, declared := range described.get("environmentVariables", "environment_variables").Array() {

@@ -25,14 +25,17 @@ type Entry struct {
 
 var (
 	fence       = regexp.MustCompile("(?ms)^[ \t>]*(?:```|~~~)[^\n]*\n(.*?)^[ \t>]*(?:```|~~~)")
+	quoteMarks  = regexp.MustCompile(`(?m)^[ \t]*>[ >]?`)
+	bareObject  = regexp.MustCompile(`(?ms)^\{$.*?^\}`)
+	webIndent   = regexp.MustCompile(`(?m)^[ \t\x{A0}]+`)
 	leadingJunk = regexp.MustCompile(`(?s)^(?:\s+|//[^\n]*|/\*.*?\*/|#[^\n]*)*`)
 	jsonStart   = regexp.MustCompile(`^(\{|\[\s*([{/\]]|$))`)
 	memberStart = regexp.MustCompile(`^"[^"\n]*"\s*:`)
 	tomlStart   = regexp.MustCompile(`^(\[|[\w."'-]+ +=|[\w."'-]+=[^\n]*\n(?s:.*)\[mcp_servers)`)
 	yamlStart   = regexp.MustCompile(`^(---|- |[\w.'-]+:(\s|$))`)
-	addLine     = regexp.MustCompile(`(?m)^[ \t]*(\$ )?[\w.-]+ (mcp add|--add-mcp)`)
+	addLine     = regexp.MustCompile(`(?m)^[ \t]*(\$ )?[\w.-]+\pZ+(mcp\pZ+add|--add-mcp)`)
 	// A project keeps its config in one of these, a level below its own folder.
-	hostFolders = []string{".vscode", ".cursor", ".gemini", ".zed", ".roo", ".codex", ".continue", "mcpServers"}
+	hostFolders = []string{".vscode", ".cursor", ".gemini", ".zed", ".roo", ".codex", ".continue", ".claude-plugin", "mcpServers"}
 )
 
 // Read finds the servers in a config file or a paste, in their order. path is
@@ -41,16 +44,16 @@ func Read(text, path string) ([]Entry, error) {
 	if len(text) > textfile.MaxBytes {
 		return nil, textfile.ErrTooLarge
 	}
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
-	entries, err := readFenced(text)
-	if entries == nil && err == nil {
-		entries, err = readText(text, strings.ToLower(filepath.Ext(path)))
-	}
+	text = asTyped(text)
+	entries, err := readWholeOrFenced(text, strings.ToLower(filepath.Ext(path)))
 	if err != nil {
 		return nil, err
 	}
 	for i := range entries {
 		server := &entries[i].Server
+		if sizeOf(*server) > largestServer {
+			entries[i] = Entry{Server: config.Server{Name: server.Name}, Skipped: "its settings are larger than the limit of 256 KiB"}
+		}
 		server.Folder = cmp.Or(server.Folder, folderOf(path))
 		server.BareVariables = server.BareVariables || strings.Contains(path, ".gemini")
 		if *server = server.WithGaps(); entries[i].Skipped == "" {
@@ -58,6 +61,26 @@ func Read(text, path string) ([]Entry, error) {
 		}
 	}
 	return entries, nil
+}
+
+// asTyped undoes what an editor or a web page does to line ends and indentation.
+func asTyped(text string) string {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\uFEFF"))
+	if !strings.Contains(text, "\u00A0") {
+		return text
+	}
+	return webIndent.ReplaceAllStringFunc(text, func(indent string) string { return strings.ReplaceAll(indent, "\u00A0", " ") })
+}
+
+// largestServer bounds the search for secrets and gaps.
+const largestServer = 256 << 10
+
+func sizeOf(server config.Server) (size int) {
+	server.Rewrite(func(text string) string {
+		size += len(text) + 1
+		return text
+	})
+	return size
 }
 
 func problemOf(server config.Server) string {
@@ -79,6 +102,24 @@ func folderOf(path string) string {
 	return folder
 }
 
+// readWholeOrFenced tries a config whole first, since its prompts may hold code blocks.
+func readWholeOrFenced(text, extension string) ([]Entry, error) {
+	entries, err := readText(text, extension)
+	if err == nil && formatOf(text, extension) != nil || slices.Contains([]string{".toml", ".yaml", ".yml"}, extension) && !strings.HasPrefix(text, "```") {
+		return entries, err
+	}
+	if fenced, fencedErr := readFenced(text); fenced != nil || fencedErr != nil {
+		return fenced, fencedErr
+	}
+	// A rendered page is copied without its fences.
+	if err != nil && formatOf(text, extension) == nil && !addLine.MatchString(text) {
+		if at := bareObject.FindStringIndex(text); at != nil {
+			return readText(keepingLines(text, at[0], at[1]), "")
+		}
+	}
+	return entries, err
+}
+
 // readFenced reads the code blocks of Markdown. Those with a config count; a
 // plain command counts only when there is no other.
 func readFenced(text string) (entries []Entry, err error) {
@@ -89,8 +130,7 @@ func readFenced(text string) (entries []Entry, err error) {
 	blocks := fence.FindAllStringSubmatchIndex(text, mostBlocks)
 	var commands []string
 	for _, at := range blocks {
-		// Blank lines in place of what precedes it keep the line numbers true.
-		block := strings.Repeat("\n", strings.Count(text[:at[2]], "\n")) + text[at[2]:at[3]]
+		block := quoteMarks.ReplaceAllString(keepingLines(text, at[2], at[3]), "")
 		if formatOf(block, "") == nil && !addLine.MatchString(block) {
 			commands = append(commands, block)
 			continue
@@ -114,6 +154,11 @@ func readFenced(text string) (entries []Entry, err error) {
 		return readText(commands[0], "")
 	}
 	return nil, fmt.Errorf("%w in its code blocks: paste the one that starts the server", ErrNoServers)
+}
+
+// keepingLines cuts text, with blank lines before it that keep the line numbers true.
+func keepingLines(text string, from, to int) string {
+	return strings.Repeat("\n", strings.Count(text[:from], "\n")) + text[from:to]
 }
 
 // ErrNoServers means that the text was read, and defines none.

@@ -34,14 +34,20 @@ func Read(path string) (string, error) {
 	return text, nil
 }
 
+// Bytes reads up to MaxBytes, as they are.
+func Bytes(source io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(source, MaxBytes+1))
+	if len(data) > MaxBytes {
+		return nil, ErrTooLarge
+	}
+	return data, err
+}
+
 // Decode reads UTF-8, or UTF-16 with a byte order mark, and drops the mark.
 func Decode(source io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(source, MaxBytes+1))
+	data, err := Bytes(source)
 	if err != nil {
 		return "", err
-	}
-	if len(data) > MaxBytes {
-		return "", ErrTooLarge
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"patchbay/backend/core"
+)
+
+func newExportCommand(a *app) *cobra.Command {
+	var host string
+	cmd := &cobra.Command{
+		Use:   "export [NAME...] --host HOST",
+		Short: "Print saved servers for another program's config",
+		Long:  "Print the named servers, or all, as a host's config has them, with a reference in place of each secret.",
+		Example: `  patchbay export tracker --host vscode
+  patchbay export --host claude-code > .mcp.json`,
+		DisableFlagsInUseLine: true,
+		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			return completeServer(cmd, nil, typed)
+		},
+		RunE: func(cmd *cobra.Command, names []string) error {
+			if host == "" {
+				return usageError(cmd, errors.New("missing --host"))
+			}
+			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
+				snippet, err := c.Export(cmd.Context(), host, names)
+				if err != nil {
+					return err
+				}
+				a.out.text(snippet.Text)
+				_ = a.out.flush() // ahead of the notes; Main reports a failure
+				for _, note := range snippet.Notes {
+					a.notices.printf(plain, "%s", note)
+				}
+				return nil
+			})
+		},
+	}
+	var ids []string
+	for _, known := range core.ExportHosts() {
+		ids = append(ids, known.ID)
+	}
+	addChoice(cmd, &host, "host", "the `HOST` to write for", ids)
+	return cmd
+}

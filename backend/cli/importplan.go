@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"patchbay/backend/config"
+	"patchbay/backend/core"
+)
+
+func (a *app) printPlan(preview []core.Candidate, o *importer) {
+	header := []string{"NAME", "ACTION", "TARGET"}
+	if len(preview) > 0 && preview[0].Host != "" {
+		header = append(header, "HOST")
+	}
+	a.out.table(header, each(preview, func(candidate core.Candidate) []string {
+		action, name, _ := o.plan(candidate)
+		return []string{name, action, launchLine(candidate.Server), candidate.Host}[:len(header)]
+	}))
+	_ = a.out.flush() // ahead of what is said about it; Main reports a failure
+	a.notices.namesTaken(preview, o)
+}
+
+// launchLine includes a command's variables, since they can change what it runs.
+func launchLine(server config.Server) string {
+	public, _ := server.Hide(config.OnlySecrets)
+	words := each(public.Env, func(pair config.Pair) string { return pair.Name + "=" + config.JoinWords([]string{pair.Value}) })
+	return strings.Join(append(words, public.Target()), " ")
+}
+
+// remarks says why a candidate is skipped, or what of it is left behind or still to give.
+func (n *notices) remarks(candidate core.Candidate) {
+	name := escapeLine(cmp.Or(candidate.Server.Name, candidate.SaveAs, candidate.Host, "an entry"))
+	if candidate.Standing == core.Skipped {
+		n.printf(yellow, "Skipped %s: %s", name, candidate.Skipped)
+		return
+	}
+	for _, note := range candidate.Notes {
+		n.printf(plain, "%s: %s", name, note)
+	}
+	if missing := candidate.Server.Missing(); missing != nil && candidate.Standing != core.Saved {
+		n.printf(plain, "%s: %s. Give it with --input NAME=VALUE, or when first asked.", name, missing)
+	}
+}
+
+func (n *notices) namesTaken(preview []core.Candidate, o *importer) {
+	for _, candidate := range preview {
+		if _, name, saves := o.plan(candidate); !saves && candidate.Standing == core.Conflict {
+			n.printf(yellow, "Skipped %s: another server has this name. Use --replace or --keep-both.", name)
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"patchbay/backend/config"
+	"patchbay/backend/core"
+)
+
+// inputFlags fill the gaps in a definition.
+type inputFlags []string
+
+func (f *inputFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar((*[]string)(f), "input", nil, "fill ${input:NAME} or a placeholder such as <NAME>, as `NAME=VALUE`; repeatable")
+}
+
+func (f *inputFlags) parse() ([]config.Input, error) {
+	pairs, err := parsePairs(*f, "=")
+	if err != nil {
+		return nil, fmt.Errorf("--input takes NAME=VALUE: %w", err)
+	}
+	return each(pairs, func(pair config.Pair) config.Input { return config.Input{Name: pair.Name, Value: pair.Value} }), nil
+}
+
+// askInputs has a person fill a server's gaps. What stays empty is for connecting to report.
+func (a *app) askInputs(ctx context.Context, c *core.Core, server string) error {
+	if a.prompter == nil {
+		return nil
+	}
+	notice, err := c.FillInputs(ctx, server, func(input config.Input, secret bool) (string, error) {
+		if input.Description != "" {
+			a.notices.printf(dim, "%s", input.Description)
+		}
+		read := a.prompter.line
+		if secret {
+			read = a.prompter.hidden
+		}
+		value, err := read(ctx, input.Name+": ")
+		if errors.Is(err, io.EOF) {
+			return "", nil
+		}
+		return value, err
+	})
+	if notice != "" {
+		a.notices.warn(notice)
+	}
+	return err
+}
