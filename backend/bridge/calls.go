@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"patchbay/backend/core"
+	"patchbay/backend/registry"
+	"patchbay/backend/schema"
 	"patchbay/backend/wire"
 )
 
@@ -112,6 +114,22 @@ func (a *API) Call(id int64) (_ CallView, err error) {
 		}
 	}
 	return view, nil
+}
+
+// ResultProblems returns how a tool's successful result breaks the outputSchema that the
+// tool now lists. It is apart from Call, so that a large result paints before it is checked.
+func (a *API) ResultProblems(id int64) (_ []schema.Problem, err error) {
+	defer guard(&err)
+	result, err := a.core.Call(id)
+	if err != nil || result.Method != wire.CallTool || result.Outcome != wire.OK || result.Reply == nil {
+		return []schema.Problem{}, err
+	}
+	list, err := a.core.Catalog(result.Server, registry.Tool)
+	tool := list.Find(result.Name)
+	if tool == nil {
+		return []schema.Problem{}, err
+	}
+	return notNil(schema.ValidateResult(tool.OutputSchema, result.Reply.Value.Get("structuredContent").Raw)), nil
 }
 
 // Recompose returns a logged frame of ours as a request for the composer.

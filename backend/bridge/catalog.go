@@ -124,18 +124,36 @@ func (a *API) Definition(server, kind, name string) (_ Definition, err error) {
 // Validate returns how JSON breaks the subject's schema.
 func (a *API) Validate(subject Subject, text string) (_ []schema.Problem, err error) {
 	defer guard(&err)
+	raw, err := a.schemaOf(subject)
+	if err != nil {
+		return nil, err
+	}
+	return schema.Validate(raw, []byte(text)), nil
+}
+
+// Example returns JSON that satisfies the subject's schema, or comes closest.
+func (a *API) Example(subject Subject) (_ string, err error) {
+	defer guard(&err)
+	raw, err := a.schemaOf(subject)
+	if err != nil {
+		return "", err
+	}
+	return string(schema.Example(raw)), nil
+}
+
+func (a *API) schemaOf(subject Subject) ([]byte, error) {
 	if subject.QuestionID != 0 {
 		question, err := a.core.Question(subject.QuestionID)
 		if tool := question.Tools().Find(subject.Name); tool != nil {
-			return schema.Validate([]byte(tool.InputSchema), []byte(text)), nil
+			return []byte(tool.InputSchema), nil
 		}
-		return schema.Validate(question.Schema(), []byte(text)), err
+		return question.Schema(), err
 	}
 	d, err := a.core.Definition(subject.Server, registry.Kind(subject.Kind), subject.Name)
 	if err != nil {
 		return nil, err
 	}
-	return schema.Validate([]byte(d.InputSchema), []byte(text)), nil
+	return []byte(d.InputSchema), nil
 }
 
 // Draft returns the unsent arguments for an entry, or "".

@@ -64,6 +64,9 @@ func buildArguments(base string, assignments []assignment, shape *schema.Shape) 
 			return true
 		})
 	}
+	if shape != nil {
+		shape = narrowed(shape, arguments, assignments)
+	}
 	for _, a := range assignments {
 		literal := []byte(a.value)
 		if !a.isJSON {
@@ -75,6 +78,22 @@ func buildArguments(base string, assignments []assignment, shape *schema.Shape) 
 		arguments.set(a.key, string(literal))
 	}
 	return arguments.json(), nil
+}
+
+// narrowed keeps those variants of a root union that suit all the arguments, however each was given.
+func narrowed(shape *schema.Shape, base object, assignments []assignment) *schema.Shape {
+	for _, a := range assignments {
+		if a.isJSON {
+			a.value = gjson.Parse(a.value).String()
+		}
+		shape = shape.Narrow(a.key, a.value)
+	}
+	for _, m := range base {
+		if !slices.ContainsFunc(assignments, func(a assignment) bool { return a.key == m.key }) {
+			shape = shape.Narrow(m.key, gjson.Parse(m.valueJSON).String())
+		}
+	}
+	return shape
 }
 
 // object is a JSON object whose members keep their order and spelling.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -53,7 +54,31 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation) (err error)
 	if o.request.Arguments, err = buildArguments(o.request.Arguments, o.assignments, shape); err != nil {
 		return err
 	}
-	return a.performLast(ctx, c, o, printContent)
+	result, err := a.perform(ctx, c, o.request)
+	if err != nil {
+		return err
+	}
+	if tool := calledTool(ctx, c, result); tool != nil {
+		a.notices.fits("arguments", tool.InputSchema, o.request.Arguments)
+		a.checkResult(tool.OutputSchema, result)
+	}
+	defer a.hangUp(c, o.request.Server)()
+	return a.printReply(ctx, result, o.as, printContent)
+}
+
+// listPatience is how long a result waits for the list that it is checked against.
+const listPatience = 2 * time.Second
+
+// calledTool returns the tool's definition, or nil. Only structured content is worth asking the server for it.
+func calledTool(ctx context.Context, c *core.Core, result core.Result) *registry.Definition {
+	tool, _ := c.Definition(result.Server, registry.Tool, result.Name)
+	if tool != nil || structuredContent(result) == "" {
+		return tool
+	}
+	ctx, cancel := context.WithTimeout(ctx, listPatience)
+	defer cancel()
+	list, _ := c.List(ctx, result.Server, registry.Tool)
+	return list.Find(result.Name)
 }
 
 // shapeForText returns the shape that gives key=text its type.

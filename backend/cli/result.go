@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/core"
+	"patchbay/backend/schema"
 	"patchbay/backend/wire"
 )
 
@@ -40,6 +41,27 @@ func (a *app) printReply(ctx context.Context, result core.Result, as format, sho
 		a.notices.printf(red, "patchbay: the tool reported an error")
 	}
 	return errRefused
+}
+
+func structuredContent(result core.Result) string {
+	if result.Reply == nil {
+		return ""
+	}
+	return result.Reply.Value.Get("structuredContent").Raw
+}
+
+// checkResult warns of each way in which a successful result breaks its outputSchema.
+func (a *app) checkResult(outputSchema string, result core.Result) {
+	if result.Outcome != wire.OK {
+		return
+	}
+	for _, problem := range schema.ValidateResult(outputSchema, structuredContent(result)) {
+		where := ""
+		if problem.Pointer != "" {
+			where = " at " + escapeLine(problem.Pointer)
+		}
+		a.notices.warn("the result breaks the tool's outputSchema" + where + ": " + escapeLine(problem.Message))
+	}
 }
 
 func printJSON(out *output, result gjson.Result) { out.json(result.Raw) }

@@ -97,6 +97,8 @@ func impliedKind(c *conjunction) Kind {
 			return Object
 		case hasAny(part, arrayKeywords):
 			return Array
+		case hasAny(part, contentKeywords):
+			return String
 		}
 	}
 	return Any

@@ -2,12 +2,9 @@ package schema
 
 import (
 	"fmt"
-	"net/url"
+	"math"
 	"slices"
 	"strconv"
-	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // maxParts bounds both a chain of references and the width of an allOf.
@@ -34,6 +31,41 @@ func (c *conjunction) key() string {
 	return string(key)
 }
 
+// all returns what each part says under keyword, outermost first.
+func (c *conjunction) all(keyword string) []*value {
+	var found []*value
+	for _, part := range c.parts {
+		if v := part.get(keyword); v != nil {
+			found = append(found, v)
+		}
+	}
+	return found
+}
+
+// text returns the outermost string under keyword.
+func (c *conjunction) text(keyword string) string {
+	if found := c.all(keyword); found != nil {
+		return found[0].text
+	}
+	return ""
+}
+
+// counts returns the tightest bounds on a size, such as those of minItems and maxItems for "Items".
+func (c *conjunction) counts(of string) (least, most int) {
+	most = math.MaxInt
+	for _, v := range c.all("min" + of) {
+		if n, err := strconv.Atoi(string(v.raw)); err == nil {
+			least = max(least, n)
+		}
+	}
+	for _, v := range c.all("max" + of) {
+		if n, err := strconv.Atoi(string(v.raw)); err == nil {
+			most = max(0, min(most, n))
+		}
+	}
+	return least, most
+}
+
 // variant starts one alternative of c, in which union, if any, is decided.
 func (c *conjunction) variant(union *value) *conjunction {
 	variant := &conjunction{parts: slices.Clone(c.parts), inherited: len(c.parts), decided: slices.Clone(c.decided)}
@@ -58,7 +90,7 @@ func (r *resolver) include(c *conjunction, schema *value, depth int) {
 		c.parts = append(c.parts, schema)
 	}
 	if ref.is('"') {
-		r.follow(c, ref.text, depth)
+		r.follow(c, ref, depth)
 	}
 	for _, member := range schema.get("allOf").list() {
 		r.include(c, member, depth+1)
@@ -70,54 +102,5 @@ func (r *resolver) include(c *conjunction, schema *value, depth int) {
 		if branches := r.branches(union); len(branches) == 1 {
 			r.include(c, branches[0], depth+1)
 		}
-	}
-}
-
-func (r *resolver) follow(c *conjunction, ref string, depth int) {
-	r.budget -= len(ref)
-	base, fragment, _ := strings.Cut(ref, "#")
-	if decoded, err := url.PathUnescape(fragment); err == nil {
-		fragment = decoded
-	}
-	var target *value
-	switch {
-	case base != "" && base != strings.TrimSuffix(r.root.get("$id").str(), "#"):
-		c.note = fmt.Sprintf("The schema refers to %.200s, which is not fetched.", ref)
-		return
-	case fragment == "" || fragment[0] == '/':
-		target = r.root.at(fragment)
-	default:
-		target = r.anchor(fragment)
-	}
-	if target == nil {
-		c.note = fmt.Sprintf("The schema refers to %.200s, which it does not contain.", ref)
-		return
-	}
-	pointer := jsontext.Pointer(fragment)
-	if section := pointer.Parent().LastToken(); c.name == "" && slices.Contains([]string{"$defs", "definitions", "schemas"}, section) {
-		c.name = pointer.LastToken()
-	}
-	r.include(c, target, depth+1)
-}
-
-func (r *resolver) anchor(name string) *value {
-	if r.anchors == nil {
-		r.anchors = map[string]*value{}
-		r.indexAnchors(r.root)
-	}
-	return r.anchors[name]
-}
-
-func (r *resolver) indexAnchors(v *value) {
-	if name := v.get("$anchor").str(); name != "" {
-		r.anchors[name] = v
-	} else if name, ok := strings.CutPrefix(v.get("$id").str(), "#"); ok {
-		r.anchors[name] = v
-	}
-	for _, key := range v.keys {
-		r.indexAnchors(v.members[key])
-	}
-	for _, item := range v.items {
-		r.indexAnchors(item)
 	}
 }

@@ -62,6 +62,9 @@ func TestHostileSchemasEnd(t *testing.T) {
 				t.Errorf("unsound shape of %d bytes: %v", len(encoded), err)
 			}
 			shape.Ports()
+			if example := Example([]byte(schema)); !json.Valid(example) {
+				t.Errorf("the example is not JSON: %.200s", example)
+			}
 			if problems := Validate([]byte(schema), []byte(`{"a":1}`)); len(problems) == 0 && name != "copied description" {
 				t.Error("an invalid or unchecked value passed in silence")
 			}

@@ -28,26 +28,50 @@ func (s *Shape) Literal(key, text string) ([]byte, error) {
 			wanted = append(wanted, want)
 		}
 	}
-	if text == "null" && s.nullableField(key) {
+	if text == "null" && s.takesNull(key) {
 		return []byte(text), nil
 	}
+	// A value of an option's type goes out; that it is not listed is for Validate to say.
 	var options []string
 	for _, at := range members {
 		for _, option := range s.Nodes[at].Options {
-			if option.Value[0] == '"' {
-				// It is of the right type; that it is not listed is for Validate to say.
-				return quote(text), nil
-			}
 			options = append(options, option.Value)
 		}
+	}
+	switch {
+	case isNumber(text) && slices.ContainsFunc(options, isNumber):
+		return []byte(text), nil
+	case slices.ContainsFunc(options, func(option string) bool { return option[0] == '"' }):
+		return quote(text), nil
 	}
 	return nil, fmt.Errorf("%s takes %s, not %q; use %s:=json to send any JSON value", key, either(append(wanted, options...)), text, key)
 }
 
-func (s *Shape) nullableField(key string) bool {
-	return slices.ContainsFunc(s.alternatives(0), func(at int) bool {
-		return slices.ContainsFunc(s.Nodes[at].Fields, func(field Field) bool { return field.Name == key && s.Nodes[field.Node].Nullable })
+// Narrow returns the Shape without the root's variants that key=text rules out,
+// so that a tag decides the types of the keys beside it. If none would be left, all stay.
+func (s *Shape) Narrow(key, text string) *Shape {
+	if s.Nodes[0].Kind != Union {
+		return s
+	}
+	variants := slices.DeleteFunc(s.alternatives(0), func(variant int) bool {
+		return !slices.ContainsFunc(s.members(variant, key), func(at int) bool {
+			return s.Nodes[at].takesString(text) || s.Nodes[at].takesJSON(text) || text == "null"
+		})
 	})
+	if len(variants) == 0 {
+		return s
+	}
+	nodes := slices.Clone(s.Nodes)
+	nodes[0].Variants = variants
+	return &Shape{Nodes: nodes}
+}
+
+func (s *Shape) takesNull(key string) bool {
+	return slices.ContainsFunc(slices.Concat(s.holders(0, key), s.members(0, key)), func(at int) bool { return s.Nodes[at].Nullable })
+}
+
+func isNumber(text string) bool {
+	return json.Valid([]byte(text)) && strings.ContainsAny(strings.TrimSpace(text)[:1], "-0123456789")
 }
 
 func (n *Node) takesString(text string) bool {
@@ -68,7 +92,7 @@ func (n *Node) takesJSON(text string) bool {
 	case Integer:
 		return wholeNumber.MatchString(text)
 	case Number:
-		return strings.ContainsAny(text[:1], "-0123456789")
+		return isNumber(text)
 	case Array:
 		return text[0] == '['
 	case Object:

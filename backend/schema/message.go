@@ -55,7 +55,7 @@ func message(failure jsonschema.ErrorKind) string {
 	case *kind.FalseSchema, *kind.Not:
 		return "Not allowed here"
 	case *kind.RefCycle:
-		return "Not checked: the schema refers to itself in a loop"
+		return notChecked + "the schema refers to itself in a loop"
 	default:
 		return fmt.Sprintf("Breaks the schema's %q rule", strings.Join(k.KeywordPath(), "/"))
 	}

@@ -43,7 +43,7 @@ func TestLiteral(t *testing.T) {
 	for argument, want := range map[string]string{
 		`id=9007199254740993`: `9007199254740993`, `price=1.0`: `1.0`, `price=null`: `null`, `note=null`: `"null"`,
 		`note=<é>`: `"<é>"`, `rush=true`: `true`, `tags=["a"]`: `["a"]`, `size=m`: `"m"`, `size=xl`: `"xl"`,
-		`level=2`: `2`, `ref=42`: `"42"`, `unknown=1`: `"1"`,
+		`level=2`: `2`, `level=2.0`: `2.0`, `level=3`: `3`, `ref=42`: `"42"`, `unknown=1`: `"1"`,
 	} {
 		key, text, _ := strings.Cut(argument, "=")
 		if got, err := shape.Literal(key, text); err != nil || string(got) != want {

@@ -17,7 +17,7 @@ const (
 
 type resolver struct {
 	root    *value
-	anchors map[string]*value
+	index   *index // made at the first reference
 	nodes   []Node
 	pending []*conjunction // parallel to nodes
 	known   map[string]int
@@ -31,7 +31,11 @@ func Resolve(raw []byte) *Shape {
 	if err != nil {
 		return &Shape{Nodes: []Node{{Kind: Any, Note: "The schema is missing or unreadable."}}}
 	}
-	r := &resolver{root: root, known: map[string]int{}, budget: baseBudget + budgetPerByte*len(raw)}
+	return &Shape{Nodes: resolve(root).nodes}
+}
+
+func resolve(root *value) *resolver {
+	r := &resolver{root: root, known: map[string]int{}, budget: baseBudget + budgetPerByte*len(root.raw)}
 	r.nodeFor(root)
 	// Breadth first, so that the outer fields survive when the budget runs out.
 	for at := 0; at < len(r.nodes); at++ {
@@ -41,7 +45,7 @@ func Resolve(raw []byte) *Shape {
 		}
 		r.nodes[at] = node
 	}
-	return &Shape{Nodes: r.nodes}
+	return r
 }
 
 // nodeFor returns the node of a value that must satisfy all of schemas.
@@ -108,6 +112,8 @@ func (r *resolver) build(c *conjunction) Node {
 	switch {
 	case node.Kind == Object:
 		r.fillObject(&node, c)
+	case node.Kind == String:
+		fillString(&node, c)
 	case node.Kind == Array:
 		r.fillArray(&node, c)
 	case node.Kind == Enum && len(node.Options) == 0 && node.Nullable:
@@ -115,7 +121,7 @@ func (r *resolver) build(c *conjunction) Node {
 	case node.Kind == Enum && len(node.Options) == 0:
 		node.Kind, node.Note = Any, "The schema allows no value here."
 	}
-	r.budget -= len(node.Name) + len(node.Title) + len(node.Description) + len(node.Format) + len(node.Default) + len(node.Note)
+	r.budget -= len(node.Name) + len(node.Title) + len(node.Description) + len(node.Format) + len(node.MediaType) + len(node.Default) + len(node.Note)
 	return node
 }
 

@@ -60,6 +60,13 @@ func TestResolve(t *testing.T) {
 		{"enumNames", `{"enum":["a","b"],"enumNames":["Ay"]}`, `enum("a" Ay, "b")`},
 		{"escaped ref", `{"$ref":"#/x/a~1b%20c/0","x":{"a/b c":[{"type":"boolean"}]}}`, `boolean`},
 		{"anchor", `{"$ref":"#n","$defs":{"x":{"$anchor":"n","type":"number"}}}`, `number`},
+		{"ref to a nested $id", `{"items":{"$ref":"Leaf"},"$defs":{"x":{"$id":"Leaf","type":"number"}}}`, `array(...number)`},
+		{
+			"pointer under a nested $id",
+			`{"$defs":{"x":{"type":"string"}},"items":{"$id":"urn:inner","$defs":{"x":{"type":"number"}},"items":{"$ref":"#/$defs/x"}}}`,
+			`array(...array(...number))`,
+		},
+		{"pointer past a nested $id", `{"$defs":{"x":{"type":"string"}},"items":{"$id":"inner","$ref":"#/$defs/x"}}`, `array(...string)`},
 		{"sibling overrides ref", `{"$ref":"#/$defs/x","default":2,"$defs":{"x":{"type":"number","default":1}}}`, `number=2`},
 		{"dangling ref", `{"properties":{"a":{"$ref":"#/no"},"b":{"type":"string"}}}`, `object(a?:any!, b?:string)`},
 		{"remote ref", `{"$ref":"https://schemas.example/a.json"}`, `any!`},
@@ -103,5 +110,18 @@ func TestResolveKeepsAnnotations(t *testing.T) {
 	}
 	if shape.Nodes[0].Description != "outer" || key.Description != "" {
 		t.Errorf("the description belongs to the union alone: %+v", shape.Nodes)
+	}
+}
+
+func TestResolveFindsFilesAndLongText(t *testing.T) {
+	for keywords, want := range map[string]string{
+		`"contentEncoding":"base64"`: "base64 false", `"format":"byte"`: "base64 false", `"format":"binary"`: "base64 false",
+		`"format":"base64url"`: "base64url false", `"contentMediaType":"image/png"`: "base64 false",
+		`"contentMediaType":"text/markdown"`: " true", `"maxLength":10000`: " true", `"maxLength":255`: " false",
+	} {
+		node := Resolve([]byte(`{"anyOf":[{"type":"string",` + keywords + `},{"type":"null"}]}`)).Nodes[0]
+		if got := fmt.Sprintf("%s %t", node.Encoding, node.Long); got != want {
+			t.Errorf("%s: got %q, want %q", keywords, got, want)
+		}
 	}
 }

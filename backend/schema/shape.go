@@ -38,6 +38,12 @@ type Node struct {
 	Title       string `json:"title,omitempty"`
 	Description string `json:"description,omitempty"`
 	Format      string `json:"format,omitempty"`
+	// MediaType is a String's contentMediaType.
+	MediaType string `json:"mediaType,omitempty"`
+	// Encoding says how a String holds a file's bytes, if it does.
+	Encoding string `json:"encoding,omitempty" ts_type:"'base64'|'base64url'"`
+	// Long marks a String that is meant to have several lines.
+	Long bool `json:"long,omitempty"`
 	// Default is empty when there is none.
 	Default string `json:"default,omitempty"`
 	// Secret is set by "format": "password" and by writeOnly.
@@ -93,18 +99,27 @@ func (s *Shape) alternatives(node int) []int {
 	return found
 }
 
-// members returns every node that may describe the value under key in the object at node.
+// members returns every node but a union that may describe the value under key in the object at node.
 func (s *Shape) members(node int, key string) []int {
+	var found []int
+	for _, at := range s.holders(node, key) {
+		found = append(found, s.alternatives(at)...)
+	}
+	return found
+}
+
+// holders is members with its unions left whole.
+func (s *Shape) holders(node int, key string) []int {
 	var declared, undeclared []int
 	for _, at := range s.alternatives(node) {
 		object := &s.Nodes[at]
 		for _, field := range object.Fields {
 			if field.Name == key {
-				declared = append(declared, s.alternatives(field.Node)...)
+				declared = append(declared, field.Node)
 			}
 		}
 		if object.Kind == Object && object.Rest != nil {
-			undeclared = append(undeclared, s.alternatives(*object.Rest)...)
+			undeclared = append(undeclared, *object.Rest)
 		}
 	}
 	if declared != nil {

@@ -11,7 +11,10 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
-const maxProblems = 100
+const (
+	maxProblems = 100
+	notChecked  = "Not checked: "
+)
 
 // Problem is one way in which a value breaks its schema.
 type Problem struct {
@@ -36,7 +39,7 @@ func Validate(schema, instance []byte) []Problem {
 	case err == nil:
 		return []Problem{}
 	case !errors.As(err, &invalid):
-		return []Problem{{Message: "Not checked: " + err.Error()}}
+		return []Problem{{Message: notChecked + err.Error()}}
 	}
 	problems := explain(invalid)
 	slices.SortFunc(problems, func(a, b Problem) int {
