@@ -59,6 +59,7 @@ func run() error {
 		StartHidden:    true,
 		AssetServer:    &assetserver.Options{Assets: assets, Handler: bridge.Media(c), Middleware: blankUnderTest},
 		Bind:           []any{bridge.New(app.life, c, app)},
+		DragAndDrop:    &options.DragAndDrop{EnableFileDrop: true},
 		ErrorFormatter: bridge.FormatError,
 		LogLevel:       logger.ERROR,
 		OnStartup:      app.startup,

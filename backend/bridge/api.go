@@ -30,6 +30,8 @@ type API struct {
 	ctx    context.Context // ends when the window closes
 	core   *core.Core
 	window Window
+
+	previews previews
 }
 
 // New returns the methods to bind.

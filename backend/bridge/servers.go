@@ -20,6 +20,8 @@ type ServerView struct {
 	Info            *ServerInfo         `json:"info,omitempty"`
 	Subscriptions   []core.Subscription `json:"subscriptions"`
 	CatalogRevision string              `json:"catalogRevision"`
+	// MayAsk says to consult Prerequisites before starting it.
+	MayAsk bool `json:"mayAsk"`
 }
 
 // ServerInfo is what a connected server says of itself.
@@ -49,6 +51,7 @@ func serverView(server core.Server) ServerView {
 	view := ServerView{
 		Name: server.Definition.Name, Definition: server.Definition, Target: server.Definition.Target(),
 		Status: string(server.Status), Failure: server.Failure, CatalogRevision: server.CatalogRevision, Subscriptions: notNil(server.Subscriptions),
+		MayAsk: mayAsk(server),
 	}
 	if info := server.Info; server.Status == session.Connected {
 		view.Info = &ServerInfo{
@@ -58,12 +61,6 @@ func serverView(server core.Server) ServerView {
 		}
 	}
 	return view
-}
-
-// ParseServer splits a pasted command or URL.
-func (a *API) ParseServer(text string) (_ config.Server, err error) {
-	defer guard(&err)
-	return a.core.ParseServer(text)
 }
 
 // SealedLabels returns the names that must be marked plain for a server to be

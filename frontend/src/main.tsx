@@ -1,16 +1,18 @@
 import { createRoot } from "react-dom/client";
-import { beforeQuitting, onChanges } from "@/api";
+import { beforeQuitting, onChanges, onFilesDropped } from "@/api";
 import { App } from "@/app/App";
 import { restoreLayout } from "@/state/layout";
 import { applyChanges } from "@/state/live";
 import { saveNow } from "@/state/saving";
 import { refreshServers } from "@/state/servers";
+import { importFiles } from "@/state/transfer";
 import { toastError } from "@/ui";
 import "./ui/theme.css";
 
 // Subscribe before the first query, so that no change falls between them.
 onChanges(applyChanges);
 beforeQuitting(saveNow);
+onFilesDropped(importFiles);
 
 // The first paint is the restored window, never a flash of the first-run screen.
 await Promise.all([restoreLayout(), refreshServers()]).catch(toastError);

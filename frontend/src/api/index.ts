@@ -1,6 +1,6 @@
 import * as bindings from "../../wailsjs/go/bridge/API";
 import type { core } from "../../wailsjs/go/models";
-import { EventsOn, Quit } from "../../wailsjs/runtime/runtime";
+import { EventsOn, OnFileDrop, Quit } from "../../wailsjs/runtime/runtime";
 import { decodeError } from "./errors";
 
 export { ApiError, needsPassphrase } from "./errors";
@@ -27,6 +27,11 @@ export interface Change {
 
 export function onChanges(listener: (changes: Change[]) => void): () => void {
   return EventsOn("changes", (batch: { events: Change[] }) => listener(batch.events));
+}
+
+/** Hears of files dropped anywhere on the window, by their paths, which a page cannot learn itself. */
+export function onFilesDropped(listener: (paths: string[]) => void) {
+  OnFileDrop((_x, _y, paths) => listener(paths), false);
 }
 
 /** Holds the window open, when it is asked to close, until `finish` is done. */

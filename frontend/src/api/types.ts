@@ -7,6 +7,11 @@ export type ServerView = Reply<typeof Bridge.Servers>[number];
 export type Server = ServerView["definition"];
 export type Pair = Server["env"][number];
 export type Failure = NonNullable<ServerView["failure"]>;
+export type Prerequisites = Reply<typeof Bridge.Prerequisites>;
+
+export type ImportSource = Parameters<typeof Bridge.PreviewImport>[0];
+export type ImportPreview = Reply<typeof Bridge.PreviewImport>;
+export type ImportCandidate = ImportPreview["candidates"][number];
 
 export type Catalog = Reply<typeof Bridge.Catalog>;
 export type CatalogEntry = Catalog["entries"][number];

@@ -1,6 +1,7 @@
 import { useEffect } from "react";
 import { api } from "@/api";
 import { useAuthActions } from "@/features/auth";
+import { TransferDialogs } from "@/features/import";
 import { ServerDialogs } from "@/features/servers";
 import { showWireLog } from "@/state/layout";
 import { ShowWireLog, Toaster, TooltipProvider, toastError } from "@/ui";
@@ -38,6 +39,7 @@ function Overlays() {
   return (
     <>
       <ServerDialogs />
+      <TransferDialogs />
       <Palette />
       <Help />
     </>

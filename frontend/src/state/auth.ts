@@ -4,6 +4,7 @@ import { api, type Failure, type Server, type ServerView } from "@/api";
 import { toast, toastError } from "@/ui";
 import { useLive } from "./live";
 import { usePassphrasePrompt, withPassphrase } from "./passphrase";
+import { withServer } from "./starting";
 import { openTab, serverPlace } from "./tabs";
 
 export type AuthStatus = Awaited<ReturnType<typeof api.AuthStatus>>;
@@ -58,7 +59,7 @@ export async function signIn(server: string) {
   const refused = refusedOnScreen?.server === server ? refusedOnScreen.callId : undefined;
   if (!refused) openTab(serverPlace(server));
   useUnderWay.setState({ [server]: true });
-  const connected = await withPassphrase(() => api.SignIn(server)).catch(toastError);
+  const connected = await withServer(server, () => api.SignIn(server)).catch(toastError);
   useUnderWay.setState({ [server]: false });
   if (!connected) return;
   if (refused && refusedOnScreen?.callId === refused) refusedOnScreen.repeat();

@@ -3,7 +3,8 @@ import { isPending, toast, toastError } from "@/ui";
 import { currentDraft, setDraft } from "./drafts";
 import { kinds, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
-import { askPassphrase, withPassphrase } from "./passphrase";
+import { askPassphrase } from "./passphrase";
+import { withServer } from "./starting";
 import { keepTab, openTab, type Place, type Tab } from "./tabs";
 
 /** The call that a tool, resource, template or prompt would make, with the options in its draft. */
@@ -32,6 +33,9 @@ export function whenEnded(id: number, then: (call: Call) => unknown) {
   });
 }
 
+/** Gives the call's id, or undefined if the user would not start its server. */
+export const startCall = (request: CallRequest) => withServer(request.server, () => api.StartCall(request));
+
 // Calls that are not awaited can reach Go out of order, so each start waits for the one before.
 let started: Promise<void> = Promise.resolve();
 
@@ -39,7 +43,7 @@ let started: Promise<void> = Promise.resolve();
 export function runRequest(tab: Pick<Tab, "id">, request: CallRequest): Promise<void> {
   started = started
     .then(async () => {
-      const callId = await withPassphrase(() => api.StartCall(request));
+      const callId = await startCall(request);
       if (!callId) return;
       // Fetched before the tab turns to it, so that a quick call is drawn once, with its result.
       await callQuery(callId).refresh();

@@ -8,6 +8,15 @@ export interface WayOut {
   choose: () => void | Promise<void>;
 }
 
+/** The way out that sets `keepForRun` in what is being saved. */
+export const keepingForRun = (request: { keepForRun: boolean }): WayOut => ({
+  label: "Keep for this run",
+  detail: "Held in memory, and forgotten when Patchbay quits.",
+  choose: () => {
+    request.keepForRun = true;
+  },
+});
+
 export interface PassphrasePrompt {
   reason: string;
   waysOut: WayOut[];

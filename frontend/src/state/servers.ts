@@ -7,6 +7,9 @@ const none: ServerView[] = [];
 
 export const refreshServers = () => liveQuery(key, api.Servers, options).refresh();
 
+export const currentServer = (name: string) =>
+  liveQuery(key, api.Servers, options).snapshot.data?.find((server) => server.name === name);
+
 export function useServers(): ServerView[] {
   return useLive(key, api.Servers, options).data ?? none;
 }

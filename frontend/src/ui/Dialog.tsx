@@ -60,3 +60,16 @@ export function Dialog({ title, onClose, bare = false, wide = false, children }:
 export function DialogFooter({ children }: { children: ReactNode }) {
   return <div className="flex shrink-0 items-center justify-end gap-2 border-t px-5 py-3">{children}</div>;
 }
+
+/** Why a dialog could not do its work. It goes just above the footer. */
+export function DialogRefusal({ children }: { children: ReactNode }) {
+  if (!children) return null;
+  return (
+    <p
+      role="alert"
+      className="max-h-32 shrink-0 overflow-y-auto bg-danger-soft px-5 py-2 text-danger wrap-anywhere first-letter:uppercase"
+    >
+      {children}
+    </p>
+  );
+}

@@ -77,6 +77,11 @@ export namespace bridge {
 	    message: string;
 	}
 	
+	export interface ExportHost {
+	    id: string;
+	    name: string;
+	    file: string;
+	}
 	export interface FrameView {
 	    id: number;
 	    callId: number;
@@ -95,10 +100,50 @@ export namespace bridge {
 	    frames: FrameView[];
 	}
 	
+	export interface Gap {
+	    input: config.Input;
+	    secret: boolean;
+	}
+	export interface ImportCandidate {
+	    name: string;
+	    standing: 'new' | 'saved' | 'conflict' | 'skipped';
+	    saveAs: string;
+	    freeName: string;
+	    target: string;
+	    variables: string[];
+	    inputs: string[];
+	    notes: string[];
+	    skipped: string;
+	    host: string;
+	    path: string;
+	}
+	export interface ImportPreview {
+	    id: number;
+	    candidates: ImportCandidate[];
+	}
+	export interface Imported {
+	    names: string[];
+	    notices: string[];
+	}
+	export interface Installed {
+	    hosts: string[];
+	    servers: number;
+	}
 	export interface OfferedTool {
 	    name: string;
 	    description: string;
 	    shape?: schema.Shape;
+	}
+	export interface Paste {
+	    server?: config.Server;
+	    names: string[];
+	}
+	export interface Prerequisites {
+	    definition: config.Server;
+	    unapproved: boolean;
+	    target: string;
+	    reads: string[];
+	    gaps: Gap[];
 	}
 	export interface Question {
 	    id: number;
@@ -137,6 +182,7 @@ export namespace bridge {
 	    info?: ServerInfo;
 	    subscriptions: core.Subscription[];
 	    catalogRevision: string;
+	    mayAsk: boolean;
 	}
 	export interface Subject {
 	    server: string;
@@ -251,6 +297,10 @@ export namespace core {
 	    meta?: string;
 	    asTask?: boolean;
 	}
+	export interface Choice {
+	    index: number;
+	    replace: boolean;
+	}
 	export interface Completion {
 	    server: string;
 	    kind: string;
@@ -265,6 +315,10 @@ export namespace core {
 	    keepForRun: boolean;
 	}
 	
+	export interface ImportSource {
+	    text: string;
+	    path: string;
+	}
 	export interface Source {
 	    callId?: number;
 	    frameId?: number;
@@ -309,6 +363,15 @@ export namespace document {
 	    rows: Row[];
 	}
 	
+
+}
+
+export namespace hosts {
+	
+	export interface Snippet {
+	    text: string;
+	    notes: string[];
+	}
 
 }
 
@@ -372,6 +435,9 @@ export namespace schema {
 	    title?: string;
 	    description?: string;
 	    format?: string;
+	    mediaType?: string;
+	    encoding?: 'base64'|'base64url';
+	    long?: boolean;
 	    default?: string;
 	    secret?: boolean;
 	    deprecated?: boolean;

@@ -2,25 +2,31 @@ import { SlidersHorizontal } from "lucide-react";
 import { type FormEvent, useId, useState } from "react";
 import { api, type Server } from "@/api";
 import { useLive } from "@/state/live";
-import { Button, errorMessage, Textarea } from "@/ui";
+import { importText } from "@/state/transfer";
+import { Button, errorMessage, formatCount, Textarea } from "@/ui";
 import { blankServer } from "./definition";
 import { saveServer, startEditing } from "./operations";
+import { Part, PartList } from "./Parts";
 
-/** Takes a command or a URL, shows how it was split, and adds it. */
+const mostRows = 8;
+const mostNames = 30;
+
+/** Takes a command or a URL, shows how it was split, and adds it. A config goes on to its preview. */
 export function PasteBox() {
   const [text, setText] = useState("");
   const [refusal, setRefusal] = useState("");
   const [saving, setSaving] = useState(false);
   const splitId = useId();
   const blank = text.trim() === "";
-  const parsed = useLive(blank ? null : ["paste", text], () => api.ParseServer(text), { keepPrevious: true });
+  const parsed = useLive(blank ? null : ["paste", text], () => api.ReadPaste(text), { keepPrevious: true });
   const problem = refusal || parsed.error?.message;
+  const config = parsed.data && !parsed.data.server ? parsed.data.names : undefined;
 
-  // The split on screen can be a keystroke behind, so whatever acts on the text parses it afresh.
+  // What is on screen can be a keystroke behind, so whatever acts on the text reads it afresh.
   const withParsed = (act: (server: Server) => unknown) =>
     api
-      .ParseServer(text)
-      .then(act)
+      .ReadPaste(text)
+      .then(({ server }) => (server ? act(server) : importText(text)))
       .catch((error) => setRefusal(errorMessage(error)));
 
   const submit = async (event: FormEvent) => {
@@ -35,7 +41,7 @@ export function PasteBox() {
     <form onSubmit={submit} className="flex flex-col gap-3">
       <Textarea
         autoFocus
-        rows={2}
+        rows={Math.max(2, text.split("\n", mostRows).length)}
         aria-label="Command or URL"
         aria-describedby={splitId}
         aria-invalid={Boolean(problem)}
@@ -50,8 +56,13 @@ export function PasteBox() {
         }
         className="mono resize-none px-3 py-2.5 leading-5"
       />
-      <div id={splitId} className="flex flex-col gap-2 empty:hidden">
-        {parsed.data && <Parts server={parsed.data} />}
+      <div id={splitId} className="flex max-h-56 flex-col gap-2 overflow-y-auto empty:hidden">
+        {parsed.data?.server && <Parts server={parsed.data.server} />}
+        {config && (
+          <PartList>
+            <Part label={formatCount(config.length, "server")} words={config.slice(0, mostNames)} />
+          </PartList>
+        )}
         {problem && (
           <p role="alert" className="text-danger wrap-anywhere first-letter:uppercase">
             {problem}
@@ -63,6 +74,7 @@ export function PasteBox() {
           variant="ghost"
           icon={SlidersHorizontal}
           className="-ml-1"
+          disabled={config !== undefined}
           onClick={() =>
             parsed.error || blank ? startEditing(blankServer) : withParsed((server) => startEditing(server))
           }
@@ -70,7 +82,7 @@ export function PasteBox() {
           More options
         </Button>
         <Button type="submit" variant="primary" keys="Enter">
-          Connect
+          {config ? "Review import" : "Connect"}
         </Button>
       </div>
     </form>
@@ -79,7 +91,7 @@ export function PasteBox() {
 
 function Parts({ server }: { server: Server }) {
   return (
-    <dl className="grid max-h-56 grid-cols-[84px_minmax(0,1fr)] gap-y-1.5 overflow-y-auto px-1">
+    <PartList>
       <Part label="Name" words={[server.name]} />
       {server.transport !== "stdio" ? (
         <Part label="URL" words={[server.url]} />
@@ -88,23 +100,6 @@ function Parts({ server }: { server: Server }) {
       )}
       <Part label="Arguments" words={server.args} />
       <Part label="Environment" words={server.env.map(({ name, value }) => `${name}=${value}`)} />
-    </dl>
-  );
-}
-
-function Part({ label, words }: { label: string; words: string[] }) {
-  if (words.length === 0) return null;
-  return (
-    <>
-      <dt className="text-faint text-sm leading-5">{label}</dt>
-      <dd className="flex flex-wrap gap-1">
-        {words.map((word, at) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a word is nothing but its position
-          <code key={at} className="mono rounded bg-selected px-1.5 py-px whitespace-pre-wrap wrap-anywhere">
-            {word || '""'}
-          </code>
-        ))}
-      </dd>
-    </>
+    </PartList>
   );
 }

@@ -1,8 +1,12 @@
+import { useEffect } from "react";
 import { actions, useAction } from "@/state/actions";
 import { usePassphrasePrompt } from "@/state/passphrase";
 import { useServer } from "@/state/servers";
+import { useStartPrompt } from "@/state/starting";
 import { composePlace, openTab, useActiveServerName } from "@/state/tabs";
+import { useTransfer } from "@/state/transfer";
 import { Dialog } from "@/ui";
+import { ImportOffers } from "./Offers";
 import {
   addDemo,
   connect,
@@ -17,13 +21,21 @@ import {
 import { PassphraseDialog } from "./PassphraseDialog";
 import { PasteBox } from "./PasteBox";
 import { ServerForm } from "./ServerForm";
+import { StartDialog } from "./StartDialog";
 
 /** The dialogs about servers, and the actions on the active tab's server. Mounted once. */
 export function ServerDialogs() {
   const { editing } = useEditor();
   const { prompt } = usePassphrasePrompt();
+  const starting = useStartPrompt().prompt;
+  const importing = useTransfer(({ sources }) => sources.length > 0);
   const view = useServer(useActiveServerName());
   const live = view !== undefined && isLive(view);
+
+  // The preview of an import takes the box's place.
+  useEffect(() => {
+    if (importing && editing === "paste") stopEditing();
+  }, [importing, editing]);
 
   useAction("addServer", startAdding);
   useAction("addDemo", addDemo);
@@ -37,14 +49,17 @@ export function ServerDialogs() {
     <>
       {editing === "paste" ? (
         <Dialog title={actions.addServer.title} wide onClose={stopEditing}>
-          <div className="overflow-y-auto px-5 pb-4">
-            <p className="mb-3 text-muted">Paste the command that starts it, or its URL.</p>
+          <div className="flex flex-col overflow-x-hidden overflow-y-auto px-5 pb-3">
+            <p className="mb-3 text-muted">Paste the command that starts it, its URL, or a config.</p>
             <PasteBox />
+            <hr className="mt-4 mb-2" />
+            <ImportOffers />
           </div>
         </Dialog>
       ) : (
         editing && <ServerForm initial={editing.server} previousName={editing.previousName} />
       )}
+      {starting && <StartDialog key={starting.definition.name} prompt={starting} />}
       {prompt && <PassphraseDialog prompt={prompt} />}
     </>
   );

@@ -2,11 +2,22 @@ import { type SyntheticEvent, useState } from "react";
 import type { Server } from "@/api";
 import { actions } from "@/state/actions";
 import { useServer } from "@/state/servers";
-import { Button, Checkbox, Dialog, DialogFooter, errorMessage, Input, matchesKeys, Select } from "@/ui";
-import { ProtocolSettings, TlsSettings } from "./ConnectionSettings";
+import {
+  Button,
+  Checkbox,
+  Dialog,
+  DialogFooter,
+  DialogRefusal,
+  errorMessage,
+  Input,
+  matchesKeys,
+  Select,
+} from "@/ui";
+import { PathInput, ProtocolSettings, TlsSettings } from "./ConnectionSettings";
 import { tidy } from "./definition";
 import { ArgumentRows, PairRows, Row } from "./FormRows";
 import { OAuthSettings } from "./OAuthSettings";
+import { OriginSettings } from "./OriginSettings";
 import { saveServer, stopEditing } from "./operations";
 import { SealedInput } from "./SealedInput";
 
@@ -24,7 +35,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
     setSaving(true);
     setRefusal("");
     // An edit closes the session; a server that was in use, or being fixed, gets a new one.
-    await saveServer(tidy(server), previousName, status !== "disconnected").catch((error) =>
+    await saveServer(tidy(server, initial), previousName, status !== "disconnected").catch((error) =>
       setRefusal(errorMessage(error)),
     );
     setSaving(false);
@@ -108,6 +119,14 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
               <Row label="Environment">
                 <PairRows list="env" noun="Variable" {...rows} />
               </Row>
+              <Row label="Environment file">
+                <PathInput
+                  label="Environment file"
+                  placeholder="Optional: NAME=value lines, beneath those above"
+                  value={server.envFile}
+                  onChange={(envFile) => set({ envFile })}
+                />
+              </Row>
               <Row label="Working folder">
                 <SealedInput
                   label="Working folder"
@@ -119,6 +138,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
               </Row>
             </>
           )}
+          <OriginSettings {...rows} />
           <hr className="col-span-2 my-1" />
           <ProtocolSettings server={server} onChange={set} />
           <Row label="Timeouts">
@@ -136,14 +156,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
             </div>
           </Row>
         </div>
-        {refusal && (
-          <p
-            role="alert"
-            className="shrink-0 bg-danger-soft px-5 py-2 text-danger wrap-anywhere first-letter:uppercase"
-          >
-            {refusal}
-          </p>
-        )}
+        <DialogRefusal>{refusal}</DialogRefusal>
         <DialogFooter>
           <p className="flex-1 text-faint text-sm">
             <code className="mono">{`\${NAME}`}</code> in a value is read from your environment.

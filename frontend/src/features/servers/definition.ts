@@ -57,35 +57,46 @@ export const blankServer: Server = {
   plain: [],
 };
 
-/** The form as it is saved: without blank rows, or what was typed for another transport or grant. */
-export function tidy(server: Server): Server {
+/**
+ * The form as it is saved: without blank rows, and without the settings of a transport or a grant
+ * that the user has left. Whatever else the form does not show stays as it was.
+ */
+export function tidy(server: Server, before: Server): Server {
   const filled = (pairs: Pair[]) =>
     pairs.filter((pair) => pair.name || pair.value).map((pair) => ({ ...pair, name: pair.name.trim() }));
   const roots = server.roots.map((root) => root.trim()).filter(Boolean);
   const { grant, params, dpop } = server.oauth;
-  const oauth = { ...noOverrides, grant, dpop, params: filled(params) };
+  const oauth = {
+    ...(grant === before.oauth.grant ? before.oauth : noOverrides),
+    grant,
+    dpop,
+    params: filled(params),
+  };
   for (const { key } of fieldsOf(grant)) oauth[key] = server.oauth[key].trim();
+  const local = server.transport === "stdio";
+  const unshown = local === (before.transport === "stdio") ? before : blankServer;
   const common = { ...server, name: server.name.trim(), roots };
-  return server.transport !== "stdio"
+  return local
     ? {
+        ...common,
+        command: server.command.trim(),
+        env: filled(server.env),
+        url: unshown.url,
+        headers: unshown.headers,
+        tls: unshown.tls,
+        oauth: unshown.oauth,
+        allowCleartext: unshown.allowCleartext,
+      }
+    : {
         ...common,
         url: server.url.trim(),
         headers: filled(server.headers),
         oauth,
-        command: "",
-        args: [],
-        env: [],
-        cwd: "",
-      }
-    : {
-        ...common,
-        command: server.command.trim(),
-        env: filled(server.env),
-        url: "",
-        headers: [],
-        tls: noTls,
-        oauth: noOverrides,
-        allowCleartext: false,
+        command: unshown.command,
+        args: unshown.args,
+        env: unshown.env,
+        envFile: unshown.envFile,
+        cwd: unshown.cwd,
       };
 }
 

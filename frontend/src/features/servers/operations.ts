@@ -1,11 +1,13 @@
-import { Pencil, Plug, Trash2, Unplug } from "lucide-react";
+import { Pencil, Plug, Share, Trash2, Unplug } from "lucide-react";
 import { create } from "zustand";
 import { api, type Server, type ServerView } from "@/api";
 import { actions } from "@/state/actions";
-import { withPassphrase } from "@/state/passphrase";
+import { keepingForRun, withPassphrase } from "@/state/passphrase";
 import { saveNow } from "@/state/saving";
 import { refreshServers } from "@/state/servers";
+import { withServer } from "@/state/starting";
 import { closeTabs, moveTabsToServer, openTab, serverPlace, useTabs } from "@/state/tabs";
+import { startExport } from "@/state/transfer";
 import { type MenuItem, toast, toastError } from "@/ui";
 
 /** The open dialog: the paste box, or the full form, whose previousName is empty for a new server. */
@@ -19,7 +21,7 @@ export const stopEditing = () => useEditor.setState({ editing: undefined });
 export const isLive = ({ status }: ServerView) => status === "connected" || status === "connecting";
 
 export function connect(name: string) {
-  withPassphrase(() => api.Connect(name)).catch(toastError);
+  withServer(name, () => api.Connect(name)).catch(toastError);
 }
 
 export function disconnect(name: string) {
@@ -37,21 +39,15 @@ export function addDemo() {
   api.AddDemo().then(showNewServer).catch(toastError);
 }
 
-/** Saves a server and closes its dialog. Resolves to false if the user backs out at the passphrase. */
-export async function saveServer(server: Server, previousName = "", reconnect = false) {
+/** Saves a server. Resolves to false if the user backs out at the passphrase. */
+export async function storeServer(server: Server, previousName: string) {
   const request = { previousName, server, keepForRun: false };
   // Drafts still waiting to be saved carry the previous name.
   await saveNow();
   const saved = await withPassphrase(
     () => api.SaveServer(request),
     [
-      {
-        label: "Keep for this run",
-        detail: "Held in memory, and forgotten when Patchbay quits.",
-        choose: () => {
-          request.keepForRun = true;
-        },
-      },
+      keepingForRun(request),
       {
         label: "Store as plain text",
         detail: "Marks the values plain. Whoever reads the data folder can see them.",
@@ -65,9 +61,14 @@ export async function saveServer(server: Server, previousName = "", reconnect = 
       },
     ],
   );
-  if (!saved) return false;
+  if (saved?.notice) toast(saved.notice);
+  return saved !== undefined;
+}
+
+/** Stores a server, closes its dialog and shows what has changed. */
+export async function saveServer(server: Server, previousName = "", reconnect = false) {
+  if (!(await storeServer(server, previousName))) return false;
   stopEditing();
-  if (saved.notice) toast(saved.notice);
   if (!previousName) return showNewServer(server.name).then(() => true);
   await refreshServers();
   moveTabsToServer(previousName, server.name);
@@ -109,6 +110,7 @@ export function serverMenu(view: ServerView): MenuItem[] {
       keys: actions.editServer.keys,
       onSelect: () => startEditing(definition, name),
     },
+    { label: "Export", icon: Share, onSelect: () => startExport([name]) },
     { label: actions.removeServer.title, icon: Trash2, danger: true, onSelect: () => removeServer(name) },
   ];
 }

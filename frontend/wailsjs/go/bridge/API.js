@@ -10,6 +10,10 @@ export function Answer(arg1, arg2) {
   return window['go']['bridge']['API']['Answer'](arg1, arg2);
 }
 
+export function Approve(arg1) {
+  return window['go']['bridge']['API']['Approve'](arg1);
+}
+
 export function AuthStatus(arg1) {
   return window['go']['bridge']['API']['AuthStatus'](arg1);
 }
@@ -74,6 +78,18 @@ export function Draft(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['Draft'](arg1, arg2, arg3);
 }
 
+export function Example(arg1) {
+  return window['go']['bridge']['API']['Example'](arg1);
+}
+
+export function Export(arg1, arg2) {
+  return window['go']['bridge']['API']['Export'](arg1, arg2);
+}
+
+export function ExportHosts() {
+  return window['go']['bridge']['API']['ExportHosts']();
+}
+
 export function FindInDocument(arg1, arg2) {
   return window['go']['bridge']['API']['FindInDocument'](arg1, arg2);
 }
@@ -90,6 +106,14 @@ export function History(arg1) {
   return window['go']['bridge']['API']['History'](arg1);
 }
 
+export function Import(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['Import'](arg1, arg2, arg3);
+}
+
+export function InstalledServers() {
+  return window['go']['bridge']['API']['InstalledServers']();
+}
+
 export function Layout() {
   return window['go']['bridge']['API']['Layout']();
 }
@@ -102,16 +126,24 @@ export function OpenLink(arg1) {
   return window['go']['bridge']['API']['OpenLink'](arg1);
 }
 
-export function ParseServer(arg1) {
-  return window['go']['bridge']['API']['ParseServer'](arg1);
-}
-
 export function PasteRedirect(arg1, arg2) {
   return window['go']['bridge']['API']['PasteRedirect'](arg1, arg2);
 }
 
+export function Prerequisites(arg1) {
+  return window['go']['bridge']['API']['Prerequisites'](arg1);
+}
+
+export function PreviewImport(arg1) {
+  return window['go']['bridge']['API']['PreviewImport'](arg1);
+}
+
 export function Questions() {
   return window['go']['bridge']['API']['Questions']();
+}
+
+export function ReadPaste(arg1) {
+  return window['go']['bridge']['API']['ReadPaste'](arg1);
 }
 
 export function Ready() {
@@ -132,6 +164,10 @@ export function ResourceURI(arg1) {
 
 export function RestoreServer(arg1) {
   return window['go']['bridge']['API']['RestoreServer'](arg1);
+}
+
+export function ResultProblems(arg1) {
+  return window['go']['bridge']['API']['ResultProblems'](arg1);
 }
 
 export function RevealSecret(arg1, arg2) {

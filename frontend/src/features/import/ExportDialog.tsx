@@ -1,0 +1,107 @@
+import { Copy, Info } from "lucide-react";
+import { useState } from "react";
+import { api } from "@/api";
+import { actions } from "@/state/actions";
+import { useLive } from "@/state/live";
+import { withPassphrase } from "@/state/passphrase";
+import { closeExport } from "@/state/transfer";
+import { Button, Checkbox, Dialog, DialogFooter, DialogRefusal, Select, toast, toastError } from "@/ui";
+
+/** Writes the chosen servers as another host wants them. `names` are all that are saved. */
+export function ExportDialog({ names, initial }: { names: string[]; initial: string[] }) {
+  const hosts = useLive(["exportHosts"], api.ExportHosts).data ?? [];
+  const [hostId, setHostId] = useState("");
+  const [ticked, setTicked] = useState(initial);
+  const host = hosts.find(({ id }) => id === hostId) ?? hosts[0];
+  const chosen = names.filter((name) => ticked.includes(name));
+  const write = () => withPassphrase(() => api.Export(host?.id ?? "", chosen));
+  const { data: snippet, error } = useLive(
+    host && chosen.length > 0 ? ["export", host.id, chosen] : null,
+    write,
+    {
+      keepPrevious: true,
+    },
+  );
+
+  // The snippet on screen can be a click behind.
+  const copy = async () => {
+    const written = await write();
+    if (!written) return;
+    await api.CopyText(written.text);
+    toast(`Copied for ${host?.name}`);
+  };
+
+  return (
+    <Dialog title={actions.exportServers.title} wide onClose={closeExport}>
+      <div className="grid h-112 min-h-0 grid-cols-[176px_minmax(0,1fr)] grid-rows-[auto_minmax(0,1fr)] gap-3 px-5 pt-1 pb-4">
+        <Select aria-label="Host" value={host?.id ?? ""} onChange={(event) => setHostId(event.target.value)}>
+          {hosts.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+        </Select>
+        <p className="self-center text-faint text-sm wrap-anywhere">
+          Merge into <span className="mono text-muted">{host?.file}</span>
+        </p>
+        <fieldset
+          aria-label="Servers"
+          className="-ml-1 flex min-w-0 flex-col overflow-y-auto pr-2 pl-1 *:shrink-0"
+        >
+          {names.length > 1 && (
+            <Checkbox
+              label="All servers"
+              className="mb-1 border-b pb-1.5 text-muted"
+              checked={chosen.length === names.length}
+              onChange={(event) => setTicked(event.target.checked ? names : [])}
+            />
+          )}
+          {names.map((name) => (
+            <Checkbox
+              key={name}
+              label={
+                <span title={name} className="truncate">
+                  {name}
+                </span>
+              }
+              checked={chosen.includes(name)}
+              onChange={(event) =>
+                setTicked(event.target.checked ? [...chosen, name] : chosen.filter((other) => other !== name))
+              }
+            />
+          ))}
+        </fieldset>
+        <div className="flex min-h-0 flex-col gap-3">
+          <section
+            aria-label="Snippet"
+            className="min-h-0 flex-1 overflow-auto rounded-md border bg-panel px-3 py-2"
+          >
+            <pre className="mono whitespace-pre-wrap wrap-anywhere">{snippet?.text}</pre>
+            {chosen.length === 0 && <p className="text-faint">Choose a server to see its snippet.</p>}
+          </section>
+          <ul className="flex max-h-24 shrink-0 flex-col gap-1 overflow-y-auto text-muted text-sm empty:hidden">
+            {snippet?.notes.map((note) => (
+              <li key={note} className="flex gap-2 wrap-anywhere">
+                <Info size={13} aria-hidden className="mt-0.5 shrink-0 text-faint" />
+                {note}
+              </li>
+            ))}
+          </ul>
+        </div>
+      </div>
+      <DialogRefusal>{error?.message}</DialogRefusal>
+      <DialogFooter>
+        <p className="flex-1 text-faint text-sm">References stand in for secrets.</p>
+        <Button onClick={closeExport}>Done</Button>
+        <Button
+          variant="primary"
+          icon={Copy}
+          disabled={chosen.length === 0}
+          onClick={() => copy().catch(toastError)}
+        >
+          Copy
+        </Button>
+      </DialogFooter>
+    </Dialog>
+  );
+}

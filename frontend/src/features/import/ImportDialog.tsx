@@ -1,0 +1,53 @@
+import { FileWarning } from "lucide-react";
+import { useEffect, useState } from "react";
+import { api, type ImportPreview, type ImportSource } from "@/api";
+import { closePreview } from "@/state/transfer";
+import { Button, Dialog, DialogFooter, errorMessage } from "@/ui";
+import { Preview } from "./Preview";
+
+/** Reads a source once, so that what is on screen does not change under the user's choices. */
+export function ImportDialog({ source }: { source: ImportSource }) {
+  const [read, setRead] = useState<{ preview?: ImportPreview; problem?: string }>();
+  useEffect(() => {
+    setRead(undefined);
+    api.PreviewImport(source).then(
+      (preview) => setRead({ preview }),
+      (error) => setRead({ problem: errorMessage(error) }),
+    );
+  }, [source]);
+
+  return (
+    <Dialog title="Import servers" wide onClose={closePreview}>
+      {read?.preview?.candidates.length ? (
+        <Preview preview={read.preview} path={source.path} />
+      ) : (
+        <>
+          <div className="overflow-y-auto px-5 pt-1 pb-5">
+            {read?.problem ? (
+              <Unreadable problem={read.problem} />
+            ) : (
+              <p className="text-muted">{read ? "No host on this machine lists any servers." : "Reading…"}</p>
+            )}
+          </div>
+          <DialogFooter>
+            <Button onClick={closePreview}>{read ? "Done" : "Cancel"}</Button>
+          </DialogFooter>
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+function Unreadable({ problem }: { problem: string }) {
+  return (
+    <div role="alert" className="flex gap-3">
+      <span className="flex size-7 shrink-0 items-center justify-center rounded-md bg-danger-soft text-danger">
+        <FileWarning size={15} aria-hidden />
+      </span>
+      <div className="flex min-w-0 flex-col gap-1.5 pt-1">
+        <p className="font-medium">Nothing was imported</p>
+        <p className="mono whitespace-pre-wrap text-muted wrap-anywhere">{problem}</p>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+import { type FormEvent, Fragment, useState } from "react";
+import { api, type ImportPreview } from "@/api";
+import { keepingForRun, withPassphrase } from "@/state/passphrase";
+import { refreshServers } from "@/state/servers";
+import { openTab, serverPlace } from "@/state/tabs";
+import { closePreview } from "@/state/transfer";
+import { Button, Checkbox, DialogFooter, DialogRefusal, errorMessage, formatCount, toast } from "@/ui";
+import { CandidateRow, type Decision } from "./CandidateRow";
+
+/** What a source holds, and the choice of what to save from it. */
+export function Preview({ preview: { id, candidates }, path }: { preview: ImportPreview; path: string }) {
+  const [decisions, setDecisions] = useState(() =>
+    candidates.map(({ standing }): Decision => (standing === "new" ? "add" : "skip")),
+  );
+  const [refusal, setRefusal] = useState("");
+  const [saving, setSaving] = useState(false);
+  const choices = decisions.flatMap((decision, index) =>
+    decision === "skip" ? [] : [{ index, replace: decision === "replace" }],
+  );
+  const isNew = (at: number) => candidates[at]?.standing === "new";
+  const ofNew = decisions.filter((_, at) => isNew(at));
+  const decideNew = (decision: Decision) =>
+    setDecisions(decisions.map((old, at) => (isNew(at) ? decision : old)));
+
+  const save = async () => {
+    const options = { keepForRun: false };
+    const imported = await withPassphrase(
+      () => api.Import(id, choices, options.keepForRun),
+      [keepingForRun(options)],
+    );
+    if (!imported) return;
+    await refreshServers();
+    closePreview();
+    const [first] = imported.names;
+    if (first) openTab(serverPlace(first));
+    for (const notice of imported.notices) toast(notice);
+    toast(`Imported ${formatCount(imported.names.length, "server")}`);
+  };
+  const submit = async (event: FormEvent) => {
+    event.preventDefault();
+    if (saving) return;
+    setSaving(true);
+    setRefusal("");
+    await save().catch((error) => setRefusal(errorMessage(error)));
+    setSaving(false);
+  };
+
+  return (
+    <form onSubmit={submit} className="flex min-h-0 flex-col">
+      <p className="shrink-0 border-b px-5 pb-3 text-muted">
+        Importing starts nothing. You are asked before a command first runs.
+      </p>
+      <div className="overflow-y-auto pb-2">
+        {path && <Origin host="File" path={path} />}
+        {candidates.map((candidate, at) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a candidate is known by its place
+          <Fragment key={at}>
+            {candidate.host && candidate.path !== candidates[at - 1]?.path && (
+              <Origin host={candidate.host} path={candidate.path} />
+            )}
+            <CandidateRow
+              candidate={candidate}
+              decision={decisions[at] ?? "skip"}
+              onDecide={(decision) => setDecisions(decisions.with(at, decision))}
+            />
+          </Fragment>
+        ))}
+      </div>
+      <DialogRefusal>{refusal}</DialogRefusal>
+      <DialogFooter>
+        {ofNew.length > 1 && (
+          <Checkbox
+            label="All new servers"
+            className="mr-auto text-muted"
+            checked={!ofNew.includes("skip")}
+            onChange={(event) => decideNew(event.target.checked ? "add" : "skip")}
+          />
+        )}
+        <Button onClick={closePreview}>Cancel</Button>
+        <Button autoFocus type="submit" variant="primary" disabled={choices.length === 0}>
+          {choices.length > 0 ? `Import ${formatCount(choices.length, "server")}` : "Import"}
+        </Button>
+      </DialogFooter>
+    </form>
+  );
+}
+
+function Origin({ host, path }: { host: string; path: string }) {
+  return (
+    <h3 className="sticky top-0 z-10 flex h-7 items-center gap-2 bg-panel px-5 text-sm not-first:mt-2">
+      <span className="shrink-0 font-medium">{host}</span>
+      <span title={path} className="truncate text-faint">
+        {path}
+      </span>
+    </h3>
+  );
+}

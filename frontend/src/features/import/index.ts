@@ -1,0 +1,1 @@
+export { TransferDialogs } from "./TransferDialogs";

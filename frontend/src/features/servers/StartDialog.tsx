@@ -1,0 +1,130 @@
+import { type FormEvent, useId, useState } from "react";
+import { api, type Prerequisites } from "@/api";
+import { refreshServers } from "@/state/servers";
+import type { StartPrompt } from "@/state/starting";
+import { Button, Dialog, DialogFooter, DialogRefusal, errorMessage, Input } from "@/ui";
+import { storeServer } from "./operations";
+import { Part, PartList } from "./Parts";
+
+/** Asks whether to start an imported server, and for the inputs that a server still lacks. */
+export function StartDialog({ prompt }: { prompt: StartPrompt }) {
+  const { definition, unapproved, gaps, settle } = prompt;
+  const [values, setValues] = useState(() => gaps.map(() => ""));
+  const [refusal, setRefusal] = useState("");
+  const [saving, setSaving] = useState(false);
+  const local = definition.transport === "stdio";
+
+  const agree = async () => {
+    if (unapproved) await api.Approve(definition);
+    if (gaps.length > 0) {
+      const given = gaps.map(({ input }, at) => ({ ...input, value: values[at] ?? "" }));
+      const others = definition.inputs.filter(
+        (old) => !given.some((input) => input.placeholder === old.placeholder),
+      );
+      if (!(await storeServer({ ...definition, inputs: [...others, ...given] }, definition.name))) return;
+    }
+    await refreshServers();
+    settle(true);
+  };
+  const submit = async (event: FormEvent) => {
+    event.preventDefault();
+    if (saving) return;
+    setSaving(true);
+    await agree().catch((error) => setRefusal(errorMessage(error)));
+    setSaving(false);
+  };
+
+  return (
+    <Dialog
+      title={
+        unapproved ? `${local ? "Start" : "Connect to"} ${definition.name}?` : `Set up ${definition.name}`
+      }
+      wide
+      onClose={() => settle(false)}
+    >
+      <form onSubmit={submit} className="flex min-h-0 flex-col">
+        <div className="flex flex-col gap-4 overflow-y-auto px-5 pb-5">
+          {unapproved ? (
+            <Launch {...prompt} />
+          ) : (
+            <p className="text-muted">Its settings leave these for you to fill in.</p>
+          )}
+          {unapproved && gaps.length > 0 && <hr />}
+          {gaps.map((gap, at) => (
+            <GapField
+              key={gap.input.placeholder}
+              gap={gap}
+              value={values[at] ?? ""}
+              onChange={(value) => setValues(values.with(at, value))}
+            />
+          ))}
+        </div>
+        <DialogRefusal>{refusal}</DialogRefusal>
+        <DialogFooter>
+          <p className="flex-1 text-faint text-sm">
+            {gaps.length > 0
+              ? "The values are saved with the server, and secrets are sealed."
+              : "You are asked only once."}
+          </p>
+          <Button onClick={() => settle(false)}>Cancel</Button>
+          <Button type="submit" variant="primary">
+            {unapproved ? `Trust and ${local ? "start" : "connect"}` : "Save and continue"}
+          </Button>
+        </DialogFooter>
+      </form>
+    </Dialog>
+  );
+}
+
+function Launch({ definition, target, reads }: Prerequisites) {
+  const { transport, cwd, folder, env, envFile, headers } = definition;
+  const present = (text: string) => (text ? [text] : []);
+  return (
+    <>
+      <p className="text-muted">
+        {transport === "stdio"
+          ? "This command was imported. It runs on your machine with your permissions, so start it only if you trust where it came from."
+          : "This address was imported. Connecting sends it values from your machine, so go on only if you trust it."}
+      </p>
+      <pre className="mono shrink-0 rounded-md border bg-panel px-3 py-2 whitespace-pre-wrap wrap-anywhere">
+        {target}
+      </pre>
+      <PartList>
+        <Part label="Folder" words={present(cwd || folder)} />
+        <Part label="Base folder" words={present(cwd && cwd !== folder ? folder : "")} />
+        <Part label="Variables" words={env.map(({ name }) => name)} />
+        <Part label="Headers" words={headers.map(({ name }) => name)} />
+        <Part label="Reads" words={[...present(envFile), ...reads]} />
+      </PartList>
+    </>
+  );
+}
+
+interface GapFieldProps {
+  gap: Prerequisites["gaps"][number];
+  value: string;
+  onChange: (value: string) => void;
+}
+
+function GapField({ gap: { input, secret }, value, onChange }: GapFieldProps) {
+  const id = useId();
+  return (
+    <div className="flex flex-col gap-1">
+      <label htmlFor={id} className="mono font-medium wrap-anywhere">
+        {input.name}
+      </label>
+      <Input
+        id={id}
+        required
+        type={secret ? "password" : "text"}
+        aria-describedby={`${id}-about`}
+        className="mono"
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+      />
+      <p id={`${id}-about`} className="text-faint text-sm wrap-anywhere empty:hidden">
+        {input.description}
+      </p>
+    </div>
+  );
+}
