@@ -329,9 +329,10 @@ func TestACallThatHasBegunIsNotMadeAgainAfterARefusal(t *testing.T) {
 	for status, stage := range map[int]wire.Stage{http.StatusUnauthorized: wire.StageAuth, http.StatusNotFound: wire.StageHTTP} {
 		var calls atomic.Int32
 		g := guard(t, faulty(options, func(w http.ResponseWriter, _ *http.Request, message wire.Message) bool {
-			if message.Method == wire.CallTool {
+			switch message.Method {
+			case wire.CallTool:
 				calls.Add(1)
-			} else if message.Method == "tasks/get" {
+			case "tasks/get":
 				w.WriteHeader(status)
 			}
 			return message.Method == "tasks/get"
