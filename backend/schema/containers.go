@@ -27,12 +27,15 @@ func (r *resolver) fillObject(node *Node, c *conjunction) {
 			}
 		}
 	}
+	node.Rest = r.otherValues(c)
 	for _, name := range names {
-		if !slices.ContainsFunc(schemas[name], isNever) {
+		switch {
+		case schemas[name][0] == nil && node.Rest != nil: // only "required" names it
+			node.Fields = append(node.Fields, Field{Name: name, Node: *node.Rest, Required: true})
+		case !slices.ContainsFunc(schemas[name], isNever):
 			node.Fields = append(node.Fields, Field{Name: name, Node: r.nodeFor(schemas[name]...), Required: required[name]})
 		}
 	}
-	node.Rest = r.otherValues(c)
 }
 
 // otherValues returns the node for keys that an object does not name. Nearly

@@ -26,6 +26,8 @@ var demandingFields = []string{
 	`{"type":"string","pattern":"^#(?:[0-9a-f]{3}){1,2}$"}`,
 	`{"type":"string","pattern":"^sk-","minLength":20}`,
 	`{"type":"string","format":"email","pattern":"^(?!\\.)[a-z0-9]+@.+$"}`,
+	`{"type":"string","allOf":[{"pattern":"^ab.*"},{"pattern":".*yz$"}]}`,
+	`{"type":"object","required":["x"],"additionalProperties":{"type":"number"}}`,
 	`{"enum":["a","b"],"not":{"const":"a"}}`,
 	`{"type":"array","minItems":3,"uniqueItems":true,"items":{"type":"integer","minimum":0,"maximum":2}}`,
 	`{"type":"array","minItems":2,"uniqueItems":true,"items":{"required":["id"],"properties":{"id":{"type":"string","format":"uuid"}}}}`,

@@ -53,14 +53,21 @@ func sampleText(node *Node, c *conjunction, n int) string {
 			text = strings.Repeat(string(rune('a'+n%26)), most)
 		}
 	}
-	pattern := c.text("pattern")
-	if len(pattern) > longestPattern {
-		return text
+	for at, pattern := range c.all("pattern") {
+		if len(pattern.text) > longestPattern {
+			continue
+		}
+		switch matcher, err := regexp.Compile(pattern.text); {
+		case err != nil || matcher.MatchString(text):
+		case at == 0:
+			text = samplePattern(pattern.text, least, n)
+		case strings.HasPrefix(pattern.text, "^"): // several patterns are mostly a start, a middle and an end
+			text = samplePattern(pattern.text, 0, n) + text
+		default:
+			text += samplePattern(pattern.text, 0, n)
+		}
 	}
-	if matcher, err := regexp.Compile(pattern); err != nil || matcher.MatchString(text) {
-		return text
-	}
-	return samplePattern(pattern, least, n)
+	return text
 }
 
 // samplePattern returns the nth string that matches a pattern, stretched to a length if the pattern allows.

@@ -88,6 +88,7 @@ func TestResolve(t *testing.T) {
 		{"tuple", `{"prefixItems":[{"type":"string"}],"items":{"type":"number"}}`, `array(string, ...number)`},
 		{"draft-07 tuple", `{"items":[{"type":"string"},{"type":"boolean"}]}`, `array(string, boolean)`},
 		{"map", `{"additionalProperties":{"type":"integer"}}`, `object(...integer)`},
+		{"map with required keys", `{"required":["a"],"additionalProperties":{"type":"integer"}}`, `object(a:integer, ...integer)`},
 		{"patterned map", `{"patternProperties":{"^x":{"type":"string"}},"additionalProperties":false}`, `object(...string)`},
 		{"free object", `{"type":"object"}`, `object(...any)`},
 		{"closed object", `{"type":"object","additionalProperties":{"not":{}}}`, `object`},
