@@ -11,7 +11,7 @@ export const notify = (method, params) => send({ method, params });
 export const text = (value) => ({ type: "text", text: value });
 export const rpcError = (code, message, data) => Object.assign(new Error(message), { code, data });
 
-/** Serves tools given by name as `{ description, properties, required, run(arguments, meta) }`. */
+/** Serves tools given by name as `{ description, properties, required, outputSchema, run(arguments, meta) }`. */
 export function serve(name, tools) {
   const methods = {
     initialize: () => ({
@@ -22,11 +22,14 @@ export function serve(name, tools) {
     ping: () => ({}),
     "logging/setLevel": () => ({}),
     "tools/list": () => ({
-      tools: Object.entries(tools).map(([name, { description, properties = {}, required }]) => ({
-        name,
-        description,
-        inputSchema: { type: "object", properties, required },
-      })),
+      tools: Object.entries(tools).map(
+        ([name, { description, properties = {}, required, outputSchema }]) => ({
+          name,
+          description,
+          inputSchema: { type: "object", properties, required },
+          outputSchema,
+        }),
+      ),
     }),
     "tools/call": (params) => {
       if (!Object.hasOwn(tools, params.name)) throw rpcError(-32602, `Unknown tool: ${params.name}`);

@@ -1,11 +1,12 @@
 import { useState } from "react";
 import type { Problem } from "@/api";
 import { JsonEditor } from "@/widgets/json-editor";
-import { ProblemList, parseJson } from "@/widgets/schema-form";
+import { completionsAt, ProblemList, parseJson } from "@/widgets/schema-form";
 import type { TabRequest } from "./useRequest";
 
 export function JsonView({ request, problems }: { request: TabRequest; problems: Problem[] }) {
   const { draft, setDraft, initial, error } = request;
+  const shape = request.definition?.shape;
   // An editor that the user emptied stays empty, with what would be sent as its placeholder.
   const [emptied, setEmptied] = useState(false);
   return (
@@ -17,6 +18,7 @@ export function JsonView({ request, problems }: { request: TabRequest; problems:
         label="Arguments as JSON"
         value={draft || (emptied ? "" : initial)}
         placeholder={initial}
+        complete={shape && ((text, offset) => completionsAt(shape, text, offset))}
         onChange={(text) => {
           setEmptied(text === "");
           setDraft(text);

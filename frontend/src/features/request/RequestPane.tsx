@@ -1,11 +1,11 @@
-import { RotateCcw } from "lucide-react";
+import { RotateCcw, WandSparkles } from "lucide-react";
 import { useCallback, useState } from "react";
 import { api } from "@/api";
 import { documents } from "@/state/documents";
 import type { Tab } from "@/state/tabs";
-import { IconButton, Tabs, toast } from "@/ui";
+import { errorMessage, IconButton, Tabs, toast } from "@/ui";
 import { DocumentPanel } from "@/widgets/document-view/DocumentPanel";
-import { membersOf, ProblemCount, parseJson, useProblems } from "@/widgets/schema-form";
+import { membersOf, ProblemCount, parseJson, printJson, useProblems } from "@/widgets/schema-form";
 import { FormView } from "./FormView";
 import { JsonView, MetaView } from "./JsonViews";
 import { useRequest } from "./useRequest";
@@ -45,6 +45,15 @@ export function RequestPane({ tab }: { tab: Tab }) {
     setDraft("");
     toast("Arguments reset", { action: { label: "Undo", run: () => setDraft(draft) } });
   };
+  const fillExample = () =>
+    api.Example({ server, kind, name, questionId: 0 }).then(
+      (example) => {
+        const json = parseJson(example);
+        setDraft(json ? printJson(json) : example);
+        if (draft) toast("Example filled in", { action: { label: "Undo", run: () => setDraft(draft) } });
+      },
+      (error) => toast(`No example: ${errorMessage(error)}`),
+    );
   return (
     <Tabs
       label="Request views"
@@ -52,11 +61,15 @@ export function RequestPane({ tab }: { tab: Tab }) {
       value={view}
       onChange={setChosen}
       trailing={
-        draft !== "" &&
         !isResource && (
           <>
-            <ProblemCount problems={problems} />
-            <IconButton icon={RotateCcw} label="Reset arguments" onClick={reset} />
+            {draft !== "" && (
+              <>
+                <ProblemCount problems={problems} />
+                <IconButton icon={RotateCcw} label="Reset arguments" onClick={reset} />
+              </>
+            )}
+            {known && <IconButton icon={WandSparkles} label="Fill example" onClick={fillExample} />}
           </>
         )
       }

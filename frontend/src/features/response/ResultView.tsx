@@ -7,6 +7,7 @@ import { Badge, Button, EmptyState, FailurePanel } from "@/ui";
 import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
 import { DocumentView } from "@/widgets/document-view/DocumentView";
 import { ProtocolError } from "./ProtocolError";
+import { SchemaWarning } from "./SchemaWarning";
 import { soleText } from "./subjects";
 
 const unanswered: Record<string, string> = {
@@ -63,6 +64,7 @@ export function ResultView({
           </Badge>
         </p>
       )}
+      {summary.outcome === "ok" && summary.method === "tools/call" && <SchemaWarning callId={summary.id} />}
       <div className="min-h-0 flex-1 overflow-auto">
         <Content server={summary.server} result={result} />
       </div>

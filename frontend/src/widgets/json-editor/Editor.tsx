@@ -1,7 +1,17 @@
 import { Annotation } from "@codemirror/state";
 import { EditorView, placeholder as placeholderText } from "@codemirror/view";
 import { useLayoutEffect, useRef } from "react";
+import { completion } from "./completion";
 import { jsonEditing } from "./extensions";
+
+/** What could replace a range of the text. An option writes its label unless it has `apply`. */
+export interface Completions {
+  from: number;
+  to: number;
+  options: { label: string; apply?: string; detail?: string; boost?: number }[];
+}
+
+export type Complete = (text: string, offset: number) => Completions | undefined;
 
 export interface JsonEditorProps {
   label: string;
@@ -9,15 +19,16 @@ export interface JsonEditorProps {
   /** Called for the user's edits, not for a new `value`. */
   onChange: (text: string) => void;
   placeholder: string;
+  complete?: Complete;
 }
 
 const fromProps = Annotation.define<true>();
 
-export default function Editor({ label, value, onChange, placeholder }: JsonEditorProps) {
+export default function Editor({ label, value, onChange, placeholder, complete }: JsonEditorProps) {
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
-  const latest = useRef({ value, onChange });
-  latest.current = { value, onChange };
+  const latest = useRef({ value, onChange, complete });
+  latest.current = { value, onChange, complete };
 
   useLayoutEffect(() => {
     const view = new EditorView({
@@ -25,6 +36,7 @@ export default function Editor({ label, value, onChange, placeholder }: JsonEdit
       doc: latest.current.value,
       extensions: [
         jsonEditing,
+        completion((text, offset) => latest.current.complete?.(text, offset)),
         placeholderText(placeholder),
         // Editable text takes the focus anyway, but accessibility checkers want it said.
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),

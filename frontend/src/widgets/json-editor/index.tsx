@@ -1,6 +1,8 @@
 import { lazy, Suspense } from "react";
 import type { JsonEditorProps } from "./Editor";
 
+export type { Completions } from "./Editor";
+
 const Editor = lazy(() => import("./Editor"));
 
 /** A text editor for JSON that fills its parent. CodeMirror loads on first use. */

@@ -1,18 +1,10 @@
 import { useMemo } from "react";
-import { Checkbox, cx, Select } from "@/ui";
+import { Checkbox, cx, formatCount, Select } from "@/ui";
 import { type Slot, useForm } from "./context";
 import { itemsOf, jsonArray, jsonBoolean, jsonNull, parseJson } from "./json";
-import { nodeAt, optionIndex, type ShapeNode } from "./nodes";
-import { controlProps, slotName, vacancy } from "./presentation";
-
-type Option = NonNullable<ShapeNode["options"]>[number];
-
-function optionLabel({ title, value }: Option): string {
-  const json = parseJson(value);
-  // Quotes stay where a string could be taken for another literal.
-  const bare = json?.type === "string" && json.value.trim() !== "" && !parseJson(json.value);
-  return title ?? (bare ? json.value : value);
-}
+import { nodeAt, type Option, optionIndex, optionLabel, type ShapeNode } from "./nodes";
+import { OptionSearch } from "./OptionSearch";
+import { controlProps, slotName, textProps, vacancy } from "./presentation";
 
 interface ChoiceProps {
   slot: Slot;
@@ -63,12 +55,25 @@ export function Choice({ slot, labels, chosen, onChoose, purpose }: ChoiceProps)
   );
 }
 
+const longestMenu = 100;
+
 export function EnumControl(slot: Slot) {
   const form = useForm();
   const { options } = slot.node;
   const labels = useMemo(() => (options ?? []).map(optionLabel), [options]);
   const choose = (index: number) => index >= 0 && form.set(slot.pointer, parseJson(options?.[index]?.value));
-  return <Choice slot={slot} labels={labels} chosen={optionIndex(slot.node, slot.value)} onChoose={choose} />;
+  const chosen = optionIndex(slot.node, slot.value);
+  if (!options || options.length <= longestMenu)
+    return <Choice slot={slot} labels={labels} chosen={chosen} onChoose={choose} />;
+  return (
+    <OptionSearch
+      {...textProps(form, slot)}
+      options={options}
+      resting={labels[chosen] ?? ""}
+      onChoose={choose}
+      onClear={slot.presence === "row" ? undefined : () => form.set(slot.pointer, undefined)}
+    />
+  );
 }
 
 const truthValues = [{ value: "true" }, { value: "false" }];
@@ -92,9 +97,9 @@ export function BooleanControl(slot: Slot) {
 
 const mostBoxes = 12;
 
-/** Whether a list is a few ticks among a few options. */
+/** Whether a list is a choice among options. Repeats and unlisted values need rows. */
 export function isMultiSelect(item: ShapeNode, { node, value }: Slot): boolean {
-  if (node.prefix || item.nullable || !item.options || item.options.length > mostBoxes) return false;
+  if (node.prefix || item.nullable || !item.options) return false;
   const chosen = itemsOf(value).map((each) => optionIndex(item, each));
   return !chosen.includes(-1) && new Set(chosen).size === chosen.length;
 }
@@ -103,25 +108,36 @@ export function MultiSelectControl(slot: Slot) {
   const form = useForm();
   const item = nodeAt(form.shape, slot.node.rest);
   const items = itemsOf(slot.value);
-  const toggle = (index: number, option: Option) => {
-    const others = items.filter((each) => optionIndex(item, each) !== index);
-    const added = others.length === items.length && parseJson(option.value);
-    const next = added ? [...items, added] : others;
+  const options = item.options ?? [];
+  const chosen = items.map((each) => optionIndex(item, each));
+  const toggle = (index: number) => {
+    const added = !chosen.includes(index) && parseJson(options[index]?.value);
+    const next = added ? [...items, added] : items.filter((_, at) => chosen[at] !== index);
     form.set(slot.pointer, next.length === 0 && slot.presence === "optional" ? undefined : jsonArray(next));
   };
+  // Of many options only the chosen have a box, and a search adds the others.
+  const many = options.length > mostBoxes;
   return (
-    <fieldset
-      aria-label={slotName(slot.pointer)}
-      className="mono flex min-w-0 flex-wrap gap-x-4 wrap-anywhere"
-    >
-      {item.options?.map((option, index) => (
-        <Checkbox
-          key={option.value}
-          label={optionLabel(option)}
-          checked={items.some((each) => optionIndex(item, each) === index)}
-          onChange={() => toggle(index, option)}
+    <fieldset aria-label={slotName(slot.pointer)} className="mono flex min-w-0 flex-col gap-1">
+      {many && (
+        <OptionSearch
+          aria-label={`Add to ${slotName(slot.pointer)}`}
+          placeholder={`Search ${formatCount(options.length, "option")}`}
+          options={options}
+          resting=""
+          onChoose={(index) => chosen.includes(index) || toggle(index)}
         />
-      ))}
+      )}
+      <div className="flex flex-wrap gap-x-4 wrap-anywhere empty:hidden">
+        {(many ? chosen : [...options.keys()]).map((index) => (
+          <Checkbox
+            key={index}
+            label={optionLabel(options[index] as Option)}
+            checked={chosen.includes(index)}
+            onChange={() => toggle(index)}
+          />
+        ))}
+      </div>
     </fieldset>
   );
 }

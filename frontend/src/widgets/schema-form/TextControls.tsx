@@ -1,21 +1,32 @@
 import { type ComponentProps, useState } from "react";
 import { cx, Input, Textarea } from "@/ui";
 import { type Slot, submitOnEnter, useForm } from "./context";
+import { ContentSummary, FilePicker, longestShownContent } from "./FileContent";
 import { type Json, jsonString, parseJson, printJson, sameJson } from "./json";
-import { textProps } from "./presentation";
+import { MomentPicker } from "./MomentPicker";
+import { isMoment } from "./moments";
+import { slotName, textProps } from "./presentation";
 import { Suggestions } from "./Suggestions";
 
 /**
  * One line that grows, so that pasted line breaks survive. Enter submits until there is a second
- * line, which Shift+Enter starts.
+ * line, which Shift+Enter starts. Long text starts taller, and Enter never submits it.
  */
-function GrowingText({ value, className, ...rest }: ComponentProps<"textarea"> & { value: string }) {
+function GrowingText({
+  value,
+  long,
+  className,
+  ...rest
+}: ComponentProps<"textarea"> & { value: string; long?: boolean }) {
   const form = useForm();
   return (
     // An invisible copy of the text gives the box its height; WebKitGTK has no `field-sizing`.
     <div
       data-text={`${value.slice(0, 4000)} `}
-      className="mono relative after:invisible after:block after:max-h-56 after:overflow-hidden after:whitespace-pre-wrap after:wrap-anywhere after:border after:px-2 after:py-1 after:content-[attr(data-text)]"
+      className={cx(
+        "mono relative after:invisible after:block after:max-h-56 after:overflow-hidden after:whitespace-pre-wrap after:wrap-anywhere after:border after:px-2 after:py-1 after:content-[attr(data-text)]",
+        long && "after:min-h-22",
+      )}
     >
       <Textarea
         rows={1}
@@ -24,7 +35,7 @@ function GrowingText({ value, className, ...rest }: ComponentProps<"textarea"> &
           "absolute inset-0 h-full resize-none placeholder-shown:overflow-hidden placeholder-shown:whitespace-nowrap",
           className,
         )}
-        onKeyDown={(event) => value.includes("\n") || submitOnEnter(form, event)}
+        onKeyDown={(event) => long || value.includes("\n") || submitOnEnter(form, event)}
         {...rest}
       />
     </div>
@@ -41,12 +52,30 @@ export function StringControl(slot: Slot) {
     value,
     onChange: ({ target }: { target: { value: string } }) => set(target.value),
   };
-  if (slot.node.secret)
+  const { node, pointer } = slot;
+  if (node.secret)
     return <Input type="password" onKeyDown={(event) => submitOnEnter(form, event)} {...props} />;
+  const name = slotName(pointer);
+  const box =
+    node.encoding && value.length > longestShownContent ? (
+      <ContentSummary name={name} text={value} onClear={() => set("")} />
+    ) : (
+      <Suggestions pointer={pointer} typed={value} onChoose={set}>
+        {(listProps) => <GrowingText long={node.long} {...props} {...listProps} />}
+      </Suggestions>
+    );
+  const picker = node.encoding ? (
+    // An empty file is a value, unlike a cleared box.
+    <FilePicker node={node} name={name} onPick={(encoded) => form.set(pointer, jsonString(encoded))} />
+  ) : (
+    isMoment(node.format) && <MomentPicker format={node.format} name={name} text={value} onPick={set} />
+  );
+  if (!picker) return box;
   return (
-    <Suggestions pointer={slot.pointer} typed={value} onChoose={set}>
-      {(listProps) => <GrowingText {...props} {...listProps} />}
-    </Suggestions>
+    <div className="flex items-start gap-1">
+      <div className="min-w-0 flex-1">{box}</div>
+      <div className="mt-0.5 flex">{picker}</div>
+    </div>
   );
 }
 

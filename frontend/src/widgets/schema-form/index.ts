@@ -1,6 +1,7 @@
+export { completionsAt } from "./completion";
 export type { Suggest } from "./context";
 export { initialArguments } from "./initial";
-export { membersOf, parseJson } from "./json";
+export { membersOf, parseJson, printJson } from "./json";
 export { ProblemCount, ProblemList } from "./ProblemList";
 export { SchemaForm } from "./SchemaForm";
 export { useProblems } from "./useProblems";

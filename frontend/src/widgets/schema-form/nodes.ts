@@ -83,7 +83,8 @@ export function typeLabel(shape: Shape, node: ShapeNode): string {
   const item = nodeAt(shape, node.rest).kind;
   if (node.kind === "array" && item !== "union") return `${item}[]`;
   if (node.kind === "union") return "one of";
-  return node.format ? `${node.kind} · ${node.format}` : node.kind;
+  const format = node.mediaType ?? node.format ?? node.encoding;
+  return format ? `${node.kind} · ${format}` : node.kind;
 }
 
 export function variantLabel(shape: Shape, variant: ShapeNode): string {
@@ -92,4 +93,13 @@ export function variantLabel(shape: Shape, variant: ShapeNode): string {
   const tagged = tag && `${tag.name}: ${nodeAt(shape, tag.node).options?.[0]?.value}`;
   const keys = fields.length ? `{ ${fields.map((field) => field.name).join(", ")} }` : undefined;
   return variant.title ?? variant.name ?? tagged ?? keys ?? typeLabel(shape, variant);
+}
+
+export type Option = NonNullable<ShapeNode["options"]>[number];
+
+export function optionLabel({ title, value }: Option): string {
+  const json = parseJson(value);
+  // Quotes stay where a string could be taken for another literal.
+  const bare = json?.type === "string" && json.value.trim() !== "" && !parseJson(json.value);
+  return title ?? (bare ? json.value : value);
 }
