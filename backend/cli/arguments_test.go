@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"patchbay/backend/schema"
-	"patchbay/backend/wire"
 	"patchbay/backend/textfile"
+	"patchbay/backend/wire"
 )
 
 func TestFilesAsEditorsSaveThem(t *testing.T) {
