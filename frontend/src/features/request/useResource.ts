@@ -1,9 +1,8 @@
 import { useEffect, useEffectEvent } from "react";
 import { api } from "@/api";
-import { requestFor, runRequest, useCall, whenEnded } from "@/state/calls";
+import { requestFor, runRequest, startCall, useCall, whenEnded } from "@/state/calls";
 import { hasUri } from "@/state/kinds";
 import { useLive } from "@/state/live";
-import { withPassphrase } from "@/state/passphrase";
 import { useServer } from "@/state/servers";
 import { keepTab, type Tab } from "@/state/tabs";
 import { isPending, toastError } from "@/ui";
@@ -25,7 +24,7 @@ export function useResource(tab: Tab, argumentsJson: string) {
 export async function setSubscribed(tab: Tab, argumentsJson: string, subscribed: boolean) {
   const read = requestFor(tab, argumentsJson);
   const method = subscribed ? "resources/subscribe" : "resources/unsubscribe";
-  const callId = await withPassphrase(() => api.StartCall({ ...read, method })).catch(toastError);
+  const callId = await startCall({ ...read, method }).catch(toastError);
   if (!callId) return;
   await new Promise<void>((resolve) =>
     whenEnded(callId, ({ summary }) => {
