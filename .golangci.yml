@@ -57,7 +57,7 @@ linters:
             - patchbay/backend/vault
         work:
           list-mode: lax
-          files: ["**/backend/session/*.go", "!$test"]
+          files: ["**/backend/{codegen,flow,session}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire

@@ -35,12 +35,16 @@ func run(ctx context.Context, expr string, input []byte, within limits) ([][]byt
 	if err != nil {
 		return nil, fmt.Errorf("jq needs JSON to work on: %w", err)
 	}
+	return collect(ctx, code, value, nil, within)
+}
+
+func collect(ctx context.Context, code *gojq.Code, value any, variables []any, within limits) ([][]byte, error) {
 	ctx, stop := within.enforce(ctx)
 	defer stop()
 
 	var outputs [][]byte
 	size := 0
-	for results := code.RunWithContext(ctx, value); ; {
+	for results := code.RunWithContext(ctx, value, variables...); ; {
 		result, more := results.Next()
 		if !more {
 			return outputs, nil

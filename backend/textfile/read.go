@@ -10,6 +10,7 @@ import (
 	"os"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -54,4 +55,19 @@ func Decode(source io.Reader) (string, error) {
 		return "", errors.New("not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8")
 	}
 	return string(data), nil
+}
+
+// EncodeLike returns text in the encoding of a file's earlier content, with
+// its byte order mark.
+func EncodeLike(earlier []byte, text string) ([]byte, error) {
+	for mark, format := range map[string]encoding.Encoding{
+		"\xEF\xBB\xBF": unicode.UTF8BOM,
+		"\xFF\xFE":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"\xFE\xFF":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		if bytes.HasPrefix(earlier, []byte(mark)) {
+			return format.NewEncoder().Bytes([]byte(text))
+		}
+	}
+	return []byte(text), nil
 }

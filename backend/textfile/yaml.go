@@ -135,3 +135,6 @@ func scalarJSON(node *yaml.Node) string {
 	}
 	return wire.Quote(node.Value)
 }
+
+// Members returns a mapping's keys and values in turn, with merge keys applied.
+func Members(node *yaml.Node) ([]*yaml.Node, error) { return new(yamlConverter).members(node, 0) }

@@ -1,0 +1,266 @@
+package flow
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/textfile"
+	"patchbay/backend/wire"
+)
+
+// Blank is a flow with no steps.
+const Blank = "version: 1\nsteps: []\n"
+
+// Editor changes a flow as JSON; Text then changes only the lines concerned.
+// The first error sticks, so several edits can be made and checked as one.
+type Editor struct {
+	text     string
+	document string
+	steps    []editedStep
+	captured map[string]bool // every variable's name
+	err      error
+}
+
+type editedStep struct {
+	id, server, json string
+}
+
+// Edit begins to edit a flow, which must have no problems.
+func Edit(text string) (*Editor, error) {
+	flow, err := Parse(text, nil)
+	if err != nil {
+		return nil, err
+	}
+	e := &Editor{text: text, captured: map[string]bool{itemVariable: true}}
+	e.document, err = textfile.YAML(text)
+	for i, step := range gjson.Get(e.document, "steps").Array() {
+		e.steps = append(e.steps, editedStep{flow.Steps[i].ID, flow.Steps[i].Server, step.Raw})
+		for _, capture := range flow.Steps[i].Captures {
+			e.captured[capture.Name] = true
+		}
+	}
+	for _, variable := range flow.Vars {
+		e.captured[variable.Name] = true
+	}
+	return e, err
+}
+
+// Text returns the edited file. It refuses an edit that would break the flow.
+func (e *Editor) Text() (string, error) {
+	if e.err != nil {
+		return "", e.err
+	}
+	servers := slices.Collect(maps.Keys(gjson.Get(e.document, "servers").Map()))
+	for _, step := range e.steps {
+		if step.server != LocalServer && step.server != "" && !slices.Contains(servers, step.server) {
+			servers = append(servers, step.server)
+		}
+	}
+	var steps []string
+	named := gjson.Get(e.document, "servers").IsObject()
+	for _, step := range e.steps {
+		// A step that has relied on the file naming one server may now have to name it.
+		if step.server != "" && step.server != LocalServer && (len(servers) > 1 || !named) {
+			step.json = withKey(step.json, "server", wire.Quote(step.server))
+			named = true
+		}
+		steps = append(steps, step.json)
+	}
+	text, err := Rewrite(e.text, wire.Set(e.document, "steps", wire.Array(steps)))
+	if err == nil {
+		_, err = Parse(text, nil)
+	}
+	if problems, ok := errors.AsType[Problems](err); ok {
+		err = errors.New(problems[0].Message) // its line is one of a file that was never written
+	}
+	return text, err
+}
+
+func (e *Editor) find(id string) *editedStep {
+	if place := e.place(id); place >= 0 {
+		return &e.steps[place]
+	}
+	return &editedStep{json: "{}"}
+}
+
+func (e *Editor) place(id string) int {
+	place := slices.IndexFunc(e.steps, func(step editedStep) bool { return step.id == id })
+	if place < 0 {
+		e.err = cmp.Or(e.err, fmt.Errorf("there is no step %q", id))
+	}
+	return place
+}
+
+var notInName = regexp.MustCompile(`\W+`)
+
+func identifier(words, otherwise string) string {
+	name := cmp.Or(strings.Trim(notInName.ReplaceAllString(words, "_"), "_"), otherwise)
+	if name[0] <= '9' {
+		return "_" + name
+	}
+	return name
+}
+
+// Add appends a step and returns its id, which is made from its name. action
+// is one of Actions.
+func (e *Editor) Add(server, action, name string) string {
+	ids := map[string]bool{}
+	for _, step := range e.steps {
+		ids[step.id] = true
+	}
+	id := freeName(identifier(name[strings.LastIndex(strings.TrimRight(name, "/"), "/")+1:], action), ids)
+	e.steps = append(e.steps, editedStep{id, server, wire.Object("id", wire.Quote(id), "server", wire.Quote(server), action, Literal(wire.Quote(name)))})
+	return id
+}
+
+// Remove takes out a step, and the arguments that were wired to it alone.
+func (e *Editor) Remove(id string) {
+	place := e.place(id)
+	if place < 0 {
+		return
+	}
+	for name := range gjson.Get(e.steps[place].json, "capture").Map() {
+		for _, later := range e.steps[place+1:] {
+			for argument, value := range gjson.Get(later.json, "args").ForEach {
+				if strings.Join(strings.Fields(value.Str), "") == "${{$"+name+"}}" {
+					e.Unwire(later.id, argument.Str)
+				}
+			}
+		}
+	}
+	e.steps = slices.Delete(e.steps, place, place+1)
+	e.setIn("layout", id, "")
+}
+
+// Move puts a step before another, or with none last.
+func (e *Editor) Move(id, before string) {
+	if place := e.place(id); place >= 0 && id != before {
+		moved := e.steps[place]
+		e.steps = slices.Delete(e.steps, place, place+1)
+		if place = len(e.steps); before != "" {
+			place = max(0, e.place(before))
+		}
+		e.steps = slices.Insert(e.steps, place, moved)
+	}
+}
+
+// Set gives one of a step's keys a value, as JSON; "" removes the key.
+func (e *Editor) Set(id, key, value string) {
+	if value != "" && wire.CheckJSON(value) != nil {
+		e.err = cmp.Or(e.err, fmt.Errorf("the value of %s is not valid JSON", key))
+		return
+	}
+	step := e.find(id)
+	if step.json = withKey(step.json, key, value); key == "server" {
+		step.server = gjson.Parse(value).Str
+	}
+}
+
+// Expect adds an expectation, unless the step has it.
+func (e *Editor) Expect(id, expression string) {
+	var all []string
+	for _, existing := range gjson.Get(e.find(id).json, "expect").Array() {
+		if existing.Str == expression {
+			return
+		}
+		all = append(all, existing.Raw)
+	}
+	e.Set(id, "expect", wire.Array(append(all, wire.Quote(expression))))
+}
+
+// Capture returns the variable in which a step captures an expression, adding
+// one that is named after its last word if need be.
+func (e *Editor) Capture(id, expression string) string {
+	captures := gjson.Get(e.find(id).json, "capture")
+	for name, existing := range captures.ForEach {
+		if existing.Str == expression {
+			return name.Str
+		}
+	}
+	words := regexp.MustCompile(`[A-Za-z_][\w-]*`).FindAllString(expression, -1)
+	name := freeName(identifier(strings.Join(words[max(0, len(words)-1):], ""), "value"), e.captured)
+	e.Set(id, "capture", withMember(captures.Raw, name, wire.Quote(expression)))
+	return name
+}
+
+// Wire feeds an expression over one step's result to an argument of another,
+// which moves after the first if it was before it.
+func (e *Editor) Wire(from, expression, to, argument string) {
+	if from == to {
+		e.err = cmp.Or(e.err, errors.New("a step cannot feed itself"))
+	}
+	reference := wire.Quote(opening + " $" + e.Capture(from, expression) + " " + closing)
+	e.Set(to, "args", withMember(gjson.Get(e.find(to).json, "args").Raw, argument, reference))
+	if e.place(from) > e.place(to) {
+		e.Move(from, to)
+	}
+}
+
+// Unwire removes an argument.
+func (e *Editor) Unwire(id, argument string) {
+	e.Set(id, "args", withMember(gjson.Get(e.find(id).json, "args").Raw, argument, ""))
+}
+
+// Place records where a step is on the canvas.
+func (e *Editor) Place(id string, x, y float64) {
+	e.Set(id, "id", wire.Quote(id))
+	e.setIn("layout", id, fmt.Sprintf("[%d,%d]", int(math.Round(x)), int(math.Round(y))))
+}
+
+// ForgetLayout lets the canvas lay the flow out.
+func (e *Editor) ForgetLayout() { e.document = withMember(e.document, "layout", "") }
+
+// HideMasks puts a variable in place of each mask in JSON, and returns the
+// masks by those variables, which each run must be given.
+func (e *Editor) HideMasks(text string) (hidden string, masks map[string]string) {
+	masks = map[string]string{}
+	names := map[string]string{}
+	return wire.MaskPattern.ReplaceAllStringFunc(text, func(mask string) string {
+		if names[mask] == "" {
+			label, _, _ := strings.Cut(strings.ReplaceAll(wire.Label(mask), "~", "."), ".")
+			names[mask] = freeName(identifier(label, "secret"), e.captured)
+			masks[names[mask]] = mask
+			e.setIn("vars", names[mask], "null")
+		}
+		return opening + " $" + names[mask] + " " + closing
+	}), masks
+}
+
+func (e *Editor) setIn(section, key, value string) {
+	e.document = ordered(e.document, section, withMember(gjson.Get(e.document, section).Raw, key, value), []string{"version", "servers", "vars", "steps", "layout"})
+}
+
+// withMember sets or, with no value, removes a member; an object left empty is "".
+func withMember(object, key, value string) string { return ordered(object, key, value, nil) }
+
+func withKey(step, key, value string) string { return ordered(step, key, value, stepKeys) }
+
+// ordered is withMember that adds a new key where order has it.
+func ordered(object, key, value string, order []string) string {
+	var members []string
+	existing := gjson.Parse(object).Map()
+	placed := existing[key].Exists()
+	for name, member := range gjson.Parse(object).ForEach {
+		if !placed && slices.Index(order, name.Str) > slices.Index(order, key) {
+			members, placed = append(members, key, value), true
+		}
+		if name.Str == key {
+			member.Raw = value
+		}
+		if name.Type == gjson.String {
+			members = append(members, name.Str, member.Raw)
+		}
+	}
+	if !placed {
+		members = append(members, key, value)
+	}
+	return strings.TrimPrefix(wire.Object(members...), "{}")
+}

@@ -1,0 +1,179 @@
+// Package flow reads, edits and runs flow files: saved requests, tests and
+// flows, in one format.
+package flow
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"patchbay/backend/jq"
+	"patchbay/backend/wire"
+)
+
+// Suffix ends the name of a flow file.
+const Suffix = ".flow.yaml"
+
+// Flow is a file that has been read and checked.
+type Flow struct {
+	Servers     string // JSON in the usual mcpServers shape; empty for none
+	ServersLine int
+	Vars        []Var
+	Steps       []*Step
+	Layout      map[string][2]float64
+}
+
+// Var is a variable with its value in the file. A null one must be given for each run.
+type Var struct {
+	Name  string
+	Value string // JSON
+	Line  int
+}
+
+// Step is one call and what is expected of it.
+type Step struct {
+	ID     string // the file's, or one made from its place
+	Line   int
+	Server string // empty where the file leaves it to the run
+	Action string // one of Actions
+	Name   *Template
+	Args   *Template
+
+	Answers  []Answer
+	Expect   []Expr
+	Captures []Capture
+	Outcome  wire.Outcome
+
+	If, Each, Until *Expr
+	Retries         int
+	Always          bool
+	Timeout         time.Duration
+}
+
+// Actions gives the method of each key that says what a step calls. That of
+// "method" is its value.
+var Actions = map[string]string{"tool": wire.CallTool, "resource": wire.ReadResource, "prompt": wire.GetPrompt, "method": ""}
+
+// Expr is an expression and where it stands.
+type Expr struct {
+	*jq.Expression
+	Line int
+}
+
+// Capture keeps a value for later steps.
+type Capture struct {
+	Name string
+	Expr
+}
+
+// Answer settles the questions that When is true of.
+type Answer struct {
+	When   *Expr  // nil for every question of its kind
+	Action string // accept, decline, cancel or reply
+	Value  *Template
+}
+
+// Problem is something wrong at a line of a file.
+type Problem struct {
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+// Problems is the error of a file that cannot be run.
+type Problems []Problem
+
+func (p Problems) Error() string { return p.In("") }
+
+// In lists them as FILE:LINE: MESSAGE.
+func (p Problems) In(path string) string {
+	lines := make([]string, len(p))
+	for i, problem := range p {
+		lines[i] = fmt.Sprintf("%s:%d: %s", path, problem.Line, problem.Message)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Edge is a capture that a later step uses.
+type Edge struct {
+	From     string `json:"from"` // a step's id
+	Variable string `json:"variable"`
+	To       string `json:"to"`
+	Argument string `json:"argument"` // the top-level argument that uses it; empty for any other use
+}
+
+// Edges returns them in the order of the steps that they lead to.
+func (f *Flow) Edges() (edges []Edge) {
+	source := map[string]string{}
+	for _, step := range f.Steps {
+		seen := map[Edge]bool{}
+		for _, use := range slices.Concat(step.inputs(), step.checks()) {
+			edge := Edge{From: source[use.variable], Variable: use.variable, To: step.ID, Argument: use.argument}
+			if edge.From != "" && !seen[edge] {
+				edges, seen[edge] = append(edges, edge), true
+			}
+		}
+		for _, capture := range step.Captures {
+			source[capture.Name] = step.ID
+		}
+	}
+	return edges
+}
+
+// use is one mention of a variable.
+type use struct {
+	variable, argument string
+	line               int
+}
+
+func (e *Expr) uses() (uses []use) {
+	if e != nil {
+		for _, name := range e.Variables {
+			uses = append(uses, use{variable: name, line: e.Line})
+		}
+	}
+	return uses
+}
+
+// inputs returns the variables that a step needs to make its call.
+func (s *Step) inputs() []use {
+	uses := slices.Concat(s.If.uses(), s.Each.uses(), s.Name.uses(), s.Args.uses(), s.Until.uses())
+	for _, answer := range s.Answers {
+		uses = slices.Concat(uses, answer.When.uses(), answer.Value.uses())
+	}
+	return uses
+}
+
+// checks returns those that it needs afterwards.
+func (s *Step) checks() (uses []use) {
+	for _, capture := range s.Captures {
+		uses = append(uses, capture.uses()...)
+	}
+	for _, expectation := range s.Expect {
+		uses = append(uses, expectation.uses()...)
+	}
+	return uses
+}
+
+// Find returns the flow files at or below a path, in order. A file that is
+// named is taken whatever it is called.
+func Find(root string) (paths []string, err error) {
+	if info, err := os.Stat(root); err != nil || !info.IsDir() {
+		return []string{root}, err
+	}
+	err = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && path != "." && (entry.Name() == "node_modules" || strings.HasPrefix(entry.Name(), ".")):
+			return fs.SkipDir
+		case !entry.IsDir() && (strings.HasSuffix(path, Suffix) || strings.HasSuffix(path, ".flow.yml")):
+			paths = append(paths, filepath.Join(root, path))
+		}
+		return nil
+	})
+	return paths, err
+}

@@ -1,0 +1,89 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"patchbay/backend/schema"
+	"patchbay/backend/wire"
+)
+
+// judge captures, and then checks. Capturing comes first, so that a clean-up
+// step has its inputs even when an expectation fails.
+func (r *runner) judge(ctx context.Context, step *Step, response Response) error {
+	if response.Outcome != step.Outcome {
+		said := response.text()
+		if response.Outcome == wire.RPCError {
+			said = wire.DescribeError(response.Reply.Value)
+		}
+		return Problems{{step.Line, strings.TrimSpace(fmt.Sprintf("the outcome is %s, not %s\n%s", response.Outcome, step.Outcome, wire.Clip(said, 1000)))}}
+	}
+	var problems Problems
+	if response.Outcome == wire.OK && response.Reply != nil {
+		for _, problem := range schema.ValidateResult(response.OutputSchema, response.Reply.Value.Get("structuredContent").Raw) {
+			problems = append(problems, Problem{step.Line, strings.TrimSpace("the result breaks its outputSchema: " + problem.Pointer + " " + problem.Message)})
+		}
+	}
+	for _, capture := range step.Captures {
+		value, err := r.one(ctx, capture.Expr)
+		if err == nil && value == "null" {
+			err = fmt.Errorf("cannot capture %s: %s is missing (null)", capture.Name, capture.Source)
+		}
+		if located, ok := errors.AsType[Problems](err); ok {
+			problems = append(problems, located...)
+		} else if err != nil {
+			problems = append(problems, Problem{capture.Line, err.Error()})
+		} else {
+			r.variables[capture.Name] = value
+		}
+	}
+	for _, expectation := range step.Expect {
+		problems = append(problems, r.check(ctx, expectation)...)
+	}
+	if problems == nil {
+		return nil
+	}
+	return problems
+}
+
+func noAnswer(step *Step, response Response) error {
+	if response.Failure == nil {
+		return Problems{{step.Line, "the call was cancelled"}}
+	}
+	return Problems{{step.Line, response.Failure.Message}}
+}
+
+// text joins the text of a result.
+func (r Response) text() string {
+	var texts []string
+	if r.Reply != nil && !r.Reply.IsError {
+		for _, block := range wire.Blocks(r.Reply.Value) {
+			if block.Kind == wire.TextBlock || block.Kind == wire.ResourceBlock && !block.Base64 {
+				texts = append(texts, block.Payload.Str)
+			}
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// asInput is what a step's expressions see.
+func (r Response) asInput() string {
+	text := r.text()
+	result, failure, parsed := "", "", ""
+	if r.Reply != nil && r.Reply.IsError {
+		failure = r.Reply.Value.Raw
+	} else if r.Reply != nil {
+		result, parsed = r.Reply.Value.Raw, r.Reply.Value.Get("structuredContent").Raw
+	}
+	if parsed == "" && wire.CheckJSON(text) == nil {
+		parsed = text
+	}
+	return wire.Object(
+		"result", cmp.Or(result, "null"), "json", cmp.Or(parsed, "null"), "text", wire.Quote(text), "error", cmp.Or(failure, "null"),
+		"outcome", wire.Quote(string(r.Outcome)), "ms", strconv.FormatFloat(float64(r.Duration.Microseconds())/1000, 'f', -1, 64),
+		"notifications", wire.Array(r.Notifications), "questions", wire.Array(r.Questions))
+}

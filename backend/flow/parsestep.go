@@ -1,0 +1,104 @@
+package flow
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"patchbay/backend/wire"
+)
+
+const defaultRetries = 10
+
+// stepKeys is also the order in which an edit adds them.
+var stepKeys = []string{
+	"id", "server", "tool", "resource", "prompt", "method", "if", "each", "always", "timeout", "args", "answers",
+	"until", "retries", "outcome", "expect", "capture",
+}
+
+func (p *parser) step(node *yaml.Node) *Step {
+	step := &Step{Line: node.Line, Outcome: wire.OK, Retries: defaultRetries}
+	var retries *yaml.Node
+	before := len(p.problems)
+	p.members(node, "a step", stepKeys, func(key string, value *yaml.Node) {
+		var err error
+		switch key {
+		case "id":
+			step.ID = p.text(value, key)
+		case "server":
+			step.Server = p.text(value, key)
+		case "tool", "resource", "prompt", "method":
+			if p.text(value, key); step.Action != "" {
+				p.fail(value, "a step has only one of tool, resource, prompt and method")
+			}
+			step.Action, step.Name = key, p.template(value)
+		case "args":
+			if value.Tag != "!!null" {
+				step.Args = p.template(value)
+			}
+		case "answers":
+			for _, answer := range p.items(value, key) {
+				step.Answers = append(step.Answers, p.answer(answer))
+			}
+		case "expect":
+			for _, expectation := range p.items(value, key) {
+				step.Expect = append(step.Expect, *p.expr(expectation, "an expectation"))
+			}
+		case "capture":
+			p.members(value, key, nil, func(name string, value *yaml.Node) {
+				p.variable(name, value)
+				step.Captures = append(step.Captures, Capture{name, *p.expr(value, "a capture")})
+			})
+		case "outcome":
+			if step.Outcome = wire.Outcome(value.Value); !slices.Contains([]wire.Outcome{wire.OK, wire.ToolError, wire.RPCError}, step.Outcome) {
+				p.fail(value, "outcome is ok, toolError or rpcError")
+			}
+		case "if":
+			step.If = p.expr(value, key)
+		case "each":
+			step.Each = p.expr(value, key)
+		case "until":
+			step.Until = p.expr(value, key)
+		case "retries":
+			retries = value
+			if step.Retries, err = strconv.Atoi(value.Value); err != nil || step.Retries < 0 {
+				p.fail(value, "retries must be a whole number")
+			}
+		case "always":
+			if step.Always = asJSON(value) == "true"; !step.Always && asJSON(value) != "false" {
+				p.fail(value, "always is true or false")
+			}
+		case "timeout":
+			if step.Timeout, err = time.ParseDuration(value.Value); err != nil || step.Timeout <= 0 {
+				p.fail(value, "timeout needs a unit, as in 500ms or 30s")
+			}
+		}
+	})
+	if step.Action == "" && len(p.problems) == before {
+		p.fail(node, "a step needs a tool, a resource, a prompt or a method")
+	}
+	if retries != nil && step.Until == nil {
+		p.fail(retries, "retries goes with until")
+	}
+	return step
+}
+
+func (p *parser) answer(node *yaml.Node) (answer Answer) {
+	before := len(p.problems)
+	p.members(node, "an answer", []string{"when", "accept", "decline", "cancel", "reply"}, func(key string, value *yaml.Node) {
+		switch {
+		case key == "when":
+			answer.When = p.expr(value, key)
+		case answer.Action != "" || key != "reply" && asJSON(value) == "false":
+			p.fail(value, "an answer does exactly one of accept, decline, cancel and reply")
+		default:
+			answer.Action, answer.Value = key, p.template(value)
+		}
+	})
+	if answer.Action == "" && len(p.problems) == before {
+		p.fail(node, "an answer needs accept, decline, cancel or reply")
+	}
+	return answer
+}

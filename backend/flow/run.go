@@ -1,0 +1,244 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/jq"
+	"patchbay/backend/wire"
+)
+
+// Caller makes a flow's calls.
+type Caller interface {
+	// Call returns an error when the call could not be begun.
+	Call(ctx context.Context, request Request) (Response, error)
+}
+
+// Request is one call of a step.
+type Request struct {
+	Server, Method, Name, Arguments string
+	Timeout                         time.Duration // zero for the server's own
+	// Answer returns the file's answer to a question, which is nil if it has none.
+	Answer func(ctx context.Context, sampling bool, params string) (*Answered, error)
+	// Started receives the call's id in history.
+	Started func(id int64)
+}
+
+// Answered is an Answer with its value filled in.
+type Answered struct{ Action, Value string }
+
+// Response is how a call went.
+type Response struct {
+	Outcome       wire.Outcome
+	Reply         *wire.Reply
+	Failure       *wire.Failure
+	Duration      time.Duration
+	Notifications []string // the messages, as JSON
+	Questions     []string // their params
+	OutputSchema  string
+}
+
+// State is where a step stands.
+type State string
+
+// The states.
+const (
+	Pending State = "pending"
+	Running State = "running"
+	Passed  State = "passed"
+	Failed  State = "failed"
+	Skipped State = "skipped"
+)
+
+// StepReport is how a step went.
+type StepReport struct {
+	ID       string        `json:"id"`
+	Line     int           `json:"line"`
+	State    State         `json:"state" ts_type:"'pending' | 'running' | 'passed' | 'failed' | 'skipped'"`
+	Ms       float64       `json:"ms"`
+	CallIDs  []int64       `json:"callIds"`
+	Problems Problems      `json:"problems" ts_type:"Problem[]"`
+	Failure  *wire.Failure `json:"failure,omitempty"` // when the server gave no answer
+	Output   string        `json:"output,omitempty"`  // the start of a local tool's, which history does not have
+}
+
+// Run runs the steps in order. variables holds JSON, laid over the file's. It
+// passes each change of a step to changed, and returns them all at the end.
+func Run(ctx context.Context, flow *Flow, caller Caller, variables map[string]string, changed func(index int, step StepReport)) []StepReport {
+	r := &runner{caller: caller, scope: scope{input: jq.NewInput(func() string { return "null" }), variables: map[string]string{}}}
+	for _, variable := range flow.Vars {
+		r.variables[variable.Name] = variable.Value
+	}
+	maps.Copy(r.variables, variables)
+	reports := make([]StepReport, len(flow.Steps))
+	failed := false
+	for i, step := range flow.Steps {
+		report := &reports[i]
+		*report = StepReport{ID: step.ID, Line: step.Line, State: Skipped, CallIDs: []int64{}, Problems: Problems{}}
+		r.report, r.tell = report, func() { changed(i, *report) }
+		if ctx.Err() == nil && (!failed || step.Always) && (!step.Always || r.hasInputs(step)) {
+			r.step(ctx, step)
+		}
+		failed = failed || report.State == Failed
+		r.tell()
+	}
+	return reports
+}
+
+type runner struct {
+	scope  // its input is the last call's
+	caller Caller
+	report *StepReport
+	tell   func()
+}
+
+func (r *runner) hasInputs(step *Step) bool {
+	return !slices.ContainsFunc(step.inputs(), func(use use) bool {
+		return r.variables[use.variable] == "" && (step.Each == nil || use.variable != itemVariable)
+	})
+}
+
+func (r *runner) step(ctx context.Context, step *Step) {
+	began := time.Now()
+	runs, err := true, error(nil)
+	if step.If != nil {
+		runs, err = r.holds(ctx, *step.If)
+	}
+	if runs {
+		r.report.State = Running
+		r.tell()
+		err = r.repeat(ctx, step)
+		r.report.State, r.report.Ms = Passed, float64(time.Since(began).Microseconds())/1000
+	}
+	if err == nil {
+		return
+	}
+	problems, located := errors.AsType[Problems](err)
+	if ctx.Err() != nil {
+		problems = Problems{{step.Line, "the run was cancelled"}}
+	} else if !located {
+		problems = Problems{{step.Line, err.Error()}}
+	}
+	r.report.State, r.report.Problems = Failed, problems
+}
+
+// repeat makes a step's call once, or once for each item. Under `each`, a
+// capture is the array of its values.
+func (r *runner) repeat(ctx context.Context, step *Step) error {
+	if step.Each == nil {
+		return r.once(ctx, step)
+	}
+	items, err := step.Each.Eval(ctx, r.input, r.variables)
+	if err != nil {
+		return Problems{{step.Each.Line, step.Each.Source + ": " + err.Error()}}
+	}
+	if len(items) == 1 && items[0] == "null" {
+		return Problems{{step.Each.Line, step.Each.Source + " is missing (null)"}}
+	}
+	if len(items) == 1 && items[0][0] == '[' {
+		list := gjson.Parse(items[0]).Array()
+		items = items[:0]
+		for _, item := range list {
+			items = append(items, item.Raw)
+		}
+	}
+	outer, gathered := r.variables, map[string][]string{}
+	for i := 0; i < len(items) && err == nil; i++ {
+		r.variables = maps.Clone(outer)
+		r.variables[itemVariable] = items[i]
+		err = r.once(ctx, step)
+		for _, capture := range step.Captures {
+			if value := r.variables[capture.Name]; value != "" {
+				gathered[capture.Name] = append(gathered[capture.Name], value)
+			}
+		}
+		if problems, ok := errors.AsType[Problems](err); ok {
+			problems[0].Message += "\n$item is " + wire.Clip(items[i], 200)
+		}
+	}
+	r.variables = outer
+	for _, capture := range step.Captures {
+		r.variables[capture.Name] = wire.Array(gathered[capture.Name])
+	}
+	return err
+}
+
+func (r *runner) once(ctx context.Context, step *Step) error {
+	request, err := r.request(ctx, step)
+	if err != nil {
+		return err
+	}
+	for tries, pause := 0, 100*time.Millisecond; ; tries, pause = tries+1, min(2*pause, 2*time.Second) {
+		response, err := r.caller.Call(ctx, request)
+		if err != nil {
+			return err
+		}
+		if response.Outcome == wire.Failed || response.Outcome == wire.Cancelled {
+			r.report.Failure = response.Failure
+			return noAnswer(step, response)
+		}
+		r.input = jq.NewInput(response.asInput)
+		if request.Server == LocalServer && len(r.report.CallIDs) == 0 {
+			r.report.Output = wire.Clip(response.text(), 4<<10)
+		}
+		var unmet Problems
+		if step.Until != nil {
+			unmet = r.check(ctx, *step.Until)
+		}
+		if unmet == nil {
+			return r.judge(ctx, step, response)
+		}
+		if tries == step.Retries {
+			unmet[0].Message = fmt.Sprintf("after %d tries, still %s", tries+1, unmet[0].Message)
+			return unmet
+		}
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *runner) request(ctx context.Context, step *Step) (Request, error) {
+	name, errName := step.Name.fill(ctx, r.scope)
+	arguments, errArguments := step.Args.fill(ctx, r.scope)
+	variables := maps.Clone(r.variables)
+	request := Request{
+		Server: step.Server, Method: Actions[step.Action], Name: gjson.Parse(name).String(), Arguments: arguments, Timeout: step.Timeout,
+		Answer: func(ctx context.Context, sampling bool, params string) (*Answered, error) {
+			return step.answer(ctx, sampling, scope{jq.NewInput(func() string { return cmp.Or(params, "{}") }), variables})
+		},
+		Started: func(id int64) {
+			r.report.CallIDs = append(r.report.CallIDs, id)
+			r.tell()
+		},
+	}
+	if request.Method == "" {
+		request.Method, request.Name = request.Name, ""
+	}
+	return request, cmp.Or(errName, errArguments)
+}
+
+// answer picks the first answer that suits the question and is true of it.
+func (s *Step) answer(ctx context.Context, sampling bool, question scope) (*Answered, error) {
+	for _, answer := range s.Answers {
+		if answer.Action == map[bool]string{true: "accept", false: "reply"}[sampling] {
+			continue
+		}
+		// A condition written for one kind of question may fail on another.
+		if answer.When != nil {
+			if holds, _ := question.holds(ctx, *answer.When); !holds {
+				continue
+			}
+		}
+		value, err := answer.Value.fill(ctx, question)
+		return &Answered{answer.Action, value}, err
+	}
+	return nil, nil
+}

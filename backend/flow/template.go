@@ -1,0 +1,184 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/jq"
+	"patchbay/backend/wire"
+)
+
+const opening, closing = "${{", "}}"
+
+// Template is JSON whose strings may hold ${{ expressions }}.
+type Template struct {
+	JSON  string
+	holes []hole
+}
+
+// hole is a string with expressions in it.
+type hole struct {
+	from, to int    // in JSON
+	argument string // the top-level member that it is in
+	texts    []string
+	exprs    []Expr // one between each two texts
+}
+
+// newTemplate finds the holes. lineOf says where a string is in the file.
+func newTemplate(text string, lineOf func(value string) int) (*Template, Problems) {
+	template := &Template{JSON: text}
+	var problems Problems
+	var walk func(value gjson.Result, argument string, top bool)
+	walk = func(value gjson.Result, argument string, top bool) {
+		if !strings.Contains(value.Raw, opening) {
+			return
+		}
+		if value.Type == gjson.JSON {
+			for key, member := range value.ForEach {
+				if top {
+					argument = key.Str
+				}
+				walk(member, argument, false)
+			}
+			return
+		}
+		found := hole{from: value.Index, to: value.Index + len(value.Raw), argument: argument}
+		line := lineOf(value.Str)
+		if err := found.split(value.Str, line); err != nil {
+			problems = append(problems, Problem{line, err.Error()})
+		}
+		template.holes = append(template.holes, found)
+	}
+	walk(gjson.Parse(text), "", true)
+	return template, problems
+}
+
+func (h *hole) split(text string, line int) error {
+	for {
+		before, rest, found := strings.Cut(text, opening)
+		if h.texts = append(h.texts, before); !found {
+			return nil
+		}
+		// An expression may hold braces itself, so it ends at the first }} where it is whole.
+		const mostTries = 50
+		var expression *jq.Expression
+		var first error
+		for end, tries := -1, 0; expression == nil; tries++ {
+			next := strings.Index(rest[end+1:], closing)
+			if next < 0 || tries == mostTries {
+				return errors.Join(first, map[bool]error{true: errors.New("${{ has no closing }}")}[first == nil])
+			}
+			end += 1 + next
+			var err error
+			if expression, err = jq.Parse(strings.TrimSpace(rest[:end])); first == nil {
+				first = err
+			}
+			text = rest[end+len(closing):]
+		}
+		h.exprs = append(h.exprs, Expr{expression, line})
+	}
+}
+
+func (t *Template) uses() (uses []use) {
+	if t == nil {
+		return nil
+	}
+	for _, hole := range t.holes {
+		for _, expr := range hole.exprs {
+			for _, name := range expr.Variables {
+				uses = append(uses, use{name, hole.argument, expr.Line})
+			}
+		}
+	}
+	return uses
+}
+
+// Text returns a template that is one string, as it is written.
+func (t *Template) Text() string { return gjson.Parse(t.JSON).String() }
+
+// fill returns the JSON with its holes filled; "" for a nil template. What goes
+// into a hole is never looked at again.
+func (t *Template) fill(ctx context.Context, in scope) (string, error) {
+	if t == nil {
+		return "", nil
+	}
+	var filled strings.Builder
+	at := 0
+	for _, hole := range t.holes {
+		var text strings.Builder
+		value := ""
+		for i, expr := range hole.exprs {
+			var err error
+			if value, err = in.one(ctx, expr); err != nil {
+				return "", err
+			}
+			if text.WriteString(hole.texts[i]); value[0] == '"' {
+				text.WriteString(gjson.Parse(value).Str)
+			} else {
+				text.WriteString(value)
+			}
+		}
+		last := hole.texts[len(hole.exprs)]
+		if whole := len(hole.exprs) == 1 && hole.texts[0] == "" && last == ""; !whole {
+			value = wire.Quote(text.String() + last)
+		}
+		filled.WriteString(t.JSON[at:hole.from] + value)
+		at = hole.to
+	}
+	return filled.String() + t.JSON[at:], nil
+}
+
+// Literal returns JSON that a flow sends as it is, even if it holds ${{.
+func Literal(text string) string {
+	return strings.ReplaceAll(text, opening, `${{ \"${{\" }}`)
+}
+
+// scope is what an expression sees.
+type scope struct {
+	input     jq.Input
+	variables map[string]string
+}
+
+// one evaluates an expression that must have exactly one value.
+func (s scope) one(ctx context.Context, expr Expr) (string, error) {
+	values, err := expr.Eval(ctx, s.input, s.variables)
+	if err == nil && len(values) != 1 {
+		err = fmt.Errorf("it has %d values, where one is needed", len(values))
+	}
+	if err != nil {
+		return "", Problems{{expr.Line, expr.Source + ": " + err.Error()}}
+	}
+	return values[0], nil
+}
+
+// holds reports whether a condition is neither false nor null.
+func (s scope) holds(ctx context.Context, expr Expr) (bool, error) {
+	value, err := s.one(ctx, expr)
+	return err == nil && value != "false" && value != "null", err
+}
+
+// check returns why an expectation is not exactly one true, or nil.
+func (s scope) check(ctx context.Context, expr Expr) Problems {
+	const shown = 400
+	values, err := expr.Eval(ctx, s.input, s.variables)
+	if err == nil && len(values) == 1 && values[0] == "true" {
+		return nil
+	}
+	message := "expected " + expr.Source
+	if err != nil {
+		message += "\n" + err.Error()
+	} else if len(values) != 1 || values[0] != "false" {
+		message += "\nit gave " + wire.Clip(wire.Array(values), shown) + ", and only a single true passes"
+	}
+	for _, part := range expr.Parts() {
+		if values, err := part.Eval(ctx, s.input, s.variables); err == nil && strings.Join(values, "") != part.Source {
+			message += "\n" + part.Source + " is " + wire.Clip(cmp.Or(strings.Join(values, ", "), "nothing"), shown)
+		}
+	}
+	return Problems{{expr.Line, message}}
+}

@@ -1,0 +1,139 @@
+package jq
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/itchyny/gojq"
+)
+
+// Expression is jq for tests: it takes variables, and refuses to order a
+// missing value, since to jq itself null is less than anything.
+type Expression struct {
+	Source    string
+	Variables []string // those that it uses, without the $
+
+	code *gojq.Code
+}
+
+// Input is JSON that is decoded once, when an expression first needs it.
+type Input func() (any, error)
+
+// NewInput takes JSON from text, which is called once at most.
+func NewInput(text func() string) Input {
+	return sync.OnceValues(func() (any, error) { return decode([]byte(text())) })
+}
+
+const present = "_present"
+
+var (
+	orderings   = []gojq.Operator{gojq.OpLt, gojq.OpLe, gojq.OpGt, gojq.OpGe}
+	errOrdering = errors.New("one side of an ordering is missing (null)")
+)
+
+// Parse compiles an expression.
+func Parse(source string) (*Expression, error) {
+	query, err := gojq.Parse(source)
+	if err != nil {
+		return nil, fmt.Errorf("jq: %w", err)
+	}
+	if strings.TrimSpace(source) == "" {
+		return nil, errors.New("the expression is empty")
+	}
+	guardOrderings(reflect.ValueOf(query))
+	require := gojq.WithFunction(present, 0, 0, func(value any, _ []any) any {
+		if value == nil {
+			return errOrdering
+		}
+		return value
+	})
+	expression := &Expression{Source: source}
+	// The compiler knows the scopes, so it is the one to name the free variables.
+	for names := []string{}; ; {
+		if expression.code, err = gojq.Compile(query, require, gojq.WithVariables(names)); err == nil {
+			return expression, nil
+		}
+		name, free := strings.CutPrefix(err.Error(), "variable not defined: $")
+		if !free || slices.Contains(expression.Variables, name) {
+			return nil, fmt.Errorf("jq: %w", err)
+		}
+		names, expression.Variables = append(names, "$"+name), append(expression.Variables, name)
+	}
+}
+
+// guardOrderings pipes both sides of each ordering through present. gojq has
+// no walker for its tree.
+func guardOrderings(node reflect.Value) {
+	switch node.Kind() {
+	case reflect.Slice:
+		for i := range node.Len() {
+			guardOrderings(node.Index(i))
+		}
+	case reflect.Pointer:
+		if node.IsNil() {
+			return
+		}
+		for _, field := range node.Elem().Fields() {
+			guardOrderings(field)
+		}
+		if query, ok := node.Interface().(*gojq.Query); ok && slices.Contains(orderings, query.Op) {
+			check := &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeFunc, Func: &gojq.Func{Name: present}}}
+			query.Left = &gojq.Query{Left: query.Left, Op: gojq.OpPipe, Right: check}
+			query.Right = &gojq.Query{Left: query.Right, Op: gojq.OpPipe, Right: check}
+		}
+	default:
+	}
+}
+
+// Eval returns each output as JSON. variables holds JSON by name.
+func (e *Expression) Eval(ctx context.Context, input Input, variables map[string]string) ([]string, error) {
+	value, err := input()
+	if err != nil {
+		return nil, fmt.Errorf("jq needs JSON to work on: %w", err)
+	}
+	values := make([]any, len(e.Variables))
+	for i, name := range e.Variables {
+		if values[i], err = decode([]byte(variables[name])); err != nil {
+			return nil, fmt.Errorf("$%s has no value", name)
+		}
+	}
+	outputs, err := collect(ctx, e.code, value, values, defaultLimits)
+	texts := make([]string, len(outputs))
+	for i, output := range outputs {
+		texts[i] = string(output)
+	}
+	return texts, err
+}
+
+// Parts returns the expressions whose values explain this one's: both sides
+// of a comparison, or what is piped into a test.
+func (e *Expression) Parts() (parts []*Expression) {
+	query, _ := gojq.Parse(e.Source) // it has parsed before
+	for _, source := range partsOf(query, "") {
+		if part, err := Parse(source); err == nil {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+func partsOf(query *gojq.Query, piped string) []string {
+	switch {
+	case len(query.FuncDefs) > 0 || len(query.Patterns) > 0:
+		return nil
+	case query.Op == gojq.OpPipe:
+		return partsOf(query.Right, piped+query.Left.String()+" | ")
+	case query.Op == gojq.OpAnd || query.Op == gojq.OpOr:
+		return slices.Concat(partsOf(query.Left, piped), partsOf(query.Right, piped))
+	case query.Op == gojq.OpEq || query.Op == gojq.OpNe || slices.Contains(orderings, query.Op):
+		return []string{piped + query.Left.String(), piped + query.Right.String()}
+	case piped != "":
+		return []string{strings.TrimSuffix(piped, " | ")}
+	}
+	return nil
+}
