@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,6 +25,7 @@ type Running struct {
 	peer   *peer
 	cancel context.CancelFunc
 	done   chan struct{}
+	script *script // for a step of a flow
 
 	mu     sync.Mutex
 	result Result
@@ -33,6 +35,10 @@ type Running struct {
 // StartCall records a call, gives it its place in the server's queue and
 // returns. Ending ctx cancels the call.
 func (c *Core) StartCall(ctx context.Context, request CallRequest) (*Running, error) {
+	return c.startCall(ctx, request, nil)
+}
+
+func (c *Core) startCall(ctx context.Context, request CallRequest, script *script) (*Running, error) {
 	if err := request.check(); err != nil {
 		return nil, err
 	}
@@ -61,7 +67,7 @@ func (c *Core) StartCall(ctx context.Context, request CallRequest) (*Running, er
 	}
 	call.Arguments, call.Meta = request.Arguments, request.Meta
 	ctx, cancel := context.WithCancel(ctx)
-	running := &Running{ID: call.ID, peer: p, cancel: cancel, done: make(chan struct{}), result: Result{Call: call}}
+	running := &Running{ID: call.ID, peer: p, script: script, cancel: cancel, done: make(chan struct{}), result: Result{Call: call}}
 	c.calls[call.ID] = running
 	c.events.publish(CallsChanged, call.ID)
 	go c.run(ctx, running, request, turn)
@@ -108,8 +114,18 @@ func (r *Running) update(change func(*Result)) {
 	r.peer.core.events.publish(CallsChanged, r.ID)
 }
 
-func (c *Core) progressed(id int64, progress *wire.Progress) {
-	if running := c.running(id); running != nil {
+// notified takes a notification that a call has caused.
+func (c *Core) notified(frame *wire.Frame) {
+	running := c.running(frame.CallID)
+	if running == nil {
+		return
+	}
+	if running.script != nil {
+		running.mu.Lock()
+		running.script.notifications = append(running.script.notifications, strings.TrimPrefix(frame.Body, "\uFEFF"))
+		running.mu.Unlock()
+	}
+	if progress := wire.ProgressOf(frame); progress != nil {
 		running.update(func(result *Result) { result.Progress = progress })
 	}
 }

@@ -36,6 +36,9 @@ func (c *Core) List(ctx context.Context, server string, kind registry.Kind) (lis
 // Catalog returns the session's list, or else the cached one. It starts no
 // server and opens no secret.
 func (c *Core) Catalog(server string, kind registry.Kind) (*registry.List, error) {
+	if kind == registry.Tool && c.isLocal(server) {
+		return localTools(), nil
+	}
 	return c.peer(server).catalog(kind)
 }
 

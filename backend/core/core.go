@@ -42,6 +42,7 @@ type Core struct {
 	events      events
 	questions   board
 	bodies      cache
+	flows       flows
 
 	mu       sync.Mutex
 	peers    map[string]*peer
@@ -65,6 +66,7 @@ func Open(options Options) (*Core, error) {
 		options: options, environment: platform.NewEnvironment(),
 		peers: map[string]*peer{}, calls: map[int64]*Running{}, removed: map[string]store.Server{},
 	}
+	c.flows = flows{owners: map[string]string{}, secrets: map[string]map[string]string{}, runs: map[string]*flowRun{}, edits: map[string]*flowEdits{}}
 	c.events.wake = make(chan struct{}, 1)
 	if c.store, err = store.Open(options.Home); err != nil {
 		return nil, err
@@ -83,6 +85,7 @@ func Open(options Options) (*Core, error) {
 
 // Close cancels what is running, ends every server and writes what is left.
 func (c *Core) Close() error {
+	c.closeFlows()
 	c.mu.Lock()
 	c.closed = true
 	var closing sync.WaitGroup

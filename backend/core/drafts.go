@@ -2,12 +2,9 @@ package core
 
 import (
 	"context"
-	"strings"
 
 	"patchbay/backend/registry"
 	"patchbay/backend/store"
-	"patchbay/backend/vault"
-	"patchbay/backend/wire"
 )
 
 // Draft returns the unsent arguments for a definition, or "".
@@ -23,14 +20,7 @@ func (c *Core) Draft(ctx context.Context, server string, kind registry.Kind, nam
 // where it cannot be, it is stored with masks in their place.
 func (c *Core) SaveDraft(ctx context.Context, server string, kind registry.Kind, name, text string) error {
 	p := c.peer(server)
-	masked := p.masker.Mask(text)
-	for _, secret := range typedSecrets(text, p.knownSchema(kind, name)) {
-		quoted := wire.Quote(secret.Value)
-		masked = strings.ReplaceAll(masked, quoted, wire.Quote(wire.Mask(secret.Label+".unsaved")))
-		if len(secret.Value) >= vault.ShortestSecret {
-			masked = strings.ReplaceAll(masked, quoted[1:len(quoted)-1], wire.Mask(secret.Label+".unsaved"))
-		}
-	}
+	masked, _ := p.maskTyped(text, p.knownSchema(kind, name))
 	draft := store.Draft{Value: []byte(masked)}
 	if masked != text {
 		if sealed, err := c.vault.Seal(ctx, []byte(text)); err == nil {

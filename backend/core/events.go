@@ -19,13 +19,15 @@ const (
 	CallsChanged     Topic = "calls"
 	FramesChanged    Topic = "frames"
 	AuthChanged      Topic = "auth"
+	FlowsChanged     Topic = "flows"
+	RunsChanged      Topic = "runs" // of flows
 	QuestionsChanged Topic = "questions"
 )
 
 // Event says what to read again. It carries no data, so events can be merged
 // and their order does not matter.
 type Event struct {
-	Topic  Topic `json:"topic" ts_type:"'servers' | 'calls' | 'frames' | 'questions' | 'auth'"`
+	Topic  Topic `json:"topic" ts_type:"'servers' | 'calls' | 'frames' | 'questions' | 'auth' | 'flows' | 'runs'"`
 	CallID int64 `json:"callId"` // zero for any
 }
 

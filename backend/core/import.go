@@ -11,7 +11,7 @@ import (
 )
 
 // ErrUnapproved is why the window does not start an imported command unasked.
-var ErrUnapproved = errors.New("this command was imported, and you have not yet agreed to run it")
+var ErrUnapproved = errors.New("this command came from a file, and you have not yet agreed to run it")
 
 // Choice is what to do with a candidate, by its place in the preview.
 type Choice struct {
@@ -53,6 +53,15 @@ func (c *Core) Import(ctx context.Context, preview []Candidate, choices []Choice
 		c.peer(name).keep(kept[name])
 	}
 	return saved, notices, nil
+}
+
+// unapproved reports whether the command came from a file, by an import or in a
+// flow, and nobody has agreed to it.
+func (p *peer) unapproved(saved *store.Server) bool {
+	p.mu.Lock()
+	unsaved := p.unsaved
+	p.mu.Unlock()
+	return saved != nil && saved.Unapproved || unsaved != nil && unsaved.Folder != "" && !p.core.Approved(*unsaved)
 }
 
 // Approve lets the window run an imported server, as the user has seen it in Servers.

@@ -67,7 +67,7 @@ func (c *Core) knownPeer(name string) (*peer, error) {
 // prepare gathers all that a new connection needs.
 func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 	server, saved, err := p.resolved(ctx)
-	if err == nil && saved != nil && saved.Unapproved && p.core.options.Desktop {
+	if err == nil && p.core.options.Desktop && p.unapproved(saved) {
 		err = wire.AsFailure(ErrUnapproved, wire.StageSettings).WithHint("Read the command, and run it only if you trust where it came from.")
 	}
 	p.mu.Lock()
@@ -170,8 +170,8 @@ func (c *Core) record(log *store.Log, frame *wire.Frame) {
 	if c.options.OnFrame != nil {
 		c.options.OnFrame(*frame)
 	}
-	if progress := wire.ProgressOf(frame); progress != nil {
-		c.progressed(frame.CallID, progress)
+	if frame.CallID != 0 && frame.Direction == wire.In && frame.Kind == wire.Notification {
+		c.notified(frame)
 	}
 	if !c.options.NoHistory {
 		log.Record(frame)

@@ -83,6 +83,9 @@ func (p *peer) ask(ctx context.Context, asked session.Question) func() (session.
 	} else if asked.Params.Get("mode").Str == "url" {
 		question.Kind = URLQuestion
 	}
+	if wait := c.scripted(ctx, question); wait != nil {
+		return wait
+	}
 	if c.options.Ask != nil {
 		return c.askDirectly(ctx, question)
 	}

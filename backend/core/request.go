@@ -123,6 +123,9 @@ func (r *CallRequest) params() (params string, err error) {
 // session: its secrets and the tool's schema say what to mask.
 func (c *Core) prepareCall(ctx context.Context, s *session.Session, running *Running, request CallRequest) (session.Request, error) {
 	prepared := session.Request{CallID: running.ID, Method: request.Method, Composed: request.composed(), AsTask: request.AsTask}
+	if running.script != nil {
+		prepared.Timeout = running.script.timeout
+	}
 	schemaText := ""
 	if name, _ := request.toolCall(); name != "" {
 		// A list that cannot be had is no reason not to call.

@@ -106,9 +106,29 @@ func typedSecrets(text, schemaText string) []config.Secret {
 }
 
 // learn has the credentials in what a user has entered masked from now on.
-// Each gets a label of its own, so an old mask never stands for a new value.
 func (p *peer) learn(text, schemaText string) {
 	for _, secret := range typedSecrets(text, schemaText) {
-		p.masker.Add(fmt.Sprintf("%s.%s", secret.Label, strings.ToLower(rand.Text()[:5])), secret.Value)
+		p.learnSecret(secret)
 	}
+}
+
+// learnSecret gives each a label of its own, so an old mask never stands for a new value.
+func (p *peer) learnSecret(secret config.Secret) {
+	p.masker.Add(secret.Label+"."+strings.ToLower(rand.Text()[:5]), secret.Value)
+}
+
+// maskTyped masks the known secrets in JSON that is still being edited, and its
+// own, however short, without learning them. It returns the latter by their masks.
+func (p *peer) maskTyped(text, schemaText string) (masked string, typed map[string]string) {
+	masked, typed = p.masker.Mask(text), map[string]string{}
+	for i, secret := range typedSecrets(text, schemaText) {
+		if strings.Contains(secret.Value, "${{") { // an expression of a flow
+			continue
+		}
+		mask, quoted := wire.Mask(fmt.Sprintf("%s.unsaved%d", secret.Label, i)), wire.Quote(secret.Value)
+		if masked, typed[mask] = strings.ReplaceAll(masked, quoted, wire.Quote(mask)), secret.Value; len(secret.Value) >= vault.ShortestSecret {
+			masked = strings.ReplaceAll(masked, quoted[1:len(quoted)-1], mask)
+		}
+	}
+	return masked, typed
 }

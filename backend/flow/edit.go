@@ -91,6 +91,12 @@ func (e *Editor) find(id string) *editedStep {
 	return &editedStep{json: "{}"}
 }
 
+// Subject returns a step's server, and its tool if it calls one.
+func (e *Editor) Subject(id string) (server, tool string) {
+	step := e.find(id)
+	return step.server, gjson.Get(step.json, "tool").Str
+}
+
 func (e *Editor) place(id string) int {
 	place := slices.IndexFunc(e.steps, func(step editedStep) bool { return step.id == id })
 	if place < 0 {
@@ -236,31 +242,4 @@ func (e *Editor) HideMasks(text string) (hidden string, masks map[string]string)
 
 func (e *Editor) setIn(section, key, value string) {
 	e.document = ordered(e.document, section, withMember(gjson.Get(e.document, section).Raw, key, value), []string{"version", "servers", "vars", "steps", "layout"})
-}
-
-// withMember sets or, with no value, removes a member; an object left empty is "".
-func withMember(object, key, value string) string { return ordered(object, key, value, nil) }
-
-func withKey(step, key, value string) string { return ordered(step, key, value, stepKeys) }
-
-// ordered is withMember that adds a new key where order has it.
-func ordered(object, key, value string, order []string) string {
-	var members []string
-	existing := gjson.Parse(object).Map()
-	placed := existing[key].Exists()
-	for name, member := range gjson.Parse(object).ForEach {
-		if !placed && slices.Index(order, name.Str) > slices.Index(order, key) {
-			members, placed = append(members, key, value), true
-		}
-		if name.Str == key {
-			member.Raw = value
-		}
-		if name.Type == gjson.String {
-			members = append(members, name.Str, member.Raw)
-		}
-	}
-	if !placed {
-		members = append(members, key, value)
-	}
-	return strings.TrimPrefix(wire.Object(members...), "{}")
 }

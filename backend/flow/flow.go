@@ -4,9 +4,6 @@ package flow
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -52,6 +49,25 @@ type Step struct {
 	Retries         int
 	Always          bool
 	Timeout         time.Duration
+}
+
+// Control puts in words what makes a step more than a plain call.
+func (s *Step) Control() (words []string) {
+	add := func(applies bool, word string) {
+		if applies {
+			words = append(words, word)
+		}
+	}
+	for i, expr := range []*Expr{s.If, s.Each, s.Until} {
+		if expr != nil {
+			add(true, []string{"if ", "each ", "until "}[i]+expr.Source)
+		}
+	}
+	add(s.Always, "always")
+	add(s.Timeout > 0, "timeout "+s.Timeout.String())
+	add(s.Outcome != wire.OK, "outcome "+string(s.Outcome))
+	add(len(s.Answers) > 0, fmt.Sprint("answers ", len(s.Answers)))
+	return words
 }
 
 // Actions gives the method of each key that says what a step calls. That of
@@ -156,24 +172,4 @@ func (s *Step) checks() (uses []use) {
 		uses = append(uses, expectation.uses()...)
 	}
 	return uses
-}
-
-// Find returns the flow files at or below a path, in order. A file that is
-// named is taken whatever it is called.
-func Find(root string) (paths []string, err error) {
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		return []string{root}, err
-	}
-	err = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && path != "." && (entry.Name() == "node_modules" || strings.HasPrefix(entry.Name(), ".")):
-			return fs.SkipDir
-		case !entry.IsDir() && (strings.HasSuffix(path, Suffix) || strings.HasSuffix(path, ".flow.yml")):
-			paths = append(paths, filepath.Join(root, path))
-		}
-		return nil
-	})
-	return paths, err
 }

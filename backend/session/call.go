@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -14,9 +15,10 @@ import (
 
 // Request is a call to make.
 type Request struct {
-	CallID int64
-	Method string
-	Params string // JSON, sent as it is but for our keys in _meta
+	CallID  int64
+	Method  string
+	Params  string        // JSON, sent as it is but for our keys in _meta
+	Timeout time.Duration // zero for the server's own
 	// Composed says that the user wrote the method and params by hand.
 	Composed bool
 	// Tool is the definition of the tool that is called, when it is listed.
@@ -65,7 +67,7 @@ func (s *Session) Do(ctx context.Context, request Request) (*wire.Reply, error) 
 			return nil, context.Cause(ctx)
 		}
 	}
-	limit := s.setup.Server.CallTimeout()
+	limit := cmp.Or(request.Timeout, s.setup.Server.CallTimeout())
 	current := &call{
 		id: request.CallID, method: request.Method, ctx: ctx, abort: cancel, progressToken: strconv.FormatInt(request.CallID, 10),
 		tool: request.Tool, onTask: request.OnTask, nudge: make(chan struct{}, 1), over: make(chan struct{}),

@@ -1,0 +1,193 @@
+package bridge
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"patchbay/backend/config"
+	"patchbay/backend/core"
+	"patchbay/backend/flow"
+	"patchbay/backend/wire"
+)
+
+// FlowList is the folder of flows and its files.
+type FlowList struct {
+	Folder string      `json:"folder"` // empty until one is chosen
+	Flows  []FlowEntry `json:"flows"`
+}
+
+// FlowEntry is a file in that folder.
+type FlowEntry struct {
+	Path string `json:"path"`
+	Name string `json:"name"`
+}
+
+// FlowView is a flow as the canvas draws it.
+type FlowView struct {
+	Path       string         `json:"path"`
+	Revision   string         `json:"revision"` // an edit names the one that it was made on
+	Text       string         `json:"text"`
+	Problems   []flow.Problem `json:"problems"`
+	Steps      []StepView     `json:"steps"`
+	Edges      []flow.Edge    `json:"edges"`
+	Missing    []string       `json:"missing"`    // the variables that a run must be given
+	Unapproved []OwnServer    `json:"unapproved"` // the file's servers that the user has yet to agree to run
+	CanUndo    bool           `json:"canUndo"`
+	CanRedo    bool           `json:"canRedo"`
+}
+
+// OwnServer is a server that a flow defines.
+type OwnServer struct {
+	Definition config.Server `json:"definition"`
+	Target     string        `json:"target"`
+}
+
+// StepView is a step as a node.
+type StepView struct {
+	ID       string        `json:"id"`
+	Line     int           `json:"line"`
+	Server   string        `json:"server"` // as the file has it
+	Peer     string        `json:"peer"`   // the server's name for every other method; empty if it is unknown
+	Action   string        `json:"action" ts_type:"'tool' | 'resource' | 'prompt' | 'method'"`
+	Name     string        `json:"name"`
+	Args     string        `json:"args"` // JSON, with its ${{ }} as written
+	Expect   []string      `json:"expect"`
+	Captures []config.Pair `json:"captures"`        // each variable and its expression
+	Control  []string      `json:"control"`         // if, each, until and the like, in words
+	Place    []float64     `json:"place,omitempty"` // x and y, where the file has them
+}
+
+// Flows lists the folder of flows.
+func (a *API) Flows() (list FlowList, err error) {
+	defer guard(&err)
+	if list.Folder, err = a.core.FlowFolder(); err != nil {
+		return list, err
+	}
+	paths, err := a.core.Flows()
+	list.Flows = mapped(paths, func(path string) FlowEntry {
+		name, _ := filepath.Rel(list.Folder, path) // it was found there
+		return FlowEntry{Path: path, Name: strings.TrimSuffix(filepath.ToSlash(name), flow.Suffix)}
+	})
+	return list, err
+}
+
+// SetFlowFolder chooses the folder of flows.
+func (a *API) SetFlowFolder(folder string) (err error) {
+	defer guard(&err)
+	return a.core.SetFlowFolder(folder)
+}
+
+// NewFlow makes a flow from edits to a blank one, and returns its path.
+func (a *API) NewFlow(name string, edits []core.FlowEdit) (_ string, err error) {
+	defer guard(&err)
+	return a.core.NewFlow(name, edits)
+}
+
+// Flow reads a file afresh.
+func (a *API) Flow(path string) (_ FlowView, err error) {
+	defer guard(&err)
+	file, err := a.core.LoadFlow(path, nil)
+	if err != nil {
+		return FlowView{}, err
+	}
+	view := FlowView{
+		Path: path, Revision: revisionOf(file), Text: file.Text, Problems: notNil(file.Problems), Steps: []StepView{}, Edges: []flow.Edge{},
+		Missing: []string{}, Unapproved: []OwnServer{}, CanUndo: a.core.CanUndoFlow(file, -1), CanRedo: a.core.CanUndoFlow(file, 1),
+	}
+	if file.Flow == nil {
+		return view, nil
+	}
+	view.Edges, view.Missing = notNil(file.Flow.Edges()), mapped(a.core.MissingVars(file), func(v flow.Var) string { return v.Name })
+	view.Steps = mapped(file.Flow.Steps, func(step *flow.Step) StepView { return stepView(file, step) })
+	for _, server := range file.Own {
+		if !a.core.Approved(server) {
+			view.Unapproved = append(view.Unapproved, OwnServer{server, server.Target()})
+		}
+	}
+	return view, nil
+}
+
+func stepView(file *core.FlowFile, step *flow.Step) StepView {
+	view := StepView{
+		ID: step.ID, Line: step.Line, Server: step.Server, Peer: file.Peers[step.Server], Action: step.Action, Name: step.Name.Text(), Args: "{}",
+		Expect:   mapped(step.Expect, func(expr flow.Expr) string { return expr.Source }),
+		Captures: mapped(step.Captures, func(capture flow.Capture) config.Pair { return config.Pair{Name: capture.Name, Value: capture.Source} }),
+		Control:  notNil(step.Control()),
+	}
+	if step.Args != nil {
+		view.Args = step.Args.JSON
+	}
+	if place, placed := file.Flow.Layout[step.ID]; placed {
+		view.Place = place[:]
+	}
+	return view
+}
+
+func revisionOf(file *core.FlowFile) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(file.Text)))
+}
+
+// flowAt reads a file that must be as the page last saw it; "" takes it as it is.
+func (a *API) flowAt(path, revision string) (*core.FlowFile, error) {
+	file, err := a.core.LoadFlow(path, nil)
+	if err == nil && revision != "" && revisionOf(file) != revision {
+		err = fmt.Errorf("%w: %w", core.ErrInvalid, flow.ErrChanged)
+	}
+	return file, err
+}
+
+// EditFlow makes edits, as one step to undo, and returns the id of the last step added.
+func (a *API) EditFlow(path, revision string, edits []core.FlowEdit) (_ string, err error) {
+	defer guard(&err)
+	file, err := a.flowAt(path, revision)
+	if err != nil {
+		return "", err
+	}
+	return a.core.EditFlow(file, edits)
+}
+
+// UndoFlow undoes an edit by -1, or redoes one by 1.
+func (a *API) UndoFlow(path string, by int) (err error) {
+	defer guard(&err)
+	file, err := a.flowAt(path, "")
+	if err != nil {
+		return err
+	}
+	return a.core.UndoFlow(file, by)
+}
+
+// ApproveFlow agrees to run the servers that a revision of a flow defines.
+func (a *API) ApproveFlow(path, revision string) (err error) {
+	defer guard(&err)
+	file, err := a.flowAt(path, revision)
+	if err != nil {
+		return err
+	}
+	return a.core.ApproveFlow(file)
+}
+
+// RunFlows runs files one after another, with text for their variables, and
+// returns at once.
+func (a *API) RunFlows(paths []string, variables []config.Pair) (err error) {
+	defer guard(&err)
+	values := map[string]string{}
+	for _, variable := range variables {
+		values[variable.Name] = wire.Quote(variable.Value)
+	}
+	return a.core.StartFlows(a.ctx, paths, values)
+}
+
+// CancelFlows ends the runs under way.
+func (a *API) CancelFlows() (err error) {
+	defer guard(&err)
+	a.core.CancelFlows()
+	return nil
+}
+
+// FlowRuns returns each file's latest run.
+func (a *API) FlowRuns() (_ []core.FlowReport, err error) {
+	defer guard(&err)
+	return notNil(a.core.FlowRuns()), nil
+}

@@ -1,0 +1,158 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/fsnotify/fsnotify"
+
+	"patchbay/backend/flow"
+)
+
+// FlowFolder returns the folder that the window keeps flows in, or "".
+func (c *Core) FlowFolder() (string, error) { return c.store.Setting("flowFolder") }
+
+// SetFlowFolder chooses it.
+func (c *Core) SetFlowFolder(folder string) error {
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return invalid("%s is not a folder", folder)
+	}
+	defer c.events.publish(FlowsChanged, 0)
+	return c.store.SaveSetting("flowFolder", absolute(folder))
+}
+
+// Flows returns the files in that folder, and from then on publishes their changes.
+func (c *Core) Flows() (paths []string, err error) {
+	folder, err := c.FlowFolder()
+	if err != nil || folder == "" {
+		return nil, err
+	}
+	watcher, err := c.watchFlows(folder)
+	if err != nil {
+		return nil, err
+	}
+	// A folder that cannot be watched is still listed.
+	if paths, err = flow.Find(folder, func(dir string) { _ = watcher.Add(dir) }); errors.Is(err, fs.ErrNotExist) {
+		return nil, notFound("the folder of flows, %s, is gone", folder)
+	}
+	return paths, err
+}
+
+type folderWatcher struct {
+	*fsnotify.Watcher
+	folder string
+}
+
+func (c *Core) watchFlows(folder string) (*folderWatcher, error) {
+	c.flows.mu.Lock()
+	defer c.flows.mu.Unlock()
+	if old := c.flows.watcher; old != nil && old.folder == folder {
+		return old, nil
+	} else if old != nil {
+		_ = old.Close()
+	}
+	watcher, err := fsnotify.NewWatcher()
+	if c.flows.watcher = nil; err != nil {
+		return nil, err
+	}
+	c.flows.watcher = &folderWatcher{watcher, folder}
+	go func() {
+		for open := true; open; {
+			var event fsnotify.Event
+			select {
+			case event, open = <-watcher.Events:
+			case _, open = <-watcher.Errors: // events were lost, so read again
+			}
+			if !event.Has(fsnotify.Write|fsnotify.Chmod) || strings.Contains(event.Name, ".flow.") {
+				c.events.publish(FlowsChanged, 0)
+			}
+		}
+	}()
+	return c.flows.watcher, nil
+}
+
+// flowRun is a file's latest run in the window.
+type flowRun struct {
+	report FlowReport
+	cancel context.CancelFunc
+	done   *sync.WaitGroup
+}
+
+// StartFlows runs files one after another, in the background. Those with
+// problems fail with them. variables holds JSON by name.
+func (c *Core) StartFlows(ctx context.Context, paths []string, variables map[string]string) error {
+	c.flows.mu.Lock()
+	defer c.flows.mu.Unlock()
+	for _, path := range paths {
+		if run := c.flows.runs[absolute(path)]; run != nil && (run.report.State == flow.Pending || run.report.State == flow.Running) {
+			return invalid("%s is already running", path)
+		}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	done := &sync.WaitGroup{}
+	tell := func(report FlowReport) {
+		c.flows.runs[absolute(report.Path)] = &flowRun{report, cancel, done}
+		c.events.publish(RunsChanged, 0)
+	}
+	changed := func(report FlowReport) {
+		c.flows.mu.Lock()
+		defer c.flows.mu.Unlock()
+		tell(report)
+	}
+	bare := func(path string, state flow.State, problems ...flow.Problem) FlowReport {
+		return FlowReport{Path: path, State: state, Problems: append(flow.Problems{}, problems...), Steps: []flow.StepReport{}}
+	}
+	for _, path := range paths {
+		tell(bare(path, flow.Pending))
+	}
+	done.Go(func() {
+		defer cancel()
+		for _, path := range paths {
+			if ctx.Err() != nil {
+				changed(bare(path, flow.Skipped))
+			} else if file, err := c.LoadFlow(path, nil); err != nil {
+				changed(bare(path, flow.Failed, flow.Problem{Line: 1, Message: err.Error()}))
+			} else {
+				changed(c.RunFlow(ctx, file, variables, changed))
+			}
+		}
+	})
+	return nil
+}
+
+// CancelFlows ends every run of StartFlows, and waits for them.
+func (c *Core) CancelFlows() {
+	c.flows.mu.Lock()
+	var waits []*sync.WaitGroup
+	for _, run := range c.flows.runs {
+		run.cancel()
+		waits = append(waits, run.done)
+	}
+	c.flows.mu.Unlock()
+	for _, done := range waits {
+		done.Wait()
+	}
+}
+
+// FlowRuns returns the latest report of each file that StartFlows has run.
+func (c *Core) FlowRuns() (reports []FlowReport) {
+	c.flows.mu.Lock()
+	defer c.flows.mu.Unlock()
+	for _, run := range c.flows.runs {
+		reports = append(reports, run.report)
+	}
+	return reports
+}
+
+func (c *Core) closeFlows() {
+	c.CancelFlows()
+	c.flows.mu.Lock()
+	defer c.flows.mu.Unlock()
+	if c.flows.watcher != nil {
+		_ = c.flows.watcher.Close()
+	}
+}

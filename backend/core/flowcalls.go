@@ -1,0 +1,100 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/flow"
+	"patchbay/backend/registry"
+	"patchbay/backend/session"
+	"patchbay/backend/wire"
+)
+
+// flowCaller makes a flow's calls the way that all others are made.
+type flowCaller struct {
+	core *Core
+	file *FlowFile
+}
+
+func (f flowCaller) Call(ctx context.Context, request flow.Request) (flow.Response, error) {
+	c, server := f.core, f.file.Peers[request.Server]
+	if c.isLocal(server) {
+		began := time.Now()
+		reply := flow.CallLocal(ctx, request.Name, request.Arguments)
+		return flow.Response{Outcome: reply.Outcome(), Reply: reply, Duration: time.Since(began)}, ctx.Err()
+	}
+	script := &script{answer: request.Answer, timeout: request.Timeout}
+	running, err := c.startCall(ctx, CallRequest{Server: server, Method: request.Method, Name: request.Name, Arguments: request.Arguments}, script)
+	if err != nil {
+		return flow.Response{}, err
+	}
+	request.Started(running.ID)
+	result, _ := running.Wait() // one that could not be recorded is still a result
+	running.mu.Lock()
+	defer running.mu.Unlock()
+	response := flow.Response{
+		Outcome: result.Outcome, Reply: result.Reply, Failure: result.Failure, Duration: result.Duration,
+		Notifications: script.notifications, Questions: script.questions,
+	}
+	if tool, err := c.Definition(server, registry.Tool, request.Name); err == nil && request.Method == wire.CallTool {
+		response.OutputSchema = tool.OutputSchema
+	}
+	return response, script.mistake
+}
+
+// script is what a flow's step adds to its call.
+type script struct {
+	answer  func(ctx context.Context, sampling bool, params string) (*flow.Answered, error)
+	timeout time.Duration
+
+	// Under Running.mu.
+	notifications, questions []string
+	mistake                  error // of the step, and not of its server
+}
+
+// scripted returns the flow's answer to a question, if it is a flow's and has one.
+// With none, and nobody to ask, the call fails at once.
+func (c *Core) scripted(ctx context.Context, question *posted) (wait func() (session.Answer, error)) {
+	running := c.running(question.CallID)
+	if running == nil || running.script == nil {
+		return nil
+	}
+	running.mu.Lock()
+	running.script.questions = append(running.script.questions, cmp.Or(question.Params.Raw, "null"))
+	running.mu.Unlock()
+	answered, err := running.script.answer(ctx, question.Kind == SamplingQuestion, question.Params.Raw)
+	var encoded session.Answer
+	switch {
+	case answered == nil && c.options.Desktop:
+		return nil
+	case answered == nil:
+		err = errors.New("none of the step's answers matches the question: " + wire.Clip(cmp.Or(question.Message(), question.Params.Get("messages").Raw), 300))
+	case err == nil:
+		encoded, err = question.encode(asAnswer(*answered, question.Kind))
+	}
+	if err != nil {
+		running.mu.Lock()
+		running.script.mistake = err
+		running.mu.Unlock()
+		running.cancel()
+	}
+	return func() (session.Answer, error) { return encoded, err }
+}
+
+func asAnswer(answered flow.Answered, kind QuestionKind) Answer {
+	switch value := gjson.Parse(answered.Value); {
+	case answered.Action == "reply" && value.IsObject():
+		return Answer{Result: value.Raw}
+	case answered.Action == "reply":
+		return Answer{Action: Accept, Text: value.String()}
+	case answered.Action == Accept && kind == FormQuestion && value.IsObject():
+		return Answer{Result: wire.Object("action", `"accept"`, "content", value.Raw)}
+	case answered.Action == Accept:
+		return Answer{Result: `{"action":"accept"}`}
+	}
+	return Answer{Action: answered.Action}
+}

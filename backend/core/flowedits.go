@@ -1,0 +1,194 @@
+package core
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/flow"
+	"patchbay/backend/registry"
+	"patchbay/backend/wire"
+)
+
+const mostUndos = 200
+
+// FlowEdit is one change to a flow. Op says which of the other fields count.
+type FlowEdit struct {
+	// add: Request. addCall: CallID, with its answers. remove: Step. move: Step,
+	// To (the step to precede; none for last). set: Step, Key, Value (JSON; none
+	// removes the key). expect, capture: Step, Expression. wire: Step, Expression,
+	// To, Key (the argument). unwire: Step, Key. place: Step, X, Y. tidy: nothing.
+	Op         string       `json:"op" ts_type:"'add' | 'addCall' | 'remove' | 'move' | 'set' | 'expect' | 'capture' | 'wire' | 'unwire' | 'place' | 'tidy'"`
+	Step       string       `json:"step,omitempty"` // none for the step that the edit before added
+	To         string       `json:"to,omitempty"`
+	Key        string       `json:"key,omitempty"`
+	Value      string       `json:"value,omitempty"`
+	Expression string       `json:"expression,omitempty"`
+	X          float64      `json:"x,omitempty"`
+	Y          float64      `json:"y,omitempty"`
+	Request    *CallRequest `json:"request,omitempty"`
+	CallID     int64        `json:"callId,omitempty"`
+}
+
+// flowEdits is a file's texts, as far as this process has made them.
+type flowEdits struct {
+	texts []string
+	at    int
+}
+
+// NewFlow makes a flow in the folder of flows, and returns its path.
+func (c *Core) NewFlow(name string, edits []FlowEdit) (string, error) {
+	folder, err := c.FlowFolder()
+	name = strings.TrimSuffix(strings.TrimSpace(name), flow.Suffix)
+	if err != nil || folder == "" || !filepath.IsLocal(name) || strings.ContainsAny(name, `<>:"|?*`) {
+		return "", cmp.Or(err, invalid("choose a folder for flows, and a plain name within it"))
+	}
+	path := filepath.Join(folder, name+flow.Suffix)
+	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+		return "", cmp.Or(err, invalid("there is already a flow called %s", name))
+	}
+	text, _, err := c.edited(&FlowFile{Path: path, Text: flow.Blank, Flow: &flow.Flow{}}, edits)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o755)
+	}
+	if err == nil {
+		err = flow.Save(path, "", text)
+	}
+	c.events.publish(FlowsChanged, 0)
+	return path, err
+}
+
+// EditFlow makes edits to a file as it was loaded, all or none, as one step to
+// undo. It returns the id of the last step that they add.
+func (c *Core) EditFlow(file *FlowFile, edits []FlowEdit) (added string, err error) {
+	text, added, err := c.edited(file, edits)
+	if err != nil || text == file.Text {
+		return added, err
+	}
+	c.flows.mu.Lock()
+	defer c.flows.mu.Unlock()
+	if err := flow.Save(file.Path, file.Text, text); err != nil {
+		return "", invalid("%w", err)
+	}
+	past := []string{file.Text}
+	if known := c.flows.edits[absolute(file.Path)]; known != nil && known.texts[known.at] == file.Text {
+		past = known.texts[max(0, known.at-mostUndos) : known.at+1]
+	}
+	c.flows.edits[absolute(file.Path)] = &flowEdits{texts: append(past, text), at: len(past)}
+	c.events.publish(FlowsChanged, 0)
+	return added, nil
+}
+
+// CanUndoFlow reports whether UndoFlow has anywhere to go, by -1 or by 1.
+func (c *Core) CanUndoFlow(file *FlowFile, by int) bool {
+	c.flows.mu.Lock()
+	defer c.flows.mu.Unlock()
+	known := c.flows.edits[absolute(file.Path)]
+	return known != nil && known.texts[known.at] == file.Text && known.at+by >= 0 && known.at+by < len(known.texts)
+}
+
+// UndoFlow undoes an edit by -1, or redoes one by 1. It never goes past a
+// change that was made elsewhere.
+func (c *Core) UndoFlow(file *FlowFile, by int) error {
+	if !c.CanUndoFlow(file, by) {
+		return invalid("there is nothing to undo or redo")
+	}
+	c.flows.mu.Lock()
+	defer c.flows.mu.Unlock()
+	known := c.flows.edits[absolute(file.Path)]
+	next := min(max(known.at+by, 0), len(known.texts)-1)
+	if err := flow.Save(file.Path, file.Text, known.texts[next]); err != nil {
+		return invalid("%w", err)
+	}
+	known.at = next
+	c.events.publish(FlowsChanged, 0)
+	return nil
+}
+
+// flowEditor is a flow.Editor that keeps secrets out of the file.
+type flowEditor struct {
+	*flow.Editor
+	core    *Core
+	file    *FlowFile
+	secrets map[string]string // the values of the variables that stand for them
+}
+
+func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err error) {
+	editor, err := flow.Edit(file.Text)
+	if err != nil {
+		return "", "", invalid("mend the file first: %w", err)
+	}
+	e := flowEditor{editor, c, file, map[string]string{}}
+	for i := 0; i < len(edits) && err == nil; i++ {
+		switch edit, step := edits[i], cmp.Or(edits[i].Step, added); edit.Op {
+		case "add":
+			added, err = e.add(*cmp.Or(edit.Request, &CallRequest{}))
+		case "addCall":
+			added, err = e.addCall(edit.CallID)
+		case "remove":
+			e.Remove(step)
+		case "move":
+			e.Move(step, edit.To)
+		case "set":
+			e.Set(step, edit.Key, e.withoutSecrets(step, edit.Value))
+		case "expect":
+			err = e.expect(step, edit.Expression)
+		case "capture":
+			e.Capture(step, edit.Expression)
+		case "wire":
+			e.Wire(step, edit.Expression, edit.To, edit.Key)
+		case "unwire":
+			e.Unwire(step, edit.Key)
+		case "place":
+			e.Place(step, edit.X, edit.Y)
+		case "tidy":
+			e.ForgetLayout()
+		default:
+			err = errors.New("unknown edit " + edit.Op)
+		}
+	}
+	if err == nil {
+		text, err = e.Text()
+	}
+	if err != nil {
+		return "", "", invalid("%w", err)
+	}
+	c.flowSecrets(file.Path, e.secrets)
+	return text, added, nil
+}
+
+func (e flowEditor) expect(step, expression string) error {
+	p, _ := e.subject(step)
+	if p.masker.Mask(expression) != expression || wire.MaskPattern.MatchString(expression) {
+		return errors.New("that value is a secret, and secrets are not written to flows")
+	}
+	e.Expect(step, expression)
+	return nil
+}
+
+// subject returns the server of a step, and the schema of its arguments.
+func (e flowEditor) subject(step string) (*peer, string) {
+	server, tool := e.Subject(step)
+	p := e.core.peer(cmp.Or(e.file.Peers[server], server))
+	return p, p.knownSchema(registry.Tool, tool)
+}
+
+// withoutSecrets returns JSON for a step with a variable in place of each secret.
+func (e flowEditor) withoutSecrets(step, text string) string {
+	p, schemaText := e.subject(step)
+	masked, typed := p.maskTyped(text, schemaText)
+	hidden, masks := e.HideMasks(masked)
+	for variable, mask := range masks {
+		if value, ok := typed[mask]; ok {
+			e.secrets[variable] = wire.Quote(value)
+		} else if value, err := p.masker.Unmask(`"` + mask + `"`); err == nil && gjson.Valid(value) {
+			e.secrets[variable] = value
+		}
+	}
+	return hidden
+}

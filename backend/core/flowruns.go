@@ -1,0 +1,116 @@
+package core
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/config"
+	"patchbay/backend/flow"
+)
+
+// FlowReport is how a run went, or stands. Its text is masked.
+type FlowReport struct {
+	Path     string            `json:"path"`
+	State    flow.State        `json:"state" ts_type:"'pending' | 'running' | 'passed' | 'failed' | 'skipped'"`
+	Ms       float64           `json:"ms"`
+	Problems flow.Problems     `json:"problems" ts_type:"flow.Problem[]"` // those that kept it from starting
+	Steps    []flow.StepReport `json:"steps"`
+}
+
+// Unrunnable returns why a flow cannot be run with these variables, if it cannot.
+func (c *Core) Unrunnable(file *FlowFile, variables map[string]string) flow.Problems {
+	problems := slices.Clone(file.Problems)
+	if file.Flow == nil {
+		return problems
+	}
+	if len(file.Flow.Steps) == 0 {
+		problems = append(problems, flow.Problem{Line: 1, Message: "the flow has no steps"})
+	}
+	for _, variable := range c.MissingVars(file) {
+		if variables[variable.Name] == "" {
+			problems = append(problems, flow.Problem{Line: variable.Line, Message: "$" + variable.Name + " has no value in the file: give it one for the run (--var)"})
+		}
+	}
+	return problems
+}
+
+// MissingVars returns the variables that a run must be given.
+func (c *Core) MissingVars(file *FlowFile) []flow.Var {
+	remembered := c.flowSecrets(file.Path, nil)
+	return slices.DeleteFunc(slices.Clone(file.Flow.Vars), func(v flow.Var) bool { return v.Value != "null" || remembered[v.Name] != "" })
+}
+
+// flowSecrets adds to the values that a file does not hold but this process
+// knows, and returns them all.
+func (c *Core) flowSecrets(path string, more map[string]string) map[string]string {
+	c.flows.mu.Lock()
+	defer c.flows.mu.Unlock()
+	path = absolute(path)
+	known := map[string]string{}
+	maps.Copy(known, c.flows.secrets[path])
+	maps.Copy(known, more)
+	c.flows.secrets[path] = known
+	return maps.Clone(known)
+}
+
+// RunFlow runs a flow to its end. variables holds JSON by name. changed gets the
+// report after each change.
+func (c *Core) RunFlow(ctx context.Context, file *FlowFile, variables map[string]string, changed func(FlowReport)) FlowReport {
+	report := FlowReport{Path: file.Path, State: flow.Failed, Problems: append(flow.Problems{}, c.Unrunnable(file, variables)...), Steps: []flow.StepReport{}}
+	if len(report.Problems) > 0 {
+		return report
+	}
+	given := c.flowSecrets(file.Path, nil)
+	maps.Copy(given, variables)
+	mask := c.learnVariables(file, given)
+	for _, step := range file.Flow.Steps {
+		report.Steps = append(report.Steps, flow.StepReport{ID: step.ID, Line: step.Line, State: flow.Pending, CallIDs: []int64{}, Problems: flow.Problems{}})
+	}
+	began := time.Now()
+	report.State = flow.Running
+	flow.Run(ctx, file.Flow, flowCaller{c, file}, given, func(index int, step flow.StepReport) {
+		step.Problems, step.Output = slices.Clone(step.Problems), mask(step.Output)
+		for i := range step.Problems {
+			step.Problems[i].Message = mask(step.Problems[i].Message)
+		}
+		report.Steps = slices.Clone(report.Steps)
+		report.Steps[index] = step
+		changed(report)
+	})
+	report.State, report.Ms = flow.Passed, float64(time.Since(began).Microseconds())/1000
+	if ctx.Err() != nil || slices.ContainsFunc(report.Steps, func(step flow.StepReport) bool { return step.State == flow.Failed }) {
+		report.State = flow.Failed
+	}
+	for _, server := range file.Own {
+		if !c.options.Desktop { // the window keeps them warm, and shows their tools
+			c.Disconnect(server.Name)
+		}
+	}
+	return report
+}
+
+// learnVariables has the secret ones masked for every server of the flow, and
+// returns the mask of them all.
+func (c *Core) learnVariables(file *FlowFile, given map[string]string) (mask func(string) string) {
+	var peers []*peer
+	for _, name := range file.Peers {
+		p := c.peer(name)
+		for variable, value := range given {
+			declared := slices.ContainsFunc(file.Flow.Vars, func(v flow.Var) bool { return v.Name == variable && v.Value == "null" })
+			if declared || config.CredentialName(variable) {
+				p.learnSecret(config.Secret{Label: variable, Value: gjson.Parse(value).Str})
+			}
+		}
+		peers = append(peers, p)
+	}
+	return func(text string) string {
+		for _, p := range peers {
+			text = p.masker.Mask(text)
+		}
+		return text
+	}
+}
