@@ -48,7 +48,7 @@ func OneLine(text string) string {
 	if !strings.ContainsAny(text, "\r\n") {
 		return text
 	}
-	return string(pretty.Ugly([]byte(text)))
+	return Compact(text)
 }
 
 // Set gives a member of an object a value and leaves all else as it is
@@ -77,3 +77,6 @@ func SetIfAbsent(object, key, value string) string {
 	}
 	return Set(object, key, value)
 }
+
+// Compact drops the white space from JSON.
+func Compact(text string) string { return string(pretty.Ugly([]byte(text))) }
