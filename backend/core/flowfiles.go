@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -51,7 +52,14 @@ func (c *Core) isLocal(name string) bool {
 		return false
 	}
 	_, err := c.saved(name)
-	return err != nil && c.configured(name) == nil
+	return err != nil && !c.inConfig(name)
+}
+
+// inConfig reports whether the file of UseConfig has a server of that name.
+func (c *Core) inConfig(name string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.ContainsFunc(c.fromFile, func(entry Candidate) bool { return entry.Server.Name == name })
 }
 
 // LoadFlow reads a flow and checks it. given names the variables that a run
@@ -84,12 +92,12 @@ func (c *Core) peerFor(name string) (string, error) {
 	fromFile := c.fromFile
 	c.mu.Unlock()
 	if name == "" && len(fromFile) == 1 {
-		name = fromFile[0].Name
+		name = fromFile[0].Server.Name
 	}
 	switch _, err := c.saved(name); {
 	case name == "":
 		return "", errors.New("the step names no server, and the file has none")
-	case c.configured(name) != nil || err != nil && name == demoName:
+	case c.inConfig(name) || err != nil && name == demoName:
 		return c.Use(name, config.Server{})
 	case err != nil && !c.isLocal(name):
 		return "", fmt.Errorf("the server %q is neither in this file nor saved", name)
