@@ -36,3 +36,12 @@ export type ToolUse = NonNullable<Answer["toolUses"]>[number];
 export type Source = Parameters<typeof Bridge.DocumentText>[0];
 export type Page = Reply<typeof Bridge.DocumentPage>;
 export type Matches = Reply<typeof Bridge.FindInDocument>;
+
+export type FlowEntry = Reply<typeof Bridge.Flows>["flows"][number];
+export type Flow = Reply<typeof Bridge.Flow>;
+export type FlowStep = Flow["steps"][number];
+export type FlowWire = Flow["edges"][number];
+export type FlowProblem = Flow["problems"][number];
+export type FlowEdit = Parameters<typeof Bridge.EditFlow>[2][number];
+export type FlowRun = Reply<typeof Bridge.FlowRuns>[number];
+export type StepRun = FlowRun["steps"][number];

@@ -6,11 +6,13 @@ import { actions } from "@/state/actions";
 import { type Tab, useActiveTab } from "@/state/tabs";
 import { EmptyState } from "@/ui";
 import { CallView } from "./CallView";
+import { FlowTab } from "./FlowTab";
 import { Guard } from "./Guard";
 import { TabStrip } from "./TabStrip";
 
 function View({ tab }: { tab: Tab }) {
   const { id, kind, server } = tab;
+  if (kind === "flow") return <FlowTab key={id} path={tab.name} />;
   if (kind !== "server") return <CallView tab={tab} />;
   return (
     <ServerOverview

@@ -3,7 +3,7 @@ import { create } from "zustand";
 
 export interface Action {
   title: string;
-  group: "Call" | "Server" | "Go to" | "View";
+  group: "Call" | "Server" | "Flow" | "Go to" | "View";
   keys?: string;
 }
 
@@ -26,6 +26,13 @@ const table = {
   removeServer: { title: "Remove server", group: "Server" },
   ping: { title: "Ping server", group: "Server" },
   compose: { title: "Compose a message", group: "Server", keys: "Mod+Shift+N" },
+  newFlow: { title: "New flow", group: "Flow" },
+  runFolder: { title: "Run all flows", group: "Flow" },
+  flowFolder: { title: "Choose the folder of flows", group: "Flow" },
+  addStep: { title: "Add a step", group: "Flow", keys: "Mod+I" },
+  undo: { title: "Undo", group: "Flow" },
+  redo: { title: "Redo", group: "Flow" },
+  tidy: { title: "Lay the flow out afresh", group: "Flow" },
   palette: { title: "Search everything", group: "Go to", keys: "Mod+K" },
   filter: { title: "Filter tools", group: "Go to", keys: "Mod+P" },
   question: { title: "Go to the waiting question", group: "Go to", keys: "Mod+G" },

@@ -1,10 +1,12 @@
 import {
+  Braces,
   FileCode,
   FileText,
   type LucideIcon,
   MessageSquareText,
   PenLine,
   Server,
+  Workflow,
   Wrench,
 } from "lucide-react";
 import type { CallSummary, Catalog } from "@/api";
@@ -21,6 +23,8 @@ interface Kind {
 export const kinds: Record<Place["kind"], Kind> = {
   server: { noun: "Server", icon: Server, method: "", verb: "" },
   compose: { noun: "Composer", icon: PenLine, method: "", verb: "Send" },
+  types: { noun: "Types", icon: Braces, method: "", verb: "" },
+  flow: { noun: "Flow", icon: Workflow, method: "", verb: "Run" },
   tool: { noun: "Tool", icon: Wrench, method: "tools/call", verb: "Run" },
   resource: { noun: "Resource", icon: FileText, method: "resources/read", verb: "Read" },
   template: { noun: "Template", icon: FileCode, method: "resources/read", verb: "Read" },
@@ -41,11 +45,14 @@ export function placeOfCall({
   return { kind: name.includes("{") ? "template" : "resource", server, name };
 }
 
+export const flowName = (path: string) => path.replace(/^.*[\\/]|\.flow\.yaml$/g, "");
+
 const labels = new WeakMap<Catalog, Map<string, string>>();
 
 /** What a place is called: its title in the catalog, or else its bare name. */
 export function labelOf({ kind, server, name }: Place, catalog: Catalog | undefined): string {
   if (!name) return kind === "server" ? server : kinds[kind].noun;
+  if (kind === "flow") return flowName(name);
   if (!catalog) return name;
   const index =
     labels.get(catalog) ??

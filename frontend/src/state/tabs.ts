@@ -3,9 +3,10 @@ import type { EntryKind } from "@/api";
 
 export interface Tab {
   id: string;
-  kind: "server" | "compose" | EntryKind;
+  kind: "server" | "compose" | "types" | "flow" | EntryKind;
+  /** Empty for a flow. */
   server: string;
-  /** Empty for a server's overview and its composer. */
+  /** A flow's path. Empty for a server's overview, composer and types. */
   name: string;
   /** The call whose result the tab shows. */
   callId?: number;
@@ -25,12 +26,13 @@ export const useTabs = create<TabsState>(() => ({ tabs: [] }));
 export const placeId = ({ kind, server, name }: Place) => JSON.stringify([kind, server, name]);
 export const serverPlace = (server: string): Place => ({ kind: "server", server, name: "" });
 export const composePlace = (server: string): Place => ({ kind: "compose", server, name: "" });
+export const flowPlace = (path: string): Place => ({ kind: "flow", server: "", name: path });
 export const toolPlace = (server: string, name: string): Place => ({ kind: "tool", server, name });
 
 export const useActiveTab = () => useTabs(({ tabs, activeId }) => tabs.find((tab) => tab.id === activeId));
 
 export const useActiveServerName = () =>
-  useTabs(({ tabs, activeId }) => tabs.find((tab) => tab.id === activeId)?.server);
+  useTabs(({ tabs, activeId }) => tabs.find((tab) => tab.id === activeId)?.server || undefined);
 
 /** The tab whose first field should get the focus. */
 export const useFocusRequest = create<{ tabId?: string }>(() => ({}));

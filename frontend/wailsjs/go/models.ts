@@ -82,6 +82,43 @@ export namespace bridge {
 	    name: string;
 	    file: string;
 	}
+	export interface FlowEntry {
+	    path: string;
+	    name: string;
+	}
+	export interface FlowList {
+	    folder: string;
+	    flows: FlowEntry[];
+	}
+	export interface OwnServer {
+	    definition: config.Server;
+	    target: string;
+	}
+	export interface StepView {
+	    id: string;
+	    line: number;
+	    server: string;
+	    peer: string;
+	    action: 'tool' | 'resource' | 'prompt' | 'method';
+	    name: string;
+	    args: string;
+	    expect: string[];
+	    captures: config.Pair[];
+	    control: string[];
+	    place?: number[];
+	}
+	export interface FlowView {
+	    path: string;
+	    revision: string;
+	    text: string;
+	    problems: flow.Problem[];
+	    steps: StepView[];
+	    edges: flow.Edge[];
+	    missing: string[];
+	    unapproved: OwnServer[];
+	    canUndo: boolean;
+	    canRedo: boolean;
+	}
 	export interface FrameView {
 	    id: number;
 	    callId: number;
@@ -134,6 +171,7 @@ export namespace bridge {
 	    description: string;
 	    shape?: schema.Shape;
 	}
+	
 	export interface Paste {
 	    server?: config.Server;
 	    names: string[];
@@ -184,6 +222,7 @@ export namespace bridge {
 	    catalogRevision: string;
 	    mayAsk: boolean;
 	}
+	
 	export interface Subject {
 	    server: string;
 	    kind: string;
@@ -282,7 +321,7 @@ export namespace core {
 	    result?: string;
 	}
 	export interface Event {
-	    topic: 'servers' | 'calls' | 'frames' | 'questions' | 'auth';
+	    topic: 'servers' | 'calls' | 'frames' | 'questions' | 'auth' | 'flows' | 'runs';
 	    callId: number;
 	}
 	export interface Batch {
@@ -315,6 +354,25 @@ export namespace core {
 	    keepForRun: boolean;
 	}
 	
+	export interface FlowEdit {
+	    op: 'add' | 'addCall' | 'remove' | 'move' | 'set' | 'expect' | 'capture' | 'wire' | 'unwire' | 'place' | 'tidy';
+	    step?: string;
+	    to?: string;
+	    key?: string;
+	    value?: string;
+	    expression?: string;
+	    x?: number;
+	    y?: number;
+	    request?: CallRequest;
+	    callId?: number;
+	}
+	export interface FlowReport {
+	    path: string;
+	    state: 'pending' | 'running' | 'passed' | 'failed' | 'skipped';
+	    ms: number;
+	    problems: flow.Problem[];
+	    steps: flow.StepReport[];
+	}
 	export interface ImportSource {
 	    text: string;
 	    path: string;
@@ -363,6 +421,31 @@ export namespace document {
 	    rows: Row[];
 	}
 	
+
+}
+
+export namespace flow {
+	
+	export interface Edge {
+	    from: string;
+	    variable: string;
+	    to: string;
+	    argument: string;
+	}
+	export interface Problem {
+	    line: number;
+	    message: string;
+	}
+	export interface StepReport {
+	    id: string;
+	    line: number;
+	    state: 'pending' | 'running' | 'passed' | 'failed' | 'skipped';
+	    ms: number;
+	    callIds: number[];
+	    problems: Problem[];
+	    failure?: wire.Failure;
+	    output?: string;
+	}
 
 }
 

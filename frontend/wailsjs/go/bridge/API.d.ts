@@ -15,6 +15,8 @@ export function Answer(arg1:number,arg2:core.Answer):Promise<void>;
 
 export function Approve(arg1:config.Server):Promise<void>;
 
+export function ApproveFlow(arg1:string,arg2:string):Promise<void>;
+
 export function AuthStatus(arg1:string):Promise<oauth.Status>;
 
 export function Call(arg1:number):Promise<bridge.CallView>;
@@ -22,6 +24,8 @@ export function Call(arg1:number):Promise<bridge.CallView>;
 export function CallCommand(arg1:core.CallRequest):Promise<string>;
 
 export function CancelCall(arg1:number):Promise<void>;
+
+export function CancelFlows():Promise<void>;
 
 export function CancelSignIn(arg1:string):Promise<void>;
 
@@ -47,6 +51,8 @@ export function DocumentText(arg1:core.Source):Promise<string>;
 
 export function Draft(arg1:string,arg2:string,arg3:string):Promise<string>;
 
+export function EditFlow(arg1:string,arg2:string,arg3:Array<core.FlowEdit>):Promise<string>;
+
 export function Example(arg1:bridge.Subject):Promise<string>;
 
 export function Export(arg1:string,arg2:Array<string>):Promise<hosts.Snippet>;
@@ -54,6 +60,12 @@ export function Export(arg1:string,arg2:Array<string>):Promise<hosts.Snippet>;
 export function ExportHosts():Promise<Array<bridge.ExportHost>>;
 
 export function FindInDocument(arg1:core.Source,arg2:string):Promise<document.Matches>;
+
+export function Flow(arg1:string):Promise<bridge.FlowView>;
+
+export function FlowRuns():Promise<Array<core.FlowReport>>;
+
+export function Flows():Promise<bridge.FlowList>;
 
 export function Frames(arg1:store.FrameFilter):Promise<bridge.FramePage>;
 
@@ -66,6 +78,8 @@ export function Import(arg1:number,arg2:Array<core.Choice>,arg3:boolean):Promise
 export function InstalledServers():Promise<bridge.Installed>;
 
 export function Layout():Promise<string>;
+
+export function NewFlow(arg1:string,arg2:Array<core.FlowEdit>):Promise<string>;
 
 export function Nodes(arg1:string,arg2:Array<string>):Promise<Array<bridge.ToolNode>>;
 
@@ -97,6 +111,8 @@ export function RevealSecret(arg1:string,arg2:string):Promise<string>;
 
 export function RevealToken(arg1:string):Promise<string>;
 
+export function RunFlows(arg1:Array<string>,arg2:Array<config.Pair>):Promise<void>;
+
 export function SaveDocument(arg1:core.Source):Promise<string>;
 
 export function SaveDraft(arg1:string,arg2:string,arg3:string,arg4:string):Promise<void>;
@@ -109,6 +125,8 @@ export function SealedLabels(arg1:config.Server):Promise<Array<string>>;
 
 export function Servers():Promise<Array<bridge.ServerView>>;
 
+export function SetFlowFolder(arg1:string):Promise<void>;
+
 export function SignIn(arg1:string):Promise<boolean>;
 
 export function SignOut(arg1:string):Promise<boolean>;
@@ -116,6 +134,8 @@ export function SignOut(arg1:string):Promise<boolean>;
 export function StartCall(arg1:core.CallRequest):Promise<number>;
 
 export function Types(arg1:core.Batch,arg2:bridge.Error):Promise<void>;
+
+export function UndoFlow(arg1:string,arg2:number):Promise<void>;
 
 export function Unlock(arg1:string):Promise<void>;
 

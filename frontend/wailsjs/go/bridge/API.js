@@ -14,6 +14,10 @@ export function Approve(arg1) {
   return window['go']['bridge']['API']['Approve'](arg1);
 }
 
+export function ApproveFlow(arg1, arg2) {
+  return window['go']['bridge']['API']['ApproveFlow'](arg1, arg2);
+}
+
 export function AuthStatus(arg1) {
   return window['go']['bridge']['API']['AuthStatus'](arg1);
 }
@@ -28,6 +32,10 @@ export function CallCommand(arg1) {
 
 export function CancelCall(arg1) {
   return window['go']['bridge']['API']['CancelCall'](arg1);
+}
+
+export function CancelFlows() {
+  return window['go']['bridge']['API']['CancelFlows']();
 }
 
 export function CancelSignIn(arg1) {
@@ -78,6 +86,10 @@ export function Draft(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['Draft'](arg1, arg2, arg3);
 }
 
+export function EditFlow(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['EditFlow'](arg1, arg2, arg3);
+}
+
 export function Example(arg1) {
   return window['go']['bridge']['API']['Example'](arg1);
 }
@@ -92,6 +104,18 @@ export function ExportHosts() {
 
 export function FindInDocument(arg1, arg2) {
   return window['go']['bridge']['API']['FindInDocument'](arg1, arg2);
+}
+
+export function Flow(arg1) {
+  return window['go']['bridge']['API']['Flow'](arg1);
+}
+
+export function FlowRuns() {
+  return window['go']['bridge']['API']['FlowRuns']();
+}
+
+export function Flows() {
+  return window['go']['bridge']['API']['Flows']();
 }
 
 export function Frames(arg1) {
@@ -116,6 +140,10 @@ export function InstalledServers() {
 
 export function Layout() {
   return window['go']['bridge']['API']['Layout']();
+}
+
+export function NewFlow(arg1, arg2) {
+  return window['go']['bridge']['API']['NewFlow'](arg1, arg2);
 }
 
 export function Nodes(arg1, arg2) {
@@ -178,6 +206,10 @@ export function RevealToken(arg1) {
   return window['go']['bridge']['API']['RevealToken'](arg1);
 }
 
+export function RunFlows(arg1, arg2) {
+  return window['go']['bridge']['API']['RunFlows'](arg1, arg2);
+}
+
 export function SaveDocument(arg1) {
   return window['go']['bridge']['API']['SaveDocument'](arg1);
 }
@@ -202,6 +234,10 @@ export function Servers() {
   return window['go']['bridge']['API']['Servers']();
 }
 
+export function SetFlowFolder(arg1) {
+  return window['go']['bridge']['API']['SetFlowFolder'](arg1);
+}
+
 export function SignIn(arg1) {
   return window['go']['bridge']['API']['SignIn'](arg1);
 }
@@ -216,6 +252,10 @@ export function StartCall(arg1) {
 
 export function Types(arg1, arg2) {
   return window['go']['bridge']['API']['Types'](arg1, arg2);
+}
+
+export function UndoFlow(arg1, arg2) {
+  return window['go']['bridge']['API']['UndoFlow'](arg1, arg2);
 }
 
 export function Unlock(arg1) {

@@ -1,0 +1,68 @@
+import { create } from "zustand";
+import { api, type FlowEdit, type FlowRun } from "@/api";
+import { toastError } from "@/ui";
+import { liveQuery, useLive } from "./live";
+import { flowPlace, openTab } from "./tabs";
+
+const files = { topic: "flows" } as const;
+const flowQuery = (path: string) => liveQuery(["flow", path], () => api.Flow(path), files);
+const noRuns: FlowRun[] = [];
+
+/** The folder of flows and its files. */
+export const useFlowList = () => useLive(["flows"], api.Flows, files);
+
+/** A flow as it is on disk, whoever changes it. */
+export const useFlow = (path: string) => useLive(["flow", path], () => api.Flow(path), files);
+
+/** The latest run of each file. */
+export const useFlowRuns = () => useLive(["runs"], api.FlowRuns, { topic: "runs" }).data ?? noRuns;
+
+export const useFlowRun = (path: string) => useFlowRuns().find((run) => run.path === path);
+
+export const isUnderWay = (run: Pick<FlowRun, "state"> | undefined) =>
+  run?.state === "pending" || run?.state === "running";
+
+/** The id of the selected step, by its flow's path. */
+export const useSelectedSteps = create<Record<string, string | undefined>>(() => ({}));
+
+export const selectStep = (path: string, id: string | undefined) => useSelectedSteps.setState({ [path]: id });
+
+export function openFlow(path: string, step?: string) {
+  if (step) selectStep(path, step);
+  openTab(flowPlace(path));
+}
+
+/** Has the user pick the folder of flows. Cancel gives "". */
+export async function chooseFlowFolder(): Promise<string> {
+  const folder = await api.ChoosePath("Choose a folder for flows", true);
+  if (folder) await api.SetFlowFolder(folder);
+  return folder;
+}
+
+/** The folder of flows, which the user picks if there is none yet. Cancel gives "". */
+export const needFlowFolder = async () => (await api.Flows()).folder || chooseFlowFolder();
+
+// Each change is made on the revision that the one before it left.
+let changed: Promise<unknown> = Promise.resolve();
+
+function change<T>(path: string, make: (revision: string) => Promise<T>): Promise<T | undefined> {
+  const done = changed.then(async () => {
+    const query = flowQuery(path);
+    const revision = query.watched ? query.snapshot.data?.revision : undefined;
+    const result = await make(revision ?? "").catch((error) => void toastError(error));
+    await query.refresh();
+    return result;
+  });
+  changed = done;
+  return done;
+}
+
+/** Resolves once every edit asked for so far is in its file. */
+export const flowsWritten = () => changed;
+
+/** Gives the id of the step added, or "". A refusal is shown, and gives undefined. */
+export const editFlow = (path: string, ...edits: FlowEdit[]) =>
+  change(path, (revision) => api.EditFlow(path, revision, edits));
+
+/** Undoes by -1, or redoes by 1. */
+export const undoFlow = (path: string, by: -1 | 1) => change(path, () => api.UndoFlow(path, by));
