@@ -112,13 +112,16 @@ func (a *API) Definition(server, kind, name string) (_ Definition, err error) {
 	if err != nil {
 		return Definition{}, err
 	}
-	revision := strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(d.Raw))), 36)
 	return Definition{
 		Kind: kind, Name: d.Name, Label: wire.Clip(d.Label, longestLabel), Description: wire.Clip(d.Description, longestText),
 		TaskSupport: d.TaskSupport, Rejected: d.Rejected,
 		Hints: notNil(d.Hints), Problems: notNil(d.Problems), Shape: schema.Resolve([]byte(d.InputSchema)),
-		Source: core.Source{Server: server, Kind: d.Kind, Name: name, Revision: revision},
+		Source: core.Source{Server: server, Kind: d.Kind, Name: name, Revision: checksum(d.Raw)},
 	}, nil
+}
+
+func checksum(text string) string {
+	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(text))), 36)
 }
 
 // Validate returns how JSON breaks the subject's schema.

@@ -1,11 +1,9 @@
 package bridge
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/pretty"
 
 	"patchbay/backend/core"
 	"patchbay/backend/document"
@@ -92,7 +90,7 @@ func blockViews(root core.Source, value gjson.Result) []Block {
 			view.Size = len(strings.TrimRight(text, "=")) * 3 / 4
 			view.MediaURL = mediaURL(view.Source, block)
 		case block.Kind == wire.TextBlock && isJSON(text):
-			view.Kind, view.Mirror = "json", sameTokens(text, structured)
+			view.Kind, view.Mirror = "json", wire.SameJSON(text, structured)
 		case block.Kind == wire.ResourceBlock && isJSON(text):
 			view.JSON = true
 		case block.Kind == wire.UnknownBlock && block.Path == "" && block.Payload.IsObject():
@@ -116,11 +114,6 @@ func toolTurnName(block gjson.Result) string {
 		return "Tool result"
 	}
 	return ""
-}
-
-// sameTokens reports whether two JSON texts differ only in their layout.
-func sameTokens(a, b string) bool {
-	return a == b || b != "" && bytes.Equal(pretty.Ugly([]byte(a)), pretty.Ugly([]byte(b)))
 }
 
 func isJSON(text string) bool {

@@ -19,7 +19,8 @@ const mostUndos = 200
 
 // FlowEdit is one change to a flow. Op says which of the other fields count.
 type FlowEdit struct {
-	// add: Request. addCall: CallID, with its answers. remove: Step. move: Step,
+	// add: Request, and CallID for its answers if that call made the same request.
+	// addCall: CallID, with its answers. remove: Step. move: Step,
 	// To (the step to precede; none for last). set: Step, Key, Value (JSON; none
 	// removes the key). expect, capture: Step, Expression. wire: Step, Expression,
 	// To, Key (the argument). unwire: Step, Key. place: Step, X, Y. tidy: nothing.
@@ -127,7 +128,7 @@ func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err
 	for i := 0; i < len(edits) && err == nil; i++ {
 		switch edit, step := edits[i], cmp.Or(edits[i].Step, added); edit.Op {
 		case "add":
-			added, err = e.add(*cmp.Or(edit.Request, &CallRequest{}))
+			added, err = e.addRequest(*cmp.Or(edit.Request, &CallRequest{}), edit.CallID)
 		case "addCall":
 			added, err = e.addCall(edit.CallID)
 		case "remove":

@@ -49,20 +49,44 @@ func (e flowEditor) addCall(callID int64) (id string, err error) {
 	if err != nil {
 		return "", err
 	}
-	frames, err := e.core.CallFrames(callID)
-	if err != nil {
-		return "", err
-	}
 	if id, err = e.add(CallRequest{Server: call.Server, Method: call.Method, Name: call.Name, Arguments: call.Arguments, Meta: call.Meta}); err != nil {
 		return "", err
 	}
+	return id, e.script(id, call.Call)
+}
+
+// addRequest appends a request, scripted after a call if that made it as it stands.
+func (e flowEditor) addRequest(request CallRequest, callID int64) (id string, err error) {
+	if id, err = e.add(request); err != nil || callID == 0 {
+		return id, err
+	}
+	call, err := e.core.Call(callID)
+	if errors.Is(err, ErrNotFound) {
+		return id, nil // the history has let it go
+	}
+	// History holds masks where the request may hold the secrets themselves.
+	p, schemaText := e.subject(id)
+	same := func(typed, recorded string) bool {
+		masked, _ := p.maskTyped(typed, schemaText)
+		return wire.SameJSON(cmp.Or(masked, "{}"), cmp.Or(recorded, "{}")) || wire.SameJSON(typed, recorded)
+	}
+	if err != nil || call.Server != request.Server || call.Method != request.Method || call.Name != request.Name ||
+		!same(request.Arguments, call.Arguments) || !same(request.Meta, call.Meta) {
+		return id, err
+	}
+	return id, e.script(id, call.Call)
+}
+
+// script gives a step the answers and the outcome of a call.
+func (e flowEditor) script(id string, call wire.Call) error {
+	frames, err := e.core.CallFrames(call.ID)
 	if answers := answersIn(frames); answers != nil {
 		e.Set(id, "answers", e.withoutSecrets(id, wire.Array(answers)))
 	}
 	if call.Outcome == wire.ToolError || call.Outcome == wire.RPCError {
 		e.Set(id, "outcome", wire.Quote(string(call.Outcome)))
 	}
-	return id, nil
+	return err
 }
 
 // answersIn pairs the questions of a call with their answers, however they travelled.

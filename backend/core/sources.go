@@ -2,6 +2,7 @@ package core
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -15,7 +16,7 @@ import (
 )
 
 // Source names a body, or a part of one, that the window shows without holding
-// it: a call's reply, a frame, a question or a definition.
+// it: a call's reply, a frame, a question, a definition or generated code.
 type Source struct {
 	CallID     int64         `json:"callId,omitempty"`
 	FrameID    int64         `json:"frameId,omitempty"`
@@ -23,7 +24,8 @@ type Source struct {
 	Server     string        `json:"server,omitempty"`
 	Kind       registry.Kind `json:"kind,omitempty" ts_type:"string"`
 	Name       string        `json:"name,omitempty"`
-	Revision   string        `json:"revision,omitempty"` // tells apart the versions of a definition
+	Generated  string        `json:"generated,omitempty"` // a file of the server's types
+	Revision   string        `json:"revision,omitempty"`  // tells apart the versions of a definition, or of that file
 
 	Path   string `json:"path,omitempty"`   // a string there stands for its text
 	Base64 bool   `json:"base64,omitempty"` // and that text for the bytes that it encodes
@@ -32,7 +34,7 @@ type Source struct {
 
 // Bytes returns all of a source.
 func (c *Core) Bytes(ctx context.Context, source Source) ([]byte, error) {
-	text, err := c.whole(source)
+	text, err := c.whole(ctx, source)
 	if err != nil {
 		return nil, err
 	}
@@ -71,8 +73,16 @@ func (c *Core) Document(ctx context.Context, source Source) (*document.Document,
 	})
 }
 
-func (c *Core) whole(source Source) (string, error) {
+func (c *Core) whole(ctx context.Context, source Source) (string, error) {
 	switch {
+	case source.Generated != "":
+		files, err := c.ServerTypes(ctx, source.Server, "")
+		for _, file := range files {
+			if file.Name == source.Generated {
+				return file.Text, err
+			}
+		}
+		return "", cmp.Or(err, notFound("%s is not a generated file", source.Generated))
 	case source.FrameID != 0:
 		frame, err := c.frame(source.FrameID)
 		return frame.Body, err

@@ -62,7 +62,7 @@ func (r Response) text() string {
 	var texts []string
 	if r.Reply != nil && !r.Reply.IsError {
 		for _, block := range wire.Blocks(r.Reply.Value) {
-			if block.Kind == wire.TextBlock || block.Kind == wire.ResourceBlock && !block.Base64 {
+			if block.IsText() {
 				texts = append(texts, block.Payload.Str)
 			}
 		}

@@ -32,6 +32,9 @@ type Block struct {
 	Description string
 }
 
+// IsText reports whether the block is text, its own or a resource's.
+func (b Block) IsText() bool { return b.Kind == TextBlock || b.Kind == ResourceBlock && !b.Base64 }
+
 // Blocks returns the content of a tool result, a resource read, a prompt or
 // a sampling request, in order. A value of no such shape is one unknown block.
 func Blocks(value gjson.Result) []Block {

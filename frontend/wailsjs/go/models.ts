@@ -59,6 +59,16 @@ export namespace bridge {
 	    entries: Entry[];
 	    warnings: string[];
 	}
+	export interface Check {
+	    label: string;
+	    operand: string;
+	    expression: string;
+	}
+	export interface Checks {
+	    path: string;
+	    capture: boolean;
+	    offers: Check[];
+	}
 	export interface Definition {
 	    kind: 'tool' | 'resource' | 'template' | 'prompt';
 	    name: string;
@@ -384,6 +394,7 @@ export namespace core {
 	    server?: string;
 	    kind?: string;
 	    name?: string;
+	    generated?: string;
 	    revision?: string;
 	    path?: string;
 	    base64?: boolean;

@@ -31,7 +31,11 @@ export function CancelSignIn(arg1:string):Promise<void>;
 
 export function Catalog(arg1:string):Promise<bridge.Catalog>;
 
+export function Checks(arg1:core.Source,arg2:number,arg3:string):Promise<bridge.Checks>;
+
 export function ChoosePath(arg1:string,arg2:boolean):Promise<string>;
+
+export function CodeName(arg1:string,arg2:string):Promise<string>;
 
 export function Complete(arg1:core.Completion):Promise<Array<string>>;
 
@@ -68,6 +72,8 @@ export function FlowRuns():Promise<Array<core.FlowReport>>;
 export function Flows():Promise<bridge.FlowList>;
 
 export function Frames(arg1:store.FrameFilter):Promise<bridge.FramePage>;
+
+export function GeneratedFiles(arg1:string):Promise<Array<core.Source>>;
 
 export function HasPassphrase():Promise<boolean>;
 
@@ -120,6 +126,8 @@ export function SaveDraft(arg1:string,arg2:string,arg3:string,arg4:string):Promi
 export function SaveLayout(arg1:string):Promise<void>;
 
 export function SaveServer(arg1:core.Edit):Promise<bridge.Saved>;
+
+export function SaveTypes(arg1:string):Promise<string>;
 
 export function SealedLabels(arg1:config.Server):Promise<Array<string>>;
 

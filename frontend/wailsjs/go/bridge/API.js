@@ -46,8 +46,16 @@ export function Catalog(arg1) {
   return window['go']['bridge']['API']['Catalog'](arg1);
 }
 
+export function Checks(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['Checks'](arg1, arg2, arg3);
+}
+
 export function ChoosePath(arg1, arg2) {
   return window['go']['bridge']['API']['ChoosePath'](arg1, arg2);
+}
+
+export function CodeName(arg1, arg2) {
+  return window['go']['bridge']['API']['CodeName'](arg1, arg2);
 }
 
 export function Complete(arg1) {
@@ -120,6 +128,10 @@ export function Flows() {
 
 export function Frames(arg1) {
   return window['go']['bridge']['API']['Frames'](arg1);
+}
+
+export function GeneratedFiles(arg1) {
+  return window['go']['bridge']['API']['GeneratedFiles'](arg1);
 }
 
 export function HasPassphrase() {
@@ -224,6 +236,10 @@ export function SaveLayout(arg1) {
 
 export function SaveServer(arg1) {
   return window['go']['bridge']['API']['SaveServer'](arg1);
+}
+
+export function SaveTypes(arg1) {
+  return window['go']['bridge']['API']['SaveTypes'](arg1);
 }
 
 export function SealedLabels(arg1) {

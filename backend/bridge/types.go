@@ -1,0 +1,36 @@
+package bridge
+
+import (
+	"patchbay/backend/codegen"
+	"patchbay/backend/core"
+)
+
+// GeneratedFiles returns a source for each file of a server's types.
+func (a *API) GeneratedFiles(server string) (_ []core.Source, err error) {
+	defer guard(&err)
+	files, err := a.core.ServerTypes(a.ctx, server, "")
+	return mapped(files, func(file codegen.File) core.Source {
+		return core.Source{Server: server, Generated: file.Name, Revision: checksum(file.Text)}
+	}), err
+}
+
+// SaveTypes asks for a folder, writes a server's generated files there, and
+// returns it; "" when the user cancels.
+func (a *API) SaveTypes(server string) (_ string, err error) {
+	defer guard(&err)
+	folder, err := a.window.AskForPath("Save the types to a folder", true)
+	if err != nil || folder == "" {
+		return "", err
+	}
+	files, err := a.core.ServerTypes(a.ctx, server, folder)
+	if err != nil {
+		return "", err
+	}
+	return folder, a.core.WriteGenerated(folder, files)
+}
+
+// CodeName returns what generated code calls a tool.
+func (a *API) CodeName(server, tool string) (_ string, err error) {
+	defer guard(&err)
+	return a.core.CodeName(server, tool)
+}
