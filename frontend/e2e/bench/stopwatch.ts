@@ -11,7 +11,8 @@ export const shows = (selector: string, text = "") => `Boolean(${query(selector,
 
 /**
  * Times from the next input event of a type to the end of the first frame in which `done` holds.
- * The clock runs in the page, so the driver's own delays do not count.
+ * The clock runs in the page, so the driver's own delays do not count. It starts when the event is
+ * dispatched: WebKitGTK takes an event's timeStamp from the display server's clock, not the page's.
  */
 export async function time(
   window: NativeWindow,
@@ -21,8 +22,9 @@ export async function time(
 ): Promise<Timing> {
   await window.evaluate(`void (globalThis.timing = new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error("nothing was painted in 60 s")), 60000);
-    addEventListener("${event}", ({ timeStamp }) => {
-      let beat = timeStamp, stallMs = 0;
+    addEventListener("${event}", () => {
+      const started = performance.now();
+      let beat = started, stallMs = 0;
       const pulse = () => {
         const now = performance.now();
         stallMs = Math.max(stallMs, now - beat);
@@ -36,7 +38,7 @@ export async function time(
         channel.port1.onmessage = () => {
           clearInterval(heart);
           pulse();
-          resolve({ ms: Math.round(beat - timeStamp), stallMs: Math.round(stallMs) });
+          resolve({ ms: Math.round(beat - started), stallMs: Math.round(stallMs) });
         };
         channel.port2.postMessage(0);
       };
