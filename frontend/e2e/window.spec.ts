@@ -78,7 +78,7 @@ test("the production window copies and saves a result as it was sent", async ({ 
   await expect.poll(() => window.evaluate("document.activeElement.value")).toBe(sent);
 
   const file = join(sandbox.dir, "saved.json");
-  await window.press("ctrl+s");
+  await window.press("ctrl+shift+s");
   await window.saveAs(file);
   await window.waitFor("body", "Saved to");
   expect(readFileSync(file, "utf8")).toBe(sent);

@@ -45,3 +45,4 @@ export type FlowProblem = Flow["problems"][number];
 export type FlowEdit = Parameters<typeof Bridge.EditFlow>[2][number];
 export type FlowRun = Reply<typeof Bridge.FlowRuns>[number];
 export type StepRun = FlowRun["steps"][number];
+export type Checks = Reply<typeof Bridge.Checks>;

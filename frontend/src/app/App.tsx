@@ -2,6 +2,7 @@ import { useEffect } from "react";
 import { api } from "@/api";
 import { useAuthActions } from "@/features/auth";
 import { TransferDialogs } from "@/features/import";
+import { SaveDialog } from "@/features/saving";
 import { ServerDialogs } from "@/features/servers";
 import { showWireLog } from "@/state/layout";
 import { ShowWireLog, Toaster, TooltipProvider, toastError } from "@/ui";
@@ -40,6 +41,7 @@ function Overlays() {
     <>
       <ServerDialogs />
       <TransferDialogs />
+      <SaveDialog />
       <Palette />
       <Help />
     </>

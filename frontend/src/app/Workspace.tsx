@@ -2,8 +2,9 @@ import { Cable } from "lucide-react";
 import { AuthPane } from "@/features/auth";
 import { QuestionList } from "@/features/questions";
 import { ServerOverview, saveServer } from "@/features/servers";
-import { actions } from "@/state/actions";
-import { type Tab, useActiveTab } from "@/state/tabs";
+import { TypesPane } from "@/features/types";
+import { actions, useAction } from "@/state/actions";
+import { openTab, type Tab, useActiveTab } from "@/state/tabs";
 import { EmptyState } from "@/ui";
 import { CallView } from "./CallView";
 import { FlowTab } from "./FlowTab";
@@ -13,6 +14,7 @@ import { TabStrip } from "./TabStrip";
 function View({ tab }: { tab: Tab }) {
   const { id, kind, server } = tab;
   if (kind === "flow") return <FlowTab key={id} path={tab.name} />;
+  if (kind === "types") return <TypesPane key={id} server={server} />;
   if (kind !== "server") return <CallView tab={tab} />;
   return (
     <ServerOverview
@@ -27,6 +29,8 @@ function View({ tab }: { tab: Tab }) {
 /** The open tabs, and the view of the active one. */
 export function Workspace() {
   const tab = useActiveTab();
+  const server = tab?.server ?? "";
+  useAction("types", () => openTab({ kind: "types", server, name: "" }), server !== "");
   return (
     <>
       <TabStrip />

@@ -1,12 +1,16 @@
 import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
-import { ContextMenu as Context, DropdownMenu as Dropdown } from "radix-ui";
-import type { ReactElement } from "react";
+import { ContextMenu as Context, DropdownMenu as Dropdown, Portal } from "radix-ui";
+import { Fragment, type ReactElement, type ReactNode, useState } from "react";
 import { Kbd } from "./Kbd";
 
 export interface MenuItem {
   label: string;
   onSelect: () => void;
+  /** Data that follows the label. */
+  detail?: string;
+  /** Starts a new group. */
+  divided?: boolean;
   icon?: LucideIcon;
   keys?: string;
   danger?: boolean;
@@ -21,20 +25,23 @@ interface MenuProps {
 const surface = "z-50 min-w-44 rounded-lg border border-line-strong bg-raised p-1 shadow-float outline-none";
 
 function Items({ items, as: Item }: { items: MenuItem[]; as: typeof Dropdown.Item | typeof Context.Item }) {
-  return items.map(({ label, onSelect, icon: Icon, keys, danger, disabled }) => (
-    <Item
-      key={label}
-      disabled={disabled}
-      onSelect={() => onSelect()}
-      className={clsx(
-        "flex h-7 cursor-default select-none items-center gap-2 rounded-md px-2 outline-none data-disabled:opacity-50 data-highlighted:bg-selected",
-        danger && "text-danger",
-      )}
-    >
-      {Icon && <Icon size={14} aria-hidden className={danger ? undefined : "text-faint"} />}
-      <span className="flex-1 pr-4">{label}</span>
-      {keys && <Kbd keys={keys} />}
-    </Item>
+  return items.map(({ label, detail, divided, onSelect, icon: Icon, keys, danger, disabled }) => (
+    <Fragment key={`${label} ${detail}`}>
+      {divided && <hr className="-mx-1 my-1" />}
+      <Item
+        disabled={disabled}
+        onSelect={() => onSelect()}
+        className={clsx(
+          "flex h-7 cursor-default select-none items-center gap-2 rounded-md px-2 outline-none data-disabled:opacity-50 data-highlighted:bg-selected",
+          danger && "text-danger",
+        )}
+      >
+        {Icon && <Icon size={14} aria-hidden className={danger ? undefined : "text-faint"} />}
+        <span className={detail ? "shrink-0" : "flex-1 pr-4"}>{label}</span>
+        {detail && <span className="mono truncate text-muted">{detail}</span>}
+        {keys && <Kbd keys={keys} />}
+      </Item>
+    </Fragment>
   ));
 }
 
@@ -63,5 +70,47 @@ export function ContextMenu({ items, children }: MenuProps) {
         </Context.Content>
       </Context.Portal>
     </Context.Root>
+  );
+}
+
+interface PointMenuProps {
+  at: { x: number; y: number };
+  label: string;
+  items: MenuItem[];
+  onClose: () => void;
+  /** A heading. */
+  children: ReactNode;
+}
+
+/** The same menu at a point in the window, open for as long as it is mounted. */
+export function PointMenu({ at, label, items, onClose, children }: PointMenuProps) {
+  const [opener] = useState(() => document.activeElement);
+  const restoreFocus = (event: Event) => {
+    event.preventDefault();
+    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+  };
+  return (
+    <Dropdown.Root open modal={false} onOpenChange={onClose}>
+      <Portal.Root>
+        <Dropdown.Trigger
+          aria-label={label}
+          tabIndex={-1}
+          className="fixed"
+          style={{ left: at.x, top: at.y }}
+        />
+      </Portal.Root>
+      <Dropdown.Portal>
+        <Dropdown.Content
+          align="start"
+          sideOffset={2}
+          collisionPadding={8}
+          className={clsx(surface, "max-w-96")}
+          onCloseAutoFocus={restoreFocus}
+        >
+          <Dropdown.Label className="flex h-7 items-center gap-2 px-2">{children}</Dropdown.Label>
+          <Items items={items} as={Dropdown.Item} />
+        </Dropdown.Content>
+      </Dropdown.Portal>
+    </Dropdown.Root>
   );
 }

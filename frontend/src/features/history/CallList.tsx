@@ -1,11 +1,13 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { api, type CallSummary } from "@/api";
 import { actions } from "@/state/actions";
 import { useLive } from "@/state/live";
 import { EmptyState, formatDay } from "@/ui";
 import { CallRow } from "./CallRow";
 import { type Loaded, loadHistory, pageSize } from "./paging";
+import { SelectionBar } from "./SelectionBar";
+import { useSelection } from "./useSelection";
 
 const rowHeight = 26;
 // A quick call paints its result first, and then enters the list once, already finished.
@@ -17,14 +19,6 @@ function withDays(calls: CallSummary[]): (CallSummary | number)[] {
   return calls.flatMap((call, at) =>
     dayOf(call) === dayOf(calls[at - 1]) ? [call] : [call.startedAt, call],
   );
-}
-
-function walkWithArrows(event: KeyboardEvent<HTMLElement>) {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  const rows = [...event.currentTarget.querySelectorAll("li > button:first-child")] as HTMLElement[];
-  rows[rows.findIndex((row) => row.parentElement?.contains(document.activeElement)) + step]?.focus();
 }
 
 interface CallListProps {
@@ -51,6 +45,7 @@ export function CallList({ server, method, name, shownId }: CallListProps) {
   held.current = data;
 
   const rows = useMemo(() => withDays(data?.calls ?? []), [data]);
+  const selection = useSelection(data?.calls ?? [], shownId);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
     count: rows.length,
@@ -75,30 +70,41 @@ export function CallList({ server, method, name, shownId }: CallListProps) {
     );
   }
   return (
-    <div ref={scroller} className="min-h-0 flex-1 overflow-y-auto">
-      <ul
-        aria-label="Calls"
-        onKeyDown={walkWithArrows}
-        className="relative"
-        style={{ height: list.getTotalSize() }}
-      >
-        {items.map(({ index, start }) => {
-          const row = rows[index] ?? 0;
-          const place = { top: start, height: rowHeight };
-          return typeof row === "number" ? (
-            <li
-              key={`day ${index}`}
-              aria-hidden
-              style={place}
-              className="absolute inset-x-3.5 flex items-center font-medium text-faint text-xs"
-            >
-              {formatDay(row)}
-            </li>
-          ) : (
-            <CallRow key={row.id} call={row} showServer={!server} shown={row.id === shownId} style={place} />
-          );
-        })}
-      </ul>
-    </div>
+    <>
+      <div ref={scroller} className="min-h-0 flex-1 overflow-y-auto">
+        <ul
+          aria-label="Calls"
+          onKeyDown={selection.onKeyDown}
+          className="relative"
+          style={{ height: list.getTotalSize() }}
+        >
+          {items.map(({ index, start }) => {
+            const row = rows[index] ?? 0;
+            const place = { top: start, height: rowHeight };
+            return typeof row === "number" ? (
+              <li
+                key={`day ${index}`}
+                aria-hidden
+                style={place}
+                className="absolute inset-x-3.5 flex items-center font-medium text-faint text-xs"
+              >
+                {formatDay(row)}
+              </li>
+            ) : (
+              <CallRow
+                key={row.id}
+                call={row}
+                showServer={!server}
+                shown={row.id === shownId}
+                selected={selection.ids.length > 0 ? selection.ids.includes(row.id) : undefined}
+                onClick={selection.onClick}
+                style={place}
+              />
+            );
+          })}
+        </ul>
+      </div>
+      {selection.ids.length > 0 && <SelectionBar ids={selection.ids} onClear={selection.clear} />}
+    </>
   );
 }

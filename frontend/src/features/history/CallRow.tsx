@@ -1,7 +1,7 @@
 import { Bell, BellOff, type LucideIcon, X } from "lucide-react";
-import type { CSSProperties } from "react";
+import type { CSSProperties, MouseEvent } from "react";
 import type { CallSummary } from "@/api";
-import { cancelCall, showCall } from "@/state/calls";
+import { cancelCall } from "@/state/calls";
 import { hasUri, kinds, placeOfCall } from "@/state/kinds";
 import { cx, formatDay, formatDuration, formatTime, IconButton, isPending, OutcomeIcon } from "@/ui";
 
@@ -22,10 +22,13 @@ interface CallRowProps {
   showServer: boolean;
   /** Its result is the one on screen. */
   shown: boolean;
+  /** Undefined while no call is selected. */
+  selected?: boolean;
   style: CSSProperties;
+  onClick: (event: MouseEvent<HTMLElement>, call: CallSummary) => void;
 }
 
-export function CallRow({ call, showServer, shown, style }: CallRowProps) {
+export function CallRow({ call, showServer, shown, selected, style, onClick }: CallRowProps) {
   const pending = isPending(call.outcome);
   const name = call.name || call.method;
   const place = placeOfCall(call);
@@ -35,15 +38,17 @@ export function CallRow({ call, showServer, shown, style }: CallRowProps) {
     <li
       style={style}
       className={cx(
-        "absolute inset-x-1.5 flex items-center rounded-md",
-        shown ? "bg-selected" : "hover:bg-hover",
+        "absolute inset-x-1.5 flex select-none items-center rounded-md",
+        selected ? "bg-accent-soft" : shown && selected === undefined ? "bg-selected" : "hover:bg-hover",
       )}
     >
       <button
         type="button"
         aria-current={shown || undefined}
+        aria-pressed={selected}
+        data-call={call.id}
         title={`${call.method} ${call.name} on ${call.server}\n${formatDay(call.startedAt)}, ${formatTime(call.startedAt, "seconds")}`}
-        onClick={() => showCall(call)}
+        onClick={(event) => onClick(event, call)}
         className="flex h-full min-w-0 flex-1 items-center gap-2 rounded-md px-2 text-left"
       >
         <span className="text-faint text-xs tabular-nums">{formatTime(call.startedAt)}</span>

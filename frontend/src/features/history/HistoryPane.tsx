@@ -14,7 +14,8 @@ export function useHasHistory(needed: boolean): boolean {
 }
 
 export function HistoryPane() {
-  const tab = useActiveTab();
+  const active = useActiveTab();
+  const tab = active?.kind === "flow" ? undefined : active;
   const chosen = useLayout((layout) => layout.historyScope);
   // The choice is kept, but widens while the active tab names nothing or there is no tab.
   const scope = !tab ? "all" : chosen === "tool" && !tab.name ? "server" : chosen;

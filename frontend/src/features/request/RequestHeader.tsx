@@ -1,8 +1,9 @@
-import { Play, Square, SquareTerminal } from "lucide-react";
+import { Play, Save, Square, SquareTerminal } from "lucide-react";
 import { actionProps, actions, runAction, useAction } from "@/state/actions";
 import { cancelCall, copyAsCommand, requestFor, runRequest, useCall } from "@/state/calls";
 import { currentDraft } from "@/state/drafts";
 import { hasUri, kinds } from "@/state/kinds";
+import { saveRequest } from "@/state/saved";
 import type { Tab } from "@/state/tabs";
 import { Badge, Button, IconButton, isPending } from "@/ui";
 import { useRequest } from "./useRequest";
@@ -19,6 +20,7 @@ export function RequestHeader({ tab }: { tab: Tab }) {
   useAction("run", () => runRequest(tab, request()), callable && !pending);
   useAction("cancel", () => call && cancelCall(call.id), pending);
   useAction("copyCommand", () => copyAsCommand(request()), loaded);
+  useAction("saveRequest", () => saveRequest(request(), tab.callId), callable);
 
   const label = definition?.label ?? tab.name;
   return (
@@ -42,6 +44,7 @@ export function RequestHeader({ tab }: { tab: Tab }) {
       ))}
       {definition?.rejected && <Badge tone="danger">rejected</Badge>}
       <IconButton icon={SquareTerminal} className="ml-auto" {...actionProps("copyCommand")} />
+      <IconButton icon={Save} className="-ml-1" disabled={!callable} {...actionProps("saveRequest")} />
       {/* One element for both, so that it keeps its place and the focus. */}
       <Button
         variant={pending ? "secondary" : "primary"}

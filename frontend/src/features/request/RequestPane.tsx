@@ -1,13 +1,12 @@
 import { RotateCcw, WandSparkles } from "lucide-react";
 import { useCallback, useState } from "react";
 import { api } from "@/api";
-import { documents } from "@/state/documents";
 import type { Tab } from "@/state/tabs";
 import { errorMessage, IconButton, Tabs, toast } from "@/ui";
-import { DocumentPanel } from "@/widgets/document-view/DocumentPanel";
 import { membersOf, ProblemCount, parseJson, printJson, useProblems } from "@/widgets/schema-form";
 import { FormView } from "./FormView";
 import { JsonView, MetaView } from "./JsonViews";
+import { SchemaView } from "./SchemaView";
 import { useRequest } from "./useRequest";
 import { useLiveUpdates } from "./useResource";
 
@@ -79,13 +78,7 @@ export function RequestPane({ tab }: { tab: Tab }) {
       )}
       {request.loaded && view === "meta" && <MetaView request={request} />}
       {request.loaded && view === "json" && <JsonView request={request} problems={problems} />}
-      {view === "schema" && definition && (
-        <DocumentPanel
-          heading={<span className="truncate text-faint text-sm">The definition as the server sent it</span>}
-          source={definition.source}
-          reader={documents}
-        />
-      )}
+      {view === "schema" && definition && <SchemaView server={server} definition={definition} />}
     </Tabs>
   );
 }

@@ -2,6 +2,7 @@ import { Play } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { actions, useAction } from "@/state/actions";
 import { documents } from "@/state/documents";
+import type { StepAddress } from "@/state/saved";
 import type { Tab } from "@/state/tabs";
 import { cx, EmptyState, ErrorBoundary, Tabs } from "@/ui";
 import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view/DocumentPanel";
@@ -10,6 +11,7 @@ import { OutcomeLine } from "./OutcomeLine";
 import { type Refusal, ResultView } from "./ResultView";
 import { dataOf, wholeOf } from "./subjects";
 import { useShownCall } from "./useShownCall";
+import { ValueMenu } from "./ValueMenu";
 
 interface ResponsePaneProps {
   callId?: number;
@@ -17,6 +19,8 @@ interface ResponsePaneProps {
   questions?: ReactNode;
   onRetry?: () => void;
   refusal: Refusal;
+  /** The step of a flow that made the call, which takes the expectations and captures. */
+  step?: StepAddress;
 }
 
 type View = "result" | "raw" | "events";
@@ -61,7 +65,7 @@ function ViewTabs(props: {
   return <Tabs label="Response views" tabs={tabs} {...rest} />;
 }
 
-function CallResponse({ callId, questions, onRetry, refusal }: ResponsePaneProps & { callId: number }) {
+function CallResponse({ callId, questions, onRetry, refusal, step }: ResponsePaneProps & { callId: number }) {
   const [view, setView] = useState<View>("result");
   const { latest, ended, stale, slow } = useShownCall(callId);
   const result = view === "events" ? undefined : ended?.result;
@@ -87,11 +91,13 @@ function CallResponse({ callId, questions, onRetry, refusal }: ResponsePaneProps
             {showsResult && (
               <div aria-busy={stale} className={cx("min-h-0 flex-1 overflow-hidden", slow && "opacity-40")}>
                 <ErrorBoundary key={ended.summary.id} pane="Result" resetKey={view}>
-                  {document && (narrowed || view === "raw") ? (
-                    document
-                  ) : (
-                    <ResultView call={ended} onRetry={onRetry} refusal={refusal} />
-                  )}
+                  <ValueMenu call={ended} step={step}>
+                    {document && (narrowed || view === "raw") ? (
+                      document
+                    ) : (
+                      <ResultView call={ended} onRetry={onRetry} refusal={refusal} />
+                    )}
+                  </ValueMenu>
                 </ErrorBoundary>
               </div>
             )}

@@ -1,4 +1,4 @@
-import { Ellipsis, Pencil, Plug, Send, ServerOff, TriangleAlert, Unplug, Wrench } from "lucide-react";
+import { Braces, Ellipsis, Pencil, Plug, Send, ServerOff, TriangleAlert, Unplug, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ServerView } from "@/api";
 import { actionProps, actions, runAction } from "@/state/actions";
@@ -87,6 +87,7 @@ function Header({ view }: { view: ServerView }) {
       </span>
       <div className="flex items-center gap-1">
         {view.info && <Ping server={name} revision={view.info.protocol} />}
+        <IconButton icon={Braces} {...actionProps("types")} />
         <IconButton icon={Send} {...actionProps("compose")} />
         <IconButton icon={Pencil} {...actionProps("editServer")} />
         <Menu items={serverMenu(view)}>

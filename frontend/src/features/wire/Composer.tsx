@@ -1,9 +1,10 @@
-import { Send, Square, SquareTerminal } from "lucide-react";
+import { Save, Send, Square, SquareTerminal } from "lucide-react";
 import { useState } from "react";
 import type { CallRequest } from "@/api";
 import { actionProps, actions, runAction, useAction } from "@/state/actions";
 import { cancelCall, copyAsCommand, runRequest, useCall } from "@/state/calls";
 import { currentDraft, useDraft } from "@/state/drafts";
+import { saveRequest } from "@/state/saved";
 import { useServer } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
 import { Button, Checkbox, IconButton, isPending, Tabs } from "@/ui";
@@ -39,6 +40,7 @@ export function Composer({ tab }: { tab: Tab }) {
   useAction("run", () => runRequest(tab, draftedRequest(tab)), ready && !pending);
   useAction("cancel", () => call && cancelCall(call.id), pending);
   useAction("copyCommand", () => copyAsCommand(draftedRequest(tab)), ready);
+  useAction("saveRequest", () => saveRequest(draftedRequest(tab), tab.callId), ready && !raw);
   if (!loaded) return null;
 
   const write = (message: Message) => {
@@ -89,6 +91,7 @@ export function Composer({ tab }: { tab: Tab }) {
               onChange={toggleRaw}
             />
             <IconButton icon={SquareTerminal} disabled={!ready} {...actionProps("copyCommand")} />
+            <IconButton icon={Save} disabled={!ready || raw} {...actionProps("saveRequest")} />
           </>
         }
       >

@@ -1,8 +1,9 @@
-import { Code, Copy, Download } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
+import { Code, Copy, Download, ListPlus } from "lucide-react";
+import { lazy, type MouseEvent, Suspense, useState } from "react";
 import type { Block } from "@/api";
 import { Badge, Button, cx, formatSize, IconButton } from "@/ui";
 import { DocumentView } from "../document-view/DocumentView";
+import { usePicker } from "../document-view/picking";
 import type { DocumentReader } from "../document-view/reader";
 import { isWebAddress, splitAtAddresses } from "./addresses";
 import { bodyOf, isMarkdown, isProse, titleOf } from "./describe";
@@ -22,6 +23,8 @@ export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockVi
   const [rendered, setRendered] = useState(true);
   const { source, text = "" } = block;
   const body = bodyOf(block);
+  const picker = usePicker(source);
+  const pick = picker && body === "text" ? (event: MouseEvent<HTMLElement>) => picker(event, -1) : undefined;
   const markdown = body === "text" && isMarkdown(block);
   const title = titleOf(block);
   const details = [
@@ -56,6 +59,7 @@ export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockVi
               onClick={() => setRendered(!rendered)}
             />
           )}
+          {pick && <IconButton icon={ListPlus} label="Expect or capture" onClick={pick} />}
           {copyable && <IconButton icon={Copy} label="Copy block" onClick={() => reader.copy(copyable)} />}
           <IconButton icon={Download} label="Save block" onClick={() => reader.save(source)} />
         </span>
@@ -65,7 +69,8 @@ export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockVi
           <DocumentView source={source} reader={reader} label={title} maxRows={24} />
         </div>
       ) : (
-        <div className="px-4 pb-3">
+        // biome-ignore lint/a11y: the keyboard has the button in the header.
+        <div className="px-4 pb-3" onClick={pick}>
           {body === "image" && <ImageBody block={block} />}
           {body === "audio" && <AudioBody block={block} />}
           {body === "binary" && <p className="text-muted">Binary data. Save it to open it elsewhere.</p>}

@@ -19,6 +19,8 @@ interface DocumentPanelProps {
   /** What jq reads, where that is not `source`, with a name for the user. */
   filterInput?: { source: Source; name: string };
   reader: DocumentReader;
+  /** Offers only search and copy. */
+  basic?: boolean;
   /** The left side of the bar. */
   heading?: ReactNode;
   /** Shortcuts to show in the tooltips. Whoever binds them calls the handle. */
@@ -33,6 +35,7 @@ export function DocumentPanel({
   source,
   filterInput,
   reader,
+  basic = false,
   heading,
   keys,
   children,
@@ -66,13 +69,15 @@ export function DocumentPanel({
         {shown && (
           <>
             <IconButton icon={Search} label="Search" keys={keys?.find} onClick={find} />
-            <IconButton
-              icon={ListFilter}
-              label="Filter with jq"
-              onClick={() => open(setFilter, filterField)}
-            />
+            {!basic && (
+              <IconButton
+                icon={ListFilter}
+                label="Filter with jq"
+                onClick={() => open(setFilter, filterField)}
+              />
+            )}
             <IconButton icon={Copy} label="Copy" onClick={() => reader.copy(shown)} />
-            <IconButton icon={Download} label="Save" keys={keys?.save} onClick={save} />
+            {!basic && <IconButton icon={Download} label="Save" keys={keys?.save} onClick={save} />}
           </>
         )}
       </div>

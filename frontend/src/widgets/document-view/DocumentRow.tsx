@@ -1,6 +1,8 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { cx, formatCount } from "@/ui";
+import { PickButton } from "./PickButton";
+import type { Picker } from "./picking";
 import type { Row } from "./reader";
 
 export const ROW_HEIGHT = 20;
@@ -48,9 +50,16 @@ interface DocumentRowProps {
   query: string;
   current: boolean;
   onToggle: (index: number) => void;
+  onPick?: Picker;
 }
 
-export const DocumentRow = memo(function DocumentRow({ row, query, current, onToggle }: DocumentRowProps) {
+export const DocumentRow = memo(function DocumentRow({
+  row,
+  query,
+  current,
+  onToggle,
+  onPick,
+}: DocumentRowProps) {
   const texts = row.tokens.map(({ kind, text }) => (kind === "punctuation" && text === ":" ? ": " : text));
   const spans = spansOf(texts.join(""), query);
   const isText = row.tokens[0]?.kind === "text";
@@ -61,7 +70,7 @@ export const DocumentRow = memo(function DocumentRow({ row, query, current, onTo
   return (
     <div
       aria-current={current || undefined}
-      className={cx("relative h-5 pr-4 leading-5 whitespace-pre", current && "bg-selected")}
+      className={cx("group/value relative h-5 pr-4 leading-5 whitespace-pre", current && "bg-selected")}
       style={{ paddingLeft: isText ? 16 : `calc(24px + ${indent}ch)` }}
     >
       {row.foldable && (
@@ -75,15 +84,21 @@ export const DocumentRow = memo(function DocumentRow({ row, query, current, onTo
           <Chevron size={12} aria-hidden />
         </button>
       )}
-      {texts.map((text, i) => {
-        const start = offset;
-        offset += text.length;
-        return (
-          <span key={start} className={colours[row.tokens[i]?.kind ?? ""]}>
-            {spans.length ? marked(text, start, spans) : text}
-          </span>
-        );
-      })}
+      {/* biome-ignore lint/a11y: the keyboard has the button at the end of the row. */}
+      <span
+        className={onPick && "rounded-sm py-0.5 hover:bg-hover"}
+        onClick={onPick && ((event) => onPick(event, row.index))}
+      >
+        {texts.map((text, i) => {
+          const start = offset;
+          offset += text.length;
+          return (
+            <span key={start} className={colours[row.tokens[i]?.kind ?? ""]}>
+              {spans.length ? marked(text, start, spans) : text}
+            </span>
+          );
+        })}
+      </span>
       {folded && (
         <span className="text-faint">
           <button
@@ -96,6 +111,9 @@ export const DocumentRow = memo(function DocumentRow({ row, query, current, onTo
           </button>
           {row.closing}
         </span>
+      )}
+      {onPick && row.line > 0 && (
+        <PickButton subject={`line ${row.line}`} onClick={(event) => onPick(event, row.index)} />
       )}
     </div>
   );

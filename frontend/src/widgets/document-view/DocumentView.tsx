@@ -3,6 +3,7 @@ import type { Page, Source } from "@/api";
 import { cx } from "@/ui";
 import { PagedRows, type PagedRowsHandle } from "../paged-rows/PagedRows";
 import { DocumentRow, ROW_HEIGHT } from "./DocumentRow";
+import { usePicker } from "./picking";
 import { type DocumentReader, type Row, sourceKey } from "./reader";
 
 interface DocumentViewProps {
@@ -33,6 +34,7 @@ function OneDocument({
 }: DocumentViewProps) {
   const [source] = useState(props.source);
   const [folded, setFolded] = useState<number[]>([]);
+  const pick = usePicker(source);
   const list = useRef<PagedRowsHandle<Row>>(null);
 
   const load = useCallback(
@@ -73,6 +75,7 @@ function OneDocument({
             query={query}
             current={row.index === match?.index}
             onToggle={toggle}
+            onPick={pick}
           />
         )}
       </PagedRows>

@@ -1,0 +1,133 @@
+import { FolderOpen } from "lucide-react";
+import { type FormEvent, useId, useState } from "react";
+import { api } from "@/api";
+import { useFlowList } from "@/state/flows";
+import { finishSaving, type Saving, stopSaving, useSaving } from "@/state/saved";
+import { Button, Dialog, DialogFooter, DialogRefusal, errorMessage, formatCount, Input, Select } from "@/ui";
+import { StepList } from "./StepList";
+
+/** Asks which flow the calls that are being saved should go to. */
+export function SaveDialog() {
+  const saving = useSaving((state) => state.saving);
+  return saving ? <Destination saving={saving} /> : null;
+}
+
+function freeName(wanted: string, taken: string[]): string {
+  let name = wanted;
+  for (let suffix = 2; taken.includes(name); suffix++) name = `${wanted}-${suffix}`;
+  return name;
+}
+
+function Destination({ saving }: { saving: Saving }) {
+  const id = useId();
+  const { data: list, error } = useFlowList();
+  const [path, setPath] = useState("");
+  const [typedName, setName] = useState<string>();
+  const [typedFolder, setFolder] = useState("");
+  const [refusal, setRefusal] = useState("");
+  const [busy, setBusy] = useState(false);
+  if (!list && !error) return null;
+
+  const flows = list?.flows ?? [];
+  const name =
+    typedName ??
+    freeName(
+      saving.name,
+      flows.map((flow) => flow.name),
+    );
+  const folder = list?.folder || typedFolder.trim();
+  const refuse = (reason: unknown) => setRefusal(errorMessage(reason));
+  const browse = () =>
+    api.ChoosePath("Choose a folder for flows", true).then((chosen) => chosen && setFolder(chosen), refuse);
+  const save = async () => {
+    if (!list?.folder) await api.SetFlowFolder(folder);
+    await finishSaving({ ...saving, name }, path);
+  };
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    setBusy(true);
+    void save()
+      .catch(refuse)
+      .finally(() => setBusy(false));
+  };
+  const label = (field: string) => (
+    <label htmlFor={id + field} className="text-muted leading-7">
+      {field}
+    </label>
+  );
+
+  const { length } = saving.steps;
+  return (
+    <Dialog
+      title={length > 1 ? `Save ${formatCount(length, "call")} to a flow` : "Save to a flow"}
+      onClose={stopSaving}
+    >
+      <form onSubmit={submit} className="flex min-h-0 flex-col">
+        <div className="grid grid-cols-[3.5rem_minmax(0,1fr)] gap-x-3 gap-y-2.5 overflow-y-auto px-5 pt-2 pb-5">
+          {!list?.folder && (
+            <>
+              {label("Folder")}
+              <div className="flex flex-wrap gap-x-2 gap-y-1">
+                <Input
+                  id={`${id}Folder`}
+                  autoFocus
+                  className="mono flex-1"
+                  value={typedFolder}
+                  onChange={(event) => setFolder(event.target.value)}
+                />
+                <Button icon={FolderOpen} onClick={browse}>
+                  Choose
+                </Button>
+                <p className="w-full text-faint text-sm">
+                  Flows are plain files. Keep them beside your code.
+                </p>
+              </div>
+            </>
+          )}
+          {flows.length > 0 && (
+            <>
+              {label("Flow")}
+              <Select id={`${id}Flow`} value={path} onChange={(event) => setPath(event.target.value)}>
+                <option value="">A new flow</option>
+                <optgroup label="Add to the end of">
+                  {flows.map((flow) => (
+                    <option key={flow.path} value={flow.path}>
+                      {flow.name}
+                    </option>
+                  ))}
+                </optgroup>
+              </Select>
+            </>
+          )}
+          {!path && (
+            <>
+              {label("Name")}
+              <div className="flex items-center gap-2">
+                <Input
+                  id={`${id}Name`}
+                  autoFocus={Boolean(list?.folder)}
+                  value={name}
+                  onFocus={(event) => event.target.select()}
+                  onChange={(event) => setName(event.target.value)}
+                />
+                <span className="mono text-faint">.flow.yaml</span>
+              </div>
+            </>
+          )}
+          <span className="text-muted leading-7">{length > 1 ? "Steps" : "Step"}</span>
+          <StepList saving={saving} />
+        </div>
+        <DialogRefusal>{refusal || error?.message}</DialogRefusal>
+        <DialogFooter>
+          <p title={list?.folder} className="min-w-0 flex-1 truncate text-faint text-sm">
+            {list?.folder && `In ${list.folder}`}
+          </p>
+          <Button onClick={stopSaving}>Cancel</Button>
+          <Button type="submit" variant="primary" disabled={busy || !folder || !(path || name.trim())}>
+            Save
+          </Button>
+        </DialogFooter>
+      </form>
+    </Dialog>
+  );
+}

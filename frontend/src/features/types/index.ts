@@ -1,0 +1,1 @@
+export { TypesPane } from "./TypesPane";

@@ -1,0 +1,97 @@
+import { create } from "zustand";
+import { api, type Call, type CallRequest, type FlowEdit } from "@/api";
+import { toast, toastError } from "@/ui";
+import { editFlow, flowsWritten, openFlow } from "./flows";
+
+export interface StepAddress {
+  path: string;
+  id: string;
+}
+
+/** Calls on their way into a flow, while the user says which. */
+export interface Saving {
+  /** The name that a new flow is offered. */
+  name: string;
+  /** One for each step, in order. */
+  steps: { edit: FlowEdit; request: CallRequest }[];
+  /** An expectation or a capture for the last of them. */
+  check?: FlowEdit;
+  onSaved?: () => void;
+}
+
+export const useSaving = create<{ saving?: Saving }>(() => ({}));
+export const stopSaving = () => useSaving.setState({ saving: undefined });
+
+/** Where each request was last saved, by what it sends. */
+const savedAs = new Map<string, StepAddress>();
+
+const withoutLayout = (json = "") => json.replace(/("(?:\\.|[^"\\])*")|\s+/g, "$1") || "{}";
+const keyOf = (request: CallRequest) =>
+  JSON.stringify([
+    request.server,
+    request.method,
+    request.name,
+    ...[request.arguments, request.meta].map(withoutLayout),
+  ]);
+
+function stepOfCall({ summary: { id, server, method, name }, ...call }: Call): Saving["steps"][number] {
+  const request = { server, method, name, arguments: call.arguments, meta: call.meta };
+  return { edit: { op: "addCall", callId: id }, request };
+}
+
+function begin(steps: Saving["steps"], rest: Pick<Saving, "check" | "onSaved"> = {}) {
+  const first = steps[0]?.request;
+  const words = (first?.name || first?.method)?.split("://").at(-1) ?? "";
+  const name =
+    words
+      .replace(/[^\p{L}\p{N}_]+/gu, "-")
+      .slice(0, 60)
+      .replace(/^-|-$/g, "") || "flow";
+  useSaving.setState({ saving: { name, steps, ...rest } });
+}
+
+/** Saves a request, with the answers of a call if that call made it as it stands. */
+export const saveRequest = (request: CallRequest, callId?: number) =>
+  begin([{ edit: { op: "add", request, callId }, request }]);
+
+/** Saves calls from the history as steps, in the order that they were made. */
+export async function saveCalls(ids: number[], onSaved: () => void) {
+  const calls = await Promise.all(ids.toSorted((a, b) => a - b).map((id) => api.Call(id))).catch(toastError);
+  if (calls) begin(calls.map(stepOfCall), { onSaved });
+}
+
+const flowName = (path: string) => path.replace(/^.*[\\/]|\.flow\.yaml$/g, "");
+const opener = ({ path, id }: StepAddress) => ({ label: "Open", run: () => openFlow(path, id) });
+
+/** Writes the steps to the end of the flow at `path` or, with none, to a new one. */
+export async function finishSaving({ name, steps, check, onSaved }: Saving, path: string) {
+  const edits = [...steps.map(({ edit }) => edit), ...(check ? [check] : [])];
+  await flowsWritten();
+  if (path) await api.EditFlow(path, "", edits);
+  const written = path || (await api.NewFlow(name, edits));
+  const added = (await api.Flow(written)).steps.slice(-steps.length).map(({ id }) => ({ path: written, id }));
+  steps.forEach(({ request }, at) => void (added[at] && savedAs.set(keyOf(request), added[at])));
+  stopSaving();
+  onSaved?.();
+  if (added.length > 1) openFlow(written);
+  else if (added[0]) toast(`Saved to ${flowName(written)}`, { action: opener(added[0]) });
+}
+
+async function stepIn({ path, id }: StepAddress) {
+  const flow = await api.Flow(path).catch(() => undefined);
+  return flow?.steps.find((step) => step.id === id);
+}
+
+/** Adds an expectation or a capture to a step: the one given, else the one that the call was, or now is, saved as. */
+export async function addCheck(call: Call, check: FlowEdit, given?: StepAddress) {
+  const fresh = stepOfCall(call);
+  const step = given ?? savedAs.get(keyOf(fresh.request));
+  // The file may have lost the step, or be gone.
+  if (!step || (!given && !(await stepIn(step)))) return begin([fresh], { check });
+  if ((await editFlow(step.path, { ...check, step: step.id })) === undefined) return;
+  const captures = check.op === "capture" ? (await stepIn(step))?.captures : [];
+  const variable = captures?.find(({ value }) => value === check.expression)?.name;
+  const done = variable ? `Captured as $${variable}` : "Expectation added";
+  if (given) toast(done);
+  else toast(`${done} in ${flowName(step.path)}`, { action: opener(step) });
+}

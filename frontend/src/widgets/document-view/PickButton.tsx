@@ -1,0 +1,23 @@
+import { ListPlus } from "lucide-react";
+import type { MouseEventHandler } from "react";
+
+/** Shows that a row can be picked, and lets the keyboard do it. */
+export function PickButton({
+  subject,
+  onClick,
+}: {
+  subject: string;
+  onClick: MouseEventHandler<HTMLElement>;
+}) {
+  return (
+    <button
+      type="button"
+      aria-label={`Expect or capture ${subject}`}
+      title="Expect or capture"
+      className="ml-1 inline-flex size-5 items-center justify-center rounded align-top text-faint opacity-0 hover:text-ink focus-visible:opacity-100 group-hover/value:opacity-100"
+      onClick={onClick}
+    >
+      <ListPlus size={13} aria-hidden />
+    </button>
+  );
+}
