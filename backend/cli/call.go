@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +18,8 @@ func newCallCommand(a *app) *cobra.Command {
 		Use:   "call SERVER TOOL [key=text | key:=json]...",
 		Short: "Call a tool and print its result",
 		Long: `Call a tool and print its result. Progress and logs go to standard error.
+
+TOOL is the server's own name for it, else its method or full name.
 
 key=text takes its type from the tool's schema. key:=json and --args are sent
 as typed, valid for the schema or not.
@@ -44,12 +45,19 @@ terminal asks you, and without a terminal the question is cancelled.`,
 func (a *app) call(ctx context.Context, c *core.Core, o *invocation) (err error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
+	if err := c.Connect(ctx, o.request.Server); err != nil {
+		fail(err) // the call is still recorded, with this failure and no second attempt
+	}
+	// A list that cannot be had is no reason not to call.
+	tools, err := c.List(ctx, o.request.Server, registry.Tool)
+	if o.request.ListFailed = err != nil; ctx.Err() != nil {
+		tools, _ = c.Catalog(o.request.Server, registry.Tool)
+	}
+	o.request.Name = c.OwnName(o.request.Server, tools, o.request.Name)
+	tool := tools.Find(o.request.Name)
 	var shape *schema.Shape
 	if slices.ContainsFunc(o.assignments, func(a assignment) bool { return !a.isJSON }) {
-		if err := c.Connect(ctx, o.request.Server); err != nil {
-			fail(err) // the call is still recorded, with this failure and no second attempt
-		}
-		shape = a.shapeForText(ctx, c, o.request)
+		shape = a.shapeForText(ctx, tool, o.request.Name)
 	}
 	if o.request.Arguments, err = buildArguments(o.request.Arguments, o.assignments, shape); err != nil {
 		return err
@@ -58,7 +66,7 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation) (err error)
 	if err != nil {
 		return err
 	}
-	if tool := calledTool(ctx, c, result); tool != nil {
+	if tool != nil {
 		a.notices.fits("arguments", tool.InputSchema, o.request.Arguments)
 		a.checkResult(tool.OutputSchema, result)
 	}
@@ -66,33 +74,13 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation) (err error)
 	return a.printReply(ctx, result, o.as, printContent)
 }
 
-// listPatience is how long a result waits for the list that it is checked against.
-const listPatience = 2 * time.Second
-
-// calledTool returns the tool's definition, or nil. Only structured content is worth asking the server for it.
-func calledTool(ctx context.Context, c *core.Core, result core.Result) *registry.Definition {
-	tool, _ := c.Definition(result.Server, registry.Tool, result.Name)
-	if tool != nil || structuredContent(result) == "" {
-		return tool
-	}
-	ctx, cancel := context.WithTimeout(ctx, listPatience)
-	defer cancel()
-	list, _ := c.List(ctx, result.Server, registry.Tool)
-	return list.Find(result.Name)
-}
-
 // shapeForText returns the shape that gives key=text its type.
-func (a *app) shapeForText(ctx context.Context, c *core.Core, request core.CallRequest) *schema.Shape {
-	// A list that cannot be had is no reason not to call.
-	list, _ := c.List(ctx, request.Server, registry.Tool)
-	if ctx.Err() != nil {
-		list, _ = c.Catalog(request.Server, registry.Tool)
-	}
-	if tool := list.Find(request.Name); tool != nil {
+func (a *app) shapeForText(ctx context.Context, tool *registry.Definition, name string) *schema.Shape {
+	if tool != nil {
 		return schema.Resolve([]byte(tool.InputSchema))
 	}
 	if ctx.Err() == nil {
-		a.notices.warn("the server does not list " + request.Name + ", so each key=text is sent as a string")
+		a.notices.warn("the server does not list " + name + ", so each key=text is sent as a string")
 	}
 	return schema.Resolve(nil)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"patchbay/backend/config"
 	"patchbay/backend/core"
 	"patchbay/backend/wire"
 )
@@ -29,6 +30,11 @@ type connection struct {
 
 func (f *connection) register(cmd *cobra.Command) {
 	f.serverFlags.register(cmd)
+	f.registerShared(cmd)
+}
+
+// registerShared adds the flags that are about no server in particular.
+func (f *connection) registerShared(cmd *cobra.Command) {
 	addConfigFlag(cmd, &f.config)
 	cmd.Flags().BoolVarP(&f.verbose, "verbose", "v", false, "show the server's standard error, and each step of signing in")
 	cmd.Flags().BoolVar(&f.login, "login", false, "sign in through the browser if need be, even with no terminal")
@@ -41,6 +47,25 @@ func addConfigFlag(cmd *cobra.Command, path *string) {
 
 // withServer runs use with the name that core knows the SERVER operand by.
 func (a *app) withServer(ctx context.Context, operand string, f *connection, use func(c *core.Core, server string) error) error {
+	return a.withServers(ctx, f, func(c *core.Core, settings config.Server) error {
+		server, err := a.useServer(ctx, c, operand, settings)
+		if err != nil {
+			return err
+		}
+		return use(c, server)
+	})
+}
+
+func (a *app) useServer(ctx context.Context, c *core.Core, operand string, settings config.Server) (string, error) {
+	server, err := c.Use(operand, settings)
+	if err == nil {
+		err = a.askInputs(ctx, c, server)
+	}
+	return server, err
+}
+
+// withServers runs use on a core that is ready to connect, with the settings that the flags give.
+func (a *app) withServers(ctx context.Context, f *connection, use func(*core.Core, config.Server) error) error {
 	settings, err := f.settings()
 	if err != nil {
 		return err
@@ -65,14 +90,7 @@ func (a *app) withServer(ctx context.Context, operand string, f *connection, use
 				return err
 			}
 		}
-		server, err := c.Use(operand, settings)
-		if err == nil {
-			err = a.askInputs(ctx, c, server)
-		}
-		if err != nil {
-			return err
-		}
-		return use(c, server)
+		return use(c, settings)
 	})
 	if failure, failed := errors.AsType[*wire.Failure](err); failed && hostAndPort.MatchString(failure.Target) {
 		failure.Hint = "This was taken for a command. If it is an address, put http:// or https:// before it."

@@ -28,6 +28,11 @@ var (
 	errBadAnswer = errors.New("--answer does not fit the question")
 )
 
+// reported is a failure that the command has already put in words.
+type reported struct{ error }
+
+func (r reported) Unwrap() error { return r.error }
+
 func exitCode(err error) int {
 	failure, failed := errors.AsType[*wire.Failure](err)
 	switch {
@@ -50,8 +55,9 @@ func exitCode(err error) int {
 // explain says why a command failed, if it did.
 func (n *notices) explain(err error) {
 	failure, failed := errors.AsType[*wire.Failure](err)
+	_, said := errors.AsType[reported](err)
 	switch {
-	case err == nil, errors.Is(err, errRefused):
+	case err == nil, said, errors.Is(err, errRefused):
 	case errors.Is(err, context.Canceled):
 		n.printf(plain, "Interrupted.")
 	case failed:

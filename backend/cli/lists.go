@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,16 +20,17 @@ const descriptionWidth = 80
 type listing struct {
 	name, short, example string
 	kinds                []registry.Kind
-	header               []string // of the first two columns
+	header               []string // of the columns before the description
 	detail               func(*registry.Definition) string
 }
 
 var listings = []listing{{
 	name: "tools", short: "List a server's tools",
 	example: `  patchbay tools demo
+  patchbay tools demo --only '*_order'
   patchbay tools "node server.js" --json
   patchbay tools demo --jq '.tools[] | select(.name == "place_order").inputSchema'`,
-	kinds: []registry.Kind{registry.Tool}, header: []string{"NAME", "EFFECT"}, detail: effect,
+	kinds: []registry.Kind{registry.Tool}, header: []string{"NAME", "EFFECT", "FULL NAME"}, detail: effect,
 }, {
 	name: "resources", short: "List a server's resources and resource templates",
 	example: `  patchbay resources demo
@@ -49,6 +51,7 @@ var listMembers = map[registry.Kind]string{
 func newListCommand(a *app, l listing) *cobra.Command {
 	var via connection
 	var as format
+	var only []string
 	cmd := &cobra.Command{
 		Use:               l.name + " SERVER",
 		Short:             l.short,
@@ -57,20 +60,27 @@ func newListCommand(a *app, l listing) *cobra.Command {
 		ValidArgsFunction: completeServer,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withServer(cmd.Context(), args[0], &via, func(c *core.Core, server string) error {
-				return a.list(cmd.Context(), c, server, l, as)
+				return a.list(cmd.Context(), c, server, l, as, only)
 			})
 		},
 	}
 	via.register(cmd)
 	as.register(cmd)
+	if l.kinds[0] == registry.Tool {
+		addOnlyFlag(cmd, &only)
+	}
 	return cmd
 }
 
-func (a *app) list(ctx context.Context, c *core.Core, server string, l listing, as format) error {
+func (a *app) list(ctx context.Context, c *core.Core, server string, l listing, as format, only []string) error {
 	var members []string
 	var definitions []*registry.Definition
+	var fullNames map[*registry.Definition]string
 	for _, kind := range l.kinds {
 		list, err := c.List(ctx, server, kind)
+		if err == nil && kind == registry.Tool && (only != nil || !as.wanted()) {
+			list, fullNames, err = c.SelectTools(server, list, only)
+		}
 		if err != nil {
 			return err
 		}
@@ -90,8 +100,12 @@ func (a *app) list(ctx context.Context, c *core.Core, server string, l listing, 
 	if len(definitions) == 0 {
 		a.notices.printf(plain, "The server lists no %s.", l.name)
 	}
-	a.out.table([]string{l.header[0], l.header[1], "DESCRIPTION"}, each(definitions, func(d *registry.Definition) []string {
-		return []string{d.Name, cmp.Or(l.detail(d), "-"), firstLine(d.Description, descriptionWidth)}
+	a.out.table(append(slices.Clip(l.header), "DESCRIPTION"), each(definitions, func(d *registry.Definition) []string {
+		row := []string{d.Name, cmp.Or(l.detail(d), "-")}
+		if fullNames != nil {
+			row = append(row, fullNames[d])
+		}
+		return append(row, firstLine(d.Description, descriptionWidth))
 	}))
 	return nil
 }

@@ -28,8 +28,7 @@ func (f *serverFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.server.EnvFile, "env-file", "", "more variables for a command, from the NAME=value lines of this `FILE`")
 	flags.StringArrayVar(&f.headers, "header", nil, "a header for a URL, as `'Name: value'`; repeatable")
 	flags.StringVar(&f.server.Cwd, "cwd", "", "run a command in this `DIR`")
-	flags.Var((*timeoutFlag)(&f.server.CallTimeoutMs), "timeout", "how long a call may stay silent (1m unless set)")
-	flags.Var((*timeoutFlag)(&f.server.ConnectTimeoutMs), "connect-timeout", "how long starting and the handshake may take (1m unless set)")
+	f.registerLimits(cmd)
 	flags.StringArrayVar(&f.server.Secret, "secret", nil, "treat the value of this `NAME` as a secret; repeatable")
 	flags.StringArrayVar(&f.server.Plain, "plain", nil, "treat the value of this `NAME` as no secret; repeatable")
 	flags.BoolVar(&f.server.AllowCleartext, "allow-cleartext", false, "let credentials go over http:// to another machine")
@@ -38,7 +37,6 @@ func (f *serverFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.server.TLS.CertFile, "cert", "", "present the client certificate in this PEM `FILE`")
 	flags.StringVar(&f.server.TLS.KeyFile, "key", "", "the PEM `FILE` with that certificate's key, if it is apart")
 	flags.BoolVar(&f.server.TLS.SkipVerify, "insecure", false, "do not verify the server's certificate")
-	addChoice(cmd, &f.server.Protocol, "protocol", "accept only this `REVISION`", wire.Revisions)
 	addChoice(cmd, &f.server.LogLevel, "log-level", "ask for log messages of this `LEVEL` and above", config.LogLevels)
 	addChoice(cmd, (*string)(&f.server.Transport), "transport", "the `TRANSPORT` to try first on a URL", []string{string(config.HTTP), string(config.SSE)})
 	f.inputs.register(cmd)
@@ -46,6 +44,14 @@ func (f *serverFlags) register(cmd *cobra.Command) {
 	for _, name := range []string{"cwd", "root"} {
 		_ = cmd.MarkFlagDirname(name) // fails only for a flag that does not exist
 	}
+}
+
+// registerLimits adds the flags that suit any number of servers at once.
+func (f *serverFlags) registerLimits(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.Var((*timeoutFlag)(&f.server.CallTimeoutMs), "timeout", "how long a call may stay silent (1m unless set)")
+	flags.Var((*timeoutFlag)(&f.server.ConnectTimeoutMs), "connect-timeout", "how long starting and the handshake may take (1m unless set)")
+	addChoice(cmd, &f.server.Protocol, "protocol", "accept only this `REVISION`", wire.Revisions)
 }
 
 // choiceFlag is checked as it is parsed, so that a typo starts no server.

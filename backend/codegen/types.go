@@ -2,7 +2,6 @@ package codegen
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -189,7 +188,7 @@ func (p *printer) object(node schema.Node, indent string) string {
 	case members == nil:
 		members = append(members, "[key: string]: never")
 	}
-	if line := strings.Join(members, "; "); len(line) <= longestInline && !slices.ContainsFunc(comments, func(text string) bool { return text != "" }) {
+	if line := strings.Join(members, "; "); len(line) <= longestInline && !strings.Contains(line+strings.Join(comments, ""), "\n") {
 		return "{ " + line + " }"
 	}
 	var block strings.Builder

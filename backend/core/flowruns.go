@@ -57,6 +57,16 @@ func (c *Core) flowSecrets(path string, more map[string]string) map[string]strin
 	return maps.Clone(known)
 }
 
+// OverlayFlow lays settings over those of every server of a flow, for this process.
+func (c *Core) OverlayFlow(file *FlowFile, extra config.Server) {
+	for _, name := range file.Peers {
+		p := c.peer(name)
+		p.mu.Lock()
+		p.extra = extra
+		p.mu.Unlock()
+	}
+}
+
 // RunFlow runs a flow to its end. variables holds JSON by name. changed gets the
 // report after each change.
 func (c *Core) RunFlow(ctx context.Context, file *FlowFile, variables map[string]string, changed func(FlowReport)) FlowReport {

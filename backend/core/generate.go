@@ -92,7 +92,7 @@ func (c *Core) Generate(generation Generation) ([]codegen.File, error) {
 		command = append(command, origin.Arguments...)
 	}
 	if count == 0 && len(generation.Only) > 0 {
-		return nil, invalid("no tool matches %s", strings.Join(generation.Only, " or "))
+		return nil, noneMatches(generation.Only)
 	}
 	if generation.Namespace != "" {
 		command = append(command, "--namespace", generation.Namespace)
@@ -103,6 +103,10 @@ func (c *Core) Generate(generation Generation) ([]codegen.File, error) {
 	names, err := json.MarshalIndent(given, "", "  ")
 	files := codegen.Generate(namespaces, config.JoinWords(command)+" --out <this folder>")
 	return append(files, codegen.File{Name: namesFile, Text: string(names) + "\n"}), err
+}
+
+func noneMatches(globs []string) error {
+	return invalid("no tool matches %s", strings.Join(globs, " or "))
 }
 
 func only(functions []registry.Function, globs []string) ([]registry.Function, error) {
@@ -124,8 +128,7 @@ func only(functions []registry.Function, globs []string) ([]registry.Function, e
 // Drift returns the names of the files that a folder lacks or has otherwise.
 func Drift(folder string, files []codegen.File) (stale []string) {
 	for _, file := range files {
-		// A checkout may have changed the line endings.
-		if text, _ := textfile.Read(filepath.Join(folder, file.Name)); strings.ReplaceAll(text, "\r\n", "\n") != file.Text {
+		if text, _ := textfile.Read(filepath.Join(folder, file.Name)); !file.Matches(text) {
 			stale = append(stale, file.Name)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"patchbay/backend/registry"
@@ -42,6 +43,23 @@ func (c *Core) givenMethods(namespace string) (methods registry.Methods) {
 		_ = json.Unmarshal([]byte(saved), &methods) // none were given
 	}
 	return methods
+}
+
+// SelectTools returns the tools that match any of the globs, or all for none,
+// in the server's order, and the full name of each.
+func (c *Core) SelectTools(server string, tools *registry.List, globs []string) (*registry.List, map[*registry.Definition]string, error) {
+	namespace := registry.Identifier(c.shortName(server))
+	functions, _ := registry.Name(namespace, tools.Definitions, c.givenMethods(namespace))
+	functions, err := only(functions, globs)
+	if err == nil && len(functions) == 0 && len(globs) > 0 {
+		err = noneMatches(globs)
+	}
+	fullNames := make(map[*registry.Definition]string, len(functions))
+	for _, function := range functions {
+		fullNames[function.Definition] = function.FullName()
+	}
+	selected := slices.DeleteFunc(slices.Clone(tools.Definitions), func(tool *registry.Definition) bool { return fullNames[tool] == "" })
+	return &registry.List{Kind: registry.Tool, Definitions: selected}, fullNames, err
 }
 
 // OwnName returns the server's name for a tool that may be given by its method

@@ -28,6 +28,9 @@ type CallRequest struct {
 	Arguments string `json:"arguments"`        // JSON, sent as it is written
 	Meta      string `json:"meta,omitempty"`   // a JSON object for _meta
 	AsTask    bool   `json:"asTask,omitempty"` // for a tool that may run as a task
+
+	// ListFailed spares a caller that has just waited for the tools in vain a second wait.
+	ListFailed bool `json:"-"`
 }
 
 var namedMethods = []string{wire.CallTool, wire.GetPrompt, wire.ReadResource, wire.Subscribe, wire.Unsubscribe}
@@ -129,7 +132,12 @@ func (c *Core) prepareCall(ctx context.Context, s *session.Session, running *Run
 	schemaText := ""
 	if name, _ := request.toolCall(); name != "" {
 		// A list that cannot be had is no reason not to call.
-		list, _ := s.List(ctx, registry.Tool)
+		var list *registry.List
+		if request.ListFailed {
+			list, _ = running.peer.catalog(registry.Tool)
+		} else {
+			list, _ = s.List(ctx, registry.Tool)
+		}
 		prepared.Tool = list.Find(name)
 	}
 	if prepared.Tool != nil {

@@ -139,6 +139,13 @@ func (f *Flow) Edges() (edges []Edge) {
 	return edges
 }
 
+// Uses reports whether any step mentions a variable.
+func (f *Flow) Uses(variable string) bool {
+	return slices.ContainsFunc(f.Steps, func(step *Step) bool {
+		return slices.ContainsFunc(slices.Concat(step.inputs(), step.checks()), func(use use) bool { return use.variable == variable })
+	})
+}
+
 // use is one mention of a variable.
 type use struct {
 	variable, argument string

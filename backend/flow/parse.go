@@ -222,7 +222,8 @@ func (p *parser) checkVariables(flow *Flow, given []string) {
 				}
 			}
 		}
-		if check(slices.Concat(step.If.uses(), step.Each.uses()), false); p.problems == nil {
+		before := len(p.problems)
+		if check(slices.Concat(step.If.uses(), step.Each.uses()), false); len(p.problems) == before {
 			check(step.inputs(), step.Each != nil)
 		}
 		for _, capture := range step.Captures {

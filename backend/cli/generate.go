@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"patchbay/backend/config"
+	"patchbay/backend/core"
+)
+
+func newSnapshotCommand(a *app) *cobra.Command {
+	var via connection
+	var as format
+	cmd := &cobra.Command{
+		Use:               "snapshot SERVER",
+		Short:             "Print a server's definitions in a stable form, for git",
+		Example:           "  patchbay snapshot demo > demo.json\n  patchbay generate --from demo.json --out src/tools",
+		Args:              operands(1, "SERVER"),
+		ValidArgsFunction: completeServer,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.withServer(cmd.Context(), args[0], &via, func(c *core.Core, server string) error {
+				snapshot, err := c.Snapshot(cmd.Context(), server)
+				if err != nil {
+					return err
+				}
+				return as.print(cmd.Context(), a.out, snapshot)
+			})
+		},
+	}
+	via.register(cmd)
+	as.register(cmd)
+	return cmd
+}
+
+func addOnlyFlag(cmd *cobra.Command, globs *[]string) {
+	cmd.Flags().StringArrayVar(globs, "only", nil, "keep the tools whose name, method or full name matches this `GLOB`; repeatable")
+}
+
+func newGenerateCommand(a *app) *cobra.Command {
+	var via connection
+	var generation core.Generation
+	var from []string
+	var check bool
+	cmd := &cobra.Command{
+		Use:   "generate (SERVER... | --from FILE) --out DIR",
+		Short: "Write TypeScript types for tools, and a module that calls them",
+		Long: `Write tools.d.ts, bind.ts and names.json. Commit all three: names.json keeps
+each method with its tool when the server's list changes.`,
+		Example: `  patchbay generate demo --out src/tools
+  patchbay generate --from demo.json --out src/tools --namespace shop --only '*_order'
+  patchbay generate demo --out src/tools --check`,
+		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			return completeServer(cmd, nil, typed)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case (len(args) == 0) == (len(from) == 0):
+				return usageError(cmd, errors.New("give either SERVER or --from FILE"))
+			case generation.Folder == "":
+				return usageError(cmd, errors.New("missing --out DIR"))
+			}
+			return a.withServers(cmd.Context(), &via, func(c *core.Core, settings config.Server) (err error) {
+				if generation.Origins, err = a.origins(cmd.Context(), c, args, from, settings); err != nil {
+					return err
+				}
+				if last := &generation.Origins[len(generation.Origins)-1]; via.config != "" {
+					last.Arguments = append(last.Arguments, "--config", filepath.Base(via.config))
+				}
+				return a.generate(c, generation, check)
+			})
+		},
+	}
+	cmd.Flags().StringArrayVar(&from, "from", nil, "take the tools from a `FILE` of snapshot or tools --json; repeatable")
+	cmd.Flags().StringVar(&generation.Folder, "out", "", "the `DIR` to write to")
+	cmd.Flags().StringVar(&generation.Namespace, "namespace", "", "the `NAME` that the tools go under, in place of the server's")
+	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if the files would change")
+	_ = cmd.MarkFlagDirname("out") // the flag exists
+	addOnlyFlag(cmd, &generation.Only)
+	via.register(cmd)
+	return cmd
+}
+
+func (a *app) origins(ctx context.Context, c *core.Core, operands, files []string, settings config.Server) (origins []core.Origin, err error) {
+	for _, path := range files {
+		origin, err := core.FileOrigin(path)
+		if err != nil {
+			return nil, err
+		}
+		origins = append(origins, origin)
+	}
+	for _, operand := range operands {
+		server, err := a.useServer(ctx, c, operand, settings)
+		if err != nil {
+			return nil, err
+		}
+		origin, err := c.ServerOrigin(ctx, server, true)
+		if err != nil {
+			return nil, err
+		}
+		origins = append(origins, origin)
+	}
+	return origins, nil
+}
+
+func (a *app) generate(c *core.Core, generation core.Generation, check bool) error {
+	files, err := c.Generate(generation)
+	if err != nil {
+		return err
+	}
+	if check {
+		stale := core.Drift(generation.Folder, files)
+		if len(stale) == 0 {
+			return nil
+		}
+		a.notices.printf(red, "patchbay: out of date in %s: %s\nRun this again without --check.", generation.Folder, strings.Join(stale, ", "))
+		return errRefused
+	}
+	if err := c.WriteGenerated(generation.Folder, files); err != nil {
+		return err
+	}
+	for _, file := range files {
+		a.out.text(filepath.Join(generation.Folder, file.Name))
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"patchbay/backend/core"
+	"patchbay/backend/flow"
+)
+
+// runPrinter prints each step as it ends. Its text is escaped even in a pipe, which is often a CI log.
+type runPrinter struct {
+	out     *output
+	notices *notices
+	silent  bool
+}
+
+func (p *runPrinter) printf(format string, args ...any) {
+	if !p.silent {
+		p.notices.clearProgress()
+		fmt.Fprintf(p.out.w, format+"\n", args...)
+		_ = p.out.flush() // Main reports a failure
+	}
+}
+
+func (p *runPrinter) paint(s style, text string) string {
+	if !p.out.terminal {
+		return text
+	}
+	return p.notices.paint(s, text)
+}
+
+// begin returns the function that follows a file's run.
+func (p *runPrinter) begin(file *core.FlowFile) func(core.FlowReport) {
+	p.printf("%s", p.paint(bold, escapeLine(file.Path)))
+	next := 0
+	return func(report core.FlowReport) {
+		for ; next < len(report.Steps); next++ {
+			step := report.Steps[next]
+			switch id := escapeLine(step.ID); step.State {
+			case flow.Pending, flow.Running:
+				return
+			case flow.Passed:
+				p.printf("  %s  %s  %s", p.paint(green, "pass"), id, p.paint(dim, elapsed(step.Ms)))
+			case flow.Skipped:
+				p.printf("  %s  %s", p.paint(dim, "skip"), id)
+			case flow.Failed:
+				p.printf("  %s  %s  %s\n%s", p.paint(red, "FAIL"), id, p.paint(dim, elapsed(step.Ms)), stepFailure(file.Path, step))
+			}
+		}
+	}
+}
+
+func (p *runPrinter) summary(reports []core.FlowReport) {
+	failed, ms := 0, 0.0
+	for _, report := range reports {
+		if ms += report.Ms; report.State == flow.Failed {
+			failed++
+		}
+	}
+	p.printf("\nFlows: %d passed, %d failed, in %s", len(reports)-failed, failed, elapsed(ms))
+}
+
+func elapsed(ms float64) string {
+	return max(time.Duration(ms*float64(time.Millisecond)).Round(time.Millisecond), time.Millisecond).String()
+}
+
+// located lists problems as FILE:LINE: MESSAGE. Further lines get a margin, so
+// that no text of a server's can pass for a line of the report.
+func located(path string, problems flow.Problems) string {
+	return strings.Join(each(problems, func(problem flow.Problem) string {
+		problem.Message = strings.ReplaceAll(escape(problem.Message), "\n", "\n    | ")
+		return flow.Problems{problem}.In(escapeLine(path))
+	}), "\n")
+}
+
+func stepFailure(path string, step flow.StepReport) string {
+	if step.Failure == nil {
+		return located(path, step.Problems)
+	}
+	problem := step.Problems[0]
+	problem.Message += "\n" + failureDetails(step.Failure)
+	return located(path, flow.Problems{problem})
+}
+
+func (a *app) printReports(ctx context.Context, as format, reports []core.FlowReport) error {
+	if !as.wanted() {
+		return nil
+	}
+	encoded, err := json.Marshal(reports)
+	if err != nil {
+		return err
+	}
+	return as.print(ctx, a.out, string(encoded))
+}
