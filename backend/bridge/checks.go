@@ -61,11 +61,7 @@ func checksAt(reply *wire.Reply, path string, shown *document.Document, row int,
 		return Checks{Offers: []Check{}}
 	}
 	if !isValue {
-		excerpts := []string{word}
-		if row >= 0 {
-			excerpts = append(excerpts, shown.TextAt(row))
-		}
-		return checksOf(root, part, excerpts...)
+		return checksOf(root, part, word, shown.TextAt(max(row, 0)))
 	}
 	checks := checksOf(root+jqPath(value.Keys), value.Result, word)
 	if last := len(value.Keys) - 1; last >= 0 && value.Keys[last].Type == gjson.Number && literalOf(value.Result) != "" {

@@ -27,7 +27,7 @@ export function HistoryPane() {
   return (
     <Tabs
       label="History of"
-      className="@container"
+      className="@container relative"
       value={scope}
       onChange={(historyScope) => useLayout.setState({ historyScope })}
       tabs={[

@@ -3,11 +3,12 @@ import { useAction } from "@/state/actions";
 import { saveCalls } from "@/state/saved";
 import { Button, formatNumber, IconButton } from "@/ui";
 
+/** Lies over the bar of the pane, so that no row moves while calls are being chosen. */
 export function SelectionBar({ ids, onClear }: { ids: number[]; onClear: () => void }) {
   const save = () => saveCalls(ids, onClear);
   useAction("saveRequest", save);
   return (
-    <div className="flex h-9 shrink-0 items-center gap-1 border-t pr-1.5 pl-3.5">
+    <div className="absolute inset-x-0 top-0 flex h-9 items-center gap-1 border-b bg-panel pr-1.5 pl-3.5">
       <span aria-live="polite" className="min-w-0 flex-1 truncate text-muted text-sm">
         {formatNumber(ids.length)} selected
       </span>

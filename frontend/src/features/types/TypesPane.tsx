@@ -7,6 +7,12 @@ import { useLive } from "@/state/live";
 import { useCatalogs, useServer } from "@/state/servers";
 import { Button, EmptyState, formatCount, Tabs, toast, toastError } from "@/ui";
 import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view/DocumentPanel";
+import { colour } from "./colour";
+
+const reader: typeof documents = {
+  ...documents,
+  page: (...wanted) => documents.page(...wanted).then(colour),
+};
 
 const purposes: Record<string, string> = {
   "tools.d.ts": "A typed method for each tool",
@@ -76,7 +82,7 @@ export function TypesPane({ server }: { server: string }) {
             basic
             heading={<p className="truncate text-faint text-sm">{purposes[chosen]}</p>}
             source={source}
-            reader={documents}
+            reader={reader}
             keys={{ find: actions.find.keys }}
           />
         </Tabs>

@@ -93,7 +93,7 @@ export const DocumentRow = memo(function DocumentRow({
           const start = offset;
           offset += text.length;
           return (
-            <span key={start} className={colours[row.tokens[i]?.kind ?? ""]}>
+            <span key={`${start} ${text.length}`} className={colours[row.tokens[i]?.kind ?? ""]}>
               {spans.length ? marked(text, start, spans) : text}
             </span>
           );
