@@ -25,9 +25,10 @@ func (s Server) withEnvFile(read func(path string) (string, error)) (Server, err
 	if err != nil {
 		return s, fmt.Errorf("cannot read the environment file: %w", err)
 	}
-	variables, err := godotenv.Unmarshal(shieldLiterals.Replace(text))
+	text = shieldLiterals.Replace(text) + "\n" // or a bad last line would pass
+	variables, err := godotenv.Unmarshal(text)
 	if err != nil { // which quotes the file, secrets and all
-		return s, fmt.Errorf("%s is not a list of NAME=value lines", s.EnvFile)
+		return s, fmt.Errorf("%s: line %d is not NAME=value, or leaves a quote open", s.EnvFile, badLine(text))
 	}
 	var pairs []Pair
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
@@ -35,4 +36,19 @@ func (s Server) withEnvFile(read func(path string) (string, error)) (Server, err
 	}
 	s.Env = overlayPairs(pairs, s.Env, func(a, b string) bool { return a == b })
 	return s, nil
+}
+
+// badLine returns the line where the first entry that cannot be read starts.
+func badLine(text string) int {
+	first, start, end, number := 1, 0, 0, 0
+	for line := range strings.Lines(text) {
+		end, number = end+len(line), number+1
+		if number > first && !strings.ContainsAny(line, `"'`) { // it cannot end a quoted value
+			continue
+		}
+		if _, err := godotenv.Unmarshal(text[start:end]); err == nil {
+			first, start = number+1, end
+		}
+	}
+	return first
 }
