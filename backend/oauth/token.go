@@ -57,7 +57,11 @@ func (c *Client) redeem(ctx context.Context, title string, before grant, params 
 
 // requestToken makes one token request of any grant type.
 func (c *Client) requestToken(ctx context.Context, title string, as grant, params url.Values) (*oauth2.Token, error) {
-	recorder := c.newRecorder(as.Authority.Inside, func(next http.RoundTripper) http.RoundTripper { return c.withProof(next, as.Key, "") })
+	recorder := c.newRecorder(as.Authority.Inside, func(next http.RoundTripper) http.RoundTripper { return lenient(c.withProof(next, as.Key, "")) })
+	// A refusal may repeat what it was sent.
+	c.Learn("client_secret", as.Client.Secret)
+	c.Learn("code", params.Get("code"))
+	c.Learn("code_verifier", params.Get("code_verifier"))
 	request := clientcredentials.Config{ClientID: as.Client.ID, TokenURL: as.Authority.TokenURL, EndpointParams: params, AuthStyle: oauth2.AuthStyleInParams}
 	if as.Client.Method == methodBasic {
 		request.AuthStyle = oauth2.AuthStyleInHeader

@@ -1,0 +1,51 @@
+package core_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"patchbay/backend/mcptest"
+)
+
+// withTokenEndpoint is a guarded server whose token requests go through answer.
+func withTokenEndpoint(t *testing.T, answer func(w http.ResponseWriter, r *http.Request, sound http.Handler)) *guarded {
+	g := guard(t, mcptest.Handler(mcptest.Options{}))
+	g.server = served(t, "s", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/token") {
+			answer(w, r, g.Authority)
+		} else {
+			g.ServeHTTP(w, r)
+		}
+	}))
+	return g
+}
+
+func TestASloppyTokenResponseSignsIn(t *testing.T) {
+	for _, lifetime := range []string{`3600.0`, `"3599.5"`, `""`, `null`} {
+		b := withTokenEndpoint(t, func(w http.ResponseWriter, r *http.Request, sound http.Handler) {
+			answer := httptest.NewRecorder()
+			sound.ServeHTTP(answer, r)
+			members := map[string]json.RawMessage{}
+			_ = json.Unmarshal(answer.Body.Bytes(), &members)
+			members["expires_in"] = json.RawMessage(lifetime)
+			w.Header().Set("Content-Type", "text/plain")
+			_ = json.NewEncoder(w).Encode(members)
+		}).signedIn()
+		equal(t, b.text("s", "echo", ""), "{}")
+	}
+}
+
+func TestARefusalThatRepeatsTheRequestIsMasked(t *testing.T) {
+	g := withTokenEndpoint(t, func(w http.ResponseWriter, r *http.Request, _ http.Handler) {
+		w.WriteHeader(http.StatusBadRequest)
+		fmt.Fprintf(w, `{"error":"invalid_grant","error_description":"bad %s and %s"}`, r.FormValue("code"), r.FormValue("code_verifier"))
+	})
+	b := open(t, g.person).add(g.server)
+	const masked = "bad [masked:code] and [masked:code_verifier]"
+	contains(t, fmt.Sprint(b.Login(t.Context(), "s")), masked)
+	contains(t, string(must(json.Marshal(b.auth()))(t)), masked)
+}
