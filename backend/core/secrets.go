@@ -94,6 +94,13 @@ func (c *Core) Reveal(ctx context.Context, name, mask string) (string, error) {
 	return revealed.URL, err
 }
 
+// Unsealed returns a server's definition with its secrets in place of masks.
+// A mask can hide a gap or a reference, so only this shows them all.
+func (c *Core) Unsealed(ctx context.Context, name string) (config.Server, error) {
+	server, _, err := c.peer(name).definition(ctx)
+	return server, err
+}
+
 // typedSecrets finds the credentials in JSON that a user has entered.
 func typedSecrets(text, schemaText string) []config.Secret {
 	secrets := config.SecretsInJSON(text)
