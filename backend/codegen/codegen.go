@@ -67,7 +67,7 @@ func Generate(namespaces []Namespace, command string) []File {
 	header = "/*" + strings.TrimPrefix(header, "/**") + "\n" // it documents no declaration
 	return []File{
 		{TypesFile, header + "export interface Tools {\n" + types.String() + "}\n" + declared.text.String()},
-		{BindFile, header + strings.Replace(bindModule, "TABLE\n", table.String(), 1)},
+		{BindFile, header + strings.Replace(strings.ReplaceAll(bindModule, "\r", ""), "TABLE\n", table.String(), 1)},
 	}
 }
 

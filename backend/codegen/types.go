@@ -24,7 +24,8 @@ type declarations struct {
 type printer struct {
 	*declarations
 	nodes      []schema.Node
-	stem, role string
+	stem       string
+	roles      map[int]string // the key that each node is first met under
 	mentions   map[int]int
 	named      map[int]string
 	undeclared []int
@@ -33,8 +34,8 @@ type printer struct {
 // typeOf returns a Shape's type. An object or array that is mentioned twice is
 // declared once, which ends recursion and keeps the output as small as the schema.
 func (d *declarations) typeOf(shape *schema.Shape, stem, role, indent string) string {
-	p := &printer{declarations: d, nodes: shape.Nodes, stem: stem, role: role, mentions: map[int]int{}, named: map[int]string{}}
-	p.count(0)
+	p := &printer{declarations: d, nodes: shape.Nodes, stem: stem, roles: map[int]string{}, mentions: map[int]int{}, named: map[int]string{}}
+	p.count(0, role)
 	text := p.print(0, indent)
 	for i := 0; i < len(p.undeclared); i++ {
 		index := p.undeclared[i]
@@ -64,21 +65,22 @@ func (p *printer) alternatives(index int) (leaves []int, nullable bool) {
 	return leaves, nullable
 }
 
-func (p *printer) count(index int) {
+func (p *printer) count(index int, role string) {
 	leaves, _ := p.alternatives(index)
 	for _, leaf := range leaves {
 		if p.mentions[leaf]++; p.mentions[leaf] > 1 {
 			continue
 		}
 		node := p.nodes[leaf]
+		p.roles[leaf] = role
 		for _, field := range node.Fields {
-			p.count(field.Node)
+			p.count(field.Node, field.Name)
 		}
 		for _, item := range node.Prefix {
-			p.count(item)
+			p.count(item, role+" item")
 		}
 		if node.Rest != nil {
-			p.count(*node.Rest)
+			p.count(*node.Rest, role+" item")
 		}
 	}
 }
@@ -111,7 +113,7 @@ func (p *printer) print(index int, indent string) string {
 
 func (p *printer) nameOf(index int) string {
 	if p.named[index] == "" {
-		wanted := p.stem + capitalised(registry.Identifier(cmp.Or(p.nodes[index].Name, p.role)))
+		wanted := p.stem + capitalised(registry.Identifier(cmp.Or(p.nodes[index].Name, p.roles[index])))
 		name := wanted
 		for p.names[name] > 0 {
 			p.names[wanted]++
