@@ -72,7 +72,11 @@ func (c *Core) scripted(ctx context.Context, question *posted) (wait func() (ses
 	case answered == nil && c.options.Desktop:
 		return nil
 	case answered == nil:
-		err = errors.New("none of the step's answers matches the question: " + wire.Clip(cmp.Or(question.Message(), question.Params.Get("messages").Raw), 300))
+		message := "none of the step's answers matches the question: " + wire.Clip(cmp.Or(question.Message(), question.Params.Get("messages").Raw), 300)
+		if problems, ok := errors.AsType[flow.Problems](err); ok {
+			message += "\n" + problems[0].Message
+		}
+		err = errors.New(message)
 	case err == nil:
 		encoded, err = question.encode(asAnswer(*answered, question.Kind))
 	}

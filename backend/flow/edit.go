@@ -33,6 +33,10 @@ type editedStep struct {
 	id, server, json string
 }
 
+func (s editedStep) namesServer() bool {
+	return s.server != "" && gjson.Get(s.json, "server").String() == s.server
+}
+
 // Edit begins to edit a flow, which must have no problems.
 func Edit(text string) (*Editor, error) {
 	flow, err := Parse(text, nil)
@@ -65,16 +69,22 @@ func (e *Editor) Text() (string, error) {
 		}
 	}
 	var steps []string
-	named := gjson.Get(e.document, "servers").IsObject()
+	named := len(gjson.Get(e.document, "servers").Map()) > 0 || slices.ContainsFunc(e.steps, func(step editedStep) bool {
+		return step.server != LocalServer && step.namesServer()
+	})
 	for _, step := range e.steps {
 		// A step that has relied on the file naming one server may now have to name it.
-		if step.server != "" && step.server != LocalServer && (len(servers) > 1 || !named) {
+		if step.server != "" && step.server != LocalServer && !step.namesServer() && (len(servers) > 1 || !named) {
 			step.json = withKey(step.json, "server", wire.Quote(step.server))
 			named = true
 		}
 		steps = append(steps, step.json)
 	}
-	text, err := Rewrite(e.text, wire.Set(e.document, "steps", wire.Array(steps)))
+	wanted := e.document
+	if len(steps) > 0 || gjson.Get(wanted, "steps").IsArray() {
+		wanted = wire.Set(wanted, "steps", wire.Array(steps))
+	}
+	text, err := Rewrite(e.text, wanted)
 	if err == nil {
 		_, err = Parse(text, nil)
 	}

@@ -68,6 +68,8 @@ func TestAFailureNamesItsLineAndBothSides(t *testing.T) {
 		`.json.id == 9007199254740992`:             ".json.id is 9007199254740993",
 		`.json.list | length > .json.z[0]?, 5 < 1`: "f:6",
 		`.json.list | length > 2`:                  ".json.list | length is 2",
+		`(.json.z == 2)`:                           ".json.z is 1.0",
+		`.json.z == 1 | not`:                       ".json.z is 1.0",
 		`.json.missing < 5`:                        "missing (null)",
 		`.json.list | all(.a? // null < 5)`:        "missing (null)",
 		`.json.list[] > 0`:                         "[true,true]",
@@ -102,7 +104,11 @@ func TestMistakesFailAtLoadWithTheirLine(t *testing.T) {
 		"version: 1\nsteps:\n- tool: a\n  expect:\n  - .a == \"b: c\"":                  ":5: an expectation must be text",
 		"version: 1\nsteps:\n- {tool: a, server: x}\n- {tool: a, server: y}\n- tool: a": ":5: the file names several",
 		"version: 1\nsteps:\n- {id: a, tool: a}\n- {id: a, tool: a, timeout: 5}":        ":4: another step",
-		"version: 1\n\tsteps": ":2: ",
+		"version: 1\n\tsteps":                                     ":2: found a tab",
+		"version: 1\nvars:\n\ta: 1":                               "indent with spaces",
+		"version: 1\nsteps:\n- args: {a: ${{ 1 }}}":               "needs quotes",
+		"version: 1\nsteps: [{tool: a}]\n---\nsteps: [{tool: b}]": ":3: a file holds one flow",
+		"# nothing": ":1: the file is empty",
 	} {
 		_, err := flow.Parse(text, nil)
 		has(t, fmt.Sprint(err), says)

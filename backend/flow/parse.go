@@ -19,27 +19,17 @@ import (
 // itemVariable holds the current value in a step with `each`.
 const itemVariable = "item"
 
-var (
-	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-	linePrefix   = regexp.MustCompile(`^line (\d+): `)
-)
+var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // Parse reads and checks a file. given names the variables that the run
 // supplies besides the file's own. Its error is Problems.
 func Parse(text string, given []string) (*Flow, error) {
-	root, err := textfile.ParseYAML(text)
-	if err == nil && root != nil {
-		_, err = textfile.NodeJSON(root) // which finds repeated keys and endless aliases
-	}
-	if err != nil {
-		line := 1
-		if match := linePrefix.FindStringSubmatch(err.Error()); match != nil {
-			line, _ = strconv.Atoi(match[1])
-		}
-		return nil, Problems{{line, linePrefix.ReplaceAllString(err.Error(), "")}}
+	root, problems := readYAML(text)
+	if problems != nil {
+		return nil, problems
 	}
 	p := &parser{}
-	flow := p.flow(cmp.Or(root, &yaml.Node{Line: 1}))
+	flow := p.flow(root)
 	if p.problems == nil {
 		p.checkVariables(flow, given)
 	}
@@ -91,7 +81,7 @@ func (p *parser) items(node *yaml.Node, what string) []*yaml.Node {
 }
 
 func (p *parser) text(node *yaml.Node, what string) string {
-	if node = resolved(node); node.Kind != yaml.ScalarNode || node.Value == "" {
+	if node = resolved(node); node.Kind != yaml.ScalarNode || node.Value == "" || node.Tag == "!!null" {
 		p.fail(node, "%s must be text; quote it if it has a colon or starts with a bracket", what)
 	}
 	return node.Value

@@ -26,6 +26,7 @@ type Request struct {
 	Server, Method, Name, Arguments string
 	Timeout                         time.Duration // zero for the server's own
 	// Answer returns the file's answer to a question, which is nil if it has none.
+	// An error beside nil says why a condition could not be tested.
 	Answer func(ctx context.Context, sampling bool, params string) (*Answered, error)
 	// Started receives the call's id in history.
 	Started func(id int64)
@@ -227,18 +228,20 @@ func (r *runner) request(ctx context.Context, step *Step) (Request, error) {
 
 // answer picks the first answer that suits the question and is true of it.
 func (s *Step) answer(ctx context.Context, sampling bool, question scope) (*Answered, error) {
+	var untested error
 	for _, answer := range s.Answers {
 		if answer.Action == map[bool]string{true: "accept", false: "reply"}[sampling] {
 			continue
 		}
 		// A condition written for one kind of question may fail on another.
 		if answer.When != nil {
-			if holds, _ := question.holds(ctx, *answer.When); !holds {
+			if holds, err := question.holds(ctx, *answer.When); !holds {
+				untested = cmp.Or(untested, err)
 				continue
 			}
 		}
 		value, err := answer.Value.fill(ctx, question)
 		return &Answered{answer.Action, value}, err
 	}
-	return nil, nil
+	return nil, untested
 }

@@ -175,6 +175,9 @@ func (s scope) check(ctx context.Context, expr Expr) Problems {
 	} else if len(values) != 1 || values[0] != "false" {
 		message += "\nit gave " + wire.Clip(wire.Array(values), shown) + ", and only a single true passes"
 	}
+	if errors.Is(err, jq.ErrStopped) { // its parts would be too
+		return Problems{{expr.Line, message}}
+	}
 	for _, part := range expr.Parts() {
 		if values, err := part.Eval(ctx, s.input, s.variables); err == nil && strings.Join(values, "") != part.Source {
 			message += "\n" + part.Source + " is " + wire.Clip(cmp.Or(strings.Join(values, ", "), "nothing"), shown)

@@ -2,6 +2,7 @@ package jq
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -126,12 +127,22 @@ func partsOf(query *gojq.Query, piped string) []string {
 	switch {
 	case len(query.FuncDefs) > 0 || len(query.Patterns) > 0:
 		return nil
+	case query.Term != nil && query.Term.Type == gojq.TermTypeQuery && len(query.Term.SuffixList) == 0:
+		return partsOf(query.Term.Query, piped)
+	case query.Op == gojq.OpPipe && query.Right.String() == "not" && partsOf(query.Left, piped) != nil:
+		return partsOf(query.Left, piped)
 	case query.Op == gojq.OpPipe:
 		return partsOf(query.Right, piped+query.Left.String()+" | ")
 	case query.Op == gojq.OpAnd || query.Op == gojq.OpOr:
 		return slices.Concat(partsOf(query.Left, piped), partsOf(query.Right, piped))
 	case query.Op == gojq.OpEq || query.Op == gojq.OpNe || slices.Contains(orderings, query.Op):
-		return []string{piped + query.Left.String(), piped + query.Right.String()}
+		var sides []string
+		for _, side := range []string{query.Left.String(), query.Right.String()} {
+			if !json.Valid([]byte(side)) { // a literal explains itself
+				sides = append(sides, piped+side)
+			}
+		}
+		return sides
 	case piped != "":
 		return []string{strings.TrimSuffix(piped, " | ")}
 	}

@@ -2,10 +2,14 @@ package jq
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime/metrics"
 	"time"
 )
+
+// ErrStopped ends a filter that has run out of time or memory.
+var ErrStopped = errors.New("jq: stopped")
 
 type limits struct {
 	time time.Duration
@@ -29,10 +33,10 @@ func (l limits) enforce(parent context.Context) (context.Context, func()) {
 			case <-ctx.Done():
 				return
 			case <-deadline:
-				cancel(fmt.Errorf("jq: stopped after %s", l.time))
+				cancel(fmt.Errorf("%w after %s", ErrStopped, l.time))
 			case <-poll:
 				if heapBytes() > ceiling {
-					cancel(fmt.Errorf("jq: stopped at %d MiB of memory", l.memory>>20))
+					cancel(fmt.Errorf("%w at %d MiB of memory", ErrStopped, l.memory>>20))
 				}
 			}
 		}

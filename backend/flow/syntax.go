@@ -1,0 +1,64 @@
+package flow
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"patchbay/backend/textfile"
+)
+
+var linePrefix = regexp.MustCompile(`^line (\d+): `)
+
+// slips are the usual causes of an error that YAML words poorly.
+var slips = []struct {
+	sign *regexp.Regexp
+	hint string
+}{
+	{regexp.MustCompile("(?m)^```"), "remove the ``` lines"},
+	{regexp.MustCompile(`(?m)^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`(?m)(^ *|:)\x{A0}`), "the file has a no-break space (U+00A0) where a space belongs"},
+	{regexp.MustCompile(`(?m)(: |- )[{\[][^"'\n]*\$\{\{`), "${{ }} needs quotes inside { } or [ ]"},
+}
+
+// readYAML returns the root of a file's only document.
+func readYAML(text string) (*yaml.Node, Problems) {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	var root *yaml.Node
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF) && root == nil:
+			return nil, Problems{{1, "the file is empty: a flow starts with `version: 1`"}}
+		case errors.Is(err, io.EOF):
+			if _, err := textfile.NodeJSON(root); err != nil { // which finds repeated keys and endless aliases
+				return nil, syntaxProblem(err, "")
+			}
+			return root, nil
+		case err != nil:
+			return nil, syntaxProblem(err, text)
+		case root == nil:
+			root = document.Content[0]
+		case document.Content[0].Tag != "!!null":
+			return nil, Problems{{document.Line, "a file holds one flow, so what follows this --- would never run"}}
+		}
+	}
+}
+
+func syntaxProblem(err error, text string) Problems {
+	line, message := 1, strings.TrimPrefix(err.Error(), "yaml: ")
+	if match := linePrefix.FindStringSubmatch(message); match != nil {
+		line, _ = strconv.Atoi(match[1]) // it is digits
+		message = message[len(match[0]):]
+	}
+	for _, slip := range slips {
+		if slip.sign.MatchString(text) {
+			return Problems{{line, message + "; " + slip.hint}}
+		}
+	}
+	return Problems{{line, message}}
+}
