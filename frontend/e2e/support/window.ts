@@ -80,6 +80,20 @@ export class NativeWindow {
     await this.clickHere();
   }
 
+  /** Holds the button down while `move` takes the pointer elsewhere. */
+  async drag(move: () => Promise<unknown>) {
+    await this.xdotool("mousedown", "1");
+    await this.moveBy(8, 0);
+    await move();
+    await this.xdotool("mouseup", "1");
+  }
+
+  /** Moves the pointer by the same amount several times, as often as a mouse reports. */
+  moveBy(x: number, y: number, times = 1) {
+    const step = ["mousemove_relative", "--", String(x), String(y), "sleep", "0.008"];
+    return this.xdotool(...Array.from({ length: times }, () => step).flat());
+  }
+
   clickHere() {
     return this.xdotool("click", "1");
   }

@@ -8,8 +8,7 @@ import { Composer } from "@/features/wire";
 import { runAction } from "@/state/actions";
 import { useLayout } from "@/state/layout";
 import type { Tab } from "@/state/tabs";
-import { useSize } from "@/ui";
-import { Divider } from "./Divider";
+import { Divider, useSize } from "@/ui";
 import { Guard } from "./Guard";
 import { useFirstFieldFocus } from "./useFirstFieldFocus";
 

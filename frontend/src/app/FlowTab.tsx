@@ -1,5 +1,34 @@
-import { useFlow } from "@/state/flows";
+import { RefusedCall } from "@/features/auth";
+import { type CallSlot, FlowPane } from "@/features/flows";
+import { QuestionList } from "@/features/questions";
+import { ResponsePane } from "@/features/response";
+import { saveServer } from "@/features/servers";
+import { runAction } from "@/state/actions";
+import { Guard } from "./Guard";
 
+const retry = () => void runAction("run");
+
+/** A flow, whose steps show their calls as any other tab does. */
 export function FlowTab({ path }: { path: string }) {
-  return <pre className="mono overflow-auto p-4">{useFlow(path).data?.text}</pre>;
+  const call: CallSlot = ({ id, peer, action }, callId) => (
+    <Guard pane="response" resetKey={callId}>
+      <ResponsePane
+        kind={action === "method" ? "compose" : action}
+        callId={callId}
+        step={{ path, id }}
+        questions={<QuestionList server={peer} callId={callId} />}
+        onRetry={retry}
+        refusal={(refusedId, failure) => (
+          <RefusedCall
+            server={peer}
+            callId={refusedId}
+            failure={failure}
+            onRetry={retry}
+            onSave={saveServer}
+          />
+        )}
+      />
+    </Guard>
+  );
+  return <FlowPane path={path} call={call} />;
 }

@@ -1,12 +1,14 @@
 import { type ReactNode, useRef } from "react";
 import { Group, type GroupProps, Panel } from "react-resizable-panels";
+import { FlowDialogs, FlowSection } from "@/features/flows";
 import { HistoryPane, useHasHistory } from "@/features/history";
 import { FirstRun, Sidebar } from "@/features/servers";
 import { WireLog } from "@/features/wire";
+import { useFlowList } from "@/state/flows";
 import { useLayout } from "@/state/layout";
 import { useServers } from "@/state/servers";
 import { useTabs } from "@/state/tabs";
-import { Divider } from "./Divider";
+import { Divider } from "@/ui";
 import { Guard } from "./Guard";
 import { Workspace } from "./Workspace";
 
@@ -28,16 +30,19 @@ function useRemembered(size: Size, pane: string) {
 
 export function Frame() {
   const hasServers = useServers().length > 0;
-  const sidebar = useLayout((layout) => layout.sidebar) && hasServers;
+  // A flow may bring its own servers.
+  const hasFlows = Boolean(useFlowList().data?.folder);
+  const sidebar = useLayout((layout) => layout.sidebar) && (hasServers || hasFlows);
   const [width, group] = useRemembered("sidebarWidth", "sidebar");
   return (
     <Group {...group} className="min-h-0 flex-1">
       {sidebar && (
         <>
           <Panel id="sidebar" defaultSize={width} {...sidePane}>
-            <aside aria-label="Sidebar" className="h-full bg-panel">
+            <aside aria-label="Sidebar" className="flex flex-col h-full bg-panel">
               <Guard pane="sidebar">
                 <Sidebar />
+                <FlowSection />
               </Guard>
             </aside>
           </Panel>
@@ -48,6 +53,7 @@ export function Frame() {
         <OverWireLog>
           <Bench />
         </OverWireLog>
+        <FlowDialogs />
       </Panel>
     </Group>
   );

@@ -11,7 +11,7 @@ export function TabStrip() {
   const { tabs, activeId } = useTabs();
   const catalogs = useCatalogs();
   const questions = useQuestions();
-  const severalServers = tabs.some((tab) => tab.server !== tabs[0]?.server);
+  const severalServers = new Set(tabs.map((tab) => tab.server).filter(Boolean)).size > 1;
   const asks = (tab: Tab) =>
     questions.some(({ server, callId }) =>
       callId ? callId === tab.callId : tab.kind === "server" && server === tab.server,
@@ -30,7 +30,7 @@ export function TabStrip() {
             key={tab.id}
             tab={tab}
             label={labelOf(tab, catalogs.get(tab.server))}
-            showServer={severalServers && tab.kind !== "server"}
+            showServer={severalServers && tab.kind !== "server" && tab.kind !== "flow"}
             active={tab.id === activeId}
             asks={asks(tab)}
           />
@@ -73,7 +73,9 @@ function TabButton({ tab, label, showServer, active, asks }: TabButtonProps) {
         <button
           type="button"
           aria-current={active ? "page" : undefined}
-          title={tab.kind === "server" ? tab.server : `${tab.name || label} on ${tab.server}`}
+          title={
+            tab.kind === "server" ? tab.server : [tab.name || label, tab.server].filter(Boolean).join(" on ")
+          }
           onClick={() => openTab(tab)}
           onDoubleClick={() => keepTab(tab.id)}
           onAuxClick={(event) => event.button === 1 && close()}

@@ -1,22 +1,14 @@
-import { ChevronRight, type LucideIcon } from "lucide-react";
+import { ChevronRight } from "lucide-react";
 import { useMemo } from "react";
 import { actionIds, actions, runAction, useHandlers } from "@/state/actions";
+import { useFlowList } from "@/state/flows";
 import { kinds } from "@/state/kinds";
 import { noteRecent } from "@/state/layout";
 import { useCatalogs } from "@/state/servers";
-import { composePlace, openTab, type Place, placeId, serverPlace } from "@/state/tabs";
-import type { Rankable } from "./ranking";
+import { composePlace, flowPlace, openTab, type Place, placeId, serverPlace } from "@/state/tabs";
+import type { FinderItem } from "@/widgets/finder/Finder";
 
-export interface PaletteItem extends Rankable {
-  icon: LucideIcon;
-  label: string;
-  name?: string;
-  where?: string;
-  keys?: string;
-  choose: () => void;
-}
-
-function placeItem(place: Place, label: string): PaletteItem {
+function placeItem(place: Place, label: string): FinderItem {
   return {
     id: placeId(place),
     text: `${label} ${place.name} ${place.server}`.toLowerCase(),
@@ -28,10 +20,11 @@ function placeItem(place: Place, label: string): PaletteItem {
   };
 }
 
-/** Everything that the palette can reach: servers, the actions now possible, and every catalog. */
-export function usePaletteItems(): PaletteItem[] {
+/** Everything that the palette can reach: servers, the actions now possible, flows, and every catalog. */
+export function usePaletteItems(): FinderItem[] {
   const catalogs = useCatalogs();
   const handlers = useHandlers();
+  const files = useFlowList().data?.flows;
   return useMemo(() => {
     const servers = [...catalogs.keys()].map((server) => placeItem(serverPlace(server), server));
     const composers = [...catalogs.keys()].map((server) =>
@@ -40,6 +33,12 @@ export function usePaletteItems(): PaletteItem[] {
     const listed = [...catalogs].flatMap(([server, { entries }]) =>
       entries.map(({ kind, name, label }) => placeItem({ kind, server, name }, label)),
     );
+    const flows = (files ?? []).map(({ path, name }) => ({
+      ...placeItem(flowPlace(path), name),
+      text: `${name} flow`.toLowerCase(),
+      name: "",
+      where: kinds.flow.noun,
+    }));
     const possible = actionIds
       .filter((id) => id !== "palette" && handlers[id]?.length)
       .map((id) => ({
@@ -55,7 +54,9 @@ export function usePaletteItems(): PaletteItem[] {
       }));
     // A server may list one name twice.
     return [
-      ...new Map([...servers, ...possible, ...listed, ...composers].map((item) => [item.id, item])).values(),
+      ...new Map(
+        [...servers, ...possible, ...flows, ...listed, ...composers].map((item) => [item.id, item]),
+      ).values(),
     ];
-  }, [catalogs, handlers]);
+  }, [catalogs, handlers, files]);
 }

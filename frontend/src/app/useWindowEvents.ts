@@ -2,7 +2,7 @@ import { useEffect } from "react";
 import { api } from "@/api";
 import { actionIds, actions, runAction } from "@/state/actions";
 import { saveNow } from "@/state/saving";
-import { matchesKeys, toastError } from "@/ui";
+import { isTextField, matchesKeys, toastError } from "@/ui";
 
 function runShortcut(event: KeyboardEvent) {
   if (event.defaultPrevented || event.isComposing) return;
@@ -10,7 +10,8 @@ function runShortcut(event: KeyboardEvent) {
     const { keys } = actions[id];
     return keys && matchesKeys(event, keys);
   });
-  if (!id) return;
+  // A text field has its own undo.
+  if (!id || ((id === "undo" || id === "redo") && isTextField(event.target))) return;
   // Even with nothing to do, the web view must not take Mod+R for a reload or Mod+P for printing.
   if (event.ctrlKey || event.metaKey) event.preventDefault();
   if (!document.querySelector("[role=dialog], [role=menu]")) runAction(id);

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { api, type FlowEdit, type FlowRun } from "@/api";
+import { api, type CatalogEntry, type FlowEdit, type FlowRun } from "@/api";
 import { toastError } from "@/ui";
 import { liveQuery, useLive } from "./live";
 import { flowPlace, openTab } from "./tabs";
@@ -21,6 +21,9 @@ export const useFlowRun = (path: string) => useFlowRuns().find((run) => run.path
 
 export const isUnderWay = (run: Pick<FlowRun, "state"> | undefined) =>
   run?.state === "pending" || run?.state === "running";
+
+/** A template is left out, since it names no resource until it is filled in. */
+export const canBeStep = ({ kind, rejected }: CatalogEntry) => kind !== "template" && !rejected;
 
 /** The id of the selected step, by its flow's path. */
 export const useSelectedSteps = create<Record<string, string | undefined>>(() => ({}));

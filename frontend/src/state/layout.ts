@@ -12,6 +12,8 @@ interface Layout {
   sidebar: boolean;
   history: boolean;
   wire: boolean;
+  /** Whether the sidebar lists the flows. */
+  flows: boolean;
   historyScope: HistoryScope;
   /** In pixels, because the side panes keep their width when the window changes. */
   sidebarWidth: number;
@@ -30,6 +32,7 @@ const defaults: Layout = {
   sidebar: true,
   history: true,
   wire: false,
+  flows: true,
   historyScope: "server",
   sidebarWidth: 248,
   historyWidth: 256,

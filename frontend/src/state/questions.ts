@@ -1,5 +1,6 @@
 import { api, type Question } from "@/api";
 import { toastError } from "@/ui";
+import { openFlow } from "./flows";
 import { placeOfCall } from "./kinds";
 import { useLive } from "./live";
 import { keepTab, openTab, serverPlace } from "./tabs";
@@ -11,8 +12,17 @@ export function useQuestions(): Question[] {
   return useLive(["questions"], api.Questions, { topic: "questions" }).data ?? none;
 }
 
-/** Opens the call that is asking, or the server's overview when no call is. */
+/** Opens the call or the step that is asking, or the server's overview when no call is. */
 export function goToQuestion({ server, callId }: Question) {
   if (!callId) return void openTab(serverPlace(server));
-  api.Call(callId).then(({ summary }) => keepTab(openTab(placeOfCall(summary)), { callId }), toastError);
+  openAsker(callId).catch(toastError);
+}
+
+async function openAsker(callId: number) {
+  for (const { path, steps } of await api.FlowRuns()) {
+    const step = steps.find(({ callIds }) => callIds.includes(callId));
+    if (step) return openFlow(path, step.id);
+  }
+  const { summary } = await api.Call(callId);
+  keepTab(openTab(placeOfCall(summary)), { callId });
 }

@@ -2,6 +2,7 @@ export { clsx as cx } from "clsx";
 export * from "./Badge";
 export * from "./Button";
 export * from "./Dialog";
+export * from "./Divider";
 export * from "./EmptyState";
 export * from "./ErrorBoundary";
 export * from "./FailurePanel";

@@ -36,3 +36,8 @@ export function matchesKeys(press: KeyPress, keys: string, mac = onMac): boolean
     (symbol || press.shiftKey === parts.includes("Shift"))
   );
 }
+
+/** Whether keys pressed on it are typing. */
+export const isTextField = (target: EventTarget | null) =>
+  target instanceof Element &&
+  target.matches("textarea, [contenteditable], input:not([type=checkbox], [type=radio], [type=file])");

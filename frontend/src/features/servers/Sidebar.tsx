@@ -5,6 +5,7 @@ import { useLayout } from "@/state/layout";
 import { useCatalogs, useServers } from "@/state/servers";
 import { openTab } from "@/state/tabs";
 import { EmptyState, IconButton, Kbd } from "@/ui";
+import { Dragged } from "./Dragged";
 import { treeRows } from "./rows";
 import { Tree, type TreeHandle } from "./Tree";
 
@@ -43,7 +44,7 @@ export function Sidebar() {
   };
 
   return (
-    <div className="flex h-full flex-col">
+    <div className="flex min-h-0 flex-1 flex-col">
       <div className="flex h-9 shrink-0 items-center gap-1 border-b px-1.5">
         <label className="group flex h-7 min-w-0 flex-1 items-center gap-2 rounded-md pr-1 pl-2 outline-accent -outline-offset-1 focus-within:bg-field focus-within:outline-2">
           <Search size={13} aria-hidden className="shrink-0 text-faint" />
@@ -63,7 +64,10 @@ export function Sidebar() {
         </label>
         <IconButton icon={Plus} {...actionProps("addServer")} />
       </div>
-      {rows.length > 0 ? (
+      <Dragged />
+      {servers.length === 0 ? (
+        <EmptyState>No servers are saved.</EmptyState>
+      ) : rows.length > 0 ? (
         <Tree ref={tree} rows={rows} filter={filter} />
       ) : (
         <EmptyState keys="Escape">Nothing matches. Clear the filter to see everything.</EmptyState>

@@ -1,6 +1,8 @@
 import { Ban, ChevronRight, Flag, MessageCircleQuestion, Radio, TriangleAlert } from "lucide-react";
 import type { MouseEvent } from "react";
 import type { Question, ServerView } from "@/api";
+import { watchDrag } from "@/state/dragging";
+import { canBeStep } from "@/state/flows";
 import { goToQuestion } from "@/state/questions";
 import { cx, formatNumber } from "@/ui";
 import type { Row } from "./rows";
@@ -60,7 +62,10 @@ export function TreeRow({
       aria-expanded={expanded}
       aria-selected={selected}
       title={[label, entry?.name, ...notes].filter(Boolean).join(" · ")}
-      onPointerDown={on.onPoint}
+      onPointerDown={(event) => {
+        on.onPoint();
+        if (entry && row.place && canBeStep(entry)) watchDrag(event, row.place, label);
+      }}
       onClick={on.onChoose}
       onDoubleClick={on.onKeep}
       style={{ top, height: rowHeight }}

@@ -2,13 +2,16 @@ import { useState } from "react";
 import { ArrayItems } from "./ArrayItems";
 import { BooleanControl, EnumControl, isMultiSelect, MultiSelectControl } from "./ChoiceControls";
 import { type Slot, useForm } from "./context";
-import { canShow, nodeAt } from "./nodes";
+import { isExpression } from "./expressions";
+import { canShow, nodeAt, type ShapeNode } from "./nodes";
 import { ObjectControl } from "./ObjectFields";
 import { ProblemList } from "./ProblemList";
 import { shownProblems, slotId } from "./presentation";
 import { JsonControl, NumberControl, StringControl } from "./TextControls";
 import { UnionControl } from "./UnionControl";
 import { Vacancy } from "./Vacancy";
+
+const anyText: ShapeNode = { kind: "string" };
 
 const leaves = {
   string: StringControl,
@@ -36,6 +39,11 @@ export function Control({ asJson, ...slot }: Slot & { asJson?: boolean }) {
     <ProblemList id={slotId(form, pointer, "problems")} problems={shownProblems(slot)} under={pointer} />
   );
 
+  // A string's or a number's own box holds one as it is typed; any other control gives way to text.
+  const holdsText =
+    node.kind === "integer" || node.kind === "number" || (node.kind === "string" && !node.secret);
+  if (form.expressions && isExpression(value) && !holdsText && !typing)
+    return <StringControl {...slot} node={anyText} />;
   if (node.kind === "any" || asJson || typing || freeForm || !canShow(form.shape, node, value))
     return (
       <>

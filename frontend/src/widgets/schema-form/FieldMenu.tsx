@@ -40,6 +40,7 @@ export function FieldMenu({ slot: { node, pointer, value, presence }, asJson, on
   const items = [setTo(presence === "row" ? "Remove" : "Unset", undefined), setTo("Set to null", jsonNull)];
   if (empty) items.push(setTo("Set to empty", empty));
   if (node.default) items.push(setTo("Set to the default", parseJson(node.default)));
+  if (form.expressions) items.push(setTo("Set to an expression", jsonString(`\${{ null }}`)));
   if (node.kind !== "any")
     items.push({ label: asJson ? "Edit in the form" : "Edit as JSON", onSelect: () => onAsJson(!asJson) });
   return (

@@ -2,6 +2,7 @@ import { type ReactNode, useId, useMemo, useRef } from "react";
 import type { Problem, Shape } from "@/api";
 import { Control } from "./Control";
 import { type Form, FormContext, type Suggest } from "./context";
+import { besideExpressions } from "./expressions";
 import { type Json, jsonObject, parseJson, printJson } from "./json";
 import { nodeAt } from "./nodes";
 import { setAt } from "./pointer";
@@ -20,6 +21,8 @@ interface SchemaFormProps {
   suggest?: Suggest;
   /** Keeps the fields as declared, instead of putting the required ones first. */
   inOrder?: boolean;
+  /** Lets a string with `${{ }}` in it stand for a value of any type, as it does in a flow. */
+  expressions?: boolean;
 }
 
 export function SchemaForm({
@@ -31,6 +34,7 @@ export function SchemaForm({
   fallback,
   suggest,
   inOrder,
+  expressions,
 }: SchemaFormProps) {
   const id = useId();
   const handlers = useRef({ onChange, onSubmit });
@@ -44,6 +48,7 @@ export function SchemaForm({
       shape,
       id,
       inOrder,
+      expressions,
       submit: () => handlers.current.onSubmit(),
       suggest: suggest && ((field, typed) => suggest(field, typed, draft.current.text ?? "")),
       set(pointer, next) {
@@ -53,7 +58,7 @@ export function SchemaForm({
         handlers.current.onChange(text);
       },
     }),
-    [shape, id, suggest, inOrder],
+    [shape, id, suggest, inOrder, expressions],
   );
 
   if (!draft.current.json) return fallback;
@@ -65,7 +70,7 @@ export function SchemaForm({
           pointer=""
           value={draft.current.json}
           presence="row"
-          problems={problems}
+          problems={expressions ? besideExpressions(problems, draft.current.json) : problems}
         />
       </div>
     </FormContext>

@@ -1,6 +1,7 @@
 import { type ComponentProps, useState } from "react";
 import { cx, Input, Textarea } from "@/ui";
 import { type Slot, submitOnEnter, useForm } from "./context";
+import { isExpression } from "./expressions";
 import { ContentSummary, FilePicker, longestShownContent } from "./FileContent";
 import { type Json, jsonString, parseJson, printJson, sameJson } from "./json";
 import { MomentPicker } from "./MomentPicker";
@@ -119,7 +120,9 @@ const showJson = (json: Json) => (json.type === "string" && json.value === "" ? 
 
 export function JsonControl({ onTyping, ...slot }: Slot & { onTyping: (typing: boolean) => void }) {
   const props = useLiteral(slot, parseJson, showJson);
-  const unparsed = slot.value?.type === "string" && props.value !== "" && !parseJson(props.value);
+  const computed = useForm().expressions && isExpression(slot.value);
+  const unparsed =
+    !computed && slot.value?.type === "string" && props.value !== "" && !parseJson(props.value);
   return (
     <>
       <GrowingText

@@ -15,6 +15,7 @@ export interface Form {
   set(pointer: string, value: Json | undefined): void;
   submit(): void;
   inOrder?: boolean;
+  expressions?: boolean;
   suggest?: (field: string, typed: string) => Promise<string[]>;
 }
 

@@ -1,4 +1,5 @@
 import type { Form, Slot } from "./context";
+import { isExpression } from "./expressions";
 import { pathOf } from "./pointer";
 
 export const slotId = (form: Form, pointer: string, part = "control") =>
@@ -34,9 +35,11 @@ export function controlProps(form: Form, slot: Slot) {
 
 export function textProps(form: Form, slot: Slot) {
   const { text, className } = vacancy(slot);
+  const computed =
+    form.expressions && isExpression(slot.value) ? "border-accent/40! bg-accent-soft! text-accent!" : "";
   return {
     ...controlProps(form, slot),
     placeholder: text,
-    className: `mono placeholder:text-(--vacant) ${className}`,
+    className: `mono placeholder:text-(--vacant) ${className} ${computed}`,
   };
 }

@@ -1,5 +1,8 @@
 import type { Port, ToolNode as Tool } from "@/api";
 import { Badge, cx } from "@/ui";
+import { PortDot, PortRow } from "./PortRow";
+
+export { PortDot, PortRow };
 
 export const nodeHeight = 176;
 const portRows = 3;
@@ -53,22 +56,10 @@ function Ports({ ports, side }: { ports: Port[]; side: "in" | "out" }) {
         side === "in" ? "-ml-[4.5px]" : "-mr-[4.5px] max-w-1/2 shrink-0 items-end",
       )}
     >
-      {shown.map(({ name, type, required }) => (
-        <span
-          key={name}
-          title={[name, type, required && "required"].filter(Boolean).join(" · ")}
-          className={cx("flex h-5 max-w-full items-center gap-2.5", side === "out" && "flex-row-reverse")}
-        >
-          <span
-            className={cx(
-              "size-2 shrink-0 rounded-full border",
-              required ? "border-accent bg-accent" : "border-faint bg-canvas",
-            )}
-          />
-          <span className="mono truncate">
-            {name} {side === "in" && <span className="text-faint text-xs">{type}</span>}
-          </span>
-        </span>
+      {shown.map((port) => (
+        <PortRow key={port.name} port={port} side={side}>
+          <PortDot look={port.required ? "filled" : "empty"} />
+        </PortRow>
       ))}
       {(rest.length > 0 || ports.length === 0) && (
         <span

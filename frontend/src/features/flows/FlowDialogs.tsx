@@ -1,0 +1,71 @@
+import { type FormEvent, useState } from "react";
+import { api } from "@/api";
+import { actions, useAction } from "@/state/actions";
+import {
+  chooseFlowFolder,
+  isUnderWay,
+  needFlowFolder,
+  openFlow,
+  useFlowList,
+  useFlowRuns,
+} from "@/state/flows";
+import { useLayout } from "@/state/layout";
+import { Button, Dialog, DialogFooter, DialogRefusal, errorMessage, Input, toastError } from "@/ui";
+import { RunDialog } from "./RunDialog";
+import { runFlows, useRunPrompt } from "./running";
+
+/** Carries out the actions on the folder of flows, whether or not the sidebar shows. */
+export function FlowDialogs() {
+  const [folder, setFolder] = useState("");
+  const { prompt } = useRunPrompt();
+  const paths = useFlowList().data?.flows.map((flow) => flow.path) ?? [];
+  const busy = useFlowRuns().some(isUnderWay);
+  const runAll = () => {
+    useLayout.setState({ sidebar: true, flows: true });
+    return runFlows(paths);
+  };
+
+  useAction("flowFolder", () => chooseFlowFolder().catch(toastError));
+  useAction("newFlow", () => needFlowFolder().then(setFolder, toastError));
+  useAction("runFolder", runAll, paths.length > 0 && !busy);
+
+  if (prompt) return <RunDialog prompt={prompt} />;
+  return folder && <NewFlow folder={folder} onClose={() => setFolder("")} />;
+}
+
+function NewFlow({ folder, onClose }: { folder: string; onClose: () => void }) {
+  const [name, setName] = useState("");
+  const [refusal, setRefusal] = useState("");
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    api
+      .NewFlow(name, [])
+      .then(openFlow)
+      .then(onClose, (error) => setRefusal(errorMessage(error)));
+  };
+  return (
+    <Dialog title={actions.newFlow.title} onClose={onClose}>
+      <form onSubmit={submit}>
+        <div className="flex flex-col gap-2 px-5 pt-1 pb-5">
+          <Input
+            aria-label="Name"
+            placeholder="Name"
+            required
+            value={name}
+            onChange={(event) => setName(event.target.value)}
+          />
+          <p className="text-faint text-sm wrap-anywhere">
+            It is saved as <span className="mono">{name.trim() || "NAME"}.flow.yaml</span> in {folder}
+          </p>
+        </div>
+        <DialogRefusal>{refusal}</DialogRefusal>
+        <DialogFooter>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary">
+            Create
+          </Button>
+        </DialogFooter>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,76 @@
+import { FileCode, Play, Plus, Redo2, Square, Undo2 } from "lucide-react";
+import { useState } from "react";
+import type { Flow, FlowRun } from "@/api";
+import { actionProps, actions, runAction, useAction } from "@/state/actions";
+import { isUnderWay, undoFlow } from "@/state/flows";
+import { flowName } from "@/state/kinds";
+import { Button, formatCount, IconButton } from "@/ui";
+import { AddStep } from "./AddStep";
+import { RunState } from "./RunState";
+import { cancelFlows, runFlows } from "./running";
+
+interface FlowHeaderProps {
+  flow: Flow;
+  run?: FlowRun;
+  /** The text cannot be read as a flow. */
+  broken: boolean;
+  showsFile: boolean;
+  onShowFile: (shown: boolean) => void;
+}
+
+export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHeaderProps) {
+  const { path, steps, problems, canUndo, canRedo } = flow;
+  const [adding, setAdding] = useState(false);
+  const busy = isUnderWay(run);
+  const runnable = steps.length > 0 && problems.length === 0;
+
+  useAction("run", () => runFlows([path]), runnable && !busy);
+  useAction("cancel", cancelFlows, busy);
+  useAction("undo", () => undoFlow(path, -1), canUndo);
+  useAction("redo", () => undoFlow(path, 1), canRedo);
+  useAction("addStep", () => setAdding(true), !broken);
+
+  return (
+    <header className="@container flex h-11 shrink-0 items-center gap-1 border-b px-4">
+      <h1 title={path} className="truncate font-semibold text-lg">
+        {flowName(path)}
+      </h1>
+      {steps.length > 0 && (
+        <span className="@max-xl:hidden ml-1.5 shrink-0 pt-px text-faint text-sm">
+          {formatCount(steps.length, "step")}
+        </span>
+      )}
+      <span role="status" className="mx-2 flex flex-1">
+        {run && <RunState run={run} worded />}
+      </span>
+      <IconButton icon={Undo2} disabled={!canUndo} {...actionProps("undo")} />
+      <IconButton icon={Redo2} disabled={!canRedo} {...actionProps("redo")} />
+      <IconButton
+        icon={FileCode}
+        label="Show the file"
+        aria-pressed={showsFile}
+        disabled={broken}
+        onClick={() => onShowFile(!showsFile)}
+      />
+      <Button icon={Plus} className="mx-1" disabled={broken} onClick={() => runAction("addStep")}>
+        Add step
+      </Button>
+      {busy ? (
+        <Button icon={Square} keys={actions.cancel.keys} onClick={cancelFlows}>
+          Stop
+        </Button>
+      ) : (
+        <Button
+          variant="primary"
+          icon={Play}
+          keys={actions.run.keys}
+          disabled={!runnable}
+          onClick={() => runAction("run")}
+        >
+          Run
+        </Button>
+      )}
+      {adding && <AddStep flow={flow} onClose={() => setAdding(false)} />}
+    </header>
+  );
+}

@@ -1,0 +1,103 @@
+import { ReactFlowProvider } from "@xyflow/react";
+import { FileX } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import { Group, Panel } from "react-resizable-panels";
+import type { Flow, FlowRun } from "@/api";
+import { isUnderWay, selectStep, useFlow, useFlowRun, useSelectedSteps } from "@/state/flows";
+import { useQuestions } from "@/state/questions";
+import { Divider, EmptyState, useSize } from "@/ui";
+import { Canvas } from "./Canvas";
+import { FileText } from "./FileText";
+import { FlowHeader } from "./FlowHeader";
+import { Problems } from "./Problems";
+import { StepEditor } from "./StepEditor";
+import { type CallSlot, StepResult } from "./StepResult";
+import { useTools } from "./useTools";
+
+export interface FlowPaneProps {
+  path: string;
+  call: CallSlot;
+}
+
+export default function FlowPane({ path, call }: FlowPaneProps) {
+  const { data: flow, error } = useFlow(path);
+  const run = useFlowRun(path);
+  const [wantsFile, setWantsFile] = useState(false);
+  useFollowing(path, run);
+  if (error) return <EmptyState icon={FileX}>{error.message}</EmptyState>;
+  if (!flow) return null;
+
+  const broken = flow.problems.length > 0 && flow.steps.length === 0;
+  const showsFile = wantsFile || broken;
+  const failures = run?.steps.flatMap((step) => step.problems) ?? [];
+  return (
+    <div className="flex min-h-0 flex-1 flex-col">
+      <FlowHeader flow={flow} run={run} broken={broken} showsFile={showsFile} onShowFile={setWantsFile} />
+      {showsFile ? (
+        <FileText text={flow.text} problems={flow.problems.length > 0 ? flow.problems : failures} />
+      ) : (
+        <Board flow={flow} run={run} call={call} />
+      )}
+    </div>
+  );
+}
+
+/** Selects the step that needs the user: one that asks, or the one at which a run has just failed. */
+function useFollowing(path: string, run: FlowRun | undefined) {
+  const questions = useQuestions();
+  const asking = run?.steps.find((step) => questions.some(({ callId }) => step.callIds.includes(callId)))?.id;
+  useEffect(() => {
+    if (asking) selectStep(path, asking);
+  }, [path, asking]);
+
+  // A quick run may never be seen under way, but no two take the same time.
+  const ending = isUnderWay(run) ? undefined : run?.ms;
+  const failed = run?.steps.find((step) => step.state === "failed")?.id;
+  const seen = useRef(ending);
+  useEffect(() => {
+    if (failed && ending !== seen.current) selectStep(path, failed);
+    seen.current = ending;
+  }, [path, ending, failed]);
+}
+
+function Board({ flow, run, call }: { flow: Flow; run?: FlowRun; call: CallSlot }) {
+  const [ref, { width }] = useSize();
+  const listings = useTools(flow.steps);
+  const selectedId = useSelectedSteps((steps) => steps[flow.path]);
+  const step = flow.steps.find(({ id }) => id === selectedId);
+  return (
+    <div ref={ref} className="flex min-h-0 flex-1 flex-col">
+      <Problems className="max-h-28 border-b" problems={flow.problems} />
+      {listings && width > 0 && (
+        <Group orientation="vertical" className="min-h-0 flex-1">
+          <Panel id="canvas" minSize={120}>
+            <ReactFlowProvider>
+              <Canvas flow={flow} listings={listings} width={width} />
+            </ReactFlowProvider>
+          </Panel>
+          {step && (
+            <>
+              <Divider label="Resize the canvas and the step" />
+              <Panel id="step" defaultSize="52%" minSize={140}>
+                <Group>
+                  <Panel id="editor" defaultSize="46%" minSize="25%">
+                    <StepEditor key={step.id} flow={flow} step={step} listings={listings} />
+                  </Panel>
+                  <Divider label="Resize the step and its result" />
+                  <Panel id="result" minSize="25%">
+                    <StepResult
+                      key={step.id}
+                      step={step}
+                      run={run?.steps.find(({ id }) => id === step.id)}
+                      call={call}
+                    />
+                  </Panel>
+                </Group>
+              </Panel>
+            </>
+          )}
+        </Group>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,92 @@
+import { ChevronRight, FolderOpen, Play, Plus, Square, Workflow } from "lucide-react";
+import type { FlowEntry, FlowRun } from "@/api";
+import { actionProps } from "@/state/actions";
+import { isUnderWay, openFlow, useFlowList, useFlowRuns } from "@/state/flows";
+import { useLayout } from "@/state/layout";
+import { flowPlace, placeId, useTabs } from "@/state/tabs";
+import { cx, IconButton } from "@/ui";
+import { RunState } from "./RunState";
+import { cancelFlows } from "./running";
+
+/** The folder of flows in the sidebar, with how each last went. */
+export function FlowSection() {
+  const { data, error } = useFlowList();
+  const open = useLayout((layout) => layout.flows);
+  const runs = new Map(useFlowRuns().map((run) => [run.path, run]));
+  const flows = data?.flows ?? [];
+  const count = (state: FlowRun["state"]) =>
+    flows.filter(({ path }) => runs.get(path)?.state === state).length;
+  const [passed, failed] = [count("passed"), count("failed")];
+  const vacancy = data?.folder
+    ? "This folder has no flows yet."
+    : "Keep calls as files, and run them as tests.";
+
+  return (
+    <section aria-label="Flows" className="flex max-h-[40%] shrink-0 select-none flex-col border-t">
+      <div className="flex h-9 shrink-0 items-center gap-0.5 px-1.5">
+        <button
+          type="button"
+          aria-expanded={open}
+          title={data?.folder}
+          onClick={() => useLayout.setState({ flows: !open })}
+          className="flex h-6 min-w-0 flex-1 items-center gap-1 rounded-md px-2 font-medium"
+        >
+          Flows
+          <ChevronRight size={13} aria-hidden className={cx("shrink-0 text-faint", open && "rotate-90")} />
+        </button>
+        {[...runs.values()].some(isUnderWay) ? (
+          <IconButton icon={Square} label="Stop the flows" onClick={cancelFlows} />
+        ) : (
+          flows.length > 0 && <IconButton icon={Play} {...actionProps("runFolder")} />
+        )}
+        <IconButton icon={FolderOpen} {...actionProps("flowFolder")} />
+        <IconButton icon={Plus} {...actionProps("newFlow")} />
+      </div>
+      {open && flows.length === 0 && (
+        <p
+          className={cx(
+            "px-3.5 pb-3 text-sm wrap-anywhere first-letter:uppercase",
+            error ? "text-danger" : "text-faint",
+          )}
+        >
+          {error?.message ?? vacancy}
+        </p>
+      )}
+      {open && flows.length > 0 && (
+        <ul className="relative overflow-y-auto px-1.5 pb-1.5">
+          {flows.map((flow) => (
+            <FlowRow key={flow.path} flow={flow} run={runs.get(flow.path)} />
+          ))}
+        </ul>
+      )}
+      {open && passed + failed > 1 && (
+        <p role="status" className="shrink-0 px-3.5 pb-2 text-faint text-sm">
+          {passed} passed{failed > 0 && <span className="text-danger">, {failed} failed</span>}
+        </p>
+      )}
+    </section>
+  );
+}
+
+function FlowRow({ flow: { path, name }, run }: { flow: FlowEntry; run?: FlowRun }) {
+  const active = useTabs(({ activeId }) => activeId === placeId(flowPlace(path)));
+  const failure = run?.steps.find((step) => step.state === "failed");
+  return (
+    <li>
+      <button
+        type="button"
+        title={path}
+        aria-current={active ? "page" : undefined}
+        onClick={() => openFlow(path, failure?.id)}
+        className={cx(
+          "flex h-6.5 w-full items-center gap-2 rounded-md px-2 text-left",
+          active ? "bg-selected" : "text-muted hover:bg-hover",
+        )}
+      >
+        <Workflow size={12} aria-hidden className="shrink-0 text-faint" />
+        <span className="flex-1 truncate">{name}</span>
+        {run && <RunState run={run} />}
+      </button>
+    </li>
+  );
+}

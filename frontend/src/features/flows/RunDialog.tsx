@@ -1,0 +1,80 @@
+import { type FormEvent, useState } from "react";
+import type { Flow } from "@/api";
+import { Button, Checkbox, Dialog, DialogFooter, Input } from "@/ui";
+import type { RunPrompt } from "./running";
+
+/** Shows the servers that flows define before they first start, and asks for missing variables. */
+export function RunDialog({ prompt: { servers, variables, settle } }: { prompt: RunPrompt }) {
+  const [values, setValues] = useState(() => variables.map((name) => ({ name, value: "" })));
+  const [shown, setShown] = useState(false);
+  const trusts = servers.length > 0;
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    settle(values);
+  };
+  return (
+    <Dialog
+      title={trusts ? "Trust these servers?" : "Values for this run"}
+      wide={trusts}
+      onClose={() => settle(undefined)}
+    >
+      <form onSubmit={submit} className="flex min-h-0 flex-col">
+        <div className="flex flex-col gap-4 overflow-y-auto px-5 pb-5">
+          <p className="text-muted">
+            {trusts
+              ? "They are defined in a flow's file. A command runs on your machine with your permissions, and an address is sent values from it, so go on only if you trust where the file came from."
+              : "These variables have no value in the file. What you type is not written to it."}
+          </p>
+          {servers.map((server) => (
+            <OwnServer key={server.definition.name} {...server} />
+          ))}
+          {values.map(({ name, value }, at) => (
+            // biome-ignore lint/a11y/noLabelWithoutControl: Input is one
+            <label key={name} className="mono flex flex-col gap-1 wrap-anywhere">
+              <span className="font-medium">${name}</span>
+              <Input
+                type={shown ? "text" : "password"}
+                value={value}
+                onChange={(event) => setValues(values.with(at, { name, value: event.target.value }))}
+              />
+            </label>
+          ))}
+          {values.length > 0 && (
+            <Checkbox
+              label="Show what I type"
+              checked={shown}
+              onChange={(event) => setShown(event.target.checked)}
+            />
+          )}
+        </div>
+        <DialogFooter>
+          {trusts && (
+            <p className="flex-1 text-faint text-sm">You are asked again if a definition changes.</p>
+          )}
+          <Button onClick={() => settle(undefined)}>Cancel</Button>
+          <Button type="submit" variant="primary">
+            {trusts ? "Trust and continue" : "Run"}
+          </Button>
+        </DialogFooter>
+      </form>
+    </Dialog>
+  );
+}
+
+function OwnServer({ definition, target }: Flow["unapproved"][number]) {
+  const { name, cwd, folder, env, envFile, headers } = definition;
+  // Values too: a variable can change what a command does, and a header can send a secret away.
+  const details = [
+    `Folder: ${cwd || folder}`,
+    envFile && `Reads: ${envFile}`,
+    ...env.map((pair) => `Variable: ${pair.name}=${pair.value}`),
+    ...headers.map((pair) => `Header: ${pair.name}: ${pair.value}`),
+  ];
+  return (
+    <section className="flex flex-col gap-1.5 wrap-anywhere">
+      <h3 className="font-medium">{name}</h3>
+      <pre className="mono rounded-md border bg-panel px-3 py-2 whitespace-pre-wrap">{target}</pre>
+      <p className="px-1 whitespace-pre-wrap text-faint text-sm">{details.filter(Boolean).join("\n")}</p>
+    </section>
+  );
+}

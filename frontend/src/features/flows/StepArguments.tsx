@@ -1,0 +1,45 @@
+import { useCallback } from "react";
+import { api, type FlowStep, type Shape } from "@/api";
+import { useAction } from "@/state/actions";
+import { useLive } from "@/state/live";
+import { SchemaForm, useProblems } from "@/widgets/schema-form";
+import { runFlows } from "./running";
+import { useArguments } from "./useArguments";
+
+/** For a step with no definition: any keys, each with any value. */
+const anyArguments: Shape = { nodes: [{ kind: "object", rest: 1 }, { kind: "any" }] };
+
+export function StepArguments({ path, step }: { path: string; step: FlowStep }) {
+  const { peer: server, action: kind, name } = step;
+  const { text, edited, refused, change, write } = useArguments(path, step);
+  const { data, error } = useLive(
+    ["step definition", server, kind, name],
+    () => api.Definition(server, kind, name),
+    {
+      topic: "servers",
+    },
+  );
+  const defined = data !== undefined;
+  const validate = useCallback(
+    async (json: string) => (defined ? api.Validate({ server, kind, name, questionId: 0 }, json) : []),
+    [defined, server, kind, name],
+  );
+  const problems = useProblems(validate, text);
+  useAction("run", async () => (await write()) && runFlows([path]), edited);
+
+  if (!data && !error) return null;
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the fields inside being left
+    <div onBlur={write} className="flex flex-col gap-2">
+      {refused && <p className="text-danger text-sm">The last edit was refused, and is not in the file.</p>}
+      <SchemaForm
+        shape={data?.shape ?? anyArguments}
+        value={text}
+        onChange={change}
+        problems={problems}
+        onSubmit={write}
+        expressions
+      />
+    </div>
+  );
+}

@@ -1,0 +1,147 @@
+import { Handle, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
+import { ListChecks, MessageCircleQuestion } from "lucide-react";
+import { memo, useEffect, useRef } from "react";
+import type { StepRun } from "@/api";
+import { useFlowRun } from "@/state/flows";
+import { useQuestions } from "@/state/questions";
+import { Badge, cx, formatCount } from "@/ui";
+import { PortDot, PortRow } from "@/widgets/tool-node";
+import { canvasId, foldedPorts, type StepData, type StepNode, type StepPort } from "./graph";
+import { nodeWidth } from "./layout";
+import { RunState } from "./RunState";
+
+const borders: Partial<Record<StepRun["state"], string>> = {
+  running: "border-accent",
+  passed: "border-ok/60",
+  failed: "border-danger",
+};
+
+/** A step on the canvas. */
+export function StepBox({ data, selected }: NodeProps<StepNode>) {
+  const run = useFlowRun(data.path)?.steps.find((step) => step.id === data.step.id);
+  const asks = useQuestions().some((question) => run?.callIds.includes(question.callId));
+  return <Box data={data} selected={selected} state={run?.state} ms={run?.ms ?? 0} asks={asks} />;
+}
+
+interface BoxProps {
+  data: StepData;
+  selected: boolean;
+  state?: StepRun["state"];
+  ms: number;
+  asks: boolean;
+}
+
+// Memoised, so that a run redraws only the steps whose state changes.
+const Box = memo(function Box({ data, selected, state, ms, asks }: BoxProps) {
+  const { step, number, label, lack, inputs, outputs } = data;
+  useHandlesMeasured(canvasId(step.id), JSON.stringify([inputs, outputs]));
+  return (
+    <div
+      style={{ width: nodeWidth }}
+      className={cx(
+        "rounded-lg border bg-raised",
+        (state && borders[state]) || (selected ? "border-accent" : "border-line-strong"),
+        lack && "border-dashed",
+        selected && "outline-4 outline-accent/30",
+      )}
+    >
+      <div
+        className={cx(
+          "relative rounded-t-[7px] px-3.5 py-2",
+          state === "failed" && "bg-danger-soft",
+          state === "running" && "bg-accent-soft",
+        )}
+      >
+        <Handle
+          id="step"
+          type="target"
+          position={Position.Left}
+          isConnectable={false}
+          className="invisible"
+        />
+        <div className="flex items-center gap-2">
+          <span className="text-faint text-sm tabular-nums">{number}</span>
+          <span
+            title={label}
+            className={cx("min-w-0 flex-1 truncate font-medium", state === "skipped" && "text-faint")}
+          >
+            {label}
+          </span>
+          {asks ? (
+            <Badge tone="accent" icon={MessageCircleQuestion}>
+              Asks
+            </Badge>
+          ) : (
+            state && <RunState run={{ state, ms }} />
+          )}
+        </div>
+        <div className="detail flex items-center gap-2 text-faint text-sm">
+          <span title={`${step.name} on ${step.server}`} className="min-w-0 flex-1 truncate">
+            {step.server} · <span className="mono">{step.id}</span>
+          </span>
+          {lack && <Badge tone={lack === "not connected" ? "neutral" : "warn"}>{lack}</Badge>}
+          {step.expect.length > 0 && (
+            <span title={formatCount(step.expect.length, "expectation")} className="flex items-center gap-1">
+              <ListChecks size={12} aria-hidden />
+              {step.expect.length}
+            </span>
+          )}
+        </div>
+      </div>
+      <div className="detail flex justify-between gap-2 border-t py-1.5">
+        <Ports ports={inputs} side="in" all={selected} />
+        <Ports ports={outputs} side="out" all={selected} />
+      </div>
+      {step.control.length > 0 && (
+        <p
+          title={step.control.join("\n")}
+          className="detail mono h-6 truncate border-t px-3.5 text-faint leading-[22px]"
+        >
+          {step.control.join(" · ")}
+        </p>
+      )}
+    </div>
+  );
+});
+
+/** The canvas measures handles when a node's size changes, but not when ports change within it. */
+function useHandlesMeasured(id: string, ports: string) {
+  const measure = useUpdateNodeInternals();
+  const measured = useRef(ports);
+  useEffect(() => {
+    if (measured.current !== ports) measure(id);
+    measured.current = ports;
+  }, [id, ports, measure]);
+}
+
+function Ports({ ports, side, all }: { ports: StepPort[]; side: "in" | "out"; all: boolean }) {
+  const shown = all ? ports : foldedPorts(ports);
+  const input = side === "in";
+  return (
+    <div
+      className={cx(
+        "flex min-w-0 flex-col",
+        input ? "-ml-[4.5px] flex-1" : "-mr-[4.5px] max-w-1/2 items-end",
+      )}
+    >
+      {shown.map((port) => (
+        <PortRow key={port.key} port={port} side={side} note={port.wired ? "" : port.value}>
+          <span className="relative flex">
+            <PortDot look={port.wired ? "filled" : port.required && !port.value ? "wanting" : "empty"} />
+            <Handle
+              id={canvasId(port.key)}
+              type={input ? "target" : "source"}
+              position={input ? Position.Left : Position.Right}
+              data-port={`${side} ${port.name}`}
+            />
+          </span>
+        </PortRow>
+      ))}
+      {shown.length < ports.length && (
+        <span className="h-5 px-[18px] whitespace-nowrap text-faint text-sm">
+          {ports.length - shown.length} more
+        </span>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { ArrowLeft, ArrowRight, Trash2, X } from "lucide-react";
+import { useState } from "react";
+import type { Flow, FlowStep } from "@/api";
+import { editFlow, selectStep } from "@/state/flows";
+import { Button, errorMessage, IconButton } from "@/ui";
+import { connectPeer } from "./running";
+import { StepArguments } from "./StepArguments";
+import { StepChecks } from "./StepChecks";
+import { type Listings, lackOf, toolOf } from "./useTools";
+
+export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowStep; listings: Listings }) {
+  const { path, steps } = flow;
+  const at = steps.indexOf(step);
+  const label = toolOf(step, listings)?.label ?? step.name;
+  const lack = lackOf(step, listings);
+  const moveBefore = (index: number) => editFlow(path, { op: "move", step: step.id, to: steps[index]?.id });
+  return (
+    <section aria-label="Step" className="flex h-full flex-col">
+      <div className="flex h-9 shrink-0 items-center gap-0.5 border-b pr-2 pl-4">
+        <h2 title={step.name} className="truncate font-medium">
+          {label}
+        </h2>
+        <span className="flex-1 px-1.5 pt-px whitespace-nowrap text-faint text-sm">line {step.line}</span>
+        <IconButton
+          icon={ArrowLeft}
+          label="Move earlier"
+          disabled={at === 0}
+          onClick={() => moveBefore(at - 1)}
+        />
+        <IconButton
+          icon={ArrowRight}
+          label="Move later"
+          disabled={at === steps.length - 1}
+          onClick={() => moveBefore(at + 2)}
+        />
+        <IconButton
+          icon={Trash2}
+          label="Remove the step"
+          onClick={() => editFlow(path, { op: "remove", step: step.id })}
+        />
+        <IconButton icon={X} label="Close the step" onClick={() => selectStep(path, undefined)} />
+      </div>
+      <div className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-4 pt-3 pb-6">
+        {lack === "not connected" && <Unlisted flow={flow} step={step} />}
+        {lack === "unknown tool" && (
+          <p className="rounded-md bg-warn-soft px-3 py-2 wrap-anywhere">
+            {step.server} lists no tool called <span className="mono">{step.name}</span>. The step is kept as
+            it is written.
+          </p>
+        )}
+        {step.action !== "resource" && <StepArguments path={path} step={step} />}
+        <StepChecks path={path} step={step} />
+      </div>
+    </section>
+  );
+}
+
+function Unlisted({ flow, step }: { flow: Flow; step: FlowStep }) {
+  const [refusal, setRefusal] = useState("");
+  const connect = () => connectPeer(flow, step.peer).catch((error) => setRefusal(errorMessage(error)));
+  return (
+    <div className="flex items-center gap-3 rounded-md border bg-panel px-3 py-2">
+      <p className="min-w-0 flex-1 text-muted wrap-anywhere">
+        {refusal || `${step.server} has not listed its tools yet.`}
+      </p>
+      <Button size="sm" onClick={connect}>
+        Connect
+      </Button>
+    </div>
+  );
+}

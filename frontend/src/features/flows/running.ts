@@ -1,0 +1,52 @@
+import { create } from "zustand";
+import { api, type Flow, type Pair } from "@/api";
+import { flowsWritten } from "@/state/flows";
+import { withServer } from "@/state/starting";
+import { toastError } from "@/ui";
+
+/** What the user must settle before flows can start. */
+export interface RunPrompt {
+  servers: Flow["unapproved"];
+  variables: string[];
+  /** Undefined calls the run off. */
+  settle: (values: Pair[] | undefined) => void;
+}
+
+export const useRunPrompt = create<{ prompt?: RunPrompt }>(() => ({}));
+
+/** Asks for the variables, and for consent to the files' own servers as they are now written. */
+async function ask(flows: Flow[], variables: string[]): Promise<Pair[] | undefined> {
+  const servers = flows.flatMap((flow) => flow.unapproved);
+  if (servers.length + variables.length === 0) return [];
+  const values = await new Promise<Pair[] | undefined>((settle) => {
+    useRunPrompt.getState().prompt?.settle(undefined);
+    useRunPrompt.setState({ prompt: { servers, variables, settle } });
+  });
+  useRunPrompt.setState({ prompt: undefined });
+  if (!values) return undefined;
+  for (const { path, revision, unapproved } of flows)
+    if (unapproved.length > 0) await api.ApproveFlow(path, revision);
+  return values;
+}
+
+async function start(paths: string[]) {
+  await flowsWritten();
+  // A file that cannot be read fails in its turn, and does not hold up the rest.
+  const read = await Promise.all(paths.map((path) => api.Flow(path).catch(() => [])));
+  const sound = read.flat().filter((flow) => flow.problems.length === 0);
+  const values = await ask(sound, [...new Set(sound.flatMap((flow) => flow.missing))]);
+  if (!values) return;
+  for (const peer of new Set(sound.flatMap((flow) => flow.steps.map((step) => step.peer))))
+    if (!(await withServer(peer, async () => true))) return;
+  await api.RunFlows(paths, values);
+}
+
+export const runFlows = (paths: string[]) => start(paths).catch(toastError);
+
+export const cancelFlows = () => api.CancelFlows().catch(toastError);
+
+/** Connects a step's server, so that it lists its tools. */
+export async function connectPeer(flow: Flow, peer: string) {
+  const own = flow.unapproved.some(({ definition }) => definition.name === peer);
+  if (!own || (await ask([flow], []))) await withServer(peer, () => api.Connect(peer));
+}

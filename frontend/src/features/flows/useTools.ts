@@ -1,0 +1,45 @@
+import { api, type FlowStep, type ToolNode } from "@/api";
+import { useLive } from "@/state/live";
+
+/** What one server has of the tools that a flow calls. */
+interface Listing {
+  tools: ToolNode[];
+  /** False until the server has said what it offers. */
+  listed: boolean;
+}
+
+export type Listings = ReadonlyMap<string, Listing>;
+
+async function listingOf(peer: string, names: string[]): Promise<Listing> {
+  const tools = await api.Nodes(peer, names);
+  return { tools, listed: tools.length > 0 || (await api.Catalog(peer)).entries.length > 0 };
+}
+
+/** The definitions behind a flow's steps, by server. Undefined while they first load. */
+export function useTools(steps: FlowStep[]): Listings | undefined {
+  const calls = steps.filter((step) => step.action === "tool" && step.peer);
+  const wanted = [...new Set(calls.map((step) => step.peer))].sort().map((peer) => {
+    const names = calls.filter((step) => step.peer === peer).map((step) => step.name);
+    return [peer, [...new Set(names)].sort()] as const;
+  });
+  const unlisted = () => ({ tools: [], listed: false });
+  const fetch = async () =>
+    new Map(
+      await Promise.all(
+        wanted.map(async ([peer, names]) => [peer, await listingOf(peer, names).catch(unlisted)] as const),
+      ),
+    );
+  return useLive(["step tools", wanted], fetch, { topic: "servers", keepPrevious: true }).data;
+}
+
+export const toolOf = (step: FlowStep, listings: Listings) =>
+  step.action === "tool" ? listings.get(step.peer)?.tools.find((tool) => tool.name === step.name) : undefined;
+
+/** Why a step has no definition to show, if it should have one. */
+export function lackOf(step: FlowStep, listings: Listings) {
+  if (!step.peer) return "unknown server";
+  const listing = listings.get(step.peer);
+  if (step.action !== "tool" || !listing || toolOf(step, listings) || step.name.includes("${{"))
+    return undefined;
+  return listing.listed ? "unknown tool" : "not connected";
+}
