@@ -101,9 +101,14 @@ func TestRestoreUndoesHide(t *testing.T) {
 
 func TestSecretsInAScriptAreFound(t *testing.T) {
 	for script, want := range map[string]string{
-		`cd x && A_KEY=one node s --token two --port 80 | tee log`: "one two",
-		`API_KEY='th ree' PASS=$PASS env -u X TOKEN="four" ./s`:    `'th ree' PASS=$PASS env -u X TOKEN="four" ./s th ree four`,
-		`run -H "Authorization: Bearer five" --secret "$OWN"`:      "five",
+		`cd x && A_KEY=one node s --token two --port 80 | tee log`:   "one two",
+		`API_KEY='th ree' PASS=$PASS env -u X TOKEN="four" ./s`:      "th ree four",
+		`API_KEY=six ./s --env=DB_PASSWORD=seven`:                    "six seven",
+		`run -H "Authorization: Bearer ${T}"`:                        "",
+		`{"apiKey":"eight","port":"80","db":{"password":"ni\"ne$"}}`: `eight ni\"ne$`,
+		`"{\"apiKey\":\"ten\"}"`:                                     "ten",
+		`--env=DB_PASSWORD=eleven`:                                   "eleven",
+		`run -H "Authorization: Bearer five" --secret "$OWN"`:        "five",
 	} {
 		server := config.Server{Transport: config.Stdio, Command: "sh", Args: []string{"-c", script}}
 		public, _ := server.Hide(config.OnlySecrets)
@@ -116,5 +121,30 @@ func TestSecretsInAScriptAreFound(t *testing.T) {
 		if got := strings.Join(values, " "); got != want {
 			t.Errorf("%s: got %s", script, got)
 		}
+	}
+}
+
+func denseScript(assignments int) config.Server {
+	var script strings.Builder
+	for i := range assignments {
+		fmt.Fprintf(&script, "a%d=b=c=d --token secret%d ", i, i)
+	}
+	return config.Server{Command: "sh", Args: []string{"-c", script.String()}}
+}
+
+func TestEachOfManySecretsGetsAMask(t *testing.T) {
+	server := denseScript(10_000)
+	public, hidden := server.Hide(config.OnlySecrets)
+	restored, err := public.Restore(hidden)
+	if err != nil || len(hidden) != 10_000 || strings.Contains(public.Args[1], "secret") || restored.Args[1] != server.Args[1] {
+		t.Fatalf("%d masks, %v", len(hidden), err)
+	}
+}
+
+func BenchmarkHide(b *testing.B) {
+	server := denseScript(30_000)
+	b.SetBytes(int64(len(server.Args[1])))
+	for b.Loop() {
+		server.Hide(config.OnlySecrets)
 	}
 }

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
@@ -18,11 +17,16 @@ type Secret struct {
 	Withheld bool
 }
 
-var (
-	wordBreak = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+const (
+	strongWords = "token|secret|password|passwd|passphrase|apikey|api_key|api-key|credential|credentials|authorization|cookie"
 	// A weak word counts only at the end: SESSION is a credential, SESSION_MODE is not.
-	credentialName = regexp.MustCompile(`(token|secret|password|passwd|passphrase|api[_-]?key|credentials?|authorization|cookie)([^a-z]|$)|` +
-		`(^|[^a-z])(key|pass|pwd|pat|auth|bearer|jwt|dsn|sig|signature|session)([_-]?(\d+|id|value|base))?$`)
+	weakWords = "key|pass|pwd|pat|auth|bearer|jwt|dsn|sig|signature|session"
+)
+
+var (
+	credentialWords   = strings.Split(strongWords+"|"+weakWords, "|")
+	wordBreak         = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+	credentialName    = regexp.MustCompile(`(` + strongWords + `)([^a-z]|$)|(^|[^a-z])(` + weakWords + `)([_-]?(\d+|id|value|base))?$`)
 	notCredentialName = regexp.MustCompile(`(page|next|prev|continuation|progress|sync|cursor|sort|primary|foreign|partition|public|idempotency|cache)[_-]?(token|key)$|` +
 		`[_.-](url|uri|endpoint|file|path|dir|limit|count|budget|type|name|ttl|length|enabled|method|server)$`)
 	// The published prefixes of common services' tokens, and JWTs.
@@ -31,11 +35,18 @@ var (
 	authScheme  = regexp.MustCompile(`(?i)^(bearer|basic|token|dpop)\s+`)
 	urlPassword = regexp.MustCompile(`://[^/:@\s]*:([^/\s]+)@`)
 	queryValue  = regexp.MustCompile(`[?&;]([\w.-]+)=([^&#;\s]+)`)
-	assignment  = regexp.MustCompile(`(?s)^-{0,2}([A-Za-z][\w.-]*)(?:=|:\s*)(.+)$`)
+	assignment  = regexp.MustCompile(`^-{0,2}([A-Za-z][\w.-]*)(?:=|:\s*)`)
+	// The options after which a shell takes a script: -c, -lc, -Command.
+	scriptOption = regexp.MustCompile(`^([a-z]{0,2}c|[Cc]ommand)$`)
 )
 
 // CredentialName reports whether a value with this name is likely a credential.
 func CredentialName(name string) bool {
+	// Most names have none of the words, and are spared the patterns.
+	lower := strings.ToLower(name)
+	if !slices.ContainsFunc(credentialWords, func(word string) bool { return strings.Contains(lower, word) }) {
+		return false
+	}
 	name = strings.ToLower(wordBreak.ReplaceAllString(name, "${1}_$2"))
 	return credentialName.MatchString(name) && !notCredentialName.MatchString(name)
 }
@@ -74,30 +85,25 @@ func (s Server) Secrets() []Secret {
 	return secrets
 }
 
-// inScript matches NAME=value, --name value and a header in a shell script.
-var inScript = regexp.MustCompile(`(?:^|[\s;&|("'])(?:-{0,2}([A-Za-z][\w.-]*)=|--?([A-Za-z][\w-]*)\s+|([A-Z][\w-]*):\s*(?:(?:Bearer|Basic)\s+)?)` +
-	`(?:"([^"$]+)"|'([^']+)'|([^\s;&|"'$-][^\s;&|"']*))`)
-
 // secretsOf finds the secrets in a text of the definition, which may be a whole
-// script, as after sh -c.
-func (s Server) secretsOf(text field) []Secret {
-	secrets := s.secretsIn(text.name, *text.text)
-	if !strings.ContainsAny(*text.text, " \t\n") {
+// script, as after sh -c, or JSON.
+func (s Server) secretsOf(field field) []Secret {
+	text := *field.text
+	secrets := s.secretsIn(field.name, text)
+	oneWord := !strings.ContainsAny(text, " \t\n")
+	if oneWord && (marked(s.Plain, field.name) || len(secrets) > 0 && strings.HasSuffix(text, secrets[0].Value)) {
 		return secrets
 	}
-	// One match at a time, since an innocent value may hold the next assignment.
-	for rest := *text.text; ; {
-		at := inScript.FindStringSubmatchIndex(rest)
-		if at == nil {
-			return secrets
-		}
-		match := inScript.FindStringSubmatch(rest)
-		found := Secret{Label: cmp.Or(match[1:4]...), Value: cmp.Or(match[4:]...)}
-		if s.SecretByName(found.Label, found.Value) && !slices.Contains(secrets, found) {
-			secrets = append(secrets, found)
-		}
-		rest = rest[max(at[8], at[10], at[12]):]
-	}
+	return distinct(append(secrets, namedValues(text, func(name string) bool { return s.SecretByName(name, text) })...))
+}
+
+func distinct(secrets []Secret) []Secret {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(secrets, func(secret Secret) bool {
+		repeated := seen[secret.Value]
+		seen[secret.Value] = true
+		return repeated
+	})
 }
 
 // secretsIn finds the secrets in one text: the whole of it first, then parts.
@@ -107,15 +113,17 @@ func (s Server) secretsIn(name, text string) []Secret {
 	}
 	var secrets []Secret
 	add := func(label, value string) {
-		if !marked(s.Plain, label) && !slices.ContainsFunc(secrets, func(s Secret) bool { return s.Value == value }) {
+		if !marked(s.Plain, label) {
 			secrets = append(secrets, Secret{Label: label, Value: value})
 		}
 	}
 	if s.SecretByName(name, text) {
 		add(name, text)
 	}
-	if match := assignment.FindStringSubmatch(text); match != nil && s.SecretByName(match[1], match[2]) {
-		add(match[1], match[2])
+	// What follows an assignment in a script is its command, which must stay in sight.
+	if match := assignment.FindStringSubmatch(text); match != nil && s.SecretByName(match[1], text[len(match[0]):]) &&
+		(!scriptOption.MatchString(name) || !strings.ContainsAny(text, " \t\n")) {
+		add(match[1], text[len(match[0]):])
 	}
 	for _, match := range urlPassword.FindAllStringSubmatch(text, -1) {
 		add("password", match[1])
@@ -128,7 +136,7 @@ func (s Server) secretsIn(name, text string) []Secret {
 	for _, token := range knownToken.FindAllString(text, -1) {
 		add("token", token)
 	}
-	return secrets
+	return distinct(secrets)
 }
 
 // maxCredentialBytes spares long texts and files the search for credentials.

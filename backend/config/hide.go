@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +27,7 @@ const shortestHiddenValue = 8
 
 // Hide returns the definition with masks in place of values, and the values.
 func (s Server) Hide(reach Reach) (Server, Hidden) {
-	public, hidden, references := s.Clone(), Hidden{}, s.referencePattern()
+	public, hidden, references := s.Clone(), hider{Hidden{}, map[Secret]string{}, map[string]int{}}, s.referencePattern()
 	for _, field := range public.fields() {
 		text := *field.text
 		var secrets []Secret
@@ -39,28 +40,53 @@ func (s Server) Hide(reach Reach) (Server, Hidden) {
 		if field.whole && (len(secrets) > 0 || worthHiding) {
 			secrets = []Secret{{Label: field.name, Value: text}}
 		}
-		for _, secret := range secrets {
-			*field.text = hidden.replace(*field.text, secret)
+		if len(secrets) > 0 {
+			*field.text = hidden.replace(text, secrets)
 		}
 	}
-	return public, hidden
+	return public, hidden.values
 }
 
-// replace masks the secret in text, leaving the masks already there whole.
-func (h Hidden) replace(text string, secret Secret) string {
-	mask := wire.Mask(secret.Label)
-	for n := 2; h[mask] != "" && h[mask] != secret.Value; n++ {
-		mask = wire.Mask(secret.Label + "-" + strconv.Itoa(n))
+// hider gives each secret a mask of its own.
+type hider struct {
+	values Hidden
+	masks  map[Secret]string
+	counts map[string]int // by label
+}
+
+func (h hider) mask(secret Secret) string {
+	for h.masks[secret] == "" {
+		mask := wire.Mask(secret.Label)
+		if h.counts[secret.Label]++; h.counts[secret.Label] > 1 {
+			mask = wire.Mask(secret.Label + "-" + strconv.Itoa(h.counts[secret.Label]))
+		}
+		if h.values[mask] == "" {
+			h.values[mask], h.masks[secret] = secret.Value, mask
+		}
 	}
+	return h.masks[secret]
+}
+
+// replace masks the secrets in text, leaving the masks already there whole.
+func (h hider) replace(text string, secrets []Secret) string {
+	// Longest first, so that one that holds another goes whole. They are numbered
+	// before they are named, so that the one inside uses up no name.
+	slices.SortStableFunc(secrets, func(a, b Secret) int { return len(b.Value) - len(a.Value) })
+	var pairs []string
+	numbered := map[string]Secret{}
+	for i, secret := range secrets {
+		number := wire.Mask(strconv.Itoa(i))
+		pairs, numbered[number] = append(pairs, secret.Value, number), secret
+	}
+	numberer := strings.NewReplacer(pairs...)
 	var masked strings.Builder
 	at := 0
 	for _, span := range append(wire.MaskPattern.FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
-		masked.WriteString(strings.ReplaceAll(text[at:span[0]], secret.Value, mask))
+		masked.WriteString(wire.MaskPattern.ReplaceAllStringFunc(numberer.Replace(text[at:span[0]]), func(number string) string {
+			return h.mask(numbered[number])
+		}))
 		masked.WriteString(text[span[0]:span[1]])
 		at = span[1]
-	}
-	if masked.String() != text {
-		h[mask] = secret.Value
 	}
 	return masked.String()
 }
