@@ -85,3 +85,15 @@ func TestAnInstalledHostsCommandRunsOnlyOnceFilledInAndApproved(t *testing.T) {
 	equal(t, standings, "saved:s skipped:")
 	b.restart().nowhereStored("entered-secret")
 }
+
+func TestAPreviewAsksForThePassphraseToCompareSecrets(t *testing.T) {
+	source := core.ImportSource{Text: `{"db":{"command":"a","env":{"API_KEY":"first-secret"}}}`}
+	b := open(t)
+	candidates, _ := b.preview(source)
+	b.imports(candidates, core.Choice{Index: 0})
+	b = b.restart(noPassphrase)
+	_, err := b.PreviewImport(t.Context(), source)
+	equal(t, errors.Is(err, core.ErrNeedsPassphrase), true)
+	_, standings := b.preview(core.ImportSource{Text: `{"db":{"command":"other"}}`})
+	equal(t, standings, "conflict:db")
+}

@@ -15,6 +15,7 @@ import (
 	"patchbay/backend/hosts"
 	"patchbay/backend/store"
 	"patchbay/backend/textfile"
+	"patchbay/backend/vault"
 	"patchbay/backend/wire"
 )
 
@@ -72,7 +73,11 @@ func (c *Core) PreviewImport(ctx context.Context, source ImportSource) ([]Candid
 			continue
 		}
 		candidate.Standing, candidate.SaveAs = New, named.claim(nameFor(candidate.Server), nil)
-		if same := c.savedAs(ctx, candidate.Server, alike[likeness(candidate.Server)]); same != "" {
+		same, err := c.savedAs(ctx, candidate.Server, alike[likeness(candidate.Server)])
+		if err != nil {
+			return nil, err
+		}
+		if same != "" {
 			candidate.Standing, candidate.SaveAs = Saved, same
 		} else if taken[candidate.SaveAs] && candidate.SaveAs != strings.TrimSpace(candidate.Server.Name) {
 			candidate.SaveAs = named.claim(nameFor(candidate.Server), taken) // a name of our making is no conflict
@@ -161,13 +166,17 @@ func likeness(server config.Server) string {
 	return fmt.Sprint(wire.MaskPattern.ReplaceAllString(public.Target(), ""), len(server.Env), len(server.Headers))
 }
 
-// savedAs returns the name that a server is saved under, or "".
-func (c *Core) savedAs(ctx context.Context, server config.Server, alike []store.Server) (name string) {
+// savedAs returns the name that a server is saved under, or "". One whose
+// secrets are lost for good counts as different, so that it can be replaced.
+func (c *Core) savedAs(ctx context.Context, server config.Server, alike []store.Server) (name string, _ error) {
 	for _, saved := range alike {
 		whole, err := c.peer(saved.Definition.Name).restore(ctx, saved, saved.Definition)
+		if errors.Is(err, ErrNeedsPassphrase) || errors.Is(err, vault.ErrNoKeyring) {
+			return "", err
+		}
 		if err == nil && essence(whole) == essence(server) && (name == "" || whole.Name == server.Name) {
 			name = whole.Name
 		}
 	}
-	return name
+	return name, nil
 }

@@ -20,7 +20,8 @@ const (
 )
 
 var (
-	errNoKeyring = errors.New("the OS keyring is missing or locked")
+	// ErrNoKeyring is in every error that unlocking the keyring would mend.
+	ErrNoKeyring = errors.New("the OS keyring is missing or locked")
 	errKeyLost   = errors.New("the OS keyring no longer holds the key that sealed this value: restore the keyring, or enter the value again")
 )
 
@@ -63,7 +64,7 @@ func (v *Vault) loadFromKeyring(ctx context.Context, id []byte) error {
 
 func askKeyring(ctx context.Context, ask func() (string, error)) (string, error) {
 	if !hasSessionBus() {
-		return "", fmt.Errorf("%w (there is no D-Bus session)", errNoKeyring)
+		return "", fmt.Errorf("%w (there is no D-Bus session)", ErrNoKeyring)
 	}
 	var value string
 	done := make(chan error, 1)
@@ -76,13 +77,13 @@ func askKeyring(ctx context.Context, ask func() (string, error)) (string, error)
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
 	case <-time.After(keyringPatience):
-		return "", fmt.Errorf("%w (it was not unlocked within a minute)", errNoKeyring)
+		return "", fmt.Errorf("%w (it was not unlocked within a minute)", ErrNoKeyring)
 	case err := <-done:
 		switch {
 		case errors.Is(err, keyring.ErrNotFound):
 			return "", errKeyLost
 		case err != nil:
-			return "", fmt.Errorf("%w (%w)", errNoKeyring, err)
+			return "", fmt.Errorf("%w (%w)", ErrNoKeyring, err)
 		}
 		return value, nil
 	}

@@ -58,7 +58,7 @@ func (v *Vault) Seal(ctx context.Context, value []byte) ([]byte, error) {
 	defer v.mu.Unlock()
 	if v.sealing == nil {
 		id, err := v.keyringKey(ctx)
-		if errors.Is(err, errNoKeyring) {
+		if errors.Is(err, ErrNoKeyring) {
 			id, err = v.passphraseKey()
 		}
 		if err != nil {
