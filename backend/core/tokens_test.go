@@ -42,10 +42,12 @@ func TestASloppyTokenResponseSignsIn(t *testing.T) {
 func TestARefusalThatRepeatsTheRequestIsMasked(t *testing.T) {
 	g := withTokenEndpoint(t, func(w http.ResponseWriter, r *http.Request, _ http.Handler) {
 		w.WriteHeader(http.StatusBadRequest)
-		fmt.Fprintf(w, `{"error":"invalid_grant","error_description":"bad %s and %s"}`, r.FormValue("code"), r.FormValue("code_verifier"))
+		fmt.Fprintf(w, `{"error":"invalid_grant","error_description":"bad %s and %s by %s"}`,
+			r.FormValue("code"), r.FormValue("code_verifier"), r.Header.Get("Authorization"))
 	})
+	g.server.OAuth.ClientID, g.server.OAuth.ClientSecret = "app", "the-app-secret"
 	b := open(t, g.person).add(g.server)
-	const masked = "bad [masked:code] and [masked:code_verifier]"
+	const masked = "bad [masked:code] and [masked:code_verifier] by Basic [masked:client_"
 	contains(t, fmt.Sprint(b.Login(t.Context(), "s")), masked)
 	contains(t, string(must(json.Marshal(b.auth()))(t)), masked)
 }

@@ -65,6 +65,7 @@ func (c *Client) requestToken(ctx context.Context, title string, as grant, param
 	request := clientcredentials.Config{ClientID: as.Client.ID, TokenURL: as.Authority.TokenURL, EndpointParams: params, AuthStyle: oauth2.AuthStyleInParams}
 	if as.Client.Method == methodBasic {
 		request.AuthStyle = oauth2.AuthStyleInHeader
+		c.Learn("client_credentials", url.QueryEscape(as.Client.ID)+":"+url.QueryEscape(as.Client.Secret))
 	}
 	if as.Client.Method == methodBasic || as.Client.Method == methodPost {
 		request.ClientSecret = as.Client.Secret
