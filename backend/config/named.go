@@ -20,6 +20,8 @@ var (
 
 func letter(b byte) bool { return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' }
 
+func beforeName(b byte) bool { return strings.IndexByte(" \t\r\n;&|(\"'=", b) >= 0 }
+
 func inName(b byte) bool {
 	return letter(b) || '0' <= b && b <= '9' || b == '_' || b == '.' || b == '-'
 }
@@ -39,7 +41,7 @@ func namedValues(text string, wanted func(name string) bool) (found []Secret) {
 		}
 		word := text[start:at]
 		name := strings.TrimLeft(word, "-")
-		if at == len(text) || name == "" || !letter(name[0]) || start > 0 && !strings.Contains(" \t\r\n;&|(\"'=", text[start-1:start]) {
+		if at == len(text) || name == "" || !letter(name[0]) || start > 0 && !beforeName(text[start-1]) {
 			continue
 		}
 		after := valuePattern(word, text[at])
