@@ -109,8 +109,8 @@ func (a *API) Call(id int64) (_ CallView, err error) {
 	view.Result = resultView(id, result.Reply)
 	if blocks := view.Result.Blocks; len(blocks) == 1 && blocks[0].paged() && view.Result.Structured == nil {
 		// On an error the page asks for the rows itself, and shows why not.
-		if page, err := a.DocumentPage(blocks[0].Source, nil, 0, firstPageRows); err == nil {
-			blocks[0].FirstPage = &page
+		if indexed, err := a.core.DocumentOf(blocks[0].Source, blocks[0].whole); err == nil {
+			blocks[0].FirstPage = new(indexed.Page(nil, 0, firstPageRows))
 		}
 	}
 	return view, nil

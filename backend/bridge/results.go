@@ -48,6 +48,8 @@ type Block struct {
 
 	// FirstPage comes with a result's only block, which then paints with no second trip.
 	FirstPage *document.Page `json:"firstPage,omitempty"`
+
+	whole string // the text at Source
 }
 
 // paged reports whether the block is shown as rows of its source.
@@ -81,7 +83,7 @@ func blockViews(root core.Source, value gjson.Result) []Block {
 	return mapped(wire.Blocks(value), func(block wire.Block) Block {
 		text := block.Payload.String()
 		view := Block{
-			Kind: string(block.Kind), Source: root, Size: len(text), MimeType: wire.Clip(block.MimeType, longestLabel), URI: block.URI,
+			Kind: string(block.Kind), Source: root, whole: text, Size: len(text), MimeType: wire.Clip(block.MimeType, longestLabel), URI: block.URI,
 			Name: wire.Clip(block.Name, longestLabel), Description: wire.Clip(block.Description, inlineBlock), Role: wire.Clip(block.Role, longestLabel),
 		}
 		view.Source.Path, view.Source.Base64 = strings.Trim(root.Path+"."+block.Path, "."), block.Base64

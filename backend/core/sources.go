@@ -63,8 +63,18 @@ func (c *Core) Bytes(ctx context.Context, source Source) ([]byte, error) {
 
 // Document returns a source indexed for paging.
 func (c *Core) Document(ctx context.Context, source Source) (*document.Document, error) {
+	return c.index(source, func() ([]byte, error) { return c.Bytes(ctx, source) })
+}
+
+// DocumentOf is Document for a caller that has the source's text at hand, which
+// spares finding and decoding it again.
+func (c *Core) DocumentOf(source Source, text string) (*document.Document, error) {
+	return c.index(source, func() ([]byte, error) { return []byte(text), nil })
+}
+
+func (c *Core) index(source Source, read func() ([]byte, error)) (*document.Document, error) {
 	return cached(&c.bodies, source, func() (*document.Document, int, error) {
-		body, err := c.Bytes(ctx, source)
+		body, err := read()
 		if err != nil {
 			return nil, 0, err
 		}
