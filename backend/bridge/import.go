@@ -45,13 +45,11 @@ type Installed struct {
 // InstalledServers says what there is to import from the hosts on this machine.
 func (a *API) InstalledServers() (_ Installed, err error) {
 	defer guard(&err)
-	candidates, err := a.core.PreviewImport(a.ctx, core.ImportSource{})
+	candidates, err := a.core.InstalledOffer()
 	installed := Installed{Hosts: []string{}}
 	for _, candidate := range candidates {
-		if candidate.Standing == core.New || candidate.Standing == core.Conflict {
-			installed.Hosts = append(installed.Hosts, candidate.Host)
-			installed.Servers++
-		}
+		installed.Hosts = append(installed.Hosts, candidate.Host)
+		installed.Servers++
 	}
 	installed.Hosts = slices.Compact(installed.Hosts)
 	return installed, err

@@ -69,6 +69,7 @@ func TestAnInstalledHostsCommandRunsOnlyOnceFilledInAndApproved(t *testing.T) {
 	b := open(t)
 	candidates, standings := b.preview(core.ImportSource{})
 	equal(t, standings, "new:s skipped:")
+	equal(t, len(must(b.InstalledOffer())(t)), 1)
 	contains(t, candidates[1].Host+candidates[1].Skipped, "Codex", "line 1")
 	b.imports(candidates, core.Choice{Index: 0})
 	contains(t, failureOf(t, b.call("s", "env", ""), wire.StageSettings), "needs a value for t")
@@ -83,7 +84,9 @@ func TestAnInstalledHostsCommandRunsOnlyOnceFilledInAndApproved(t *testing.T) {
 	contains(t, b.text("s", "env", ""), "TOKEN=entered-secret", "AT="+home)
 	_, standings = b.preview(core.ImportSource{})
 	equal(t, standings, "saved:s skipped:")
-	b.restart().nowhereStored("entered-secret")
+	b = b.restart(noPassphrase)
+	equal(t, len(must(b.InstalledOffer())(t)), 0)
+	b.nowhereStored("entered-secret")
 }
 
 func TestAPreviewAsksForThePassphraseToCompareSecrets(t *testing.T) {

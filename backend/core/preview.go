@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -87,6 +88,20 @@ func (c *Core) PreviewImport(ctx context.Context, source ImportSource) ([]Candid
 		repeats[whole] = candidate.SaveAs
 	}
 	return candidates, nil
+}
+
+// InstalledOffer returns the installed hosts' servers that resemble no saved one.
+// Nobody has asked for it, so it opens no secret.
+func (c *Core) InstalledOffer() ([]Candidate, error) {
+	candidates, errSource := readSource(ImportSource{})
+	saved, errStore := c.store.Servers()
+	known := map[string]bool{}
+	for _, server := range saved {
+		known[likeness(server.Definition)] = true
+	}
+	return slices.DeleteFunc(candidates, func(candidate Candidate) bool {
+		return candidate.Skipped != "" || known[likeness(candidate.Server)]
+	}), errors.Join(errSource, errStore)
 }
 
 func readSource(source ImportSource) (candidates []Candidate, err error) {

@@ -1,6 +1,7 @@
 import { FileWarning } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, type ImportPreview, type ImportSource } from "@/api";
+import { withPassphrase } from "@/state/passphrase";
 import { closePreview } from "@/state/transfer";
 import { Button, Dialog, DialogFooter, errorMessage } from "@/ui";
 import { Preview } from "./Preview";
@@ -10,8 +11,8 @@ export function ImportDialog({ source }: { source: ImportSource }) {
   const [read, setRead] = useState<{ preview?: ImportPreview; problem?: string }>();
   useEffect(() => {
     setRead(undefined);
-    api.PreviewImport(source).then(
-      (preview) => setRead({ preview }),
+    withPassphrase(() => api.PreviewImport(source)).then(
+      (preview) => (preview ? setRead({ preview }) : closePreview()),
       (error) => setRead({ problem: errorMessage(error) }),
     );
   }, [source]);
