@@ -1,11 +1,12 @@
-import { Play, Save, Square, SquareTerminal } from "lucide-react";
+import { Play, Save, SquareTerminal } from "lucide-react";
 import { actionProps, actions, runAction, useAction } from "@/state/actions";
 import { cancelCall, copyAsCommand, requestFor, runRequest, useCall } from "@/state/calls";
 import { currentDraft } from "@/state/drafts";
 import { hasUri, kinds } from "@/state/kinds";
 import { saveRequest } from "@/state/saved";
 import type { Tab } from "@/state/tabs";
-import { Badge, Button, IconButton, isPending } from "@/ui";
+import { Badge, IconButton, isPending } from "@/ui";
+import { RunButton } from "@/widgets/run-button";
 import { useRequest } from "./useRequest";
 
 const isMinor = (hint: string) => hint !== "destructive" && hint !== "read-only";
@@ -45,18 +46,14 @@ export function RequestHeader({ tab }: { tab: Tab }) {
       {definition?.rejected && <Badge tone="danger">rejected</Badge>}
       <IconButton icon={SquareTerminal} className="ml-auto" {...actionProps("copyCommand")} />
       <IconButton icon={Save} className="-ml-1" disabled={!callable} {...actionProps("saveRequest")} />
-      {/* One element for both, so that it keeps its place and the focus. */}
-      <Button
-        variant={pending ? "secondary" : "primary"}
-        icon={pending ? Square : Play}
+      <RunButton
+        verb={kinds[tab.kind].verb}
+        icon={Play}
+        ready={callable}
+        pending={pending}
         keys={actions[pending ? "cancel" : "run"].keys}
-        className="w-32"
-        disabled={!callable && !pending}
-        // The second click of a double click would cancel the call, or make it twice.
-        onClick={(event) => event.detail < 2 && runAction(pending ? "cancel" : "run")}
-      >
-        {pending ? "Cancel" : kinds[tab.kind].verb}
-      </Button>
+        onPress={() => runAction(pending ? "cancel" : "run")}
+      />
     </header>
   );
 }

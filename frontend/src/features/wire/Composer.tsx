@@ -1,4 +1,4 @@
-import { Save, Send, Square, SquareTerminal } from "lucide-react";
+import { Save, Send, SquareTerminal } from "lucide-react";
 import { useState } from "react";
 import type { CallRequest } from "@/api";
 import { actionProps, actions, runAction, useAction } from "@/state/actions";
@@ -7,8 +7,9 @@ import { currentDraft, useDraft } from "@/state/drafts";
 import { saveRequest } from "@/state/saved";
 import { useServer } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
-import { Button, Checkbox, IconButton, isPending, Tabs } from "@/ui";
+import { Checkbox, IconButton, isPending, Tabs } from "@/ui";
 import { JsonEditor } from "@/widgets/json-editor";
+import { RunButton } from "@/widgets/run-button";
 import { MethodInput } from "./MethodInput";
 import { fromFrame, isNotification, type Message, RAW, toFrame } from "./raw";
 
@@ -61,17 +62,14 @@ export function Composer({ tab }: { tab: Tab }) {
           onChange={setMethod}
           onPick={write}
         />
-        <Button
-          variant={pending ? "secondary" : "primary"}
-          icon={pending ? Square : Send}
+        <RunButton
+          verb="Send"
+          icon={Send}
+          ready={ready}
+          pending={pending}
           keys={actions[pending ? "cancel" : "run"].keys}
-          className="w-32"
-          disabled={!ready && !pending}
-          // The second click of a double click would cancel the call, or make it twice.
-          onClick={(event) => event.detail < 2 && runAction(pending ? "cancel" : "run")}
-        >
-          {pending ? "Cancel" : "Send"}
-        </Button>
+          onPress={() => runAction(pending ? "cancel" : "run")}
+        />
       </header>
       <Tabs
         label="Message"

@@ -1,0 +1,28 @@
+import { type LucideIcon, Square } from "lucide-react";
+import { Button } from "@/ui";
+
+interface Props {
+  verb: string;
+  icon: LucideIcon;
+  ready: boolean;
+  pending: boolean;
+  keys?: string;
+  onPress: () => void;
+}
+
+/** Starts a call and becomes its Cancel: one element, so that it keeps its place and the focus. */
+export function RunButton({ verb, icon, ready, pending, keys, onPress }: Props) {
+  return (
+    <Button
+      variant={pending ? "secondary" : "primary"}
+      icon={pending ? Square : icon}
+      keys={keys}
+      className="w-32"
+      disabled={!ready && !pending}
+      // The second click of a double click would cancel the call, or make it twice.
+      onClick={(event) => event.detail < 2 && onPress()}
+    >
+      {pending ? "Cancel" : verb}
+    </Button>
+  );
+}
