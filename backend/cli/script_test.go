@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -20,10 +21,19 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"patchbay": func() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
+		"patchbay": func() { exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
 		"mcptest":  mcptest.Main,
 		"browser":  browser,
 	})
+}
+
+// exit spares a server the second that the race detector sleeps for on leaving.
+// A server does not inherit GORACE, which turns that off for a command.
+func exit(code int) {
+	if os.Getenv("GORACE") == "" {
+		syscall.Exit(code)
+	}
+	os.Exit(code)
 }
 
 func TestScripts(t *testing.T) {
