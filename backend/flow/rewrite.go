@@ -34,7 +34,7 @@ func Rewrite(text, wanted string) (string, error) {
 	case root != nil && same(asJSON(root), wanted):
 		return text, nil
 	case root == nil:
-		lines = append(w.lines, w.encode(toNode(value), 0)...)
+		lines = slices.Concat(w.lines, w.encode(toNode(value), 0))
 	case fits(root, value):
 		lines = slices.Concat(w.lines[:root.Line-1], w.collection(root, value, root.Line-1, len(w.lines)))
 	default:
