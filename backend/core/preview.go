@@ -78,11 +78,12 @@ func (c *Core) PreviewImport(ctx context.Context, source ImportSource) ([]Candid
 		if err != nil {
 			return nil, err
 		}
-		if same != "" {
+		switch {
+		case same != "":
 			candidate.Standing, candidate.SaveAs = Saved, same
-		} else if taken[candidate.SaveAs] && candidate.SaveAs != strings.TrimSpace(candidate.Server.Name) {
+		case taken[candidate.SaveAs] && candidate.SaveAs != strings.TrimSpace(candidate.Server.Name):
 			candidate.SaveAs = named.claim(nameFor(candidate.Server), taken) // a name of our making is no conflict
-		} else if taken[candidate.SaveAs] {
+		case taken[candidate.SaveAs]:
 			candidate.Standing, candidate.FreeName = Conflict, named.claim(candidate.SaveAs, taken)
 		}
 		repeats[whole] = candidate.SaveAs
