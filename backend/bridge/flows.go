@@ -168,6 +168,13 @@ func (a *API) ApproveFlow(path, revision string) (err error) {
 	return a.core.ApproveFlow(file)
 }
 
+// ConnectStep connects a step's server. Unlike Connect it returns a failure,
+// because a file's own server has no status in Servers to show one.
+func (a *API) ConnectStep(peer string) (err error) {
+	defer guard(&err)
+	return a.core.Connect(a.ctx, peer)
+}
+
 // RunFlows runs files one after another, with text for their variables, and
 // returns at once.
 func (a *API) RunFlows(paths []string, variables []config.Pair) (err error) {

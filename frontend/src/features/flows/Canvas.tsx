@@ -19,6 +19,8 @@ import "./canvas.css";
 const nodeTypes = { step: StepBox };
 const edgeTypes = { wire: Wire };
 const farZoom = 0.5;
+// With fewer, all are drawn, so that Tab reaches those out of sight.
+const manySteps = 30;
 
 const joinsTwoSteps = ({ source, target }: Pick<Connection, "source" | "target">) => source !== target;
 
@@ -82,6 +84,9 @@ export function Canvas({ flow, listings, width }: { flow: Flow; listings: Listin
         minZoom={0.15}
         maxZoom={1.5}
         panOnScroll
+        elevateEdgesOnSelect={false}
+        attributionPosition="bottom-left"
+        onlyRenderVisibleElements={nodes.length > manySteps}
         zoomOnDoubleClick={false}
         selectNodesOnDrag={false}
         deleteKeyCode={null}
@@ -90,7 +95,7 @@ export function Canvas({ flow, listings, width }: { flow: Flow; listings: Listin
         panActivationKeyCode={null}
       >
         {nodes.length > 0 && (
-          <Panel position="bottom-left" className="m-2! flex gap-0.5 rounded-lg border bg-raised p-0.5">
+          <Panel position="bottom-right" className="m-2! flex gap-0.5 rounded-lg border bg-raised p-0.5">
             <IconButton icon={ZoomOut} label="Zoom out" onClick={() => zoomOut()} />
             <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoomIn()} />
             <IconButton icon={Maximize} label="Show the whole flow" onClick={() => fitView({ maxZoom: 1 })} />

@@ -38,6 +38,7 @@ const Box = memo(function Box({ data, selected, state, ms, asks }: BoxProps) {
   return (
     <div
       style={{ width: nodeWidth }}
+      data-run={state ?? "none"}
       className={cx(
         "rounded-lg border bg-raised",
         (state && borders[state]) || (selected ? "border-accent" : "border-line-strong"),
@@ -47,7 +48,7 @@ const Box = memo(function Box({ data, selected, state, ms, asks }: BoxProps) {
     >
       <div
         className={cx(
-          "relative rounded-t-[7px] px-3.5 py-2",
+          "rounded-t-[7px] px-3.5 py-2",
           state === "failed" && "bg-danger-soft",
           state === "running" && "bg-accent-soft",
         )}
@@ -57,13 +58,13 @@ const Box = memo(function Box({ data, selected, state, ms, asks }: BoxProps) {
           type="target"
           position={Position.Left}
           isConnectable={false}
-          className="invisible"
+          className="invisible top-7!"
         />
         <div className="flex items-center gap-2">
           <span className="text-faint text-sm tabular-nums">{number}</span>
           <span
             title={label}
-            className={cx("min-w-0 flex-1 truncate font-medium", state === "skipped" && "text-faint")}
+            className={cx("label min-w-0 flex-1 truncate font-medium", state === "skipped" && "text-faint")}
           >
             {label}
           </span>
@@ -126,15 +127,14 @@ function Ports({ ports, side, all }: { ports: StepPort[]; side: "in" | "out"; al
     >
       {shown.map((port) => (
         <PortRow key={port.key} port={port} side={side} note={port.wired ? "" : port.value}>
-          <span className="relative flex">
+          <Handle
+            id={canvasId(port.key)}
+            type={input ? "target" : "source"}
+            position={input ? Position.Left : Position.Right}
+            data-port={`${side} ${port.name}`}
+          >
             <PortDot look={port.wired ? "filled" : port.required && !port.value ? "wanting" : "empty"} />
-            <Handle
-              id={canvasId(port.key)}
-              type={input ? "target" : "source"}
-              position={input ? Position.Left : Position.Right}
-              data-port={`${side} ${port.name}`}
-            />
-          </span>
+          </Handle>
         </PortRow>
       ))}
       {shown.length < ports.length && (

@@ -1,7 +1,7 @@
 import type { Edge, Node } from "@xyflow/react";
 import type { Flow, FlowEdit, FlowStep, Port, ToolNode } from "@/api";
 import { membersOf, parseJson } from "@/widgets/schema-form";
-import { layOut } from "./layout";
+import { layOut, standsBetween } from "./layout";
 import { type Listings, lackOf, toolOf } from "./useTools";
 
 export interface StepPort extends Port {
@@ -23,7 +23,7 @@ export type StepData = {
 };
 
 export type StepNode = Node<StepData, "step">;
-export type WireEdge = Edge<{ path: string; removal: FlowEdit }, "wire">;
+export type WireEdge = Edge<{ path: string; removal: FlowEdit; blocked: boolean }, "wire">;
 
 /** The canvas finds nodes and handles by CSS selectors, which a quote in a name would break. */
 export const canvasId = (key: string) => `:${encodeURIComponent(key)}`;
@@ -100,6 +100,7 @@ export function graphOf({ path, steps, edges }: Flow, listings: Listings) {
     };
   });
   const points = layOut(drawn);
+  const boxes = points.map((point, at) => ({ ...point, height: drawn[at]?.height ?? 0 }));
   const nodes = drawn.map(
     ({ data }, at): StepNode => ({
       id: canvasId(data.step.id),
@@ -121,7 +122,11 @@ export function graphOf({ path, steps, edges }: Flow, listings: Listings) {
       ariaLabel: `Wire from ${from} to ${argument ? `${argument} of ` : ""}${to}`,
       // One that feeds a condition or an expectation goes only with its expression.
       selectable: argument !== "",
-      data: { path, removal: { op: "unwire", step: to, key: argument } },
+      data: {
+        path,
+        removal: { op: "unwire", step: to, key: argument },
+        blocked: standsBetween(boxes, order.get(from) ?? 0, order.get(to) ?? 0),
+      },
     };
   });
   return { nodes, wires };

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { api, type Flow, type Pair } from "@/api";
 import { flowsWritten } from "@/state/flows";
+import { currentServer } from "@/state/servers";
 import { withServer } from "@/state/starting";
 import { toastError } from "@/ui";
 
@@ -29,6 +30,9 @@ async function ask(flows: Flow[], variables: string[]): Promise<Pair[] | undefin
   return values;
 }
 
+/** Reading what a server needs opens its secrets, so the passphrase is asked for now and not mid-run. */
+const readied = (server: string) => withServer(server, () => api.Prerequisites(server));
+
 async function start(paths: string[]) {
   await flowsWritten();
   // A file that cannot be read fails in its turn, and does not hold up the rest.
@@ -37,7 +41,7 @@ async function start(paths: string[]) {
   const values = await ask(sound, [...new Set(sound.flatMap((flow) => flow.missing))]);
   if (!values) return;
   for (const peer of new Set(sound.flatMap((flow) => flow.steps.map((step) => step.peer))))
-    if (!(await withServer(peer, async () => true))) return;
+    if (currentServer(peer) && !(await readied(peer))) return;
   await api.RunFlows(paths, values);
 }
 
@@ -48,5 +52,5 @@ export const cancelFlows = () => api.CancelFlows().catch(toastError);
 /** Connects a step's server, so that it lists its tools. */
 export async function connectPeer(flow: Flow, peer: string) {
   const own = flow.unapproved.some(({ definition }) => definition.name === peer);
-  if (!own || (await ask([flow], []))) await withServer(peer, () => api.Connect(peer));
+  if (!own || (await ask([flow], []))) await withServer(peer, () => api.ConnectStep(peer));
 }

@@ -41,6 +41,8 @@ export function Complete(arg1:core.Completion):Promise<Array<string>>;
 
 export function Connect(arg1:string):Promise<void>;
 
+export function ConnectStep(arg1:string):Promise<void>;
+
 export function CopyText(arg1:string):Promise<void>;
 
 export function Counterpart(arg1:number):Promise<number>;

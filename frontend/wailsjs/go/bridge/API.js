@@ -66,6 +66,10 @@ export function Connect(arg1) {
   return window['go']['bridge']['API']['Connect'](arg1);
 }
 
+export function ConnectStep(arg1) {
+  return window['go']['bridge']['API']['ConnectStep'](arg1);
+}
+
 export function CopyText(arg1) {
   return window['go']['bridge']['API']['CopyText'](arg1);
 }
