@@ -35,6 +35,7 @@ test("a flow built with the mouse across two servers passes here and on the comm
       .getByRole("treeitem", { name: tool, exact: true })
       .dragTo(canvas, { targetPosition: { x, y: 80 } });
   };
+  await canvas.waitFor();
   await dragIn("search_products", 180);
   await step.getByRole("textbox", { name: "query" }).fill("tea");
   await dragIn("get-sum", 560);
