@@ -259,7 +259,7 @@ func TestOnlyARevokedRefreshTokenIsForgotten(t *testing.T) {
 	g := guardSound(t)
 	b := g.signedIn()
 	g.With(func() { clear(g.Access); g.Down = true })
-	contains(t, failureOf(t, b.call("s", "echo", ""), wire.StageAuth), "503")
+	contains(t, failureOf(t, b.call("s", "echo", ""), wire.StageHTTP), "503")
 	g.With(func() { g.Down = false })
 	b.text("s", "echo", "")
 

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"patchbay/backend/config"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/wire"
 )
 
 // withTokenEndpoint is a guarded server whose token requests go through answer.
@@ -50,4 +52,23 @@ func TestARefusalThatRepeatsTheRequestIsMasked(t *testing.T) {
 	const masked = "bad [masked:code] and [masked:code_verifier] by Basic [masked:client_"
 	contains(t, fmt.Sprint(b.Login(t.Context(), "s")), masked)
 	contains(t, string(must(json.Marshal(b.auth()))(t)), masked)
+}
+
+func TestAnOutageAtTheTokenEndpointIsNoRefusal(t *testing.T) {
+	const hangUp = 0
+	for status, stage := range map[int]wire.Stage{
+		http.StatusServiceUnavailable: wire.StageHTTP, http.StatusTooManyRequests: wire.StageHTTP,
+		hangUp: wire.StageConnect, http.StatusBadRequest: wire.StageAuth,
+	} {
+		g := withTokenEndpoint(t, func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+			if status == hangUp {
+				panic(http.ErrAbortHandler)
+			}
+			w.WriteHeader(status)
+		})
+		g.server.OAuth = config.OAuth{Grant: config.ClientCredentials, ClientID: "app", ClientSecret: "the-app-secret"}
+		said := failureOf(t, open(t).add(g.server).call("s", "echo", ""), stage)
+		contains(t, said, "the authorization server")
+		equal(t, strings.Contains(said, "refused"), stage == wire.StageAuth)
+	}
 }

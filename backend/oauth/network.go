@@ -31,7 +31,10 @@ type network struct {
 // pools differ in what they dial, so that they never share a connection.
 type pools struct{ anywhere, public, publicOrPrivate *http.Transport }
 
-var errPrivate = errors.New("it is a private address, and the server that named it is not")
+var (
+	errPrivate   = errors.New("it is a private address, and the server that named it is not")
+	errCleartext = errors.New("it is neither https nor on this machine")
+)
 
 func newNetwork(server config.Server, address *url.URL, pool func(config.TLS) (*http.Transport, error)) (*network, error) {
 	n := &network{server: address}
@@ -107,7 +110,7 @@ func (n *network) transport(inside bool) http.RoundTripper {
 	return roundTripper(func(request *http.Request) (*http.Response, error) {
 		target := request.URL
 		if platform.Cleartext(target) {
-			return nil, errors.New("it is neither https nor on this machine")
+			return nil, errCleartext
 		}
 		choice := n.other
 		if target.Hostname() == n.server.Hostname() {

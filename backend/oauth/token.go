@@ -85,15 +85,26 @@ func (c *Client) requestToken(ctx context.Context, title string, as grant, param
 		c.note(recorder.step(title, "Got a token of the type "+token.Type(), nil))
 		return token, nil
 	}
+	failure := tokenFailure(err)
+	c.note(recorder.step(title, "", errors.New(failure.Message)))
+	return nil, failure
+}
+
+// tokenFailure tells a refusal from an outage, which no sign-in would mend.
+func tokenFailure(err error) *wire.Failure {
 	failure := failf("the token request failed: %v", err).WithHint("The sign-in trace (--verbose) shows the exchange. Nothing stored was changed.")
+	failure.Cause = err
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
 		// Not its body, which may repeat what we sent.
 		reason := strings.TrimSuffix(cmp.Or(refusal.ErrorCode, refusal.Response.Status)+": "+refusal.ErrorDescription, ": ")
 		failure.Message, failure.Hint = "the authorization server refused the token request: "+reason, cmp.Or(tokenHints[refusal.ErrorCode], failure.Hint)
+		if status := refusal.Response.StatusCode; status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
+			failure.Stage, failure.Status, failure.Message = wire.StageHTTP, status, "the authorization server cannot give a token now: "+reason
+		}
+	} else if lost, ok := errors.AsType[*url.Error](err); ok && !errors.Is(err, errPrivate) && !errors.Is(err, errCleartext) {
+		failure.Stage, failure.Status, failure.Message = wire.StageConnect, 0, "the authorization server gave no answer to the token request: "+lost.Err.Error()
 	}
-	failure.Cause = err
-	c.note(recorder.step(title, "", errors.New(failure.Message)))
-	return nil, failure
+	return failure
 }
 
 var tokenHints = map[string]string{
