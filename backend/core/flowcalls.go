@@ -18,7 +18,10 @@ import (
 type flowCaller struct {
 	core *Core
 	file *FlowFile
+	mask func(string) string
 }
+
+func (f flowCaller) Mask(text string) string { return f.mask(text) }
 
 func (f flowCaller) Call(ctx context.Context, request flow.Request) (flow.Response, error) {
 	c, server := f.core, f.file.Peers[request.Server]
@@ -27,7 +30,7 @@ func (f flowCaller) Call(ctx context.Context, request flow.Request) (flow.Respon
 		reply := flow.CallLocal(ctx, request.Name, request.Arguments)
 		return flow.Response{Outcome: reply.Outcome(), Reply: reply, Duration: time.Since(began)}, ctx.Err()
 	}
-	script := &script{answer: request.Answer, timeout: request.Timeout}
+	script := &script{answer: request.Answer, timeout: request.Timeout, mask: f.mask}
 	running, err := c.startCall(ctx, CallRequest{Server: server, Method: request.Method, Name: request.Name, Arguments: request.Arguments}, script)
 	if err != nil {
 		return flow.Response{}, err
@@ -50,6 +53,7 @@ func (f flowCaller) Call(ctx context.Context, request flow.Request) (flow.Respon
 type script struct {
 	answer  func(ctx context.Context, sampling bool, params string) (*flow.Answered, error)
 	timeout time.Duration
+	mask    func(string) string
 
 	// Under Running.mu.
 	notifications, questions []string
@@ -72,7 +76,8 @@ func (c *Core) scripted(ctx context.Context, question *posted) (wait func() (ses
 	case answered == nil && c.options.Desktop:
 		return nil
 	case answered == nil:
-		message := "none of the step's answers matches the question: " + wire.Clip(cmp.Or(question.Message(), question.Params.Get("messages").Raw), 300)
+		asked := running.script.mask(cmp.Or(question.Message(), question.Params.Get("messages").Raw))
+		message := "none of the step's answers matches the question: " + wire.Clip(asked, 300)
 		if problems, ok := errors.AsType[flow.Problems](err); ok {
 			message += "\n" + problems[0].Message
 		}

@@ -82,8 +82,8 @@ func (c *Core) RunFlow(ctx context.Context, file *FlowFile, variables map[string
 	}
 	began := time.Now()
 	report.State = flow.Running
-	flow.Run(ctx, file.Flow, flowCaller{c, file}, given, func(index int, step flow.StepReport) {
-		step.Problems, step.Output = slices.Clone(step.Problems), mask(step.Output)
+	flow.Run(ctx, file.Flow, flowCaller{c, file, mask}, given, func(index int, step flow.StepReport) {
+		step.Problems = slices.Clone(step.Problems)
 		for i := range step.Problems {
 			step.Problems[i].Message = mask(step.Problems[i].Message)
 		}

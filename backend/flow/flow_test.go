@@ -28,6 +28,10 @@ func (l *local) Call(ctx context.Context, request flow.Request) (flow.Response, 
 	return flow.Response{Outcome: reply.Outcome(), Reply: reply}, nil
 }
 
+var secret = strings.Repeat("hush", 300)
+
+func (*local) Mask(text string) string { return strings.ReplaceAll(text, secret, "[masked]") }
+
 func run(t *testing.T, steps string) (states, problems, sent string) {
 	t.Helper()
 	parsed, err := flow.Parse("version: 1\nsteps:\n"+steps, nil)

@@ -20,7 +20,7 @@ func (r *runner) judge(ctx context.Context, step *Step, response Response) error
 		if response.Outcome == wire.RPCError {
 			said = wire.DescribeError(response.Reply.Value)
 		}
-		return Problems{{step.Line, strings.TrimSpace(fmt.Sprintf("the outcome is %s, not %s\n%s", response.Outcome, step.Outcome, wire.Clip(said, 1000)))}}
+		return Problems{{step.Line, strings.TrimSpace(fmt.Sprintf("the outcome is %s, not %s\n%s", response.Outcome, step.Outcome, r.excerpt(said, 1000)))}}
 	}
 	var problems Problems
 	if response.Outcome == wire.OK && response.Reply != nil {

@@ -19,6 +19,8 @@ import (
 type Caller interface {
 	// Call returns an error when the call could not be begun.
 	Call(ctx context.Context, request Request) (Response, error)
+	// Mask hides the secrets in text that goes into a report.
+	Mask(text string) string
 }
 
 // Request is one call of a step.
@@ -73,7 +75,7 @@ type StepReport struct {
 // Run runs the steps in order. variables holds JSON, laid over the file's. It
 // passes each change of a step to changed, and returns them all at the end.
 func Run(ctx context.Context, flow *Flow, caller Caller, variables map[string]string, changed func(index int, step StepReport)) []StepReport {
-	r := &runner{caller: caller, scope: scope{input: jq.NewInput(func() string { return "null" }), variables: map[string]string{}}}
+	r := &runner{caller: caller, scope: scope{input: jq.NewInput(func() string { return "null" }), variables: map[string]string{}, mask: caller.Mask}}
 	for _, variable := range flow.Vars {
 		r.variables[variable.Name] = variable.Value
 	}
@@ -161,7 +163,7 @@ func (r *runner) repeat(ctx context.Context, step *Step) error {
 			}
 		}
 		if problems, ok := errors.AsType[Problems](err); ok {
-			problems[0].Message += "\n$item is " + wire.Clip(items[i], 200)
+			problems[0].Message += "\n$item is " + r.excerpt(items[i], 200)
 		}
 	}
 	r.variables = outer
@@ -187,7 +189,7 @@ func (r *runner) once(ctx context.Context, step *Step) error {
 		}
 		r.input = jq.NewInput(response.asInput)
 		if request.Server == LocalServer && len(r.report.CallIDs) == 0 {
-			r.report.Output = wire.Clip(response.text(), 4<<10)
+			r.report.Output = r.excerpt(response.text(), 4<<10)
 		}
 		var unmet Problems
 		if step.Until != nil {
@@ -213,7 +215,7 @@ func (r *runner) request(ctx context.Context, step *Step) (Request, error) {
 	request := Request{
 		Server: step.Server, Method: Actions[step.Action], Name: gjson.Parse(name).String(), Arguments: arguments, Timeout: step.Timeout,
 		Answer: func(ctx context.Context, sampling bool, params string) (*Answered, error) {
-			return step.answer(ctx, sampling, scope{jq.NewInput(func() string { return cmp.Or(params, "{}") }), variables})
+			return step.answer(ctx, sampling, scope{jq.NewInput(func() string { return cmp.Or(params, "{}") }), variables, r.mask})
 		},
 		Started: func(id int64) {
 			r.report.CallIDs = append(r.report.CallIDs, id)

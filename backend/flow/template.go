@@ -142,7 +142,11 @@ func Literal(text string) string {
 type scope struct {
 	input     jq.Input
 	variables map[string]string
+	mask      func(string) string
 }
+
+// excerpt masks before it cuts, since half a secret is not recognised.
+func (s scope) excerpt(text string, limit int) string { return wire.Clip(s.mask(text), limit) }
 
 // one evaluates an expression that must have exactly one value.
 func (s scope) one(ctx context.Context, expr Expr) (string, error) {
@@ -173,14 +177,14 @@ func (s scope) check(ctx context.Context, expr Expr) Problems {
 	if err != nil {
 		message += "\n" + err.Error()
 	} else if len(values) != 1 || values[0] != "false" {
-		message += "\nit gave " + wire.Clip(wire.Array(values), shown) + ", and only a single true passes"
+		message += "\nit gave " + s.excerpt(wire.Array(values), shown) + ", and only a single true passes"
 	}
 	if errors.Is(err, jq.ErrStopped) { // its parts would be too
 		return Problems{{expr.Line, message}}
 	}
 	for _, part := range expr.Parts() {
 		if values, err := part.Eval(ctx, s.input, s.variables); err == nil && strings.Join(values, "") != part.Source {
-			message += "\n" + part.Source + " is " + wire.Clip(cmp.Or(strings.Join(values, ", "), "nothing"), shown)
+			message += "\n" + part.Source + " is " + s.excerpt(cmp.Or(strings.Join(values, ", "), "nothing"), shown)
 		}
 	}
 	return Problems{{expr.Line, message}}

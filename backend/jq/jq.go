@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	"github.com/itchyny/gojq"
 )
@@ -38,6 +39,10 @@ func run(ctx context.Context, expr string, input []byte, within limits) ([][]byt
 	return collect(ctx, code, value, nil, within)
 }
 
+// cutValue is how gojq's errors quote a long value: by its start, which no
+// masker would know for part of a secret.
+var cutValue = regexp.MustCompile(`["\[{].{5,25} \.\.\.["\]}]`)
+
 func collect(ctx context.Context, code *gojq.Code, value any, variables []any, within limits) ([][]byte, error) {
 	ctx, stop := within.enforce(ctx)
 	defer stop()
@@ -56,7 +61,7 @@ func collect(ctx context.Context, code *gojq.Code, value any, variables []any, w
 			if ctx.Err() != nil {
 				return nil, context.Cause(ctx)
 			}
-			return nil, fmt.Errorf("jq: %w", err)
+			return nil, errors.New("jq: " + cutValue.ReplaceAllString(err.Error(), "…"))
 		}
 		output, err := gojq.Marshal(result)
 		if err != nil {
