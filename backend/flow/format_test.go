@@ -85,7 +85,7 @@ func anyFlow(t *rapid.T) string {
 		for _, member := range []string{
 			pick("", "server: shop", "server: patchbay"),
 			pick("", "args: {  b: *n, a: [ ] }", "args:\n  text: |+\n    # kept\n", "args:\n  <<: {a: 1}\n  b: >-\n    folded\n    text"),
-			pick("", "expect:\n- .a == 1", "expect: [ '.a',\n   .b ]"),
+			pick("", "expect:\n- .ms == 1", "expect: [ '.ms',\n   .text ]"),
 		} {
 			if member != "" {
 				text += indent + "  " + strings.ReplaceAll(member, "\n", "\n"+indent+"  ") + "\n"

@@ -25,7 +25,7 @@ func (r *runner) judge(ctx context.Context, step *Step, response Response) error
 	var problems Problems
 	if response.Outcome == wire.OK && response.Reply != nil {
 		for _, problem := range schema.ValidateResult(response.OutputSchema, response.Reply.Value.Get("structuredContent").Raw) {
-			problems = append(problems, Problem{step.Line, strings.TrimSpace("the result breaks its outputSchema: " + problem.Pointer + " " + problem.Message)})
+			problems = append(problems, Problem{step.Line, "the result breaks its outputSchema: " + strings.TrimSpace(problem.Pointer+" "+problem.Message)})
 		}
 	}
 	for _, capture := range step.Captures {
@@ -69,6 +69,9 @@ func (r Response) text() string {
 	}
 	return strings.Join(texts, "\n")
 }
+
+// callFields are the members of asInput.
+var callFields = []string{"result", "json", "text", "error", "outcome", "ms", "notifications", "questions"}
 
 // asInput is what a step's expressions see.
 func (r Response) asInput() string {

@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -44,23 +45,23 @@ func (p *parser) step(node *yaml.Node) *Step {
 			}
 		case "expect":
 			for _, expectation := range p.items(value, key) {
-				step.Expect = append(step.Expect, *p.expr(expectation, "an expectation"))
+				step.Expect = append(step.Expect, *p.callExpr(expectation, "an expectation"))
 			}
 		case "capture":
 			p.members(value, key, nil, func(name string, value *yaml.Node) {
 				p.variable(name, value)
-				step.Captures = append(step.Captures, Capture{name, *p.expr(value, "a capture")})
+				step.Captures = append(step.Captures, Capture{name, *p.callExpr(value, "a capture")})
 			})
 		case "outcome":
 			if step.Outcome = wire.Outcome(value.Value); !slices.Contains([]wire.Outcome{wire.OK, wire.ToolError, wire.RPCError}, step.Outcome) {
 				p.fail(value, "outcome is ok, toolError or rpcError")
 			}
 		case "if":
-			step.If = p.expr(value, key)
+			step.If = p.callExpr(value, key)
 		case "each":
-			step.Each = p.expr(value, key)
+			step.Each = p.callExpr(value, key)
 		case "until":
-			step.Until = p.expr(value, key)
+			step.Until = p.callExpr(value, key)
 		case "retries":
 			retries = value
 			if step.Retries, err = strconv.Atoi(value.Value); err != nil || step.Retries < 0 {
@@ -83,6 +84,22 @@ func (p *parser) step(node *yaml.Node) *Step {
 		p.fail(retries, "retries goes with until")
 	}
 	return step
+}
+
+// callExpr is an expression about a call. A field that no call has would be
+// null, so that `.status != "failed"` would always pass.
+func (p *parser) callExpr(node *yaml.Node, what string) *Expr {
+	expr := p.expr(node, what)
+	if expr.Expression == nil {
+		return expr
+	}
+	for _, field := range expr.Fields {
+		if !slices.Contains(callFields, field) {
+			p.fail(node, "a call has no .%s, only .%s", field, strings.Join(callFields, ", ."))
+			break
+		}
+	}
+	return expr
 }
 
 func (p *parser) answer(node *yaml.Node) (answer Answer) {

@@ -119,6 +119,9 @@ func (r *runner) step(ctx context.Context, step *Step) {
 		r.tell()
 		err = r.repeat(ctx, step)
 		r.report.State, r.report.Ms = Passed, float64(time.Since(began).Microseconds())/1000
+		if errors.Is(err, errNoItems) {
+			r.report.State, err = Skipped, nil
+		}
 	}
 	if err == nil {
 		return
@@ -131,6 +134,9 @@ func (r *runner) step(ctx context.Context, step *Step) {
 	}
 	r.report.State, r.report.Problems = Failed, problems
 }
+
+// errNoItems keeps a step that tested nothing from being reported as passed.
+var errNoItems = errors.New("each has no items")
 
 // repeat makes a step's call once, or once for each item. Under `each`, a
 // capture is the array of its values.
@@ -169,6 +175,9 @@ func (r *runner) repeat(ctx context.Context, step *Step) error {
 	r.variables = outer
 	for _, capture := range step.Captures {
 		r.variables[capture.Name] = wire.Array(gathered[capture.Name])
+	}
+	if len(items) == 0 {
+		return errNoItems
 	}
 	return err
 }

@@ -1,8 +1,11 @@
 package flow_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+
+	"patchbay/backend/flow"
 )
 
 func TestNoPartOfASecretIsReported(t *testing.T) {
@@ -14,5 +17,31 @@ func TestNoPartOfASecretIsReported(t *testing.T) {
 		if states != "failed" || strings.Contains(problems, "hush") {
 			t.Errorf("%.30s: %s, %s", rest, states, problems)
 		}
+	}
+}
+
+func TestWhatIsMissingOrMistypedDoesNotPass(t *testing.T) {
+	for step, says := range map[string]string{
+		`args: {filter: ., input: 'id-${{ .json.no }}'}`:                       "failed f:5: cannot put .json.no into text",
+		`args: {filter: ., input: '${{ .json.no }}'}, expect: [.json == null]`: "passed passed",
+		`args: {filter: '"3"'}, expect: [.json > 5]`:                           "differ in type: string and number",
+		`args: {filter: '"b"'}, expect: ['.json > "a" and 1 <= 1.5']`:          "passed passed",
+		`each: '[]', expect: ['false']`:                                        "passed skipped",
+	} {
+		states, problems, _ := run(t, source+"- {tool: jq, "+step+"}")
+		has(t, states+" "+problems, says)
+	}
+}
+
+func TestAFieldThatNoCallHasFailsAtLoad(t *testing.T) {
+	for keys, says := range map[string]string{
+		`expect: ['.status != "failed"']`:                  ":3: a call has no .status",
+		`if: '.ms > 1 and ([.jsno.a] | length) > 0'`:       ":3: a call has no .jsno",
+		`until: '.json as $j | .done != $j'`:               ":3: a call has no .done",
+		`expect: ['.json | .a == 1 and all(.b[]; .c)']`:    "<nil>",
+		`answers: [{when: .message == "a", cancel: true}]`: "<nil>",
+	} {
+		_, err := flow.Parse("version: 1\nsteps:\n- {tool: a, "+keys+"}", nil)
+		has(t, fmt.Sprint(err), says)
 	}
 }

@@ -111,11 +111,15 @@ func (t *Template) fill(ctx context.Context, in scope) (string, error) {
 	at := 0
 	for _, hole := range t.holes {
 		var text strings.Builder
-		value := ""
+		value, last := "", hole.texts[len(hole.exprs)]
+		whole := len(hole.exprs) == 1 && hole.texts[0] == "" && last == ""
 		for i, expr := range hole.exprs {
 			var err error
 			if value, err = in.one(ctx, expr); err != nil {
 				return "", err
+			}
+			if value == "null" && !whole {
+				return "", Problems{{expr.Line, "cannot put " + expr.Source + " into text: it is missing (null)"}}
 			}
 			if text.WriteString(hole.texts[i]); value[0] == '"' {
 				text.WriteString(gjson.Parse(value).Str)
@@ -123,8 +127,7 @@ func (t *Template) fill(ctx context.Context, in scope) (string, error) {
 				text.WriteString(value)
 			}
 		}
-		last := hole.texts[len(hole.exprs)]
-		if whole := len(hole.exprs) == 1 && hole.texts[0] == "" && last == ""; !whole {
+		if !whole {
 			value = wire.Quote(text.String() + last)
 		}
 		filled.WriteString(t.JSON[at:hole.from] + value)

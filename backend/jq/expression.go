@@ -14,10 +14,12 @@ import (
 )
 
 // Expression is jq for tests: it takes variables, and refuses to order a
-// missing value, since to jq itself null is less than anything.
+// missing value or two of different types, since to jq itself null is less than
+// anything, and any text is more than any number.
 type Expression struct {
 	Source    string
 	Variables []string // those that it uses, without the $
+	Fields    []string // those of its input that it plainly reads
 
 	code *gojq.Code
 }
@@ -30,12 +32,20 @@ func NewInput(text func() string) Input {
 	return sync.OnceValues(func() (any, error) { return decode([]byte(text())) })
 }
 
-const present = "_present"
+const alike = "_alike"
 
-var (
-	orderings   = []gojq.Operator{gojq.OpLt, gojq.OpLe, gojq.OpGt, gojq.OpGe}
-	errOrdering = errors.New("one side of an ordering is missing (null)")
-)
+var orderings = []gojq.Operator{gojq.OpLt, gojq.OpLe, gojq.OpGt, gojq.OpGe}
+
+// requireAlike returns its two arguments as an array, if they can be ordered.
+func requireAlike(_ any, sides []any) any {
+	if sides[0] == nil || sides[1] == nil {
+		return errors.New("one side of an ordering is missing (null)")
+	}
+	if left, right := gojq.TypeOf(sides[0]), gojq.TypeOf(sides[1]); left != right {
+		return fmt.Errorf("the sides of an ordering differ in type: %s and %s", left, right)
+	}
+	return slices.Clone(sides)
+}
 
 // Parse compiles an expression.
 func Parse(source string) (*Expression, error) {
@@ -46,14 +56,10 @@ func Parse(source string) (*Expression, error) {
 	if strings.TrimSpace(source) == "" {
 		return nil, errors.New("the expression is empty")
 	}
+	fields := fieldsOf(query)
 	guardOrderings(reflect.ValueOf(query))
-	require := gojq.WithFunction(present, 0, 0, func(value any, _ []any) any {
-		if value == nil {
-			return errOrdering
-		}
-		return value
-	})
-	expression := &Expression{Source: source}
+	require := gojq.WithFunction(alike, 2, 2, requireAlike)
+	expression := &Expression{Source: source, Fields: fields}
 	// The compiler knows the scopes, so it is the one to name the free variables.
 	for names := []string{}; ; {
 		if expression.code, err = gojq.Compile(query, require, gojq.WithVariables(names)); err == nil {
@@ -67,7 +73,7 @@ func Parse(source string) (*Expression, error) {
 	}
 }
 
-// guardOrderings pipes both sides of each ordering through present. gojq has
+// guardOrderings turns each `a < b` into `_alike(a; b) | .[0] < .[1]`. gojq has
 // no walker for its tree.
 func guardOrderings(node reflect.Value) {
 	switch node.Kind() {
@@ -83,9 +89,9 @@ func guardOrderings(node reflect.Value) {
 			guardOrderings(field)
 		}
 		if query, ok := node.Interface().(*gojq.Query); ok && slices.Contains(orderings, query.Op) {
-			check := &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeFunc, Func: &gojq.Func{Name: present}}}
-			query.Left = &gojq.Query{Left: query.Left, Op: gojq.OpPipe, Right: check}
-			query.Right = &gojq.Query{Left: query.Right, Op: gojq.OpPipe, Right: check}
+			sides := &gojq.Func{Name: alike, Args: []*gojq.Query{query.Left, query.Right}}
+			query.Right, _ = gojq.Parse(".[0] " + query.Op.String() + " .[1]") // valid for each ordering
+			query.Left, query.Op = &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeFunc, Func: sides}}, gojq.OpPipe
 		}
 	default:
 	}
