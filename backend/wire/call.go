@@ -59,7 +59,7 @@ func (r *Reply) Outcome() Outcome {
 		return OK
 	case r.IsError:
 		return RPCError
-	case r.Value.Get("isError").Type == gjson.True:
+	case r.Value.Get("isError").Bool(): // "true" is mistyped, but no success
 		return ToolError
 	default:
 		return OK

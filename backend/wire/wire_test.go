@@ -92,3 +92,11 @@ func TestSummariesAreShortValidText(t *testing.T) {
 		}
 	})
 }
+
+func TestAMistypedIsErrorIsNoSuccess(t *testing.T) {
+	for value, want := range map[string]wire.Outcome{"true": wire.ToolError, `"true"`: wire.ToolError, "1": wire.ToolError, "false": wire.OK, "null": wire.OK} {
+		if got := (&wire.Reply{Value: gjson.Parse(`{"isError":` + value + `}`)}).Outcome(); got != want {
+			t.Errorf("isError %s is %s, not %s", value, got, want)
+		}
+	}
+}
