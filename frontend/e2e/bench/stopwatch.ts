@@ -33,14 +33,13 @@ export async function time(
       const heart = setInterval(pulse, 10);
       const frame = () => {
         if (!(${done})) return requestAnimationFrame(frame);
-        // A message posted from an animation frame arrives once that frame has been painted.
-        const channel = new MessageChannel();
-        channel.port1.onmessage = () => {
+        // A timer set in an animation frame fires once that frame has been painted. A MessageChannel
+        // would not do: WebKit routes it through another process, and later frames overtake it.
+        setTimeout(() => {
           clearInterval(heart);
           pulse();
           resolve({ ms: Math.round(beat - started), stallMs: Math.round(stallMs) });
-        };
-        channel.port2.postMessage(0);
+        });
       };
       requestAnimationFrame(frame);
     }, { once: true, capture: true });
