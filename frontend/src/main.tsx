@@ -14,8 +14,11 @@ onChanges(applyChanges);
 beforeQuitting(saveNow);
 onFilesDropped(importFiles);
 
+// Text laid out before its font has loaded sends the web view searching the system's fonts.
+const fonts = ["Inter", "JetBrains Mono"].map((family) => document.fonts.load(`1em "${family}"`));
+
 // The first paint is the restored window, never a flash of the first-run screen.
-await Promise.all([restoreLayout(), refreshServers()]).catch(toastError);
+await Promise.all([restoreLayout(), refreshServers(), Promise.allSettled(fonts)]).catch(toastError);
 
 const root = document.getElementById("root");
 if (root) createRoot(root).render(<App />);

@@ -38,7 +38,7 @@ export function Offer({ icon: Icon, title, blurb, onClick }: OfferProps) {
   );
 }
 
-const list = new Intl.ListFormat("en-GB");
+const listed = (names: string[]) => new Intl.ListFormat("en-GB").format(names);
 
 /** The installed hosts come last: they are found late, and must move nothing under the pointer. */
 export function ImportOffers() {
@@ -55,7 +55,7 @@ export function ImportOffers() {
         <Offer
           icon={Import}
           title={actions.importInstalled.title}
-          blurb={`${formatCount(installed.servers, "server")} in ${list.format(installed.hosts)}.`}
+          blurb={`${formatCount(installed.servers, "server")} in ${listed(installed.hosts)}.`}
           onClick={importInstalled}
         />
       )}

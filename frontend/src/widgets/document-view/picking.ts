@@ -14,12 +14,10 @@ export interface Picked {
 /** Makes the values in the documents and texts within it something to click. */
 export const PickValue = createContext<((picked: Picked) => void) | undefined>(undefined);
 
-const words = new Intl.Segmenter(undefined, { granularity: "word" });
-
 function wordAt(x: number, y: number): string {
   const caret = document.caretRangeFromPoint(x, y);
   if (!(caret?.startContainer instanceof Text)) return "";
-  const segments = words.segment(caret.startContainer.data);
+  const segments = new Intl.Segmenter(undefined, { granularity: "word" }).segment(caret.startContainer.data);
   // The caret goes to the nearer side of a letter, which may be just past its word.
   const sides = [caret.startOffset, caret.startOffset - 1].map((offset) => segments.containing(offset));
   return sides.find((side) => side?.isWordLike)?.segment ?? "";
