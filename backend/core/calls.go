@@ -47,7 +47,7 @@ func (c *Core) startCall(ctx context.Context, request CallRequest, script *scrip
 		return nil, err
 	}
 	p.learn(wire.Quote(request.Name), "") // a URI may hold a key
-	call := wire.Call{Server: p.name, Method: request.Method, Name: p.masker.Mask(request.Name), AsTask: request.AsTask, Outcome: wire.Queued}
+	call := wire.Call{Server: p.name, Source: c.source(script), Method: request.Method, Name: p.masker.Mask(request.Name), AsTask: request.AsTask, Outcome: wire.Queued}
 
 	// One lock over both, so that history and the queue agree on the order.
 	c.mu.Lock()
@@ -128,4 +128,14 @@ func (c *Core) notified(frame *wire.Frame) {
 	if progress := wire.ProgressOf(frame); progress != nil {
 		running.update(func(result *Result) { result.Progress = progress })
 	}
+}
+
+func (c *Core) source(script *script) wire.Source {
+	switch {
+	case script != nil:
+		return wire.FromFlow
+	case c.options.Desktop:
+		return wire.FromWindow
+	}
+	return wire.FromCLI
 }

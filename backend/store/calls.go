@@ -26,11 +26,11 @@ type Filter struct {
 	Limit  int    `json:"limit"`
 }
 
-const callColumns = "id, server, method, name, outcome, started_at, duration, size"
+const callColumns = "id, server, source, method, name, outcome, started_at, duration, size"
 
 func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 	var started, duration int64
-	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size}, more...)...)
+	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Source, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size}, more...)...)
 	call.StartedAt, call.Duration = time.UnixMicro(started), time.Duration(duration)*time.Microsecond
 	return call, found(err)
 }
@@ -39,8 +39,8 @@ func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 // arguments follow with SetArguments, once it is known what to mask in them.
 func (s *Store) AddCall(call wire.Call) (int64, error) {
 	return column[int64](row(s.writer,
-		"INSERT INTO calls (server, method, name, outcome, started_at, owner, as_task, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, '') RETURNING id",
-		call.Server, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), os.Getpid(), call.AsTask))
+		"INSERT INTO calls (server, source, method, name, outcome, started_at, owner, as_task, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, '') RETURNING id",
+		call.Server, call.Source, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), os.Getpid(), call.AsTask))
 }
 
 // MarkRunning records that a call has left the queue.

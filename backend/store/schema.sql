@@ -22,6 +22,7 @@ CREATE TABLE lists (
 CREATE TABLE calls (
   id          INTEGER PRIMARY KEY AUTOINCREMENT,
   server      TEXT NOT NULL,
+  source      TEXT NOT NULL,
   method      TEXT NOT NULL,
   name        TEXT NOT NULL,
   outcome     TEXT NOT NULL,

@@ -21,10 +21,23 @@ const (
 	Interrupted Outcome = "interrupted" // the process that made it ended first
 )
 
+// Source says who made a call.
+type Source string
+
+// The sources.
+const (
+	FromWindow    Source = "window"
+	FromCLI       Source = "cli"
+	FromFlow      Source = "flow"
+	FromTap       Source = "tap"       // a host, through a tap
+	FromRecording Source = "recording" // someone else, in a recording that was opened
+)
+
 // Call is one thing that a user asked of a server. It may span many frames.
 type Call struct {
 	ID        int64
 	Server    string
+	Source    Source
 	Method    string
 	Name      string // the tool, prompt, resource or template; empty for a composed call
 	Arguments string // for a composed call, all of its params
