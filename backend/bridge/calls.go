@@ -16,6 +16,8 @@ type CallSummary struct {
 	Method     string  `json:"method"`
 	Name       string  `json:"name"`
 	Outcome    string  `json:"outcome" ts_type:"'queued' | 'running' | 'ok' | 'toolError' | 'rpcError' | 'failed' | 'cancelled' | 'interrupted'"`
+	Source     string  `json:"source" ts_type:"'window' | 'cli' | 'flow' | 'tap' | 'recording'"`
+	Pinned     bool    `json:"pinned"`
 	StartedAt  int64   `json:"startedAt"`
 	DurationMs float64 `json:"durationMs"`
 	Size       int     `json:"size"`
@@ -160,7 +162,7 @@ func (a *API) Frames(filter core.FrameFilter) (_ FramePage, err error) {
 func callSummary(call wire.Call) CallSummary {
 	return CallSummary{
 		ID: call.ID, Server: call.Server, Method: call.Method, Name: call.Name, Outcome: string(call.Outcome),
-		StartedAt: call.StartedAt.UnixMilli(), DurationMs: milliseconds(call.Duration), Size: call.Size,
+		StartedAt: call.StartedAt.UnixMilli(), DurationMs: milliseconds(call.Duration), Size: call.Size, Source: string(call.Source), Pinned: call.Pinned,
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 func newAddCommand(a *app) *cobra.Command {
 	var flags serverFlags
+	var noHistory bool
 	cmd := &cobra.Command{
 		Use:   "add NAME (URL | -- COMMAND...)",
 		Short: "Save a server",
@@ -35,7 +36,7 @@ read from the environment at each connection instead.`,
 				return err
 			}
 			server = server.Overlay(settings)
-			server.Name = args[0]
+			server.Name, server.NoHistory = args[0], noHistory
 			if err := config.CheckInputs(settings.Inputs, server); err != nil {
 				return err
 			}
@@ -53,6 +54,7 @@ read from the environment at each connection instead.`,
 		},
 	}
 	flags.register(cmd)
+	cmd.Flags().BoolVar(&noHistory, "no-history", false, "never record this server's calls or frames")
 	return cmd
 }
 

@@ -22,6 +22,7 @@ func newHistoryCommand(a *app) *cobra.Command {
 		Use:   "history [SERVER]",
 		Short: "List past calls, oldest first",
 		Example: `  patchbay history demo --limit 10
+  patchbay history --search 'kettle "out of stock"' --since 7d
   patchbay history --jq '.[] | select(.outcome != "ok").id'
   patchbay history show 12`,
 		Args:              operands(1),
@@ -34,14 +35,31 @@ func newHistoryCommand(a *app) *cobra.Command {
 				if len(args) == 1 {
 					filter.Server = historyName(c, args[0])
 				}
+				if filter.Search != "" {
+					c.IndexHistory(cmd.Context())
+				}
 				return a.listCalls(cmd.Context(), c, filter, as)
 			})
 		},
 	}
 	cmd.Flags().IntVar(&filter.Limit, "limit", 50, "list the latest `N` calls")
+	registerHistoryFilter(cmd, &filter)
 	as.register(cmd)
+	cmd.AddCommand(newHistoryPinCommand(a, true), newHistoryPinCommand(a, false), newHistoryPruneCommand(a))
 	cmd.AddCommand(newHistoryShowCommand(a))
 	return cmd
+}
+
+func registerHistoryFilter(cmd *cobra.Command, filter *core.HistoryFilter) {
+	flags := cmd.Flags()
+	flags.StringVar(&filter.Search, "search", "", "only calls with every word of `TEXT` in their name, arguments or result")
+	flags.StringVar(&filter.Name, "tool", "", "only calls of the tool, prompt or resource with this `NAME`")
+	addChoice(cmd, (*string)(&filter.Outcome), "outcome", "only calls with this `OUTCOME`",
+		[]string{"ok", "toolError", "rpcError", "failed", "cancelled", "interrupted", "queued", "running"})
+	addChoice(cmd, (*string)(&filter.Source), "source", "only calls from this `SOURCE`", []string{"window", "cli", "flow", "tap", "recording"})
+	flags.Var((*momentFlag)(&filter.Since), "since", "only calls since this `TIME`: an age (12h, 30d) or a date")
+	flags.Var((*momentFlag)(&filter.Until), "until", "only calls before this `TIME`")
+	flags.BoolVar(&filter.Pinned, "pinned", false, "only pinned calls")
 }
 
 func checkLimit(cmd *cobra.Command, limit int) error {
@@ -72,7 +90,9 @@ func (a *app) listCalls(ctx context.Context, c *core.Core, filter core.HistoryFi
 	if as.wanted() {
 		return as.print(ctx, a.out, wire.Array(each(calls, func(call wire.Call) string { return callJSON(call) })))
 	}
-	if len(calls) == 0 {
+	if narrowed := filter != (core.HistoryFilter{Server: filter.Server, Limit: filter.Limit}); len(calls) == 0 && narrowed {
+		a.notices.printf(plain, "No calls match.")
+	} else if len(calls) == 0 {
 		a.notices.printf(plain, "No calls are recorded.")
 	}
 	a.out.table(callHeader, each(calls, callRow))
@@ -93,7 +113,7 @@ func callJSON(call wire.Call, more ...string) string {
 	return wire.Object(append([]string{
 		"id", strconv.FormatInt(call.ID, 10), "server", wire.Quote(call.Server), "method", wire.Quote(call.Method),
 		"name", wire.Quote(call.Name), "outcome", wire.Quote(string(call.Outcome)), "startedAt", timeJSON(call.StartedAt),
-		"durationMs", millisecondsJSON(call.Duration),
+		"durationMs", millisecondsJSON(call.Duration), "source", wire.Quote(string(call.Source)), "pinned", strconv.FormatBool(call.Pinned),
 	}, more...)...)
 }
 

@@ -67,6 +67,7 @@ type Server struct {
 	ConnectTimeoutMs int64    `json:"connectTimeoutMs"` // zero is the default
 	CallTimeoutMs    int64    `json:"callTimeoutMs"`
 	AllowCleartext   bool     `json:"allowCleartext"` // credentials may go over http to another machine
+	NoHistory        bool     `json:"noHistory"`      // its calls and frames are not recorded
 	Secret           []string `json:"secret"`         // names whose values are secret whatever they look like
 	Plain            []string `json:"plain"`          // names whose values are not
 }

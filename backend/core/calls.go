@@ -27,6 +27,8 @@ type Running struct {
 	done   chan struct{}
 	script *script // for a step of a flow
 
+	unrecorded bool
+
 	mu     sync.Mutex
 	result Result
 	err    error
@@ -48,6 +50,7 @@ func (c *Core) startCall(ctx context.Context, request CallRequest, script *scrip
 	}
 	p.learn(wire.Quote(request.Name), "") // a URI may hold a key
 	call := wire.Call{Server: p.name, Source: c.source(script), Method: request.Method, Name: p.masker.Mask(request.Name), AsTask: request.AsTask, Outcome: wire.Queued}
+	unrecorded := c.options.NoHistory || p.unrecorded()
 
 	// One lock over both, so that history and the queue agree on the order.
 	c.mu.Lock()
@@ -56,7 +59,9 @@ func (c *Core) startCall(ctx context.Context, request CallRequest, script *scrip
 		return nil, session.ErrClosed
 	}
 	call.StartedAt = time.Now()
-	if c.lastID++; c.options.NoHistory {
+	if unrecorded {
+		// Negative and from the clock, so that it is no stored call's id, nor one of an earlier run.
+		c.lastID = min(c.lastID-1, -call.StartedAt.UnixMicro())
 		call.ID = c.lastID
 	} else if call.ID, err = c.store.AddCall(call); err != nil {
 		return nil, fmt.Errorf("the call was not sent, because it could not be recorded: %w", err)
@@ -67,7 +72,7 @@ func (c *Core) startCall(ctx context.Context, request CallRequest, script *scrip
 	}
 	call.Arguments, call.Meta = request.Arguments, request.Meta
 	ctx, cancel := context.WithCancel(ctx)
-	running := &Running{ID: call.ID, peer: p, script: script, cancel: cancel, done: make(chan struct{}), result: Result{Call: call}}
+	running := &Running{ID: call.ID, peer: p, script: script, unrecorded: unrecorded, cancel: cancel, done: make(chan struct{}), result: Result{Call: call}}
 	c.calls[call.ID] = running
 	c.events.publish(CallsChanged, call.ID)
 	go c.run(ctx, running, request, turn)

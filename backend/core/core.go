@@ -48,7 +48,7 @@ type Core struct {
 	peers    map[string]*peer
 	calls    map[int64]*Running // unfinished, or finished with more than the store has
 	kept     []int64            // those finished ones, oldest first
-	lastID   int64              // of calls, under NoHistory
+	lastID   int64              // of calls that are not recorded
 	fromFile []Candidate        // those of UseConfig
 	removed  map[string]store.Server
 	closed   bool
@@ -80,6 +80,7 @@ func Open(options Options) (*Core, error) {
 			c.events.publish(FramesChanged, id)
 		}
 	})
+	c.markGaps()
 	return c, nil
 }
 

@@ -68,10 +68,14 @@ func (e *events) swap(next map[Event]bool) []Event {
 }
 
 // Watch passes changes to deliver until ctx ends, those of other processes
-// too. A lone event goes at once; a flood is merged. There is one watcher at most.
+// too. A lone event goes at once; a flood is merged. There is one watcher at most,
+// and it keeps the search index up to date.
 func (c *Core) Watch(ctx context.Context, deliver func(Batch)) {
 	c.events.swap(map[Event]bool{})
 	defer c.events.swap(nil)
+	var indexing sync.WaitGroup
+	defer indexing.Wait()
+	indexing.Go(func() { c.keepIndexed(ctx) })
 	const burst = 8 // one whole call
 	pace := rate.NewLimiter(rate.Every(30*time.Millisecond), burst)
 	poll := time.NewTicker(sharedStorePoll)

@@ -20,7 +20,13 @@ type (
 )
 
 // History returns calls, newest first, without arguments or failures.
-func (c *Core) History(filter HistoryFilter) ([]wire.Call, error) { return c.store.Calls(filter) }
+func (c *Core) History(filter HistoryFilter) ([]wire.Call, error) {
+	calls, err := c.store.Calls(filter)
+	if errors.Is(err, store.ErrNoWords) {
+		err = invalid("%w", err)
+	}
+	return calls, err
+}
 
 // Call returns a call with its reply. What comes from the store is masked.
 func (c *Core) Call(id int64) (Result, error) {

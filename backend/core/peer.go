@@ -64,6 +64,17 @@ func (c *Core) knownPeer(name string) (*peer, error) {
 	return p, err
 }
 
+// unrecorded reports whether the server is saved with recording turned off.
+func (p *peer) unrecorded() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.unsaved != nil {
+		return p.unsaved.NoHistory
+	}
+	saved, _ := p.core.saved(p.name) // connecting reports it
+	return saved.Definition.NoHistory
+}
+
 // prepare gathers all that a new connection needs.
 func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 	server, saved, err := p.resolved(ctx)
@@ -85,7 +96,7 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 	log := c.journal.NewLog(p.name, p.masker.Mask)
 	return session.Setup{
 		Server: server, Authorize: auth.Authorize, Paths: c.paths(), SkipProbe: saved != nil && saved.ProbeHarms, ListAll: c.options.Desktop,
-		Record:  func(frame *wire.Frame) { c.record(log, frame) },
+		Record:  func(frame *wire.Frame) { c.record(log, frame, server.NoHistory) },
 		Ask:     p.ask,
 		Updated: p.updated,
 		Listed:  p.listed,
@@ -166,14 +177,14 @@ func (c *Core) paths() []func() string {
 	return []func() string{func() string { return os.Getenv("PATH") }, c.environment.LoginPath}
 }
 
-func (c *Core) record(log *store.Log, frame *wire.Frame) {
+func (c *Core) record(log *store.Log, frame *wire.Frame, unrecorded bool) {
 	if c.options.OnFrame != nil {
 		c.options.OnFrame(*frame)
 	}
 	if frame.CallID != 0 && frame.Direction == wire.In && frame.Kind == wire.Notification {
 		c.notified(frame)
 	}
-	if !c.options.NoHistory {
+	if !c.options.NoHistory && !unrecorded && frame.CallID >= 0 {
 		log.Record(frame)
 	}
 }

@@ -171,7 +171,7 @@ func (c *Core) recordArguments(running *Running, request CallRequest, schemaText
 	}
 	p.learn(request.Arguments, schemaText)
 	p.learn(request.Meta, "")
-	return c.unlessUnrecorded(func() error {
+	return running.record(func() error {
 		return c.store.SetArguments(running.ID, p.masker.Mask(request.Name), p.masker.Mask(request.Arguments), p.masker.Mask(request.Meta))
 	})
 }

@@ -23,7 +23,7 @@ func (c *Core) run(ctx context.Context, running *Running, request CallRequest, t
 	var sent time.Time
 	err := turn.Wait(ctx)
 	if err == nil {
-		err = c.unlessUnrecorded(func() error { return c.store.MarkRunning(running.ID) })
+		err = running.record(func() error { return c.store.MarkRunning(running.ID) })
 		running.update(func(result *Result) { result.Outcome = wire.Running })
 	}
 	if err == nil {
@@ -68,8 +68,9 @@ func (c *Core) run(ctx context.Context, running *Running, request CallRequest, t
 	c.finish(running, result)
 }
 
-func (c *Core) unlessUnrecorded(write func() error) error {
-	if c.options.NoHistory {
+// record writes to the store, unless the call is kept out of the history.
+func (r *Running) record(write func() error) error {
+	if r.unrecorded {
 		return nil
 	}
 	if err := write(); err != nil {
@@ -80,9 +81,9 @@ func (c *Core) unlessUnrecorded(write func() error) error {
 
 // finish stores the end of a call before anyone is told of it.
 func (c *Core) finish(running *Running, result Result) {
-	running.err = cmp.Or(c.unlessUnrecorded(func() error { return c.journal.Finish(result.Call, result.Reply) }), running.err)
+	running.err = cmp.Or(running.record(func() error { return c.journal.Finish(result.Call, result.Reply) }), running.err)
 	// The store's copy serves, unless it is masked or missing.
-	keep := c.options.Desktop && (running.err != nil ||
+	keep := c.options.Desktop && (running.err != nil || running.unrecorded ||
 		result.Reply != nil && running.peer.masker.Mask(result.Reply.Frame.Body) != result.Reply.Frame.Body)
 	if running.err != nil && result.Failure == nil && c.options.Desktop {
 		result.Failure = wire.AsFailure(running.err, wire.StageCall)

@@ -17,20 +17,11 @@ type Call struct {
 	ReplyPath  string
 }
 
-// Filter picks calls; an empty field matches all.
-type Filter struct {
-	Server string `json:"server"`
-	Method string `json:"method"`
-	Name   string `json:"name"`
-	Before int64  `json:"before"` // only calls with a lower id
-	Limit  int    `json:"limit"`
-}
-
-const callColumns = "id, server, source, method, name, outcome, started_at, duration, size"
+const callColumns = "id, server, source, method, name, outcome, started_at, duration, size, pinned"
 
 func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 	var started, duration int64
-	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Source, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size}, more...)...)
+	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Source, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size, &call.Pinned}, more...)...)
 	call.StartedAt, call.Duration = time.UnixMicro(started), time.Duration(duration)*time.Microsecond
 	return call, found(err)
 }
@@ -77,17 +68,6 @@ func (s *Store) Call(id int64) (call Call, err error) {
 		err = json.Unmarshal(failure, &call.Failure)
 	}
 	return call, err
-}
-
-// Calls returns matching calls, newest first, without arguments or failures.
-func (s *Store) Calls(filter Filter) ([]wire.Call, error) {
-	var where conditions
-	where.addIf(filter.Server != "", "server = ?", filter.Server)
-	where.addIf(filter.Method != "", "method = ?", filter.Method)
-	where.addIf(filter.Name != "", "name = ?", filter.Name)
-	where.addIf(filter.Before != 0, "id < ?", filter.Before)
-	return all(s.reader, func(source scanner) (wire.Call, error) { return scanCall(source) },
-		"SELECT "+callColumns+" FROM calls"+where.sql+" ORDER BY id DESC LIMIT ?", append(where.args, filter.Limit)...)
 }
 
 // MarkInterrupted ends the calls of processes that are gone, and reports

@@ -33,6 +33,8 @@ CREATE TABLE calls (
   reply_frame INTEGER NOT NULL DEFAULT 0,
   reply_path  TEXT NOT NULL DEFAULT '',
   as_task     INTEGER NOT NULL,
+  pinned      INTEGER NOT NULL DEFAULT 0,
+  indexed     INTEGER NOT NULL DEFAULT 0, -- call_words has it as it now is
   failure     TEXT,
   meta        TEXT NOT NULL DEFAULT '',
   arguments   TEXT NOT NULL     -- last, so that lists never read past it
@@ -40,6 +42,25 @@ CREATE TABLE calls (
 CREATE INDEX calls_by_server ON calls (server);
 CREATE INDEX calls_by_name ON calls (server, name);
 CREATE INDEX calls_unfinished ON calls (owner) WHERE owner IS NOT NULL;
+CREATE INDEX calls_pinned ON calls (id) WHERE pinned;
+CREATE INDEX calls_unindexed ON calls (id) WHERE NOT indexed;
+
+-- Go splits the text into words; the tokenizer only finds the spaces.
+CREATE VIRTUAL TABLE call_words USING fts5 (words, content = '', contentless_delete = 1, tokenize = 'ascii');
+CREATE VIRTUAL TABLE call_vocabulary USING fts5vocab (call_words, instance);
+CREATE TRIGGER call_changed AFTER UPDATE OF server, name, arguments, outcome ON calls WHEN old.indexed BEGIN
+  UPDATE calls SET indexed = 0 WHERE id = new.id;
+END;
+
+-- Turns a span of time into a span of ids. A recording's calls arrive out of order.
+CREATE TABLE call_hours (
+  hour     INTEGER PRIMARY KEY,
+  first_id INTEGER NOT NULL,
+  last_id  INTEGER NOT NULL
+) STRICT;
+CREATE TRIGGER call_added AFTER INSERT ON calls BEGIN
+  INSERT INTO call_hours VALUES (new.started_at / 3600000000, new.id, new.id) ON CONFLICT (hour) DO UPDATE SET last_id = new.id;
+END;
 
 CREATE TABLE frames (
   id        INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -43,6 +43,7 @@ type Call struct {
 	Arguments string // for a composed call, all of its params
 	Meta      string // the user's own _meta
 	AsTask    bool
+	Pinned    bool // pruning spares it
 	Outcome   Outcome
 	StartedAt time.Time     // when it was asked for
 	Duration  time.Duration // from sending to the end, without queueing and connecting

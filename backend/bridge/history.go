@@ -1,0 +1,39 @@
+package bridge
+
+import "patchbay/backend/core"
+
+// PinCalls marks calls as ones that pruning spares, or unmarks them.
+func (a *API) PinCalls(ids []int64, pinned bool) (err error) {
+	defer guard(&err)
+	return a.core.Pin(ids, pinned)
+}
+
+// Prunable counts the calls that Prune would delete.
+func (a *API) Prunable(pruning core.Pruning) (_ int, err error) {
+	defer guard(&err)
+	return a.core.Prunable(pruning)
+}
+
+// Prune deletes history for good, and returns how many calls went.
+func (a *API) Prune(pruning core.Pruning) (_ int, err error) {
+	defer guard(&err)
+	return a.core.Prune(pruning)
+}
+
+// HistorySize returns the bytes that the store takes on disk.
+func (a *API) HistorySize() (_ int64, err error) {
+	defer guard(&err)
+	return a.core.HistorySize()
+}
+
+// HistoryRevision changes whenever finished calls are pinned, unpinned or deleted.
+func (a *API) HistoryRevision() (_ string, err error) {
+	defer guard(&err)
+	return a.core.HistoryRevision()
+}
+
+// RecordedServers names the servers that have a history, saved or not.
+func (a *API) RecordedServers() (_ []string, err error) {
+	defer guard(&err)
+	return a.core.RecordedServers()
+}

@@ -1,0 +1,89 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"patchbay/backend/store"
+)
+
+// Pruning picks the history to delete.
+type Pruning = store.Pruning
+
+// Pin marks calls as ones that pruning spares, or unmarks them.
+func (c *Core) Pin(ids []int64, pinned bool) error {
+	err := c.store.Pin(ids, pinned)
+	if errors.Is(err, store.ErrNotFound) {
+		return notFound("%v in the history", err)
+	}
+	c.events.publish(CallsChanged, 0)
+	return err
+}
+
+// Prunable counts the calls that Prune would delete.
+func (c *Core) Prunable(pruning Pruning) (int, error) { return c.store.Prunable(pruning) }
+
+// Prune deletes history for good, and returns how many calls went.
+func (c *Core) Prune(pruning Pruning) (int, error) {
+	_ = c.journal.Flush() // pruning is also the cure for a full disk
+	deleted, err := c.store.Prune(pruning)
+	c.mu.Lock()
+	c.kept = slices.DeleteFunc(c.kept, func(id int64) bool {
+		_, err := c.store.Call(id)
+		gone := id > 0 && errors.Is(err, store.ErrNotFound)
+		if gone {
+			delete(c.calls, id)
+		}
+		return gone
+	})
+	c.mu.Unlock()
+	c.bodies.clear()
+	c.events.publish(CallsChanged, 0)
+	c.events.publish(FramesChanged, 0)
+	return deleted, err
+}
+
+// HistorySize returns the bytes that the store takes on disk.
+func (c *Core) HistorySize() (int64, error) { return c.store.Size() }
+
+// HistoryRevision changes whenever finished calls are pinned, unpinned or deleted.
+func (c *Core) HistoryRevision() (string, error) { return c.store.Revision() }
+
+// RecordedServers names the servers that have a history, saved or not.
+func (c *Core) RecordedServers() ([]string, error) { return c.store.RecordedServers() }
+
+// IndexHistory brings the search index up to date, while this process makes no
+// call. A search finds the same without it, only more slowly, so it reports nothing.
+func (c *Core) IndexHistory(ctx context.Context) {
+	for ctx.Err() == nil && c.idle() {
+		began := time.Now()
+		if progressed, err := c.store.Index(); !progressed || err != nil {
+			return
+		}
+		// SQLite's writers poll for the lock, and would starve without a gap.
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Since(began) / 2):
+		}
+	}
+}
+
+func (c *Core) idle() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.calls) == len(c.kept)
+}
+
+// keepIndexed indexes the calls of every process until ctx ends.
+func (c *Core) keepIndexed(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(2 * time.Second):
+			c.IndexHistory(ctx)
+		}
+	}
+}
