@@ -123,3 +123,31 @@ test("a restart finds the tree, tabs, splits, drafts and history, and starts no 
   await expect(page.getByRole("contentinfo")).toContainText("Disconnected");
   expect(readFileSync(starts, "utf8")).toBe("started\n");
 });
+
+test("an unsaved server's calls are searched, pinned and pruned", async ({ app, page, sandbox }) => {
+  const { button, calls, dialog, history, response } = frameOf(page);
+  await sandbox.cli("call", "demo", "search_products", "query=kettle");
+  await sandbox.cli("call", "demo", "search_products", "query=grinder");
+  await app.open();
+  await page.getByRole("region", { name: "Recorded servers" }).getByRole("button").click();
+  await expect(page.getByRole("region", { name: "Wire log" })).toContainText("tools/call");
+  await expect(calls).toHaveCount(2);
+  await calls.first().click();
+  await expect(response).toContainText(/grinder/i);
+
+  const search = history.getByRole("textbox", { name: "Search the history" });
+  await search.fill("kett");
+  await expect(calls).toHaveCount(1);
+  await calls.click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Pin" }).click();
+  await search.press("Escape");
+  await expect(calls).toHaveCount(2);
+
+  await button("History actions").click();
+  await page.getByRole("menuitem", { name: "Prune" }).click();
+  await dialog.getByRole("combobox", { name: "Age" }).selectOption("Any age");
+  await button("Delete 1 call").click();
+  await expect(calls).toHaveCount(1);
+  await expect(calls.getByRole("img", { name: "Pinned" })).toBeVisible();
+  await expect(response).not.toContainText(/grinder/i);
+});

@@ -6,7 +6,7 @@ import { FirstRun, Sidebar } from "@/features/servers";
 import { WireLog } from "@/features/wire";
 import { useFlowList } from "@/state/flows";
 import { useLayout } from "@/state/layout";
-import { useServers } from "@/state/servers";
+import { useRecordedServers, useServers } from "@/state/servers";
 import { useTabs } from "@/state/tabs";
 import { Divider } from "@/ui";
 import { Guard } from "./Guard";
@@ -32,7 +32,8 @@ export function Frame() {
   const hasServers = useServers().length > 0;
   // A flow may bring its own servers.
   const hasFlows = Boolean(useFlowList().data?.folder);
-  const sidebar = useLayout((layout) => layout.sidebar) && (hasServers || hasFlows);
+  const hasRecorded = useRecordedServers().length > 0;
+  const sidebar = useLayout((layout) => layout.sidebar) && (hasServers || hasFlows || hasRecorded);
   const [width, group] = useRemembered("sidebarWidth", "sidebar");
   return (
     <Group {...group} className="min-h-0 flex-1">

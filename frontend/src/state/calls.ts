@@ -1,11 +1,11 @@
-import { api, type Call, type CallRequest, type CallSummary } from "@/api";
+import { ApiError, api, type Call, type CallRequest, type CallSummary } from "@/api";
 import { isPending, toast, toastError } from "@/ui";
 import { currentDraft, setDraft } from "./drafts";
 import { kinds, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
 import { askPassphrase } from "./passphrase";
 import { withServer } from "./starting";
-import { keepTab, openTab, type Place, type Tab } from "./tabs";
+import { forgetCall, keepTab, openTab, type Place, type Tab } from "./tabs";
 
 /** The call that a tool, resource, template or prompt would make, with the options in its draft. */
 export function requestFor(place: Place, argumentsJson: string): CallRequest {
@@ -21,7 +21,14 @@ export function requestFor(place: Place, argumentsJson: string): CallRequest {
 
 const callKey = (id: number) => ["call", id];
 
-const callQuery = (id: number) => liveQuery(callKey(id), () => api.Call(id), { topic: "calls", callId: id });
+// A call may have been pruned, or never recorded by an earlier run.
+const fetchCall = (id: number) =>
+  api.Call(id).catch((error: unknown) => {
+    if (error instanceof ApiError && error.code === "notFound") forgetCall(id);
+    throw error;
+  });
+
+const callQuery = (id: number) => liveQuery(callKey(id), () => fetchCall(id), { topic: "calls", callId: id });
 
 export function whenEnded(id: number, then: (call: Call) => unknown) {
   const query = callQuery(id);
@@ -70,7 +77,7 @@ export function cancelCall(id: number) {
 
 /** A call, kept up to date. Undefined while it loads, or with no id. */
 export function useCall(id: number | undefined): Call | undefined {
-  return useLive(id ? callKey(id) : null, () => api.Call(id ?? 0), { topic: "calls", callId: id }).data;
+  return useLive(id ? callKey(id) : null, () => fetchCall(id ?? 0), { topic: "calls", callId: id }).data;
 }
 
 /** Opens the tab that would make a request, and fills its draft with it. */

@@ -18,6 +18,17 @@ export function useServer(name: string | undefined): ServerView | undefined {
   return useServers().find((server) => server.name === name);
 }
 
+/** The names of the servers that have a history, saved or not. */
+export function useRecordedServers(): string[] {
+  return useLive(["recorded servers"], api.RecordedServers, { topic: "frames", delayMs: 500 }).data ?? [];
+}
+
+/** Those of them that only the history knows. */
+export function useUnsavedServers(): string[] {
+  const saved = useServers();
+  return useRecordedServers().filter((name) => !saved.some((server) => server.name === name));
+}
+
 const fetched = new Map<string, { revision: string; catalog: Promise<Catalog> }>();
 
 // A catalog can hold thousands of tools, so each revision crosses the bridge once.

@@ -59,6 +59,13 @@ export function keepTab(id: string, changes: Pick<Tab, "callId"> = {}) {
   });
 }
 
+/** Empties the tabs that show a call which is gone. */
+export function forgetCall(callId: number) {
+  useTabs.setState(({ tabs }) => ({
+    tabs: tabs.map((tab) => (tab.callId === callId ? { ...tab, callId: undefined } : tab)),
+  }));
+}
+
 export function closeTabs(shouldClose: (tab: Tab) => boolean) {
   useTabs.setState(({ tabs, activeId }) => {
     const kept = tabs.filter((tab) => !shouldClose(tab));

@@ -21,6 +21,8 @@ export namespace bridge {
 	    method: string;
 	    name: string;
 	    outcome: 'queued' | 'running' | 'ok' | 'toolError' | 'rpcError' | 'failed' | 'cancelled' | 'interrupted';
+	    source: 'window' | 'cli' | 'flow' | 'tap' | 'recording';
+	    pinned: boolean;
 	    startedAt: number;
 	    durationMs: number;
 	    size: number;
@@ -81,6 +83,19 @@ export namespace bridge {
 	    shape?: schema.Shape;
 	    source: core.Source;
 	}
+	export interface DiffRow {
+	    part: string;
+	    path: string;
+	    line: number;
+	    kind: 'added' | 'removed' | 'changed';
+	    before: diff.Excerpt;
+	    after: diff.Excerpt;
+	}
+	export interface DiffPage {
+	    total: number;
+	    rows: DiffRow[];
+	}
+	
 	
 	export interface Error {
 	    code: 'invalid' | 'notFound' | 'needsPassphrase' | 'internal';
@@ -239,6 +254,11 @@ export namespace bridge {
 	    name: string;
 	    questionId: number;
 	}
+	export interface TapSnippet {
+	    text: string;
+	    notes: string[];
+	    commands: string[];
+	}
 	export interface ToolNode {
 	    name: string;
 	    label: string;
@@ -311,6 +331,7 @@ export namespace config {
 	    connectTimeoutMs: number;
 	    callTimeoutMs: number;
 	    allowCleartext: boolean;
+	    noHistory: boolean;
 	    secret: string[];
 	    plain: string[];
 	}
@@ -387,6 +408,12 @@ export namespace core {
 	    text: string;
 	    path: string;
 	}
+	export interface Replay {
+	    request: CallRequest;
+	    destructive: string;
+	    unlisted: string;
+	    reachable: boolean;
+	}
 	export interface Source {
 	    callId?: number;
 	    frameId?: number;
@@ -403,6 +430,16 @@ export namespace core {
 	export interface Subscription {
 	    uri: string;
 	    updates: number;
+	}
+
+}
+
+export namespace diff {
+	
+	export interface Excerpt {
+	    lead: string;
+	    differs: string;
+	    tail: string;
 	}
 
 }
@@ -564,6 +601,12 @@ export namespace store {
 	    server: string;
 	    method: string;
 	    name: string;
+	    search?: string;
+	    outcome?: string;
+	    source?: string;
+	    since?: number;
+	    until?: number;
+	    pinned?: boolean;
 	    before: number;
 	    limit: number;
 	}
@@ -576,6 +619,11 @@ export namespace store {
 	    before?: number;
 	    from: number;
 	    count: number;
+	}
+	export interface Pruning {
+	    server: string;
+	    until: number;
+	    pinned: boolean;
 	}
 
 }

@@ -1,17 +1,16 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useMemo, useRef, useState } from "react";
-import { api, type CallSummary } from "@/api";
+import type { CallSummary } from "@/api";
 import { actions } from "@/state/actions";
-import { useLive } from "@/state/live";
-import { EmptyState, formatDay } from "@/ui";
+import { EmptyState, formatCount, formatDay, PointMenu } from "@/ui";
 import { CallRow } from "./CallRow";
-import { type Loaded, loadHistory, pageSize } from "./paging";
+import { type CallActions, callMenu } from "./menu";
+import { pageSize } from "./paging";
 import { SelectionBar } from "./SelectionBar";
+import { type CallQuery, useCalls } from "./useCalls";
 import { useSelection } from "./useSelection";
 
 const rowHeight = 26;
-// A quick call paints its result first, and then enters the list once, already finished.
-const refreshDelayMs = 80;
 
 /** The calls, with a day's name before its latest one. */
 function withDays(calls: CallSummary[]): (CallSummary | number)[] {
@@ -22,28 +21,17 @@ function withDays(calls: CallSummary[]): (CallSummary | number)[] {
 }
 
 interface CallListProps {
-  /** Empty for any. */
-  server: string;
-  method: string;
-  name: string;
+  query: CallQuery;
+  /** A search or a filter is at work. */
+  narrowed: boolean;
   shownId?: number;
+  callActions?: CallActions;
 }
 
-export function CallList({ server, method, name, shownId }: CallListProps) {
-  const [wanted, setWanted] = useState(pageSize);
-  const held = useRef<Loaded<CallSummary>>(undefined);
-  const fetchPage = (before: number) => api.History({ server, method, name, before, limit: pageSize });
-  const { data, error } = useLive(
-    ["history", server, method, name, wanted],
-    () => loadHistory(fetchPage, held.current, wanted),
-    {
-      topic: "calls",
-      delayMs: refreshDelayMs,
-      keepPrevious: true,
-    },
-  );
-  held.current = data;
-
+export function CallList({ query, narrowed, shownId, callActions }: CallListProps) {
+  const { server, name } = query;
+  const { data, error, more } = useCalls(query);
+  const [menu, setMenu] = useState<{ x: number; y: number; ids: number[] }>();
   const rows = useMemo(() => withDays(data?.calls ?? []), [data]);
   const selection = useSelection(data?.calls ?? [], shownId);
   const scroller = useRef<HTMLDivElement>(null);
@@ -58,10 +46,19 @@ export function CallList({ server, method, name, shownId }: CallListProps) {
   const items = list.getVirtualItems();
   const nearEnd = (items.at(-1)?.index ?? 0) > rows.length - pageSize / 4;
   useEffect(() => {
-    if (nearEnd && data && !data.complete) setWanted(data.calls.length + pageSize);
-  }, [nearEnd, data]);
+    if (nearEnd) more();
+  });
+  // biome-ignore lint/correctness/useExhaustiveDependencies: another query's answer starts afresh.
+  useEffect(() => {
+    scroller.current?.scrollTo(0, 0);
+    selection.clear();
+  }, [data?.key]);
+  const callsOf = (ids: number[]) => (data?.calls ?? []).filter(({ id }) => ids.includes(id)).reverse();
+  const menuOf = (ids: number[]) => callMenu(callsOf(ids), selection.clear, callActions);
+  const [only, ...others] = callsOf(menu?.ids ?? []);
 
   if (error) return <EmptyState>{error.message}</EmptyState>;
+  if (data?.calls.length === 0 && narrowed) return <EmptyState>No calls match.</EmptyState>;
   if (data?.calls.length === 0) {
     return (
       <EmptyState keys={actions.run.keys}>
@@ -98,13 +95,25 @@ export function CallList({ server, method, name, shownId }: CallListProps) {
                 shown={row.id === shownId}
                 selected={selection.ids.length > 0 ? selection.ids.includes(row.id) : undefined}
                 onClick={selection.onClick}
+                onMenu={(at) =>
+                  setMenu({ ...at, ids: selection.ids.includes(row.id) ? selection.ids : [row.id] })
+                }
                 style={place}
               />
             );
           })}
         </ul>
       </div>
-      {selection.ids.length > 0 && <SelectionBar ids={selection.ids} onClear={selection.clear} />}
+      {selection.ids.length > 0 && (
+        <SelectionBar ids={selection.ids} menu={menuOf(selection.ids)} onClear={selection.clear} />
+      )}
+      {menu && only && (
+        <PointMenu at={menu} label="Call actions" items={menuOf(menu.ids)} onClose={() => setMenu(undefined)}>
+          <span className="truncate text-faint text-sm">
+            {others.length > 0 ? formatCount(others.length + 1, "call") : only.name || only.method}
+          </span>
+        </PointMenu>
+      )}
     </>
   );
 }

@@ -1,9 +1,12 @@
-import { Bell, BellOff, type LucideIcon, X } from "lucide-react";
+import { Bell, BellOff, Ellipsis, FileInput, type LucideIcon, Pin, Radio, Workflow, X } from "lucide-react";
 import type { CSSProperties, MouseEvent } from "react";
 import type { CallSummary } from "@/api";
 import { cancelCall } from "@/state/calls";
 import { hasUri, kinds, placeOfCall } from "@/state/kinds";
 import { cx, formatDay, formatDuration, formatTime, IconButton, isPending, OutcomeIcon } from "@/ui";
+import { sourceNames } from "./filters";
+
+const sourceIcons: Record<string, LucideIcon> = { tap: Radio, flow: Workflow, recording: FileInput };
 
 const subscriptionIcons: Record<string, LucideIcon> = {
   "resources/subscribe": Bell,
@@ -26,19 +29,28 @@ interface CallRowProps {
   selected?: boolean;
   style: CSSProperties;
   onClick: (event: MouseEvent<HTMLElement>, call: CallSummary) => void;
+  onMenu: (at: { x: number; y: number }) => void;
 }
 
-export function CallRow({ call, showServer, shown, selected, style, onClick }: CallRowProps) {
+export function CallRow({ call, showServer, shown, selected, style, onClick, onMenu }: CallRowProps) {
   const pending = isPending(call.outcome);
   const name = call.name || call.method;
   const place = placeOfCall(call);
   const { kind } = place;
   const Icon = (hasUri(place) && subscriptionIcons[call.method]) || kinds[kind].icon;
+  const SourceIcon = sourceIcons[call.source];
+  const origin = `From ${sourceNames[call.source]?.toLowerCase()}`;
+  const openMenu = (event: MouseEvent<HTMLElement>) => {
+    event.preventDefault();
+    // The keyboard's click is at no point.
+    const { left, bottom } = event.currentTarget.getBoundingClientRect();
+    onMenu({ x: event.clientX || left, y: event.clientY || bottom });
+  };
   return (
     <li
       style={style}
       className={cx(
-        "absolute inset-x-1.5 flex select-none items-center rounded-md",
+        "group absolute inset-x-1.5 flex select-none items-center rounded-md",
         selected ? "bg-accent-soft" : shown && selected === undefined ? "bg-selected" : "hover:bg-hover",
       )}
     >
@@ -47,8 +59,9 @@ export function CallRow({ call, showServer, shown, selected, style, onClick }: C
         aria-current={shown || undefined}
         aria-pressed={selected}
         data-call={call.id}
-        title={`${call.method} ${call.name} on ${call.server}\n${formatDay(call.startedAt)}, ${formatTime(call.startedAt, "seconds")}`}
+        title={`${call.method} ${call.name} on ${call.server}\n${formatDay(call.startedAt)}, ${formatTime(call.startedAt, "seconds")}\n${origin}`}
         onClick={(event) => onClick(event, call)}
+        onContextMenu={openMenu}
         className="flex h-full min-w-0 flex-1 items-center gap-2 rounded-md px-2 text-left"
       >
         <span className="text-faint text-xs tabular-nums">{formatTime(call.startedAt)}</span>
@@ -57,10 +70,19 @@ export function CallRow({ call, showServer, shown, selected, style, onClick }: C
           <Icon size={12} role="img" aria-label={call.method} className="-mr-0.5 shrink-0 text-faint" />
         )}
         <span className="mono min-w-0 flex-1 truncate">{hasUri(place) ? tailOf(name) : name}</span>
-        <span className="max-w-[30%] truncate text-faint text-xs tabular-nums">
+        {call.pinned && (
+          <Pin size={12} role="img" aria-label="Pinned" className="-mr-0.5 shrink-0 text-accent" />
+        )}
+        {SourceIcon && (
+          <SourceIcon size={12} role="img" aria-label={origin} className="-mr-0.5 shrink-0 text-faint" />
+        )}
+        <span className="max-w-[30%] truncate text-faint text-xs tabular-nums group-hover:hidden">
           {showServer ? call.server : !pending && formatDuration(call.durationMs)}
         </span>
       </button>
+      <span className="hidden group-hover:flex">
+        <IconButton icon={Ellipsis} label="Call actions" tabIndex={-1} onClick={openMenu} />
+      </span>
       {pending && <IconButton icon={X} label={`Cancel ${name}`} onClick={() => cancelCall(call.id)} />}
     </li>
   );

@@ -1,11 +1,17 @@
 import { History } from "lucide-react";
+import { useState } from "react";
 import { api } from "@/api";
 import { hasUri, kinds } from "@/state/kinds";
 import { useLayout } from "@/state/layout";
 import { useLive } from "@/state/live";
 import { useActiveTab } from "@/state/tabs";
-import { Tabs } from "@/ui";
+import { type MenuItem, Tabs } from "@/ui";
+import { useSettled } from "@/widgets/document-view/useSearch";
 import { CallList } from "./CallList";
+import { Footer } from "./Footer";
+import { noFilters } from "./filters";
+import type { CallActions } from "./menu";
+import { SearchBar } from "./SearchBar";
 
 /** Whether any call was ever made. Asks only while `needed`. */
 export function useHasHistory(needed: boolean): boolean {
@@ -13,7 +19,16 @@ export function useHasHistory(needed: boolean): boolean {
   return Boolean(useLive(needed ? ["latest call"] : null, latest, { topic: "calls" }).data?.length);
 }
 
-export function HistoryPane() {
+interface HistoryPaneProps {
+  callActions?: CallActions;
+  /** More that can be done with the history as a whole. */
+  paneActions?: MenuItem[];
+}
+
+export function HistoryPane({ callActions, paneActions = [] }: HistoryPaneProps) {
+  const [text, setText] = useState("");
+  const [filters, setFilters] = useState(noFilters);
+  const search = useSettled(text.trim(), 100);
   const active = useActiveTab();
   const tab = active?.kind === "flow" ? undefined : active;
   const chosen = useLayout((layout) => layout.historyScope);
@@ -23,6 +38,13 @@ export function HistoryPane() {
   const name = scope === "tool" ? (tab?.name ?? "") : "";
   // A tool and a prompt may share a name. A resource is read and subscribed to by one.
   const method = tab && name && !hasUri(tab) ? kinds[tab.kind].method : "";
+  const query = {
+    ...filters,
+    server: server || filters.server,
+    name: name || filters.name.trim(),
+    method,
+    search,
+  };
 
   return (
     <Tabs
@@ -42,13 +64,21 @@ export function HistoryPane() {
         </span>
       }
     >
+      <SearchBar
+        text={text}
+        onText={setText}
+        filters={filters}
+        onFilters={setFilters}
+        fixed={{ server: server !== "", name: name !== "" }}
+      />
       <CallList
         key={JSON.stringify([server, method, name])}
-        server={server}
-        method={method}
-        name={name}
+        query={query}
+        narrowed={search !== "" || Object.values(filters).some(Boolean)}
         shownId={tab?.callId}
+        callActions={callActions}
       />
+      <Footer server={query.server} actions={paneActions} />
     </Tabs>
   );
 }

@@ -34,5 +34,7 @@ export function useSelection(calls: CallSummary[], shownId?: number) {
     event.preventDefault();
   }
 
-  return { ids: selection.ids, clear, onClick, onKeyDown };
+  // A chosen call may have been pruned since.
+  const present = new Set(selection.ids.length > 0 ? listed() : []);
+  return { ids: selection.ids.filter((id) => present.has(id)), clear, onClick, onKeyDown };
 }

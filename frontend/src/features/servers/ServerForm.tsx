@@ -155,6 +155,14 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
               />
             </div>
           </Row>
+          <Row label="History">
+            <Checkbox
+              label="Record its calls and wire log"
+              className="h-7"
+              checked={!server.noHistory}
+              onChange={(event) => set({ noHistory: !event.target.checked })}
+            />
+          </Row>
         </div>
         <DialogRefusal>{refusal}</DialogRefusal>
         <DialogFooter>

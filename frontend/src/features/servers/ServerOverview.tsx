@@ -1,9 +1,20 @@
-import { Braces, Ellipsis, Pencil, Plug, Send, ServerOff, TriangleAlert, Unplug, Wrench } from "lucide-react";
+import {
+  Braces,
+  Ellipsis,
+  History,
+  Pencil,
+  Plug,
+  Send,
+  ServerOff,
+  TriangleAlert,
+  Unplug,
+  Wrench,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ServerView } from "@/api";
 import { actionProps, actions, runAction } from "@/state/actions";
 import { wantsSignIn } from "@/state/auth";
-import { useCatalogs, useServer } from "@/state/servers";
+import { useCatalogs, useRecordedServers, useServer } from "@/state/servers";
 import { Button, EmptyState, FailurePanel, formatNumber, IconButton, Menu, useSize } from "@/ui";
 import { NodeGrid } from "./NodeGrid";
 import { connect, disconnect, isLive, serverMenu } from "./operations";
@@ -23,6 +34,14 @@ export function ServerOverview({ name, questions, auth }: ServerOverviewProps) {
   const catalog = useCatalogs().get(name);
   const [scroller, setScroller] = useState<HTMLDivElement | null>(null);
   const [introRef, intro] = useSize();
+  const recorded = useRecordedServers().includes(name);
+  if (!view && recorded) {
+    return (
+      <EmptyState icon={History} keys={actions.addServer.keys}>
+        {name} is known only from its history and wire log. Add a server with this name to call it from here.
+      </EmptyState>
+    );
+  }
   if (!view) {
     return (
       <EmptyState icon={ServerOff} keys={actions.addServer.keys}>

@@ -6,6 +6,7 @@ import { useCatalogs, useServers } from "@/state/servers";
 import { openTab } from "@/state/tabs";
 import { EmptyState, IconButton, Kbd } from "@/ui";
 import { Dragged } from "./Dragged";
+import { RecordedServers } from "./RecordedServers";
 import { treeRows } from "./rows";
 import { Tree, type TreeHandle } from "./Tree";
 
@@ -72,6 +73,7 @@ export function Sidebar() {
       ) : (
         <EmptyState keys="Escape">Nothing matches. Clear the filter to see everything.</EmptyState>
       )}
+      <RecordedServers filter={filter} />
     </div>
   );
 }

@@ -53,6 +53,7 @@ export const blankServer: Server = {
   connectTimeoutMs: 0,
   callTimeoutMs: 0,
   allowCleartext: false,
+  noHistory: false,
   secret: [],
   plain: [],
 };

@@ -49,6 +49,10 @@ export function Counterpart(arg1:number):Promise<number>;
 
 export function Definition(arg1:string,arg2:string,arg3:string):Promise<bridge.Definition>;
 
+export function Diff(arg1:number,arg2:number,arg3:number,arg4:number):Promise<bridge.DiffPage>;
+
+export function DiffDetail(arg1:number,arg2:number,arg3:number):Promise<bridge.DiffRow>;
+
 export function Disconnect(arg1:string):Promise<void>;
 
 export function DocumentPage(arg1:core.Source,arg2:Array<number>,arg3:number,arg4:number):Promise<document.Page>;
@@ -64,6 +68,10 @@ export function Example(arg1:bridge.Subject):Promise<string>;
 export function Export(arg1:string,arg2:Array<string>):Promise<hosts.Snippet>;
 
 export function ExportHosts():Promise<Array<bridge.ExportHost>>;
+
+export function ExportRecording(arg1:string):Promise<number>;
+
+export function ExportTapped(arg1:string,arg2:Array<string>):Promise<bridge.TapSnippet>;
 
 export function FindInDocument(arg1:core.Source,arg2:string):Promise<document.Matches>;
 
@@ -81,6 +89,10 @@ export function HasPassphrase():Promise<boolean>;
 
 export function History(arg1:store.Filter):Promise<Array<bridge.CallSummary>>;
 
+export function HistoryRevision():Promise<string>;
+
+export function HistorySize():Promise<number>;
+
 export function Import(arg1:number,arg2:Array<core.Choice>,arg3:boolean):Promise<bridge.Imported>;
 
 export function InstalledServers():Promise<bridge.Installed>;
@@ -93,11 +105,19 @@ export function Nodes(arg1:string,arg2:Array<string>):Promise<Array<bridge.ToolN
 
 export function OpenLink(arg1:string):Promise<void>;
 
+export function OpenRecording(arg1:string):Promise<number>;
+
 export function PasteRedirect(arg1:string,arg2:string):Promise<void>;
+
+export function PinCalls(arg1:Array<number>,arg2:boolean):Promise<void>;
 
 export function Prerequisites(arg1:string):Promise<bridge.Prerequisites>;
 
 export function PreviewImport(arg1:core.ImportSource):Promise<bridge.ImportPreview>;
+
+export function Prunable(arg1:store.Pruning):Promise<number>;
+
+export function Prune(arg1:store.Pruning):Promise<number>;
 
 export function Questions():Promise<Array<bridge.Question>>;
 
@@ -107,7 +127,11 @@ export function Ready():Promise<void>;
 
 export function Recompose(arg1:number):Promise<core.CallRequest>;
 
+export function RecordedServers():Promise<Array<string>>;
+
 export function RemoveServer(arg1:string):Promise<void>;
+
+export function Replay(arg1:number):Promise<core.Replay>;
 
 export function ResourceURI(arg1:core.CallRequest):Promise<string>;
 

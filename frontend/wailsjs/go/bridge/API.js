@@ -82,6 +82,14 @@ export function Definition(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['Definition'](arg1, arg2, arg3);
 }
 
+export function Diff(arg1, arg2, arg3, arg4) {
+  return window['go']['bridge']['API']['Diff'](arg1, arg2, arg3, arg4);
+}
+
+export function DiffDetail(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['DiffDetail'](arg1, arg2, arg3);
+}
+
 export function Disconnect(arg1) {
   return window['go']['bridge']['API']['Disconnect'](arg1);
 }
@@ -112,6 +120,14 @@ export function Export(arg1, arg2) {
 
 export function ExportHosts() {
   return window['go']['bridge']['API']['ExportHosts']();
+}
+
+export function ExportRecording(arg1) {
+  return window['go']['bridge']['API']['ExportRecording'](arg1);
+}
+
+export function ExportTapped(arg1, arg2) {
+  return window['go']['bridge']['API']['ExportTapped'](arg1, arg2);
 }
 
 export function FindInDocument(arg1, arg2) {
@@ -146,6 +162,14 @@ export function History(arg1) {
   return window['go']['bridge']['API']['History'](arg1);
 }
 
+export function HistoryRevision() {
+  return window['go']['bridge']['API']['HistoryRevision']();
+}
+
+export function HistorySize() {
+  return window['go']['bridge']['API']['HistorySize']();
+}
+
 export function Import(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['Import'](arg1, arg2, arg3);
 }
@@ -170,8 +194,16 @@ export function OpenLink(arg1) {
   return window['go']['bridge']['API']['OpenLink'](arg1);
 }
 
+export function OpenRecording(arg1) {
+  return window['go']['bridge']['API']['OpenRecording'](arg1);
+}
+
 export function PasteRedirect(arg1, arg2) {
   return window['go']['bridge']['API']['PasteRedirect'](arg1, arg2);
+}
+
+export function PinCalls(arg1, arg2) {
+  return window['go']['bridge']['API']['PinCalls'](arg1, arg2);
 }
 
 export function Prerequisites(arg1) {
@@ -180,6 +212,14 @@ export function Prerequisites(arg1) {
 
 export function PreviewImport(arg1) {
   return window['go']['bridge']['API']['PreviewImport'](arg1);
+}
+
+export function Prunable(arg1) {
+  return window['go']['bridge']['API']['Prunable'](arg1);
+}
+
+export function Prune(arg1) {
+  return window['go']['bridge']['API']['Prune'](arg1);
 }
 
 export function Questions() {
@@ -198,8 +238,16 @@ export function Recompose(arg1) {
   return window['go']['bridge']['API']['Recompose'](arg1);
 }
 
+export function RecordedServers() {
+  return window['go']['bridge']['API']['RecordedServers']();
+}
+
 export function RemoveServer(arg1) {
   return window['go']['bridge']['API']['RemoveServer'](arg1);
+}
+
+export function Replay(arg1) {
+  return window['go']['bridge']['API']['Replay'](arg1);
 }
 
 export function ResourceURI(arg1) {

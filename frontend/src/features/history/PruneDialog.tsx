@@ -1,0 +1,87 @@
+import { useState } from "react";
+import { api } from "@/api";
+import { useLive } from "@/state/live";
+import { useRecordedServers } from "@/state/servers";
+import {
+  Button,
+  Checkbox,
+  Dialog,
+  DialogFooter,
+  DialogRefusal,
+  errorMessage,
+  formatCount,
+  formatSize,
+  Select,
+  toast,
+} from "@/ui";
+
+const ages = [1, 7, 30, 90, 365];
+const dayMs = 86_400_000;
+
+export function PruneDialog({ initialServer, onClose }: { initialServer: string; onClose: () => void }) {
+  const [opened] = useState(Date.now);
+  const [server, setServer] = useState(initialServer);
+  const [days, setDays] = useState(30);
+  const [pinned, setPinned] = useState(false);
+  const [busy, setBusy] = useState(false);
+  const [refusal, setRefusal] = useState("");
+  const servers = new Set([...useRecordedServers(), initialServer].filter(Boolean));
+  // Counted from the dialog's opening, so that a later call is never deleted unseen.
+  const pruning = { server, until: opened - days * dayMs, pinned };
+  const count = useLive(["prunable", pruning], () => api.Prunable(pruning)).data;
+
+  async function prune() {
+    setBusy(true);
+    try {
+      const deleted = await api.Prune(pruning);
+      toast(
+        `Deleted ${formatCount(deleted, "call")}. The store takes ${formatSize(await api.HistorySize())}.`,
+      );
+      onClose();
+    } catch (error) {
+      setRefusal(errorMessage(error));
+      setBusy(false);
+    }
+  }
+
+  return (
+    <Dialog title="Prune the history" onClose={onClose}>
+      <div className="grid grid-cols-[auto_minmax(0,1fr)] items-center gap-x-4 gap-y-2.5 px-5 pb-4">
+        <p className="col-span-2 pb-1 text-muted">
+          Calls and the wire log around them are deleted from the disk. This cannot be undone.
+        </p>
+        <span className="text-muted">Age</span>
+        <Select aria-label="Age" value={days} onChange={(event) => setDays(Number(event.target.value))}>
+          {ages.map((age) => (
+            <option key={age} value={age}>
+              Older than {formatCount(age, "day")}
+            </option>
+          ))}
+          <option value={0}>Any age</option>
+        </Select>
+        <span className="text-muted">Server</span>
+        <Select aria-label="Server" value={server} onChange={(event) => setServer(event.target.value)}>
+          <option value="">Every server</option>
+          {[...servers].map((name) => (
+            <option key={name} value={name}>
+              {name}
+            </option>
+          ))}
+        </Select>
+        <Checkbox
+          label="Delete pinned calls too"
+          className="col-start-2"
+          checked={pinned}
+          onChange={(event) => setPinned(event.target.checked)}
+        />
+      </div>
+      <DialogRefusal>{refusal}</DialogRefusal>
+      <DialogFooter>
+        <Button onClick={onClose}>Cancel</Button>
+        <Button variant="primary" disabled={busy || count === undefined} onClick={prune}>
+          {busy ? "Deleting…" : count === undefined ? "Counting…" : `Delete ${formatCount(count, "call")}`}
+        </Button>
+      </DialogFooter>
+    </Dialog>
+  );
+}

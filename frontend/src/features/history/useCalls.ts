@@ -1,0 +1,45 @@
+import { useRef, useState } from "react";
+import { api, type CallSummary } from "@/api";
+import { useLive } from "@/state/live";
+import { type Filters, periods } from "./filters";
+import { type Loaded, loadHistory, pageSize } from "./paging";
+
+// A quick call paints its result first, and then enters the list once, already finished.
+const refreshDelayMs = 80;
+
+export type CallQuery = Filters & { method: string; search: string };
+
+/** The calls that match, newest first, kept up to date. `more` asks for another page. */
+export function useCalls(query: CallQuery) {
+  const key = JSON.stringify(query);
+  const [asked, setAsked] = useState({ key, count: pageSize });
+  const wanted = asked.key === key ? asked.count : pageSize;
+  const held = useRef<Loaded<CallSummary> & { key: string; revision: string }>(undefined);
+
+  async function load() {
+    const { period, ...fields } = query;
+    const filter = { ...fields, ...periods[period]?.(), limit: pageSize };
+    const revision = await api.HistoryRevision();
+    // A call far down the list may come to match a search or an outcome only as it ends.
+    const sound =
+      held.current?.key === key && held.current.revision === revision && !query.search && !query.outcome;
+    const loaded = await loadHistory(
+      (before) => api.History({ ...filter, before }),
+      sound ? held.current : undefined,
+      wanted,
+    );
+    return { ...loaded, key, revision };
+  }
+
+  const { data, error } = useLive(["history", key, wanted], load, {
+    topic: "calls",
+    delayMs: refreshDelayMs,
+    keepPrevious: true,
+  });
+  held.current = data;
+  const more = () => {
+    const count = (data?.calls.length ?? 0) + pageSize;
+    if (data?.key === key && !data.complete && data.calls.length >= wanted) setAsked({ key, count });
+  };
+  return { data, error, more };
+}
