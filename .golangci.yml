@@ -35,7 +35,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/backend/{config,demo,document,jq,mcptest,platform,schema,textfile,vault,wire}/*.go", "!$test"]
+          files: ["**/backend/{config,demo,diff,document,jq,mcptest,platform,recording,schema,textfile,vault,wire}/*.go", "!$test"]
           deny: &upward
             - pkg: patchbay/
               desc: a package imports only from the layers below its own
@@ -44,7 +44,7 @@ linters:
             - patchbay/backend/platform
         parts:
           list-mode: lax
-          files: ["**/backend/{hosts,oauth,registry,store,transport}/*.go", "!$test"]
+          files: ["**/backend/{hosts,mock,oauth,registry,store,transport}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire
@@ -52,6 +52,7 @@ linters:
             - patchbay/backend/config
             - patchbay/backend/document
             - patchbay/backend/jq
+            - patchbay/backend/recording
             - patchbay/backend/schema
             - patchbay/backend/textfile
             - patchbay/backend/vault

@@ -73,7 +73,7 @@ SERVER is a saved name, a URL, or a command line in one argument.`,
 		newLoginCommand(a), newLogoutCommand(a), newAuthCommand(a),
 		newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a),
 		newRunCommand(a), newSnapshotCommand(a), newGenerateCommand(a),
-		newHistoryCommand(a), newWireCommand(a), newDemoCommand(a),
+		newHistoryCommand(a), newWireCommand(a), newMockCommand(a), newTapCommand(a), newDemoCommand(a),
 	)
 	for _, l := range listings {
 		root.AddCommand(newListCommand(a, l))

@@ -46,7 +46,7 @@ func newHistoryCommand(a *app) *cobra.Command {
 	registerHistoryFilter(cmd, &filter)
 	as.register(cmd)
 	cmd.AddCommand(newHistoryPinCommand(a, true), newHistoryPinCommand(a, false), newHistoryPruneCommand(a))
-	cmd.AddCommand(newHistoryShowCommand(a))
+	cmd.AddCommand(newHistoryShowCommand(a), newHistoryReplayCommand(a), newHistoryDiffCommand(a), newHistoryExportCommand(a), newHistoryOpenCommand(a))
 	return cmd
 }
 

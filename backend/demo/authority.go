@@ -76,7 +76,7 @@ func WithOAuth(shop http.Handler) http.Handler {
 			handle(w, r)
 		})
 	}
-	return onlyLocal(mux.ServeHTTP)
+	return OnlyLocal(mux.ServeHTTP)
 }
 
 func issuerOf(r *http.Request) string   { return "http://" + r.Host }

@@ -26,7 +26,7 @@ func Handler() http.Handler {
 		&mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true})
 	stateful := mcp.NewStreamableHTTPHandler(serverFor, &mcp.StreamableHTTPOptions{SessionTimeout: time.Hour})
 
-	return onlyLocal(func(w http.ResponseWriter, r *http.Request) {
+	return OnlyLocal(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Mcp-Protocol-Version") >= firstStatelessVersion {
 			stateless.ServeHTTP(w, r)
 		} else {
@@ -45,7 +45,7 @@ func Listen(ctx context.Context, address string) (net.Listener, error) {
 		host = "127.0.0.1"
 	}
 	if !platform.Loopback(host) {
-		return nil, fmt.Errorf("the demo listens only on loopback, not on %s; try 127.0.0.1:%s", host, port)
+		return nil, fmt.Errorf("this server listens only on loopback, not on %s; try 127.0.0.1:%s", host, port)
 	}
 	return new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, port))
 }
@@ -60,12 +60,13 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	return nil
 }
 
-func onlyLocal(next http.HandlerFunc) http.Handler {
+// OnlyLocal refuses a request whose Host or Origin is not loopback.
+func OnlyLocal(next http.HandlerFunc) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if isLocal(r) {
 			next(w, r)
 		} else {
-			http.Error(w, "The demo answers only to loopback hosts and origins.", http.StatusForbidden)
+			http.Error(w, "This server answers only to loopback hosts and origins.", http.StatusForbidden)
 		}
 	})
 }

@@ -1,0 +1,98 @@
+package bridge
+
+import (
+	"bufio"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/tidwall/pretty"
+
+	"patchbay/backend/core"
+	"patchbay/backend/diff"
+	"patchbay/backend/wire"
+)
+
+// DiffPage is a run of changes and how many there are in all.
+type DiffPage struct {
+	Total int       `json:"total"`
+	Rows  []DiffRow `json:"rows"`
+}
+
+// DiffRow is a change, with its values cut to a size that is quick to draw.
+type DiffRow struct {
+	Part   string       `json:"part"`
+	Path   string       `json:"path"`
+	Line   int          `json:"line"`
+	Kind   string       `json:"kind" ts_type:"'added' | 'removed' | 'changed'"`
+	Before diff.Excerpt `json:"before"`
+	After  diff.Excerpt `json:"after"`
+}
+
+func diffRow(change diff.Change, lead, longest int) DiffRow {
+	row := DiffRow{Part: change.Part, Path: wire.Clip(change.Path, inlineBlock), Line: change.Line, Kind: string(change.Kind)}
+	row.Before, row.After = change.Excerpts(lead, longest)
+	return row
+}
+
+// Diff returns a page of the changes from one call to another.
+func (a *API) Diff(before, after int64, from, count int) (_ DiffPage, err error) {
+	defer guard(&err)
+	changes, err := a.core.Diff(before, after)
+	from = min(max(from, 0), len(changes))
+	page := changes[from:min(from+max(count, 0), len(changes))]
+	return DiffPage{Total: len(changes), Rows: mapped(page, func(change diff.Change) DiffRow { return diffRow(change, 24, 160) })}, err
+}
+
+// DiffDetail returns one change at length, with its JSON laid out.
+func (a *API) DiffDetail(before, after int64, position int) (_ DiffRow, err error) {
+	defer guard(&err)
+	changes, err := a.core.Diff(before, after)
+	if err != nil {
+		return DiffRow{}, err
+	} else if position < 0 || position >= len(changes) {
+		return DiffRow{}, core.ErrNotFound
+	}
+	change := changes[position]
+	for _, value := range []*string{&change.Before, &change.After} {
+		if change.Line == 0 && len(*value) <= inlineResult && isJSON(*value) {
+			*value = string(pretty.Pretty([]byte(*value)))
+		}
+	}
+	return diffRow(change, 400, inlineBlock), nil
+}
+
+// Replay returns the request behind a past call.
+func (a *API) Replay(id int64) (_ core.Replay, err error) {
+	defer guard(&err)
+	return a.core.Replay(id)
+}
+
+// OpenRecording adds the calls in a file to the history, and returns how many.
+func (a *API) OpenRecording(path string) (_ int, err error) {
+	defer guard(&err)
+	calls, err := a.core.OpenRecording(path)
+	return len(calls), err
+}
+
+// ExportRecording asks where to save the calls of a server, or of all for "",
+// and returns how many it wrote; 0 when the user cancels.
+func (a *API) ExportRecording(server string) (_ int, err error) {
+	defer guard(&err)
+	path, err := a.window.AskWhereToSave("recording.jsonl")
+	if err != nil || path == "" {
+		return 0, err
+	}
+	// A failure must not cost the user the file that was there.
+	file, err := os.CreateTemp(filepath.Dir(path), ".recording-*")
+	if err != nil {
+		return 0, err
+	}
+	defer func() { _ = os.Remove(file.Name()) }()
+	buffered := bufio.NewWriter(file)
+	count, err := a.core.ExportRecording(buffered, server)
+	if err = errors.Join(err, buffered.Flush(), file.Close()); err != nil {
+		return 0, err
+	}
+	return count, os.Rename(file.Name(), path)
+}

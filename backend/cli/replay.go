@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"patchbay/backend/config"
+	"patchbay/backend/core"
+	"patchbay/backend/diff"
+	"patchbay/backend/wire"
+)
+
+func callIDs(cmd *cobra.Command, args []string) (ids []int64, err error) {
+	for _, arg := range args {
+		id, err := strconv.ParseInt(arg, 10, 64)
+		if err != nil {
+			return nil, usageError(cmd, fmt.Errorf("%q is not an ID; 'patchbay history' lists them", arg))
+		}
+		ids = append(ids, id)
+	}
+	return ids, nil
+}
+
+func newHistoryReplayCommand(a *app) *cobra.Command {
+	var o invocation
+	var server string
+	cmd := &cobra.Command{
+		Use:   "replay ID",
+		Short: "Make a past call again, and print its result",
+		Example: `  patchbay history replay 12
+  patchbay history replay 12 --server staging
+  patchbay history replay 12 --args '{"category":"black"}'`,
+		Args:              operands(1, "ID"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ids, err := callIDs(cmd, args)
+			if err != nil {
+				return err
+			}
+			for flag, text := range map[string]*string{"args": &o.request.Arguments, "meta": &o.request.Meta} {
+				if cmd.Flags().Changed(flag) {
+					if *text, err = readJSON(cmd.Context(), "--"+flag, *text, a.in); err != nil {
+						return err
+					}
+				}
+			}
+			return a.withServers(cmd.Context(), &o.via, func(c *core.Core, settings config.Server) error {
+				return a.replay(cmd, c, ids[0], server, settings, &o)
+			})
+		},
+	}
+	cmd.Flags().StringVar(&server, "server", "", "send it to this `SERVER` instead")
+	o.register(cmd)
+	o.registerArgs(cmd)
+	return cmd
+}
+
+func (a *app) replay(cmd *cobra.Command, c *core.Core, id int64, server string, settings config.Server, o *invocation) error {
+	replay, err := c.Replay(id)
+	if err != nil {
+		return err
+	}
+	request := replay.Request
+	if server == "" && !replay.Reachable {
+		return fmt.Errorf("call %d went to %q, which is not a saved server: say where to send it with --server", id, request.Server)
+	}
+	if request.Server, err = a.useServer(cmd.Context(), c, cmp.Or(server, request.Server), settings); err != nil {
+		return err
+	}
+	request.Arguments, request.Meta = cmp.Or(o.request.Arguments, request.Arguments), cmp.Or(o.request.Meta, request.Meta)
+	result, err := a.perform(cmd.Context(), c, request)
+	if err != nil {
+		return err
+	}
+	show := printContent
+	if request.Name == "" {
+		show = printJSON
+	}
+	if !o.via.noHistory && !o.as.wanted() {
+		a.notices.printf(dim, "To compare the two runs: patchbay history diff %d %d", id, result.ID)
+	}
+	return a.printReply(cmd.Context(), result, o.as, show)
+}
+
+func newHistoryDiffCommand(a *app) *cobra.Command {
+	var as format
+	cmd := &cobra.Command{
+		Use:   "diff ID ID",
+		Short: "Print how the arguments and results of two calls differ",
+		Example: `  patchbay history diff 12 15
+  patchbay history diff 12 15 --jq 'map(select(.part == "result")) | length'`,
+		Args:              operands(2, "ID", "the second ID"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ids, err := callIDs(cmd, args)
+			if err != nil {
+				return err
+			}
+			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
+				changes, err := c.Diff(ids[0], ids[1])
+				if err != nil {
+					return err
+				} else if as.wanted() {
+					return as.print(cmd.Context(), a.out, wire.Array(each(changes, changeJSON)))
+				} else if len(changes) == 0 {
+					a.notices.printf(plain, "The calls do not differ.")
+				}
+				for _, change := range changes {
+					a.printChange(change)
+				}
+				return nil
+			})
+		},
+	}
+	as.register(cmd)
+	return cmd
+}
+
+func (a *app) printChange(change diff.Change) {
+	heading := change.Part + " " + change.Path
+	if change.Line > 0 {
+		heading += ", line " + strconv.Itoa(change.Line)
+	} else {
+		change.Before, change.After = wire.OneLine(change.Before), wire.OneLine(change.After)
+	}
+	a.out.text(heading)
+	if change.Kind != diff.Added {
+		a.out.text("- " + change.Before)
+	}
+	if change.Kind != diff.Removed {
+		a.out.text("+ " + change.After)
+	}
+}
+
+func changeJSON(change diff.Change) string {
+	line, before, after := "", change.Before, change.After
+	if change.Line > 0 {
+		line = strconv.Itoa(change.Line)
+		if change.Kind != diff.Added {
+			before = wire.Quote(before)
+		}
+		if change.Kind != diff.Removed {
+			after = wire.Quote(after)
+		}
+	}
+	return wire.Object("part", wire.Quote(change.Part), "path", wire.Quote(change.Path), "line", line,
+		"kind", wire.Quote(string(change.Kind)), "before", before, "after", after)
+}

@@ -1,0 +1,167 @@
+// Package diff finds how two calls differ, by structure where there is any.
+// Literals are compared as they are written, so 1.0 is not 1.
+package diff
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/wire"
+)
+
+// Kind says what happened to a value or a line.
+type Kind string
+
+// The kinds.
+const (
+	Added   Kind = "added"
+	Removed Kind = "removed"
+	Changed Kind = "changed"
+)
+
+// Change is one difference.
+type Change struct {
+	Part string // "call", "arguments" or "result"
+	Path string // in jq; it leads into the earlier call for what was removed, and else the later
+	Line int    // from 1, within the text at Path; 0 for a whole value
+	Kind Kind
+	// Before and After are JSON as it was written or, with a Line, bare text.
+	Before, After string
+}
+
+// Side is one call. Each part is JSON, other text, or empty.
+type Side struct{ Call, Arguments, Result string }
+
+// Calls returns the changes from one call to another, in reading order.
+func Calls(before, after Side) []Change {
+	var w walk
+	w.compare("call", before.Call, after.Call)
+	w.compare("arguments", before.Arguments, after.Arguments)
+	w.compare("result", before.Result, after.Result)
+	return w.changes
+}
+
+type walk struct {
+	part    string
+	changes []Change
+}
+
+func (w *walk) compare(part, before, after string) {
+	if w.part = part; before != after {
+		w.values("", parse(before), parse(after))
+	}
+}
+
+func parse(text string) gjson.Result {
+	if text != "" && wire.CheckJSON(text) != nil {
+		text = wire.Quote(text)
+	}
+	return gjson.Parse(text)
+}
+
+func (w *walk) note(path string, line int, kind Kind, before, after string) {
+	if !strings.HasPrefix(path, ".") {
+		path = "." + path
+	}
+	path = strings.TrimSuffix(strings.ReplaceAll(path, inside+"[", inside+".["), " | ")
+	w.changes = append(w.changes, Change{Part: w.part, Path: path, Line: line, Kind: kind, Before: before, After: after})
+}
+
+func (w *walk) values(path string, before, after gjson.Result) {
+	switch {
+	case before.Raw == after.Raw:
+	case before.Raw == "":
+		w.note(path, 0, Added, "", after.Raw)
+	case after.Raw == "":
+		w.note(path, 0, Removed, before.Raw, "")
+	case before.IsObject() && after.IsObject():
+		w.objects(path, before, after)
+	case before.IsArray() && after.IsArray():
+		w.arrays(path, before.Array(), after.Array())
+	case holdsJSON(before) && holdsJSON(after):
+		w.values(path+inside, gjson.Parse(before.Str), gjson.Parse(after.Str))
+	case before.Type == gjson.String && after.Type == gjson.String && before.Str != after.Str &&
+		(strings.Contains(before.Str, "\n") || strings.Contains(after.Str, "\n")):
+		w.lines(path, strings.Split(before.Str, "\n"), strings.Split(after.Str, "\n"))
+	default:
+		w.note(path, 0, Changed, before.Raw, after.Raw)
+	}
+}
+
+// inside is the step of a path into JSON that a string holds.
+const inside = " | fromjson | "
+
+func holdsJSON(value gjson.Result) bool {
+	start := strings.TrimLeft(value.Str, " \t\r\n")
+	return start != "" && (start[0] == '{' || start[0] == '[') && wire.CheckJSON(start) == nil
+}
+
+// member tells apart the uses of a key that an object repeats.
+type member struct {
+	key    string
+	repeat int
+}
+
+func membersOf(object gjson.Result) (order []member, values map[member]string) {
+	values = map[member]string{}
+	seen := map[string]int{}
+	for key, value := range object.ForEach {
+		next := member{key.Str, seen[key.Str]}
+		seen[key.Str]++
+		order, values[next] = append(order, next), value.Raw
+	}
+	return order, values
+}
+
+var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+func (w *walk) objects(path string, before, after gjson.Result) {
+	order, old := membersOf(before)
+	later, current := membersOf(after)
+	for _, name := range later {
+		if old[name] == "" {
+			order = append(order, name)
+		}
+	}
+	for _, name := range order {
+		if old[name] == current[name] {
+			continue
+		}
+		step := "." + name.key
+		if !identifier.MatchString(name.key) {
+			step = "[" + wire.Quote(name.key) + "]"
+		}
+		w.values(path+step, gjson.Parse(old[name]), gjson.Parse(current[name]))
+	}
+}
+
+func (w *walk) arrays(path string, before, after []gjson.Result) {
+	at := func(index int) string { return path + "[" + strconv.Itoa(index) + "]" }
+	key := identityKey(before, after)
+	pair(identities(before, key), identities(after, key), key != "", func(i, j int) {
+		switch {
+		case j < 0:
+			w.note(at(i), 0, Removed, before[i].Raw, "")
+		case i < 0:
+			w.note(at(j), 0, Added, "", after[j].Raw)
+		case before[i].Raw != after[j].Raw:
+			w.values(at(j), before[i], after[j])
+		}
+	})
+}
+
+func (w *walk) lines(path string, before, after []string) {
+	pair(before, after, false, func(i, j int) {
+		switch {
+		case j < 0:
+			w.note(path, i+1, Removed, before[i], "")
+		case i < 0:
+			w.note(path, j+1, Added, "", after[j])
+		case before[i] != after[j]:
+			w.note(path, j+1, Changed, before[i], after[j])
+		}
+	})
+}
