@@ -58,7 +58,7 @@ linters:
             - patchbay/backend/vault
         work:
           list-mode: lax
-          files: ["**/backend/{codegen,flow,session}/*.go", "!$test"]
+          files: ["**/backend/{codegen,flow,session,tap}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire

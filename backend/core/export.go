@@ -16,6 +16,10 @@ func ExportHosts() []hosts.Host {
 
 // Export writes saved servers, or with no names all of them, for a host's config.
 func (c *Core) Export(ctx context.Context, hostID string, names []string) (hosts.Snippet, error) {
+	return c.export(ctx, hostID, names, func(server config.Server) (config.Server, error) { return server, nil })
+}
+
+func (c *Core) export(ctx context.Context, hostID string, names []string, change func(config.Server) (config.Server, error)) (hosts.Snippet, error) {
 	var ids []string
 	for _, host := range ExportHosts() {
 		ids = append(ids, host.ID)
@@ -36,7 +40,10 @@ func (c *Core) Export(ctx context.Context, hostID string, names []string) (hosts
 	servers := make([]config.Server, len(names))
 	for i, name := range names {
 		var err error
-		if servers[i], _, err = c.peer(name).definition(ctx); err != nil {
+		if servers[i], _, err = c.peer(name).definition(ctx); err == nil {
+			servers[i], err = change(servers[i])
+		}
+		if err != nil {
 			return hosts.Snippet{}, err
 		}
 	}

@@ -1,0 +1,58 @@
+package core
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"patchbay/backend/platform"
+	"patchbay/backend/wire"
+)
+
+// gapsDir holds a file for each tap that had to exit before the store had taken its record.
+const gapsDir = "gaps"
+
+type gap struct {
+	Server       string
+	Began, Ended time.Time
+}
+
+func leaveGap(options Options, server string, began time.Time) (err error) {
+	if options.Home == "" {
+		if options.Home, err = platform.DataDir(); err != nil {
+			return err
+		}
+	}
+	dir := filepath.Join(options.Home, gapsDir)
+	text, err := json.Marshal(gap{server, began, time.Now()})
+	if err == nil {
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, rand.Text()), text, 0o600)
+}
+
+// markGaps moves those gaps to their servers' wire logs. What fails is left for the next time.
+func (c *Core) markGaps() {
+	dir := filepath.Join(c.options.Home, gapsDir)
+	files, _ := os.ReadDir(dir)
+	for _, file := range files {
+		path := filepath.Join(dir, file.Name())
+		var left gap
+		if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &left) != nil {
+			continue
+		}
+		journal := c.store.NewJournal(func(map[int64]bool) {})
+		journal.NewLog(left.Server, c.peer(left.Server).masker.Mask).Record(&wire.Frame{At: left.Ended, Kind: wire.Warning, Body: fmt.Sprintf(
+			"A gap in the recording: the tap that began at %s ended before the store had taken all of its frames.", left.Began.Format(time.DateTime))})
+		if journal.Close() != nil {
+			return
+		}
+		_ = os.Remove(path)
+	}
+}
