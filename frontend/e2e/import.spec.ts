@@ -132,3 +132,28 @@ test.describe("with no key", () => {
     await expect(row("tool_00001")).toBeVisible();
   });
 });
+
+test("a tap's snippet wraps a command, and gives a URL the command to run", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const { button, dialog } = frameOf(page);
+  write(sandbox, ".cursor/mcp.json", {
+    mcpServers: { shop: load, tracker: { url: "https://tracker.example/mcp" } },
+  });
+  await app.open();
+  await button("Import from installed hosts").click();
+  await button("Import 2 servers").click();
+  await expect(dialog).toBeHidden();
+
+  await choose(page, "Tap a host");
+  await dialog.getByLabel("Host").selectOption("Cursor");
+  await expect(dialog.getByLabel("Snippet")).toContainText(
+    /patchbay",\s+"args": \[\s*"tap",\s+"shop",\s+"--",/,
+  );
+  await expect(dialog.getByLabel("Snippet")).toContainText(/"http:\/\/127\.0\.0\.1:17\d{3}\/mcp"/);
+  await expect(dialog.getByLabel("Commands to run")).toContainText(
+    "tap tracker https://tracker.example/mcp --listen",
+  );
+});

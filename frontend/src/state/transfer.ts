@@ -2,8 +2,14 @@ import { create } from "zustand";
 import { api, type ImportSource } from "@/api";
 import { toastError } from "@/ui";
 
-/** The sources waiting to be previewed, in order, and the servers chosen when the export dialog opened. */
-export const useTransfer = create<{ sources: ImportSource[]; exporting?: string[] }>(() => ({ sources: [] }));
+type Transfer = {
+  /** Waiting to be previewed, in order. */
+  sources: ImportSource[];
+  /** The servers chosen when the export dialog opened, and whether it puts a tap in front of them. */
+  exporting?: { names: string[]; tapped: boolean };
+};
+
+export const useTransfer = create<Transfer>(() => ({ sources: [] }));
 
 function preview(...added: ImportSource[]) {
   useTransfer.setState(({ sources }) => ({ sources: [...sources, ...added] }));
@@ -21,5 +27,6 @@ export function chooseFileToImport() {
 
 export const closePreview = () => useTransfer.setState(({ sources }) => ({ sources: sources.slice(1) }));
 
-export const startExport = (names: string[]) => useTransfer.setState({ exporting: names });
+export const startExport = (names: string[]) => useTransfer.setState({ exporting: { names, tapped: false } });
+export const startTap = (names: string[]) => useTransfer.setState({ exporting: { names, tapped: true } });
 export const closeExport = () => useTransfer.setState({ exporting: undefined });

@@ -6,17 +6,23 @@ import { useLive } from "@/state/live";
 import { withPassphrase } from "@/state/passphrase";
 import { closeExport } from "@/state/transfer";
 import { Button, Checkbox, Dialog, DialogFooter, DialogRefusal, Select, toast, toastError } from "@/ui";
+import { TapCommands } from "./TapCommands";
 
-/** Writes the chosen servers as another host wants them. `names` are all that are saved. */
-export function ExportDialog({ names, initial }: { names: string[]; initial: string[] }) {
+type Props = { names: string[]; initial: string[]; tapped: boolean };
+
+/** Writes the chosen servers as another host wants them, or `tapped`. `names` are all that are saved. */
+export function ExportDialog({ names, initial, tapped }: Props) {
   const hosts = useLive(["exportHosts"], api.ExportHosts).data ?? [];
   const [hostId, setHostId] = useState("");
   const [ticked, setTicked] = useState(initial);
   const host = hosts.find(({ id }) => id === hostId) ?? hosts[0];
   const chosen = names.filter((name) => ticked.includes(name));
-  const write = () => withPassphrase(() => api.Export(host?.id ?? "", chosen));
+  const write = () =>
+    withPassphrase<{ text: string; notes: string[]; commands?: string[] }>(() =>
+      (tapped ? api.ExportTapped : api.Export)(host?.id ?? "", chosen),
+    );
   const { data: snippet, error } = useLive(
-    host && chosen.length > 0 ? ["export", host.id, chosen] : null,
+    host && chosen.length > 0 ? ["export", host.id, chosen, tapped] : null,
     write,
     {
       keepPrevious: true,
@@ -32,7 +38,7 @@ export function ExportDialog({ names, initial }: { names: string[]; initial: str
   };
 
   return (
-    <Dialog title={actions.exportServers.title} wide onClose={closeExport}>
+    <Dialog title={(tapped ? actions.tapServers : actions.exportServers).title} wide onClose={closeExport}>
       <div className="grid h-112 min-h-0 grid-cols-[176px_minmax(0,1fr)] grid-rows-[auto_minmax(0,1fr)] gap-3 px-5 pt-1 pb-4">
         <Select aria-label="Host" value={host?.id ?? ""} onChange={(event) => setHostId(event.target.value)}>
           {hosts.map(({ id, name }) => (
@@ -79,6 +85,7 @@ export function ExportDialog({ names, initial }: { names: string[]; initial: str
             <pre className="mono whitespace-pre-wrap wrap-anywhere">{snippet?.text}</pre>
             {chosen.length === 0 && <p className="text-faint">Choose a server to see its snippet.</p>}
           </section>
+          <TapCommands commands={snippet?.commands ?? []} />
           <ul className="flex max-h-24 shrink-0 flex-col gap-1 overflow-y-auto text-muted text-sm empty:hidden">
             {snippet?.notes.map((note) => (
               <li key={note} className="flex gap-2 wrap-anywhere">
@@ -91,7 +98,9 @@ export function ExportDialog({ names, initial }: { names: string[]; initial: str
       </div>
       <DialogRefusal>{error?.message}</DialogRefusal>
       <DialogFooter>
-        <p className="flex-1 text-faint text-sm">References stand in for secrets.</p>
+        <p className="flex-1 text-faint text-sm">
+          {tapped ? "Restart the host, and its calls show in History. " : ""}References stand in for secrets.
+        </p>
         <Button onClick={closeExport}>Done</Button>
         <Button
           variant="primary"

@@ -1,6 +1,6 @@
 import { useAction } from "@/state/actions";
 import { useServers } from "@/state/servers";
-import { chooseFileToImport, importInstalled, startExport, useTransfer } from "@/state/transfer";
+import { chooseFileToImport, importInstalled, startExport, startTap, useTransfer } from "@/state/transfer";
 import { ExportDialog } from "./ExportDialog";
 import { ImportDialog } from "./ImportDialog";
 
@@ -13,10 +13,11 @@ export function TransferDialogs() {
   useAction("importFile", chooseFileToImport);
   useAction("importInstalled", importInstalled);
   useAction("exportServers", () => startExport(names), names.length > 0);
+  useAction("tapServers", () => startTap(names), names.length > 0);
 
   return (
     <>
-      {exporting && <ExportDialog names={names} initial={exporting} />}
+      {exporting && <ExportDialog names={names} initial={exporting.names} tapped={exporting.tapped} />}
       {source && <ImportDialog key={source.path + source.text} source={source} />}
     </>
   );
