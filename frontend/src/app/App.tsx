@@ -1,6 +1,7 @@
 import { useEffect } from "react";
 import { api } from "@/api";
 import { useAuthActions } from "@/features/auth";
+import { CompareDialogs } from "@/features/compare";
 import { TransferDialogs } from "@/features/import";
 import { SaveDialog } from "@/features/saving";
 import { ServerDialogs } from "@/features/servers";
@@ -42,6 +43,7 @@ function Overlays() {
       <ServerDialogs />
       <TransferDialogs />
       <SaveDialog />
+      <CompareDialogs />
       <Palette />
       <Help />
     </>

@@ -1,5 +1,6 @@
 import { type ReactNode, useRef } from "react";
 import { Group, type GroupProps, Panel } from "react-resizable-panels";
+import { callActions, recordingActions } from "@/features/compare";
 import { FlowDialogs, FlowSection } from "@/features/flows";
 import { HistoryPane, useHasHistory } from "@/features/history";
 import { FirstRun, Sidebar } from "@/features/servers";
@@ -102,7 +103,7 @@ function Bench() {
           <Panel id="history" defaultSize={width} {...sidePane}>
             <aside aria-label="History" className="h-full bg-panel">
               <Guard pane="history">
-                <HistoryPane />
+                <HistoryPane callActions={callActions} paneActions={recordingActions} />
               </Guard>
             </aside>
           </Panel>

@@ -10,11 +10,20 @@ interface DialogProps {
   /** No title bar: the children draw everything. */
   bare?: boolean;
   wide?: boolean;
+  /** Room for two columns of data. */
+  widest?: boolean;
   children: ReactNode;
 }
 
 /** A modal dialog, open for as long as it is mounted. */
-export function Dialog({ title, onClose, bare = false, wide = false, children }: DialogProps) {
+export function Dialog({
+  title,
+  onClose,
+  bare = false,
+  wide = false,
+  widest = false,
+  children,
+}: DialogProps) {
   const [opener] = useState(() => document.activeElement);
   const restoreFocus = (event: Event) => {
     event.preventDefault();
@@ -32,7 +41,7 @@ export function Dialog({ title, onClose, bare = false, wide = false, children }:
           onInteractOutside={(event) => bare || event.preventDefault()}
           className={clsx(
             "fixed inset-x-0 top-[10vh] z-40 mx-auto flex max-h-[82vh] max-w-[calc(100vw-32px)] flex-col overflow-hidden rounded-xl border border-line-strong bg-raised shadow-float outline-none",
-            wide ? "w-160" : "w-120",
+            widest ? "w-240" : wide ? "w-160" : "w-120",
           )}
         >
           <Radix.Title

@@ -8,8 +8,10 @@ import { cx, EmptyState, ErrorBoundary, Tabs } from "@/ui";
 import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view/DocumentPanel";
 import { Events, useEventCount } from "./Events";
 import { OutcomeLine } from "./OutcomeLine";
+import { ReplayButtons } from "./ReplayButtons";
 import { type Refusal, ResultView } from "./ResultView";
 import { dataOf, wholeOf } from "./subjects";
+import { Timeline } from "./Timeline";
 import { useShownCall } from "./useShownCall";
 import { ValueMenu } from "./ValueMenu";
 
@@ -54,6 +56,7 @@ function ViewTabs(props: {
   callId: number;
   value: View;
   onChange: (view: View) => void;
+  trailing: ReactNode;
   children: ReactNode;
 }) {
   const { callId, ...rest } = props;
@@ -76,7 +79,12 @@ function CallResponse({ callId, questions, onRetry, refusal, step }: ResponsePan
 
   const showsResult = view !== "events" && ended;
   return (
-    <ViewTabs callId={callId} value={view} onChange={setView}>
+    <ViewTabs
+      callId={callId}
+      value={view}
+      onChange={setView}
+      trailing={!stale && !step && <ReplayButtons callId={callId} />}
+    >
       <DocumentPanel
         ref={panel}
         source={result && (view === "raw" ? result.raw : wholeOf(result))}
@@ -101,6 +109,7 @@ function CallResponse({ callId, questions, onRetry, refusal, step }: ResponsePan
                 </ErrorBoundary>
               </div>
             )}
+            {view === "events" && <Timeline callId={callId} />}
             {(view === "events" || slow) && (
               <div className={cx("min-h-0", showsResult ? "h-1/4 shrink-0 border-t bg-panel" : "flex-1")}>
                 <Events callId={callId} />

@@ -1,0 +1,41 @@
+import type { Replay } from "@/api";
+import { showCall } from "@/state/calls";
+import { sendReplay, useReplays } from "@/state/replay";
+import { Button, Dialog, DialogFooter } from "@/ui";
+
+const LONGEST_SHOWN = 4000;
+
+const close = () => useReplays.setState({ asking: undefined });
+
+export function ReplayDialog({ id, replay }: { id: number; replay: Replay }) {
+  const { request, destructive, unlisted } = replay;
+  const closeAnd = (act: () => unknown) => () => {
+    close();
+    act();
+  };
+  return (
+    <Dialog title={`Replay ${destructive || unlisted}?`} onClose={close}>
+      <div className="flex min-h-0 flex-col gap-3 px-5 pb-4">
+        <p className="text-muted wrap-anywhere">
+          {destructive
+            ? `${request.server} marks this tool as destructive.`
+            : `This tool is not among those known of ${request.server}, so it may be destructive.`}{" "}
+          It will run again with these arguments.
+        </p>
+        <pre className="mono max-h-48 overflow-auto whitespace-pre-wrap rounded-md border bg-panel px-3 py-2 wrap-anywhere">
+          {request.arguments.slice(0, LONGEST_SHOWN)}
+          {request.arguments.length > LONGEST_SHOWN && "…"}
+        </pre>
+      </div>
+      <DialogFooter>
+        <Button variant="ghost" onClick={close}>
+          Cancel
+        </Button>
+        <Button onClick={closeAnd(() => showCall({ ...request, id }))}>Edit first</Button>
+        <Button variant="primary" onClick={closeAnd(() => sendReplay(id, replay))}>
+          Replay
+        </Button>
+      </DialogFooter>
+    </Dialog>
+  );
+}

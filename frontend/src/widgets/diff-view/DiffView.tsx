@@ -1,0 +1,109 @@
+import { useEffect, useState } from "react";
+import type { DiffRow } from "@/api";
+import { cx, errorMessage } from "@/ui";
+import { PagedRows } from "@/widgets/paged-rows/PagedRows";
+import type { LoadRows } from "@/widgets/paged-rows/useRowWindow";
+
+interface DiffViewProps {
+  load: LoadRows<DiffRow>;
+  /** One change at length. */
+  detail: (position: number) => Promise<DiffRow>;
+}
+
+const ROW_HEIGHT = 52;
+
+const looks = {
+  before: { sign: "−", absent: "added", text: "text-danger", mark: "bg-danger-soft text-danger" },
+  after: { sign: "+", absent: "removed", text: "text-ok", mark: "bg-ok-soft text-ok" },
+} as const;
+
+function Side({ row, side, whole }: { row: DiffRow; side: keyof typeof looks; whole?: boolean }) {
+  const { sign, absent, text, mark } = looks[side];
+  if (row.kind === absent) return <span className="pl-4 font-sans text-faint">Not there</span>;
+  const { lead, differs, tail } = row[side];
+  const Mark = side === "before" ? "del" : "ins";
+  return (
+    <span className="flex min-w-0">
+      <span aria-hidden className={cx("w-4 shrink-0 select-none", text)}>
+        {sign}
+      </span>
+      <span className={cx("min-w-0 text-muted", whole ? "whitespace-pre-wrap wrap-anywhere" : "truncate")}>
+        {lead}
+        <Mark className={cx("rounded-xs no-underline", mark)}>{differs}</Mark>
+        {tail}
+      </span>
+    </span>
+  );
+}
+
+function Sides({ row, whole }: { row: DiffRow; whole?: boolean }) {
+  return (
+    <span className="mono grid grid-cols-2 gap-5">
+      <Side row={row} side="before" whole={whole} />
+      <Side row={row} side="after" whole={whole} />
+    </span>
+  );
+}
+
+function Detail({ position, detail }: { position: number } & Pick<DiffViewProps, "detail">) {
+  const [shown, setShown] = useState<{ row?: DiffRow; error?: unknown }>({});
+  useEffect(() => {
+    let wanted = true;
+    detail(position).then(
+      (row) => wanted && setShown({ row }),
+      (error) => wanted && setShown({ error }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [detail, position]);
+  return (
+    <section
+      aria-label="The change in full"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to reach what scrolls.
+      tabIndex={0}
+      className="h-[26vh] shrink-0 overflow-auto border-t bg-panel px-5 py-3"
+    >
+      {shown.row && <Sides row={shown.row} whole />}
+      {shown.error !== undefined && <p className="text-danger">{errorMessage(shown.error)}</p>}
+    </section>
+  );
+}
+
+/** The changes between two calls, side by side. A click shows one in full. */
+export function DiffView({ load, detail }: DiffViewProps) {
+  const [chosen, setChosen] = useState<number>();
+  return (
+    <>
+      <PagedRows
+        role="group"
+        aria-label="Changes"
+        load={load}
+        rowHeight={ROW_HEIGHT}
+        maxRows={12}
+        empty="The arguments and results are the same."
+      >
+        {(row, position) => (
+          <button
+            key={position}
+            type="button"
+            aria-pressed={position === chosen}
+            onClick={() => setChosen(position === chosen ? undefined : position)}
+            style={{ height: ROW_HEIGHT }}
+            className="flex w-full flex-col justify-center gap-0.5 border-b px-5 text-left hover:bg-hover aria-pressed:bg-selected *:w-full"
+          >
+            <span className="flex items-baseline gap-2 text-sm">
+              <span className="shrink-0 text-faint capitalize">{row.part}</span>
+              <span title={row.path} className="mono truncate">
+                {row.path}
+              </span>
+              {row.line > 0 && <span className="shrink-0 text-faint">line {row.line}</span>}
+            </span>
+            <Sides row={row} />
+          </button>
+        )}
+      </PagedRows>
+      {chosen !== undefined && <Detail position={chosen} detail={detail} />}
+    </>
+  );
+}
