@@ -40,11 +40,16 @@ func BenchmarkMillionCalls(b *testing.B) {
 			_ = s.Close()
 		}
 	}
-	b.Run("launch with none", launch)
-	s, err := Open(dir)
-	if err != nil {
-		b.Fatal(err)
+	open := func() *Store {
+		s, err := Open(dir)
+		if err != nil {
+			b.Fatal(err)
+		}
+		return s
 	}
+	_ = open().Close()
+	b.Run("launch with none", launch)
+	s := open()
 	seed(b, s)
 	daysAgo := func(days int) int64 { return time.Now().AddDate(0, 0, -days).UnixMilli() }
 	for _, query := range []struct {
@@ -76,4 +81,13 @@ func BenchmarkMillionCalls(b *testing.B) {
 	}
 	_ = s.Close()
 	b.Run("launch", launch)
+
+	s = open()
+	defer func() { _ = s.Close() }()
+	began := time.Now()
+	deleted, err := s.Prune(Pruning{Until: daysAgo(300)})
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Logf("pruning %d calls took %v", deleted, time.Since(began))
 }

@@ -110,6 +110,19 @@ func TestSearchFindsTheSameWithAndWithoutTheIndex(t *testing.T) {
 	}
 }
 
+func TestTextThatIsNotJSONIsIndexedAllTheSame(t *testing.T) {
+	h := newHistory(t)
+	for _, arguments := range []string{"\x00 marker", "\xff\xfe marker", `{"a":"marker`, `{"a":••••,"b":"marker"}`, `marker "\`, `"\ud800" marker"`} {
+		h.add("a", 0, wire.OK, arguments, `{}`)
+	}
+	for _, want := range []bool{true, false} {
+		h.expect(store.Filter{Search: "marker"}, "[6 5 4 3 2 1]")
+		if progressed, err := h.Index(); err != nil || progressed != want {
+			t.Fatal(progressed, err)
+		}
+	}
+}
+
 func (h history) onDisk(text string) (found bool) {
 	folder := os.DirFS(h.dir)
 	check(h.t, fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {

@@ -130,10 +130,11 @@ test("an unsaved server's calls are searched, pinned and pruned", async ({ app, 
   await sandbox.cli("call", "demo", "search_products", "query=grinder");
   await app.open();
   await page.getByRole("region", { name: "Recorded servers" }).getByRole("button").click();
+  await button("Show the wire log").click();
   await expect(page.getByRole("region", { name: "Wire log" })).toContainText("tools/call");
   await expect(calls).toHaveCount(2);
   await calls.first().click();
-  await expect(response).toContainText(/grinder/i);
+  await expect(response).toContainText("total");
 
   const search = history.getByRole("textbox", { name: "Search the history" });
   await search.fill("kett");
@@ -149,5 +150,5 @@ test("an unsaved server's calls are searched, pinned and pruned", async ({ app, 
   await button("Delete 1 call").click();
   await expect(calls).toHaveCount(1);
   await expect(calls.getByRole("img", { name: "Pinned" })).toBeVisible();
-  await expect(response).not.toContainText(/grinder/i);
+  await expect(response).not.toContainText("total");
 });

@@ -2,6 +2,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { useEffect, useMemo, useRef, useState } from "react";
 import type { CallSummary } from "@/api";
 import { actions } from "@/state/actions";
+import { useServer } from "@/state/servers";
 import { EmptyState, formatCount, formatDay, PointMenu } from "@/ui";
 import { CallRow } from "./CallRow";
 import { type CallActions, callMenu } from "./menu";
@@ -31,6 +32,7 @@ interface CallListProps {
 export function CallList({ query, narrowed, shownId, callActions }: CallListProps) {
   const { server, name } = query;
   const { data, error, more } = useCalls(query);
+  const unrecorded = useServer(server)?.definition.noHistory;
   const [menu, setMenu] = useState<{ x: number; y: number; ids: number[] }>();
   const rows = useMemo(() => withDays(data?.calls ?? []), [data]);
   const selection = useSelection(data?.calls ?? [], shownId);
@@ -59,6 +61,8 @@ export function CallList({ query, narrowed, shownId, callActions }: CallListProp
 
   if (error) return <EmptyState>{error.message}</EmptyState>;
   if (data?.calls.length === 0 && narrowed) return <EmptyState>No calls match.</EmptyState>;
+  if (data?.calls.length === 0 && unrecorded)
+    return <EmptyState>Recording is off. Edit the server to turn it on.</EmptyState>;
   if (data?.calls.length === 0) {
     return (
       <EmptyState keys={actions.run.keys}>

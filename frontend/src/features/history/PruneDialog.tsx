@@ -18,6 +18,11 @@ import {
 const ages = [1, 7, 30, 90, 365];
 const dayMs = 86_400_000;
 
+function promise(count: number | undefined): string {
+  if (count === undefined) return "Counting…";
+  return count === 0 ? "Delete only the wire log" : `Delete ${formatCount(count, "call")}`;
+}
+
 export function PruneDialog({ initialServer, onClose }: { initialServer: string; onClose: () => void }) {
   const [opened] = useState(Date.now);
   const [server, setServer] = useState(initialServer);
@@ -79,7 +84,7 @@ export function PruneDialog({ initialServer, onClose }: { initialServer: string;
       <DialogFooter>
         <Button onClick={onClose}>Cancel</Button>
         <Button variant="primary" disabled={busy || count === undefined} onClick={prune}>
-          {busy ? "Deleting…" : count === undefined ? "Counting…" : `Delete ${formatCount(count, "call")}`}
+          {busy ? "Deleting…" : promise(count)}
         </Button>
       </DialogFooter>
     </Dialog>

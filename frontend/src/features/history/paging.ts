@@ -10,8 +10,8 @@ export interface Loaded<Call> {
 }
 
 /**
- * Brings a loaded history up to date and extends it to `wanted` calls. A finished call never
- * changes, so only the pages down to the oldest pending call are fetched again.
+ * Brings a loaded history up to date and extends it to `wanted` calls. Within a revision a
+ * finished call never changes, so only the pages down to the oldest pending call are fetched again.
  */
 export async function loadHistory<Call extends { id: number; outcome: string }>(
   fetchPage: (before: number) => Promise<Call[]>,

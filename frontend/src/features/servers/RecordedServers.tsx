@@ -1,5 +1,5 @@
 import { History } from "lucide-react";
-import { showWireLog, useLayout } from "@/state/layout";
+import { useLayout } from "@/state/layout";
 import { useUnsavedServers } from "@/state/servers";
 import { openTab, serverPlace, useActiveServerName } from "@/state/tabs";
 import { cx } from "@/ui";
@@ -7,7 +7,6 @@ import { cx } from "@/ui";
 function show(name: string) {
   openTab(serverPlace(name), { preview: true });
   useLayout.setState({ history: true, historyScope: "server" });
-  showWireLog();
 }
 
 /** The servers that only the history knows: tapped, removed, or never saved. */

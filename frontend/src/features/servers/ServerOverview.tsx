@@ -14,6 +14,7 @@ import { type ReactNode, useState } from "react";
 import type { ServerView } from "@/api";
 import { actionProps, actions, runAction } from "@/state/actions";
 import { wantsSignIn } from "@/state/auth";
+import { showWireLog } from "@/state/layout";
 import { useCatalogs, useRecordedServers, useServer } from "@/state/servers";
 import { Button, EmptyState, FailurePanel, formatNumber, IconButton, Menu, useSize } from "@/ui";
 import { NodeGrid } from "./NodeGrid";
@@ -37,7 +38,7 @@ export function ServerOverview({ name, questions, auth }: ServerOverviewProps) {
   const recorded = useRecordedServers().includes(name);
   if (!view && recorded) {
     return (
-      <EmptyState icon={History} keys={actions.addServer.keys}>
+      <EmptyState icon={History} action={<Button onClick={showWireLog}>Show the wire log</Button>}>
         {name} is known only from its history and wire log. Add a server with this name to call it from here.
       </EmptyState>
     );

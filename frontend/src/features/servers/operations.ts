@@ -1,4 +1,4 @@
-import { Pencil, Plug, Share, Trash2, Unplug } from "lucide-react";
+import { Cable, Pencil, Plug, Share, Trash2, Unplug } from "lucide-react";
 import { create } from "zustand";
 import { api, type Server, type ServerView } from "@/api";
 import { actions } from "@/state/actions";
@@ -7,7 +7,7 @@ import { saveNow } from "@/state/saving";
 import { refreshServers } from "@/state/servers";
 import { withServer } from "@/state/starting";
 import { closeTabs, moveTabsToServer, openTab, serverPlace, useTabs } from "@/state/tabs";
-import { startExport } from "@/state/transfer";
+import { startExport, startTap } from "@/state/transfer";
 import { type MenuItem, toast, toastError } from "@/ui";
 
 /** The open dialog: the paste box, or the full form, whose previousName is empty for a new server. */
@@ -111,6 +111,7 @@ export function serverMenu(view: ServerView): MenuItem[] {
       onSelect: () => startEditing(definition, name),
     },
     { label: "Export", icon: Share, onSelect: () => startExport([name]) },
+    { label: "Tap a host", icon: Cable, onSelect: () => startTap([name]) },
     { label: actions.removeServer.title, icon: Trash2, danger: true, onSelect: () => removeServer(name) },
   ];
 }
