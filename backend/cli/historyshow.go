@@ -22,11 +22,11 @@ func newHistoryShowCommand(a *app) *cobra.Command {
 		Args:              operands(1, "ID"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			id, err := strconv.ParseInt(args[0], 10, 64)
+			ids, err := callIDs(cmd, args)
 			if err != nil {
-				return usageError(cmd, fmt.Errorf("%q is not an ID; 'patchbay history' lists them", args[0]))
+				return err
 			}
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return a.showCall(cmd.Context(), c, id, as) })
+			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return a.showCall(cmd.Context(), c, ids[0], as) })
 		},
 	}
 	as.register(cmd)

@@ -23,12 +23,10 @@ func newHistoryPinCommand(a *app, pinned bool) *cobra.Command {
 		Example:           "  patchbay history " + verb + " 12 14",
 		Args:              operands(-1, "ID"),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			ids := make([]int64, len(args))
-			for i, arg := range args {
-				if ids[i], err = strconv.ParseInt(arg, 10, 64); err != nil {
-					return usageError(cmd, fmt.Errorf("%q is not an ID; 'patchbay history' lists them", arg))
-				}
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ids, err := callIDs(cmd, args)
+			if err != nil {
+				return err
 			}
 			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return c.Pin(ids, pinned) })
 		},
