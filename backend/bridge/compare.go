@@ -96,3 +96,10 @@ func (a *API) ExportRecording(server string) (_ int, err error) {
 	}
 	return count, os.Rename(file.Name(), path)
 }
+
+// Summary returns a call as lists show it, sparing the work of laying out its result.
+func (a *API) Summary(id int64) (_ CallSummary, err error) {
+	defer guard(&err)
+	result, err := a.core.Call(id)
+	return callSummary(result.Call), err
+}

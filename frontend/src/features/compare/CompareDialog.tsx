@@ -1,14 +1,13 @@
 import { ArrowLeftRight } from "lucide-react";
 import { useCallback } from "react";
 import { api } from "@/api";
-import { useCall } from "@/state/calls";
 import { useLive } from "@/state/live";
 import { compareCalls, useReplays } from "@/state/replay";
 import { Button, Dialog, formatCount, formatDay, formatDuration, formatTime, OutcomeIcon } from "@/ui";
 import { DiffView } from "@/widgets/diff-view/DiffView";
 
 function Heading({ id }: { id: number }) {
-  const call = useCall(id)?.summary;
+  const call = useLive(["summary", id], () => api.Summary(id)).data;
   if (!call) return <div className="h-10" />;
   const name = call.name || call.method;
   return (

@@ -167,6 +167,8 @@ export function SignOut(arg1:string):Promise<boolean>;
 
 export function StartCall(arg1:core.CallRequest):Promise<number>;
 
+export function Summary(arg1:number):Promise<bridge.CallSummary>;
+
 export function Types(arg1:core.Batch,arg2:bridge.Error):Promise<void>;
 
 export function UndoFlow(arg1:string,arg2:number):Promise<void>;

@@ -318,6 +318,10 @@ export function StartCall(arg1) {
   return window['go']['bridge']['API']['StartCall'](arg1);
 }
 
+export function Summary(arg1) {
+  return window['go']['bridge']['API']['Summary'](arg1);
+}
+
 export function Types(arg1, arg2) {
   return window['go']['bridge']['API']['Types'](arg1, arg2);
 }
