@@ -20,7 +20,7 @@ func withHost(t *testing.T, variables ...string) func(*testscript.Env) error {
 	}
 }
 
-func TestTapOnACommand(t *testing.T) {
+func TestTapScripts(t *testing.T) {
 	t.Parallel()
 	runScripts(t, testscript.Params{Dir: "testdata/tap", Setup: withHost(t)})
 }

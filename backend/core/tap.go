@@ -11,7 +11,6 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/registry"
-	"patchbay/backend/session"
 	"patchbay/backend/store"
 	"patchbay/backend/tap"
 	"patchbay/backend/wire"
@@ -34,13 +33,6 @@ func Tap(options Options, server config.Server, use func(*tap.Recorder)) (unmark
 		return nil
 	}
 	return leaveGap(options, server.Name, began)
-}
-
-// tapSink stores what a tap has read, as the calls of this process are stored.
-type tapSink struct {
-	*peer
-	log   *store.Log
-	pages map[registry.Kind][]gjson.Result // of lists that are under way
 }
 
 // insist repeats a write until the store takes it. Meanwhile the tap's queue
@@ -104,112 +96,4 @@ func (c *Core) saveTapped(server config.Server) error {
 	}
 	stored.Unapproved = server.Transport == config.Stdio || server.HasReferences()
 	return c.store.SaveServers(store.Change{Server: stored})
-}
-
-func (s *tapSink) Conceal(secrets []config.Secret) {
-	for _, secret := range secrets {
-		s.masker.Add(secret.Label, secret.Value)
-	}
-}
-
-func (s *tapSink) Record(step wire.Step, frames ...*wire.Frame) {
-	if frames[len(frames)-1].Direction == wire.Out {
-		s.learnFromHost(step)
-	} else if step.Message.Kind == wire.Result {
-		s.cachePage(step)
-	}
-	if step.Began {
-		s.begin(step.Call)
-	}
-	for _, frame := range frames {
-		if step.Call != nil {
-			frame.CallID = step.Call.ID
-		}
-		s.log.Record(frame)
-	}
-	if step.Ended {
-		s.End(step.Call)
-	}
-}
-
-// learnFromHost finds the credentials in what the host sends, before any of it is stored.
-func (s *tapSink) learnFromHost(step wire.Step) {
-	message := step.Message
-	s.learn(message.Params.Raw, "")
-	if step.Began && message.Method == wire.CallTool {
-		if schemaText := s.knownSchema(registry.Tool, step.Call.Name); schemaText != "" {
-			s.learn(step.Call.Arguments, schemaText)
-		}
-	}
-	if step.Request.Method == "elicitation/create" {
-		s.learn(message.Value.Get("content").Raw, step.Request.Params.Get("requestedSchema").Raw)
-	}
-	if step.Call != nil && step.Call.Asked.Exists() {
-		questions := step.Call.Asked.Map()
-		for key, answer := range message.Params.Get("inputResponses").ForEach {
-			s.learn(answer.Get("content").Raw, questions[key.Str].Get("params.requestedSchema").Raw)
-		}
-	}
-}
-
-func (s *tapSink) begin(paired *wire.Paired) {
-	call, mask := &paired.Call, s.masker.Mask
-	params := session.WithoutOurMeta(paired.Params)
-	if call.Name == "" {
-		call.Arguments = params
-	} else {
-		call.Meta = gjson.Get(params, "_meta").Raw
-	}
-	call.Server, call.Source = s.name, wire.FromTap
-	public := *call
-	public.Name, public.Arguments, public.Meta = mask(call.Name), mask(call.Arguments), mask(call.Meta)
-	insist(func() (err error) {
-		call.ID, err = s.core.store.AddCall(public)
-		return err
-	})
-	insist(func() error { return s.core.store.SetArguments(call.ID, public.Name, public.Arguments, public.Meta) })
-}
-
-func (s *tapSink) End(paired *wire.Paired) {
-	call := paired.Call
-	if call.Failure != nil {
-		call.Failure = s.explain(call.Failure, wire.StageCall)
-	}
-	s.write(func() error { return s.core.journal.Finish(call, paired.Reply) })
-}
-
-func (s *tapSink) Flush() { s.write(s.core.journal.Flush) }
-
-// write is insist for the journal, which holds only so much that it could not write.
-func (s *tapSink) write(flush func() error) {
-	if insist(flush) {
-		s.log.Record(wire.Text("", wire.Warning, "The store could not be written for a while, so there may be a gap in the recording before this."))
-	}
-}
-
-func (s *tapSink) Close() {
-	s.Flush()
-	_ = s.core.Close() // all is written
-}
-
-// cachePage keeps a list that has passed by from its first page to its last.
-func (s *tapSink) cachePage(step wire.Step) {
-	kind, member, ok := session.Listing(step.Request.Method)
-	if !ok {
-		return
-	}
-	entries, continued := s.pages[kind]
-	delete(s.pages, kind)
-	if step.Request.Params.Get("cursor").Type == gjson.Null {
-		entries = nil
-	} else if !continued {
-		return
-	}
-	if entries = append(entries, step.Message.Value.Get(member).Array()...); step.Message.Value.Get("nextCursor").String() != "" {
-		s.pages[kind] = entries
-		return
-	}
-	list := registry.Parse(kind, entries)
-	s.listed(list)
-	_ = s.core.store.SaveList(s.name, string(kind), store.List{Entries: s.masker.Mask(list.JSON())}) // a cache
 }

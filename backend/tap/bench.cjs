@@ -39,7 +39,7 @@ async function measure(clients, bytes, turns, callsPerTurn) {
 async function main() {
   const clients = [await connect(server), await connect([process.argv[2], "tap", "bench", "--", ...server])];
   await measure(clients, 10, 8, 500);
-  await measure(clients, 10_000_000, 9, 1);
+  await measure(clients, 10_000_000, 5, 1);
   console.log(`load average ${loadavg()[0].toFixed(1)}`);
   await Promise.all(clients.map((client) => client.close()));
   rmSync(home, { recursive: true });

@@ -54,6 +54,9 @@ func (w *watcher) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	response, err := w.send(request)
 	if err != nil {
+		if request.Body != nil {
+			_ = request.Body.Close()
+		}
 		r.queue.force(func(at time.Time) { e.fail(wire.AsFailure(err, wire.StageConnect), at) })
 		return nil, err
 	}
@@ -127,7 +130,7 @@ func (e *exchange) watch(body io.ReadCloser, header http.Header, direction wire.
 			e.call = call
 		}
 	}
-	return &watched{body: body, seen: seen, ended: ended}
+	return &watched{body: body, seen: seen, ended: ended, isRequest: direction == wire.Out}
 }
 
 // watched is a body that the recorder reads along with.
@@ -136,17 +139,25 @@ type watched struct {
 	seen  *stream
 	ended func(error)
 
+	isRequest bool
+	touched   atomic.Bool
+
 	mu   sync.Mutex // a request's body may be closed while it is being read
 	over bool
 }
 
 func (w *watched) Read(into []byte) (int, error) {
+	w.touched.Store(true)
 	n, err := w.body.Read(into)
 	w.saw(into[:n], err)
 	return n, err
 }
 
 func (w *watched) Close() error {
+	// A request that could not be sent is a call all the same.
+	if w.isRequest && !w.touched.Swap(true) {
+		_, _ = io.CopyN(io.Discard, w, wire.MaxFrameBytes)
+	}
 	w.saw(nil, io.ErrClosedPipe)
 	return w.body.Close()
 }

@@ -41,6 +41,7 @@ func newRecorder(open func() Sink, limit int) *Recorder {
 	go func() {
 		defer close(r.done)
 		r.sink = open()
+		r.sink.Flush()
 		for r.queue.work() {
 			r.sink.Flush()
 		}

@@ -55,13 +55,14 @@ func TestLinesAreTheSameHoweverTheyAreCut(t *testing.T) {
 }
 
 func TestAFullQueueMarksAGapAndKeepsNoTornLine(t *testing.T) {
-	sink, opened := &memory{flushed: make(chan struct{}, 1)}, make(chan struct{})
+	sink, opened := &memory{flushed: make(chan struct{}, 2)}, make(chan struct{})
 	r := newRecorder(func() Sink { <-opened; return sink }, 1000)
 	seen := r.lines(wire.In)
 	seen.pass([]byte("before\nhalf a sec"))
 	seen.pass(make([]byte, 900))
 	seen.pass(make([]byte, 900))
 	close(opened)
+	<-sink.flushed // on opening
 	<-sink.flushed
 	seen.pass([]byte("ret\nafter\n"))
 	seen.end()

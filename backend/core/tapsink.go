@@ -1,0 +1,146 @@
+package core
+
+import (
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/config"
+	"patchbay/backend/registry"
+	"patchbay/backend/session"
+	"patchbay/backend/store"
+	"patchbay/backend/wire"
+)
+
+// One transaction takes about this much at most, since others wait for it.
+const (
+	tapBatchFrames = 1000
+	tapBatchBytes  = 4 << 20
+)
+
+// tapSink stores what a tap has read, as the calls of this process are stored.
+type tapSink struct {
+	*peer
+	log   *store.Log
+	pages map[registry.Kind][]gjson.Result // of lists that are under way
+	batch tapBatch
+}
+
+type tapBatch struct {
+	begun, ended []*wire.Paired
+	frames       []ownedFrame
+	bytes        int
+}
+
+// ownedFrame waits for its call to be given an id.
+type ownedFrame struct {
+	*wire.Frame
+	owner *wire.Paired
+}
+
+func (s *tapSink) Conceal(secrets []config.Secret) {
+	for _, secret := range secrets {
+		s.masker.Add(secret.Label, secret.Value)
+	}
+}
+
+func (s *tapSink) Record(step wire.Step, frames ...*wire.Frame) {
+	if frames[len(frames)-1].Direction == wire.Out {
+		s.learnFromHost(step)
+	} else if step.Message.Kind == wire.Result {
+		s.cachePage(step)
+	}
+	if step.Began {
+		s.begin(step.Call)
+	}
+	for _, frame := range frames {
+		s.batch.frames = append(s.batch.frames, ownedFrame{frame, step.Call})
+		s.batch.bytes += len(frame.Body)
+	}
+	if step.Ended {
+		s.End(step.Call)
+	}
+	if s.batch.bytes > tapBatchBytes || len(s.batch.frames) > tapBatchFrames {
+		s.Flush()
+	}
+}
+
+// learnFromHost finds the credentials in what the host sends, before any of it is stored.
+func (s *tapSink) learnFromHost(step wire.Step) {
+	message := step.Message
+	s.learn(message.Params.Raw, "")
+	if step.Began && message.Method == wire.CallTool {
+		if schemaText := s.knownSchema(registry.Tool, step.Call.Name); schemaText != "" {
+			s.learn(step.Call.Arguments, schemaText)
+		}
+	}
+	if step.Request.Method == "elicitation/create" {
+		s.learn(message.Value.Get("content").Raw, step.Request.Params.Get("requestedSchema").Raw)
+	}
+	if step.Call != nil && step.Call.Asked.Exists() {
+		questions := step.Call.Asked.Map()
+		for key, answer := range message.Params.Get("inputResponses").ForEach {
+			s.learn(answer.Get("content").Raw, questions[key.Str].Get("params.requestedSchema").Raw)
+		}
+	}
+}
+
+func (s *tapSink) begin(paired *wire.Paired) {
+	call := &paired.Call
+	params := session.WithoutOurMeta(paired.Params)
+	if call.Name == "" {
+		call.Arguments = params
+	} else {
+		call.Meta = gjson.Get(params, "_meta").Raw
+	}
+	call.Server, call.Source = s.name, wire.FromTap
+	s.batch.begun = append(s.batch.begun, paired)
+}
+
+func (s *tapSink) End(paired *wire.Paired) {
+	if paired.Failure != nil {
+		paired.Failure = s.explain(paired.Failure, wire.StageCall)
+	}
+	s.batch.ended = append(s.batch.ended, paired)
+}
+
+func (s *tapSink) Flush() {
+	batch := s.batch
+	s.batch = tapBatch{}
+	insist(func() error { return s.core.store.AddPaired(batch.begun, s.masker.Mask) })
+	for _, frame := range batch.frames {
+		if frame.owner != nil {
+			frame.CallID = frame.owner.ID
+		}
+		s.log.Record(frame.Frame)
+	}
+	// The journal holds only so much that it could not write.
+	if delayed := insist(func() error { return s.core.journal.FinishPaired(batch.ended) }); delayed {
+		s.log.Record(wire.Text("", wire.Warning, "The store could not be written for a while, so there may be a gap in the recording before this."))
+	}
+}
+
+func (s *tapSink) Close() {
+	s.Flush()
+	_ = s.core.Close() // all is written
+}
+
+// cachePage keeps a list that has passed by from its first page to its last.
+func (s *tapSink) cachePage(step wire.Step) {
+	kind, member, ok := session.Listing(step.Request.Method)
+	if !ok {
+		return
+	}
+	entries, continued := s.pages[kind]
+	delete(s.pages, kind)
+	if step.Request.Params.Get("cursor").Type == gjson.Null {
+		entries = nil
+	} else if !continued {
+		return
+	}
+	if entries = append(entries, step.Message.Value.Get(member).Array()...); step.Message.Value.Get("nextCursor").String() != "" {
+		s.pages[kind] = entries
+		return
+	}
+	list := registry.Parse(kind, entries)
+	s.listed(list)
+	_ = s.core.store.SaveList(s.name, string(kind), store.List{Entries: s.masker.Mask(list.JSON())}) // a cache
+}

@@ -1,0 +1,53 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"os"
+
+	"patchbay/backend/wire"
+)
+
+// AddPaired records, all or none, that calls of someone else's are under way, and gives each its id.
+func (s *Store) AddPaired(calls []*wire.Paired, mask func(string) string) error {
+	if len(calls) == 0 {
+		return nil
+	}
+	return s.write(func(tx *sql.Tx) error {
+		insert, err := tx.PrepareContext(context.Background(),
+			"INSERT INTO calls (server, source, method, name, outcome, started_at, owner, as_task, meta, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+		if err != nil {
+			return err
+		}
+		for _, call := range calls {
+			result, err := insert.ExecContext(context.Background(), call.Server, call.Source, mask(call.Method), mask(call.Name), wire.Running,
+				call.StartedAt.UnixMicro(), os.Getpid(), call.AsTask, mask(call.Meta), mask(call.Arguments))
+			if err == nil {
+				call.ID, err = result.LastInsertId()
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// FinishPaired is Finish for any number of those calls.
+func (j *Journal) FinishPaired(calls []*wire.Paired) error {
+	if len(calls) == 0 {
+		return j.Flush()
+	}
+	return j.flush(func(tx *sql.Tx) error {
+		for _, call := range calls {
+			finished := Call{Call: call.Call}
+			if call.Reply != nil {
+				finished.ReplyFrame, finished.ReplyPath = call.Reply.Frame.ID, call.Reply.Path
+			}
+			if err := finishCall(tx, finished); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
