@@ -65,7 +65,7 @@ func openTapSink(options Options, server config.Server) tap.Sink {
 	}
 	// These only look like credentials, and every shell has them.
 	passing := server.Clone()
-	passing.Secret, passing.Plain = saved.Definition.Secret, append(saved.Definition.Plain, "PWD", "DESKTOP_SESSION")
+	passing.Secret, passing.Plain = saved.Definition.Secret, append([]string{"PWD", "DESKTOP_SESSION"}, saved.Definition.Plain...)
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
 		passing.Env = append(passing.Env, config.Pair{Name: name, Value: value})

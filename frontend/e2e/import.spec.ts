@@ -3,8 +3,9 @@ import { dirname, join } from "node:path";
 import type { Page } from "@playwright/test";
 import { choose, frameOf } from "./shell";
 import { expect, test } from "./support/fixtures";
+import { paths } from "./support/paths";
 import type { Sandbox } from "./support/sandbox";
-import { commands } from "./support/servers";
+import { commandLine, commands } from "./support/servers";
 import { connect } from "./support/steps";
 
 const token = "tea-shop-0123456789";
@@ -133,7 +134,7 @@ test.describe("with no key", () => {
   });
 });
 
-test("a tap's snippet wraps a command, and gives a URL the command to run", async ({
+test("a tap's snippet wraps a command or gives one to run, and a tapped call shows", async ({
   app,
   page,
   sandbox,
@@ -156,4 +157,18 @@ test("a tap's snippet wraps a command, and gives a URL the command to run", asyn
   await expect(dialog.getByLabel("Commands to run")).toContainText(
     "tap tracker https://tracker.example/mcp --listen",
   );
+  await button("Done").click();
+
+  const tapped = commandLine([paths.cli, "tap", "hosted", "--", ...commands.load()]);
+  await sandbox.cli(
+    "call",
+    tapped,
+    "echo",
+    "message=hi",
+    "--no-history",
+    `--env=PATCHBAY_HOME=${sandbox.home}`,
+  );
+  await expect(frameOf(page).row("hosted")).toBeVisible();
+  await frameOf(page).history.getByText("All", { exact: true }).click();
+  await expect(frameOf(page).calls.filter({ hasText: /echo/i })).toHaveCount(1);
 });
