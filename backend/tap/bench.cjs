@@ -18,7 +18,7 @@ async function connect([command, ...args]) {
 }
 
 // The two take turns, so that both meet the same load, and rest so that neither pays for the other's recording.
-async function measure(clients, bytes, turns, callsPerTurn) {
+async function measure(clients, bytes, turns, callsPerTurn, rest) {
   const call = { name: "echo", arguments: { message: "x".repeat(bytes) } };
   const times = clients.map(() => []);
   for (let turn = 0; turn < turns; turn++) {
@@ -28,7 +28,7 @@ async function measure(clients, bytes, turns, callsPerTurn) {
         await client.callTool(call);
         times[i].push(performance.now() - began);
       }
-      await pause(600);
+      await pause(rest);
     }
   }
   const [direct, tapped] = times.map(median);
@@ -38,8 +38,8 @@ async function measure(clients, bytes, turns, callsPerTurn) {
 
 async function main() {
   const clients = [await connect(server), await connect([process.argv[2], "tap", "bench", "--", ...server])];
-  await measure(clients, 10, 8, 500);
-  await measure(clients, 10_000_000, 5, 1);
+  await measure(clients, 10, 8, 500, 400);
+  await measure(clients, 10_000_000, 7, 1, 2500);
   console.log(`load average ${loadavg()[0].toFixed(1)}`);
   await Promise.all(clients.map((client) => client.close()));
   rmSync(home, { recursive: true });

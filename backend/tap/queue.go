@@ -11,6 +11,8 @@ const (
 	// Recording waits for a lull, so that it does not take the processor from a call.
 	lull        = 25 * time.Millisecond
 	longestWait = 250 * time.Millisecond
+	// A large frame costs more to record, and its call takes longer, so it waits longer.
+	waitPerMiB = 80 * time.Millisecond
 )
 
 // queue carries work from the host's path to the recorder. Adding never waits.
@@ -98,9 +100,10 @@ func (q *queue) awaitLull() (more bool) {
 		case <-time.After(lull):
 		}
 		q.mu.Lock()
-		due := time.Since(q.latest) >= lull || q.bytes > q.limit/4
+		extra := time.Duration(q.bytes>>20) * waitPerMiB
+		due := time.Since(q.latest) >= lull+extra || time.Since(began) >= longestWait+extra || q.bytes > q.limit/4
 		q.mu.Unlock()
-		if due || time.Since(began) >= longestWait {
+		if due {
 			return true
 		}
 	}
