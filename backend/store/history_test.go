@@ -110,6 +110,29 @@ func TestSearchFindsTheSameWithAndWithoutTheIndex(t *testing.T) {
 	}
 }
 
+func TestSearchFindsWordsAsTheyAreRead(t *testing.T) {
+	h := newHistory(t)
+	for _, text := range []string{
+		`A 5" disk failed: {"why":"bad\nsector Zo\u00eb"}`,
+		`{"n":1}` + "\n" + `{"log":"cut\tshort`,
+		`Opened "C:\new\table"`,
+		"\x1b[1;31mrefused\x1b[0m",
+		"cafe\u0301",
+		"\u26a0\ufe0fWarning",
+	} {
+		h.add("a", 0, wire.OK, `{}`, wire.Object("text", wire.Quote(text)))
+	}
+	for range 2 {
+		for search, want := range map[string]string{
+			`"bad sector zoë"`: "[1]", "short": "[2]", `C:\new\table`: "[3]", "refused": "[4]",
+			"caf\u00e9": "[5]", "cafe\u0301": "[5]", "warning": "[6]", "\u26a0": "[6]",
+		} {
+			h.expect(store.Filter{Search: search}, want)
+		}
+		h.index()
+	}
+}
+
 func TestTextThatIsNotJSONIsIndexedAllTheSame(t *testing.T) {
 	h := newHistory(t)
 	for _, arguments := range []string{"\x00 marker", "\xff\xfe marker", `{"a":"marker`, `{"a":••••,"b":"marker"}`, `marker "\`, `"\ud800" marker"`} {

@@ -1,11 +1,13 @@
 package store
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -14,6 +16,9 @@ const (
 	shortestBase64 = 512
 	deepestJSON    = 4 // JSON in a string, in JSON in a string...
 )
+
+// terminalCode matches a colour or a cursor move, whose last letter would join the next word.
+var terminalCode = regexp.MustCompile(`\x1b\[[0-9;:?]*[A-Za-z]`)
 
 // words reduces text to lower-case words, each after one space. The index, the
 // scan of calls that it lacks and queries all go through it, so they agree.
@@ -29,12 +34,45 @@ func (w *words) addJSON(text string, depth int) {
 		}
 		w.addText(text[:start])
 		literal := gjson.Parse(text[start:])
-		if value := strings.TrimSpace(literal.Str); depth < deepestJSON && value != "" && strings.ContainsAny(value[:1], `{["`) && gjson.Valid(value) {
-			w.addJSON(value, depth+1)
-		} else {
-			w.addWithoutBase64(value)
-		}
+		w.addString(literal.Str, depth)
 		text = text[start+max(1, len(literal.Raw)):]
+	}
+}
+
+func (w *words) addString(value string, depth int) {
+	value = strings.TrimSpace(value)
+	switch {
+	case depth >= deepestJSON || value == "":
+		w.addWithoutBase64(value)
+	case strings.ContainsAny(value[:1], `{["`) && gjson.Valid(value):
+		w.addJSON(value, depth+1)
+	default:
+		w.addWithoutBase64(value)
+		w.addEscaped(value, depth+1)
+	}
+}
+
+// addEscaped decodes the JSON strings in text that is only partly JSON, such as
+// a log or a fenced block. A quoted Windows path looks the same, so this comes
+// on top of the text as written.
+func (w *words) addEscaped(text string, depth int) {
+	start, escaped := -1, false
+	for i := 0; i <= len(text); i++ {
+		switch {
+		case i == len(text) || text[i] == '"' || text[i] == '\n':
+			if start >= 0 && escaped {
+				if literal := text[start:i] + `"`; gjson.Valid(literal) {
+					w.addString(gjson.Parse(literal).Str, depth)
+				}
+			}
+			// Any quote may open a string: prose does not keep them in pairs.
+			if start, escaped = -1, false; i < len(text) && text[i] == '"' {
+				start = i
+			}
+		case text[i] == '\\' && i+1 < len(text):
+			escaped = true
+			i++
+		}
 	}
 }
 
@@ -59,9 +97,13 @@ func isBase64(c byte) bool {
 }
 
 func (w *words) addText(text string) {
+	if strings.IndexByte(text, '\x1b') >= 0 {
+		text = terminalCode.ReplaceAllString(text, " ")
+	}
 	length := 0
-	for _, r := range text {
+	for _, r := range norm.NFC.String(text) {
 		switch {
+		case r >= utf8.RuneSelf && unicode.Is(unicode.Variation_Selector, r): // it only picks how an emoji is drawn
 		case standsAlone(r):
 			w.WriteByte(' ')
 			w.WriteRune(r)
