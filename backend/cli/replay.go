@@ -79,7 +79,7 @@ func (a *app) replay(cmd *cobra.Command, c *core.Core, id int64, server string, 
 	if request.Name == "" {
 		show = printJSON
 	}
-	if !o.via.noHistory && !o.as.wanted() {
+	if stored := result.ID > 0; stored && !o.via.noHistory && !o.as.wanted() {
 		a.notices.printf(dim, "To compare the two runs: patchbay history diff %d %d", id, result.ID)
 	}
 	return a.printReply(cmd.Context(), result, o.as, show)
