@@ -88,6 +88,8 @@ func decode[Line any](text []byte, use func(Line) error) error {
 	err := json.Unmarshal(text, &line)
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%q cannot be a JSON %s", mistyped.Field, mistyped.Value)
+	} else if mistimed, ok := errors.AsType[*time.ParseError](err); ok {
+		return fmt.Errorf("the time %.40q is not RFC 3339, such as 2026-03-04T15:00:00Z", mistimed.Value)
 	} else if err != nil {
 		return fmt.Errorf("the line is broken or cut short: %w", err)
 	}
