@@ -26,7 +26,7 @@ type app struct {
 // Main runs one command and returns its exit code.
 func Main(args []string, stdin, stdout, stderr *os.File) int {
 	// Later signals stay caught too: dying of one would skip ending the server.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), platform.ExceptIgnoredHangup(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)...)
 	defer stop()
 	// Caught, a closed pipe is an error from Write. Ignored, it would be so for children as well.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -26,7 +26,7 @@ const (
 // between it and the host, and returns how it ended.
 func (r *Recorder) Run(words []string, stdin io.Reader, stdout io.WriteCloser, stderr io.Writer) (*os.ProcessState, error) {
 	signals := make(chan os.Signal, 16)
-	signal.Notify(signals, passedSignals...)
+	signal.Notify(signals, platform.ExceptIgnoredHangup(passedSignals...)...)
 	defer signal.Stop(signals)
 	// The kernel ties the server to the thread that starts it.
 	runtime.LockOSThread()
@@ -37,6 +37,7 @@ func (r *Recorder) Run(words []string, stdin io.Reader, stdout io.WriteCloser, s
 		r.queue.force(func(at time.Time) { r.note(at, wire.Warning, "The tap could not start the server: "+failure.Message) })
 		return nil, failure
 	}
+	signal.Notify(signals, passedSignals...) // the server may yet choose to catch a hangup
 	var exited atomic.Bool
 	var output sync.WaitGroup
 	go func() {
