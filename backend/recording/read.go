@@ -64,6 +64,9 @@ func read(name string, source io.Reader, limit int64) (*Recording, error) {
 		default:
 			err, take = take(line), r.add
 		}
+		if err == nil && last {
+			err = r.checkEnd()
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
 		} else if last {
@@ -79,6 +82,20 @@ func checkHeader(line []byte) error {
 	}
 	if header.Version != version {
 		return fmt.Errorf("the recording has version %d, and this Patchbay reads version %d", header.Version, version)
+	}
+	return nil
+}
+
+// checkEnd notices a file that was cut between two lines of its last call.
+func (r *reader) checkEnd() error {
+	if len(r.Calls) == 0 {
+		return nil
+	}
+	call := r.Calls[len(r.Calls)-1]
+	answered := call.Outcome == wire.OK || call.Outcome == wire.ToolError || call.Outcome == wire.RPCError
+	// A call without a name may be a notification, which has no reply.
+	if answered && call.Name != "" && call.Reply == nil {
+		return fmt.Errorf("the file is cut short: it ends before the reply to call %d", call.ID)
 	}
 	return nil
 }

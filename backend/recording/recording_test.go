@@ -36,6 +36,7 @@ func TestABadFileGetsItsLineAndCause(t *testing.T) {
 		{header + call[:40], "f:2: the line is broken or cut short"},
 		{header + `{"type":"call","id":"1"}`, `f:2: "id" cannot be a JSON string`},
 		{header + `{"type":"call","startedAt":"2026-03-04 15:00"}`, `f:2: the time "2026-03-04 15:00" is not RFC 3339`},
+		{header + strings.Replace(call, `"ping"`, `"tools/call","name":"t"`, 1), "f:3: the file is cut short"},
 		{header + call + "\n" + call, "f:4: there is already a call 1"},
 		{header + strings.Replace(call, `"ok"`, `"running"`, 1), `f:2: the outcome "running"`},
 		{header + `{"type":"frame","kind":"note","call":3}`, "f:2: no call 3"},
