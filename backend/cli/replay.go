@@ -101,11 +101,12 @@ func newHistoryDiffCommand(a *app) *cobra.Command {
 			}
 			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
 				changes, err := c.Diff(ids[0], ids[1])
-				if err != nil {
+				switch {
+				case err != nil:
 					return err
-				} else if as.wanted() {
+				case as.wanted():
 					return as.print(cmd.Context(), a.out, wire.Array(each(changes, changeJSON)))
-				} else if len(changes) == 0 {
+				case len(changes) == 0:
 					a.notices.printf(plain, "The calls do not differ.")
 				}
 				for _, change := range changes {
