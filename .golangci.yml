@@ -35,7 +35,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/backend/{config,demo,diff,document,jq,mcptest,platform,recording,schema,textfile,vault,wire}/*.go", "!$test"]
+          files: ["**/backend/{config,demo,diff,document,jq,mcptest,platform,recording,schema,textfile,tokens,vault,watch,wire}/*.go", "!$test"]
           deny: &upward
             - pkg: patchbay/
               desc: a package imports only from the layers below its own
@@ -58,7 +58,7 @@ linters:
             - patchbay/backend/vault
         work:
           list-mode: lax
-          files: ["**/backend/{codegen,flow,session,tap}/*.go", "!$test"]
+          files: ["**/backend/{check,codegen,contract,flow,load,session,tap}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire

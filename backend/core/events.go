@@ -22,12 +22,13 @@ const (
 	FlowsChanged     Topic = "flows"
 	RunsChanged      Topic = "runs" // of flows
 	QuestionsChanged Topic = "questions"
+	LoadChanged      Topic = "load"
 )
 
 // Event says what to read again. It carries no data, so events can be merged
 // and their order does not matter.
 type Event struct {
-	Topic  Topic `json:"topic" ts_type:"'servers' | 'calls' | 'frames' | 'questions' | 'auth' | 'flows' | 'runs'"`
+	Topic  Topic `json:"topic" ts_type:"'servers' | 'calls' | 'frames' | 'questions' | 'auth' | 'flows' | 'runs' | 'load'"`
 	CallID int64 `json:"callId"` // zero for any
 }
 
