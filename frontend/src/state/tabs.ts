@@ -3,10 +3,10 @@ import type { EntryKind } from "@/api";
 
 export interface Tab {
   id: string;
-  kind: "server" | "compose" | "types" | "flow" | EntryKind;
+  kind: "server" | "compose" | "types" | "problems" | "changes" | "cost" | "flow" | EntryKind;
   /** Empty for a flow. */
   server: string;
-  /** A flow's path. Empty for a server's overview, composer and types. */
+  /** A flow's path. Empty for a tab about a whole server. */
   name: string;
   /** The call whose result the tab shows. */
   callId?: number;
