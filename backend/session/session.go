@@ -134,12 +134,15 @@ func (s *Session) record(owner *call, frame *wire.Frame) {
 }
 
 // warnOnce keeps a mistake that a server repeats from doubling the log.
-func (s *Session) warnOnce(owner *call, text string) {
+func (s *Session) warnOnce(owner *call, text string) { s.blame(owner, "", "", text) }
+
+// blame is warnOnce for a breach of the protocol, which a request of method showed.
+func (s *Session) blame(owner *call, kind wire.FaultKind, method, text string) {
 	s.mu.Lock()
 	repeated := s.warned[text]
 	s.warned[text] = true
 	s.mu.Unlock()
 	if !repeated {
-		s.log(owner, wire.Warning, text)
+		s.record(owner, wire.Text("", wire.Warning, text).Blame(kind, method))
 	}
 }

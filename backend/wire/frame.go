@@ -43,6 +43,7 @@ type Frame struct {
 	RPCID     string        // the JSON-RPC id as written; empty when there is none
 	Latency   time.Duration // for a reply, the time since its request
 	Body      string
+	Fault     Fault
 }
 
 // Text returns a frame that holds text and no message.

@@ -1,0 +1,78 @@
+// Package check lints a server: definitions and observed frames go in, and
+// findings come out. It connects to nothing.
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Level says how much a finding matters.
+type Level string
+
+// The levels.
+const (
+	Error   Level = "error"   // against the specification
+	Warning Level = "warning" // allowed, but it hurts with real hosts and models
+	Info    Level = "info"
+)
+
+// What a finding can be about, besides a definition of some registry.Kind.
+const (
+	AboutFrame  = "frame"
+	AboutServer = "server"
+)
+
+// Finding is all that one rule has to say of one subject.
+type Finding struct {
+	Level   Level  `json:"level" ts_type:"'error' | 'warning' | 'info'"`
+	Rule    string `json:"rule"`
+	Subject string `json:"subject"` // a definition's name, a method, or "stdout"
+	Message string `json:"message"`
+	Kind    string `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt' | 'frame' | 'server'"`
+	Reason  string `json:"reason,omitempty"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+func found(rule, kind, subject, message string) Finding {
+	r := Rules[rank(rule)]
+	return Finding{Level: r.Level, Rule: rule, Kind: kind, Subject: subject, Message: message, Reason: r.Reason, Fix: r.Fix}
+}
+
+func rank(rule string) int {
+	return slices.IndexFunc(Rules, func(r Rule) bool { return r.ID == rule })
+}
+
+// Grouped returns the findings of each rule that has any, in the order of Rules.
+func Grouped(findings []Finding) (groups [][]Finding) {
+	byRule := map[string][]Finding{}
+	for _, finding := range findings {
+		byRule[finding.Rule] = append(byRule[finding.Rule], finding)
+	}
+	for _, group := range byRule {
+		groups = append(groups, group)
+	}
+	slices.SortFunc(groups, func(a, b []Finding) int { return cmp.Compare(rank(a[0].Rule), rank(b[0].Rule)) })
+	return groups
+}
+
+// Count returns how many of the findings have a level.
+func Count(findings []Finding, level Level) (count int) {
+	for _, finding := range findings {
+		if finding.Level == level {
+			count++
+		}
+	}
+	return count
+}
+
+// few joins the first of some items, and counts the rest.
+func few(items []string, separator string) string {
+	const shown = 3
+	if len(items) <= shown {
+		return strings.Join(items, separator)
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], separator), len(items)-shown)
+}

@@ -1,0 +1,115 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/wire"
+)
+
+const (
+	mostCounted = 100 // of one mistake; a flood then stops being news
+	mostKept    = 200 // different mistakes
+	// An envelope is the same at any size, and scanning a huge one would delay its call.
+	largestInspected = 256 << 10
+)
+
+// Observer gathers the mistakes in the frames of one connection.
+type Observer struct {
+	Mask func(string) string // hides secrets in what is quoted
+
+	mu   sync.Mutex
+	seen []*sighting
+}
+
+type sighting struct {
+	fault   wire.Fault
+	what    string // tells apart the mistakes of one fault
+	example string
+	count   int
+}
+
+// Observe takes a frame, and reports whether it has changed the Findings.
+func (o *Observer) Observe(frame *wire.Frame) bool {
+	fault, what := mistakeIn(frame)
+	if fault.Kind == "" {
+		return false
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	at := slices.IndexFunc(o.seen, func(s *sighting) bool { return s.fault == fault && s.what == what })
+	switch {
+	case at >= 0 && o.seen[at].count < mostCounted:
+		o.seen[at].count++
+	case at < 0 && len(o.seen) < mostKept:
+		first := &sighting{fault: fault, what: what, count: 1}
+		if frame.Kind != wire.Warning {
+			first.example = wire.Clip(o.Mask(frame.Body), 120)
+		}
+		o.seen = append(o.seen, first)
+	default:
+		return false
+	}
+	return true
+}
+
+func mistakeIn(frame *wire.Frame) (wire.Fault, string) {
+	switch {
+	case frame.Kind == wire.Warning:
+		return frame.Fault, frame.Body
+	case frame.Fault.Kind == wire.StdoutNoise:
+		return frame.Fault, "A line is not a message"
+	case frame.Kind == wire.Stray:
+		return frame.Fault, "A frame cannot be read as a message"
+	case frame.Direction == wire.In && frame.Kind != wire.Stderr && frame.Kind != wire.HTTP && len(frame.Body) <= largestInspected:
+		if flaw := envelopeFlaw(frame); flaw != "" {
+			return wire.Fault{Kind: wire.MalformedFrame}, flaw
+		}
+	}
+	return wire.Fault{}, ""
+}
+
+// envelopeFlaw finds what the session overlooks because the meaning is clear.
+func envelopeFlaw(frame *wire.Frame) string {
+	if gjson.Get(frame.Body, "jsonrpc").Str != "2.0" {
+		return `A message lacks "jsonrpc": "2.0"`
+	}
+	if frame.Kind != wire.Error {
+		return ""
+	}
+	code := gjson.Get(frame.Body, "error.code")
+	switch {
+	case gjson.Get(frame.Body, "result").Exists():
+		return "A reply has both a result and an error"
+	case code.Type != gjson.Number || code.Num != float64(code.Int()) || gjson.Get(frame.Body, "error.message").Type != gjson.String:
+		return "An error lacks a whole number as its code or a string as its message"
+	}
+	return ""
+}
+
+// Findings returns one finding for each mistake, however often it was made.
+func (o *Observer) Findings() (findings []Finding) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, s := range o.seen {
+		subject, message := cmp.Or(s.fault.Method, "frame"), s.what
+		if s.fault.Kind == wire.StdoutNoise {
+			subject = "stdout"
+		}
+		switch {
+		case s.example == "":
+		case s.count == 1:
+			message += ": " + s.example
+		case s.count < mostCounted:
+			message += fmt.Sprintf(" (%d times), first: %s", s.count, s.example)
+		default:
+			message += fmt.Sprintf(" (%d times or more), first: %s", s.count, s.example)
+		}
+		findings = append(findings, found(string(s.fault.Kind), AboutFrame, subject, message))
+	}
+	return findings
+}

@@ -1,0 +1,116 @@
+package check
+
+import "patchbay/backend/wire"
+
+// Rule is one thing that is checked. docs/check.md has the source of each.
+type Rule struct {
+	ID          string
+	Level       Level
+	Reason, Fix string
+}
+
+const (
+	invalidDefinition   = "invalid-definition"
+	duplicateName       = "duplicate-name"
+	invalidSchema       = "invalid-schema"
+	danglingRef         = "dangling-ref"
+	badHeader           = "bad-x-mcp-header"
+	invisibleCharacter  = "invisible-character"
+	contradictoryHints  = "contradictory-annotations"
+	toolName            = "tool-name"
+	argumentName        = "argument-name"
+	rootCombinator      = "root-combinator"
+	arrayWithoutItems   = "array-without-items"
+	requiredUndefined   = "required-undefined"
+	externalRef         = "external-ref"
+	schemaDialect       = "schema-dialect"
+	tooManyTools        = "too-many-tools"
+	missingDescription  = "missing-description"
+	undescribedArgument = "undescribed-argument"
+	echoedRevision      = "echoed-revision"
+	schemaNotChecked    = "schema-not-checked"
+	revisionSpoken      = "revision-spoken"
+	revisionNotSpoken   = "revision-not-spoken"
+)
+
+// Rules has every rule, in the order shown.
+var Rules = []Rule{
+	{string(wire.StdoutNoise), Error,
+		"On stdio, stdout may carry nothing but protocol messages. A host may drop the connection at the first other line.",
+		"Write logs and banners to stderr, and look for libraries that print."},
+	{string(wire.MalformedFrame), Error,
+		"Every message must be JSON-RPC 2.0. A host that cannot read a reply waits for it until it times out.",
+		"Compare the frame in the wire log with the specification, or let an SDK write it."},
+	{string(wire.WrongReplyID), Error,
+		"A host matches a reply to its request by the id alone.",
+		"Copy the request's id into the reply, with its type unchanged."},
+	{string(wire.UnknownRevision), Error,
+		"A host disconnects when initialize is answered with a revision that it does not know.",
+		"Answer with the revision offered if you speak it, or else with the latest one that you do."},
+	{string(wire.UnservedCapability), Error,
+		"Hosts send the requests of every capability that a server declares.",
+		"Handle the method, or take the capability out of the handshake."},
+	{string(wire.UndeclaredCapability), Error,
+		"A server must declare what it offers, and hosts ask for nothing else.",
+		"Add the capability to the handshake."},
+	{string(wire.CursorLoop), Error,
+		"A host that follows the cursors never reaches the end of the list.",
+		"Leave nextCursor out of the last page."},
+	{invalidDefinition, Error,
+		"A host that validates the list may refuse all of it for one bad entry.",
+		"Give the entry the members and types that the specification lists."},
+	{duplicateName, Error,
+		"A request names what it wants, so only one of these can ever be reached.",
+		"Rename or remove all but one."},
+	{invalidSchema, Error,
+		"A schema must be valid in its dialect, and that of a tool's input must describe an object.",
+		"Correct the keyword at the place named."},
+	{danglingRef, Error,
+		"A validator cannot compile a schema with a $ref that leads nowhere.",
+		"Put the definition in this schema's own $defs, or write it in place of the $ref."},
+	{badHeader, Error,
+		"From 2026-07-28, hosts on HTTP must leave out a tool with an invalid x-mcp-header.",
+		"Use each header name once, on a string, integer or boolean that `properties` alone leads to."},
+	{invisibleCharacter, Warning,
+		"A model reads these characters and a person does not, so they can hide instructions or disguise a name.",
+		"Delete them. They often come with pasted text."},
+	{contradictoryHints, Warning,
+		"Hosts decide from these hints whether to ask before a call, and readOnlyHint overrides the other.",
+		"Set readOnlyHint to false if the tool changes anything, or else drop destructiveHint."},
+	{toolName, Warning,
+		"OpenAI's API takes only letters, digits, _ and - in a function's name, and at most 64 of them.",
+		"Rename the tool, and leave room for the prefix that hosts add."},
+	{argumentName, Warning,
+		"Anthropic's API refuses the whole request if an argument's name is not 1 to 64 letters, digits, _, . or -.",
+		"Rename the argument, and map it back inside the server."},
+	{rootCombinator, Warning,
+		"Anthropic's API refuses oneOf, anyOf and allOf at the top of an input schema, and VS Code strips them.",
+		"Move the choice into a property, or list every property and enforce the rule in the server."},
+	{arrayWithoutItems, Warning,
+		"VS Code fails the chat request when a tool has an array with no `items`.",
+		`Say what the array holds. "items": {} allows anything.`},
+	{requiredUndefined, Warning,
+		"A model is told nothing about the property, and VS Code drops it from `required`.",
+		"Add it to `properties`, or correct its spelling in `required`."},
+	{externalRef, Warning,
+		"The specification forbids hosts to fetch a $ref unasked, and advises them to reject the schema.",
+		"Copy the definition into $defs."},
+	{schemaDialect, Warning,
+		"Hosts need only support JSON Schema 2020-12, and assume it when $schema is absent.",
+		"Write the schema in 2020-12."},
+	{tooManyTools, Warning,
+		"VS Code sends at most 128 tools with a request, those of all servers together.",
+		"Merge similar tools, or let users turn on only the sets that they need."},
+	{missingDescription, Warning,
+		"Models choose a tool, and people a prompt, by its description.",
+		"Say what it does and when to use it."},
+	{undescribedArgument, Warning,
+		"A model must guess what to send when neither the schema nor the tool's description explains a required argument.",
+		"Give each a description, with its format or an example."},
+	{echoedRevision, Warning,
+		"A server that agrees to any revision will be spoken to in ones that it does not know.",
+		"Keep a list of the revisions that you speak, and answer any other with the latest of them."},
+	{schemaNotChecked, Info, "The validator is given only schemas that it can finish in about a second.", ""},
+	{revisionSpoken, Info, "", ""},
+	{revisionNotSpoken, Info, "", ""},
+}
