@@ -36,7 +36,7 @@ func (t tap) Message(body string) {
 	if len(messages[0].Body) != len(body) {
 		t.s.log(t.owner, wire.Note, fmt.Sprintf("The next %d messages came as one batch", len(messages)))
 		if t.s.Info().Protocol != wire.Revision20250326 {
-			t.s.warnOnce(t.owner, "The server sent a batch, which only revision 2025-03-26 allows. Its messages were read all the same.")
+			t.s.blame(t.owner, wire.MalformedFrame, "", "The server sent a batch, which only revision 2025-03-26 allows. Its messages were read all the same.")
 		}
 	}
 	for _, message := range messages {
@@ -62,7 +62,7 @@ func (t tap) reply(message wire.Message, frame *wire.Frame) {
 	if request == nil {
 		t.s.record(t.owner, frame)
 		if t.s.neverUsed(message.ID) {
-			t.s.warnOnce(t.owner, "The server sent a reply whose id names no request. A reply must carry the id as it was sent.")
+			t.s.blame(t.owner, wire.WrongReplyID, "", "The server sent a reply whose id names no request. A reply must carry the id as it was sent.")
 		} else if t.owner == nil && t.request == nil {
 			t.s.log(nil, wire.Note, "No request is waiting for this reply: it may have been cancelled, or answered before.")
 		}
@@ -71,10 +71,10 @@ func (t tap) reply(message wire.Message, frame *wire.Frame) {
 	frame.Method, frame.Latency = request.method, frame.At.Sub(request.sent)
 	t.s.record(request.owner, frame)
 	if remark != "" {
-		t.s.warnOnce(request.owner, remark)
+		t.s.blame(request.owner, wire.WrongReplyID, request.method, remark)
 	}
 	if message.Kind == wire.Result && !message.Value.IsObject() {
-		t.s.warnOnce(request.owner, "The server's result for "+request.method+" is not an object, so hosts will refuse it.")
+		t.s.blame(request.owner, wire.MalformedFrame, request.method, "The server's result for "+request.method+" is not an object, so hosts will refuse it.")
 	}
 	t.s.forget(request)
 	request.settle(&wire.Reply{Frame: frame, Path: string(message.Kind), Value: message.Value, IsError: message.Kind == wire.Error}, nil)
@@ -164,7 +164,7 @@ func (t tap) unreadable(body string, cause error) {
 		request, _ = t.requestOf(start)
 	}
 	if request == nil {
-		t.s.record(t.owner, wire.Text(wire.In, wire.Stray, body))
+		t.s.record(t.owner, t.s.stray(body, nil, overLimit))
 		if t.s.setup.Server.Transport == config.Stdio && !overLimit {
 			t.s.warnOnce(nil, "The server wrote text to stdout that is "+cause.Error()+". stdout is for protocol messages; anything else belongs on stderr.")
 			if hidesMessage(body) {
@@ -175,7 +175,7 @@ func (t tap) unreadable(body string, cause error) {
 		}
 		return
 	}
-	t.s.record(request.owner, wire.Text(wire.In, wire.Stray, body))
+	t.s.record(request.owner, t.s.stray(body, request, overLimit))
 	request.settle(nil, &wire.Failure{Message: "the server's reply is " + cause.Error(), Cause: cause, Hint: "The wire log shows what it sent."})
 }
 

@@ -38,7 +38,7 @@ func (s *stream) read(body io.Reader, afterEvent func()) error {
 		afterEvent()
 	})
 	if unfinished != "" {
-		s.tap.Log(wire.Text(wire.In, wire.Stray, unfinished))
+		s.tap.Log(wire.Text(wire.In, wire.Stray, unfinished).Blame(wire.MalformedFrame, ""))
 		warn(s.tap, "The stream ended inside an event. An event ends with an empty line.")
 	}
 	return err
