@@ -5,6 +5,7 @@ package registry
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -35,6 +36,7 @@ type Definition struct {
 	Destructive bool     // only when the server says so
 	Hints       []string // its annotations, in words
 	Problems    []string
+	Malformed   []string // those of Problems that the entry has on its own, in any list
 	InputSchema string   // a tool's, verbatim; made up for a prompt's arguments or a template's variables
 	TaskSupport string   // "optional" or "required" for a tool that runs as a task
 	Headers     []Header // the arguments that 2026-07-28 mirrors into HTTP headers
@@ -128,6 +130,7 @@ func parseDefinition(kind Kind, entry gjson.Result) *Definition {
 	if definition.Name == "" {
 		definition.flag("It has no name or URI, so it cannot be called.")
 	}
+	definition.Malformed = slices.Clip(definition.Problems)
 	return definition
 }
 

@@ -76,24 +76,32 @@ func (in *resource) find(fragment string) *value {
 	return in.anchors[fragment]
 }
 
+// lookUp returns what a $ref leads to, and its fragment. outside is set when it names another document.
+func (x *index) lookUp(ref *value) (target *value, fragment string, outside bool) {
+	base, fragment, _ := strings.Cut(ref.text, "#")
+	if decoded, err := url.PathUnescape(fragment); err == nil {
+		fragment = decoded
+	}
+	in := x.named(ref, base)
+	if in == nil {
+		return nil, fragment, true
+	}
+	if target = in.find(fragment); target == nil && base == "" {
+		// Generators put an $id on a definition and still point from the root.
+		target = x.top.find(fragment)
+	}
+	return target, fragment, false
+}
+
 func (r *resolver) follow(c *conjunction, ref *value, depth int) {
 	r.budget -= len(ref.text)
 	if r.index == nil {
 		r.index = newIndex(r.root)
 	}
-	base, fragment, _ := strings.Cut(ref.text, "#")
-	if decoded, err := url.PathUnescape(fragment); err == nil {
-		fragment = decoded
-	}
-	in := r.index.named(ref, base)
-	if in == nil {
+	target, fragment, outside := r.index.lookUp(ref)
+	if outside {
 		c.note = fmt.Sprintf("The schema refers to %.200s, which is not fetched.", ref.text)
 		return
-	}
-	target := in.find(fragment)
-	if target == nil && base == "" {
-		// Generators put an $id on a definition and still point from the root.
-		target = r.index.top.find(fragment)
 	}
 	if target == nil {
 		c.note = fmt.Sprintf("The schema refers to %.200s, which it does not contain.", ref.text)

@@ -41,7 +41,10 @@ func Validate(schema, instance []byte) []Problem {
 	case !errors.As(err, &invalid):
 		return []Problem{{Message: notChecked + err.Error()}}
 	}
-	problems := explain(invalid)
+	return ordered(explain(invalid))
+}
+
+func ordered(problems []Problem) []Problem {
 	slices.SortFunc(problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.Pointer, b.Pointer), cmp.Compare(a.Message, b.Message))
 	})

@@ -177,7 +177,7 @@ func (s *Session) initialize(ctx context.Context, revision string) (refusal *wir
 	}
 	if !slices.Contains(wire.Revisions, info.Protocol) || info.Protocol >= wire.Revision20260728 {
 		// A debugger stays connected where a host would give up.
-		s.log(nil, wire.Warning, "The server answered initialize with the revision "+wire.Quote(info.Protocol)+
+		s.blame(nil, wire.UnknownRevision, "initialize", "The server answered initialize with the revision "+wire.Quote(info.Protocol)+
 			", which has no such handshake. Hosts will disconnect; Patchbay goes on with "+revision+".")
 		info.Protocol = revision
 	}

@@ -14,6 +14,7 @@ const listenMethod = "subscriptions/listen"
 // listener is one run of `subscriptions/listen`, reopened until it is replaced.
 type listener struct {
 	stop     context.CancelFunc
+	idle     bool              // it follows nothing, so no request was sent
 	answered chan gjson.Result // the filter that the server took, or else its error
 }
 
@@ -21,11 +22,8 @@ type listener struct {
 // now follows.
 func (s *Session) listen() *listener {
 	var filter, uris []string
-	for _, capability := range []string{"tools", "resources", "prompts"} {
-		// A one-off command has no use for changes to lists.
-		if s.setup.ListAll && s.Info().Capabilities.Get(capability+".listChanged").Bool() {
-			filter = append(filter, capability+"ListChanged", "true")
-		}
+	if s.setup.ListAll { // a one-off command has no use for changes to lists
+		filter = s.listFilter()
 	}
 	for _, uri := range s.setup.Subscriptions.URIs() {
 		uris = append(uris, wire.Quote(uri))
@@ -33,8 +31,26 @@ func (s *Session) listen() *listener {
 	if uris != nil {
 		filter = append(filter, "resourceSubscriptions", wire.Array(uris))
 	}
+	return s.listenFor(filter)
+}
+
+// listFilter asks for the changes of every list that declares them.
+func (s *Session) listFilter() (filter []string) {
+	for _, capability := range []string{"tools", "resources", "prompts"} {
+		if s.Info().Capabilities.Get(capability + ".listChanged").Bool() {
+			filter = append(filter, capability+"ListChanged", "true")
+		}
+	}
+	return filter
+}
+
+func (s *Session) announcesChanges() bool {
+	return s.listFilter() != nil || s.Info().Capabilities.Get("resources.subscribe").Bool()
+}
+
+func (s *Session) listenFor(filter []string) *listener {
 	ctx, stop := context.WithCancel(s.life)
-	next := &listener{stop: stop, answered: make(chan gjson.Result, 1)}
+	next := &listener{stop: stop, idle: filter == nil, answered: make(chan gjson.Result, 1)}
 	s.mu.Lock()
 	previous := s.listener
 	s.listener = next
@@ -54,7 +70,11 @@ func (s *Session) keepListening(ctx context.Context, current *listener, params s
 		opened := time.Now()
 		reply, err := s.request(ctx, nil, listenMethod, params)
 		if err == nil && reply.IsError {
-			s.log(nil, wire.Warning, "The server refused "+listenMethod+", so its changes will not show: "+wire.DescribeError(reply.Value))
+			warning := wire.Text("", wire.Warning, "The server refused "+listenMethod+", so its changes will not show: "+wire.DescribeError(reply.Value))
+			if reply.Code() == wire.CodeMethodNotFound && s.announcesChanges() {
+				warning.Blame(wire.UnservedCapability, listenMethod)
+			}
+			s.record(nil, warning)
 			current.answer(reply.Value)
 			return
 		}

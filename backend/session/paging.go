@@ -28,6 +28,10 @@ func (s *Session) fetchPages(kind registry.Kind) (*registry.List, error) {
 	var entries []gjson.Result
 	var warnings []string
 	var err error
+	warn := func(fault wire.FaultKind, text string) {
+		warnings = append(warnings, text)
+		s.blame(nil, fault, how.method, text)
+	}
 	seen := map[string]bool{}
 	// Tools are tried regardless: forgetting to declare them is a common slip.
 	for cursor := ""; declared || kind == registry.Tool; {
@@ -42,7 +46,7 @@ func (s *Session) fetchPages(kind registry.Kind) (*registry.List, error) {
 			break
 		}
 		if seen[cursor] {
-			warnings = append(warnings, fmt.Sprintf("%s repeated the cursor %s, so paging stopped there.", how.method, wire.Clip(cursor, 80)))
+			warn(wire.CursorLoop, fmt.Sprintf("%s repeated the cursor %s, so paging stopped there.", how.method, wire.Clip(cursor, 80)))
 			break
 		}
 		if seen[cursor] = true; len(seen) == mostPages {
@@ -51,17 +55,19 @@ func (s *Session) fetchPages(kind registry.Kind) (*registry.List, error) {
 		}
 	}
 	if !declared && len(entries) > 0 {
-		warnings = append(warnings, fmt.Sprintf("The server lists %s but does not declare that capability, so most hosts will not ask for them.", how.capability))
+		warn(wire.UndeclaredCapability, fmt.Sprintf("The server lists %s but does not declare that capability, so most hosts will not ask for them.", how.capability))
+	}
+	switch {
+	case err == nil || s.life.Err() != nil:
+	case declared && len(seen) < mostPages && s.serversDoing(err):
+		warn(wire.UnservedCapability, "The list is incomplete: "+err.Error()+".")
+	default:
+		warn("", "The list is incomplete: "+err.Error()+".")
 	}
 	list := registry.Parse(kind, entries)
+	list.Warnings, list.Partial = warnings, err != nil
 	if s.mirrors() {
 		list.RejectBadHeaders()
-	}
-	if list.Warnings, list.Partial = warnings, err != nil; err != nil && s.life.Err() == nil {
-		list.Warnings = append(list.Warnings, "The list is incomplete: "+err.Error()+".")
-	}
-	for _, warning := range list.Warnings {
-		s.warnOnce(nil, warning)
 	}
 	return list, err
 }

@@ -1,0 +1,170 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/registry"
+	"patchbay/backend/wire"
+)
+
+// trialPatience bounds the wait for an answer that takes a server no work.
+const trialPatience = 5 * time.Second
+
+// trial is the one round of TryCapabilities that a session gets.
+type trial struct {
+	once sync.Once
+	done chan struct{}
+	err  error
+}
+
+// Open returns the session if there is one. It never connects.
+func (l *Link) Open() *Session {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.current == nil || !closed(l.current.opened) {
+		return nil
+	}
+	return l.current.session
+}
+
+// TryCapabilities fetches every list, and sends a harmless request for each other
+// capability that the server declares. What is not served is recorded as a fault;
+// an error means that the server could not be asked. It calls no tool.
+func (s *Session) TryCapabilities(ctx context.Context) error {
+	s.trial.once.Do(func() {
+		s.trial.done = make(chan struct{})
+		run := func() {
+			defer close(s.trial.done)
+			s.trial.err = cmp.Or(s.tryAll(), context.Cause(s.life))
+		}
+		if !s.spawn(run) {
+			run() // it fails at once
+		}
+	})
+	select {
+	case <-s.trial.done:
+		return s.trial.err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (s *Session) tryAll() error {
+	lists := map[registry.Kind]*registry.List{}
+	fetches := map[registry.Kind]*fetch{}
+	for _, kind := range registry.Kinds {
+		fetches[kind] = s.fetchOnce(kind) // together, so that silence is waited out only once
+	}
+	for kind, fetched := range fetches {
+		if <-fetched.done; fetched.err != nil && !s.serversDoing(fetched.err) {
+			return fetched.err
+		}
+		lists[kind] = fetched.list
+	}
+	declares := func(path string) bool {
+		value := s.Info().Capabilities.Get(path)
+		return value.IsObject() || value.Type == gjson.True
+	}
+	var trying sync.WaitGroup
+	if declares("completions") {
+		trying.Go(func() { s.try("completions", "completion/complete", completionTrial(lists)) })
+	}
+	if s.modern() {
+		s.tryListening()
+	} else {
+		if declares("logging") {
+			s.try("logging", "logging/setLevel", wire.Object("level", cmp.Or(s.logLevel(), `"emergency"`)))
+		}
+		if declares("tasks.list") {
+			s.try("tasks.list", "tasks/list", "")
+		}
+		// Unsubscribing afterwards must not end what the user follows.
+		if declares("resources.subscribe") && len(s.setup.Subscriptions.URIs()) == 0 {
+			params := wire.Object("uri", wire.Quote(firstName(lists[registry.Resource], "patchbay:check")))
+			if s.try("resources.subscribe", wire.Subscribe, params) {
+				s.try("resources.subscribe", wire.Unsubscribe, params)
+			}
+		}
+	}
+	trying.Wait()
+	return nil
+}
+
+// serversDoing reports whether a request failed at a server that is alive and let us in.
+func (s *Session) serversDoing(err error) bool {
+	elsewhere := []wire.Stage{wire.StageAuth, wire.StageSecrets, wire.StageDNS, wire.StageConnect, wire.StageTLS}
+	overLimit := errors.Is(err, wire.ErrTooLarge) || errors.Is(err, wire.ErrTooDeep)
+	return s.life.Err() == nil && !overLimit && !slices.Contains(elsewhere, wire.AsFailure(err, wire.StageDiscovery).Stage)
+}
+
+// try reports whether a request succeeded. Any error but "method not found" still shows that it is served.
+func (s *Session) try(capability, method, params string) bool {
+	ctx, cancel := s.patience(method)
+	defer cancel()
+	reply, err := s.request(ctx, nil, method, params)
+	switch {
+	case err != nil && s.serversDoing(err):
+		s.unserved(capability, method, err.Error())
+	case err == nil && reply.Code() == wire.CodeMethodNotFound:
+		s.unserved(capability, method, wire.DescribeError(reply.Value))
+	}
+	return err == nil && !reply.IsError
+}
+
+// tryListening opens the 2026-07-28 subscription for a moment, unless it is open already.
+func (s *Session) tryListening() {
+	s.mu.Lock()
+	idle := s.listener.idle
+	s.mu.Unlock()
+	if !idle || !s.announcesChanges() {
+		return
+	}
+	listening := s.listenFor(append(s.listFilter(), "resourceSubscriptions", "[]"))
+	defer listening.stop()
+	ctx, cancel := s.patience(listenMethod)
+	defer cancel()
+	select {
+	case <-listening.answered: // a refusal is recorded where it arrives
+	case <-ctx.Done():
+		if s.life.Err() == nil {
+			s.unserved("notifications of changes", listenMethod, "it was never acknowledged")
+		}
+	}
+}
+
+func (s *Session) patience(method string) (context.Context, context.CancelFunc) {
+	limit := min(trialPatience, s.setup.Server.CallTimeout())
+	return context.WithTimeoutCause(s.life, limit, timedOut(wire.StageDiscovery, method, limit))
+}
+
+func (s *Session) unserved(capability, method, why string) {
+	s.blame(nil, wire.UnservedCapability, method, fmt.Sprintf("The server declares %s, but does not serve %s: %s", capability, method, why))
+}
+
+// completionTrial asks about a prompt's real argument where there is one.
+func completionTrial(lists map[registry.Kind]*registry.List) string {
+	prompt, argument := firstName(lists[registry.Prompt], "check"), "check"
+	for _, definition := range lists[registry.Prompt].Definitions {
+		if name := gjson.Get(definition.Raw, "arguments.0.name").Str; name != "" {
+			prompt, argument = definition.Name, name
+			break
+		}
+	}
+	return wire.Object("ref", wire.Object("type", `"ref/prompt"`, "name", wire.Quote(prompt)),
+		"argument", wire.Object("name", wire.Quote(argument), "value", `""`))
+}
+
+func firstName(list *registry.List, fallback string) string {
+	if len(list.Definitions) == 0 {
+		return fallback
+	}
+	return list.Definitions[0].Name
+}
