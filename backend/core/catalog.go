@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strconv"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -17,6 +18,9 @@ import (
 type cachedLists struct {
 	digest string
 	lists  map[registry.Kind]*registry.List
+
+	saving    sync.Mutex
+	changedIn *store.Server // under saving: the openedAs of the last connection that brought a change
 }
 
 // List connects if need be and returns what the server lists now. With an
@@ -63,14 +67,14 @@ func (p *peer) catalog(kind registry.Kind) (*registry.List, error) {
 		return nil, err
 	}
 	if p.cached.lists == nil || p.cached.digest != digest {
-		p.cached = cachedLists{digest: digest, lists: map[registry.Kind]*registry.List{}}
+		p.cached.digest, p.cached.lists = digest, map[registry.Kind]*registry.List{}
 	}
 	if p.cached.lists[kind] == nil {
 		stored, err := p.core.store.List(p.name, string(kind))
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return nil, err
 		}
-		list := registry.Parse(kind, gjson.Parse(stored.Entries).Array())
+		list := parseList(kind, stored.Entries)
 		list.Warnings, p.cached.lists[kind] = stored.Warnings, list
 	}
 	return p.cached.lists[kind], nil
@@ -111,14 +115,23 @@ func (p *peer) listed(list *registry.List) {
 // cache keeps a list for the tree of a disconnected server.
 func (p *peer) cache(list *registry.List) {
 	p.mu.Lock()
-	saved := p.openedAs != nil
+	connection := p.openedAs
 	p.mu.Unlock()
-	if !saved || list.Partial {
+	if connection == nil || list.Partial {
 		return
 	}
 	stored := store.List{Entries: p.masker.Mask(list.JSON())}
 	for _, warning := range list.Warnings {
 		stored.Warnings = append(stored.Warnings, p.masker.Mask(warning))
 	}
-	_ = p.core.store.SaveList(p.name, string(list.Kind), stored) // a cache; the next connection lists afresh
+	p.cached.saving.Lock()
+	defer p.cached.saving.Unlock()
+	replaced, err := p.core.store.SaveList(p.name, string(list.Kind), stored)
+	if err == nil && replaced != "" { // only a cache: the next connection lists afresh
+		p.keepEarlier(connection, list.Kind, replaced, stored.Entries)
+	}
+}
+
+func parseList(kind registry.Kind, entries string) *registry.List {
+	return registry.Parse(kind, gjson.Parse(entries).Array())
 }

@@ -37,27 +37,50 @@ func (c *Core) Snapshot(ctx context.Context, server string) (string, error) {
 	return c.peer(server).masker.Mask(string(laidOut)), nil
 }
 
-// FileOrigin reads the tools of a snapshot, of `tools --json`, or of a captured
-// reply to tools/list.
-func FileOrigin(path string) (Origin, error) {
+// readDefinitions reads a snapshot, the output of `tools --json` and its like,
+// or a captured reply. It returns only the kinds that the file has.
+func readDefinitions(path string) (lists map[registry.Kind]*registry.List, server string, err error) {
 	text, err := textfile.Read(path)
 	if err != nil {
-		return Origin{}, invalid("%w", err)
+		return nil, "", invalid("%w", err)
 	}
 	if wire.CheckJSON(text) != nil { // most need no more, and this is the slower way
 		if text, err = textfile.JSON(text); err != nil {
-			return Origin{}, invalid("%s: %w", path, err)
+			return nil, "", invalid("%s: %w", path, err)
 		}
 	}
 	document := gjson.Parse(text)
-	for _, tools := range []gjson.Result{document.Get("tools"), document.Get("result.tools"), document} {
-		if tools.IsArray() {
-			stem, _, _ := strings.Cut(filepath.Base(path), ".")
-			return Origin{
-				Tools: registry.Parse(registry.Tool, tools.Array()), Server: cmp.Or(document.Get("server").Str, stem),
-				Arguments: []string{"--from", filepath.Base(path)},
-			}, nil
+	if document.IsArray() {
+		return map[registry.Kind]*registry.List{registry.Tool: registry.Parse(registry.Tool, document.Array())}, "", nil
+	}
+	lists = map[registry.Kind]*registry.List{}
+	members := document.Map()
+	for kind, member := range snapshotMembers {
+		entries, ok := members[member]
+		if !ok {
+			entries = members["result"].Get(member)
+		}
+		if entries.IsArray() {
+			lists[kind] = registry.Parse(kind, entries.Array())
 		}
 	}
-	return Origin{}, invalid(`%s has no "tools" array: it should come from snapshot, or from tools --json`, path)
+	return lists, members["server"].Str, nil
+}
+
+// FileOrigin reads the tools of a snapshot, of `tools --json`, or of a captured
+// reply to tools/list.
+func FileOrigin(path string) (Origin, error) {
+	lists, server, err := readDefinitions(path)
+	if err != nil {
+		return Origin{}, err
+	}
+	if lists[registry.Tool] == nil {
+		return Origin{}, notDefinitions(path)
+	}
+	stem, _, _ := strings.Cut(filepath.Base(path), ".")
+	return Origin{Tools: lists[registry.Tool], Server: cmp.Or(server, stem), Arguments: []string{"--from", filepath.Base(path)}}, nil
+}
+
+func notDefinitions(path string) error {
+	return invalid(`%s has no "tools" array: it should come from snapshot, or from tools --json`, path)
 }

@@ -142,5 +142,5 @@ func (s *tapSink) cachePage(step wire.Step) {
 	}
 	list := registry.Parse(kind, entries)
 	s.listed(list)
-	_ = s.core.store.SaveList(s.name, string(kind), store.List{Entries: s.masker.Mask(list.JSON())}) // a cache
+	_, _ = s.core.store.SaveList(s.name, string(kind), store.List{Entries: s.masker.Mask(list.JSON())}) // a cache
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"database/sql"
 	"encoding/json"
 )
 
@@ -11,17 +12,24 @@ type List struct {
 }
 
 // SaveList caches a list, unless it is unchanged or its server is not saved.
-func (s *Store) SaveList(server, kind string, list List) error {
+// It returns the entries that it replaced, if any.
+func (s *Store) SaveList(server, kind string, list List) (replaced string, err error) {
 	warnings, err := json.Marshal(list.Warnings)
 	if err != nil {
-		return err
+		return "", err
 	}
 	sum := digest(list.Entries, string(warnings))
 	unchanged, err := column[bool](row(s.writer, "SELECT count(*) FROM lists WHERE server = ? AND kind = ? AND digest = ?", server, kind, sum))
 	if err != nil || unchanged {
-		return err
+		return "", err
 	}
-	return s.exec("INSERT OR REPLACE INTO lists SELECT name, ?, ?, ?, ? FROM servers WHERE name = ?", kind, sum, string(warnings), list.Entries, server)
+	err = s.write(func(tx *sql.Tx) (err error) {
+		if replaced, err = column[string](row(tx, "SELECT entries FROM lists WHERE server = ? AND kind = ?", server, kind)); unlessMissing(err) != nil {
+			return err
+		}
+		return execIn(tx, "INSERT OR REPLACE INTO lists SELECT name, ?, ?, ?, ? FROM servers WHERE name = ?", kind, sum, string(warnings), list.Entries, server)
+	})
+	return replaced, err
 }
 
 // List returns a cached list.

@@ -21,8 +21,11 @@ import (
 //go:embed schema.sql
 var firstSchema string
 
+//go:embed format2.sql
+var secondFormat string
+
 // migrations[n] takes the store from format n to format n+1.
-var migrations = []string{firstSchema}
+var migrations = []string{firstSchema, secondFormat}
 
 const busyTimeout = 10 * time.Second
 

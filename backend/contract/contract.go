@@ -1,0 +1,114 @@
+// Package contract says how a server's definitions have changed, and whether
+// each change can break a client that was written against the earlier ones.
+package contract
+
+import (
+	"cmp"
+	"slices"
+
+	"patchbay/backend/registry"
+	"patchbay/backend/wire"
+)
+
+// The classes of Change.
+const (
+	Breaking    = "breaking"
+	Compatible  = "compatible"
+	Description = "description" // breaks no code, but a model reads it
+)
+
+// Change is one difference in one definition.
+type Change struct {
+	Class   string `json:"class"`
+	Rule    string `json:"rule"`
+	Kind    string `json:"kind"`
+	Name    string `json:"name"`
+	Path    string `json:"path"` // such as input.items[].sku; empty for the definition itself
+	Message string `json:"message"`
+	Before  string `json:"before"`
+	After   string `json:"after"`
+}
+
+// Compare returns the changes between two lists of one kind, in Sort's order.
+// A nil list is empty. A mask in before stands for any one word.
+func Compare(before, after *registry.List) []Change {
+	before, after = cmp.Or(before, &registry.List{}), cmp.Or(after, &registry.List{})
+	var changes []Change
+	note := func(d *registry.Definition, compare func(*report)) {
+		r := report{}
+		compare(&r)
+		for _, change := range r.changes {
+			change.Kind, change.Name = string(d.Kind), d.Name
+			changes = append(changes, change)
+		}
+	}
+	pairs, gone, added := pairUp(before.Definitions, after.Definitions, func(d *registry.Definition) string { return d.Name })
+	for _, old := range gone {
+		at := -1
+		if wire.MaskPattern.MatchString(old.Name) {
+			at = slices.IndexFunc(added, func(d *registry.Definition) bool { return same(old.Name, d.Name) })
+		}
+		if at >= 0 {
+			pairs = append(pairs, [2]*registry.Definition{old, added[at]})
+			added = slices.Delete(added, at, at+1)
+		} else if !after.Partial {
+			note(old, func(r *report) { r.add(Breaking, "removed", "", "The "+string(old.Kind)+" is gone.", "", "") })
+		}
+	}
+	for _, pair := range pairs {
+		if pair[0].Raw != pair[1].Raw && !wire.SameJSON(pair[0].Raw, pair[1].Raw) {
+			note(pair[0], func(r *report) { r.definitions(pair[0], pair[1]) })
+		}
+	}
+	for _, d := range added {
+		note(d, func(r *report) { r.add(Compatible, "added", "", "The "+string(d.Kind)+" is new.", "", d.Description) })
+	}
+	Sort(changes)
+	return changes
+}
+
+// Sort puts breaking changes first, then descriptions, each by kind and name.
+func Sort(changes []Change) {
+	classes := []string{Breaking, Description, Compatible}
+	slices.SortStableFunc(changes, func(a, b Change) int {
+		return cmp.Or(
+			slices.Index(classes, a.Class)-slices.Index(classes, b.Class),
+			slices.Index(registry.Kinds, registry.Kind(a.Kind))-slices.Index(registry.Kinds, registry.Kind(b.Kind)),
+			cmp.Compare(a.Name, b.Name),
+		)
+	})
+}
+
+// Count returns how many of the changes have a class.
+func Count(changes []Change, class string) (count int) {
+	for _, change := range changes {
+		if change.Class == class {
+			count++
+		}
+	}
+	return count
+}
+
+// pairUp matches items that have the same key, in order where a key repeats.
+func pairUp[T any, K comparable](before, after []T, key func(T) K) (pairs [][2]T, gone, added []T) {
+	waiting := make(map[K][]int, len(after))
+	for at, item := range after {
+		k := key(item)
+		waiting[k] = append(waiting[k], at)
+	}
+	taken := make([]bool, len(after))
+	for _, item := range before {
+		k := key(item)
+		if queue := waiting[k]; len(queue) > 0 {
+			pairs, taken[queue[0]], waiting[k] = append(pairs, [2]T{item, after[queue[0]]}), true, queue[1:]
+		} else {
+			gone = append(gone, item)
+		}
+	}
+	for at, item := range after {
+		if !taken[at] {
+			added = append(added, item)
+		}
+	}
+	return pairs, gone, added
+}

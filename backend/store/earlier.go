@@ -1,0 +1,42 @@
+package store
+
+import (
+	"database/sql"
+	"time"
+)
+
+// KeepEarlierList keeps the entries that a list had before it changed. Afresh,
+// it first forgets the server's other earlier lists; else one of this kind stays.
+func (s *Store) KeepEarlierList(server, kind, entries string, afresh bool) error {
+	return s.write(func(tx *sql.Tx) error {
+		if afresh {
+			if err := forgetEarlier(tx, server); err != nil {
+				return err
+			}
+		}
+		return execIn(tx, `INSERT INTO earlier_lists SELECT name, ?, ?, ? FROM servers WHERE name = ?
+			ON CONFLICT DO UPDATE SET replaced_at = excluded.replaced_at`, kind, time.Now().UnixMicro(), entries, server)
+	})
+}
+
+// EarlierList returns what KeepEarlierList kept, or "".
+func (s *Store) EarlierList(server, kind string) (string, error) {
+	entries, err := column[string](row(s.reader, "SELECT entries FROM earlier_lists WHERE server = ? AND kind = ?", server, kind))
+	return entries, unlessMissing(err)
+}
+
+// ListsChangedAt returns when an earlier list was last kept; zero when there is none.
+func (s *Store) ListsChangedAt(server string) (time.Time, error) {
+	at, err := column[sql.NullInt64](row(s.reader, "SELECT max(replaced_at) FROM earlier_lists WHERE server = ?", server))
+	if !at.Valid {
+		return time.Time{}, err
+	}
+	return time.UnixMicro(at.Int64), err
+}
+
+// ForgetEarlierLists drops a server's earlier lists.
+func (s *Store) ForgetEarlierLists(server string) error { return forgetEarlier(s.writer, server) }
+
+func forgetEarlier(db querier, server string) error {
+	return execIn(db, "DELETE FROM earlier_lists WHERE server = ?", server)
+}
