@@ -22,6 +22,7 @@ type runOptions struct {
 	as    format
 	vars  []string
 	junit string
+	watch config.Watch
 }
 
 func newRunCommand(a *app) *cobra.Command {
@@ -32,10 +33,14 @@ func newRunCommand(a *app) *cobra.Command {
 		Long: `Run flow files, and every *` + flow.Suffix + ` at or below a folder.
 
 Every file is checked before the first call. A failure is printed as FILE:LINE.
-A flow's own servers are started without asking, so run only files that you trust.`,
+A flow's own servers are started without asking, so run only files that you trust.
+
+With --watch, the flows run again whenever they or their servers change, and
+each run prints how the definitions and results differ from the last.`,
 		Example: `  patchbay run flows
   patchbay run flows/orders.flow.yaml --var sku=TEA-101 --var tags:='["gift"]'
-  patchbay run flows --config .mcp.json --junit report.xml`,
+  patchbay run flows --config .mcp.json --junit report.xml
+  patchbay run flows --watch --build "npm run build"`,
 		Args: operands(-1, "PATH"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			variables, err := parseAssignments(o.vars)
@@ -46,13 +51,27 @@ A flow's own servers are started without asking, so run only files that you trus
 			if err != nil {
 				return err
 			}
+			if !o.watch.On && (o.watch.Build != "" || o.watch.Paths != nil) {
+				return usageError(cmd, errors.New("--build and --watch-path need --watch"))
+			}
 			return a.withServers(cmd.Context(), &o.via, func(c *core.Core, settings config.Server) error {
-				return a.run(cmd.Context(), c, paths, variables, settings, &o)
+				r := &flowRunner{app: a, core: c, variables: variables, settings: settings, options: &o}
+				if o.watch.On {
+					return r.watch(cmd.Context(), args)
+				}
+				files, broken, err := r.load(paths)
+				if err == nil {
+					_, err = r.run(cmd.Context(), files, broken)
+				}
+				return err
 			})
 		},
 	}
 	cmd.Flags().StringArrayVar(&o.vars, "var", nil, "set a variable, as `NAME=TEXT` or NAME:=JSON; repeatable")
 	cmd.Flags().StringVar(&o.junit, "junit", "", "also write a JUnit report to this `FILE`")
+	cmd.Flags().BoolVar(&o.watch.On, "watch", false, "run again after each change to a flow or its servers, until interrupted")
+	cmd.Flags().StringVar(&o.watch.Build, "build", "", "with --watch, run this shell `COMMAND` before each run")
+	cmd.Flags().StringArrayVar(&o.watch.Paths, "watch-path", nil, "with --watch, watch this file, folder or `GLOB` in place of the servers' projects; repeatable")
 	o.via.registerLimits(cmd)
 	o.via.registerShared(cmd)
 	o.as.register(cmd)
@@ -79,50 +98,61 @@ func findFlows(roots []string) (paths []string, err error) {
 	return paths, nil
 }
 
-func (a *app) run(ctx context.Context, c *core.Core, paths []string, variables []assignment, settings config.Server, o *runOptions) error {
-	files, reports, err := a.loadFlows(c, paths, variables)
-	if err != nil {
-		return err
-	}
+// flowRunner is what stays the same from one run to the next.
+type flowRunner struct {
+	*app
+	core      *core.Core
+	variables []assignment
+	settings  config.Server
+	options   *runOptions
+}
+
+func (r *flowRunner) run(ctx context.Context, files []*core.FlowFile, broken []core.FlowReport) (reports []core.FlowReport, err error) {
+	o := r.options
 	// Written first as well, so that a bad path costs no call and no earlier report outlives this run.
-	if err := writeJUnit(o.junit, reports); err != nil {
-		return err
+	if err := writeJUnit(o.junit, broken); err != nil {
+		return nil, err
 	}
-	if len(reports) > 0 {
-		return errors.Join(reported{core.ErrInvalid}, a.printReports(ctx, o.as, reports))
+	if len(broken) > 0 {
+		return nil, errors.Join(reported{core.ErrInvalid}, r.printReports(ctx, o.as, broken))
 	}
-	progress := &runPrinter{out: a.out, notices: a.notices, silent: o.as.wanted()}
+	progress := &runPrinter{out: r.out, notices: r.notices, silent: o.as.wanted()}
 	for _, file := range files {
 		if ctx.Err() != nil {
 			break
 		}
-		c.OverlayFlow(file, settings)
-		reports = append(reports, c.RunFlow(ctx, file, variablesFor(file, variables), progress.begin(file)))
+		reports = append(reports, r.core.RunFlow(ctx, file, variablesFor(file, r.variables), progress.begin(file)))
+		for _, server := range file.Own {
+			if !o.watch.On { // which still reads their definitions
+				r.core.Disconnect(server.Name)
+			}
+		}
 	}
 	progress.summary(reports)
-	if err := errors.Join(writeJUnit(o.junit, reports), a.printReports(ctx, o.as, reports)); err != nil {
-		return err
+	if err := errors.Join(writeJUnit(o.junit, reports), r.printReports(ctx, o.as, reports)); err != nil {
+		return reports, err
 	}
-	return gravest(reports)
+	return reports, gravest(reports)
 }
 
-// loadFlows checks every file, and returns a report for each that cannot be run.
-func (a *app) loadFlows(c *core.Core, paths []string, variables []assignment) (files []*core.FlowFile, broken []core.FlowReport, err error) {
-	names := each(variables, func(variable assignment) string { return variable.key })
+// load checks every file, and returns a report for each that cannot be run.
+func (r *flowRunner) load(paths []string) (files []*core.FlowFile, broken []core.FlowReport, err error) {
+	names := each(r.variables, func(variable assignment) string { return variable.key })
 	for _, path := range paths {
-		file, err := c.LoadFlow(path, names)
+		file, err := r.core.LoadFlow(path, names)
 		if err != nil {
 			return nil, nil, err
 		}
-		problems := c.Unrunnable(file, variablesFor(file, variables))
+		r.core.OverlayFlow(file, r.settings)
+		problems := r.core.Unrunnable(file, variablesFor(file, r.variables))
 		if files = append(files, file); len(problems) > 0 {
 			broken = append(broken, core.FlowReport{Path: path, State: flow.Failed, Problems: problems, Steps: []flow.StepReport{}})
-			a.notices.printf(red, "%s", located(path, problems))
+			r.notices.printf(red, "%s", located(path, problems))
 		}
 	}
 	for _, name := range names {
 		if broken == nil && !slices.ContainsFunc(files, func(file *core.FlowFile) bool { return file.Flow.Uses(name) }) {
-			a.notices.warn("no flow uses $" + name)
+			r.notices.warn("no flow uses $" + name)
 		}
 	}
 	return files, broken, nil

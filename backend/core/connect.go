@@ -21,7 +21,18 @@ func (c *Core) Connect(ctx context.Context, name string) error {
 // returns when its process is gone.
 func (c *Core) Disconnect(name string) {
 	p := c.peer(name)
-	running := c.callsOf(p)
+	p.stopWatching()
+	p.hangUp()
+	p.stopWatching() // which an attempt under way may have started
+	for _, uri := range p.link.Subscriptions.URIs() {
+		p.link.Subscriptions.Set(uri, false)
+	}
+	c.events.publish(ServersChanged, 0)
+}
+
+// hangUp ends the session, and keeps what a next one is to carry on with.
+func (p *peer) hangUp() {
+	running := p.core.callsOf(p)
 	// The latest first, or each would start as the one before it leaves.
 	slices.SortFunc(running, func(a, b *Running) int { return int(b.ID - a.ID) })
 	for _, call := range running {
@@ -35,14 +46,11 @@ func (c *Core) Disconnect(name string) {
 		auth.Close()
 	}
 	p.closing.Wait()
-	for _, uri := range p.link.Subscriptions.URIs() {
-		p.link.Subscriptions.Set(uri, false)
-	}
 	p.mu.Lock()
 	p.lists, p.openedAs = nil, nil
 	p.listings++
 	p.mu.Unlock()
-	c.events.publish(ServersChanged, 0)
+	p.core.events.publish(ServersChanged, 0)
 }
 
 // callsOf returns a server's unfinished calls.

@@ -95,11 +95,6 @@ func (c *Core) RunFlow(ctx context.Context, file *FlowFile, variables map[string
 	if ctx.Err() != nil || slices.ContainsFunc(report.Steps, func(step flow.StepReport) bool { return step.State == flow.Failed }) {
 		report.State = flow.Failed
 	}
-	for _, server := range file.Own {
-		if !c.options.Desktop { // the window keeps them warm, and shows their tools
-			c.Disconnect(server.Name)
-		}
-	}
 	return report
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -20,11 +21,12 @@ import (
 
 // peer is what this process holds for one server.
 type peer struct {
-	core    *Core
-	name    string
-	link    *session.Link
-	masker  vault.Masker
-	closing sync.WaitGroup // clients that auth has replaced
+	core       *Core
+	name       string
+	link       *session.Link
+	masker     vault.Masker
+	closing    sync.WaitGroup // clients that auth has replaced
+	inspection inspection
 
 	mu       sync.Mutex
 	unsaved  *config.Server // given in full on the command line
@@ -36,6 +38,7 @@ type peer struct {
 	lists    map[registry.Kind]*registry.List // from the session
 	listings int
 	cached   cachedLists
+	watching watching
 	updates  map[string]int // of each resource that is followed
 	news     chan struct{}  // closed at the next update or change of state
 }
@@ -50,6 +53,12 @@ func (c *Core) peer(name string) *peer {
 		c.peers[name] = p
 	}
 	return c.peers[name]
+}
+
+func (c *Core) allPeers() []*peer {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Collect(maps.Values(c.peers))
 }
 
 // knownPeer is peer for a server that can be connected to.
@@ -77,6 +86,7 @@ func (p *peer) unrecorded() bool {
 
 // prepare gathers all that a new connection needs.
 func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
+	observe := p.inspection.begin(p)
 	server, saved, err := p.resolved(ctx)
 	if err == nil && p.core.options.Desktop && p.unapproved(saved) {
 		err = wire.AsFailure(ErrUnapproved, wire.StageSettings).WithHint("Read the command, and run it only if you trust where it came from.")
@@ -93,10 +103,13 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 		return session.Setup{}, wire.AsFailure(err, wire.StageSettings)
 	}
 	c := p.core
+	if c.options.Desktop {
+		p.startWatching()
+	}
 	log := c.journal.NewLog(p.name, p.masker.Mask)
 	return session.Setup{
 		Server: server, Authorize: auth.Authorize, Paths: c.paths(), SkipProbe: saved != nil && saved.ProbeHarms, ListAll: c.options.Desktop,
-		Record:  func(frame *wire.Frame) { c.record(log, frame, server.NoHistory) },
+		Record:  func(frame *wire.Frame) { observe(frame); c.record(log, frame, server.NoHistory) },
 		Ask:     p.ask,
 		Updated: p.updated,
 		Listed:  p.listed,
@@ -163,9 +176,14 @@ func (p *peer) resolve(server config.Server) (config.Server, error) {
 		return server, err
 	}
 	if isDemo(server) {
-		server.Command, err = os.Executable()
+		server.Command = ownProgram()
 	}
-	return server, err
+	return server, nil
+}
+
+func ownProgram() string {
+	path, _ := os.Executable() // starting reports a missing one
+	return path
 }
 
 // paths says where a child's PATH comes from. A command line has the user's

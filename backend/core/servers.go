@@ -156,13 +156,7 @@ func (c *Core) RestoreServer(name string) error {
 // dropOutdatedSessions closes the sessions of servers that another process has
 // changed or removed.
 func (c *Core) dropOutdatedSessions() {
-	c.mu.Lock()
-	var peers []*peer
-	for _, p := range c.peers {
-		peers = append(peers, p)
-	}
-	c.mu.Unlock()
-	for _, p := range peers {
+	for _, p := range c.allPeers() {
 		p.mu.Lock()
 		opened := p.openedAs
 		p.mu.Unlock()

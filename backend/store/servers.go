@@ -95,7 +95,7 @@ func (s *Store) Approve(seen config.Server) error {
 
 func rename(tx *sql.Tx, from, to string) error {
 	err := execIn(tx, "UPDATE servers SET name = ? WHERE name = ?", to, from)
-	for _, table := range []string{"lists", "calls", "frames", "drafts"} {
+	for _, table := range []string{"lists", "earlier_lists", "calls", "frames", "drafts"} {
 		err = errors.Join(err, execIn(tx, "UPDATE OR REPLACE "+table+" SET server = ? WHERE server = ?", to, from))
 	}
 	return err
@@ -104,11 +104,29 @@ func rename(tx *sql.Tx, from, to string) error {
 // RemoveServer forgets a server and its cached lists. Its history stays.
 func (s *Store) RemoveServer(name string) error {
 	return s.write(func(tx *sql.Tx) error {
-		return errors.Join(execIn(tx, "DELETE FROM servers WHERE name = ?", name), execIn(tx, "DELETE FROM lists WHERE server = ?", name))
+		return errors.Join(execIn(tx, "DELETE FROM servers WHERE name = ?", name), execIn(tx, "DELETE FROM lists WHERE server = ?", name), forgetEarlier(tx, name))
 	})
 }
 
 // SetProbeHarms records what the last handshake showed.
 func (s *Store) SetProbeHarms(name string, harms bool) error {
 	return s.exec("UPDATE servers SET probe_harms = ? WHERE name = ?", harms, name)
+}
+
+// Watch returns what restarts a saved server.
+func (s *Store) Watch(name string) (watch config.Watch, err error) {
+	encoded, err := column[[]byte](row(s.writer, "SELECT watch FROM servers WHERE name = ?", name))
+	if err != nil {
+		return watch, found(err)
+	}
+	return watch, json.Unmarshal(encoded, &watch)
+}
+
+// SaveWatch replaces it.
+func (s *Store) SaveWatch(name string, watch config.Watch) error {
+	encoded, err := json.Marshal(watch)
+	if err != nil {
+		return err
+	}
+	return s.exec("UPDATE servers SET watch = ? WHERE name = ?", string(encoded), name)
 }

@@ -13,6 +13,7 @@ const (
 	StageSecrets   Stage = "secrets"  // opening sealed values
 	StageSettings  Stage = "settings" // resolving the server's definition
 	StageCommand   Stage = "command"  // finding the program
+	StageBuild     Stage = "build"    // a watched server's build command
 	StageStart     Stage = "start"
 	StageDNS       Stage = "dns"
 	StageConnect   Stage = "connect"

@@ -48,3 +48,4 @@ export type FlowEdit = Parameters<typeof Bridge.EditFlow>[2][number];
 export type FlowRun = Reply<typeof Bridge.FlowRuns>[number];
 export type StepRun = FlowRun["steps"][number];
 export type Checks = Reply<typeof Bridge.Checks>;
+export type WatchState = Reply<typeof Bridge.Watches>[number];

@@ -34,6 +34,7 @@ const table = {
   removeServer: { title: "Remove server", group: "Server" },
   ping: { title: "Ping server", group: "Server" },
   watch: { title: "Watch: restart when its files change", group: "Server" },
+  watchSettings: { title: "Watch settings", group: "Server" },
   problems: { title: "Show problems", group: "Server", keys: "Mod+Shift+M" },
   changes: { title: "Show changed definitions", group: "Server" },
   cost: { title: "Show token cost", group: "Server" },

@@ -1,6 +1,7 @@
 import { ApiError, api, type Call, type CallRequest, type CallSummary } from "@/api";
 import { isPending, toast, toastError } from "@/ui";
 import { currentDraft, setDraft } from "./drafts";
+import { noteRun } from "./following";
 import { kinds, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
 import { askPassphrase } from "./passphrase";
@@ -55,6 +56,7 @@ export function runRequest(tab: Pick<Tab, "id">, request: CallRequest): Promise<
       // Fetched before the tab turns to it, so that a quick call is drawn once, with its result.
       await callQuery(callId).refresh();
       keepTab(tab.id, { callId });
+      noteRun(tab.id, request, callId);
       // A call that stopped at the sealed secrets never reached the server, so it is safe to repeat.
       whenEnded(callId, async ({ failure }) => {
         const locked = failure?.stage === "secrets" && failure.message.includes("passphrase");

@@ -1,6 +1,7 @@
 import { type FormEvent, useState } from "react";
 import { api } from "@/api";
 import { actions, useAction } from "@/state/actions";
+import { runFlows, useRunPrompt } from "@/state/flowRuns";
 import {
   chooseFlowFolder,
   isUnderWay,
@@ -12,7 +13,6 @@ import {
 import { useLayout } from "@/state/layout";
 import { Button, Dialog, DialogFooter, DialogRefusal, errorMessage, Input, toastError } from "@/ui";
 import { RunDialog } from "./RunDialog";
-import { runFlows, useRunPrompt } from "./running";
 
 /** Carries out the actions on the folder of flows, whether or not the sidebar shows. */
 export function FlowDialogs() {

@@ -1,13 +1,15 @@
-import { FileCode, Play, Plus, Redo2, Square, Undo2 } from "lucide-react";
+import { FileCode, Play, Plus, Redo2, Repeat2, Square, Undo2 } from "lucide-react";
 import { useState } from "react";
-import type { Flow, FlowRun } from "@/api";
+import { api, type Flow, type FlowRun } from "@/api";
 import { actionProps, actions, runAction, useAction } from "@/state/actions";
+import { cancelFlows, runFlows } from "@/state/flowRuns";
 import { isUnderWay, undoFlow } from "@/state/flows";
+import { setFollowed, useIsFollowed } from "@/state/following";
 import { flowName } from "@/state/kinds";
-import { Button, formatCount, IconButton } from "@/ui";
+import { flowPlace, placeId } from "@/state/tabs";
+import { Button, formatCount, IconButton, toastError } from "@/ui";
 import { AddStep } from "./AddStep";
 import { RunState } from "./RunState";
-import { cancelFlows, runFlows } from "./running";
 
 interface FlowHeaderProps {
   flow: Flow;
@@ -23,7 +25,15 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
   const [adding, setAdding] = useState(false);
   const busy = isUnderWay(run);
   const runnable = steps.length > 0 && problems.length === 0;
+  const tabId = placeId(flowPlace(path));
+  const followed = useIsFollowed(tabId);
+  const follow = () => api.WatchFlow(path).then(() => setFollowed(tabId, {}), toastError);
 
+  useAction(
+    "follow",
+    () => (followed ? setFollowed(tabId, undefined) : follow()),
+    followed || run !== undefined,
+  );
   useAction("run", () => runFlows([path]), runnable && !busy);
   useAction("cancel", cancelFlows, busy);
   useAction("undo", () => undoFlow(path, -1), canUndo);
@@ -45,6 +55,12 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
       </span>
       <IconButton icon={Undo2} disabled={!canUndo} {...actionProps("undo")} />
       <IconButton icon={Redo2} disabled={!canRedo} {...actionProps("redo")} />
+      <IconButton
+        icon={Repeat2}
+        aria-pressed={followed}
+        disabled={!followed && !run}
+        {...actionProps("follow")}
+      />
       <IconButton
         icon={FileCode}
         label="Show the file"

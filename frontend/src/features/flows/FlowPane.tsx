@@ -23,7 +23,7 @@ export default function FlowPane({ path, call }: FlowPaneProps) {
   const { data: flow, error } = useFlow(path);
   const run = useFlowRun(path);
   const [wantsFile, setWantsFile] = useState(false);
-  useFollowing(path, run);
+  useNeedyStep(path, run);
   if (error) return <EmptyState icon={FileX}>{error.message}</EmptyState>;
   if (!flow) return null;
 
@@ -43,7 +43,7 @@ export default function FlowPane({ path, call }: FlowPaneProps) {
 }
 
 /** Selects the step that needs the user: one that asks, or the one at which a run has just failed. */
-function useFollowing(path: string, run: FlowRun | undefined) {
+function useNeedyStep(path: string, run: FlowRun | undefined) {
   const questions = useQuestions();
   const asking = run?.steps.find((step) => questions.some(({ callId }) => step.callIds.includes(callId)))?.id;
   useEffect(() => {

@@ -1,12 +1,12 @@
 import { ChevronRight, FolderOpen, Play, Plus, Square, Workflow } from "lucide-react";
 import type { FlowEntry, FlowRun } from "@/api";
 import { actionProps } from "@/state/actions";
+import { cancelFlows } from "@/state/flowRuns";
 import { isUnderWay, openFlow, useFlowList, useFlowRuns } from "@/state/flows";
 import { useLayout } from "@/state/layout";
 import { flowPlace, placeId, useTabs } from "@/state/tabs";
 import { cx, IconButton } from "@/ui";
 import { RunState } from "./RunState";
-import { cancelFlows } from "./running";
 
 /** The folder of flows in the sidebar, with how each last went. */
 export function FlowSection() {

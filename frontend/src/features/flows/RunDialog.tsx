@@ -1,7 +1,7 @@
 import { type FormEvent, useState } from "react";
 import type { Flow } from "@/api";
+import type { RunPrompt } from "@/state/flowRuns";
 import { Button, Checkbox, Dialog, DialogFooter, Input } from "@/ui";
-import type { RunPrompt } from "./running";
 
 /** Shows the servers that flows define before they first start, and asks for missing variables. */
 export function RunDialog({ prompt: { servers, variables, settle } }: { prompt: RunPrompt }) {

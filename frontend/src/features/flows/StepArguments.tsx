@@ -1,9 +1,9 @@
 import { useCallback } from "react";
 import { api, type FlowStep, type Shape } from "@/api";
 import { useAction } from "@/state/actions";
+import { runFlows } from "@/state/flowRuns";
 import { useLive } from "@/state/live";
 import { SchemaForm, useProblems } from "@/widgets/schema-form";
-import { runFlows } from "./running";
 import { useArguments } from "./useArguments";
 
 /** For a step with no definition: any keys, each with any value. */

@@ -1,9 +1,9 @@
 import { ArrowLeft, ArrowRight, Trash2, X } from "lucide-react";
 import { useState } from "react";
 import type { Flow, FlowStep } from "@/api";
+import { connectPeer } from "@/state/flowRuns";
 import { editFlow, selectStep } from "@/state/flows";
 import { Button, errorMessage, IconButton } from "@/ui";
-import { connectPeer } from "./running";
 import { StepArguments } from "./StepArguments";
 import { StepChecks } from "./StepChecks";
 import { type Listings, lackOf, toolOf } from "./useTools";

@@ -1,11 +1,26 @@
-import { GitCompareArrows, RotateCw } from "lucide-react";
-import { actionProps, useAction } from "@/state/actions";
+import { GitCompareArrows, Repeat2, RotateCw } from "lucide-react";
+import { api } from "@/api";
+import { actionProps, actions, runAction, useAction } from "@/state/actions";
+import { setFollowed, useIsFollowed } from "@/state/following";
 import { compareCalls, replayCall, useReplays } from "@/state/replay";
-import { Button, IconButton } from "@/ui";
+import { type Tab, useActiveTab } from "@/state/tabs";
+import { switchWatch } from "@/state/watch";
+import { Button, IconButton, Tooltip, toastError } from "@/ui";
 
-/** Replays the call on show and, if that was itself a replay, compares it with the earlier run. */
+async function follow(tab: Tab, callId: number) {
+  setFollowed(tab.id, { request: (await api.Replay(callId)).request, callId });
+  await switchWatch(tab.server, true);
+}
+
+/** Follows or replays the call on show and, if that was itself a replay, compares it with the earlier run. */
 export function ReplayButtons({ callId }: { callId: number }) {
   const earlier = useReplays((state) => state.earlier[callId]);
+  const tab = useActiveTab();
+  const followed = useIsFollowed(tab?.id);
+  useAction(
+    "follow",
+    () => tab && (followed ? setFollowed(tab.id, undefined) : follow(tab, callId).catch(toastError)),
+  );
   useAction("replay", () => replayCall(callId));
   return (
     <span className="flex items-center gap-1">
@@ -14,6 +29,17 @@ export function ReplayButtons({ callId }: { callId: number }) {
           Compare
         </Button>
       )}
+      <Tooltip label={actions.follow.title}>
+        <Button
+          variant="ghost"
+          size="sm"
+          icon={Repeat2}
+          aria-pressed={followed}
+          onClick={() => runAction("follow")}
+        >
+          Follow
+        </Button>
+      </Tooltip>
       <IconButton icon={RotateCw} {...actionProps("replay")} />
     </span>
   );

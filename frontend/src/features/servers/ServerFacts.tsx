@@ -1,7 +1,7 @@
 import { ShieldOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ServerView } from "@/api";
-import { Badge, cx } from "@/ui";
+import { Badge, cx, Visible } from "@/ui";
 import { transportNames } from "./definition";
 
 /** Where a server is, and what it says about itself. */
@@ -19,7 +19,7 @@ export function ServerFacts({ view: { definition, target, info } }: { view: Serv
       {info && (
         <>
           <Fact label="Server">
-            {info.title || info.name} <span className="text-faint">{info.version}</span>
+            <Visible text={info.title || info.name} /> <span className="text-faint">{info.version}</span>
           </Fact>
           <Fact label="Protocol">
             {info.protocol}
@@ -63,7 +63,7 @@ function Instructions({ text }: { text: string }) {
   return (
     <>
       <p className={cx("max-w-2xl text-muted", long && !whole ? "line-clamp-2" : "whitespace-pre-wrap")}>
-        {text}
+        <Visible text={text} />
       </p>
       {long && (
         <button

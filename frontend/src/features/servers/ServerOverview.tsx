@@ -1,7 +1,9 @@
 import {
   Braces,
+  Coins,
   Ellipsis,
   History,
+  ListChecks,
   Pencil,
   Plug,
   Send,
@@ -26,11 +28,14 @@ import { StandingIcon, standingWord } from "./Standing";
 interface ServerOverviewProps {
   name: string;
   questions: ReactNode;
+  /** For the header, and for just below it. */
+  controls: ReactNode;
+  notices: ReactNode;
   /** The Auth pane, which also stands in for a failure that only asks for a sign-in. */
   auth: (view: ServerView) => ReactNode;
 }
 
-export function ServerOverview({ name, questions, auth }: ServerOverviewProps) {
+export function ServerOverview({ name, questions, controls, notices, auth }: ServerOverviewProps) {
   const view = useServer(name);
   const catalog = useCatalogs().get(name);
   const [scroller, setScroller] = useState<HTMLDivElement | null>(null);
@@ -55,7 +60,8 @@ export function ServerOverview({ name, questions, auth }: ServerOverviewProps) {
 
   return (
     <section aria-label="Overview" className="flex min-h-0 flex-1 flex-col">
-      <Header view={view} />
+      <Header view={view} controls={controls} />
+      {notices}
       <div ref={setScroller} className="flex min-h-0 flex-1 flex-col overflow-y-auto">
         <div ref={introRef} className="flex flex-col gap-5 px-4 pt-4">
           {failure && (
@@ -94,7 +100,7 @@ export function ServerOverview({ name, questions, auth }: ServerOverviewProps) {
   );
 }
 
-function Header({ view }: { view: ServerView }) {
+function Header({ view, controls }: { view: ServerView; controls: ReactNode }) {
   const { name, status } = view;
   return (
     <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
@@ -107,6 +113,9 @@ function Header({ view }: { view: ServerView }) {
       </span>
       <div className="flex items-center gap-1">
         {view.info && <Ping server={name} revision={view.info.protocol} />}
+        {controls}
+        <IconButton icon={ListChecks} {...actionProps("problems")} />
+        <IconButton icon={Coins} {...actionProps("cost")} />
         <IconButton icon={Braces} {...actionProps("types")} />
         <IconButton icon={Send} {...actionProps("compose")} />
         <IconButton icon={Pencil} {...actionProps("editServer")} />

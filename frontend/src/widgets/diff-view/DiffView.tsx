@@ -8,6 +8,7 @@ interface DiffViewProps {
   load: LoadRows<DiffRow>;
   /** One change at length. */
   detail: (position: number) => Promise<DiffRow>;
+  maxRows?: number;
 }
 
 const ROW_HEIGHT = 52;
@@ -71,7 +72,7 @@ function Detail({ position, detail }: { position: number } & Pick<DiffViewProps,
 }
 
 /** The changes between two calls, side by side. A click shows one in full. */
-export function DiffView({ load, detail }: DiffViewProps) {
+export function DiffView({ load, detail, maxRows = 12 }: DiffViewProps) {
   const [chosen, setChosen] = useState<number>();
   return (
     <>
@@ -80,7 +81,7 @@ export function DiffView({ load, detail }: DiffViewProps) {
         aria-label="Changes"
         load={load}
         rowHeight={ROW_HEIGHT}
-        maxRows={12}
+        maxRows={maxRows}
         empty="The arguments and results are the same."
       >
         {(row, position) => (

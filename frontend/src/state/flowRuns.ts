@@ -1,9 +1,9 @@
 import { create } from "zustand";
 import { api, type Flow, type Pair } from "@/api";
-import { flowsWritten } from "@/state/flows";
-import { currentServer } from "@/state/servers";
-import { withServer } from "@/state/starting";
 import { toastError } from "@/ui";
+import { flowsWritten } from "./flows";
+import { currentServer } from "./servers";
+import { withServer } from "./starting";
 
 /** What the user must settle before flows can start. */
 export interface RunPrompt {
@@ -33,19 +33,27 @@ async function ask(flows: Flow[], variables: string[]): Promise<Pair[] | undefin
 /** Reading what a server needs opens its secrets, so the passphrase is asked for now and not mid-run. */
 const readied = (server: string) => withServer(server, () => api.Prerequisites(server));
 
-async function start(paths: string[]) {
+/** What each flow was last given, so that following it asks only once. */
+const given = new Map<string, Pair[]>();
+
+async function start(paths: string[], again: boolean) {
   await flowsWritten();
   // A file that cannot be read fails in its turn, and does not hold up the rest.
   const read = await Promise.all(paths.map((path) => api.Flow(path).catch(() => [])));
   const sound = read.flat().filter((flow) => flow.problems.length === 0);
-  const values = await ask(sound, [...new Set(sound.flatMap((flow) => flow.missing))]);
-  if (!values) return;
+  const kept = again ? paths.flatMap((path) => given.get(path) ?? []) : [];
+  const missing = new Set(sound.flatMap((flow) => flow.missing));
+  for (const { name } of kept) missing.delete(name);
+  const asked = await ask(sound, [...missing]);
+  if (!asked) return;
+  const values = [...kept, ...asked];
+  for (const path of paths) given.set(path, values);
   for (const peer of new Set(sound.flatMap((flow) => flow.steps.map((step) => step.peer))))
     if (currentServer(peer) && !(await readied(peer))) return;
   await api.RunFlows(paths, values);
 }
 
-export const runFlows = (paths: string[]) => start(paths).catch(toastError);
+export const runFlows = (paths: string[], { again = false } = {}) => start(paths, again).catch(toastError);
 
 export const cancelFlows = () => api.CancelFlows().catch(toastError);
 

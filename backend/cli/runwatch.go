@@ -1,0 +1,167 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"patchbay/backend/contract"
+	"patchbay/backend/core"
+	"patchbay/backend/registry"
+	"patchbay/backend/watch"
+)
+
+// mostDifferences bounds what one call's diff adds to a run's output.
+const mostDifferences = 20
+
+// earlier is what the runs so far have left to compare with.
+type earlier struct {
+	lists map[listKey]*registry.List
+	calls map[callKey]int64
+}
+
+type listKey struct {
+	server string
+	kind   registry.Kind
+}
+
+type callKey struct {
+	path, step string
+	position   int
+}
+
+// watch runs the flows at or below roots after every change, until ctx ends.
+func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
+	var watcher *watch.Watcher
+	var watched watch.Plan
+	var changed []string
+	last := &earlier{lists: map[listKey]*registry.List{}, calls: map[callKey]int64{}}
+	for {
+		files, broken, unreadable := r.loadAll(roots)
+		plan := r.core.FlowsPlan(ctx, files, r.options.watch)
+		plan.Paths = append(plan.Paths, flowPatterns(roots)...)
+		if !reflect.DeepEqual(plan, watched) {
+			if watcher != nil {
+				watcher.Close()
+			}
+			if watcher, err = watch.Start(plan); err != nil {
+				return err
+			}
+			watched = plan
+			r.notices.printf(dim, "Watching %s", strings.Join(each(slices.Concat(plan.Paths, plan.Addresses), nearby), ", "))
+		}
+		interrupt := func() {}
+		if unreadable != nil {
+			r.notices.explain(unreadable)
+		} else if err := r.core.BuildFlows(ctx, files, watcher); err != nil {
+			r.notices.explain(err)
+		} else {
+			interrupt = watch.InBackground(ctx, func(ctx context.Context) { r.runAgain(ctx, files, broken, changed, last) })
+		}
+		next := watcher.Next(ctx)
+		if interrupt(); next == nil {
+			watcher.Close()
+			return ctx.Err()
+		}
+		changed = next
+		r.notices.printf(bold, "\n%s  %s", time.Now().Format(time.TimeOnly), describeChange(changed))
+	}
+}
+
+func (r *flowRunner) loadAll(roots []string) ([]*core.FlowFile, []core.FlowReport, error) {
+	paths, err := findFlows(roots)
+	if err != nil {
+		return nil, nil, err
+	}
+	return r.load(paths)
+}
+
+func flowPatterns(roots []string) []string {
+	return each(roots, func(root string) string {
+		root, _ = filepath.Abs(root) // findFlows has read it
+		if info, err := os.Stat(root); err == nil && info.IsDir() {
+			return filepath.Join(root, "**", "*.flow.{yaml,yml}")
+		}
+		return root
+	})
+}
+
+// nearby shortens a path within the working folder.
+func nearby(path string) string {
+	here, _ := os.Getwd()
+	if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}
+
+func describeChange(changed []string) string {
+	switch first := nearby(changed[0]); {
+	case !watch.IsFile(changed[0]):
+		return first + " is back"
+	case len(changed) > 1:
+		return first + " and other files changed"
+	default:
+		return first + " changed"
+	}
+}
+
+func (r *flowRunner) runAgain(ctx context.Context, files []*core.FlowFile, broken []core.FlowReport, changed []string, last *earlier) {
+	r.core.RestartFlows(ctx, files, changed)
+	reports, err := r.run(ctx, files, broken)
+	if ctx.Err() != nil {
+		return
+	}
+	r.notices.explain(err)
+	if !r.options.as.wanted() {
+		r.printDefinitionChanges(ctx, files, last)
+		r.printResultChanges(reports, last)
+	}
+	_ = r.out.flush() // Main reports a failure
+	r.notices.printf(dim, "Waiting for changes. Ctrl-C stops.")
+}
+
+func (r *flowRunner) printDefinitionChanges(ctx context.Context, files []*core.FlowFile, last *earlier) {
+	for server, lists := range r.core.FlowLists(ctx, files) {
+		var changes []contract.Change
+		for _, list := range lists {
+			key := listKey{server, list.Kind}
+			if before := last.lists[key]; before != nil {
+				changes = append(changes, contract.Compare(before, list)...)
+			}
+			last.lists[key] = list
+		}
+		if len(changes) > 0 {
+			r.out.text("\nDefinitions of " + escapeLine(server) + ":")
+			r.printChanges(changes)
+		}
+	}
+}
+
+func (r *flowRunner) printResultChanges(reports []core.FlowReport, last *earlier) {
+	for _, report := range reports {
+		for _, step := range report.Steps {
+			for position, id := range step.CallIDs {
+				if step.Failure != nil { // the next answer is compared with the last one
+					break
+				}
+				key := callKey{report.Path, step.ID, position}
+				changes, _ := r.core.Diff(last.calls[key], id) // none for a first run, or an unrecorded one
+				if len(changes) > 0 {
+					r.out.text("\n" + escapeLine(step.ID) + " differs from its last run:")
+				}
+				for _, change := range changes[:min(len(changes), mostDifferences)] {
+					r.printChange(change)
+				}
+				if len(changes) > mostDifferences {
+					r.notices.printf(dim, "For all %d differences: patchbay history diff %d %d", len(changes), last.calls[key], id)
+				}
+				last.calls[key] = id
+			}
+		}
+	}
+}

@@ -1,0 +1,212 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"patchbay/backend/config"
+	"patchbay/backend/registry"
+	"patchbay/backend/session"
+	"patchbay/backend/watch"
+	"patchbay/backend/wire"
+)
+
+// reloading is how long a server that keeps its port gets to load changed files.
+const reloading = time.Second
+
+// WatchState is where the watching of a server stands.
+type WatchState struct {
+	Server   string       `json:"server"`
+	Settings config.Watch `json:"settings"`
+	// Phase is empty while nothing is watched, as when the server is disconnected.
+	Phase   string   `json:"phase" ts_type:"'' | 'waiting' | 'building' | 'restarting'"`
+	Changed []string `json:"changed"` // what set off the latest restart
+	// Restarts counts those that went well: what is followed runs again when it grows.
+	Restarts int           `json:"restarts"`
+	Failure  *wire.Failure `json:"failure,omitempty"` // of the build or of watching; the link has that of starting
+}
+
+// watching is a peer's part, under its lock.
+type watching struct {
+	state   WatchState
+	forFlow bool   // stands in for On where the server is a flow's own
+	stop    func() // waits; nil while nothing is watched
+}
+
+// Watches returns the state of every server that is saved or watched.
+func (c *Core) Watches() ([]WatchState, error) {
+	saved, err := c.store.Servers()
+	for _, server := range saved {
+		c.peer(server.Definition.Name)
+	}
+	var states []WatchState
+	for _, p := range c.allPeers() {
+		settings := p.watchSettings()
+		p.mu.Lock()
+		state := p.watching.state
+		p.mu.Unlock()
+		state.Server, state.Settings, state.Changed = p.name, settings, append([]string{}, state.Changed...)
+		state.Settings.Paths = append([]string{}, settings.Paths...)
+		states = append(states, state)
+	}
+	return states, err
+}
+
+// ErrNothingToWatch means that a server's sources could not be guessed.
+var ErrNothingToWatch = notFound("no sources of this server were found: name the files or folders to watch")
+
+// SetWatch saves what restarts a server. It takes effect at once if the server
+// is connected, and otherwise when it next is.
+func (c *Core) SetWatch(ctx context.Context, name string, settings config.Watch) error {
+	p, err := c.knownPeer(name)
+	if err != nil {
+		return err
+	}
+	settings.Build = strings.TrimSpace(settings.Build)
+	settings.Paths = slices.DeleteFunc(settings.Paths, func(path string) bool { return strings.TrimSpace(path) == "" })
+	if err := settings.Check(); err != nil {
+		return invalid("%w", err)
+	}
+	if settings.On {
+		if plan, err := p.watchPlan(ctx, settings); err != nil {
+			return err
+		} else if plan.Paths == nil && plan.Addresses == nil {
+			return ErrNothingToWatch
+		} else if err := plan.Check(); err != nil {
+			return invalid("%w", err)
+		}
+	}
+	p.mu.Lock()
+	unsaved := p.unsaved != nil
+	p.watching.forFlow = settings.On
+	p.mu.Unlock()
+	if !unsaved {
+		if err := c.store.SaveWatch(name, settings); err != nil {
+			return err
+		}
+	}
+	p.stopWatching()
+	if p.link.State().Status != session.Disconnected {
+		p.startWatching()
+	}
+	return nil
+}
+
+// startWatching does nothing if Watch is off for the server, or already at work.
+func (p *peer) startWatching() {
+	settings := p.watchSettings()
+	p.mu.Lock()
+	if !settings.On || p.watching.stop != nil {
+		p.mu.Unlock()
+		return
+	}
+	started := make(chan struct{})
+	p.watching.stop = watch.InBackground(context.Background(), func(ctx context.Context) {
+		watcher, err := p.newWatcher(ctx, settings)
+		close(started)
+		if err == nil {
+			defer watcher.Close()
+			p.restartOnChanges(ctx, watcher, settings.Build != "")
+		} else if ctx.Err() == nil {
+			p.watched(func(state *WatchState) { state.Failure = wire.AsFailure(err, wire.StageSettings) })
+		}
+	})
+	p.mu.Unlock()
+	<-started // or a save just after the start would be missed
+}
+
+func (p *peer) newWatcher(ctx context.Context, settings config.Watch) (*watch.Watcher, error) {
+	plan, err := p.watchPlan(ctx, settings)
+	if err != nil {
+		return nil, err
+	} else if plan.Paths == nil && plan.Addresses == nil {
+		return nil, ErrNothingToWatch
+	}
+	return watch.Start(plan)
+}
+
+func (p *peer) stopWatching() {
+	p.mu.Lock()
+	stop := p.watching.stop
+	p.watching.stop = nil
+	p.mu.Unlock()
+	if stop != nil {
+		stop()
+	}
+	p.watched(func(state *WatchState) { state.Phase, state.Failure = "", nil })
+}
+
+func (p *peer) watched(change func(*WatchState)) {
+	p.mu.Lock()
+	change(&p.watching.state)
+	p.mu.Unlock()
+	p.core.events.publish(ServersChanged, 0)
+}
+
+func (p *peer) restartOnChanges(ctx context.Context, watcher *watch.Watcher, builds bool) {
+	p.watched(func(state *WatchState) { state.Phase = "waiting" })
+	interrupt := func() {}
+	for {
+		changed := watcher.Next(ctx)
+		// A server that hangs on starting must still recover on the next save.
+		if interrupt(); changed == nil {
+			return
+		}
+		p.watched(func(state *WatchState) {
+			if state.Phase, state.Changed = "restarting", changed; builds {
+				state.Phase = "building"
+			}
+		})
+		if err := watcher.Build(ctx); err != nil {
+			p.watched(func(state *WatchState) {
+				state.Phase, state.Failure = "waiting", wire.AsFailure(err, wire.StageBuild).Masked(p.masker.Mask)
+			})
+			continue
+		}
+		p.watched(func(state *WatchState) { state.Phase, state.Failure = "restarting", nil })
+		interrupt = watch.InBackground(ctx, func(ctx context.Context) {
+			err := p.restart(ctx, changed)
+			p.watched(func(state *WatchState) {
+				if state.Phase = "waiting"; err == nil {
+					state.Restarts++
+				}
+			})
+		})
+	}
+}
+
+func (p *peer) restart(ctx context.Context, changed []string) error {
+	remote := p.reloadsItself(ctx, changed)
+	p.hangUp()
+	// A port can open, or a reloader return, a moment before its server answers.
+	for tries := 1; ; tries++ {
+		_, err := p.core.List(ctx, p.name, registry.Tool)
+		failure, failed := errors.AsType[*wire.Failure](err)
+		if !remote || !failed || failure.Stage == wire.StageAuth || tries == 10 || !pause(ctx, reloading/2) {
+			return err
+		}
+	}
+}
+
+// reloadsItself reports whether the server is not ours to start, and if so
+// gives it time to take up changed files.
+func (p *peer) reloadsItself(ctx context.Context, changed []string) bool {
+	server, _, err := p.definition(ctx)
+	remote := err == nil && server.Transport != config.Stdio
+	if remote && slices.ContainsFunc(changed, watch.IsFile) {
+		pause(ctx, reloading)
+	}
+	return remote
+}
+
+func pause(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(length):
+		return true
+	}
+}

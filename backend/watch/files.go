@@ -1,0 +1,151 @@
+package watch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/fsnotify/fsnotify"
+)
+
+const mostFolders = 5000
+
+// target is one watched path: the files under base that match.
+type target struct {
+	base    string
+	deep    bool
+	matches func(relative string) bool
+}
+
+func parseTarget(path string) (target, error) {
+	info, err := os.Stat(path)
+	base, glob := doublestar.SplitPattern(filepath.ToSlash(path))
+	switch {
+	case err == nil && info.IsDir():
+		return target{base: path, deep: true, matches: isSource}, nil
+	case err == nil || !strings.ContainsAny(glob, "*?[{"):
+		// One that is missing may be about to be built.
+		return target{base: filepath.Dir(path), matches: func(name string) bool { return name == filepath.Base(path) }}, nil
+	case !doublestar.ValidatePattern(glob):
+		return target{}, fmt.Errorf("%s is not a valid pattern", path)
+	}
+	return target{base: filepath.FromSlash(base), deep: strings.Contains(glob, "/") || strings.Contains(glob, "**"), matches: func(relative string) bool {
+		return doublestar.MatchUnvalidated(glob, filepath.ToSlash(relative))
+	}}, nil
+}
+
+// Folder returns the folder that a watched path is, or starts in.
+func Folder(path string) string {
+	t, _ := parseTarget(path) // Start reports a bad pattern
+	return t.base
+}
+
+// files watches folders and not files, since editors save by replacing a file.
+type files struct {
+	*fsnotify.Watcher
+	targets []target
+	builds  bool
+	changed func(path string)
+}
+
+func watchFiles(paths []string, builds bool, changed func(path string)) (*files, error) {
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, err
+	}
+	f := &files{Watcher: watcher, builds: builds, changed: changed}
+	for _, path := range paths {
+		if real, err := filepath.EvalSymlinks(path); err == nil {
+			path = real
+		}
+		t, err := parseTarget(path)
+		if err != nil {
+			return nil, errors.Join(err, f.Close())
+		}
+		f.targets = append(f.targets, t)
+	}
+	for _, t := range f.targets {
+		// The folder above sees one that a build removes and makes again.
+		above := filepath.Dir(t.base)
+		for f.Add(above) != nil && above != filepath.Dir(above) {
+			above = filepath.Dir(above)
+		}
+		if err := f.enter(t.base, func(string) {}); err != nil {
+			return nil, errors.Join(err, f.Close())
+		}
+	}
+	return f, nil
+}
+
+// enter watches the folders that matter at and below root, and passes on their files.
+func (f *files) enter(root string, found func(path string)) error {
+	count := 0
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return nil // gone or closed to us, so not where the author works
+		case !entry.IsDir():
+			found(path)
+			return nil
+		case !slices.ContainsFunc(f.targets, func(t target) bool { return f.leadsTo(t, path) }):
+			return fs.SkipDir
+		}
+		if count++; count > mostFolders {
+			return fmt.Errorf("%s has more than %d folders: watch a narrower path", root, mostFolders)
+		}
+		if err := f.Add(path); err != nil && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%s cannot be watched: %w", path, err)
+		}
+		return nil
+	})
+}
+
+func (f *files) leadsTo(t target, folder string) bool {
+	_, above := below(folder, t.base)
+	return above || f.covers(t, folder)
+}
+
+func (f *files) covers(t target, folder string) bool {
+	relative, inside := below(t.base, folder)
+	return relative == "." || inside && t.deep && !slices.ContainsFunc(strings.Split(relative, string(filepath.Separator)), func(name string) bool {
+		return isForeign(name) || f.builds && isOutput(name)
+	})
+}
+
+func below(folder, path string) (relative string, inside bool) {
+	relative, err := filepath.Rel(folder, path)
+	return relative, err == nil && filepath.IsLocal(relative)
+}
+
+func (f *files) consider(path string) {
+	if slices.ContainsFunc(f.targets, func(t target) bool {
+		relative, _ := below(t.base, path)
+		return f.covers(t, filepath.Dir(path)) && t.matches(relative)
+	}) {
+		f.changed(path)
+	}
+}
+
+func (f *files) run(ctx context.Context) {
+	defer f.Close()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-f.Errors: // events were lost, so anything may have changed
+			f.changed(filepath.Base(f.targets[0].base))
+		case event := <-f.Events:
+			if event.Has(fsnotify.Create) {
+				_ = f.enter(event.Name, f.consider) // what is already watched still is
+			} else {
+				f.consider(event.Name)
+			}
+		}
+	}
+}

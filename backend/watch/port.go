@@ -1,0 +1,35 @@
+package watch
+
+import (
+	"context"
+	"net"
+	"time"
+
+	"patchbay/backend/platform"
+)
+
+// watchPort reports each time that a port opens after having been closed. It
+// only connects and hangs up, so the server's log and ours stay clean.
+func watchPort(ctx context.Context, address string, opened func(address string)) {
+	const nearby, remote = 50 * time.Millisecond, 2 * time.Second
+	host, _, _ := net.SplitHostPort(address)
+	pause := remote
+	if platform.Loopback(host) {
+		pause = nearby
+	}
+	dialer := net.Dialer{Timeout: 5 * time.Second}
+	for wasOpen := true; ; {
+		conn, err := dialer.DialContext(ctx, "tcp", address)
+		if err == nil {
+			if _ = conn.Close(); !wasOpen {
+				opened(address)
+			}
+		}
+		wasOpen = err == nil
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package watch
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+var (
+	// Data files are left out: a server that writes its own would restart itself.
+	sourceExtensions = strings.Fields(".js .mjs .cjs .jsx .ts .mts .cts .tsx .py .go .rs .rb .php .java .kt .scala .cs .fs .swift .ex .exs .lua .dart .c .cc .cpp .h .zig .sh .ps1")
+	manifests        = strings.Fields("package.json deno.json pyproject.toml requirements.txt go.mod Cargo.toml Gemfile composer.json pom.xml build.gradle build.gradle.kts Package.swift mix.exs")
+	folderOptions    = strings.Fields("--directory --project --prefix --cwd -C")
+)
+
+func isSource(path string) bool {
+	name := filepath.Base(path)
+	return name == ".env" || slices.Contains(manifests, name) || !strings.HasPrefix(name, ".") && slices.Contains(sourceExtensions, filepath.Ext(name))
+}
+
+// isForeign reports whether a folder holds other people's code, or a tool's state.
+func isForeign(name string) bool {
+	return strings.HasPrefix(name, ".") || slices.Contains(strings.Fields("node_modules __pycache__ site-packages venv vendor target"), name)
+}
+
+func isOutput(name string) bool { return slices.Contains(strings.Fields("dist build out obj"), name) }
+
+// Sources guesses where the code of a command is: the project of the file that
+// it runs. It returns nothing for an installed package.
+func Sources(dir, command string, args []string, built bool) []string {
+	whole := func(path string) string {
+		if filepath.IsAbs(path) {
+			return filepath.Clean(path)
+		}
+		return filepath.Join(dir, path)
+	}
+	for i, arg := range args {
+		if slices.Contains(folderOptions, arg) && i+1 < len(args) {
+			dir = whole(args[i+1])
+		}
+		archive := slices.Contains([]string{".jar", ".dll"}, filepath.Ext(arg))
+		if entry := whole(arg); !strings.HasPrefix(arg, "-") && (archive || slices.Contains(sourceExtensions, filepath.Ext(arg))) && (built || exists(entry)) {
+			if archive && !built {
+				return []string{entry}
+			}
+			return projectOf(entry)
+		}
+	}
+	switch program := whole(command); {
+	case filepath.Base(command) == command:
+	case strings.Contains(filepath.ToSlash(program), "venv/"), built && !isLauncher(command):
+		return projectOf(program)
+	case !isLauncher(command):
+		return []string{program}
+	}
+	if isProject(dir) && !slices.Contains([]string{"docker", "uvx"}, filepath.Base(command)) {
+		return []string{dir}
+	}
+	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func isLauncher(command string) bool {
+	name := strings.TrimRight(strings.TrimSuffix(filepath.Base(command), filepath.Ext(command)), "0123456789")
+	return slices.Contains(strings.Fields("node npm npx pnpm yarn bun deno tsx python uv uvx poetry go cargo dotnet java ruby php docker"), name)
+}
+
+func isProject(folder string) bool {
+	entries, _ := os.ReadDir(folder)
+	return !isTooWide(folder) && slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		return slices.Contains(manifests, entry.Name()) || filepath.Ext(entry.Name()) == ".csproj"
+	})
+}
+
+func isTooWide(folder string) bool {
+	home, _ := os.UserHomeDir()
+	return folder == home || folder == filepath.Clean(os.TempDir()) || folder == filepath.Dir(folder)
+}
+
+// projectOf returns the nearest folder with a manifest, or else the file's own.
+func projectOf(entry string) []string {
+	for folder := filepath.Dir(entry); !isTooWide(folder); folder = filepath.Dir(folder) {
+		if isProject(folder) {
+			return []string{folder}
+		}
+	}
+	if folder := filepath.Dir(entry); !isTooWide(folder) {
+		return []string{folder}
+	}
+	return []string{entry}
+}

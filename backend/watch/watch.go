@@ -1,0 +1,172 @@
+// Package watch says when a server should be started again: after its files
+// have changed and been built, or after its port has closed and opened.
+package watch
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"patchbay/backend/wire"
+)
+
+const (
+	// settling is the silence that ends one save, which may be many writes.
+	settling = 40 * time.Millisecond
+	// aftermath is how long a rewrite with the same content is put down to the
+	// restart itself, which would otherwise never end.
+	aftermath  = 2 * time.Second
+	mostBuilds = 5
+)
+
+// Plan is what to watch.
+type Plan struct {
+	Paths     []string // absolute files, folders and globs
+	Addresses []string // host:port
+	Builds    []Build
+}
+
+// Check reports why the plan cannot be watched.
+func (p Plan) Check() error {
+	w, err := Start(Plan{Paths: p.Paths, Builds: p.Builds})
+	if err == nil {
+		w.Close()
+	}
+	return err
+}
+
+// Watcher follows a Plan until it is closed.
+type Watcher struct {
+	plan    Plan
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+	digests map[string][sha256.Size]byte
+
+	mu      sync.Mutex
+	pending map[string]time.Time // paths and addresses, with their latest change
+	wake    chan struct{}
+}
+
+// Start begins to watch. Changes gather until Next takes them.
+func Start(plan Plan) (*Watcher, error) {
+	ctx, stop := context.WithCancel(context.Background())
+	w := &Watcher{plan: plan, stop: stop, digests: map[string][sha256.Size]byte{}, pending: map[string]time.Time{}, wake: make(chan struct{}, 1)}
+	if len(plan.Paths) > 0 {
+		files, err := watchFiles(plan.Paths, len(plan.Builds) > 0, w.note)
+		if err != nil {
+			stop()
+			return nil, err
+		}
+		w.workers.Go(func() { files.run(ctx) })
+	}
+	for _, address := range plan.Addresses {
+		w.workers.Go(func() { watchPort(ctx, address, w.note) })
+	}
+	return w, nil
+}
+
+// Close returns when nothing is watched any more.
+func (w *Watcher) Close() {
+	w.stop()
+	w.workers.Wait()
+}
+
+func (w *Watcher) note(subject string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.pending[subject] = time.Now()
+	select {
+	case w.wake <- struct{}{}:
+	default:
+	}
+}
+
+// InBackground starts work, and returns the function that cancels it and waits.
+func InBackground(ctx context.Context, work func(context.Context)) (interrupt func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var done sync.WaitGroup
+	done.Go(func() { work(ctx) })
+	return func() { cancel(); done.Wait() }
+}
+
+// Next waits for a change and returns the files or addresses that it touched,
+// or nil when ctx ends.
+func (w *Watcher) Next(ctx context.Context) []string {
+	resumed := time.Now()
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-w.wake:
+		}
+		if changed := w.take(resumed.Add(aftermath)); len(changed) > 0 {
+			return changed
+		}
+	}
+}
+
+// IsFile tells a changed file from an address.
+func IsFile(changed string) bool { return filepath.IsAbs(changed) }
+
+// Build runs the builds, and again if a file was saved meanwhile.
+func (w *Watcher) Build(ctx context.Context) error {
+	var changed []string
+	for range mostBuilds {
+		for _, build := range w.plan.Builds {
+			if err := build.run(ctx); err != nil {
+				return err
+			}
+		}
+		if len(w.plan.Builds) == 0 {
+			return nil
+		}
+		if changed = w.take(time.Now().Add(aftermath)); len(changed) == 0 {
+			return nil
+		}
+	}
+	return wire.Failf(wire.StageBuild, "%s changed during each of %d builds", changed[0], mostBuilds).
+		WithHint(fmt.Sprintf("If the build writes %s, watch only the paths of the sources.", filepath.Base(changed[0])))
+}
+
+// take returns what has changed once it has settled. Until the given time, a
+// file counts only if its content is new.
+func (w *Watcher) take(strictUntil time.Time) (changed []string) {
+	const longest = time.Second // for a file that is written without pause
+	for began, busy := time.Now(), true; busy && time.Since(began) < longest; {
+		select {
+		case <-w.wake:
+		case <-time.After(settling):
+			busy = false
+		}
+	}
+	w.mu.Lock()
+	pending := w.pending
+	w.pending = map[string]time.Time{}
+	w.mu.Unlock()
+	for _, subject := range slices.Sorted(maps.Keys(pending)) {
+		if !IsFile(subject) || w.contentIsNew(subject) || pending[subject].After(strictUntil) {
+			changed = append(changed, subject)
+		}
+	}
+	return changed
+}
+
+func (w *Watcher) contentIsNew(path string) bool {
+	hash := sha256.New()
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if file, err := os.Open(path); err == nil {
+			_, _ = io.Copy(hash, file) // a part differs from the whole, which is enough
+			_ = file.Close()
+		}
+	}
+	before, known := w.digests[path]
+	w.digests[path] = [sha256.Size]byte(hash.Sum(nil))
+	return !known || before != w.digests[path]
+}

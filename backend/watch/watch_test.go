@@ -1,0 +1,141 @@
+//go:build unix
+
+package watch
+
+import (
+	"context"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"patchbay/backend/wire"
+)
+
+func write(t *testing.T, root string, names ...string) {
+	t.Helper()
+	for _, name := range names {
+		path := filepath.Join(root, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(time.Now().String()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func folder(t *testing.T, names ...string) string {
+	t.Helper()
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	write(t, root, names...)
+	return root
+}
+
+func start(t *testing.T, plan Plan) *Watcher {
+	t.Helper()
+	w, err := Start(plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(w.Close)
+	return w
+}
+
+// sees waits for a change to want, and fails on a change to anything else.
+func sees(t *testing.T, w *Watcher, want string) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if got := w.Next(ctx); !slices.Equal(got, []string{want}) {
+		t.Fatalf("changed: %q, want %q", got, want)
+	}
+}
+
+func TestOnlySourcesCountInAFolder(t *testing.T) {
+	root := folder(t, "src/a.ts", "node_modules/x/index.js", ".git/hook.sh")
+	w := start(t, Plan{Paths: []string{root}})
+	write(t, root, "memory.json", "server.log", "src/.#a.ts", "src/a.ts~", "node_modules/x/index.js", "node_modules/y/new.js", ".git/hook.sh", "src/a.ts")
+	sees(t, w, filepath.Join(root, "src/a.ts"))
+}
+
+func TestFilesAndGlobs(t *testing.T) {
+	root := folder(t, "tools.json", "prompts/a/b.md")
+	w := start(t, Plan{Paths: []string{filepath.Join(root, "tools.json"), filepath.Join(root, "prompts/**/*.md"), filepath.Join(root, "out/bin/server")}})
+	write(t, root, "other.js", "prompts/a/b.txt", "saved.tmp")
+	if err := os.Rename(filepath.Join(root, "saved.tmp"), filepath.Join(root, "tools.json")); err != nil {
+		t.Fatal(err)
+	}
+	sees(t, w, filepath.Join(root, "tools.json"))
+	write(t, root, "out/bin/server")
+	sees(t, w, filepath.Join(root, "out/bin/server"))
+	if err := os.Rename(folder(t, "deep/c.md"), filepath.Join(root, "prompts/moved")); err != nil {
+		t.Fatal(err)
+	}
+	sees(t, w, filepath.Join(root, "prompts/moved/deep/c.md"))
+}
+
+func TestAFailedBuildSaysWhy(t *testing.T) {
+	err := start(t, Plan{Builds: []Build{{Command: "echo a.ts:3 is wrong >&2; exit 2", Dir: folder(t)}}}).Build(t.Context())
+	if failure := wire.AsFailure(err, ""); failure.Stage != wire.StageBuild || failure.Evidence != "a.ts:3 is wrong" || !strings.Contains(failure.Message, "2") {
+		t.Fatalf("got %+v", failure)
+	}
+}
+
+func TestAPortThatOpensAgain(t *testing.T) {
+	first, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	address := first.Addr().String()
+	w := start(t, Plan{Addresses: []string{address}})
+	// The port stays closed for longer each time, until the watcher has seen it so.
+	for gap, listener := 100*time.Millisecond, first; gap < time.Minute; gap *= 2 {
+		_ = listener.Close()
+		time.Sleep(gap)
+		if listener, err = net.Listen("tcp", address); err != nil {
+			t.Fatal(err)
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), 4*gap)
+		changed := w.Next(ctx)
+		if cancel(); slices.Equal(changed, []string{address}) {
+			_ = listener.Close()
+			return
+		}
+	}
+	t.Fatal("the restart went unseen")
+}
+
+func TestSources(t *testing.T) {
+	root := folder(t, "js/package.json", "js/dist/index.js", "py/pyproject.toml", "py/server.py", "py/.venv/bin/tool", "lone/s.py", "go/go.mod", "go/bin/server", "data/notes.md")
+	for _, c := range []struct {
+		dir, line, want string
+		built           bool
+	}{
+		{"", "node js/dist/index.js data", "js", false},
+		{"", "/usr/bin/node --enable-source-maps " + root + "/js/dist/index.js", "js", false},
+		{"", "node js/build/unbuilt.js", "js", true},
+		{"", "uv --directory py run server.py", "py", false},
+		{"", "uv run --project py serve", "py", false},
+		{"", "py/.venv/bin/tool", "py", false},
+		{"", "python3 lone/s.py", "lone", false},
+		{"", "go/bin/server", "go/bin/server", false},
+		{"", "go/bin/server", "go", true},
+		{"go", "go run .", "go", false},
+		{"js", "npm start", "js", false},
+		{"", "npx -y some-server data", "", false},
+		{"js", "docker run image", "", false},
+	} {
+		words := strings.Fields(c.line)
+		got := Sources(filepath.Join(root, c.dir), words[0], words[1:], c.built)
+		if strings.TrimPrefix(strings.Join(got, " "), root+"/") != c.want {
+			t.Errorf("%s: got %q, want %q", c.line, got, c.want)
+		}
+	}
+}

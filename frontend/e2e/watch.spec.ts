@@ -1,0 +1,61 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { choosing, flowFolder } from "./flows";
+import { expect, test } from "./support/fixtures";
+import { connect, openTool, requestPane, responsePane, run } from "./support/steps";
+
+const source = (greeting: string, more = "") => `
+import { serve, text } from ${JSON.stringify(join(import.meta.dirname, "servers/stdio.mjs"))};
+serve("greeter", {
+  greet: { properties: { name: { type: "string" } }, run: ({ name }) => ({ content: [text(\`${greeting}, \${name}\`)] }) },
+  count: { run: () => ({ content: [text("counted")] }) },
+  ${more}
+});`;
+
+const flow = "version: 1\nsteps:\n  - { id: hello, server: greeter, tool: greet, args: { name: flow } }\n";
+
+test("a save reruns what is followed, and nothing else", async ({ app, page, sandbox }) => {
+  const entry = join(sandbox.dir, "greeter/server.mjs");
+  mkdirSync(join(entry, ".."));
+  writeFileSync(entry, source("Hello"));
+  await sandbox.addServer("greeter", ["node", entry]);
+  await app.open();
+  await connect(page, "greeter");
+  await openTool(page, "count");
+  await run(page);
+  await expect(responsePane(page)).toContainText("counted");
+  await openTool(page, "greet");
+  await run(page, { name: "world" });
+  await expect(responsePane(page)).toContainText("Hello, world");
+  await page.getByRole("button", { name: "Follow" }).click();
+  const watch = page.getByRole("region", { name: "Watch" });
+  await expect(watch).toContainText("Watching for changes");
+  const name = requestPane(page).getByRole("textbox", { name: "name" });
+  await name.fill("unsent");
+
+  writeFileSync(entry, "serve(;");
+  await expect(watch.getByRole("alert")).toContainText("SyntaxError");
+
+  writeFileSync(entry, source("Welcome", "added: {}"));
+  const diff = page.getByRole("region", { name: "Since the last result" });
+  await expect(diff).toContainText(/Hello, world.*Welcome, world/);
+  await expect(watch.getByRole("alert")).toBeHidden();
+  await expect(page.getByText("1 compatible")).toBeVisible();
+  await expect(name).toHaveValue("unsent");
+
+  await page.getByRole("button", { name: "Follow" }).click();
+  await page.evaluate(choosing(flowFolder(sandbox, { greeting: flow })));
+  await page.getByRole("button", { name: /^greeting/ }).click();
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await page.getByLabel("Step hello").click();
+  await expect(responsePane(page)).toContainText("Welcome, flow");
+  const follow = page.getByRole("button", { name: /^Follow/ });
+  await follow.click();
+  await expect(follow).toHaveAttribute("aria-pressed", "true");
+  writeFileSync(entry, source("Goodbye"));
+  await expect(diff).toContainText(/Welcome, flow.*Goodbye, flow/);
+
+  const { stdout } = await sandbox.cli("history", "--jq", "map(.name) | join(\" \")");
+  expect(stdout).toContain("count greet greet greet greet");
+  expect(stdout.match(/greet|count/g)).toHaveLength(5);
+});

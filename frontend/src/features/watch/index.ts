@@ -1,0 +1,3 @@
+export { WatchButton } from "./WatchButton";
+export { Watching } from "./Watching";
+export { WatchNotice } from "./WatchNotice";

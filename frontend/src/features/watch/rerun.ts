@@ -1,0 +1,80 @@
+import { api, type FlowRun } from "@/api";
+import { runRequest } from "@/state/calls";
+import { runFlows } from "@/state/flowRuns";
+import { isUnderWay } from "@/state/flows";
+import { type Followed, noteRerun, useFollowing } from "@/state/following";
+import { liveQuery } from "@/state/live";
+import { type Tab, useTabs } from "@/state/tabs";
+
+const answers = ["ok", "toolError", "rpcError"];
+
+/** The call to compare the next one with, passing over a rerun that got no answer. */
+async function lastAnswered(id: number) {
+  const before = useFollowing.getState().earlier[id];
+  return before === undefined || answers.includes((await api.Summary(id)).outcome) ? id : before;
+}
+
+async function rerunCall(tab: Tab, { request, callId }: Followed) {
+  if (!request || !callId) return;
+  const before = await lastAnswered(callId);
+  await runRequest(tab, request);
+  const after = useFollowing.getState().tabs[tab.id]?.callId;
+  if (after && after !== callId) noteRerun(before, after);
+}
+
+/** Resolves when the flow's run, if any, is over. */
+function settledRun(path: string): Promise<FlowRun | undefined> {
+  const query = liveQuery(["runs"], api.FlowRuns, { topic: "runs" });
+  return query.refresh().then(
+    () =>
+      new Promise((resolve) => {
+        const look = () => {
+          const run = query.snapshot.data?.find((one) => one.path === path);
+          if (isUnderWay(run)) return;
+          stop();
+          resolve(run);
+        };
+        const stop = query.subscribe(look);
+        look();
+      }),
+  );
+}
+
+async function rerunFlow(path: string, server: string) {
+  if (!(await api.Flow(path)).steps.some((step) => step.peer === server)) return;
+  const before = await settledRun(path);
+  await runFlows([path], { again: true });
+  for (const step of (await settledRun(path))?.steps ?? []) {
+    const earlier = before?.steps.find(({ id }) => id === step.id)?.callIds ?? [];
+    for (const [at, id] of step.callIds.entries())
+      if (earlier[at] && earlier[at] !== id) noteRerun(await lastAnswered(earlier[at]), id);
+  }
+}
+
+/** The flows that are being run again, and the server whose restart is still to be answered. */
+const underWay = new Map<string, string | undefined>();
+
+async function keepRerunning(path: string, server: string) {
+  const busy = underWay.has(path);
+  underWay.set(path, server);
+  if (busy) return;
+  try {
+    for (let next = underWay.get(path); next; next = underWay.get(path)) {
+      underWay.set(path, undefined);
+      await rerunFlow(path, next);
+    }
+  } finally {
+    underWay.delete(path);
+  }
+}
+
+/** Runs what is followed on a server again, and nothing else. */
+export async function rerunFollowed(server: string) {
+  await Promise.all(
+    useTabs.getState().tabs.map((tab) => {
+      const followed = useFollowing.getState().tabs[tab.id];
+      if (followed && tab.kind === "flow") return keepRerunning(tab.name, server);
+      return followed && tab.server === server && rerunCall(tab, followed);
+    }),
+  );
+}

@@ -1,0 +1,35 @@
+import { create } from "zustand";
+import type { CallRequest } from "@/api";
+
+/** What a followed tab does when one of its servers has restarted. */
+export interface Followed {
+  /** What the tab last ran. A flow has none, since its file says. */
+  request?: CallRequest;
+  /** The tab's latest call. */
+  callId?: number;
+}
+
+interface Following {
+  /** By the id of the tab. Never saved, so that no launch runs anything by itself. */
+  tabs: Record<string, Followed | undefined>;
+  /** For each call that following made, the last result before it. */
+  earlier: Record<number, number>;
+}
+
+export const useFollowing = create<Following>(() => ({ tabs: {}, earlier: {} }));
+
+export const useIsFollowed = (tabId: string | undefined) =>
+  useFollowing(({ tabs }) => tabs[tabId ?? ""] !== undefined);
+
+export function setFollowed(tabId: string, followed: Followed | undefined) {
+  useFollowing.setState(({ tabs }) => ({ tabs: { ...tabs, [tabId]: followed } }));
+}
+
+/** A followed tab follows what was last run in it. */
+export function noteRun(tabId: string, request: CallRequest, callId: number) {
+  if (useFollowing.getState().tabs[tabId]) setFollowed(tabId, { request, callId });
+}
+
+export function noteRerun(before: number, after: number) {
+  useFollowing.setState(({ earlier }) => ({ earlier: { ...earlier, [after]: before } }));
+}

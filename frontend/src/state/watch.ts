@@ -1,0 +1,36 @@
+import { create } from "zustand";
+import { ApiError, api, type WatchState } from "@/api";
+import { toastError } from "@/ui";
+import { liveQuery, useLive } from "./live";
+import { withPassphrase } from "./passphrase";
+import { withServer } from "./starting";
+
+const key = ["watches"];
+const options = { topic: "servers" } as const;
+const none: WatchState[] = [];
+
+export const useWatches = () => useLive(key, api.Watches, options).data ?? none;
+
+export const useWatch = (server: string | undefined) => useWatches().find((watch) => watch.server === server);
+
+/** The server whose Watch settings are open, and why they opened by themselves. */
+export const useWatchEditor = create<{ editing?: { server: string; reason?: string } }>(() => ({}));
+
+export const editWatch = (server: string, reason?: string) =>
+  useWatchEditor.setState({ editing: { server, reason } });
+
+/** Saves the settings, and connects a server that is to be watched. */
+export async function saveWatch(server: string, settings: WatchState["settings"]) {
+  await withPassphrase(() => api.SetWatch(server, settings));
+  if (settings.on) withServer(server, () => api.Connect(server)).catch(toastError);
+}
+
+/** Turns Watch on or off, and opens its settings if the server's sources cannot be found. */
+export async function switchWatch(server: string, on: boolean) {
+  const watch = liveQuery(key, api.Watches, options).snapshot.data?.find((one) => one.server === server);
+  if (!watch || watch.settings.on === on) return;
+  await saveWatch(server, { ...watch.settings, on }).catch((error) => {
+    if (error instanceof ApiError && error.code === "notFound") editWatch(server, error.message);
+    else toastError(error);
+  });
+}
