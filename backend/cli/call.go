@@ -14,6 +14,7 @@ import (
 
 func newCallCommand(a *app) *cobra.Command {
 	o := invocation{request: core.CallRequest{Method: wire.CallTool}}
+	var cost bool
 	cmd := &cobra.Command{
 		Use:   "call SERVER TOOL [key=text | key:=json]...",
 		Short: "Call a tool and print its result",
@@ -33,16 +34,17 @@ terminal asks you, and without a terminal the question is cancelled.`,
 		Args:              operands(-1, "SERVER", "TOOL"),
 		ValidArgsFunction: completeNamed(registry.Tool),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.invokeNamed(cmd, args, &o, func(c *core.Core) error { return a.call(cmd.Context(), c, &o) })
+			return a.invokeNamed(cmd, args, &o, func(c *core.Core) error { return a.call(cmd.Context(), c, &o, cost) })
 		},
 	}
 	o.register(cmd)
 	o.registerArgs(cmd)
 	o.registerTask(cmd)
+	cmd.Flags().BoolVar(&cost, "tokens", false, "print on standard error an estimate of the context that the result takes")
 	return cmd
 }
 
-func (a *app) call(ctx context.Context, c *core.Core, o *invocation) (err error) {
+func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) (err error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	if err := c.Connect(ctx, o.request.Server); err != nil {
@@ -71,6 +73,9 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation) (err error)
 		a.checkResult(tool.OutputSchema, result)
 	}
 	defer a.hangUp(c, o.request.Server)()
+	if cost {
+		defer a.noteCost(result, o.as)
+	}
 	return a.printReply(ctx, result, o.as, printContent)
 }
 

@@ -28,6 +28,7 @@ var listings = []listing{{
 	name: "tools", short: "List a server's tools",
 	example: `  patchbay tools demo
   patchbay tools demo --only '*_order'
+  patchbay tools demo --tokens
   patchbay tools "node server.js" --json
   patchbay tools demo --jq '.tools[] | select(.name == "place_order").inputSchema'`,
 	kinds: []registry.Kind{registry.Tool}, header: []string{"NAME", "EFFECT", "FULL NAME"}, detail: effect,
@@ -52,6 +53,7 @@ func newListCommand(a *app, l listing) *cobra.Command {
 	var via connection
 	var as format
 	var only []string
+	var cost bool
 	cmd := &cobra.Command{
 		Use:               l.name + " SERVER",
 		Short:             l.short,
@@ -60,7 +62,7 @@ func newListCommand(a *app, l listing) *cobra.Command {
 		ValidArgsFunction: completeServer,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withServer(cmd.Context(), args[0], &via, func(c *core.Core, server string) error {
-				return a.list(cmd.Context(), c, server, l, as, only)
+				return a.list(cmd.Context(), c, server, l, as, only, cost)
 			})
 		},
 	}
@@ -68,11 +70,12 @@ func newListCommand(a *app, l listing) *cobra.Command {
 	as.register(cmd)
 	if l.kinds[0] == registry.Tool {
 		addOnlyFlag(cmd, &only)
+		cmd.Flags().BoolVar(&cost, "tokens", false, "print an estimate of the context that each tool takes")
 	}
 	return cmd
 }
 
-func (a *app) list(ctx context.Context, c *core.Core, server string, l listing, as format, only []string) error {
+func (a *app) list(ctx context.Context, c *core.Core, server string, l listing, as format, only []string, cost bool) error {
 	var members []string
 	var definitions []*registry.Definition
 	var fullNames map[*registry.Definition]string
@@ -93,6 +96,9 @@ func (a *app) list(ctx context.Context, c *core.Core, server string, l listing, 
 		for _, problem := range definition.Problems {
 			a.notices.warn(cmp.Or(words(definition.Name), definition.Label) + ": " + problem)
 		}
+	}
+	if cost {
+		return a.printCost(ctx, definitions, as)
 	}
 	if as.wanted() {
 		return as.print(ctx, a.out, wire.Object(members...))

@@ -105,8 +105,9 @@ func (w *walk) types(p place) {
 	} else {
 		w.shift("enum", p.path, "The allowed values", lost, gained, before.String(), after.String())
 	}
-	if len(before.enums) == 1 && len(after.enums) == 1 {
-		w.constraints(place{p.path, before.enums[0], after.enums[0]})
+	// What is left over on each side, such as an enum and the string that replaced it, may have constraints too.
+	if old, now := slices.Concat(before.enums, gone), slices.Concat(after.enums, added); len(old) > 0 && len(now) > 0 && (!narrowed || !widened) {
+		w.constraints(place{p.path, old[0], now[0]})
 	}
 	for _, pair := range pairs {
 		inner := place{p.path, pair[0], pair[1]}

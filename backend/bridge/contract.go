@@ -1,0 +1,55 @@
+package bridge
+
+import (
+	"patchbay/backend/contract"
+	"patchbay/backend/diff"
+	"patchbay/backend/wire"
+)
+
+// ContractChanges counts a server's latest changes, and has the first of them.
+type ContractChanges struct {
+	At           int64            `json:"at"` // Unix milliseconds
+	Breaking     int              `json:"breaking"`
+	Descriptions int              `json:"descriptions"`
+	Compatible   int              `json:"compatible"`
+	Rows         []ContractChange `json:"rows"`
+}
+
+// ContractChange is a change, with the stretch that differs marked in its values.
+type ContractChange struct {
+	Class   string       `json:"class" ts_type:"'breaking' | 'description' | 'compatible'"`
+	Rule    string       `json:"rule"`
+	Kind    string       `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt'"`
+	Name    string       `json:"name"`
+	Path    string       `json:"path"`
+	Message string       `json:"message"`
+	Before  diff.Excerpt `json:"before"`
+	After   diff.Excerpt `json:"after"`
+}
+
+// Changes returns how a server's definitions last changed, with at most this many rows.
+func (a *API) Changes(server string, rows int) (_ ContractChanges, err error) {
+	defer guard(&err)
+	latest, err := a.core.Changes(server)
+	changes := latest.Changes
+	return ContractChanges{
+		At: latest.At.UnixMilli(), Breaking: contract.Count(changes, contract.Breaking),
+		Descriptions: contract.Count(changes, contract.Description), Compatible: contract.Count(changes, contract.Compatible),
+		Rows: mapped(changes[:min(max(rows, 0), len(changes))], contractChange),
+	}, err
+}
+
+func contractChange(change contract.Change) ContractChange {
+	row := ContractChange{
+		Class: change.Class, Rule: change.Rule, Kind: change.Kind, Name: change.Name, Path: change.Path, Message: wire.Clip(change.Message, longestLabel),
+	}
+	row.Before, row.After = diff.Change{Before: change.Before, After: change.After}.Excerpts(longestLabel, longestText)
+	row.Before.Tail, row.After.Tail = wire.Clip(row.Before.Tail, longestLabel), wire.Clip(row.After.Tail, longestLabel)
+	return row
+}
+
+// DismissChanges forgets a server's latest changes.
+func (a *API) DismissChanges(server string) (err error) {
+	defer guard(&err)
+	return a.core.DismissChanges(server)
+}

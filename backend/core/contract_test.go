@@ -1,0 +1,48 @@
+package core_test
+
+import (
+	"strings"
+	"testing"
+
+	"patchbay/backend/core"
+	"patchbay/backend/mcptest"
+	"patchbay/backend/registry"
+)
+
+func TestChangesAreThoseOfTheLastConnectionThatBroughtAny(t *testing.T) {
+	b := open(t)
+	connectTo := func(server string, tools ...string) {
+		options := mcptest.Options{}
+		for _, name := range tools {
+			options.Tools = append(options.Tools, `{"name":"`+name+`","inputSchema":{"type":"object"}}`)
+		}
+		must(b.SaveServer(t.Context(), core.Edit{PreviousName: server, Server: served(t, "s", mcptest.Handler(options))}))(t)
+		must(b.List(t.Context(), "s", registry.Tool))(t)
+		b.Disconnect("s")
+	}
+	shown := func() string {
+		var changes []string
+		for _, change := range must(b.Changes("s"))(t).Changes {
+			changes = append(changes, change.Name+" "+change.Rule)
+		}
+		return strings.Join(changes, ", ")
+	}
+	connectTo("", "a", "b")
+	equal(t, shown(), "")
+	connectTo("s", "b", "c")
+	equal(t, shown(), "a removed, c added")
+	connectTo("s", "c", "b")
+	equal(t, shown(), "a removed, c added")
+
+	broken := mcptest.Options{Replies: map[string][]string{"tools/list": {`"error":{"code":-32603,"message":"no"}`}}}
+	must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: served(t, "s", mcptest.Handler(broken))}))(t)
+	_, err := b.List(t.Context(), "s", registry.Tool)
+	equal(t, err != nil, true)
+	b = b.restart()
+	equal(t, shown(), "a removed, c added")
+
+	connectTo("s", "b", "c", "d")
+	equal(t, shown(), "d added")
+	check(t, b.DismissChanges("s"))
+	equal(t, shown(), "")
+}

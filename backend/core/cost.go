@@ -1,0 +1,53 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"patchbay/backend/registry"
+	"patchbay/backend/tokens"
+	"patchbay/backend/wire"
+)
+
+// Cost estimates the context that a list of tools takes.
+type Cost struct {
+	Tokenizer string     `json:"tokenizer"`
+	Total     int        `json:"total"`
+	Tools     []ToolCost `json:"tools"` // the dearest first
+}
+
+// ToolCost counts what a host shows a model: the name, description and input schema.
+type ToolCost struct {
+	Name        string `json:"name"`
+	Tokens      int    `json:"tokens"`
+	Description int    `json:"description"`
+	Schema      int    `json:"schema"`
+}
+
+// CostOf estimates the cost of a list of tools.
+func CostOf(ctx context.Context, list *registry.List) (Cost, error) {
+	cost := Cost{Tokenizer: tokens.Tokenizer, Tools: make([]ToolCost, len(list.Definitions))}
+	for at, d := range list.Definitions {
+		if err := ctx.Err(); err != nil {
+			return Cost{}, err
+		}
+		tool := ToolCost{Name: d.Name, Description: tokens.Count(d.Description), Schema: tokens.CountJSON(d.InputSchema)}
+		tool.Tokens = tokens.Count(wire.Object("name", wire.Quote(d.Name), "description", `""`, "inputSchema", " ")) + tool.Description + tool.Schema
+		cost.Tools[at], cost.Total = tool, cost.Total+tool.Tokens
+	}
+	slices.SortStableFunc(cost.Tools, func(a, b ToolCost) int { return cmp.Compare(b.Tokens, a.Tokens) })
+	return cost, nil
+}
+
+// ResultCost estimates the cost of a call's reply, once for all who ask.
+func (c *Core) ResultCost(callID int64) (tokens.Estimate, error) {
+	type costKey int64
+	return cached(&c.bodies, costKey(callID), func() (tokens.Estimate, int, error) {
+		result, err := c.Call(callID)
+		if err != nil || result.Reply == nil {
+			return tokens.Estimate{}, 0, cmp.Or(err, notFound("call %d has no reply", callID))
+		}
+		return tokens.Result(result.Reply.Value), 0, nil
+	})
+}
