@@ -21,7 +21,7 @@ export namespace bridge {
 	    method: string;
 	    name: string;
 	    outcome: 'queued' | 'running' | 'ok' | 'toolError' | 'rpcError' | 'failed' | 'cancelled' | 'interrupted';
-	    source: 'window' | 'cli' | 'flow' | 'tap' | 'recording';
+	    source: 'window' | 'cli' | 'flow' | 'load' | 'tap' | 'recording';
 	    pinned: boolean;
 	    startedAt: number;
 	    durationMs: number;
@@ -70,6 +70,23 @@ export namespace bridge {
 	    path: string;
 	    capture: boolean;
 	    offers: Check[];
+	}
+	export interface ContractChange {
+	    class: 'breaking' | 'description' | 'compatible';
+	    rule: string;
+	    kind: 'tool' | 'resource' | 'template' | 'prompt';
+	    name: string;
+	    path: string;
+	    message: string;
+	    before: diff.Excerpt;
+	    after: diff.Excerpt;
+	}
+	export interface ContractChanges {
+	    at: number;
+	    breaking: number;
+	    descriptions: number;
+	    compatible: number;
+	    rows: ContractChange[];
 	}
 	export interface Definition {
 	    kind: 'tool' | 'resource' | 'template' | 'prompt';
@@ -335,6 +352,12 @@ export namespace config {
 	    secret: string[];
 	    plain: string[];
 	}
+	
+	export interface Watch {
+	    on: boolean;
+	    paths: string[];
+	    build: string;
+	}
 
 }
 
@@ -352,7 +375,7 @@ export namespace core {
 	    result?: string;
 	}
 	export interface Event {
-	    topic: 'servers' | 'calls' | 'frames' | 'questions' | 'auth' | 'flows' | 'runs';
+	    topic: 'servers' | 'calls' | 'frames' | 'questions' | 'auth' | 'flows' | 'runs' | 'load';
 	    callId: number;
 	}
 	export interface Batch {
@@ -378,6 +401,17 @@ export namespace core {
 	    argument: string;
 	    value: string;
 	    arguments: string;
+	}
+	export interface ToolCost {
+	    name: string;
+	    tokens: number;
+	    description: number;
+	    schema: number;
+	}
+	export interface Cost {
+	    tokenizer: string;
+	    total: number;
+	    tools: ToolCost[];
 	}
 	export interface Edit {
 	    previousName: string;
@@ -413,6 +447,7 @@ export namespace core {
 	    destructive: string;
 	    unlisted: string;
 	    reachable: boolean;
+	    ofLoad: boolean;
 	}
 	export interface Source {
 	    callId?: number;
@@ -430,6 +465,16 @@ export namespace core {
 	export interface Subscription {
 	    uri: string;
 	    updates: number;
+	}
+	
+	
+	export interface WatchState {
+	    server: string;
+	    settings: config.Watch;
+	    phase: '' | 'waiting' | 'building' | 'restarting';
+	    changed: string[];
+	    restarts: number;
+	    failure?: wire.Failure;
 	}
 
 }
@@ -502,6 +547,60 @@ export namespace hosts {
 	export interface Snippet {
 	    text: string;
 	    notes: string[];
+	}
+
+}
+
+export namespace load {
+	
+	export interface Bin {
+	    fromMs: number;
+	    toMs: number;
+	    count: number;
+	}
+	export interface Cause {
+	    outcome: string;
+	    code?: number;
+	    message: string;
+	    count: number;
+	}
+	export interface Latency {
+	    min: number;
+	    mean: number;
+	    p50: number;
+	    p90: number;
+	    p99: number;
+	    max: number;
+	}
+	export interface Moment {
+	    atMs: number;
+	    calls: number;
+	    failed: number;
+	    p50: number;
+	    p99: number;
+	}
+	export interface Plan {
+	    calls: number;
+	    concurrency: number;
+	}
+	export interface Plot {
+	    histogram: Bin[];
+	    timeline: Moment[];
+	}
+	export interface Summary {
+	    planned: number;
+	    concurrency: number;
+	    calls: number;
+	    failed: number;
+	    durationMs: number;
+	    throughput: number;
+	    latencyMs: Latency;
+	    errors: Cause[];
+	    questions: number;
+	}
+	export interface Report {
+	    load: Summary;
+	    plot: Plot;
 	}
 
 }
@@ -624,6 +723,15 @@ export namespace store {
 	    server: string;
 	    until: number;
 	    pinned: boolean;
+	}
+
+}
+
+export namespace tokens {
+	
+	export interface Estimate {
+	    tokens: number;
+	    uncounted: number;
 	}
 
 }

@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import type { Definition } from "@/api";
-import { cx } from "@/ui";
+import { cx, Visible } from "@/ui";
 
 // Descriptions are written for models, and some run to pages that would bury the form.
 const isLong = (text: string) => text.length > 320 || text.split("\n").length > 4;
@@ -15,7 +15,7 @@ export function About({ definition: { description, problems, rejected } }: { def
       {description && (
         <div>
           <p className={cx("whitespace-pre-line text-muted wrap-anywhere", long && !open && "line-clamp-3")}>
-            {description}
+            <Visible text={description} />
           </p>
           {long && (
             <button
@@ -36,7 +36,9 @@ export function About({ definition: { description, problems, rejected } }: { def
             className="flex gap-2 rounded-md bg-warn-soft px-2.5 py-1.5 text-sm text-warn wrap-anywhere"
           >
             <TriangleAlert size={14} aria-hidden className="mt-0.5 shrink-0" />
-            {problem}
+            <span>
+              <Visible text={problem} />
+            </span>
           </p>
         ))}
     </>

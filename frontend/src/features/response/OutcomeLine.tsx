@@ -1,7 +1,8 @@
 import { KeyRound } from "lucide-react";
 import { useEffect, useState } from "react";
-import type { Call } from "@/api";
-import { Badge, formatDuration, formatSize, isPending, OutcomeLabel } from "@/ui";
+import { api, type Call } from "@/api";
+import { useLive } from "@/state/live";
+import { Badge, formatCount, formatDuration, formatSize, isPending, OutcomeLabel } from "@/ui";
 
 function Elapsed({ since }: { since: number }) {
   const [now, setNow] = useState(Date.now);
@@ -32,7 +33,27 @@ function ProgressBar({ fraction }: { fraction?: number }) {
   );
 }
 
-export function OutcomeLine({ call: { summary, progress, task, failure } }: { call: Call }) {
+/** Asked for once the result has been drawn, which therefore never waits for it. */
+function TokenEstimate({ callId }: { callId: number }) {
+  const [drawn, setDrawn] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setDrawn(true), 100);
+    return () => clearTimeout(timer);
+  }, []);
+  const { data } = useLive(drawn ? ["result cost", callId] : null, () => api.ResultCost(callId));
+  if (!data) return null;
+  const media = data.uncounted > 0;
+  return (
+    <span
+      aria-live="off"
+      title={`An estimate of the context that this result takes${media ? ", without its images, sounds and files" : ""}`}
+    >
+      {` · est. ${formatCount(data.tokens, "token")}${media ? " + media" : ""}`}
+    </span>
+  );
+}
+
+export function OutcomeLine({ call: { summary, progress, task, failure, result } }: { call: Call }) {
   const pending = isPending(summary.outcome);
   const steps =
     progress && (progress.total ? `${progress.progress} of ${progress.total}` : `${progress.progress}`);
@@ -61,6 +82,7 @@ export function OutcomeLine({ call: { summary, progress, task, failure } }: { ca
         <span title={pending ? message : undefined} className="truncate text-faint text-sm tabular-nums">
           {pending ? <Elapsed since={summary.startedAt} /> : formatDuration(summary.durationMs)}
           {detail}
+          {result && !pending && <TokenEstimate key={summary.id} callId={summary.id} />}
         </span>
       </div>
       {pending && <ProgressBar fraction={progress?.total ? progress.progress / progress.total : undefined} />}

@@ -4,7 +4,7 @@ import type { Question, ServerView } from "@/api";
 import { watchDrag } from "@/state/dragging";
 import { canBeStep } from "@/state/flows";
 import { goToQuestion } from "@/state/questions";
-import { cx, formatNumber } from "@/ui";
+import { cx, formatNumber, Visible, visibleText } from "@/ui";
 import type { Row } from "./rows";
 import { StandingIcon, standingWord } from "./Standing";
 
@@ -61,7 +61,7 @@ export function TreeRow({
       aria-level={level}
       aria-expanded={expanded}
       aria-selected={selected}
-      title={[label, entry?.name, ...notes].filter(Boolean).join(" · ")}
+      title={visibleText([label, entry?.name, ...notes].filter(Boolean).join(" · "))}
       onPointerDown={(event) => {
         on.onPoint();
         if (entry && row.place && canBeStep(entry)) watchDrag(event, row.place, label);
@@ -79,7 +79,9 @@ export function TreeRow({
     >
       {view && <StandingIcon view={view} />}
       {Icon && <Icon size={12} aria-hidden className="shrink-0" />}
-      <span className="truncate">{label}</span>
+      <span className="truncate">
+        <Visible text={label} />
+      </span>
       {count !== undefined && <span className="font-normal tabular-nums">{formatNumber(count)}</span>}
       <span className="flex-1" />
       {entry?.destructive && <TriangleAlert size={12} aria-hidden className="mr-1 shrink-0 text-faint" />}

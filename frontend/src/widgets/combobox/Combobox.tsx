@@ -1,6 +1,6 @@
 import { Popover } from "radix-ui";
 import { type AriaAttributes, type KeyboardEvent, type ReactNode, useId, useState } from "react";
-import { cx } from "@/ui";
+import { cx, Visible } from "@/ui";
 
 export interface Option {
   value: string;
@@ -103,9 +103,13 @@ export function Combobox<T extends Option>(props: ComboboxProps<T>) {
                   className="flex h-7 w-full items-center justify-between gap-4 rounded-md px-2 hover:bg-hover aria-selected:bg-selected"
                 >
                   <span className={cx("mono max-w-full shrink-0 truncate", option.faint && "text-faint")}>
-                    {option.value}
+                    <Visible text={option.value} />
                   </span>
-                  {option.about && <span className="truncate text-faint text-sm">{option.about}</span>}
+                  {option.about && (
+                    <span className="truncate text-faint text-sm">
+                      <Visible text={option.about} />
+                    </span>
+                  )}
                 </button>
               ))}
             </Popover.Content>

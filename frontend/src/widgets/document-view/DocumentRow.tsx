@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import { cx, formatCount } from "@/ui";
+import { cx, formatCount, Visible } from "@/ui";
 import { PickButton } from "./PickButton";
 import type { Picker } from "./picking";
 import type { Row } from "./reader";
@@ -35,14 +35,14 @@ function marked(text: string, offset: number, spans: Span[]): ReactNode[] {
     const to = Math.min(end - offset, text.length);
     if (from >= to) continue;
     parts.push(
-      text.slice(done, from),
+      <Visible key={`to ${from}`} text={text.slice(done, from)} />,
       <mark key={from} className="bg-match text-inherit">
-        {text.slice(from, to)}
+        <Visible text={text.slice(from, to)} />
       </mark>,
     );
     done = to;
   }
-  return [...parts, text.slice(done)];
+  return [...parts, <Visible key="rest" text={text.slice(done)} />];
 }
 
 interface DocumentRowProps {
@@ -94,7 +94,7 @@ export const DocumentRow = memo(function DocumentRow({
           offset += text.length;
           return (
             <span key={`${start} ${text.length}`} className={colours[row.tokens[i]?.kind ?? ""]}>
-              {spans.length ? marked(text, start, spans) : text}
+              {spans.length ? marked(text, start, spans) : <Visible text={text} />}
             </span>
           );
         })}

@@ -2,7 +2,7 @@ import { Command } from "cmdk";
 import { type LucideIcon, Search } from "lucide-react";
 import { useState } from "react";
 import { flushSync } from "react-dom";
-import { Dialog, formatNumber, Kbd } from "@/ui";
+import { Dialog, formatNumber, Kbd, Visible } from "@/ui";
 import { type Rankable, rank } from "./ranking";
 
 const mostShown = 40;
@@ -59,8 +59,12 @@ export function Finder({ title, placeholder, items, recents = [], onClose }: Fin
               className="flex h-8 cursor-default items-center gap-2.5 rounded-md px-2.5 aria-selected:bg-selected"
             >
               <item.icon size={14} aria-hidden className="shrink-0 text-faint" />
-              <span className="truncate">{item.label}</span>
-              <span className="mono min-w-0 flex-1 truncate text-faint">{item.name}</span>
+              <span className="truncate">
+                <Visible text={item.label} />
+              </span>
+              <span className="mono min-w-0 flex-1 truncate text-faint">
+                <Visible text={item.name ?? ""} />
+              </span>
               {!query && recents.includes(item.id) && (
                 <span className="text-faint text-sm">Recent{item.where && " ·"}</span>
               )}

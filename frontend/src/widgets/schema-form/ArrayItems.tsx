@@ -1,7 +1,7 @@
 import { Plus, X } from "lucide-react";
 import { memo, useRef } from "react";
 import { flushSync } from "react-dom";
-import { Button, cx, IconButton } from "@/ui";
+import { Button, cx, IconButton, Visible } from "@/ui";
 import { Control } from "./Control";
 import { type Slot, useForm } from "./context";
 import { newRowValue } from "./initial";
@@ -78,7 +78,9 @@ const Item = memo(function Item({ index, fixed, ...slot }: Slot & { index: numbe
       </span>
       <div className="flex min-w-0 flex-1 flex-col gap-1">
         {fixed && slot.node.description && (
-          <p className="text-faint text-sm wrap-anywhere">{slot.node.description}</p>
+          <p className="text-faint text-sm wrap-anywhere">
+            <Visible text={slot.node.description} />
+          </p>
         )}
         <Control {...slot} />
       </div>

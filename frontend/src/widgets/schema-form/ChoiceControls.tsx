@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { Checkbox, cx, formatCount, Select } from "@/ui";
+import { Checkbox, cx, formatCount, Select, visibleText } from "@/ui";
 import { type Slot, useForm } from "./context";
 import { itemsOf, jsonArray, jsonBoolean, jsonNull, parseJson } from "./json";
 import { nodeAt, type Option, optionIndex, optionLabel, type ShapeNode } from "./nodes";
@@ -26,7 +26,7 @@ export function Choice({ slot, labels, chosen, onChoose, purpose }: ChoiceProps)
       labels.map((label, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: labels may repeat, and never move.
         <option key={index} value={index}>
-          {label}
+          {visibleText(label)}
         </option>
       )),
     [labels],
@@ -132,7 +132,7 @@ export function MultiSelectControl(slot: Slot) {
         {(many ? chosen : [...options.keys()]).map((index) => (
           <Checkbox
             key={index}
-            label={optionLabel(options[index] as Option)}
+            label={visibleText(optionLabel(options[index] as Option))}
             checked={chosen.includes(index)}
             onChange={() => toggle(index)}
           />

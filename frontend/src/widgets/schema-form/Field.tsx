@@ -1,5 +1,5 @@
 import { memo, type ReactNode, useState } from "react";
-import { Badge } from "@/ui";
+import { Badge, Visible } from "@/ui";
 import { Control } from "./Control";
 import { type Slot, useForm } from "./context";
 import { FieldMenu, openFieldMenu } from "./FieldMenu";
@@ -27,7 +27,7 @@ export const Field = memo(function Field({ label, ...slot }: FieldProps) {
       <div className="flex min-h-5 items-center gap-2">
         {named ? (
           <label htmlFor={slotId(form, pointer)} title={label} className="mono truncate font-medium">
-            {label}
+            <Visible text={label} />
             {slot.presence === "required" && <span className="pl-0.5 text-accent">*</span>}
           </label>
         ) : (
@@ -35,7 +35,7 @@ export const Field = memo(function Field({ label, ...slot }: FieldProps) {
         )}
         {title && (
           <span title={title} className="shrink-[2] truncate text-muted text-sm">
-            {title}
+            <Visible text={title} />
           </span>
         )}
         {node.deprecated && <Badge tone="warn">deprecated</Badge>}
@@ -50,7 +50,7 @@ export const Field = memo(function Field({ label, ...slot }: FieldProps) {
           id={slotId(form, pointer, "about")}
           className="-mt-0.5 whitespace-pre-line text-faint text-sm wrap-anywhere"
         >
-          {node.description}
+          <Visible text={node.description} />
         </p>
       )}
       <Control {...slot} asJson={asJson} />

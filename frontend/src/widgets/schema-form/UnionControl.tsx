@@ -1,4 +1,5 @@
 import { useMemo, useState } from "react";
+import { Visible } from "@/ui";
 import { Choice } from "./ChoiceControls";
 import { Control } from "./Control";
 import { type Slot, useForm } from "./context";
@@ -42,7 +43,11 @@ export function UnionControl(slot: Slot) {
       />
       {variant ? (
         <div className="flex flex-col gap-1 pt-1" onChangeCapture={() => setPicked(chosen)}>
-          {variant.description && <p className="text-faint text-sm wrap-anywhere">{variant.description}</p>}
+          {variant.description && (
+            <p className="text-faint text-sm wrap-anywhere">
+              <Visible text={variant.description} />
+            </p>
+          )}
           <Control key={chosen} {...slot} node={variant} />
         </div>
       ) : (

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Port } from "@/api";
-import { cx } from "@/ui";
+import { cx, Visible } from "@/ui";
 
 const looks = {
   filled: "border-accent bg-accent",
@@ -30,7 +30,7 @@ export function PortRow({ port: { name, type, required }, side, note, children }
     >
       {children}
       <span className="mono truncate">
-        {name}{" "}
+        <Visible text={name} />{" "}
         {side === "in" && (
           <span className={cx("text-xs", note ? "text-code-string" : "text-faint")}>{note ?? type}</span>
         )}

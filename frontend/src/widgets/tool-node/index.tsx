@@ -1,5 +1,5 @@
 import type { Port, ToolNode as Tool } from "@/api";
-import { Badge, cx } from "@/ui";
+import { Badge, cx, Visible, visibleText } from "@/ui";
 import { PortDot, PortRow } from "./PortRow";
 
 export { PortDot, PortRow };
@@ -22,20 +22,20 @@ export function ToolNode({ tool, onOpen }: { tool: Tool; onOpen: () => void }) {
     >
       <span className="flex min-w-0 flex-1 flex-col px-3.5 pt-2.5">
         <span className="flex items-center gap-1.5">
-          <span title={tool.label} className="min-w-0 flex-1 truncate font-medium">
-            {tool.label}
+          <span title={visibleText(tool.label)} className="min-w-0 flex-1 truncate font-medium">
+            <Visible text={tool.label} />
           </span>
           {tool.readOnly && <Badge>read-only</Badge>}
           {tool.destructive && <Badge tone="danger">destructive</Badge>}
         </span>
-        <span title={tool.name} className="mono truncate text-faint">
-          {tool.name}
+        <span title={visibleText(tool.name)} className="mono truncate text-faint">
+          <Visible text={tool.name} />
         </span>
         <span
-          title={tool.description.slice(0, 600)}
+          title={visibleText(tool.description.slice(0, 600))}
           className="mt-1 line-clamp-2 text-muted text-sm wrap-anywhere"
         >
-          {tool.description}
+          <Visible text={tool.description} />
         </span>
       </span>
       <span className="flex h-[73px] shrink-0 justify-between gap-3 border-t py-1.5">

@@ -7,6 +7,8 @@ import {bridge} from '../models';
 import {document} from '../models';
 import {hosts} from '../models';
 import {store} from '../models';
+import {load} from '../models';
+import {tokens} from '../models';
 import {schema} from '../models';
 
 export function AddDemo():Promise<string>;
@@ -31,6 +33,8 @@ export function CancelSignIn(arg1:string):Promise<void>;
 
 export function Catalog(arg1:string):Promise<bridge.Catalog>;
 
+export function Changes(arg1:string,arg2:number):Promise<bridge.ContractChanges>;
+
 export function Checks(arg1:core.Source,arg2:number,arg3:string):Promise<bridge.Checks>;
 
 export function ChoosePath(arg1:string,arg2:boolean):Promise<string>;
@@ -45,6 +49,8 @@ export function ConnectStep(arg1:string):Promise<void>;
 
 export function CopyText(arg1:string):Promise<void>;
 
+export function Cost(arg1:string):Promise<core.Cost>;
+
 export function Counterpart(arg1:number):Promise<number>;
 
 export function Definition(arg1:string,arg2:string,arg3:string):Promise<bridge.Definition>;
@@ -54,6 +60,8 @@ export function Diff(arg1:number,arg2:number,arg3:number,arg4:number):Promise<br
 export function DiffDetail(arg1:number,arg2:number,arg3:number):Promise<bridge.DiffRow>;
 
 export function Disconnect(arg1:string):Promise<void>;
+
+export function DismissChanges(arg1:string):Promise<void>;
 
 export function DocumentPage(arg1:core.Source,arg2:Array<number>,arg3:number,arg4:number):Promise<document.Page>;
 
@@ -99,6 +107,8 @@ export function InstalledServers():Promise<bridge.Installed>;
 
 export function Layout():Promise<string>;
 
+export function LoadReport(arg1:number):Promise<load.Report>;
+
 export function NewFlow(arg1:string,arg2:Array<core.FlowEdit>):Promise<string>;
 
 export function Nodes(arg1:string,arg2:Array<string>):Promise<Array<bridge.ToolNode>>;
@@ -137,6 +147,8 @@ export function ResourceURI(arg1:core.CallRequest):Promise<string>;
 
 export function RestoreServer(arg1:string):Promise<void>;
 
+export function ResultCost(arg1:number):Promise<tokens.Estimate>;
+
 export function ResultProblems(arg1:number):Promise<Array<schema.Problem>>;
 
 export function RevealSecret(arg1:string,arg2:string):Promise<string>;
@@ -161,11 +173,15 @@ export function Servers():Promise<Array<bridge.ServerView>>;
 
 export function SetFlowFolder(arg1:string):Promise<void>;
 
+export function SetWatch(arg1:string,arg2:config.Watch):Promise<void>;
+
 export function SignIn(arg1:string):Promise<boolean>;
 
 export function SignOut(arg1:string):Promise<boolean>;
 
 export function StartCall(arg1:core.CallRequest):Promise<number>;
+
+export function StartLoad(arg1:core.CallRequest,arg2:load.Plan):Promise<number>;
 
 export function Summary(arg1:number):Promise<bridge.CallSummary>;
 
@@ -176,3 +192,9 @@ export function UndoFlow(arg1:string,arg2:number):Promise<void>;
 export function Unlock(arg1:string):Promise<void>;
 
 export function Validate(arg1:bridge.Subject,arg2:string):Promise<Array<schema.Problem>>;
+
+export function WatchFlow(arg1:string):Promise<void>;
+
+export function WatchedPaths(arg1:string,arg2:config.Watch):Promise<Array<string>>;
+
+export function Watches():Promise<Array<core.WatchState>>;

@@ -46,6 +46,10 @@ export function Catalog(arg1) {
   return window['go']['bridge']['API']['Catalog'](arg1);
 }
 
+export function Changes(arg1, arg2) {
+  return window['go']['bridge']['API']['Changes'](arg1, arg2);
+}
+
 export function Checks(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['Checks'](arg1, arg2, arg3);
 }
@@ -74,6 +78,10 @@ export function CopyText(arg1) {
   return window['go']['bridge']['API']['CopyText'](arg1);
 }
 
+export function Cost(arg1) {
+  return window['go']['bridge']['API']['Cost'](arg1);
+}
+
 export function Counterpart(arg1) {
   return window['go']['bridge']['API']['Counterpart'](arg1);
 }
@@ -92,6 +100,10 @@ export function DiffDetail(arg1, arg2, arg3) {
 
 export function Disconnect(arg1) {
   return window['go']['bridge']['API']['Disconnect'](arg1);
+}
+
+export function DismissChanges(arg1) {
+  return window['go']['bridge']['API']['DismissChanges'](arg1);
 }
 
 export function DocumentPage(arg1, arg2, arg3, arg4) {
@@ -182,6 +194,10 @@ export function Layout() {
   return window['go']['bridge']['API']['Layout']();
 }
 
+export function LoadReport(arg1) {
+  return window['go']['bridge']['API']['LoadReport'](arg1);
+}
+
 export function NewFlow(arg1, arg2) {
   return window['go']['bridge']['API']['NewFlow'](arg1, arg2);
 }
@@ -258,6 +274,10 @@ export function RestoreServer(arg1) {
   return window['go']['bridge']['API']['RestoreServer'](arg1);
 }
 
+export function ResultCost(arg1) {
+  return window['go']['bridge']['API']['ResultCost'](arg1);
+}
+
 export function ResultProblems(arg1) {
   return window['go']['bridge']['API']['ResultProblems'](arg1);
 }
@@ -306,6 +326,10 @@ export function SetFlowFolder(arg1) {
   return window['go']['bridge']['API']['SetFlowFolder'](arg1);
 }
 
+export function SetWatch(arg1, arg2) {
+  return window['go']['bridge']['API']['SetWatch'](arg1, arg2);
+}
+
 export function SignIn(arg1) {
   return window['go']['bridge']['API']['SignIn'](arg1);
 }
@@ -316,6 +340,10 @@ export function SignOut(arg1) {
 
 export function StartCall(arg1) {
   return window['go']['bridge']['API']['StartCall'](arg1);
+}
+
+export function StartLoad(arg1, arg2) {
+  return window['go']['bridge']['API']['StartLoad'](arg1, arg2);
 }
 
 export function Summary(arg1) {
@@ -336,4 +364,16 @@ export function Unlock(arg1) {
 
 export function Validate(arg1, arg2) {
   return window['go']['bridge']['API']['Validate'](arg1, arg2);
+}
+
+export function WatchFlow(arg1) {
+  return window['go']['bridge']['API']['WatchFlow'](arg1);
+}
+
+export function WatchedPaths(arg1, arg2) {
+  return window['go']['bridge']['API']['WatchedPaths'](arg1, arg2);
+}
+
+export function Watches() {
+  return window['go']['bridge']['API']['Watches']();
 }

@@ -1,0 +1,79 @@
+import type { ContractChange } from "@/api/cost";
+import { kinds } from "@/state/kinds";
+import { openTab } from "@/state/tabs";
+import { cx, Visible, visibleText } from "@/ui";
+
+const looks = {
+  before: { sign: "−", Mark: "del", text: "text-danger", mark: "bg-danger-soft text-danger" },
+  after: { sign: "+", Mark: "ins", text: "text-ok", mark: "bg-ok-soft text-ok" },
+} as const;
+
+function Side({ change, side }: { change: ContractChange; side: keyof typeof looks }) {
+  const { lead, differs, tail } = change[side];
+  const { sign, Mark, text, mark } = looks[side];
+  if (!lead && !differs && !tail) return null;
+  const isProse =
+    change.class === "description" || /^(added|(in|out)put-(added|required))$/.test(change.rule);
+  return (
+    <p className={cx("flex", isProse ? "text-sm" : "mono")}>
+      <span aria-hidden className={cx("mono w-4 shrink-0 select-none", text)}>
+        {sign}
+      </span>
+      <span className="min-w-0 whitespace-pre-wrap text-muted wrap-anywhere">
+        <Visible text={lead} />
+        <Mark className={cx("rounded-xs no-underline", mark)}>
+          <Visible text={differs} />
+        </Mark>
+        <Visible text={tail} />
+      </span>
+    </p>
+  );
+}
+
+interface ChangeRowProps {
+  server: string;
+  change: ContractChange;
+  /** The row above is about the same definition. */
+  continues: boolean;
+}
+
+export function ChangeRow({ server, change, continues }: ChangeRowProps) {
+  const { kind, name, path, rule } = change;
+  const { icon: Icon, noun } = kinds[kind];
+  return (
+    <li
+      className={cx("grid grid-cols-[minmax(7rem,24%)_1fr] gap-x-4 px-4 pb-2", !continues && "border-t pt-2")}
+    >
+      <button
+        type="button"
+        title={`${noun} ${visibleText(name)}`}
+        disabled={rule === "removed"}
+        onClick={() => openTab({ kind, server, name })}
+        className={cx(
+          "flex h-5 min-w-0 items-center gap-2 rounded enabled:hover:text-accent disabled:text-faint",
+          continues && "invisible",
+        )}
+      >
+        <Icon size={12} aria-hidden className="shrink-0 text-faint" />
+        <span className={cx("mono truncate", rule === "removed" && "line-through")}>
+          <Visible text={name} />
+        </span>
+      </button>
+      <div className="flex min-w-0 flex-col gap-0.5">
+        <p className="flex items-baseline gap-4">
+          <span className="min-w-0 flex-1 wrap-anywhere">
+            {path && (
+              <span className="mono mr-2 text-code-key">
+                <Visible text={path} />
+              </span>
+            )}
+            <Visible text={change.message} />
+          </span>
+          <span className="shrink-0 text-faint text-xs">{rule}</span>
+        </p>
+        <Side change={change} side="before" />
+        <Side change={change} side="after" />
+      </div>
+    </li>
+  );
+}

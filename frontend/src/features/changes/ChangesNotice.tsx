@@ -1,0 +1,30 @@
+import { GitCompareArrows, X } from "lucide-react";
+import { openTab } from "@/state/tabs";
+import { cx, IconButton } from "@/ui";
+import { countOf, dismiss, summaryOf, useChanges } from "./useChanges";
+
+/** One line that says that a server's definitions have changed; nothing when they have not. */
+export function ChangesNotice({ server, className }: { server: string; className?: string }) {
+  const { data: changes } = useChanges(server, 0);
+  if (!changes || countOf(changes) === 0) return null;
+  const tone = changes.breaking ? "text-danger" : changes.descriptions ? "text-warn" : "text-muted";
+  return (
+    <aside
+      aria-label="Changed definitions"
+      className={cx("flex h-8 shrink-0 items-center gap-2 border-b bg-panel pr-3 pl-4 text-sm", className)}
+    >
+      <GitCompareArrows size={14} aria-hidden className={cx("shrink-0", tone)} />
+      <span className="truncate text-muted">
+        Definitions changed: <span className={cx("font-medium", tone)}>{summaryOf(changes)}</span> ·
+      </span>
+      <button
+        type="button"
+        className="-ml-1 shrink-0 rounded text-accent hover:underline"
+        onClick={() => openTab({ kind: "changes", server, name: "" })}
+      >
+        Show
+      </button>
+      <IconButton icon={X} label="Dismiss the changes" className="ml-auto" onClick={() => dismiss(server)} />
+    </aside>
+  );
+}

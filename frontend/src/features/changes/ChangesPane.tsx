@@ -1,0 +1,97 @@
+import { Check, GitCompareArrows } from "lucide-react";
+import { useState } from "react";
+import { Badge, Button, EmptyState, formatDay, formatNumber, formatTime } from "@/ui";
+import { ChangeRow } from "./ChangeRow";
+import { countOf, dismiss, useChanges } from "./useChanges";
+
+const rowsAtOnce = 200;
+
+const groups = [
+  {
+    id: "breaking",
+    count: "breaking",
+    title: "Breaking",
+    tone: "danger",
+    about: "Existing clients may fail",
+  },
+  {
+    id: "description",
+    count: "descriptions",
+    title: "Descriptions",
+    tone: "warn",
+    about: "A model reads these",
+  },
+  {
+    id: "compatible",
+    count: "compatible",
+    title: "Compatible",
+    tone: "ok",
+    about: "Existing clients keep working",
+  },
+] as const;
+
+/** How a server's definitions differ from those that it had before they last changed. */
+export function ChangesPane({ server }: { server: string }) {
+  const [wanted, setWanted] = useState(rowsAtOnce);
+  const { data: changes, error } = useChanges(server, wanted);
+  const total = changes ? countOf(changes) : 0;
+  return (
+    <section aria-label="Changes" className="flex min-h-0 flex-1 flex-col">
+      <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
+        <h1 title={server} className="truncate font-semibold text-lg">
+          Changes in {server}
+        </h1>
+        {changes && total > 0 && (
+          <>
+            <span className="flex-1 whitespace-nowrap text-faint text-sm">
+              {formatDay(changes.at)} at {formatTime(changes.at, "seconds")}
+            </span>
+            <Button icon={Check} onClick={() => dismiss(server)}>
+              Dismiss
+            </Button>
+          </>
+        )}
+      </header>
+      {error && <EmptyState>{error.message}</EmptyState>}
+      {changes && total === 0 && (
+        <EmptyState icon={GitCompareArrows}>
+          No changes to show. When this server next lists something different, it appears here.
+        </EmptyState>
+      )}
+      {changes && total > 0 && (
+        <div className="min-h-0 flex-1 overflow-y-auto pb-4">
+          {groups.map(({ id, count, title, tone, about }) => {
+            const rows = changes.rows.filter((row) => row.class === id);
+            return (
+              rows.length > 0 && (
+                <section key={id} aria-label={title}>
+                  <h2 className="flex items-center gap-2 px-4 pt-4 pb-2 font-medium">
+                    {title}
+                    <Badge tone={tone}>{formatNumber(changes[count])}</Badge>
+                    <span className="font-normal text-faint text-sm">{about}</span>
+                  </h2>
+                  <ul>
+                    {rows.map((row, at) => (
+                      <ChangeRow
+                        // biome-ignore lint/suspicious/noArrayIndexKey: rows hold no state, and two can be alike.
+                        key={at}
+                        server={server}
+                        change={row}
+                        continues={rows[at - 1]?.name === row.name && rows[at - 1]?.kind === row.kind}
+                      />
+                    ))}
+                  </ul>
+                </section>
+              )
+            );
+          })}
+          {total > changes.rows.length && (
+            <Button className="mx-4 mt-2" onClick={() => setWanted(wanted * 2)}>
+              Show more ({formatNumber(total - changes.rows.length)} left)
+            </Button>
+          )}
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,2 @@
+export { ChangesNotice } from "./ChangesNotice";
+export { ChangesPane } from "./ChangesPane";

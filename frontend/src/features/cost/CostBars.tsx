@@ -1,0 +1,61 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { useRef } from "react";
+import type { ToolCost } from "@/api/cost";
+import { openTab, toolPlace } from "@/state/tabs";
+import { formatNumber, Visible, visibleText } from "@/ui";
+
+const rowHeight = 28;
+
+export const fills = { description: "bg-accent", schema: "bg-accent/40", name: "bg-line-strong" };
+
+function percent(share: number): string {
+  return share < 0.001 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
+}
+
+/** A bar for each tool, to the scale of the first. */
+export function CostBars({ server, tools, total }: { server: string; tools: ToolCost[]; total: number }) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const list = useVirtualizer({
+    count: tools.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    overscan: 6,
+    paddingStart: 6,
+    paddingEnd: 6,
+  });
+  const width = (tokens: number) => ({ width: `${(100 * tokens) / (tools[0]?.tokens ?? 1)}%` });
+  return (
+    <div ref={scroller} className="min-h-0 flex-1 overflow-y-auto">
+      <div className="relative" style={{ height: list.getTotalSize() }}>
+        {list.getVirtualItems().map(({ index, start }) => {
+          const tool = tools[index];
+          return (
+            tool && (
+              <button
+                key={index}
+                type="button"
+                title={`${visibleText(tool.name)} · description ${formatNumber(tool.description)} · input schema ${formatNumber(tool.schema)}`}
+                onClick={() => openTab(toolPlace(server, tool.name))}
+                style={{ top: start, height: rowHeight }}
+                className="absolute inset-x-2 grid grid-cols-[minmax(7rem,28%)_1fr_4rem_3rem] items-center gap-3 rounded-md px-2 text-left hover:bg-hover"
+              >
+                <span className="mono truncate">
+                  <Visible text={tool.name} />
+                </span>
+                <span aria-hidden className="flex h-2 *:first:rounded-l-xs *:last:rounded-r-xs">
+                  <span className={fills.name} style={width(tool.tokens - tool.description - tool.schema)} />
+                  <span className={fills.description} style={width(tool.description)} />
+                  <span className={fills.schema} style={width(tool.schema)} />
+                </span>
+                <span className="text-right text-sm tabular-nums">{formatNumber(tool.tokens)}</span>
+                <span className="text-right text-faint text-sm tabular-nums">
+                  {percent(tool.tokens / total)}
+                </span>
+              </button>
+            )
+          );
+        })}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import { Coins } from "lucide-react";
+import { api } from "@/api";
+import { actions } from "@/state/actions";
+import { useLive } from "@/state/live";
+import { useServer } from "@/state/servers";
+import { cx, EmptyState, formatCount, formatNumber } from "@/ui";
+import { CostBars, fills } from "./CostBars";
+
+const legend = [
+  ["Name", fills.name],
+  ["Description", fills.description],
+  ["Input schema", fills.schema],
+];
+
+/** An estimate of the context that a server's tools take before a word is said. */
+export function CostPane({ server }: { server: string }) {
+  const view = useServer(server);
+  const { data: cost, error } = useLive(["cost", server, view?.catalogRevision], () => api.Cost(server), {
+    keepPrevious: true,
+  });
+  const connected = view?.status === "connected";
+  return (
+    <section aria-label="Token cost" className="flex min-h-0 flex-1 flex-col">
+      <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
+        <h1 title={server} className="truncate font-semibold text-lg">
+          Token cost of {server}
+        </h1>
+        {cost && cost.tools.length > 0 && (
+          <span className="whitespace-nowrap text-faint text-sm">
+            {formatCount(cost.tools.length, "tool") + (connected ? "" : " · as of the last connection")}
+          </span>
+        )}
+      </header>
+      {!cost && <EmptyState>{error?.message ?? "Counting…"}</EmptyState>}
+      {cost?.tools.length === 0 && (
+        <EmptyState icon={Coins} keys={connected ? undefined : actions.connect.keys}>
+          {connected ? "This server lists no tools." : "Connect to estimate the context that its tools take."}
+        </EmptyState>
+      )}
+      {cost && cost.tools.length > 0 && (
+        <>
+          <div className="flex shrink-0 flex-wrap items-end justify-between gap-x-6 gap-y-2 border-b px-4 py-3">
+            <div>
+              <p className="text-muted">
+                <span className="mr-1 font-semibold text-ink text-xl tabular-nums">
+                  {formatNumber(cost.total)}
+                </span>{" "}
+                tokens, estimated
+              </p>
+              <p className="text-faint text-sm">
+                Counted with {cost.tokenizer}. Each model and host counts a little differently.
+              </p>
+            </div>
+            <ul className="flex gap-4 text-faint text-sm">
+              {legend.map(([part, fill]) => (
+                <li key={part} className="flex items-center gap-1.5">
+                  <span className={cx("size-2 rounded-xs", fill)} />
+                  {part}
+                </li>
+              ))}
+            </ul>
+          </div>
+          <CostBars server={server} tools={cost.tools} total={cost.total} />
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,18 @@
+import { nameOfHidden, stretches } from "./invisible";
+
+/** A server's text, with a mark in place of each character that would hide or reorder. */
+export function Visible({ text }: { text: string }) {
+  return stretches(text).map(({ text, hidden, at }) =>
+    hidden ? (
+      <span
+        key={at}
+        title="Invisible or direction-changing characters"
+        className="mx-px rounded-sm bg-warn-soft box-decoration-clone px-0.5 font-mono font-normal text-warn text-xs ring-1 ring-warn/30 ring-inset"
+      >
+        {nameOfHidden(text)}
+      </span>
+    ) : (
+      text
+    ),
+  );
+}
