@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -23,132 +24,100 @@ const (
 var unportable = regexp.MustCompile(`[^A-Za-z0-9_-]`)
 
 // Definitions checks a list. revision is the one that it came in, or "" if that is not known.
-func Definitions(list *registry.List, revision string) []Finding {
+func Definitions(list *registry.List, revision string) (findings []Finding) {
 	uses := map[string]int{}
 	for _, definition := range list.Definitions {
 		uses[definition.Name]++
 	}
 	schemas := &schemaChecker{revision: revision}
-	each := make([][]Finding, len(list.Definitions), len(list.Definitions)+1)
+	verdicts := make([]verdict, len(list.Definitions))
 	// Validating schemas takes nearly all the time, so a long list gets every core.
 	var checking sync.WaitGroup
-	workers := min(runtime.GOMAXPROCS(0), len(each))
+	workers := min(runtime.GOMAXPROCS(0), len(verdicts))
 	for worker := range workers {
 		checking.Go(func() {
-			for i := worker; i < len(each); i += workers {
-				definition := list.Definitions[i]
-				notes := checkDefinition(definition, schemas)
-				if n := uses[definition.Name]; n > 1 && definition.Name != "" && list.Find(definition.Name) == definition {
-					notes.add(duplicateName, "It is listed %d times.", n)
-				}
-				each[i] = notes.about(definition, i)
+			for i := worker; i < len(verdicts); i += workers {
+				verdicts[i].checkDefinition(list.Definitions[i], schemas)
 			}
 		})
 	}
 	checking.Wait()
-	if list.Kind == registry.Tool && len(list.Definitions) > mostTools {
-		each = append(each, []Finding{found(tooManyTools, AboutServer, "tools/list", fmt.Sprintf("The server lists %d tools.", len(list.Definitions)))})
+	noteUndescribed(verdicts)
+	for i, definition := range list.Definitions {
+		if n := uses[definition.Name]; n > 1 && definition.Name != "" && list.Find(definition.Name) == definition {
+			verdicts[i].add(duplicateName, "It is listed %d times.", n)
+		}
+		findings = append(findings, verdicts[i].about(definition, i)...)
 	}
-	return slices.Concat(each...)
+	if list.Kind == registry.Tool && len(list.Definitions) > mostTools {
+		findings = append(findings, found(tooManyTools, AboutServer, "tools/list", fmt.Sprintf("The server lists %d tools.", len(list.Definitions))))
+	}
+	return findings
 }
 
 // Instructions checks the text that a server gives for the model in its handshake.
 func Instructions(text string) []Finding {
 	if hidden := Invisible(text); hidden != nil {
-		return []Finding{found(invisibleCharacter, AboutServer, "instructions", "They have "+codePoints(hidden))}
+		return []Finding{found(invisibleCharacter, AboutServer, "instructions", "They have "+codePoints(hidden)+".")}
 	}
 	return nil
 }
 
-// notes is what each rule has to say of one definition.
-type notes []note
-
-type note struct{ rule, text string }
-
-func (n *notes) add(rule, format string, args ...any) {
-	*n = append(*n, note{rule, fmt.Sprintf(format, args...)})
-}
-
-// about makes one finding of all the notes of each rule.
-func (n notes) about(definition *registry.Definition, index int) (findings []Finding) {
-	kind, subject := string(definition.Kind), definition.Name
-	if subject == "" {
-		kind, subject = AboutFrame, fmt.Sprintf("%s %d", kind, index+1)
-	}
-	for len(n) > 0 {
-		rule := n[0].rule
-		var texts []string
-		n = slices.DeleteFunc(n, func(other note) bool {
-			if other.rule == rule {
-				texts = append(texts, other.text)
-			}
-			return other.rule == rule
-		})
-		separator := "; "
-		if strings.HasSuffix(texts[0], ".") {
-			separator = " "
-		}
-		findings = append(findings, found(rule, kind, subject, few(texts, separator)))
-	}
-	return findings
-}
-
-func checkDefinition(d *registry.Definition, schemas *schemaChecker) (n notes) {
+func (v *verdict) checkDefinition(d *registry.Definition, schemas *schemaChecker) {
 	for _, problem := range d.Malformed {
-		n.add(invalidDefinition, "%s", problem)
+		v.add(invalidDefinition, "%s", problem)
 	}
 	mistyped := false
 	for key, value := range gjson.Parse(d.Raw).ForEach {
 		if (key.Str == "description" || key.Str == "title") && value.Type != gjson.String && value.Type != gjson.Null {
-			n.add(invalidDefinition, "Its %s is not a string.", key.Str)
+			v.add(invalidDefinition, "Its %s is not a string.", key.Str)
 			mistyped = true
 		}
 	}
 	for _, place := range invisibleIn(d.Raw) {
-		n.add(invisibleCharacter, "%s", place)
+		v.add(invisibleCharacter, "%s.", place)
 	}
 	switch d.Kind {
 	case registry.Resource, registry.Template:
 		if gjson.Get(d.Raw, "name").Type != gjson.String {
-			n.add(invalidDefinition, "It has no name.")
+			v.add(invalidDefinition, "It has no name.")
 		}
-		return n
+		return
 	case registry.Tool:
-		n.checkTool(d, schemas)
+		v.checkTool(d, schemas)
 	}
 	if strings.TrimSpace(d.Description) == "" && !mistyped {
-		n.add(missingDescription, "The %s has no description.", d.Kind)
+		v.add(missingDescription, "The %s has no description.", d.Kind)
 	}
-	return n
 }
 
-func (n *notes) checkTool(d *registry.Definition, schemas *schemaChecker) {
+func (v *verdict) checkTool(d *registry.Definition, schemas *schemaChecker) {
 	if d.BadHeader != "" {
-		n.add(badHeader, "I%s.", wire.Clip(strings.TrimPrefix(d.BadHeader, "i"), 2*longestPlace))
+		v.add(badHeader, "I%s.", wire.Clip(strings.TrimPrefix(d.BadHeader, "i"), 2*longestPlace))
 	}
 	if odd := unportable.FindString(d.Name); odd != "" {
-		n.add(toolName, "Its name contains %q.", odd)
+		v.add(toolName, "Its name contains %q.", odd)
 	} else if len(d.Name) > longestToolName {
-		n.add(toolName, "Its name has %d characters.", len(d.Name))
+		v.add(toolName, "Its name has %d characters.", len(d.Name))
 	}
 	if d.ReadOnly && gjson.Get(d.Raw, "annotations.destructiveHint").Type == gjson.True {
-		n.add(contradictoryHints, "Both readOnlyHint and destructiveHint are true.")
+		v.add(contradictoryHints, "Both readOnlyHint and destructiveHint are true.")
 	}
 	input := schemas.check("inputSchema", d.InputSchema)
-	*n = slices.Concat(*n, input.notes, schemas.check("outputSchema", d.OutputSchema).notes)
-	description := strings.ToLower(d.Description)
-	var unexplained []string
+	v.notes = slices.Concat(v.notes, input.notes, schemas.check("outputSchema", d.OutputSchema).notes)
 	for _, name := range input.undescribed {
-		if !mentions(description, name) {
-			unexplained = append(unexplained, wire.Clip(name, longestPlace))
+		if !mentions(d.Description, name) {
+			v.undescribed = append(v.undescribed, name)
 		}
-	}
-	if unexplained != nil {
-		n.add(undescribedArgument, "Nothing describes %s.", few(unexplained, ", "))
 	}
 }
 
-// mentions reports whether a lower-case text has an argument's name, as it is or in words.
+// mentions reports whether a text has an argument's name, as it is or in words.
 func mentions(text, name string) bool {
+	text = strings.ToLower(text)
+	// A letter or two is part of some word in any text.
+	if len(name) < 3 {
+		return slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), strings.ToLower(name))
+	}
 	return strings.Contains(text, strings.ToLower(name)) || strings.Contains(text, strings.ToLower(registry.Words(name)))
 }

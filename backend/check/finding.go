@@ -74,5 +74,5 @@ func few(items []string, separator string) string {
 	if len(items) <= shown {
 		return strings.Join(items, separator)
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], separator), len(items)-shown)
+	return fmt.Sprintf("%s (and %d more)", strings.Join(items[:shown], separator), len(items)-shown)
 }

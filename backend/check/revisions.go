@@ -13,7 +13,17 @@ func Echoed(madeUp string) Finding {
 	return found(echoedRevision, AboutFrame, "initialize", "The server also agreed to "+madeUp+", which is no revision.")
 }
 
-// IsRevision reports whether a finding came from Revision, and if so whether that one is spoken.
-func (f Finding) IsRevision() (is, spoken bool) {
-	return f.Rule == revisionSpoken || f.Rule == revisionNotSpoken, f.Rule == revisionSpoken
+// SplitRevisions sets apart the findings that came from Revision.
+func SplitRevisions(findings []Finding) (problems, revisions []Finding) {
+	for _, finding := range findings {
+		if finding.Spoken() || finding.Rule == revisionNotSpoken {
+			revisions = append(revisions, finding)
+		} else {
+			problems = append(problems, finding)
+		}
+	}
+	return problems, revisions
 }
+
+// Spoken reports whether the finding is of a revision that the server speaks.
+func (f Finding) Spoken() bool { return f.Rule == revisionSpoken }

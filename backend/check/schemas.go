@@ -18,11 +18,6 @@ type schemaChecker struct {
 	verdicts sync.Map // by member and text
 }
 
-type verdict struct {
-	notes       notes
-	undescribed []string // the required arguments of which the schema says nothing but a type
-}
-
 // check takes the schema under a member of a tool.
 func (c *schemaChecker) check(member, raw string) *verdict {
 	key := [2]string{member, raw}
@@ -34,33 +29,33 @@ func (c *schemaChecker) check(member, raw string) *verdict {
 	case strings.HasPrefix(raw, "{"):
 		c.judge(v, member, schema.Inspect([]byte(raw)))
 	case member == "outputSchema" && raw != "" && raw != "null": // the registry reports an input's
-		v.notes.add(invalidSchema, "outputSchema is %s, not an object", wire.Clip(raw, 40))
+		v.add(invalidSchema, "outputSchema is %s, not an object.", wire.Clip(raw, 40))
 	}
 	c.verdicts.Store(key, v)
 	return v
 }
 
 func (c *schemaChecker) judge(v *verdict, member string, audit schema.Audit) {
-	n := &v.notes
 	at := func(pointer string) string { return wire.Clip(member+pointer, longestPlace) }
 	for _, problem := range audit.Invalid {
 		// No dialect was the default before 2025-11-25.
 		if audit.OlderDraft && c.revision < wire.Revision20251125 {
-			n.add(schemaDialect, "%s is valid only in an older draft, and there is no $schema to say so", at(problem.Pointer))
+			v.add(schemaDialect, "%s is valid only in an older draft, and there is no $schema to say so.", at(problem.Pointer))
 		} else {
-			n.add(invalidSchema, "%s: %s", at(problem.Pointer), problem.Message)
+			v.add(invalidSchema, "%s: %s.", at(problem.Pointer), problem.Message)
 		}
 	}
 	if audit.UnknownDialect != "" {
-		n.add(schemaDialect, "%s is in the unknown dialect %s", member, wire.Clip(audit.UnknownDialect, longestPlace))
+		v.add(schemaDialect, "%s is in the unknown dialect %.160q.", member, audit.UnknownDialect)
 	}
-	for rule, refs := range map[string][]schema.Problem{danglingRef: audit.Dangling, externalRef: audit.External} {
-		for _, ref := range refs {
-			n.add(rule, "%s refers to %s", at(ref.Pointer), wire.Clip(ref.Message, longestPlace))
-		}
+	for _, ref := range audit.Dangling {
+		v.add(danglingRef, "%s refers to %.160q, which the schema does not contain.", at(ref.Pointer), ref.Message)
+	}
+	for _, ref := range audit.External {
+		v.add(externalRef, "%s refers to %.160q, outside the schema.", at(ref.Pointer), ref.Message)
 	}
 	if audit.TooComplex {
-		n.add(schemaNotChecked, "%s is too complex to check in full", member)
+		v.add(schemaNotChecked, "%s is too complex to check in full.", member)
 	}
 	if len(audit.Parts) == 0 {
 		return
@@ -69,12 +64,12 @@ func (c *schemaChecker) judge(v *verdict, member string, audit schema.Audit) {
 	// 2026-07-28 lets a tool put out any value.
 	mustBeObject := isInput || c.revision != "" && c.revision < wire.Revision20260728
 	if mustBeObject && audit.Parts[0].Text("type") != "object" {
-		n.add(invalidSchema, `%s must have "type": "object" at its top`, member)
+		v.add(invalidSchema, `%s must have "type": "object" at its top.`, member)
 	}
 	if isInput {
 		v.checkArguments(audit.Parts[0])
 		for _, part := range audit.Parts {
-			n.checkPart(part, at)
+			v.checkPart(part, at)
 		}
 	}
 }
@@ -82,12 +77,12 @@ func (c *schemaChecker) judge(v *verdict, member string, audit schema.Audit) {
 func (v *verdict) checkArguments(root *schema.Part) {
 	for _, keyword := range []string{"oneOf", "anyOf", "allOf"} {
 		if root.Has(keyword) {
-			v.notes.add(rootCombinator, "inputSchema has %s at its top", keyword)
+			v.add(rootCombinator, "inputSchema has %s at its top.", keyword)
 		}
 	}
 	for _, name := range root.Properties() {
 		if !portableArgument.MatchString(name) {
-			v.notes.add(argumentName, "An argument is called %q.", wire.Clip(name, longestPlace))
+			v.add(argumentName, "An argument is called %q.", wire.Clip(name, longestPlace))
 		}
 	}
 	for _, name := range root.Required() {
@@ -103,9 +98,9 @@ func explainsItself(argument *schema.Part) bool {
 		argument.Has("enum", "const", "format", "pattern", "examples", "default", "properties", "items", "$ref", "allOf", "anyOf", "oneOf")
 }
 
-func (n *notes) checkPart(part *schema.Part, at func(pointer string) string) {
+func (v *verdict) checkPart(part *schema.Part, at func(pointer string) string) {
 	if part.Text("type") == "array" && !part.Has("items") {
-		n.add(arrayWithoutItems, "%s is an array with no items", at(part.Pointer()))
+		v.add(arrayWithoutItems, "%s is an array with no items.", at(part.Pointer()))
 	}
 	// A branch may require what the schema around it defines, and the reverse.
 	isBranch := slices.Contains([]string{"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas", "dependencies"}, part.Under())
@@ -114,7 +109,7 @@ func (n *notes) checkPart(part *schema.Part, at func(pointer string) string) {
 	}
 	for _, name := range part.Required() {
 		if part.Property(name) == nil {
-			n.add(requiredUndefined, "%s requires %q, which it does not define", at(part.Pointer()), wire.Clip(name, longestPlace))
+			v.add(requiredUndefined, "%s requires %q, which it does not define.", at(part.Pointer()), wire.Clip(name, longestPlace))
 		}
 	}
 }

@@ -72,7 +72,7 @@ SERVER is a saved name, a URL, or a command line in one argument.`,
 		newAddCommand(a), newServersCommand(a), newRemoveCommand(a), newImportCommand(a), newExportCommand(a),
 		newLoginCommand(a), newLogoutCommand(a), newAuthCommand(a),
 		newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a),
-		newRunCommand(a), newSnapshotCommand(a), newGenerateCommand(a),
+		newRunCommand(a), newLoadCommand(a), newSnapshotCommand(a), newCheckCommand(a), newGenerateCommand(a),
 		newHistoryCommand(a), newWireCommand(a), newMockCommand(a), newTapCommand(a), newDemoCommand(a),
 	)
 	for _, l := range listings {

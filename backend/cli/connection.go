@@ -26,6 +26,8 @@ type connection struct {
 	login     bool
 	ownsStdin bool // nothing else reads standard input, so a redirect may be piped to it
 	answers   []string
+
+	reportsFaults bool // the result has the server's mistakes, so they and its logs show only with --verbose
 }
 
 func (f *connection) register(cmd *cobra.Command) {
@@ -74,7 +76,8 @@ func (a *app) withServers(ctx context.Context, f *connection, use func(*core.Cor
 	settings.ConnectTimeoutMs = cmp.Or(settings.ConnectTimeoutMs, settings.CallTimeoutMs)
 	questions := &answerer{given: f.answers, notices: a.notices, prompter: a.prompter}
 	options := core.Options{NoHistory: f.noHistory, Ask: questions.ask, OnTask: a.notices.taskWatcher(), OnFrame: func(frame wire.Frame) {
-		if f.verbose || frame.Kind != wire.Stderr {
+		reported := f.reportsFaults && (frame.Fault.Kind != "" || frame.Kind == wire.Notification)
+		if f.verbose || frame.Kind != wire.Stderr && !reported {
 			a.notices.frame(&frame)
 		}
 	}}

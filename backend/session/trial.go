@@ -146,7 +146,7 @@ func (s *Session) patience(method string) (context.Context, context.CancelFunc) 
 }
 
 func (s *Session) unserved(capability, method, why string) {
-	s.blame(nil, wire.UnservedCapability, method, fmt.Sprintf("The server declares %s, but does not serve %s: %s", capability, method, why))
+	s.blame(nil, wire.UnservedCapability, method, fmt.Sprintf("The server declares %s, but does not serve %s: %s.", capability, method, why))
 }
 
 // completionTrial asks about a prompt's real argument where there is one.

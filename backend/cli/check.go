@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"patchbay/backend/check"
+	"patchbay/backend/contract"
+	"patchbay/backend/core"
+)
+
+type checkFlags struct {
+	via           connection
+	as            format
+	from, against string
+	revisions     bool
+}
+
+func newCheckCommand(a *app) *cobra.Command {
+	f := checkFlags{via: connection{reportsFaults: true}}
+	cmd := &cobra.Command{
+		Use:   "check (SERVER | --from FILE)",
+		Short: "Find a server's mistakes, without calling a tool",
+		Long: `Lint a server's definitions and the frames that it sends. Errors break the
+specification; warnings hurt with real hosts and models. The exit code is 1
+for an error or a breaking change.`,
+		Example: `  patchbay check "node server.js"
+  patchbay check demo --revisions
+  patchbay check demo --against demo.json
+  patchbay check --from demo.json --jq '.[] | select(.level == "error")'`,
+		Args:              operands(1),
+		ValidArgsFunction: completeServer,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case (len(args) == 0) == (f.from == ""):
+				return usageError(cmd, errors.New("give either SERVER or --from FILE"))
+			case cmd.Flags().Changed("against") && f.against == "":
+				return usageError(cmd, errors.New("--against needs the path of a snapshot"))
+			case f.from != "" && (f.revisions || f.against != ""):
+				return usageError(cmd, errors.New("--revisions and --against need a SERVER"))
+			case f.from != "":
+				findings, err := core.CheckFile(f.from)
+				return a.conclude(cmd.Context(), checkReport{findings: findings}, f.as, err)
+			}
+			return a.withServer(cmd.Context(), args[0], &f.via, func(c *core.Core, server string) error {
+				return a.checkServer(cmd.Context(), c, server, &f)
+			})
+		},
+	}
+	cmd.Flags().StringVar(&f.from, "from", "", "check the definitions in a `FILE` of snapshot or tools --json")
+	cmd.Flags().StringVar(&f.against, "against", "", "also compare with a `SNAPSHOT`, and class each change")
+	cmd.Flags().BoolVar(&f.revisions, "revisions", false, "also try each revision of the protocol")
+	f.via.register(cmd)
+	f.as.register(cmd)
+	return cmd
+}
+
+func (a *app) checkServer(ctx context.Context, c *core.Core, server string, f *checkFlags) (err error) {
+	var report checkReport
+	report.findings, err = c.Check(ctx, server, core.CheckOptions{Connect: true, Revisions: f.revisions})
+	if err == nil && f.against != "" {
+		report.changes, err = c.Against(ctx, server, f.against)
+		report.compared = err == nil
+	}
+	if errors.Is(err, core.ErrInvalid) || ctx.Err() != nil {
+		return err
+	}
+	defer a.hangUp(c, server)()
+	return a.conclude(ctx, report, f.as, err)
+}
+
+// conclude prints a report. After a failure it prints only what was found: silence must not read as a pass.
+func (a *app) conclude(ctx context.Context, report checkReport, as format, failure error) error {
+	switch {
+	case failure != nil && len(report.findings) == 0:
+	case as.wanted():
+		failure = cmp.Or(failure, as.print(ctx, a.out, report.json()))
+	default:
+		a.printCheck(report)
+		if failure == nil {
+			a.out.text(report.summary())
+		}
+	}
+	if failure == nil && check.Count(report.findings, check.Error)+contract.Count(report.changes, contract.Breaking) > 0 {
+		return errRefused
+	}
+	return failure
+}

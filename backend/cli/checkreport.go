@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"patchbay/backend/check"
+	"patchbay/backend/contract"
+	"patchbay/backend/wire"
+)
+
+// mostSubjects is how many findings of one rule the text shows.
+const mostSubjects = 20
+
+type checkReport struct {
+	findings []check.Finding
+	changes  []contract.Change
+	compared bool
+}
+
+// checkEntry is a finding, or a change in the shape of one.
+type checkEntry struct {
+	check.Finding
+	Class  string `json:"class,omitempty"`
+	Path   string `json:"path,omitempty"`
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+}
+
+func (r checkReport) json() string {
+	entries := []checkEntry{}
+	problems, revisions := check.SplitRevisions(r.findings)
+	for _, finding := range slices.Concat(append(check.Grouped(problems), revisions)...) {
+		entries = append(entries, checkEntry{Finding: finding})
+	}
+	for _, change := range r.changes {
+		finding := check.Finding{Level: check.Info, Rule: change.Rule, Kind: change.Kind, Subject: change.Name, Message: change.Message}
+		if change.Class == contract.Breaking {
+			finding.Level = check.Error
+		}
+		if change.Path != "" {
+			finding.Message = change.Path + ": " + change.Message
+		}
+		entries = append(entries, checkEntry{finding, change.Class, change.Path, change.Before, change.After})
+	}
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(entries) // strings always encode
+	return encoded.String()
+}
+
+func (a *app) printCheck(report checkReport) {
+	line := func(format string, args ...any) { a.out.text(escapeLine(fmt.Sprintf(format, args...))) }
+	problems, revisions := check.SplitRevisions(report.findings)
+	for _, group := range check.Grouped(problems) {
+		line("%s %s", group[0].Level, group[0].Rule)
+		for _, finding := range group[:min(len(group), mostSubjects)] {
+			line("  %s: %s", wire.Clip(finding.Subject, 200), finding.Message)
+		}
+		if len(group) > mostSubjects {
+			line("  and %d more, which --json lists", len(group)-mostSubjects)
+		}
+		if line("  Why: %s", group[0].Reason); group[0].Fix != "" {
+			line("  Fix: %s", group[0].Fix)
+		}
+		line("")
+	}
+	for _, tried := range revisions {
+		line("%s  %s", tried.Subject, tried.Message)
+	}
+	if revisions != nil {
+		line("")
+	}
+	if a.printChanges(report.changes); len(report.changes) > 0 {
+		line("")
+	}
+}
+
+func (r checkReport) summary() string {
+	count := func(n int, noun string) string {
+		if n != 1 {
+			noun += "s"
+		}
+		return fmt.Sprintf("%d %s", n, noun)
+	}
+	summary := count(check.Count(r.findings, check.Error), "error") + ", " + count(check.Count(r.findings, check.Warning), "warning")
+	if r.compared {
+		summary += fmt.Sprintf(", %s (%d breaking)", count(len(r.changes), "change"), contract.Count(r.changes, contract.Breaking))
+	}
+	return summary
+}
