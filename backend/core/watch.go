@@ -25,15 +25,16 @@ type WatchState struct {
 	Phase   string   `json:"phase" ts_type:"'' | 'waiting' | 'building' | 'restarting'"`
 	Changed []string `json:"changed"` // what set off the latest restart
 	// Restarts counts those that went well: what is followed runs again when it grows.
-	Restarts int           `json:"restarts"`
-	Failure  *wire.Failure `json:"failure,omitempty"` // of the build or of watching; the link has that of starting
+	Restarts     int           `json:"restarts"`
+	Failure      *wire.Failure `json:"failure,omitempty"` // of the build, or of watching
+	StartFailure *wire.Failure `json:"startFailure,omitempty"`
 }
 
 // watching is a peer's part, under its lock.
 type watching struct {
 	state   WatchState
-	forFlow bool   // stands in for On where the server is a flow's own
-	stop    func() // waits; nil while nothing is watched
+	unsaved config.Watch // the settings of a flow's own server, for this run
+	stop    func()       // waits; nil while nothing is watched
 }
 
 // Watches returns the state of every server that is saved or watched.
@@ -50,6 +51,9 @@ func (c *Core) Watches() ([]WatchState, error) {
 		p.mu.Unlock()
 		state.Server, state.Settings, state.Changed = p.name, settings, append([]string{}, state.Changed...)
 		state.Settings.Paths = append([]string{}, settings.Paths...)
+		if failure := p.link.State().Failure; failure != nil {
+			state.StartFailure = p.explain(failure, wire.StageHandshake)
+		}
 		states = append(states, state)
 	}
 	return states, err
@@ -81,7 +85,7 @@ func (c *Core) SetWatch(ctx context.Context, name string, settings config.Watch)
 	}
 	p.mu.Lock()
 	unsaved := p.unsaved != nil
-	p.watching.forFlow = settings.On
+	p.watching.unsaved = settings
 	p.mu.Unlock()
 	if !unsaved {
 		if err := c.store.SaveWatch(name, settings); err != nil {

@@ -51,12 +51,12 @@ func (c *Core) build(command, dir string, variables []config.Pair) watch.Build {
 	return watch.Build{Command: command, Dir: dir, Env: env}
 }
 
-// watchSettings returns those that are saved, or none for an unsaved server.
+// watchSettings returns those that are saved, or for an unsaved server those of this run.
 func (p *peer) watchSettings() config.Watch {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.unsaved != nil {
-		return config.Watch{On: p.watching.forFlow}
+		return p.watching.unsaved
 	}
 	settings, _ := p.core.store.Watch(p.name) // connecting reports what is wrong with the store
 	return settings

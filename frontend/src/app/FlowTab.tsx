@@ -3,6 +3,7 @@ import { type CallSlot, FlowPane } from "@/features/flows";
 import { QuestionList } from "@/features/questions";
 import { ResponsePane } from "@/features/response";
 import { saveServer } from "@/features/servers";
+import { WatchNotice } from "@/features/watch";
 import { runAction } from "@/state/actions";
 import { Guard } from "./Guard";
 
@@ -30,5 +31,7 @@ export function FlowTab({ path }: { path: string }) {
       />
     </Guard>
   );
-  return <FlowPane path={path} call={call} />;
+  return (
+    <FlowPane path={path} call={call} notice={(server) => <WatchNotice key={server} server={server} />} />
+  );
 }

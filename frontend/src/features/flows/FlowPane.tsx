@@ -1,6 +1,6 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { FileX } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Group, Panel } from "react-resizable-panels";
 import type { Flow, FlowRun } from "@/api";
 import { isUnderWay, selectStep, useFlow, useFlowRun, useSelectedSteps } from "@/state/flows";
@@ -17,9 +17,11 @@ import { useTools } from "./useTools";
 export interface FlowPaneProps {
   path: string;
   call: CallSlot;
+  /** Draws what there is to say about one of the flow's servers. */
+  notice: (server: string) => ReactNode;
 }
 
-export default function FlowPane({ path, call }: FlowPaneProps) {
+export default function FlowPane({ path, call, notice }: FlowPaneProps) {
   const { data: flow, error } = useFlow(path);
   const run = useFlowRun(path);
   const [wantsFile, setWantsFile] = useState(false);
@@ -33,6 +35,7 @@ export default function FlowPane({ path, call }: FlowPaneProps) {
   return (
     <div className="flex min-h-0 flex-1 flex-col">
       <FlowHeader flow={flow} run={run} broken={broken} showsFile={showsFile} onShowFile={setWantsFile} />
+      {[...new Set(flow.steps.map((step) => step.peer))].map(notice)}
       {showsFile ? (
         <FileText text={flow.text} problems={flow.problems.length > 0 ? flow.problems : failures} />
       ) : (

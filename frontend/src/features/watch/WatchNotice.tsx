@@ -1,8 +1,7 @@
 import { Eye, LoaderCircle, Settings2 } from "lucide-react";
 import type { WatchState } from "@/api";
-import { actionProps } from "@/state/actions";
-import { useServer } from "@/state/servers";
-import { useWatch } from "@/state/watch";
+import { actions } from "@/state/actions";
+import { editWatch, useWatch } from "@/state/watch";
 import { FailurePanel, formatCount, IconButton } from "@/ui";
 
 const baseName = (path: string) => path.split(/[/\\]/).at(-1);
@@ -13,12 +12,12 @@ function describeChange([first, ...others]: string[]) {
   return `${baseName(first)}${others.length > 0 ? ` and ${formatCount(others.length, "other file")}` : ""} changed`;
 }
 
-function describe({ phase, changed, failure }: WatchState, failed: boolean) {
+function describe({ phase, changed, failure, startFailure }: WatchState) {
   const cause = describeChange(changed);
   if (phase === "building") return `Building after ${cause}`;
   if (phase === "restarting") return `Restarting after ${cause}`;
   if (phase === "") return failure ? "Not watching" : "Watching starts when the server connects";
-  if (failure || failed) return "Watching. The next change tries again";
+  if (failure || startFailure) return "Watching. The next change tries again";
   return cause ? `Watching. Restarted after ${cause}` : "Watching for changes";
 }
 
@@ -31,12 +30,9 @@ interface WatchNoticeProps {
 /** A line on what Watch is doing, and why the last restart failed. */
 export function WatchNotice({ server, buildOnly = false }: WatchNoticeProps) {
   const watch = useWatch(server);
-  const view = useServer(server);
   if (!watch?.settings.on) return null;
   const busy = watch.phase === "building" || watch.phase === "restarting";
-  const failed = view?.status === "failed";
-  const failure =
-    watch.failure ?? (failed && !buildOnly && watch.changed.length > 0 ? view.failure : undefined);
+  const failure = watch.failure ?? (buildOnly || watch.changed.length === 0 ? undefined : watch.startFailure);
   return (
     <section aria-label="Watch" className="max-h-[50%] shrink-0 overflow-y-auto border-b bg-panel">
       <div className="flex h-7 items-center gap-2 pr-3 pl-4 text-muted text-sm">
@@ -46,9 +42,9 @@ export function WatchNotice({ server, buildOnly = false }: WatchNoticeProps) {
           <Eye size={13} aria-hidden className="shrink-0 text-accent" />
         )}
         <span role="status" title={watch.changed.join("\n")} className="flex-1 truncate">
-          {describe(watch, failed)}
+          {describe(watch)}
         </span>
-        <IconButton icon={Settings2} {...actionProps("watchSettings")} />
+        <IconButton icon={Settings2} label={actions.watchSettings.title} onClick={() => editWatch(server)} />
       </div>
       {failure && (
         <div className="px-4 pt-1 pb-3">
