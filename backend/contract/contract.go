@@ -4,6 +4,7 @@ package contract
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"patchbay/backend/registry"
@@ -32,39 +33,56 @@ type Change struct {
 // Compare returns the changes between two lists of one kind, in Sort's order.
 // A nil list is empty. A mask in before stands for any one word.
 func Compare(before, after *registry.List) []Change {
-	before, after = cmp.Or(before, &registry.List{}), cmp.Or(after, &registry.List{})
-	var changes []Change
-	note := func(d *registry.Definition, compare func(*report)) {
-		r := report{}
-		compare(&r)
-		for _, change := range r.changes {
-			change.Kind, change.Name = string(d.Kind), d.Name
-			changes = append(changes, change)
+	changes := slices.Collect(differences(before, after))
+	Sort(changes)
+	return changes
+}
+
+// Differ reports whether Compare would find anything, and stops at the first change.
+func Differ(before, after *registry.List) bool {
+	for range differences(before, after) {
+		return true
+	}
+	return false
+}
+
+func differences(before, after *registry.List) iter.Seq[Change] {
+	return func(yield func(Change) bool) {
+		for _, pair := range versions(cmp.Or(before, &registry.List{}), cmp.Or(after, &registry.List{})) {
+			var r report
+			d := cmp.Or(pair[0], pair[1])
+			switch {
+			case pair[0] == nil:
+				r.add(Compatible, "added", "", "The "+string(d.Kind)+" is new.", "", d.Description)
+			case pair[1] == nil:
+				r.add(Breaking, "removed", "", "The "+string(d.Kind)+" is gone.", "", "")
+			case !wire.SameJSON(pair[0].Raw, pair[1].Raw):
+				r.definitions(pair[0], pair[1])
+			}
+			for _, change := range r.changes {
+				if change.Kind, change.Name = string(d.Kind), d.Name; !yield(change) {
+					return
+				}
+			}
 		}
 	}
+}
+
+// versions pairs each definition with its namesake, or with nil.
+func versions(before, after *registry.List) [][2]*registry.Definition {
 	pairs, gone, added := pairUp(before.Definitions, after.Definitions, func(d *registry.Definition) string { return d.Name })
 	for _, old := range gone {
-		at := -1
-		if wire.MaskPattern.MatchString(old.Name) {
-			at = slices.IndexFunc(added, func(d *registry.Definition) bool { return same(old.Name, d.Name) })
-		}
-		if at >= 0 {
+		if at := unmasked(old.Name, added, func(d *registry.Definition) string { return d.Name }); at >= 0 {
 			pairs = append(pairs, [2]*registry.Definition{old, added[at]})
 			added = slices.Delete(added, at, at+1)
 		} else if !after.Partial {
-			note(old, func(r *report) { r.add(Breaking, "removed", "", "The "+string(old.Kind)+" is gone.", "", "") })
-		}
-	}
-	for _, pair := range pairs {
-		if pair[0].Raw != pair[1].Raw && !wire.SameJSON(pair[0].Raw, pair[1].Raw) {
-			note(pair[0], func(r *report) { r.definitions(pair[0], pair[1]) })
+			pairs = append(pairs, [2]*registry.Definition{old, nil})
 		}
 	}
 	for _, d := range added {
-		note(d, func(r *report) { r.add(Compatible, "added", "", "The "+string(d.Kind)+" is new.", "", d.Description) })
+		pairs = append(pairs, [2]*registry.Definition{nil, d})
 	}
-	Sort(changes)
-	return changes
+	return pairs
 }
 
 // Sort puts breaking changes first, then descriptions, each by kind and name.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"patchbay/backend/wire"
 )
 
 // unshownDescriptions reports each new description that the walk did not meet:
@@ -15,7 +17,7 @@ func (r *report) unshownDescriptions(path, before, after string, shown []Change)
 	known, now := descriptions(before), descriptions(after)
 	var masked []string
 	for text := range known {
-		if strings.Contains(text, "[masked:") {
+		if wire.MaskPattern.MatchString(text) {
 			masked = append(masked, text)
 		}
 	}

@@ -40,7 +40,7 @@ func (r *report) text(path, noun, before, after string) {
 // same reports whether after is before, with any word in place of each mask.
 // More than a word could hide a sentence that was slipped in.
 func same(before, after string) bool {
-	if before == after || !strings.Contains(before, "[masked:") {
+	if before == after || !wire.MaskPattern.MatchString(before) {
 		return before == after
 	}
 	parts := wire.MaskPattern.Split(before, -1)
@@ -50,6 +50,16 @@ func same(before, after string) bool {
 	matched, _ := regexp.MatchString(`^`+strings.Join(parts, `[^\s"\pC\pZ]+`)+`$`, after) // text that makes no pattern differs
 	return matched
 }
+
+// unmasked returns the first candidate that a text with masks can stand for, or -1.
+func unmasked[T any](masked string, candidates []T, text func(T) string) int {
+	if !wire.MaskPattern.MatchString(masked) {
+		return -1
+	}
+	return slices.IndexFunc(candidates, func(candidate T) bool { return same(masked, text(candidate)) })
+}
+
+func itself(text string) string { return text }
 
 // canonical gives JSON one spelling, whatever its layout, escapes and key order.
 func canonical(text string) string {

@@ -124,16 +124,12 @@ func (w *walk) types(p place) {
 
 // values compares the listed values, and reports whether any were lost or gained.
 func (w *walk) values(path string, before, after *choice) (lost, gained bool) {
-	kept, gone, added := pairUp(before.values, after.values, func(value string) string { return value })
+	kept, gone, added := pairUp(before.values, after.values, itself)
 	for _, pair := range kept {
 		w.text(path, "title of "+pair[0], before.titles[pair[0]], after.titles[pair[0]])
 	}
 	for _, value := range gone {
-		at := -1
-		if strings.Contains(value, "[masked:") {
-			at = slices.IndexFunc(added, func(other string) bool { return same(value, other) })
-		}
-		if at >= 0 {
+		if at := unmasked(value, added, itself); at >= 0 {
 			added = slices.Delete(added, at, at+1)
 		} else {
 			lost = lost || !after.takesValue(value)

@@ -89,7 +89,7 @@ func (c *Core) DismissChanges(server string) error {
 // starts afresh and its later ones add up, so a restart that changes nothing,
 // or fails, leaves the last changes on show.
 func (p *peer) keepEarlier(connection *store.Server, kind registry.Kind, before, after string) {
-	if len(contract.Compare(parseList(kind, before), parseList(kind, after))) == 0 {
+	if !contract.Differ(parseList(kind, before), parseList(kind, after)) {
 		return
 	}
 	if p.core.store.KeepEarlierList(p.name, string(kind), before, p.cached.changedIn != connection) == nil {

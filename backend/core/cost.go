@@ -40,6 +40,19 @@ func CostOf(ctx context.Context, list *registry.List) (Cost, error) {
 	return cost, nil
 }
 
+// Cost is CostOf for a server's Catalog, counted once for each list.
+func (c *Core) Cost(ctx context.Context, server string) (Cost, error) {
+	list, err := c.Catalog(server, registry.Tool)
+	if err != nil {
+		return Cost{}, err
+	}
+	type costKey *registry.List
+	return cached(&c.bodies, costKey(list), func() (Cost, int, error) {
+		cost, err := CostOf(ctx, list)
+		return cost, 0, err
+	})
+}
+
 // ResultCost estimates the cost of a call's reply, once for all who ask.
 func (c *Core) ResultCost(callID int64) (tokens.Estimate, error) {
 	type costKey int64

@@ -1,4 +1,4 @@
-import { Coins } from "lucide-react";
+import { Gauge } from "lucide-react";
 import { api } from "@/api";
 import { actions } from "@/state/actions";
 import { useLive } from "@/state/live";
@@ -33,7 +33,7 @@ export function CostPane({ server }: { server: string }) {
       </header>
       {!cost && <EmptyState>{error?.message ?? "Counting…"}</EmptyState>}
       {cost?.tools.length === 0 && (
-        <EmptyState icon={Coins} keys={connected ? undefined : actions.connect.keys}>
+        <EmptyState icon={Gauge} keys={connected ? undefined : actions.connect.keys}>
           {connected ? "This server lists no tools." : "Connect to estimate the context that its tools take."}
         </EmptyState>
       )}
