@@ -1,4 +1,5 @@
 import { ArrowDownUp, Keyboard, MessageCircleQuestion, Monitor, Moon, Search, Sun } from "lucide-react";
+import { ProblemCount } from "@/features/problems";
 import { StandingIcon, standingWord } from "@/features/servers";
 import { actionProps, actions, runAction } from "@/state/actions";
 import { useLayout } from "@/state/layout";
@@ -41,6 +42,7 @@ export function StatusBar() {
           )}
         </button>
       )}
+      {server && <ProblemCount server={server.name} />}
       <div role="status" className="flex flex-1 justify-end">
         {questions.length > 0 && (
           <button

@@ -5,7 +5,7 @@ import { kinds, labelOf } from "@/state/kinds";
 import { useQuestions } from "@/state/questions";
 import { useCatalogs } from "@/state/servers";
 import { closeTabs, keepTab, openTab, type Tab, useTabs } from "@/state/tabs";
-import { ContextMenu, cx, IconButton } from "@/ui";
+import { ContextMenu, cx, IconButton, Visible } from "@/ui";
 
 export function TabStrip() {
   const { tabs, activeId } = useTabs();
@@ -90,7 +90,9 @@ function TabButton({ tab, label, showServer, active, asks }: TabButtonProps) {
             />
           )}
           {tab.kind !== "tool" && <Icon size={13} aria-hidden className="shrink-0 text-faint" />}
-          <span className="truncate">{label}</span>
+          <span className="truncate">
+            <Visible text={label} />
+          </span>
           {showServer && (
             <span className="max-w-20 shrink-[4] truncate text-faint text-xs">{tab.server}</span>
           )}

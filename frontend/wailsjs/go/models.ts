@@ -225,6 +225,27 @@ export namespace bridge {
 	    reads: string[];
 	    gaps: Gap[];
 	}
+	export interface ProblemCounts {
+	    errors: number;
+	    warnings: number;
+	}
+	export interface ProblemGroup {
+	    level: 'error' | 'warning' | 'info';
+	    rule: string;
+	    reason: string;
+	    fix: string;
+	    findings: check.Finding[];
+	}
+	export interface RevisionTrial {
+	    revision: string;
+	    spoken: boolean;
+	    message: string;
+	}
+	export interface ProblemReport {
+	    counts: ProblemCounts;
+	    groups: ProblemGroup[];
+	    revisions: RevisionTrial[];
+	}
 	export interface Question {
 	    id: number;
 	    server: string;
@@ -240,6 +261,7 @@ export namespace bridge {
 	    confirms: boolean;
 	    source: core.Source;
 	}
+	
 	
 	export interface Saved {
 	    notice: string;
@@ -284,6 +306,20 @@ export namespace bridge {
 	    destructive: boolean;
 	    inputs: schema.Port[];
 	    outputs: schema.Port[];
+	}
+
+}
+
+export namespace check {
+	
+	export interface Finding {
+	    level: 'error' | 'warning' | 'info';
+	    rule: string;
+	    subject: string;
+	    message: string;
+	    kind: 'tool' | 'resource' | 'template' | 'prompt' | 'frame' | 'server';
+	    reason?: string;
+	    fix?: string;
 	}
 
 }
@@ -475,6 +511,7 @@ export namespace core {
 	    changed: string[];
 	    restarts: number;
 	    failure?: wire.Failure;
+	    startFailure?: wire.Failure;
 	}
 
 }

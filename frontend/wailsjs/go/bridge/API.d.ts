@@ -51,6 +51,8 @@ export function CopyText(arg1:string):Promise<void>;
 
 export function Cost(arg1:string):Promise<core.Cost>;
 
+export function CountProblems(arg1:string):Promise<bridge.ProblemCounts>;
+
 export function Counterpart(arg1:number):Promise<number>;
 
 export function Definition(arg1:string,arg2:string,arg3:string):Promise<bridge.Definition>;
@@ -125,6 +127,8 @@ export function Prerequisites(arg1:string):Promise<bridge.Prerequisites>;
 
 export function PreviewImport(arg1:core.ImportSource):Promise<bridge.ImportPreview>;
 
+export function Problems(arg1:string):Promise<bridge.ProblemReport>;
+
 export function Prunable(arg1:store.Pruning):Promise<number>;
 
 export function Prune(arg1:store.Pruning):Promise<number>;
@@ -184,6 +188,10 @@ export function StartCall(arg1:core.CallRequest):Promise<number>;
 export function StartLoad(arg1:core.CallRequest,arg2:load.Plan):Promise<number>;
 
 export function Summary(arg1:number):Promise<bridge.CallSummary>;
+
+export function TryCapabilities(arg1:string):Promise<void>;
+
+export function TryRevisions(arg1:string):Promise<void>;
 
 export function Types(arg1:core.Batch,arg2:bridge.Error):Promise<void>;
 

@@ -82,6 +82,10 @@ export function Cost(arg1) {
   return window['go']['bridge']['API']['Cost'](arg1);
 }
 
+export function CountProblems(arg1) {
+  return window['go']['bridge']['API']['CountProblems'](arg1);
+}
+
 export function Counterpart(arg1) {
   return window['go']['bridge']['API']['Counterpart'](arg1);
 }
@@ -230,6 +234,10 @@ export function PreviewImport(arg1) {
   return window['go']['bridge']['API']['PreviewImport'](arg1);
 }
 
+export function Problems(arg1) {
+  return window['go']['bridge']['API']['Problems'](arg1);
+}
+
 export function Prunable(arg1) {
   return window['go']['bridge']['API']['Prunable'](arg1);
 }
@@ -348,6 +356,14 @@ export function StartLoad(arg1, arg2) {
 
 export function Summary(arg1) {
   return window['go']['bridge']['API']['Summary'](arg1);
+}
+
+export function TryCapabilities(arg1) {
+  return window['go']['bridge']['API']['TryCapabilities'](arg1);
+}
+
+export function TryRevisions(arg1) {
+  return window['go']['bridge']['API']['TryRevisions'](arg1);
 }
 
 export function Types(arg1, arg2) {

@@ -1,0 +1,81 @@
+package bridge
+
+import (
+	"patchbay/backend/check"
+	"patchbay/backend/core"
+	"patchbay/backend/wire"
+)
+
+// ProblemCounts is how many errors and warnings a server has.
+type ProblemCounts struct {
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+}
+
+// ProblemGroup is the findings of one rule, which share its reason and fix.
+type ProblemGroup struct {
+	Level    check.Level     `json:"level" ts_type:"'error' | 'warning' | 'info'"`
+	Rule     string          `json:"rule"`
+	Reason   string          `json:"reason"`
+	Fix      string          `json:"fix"`
+	Findings []check.Finding `json:"findings"`
+}
+
+// RevisionTrial is how trying one revision went.
+type RevisionTrial struct {
+	Revision string `json:"revision"`
+	Spoken   bool   `json:"spoken"`
+	Message  string `json:"message"`
+}
+
+// ProblemReport is all that the Problems pane shows.
+type ProblemReport struct {
+	Counts    ProblemCounts   `json:"counts"`
+	Groups    []ProblemGroup  `json:"groups"`
+	Revisions []RevisionTrial `json:"revisions"` // empty until they are tried
+}
+
+// Problems returns what is known of a server's problems. It sends nothing.
+func (a *API) Problems(server string) (_ ProblemReport, err error) {
+	defer guard(&err)
+	all, err := a.core.Check(a.ctx, server, core.CheckOptions{})
+	problems, revisions := check.SplitRevisions(all)
+	return ProblemReport{
+		Counts: countProblems(problems),
+		Groups: mapped(check.Grouped(problems), func(group []check.Finding) ProblemGroup {
+			first := group[0]
+			for i := range group {
+				group[i].Reason, group[i].Fix = "", "" // they would be most of the reply
+			}
+			return ProblemGroup{Level: first.Level, Rule: first.Rule, Reason: first.Reason, Fix: first.Fix, Findings: group}
+		}),
+		Revisions: mapped(revisions, func(tried check.Finding) RevisionTrial {
+			return RevisionTrial{Revision: tried.Subject, Spoken: tried.Spoken(), Message: wire.Clip(tried.Message, 400)}
+		}),
+	}, err
+}
+
+// CountProblems is Problems for the status bar.
+func (a *API) CountProblems(server string) (_ ProblemCounts, err error) {
+	defer guard(&err)
+	findings, err := a.core.Check(a.ctx, server, core.CheckOptions{})
+	return countProblems(findings), err
+}
+
+// TryCapabilities asks a connected server for all that it declares. Problems has the outcome.
+func (a *API) TryCapabilities(server string) (err error) {
+	defer guard(&err)
+	_, err = a.core.Check(a.ctx, server, core.CheckOptions{Ask: true})
+	return err
+}
+
+// TryRevisions connects once in each revision. Problems has the outcome.
+func (a *API) TryRevisions(server string) (err error) {
+	defer guard(&err)
+	_, err = a.core.Check(a.ctx, server, core.CheckOptions{Revisions: true})
+	return err
+}
+
+func countProblems(findings []check.Finding) ProblemCounts {
+	return ProblemCounts{Errors: check.Count(findings, check.Error), Warnings: check.Count(findings, check.Warning)}
+}

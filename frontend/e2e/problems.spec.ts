@@ -1,0 +1,28 @@
+import { fileURLToPath } from "node:url";
+import { expect, test } from "./support/fixtures";
+import { connect } from "./support/steps";
+
+const faulty = fileURLToPath(new URL("../../backend/cli/testdata/faulty.cjs", import.meta.url));
+
+test("the status bar counts problems, and their tab leads to each", async ({ app, page, sandbox }) => {
+  await sandbox.addServer("faulty", ["node", faulty, "noise", "unserved", "mute"]);
+  await app.open();
+  await connect(page, "faulty");
+  await page.getByRole("button", { name: "Problems: 2 errors, 1 warning" }).click();
+
+  // Opening the tab asks for the capabilities that no list shows.
+  const problems = page.getByRole("region", { name: "Problems" });
+  await expect(problems.getByText("The server declares completions, but")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Problems: 6 errors, 1 warning" })).toBeVisible();
+
+  await problems.getByRole("button", { name: "Try revisions" }).click();
+  await expect(problems.getByRole("listitem", { name: "2025-06-18: Spoken" })).toBeVisible();
+  await expect(problems.getByRole("listitem", { name: "2024-11-05: Not spoken" })).toBeVisible();
+
+  await problems.getByRole("button", { name: "greet The tool has no description." }).click();
+  await expect(page.getByRole("region", { name: "Request" })).toBeVisible();
+
+  await page.keyboard.press("ControlOrMeta+Shift+M");
+  await problems.getByRole("button", { name: "stdout A line is not a message" }).click();
+  await expect(page.getByRole("textbox", { name: "Filter frames" })).toBeVisible();
+});

@@ -1,0 +1,73 @@
+import { CircleCheck, Layers, ListChecks } from "lucide-react";
+import { useState } from "react";
+import { api } from "@/api";
+import { actions } from "@/state/actions";
+import { useLive } from "@/state/live";
+import { useServer } from "@/state/servers";
+import { Button, EmptyState, toastError } from "@/ui";
+import { countsInWords } from "./levels";
+import { ProblemList } from "./ProblemList";
+import { Revisions } from "./Revisions";
+
+/** What `patchbay check` finds, kept up to date with the catalog and the connection's frames. */
+export function ProblemsPane({ server }: { server: string }) {
+  const view = useServer(server);
+  const connected = view?.status === "connected";
+  const { data: report, error } = useLive(["problems", server], () => api.Problems(server), {
+    topic: "servers",
+    delayMs: 150,
+  });
+  // The backend asks once on each connection, however often this is fetched.
+  const asked = useLive(connected ? ["capabilities tried", server, view.catalogRevision] : null, () =>
+    api.TryCapabilities(server).then(() => true),
+  );
+  const [trying, setTrying] = useState(false);
+  const tryRevisions = () => {
+    setTrying(true);
+    api
+      .TryRevisions(server)
+      .catch(toastError)
+      .finally(() => setTrying(false));
+  };
+
+  const counts = report && countsInWords(report.counts);
+  return (
+    <section aria-label="Problems" className="flex min-h-0 flex-1 flex-col">
+      <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
+        <h1 title={server} className="truncate font-semibold text-lg">
+          Problems of {server}
+        </h1>
+        <span className="flex-1 whitespace-nowrap text-faint text-sm">
+          {counts && counts + (connected ? "" : " · as of the last connection")}
+        </span>
+        <Button
+          icon={Layers}
+          disabled={trying}
+          title="Connect once in each revision of the protocol"
+          onClick={tryRevisions}
+        >
+          {trying ? "Trying revisions…" : "Try revisions"}
+        </Button>
+      </header>
+      {report && report.revisions.length > 0 && <Revisions trials={report.revisions} />}
+      {asked.error && (
+        <p role="alert" className="shrink-0 border-b px-4 py-2 text-sm text-warn wrap-anywhere">
+          Its capabilities could not be tried: {asked.error.message}
+        </p>
+      )}
+      {error ? (
+        <EmptyState>{error.message}</EmptyState>
+      ) : report?.groups.length ? (
+        <ProblemList server={server} groups={report.groups} />
+      ) : !connected ? (
+        <EmptyState icon={ListChecks} keys={actions.connect.keys}>
+          Connect to check this server. No tool is called.
+        </EmptyState>
+      ) : report && asked.data ? (
+        <EmptyState icon={CircleCheck}>No problems in its definitions, or in its frames so far.</EmptyState>
+      ) : (
+        !asked.error && <EmptyState>Checking…</EmptyState>
+      )}
+    </section>
+  );
+}

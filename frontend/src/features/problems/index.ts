@@ -1,0 +1,2 @@
+export { ProblemCount } from "./ProblemCount";
+export { ProblemsPane } from "./ProblemsPane";
