@@ -1,25 +1,60 @@
 package transport
 
-import "sync"
+import (
+	"io"
+	"runtime"
+	"sync"
+)
 
-// outbox runs writes one after another, in order, without making senders wait.
+// outbox writes lines in order, without making senders wait. Those that gather
+// meanwhile leave in one write, which spares both processes a system call each.
 type outbox struct {
-	mu   sync.Mutex
-	last chan struct{} // closed when the latest write has ended
+	to io.Writer
+
+	mu      sync.Mutex
+	lines   []byte
+	written chan error // closed once lines are written; nil while there are none
+	writing bool
 }
 
-func (o *outbox) send(write func() error) <-chan error {
-	result, finished := make(chan error, 1), make(chan struct{})
+// send queues a line. The channel is closed when it is written, or cannot be.
+func (o *outbox) send(line string) <-chan error {
 	o.mu.Lock()
-	previous := o.last
-	o.last = finished
-	o.mu.Unlock()
-	go func() {
-		defer close(finished)
-		if previous != nil {
-			<-previous
+	defer o.mu.Unlock()
+	o.lines = append(append(o.lines, line...), '\n')
+	return o.schedule()
+}
+
+// flushed returns a channel that is closed once all that is queued has been written.
+func (o *outbox) flushed() <-chan error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.schedule()
+}
+
+func (o *outbox) schedule() <-chan error {
+	if o.written == nil {
+		o.written = make(chan error)
+	}
+	if !o.writing {
+		o.writing = true
+		go o.drain()
+	}
+	return o.written
+}
+
+func (o *outbox) drain() {
+	for {
+		runtime.Gosched() // senders that are ready to run join this write
+		o.mu.Lock()
+		lines, written := o.lines, o.written
+		o.lines, o.written, o.writing = nil, nil, written != nil
+		o.mu.Unlock()
+		if written == nil {
+			return
 		}
-		result <- write()
-	}()
-	return result
+		// A broken pipe means the end of the process, which Lost reports better.
+		_, _ = o.to.Write(lines)
+		close(written)
+	}
 }

@@ -60,18 +60,18 @@ func StartStdio(server config.Server, paths []func() string, listener Listener) 
 	}
 	note(listener, fmt.Sprintf("Started process %d: %s", cmd.Process.Pid, server.Target()))
 	stopped, stop := context.WithCancel(context.Background())
-	conn := &Stdio{listener: listener, cmd: cmd, group: group, stdin: stdin, stop: stop, done: make(chan struct{})}
+	conn := &Stdio{listener: listener, cmd: cmd, group: group, stdin: stdin, outbox: outbox{to: stdin}, stop: stop, done: make(chan struct{})}
 	go conn.supervise(stopped, stdout, stderr)
 	return conn, nil
 }
 
 // Send queues a line, so a server that has stopped reading blocks nobody.
 func (c *Stdio) Send(_ context.Context, message Message) <-chan error {
-	return c.outbox.send(func() error {
-		// A broken pipe means the end of the process, which Lost reports better.
-		_, _ = io.WriteString(c.stdin, message.Body+"\n")
-		return nil
-	})
+	written := c.outbox.send(message.Body)
+	if message.Answered != nil {
+		return nil // the reply may come for as long as the process lives
+	}
+	return written
 }
 
 // Starting reports whether the server has yet to read what was sent, as while
@@ -119,8 +119,7 @@ func (c *Stdio) supervise(stopped context.Context, stdout, stderr *os.File) {
 // shutDown closes stdin, then signals the group, then kills it. It reports
 // whether the leader went without a signal.
 func (c *Stdio) shutDown(exited <-chan struct{}) (byItself bool) {
-	flushed := c.outbox.send(func() error { return nil }) // a last cancellation may be queued
-	within(flushed, exitGrace)
+	within(c.outbox.flushed(), exitGrace) // a last cancellation may be queued
 	closeFiles(c.stdin)
 	byItself = within(exited, exitGrace)
 	c.group.Terminate()

@@ -16,7 +16,7 @@ import (
 func NewPool(settings config.TLS) (*http.Transport, error) {
 	pool := http.DefaultTransport.(*http.Transport).Clone()
 	pool.DisableCompression = true // or the log would not show all that was sent
-	pool.MaxIdleConnsPerHost = 16
+	pool.MaxIdleConns, pool.MaxIdleConnsPerHost = 1024, 1024 // or a load test would measure connecting
 	pool.OnProxyConnectResponse = tunnelRefusal
 	pool.TLSClientConfig = &tls.Config{InsecureSkipVerify: settings.SkipVerify}
 	if settings.CAFile != "" {

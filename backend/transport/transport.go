@@ -37,8 +37,8 @@ type Message struct {
 
 // Conn is a connection to one server.
 type Conn interface {
-	// Send never blocks. The channel yields once: an error as soon as no reply
-	// can come, else nil when the transport has no more to do for the message.
+	// Send never blocks. The channel yields an error as soon as no reply can come.
+	// For a message that is due none, it yields nil once that has been taken.
 	// Ending ctx closes the message's stream, where it has one.
 	Send(ctx context.Context, message Message) <-chan error
 	// Close returns when nothing of the connection is left.

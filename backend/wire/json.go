@@ -10,6 +10,9 @@ import (
 
 // Quote returns text as a JSON string.
 func Quote(text string) string {
+	if isPlain(text) {
+		return `"` + text + `"`
+	}
 	var quoted strings.Builder
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
@@ -17,10 +20,25 @@ func Quote(text string) string {
 	return strings.TrimSuffix(quoted.String(), "\n")
 }
 
+// isPlain reports whether text is ASCII that needs no escape, as nearly every key is.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
+}
+
 // Object joins alternating keys and JSON values into an object, leaving the
 // values as they are written. A member whose value is empty is left out.
 func Object(members ...string) string {
 	var object strings.Builder
+	size := len("{}")
+	for _, member := range members {
+		size += len(member) + len(`":`)
+	}
+	object.Grow(size)
 	object.WriteByte('{')
 	for i := 0; i+1 < len(members); i += 2 {
 		if members[i+1] == "" {
