@@ -38,7 +38,11 @@ func (s *stream) read(body io.Reader, afterEvent func()) error {
 		afterEvent()
 	})
 	if unfinished != "" {
-		s.tap.Log(wire.Text(wire.In, wire.Stray, unfinished).Blame(wire.MalformedFrame, ""))
+		frame := wire.Text(wire.In, wire.Stray, unfinished)
+		if err == nil { // a stream that was cancelled or broke is not the server's fault
+			frame = frame.Blame(wire.MalformedFrame, "")
+		}
+		s.tap.Log(frame)
 		warn(s.tap, "The stream ended inside an event. An event ends with an empty line.")
 	}
 	return err
