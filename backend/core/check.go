@@ -24,7 +24,8 @@ func (c *Core) Check(ctx context.Context, server string, options CheckOptions) (
 	if err != nil {
 		return nil, err
 	}
-	try := func(s *session.Session) error { return s.TryCapabilities(ctx) }
+	// Only a sign-in is worth a retry. The window asks again on each listing, which a retry would cause.
+	try := func(s *session.Session) error { return s.TryCapabilities(ctx, options.Connect) }
 	if options.Connect {
 		err = p.withSession(ctx, try)
 	} else if s := p.link.Open(); s != nil && options.Ask {

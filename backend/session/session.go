@@ -67,7 +67,7 @@ type Session struct {
 	interrupted bool // the subscription has been closed since it was last acknowledged
 	warned      map[string]bool
 	closeOnce   sync.Once
-	trial       trial
+	trial       *trial
 }
 
 func newSession(setup Setup) *Session {

@@ -18,9 +18,8 @@ import (
 // trialPatience bounds the wait for an answer that takes a server no work.
 const trialPatience = 5 * time.Second
 
-// trial is the one round of TryCapabilities that a session gets.
+// trial is one round of TryCapabilities.
 type trial struct {
-	once sync.Once
 	done chan struct{}
 	err  error
 }
@@ -38,20 +37,26 @@ func (l *Link) Open() *Session {
 // TryCapabilities fetches every list, and sends a harmless request for each other
 // capability that the server declares. What is not served is recorded as a fault;
 // an error means that the server could not be asked. It calls no tool.
-func (s *Session) TryCapabilities(ctx context.Context) error {
-	s.trial.once.Do(func() {
-		s.trial.done = make(chan struct{})
-		run := func() {
-			defer close(s.trial.done)
-			s.trial.err = cmp.Or(s.tryAll(), context.Cause(s.life))
-		}
-		if !s.spawn(run) {
-			run() // it fails at once
-		}
-	})
+// A session is tried once, unless that failed and retry is set.
+func (s *Session) TryCapabilities(ctx context.Context, retry bool) error {
+	s.mu.Lock()
+	current := s.trial
+	fresh := current == nil || retry && closed(current.done) && current.err != nil
+	if fresh {
+		current = &trial{done: make(chan struct{})}
+		s.trial = current
+	}
+	s.mu.Unlock()
+	run := func() {
+		defer close(current.done)
+		current.err = cmp.Or(s.tryAll(), context.Cause(s.life))
+	}
+	if fresh && !s.spawn(run) {
+		run() // it fails at once
+	}
 	select {
-	case <-s.trial.done:
-		return s.trial.err
+	case <-current.done:
+		return current.err
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}

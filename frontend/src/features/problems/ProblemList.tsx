@@ -5,7 +5,7 @@ import type { Finding, ProblemGroup } from "@/api/check";
 import { kinds } from "@/state/kinds";
 import { showWireLog } from "@/state/layout";
 import { openTab } from "@/state/tabs";
-import { cx, formatNumber, Visible } from "@/ui";
+import { cx, formatNumber, Visible, visibleText } from "@/ui";
 import { LevelIcon } from "./levels";
 
 interface Row {
@@ -91,8 +91,9 @@ function Heading({ group, open, onToggle }: { group: ProblemGroup; open: boolean
           <ChevronRight size={13} aria-hidden className={cx("text-faint", open && "rotate-90")} />
         </button>
       </h2>
-      <p className="max-w-3xl select-text pr-2 pl-7.5 text-faint text-sm">
-        {group.reason} <span className="text-muted">{group.fix}</span>
+      <p className="select-text pr-2 pl-7.5 text-faint text-sm">
+        {group.reason}
+        {group.fix && <span className="block text-muted">Fix: {group.fix}</span>}
       </p>
     </div>
   );
@@ -105,7 +106,7 @@ function FindingRow({ server, finding }: { server: string; finding: Finding }) {
   return (
     <button
       type="button"
-      title={onWire ? "Show the wire log" : `Open ${subject}`}
+      title={onWire ? "Show the wire log" : `Open ${visibleText(subject)}`}
       onClick={() => (onWire ? showWireLog() : openTab({ kind, server, name: subject }))}
       className="flex w-full items-baseline gap-2 rounded-md py-1 pr-2 pl-7.5 text-left hover:bg-hover"
     >
@@ -113,7 +114,7 @@ function FindingRow({ server, finding }: { server: string; finding: Finding }) {
       <span className="mono w-32 shrink-0 truncate @2xl:w-52">
         <Visible text={subject} />
       </span>
-      <span className="min-w-0 flex-1 text-muted wrap-anywhere">
+      <span className="min-w-0 flex-1 wrap-anywhere">
         <Visible text={message} />
       </span>
     </button>

@@ -35,7 +35,7 @@ export function ProblemsPane({ server }: { server: string }) {
     <section aria-label="Problems" className="flex min-h-0 flex-1 flex-col">
       <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
         <h1 title={server} className="truncate font-semibold text-lg">
-          Problems of {server}
+          Problems in {server}
         </h1>
         <span className="flex-1 whitespace-nowrap text-faint text-sm">
           {counts && counts + (connected ? "" : " · as of the last connection")}
