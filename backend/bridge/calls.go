@@ -16,7 +16,7 @@ type CallSummary struct {
 	Method     string  `json:"method"`
 	Name       string  `json:"name"`
 	Outcome    string  `json:"outcome" ts_type:"'queued' | 'running' | 'ok' | 'toolError' | 'rpcError' | 'failed' | 'cancelled' | 'interrupted'"`
-	Source     string  `json:"source" ts_type:"'window' | 'cli' | 'flow' | 'tap' | 'recording'"`
+	Source     string  `json:"source" ts_type:"'window' | 'cli' | 'flow' | 'load' | 'tap' | 'recording'"`
 	Pinned     bool    `json:"pinned"`
 	StartedAt  int64   `json:"startedAt"`
 	DurationMs float64 `json:"durationMs"`

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
+	"patchbay/backend/load"
 	"patchbay/backend/wire"
 )
 
@@ -44,6 +45,10 @@ func (a *app) showCall(ctx context.Context, c *core.Core, id int64, as format) e
 	if err != nil {
 		return err
 	}
+	report := load.ReportOf(call.Reply)
+	if report != nil {
+		frames = nil // the only one is the report
+	}
 	if as.wanted() {
 		var failure []byte
 		if call.Failure != nil {
@@ -51,11 +56,14 @@ func (a *app) showCall(ctx context.Context, c *core.Core, id int64, as format) e
 				return err
 			}
 		}
-		return as.print(ctx, a.out, callJSON(call.Call, "failure", string(failure), "frames", wire.Array(each(frames, frameJSON))))
+		return as.print(ctx, a.out, callJSON(call.Call, "failure", string(failure), "load", loadJSON(0, report), "frames", wire.Array(each(frames, frameJSON))))
 	}
 	a.out.table(callHeader, [][]string{callRow(call.Call)})
 	if call.Failure != nil {
 		a.out.text("\n" + call.Failure.Message + "\n" + failureDetails(call.Failure))
+	}
+	if report != nil {
+		a.out.text(fmt.Sprintf("\n%-13s%s\n%s", "arguments", wire.OneLine(call.Arguments), loadText(report)))
 	}
 	for _, frame := range frames {
 		a.out.text(fmt.Sprintf("\n%s %s %s", frame.At.Local().Format("15:04:05.000"), arrows[frame.Direction], words(string(frame.Kind), frame.Method)))

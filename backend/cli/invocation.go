@@ -20,8 +20,13 @@ type invocation struct {
 }
 
 func (o *invocation) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&o.request.Meta, "meta", "", "members for the request's _meta: `JSON`, @FILE, or - for standard input")
 	cmd.Flags().StringArrayVar(&o.via.answers, "answer", nil, "the `ANSWER` to one question: a result object, or text for sampling; repeatable")
+	o.registerUnasked(cmd)
+}
+
+// registerUnasked is register for a command that answers no questions.
+func (o *invocation) registerUnasked(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.request.Meta, "meta", "", "members for the request's _meta: `JSON`, @FILE, or - for standard input")
 	o.via.register(cmd)
 	o.as.register(cmd)
 }

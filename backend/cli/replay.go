@@ -71,6 +71,9 @@ func (a *app) replay(cmd *cobra.Command, c *core.Core, id int64, server string, 
 		return err
 	}
 	request.Arguments, request.Meta = cmp.Or(o.request.Arguments, request.Arguments), cmp.Or(o.request.Meta, request.Meta)
+	if replay.OfLoad {
+		a.notices.printf(dim, "%d was a load test. This makes its call once; 'patchbay load' makes many.", id)
+	}
 	result, err := a.perform(cmd.Context(), c, request)
 	if err != nil {
 		return err
@@ -79,7 +82,7 @@ func (a *app) replay(cmd *cobra.Command, c *core.Core, id int64, server string, 
 	if request.Name == "" {
 		show = printJSON
 	}
-	if stored := result.ID > 0; stored && !o.via.noHistory && !o.as.wanted() {
+	if stored := result.ID > 0; stored && !replay.OfLoad && !o.via.noHistory && !o.as.wanted() {
 		a.notices.printf(dim, "To compare the two runs: patchbay history diff %d %d", id, result.ID)
 	}
 	return a.printReply(cmd.Context(), result, o.as, show)

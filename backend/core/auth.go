@@ -147,8 +147,13 @@ func (p *peer) interaction(unasked bool) oauth.Interaction {
 // asked for. A request that was refused for want of a sign-in did not run, so
 // use goes again after one, where the face allows it.
 func (p *peer) withSession(ctx context.Context, use func(*session.Session) error) error {
+	return p.withLink(ctx, p.link, use)
+}
+
+// withLink is withSession on any connection to the server.
+func (p *peer) withLink(ctx context.Context, link *session.Link, use func(*session.Session) error) error {
 	for logins := 0; ; logins++ {
-		err := p.link.With(ctx, use)
+		err := link.With(ctx, use)
 		if !errors.Is(err, oauth.ErrSignIn) || !p.core.options.Login.Automatic || logins == mostLogins {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"patchbay/backend/load"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
@@ -25,7 +26,8 @@ type Running struct {
 	peer   *peer
 	cancel context.CancelFunc
 	done   chan struct{}
-	script *script // for a step of a flow
+	script *script     // for a step of a flow
+	meter  *load.Meter // for a load test
 
 	unrecorded bool
 
@@ -41,6 +43,18 @@ func (c *Core) StartCall(ctx context.Context, request CallRequest) (*Running, er
 }
 
 func (c *Core) startCall(ctx context.Context, request CallRequest, script *script) (*Running, error) {
+	return c.admit(ctx, &request, c.source(script), func(ctx context.Context, running *Running) {
+		var turn *session.Turn
+		if request.Method == wire.CallTool && !request.composed() {
+			turn = running.peer.link.Queue.Join()
+		}
+		running.script = script
+		go c.run(ctx, running, request, turn)
+	})
+}
+
+// admit checks and records a call. start runs under the core's lock, before anyone else sees the call.
+func (c *Core) admit(ctx context.Context, request *CallRequest, source wire.Source, start func(context.Context, *Running)) (*Running, error) {
 	if err := request.check(); err != nil {
 		return nil, err
 	}
@@ -49,7 +63,7 @@ func (c *Core) startCall(ctx context.Context, request CallRequest, script *scrip
 		return nil, err
 	}
 	p.learn(wire.Quote(request.Name), "") // a URI may hold a key
-	call := wire.Call{Server: p.name, Source: c.source(script), Method: request.Method, Name: p.masker.Mask(request.Name), AsTask: request.AsTask, Outcome: wire.Queued}
+	call := wire.Call{Server: p.name, Source: source, Method: request.Method, Name: p.masker.Mask(request.Name), AsTask: request.AsTask, Outcome: wire.Queued}
 	unrecorded := c.options.NoHistory || p.unrecorded()
 
 	// One lock over both, so that history and the queue agree on the order.
@@ -66,16 +80,12 @@ func (c *Core) startCall(ctx context.Context, request CallRequest, script *scrip
 	} else if call.ID, err = c.store.AddCall(call); err != nil {
 		return nil, fmt.Errorf("the call was not sent, because it could not be recorded: %w", err)
 	}
-	var turn *session.Turn
-	if request.Method == wire.CallTool && !request.composed() {
-		turn = p.link.Queue.Join()
-	}
 	call.Arguments, call.Meta = request.Arguments, request.Meta
 	ctx, cancel := context.WithCancel(ctx)
-	running := &Running{ID: call.ID, peer: p, script: script, unrecorded: unrecorded, cancel: cancel, done: make(chan struct{}), result: Result{Call: call}}
+	running := &Running{ID: call.ID, peer: p, unrecorded: unrecorded, cancel: cancel, done: make(chan struct{}), result: Result{Call: call}}
 	c.calls[call.ID] = running
 	c.events.publish(CallsChanged, call.ID)
-	go c.run(ctx, running, request, turn)
+	start(ctx, running)
 	return running, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"patchbay/backend/diff"
+	"patchbay/backend/load"
 	"patchbay/backend/registry"
 	"patchbay/backend/wire"
 )
@@ -19,6 +20,8 @@ type Replay struct {
 	// Reachable is false when the server's name is neither saved nor a command
 	// or URL that the user typed. Such a name must never be run as a command.
 	Reachable bool `json:"reachable"`
+	// OfLoad says that the past call was a load test, of which Request is one call.
+	OfLoad bool `json:"ofLoad"`
 }
 
 // Replay returns the request behind a call. StartCall puts the secrets back
@@ -39,6 +42,7 @@ func (c *Core) Replay(id int64) (Replay, error) {
 	if err != nil && !errors.Is(err, ErrNotFound) {
 		return Replay{}, err
 	}
+	replay.OfLoad = call.Source == wire.FromLoad || load.ReportOf(call.Reply) != nil
 	typed := call.Source == wire.FromCLI && strings.ContainsAny(call.Server, ` /\`) && !wire.MaskPattern.MatchString(call.Server)
 	replay.Reachable = err == nil || typed || call.Server == demoName
 	if name, _ := replay.Request.toolCall(); name != "" {

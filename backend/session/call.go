@@ -109,6 +109,9 @@ func (s *Session) Do(ctx context.Context, request Request) (*wire.Reply, error) 
 	return reply, nil
 }
 
+// Ended reports whether the session has died or been closed.
+func (s *Session) Ended() bool { return s.life.Err() != nil }
+
 // pause reports whether the time passed before ctx ended.
 func pause(ctx context.Context, duration time.Duration) bool {
 	select {

@@ -29,6 +29,7 @@ const (
 	FromWindow    Source = "window"
 	FromCLI       Source = "cli"
 	FromFlow      Source = "flow"
+	FromLoad      Source = "load"      // a load test: one row for all of its calls
 	FromTap       Source = "tap"       // a host, through a tap
 	FromRecording Source = "recording" // someone else, in a recording that was opened
 )

@@ -1,0 +1,26 @@
+package bridge
+
+import (
+	"patchbay/backend/core"
+	"patchbay/backend/load"
+)
+
+// StartLoad begins a load test and returns the id of the call that stands for it.
+func (a *API) StartLoad(request core.CallRequest, plan load.Plan) (_ int64, err error) {
+	defer guard(&err)
+	test, err := a.core.NewLoadTest(request.Server, plan)
+	if err != nil {
+		return 0, err
+	}
+	running, err := test.Start(a.ctx, request)
+	if err != nil {
+		return 0, err
+	}
+	return running.ID, nil
+}
+
+// LoadReport returns a load test's measurements so far, and null for any other call.
+func (a *API) LoadReport(id int64) (_ *load.Report, err error) {
+	defer guard(&err)
+	return a.core.LoadReport(id)
+}
