@@ -3,8 +3,10 @@ import { api } from "@/api";
 import { useAuthActions } from "@/features/auth";
 import { CompareDialogs } from "@/features/compare";
 import { TransferDialogs } from "@/features/import";
+import { LoadDialog } from "@/features/load";
 import { SaveDialog } from "@/features/saving";
 import { ServerDialogs } from "@/features/servers";
+import { Watching } from "@/features/watch";
 import { showWireLog } from "@/state/layout";
 import { ShowWireLog, Toaster, TooltipProvider, toastError } from "@/ui";
 import { Frame } from "./Frame";
@@ -44,6 +46,8 @@ function Overlays() {
       <TransferDialogs />
       <SaveDialog />
       <CompareDialogs />
+      <LoadDialog />
+      <Watching />
       <Palette />
       <Help />
     </>

@@ -1,9 +1,13 @@
 import { Group, type GroupProps, Panel } from "react-resizable-panels";
+import type { Failure } from "@/api";
 import { RefusedCall } from "@/features/auth";
+import { ChangesNotice } from "@/features/changes";
+import { LoadPane, useIsLoad } from "@/features/load";
 import { QuestionList } from "@/features/questions";
 import { RequestHeader, RequestPane } from "@/features/request";
 import { ResponsePane } from "@/features/response";
 import { saveServer } from "@/features/servers";
+import { WatchNotice } from "@/features/watch";
 import { Composer } from "@/features/wire";
 import { runAction } from "@/state/actions";
 import { useLayout } from "@/state/layout";
@@ -20,6 +24,23 @@ const remember: GroupProps["onLayoutChanged"] = ({ request }, { isUserInteractio
 
 const retry = () => void runAction("run");
 
+function Response({ tab: { kind, server, callId } }: { tab: Tab }) {
+  const isLoad = useIsLoad(callId);
+  const refusal = (refused: number, failure: Failure, onRetry: () => void = retry) => (
+    <RefusedCall server={server} callId={refused} failure={failure} onRetry={onRetry} onSave={saveServer} />
+  );
+  if (callId && isLoad) return <LoadPane key={callId} callId={callId} refusal={refusal} />;
+  return (
+    <ResponsePane
+      kind={kind}
+      callId={callId}
+      questions={<QuestionList server={server} callId={callId ?? 0} />}
+      onRetry={retry}
+      refusal={refusal}
+    />
+  );
+}
+
 /** A request beside its response, for every kind of tab that makes calls. */
 export function CallView({ tab }: { tab: Tab }) {
   const [ref, { width }] = useSize();
@@ -30,6 +51,8 @@ export function CallView({ tab }: { tab: Tab }) {
   return (
     <div ref={ref} className="flex min-h-0 flex-1 flex-col">
       {!composes && <RequestHeader key={tab.id} tab={tab} />}
+      <WatchNotice server={tab.server} />
+      <ChangesNotice server={tab.server} />
       <Group
         orientation={stacked ? "vertical" : "horizontal"}
         onLayoutChanged={remember}
@@ -46,21 +69,7 @@ export function CallView({ tab }: { tab: Tab }) {
         <Panel id="response" minSize="20%">
           <section aria-label="Response" className="h-full">
             <Guard key={tab.id} pane="response" resetKey={tab.callId}>
-              <ResponsePane
-                kind={tab.kind}
-                callId={tab.callId}
-                questions={<QuestionList server={tab.server} callId={tab.callId ?? 0} />}
-                onRetry={retry}
-                refusal={(callId, failure) => (
-                  <RefusedCall
-                    server={tab.server}
-                    callId={callId}
-                    failure={failure}
-                    onRetry={retry}
-                    onSave={saveServer}
-                  />
-                )}
-              />
+              <Response tab={tab} />
             </Guard>
           </section>
         </Panel>

@@ -20,7 +20,11 @@ export function callActions(calls: CallSummary[]): MenuItem[] {
   };
   if (second) return [compare];
   return [
-    { label: "Replay", icon: RotateCw, onSelect: () => void replayCall(first.id) },
+    {
+      label: first.source === "load" ? "Replay one call" : "Replay",
+      icon: RotateCw,
+      onSelect: () => void replayCall(first.id),
+    },
     { label: "Edit first", icon: PenLine, onSelect: () => void showCall(first) },
     compare,
     { label: "Export this server's calls", icon: Download, onSelect: () => exportRecording(first.server) },

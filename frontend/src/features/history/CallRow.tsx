@@ -1,4 +1,15 @@
-import { Bell, BellOff, Ellipsis, FileInput, type LucideIcon, Pin, Radio, Workflow, X } from "lucide-react";
+import {
+  Activity,
+  Bell,
+  BellOff,
+  Ellipsis,
+  FileInput,
+  type LucideIcon,
+  Pin,
+  Radio,
+  Workflow,
+  X,
+} from "lucide-react";
 import type { CSSProperties, MouseEvent } from "react";
 import type { CallSummary } from "@/api";
 import { cancelCall } from "@/state/calls";
@@ -6,7 +17,12 @@ import { hasUri, kinds, placeOfCall } from "@/state/kinds";
 import { cx, formatDay, formatDuration, formatTime, IconButton, isPending, OutcomeIcon } from "@/ui";
 import { sourceNames } from "./filters";
 
-const sourceIcons: Record<string, LucideIcon> = { tap: Radio, flow: Workflow, recording: FileInput };
+const sourceIcons: Record<string, LucideIcon> = {
+  tap: Radio,
+  flow: Workflow,
+  load: Activity,
+  recording: FileInput,
+};
 
 const subscriptionIcons: Record<string, LucideIcon> = {
   "resources/subscribe": Bell,

@@ -23,6 +23,7 @@ export const sourceNames: Record<CallSummary["source"], string> = {
   window: "The window",
   cli: "The command line",
   flow: "A flow",
+  load: "A load test",
   tap: "A tap",
   recording: "A recording",
 };

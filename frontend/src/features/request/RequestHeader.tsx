@@ -1,11 +1,12 @@
-import { Play, Save, SquareTerminal } from "lucide-react";
+import { Activity, Play, Save, SquareTerminal } from "lucide-react";
 import { actionProps, actions, runAction, useAction } from "@/state/actions";
 import { cancelCall, copyAsCommand, requestFor, runRequest, useCall } from "@/state/calls";
 import { currentDraft } from "@/state/drafts";
 import { hasUri, kinds } from "@/state/kinds";
+import { useLoad } from "@/state/load";
 import { saveRequest } from "@/state/saved";
 import type { Tab } from "@/state/tabs";
-import { Badge, IconButton, isPending } from "@/ui";
+import { Badge, IconButton, isPending, Visible } from "@/ui";
 import { RunButton } from "@/widgets/run-button";
 import { useRequest } from "./useRequest";
 
@@ -22,16 +23,22 @@ export function RequestHeader({ tab }: { tab: Tab }) {
   useAction("cancel", () => call && cancelCall(call.id), pending);
   useAction("copyCommand", () => copyAsCommand(request()), loaded);
   useAction("saveRequest", () => saveRequest(request(), tab.callId), callable);
+  const loadable = tab.kind === "tool" && callable && !pending;
+  useAction(
+    "loadTest",
+    () => useLoad.setState({ offer: { tabId: tab.id, request: request(), definition } }),
+    loadable,
+  );
 
   const label = definition?.label ?? tab.name;
   return (
     <header className="@container flex h-11 shrink-0 items-center gap-2 border-b px-4">
       <h1 title={label} className="truncate font-semibold text-lg">
-        {label}
+        <Visible text={label} />
       </h1>
       {label !== tab.name && !hasUri(tab) && (
         <span title={tab.name} className="mono shrink-[3] truncate pt-px text-faint">
-          {tab.name}
+          <Visible text={tab.name} />
         </span>
       )}
       {definition?.hints.map((hint) => (
@@ -46,6 +53,9 @@ export function RequestHeader({ tab }: { tab: Tab }) {
       {definition?.rejected && <Badge tone="danger">rejected</Badge>}
       <IconButton icon={SquareTerminal} className="ml-auto" {...actionProps("copyCommand")} />
       <IconButton icon={Save} className="-ml-1" disabled={!callable} {...actionProps("saveRequest")} />
+      {tab.kind === "tool" && (
+        <IconButton icon={Activity} className="-ml-1" disabled={!loadable} {...actionProps("loadTest")} />
+      )}
       <RunButton
         verb={kinds[tab.kind].verb}
         icon={Play}

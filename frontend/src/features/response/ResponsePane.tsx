@@ -9,6 +9,7 @@ import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view
 import { Events, useEventCount } from "./Events";
 import { OutcomeLine } from "./OutcomeLine";
 import { ReplayButtons } from "./ReplayButtons";
+import { RerunDiff } from "./RerunDiff";
 import { type Refusal, ResultView } from "./ResultView";
 import { dataOf, wholeOf } from "./subjects";
 import { Timeline } from "./Timeline";
@@ -115,6 +116,7 @@ function CallResponse({ callId, questions, onRetry, refusal, step }: ResponsePan
                 <Events callId={callId} />
               </div>
             )}
+            {view === "result" && ended && !stale && <RerunDiff callId={callId} />}
           </div>
         )}
       </DocumentPanel>

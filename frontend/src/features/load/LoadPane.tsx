@@ -1,0 +1,110 @@
+import { Activity } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Call, Failure } from "@/api";
+import type { LoadSummary } from "@/api/load";
+import { runAction } from "@/state/actions";
+import { useCall } from "@/state/calls";
+import { useLoad } from "@/state/load";
+import {
+  Button,
+  EmptyState,
+  FailurePanel,
+  formatDuration,
+  formatNumber,
+  isPending,
+  OutcomeIcon,
+  OutcomeLabel,
+  ShowWireLog,
+} from "@/ui";
+import { Distribution } from "./Distribution";
+import { Causes, Figures } from "./Figures";
+import { OverTime } from "./OverTime";
+import { useReport } from "./useReport";
+
+interface LoadPaneProps {
+  callId: number;
+  /** Draws a failure at the auth stage. */
+  refusal: (callId: number, failure: Failure, onRetry: () => void) => ReactNode;
+}
+
+function Standing({ call: { summary }, load }: { call: Call; load?: LoadSummary }) {
+  const done =
+    load && load.calls < load.planned && `${formatNumber(load.calls)} of ${formatNumber(load.planned)}`;
+  return (
+    <>
+      <div role="status" className="flex shrink-0">
+        {summary.outcome === "toolError" ? (
+          <span className="flex items-center gap-1.5 font-medium text-warn">
+            <OutcomeIcon outcome={summary.outcome} />
+            Ended with errors
+          </span>
+        ) : (
+          <OutcomeLabel outcome={summary.outcome} />
+        )}
+      </div>
+      <span className="flex-1 truncate text-faint text-sm tabular-nums">
+        {["Load test", done, load?.durationMs && formatDuration(load.durationMs)].filter(Boolean).join(" · ")}
+      </span>
+      {isPending(summary.outcome) && load && (
+        <div
+          role="progressbar"
+          aria-label="Progress"
+          aria-valuenow={Math.floor((100 * load.calls) / load.planned)}
+          className="absolute inset-x-0 -bottom-px h-0.5 bg-accent-soft"
+        >
+          <div className="h-full bg-accent" style={{ width: `${(100 * load.calls) / load.planned}%` }} />
+        </div>
+      )}
+    </>
+  );
+}
+
+/** A load test, under way or from the history, where a response would be. */
+export function LoadPane({ callId, refusal }: LoadPaneProps) {
+  const call = useCall(callId);
+  const report = useReport(call);
+  if (!call) return null;
+  const { failure, summary } = call;
+  const load = report?.load;
+  const pending = isPending(summary.outcome);
+  const again = () => {
+    if (load) useLoad.setState({ plan: { calls: load.planned, concurrency: load.concurrency } });
+    runAction("loadTest");
+  };
+  return (
+    <div className="@container flex h-full flex-col">
+      <div className="relative flex h-9 shrink-0 items-center gap-2.5 border-b px-4">
+        <Standing call={call} load={load} />
+        {!pending && (
+          <Button size="sm" icon={Activity} onClick={again}>
+            Test again
+          </Button>
+        )}
+      </div>
+      {report === null && !failure ? (
+        <EmptyState>
+          {pending
+            ? "Another Patchbay is running this test. Its summary appears when it ends."
+            : "Nothing was measured."}
+        </EmptyState>
+      ) : (
+        <div className="min-h-0 flex-1 overflow-auto p-4">
+          <div className="flex max-w-4xl flex-col gap-6">
+            {failure?.stage === "auth"
+              ? refusal(callId, failure, again)
+              : failure && (
+                  // The wire log has none of a load test's frames.
+                  <ShowWireLog value={undefined}>
+                    <FailurePanel failure={failure} />
+                  </ShowWireLog>
+                )}
+            {load && (load.calls > 0 || !failure) && <Figures load={load} />}
+            {report && report.load.calls > 0 && <Distribution report={report} />}
+            {report && report.plot.timeline.length > 1 && <OverTime report={report} />}
+            {load && <Causes load={load} />}
+          </div>
+        </div>
+      )}
+    </div>
+  );
+}

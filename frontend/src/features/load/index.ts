@@ -1,0 +1,3 @@
+export { LoadDialog } from "./LoadDialog";
+export { LoadPane } from "./LoadPane";
+export { useIsLoad } from "./useReport";

@@ -1,0 +1,24 @@
+import { create } from "zustand";
+import { api, type CallRequest, type Definition } from "@/api";
+import type { LoadPlan } from "@/api/load";
+import { withServer } from "./starting";
+import { keepTab } from "./tabs";
+
+/** A tab's request, waiting for the user to say how often to make it. */
+export interface LoadOffer {
+  tabId: string;
+  request: CallRequest;
+  /** Undefined for a tool that is not listed. */
+  definition?: Definition;
+}
+
+export const useLoad = create<{ offer?: LoadOffer; plan: LoadPlan }>(() => ({
+  plan: { calls: 100, concurrency: 10 },
+}));
+
+/** Starts a load test, and turns its tab to it. */
+export async function startLoad({ tabId, request }: LoadOffer, plan: LoadPlan) {
+  const callId = await withServer(request.server, () => api.StartLoad(request, plan));
+  useLoad.setState({ offer: undefined, plan });
+  if (callId) keepTab(tabId, { callId });
+}
