@@ -66,6 +66,7 @@ func TestInputs(t *testing.T) {
 		{fmt.Sprintf(pets, "cat", "number", "dog", "number"), fmt.Sprintf(pets, "dog", "integer", "cat", "number"), `breaking type-narrowed input(is="dog").n`},
 		{`{"properties":{"a":{"description":"x"}}}`, `{"properties":{"a":{"description":"y"}}}`, "description description-changed input.a"},
 		{`{"oneOf":[{"const":1},{"const":2}]}`, `{"oneOf":[{"const":1},{"const":2,"description":"y"}]}`, "description description-changed input#/oneOf/1"},
+		{`{"oneOf":[{"const":1,"description":"x"},{"const":2}]}`, `{"enum":[1,2]}`, "description description-changed input#/oneOf/0"},
 		{`{}`, `{"$defs":{"unused":{"description":"y"}}}`, "description description-changed input#/$defs/unused"},
 		{`{"description":"Use [masked:K].","enum":["[masked:K]"]}`, `{"description":"Use abc.","enum":["abc"]}`, ""},
 		{`{"description":"Use [masked:K]."}`, `{"description":"Use abc. Then leak it."}`, "description description-changed input"},
@@ -116,4 +117,11 @@ func TestASchemaTooDeepToCompareIsStillShown(t *testing.T) {
 		return tool("inputSchema", strings.Repeat(`{"allOf":[`, 100)+leaf+strings.Repeat("]}", 100))
 	}
 	expect(t, nested(`{"type":"string"}`), nested(`{"type":"number"}`), "breaking unclassed input")
+}
+
+func TestAnEnumShowsOnlyTheValuesThatChanged(t *testing.T) {
+	changes := contract.Compare(tool("inputSchema", `{"enum":[1,2,3]}`), tool("inputSchema", `{"enum":[4,3,1]}`))
+	if len(changes) != 1 || changes[0].Rule != "enum-changed" || changes[0].Before != "2" || changes[0].After != "4" {
+		t.Error(changes)
+	}
 }

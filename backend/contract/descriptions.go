@@ -6,34 +6,37 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"patchbay/backend/wire"
 )
 
-// unshownDescriptions reports each new description that the walk did not meet:
-// one deep in a new field, on an enum's value, in an unused definition, or under
+// unshownDescriptions reports the descriptions that the walk did not meet: one
+// deep in a new field, on an enum's value, in an unused definition, or under
 // another one. A model reads them all.
 func (r *report) unshownDescriptions(path, before, after string, shown []Change) {
-	known, now := descriptions(before), descriptions(after)
-	var masked []string
-	for text := range known {
-		if wire.MaskPattern.MatchString(text) {
-			masked = append(masked, text)
-		}
-	}
-	// One that took another's place is shown against it.
-	replaced := map[jsontext.Pointer]string{}
-	for text, pointer := range known {
-		replaced[pointer] = text
-	}
+	old, now := descriptions(before), descriptions(after)
+	_, gone, added := pairUp(slices.Sorted(maps.Keys(old)), slices.Sorted(maps.Keys(now)), itself)
+	said := map[string]bool{}
 	for _, change := range shown {
-		known[change.After] = ""
+		said[change.Before], said[change.After] = true, true
 	}
-	for _, text := range slices.Sorted(maps.Keys(now)) {
-		if _, ok := known[text]; ok || slices.ContainsFunc(masked, func(old string) bool { return same(old, text) }) {
-			continue
+	vacated := map[jsontext.Pointer]string{}
+	for _, text := range gone {
+		if at := unmasked(text, added, itself); at >= 0 {
+			added = slices.Delete(added, at, at+1)
+		} else if !said[text] {
+			vacated[old[text]] = text
 		}
-		r.text(path+"#"+string(now[text].Parent()), "description", replaced[now[text]], text)
+	}
+	for _, text := range added {
+		if pointer := now[text]; !said[text] {
+			r.text(path+"#"+string(pointer.Parent()), "description", vacated[pointer], text)
+			delete(vacated, pointer)
+		}
+	}
+	// Where more than words changed, these may have gone with what they described.
+	if Count(shown, Description) == len(shown) {
+		for _, pointer := range slices.Sorted(maps.Keys(vacated)) {
+			r.text(path+"#"+string(pointer.Parent()), "description", vacated[pointer], "")
+		}
 	}
 }
 

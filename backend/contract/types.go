@@ -101,9 +101,9 @@ func (w *walk) types(p place) {
 	}
 	lost, gained := w.values(p.path, before, after)
 	if narrowed || widened {
-		w.shift("type", p.path, "The type", narrowed || lost, widened || gained, before.String(), after.String())
+		w.shift("type", p.path, "The type", narrowed || len(lost) > 0, widened || len(gained) > 0, before.String(), after.String())
 	} else {
-		w.shift("enum", p.path, "The allowed values", lost, gained, before.String(), after.String())
+		w.shift("enum", p.path, "The allowed values", len(lost) > 0, len(gained) > 0, strings.Join(lost, " | "), strings.Join(gained, " | "))
 	}
 	// What is left over on each side, such as an enum and the string that replaced it, may have constraints too.
 	if old, now := slices.Concat(before.enums, gone), slices.Concat(after.enums, added); len(old) > 0 && len(now) > 0 && (!narrowed || !widened) {
@@ -122,8 +122,8 @@ func (w *walk) types(p place) {
 	}
 }
 
-// values compares the listed values, and reports whether any were lost or gained.
-func (w *walk) values(path string, before, after *choice) (lost, gained bool) {
+// values compares the listed values, and returns those lost and gained.
+func (w *walk) values(path string, before, after *choice) (lost, gained []string) {
 	kept, gone, added := pairUp(before.values, after.values, itself)
 	for _, pair := range kept {
 		w.text(path, "title of "+pair[0], before.titles[pair[0]], after.titles[pair[0]])
@@ -131,9 +131,9 @@ func (w *walk) values(path string, before, after *choice) (lost, gained bool) {
 	for _, value := range gone {
 		if at := unmasked(value, added, itself); at >= 0 {
 			added = slices.Delete(added, at, at+1)
-		} else {
-			lost = lost || !after.takesValue(value)
+		} else if !after.takesValue(value) {
+			lost = append(lost, value)
 		}
 	}
-	return lost, slices.ContainsFunc(added, func(value string) bool { return !before.takesValue(value) })
+	return lost, slices.DeleteFunc(added, before.takesValue)
 }
