@@ -15,7 +15,7 @@ import (
 // that the usual variables name.
 func NewPool(settings config.TLS) (*http.Transport, error) {
 	pool := http.DefaultTransport.(*http.Transport).Clone()
-	pool.DisableCompression = true // or the log would not show all that was sent
+	pool.DisableCompression = true                           // or the log would not show all that was sent
 	pool.MaxIdleConns, pool.MaxIdleConnsPerHost = 1024, 1024 // or a load test would measure connecting
 	pool.OnProxyConnectResponse = tunnelRefusal
 	pool.TLSClientConfig = &tls.Config{InsecureSkipVerify: settings.SkipVerify}
