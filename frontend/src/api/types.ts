@@ -49,3 +49,16 @@ export type FlowRun = Reply<typeof Bridge.FlowRuns>[number];
 export type StepRun = FlowRun["steps"][number];
 export type Checks = Reply<typeof Bridge.Checks>;
 export type WatchState = Reply<typeof Bridge.Watches>[number];
+
+export type ProblemReport = Reply<typeof Bridge.Problems>;
+export type ProblemGroup = ProblemReport["groups"][number];
+export type Finding = ProblemGroup["findings"][number];
+
+export type ContractChanges = Reply<typeof Bridge.Changes>;
+export type ContractChange = ContractChanges["rows"][number];
+export type ToolCost = Reply<typeof Bridge.Cost>["tools"][number];
+
+export type LoadPlan = Parameters<typeof Bridge.StartLoad>[1];
+export type LoadReport = Reply<typeof Bridge.LoadReport>;
+export type LoadSummary = LoadReport["load"];
+export type LoadMoment = LoadReport["plot"]["timeline"][number];

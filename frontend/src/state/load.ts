@@ -1,6 +1,6 @@
 import { create } from "zustand";
+import type { LoadPlan } from "@/api";
 import { api, type CallRequest, type Definition } from "@/api";
-import type { LoadPlan } from "@/api/load";
 import { withServer } from "./starting";
 import { keepTab } from "./tabs";
 

@@ -1,4 +1,4 @@
-import type { ContractChange } from "@/api/cost";
+import type { ContractChange } from "@/api";
 import { kinds } from "@/state/kinds";
 import { openTab } from "@/state/tabs";
 import { cx, Visible, visibleText } from "@/ui";

@@ -1,5 +1,5 @@
+import type { ContractChanges } from "@/api";
 import { api } from "@/api";
-import type { ContractChanges } from "@/api/cost";
 import { useLive } from "@/state/live";
 import { toastError } from "@/ui";
 

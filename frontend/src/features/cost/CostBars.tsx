@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useRef } from "react";
-import type { ToolCost } from "@/api/cost";
+import type { ToolCost } from "@/api";
 import { openTab, toolPlace } from "@/state/tabs";
 import { formatNumber, Visible, visibleText } from "@/ui";
 

@@ -4,7 +4,7 @@ import { memo, useEffect, useRef } from "react";
 import type { StepRun } from "@/api";
 import { useFlowRun } from "@/state/flows";
 import { useQuestions } from "@/state/questions";
-import { Badge, cx, formatCount } from "@/ui";
+import { Badge, cx, formatCount, Visible } from "@/ui";
 import { PortDot, PortRow } from "@/widgets/tool-node";
 import { canvasId, foldedPorts, type StepData, type StepNode, type StepPort } from "./graph";
 import { nodeWidth } from "./layout";
@@ -66,7 +66,7 @@ const Box = memo(function Box({ data, selected, state, ms, asks }: BoxProps) {
             title={label}
             className={cx("label min-w-0 flex-1 truncate font-medium", state === "skipped" && "text-faint")}
           >
-            {label}
+            <Visible text={label} />
           </span>
           {asks ? (
             <Badge tone="accent" icon={MessageCircleQuestion}>

@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { Flow, FlowStep } from "@/api";
 import { connectPeer } from "@/state/flowRuns";
 import { editFlow, selectStep } from "@/state/flows";
-import { Button, errorMessage, IconButton } from "@/ui";
+import { Button, errorMessage, IconButton, Visible } from "@/ui";
 import { StepArguments } from "./StepArguments";
 import { StepChecks } from "./StepChecks";
 import { type Listings, lackOf, toolOf } from "./useTools";
@@ -18,7 +18,7 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
     <section aria-label="Step" className="flex h-full flex-col">
       <div className="flex h-9 shrink-0 items-center gap-0.5 border-b pr-2 pl-4">
         <h2 title={step.name} className="truncate font-medium">
-          {label}
+          <Visible text={label} />
         </h2>
         <span className="flex-1 px-1.5 pt-px whitespace-nowrap text-faint text-sm">line {step.line}</span>
         <IconButton

@@ -1,4 +1,4 @@
-import type { LoadReport } from "@/api/load";
+import type { LoadReport } from "@/api";
 import { formatCount } from "@/ui";
 import { Axis, Chart } from "./Chart";
 import { formatLatency, logTicks, spreadOut } from "./scales";

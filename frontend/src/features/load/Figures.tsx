@@ -1,4 +1,4 @@
-import type { LoadSummary } from "@/api/load";
+import type { LoadSummary } from "@/api";
 import { cx, formatCount, formatNumber, OutcomeIcon } from "@/ui";
 import { latencyParts } from "./scales";
 

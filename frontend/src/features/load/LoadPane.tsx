@@ -1,7 +1,6 @@
 import { Activity } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Call, Failure } from "@/api";
-import type { LoadSummary } from "@/api/load";
+import type { Call, Failure, LoadSummary } from "@/api";
 import { runAction } from "@/state/actions";
 import { useCall } from "@/state/calls";
 import { useLoad } from "@/state/load";

@@ -1,4 +1,4 @@
-import type { LoadMoment, LoadReport } from "@/api/load";
+import type { LoadMoment, LoadReport } from "@/api";
 import { formatCount, formatNumber } from "@/ui";
 import { Axis, Chart } from "./Chart";
 import { formatLatency, formatTick, linearTicks, roundUp } from "./scales";

@@ -1,7 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDownUp, ChevronRight } from "lucide-react";
 import { useMemo, useRef, useState } from "react";
-import type { Finding, ProblemGroup } from "@/api/check";
+import type { Finding, ProblemGroup } from "@/api";
 import { kinds } from "@/state/kinds";
 import { showWireLog } from "@/state/layout";
 import { openTab } from "@/state/tabs";

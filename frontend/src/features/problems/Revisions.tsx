@@ -1,5 +1,5 @@
 import { Check, Minus } from "lucide-react";
-import type { ProblemReport } from "@/api/check";
+import type { ProblemReport } from "@/api";
 import { Badge } from "@/ui";
 
 /** Which revisions of the protocol the server turned out to speak. */

@@ -1,5 +1,5 @@
 import { CircleX, Info, TriangleAlert } from "lucide-react";
-import type { Finding, ProblemReport } from "@/api/check";
+import type { Finding, ProblemReport } from "@/api";
 import { cx, formatCount } from "@/ui";
 
 const levels = {
