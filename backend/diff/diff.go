@@ -4,6 +4,7 @@ package diff
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -40,13 +41,31 @@ func Calls(before, after Side) []Change {
 	var w walk
 	w.compare("call", before.Call, after.Call)
 	w.compare("arguments", before.Arguments, after.Arguments)
+	w.repeated = textCopies(before.Result, after.Result)
 	w.compare("result", before.Result, after.Result)
 	return w.changes
 }
 
 type walk struct {
-	part    string
-	changes []Change
+	part     string
+	repeated []string // paths whose changes are also found elsewhere
+	changes  []Change
+}
+
+// textCopies returns the paths of the text blocks that, in both results, only
+// repeat structuredContent.
+func textCopies(before, after string) (paths []string) {
+	old, current := gjson.Get(before, "structuredContent").Raw, gjson.Get(after, "structuredContent").Raw
+	if old == current || old == "" || current == "" {
+		return nil
+	}
+	blocks := gjson.Get(after, "content").Array()
+	for i, block := range gjson.Get(before, "content").Array() {
+		if i < len(blocks) && wire.SameJSON(block.Get("text").Str, old) && wire.SameJSON(blocks[i].Get("text").Str, current) {
+			paths = append(paths, ".content["+strconv.Itoa(i)+"].text")
+		}
+	}
+	return paths
 }
 
 func (w *walk) compare(part, before, after string) {
@@ -72,7 +91,7 @@ func (w *walk) note(path string, line int, kind Kind, before, after string) {
 
 func (w *walk) values(path string, before, after gjson.Result) {
 	switch {
-	case before.Raw == after.Raw:
+	case before.Raw == after.Raw, slices.Contains(w.repeated, path):
 	case before.Raw == "":
 		w.note(path, 0, Added, "", after.Raw)
 	case after.Raw == "":

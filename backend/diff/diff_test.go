@@ -20,6 +20,8 @@ func TestChanges(t *testing.T) {
 		{"items by name", `[{"id":1},{"id":2,"n":1}]`, `[{"id":2,"n":2}]`, `.[0] {"id":1}>; .[0].n 1>2`},
 		{"odd and repeated keys", `{"a b":1,"k":1,"k":2}`, `{"k":1}`, `.["a b"] 1>; .k 2>`},
 		{"JSON in text", `{"t":"[{\"n\":1}]"}`, `{"t":"[{\"n\":2}]"}`, ".t | fromjson | .[0].n 1>2"},
+		{"a copy as text", `{"content":[{"text":"[1]"}],"structuredContent":[1]}`, `{"content":[{"text":"[ 2 ]"}],"structuredContent":[2]}`, ".structuredContent[0] 1>2"},
+		{"a copy that strays", `{"content":[{"text":"[1]"}],"structuredContent":[1]}`, `{"content":[{"text":"[3]"}],"structuredContent":[2]}`, ".content[0].text | fromjson | .[0] 1>3; .structuredContent[0] 1>2"},
 		{"lines", `"a\nb\nc"`, `"a\nB\nc\nd"`, ". b>B; . >d"},
 		{"no reply", ``, `{}`, ". >{}"},
 		{"not JSON", `{"a`, `{"b`, `. "{\"a">"{\"b"`},
