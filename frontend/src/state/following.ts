@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import type { CallRequest } from "@/api";
+import { placeId, useTabs } from "./tabs";
 
 /** What a followed tab does when one of its servers has restarted. */
 export interface Followed {
@@ -21,8 +22,27 @@ export const useFollowing = create<Following>(() => ({ tabs: {}, earlier: {} }))
 export const useIsFollowed = (tabId: string | undefined) =>
   useFollowing(({ tabs }) => tabs[tabId ?? ""] !== undefined);
 
+const tabsOf = (server: string) => useTabs.getState().tabs.filter((tab) => tab.server === server);
+
 export function setFollowed(tabId: string, followed: Followed | undefined) {
   useFollowing.setState(({ tabs }) => ({ tabs: { ...tabs, [tabId]: followed } }));
+}
+
+/** Keeps following the tabs of a server that is about to have a new name. */
+export function moveFollowing(from: string, to: string) {
+  for (const tab of tabsOf(from)) {
+    const followed = useFollowing.getState().tabs[tab.id];
+    if (!followed?.request) continue;
+    setFollowed(placeId({ ...tab, server: to }), {
+      ...followed,
+      request: { ...followed.request, server: to },
+    });
+  }
+}
+
+/** Without Watch nothing runs again, so no tab may look as if it would. */
+export function stopFollowing(server: string) {
+  for (const tab of tabsOf(server)) setFollowed(tab.id, undefined);
 }
 
 /** A followed tab follows what was last run in it. */

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { ApiError, api, type WatchState } from "@/api";
 import { toastError } from "@/ui";
+import { stopFollowing } from "./following";
 import { liveQuery, useLive } from "./live";
 import { withPassphrase } from "./passphrase";
 import { withServer } from "./starting";
@@ -23,6 +24,7 @@ export const editWatch = (server: string, reason?: string) =>
 export async function saveWatch(server: string, settings: WatchState["settings"]) {
   await withPassphrase(() => api.SetWatch(server, settings));
   if (settings.on) withServer(server, () => api.Connect(server)).catch(toastError);
+  else stopFollowing(server);
 }
 
 /** Turns Watch on or off, and opens its settings if the server's sources cannot be found. */
@@ -31,6 +33,9 @@ export async function switchWatch(server: string, on: boolean) {
   if (!watch || watch.settings.on === on) return;
   await saveWatch(server, { ...watch.settings, on }).catch((error) => {
     if (error instanceof ApiError && error.code === "notFound") editWatch(server, error.message);
-    else toastError(error);
+    else {
+      if (on) stopFollowing(server);
+      toastError(error);
+    }
   });
 }

@@ -2,6 +2,7 @@ import { Cable, Pencil, Plug, Share, Trash2, Unplug } from "lucide-react";
 import { create } from "zustand";
 import { api, type Server, type ServerView } from "@/api";
 import { actions } from "@/state/actions";
+import { moveFollowing } from "@/state/following";
 import { keepingForRun, withPassphrase } from "@/state/passphrase";
 import { saveNow } from "@/state/saving";
 import { refreshServers } from "@/state/servers";
@@ -71,6 +72,7 @@ export async function saveServer(server: Server, previousName = "", reconnect = 
   stopEditing();
   if (!previousName) return showNewServer(server.name).then(() => true);
   await refreshServers();
+  moveFollowing(previousName, server.name);
   moveTabsToServer(previousName, server.name);
   if (reconnect) connect(server.name);
   return true;

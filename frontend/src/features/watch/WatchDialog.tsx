@@ -1,5 +1,6 @@
 import { type FormEvent, useState } from "react";
 import { api, type WatchState } from "@/api";
+import { stopFollowing } from "@/state/following";
 import { useLive } from "@/state/live";
 import { saveWatch, useWatchEditor } from "@/state/watch";
 import { Button, Dialog, DialogFooter, DialogRefusal, errorMessage, Input, Textarea } from "@/ui";
@@ -14,6 +15,10 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
     api.WatchedPaths(server, { on: true, paths: [], build }),
   ).data;
 
+  const cancel = () => {
+    if (!settings.on) stopFollowing(server);
+    close();
+  };
   const submit = (event: FormEvent) => {
     event.preventDefault();
     const lines = paths.split("\n").map((line) => line.trim());
@@ -22,7 +27,7 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
     );
   };
   return (
-    <Dialog title={`Watch ${server}`} onClose={close}>
+    <Dialog title={`Watch ${server}`} onClose={cancel}>
       <form onSubmit={submit} className="flex min-h-0 flex-col">
         <div className="flex flex-col gap-1.5 overflow-y-auto px-5 pt-1 pb-4">
           <label htmlFor="watch-paths" className="font-medium">
@@ -54,7 +59,7 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
         </div>
         <DialogRefusal>{refusal}</DialogRefusal>
         <DialogFooter>
-          <Button onClick={close}>Cancel</Button>
+          <Button onClick={cancel}>Cancel</Button>
           <Button type="submit" variant="primary">
             {settings.on ? "Save" : "Watch"}
           </Button>
