@@ -48,7 +48,7 @@ func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
 			if watcher != nil {
 				watcher.Close()
 			}
-			if watcher, err = watch.Start(plan); err != nil {
+			if watcher, err = watch.Start(plan, r.notePort); err != nil {
 				return err
 			}
 			watched = plan
@@ -58,7 +58,9 @@ func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
 		if unreadable != nil {
 			r.notices.explain(unreadable)
 		} else if err := r.core.BuildFlows(ctx, files, watcher); err != nil {
-			r.notices.explain(err)
+			if ctx.Err() == nil {
+				r.notices.explain(err)
+			}
 		} else {
 			interrupt = watch.InBackground(ctx, func(ctx context.Context) { r.runAgain(ctx, files, broken, changed, last) })
 		}
@@ -69,6 +71,12 @@ func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
 		}
 		changed = next
 		r.notices.printf(bold, "\n%s  %s", time.Now().Format(time.TimeOnly), describeChange(changed))
+	}
+}
+
+func (r *flowRunner) notePort(address string, open bool) {
+	if !open {
+		r.notices.printf(dim, "Nothing listens at %s. Waiting for it to come back.", address)
 	}
 }
 

@@ -24,6 +24,7 @@ type WatchState struct {
 	// Phase is empty while nothing is watched, as when the server is disconnected.
 	Phase   string   `json:"phase" ts_type:"'' | 'waiting' | 'building' | 'restarting'"`
 	Changed []string `json:"changed"` // what set off the latest restart
+	Closed  string   `json:"closed"`  // the server's address, while nothing listens there
 	// Restarts counts those that went well: what is followed runs again when it grows.
 	Restarts     int           `json:"restarts"`
 	Failure      *wire.Failure `json:"failure,omitempty"` // of the build, or of watching
@@ -129,7 +130,13 @@ func (p *peer) newWatcher(ctx context.Context, settings config.Watch) (*watch.Wa
 	} else if plan.Paths == nil && plan.Addresses == nil {
 		return nil, ErrNothingToWatch
 	}
-	return watch.Start(plan)
+	return watch.Start(plan, func(address string, open bool) {
+		p.watched(func(state *WatchState) {
+			if state.Closed = address; open {
+				state.Closed = ""
+			}
+		})
+	})
 }
 
 func (p *peer) stopWatching() {
@@ -140,7 +147,7 @@ func (p *peer) stopWatching() {
 	if stop != nil {
 		stop()
 	}
-	p.watched(func(state *WatchState) { state.Phase, state.Failure = "", nil })
+	p.watched(func(state *WatchState) { state.Phase, state.Closed, state.Failure = "", "", nil })
 }
 
 func (p *peer) watched(change func(*WatchState)) {

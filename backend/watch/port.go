@@ -8,9 +8,9 @@ import (
 	"patchbay/backend/platform"
 )
 
-// watchPort reports each time that a port opens after having been closed. It
+// watchPort reports each time that a port closes, or opens again. It
 // only connects and hangs up, so the server's log and ours stay clean.
-func watchPort(ctx context.Context, address string, opened func(address string)) {
+func watchPort(ctx context.Context, address string, turned func(open bool)) {
 	const nearby, remote = 50 * time.Millisecond, 2 * time.Second
 	host, _, _ := net.SplitHostPort(address)
 	pause := remote
@@ -21,11 +21,12 @@ func watchPort(ctx context.Context, address string, opened func(address string))
 	for wasOpen := true; ; {
 		conn, err := dialer.DialContext(ctx, "tcp", address)
 		if err == nil {
-			if _ = conn.Close(); !wasOpen {
-				opened(address)
-			}
+			_ = conn.Close()
 		}
-		wasOpen = err == nil
+		if open := err == nil; open != wasOpen && ctx.Err() == nil {
+			wasOpen = open
+			turned(open)
+		}
 		select {
 		case <-ctx.Done():
 			return

@@ -35,7 +35,7 @@ type Plan struct {
 
 // Check reports why the plan cannot be watched.
 func (p Plan) Check() error {
-	w, err := Start(Plan{Paths: p.Paths, Builds: p.Builds})
+	w, err := Start(Plan{Paths: p.Paths, Builds: p.Builds}, nil)
 	if err == nil {
 		w.Close()
 	}
@@ -54,8 +54,9 @@ type Watcher struct {
 	wake    chan struct{}
 }
 
-// Start begins to watch. Changes gather until Next takes them.
-func Start(plan Plan) (*Watcher, error) {
+// Start begins to watch. Changes gather until Next takes them. onPort hears at
+// once when one of the plan's addresses closes, or opens again.
+func Start(plan Plan, onPort func(address string, open bool)) (*Watcher, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	w := &Watcher{plan: plan, stop: stop, digests: map[string][sha256.Size]byte{}, pending: map[string]time.Time{}, wake: make(chan struct{}, 1)}
 	if len(plan.Paths) > 0 {
@@ -67,7 +68,13 @@ func Start(plan Plan) (*Watcher, error) {
 		w.workers.Go(func() { files.run(ctx) })
 	}
 	for _, address := range plan.Addresses {
-		w.workers.Go(func() { watchPort(ctx, address, w.note) })
+		w.workers.Go(func() {
+			watchPort(ctx, address, func(open bool) {
+				if onPort(address, open); open {
+					w.note(address)
+				}
+			})
+		})
 	}
 	return w, nil
 }

@@ -40,7 +40,7 @@ func folder(t *testing.T, names ...string) string {
 
 func start(t *testing.T, plan Plan) *Watcher {
 	t.Helper()
-	w, err := Start(plan)
+	w, err := Start(plan, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,22 +94,23 @@ func TestAPortThatOpensAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	address := first.Addr().String()
-	w := start(t, Plan{Addresses: []string{address}})
-	// The port stays closed for longer each time, until the watcher has seen it so.
-	for gap, listener := 100*time.Millisecond, first; gap < time.Minute; gap *= 2 {
-		_ = listener.Close()
-		time.Sleep(gap)
-		if listener, err = net.Listen("tcp", address); err != nil {
-			t.Fatal(err)
-		}
-		ctx, cancel := context.WithTimeout(t.Context(), 4*gap)
-		changed := w.Next(ctx)
-		if cancel(); slices.Equal(changed, []string{address}) {
-			_ = listener.Close()
-			return
-		}
+	turns := make(chan bool, 2)
+	w, err := Start(Plan{Addresses: []string{address}}, func(_ string, open bool) { turns <- open })
+	if err != nil {
+		t.Fatal(err)
 	}
-	t.Fatal("the restart went unseen")
+	defer w.Close()
+	if _ = first.Close(); <-turns {
+		t.Fatal("a closed port was called open")
+	}
+	second, err := net.Listen("tcp", address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer second.Close()
+	if changed := w.Next(t.Context()); !slices.Equal(changed, []string{address}) || !<-turns {
+		t.Fatalf("saw %v", changed)
+	}
 }
 
 func TestSources(t *testing.T) {

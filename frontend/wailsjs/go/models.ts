@@ -509,6 +509,7 @@ export namespace core {
 	    settings: config.Watch;
 	    phase: '' | 'waiting' | 'building' | 'restarting';
 	    changed: string[];
+	    closed: string;
 	    restarts: number;
 	    failure?: wire.Failure;
 	    startFailure?: wire.Failure;

@@ -1,24 +1,27 @@
-import { Eye, LoaderCircle, Settings2 } from "lucide-react";
+import { Eye, LoaderCircle, Settings2, Unplug } from "lucide-react";
 import type { WatchState } from "@/api";
 import { actions } from "@/state/actions";
 import { editWatch, useWatch } from "@/state/watch";
 import { FailurePanel, formatCount, IconButton } from "@/ui";
 
 const baseName = (path: string) => path.split(/[/\\]/).at(-1);
+const isAddress = (changed = "") => baseName(changed) === changed;
 
 function describeChange([first, ...others]: string[]) {
   if (!first) return "";
-  if (baseName(first) === first) return `${first} came back`;
+  if (isAddress(first)) return `${first} came back`;
   return `${baseName(first)}${others.length > 0 ? ` and ${formatCount(others.length, "other file")}` : ""} changed`;
 }
 
-function describe({ phase, changed, failure, startFailure }: WatchState) {
+function describe({ phase, changed, closed, failure, startFailure }: WatchState) {
+  if (closed) return `Nothing listens at ${closed}. Waiting for it to come back`;
   const cause = describeChange(changed);
+  const [doing, done] = isAddress(changed[0]) ? ["Reconnecting", "Reconnected"] : ["Restarting", "Restarted"];
   if (phase === "building") return `Building after ${cause}`;
-  if (phase === "restarting") return `Restarting after ${cause}`;
+  if (phase === "restarting") return `${doing} after ${cause}`;
   if (phase === "") return failure ? "Not watching" : "Watching starts when the server connects";
   if (failure || startFailure) return "Watching. The next change tries again";
-  return cause ? `Watching. Restarted after ${cause}` : "Watching for changes";
+  return cause ? `Watching. ${done} after ${cause}` : "Watching for changes";
 }
 
 interface WatchNoticeProps {
@@ -38,6 +41,8 @@ export function WatchNotice({ server, buildOnly = false }: WatchNoticeProps) {
       <div className="flex h-7 items-center gap-2 pr-3 pl-4 text-muted text-sm">
         {busy ? (
           <LoaderCircle size={13} aria-hidden className="shrink-0 animate-spin text-accent" />
+        ) : watch.closed ? (
+          <Unplug size={13} aria-hidden className="shrink-0 text-warn" />
         ) : (
           <Eye size={13} aria-hidden className="shrink-0 text-accent" />
         )}
