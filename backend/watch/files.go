@@ -138,7 +138,7 @@ func (f *files) run(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-f.Errors: // events were lost, so anything may have changed
+		case <-f.Errors: //nolint:errcheck // events were lost, whatever the cause, so anything may have changed
 			f.changed(filepath.Base(f.targets[0].base))
 		case event := <-f.Events:
 			if event.Has(fsnotify.Create) {
