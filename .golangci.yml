@@ -58,7 +58,7 @@ linters:
             - patchbay/backend/vault
         work:
           list-mode: lax
-          files: ["**/backend/{check,codegen,contract,flow,load,session,tap}/*.go", "!$test"]
+          files: ["**/backend/{apps,check,codegen,contract,flow,load,session,tap}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire
@@ -87,7 +87,7 @@ linters:
           files: ["**/backend/**"]
           deny:
             - pkg: github.com/wailsapp/wails
-              desc: only main.go and app.go import Wails
+              desc: only the module's root imports Wails
 
 formatters:
   enable:

@@ -54,9 +54,28 @@ func newApp(c *core.Core) *app {
 
 func (a *app) startup(window context.Context) {
 	a.window = window
+	confineWebView()
 	a.pump.Go(func() {
 		a.core.Watch(a.life, func(batch core.Batch) { runtime.EventsEmit(window, "changes", batch) })
 	})
+	a.pump.Go(a.reviveHungPages)
+}
+
+// reviveHungPages outlives an MCP App that loops for ever or crashes the page,
+// with which it shares a process in WebKit.
+func (a *app) reviveHungPages() {
+	const silence = 6 * time.Second
+	for wait := time.Second; ; {
+		select {
+		case <-a.life.Done():
+			return
+		case <-time.After(wait):
+		}
+		if wait = time.Second; a.core.AppsUnattended(silence) {
+			revivePage(a.window)
+			wait = 5 * silence // the new page closes the apps, however slow it is to load
+		}
+	}
 }
 
 // loaded shows the window even if the page never says that it is ready.

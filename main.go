@@ -54,11 +54,13 @@ func run() error {
 		return errors.Join(err, showFailure(err))
 	}
 	app := newApp(c)
+	gate := bridge.NewGate(bridge.New(app.life, c, app))
+	middleware := func(next http.Handler) http.Handler { return blankUnderTest(bridge.ServeToken(gate, next)) }
 	err = wails.Run(&options.App{
 		Title: "Patchbay", Width: app.geometry.Width, Height: app.geometry.Height, MinWidth: 720, MinHeight: 480,
 		StartHidden:    true,
-		AssetServer:    &assetserver.Options{Assets: assets, Handler: bridge.Media(c), Middleware: blankUnderTest},
-		Bind:           []any{bridge.New(app.life, c, app)},
+		AssetServer:    &assetserver.Options{Assets: assets, Handler: bridge.Media(c), Middleware: middleware},
+		Bind:           []any{gate},
 		DragAndDrop:    &options.DragAndDrop{EnableFileDrop: true},
 		ErrorFormatter: bridge.FormatError,
 		LogLevel:       logger.ERROR,

@@ -9,7 +9,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 
 	"patchbay/backend/core"
 	"patchbay/backend/platform"
@@ -60,21 +59,15 @@ func FormatError(err error) any {
 	return string(encoded)
 }
 
-// guard turns a panic into an error. Wails would leave the page waiting, and
-// log the arguments with any secret in them.
-func guard(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("internal error: %v", cause)
-	}
-}
-
 // Types puts what is only ever pushed to the page into the generated bindings.
 func (a *API) Types(core.Batch, Error) {}
 
-// Ready shows the window, once the page has something to show.
-func (a *API) Ready() {
+// Ready shows the window, once the page has something to show. It reports
+// whether the page is a new one, in place of one that an app had hung.
+func (a *API) Ready() (revived bool) {
 	a.window.Show()
 	go a.core.Warm()
+	return a.core.CloseApps() > 0
 }
 
 // OpenLink opens an http or https address in the user's browser.

@@ -5,40 +5,34 @@ import (
 )
 
 // AuthStatus returns where signing in to a server stands. It holds no token.
-func (a *API) AuthStatus(server string) (_ core.AuthStatus, err error) {
-	defer guard(&err)
+func (a *API) AuthStatus(server string) (core.AuthStatus, error) {
 	return a.core.AuthStatus(a.ctx, server)
 }
 
 // SignIn opens the browser, and reports whether the server is then connected.
 // Why it is not is in AuthStatus or Servers, unless a passphrase would mend it.
 func (a *API) SignIn(server string) (connected bool, err error) {
-	defer guard(&err)
 	err = a.core.Login(a.ctx, server)
 	return err == nil, unlessShownElsewhere(err)
 }
 
 // CancelSignIn ends the sign-in under way.
-func (a *API) CancelSignIn(server string) (err error) {
-	defer guard(&err)
+func (a *API) CancelSignIn(server string) error {
 	a.core.CancelLogin(server)
 	return nil
 }
 
 // PasteRedirect takes the address that a browser elsewhere ended at.
-func (a *API) PasteRedirect(server, address string) (err error) {
-	defer guard(&err)
+func (a *API) PasteRedirect(server, address string) error {
 	return a.core.PasteRedirect(server, address)
 }
 
 // SignOut forgets the tokens, and reports whether they were revoked too.
 func (a *API) SignOut(server string) (revoked bool, err error) {
-	defer guard(&err)
 	return a.core.Logout(a.ctx, server)
 }
 
 // RevealToken returns the access token.
-func (a *API) RevealToken(server string) (_ string, err error) {
-	defer guard(&err)
+func (a *API) RevealToken(server string) (string, error) {
 	return a.core.RevealToken(a.ctx, server)
 }

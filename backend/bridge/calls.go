@@ -16,7 +16,7 @@ type CallSummary struct {
 	Method     string  `json:"method"`
 	Name       string  `json:"name"`
 	Outcome    string  `json:"outcome" ts_type:"'queued' | 'running' | 'ok' | 'toolError' | 'rpcError' | 'failed' | 'cancelled' | 'interrupted'"`
-	Source     string  `json:"source" ts_type:"'window' | 'cli' | 'flow' | 'load' | 'tap' | 'recording'"`
+	Source     string  `json:"source" ts_type:"'window' | 'cli' | 'flow' | 'load' | 'app' | 'tap' | 'recording'"`
 	Pinned     bool    `json:"pinned"`
 	StartedAt  int64   `json:"startedAt"`
 	DurationMs float64 `json:"durationMs"`
@@ -29,6 +29,7 @@ type CallView struct {
 	Arguments string         `json:"arguments"`
 	Meta      string         `json:"meta"`
 	AsTask    bool           `json:"asTask"`
+	HasApp    bool           `json:"hasApp"`
 	Task      *wire.Task     `json:"task,omitempty"`
 	Progress  *wire.Progress `json:"progress,omitempty"`
 	Failure   *wire.Failure  `json:"failure,omitempty"`
@@ -64,8 +65,7 @@ const quickCall = 30 * time.Millisecond
 const firstPageRows = 96
 
 // StartCall queues a call and returns its id.
-func (a *API) StartCall(request core.CallRequest) (_ int64, err error) {
-	defer guard(&err)
+func (a *API) StartCall(request core.CallRequest) (int64, error) {
 	running, err := a.core.StartCall(a.ctx, request)
 	if err != nil {
 		return 0, err
@@ -83,27 +83,24 @@ func (a *API) StartCall(request core.CallRequest) (_ int64, err error) {
 }
 
 // CancelCall cancels a waiting or running call.
-func (a *API) CancelCall(id int64) (err error) {
-	defer guard(&err)
+func (a *API) CancelCall(id int64) error {
 	return a.core.CancelCall(id)
 }
 
 // CallCommand returns the command line that makes the same call.
-func (a *API) CallCommand(request core.CallRequest) (_ string, err error) {
-	defer guard(&err)
+func (a *API) CallCommand(request core.CallRequest) (string, error) {
 	return a.core.Command(request), nil
 }
 
 // Call returns one call.
-func (a *API) Call(id int64) (_ CallView, err error) {
-	defer guard(&err)
+func (a *API) Call(id int64) (CallView, error) {
 	result, err := a.core.Call(id)
 	if err != nil {
 		return CallView{}, err
 	}
 	view := CallView{
 		Summary: callSummary(result.Call), Arguments: result.Arguments, Meta: result.Meta, AsTask: result.AsTask,
-		Task: result.Task, Progress: result.Progress, Failure: result.Failure,
+		Task: result.Task, Progress: result.Progress, Failure: result.Failure, HasApp: a.core.HasApp(result.Call),
 	}
 	if result.Reply == nil {
 		return view, nil
@@ -120,8 +117,7 @@ func (a *API) Call(id int64) (_ CallView, err error) {
 
 // ResultProblems returns how a tool's successful result breaks the outputSchema that the
 // tool now lists. It is apart from Call, so that a large result paints before it is checked.
-func (a *API) ResultProblems(id int64) (_ []schema.Problem, err error) {
-	defer guard(&err)
+func (a *API) ResultProblems(id int64) ([]schema.Problem, error) {
 	result, err := a.core.Call(id)
 	if err != nil || result.Method != wire.CallTool || result.Outcome != wire.OK || result.Reply == nil {
 		return []schema.Problem{}, err
@@ -135,21 +131,18 @@ func (a *API) ResultProblems(id int64) (_ []schema.Problem, err error) {
 }
 
 // Recompose returns a logged frame of ours as a request for the composer.
-func (a *API) Recompose(frameID int64) (_ core.CallRequest, err error) {
-	defer guard(&err)
+func (a *API) Recompose(frameID int64) (core.CallRequest, error) {
 	return a.core.Recompose(frameID)
 }
 
 // History returns calls, newest first.
-func (a *API) History(filter core.HistoryFilter) (_ []CallSummary, err error) {
-	defer guard(&err)
+func (a *API) History(filter core.HistoryFilter) ([]CallSummary, error) {
 	calls, err := a.core.History(filter)
 	return mapped(calls, callSummary), err
 }
 
 // Frames returns a page of a call's or a server's frames, oldest first.
-func (a *API) Frames(filter core.FrameFilter) (_ FramePage, err error) {
-	defer guard(&err)
+func (a *API) Frames(filter core.FrameFilter) (FramePage, error) {
 	rows, total, err := a.core.FrameRows(filter)
 	return FramePage{Total: total, Frames: mapped(rows, func(row core.FrameRow) FrameView {
 		return FrameView{

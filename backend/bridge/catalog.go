@@ -66,8 +66,7 @@ type Subject struct {
 }
 
 // Catalog returns what a server lists; from the cache while it is disconnected.
-func (a *API) Catalog(server string) (_ Catalog, err error) {
-	defer guard(&err)
+func (a *API) Catalog(server string) (Catalog, error) {
 	catalog := Catalog{Entries: []Entry{}, Warnings: []string{}}
 	for _, kind := range registry.Kinds {
 		list, err := a.core.Catalog(server, kind)
@@ -86,8 +85,7 @@ func (a *API) Catalog(server string) (_ Catalog, err error) {
 }
 
 // Nodes returns the named tools that the server still lists.
-func (a *API) Nodes(server string, names []string) (_ []ToolNode, err error) {
-	defer guard(&err)
+func (a *API) Nodes(server string, names []string) ([]ToolNode, error) {
 	list, err := a.core.Catalog(server, registry.Tool)
 	nodes := []ToolNode{}
 	for _, name := range names {
@@ -106,8 +104,7 @@ func ports(schemaText string) []schema.Port {
 }
 
 // Definition returns one entry in full.
-func (a *API) Definition(server, kind, name string) (_ Definition, err error) {
-	defer guard(&err)
+func (a *API) Definition(server, kind, name string) (Definition, error) {
 	d, err := a.core.Definition(server, registry.Kind(kind), name)
 	if err != nil {
 		return Definition{}, err
@@ -125,8 +122,7 @@ func checksum(text string) string {
 }
 
 // Validate returns how JSON breaks the subject's schema.
-func (a *API) Validate(subject Subject, text string) (_ []schema.Problem, err error) {
-	defer guard(&err)
+func (a *API) Validate(subject Subject, text string) ([]schema.Problem, error) {
 	raw, err := a.schemaOf(subject)
 	if err != nil {
 		return nil, err
@@ -135,8 +131,7 @@ func (a *API) Validate(subject Subject, text string) (_ []schema.Problem, err er
 }
 
 // Example returns JSON that satisfies the subject's schema, or comes closest.
-func (a *API) Example(subject Subject) (_ string, err error) {
-	defer guard(&err)
+func (a *API) Example(subject Subject) (string, error) {
 	raw, err := a.schemaOf(subject)
 	if err != nil {
 		return "", err
@@ -160,26 +155,22 @@ func (a *API) schemaOf(subject Subject) ([]byte, error) {
 }
 
 // Draft returns the unsent arguments for an entry, or "".
-func (a *API) Draft(server, kind, name string) (_ string, err error) {
-	defer guard(&err)
+func (a *API) Draft(server, kind, name string) (string, error) {
 	return a.core.Draft(a.ctx, server, registry.Kind(kind), name)
 }
 
 // SaveDraft stores unsent arguments.
-func (a *API) SaveDraft(server, kind, name, text string) (err error) {
-	defer guard(&err)
+func (a *API) SaveDraft(server, kind, name, text string) error {
 	return a.core.SaveDraft(a.ctx, server, registry.Kind(kind), name, text)
 }
 
 // Complete returns the server's suggestions for an argument of a prompt or a template.
-func (a *API) Complete(request core.Completion) (_ []string, err error) {
-	defer guard(&err)
+func (a *API) Complete(request core.Completion) ([]string, error) {
 	values, err := a.core.Complete(a.ctx, request)
 	return notNil(values), err
 }
 
 // ResourceURI returns the URI that a read or a subscription would name.
-func (a *API) ResourceURI(request core.CallRequest) (_ string, err error) {
-	defer guard(&err)
+func (a *API) ResourceURI(request core.CallRequest) (string, error) {
 	return request.URI()
 }

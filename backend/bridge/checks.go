@@ -34,8 +34,7 @@ type Check struct {
 
 // Checks returns those for a row of a call's result, or with row -1 for all of
 // a text. word is the one that was pointed at, if any.
-func (a *API) Checks(source core.Source, row int, word string) (_ Checks, err error) {
-	defer guard(&err)
+func (a *API) Checks(source core.Source, row int, word string) (Checks, error) {
 	call, err := a.core.Call(source.CallID)
 	if err != nil || call.Reply == nil || source.Filter != "" || source.Base64 {
 		return Checks{Offers: []Check{}}, err

@@ -36,8 +36,7 @@ func diffRow(change diff.Change, lead, longest int) DiffRow {
 }
 
 // Diff returns a page of the changes from one call to another.
-func (a *API) Diff(before, after int64, from, count int) (_ DiffPage, err error) {
-	defer guard(&err)
+func (a *API) Diff(before, after int64, from, count int) (DiffPage, error) {
 	changes, err := a.core.Diff(before, after)
 	from = min(max(from, 0), len(changes))
 	page := changes[from:min(from+max(count, 0), len(changes))]
@@ -45,8 +44,7 @@ func (a *API) Diff(before, after int64, from, count int) (_ DiffPage, err error)
 }
 
 // DiffDetail returns one change at length, with its JSON laid out.
-func (a *API) DiffDetail(before, after int64, position int) (_ DiffRow, err error) {
-	defer guard(&err)
+func (a *API) DiffDetail(before, after int64, position int) (DiffRow, error) {
 	changes, err := a.core.Diff(before, after)
 	if err != nil {
 		return DiffRow{}, err
@@ -63,22 +61,19 @@ func (a *API) DiffDetail(before, after int64, position int) (_ DiffRow, err erro
 }
 
 // Replay returns the request behind a past call.
-func (a *API) Replay(id int64) (_ core.Replay, err error) {
-	defer guard(&err)
+func (a *API) Replay(id int64) (core.Replay, error) {
 	return a.core.Replay(id)
 }
 
 // OpenRecording adds the calls in a file to the history, and returns how many.
-func (a *API) OpenRecording(path string) (_ int, err error) {
-	defer guard(&err)
+func (a *API) OpenRecording(path string) (int, error) {
 	calls, err := a.core.OpenRecording(path)
 	return len(calls), err
 }
 
 // ExportRecording asks where to save the calls of a server, or of all for "",
 // and returns how many it wrote; 0 when the user cancels.
-func (a *API) ExportRecording(server string) (_ int, err error) {
-	defer guard(&err)
+func (a *API) ExportRecording(server string) (int, error) {
 	path, err := a.window.AskWhereToSave("recording.jsonl")
 	if err != nil || path == "" {
 		return 0, err
@@ -98,8 +93,7 @@ func (a *API) ExportRecording(server string) (_ int, err error) {
 }
 
 // Summary returns a call as lists show it, sparing the work of laying out its result.
-func (a *API) Summary(id int64) (_ CallSummary, err error) {
-	defer guard(&err)
+func (a *API) Summary(id int64) (CallSummary, error) {
 	result, err := a.core.Call(id)
 	return callSummary(result.Call), err
 }

@@ -28,8 +28,7 @@ type ContractChange struct {
 }
 
 // Changes returns how a server's definitions last changed, with at most this many rows.
-func (a *API) Changes(server string, rows int) (_ ContractChanges, err error) {
-	defer guard(&err)
+func (a *API) Changes(server string, rows int) (ContractChanges, error) {
 	latest, err := a.core.Changes(server)
 	changes := latest.Changes
 	return ContractChanges{
@@ -49,7 +48,6 @@ func contractChange(change contract.Change) ContractChange {
 }
 
 // DismissChanges forgets a server's latest changes.
-func (a *API) DismissChanges(server string) (err error) {
-	defer guard(&err)
+func (a *API) DismissChanges(server string) error {
 	return a.core.DismissChanges(server)
 }

@@ -11,8 +11,7 @@ import (
 )
 
 // DocumentPage returns rows of a source, with some of them folded.
-func (a *API) DocumentPage(source core.Source, folded []int, from, count int) (_ document.Page, err error) {
-	defer guard(&err)
+func (a *API) DocumentPage(source core.Source, folded []int, from, count int) (document.Page, error) {
 	indexed, err := a.core.Document(a.ctx, source)
 	if err != nil {
 		return document.Page{}, err
@@ -21,8 +20,7 @@ func (a *API) DocumentPage(source core.Source, folded []int, from, count int) (_
 }
 
 // FindInDocument returns the rows of a source where query occurs.
-func (a *API) FindInDocument(source core.Source, query string) (_ document.Matches, err error) {
-	defer guard(&err)
+func (a *API) FindInDocument(source core.Source, query string) (document.Matches, error) {
 	indexed, err := a.core.Document(a.ctx, source)
 	if err != nil {
 		return document.Matches{}, err
@@ -31,8 +29,7 @@ func (a *API) FindInDocument(source core.Source, query string) (_ document.Match
 }
 
 // DocumentText returns all of a source.
-func (a *API) DocumentText(source core.Source) (_ string, err error) {
-	defer guard(&err)
+func (a *API) DocumentText(source core.Source) (string, error) {
 	source.Base64 = false
 	text, err := a.core.Bytes(a.ctx, source)
 	return string(text), err
@@ -40,8 +37,7 @@ func (a *API) DocumentText(source core.Source) (_ string, err error) {
 
 // SaveDocument asks where to save a source, and returns the path; "" when the
 // user cancels.
-func (a *API) SaveDocument(source core.Source) (_ string, err error) {
-	defer guard(&err)
+func (a *API) SaveDocument(source core.Source) (string, error) {
 	data, err := a.core.Bytes(a.ctx, source)
 	if err != nil {
 		return "", err

@@ -20,7 +20,6 @@ func (a *API) ExportHosts() []ExportHost {
 }
 
 // Export writes servers for a host's config, with references in place of secrets.
-func (a *API) Export(hostID string, names []string) (_ hosts.Snippet, err error) {
-	defer guard(&err)
+func (a *API) Export(hostID string, names []string) (hosts.Snippet, error) {
 	return a.core.Export(a.ctx, hostID, names)
 }

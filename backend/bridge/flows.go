@@ -61,7 +61,6 @@ type StepView struct {
 
 // Flows lists the folder of flows.
 func (a *API) Flows() (list FlowList, err error) {
-	defer guard(&err)
 	if list.Folder, err = a.core.FlowFolder(); err != nil {
 		return list, err
 	}
@@ -74,20 +73,17 @@ func (a *API) Flows() (list FlowList, err error) {
 }
 
 // SetFlowFolder chooses the folder of flows.
-func (a *API) SetFlowFolder(folder string) (err error) {
-	defer guard(&err)
+func (a *API) SetFlowFolder(folder string) error {
 	return a.core.SetFlowFolder(folder)
 }
 
 // NewFlow makes a flow from edits to a blank one, and returns its path.
-func (a *API) NewFlow(name string, edits []core.FlowEdit) (_ string, err error) {
-	defer guard(&err)
+func (a *API) NewFlow(name string, edits []core.FlowEdit) (string, error) {
 	return a.core.NewFlow(name, edits)
 }
 
 // Flow reads a file afresh.
-func (a *API) Flow(path string) (_ FlowView, err error) {
-	defer guard(&err)
+func (a *API) Flow(path string) (FlowView, error) {
 	file, err := a.core.LoadFlow(path, nil)
 	if err != nil {
 		return FlowView{}, err
@@ -139,8 +135,7 @@ func (a *API) flowAt(path, revision string) (*core.FlowFile, error) {
 }
 
 // EditFlow makes edits, as one step to undo, and returns the id of the last step added.
-func (a *API) EditFlow(path, revision string, edits []core.FlowEdit) (_ string, err error) {
-	defer guard(&err)
+func (a *API) EditFlow(path, revision string, edits []core.FlowEdit) (string, error) {
 	file, err := a.flowAt(path, revision)
 	if err != nil {
 		return "", err
@@ -149,8 +144,7 @@ func (a *API) EditFlow(path, revision string, edits []core.FlowEdit) (_ string, 
 }
 
 // UndoFlow undoes an edit by -1, or redoes one by 1.
-func (a *API) UndoFlow(path string, by int) (err error) {
-	defer guard(&err)
+func (a *API) UndoFlow(path string, by int) error {
 	file, err := a.flowAt(path, "")
 	if err != nil {
 		return err
@@ -159,8 +153,7 @@ func (a *API) UndoFlow(path string, by int) (err error) {
 }
 
 // ApproveFlow agrees to run the servers that a revision of a flow defines.
-func (a *API) ApproveFlow(path, revision string) (err error) {
-	defer guard(&err)
+func (a *API) ApproveFlow(path, revision string) error {
 	file, err := a.flowAt(path, revision)
 	if err != nil {
 		return err
@@ -170,15 +163,13 @@ func (a *API) ApproveFlow(path, revision string) (err error) {
 
 // ConnectStep connects a step's server. Unlike Connect it returns a failure,
 // because a file's own server has no status in Servers to show one.
-func (a *API) ConnectStep(peer string) (err error) {
-	defer guard(&err)
+func (a *API) ConnectStep(peer string) error {
 	return a.core.Connect(a.ctx, peer)
 }
 
 // RunFlows runs files one after another, with text for their variables, and
 // returns at once.
-func (a *API) RunFlows(paths []string, variables []config.Pair) (err error) {
-	defer guard(&err)
+func (a *API) RunFlows(paths []string, variables []config.Pair) error {
 	values := map[string]string{}
 	for _, variable := range variables {
 		values[variable.Name] = wire.Quote(variable.Value)
@@ -187,14 +178,12 @@ func (a *API) RunFlows(paths []string, variables []config.Pair) (err error) {
 }
 
 // CancelFlows ends the runs under way.
-func (a *API) CancelFlows() (err error) {
-	defer guard(&err)
+func (a *API) CancelFlows() error {
 	a.core.CancelFlows()
 	return nil
 }
 
 // FlowRuns returns each file's latest run.
-func (a *API) FlowRuns() (_ []core.FlowReport, err error) {
-	defer guard(&err)
+func (a *API) FlowRuns() ([]core.FlowReport, error) {
 	return notNil(a.core.FlowRuns()), nil
 }

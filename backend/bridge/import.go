@@ -21,8 +21,7 @@ type Paste struct {
 }
 
 // ReadPaste tells a command or a URL, which it splits, from a config.
-func (a *API) ReadPaste(text string) (_ Paste, err error) {
-	defer guard(&err)
+func (a *API) ReadPaste(text string) (Paste, error) {
 	entries, err := hosts.Read(text, "")
 	if err != nil {
 		return Paste{}, err
@@ -43,8 +42,7 @@ type Installed struct {
 }
 
 // InstalledServers says what there is to import from the hosts on this machine.
-func (a *API) InstalledServers() (_ Installed, err error) {
-	defer guard(&err)
+func (a *API) InstalledServers() (Installed, error) {
 	candidates, err := a.core.InstalledOffer()
 	installed := Installed{Hosts: []string{}}
 	for _, candidate := range candidates {
@@ -87,8 +85,7 @@ type previews struct {
 const previewsHeld = 4
 
 // PreviewImport reads a paste, a file or the installed hosts. It saves and starts nothing.
-func (a *API) PreviewImport(source core.ImportSource) (_ ImportPreview, err error) {
-	defer guard(&err)
+func (a *API) PreviewImport(source core.ImportSource) (ImportPreview, error) {
 	candidates, err := a.core.PreviewImport(a.ctx, source)
 	if err != nil {
 		return ImportPreview{}, err
@@ -133,8 +130,7 @@ type Imported struct {
 }
 
 // Import saves the chosen candidates of a preview, all or none.
-func (a *API) Import(previewID int64, choices []core.Choice, keepForRun bool) (_ Imported, err error) {
-	defer guard(&err)
+func (a *API) Import(previewID int64, choices []core.Choice, keepForRun bool) (Imported, error) {
 	held, _ := a.previews.held.Load(previewID)
 	candidates, ok := held.([]core.Candidate)
 	if !ok {

@@ -6,8 +6,7 @@ import (
 )
 
 // StartLoad begins a load test and returns the id of the call that stands for it.
-func (a *API) StartLoad(request core.CallRequest, plan load.Plan) (_ int64, err error) {
-	defer guard(&err)
+func (a *API) StartLoad(request core.CallRequest, plan load.Plan) (int64, error) {
 	test, err := a.core.NewLoadTest(request.Server, plan)
 	if err != nil {
 		return 0, err
@@ -20,7 +19,6 @@ func (a *API) StartLoad(request core.CallRequest, plan load.Plan) (_ int64, err 
 }
 
 // LoadReport returns a load test's measurements so far, and null for any other call.
-func (a *API) LoadReport(id int64) (_ *load.Report, err error) {
-	defer guard(&err)
+func (a *API) LoadReport(id int64) (*load.Report, error) {
 	return a.core.LoadReport(id)
 }

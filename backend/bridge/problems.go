@@ -36,8 +36,7 @@ type ProblemReport struct {
 }
 
 // Problems returns what is known of a server's problems. It sends nothing.
-func (a *API) Problems(server string) (_ ProblemReport, err error) {
-	defer guard(&err)
+func (a *API) Problems(server string) (ProblemReport, error) {
 	all, err := a.core.Check(a.ctx, server, core.CheckOptions{})
 	problems, revisions := check.SplitRevisions(all)
 	return ProblemReport{
@@ -56,23 +55,20 @@ func (a *API) Problems(server string) (_ ProblemReport, err error) {
 }
 
 // CountProblems is Problems for the status bar.
-func (a *API) CountProblems(server string) (_ ProblemCounts, err error) {
-	defer guard(&err)
+func (a *API) CountProblems(server string) (ProblemCounts, error) {
 	findings, err := a.core.Check(a.ctx, server, core.CheckOptions{})
 	return countProblems(findings), err
 }
 
 // TryCapabilities asks a connected server for all that it declares. Problems has the outcome.
-func (a *API) TryCapabilities(server string) (err error) {
-	defer guard(&err)
-	_, err = a.core.Check(a.ctx, server, core.CheckOptions{Ask: true})
+func (a *API) TryCapabilities(server string) error {
+	_, err := a.core.Check(a.ctx, server, core.CheckOptions{Ask: true})
 	return err
 }
 
 // TryRevisions connects once in each revision. Problems has the outcome.
-func (a *API) TryRevisions(server string) (err error) {
-	defer guard(&err)
-	_, err = a.core.Check(a.ctx, server, core.CheckOptions{Revisions: true})
+func (a *API) TryRevisions(server string) error {
+	_, err := a.core.Check(a.ctx, server, core.CheckOptions{Revisions: true})
 	return err
 }
 

@@ -33,8 +33,7 @@ type OfferedTool struct {
 }
 
 // Questions returns the open questions, oldest first.
-func (a *API) Questions() (_ []Question, err error) {
-	defer guard(&err)
+func (a *API) Questions() ([]Question, error) {
 	return mapped(a.core.Questions(), questionView), nil
 }
 
@@ -60,7 +59,6 @@ func questionView(question core.Question) Question {
 }
 
 // Answer settles a question.
-func (a *API) Answer(id int64, answer core.Answer) (err error) {
-	defer guard(&err)
+func (a *API) Answer(id int64, answer core.Answer) error {
 	return a.core.Answer(id, answer)
 }

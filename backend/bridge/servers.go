@@ -41,8 +41,7 @@ type Saved struct {
 }
 
 // Servers returns the saved servers.
-func (a *API) Servers() (_ []ServerView, err error) {
-	defer guard(&err)
+func (a *API) Servers() ([]ServerView, error) {
 	servers, err := a.core.Servers()
 	return mapped(servers, serverView), err
 }
@@ -65,58 +64,49 @@ func serverView(server core.Server) ServerView {
 
 // SealedLabels returns the names that must be marked plain for a server to be
 // saved with no key.
-func (a *API) SealedLabels(server config.Server) (_ []string, err error) {
-	defer guard(&err)
+func (a *API) SealedLabels(server config.Server) ([]string, error) {
 	return notNil(server.SecretNames()), nil
 }
 
 // AddDemo saves the built-in server and returns its name.
-func (a *API) AddDemo() (_ string, err error) {
-	defer guard(&err)
+func (a *API) AddDemo() (string, error) {
 	return a.core.AddDemo(a.ctx)
 }
 
 // SaveServer adds or changes a server.
 func (a *API) SaveServer(edit core.Edit) (saved Saved, err error) {
-	defer guard(&err)
 	saved.Notice, err = a.core.SaveServer(a.ctx, edit)
 	return saved, err
 }
 
 // RemoveServer forgets a server.
-func (a *API) RemoveServer(name string) (err error) {
-	defer guard(&err)
+func (a *API) RemoveServer(name string) error {
 	return a.core.RemoveServer(name)
 }
 
 // RestoreServer undoes RemoveServer.
-func (a *API) RestoreServer(name string) (err error) {
-	defer guard(&err)
+func (a *API) RestoreServer(name string) error {
 	return a.core.RestoreServer(name)
 }
 
 // RevealSecret returns the value behind a mask in a server's definition.
-func (a *API) RevealSecret(server, mask string) (_ string, err error) {
-	defer guard(&err)
+func (a *API) RevealSecret(server, mask string) (string, error) {
 	return a.core.Reveal(a.ctx, server, mask)
 }
 
 // HasPassphrase reports whether Unlock checks a passphrase, or sets a new one.
-func (a *API) HasPassphrase() (_ bool, err error) {
-	defer guard(&err)
+func (a *API) HasPassphrase() (bool, error) {
 	return a.core.HasPassphrase()
 }
 
 // Unlock takes the passphrase.
-func (a *API) Unlock(passphrase string) (err error) {
-	defer guard(&err)
+func (a *API) Unlock(passphrase string) error {
 	return a.core.Unlock(passphrase)
 }
 
 // Connect returns when the attempt has settled. How it failed is in Servers,
 // unless a passphrase would mend it.
-func (a *API) Connect(name string) (err error) {
-	defer guard(&err)
+func (a *API) Connect(name string) error {
 	return unlessShownElsewhere(a.core.Connect(a.ctx, name))
 }
 
@@ -130,8 +120,7 @@ func unlessShownElsewhere(err error) error {
 }
 
 // Disconnect ends a session or cancels the attempt at one.
-func (a *API) Disconnect(name string) (err error) {
-	defer guard(&err)
+func (a *API) Disconnect(name string) error {
 	a.core.Disconnect(name)
 	return nil
 }

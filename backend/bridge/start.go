@@ -30,8 +30,7 @@ func mayAsk(server core.Server) bool {
 }
 
 // Prerequisites returns what stands between a saved server and its start.
-func (a *API) Prerequisites(name string) (_ Prerequisites, err error) {
-	defer guard(&err)
+func (a *API) Prerequisites(name string) (Prerequisites, error) {
 	// First, so that Approve refuses a server that changes between the two readings.
 	servers, err := a.core.Servers()
 	if err != nil {
@@ -66,7 +65,6 @@ func referenced(server config.Server) []string {
 }
 
 // Approve lets the window run an imported server, if it is still as it was shown.
-func (a *API) Approve(seen config.Server) (err error) {
-	defer guard(&err)
+func (a *API) Approve(seen config.Server) error {
 	return a.core.Approve(seen)
 }

@@ -8,8 +8,7 @@ type TapSnippet struct {
 }
 
 // ExportTapped is Export with a tap in front of each server.
-func (a *API) ExportTapped(hostID string, names []string) (_ TapSnippet, err error) {
-	defer guard(&err)
+func (a *API) ExportTapped(hostID string, names []string) (TapSnippet, error) {
 	snippet, commands, err := a.core.ExportTapped(a.ctx, hostID, names)
 	return TapSnippet{Text: snippet.Text, Notes: snippet.Notes, Commands: append([]string{}, commands...)}, err
 }

@@ -6,8 +6,7 @@ import (
 )
 
 // GeneratedFiles returns a source for each file of a server's types.
-func (a *API) GeneratedFiles(server string) (_ []core.Source, err error) {
-	defer guard(&err)
+func (a *API) GeneratedFiles(server string) ([]core.Source, error) {
 	files, err := a.core.ServerTypes(a.ctx, server, "")
 	return mapped(files, func(file codegen.File) core.Source {
 		return core.Source{Server: server, Generated: file.Name, Revision: checksum(file.Text)}
@@ -16,8 +15,7 @@ func (a *API) GeneratedFiles(server string) (_ []core.Source, err error) {
 
 // SaveTypes asks for a folder, writes a server's generated files there, and
 // returns it; "" when the user cancels.
-func (a *API) SaveTypes(server string) (_ string, err error) {
-	defer guard(&err)
+func (a *API) SaveTypes(server string) (string, error) {
 	folder, err := a.window.AskForPath("Save the types to a folder", true)
 	if err != nil || folder == "" {
 		return "", err
@@ -30,7 +28,6 @@ func (a *API) SaveTypes(server string) (_ string, err error) {
 }
 
 // CodeName returns what generated code calls a tool.
-func (a *API) CodeName(server, tool string) (_ string, err error) {
-	defer guard(&err)
+func (a *API) CodeName(server, tool string) (string, error) {
 	return a.core.CodeName(server, tool)
 }

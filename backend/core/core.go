@@ -43,6 +43,7 @@ type Core struct {
 	questions   board
 	bodies      cache
 	flows       flows
+	apps        openApps
 
 	mu       sync.Mutex
 	peers    map[string]*peer
@@ -67,6 +68,7 @@ func Open(options Options) (*Core, error) {
 		peers: map[string]*peer{}, calls: map[int64]*Running{}, removed: map[string]store.Server{},
 	}
 	c.flows = flows{owners: map[string]string{}, secrets: map[string]map[string]string{}, runs: map[string]*flowRun{}, edits: map[string]*flowEdits{}}
+	c.apps.byID = map[string]*App{}
 	c.events.wake = make(chan struct{}, 1)
 	if c.store, err = store.Open(options.Home); err != nil {
 		return nil, err
@@ -87,6 +89,8 @@ func Open(options Options) (*Core, error) {
 // Close cancels what is running, ends every server and writes what is left.
 func (c *Core) Close() error {
 	c.closeFlows()
+	c.CloseApps()
+	c.apps.site.Close()
 	c.mu.Lock()
 	c.closed = true
 	var closing sync.WaitGroup

@@ -42,12 +42,13 @@ func TestAPinIsStrictOnEveryTransport(t *testing.T) {
 
 func TestEachRevisionGetsOnlyItsOwnCapabilities(t *testing.T) {
 	const roots, full = `"roots":{}`, `{"sampling":{"tools":{}},"elicitation":{"form":{},"url":{}},"roots":{},`
+	const apps = `"extensions":{"io.modelcontextprotocol/ui":{"mimeTypes":["text/html;profile=mcp-app"]}`
 	for revision, want := range map[string]string{
 		wire.Revision20241105: `{"sampling":{},` + roots + `}`,
 		wire.Revision20250326: `{"sampling":{},` + roots + `}`,
-		wire.Revision20250618: `{"sampling":{},"elicitation":{},` + roots + `}`,
-		wire.Revision20251125: full + `"tasks":{"list":{},"cancel":{},"requests":{"sampling":{"createMessage":{}},"elicitation":{"create":{}}}}}`,
-		wire.Revision20260728: full + `"extensions":{"io.modelcontextprotocol/tasks":{}}}`,
+		wire.Revision20250618: `{"sampling":{},"elicitation":{},` + roots + `,` + apps + `}}`,
+		wire.Revision20251125: full + `"tasks":{"list":{},"cancel":{},"requests":{"sampling":{"createMessage":{}},"elicitation":{"create":{}}}},` + apps + `}}`,
+		wire.Revision20260728: full + apps + `,"io.modelcontextprotocol/tasks":{}}}`,
 	} {
 		server := stdio("s", mcptest.Options{Revision: revision})
 		server.Protocol, server.Roots, server.LogLevel = revision, []string{"/work space", "file:///other"}, "warning"

@@ -68,11 +68,12 @@ func clientInfo() string {
 // capabilities declares what we can answer, as far as the revision has it.
 func (s *Session) capabilities(revision string) string {
 	sampling, elicitation, roots, tasks, extensions := "{}", "", "", "", ""
+	apps := wire.Object("mimeTypes", wire.Array([]string{wire.Quote(wire.AppMimeType)}))
 	if len(s.setup.Server.Roots) > 0 {
 		roots = "{}"
 	}
 	if revision >= wire.Revision20250618 {
-		elicitation = "{}"
+		elicitation, extensions = "{}", wire.Object("io.modelcontextprotocol/ui", apps)
 	}
 	if revision >= wire.Revision20251125 {
 		sampling, elicitation = `{"tools":{}}`, `{"form":{},"url":{}}`
@@ -81,7 +82,7 @@ func (s *Session) capabilities(revision string) string {
 		tasks = `{"list":{},"cancel":{},"requests":{"sampling":{"createMessage":{}},"elicitation":{"create":{}}}}`
 	}
 	if revision >= wire.Revision20260728 {
-		extensions = `{"io.modelcontextprotocol/tasks":{}}`
+		extensions = wire.Set(extensions, "io.modelcontextprotocol/tasks", "{}")
 	}
 	return wire.Object("sampling", sampling, "elicitation", elicitation, "roots", roots, "tasks", tasks, "extensions", extensions)
 }

@@ -12,6 +12,9 @@ const (
 // Revisions lists those that Patchbay speaks, oldest first.
 var Revisions = []string{Revision20241105, Revision20250326, Revision20250618, Revision20251125, Revision20260728}
 
+// AppMimeType is that of a tool's own interface, in the MCP Apps extension.
+const AppMimeType = "text/html;profile=mcp-app"
+
 // The JSON-RPC error codes that Patchbay sends or acts on.
 const (
 	CodeUserRejected       = -1

@@ -55,7 +55,7 @@ test("a save reruns what is followed, and nothing else", async ({ app, page, san
   writeFileSync(entry, source("Goodbye"));
   await expect(diff).toContainText(/Welcome, flow.*Goodbye, flow/);
 
-  const { stdout } = await sandbox.cli("history", "--jq", "map(.name) | join(\" \")");
+  const { stdout } = await sandbox.cli("history", "--jq", 'map(.name) | join(" ")');
   expect(stdout).toContain("count greet greet greet greet");
   expect(stdout.match(/greet|count/g)).toHaveLength(5);
 });

@@ -11,9 +11,10 @@ export const notify = (method, params) => send({ method, params });
 export const text = (value) => ({ type: "text", text: value });
 export const rpcError = (code, message, data) => Object.assign(new Error(message), { code, data });
 
-/** Serves tools given by name as `{ description, properties, required, outputSchema, run(arguments, meta) }`. */
-export function serve(name, tools) {
+/** Serves tools given by name as `{ description, properties, required, outputSchema, _meta, run(arguments, meta) }`. */
+export function serve(name, tools, otherMethods = {}) {
   const methods = {
+    ...otherMethods,
     initialize: () => ({
       protocolVersion: "2025-11-25",
       capabilities: { tools: {}, logging: {} },
@@ -23,11 +24,12 @@ export function serve(name, tools) {
     "logging/setLevel": () => ({}),
     "tools/list": () => ({
       tools: Object.entries(tools).map(
-        ([name, { description, properties = {}, required, outputSchema }]) => ({
+        ([name, { description, properties = {}, required, outputSchema, _meta }]) => ({
           name,
           description,
           inputSchema: { type: "object", properties, required },
           outputSchema,
+          _meta,
         }),
       ),
     }),

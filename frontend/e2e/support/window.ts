@@ -65,6 +65,11 @@ export class NativeWindow {
     return found ?? "";
   }
 
+  /** Waits until the page has been started again. */
+  untilReloaded() {
+    return this.program.until("a new page", () => this.inspector.pages > 1);
+  }
+
   async hover(selector: string, text = "") {
     await this.waitFor(selector, text);
     const centre = await this.evaluate<number[]>(`((element) => {

@@ -6,16 +6,26 @@ import { decodeError } from "./errors";
 export { ApiError, needsPassphrase } from "./errors";
 export type * from "./types";
 
+declare const go: {
+  bridge: { API?: object; Gate: { Invoke(token: string, name: string, args: unknown[]): Promise<unknown> } };
+};
+
+// Only this origin can read the token, without which Go refuses every call.
+const token = fetch("/token").then((response) => response.text());
+
+async function invoke(name: string, args: unknown[]) {
+  return go.bridge.Gate.Invoke(await token, name, args).catch((reason: unknown) => {
+    throw decodeError(reason);
+  });
+}
+
+// Where the generated bindings look for their methods.
+go.bridge.API = Object.fromEntries(
+  Object.keys(bindings).map((name) => [name, (...args: unknown[]) => invoke(name, args)]),
+);
+
 /** The bridge's methods. Each rejects with an ApiError. */
-export const api = Object.fromEntries(
-  Object.entries(bindings).map(([name, method]) => [
-    name,
-    (...args: unknown[]) =>
-      (method as (...args: unknown[]) => Promise<unknown>)(...args).catch((reason: unknown) => {
-        throw decodeError(reason);
-      }),
-  ]),
-) as unknown as typeof bindings;
+export const api = bindings;
 
 export type Topic = core.Event["topic"];
 

@@ -62,3 +62,6 @@ export type LoadPlan = Parameters<typeof Bridge.StartLoad>[1];
 export type LoadReport = Reply<typeof Bridge.LoadReport>;
 export type LoadSummary = LoadReport["load"];
 export type LoadMoment = LoadReport["plot"]["timeline"][number];
+
+export type AppNews = Reply<typeof Bridge.AppNews>;
+export type Link = NonNullable<Question["link"]>;

@@ -8,7 +8,7 @@ import { SaveDialog } from "@/features/saving";
 import { ServerDialogs } from "@/features/servers";
 import { Watching } from "@/features/watch";
 import { showWireLog } from "@/state/layout";
-import { ShowWireLog, Toaster, TooltipProvider, toastError } from "@/ui";
+import { ShowWireLog, Toaster, TooltipProvider, toast, toastError } from "@/ui";
 import { Frame } from "./Frame";
 import { Guard } from "./Guard";
 import { Help } from "./Help";
@@ -17,9 +17,12 @@ import { StatusBar } from "./StatusBar";
 import { useViewActions } from "./useViewActions";
 import { useWindowEvents } from "./useWindowEvents";
 
+const explainRevival = (revived: boolean) =>
+  revived && toast("An app stopped responding, so it was closed and the window was loaded again.");
+
 export function App() {
   useWindowEvents();
-  useEffect(() => void api.Ready().catch(toastError), []);
+  useEffect(() => void api.Ready().then(explainRevival, toastError), []);
   return (
     <TooltipProvider delayDuration={400}>
       <div className="flex h-full flex-col">

@@ -1,5 +1,6 @@
 import { Group, type GroupProps, Panel } from "react-resizable-panels";
 import type { Failure } from "@/api";
+import { AppView } from "@/features/apps";
 import { RefusedCall } from "@/features/auth";
 import { ChangesNotice } from "@/features/changes";
 import { LoadPane, useIsLoad } from "@/features/load";
@@ -32,6 +33,7 @@ function Response({ tab: { kind, server, callId } }: { tab: Tab }) {
   if (callId && isLoad) return <LoadPane key={callId} callId={callId} refusal={refusal} />;
   return (
     <ResponsePane
+      app={(call) => <AppView call={call} />}
       kind={kind}
       callId={callId}
       questions={<QuestionList server={server} callId={callId ?? 0} />}

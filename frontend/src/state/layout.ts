@@ -12,6 +12,7 @@ interface Layout {
   sidebar: boolean;
   history: boolean;
   wire: boolean;
+  appLog: boolean;
   /** Whether the sidebar lists the flows. */
   flows: boolean;
   historyScope: HistoryScope;
@@ -32,6 +33,7 @@ const defaults: Layout = {
   sidebar: true,
   history: true,
   wire: false,
+  appLog: false,
   flows: true,
   historyScope: "server",
   sidebarWidth: 248,

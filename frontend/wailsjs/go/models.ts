@@ -1,3 +1,28 @@
+export namespace apps {
+	
+	export interface Entry {
+	    at: number;
+	    kind: 'fromApp' | 'toApp' | 'console' | 'csp' | 'host';
+	    problem: boolean;
+	    summary: string;
+	    body: string;
+	}
+	export interface State {
+	    ready: boolean;
+	    height: number;
+	    mode: 'inline' | 'fullscreen';
+	    link?: platform.Link;
+	    done: boolean;
+	}
+	export interface News {
+	    messages: string[];
+	    log: Entry[];
+	    state: State;
+	    closed: boolean;
+	}
+
+}
+
 export namespace bridge {
 	
 	export interface Block {
@@ -21,7 +46,7 @@ export namespace bridge {
 	    method: string;
 	    name: string;
 	    outcome: 'queued' | 'running' | 'ok' | 'toolError' | 'rpcError' | 'failed' | 'cancelled' | 'interrupted';
-	    source: 'window' | 'cli' | 'flow' | 'load' | 'tap' | 'recording';
+	    source: 'window' | 'cli' | 'flow' | 'load' | 'app' | 'tap' | 'recording';
 	    pinned: boolean;
 	    startedAt: number;
 	    durationMs: number;
@@ -43,6 +68,7 @@ export namespace bridge {
 	    arguments: string;
 	    meta: string;
 	    asTask: boolean;
+	    hasApp: boolean;
 	    task?: wire.Task;
 	    progress?: wire.Progress;
 	    failure?: wire.Failure;
@@ -212,6 +238,10 @@ export namespace bridge {
 	    name: string;
 	    description: string;
 	    shape?: schema.Shape;
+	}
+	export interface OpenedApp {
+	    id: string;
+	    address: string;
 	}
 	
 	export interface Paste {

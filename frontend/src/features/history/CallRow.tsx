@@ -1,5 +1,6 @@
 import {
   Activity,
+  AppWindow,
   Bell,
   BellOff,
   Ellipsis,
@@ -21,6 +22,7 @@ const sourceIcons: Record<string, LucideIcon> = {
   tap: Radio,
   flow: Workflow,
   load: Activity,
+  app: AppWindow,
   recording: FileInput,
 };
 

@@ -24,6 +24,7 @@ export const sourceNames: Record<CallSummary["source"], string> = {
   cli: "The command line",
   flow: "A flow",
   load: "A load test",
+  app: "An app",
   tap: "A tap",
   recording: "A recording",
 };

@@ -1,6 +1,8 @@
 import { Play } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
+import type { CallSummary } from "@/api";
 import { actions, useAction } from "@/state/actions";
+import { useCall } from "@/state/calls";
 import { documents } from "@/state/documents";
 import type { StepAddress } from "@/state/saved";
 import type { Tab } from "@/state/tabs";
@@ -24,9 +26,11 @@ interface ResponsePaneProps {
   refusal: Refusal;
   /** The step of a flow that made the call, which takes the expectations and captures. */
   step?: StepAddress;
+  /** Draws the tool's own interface. */
+  app?: (call: CallSummary) => ReactNode;
 }
 
-type View = "result" | "raw" | "events";
+type View = "result" | "app" | "raw" | "events";
 
 const invitations: Partial<Record<Tab["kind"], string>> = {
   tool: "Run the tool to see its response here.",
@@ -55,33 +59,50 @@ function QuestionSlot({ children }: { children: ReactNode }) {
 /** The count changes with every frame, so it is watched here, where that redraws only the bar. */
 function ViewTabs(props: {
   callId: number;
+  hasApp: boolean;
   value: View;
   onChange: (view: View) => void;
   trailing: ReactNode;
   children: ReactNode;
 }) {
-  const { callId, ...rest } = props;
+  const { callId, hasApp, ...rest } = props;
   const tabs = [
     { id: "result", label: "Result" },
+    ...(hasApp ? [{ id: "app", label: "App" } as const] : []),
     { id: "raw", label: "Raw" },
     { id: "events", label: "Events", count: useEventCount(callId) },
   ] as const;
   return <Tabs label="Response views" tabs={tabs} {...rest} />;
 }
 
-function CallResponse({ callId, questions, onRetry, refusal, step }: ResponsePaneProps & { callId: number }) {
-  const [view, setView] = useState<View>("result");
+function CallResponse({
+  callId,
+  questions,
+  onRetry,
+  refusal,
+  step,
+  app,
+}: ResponsePaneProps & { callId: number }) {
+  const [chosen, setView] = useState<View>("result");
   const { latest, ended, stale, slow } = useShownCall(callId);
-  const result = view === "events" ? undefined : ended?.result;
+  const hasApp = Boolean(app && latest?.hasApp);
+  const view = chosen === "app" && !hasApp ? "result" : chosen;
+  const showsResult = (view === "result" || view === "raw") && ended;
+  const result = showsResult ? ended.result : undefined;
+
+  // An app starts only when it is asked for, and keeps its state behind the other views.
+  const [appCallId, setAppCallId] = useState<number>();
+  if (view === "app" && appCallId !== callId) setAppCallId(callId);
+  const appCall = useCall(hasApp && appCallId === callId ? callId : undefined);
 
   const panel = useRef<DocumentPanelHandle>(null);
   useAction("find", () => panel.current?.find(), Boolean(result));
   useAction("save", () => panel.current?.save(), Boolean(result));
 
-  const showsResult = view !== "events" && ended;
   return (
     <ViewTabs
       callId={callId}
+      hasApp={hasApp}
       value={view}
       onChange={setView}
       trailing={!stale && !step && <ReplayButtons callId={callId} />}
@@ -110,8 +131,13 @@ function CallResponse({ callId, questions, onRetry, refusal, step }: ResponsePan
                 </ErrorBoundary>
               </div>
             )}
+            {appCall && (
+              <div hidden={view !== "app"} className="min-h-0 flex-1">
+                {app?.(appCall.summary)}
+              </div>
+            )}
             {view === "events" && <Timeline callId={callId} />}
-            {(view === "events" || slow) && (
+            {(view === "events" || (slow && view !== "app")) && (
               <div className={cx("min-h-0", showsResult ? "h-1/4 shrink-0 border-t bg-panel" : "flex-1")}>
                 <Events callId={callId} />
               </div>

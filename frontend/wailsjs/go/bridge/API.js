@@ -10,6 +10,10 @@ export function Answer(arg1, arg2) {
   return window['go']['bridge']['API']['Answer'](arg1, arg2);
 }
 
+export function AppNews(arg1) {
+  return window['go']['bridge']['API']['AppNews'](arg1);
+}
+
 export function Approve(arg1) {
   return window['go']['bridge']['API']['Approve'](arg1);
 }
@@ -56,6 +60,10 @@ export function Checks(arg1, arg2, arg3) {
 
 export function ChoosePath(arg1, arg2) {
   return window['go']['bridge']['API']['ChoosePath'](arg1, arg2);
+}
+
+export function CloseApp(arg1) {
+  return window['go']['bridge']['API']['CloseApp'](arg1);
 }
 
 export function CodeName(arg1, arg2) {
@@ -166,6 +174,10 @@ export function Frames(arg1) {
   return window['go']['bridge']['API']['Frames'](arg1);
 }
 
+export function FromApp(arg1, arg2) {
+  return window['go']['bridge']['API']['FromApp'](arg1, arg2);
+}
+
 export function GeneratedFiles(arg1) {
   return window['go']['bridge']['API']['GeneratedFiles'](arg1);
 }
@@ -208,6 +220,10 @@ export function NewFlow(arg1, arg2) {
 
 export function Nodes(arg1, arg2) {
   return window['go']['bridge']['API']['Nodes'](arg1, arg2);
+}
+
+export function OpenApp(arg1) {
+  return window['go']['bridge']['API']['OpenApp'](arg1);
 }
 
 export function OpenLink(arg1) {
@@ -330,12 +346,24 @@ export function Servers() {
   return window['go']['bridge']['API']['Servers']();
 }
 
+export function SetAppContext(arg1, arg2) {
+  return window['go']['bridge']['API']['SetAppContext'](arg1, arg2);
+}
+
+export function SetAppMode(arg1, arg2) {
+  return window['go']['bridge']['API']['SetAppMode'](arg1, arg2);
+}
+
 export function SetFlowFolder(arg1) {
   return window['go']['bridge']['API']['SetFlowFolder'](arg1);
 }
 
 export function SetWatch(arg1, arg2) {
   return window['go']['bridge']['API']['SetWatch'](arg1, arg2);
+}
+
+export function SettleAppLink(arg1, arg2) {
+  return window['go']['bridge']['API']['SettleAppLink'](arg1, arg2);
 }
 
 export function SignIn(arg1) {

@@ -1,0 +1,138 @@
+package apps
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"patchbay/backend/wire"
+)
+
+const (
+	mostUnderWay  = 32
+	mostPerSecond = 100
+	teardownID    = `"teardown"`
+	teardownWait  = time.Second
+)
+
+// Server is the one server that an app may reach.
+type Server interface {
+	// Request returns a result or, failing that, a JSON-RPC error object.
+	Request(ctx context.Context, method, params string) (result, failure string)
+}
+
+// Subject is the call that an app shows.
+type Subject struct {
+	Tool      string // its definition
+	Arguments string
+	// Wait returns the call's result, or why it has none.
+	Wait func(context.Context) (result, reason string)
+}
+
+// View is one showing of an app. The window's page only carries its messages.
+type View struct {
+	page     Page
+	server   Server
+	subject  Subject
+	life     context.Context
+	end      context.CancelFunc
+	workers  sync.WaitGroup
+	slots    chan struct{}
+	pace     *rate.Limiter
+	torn     func() // the app has answered the teardown
+	tornDown <-chan struct{}
+
+	mu      sync.Mutex
+	context string // what the page says of its surroundings, as a JSON object
+	ready   bool
+	leave   context.CancelFunc // ends what was begun for the document before a reload
+	modes   []string           // those that the app declares
+	linkID  string             // of the request for state.Link
+	state   State
+	news    News
+	taken   time.Time // when the news last was
+	changed chan struct{}
+}
+
+// NewView returns a view that waits for its app to say hello.
+func NewView(page Page, server Server, subject Subject) *View {
+	life, end := context.WithCancel(context.Background())
+	answered, torn := context.WithCancel(life)
+	v := &View{
+		page: page, server: server, subject: subject, life: life, end: end, torn: torn, tornDown: answered.Done(),
+		slots: make(chan struct{}, mostUnderWay), pace: rate.NewLimiter(mostPerSecond, mostPerSecond),
+		context: "{}", taken: time.Now(), leave: func() {}, state: State{Mode: inline}, changed: make(chan struct{}, 1),
+	}
+	v.log(Entry{Kind: Host, Summary: "Content-Security-Policy", Body: page.policy.header()})
+	for _, reason := range page.policy.refused {
+		v.log(Entry{Kind: Host, Problem: true, Summary: reason})
+	}
+	return v
+}
+
+// SetContext takes the theme, size and the like, and tells the app what differs.
+func (v *View) SetContext(context string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if changes := differing(v.context, context); v.ready && changes != "{}" {
+		v.notify("ui/notifications/host-context-changed", changes)
+	}
+	v.context = context
+}
+
+// SetMode shows the app inline or over the whole window, at the user's word.
+func (v *View) SetMode(mode string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.setMode(mode)
+	v.state.UserLeftFullscreen = mode == inline
+}
+
+func (v *View) setMode(mode string) {
+	if mode == v.state.Mode || mode != inline && mode != fullscreen {
+		return
+	}
+	if v.state.Mode = mode; v.ready {
+		v.notify("ui/notifications/host-context-changed", wire.Object("displayMode", wire.Quote(mode)))
+	}
+	v.wake()
+}
+
+// SettleLink answers the app's wish to open a link. It returns the link only
+// if that is the one which the user agreed to.
+func (v *View) SettleLink(agreedTo string) (link string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.state.Link == nil {
+		return ""
+	}
+	result := `{"isError":true}`
+	if asked := v.state.Link; asked.Before+asked.Domain+asked.After == agreedTo {
+		link, result = agreedTo, "{}"
+	}
+	v.state.Link = nil
+	v.reply(v.linkID, "ui/open-link", result, "")
+	return link
+}
+
+// Close gives the app a moment to save its work, then ends its requests.
+func (v *View) Close() {
+	v.mu.Lock()
+	ready := v.ready && v.life.Err() == nil
+	if ready {
+		v.send("ui/resource-teardown", wire.Object("jsonrpc", `"2.0"`, "id", teardownID, "method", `"ui/resource-teardown"`, "params", "{}"), false)
+	}
+	v.mu.Unlock()
+	if ready {
+		select {
+		case <-v.tornDown:
+		case <-time.After(teardownWait):
+		}
+	}
+	v.mu.Lock()
+	v.end()
+	v.mu.Unlock()
+	v.workers.Wait()
+}

@@ -1,0 +1,69 @@
+package bridge
+
+import (
+	"time"
+
+	"patchbay/backend/apps"
+	"patchbay/backend/core"
+	"patchbay/backend/platform"
+)
+
+// OpenedApp is where to show an app, and what to call it by.
+type OpenedApp struct {
+	ID      string `json:"id"`
+	Address string `json:"address"`
+}
+
+// OpenApp serves the interface of a call's tool.
+func (a *API) OpenApp(callID int64) (OpenedApp, error) {
+	app, err := a.core.OpenApp(a.ctx, callID)
+	if err != nil {
+		return OpenedApp{}, err
+	}
+	return OpenedApp{ID: app.ID, Address: app.Address}, nil
+}
+
+// CloseApp returns when the app's frame can go.
+func (a *API) CloseApp(id string) { a.core.CloseApp(id) }
+
+// AppNews waits a second at most. Asking again shows that the page is alive.
+func (a *API) AppNews(id string) (news apps.News, err error) {
+	err = a.withApp(id, func(app *core.App) { news = app.Next(time.Second) })
+	return news, err
+}
+
+// FromApp passes on what an app has posted, each message as JSON.
+func (a *API) FromApp(id string, messages []string) error {
+	return a.withApp(id, func(app *core.App) {
+		for _, message := range messages {
+			app.Receive(message)
+		}
+	})
+}
+
+// SetAppContext gives an app's theme, size and locale, as a JSON object.
+func (a *API) SetAppContext(id, context string) error {
+	return a.withApp(id, func(app *core.App) { app.SetContext(context) })
+}
+
+// SetAppMode shows an app "inline" or "fullscreen".
+func (a *API) SetAppMode(id, mode string) error {
+	return a.withApp(id, func(app *core.App) { app.SetMode(mode) })
+}
+
+// SettleAppLink opens the link that the user agreed to; "" refuses it.
+func (a *API) SettleAppLink(id, agreedTo string) error {
+	var link string
+	if err := a.withApp(id, func(app *core.App) { link = app.SettleLink(agreedTo) }); err != nil || link == "" {
+		return err
+	}
+	return platform.OpenURL(link)
+}
+
+func (a *API) withApp(id string, use func(*core.App)) error {
+	app, err := a.core.App(id)
+	if err == nil {
+		use(app)
+	}
+	return err
+}

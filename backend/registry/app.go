@@ -1,0 +1,25 @@
+package registry
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// AppURI returns the ui:// resource that is the tool's own interface, or "".
+func (d *Definition) AppURI() string {
+	meta := gjson.Get(d.Raw, "_meta")
+	// Older servers use the flat key.
+	if uri := cmp.Or(meta.Get("ui.resourceUri").Str, meta.Get("ui/resourceUri").Str); strings.HasPrefix(uri, "ui://") {
+		return uri
+	}
+	return ""
+}
+
+// OpenToApps reports whether an app of the tool's server may call it.
+func (d *Definition) OpenToApps() bool {
+	visibility := gjson.Get(d.Raw, "_meta.ui.visibility")
+	return visibility.Type == gjson.Null || slices.ContainsFunc(visibility.Array(), func(who gjson.Result) bool { return who.Str == "app" })
+}

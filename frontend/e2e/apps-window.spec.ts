@@ -1,0 +1,111 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { expect, test } from "./support/fixtures";
+import { paths } from "./support/paths";
+import type { Sandbox } from "./support/sandbox";
+import { commands } from "./support/servers";
+import { NativeWindow } from "./support/window";
+
+const treeItem = (name: string) => `[role=treeitem][aria-label="${name}"]`;
+const log = '[aria-label="App log"]';
+
+/** A loopback origin that notes each connection, and the path of each request. */
+async function listener() {
+  const heard: string[] = [];
+  const sockets: unknown[] = [];
+  const server = createServer((request, response) => {
+    heard.push(request.url ?? "");
+    response.writeHead(200, { "Access-Control-Allow-Origin": "*" }).end();
+  });
+  server.on("connection", (socket) => sockets.push(socket));
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  return { heard, sockets, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+}
+
+async function openTool(window: NativeWindow, server: string, tool: string) {
+  await window.click(treeItem(server));
+  await window.click("header button", "Connect");
+  await window.click(treeItem(tool));
+  await window.waitFor("h1 + span", tool);
+}
+
+async function showApp(window: NativeWindow) {
+  await window.click("[role=tab]", "App");
+  await window.waitFor(log);
+  await window.evaluate(`document.querySelector('${log} > div > [aria-expanded=false]')?.click()`);
+}
+
+async function appCalls(sandbox: Sandbox) {
+  const { stdout } = await sandbox.cli("history", "--source", "app", "--json");
+  return JSON.parse(stdout).map(({ name }: { name: string }) => name);
+}
+
+test("published apps start, get their result and call their server", async ({ sandbox }) => {
+  const apps = {
+    "basic-react": "get-time",
+    "budget-allocator": "get-budget-data",
+    "system-monitor": "get-system-info",
+  };
+  for (const name of Object.keys(apps)) {
+    const entry = join(paths.frontend, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
+    await sandbox.addServer(name, [process.execPath, entry, "--stdio"]);
+  }
+  const window = await NativeWindow.open(sandbox);
+  for (const [name, tool] of Object.entries(apps)) {
+    await openTool(window, name, tool);
+    await window.click("header button", "Run");
+    await showApp(window);
+    await window.waitFor(log, "ui/notifications/tool-result");
+    await window.waitFor(log, "ui/notifications/size-changed");
+  }
+  await window.waitFor(log, "Result of tools/call");
+  expect(await appCalls(sandbox)).toContain("poll-system-stats");
+});
+
+test("an app reaches what it declares and nothing else", async ({ sandbox }) => {
+  const [declared, undeclared] = await Promise.all([listener(), listener()]);
+  const probe = join(paths.frontend, "e2e/servers/probe.mjs");
+  await sandbox.addServer("own", [process.execPath, probe, declared.origin, undeclared.origin]);
+  await sandbox.addServer("other", commands.load());
+  const window = await NativeWindow.open(sandbox);
+  const attempt = async (name: string) => {
+    await window.click('[aria-label="Request"] :is(input, textarea)');
+    await window.press("ctrl+a");
+    await window.type(name);
+    await window.press("Return");
+  };
+  await window.click(treeItem("own"));
+  await window.click("header button", "Connect");
+  await window.click(treeItem("probe"));
+
+  await attempt("escape");
+  await showApp(window);
+  const said = await window.waitFor(log, "reached: ");
+  expect(/reached: .*?\./.exec(said)?.[0]).toBe("reached: the declared origin.");
+  await window.waitFor(log, "result: released");
+  await window.waitFor(log, `connect-src blocked ${undeclared.origin}`);
+  await window.click('[aria-label="Link request"] button', "Decline");
+  await window.waitFor(log, "thrown on purpose");
+  await window.evaluate('document.documentElement.dataset.theme = "dark"');
+  await window.waitFor(log, "theme: dark");
+  await expect(window.evaluate('go.bridge.Gate.Invoke("", "Servers", [])')).rejects.toThrow();
+
+  await window.evaluate(
+    "void (globalThis.onsecuritypolicyviolation = (event) => (globalThis.blocked = event.effectiveDirective))",
+  );
+  await attempt("navigate");
+  await expect.poll(() => window.evaluate("globalThis.blocked")).toBe("frame-src");
+  await attempt("rewrite");
+  expect(await window.waitFor(log, "confined/")).toContain("confined/true");
+
+  expect(new Set(declared.heard)).toEqual(new Set(["/declared", "/teardown"]));
+  expect(undeclared.sockets).toHaveLength(0);
+  expect(await window.evaluate("location.href")).toBe("wails://wails/");
+  expect(new Set(await appCalls(sandbox))).toEqual(new Set(["ui://probe/app.html", "release"]));
+
+  await attempt("hang");
+  await window.untilReloaded();
+  await window.waitFor("body", "An app stopped responding");
+});

@@ -1,0 +1,94 @@
+import { ChevronDown, ChevronUp } from "lucide-react";
+import { memo, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { useLayout } from "@/state/layout";
+import { Badge, cx, formatCount, formatNumber, formatTime } from "@/ui";
+import type { LogEntry } from "./session";
+
+const origins = {
+  fromApp: "from app",
+  toApp: "to app",
+  console: "console",
+  csp: "CSP",
+  host: "host",
+} as const;
+
+interface AppLogProps {
+  log: LogEntry[];
+  status?: string;
+  /** Buttons for the end of its bar. */
+  children: ReactNode;
+}
+
+export function AppLog({ log, status, children }: AppLogProps) {
+  const open = useLayout((layout) => layout.appLog);
+  const problems = log.filter((entry) => entry.problem).length;
+  const Chevron = open ? ChevronDown : ChevronUp;
+  return (
+    <section
+      aria-label="App log"
+      className={cx("mt-auto flex shrink-0 flex-col border-t bg-panel", open && "h-[38%]")}
+    >
+      <div className="flex h-8 shrink-0 items-center gap-1 pr-3 pl-2.5 text-sm">
+        <button
+          type="button"
+          aria-expanded={open}
+          onClick={() => useLayout.setState({ appLog: !open })}
+          className="flex h-6 shrink-0 items-center gap-1.5 rounded-md px-1.5 font-medium hover:bg-hover"
+        >
+          <Chevron size={13} aria-hidden className="text-faint" />
+          Log
+          <span className="font-normal text-faint tabular-nums">{formatNumber(log.length)}</span>
+          {problems > 0 && <Badge tone="warn">{formatCount(problems, "problem")}</Badge>}
+        </button>
+        <span role="status" className="flex-1 truncate text-faint">
+          {status}
+        </span>
+        {children}
+      </div>
+      {open && <Rows log={log} />}
+    </section>
+  );
+}
+
+function Rows({ log }: { log: LogEntry[] }) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  useLayoutEffect(() => {
+    if (following.current && log.length > 0) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+  }, [log]);
+  return (
+    <div
+      ref={scroller}
+      role="log"
+      className="mono min-h-0 flex-1 overflow-y-auto border-t"
+      onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
+        following.current = scrollHeight - scrollTop - clientHeight < 8;
+      }}
+    >
+      {log.map((entry) => (
+        <Row key={entry.id} entry={entry} />
+      ))}
+    </div>
+  );
+}
+
+const Row = memo(function Row({ entry: { at, kind, problem, summary, body } }: { entry: LogEntry }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <div className="[contain-intrinsic-height:auto_24px] [content-visibility:auto]">
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className="flex h-6 w-full items-center gap-2 px-4 text-left hover:bg-hover aria-expanded:bg-selected"
+      >
+        <span className="text-faint text-xs">{formatTime(at, "ms")}</span>
+        <span className="w-[8ch] shrink-0 text-faint">{origins[kind]}</span>
+        <span className={cx("truncate", problem && "text-warn")}>{summary}</span>
+      </button>
+      {open && (
+        <pre className="whitespace-pre-wrap px-4 py-1.5 text-muted wrap-anywhere">{body || summary}</pre>
+      )}
+    </div>
+  );
+});

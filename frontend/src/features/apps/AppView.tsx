@@ -1,0 +1,105 @@
+import { AppWindow, ExternalLink, Maximize2, Minimize2, RotateCw } from "lucide-react";
+import { useEffect, useState } from "react";
+import { createPortal } from "react-dom";
+import { useStore } from "zustand";
+import type { CallSummary, Link } from "@/api";
+import { documents } from "@/state/documents";
+import { Button, EmptyState, IconButton } from "@/ui";
+import { addressOf, LinkAddress } from "@/widgets/link-address";
+import { AppLog } from "./AppLog";
+import { AppSession } from "./session";
+
+/** A tool's own interface for one call, above the log of what it says and does. */
+export function AppView({ call: { id, server, name } }: { call: CallSummary }) {
+  const [session, setSession] = useState<AppSession>();
+  const [attempt, setAttempt] = useState(0);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each attempt starts the app afresh.
+  useEffect(() => {
+    const started = new AppSession(server, name, id);
+    setSession(started);
+    return () => void started.close();
+  }, [server, name, id, attempt]);
+  return session && <Shown session={session} tool={name} onReload={() => setAttempt(attempt + 1)} />;
+}
+
+function Shown({ session, tool, onReload }: { session: AppSession; tool: string; onReload: () => void }) {
+  const { log, error, ready, mode, link, done, height = 0 } = useStore(session.store);
+  const [place, setPlace] = useState<HTMLElement | null>(null);
+  const fullscreen = mode === "fullscreen" && !done;
+  useEffect(() => session.layer.cover(place ?? undefined, fullscreen), [session, place, fullscreen]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the mode decides whether the height applies.
+  useEffect(() => session.layer.setHeight(height), [session, height, fullscreen]);
+  useEffect(() => void (done && session.close()), [session, done]);
+
+  const stage = (
+    <>
+      {link && <LinkRequest link={link} onSettle={(address) => session.settleLink(address)} />}
+      <div ref={setPlace} className="min-h-0 flex-1" />
+    </>
+  );
+  const ending = error ?? (done ? "The app has closed itself." : undefined);
+  return (
+    <div className="flex h-full flex-col">
+      {ending ? (
+        <EmptyState
+          icon={AppWindow}
+          action={
+            <Button icon={RotateCw} onClick={onReload}>
+              Open it again
+            </Button>
+          }
+        >
+          {ending}
+        </EmptyState>
+      ) : fullscreen ? (
+        createPortal(
+          <section aria-label="App in full screen" className="fixed inset-0 z-20 flex flex-col bg-canvas">
+            <header className="flex h-9 shrink-0 items-center gap-2 border-b bg-panel pr-2 pl-4">
+              <span className="mono truncate">{tool}</span>
+              <span className="flex-1 text-faint text-sm">The server's own interface</span>
+              <Button autoFocus size="sm" icon={Minimize2} onClick={() => session.setMode("inline")}>
+                Leave full screen
+              </Button>
+            </header>
+            {stage}
+          </section>,
+          document.body,
+        )
+      ) : (
+        stage
+      )}
+      <AppLog log={log} status={ready || ending ? undefined : "Waiting for the app to initialise"}>
+        <IconButton icon={RotateCw} label="Reload the app" onClick={onReload} />
+        <IconButton
+          icon={Maximize2}
+          label="Full screen"
+          disabled={Boolean(ending)}
+          onClick={() => session.setMode("fullscreen")}
+        />
+      </AppLog>
+    </div>
+  );
+}
+
+// Not a dialog, with which an app could keep the window from its user.
+function LinkRequest({ link, onSettle }: { link: Link; onSettle: (agreedTo: string) => void }) {
+  return (
+    <section
+      aria-label="Link request"
+      className="flex max-h-[60%] shrink-0 flex-col gap-2 overflow-y-auto border-b px-4 py-3"
+    >
+      <p className="font-medium">The app asks to open a link</p>
+      <LinkAddress link={link} onCopy={documents.copy} />
+      <div className="flex gap-2">
+        <Button
+          variant="primary"
+          icon={ExternalLink}
+          onClick={(event) => event.detail < 2 && onSettle(addressOf(link))}
+        >
+          Open in browser
+        </Button>
+        <Button onClick={() => onSettle("")}>Decline</Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,56 @@
+//go:build desktop || dev
+
+package main
+
+/*
+#cgo pkg-config: gtk+-3.0 webkit2gtk-4.1
+#include <webkit2/webkit2.h>
+
+typedef void (*change)(WebKitWebView *);
+
+static void visit(GtkWidget *widget, gpointer apply) {
+	if (WEBKIT_IS_WEB_VIEW(widget)) {
+		((change)apply)(WEBKIT_WEB_VIEW(widget));
+	} else if (GTK_IS_CONTAINER(widget)) {
+		gtk_container_foreach(GTK_CONTAINER(widget), visit, apply);
+	}
+}
+
+// Wails keeps its web view to itself.
+static gboolean find_web_view(gpointer apply) {
+	GList *windows = gtk_window_list_toplevels();
+	g_list_foreach(windows, (GFunc)visit, apply);
+	g_list_free(windows);
+	return G_SOURCE_REMOVE;
+}
+
+static void restart(WebKitWebView *view) {
+	webkit_web_view_terminate_web_process(view);
+	webkit_web_view_reload(view);
+}
+
+static void confine(WebKitWebView *view) {
+	WebKitFeatureList *features = webkit_settings_get_all_features();
+	for (gsize i = 0; i < webkit_feature_list_get_length(features); i++) {
+		WebKitFeature *feature = webkit_feature_list_get(features, i);
+		const char *name = webkit_feature_get_identifier(feature);
+		if (g_str_has_prefix(name, "LinkPreconnect") || g_str_has_prefix(name, "LinkDNSPrefetch")) {
+			webkit_settings_set_feature_enabled(webkit_web_view_get_settings(view), feature, FALSE);
+		}
+	}
+	webkit_feature_list_unref(features);
+}
+
+static void restart_later(void) { g_idle_add(find_web_view, restart); }
+static void confine_later(void) { g_idle_add(find_web_view, confine); }
+*/
+import "C"
+
+import "context"
+
+// confineWebView turns off the hints that connect to a host whatever a page's policy says.
+func confineWebView() { C.confine_later() }
+
+// revivePage loads the page again in a new process. Wails' own reload is a
+// script, which a page that has hung or crashed never runs.
+func revivePage(context.Context) { C.restart_later() }
