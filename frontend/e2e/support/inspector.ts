@@ -10,9 +10,7 @@ export class Inspector {
   private lastId = 0;
   private readonly waiting = new Map<number, (reply: Reply) => void>();
   private readonly socket: WebSocket;
-  private target: Promise<string>;
-  /** Grows when the page starts again in a new process. */
-  pages = 0;
+  private readonly target: Promise<string>;
 
   /** Gives nothing until the window has a page to inspect. */
   static async attach(port: number): Promise<Inspector | undefined> {
@@ -29,11 +27,8 @@ export class Inspector {
     this.target = new Promise((resolve, reject) => {
       this.socket.on("error", reject).on("message", (data) => {
         const { method, params } = JSON.parse(String(data));
-        if (method === "Target.targetCreated" && params.targetInfo.type === "page") {
+        if (method === "Target.targetCreated" && params.targetInfo.type === "page")
           resolve(params.targetInfo.targetId);
-          this.target = Promise.resolve(params.targetInfo.targetId);
-          this.pages++;
-        }
         if (method !== "Target.dispatchMessageFromTarget") return;
         const reply = JSON.parse(params.message);
         this.waiting.get(reply.id)?.(reply);
@@ -55,6 +50,10 @@ export class Inspector {
       returnByValue: true,
     });
     return value as T;
+  }
+
+  get closed() {
+    return this.socket.readyState === WebSocket.CLOSED;
   }
 
   close() {

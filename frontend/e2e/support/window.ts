@@ -28,7 +28,8 @@ export class NativeWindow {
   private constructor(
     readonly program: Program,
     private readonly sandbox: Sandbox,
-    private readonly inspector: Inspector,
+    private readonly port: number,
+    private inspector: Inspector,
     private readonly id: string,
   ) {}
 
@@ -44,7 +45,7 @@ export class NativeWindow {
       "the window to show",
       async () => (await visibleWindows(program, sandbox))[0],
     );
-    const window = new NativeWindow(program, sandbox, inspector, id);
+    const window = new NativeWindow(program, sandbox, port, inspector, id);
     // There is no window manager to place the window or to give it the keyboard.
     await window.xdotool("windowmove", id, "0", "0", "windowfocus", id);
     return window;
@@ -66,8 +67,9 @@ export class NativeWindow {
   }
 
   /** Waits until the page has been started again. */
-  untilReloaded() {
-    return this.program.until("a new page", () => this.inspector.pages > 1);
+  async untilReloaded() {
+    await this.program.until("the page to end", () => this.inspector.closed);
+    this.inspector = await this.program.until("a new page", () => Inspector.attach(this.port));
   }
 
   async hover(selector: string, text = "") {
