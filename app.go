@@ -54,7 +54,6 @@ func newApp(c *core.Core) *app {
 
 func (a *app) startup(window context.Context) {
 	a.window = window
-	confineWebView()
 	a.pump.Go(func() {
 		a.core.Watch(a.life, func(batch core.Batch) { runtime.EventsEmit(window, "changes", batch) })
 	})

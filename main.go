@@ -53,6 +53,7 @@ func run() error {
 	if err != nil {
 		return errors.Join(err, showFailure(err))
 	}
+	confineWebView()
 	app := newApp(c)
 	gate := bridge.NewGate(bridge.New(app.life, c, app))
 	middleware := func(next http.Handler) http.Handler { return blankUnderTest(bridge.ServeToken(gate, next)) }

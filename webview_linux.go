@@ -29,7 +29,25 @@ static void restart(WebKitWebView *view) {
 	webkit_web_view_reload(view);
 }
 
-static void confine(WebKitWebView *view) {
+// WebKit gives every frame the channel to Go, and the script with which Wails hides
+// it from frames does not always run first. So it moves to a script world that no
+// page can enter, and only the top frame gets a relay to it.
+static void hide_channel(WebKitWebView *view) {
+	const char *world = "channel";
+	const char *relay = "addEventListener('toGo', (event) => webkit.messageHandlers.external.postMessage(event.detail))";
+	const char *stand_in = "Object.defineProperty(window, 'webkit', { value: { messageHandlers: { external: {"
+		"postMessage: (detail) => dispatchEvent(new CustomEvent('toGo', { detail })) } } } })";
+	WebKitUserContentManager *manager = webkit_web_view_get_user_content_manager(view);
+	webkit_user_content_manager_unregister_script_message_handler(manager, "external");
+	webkit_user_content_manager_register_script_message_handler_in_world(manager, "external", world);
+	webkit_user_content_manager_add_script(manager, webkit_user_script_new_for_world(
+		relay, WEBKIT_USER_CONTENT_INJECT_TOP_FRAME, WEBKIT_USER_SCRIPT_INJECT_AT_DOCUMENT_START, world, NULL, NULL));
+	webkit_user_content_manager_add_script(manager, webkit_user_script_new(
+		stand_in, WEBKIT_USER_CONTENT_INJECT_TOP_FRAME, WEBKIT_USER_SCRIPT_INJECT_AT_DOCUMENT_START, NULL, NULL));
+}
+
+// These connect to a host whatever a page's policy says.
+static void disable_link_hints(WebKitWebView *view) {
 	WebKitFeatureList *features = webkit_settings_get_all_features();
 	for (gsize i = 0; i < webkit_feature_list_get_length(features); i++) {
 		WebKitFeature *feature = webkit_feature_list_get(features, i);
@@ -41,14 +59,20 @@ static void confine(WebKitWebView *view) {
 	webkit_feature_list_unref(features);
 }
 
+static void confine(WebKitWebView *view) {
+	hide_channel(view);
+	disable_link_hints(view);
+}
+
 static void restart_later(void) { g_idle_add(find_web_view, restart); }
-static void confine_later(void) { g_idle_add(find_web_view, confine); }
+static void confine_later(void) { g_idle_add_full(G_PRIORITY_HIGH, find_web_view, confine, NULL); }
 */
 import "C"
 
 import "context"
 
-// confineWebView turns off the hints that connect to a host whatever a page's policy says.
+// confineWebView readies the web view for foreign frames. Called before the
+// window exists, it takes effect ahead of the first page.
 func confineWebView() { C.confine_later() }
 
 // revivePage loads the page again in a new process. Wails' own reload is a
