@@ -105,7 +105,6 @@ test("an app reaches what it declares and nothing else", async ({ sandbox }) => 
   expect(await window.evaluate("location.href")).toBe("wails://wails/");
   expect(new Set(await appCalls(sandbox))).toEqual(new Set(["ui://probe/app.html", "release"]));
 
-  await attempt("hang");
-  await window.untilReloaded();
+  await window.untilReloaded(() => attempt("hang"));
   await window.waitFor("body", "An app stopped responding");
 });

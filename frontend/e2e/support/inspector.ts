@@ -52,10 +52,6 @@ export class Inspector {
     return value as T;
   }
 
-  get closed() {
-    return this.socket.readyState === WebSocket.CLOSED;
-  }
-
   close() {
     this.socket.terminate();
   }

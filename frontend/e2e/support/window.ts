@@ -66,9 +66,17 @@ export class NativeWindow {
     return found ?? "";
   }
 
-  /** Waits until the page has been started again. */
-  async untilReloaded() {
-    await this.program.until("the page to end", () => this.inspector.closed);
+  /** Waits until `cause` has led to a new page, in a new process. */
+  async untilReloaded(cause: () => Promise<unknown>) {
+    const pageProcess = () =>
+      run("pgrep", ["-P", String(this.program.child.pid), "WebKitWeb"]).then(
+        ({ stdout }) => stdout,
+        () => "",
+      );
+    const first = await pageProcess();
+    await cause();
+    await this.program.until("a new process", async () => !["", first].includes(await pageProcess()));
+    this.inspector.close();
     this.inspector = await this.program.until("a new page", () => Inspector.attach(this.port));
   }
 
