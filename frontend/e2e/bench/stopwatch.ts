@@ -1,4 +1,5 @@
 import { type NativeWindow, query } from "../support/window";
+import { median } from "./scenario";
 
 export interface Timing {
   ms: number;
@@ -15,7 +16,7 @@ export const shows = (selector: string, text = "") => `Boolean(${query(selector,
  * dispatched: WebKitGTK takes an event's timeStamp from the display server's clock, not the page's.
  */
 export async function time(
-  window: NativeWindow,
+  window: Pick<NativeWindow, "evaluate">,
   event: "pointerdown" | "keydown",
   done: string,
   act: () => Promise<void>,
@@ -50,9 +51,8 @@ export async function time(
 
 /** The median time, with the worst stall. */
 export function typical(timings: Timing[]): Timing {
-  const times = timings.map(({ ms }) => ms).sort((a, b) => a - b);
   return {
-    ms: times[times.length >> 1] ?? Number.NaN,
+    ms: median(timings.map(({ ms }) => ms)),
     stallMs: Math.max(...timings.map(({ stallMs }) => stallMs)),
   };
 }

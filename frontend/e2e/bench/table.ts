@@ -1,0 +1,37 @@
+import type { Row } from "./scenario";
+
+const line = (cells: string[]) => `| ${cells.join(" | ")} |`;
+const columns = ["What", "Patchbay", "Longest stall", "Against", "Ratio", "Goal", "Result"];
+export const heading = `${line(columns)}\n|${"---|".repeat(columns.length)}`;
+
+function amount(value: number, unit: Row["unit"]): string {
+  const digits = value.toLocaleString("en", { maximumFractionDigits: Math.abs(value) < 10 ? 1 : 0 });
+  return unit === "%" ? `${digits}%` : `${digits} ${unit}`;
+}
+
+function ratioOf({ ours, against }: Row): number | undefined {
+  return typeof against?.value === "number" ? ours / against.value : undefined;
+}
+
+/** Says nothing if there is no goal, or no figure to hold it against. */
+export function verdict(row: Row): "met" | "MISSED" | undefined {
+  if (!row.goal) return undefined;
+  const [figure, bound] = "limit" in row.goal ? [row.ours, row.goal.limit] : [ratioOf(row), row.goal.ratio];
+  if (figure === undefined) return undefined;
+  return (row.goal.atLeast ? figure >= bound : figure <= bound) ? "met" : "MISSED";
+}
+
+/** A row as a line of a Markdown table. */
+export function format(row: Row): string {
+  const { what, ours, unit, stallMs, against, goal } = row;
+  const theirs = typeof against?.value === "number" ? amount(against.value, unit) : against?.value;
+  return line([
+    what,
+    amount(ours, unit),
+    stallMs === undefined ? "" : amount(stallMs, "ms"),
+    against ? `${against.name}: ${theirs}` : "",
+    ratioOf(row)?.toLocaleString("en", { maximumSignificantDigits: 3 }) ?? "",
+    goal ? `${goal.atLeast ? "≥" : "≤"} ${"limit" in goal ? amount(goal.limit, unit) : goal.ratio}` : "",
+    verdict(row)?.replace("MISSED", "**MISSED**") ?? (goal ? "not compared" : ""),
+  ]);
+}
