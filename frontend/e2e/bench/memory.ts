@@ -9,10 +9,30 @@ function readProc(path: string): string {
   }
 }
 
-/** The proportional set size of a process and all its descendants, in MB. Linux only. */
-export function memoryOf(pid: number): number {
-  const own = Number(/^Pss:\s+(\d+)/m.exec(readProc(`${pid}/smaps_rollup`))?.[1] ?? 0) / 1024;
-  return readdirSync("/proc")
-    .filter((name) => /^\d+$/.test(name) && readProc(`${name}/status`).includes(`\nPPid:\t${pid}\n`))
-    .reduce((sum, child) => sum + memoryOf(Number(child)), own);
+/** A process and all its descendants. Linux only. */
+function familyOf(pid: number): number[] {
+  const children = readdirSync("/proc").filter(
+    (name) => /^\d+$/.test(name) && readProc(`${name}/status`).includes(`\nPPid:\t${pid}\n`),
+  );
+  return [pid, ...children.flatMap((child) => familyOf(Number(child)))];
+}
+
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+/** The proportional set size of a process and its descendants, in MB. */
+export function memoryOf(pid: number, skip = (_commandLine: string) => false): number {
+  const counted = familyOf(pid).filter((member) => !skip(readProc(`${member}/cmdline`)));
+  return (
+    sum(
+      counted.map((member) => Number(/^Pss:\s+(\d+)/m.exec(readProc(`${member}/smaps_rollup`))?.[1] ?? 0)),
+    ) / 1024
+  );
+}
+
+/** The processor time that a process and its living descendants have used. */
+export function cpuSecondsOf(pid: number): number {
+  const ticksPerSecond = 100;
+  const ticks = (member: number) =>
+    readProc(`${member}/stat`).split(") ").at(-1)?.split(" ").slice(11, 13) ?? [];
+  return sum(familyOf(pid).flatMap(ticks).map(Number)) / ticksPerSecond;
 }
