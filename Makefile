@@ -5,6 +5,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 LDFLAGS := -s -w -X patchbay/backend/platform.version=$(VERSION)
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT ?= build/bin/tools/$(GOLANGCI_LINT_VERSION)/golangci-lint$(EXE)
+PEERS := build/bin/tools/.peers
 
 ifeq ($(shell go env GOOS),darwin)
 # Wails needs this framework, and leaves linking it to its own build command.
@@ -13,7 +14,7 @@ else ifeq ($(shell go env GOOS),windows)
 DESKTOP_LDFLAGS := -H windowsgui
 endif
 
-.PHONY: run build cli test conformance lint bindings linter
+.PHONY: run build cli test conformance bench bench-smoke lint bindings linter
 .NOTPARALLEL:
 
 # Install what is missing, build, and open the window.
@@ -38,7 +39,22 @@ test:
 # The official suite, through the shipping core.
 conformance:
 	build/setup.sh frontend
-	build/with-node.sh go test -tags conformance -count=1 -v ./backend/cmd/conformance
+	build/with-node.sh 22 go test -tags conformance -count=1 -v ./backend/cmd/conformance
+
+# Patchbay beside the MCP Inspector and mcporter, all on one Node. ONLY names scenarios.
+bench: $(PEERS)/installed
+	build/setup.sh test
+	cd frontend && ../build/with-node.sh 24 node --import tsx e2e/bench/main.ts $(ONLY)
+
+# Only that the benchmark still runs, without the peers, on what `make test` has built.
+bench-smoke:
+	cd frontend && E2E_BUILD=none node --import tsx e2e/bench/main.ts --smoke
+
+$(PEERS)/installed: build/bench-peers/package.json build/bench-peers/package-lock.json
+	mkdir -p $(@D)
+	cp $^ $(@D)
+	build/with-node.sh 24 npm ci --prefix $(@D) --ignore-scripts --no-audit --no-fund
+	touch $@
 
 lint: linter
 	build/setup.sh frontend

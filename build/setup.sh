@@ -56,6 +56,7 @@ want_test_tools() {
 	has Xvfb || want xvfb xorg-x11-server-Xvfb xorg-server-xvfb xorg-x11-server-Xvfb
 	has xdotool || want xdotool xdotool xdotool xdotool
 	has import || want imagemagick ImageMagick imagemagick ImageMagick
+	has pgrep || want procps procps-ng procps-ng procps
 	has_browser || want chromium chromium chromium chromium
 	has gnome-keyring-daemon || want gnome-keyring gnome-keyring gnome-keyring gnome-keyring
 	has dbus-daemon || want dbus dbus-daemon dbus dbus-1

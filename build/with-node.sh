@@ -1,8 +1,9 @@
 #!/bin/sh
-# Runs a command with Node 22 or later first on PATH: the one that is there, or
-# else conda-forge's, which micromamba puts under build/bin.
+# with-node.sh MAJOR COMMAND... runs a command with that Node or a later one first on PATH:
+# the one that is there, or else conda-forge's, which micromamba puts under build/bin.
 set -eu
-least=22
+least=$1
+shift
 own=$(cd "$(dirname "$0")" && pwd)/bin/tools/.node$least
 
 new_enough() { "$1" -e "process.exit(parseInt(process.versions.node) < $least ? 1 : 0)" 2>/dev/null; }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./e2e/support/browser";
 import { paths } from "./e2e/support/paths";
-import { findProgram } from "./e2e/support/processes";
 
 export default defineConfig({
   testDir: "e2e",
@@ -18,13 +18,6 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     actionTimeout: 20_000,
     screenshot: "only-on-failure",
-    launchOptions: {
-      executablePath: findProgram("chromium", "chromium-browser", "google-chrome"),
-      args: [
-        "--disable-gpu",
-        "--no-proxy-server",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
-      ],
-    },
+    launchOptions,
   },
 });

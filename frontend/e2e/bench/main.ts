@@ -35,21 +35,25 @@ process.env.E2E_BUILD ??= "dist,cli,window";
 build();
 
 const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}`;
-console.log(`${machine}, load average ${loadavg()[0]?.toFixed(1)}\n\n${heading}`);
+if (!smoke) console.log(`${machine}, load average ${loadavg()[0]?.toFixed(1)}\n\n${heading}`);
 const rows: Row[] = [];
 function report(row: Row) {
   if (!Number.isFinite(row.ours)) throw new Error(`"${row.what}" has no figure`);
   rows.push(row);
-  console.log(format(row));
+  if (!smoke) console.log(format(row));
 }
 
 const broken = new Map<string, unknown>();
 const display = await startDisplay();
 for (const [name, scenario] of scenarios) {
   if (positionals.length > 0 && !positionals.includes(name)) continue;
-  const sandbox = new Sandbox(display);
+  const [sandbox, started] = [new Sandbox(display), performance.now()];
   await scenario({ sandbox, report, smoke }).catch((error) => broken.set(name, error));
   await sandbox.dispose();
+  if (smoke)
+    console.log(
+      `${broken.has(name) ? "broken" : "ok"} ${name} (${Math.round(performance.now() - started)} ms)`,
+    );
 }
 await display.stop();
 

@@ -7,8 +7,9 @@ function blob(bytes) {
   const rows = [];
   let room = bytes - wrap("", "").length;
   for (let id = 0; ; id++) {
-    const record = { id, name: `row-${id}`, active: id % 2 === 0, score: ((id * 37) % 1000) / 10 };
-    const row = (id ? "," : "") + JSON.stringify({ ...record, tags: ["alpha", "beta"] });
+    const score = ((id * 37) % 1000) / 10;
+    const record = { id, name: `row-${id}`, active: id % 2 === 0, score, tags: ["alpha", "beta"] };
+    const row = (id ? "," : "") + JSON.stringify(record);
     if (row.length > room) return wrap(rows.join(""), "x".repeat(Math.max(0, room)));
     rows.push(row);
     room -= row.length;
