@@ -78,7 +78,7 @@ func (a *app) reviveHungPages() {
 }
 
 // loaded shows the window even if the page never says that it is ready.
-func (a *app) loaded(context.Context) { time.AfterFunc(time.Second, a.Show) }
+func (a *app) loaded() { time.AfterFunc(time.Second, a.Show) }
 
 // savingLimit is how long a page that has hung can keep the window open.
 const savingLimit = 2 * time.Second

@@ -53,7 +53,7 @@ func run() error {
 	if err != nil {
 		return errors.Join(err, showFailure(err))
 	}
-	confineWebView()
+	webViewLoaded := prepareWebView()
 	app := newApp(c)
 	gate := bridge.NewGate(bridge.New(app.life, c, app))
 	middleware := func(next http.Handler) http.Handler { return blankUnderTest(bridge.ServeToken(gate, next)) }
@@ -66,7 +66,7 @@ func run() error {
 		ErrorFormatter: bridge.FormatError,
 		LogLevel:       logger.ERROR,
 		OnStartup:      app.startup,
-		OnDomReady:     app.loaded,
+		OnDomReady:     func(context.Context) { webViewLoaded(); app.loaded() },
 		OnBeforeClose:  app.beforeClose,
 		OnShutdown:     func(context.Context) { app.close() },
 		// Without a GPU the web view holds a third less memory.

@@ -62,6 +62,8 @@ static void disable_link_hints(WebKitWebView *view) {
 static void confine(WebKitWebView *view) {
 	hide_channel(view);
 	disable_link_hints(view);
+	// All that it loads is at hand in the program, so a cache would only hold on to closed images.
+	webkit_web_context_set_cache_model(webkit_web_view_get_context(view), WEBKIT_CACHE_MODEL_DOCUMENT_VIEWER);
 }
 
 static void restart_later(void) { g_idle_add(find_web_view, restart); }
@@ -69,11 +71,31 @@ static void confine_later(void) { g_idle_add_full(G_PRIORITY_HIGH, find_web_view
 */
 import "C"
 
-import "context"
+import (
+	"context"
+	"os"
+)
 
-// confineWebView readies the web view for foreign frames. Called before the
-// window exists, it takes effect ahead of the first page.
-func confineWebView() { C.confine_later() }
+// withoutGL spares this process the graphics drivers, which it would load only
+// to ask about a GPU that the web view is told not to use.
+var withoutGL = map[string]string{"GDK_GL": "disable", "WEBKIT_DISABLE_DMABUF_RENDERER": "1", "WEBKIT_WEB_RENDER_DEVICE_FILE": os.DevNull}
+
+// prepareWebView is called before the window exists, and takes effect ahead of
+// its first page. loaded keeps the settings from programs that are started later.
+func prepareWebView() (loaded func()) {
+	var ours []string
+	for name, value := range withoutGL {
+		if _, theirs := os.LookupEnv(name); !theirs && os.Setenv(name, value) == nil {
+			ours = append(ours, name)
+		}
+	}
+	C.confine_later()
+	return func() {
+		for _, name := range ours {
+			_ = os.Unsetenv(name) // it fails only for a bad name
+		}
+	}
+}
 
 // revivePage loads the page again in a new process. Wails' own reload is a
 // script, which a page that has hung or crashed never runs.

@@ -8,7 +8,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 )
 
-// confineWebView has no handle on the other systems' web views.
-func confineWebView() {}
+// prepareWebView has no handle on the other systems' web views.
+func prepareWebView() (loaded func()) { return func() {} }
 
 func revivePage(window context.Context) { runtime.WindowReloadApp(window) }

@@ -1,6 +1,8 @@
 package core
 
 import (
+	"runtime"
+	"runtime/debug"
 	"sync"
 	"time"
 )
@@ -50,7 +52,7 @@ func (c *cache) touch(key any) *cacheItem {
 		if c.items == nil {
 			c.items = map[any]*cacheItem{}
 		}
-		item = &cacheItem{expiry: time.AfterFunc(cacheIdle, func() { c.drop(key) })}
+		item = &cacheItem{expiry: time.AfterFunc(cacheIdle, func() { c.expire(key) })}
 		c.items[key] = item
 	}
 	item.used = time.Now()
@@ -83,6 +85,19 @@ func (c *cache) drop(key any) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.remove(key)
+}
+
+// expire hands the freed memory to the system with the last item, since an idle
+// program would keep it for minutes.
+func (c *cache) expire(key any) {
+	c.mu.Lock()
+	c.remove(key)
+	idle := len(c.items) == 0
+	c.mu.Unlock()
+	if idle {
+		runtime.GC() // what sync.Pool holds takes two collections
+		debug.FreeOSMemory()
+	}
 }
 
 func (c *cache) clear() {
