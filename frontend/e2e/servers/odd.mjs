@@ -2,7 +2,7 @@
 // NAME_SIZE_OK. The arguments are the sizes, in bytes, of the schemas of further tools.
 import { randomBytes } from "node:crypto";
 import { crc32, deflateSync } from "node:zlib";
-import { serve, text } from "./stdio.mjs";
+import { notify, serve, text } from "./stdio.mjs";
 
 const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 
@@ -81,6 +81,18 @@ const tools = Object.fromEntries([
     shout(size);
     return [text(marker)];
   }),
+  tool(
+    "list",
+    "From now on, lists this many more tools, each with a mistake and a change.",
+    (size, marker) => {
+      for (const name of Object.keys(tools)) if (name.startsWith("listed_")) delete tools[name];
+      for (let i = 0; i < size; i++) {
+        tools[`listed_${i}`] = { ...formTool(3), description: `One of ${size}.`, required: ["missing"] };
+      }
+      void notify("notifications/tools/list_changed");
+      return [text(marker)];
+    },
+  ),
 ]);
 
 const fieldKinds = [
