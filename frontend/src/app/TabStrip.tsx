@@ -1,5 +1,5 @@
 import { MessageCircleQuestion, PanelLeft, PanelRight, X } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { memo, useEffect, useRef } from "react";
 import { actionProps, actions } from "@/state/actions";
 import { kinds, labelOf } from "@/state/kinds";
 import { useQuestions } from "@/state/questions";
@@ -49,7 +49,7 @@ interface TabButtonProps {
   asks: boolean;
 }
 
-function TabButton({ tab, label, showServer, active, asks }: TabButtonProps) {
+const TabButton = memo(function TabButton({ tab, label, showServer, active, asks }: TabButtonProps) {
   const ref = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (active) ref.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -111,4 +111,4 @@ function TabButton({ tab, label, showServer, active, asks }: TabButtonProps) {
       </div>
     </ContextMenu>
   );
-}
+});

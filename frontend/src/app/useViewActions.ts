@@ -8,7 +8,8 @@ import { closeTabs, stepTab, useTabs } from "@/state/tabs";
 /** Carries out the actions that concern the window as a whole. */
 export function useViewActions() {
   const { theme, sidebar, history, wire } = useLayout();
-  const { tabs, activeId } = useTabs();
+  const activeId = useTabs((state) => state.activeId);
+  const open = useTabs(({ tabs }) => tabs.length);
   const [question] = useQuestions();
 
   useLayoutEffect(() => {
@@ -21,10 +22,10 @@ export function useViewActions() {
   useAction("toggleSidebar", () => useLayout.setState({ sidebar: !sidebar }));
   useAction("toggleHistory", () => useLayout.setState({ history: !history }));
   useAction("toggleWire", () => useLayout.setState({ wire: !wire }));
-  useAction("closeTab", () => closeTabs((tab) => tab.id === activeId), tabs.length > 0);
-  useAction("closeOtherTabs", () => closeTabs((tab) => tab.id !== activeId), tabs.length > 1);
-  useAction("nextTab", () => stepTab(1), tabs.length > 1);
-  useAction("previousTab", () => stepTab(-1), tabs.length > 1);
+  useAction("closeTab", () => closeTabs((tab) => tab.id === activeId), open > 0);
+  useAction("closeOtherTabs", () => closeTabs((tab) => tab.id !== activeId), open > 1);
+  useAction("nextTab", () => stepTab(1), open > 1);
+  useAction("previousTab", () => stepTab(-1), open > 1);
   useAction("question", () => question && goToQuestion(question), question !== undefined);
   useAction("filter", revealFilter, !sidebar);
 }

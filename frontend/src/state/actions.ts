@@ -91,7 +91,10 @@ export function useAction(id: ActionId, run: () => unknown, enabled = true) {
   }, [id, enabled]);
 }
 
+// One function for each action, so that its button need not be redrawn with its parent.
+const runners = new Map(actionIds.map((id) => [id, () => void runAction(id)]));
+
 /** Props that make an IconButton stand for an action. */
 export function actionProps(id: ActionId) {
-  return { label: actions[id].title, keys: actions[id].keys, onClick: () => void runAction(id) };
+  return { label: actions[id].title, keys: actions[id].keys, onClick: runners.get(id) };
 }

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps } from "react";
+import { type ComponentProps, memo } from "react";
 import { Kbd } from "./Kbd";
 import { Tooltip } from "./Tooltip";
 
@@ -55,7 +55,14 @@ interface IconButtonProps extends Omit<ComponentProps<"button">, "children"> {
   keys?: string;
 }
 
-export function IconButton({ icon: Icon, label, keys, className, ...rest }: IconButtonProps) {
+/** Memoised, because its tooltip is a dozen components. */
+export const IconButton = memo(function IconButton({
+  icon: Icon,
+  label,
+  keys,
+  className,
+  ...rest
+}: IconButtonProps) {
   return (
     <Tooltip label={label} keys={keys}>
       <button
@@ -68,4 +75,4 @@ export function IconButton({ icon: Icon, label, keys, className, ...rest }: Icon
       </button>
     </Tooltip>
   );
-}
+});

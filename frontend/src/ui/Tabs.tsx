@@ -1,11 +1,18 @@
 import { clsx } from "clsx";
 import { Tabs as Radix } from "radix-ui";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { formatNumber } from "./format";
+
+interface Tab<Id extends string> {
+  id: Id;
+  label: string;
+  count?: number;
+  disabled?: boolean;
+}
 
 interface TabsProps<Id extends string> {
   label: string;
-  tabs: readonly { id: Id; label: string; count?: number; disabled?: boolean }[];
+  tabs: readonly Tab<Id>[];
   value: Id;
   onChange: (id: Id) => void;
   /** Controls at the right end of the bar. */
@@ -33,17 +40,7 @@ export function Tabs<Id extends string>({
       <div className="flex h-9 shrink-0 items-center gap-1 border-b px-2">
         <Radix.List aria-label={label} className="flex gap-0.5">
           {tabs.map((tab) => (
-            <Radix.Trigger
-              key={tab.id}
-              value={tab.id}
-              disabled={tab.disabled}
-              className="flex h-6 items-center gap-1.5 rounded-md px-2 font-medium text-faint text-sm hover:text-ink disabled:opacity-50 aria-selected:bg-selected aria-selected:text-ink"
-            >
-              {tab.label}
-              {tab.count ? (
-                <span className="font-normal text-faint tabular-nums">{formatNumber(tab.count)}</span>
-              ) : null}
-            </Radix.Trigger>
+            <Trigger key={tab.id} {...tab} />
           ))}
         </Radix.List>
         <div className="flex min-w-0 flex-1 items-center justify-end gap-0.5">{trailing}</div>
@@ -54,3 +51,18 @@ export function Tabs<Id extends string>({
     </Radix.Root>
   );
 }
+
+const Trigger = memo(function Trigger(tab: Tab<string>) {
+  return (
+    <Radix.Trigger
+      value={tab.id}
+      disabled={tab.disabled}
+      className="flex h-6 items-center gap-1.5 rounded-md px-2 font-medium text-faint text-sm hover:text-ink disabled:opacity-50 aria-selected:bg-selected aria-selected:text-ink"
+    >
+      {tab.label}
+      {tab.count ? (
+        <span className="font-normal text-faint tabular-nums">{formatNumber(tab.count)}</span>
+      ) : null}
+    </Radix.Trigger>
+  );
+});

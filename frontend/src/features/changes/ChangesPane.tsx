@@ -1,6 +1,6 @@
 import { Check, GitCompareArrows } from "lucide-react";
 import { useState } from "react";
-import { Badge, Button, EmptyState, formatDay, formatNumber, formatTime } from "@/ui";
+import { Badge, Button, EmptyState, formatDay, formatNumber, formatTime, Gradual } from "@/ui";
 import { ChangeRow } from "./ChangeRow";
 import { countOf, dismiss, useChanges } from "./useChanges";
 
@@ -71,15 +71,17 @@ export function ChangesPane({ server }: { server: string }) {
                     <span className="font-normal text-faint text-sm">{about}</span>
                   </h2>
                   <ul>
-                    {rows.map((row, at) => (
-                      <ChangeRow
-                        // biome-ignore lint/suspicious/noArrayIndexKey: rows hold no state, and two can be alike.
-                        key={at}
-                        server={server}
-                        change={row}
-                        continues={rows[at - 1]?.name === row.name && rows[at - 1]?.kind === row.kind}
-                      />
-                    ))}
+                    <Gradual as="li">
+                      {rows.map((row, at) => (
+                        <ChangeRow
+                          // biome-ignore lint/suspicious/noArrayIndexKey: rows hold no state, and two can be alike.
+                          key={at}
+                          server={server}
+                          change={row}
+                          continues={rows[at - 1]?.name === row.name && rows[at - 1]?.kind === row.kind}
+                        />
+                      ))}
+                    </Gradual>
                   </ul>
                 </section>
               )

@@ -3,15 +3,13 @@ import { useEffect, useMemo, useRef, useState } from "react";
 import type { CallSummary } from "@/api";
 import { actions } from "@/state/actions";
 import { useServer } from "@/state/servers";
-import { EmptyState, formatCount, formatDay, PointMenu } from "@/ui";
-import { CallRow } from "./CallRow";
+import { EmptyState, formatCount, formatDay, PointMenu, useStable } from "@/ui";
+import { CallRow, rowHeight } from "./CallRow";
 import { type CallActions, callMenu } from "./menu";
 import { pageSize } from "./paging";
 import { SelectionBar } from "./SelectionBar";
 import { type CallQuery, useCalls } from "./useCalls";
 import { useSelection } from "./useSelection";
-
-const rowHeight = 26;
 
 /** The calls, with a day's name before its latest one. */
 function withDays(calls: CallSummary[]): (CallSummary | number)[] {
@@ -57,6 +55,10 @@ export function CallList({ query, narrowed, shownId, callActions }: CallListProp
   }, [data?.key]);
   const callsOf = (ids: number[]) => (data?.calls ?? []).filter(({ id }) => ids.includes(id)).reverse();
   const menuOf = (ids: number[]) => callMenu(callsOf(ids), selection.clear, callActions);
+  const onClick = useStable(selection.onClick);
+  const onMenu = useStable((at: { x: number; y: number }, { id }: CallSummary) =>
+    setMenu({ ...at, ids: selection.ids.includes(id) ? selection.ids : [id] }),
+  );
   const [only, ...others] = callsOf(menu?.ids ?? []);
 
   if (error) return <EmptyState>{error.message}</EmptyState>;
@@ -81,12 +83,11 @@ export function CallList({ query, narrowed, shownId, callActions }: CallListProp
         >
           {items.map(({ index, start }) => {
             const row = rows[index] ?? 0;
-            const place = { top: start, height: rowHeight };
             return typeof row === "number" ? (
               <li
                 key={`day ${index}`}
                 aria-hidden
-                style={place}
+                style={{ top: start, height: rowHeight }}
                 className="absolute inset-x-3.5 flex items-center font-medium text-faint text-xs"
               >
                 {formatDay(row)}
@@ -98,11 +99,9 @@ export function CallList({ query, narrowed, shownId, callActions }: CallListProp
                 showServer={!server}
                 shown={row.id === shownId}
                 selected={selection.ids.length > 0 ? selection.ids.includes(row.id) : undefined}
-                onClick={selection.onClick}
-                onMenu={(at) =>
-                  setMenu({ ...at, ids: selection.ids.includes(row.id) ? selection.ids : [row.id] })
-                }
-                style={place}
+                onClick={onClick}
+                onMenu={onMenu}
+                top={start}
               />
             );
           })}

@@ -11,12 +11,14 @@ import {
   Workflow,
   X,
 } from "lucide-react";
-import type { CSSProperties, MouseEvent } from "react";
+import { type MouseEvent, memo } from "react";
 import type { CallSummary } from "@/api";
 import { cancelCall } from "@/state/calls";
 import { hasUri, kinds, placeOfCall } from "@/state/kinds";
 import { cx, formatDay, formatDuration, formatTime, IconButton, isPending, OutcomeIcon } from "@/ui";
 import { sourceNames } from "./filters";
+
+export const rowHeight = 26;
 
 const sourceIcons: Record<string, LucideIcon> = {
   tap: Radio,
@@ -45,12 +47,20 @@ interface CallRowProps {
   shown: boolean;
   /** Undefined while no call is selected. */
   selected?: boolean;
-  style: CSSProperties;
+  top: number;
   onClick: (event: MouseEvent<HTMLElement>, call: CallSummary) => void;
-  onMenu: (at: { x: number; y: number }) => void;
+  onMenu: (at: { x: number; y: number }, call: CallSummary) => void;
 }
 
-export function CallRow({ call, showServer, shown, selected, style, onClick, onMenu }: CallRowProps) {
+export const CallRow = memo(function CallRow({
+  call,
+  showServer,
+  shown,
+  selected,
+  top,
+  onClick,
+  onMenu,
+}: CallRowProps) {
   const pending = isPending(call.outcome);
   const name = call.name || call.method;
   const place = placeOfCall(call);
@@ -62,11 +72,11 @@ export function CallRow({ call, showServer, shown, selected, style, onClick, onM
     event.preventDefault();
     // The keyboard's click is at no point.
     const { left, bottom } = event.currentTarget.getBoundingClientRect();
-    onMenu({ x: event.clientX || left, y: event.clientY || bottom });
+    onMenu({ x: event.clientX || left, y: event.clientY || bottom }, call);
   };
   return (
     <li
-      style={style}
+      style={{ top, height: rowHeight }}
       className={cx(
         "group absolute inset-x-1.5 flex select-none items-center rounded-md",
         selected ? "bg-accent-soft" : shown && selected === undefined ? "bg-selected" : "hover:bg-hover",
@@ -104,4 +114,4 @@ export function CallRow({ call, showServer, shown, selected, style, onClick, onM
       {pending && <IconButton icon={X} label={`Cancel ${name}`} onClick={() => cancelCall(call.id)} />}
     </li>
   );
-}
+});

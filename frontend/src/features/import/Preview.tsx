@@ -4,7 +4,16 @@ import { keepingForRun, withPassphrase } from "@/state/passphrase";
 import { refreshServers } from "@/state/servers";
 import { openTab, serverPlace } from "@/state/tabs";
 import { closePreview } from "@/state/transfer";
-import { Button, Checkbox, DialogFooter, DialogRefusal, errorMessage, formatCount, toast } from "@/ui";
+import {
+  Button,
+  Checkbox,
+  DialogFooter,
+  DialogRefusal,
+  errorMessage,
+  formatCount,
+  Gradual,
+  toast,
+} from "@/ui";
 import { CandidateRow, type Decision } from "./CandidateRow";
 
 /** What a source holds, and the choice of what to save from it. */
@@ -52,19 +61,21 @@ export function Preview({ preview: { id, candidates }, path }: { preview: Import
       </p>
       <div className="overflow-y-auto pb-2">
         {path && <Origin host="File" path={path} />}
-        {candidates.map((candidate, at) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a candidate is known by its place
-          <Fragment key={at}>
-            {candidate.host && candidate.path !== candidates[at - 1]?.path && (
-              <Origin host={candidate.host} path={candidate.path} />
-            )}
-            <CandidateRow
-              candidate={candidate}
-              decision={decisions[at] ?? "skip"}
-              onDecide={(decision) => setDecisions(decisions.with(at, decision))}
-            />
-          </Fragment>
-        ))}
+        <Gradual>
+          {candidates.map((candidate, at) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a candidate is known by its place
+            <Fragment key={at}>
+              {candidate.host && candidate.path !== candidates[at - 1]?.path && (
+                <Origin host={candidate.host} path={candidate.path} />
+              )}
+              <CandidateRow
+                candidate={candidate}
+                decision={decisions[at] ?? "skip"}
+                onDecide={(decision) => setDecisions(decisions.with(at, decision))}
+              />
+            </Fragment>
+          ))}
+        </Gradual>
       </div>
       <DialogRefusal>{refusal}</DialogRefusal>
       <DialogFooter>

@@ -2,7 +2,7 @@ import { RotateCcw, WandSparkles } from "lucide-react";
 import { useCallback, useState } from "react";
 import { api } from "@/api";
 import type { Tab } from "@/state/tabs";
-import { errorMessage, IconButton, Tabs, toast } from "@/ui";
+import { errorMessage, IconButton, Tabs, toast, useStable } from "@/ui";
 import { membersOf, ProblemCount, parseJson, printJson, useProblems } from "@/widgets/schema-form";
 import { FormView } from "./FormView";
 import { JsonView, MetaView } from "./JsonViews";
@@ -40,11 +40,11 @@ export function RequestPane({ tab }: { tab: Tab }) {
   ];
   const usable = views.filter(({ disabled }) => !disabled).map(({ id }) => id);
   const view = usable.includes(chosen) ? chosen : (usable[0] ?? "meta");
-  const reset = () => {
+  const reset = useStable(() => {
     setDraft("");
     toast("Arguments reset", { action: { label: "Undo", run: () => setDraft(draft) } });
-  };
-  const fillExample = () =>
+  });
+  const fillExample = useStable(() =>
     api.Example({ server, kind, name, questionId: 0 }).then(
       (example) => {
         const json = parseJson(example);
@@ -52,7 +52,8 @@ export function RequestPane({ tab }: { tab: Tab }) {
         if (draft) toast("Example filled in", { action: { label: "Undo", run: () => setDraft(draft) } });
       },
       (error) => toast(`No example: ${errorMessage(error)}`),
-    );
+    ),
+  );
   return (
     <Tabs
       label="Request views"

@@ -2,7 +2,7 @@ import { ChevronDown, ChevronUp, Copy, Download, ListFilter, Search } from "luci
 import { type ReactNode, type Ref, useImperativeHandle, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Source } from "@/api";
-import { IconButton } from "@/ui";
+import { IconButton, useStable } from "@/ui";
 import { DocumentView } from "./DocumentView";
 import { QueryBar } from "./QueryBar";
 import type { DocumentReader } from "./reader";
@@ -57,8 +57,10 @@ export function DocumentPanel({
     field.current?.focus();
     field.current?.select();
   };
-  const find = () => open(setQuery, queryField);
-  const save = () => shown && reader.save(shown);
+  const find = useStable(() => open(setQuery, queryField));
+  const openFilter = useStable(() => open(setFilter, filterField));
+  const copy = useStable(() => shown && reader.copy(shown));
+  const save = useStable(() => shown && reader.save(shown));
   useImperativeHandle(ref, () => ({ find, save }));
 
   const view = shown && <DocumentView source={shown} reader={reader} query={query} match={search.match} />;
@@ -69,14 +71,8 @@ export function DocumentPanel({
         {shown && (
           <>
             <IconButton icon={Search} label="Search" keys={keys?.find} onClick={find} />
-            {!basic && (
-              <IconButton
-                icon={ListFilter}
-                label="Filter with jq"
-                onClick={() => open(setFilter, filterField)}
-              />
-            )}
-            <IconButton icon={Copy} label="Copy" onClick={() => reader.copy(shown)} />
+            {!basic && <IconButton icon={ListFilter} label="Filter with jq" onClick={openFilter} />}
+            <IconButton icon={Copy} label="Copy" onClick={copy} />
             {!basic && <IconButton icon={Download} label="Save" keys={keys?.save} onClick={save} />}
           </>
         )}

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
-import { memo, type ReactNode } from "react";
+import { memo, type ReactNode, useState } from "react";
 import { cx, formatCount, Visible } from "@/ui";
 import { PickButton } from "./PickButton";
 import type { Picker } from "./picking";
@@ -60,6 +60,7 @@ export const DocumentRow = memo(function DocumentRow({
   onToggle,
   onPick,
 }: DocumentRowProps) {
+  const [near, setNear] = useState(false);
   const texts = row.tokens.map(({ kind, text }) => (kind === "punctuation" && text === ":" ? ": " : text));
   const spans = spansOf(texts.join(""), query);
   const isText = row.tokens[0]?.kind === "text";
@@ -68,7 +69,10 @@ export const DocumentRow = memo(function DocumentRow({
   const indent = 2 * Math.min(row.depth, MAX_INDENT) + (row.line || isText ? 0 : 2);
   let offset = 0;
   return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only notices what nears the button inside.
     <div
+      onPointerEnter={() => setNear(true)}
+      onFocus={() => setNear(true)}
       aria-current={current || undefined}
       className={cx("group/value relative h-5 pr-4 leading-5 whitespace-pre", current && "bg-selected")}
       style={{ paddingLeft: isText ? 16 : `calc(24px + ${indent}ch)` }}
@@ -113,7 +117,7 @@ export const DocumentRow = memo(function DocumentRow({
         </span>
       )}
       {onPick && row.line > 0 && (
-        <PickButton subject={`line ${row.line}`} onClick={(event) => onPick(event, row.index)} />
+        <PickButton near={near} subject={`line ${row.line}`} onClick={(event) => onPick(event, row.index)} />
       )}
     </div>
   );

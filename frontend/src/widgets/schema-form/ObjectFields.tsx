@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { Button, cx, Input } from "@/ui";
+import { Button, cx, Gradual, Input } from "@/ui";
 import { type Slot, submitOnEnter, useForm } from "./context";
 import { Field } from "./Field";
 import { emptyValue, newRowValue } from "./initial";
@@ -75,14 +75,16 @@ function ObjectFields(slot: Slot) {
     >
       {shown.length === 0 &&
         (pointer ? <Vacancy {...slot} /> : <p className="text-faint">There is nothing to fill in.</p>)}
-      {fields.map((field) => (
-        <Field
-          key={field.name}
-          label={field.name}
-          presence={field.required ? "required" : "optional"}
-          {...slotFor(field.name, field.node)}
-        />
-      ))}
+      <Gradual>
+        {fields.map((field) => (
+          <Field
+            key={field.name}
+            label={field.name}
+            presence={field.required ? "required" : "optional"}
+            {...slotFor(field.name, field.node)}
+          />
+        ))}
+      </Gradual>
       {others.map((key, index) => (
         <Field
           // biome-ignore lint/suspicious/noArrayIndexKey: a row must keep its focus while its key is retyped.
