@@ -33,7 +33,8 @@ export function Dialog({
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
+        {/* Radix's own overlay adds a style sheet to lock a scroll that we lack, which restyles the window. */}
+        <div className="fixed inset-0 z-40 bg-scrim" />
         <Radix.Content
           aria-describedby={undefined}
           onCloseAutoFocus={restoreFocus}
