@@ -32,6 +32,16 @@ test.each([0, 1, pageSize, 3 * pageSize + 7])(
   },
 );
 
+test.each([1, 10 * pageSize])("holds and fetches no more than is wanted after %i calls", async (arrivals) => {
+  const { calls, asked, add, fetchPage } = fakeHistory(pageSize);
+  const held = await loadHistory(fetchPage, undefined, pageSize);
+  add(arrivals);
+  asked.length = 0;
+  const loaded = await loadHistory(fetchPage, held, pageSize);
+  expect(loaded).toEqual({ calls: calls.slice(0, pageSize), complete: false });
+  expect(asked).toEqual([0]);
+});
+
 test("fetches one page when nothing older is pending", async () => {
   const { asked, add, fetchPage } = fakeHistory(550);
   const held = await loadHistory(fetchPage, undefined, 1000);

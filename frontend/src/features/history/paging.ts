@@ -10,7 +10,7 @@ export interface Loaded<Call> {
 }
 
 /**
- * Brings a loaded history up to date and extends it to `wanted` calls. Within a revision a
+ * Brings a loaded history up to date and extends or cuts it to `wanted` calls. Within a revision a
  * finished call never changes, so only the pages down to the oldest pending call are fetched again.
  */
 export async function loadHistory<Call extends { id: number; outcome: string }>(
@@ -29,12 +29,12 @@ export async function loadHistory<Call extends { id: number; outcome: string }>(
   };
 
   do await extend();
-  while (!complete && settledUpTo !== undefined && oldest() > settledUpTo);
+  while (!complete && calls.length < wanted && settledUpTo !== undefined && oldest() > settledUpTo);
   if (!complete && held) {
     const older = held.calls.filter((call) => call.id < oldest());
     complete = held.complete && older.length > 0;
     calls = calls.concat(older);
   }
   while (!complete && calls.length < wanted) await extend();
-  return { calls, complete };
+  return { calls: calls.slice(0, wanted), complete: complete && calls.length <= wanted };
 }
