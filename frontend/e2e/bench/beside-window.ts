@@ -6,7 +6,7 @@ import { median, type Row, type Run, repeat, type Scenario } from "./scenario";
 import { around, figure, settle } from "./steps";
 import { type Timing, typical } from "./stopwatch";
 
-const rounds = ({ smoke }: Run) => (smoke ? 1 : 3);
+const rounds = ({ smoke }: Run) => (smoke ? 1 : Number(process.env.BENCH_ROUNDS ?? 3));
 const echo = (window: Contender, runs: number) => window.run("echo", around(1, runs), (n) => `ECHO:${n}`);
 const blob = (window: Contender, bytes: number) => window.run("blob", [bytes], (n) => `BLOB_${n}_OK`);
 const inspector = (values: number[], name = "Inspector") =>
