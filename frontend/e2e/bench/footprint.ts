@@ -19,7 +19,7 @@ async function warmWindow(sandbox: Sandbox) {
 const pidOf = (window: NativeWindow) => window.program.child.pid ?? 0;
 
 /** Long enough for the window to notice that it is idle. */
-const resting = 26_000;
+const resting = 30_000;
 
 /** The window's own memory, without its servers, after a rest. */
 async function restedMemory(window: NativeWindow, smoke: boolean) {
