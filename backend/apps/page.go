@@ -8,7 +8,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -21,7 +20,7 @@ import (
 //go:embed reporter.js
 var reporter string
 
-var doctype = regexp.MustCompile(`(?is)^\x{FEFF}?(\s|<!--.*?-->)*<!doctype[^>]*>`)
+var doctype = wire.Pattern(`(?is)^\x{FEFF}?(\s|<!--.*?-->)*<!doctype[^>]*>`)
 
 // Page is an app's document, ready to serve.
 type Page struct {
@@ -47,7 +46,7 @@ func NewPage(read, listed gjson.Result) (Page, error) {
 		}
 	}
 	// After the doctype, which must come first, and on its line, so that line numbers stay the author's.
-	start := doctype.FindString(html)
+	start := doctype().FindString(html)
 	html = start + "<script>" + strings.ReplaceAll(reporter, "\n", "") + "</script>" + html[len(start):]
 	settings := gjson.Parse(cmp.Or(content.Get("_meta.ui").Raw, listed.Get("_meta.ui").Raw))
 	return Page{html: html, policy: newPolicy(settings)}, nil

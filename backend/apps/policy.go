@@ -2,7 +2,6 @@ package apps
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 
 // source is one origin or path. It leaves no room for a keyword, a bare scheme,
 // a lone wildcard, or the separator of another directive.
-var source = regexp.MustCompile(`^(?:(https?|wss?)://)?((?:\*\.[a-z0-9-]+\.)?[a-z0-9-]+(?:\.[a-z0-9-]+)*)(?::(?:\d{1,5}|\*))?(?:/[\w./~%@+-]*)?$`)
+var source = wire.Pattern(`^(?:(https?|wss?)://)?((?:\*\.[a-z0-9-]+\.)?[a-z0-9-]+(?:\.[a-z0-9-]+)*)(?::(?:\d{1,5}|\*))?(?:/[\w./~%@+-]*)?$`)
 
 // policy is what an app may reach: what its resource declares, and nothing else.
 type policy struct {
@@ -37,7 +36,7 @@ func newPolicy(settings gjson.Result) (p policy) {
 
 func (p *policy) accept(domains gjson.Result) (accepted []string) {
 	for _, domain := range domains.Array() {
-		switch parts := source.FindStringSubmatch(strings.ToLower(domain.Str)); {
+		switch parts := source().FindStringSubmatch(strings.ToLower(domain.Str)); {
 		case parts == nil:
 			p.refused = append(p.refused, wire.Clip(domain.Raw, 200)+" is not granted: it is not an http, https, ws or wss origin")
 		case slices.Contains(strings.Split(parts[2], "."), "wails"): // the window's own page is there

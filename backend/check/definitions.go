@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ const (
 	longestPlace    = 160
 )
 
-var unportable = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+var unportable = wire.Pattern(`[^A-Za-z0-9_-]`)
 
 // Definitions checks a list. revision is the one that it came in, or "" if that is not known.
 func Definitions(list *registry.List, revision string) (findings []Finding) {
@@ -95,7 +94,7 @@ func (v *verdict) checkTool(d *registry.Definition, schemas *schemaChecker) {
 	if d.BadHeader != "" {
 		v.add(badHeader, "I%s.", wire.Clip(strings.TrimPrefix(d.BadHeader, "i"), 2*longestPlace))
 	}
-	if odd := unportable.FindString(d.Name); odd != "" {
+	if odd := unportable().FindString(d.Name); odd != "" {
 		v.add(toolName, "Its name contains %q.", odd)
 	} else if len(d.Name) > longestToolName {
 		v.add(toolName, "Its name has %d characters.", len(d.Name))

@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,7 +22,7 @@ const (
 
 var (
 	// The flag of a region, such as Wales, is spelt in tag characters.
-	regionalFlag = regexp.MustCompile(`\x{1F3F4}[\x{E0030}-\x{E0039}\x{E0061}-\x{E007A}]{3,6}\x{E007F}`)
+	regionalFlag = wire.Pattern(`\x{1F3F4}[\x{E0030}-\x{E0039}\x{E0061}-\x{E007A}]{3,6}\x{E007F}`)
 	unseen       = []*unicode.RangeTable{unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point}
 	rightToLeft  = []*unicode.RangeTable{unicode.Arabic, unicode.Hebrew, unicode.Syriac, unicode.Thaana, unicode.Nko, unicode.Adlam}
 	unspaced     = []*unicode.RangeTable{unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar}
@@ -37,7 +36,7 @@ func Invisible(text string) (hidden []rune) {
 	}
 	bidirectional := strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) && unicode.In(r, rightToLeft...) })
 	var before, last rune
-	for _, r := range regionalFlag.ReplaceAllString(text, "\U0001F3F4") {
+	for _, r := range regionalFlag().ReplaceAllString(text, "\U0001F3F4") {
 		if isUnseen(r) && !needed(r, before, last, bidirectional) {
 			hidden = append(hidden, r)
 		}

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,7 +9,7 @@ import (
 	"patchbay/backend/wire"
 )
 
-var portableArgument = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
+var portableArgument = wire.Pattern(`^[A-Za-z0-9_.-]{1,64}$`)
 
 // schemaChecker checks each distinct schema of a list once.
 type schemaChecker struct {
@@ -81,7 +80,7 @@ func (v *verdict) checkArguments(root *schema.Part) {
 		}
 	}
 	for _, name := range root.Properties() {
-		if !portableArgument.MatchString(name) {
+		if !portableArgument().MatchString(name) {
 			v.add(argumentName, "An argument is called %q.", wire.Clip(name, longestPlace))
 		}
 	}

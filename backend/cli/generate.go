@@ -37,7 +37,7 @@ func newSnapshotCommand(a *app) *cobra.Command {
 }
 
 func addOnlyFlag(cmd *cobra.Command, globs *[]string) {
-	cmd.Flags().StringArrayVar(globs, "only", nil, "keep the tools whose name, method or full name matches this `GLOB`; repeatable")
+	cmd.Flags().Var((*listFlag)(globs), "only", "keep the tools whose name, method or full name matches this `GLOB`; repeatable")
 }
 
 func newGenerateCommand(a *app) *cobra.Command {
@@ -74,7 +74,7 @@ each method with its tool when the server's list changes.`,
 			})
 		},
 	}
-	cmd.Flags().StringArrayVar(&from, "from", nil, "take the tools from a `FILE` of snapshot or tools --json; repeatable")
+	cmd.Flags().Var((*listFlag)(&from), "from", "take the tools from a `FILE` of snapshot or tools --json; repeatable")
 	cmd.Flags().StringVar(&generation.Folder, "out", "", "the `DIR` to write to")
 	cmd.Flags().StringVar(&generation.Namespace, "namespace", "", "the `NAME` that the tools go under, in place of the server's")
 	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if the files would change")

@@ -48,7 +48,7 @@ A server that is already saved is left alone, and so is one whose name is taken.
 	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "show what would be saved, and save nothing")
 	cmd.Flags().BoolVar(&o.replace, "replace", false, "where a name is taken, overwrite the saved server")
 	cmd.Flags().BoolVar(&o.keepBoth, "keep-both", false, "where a name is taken, save under a numbered name")
-	cmd.Flags().StringArrayVar(&o.only, "only", nil, "take just the server of this `NAME`; repeatable")
+	cmd.Flags().Var((*listFlag)(&o.only), "only", "take just the server of this `NAME`; repeatable")
 	cmd.MarkFlagsMutuallyExclusive("replace", "keep-both")
 	o.inputs.register(cmd)
 	o.as.register(cmd)

@@ -16,7 +16,7 @@ import (
 type inputFlags []string
 
 func (f *inputFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar((*[]string)(f), "input", nil, "fill ${input:NAME} or a placeholder such as <NAME>, as `NAME=VALUE`; repeatable")
+	cmd.Flags().Var((*listFlag)((*[]string)(f)), "input", "fill ${input:NAME} or a placeholder such as <NAME>, as `NAME=VALUE`; repeatable")
 }
 
 func (f *inputFlags) parse() ([]config.Input, error) {

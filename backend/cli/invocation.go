@@ -20,7 +20,7 @@ type invocation struct {
 }
 
 func (o *invocation) register(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&o.via.answers, "answer", nil, "the `ANSWER` to one question: a result object, or text for sampling; repeatable")
+	cmd.Flags().Var((*listFlag)(&o.via.answers), "answer", "the `ANSWER` to one question: a result object, or text for sampling; repeatable")
 	o.registerUnasked(cmd)
 }
 

@@ -44,8 +44,8 @@ func (f *oauthFlags) register(cmd *cobra.Command) {
 	text(clientHeading, &o.ClientMetadataURL, "client-metadata-url", "the `URL` of your client ID metadata document")
 	text(clientHeading, &o.RedirectURI, "redirect-uri", "the loopback `URI` that the client has registered")
 
-	flags.StringArrayVar(&f.scopes, "scope", nil, "ask for this `SCOPE` in place of the server's choice; repeatable")
-	flags.StringArrayVar(&f.params, "auth-param", nil, "an extra parameter, such as audience, as `NAME=VALUE`; repeatable")
+	flags.Var((*listFlag)(&f.scopes), "scope", "ask for this `SCOPE` in place of the server's choice; repeatable")
+	flags.Var((*listFlag)(&f.params), "auth-param", "an extra parameter, such as audience, as `NAME=VALUE`; repeatable")
 	flags.BoolVar(&o.DPoP, "dpop", false, "bind tokens to a key, even if the server does not ask for it")
 	group(overridesHeading, "scope", "auth-param", "dpop")
 	text(overridesHeading, &o.Resource, "resource", "the resource's `URI`; 'none' leaves it out, against the specification")

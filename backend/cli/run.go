@@ -67,11 +67,11 @@ each run prints how the definitions and results differ from the last.`,
 			})
 		},
 	}
-	cmd.Flags().StringArrayVar(&o.vars, "var", nil, "set a variable, as `NAME=TEXT` or NAME:=JSON; repeatable")
+	cmd.Flags().Var((*listFlag)(&o.vars), "var", "set a variable, as `NAME=TEXT` or NAME:=JSON; repeatable")
 	cmd.Flags().StringVar(&o.junit, "junit", "", "also write a JUnit report to this `FILE`")
 	cmd.Flags().BoolVar(&o.watch.On, "watch", false, "run again after each change to a flow or its servers, until interrupted")
 	cmd.Flags().StringVar(&o.watch.Build, "build", "", "with --watch, run this shell `COMMAND` before each run")
-	cmd.Flags().StringArrayVar(&o.watch.Paths, "watch-path", nil, "with --watch, watch this file, folder or `GLOB` in place of the servers' projects; repeatable")
+	cmd.Flags().Var((*listFlag)(&o.watch.Paths), "watch-path", "with --watch, watch this file, folder or `GLOB` in place of the servers' projects; repeatable")
 	o.via.registerLimits(cmd)
 	o.via.registerShared(cmd)
 	o.as.register(cmd)

@@ -2,11 +2,12 @@ package config
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"patchbay/backend/wire"
 )
 
 // Secret is a value to keep out of everything that is stored.
@@ -25,19 +26,19 @@ const (
 
 var (
 	credentialWords   = strings.Split(strongWords+"|"+weakWords, "|")
-	wordBreak         = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	credentialName    = regexp.MustCompile(`(` + strongWords + `)([^a-z]|$)|(^|[^a-z])(` + weakWords + `)([_-]?(\d+|id|value|base))?$`)
-	notCredentialName = regexp.MustCompile(`(page|next|prev|continuation|progress|sync|cursor|sort|primary|foreign|partition|public|idempotency|cache)[_-]?(token|key)$|` +
+	wordBreak         = wire.Pattern(`([a-z0-9])([A-Z])`)
+	credentialName    = wire.Pattern(`(` + strongWords + `)([^a-z]|$)|(^|[^a-z])(` + weakWords + `)([_-]?(\d+|id|value|base))?$`)
+	notCredentialName = wire.Pattern(`(page|next|prev|continuation|progress|sync|cursor|sort|primary|foreign|partition|public|idempotency|cache)[_-]?(token|key)$|` +
 		`[_.-](url|uri|endpoint|file|path|dir|limit|count|budget|type|name|ttl|length|enabled|method|server)$`)
 	// The published prefixes of common services' tokens, and JWTs.
-	knownToken = regexp.MustCompile(`\b(?:(?:sk|pk|rk)[-_](?:live|test|proj|ant)[-_]|sk-|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|` +
+	knownToken = wire.Pattern(`\b(?:(?:sk|pk|rk)[-_](?:live|test|proj|ant)[-_]|sk-|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|` +
 		`ntn_|hf_|npm_|lin_api_|AIza|AKIA|eyJ[\w-]{8,}\.eyJ[\w-]+\.)[\w-]{16,}`)
-	authScheme  = regexp.MustCompile(`(?i)^(bearer|basic|token|dpop)\s+`)
-	urlPassword = regexp.MustCompile(`://[^/:@\s]*:([^/\s]+)@`)
-	queryValue  = regexp.MustCompile(`[?&;]([\w.-]+)=([^&#;\s]+)`)
-	assignment  = regexp.MustCompile(`^-{0,2}([A-Za-z][\w.-]*)(?:=|:\s*)`)
+	authScheme  = wire.Pattern(`(?i)^(bearer|basic|token|dpop)\s+`)
+	urlPassword = wire.Pattern(`://[^/:@\s]*:([^/\s]+)@`)
+	queryValue  = wire.Pattern(`[?&;]([\w.-]+)=([^&#;\s]+)`)
+	assignment  = wire.Pattern(`^-{0,2}([A-Za-z][\w.-]*)(?:=|:\s*)`)
 	// The options after which a shell takes a script: -c, -lc, -Command.
-	scriptOption = regexp.MustCompile(`^([a-z]{0,2}c|[Cc]ommand)$`)
+	scriptOption = wire.Pattern(`^([a-z]{0,2}c|[Cc]ommand)$`)
 )
 
 // CredentialName reports whether a value with this name is likely a credential.
@@ -47,8 +48,8 @@ func CredentialName(name string) bool {
 	if !slices.ContainsFunc(credentialWords, func(word string) bool { return strings.Contains(lower, word) }) {
 		return false
 	}
-	name = strings.ToLower(wordBreak.ReplaceAllString(name, "${1}_$2"))
-	return credentialName.MatchString(name) && !notCredentialName.MatchString(name)
+	name = strings.ToLower(wordBreak().ReplaceAllString(name, "${1}_$2"))
+	return credentialName().MatchString(name) && !notCredentialName().MatchString(name)
 }
 
 // SecretByName reports whether a value is secret by the name that it has.
@@ -73,7 +74,7 @@ func (s Server) Secrets() []Secret {
 			if secrets = append(secrets, secret); secret.Withheld {
 				continue
 			}
-			bare := authScheme.ReplaceAllString(secret.Value, "")
+			bare := authScheme().ReplaceAllString(secret.Value, "")
 			if decoded, err := url.PathUnescape(bare); err == nil && decoded != bare {
 				secrets = append(secrets, Secret{Label: secret.Label + ".decoded", Value: decoded})
 			}
@@ -121,19 +122,19 @@ func (s Server) secretsIn(name, text string) []Secret {
 		add(name, text)
 	}
 	// What follows an assignment in a script is its command, which must stay in sight.
-	if match := assignment.FindStringSubmatch(text); match != nil && s.SecretByName(match[1], text[len(match[0]):]) &&
-		(!scriptOption.MatchString(name) || !strings.ContainsAny(text, " \t\n")) {
+	if match := assignment().FindStringSubmatch(text); match != nil && s.SecretByName(match[1], text[len(match[0]):]) &&
+		(!scriptOption().MatchString(name) || !strings.ContainsAny(text, " \t\n")) {
 		add(match[1], text[len(match[0]):])
 	}
-	for _, match := range urlPassword.FindAllStringSubmatch(text, -1) {
+	for _, match := range urlPassword().FindAllStringSubmatch(text, -1) {
 		add("password", match[1])
 	}
-	for _, match := range queryValue.FindAllStringSubmatch(text, -1) {
+	for _, match := range queryValue().FindAllStringSubmatch(text, -1) {
 		if s.SecretByName(match[1], match[2]) {
 			add(match[1], match[2])
 		}
 	}
-	for _, token := range knownToken.FindAllString(text, -1) {
+	for _, token := range knownToken().FindAllString(text, -1) {
 		add("token", token)
 	}
 	return distinct(secrets)

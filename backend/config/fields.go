@@ -1,8 +1,9 @@
 package config
 
 import (
-	"regexp"
 	"strings"
+
+	"patchbay/backend/wire"
 )
 
 // field is one text of a definition, with the name that it goes by.
@@ -14,7 +15,7 @@ type field struct {
 	whole    bool // a value that is hidden whole, such as a header's
 }
 
-var optionName = regexp.MustCompile(`^--?([A-Za-z][\w-]*)$`)
+var optionName = wire.Pattern(`^--?([A-Za-z][\w-]*)$`)
 
 // Paths returns the settings that name a file or a folder.
 func (s *Server) Paths() []*string {
@@ -41,7 +42,7 @@ func (s *Server) fields() []field {
 	for i := range s.Args {
 		argument := field{text: &s.Args[i]}
 		if i > 0 && !strings.HasPrefix(s.Args[i], "--") {
-			if option := optionName.FindStringSubmatch(s.Args[i-1]); option != nil {
+			if option := optionName().FindStringSubmatch(s.Args[i-1]); option != nil {
 				argument.name = option[1]
 			}
 		}

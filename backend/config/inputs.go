@@ -3,9 +3,10 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"patchbay/backend/wire"
 )
 
 // Input is a gap in a definition that the user is asked to fill.
@@ -32,9 +33,9 @@ const gapPattern = `\$\{input:[^}]+\}|<[A-Z][A-Z0-9_ -]{2,}>|(?i:<(?:your|insert
 	`\byour[_-][\w-]*(?:key|token|secret|password|here)\b)`
 
 var (
-	gap        = regexp.MustCompile(gapPattern)
-	folderGap  = regexp.MustCompile(`\$\{workspace(Folder|Root|FolderBasename)\}`)
-	notInInput = regexp.MustCompile(`^\$\{(input:)?|^<|[>}]$`)
+	gap        = wire.Pattern(gapPattern)
+	folderGap  = wire.Pattern(`\$\{workspace(Folder|Root|FolderBasename)\}`)
+	notInInput = wire.Pattern(`^\$\{(input:)?|^<|[>}]$`)
 )
 
 // mostInputs keeps a file of nothing but gaps from costing more than its size.
@@ -47,18 +48,18 @@ func (s Server) WithGaps() Server {
 	bare.Inputs = nil
 	for _, field := range bare.fields() {
 		// A reference such as ${YOUR_KEY} is no gap.
-		text := reference.ReplaceAllStringFunc(*field.text, func(match string) string {
+		text := reference().ReplaceAllStringFunc(*field.text, func(match string) string {
 			if strings.HasPrefix(match, "${input:") {
 				return match
 			}
 			return " "
 		})
-		found := gap.FindAllString(text, mostInputs)
+		found := gap().FindAllString(text, mostInputs)
 		if s.Folder == "" {
-			found = append(found, folderGap.FindAllString(*field.text, mostInputs)...)
+			found = append(found, folderGap().FindAllString(*field.text, mostInputs)...)
 		}
 		for _, placeholder := range found {
-			input := Input{Name: strings.ReplaceAll(notInInput.ReplaceAllString(placeholder, ""), " ", "_"), Placeholder: placeholder}
+			input := Input{Name: strings.ReplaceAll(notInInput().ReplaceAllString(placeholder, ""), " ", "_"), Placeholder: placeholder}
 			s.AddInput(input, CredentialName(field.name))
 		}
 	}

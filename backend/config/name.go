@@ -3,11 +3,11 @@ package config
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"patchbay/backend/platform"
+	"patchbay/backend/wire"
 )
 
 var (
@@ -16,7 +16,7 @@ var (
 		"docker", "go", "run", "env", "cmd", "sh", "bash", "java", "dotnet", "cargo",
 	}
 	blandNames  = []string{"", ".", "index", "main", "server", "mcp", "dist", "build", "src", "bin", "www", "api"}
-	nameAffixes = regexp.MustCompile(`^(mcp-)?(server-)?|(-mcp)?(-server)?(@.*|:.*|\.(m?js|cjs|ts|py|exe|cmd|jar))?$`)
+	nameAffixes = wire.Pattern(`^(mcp-)?(server-)?|(-mcp)?(-server)?(@.*|:.*|\.(m?js|cjs|ts|py|exe|cmd|jar))?$`)
 )
 
 // SuggestName derives a short name from the package, script or host.
@@ -39,7 +39,7 @@ func (s Server) SuggestName() string {
 		candidates = append(candidates, segments...)
 	}
 	for _, candidate := range candidates {
-		name := nameAffixes.ReplaceAllString(strings.TrimPrefix(candidate, "@"), "")
+		name := nameAffixes().ReplaceAllString(strings.TrimPrefix(candidate, "@"), "")
 		if !slices.Contains(blandNames, name) && !strings.Contains(name, "$") && CheckName(name) == nil {
 			return name
 		}

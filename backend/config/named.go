@@ -4,18 +4,20 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"patchbay/backend/wire"
 )
 
 const shellValue = `(?:"([^"$]+)"|'([^']+)'|([^\s;&|"'$-][^\s;&|"']*))`
 
 // What follows a name, up to the end of its value.
 var (
-	afterVariable = regexp.MustCompile(`^=` + shellValue)
-	afterOption   = regexp.MustCompile(`^\s+` + shellValue)
+	afterVariable = wire.Pattern(`^=` + shellValue)
+	afterOption   = wire.Pattern(`^\s+` + shellValue)
 	// The value is optional, so that a scheme before a reference is not taken for it.
-	afterHeader = regexp.MustCompile(`^:\s*(?:(?:Bearer|Basic)\s+)?` + shellValue + `?`)
+	afterHeader = wire.Pattern(`^:\s*(?:(?:Bearer|Basic)\s+)?` + shellValue + `?`)
 	// The second form is JSON inside a JSON string.
-	afterMember = regexp.MustCompile(`^"\s*:\s*"((?:[^"\\]|\\.)+)"|^\\"\s*:\s*\\"([^"\\]+)\\"`)
+	afterMember = wire.Pattern(`^"\s*:\s*"((?:[^"\\]|\\.)+)"|^\\"\s*:\s*\\"([^"\\]+)\\"`)
 )
 
 func letter(b byte) bool { return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' }
@@ -61,13 +63,13 @@ func namedValues(text string, wanted func(name string) bool) (found []Secret) {
 func valuePattern(word string, next byte) *regexp.Regexp {
 	switch {
 	case next == '=':
-		return afterVariable
+		return afterVariable()
 	case next == '"' || next == '\\':
-		return afterMember
+		return afterMember()
 	case word[0] == '-':
-		return afterOption
+		return afterOption()
 	case next == ':' && word[0] <= 'Z':
-		return afterHeader
+		return afterHeader()
 	}
 	return nil
 }

@@ -2,20 +2,21 @@ package config
 
 import (
 	"errors"
-	"regexp"
 	"strings"
+
+	"patchbay/backend/wire"
 )
 
 var (
-	anyURL    = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*://\S*$`)
-	plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+	anyURL    = wire.Pattern(`^[A-Za-z][A-Za-z0-9+.-]*://\S*$`)
+	plainWord = wire.Pattern(`^[\w@%+=:,./-]+$`)
 )
 
 // ParseTarget reads a URL, or a command line as a shell would split it.
 // Leading NAME=value words become the environment, and $NAME a reference.
 func ParseTarget(text string) (Server, error) {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF"))
-	if anyURL.MatchString(text) {
+	if anyURL().MatchString(text) {
 		return Server{Transport: GuessTransport(text), URL: text}.Clone(), nil
 	}
 	commands, err := SplitCommands(text)
@@ -43,7 +44,7 @@ func JoinWords(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		quoted[i] = word
-		if !plainWord.MatchString(word) || (i == 0 && strings.Contains(word, "=")) {
+		if !plainWord().MatchString(word) || (i == 0 && strings.Contains(word, "=")) {
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

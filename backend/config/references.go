@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"patchbay/backend/wire"
 )
 
 // References stay as their host wrote them, and resolve at connect.
@@ -17,8 +19,8 @@ const hostReferences = `\$\$\{|` + // stands for ${ itself
 	`\$\{(?P<variable>[A-Za-z_]\w*|/)(?P<default>:-[^}]*)?\}`
 
 var (
-	reference     = regexp.MustCompile(hostReferences)
-	withBareNames = regexp.MustCompile(hostReferences + `|\$(?P<variable>[A-Za-z_]\w*)`)
+	reference     = wire.Pattern(hostReferences)
+	withBareNames = wire.Pattern(hostReferences + `|\$(?P<variable>[A-Za-z_]\w*)`)
 )
 
 // Reference is something outside a definition that a text in it stands for.
@@ -31,9 +33,9 @@ type Reference struct {
 }
 
 func (s Server) referencePattern() *regexp.Regexp {
-	pattern := reference
+	pattern := reference()
 	if s.BareVariables {
-		pattern = withBareNames
+		pattern = withBareNames()
 	}
 	if len(s.Inputs) == 0 {
 		return pattern
@@ -85,7 +87,7 @@ func (s Server) Expand(replace func(Reference) string) Server {
 		expanded.Cwd = cmp.Or(expanded.Cwd, s.Folder)
 	}
 	for _, path := range expanded.Paths() {
-		if *path != "" && !strings.Contains(*path, "://") && !reference.MatchString(*path) {
+		if *path != "" && !strings.Contains(*path, "://") && !reference().MatchString(*path) {
 			*path = s.absolute(*path)
 		}
 	}
@@ -177,5 +179,5 @@ func (s Server) Resolve(lookup func(name string) (string, bool), read func(path 
 // as in "Bearer ${TOKEN}".
 func onlyReferences(pattern *regexp.Regexp, text string) bool {
 	rest := pattern.ReplaceAllStringFunc(text, func(match string) string { return parseReference(pattern, match).Default })
-	return rest != text && strings.TrimSpace(authScheme.ReplaceAllString(rest, "")) == ""
+	return rest != text && strings.TrimSpace(authScheme().ReplaceAllString(rest, "")) == ""
 }

@@ -3,22 +3,23 @@ package config
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"patchbay/backend/wire"
 )
 
 var (
-	prompt          = regexp.MustCompile(`(?m)^[ \t]*\$ `)
-	continuation    = regexp.MustCompile("(?m)[ \t][\\\\^`][ \t]*\n") // of sh, cmd and PowerShell
-	windowsPath     = regexp.MustCompile(`(^|[\s"=])(([A-Za-z]:|\.{1,2}|%\w+%)\\|\\\\\w+\\)`)
-	lostSeparator   = regexp.MustCompile(`^[^"]*\w\\\w`) // sh would drop that of dist\index.js
-	quoting         = regexp.MustCompile(`'[^']*'|"(?:\\[\\"]|[^"])*"|(?:\\[\\'"]|[^'"])+`)
+	prompt          = wire.Pattern(`(?m)^[ \t]*\$ `)
+	continuation    = wire.Pattern("(?m)[ \t][\\\\^`][ \t]*\n") // of sh, cmd and PowerShell
+	windowsPath     = wire.Pattern(`(^|[\s"=])(([A-Za-z]:|\.{1,2}|%\w+%)\\|\\\\\w+\\)`)
+	lostSeparator   = wire.Pattern(`^[^"]*\w\\\w`) // sh would drop that of dist\index.js
+	quoting         = wire.Pattern(`'[^']*'|"(?:\\[\\"]|[^"])*"|(?:\\[\\'"]|[^'"])+`)
 	keepBackslashes = strings.NewReplacer(`\"`, `\"`, `\'`, `\'`, `\`, `\\`)
-	bareName        = regexp.MustCompile(`\$[A-Za-z_]`)
+	bareName        = wire.Pattern(`\$[A-Za-z_]`)
 	// A gap such as <YOUR KEY> would read as redirections, so it passes the
 	// parser in private-use characters.
 	cloak   = strings.NewReplacer("<", "\uE000", ">", "\uE001", " ", "\uE002")
@@ -38,9 +39,9 @@ func SplitCommands(text string) ([]Server, error) {
 	}
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	if strings.HasPrefix(text, "$ ") || strings.Contains(text, " mcp add") {
-		text = prompt.ReplaceAllString(text, "")
+		text = prompt().ReplaceAllString(text, "")
 	}
-	text = gap.ReplaceAllStringFunc(asPOSIX(text), cloak.Replace)
+	text = gap().ReplaceAllStringFunc(asPOSIX(text), cloak.Replace)
 	file, err := syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(text), "")
 	if err != nil {
 		return nil, fmt.Errorf("cannot split the command, at line %w", err)
@@ -56,10 +57,10 @@ func SplitCommands(text string) ([]Server, error) {
 
 // asPOSIX respells the continuations, paths and call operator of cmd and PowerShell for sh.
 func asPOSIX(text string) string {
-	windows := slices.ContainsFunc(quoting.FindAllString(text, -1), func(part string) bool {
-		return part[0] != '\'' && (windowsPath.MatchString(part) || lostSeparator.MatchString(part))
+	windows := slices.ContainsFunc(quoting().FindAllString(text, -1), func(part string) bool {
+		return part[0] != '\'' && (windowsPath().MatchString(part) || lostSeparator().MatchString(part))
 	})
-	return quoting.ReplaceAllStringFunc(strings.TrimPrefix(text, "& "), func(part string) string {
+	return quoting().ReplaceAllStringFunc(strings.TrimPrefix(text, "& "), func(part string) string {
 		switch {
 		case part[0] == '\'' || part[0] == '"' && !windows:
 			return part
@@ -67,7 +68,7 @@ func asPOSIX(text string) string {
 			return `"` + keepBackslashes.Replace(part[1:len(part)-1]) + `"`
 		}
 		// Web pages have no-break spaces between words.
-		if part = continuation.ReplaceAllString(strings.ReplaceAll(part, "\u00A0", " "), " "); windows {
+		if part = continuation().ReplaceAllString(strings.ReplaceAll(part, "\u00A0", " "), " "); windows {
 			return keepBackslashes.Replace(part)
 		}
 		return part
@@ -82,9 +83,9 @@ func splitCommand(source string, statement *syntax.Stmt) (Server, error) {
 		case *syntax.ParamExp:
 			hasBare = hasBare || node.Short
 		case *syntax.SglQuoted:
-			hasLiteral = hasLiteral || bareName.MatchString(node.Value)
+			hasLiteral = hasLiteral || bareName().MatchString(node.Value)
 		case *syntax.Lit:
-			hasLiteral = hasLiteral || bareName.MatchString(node.Value)
+			hasLiteral = hasLiteral || bareName().MatchString(node.Value)
 		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ArithmExp, *syntax.ExtGlob, *syntax.Redirect, *syntax.ArrayExpr:
 			plain = false
 		}
@@ -125,7 +126,7 @@ func keepReferences(source string, parts []syntax.WordPart, bare bool) {
 	for i, part := range parts {
 		if variable, ok := part.(*syntax.ParamExp); ok {
 			text := source[variable.Pos().Offset():variable.End().Offset()]
-			if variable.Short && bareName.MatchString(text) && (!bare || i < len(parts)-1) {
+			if variable.Short && bareName().MatchString(text) && (!bare || i < len(parts)-1) {
 				text = "${" + variable.Param.Value + "}"
 			}
 			parts[i] = &syntax.Lit{Value: text}

@@ -24,7 +24,7 @@ var addOptions = map[string]string{
 // readAddLines reads the commands with which hosts add a server.
 func readAddLines(text string) (entries []Entry, err error) {
 	// What comes first is prose or a build step, which need not be a plain command.
-	commands, err := config.SplitCommands(keepingLines(text, addLine.FindStringIndex(text)[0], len(text)))
+	commands, err := config.SplitCommands(keepingLines(text, addLine().FindStringIndex(text)[0], len(text)))
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package hosts
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ var (
 	// Only hosts that count "timeout" in seconds have these.
 	secondsHosts = []string{"autoApprove", "alwaysAllow", "transportType", "disabled", "cmd", "uri"}
 	geminiNames  = []string{"httpUrl", "trust", "includeTools", "excludeTools"}
-	bareValue    = regexp.MustCompile(`^(Bearer )?\$[A-Z_][A-Z0-9_]*$`)
+	bareValue    = wire.Pattern(`^(Bearer )?\$[A-Z_][A-Z0-9_]*$`)
 )
 
 // settings is an entry, whose members may also be in its "transport".
@@ -96,7 +95,7 @@ func readEntry(name string, value gjson.Result) Entry {
 	}
 	entry.readOptions(s)
 	server.BareVariables = s.get(geminiNames...).Exists() ||
-		slices.ContainsFunc(slices.Concat(server.Env, server.Headers), func(pair config.Pair) bool { return bareValue.MatchString(pair.Value) })
+		slices.ContainsFunc(slices.Concat(server.Env, server.Headers), func(pair config.Pair) bool { return bareValue().MatchString(pair.Value) })
 	return entry
 }
 

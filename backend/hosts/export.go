@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -23,9 +22,9 @@ type Snippet struct {
 }
 
 var (
-	notInVariable = regexp.MustCompile(`[^A-Z0-9]+`)
-	schemed       = regexp.MustCompile(`(?i)^(bearer|basic|token) `)
-	wholeGap      = regexp.MustCompile(`^(Bearer )?<(\w+)>$`)
+	notInVariable = wire.Pattern(`[^A-Z0-9]+`)
+	schemed       = wire.Pattern(`(?i)^(bearer|basic|token) `)
+	wholeGap      = wire.Pattern(`^(Bearer )?<(\w+)>$`)
 )
 
 // Export writes servers as the host wants them, with a reference in place of
@@ -70,7 +69,7 @@ func (w *writer) reference(name string) string {
 }
 
 func variableName(words ...string) string {
-	name := strings.Trim(notInVariable.ReplaceAllString(strings.ToUpper(strings.Join(words, "_")), "_"), "_")
+	name := strings.Trim(notInVariable().ReplaceAllString(strings.ToUpper(strings.Join(words, "_")), "_"), "_")
 	if name == "" || name[0] <= '9' {
 		return "MCP_" + name
 	}
@@ -100,7 +99,7 @@ func (w *writer) portable(server config.Server) config.Server {
 			if !slices.ContainsFunc(server.Env, func(pair config.Pair) bool { return pair.Name == name }) {
 				name = variableName(server.Name, strings.Replace(name, "Authorization", "token", 1))
 			}
-			return schemed.FindString(hidden[mask]) + w.reference(name)
+			return schemed().FindString(hidden[mask]) + w.reference(name)
 		})
 	})
 }
@@ -172,7 +171,7 @@ func (w *writer) inherited(server *config.Server) (members []string) {
 		return taken(pair.Name)
 	})
 	server.Headers = slices.DeleteFunc(server.Headers, func(pair config.Pair) bool {
-		switch match := wholeGap.FindStringSubmatch(pair.Value); {
+		switch match := wholeGap().FindStringSubmatch(pair.Value); {
 		case match != nil && match[1] == "":
 			headers = append(headers, config.Pair{Name: pair.Name, Value: match[2]})
 			return taken(match[2])

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/textfile"
+	"patchbay/backend/wire"
 )
 
 // Entry is a server that a file defines, or an entry that defines none.
@@ -24,16 +24,16 @@ type Entry struct {
 }
 
 var (
-	fence       = regexp.MustCompile("(?ms)^[ \t>]*(?:```|~~~)[^\n]*\n(.*?)^[ \t>]*(?:```|~~~)")
-	quoteMarks  = regexp.MustCompile(`(?m)^[ \t]*>[ >]?`)
-	bareObject  = regexp.MustCompile(`(?ms)^\{$.*?^\}`)
-	webIndent   = regexp.MustCompile(`(?m)^[ \t\x{A0}]+`)
-	leadingJunk = regexp.MustCompile(`(?s)^(?:\s+|//[^\n]*|/\*.*?\*/|#[^\n]*)*`)
-	jsonStart   = regexp.MustCompile(`^(\{|\[\s*([{/\]]|$))`)
-	memberStart = regexp.MustCompile(`^"[^"\n]*"\s*:`)
-	tomlStart   = regexp.MustCompile(`^(\[|[\w."'-]+ +=|[\w."'-]+=[^\n]*\n(?s:.*)\[mcp_servers)`)
-	yamlStart   = regexp.MustCompile(`^(---|- |[\w.'-]+:(\s|$))`)
-	addLine     = regexp.MustCompile(`(?m)^[ \t]*(\$ )?[\w.-]+\pZ+(mcp\pZ+add|--add-mcp)`)
+	fence       = wire.Pattern("(?ms)^[ \t>]*(?:```|~~~)[^\n]*\n(.*?)^[ \t>]*(?:```|~~~)")
+	quoteMarks  = wire.Pattern(`(?m)^[ \t]*>[ >]?`)
+	bareObject  = wire.Pattern(`(?ms)^\{$.*?^\}`)
+	webIndent   = wire.Pattern(`(?m)^[ \t\x{A0}]+`)
+	leadingJunk = wire.Pattern(`(?s)^(?:\s+|//[^\n]*|/\*.*?\*/|#[^\n]*)*`)
+	jsonStart   = wire.Pattern(`^(\{|\[\s*([{/\]]|$))`)
+	memberStart = wire.Pattern(`^"[^"\n]*"\s*:`)
+	tomlStart   = wire.Pattern(`^(\[|[\w."'-]+ +=|[\w."'-]+=[^\n]*\n(?s:.*)\[mcp_servers)`)
+	yamlStart   = wire.Pattern(`^(---|- |[\w.'-]+:(\s|$))`)
+	addLine     = wire.Pattern(`(?m)^[ \t]*(\$ )?[\w.-]+\pZ+(mcp\pZ+add|--add-mcp)`)
 	// A project keeps its config in one of these, a level below its own folder.
 	hostFolders = []string{".vscode", ".cursor", ".gemini", ".zed", ".roo", ".codex", ".continue", ".claude-plugin", "mcpServers"}
 )
@@ -69,7 +69,7 @@ func asTyped(text string) string {
 	if !strings.Contains(text, "\u00A0") {
 		return text
 	}
-	return webIndent.ReplaceAllStringFunc(text, func(indent string) string { return strings.ReplaceAll(indent, "\u00A0", " ") })
+	return webIndent().ReplaceAllStringFunc(text, func(indent string) string { return strings.ReplaceAll(indent, "\u00A0", " ") })
 }
 
 // largestServer bounds the search for secrets and gaps.
@@ -112,8 +112,8 @@ func readWholeOrFenced(text, extension string) ([]Entry, error) {
 		return fenced, fencedErr
 	}
 	// A rendered page is copied without its fences.
-	if err != nil && formatOf(text, extension) == nil && !addLine.MatchString(text) {
-		if at := bareObject.FindStringIndex(text); at != nil {
+	if err != nil && formatOf(text, extension) == nil && !addLine().MatchString(text) {
+		if at := bareObject().FindStringIndex(text); at != nil {
 			return readText(keepingLines(text, at[0], at[1]), "")
 		}
 	}
@@ -123,15 +123,15 @@ func readWholeOrFenced(text, extension string) ([]Entry, error) {
 // readFenced reads the code blocks of Markdown. Those with a config count; a
 // plain command counts only when there is no other.
 func readFenced(text string) (entries []Entry, err error) {
-	if jsonStart.MatchString(leadingJunk.ReplaceAllString(text, "")) || !strings.Contains(text, "```") && !strings.Contains(text, "~~~") {
+	if jsonStart().MatchString(leadingJunk().ReplaceAllString(text, "")) || !strings.Contains(text, "```") && !strings.Contains(text, "~~~") {
 		return nil, nil
 	}
 	const mostBlocks = 100
-	blocks := fence.FindAllStringSubmatchIndex(text, mostBlocks)
+	blocks := fence().FindAllStringSubmatchIndex(text, mostBlocks)
 	var commands []string
 	for _, at := range blocks {
-		block := quoteMarks.ReplaceAllString(keepingLines(text, at[2], at[3]), "")
-		if formatOf(block, "") == nil && !addLine.MatchString(block) {
+		block := quoteMarks().ReplaceAllString(keepingLines(text, at[2], at[3]), "")
+		if formatOf(block, "") == nil && !addLine().MatchString(block) {
 			commands = append(commands, block)
 			continue
 		}
@@ -166,33 +166,33 @@ var ErrNoServers = errors.New("there are no MCP servers")
 
 // formatOf returns the way to turn text into JSON; nil for commands or a URL.
 func formatOf(text, extension string) func(string) (string, error) {
-	switch start := leadingJunk.ReplaceAllString(text, ""); {
+	switch start := leadingJunk().ReplaceAllString(text, ""); {
 	case extension == ".toml":
 		return textfile.TOML
 	case extension == ".yaml" || extension == ".yml":
 		return textfile.YAML
-	case memberStart.MatchString(start):
+	case memberStart().MatchString(start):
 		return func(text string) (string, error) { return textfile.JSON("{" + text + "\n}") }
-	case jsonStart.MatchString(start) || strings.HasPrefix(extension, ".json"):
+	case jsonStart().MatchString(start) || strings.HasPrefix(extension, ".json"):
 		return textfile.JSON
-	case tomlStart.MatchString(start):
+	case tomlStart().MatchString(start):
 		return textfile.TOML
-	case yamlStart.MatchString(start):
+	case yamlStart().MatchString(start):
 		return textfile.YAML
 	}
 	return nil
 }
 
 func readText(text, extension string) ([]Entry, error) {
-	if leadingJunk.ReplaceAllString(text, "") == "" {
+	if leadingJunk().ReplaceAllString(text, "") == "" {
 		return nil, fmt.Errorf("%w: it is empty", ErrNoServers)
 	}
 	convert := formatOf(text, extension)
 	switch {
-	case convert == nil && addLine.MatchString(text):
+	case convert == nil && addLine().MatchString(text):
 		return readAddLines(text)
 	case convert == nil:
-		server, err := config.ParseTarget(leadingJunk.ReplaceAllString(text, ""))
+		server, err := config.ParseTarget(leadingJunk().ReplaceAllString(text, ""))
 		return []Entry{{Server: server}}, err
 	}
 	converted, err := convert(text)

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -111,8 +110,8 @@ func (r *recorder) record(next http.RoundTripper, request *http.Request) (*http.
 const secretFields = `(?:code|code_verifier|client_secret|client_assertion|assertion|token|(?:access|refresh|id|subject|registration_access)_token)`
 
 var (
-	secretInJSON = regexp.MustCompile(`("(` + secretFields + `)"\s*:\s*")(?:[^"\\]|\\.)*`)
-	secretInForm = regexp.MustCompile(`((?:^|&)(` + secretFields + `)=)[^&]*`)
+	secretInJSON = wire.Pattern(`("(` + secretFields + `)"\s*:\s*")(?:[^"\\]|\\.)*`)
+	secretInForm = wire.Pattern(`((?:^|&)(` + secretFields + `)=)[^&]*`)
 )
 
 func (r *recorder) write(first string, header http.Header, body []byte) {
@@ -126,7 +125,7 @@ func (r *recorder) write(first string, header http.Header, body []byte) {
 	}
 	if len(body) > 0 {
 		const masked = "${1}[masked:${2}]"
-		fmt.Fprintf(&r.text, "\n%s\n", secretInForm.ReplaceAll(secretInJSON.ReplaceAll(bytes.TrimSpace(body), []byte(masked)), []byte(masked)))
+		fmt.Fprintf(&r.text, "\n%s\n", secretInForm().ReplaceAll(secretInJSON().ReplaceAll(bytes.TrimSpace(body), []byte(masked)), []byte(masked)))
 	}
 	fmt.Fprintln(&r.text)
 }

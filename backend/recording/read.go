@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"time"
 
@@ -25,7 +24,7 @@ var (
 	directions = []wire.Direction{wire.In, wire.Out, ""}
 	kinds      = []wire.Kind{wire.Request, wire.Notification, wire.Result, wire.Error, wire.Stderr, wire.Stray, wire.HTTP, wire.Note, wire.Warning}
 	// A path is later run as a query, so it may name members and nothing else.
-	plainPath = regexp.MustCompile(`^\w+(\.\w+){0,7}$`)
+	plainPath = wire.Pattern(`^\w+(\.\w+){0,7}$`)
 
 	errNotRecording = errors.New("this is not a recording; `patchbay history export` writes one")
 )
@@ -177,7 +176,7 @@ func (r *reader) addFrame(line frameLine) error {
 	if errors.Is(wire.CheckJSON(frame.Body), wire.ErrTooDeep) {
 		return fmt.Errorf("the body is %w", wire.ErrTooDeep)
 	}
-	if !plainPath.MatchString(line.Reply) || !gjson.Get(frame.Body, line.Reply).Exists() {
+	if !plainPath().MatchString(line.Reply) || !gjson.Get(frame.Body, line.Reply).Exists() {
 		return fmt.Errorf("the body has no reply at %.40q", line.Reply)
 	}
 	call.Reply = &wire.Reply{Frame: frame, Path: line.Reply, Value: gjson.Get(frame.Body, line.Reply), IsError: call.Outcome == wire.RPCError}

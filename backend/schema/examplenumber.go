@@ -2,17 +2,18 @@ package schema
 
 import (
 	"math/big"
-	"regexp"
 	"slices"
+
+	"patchbay/backend/wire"
 )
 
 // Longer numbers and exponents would make exact arithmetic slow.
-var modestNumber = regexp.MustCompile(`^-?[\d.]{1,40}([eE][-+]?\d{1,3})?$`)
+var modestNumber = wire.Pattern(`^-?[\d.]{1,40}([eE][-+]?\d{1,3})?$`)
 
 func (c *conjunction) numbers(keyword string) []*big.Rat {
 	var numbers []*big.Rat
 	for _, v := range c.all(keyword) {
-		if modestNumber.Match(v.raw) {
+		if modestNumber().Match(v.raw) {
 			number, _ := new(big.Rat).SetString(string(v.raw)) // it is a JSON number
 			numbers = append(numbers, number)
 		}

@@ -3,12 +3,13 @@ package schema
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"patchbay/backend/wire"
 )
 
-var wholeNumber = regexp.MustCompile(`^-?\d+(\.0+)?([eE]\+?\d+)?$`)
+var wholeNumber = wire.Pattern(`^-?\d+(\.0+)?([eE]\+?\d+)?$`)
 
 // Literal turns the text of key=text into JSON of the type that the field has.
 // Text stays a string wherever a string is allowed or the type is unknown, and
@@ -90,7 +91,7 @@ func (n *Node) takesJSON(text string) bool {
 	case Boolean:
 		return text == "true" || text == "false"
 	case Integer:
-		return wholeNumber.MatchString(text)
+		return wholeNumber().MatchString(text)
 	case Number:
 		return isNumber(text)
 	case Array:

@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -194,7 +193,7 @@ func readAnswer(response *http.Response, message Message) error {
 	return failure
 }
 
-var unknownSession = regexp.MustCompile(`(?i)session[ _-]?id|(unknown|invalid|no valid|no such|missing) session|session not found`)
+var unknownSession = wire.Pattern(`(?i)session[ _-]?id|(unknown|invalid|no valid|no such|missing) session|session not found`)
 
 // sessionLost also takes a 400 that speaks of an unknown session, which is what
 // servers modelled on the TypeScript SDK's example answer. Any other error that
@@ -211,7 +210,7 @@ func sessionLost(response *http.Response, body string) bool {
 	case http.StatusNotFound:
 		return reply.ID.Type != gjson.Number || strings.Contains(strings.ToLower(body), "session")
 	case http.StatusBadRequest:
-		return unknownSession.MatchString(body)
+		return unknownSession().MatchString(body)
 	}
 	return false
 }
