@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-	"github.com/tidwall/gjson"
 
 	"patchbay/backend/jq"
 )
@@ -28,15 +27,15 @@ func (f *format) print(ctx context.Context, out *output, body string) error {
 		out.json(body)
 		return nil
 	}
-	values, err := jq.Run(ctx, string(f.filter), []byte(body))
+	values, err := jq.Print(ctx, string(f.filter), body)
 	if err != nil {
 		return fmt.Errorf("--jq: %w", err)
 	}
 	for _, value := range values {
-		if parsed := gjson.ParseBytes(value); parsed.Type == gjson.String {
-			out.text(parsed.Str + "\n")
+		if value.IsString {
+			out.line(value.Text)
 		} else {
-			out.json(parsed.Raw)
+			out.json(value.Text)
 		}
 	}
 	return nil

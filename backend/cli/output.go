@@ -41,6 +41,13 @@ func (o *output) text(text string) {
 	}
 }
 
+// line prints text and a newline, whatever it ends with.
+func (o *output) line(text string) {
+	if o.text(text); strings.HasSuffix(text, "\n") {
+		_ = o.w.WriteByte('\n')
+	}
+}
+
 func (o *output) json(body string) {
 	var indented bytes.Buffer
 	if o.terminal && json.Indent(&indented, []byte(body), "", "  ") == nil {

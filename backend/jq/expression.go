@@ -29,7 +29,7 @@ type Input func() (any, error)
 
 // NewInput takes JSON from text, which is called once at most.
 func NewInput(text func() string) Input {
-	return sync.OnceValues(func() (any, error) { return decode([]byte(text())) })
+	return sync.OnceValues(func() (any, error) { return decode(text()) })
 }
 
 const alike = "_alike"
@@ -105,16 +105,11 @@ func (e *Expression) Eval(ctx context.Context, input Input, variables map[string
 	}
 	values := make([]any, len(e.Variables))
 	for i, name := range e.Variables {
-		if values[i], err = decode([]byte(variables[name])); err != nil {
+		if values[i], err = decode(variables[name]); err != nil {
 			return nil, fmt.Errorf("$%s has no value", name)
 		}
 	}
-	outputs, err := collect(ctx, e.code, value, values, defaultLimits)
-	texts := make([]string, len(outputs))
-	for i, output := range outputs {
-		texts[i] = string(output)
-	}
-	return texts, err
+	return collect(ctx, e.code, value, values, defaultLimits, marshal)
 }
 
 // Parts returns the expressions whose values explain this one's: both sides

@@ -47,7 +47,7 @@ func TestRunNamesWhatWentWrong(t *testing.T) {
 		{"[repeat(.)]", "1", "8 MiB of memory", limits{time.Minute, roomy.output, 8 << 20}},
 	} {
 		runtime.GC()
-		if _, err := run(t.Context(), c.expr, []byte(c.input), c.within); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := run(t.Context(), c.expr, c.input, c.within, marshal); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s on %s: got %v, want %q", c.expr, c.input, err, c.want)
 		}
 	}

@@ -35,13 +35,13 @@ func (s *Session) fetchPages(kind registry.Kind) (*registry.List, error) {
 	seen := map[string]bool{}
 	// Tools are tried regardless: forgetting to declare them is a common slip.
 	for cursor := ""; declared || kind == registry.Tool; {
-		var page gjson.Result
+		var page map[string]gjson.Result
 		if page, err = s.fetchPage(how, cursor, declared); err != nil {
 			err = wire.AsFailure(err, wire.StageDiscovery)
 			break
 		}
-		entries = append(entries, page.Get(how.member).Array()...)
-		next := page.Get("nextCursor")
+		entries = append(entries, page[how.member].Array()...)
+		next := page["nextCursor"]
 		if cursor = next.Raw; next.Type == gjson.Null {
 			break
 		}
@@ -72,23 +72,25 @@ func (s *Session) fetchPages(kind registry.Kind) (*registry.List, error) {
 	return list, err
 }
 
-func (s *Session) fetchPage(how listing, cursor string, declared bool) (gjson.Result, error) {
+func (s *Session) fetchPage(how listing, cursor string, declared bool) (map[string]gjson.Result, error) {
 	limit := s.setup.Server.CallTimeout()
 	ctx, cancel := context.WithTimeoutCause(s.life, limit, timedOut(wire.StageDiscovery, how.method, limit))
 	defer cancel()
 	reply, err := s.request(ctx, nil, how.method, wire.Object("cursor", cursor))
 	switch {
 	case err != nil:
-		return gjson.Result{}, err
+		return nil, err
 	// No capability says whether a server with resources has templates.
 	case reply.IsError && !declared, reply.Code() == wire.CodeMethodNotFound && how == listings[registry.Template]:
-		return gjson.Result{}, nil
+		return nil, nil
 	case reply.IsError:
 		failure := wire.Failf(wire.StageDiscovery, "the server answered %s with an error: %s", how.method, wire.DescribeError(reply.Value))
 		failure.Refused = true
-		return gjson.Result{}, failure
-	case !reply.Value.Get(how.member).IsArray() && declared:
-		return gjson.Result{}, wire.Failf(wire.StageDiscovery, "the server's reply to %s has no %q array", how.method, how.member)
+		return nil, failure
 	}
-	return reply.Value, nil
+	page := reply.Value.Map()
+	if declared && !page[how.member].IsArray() {
+		return nil, wire.Failf(wire.StageDiscovery, "the server's reply to %s has no %q array", how.method, how.member)
+	}
+	return page, nil
 }

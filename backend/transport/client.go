@@ -135,11 +135,20 @@ func readBody(response *http.Response, limit int) (body string, oversize bool, e
 		start, err := io.ReadAll(io.LimitReader(response.Body, keptOfOversize))
 		return string(start), true, err
 	}
-	whole, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))
-	if len(whole) > limit {
-		return string(whole[:keptOfOversize]), true, err
+	var read gathered
+	size, err := io.Copy(&read, io.LimitReader(response.Body, int64(limit)+1))
+	if size > int64(limit) {
+		return startOf(read), true, err
 	}
-	return string(whole), false, err
+	return join(read), false, err
+}
+
+// gathered is the pieces of a body whose size may not be known.
+type gathered []string
+
+func (g *gathered) Write(piece []byte) (int, error) {
+	*g = append(*g, string(piece))
+	return len(piece), nil
 }
 
 func isEventStream(response *http.Response) bool {

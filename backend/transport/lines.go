@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"runtime/debug"
 	"strings"
 )
 
@@ -47,7 +48,7 @@ func (r *lineReader) next() (string, error) {
 			return startOf(pieces), errLineTooLong
 		}
 		if ended || err != nil {
-			return strings.TrimSuffix(strings.Join(pieces, ""), "\r"), err
+			return strings.TrimSuffix(join(pieces), "\r"), err
 		}
 	}
 }
@@ -76,6 +77,18 @@ func (r *lineReader) piece() (piece []byte, ended bool, err error) {
 	}
 	_, err = r.source.Discard(len(piece) + skip)
 	return piece, ended, err
+}
+
+// join uses up the pieces of a frame. Those of a very large one go back to the
+// system at once: the collector would keep them until the heap had doubled.
+func join(pieces []string) string {
+	const veryLarge = 32 << 20
+	whole := strings.Join(pieces, "")
+	if len(whole) > veryLarge {
+		clear(pieces)
+		debug.FreeOSMemory()
+	}
+	return whole
 }
 
 func startOf(pieces []string) string {

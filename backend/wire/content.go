@@ -90,7 +90,7 @@ func contentBlocks(content gjson.Result, path, role string) (blocks []Block) {
 }
 
 func contentBlock(item gjson.Result, path string) Block {
-	fields := item.Map()
+	fields := membersOf(item)
 	switch kind := fields["type"].Str; {
 	case kind == "text" && fields["text"].Type == gjson.String:
 		return Block{Kind: TextBlock, Payload: fields["text"], Path: path + ".text"}
@@ -108,7 +108,7 @@ func contentBlock(item gjson.Result, path string) Block {
 }
 
 func resourceBlock(item gjson.Result, path string) Block {
-	fields := item.Map()
+	fields := membersOf(item)
 	for _, key := range []string{"text", "blob"} {
 		if fields[key].Type == gjson.String {
 			return Block{

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -57,7 +58,14 @@ func Object(members ...string) string {
 
 // Array joins JSON values into an array.
 func Array(values []string) string {
-	return "[" + strings.Join(values, ",") + "]"
+	if len(values) == 0 {
+		return "[]"
+	}
+	// With the brackets on the ends, a long list is copied once and not twice.
+	values = slices.Clone(values)
+	values[0] = "[" + values[0]
+	values[len(values)-1] += "]"
+	return strings.Join(values, ",")
 }
 
 // OneLine drops the white space from JSON that spans lines, since a line
