@@ -68,11 +68,11 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) 
 	if err != nil {
 		return err
 	}
+	defer a.hangUp(c, o.request.Server)()
 	if tool != nil {
 		a.notices.fits("arguments", tool.InputSchema, o.request.Arguments)
 		a.checkResult(tool.OutputSchema, result)
 	}
-	defer a.hangUp(c, o.request.Server)()
 	if cost {
 		defer a.noteCost(result, o.as)
 	}

@@ -108,7 +108,7 @@ func (a *app) withServers(ctx context.Context, f *connection, use func(*core.Cor
 // answer, each takes tens of milliseconds. Call wait once it is printed.
 func (a *app) hangUp(c *core.Core, server string) (wait func()) {
 	var ended sync.WaitGroup
-	ended.Go(func() { c.Disconnect(server) })
+	ended.Go(func() { c.Leave(server) })
 	return func() {
 		_ = a.out.flush() // ahead of a server that is slow to exit; Main reports a failure
 		ended.Wait()

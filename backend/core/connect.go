@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
@@ -30,6 +31,31 @@ func (c *Core) Disconnect(name string) {
 	c.events.publish(ServersChanged, 0)
 }
 
+// Leave is Disconnect for a process that is about to end. The store's last
+// sync to disk then runs while the server exits, and not after it.
+func (c *Core) Leave(name string) {
+	c.peer(name).noteEnd()
+	var gone sync.WaitGroup
+	gone.Go(func() { c.Disconnect(name) })
+	_ = c.journal.Flush() // Close tries again, and reports it
+	c.store.Rest()
+	gone.Wait()
+}
+
+// noteEnd says in the wire log, once, that we are ending an open session.
+func (p *peer) noteEnd() {
+	if p.link.State().Status != session.Connected {
+		return
+	}
+	p.mu.Lock()
+	record := p.record
+	p.record = nil
+	p.mu.Unlock()
+	if record != nil {
+		record(wire.Text("", wire.Note, "Disconnecting"))
+	}
+}
+
 // hangUp ends the session, and keeps what a next one is to carry on with.
 func (p *peer) hangUp() {
 	running := p.core.callsOf(p)
@@ -41,6 +67,7 @@ func (p *peer) hangUp() {
 	for _, call := range running {
 		<-call.done
 	}
+	p.noteEnd()
 	p.link.Close()
 	if auth := p.currentAuth(); auth != nil {
 		auth.Close()

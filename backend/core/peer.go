@@ -35,6 +35,7 @@ type peer struct {
 	openedAs *store.Server  // what the session was opened with
 	auth     *oauth.Client
 	target   string
+	record   func(*wire.Frame)                // to the latest connection's log, until it is told of its end
 	lists    map[registry.Kind]*registry.List // from the session
 	listings int
 	cached   cachedLists
@@ -107,9 +108,13 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 		p.startWatching()
 	}
 	log := c.journal.NewLog(p.name, p.masker.Mask)
+	record := func(frame *wire.Frame) { observe(frame); c.record(log, frame, server.NoHistory) }
+	p.mu.Lock()
+	p.record = record
+	p.mu.Unlock()
 	return session.Setup{
 		Server: server, Authorize: auth.Authorize, Paths: c.paths(), SkipProbe: saved != nil && saved.ProbeHarms, ListAll: c.options.Desktop,
-		Record:  func(frame *wire.Frame) { observe(frame); c.record(log, frame, server.NoHistory) },
+		Record:  record,
 		Ask:     p.ask,
 		Updated: p.updated,
 		Listed:  p.listed,

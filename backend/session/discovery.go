@@ -71,7 +71,7 @@ func (s *Session) fetchOnce(kind registry.Kind) *fetch {
 			s.setup.Listed(fetched.list)
 		}
 		close(fetched.done)
-		s.setup.Cache(fetched.list)
+		s.caching.Go(func() { s.setup.Cache(fetched.list) })
 	})
 	if !started {
 		fetched.err = context.Cause(s.life)

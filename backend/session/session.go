@@ -58,6 +58,7 @@ type Session struct {
 
 	mu          sync.Mutex
 	workers     sync.WaitGroup
+	caching     sync.WaitGroup // apart from workers, so that the server may exit meanwhile
 	lastID      int64
 	pending     map[string]*exchange // by the text of the request's id
 	calls       map[*call]struct{}
@@ -112,6 +113,7 @@ func (s *Session) close() {
 		if s.conn != nil {
 			s.conn.Close()
 		}
+		s.caching.Wait()
 	})
 }
 

@@ -117,6 +117,14 @@ func readFormat(db querier) (format int, err error) {
 // Close closes the database.
 func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
 
+// Rest does the work of Close ahead of it. The next use opens the database again.
+func (s *Store) Rest() {
+	for _, db := range []*sql.DB{s.reader, s.writer} {
+		db.SetMaxIdleConns(0)
+		db.SetMaxIdleConns(1)
+	}
+}
+
 // Version changes whenever another process has written.
 func (s *Store) Version() (version int64, err error) {
 	err = row(s.writer, "PRAGMA data_version").Scan(&version)

@@ -106,7 +106,10 @@ func (c *Stdio) supervise(stopped context.Context, stdout, stderr *os.File) {
 	c.stop()
 
 	ending := describeExit(c.cmd.ProcessState)
-	note(c.listener, fmt.Sprintf("Process %d %s", c.cmd.Process.Pid, ending))
+	// A clean exit on request is no news, and the store may be closed by now.
+	if state := c.cmd.ProcessState; !c.closing.Load() || !byItself || state == nil || !state.Success() {
+		note(c.listener, fmt.Sprintf("Process %d %s", c.cmd.Process.Pid, ending))
+	}
 	if c.closing.Load() {
 		return
 	}
