@@ -81,22 +81,33 @@ func (c *Core) OpenRecording(path string) (added []wire.Call, err error) {
 			c.storeFrames(server.Name, 0, server.Frames)
 		}
 	}
-	for _, call := range opened.Calls {
-		call.Source = wire.FromRecording
-		if call.ID, err = c.store.AddCall(call.Call); err != nil {
+	const callsInTransaction = 200
+	for batch := range slices.Chunk(opened.Calls, callsInTransaction) {
+		calls := make([]*wire.Paired, len(batch))
+		for i, call := range batch {
+			call.Source = wire.FromRecording
+			calls[i] = &wire.Paired{Call: call.Call, Reply: call.Reply}
+		}
+		if err := c.store.AddPaired(calls, alreadyMasked); err != nil {
 			return added, err
 		}
-		c.storeFrames(call.Server, call.ID, call.Frames)
-		if err := cmp.Or(c.store.SetArguments(call.ID, call.Name, call.Arguments, call.Meta), c.journal.Finish(call.Call, call.Reply)); err != nil {
+		for i, call := range calls {
+			c.storeFrames(call.Server, call.ID, batch[i].Frames)
+		}
+		if err := c.journal.FinishPaired(calls); err != nil {
 			return added, err
 		}
-		added = append(added, call.Call)
+		for _, call := range calls {
+			added = append(added, call.Call)
+		}
 	}
 	return added, nil
 }
 
+func alreadyMasked(text string) string { return text }
+
 func (c *Core) storeFrames(server string, callID int64, frames []*wire.Frame) {
-	log := c.journal.NewLog(server, func(masked string) string { return masked })
+	log := c.journal.NewLog(server, alreadyMasked)
 	for _, frame := range frames {
 		frame.CallID = callID
 		log.Record(frame)

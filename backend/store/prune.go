@@ -32,31 +32,23 @@ func (s *Store) Prunable(pruning Pruning) (int, error) {
 // Prune deletes calls, their frames, and the frames outside calls of the same
 // servers and age. It leaves no trace of them in the data folder.
 func (s *Store) Prune(pruning Pruning) (deleted int, err error) {
-	calls := pruning.calls()
 	var loose conditions
 	loose.addIf(true, "call_id = 0")
 	loose.addIf(pruning.Server != "", "server = ?", pruning.Server)
 	loose.addIf(pruning.Until != 0, "at < ?", pruning.Until*1000)
-	err = s.write(func(tx *sql.Tx) error {
-		ids := "(SELECT id FROM calls" + calls.sql + ")"
-		if err := errors.Join(
-			execIn(tx, "DELETE FROM frames WHERE call_id != 0 AND call_id IN "+ids, calls.args...),
-			execIn(tx, "DELETE FROM frames"+loose.sql, loose.args...),
-			execIn(tx, "DELETE FROM call_words WHERE rowid IN "+ids, calls.args...),
-			execIn(tx, "DELETE FROM calls"+calls.sql, calls.args...),
-		); err != nil {
-			return err
-		}
-		if deleted, err = column[int](row(tx, "SELECT changes()")); err != nil {
-			return err
-		}
-		// Until its segments are merged, the index only hides deleted words.
-		return errors.Join(execIn(tx, "INSERT INTO call_words (call_words) VALUES ('optimize')"), revise(tx))
+	deleted, err = s.deleteInSteps("calls", pruning.calls(), func(tx *sql.Tx, ids string, args []any) error {
+		return errors.Join(
+			execIn(tx, "DELETE FROM frames WHERE call_id != 0 AND call_id IN "+ids, args...),
+			execIn(tx, "DELETE FROM call_words WHERE rowid IN "+ids, args...),
+			revise(tx))
 	})
-	if err != nil {
-		return 0, err
+	if err == nil {
+		_, err = s.deleteInSteps("frames", loose, func(*sql.Tx, string, []any) error { return nil })
 	}
-	if err := errors.Join(s.write(s.sweepBodies), s.compact()); err != nil {
+	if err != nil {
+		return deleted, err
+	}
+	if err := errors.Join(s.mergeIndex(), s.write(s.sweepBodies), s.compact()); err != nil {
 		return deleted, fmt.Errorf("the calls were deleted, but traces of them may remain on disk; prune again: %w", err)
 	}
 	return deleted, nil

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"database/sql"
+	"slices"
+	"time"
+)
+
+// rowsInStep keeps a transaction of a long job to tens of milliseconds.
+const rowsInStep = 2000
+
+// inSteps repeats a transaction until it is done, and lets other writers in between.
+func (s *Store) inSteps(step func(tx *sql.Tx) (done bool, err error)) error {
+	for done := false; ; {
+		began := time.Now()
+		err := s.write(func(tx *sql.Tx) (err error) {
+			done, err = step(tx)
+			return err
+		})
+		if done || err != nil {
+			return err
+		}
+		// Those of other processes poll for the lock, and would starve without a gap.
+		time.Sleep(min(time.Since(began)/3, 100*time.Millisecond))
+	}
+}
+
+// deleteInSteps deletes the rows that match now. Each goes in one transaction with
+// what first deletes, which is given a subquery of their ids and its arguments.
+func (s *Store) deleteInSteps(table string, where conditions, first func(tx *sql.Tx, ids string, args []any) error) (deleted int, err error) {
+	matching, err := all(s.reader, column[int64], "SELECT id FROM "+table+where.sql+" ORDER BY id", where.args...)
+	if err != nil || len(matching) == 0 {
+		return 0, err
+	}
+	// The conditions are asked again, since a call may be pinned meanwhile.
+	where.addIf(true, "id BETWEEN ? AND ?")
+	ids := "(SELECT id FROM " + table + where.sql + ")"
+	err = s.inSteps(func(tx *sql.Tx) (bool, error) {
+		count := min(len(matching), rowsInStep)
+		args := slices.Concat(where.args, []any{matching[0], matching[count-1]})
+		matching = matching[count:]
+		if err := first(tx, ids, args); err != nil {
+			return false, err
+		}
+		gone, err := all(tx, column[int], "DELETE FROM "+table+" WHERE id IN "+ids+" RETURNING 1", args...)
+		deleted += len(gone)
+		return len(matching) == 0, err
+	})
+	return deleted, err
+}
+
+// mergeIndex makes one segment of the search index. Until then it only hides deleted words.
+func (s *Store) mergeIndex() error {
+	const pagesInStep = 200
+	pages := -pagesInStep // negative starts a merge of all segments, and positive goes on with it
+	return s.inSteps(func(tx *sql.Tx) (done bool, err error) {
+		before, err := totalChanges(tx)
+		if err != nil {
+			return false, err
+		}
+		if err := execIn(tx, "INSERT INTO call_words (call_words, rank) VALUES ('merge', ?)", pages); err != nil {
+			return false, err
+		}
+		pages = pagesInStep
+		if after, err := totalChanges(tx); err != nil || after-before > 1 {
+			return false, err
+		}
+		// This leaves nothing to chance, and has little left to do.
+		return true, execIn(tx, "INSERT INTO call_words (call_words) VALUES ('optimize')")
+	})
+}
+
+func totalChanges(tx *sql.Tx) (int64, error) { return column[int64](row(tx, "SELECT total_changes()")) }
