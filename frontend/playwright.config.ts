@@ -8,8 +8,9 @@ export default defineConfig({
   testMatch: "*.spec.ts",
   globalSetup: "./e2e/support/build.ts",
   outputDir: join(paths.out, "results"),
-  // Each test runs a browser, a native window and its servers.
-  workers: 1,
+  // A test mostly waits for one process after another, so a second keeps two cores busy. Each worker has a
+  // display of its own. The tests of one file take turns, so those that share the sign-in port stay in one.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 90_000,
   expect: { timeout: 20_000 },
