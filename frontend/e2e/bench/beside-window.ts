@@ -94,7 +94,7 @@ export const scenarios: Record<string, Scenario> = {
       // Each of the Inspector's takes seconds, with the steps around it.
       echo: await echo(window, ours ? runs : 1),
     }));
-    const few = await repeat(rounds(run), () =>
+    const few = await repeat(run.smoke ? 0 : rounds(run), () =>
       afresh(openPatchbay(run.sandbox, 0), (window) => window.connect().then(() => echo(window, runs))),
     );
     const listed = { what: "Run `echo` with 5,000 tools listed", ...timing((r) => r.echo) };
@@ -132,7 +132,7 @@ export const scenarios: Record<string, Scenario> = {
     const sizes = run.smoke ? [] : [1, 10];
     const timings = await afresh(openPatchbay(run.sandbox, 0), async (window) => {
       await window.connect();
-      return repeat(3, (power) => blob(window, (run.smoke ? 100 : 1e6) * 10 ** power));
+      return run.smoke ? [await blob(window, 100)] : repeat(3, (power) => blob(window, 1e6 * 10 ** power));
     });
     for (const [power, timing] of timings.entries()) {
       const megabytes = 10 ** power;
