@@ -10,11 +10,17 @@ export const openPatchbay: Open = async (sandbox, tools) => {
   // An earlier window's list of tools would be on screen before the connection.
   rmSync(sandbox.home, { recursive: true, force: true });
   await sandbox.addServer("load", commands.load(tools));
-  const started = performance.now();
+  const started = Date.now();
   const window = await NativeWindow.open(sandbox);
   await window.waitFor(treeItem("load"));
+  // The first paint has the saved servers. Later times would count placing and focusing the window.
+  const painted = await window.program.until("the first paint", () =>
+    window.evaluate<number>(
+      'performance.timeOrigin + performance.getEntriesByType("paint")[0]?.startTime || 0',
+    ),
+  );
   return {
-    launchMs: performance.now() - started,
+    launchMs: Math.max(painted, window.shownAt) - started,
     megabytes: () => memoryOf(window.program.child.pid ?? 0),
     connect: () => timeConnect(window, "load", "flood"),
     run: (tool, values, marker) => timeRuns(window, tool, values, marker),
