@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
+import { visibleChildren } from "./Visible";
 
 const tones = {
   neutral: "bg-hover text-muted",
@@ -29,7 +30,7 @@ export function Badge({
       {...rest}
     >
       {Icon && <Icon size={11} aria-hidden />}
-      {children}
+      {visibleChildren(children)}
     </span>
   );
 }

@@ -3,6 +3,7 @@ import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { Button } from "./Button";
+import { visibleChildren } from "./Visible";
 
 interface DialogProps {
   title: string;
@@ -48,7 +49,7 @@ export function Dialog({
           <Radix.Title
             className={bare ? "sr-only" : "shrink-0 truncate pt-4 pr-12 pb-2 pl-5 font-semibold text-lg"}
           >
-            {title}
+            {visibleChildren(title)}
           </Radix.Title>
           {children}
           {!bare && (
@@ -79,7 +80,7 @@ export function DialogRefusal({ children }: { children: ReactNode }) {
       role="alert"
       className="max-h-32 shrink-0 overflow-y-auto bg-danger-soft px-5 py-2 text-danger wrap-anywhere first-letter:uppercase"
     >
-      {children}
+      {visibleChildren(children)}
     </p>
   );
 }

@@ -1,6 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { Kbd } from "./Kbd";
+import { visibleChildren } from "./Visible";
 
 interface EmptyStateProps {
   icon?: LucideIcon;
@@ -14,7 +15,7 @@ export function EmptyState({ icon: Icon, children, keys, action }: EmptyStatePro
   return (
     <div className="flex h-full min-h-0 flex-1 flex-col items-center justify-center gap-3 p-6 text-center text-faint">
       {Icon && <Icon size={22} strokeWidth={1.5} aria-hidden />}
-      <p className="max-w-80 text-balance wrap-anywhere">{children}</p>
+      <p className="max-w-80 text-balance wrap-anywhere">{visibleChildren(children)}</p>
       {keys && <Kbd keys={keys} />}
       {action}
     </div>

@@ -3,6 +3,7 @@ import type { LucideIcon } from "lucide-react";
 import { ContextMenu as Context, DropdownMenu as Dropdown, Portal } from "radix-ui";
 import { Fragment, type ReactElement, type ReactNode, useState } from "react";
 import { Kbd } from "./Kbd";
+import { Visible } from "./Visible";
 
 export interface MenuItem {
   label: string;
@@ -37,8 +38,8 @@ function Items({ items, as: Item }: { items: MenuItem[]; as: typeof Dropdown.Ite
         )}
       >
         {Icon && <Icon size={14} aria-hidden className={danger ? undefined : "text-faint"} />}
-        <span className={detail ? "shrink-0" : "flex-1 pr-4"}>{label}</span>
-        {detail && <span className="mono truncate text-muted">{detail}</span>}
+        <span className={detail ? "shrink-0" : "flex-1 pr-4"}><Visible text={label} /></span>
+        {detail && <span className="mono truncate text-muted"><Visible text={detail} /></span>}
         {keys && <Kbd keys={keys} />}
       </Item>
     </Fragment>

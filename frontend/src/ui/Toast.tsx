@@ -2,6 +2,7 @@ import { CircleAlert, X } from "lucide-react";
 import { Toast as Radix } from "radix-ui";
 import { create } from "zustand";
 import { Button } from "./Button";
+import { Visible } from "./Visible";
 
 interface Notice {
   id: number;
@@ -42,7 +43,7 @@ export function Toaster() {
         >
           {failed && <CircleAlert size={14} aria-hidden className="shrink-0 text-danger" />}
           <Radix.Description className="line-clamp-6 min-w-0 flex-1 wrap-anywhere">
-            {message}
+            <Visible text={message} />
           </Radix.Description>
           {action && (
             <Radix.Action asChild altText={action.label}>

@@ -1,7 +1,8 @@
+import { Children, type ReactNode } from "react";
 import { nameOfHidden, stretches } from "./invisible";
 
 /** A server's text, with a mark in place of each character that would hide or reorder. */
-export function Visible({ text }: { text: string }) {
+export function Visible({ text = "" }: { text: string | undefined }) {
   return stretches(text).map(({ text, hidden, at }) =>
     hidden ? (
       <span
@@ -16,3 +17,7 @@ export function Visible({ text }: { text: string }) {
     ),
   );
 }
+
+/** For a primitive, whose children may be a server's text or a message that quotes it. */
+export const visibleChildren = (children: ReactNode) =>
+  Children.map(children, (child) => (typeof child === "string" ? <Visible text={child} /> : child));

@@ -1,5 +1,5 @@
 import { Fragment } from "react";
-import { formatDay, formatTime } from "@/ui";
+import { formatDay, formatTime, Visible } from "@/ui";
 import { membersOf, parseJson, printJson } from "@/widgets/schema-form/json";
 import { Fold } from "./parts";
 
@@ -16,9 +16,9 @@ export function Claims({ label, json }: { label: string; json: string }) {
       <dl className="mono grid grid-cols-[fit-content(40%)_minmax(0,1fr)] gap-x-5 gap-y-0.5 rounded-md border bg-panel px-3 py-2 wrap-anywhere">
         {[...claims].map(([name, value]) => (
           <Fragment key={name}>
-            <dt className="text-code-key">{name}</dt>
+            <dt className="text-code-key"><Visible text={name} /></dt>
             <dd>
-              {value}
+              <Visible text={value} />
               {timeClaims.includes(name) && /^\d{1,11}$/.test(value) && (
                 <span className="ml-3 font-sans text-faint">{formatMoment(Number(value) * 1000)}</span>
               )}

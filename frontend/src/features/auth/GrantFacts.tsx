@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { api } from "@/api";
 import type { AuthStatus } from "@/state/auth";
 import { withPassphrase } from "@/state/passphrase";
-import { Badge, IconButton, toastError } from "@/ui";
+import { Badge, IconButton, toastError, Visible } from "@/ui";
 import { formatMoment } from "./Claims";
 import { Copyable } from "./parts";
 
@@ -17,7 +17,7 @@ export function GrantFacts({ server, status }: { server: string; status: AuthSta
         ([label, value]) =>
           value && (
             <Fact key={label} label={label}>
-              <span className="mono">{value}</span>
+              <span className="mono"><Visible text={value} /></span>
             </Fact>
           ),
       )}
@@ -25,7 +25,7 @@ export function GrantFacts({ server, status }: { server: string; status: AuthSta
         {scopes.length === 0 && <span className="text-faint">None named</span>}
         {[...new Set(scopes)].map((scope) => (
           <Badge key={scope} title={scope} className="max-w-full">
-            <span className="truncate">{scope}</span>
+            <span className="truncate"><Visible text={scope} /></span>
           </Badge>
         ))}
       </Fact>

@@ -1,7 +1,7 @@
 import { Check, ChevronRight, X } from "lucide-react";
 import { useState } from "react";
 import type { AuthStatus } from "@/state/auth";
-import { cx, formatCount, formatTime } from "@/ui";
+import { cx, formatCount, formatTime, Visible } from "@/ui";
 import { Fold, Verbatim } from "./parts";
 
 type Step = AuthStatus["steps"][number];
@@ -41,7 +41,7 @@ function StepRow({ step: { at, title, ok, detail, exchange } }: { step: Step }) 
         />
         <span className="min-w-0 flex-1 wrap-anywhere">
           {title}
-          <span className="block text-faint text-sm">{detail}</span>
+          <span className="block text-faint text-sm"><Visible text={detail} /></span>
         </span>
         <span className="text-faint text-sm tabular-nums leading-5">{formatTime(at, "seconds")}</span>
         <ChevronRight

@@ -1,14 +1,14 @@
 import { ChevronRight, Copy, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/api";
-import { IconButton, toast, toastError } from "@/ui";
+import { IconButton, toast, toastError, Visible } from "@/ui";
 
 /** One line of data, cut to fit, with a button that copies all of it. */
 export function Copyable({ noun, text }: { noun: string; text: string }) {
   const copy = () => api.CopyText(text).then(() => toast(`Copied the ${noun}`), toastError);
   return (
     <div className="flex h-7 min-w-0 items-center gap-1 rounded-md border bg-panel pr-0.5 pl-2">
-      <code className="mono min-w-0 flex-1 truncate text-muted select-all">{text}</code>
+      <code className="mono min-w-0 flex-1 truncate text-muted select-all"><Visible text={text} /></code>
       <IconButton icon={Copy} label={`Copy the ${noun}`} onClick={copy} />
     </div>
   );
@@ -19,7 +19,7 @@ export function Notice({ message, hint }: { message: string; hint?: string }) {
     <div role="alert" className="flex gap-2 rounded-md bg-warn-soft px-3 py-2 wrap-anywhere">
       <TriangleAlert size={14} aria-hidden className="mt-[3px] shrink-0 text-warn" />
       <div className="min-w-0">
-        <p className="text-warn first-letter:uppercase">{message}</p>
+        <p className="text-warn first-letter:uppercase"><Visible text={message} /></p>
         {hint && <p className="text-muted">{forWindow(hint)}</p>}
       </div>
     </div>
@@ -42,7 +42,7 @@ export function Fold({ label, note, children }: { label: string; note?: string; 
 export function Verbatim({ text }: { text: string }) {
   return (
     <pre className="mono rounded-md border bg-panel px-3 py-2 whitespace-pre-wrap text-muted wrap-anywhere">
-      {text}
+      <Visible text={text} />
     </pre>
   );
 }

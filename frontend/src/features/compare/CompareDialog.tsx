@@ -3,7 +3,7 @@ import { useCallback } from "react";
 import { api } from "@/api";
 import { useLive } from "@/state/live";
 import { compareCalls, useReplays } from "@/state/replay";
-import { Button, Dialog, formatCount, formatDay, formatDuration, formatTime, OutcomeIcon } from "@/ui";
+import { Button, Dialog, formatCount, formatDay, formatDuration, formatTime, OutcomeIcon, Visible } from "@/ui";
 import { DiffView } from "@/widgets/diff-view/DiffView";
 
 function Heading({ id }: { id: number }) {
@@ -15,7 +15,7 @@ function Heading({ id }: { id: number }) {
       <div className="flex items-center gap-1.5">
         <OutcomeIcon outcome={call.outcome} />
         <span title={name} className="truncate font-medium">
-          {name}
+          <Visible text={name} />
         </span>
       </div>
       <div title={call.server} className="truncate text-faint text-sm tabular-nums">

@@ -1,5 +1,5 @@
 import type { FlowProblem } from "@/api";
-import { cx } from "@/ui";
+import { cx, Visible } from "@/ui";
 
 /** Problems by line. A failed comparison has its sides on the lines after the first. */
 export function Problems({ problems, className }: { problems: FlowProblem[]; className?: string }) {
@@ -15,7 +15,7 @@ export function Problems({ problems, className }: { problems: FlowProblem[]; cla
           <div key={`${line} ${message}`} className="flex items-baseline gap-3">
             <span className="shrink-0 font-medium text-danger text-sm tabular-nums">Line {line}</span>
             <p className="mono min-w-0 whitespace-pre-wrap wrap-anywhere">
-              {first}
+              <Visible text={first} />
               <span className="block text-muted">{rest.join("\n")}</span>
             </p>
           </div>

@@ -2,7 +2,7 @@ import { X } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 import type { FlowStep } from "@/api";
 import { editFlow } from "@/state/flows";
-import { IconButton, Input } from "@/ui";
+import { IconButton, Input, Visible } from "@/ui";
 
 /** What a step expects of its result, and what it keeps for later steps. */
 export function StepChecks({ path, step: { id, expect, captures } }: { path: string; step: FlowStep }) {
@@ -28,14 +28,14 @@ export function StepChecks({ path, step: { id, expect, captures } }: { path: str
         {expect.map((expression, at) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a file may expect one thing twice
           <Row key={at} label={expression} onRemove={() => keep("expect", expect.toSpliced(at, 1))}>
-            {expression}
+            <Visible text={expression} />
           </Row>
         ))}
       </Expressions>
       <Expressions title="Capture" label="Add a capture" example=".json.id" onAdd={add("capture")}>
         {captures.map(({ name, value }, at) => (
           <Row key={name} label={`$${name}`} onRemove={() => keep("capture", capturesBut(at))}>
-            <span className="text-accent">${name}</span> <span className="text-faint">←</span> {value}
+            <span className="text-accent">${name}</span> <span className="text-faint">←</span> <Visible text={value} />
           </Row>
         ))}
       </Expressions>

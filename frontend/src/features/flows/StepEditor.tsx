@@ -44,7 +44,7 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
         {lack === "not connected" && <Unlisted flow={flow} step={step} />}
         {lack === "unknown tool" && (
           <p className="rounded-md bg-warn-soft px-3 py-2 wrap-anywhere">
-            {step.server} lists no tool called <span className="mono">{step.name}</span>. The step is kept as
+            {step.server} lists no tool called <span className="mono"><Visible text={step.name} /></span>. The step is kept as
             it is written.
           </p>
         )}

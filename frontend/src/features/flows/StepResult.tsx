@@ -2,7 +2,7 @@ import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { FlowStep, StepRun } from "@/api";
 import { actions } from "@/state/actions";
-import { EmptyState, FailurePanel, Select } from "@/ui";
+import { EmptyState, FailurePanel, Select, Visible } from "@/ui";
 import { Problems } from "./Problems";
 import { RunState } from "./RunState";
 
@@ -53,7 +53,7 @@ function Unrecorded({ run }: { run?: StepRun }) {
     <div className="flex h-full flex-col gap-3 overflow-auto px-4 py-2">
       <RunState run={run} worded />
       {run.failure && <FailurePanel failure={run.failure} />}
-      <pre className="mono whitespace-pre-wrap wrap-anywhere">{run.output}</pre>
+      <pre className="mono whitespace-pre-wrap wrap-anywhere"><Visible text={run.output} /></pre>
     </div>
   );
 }

@@ -15,7 +15,7 @@ import { type MouseEvent, memo } from "react";
 import type { CallSummary } from "@/api";
 import { cancelCall } from "@/state/calls";
 import { hasUri, kinds, placeOfCall } from "@/state/kinds";
-import { cx, formatDay, formatDuration, formatTime, IconButton, isPending, OutcomeIcon } from "@/ui";
+import { cx, formatDay, formatDuration, formatTime, IconButton, isPending, OutcomeIcon, Visible } from "@/ui";
 import { sourceNames } from "./filters";
 
 export const rowHeight = 26;
@@ -97,7 +97,7 @@ export const CallRow = memo(function CallRow({
         {kind !== "tool" && (
           <Icon size={12} role="img" aria-label={call.method} className="-mr-0.5 shrink-0 text-faint" />
         )}
-        <span className="mono min-w-0 flex-1 truncate">{hasUri(place) ? tailOf(name) : name}</span>
+        <span className="mono min-w-0 flex-1 truncate"><Visible text={hasUri(place) ? tailOf(name) : name} /></span>
         {call.pinned && (
           <Pin size={12} role="img" aria-label="Pinned" className="-mr-0.5 shrink-0 text-accent" />
         )}

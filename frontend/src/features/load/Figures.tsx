@@ -1,5 +1,5 @@
 import type { LoadSummary } from "@/api";
-import { cx, formatCount, formatNumber, OutcomeIcon } from "@/ui";
+import { cx, formatCount, formatNumber, OutcomeIcon, Visible } from "@/ui";
 import { latencyParts } from "./scales";
 
 function Figure(props: { label: string; value: string; unit?: string; className?: string }) {
@@ -61,7 +61,7 @@ export function Causes({ load: { errors, questions } }: { load: LoadSummary }) {
                   <OutcomeIcon outcome={outcome} />
                 </span>
                 {outcome === "rpcError" && <span className="mono text-faint">{code}</span>}
-                <span className="mono min-w-0 flex-1 wrap-anywhere">{message || "(no message)"}</span>
+                <span className="mono min-w-0 flex-1 wrap-anywhere"><Visible text={message || "(no message)"} /></span>
                 <span className="pl-2 text-muted text-sm tabular-nums">{formatNumber(count)}</span>
               </li>
             ))}

@@ -9,8 +9,7 @@ import {
   DialogRefusal,
   errorMessage,
   formatCount,
-  Input,
-} from "@/ui";
+  Input, Visible } from "@/ui";
 
 const LONGEST_SHOWN = 4000;
 
@@ -86,7 +85,7 @@ function PlanForm({ offer }: { offer: LoadOffer }) {
               onChange={(event) => setAgreedTo(event.target.checked ? plan.calls : undefined)}
               label={
                 <span className="min-w-0 wrap-anywhere">
-                  Run <span className="mono">{request.name}</span> {formatCount(plan.calls, "time")}
+                  Run <span className="mono"><Visible text={request.name} /></span> {formatCount(plan.calls, "time")}
                 </span>
               }
             />

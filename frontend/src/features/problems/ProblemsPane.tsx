@@ -4,7 +4,7 @@ import { api } from "@/api";
 import { actions } from "@/state/actions";
 import { useLive } from "@/state/live";
 import { useServer } from "@/state/servers";
-import { Button, EmptyState, toastError } from "@/ui";
+import { Button, EmptyState, toastError, Visible } from "@/ui";
 import { countsInWords } from "./levels";
 import { ProblemList } from "./ProblemList";
 import { Revisions } from "./Revisions";
@@ -52,7 +52,7 @@ export function ProblemsPane({ server }: { server: string }) {
       {report && report.revisions.length > 0 && <Revisions trials={report.revisions} />}
       {asked.error && (
         <p role="alert" className="shrink-0 border-b px-4 py-2 text-sm text-warn wrap-anywhere">
-          Its capabilities could not be tried: {asked.error.message}
+          Its capabilities could not be tried: <Visible text={asked.error.message} />
         </p>
       )}
       {error ? (

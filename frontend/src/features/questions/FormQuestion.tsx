@@ -3,6 +3,7 @@ import { api, type Question } from "@/api";
 import { initialArguments, ProblemCount, SchemaForm, useProblems } from "@/widgets/schema-form";
 import { QuestionFrame } from "./QuestionFrame";
 import { useReply } from "./useReply";
+import { Visible } from "@/ui";
 
 export function FormQuestion({ question }: { question: Question }) {
   const { id, server, message } = question;
@@ -25,7 +26,7 @@ export function FormQuestion({ question }: { question: Question }) {
       reply={reply}
       note={<ProblemCount problems={problems} className="ml-auto" />}
     >
-      {message && <p className="whitespace-pre-line wrap-anywhere">{message}</p>}
+      {message && <p className="whitespace-pre-line wrap-anywhere"><Visible text={message} /></p>}
       {shape && (
         <SchemaForm
           shape={shape}

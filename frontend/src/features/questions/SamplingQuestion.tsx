@@ -1,7 +1,7 @@
 import type { Question, ToolUse } from "@/api";
 import { readResource } from "@/state/calls";
 import { documents, openLink } from "@/state/documents";
-import { Badge, Textarea } from "@/ui";
+import { Badge, Textarea, Visible } from "@/ui";
 import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
 import { QuestionFrame } from "./QuestionFrame";
 import { ToolUses } from "./ToolUses";
@@ -19,7 +19,7 @@ export function SamplingQuestion({ question }: { question: Question }) {
         <div>
           <Badge>System</Badge>
           <p className="mono mt-1 whitespace-pre-wrap text-muted leading-5 wrap-anywhere">
-            {question.systemPrompt}
+            <Visible text={question.systemPrompt} />
           </p>
         </div>
       )}

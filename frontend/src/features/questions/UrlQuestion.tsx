@@ -1,7 +1,7 @@
 import { ExternalLink } from "lucide-react";
 import { api, type Question } from "@/api";
 import { documents } from "@/state/documents";
-import { Button, toastError } from "@/ui";
+import { Button, toastError, Visible } from "@/ui";
 import { addressOf, LinkAddress } from "@/widgets/link-address";
 import { QuestionFrame } from "./QuestionFrame";
 import { useReply } from "./useReply";
@@ -41,7 +41,7 @@ export function UrlQuestion({ question }: { question: Question }) {
   );
   return (
     <QuestionFrame server={server} asks="asks you to visit a page" reply={reply} accept={accept}>
-      {message && <p className="whitespace-pre-line wrap-anywhere">{message}</p>}
+      {message && <p className="whitespace-pre-line wrap-anywhere"><Visible text={message} /></p>}
       <LinkAddress link={link} onCopy={documents.copy} />
       {link.openable && (
         <p className="text-faint text-sm">

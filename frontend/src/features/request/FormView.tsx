@@ -6,7 +6,7 @@ import { openRequest, requestFor } from "@/state/calls";
 import { hasUri } from "@/state/kinds";
 import { useServer } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
-import { Button, Checkbox, EmptyState } from "@/ui";
+import { Button, Checkbox, EmptyState, Visible } from "@/ui";
 import { SchemaForm, type Suggest } from "@/widgets/schema-form";
 import { About } from "./About";
 import { ResourceAddress } from "./ResourceAddress";
@@ -96,7 +96,7 @@ function Rejection({ tab, reasons, argumentsJson }: { tab: Tab; reasons: string[
       <Ban size={14} aria-hidden className="mt-0.5 shrink-0 text-danger" />
       <div className="flex min-w-0 flex-col items-start gap-1 wrap-anywhere">
         {reasons.map((reason) => (
-          <p key={reason}>{reason}</p>
+          <p key={reason}><Visible text={reason} /></p>
         ))}
         <Button size="sm" className="mt-1" onClick={compose}>
           Call it in the composer

@@ -2,7 +2,7 @@ import { Bell, BellOff, Copy, Radio } from "lucide-react";
 import { useState } from "react";
 import { documents } from "@/state/documents";
 import type { Tab } from "@/state/tabs";
-import { Button, formatCount, IconButton } from "@/ui";
+import { Button, formatCount, IconButton, Visible } from "@/ui";
 import { setSubscribed, useResource } from "./useResource";
 
 /** The URI that will be read, and the way to follow it. */
@@ -20,7 +20,7 @@ export function ResourceAddress({ tab, argumentsJson }: { tab: Tab; argumentsJso
         <span className="font-medium text-muted text-sm">URI</span>
         {tab.kind === "template" && (
           <span title={tab.name} className="mono truncate text-faint">
-            {tab.name}
+            <Visible text={tab.name} />
           </span>
         )}
       </p>
@@ -30,7 +30,7 @@ export function ResourceAddress({ tab, argumentsJson }: { tab: Tab; argumentsJso
           aria-live="off"
           className="mono min-w-0 flex-1 py-0.5 leading-5 wrap-anywhere"
         >
-          {error ? <span className="text-danger">{error.message}</span> : uri}
+          {error ? <span className="text-danger"><Visible text={error.message} /></span> : <Visible text={uri} />}
         </output>
         <IconButton
           icon={Copy}

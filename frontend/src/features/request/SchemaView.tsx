@@ -2,7 +2,7 @@ import { api, type Definition } from "@/api";
 import { documents } from "@/state/documents";
 import { useLive } from "@/state/live";
 import { openTab } from "@/state/tabs";
-import { Tooltip } from "@/ui";
+import { Tooltip, Visible } from "@/ui";
 import { DocumentPanel } from "@/widgets/document-view/DocumentPanel";
 
 /** A definition as the server sent it, under the name that generated code gives it. */
@@ -27,7 +27,7 @@ export function SchemaView({
               className="mono h-6 truncate rounded-md px-1 text-ink hover:bg-hover"
               onClick={() => openTab({ kind: "types", server, name: "" })}
             >
-              {codeName}
+              <Visible text={codeName} />
             </button>
           </Tooltip>
         </>

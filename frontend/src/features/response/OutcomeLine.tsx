@@ -2,7 +2,7 @@ import { KeyRound } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, type Call } from "@/api";
 import { useLive } from "@/state/live";
-import { Badge, formatCount, formatDuration, formatSize, isPending, OutcomeLabel } from "@/ui";
+import { Badge, formatCount, formatDuration, formatSize, isPending, OutcomeLabel, Visible } from "@/ui";
 
 function Elapsed({ since }: { since: number }) {
   const [now, setNow] = useState(Date.now);
@@ -81,7 +81,7 @@ export function OutcomeLine({ call: { summary, progress, task, failure, result }
         )}
         <span title={pending ? message : undefined} className="truncate text-faint text-sm tabular-nums">
           {pending ? <Elapsed since={summary.startedAt} /> : formatDuration(summary.durationMs)}
-          {detail}
+          <Visible text={detail} />
           {result && !pending && <TokenEstimate key={summary.id} callId={summary.id} />}
         </span>
       </div>

@@ -1,7 +1,7 @@
 import { RotateCw, X } from "lucide-react";
 import type { CallResult } from "@/api";
 import { documents } from "@/state/documents";
-import { Badge, Button } from "@/ui";
+import { Badge, Button, Visible } from "@/ui";
 import { DocumentView } from "@/widgets/document-view/DocumentView";
 
 /** The codes that JSON-RPC itself defines. */
@@ -28,7 +28,7 @@ export function ProtocolError({ error, onRetry }: ProtocolErrorProps) {
         <div className="flex min-w-0 flex-1 flex-col gap-3 pt-1">
           <div className="flex flex-col gap-1.5">
             <p className="font-medium whitespace-pre-wrap wrap-anywhere">
-              {error.message || "The server gave no message."}
+              <Visible text={error.message || "The server gave no message."} />
             </p>
             <p className="flex items-center gap-2 text-muted text-sm">
               <Badge tone="danger">JSON-RPC {error.code}</Badge>

@@ -1,6 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import { api } from "@/api";
 import { useLive } from "@/state/live";
+import { Visible } from "@/ui";
 
 /** Says where a tool's successful result breaks its outputSchema, if it does. */
 export function SchemaWarning({ callId }: { callId: number }) {
@@ -15,8 +16,8 @@ export function SchemaWarning({ callId }: { callId: number }) {
         <ul tabIndex={0} className="max-h-20 overflow-y-auto wrap-anywhere">
           {problems.map(({ pointer, message }) => (
             <li key={pointer + message}>
-              {pointer && <span className="mono">{pointer}: </span>}
-              {message}
+              {pointer && <span className="mono"><Visible text={pointer} />: </span>}
+              <Visible text={message} />
             </li>
           ))}
         </ul>

@@ -3,7 +3,7 @@ import { type ReactNode, useCallback, useState } from "react";
 import { api, type Call, type Checks } from "@/api";
 import { documents } from "@/state/documents";
 import { addCheck, type StepAddress } from "@/state/saved";
-import { type MenuItem, PointMenu, toast, toastError } from "@/ui";
+import { type MenuItem, PointMenu, toast, toastError, Visible } from "@/ui";
 import { type Picked, PickValue } from "@/widgets/document-view/picking";
 
 interface ValueMenuProps {
@@ -47,7 +47,7 @@ export function ValueMenu({ call, step, children }: ValueMenuProps) {
         >
           <span className="shrink-0 text-faint text-sm">Expect</span>
           <span title={open.path} className="mono truncate text-muted">
-            {open.path}
+            <Visible text={open.path} />
           </span>
         </PointMenu>
       )}

@@ -1,4 +1,5 @@
 import type { Saving } from "@/state/saved";
+import { Visible } from "@/ui";
 
 /** What is about to be written. */
 export function StepList({ saving: { steps, check } }: { saving: Saving }) {
@@ -8,7 +9,7 @@ export function StepList({ saving: { steps, check } }: { saving: Saving }) {
         <li key={edit.callId ?? 0} className="flex h-6.5 items-center gap-2">
           {steps.length > 1 && <span className="min-w-3 text-faint text-xs tabular-nums">{at + 1}</span>}
           <span title={request.name} className="mono min-w-0 flex-1 truncate">
-            {request.name || request.method}
+            <Visible text={request.name || request.method} />
           </span>
           <span className="max-w-2/5 truncate text-faint text-sm">{request.server}</span>
         </li>
@@ -16,7 +17,7 @@ export function StepList({ saving: { steps, check } }: { saving: Saving }) {
       {check && (
         <li className="flex items-baseline gap-2 border-t py-1">
           <span className="text-faint text-sm capitalize">{check.op}</span>
-          <span className="mono line-clamp-3 wrap-anywhere">{check.expression}</span>
+          <span className="mono line-clamp-3 wrap-anywhere"><Visible text={check.expression} /></span>
         </li>
       )}
     </ol>

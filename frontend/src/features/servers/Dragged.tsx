@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
 import { createPortal } from "react-dom";
 import { useDragged } from "@/state/dragging";
-import { cx } from "@/ui";
+import { cx, Visible } from "@/ui";
 
 /** The row that is being dragged, beside the pointer. */
 export function Dragged() {
@@ -16,7 +16,7 @@ export function Dragged() {
       )}
     >
       {dragged.over && <Plus size={13} aria-hidden className="shrink-0 text-accent" />}
-      <span className="truncate">{dragged.label}</span>
+      <span className="truncate"><Visible text={dragged.label} /></span>
     </div>,
     document.body,
   );

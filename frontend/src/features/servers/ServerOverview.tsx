@@ -18,7 +18,7 @@ import { actionProps, actions, runAction } from "@/state/actions";
 import { wantsSignIn } from "@/state/auth";
 import { showWireLog } from "@/state/layout";
 import { useCatalogs, useRecordedServers, useServer } from "@/state/servers";
-import { Button, EmptyState, FailurePanel, formatNumber, IconButton, Menu, useSize } from "@/ui";
+import { Button, EmptyState, FailurePanel, formatNumber, IconButton, Menu, useSize, Visible } from "@/ui";
 import { NodeGrid } from "./NodeGrid";
 import { connect, disconnect, isLive, serverMenu } from "./operations";
 import { Ping } from "./Ping";
@@ -77,7 +77,7 @@ export function ServerOverview({ name, questions, controls, notices, auth }: Ser
           {catalog?.warnings.map((warning) => (
             <p key={warning} className="flex gap-2 text-warn wrap-anywhere">
               <TriangleAlert size={14} aria-hidden className="mt-[3px] shrink-0" />
-              {warning}
+              <Visible text={warning} />
             </p>
           ))}
           {tools.length > 0 && (

@@ -1,7 +1,7 @@
 import { Code, Copy, Download, ListPlus } from "lucide-react";
 import { lazy, type MouseEvent, Suspense, useState } from "react";
 import type { Block } from "@/api";
-import { Badge, Button, cx, formatSize, IconButton } from "@/ui";
+import { Badge, Button, cx, formatSize, IconButton, Visible } from "@/ui";
 import { DocumentView } from "../document-view/DocumentView";
 import { usePicker } from "../document-view/picking";
 import type { DocumentReader } from "../document-view/reader";
@@ -46,9 +46,9 @@ export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockVi
             {block.role}
           </Badge>
         )}
-        <span className="max-w-2/3 shrink-0 truncate font-medium text-muted">{title}</span>
+        <span className="max-w-2/3 shrink-0 truncate font-medium text-muted"><Visible text={title} /></span>
         <span title={details} className="min-w-0 flex-1 truncate text-faint">
-          {details}
+          <Visible text={details} />
         </span>
         <span className="flex gap-0.5 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100">
           {markdown && (
@@ -98,7 +98,8 @@ function PlainText({
     <p className={cx("leading-5 whitespace-pre-wrap wrap-anywhere", !prose && "mono")}>
       {splitAtAddresses(text).map((piece, at) =>
         at % 2 === 0 ? (
-          piece
+          // biome-ignore lint/suspicious/noArrayIndexKey: as below.
+          <Visible key={at} text={piece} />
         ) : (
           // biome-ignore lint/suspicious/noArrayIndexKey: one address may occur twice.
           <Link key={at} url={piece} onOpen={onOpenLink}>
@@ -115,7 +116,7 @@ function LinkBody({ block, onOpenLink, onReadResource }: Omit<BlockViewProps, "r
   const onWeb = isWebAddress(uri);
   return (
     <div className="wrap-anywhere">
-      <p className="font-medium">{block.name}</p>
+      <p className="font-medium"><Visible text={block.name} /></p>
       <p className="mono leading-5">
         {uri && (
           <Link url={uri} onOpen={onWeb ? onOpenLink : onReadResource}>
@@ -123,7 +124,7 @@ function LinkBody({ block, onOpenLink, onReadResource }: Omit<BlockViewProps, "r
           </Link>
         )}
       </p>
-      <p className="text-muted">{block.description}</p>
+      <p className="text-muted"><Visible text={block.description} /></p>
       {onWeb && (
         <Button size="sm" className="mt-1.5" onClick={() => onReadResource(uri)}>
           Read from the server

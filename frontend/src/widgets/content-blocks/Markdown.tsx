@@ -1,7 +1,21 @@
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { visibleText } from "@/ui";
 import "./markdown.css";
 import { WebLink } from "./WebLink";
+
+interface TreeNode {
+  value?: string;
+  children?: TreeNode[];
+}
+
+/** After parsing, since an entity such as &#x202E; hides nothing until then. */
+function markHidden(node: TreeNode) {
+  if (node.value) node.value = visibleText(node.value);
+  node.children?.forEach(markHidden);
+}
+
+const plugins = [remarkGfm, () => markHidden];
 
 /** Raw HTML stays text, and an image becomes a link to it, so rendering requests nothing. */
 export default function Markdown({ text, onOpenLink }: { text: string; onOpenLink: (url: string) => void }) {
@@ -13,13 +27,13 @@ export default function Markdown({ text, onOpenLink }: { text: string; onOpenLin
     ),
     img: ({ src = "", alt }) => (
       <WebLink url={src} onOpen={onOpenLink}>
-        Image: {alt || src}
+        Image: {visibleText(alt || src)}
       </WebLink>
     ),
   };
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
+      <ReactMarkdown remarkPlugins={plugins} components={components}>
         {text}
       </ReactMarkdown>
     </div>

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
 import type { Block } from "@/api";
+import { visibleText } from "@/ui";
 
 function Unreadable({ children }: { children: string }) {
   return <p className="text-muted">{children} Save it to open it elsewhere.</p>;
@@ -12,7 +13,7 @@ export function ImageBody({ block }: { block: Block }) {
   return (
     <img
       src={block.mediaUrl}
-      alt={block.name || `Content of type ${block.mimeType}`}
+      alt={visibleText(block.name || `Content of type ${block.mimeType}`)}
       title={size}
       className="max-h-[480px] max-w-full rounded border bg-[repeating-conic-gradient(var(--color-hover)_0_25%,var(--color-canvas)_0_50%)] bg-size-[16px_16px] object-contain"
       onLoad={({ currentTarget: image }) => setSize(`${image.naturalWidth} × ${image.naturalHeight}`)}

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { isWebAddress } from "./addresses";
+import { visibleText, visibleChildren } from "@/ui";
 
 interface LinkProps {
   url: string;
@@ -19,7 +20,7 @@ export function Link({ url, onOpen, children }: LinkProps) {
     <span
       role="link"
       tabIndex={0}
-      title={url}
+      title={visibleText(url)}
       className="cursor-pointer text-accent underline decoration-accent/40 underline-offset-2 hover:decoration-accent"
       onClick={(event) => {
         event.stopPropagation();
@@ -27,7 +28,7 @@ export function Link({ url, onOpen, children }: LinkProps) {
       }}
       onKeyDown={(event) => event.key === "Enter" && event.currentTarget.click()}
     >
-      {children}
+      {visibleChildren(children)}
     </span>
   );
 }

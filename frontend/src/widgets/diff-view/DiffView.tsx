@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import type { DiffRow } from "@/api";
-import { cx, errorMessage } from "@/ui";
+import { cx, errorMessage, Visible } from "@/ui";
 import { PagedRows } from "@/widgets/paged-rows/PagedRows";
 import type { LoadRows } from "@/widgets/paged-rows/useRowWindow";
 
@@ -29,9 +29,9 @@ function Side({ row, side, whole }: { row: DiffRow; side: keyof typeof looks; wh
         {sign}
       </span>
       <span className={cx("min-w-0 text-muted", whole ? "whitespace-pre-wrap wrap-anywhere" : "truncate")}>
-        {lead}
-        <Mark className={cx("rounded-xs no-underline", mark)}>{differs}</Mark>
-        {tail}
+        <Visible text={lead} />
+        <Mark className={cx("rounded-xs no-underline", mark)}><Visible text={differs} /></Mark>
+        <Visible text={tail} />
       </span>
     </span>
   );
@@ -96,7 +96,7 @@ export function DiffView({ load, detail, maxRows = 12 }: DiffViewProps) {
             <span className="flex items-baseline gap-2 text-sm">
               <span className="shrink-0 text-faint capitalize">{row.part}</span>
               <span title={row.path} className="mono truncate">
-                {row.path}
+                <Visible text={row.path} />
               </span>
               {row.line > 0 && <span className="shrink-0 text-faint">line {row.line}</span>}
             </span>

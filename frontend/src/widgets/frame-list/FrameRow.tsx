@@ -1,6 +1,6 @@
 import { memo } from "react";
 import type { Frame } from "@/api";
-import { cx, formatDuration, formatSize, formatTime } from "@/ui";
+import { cx, formatDuration, formatSize, formatTime, Visible } from "@/ui";
 
 /** Summaries longer than this get a tooltip. On short ones it would only cover the next row. */
 const LIKELY_CUT = 32;
@@ -81,15 +81,15 @@ export const FrameRow = memo(function FrameRow({
           toneOf(frame),
         )}
       >
-        {labelOf(frame)}
-        {columns && isReply(frame) && <span className="text-faint"> {frame.method}</span>}
+        <Visible text={labelOf(frame)} />
+        {columns && isReply(frame) && <span className="text-faint"> <Visible text={frame.method} /></span>}
       </span>
       {columns && message && (
         <span className="hidden w-10 shrink-0 truncate text-faint text-xs @lg:inline">
           {frame.rpcId && `#${frame.rpcId}`}
         </span>
       )}
-      <span className="min-w-0 flex-1 truncate text-muted">{frame.summary}</span>
+      <span className="min-w-0 flex-1 truncate text-muted"><Visible text={frame.summary} /></span>
       {columns && frame.latencyMs > 0 && (
         <span className="text-muted text-xs">{formatDuration(frame.latencyMs)}</span>
       )}

@@ -1,6 +1,6 @@
 import { Copy, TriangleAlert } from "lucide-react";
 import type { Link } from "@/api";
-import { IconButton } from "@/ui";
+import { IconButton, Visible } from "@/ui";
 
 export const addressOf = (link: Link) => link.before + link.domain + link.after;
 
@@ -10,11 +10,11 @@ export function LinkAddress({ link, onCopy }: { link: Link; onCopy: (address: st
     <>
       <div className="flex items-start gap-1 rounded-md border bg-panel py-1 pr-1 pl-2.5">
         <p className="mono min-w-0 flex-1 break-all py-0.5 text-muted leading-5 [unicode-bidi:bidi-override]">
-          {link.before}
+          <Visible text={link.before} />
           {link.domain && (
-            <mark className="rounded-sm bg-accent-soft px-0.5 font-semibold text-ink">{link.domain}</mark>
+            <mark className="rounded-sm bg-accent-soft px-0.5 font-semibold text-ink"><Visible text={link.domain} /></mark>
           )}
-          {link.after}
+          <Visible text={link.after} />
         </p>
         <IconButton icon={Copy} label="Copy the address" onClick={() => onCopy(addressOf(link))} />
       </div>
@@ -24,7 +24,7 @@ export function LinkAddress({ link, onCopy }: { link: Link; onCopy: (address: st
           className="flex gap-2 rounded-md bg-warn-soft px-2.5 py-1.5 text-sm text-warn wrap-anywhere"
         >
           <TriangleAlert size={14} aria-hidden className="mt-0.5 shrink-0" />
-          {link.warning}
+          <Visible text={link.warning} />
         </p>
       )}
     </>

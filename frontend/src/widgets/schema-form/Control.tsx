@@ -10,6 +10,7 @@ import { shownProblems, slotId } from "./presentation";
 import { JsonControl, NumberControl, StringControl } from "./TextControls";
 import { UnionControl } from "./UnionControl";
 import { Vacancy } from "./Vacancy";
+import { Visible } from "@/ui";
 
 const anyText: ShapeNode = { kind: "string" };
 
@@ -48,7 +49,7 @@ export function Control({ asJson, ...slot }: Slot & { asJson?: boolean }) {
     return (
       <>
         <JsonControl {...slot} onTyping={setTyping} />
-        {node.note && <p className="text-sm text-warn wrap-anywhere">{node.note}</p>}
+        {node.note && <p className="text-sm text-warn wrap-anywhere"><Visible text={node.note} /></p>}
         {problems}
       </>
     );

@@ -1,6 +1,6 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { Problem } from "@/api";
-import { Badge, formatCount } from "@/ui";
+import { Badge, formatCount, Visible } from "@/ui";
 import { pathOf } from "./pointer";
 
 interface ProblemListProps {
@@ -19,7 +19,7 @@ export function ProblemList({ problems, under = "", id }: ProblemListProps) {
           <CircleAlert size={12} aria-hidden className="mt-[3px] shrink-0" />
           <span className="min-w-0 wrap-anywhere">
             {pointer !== under && <span className="mono">{pathOf(pointer.slice(under.length))}: </span>}
-            {message}
+            <Visible text={message} />
           </span>
         </li>
       ))}

@@ -1,5 +1,5 @@
 import { type AriaAttributes, type ReactNode, useEffect, useState } from "react";
-import { errorMessage } from "@/ui";
+import { errorMessage, Visible } from "@/ui";
 import { Combobox } from "@/widgets/combobox/Combobox";
 import { useForm } from "./context";
 import { nodeAt } from "./nodes";
@@ -63,7 +63,7 @@ export function Suggestions({ pointer, typed, onChoose, children }: SuggestionsP
       </Combobox>
       {open && error && (
         <p title={error} className="mt-1 truncate text-faint text-sm">
-          No suggestions: {error}
+          No suggestions: <Visible text={error} />
         </p>
       )}
     </div>

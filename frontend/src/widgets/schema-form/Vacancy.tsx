@@ -1,4 +1,4 @@
-import { cx } from "@/ui";
+import { cx, Visible } from "@/ui";
 import type { Slot } from "./context";
 import { itemsOf, membersOf } from "./json";
 import { vacancy } from "./presentation";
@@ -9,5 +9,5 @@ export function Vacancy(slot: Slot) {
   if (itemsOf(value).length > 0 || membersOf(value).length > 0) return null;
   const { text, className } = vacancy(slot);
   const empty = value?.type === "array" ? "[] (empty)" : value?.type === "object" ? "{} (empty)" : undefined;
-  return <span className={cx("mono truncate text-(--vacant)", className)}>{empty ?? text}</span>;
+  return <span className={cx("mono truncate text-(--vacant)", className)}><Visible text={empty ?? text} /></span>;
 }
