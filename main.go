@@ -40,6 +40,10 @@ func main() {
 }
 
 func run() error {
+	if len(os.Args) > 1 && os.Args[1] == "--version" {
+		_, err := fmt.Println("patchbay-desktop", platform.Version())
+		return err
+	}
 	if len(os.Args) > 1 && os.Args[1] == "demo" {
 		return demo.ServeStdio(context.Background())
 	}
