@@ -26,6 +26,7 @@ type FrameFilter struct {
 	Search string      `json:"search,omitempty"`                   // text in the method or the body, in any ASCII case
 	ID     int64       `json:"id,omitempty"`                       // only this frame
 	Before int64       `json:"before,omitempty"`                   // only frames older than this one, which gives its position
+	At     int64       `json:"at,omitempty"`                       // only frames of this Unix microsecond
 	From   int         `json:"from"`
 	Count  int         `json:"count"`
 }
@@ -69,6 +70,7 @@ func (s *Store) FrameRows(filter FrameFilter) (rows []FrameRow, total int, err e
 	where.addIf(filter.CallID == 0, "server = ?", filter.Server)
 	where.addIf(filter.ID != 0, "id = ?", filter.ID)
 	where.addIf(filter.Before != 0, "id < ?", filter.Before)
+	where.addIf(filter.At != 0, "at = ?", filter.At)
 	kinds, err := json.Marshal(filter.Kinds)
 	if err != nil {
 		return nil, 0, err
