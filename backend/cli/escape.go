@@ -17,6 +17,11 @@ func escapeLine(text string) string {
 	return wire.Escape(text, "")
 }
 
+// withMargin is escape for text whose further lines must not pass for Patchbay's own.
+func withMargin(text string) string {
+	return strings.ReplaceAll(escape(text), "\n", "\n    | ")
+}
+
 // firstLine shortens text to its first line and at most limit characters.
 func firstLine(text string, limit int) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")

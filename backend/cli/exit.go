@@ -63,10 +63,10 @@ func (n *notices) explain(err error) {
 	case failed:
 		n.printf(red, "patchbay: %s", failure.Message)
 		if details := failureDetails(failure); details != "" {
-			n.printf(plain, "%s", details)
+			n.block(plain, details)
 		}
 	default:
-		n.printf(red, "patchbay: %s", strings.TrimSpace(err.Error()))
+		n.block(red, "patchbay: "+strings.TrimSpace(err.Error()))
 	}
 	if errors.Is(err, core.ErrNeedsPassphrase) && !strings.Contains(err.Error(), "PATCHBAY_PASSPHRASE") {
 		n.printf(plain, "Give the passphrase in PATCHBAY_PASSPHRASE, or type it at a terminal.")

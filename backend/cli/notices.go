@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 
 	"golang.org/x/term"
@@ -42,8 +43,19 @@ func newNotices(ctx context.Context, file *os.File) *notices {
 	}
 }
 
+// printf gives the further lines of each string a margin, since it may be a server's.
 func (n *notices) printf(s style, format string, args ...any) {
-	n.write(n.paint(s, escape(fmt.Sprintf(format, args...)))+"\n", false)
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = withMargin(strings.TrimRight(text, "\r\n"))
+		}
+	}
+	n.block(s, fmt.Sprintf(format, args...))
+}
+
+// block prints lines that the caller has laid out.
+func (n *notices) block(s style, text string) {
+	n.write(n.paint(s, escape(text))+"\n", false)
 }
 
 func (n *notices) warn(text string) {

@@ -147,7 +147,7 @@ func (r *flowRunner) load(paths []string) (files []*core.FlowFile, broken []core
 		problems := r.core.Unrunnable(file, variablesFor(file, r.variables))
 		if files = append(files, file); len(problems) > 0 {
 			broken = append(broken, core.FlowReport{Path: path, State: flow.Failed, Problems: problems, Steps: []flow.StepReport{}})
-			r.notices.printf(red, "%s", located(path, problems))
+			r.notices.block(red, located(path, problems))
 		}
 	}
 	for _, name := range names {

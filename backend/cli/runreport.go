@@ -72,7 +72,7 @@ func elapsed(ms float64) string {
 // that no text of a server's can pass for a line of the report.
 func located(path string, problems flow.Problems) string {
 	return strings.Join(each(problems, func(problem flow.Problem) string {
-		problem.Message = strings.ReplaceAll(escape(problem.Message), "\n", "\n    | ")
+		problem.Message = withMargin(problem.Message)
 		return flow.Problems{problem}.In(escapeLine(path))
 	}), "\n")
 }

@@ -70,6 +70,6 @@ func (n *notices) step(step core.AuthStep) {
 	}
 	n.printf(colour, "[%s] %s: %s", mark, step.Title, step.Detail)
 	if step.Exchange != "" {
-		n.printf(dim, "     %s", strings.ReplaceAll(step.Exchange, "\n", "\n     "))
+		n.block(dim, "     "+strings.ReplaceAll(step.Exchange, "\n", "\n     "))
 	}
 }
