@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -50,5 +51,25 @@ func (c *Core) Command(request CallRequest) string {
 	for i, word := range words {
 		words[i] = mask(word)
 	}
-	return pipe + config.JoinWords(words)
+	return pasteable(pipe + config.JoinWords(words))
+}
+
+// pasteable has the shell produce the control characters of a command, all of
+// which are within single quotes. Pasted as they are, a terminal would obey
+// them whatever the quotes: Ctrl-U erases the line, and what follows then runs.
+func pasteable(command string) string {
+	var out strings.Builder
+	for _, r := range command {
+		character := string(r)
+		if wire.Escape(character, "\n") == character {
+			out.WriteString(character)
+			continue
+		}
+		out.WriteString(`'"$(printf '`)
+		for _, b := range []byte(character) {
+			fmt.Fprintf(&out, `\%03o`, b)
+		}
+		out.WriteString(`')"'`)
+	}
+	return out.String()
 }
