@@ -54,10 +54,10 @@ func (c *Core) OpenApp(ctx context.Context, callID int64) (*App, error) {
 	if tool == nil {
 		return nil, notFound("%s has no app", call.Name)
 	}
-	server, uri := appServer{c, call.Server}, tool.AppURI()
+	server, uri := appServer{c, call.Server, callID}, tool.AppURI()
 	read, failure := server.Request(ctx, wire.ReadResource, wire.Object("uri", wire.Quote(uri)))
 	if failure != "" {
-		return nil, invalid("%s could not be read: %s", uri, gjson.Get(failure, "message").Str)
+		return nil, invalid("%s could not be read: %s", uri, wire.DescribeError(gjson.Parse(failure)))
 	}
 	var listed gjson.Result
 	if list, _ := c.List(ctx, call.Server, registry.Resource); list.Find(uri) != nil { // it need not be listed

@@ -16,6 +16,7 @@ import (
 type appServer struct {
 	core *Core
 	name string
+	of   int64 // the call that the app shows
 }
 
 var appLists = map[string]registry.Kind{
@@ -53,6 +54,7 @@ func (s appServer) Request(ctx context.Context, method, params string) (result, 
 // call skips the queue, since the tool that is running may be waiting on its app.
 func (s appServer) call(ctx context.Context, request CallRequest) (result, failure string) {
 	running, err := s.core.admit(ctx, &request, wire.FromApp, func(ctx context.Context, running *Running) {
+		running.appOf = s.of
 		go s.core.run(ctx, running, request, nil)
 	})
 	if err != nil {

@@ -28,6 +28,7 @@ type Running struct {
 	done   chan struct{}
 	script *script     // for a step of a flow
 	meter  *load.Meter // for a load test
+	appOf  int64       // for an app's call, the call that the app shows
 
 	unrecorded bool
 

@@ -89,6 +89,10 @@ func (p *peer) ask(ctx context.Context, asked session.Question) func() (session.
 	if c.options.Ask != nil {
 		return c.askDirectly(ctx, question)
 	}
+	// An app's call has no tab, and opening one would close the app and cancel the call.
+	if running := c.running(question.CallID); running != nil && running.appOf != 0 {
+		question.CallID = running.appOf
+	}
 	c.questions.mu.Lock()
 	c.questions.lastID++
 	question.ID = c.questions.lastID
