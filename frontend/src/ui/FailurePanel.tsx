@@ -25,10 +25,14 @@ export function FailurePanel({ failure, onRetry, children }: FailurePanelProps) 
       </span>
       <div className="flex min-w-0 flex-1 flex-col gap-3 pt-1">
         <div className="flex flex-col gap-1.5">
-          <p className="font-medium wrap-anywhere first-letter:uppercase"><Visible text={message} /></p>
+          <p className="font-medium wrap-anywhere first-letter:uppercase">
+            <Visible text={message} />
+          </p>
           <p className="flex items-start gap-2">
             {stage && <Badge tone="danger">Stage: {stage}</Badge>}
-            <span className="mono min-w-0 text-muted wrap-anywhere"><Visible text={target} /></span>
+            <span className="mono min-w-0 text-muted wrap-anywhere">
+              <Visible text={target} />
+            </span>
           </p>
         </div>
         {evidence && (
@@ -39,7 +43,9 @@ export function FailurePanel({ failure, onRetry, children }: FailurePanelProps) 
         {hint && (
           <p className="flex gap-2 text-muted">
             <Lightbulb size={14} aria-hidden className="mt-[3px] shrink-0 text-faint" />
-            <span className="min-w-0 wrap-anywhere"><Visible text={hint} /></span>
+            <span className="min-w-0 wrap-anywhere">
+              <Visible text={hint} />
+            </span>
           </p>
         )}
         <div className="flex flex-wrap gap-2 empty:hidden">

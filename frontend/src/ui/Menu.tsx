@@ -38,8 +38,14 @@ function Items({ items, as: Item }: { items: MenuItem[]; as: typeof Dropdown.Ite
         )}
       >
         {Icon && <Icon size={14} aria-hidden className={danger ? undefined : "text-faint"} />}
-        <span className={detail ? "shrink-0" : "flex-1 pr-4"}><Visible text={label} /></span>
-        {detail && <span className="mono truncate text-muted"><Visible text={detail} /></span>}
+        <span className={detail ? "shrink-0" : "flex-1 pr-4"}>
+          <Visible text={label} />
+        </span>
+        {detail && (
+          <span className="mono truncate text-muted">
+            <Visible text={detail} />
+          </span>
+        )}
         {keys && <Kbd keys={keys} />}
       </Item>
     </Fragment>

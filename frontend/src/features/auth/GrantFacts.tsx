@@ -17,7 +17,9 @@ export function GrantFacts({ server, status }: { server: string; status: AuthSta
         ([label, value]) =>
           value && (
             <Fact key={label} label={label}>
-              <span className="mono"><Visible text={value} /></span>
+              <span className="mono">
+                <Visible text={value} />
+              </span>
             </Fact>
           ),
       )}
@@ -25,7 +27,9 @@ export function GrantFacts({ server, status }: { server: string; status: AuthSta
         {scopes.length === 0 && <span className="text-faint">None named</span>}
         {[...new Set(scopes)].map((scope) => (
           <Badge key={scope} title={scope} className="max-w-full">
-            <span className="truncate"><Visible text={scope} /></span>
+            <span className="truncate">
+              <Visible text={scope} />
+            </span>
           </Badge>
         ))}
       </Fact>

@@ -25,7 +25,9 @@ export function Invitation({ failure, children, ...attempt }: InvitationProps) {
       <div className="flex min-w-0 flex-1 flex-col gap-3 pt-1">
         <div className="wrap-anywhere">
           <h2 className="font-medium">Sign in to {view.name}</h2>
-          <p className="text-muted first-letter:uppercase"><Visible text={failure.message} /></p>
+          <p className="text-muted first-letter:uppercase">
+            <Visible text={failure.message} />
+          </p>
         </div>
         <Attempt {...attempt}>
           <Button variant="primary" icon={LogIn} onClick={() => signIn(view.name)}>

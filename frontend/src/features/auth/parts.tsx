@@ -8,7 +8,9 @@ export function Copyable({ noun, text }: { noun: string; text: string }) {
   const copy = () => api.CopyText(text).then(() => toast(`Copied the ${noun}`), toastError);
   return (
     <div className="flex h-7 min-w-0 items-center gap-1 rounded-md border bg-panel pr-0.5 pl-2">
-      <code className="mono min-w-0 flex-1 truncate text-muted select-all"><Visible text={text} /></code>
+      <code className="mono min-w-0 flex-1 truncate text-muted select-all">
+        <Visible text={text} />
+      </code>
       <IconButton icon={Copy} label={`Copy the ${noun}`} onClick={copy} />
     </div>
   );
@@ -19,7 +21,9 @@ export function Notice({ message, hint }: { message: string; hint?: string }) {
     <div role="alert" className="flex gap-2 rounded-md bg-warn-soft px-3 py-2 wrap-anywhere">
       <TriangleAlert size={14} aria-hidden className="mt-[3px] shrink-0 text-warn" />
       <div className="min-w-0">
-        <p className="text-warn first-letter:uppercase"><Visible text={message} /></p>
+        <p className="text-warn first-letter:uppercase">
+          <Visible text={message} />
+        </p>
         {hint && <p className="text-muted">{forWindow(hint)}</p>}
       </div>
     </div>

@@ -3,7 +3,16 @@ import { useCallback } from "react";
 import { api } from "@/api";
 import { useLive } from "@/state/live";
 import { compareCalls, useReplays } from "@/state/replay";
-import { Button, Dialog, formatCount, formatDay, formatDuration, formatTime, OutcomeIcon, Visible } from "@/ui";
+import {
+  Button,
+  Dialog,
+  formatCount,
+  formatDay,
+  formatDuration,
+  formatTime,
+  OutcomeIcon,
+  Visible,
+} from "@/ui";
 import { DiffView } from "@/widgets/diff-view/DiffView";
 
 function Heading({ id }: { id: number }) {

@@ -35,7 +35,8 @@ export function StepChecks({ path, step: { id, expect, captures } }: { path: str
       <Expressions title="Capture" label="Add a capture" example=".json.id" onAdd={add("capture")}>
         {captures.map(({ name, value }, at) => (
           <Row key={name} label={`$${name}`} onRemove={() => keep("capture", capturesBut(at))}>
-            <span className="text-accent">${name}</span> <span className="text-faint">←</span> <Visible text={value} />
+            <span className="text-accent">${name}</span> <span className="text-faint">←</span>{" "}
+            <Visible text={value} />
           </Row>
         ))}
       </Expressions>

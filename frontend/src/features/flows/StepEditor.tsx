@@ -44,8 +44,11 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
         {lack === "not connected" && <Unlisted flow={flow} step={step} />}
         {lack === "unknown tool" && (
           <p className="rounded-md bg-warn-soft px-3 py-2 wrap-anywhere">
-            {step.server} lists no tool called <span className="mono"><Visible text={step.name} /></span>. The step is kept as
-            it is written.
+            {step.server} lists no tool called{" "}
+            <span className="mono">
+              <Visible text={step.name} />
+            </span>
+            . The step is kept as it is written.
           </p>
         )}
         {step.action !== "resource" && <StepArguments path={path} step={step} />}

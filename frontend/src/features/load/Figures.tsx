@@ -61,7 +61,9 @@ export function Causes({ load: { errors, questions } }: { load: LoadSummary }) {
                   <OutcomeIcon outcome={outcome} />
                 </span>
                 {outcome === "rpcError" && <span className="mono text-faint">{code}</span>}
-                <span className="mono min-w-0 flex-1 wrap-anywhere"><Visible text={message || "(no message)"} /></span>
+                <span className="mono min-w-0 flex-1 wrap-anywhere">
+                  <Visible text={message || "(no message)"} />
+                </span>
                 <span className="pl-2 text-muted text-sm tabular-nums">{formatNumber(count)}</span>
               </li>
             ))}

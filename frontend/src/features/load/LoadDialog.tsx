@@ -9,7 +9,9 @@ import {
   DialogRefusal,
   errorMessage,
   formatCount,
-  Input, Visible } from "@/ui";
+  Input,
+  Visible,
+} from "@/ui";
 
 const LONGEST_SHOWN = 4000;
 
@@ -85,7 +87,11 @@ function PlanForm({ offer }: { offer: LoadOffer }) {
               onChange={(event) => setAgreedTo(event.target.checked ? plan.calls : undefined)}
               label={
                 <span className="min-w-0 wrap-anywhere">
-                  Run <span className="mono"><Visible text={request.name} /></span> {formatCount(plan.calls, "time")}
+                  Run{" "}
+                  <span className="mono">
+                    <Visible text={request.name} />
+                  </span>{" "}
+                  {formatCount(plan.calls, "time")}
                 </span>
               }
             />

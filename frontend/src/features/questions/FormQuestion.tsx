@@ -1,9 +1,9 @@
 import { useCallback, useState } from "react";
 import { api, type Question } from "@/api";
+import { Visible } from "@/ui";
 import { initialArguments, ProblemCount, SchemaForm, useProblems } from "@/widgets/schema-form";
 import { QuestionFrame } from "./QuestionFrame";
 import { useReply } from "./useReply";
-import { Visible } from "@/ui";
 
 export function FormQuestion({ question }: { question: Question }) {
   const { id, server, message } = question;
@@ -26,7 +26,11 @@ export function FormQuestion({ question }: { question: Question }) {
       reply={reply}
       note={<ProblemCount problems={problems} className="ml-auto" />}
     >
-      {message && <p className="whitespace-pre-line wrap-anywhere"><Visible text={message} /></p>}
+      {message && (
+        <p className="whitespace-pre-line wrap-anywhere">
+          <Visible text={message} />
+        </p>
+      )}
       {shape && (
         <SchemaForm
           shape={shape}

@@ -96,7 +96,9 @@ function Rejection({ tab, reasons, argumentsJson }: { tab: Tab; reasons: string[
       <Ban size={14} aria-hidden className="mt-0.5 shrink-0 text-danger" />
       <div className="flex min-w-0 flex-col items-start gap-1 wrap-anywhere">
         {reasons.map((reason) => (
-          <p key={reason}><Visible text={reason} /></p>
+          <p key={reason}>
+            <Visible text={reason} />
+          </p>
         ))}
         <Button size="sm" className="mt-1" onClick={compose}>
           Call it in the composer

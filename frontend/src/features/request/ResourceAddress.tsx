@@ -30,7 +30,13 @@ export function ResourceAddress({ tab, argumentsJson }: { tab: Tab; argumentsJso
           aria-live="off"
           className="mono min-w-0 flex-1 py-0.5 leading-5 wrap-anywhere"
         >
-          {error ? <span className="text-danger"><Visible text={error.message} /></span> : <Visible text={uri} />}
+          {error ? (
+            <span className="text-danger">
+              <Visible text={error.message} />
+            </span>
+          ) : (
+            <Visible text={uri} />
+          )}
         </output>
         <IconButton
           icon={Copy}

@@ -16,7 +16,11 @@ export function SchemaWarning({ callId }: { callId: number }) {
         <ul tabIndex={0} className="max-h-20 overflow-y-auto wrap-anywhere">
           {problems.map(({ pointer, message }) => (
             <li key={pointer + message}>
-              {pointer && <span className="mono"><Visible text={pointer} />: </span>}
+              {pointer && (
+                <span className="mono">
+                  <Visible text={pointer} />:{" "}
+                </span>
+              )}
               <Visible text={message} />
             </li>
           ))}

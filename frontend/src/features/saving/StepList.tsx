@@ -17,7 +17,9 @@ export function StepList({ saving: { steps, check } }: { saving: Saving }) {
       {check && (
         <li className="flex items-baseline gap-2 border-t py-1">
           <span className="text-faint text-sm capitalize">{check.op}</span>
-          <span className="mono line-clamp-3 wrap-anywhere"><Visible text={check.expression} /></span>
+          <span className="mono line-clamp-3 wrap-anywhere">
+            <Visible text={check.expression} />
+          </span>
         </li>
       )}
     </ol>

@@ -16,7 +16,9 @@ export function Dragged() {
       )}
     >
       {dragged.over && <Plus size={13} aria-hidden className="shrink-0 text-accent" />}
-      <span className="truncate"><Visible text={dragged.label} /></span>
+      <span className="truncate">
+        <Visible text={dragged.label} />
+      </span>
     </div>,
     document.body,
   );

@@ -2,8 +2,8 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { api, type CatalogEntry, type ServerView } from "@/api";
 import { useLive } from "@/state/live";
 import { openTab, toolPlace } from "@/state/tabs";
-import { nodeHeight, ToolNode } from "@/widgets/tool-node";
 import { Visible } from "@/ui";
+import { nodeHeight, ToolNode } from "@/widgets/tool-node";
 
 const gap = 16;
 const narrowestNode = 264;
@@ -55,7 +55,12 @@ function NodeRow({ view: { name: server, catalogRevision }, names }: { view: Ser
   const { data, error } = useLive(["nodes", server, catalogRevision, names], () => api.Nodes(server, names), {
     keepPrevious: true,
   });
-  if (error) return <p className="text-danger"><Visible text={error.message} /></p>;
+  if (error)
+    return (
+      <p className="text-danger">
+        <Visible text={error.message} />
+      </p>
+    );
   const open = (name: string) => openTab(toolPlace(server, name), { preview: true, focus: true });
   // biome-ignore lint/suspicious/noArrayIndexKey: a server may list one name twice
   return data?.map((tool, at) => <ToolNode key={at} tool={tool} onOpen={() => open(tool.name)} />);

@@ -19,7 +19,10 @@ export function ServerFacts({ view: { definition, target, info } }: { view: Serv
       {info && (
         <>
           <Fact label="Server">
-            <Visible text={info.title || info.name} /> <span className="text-faint"><Visible text={info.version} /></span>
+            <Visible text={info.title || info.name} />{" "}
+            <span className="text-faint">
+              <Visible text={info.version} />
+            </span>
           </Fact>
           <Fact label="Protocol">
             {info.protocol}

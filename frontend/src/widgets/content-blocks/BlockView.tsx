@@ -46,7 +46,9 @@ export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockVi
             {block.role}
           </Badge>
         )}
-        <span className="max-w-2/3 shrink-0 truncate font-medium text-muted"><Visible text={title} /></span>
+        <span className="max-w-2/3 shrink-0 truncate font-medium text-muted">
+          <Visible text={title} />
+        </span>
         <span title={details} className="min-w-0 flex-1 truncate text-faint">
           <Visible text={details} />
         </span>
@@ -116,7 +118,9 @@ function LinkBody({ block, onOpenLink, onReadResource }: Omit<BlockViewProps, "r
   const onWeb = isWebAddress(uri);
   return (
     <div className="wrap-anywhere">
-      <p className="font-medium"><Visible text={block.name} /></p>
+      <p className="font-medium">
+        <Visible text={block.name} />
+      </p>
       <p className="mono leading-5">
         {uri && (
           <Link url={uri} onOpen={onWeb ? onOpenLink : onReadResource}>
@@ -124,7 +128,9 @@ function LinkBody({ block, onOpenLink, onReadResource }: Omit<BlockViewProps, "r
           </Link>
         )}
       </p>
-      <p className="text-muted"><Visible text={block.description} /></p>
+      <p className="text-muted">
+        <Visible text={block.description} />
+      </p>
       {onWeb && (
         <Button size="sm" className="mt-1.5" onClick={() => onReadResource(uri)}>
           Read from the server

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { visibleChildren, visibleText } from "@/ui";
 import { isWebAddress } from "./addresses";
-import { visibleText, visibleChildren } from "@/ui";
 
 interface LinkProps {
   url: string;

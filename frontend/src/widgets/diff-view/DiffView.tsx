@@ -30,7 +30,9 @@ function Side({ row, side, whole }: { row: DiffRow; side: keyof typeof looks; wh
       </span>
       <span className={cx("min-w-0 text-muted", whole ? "whitespace-pre-wrap wrap-anywhere" : "truncate")}>
         <Visible text={lead} />
-        <Mark className={cx("rounded-xs no-underline", mark)}><Visible text={differs} /></Mark>
+        <Mark className={cx("rounded-xs no-underline", mark)}>
+          <Visible text={differs} />
+        </Mark>
         <Visible text={tail} />
       </span>
     </span>

@@ -82,14 +82,21 @@ export const FrameRow = memo(function FrameRow({
         )}
       >
         <Visible text={labelOf(frame)} />
-        {columns && isReply(frame) && <span className="text-faint"> <Visible text={frame.method} /></span>}
+        {columns && isReply(frame) && (
+          <span className="text-faint">
+            {" "}
+            <Visible text={frame.method} />
+          </span>
+        )}
       </span>
       {columns && message && (
         <span className="hidden w-10 shrink-0 truncate text-faint text-xs @lg:inline">
           {frame.rpcId && `#${frame.rpcId}`}
         </span>
       )}
-      <span className="min-w-0 flex-1 truncate text-muted"><Visible text={frame.summary} /></span>
+      <span className="min-w-0 flex-1 truncate text-muted">
+        <Visible text={frame.summary} />
+      </span>
       {columns && frame.latencyMs > 0 && (
         <span className="text-muted text-xs">{formatDuration(frame.latencyMs)}</span>
       )}

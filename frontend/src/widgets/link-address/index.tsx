@@ -12,7 +12,9 @@ export function LinkAddress({ link, onCopy }: { link: Link; onCopy: (address: st
         <p className="mono min-w-0 flex-1 break-all py-0.5 text-muted leading-5 [unicode-bidi:bidi-override]">
           <Visible text={link.before} />
           {link.domain && (
-            <mark className="rounded-sm bg-accent-soft px-0.5 font-semibold text-ink"><Visible text={link.domain} /></mark>
+            <mark className="rounded-sm bg-accent-soft px-0.5 font-semibold text-ink">
+              <Visible text={link.domain} />
+            </mark>
           )}
           <Visible text={link.after} />
         </p>

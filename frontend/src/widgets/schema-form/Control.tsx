@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { Visible } from "@/ui";
 import { ArrayItems } from "./ArrayItems";
 import { BooleanControl, EnumControl, isMultiSelect, MultiSelectControl } from "./ChoiceControls";
 import { type Slot, useForm } from "./context";
@@ -10,7 +11,6 @@ import { shownProblems, slotId } from "./presentation";
 import { JsonControl, NumberControl, StringControl } from "./TextControls";
 import { UnionControl } from "./UnionControl";
 import { Vacancy } from "./Vacancy";
-import { Visible } from "@/ui";
 
 const anyText: ShapeNode = { kind: "string" };
 
@@ -49,7 +49,11 @@ export function Control({ asJson, ...slot }: Slot & { asJson?: boolean }) {
     return (
       <>
         <JsonControl {...slot} onTyping={setTyping} />
-        {node.note && <p className="text-sm text-warn wrap-anywhere"><Visible text={node.note} /></p>}
+        {node.note && (
+          <p className="text-sm text-warn wrap-anywhere">
+            <Visible text={node.note} />
+          </p>
+        )}
         {problems}
       </>
     );

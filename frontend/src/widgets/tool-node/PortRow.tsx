@@ -32,7 +32,9 @@ export function PortRow({ port: { name, type, required }, side, note, children }
       <span className="mono truncate">
         <Visible text={name} />{" "}
         {side === "in" && (
-          <span className={cx("text-xs", note ? "text-code-string" : "text-faint")}><Visible text={note ?? type} /></span>
+          <span className={cx("text-xs", note ? "text-code-string" : "text-faint")}>
+            <Visible text={note ?? type} />
+          </span>
         )}
       </span>
     </span>
