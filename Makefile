@@ -1,8 +1,9 @@
 EXE := $(shell go env GOEXE)
 CLI := build/bin/patchbay$(EXE)
 DESKTOP := build/bin/patchbay-desktop$(EXE)
-VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
-LDFLAGS := -s -w -X patchbay/backend/platform.version=$(VERSION)
+VERSION := $(shell build/version.sh)
+STAMP := -s -w -X patchbay/backend/platform.version=$(VERSION)
+PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT ?= build/bin/tools/$(GOLANGCI_LINT_VERSION)/golangci-lint$(EXE)
 PEERS := build/bin/tools/.peers
@@ -14,21 +15,36 @@ else ifeq ($(shell go env GOOS),windows)
 DESKTOP_LDFLAGS := -H windowsgui
 endif
 
-.PHONY: run build cli test conformance bench bench-smoke lint bindings linter
+.PHONY: run build cli page desktop install uninstall package test conformance bench bench-smoke lint bindings linter
 .NOTPARALLEL:
 
 # Install what is missing, build, and open the window.
 run: build
 	$(DESKTOP)
 
-build: cli
-	build/setup.sh window
-	cd frontend && npm run build
-	go build -tags desktop,production,webkit2_41 -ldflags '$(LDFLAGS) $(DESKTOP_LDFLAGS)' -o $(DESKTOP) .
+build: cli page desktop
 
 # The command line alone: static, and needs only Go.
 cli:
-	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o $(CLI) ./backend/cmd/patchbay
+	CGO_ENABLED=0 go build -trimpath -ldflags '$(STAMP)' -o $(CLI) ./backend/cmd/patchbay
+
+page:
+	build/setup.sh window
+	cd frontend && npm run build
+
+# The window's program, around the page as it was last built.
+desktop:
+	go build -trimpath -tags desktop,production,webkit2_41 -ldflags '$(STAMP) $(DESKTOP_LDFLAGS)' -o $(DESKTOP) .
+
+install: build
+	DESTDIR="$(DESTDIR)" build/install.sh install "$(PREFIX)"
+
+uninstall:
+	DESTDIR="$(DESTDIR)" build/install.sh uninstall "$(PREFIX)"
+
+# What a release holds, in build/dist. ONLY names parts.
+package: build
+	VERSION='$(VERSION)' STAMP='$(STAMP)' build/package.sh $(ONLY)
 
 test:
 	build/setup.sh test

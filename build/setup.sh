@@ -4,6 +4,7 @@
 #   setup.sh frontend   npm packages
 #   setup.sh window     those, a C compiler, GTK and WebKit
 #   setup.sh test       those, and what the end-to-end tests drive
+#   setup.sh package    npm packages, and the archivers
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -90,8 +91,8 @@ install_npm_packages() {
 
 goal=${1:-}
 case $goal in
-frontend | window | test) ;;
-*) fail "usage: $0 frontend|window|test" ;;
+frontend | window | test | package) ;;
+*) fail "usage: $0 frontend|window|test|package" ;;
 esac
 has npm || fail "Node.js 20.19 or later is needed, with npm: https://nodejs.org"
 
@@ -101,6 +102,7 @@ test,Linux)
 	want_window
 	want_test_tools
 	;;
+package,Linux) has zip || want zip zip zip zip ;;
 window,Darwin | test,Darwin)
 	xcode-select -p >/dev/null 2>&1 || fail "a C compiler is needed: run xcode-select --install"
 	;;
