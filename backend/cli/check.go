@@ -23,13 +23,15 @@ func newCheckCommand(a *app) *cobra.Command {
 	f := checkFlags{via: connection{reportsFaults: true}}
 	cmd := &cobra.Command{
 		Use:   "check (SERVER | --from FILE)",
-		Short: "Find a server's mistakes, without calling a tool",
+		Short: "Find a server's mistakes and breaking changes, without calling a tool",
 		Long: `Lint a server's definitions and the frames that it sends. Errors break the
 specification; warnings hurt with real hosts and models. The exit code is 1
 for an error or a breaking change.`,
 		Example: `  patchbay check "node server.js"
   patchbay check demo --revisions
+  patchbay snapshot demo > demo.json
   patchbay check demo --against demo.json
+  patchbay check --from new.json --against old.json
   patchbay check --from demo.json --jq '.[] | select(.level == "error")'`,
 		Args:              operands(1),
 		ValidArgsFunction: completeServer,
@@ -39,11 +41,10 @@ for an error or a breaking change.`,
 				return usageError(cmd, errors.New("give either SERVER or --from FILE"))
 			case cmd.Flags().Changed("against") && f.against == "":
 				return usageError(cmd, errors.New("--against needs the path of a snapshot"))
-			case f.from != "" && (f.revisions || f.against != ""):
-				return usageError(cmd, errors.New("--revisions and --against need a SERVER"))
+			case f.from != "" && f.revisions:
+				return usageError(cmd, errors.New("--revisions needs a SERVER"))
 			case f.from != "":
-				findings, err := core.CheckFile(f.from)
-				return a.conclude(cmd.Context(), checkReport{findings: findings}, f.as, err)
+				return a.checkFile(cmd.Context(), &f)
 			}
 			return a.withServer(cmd.Context(), args[0], &f.via, func(c *core.Core, server string) error {
 				return a.checkServer(cmd.Context(), c, server, &f)
@@ -56,6 +57,18 @@ for an error or a breaking change.`,
 	f.via.register(cmd)
 	f.as.register(cmd)
 	return cmd
+}
+
+func (a *app) checkFile(ctx context.Context, f *checkFlags) (err error) {
+	report := checkReport{compared: f.against != ""}
+	report.findings, err = core.CheckFile(f.from)
+	if err == nil && report.compared {
+		report.changes, err = core.FileAgainst(f.from, f.against)
+	}
+	if err != nil {
+		return err
+	}
+	return a.conclude(ctx, report, f.as, nil)
 }
 
 func (a *app) checkServer(ctx context.Context, c *core.Core, server string, f *checkFlags) (err error) {

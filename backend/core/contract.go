@@ -37,6 +37,33 @@ func (c *Core) Against(ctx context.Context, server, snapshotPath string) ([]cont
 	return changes, nil
 }
 
+// FileAgainst compares a file of definitions with an earlier one, for the kinds that both hold.
+func FileAgainst(path, snapshotPath string) ([]contract.Change, error) {
+	lists, _, err := readDefinitions(path)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, _, err := readDefinitions(snapshotPath)
+	if err != nil {
+		return nil, err
+	}
+	if len(snapshot) == 0 {
+		return nil, notDefinitions(snapshotPath)
+	}
+	var changes []contract.Change
+	compared := false
+	for _, kind := range registry.Kinds {
+		if snapshot[kind] != nil && lists[kind] != nil {
+			changes, compared = append(changes, contract.Compare(snapshot[kind], lists[kind])...), true
+		}
+	}
+	if !compared {
+		return nil, invalid("%s and %s hold different kinds of definition, so there is nothing to compare", path, snapshotPath)
+	}
+	contract.Sort(changes)
+	return changes, nil
+}
+
 // LatestChanges is how a saved server's definitions differ from those of the
 // connection before the last one that changed any.
 type LatestChanges struct {
