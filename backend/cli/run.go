@@ -119,7 +119,8 @@ func (r *flowRunner) run(ctx context.Context, files []*core.FlowFile, broken []c
 	progress := &runPrinter{out: r.out, notices: r.notices, silent: o.as.wanted()}
 	for _, file := range files {
 		if ctx.Err() != nil {
-			break
+			reports = append(reports, unstarted(file))
+			continue
 		}
 		reports = append(reports, r.core.RunFlow(ctx, file, variablesFor(file, r.variables), progress.begin(file)))
 		for _, server := range file.Own {
@@ -133,6 +134,14 @@ func (r *flowRunner) run(ctx context.Context, files []*core.FlowFile, broken []c
 		return reports, err
 	}
 	return reports, gravest(reports)
+}
+
+// unstarted is the report of a flow that Ctrl-C came before.
+func unstarted(file *core.FlowFile) core.FlowReport {
+	steps := each(file.Flow.Steps, func(step *flow.Step) flow.StepReport {
+		return flow.StepReport{ID: step.ID, Line: step.Line, State: flow.Skipped, CallIDs: []int64{}, Problems: flow.Problems{}}
+	})
+	return core.FlowReport{Path: file.Path, State: flow.Skipped, Problems: flow.Problems{}, Steps: steps}
 }
 
 // load checks every file, and returns a report for each that cannot be run.

@@ -55,13 +55,15 @@ func (p *runPrinter) begin(file *core.FlowFile) func(core.FlowReport) {
 }
 
 func (p *runPrinter) summary(reports []core.FlowReport) {
-	failed, ms := 0, 0.0
+	count, ms, skipped := map[flow.State]int{}, 0.0, ""
 	for _, report := range reports {
-		if ms += report.Ms; report.State == flow.Failed {
-			failed++
-		}
+		count[report.State]++
+		ms += report.Ms
 	}
-	p.printf("\nFlows: %d passed, %d failed, in %s", len(reports)-failed, failed, elapsed(ms))
+	if count[flow.Skipped] > 0 {
+		skipped = fmt.Sprintf(", %d skipped", count[flow.Skipped])
+	}
+	p.printf("\nFlows: %d passed, %d failed%s, in %s", count[flow.Passed], count[flow.Failed], skipped, elapsed(ms))
 }
 
 func elapsed(ms float64) string {
