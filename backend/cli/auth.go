@@ -19,8 +19,8 @@ func newAuthCommand(a *app) *cobra.Command {
 	var token bool
 	cmd := a.onServer(&cobra.Command{
 		Use:   "auth SERVER",
-		Short: "Show where signing in to a server stands",
-		Long:  "Show the stored sign-in's status, scopes, expiry and claims. The claims are decoded, not verified.",
+		Short: "Print the status of a server's sign-in",
+		Long:  "Print the stored sign-in's status, scopes, expiry and claims. The claims are decoded, not verified.",
 		Example: `  patchbay auth tracker
   patchbay auth tracker --jq .claims.aud
   curl -H "Authorization: Bearer $(patchbay auth tracker --token)" https://mcp.example.com/mcp`,

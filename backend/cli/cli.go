@@ -35,7 +35,6 @@ func Main(args []string, stdin, stdout, stderr *os.File) int {
 	a.prompter = newPrompter(stdin, a.notices)
 	root := newRootCommand(a)
 	root.SetArgs(args)
-	root.SetOut(a.out.w)
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
 	if flushErr := a.out.flush(); flushErr != nil {
@@ -46,39 +45,6 @@ func Main(args []string, stdin, stdout, stderr *os.File) int {
 	}
 	a.notices.explain(err)
 	return exitCode(err)
-}
-
-func newRootCommand(a *app) *cobra.Command {
-	root := &cobra.Command{
-		Use:   "patchbay",
-		Short: "A workbench for MCP servers",
-		Long: `Patchbay connects to MCP servers, calls their tools and records every frame.
-With no command it opens the window, which shares its servers and history.
-
-SERVER is a saved name, a URL, or a command line in one argument.`,
-		Example: `  patchbay tools demo
-  patchbay call demo search_products category=green
-  patchbay add files -- npx -y @modelcontextprotocol/server-filesystem ~/notes
-  patchbay history`,
-		Version:       platform.Version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return openWindowOrHelp(cmd) },
-	}
-	root.SetVersionTemplate("patchbay {{.Version}}\n")
-	root.SetFlagErrorFunc(usageError)
-	root.SetUsageFunc(withOAuthFlagsApart(root.UsageFunc()))
-	root.AddCommand(
-		newAddCommand(a), newServersCommand(a), newRemoveCommand(a), newImportCommand(a), newExportCommand(a),
-		newLoginCommand(a), newLogoutCommand(a), newAuthCommand(a),
-		newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a),
-		newRunCommand(a), newLoadCommand(a), newSnapshotCommand(a), newCheckCommand(a), newGenerateCommand(a),
-		newHistoryCommand(a), newWireCommand(a), newMockCommand(a), newTapCommand(a), newDemoCommand(a),
-	)
-	for _, l := range listings {
-		root.AddCommand(newListCommand(a, l))
-	}
-	return root
 }
 
 // withCore runs use on the data folder, then ends every server that it started.

@@ -13,9 +13,9 @@ func newDemoCommand(a *app) *cobra.Command {
 	var guarded bool
 	cmd := &cobra.Command{
 		Use:   "demo",
-		Short: "Run the built-in MCP server",
-		Long:  "Run the built-in MCP server, a make-believe tea shop, on standard input and output or over HTTP.",
-		Example: `  patchbay add demo -- patchbay demo
+		Short: "Run the demo server",
+		Long:  "Run the demo server, a make-believe tea shop, on standard input and output or over HTTP.",
+		Example: `  patchbay tools "patchbay demo"
   patchbay demo --listen 127.0.0.1:8080
   patchbay demo --listen 127.0.0.1:8080 --oauth`,
 		Args:              operands(0),

@@ -12,7 +12,7 @@ func newExportCommand(a *app) *cobra.Command {
 	var host string
 	cmd := &cobra.Command{
 		Use:   "export [NAME...] --host HOST",
-		Short: "Print saved servers for another program's config",
+		Short: "Print saved servers for a host's config",
 		Long:  "Print the named servers, or all, as a host's config has them, with a reference in place of each secret.",
 		Example: `  patchbay export tracker --host vscode
   patchbay export --host claude-code > .mcp.json`,

@@ -28,14 +28,14 @@ func newImportCommand(a *app) *cobra.Command {
 	var o importer
 	cmd := &cobra.Command{
 		Use:   "import [FILE|-]",
-		Short: "Save the servers of another program's config",
+		Short: "Save the servers of a host's config",
 		Long: `Save the servers of a host's config file or of a paste from a README; with no
 FILE, those of the installed hosts. Nothing is started.
 
 A server that is already saved is left alone, and so is one whose name is taken.`,
 		Example: `  patchbay import --dry-run
   patchbay import .vscode/mcp.json --only tracker
-  pbpaste | patchbay import -`,
+  echo 'claude mcp add memory -- npx -y @modelcontextprotocol/server-memory' | patchbay import -`,
 		Args: operands(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			source, err := a.importSource(cmd.Context(), args)

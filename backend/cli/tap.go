@@ -19,7 +19,7 @@ func newTapCommand(a *app) *cobra.Command {
 	var cleartext bool
 	cmd := &cobra.Command{
 		Use:   "tap NAME (-- COMMAND... | URL --listen ADDR)",
-		Short: "Record what another program sends to a server",
+		Short: "Record what a host, such as an editor, sends to a server",
 		Long: `Stand between a host and a server, pass everything on unchanged, and record it
 in the history of NAME. A NAME that is not saved yet is saved.
 
@@ -46,7 +46,7 @@ With a URL, keep it running and give the host the URL that it prints.`,
 		},
 	}
 	cmd.Flags().StringVar(&address, "listen", "", "for a URL, the loopback `ADDR` to serve on; port 0 picks a free one")
-	cmd.Flags().BoolVar(&cleartext, "allow-cleartext", false, "let credentials go over http to another machine")
+	cmd.Flags().BoolVar(&cleartext, "allow-cleartext", false, "let credentials go over http:// to another machine")
 	return cmd
 }
 

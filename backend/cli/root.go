@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"patchbay/backend/platform"
+)
+
+func init() {
+	cobra.EnableCommandSorting = false // the help lists commands in the order of their use
+	cobra.MousetrapHelpText = ""       // a double click in Explorer opens the window
+}
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "patchbay",
+		Short: "A workbench for MCP servers",
+		Long: `Patchbay connects to MCP servers, calls their tools and records every frame.
+With no command it opens the window, which shares its servers and history.
+
+SERVER is a saved name, a URL, or a command line in one argument. "demo" is built in.`,
+		Example: `  patchbay tools demo
+  patchbay call demo search_products category=green
+  patchbay add files -- npx -y @modelcontextprotocol/server-filesystem ~/notes
+  patchbay history`,
+		Version:       platform.Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return openWindowOrHelp(cmd) },
+	}
+	root.SetOut(a.out.w)
+	root.SetVersionTemplate("patchbay {{.Version}}\n")
+	root.SetFlagErrorFunc(usageError)
+	root.SetUsageFunc(withOAuthFlagsApart(root.UsageFunc()))
+
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	group("Use a server", append(each(listings, func(l listing) *cobra.Command { return newListCommand(a, l) }),
+		newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a))...)
+	group("Save servers", newAddCommand(a), newServersCommand(a), newRemoveCommand(a), newImportCommand(a), newExportCommand(a))
+	group("Sign in", newLoginCommand(a), newLogoutCommand(a), newAuthCommand(a))
+	group("Test and generate", newRunCommand(a), newCheckCommand(a), newLoadCommand(a), newSnapshotCommand(a), newGenerateCommand(a))
+	group("See what was sent", newHistoryCommand(a), newWireCommand(a), newTapCommand(a))
+	group("Be a server", newDemoCommand(a), newMockCommand(a))
+	addCobraCommands(root)
+	return root
+}
+
+// addCobraCommands adds the two that Cobra brings, in the words of the others.
+func addCobraCommands(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	for _, command := range root.Commands() {
+		switch command.Name() {
+		case "completion":
+			command.Short = "Print the completion script for a shell"
+			command.Long = "Print the completion script for a shell. Completing a name starts no server."
+			command.Example = `  source <(patchbay completion bash)
+  patchbay completion zsh --help`
+		case "help":
+			command.Short, command.Long = "Print a command's flags and examples", ""
+			command.Example = "  patchbay help history prune"
+		}
+	}
+}
