@@ -40,7 +40,7 @@ export const Field = memo(function Field({ label, ...slot }: FieldProps) {
         )}
         {node.deprecated && <Badge tone="warn">deprecated</Badge>}
         <span className="ml-auto max-w-44 shrink-0 truncate text-faint text-xs">
-          {typeLabel(form.shape, node)}
+          <Visible text={typeLabel(form.shape, node)} />
           {node.nullable && node.kind !== "null" && " or null"}
         </span>
         <FieldMenu slot={slot} asJson={asJson} onAsJson={setAsJson} />

@@ -1,3 +1,4 @@
+import { visibleText } from "@/ui";
 import type { Form, Slot } from "./context";
 import { isExpression } from "./expressions";
 import { pathOf } from "./pointer";
@@ -18,7 +19,10 @@ export function vacancy({ node, value, presence }: Slot): { text: string; classN
   if (presence === "required")
     return { text: "Required", className: "border-dashed [--vacant:var(--color-warn)]" };
   return {
-    text: node.default && !node.secret ? `Not set · default ${node.default.slice(0, 80)}` : "Not set",
+    text:
+      node.default && !node.secret
+        ? `Not set · default ${visibleText(node.default.slice(0, 80))}`
+        : "Not set",
     className: "border-dashed [--vacant:var(--color-faint)]",
   };
 }
