@@ -11,10 +11,15 @@ export const notify = (method, params) => send({ method, params });
 export const text = (value) => ({ type: "text", text: value });
 export const rpcError = (code, message, data) => Object.assign(new Error(message), { code, data });
 
+const answered = [];
+
+/** Asks the client, and gives its result or its error. */
+export const ask = (method, params) =>
+  new Promise((resolve) => send({ id: answered.push(resolve) - 1, method, params }));
+
 /** Serves tools given by name as `{ description, properties, required, outputSchema, _meta, run(arguments, meta) }`. */
 export function serve(name, tools, otherMethods = {}) {
   const methods = {
-    ...otherMethods,
     initialize: () => ({
       protocolVersion: "2025-11-25",
       capabilities: { tools: {}, logging: {} },
@@ -37,12 +42,14 @@ export function serve(name, tools, otherMethods = {}) {
       if (!Object.hasOwn(tools, params.name)) throw rpcError(-32602, `Unknown tool: ${params.name}`);
       return tools[params.name].run(params.arguments ?? {}, params._meta ?? {});
     },
+    ...otherMethods,
   };
   process.stdout.on("error", () => process.exit()).setMaxListeners(0);
   createInterface({ input: process.stdin })
     .on("close", () => process.exit())
     .on("line", async (line) => {
-      const { id, method, params } = JSON.parse(line);
+      const { id, method, params, result, error } = JSON.parse(line);
+      if (!method) answered[id]?.(result ?? error);
       if (id === undefined || !method) return;
       try {
         if (!Object.hasOwn(methods, method)) throw rpcError(-32601, "Method not found");
