@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/apps"
+	"patchbay/backend/platform"
 	"patchbay/backend/registry"
 	"patchbay/backend/wire"
 )
@@ -97,7 +98,7 @@ func (c *Core) awaitResult(ctx context.Context, id int64) (result, reason string
 			return "", wire.DescribeError(call.Reply.Value)
 		case call.Reply != nil:
 			return call.Reply.Value.Raw, ""
-		case !unfinished(call.Call) || !pause(ctx, sharedStorePoll): // it may be another process's
+		case !unfinished(call.Call) || !platform.Pause(ctx, sharedStorePoll): // it may be another process's
 			return "", "the call ended as " + string(call.Outcome)
 		}
 	}

@@ -44,7 +44,7 @@ func (p *peer) tryRevisions(ctx context.Context) error {
 // speak shakes hands in one revision and lists the tools, since agreeing to it is not yet speaking it.
 func (p *peer) speak(ctx context.Context, revision string) error {
 	link := session.NewLink(func(ctx context.Context) (session.Setup, error) {
-		setup, err := p.asideSetup(ctx)
+		setup, _, err := p.asideSetup(ctx)
 		setup.Server.Protocol = revision
 		return setup, err
 	}, func() {})
@@ -56,27 +56,4 @@ func (p *peer) speak(ctx context.Context, revision string) error {
 		_, err := s.List(ctx, registry.Tool)
 		return err
 	})
-}
-
-// asideSetup is for a connection that shares only secrets and sign-in with the
-// server's session. It records nothing, and cancels every question.
-func (p *peer) asideSetup(ctx context.Context) (session.Setup, error) {
-	server, saved, err := p.resolved(ctx)
-	if err != nil {
-		return session.Setup{}, err
-	}
-	if p.core.options.Desktop && p.unapproved(saved) {
-		return session.Setup{}, wire.AsFailure(ErrUnapproved, wire.StageSettings)
-	}
-	auth, err := p.authFor(server)
-	if err != nil {
-		return session.Setup{}, wire.AsFailure(err, wire.StageSettings)
-	}
-	return session.Setup{
-		Server: server, Authorize: auth.Authorize, Paths: p.core.paths(), SkipProbe: saved != nil && saved.ProbeHarms,
-		Ask: func(_ context.Context, question session.Question) func() (session.Answer, error) {
-			return func() (session.Answer, error) { return session.Dismissal(question.Method, Cancel), nil }
-		},
-		Record: func(*wire.Frame) {}, Updated: func(string) {}, Listed: func(*registry.List) {}, Cache: func(*registry.List) {}, Opened: func(bool) {},
-	}, nil
 }

@@ -47,7 +47,7 @@ func (t *LoadTest) Report() load.Report { return t.meter.Report() }
 func (t *LoadTest) Close() { t.link.Close() }
 
 func (t *LoadTest) prepare(ctx context.Context) (session.Setup, error) {
-	setup, err := t.peer.asideSetup(ctx)
+	setup, _, err := t.peer.asideSetup(ctx)
 	cancel := setup.Ask
 	setup.Ask = func(ctx context.Context, question session.Question) func() (session.Answer, error) {
 		t.meter.Asked()

@@ -85,48 +85,6 @@ func (p *peer) unrecorded() bool {
 	return saved.Definition.NoHistory
 }
 
-// prepare gathers all that a new connection needs.
-func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
-	observe := p.inspection.begin(p)
-	server, saved, err := p.resolved(ctx)
-	if err == nil && p.core.options.Desktop && p.unapproved(saved) {
-		err = wire.AsFailure(ErrUnapproved, wire.StageSettings).WithHint("Read the command, and run it only if you trust where it came from.")
-	}
-	p.mu.Lock()
-	p.openedAs, p.lists = saved, map[registry.Kind]*registry.List{}
-	p.listings++
-	p.mu.Unlock()
-	if err != nil {
-		return session.Setup{}, err
-	}
-	auth, err := p.authFor(server)
-	if err != nil {
-		return session.Setup{}, wire.AsFailure(err, wire.StageSettings)
-	}
-	c := p.core
-	if c.options.Desktop {
-		p.startWatching()
-	}
-	log := c.journal.NewLog(p.name, p.masker.Mask)
-	record := func(frame *wire.Frame) { observe(frame); c.record(log, frame, server.NoHistory) }
-	p.mu.Lock()
-	p.record = record
-	p.mu.Unlock()
-	return session.Setup{
-		Server: server, Authorize: auth.Authorize, Paths: c.paths(), SkipProbe: saved != nil && saved.ProbeHarms, ListAll: c.options.Desktop,
-		Record:  record,
-		Ask:     p.ask,
-		Updated: p.updated,
-		Listed:  p.listed,
-		Cache:   p.cache,
-		Opened: func(probeHarms bool) {
-			if saved != nil && saved.ProbeHarms != probeHarms {
-				_ = c.store.SetProbeHarms(p.name, probeHarms) // at worst we probe again
-			}
-		},
-	}, nil
-}
-
 // resolved returns the server as it is to be reached, and the saved form that
 // it came from, if any.
 func (p *peer) resolved(ctx context.Context) (config.Server, *store.Server, error) {
@@ -189,27 +147,6 @@ func (p *peer) resolve(server config.Server) (config.Server, error) {
 func ownProgram() string {
 	path, _ := os.Executable() // starting reports a missing one
 	return path
-}
-
-// paths says where a child's PATH comes from. A command line has the user's
-// PATH already, so it spares itself the login shell's start-up where it can.
-func (c *Core) paths() []func() string {
-	if c.options.Desktop {
-		return []func() string{c.environment.LoginPath}
-	}
-	return []func() string{func() string { return os.Getenv("PATH") }, c.environment.LoginPath}
-}
-
-func (c *Core) record(log *store.Log, frame *wire.Frame, unrecorded bool) {
-	if c.options.OnFrame != nil {
-		c.options.OnFrame(*frame)
-	}
-	if frame.CallID != 0 && frame.Direction == wire.In && frame.Kind == wire.Notification {
-		c.notified(frame)
-	}
-	if !c.options.NoHistory && !unrecorded && frame.CallID >= 0 {
-		log.Record(frame)
-	}
 }
 
 // outcome is explain for the result of an action, which may have gone well or

@@ -85,6 +85,10 @@ func (c *Core) finish(running *Running, result Result) {
 	// The store's copy serves, unless it is masked or missing.
 	keep := c.options.Desktop && (running.err != nil || running.unrecorded ||
 		result.Reply != nil && running.peer.masker.Mask(result.Reply.Frame.Body) != result.Reply.Frame.Body)
+	if reply := result.Reply; c.options.Desktop && !keep && reply != nil {
+		// The window is about to ask for it, and need not read back what was just written.
+		_, _ = cached(&c.bodies, reply.Frame.ID, func() (*wire.Reply, int, error) { return reply, len(reply.Frame.Body), nil })
+	}
 	if running.err != nil && result.Failure == nil && c.options.Desktop {
 		result.Failure = wire.AsFailure(running.err, wire.StageCall)
 	}

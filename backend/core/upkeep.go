@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"patchbay/backend/platform"
 	"patchbay/backend/store"
 )
 
@@ -63,10 +64,7 @@ func (c *Core) IndexHistory(ctx context.Context) {
 			return
 		}
 		// SQLite's writers poll for the lock, and would starve without a gap.
-		select {
-		case <-ctx.Done():
-		case <-time.After(time.Since(began) / 2):
-		}
+		platform.Pause(ctx, time.Since(began)/2)
 	}
 }
 
@@ -78,12 +76,7 @@ func (c *Core) idle() bool {
 
 // keepIndexed indexes the calls of every process until ctx ends.
 func (c *Core) keepIndexed(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(2 * time.Second):
-			c.IndexHistory(ctx)
-		}
+	for platform.Pause(ctx, 2*time.Second) {
+		c.IndexHistory(ctx)
 	}
 }

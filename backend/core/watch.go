@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"patchbay/backend/config"
+	"patchbay/backend/platform"
 	"patchbay/backend/registry"
 	"patchbay/backend/session"
 	"patchbay/backend/watch"
@@ -196,7 +197,7 @@ func (p *peer) restart(ctx context.Context, changed []string) error {
 	for tries := 1; ; tries++ {
 		_, err := p.core.List(ctx, p.name, registry.Tool)
 		failure, failed := errors.AsType[*wire.Failure](err)
-		if !remote || !failed || failure.Stage == wire.StageAuth || tries == 10 || !pause(ctx, reloading/2) {
+		if !remote || !failed || failure.Stage == wire.StageAuth || tries == 10 || !platform.Pause(ctx, reloading/2) {
 			return err
 		}
 	}
@@ -208,16 +209,7 @@ func (p *peer) reloadsItself(ctx context.Context, changed []string) bool {
 	server, _, err := p.definition(ctx)
 	remote := err == nil && server.Transport != config.Stdio
 	if remote && slices.ContainsFunc(changed, watch.IsFile) {
-		pause(ctx, reloading)
+		platform.Pause(ctx, reloading)
 	}
 	return remote
-}
-
-func pause(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(length):
-		return true
-	}
 }

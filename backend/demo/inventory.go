@@ -6,6 +6,8 @@ import (
 	"os"
 	"time"
 
+	"patchbay/backend/platform"
+
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -37,14 +39,12 @@ func syncInventory(ctx context.Context, req *mcp.CallToolRequest, in stocktake) 
 		if err := reportShelf(ctx, req, p, shelf+1, in.Shelves); err != nil {
 			return nil, nil, err
 		}
-		select {
-		case <-time.After(time.Duration(in.DelayMs) * time.Millisecond):
-			units += p.Stock
-		case <-ctx.Done():
+		if !platform.Pause(ctx, time.Duration(in.DelayMs)*time.Millisecond) {
 			// The client no longer listens to this call, so stderr is the only place left to say so.
 			fmt.Fprintf(os.Stderr, "sync_inventory: cancelled at shelf %d\n", shelf+1)
 			return nil, nil, ctx.Err()
 		}
+		units += p.Stock
 	}
 	return textResult(fmt.Sprintf("Counted %d units on %d shelves.", units, in.Shelves)), nil, nil
 }

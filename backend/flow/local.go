@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/jq"
+	"patchbay/backend/platform"
 	"patchbay/backend/wire"
 )
 
@@ -55,10 +56,6 @@ func runLocal(ctx context.Context, name string, arguments gjson.Result) (string,
 }
 
 func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(duration):
-		return nil
-	}
+	platform.Pause(ctx, duration)
+	return context.Cause(ctx)
 }

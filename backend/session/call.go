@@ -111,13 +111,3 @@ func (s *Session) Do(ctx context.Context, request Request) (*wire.Reply, error) 
 
 // Ended reports whether the session has died or been closed.
 func (s *Session) Ended() bool { return s.life.Err() != nil }
-
-// pause reports whether the time passed before ctx ended.
-func pause(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(duration):
-		return true
-	}
-}

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"patchbay/backend/platform"
 	"patchbay/backend/registry"
 )
 
@@ -103,7 +104,7 @@ func (s *Session) refresh(kind registry.Kind) {
 	lister := s.lists[kind]
 	for again := true; again; {
 		<-s.fetchOnce(kind).done
-		alive := pause(s.life, refreshPause)
+		alive := platform.Pause(s.life, refreshPause)
 		lister.mu.Lock()
 		latest := lister.latest
 		again = alive && latest.stale && (!closed(latest.done) || latest.err == nil)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"patchbay/backend/config"
+	"patchbay/backend/platform"
 	"patchbay/backend/transport"
 	"patchbay/backend/wire"
 )
@@ -135,9 +136,9 @@ func (s *Session) discover(ctx context.Context) (*wire.Reply, error) {
 	s.spawn(func() {
 		// Silence means nothing until the server has read the question.
 		for starting := child != nil; starting; {
-			starting = pause(ctx, 50*time.Millisecond) && child.Starting()
+			starting = platform.Pause(ctx, 50*time.Millisecond) && child.Starting()
 		}
-		if pause(ctx, patience) {
+		if platform.Pause(ctx, patience) {
 			cancel(errSilent)
 		}
 	})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"patchbay/backend/platform"
 	"patchbay/backend/wire"
 )
 
@@ -84,7 +85,7 @@ func (s *Session) keepListening(ctx context.Context, current *listener, params s
 		s.mu.Lock()
 		s.interrupted = ctx.Err() == nil
 		s.mu.Unlock()
-		if !pause(ctx, wait) {
+		if !platform.Pause(ctx, wait) {
 			return
 		}
 		s.log(nil, wire.Note, "The subscription ended; opening it again")

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
+	"patchbay/backend/platform"
 	"patchbay/backend/wire"
 )
 
@@ -41,7 +42,7 @@ func (s *Session) rounds(current *call, original string) (*wire.Reply, error) {
 			if !state.Exists() {
 				return nil, wire.Failf(wire.StageCall, "the server's result is input_required, with neither inputRequests nor requestState")
 			}
-			pause(current.ctx, time.Duration(min(round, 10))*50*time.Millisecond) // the server is shedding load
+			platform.Pause(current.ctx, time.Duration(min(round, 10))*50*time.Millisecond) // the server is shedding load
 		}
 		params = wire.Set(wire.Set(original, "inputResponses", responses), "requestState", state.Raw)
 	}

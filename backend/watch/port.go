@@ -27,10 +27,8 @@ func watchPort(ctx context.Context, address string, turned func(open bool)) {
 			wasOpen = open
 			turned(open)
 		}
-		select {
-		case <-ctx.Done():
+		if !platform.Pause(ctx, pause) {
 			return
-		case <-time.After(pause):
 		}
 	}
 }
