@@ -10,27 +10,14 @@ const toEmptySpace = `((pane) => {
   return [...Array(300).keys()].find((down) => empty(down - 1) && empty(down + 1));
 })(document.querySelector(".react-flow__pane"))`;
 
-/** Pans back and forth with the mouse, and gives the times between frames in order of size. */
-async function frameTimes(window: NativeWindow): Promise<number[]> {
+async function pan(window: NativeWindow) {
   const view = () =>
     window.evaluate<string>(`document.querySelector(".react-flow__viewport").style.transform`);
   const before = await view();
   await window.hover(".react-flow__pane");
   await window.moveBy(0, await window.evaluate<number>(toEmptySpace));
-  await window.evaluate(`void ((times) => requestAnimationFrame(function note(now) {
-    times.push(now);
-    if (times === globalThis.frameStarts) requestAnimationFrame(note);
-  }))(globalThis.frameStarts = [])`);
-  await window.drag(async () => {
-    await window.moveBy(-2, -3, 120);
-    await window.moveBy(2, 3, 100);
-  });
-  const starts = await window.evaluate<number[]>("[frameStarts, globalThis.frameStarts = null][0]");
-  expect(await view()).not.toBe(before);
-  return starts
-    .slice(1)
-    .map((start, at) => Math.round(start - (starts[at] ?? 0)))
-    .sort((a, b) => a - b);
+  await window.drag(() => window.moveBy(-2, -3, 20));
+  await expect.poll(view).not.toBe(before);
 }
 
 test("the production window takes a tool from the tree, wires it, and pans over 100 steps", async ({
@@ -59,10 +46,7 @@ test("the production window takes a tool from the tree, wires it, and pans over 
   await window.waitFor(node("s1"));
   await window.click("header button:enabled", "Run");
   await window.waitFor("header [role=status]", "Passed");
-  for (const view of ["near", "whole"]) {
-    if (view === "whole") await window.click('[aria-label="Show the whole flow"]');
-    const times = await frameTimes(window);
-    const [median, slow] = [0.5, 0.95].map((share) => times[Math.floor(times.length * share)]);
-    console.log(`Panning 100 steps, ${view}: median frame ${median} ms, 95th percentile ${slow} ms`);
-  }
+  await pan(window);
+  await window.click('[aria-label="Show the whole flow"]');
+  await pan(window);
 });
