@@ -46,7 +46,7 @@ export function ToolUses({ question, uses, onChange, onSubmit }: ToolUsesProps) 
           </Button>
         </Menu>
         <span className="truncate text-faint text-sm">
-          The model may call {name).join(", ") => name).join(", ")}
+          The model may call <Visible text={tools.map(({ name }) => name).join(", ")} />
         </span>
       </div>
     </>
