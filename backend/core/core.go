@@ -73,9 +73,7 @@ func Open(options Options) (*Core, error) {
 	if c.store, err = store.Open(options.Home); err != nil {
 		return nil, err
 	}
-	if _, err := c.store.MarkInterrupted(); err != nil {
-		return nil, errors.Join(err, c.store.Close())
-	}
+	_, _ = c.store.MarkInterrupted() // a store that cannot be written can still be read
 	c.vault = vault.New(c.store, c.passphrase)
 	c.journal = c.store.NewJournal(func(callIDs map[int64]bool) {
 		for id := range callIDs {

@@ -151,7 +151,7 @@ func TestTheDataFolderIsOwnerOnly(t *testing.T) {
 		}
 		return err
 	}))
-	equal(t, files, 6)
+	equal(t, files, 7)
 }
 
 func TestAPasswordFieldIsMaskedInAComposedCall(t *testing.T) {

@@ -1,10 +1,12 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -24,15 +26,25 @@ const (
 
 // Tap runs use with a recorder for a host's traffic with server. The data
 // folder is opened on the side, so use starts at once whatever its state.
-// unmarked says why a gap in the recording could not even be marked.
-func Tap(options Options, server config.Server, use func(*tap.Recorder)) (unmarked error) {
+// It fails if the folder never opened, or a gap in the recording could not be marked.
+func Tap(options Options, server config.Server, use func(*tap.Recorder)) error {
 	began := time.Now()
-	recorder := tap.NewRecorder(func() tap.Sink { return openTapSink(options, server) })
+	var unopened atomic.Pointer[error]
+	unopened.Store(new(error))
+	recorder := tap.NewRecorder(func() tap.Sink {
+		var c *Core
+		insist(func() (err error) {
+			c, err = Open(options)
+			unopened.Store(&err)
+			return err
+		})
+		return c.newTapSink(server)
+	})
 	use(recorder)
 	if recorder.Close(tapPatience) {
 		return nil
 	}
-	return leaveGap(options, server.Name, began)
+	return cmp.Or(*unopened.Load(), leaveGap(options, server.Name, began))
 }
 
 // insist repeats a write until the store takes it. Meanwhile the tap's queue
@@ -44,12 +56,7 @@ func insist(write func() error) (delayed bool) {
 	return delayed
 }
 
-func openTapSink(options Options, server config.Server) tap.Sink {
-	var c *Core
-	insist(func() (err error) {
-		c, err = Open(options)
-		return err
-	})
+func (c *Core) newTapSink(server config.Server) tap.Sink {
 	s := &tapSink{peer: c.peer(server.Name), pages: map[registry.Kind][]gjson.Result{}}
 	s.lists, s.log = map[registry.Kind]*registry.List{}, c.journal.NewLog(server.Name, s.masker.Mask)
 	var saved store.Server

@@ -18,6 +18,8 @@ const (
 	largeBody = 64 << 10
 )
 
+var errBodyDamaged = errors.New("a stored body is damaged")
+
 // A body's file is named by its content, so the list that a server repeats on
 // every connection is kept once. Files are written and removed only inside a
 // write transaction, which keeps other processes from racing on them.
@@ -32,16 +34,18 @@ func (s *Store) writeBody(body string) (name string, err error) {
 	if info, err := os.Stat(path); err == nil && info.Size() == int64(len(body)) {
 		return name, nil
 	}
-	// No row names the file until the commit, so a torn one is never read.
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	// A killed writer leaves only this file torn, and the next one reuses it.
+	partial := s.bodyPath("partial")
+	file, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return "", err
 	}
 	_, err = file.WriteString(body)
 	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(path)
+		_ = os.Remove(partial)
+		return "", err
 	}
-	return name, err
+	return name, os.Rename(partial, path)
 }
 
 func (s *Store) readBody(name string, size int) (string, error) {
@@ -52,7 +56,9 @@ func (s *Store) readBody(name string, size int) (string, error) {
 	defer func() { _ = file.Close() }()
 	var body strings.Builder
 	body.Grow(size)
-	_, err = io.Copy(&body, file)
+	if _, err = io.Copy(&body, file); err == nil && body.Len() != size {
+		return "", fmt.Errorf("%w: %s has %d of its %d bytes", errBodyDamaged, file.Name(), body.Len(), size)
+	}
 	return body.String(), err
 }
 

@@ -3,10 +3,8 @@ package store
 import (
 	"database/sql"
 	"encoding/json"
-	"os"
 	"time"
 
-	"patchbay/backend/platform"
 	"patchbay/backend/wire"
 )
 
@@ -31,7 +29,7 @@ func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 func (s *Store) AddCall(call wire.Call) (int64, error) {
 	return column[int64](row(s.writer,
 		"INSERT INTO calls (server, source, method, name, outcome, started_at, owner, as_task, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, '') RETURNING id",
-		call.Server, call.Source, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), os.Getpid(), call.AsTask))
+		call.Server, call.Source, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), s.owner(), call.AsTask))
 }
 
 // MarkRunning records that a call has left the queue.
@@ -68,21 +66,6 @@ func (s *Store) Call(id int64) (call Call, err error) {
 		err = json.Unmarshal(failure, &call.Failure)
 	}
 	return call, err
-}
-
-// MarkInterrupted ends the calls of processes that are gone, and reports
-// whether there were any.
-func (s *Store) MarkInterrupted() (marked bool, err error) {
-	owners, err := all(s.writer, column[int], "SELECT DISTINCT owner FROM calls WHERE owner IS NOT NULL")
-	for _, owner := range owners {
-		if !platform.Alive(owner) {
-			if err := s.exec("UPDATE calls SET outcome = ?, owner = NULL WHERE owner = ?", wire.Interrupted, owner); err != nil {
-				return marked, err
-			}
-			marked = true
-		}
-	}
-	return marked, err
 }
 
 // conditions builds a WHERE clause.

@@ -5,8 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/gofrs/flock"
 )
 
 // Grants are kept by a digest of their server's URL, which may hold a key.
@@ -25,14 +23,13 @@ func (s *Store) SaveGrant(url string, sealed []byte) error {
 	return s.exec("INSERT OR REPLACE INTO grants VALUES (?, ?)", digest(url), sealed)
 }
 
-// LockGrant waits until no other process is changing the grant for a URL. The
-// lock is a file's, so it blocks no other work and dies with its process.
+// LockGrant waits until no other process is changing the grant for a URL.
 func (s *Store) LockGrant(ctx context.Context, url string) (unlock func(), err error) {
-	dir := filepath.Join(s.dir, "locks")
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
+	const locksDir = "locks"
+	if err := os.MkdirAll(filepath.Join(s.dir, locksDir), 0o700); err != nil {
+		return nil, explain(s.dir, err)
 	}
-	lock := flock.New(filepath.Join(dir, digest(url)), flock.SetPermissions(0o600))
+	lock := s.fileLock(filepath.Join(locksDir, digest(url)))
 	_, err = lock.TryLockContext(ctx, 10*time.Millisecond)
-	return func() { _ = lock.Unlock() }, err
+	return func() { _ = lock.Unlock() }, explain(s.dir, err)
 }

@@ -45,7 +45,7 @@ func (s *Store) searchable(id int64) (Call, *words, error) {
 	}
 	if call.ReplyFrame != 0 {
 		reply, err := s.Frame(call.ReplyFrame)
-		if err != nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, os.ErrNotExist) {
+		if err != nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, os.ErrNotExist) && !errors.Is(err, errBodyDamaged) {
 			return call, nil, err
 		}
 		if answer := gjson.Get(reply.Body, call.ReplyPath); answer.Exists() {

@@ -21,6 +21,7 @@ type Journal struct {
 	written func(callIDs map[int64]bool) // after each batch; 0 stands for frames outside calls
 
 	writing sync.Mutex // held for a whole batch, so batches keep their order
+	unended []ending   // what Finish could not write; under writing
 
 	mu        sync.Mutex
 	queue     []*entry
@@ -29,6 +30,19 @@ type Journal struct {
 	delay     time.Duration
 	timer     *time.Timer // set while a batch is due
 	closed    bool
+}
+
+type ending struct {
+	call  wire.Call
+	reply *wire.Reply
+}
+
+func (e ending) write(tx *sql.Tx) error {
+	finished := Call{Call: e.call}
+	if e.reply != nil {
+		finished.ReplyFrame, finished.ReplyPath = e.reply.Frame.ID, e.reply.Path
+	}
+	return finishCall(tx, finished)
 }
 
 type entry struct {
@@ -83,15 +97,17 @@ func (j *Journal) compact() {
 // Flush writes what is queued.
 func (j *Journal) Flush() error { return j.flush(nil) }
 
-// Finish writes what is queued and the end of a call, all or nothing.
+// Finish writes what is queued and the end of a call, all or nothing. After
+// an error, the next batch tries again.
 func (j *Journal) Finish(call wire.Call, reply *wire.Reply) error {
-	return j.flush(func(tx *sql.Tx) error {
-		finished := Call{Call: call}
-		if reply != nil {
-			finished.ReplyFrame, finished.ReplyPath = reply.Frame.ID, reply.Path
-		}
-		return finishCall(tx, finished)
-	})
+	end := ending{call, reply}
+	err := j.flush(end.write)
+	if err != nil {
+		j.writing.Lock()
+		j.unended = append(j.unended, end)
+		j.writing.Unlock()
+	}
+	return err
 }
 
 // Close writes what is queued and stops the batches.
@@ -114,7 +130,7 @@ func (j *Journal) flush(also func(*sql.Tx) error) error {
 	j.writing.Lock()
 	defer j.writing.Unlock()
 	next := j.take()
-	if len(next.entries) == 0 && also == nil {
+	if len(next.entries) == 0 && len(j.unended) == 0 && also == nil {
 		return nil
 	}
 	began := time.Now()
@@ -133,6 +149,7 @@ func (j *Journal) flush(also func(*sql.Tx) error) error {
 	}
 	j.mu.Unlock()
 	if err == nil {
+		j.unended = nil
 		j.written(callIDs)
 	}
 	return err
@@ -159,8 +176,8 @@ func (j *Journal) take() batch {
 // putBack keeps a batch that could not be written for the next try, within
 // the bound on memory.
 func (j *Journal) putBack(failed batch) {
-	for _, queued := range failed.entries {
-		queued.id = 0
+	for i, queued := range failed.entries {
+		queued.id, failed.frames[i].ID = 0, 0 // those ids will go to other frames
 	}
 	if j.unwritten+failed.bytes <= mostUnwrittenBytes {
 		j.queue, j.unwritten = append(failed.entries, j.queue...), j.unwritten+failed.bytes
@@ -185,6 +202,14 @@ func (j *Journal) writeBatch(tx *sql.Tx, next batch, callIDs map[int64]bool) err
 			return err
 		}
 		frame.ID, callIDs[frame.CallID] = queued.id, true
+	}
+	for _, end := range j.unended {
+		if end.reply != nil && end.reply.Frame.ID == 0 {
+			continue // its reply was too large to hold on to, so it reads as interrupted
+		}
+		if err := end.write(tx); err != nil {
+			return err
+		}
 	}
 	return nil
 }

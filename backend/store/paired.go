@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"os"
 
 	"patchbay/backend/wire"
 )
@@ -13,6 +12,7 @@ func (s *Store) AddPaired(calls []*wire.Paired, mask func(string) string) error 
 	if len(calls) == 0 {
 		return nil
 	}
+	owner := s.owner()
 	return s.write(func(tx *sql.Tx) error {
 		insert, err := tx.PrepareContext(context.Background(),
 			"INSERT INTO calls (server, source, method, name, outcome, started_at, owner, as_task, meta, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
@@ -21,7 +21,7 @@ func (s *Store) AddPaired(calls []*wire.Paired, mask func(string) string) error 
 		}
 		for _, call := range calls {
 			result, err := insert.ExecContext(context.Background(), call.Server, call.Source, mask(call.Method), mask(call.Name), wire.Running,
-				call.StartedAt.UnixMicro(), os.Getpid(), call.AsTask, mask(call.Meta), mask(call.Arguments))
+				call.StartedAt.UnixMicro(), owner, call.AsTask, mask(call.Meta), mask(call.Arguments))
 			if err == nil {
 				call.ID, err = result.LastInsertId()
 			}
@@ -40,11 +40,7 @@ func (j *Journal) FinishPaired(calls []*wire.Paired) error {
 	}
 	return j.flush(func(tx *sql.Tx) error {
 		for _, call := range calls {
-			finished := Call{Call: call.Call}
-			if call.Reply != nil {
-				finished.ReplyFrame, finished.ReplyPath = call.Reply.Frame.ID, call.Reply.Path
-			}
-			if err := finishCall(tx, finished); err != nil {
+			if err := (ending{call.Call, call.Reply}).write(tx); err != nil {
 				return err
 			}
 		}

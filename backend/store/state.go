@@ -14,9 +14,10 @@ func (s *Store) Keys() ([]vault.Key, error) {
 	}, "SELECT id, check_value FROM keys ORDER BY rowid")
 }
 
-// AddKey records a sealing key. Two processes that race each add their own.
+// AddKey records a sealing key, unless it would be the store's second from a
+// passphrase. Two processes that race to the keyring each add their own.
 func (s *Store) AddKey(key vault.Key) error {
-	return s.exec("INSERT INTO keys VALUES (?, ?)", key.ID, key.Check)
+	return s.exec("INSERT INTO keys SELECT ?1, ?2 WHERE ?2 IS NULL OR NOT EXISTS (SELECT 1 FROM keys WHERE check_value IS NOT NULL)", key.ID, key.Check)
 }
 
 // Draft is unsent input.

@@ -3,7 +3,6 @@
 package store
 
 import (
-	"context"
 	"database/sql"
 	_ "embed"
 	"errors"
@@ -14,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"modernc.org/sqlite"
+	"github.com/gofrs/flock"
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
@@ -37,8 +36,9 @@ type Store struct {
 	dir string
 	// One connection writes, so our own writers queue in Go and its
 	// data_version moves only for other processes.
-	writer *sql.DB
-	reader *sql.DB
+	writer database
+	reader database
+	owning *flock.Flock // shared, from our first call on
 
 	searched searched
 }
@@ -48,7 +48,7 @@ type Store struct {
 func Open(dir string) (*Store, error) {
 	path := filepath.Join(dir, "patchbay.db")
 	if err := createPrivate(dir, path); err != nil {
-		return nil, fmt.Errorf("cannot use the data folder %s: %w", dir, err)
+		return nil, explain(dir, fmt.Errorf("cannot make the data folder: %w", err))
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	address.RawQuery = fmt.Sprintf("_txlock=immediate&_pragma=busy_timeout(%d)&_pragma=synchronous(NORMAL)", busyTimeout.Milliseconds())
@@ -59,17 +59,15 @@ func Open(dir string) (*Store, error) {
 	}
 	writer.SetMaxOpenConns(1)
 	reader.SetMaxOpenConns(4)
-	s := &Store{dir: dir, writer: writer, reader: reader}
+	s := &Store{dir: dir, writer: database{writer, dir}, reader: database{reader, dir}}
+	s.owning = s.fileLock(ownersLock)
 	// Switching to WAL does not wait for the busy timeout.
 	err := s.migrate()
-	for deadline := time.Now().Add(busyTimeout); hasCode(err, sqlite3.SQLITE_BUSY) && time.Now().Before(deadline); err = s.migrate() {
+	for deadline := time.Now().Add(busyTimeout); sqliteCode(err) == sqlite3.SQLITE_BUSY && time.Now().Before(deadline); err = s.migrate() {
 		time.Sleep(10 * time.Millisecond)
 	}
-	if hasCode(err, sqlite3.SQLITE_NOTADB) || hasCode(err, sqlite3.SQLITE_CORRUPT) {
-		err = fmt.Errorf("it is damaged, and was left as it is; move it away to start afresh: %w", err)
-	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot open %s: %w", path, err), s.Close())
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
@@ -91,7 +89,7 @@ func createPrivate(dir, path string) error {
 }
 
 func (s *Store) migrate() error {
-	format, err := readFormat(s.writer)
+	format, err := s.readFormat(s.writer)
 	if err != nil || format == len(migrations) {
 		return err
 	}
@@ -99,7 +97,7 @@ func (s *Store) migrate() error {
 		return err
 	}
 	return s.write(func(tx *sql.Tx) error {
-		format, err := readFormat(tx) // another process may have been first
+		format, err := s.readFormat(tx) // another process may have been first
 		if err != nil {
 			return err
 		}
@@ -107,19 +105,22 @@ func (s *Store) migrate() error {
 	})
 }
 
-func readFormat(db querier) (format int, err error) {
+func (s *Store) readFormat(db querier) (format int, err error) {
 	if err = row(db, "PRAGMA user_version").Scan(&format); err == nil && (format > len(migrations) || format < 0) {
-		err = fmt.Errorf("it has format %d and this Patchbay reads up to %d, so it was left as it is; upgrade Patchbay", format, len(migrations))
+		err = fmt.Errorf("the database in %s has format %d and this Patchbay reads up to %d, so it was left as it is: "+
+			"upgrade Patchbay, or set PATCHBAY_HOME to another folder", s.dir, format, len(migrations))
 	}
 	return format, err
 }
 
 // Close closes the database.
-func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
+func (s *Store) Close() error {
+	return errors.Join(s.reader.Close(), s.writer.Close(), s.owning.Unlock())
+}
 
 // Rest does the work of Close ahead of it. The next use opens the database again.
 func (s *Store) Rest() {
-	for _, db := range []*sql.DB{s.reader, s.writer} {
+	for _, db := range []database{s.reader, s.writer} {
 		db.SetMaxIdleConns(0)
 		db.SetMaxIdleConns(1)
 	}
@@ -131,70 +132,7 @@ func (s *Store) Version() (version int64, err error) {
 	return version, err
 }
 
-func hasCode(err error, code int) bool {
-	failure, ok := errors.AsType[*sqlite.Error](err)
-	return ok && failure.Code()&0xff == code
-}
-
-// querier is a database or a transaction. Queries here are short and are not
-// cancelled: a cancelled call must still be recorded.
-type querier interface {
-	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
-}
-
-type scanner interface{ Scan(targets ...any) error }
-
-func (s *Store) write(change func(tx *sql.Tx) error) error {
-	tx, err := s.writer.BeginTx(context.Background(), nil)
-	if err != nil {
-		return err
-	}
-	if err := change(tx); err != nil {
-		_ = tx.Rollback()
-		return err
-	}
-	return tx.Commit()
-}
-
-func (s *Store) exec(query string, args ...any) error { return execIn(s.writer, query, args...) }
-
-func execIn(db querier, query string, args ...any) error {
-	_, err := db.ExecContext(context.Background(), query, args...)
-	return err
-}
-
-func row(db querier, query string, args ...any) *sql.Row {
-	return db.QueryRowContext(context.Background(), query, args...)
-}
-
-// all returns every row of a query, never nil.
-func all[T any](db querier, scan func(scanner) (T, error), query string, args ...any) ([]T, error) {
-	rows, err := db.QueryContext(context.Background(), query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = rows.Close() }()
-	found := []T{}
-	for rows.Next() {
-		item, err := scan(rows)
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, item)
-	}
-	return found, rows.Err()
-}
-
-func column[T any](source scanner) (value T, err error) {
-	err = source.Scan(&value)
-	return value, err
-}
-
-func found(err error) error {
-	if errors.Is(err, sql.ErrNoRows) {
-		return ErrNotFound
-	}
-	return err
+// fileLock returns a lock that blocks no other work, and dies with its process.
+func (s *Store) fileLock(name string) *flock.Flock {
+	return flock.New(filepath.Join(s.dir, name), flock.SetPermissions(0o600))
 }

@@ -42,7 +42,10 @@ func (v *Vault) passphraseKey() ([]byte, error) {
 	if err := v.derive(id, true); err != nil {
 		return nil, err
 	}
-	return id, v.keys.AddKey(Key{ID: id, Check: seal(v.open[string(id)], nil)})
+	if err := v.keys.AddKey(Key{ID: id, Check: seal(v.open[string(id)], nil)}); err != nil {
+		return nil, err
+	}
+	return v.passphraseKey() // another process may have been first
 }
 
 func (v *Vault) loadFromPassphrase(key Key) error {

@@ -18,7 +18,7 @@ import (
 var ErrNeedsPassphrase = errors.New("a passphrase is needed")
 
 // ErrNoKey means that there is neither a keyring nor a passphrase to seal with.
-var ErrNoKey = fmt.Errorf("there is no OS keyring, so %w", ErrNeedsPassphrase)
+var ErrNoKey = fmt.Errorf("there is no OS keyring, or it is locked, so %w", ErrNeedsPassphrase)
 
 const idBytes = 16
 

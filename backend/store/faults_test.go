@@ -1,0 +1,71 @@
+package store_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"patchbay/backend/store"
+	"patchbay/backend/vault"
+	"patchbay/backend/wire"
+)
+
+func openIn(t *testing.T, dir string) *store.Store {
+	t.Helper()
+	s, err := store.Open(dir)
+	check(t, err)
+	t.Cleanup(func() { _ = s.Close() })
+	return s
+}
+
+func TestACallIsInterruptedThoughItsProcessIDLivesOn(t *testing.T) {
+	dir := t.TempDir()
+	owner, other := openIn(t, dir), openIn(t, dir)
+	_, err := owner.AddCall(wire.Call{Server: "s", Outcome: wire.Running})
+	check(t, err)
+	for _, gone := range []bool{false, true} {
+		if marked, err := other.MarkInterrupted(); err != nil || marked != gone {
+			t.Fatalf("gone: %v, marked: %v, %v", gone, marked, err)
+		}
+		check(t, owner.Close())
+	}
+}
+
+func TestACallsEndIsWrittenOnceTheDiskTakesIt(t *testing.T) {
+	dir := t.TempDir()
+	s, bodies := openIn(t, dir), filepath.Join(dir, "bodies")
+	id, err := s.AddCall(wire.Call{Server: "s", Outcome: wire.Running})
+	check(t, err)
+	check(t, os.Remove(bodies))
+	journal := s.NewJournal(func(map[int64]bool) {})
+	check(t, journal.Close()) // no timer
+	reply := &wire.Frame{CallID: id, Kind: wire.Result, Body: strings.Repeat("x", 100_000)}
+	journal.NewLog("s", func(text string) string { return text }).Record(reply)
+	if journal.Finish(wire.Call{ID: id, Outcome: wire.OK}, &wire.Reply{Frame: reply}) == nil {
+		t.Fatal("a body was written with no folder for it")
+	}
+	check(t, os.Mkdir(bodies, 0o700))
+	check(t, journal.Flush())
+	call, err := s.Call(id)
+	check(t, err)
+	if frame, err := s.Frame(call.ReplyFrame); err != nil || call.Outcome != wire.OK || frame.Body != reply.Body {
+		t.Fatal(call.Outcome, err)
+	}
+
+	files, _ := filepath.Glob(filepath.Join(bodies, "*"))
+	check(t, os.Truncate(files[0], 10))
+	if _, err := s.Frame(call.ReplyFrame); err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Fatal("a body that was cut short:", err)
+	}
+}
+
+func TestTheFirstOfTwoPassphrasesChosenAtOnceHolds(t *testing.T) {
+	s := openIn(t, t.TempDir())
+	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
+	late := vault.New(s, func(bool) (string, error) { return "second", vault.New(s, nil).Unlock("first") })
+	if _, err := late.Seal(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "wrong") {
+		t.Fatal(err)
+	}
+	check(t, late.Unlock("first"))
+}

@@ -1,0 +1,41 @@
+package store
+
+import (
+	"os"
+	"slices"
+
+	"patchbay/backend/platform"
+	"patchbay/backend/wire"
+)
+
+// An unfinished call names its process by id. Ids are used again, as after a
+// reboot, so such processes also share a file lock: while nobody holds it, all
+// of them are gone.
+const ownersLock = "owners.lock"
+
+// owner returns what an unfinished call of this process is marked with.
+func (s *Store) owner() int {
+	_ = s.owning.RLock() // where there are no locks, the id alone serves
+	return os.Getpid()
+}
+
+// MarkInterrupted ends the calls of processes that are gone, and reports
+// whether there were any.
+func (s *Store) MarkInterrupted() (marked bool, err error) {
+	gone, err := all(s.writer, column[int], "SELECT DISTINCT owner FROM calls WHERE owner IS NOT NULL")
+	if len(gone) == 0 {
+		return false, err
+	}
+	lock := s.fileLock(ownersLock)
+	defer func() { _ = lock.Unlock() }()
+	if alone, _ := lock.TryLock(); !alone {
+		gone = slices.DeleteFunc(gone, platform.Alive)
+	}
+	for _, owner := range gone {
+		if err := s.exec("UPDATE calls SET outcome = ?, owner = NULL WHERE owner = ?", wire.Interrupted, owner); err != nil {
+			return marked, err
+		}
+		marked = true
+	}
+	return marked, nil
+}

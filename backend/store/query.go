@@ -1,0 +1,77 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+)
+
+// querier is a database or a transaction. Queries here are short and are not
+// cancelled: a cancelled call must still be recorded.
+type querier interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+type scanner interface{ Scan(targets ...any) error }
+
+func (s *Store) write(change func(tx *sql.Tx) error) error {
+	tx, err := s.writer.BeginTx(context.Background(), nil)
+	if err != nil {
+		return explain(s.dir, err)
+	}
+	if err := change(tx); err != nil {
+		_ = tx.Rollback()
+		return explain(s.dir, err)
+	}
+	return explain(s.dir, tx.Commit())
+}
+
+func (s *Store) exec(query string, args ...any) error { return execIn(s.writer, query, args...) }
+
+func execIn(db querier, query string, args ...any) error {
+	_, err := db.ExecContext(context.Background(), query, args...)
+	return explainIn(db, err)
+}
+
+type oneRow struct {
+	db  querier
+	row *sql.Row
+}
+
+func (r oneRow) Scan(targets ...any) error { return explainIn(r.db, r.row.Scan(targets...)) }
+
+func row(db querier, query string, args ...any) scanner {
+	return oneRow{db, db.QueryRowContext(context.Background(), query, args...)}
+}
+
+// all returns every row of a query, never nil.
+func all[T any](db querier, scan func(scanner) (T, error), query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(context.Background(), query, args...)
+	if err != nil {
+		return nil, explainIn(db, err)
+	}
+	defer func() { _ = rows.Close() }()
+	found := []T{}
+	for rows.Next() {
+		item, err := scan(rows)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, item)
+	}
+	return found, explainIn(db, rows.Err())
+}
+
+func column[T any](source scanner) (value T, err error) {
+	err = source.Scan(&value)
+	return value, err
+}
+
+func found(err error) error {
+	if errors.Is(err, sql.ErrNoRows) {
+		return ErrNotFound
+	}
+	return err
+}
