@@ -129,14 +129,7 @@ func (c *Client) keep(ctx context.Context, next *grant) error {
 	if c.hold(next); !c.interactive() {
 		return nil
 	}
-	var encoded []byte
-	var err error
-	if next != nil {
-		encoded, err = json.Marshal(next)
-	}
-	if err == nil {
-		err = c.Keeper.Save(context.WithoutCancel(ctx), encoded)
-	}
+	err := c.save(ctx, next)
 	c.mu.Lock()
 	c.unsaved = err != nil
 	c.mu.Unlock()
@@ -144,6 +137,16 @@ func (c *Client) keep(ctx context.Context, next *grant) error {
 		return c.failed("Store the tokens", wire.AsFailure(err, wire.StageSecrets))
 	}
 	return nil
+}
+
+func (c *Client) save(ctx context.Context, held *grant) (err error) {
+	var encoded []byte
+	if held != nil {
+		if encoded, err = json.Marshal(held); err != nil {
+			return err
+		}
+	}
+	return c.Keeper.Save(context.WithoutCancel(ctx), encoded)
 }
 
 // Stale says that another process may have signed in or out.

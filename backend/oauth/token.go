@@ -125,6 +125,10 @@ func (c *Client) refresh(ctx context.Context, held *grant) (*grant, error) {
 	c.beginTrace()
 	// Once sent, the old token may be spent, so the answer must be heard out.
 	ctx = context.WithoutCancel(ctx)
+	// Nor is it spent while its successor could not be stored, as on a full disk.
+	if err := c.save(ctx, held); err != nil {
+		return held, c.failed("Refresh the token", wire.AsFailure(err, wire.StageSecrets).WithHint("The token was not refreshed, so the sign-in is kept."))
+	}
 	before := *held
 	if before.Client.ID == c.settings.ClientID {
 		before.Client, _ = c.givenIdentity(before.Authority) // its secret may have been rotated
