@@ -76,7 +76,7 @@ func frameJSON(frame wire.Frame) string {
 	key, body := "text", ""
 	switch frame.Kind {
 	case wire.Request, wire.Notification, wire.Result, wire.Error:
-		// Masking a secret that was sent as a number leaves text that is no longer JSON.
+		// Masking a secret that holds quotes or brackets can leave text that is no longer JSON.
 		if wire.CheckJSON(frame.Body) == nil {
 			key, body = "message", frame.Body
 		}

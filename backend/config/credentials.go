@@ -143,7 +143,7 @@ func (s Server) secretsIn(name, text string) []Secret {
 // maxCredentialBytes spares long texts and files the search for credentials.
 const maxCredentialBytes = 16 << 10
 
-// SecretsInJSON finds credentials among the strings of arguments or an answer.
+// SecretsInJSON finds credentials among the strings and numbers of arguments or an answer.
 // The JSON may be unfinished, as a draft is.
 func SecretsInJSON(text string) []Secret {
 	var secrets []Secret
@@ -151,11 +151,12 @@ func SecretsInJSON(text string) []Secret {
 	walk = func(name string, value gjson.Result, depth int) {
 		switch {
 		case value.Type == gjson.String && len(value.Str) <= maxCredentialBytes:
-			// In arguments these words alone name a map key or a handle far more often.
-			if name == "key" || name == "signature" || strings.HasPrefix(name, "session") && !strings.HasSuffix(strings.ToLower(name), "token") {
-				name = ""
+			secrets = append(secrets, Server{}.secretsIn(argumentName(name), value.Str)...)
+		// Under any other name, a short number is a count or a switch.
+		case value.Type == gjson.Number && (len(value.Raw) >= shortestHiddenValue || strings.Contains(strings.ToLower(name), "passw")):
+			if CredentialName(argumentName(name)) {
+				secrets = append(secrets, Secret{Label: name, Value: value.Raw})
 			}
-			secrets = append(secrets, Server{}.secretsIn(name, value.Str)...)
 		case value.Type == gjson.JSON && depth < 64:
 			value.ForEach(func(key, member gjson.Result) bool {
 				walk(key.Str, member, depth+1)
@@ -165,4 +166,12 @@ func SecretsInJSON(text string) []Secret {
 	}
 	walk("", gjson.Parse(text), 0)
 	return secrets
+}
+
+// argumentName drops the words that, in arguments, name a map key or a handle far more often.
+func argumentName(name string) string {
+	if name == "key" || name == "signature" || strings.HasPrefix(name, "session") && !strings.HasSuffix(strings.ToLower(name), "token") {
+		return ""
+	}
+	return name
 }

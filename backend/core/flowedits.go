@@ -186,7 +186,7 @@ func (e flowEditor) withoutSecrets(step, text string) string {
 	hidden, masks := e.HideMasks(masked)
 	for variable, mask := range masks {
 		if value, ok := typed[mask]; ok {
-			e.secrets[variable] = wire.Quote(value)
+			e.secrets[variable] = value
 		} else if value, err := p.masker.Unmask(`"` + mask + `"`); err == nil && gjson.Valid(value) {
 			e.secrets[variable] = value
 		}

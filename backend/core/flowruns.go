@@ -107,7 +107,7 @@ func (c *Core) learnVariables(file *FlowFile, given map[string]string) (mask fun
 		for variable, value := range given {
 			declared := slices.ContainsFunc(file.Flow.Vars, func(v flow.Var) bool { return v.Name == variable && v.Value == "null" })
 			if declared || config.CredentialName(variable) {
-				p.learnSecret(config.Secret{Label: variable, Value: gjson.Parse(value).Str})
+				p.learnSecret(config.Secret{Label: variable, Value: scalarText(gjson.Parse(value))})
 			}
 		}
 		peers = append(peers, p)
@@ -118,4 +118,12 @@ func (c *Core) learnVariables(file *FlowFile, given map[string]string) (mask fun
 		}
 		return text
 	}
+}
+
+// scalarText returns a string's text or a number's spelling, else "".
+func scalarText(value gjson.Result) string {
+	if value.Type == gjson.Number {
+		return value.Raw
+	}
+	return value.Str
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"patchbay/backend/config"
 	"patchbay/backend/schema"
 	"patchbay/backend/store"
@@ -125,7 +127,7 @@ func (p *peer) learnSecret(secret config.Secret) {
 }
 
 // maskTyped masks the known secrets in JSON that is still being edited, and its
-// own, however short, without learning them. It returns the latter by their masks.
+// own, however short, without learning them. It returns the latter by their masks, as JSON.
 func (p *peer) maskTyped(text, schemaText string) (masked string, typed map[string]string) {
 	masked, typed = p.masker.Mask(text), map[string]string{}
 	for i, secret := range typedSecrets(text, schemaText) {
@@ -133,7 +135,12 @@ func (p *peer) maskTyped(text, schemaText string) (masked string, typed map[stri
 			continue
 		}
 		mask, quoted := wire.Mask(fmt.Sprintf("%s.unsaved%d", secret.Label, i)), wire.Quote(secret.Value)
-		if masked, typed[mask] = strings.ReplaceAll(masked, quoted, wire.Quote(mask)), secret.Value; len(secret.Value) >= vault.ShortestSecret {
+		masked, typed[mask] = strings.ReplaceAll(masked, quoted, wire.Quote(mask)), quoted
+		if gjson.Parse(secret.Value).Type == gjson.Number {
+			asNumber := wire.Mask(wire.Label(mask) + ".number")
+			masked, typed[asNumber] = vault.ReplaceNumber(masked, secret.Value, wire.Quote(asNumber)), secret.Value
+		}
+		if len(secret.Value) >= vault.ShortestSecret {
 			masked = strings.ReplaceAll(masked, quoted[1:len(quoted)-1], mask)
 		}
 	}

@@ -86,6 +86,8 @@ func (s *Shape) findPasswords(nodes []int, v gjson.Result, path []string, found 
 	secret := slices.ContainsFunc(nodes, func(at int) bool { return s.Nodes[at].Secret })
 	if secret && v.Str != "" {
 		found[strings.Join(path, ".")] = v.Str
+	} else if secret && v.Type == gjson.Number {
+		found[strings.Join(path, ".")] = v.Raw
 	}
 	if v.Type != gjson.JSON || len(nodes) == 0 || len(path) > maxNesting {
 		return

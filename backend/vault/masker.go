@@ -74,15 +74,20 @@ func (m *Masker) Mask(text string) string {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	var found []string
+	numeric := false
 	for _, form := range m.forms {
 		if strings.Contains(text, form.text) {
-			found = append(found, form.text, form.mask)
+			found, numeric = append(found, form.text, form.mask), numeric || likeANumber().MatchString(form.text)
 		}
 	}
 	if found == nil {
 		return text
 	}
-	return strings.NewReplacer(found...).Replace(text)
+	masks := strings.NewReplacer(found...)
+	if numeric {
+		text = maskNumbers(text, masks)
+	}
+	return masks.Replace(text)
 }
 
 // Unmask puts the secrets back in text. It fails on a mask whose value is not
@@ -91,7 +96,7 @@ func (m *Masker) Unmask(text string) (string, error) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	var err error
-	unmasked := wire.MaskPattern.ReplaceAllStringFunc(text, func(mask string) string {
+	unmasked := wire.MaskPattern.ReplaceAllStringFunc(unquoteNumbers(text), func(mask string) string {
 		for _, form := range m.forms {
 			if form.mask == mask && !form.withheld {
 				return form.text
