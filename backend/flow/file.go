@@ -2,12 +2,14 @@ package flow
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"patchbay/backend/textfile"
 )
@@ -39,13 +41,29 @@ func Save(path, before, after string) error {
 	if err != nil || after == before {
 		return err
 	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".patchbay-*")
+	if err := replace(path, encoded, mode); err != nil {
+		return fmt.Errorf("%s was left as it is, because it could not be saved: %w", path, cmp.Or(errors.Unwrap(err), err))
+	}
+	return nil
+}
+
+func replace(path string, content []byte, mode fs.FileMode) error {
+	const temporaryName = ".patchbay-save-*.tmp"
+	dir := filepath.Dir(path)
+	// Those of killed processes would otherwise end up in the user's commits.
+	leftovers, _ := fs.Glob(os.DirFS(dir), temporaryName)
+	for _, name := range leftovers {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && time.Since(info.ModTime()) > time.Minute {
+			_ = os.Remove(filepath.Join(dir, name))
+		}
+	}
+	temporary, err := os.CreateTemp(dir, temporaryName)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(encoded)
-	if err = errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err != nil {
+	_, err = temporary.Write(content)
+	if err = cmp.Or(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
 	return os.Rename(temporary.Name(), path)
