@@ -21,9 +21,10 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"patchbay": func() { exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
-		"mcptest":  mcptest.Main,
-		"browser":  browser,
+		"patchbay":    func() { exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
+		"mcptest":     mcptest.Main,
+		"browser":     browser,
+		"flow-editor": flowEditor,
 	})
 }
 

@@ -1,0 +1,122 @@
+package cli_test
+
+import (
+	"bufio"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"patchbay/backend/mcptest"
+)
+
+// says runs a command that must end with this code, and say each of the parts.
+func (u *user) says(words []string, code int, parts ...string) {
+	u.t.Helper()
+	cmd := u.command(words...)
+	output, _ := cmd.CombinedOutput()
+	if cmd.ProcessState.ExitCode() != code || slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(string(output), part) }) {
+		u.t.Fatalf("%q: want code %d and %q, got %v: …%s", words, code, parts, cmd.ProcessState, output[max(0, len(output)-1000):])
+	}
+}
+
+// withHistory saves a server and a call, and returns a check that both are still there.
+func (u *user) withHistory(patchbay func(string) []string) (check func()) {
+	u.run(patchbay("add s -- mcptest mcptest-serve {}")...)
+	u.run(patchbay("call s echo said=first")...)
+	return func() {
+		u.t.Helper()
+		u.says(patchbay("history show 1"), 0, `"said":"first"`)
+		u.says(patchbay("call s echo said=last"), 0, "last")
+	}
+}
+
+func behind(prefix ...string) func(string) []string {
+	return func(line string) []string { return slices.Concat(prefix, []string{"patchbay"}, strings.Fields(line)) }
+}
+
+// TestAFullDisk fills a small tmpfs that only its own commands can see.
+func TestAFullDisk(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.must(os.Mkdir(u.home, 0o700))
+	holder := u.command("unshare", "-Urm", "sh", "-c", `mount -t tmpfs -o size=2m none "$PATCHBAY_HOME" && echo && exec sleep 3600`)
+	ready, err := bufio.NewReader(must(holder.StdoutPipe())), holder.Start()
+	if err == nil {
+		t.Cleanup(func() { _ = holder.Wait() })
+		_, err = ready.ReadByte()
+	}
+	if err != nil {
+		t.Skip("this system allows no mount namespace:", err)
+	}
+	pid := strconv.Itoa(holder.Process.Pid)
+	patchbay := behind("nsenter", "-t", pid, "-U", "-m", "--preserve-credentials")
+	filler := filepath.Join("/proc", pid, "root", u.home, "filler")
+	leave := func(free int64) {
+		if err := os.WriteFile(filler, make([]byte, 2<<20), 0o600); !errors.Is(err, syscall.ENOSPC) {
+			t.Fatal("the disk did not fill:", err)
+		}
+		u.must(os.Truncate(filler, must(os.Stat(filler)).Size()-free))
+	}
+	intact := u.withHistory(patchbay)
+	authority := mcptest.NewAuthority(mcptest.Handler(mcptest.Options{}))
+	url := serve(t, authority) + "/mcp"
+	u.run(patchbay("login " + url)...)
+	authority.With(func() { clear(authority.Access) })
+
+	leave(0)
+	u.says(patchbay("call s echo"), 2, "is full", "Free some space")
+	const walIndex = 32 << 10 // enough to read, and not to write
+	leave(walIndex)
+	u.says(patchbay("history"), 0, "echo")
+	u.says(patchbay("call s echo"), 2, "was not sent", "is full")
+	u.says(patchbay("tools "+url), 2, "is full", "the sign-in is kept")
+	leave(600 << 10)
+	u.says(patchbay("call s blob bytes:=1000000"), 0, "xxxx", "could not be recorded", "is full")
+
+	u.must(os.Remove(filler))
+	u.says(patchbay("history --limit 1"), 0, "interrupted")
+	u.says(patchbay("tools "+url), 0, "echo")
+	intact()
+}
+
+func TestAReadOnlyFolder(t *testing.T) {
+	t.Parallel()
+	u, patchbay := newUser(t), behind()
+	if os.Getuid() == 0 {
+		patchbay = behind("setpriv", "--bounding-set=-all", "--inh-caps=-all") // so that modes bind root too
+	}
+	intact := u.withHistory(patchbay)
+	u.run("chmod", "-R", "a-w", u.home)
+	u.says(patchbay("call s echo"), 2, u.home+" cannot be written", "PATCHBAY_HOME")
+	u.says(patchbay("tap t -- echo passed"), 0, "passed", "cannot be written")
+	u.run("chmod", "-R", "u+w", u.home)
+	intact()
+}
+
+func TestADamagedDatabase(t *testing.T) {
+	t.Parallel()
+	u, patchbay := newUser(t), behind()
+	intact := u.withHistory(patchbay)
+	path := filepath.Join(u.home, "patchbay.db")
+	sound := string(must(os.ReadFile(path)))
+	const page, format = 4096, 60 // the latter is the offset of user_version
+	for _, c := range []struct{ content, says string }{
+		{sound[:len(sound)/2], "is damaged"},
+		{sound[:page] + strings.Repeat("?", len(sound)-page), "move it away"},
+		{sound[:format] + "\x00\x00\x00\x63" + sound[format+4:], "upgrade Patchbay"},
+	} {
+		u.must(os.WriteFile(path, []byte(c.content), 0o600))
+		u.says(patchbay("call s echo"), 2, c.says)
+		if string(must(os.ReadFile(path))) != c.content {
+			t.Fatalf("the database that %q was changed", c.says)
+		}
+	}
+	u.says(patchbay("tap t -- echo passed"), 0, "passed", "upgrade Patchbay")
+	u.must(os.WriteFile(path, []byte(sound), 0o600))
+	intact()
+}
