@@ -129,7 +129,7 @@ func showFailure(cause error) error {
 		Title: "Patchbay", StartHidden: true, AssetServer: &assetserver.Options{Assets: assets},
 		OnDomReady: func(window context.Context) {
 			_, _ = runtime.MessageDialog(window, runtime.MessageDialogOptions{
-				Type: runtime.ErrorDialog, Title: "Patchbay cannot start", Message: cause.Error(),
+				Type: runtime.ErrorDialog, Title: "Patchbay cannot start", Message: "Patchbay cannot start, because " + cause.Error(),
 			})
 			runtime.Quit(window)
 		},
