@@ -64,7 +64,7 @@ func (v *Vault) loadFromKeyring(ctx context.Context, id []byte) error {
 
 func askKeyring(ctx context.Context, ask func() (string, error)) (string, error) {
 	if !hasSessionBus() {
-		return "", fmt.Errorf("%w (there is no D-Bus session)", ErrNoKeyring)
+		return "", noKeyring("there is no D-Bus session")
 	}
 	var value string
 	done := make(chan error, 1)
@@ -77,16 +77,20 @@ func askKeyring(ctx context.Context, ask func() (string, error)) (string, error)
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
 	case <-time.After(keyringPatience):
-		return "", fmt.Errorf("%w (it was not unlocked within a minute)", ErrNoKeyring)
+		return "", noKeyring("it was not unlocked within a minute")
 	case err := <-done:
 		switch {
 		case errors.Is(err, keyring.ErrNotFound):
 			return "", errKeyLost
 		case err != nil:
-			return "", fmt.Errorf("%w (%w)", ErrNoKeyring, err)
+			return "", noKeyring(err.Error())
 		}
 		return value, nil
 	}
+}
+
+func noKeyring(why string) error {
+	return fmt.Errorf("%w (%s): start or unlock it, and try again", ErrNoKeyring, why)
 }
 
 // hasSessionBus keeps the D-Bus library from launching daemons of its own.
