@@ -57,22 +57,29 @@ func run() error {
 	if err != nil {
 		return errors.Join(err, showFailure(err))
 	}
-	webViewLoaded := prepareWebView()
 	app := newApp(c)
+	menus, err := app.menus()
+	if err != nil {
+		app.close()
+		return err
+	}
+	webViewLoaded := prepareWebView()
 	gate := bridge.NewGate(bridge.New(app.life, c, app))
 	middleware := func(next http.Handler) http.Handler { return blankUnderTest(bridge.ServeToken(gate, next)) }
 	err = wails.Run(&options.App{
 		Title: "Patchbay", Width: app.geometry.Width, Height: app.geometry.Height, MinWidth: 720, MinHeight: 480,
-		StartHidden:    true,
-		AssetServer:    &assetserver.Options{Assets: assets, Handler: bridge.Media(c), Middleware: middleware},
-		Bind:           []any{gate},
-		DragAndDrop:    &options.DragAndDrop{EnableFileDrop: true},
-		ErrorFormatter: bridge.FormatError,
-		LogLevel:       logger.ERROR,
-		OnStartup:      app.startup,
-		OnDomReady:     func(context.Context) { webViewLoaded(); app.loaded() },
-		OnBeforeClose:  app.beforeClose,
-		OnShutdown:     func(context.Context) { app.close() },
+		StartHidden:              true,
+		Menu:                     menus,
+		EnableDefaultContextMenu: true, // in text alone, for cut, copy and paste
+		AssetServer:              &assetserver.Options{Assets: assets, Handler: bridge.Media(c), Middleware: middleware},
+		Bind:                     []any{gate},
+		DragAndDrop:              &options.DragAndDrop{EnableFileDrop: true},
+		ErrorFormatter:           bridge.FormatError,
+		LogLevel:                 logger.ERROR,
+		OnStartup:                app.startup,
+		OnDomReady:               func(context.Context) { webViewLoaded(); app.loaded() },
+		OnBeforeClose:            app.beforeClose,
+		OnShutdown:               func(context.Context) { app.close() },
 		// Without a GPU the web view holds a third less memory.
 		Linux: &linux.Options{Icon: icon, ProgramName: "patchbay", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 		Mac:   &mac.Options{About: &mac.AboutInfo{Title: "Patchbay", Message: platform.Version(), Icon: icon}},

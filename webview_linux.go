@@ -59,13 +59,58 @@ static void disable_link_hints(WebKitWebView *view) {
 	webkit_feature_list_unref(features);
 }
 
+// GTK would give a shortcut to the menu before the page, which alone knows what has the
+// focus. Apart from the window, the menus still show their keys.
+static void leave_keys_to_page(WebKitWebView *view) {
+	GtkWidget *window = gtk_widget_get_toplevel(GTK_WIDGET(view));
+	for (GSList *groups; (groups = gtk_accel_groups_from_object(G_OBJECT(window)));) {
+		gtk_window_remove_accel_group(GTK_WINDOW(window), groups->data);
+	}
+}
+
+// The rest of WebKit's menu would navigate, reload or download.
+static gboolean keep_clipboard_items(WebKitWebView *view, WebKitContextMenu *menu) {
+	for (guint i = webkit_context_menu_get_n_items(menu); i-- > 0;) {
+		WebKitContextMenuItem *item = webkit_context_menu_get_item_at_position(menu, i);
+		switch (webkit_context_menu_item_get_stock_action(item)) {
+		case WEBKIT_CONTEXT_MENU_ACTION_CUT:
+		case WEBKIT_CONTEXT_MENU_ACTION_COPY:
+		case WEBKIT_CONTEXT_MENU_ACTION_PASTE:
+		case WEBKIT_CONTEXT_MENU_ACTION_SELECT_ALL:
+			break;
+		default:
+			webkit_context_menu_remove(menu, item);
+		}
+	}
+	return webkit_context_menu_get_n_items(menu) == 0;
+}
+
+// For zoom and editing. The window has one web view for all its life.
+static WebKitWebView *page;
+
+static gboolean zoom(gpointer percent) {
+	webkit_web_view_set_zoom_level(page, GPOINTER_TO_INT(percent) / 100.0);
+	return G_SOURCE_REMOVE;
+}
+
+static gboolean edit(gpointer command) {
+	webkit_web_view_execute_editing_command(page, command);
+	free(command);
+	return G_SOURCE_REMOVE;
+}
+
 static void confine(WebKitWebView *view) {
+	page = view;
+	leave_keys_to_page(view);
+	g_signal_connect(view, "context-menu", G_CALLBACK(keep_clipboard_items), NULL);
 	hide_channel(view);
 	disable_link_hints(view);
 	// All that it loads is at hand in the program, so a cache would only hold on to closed images.
 	webkit_web_context_set_cache_model(webkit_web_view_get_context(view), WEBKIT_CACHE_MODEL_DOCUMENT_VIEWER);
 }
 
+static void zoom_later(int percent) { g_idle_add_full(G_PRIORITY_HIGH, zoom, GINT_TO_POINTER(percent), NULL); }
+static void edit_later(char *command) { g_idle_add(edit, command); }
 static void restart_later(void) { g_idle_add(find_web_view, restart); }
 static void confine_later(void) { g_idle_add_full(G_PRIORITY_HIGH, find_web_view, confine, NULL); }
 */
@@ -73,7 +118,11 @@ import "C"
 
 import (
 	"context"
+	"math"
 	"os"
+
+	"github.com/wailsapp/wails/v2/pkg/menu"
+	"github.com/wailsapp/wails/v2/pkg/menu/keys"
 )
 
 // withoutGL spares this process the graphics drivers, which it would load only
@@ -100,3 +149,20 @@ func prepareWebView() (loaded func()) {
 // revivePage loads the page again in a new process. Wails' own reload is a
 // script, which a page that has hung or crashed never runs.
 func revivePage(context.Context) { C.restart_later() }
+
+// Zoom scales the page as a browser does.
+func (a *app) Zoom(factor float64) bool {
+	C.zoom_later(C.int(math.Round(factor * 100)))
+	return true
+}
+
+func addClipboardItems(edit *menu.Menu) {
+	add := func(title, key, command string) {
+		edit.AddText(title, keys.CmdOrCtrl(key), func(*menu.CallbackData) { C.edit_later(C.CString(command)) })
+	}
+	edit.AddSeparator()
+	add("Cut", "x", "Cut")
+	add("Copy", "c", "Copy")
+	add("Paste", "v", "Paste")
+	add("Select all", "a", "SelectAll")
+}

@@ -18,6 +18,8 @@ import (
 type Window interface {
 	Show()
 	CopyText(text string) error
+	// Zoom reports false where the web view's zoom is out of reach.
+	Zoom(factor float64) bool
 	// AskWhereToSave returns "" when the user cancels.
 	AskWhereToSave(suggestedName string) (string, error)
 	// AskForPath has the user pick a file or a folder, and returns "" on Cancel.
@@ -75,6 +77,9 @@ func (a *API) OpenLink(address string) error { return platform.OpenURL(address) 
 
 // CopyText puts text on the clipboard.
 func (a *API) CopyText(text string) error { return a.window.CopyText(text) }
+
+// Zoom scales the page. False leaves that to the page itself.
+func (a *API) Zoom(factor float64) bool { return a.window.Zoom(factor) }
 
 // ChoosePath opens the system's picker for a file or a folder. Cancel gives "".
 func (a *API) ChoosePath(title string, folder bool) (string, error) {

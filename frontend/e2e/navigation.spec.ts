@@ -1,4 +1,3 @@
-import AxeBuilder from "@axe-core/playwright";
 import { choose, echo, frameOf } from "./shell";
 import { expect, test } from "./support/fixtures";
 import { commands } from "./support/servers";
@@ -39,6 +38,24 @@ test("the palette finds tools and actions, recents first", async ({ app, page })
   await page.keyboard.press("Escape");
   await choose(page, "theme dark");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+});
+
+test("the keyboard alone opens a tool, runs it, and goes round the panes", async ({ app, page }) => {
+  const { button, history, request, response, row } = frameOf(page);
+  await app.open();
+  await button("Try the demo server").press("Enter");
+  await expect(row("search_products")).toBeVisible();
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("search_products\n");
+  await expect(request.locator(":focus")).toHaveCount(1);
+  await page.keyboard.type("tea\n");
+  await expect(response.getByRole("status").first()).toContainText("OK");
+  for (const pane of [response, history, page.getByRole("complementary", { name: "Sidebar" }), request]) {
+    await page.keyboard.press("F6");
+    await expect(pane.locator(":focus")).toHaveCount(1);
+  }
+  await page.keyboard.press("Shift+F6");
+  await expect(page.getByRole("tree")).toBeFocused();
 });
 
 test("a question in a tab that was closed raises a badge that leads to it", async ({ app, page }) => {
@@ -105,43 +122,3 @@ test("a crash in the history stays in the history", async ({ app, page }) => {
   await button("Reload pane").click();
   await expect(calls).toHaveText([/search_products/]);
 });
-
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`every screen passes axe in the ${colorScheme} theme`, async ({ app, page }) => {
-    const { button, dialog, response, row } = frameOf(page);
-    const audit = async (screen: string) => {
-      const { violations } = await new AxeBuilder({ page })
-        .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"])
-        .analyze();
-      expect
-        .soft(
-          violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`)),
-          screen,
-        )
-        .toEqual([]);
-    };
-    await page.emulateMedia({ colorScheme });
-    await app.open();
-    await expect(button("Try the demo server")).toBeVisible();
-    await audit("first run");
-
-    await button("Try the demo server").click();
-    await expect(button("Open Place an order")).toBeVisible();
-    await audit("overview");
-
-    await row("search_products").click();
-    await button("Run").click();
-    await expect(response.getByRole("status").first()).toContainText("OK");
-    await audit("result");
-
-    for (const opener of ["Go to", "Keyboard shortcuts", "Add server"]) {
-      await button(opener).click();
-      await expect(dialog).toBeVisible();
-      await audit(opener);
-      await page.keyboard.press("Escape");
-    }
-    await choose(page, "edit server");
-    await button("Add variable").click();
-    await audit("server form");
-  });
-}

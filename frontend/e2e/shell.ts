@@ -30,5 +30,5 @@ export async function choose(page: Page, text: string) {
   await frameOf(page).button("Go to").click();
   await page.getByRole("dialog").getByRole("combobox").fill(text);
   await page.keyboard.press("Enter");
-  await expect(page.getByRole("dialog", { name: "Search everything" })).toBeHidden();
+  await expect(page.getByRole("dialog", { name: "Go to anything" })).toBeHidden();
 }

@@ -82,12 +82,28 @@ export class NativeWindow {
 
   async hover(selector: string, text = "") {
     await this.waitFor(selector, text);
+    // The page may be zoomed, and starts below the menu bar.
     const centre = await this.evaluate<number[]>(`((element) => {
       element.scrollIntoView({ block: "nearest" });
       const box = element.getBoundingClientRect();
-      return [box.x + box.width / 2, box.y + box.height / 2];
+      const zoom = outerWidth / innerWidth;
+      return [zoom * (box.x + box.width / 2), outerHeight + zoom * (box.y + box.height / 2 - innerHeight)];
     })(${query(selector, text)})`);
     await this.xdotool("mousemove", "--window", this.id, ...centre.map((value) => String(Math.round(value))));
+  }
+
+  async resize(width: number, height: number) {
+    await this.xdotool("windowsize", this.id, String(width), String(height));
+    await this.program.until("the new size", () => this.evaluate<boolean>(`innerWidth === ${width}`));
+  }
+
+  /** Waits for a native menu to open, and presses keys in it. The last of them must close it. */
+  async inMenu(open: () => Promise<unknown>, ...keys: string[]) {
+    const menuIsOpen = async () => (await visibleWindows(this.program, this.sandbox)).length > 1;
+    await open();
+    await this.program.until("a menu", menuIsOpen);
+    await this.press(...keys);
+    await this.program.until("the menu to close", async () => !(await menuIsOpen()));
   }
 
   async click(selector: string, text = "") {
@@ -109,8 +125,8 @@ export class NativeWindow {
     return this.xdotool(...Array.from({ length: times }, () => step).flat());
   }
 
-  clickHere() {
-    return this.xdotool("click", "1");
+  clickHere(button: "left" | "right" = "left") {
+    return this.xdotool("click", button === "left" ? "1" : "3");
   }
 
   /** Returns once the page has had every key. WebKit queues them, and a click would overtake the rest. */

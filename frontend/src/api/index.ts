@@ -39,6 +39,11 @@ export function onChanges(listener: (changes: Change[]) => void): () => void {
   return EventsOn("changes", (batch: { events: Change[] }) => listener(batch.events));
 }
 
+/** Hears of each choice in the native menus, by the action's id. */
+export function onMenuChoice(listener: (id: string) => void): () => void {
+  return EventsOn("menu", listener);
+}
+
 /** Hears of files dropped anywhere on the window, by their paths, which a page cannot learn itself. */
 export function onFilesDropped(listener: (paths: string[]) => void) {
   OnFileDrop((_x, _y, paths) => listener(paths), false);

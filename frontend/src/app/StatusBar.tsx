@@ -1,4 +1,13 @@
-import { ArrowDownUp, Keyboard, MessageCircleQuestion, Monitor, Moon, Search, Sun } from "lucide-react";
+import {
+  ArrowDownUp,
+  Keyboard,
+  MessageCircleQuestion,
+  Monitor,
+  Moon,
+  Search,
+  Sun,
+  ZoomIn,
+} from "lucide-react";
 import { ProblemCount } from "@/features/problems";
 import { StandingIcon, standingWord } from "@/features/servers";
 import { actionProps, actions, runAction } from "@/state/actions";
@@ -19,6 +28,7 @@ export function StatusBar() {
   const questions = useQuestions();
   const chosen = useLayout((layout) => layout.theme);
   const wire = useLayout((layout) => layout.wire);
+  const zoom = useLayout((layout) => layout.zoom);
   const themeItems = themes.map(({ action, icon }) => ({
     label: actions[action].title,
     icon,
@@ -55,6 +65,18 @@ export function StatusBar() {
           </button>
         )}
       </div>
+      {zoom !== 100 && (
+        <Button
+          variant="ghost"
+          size="sm"
+          icon={ZoomIn}
+          title={actions.zoomReset.title}
+          keys={actions.zoomReset.keys}
+          onClick={() => runAction("zoomReset")}
+        >
+          {zoom}%
+        </Button>
+      )}
       <Button
         variant="ghost"
         size="sm"

@@ -4,6 +4,8 @@ import { runAction, useAction } from "@/state/actions";
 import { useLayout } from "@/state/layout";
 import { goToQuestion, useQuestions } from "@/state/questions";
 import { closeTabs, stepTab, useTabs } from "@/state/tabs";
+import { setZoom, stepZoom } from "@/state/zoom";
+import { stepPane } from "./panes";
 
 /** Carries out the actions that concern the window as a whole. */
 export function useViewActions() {
@@ -19,6 +21,9 @@ export function useViewActions() {
   useAction("themeSystem", () => useLayout.setState({ theme: "system" }), theme !== "system");
   useAction("themeLight", () => useLayout.setState({ theme: "light" }), theme !== "light");
   useAction("themeDark", () => useLayout.setState({ theme: "dark" }), theme !== "dark");
+  useAction("zoomIn", () => stepZoom(1));
+  useAction("zoomOut", () => stepZoom(-1));
+  useAction("zoomReset", () => setZoom(100));
   useAction("toggleSidebar", () => useLayout.setState({ sidebar: !sidebar }));
   useAction("toggleHistory", () => useLayout.setState({ history: !history }));
   useAction("toggleWire", () => useLayout.setState({ wire: !wire }));
@@ -26,6 +31,8 @@ export function useViewActions() {
   useAction("closeOtherTabs", () => closeTabs((tab) => tab.id !== activeId), open > 1);
   useAction("nextTab", () => stepTab(1), open > 1);
   useAction("previousTab", () => stepTab(-1), open > 1);
+  useAction("nextPane", () => stepPane(1));
+  useAction("previousPane", () => stepPane(-1));
   useAction("question", () => question && goToQuestion(question), question !== undefined);
   useAction("filter", revealFilter, !sidebar);
 }

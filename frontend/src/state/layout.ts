@@ -9,6 +9,8 @@ export type HistoryScope = "server" | "tool" | "all";
 
 interface Layout {
   theme: Theme;
+  /** In percent. */
+  zoom: number;
   sidebar: boolean;
   history: boolean;
   wire: boolean;
@@ -30,6 +32,7 @@ interface Layout {
 
 const defaults: Layout = {
   theme: "system",
+  zoom: 100,
   sidebar: true,
   history: true,
   wire: false,

@@ -42,7 +42,7 @@ export function Dialog({
           // A stray click must not throw away a filled-in form.
           onInteractOutside={(event) => bare || event.preventDefault()}
           className={clsx(
-            "fixed inset-x-0 top-[10vh] z-40 mx-auto flex max-h-[82vh] max-w-[calc(100vw-32px)] flex-col overflow-hidden rounded-xl border border-line-strong bg-raised shadow-float outline-none",
+            "fixed inset-x-0 top-[10%] z-40 mx-auto flex max-h-[82%] max-w-[calc(100%-32px)] flex-col overflow-hidden rounded-xl border border-line-strong bg-raised shadow-float outline-none",
             widest ? "w-240" : wide ? "w-160" : "w-120",
           )}
         >

@@ -28,8 +28,10 @@ export function matchesKeys(press: KeyPress, keys: string, mac = onMac): boolean
   const physical = !/^[ -~]$/.test(press.key) && (press.code === key || press.code === `Key${key}`);
   // Some layouts need Shift to type a symbol at all.
   const symbol = /^[^\w]$/.test(key);
+  // "+" shares a key with "=" on some layouts, and is the easier one to type on the others.
+  const typed = press.key === "+" ? "=" : press.key;
   return (
-    (press.key.toLowerCase() === key.toLowerCase() || physical) &&
+    (typed.toLowerCase() === key.toLowerCase() || physical) &&
     press.ctrlKey === parts.includes("Ctrl") &&
     press.metaKey === parts.includes("Meta") &&
     press.altKey === parts.includes("Alt") &&

@@ -13,6 +13,7 @@ export namespace apps {
 	    mode: 'inline' | 'fullscreen';
 	    link?: platform.Link;
 	    done: boolean;
+	    inlineOnly: boolean;
 	}
 	export interface News {
 	    messages: string[];
@@ -259,12 +260,18 @@ export namespace bridge {
 	    errors: number;
 	    warnings: number;
 	}
+	export interface ProblemRow {
+	    kind: 'tool' | 'resource' | 'template' | 'prompt' | 'frame' | 'server';
+	    subject: string;
+	    message: string;
+	    frameAt?: number;
+	}
 	export interface ProblemGroup {
 	    level: 'error' | 'warning' | 'info';
 	    rule: string;
 	    reason: string;
 	    fix: string;
-	    findings: check.Finding[];
+	    findings: ProblemRow[];
 	}
 	export interface RevisionTrial {
 	    revision: string;
@@ -276,6 +283,7 @@ export namespace bridge {
 	    groups: ProblemGroup[];
 	    revisions: RevisionTrial[];
 	}
+	
 	export interface Question {
 	    id: number;
 	    server: string;
@@ -336,20 +344,6 @@ export namespace bridge {
 	    destructive: boolean;
 	    inputs: schema.Port[];
 	    outputs: schema.Port[];
-	}
-
-}
-
-export namespace check {
-	
-	export interface Finding {
-	    level: 'error' | 'warning' | 'info';
-	    rule: string;
-	    subject: string;
-	    message: string;
-	    kind: 'tool' | 'resource' | 'template' | 'prompt' | 'frame' | 'server';
-	    reason?: string;
-	    fix?: string;
 	}
 
 }
@@ -784,6 +778,7 @@ export namespace store {
 	    search?: string;
 	    id?: number;
 	    before?: number;
+	    at?: number;
 	    from: number;
 	    count: number;
 	}

@@ -221,3 +221,5 @@ export function WatchFlow(arg1:string):Promise<void>;
 export function WatchedPaths(arg1:string,arg2:config.Watch):Promise<Array<string>>;
 
 export function Watches():Promise<Array<core.WatchState>>;
+
+export function Zoom(arg1:number):Promise<boolean>;

@@ -421,3 +421,7 @@ export function WatchedPaths(arg1, arg2) {
 export function Watches() {
   return window['go']['bridge']['API']['Watches']();
 }
+
+export function Zoom(arg1) {
+  return window['go']['bridge']['API']['Zoom'](arg1);
+}
