@@ -14,11 +14,27 @@ type ProblemCounts struct {
 
 // ProblemGroup is the findings of one rule, which share its reason and fix.
 type ProblemGroup struct {
-	Level    check.Level     `json:"level" ts_type:"'error' | 'warning' | 'info'"`
-	Rule     string          `json:"rule"`
-	Reason   string          `json:"reason"`
-	Fix      string          `json:"fix"`
-	Findings []check.Finding `json:"findings"`
+	Level    check.Level  `json:"level" ts_type:"'error' | 'warning' | 'info'"`
+	Rule     string       `json:"rule"`
+	Reason   string       `json:"reason"`
+	Fix      string       `json:"fix"`
+	Findings []ProblemRow `json:"findings"`
+}
+
+// ProblemRow is a finding without what its group says.
+type ProblemRow struct {
+	Kind    string `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt' | 'frame' | 'server'"`
+	Subject string `json:"subject"`
+	Message string `json:"message"`
+	FrameAt int64  `json:"frameAt,omitempty"` // in Unix microseconds
+}
+
+func problemRow(finding check.Finding) ProblemRow {
+	row := ProblemRow{Kind: finding.Kind, Subject: finding.Subject, Message: finding.Message}
+	if !finding.FrameAt.IsZero() {
+		row.FrameAt = finding.FrameAt.UnixMicro()
+	}
+	return row
 }
 
 // RevisionTrial is how trying one revision went.
@@ -43,10 +59,7 @@ func (a *API) Problems(server string) (ProblemReport, error) {
 		Counts: countProblems(problems),
 		Groups: mapped(check.Grouped(problems), func(group []check.Finding) ProblemGroup {
 			first := group[0]
-			for i := range group {
-				group[i].Reason, group[i].Fix = "", "" // they would be most of the reply
-			}
-			return ProblemGroup{Level: first.Level, Rule: first.Rule, Reason: first.Reason, Fix: first.Fix, Findings: group}
+			return ProblemGroup{Level: first.Level, Rule: first.Rule, Reason: first.Reason, Fix: first.Fix, Findings: mapped(group, problemRow)}
 		}),
 		Revisions: mapped(revisions, func(tried check.Finding) RevisionTrial {
 			return RevisionTrial{Revision: tried.Subject, Spoken: tried.Spoken(), Message: wire.Clip(tried.Message, 400)}

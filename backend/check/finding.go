@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Level says how much a finding matters.
@@ -27,13 +28,15 @@ const (
 
 // Finding is all that one rule has to say of one subject.
 type Finding struct {
-	Level   Level  `json:"level" ts_type:"'error' | 'warning' | 'info'"`
+	Level   Level  `json:"level"`
 	Rule    string `json:"rule"`
 	Subject string `json:"subject"` // a definition's name, a method, or "stdout"
 	Message string `json:"message"`
-	Kind    string `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt' | 'frame' | 'server'"`
+	Kind    string `json:"kind"`
 	Reason  string `json:"reason,omitempty"`
 	Fix     string `json:"fix,omitempty"`
+
+	FrameAt time.Time `json:"-"` // of the first frame with the mistake, which has no id until it is stored
 }
 
 func found(rule, kind, subject, message string) Finding {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -31,6 +32,7 @@ type sighting struct {
 	what    string // tells apart the mistakes of one fault
 	example string
 	count   int
+	at      time.Time
 }
 
 // Observe takes a frame, and reports whether it has changed the Findings.
@@ -46,7 +48,7 @@ func (o *Observer) Observe(frame *wire.Frame) bool {
 	case at >= 0 && o.seen[at].count < mostCounted:
 		o.seen[at].count++
 	case at < 0 && len(o.seen) < mostKept:
-		first := &sighting{fault: fault, what: what, count: 1}
+		first := &sighting{fault: fault, what: what, count: 1, at: frame.At}
 		if frame.Kind != wire.Warning {
 			first.example = wire.Clip(o.Mask(frame.Body), 120)
 		}
@@ -109,7 +111,9 @@ func (o *Observer) Findings() (findings []Finding) {
 		default:
 			message += fmt.Sprintf(" (%d times or more), first: %s", s.count, s.example)
 		}
-		findings = append(findings, found(string(s.fault.Kind), AboutFrame, subject, message))
+		finding := found(string(s.fault.Kind), AboutFrame, subject, message)
+		finding.FrameAt = s.at
+		findings = append(findings, finding)
 	}
 	return findings
 }

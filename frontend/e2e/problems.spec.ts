@@ -24,5 +24,5 @@ test("the status bar counts problems, and their tab leads to each", async ({ app
 
   await page.keyboard.press("ControlOrMeta+Shift+M");
   await problems.getByRole("button", { name: "stdout A line is not a message" }).click();
-  await expect(page.getByRole("textbox", { name: "Filter frames" })).toBeVisible();
+  await expect(page.getByRole("region", { name: "Frame", exact: true })).toContainText("Starting with");
 });

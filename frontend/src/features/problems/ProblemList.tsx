@@ -5,7 +5,8 @@ import type { Finding, ProblemGroup } from "@/api";
 import { kinds } from "@/state/kinds";
 import { showWireLog } from "@/state/layout";
 import { openTab } from "@/state/tabs";
-import { cx, formatNumber, Visible, visibleText } from "@/ui";
+import { showFrameAt } from "@/state/wire";
+import { cx, formatNumber, toastError, Visible, visibleText } from "@/ui";
 import { LevelIcon } from "./levels";
 
 interface Row {
@@ -100,14 +101,19 @@ function Heading({ group, open, onToggle }: { group: ProblemGroup; open: boolean
 }
 
 function FindingRow({ server, finding }: { server: string; finding: Finding }) {
-  const { kind, subject, message } = finding;
+  const { kind, subject, message, frameAt } = finding;
   const onWire = kind === "frame" || kind === "server";
   const Icon = onWire ? ArrowDownUp : kinds[kind].icon;
+  const open = () => {
+    if (frameAt) showFrameAt(server, frameAt).catch(toastError);
+    else if (onWire) showWireLog();
+    else openTab({ kind, server, name: subject });
+  };
   return (
     <button
       type="button"
-      title={onWire ? "Show the wire log" : `Open ${visibleText(subject)}`}
-      onClick={() => (onWire ? showWireLog() : openTab({ kind, server, name: subject }))}
+      title={frameAt ? "Show the frame" : onWire ? "Show the wire log" : `Open ${visibleText(subject)}`}
+      onClick={open}
       className="flex w-full items-baseline gap-2 rounded-md py-1 pr-2 pl-7.5 text-left hover:bg-hover"
     >
       <Icon size={12} aria-hidden className="shrink-0 translate-y-0.5 text-faint" />

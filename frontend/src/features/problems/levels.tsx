@@ -1,5 +1,5 @@
 import { CircleX, Info, TriangleAlert } from "lucide-react";
-import type { Finding, ProblemReport } from "@/api";
+import type { ProblemGroup, ProblemReport } from "@/api";
 import { cx, formatCount } from "@/ui";
 
 const levels = {
@@ -8,7 +8,7 @@ const levels = {
   info: { icon: Info, colour: "text-faint" },
 };
 
-export function LevelIcon({ level, size = 14 }: { level: Finding["level"]; size?: number }) {
+export function LevelIcon({ level, size = 14 }: { level: ProblemGroup["level"]; size?: number }) {
   const { icon: Icon, colour } = levels[level];
   return <Icon size={size} role="img" aria-label={level} className={cx("shrink-0", colour)} />;
 }

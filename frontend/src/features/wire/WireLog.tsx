@@ -1,10 +1,12 @@
 import { ArrowDownUp, Search, Send, X } from "lucide-react";
-import { useCallback, useMemo, useState } from "react";
+import { useCallback, useEffect, useMemo, useState } from "react";
 import { api, type Frame } from "@/api";
-import { actionProps } from "@/state/actions";
+import { actionProps, useHandlers } from "@/state/actions";
 import { documents } from "@/state/documents";
+import { useFlow, useSelectedSteps } from "@/state/flows";
 import { useChangeSignal } from "@/state/live";
-import { useActiveServerName } from "@/state/tabs";
+import { useActiveTab } from "@/state/tabs";
+import { useWantedFrame } from "@/state/wire";
 import { Button, EmptyState, formatCount, IconButton, Input } from "@/ui";
 import { useSettled } from "@/widgets/document-view/useSearch";
 import { FrameList } from "@/widgets/frame-list/FrameList";
@@ -24,12 +26,27 @@ const REDRAW_MS = 120;
 
 /** Everything that has passed between Patchbay and the active tab's server. */
 export function WireLog() {
-  const server = useActiveServerName();
+  const tab = useActiveTab();
+  const wanted = useWantedFrame();
+  if (tab?.kind === "flow") return <FlowLog path={tab.name} />;
+  if (!tab) return <EmptyState icon={ArrowDownUp}>Open a server to see what crosses its wire.</EmptyState>;
+  // A frame that is asked for starts the log afresh, since a filter could hide it.
+  return <ServerLog key={`${wanted.times} ${tab.server}`} server={tab.server} />;
+}
+
+/** A flow's wire is that of its selected step's server, or else of its first. */
+function FlowLog({ path }: { path: string }) {
+  const steps = useFlow(path).data?.steps.filter(({ peer }) => peer) ?? [];
+  const selected = useSelectedSteps((selected) => selected[path]);
+  const server = (steps.find(({ id }) => id === selected) ?? steps[0])?.peer;
   if (server) return <ServerLog key={server} server={server} />;
-  return <EmptyState icon={ArrowDownUp}>Open a server to see what crosses its wire.</EmptyState>;
+  return <EmptyState icon={ArrowDownUp}>Add a step to see what crosses its server's wire.</EmptyState>;
 }
 
 function ServerLog({ server }: { server: string }) {
+  const [first] = useState(() => useWantedFrame.getState().placed);
+  useEffect(() => useWantedFrame.setState({ placed: undefined }), []);
+  const composes = useHandlers(({ compose }) => Boolean(compose?.length));
   const [typed, setTyped] = useState("");
   const [chosen, setChosen] = useState<typeof groups>([]);
   const [total, setTotal] = useState<number>();
@@ -93,13 +110,14 @@ function ServerLog({ server }: { server: string }) {
         <span className="hidden px-2 text-faint text-sm whitespace-nowrap tabular-nums @4xl:inline">
           {total !== undefined && formatCount(total, "frame")}
         </span>
-        <IconButton icon={Send} {...actionProps("compose")} />
+        {composes && <IconButton icon={Send} {...actionProps("compose")} />}
         <IconButton icon={X} {...actionProps("toggleWire")} label="Hide the wire log" />
       </header>
       <div className="min-h-0 flex-1">
         <FrameList
           key={JSON.stringify(filter)}
           dense
+          first={search || chosen.length > 0 ? undefined : first}
           label="Frames"
           load={load}
           reader={documents}

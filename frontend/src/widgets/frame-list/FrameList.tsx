@@ -22,6 +22,8 @@ interface FrameListProps {
   empty: string;
   /** For a whole server's log: tight rows in columns, and the open frame beside them. */
   dense?: boolean;
+  /** The frame to start at, open, in place of the tail. */
+  first?: PlacedFrame;
   /** What can be done with the open frame. `show` opens another. */
   tools?: (frame: Frame, show: (placed: PlacedFrame) => void) => ReactNode;
 }
@@ -29,9 +31,9 @@ interface FrameListProps {
 const idOf = (frame: Frame) => frame.id;
 
 /** A log of frames that follows its tail. A click or an arrow key opens a frame. */
-export function FrameList({ label, load, reader, empty, dense = false, tools }: FrameListProps) {
+export function FrameList({ label, load, reader, empty, dense = false, first, tools }: FrameListProps) {
   const list = useRef<PagedRowsHandle<Frame>>(null);
-  const [open, setOpen] = useState<PlacedFrame>();
+  const [open, setOpen] = useState(first);
   const [leftTail, setLeftTail] = useState(false);
   const rowHeight = dense ? 20 : 26;
 
@@ -67,6 +69,7 @@ export function FrameList({ label, load, reader, empty, dense = false, tools }: 
           aria-label={label}
           className="mono"
           followTail
+          startAt={first?.position}
           onLeaveTail={setLeftTail}
           idOf={idOf}
           load={load}
@@ -89,7 +92,7 @@ export function FrameList({ label, load, reader, empty, dense = false, tools }: 
         {leftTail && (
           <span className="absolute right-4 bottom-2 flex rounded-md shadow-float">
             <Button size="sm" icon={ArrowDownToLine} onClick={() => list.current?.follow()}>
-              Follow
+              Latest
             </Button>
           </span>
         )}

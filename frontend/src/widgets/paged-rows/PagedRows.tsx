@@ -33,6 +33,8 @@ interface PagedRowsProps<Row> extends Omit<HTMLAttributes<HTMLDivElement>, "chil
   maxRows?: number;
   /** Start at the end, and stay there as rows arrive until the user scrolls up. */
   followTail?: boolean;
+  /** A row to start at instead. */
+  startAt?: number;
   /** Told whether the user has left the tail, with rows below the view. */
   onLeaveTail?: (left: boolean) => void;
   /** For a list that drops old rows: holds still those that are being read. */
@@ -49,12 +51,14 @@ const OVERSCAN = 6;
 
 /** A list of any length whose rows stay in Go until they are nearly on screen. */
 export function PagedRows<Row>(props: PagedRowsProps<Row>) {
-  const { load, firstPage, idOf, followTail, onLeaveTail, ref, ...looks } = props;
+  const { load, firstPage, idOf, followTail, startAt, onLeaveTail, ref, ...looks } = props;
   const { rowHeight, maxRows, empty, children, wide, className, ...rest } = looks;
   const scroller = useRef<HTMLDivElement>(null);
   const maxHeight = maxRows && maxRows * rowHeight;
   const [viewHeight, setViewHeight] = useState(maxHeight ?? window.innerHeight);
-  const [wanted, setWanted] = useState(followTail ? Infinity : 0);
+  const [wanted, setWanted] = useState(
+    startAt === undefined ? (followTail ? Infinity : 0) : Math.max(0, startAt - 2) * rowHeight,
+  );
 
   const geometryOf = (total: number) => measure(total, rowHeight, viewHeight, wanted);
   const held = useRowWindow(
