@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { choosing, flowFolder } from "./flows";
+import { choose } from "./shell";
 import { expect, test } from "./support/fixtures";
 import { connect, openTool, requestPane, responsePane, run } from "./support/steps";
 
@@ -54,6 +55,19 @@ test("a save reruns what is followed, and nothing else", async ({ app, page, san
   await expect(follow).toHaveAttribute("aria-pressed", "true");
   writeFileSync(entry, source("Goodbye"));
   await expect(diff).toContainText(/Welcome, flow.*Goodbye, flow/);
+
+  await page.keyboard.press("ControlOrMeta+j");
+  await expect(page.getByRole("log", { name: "Frames" })).toContainText("Goodbye, flow");
+  await page.getByRole("treeitem", { name: "greeter", exact: true }).click();
+  await choose(page, "watch restart");
+  await page
+    .getByRole("button", { name: /^greeting/ })
+    .first()
+    .click();
+  await expect(page.getByRole("main").getByRole("button", { name: /^Follow/ })).toHaveAttribute(
+    "aria-pressed",
+    "false",
+  );
 
   const { stdout } = await sandbox.cli("history", "--jq", 'map(.name) | join(" ")');
   expect(stdout).toContain("count greet greet greet greet");

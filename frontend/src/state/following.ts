@@ -6,6 +6,8 @@ import { placeId, useTabs } from "./tabs";
 export interface Followed {
   /** What the tab last ran. A flow has none, since its file says. */
   request?: CallRequest;
+  /** A flow's servers. */
+  servers?: string[];
   /** The tab's latest call. */
   callId?: number;
 }
@@ -41,8 +43,13 @@ export function moveFollowing(from: string, to: string) {
 }
 
 /** Without Watch nothing runs again, so no tab may look as if it would. */
-export function stopFollowing(server: string) {
+export function stopFollowing(server: string, stillWatched: string[]) {
   for (const tab of tabsOf(server)) setFollowed(tab.id, undefined);
+  for (const [id, followed] of Object.entries(useFollowing.getState().tabs)) {
+    const servers = followed?.servers ?? [];
+    if (servers.includes(server) && !servers.some((other) => stillWatched.includes(other)))
+      setFollowed(id, undefined);
+  }
 }
 
 /** A followed tab follows what was last run in it. */

@@ -20,21 +20,32 @@ export const useWatchEditor = create<{ editing?: { server: string; reason?: stri
 export const editWatch = (server: string, reason?: string) =>
   useWatchEditor.setState({ editing: { server, reason } });
 
+const currentWatches = () => liveQuery(key, api.Watches, options).snapshot.data ?? none;
+
+/** Ends the following that needs a server's Watch. */
+export function unfollow(server: string) {
+  const others = currentWatches().filter((watch) => watch.settings.on && watch.server !== server);
+  stopFollowing(
+    server,
+    others.map((watch) => watch.server),
+  );
+}
+
 /** Saves the settings, and connects a server that is to be watched. */
 export async function saveWatch(server: string, settings: WatchState["settings"]) {
   await withPassphrase(() => api.SetWatch(server, settings));
   if (settings.on) withServer(server, () => api.Connect(server)).catch(toastError);
-  else stopFollowing(server);
+  else unfollow(server);
 }
 
 /** Turns Watch on or off, and opens its settings if the server's sources cannot be found. */
 export async function switchWatch(server: string, on: boolean) {
-  const watch = liveQuery(key, api.Watches, options).snapshot.data?.find((one) => one.server === server);
+  const watch = currentWatches().find((one) => one.server === server);
   if (!watch || watch.settings.on === on) return;
   await saveWatch(server, { ...watch.settings, on }).catch((error) => {
     if (error instanceof ApiError && error.code === "notFound") editWatch(server, error.message);
     else {
-      if (on) stopFollowing(server);
+      if (on) unfollow(server);
       toastError(error);
     }
   });

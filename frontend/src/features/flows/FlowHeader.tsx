@@ -27,7 +27,10 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
   const runnable = steps.length > 0 && problems.length === 0;
   const tabId = placeId(flowPlace(path));
   const followed = useIsFollowed(tabId);
-  const follow = () => api.WatchFlow(path).then(() => setFollowed(tabId, {}), toastError);
+  const follow = () =>
+    api
+      .WatchFlow(path)
+      .then(() => setFollowed(tabId, { servers: steps.map(({ peer }) => peer) }), toastError);
 
   useAction(
     "follow",
@@ -50,11 +53,11 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
           {formatCount(steps.length, "step")}
         </span>
       )}
-      <span role="status" className="mx-2 flex flex-1">
+      <span role="status" className="mx-2 flex shrink-0 grow">
         {run && <RunState run={run} worded />}
       </span>
-      <IconButton icon={Undo2} disabled={!canUndo} {...actionProps("undo")} />
-      <IconButton icon={Redo2} disabled={!canRedo} {...actionProps("redo")} />
+      <IconButton className="@max-xl:hidden" icon={Undo2} disabled={!canUndo} {...actionProps("undo")} />
+      <IconButton className="@max-xl:hidden" icon={Redo2} disabled={!canRedo} {...actionProps("redo")} />
       <IconButton
         icon={Repeat2}
         aria-pressed={followed}
@@ -69,11 +72,11 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
         onClick={() => onShowFile(!showsFile)}
       />
       <Button icon={Plus} className="mx-1" disabled={broken} onClick={() => runAction("addStep")}>
-        Add step
+        <span className="@max-xl:sr-only">Add step</span>
       </Button>
       {busy ? (
         <Button icon={Square} keys={actions.cancel.keys} onClick={cancelFlows}>
-          Stop
+          Cancel
         </Button>
       ) : (
         <Button

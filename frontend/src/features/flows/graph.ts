@@ -1,7 +1,7 @@
-import type { Edge, Node } from "@xyflow/react";
+import { type Edge, type Node, Position } from "@xyflow/react";
 import type { Flow, FlowEdit, FlowStep, Port, ToolNode } from "@/api";
 import { membersOf, parseJson } from "@/widgets/schema-form";
-import { layOut, standsBetween } from "./layout";
+import { layOut, nodeWidth, standsBetween } from "./layout";
 import { type Listings, lackOf, toolOf } from "./useTools";
 
 export interface StepPort extends Port {
@@ -38,6 +38,19 @@ export const foldedPorts = (ports: StepPort[]) =>
 function heightOf({ inputs, outputs, step }: StepData) {
   const rows = (ports: StepPort[]) => Math.min(ports.length, foldedPorts(ports).length + 1);
   return 68 + 20 * Math.max(rows(inputs), rows(outputs)) + (step.control.length > 0 ? 24 : 0);
+}
+
+/** Roughly where a step's wires end. Without this the canvas draws every step once, to measure it. */
+function guessedHandles({ inputs, outputs }: StepData): StepNode["handles"] {
+  const left = { type: "target", position: Position.Left, x: 0 } as const;
+  const right = { type: "source", position: Position.Right, x: nodeWidth } as const;
+  const rows = (ports: StepPort[]) =>
+    foldedPorts(ports).map(({ key }, row) => ({ id: canvasId(key), y: 71 + 20 * row }));
+  return [
+    { ...left, id: "step", y: 28 },
+    ...rows(inputs).map((row) => ({ ...left, ...row })),
+    ...rows(outputs).map((row) => ({ ...right, ...row })),
+  ];
 }
 
 const fieldExpression = (name: string) =>
@@ -102,10 +115,13 @@ export function graphOf({ path, steps, edges }: Flow, listings: Listings) {
   const points = layOut(drawn);
   const boxes = points.map((point, at) => ({ ...point, height: drawn[at]?.height ?? 0 }));
   const nodes = drawn.map(
-    ({ data }, at): StepNode => ({
+    ({ data, height }, at): StepNode => ({
       id: canvasId(data.step.id),
       type: "step",
       position: points[at] ?? { x: 0, y: 0 },
+      initialWidth: nodeWidth,
+      initialHeight: height,
+      handles: guessedHandles(data),
       ariaLabel: `Step ${data.step.id}`,
       data,
     }),

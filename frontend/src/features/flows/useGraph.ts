@@ -7,6 +7,10 @@ import type { Listings } from "./useTools";
 
 const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
+/** The canvas would prefer a guess to what it has measured. */
+const withoutGuess = (node: StepNode) =>
+  node.measured && node.handles ? { ...node, handles: undefined } : node;
+
 /** The file's nodes, keeping what the canvas has measured and the identity of those that did not change. */
 function merge(shown: StepNode[], fresh: StepNode[], selectedId: string | undefined): StepNode[] {
   const known = new Map(shown.map((node) => [node.id, node]));
@@ -14,7 +18,7 @@ function merge(shown: StepNode[], fresh: StepNode[], selectedId: string | undefi
     const old = known.get(node.id);
     const selected = node.data.step.id === selectedId;
     const position = old?.dragging ? old.position : node.position;
-    if (!old || !same(old.data, node.data)) return { ...old, ...node, position, selected };
+    if (!old || !same(old.data, node.data)) return withoutGuess({ ...old, ...node, position, selected });
     return old.selected === selected && same(old.position, position) ? old : { ...old, position, selected };
   });
 }
@@ -37,7 +41,7 @@ export function useGraph(flow: Flow, listings: Listings) {
   );
 
   const onNodesChange: OnNodesChange<StepNode> = (changes) => {
-    setNodes((shown) => changes.applyTo(shown));
+    setNodes((shown) => changes.applyTo(shown).map(withoutGuess));
     const selections = changes.getByType("select");
     if (selections.length > 0)
       selectStep(path, nameOf(selections.find((change) => change.selected)?.id) || undefined);

@@ -1,8 +1,7 @@
 import { type FormEvent, useState } from "react";
 import { api, type WatchState } from "@/api";
-import { stopFollowing } from "@/state/following";
 import { useLive } from "@/state/live";
-import { saveWatch, useWatchEditor } from "@/state/watch";
+import { saveWatch, unfollow, useWatchEditor } from "@/state/watch";
 import { Button, Dialog, DialogFooter, DialogRefusal, errorMessage, Input, Textarea } from "@/ui";
 
 const close = () => useWatchEditor.setState({ editing: undefined });
@@ -16,7 +15,7 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
   ).data;
 
   const cancel = () => {
-    if (!settings.on) stopFollowing(server);
+    if (!settings.on) unfollow(server);
     close();
   };
   const submit = (event: FormEvent) => {
