@@ -20,6 +20,11 @@ type Paste struct {
 	Names  []string       `json:"names"` // of a config's entries
 }
 
+// prose starts with a capitalised word and three plain ones, as hardly any command does.
+var prose = wire.Pattern(`^\s*\p{Lu}[\p{Ll}'’]*[,:]?(\s+[\p{L}'’]+[,.:;!?]?){3}(\s|$)`)
+
+var errProse = errors.New("this reads as a sentence. Paste only the command, the URL or the config, or use More options")
+
 // ReadPaste tells a command or a URL, which it splits, from a config.
 func (a *API) ReadPaste(text string) (Paste, error) {
 	entries, err := hosts.Read(text, "")
@@ -28,6 +33,9 @@ func (a *API) ReadPaste(text string) (Paste, error) {
 	}
 	// A config can split as a command too, but not as the one that it defines.
 	if server, err := a.core.ParseServer(text); err == nil && len(entries) == 1 && entries[0].Server.Target() == server.Target() {
+		if prose().MatchString(text) {
+			return Paste{}, errProse
+		}
 		return Paste{Server: &server, Names: []string{}}, nil
 	}
 	return Paste{Names: mapped(entries, func(entry hosts.Entry) string {
