@@ -1,4 +1,5 @@
-import { Group, type GroupProps, Panel } from "react-resizable-panels";
+import { useEffect } from "react";
+import { Group, type GroupProps, Panel, usePanelRef } from "react-resizable-panels";
 import type { Failure } from "@/api";
 import { AppView } from "@/features/apps";
 import { RefusedCall } from "@/features/auth";
@@ -12,6 +13,7 @@ import { WatchNotice } from "@/features/watch";
 import { Composer } from "@/features/wire";
 import { runAction } from "@/state/actions";
 import { useLayout } from "@/state/layout";
+import { useQuestions } from "@/state/questions";
 import type { Tab } from "@/state/tabs";
 import { Divider, useSize } from "@/ui";
 import { Guard } from "./Guard";
@@ -43,12 +45,25 @@ function Response({ tab: { kind, server, callId } }: { tab: Tab }) {
   );
 }
 
+/** Stacked, the request gives its room to the call's question for as long as that is open. */
+function useRoomForQuestion(callId: number | undefined, stacked: boolean) {
+  const request = usePanelRef();
+  const needed = useQuestions().some((question) => question.callId === callId) && stacked;
+  useEffect(() => {
+    if (!needed) return;
+    request.current?.resize("20%");
+    return () => request.current?.resize(`${useLayout.getState().requestShare}%`);
+  }, [needed, request]);
+  return request;
+}
+
 /** A request beside its response, for every kind of tab that makes calls. */
 export function CallView({ tab }: { tab: Tab }) {
   const [ref, { width }] = useSize();
   const request = useFirstFieldFocus(tab.id);
   const share = useLayout((layout) => layout.requestShare);
   const stacked = width > 0 && width < narrowestSideBySide;
+  const requestPanel = useRoomForQuestion(tab.callId, stacked);
   const composes = tab.kind === "compose";
   return (
     <div ref={ref} className="flex min-h-0 flex-1 flex-col">
@@ -60,7 +75,7 @@ export function CallView({ tab }: { tab: Tab }) {
         onLayoutChanged={remember}
         className="min-h-0 flex-1"
       >
-        <Panel id="request" defaultSize={`${share}%`} minSize="20%">
+        <Panel id="request" panelRef={requestPanel} defaultSize={`${share}%`} minSize="20%">
           <section ref={request} aria-label="Request" className="h-full">
             <Guard key={tab.id} pane="request">
               {composes ? <Composer tab={tab} /> : <RequestPane tab={tab} />}

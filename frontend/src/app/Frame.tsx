@@ -61,6 +61,10 @@ export function Frame() {
   );
 }
 
+/** In a short window the wire log leaves most of the room to the call. */
+const fitted = (height: number) =>
+  innerHeight < 800 ? Math.min(height, Math.round(innerHeight * 0.36)) : height;
+
 function OverWireLog({ children }: { children: ReactNode }) {
   const wire = useLayout((layout) => layout.wire);
   const [height, group] = useRemembered("wireHeight", "wire");
@@ -72,7 +76,12 @@ function OverWireLog({ children }: { children: ReactNode }) {
       {wire && (
         <>
           <Divider label="Resize the wire log" />
-          <Panel id="wire" defaultSize={height} minSize={120} groupResizeBehavior="preserve-pixel-size">
+          <Panel
+            id="wire"
+            defaultSize={fitted(height)}
+            minSize={120}
+            groupResizeBehavior="preserve-pixel-size"
+          >
             <section aria-label="Wire log" className="h-full">
               <Guard pane="wire log">
                 <WireLog />

@@ -51,8 +51,15 @@ interface TabButtonProps {
 
 const TabButton = memo(function TabButton({ tab, label, showServer, active, asks }: TabButtonProps) {
   const ref = useRef<HTMLDivElement>(null);
+  // Also when the strip narrows, which would leave the active tab out of sight.
   useEffect(() => {
-    if (active) ref.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const strip = ref.current?.parentElement;
+    if (!active || !strip) return;
+    const sizes = new ResizeObserver(() =>
+      ref.current?.scrollIntoView({ block: "nearest", inline: "nearest" }),
+    );
+    sizes.observe(strip);
+    return () => sizes.disconnect();
   }, [active]);
   const { icon: Icon } = kinds[tab.kind];
   const close = () => closeTabs((other) => other.id === tab.id);
@@ -66,8 +73,8 @@ const TabButton = memo(function TabButton({ tab, label, showServer, active, asks
       <div
         ref={ref}
         className={cx(
-          "group flex max-w-56 min-w-24 items-center border-x pr-1.5",
-          active ? "shrink-0 bg-canvas text-ink" : "border-transparent text-faint hover:text-ink",
+          "group flex max-w-56 shrink-0 items-center border-x pr-1.5",
+          active ? "bg-canvas text-ink" : "border-transparent text-faint hover:text-ink",
         )}
       >
         <button

@@ -59,7 +59,7 @@ export function ChangesPane({ server }: { server: string }) {
         </EmptyState>
       )}
       {changes && total > 0 && (
-        <div className="min-h-0 flex-1 overflow-y-auto pb-4">
+        <div className="min-h-0 flex-1 overflow-y-auto pb-4 *:max-w-6xl">
           {groups.map(({ id, count, title, tone, about }) => {
             const rows = changes.rows.filter((row) => row.class === id);
             return (

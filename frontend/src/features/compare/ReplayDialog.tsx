@@ -28,9 +28,7 @@ export function ReplayDialog({ id, replay }: { id: number; replay: Replay }) {
         </pre>
       </div>
       <DialogFooter>
-        <Button variant="ghost" onClick={close}>
-          Cancel
-        </Button>
+        <Button onClick={close}>Cancel</Button>
         <Button onClick={closeAnd(() => showCall({ ...request, id }))}>Edit first</Button>
         <Button variant="primary" onClick={closeAnd(() => sendReplay(id, replay))}>
           Replay

@@ -26,7 +26,7 @@ export function CostBars({ server, tools, total }: { server: string; tools: Tool
   const width = (tokens: number) => ({ width: `${(100 * tokens) / (tools[0]?.tokens ?? 1)}%` });
   return (
     <div ref={scroller} className="min-h-0 flex-1 overflow-y-auto">
-      <div className="relative" style={{ height: list.getTotalSize() }}>
+      <div className="relative max-w-6xl" style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ index, start }) => {
           const tool = tools[index];
           return (

@@ -80,6 +80,8 @@ export function ExportDialog({ names, initial, tapped }: Props) {
         <div className="flex min-h-0 flex-col gap-3">
           <section
             aria-label="Snippet"
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+            tabIndex={0}
             className="min-h-0 flex-1 overflow-auto rounded-md border bg-panel px-3 py-2"
           >
             <pre className="mono whitespace-pre-wrap wrap-anywhere">{snippet?.text}</pre>

@@ -100,9 +100,7 @@ function PlanForm({ offer }: { offer: LoadOffer }) {
       </div>
       <DialogRefusal>{refusal}</DialogRefusal>
       <DialogFooter>
-        <Button variant="ghost" onClick={close}>
-          Cancel
-        </Button>
+        <Button onClick={close}>Cancel</Button>
         <Button variant="primary" type="submit" disabled={!ready}>
           Make {formatCount(plan.calls, "call")}
         </Button>

@@ -10,7 +10,9 @@ import { Badge, IconButton, isPending, Visible } from "@/ui";
 import { RunButton } from "@/widgets/run-button";
 import { useRequest } from "./useRequest";
 
-const isMinor = (hint: string) => hint !== "destructive" && hint !== "read-only";
+/** In a narrow header the names come first, but a warning stays. */
+const hiddenWhenNarrow = (hint: string) =>
+  hint === "destructive" ? undefined : hint === "read-only" ? "@max-xl:hidden" : "@max-2xl:hidden";
 
 export function RequestHeader({ tab }: { tab: Tab }) {
   const { definition, loaded, initial } = useRequest(tab);
@@ -37,7 +39,7 @@ export function RequestHeader({ tab }: { tab: Tab }) {
         <Visible text={label} />
       </h1>
       {label !== tab.name && !hasUri(tab) && (
-        <span title={tab.name} className="mono shrink-[3] truncate pt-px text-faint">
+        <span title={tab.name} className="mono min-w-0 flex-[1_1_0] max-w-fit truncate pt-px text-faint">
           <Visible text={tab.name} />
         </span>
       )}
@@ -45,7 +47,7 @@ export function RequestHeader({ tab }: { tab: Tab }) {
         <Badge
           key={hint}
           tone={hint === "destructive" ? "danger" : "neutral"}
-          className={isMinor(hint) ? "@max-2xl:hidden" : undefined}
+          className={hiddenWhenNarrow(hint)}
         >
           {hint}
         </Badge>

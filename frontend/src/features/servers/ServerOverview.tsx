@@ -100,26 +100,42 @@ export function ServerOverview({ name, questions, controls, notices, auth }: Ser
   );
 }
 
+/** Buttons where there is room, and always in the menu. */
+const views = [
+  ["problems", ListChecks],
+  ["cost", Coins],
+  ["types", Braces],
+  ["compose", Send],
+] as const;
+
+const viewItems = views.map(([id, icon]) => ({
+  label: actions[id].title,
+  keys: actions[id].keys,
+  icon,
+  onSelect: () => runAction(id),
+}));
+
 function Header({ view, controls }: { view: ServerView; controls: ReactNode }) {
   const { name, status } = view;
   return (
-    <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
+    <header className="@container flex h-11 shrink-0 items-center gap-3 border-b px-4">
       <h1 title={name} className="truncate font-semibold text-lg">
         {name}
       </h1>
-      <span role="status" className="flex flex-1 items-center gap-1 text-muted text-sm">
+      <span role="status" className="flex flex-1 items-center gap-1 whitespace-nowrap text-muted text-sm">
         <StandingIcon view={view} />
-        {standingWord(view)}
+        <span className="@max-xl:sr-only">{standingWord(view)}</span>
       </span>
       <div className="flex items-center gap-1">
         {view.info && <Ping server={name} revision={view.info.protocol} />}
         {controls}
-        <IconButton icon={ListChecks} {...actionProps("problems")} />
-        <IconButton icon={Coins} {...actionProps("cost")} />
-        <IconButton icon={Braces} {...actionProps("types")} />
-        <IconButton icon={Send} {...actionProps("compose")} />
-        <IconButton icon={Pencil} {...actionProps("editServer")} />
-        <Menu items={serverMenu(view)}>
+        <span className="@max-3xl:hidden flex gap-1">
+          {views.map(([id, icon]) => (
+            <IconButton key={id} icon={icon} {...actionProps(id)} />
+          ))}
+          <IconButton icon={Pencil} {...actionProps("editServer")} />
+        </span>
+        <Menu items={[...viewItems, ...serverMenu(view)]}>
           <IconButton icon={Ellipsis} label="Server menu" />
         </Menu>
       </div>

@@ -19,6 +19,12 @@ export function Sidebar() {
     () => treeRows(servers, catalogs, filter, folded),
     [servers, catalogs, filter, folded],
   );
+  // A filter would hide the server that has just been added.
+  const [known, setKnown] = useState(servers.length);
+  if (known !== servers.length) {
+    setKnown(servers.length);
+    setFilter("");
+  }
   const input = useRef<HTMLInputElement>(null);
   const tree = useRef<TreeHandle>(null);
 
