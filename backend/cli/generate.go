@@ -51,8 +51,8 @@ func newGenerateCommand(a *app) *cobra.Command {
 		Long: `Write tools.d.ts, bind.ts and names.json. Commit all three: names.json keeps
 each method with its tool when the server's list changes.`,
 		Example: `  patchbay generate demo --out src/tools
-  patchbay generate --from demo.json --out src/tools --namespace shop --only '*_order'
-  patchbay generate demo --out src/tools --check`,
+  patchbay generate demo --out src/tools --check
+  patchbay generate --from demo.json --out src/shop --namespace shop --only '*_order'`,
 		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			return completeServer(cmd, nil, typed)
 		},

@@ -29,6 +29,7 @@ SERVER is a saved name, a URL, or a command line in one argument. "demo" is buil
 		RunE:          func(cmd *cobra.Command, _ []string) error { return openWindowOrHelp(cmd) },
 	}
 	root.SetOut(a.out.w)
+	root.Flags().Bool("version", false, "print the version") // Cobra's own takes -v, which is --verbose everywhere else
 	root.SetVersionTemplate("patchbay {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
 	root.SetUsageFunc(withOAuthFlagsApart(root.UsageFunc()))

@@ -38,7 +38,7 @@ A flow's own servers are started without asking, so run only files that you trus
 With --watch, the flows run again whenever they or their servers change, and
 each run prints how the definitions and results differ from the last.`,
 		Example: `  patchbay run flows
-  patchbay run flows/orders.flow.yaml --var sku=TEA-101 --var tags:='["gift"]'
+  patchbay run flows/order.flow.yaml --var category=black
   patchbay run flows --config .mcp.json --junit report.xml
   patchbay run flows --watch --build "npm run build"`,
 		Args: operands(-1, "PATH"),
