@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"patchbay/backend/platform"
 	"patchbay/backend/store"
@@ -44,6 +45,7 @@ type Core struct {
 	bodies      cache
 	flows       flows
 	apps        openApps
+	searched    atomic.Bool // the history, since it was last indexed
 
 	mu       sync.Mutex
 	peers    map[string]*peer

@@ -21,6 +21,9 @@ type (
 
 // History returns calls, newest first, without arguments or failures.
 func (c *Core) History(filter HistoryFilter) ([]wire.Call, error) {
+	if filter.Search != "" {
+		c.searched.Store(true)
+	}
 	calls, err := c.store.Calls(filter)
 	if errors.Is(err, store.ErrNoWords) {
 		err = invalid("%w", err)

@@ -8,6 +8,7 @@ import (
 
 	"patchbay/backend/platform"
 	"patchbay/backend/store"
+	"patchbay/backend/wire"
 )
 
 // Pruning picks the history to delete.
@@ -57,10 +58,12 @@ func (c *Core) RecordedServers() ([]string, error) { return c.store.RecordedServ
 
 // IndexHistory brings the search index up to date, while this process makes no
 // call. A search finds the same without it, only more slowly, so it reports nothing.
-func (c *Core) IndexHistory(ctx context.Context) {
+func (c *Core) IndexHistory(ctx context.Context) { c.indexUpTo(ctx, wire.MaxFrameBytes) }
+
+func (c *Core) indexUpTo(ctx context.Context, largest int) {
 	for ctx.Err() == nil && c.idle() {
 		began := time.Now()
-		if progressed, err := c.store.Index(); !progressed || err != nil {
+		if progressed, err := c.store.Index(largest); !progressed || err != nil {
 			return
 		}
 		// SQLite's writers poll for the lock, and would starve without a gap.
@@ -74,9 +77,14 @@ func (c *Core) idle() bool {
 	return len(c.calls) == len(c.kept)
 }
 
-// keepIndexed indexes the calls of every process until ctx ends.
+// keepIndexed indexes the calls of every process until ctx ends. A huge answer
+// waits for the first search: indexing it holds the write lock for seconds, and
+// SQLite keeps the memory that it took.
 func (c *Core) keepIndexed(ctx context.Context) {
+	const huge = 16 << 20
 	for platform.Pause(ctx, 2*time.Second) {
-		c.IndexHistory(ctx)
+		if c.indexUpTo(ctx, huge); c.searched.Swap(false) {
+			c.IndexHistory(ctx)
+		}
 	}
 }

@@ -29,7 +29,7 @@ func newHistory(t *testing.T) history {
 }
 
 func (h history) add(server string, age time.Duration, outcome wire.Outcome, arguments, result string) {
-	call := wire.Call{Server: server, Source: wire.FromTap, Method: wire.CallTool, Name: "get-item", Outcome: outcome, StartedAt: time.Now().Add(-age)}
+	call := wire.Call{Server: server, Source: wire.FromTap, Method: wire.CallTool, Name: "get-item", Outcome: outcome, Size: len(result), StartedAt: time.Now().Add(-age)}
 	var err error
 	call.ID, err = h.AddCall(call)
 	check(h.t, err)
@@ -61,7 +61,7 @@ func (h history) expect(filter store.Filter, want string) {
 func (h history) index() {
 	for more := true; more; {
 		var err error
-		more, err = h.Index()
+		more, err = h.Index(wire.MaxFrameBytes)
 		check(h.t, err)
 	}
 }
@@ -140,9 +140,20 @@ func TestTextThatIsNotJSONIsIndexedAllTheSame(t *testing.T) {
 	}
 	for _, want := range []bool{true, false} {
 		h.expect(store.Filter{Search: "marker"}, "[6 5 4 3 2 1]")
-		if progressed, err := h.Index(); err != nil || progressed != want {
+		if progressed, err := h.Index(wire.MaxFrameBytes); err != nil || progressed != want {
 			t.Fatal(progressed, err)
 		}
+	}
+}
+
+func TestALargeAnswerIsFoundWhileItWaitsForTheIndex(t *testing.T) {
+	h := newHistory(t)
+	h.add("a", 0, wire.OK, "{}", `{"text":"a marker"}`)
+	for _, largest := range []int{10, 100} {
+		if progressed, err := h.Index(largest); err != nil || progressed != (largest == 100) {
+			t.Fatal(largest, progressed, err)
+		}
+		h.expect(store.Filter{Search: "marker"}, "[1]")
 	}
 }
 

@@ -58,8 +58,9 @@ func (s *Store) searchable(id int64) (Call, *words, error) {
 
 // Index adds a batch of finished calls to the search index, and reports whether
 // there were any. It only makes searches faster: they read what it has yet to reach.
-func (s *Store) Index() (progressed bool, err error) {
-	ids, err := all(s.reader, column[int64], "SELECT id FROM calls INDEXED BY calls_unindexed WHERE NOT indexed AND owner IS NULL ORDER BY id LIMIT ?", indexBatchCalls)
+// It passes over answers of more than largest bytes.
+func (s *Store) Index(largest int) (progressed bool, err error) {
+	ids, err := all(s.reader, column[int64], "SELECT id FROM calls INDEXED BY calls_unindexed WHERE NOT indexed AND owner IS NULL AND size <= ? ORDER BY id LIMIT ?", largest, indexBatchCalls)
 	if err != nil || len(ids) == 0 {
 		return false, err
 	}
