@@ -109,19 +109,41 @@ func TestAnAppCannotPressTheUser(t *testing.T) {
 
 	ask("ui/open-link", `{"url":"https://a.example/"}`)
 	wants(ask("ui/open-link", `{"url":"https://b.example/"}`), "error.message", "another link")
-	if link := v.SettleLink("https://b.example/"); link != "" {
+	settle := func(err error) (opened string, answer gjson.Result) {
+		_ = v.SettleLink("https://b.example/", func(link string) error { opened = link; return err })
+		return opened, parse(v.Next(time.Minute).Messages[0])
+	}
+	if link, _ := settle(nil); link != "" {
 		t.Fatalf("opened %s", link)
 	}
-	v.Next(time.Minute)
 	ask("ui/open-link", `{"url":"https://b.example/"}`)
-	if link := v.SettleLink("https://b.example/"); link != "https://b.example/" {
+	link, answer := settle(io.ErrClosedPipe)
+	if link != "https://b.example/" {
 		t.Fatalf("opened %q", link)
 	}
-	v.Next(time.Minute)
+	wants(answer, "result.isError", "true")
+
+	ask("ui/initialize", `{"appCapabilities":{"availableDisplayModes":["inline"]}}`)
+	if v.SetMode(fullscreen); v.state.Mode != inline {
+		t.Fatal("it is in a mode that it does not declare")
+	}
 
 	for range mostUnderWay {
 		ask(wire.CallTool, "{}")
 	}
 	wants(ask(wire.CallTool, "{}"), "error.message", "under way")
 	wants(ask("sampling/createMessage", "{}"), "error.code", "-32601")
+}
+
+func TestARequestEndsUnansweredWhenItsAppCancelsItOrReloads(t *testing.T) {
+	for _, ending := range []string{`"method":"notifications/cancelled","params":{"requestId":7}`, `"id":0,"method":"ui/initialize"`} {
+		v := NewView(pageOf(t, "<p>", "{}"), silentServer{}, Subject{})
+		v.Receive(`{"jsonrpc":"2.0","id":7,"method":"tools/call"}`)
+		v.Receive(`{"jsonrpc":"2.0",` + ending + `}`)
+		v.workers.Wait()
+		if sent := wire.Array(v.Next(time.Minute).Messages); strings.Contains(sent, `"id":7`) {
+			t.Errorf("after %s it was sent %s", ending, sent)
+		}
+		v.Close()
+	}
 }

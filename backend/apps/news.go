@@ -46,6 +46,8 @@ type State struct {
 	Mode   string         `json:"mode" ts_type:"'inline' | 'fullscreen'"`
 	Link   *platform.Link `json:"link,omitempty"` // waits for the user's word
 	Done   bool           `json:"done"`           // it has asked to be closed
+	// InlineOnly says that it declares its display modes, and full screen is not one.
+	InlineOnly bool `json:"inlineOnly"`
 	// UserLeftFullscreen keeps an app from taking the window again and again.
 	UserLeftFullscreen bool `json:"-"`
 }

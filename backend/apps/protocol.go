@@ -89,13 +89,16 @@ func (v *View) notified(method string, params gjson.Result) {
 		v.state.Height = int(min(max(params.Get("height").Float(), 0), tallest))
 	case "ui/notifications/request-teardown":
 		v.state.Done = true
+	case "notifications/cancelled":
+		if cancel := v.loaded.underWay[params.Get("requestId").Raw]; cancel != nil {
+			cancel()
+		}
 	}
 }
 
 func (v *View) deliverCall() {
 	v.notify("ui/notifications/tool-input", wire.Object("arguments", v.subject.Arguments))
-	ctx, leave := context.WithCancel(v.life)
-	v.leave = leave
+	ctx := v.loaded.life
 	v.workers.Go(func() {
 		result, reason := v.subject.Wait(ctx)
 		v.mu.Lock()
@@ -124,8 +127,7 @@ func (v *View) request(id, method string, params gjson.Result) {
 	case method == "ui/initialize":
 		result = v.initialize(params)
 	case method == "ui/request-display-mode":
-		mode := params.Get("mode").Str
-		if (v.modes == nil || slices.Contains(v.modes, mode)) && (mode == inline || !v.state.UserLeftFullscreen) {
+		if mode := params.Get("mode").Str; mode == inline || !v.state.UserLeftFullscreen {
 			v.setMode(mode)
 		}
 		result = wire.Object("mode", wire.Quote(v.state.Mode))
@@ -139,10 +141,12 @@ func (v *View) request(id, method string, params gjson.Result) {
 
 // initialize also starts over, for an app that has reloaded itself.
 func (v *View) initialize(params gjson.Result) string {
-	v.leave()
-	v.ready, v.modes = false, nil
-	for _, mode := range params.Get("appCapabilities.availableDisplayModes").Array() {
-		v.modes = append(v.modes, mode.Str)
+	v.loaded.leave()
+	v.loaded, v.ready, v.state.Link = newDocument(v.life), false, nil
+	modes := params.Get("appCapabilities.availableDisplayModes").Array()
+	v.state.InlineOnly = len(modes) > 0 && !slices.ContainsFunc(modes, func(mode gjson.Result) bool { return mode.Str == fullscreen })
+	if v.state.InlineOnly {
+		v.setMode(inline)
 	}
 	const content = `{"text":{},"image":{},"audio":{},"resource":{},"resourceLink":{},"structuredContent":{}}`
 	surroundings := v.context
@@ -169,12 +173,18 @@ func (v *View) forward(id, method, params string) (failure string) {
 	default:
 		return Failure(codeRefused, "an app may have %d requests under way", mostUnderWay)
 	}
+	asker := v.loaded
+	ctx, cancel := context.WithCancel(asker.life)
+	asker.underWay[id] = cancel
 	v.workers.Go(func() {
-		result, failure := v.server.Request(v.life, method, params)
+		defer cancel()
+		result, failure := v.server.Request(ctx, method, params)
 		<-v.slots
 		v.mu.Lock()
 		defer v.mu.Unlock()
-		v.reply(id, method, result, failure)
+		if delete(asker.underWay, id); ctx.Err() == nil {
+			v.reply(id, method, result, failure)
+		}
 	})
 	return ""
 }

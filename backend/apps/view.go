@@ -47,13 +47,24 @@ type View struct {
 	mu      sync.Mutex
 	context string // what the page says of its surroundings, as a JSON object
 	ready   bool
-	leave   context.CancelFunc // ends what was begun for the document before a reload
-	modes   []string           // those that the app declares
-	linkID  string             // of the request for state.Link
+	loaded  *document
+	linkID  string // of the request for state.Link
 	state   State
 	news    News
 	taken   time.Time // when the news last was
 	changed chan struct{}
+}
+
+// document is what ends when an app reloads itself, and numbers its requests afresh.
+type document struct {
+	life     context.Context
+	leave    context.CancelFunc
+	underWay map[string]context.CancelFunc // by the request's id
+}
+
+func newDocument(view context.Context) *document {
+	life, leave := context.WithCancel(view)
+	return &document{life: life, leave: leave, underWay: map[string]context.CancelFunc{}}
 }
 
 // NewView returns a view that waits for its app to say hello.
@@ -63,7 +74,7 @@ func NewView(page Page, server Server, subject Subject) *View {
 	v := &View{
 		page: page, server: server, subject: subject, life: life, end: end, torn: torn, tornDown: answered.Done(),
 		slots: make(chan struct{}, mostUnderWay), pace: rate.NewLimiter(mostPerSecond, mostPerSecond),
-		context: "{}", taken: time.Now(), leave: func() {}, state: State{Mode: inline}, changed: make(chan struct{}, 1),
+		context: "{}", taken: time.Now(), loaded: newDocument(life), state: State{Mode: inline}, changed: make(chan struct{}, 1),
 	}
 	v.log(Entry{Kind: Host, Summary: "Content-Security-Policy", Body: page.policy.header()})
 	for _, reason := range page.policy.refused {
@@ -91,7 +102,7 @@ func (v *View) SetMode(mode string) {
 }
 
 func (v *View) setMode(mode string) {
-	if mode == v.state.Mode || mode != inline && mode != fullscreen {
+	if mode == v.state.Mode || mode != inline && (mode != fullscreen || v.state.InlineOnly) {
 		return
 	}
 	if v.state.Mode = mode; v.ready {
@@ -100,21 +111,23 @@ func (v *View) setMode(mode string) {
 	v.wake()
 }
 
-// SettleLink answers the app's wish to open a link. It returns the link only
-// if that is the one which the user agreed to.
-func (v *View) SettleLink(agreedTo string) (link string) {
+// SettleLink answers the app's wish to open a link. It opens the link only if
+// that is the one which the user agreed to.
+func (v *View) SettleLink(agreedTo string, open func(link string) error) (err error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.state.Link == nil {
-		return ""
+		return nil
 	}
 	result := `{"isError":true}`
 	if asked := v.state.Link; asked.Before+asked.Domain+asked.After == agreedTo {
-		link, result = agreedTo, "{}"
+		if err = open(agreedTo); err == nil {
+			result = "{}"
+		}
 	}
 	v.state.Link = nil
 	v.reply(v.linkID, "ui/open-link", result, "")
-	return link
+	return err
 }
 
 // Close gives the app a moment to save its work, then ends its requests.

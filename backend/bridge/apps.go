@@ -53,11 +53,11 @@ func (a *API) SetAppMode(id, mode string) error {
 
 // SettleAppLink opens the link that the user agreed to; "" refuses it.
 func (a *API) SettleAppLink(id, agreedTo string) error {
-	var link string
-	if err := a.withApp(id, func(app *core.App) { link = app.SettleLink(agreedTo) }); err != nil || link == "" {
+	app, err := a.core.App(id)
+	if err != nil {
 		return err
 	}
-	return platform.OpenURL(link)
+	return app.SettleLink(agreedTo, platform.OpenURL)
 }
 
 func (a *API) withApp(id string, use func(*core.App)) error {

@@ -1,7 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { listener } from "./listener";
 import { expect, test } from "./support/fixtures";
 import { paths } from "./support/paths";
 import type { Sandbox } from "./support/sandbox";
@@ -10,19 +8,6 @@ import { NativeWindow } from "./support/window";
 
 const treeItem = (name: string) => `[role=treeitem][aria-label="${name}"]`;
 const log = '[aria-label="App log"]';
-
-/** A loopback origin that notes each connection, and the path of each request. */
-async function listener() {
-  const heard: string[] = [];
-  const sockets: unknown[] = [];
-  const server = createServer((request, response) => {
-    heard.push(request.url ?? "");
-    response.writeHead(200, { "Access-Control-Allow-Origin": "*" }).end();
-  });
-  server.on("connection", (socket) => sockets.push(socket));
-  await once(server.listen(0, "127.0.0.1").unref(), "listening");
-  return { heard, sockets, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
-}
 
 async function openTool(window: NativeWindow, server: string, tool: string) {
   await window.click(treeItem(server));
@@ -61,6 +46,9 @@ test("published apps start, get their result and call their server", async ({ sa
     await window.waitFor(log, "ui/notifications/size-changed");
   }
   await window.waitFor(log, "Result of tools/call");
+  await window.evaluate(`document.querySelector('${log} button').focus()`);
+  await window.press("shift+Tab");
+  await expect.poll(() => window.evaluate("document.activeElement.tagName")).toBe("IFRAME");
   expect(await appCalls(sandbox)).toContain("poll-system-stats");
 });
 
@@ -88,6 +76,7 @@ test("an app reaches what it declares and nothing else", async ({ sandbox }) => 
   await window.waitFor(log, `connect-src blocked ${undeclared.origin}`);
   await window.click('[aria-label="Link request"] button', "Decline");
   await window.waitFor(log, "thrown on purpose");
+  await window.waitFor(log, "missingOnPurpose");
   await window.evaluate('document.documentElement.dataset.theme = "dark"');
   await window.waitFor(log, "theme: dark");
   await expect(window.evaluate('go.bridge.Gate.Invoke("", "Servers", [])')).rejects.toThrow();

@@ -1,7 +1,8 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronDown, ChevronUp } from "lucide-react";
-import { memo, type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { memo, type ReactNode, useCallback, useLayoutEffect, useRef, useState } from "react";
 import { useLayout } from "@/state/layout";
-import { Badge, cx, formatCount, formatNumber, formatTime } from "@/ui";
+import { Badge, cx, formatCount, formatNumber, formatTime, Visible } from "@/ui";
 import type { LogEntry } from "./session";
 
 const origins = {
@@ -50,9 +51,21 @@ export function AppLog({ log, status, children }: AppLogProps) {
   );
 }
 
+const rowHeight = 24;
+
+/** Virtual, since a flood replaces every row many times a second. */
 function Rows({ log }: { log: LogEntry[] }) {
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
+  const lastTop = useRef(0);
+  const [opened, setOpened] = useState<number>();
+  const list = useVirtualizer({
+    count: log.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((at: number) => log[at]?.id ?? at, [log]),
+    estimateSize: () => rowHeight,
+    overscan: 100,
+  });
   useLayoutEffect(() => {
     if (following.current && log.length > 0) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
   }, [log]);
@@ -62,33 +75,55 @@ function Rows({ log }: { log: LogEntry[] }) {
       role="log"
       className="mono min-h-0 flex-1 overflow-y-auto border-t"
       onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
-        following.current = scrollHeight - scrollTop - clientHeight < 8;
+        // The end also moves away when the pane shrinks, which is no wish to stop following it.
+        if (scrollHeight - scrollTop - clientHeight < 8) following.current = true;
+        else if (scrollTop < lastTop.current) following.current = false;
+        lastTop.current = scrollTop;
       }}
     >
-      {log.map((entry) => (
-        <Row key={entry.id} entry={entry} />
-      ))}
+      <div className="relative" style={{ height: list.getTotalSize() }}>
+        {list.getVirtualItems().map(({ key, index, start }) => (
+          <div
+            key={key}
+            ref={list.measureElement}
+            data-index={index}
+            className="absolute w-full"
+            style={{ top: start }}
+          >
+            {log[index] && <Row entry={log[index]} open={key === opened} onOpen={setOpened} />}
+          </div>
+        ))}
+      </div>
     </div>
   );
 }
 
-const Row = memo(function Row({ entry: { at, kind, problem, summary, body } }: { entry: LogEntry }) {
-  const [open, setOpen] = useState(false);
+interface RowProps {
+  entry: LogEntry;
+  open: boolean;
+  onOpen: (id: number | undefined) => void;
+}
+
+const Row = memo(function Row({ entry: { id, at, kind, problem, summary, body }, open, onOpen }: RowProps) {
   return (
-    <div className="[contain-intrinsic-height:auto_24px] [content-visibility:auto]">
+    <>
       <button
         type="button"
         aria-expanded={open}
-        onClick={() => setOpen(!open)}
+        onClick={() => onOpen(open ? undefined : id)}
         className="flex h-6 w-full items-center gap-2 px-4 text-left hover:bg-hover aria-expanded:bg-selected"
       >
         <span className="text-faint text-xs">{formatTime(at, "ms")}</span>
         <span className="w-[8ch] shrink-0 text-faint">{origins[kind]}</span>
-        <span className={cx("truncate", problem && "text-warn")}>{summary}</span>
+        <span className={cx("truncate", problem && "text-warn")}>
+          <Visible text={summary} />
+        </span>
       </button>
       {open && (
-        <pre className="whitespace-pre-wrap px-4 py-1.5 text-muted wrap-anywhere">{body || summary}</pre>
+        <pre className="whitespace-pre-wrap px-4 py-1.5 text-muted wrap-anywhere">
+          <Visible text={body || summary} />
+        </pre>
       )}
-    </div>
+    </>
   );
 });

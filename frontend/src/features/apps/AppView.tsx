@@ -1,10 +1,11 @@
 import { AppWindow, ExternalLink, Maximize2, Minimize2, RotateCw } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import { useStore } from "zustand";
 import type { CallSummary, Link } from "@/api";
 import { documents } from "@/state/documents";
-import { Button, EmptyState, IconButton } from "@/ui";
+import { useQuestions } from "@/state/questions";
+import { Button, EmptyState, IconButton, Visible } from "@/ui";
 import { addressOf, LinkAddress } from "@/widgets/link-address";
 import { AppLog } from "./AppLog";
 import { AppSession } from "./session";
@@ -19,25 +20,51 @@ export function AppView({ call: { id, server, name } }: { call: CallSummary }) {
     setSession(started);
     return () => void started.close();
   }, [server, name, id, attempt]);
-  return session && <Shown session={session} tool={name} onReload={() => setAttempt(attempt + 1)} />;
+  return (
+    session && (
+      <Shown session={session} server={server} tool={name} onReload={() => setAttempt(attempt + 1)} />
+    )
+  );
 }
 
-function Shown({ session, tool, onReload }: { session: AppSession; tool: string; onReload: () => void }) {
-  const { log, error, ready, mode, link, done, height = 0 } = useStore(session.store);
+interface ShownProps {
+  session: AppSession;
+  server: string;
+  tool: string;
+  onReload: () => void;
+}
+
+function Shown({ session, server, tool, onReload }: ShownProps) {
+  const { log, error, ready, mode, link, done, inlineOnly, height = 0 } = useStore(session.store);
   const [place, setPlace] = useState<HTMLElement | null>(null);
-  const fullscreen = mode === "fullscreen" && !done;
+  const enlarge = useRef<HTMLButtonElement>(null);
+  const returning = useRef(false);
+  const ending = error ?? (done ? "The app has closed itself." : undefined);
+  // Full screen gives way to a question, for which the app may be waiting.
+  const asking = useQuestions().some((question) => question.server === server);
+  const fullscreen = mode === "fullscreen" && !ending && !asking;
   useEffect(() => session.layer.cover(place ?? undefined, fullscreen), [session, place, fullscreen]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the mode decides whether the height applies.
   useEffect(() => session.layer.setHeight(height), [session, height, fullscreen]);
-  useEffect(() => void (done && session.close()), [session, done]);
+  useEffect(() => void (ending && session.close()), [session, ending]);
+
+  const leaveFullscreen = () => {
+    session.setMode("inline");
+    returning.current = true;
+  };
+  // The button that had the keyboard is gone by now.
+  useEffect(() => {
+    if (!fullscreen && returning.current) enlarge.current?.focus();
+    returning.current = false;
+  }, [fullscreen]);
 
   const stage = (
     <>
       {link && <LinkRequest link={link} onSettle={(address) => session.settleLink(address)} />}
-      <div ref={setPlace} className="min-h-0 flex-1" />
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it is the frame's turn in the order of Tab. */}
+      <section ref={setPlace} aria-label="App" tabIndex={0} className="min-h-0 flex-1" />
     </>
   );
-  const ending = error ?? (done ? "The app has closed itself." : undefined);
   return (
     <div className="flex h-full flex-col">
       {ending ? (
@@ -55,9 +82,11 @@ function Shown({ session, tool, onReload }: { session: AppSession; tool: string;
         createPortal(
           <section aria-label="App in full screen" className="fixed inset-0 z-20 flex flex-col bg-canvas">
             <header className="flex h-9 shrink-0 items-center gap-2 border-b bg-panel pr-2 pl-4">
-              <span className="mono truncate">{tool}</span>
+              <span className="mono truncate">
+                <Visible text={tool} />
+              </span>
               <span className="flex-1 text-faint text-sm">The server's own interface</span>
-              <Button autoFocus size="sm" icon={Minimize2} onClick={() => session.setMode("inline")}>
+              <Button autoFocus size="sm" icon={Minimize2} onClick={leaveFullscreen}>
                 Leave full screen
               </Button>
             </header>
@@ -71,9 +100,10 @@ function Shown({ session, tool, onReload }: { session: AppSession; tool: string;
       <AppLog log={log} status={ready || ending ? undefined : "Waiting for the app to initialise"}>
         <IconButton icon={RotateCw} label="Reload the app" onClick={onReload} />
         <IconButton
+          ref={enlarge}
           icon={Maximize2}
           label="Full screen"
-          disabled={Boolean(ending)}
+          disabled={Boolean(ending) || inlineOnly}
           onClick={() => session.setMode("fullscreen")}
         />
       </AppLog>

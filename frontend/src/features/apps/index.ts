@@ -1,1 +1,2 @@
 export { AppView } from "./AppView";
+export { closeApps } from "./session";

@@ -1,4 +1,5 @@
 import { currentTheme, darkSystem, hostContext } from "./context";
+import { keepInTabOrder } from "./tabOrder";
 
 let allowed = false;
 
@@ -41,9 +42,12 @@ export class Layer {
     this.themes.observe(document.documentElement, { attributeFilter: ["data-theme"] });
     darkSystem.addEventListener("change", () => this.fit(), { signal });
     addEventListener("resize", () => this.fit(), { signal });
-    // A frame would swallow the rest of a drag that began on a divider.
-    for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
-      const inert = () => this.frame.classList.toggle("pointer-events-none", type === "pointerdown");
+    keepInTabOrder(this.frame, () => this.place, signal);
+    // A frame would swallow the rest of a drag that began on a divider. A native menu keeps the
+    // release of the button to itself, so a move also counts.
+    for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"] as const) {
+      const inert = ({ buttons }: PointerEvent) =>
+        this.frame.classList.toggle("pointer-events-none", buttons !== 0);
       addEventListener(type, inert, { signal, capture: true });
     }
   }

@@ -26,6 +26,11 @@ function encode(data: unknown): string {
   }
 }
 
+const openSessions = new Set<AppSession>();
+
+/** Lets each app have its say before the window goes. */
+export const closeApps = () => Promise.all([...openSessions].map((session) => session.close()));
+
 /** One showing of an app. It carries messages between the frame and Go, and reads none of them. */
 export class AppSession {
   readonly store = createStore<AppStanding>(() => ({ log: [] }));
@@ -33,7 +38,7 @@ export class AppSession {
   private readonly opened: Promise<string | undefined>;
   private waiting: string[] = [];
   private logged = 0;
-  private closing = false;
+  private closing?: Promise<void>;
   // Calls that are not awaited can reach Go out of order.
   private sent: Promise<unknown> = Promise.resolve();
 
@@ -42,6 +47,7 @@ export class AppSession {
       this.send((id) => api.SetAppContext(id, context)),
     );
     this.opened = this.open(server, callId).catch((error) => this.fail(errorMessage(error)));
+    openSessions.add(this);
   }
 
   setMode(mode: "inline" | "fullscreen") {
@@ -54,13 +60,18 @@ export class AppSession {
   }
 
   /** Hides the frame at once, and removes it when the app has had its say. */
-  async close() {
-    this.closing = true;
+  close() {
+    this.closing ??= this.tearDown();
+    return this.closing;
+  }
+
+  private async tearDown() {
     this.layer.cover(undefined);
     const id = await this.opened;
     if (id) await api.CloseApp(id);
     removeEventListener("message", this.receive);
     this.layer.remove();
+    openSessions.delete(this);
   }
 
   private async open(server: string, callId: number) {
@@ -69,7 +80,7 @@ export class AppSession {
     if (this.closing) return app.id;
     addEventListener("message", this.receive);
     this.layer.load(app.address);
-    this.follow(app.id).catch((error) => this.closing || this.fail(errorMessage(error)));
+    this.follow(app.id).catch((error) => void (this.closing || this.fail(errorMessage(error))));
     return app.id;
   }
 
@@ -105,6 +116,6 @@ export class AppSession {
     this.sent = this.sent
       .then(() => this.opened)
       .then((id) => id && call(id))
-      .catch((error) => this.closing || toastError(error));
+      .catch((error) => void (this.closing || toastError(error)));
   }
 }
