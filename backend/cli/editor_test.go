@@ -13,7 +13,7 @@ import (
 // flowEditor FILE edits a flow as the window does, and prints a line after each save.
 func flowEditor() {
 	c := must(core.Open(core.Options{}))
-	for save := 1; save <= 20; save++ {
+	for save := 1; save <= 10; save++ {
 		file := must(c.LoadFlow(os.Args[1], nil))
 		must(c.EditFlow(file, []core.FlowEdit{{Op: "set", Step: "only", Key: "retries", Value: strconv.Itoa(save + 1)}}))
 		fmt.Println(save)

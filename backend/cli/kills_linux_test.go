@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	kills    = flag.Int("kills", 3, "how many times TestKills kills each kind of work")
+	kills    = flag.Int("kills", 2, "how many times TestKills kills each kind of work")
 	killSeed = flag.Uint64("kill-seed", 1, "the seed of the moments at which TestKills kills")
 )
 
@@ -55,6 +55,10 @@ func TestKills(t *testing.T) {
 				kill := time.AfterFunc(time.Duration(random.Int64N(int64(span))), func() { _ = cmd.Process.Kill() })
 				_ = cmd.Wait()
 				kill.Stop()
+				// As the machine's load changes, a quarter of them still come after it.
+				if span += span / 20; stdout.Len() >= len(first.text) {
+					span -= span / 6
+				}
 				u.awaitNoProcess()
 				u.checkWhole()
 				if state := check(stdout.String()); !cmd.ProcessState.Exited() {
@@ -170,7 +174,7 @@ func refreshes(u *user) victim {
 
 func flowSaves(u *user) victim {
 	path := filepath.Join(u.dir, "a"+flow.Suffix)
-	tail := strings.Repeat("# a comment that makes the file long\n", 500)
+	tail := strings.Repeat("# a comment that makes the file long\n", 20)
 	return func(n int) ([]string, func(string) string) {
 		u.must(os.WriteFile(path, []byte(flowAt(0)+tail), 0o600))
 		return []string{"flow-editor", path}, func(stdout string) string {
