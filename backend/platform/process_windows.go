@@ -3,6 +3,8 @@ package platform
 import (
 	"errors"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"syscall"
 	"unsafe"
 
@@ -15,6 +17,10 @@ type Group struct{ job windows.Handle }
 // StartGroup starts cmd in a Job Object, which Windows ends when our handle
 // to it closes, however we exit.
 func StartGroup(cmd *exec.Cmd) (*Group, error) {
+	Detach(cmd)
+	if err := wrapBatchFile(cmd); err != nil {
+		return nil, err
+	}
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
@@ -25,7 +31,6 @@ func StartGroup(cmd *exec.Cmd) (*Group, error) {
 	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err == nil {
-		Detach(cmd)
 		err = cmd.Start()
 	}
 	if err != nil {
@@ -43,6 +48,20 @@ func StartGroup(cmd *exec.Cmd) (*Group, error) {
 	return group, nil
 }
 
+// wrapBatchFile starts cmd.exe itself, where Windows would do so with the wrong quoting.
+func wrapBatchFile(cmd *exec.Cmd) error {
+	if extension := strings.ToLower(filepath.Ext(cmd.Path)); extension != ".cmd" && extension != ".bat" {
+		return nil
+	}
+	system, err := windows.GetSystemDirectory()
+	if err != nil {
+		return err
+	}
+	cmd.SysProcAttr.CmdLine, err = BatchLine(cmd.Path, cmd.Args[1:])
+	cmd.Path = filepath.Join(system, "cmd.exe")
+	return err
+}
+
 // Terminate is Kill: Windows has no gentler way for a program with no console.
 func (g *Group) Terminate() { g.Kill() }
 
@@ -57,7 +76,10 @@ func (g *Group) Close() { _ = windows.CloseHandle(g.job) }
 
 // Detach makes cmd start away from our console.
 func Detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	cmd.SysProcAttr.CreationFlags = windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP
 }
 
 // Alive reports whether a process exists.

@@ -2,8 +2,6 @@ package watch
 
 import (
 	"context"
-	"os/exec"
-	"runtime"
 	"strings"
 	"time"
 
@@ -24,10 +22,7 @@ type Build struct {
 }
 
 func (b Build) run(ctx context.Context) error {
-	cmd := exec.Command("/bin/sh", "-c", b.Command)
-	if runtime.GOOS == "windows" {
-		cmd = exec.Command("cmd", "/d", "/c", b.Command)
-	}
+	cmd := platform.Shell(b.Command)
 	var output lastBytes
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = b.Dir, b.Env, &output, &output, time.Second
 	limited, cancel := context.WithTimeout(ctx, buildLimit)
