@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/platform"
@@ -59,10 +61,15 @@ func addCobraCommands(root *cobra.Command) {
 	for _, command := range root.Commands() {
 		switch command.Name() {
 		case "completion":
-			command.Short = "Print the completion script for a shell"
+			command.Use, command.Short = "completion SHELL", "Print the completion script for a shell"
 			command.Long = "Print the completion script for a shell. Completing a name starts no server."
 			command.Example = `  source <(patchbay completion bash)
   patchbay completion zsh --help`
+			// Cobra would print the help and succeed, and a shell would then run that help.
+			command.Args = cobra.ArbitraryArgs
+			command.RunE = func(cmd *cobra.Command, _ []string) error {
+				return usageError(cmd, errors.New("name a shell: bash, zsh, fish or powershell"))
+			}
 		case "help":
 			command.Short, command.Long = "Print a command's flags and examples", ""
 			command.Example = "  patchbay help history prune"
