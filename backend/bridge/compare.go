@@ -1,15 +1,13 @@
 package bridge
 
 import (
-	"bufio"
-	"errors"
-	"os"
-	"path/filepath"
+	"io"
 
 	"github.com/tidwall/pretty"
 
 	"patchbay/backend/core"
 	"patchbay/backend/diff"
+	"patchbay/backend/platform"
 	"patchbay/backend/wire"
 )
 
@@ -78,18 +76,12 @@ func (a *API) ExportRecording(server string) (int, error) {
 	if err != nil || path == "" {
 		return 0, err
 	}
-	// A failure must not cost the user the file that was there.
-	file, err := os.CreateTemp(filepath.Dir(path), ".recording-*")
-	if err != nil {
-		return 0, err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	buffered := bufio.NewWriter(file)
-	count, err := a.core.ExportRecording(buffered, server)
-	if err = errors.Join(err, buffered.Flush(), file.Close()); err != nil {
-		return 0, err
-	}
-	return count, os.Rename(file.Name(), path)
+	count := 0
+	err = platform.ReplaceBy(path, 0o600, func(w io.Writer) (err error) {
+		count, err = a.core.ExportRecording(w, server)
+		return err
+	})
+	return count, err
 }
 
 // Summary returns a call as lists show it, sparing the work of laying out its result.

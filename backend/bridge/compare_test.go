@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"patchbay/backend/core"
+	"patchbay/backend/platform"
 )
 
 type savingTo struct {
@@ -16,7 +17,7 @@ type savingTo struct {
 func (w savingTo) AskWhereToSave(string) (string, error) { return w.path, nil }
 
 func TestARecordingGoesOutAsItCameIn(t *testing.T) {
-	const recorded = `{"type":"recording","version":1,"patchbay":"dev"}
+	recorded := `{"type":"recording","version":1,"patchbay":"` + platform.Version() + `"}
 {"type":"call","id":1,"server":"s","source":"recording","method":"ping","name":"","arguments":"","outcome":"ok","startedAt":"2026-01-01T00:00:00Z","durationUs":5}
 {"type":"frame","call":1,"at":"2026-01-01T00:00:00Z","direction":"in","kind":"result","reply":"result","body":"{\"id\":1, \"result\":{\"n\":1.0}}"}
 `

@@ -3,11 +3,11 @@ package bridge
 import (
 	"mime"
 	"net/http"
-	"os"
 	"strings"
 
 	"patchbay/backend/core"
 	"patchbay/backend/document"
+	"patchbay/backend/platform"
 )
 
 // DocumentPage returns rows of a source, with some of them folded.
@@ -46,7 +46,7 @@ func (a *API) SaveDocument(source core.Source) (string, error) {
 	if err != nil || path == "" {
 		return "", err
 	}
-	return path, os.WriteFile(path, data, 0o600)
+	return path, platform.Replace(path, 0o600, data)
 }
 
 // extension comes from the bytes, since a name from the server is not to be trusted.

@@ -15,6 +15,7 @@ import (
 
 	"patchbay/backend/codegen"
 	"patchbay/backend/config"
+	"patchbay/backend/platform"
 	"patchbay/backend/registry"
 	"patchbay/backend/textfile"
 )
@@ -146,7 +147,7 @@ func (c *Core) WriteGenerated(folder string, files []codegen.File) error {
 	}
 	err := os.MkdirAll(folder, 0o755)
 	for _, file := range files {
-		err = cmp.Or(err, os.WriteFile(filepath.Join(folder, file.Name), []byte(file.Text), 0o644))
+		err = cmp.Or(err, platform.Replace(filepath.Join(folder, file.Name), 0o644, []byte(file.Text)))
 	}
 	if err != nil {
 		return invalid("%w", err)

@@ -2,15 +2,14 @@ package flow
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
+	"patchbay/backend/platform"
 	"patchbay/backend/textfile"
 )
 
@@ -20,53 +19,18 @@ var ErrChanged = errors.New("the file has changed since it was read, so nothing 
 // Save replaces a file that still holds before, or with no before makes a new
 // one. The file keeps its encoding and mode, and is never seen half written.
 func Save(path, before, after string) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	mode := fs.FileMode(0o644)
 	earlier, err := os.ReadFile(path)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if now, err := textfile.Decode(bytes.NewReader(earlier)); err != nil || now != before {
 		return fmt.Errorf("%s: %w", path, ErrChanged)
 	}
-	if mode&0o200 == 0 {
-		return fmt.Errorf("%s is read-only", path)
-	}
 	encoded, err := textfile.EncodeLike(earlier, after)
 	if err != nil || after == before {
 		return err
 	}
-	if err := replace(path, encoded, mode); err != nil {
-		return fmt.Errorf("%s was left as it is, because it could not be saved: %w", path, cmp.Or(errors.Unwrap(err), err))
-	}
-	return nil
-}
-
-func replace(path string, content []byte, mode fs.FileMode) error {
-	const temporaryName = ".patchbay-save-*.tmp"
-	dir := filepath.Dir(path)
-	// Those of killed processes would otherwise end up in the user's commits.
-	leftovers, _ := fs.Glob(os.DirFS(dir), temporaryName)
-	for _, name := range leftovers {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && time.Since(info.ModTime()) > time.Minute {
-			_ = os.Remove(filepath.Join(dir, name))
-		}
-	}
-	temporary, err := os.CreateTemp(dir, temporaryName)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(content)
-	if err = cmp.Or(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), path)
+	return platform.Replace(path, 0o644, encoded)
 }
 
 // Find returns the flow files at or below a path, in order. A file that is
