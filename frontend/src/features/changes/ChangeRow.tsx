@@ -2,32 +2,14 @@ import type { ContractChange } from "@/api";
 import { kinds } from "@/state/kinds";
 import { openTab } from "@/state/tabs";
 import { cx, Visible, visibleText } from "@/ui";
+import { DiffSide, type Side } from "@/widgets/diff-view/DiffSide";
 
-const looks = {
-  before: { sign: "−", Mark: "del", text: "text-danger", mark: "bg-danger-soft text-danger" },
-  after: { sign: "+", Mark: "ins", text: "text-ok", mark: "bg-ok-soft text-ok" },
-} as const;
-
-function Side({ change, side }: { change: ContractChange; side: keyof typeof looks }) {
+function ChangeSide({ change, side }: { change: ContractChange; side: Side }) {
   const { lead, differs, tail } = change[side];
-  const { sign, Mark, text, mark } = looks[side];
   if (!lead && !differs && !tail) return null;
   const isProse =
     change.class === "description" || /^(added|(in|out)put-(added|required))$/.test(change.rule);
-  return (
-    <p className={cx("flex", isProse ? "text-sm" : "mono")}>
-      <span aria-hidden className={cx("mono w-4 shrink-0 select-none", text)}>
-        {sign}
-      </span>
-      <span className="min-w-0 whitespace-pre-wrap text-muted wrap-anywhere">
-        <Visible text={lead} />
-        <Mark className={cx("rounded-xs no-underline", mark)}>
-          <Visible text={differs} />
-        </Mark>
-        <Visible text={tail} />
-      </span>
-    </p>
-  );
+  return <DiffSide side={side} excerpt={change[side]} whole className={isProse ? "text-sm" : "mono"} />;
 }
 
 interface ChangeRowProps {
@@ -71,8 +53,8 @@ export function ChangeRow({ server, change, continues }: ChangeRowProps) {
           </span>
           <span className="shrink-0 text-faint text-xs">{rule}</span>
         </p>
-        <Side change={change} side="before" />
-        <Side change={change} side="after" />
+        <ChangeSide change={change} side="before" />
+        <ChangeSide change={change} side="after" />
       </div>
     </li>
   );

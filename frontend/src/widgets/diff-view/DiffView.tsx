@@ -1,8 +1,9 @@
 import { useEffect, useState } from "react";
 import type { DiffRow } from "@/api";
-import { cx, errorMessage, Visible } from "@/ui";
+import { errorMessage, Visible } from "@/ui";
 import { PagedRows } from "@/widgets/paged-rows/PagedRows";
 import type { LoadRows } from "@/widgets/paged-rows/useRowWindow";
+import { DiffSide, type Side } from "./DiffSide";
 
 interface DiffViewProps {
   load: LoadRows<DiffRow>;
@@ -13,37 +14,18 @@ interface DiffViewProps {
 
 const ROW_HEIGHT = 52;
 
-const looks = {
-  before: { sign: "−", absent: "added", text: "text-danger", mark: "bg-danger-soft text-danger" },
-  after: { sign: "+", absent: "removed", text: "text-ok", mark: "bg-ok-soft text-ok" },
-} as const;
+const absent = { before: "added", after: "removed" } as const;
 
-function Side({ row, side, whole }: { row: DiffRow; side: keyof typeof looks; whole?: boolean }) {
-  const { sign, absent, text, mark } = looks[side];
-  if (row.kind === absent) return <span className="pl-4 font-sans text-faint">Not there</span>;
-  const { lead, differs, tail } = row[side];
-  const Mark = side === "before" ? "del" : "ins";
-  return (
-    <span className="flex min-w-0">
-      <span aria-hidden className={cx("w-4 shrink-0 select-none", text)}>
-        {sign}
-      </span>
-      <span className={cx("min-w-0 text-muted", whole ? "whitespace-pre-wrap wrap-anywhere" : "truncate")}>
-        <Visible text={lead} />
-        <Mark className={cx("rounded-xs no-underline", mark)}>
-          <Visible text={differs} />
-        </Mark>
-        <Visible text={tail} />
-      </span>
-    </span>
-  );
+function RowSide({ row, side, whole }: { row: DiffRow; side: Side; whole?: boolean }) {
+  if (row.kind === absent[side]) return <span className="pl-4 font-sans text-faint">Not there</span>;
+  return <DiffSide side={side} excerpt={row[side]} whole={whole} />;
 }
 
 function Sides({ row, whole }: { row: DiffRow; whole?: boolean }) {
   return (
     <span className="mono grid grid-cols-2 gap-5">
-      <Side row={row} side="before" whole={whole} />
-      <Side row={row} side="after" whole={whole} />
+      <RowSide row={row} side="before" whole={whole} />
+      <RowSide row={row} side="after" whole={whole} />
     </span>
   );
 }
