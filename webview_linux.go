@@ -125,9 +125,10 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/menu/keys"
 )
 
-// withoutGL spares this process the graphics drivers, which it would load only
-// to ask about a GPU that the web view is told not to use.
-var withoutGL = map[string]string{"GDK_GL": "disable", "WEBKIT_DISABLE_DMABUF_RENDERER": "1", "WEBKIT_WEB_RENDER_DEVICE_FILE": os.DevNull}
+// withoutGL keeps this process from drawing with a GPU that the web view is told not to use.
+// Naming a false WEBKIT_WEB_RENDER_DEVICE_FILE would spare it the drivers too, but the page
+// then never learns that the desktop is dark.
+var withoutGL = map[string]string{"GDK_GL": "disable", "WEBKIT_DISABLE_DMABUF_RENDERER": "1"}
 
 // prepareWebView is called before the window exists, and takes effect ahead of
 // its first page. loaded keeps the settings from programs that are started later.
