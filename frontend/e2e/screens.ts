@@ -11,6 +11,11 @@ import { openTool } from "./support/steps";
 
 const longName = "inventory-and-fulfilment-for-the-northern-warehouses-staging";
 const faulty = ["node", join(paths.root, "backend/cli/testdata/faulty.cjs"), "noise", "mute"];
+const withApp = [
+  "node",
+  join(paths.frontend, "node_modules/@modelcontextprotocol/server-basic-react/dist/index.js"),
+  "--stdio",
+];
 const evolving = ["node", join(paths.frontend, "e2e/servers/evolving.mjs")];
 
 /** Goes through every screen in one start of the app, which must have no passphrase, and calls `look` at each. */
@@ -104,6 +109,11 @@ export async function walkScreens(
   await run("upgrade");
   await main.getByRole("button", { name: "Show", exact: true }).click();
   await see("changes", "The tool is gone.", main);
+
+  await paste(commandLine(withApp));
+  await run("get-time");
+  await tab("App");
+  await see("app", "Log", response);
 
   await paste(commandLine(faulty));
   await expect(overview.getByRole("status")).toHaveText("Connected");
