@@ -155,7 +155,7 @@ export async function walkScreens(
   const consent = await guarded.nextTab();
   await see("waiting for the browser", "Cancel", main);
   await approve(consent);
-  await consent.close();
+  await expect(consent.getByRole("heading")).toHaveText("Signed in");
   await main.getByText("Last attempt").click();
   await see("signed in", "Signed in", main);
 
