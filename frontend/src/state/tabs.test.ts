@@ -1,6 +1,9 @@
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { parseLayout } from "./layout";
 import { closeTabs, keepTab, moveTabsToServer, openTab, placeId, toolPlace, useTabs } from "./tabs";
+
+// The real one needs a window from the moment that it loads.
+vi.mock("@/api", () => ({ api: {} }));
 
 const open = (name: string, preview = false) => openTab(toolPlace("shop", name), { preview });
 const names = () => useTabs.getState().tabs.map((tab) => tab.name);
