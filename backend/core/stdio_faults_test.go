@@ -108,7 +108,8 @@ func TestAFloodOfStderrIsBounded(t *testing.T) {
 
 func TestListsSurviveTheirFaults(t *testing.T) {
 	list := func(options mcptest.Options) (*registry.List, error) {
-		b := open(t).add(stdio("s", options))
+		// The window would list on connecting, and might use up the scripted replies first.
+		b := open(t, func(o *core.Options) { o.Desktop = false }).add(stdio("s", options))
 		list, err := b.List(t.Context(), "s", registry.Tool)
 		equal(t, b.text("s", "echo", ""), "{}")
 		equal(t, b.server("s").Status, session.Connected)
