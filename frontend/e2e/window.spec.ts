@@ -18,7 +18,11 @@ test("the production window adds a server, runs a tool and has the call after a 
   await window.click(treeItem("get-sum"));
   await window.click('[aria-label="Request"] input');
   await window.type("2");
-  await window.click('[aria-label="Request"] input[value=""]');
+  // Checking the first value may move the second field from under the pointer.
+  await expect(async () => {
+    await window.click('[aria-label="Request"] input[value=""]');
+    expect(await window.evaluate("document.activeElement.value")).toBe("");
+  }).toPass();
   await window.type("3");
   await window.press("ctrl+Return");
   expect(await window.waitFor(`${response} article`)).toContain("The sum of 2 and 3 is 5.");

@@ -106,9 +106,13 @@ export class NativeWindow {
     await this.program.until("the menu to close", async () => !(await menuIsOpen()));
   }
 
+  /** Returns once the page has had the press. WebKit queues the mouse apart from keys, which would overtake it. */
   async click(selector: string, text = "") {
     await this.hover(selector, text);
+    await this.evaluate(`void (globalThis.pressed = false,
+      addEventListener("pointerdown", () => (pressed = true), { once: true, capture: true }))`);
     await this.clickHere();
+    await this.program.until("the click to arrive", () => this.evaluate<boolean>("pressed"));
   }
 
   /** Holds the button down while `move` takes the pointer elsewhere. */
