@@ -109,8 +109,9 @@ export class NativeWindow {
   /** Returns once the page has had the press. WebKit queues the mouse apart from keys, which would overtake it. */
   async click(selector: string, text = "") {
     await this.hover(selector, text);
-    await this.evaluate(`void (globalThis.pressed = false,
-      addEventListener("pointerdown", () => (pressed = true), { once: true, capture: true }))`);
+    // After a context menu there is no pointerdown, and a cancelled pointerdown has no mousedown.
+    await this.evaluate(`void (globalThis.pressed = false, globalThis.notePress ??= () => (pressed = true),
+      ["pointerdown", "mousedown"].forEach((type) => addEventListener(type, notePress, true)))`);
     await this.clickHere();
     await this.program.until("the click to arrive", () => this.evaluate<boolean>("pressed"));
   }
