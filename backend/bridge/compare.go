@@ -60,7 +60,7 @@ func (a *API) DiffDetail(before, after int64, position int) (DiffRow, error) {
 
 // Replay returns the request behind a past call.
 func (a *API) Replay(id int64) (core.Replay, error) {
-	return a.core.Replay(id)
+	return a.core.Replay(a.ctx, id)
 }
 
 // OpenRecording adds the calls in a file to the history, and returns how many.
@@ -78,7 +78,7 @@ func (a *API) ExportRecording(server string) (int, error) {
 	}
 	count := 0
 	err = platform.ReplaceBy(path, 0o600, func(w io.Writer) (err error) {
-		count, err = a.core.ExportRecording(w, server)
+		count, err = a.core.ExportRecording(a.ctx, w, server)
 		return err
 	})
 	return count, err

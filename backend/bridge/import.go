@@ -106,7 +106,7 @@ func (a *API) PreviewImport(source core.ImportSource) (ImportPreview, error) {
 
 func importCandidate(candidate core.Candidate) ImportCandidate {
 	// A reason or a note may quote the definition.
-	_, hidden := candidate.Server.Hide(config.OnlySecrets)
+	_, hidden := candidate.Server.Hide()
 	masked := func(text string) string {
 		for mask, secret := range hidden {
 			text = strings.ReplaceAll(text, secret, mask)
@@ -127,7 +127,7 @@ func importCandidate(candidate core.Candidate) ImportCandidate {
 }
 
 func shownTarget(server config.Server) string {
-	public, _ := server.Hide(config.OnlySecrets)
+	public, _ := server.Hide()
 	return wire.Escape(public.Target(), "") // so that no part of it can pass for something else
 }
 

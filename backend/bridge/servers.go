@@ -68,6 +68,9 @@ func (a *API) SealedLabels(server config.Server) ([]string, error) {
 	return notNil(server.SecretNames()), nil
 }
 
+// Editable returns a saved server's definition for its form.
+func (a *API) Editable(name string) (config.Server, error) { return a.core.Editable(name) }
+
 // AddDemo saves the built-in server and returns its name.
 func (a *API) AddDemo() (string, error) {
 	return a.core.AddDemo(a.ctx)

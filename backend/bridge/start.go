@@ -47,7 +47,7 @@ func (a *API) Prerequisites(name string) (Prerequisites, error) {
 	return Prerequisites{
 		Definition: servers[at].Definition, Unapproved: servers[at].Unapproved, Target: shownTarget(whole), Reads: referenced(whole),
 		Gaps: mapped(whole.Missing(), func(input config.Input) Gap {
-			return Gap{Input: input, Secret: whole.SecretByName(input.Name, input.Placeholder)}
+			return Gap{Input: input, Secret: whole.WantsSecret(input.Name)}
 		}),
 	}, nil
 }

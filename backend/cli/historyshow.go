@@ -15,10 +15,12 @@ import (
 
 func newHistoryShowCommand(a *app) *cobra.Command {
 	var as format
+	var reveal bool
 	cmd := &cobra.Command{
 		Use:   "show ID",
 		Short: "Print a past call with all its frames",
 		Example: `  patchbay history show 12
+  patchbay history show 12 --reveal
   patchbay history show 12 --jq '.frames[] | select(.kind == "result").message.result'`,
 		Args:              operands(1, "ID"),
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -27,16 +29,17 @@ func newHistoryShowCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return a.showCall(cmd.Context(), c, ids[0], as) })
+			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return a.showCall(cmd.Context(), c, ids[0], as, reveal) })
 		},
 	}
 	as.register(cmd)
+	cmd.Flags().BoolVar(&reveal, "reveal", false, "print the secrets that were kept in place of their masks")
 	return cmd
 }
 
 var arrows = map[wire.Direction]string{wire.Out: "->", wire.In: "<-", "": "  "}
 
-func (a *app) showCall(ctx context.Context, c *core.Core, id int64, as format) error {
+func (a *app) showCall(ctx context.Context, c *core.Core, id int64, as format, reveal bool) error {
 	call, err := c.Call(id)
 	if err != nil {
 		return err
@@ -44,6 +47,19 @@ func (a *app) showCall(ctx context.Context, c *core.Core, id int64, as format) e
 	frames, err := c.CallFrames(id)
 	if err != nil {
 		return err
+	}
+	if reveal {
+		revealed, err := c.RevealCall(ctx, id)
+		if err != nil {
+			return err
+		}
+		call.Name, call.Arguments, call.Meta = revealed.In(call.Name), revealed.In(call.Arguments), revealed.In(call.Meta)
+		for i := range frames {
+			frames[i].Body = revealed.In(frames[i].Body)
+		}
+	}
+	if reveal || !as.wanted() {
+		defer a.noteHidden(c, call.Call, reveal)
 	}
 	report := load.ReportOf(call.Reply)
 	if report != nil {

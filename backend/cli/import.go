@@ -157,7 +157,7 @@ func (a *app) saveImport(ctx context.Context, c *core.Core, preview []core.Candi
 	if o.as.wanted() {
 		saved := make([]string, len(names))
 		for i, choice := range choices {
-			server, _ := preview[choice.Index].Server.Hide(config.OnlySecrets)
+			server, _ := preview[choice.Index].Server.Hide()
 			server.Name = names[i]
 			saved[i] = serverJSON(server)
 		}

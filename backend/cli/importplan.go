@@ -23,7 +23,7 @@ func (a *app) printPlan(preview []core.Candidate, o *importer) {
 
 // launchLine includes a command's variables, since they can change what it runs.
 func launchLine(server config.Server) string {
-	public, _ := server.Hide(config.OnlySecrets)
+	public, _ := server.Hide()
 	words := each(public.Env, func(pair config.Pair) string { return pair.Name + "=" + config.JoinWords([]string{pair.Value}) })
 	return strings.Join(append(words, public.Target()), " ")
 }

@@ -70,6 +70,9 @@ func (a *app) invoke(cmd *cobra.Command, operand string, o *invocation, use func
 
 // perform makes a call. It fails unless the server has answered, or had no answer to give.
 func (a *app) perform(ctx context.Context, c *core.Core, request core.CallRequest) (core.Result, error) {
+	if err := c.KeepMarks(ctx, request); err != nil {
+		a.notices.warn("earlier calls could not be masked to match: " + err.Error())
+	}
 	running, err := c.StartCall(ctx, request)
 	if err != nil {
 		return core.Result{}, err

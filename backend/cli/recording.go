@@ -23,7 +23,7 @@ func newHistoryExportCommand(a *app) *cobra.Command {
 				if len(args) == 1 {
 					server = historyName(c, args[0])
 				}
-				if _, err := c.ExportRecording(textWriter{a.out}, server); a.out.stillRead() {
+				if _, err := c.ExportRecording(cmd.Context(), textWriter{a.out}, server); a.out.stillRead() {
 					return err
 				}
 				return nil

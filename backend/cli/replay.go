@@ -59,7 +59,7 @@ func newHistoryReplayCommand(a *app) *cobra.Command {
 }
 
 func (a *app) replay(cmd *cobra.Command, c *core.Core, id int64, server string, settings config.Server, o *invocation) error {
-	replay, err := c.Replay(id)
+	replay, err := c.Replay(cmd.Context(), id)
 	if err != nil {
 		return err
 	}

@@ -48,7 +48,7 @@ SERVER is a saved name, a URL, or a command line in one argument. "demo" is buil
 	group("Save servers", newAddCommand(a), newServersCommand(a), newRemoveCommand(a), newImportCommand(a), newExportCommand(a))
 	group("Sign in", newLoginCommand(a), newLogoutCommand(a), newAuthCommand(a))
 	group("Test and generate", newRunCommand(a), newCheckCommand(a), newLoadCommand(a), newSnapshotCommand(a), newGenerateCommand(a))
-	group("See what was sent", newHistoryCommand(a), newWireCommand(a), newTapCommand(a))
+	group("See what was sent", newHistoryCommand(a), newWireCommand(a), newSecretsCommand(a), newTapCommand(a))
 	group("Be a server", newDemoCommand(a), newMockCommand(a))
 	addCobraCommands(root)
 	return root

@@ -45,7 +45,7 @@ func (a *app) definitions(c *core.Core, path string) ([]config.Server, error) {
 			a.notices.remarks(entry)
 			continue
 		}
-		public, _ := entry.Server.Hide(config.OnlySecrets)
+		public, _ := entry.Server.Hide()
 		servers = append(servers, public)
 	}
 	return servers, err
@@ -57,6 +57,11 @@ func (a *app) listServers(ctx context.Context, c *core.Core, path string, as for
 		return err
 	}
 	if as.wanted() {
+		for i := 0; path == "" && i < len(servers); i++ {
+			if servers[i], err = c.Editable(servers[i].Name); err != nil {
+				return err
+			}
+		}
 		return as.print(ctx, a.out, wire.Array(each(servers, serverJSON)))
 	}
 	if len(servers) == 0 && path == "" {
@@ -68,19 +73,10 @@ func (a *app) listServers(ctx context.Context, c *core.Core, path string, as for
 	return nil
 }
 
-// serverJSON hides even values that are saved plain: this output gets pasted into reports.
+// serverJSON also masks a secret that an earlier Patchbay did not take for one, and saved as it is.
 func serverJSON(s config.Server) string {
-	for _, pairs := range []*[]config.Pair{&s.Env, &s.Headers} {
-		*pairs = each(*pairs, func(pair config.Pair) config.Pair { return config.Pair{Name: pair.Name, Value: wire.Mask(pair.Name)} })
-	}
-	for name, secret := range map[string]*string{
-		"client_secret": &s.OAuth.ClientSecret, "assertion_jwt": &s.OAuth.Assertion, "idp_client_secret": &s.OAuth.IdPClientSecret,
-	} {
-		if *secret != "" {
-			*secret = wire.Mask(name)
-		}
-	}
-	return definitionJSON(s)
+	public, _ := s.Hide()
+	return definitionJSON(public)
 }
 
 // definitionJSON masks nothing.

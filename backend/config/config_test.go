@@ -72,14 +72,14 @@ func TestHideTakesOutSecretsWhereverTheyAre(t *testing.T) {
 			"https://me:five@h/?key=six&page=2", "ghp_" + strings.Repeat("a", 20), "--secret", "${REF}", "--port", "8080",
 		},
 	}
-	public, hidden := server.Hide(config.OnlySecrets)
+	public, hidden := server.Hide()
 	want := "--api-key [masked:api-key] --token=[masked:token] -e DB_PASSWORD=[masked:DB_PASSWORD] --header Authorization: [masked:Authorization] " +
 		"https://me:[masked:password]@h/?key=[masked:key]&page=2 [masked:token-2] --secret ${REF} --port 8080"
 	if got := strings.Join(public.Args, " "); got != want || len(hidden) != 7 {
 		t.Fatalf("got %s and %v", got, hidden)
 	}
 	server.Plain = server.SecretNames()
-	if _, hidden := server.Hide(config.OnlySecrets); len(hidden) != 0 {
+	if _, hidden := server.Hide(); len(hidden) != 0 {
 		t.Fatalf("marked plain, it still hides %v", hidden)
 	}
 }
@@ -92,7 +92,7 @@ func TestRestoreUndoesHide(t *testing.T) {
 			URL: text.Draw(t, "url"), Args: rapid.SliceOfN(text, 0, 4).Draw(t, "args"),
 			Env: []config.Pair{{Name: "key", Value: text.Draw(t, "secret")}, {Name: "other", Value: text.Draw(t, "other")}},
 		}.Clone()
-		public, hidden := server.Hide(config.AllValues)
+		public, hidden := server.Hide()
 		if restored, err := public.Restore(hidden); err != nil || !reflect.DeepEqual(restored, server) {
 			t.Fatalf("%+v became %+v, %v", public, restored, err)
 		}
@@ -111,7 +111,7 @@ func TestSecretsInAScriptAreFound(t *testing.T) {
 		`run -H "Authorization: Bearer five" --secret "$OWN"`:        "five",
 	} {
 		server := config.Server{Transport: config.Stdio, Command: "sh", Args: []string{"-c", script}}
-		public, _ := server.Hide(config.OnlySecrets)
+		public, _ := server.Hide()
 		var values []string
 		for _, secret := range server.Secrets() {
 			if values = append(values, secret.Value); strings.Contains(public.Args[1], secret.Value) {
@@ -134,7 +134,7 @@ func denseScript(assignments int) config.Server {
 
 func TestEachOfManySecretsGetsAMask(t *testing.T) {
 	server := denseScript(10_000)
-	public, hidden := server.Hide(config.OnlySecrets)
+	public, hidden := server.Hide()
 	restored, err := public.Restore(hidden)
 	if err != nil || len(hidden) != 10_000 || strings.Contains(public.Args[1], "secret") || restored.Args[1] != server.Args[1] {
 		t.Fatalf("%d masks, %v", len(hidden), err)
@@ -145,6 +145,6 @@ func BenchmarkHide(b *testing.B) {
 	server := denseScript(30_000)
 	b.SetBytes(int64(len(server.Args[1])))
 	for b.Loop() {
-		server.Hide(config.OnlySecrets)
+		server.Hide()
 	}
 }

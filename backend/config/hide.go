@@ -1,94 +1,92 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"patchbay/backend/secret"
 	"patchbay/backend/wire"
 )
 
 // Hidden maps the masks in a definition to the values that they stand for.
 type Hidden map[string]string
 
-// Reach says how much of a definition Hide takes out.
-type Reach int
-
-const (
-	// OnlySecrets hides what is marked secret or looks like a credential.
-	OnlySecrets Reach = iota
-	// AllValues also hides each environment and header value that is long
-	// enough to be a credential and is not marked plain.
-	AllValues
-)
-
-const shortestHiddenValue = 8
-
-// Hide returns the definition with masks in place of values, and the values.
-func (s Server) Hide(reach Reach) (Server, Hidden) {
-	public, hidden, references := s.Clone(), hider{Hidden{}, map[Secret]string{}, map[string]int{}}, s.referencePattern()
+// Hide returns the definition with masks in place of its secrets, and those secrets.
+func (s Server) Hide() (Server, Hidden) {
+	public, hidden, references := s.Clone(), hider{Hidden{}, map[secret.Secret]string{}, map[string]int{}}, s.referencePattern()
 	for _, field := range public.fields() {
 		text := *field.text
-		var secrets []Secret
-		for _, secret := range s.secretsOf(field) {
-			if !onlyReferences(references, secret.Value) {
-				secrets = append(secrets, secret)
-			}
+		spans := s.ownSecrets(field, references)
+		if field.whole && len(spans) > 0 {
+			spans = []secret.Span{{Secret: secret.Secret{Label: field.name}, To: len(text)}}
 		}
-		worthHiding := reach == AllValues && len(text) >= shortestHiddenValue && !marked(s.Plain, field.name) && !onlyReferences(references, text)
-		if field.whole && (len(secrets) > 0 || worthHiding) {
-			secrets = []Secret{{Label: field.name, Value: text}}
+		var masked strings.Builder
+		at := 0
+		for _, span := range spans {
+			masked.WriteString(text[at:span.From])
+			masked.WriteString(hidden.mask(secret.Secret{Label: span.Label, Value: text[span.From:span.To]}))
+			at = span.To
 		}
-		if len(secrets) > 0 {
-			*field.text = hidden.replace(text, secrets)
-		}
+		*field.text = masked.String() + text[at:]
 	}
 	return public, hidden.values
+}
+
+// ownSecrets leaves out the secrets that only a reference stands for.
+func (s Server) ownSecrets(field field, references *regexp.Regexp) []secret.Span {
+	return slices.DeleteFunc(s.secretsOf(field), func(span secret.Span) bool {
+		return onlyReferences(references, span.Value) || wire.MaskPattern.MatchString(span.Value)
+	})
 }
 
 // hider gives each secret a mask of its own.
 type hider struct {
 	values Hidden
-	masks  map[Secret]string
+	masks  map[secret.Secret]string
 	counts map[string]int // by label
 }
 
-func (h hider) mask(secret Secret) string {
-	for h.masks[secret] == "" {
-		mask := wire.Mask(secret.Label)
-		if h.counts[secret.Label]++; h.counts[secret.Label] > 1 {
-			mask = wire.Mask(secret.Label + "-" + strconv.Itoa(h.counts[secret.Label]))
+func (h hider) mask(hidden secret.Secret) string {
+	for h.masks[hidden] == "" {
+		mask := wire.Mask(hidden.Label)
+		if h.counts[hidden.Label]++; h.counts[hidden.Label] > 1 {
+			mask = wire.Mask(hidden.Label + "-" + strconv.Itoa(h.counts[hidden.Label]))
 		}
 		if h.values[mask] == "" {
-			h.values[mask], h.masks[secret] = secret.Value, mask
+			h.values[mask], h.masks[hidden] = hidden.Value, mask
 		}
 	}
-	return h.masks[secret]
+	return h.masks[hidden]
 }
 
-// replace masks the secrets in text, leaving the masks already there whole.
-func (h hider) replace(text string, secrets []Secret) string {
-	// Longest first, so that one that holds another goes whole. They are numbered
-	// before they are named, so that the one inside uses up no name.
-	slices.SortStableFunc(secrets, func(a, b Secret) int { return len(b.Value) - len(a.Value) })
-	var pairs []string
-	numbered := map[string]Secret{}
-	for i, secret := range secrets {
-		number := wire.Mask(strconv.Itoa(i))
-		pairs, numbered[number] = append(pairs, secret.Value, number), secret
+// ShowHarmless undoes the masks of a stored definition that stand for no secret.
+// Store format 2 sealed every variable and header of eight characters or more.
+func (s Server) ShowHarmless(hidden Hidden) Server {
+	s = s.Clone()
+	for _, field := range s.fields() {
+		masked := *field.text
+		if value, isMask := hidden[masked]; isMask && field.whole {
+			*field.text = value
+		}
+		if len(s.ownSecrets(field, s.referencePattern())) > 0 {
+			*field.text = masked
+		}
 	}
-	numberer := strings.NewReplacer(pairs...)
-	var masked strings.Builder
-	at := 0
-	for _, span := range append(wire.MaskPattern.FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
-		masked.WriteString(wire.MaskPattern.ReplaceAllStringFunc(numberer.Replace(text[at:span[0]]), func(number string) string {
-			return h.mask(numbered[number])
-		}))
-		masked.WriteString(text[span[0]:span[1]])
-		at = span[1]
+	return s
+}
+
+// CheckMasks reports a mask that an edit has cut in two, which would be saved over its secret.
+func (s Server) CheckMasks() error {
+	for _, field := range s.fields() {
+		if strings.Contains(wire.MaskPattern.ReplaceAllString(*field.text, ""), "[masked:") {
+			return fmt.Errorf("%s holds part of a mask: enter the whole value again", cmp.Or(field.name, "a setting"))
+		}
 	}
-	return masked.String()
+	return nil
 }
 
 // HasMasks reports whether any value of the definition is hidden.
@@ -120,12 +118,12 @@ func (s Server) Restore(hidden Hidden) (Server, error) {
 func (s Server) SecretNames() (names []string) {
 	references := s.referencePattern()
 	for _, field := range s.fields() {
-		for _, secret := range s.secretsOf(field) {
-			name := secret.Label
+		for _, span := range s.ownSecrets(field, references) {
+			name := span.Label
 			if field.whole {
 				name = field.name
 			}
-			if !onlyReferences(references, secret.Value) && !marked(names, name) {
+			if !marked(names, name) {
 				names = append(names, name)
 			}
 		}

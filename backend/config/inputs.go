@@ -60,7 +60,7 @@ func (s Server) WithGaps() Server {
 		}
 		for _, placeholder := range found {
 			input := Input{Name: strings.ReplaceAll(notInInput().ReplaceAllString(placeholder, ""), " ", "_"), Placeholder: placeholder}
-			s.AddInput(input, CredentialName(field.name))
+			s.AddInput(input, s.WantsSecret(field.name))
 		}
 	}
 	return s

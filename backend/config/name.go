@@ -27,7 +27,7 @@ func (s Server) SuggestName() string {
 			return strings.TrimSuffix("localhost-"+address.Port(), "-")
 		}
 	}
-	public, _ := s.Hide(OnlySecrets)
+	public, _ := s.Hide()
 	for _, word := range append([]string{public.Command}, public.Args...) {
 		word = strings.ReplaceAll(word, `\`, "/")
 		if strings.HasPrefix(word, "-") || strings.ContainsAny(word, "=[<") || word == strings.ToUpper(word) ||

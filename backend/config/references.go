@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"patchbay/backend/secret"
 	"patchbay/backend/wire"
 )
 
@@ -159,7 +160,7 @@ func (s Server) Resolve(lookup func(name string) (string, bool), read func(path 
 			}
 		}
 		if s.SecretByName(name, value) {
-			secrets = append(secrets, Secret{Label: name, Value: value})
+			secrets = append(secrets, withParts(secret.Secret{Label: name, Value: value}, false)...)
 		}
 		return value
 	})

@@ -75,7 +75,7 @@ func (q *posted) encode(answer Answer) (session.Answer, error) {
 		if answer.Result != "" && gjson.Get(result, "action").Str == Accept {
 			result = withDefaults(result, q.Schema())
 		}
-		q.peer.learn(gjson.Get(result, "content").Raw, string(q.Schema()))
+		q.peer.declareAnswer(gjson.Get(result, "content").Raw, string(q.Schema()))
 	}
 	return session.Answer{Result: wire.OneLine(result)}, nil
 }

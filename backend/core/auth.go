@@ -93,7 +93,7 @@ func (p *peer) authFor(server config.Server) (*oauth.Client, error) {
 		return nil, nil
 	}
 	client, err := oauth.New(oauth.Options{
-		Server: server, Keeper: keeper{p.core, server.URL}, Pool: transport.NewPool, Learn: p.masker.Withhold, Mask: p.masker.Mask,
+		Server: server, Keeper: keeper{p.core, server.URL}, Pool: transport.NewPool, Learn: p.masks.Withhold, Mask: p.masks.Mask,
 		Changed: func(added *AuthStep) {
 			if onStep := p.core.options.Login.OnStep; added != nil && onStep != nil {
 				onStep(*added)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"patchbay/backend/load"
+	"patchbay/backend/mask"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
@@ -22,13 +23,15 @@ type Result struct {
 
 // Running is a call that this process makes.
 type Running struct {
-	ID     int64
-	peer   *peer
-	cancel context.CancelFunc
-	done   chan struct{}
-	script *script     // for a step of a flow
-	meter  *load.Meter // for a load test
-	appOf  int64       // for an app's call, the call that the app shows
+	ID      int64
+	peer    *peer
+	request CallRequest
+	masker  *mask.Masker
+	cancel  context.CancelFunc
+	done    chan struct{}
+	script  *script     // for a step of a flow
+	meter   *load.Meter // for a load test
+	appOf   int64       // for an app's call, the call that the app shows
 
 	unrecorded bool
 
@@ -63,8 +66,10 @@ func (c *Core) admit(ctx context.Context, request *CallRequest, source wire.Sour
 	if err != nil {
 		return nil, err
 	}
-	p.learn(wire.Quote(request.Name), "") // a URI may hold a key
-	call := wire.Call{Server: p.name, Source: source, Method: request.Method, Name: p.masker.Mask(request.Name), AsTask: request.AsTask, Outcome: wire.Queued}
+	_, subject := request.subject()
+	masker := p.masks.Masker(p.marks()(subject))
+	masker.Recognize(request.Name)
+	call := wire.Call{Server: p.name, Source: source, Method: request.Method, Name: masker.Tagged(request.Name), AsTask: request.AsTask, Outcome: wire.Queued}
 	unrecorded := c.options.NoHistory || p.unrecorded()
 
 	// One lock over both, so that history and the queue agree on the order.
@@ -83,7 +88,7 @@ func (c *Core) admit(ctx context.Context, request *CallRequest, source wire.Sour
 	}
 	call.Arguments, call.Meta = request.Arguments, request.Meta
 	ctx, cancel := context.WithCancel(ctx)
-	running := &Running{ID: call.ID, peer: p, unrecorded: unrecorded, cancel: cancel, done: make(chan struct{}), result: Result{Call: call}}
+	running := &Running{ID: call.ID, peer: p, request: *request, masker: masker, unrecorded: unrecorded, cancel: cancel, done: make(chan struct{}), result: Result{Call: call}}
 	c.calls[call.ID] = running
 	c.events.publish(CallsChanged, call.ID)
 	start(ctx, running)

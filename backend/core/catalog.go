@@ -120,9 +120,9 @@ func (p *peer) cache(list *registry.List) {
 	if connection == nil || list.Partial {
 		return
 	}
-	stored := store.List{Entries: p.masker.Mask(list.JSON())}
+	stored := store.List{Entries: p.masks.Mask(list.JSON())}
 	for _, warning := range list.Warnings {
-		stored.Warnings = append(stored.Warnings, p.masker.Mask(warning))
+		stored.Warnings = append(stored.Warnings, p.masks.Mask(warning))
 	}
 	p.cached.saving.Lock()
 	defer p.cached.saving.Unlock()

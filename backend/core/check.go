@@ -73,7 +73,7 @@ func (p *peer) hasListed(kind registry.Kind) bool {
 func (p *peer) masked(findings []check.Finding) []check.Finding {
 	for i := range findings {
 		finding := &findings[i]
-		finding.Subject, finding.Message = p.masker.Mask(finding.Subject), p.masker.Mask(finding.Message)
+		finding.Subject, finding.Message = p.masks.Mask(finding.Subject), p.masks.Mask(finding.Message)
 	}
 	return findings
 }

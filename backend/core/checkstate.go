@@ -28,7 +28,7 @@ type lintedList struct {
 
 // begin forgets the last connection, and returns what takes the frames of the next.
 func (i *inspection) begin(p *peer) func(*wire.Frame) {
-	frames := &check.Observer{Mask: p.masker.Mask}
+	frames := &check.Observer{Mask: p.masks.Mask}
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	i.frames, i.revisions = frames, nil

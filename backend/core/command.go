@@ -11,10 +11,12 @@ import (
 	"patchbay/backend/wire"
 )
 
-// Command returns the command line that makes the same call. Secrets that are
-// known appear as masks.
+// Command returns the command line that makes the same call. Secrets appear as masks.
 func (c *Core) Command(request CallRequest) string {
-	mask := c.peer(request.Server).masker.Mask
+	p := c.peer(request.Server)
+	masker := p.maskerFor(request, p.marks()).With(c.recallAtHand())
+	masker.Holds(request.Arguments) // a template's URI has its values without their names
+	mask := masker.Tagged
 	verb, operands := "send", []string{request.Server, request.Method, wire.OneLine(request.Arguments)}
 	var options []string
 	pipe := ""

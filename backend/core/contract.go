@@ -20,7 +20,7 @@ func (c *Core) Against(ctx context.Context, server, snapshotPath string) ([]cont
 		return nil, notDefinitions(snapshotPath)
 	}
 	masked := func(list *registry.List) *registry.List {
-		return parseList(list.Kind, c.peer(server).masker.Mask(list.JSON()))
+		return parseList(list.Kind, c.peer(server).masks.Mask(list.JSON()))
 	}
 	var changes []contract.Change
 	for _, kind := range registry.Kinds {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"patchbay/backend/mask"
 	"patchbay/backend/platform"
 	"patchbay/backend/store"
 	"patchbay/backend/vault"
@@ -39,6 +40,7 @@ type Core struct {
 	store       *store.Store
 	journal     *store.Journal
 	vault       *vault.Vault
+	masks       *mask.Keeper
 	environment *platform.Environment
 	events      events
 	questions   board
@@ -76,7 +78,8 @@ func Open(options Options) (*Core, error) {
 		return nil, err
 	}
 	_, _ = c.store.MarkInterrupted() // a store that cannot be written can still be read
-	c.vault = vault.New(c.store, c.passphrase)
+	c.vault = vault.New(c.store, os.Getenv("PATCHBAY_PASSPHRASE"), options.Passphrase)
+	c.masks = mask.NewKeeper(c.store, c.vault)
 	c.journal = c.store.NewJournal(func(callIDs map[int64]bool) {
 		for id := range callIDs {
 			c.events.publish(FramesChanged, id)
@@ -111,13 +114,6 @@ func (c *Core) Unlock(passphrase string) error { return c.vault.Unlock(passphras
 
 // HasPassphrase reports whether the store's passphrase has been chosen.
 func (c *Core) HasPassphrase() (bool, error) { return c.vault.HasPassphrase() }
-
-func (c *Core) passphrase(isNew bool) (string, error) {
-	if given := os.Getenv("PATCHBAY_PASSPHRASE"); given != "" || c.options.Passphrase == nil {
-		return given, nil
-	}
-	return c.options.Passphrase(isNew)
-}
 
 // Layout returns what SaveLayout last stored, or "{}".
 func (c *Core) Layout() (string, error) {

@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 
+	"patchbay/backend/mask"
 	"patchbay/backend/registry"
 	"patchbay/backend/store"
 )
@@ -20,14 +21,38 @@ func (c *Core) Draft(ctx context.Context, server string, kind registry.Kind, nam
 // where it cannot be, it is stored with masks in their place.
 func (c *Core) SaveDraft(ctx context.Context, server string, kind registry.Kind, name, text string) error {
 	p := c.peer(server)
-	masked, _ := p.maskTyped(text, p.knownSchema(kind, name))
-	draft := store.Draft{Value: []byte(masked)}
-	if masked != text {
-		if sealed, err := c.vault.Seal(ctx, []byte(text)); err == nil {
+	masker := p.draftMasker(kind, name, text)
+	draft := store.Draft{Value: []byte(text)}
+	if masker.Holds(text) {
+		if sealed, err := c.vault.Seal(ctx, draft.Value); err == nil {
 			draft = store.Draft{Value: sealed, Sealed: true}
+		} else {
+			draft.Value = []byte(masker.Tagged(text))
 		}
 	}
 	return c.store.SaveDraft(server, draftKey(kind, name), draft)
+}
+
+func (p *peer) draftMasker(kind registry.Kind, name, text string) *mask.Masker {
+	masker := p.masks.Masker(p.marks()(name))
+	masker.Declare(text, passwords(text, p.knownSchema(kind, name)))
+	masker.Recognize(text)
+	return masker
+}
+
+// sealDrafts saves a tool's drafts again if they now hold a secret, and reports whether any did.
+func (p *peer) sealDrafts(ctx context.Context, name string) (sealed bool, err error) {
+	for _, kind := range registry.Kinds {
+		draft, err := p.core.store.Draft(p.name, draftKey(kind, name))
+		text := string(draft.Value)
+		if err == nil && !draft.Sealed && p.draftMasker(kind, name, text).Holds(text) {
+			sealed, err = true, p.core.SaveDraft(ctx, p.name, kind, name, text)
+		}
+		if err != nil {
+			return sealed, err
+		}
+	}
+	return sealed, nil
 }
 
 func draftKey(kind registry.Kind, name string) string { return string(kind) + "/" + name }

@@ -16,12 +16,12 @@ import (
 
 // flowCaller makes a flow's calls the way that all others are made.
 type flowCaller struct {
-	core *Core
-	file *FlowFile
-	mask func(string) string
+	core    *Core
+	file    *FlowFile
+	secrets *runSecrets
 }
 
-func (f flowCaller) Mask(text string) string { return f.mask(text) }
+func (f flowCaller) Mask(text string) string { return f.secrets.mask(text) }
 
 func (f flowCaller) Call(ctx context.Context, request flow.Request) (flow.Response, error) {
 	c, server := f.core, f.file.Peers[request.Server]
@@ -30,12 +30,14 @@ func (f flowCaller) Call(ctx context.Context, request flow.Request) (flow.Respon
 		reply := flow.CallLocal(ctx, request.Name, request.Arguments)
 		return flow.Response{Outcome: reply.Outcome(), Reply: reply, Duration: time.Since(began)}, ctx.Err()
 	}
-	script := &script{answer: request.Answer, timeout: request.Timeout, mask: f.mask}
-	running, err := c.startCall(ctx, CallRequest{Server: server, Method: request.Method, Name: request.Name, Arguments: request.Arguments}, script)
+	script := &script{answer: request.Answer, timeout: request.Timeout, mask: f.Mask}
+	call := CallRequest{Server: server, Method: request.Method, Name: request.Name, Arguments: request.Arguments, Secrets: f.secrets.in(request.Arguments)}
+	running, err := c.startCall(ctx, call, script)
 	if err != nil {
 		return flow.Response{}, err
 	}
 	request.Started(running.ID)
+	f.secrets.remember(running.masker)
 	result, _ := running.Wait() // one that could not be recorded is still a result
 	running.mu.Lock()
 	defer running.mu.Unlock()

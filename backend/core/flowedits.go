@@ -2,15 +2,18 @@ package core
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/flow"
+	"patchbay/backend/mask"
 	"patchbay/backend/registry"
 	"patchbay/backend/wire"
 )
@@ -114,9 +117,10 @@ func (c *Core) UndoFlow(file *FlowFile, by int) error {
 // flowEditor is a flow.Editor that keeps secrets out of the file.
 type flowEditor struct {
 	*flow.Editor
-	core    *Core
-	file    *FlowFile
-	secrets map[string]string // the values of the variables that stand for them
+	core     *Core
+	file     *FlowFile
+	secrets  map[string]string // the values of the variables that stand for them
+	recalled func() *mask.Recalled
 }
 
 func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err error) {
@@ -124,7 +128,7 @@ func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err
 	if err != nil {
 		return "", "", invalid("mend the file first: %w", err)
 	}
-	e := flowEditor{editor, c, file, map[string]string{}}
+	e := flowEditor{editor, c, file, map[string]string{}, sync.OnceValue(c.recallAtHand)}
 	for i := 0; i < len(edits) && err == nil; i++ {
 		switch edit, step := edits[i], cmp.Or(edits[i].Step, added); edit.Op {
 		case "add":
@@ -164,30 +168,27 @@ func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err
 }
 
 func (e flowEditor) expect(step, expression string) error {
-	p, _ := e.subject(step)
-	if p.masker.Mask(expression) != expression || wire.MaskPattern.MatchString(expression) {
+	_, masker := e.maskerFor(step, "")
+	if masker.Holds(expression) || wire.MaskPattern.MatchString(expression) {
 		return errors.New("that value is a secret, and secrets are not written to flows")
 	}
 	e.Expect(step, expression)
 	return nil
 }
 
-// subject returns the server of a step, and the schema of its arguments.
-func (e flowEditor) subject(step string) (*peer, string) {
-	server, tool := e.Subject(step)
+// maskerFor returns the server of a step, and a masker for JSON that is entered for it.
+func (e flowEditor) maskerFor(step, entered string) (*peer, *mask.Masker) {
+	server, name := e.Subject(step)
 	p := e.core.peer(cmp.Or(e.file.Peers[server], server))
-	return p, p.knownSchema(registry.Tool, tool)
+	return p, p.draftMasker(registry.Tool, name, entered).With(e.recalled())
 }
 
 // withoutSecrets returns JSON for a step with a variable in place of each secret.
 func (e flowEditor) withoutSecrets(step, text string) string {
-	p, schemaText := e.subject(step)
-	masked, typed := p.maskTyped(text, schemaText)
-	hidden, masks := e.HideMasks(masked)
-	for variable, mask := range masks {
-		if value, ok := typed[mask]; ok {
-			e.secrets[variable] = value
-		} else if value, err := p.masker.Unmask(`"` + mask + `"`); err == nil && gjson.Valid(value) {
+	p, masker := e.maskerFor(step, text)
+	hidden, masks := e.HideMasks(mask.BareNumbers(masker.Tagged(text)))
+	for variable, masked := range masks {
+		if value, err := p.masks.Unmask(context.Background(), `"`+masked+`"`); err == nil && gjson.Valid(value) {
 			e.secrets[variable] = value
 		}
 	}

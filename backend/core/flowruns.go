@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"patchbay/backend/config"
 	"patchbay/backend/flow"
 )
@@ -76,17 +74,18 @@ func (c *Core) RunFlow(ctx context.Context, file *FlowFile, variables map[string
 	}
 	given := c.flowSecrets(file.Path, nil)
 	maps.Copy(given, variables)
-	mask := c.learnVariables(file, given)
+	secrets := c.newRunSecrets(file, given)
 	for _, step := range file.Flow.Steps {
 		report.Steps = append(report.Steps, flow.StepReport{ID: step.ID, Line: step.Line, State: flow.Pending, CallIDs: []int64{}, Problems: flow.Problems{}})
 	}
 	began := time.Now()
 	report.State = flow.Running
-	flow.Run(ctx, file.Flow, flowCaller{c, file, mask}, given, func(index int, step flow.StepReport) {
+	flow.Run(ctx, file.Flow, flowCaller{c, file, secrets}, given, func(index int, step flow.StepReport) {
 		step.Problems = slices.Clone(step.Problems)
 		for i := range step.Problems {
-			step.Problems[i].Message = mask(step.Problems[i].Message)
+			step.Problems[i].Message = secrets.mask(step.Problems[i].Message)
 		}
+		step.Failure = step.Failure.Masked(secrets.mask)
 		report.Steps = slices.Clone(report.Steps)
 		report.Steps[index] = step
 		changed(report)
@@ -96,34 +95,4 @@ func (c *Core) RunFlow(ctx context.Context, file *FlowFile, variables map[string
 		report.State = flow.Failed
 	}
 	return report
-}
-
-// learnVariables has the secret ones masked for every server of the flow, and
-// returns the mask of them all.
-func (c *Core) learnVariables(file *FlowFile, given map[string]string) (mask func(string) string) {
-	var peers []*peer
-	for _, name := range file.Peers {
-		p := c.peer(name)
-		for variable, value := range given {
-			declared := slices.ContainsFunc(file.Flow.Vars, func(v flow.Var) bool { return v.Name == variable && v.Value == "null" })
-			if declared || config.CredentialName(variable) {
-				p.learnSecret(config.Secret{Label: variable, Value: scalarText(gjson.Parse(value))})
-			}
-		}
-		peers = append(peers, p)
-	}
-	return func(text string) string {
-		for _, p := range peers {
-			text = p.masker.Mask(text)
-		}
-		return text
-	}
-}
-
-// scalarText returns a string's text or a number's spelling, else "".
-func scalarText(value gjson.Result) string {
-	if value.Type == gjson.Number {
-		return value.Raw
-	}
-	return value.Str
 }

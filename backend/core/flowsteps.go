@@ -35,7 +35,7 @@ func (e flowEditor) add(request CallRequest) (id string, err error) {
 		action, arguments = "resource", ""
 		name, err = request.URI()
 	}
-	id = e.Add(server, action, e.core.peer(request.Server).masker.Mask(name))
+	id = e.Add(server, action, e.core.peer(request.Server).masks.Loose().With(e.recalled()).Mask(name))
 	e.Set(id, action, e.withoutSecrets(id, flow.Literal(wire.Quote(name))))
 	if gjson.Get(arguments, "@ugly").Raw != "{}" {
 		e.Set(id, "args", e.withoutSecrets(id, flow.Literal(arguments)))
@@ -49,7 +49,7 @@ func (e flowEditor) addCall(callID int64) (id string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if id, err = e.add(CallRequest{Server: call.Server, Method: call.Method, Name: call.Name, Arguments: call.Arguments, Meta: call.Meta}); err != nil {
+	if id, err = e.add(requestOf(call.Call)); err != nil {
 		return "", err
 	}
 	return id, e.script(id, call.Call)
@@ -65,10 +65,9 @@ func (e flowEditor) addRequest(request CallRequest, callID int64) (id string, er
 		return id, nil // the history has let it go
 	}
 	// History holds masks where the request may hold the secrets themselves.
-	p, schemaText := e.subject(id)
 	same := func(typed, recorded string) bool {
-		masked, _ := p.maskTyped(typed, schemaText)
-		return wire.SameJSON(cmp.Or(masked, "{}"), cmp.Or(recorded, "{}")) || wire.SameJSON(typed, recorded)
+		_, masker := e.maskerFor(id, typed)
+		return wire.SameJSON(cmp.Or(masker.Tagged(typed), "{}"), cmp.Or(recorded, "{}")) || wire.SameJSON(typed, recorded)
 	}
 	if err != nil || call.Server != request.Server || call.Method != request.Method || call.Name != request.Name ||
 		!same(request.Arguments, call.Arguments) || !same(request.Meta, call.Meta) {

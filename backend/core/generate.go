@@ -45,7 +45,7 @@ func (c *Core) ServerOrigin(ctx context.Context, server string, live bool) (orig
 		return origin, err
 	}
 	// Generated code is committed, so it gets the masked text, as the store does.
-	origin.Tools = registry.Parse(registry.Tool, gjson.Parse(c.peer(server).masker.Mask(origin.Tools.JSON())).Array())
+	origin.Tools = registry.Parse(registry.Tool, gjson.Parse(c.peer(server).masks.Mask(origin.Tools.JSON())).Array())
 	origin.Server, origin.Arguments = c.shortName(server), []string{server}
 	return origin, nil
 }

@@ -35,9 +35,13 @@ func (c *Core) History(filter HistoryFilter) ([]wire.Call, error) {
 func (c *Core) Call(id int64) (Result, error) {
 	if running := c.running(id); running != nil {
 		result := running.snapshot()
-		result.Arguments, result.Meta = running.peer.masker.Mask(result.Arguments), running.peer.masker.Mask(result.Meta)
+		result.Arguments, result.Meta = running.masker.Tagged(result.Arguments), running.masker.Tagged(result.Meta)
 		return result, nil
 	}
+	return c.storedResult(id)
+}
+
+func (c *Core) storedResult(id int64) (Result, error) {
 	call, err := c.storedCall(id)
 	if err != nil || call.ReplyFrame == 0 {
 		return Result{Call: call.Call}, err

@@ -16,7 +16,7 @@ func (c *Core) FillInputs(ctx context.Context, name string, ask func(input confi
 	}
 	var answers []config.Input
 	for _, input := range server.Missing() {
-		if input.Value, err = ask(input, server.SecretByName(input.Name, input.Placeholder)); err != nil {
+		if input.Value, err = ask(input, server.WantsSecret(input.Name)); err != nil {
 			return "", err
 		}
 		if input.Value != "" {

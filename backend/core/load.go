@@ -23,7 +23,7 @@ func (t *LoadTest) Start(ctx context.Context, request CallRequest) (*Running, er
 		return nil, invalid("a load test needs a tool")
 	}
 	return t.peer.core.admit(ctx, &request, wire.FromLoad, func(ctx context.Context, running *Running) {
-		running.meter = t.meter
+		running.meter, t.masker = t.meter, running.masker
 		go t.run(ctx, running, request)
 	})
 }
@@ -66,7 +66,7 @@ func (t *LoadTest) run(ctx context.Context, running *Running, request CallReques
 	case errors.Is(err, context.Canceled):
 		result.Outcome = wire.Cancelled
 	case err != nil:
-		result.Outcome, result.Failure = wire.Failed, p.explain(err, wire.StageCall)
+		result.Outcome, result.Failure = wire.Failed, running.explain(err)
 	case report.Summary.Failed > 0:
 		result.Outcome = wire.ToolError // the report tells the kinds apart
 	default:
@@ -121,7 +121,7 @@ func (t *LoadTest) refused(reply *wire.Reply) *load.Fault {
 	if reply.IsError {
 		message = reply.Value.Get("message")
 	}
-	return &load.Fault{Outcome: outcome, Code: reply.Code(), Message: t.peer.masker.Mask(message.String())}
+	return &load.Fault{Outcome: outcome, Code: reply.Code(), Message: t.masker.Mask(message.String())}
 }
 
 // hopeless are the stages at which every later call would fail too.
@@ -129,7 +129,7 @@ var hopeless = []wire.Stage{wire.StageSecrets, wire.StageDNS, wire.StageConnect,
 
 func (t *LoadTest) unanswered(s *session.Session, err error) *load.Fault {
 	failure := wire.AsFailure(err, wire.StageCall)
-	fault := &load.Fault{Outcome: wire.Failed, Code: int64(failure.Status), Message: t.peer.masker.Mask(failure.Message)}
+	fault := &load.Fault{Outcome: wire.Failed, Code: int64(failure.Status), Message: t.masker.Mask(failure.Message)}
 	fault.Fatal = s.Ended() || slices.Contains(hopeless, failure.Stage)
 	// A server that sheds load with a status, or asks what we cannot answer, is alive.
 	if _, asked := errors.AsType[*session.Refusal](err); fault.Fatal || failure.Status == 0 && !asked {

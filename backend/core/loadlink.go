@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"patchbay/backend/load"
+	"patchbay/backend/mask"
 	"patchbay/backend/registry"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
@@ -12,9 +13,10 @@ import (
 // LoadTest is one run on a connection of its own, which shares only the
 // server's secrets and sign-in with its ordinary session.
 type LoadTest struct {
-	peer  *peer
-	link  *session.Link
-	meter *load.Meter
+	peer   *peer
+	link   *session.Link
+	meter  *load.Meter
+	masker *mask.Masker // its call's, once it is started
 }
 
 // NewLoadTest readies a run. It connects when Tools or Start needs it to.

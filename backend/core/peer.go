@@ -10,12 +10,12 @@ import (
 	"sync"
 
 	"patchbay/backend/config"
+	"patchbay/backend/mask"
 	"patchbay/backend/oauth"
 	"patchbay/backend/registry"
 	"patchbay/backend/session"
 	"patchbay/backend/store"
 	"patchbay/backend/textfile"
-	"patchbay/backend/vault"
 	"patchbay/backend/wire"
 )
 
@@ -24,7 +24,7 @@ type peer struct {
 	core       *Core
 	name       string
 	link       *session.Link
-	masker     vault.Masker
+	masks      *mask.Server
 	closing    sync.WaitGroup // clients that auth has replaced
 	inspection inspection
 
@@ -49,7 +49,7 @@ func (c *Core) peer(name string) *peer {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.peers[name] == nil {
-		p := &peer{core: c, name: name, updates: map[string]int{}, news: make(chan struct{})}
+		p := &peer{core: c, name: name, masks: c.masks.Server(name), updates: map[string]int{}, news: make(chan struct{})}
 		p.link = session.NewLink(p.prepare, p.changed)
 		c.peers[name] = p
 	}
@@ -92,7 +92,7 @@ func (p *peer) resolved(ctx context.Context) (config.Server, *store.Server, erro
 	if err != nil {
 		return server, saved, wire.AsFailure(err, wire.StageSecrets)
 	}
-	public, _ := server.Hide(config.OnlySecrets)
+	public, _ := server.Hide()
 	p.mu.Lock()
 	p.target = public.Target()
 	p.mu.Unlock()
@@ -120,7 +120,7 @@ func (p *peer) definition(ctx context.Context) (config.Server, *store.Server, er
 	return server, &saved, err
 }
 
-// resolve fills in references, and teaches the masker every secret.
+// resolve fills in references, and has every secret masked.
 func (p *peer) resolve(server config.Server) (config.Server, error) {
 	server, referenced, err := server.Resolve(p.core.environment.Lookup, textfile.Read)
 	if _, gaps := errors.AsType[config.MissingInputs](err); gaps {
@@ -128,13 +128,7 @@ func (p *peer) resolve(server config.Server) (config.Server, error) {
 	} else if err != nil {
 		return server, wire.AsFailure(err, wire.StageSettings).WithHint("Supply what is missing, or edit the server. A variable can have a default: ${NAME:-value}.")
 	}
-	for _, secret := range slices.Concat(server.Secrets(), referenced) {
-		if secret.Withheld {
-			p.masker.Withhold(secret.Label, secret.Value)
-		} else {
-			p.masker.Add(secret.Label, secret.Value)
-		}
-	}
+	p.masks.Configure(slices.Concat(server.Secrets(), referenced), serverMarks(server))
 	if err := cmp.Or(server.Check(), server.CheckCleartext(referenced)); err != nil {
 		return server, err
 	}
@@ -164,5 +158,5 @@ func (p *peer) explain(err error, stage wire.Stage) *wire.Failure {
 	p.mu.Lock()
 	failure.Target = p.target
 	p.mu.Unlock()
-	return failure.Masked(p.masker.Mask)
+	return failure.Masked(p.masks.Mask)
 }

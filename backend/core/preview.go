@@ -178,7 +178,7 @@ func essence(server config.Server) string {
 
 // likeness is the part of essence that needs no secret to be opened.
 func likeness(server config.Server) string {
-	public, _ := server.Hide(config.OnlySecrets)
+	public, _ := server.Hide()
 	return fmt.Sprint(wire.MaskPattern.ReplaceAllString(public.Target(), ""), len(server.Env), len(server.Headers))
 }
 

@@ -1,9 +1,6 @@
 package core
 
 import (
-	"cmp"
-	"io"
-	"math"
 	"slices"
 
 	"patchbay/backend/recording"
@@ -12,57 +9,6 @@ import (
 
 func unfinished(call wire.Call) bool {
 	return call.Outcome == wire.Queued || call.Outcome == wire.Running
-}
-
-// ExportRecording writes the finished calls of a server, or of all for "", and
-// returns how many. It reads only the store, where secrets are already masked.
-func (c *Core) ExportRecording(to io.Writer, server string) (int, error) {
-	calls, err := c.History(HistoryFilter{Server: server, Limit: math.MaxInt32})
-	if err != nil {
-		return 0, err
-	}
-	if calls = slices.DeleteFunc(calls, unfinished); len(calls) == 0 {
-		return 0, notFound("there is nothing to export: the history has no finished call to %s", cmp.Or(server, "any server"))
-	}
-	writer, err := recording.NewWriter(to)
-	if err != nil {
-		return 0, err
-	}
-	introduced := map[string]bool{}
-	for _, call := range slices.Backward(calls) {
-		if !introduced[call.Server] {
-			introduced[call.Server] = true
-			frames, err := c.store.Introduction(call.Server)
-			if err == nil {
-				err = writer.Server(&recording.Server{Name: call.Server, Frames: frames})
-			}
-			if err != nil {
-				return 0, err
-			}
-		}
-		if err := c.exportCall(writer, call.ID); err != nil {
-			return 0, err
-		}
-	}
-	return len(calls), nil
-}
-
-func (c *Core) exportCall(writer *recording.Writer, id int64) error {
-	stored, err := c.storedCall(id)
-	if err != nil {
-		return err
-	}
-	frames, err := c.store.CallFrames(id)
-	if err != nil {
-		return err
-	}
-	call := &recording.Call{Call: stored.Call}
-	for i := range frames {
-		if call.Frames = append(call.Frames, &frames[i]); frames[i].ID == stored.ReplyFrame {
-			call.Reply = &wire.Reply{Frame: &frames[i], Path: stored.ReplyPath}
-		}
-	}
-	return writer.Call(call)
 }
 
 // OpenRecording adds the calls in a file to the history and returns them,
@@ -88,7 +34,7 @@ func (c *Core) OpenRecording(path string) (added []wire.Call, err error) {
 			call.Source = wire.FromRecording
 			calls[i] = &wire.Paired{Call: call.Call, Reply: call.Reply}
 		}
-		if err := c.store.AddPaired(calls, alreadyMasked); err != nil {
+		if err := c.store.AddPaired(calls); err != nil {
 			return added, err
 		}
 		for i, call := range calls {
@@ -104,12 +50,11 @@ func (c *Core) OpenRecording(path string) (added []wire.Call, err error) {
 	return added, nil
 }
 
-func alreadyMasked(text string) string { return text }
-
+// storeFrames takes frames that are already masked.
 func (c *Core) storeFrames(server string, callID int64, frames []*wire.Frame) {
-	log := c.journal.NewLog(server, alreadyMasked)
+	log := c.journal.NewLog(server)
 	for _, frame := range frames {
 		frame.CallID = callID
-		log.Record(frame)
+		log.Record(frame, nil)
 	}
 }

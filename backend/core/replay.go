@@ -1,6 +1,7 @@
 package core
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -24,9 +25,9 @@ type Replay struct {
 	OfLoad bool `json:"ofLoad"`
 }
 
-// Replay returns the request behind a call. StartCall puts the secrets back
-// in place of its masks, or fails.
-func (c *Core) Replay(id int64) (Replay, error) {
+// Replay returns the request behind a call, with the secrets that were kept. It
+// may ask for the key. StartCall puts back those of the server's settings, or fails.
+func (c *Core) Replay(ctx context.Context, id int64) (Replay, error) {
 	call, err := c.Call(id)
 	if err != nil {
 		return Replay{}, err
@@ -35,9 +36,10 @@ func (c *Core) Replay(id int64) (Replay, error) {
 	if mask := wire.MaskPattern.FindString(call.Name + call.Arguments + call.Meta); mask != "" && call.Source == wire.FromRecording {
 		return Replay{}, invalid("%s stands for a secret that the recording does not hold: edit the call and enter the value", mask)
 	}
-	replay := Replay{Request: CallRequest{
-		Server: call.Server, Method: call.Method, Name: call.Name, Arguments: call.Arguments, Meta: call.Meta, AsTask: call.AsTask,
-	}}
+	var replay Replay
+	if replay.Request, err = c.requestBehind(ctx, id, true); err != nil {
+		return Replay{}, err
+	}
 	_, err = c.saved(call.Server)
 	if err != nil && !errors.Is(err, ErrNotFound) {
 		return Replay{}, err
@@ -85,9 +87,17 @@ func (c *Core) sideOf(call Result) diff.Side {
 		"server", wire.Quote(call.Server), "method", wire.Quote(call.Method), "name", wire.Quote(call.Name),
 		"_meta", call.Meta, "outcome", wire.Quote(string(call.Outcome)), "failure", failure,
 	)}
-	if call.Reply != nil {
-		// A recent reply is still unmasked, and would differ from its stored twin.
-		side.Result = c.peer(call.Server).masker.Mask(call.Reply.Value.Raw)
+	if call.Reply == nil {
+		return side
+	}
+	side.Result = call.Reply.Value.Raw
+	// A recent reply is still unmasked, and would differ from its stored twin.
+	if running := c.running(call.ID); running != nil {
+		if stored, err := c.storedResult(call.ID); err == nil && stored.Reply != nil {
+			side.Arguments, side.Result = stored.Arguments, stored.Reply.Value.Raw
+		} else {
+			side.Result = running.masker.Tagged(side.Result)
+		}
 	}
 	return side
 }

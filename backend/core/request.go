@@ -9,7 +9,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"patchbay/backend/mask"
 	"patchbay/backend/registry"
+	"patchbay/backend/secret"
 	"patchbay/backend/session"
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
@@ -31,6 +33,8 @@ type CallRequest struct {
 
 	// ListFailed spares a caller that has just waited for the tools in vain a second wait.
 	ListFailed bool `json:"-"`
+	// Secrets are values in the arguments that the caller knows to be secret, by the names that they have there.
+	Secrets []secret.Secret `json:"-"`
 }
 
 var namedMethods = []string{wire.CallTool, wire.GetPrompt, wire.ReadResource, wire.Subscribe, wire.Unsubscribe}
@@ -62,6 +66,17 @@ func (r *CallRequest) toolCall() (name, arguments string) {
 		params = gjson.Get(r.Arguments, "params")
 	}
 	return params.Get("name").Str, params.Get("arguments").Raw
+}
+
+// subject returns the tool, prompt or template whose arguments the request has; no name for any other.
+func (r *CallRequest) subject() (registry.Kind, string) {
+	if tool, _ := r.toolCall(); tool != "" {
+		return registry.Tool, tool
+	}
+	if r.Kind() == registry.Resource {
+		return registry.Resource, ""
+	}
+	return r.Kind(), r.Name
 }
 
 // check refuses what cannot be sent, and fills in what is left blank.
@@ -153,26 +168,30 @@ func (c *Core) prepareCall(ctx context.Context, s *session.Session, running *Run
 	unmasked := request
 	var err error
 	for _, text := range []*string{&unmasked.Name, &unmasked.Arguments, &unmasked.Meta} {
-		if *text, err = running.peer.masker.Unmask(*text); err != nil {
+		*text, err = running.peer.masks.Unmask(ctx, *text)
+		if errors.Is(err, mask.ErrNotKept) {
 			return prepared, wire.AsFailure(err, wire.StageSettings)
+		}
+		if err != nil {
+			return prepared, wire.AsFailure(err, wire.StageSecrets)
 		}
 	}
 	if prepared.Params, err = unmasked.params(); err != nil {
 		return prepared, err
 	}
-	return prepared, c.recordArguments(running, request, schemaText)
+	return prepared, c.recordArguments(running, unmasked, schemaText)
 }
 
 func (c *Core) recordArguments(running *Running, request CallRequest, schemaText string) error {
-	p := running.peer
-	if _, arguments := request.toolCall(); request.composed() {
-		p.learn(arguments, schemaText)
-		schemaText = ""
-	}
-	p.learn(request.Arguments, schemaText)
-	p.learn(request.Meta, "")
+	masker := running.masker
+	declare(masker, request, schemaText)
+	arguments, meta, name := masker.Record(request.Arguments), masker.Record(request.Meta), masker.Record(request.Name)
+	masker.Recognize(request.Arguments)
 	return running.record(func() error {
-		return c.store.SetArguments(running.ID, p.masker.Mask(request.Name), p.masker.Mask(request.Arguments), p.masker.Mask(request.Meta))
+		maskedArguments, inArguments := arguments()
+		maskedMeta, inMeta := meta()
+		maskedName, inName := name()
+		return c.store.SetArguments(running.ID, maskedName, maskedArguments, maskedMeta, slices.Concat(inArguments, inMeta, inName)...)
 	})
 }
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"patchbay/backend/config"
 	"patchbay/backend/registry"
+	"patchbay/backend/secret"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
@@ -93,10 +93,11 @@ func (c *Core) Complete(ctx context.Context, request Completion) (values []strin
 			earlier = append(earlier, name.Str, wire.Quote(value.Str))
 		}
 	}
-	if config.CredentialName(request.Argument) {
+	marks := p.marks()(request.Name)
+	if mark := marks.Of(request.Argument); mark == MarkSecret || mark == MarkAuto && secret.Name(request.Argument) {
 		return nil, nil // or each start of it would be logged
 	}
-	p.learn(request.Arguments, "")
+	p.masks.Declare(p.masks.Masker(marks).Declared(request.Arguments, nil))
 	err = p.link.With(ctx, func(s *session.Session) (err error) {
 		values, err = s.Complete(ctx, request.Kind, request.Name, request.Argument, request.Value, wire.Object(earlier...))
 		return err

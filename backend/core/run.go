@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"patchbay/backend/registry"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
@@ -45,11 +44,7 @@ func (c *Core) run(ctx context.Context, running *Running, request CallRequest, t
 	}
 	result := running.snapshot()
 	if sent.IsZero() {
-		kind, name := request.Kind(), request.Name
-		if tool, _ := request.toolCall(); tool != "" {
-			kind, name = registry.Tool, tool
-		}
-		running.err = c.recordArguments(running, request, running.peer.knownSchema(kind, name))
+		running.err = c.recordArguments(running, request, running.peer.knownSchema(request.subject()))
 	} else {
 		result.Duration = time.Since(sent)
 	}
@@ -63,9 +58,14 @@ func (c *Core) run(ctx context.Context, running *Running, request CallRequest, t
 	case errors.Is(err, context.Canceled), errors.Is(err, session.ErrClosed), refusal != nil && refusal.ByUser:
 		result.Outcome = wire.Cancelled
 	default:
-		result.Outcome, result.Failure = wire.Failed, running.peer.explain(err, wire.StageCall)
+		result.Outcome, result.Failure = wire.Failed, running.explain(err)
 	}
 	c.finish(running, result)
+}
+
+// explain returns the call's failure as it may be shown and stored.
+func (r *Running) explain(err error) *wire.Failure {
+	return r.peer.explain(err, wire.StageCall).Masked(r.masker.Mask)
 }
 
 // record writes to the store, unless the call is kept out of the history.
@@ -83,8 +83,7 @@ func (r *Running) record(write func() error) error {
 func (c *Core) finish(running *Running, result Result) {
 	running.err = cmp.Or(running.record(func() error { return c.journal.Finish(result.Call, result.Reply) }), running.err)
 	// The store's copy serves, unless it is masked or missing.
-	keep := c.options.Desktop && (running.err != nil || running.unrecorded ||
-		result.Reply != nil && running.peer.masker.Mask(result.Reply.Frame.Body) != result.Reply.Frame.Body)
+	keep := c.options.Desktop && (running.err != nil || running.unrecorded || result.Reply != nil && running.masker.Changed())
 	if reply := result.Reply; c.options.Desktop && !keep && reply != nil {
 		// The window is about to ask for it, and need not read back what was just written.
 		_, _ = cached(&c.bodies, reply.Frame.ID, func() (*wire.Reply, int, error) { return reply, len(reply.Frame.Body), nil })

@@ -71,7 +71,7 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 	if server, err = c.peer(edit.PreviousName).restore(ctx, before, server); err != nil {
 		return "", err
 	}
-	if err := errors.Join(config.CheckName(server.Name), server.Check()); err != nil {
+	if err := errors.Join(config.CheckName(server.Name), server.Check(), server.CheckMasks()); err != nil {
 		return "", invalid("%w", err)
 	}
 	if _, err := c.saved(server.Name); err == nil && server.Name != edit.PreviousName {

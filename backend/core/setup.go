@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 
+	"patchbay/backend/mask"
 	"patchbay/backend/registry"
 	"patchbay/backend/session"
 	"patchbay/backend/store"
@@ -49,9 +50,9 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 	if c.options.Desktop {
 		p.startWatching()
 	}
-	log, unrecorded := c.journal.NewLog(p.name, p.masker.Mask), setup.Server.NoHistory
+	log, unrecorded := c.journal.NewLog(p.name), setup.Server.NoHistory
 	setup.ListAll, setup.Ask, setup.Updated, setup.Listed, setup.Cache = c.options.Desktop, p.ask, p.updated, p.listed, p.cache
-	setup.Record = func(frame *wire.Frame) { observe(frame); c.record(log, frame, unrecorded) }
+	setup.Record = func(frame *wire.Frame) { observe(frame); p.recordFrame(log, frame, unrecorded) }
 	p.mu.Lock()
 	p.record = setup.Record
 	p.mu.Unlock()
@@ -72,14 +73,27 @@ func (c *Core) paths() []func() string {
 	return []func() string{func() string { return os.Getenv("PATH") }, c.environment.LoginPath}
 }
 
-func (c *Core) record(log *store.Log, frame *wire.Frame, unrecorded bool) {
+func (p *peer) recordFrame(log *store.Log, frame *wire.Frame, unrecorded bool) {
+	c := p.core
 	if c.options.OnFrame != nil {
 		c.options.OnFrame(*frame)
 	}
 	if frame.CallID != 0 && frame.Direction == wire.In && frame.Kind == wire.Notification {
 		c.notified(frame)
 	}
-	if !c.options.NoHistory && !unrecorded && frame.CallID >= 0 {
-		log.Record(frame)
+	masker := p.frameMasker(frame)
+	if c.options.NoHistory || unrecorded || frame.CallID < 0 {
+		masker.Learn(frame.Body) // a report, or another server's record, may repeat it
+		return
 	}
+	log.Record(frame, masker.RecordFrame(frame))
+}
+
+func (p *peer) frameMasker(frame *wire.Frame) *mask.Masker {
+	if frame.CallID != 0 {
+		if running := p.core.running(frame.CallID); running != nil {
+			return running.masker
+		}
+	}
+	return p.masks.Loose()
 }

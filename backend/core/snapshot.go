@@ -34,7 +34,7 @@ func (c *Core) Snapshot(ctx context.Context, server string) (string, error) {
 		members = append(members, snapshotMembers[kind], sorted.JSON())
 	}
 	laidOut := pretty.PrettyOptions([]byte(wire.Object(members...)), &pretty.Options{Indent: "  "})
-	return c.peer(server).masker.Mask(string(laidOut)), nil
+	return c.peer(server).masks.Mask(string(laidOut)), nil
 }
 
 // readDefinitions reads a snapshot, the output of `tools --json` and its like,

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/config"
+	"patchbay/backend/mask"
 	"patchbay/backend/registry"
 	"patchbay/backend/store"
 	"patchbay/backend/tap"
@@ -58,7 +59,8 @@ func insist(write func() error) (delayed bool) {
 
 func (c *Core) newTapSink(server config.Server) tap.Sink {
 	s := &tapSink{peer: c.peer(server.Name), pages: map[registry.Kind][]gjson.Result{}}
-	s.lists, s.log = map[registry.Kind]*registry.List{}, c.journal.NewLog(server.Name, s.masker.Mask)
+	s.lists, s.log = map[registry.Kind]*registry.List{}, c.journal.NewLog(server.Name)
+	s.maskers = map[*wire.Paired]*mask.Masker{}
 	var saved store.Server
 	insist(func() (err error) {
 		if saved, err = c.saved(server.Name); errors.Is(err, ErrNotFound) {
@@ -70,15 +72,14 @@ func (c *Core) newTapSink(server config.Server) tap.Sink {
 		_ = c.Close() // nothing is left to write
 		return unrecordedTap{}
 	}
-	// These only look like credentials, and every shell has them.
 	passing := server.Clone()
-	passing.Secret, passing.Plain = saved.Definition.Secret, append([]string{"PWD", "DESKTOP_SESSION"}, saved.Definition.Plain...)
+	passing.Secret, passing.Plain = saved.Definition.Secret, saved.Definition.Plain
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
 		passing.Env = append(passing.Env, config.Pair{Name: name, Value: value})
 	}
-	s.Conceal(passing.Secrets())
-	public, _ := passing.Hide(config.OnlySecrets)
+	s.masks.Configure(passing.Secrets(), serverMarks(passing))
+	public, _ := passing.Hide()
 	s.target = public.Target()
 	s.Record(wire.Step{}, wire.Text("", wire.Note, "A tap began on "+s.target))
 	return s
@@ -99,7 +100,7 @@ func (c *Core) saveTapped(server config.Server) error {
 	server = pinFolder(server).Rewrite(func(text string) string { return strings.ReplaceAll(text, "${", "$${") })
 	stored, _, _, err := c.seal(context.Background(), server, false)
 	if err != nil {
-		stored.Definition, _ = server.Hide(config.AllValues)
+		stored.Definition, _ = server.Hide()
 	}
 	stored.Unapproved = server.Transport == config.Stdio || server.HasReferences()
 	return c.store.SaveServers(store.Change{Server: stored})

@@ -36,7 +36,7 @@ func (c *Core) ExportTapped(ctx context.Context, hostID string, names []string) 
 		if err != nil {
 			return server, invalid("%s cannot be tapped from here, because its URL is not known until it connects", server.Name)
 		}
-		public, _ := server.Hide(config.OnlySecrets)
+		public, _ := server.Hide()
 		target := wire.MaskPattern.ReplaceAllStringFunc(public.URL, func(mask string) string { return "<" + wire.Label(mask) + ">" })
 		if target != server.URL || strings.Contains(target, "${") {
 			notes = append(notes, server.Name+": fill in the URL in its command.")

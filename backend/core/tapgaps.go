@@ -48,8 +48,8 @@ func (c *Core) markGaps() {
 			continue
 		}
 		journal := c.store.NewJournal(func(map[int64]bool) {})
-		journal.NewLog(left.Server, c.peer(left.Server).masker.Mask).Record(&wire.Frame{At: left.Ended, Kind: wire.Warning, Body: fmt.Sprintf(
-			"A gap in the recording: the tap that began at %s ended before the store had taken all of its frames.", left.Began.Format(time.DateTime))})
+		journal.NewLog(left.Server).Record(&wire.Frame{At: left.Ended, Kind: wire.Warning, Body: fmt.Sprintf(
+			"A gap in the recording: the tap that began at %s ended before the store had taken all of its frames.", left.Began.Format(time.DateTime))}, nil)
 		if journal.Close() != nil {
 			return
 		}

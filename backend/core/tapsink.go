@@ -4,6 +4,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/config"
+	"patchbay/backend/mask"
 	"patchbay/backend/registry"
 	"patchbay/backend/session"
 	"patchbay/backend/store"
@@ -19,40 +20,53 @@ const (
 // tapSink stores what a tap has read, as the calls of this process are stored.
 type tapSink struct {
 	*peer
-	log   *store.Log
-	pages map[registry.Kind][]gjson.Result // of lists that are under way
-	batch tapBatch
+	log     *store.Log
+	pages   map[registry.Kind][]gjson.Result // of lists that are under way
+	maskers map[*wire.Paired]*mask.Masker    // of the calls that are under way
+	batch   tapBatch
 }
 
 type tapBatch struct {
-	begun, ended []*wire.Paired
-	frames       []ownedFrame
-	bytes        int
+	begun  []begunCall
+	ended  []*wire.Paired
+	marks  func(tool string) store.Marks // read once for each batch, so that a new mark holds within moments
+	frames []ownedFrame
+	bytes  int
+}
+
+type begunCall struct {
+	*wire.Paired
+	masker *mask.Masker
 }
 
 // ownedFrame waits for its call to be given an id.
 type ownedFrame struct {
 	*wire.Frame
-	owner *wire.Paired
+	owner   *wire.Paired
+	masking store.Masking
 }
 
 func (s *tapSink) Conceal(secrets []config.Secret) {
-	for _, secret := range secrets {
-		s.masker.Add(secret.Label, secret.Value)
+	for _, credential := range secrets {
+		s.masks.Withhold(credential.Label, credential.Value)
 	}
 }
 
 func (s *tapSink) Record(step wire.Step, frames ...*wire.Frame) {
 	if frames[len(frames)-1].Direction == wire.Out {
-		s.learnFromHost(step)
+		s.declareAnswers(step)
 	} else if step.Message.Kind == wire.Result {
 		s.cachePage(step)
 	}
 	if step.Began {
 		s.begin(step.Call)
 	}
+	masker := s.maskers[step.Call]
+	if masker == nil {
+		masker = s.masks.Loose()
+	}
 	for _, frame := range frames {
-		s.batch.frames = append(s.batch.frames, ownedFrame{frame, step.Call})
+		s.batch.frames = append(s.batch.frames, ownedFrame{frame, step.Call, masker.RecordFrame(frame)})
 		s.batch.bytes += len(frame.Body)
 	}
 	if step.Ended {
@@ -63,22 +77,16 @@ func (s *tapSink) Record(step wire.Step, frames ...*wire.Frame) {
 	}
 }
 
-// learnFromHost finds the credentials in what the host sends, before any of it is stored.
-func (s *tapSink) learnFromHost(step wire.Step) {
+// declareAnswers finds the password fields in the host's answers, before any of them is stored.
+func (s *tapSink) declareAnswers(step wire.Step) {
 	message := step.Message
-	s.learn(message.Params.Raw, "")
-	if step.Began && message.Method == wire.CallTool {
-		if schemaText := s.knownSchema(registry.Tool, step.Call.Name); schemaText != "" {
-			s.learn(step.Call.Arguments, schemaText)
-		}
-	}
 	if step.Request.Method == "elicitation/create" {
-		s.learn(message.Value.Get("content").Raw, step.Request.Params.Get("requestedSchema").Raw)
+		s.declareAnswer(message.Value.Get("content").Raw, step.Request.Params.Get("requestedSchema").Raw)
 	}
 	if step.Call != nil && step.Call.Asked.Exists() {
 		questions := step.Call.Asked.Map()
 		for key, answer := range message.Params.Get("inputResponses").ForEach {
-			s.learn(answer.Get("content").Raw, questions[key.Str].Get("params.requestedSchema").Raw)
+			s.declareAnswer(answer.Get("content").Raw, questions[key.Str].Get("params.requestedSchema").Raw)
 		}
 	}
 }
@@ -92,29 +100,52 @@ func (s *tapSink) begin(paired *wire.Paired) {
 		call.Meta = gjson.Get(params, "_meta").Raw
 	}
 	call.Server, call.Source = s.name, wire.FromTap
-	s.batch.begun = append(s.batch.begun, paired)
+	if s.batch.marks == nil {
+		s.batch.marks = s.marks()
+	}
+	masker := s.maskerFor(requestOf(*call), s.batch.marks)
+	s.maskers[paired] = masker
+	s.batch.begun = append(s.batch.begun, begunCall{paired, masker})
 }
 
 func (s *tapSink) End(paired *wire.Paired) {
 	if paired.Failure != nil {
 		paired.Failure = s.explain(paired.Failure, wire.StageCall)
 	}
+	delete(s.maskers, paired)
 	s.batch.ended = append(s.batch.ended, paired)
 }
 
 func (s *tapSink) Flush() {
 	batch := s.batch
 	s.batch = tapBatch{}
-	insist(func() error { return s.core.store.AddPaired(batch.begun, s.masker.Mask) })
+	s.addCalls(batch.begun)
 	for _, frame := range batch.frames {
 		if frame.owner != nil {
 			frame.CallID = frame.owner.ID
 		}
-		s.log.Record(frame.Frame)
+		s.log.Record(frame.Frame, frame.masking)
 	}
 	// The journal holds only so much that it could not write.
 	if delayed := insist(func() error { return s.core.journal.FinishPaired(batch.ended) }); delayed {
-		s.log.Record(wire.Text("", wire.Warning, "The store could not be written for a while, so there may be a gap in the recording before this."))
+		s.log.Record(wire.Text("", wire.Warning, "The store could not be written for a while, so there may be a gap in the recording before this."), nil)
+	}
+}
+
+// addCalls stores masked copies, since the pairing goes on comparing the calls with what the host sends.
+func (s *tapSink) addCalls(begun []begunCall) {
+	stored := make([]*wire.Paired, len(begun))
+	for i, each := range begun {
+		call, masker := each.Call, each.masker
+		// The request's frame has the same secrets, and keeps them.
+		masker.Recognize(call.Arguments)
+		call.Arguments, call.Meta = masker.Tagged(call.Arguments), masker.Tagged(call.Meta)
+		call.Method, call.Name = masker.Mask(call.Method), masker.Tagged(call.Name)
+		stored[i] = &wire.Paired{Call: call}
+	}
+	insist(func() error { return s.core.store.AddPaired(stored) })
+	for i, each := range begun {
+		each.ID = stored[i].ID
 	}
 }
 
@@ -142,5 +173,5 @@ func (s *tapSink) cachePage(step wire.Step) {
 	}
 	list := registry.Parse(kind, entries)
 	s.listed(list)
-	_, _ = s.core.store.SaveList(s.name, string(kind), store.List{Entries: s.masker.Mask(list.JSON())}) // a cache
+	_, _ = s.core.store.SaveList(s.name, string(kind), store.List{Entries: s.masks.Mask(list.JSON())}) // a cache
 }

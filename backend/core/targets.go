@@ -74,7 +74,7 @@ func (c *Core) find(text string, extra config.Server) (name string, server confi
 		return "", server, false, invalid("%w", err)
 	}
 	if text != demoName {
-		public, _ := server.Overlay(extra).Hide(config.OnlySecrets)
+		public, _ := server.Overlay(extra).Hide()
 		text = public.Target()
 	}
 	return text, server, false, nil

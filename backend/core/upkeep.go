@@ -41,20 +41,35 @@ func (c *Core) Prune(pruning Pruning) (int, error) {
 		return gone
 	})
 	c.mu.Unlock()
+	c.historyChanged()
+	return deleted, err
+}
+
+// historyChanged follows a change to calls that had finished.
+func (c *Core) historyChanged() {
 	c.bodies.clear()
 	c.events.publish(CallsChanged, 0)
 	c.events.publish(FramesChanged, 0)
-	return deleted, err
 }
 
 // HistorySize returns the bytes that the store takes on disk.
 func (c *Core) HistorySize() (int64, error) { return c.store.Size() }
 
-// HistoryRevision changes whenever finished calls are pinned, unpinned or deleted.
+// HistoryRevision changes whenever finished calls are pinned, unpinned, masked anew or deleted.
 func (c *Core) HistoryRevision() (string, error) { return c.store.Revision() }
 
 // RecordedServers names the servers that have a history, saved or not.
 func (c *Core) RecordedServers() ([]string, error) { return c.store.RecordedServers() }
+
+// CheckRecorded reports a name that is neither a saved server's nor in the history.
+func (c *Core) CheckRecorded(server string) error {
+	recorded, err := c.RecordedServers()
+	if err != nil || server == demoName || slices.Contains(recorded, server) {
+		return err
+	}
+	_, err = c.saved(server)
+	return err
+}
 
 // IndexHistory brings the search index up to date, while this process makes no
 // call. A search finds the same without it, only more slowly, so it reports nothing.

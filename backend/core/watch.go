@@ -174,7 +174,7 @@ func (p *peer) restartOnChanges(ctx context.Context, watcher *watch.Watcher, bui
 		})
 		if err := watcher.Build(ctx); err != nil {
 			p.watched(func(state *WatchState) {
-				state.Phase, state.Failure = "waiting", wire.AsFailure(err, wire.StageBuild).Masked(p.masker.Mask)
+				state.Phase, state.Failure = "waiting", wire.AsFailure(err, wire.StageBuild).Masked(p.masks.Mask)
 			})
 			continue
 		}

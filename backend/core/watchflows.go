@@ -73,7 +73,7 @@ func (c *Core) BuildFlows(ctx context.Context, files []*FlowFile, watcher *watch
 	err := watcher.Build(ctx)
 	if failure, failed := errors.AsType[*wire.Failure](err); failed {
 		for _, p := range c.peersOf(files...) {
-			failure = failure.Masked(p.masker.Mask)
+			failure = failure.Masked(p.masks.Mask)
 		}
 		return failure
 	}

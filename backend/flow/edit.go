@@ -101,10 +101,10 @@ func (e *Editor) find(id string) *editedStep {
 	return &editedStep{json: "{}"}
 }
 
-// Subject returns a step's server, and its tool if it calls one.
+// Subject returns a step's server, and its tool or prompt if it has one.
 func (e *Editor) Subject(id string) (server, tool string) {
 	step := e.find(id)
-	return step.server, gjson.Get(step.json, "tool").Str
+	return step.server, cmp.Or(gjson.Get(step.json, "tool").Str, gjson.Get(step.json, "prompt").Str)
 }
 
 func (e *Editor) place(id string) int {

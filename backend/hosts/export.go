@@ -3,7 +3,6 @@ package hosts
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -80,14 +79,7 @@ func variableName(words ...string) string {
 // portable returns the server with the host's references, and none of its secrets.
 func (w *writer) portable(server config.Server) config.Server {
 	server.OAuth = config.OAuth{}
-	// A snippet is made to be shared, so what is worth sealing is kept out of it.
-	public, hidden := server.Hide(config.AllValues)
-	_, secrets := server.Hide(config.OnlySecrets)
-	for _, mask := range slices.Sorted(maps.Keys(hidden)) {
-		if secrets[mask] == "" {
-			w.note("%s: %s is long enough to be a credential. Mark it plain to have its value written out.", server.Name, wire.Label(mask))
-		}
-	}
+	public, hidden := server.Hide()
 	public = public.Expand(func(found config.Reference) string {
 		switch {
 		case found.File != "":

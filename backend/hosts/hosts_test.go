@@ -216,7 +216,7 @@ func FuzzRead(f *testing.F) {
 			if entry.Skipped != "" || entry.Server.HasMasks() {
 				continue
 			}
-			public, hidden := entry.Server.Hide(config.AllValues)
+			public, hidden := entry.Server.Hide()
 			if restored, err := public.Restore(hidden); err != nil || !reflect.DeepEqual(restored, entry.Server) {
 				t.Fatalf("%+v came back as %+v, %v", entry.Server, restored, err)
 			}

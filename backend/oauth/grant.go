@@ -47,6 +47,17 @@ func (g *grant) usable() bool {
 	return g.ExpiresAt.IsZero() || time.Until(g.ExpiresAt) > margin
 }
 
+func (g *grant) secrets() map[string]string {
+	return map[string]string{"access_token": g.Access, "refresh_token": g.Refresh, "id_token": g.IDToken, "client_secret": g.Client.Secret}
+}
+
+// SecretsOf returns the credentials in a grant as a Keeper has it, by their names.
+func SecretsOf(stored []byte) map[string]string {
+	var held grant
+	_ = json.Unmarshal(stored, &held) // what cannot be read has none
+	return held.secrets()
+}
+
 func (g *grant) withoutTokens() *grant {
 	return &grant{Kind: g.Kind, Authority: g.Authority, Client: g.Client, Requested: g.Requested}
 }
@@ -111,9 +122,7 @@ func (c *Client) reload(ctx context.Context) (*grant, error) {
 
 func (c *Client) hold(held *grant) {
 	if held != nil {
-		for label, secret := range map[string]string{
-			"access_token": held.Access, "refresh_token": held.Refresh, "id_token": held.IDToken, "client_secret": held.Client.Secret,
-		} {
+		for label, secret := range held.secrets() {
 			c.Learn(label, secret)
 		}
 	}

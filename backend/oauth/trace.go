@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"patchbay/backend/config"
 	"patchbay/backend/platform"
+	"patchbay/backend/secret"
 	"patchbay/backend/wire"
 )
 
@@ -118,7 +118,7 @@ func (r *recorder) write(first string, header http.Header, body []byte) {
 	fmt.Fprintln(&r.text, first)
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		value := strings.Join(header[name], ", ")
-		if config.CredentialName(name) || name == "Dpop" {
+		if secret.Setting(name, value) || name == "Dpop" {
 			value = wire.Mask(name)
 		}
 		fmt.Fprintf(&r.text, "%s: %s\n", name, value)

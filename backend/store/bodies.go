@@ -28,6 +28,15 @@ func (s *Store) bodyPath(name string) string {
 	return filepath.Join(s.dir, bodiesDir, filepath.Base(name))
 }
 
+// placeBody returns a frame's file and body columns, of which one holds it.
+func (s *Store) placeBody(body string) (file sql.NullString, inRow string, err error) {
+	if len(body) <= largeBody {
+		return file, body, nil
+	}
+	name, err := s.writeBody(body)
+	return sql.NullString{String: name, Valid: true}, "", err
+}
+
 func (s *Store) writeBody(body string) (name string, err error) {
 	name = digest(body)
 	path := s.bodyPath(name)

@@ -37,9 +37,14 @@ func (s *Store) MarkRunning(id int64) error {
 	return s.exec("UPDATE calls SET outcome = ? WHERE id = ?", wire.Running, id)
 }
 
-// SetArguments records what the user entered for a call.
-func (s *Store) SetArguments(id int64, name, arguments, meta string) error {
-	return s.exec("UPDATE calls SET name = ?, arguments = ?, meta = ? WHERE id = ?", name, arguments, meta, id)
+// SetArguments records what the user entered for a call, and the secrets behind its masks.
+func (s *Store) SetArguments(id int64, name, arguments, meta string, secrets ...Secret) error {
+	return s.write(func(tx *sql.Tx) error {
+		if err := keepSecrets(tx, id, secrets); err != nil {
+			return err
+		}
+		return execIn(tx, "UPDATE calls SET name = ?, arguments = ?, meta = ? WHERE id = ?", name, arguments, meta, id)
+	})
 }
 
 func finishCall(tx *sql.Tx, call Call) error {

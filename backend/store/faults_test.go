@@ -41,7 +41,7 @@ func TestACallsEndIsWrittenOnceTheDiskTakesIt(t *testing.T) {
 	journal := s.NewJournal(func(map[int64]bool) {})
 	check(t, journal.Close()) // no timer
 	reply := &wire.Frame{CallID: id, Kind: wire.Result, Body: strings.Repeat("x", 100_000)}
-	journal.NewLog("s", func(text string) string { return text }).Record(reply)
+	journal.NewLog("s").Record(reply, nil)
 	if journal.Finish(wire.Call{ID: id, Outcome: wire.OK}, &wire.Reply{Frame: reply}) == nil {
 		t.Fatal("a body was written with no folder for it")
 	}
@@ -63,7 +63,7 @@ func TestACallsEndIsWrittenOnceTheDiskTakesIt(t *testing.T) {
 func TestTheFirstOfTwoPassphrasesChosenAtOnceHolds(t *testing.T) {
 	s := openIn(t, t.TempDir())
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
-	late := vault.New(s, func(bool) (string, error) { return "second", vault.New(s, nil).Unlock("first") })
+	late := vault.New(s, "", func(bool) (string, error) { return "second", vault.New(s, nil).Unlock("first") })
 	if _, err := late.Seal(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "wrong") {
 		t.Fatal(err)
 	}

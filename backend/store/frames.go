@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"strings"
+	"sync"
 	"time"
 
 	"patchbay/backend/wire"
@@ -119,34 +120,60 @@ func (s *Store) Counterpart(id int64) (FrameRow, error) {
 type frameWriter struct {
 	store  *Store
 	insert *sql.Stmt
+	keep   func() (*sql.Stmt, error)
+	kept   map[keptSecret]bool // a call's frames repeat its secrets
+}
+
+type keptSecret struct {
+	callID, frameID int64
+	tag             string
 }
 
 func (s *Store) newFrameWriter(tx *sql.Tx) (frameWriter, error) {
 	insert, err := tx.PrepareContext(context.Background(),
 		`INSERT INTO frames (server, call_id, at, direction, kind, method, rpc_id, latency, level, summary, size, file, body)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
-	return frameWriter{store: s, insert: insert}, err
+	keep := sync.OnceValues(func() (*sql.Stmt, error) { return tx.PrepareContext(context.Background(), keepSecret) })
+	return frameWriter{store: s, insert: insert, keep: keep, kept: map[keptSecret]bool{}}, err
 }
 
-// add stores a frame with its secrets masked, and returns its id.
-func (w frameWriter) add(server string, frame wire.Frame, mask func(string) string) (int64, error) {
+// add stores a masked frame with the secrets behind its masks, and returns its id.
+func (w frameWriter) add(server string, frame wire.Frame, secrets []Secret) (int64, error) {
 	const longestName = 200
-	frame.Body = mask(frame.Body)
 	summary, level := wire.Summarize(&frame)
-	size := len(frame.Body)
-	var file sql.NullString
-	if size > largeBody {
-		name, err := w.store.writeBody(frame.Body)
-		if err != nil {
-			return 0, err
-		}
-		file, frame.Body = sql.NullString{String: name, Valid: true}, ""
-	}
-	result, err := w.insert.ExecContext(context.Background(), server, frame.CallID, frame.At.UnixMicro(), string(frame.Direction), string(frame.Kind),
-		wire.Clip(mask(frame.Method), longestName), wire.Clip(mask(frame.RPCID), longestName), frame.Latency.Microseconds(),
-		level, summary, size, file, frame.Body)
+	file, body, err := w.store.placeBody(frame.Body)
 	if err != nil {
 		return 0, err
 	}
-	return result.LastInsertId()
+	result, err := w.insert.ExecContext(context.Background(), server, frame.CallID, frame.At.UnixMicro(), string(frame.Direction), string(frame.Kind),
+		wire.Clip(frame.Method, longestName), wire.Clip(frame.RPCID, longestName), frame.Latency.Microseconds(),
+		level, summary, len(frame.Body), file, body)
+	if err != nil {
+		return 0, err
+	}
+	if frame.ID, err = result.LastInsertId(); err != nil {
+		return 0, err
+	}
+	return frame.ID, w.addSecrets(frame, secrets)
+}
+
+func (w frameWriter) addSecrets(frame wire.Frame, secrets []Secret) error {
+	for _, secret := range secrets {
+		key := keptSecret{callID: frame.CallID, tag: secret.Tag}
+		if frame.CallID == 0 {
+			key.frameID = frame.ID
+		}
+		if w.kept[key] {
+			continue
+		}
+		w.kept[key] = true
+		keep, err := w.keep()
+		if err == nil {
+			_, err = keep.ExecContext(context.Background(), key.callID, key.frameID, secret.Tag, secret.Label, secret.Name, secret.Sealed)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

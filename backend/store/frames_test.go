@@ -16,7 +16,7 @@ func TestRequestsPairWithRepliesThoughIdsRepeat(t *testing.T) {
 	record := func(server string, direction wire.Direction, kind wire.Kind) *wire.Frame {
 		frame := wire.Text(direction, kind, "{}")
 		frame.RPCID = "1"
-		journal.NewLog(server, func(text string) string { return text }).Record(frame)
+		journal.NewLog(server).Record(frame, nil)
 		return frame
 	}
 	unanswered := record("s", wire.Out, wire.Request)

@@ -36,7 +36,7 @@ func (h history) add(server string, age time.Duration, outcome wire.Outcome, arg
 	check(h.t, h.SetArguments(call.ID, call.Name, arguments, ""))
 	journal := h.NewJournal(func(map[int64]bool) {})
 	frame := &wire.Frame{CallID: call.ID, At: call.StartedAt, Kind: wire.Result, Body: `{"jsonrpc":"2.0","result":` + result + `}`}
-	journal.NewLog(server, func(text string) string { return text }).Record(frame)
+	journal.NewLog(server).Record(frame, nil)
 	if outcome != wire.Running {
 		check(h.t, journal.Finish(call, &wire.Reply{Frame: frame, Path: "result"}))
 	}

@@ -46,9 +46,10 @@ func (e ending) write(tx *sql.Tx) error {
 }
 
 type entry struct {
-	log   *Log
-	frame *wire.Frame // nil once dropped
-	id    int64       // set under Journal.writing
+	log    *Log
+	frame  *wire.Frame                   // nil once dropped
+	id     int64                         // set under Journal.writing
+	masked func() (wire.Frame, []Secret) // nil once dropped
 
 	droppable bool // outside any call, and after the first frames of its log
 }
@@ -58,10 +59,16 @@ func (s *Store) NewJournal(written func(callIDs map[int64]bool)) *Journal {
 	return &Journal{store: s, written: written, delay: batchDelay}
 }
 
-// Record queues a frame. Its ID is set when it is written.
-func (l *Log) Record(frame *wire.Frame) {
+// Record queues a frame. Its ID is set when it is written. With no masking it is stored as it is.
+func (l *Log) Record(frame *wire.Frame, masking Masking) {
 	j := l.journal
 	queued := &entry{log: l, frame: frame}
+	queued.masked = sync.OnceValues(func() (stored wire.Frame, secrets []Secret) {
+		if stored = *frame; masking != nil {
+			secrets = masking(&stored)
+		}
+		return stored, secrets
+	})
 	j.mu.Lock()
 	j.queue = append(j.queue, queued)
 	if frame.CallID == 0 {
@@ -121,7 +128,8 @@ func (j *Journal) Close() error {
 // batch is what one transaction writes.
 type batch struct {
 	entries []*entry
-	frames  []*wire.Frame // of entries, which may be dropped meanwhile
+	frames  []*wire.Frame                   // of entries, which may be dropped meanwhile
+	masked  []func() (wire.Frame, []Secret) // likewise
 	trims   map[*Log]trim
 	bytes   int
 }
@@ -132,6 +140,10 @@ func (j *Journal) flush(also func(*sql.Tx) error) error {
 	next := j.take()
 	if len(next.entries) == 0 && len(j.unended) == 0 && also == nil {
 		return nil
+	}
+	// Masking may need the key, which is not to be waited for under the database's lock.
+	for _, masked := range next.masked {
+		masked()
 	}
 	began := time.Now()
 	callIDs := map[int64]bool{}
@@ -165,7 +177,7 @@ func (j *Journal) take() batch {
 	next := batch{entries: j.queue, trims: map[*Log]trim{}, bytes: j.unwritten}
 	j.queue, j.unwritten, j.timer = nil, 0, nil
 	for _, queued := range next.entries {
-		next.frames = append(next.frames, queued.frame)
+		next.frames, next.masked = append(next.frames, queued.frame), append(next.masked, queued.masked)
 		if _, seen := next.trims[queued.log]; !seen {
 			next.trims[queued.log] = queued.log.takeTrim()
 		}
@@ -198,7 +210,8 @@ func (j *Journal) writeBatch(tx *sql.Tx, next batch, callIDs map[int64]bool) err
 			}
 		}
 		frame := next.frames[i]
-		if queued.id, err = writer.add(queued.log.server, *frame, queued.log.mask); err != nil {
+		stored, secrets := next.masked[i]()
+		if queued.id, err = writer.add(queued.log.server, stored, secrets); err != nil {
 			return err
 		}
 		frame.ID, callIDs[frame.CallID] = queued.id, true

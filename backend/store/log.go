@@ -20,7 +20,6 @@ const (
 type Log struct {
 	journal *Journal
 	server  string
-	mask    func(string) string
 
 	// Under journal.mu.
 	first       int
@@ -42,9 +41,9 @@ type trim struct {
 	total   int      // since the connection began
 }
 
-// NewLog returns the log of a new connection. mask hides its secrets.
-func (j *Journal) NewLog(server string, mask func(string) string) *Log {
-	return &Log{journal: j, server: server, mask: mask}
+// NewLog returns the log of a new connection.
+func (j *Journal) NewLog(server string) *Log {
+	return &Log{journal: j, server: server}
 }
 
 // bound admits a frame outside any call, drops the oldest past the bounds, and
@@ -61,7 +60,7 @@ func (l *Log) bound(added *entry) (dropped int) {
 		oldest := l.latest[0]
 		l.latest[0] = kept{}
 		l.latest, l.latestBytes = l.latest[1:], l.latestBytes-oldest.bytes
-		oldest.entry.frame = nil
+		oldest.entry.frame, oldest.entry.masked = nil, nil
 		// Whatever was written before is among the first to go.
 		if len(l.pending.entries) < keptLatest {
 			l.pending.entries = append(l.pending.entries, oldest.entry)
@@ -101,7 +100,7 @@ func (l *Log) applyTrim(tx *sql.Tx, writer frameWriter, dropped trim) error {
 	if l.marker != 0 {
 		return execIn(tx, "UPDATE frames SET body = ?1, summary = ?1, size = length(?1) WHERE id = ?2", text, l.marker)
 	}
-	if l.marker, err = writer.add(l.server, *wire.Text("", wire.Note, text), l.mask); err != nil || len(ids) == 0 {
+	if l.marker, err = writer.add(l.server, *wire.Text("", wire.Note, text), nil); err != nil || len(ids) == 0 {
 		return err
 	}
 	placed := l.marker

@@ -8,7 +8,8 @@ import (
 )
 
 // AddPaired records, all or none, that calls of someone else's are under way, and gives each its id.
-func (s *Store) AddPaired(calls []*wire.Paired, mask func(string) string) error {
+// Their texts must be masked.
+func (s *Store) AddPaired(calls []*wire.Paired) error {
 	if len(calls) == 0 {
 		return nil
 	}
@@ -20,8 +21,8 @@ func (s *Store) AddPaired(calls []*wire.Paired, mask func(string) string) error 
 			return err
 		}
 		for _, call := range calls {
-			result, err := insert.ExecContext(context.Background(), call.Server, call.Source, mask(call.Method), mask(call.Name), wire.Running,
-				call.StartedAt.UnixMicro(), owner, call.AsTask, mask(call.Meta), mask(call.Arguments))
+			result, err := insert.ExecContext(context.Background(), call.Server, call.Source, call.Method, call.Name, wire.Running,
+				call.StartedAt.UnixMicro(), owner, call.AsTask, call.Meta, call.Arguments)
 			if err == nil {
 				call.ID, err = result.LastInsertId()
 			}

@@ -48,10 +48,15 @@ func (s *Store) Prune(pruning Pruning) (deleted int, err error) {
 	if err != nil {
 		return deleted, err
 	}
-	if err := errors.Join(s.mergeIndex(), s.write(s.sweepBodies), s.compact()); err != nil {
+	if err := s.Scrub(); err != nil {
 		return deleted, fmt.Errorf("the calls were deleted, but traces of them may remain on disk; prune again: %w", err)
 	}
 	return deleted, nil
+}
+
+// Scrub removes from the disk what has been deleted or replaced.
+func (s *Store) Scrub() error {
+	return errors.Join(s.mergeIndex(), s.write(s.sweepBodies), s.compact())
 }
 
 func (s *Store) sweepBodies(tx *sql.Tx) error {
@@ -103,7 +108,7 @@ func (s *Store) Pin(ids []int64, pinned bool) error {
 	})
 }
 
-// Revision changes whenever finished calls are pinned, unpinned or deleted.
+// Revision changes whenever finished calls are pinned, unpinned, masked anew or deleted.
 func (s *Store) Revision() (string, error) { return s.Setting("history revision") }
 
 func revise(tx *sql.Tx) error {

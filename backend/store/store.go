@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -23,8 +24,11 @@ var firstSchema string
 //go:embed format2.sql
 var secondFormat string
 
+//go:embed format3.sql
+var thirdFormat string
+
 // migrations[n] takes the store from format n to format n+1.
-var migrations = []string{firstSchema, secondFormat}
+var migrations = []string{firstSchema, secondFormat, thirdFormat}
 
 const busyTimeout = 10 * time.Second
 
@@ -40,7 +44,8 @@ type Store struct {
 	reader database
 	owning *flock.Flock // shared, from our first call on
 
-	searched searched
+	searched   searched
+	labelQuery func() (*sql.Stmt, error) // a tap asks it for each new secret
 }
 
 // Open opens the store in dir, making it if need be. A store that is damaged
@@ -61,6 +66,7 @@ func Open(dir string) (*Store, error) {
 	reader.SetMaxOpenConns(4)
 	s := &Store{dir: dir, writer: database{writer, dir}, reader: database{reader, dir}}
 	s.owning = s.fileLock(ownersLock)
+	s.labelQuery = sync.OnceValues(s.prepareLabelQuery)
 	// Switching to WAL does not wait for the busy timeout.
 	err := s.migrate()
 	for deadline := time.Now().Add(busyTimeout); sqliteCode(err) == sqlite3.SQLITE_BUSY && time.Now().Before(deadline); err = s.migrate() {

@@ -75,7 +75,7 @@ func TestFramesOutsideCallsAreBoundedAndCounted(t *testing.T) {
 		check(t, err)
 		defer s.Close()
 		journal := s.NewJournal(func(map[int64]bool) {})
-		log := journal.NewLog("s", func(text string) string { return text })
+		log := journal.NewLog("s")
 		const total = 8000
 		if flushEvery > total {
 			check(t, journal.Close()) // no timer, so that all of it is one batch
@@ -85,7 +85,7 @@ func TestFramesOutsideCallsAreBoundedAndCounted(t *testing.T) {
 			if i == 300 {
 				text = strings.Repeat("large", 100_000)
 			}
-			if log.Record(wire.Text(wire.In, wire.Stderr, text)); i%flushEvery == flushEvery-1 {
+			if log.Record(wire.Text(wire.In, wire.Stderr, text), nil); i%flushEvery == flushEvery-1 {
 				check(t, journal.Flush())
 			}
 		}

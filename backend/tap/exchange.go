@@ -123,9 +123,6 @@ func (e *exchange) watch(body io.ReadCloser, header http.Header, direction wire.
 			e.note(at, wire.Note, "The server takes messages at "+piece.Text)
 			return
 		}
-		if wire.Peek(piece.Text[:min(len(piece.Text), headBytes)]).Kind == wire.Stray {
-			e.sink.Conceal(config.SecretsInJSON(piece.Text))
-		}
 		if call := e.read(piece, direction, e.route, at, e.takeHead()...); direction == wire.Out {
 			e.call = call
 		}

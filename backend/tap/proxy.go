@@ -67,7 +67,9 @@ func secretsOf(address string, header http.Header) []config.Secret {
 	passing := config.Server{Transport: config.HTTP, URL: address, Plain: []string{sessionHeader, "sessionId", "session_id"}}
 	for name, values := range header {
 		for _, value := range values {
-			passing.Headers = append(passing.Headers, config.Pair{Name: name, Value: value})
+			if passing.SecretByName(name, value) { // and not each trace id, for looking like a key
+				passing.Headers = append(passing.Headers, config.Pair{Name: name, Value: value})
+			}
 		}
 	}
 	return passing.Secrets()

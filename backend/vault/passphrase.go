@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +18,7 @@ func (v *Vault) Unlock(passphrase string) error {
 		return errors.New("the passphrase is empty")
 	}
 	v.passphrase = passphrase
+	clear(v.missed)
 	_, err := v.passphraseKey()
 	return err
 }
@@ -64,7 +66,8 @@ func (v *Vault) loadFromPassphrase(key Key) error {
 }
 
 func (v *Vault) derive(salt []byte, isNew bool) error {
-	if v.passphrase == "" {
+	v.passphrase = cmp.Or(v.passphrase, v.given)
+	if v.passphrase == "" && v.ask != nil && !v.quiet {
 		var err error
 		if v.passphrase, err = v.ask(isNew); err != nil {
 			return err

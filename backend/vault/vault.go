@@ -1,12 +1,13 @@
-// Package vault seals secrets with a key that is never stored beside them,
-// and masks them in what is recorded.
+// Package vault seals secrets with a key that is never stored beside them.
 package vault
 
 import (
 	"bytes"
 	"context"
 	"crypto/cipher"
+	"crypto/hkdf"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"sync"
@@ -19,6 +20,11 @@ var ErrNeedsPassphrase = errors.New("a passphrase is needed")
 
 // ErrNoKey means that there is neither a keyring nor a passphrase to seal with.
 var ErrNoKey = fmt.Errorf("there is no OS keyring, or it is locked, so %w", ErrNeedsPassphrase)
+
+// Locked reports whether an error is one that the passphrase, or unlocking the keyring, would mend.
+func Locked(err error) bool {
+	return errors.Is(err, ErrNeedsPassphrase) || errors.Is(err, ErrNoKeyring)
+}
 
 const idBytes = 16
 
@@ -38,46 +44,65 @@ type Keys interface {
 // Vault seals and opens values. It touches the keyring, or asks for the
 // passphrase, only when it has to.
 type Vault struct {
-	keys Keys
-	ask  func(isNew bool) (string, error)
+	keys  Keys
+	given string // the passphrase of the environment
+	ask   func(isNew bool) (string, error)
 
 	mu         sync.Mutex
 	passphrase string
 	open       map[string]cipher.AEAD
-	sealing    []byte // the id of the key that seals, once chosen
+	tagKeys    map[string][]byte
+	sealing    []byte          // the id of the key that seals, once chosen
+	quiet      bool            // nobody may be asked, and the keyring gets only a moment
+	missed     map[string]bool // the keys that were not at hand, until another is opened; "" is the one that seals
 }
 
-// New returns a vault. askPassphrase may return "" when there is none.
-func New(keys Keys, askPassphrase func(isNew bool) (string, error)) *Vault {
-	return &Vault{keys: keys, ask: askPassphrase, open: map[string]cipher.AEAD{}}
+// New returns a vault. passphrase may be empty, and ask, which is for when it is, may be nil or return "".
+func New(keys Keys, passphrase string, ask func(isNew bool) (string, error)) *Vault {
+	return &Vault{keys: keys, given: passphrase, ask: ask, open: map[string]cipher.AEAD{}, tagKeys: map[string][]byte{}, missed: map[string]bool{}}
 }
 
 // Seal encrypts a value.
 func (v *Vault) Seal(ctx context.Context, value []byte) ([]byte, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.sealing == nil {
-		id, err := v.keyringKey(ctx)
-		if errors.Is(err, ErrNoKeyring) {
-			id, err = v.passphraseKey()
-		}
-		if err != nil {
-			return nil, err
-		}
-		v.sealing = id
+	if err := v.chooseKey(ctx); err != nil {
+		return nil, err
 	}
 	return append(bytes.Clone(v.sealing), seal(v.open[string(v.sealing)], value)...), nil
+}
+
+func (v *Vault) chooseKey(ctx context.Context) error {
+	if v.sealing != nil {
+		return nil
+	}
+	id, err := v.keyringKey(ctx)
+	if errors.Is(err, ErrNoKeyring) {
+		id, err = v.passphraseKey()
+	}
+	if err == nil {
+		v.sealing = id
+		clear(v.missed)
+	}
+	return err
 }
 
 // Open decrypts what Seal returned.
 func (v *Vault) Open(ctx context.Context, sealed []byte) ([]byte, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	id := sealed[:min(idBytes, len(sealed))]
+	return v.unsealWithKey(ctx, sealed)
+}
+
+func keyOf(sealed []byte) []byte { return sealed[:min(idBytes, len(sealed))] }
+
+func (v *Vault) unsealWithKey(ctx context.Context, sealed []byte) ([]byte, error) {
+	id := keyOf(sealed)
 	if v.open[string(id)] == nil {
 		if err := v.load(ctx, id); err != nil {
 			return nil, err
 		}
+		clear(v.missed)
 	}
 	value, err := unseal(v.open[string(id)], sealed[len(id):])
 	if err != nil {
@@ -105,9 +130,11 @@ func (v *Vault) load(ctx context.Context, id []byte) error {
 
 func (v *Vault) remember(id, secret []byte) error {
 	aead, err := chacha20poly1305.NewX(secret)
-	if err == nil {
-		v.open[string(id)] = aead
+	if err != nil {
+		return err
 	}
+	v.open[string(id)] = aead
+	v.tagKeys[string(id)], err = hkdf.Key(sha256.New, secret, nil, "mask tags", sha256.Size)
 	return err
 }
 

@@ -1,9 +1,14 @@
 package wire
 
-import "regexp"
+import (
+	"regexp"
+	"strings"
+)
 
 // MaskPattern matches the text that stands in for a secret.
 var MaskPattern = regexp.MustCompile(`\[masked:[\w.~-]+\]`)
+
+const labelBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.~-"
 
 var notInLabel = regexp.MustCompile(`[^\w.~-]+`)
 
@@ -13,7 +18,10 @@ func Mask(label string) string {
 	if label == "" {
 		label = "value"
 	}
-	return "[masked:" + notInLabel.ReplaceAllString(label, "_") + "]"
+	if strings.Trim(label, labelBytes) != "" { // most are spared the pattern
+		label = notInLabel.ReplaceAllString(label, "_")
+	}
+	return "[masked:" + label + "]"
 }
 
 // Label returns the label in a mask.

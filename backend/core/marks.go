@@ -1,0 +1,155 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"patchbay/backend/secret"
+	"patchbay/backend/store"
+)
+
+// Mark is what the user has said of a name.
+type Mark = store.Mark
+
+// The marks.
+const (
+	MarkAuto   = store.Auto
+	MarkSecret = store.Hidden
+	MarkPlain  = store.Plain
+)
+
+// Marks returns the names that are marked for each of a server's tools, prompts
+// and templates. Those under "" are for its resources and other requests.
+func (c *Core) Marks(server string) (map[string]store.Marks, error) { return c.store.Marks(server) }
+
+// MarkInCall is SetMark for the tool of a past call.
+func (c *Core) MarkInCall(ctx context.Context, callID int64, name string, mark Mark) (changed int, err error) {
+	call, err := c.storedCall(callID)
+	if err != nil {
+		return 0, err
+	}
+	request := requestOf(call.Call)
+	_, tool := request.subject()
+	return c.SetMark(ctx, call.Server, tool, name, mark)
+}
+
+// KeepMarks remembers, for a request's tool, this run's marks of the names in its arguments.
+func (c *Core) KeepMarks(ctx context.Context, request CallRequest) error {
+	p := c.peer(request.Server)
+	p.mu.Lock()
+	given := serverMarks(p.extra)
+	p.mu.Unlock()
+	_, tool := request.subject()
+	for name, mark := range given {
+		if len(secret.Under(request.Arguments, name)) == 0 {
+			continue
+		}
+		kept, err := c.store.Marks(p.name)
+		if err == nil && kept[tool].Of(name) != mark {
+			_, err = c.SetMark(ctx, p.name, tool, name, mark)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SetMark remembers that a name is secret or plain for a tool, and masks the tool's
+// past calls to match. It returns how many of those it changed. If one cannot be
+// changed the mark holds all the same, and setting it again goes on with the rest.
+func (c *Core) SetMark(ctx context.Context, server, tool, name string, mark Mark) (changed int, err error) {
+	if name == "" || !slices.Contains([]Mark{MarkAuto, MarkSecret, MarkPlain}, mark) {
+		return 0, invalid("a mark needs a name, and is one of %s, %s and %s", MarkSecret, MarkPlain, MarkAuto)
+	}
+	if err := errors.Join(c.journal.Flush(), c.store.SetMark(server, tool, name, mark)); err != nil {
+		return 0, err
+	}
+	defer c.historyChanged()
+	p := c.peer(server)
+	marks := p.marks()
+	ids, err := c.store.CallsNaming(server, name)
+	for i := 0; i < len(ids) && err == nil; i++ {
+		var differs bool
+		differs, err = p.maskAnew(ctx, ids[i], tool, name, marks)
+		if differs {
+			changed++
+		}
+	}
+	if mark == MarkPlain {
+		return changed, err
+	}
+	sealed, errDrafts := p.sealDrafts(ctx, tool)
+	if changed > 0 || sealed {
+		err = errors.Join(err, c.store.Scrub())
+	}
+	return changed, errors.Join(err, errDrafts)
+}
+
+// maskAnew stores a past call as it would be recorded now that a name's mark has
+// changed, if it is a call of the tool, and reports whether that differs.
+func (p *peer) maskAnew(ctx context.Context, id int64, tool, name string, marks func(string) store.Marks) (differs bool, err error) {
+	c := p.core
+	call, err := c.store.Call(id)
+	request := requestOf(call.Call)
+	if _, subject := request.subject(); err != nil || subject != tool {
+		return false, ignoreMissing(err) // pruned meanwhile
+	}
+	frames, errFrames := c.store.CallFrames(id)
+	before, errSecrets := c.store.CallSecrets(id)
+	if err := errors.Join(errFrames, errSecrets); err != nil {
+		return false, err
+	}
+	// Only a name that is not secret can give a value back.
+	var revealed Revealed
+	if marks(tool).Of(name) != MarkSecret {
+		if revealed, err = c.reveal(ctx, call.Call, true); err != nil {
+			return false, err
+		}
+	}
+	for _, each := range revealed.secrets {
+		if strings.EqualFold(each.Label, name) {
+			p.masks.Forget(each.Value)
+		} else {
+			request.Secrets = append(request.Secrets, each)
+		}
+	}
+	request.Arguments = revealed.In(request.Arguments)
+	masker := p.maskerFor(request, marks)
+
+	texts := []*string{&call.Arguments, &call.Meta, &call.Name}
+	for i := range frames {
+		texts = append(texts, &frames[i].Body)
+	}
+	// All are read before any is masked, since a later one may show what an earlier one holds.
+	finishes := make([]func() (string, []store.Secret), len(texts))
+	for i, text := range texts {
+		finishes[i] = masker.Record(revealed.In(*text))
+	}
+	var after []store.Secret
+	for i, text := range texts {
+		masked, kept := finishes[i]()
+		differs = differs || masked != *text
+		*text = masked
+		after = append(after, kept...)
+	}
+	if !differs {
+		return false, nil
+	}
+	for _, old := range before {
+		if slices.ContainsFunc(texts, func(text *string) bool { return strings.Contains(*text, old.Tag) }) {
+			after = append(after, old)
+		}
+	}
+	call.Failure = call.Failure.Masked(masker.Mask)
+	return true, c.store.ReplaceCall(call, frames, after)
+}
+
+func ignoreMissing(err error) error {
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,164 @@
+package core
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"patchbay/backend/config"
+	"patchbay/backend/mask"
+	"patchbay/backend/oauth"
+	"patchbay/backend/schema"
+	"patchbay/backend/secret"
+	"patchbay/backend/store"
+	"patchbay/backend/textfile"
+	"patchbay/backend/wire"
+)
+
+// serverMarks returns what a server's settings say of names, which holds for all of its tools.
+func serverMarks(server config.Server) store.Marks {
+	marks := store.Marks{}
+	for _, name := range server.Secret {
+		marks[name] = store.Hidden
+	}
+	for _, name := range server.Plain {
+		marks[name] = store.Plain
+	}
+	return marks
+}
+
+// marks returns a function that gives the marks in force for each of the server's tools.
+func (p *peer) marks() func(tool string) store.Marks {
+	ofServer := serverMarks(p.withMasks())
+	byTool, _ := p.core.store.Marks(p.name) // recording reports what is wrong with the store
+	for tool, own := range byTool {
+		byTool[tool] = maps.Clone(ofServer)
+		maps.Copy(byTool[tool], own)
+	}
+	return func(tool string) store.Marks {
+		if marks := byTool[tool]; marks != nil {
+			return marks
+		}
+		return ofServer
+	}
+}
+
+// withMasks returns the server's definition for this run, without opening its secrets.
+func (p *peer) withMasks() config.Server {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.unsaved != nil {
+		return p.unsaved.Overlay(p.extra)
+	}
+	saved, _ := p.core.saved(p.name) // one that is gone has only its history
+	return saved.Definition.Overlay(p.extra)
+}
+
+// maskerFor returns a masker that knows the secrets which a request declares.
+func (p *peer) maskerFor(request CallRequest, marks func(tool string) store.Marks) *mask.Masker {
+	kind, name := request.subject()
+	masker := p.masks.Masker(marks(name))
+	declare(masker, request, p.knownSchema(kind, name))
+	return masker
+}
+
+func declare(masker *mask.Masker, request CallRequest, schemaText string) {
+	arguments := request.Arguments
+	if tool, own := request.toolCall(); tool != "" {
+		arguments = own
+	}
+	masker.Declare(arguments, slices.Concat(request.Secrets, passwords(arguments, schemaText)))
+}
+
+// declareAnswer has the password fields of an answer to a question masked.
+func (p *peer) declareAnswer(content, schemaText string) {
+	p.masks.Declare(p.masks.Loose().Declared(content, passwords(content, schemaText)))
+}
+
+// passwords returns the values of the fields that a schema calls secret, each by its own name.
+func passwords(instance, schemaText string) (found []secret.Secret) {
+	if !strings.Contains(schemaText, `"password"`) && !strings.Contains(schemaText, `"writeOnly"`) {
+		return nil
+	}
+	for path, value := range schema.Resolve([]byte(schemaText)).Passwords([]byte(instance)) {
+		// An item goes by the name of its list.
+		path = listPlaces().ReplaceAllString(path, "")
+		found = append(found, secret.Secret{Label: path[strings.LastIndexByte(path, '.')+1:], Value: value})
+	}
+	return found
+}
+
+var listPlaces = wire.Pattern(`(\.\d+)+$`)
+
+// recallAtHand is recall for what must not stop for want of a key.
+func (c *Core) recallAtHand() *mask.Recalled {
+	recalled, _ := c.recall(context.Background(), false) // with no store to read, what this process knows still serves
+	return recalled
+}
+
+// recall returns every secret that the data folder knows: those of the history, and
+// of each server's settings and sign-in. With mayAsk it fails if the key is locked.
+func (c *Core) recall(ctx context.Context, mayAsk bool) (*mask.Recalled, error) {
+	recalled, errHistory := c.masks.Recall(ctx, mayAsk)
+	saved, errServers := c.store.Servers()
+	grants, errGrants := c.store.SealedGrants()
+	if err := errors.Join(errHistory, errServers, errGrants); err != nil {
+		return nil, err
+	}
+	for _, server := range saved {
+		secrets, err := c.settingsOf(ctx, server, mayAsk)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", server.Definition.Name, err)
+		}
+		for _, setting := range secrets {
+			recalled.AddSetting(setting.Secret)
+		}
+	}
+	for _, sealed := range grants {
+		grant, err := c.masks.Open(ctx, sealed, mayAsk)
+		if err != nil {
+			return nil, err
+		}
+		for label, value := range oauth.SecretsOf(grant) {
+			recalled.AddSetting(secret.Secret{Label: label, Value: value})
+		}
+	}
+	return recalled, nil
+}
+
+// settingsOf returns those of a saved server's secrets that can be had, its references' too.
+func (c *Core) settingsOf(ctx context.Context, saved store.Server, mayAsk bool) ([]config.Secret, error) {
+	server := saved.Definition
+	if saved.Sealed != nil {
+		values, err := c.masks.Open(ctx, saved.Sealed, mayAsk)
+		if err != nil {
+			return nil, err
+		}
+		var hidden config.Hidden
+		_ = json.Unmarshal(values, &hidden) // none, where the key is lost
+		server, _ = server.Restore(hidden)  // a value that is lost is left empty
+	}
+	lookup := func(name string) (string, bool) { return os.Getenv(name), true }
+	if mayAsk {
+		lookup = func(name string) (string, bool) {
+			value, _ := c.environment.Lookup(name)
+			return value, true
+		}
+	}
+	// Nobody has agreed that an imported server may read files.
+	read := func(path string) (text string, _ error) {
+		if !saved.Unapproved {
+			text, _ = textfile.Read(path)
+		}
+		return text, nil
+	}
+	if resolved, referenced, err := server.Resolve(lookup, read); err == nil {
+		return append(resolved.Secrets(), referenced...), nil
+	}
+	return slices.DeleteFunc(server.Secrets(), func(found config.Secret) bool { return strings.Contains(found.Value, "${") }), nil
+}

@@ -1,0 +1,206 @@
+// Package mask puts masks in place of secrets in what is recorded, and takes them off for their owner.
+//
+// A server's own setting goes by its name: [masked:API_KEY]. Any other secret
+// also has a tag, [masked:password.k3f7x2abmq], under which the store keeps it
+// sealed. An ending such as ~3 or ~number says how the text spelled it.
+package mask
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base32"
+	"strings"
+	"sync"
+
+	"patchbay/backend/secret"
+	"patchbay/backend/store"
+	"patchbay/backend/vault"
+	"patchbay/backend/wire"
+)
+
+// generationSize bounds memory: a process hunts the settings of its servers,
+// and between one and two times this many of the latest other secrets.
+const generationSize = 8192
+
+// Keeper knows the secrets that one process has met, on any server. It is safe for concurrent use.
+type Keeper struct {
+	store *store.Store
+	vault *vault.Vault
+	salt  func() []byte
+
+	mu            sync.RWMutex
+	recent, older *generation
+	servers       []*Server
+}
+
+type generation struct {
+	byValue map[string]*known
+	index   secret.Index
+}
+
+// known is one secret. Its tag and its sealed form may need the key, so they wait until it is masked.
+type known struct {
+	mu sync.Mutex
+	secret.Secret
+	tag      string
+	sealed   []byte
+	withheld bool // never kept, and never sent in place of its mask
+}
+
+// NewKeeper returns a keeper that has met no secret. It touches neither the store nor the key.
+func NewKeeper(kept *store.Store, keys *vault.Vault) *Keeper {
+	return &Keeper{store: kept, vault: keys, salt: sync.OnceValue(kept.MaskSalt), recent: newGeneration(), older: newGeneration()}
+}
+
+func newGeneration() *generation { return &generation{byValue: map[string]*known{}} }
+
+func (g *generation) add(entry *known, found secret.Secret) {
+	g.byValue[found.Value] = entry
+	if secret.ReachOf(found.Value) == secret.Everywhere {
+		g.index.Add(found)
+	}
+}
+
+// learn has a secret hunted from now on.
+func (k *Keeper) learn(found secret.Secret) *known {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if entry := k.recent.byValue[found.Value]; entry != nil {
+		return entry
+	}
+	// Copies, since a piece of a frame would hold on to all of it.
+	found = secret.Secret{Label: strings.Clone(found.Label), Value: strings.Clone(found.Value)}
+	entry := k.older.byValue[found.Value]
+	if entry == nil {
+		entry = &known{Secret: found}
+	}
+	if len(k.recent.byValue) >= generationSize {
+		k.age()
+	}
+	k.recent.add(entry, found)
+	return entry
+}
+
+// age forgets the older generation, but for the servers' settings.
+func (k *Keeper) age() {
+	next := newGeneration()
+	for _, server := range k.servers {
+		for _, setting := range server.current().byLabel {
+			if entry := k.lookUp(setting.Value); entry != nil {
+				next.add(entry, setting.Secret)
+			}
+		}
+	}
+	k.recent, k.older = next, k.recent
+}
+
+func (k *Keeper) lookUp(value string) *known {
+	if entry := k.recent.byValue[value]; entry != nil {
+		return entry
+	}
+	return k.older.byValue[value]
+}
+
+func (k *Keeper) knows(value string) bool {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	return k.lookUp(value) != nil
+}
+
+// entryFor returns what is known of a secret, without learning it.
+func (k *Keeper) entryFor(found secret.Secret) *known {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	if entry := k.lookUp(found.Value); entry != nil {
+		return entry
+	}
+	return &known{Secret: found}
+}
+
+// forget stops hunting a value that was taken for a secret.
+func (k *Keeper) forget(value string) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if !k.isSetting(value) {
+		delete(k.recent.byValue, value)
+		delete(k.older.byValue, value)
+	}
+}
+
+// isSetting reports whether a value is a setting of any server. Call it under the lock.
+func (k *Keeper) isSetting(value string) bool {
+	for _, server := range k.servers {
+		if server.current().labels[value] != "" {
+			return true
+		}
+	}
+	return false
+}
+
+func (k *Keeper) hunt(text string) (spans []secret.Span) {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	for _, generation := range []*generation{k.recent, k.older} {
+		for _, span := range generation.index.Hunt(text) {
+			if generation.byValue[span.Value] != nil { // else it is forgotten
+				spans = append(spans, span)
+			}
+		}
+	}
+	return spans
+}
+
+// name returns a secret's label and tag, which are the same in every process of the data folder.
+func (k *Keeper) name(entry *known) (label, tag string) {
+	entry.mu.Lock()
+	defer entry.mu.Unlock()
+	if entry.tag == "" {
+		entry.tag = k.tagOf(entry.Value)
+		entry.Label = k.store.SecretLabel(entry.tag, wire.Label(wire.Mask(entry.Label)))
+	}
+	return entry.Label, entry.tag
+}
+
+// tagOf keys the tag of a value that could be guessed with the sealing key, where
+// there is one, so that not even a copy of the data folder can confirm a guess.
+func (k *Keeper) tagOf(value string) string {
+	if secret.Guessable(value) {
+		if key := k.vault.TagKey(); key != nil {
+			return tag(key, value)
+		}
+	}
+	return tag(k.salt(), value)
+}
+
+const tagLength = 10
+
+var tagEncoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567")
+
+func tag(key []byte, value string) string {
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte(value))
+	return tagEncoding.EncodeToString(mac.Sum(nil)[:tagLength])[:tagLength]
+}
+
+// seal returns a secret as the store keeps it: nil where there is no key at hand.
+func (k *Keeper) seal(entry *known) []byte {
+	entry.mu.Lock()
+	defer entry.mu.Unlock()
+	if entry.sealed == nil && k.vault.Ready() {
+		entry.sealed, _ = k.vault.Seal(context.Background(), []byte(entry.Value)) // it cannot fail once it is ready
+	}
+	return entry.sealed
+}
+
+func (entry *known) withhold() {
+	entry.mu.Lock()
+	defer entry.mu.Unlock()
+	entry.withheld = true
+}
+
+func (entry *known) isWithheld() bool {
+	entry.mu.Lock()
+	defer entry.mu.Unlock()
+	return entry.withheld
+}

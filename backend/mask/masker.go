@@ -1,0 +1,310 @@
+package mask
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"patchbay/backend/secret"
+	"patchbay/backend/store"
+	"patchbay/backend/wire"
+)
+
+// Masker masks the texts of one call, or one text outside any. It is safe for concurrent use.
+type Masker struct {
+	server   *Server
+	marks    store.Marks
+	recalled *Recalled
+
+	mu       sync.Mutex
+	declared []secret.Secret
+	own      secret.Index    // what is hunted in these texts alone
+	spared   map[string]bool // the values that have stood under a plain name
+	changed  bool
+}
+
+// Masker returns a masker for a call, with the marks of its tool and its server.
+func (s *Server) Masker(marks store.Marks) *Masker { return &Masker{server: s, marks: marks} }
+
+// With has the masker hunt all that was recalled too. Call it before any other method.
+func (m *Masker) With(recalled *Recalled) *Masker {
+	m.recalled = recalled
+	return m
+}
+
+func (m *Masker) marked(wanted store.Mark) (names []string) {
+	for name, mark := range m.marks {
+		if mark == wanted {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Declared returns the secrets of what a user has entered: the values under the
+// names that are marked secret, and those of passwords that are not marked plain.
+func (m *Masker) Declared(entered string, passwords []secret.Secret) []secret.Secret {
+	declared := slices.DeleteFunc(slices.Clone(passwords), func(password secret.Secret) bool {
+		return m.marks.Of(password.Label) == store.Plain || wire.MaskPattern.MatchString(password.Value)
+	})
+	for _, name := range m.marked(store.Hidden) {
+		for _, span := range secret.Under(entered, name) {
+			declared = append(declared, span.Secret)
+		}
+	}
+	return declared
+}
+
+// Declare has those secrets masked in this masker's texts.
+func (m *Masker) Declare(entered string, passwords []secret.Secret) {
+	declared := m.Declared(entered, passwords)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.declared = append(m.declared, declared...)
+	for _, each := range declared {
+		if secret.ReachOf(each.Value) != secret.InPlace {
+			m.own.Add(each)
+		}
+	}
+}
+
+// Holds reports whether a text has a secret in it.
+func (m *Masker) Holds(text string) bool { return len(m.hunt(text, m.find(text, false))) > 0 }
+
+// Mask returns a text with masks that have no tags, and so are the same on every
+// machine. It suits what is never to be unmasked: a failure, a report, a snapshot.
+func (m *Masker) Mask(text string) string {
+	return replace(text, m.hunt(text, m.find(text, false)), m.labelOf)
+}
+
+// MaskOwn is Mask for only the secrets that no other masker hunts, such as a PIN.
+func (m *Masker) MaskOwn(text string) string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return replace(text, outsideMasks(text, m.own.Hunt(text)), m.labelOf)
+}
+
+func (m *Masker) labelOf(span secret.Span, _ string) string {
+	return cmp.Or(m.server.current().labels[span.Value], span.Label)
+}
+
+// Tagged returns a text with the masks that Record would give it. Only this
+// masker learns the secrets in it, so it suits what is still being typed.
+func (m *Masker) Tagged(text string) string {
+	masked, _ := m.apply(text, m.find(text, false), false)
+	return masked
+}
+
+// Record has the secrets of a text hunted from now on. What it returns masks the
+// text with all that is known by then, and gives the secrets for the store to keep.
+func (m *Masker) Record(text string) (finish func() (string, []store.Secret)) {
+	found := sync.OnceValue(func() []secret.Span { return m.find(text, true) })
+	// A long text is read while its call goes on.
+	if len(text) > 1<<20 {
+		go found()
+	} else {
+		found()
+	}
+	return func() (string, []store.Secret) { return m.apply(text, found(), true) }
+}
+
+// Learn is Record for a text that is not stored.
+func (m *Masker) Learn(text string) { m.find(text, true) }
+
+// Recognize has the keys and tokens in a text hunted that the history already hides,
+// such as one that a tool gave to an earlier command.
+func (m *Masker) Recognize(entered string) {
+	const longest, mostWords = 16 << 10, 32
+	keeper, asked := m.server.keeper, map[string]bool{}
+	for _, word := range secret.Words(entered[:min(len(entered), longest)]) {
+		if asked[word.Value] || len(asked) == mostWords || secret.Guessable(word.Value) || keeper.knows(word.Value) {
+			continue
+		}
+		asked[word.Value] = true
+		if word.Label = keeper.store.SecretLabel(keeper.tagOf(word.Value), ""); word.Label != "" {
+			keeper.learn(word.Secret)
+		}
+	}
+}
+
+// RecordFrame is Record for a frame.
+func (m *Masker) RecordFrame(frame *wire.Frame) store.Masking {
+	finish := m.Record(frame.Body)
+	return func(stored *wire.Frame) (kept []store.Secret) {
+		stored.Body, kept = finish()
+		stored.Method, stored.RPCID = m.server.Mask(stored.Method), m.server.Mask(stored.RPCID)
+		return kept
+	}
+}
+
+// Changed reports whether anything that was recorded has a mask in it.
+func (m *Masker) Changed() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.changed
+}
+
+// find returns the secrets that a text shows by itself, or has under a declared name.
+func (m *Masker) find(text string, learn bool) []secret.Span {
+	spans := secret.Find(text)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	spans = append(spans, underNames(text, m.declared)...)
+	spans = append(spans, underNames(text, m.server.current().declared)...)
+	spans = m.withoutPlain(text, spans)
+	for _, span := range spans {
+		for _, each := range append(span.Parts(), span.Secret) {
+			if learn {
+				m.server.keeper.learn(each)
+			}
+			if reach := secret.ReachOf(each.Value); reach == secret.InCall || reach == secret.Everywhere && !learn {
+				m.own.Add(each)
+			}
+		}
+	}
+	return spans
+}
+
+// underNames returns where declared values stand under their names.
+func underNames(text string, declared []secret.Secret) (spans []secret.Span) {
+	if len(declared) == 0 {
+		return nil
+	}
+	wanted, read := map[secret.Secret]bool{}, map[string]bool{}
+	for _, each := range declared {
+		wanted[each] = true
+	}
+	for _, each := range declared {
+		if read[each.Label] {
+			continue
+		}
+		read[each.Label] = true
+		spans = append(spans, slices.DeleteFunc(secret.Under(text, each.Label), func(span secret.Span) bool { return !wanted[span.Secret] })...)
+	}
+	return spans
+}
+
+// withoutPlain drops what the user has said is no secret. A setting's secret stays one wherever it is.
+func (m *Masker) withoutPlain(text string, spans []secret.Span) []secret.Span {
+	names := m.marked(store.Plain)
+	if len(names) == 0 || len(spans) == 0 {
+		return spans
+	}
+	var plain []secret.Span
+	for _, name := range names {
+		plain = append(plain, secret.Under(text, name)...)
+	}
+	plain = secret.InOrder(plain)
+	keeper := m.server.keeper
+	keeper.mu.RLock()
+	defer keeper.mu.RUnlock()
+	return slices.DeleteFunc(spans, func(span secret.Span) bool {
+		around, _ := slices.BinarySearchFunc(plain, span.To, func(each secret.Span, to int) int { return each.To - to })
+		inside := around < len(plain) && plain[around].From <= span.From
+		if !inside && !m.spared[span.Value] && m.marks.Of(span.Label) != store.Plain || keeper.isSetting(span.Value) || m.recalled.isSetting(span.Value) {
+			return false
+		}
+		if m.spared == nil {
+			m.spared = map[string]bool{}
+		}
+		m.spared[span.Value] = true
+		return true
+	})
+}
+
+// hunt adds to what was found the places of the secrets that are known, and returns them all in order.
+func (m *Masker) hunt(text string, found []secret.Span) []secret.Span {
+	hunted := slices.Concat(m.server.keeper.hunt(text), m.server.current().pins.Hunt(text), m.recalled.hunt(text))
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	hunted = m.withoutPlain(text, append(hunted, m.own.Hunt(text)...))
+	return outsideMasks(text, slices.Concat(found, hunted))
+}
+
+// outsideMasks puts spans in order, and drops those in the masks that a text already has.
+func outsideMasks(text string, spans []secret.Span) []secret.Span {
+	if len(spans) == 0 {
+		return nil
+	}
+	var masks []secret.Span
+	if strings.Contains(text, "[masked:") {
+		for _, at := range wire.MaskPattern.FindAllStringIndex(text, -1) {
+			masks = append(masks, secret.Span{From: at[0], To: at[1]})
+		}
+	}
+	return slices.DeleteFunc(secret.InOrder(append(masks, spans...)), func(span secret.Span) bool { return span.Value == "" })
+}
+
+func (m *Masker) apply(text string, found []secret.Span, keep bool) (masked string, kept []store.Secret) {
+	spans := m.hunt(text, found)
+	if len(spans) == 0 {
+		return text, nil
+	}
+	keeper, settings := m.server.keeper, m.server.current()
+	named := map[string]string{} // by value
+	masked = replace(text, spans, func(span secret.Span, spelled string) string {
+		form := formOf(span.Value, spelled)
+		if form < 0 { // no known encoder writes it so
+			span.Value, form = spelled, formOf(spelled, spelled)
+		}
+		name, done := named[span.Value]
+		if !done {
+			name = settings.labels[span.Value]
+		}
+		if !done && name == "" {
+			entry := keeper.entryFor(span.Secret)
+			label, tag := keeper.name(entry)
+			name = label + "." + tag
+			if !entry.isWithheld() {
+				m.server.given.Add(tag, entry)
+			}
+			if keep && !entry.isWithheld() {
+				kept = append(kept, store.Secret{Tag: tag, Label: label, Name: span.Label, Sealed: keeper.seal(entry)})
+			}
+		}
+		named[span.Value] = name
+		if form > 0 {
+			return name + "~" + strconv.Itoa(form)
+		}
+		return name
+	})
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.changed = m.changed || keep
+	return masked, kept
+}
+
+// formOf returns the place of a spelling in secret.Spellings, or -1.
+func formOf(value, spelled string) int {
+	if spelled == value && len(wire.Quote(value)) == len(value)+len(`""`) {
+		return 0
+	}
+	return slices.Index(secret.Spellings(value), spelled)
+}
+
+// numberMark ends the mask of a JSON number, which is put in quotes so that the text stays JSON.
+const numberMark = "~number"
+
+// replace puts a mask in place of each span. name gives what goes inside it.
+func replace(text string, spans []secret.Span, name func(span secret.Span, spelled string) string) string {
+	if len(spans) == 0 {
+		return text
+	}
+	var masked strings.Builder
+	masked.Grow(len(text) + 32*len(spans))
+	at := 0
+	for i, quote := range secret.NumberQuotes(text, spans) {
+		span := spans[i]
+		inside := name(span, text[span.From:span.To])
+		if quote != "" {
+			inside += numberMark
+		}
+		masked.WriteString(text[at:span.From])
+		masked.WriteString(quote + wire.Mask(inside) + quote)
+		at = span.To
+	}
+	masked.WriteString(text[at:])
+	return masked.String()
+}

@@ -1,0 +1,92 @@
+package mask
+
+import (
+	"context"
+
+	"patchbay/backend/secret"
+	"patchbay/backend/vault"
+)
+
+// Recalled is every secret that the data folder knows, for masking what leaves it.
+// It is not safe for concurrent use while it learns.
+type Recalled struct {
+	keeper   *Keeper
+	index    secret.Index
+	settings map[string]bool
+	// unopened has the labels, by tag, of the secrets whose values are not at hand.
+	// Those are still known where one is a whole word.
+	unopened map[string]string
+}
+
+// Recall reads the secrets of the history. With mayAsk it may ask for the key, and
+// fails without it; otherwise it makes do with a key that is at hand.
+func (k *Keeper) Recall(ctx context.Context, mayAsk bool) (*Recalled, error) {
+	recalled := &Recalled{keeper: k, settings: map[string]bool{}, unopened: map[string]string{}}
+	kept, err := k.store.Secrets()
+	for _, each := range kept {
+		var value []byte
+		if each.Sealed != nil {
+			value, err = k.Open(ctx, each.Sealed, mayAsk)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if value == nil {
+			recalled.unopened[each.Tag] = each.Label
+		} else {
+			recalled.add(secret.Secret{Label: each.Label, Value: string(value)})
+		}
+	}
+	return recalled, err
+}
+
+// Open returns a sealed value, or nil for one that is lost, or that would need asking when it may not.
+func (k *Keeper) Open(ctx context.Context, sealed []byte, mayAsk bool) ([]byte, error) {
+	if !mayAsk {
+		return k.vault.OpenAtHand(sealed), nil
+	}
+	value, err := k.vault.Open(ctx, sealed)
+	if vault.Locked(err) || ctx.Err() != nil {
+		return nil, err
+	}
+	return value, nil
+}
+
+// AddSetting takes a secret of a server's settings or sign-in, which no mark makes plain.
+func (r *Recalled) AddSetting(setting secret.Secret) {
+	r.settings[setting.Value] = true
+	r.add(setting)
+}
+
+// Learn takes the secrets that a masker finds in a stored text, which an earlier Patchbay may have left in it.
+func (r *Recalled) Learn(m *Masker, text string) {
+	for _, span := range m.find(text, false) {
+		r.add(span.Secret)
+	}
+}
+
+func (r *Recalled) add(found secret.Secret) {
+	for _, each := range append(found.Parts(), found) {
+		if secret.ReachOf(each.Value) == secret.Everywhere {
+			r.index.Add(each)
+		}
+	}
+}
+
+func (r *Recalled) isSetting(value string) bool { return r != nil && r.settings[value] }
+
+func (r *Recalled) hunt(text string) []secret.Span {
+	if r == nil {
+		return nil
+	}
+	spans := r.index.Hunt(text)
+	if len(r.unopened) == 0 {
+		return spans
+	}
+	for _, word := range secret.Words(text) {
+		if word.Label = r.unopened[tag(r.keeper.salt(), word.Value)]; word.Label != "" {
+			spans = append(spans, word)
+		}
+	}
+	return spans
+}

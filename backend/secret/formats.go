@@ -1,0 +1,182 @@
+package secret
+
+import (
+	"encoding/base64"
+	"strings"
+	"sync"
+
+	"patchbay/backend/wire"
+)
+
+// format is a kind of credential that shows itself.
+type format struct {
+	prefix string
+	// read is given where the prefix starts and ends. It returns what it finds, and how far it has read.
+	read func(f finder, from, at int) (found []Span, end int)
+}
+
+// The prefixes that issuers publish for their tokens.
+const (
+	// No word begins with one of these.
+	ownPrefixes = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glptt- gldt- glrt- gloas- xoxb- xoxp- xoxa- xoxr- xoxs- xoxc- xoxe- xoxd- xapp- " +
+		"sk_live_ sk_test_ rk_live_ rk_test_ whsec_ sk-ant- sk-proj- sk-svcacct- sk-or-v1- sq0atp- sq0csp- shpat_ shpss_ shpca_ shppa_ " +
+		"AIza GOCSPX- ya29. dop_v1_ doo_v1_ dor_v1_ dckr_pat_ pypi-AgE lin_api_ lin_oauth_ ntn_ figd_ sbp_ sb_secret_ sntrys_ sntryu_ " +
+		"glsa_ glc_ hvs. hvb. ATATT3 pscale_pw_ pscale_tkn_ tskey- PMAK- NRAK- xkeysib- AGE-SECRET-KEY-1"
+	// These count only before something random.
+	commonPrefixes = "sk- sk_ hf_ npm_ gsk_ xai- pplx- tvly- r8_ re_ npg_ napi_ SG. secret_ dapi dp.pt. dp.st. pul- pat-na1- pat-eu1- nfp_ rnd_"
+)
+
+var formats = sync.OnceValue(func() []format {
+	all := []format{
+		{"eyJ", readJWT}, {"-----BEGIN ", readPrivateKey}, {"://", readURL}, {"AKIA", readAWSKey}, {"ASIA", readAWSKey},
+		{"Bearer ", readBearer}, {"Basic ", readBasic},
+	}
+	for _, command := range commands {
+		all = append(all, format{command.name, command.read})
+	}
+	for prefix := range strings.FieldsSeq(ownPrefixes) {
+		all = append(all, format{prefix, readToken(false)})
+	}
+	for prefix := range strings.FieldsSeq(commonPrefixes) {
+		all = append(all, format{prefix, readToken(true)})
+	}
+	return all
+})
+
+var formatsByStart = sync.OnceValue(func() (table [256][]format) {
+	for _, format := range formats() {
+		table[format.prefix[0]] = append(table[format.prefix[0]], format)
+	}
+	return table
+})
+
+func (f finder) formatAt(at int) (found []Span, end int) {
+	if f.text[at] != ':' && isAlnum(byteBefore(f.text, at)) {
+		return nil, at
+	}
+	for _, format := range formatsByStart()[f.text[at]] {
+		if strings.HasPrefix(f.text[at:], format.prefix) {
+			return format.read(f, at, at+len(format.prefix))
+		}
+	}
+	return nil, at
+}
+
+func (f finder) span(label string, from, to int) []Span {
+	return []Span{{Secret{label, unescape(f.text[from:to], 1)}, from, to}}
+}
+
+func readToken(mustBeRandom bool) func(finder, int, int) ([]Span, int) {
+	return func(f finder, from, at int) ([]Span, int) {
+		holds := inToken
+		if f.text[at-1] == '.' {
+			holds = inName
+		}
+		end := skip(f.text, at, holds)
+		tail := strings.TrimRight(f.text[at:end], ".")
+		if len(tail) < 16 || len(tail) > longest || isFiller(tail) || mustBeRandom && (inToken(byteBefore(f.text, from)) || !isRandom(tail, 20)) {
+			return nil, end
+		}
+		return f.span("token", from, skip(f.text, at+len(tail), func(b byte) bool { return b == '=' })), end
+	}
+}
+
+func readAWSKey(f finder, from, at int) ([]Span, int) {
+	end := skip(f.text, at, isAlnum)
+	if key := f.text[from:end]; len(key) != 20 || key != strings.ToUpper(key) {
+		return nil, end
+	}
+	return f.span("token", from, end), end
+}
+
+// readJWT leaves alone the cursors that are only JSON in base64.
+func readJWT(f finder, from, at int) ([]Span, int) {
+	end := skip(f.text, at, inName)
+	token := strings.TrimRight(f.text[from:end], ".")
+	parts := strings.SplitN(token, ".", 6)
+	signed := len(parts) == 3 && strings.HasPrefix(parts[1], "eyJ")
+	encrypted := len(parts) == 5
+	if !signed && !encrypted || len(token) < 30 || len(token) > longest {
+		return nil, end
+	}
+	return f.span("jwt", from, from+len(token)), end
+}
+
+var privateKey = wire.Pattern(`^[A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----`)
+
+// readPrivateKey also takes a key that was cut short.
+func readPrivateKey(f finder, from, at int) ([]Span, int) {
+	title := privateKey().FindString(f.text[at:min(len(f.text), at+50)])
+	if title == "" {
+		return nil, at
+	}
+	body := at + len(title)
+	end := skip(f.text, body, func(b byte) bool { return isAlnum(b) || isSpace(b) || strings.IndexByte("+/=:,-", b) >= 0 })
+	if _, after, closed := strings.Cut(f.text[body:end], "-----END "+title); closed {
+		end -= len(after)
+	}
+	if end-body < len(title)+len("-----END ")+16 || end-from > longest {
+		return nil, end
+	}
+	return f.span("private_key", from, end), end
+}
+
+func inCredentials(b byte) bool { return inName(b) || strings.IndexByte("~+/=", b) >= 0 }
+
+func readBearer(f finder, _, at int) ([]Span, int) {
+	token := strings.TrimRight(f.text[at:skip(f.text, at, inCredentials)], ".")
+	if len(token) > longest || !isRandom(token, 12) || isFiller(token) {
+		return nil, at
+	}
+	return f.span("Authorization", at, at+len(token)), at
+}
+
+func readBasic(f finder, _, at int) ([]Span, int) {
+	end := skip(f.text, at, inCredentials)
+	if _, isLogin := basicPassword(unescape(f.text[at:end], 1)); !isLogin {
+		return nil, at
+	}
+	return f.span("Authorization", at, end), at
+}
+
+func basicPassword(encoded string) (password string, isLogin bool) {
+	login, err := base64.StdEncoding.DecodeString(encoded)
+	_, password, isLogin = strings.Cut(string(login), ":")
+	return password, isLogin && err == nil && len(encoded) >= 8 && all(string(login), func(b byte) bool { return b >= ' ' && b < 0x7f })
+}
+
+// readURL finds a URL's password, and the key that ends a webhook's address.
+func readURL(f finder, _, at int) (found []Span, end int) {
+	inURL := func(b byte) bool { return b > ' ' && b != '\\' && b != '/' && b != '<' && !isQuote(b) }
+	path := skip(f.text, at, inURL)
+	host := f.text[at:path]
+	if last := strings.LastIndexByte(host, '@'); last >= 0 {
+		user, password, hasPassword := strings.Cut(host[:last], ":")
+		switch {
+		case strings.Contains(user, "?"):
+		case hasPassword && fits(declared, password, false) && !isFiller(password):
+			found = f.span("password", at+len(user)+1, at+last)
+		case isRandom(user, 16):
+			found = f.span("token", at, at+len(user))
+		}
+	}
+	const reach = 500
+	rest := f.text[:min(len(f.text), path+reach)]
+	stop := skip(rest, path, func(b byte) bool { return b == '/' || inName(b) || b == '@' || b == ':' })
+	isWebhook := strings.HasPrefix(host, "hooks.") || strings.Contains(host, "webhook") || strings.Contains(f.text[path:stop], "/api/webhooks/")
+	if !isWebhook && !f.setting {
+		return found, at
+	}
+	// In a setting, any address may be a key in itself.
+	for to := stop; to > path; {
+		from := path + strings.LastIndexByte(f.text[path:to], '/') + 1
+		if part := f.text[from:to]; isRandom(part, 20) && (isWebhook || !uuid().MatchString(part) && !strings.Contains(part, ".")) {
+			return append(found, f.span("key", from, to)...), at
+		}
+		if from == path {
+			break
+		}
+		to = path + len(strings.TrimRight(f.text[path:from], `/\`))
+	}
+	return found, at
+}

@@ -1,0 +1,131 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+)
+
+// anchorBytes is how much of a text is looked up at each place.
+const anchorBytes = 4
+
+// Index finds known secrets by their values, in any of their spellings. Neither
+// adding nor hunting costs more for the number that it holds, which is why it
+// is no Aho-Corasick automaton: that is built anew for each addition.
+// The zero value is empty. It is not safe for concurrent use with Add.
+type Index struct {
+	secrets map[string]Secret // by spelling
+	lengths map[uint32][]int  // of the spellings that start with an anchor, longest first
+	filter  []uint64          // a bit for each anchor's hash, so that most places need no map
+}
+
+// Add makes a secret known.
+func (x *Index) Add(secret Secret) {
+	if x.secrets == nil {
+		x.secrets, x.lengths = map[string]Secret{}, map[uint32][]int{}
+	}
+	last := ""
+	for i, spelling := range Spellings(secret.Value) {
+		// A key's first and last lines are those of every key, and the base64 of a PIN is any short word.
+		if spelling == last || len(spelling) < anchorBytes || i >= firstLine && !isRandom(spelling, 16) || i >= firstLine-2 && len(spelling) < 8 {
+			continue
+		}
+		last = spelling
+		x.secrets[spelling] = secret
+		anchor := anchorOf(spelling)
+		lengths := x.lengths[anchor]
+		if at, known := slices.BinarySearchFunc(lengths, len(spelling), func(a, b int) int { return b - a }); !known {
+			x.lengths[anchor] = slices.Insert(lengths, at, len(spelling))
+			x.admit(anchor)
+		}
+	}
+}
+
+func anchorOf(text string) uint32 {
+	_ = text[3]
+	return uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(text[3])<<24
+}
+
+func hashOf(anchor uint32) uint32 { return uint32(uint64(anchor) * 0x9E3779B97F4A7C15 >> 36) }
+
+// admit sets an anchor's bit, in a filter that it keeps sparse.
+func (x *Index) admit(anchor uint32) {
+	set := func(anchor uint32) {
+		hash := hashOf(anchor)
+		x.filter[int(hash>>6)&(len(x.filter)-1)] |= 1 << (hash & 63)
+	}
+	if len(x.lengths) > len(x.filter)/2 {
+		x.filter = make([]uint64, max(64, 4*len(x.filter)))
+		for known := range x.lengths {
+			set(known)
+		}
+	}
+	set(anchor)
+}
+
+// Hunt returns where the known secrets are in a text, in order.
+func (x *Index) Hunt(text string) (spans []Span) {
+	if x == nil || len(x.filter) == 0 {
+		return nil
+	}
+	for at := x.nextAnchor(text, 0); at < len(text); at = x.nextAnchor(text, at+1) {
+		for _, length := range x.lengths[anchorOf(text[at:])] {
+			if at+length > len(text) {
+				continue
+			}
+			if secret, known := x.secrets[text[at:at+length]]; known && standsAlone(text, Span{secret, at, at + length}) {
+				spans = append(spans, Span{secret, at, at + length})
+				at += length - 1
+				break
+			}
+		}
+	}
+	return spans
+}
+
+func (x *Index) nextAnchor(text string, at int) int {
+	filter := x.filter
+	for ; at+anchorBytes <= len(text); at++ {
+		hash := hashOf(anchorOf(text[at : at+anchorBytes]))
+		if filter[int(hash>>6)&(len(filter)-1)]&(1<<(hash&63)) != 0 {
+			return at
+		}
+	}
+	return len(text)
+}
+
+// standsAlone reports whether a match is the secret, and not a part of a longer word, number or escape.
+func standsAlone(text string, match Span) bool {
+	slashes := match.From - len(strings.TrimRight(text[max(0, match.From-15):match.From], `\`)) - max(0, match.From-15)
+	if slashes%2 == 1 && strings.IndexByte(`nrtbfu"\/`, text[match.From]) >= 0 {
+		return false
+	}
+	spelling := text[match.From:match.To]
+	if isNumber(spelling) {
+		before, after := byteBefore(text, match.From), charAt(text, match.To)
+		if before == '.' || before == '-' || before == '+' || after.is == '.' && isDigit(charAt(text, after.end).is) {
+			return false
+		}
+	} else if len(spelling) >= 20 || isRandom(spelling, 10) {
+		return true
+	}
+	joinsBefore := inWord(spelling[0]) && !startsWord(text, match.From)
+	joinsAfter := inWord(spelling[len(spelling)-1]) && !endsWord(text, match.To)
+	return !joinsBefore && !joinsAfter
+}
+
+// Words returns the runs of a text that could each be a whole secret, for a
+// caller that can tell a secret when it sees one, and does not have its value.
+func Words(text string) (spans []Span) {
+	isLong := func(b byte) bool { return b > ' ' && b != '\\' && !isQuote(b) }
+	isBase64 := func(b byte) bool { return inCredentials(b) && b != '=' }
+	for _, holds := range []func(byte) bool{isLong, isBase64, inToken} {
+		for at := 0; at < len(text); {
+			end := skip(text, at, holds)
+			if word := text[at:end]; len(word) >= 6 && len(word) <= 4<<10 && ReachOf(word) == Everywhere {
+				spans = append(spans, Span{Secret{Value: word}, at, end})
+			}
+			at = charAt(text, end).end
+		}
+	}
+	return spans
+}

@@ -1,0 +1,307 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+
+	"patchbay/backend/wire"
+)
+
+const (
+	longestName = 100
+	// deepest keeps nested lists from being read again for each name in them.
+	deepest = 6
+)
+
+var schemes = setOf("bearer basic token dpop apikey api-key key bot ssws oauth digest negotiate ntlm")
+
+// mayHaveValue spares most words of prose a closer look.
+func (f finder) mayHaveValue(from, to int) bool {
+	if from == to || to == len(f.text) || to-from > longestName || strings.HasSuffix(f.text[:from], "[masked:") {
+		return false
+	}
+	if f.text[to] != ' ' || f.text[from] == '-' {
+		return true
+	}
+	return !isLetter(charAt(f.text, to+1).is) || strings.HasPrefix(f.text[to:], " is")
+}
+
+// qualified returns a name with the word before it, where that is part of it: "API key: …".
+func (f finder) qualified(from, to int) string {
+	if from < 2 || f.text[from-1] != ' ' || f.text[to] == '=' || !isLetter(f.text[from-2]) || !isWord(f.text[from:to]) {
+		return f.text[from:to]
+	}
+	before, _ := nameAround(f.text, from-2)
+	return f.text[max(before, to-longestName):to]
+}
+
+// naming is a name whose values are being read.
+type naming struct {
+	finder
+	label string
+	kind  kind
+	found []Span
+}
+
+// valuesOf returns the secrets under the name between from and to.
+func (f finder) valuesOf(from, to int, kind kind) []Span {
+	n := &naming{finder: f, label: strings.Trim(f.text[from:to], "-."), kind: kind}
+	at, closing := to, charAt(f.text, to)
+	if isQuote(closing.is) {
+		at = skip(f.text, closing.end, func(b byte) bool { return b == ']' }) // as in env["TOKEN"]
+	}
+	sign := charAt(f.text, skip(f.text, at, isBlank))
+	isOption := f.text[from] == '-'
+	switch rest := f.text[at:]; {
+	case sign.is == ':' || sign.is == '=':
+		n.afterSign(at, isQuote(closing.is))
+	case sign.is == '>' && byteBefore(f.text, from) == '<':
+		end := skip(f.text, sign.end, func(b byte) bool { return b != '<' && b != '"' && b != '\n' && b != '\\' })
+		if strings.HasPrefix(f.text[end:], "</") {
+			n.take(kind, sign.end, end, 1)
+		}
+	case isQuote(closing.is) && (sign.is == ',' || sign.is == '}' || sign.is == 0 || isSpace(sign.is)) && kind != declared:
+		n.besideName(from, at, isOption)
+	case isOption && isBlank(charAt(f.text, at).is) && sign.is != '-':
+		n.value(skip(f.text, at, isBlank), inAssignment)
+	case strings.HasPrefix(rest, " is ") || strings.HasPrefix(rest, " is: "):
+		n.value(skip(f.text, at+len(" is "), isBlank), inProse)
+	case sign.is == '\'' && n.label == "PASSWORD", kind == pin && isDigit(sign.is): // SQL, and "PIN 4821"
+		n.value(sign.end-1, inProse)
+	case kind != declared:
+		n.valueMember(at)
+	}
+	return n.found
+}
+
+// context is where a value without quotes stands, which says how it may be told from a word.
+type context int
+
+const (
+	inJSON       context = iota // only a number can be one
+	inAssignment                // NAME=value
+	inListing                   // name: value, which code and messages also have
+	inProse
+)
+
+func (n *naming) afterSign(at int, nameIsQuoted bool) {
+	signed := skip(n.text, skip(n.text, at, isBlank), func(b byte) bool { return b == ':' || b == '=' || b == '>' })
+	start := skip(n.text, signed, isBlank)
+	switch first := charAt(n.text, at); {
+	case nameIsQuoted:
+		n.value(skip(n.text, start, isSpace), inJSON)
+	case first.is == '=' && first.end == signed && start > signed: // nothing was assigned
+	case first.is == '=' && first.end == signed:
+		n.value(start, inAssignment)
+	case first.is == ':' && start == signed && n.kind < likely: // a key of a store, such as session:17
+	default:
+		n.value(start, inListing)
+	}
+}
+
+func (n *naming) value(at int, where context) {
+	switch c := charAt(n.text, at); {
+	case c.is == '"' && c.level == 1 && where != inJSON && endsString(n.text, c.end):
+	case isQuote(c.is):
+		from, to, _ := quoted(n.text, at)
+		n.take(n.kindIn(where), from, to, c.level)
+	case (c.is == '[' || c.is == '{') && (where == inJSON || where == inListing):
+		n.container(at, "", 0)
+	case where == inJSON:
+		n.number(n.kind, at)
+	default:
+		n.bare(at, where)
+	}
+}
+
+// kindIn asks more of a value in a sentence: "the password is 'wrong'".
+func (n *naming) kindIn(where context) kind {
+	if where == inProse && n.kind == certain && n.label != "PASSWORD" {
+		return likely
+	}
+	return n.kind
+}
+
+// endsString tells the quote that ends the JSON string around "Password:" from one that opens its value.
+func endsString(text string, afterQuote int) bool {
+	return strings.IndexByte(",]}:\x00", charAt(text, skip(text, afterQuote, isSpace)).is) >= 0
+}
+
+func (n *naming) number(kind kind, at int) (end int) {
+	end = skip(n.text, at, func(b byte) bool { return inName(b) || b == '+' })
+	// Under most names a short number is a count or a switch.
+	if number := n.text[at:end]; isNumber(number) && (kind == declared || len(number) >= 4 || kind == pin && n.label != "pin") {
+		n.take(kind, at, end, 1)
+	}
+	return end
+}
+
+// take adds the text between from and to, if it fits. Of "Bearer X" it takes only X.
+func (n *naming) take(kind kind, from, to, level int) {
+	if scheme, _, spaced := strings.Cut(n.text[from:min(to, from+12)], " "); spaced && kind != declared && schemes[strings.ToLower(scheme)] {
+		if token := n.text[from+len(scheme)+1 : to]; !strings.Contains(token, " ") && (kind >= likely || !isWord(token)) {
+			from, kind = to-len(token), certain
+		}
+	}
+	if value := unescape(n.text[from:to], level); fits(kind, value, n.setting) {
+		n.found = append(n.found, Span{Secret{n.label, value}, from, to})
+	}
+}
+
+// nextPair starts the next of several pairs that have nothing between them.
+var nextPair = wire.Pattern(`^[\w. -]{1,40}(=|\\+u003d)`)
+
+// inCode matches what reads a credential and holds none: get("x"), env[0], self.password.
+var inCode = wire.Pattern(`^[A-Za-z_$][\w$]*(\??\.[A-Za-z_$][\w$]*)*[(\[<]|^(self|this|process|os|env|config|settings|args|opts|options|params|req|request|data|var|local|user)\.[A-Za-z_]`)
+
+func (n *naming) bare(from int, where context) {
+	to := n.endOfBare(from)
+	if next := skip(n.text, to, isBlank); next > to && n.kind >= likely && schemes[strings.ToLower(n.text[from:to])] {
+		n.take(n.kind, from, max(to, n.endOfBare(next)), 1)
+		return
+	}
+	if strings.HasSuffix(strings.ToLower(n.label), "cookie") && strings.Contains(n.text[from:to], "=") {
+		n.take(n.kind, from, skip(n.text, from, func(b byte) bool { return b >= ' ' && b != '\\' && !isQuote(b) }), 1)
+		return
+	}
+	value := n.text[from:to]
+	if value == "" || n.kind != declared && strings.ContainsAny(value, "([<.") && inCode().MatchString(value) {
+		return
+	}
+	// A bare identifier may be a variable, a type or the start of a sentence.
+	if identifier := all(value, func(b byte) bool { return isLetter(b) || b == '_' }); identifier && n.kind != declared && !isRandom(value, 8) {
+		next := charAt(n.text, skip(n.text, to, isBlank)).is
+		endsLine := next == 0 || next == '\n' || next == '\r' || next == '"' || next == '#'
+		if next == ',' || next == ')' || where == inProse || where == inListing && (!endsLine || !isWord(value)) {
+			return
+		}
+	}
+	if !isShortNumber(value) || len(value) >= 3 || n.kind == declared {
+		n.take(n.kindIn(where), from, to, 1)
+	}
+}
+
+func (n *naming) endOfBare(from int) int {
+	limit := from + longest
+	if n.kind < likely {
+		limit = from + 512 // or a run of such names would be read again for each
+	}
+	to := from
+	for c := charAt(n.text, to); c.is > ' ' && c.is != '\\' && !isQuote(c.is) && to < limit; c = charAt(n.text, to) {
+		if c.is == '<' && charAt(n.text, c.end).is == '/' {
+			break
+		}
+		if c.is == '&' || c.is == ';' || c.is == ',' {
+			if rest := n.text[c.end:min(len(n.text), c.end+50)]; strings.HasPrefix(rest, "&") || nextPair().MatchString(rest) {
+				break
+			}
+		}
+		to = c.end
+	}
+	closers := ",;.)]}"
+	if strings.ContainsAny(n.text[from:to], "([{") {
+		closers = ",;."
+	}
+	return from + len(strings.TrimRight(n.text[from:to], closers))
+}
+
+// container reads the list or object that opens at at, and returns where it stopped.
+// member is the name that it has inside the outermost one, if any.
+func (n *naming) container(at int, member string, depth int) int {
+	for at++; depth < deepest; {
+		at = skip(n.text, at, func(b byte) bool { return isSpace(b) || b == ',' })
+		c, name := charAt(n.text, at), member
+		if isQuote(c.is) {
+			from, to, after := quoted(n.text, at)
+			if colon := charAt(n.text, skip(n.text, after, isBlank)); colon.is == ':' {
+				name, at = n.text[from:to], skip(n.text, colon.end, isSpace)
+				c = charAt(n.text, at)
+			}
+		}
+		switch {
+		case c.is == ']' || c.is == '}':
+			return c.end
+		case c.is == '[' || c.is == '{':
+			at = n.container(c.end-1, name, depth+1)
+		case isQuote(c.is):
+			from, to, after := quoted(n.text, at)
+			if after == to {
+				return len(n.text)
+			}
+			n.take(n.kindOfMember(name), from, to, c.level)
+			at = after
+		case inName(c.is):
+			at = n.number(n.kindOfMember(name), at)
+		default:
+			return len(n.text)
+		}
+	}
+	return len(n.text)
+}
+
+// kindOfMember spares what only describes a credential, as the members of its schema do.
+func (n *naming) kindOfMember(name string) kind {
+	switch {
+	case name == "" || n.kind == declared || strings.EqualFold(name, "value"):
+		return n.kind
+	case describes(name) || n.kind < likely || kindOf(name) == ordinary && slices.Contains(wordsOf(name), "key"):
+		return ordinary
+	}
+	return anyKey
+}
+
+// besideName reads the value that goes with a name that is itself a string:
+// {"name": "Authorization", "value": …}, ["Authorization", …] and ["--password", …].
+func (n *naming) besideName(from, after int, isOption bool) {
+	const reach = 512
+	before := n.text[max(0, from-reach):from]
+	if opening := strings.LastIndexAny(before, `"'`); opening < 0 || strings.Contains(before[opening:], " ") {
+		return // the last word of a sentence
+	}
+	next := skip(n.text, after, func(b byte) bool { return isSpace(b) || b == ',' })
+	if c := charAt(n.text, next); isQuote(c.is) {
+		start, end, past := quoted(n.text, next)
+		if follows := charAt(n.text, skip(n.text, past, isSpace)).is; follows != ':' {
+			if isOption && !strings.HasPrefix(n.text[start:], "--") {
+				n.take(n.kind, start, end, c.level)
+			} else if follows == ']' && n.kind >= likely { // and not a list of names
+				n.take(usualKey, start, end, c.level)
+			}
+			return
+		}
+	}
+	if brace := strings.LastIndexAny(before, "{}"); !n.valueMember(after) && brace >= 0 && before[brace] == '{' {
+		n.valueMember(from - len(before) + brace + 1)
+	}
+}
+
+// valueMember reads on through the members of an object to the one called value, and reports whether it is there.
+func (n *naming) valueMember(at int) bool {
+	const mostMembers = 8
+	for range mostMembers {
+		at = skip(n.text, at, func(b byte) bool { return isSpace(b) || b == ',' })
+		from, to, after := at, skip(n.text, at, isLetter), 0
+		nameIsQuoted := isQuote(charAt(n.text, at).is)
+		if after = to; nameIsQuoted {
+			from, to, after = quoted(n.text, at)
+		}
+		sign := charAt(n.text, skip(n.text, after, isBlank))
+		if sign.is != ':' && sign.is != '=' {
+			return false
+		}
+		if strings.EqualFold(n.text[from:to], "value") {
+			n.afterSign(after, nameIsQuoted)
+			return true
+		}
+		if !nameIsQuoted {
+			return false
+		}
+		at = skip(n.text, sign.end, isSpace)
+		if isQuote(charAt(n.text, at).is) {
+			_, _, at = quoted(n.text, at)
+		} else {
+			at = skip(n.text, at, inName)
+		}
+	}
+	return false
+}

@@ -1,0 +1,154 @@
+// Package secret finds credentials in text. It keeps and changes nothing.
+//
+// A value is a secret by its form (formats.go), or by its name (names.go) where
+// the value bears that out (values.go). Text is read as it is written, so JSON
+// may be unfinished, inside a log line, or inside a JSON string.
+package secret
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// longest bounds a credential. What is longer is a file, and is searched instead.
+const longest = 64 << 10
+
+// Secret is a credential and the name that it goes by.
+type Secret struct {
+	Label string
+	Value string
+}
+
+// Span is a secret in a text, which may spell it with escapes.
+type Span struct {
+	Secret
+	From, To int
+}
+
+// Find returns the secrets in a message or a log, in order.
+func Find(text string) []Span { return finder{text: text}.find() }
+
+// FindInSetting is Find for a part of a server's command or URL. There a
+// credential's name is enough, whatever its value looks like.
+func FindInSetting(text string) []Span { return finder{text: text, setting: true}.find() }
+
+// Under returns every value that a text has under a name, secret or not.
+func Under(text, name string) (spans []Span) {
+	f := finder{text: text}
+	for at := 0; name != ""; {
+		next := strings.Index(text[at:], name)
+		if next < 0 {
+			break
+		}
+		from := at + next
+		at = from + len(name)
+		if startsWord(text, from) && endsWord(text, at) {
+			spans = append(spans, f.valuesOf(from, at, declared)...)
+		}
+	}
+	return spans
+}
+
+// InOrder sorts spans and drops each that starts inside another.
+func InOrder(spans []Span) []Span {
+	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Or(a.From-b.From, b.To-a.To) })
+	end := 0
+	return slices.DeleteFunc(spans, func(span Span) bool {
+		if span.From < end {
+			return true
+		}
+		end = span.To
+		return false
+	})
+}
+
+type finder struct {
+	text    string
+	setting bool
+}
+
+// A clue is three characters with which a name's stem or a format begins. Only
+// those places are read closely, so most text costs one look at each byte.
+type clues struct {
+	letters [256]uint16 // five bits for a byte, whatever its case
+	starts  [1 << 15]uint8
+}
+
+const (
+	startsStem = 1 << iota
+	startsFormat
+)
+
+var allClues = sync.OnceValue(func() *clues {
+	c := &clues{}
+	for i, b := range []byte("abcdefghijklmnopqrstuvwxyz_-.:/") {
+		c.letters[b] = uint16(i + 1)
+		c.letters[strings.ToUpper(string(b))[0]] = uint16(i + 1)
+	}
+	for _, stem := range stems {
+		c.add(stem, startsStem)
+	}
+	for _, format := range formats() {
+		c.add(format.prefix, startsFormat)
+	}
+	return c
+})
+
+func (c *clues) add(start string, what uint8) {
+	two := c.letters[start[0]]<<10 | c.letters[start[1]]<<5
+	if len(start) > 2 {
+		c.starts[two|c.letters[start[2]]] |= what
+		return
+	}
+	for third := range uint16(32) {
+		c.starts[two|third] |= what
+	}
+}
+
+// next returns where the first clue at or after from begins, and what it may start.
+func (c *clues) next(text string, from int) (at int, what uint8) {
+	if from+2 >= len(text) {
+		return len(text), 0
+	}
+	window := uint32(c.letters[text[from]])<<5 | uint32(c.letters[text[from+1]])
+	for i := from + 2; i < len(text); i++ {
+		window = window<<5 | uint32(c.letters[text[i]])
+		if what := c.starts[window&(1<<15-1)]; what != 0 {
+			return i - 2, what
+		}
+	}
+	return len(text), 0
+}
+
+func (f finder) find() (spans []Span) {
+	clues := allClues()
+	kinds := map[string]kind{} // rows repeat their names
+	nameEnd, formatEnd := 0, 0
+	for at, what := clues.next(f.text, 0); what != 0; at, what = clues.next(f.text, at+1) {
+		if what&startsFormat != 0 && at >= formatEnd {
+			var found []Span
+			found, formatEnd = f.formatAt(at)
+			spans = append(spans, found...)
+		}
+		if what&startsStem == 0 || at < nameEnd {
+			continue
+		}
+		var from int
+		from, nameEnd = nameAround(f.text, at)
+		if !f.mayHaveValue(from, nameEnd) {
+			continue
+		}
+		name := f.qualified(from, nameEnd)
+		says, known := kinds[name]
+		if !known {
+			says = kindOf(name)
+			kinds[name] = says
+		}
+		if says != ordinary {
+			spans = append(spans, f.valuesOf(from, nameEnd, says)...)
+		}
+	}
+	return InOrder(spans)
+}

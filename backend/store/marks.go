@@ -1,0 +1,104 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"strings"
+
+	"patchbay/backend/wire"
+)
+
+// Mark is what the user has said of a name.
+type Mark string
+
+// The marks.
+const (
+	Auto   Mark = "auto" // nothing: the rules decide
+	Hidden Mark = "secret"
+	Plain  Mark = "plain"
+)
+
+// Marks holds the marks that are not Auto, by name.
+type Marks map[string]Mark
+
+// Of returns the mark of a name, in any case.
+func (m Marks) Of(name string) Mark {
+	if mark, marked := m[name]; marked {
+		return mark
+	}
+	for other, mark := range m {
+		if strings.EqualFold(other, name) {
+			return mark
+		}
+	}
+	return Auto
+}
+
+// Marks returns the marks of a server's tools, by tool.
+func (s *Store) Marks(server string) (map[string]Marks, error) {
+	byTool := map[string]Marks{}
+	_, err := all(s.writer, func(source scanner) (none struct{}, err error) {
+		var tool, name string
+		var mark Mark
+		err = source.Scan(&tool, &name, &mark)
+		if byTool[tool] == nil {
+			byTool[tool] = Marks{}
+		}
+		byTool[tool][name] = mark
+		return none, err
+	}, "SELECT tool, name, mark FROM marks WHERE server = ?", server)
+	return byTool, err
+}
+
+// SetMark marks a name for a tool.
+func (s *Store) SetMark(server, tool, name string, mark Mark) error {
+	return s.write(func(tx *sql.Tx) error {
+		err := execIn(tx, "DELETE FROM marks WHERE server = ? AND tool = ? AND name = ? COLLATE NOCASE", server, tool, name)
+		if err != nil || mark == Auto {
+			return err
+		}
+		return execIn(tx, "INSERT INTO marks VALUES (?, ?, ?, ?)", server, tool, name, mark)
+	})
+}
+
+// CallsNaming returns a server's finished calls that have a name in their arguments, or a secret under it.
+func (s *Store) CallsNaming(server, name string) ([]int64, error) {
+	return all(s.reader, column[int64], `SELECT id FROM calls WHERE server = ?1 AND owner IS NULL AND (instr(arguments, ?2) OR
+		EXISTS (SELECT 1 FROM secrets WHERE call_id = calls.id AND secrets.name = ?2 COLLATE NOCASE))`, server, name)
+}
+
+// ReplaceCall gives a finished call other arguments, frames and secrets, all or none.
+// The old texts stay on disk until Scrub.
+func (s *Store) ReplaceCall(call Call, frames []wire.Frame, secrets []Secret) error {
+	return s.write(func(tx *sql.Tx) error {
+		_, err := column[int](row(tx, "UPDATE calls SET name = ?, meta = ?, arguments = ? WHERE id = ? RETURNING 1", call.Name, call.Meta, call.Arguments, call.ID))
+		if err != nil {
+			return unlessMissing(err) // pruned meanwhile
+		}
+		for _, frame := range frames {
+			if err := s.replaceBody(tx, frame); err != nil {
+				return err
+			}
+		}
+		if err := execIn(tx, "DELETE FROM secrets WHERE call_id = ?", call.ID); err != nil {
+			return err
+		}
+		// It is indexed again later, and its old words must not wait for that.
+		if err := execIn(tx, "DELETE FROM call_words WHERE rowid = ?", call.ID); err != nil {
+			return err
+		}
+		if err := keepSecrets(tx, call.ID, secrets); err != nil {
+			return err
+		}
+		return errors.Join(finishCall(tx, call), revise(tx))
+	})
+}
+
+func (s *Store) replaceBody(tx *sql.Tx, frame wire.Frame) error {
+	summary, _ := wire.Summarize(&frame)
+	file, body, err := s.placeBody(frame.Body)
+	if err != nil {
+		return err
+	}
+	return execIn(tx, "UPDATE frames SET summary = ?, size = ?, file = ?, body = ? WHERE id = ?", summary, len(frame.Body), file, body, frame.ID)
+}

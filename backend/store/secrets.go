@@ -1,0 +1,86 @@
+package store
+
+import (
+	"crypto/rand"
+	"database/sql"
+
+	"patchbay/backend/wire"
+)
+
+// Secret is the value behind a mask.
+type Secret struct {
+	Tag    string
+	Label  string // in its mask
+	Name   string // that it had where it was masked
+	Sealed []byte // nil where there was no key
+}
+
+// Masking puts masks in a copy of a frame, and returns the secrets to keep with it.
+// It is called once, outside any transaction.
+type Masking func(stored *wire.Frame) []Secret
+
+const keepSecret = `INSERT INTO secrets VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET sealed = coalesce(sealed, excluded.sealed)`
+
+func keepSecrets(db querier, callID int64, secrets []Secret) error {
+	for _, secret := range secrets {
+		if err := execIn(db, keepSecret, callID, 0, secret.Tag, secret.Label, secret.Name, secret.Sealed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// MaskSalt returns what makes this data folder's masks its own.
+func (s *Store) MaskSalt() []byte {
+	salt, err := column[[]byte](row(s.reader, "SELECT value FROM settings WHERE key = 'mask salt'"))
+	if err != nil {
+		return []byte(rand.Text()) // masks then differ between processes, and still hide
+	}
+	return salt
+}
+
+// SecretLabel returns the label that a tag has been given, or else the one offered.
+func (s *Store) SecretLabel(tag, offered string) string {
+	statement, err := s.labelQuery()
+	if err != nil {
+		return offered
+	}
+	label, err := column[string](statement.QueryRow(tag))
+	if err != nil {
+		return offered
+	}
+	return label
+}
+
+func (s *Store) prepareLabelQuery() (*sql.Stmt, error) {
+	return s.reader.Prepare("SELECT label FROM secrets WHERE tag = ? LIMIT 1")
+}
+
+// SealedSecret returns the sealed value with a tag, if a server's record has that tag.
+func (s *Store) SealedSecret(server, tag string) ([]byte, error) {
+	sealed, err := column[[]byte](row(s.reader, `SELECT sealed FROM secrets WHERE tag = ?1 AND sealed IS NOT NULL AND EXISTS (
+		SELECT 1 FROM secrets LEFT JOIN calls ON calls.id = call_id LEFT JOIN frames ON frames.id = frame_id
+		WHERE tag = ?1 AND ?2 IN (calls.server, frames.server)) ORDER BY call_id DESC LIMIT 1`, tag, server))
+	return sealed, found(err)
+}
+
+func scanSecret(source scanner) (secret Secret, err error) {
+	err = source.Scan(&secret.Tag, &secret.Label, &secret.Name, &secret.Sealed)
+	return secret, err
+}
+
+// Secrets returns each secret of the history once.
+func (s *Store) Secrets() ([]Secret, error) {
+	return all(s.reader, scanSecret, "SELECT tag, label, name, max(sealed) FROM secrets GROUP BY tag")
+}
+
+// CallSecrets returns the secrets of a call, by name. One that was masked with no key may have been sealed by another call.
+func (s *Store) CallSecrets(id int64) ([]Secret, error) {
+	return all(s.reader, scanSecret, `SELECT tag, label, name, coalesce(sealed, (SELECT max(sealed) FROM secrets other WHERE other.tag = secrets.tag))
+		FROM secrets WHERE call_id = ? AND call_id != 0 ORDER BY name, tag`, id)
+}
+
+// SealedGrants returns every sign-in.
+func (s *Store) SealedGrants() ([][]byte, error) {
+	return all(s.reader, column[[]byte], "SELECT sealed FROM grants")
+}
