@@ -8,6 +8,7 @@ export * from "./ErrorBoundary";
 export * from "./FailurePanel";
 export * from "./format";
 export { Gradual } from "./Gradual";
+export * from "./GrowingText";
 export * from "./inputs";
 export { visibleText } from "./invisible";
 export * from "./Kbd";

@@ -39,6 +39,13 @@ export function matchesKeys(press: KeyPress, keys: string, mac = onMac): boolean
   );
 }
 
+/** Takes Enter for `run`, once however long it is held. */
+export function runOnEnter(press: KeyboardEvent, run: () => void) {
+  if (!matchesKeys(press, "Enter") || press.isComposing) return;
+  press.preventDefault();
+  if (!press.repeat) run();
+}
+
 /** Whether keys pressed on it are typing. */
 export const isTextField = (target: EventTarget | null) =>
   target instanceof Element &&

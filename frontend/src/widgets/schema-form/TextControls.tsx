@@ -1,5 +1,5 @@
-import { type ComponentProps, useState } from "react";
-import { cx, Input, Textarea } from "@/ui";
+import { useState } from "react";
+import { GrowingText, Input } from "@/ui";
 import { type Slot, submitOnEnter, useForm } from "./context";
 import { isExpression } from "./expressions";
 import { ContentSummary, FilePicker, longestShownContent } from "./FileContent";
@@ -8,40 +8,6 @@ import { MomentPicker } from "./MomentPicker";
 import { isMoment } from "./moments";
 import { slotName, textProps } from "./presentation";
 import { Suggestions } from "./Suggestions";
-
-/**
- * One line that grows, so that pasted line breaks survive. Enter submits until there is a second
- * line, which Shift+Enter starts. Long text starts taller, and Enter never submits it.
- */
-function GrowingText({
-  value,
-  long,
-  className,
-  ...rest
-}: ComponentProps<"textarea"> & { value: string; long?: boolean }) {
-  const form = useForm();
-  return (
-    // An invisible copy of the text gives the box its height; WebKitGTK has no `field-sizing`.
-    <div
-      data-text={`${value.slice(0, 4000)} `}
-      className={cx(
-        "mono relative after:invisible after:block after:max-h-56 after:overflow-hidden after:whitespace-pre-wrap after:wrap-anywhere after:border after:px-2 after:py-1 after:content-[attr(data-text)]",
-        long && "after:min-h-22",
-      )}
-    >
-      <Textarea
-        rows={1}
-        value={value}
-        className={cx(
-          "absolute inset-0 h-full resize-none placeholder-shown:overflow-hidden placeholder-shown:whitespace-nowrap",
-          className,
-        )}
-        onKeyDown={(event) => long || value.includes("\n") || submitOnEnter(form, event)}
-        {...rest}
-      />
-    </div>
-  );
-}
 
 export function StringControl(slot: Slot) {
   const form = useForm();
@@ -62,7 +28,7 @@ export function StringControl(slot: Slot) {
       <ContentSummary name={name} text={value} onClear={() => set("")} />
     ) : (
       <Suggestions pointer={pointer} typed={value} onChoose={set}>
-        {(listProps) => <GrowingText long={node.long} {...props} {...listProps} />}
+        {(listProps) => <GrowingText long={node.long} onEnter={form.submit} {...props} {...listProps} />}
       </Suggestions>
     );
   const picker = node.encoding ? (
@@ -120,7 +86,8 @@ const showJson = (json: Json) => (json.type === "string" && json.value === "" ? 
 
 export function JsonControl({ onTyping, ...slot }: Slot & { onTyping: (typing: boolean) => void }) {
   const props = useLiteral(slot, parseJson, showJson);
-  const computed = useForm().expressions && isExpression(slot.value);
+  const form = useForm();
+  const computed = form.expressions && isExpression(slot.value);
   const unparsed =
     !computed && slot.value?.type === "string" && props.value !== "" && !parseJson(props.value);
   return (
@@ -128,6 +95,7 @@ export function JsonControl({ onTyping, ...slot }: Slot & { onTyping: (typing: b
       <GrowingText
         {...props}
         placeholder={`JSON · ${props.placeholder}`}
+        onEnter={form.submit}
         onInput={() => onTyping(true)}
         onBlur={() => onTyping(false)}
       />

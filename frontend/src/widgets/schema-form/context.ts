@@ -1,6 +1,6 @@
 import { createContext, type KeyboardEvent, use } from "react";
 import type { Problem, Shape } from "@/api";
-import { matchesKeys } from "@/ui";
+import { runOnEnter } from "@/ui";
 import type { Json } from "./json";
 import type { ShapeNode } from "./nodes";
 
@@ -40,7 +40,5 @@ export function useForm(): Form {
 }
 
 export function submitOnEnter(form: Form, event: KeyboardEvent) {
-  if (!matchesKeys(event.nativeEvent, "Enter") || event.nativeEvent.isComposing) return;
-  event.preventDefault();
-  if (!event.repeat) form.submit();
+  runOnEnter(event.nativeEvent, form.submit);
 }
