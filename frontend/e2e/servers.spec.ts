@@ -62,7 +62,7 @@ test("an edit renames a server, and keeps a secret that it did not touch", async
   await button("Edit server").click();
   const value = dialog.getByRole("textbox", { name: "Variable 1 value" });
   await expect(dialog.getByLabel("Call timeout")).toHaveValue("1.5");
-  await expect(value).toHaveValue("[masked:API_TOKEN]");
+  await expect(value).toHaveAccessibleDescription(/saved secret/);
   await button("Reveal Variable 1 value").click();
   await expect(value).toHaveValue(token);
 });

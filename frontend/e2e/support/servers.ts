@@ -14,6 +14,8 @@ export const commands = {
   load: (tools = 0) => [process.execPath, local("load.mjs"), String(tools)],
   /** A tool for each kind of content and of failure. */
   content: [process.execPath, local("content.mjs")],
+  /** `launch`, which tells what the server was started with. */
+  launch: [process.execPath, local("launch.mjs")],
 };
 
 /** A command as a person would paste it. */

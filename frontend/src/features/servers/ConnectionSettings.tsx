@@ -1,8 +1,9 @@
 import { FolderOpen, TriangleAlert } from "lucide-react";
 import { api, type Server } from "@/api";
-import { Checkbox, IconButton, Input, Select, toastError } from "@/ui";
+import { Checkbox, IconButton, Select, toastError } from "@/ui";
 import { revisions } from "./definition";
 import { List, Row } from "./FormRows";
+import { SealedInput } from "./SealedInput";
 
 const levelsAboveDebug = ["info", "notice", "warning", "error", "critical", "alert", "emergency"];
 
@@ -116,22 +117,15 @@ interface PathInputProps {
 }
 
 export function PathInput({ label, placeholder, folder = false, value, onChange }: PathInputProps) {
-  const choose = () => api.ChoosePath(label, folder).then((path) => path && onChange(path), toastError);
+  const browse = (setPath: (path: string) => void) => (
+    <IconButton
+      icon={FolderOpen}
+      label={`Browse for ${label}`}
+      className="m-0.5"
+      onClick={() => api.ChoosePath(label, folder).then((path) => path && setPath(path), toastError)}
+    />
+  );
   return (
-    <span className="relative flex min-w-0 flex-1">
-      <Input
-        aria-label={label}
-        placeholder={placeholder}
-        className="mono truncate pr-7 placeholder:font-sans"
-        value={value}
-        onChange={(event) => onChange(event.target.value)}
-      />
-      <IconButton
-        icon={FolderOpen}
-        label={`Browse for ${label}`}
-        className="absolute top-0.5 right-0.5"
-        onClick={choose}
-      />
-    </span>
+    <SealedInput label={label} placeholder={placeholder} value={value} onChange={onChange} action={browse} />
   );
 }

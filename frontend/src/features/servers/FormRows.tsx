@@ -1,10 +1,11 @@
 import { Plus, X } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import type { Server } from "@/api";
-import { Button, IconButton, Input, Select } from "@/ui";
+import type { Pair, Server } from "@/api";
+import { Button, cx, IconButton, Input, Select } from "@/ui";
 import { type Mark, markOf, withMark } from "./definition";
 import { SealedInput } from "./SealedInput";
+import { hasLineBreak } from "./textEdits";
 
 /** One line of the form's grid. */
 export function Row({ label, children }: { label: string; children: ReactNode }) {
@@ -18,14 +19,13 @@ export function Row({ label, children }: { label: string; children: ReactNode })
 
 interface RowsProps {
   server: Server;
-  savedAs: string;
   onChange: (changes: Partial<Server>) => void;
 }
 
-export function ArgumentRows({ server, savedAs, onChange }: RowsProps) {
+export function ArgumentRows({ server, onChange }: RowsProps) {
   return (
     <List noun="Argument" items={server.args} blank="" onChange={(args) => onChange({ args })}>
-      {(value, label, set) => <SealedInput label={label} savedAs={savedAs} value={value} onChange={set} />}
+      {(value, label, set) => <SealedInput label={label} value={value} onChange={set} />}
     </List>
   );
 }
@@ -34,7 +34,6 @@ export function PairRows({
   list,
   noun,
   server,
-  savedAs,
   onChange,
 }: RowsProps & { list: "env" | "headers"; noun: string }) {
   return (
@@ -44,29 +43,16 @@ export function PairRows({
       blank={{ name: "", value: "" }}
       onChange={(pairs) => onChange({ [list]: pairs })}
     >
-      {({ name, value }, label, set) => (
+      {(pair, label, set) => (
         <>
-          <Input
-            aria-label={`${label} name`}
-            placeholder="Name"
-            className="mono max-w-36"
-            value={name}
-            onChange={(event) => set({ name: event.target.value, value })}
-          />
-          <SealedInput
-            label={`${label} value`}
-            placeholder="Value"
-            savedAs={savedAs}
-            value={value}
-            onChange={(value) => set({ name, value })}
-          />
+          <PairFields label={label} namePlaceholder="Name" pair={pair} onChange={set} />
           <Select
             aria-label={`${label} secrecy`}
             title="A secret is sealed, and masked in the history. Auto treats what looks like a credential as one."
             className="w-21 shrink-0"
-            disabled={name.trim() === ""}
-            value={markOf(server, name)}
-            onChange={(event) => onChange(withMark(server, name, event.target.value as Mark))}
+            disabled={pair.name.trim() === ""}
+            value={markOf(server, pair.name)}
+            onChange={(event) => onChange(withMark(server, pair.name, event.target.value as Mark))}
           >
             <option value="auto">Auto</option>
             <option value="secret">Secret</option>
@@ -75,6 +61,36 @@ export function PairRows({
         </>
       )}
     </List>
+  );
+}
+
+interface PairFieldsProps {
+  label: string;
+  namePlaceholder: string;
+  pair: Pair;
+  onChange: (pair: Pair) => void;
+}
+
+/** A name and its value, in a row of a List. A value of several lines moves below, where it has the whole width. */
+export function PairFields({ label, namePlaceholder, pair, onChange }: PairFieldsProps) {
+  const multiline = hasLineBreak(pair.value);
+  return (
+    <>
+      <Input
+        aria-label={`${label} name`}
+        placeholder={namePlaceholder}
+        className={cx("mono flex-1", !multiline && "max-w-36")}
+        value={pair.name}
+        onChange={(event) => onChange({ ...pair, name: event.target.value })}
+      />
+      <SealedInput
+        label={`${label} value`}
+        placeholder="Value"
+        className={cx(multiline && "order-last basis-full")}
+        value={pair.value}
+        onChange={(value) => onChange({ ...pair, value })}
+      />
+    </>
   );
 }
 
@@ -88,24 +104,43 @@ interface ListProps<Item> {
 
 export function List<Item>({ noun, items, blank, onChange, children }: ListProps<Item>) {
   const ref = useRef<HTMLDivElement>(null);
+  const addButton = useRef<HTMLButtonElement>(null);
+  // A row remembers the secret that it replaced, so its key must outlast the removal of a row above it.
+  const [keys, setKeys] = useState(() => items.map((_, at) => at));
   const add = () => {
-    flushSync(() => onChange([...items, blank]));
-    ref.current?.children[items.length]?.querySelector("input")?.focus();
+    flushSync(() => {
+      setKeys([...keys, (keys.at(-1) ?? 0) + 1]);
+      onChange([...items, blank]);
+    });
+    ref.current?.children[items.length]?.querySelector<HTMLElement>("input, textarea")?.focus();
+  };
+  const remove = (at: number) => {
+    setKeys(keys.toSpliced(at, 1));
+    onChange(items.toSpliced(at, 1));
+    // The pressed button goes with its row.
+    addButton.current?.focus({ preventScroll: true });
   };
   return (
     <div ref={ref} className="flex flex-col gap-1.5">
       {items.map((item, at) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: rows hold no state of their own
-        <div key={at} className="flex items-center gap-1.5">
+        <div key={keys[at]} className="flex flex-wrap items-start gap-1.5">
           {children(item, `${noun} ${at + 1}`, (changed) => onChange(items.with(at, changed)))}
           <IconButton
             icon={X}
             label={`Remove ${noun.toLowerCase()} ${at + 1}`}
-            onClick={() => onChange(items.toSpliced(at, 1))}
+            className="mt-0.5"
+            onClick={() => remove(at)}
           />
         </div>
       ))}
-      <Button variant="ghost" size="sm" icon={Plus} className="my-0.5 self-start" onClick={add}>
+      <Button
+        ref={addButton}
+        variant="ghost"
+        size="sm"
+        icon={Plus}
+        className="my-0.5 self-start"
+        onClick={add}
+      >
         Add {noun.toLowerCase()}
       </Button>
     </div>

@@ -1,14 +1,13 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
-import { Checkbox, cx, formatCount, Input, Select } from "@/ui";
+import { Checkbox, cx, formatCount, Select } from "@/ui";
 import { PathInput } from "./ConnectionSettings";
-import { List, Row } from "./FormRows";
+import { List, PairFields, Row } from "./FormRows";
 import { fieldsOf, grantNames, noResource, type OAuth } from "./oauthFields";
 import { SealedInput } from "./SealedInput";
 
 interface OAuthSettingsProps {
   oauth: OAuth;
-  savedAs: string;
   onChange: (oauth: OAuth) => void;
 }
 
@@ -38,7 +37,7 @@ export function OAuthSettings(props: OAuthSettingsProps) {
   );
 }
 
-function Overrides({ oauth, savedAs, onChange }: OAuthSettingsProps) {
+function Overrides({ oauth, onChange }: OAuthSettingsProps) {
   const set = (changes: Partial<OAuth>) => onChange({ ...oauth, ...changes });
   const leftOut = oauth.resource === noResource;
   return (
@@ -70,7 +69,7 @@ function Overrides({ oauth, savedAs, onChange }: OAuthSettingsProps) {
               {key === "privateKeyFile" ? (
                 <PathInput {...input} />
               ) : (
-                !(key === "resource" && leftOut) && <SealedInput savedAs={savedAs} {...input} />
+                !(key === "resource" && leftOut) && <SealedInput {...input} />
               )}
               {key === "resource" && (
                 <Checkbox
@@ -91,23 +90,8 @@ function Overrides({ oauth, savedAs, onChange }: OAuthSettingsProps) {
           blank={{ name: "", value: "" }}
           onChange={(params) => set({ params })}
         >
-          {({ name, value }, label, setPair) => (
-            <>
-              <Input
-                aria-label={`${label} name`}
-                placeholder="audience"
-                className="mono max-w-36"
-                value={name}
-                onChange={(event) => setPair({ name: event.target.value, value })}
-              />
-              <SealedInput
-                label={`${label} value`}
-                placeholder="Value"
-                savedAs={savedAs}
-                value={value}
-                onChange={(value) => setPair({ name, value })}
-              />
-            </>
+          {(pair, label, setPair) => (
+            <PairFields label={label} namePlaceholder="audience" pair={pair} onChange={setPair} />
           )}
         </List>
       </Row>

@@ -1,16 +1,17 @@
 import type { Server } from "@/api";
+import { cx } from "@/ui";
 import { PathInput } from "./ConnectionSettings";
 import { Row } from "./FormRows";
 import { SealedInput } from "./SealedInput";
+import { hasLineBreak } from "./textEdits";
 
 interface OriginSettingsProps {
   server: Server;
-  savedAs: string;
   onChange: (changes: Partial<Server>) => void;
 }
 
 /** The settings that come with an imported config: where its paths start, and the gaps that it left. */
-export function OriginSettings({ server: { folder, inputs }, savedAs, onChange }: OriginSettingsProps) {
+export function OriginSettings({ server: { folder, inputs }, onChange }: OriginSettingsProps) {
   return (
     <>
       <Row label="Base folder">
@@ -24,21 +25,28 @@ export function OriginSettings({ server: { folder, inputs }, savedAs, onChange }
       </Row>
       {inputs.length > 0 && (
         <Row label="Inputs">
-          <div className="grid grid-cols-[144px_minmax(0,1fr)] items-center gap-1.5">
+          <div className="grid grid-cols-[144px_minmax(0,1fr)] items-start gap-1.5">
             {inputs.map((input, at) => (
               <div key={input.placeholder} className="contents">
-                <span title={input.placeholder} className="mono truncate">
+                <span title={input.placeholder} className="mono truncate leading-7">
                   {input.name}
                 </span>
                 <SealedInput
                   label={`Input ${input.name}`}
                   placeholder="Asked for when the server starts"
-                  savedAs={savedAs}
+                  className={cx(hasLineBreak(input.value) && "col-span-2")}
                   value={input.value}
                   onChange={(value) => onChange({ inputs: inputs.with(at, { ...input, value }) })}
                 />
                 {input.description && (
-                  <p className="col-start-2 -mt-0.5 text-faint text-sm wrap-anywhere">{input.description}</p>
+                  <p
+                    className={cx(
+                      "-mt-0.5 text-faint text-sm wrap-anywhere",
+                      hasLineBreak(input.value) ? "col-span-2" : "col-start-2",
+                    )}
+                  >
+                    {input.description}
+                  </p>
                 )}
               </div>
             ))}

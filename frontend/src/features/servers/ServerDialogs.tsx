@@ -22,6 +22,7 @@ import { PassphraseDialog } from "./PassphraseDialog";
 import { PasteBox } from "./PasteBox";
 import { ServerForm } from "./ServerForm";
 import { StartDialog } from "./StartDialog";
+import { SavedAs } from "./useSavedSecrets";
 
 /** The dialogs about servers, and the actions on the active tab's server. Mounted once. */
 export function ServerDialogs() {
@@ -57,7 +58,11 @@ export function ServerDialogs() {
           </div>
         </Dialog>
       ) : (
-        editing && <ServerForm initial={editing.server} previousName={editing.previousName} />
+        editing && (
+          <SavedAs value={editing.previousName}>
+            <ServerForm initial={editing.server} previousName={editing.previousName} />
+          </SavedAs>
+        )
       )}
       {starting && <StartDialog key={starting.definition.name} prompt={starting} />}
       {prompt && <PassphraseDialog prompt={prompt} />}

@@ -1,4 +1,4 @@
-import { type SyntheticEvent, useState } from "react";
+import { Fragment, type SyntheticEvent, useState } from "react";
 import type { Server } from "@/api";
 import { actions } from "@/state/actions";
 import { useServer } from "@/state/servers";
@@ -27,7 +27,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
   const [saving, setSaving] = useState(false);
   const status = useServer(previousName)?.status;
   const set = (changes: Partial<Server>) => setServer((now) => ({ ...now, ...changes }));
-  const rows = { server, savedAs: previousName, onChange: set };
+  const rows = { server, onChange: set };
 
   const submit = async (event: SyntheticEvent) => {
     event.preventDefault();
@@ -73,13 +73,13 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
               </Select>
             </div>
           </Row>
+          {/* The keys keep what one transport's field remembers from passing to the other's. */}
           {server.transport !== "stdio" ? (
-            <>
+            <Fragment key="remote">
               <Row label="URL">
                 <SealedInput
                   label="URL"
                   placeholder="https://example.com/mcp"
-                  savedAs={previousName}
                   value={server.url}
                   onChange={(url) => set({ url })}
                 />
@@ -96,19 +96,14 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
                   onChange={(event) => set({ allowCleartext: event.target.checked })}
                 />
               </Row>
-              <OAuthSettings
-                oauth={server.oauth}
-                savedAs={previousName}
-                onChange={(oauth) => set({ oauth })}
-              />
-            </>
+              <OAuthSettings oauth={server.oauth} onChange={(oauth) => set({ oauth })} />
+            </Fragment>
           ) : (
-            <>
+            <Fragment key="local">
               <Row label="Command">
                 <SealedInput
                   label="Command"
                   placeholder="npx"
-                  savedAs={previousName}
                   value={server.command}
                   onChange={(command) => set({ command })}
                 />
@@ -131,12 +126,11 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
                 <SealedInput
                   label="Working folder"
                   placeholder="Optional"
-                  savedAs={previousName}
                   value={server.cwd}
                   onChange={(cwd) => set({ cwd })}
                 />
               </Row>
-            </>
+            </Fragment>
           )}
           <OriginSettings {...rows} />
           <hr className="col-span-2 my-1" />

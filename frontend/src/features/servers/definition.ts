@@ -58,6 +58,8 @@ export const blankServer: Server = {
   plain: [],
 };
 
+const trimIfEdited = (text: string, ...saved: string[]) => (saved.includes(text) ? text : text.trim());
+
 /**
  * The form as it is saved: without blank rows, and without the settings of a transport or a grant
  * that the user has left. Whatever else the form does not show stays as it was.
@@ -65,7 +67,9 @@ export const blankServer: Server = {
 export function tidy(server: Server, before: Server): Server {
   const filled = (pairs: Pair[]) =>
     pairs.filter((pair) => pair.name || pair.value).map((pair) => ({ ...pair, name: pair.name.trim() }));
-  const roots = server.roots.map((root) => root.trim()).filter(Boolean);
+  const roots = server.roots.map((root) => trimIfEdited(root, ...before.roots)).filter(Boolean);
+  // A copied token often ends in a line break, which no header can carry.
+  const headers = server.headers.map((pair) => ({ ...pair, value: pair.value.replace(/[\r\n]+$/, "") }));
   const { grant, params, dpop } = server.oauth;
   const oauth = {
     ...(grant === before.oauth.grant ? before.oauth : noOverrides),
@@ -73,14 +77,14 @@ export function tidy(server: Server, before: Server): Server {
     dpop,
     params: filled(params),
   };
-  for (const { key } of fieldsOf(grant)) oauth[key] = server.oauth[key].trim();
+  for (const { key } of fieldsOf(grant)) oauth[key] = trimIfEdited(server.oauth[key], before.oauth[key]);
   const local = server.transport === "stdio";
   const unshown = local === (before.transport === "stdio") ? before : blankServer;
   const common = { ...server, name: server.name.trim(), roots };
   return local
     ? {
         ...common,
-        command: server.command.trim(),
+        command: trimIfEdited(server.command, before.command),
         env: filled(server.env),
         url: unshown.url,
         headers: unshown.headers,
@@ -90,8 +94,8 @@ export function tidy(server: Server, before: Server): Server {
       }
     : {
         ...common,
-        url: server.url.trim(),
-        headers: filled(server.headers),
+        url: trimIfEdited(server.url, before.url),
+        headers: filled(headers),
         oauth,
         command: unshown.command,
         args: unshown.args,

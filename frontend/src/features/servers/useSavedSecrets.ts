@@ -1,0 +1,43 @@
+import { createContext, use, useState } from "react";
+import { api } from "@/api";
+import { withPassphrase } from "@/state/passphrase";
+import { losesMask, masksIn, splitAtMasks } from "./masks";
+
+/** The name under which the form's server has its secrets stored. A new server has none. */
+export const SavedAs = createContext("");
+
+/** The change that took a mask out of a value. */
+interface Loss {
+  before: string;
+  after: string;
+  revealed: boolean;
+}
+
+/** The saved secrets in one value: fetching them, and the way back after a change has taken one out. */
+export function useSavedSecrets(value: string, onChange: (value: string) => void) {
+  const savedAs = use(SavedAs);
+  const [lastLoss, setLastLoss] = useState<Loss>();
+  const loss = lastLoss && losesMask(lastLoss.before, value) ? lastLoss : undefined;
+
+  return {
+    masked: savedAs !== "" && masksIn(value).length > 0,
+    loss,
+    change(next: string, revealed = false) {
+      // The first loss is kept, since it leads back to all of the secrets.
+      if (savedAs && !loss && losesMask(value, next)) setLastLoss({ before: value, after: next, revealed });
+      onChange(next);
+    },
+    restore() {
+      if (loss) onChange(loss.before);
+      setLastLoss(undefined);
+    },
+    /** The value with its secrets in it. Undefined if the user gave up at the passphrase. */
+    fetchRevealed: () =>
+      withPassphrase(async () => {
+        const pieces = splitAtMasks(value).map((piece, at) =>
+          at % 2 ? api.RevealSecret(savedAs, piece) : piece,
+        );
+        return (await Promise.all(pieces)).join("");
+      }),
+  };
+}
