@@ -27,9 +27,20 @@ func (a *API) PasteRedirect(server, address string) error {
 	return a.core.PasteRedirect(server, address)
 }
 
-// SignOut forgets the tokens, and reports whether they were revoked too.
-func (a *API) SignOut(server string) (revoked bool, err error) {
+// SignOut forgets the tokens here, and returns what to tell the user.
+func (a *API) SignOut(server string) (notice string, err error) {
 	return a.core.Logout(a.ctx, server)
+}
+
+// HasTokensToRevoke reports whether signing out, removing, saving or importing
+// has left RevokeTokens anything to do.
+func (a *API) HasTokensToRevoke() (bool, error) {
+	return a.core.HasTokensToRevoke(), nil
+}
+
+// RevokeTokens returns when the issuers have answered, or a few seconds have passed.
+func (a *API) RevokeTokens() ([]core.Revocation, error) {
+	return a.core.RevokeTokens(a.ctx), nil
 }
 
 // RevealToken returns the access token.

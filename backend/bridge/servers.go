@@ -79,13 +79,13 @@ func (a *API) SaveServer(edit core.Edit) (saved Saved, err error) {
 	return saved, err
 }
 
-// RemoveServer forgets a server.
-func (a *API) RemoveServer(name string) error {
-	return a.core.RemoveServer(name)
+// RemoveServer forgets a server, and says what became of its sign-in.
+func (a *API) RemoveServer(name string) (core.Release, error) {
+	return a.core.RemoveServer(a.ctx, name)
 }
 
-// RestoreServer undoes RemoveServer.
-func (a *API) RestoreServer(name string) error {
+// RestoreServer undoes RemoveServer. The notice, if any, says that the sign-in is gone.
+func (a *API) RestoreServer(name string) (notice string, err error) {
 	return a.core.RestoreServer(name)
 }
 

@@ -167,5 +167,5 @@ func (a *app) saveImport(ctx context.Context, c *core.Core, preview []core.Candi
 		a.printPlan(preview, o)
 	}
 	a.notices.printf(plain, "Imported %d of %d.", len(names), len(preview))
-	return err
+	return errors.Join(err, a.revokeTokens(ctx, c))
 }

@@ -63,17 +63,27 @@ func newLogoutCommand(a *app) *cobra.Command {
 }
 
 func (a *app) logout(ctx context.Context, c *core.Core, server string) error {
-	before, unreadable := c.AuthStatus(ctx, server)
-	revoked, err := c.Logout(ctx, server)
-	switch {
-	case err != nil:
+	notice, err := c.Logout(ctx, server)
+	if err != nil {
 		return err
-	case revoked:
-		a.notices.printf(plain, "Signed out of %s. The tokens are revoked.", server)
-	case unreadable == nil && before.State == core.SignedOut:
-		a.notices.printf(plain, "Not signed in to %s.", server)
-	default:
-		a.notices.printf(plain, "Signed out of %s. The tokens are forgotten, but were not revoked: they stay valid until they expire.", server)
 	}
-	return nil
+	a.notices.printf(plain, "%s", notice)
+	return a.revokeTokens(ctx, c)
+}
+
+// revokeTokens follows whatever may have signed out. That is done whatever the
+// issuer says, so only an interruption fails the command.
+func (a *app) revokeTokens(ctx context.Context, c *core.Core) error {
+	if !c.HasTokensToRevoke() {
+		return nil
+	}
+	a.notices.printf(plain, "Revoking the tokens...")
+	for _, revocation := range c.RevokeTokens(ctx) {
+		if revocation.Failed {
+			a.notices.warn(revocation.Message)
+		} else {
+			a.notices.printf(plain, "%s", revocation.Message)
+		}
+	}
+	return ctx.Err()
 }

@@ -51,6 +51,7 @@ type LoginOptions struct {
 // keeper seals one server's grant into the store.
 type keeper struct {
 	core *Core
+	user *peer
 	url  string
 }
 
@@ -68,7 +69,16 @@ func (k keeper) Save(ctx context.Context, grant []byte) (err error) {
 			return err
 		}
 	}
-	return k.core.store.SaveGrant(k.url, grant)
+	if err := k.core.store.SaveGrant(k.url, grant); err != nil {
+		return err
+	}
+	// Watching the store shows only what other processes write.
+	for p, client := range k.core.clientsSharing(k.url) {
+		if p != k.user {
+			client.Stale()
+		}
+	}
+	return nil
 }
 
 func (k keeper) CanSave(ctx context.Context) error {
@@ -92,8 +102,16 @@ func (p *peer) authFor(server config.Server) (*oauth.Client, error) {
 	if p.auth = nil; server.Transport == config.Stdio {
 		return nil, nil
 	}
-	client, err := oauth.New(oauth.Options{
-		Server: server, Keeper: keeper{p.core, server.URL}, Pool: transport.NewPool, Learn: p.masker.Withhold, Mask: p.masker.Mask,
+	client, err := p.newAuth(server)
+	if err == nil {
+		p.auth = client
+	}
+	return p.auth, err
+}
+
+func (p *peer) newAuth(server config.Server) (*oauth.Client, error) {
+	return oauth.New(oauth.Options{
+		Server: server, Keeper: keeper{p.core, p, server.URL}, Pool: transport.NewPool, Learn: p.masker.Withhold, Mask: p.masker.Mask,
 		Changed: func(added *AuthStep) {
 			if onStep := p.core.options.Login.OnStep; added != nil && onStep != nil {
 				onStep(*added)
@@ -101,10 +119,18 @@ func (p *peer) authFor(server config.Server) (*oauth.Client, error) {
 			p.core.events.publish(AuthChanged, 0)
 		},
 	})
-	if err == nil {
-		p.auth = client
+}
+
+// clientsSharing returns the clients of this process that use the grant stored for a URL.
+func (c *Core) clientsSharing(url string) map[*peer]*oauth.Client {
+	clients := map[*peer]*oauth.Client{}
+	for _, p := range c.allPeers() {
+		client := p.currentAuth()
+		if client != nil && client.Server.URL == url && client.StoresGrant() && !client.Server.HasHeader("Authorization") {
+			clients[p] = client
+		}
 	}
-	return p.auth, err
+	return clients
 }
 
 func (p *peer) currentAuth() *oauth.Client {
@@ -211,18 +237,6 @@ func (c *Core) PasteRedirect(name, address string) error {
 		return invalid("%w", err)
 	}
 	return nil
-}
-
-// Logout disconnects and forgets the server's tokens. revoked says whether the
-// authorization server has withdrawn them too.
-func (c *Core) Logout(ctx context.Context, name string) (revoked bool, err error) {
-	p, client, err := c.authOf(ctx, name)
-	if err != nil {
-		return false, err
-	}
-	c.Disconnect(name)
-	revoked, err = client.Logout(ctx)
-	return revoked, p.outcome(err, wire.StageAuth)
 }
 
 // AuthStatus returns where signing in to a server stands. It sends nothing.

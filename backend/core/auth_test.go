@@ -303,14 +303,6 @@ func TestOverridesReplaceDiscovery(t *testing.T) {
 	equal(t, g.Seen("authorize")[0].Has("resource") || g.Seen("token")[0].Has("resource"), false)
 }
 
-func TestSigningOutRevokes(t *testing.T) {
-	g := guardSound(t)
-	b := g.signedIn()
-	equal(t, must(b.Logout(t.Context(), "s"))(t), true)
-	g.With(func() { equal(t, len(g.Access)+len(g.Refresh), 0) })
-	equal(t, b.restart().auth().State, oauth.SignedOut)
-}
-
 func TestWithNoKeyOnlyGrantsThatNeedNoPersonWork(t *testing.T) {
 	g := guardSound(t)
 	b := open(t, g.person, noPassphrase).add(g.server)

@@ -146,7 +146,7 @@ func TestAnotherProcessesWorkShows(t *testing.T) {
 	eventually(t, "the window is told", told)
 	equal(t, textOf(t, must(window.Call(id))(t)), `{"from":"terminal"}`)
 	equal(t, gone(pid), false)
-	check(t, terminal.RemoveServer("s"))
+	must(terminal.RemoveServer(t.Context(), "s"))(t)
 	eventually(t, "the window has ended the removed server", func() bool { return gone(pid) })
 }
 
@@ -156,10 +156,10 @@ func TestHistoryFollowsARenameAndOutlivesARemoval(t *testing.T) {
 	_, err := b.SaveServer(t.Context(), core.Edit{PreviousName: "old", Server: stdio("other", mcptest.Options{})})
 	equal(t, errors.Is(err, core.ErrInvalid), true)
 	must(b.SaveServer(t.Context(), core.Edit{PreviousName: "old", Server: stdio("new", mcptest.Options{})}))(t)
-	check(t, b.RemoveServer("new"))
+	must(b.RemoveServer(t.Context(), "new"))(t)
 	equal(t, len(must(b.History(core.HistoryFilter{Server: "new", Limit: 5}))(t)), 1)
 	equal(t, b.log("old"), "")
-	check(t, b.RestoreServer("new"))
+	must(b.RestoreServer("new"))(t)
 	equal(t, b.text("new", "echo", ""), "{}")
 }
 

@@ -53,7 +53,8 @@ type Core struct {
 	kept     []int64            // those finished ones, oldest first
 	lastID   int64              // of calls that are not recorded
 	fromFile []Candidate        // those of UseConfig
-	removed  map[string]store.Server
+	removed  map[string]removedServer
+	toRevoke []forgottenGrant
 	closed   bool
 }
 
@@ -67,7 +68,7 @@ func Open(options Options) (*Core, error) {
 	}
 	c := &Core{
 		options: options, environment: platform.NewEnvironment(),
-		peers: map[string]*peer{}, calls: map[int64]*Running{}, removed: map[string]store.Server{},
+		peers: map[string]*peer{}, calls: map[int64]*Running{}, removed: map[string]removedServer{},
 	}
 	c.flows = flows{owners: map[string]string{}, secrets: map[string]map[string]string{}, runs: map[string]*flowRun{}, edits: map[string]*flowEdits{}}
 	c.apps.byID = map[string]*App{}

@@ -20,10 +20,12 @@ type Choice struct {
 }
 
 // Import saves the chosen candidates of a preview, all or none, and returns
-// their names. Only a New one or a Conflict can be chosen.
+// their names. Only a New one or a Conflict can be chosen. Replacing a server
+// may sign it out, so follow it with RevokeTokens.
 func (c *Core) Import(ctx context.Context, preview []Candidate, choices []Choice, keepForRun bool) (saved, notices []string, err error) {
 	var changes []store.Change
 	kept := map[string]config.Hidden{}
+	replaced := map[string]signIn{}
 	for _, choice := range choices {
 		if choice.Index < 0 || choice.Index >= len(preview) || preview[choice.Index].Standing != New && preview[choice.Index].Standing != Conflict {
 			return nil, nil, invalid("what was chosen is no longer there to import")
@@ -32,6 +34,8 @@ func (c *Core) Import(ctx context.Context, preview []Candidate, choices []Choice
 		server, change := candidate.Server, store.Change{}
 		if server.Name = cmp.Or(candidate.FreeName, candidate.SaveAs); choice.Replace && candidate.Standing == Conflict {
 			server.Name, change.Previous = candidate.SaveAs, candidate.SaveAs
+			before, _ := c.saved(change.Previous) // one that has gone has no sign-in
+			replaced[server.Name] = c.findSignIn(ctx, before)
 		}
 		var notice string
 		if change.Server, kept[server.Name], notice, err = c.seal(ctx, server, keepForRun); err != nil {
@@ -51,6 +55,11 @@ func (c *Core) Import(ctx context.Context, preview []Candidate, choices []Choice
 	for _, name := range saved {
 		c.Disconnect(name)
 		c.peer(name).keep(kept[name])
+	}
+	for _, change := range changes {
+		if notice := c.releaseAfterChange(ctx, replaced[change.Previous], change.Definition); notice != "" {
+			notices = append(notices, notice)
+		}
 	}
 	return saved, notices, nil
 }

@@ -116,7 +116,7 @@ func TestADeadServerIsExplainedAndStartedAgain(t *testing.T) {
 func TestNoProcessIsLeft(t *testing.T) {
 	endings := map[string]func(b *bench){
 		"disconnect": func(b *bench) { b.Disconnect("s") },
-		"remove":     func(b *bench) { check(b.t, b.RemoveServer("s")) },
+		"remove":     func(b *bench) { must(b.RemoveServer(context.Background(), "s"))(b.t) },
 		"quit":       func(b *bench) { check(b.t, b.Close()) },
 		"edit": func(b *bench) {
 			must(b.SaveServer(context.Background(), core.Edit{PreviousName: "s", Server: stdio("s", mcptest.Options{})}))(b.t)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"patchbay/backend/config"
 	"patchbay/backend/session"
@@ -59,7 +60,8 @@ type Edit struct {
 }
 
 // SaveServer saves a server and closes its old session. The notice, if any,
-// is something that the user should be told.
+// is something that the user should be told. A new URL signs out of the old
+// one, so follow it with RevokeTokens.
 func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err error) {
 	server := pinFolder(edit.Server)
 	var before store.Server
@@ -82,6 +84,7 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 		return "", err
 	}
 	stored.Unapproved = before.Unapproved
+	previous := c.findSignIn(ctx, before)
 	// Before, so that the old session's last frames follow a new name; after,
 	// for a session that a call has opened in between.
 	c.Disconnect(edit.PreviousName)
@@ -93,6 +96,7 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 	}
 	c.Disconnect(edit.PreviousName)
 	c.peer(server.Name).keep(kept)
+	notice = strings.TrimSpace(notice + " " + c.releaseAfterChange(ctx, previous, stored.Definition))
 	c.events.publish(ServersChanged, 0)
 	c.events.publish(CallsChanged, 0)
 	return notice, nil
@@ -121,36 +125,59 @@ func pinFolder(server config.Server) config.Server {
 	return server
 }
 
-// RemoveServer ends a server's session and forgets it. Its history stays.
-func (c *Core) RemoveServer(name string) error {
-	server, err := c.saved(name)
-	if err == nil {
-		err = c.store.RemoveServer(name)
-	}
-	if err != nil {
-		return err
-	}
-	c.mu.Lock()
-	c.removed[name] = server
-	c.mu.Unlock()
-	c.Disconnect(name)
-	return nil
+// removedServer is what RestoreServer needs.
+type removedServer struct {
+	saved      store.Server
+	signedInAt string // its URL, if a grant was stored for that
 }
 
-// RestoreServer undoes this process's RemoveServer.
-func (c *Core) RestoreServer(name string) error {
+// RemoveServer ends a server's session and forgets it, with its sign-in unless
+// another server shares that. Its history stays. Follow it with RevokeTokens.
+func (c *Core) RemoveServer(ctx context.Context, name string) (Release, error) {
+	server, err := c.saved(name)
+	if err != nil {
+		return Release{}, err
+	}
+	held := c.findSignIn(ctx, server)
+	if err := ctx.Err(); err != nil { // the user has backed out at the passphrase
+		return Release{}, err
+	}
+	if err := c.store.RemoveServer(name); err != nil {
+		return Release{}, err
+	}
+	removed := removedServer{saved: server}
+	if held.stored {
+		removed.signedInAt = held.url
+	}
 	c.mu.Lock()
-	server, ok := c.removed[name]
+	c.removed[name] = removed
+	c.mu.Unlock()
+	released := c.release(ctx, held, name, "")
+	c.Disconnect(name)
+	return released, nil
+}
+
+// RestoreServer undoes this process's RemoveServer, but for the sign-in. The
+// notice says so if that has gone, at the removal or since.
+func (c *Core) RestoreServer(name string) (notice string, err error) {
+	c.mu.Lock()
+	removed, ok := c.removed[name]
 	c.mu.Unlock()
 	if !ok {
-		return notFound("no server called %q was removed", name)
+		return "", notFound("no server called %q was removed", name)
 	}
-	err := c.store.SaveServers(store.Change{Server: server})
+	err = c.store.SaveServers(store.Change{Server: removed.saved})
 	if errors.Is(err, store.ErrNameTaken) {
-		return nameTaken(name)
+		return "", nameTaken(name)
 	}
 	c.events.publish(ServersChanged, 0)
-	return err
+	if err != nil || removed.signedInAt == "" {
+		return "", err
+	}
+	if sealed, err := c.store.Grant(removed.signedInAt); err == nil && sealed == nil {
+		notice = "Restored " + name + ", signed out. Sign in again to use it."
+	}
+	return notice, nil
 }
 
 // dropOutdatedSessions closes the sessions of servers that another process has

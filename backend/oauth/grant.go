@@ -109,13 +109,18 @@ func (c *Client) reload(ctx context.Context) (*grant, error) {
 	return held, nil
 }
 
+// learn has a grant's secrets masked from now on.
+func (c *Client) learn(held *grant) {
+	for label, secret := range map[string]string{
+		"access_token": held.Access, "refresh_token": held.Refresh, "id_token": held.IDToken, "client_secret": held.Client.Secret,
+	} {
+		c.Learn(label, secret)
+	}
+}
+
 func (c *Client) hold(held *grant) {
 	if held != nil {
-		for label, secret := range map[string]string{
-			"access_token": held.Access, "refresh_token": held.Refresh, "id_token": held.IDToken, "client_secret": held.Client.Secret,
-		} {
-			c.Learn(label, secret)
-		}
+		c.learn(held)
 	}
 	c.mu.Lock()
 	c.grant, c.loaded = held, true
@@ -149,7 +154,7 @@ func (c *Client) save(ctx context.Context, held *grant) (err error) {
 	return c.Keeper.Save(context.WithoutCancel(ctx), encoded)
 }
 
-// Stale says that another process may have signed in or out.
+// Stale says that another client or process may have signed in or out.
 func (c *Client) Stale() {
 	c.mu.Lock()
 	defer c.mu.Unlock()

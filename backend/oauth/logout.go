@@ -2,42 +2,97 @@ package oauth
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 )
 
-// Logout forgets the tokens and the client, and reports whether the issuer has
-// revoked them too.
-func (c *Client) Logout(ctx context.Context) (revoked bool, err error) {
-	c.Cancel()
-	c.beginTrace()
-	err = c.replace(ctx, func(stored *grant) *grant {
-		if stored == nil || stored.Access == "" {
-			return nil
-		}
-		if stored.Authority.RevocationURL == "" {
-			c.note(Step{Title: "Revoke the tokens", Detail: "The issuer has no revocation endpoint, so they stay valid there until they expire"})
-			return nil
-		}
-		// The refresh token matters most; many issuers cannot revoke a JWT access token.
-		revoked = stored.Refresh != "" && c.revoke(ctx, *stored, "refresh_token", stored.Refresh)
-		revoked = c.revoke(ctx, *stored, "access_token", stored.Access) && stored.Refresh == "" || revoked
-		return nil
-	})
+// revocationLimit is for all the requests of one Revoke, since a person is waiting.
+const revocationLimit = 5 * time.Second
+
+var (
+	// ErrNoTokens means that a grant held only a client's registration.
+	ErrNoTokens = errors.New("there are no tokens")
+	// ErrAccessRemains means that the issuer revoked the refresh token alone.
+	// Many cannot revoke an access token that is a JWT.
+	ErrAccessRemains = errors.New("the access token was not revoked")
+
+	errNoEndpoint = errors.New("the issuer has no revocation endpoint")
+	errNoAnswer   = fmt.Errorf("the issuer gave no answer within %s", revocationLimit)
+)
+
+// StoresGrant reports whether the client's grant is the Keeper's, which all
+// such clients of its URL share.
+func (c *Client) StoresGrant() bool { return c.interactive() }
+
+// UnstoredGrant returns the grant that only this client has, as a Keeper would, or nil.
+func (c *Client) UnstoredGrant() []byte {
 	c.mu.Lock()
-	c.challenge, c.declined = nil, nil
-	c.mu.Unlock()
-	return revoked, err
+	defer c.mu.Unlock()
+	if c.grant == nil || c.interactive() && !c.unsaved {
+		return nil
+	}
+	encoded, _ := json.Marshal(c.grant) // of plain fields, which cannot fail
+	return encoded
 }
 
-// revoke follows RFC 7009.
-func (c *Client) revoke(ctx context.Context, held grant, kind, token string) bool {
+// Forget drops all that the client holds in memory, and returns what was its
+// UnstoredGrant. The Keeper's grant is for the caller to remove first.
+func (c *Client) Forget() (unstored []byte) {
+	c.renewing <- struct{}{}
+	unstored = c.UnstoredGrant()
+	c.mu.Lock()
+	c.grant, c.loaded, c.unsaved = nil, false, false
+	c.challenge, c.declined, c.steps = nil, nil, nil
+	c.mu.Unlock()
+	<-c.renewing
+	c.Changed(nil)
+	return unstored
+}
+
+// Revoke asks the issuer to withdraw the tokens of a forgotten grant (RFC 7009).
+func (c *Client) Revoke(ctx context.Context, encoded []byte) error {
+	var held grant
+	if err := json.Unmarshal(encoded, &held); err != nil {
+		return err
+	}
+	if held.Access == "" {
+		return ErrNoTokens
+	}
+	if held.Authority.RevocationURL == "" {
+		c.note(Step{Title: "Revoke the tokens", Detail: "The issuer has no revocation endpoint, so they stay valid there until they expire"})
+		return errNoEndpoint
+	}
+	c.learn(&held)
+	ctx, cancel := context.WithTimeoutCause(ctx, revocationLimit, errNoAnswer)
+	defer cancel()
+	if held.Refresh == "" {
+		return c.revokeToken(ctx, held, "access_token", held.Access)
+	}
+	// The refresh token goes first, because it matters most.
+	refreshErr := c.revokeToken(ctx, held, "refresh_token", held.Refresh)
+	accessErr := c.revokeToken(ctx, held, "access_token", held.Access)
+	if refreshErr == nil && accessErr != nil {
+		return ErrAccessRemains
+	}
+	return refreshErr
+}
+
+func (c *Client) revokeToken(ctx context.Context, held grant, kind, token string) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	recorder := c.newRecorder(held.Authority.Inside, nil)
 	err := postRevocation(ctx, recorder, held, url.Values{"token": {token}, "token_type_hint": {kind}})
+	if lost, ok := errors.AsType[*url.Error](err); ok {
+		err = lost.Err
+	}
 	c.note(recorder.step("Revoke the "+strings.ReplaceAll(kind, "_", " "), held.Authority.RevocationURL, err))
-	return err == nil
+	return err
 }
 
 func postRevocation(ctx context.Context, client *recorder, as grant, form url.Values) error {
@@ -63,7 +118,7 @@ func postRevocation(ctx context.Context, client *recorder, as grant, form url.Va
 		return err
 	}
 	if _ = response.Body.Close(); response.StatusCode/100 != 2 {
-		return errors.New(response.Status)
+		return errors.New("the issuer answered " + response.Status)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -21,6 +22,31 @@ func (s *Store) SaveGrant(url string, sealed []byte) error {
 		return s.exec("DELETE FROM grants WHERE url = ?", digest(url))
 	}
 	return s.exec("INSERT OR REPLACE INTO grants VALUES (?, ?)", digest(url), sealed)
+}
+
+// TakeGrant removes the grant for a URL and returns it, or nil. It waits for a
+// renewal under way, which would store the grant again.
+func (s *Store) TakeGrant(ctx context.Context, url string) ([]byte, error) {
+	unlock, err := s.LockGrant(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	sealed, err := s.Grant(url)
+	if err != nil || sealed == nil {
+		return nil, err
+	}
+	return sealed, s.SaveGrant(url, nil)
+}
+
+// HasGrantBesides reports whether a grant is stored for any URL but these.
+func (s *Store) HasGrantBesides(urls ...string) (bool, error) {
+	stored, err := all(s.reader, column[string], "SELECT url FROM grants")
+	known := map[string]bool{}
+	for _, url := range urls {
+		known[digest(url)] = true
+	}
+	return slices.ContainsFunc(stored, func(key string) bool { return !known[key] }), err
 }
 
 // LockGrant waits until no other process is changing the grant for a URL.

@@ -502,12 +502,21 @@ export namespace core {
 	    text: string;
 	    path: string;
 	}
+	export interface Release {
+	    notice: string;
+	    signedOut: boolean;
+	    failed: boolean;
+	}
 	export interface Replay {
 	    request: CallRequest;
 	    destructive: string;
 	    unlisted: string;
 	    reachable: boolean;
 	    ofLoad: boolean;
+	}
+	export interface Revocation {
+	    message: string;
+	    failed: boolean;
 	}
 	export interface Source {
 	    callId?: number;

@@ -104,6 +104,8 @@ export function GeneratedFiles(arg1:string):Promise<Array<core.Source>>;
 
 export function HasPassphrase():Promise<boolean>;
 
+export function HasTokensToRevoke():Promise<boolean>;
+
 export function History(arg1:store.Filter):Promise<Array<bridge.CallSummary>>;
 
 export function HistoryRevision():Promise<string>;
@@ -152,13 +154,13 @@ export function Recompose(arg1:number):Promise<core.CallRequest>;
 
 export function RecordedServers():Promise<Array<string>>;
 
-export function RemoveServer(arg1:string):Promise<void>;
+export function RemoveServer(arg1:string):Promise<core.Release>;
 
 export function Replay(arg1:number):Promise<core.Replay>;
 
 export function ResourceURI(arg1:core.CallRequest):Promise<string>;
 
-export function RestoreServer(arg1:string):Promise<void>;
+export function RestoreServer(arg1:string):Promise<string>;
 
 export function ResultCost(arg1:number):Promise<tokens.Estimate>;
 
@@ -167,6 +169,8 @@ export function ResultProblems(arg1:number):Promise<Array<schema.Problem>>;
 export function RevealSecret(arg1:string,arg2:string):Promise<string>;
 
 export function RevealToken(arg1:string):Promise<string>;
+
+export function RevokeTokens():Promise<Array<core.Revocation>>;
 
 export function RunFlows(arg1:Array<string>,arg2:Array<config.Pair>):Promise<void>;
 
@@ -196,7 +200,7 @@ export function SettleAppLink(arg1:string,arg2:string):Promise<void>;
 
 export function SignIn(arg1:string):Promise<boolean>;
 
-export function SignOut(arg1:string):Promise<boolean>;
+export function SignOut(arg1:string):Promise<string>;
 
 export function StartCall(arg1:core.CallRequest):Promise<number>;
 

@@ -186,6 +186,10 @@ export function HasPassphrase() {
   return window['go']['bridge']['API']['HasPassphrase']();
 }
 
+export function HasTokensToRevoke() {
+  return window['go']['bridge']['API']['HasTokensToRevoke']();
+}
+
 export function History(arg1) {
   return window['go']['bridge']['API']['History'](arg1);
 }
@@ -312,6 +316,10 @@ export function RevealSecret(arg1, arg2) {
 
 export function RevealToken(arg1) {
   return window['go']['bridge']['API']['RevealToken'](arg1);
+}
+
+export function RevokeTokens() {
+  return window['go']['bridge']['API']['RevokeTokens']();
 }
 
 export function RunFlows(arg1, arg2) {
