@@ -33,6 +33,8 @@ export async function serveProtected(
     url: `http://127.0.0.1:${port}/mcp`,
     issuer: `http://127.0.0.1:${port}/tenants/notes`,
     opened,
+    /** SIGSTOP makes the server and its issuer hang. */
+    signal: (name: NodeJS.Signals) => server.child.kill(name),
     issued,
     untilExpired: () =>
       until("the tokens to expire", () =>

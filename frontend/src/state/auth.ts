@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "react";
 import { create } from "zustand";
 import { api, type Failure, type Server, type ServerView } from "@/api";
-import { toast, toastError } from "@/ui";
+import { toast, toastError, toastWhile } from "@/ui";
 import { useLive } from "./live";
 import { usePassphrasePrompt, withPassphrase } from "./passphrase";
 import { withServer } from "./starting";
@@ -72,12 +72,24 @@ export function cancelSignIn(server: string, status: AuthStatus | undefined) {
   if (status?.state !== "signingIn") api.Disconnect(server).catch(toastError);
 }
 
+const signingOut = new Set<string>();
+
 export async function signOut(server: string) {
-  const revoked = await withPassphrase(() => api.SignOut(server)).catch(toastError);
-  if (revoked === undefined) return;
-  toast(
-    revoked
-      ? "Signed out, and the issuer revoked the sign-in."
-      : "Signed out here. The issuer did not revoke the tokens; the trace says why.",
-  );
+  if (signingOut.has(server)) return;
+  signingOut.add(server);
+  const notice = await withPassphrase(() => api.SignOut(server)).catch(toastError);
+  signingOut.delete(server);
+  if (notice) toast(notice);
+  await revokeTokens();
+}
+
+/** Follows whatever may have signed out: tells the issuers, and shows how that goes. It never rejects. */
+export async function revokeTokens() {
+  try {
+    if (!(await api.HasTokensToRevoke())) return;
+    const revocations = await toastWhile("Revoking the tokens…", api.RevokeTokens());
+    for (const { message, failed } of revocations) toast(message, { failed });
+  } catch (error) {
+    toastError(error);
+  }
 }

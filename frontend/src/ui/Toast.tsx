@@ -8,15 +8,37 @@ interface Notice {
   id: number;
   message: string;
   failed?: boolean;
+  /** It tells of work under way, so no timer takes it away. */
+  working?: boolean;
   action?: { label: string; run: () => void };
 }
 
 const useNotices = create<Notice[]>(() => []);
 let lastId = 0;
 
+function show(content: Omit<Notice, "id">) {
+  const notice = { id: ++lastId, ...content };
+  useNotices.setState(
+    (all) => [...all.filter((old) => old.message !== notice.message).slice(-3), notice],
+    true,
+  );
+  return notice.id;
+}
+
 export function toast(message: string, options: Pick<Notice, "failed" | "action"> = {}) {
-  const notice = { id: ++lastId, message, ...options };
-  useNotices.setState((all) => [...all.filter((old) => old.message !== message).slice(-3), notice], true);
+  show({ message, ...options });
+}
+
+/** Shows a message for as long as some work takes. */
+export function toastWhile<T>(message: string, work: Promise<T>): Promise<T> {
+  const id = show({ message, working: true });
+  return work.finally(() => dismiss(id));
+}
+
+/** Longer for what has to be read or acted on. */
+function duration({ message, failed, working, action }: Omit<Notice, "id">) {
+  if (working) return Number.POSITIVE_INFINITY;
+  return failed || action || message.length > 80 ? 12_000 : 3_000;
 }
 
 export function errorMessage(error: unknown): string {
@@ -34,10 +56,10 @@ export function Toaster() {
   const notices = useNotices();
   return (
     <Radix.Provider>
-      {notices.map(({ id, message, failed, action }) => (
+      {notices.map(({ id, message, failed, working, action }) => (
         <Radix.Root
           key={id}
-          duration={failed || action ? 12_000 : 3_000}
+          duration={duration({ message, failed, working, action })}
           onOpenChange={() => dismiss(id)}
           className="pointer-events-auto flex items-center gap-2 rounded-lg border border-line-strong bg-raised py-1.5 pr-1.5 pl-3 shadow-float"
         >

@@ -1,5 +1,6 @@
 import { type FormEvent, Fragment, useState } from "react";
 import { api, type ImportPreview } from "@/api";
+import { revokeTokens } from "@/state/auth";
 import { keepingForRun, withPassphrase } from "@/state/passphrase";
 import { refreshServers } from "@/state/servers";
 import { openTab, serverPlace } from "@/state/tabs";
@@ -44,6 +45,7 @@ export function Preview({ preview: { id, candidates }, path }: { preview: Import
     if (first) openTab(serverPlace(first));
     for (const notice of imported.notices) toast(notice);
     toast(`Imported ${formatCount(imported.names.length, "server")}`);
+    void revokeTokens();
   };
   const submit = async (event: FormEvent) => {
     event.preventDefault();

@@ -2,6 +2,7 @@ import { Cable, Pencil, Plug, Share, Trash2, Unplug } from "lucide-react";
 import { create } from "zustand";
 import { api, type Server, type ServerView } from "@/api";
 import { actions } from "@/state/actions";
+import { revokeTokens } from "@/state/auth";
 import { moveFollowing } from "@/state/following";
 import { keepingForRun, withPassphrase } from "@/state/passphrase";
 import { saveNow } from "@/state/saving";
@@ -63,6 +64,7 @@ export async function storeServer(server: Server, previousName: string) {
     ],
   );
   if (saved?.notice) toast(saved.notice);
+  void revokeTokens();
   return saved !== undefined;
 }
 
@@ -82,17 +84,25 @@ export async function removeServer(name: string) {
   const { tabs, activeId } = useTabs.getState();
   const closed = tabs.filter((tab) => tab.server === name);
   const undo = async () => {
-    await api.RestoreServer(name);
+    const notice = await api.RestoreServer(name);
+    if (notice) toast(notice);
     await refreshServers();
     useTabs.setState((now) => ({
       tabs: [...now.tabs.filter((tab) => tab.server !== name), ...closed],
       activeId: closed.some((tab) => tab.id === activeId) ? activeId : (now.activeId ?? closed[0]?.id),
     }));
   };
-  await api.RemoveServer(name).then(() => {
-    closeTabs((tab) => tab.server === name);
-    toast(`Removed ${name}`, { action: { label: "Undo", run: () => undo().catch(toastError) } });
-  }, toastError);
+  const released = await api.RemoveServer(name).catch(toastError);
+  if (!released) return;
+  closeTabs((tab) => tab.server === name);
+  const action = { label: "Undo", run: () => undo().catch(toastError) };
+  if (released.signedOut) {
+    toast(`Removed ${name} and signed out. Undo restores the server, not the sign-in.`, { action });
+  } else {
+    toast(`Removed ${name}`, { action });
+    if (released.notice) toast(released.notice, { failed: released.failed });
+  }
+  await revokeTokens();
 }
 
 export function serverMenu(view: ServerView): MenuItem[] {
