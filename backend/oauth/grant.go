@@ -120,11 +120,16 @@ func (c *Client) reload(ctx context.Context) (*grant, error) {
 	return held, nil
 }
 
+// learn has a grant's secrets masked from now on.
+func (c *Client) learn(held *grant) {
+	for label, secret := range held.secrets() {
+		c.Learn(label, secret)
+	}
+}
+
 func (c *Client) hold(held *grant) {
 	if held != nil {
-		for label, secret := range held.secrets() {
-			c.Learn(label, secret)
-		}
+		c.learn(held)
 	}
 	c.mu.Lock()
 	c.grant, c.loaded = held, true
@@ -158,7 +163,7 @@ func (c *Client) save(ctx context.Context, held *grant) (err error) {
 	return c.Keeper.Save(context.WithoutCancel(ctx), encoded)
 }
 
-// Stale says that another process may have signed in or out.
+// Stale says that another client or process may have signed in or out.
 func (c *Client) Stale() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
