@@ -53,12 +53,12 @@ func TestATargetReadsBackAsItsWords(t *testing.T) {
 
 func TestCredentialNames(t *testing.T) {
 	for _, name := range strings.Fields("API_KEY apiKey APIKEY X-Api-Key GITHUB_PERSONAL_ACCESS_TOKEN PGPASSWORD client_secret Authorization Cookie key SENTRY_DSN AWS_ACCESS_KEY_ID SECRET_VALUE MY_SECRET_THING TOKEN_PROD") {
-		if !config.CredentialName(name) {
+		if !(config.Server{}).WantsSecret(name) {
 			t.Errorf("%s is a credential", name)
 		}
 	}
 	for _, name := range strings.Fields("MAX_TOKENS TOKEN_URL PATH AUTHOR monkey pageToken next_page_token sortKey KEY_FILE PASSWORD_FILE tokenizer TOKEN_LIMIT Mcp-Protocol-Version WWW-Authenticate") {
-		if config.CredentialName(name) {
+		if (config.Server{}).WantsSecret(name) {
 			t.Errorf("%s is no credential", name)
 		}
 	}
@@ -105,7 +105,7 @@ func TestSecretsInAScriptAreFound(t *testing.T) {
 		`API_KEY='th ree' PASS=$PASS env -u X TOKEN="four" ./s`:      "th ree four",
 		`API_KEY=six ./s --env=DB_PASSWORD=seven`:                    "six seven",
 		`run -H "Authorization: Bearer ${T}"`:                        "",
-		`{"apiKey":"eight","port":"80","db":{"password":"ni\"ne$"}}`: `eight ni\"ne$`,
+		`{"apiKey":"eight","port":"80","db":{"password":"ni\"ne$"}}`: `eight ni"ne$`,
 		`"{\"apiKey\":\"ten\"}"`:                                     "ten",
 		`--env=DB_PASSWORD=eleven`:                                   "eleven",
 		`run -H "Authorization: Bearer five" --secret "$OWN"`:        "five",

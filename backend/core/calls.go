@@ -68,7 +68,7 @@ func (c *Core) admit(ctx context.Context, request *CallRequest, source wire.Sour
 	}
 	_, subject := request.subject()
 	masker := p.masks.Masker(p.marks()(subject))
-	masker.Recognize(request.Name)
+	p.masks.Recognize(request.Name)
 	call := wire.Call{Server: p.name, Source: source, Method: request.Method, Name: masker.Tagged(request.Name), AsTask: request.AsTask, Outcome: wire.Queued}
 	unrecorded := c.options.NoHistory || p.unrecorded()
 

@@ -36,7 +36,7 @@ func (c *Core) SaveDraft(ctx context.Context, server string, kind registry.Kind,
 func (p *peer) draftMasker(kind registry.Kind, name, text string) *mask.Masker {
 	masker := p.masks.Masker(p.marks()(name))
 	masker.Declare(text, passwords(text, p.knownSchema(kind, name)))
-	masker.Recognize(text)
+	p.masks.Recognize(text)
 	return masker
 }
 

@@ -37,15 +37,12 @@ func (c *Core) Import(ctx context.Context, preview []Candidate, choices []Choice
 			before, _ := c.saved(change.Previous) // one that has gone has no sign-in
 			replaced[server.Name] = c.findSignIn(ctx, before)
 		}
-		var notice string
-		if change.Server, kept[server.Name], notice, err = c.seal(ctx, server, keepForRun); err != nil {
+		if change.Server, kept[server.Name], err = c.seal(ctx, server, keepForRun); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", server.Name, err)
 		}
 		// A URL runs nothing here, but its references can send our variables and files to it.
 		change.Unapproved = server.Transport == config.Stdio || server.HasReferences()
-		if changes, saved = append(changes, change), append(saved, server.Name); notice != "" {
-			notices = append(notices, server.Name+": "+notice)
-		}
+		changes, saved = append(changes, change), append(saved, server.Name)
 	}
 	if err := c.store.SaveServers(changes...); errors.Is(err, store.ErrNameTaken) {
 		return nil, nil, invalid("nothing was imported, because a server of one of these names has just been added")

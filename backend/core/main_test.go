@@ -253,3 +253,9 @@ func lines(texts ...string) string {
 }
 
 const okReply = `{"jsonrpc":"2.0","id":$ID,"result":{"content":[{"type":"text","text":"ok"}]}}`
+
+// unlocked gives the passphrase as the environment does, so that the key is at hand without asking.
+func unlocked(t *testing.T) func(*core.Options) {
+	t.Setenv("PATCHBAY_PASSPHRASE", "correct horse")
+	return noPassphrase
+}

@@ -186,7 +186,7 @@ func (c *Core) recordArguments(running *Running, request CallRequest, schemaText
 	masker := running.masker
 	declare(masker, request, schemaText)
 	arguments, meta, name := masker.Record(request.Arguments), masker.Record(request.Meta), masker.Record(request.Name)
-	masker.Recognize(request.Arguments)
+	running.peer.masks.Recognize(request.Arguments, request.Meta)
 	return running.record(func() error {
 		maskedArguments, inArguments := arguments()
 		maskedMeta, inMeta := meta()

@@ -13,20 +13,20 @@ import (
 )
 
 // seal returns the form of a server to store, and any values to keep in memory.
-func (c *Core) seal(ctx context.Context, server config.Server, keepForRun bool) (stored store.Server, kept config.Hidden, notice string, err error) {
+func (c *Core) seal(ctx context.Context, server config.Server, keepForRun bool) (stored store.Server, kept config.Hidden, err error) {
 	public, hidden := server.Hide()
 	if len(hidden) == 0 || keepForRun {
-		return store.Server{Definition: public}, hidden, "", nil
+		return store.Server{Definition: public}, hidden, nil
 	}
 	values, err := json.Marshal(hidden)
 	if err != nil {
-		return stored, nil, "", err
+		return stored, nil, err
 	}
 	sealed, err := c.vault.Seal(ctx, values)
 	if err == nil {
-		return store.Server{Definition: public, Sealed: sealed}, nil, "", nil
+		return store.Server{Definition: public, Sealed: sealed}, nil, nil
 	}
-	return stored, nil, "", invalid("nothing was saved, because %s cannot be sealed: %w.\n"+
+	return stored, nil, invalid("nothing was saved, because %s cannot be sealed: %w.\n"+
 		"You can set a passphrase (PATCHBAY_PASSPHRASE), use a ${VAR} reference in place of the value, "+
 		"mark the value plain (--plain NAME), or keep it for this run only (--env or --header on each command)", labels(hidden), err)
 }

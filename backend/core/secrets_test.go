@@ -2,6 +2,7 @@ package core_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -75,6 +76,10 @@ func TestTypedPasswordsAreMaskedAndAMaskIsNeverSent(t *testing.T) {
 	equal(t, b.text("s", "login", masked), first)
 	b = b.restart()
 	b.nowhereStored("first-pin-typed", "named-like-one", "second-pin-typed", "answered-pin", "draft-pin")
+	equal(t, b.text("s", "login", masked), first)
+	b.nowhereStored("first-pin-typed", "named-like-one")
+	must(b.Prune(core.Pruning{}))(t)
+	b = b.restart()
 	contains(t, failureOf(t, b.call("s", "login", masked), wire.StageSettings), "enter the value again")
 	equal(t, must(b.Draft(t.Context(), "s", registry.Tool, "login"))(t), `{"pin":"draft-pin"}`)
 }
@@ -96,14 +101,19 @@ func TestWithNoKeyNothingIsSavedAndEachWayOutWorks(t *testing.T) {
 	plain.Plain = []string{"API_KEY"}
 	equal(t, must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: plain}))(t), "")
 	contains(t, b.text("s", "env", ""), "API_KEY=not-so-secret")
-	contains(t, must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: withEnv("NODE_ENV", "production")}))(t), "unsealed", "NODE_ENV")
+	must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: withEnv("NODE_ENV", "production")}))(t)
+	contains(t, b.restart(noPassphrase).text("s", "env", ""), "NODE_ENV=production")
 }
 
 func TestEditingKeepsMaskedValuesAndRevealReturnsThem(t *testing.T) {
 	b := open(t).add(withEnv("API_KEY", secret, "REGION", "north-of-here"))
-	b.nowhereStored("north-of-here")
+	b.nowhereStored("s3cret")
 	edited := b.server("s").Definition
-	equal(t, edited.Env[0].Value, "[masked:API_KEY]")
+	equal(t, edited.Env[0].Value+" "+edited.Env[1].Value, "[masked:API_KEY] north-of-here")
+	broken := edited.Clone()
+	broken.Env[0].Value = "[masked:API_KEY9"
+	_, err := b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: broken})
+	contains(t, fmt.Sprint(err), "API_KEY holds part of a mask")
 	edited.Name, edited.Env[0].Name = "renamed", "TOKEN"
 	must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: edited}))(t)
 	equal(t, must(b.Reveal(t.Context(), "renamed", "[masked:TOKEN]"))(t), secret)

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strings"
 
 	"patchbay/backend/config"
 	"patchbay/backend/session"
@@ -79,7 +78,7 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 	if _, err := c.saved(server.Name); err == nil && server.Name != edit.PreviousName {
 		return "", nameTaken(server.Name) // before a passphrase is asked for in vain
 	}
-	stored, kept, notice, err := c.seal(ctx, server, edit.KeepForRun)
+	stored, kept, err := c.seal(ctx, server, edit.KeepForRun)
 	if err != nil {
 		return "", err
 	}
@@ -96,7 +95,7 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 	}
 	c.Disconnect(edit.PreviousName)
 	c.peer(server.Name).keep(kept)
-	notice = strings.TrimSpace(notice + " " + c.releaseAfterChange(ctx, previous, stored.Definition))
+	notice = c.releaseAfterChange(ctx, previous, stored.Definition)
 	c.events.publish(ServersChanged, 0)
 	c.events.publish(CallsChanged, 0)
 	return notice, nil

@@ -21,7 +21,7 @@ import (
 
 const (
 	tapRetry = 250 * time.Millisecond
-	// tapPatience is all that a store can add to a tap's exit. Hosts wait two seconds or more.
+	// tapPatience is all that a stuck store can add to a tap's exit. Hosts wait two seconds or more.
 	tapPatience = time.Second
 )
 
@@ -42,10 +42,21 @@ func Tap(options Options, server config.Server, use func(*tap.Recorder)) error {
 		return c.newTapSink(server)
 	})
 	use(recorder)
-	if recorder.Close(tapPatience) {
+	recorder.Close()
+	whole, advanced := recorder.Wait(tapPatience)
+	if whole {
 		return nil
 	}
-	return cmp.Or(*unopened.Load(), leaveGap(options, server.Name, began))
+	// A backlog is worked off for as long as the host allows. The gap is marked first, since the host may kill us.
+	withdraw, err := leaveGap(options, server.Name, began)
+	for advanced && !whole {
+		whole, advanced = recorder.Wait(tapPatience)
+	}
+	if whole {
+		withdraw()
+		return nil
+	}
+	return cmp.Or(*unopened.Load(), err)
 }
 
 // insist repeats a write until the store takes it. Meanwhile the tap's queue
@@ -98,7 +109,7 @@ func (unrecordedTap) Close()                           {}
 func (c *Core) saveTapped(server config.Server) error {
 	// The host has resolved its references already.
 	server = pinFolder(server).Rewrite(func(text string) string { return strings.ReplaceAll(text, "${", "$${") })
-	stored, _, _, err := c.seal(context.Background(), server, false)
+	stored, _, err := c.seal(context.Background(), server, false)
 	if err != nil {
 		stored.Definition, _ = server.Hide()
 	}

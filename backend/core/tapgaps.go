@@ -18,23 +18,26 @@ const gapsDir = "gaps"
 type gap struct {
 	Server       string
 	Began, Ended time.Time
+	Process      int // the tap, which may yet close the gap
 }
 
-func leaveGap(options Options, server string, began time.Time) (err error) {
+func leaveGap(options Options, server string, began time.Time) (withdraw func(), err error) {
+	withdraw = func() {}
 	if options.Home == "" {
 		if options.Home, err = platform.DataDir(); err != nil {
-			return err
+			return withdraw, err
 		}
 	}
 	dir := filepath.Join(options.Home, gapsDir)
-	text, err := json.Marshal(gap{server, began, time.Now()})
+	text, err := json.Marshal(gap{server, began, time.Now(), os.Getpid()})
 	if err == nil {
 		err = os.MkdirAll(dir, 0o700)
 	}
 	if err != nil {
-		return err
+		return withdraw, err
 	}
-	return os.WriteFile(filepath.Join(dir, rand.Text()), text, 0o600)
+	path := filepath.Join(dir, rand.Text())
+	return func() { _ = os.Remove(path) }, os.WriteFile(path, text, 0o600)
 }
 
 // markGaps moves those gaps to their servers' wire logs. What fails is left for the next time.
@@ -45,6 +48,9 @@ func (c *Core) markGaps() {
 		path := filepath.Join(dir, file.Name())
 		var left gap
 		if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &left) != nil {
+			continue
+		}
+		if left.Process != 0 && left.Process != os.Getpid() && platform.Alive(left.Process) {
 			continue
 		}
 		journal := c.store.NewJournal(func(map[int64]bool) {})

@@ -29,14 +29,17 @@ type tapSink struct {
 type tapBatch struct {
 	begun  []begunCall
 	ended  []*wire.Paired
-	marks  func(tool string) store.Marks // read once for each batch, so that a new mark holds within moments
 	frames []ownedFrame
 	bytes  int
+	// These are read once for each batch, so that a change to them holds within moments.
+	marks func(tool string) store.Marks
+	tools *registry.List
 }
 
 type begunCall struct {
 	*wire.Paired
-	masker *mask.Masker
+	masker    *mask.Masker
+	arguments func() (string, []store.Secret)
 }
 
 // ownedFrame waits for its call to be given an id.
@@ -100,12 +103,19 @@ func (s *tapSink) begin(paired *wire.Paired) {
 		call.Meta = gjson.Get(params, "_meta").Raw
 	}
 	call.Server, call.Source = s.name, wire.FromTap
+	request := requestOf(*call)
+	_, tool := request.subject()
 	if s.batch.marks == nil {
 		s.batch.marks = s.marks()
+		s.batch.tools, _ = s.catalog(registry.Tool) // without it, no field is known for a password
 	}
-	masker := s.maskerFor(requestOf(*call), s.batch.marks)
+	masker, schemaText := s.masks.Masker(s.batch.marks(tool)), ""
+	if definition := s.batch.tools.Find(tool); definition != nil {
+		schemaText = definition.InputSchema
+	}
+	declare(masker, request, schemaText)
 	s.maskers[paired] = masker
-	s.batch.begun = append(s.batch.begun, begunCall{paired, masker})
+	s.batch.begun = append(s.batch.begun, begunCall{paired, masker, masker.Record(call.Arguments)})
 }
 
 func (s *tapSink) End(paired *wire.Paired) {
@@ -134,13 +144,17 @@ func (s *tapSink) Flush() {
 
 // addCalls stores masked copies, since the pairing goes on comparing the calls with what the host sends.
 func (s *tapSink) addCalls(begun []begunCall) {
+	entered := make([]string, len(begun))
+	for i, each := range begun {
+		entered[i] = each.Arguments
+	}
+	s.masks.Recognize(entered...)
 	stored := make([]*wire.Paired, len(begun))
 	for i, each := range begun {
 		call, masker := each.Call, each.masker
 		// The request's frame has the same secrets, and keeps them.
-		masker.Recognize(call.Arguments)
-		call.Arguments, call.Meta = masker.Tagged(call.Arguments), masker.Tagged(call.Meta)
-		call.Method, call.Name = masker.Mask(call.Method), masker.Tagged(call.Name)
+		call.Arguments, _ = each.arguments()
+		call.Method, call.Name, call.Meta = masker.Mask(call.Method), masker.Tagged(call.Name), masker.Tagged(call.Meta)
 		stored[i] = &wire.Paired{Call: call}
 	}
 	insist(func() error { return s.core.store.AddPaired(stored) })
@@ -173,5 +187,6 @@ func (s *tapSink) cachePage(step wire.Step) {
 	}
 	list := registry.Parse(kind, entries)
 	s.listed(list)
+	s.batch.marks = nil
 	_, _ = s.core.store.SaveList(s.name, string(kind), store.List{Entries: s.masks.Mask(list.JSON())}) // a cache
 }

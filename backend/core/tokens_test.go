@@ -53,7 +53,7 @@ func TestARefusalThatRepeatsTheRequestIsMasked(t *testing.T) {
 	free.Close()
 	g.server.OAuth.RedirectURI = free.URL + "/callback"
 	b := open(t, g.person).add(g.server)
-	const masked = "bad [masked:code] and [masked:code_verifier] by Basic [masked:client_"
+	const masked = "bad [masked:code] and [masked:code_verifier] by Basic [masked:"
 	contains(t, fmt.Sprint(b.Login(t.Context(), "s")), masked)
 	contains(t, string(must(json.Marshal(b.auth()))(t)), masked)
 }

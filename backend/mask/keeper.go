@@ -6,12 +6,14 @@
 package mask
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base32"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"patchbay/backend/secret"
 	"patchbay/backend/store"
@@ -32,6 +34,9 @@ type Keeper struct {
 	mu            sync.RWMutex
 	recent, older *generation
 	servers       []*Server
+
+	naming  sync.Mutex
+	unnamed []*known
 }
 
 type generation struct {
@@ -41,11 +46,10 @@ type generation struct {
 
 // known is one secret. Its tag and its sealed form may need the key, so they wait until it is masked.
 type known struct {
-	mu sync.Mutex
 	secret.Secret
-	tag      string
-	sealed   []byte
-	withheld bool // never kept, and never sent in place of its mask
+	label, tag string // of its mask; under Keeper.naming
+	sealed     atomic.Pointer[[]byte]
+	withheld   atomic.Bool // never kept, and never sent in place of its mask
 }
 
 // NewKeeper returns a keeper that has met no secret. It touches neither the store nor the key.
@@ -151,15 +155,54 @@ func (k *Keeper) hunt(text string) (spans []secret.Span) {
 	return spans
 }
 
+// expect notes a secret that is about to be masked, so that name can ask the store about many at once.
+func (k *Keeper) expect(entry *known) {
+	k.naming.Lock()
+	defer k.naming.Unlock()
+	if entry.tag == "" && len(k.unnamed) < generationSize {
+		k.unnamed = append(k.unnamed, entry)
+	}
+}
+
 // name returns a secret's label and tag, which are the same in every process of the data folder.
 func (k *Keeper) name(entry *known) (label, tag string) {
-	entry.mu.Lock()
-	defer entry.mu.Unlock()
-	if entry.tag == "" {
-		entry.tag = k.tagOf(entry.Value)
-		entry.Label = k.store.SecretLabel(entry.tag, wire.Label(wire.Mask(entry.Label)))
+	k.naming.Lock()
+	label, tag = entry.label, entry.tag
+	var batch []*known
+	if tag == "" {
+		batch, k.unnamed = append(k.unnamed, entry), nil
 	}
-	return entry.Label, entry.tag
+	k.naming.Unlock()
+	if tag != "" {
+		return label, tag
+	}
+	tags := make([]string, len(batch))
+	for i, each := range batch {
+		tags[i] = k.tagOf(each.Value)
+	}
+	given := k.store.SecretLabels(tags)
+	k.naming.Lock()
+	defer k.naming.Unlock()
+	for i, each := range batch {
+		if each.tag == "" {
+			each.tag, each.label = tags[i], cmp.Or(given[tags[i]], wire.Label(wire.Mask(each.Label)))
+		}
+	}
+	return entry.label, entry.tag
+}
+
+// recognize learns those of some words that the history hides.
+func (k *Keeper) recognize(words []string) {
+	tags := make([]string, len(words))
+	for i, word := range words {
+		tags[i] = tag(k.salt(), word)
+	}
+	given := k.store.SecretLabels(tags)
+	for i, word := range words {
+		if label := given[tags[i]]; label != "" {
+			k.learn(secret.Secret{Label: label, Value: word})
+		}
+	}
 }
 
 // tagOf keys the tag of a value that could be guessed with the sealing key, where
@@ -185,22 +228,13 @@ func tag(key []byte, value string) string {
 
 // seal returns a secret as the store keeps it: nil where there is no key at hand.
 func (k *Keeper) seal(entry *known) []byte {
-	entry.mu.Lock()
-	defer entry.mu.Unlock()
-	if entry.sealed == nil && k.vault.Ready() {
-		entry.sealed, _ = k.vault.Seal(context.Background(), []byte(entry.Value)) // it cannot fail once it is ready
+	if sealed := entry.sealed.Load(); sealed != nil {
+		return *sealed
 	}
-	return entry.sealed
-}
-
-func (entry *known) withhold() {
-	entry.mu.Lock()
-	defer entry.mu.Unlock()
-	entry.withheld = true
-}
-
-func (entry *known) isWithheld() bool {
-	entry.mu.Lock()
-	defer entry.mu.Unlock()
-	return entry.withheld
+	if !k.vault.Ready() {
+		return nil
+	}
+	sealed, _ := k.vault.Seal(context.Background(), []byte(entry.Value)) // it cannot fail once it is ready
+	entry.sealed.Store(&sealed)
+	return sealed
 }

@@ -100,7 +100,15 @@ func (m *Masker) Tagged(text string) string {
 // Record has the secrets of a text hunted from now on. What it returns masks the
 // text with all that is known by then, and gives the secrets for the store to keep.
 func (m *Masker) Record(text string) (finish func() (string, []store.Secret)) {
-	found := sync.OnceValue(func() []secret.Span { return m.find(text, true) })
+	found := sync.OnceValue(func() []secret.Span {
+		spans := m.find(text, true)
+		for _, span := range spans {
+			if m.server.current().labels[span.Value] == "" {
+				m.server.keeper.expect(m.server.keeper.entryFor(span.Secret))
+			}
+		}
+		return spans
+	})
 	// A long text is read while its call goes on.
 	if len(text) > 1<<20 {
 		go found()
@@ -112,22 +120,6 @@ func (m *Masker) Record(text string) (finish func() (string, []store.Secret)) {
 
 // Learn is Record for a text that is not stored.
 func (m *Masker) Learn(text string) { m.find(text, true) }
-
-// Recognize has the keys and tokens in a text hunted that the history already hides,
-// such as one that a tool gave to an earlier command.
-func (m *Masker) Recognize(entered string) {
-	const longest, mostWords = 16 << 10, 32
-	keeper, asked := m.server.keeper, map[string]bool{}
-	for _, word := range secret.Words(entered[:min(len(entered), longest)]) {
-		if asked[word.Value] || len(asked) == mostWords || secret.Guessable(word.Value) || keeper.knows(word.Value) {
-			continue
-		}
-		asked[word.Value] = true
-		if word.Label = keeper.store.SecretLabel(keeper.tagOf(word.Value), ""); word.Label != "" {
-			keeper.learn(word.Secret)
-		}
-	}
-}
 
 // RecordFrame is Record for a frame.
 func (m *Masker) RecordFrame(frame *wire.Frame) store.Masking {
@@ -257,10 +249,10 @@ func (m *Masker) apply(text string, found []secret.Span, keep bool) (masked stri
 			entry := keeper.entryFor(span.Secret)
 			label, tag := keeper.name(entry)
 			name = label + "." + tag
-			if !entry.isWithheld() {
+			if !entry.withheld.Load() {
 				m.server.given.Add(tag, entry)
 			}
-			if keep && !entry.isWithheld() {
+			if keep && !entry.withheld.Load() {
 				kept = append(kept, store.Secret{Tag: tag, Label: label, Name: span.Label, Sealed: keeper.seal(entry)})
 			}
 		}
@@ -278,7 +270,7 @@ func (m *Masker) apply(text string, found []secret.Span, keep bool) (masked stri
 
 // formOf returns the place of a spelling in secret.Spellings, or -1.
 func formOf(value, spelled string) int {
-	if spelled == value && len(wire.Quote(value)) == len(value)+len(`""`) {
+	if spelled == value && !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
 		return 0
 	}
 	return slices.Index(secret.Spellings(value), spelled)

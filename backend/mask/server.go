@@ -84,7 +84,7 @@ func (s *Server) Withhold(label, value string) {
 func (s *Server) set(next *settings, label string, setting config.Secret) {
 	next.byLabel[label] = setting
 	if entry := s.keeper.learn(setting.Secret); setting.Withheld {
-		entry.withhold()
+		entry.withheld.Store(true)
 	}
 }
 
@@ -132,3 +132,21 @@ func (s *Server) Mask(text string) string { return s.Loose().Mask(text) }
 
 // Loose returns a masker for one text that belongs to no call.
 func (s *Server) Loose() *Masker { return s.Masker(s.current().marks) }
+
+// Recognize has the keys and tokens in some entered texts hunted that the
+// history already hides, such as one that a tool gave to an earlier command.
+func (s *Server) Recognize(entered ...string) {
+	const longest = 16 << 10
+	var unknown []string
+	for _, text := range entered {
+		for _, word := range secret.Words(text[:min(len(text), longest)]) {
+			repeated := len(unknown) > 0 && unknown[len(unknown)-1] == word.Value
+			if !repeated && !s.keeper.knows(word.Value) && !secret.Guessable(word.Value) {
+				unknown = append(unknown, word.Value)
+			}
+		}
+	}
+	if len(unknown) > 0 {
+		s.keeper.recognize(unknown)
+	}
+}

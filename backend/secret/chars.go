@@ -76,7 +76,14 @@ func all(text string, holds func(byte) bool) bool {
 
 // skip returns where the run of characters that hold ends.
 func skip(text string, at int, holds func(byte) bool) int {
-	for c := charAt(text, at); c.is != 0 && holds(c.is); c = charAt(text, at) {
+	for at < len(text) {
+		c := char{is: text[at], end: at + 1}
+		if c.is == '\\' {
+			c = charAt(text, at)
+		}
+		if c.is == 0 || !holds(c.is) {
+			break
+		}
 		at = c.end
 	}
 	return at
@@ -84,7 +91,7 @@ func skip(text string, at int, holds func(byte) bool) int {
 
 // byteBefore returns the character that ends at at, which may be an escape; zero at the start.
 func byteBefore(text string, at int) byte {
-	for _, size := range []int{len(`\n`), len(`\u0022`)} {
+	for size := len(`\n`); size <= len(`\u0022`); size += len(`0022`) {
 		if at >= size && text[at-size] == '\\' {
 			if c := charAt(text, at-size); c.end == at {
 				return c.is
@@ -124,7 +131,7 @@ func quoted(text string, at int) (from, to, after int) {
 		switch {
 		case c.is == opening.is && (c.is != '"' || c.level == opening.level):
 			return opening.end, to, c.end
-		case c.end == to, c.is == '"' && (opening.is != '"' || c.level < opening.level), c.is == '\n' && c.level == 1:
+		case c.end == to, c.is == '"' && (opening.is != '"' || c.level < opening.level), c.is == '\n' && (opening.is != '"' || c.level <= opening.level):
 			return opening.end, to, to
 		}
 		to = c.end

@@ -16,24 +16,26 @@ type command struct {
 
 const (
 	sameCommand = `^(?:[^\n|;&\\]|\\+[^n\\])*?`
-	anyQuote    = `(?:'|\\*")?`
+	// between is what separates words, in a line or in a list of them.
+	between  = `(?: |\\*",\s*\\*")`
+	anyQuote = `(?:'|\\*")?`
 )
 
 var commands = []command{
-	{"curl ", wire.Pattern(sameCommand + ` (?:-u|--user)[ =]?` + anyQuote + `[^\s:"'\\]+:`)},
-	{"mysql", wire.Pattern(sameCommand + ` -p`)},
-	{"mariadb", wire.Pattern(sameCommand + ` -p`)},
-	{"mongosh ", wire.Pattern(sameCommand + ` -p `)},
-	{"sshpass ", wire.Pattern(sameCommand + ` -p ?`)},
-	{"docker login ", wire.Pattern(sameCommand + ` -p `)},
-	{"redis-cli ", wire.Pattern(sameCommand + ` -a `)},
+	{"curl", wire.Pattern(sameCommand + between + `(?:-u|--user)(?:=|` + between + `)?` + anyQuote + `[^\s:"'\\]+:`)},
+	{"mysql", wire.Pattern(sameCommand + between + `-p`)},
+	{"mariadb", wire.Pattern(sameCommand + between + `-p`)},
+	{"mongosh", wire.Pattern(sameCommand + between + `-p` + between)},
+	{"sshpass", wire.Pattern(sameCommand + between + `-p` + between + `?`)},
+	{"docker login ", wire.Pattern(sameCommand + between + `-p` + between)},
+	{"redis-cli", wire.Pattern(sameCommand + between + `-a` + between)},
 	{"IDENTIFIED ", wire.Pattern(`^IDENTIFIED (?:WITH \w+ )?BY `)},
 }
 
 func (c command) read(f finder, from, at int) ([]Span, int) {
 	const reach = 400
 	line := f.text[from:min(len(f.text), from+reach)]
-	if !strings.Contains(line, " -") && !strings.Contains(line, " BY ") {
+	if !strings.Contains(line, " -") && !strings.Contains(line, `"-`) && !strings.Contains(line, " BY ") {
 		return nil, at
 	}
 	start := c.upTo().FindString(line)

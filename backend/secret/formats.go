@@ -29,7 +29,7 @@ const (
 var formats = sync.OnceValue(func() []format {
 	all := []format{
 		{"eyJ", readJWT}, {"-----BEGIN ", readPrivateKey}, {"://", readURL}, {"AKIA", readAWSKey}, {"ASIA", readAWSKey},
-		{"Bearer ", readBearer}, {"Basic ", readBasic},
+		{"Bearer ", readBearer}, {"Basic ", readBasic}, {"Secret", readKubernetesSecret},
 	}
 	for _, command := range commands {
 		all = append(all, format{command.name, command.read})
@@ -43,7 +43,8 @@ var formats = sync.OnceValue(func() []format {
 	return all
 })
 
-var formatsByStart = sync.OnceValue(func() (table [256][]format) {
+var formatsByStart = sync.OnceValue(func() [][]format {
+	table := make([][]format, 256)
 	for _, format := range formats() {
 		table[format.prefix[0]] = append(table[format.prefix[0]], format)
 	}
@@ -51,11 +52,11 @@ var formatsByStart = sync.OnceValue(func() (table [256][]format) {
 })
 
 func (f finder) formatAt(at int) (found []Span, end int) {
-	if f.text[at] != ':' && isAlnum(byteBefore(f.text, at)) {
-		return nil, at
-	}
 	for _, format := range formatsByStart()[f.text[at]] {
-		if strings.HasPrefix(f.text[at:], format.prefix) {
+		if format.prefix[1] != f.text[at+1] || !strings.HasPrefix(f.text[at:], format.prefix) {
+			continue
+		}
+		if f.text[at] == ':' || !isAlnum(byteBefore(f.text, at)) && (at == 0 || f.text[at-1] != '\\') {
 			return format.read(f, at, at+len(format.prefix))
 		}
 	}

@@ -63,11 +63,17 @@ func (x *Index) admit(anchor uint32) {
 }
 
 // Hunt returns where the known secrets are in a text, in order.
-func (x *Index) Hunt(text string) (spans []Span) {
+func (x *Index) Hunt(text string) []Span {
 	if x == nil || len(x.filter) == 0 {
 		return nil
 	}
-	for at := x.nextAnchor(text, 0); at < len(text); at = x.nextAnchor(text, at+1) {
+	spans := inShares(len(text), func(start, end int) []Span { return x.huntBetween(text, start, end) })
+	return withinStrings(text, InOrder(spans))
+}
+
+func (x *Index) huntBetween(text string, start, end int) (spans []Span) {
+	share := text[:min(end+anchorBytes-1, len(text))]
+	for at := x.nextAnchor(share, start); at < len(share); at = x.nextAnchor(share, at+1) {
 		for _, length := range x.lengths[anchorOf(text[at:])] {
 			if at+length > len(text) {
 				continue

@@ -20,10 +20,33 @@ func (f finder) mayHaveValue(from, to int) bool {
 	if from == to || to == len(f.text) || to-from > longestName || strings.HasSuffix(f.text[:from], "[masked:") {
 		return false
 	}
+	if from > 0 && f.text[from-1] == ':' && f.text[to] == ':' && inWord(charAt(f.text, to+1).is) { // the middle of an ARN or a key of a store
+		return false
+	}
 	if f.text[to] != ' ' || f.text[from] == '-' {
 		return true
 	}
-	return !isLetter(charAt(f.text, to+1).is) || strings.HasPrefix(f.text[to:], " is")
+	return !isLetter(charAt(f.text, to+1).is) || strings.HasPrefix(f.text[to:], " is") || afterControl(f.text, to) > to || startsRandom(f.text, to+1)
+}
+
+// startsRandom reports whether the word at at is worth hiding after a credential's name and a space.
+func startsRandom(text string, at int) bool {
+	near := text[:min(len(text), at+longestName)]
+	end := at
+	for end < len(near) && inToken(near[end]) {
+		end++
+	}
+	return isRandom(near[at:end], 12)
+}
+
+// afterControl passes over the rest of a name such as "Password field".
+func afterControl(text string, at int) int {
+	for _, control := range []string{" field", " input", " textbox", " box"} {
+		if strings.HasPrefix(text[at:], control) {
+			return at + len(control)
+		}
+	}
+	return at
 }
 
 // qualified returns a name with the word before it, where that is part of it: "API key: …".
@@ -40,14 +63,17 @@ type naming struct {
 	finder
 	label string
 	kind  kind
+	quote char // that closes the name, if one does
 	found []Span
 }
 
 // valuesOf returns the secrets under the name between from and to.
 func (f finder) valuesOf(from, to int, kind kind) []Span {
 	n := &naming{finder: f, label: strings.Trim(f.text[from:to], "-."), kind: kind}
-	at, closing := to, charAt(f.text, to)
+	at := afterControl(f.text, to)
+	closing := charAt(f.text, at)
 	if isQuote(closing.is) {
+		n.quote = closing
 		at = skip(f.text, closing.end, func(b byte) bool { return b == ']' }) // as in env["TOKEN"]
 	}
 	sign := charAt(f.text, skip(f.text, at, isBlank))
@@ -57,22 +83,30 @@ func (f finder) valuesOf(from, to int, kind kind) []Span {
 		n.afterSign(at, isQuote(closing.is))
 	case sign.is == '>' && byteBefore(f.text, from) == '<':
 		end := skip(f.text, sign.end, func(b byte) bool { return b != '<' && b != '"' && b != '\n' && b != '\\' })
-		if strings.HasPrefix(f.text[end:], "</") {
+		if c := charAt(f.text, end); c.is == '<' && charAt(f.text, c.end).is == '/' {
 			n.take(kind, sign.end, end, 1)
 		}
-	case isQuote(closing.is) && (sign.is == ',' || sign.is == '}' || sign.is == 0 || isSpace(sign.is)) && kind != declared:
-		n.besideName(from, at, isOption)
+	case isQuote(closing.is) && (sign.is == ',' || sign.is == '}' || sign.is == 0 || isSpace(sign.is)) && kind != declared && kind != hinted:
+		n.besideName(from, isOption)
+	case isQuote(closing.is) && sign.is == ')': // getByLabel('Password').fill(…)
+		if call := typing().FindString(rest[:min(len(rest), 30)]); call != "" {
+			n.value(at+len(call), inAssignment)
+		}
 	case isOption && isBlank(charAt(f.text, at).is) && sign.is != '-':
 		n.value(skip(f.text, at, isBlank), inAssignment)
 	case strings.HasPrefix(rest, " is ") || strings.HasPrefix(rest, " is: "):
 		n.value(skip(f.text, at+len(" is "), isBlank), inProse)
 	case sign.is == '\'' && n.label == "PASSWORD", kind == pin && isDigit(sign.is): // SQL, and "PIN 4821"
 		n.value(sign.end-1, inProse)
+	case kind >= likely && isBlank(charAt(f.text, at).is) && startsRandom(f.text, skip(f.text, at, isBlank)):
+		n.bare(skip(f.text, at, isBlank), inAssignment)
 	case kind != declared:
 		n.valueMember(at)
 	}
 	return n.found
 }
+
+var typing = wire.Pattern(`^\)\.(fill|type|send_keys|sendKeys)\(`)
 
 // context is where a value without quotes stands, which says how it may be told from a word.
 type context int
@@ -90,6 +124,7 @@ func (n *naming) afterSign(at int, nameIsQuoted bool) {
 	switch first := charAt(n.text, at); {
 	case nameIsQuoted:
 		n.value(skip(n.text, start, isSpace), inJSON)
+	case first.is == ':' && charAt(n.text, first.end).is == ':': // Token::new
 	case first.is == '=' && first.end == signed && start > signed: // nothing was assigned
 	case first.is == '=' && first.end == signed:
 		n.value(start, inAssignment)
@@ -101,7 +136,7 @@ func (n *naming) afterSign(at int, nameIsQuoted bool) {
 
 func (n *naming) value(at int, where context) {
 	switch c := charAt(n.text, at); {
-	case c.is == '"' && c.level == 1 && where != inJSON && endsString(n.text, c.end):
+	case isQuote(c.is) && !n.opensString(c):
 	case isQuote(c.is):
 		from, to, _ := quoted(n.text, at)
 		n.take(n.kindIn(where), from, to, c.level)
@@ -114,6 +149,8 @@ func (n *naming) value(at int, where context) {
 	}
 }
 
+func (n *naming) hasNamesQuote(c char) bool { return c.is == n.quote.is && c.level == n.quote.level }
+
 // kindIn asks more of a value in a sentence: "the password is 'wrong'".
 func (n *naming) kindIn(where context) kind {
 	if where == inProse && n.kind == certain && n.label != "PASSWORD" {
@@ -122,9 +159,13 @@ func (n *naming) kindIn(where context) kind {
 	return n.kind
 }
 
-// endsString tells the quote that ends the JSON string around "Password:" from one that opens its value.
-func endsString(text string, afterQuote int) bool {
-	return strings.IndexByte(",]}:\x00", charAt(text, skip(text, afterQuote, isSpace)).is) >= 0
+// opensString tells a quote that opens a value from the one that ends the string around "Password: ".
+func (n *naming) opensString(c char) bool {
+	if !isQuote(c.is) || n.hasNamesQuote(c) || c.is == '"' && c.level < n.quote.level {
+		return n.hasNamesQuote(c) && c.is != 0
+	}
+	next := charAt(n.text, c.end)
+	return next.is != 0 && !isSpace(next.is) && strings.IndexByte(",]}):", next.is) < 0 && (next.is != '"' || next.level >= c.level)
 }
 
 func (n *naming) number(kind kind, at int) (end int) {
@@ -143,7 +184,10 @@ func (n *naming) take(kind kind, from, to, level int) {
 			from, kind = to-len(token), certain
 		}
 	}
-	if value := unescape(n.text[from:to], level); fits(kind, value, n.setting) {
+	value := unescape(n.text[from:to], level)
+	isDigest := kind == anyKey && !n.setting && n.label == "key" && len(value) == 40 && all(value, isHex)
+	isVerdict := kind == certain && strings.EqualFold(n.label, "pass") && !all(value, func(b byte) bool { return b > ' ' && b < 0x80 })
+	if !isDigest && !isVerdict && fits(kind, value, n.setting) {
 		n.found = append(n.found, Span{Secret{n.label, value}, from, to})
 	}
 }
@@ -152,7 +196,7 @@ func (n *naming) take(kind kind, from, to, level int) {
 var nextPair = wire.Pattern(`^[\w. -]{1,40}(=|\\+u003d)`)
 
 // inCode matches what reads a credential and holds none: get("x"), env[0], self.password.
-var inCode = wire.Pattern(`^[A-Za-z_$][\w$]*(\??\.[A-Za-z_$][\w$]*)*[(\[<]|^(self|this|process|os|env|config|settings|args|opts|options|params|req|request|data|var|local|user)\.[A-Za-z_]`)
+var inCode = wire.Pattern(`^[A-Za-z_$][\w$]*(\??\.[A-Za-z_$][\w$]*)*[(\[{<]|^(self|this|process|os|env|config|settings|args|opts|options|params|req|request|data|var|local|user)\.[A-Za-z_]`)
 
 func (n *naming) bare(from int, where context) {
 	to := n.endOfBare(from)
@@ -164,21 +208,30 @@ func (n *naming) bare(from int, where context) {
 		n.take(n.kind, from, skip(n.text, from, func(b byte) bool { return b >= ' ' && b != '\\' && !isQuote(b) }), 1)
 		return
 	}
-	value := n.text[from:to]
-	if value == "" || n.kind != declared && strings.ContainsAny(value, "([<.") && inCode().MatchString(value) {
-		return
-	}
-	// A bare identifier may be a variable, a type or the start of a sentence.
-	if identifier := all(value, func(b byte) bool { return isLetter(b) || b == '_' }); identifier && n.kind != declared && !isRandom(value, 8) {
-		next := charAt(n.text, skip(n.text, to, isBlank)).is
-		endsLine := next == 0 || next == '\n' || next == '\r' || next == '"' || next == '#'
-		if next == ',' || next == ')' || where == inProse || where == inListing && (!endsLine || !isWord(value)) {
-			return
-		}
-	}
-	if !isShortNumber(value) || len(value) >= 3 || n.kind == declared {
+	if value := n.text[from:to]; value != "" && (n.kind == declared || !n.readsAsCode(from, to, where)) {
 		n.take(n.kindIn(where), from, to, 1)
 	}
+}
+
+// readsAsCode reports whether a value without quotes is more likely an expression, a type or the start of a sentence.
+func (n *naming) readsAsCode(from, to int, where context) bool {
+	value := n.text[from:to]
+	next := charAt(n.text, skip(n.text, to, isBlank)).is
+	endsLine := next == 0 || next == '\n' || next == '\r' || next == '"' || next == '#'
+	isIdentifier := all(value, func(b byte) bool { return isLetter(b) || b == '_' })
+	switch {
+	case isShortNumber(value) && len(value) < 3, strings.HasPrefix(strings.TrimPrefix(value, "-"), "0x") && len(value) < 12, strings.ContainsAny(value, "([{<.") && inCode().MatchString(value):
+		return true
+	case isRandom(value, 10) && !strings.ContainsAny(value, "(){}[]"):
+		return false
+	case where == inAssignment:
+		return isIdentifier && (next == ',' || next == ')') || !slices.ContainsFunc([]byte(value), isAlnum)
+	case isIdentifier:
+		return where == inProse || !endsLine || !isWord(value) || strings.Contains(n.label, ".") && Name(value)
+	}
+	// What a person has chosen has a digit or a sign in it, and ends its line or its sentence.
+	return strings.ContainsAny(value, "(){}[]<>|") || !isAlnum(value[0]) || !strings.ContainsAny(value, "0123456789!@#%-") ||
+		next == ';' || next == '{' || next == '(' || next == '='
 }
 
 func (n *naming) endOfBare(from int) int {
@@ -211,7 +264,7 @@ func (n *naming) container(at int, member string, depth int) int {
 	for at++; depth < deepest; {
 		at = skip(n.text, at, func(b byte) bool { return isSpace(b) || b == ',' })
 		c, name := charAt(n.text, at), member
-		if isQuote(c.is) {
+		if n.opensString(c) {
 			from, to, after := quoted(n.text, at)
 			if colon := charAt(n.text, skip(n.text, after, isBlank)); colon.is == ':' {
 				name, at = n.text[from:to], skip(n.text, colon.end, isSpace)
@@ -223,7 +276,7 @@ func (n *naming) container(at int, member string, depth int) int {
 			return c.end
 		case c.is == '[' || c.is == '{':
 			at = n.container(c.end-1, name, depth+1)
-		case isQuote(c.is):
+		case n.opensString(c):
 			from, to, after := quoted(n.text, at)
 			if after == to {
 				return len(n.text)
@@ -251,45 +304,63 @@ func (n *naming) kindOfMember(name string) kind {
 }
 
 // besideName reads the value that goes with a name that is itself a string:
-// {"name": "Authorization", "value": …}, ["Authorization", …] and ["--password", …].
-func (n *naming) besideName(from, after int, isOption bool) {
-	const reach = 512
-	before := n.text[max(0, from-reach):from]
-	if opening := strings.LastIndexAny(before, `"'`); opening < 0 || strings.Contains(before[opening:], " ") {
-		return // the last word of a sentence
+// {"name": "Authorization", "value": …}, define("DB_PASSWORD", …) and ["--password", …].
+func (n *naming) besideName(from int, isOption bool) {
+	after := n.quote.end
+	opening := from
+	for c := byteBefore(n.text, opening); !isQuote(c); c = byteBefore(n.text, opening) {
+		if c < ' ' || c == '=' || from-opening > longestName {
+			return
+		}
+		if c == ' ' { // a title, or the end of a sentence
+			n.kind = min(n.kind, usualKey)
+		}
+		opening--
 	}
 	next := skip(n.text, after, func(b byte) bool { return isSpace(b) || b == ',' })
-	if c := charAt(n.text, next); isQuote(c.is) {
+	if c := charAt(n.text, next); n.hasNamesQuote(c) {
 		start, end, past := quoted(n.text, next)
 		if follows := charAt(n.text, skip(n.text, past, isSpace)).is; follows != ':' {
 			if isOption && !strings.HasPrefix(n.text[start:], "--") {
 				n.take(n.kind, start, end, c.level)
-			} else if follows == ']' && n.kind >= likely { // and not a list of names
-				n.take(usualKey, start, end, c.level)
+			} else if follows == ']' || follows == ')' { // or else it is a list of names
+				n.take(min(n.kind, usualKey), start, end, c.level)
 			}
 			return
 		}
 	}
+	const reach = 512
+	before := n.text[max(0, from-reach):from]
 	if brace := strings.LastIndexAny(before, "{}"); !n.valueMember(after) && brace >= 0 && before[brace] == '{' {
 		n.valueMember(from - len(before) + brace + 1)
 	}
 }
 
-// valueMember reads on through the members of an object to the one called value, and reports whether it is there.
+// valueMember reads on through the members of an object to the one called value or text, and reports whether it is there.
+// Its name has the same quotes as the name that led here, or none.
 func (n *naming) valueMember(at int) bool {
 	const mostMembers = 8
 	for range mostMembers {
 		at = skip(n.text, at, func(b byte) bool { return isSpace(b) || b == ',' })
-		from, to, after := at, skip(n.text, at, isLetter), 0
-		nameIsQuoted := isQuote(charAt(n.text, at).is)
-		if after = to; nameIsQuoted {
+		from, to := at, skip(n.text, at, isLetter)
+		after := to
+		first := charAt(n.text, at)
+		nameIsQuoted := isQuote(first.is)
+		if nameIsQuoted && !n.hasNamesQuote(first) {
+			return false
+		}
+		if nameIsQuoted {
 			from, to, after = quoted(n.text, at)
 		}
 		sign := charAt(n.text, skip(n.text, after, isBlank))
 		if sign.is != ':' && sign.is != '=' {
 			return false
 		}
-		if strings.EqualFold(n.text[from:to], "value") {
+		member := strings.ToLower(n.text[from:to])
+		if member == "text" { // which may as well be a caption
+			n.kind = min(n.kind, likely)
+		}
+		if member == "value" || member == "text" && nameIsQuoted {
 			n.afterSign(after, nameIsQuoted)
 			return true
 		}

@@ -20,7 +20,7 @@ const (
 )
 
 // Every name that is not ordinary holds one of these.
-var stems = strings.Fields("pas pw sec tok key aut cre coo pin cvv cvc otp mne ses sig bea jwt pat")
+var stems = strings.Fields("pass pw secret token key auth credential cookie pin cvv cvc otp mnemonic session sig bearer jwt pat dsn")
 
 type wordSet map[string]bool
 
@@ -39,18 +39,18 @@ var (
 		"pass": certain, "secret": certain, "mnemonic": likely,
 		"pin": pin, "cvv": pin, "cvc": pin, "otp": pin, "totp": pin,
 		"token": likely, "credential": likely, "authorization": likely, "cookie": likely, "bearer": likely, "jwt": likely,
-		"key": anyKey, "pat": usualKey, "auth": hinted, "session": hinted, "sig": hinted,
+		"key": anyKey, "dsn": anyKey, "pat": usualKey, "auth": hinted, "session": hinted, "sig": hinted,
 	}
 	// These follow a head and change nothing: DB_PASSWORD_PROD is a password.
 	suffixes = setOf("value string text data hash raw plain plaintext base b hex pem json header code phrase " +
 		"live prod production test dev staging sandbox local new old confirm confirmation again")
 	// A name that ends in one of these is about a credential, and holds none.
 	descriptions = setOf("id ids uid uuid guid sid arn name names label title description type kind format pattern ref url uri endpoint host address " +
-		"file path dir prefix suffix hint fingerprint thumbprint digest sha commit revision version etag checksum region default example examples " +
+		"file path dir prefix suffix hint fingerprint thumbprint digest sha commit revision release version etag checksum region default example examples " +
 		"limit count budget length size ttl expiry expires at mode method enabled policy scope scopes server user username email account project mint sock")
 	// These two say what a key or a token is for, and that it opens nothing.
 	lookupWords = setOf("page next prev previous continuation pagination paging cursor sync delta resume start starting last evaluated marker progress " +
-		"idempotency idempotence request dedup deduplication cache public pub publishable site host")
+		"idempotency idempotence request dedup dedupe deduplication cache public pub publishable site host")
 	plainKeys = setOf("issue project space board epic parent ticket file object item row record document doc node entity resource component style " +
 		"flag feature environment lookup sort range hash primary foreign unique partition shard index group map field column message thread " +
 		"translation source destination target s redis or kms")
@@ -91,6 +91,9 @@ func kindOf(name string) kind {
 		} else if isHead {
 			return found
 		}
+	}
+	if slices.Equal(words[max(0, len(words)-3):], []string{"access", "key", "id"}) || before == "secret" && last == "id" {
+		return usualKey
 	}
 	if last == "signature" && (before == "amz" || before == "goog") {
 		return hinted

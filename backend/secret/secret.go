@@ -7,6 +7,7 @@ package secret
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -122,17 +123,45 @@ func (c *clues) next(text string, from int) (at int, what uint8) {
 	return len(text), 0
 }
 
-func (f finder) find() (spans []Span) {
-	clues := allClues()
+func hasStemAt(text string, at int) bool {
+	first := text[at] | 0x20
+	for _, stem := range stems {
+		if stem[0] == first && stem[1] == text[at+1]|0x20 && len(text)-at >= len(stem) && strings.EqualFold(text[at:at+len(stem)], stem) {
+			return true
+		}
+	}
+	return false
+}
+
+func (f finder) find() []Span { return InOrder(inShares(len(f.text), f.findBetween)) }
+
+// inShares shares the reading of a long text among the processors. Each reads past its share as far as a value goes.
+func inShares(length int, read func(start, end int) []Span) []Span {
+	const leastShare = 256 << 10
+	if length < 2*leastShare {
+		return read(0, length)
+	}
+	found := make([][]Span, min(length/leastShare, runtime.GOMAXPROCS(0)))
+	var reading sync.WaitGroup
+	for i := range found {
+		reading.Go(func() { found[i] = read(i*length/len(found), (i+1)*length/len(found)) })
+	}
+	reading.Wait()
+	return slices.Concat(found...)
+}
+
+// findBetween returns the secrets whose clues begin between start and end.
+func (f finder) findBetween(start, end int) (spans []Span) {
+	clues, share := allClues(), f.text[:min(end+2, len(f.text))]
 	kinds := map[string]kind{} // rows repeat their names
 	nameEnd, formatEnd := 0, 0
-	for at, what := clues.next(f.text, 0); what != 0; at, what = clues.next(f.text, at+1) {
+	for at, what := clues.next(share, start); what != 0; at, what = clues.next(share, at+1) {
 		if what&startsFormat != 0 && at >= formatEnd {
 			var found []Span
 			found, formatEnd = f.formatAt(at)
 			spans = append(spans, found...)
 		}
-		if what&startsStem == 0 || at < nameEnd {
+		if what&startsStem == 0 || at < nameEnd || !hasStemAt(f.text, at) {
 			continue
 		}
 		var from int
@@ -150,5 +179,5 @@ func (f finder) find() (spans []Span) {
 			spans = append(spans, f.valuesOf(from, nameEnd, says)...)
 		}
 	}
-	return InOrder(spans)
+	return spans
 }

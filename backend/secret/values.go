@@ -11,11 +11,12 @@ var (
 	// What stands in a credential's place and is none.
 	fillers = setOf("true false null nil none undefined yes no on off string str number int boolean any text varchar " +
 		"required optional missing invalid incorrect expired empty unset hidden redacted masked filtered n/a")
-	placeholder = wire.Pattern(`^(\$\{.*\}|\$\(.*|\$[A-Z_]+\d*|%\w+%|\{\{.*|\{\w*\}|<[^>]*>|\[[A-Za-z _]+\]|[*•.xX]{3,}|(?i:your)[_-][\w-]+)$`)
+	placeholder = wire.Pattern(`^(\$\{.*\}|\$\(.*|\$[A-Z_]+\d*|%\w+%|\{\{.*|\{\w*\}|<[^>]*>|\[[A-Za-z _]+\]|[*•.xX]{3,}|(?i:your)[_-][\w-]+|[\^~]\d+\.[\d.]+)$`)
 	complaint   = wire.Pattern(`(?i)\b(must|should|cannot|required|invalid|incorrect|please|enter|too (short|long|weak))\b`)
 	place       = wire.Pattern(`^(~?/|\.\.?/|[A-Za-z]:\\|[a-z][a-z0-9+.-]*://|arn:)`)
 	// A key of a store, such as reports/2026.csv or user:17, and a wallet's address.
 	lookupKey = wire.Pattern(`^[a-z_-]{2,}[/:]|\.[a-z][a-z0-9]{1,4}$|^0x[0-9A-Za-z]{40}$`)
+	cookies   = wire.Pattern(`^[\w.-]+=\S*; `)
 	uuid      = wire.Pattern(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
 )
 
@@ -27,7 +28,8 @@ func Setting(name, value string) bool { return fits(kindOf(name), value, true) }
 func Opaque(name, value string) bool {
 	words := wordsOf(name)
 	harmless := describes(name) && !slices.Contains(words, "session") && !slices.Contains(words, "secret") ||
-		slices.ContainsFunc(words, func(word string) bool { return lookupWords[word] })
+		slices.ContainsFunc(words, func(word string) bool { return lookupWords[word] }) ||
+		len(words) > 1 && words[len(words)-1] == "key" && plainKeys[words[len(words)-2]]
 	if harmless || len(value) < 8 || strings.ContainsAny(value, " \t\n,{\"") || place().MatchString(value) || lookupKey().MatchString(value) {
 		return false
 	}
@@ -57,7 +59,7 @@ func fits(name kind, value string, inSetting bool) bool {
 	}
 	const seedPhrase = 12
 	if spaces := strings.Count(value, " "); spaces > 0 {
-		return strings.Contains(value, "=") || spaces+1 >= seedPhrase && all(value, func(b byte) bool { return isLower(b) || b == ' ' })
+		return cookies().MatchString(value) || spaces+1 >= seedPhrase && all(value, func(b byte) bool { return isLower(b) || b == ' ' })
 	}
 	return len(value) >= 6 && !isWord(value) && !isShortNumber(value) && !(strings.HasPrefix(value, "0x") && len(value) == 42)
 }
@@ -118,12 +120,16 @@ func isRandom(value string, shortest int) bool {
 		}
 	}
 	rough, pairs := roughness(value)
-	return rough >= max(4, shortest/3) && 3*rough > pairs || uuid().MatchString(value)
+	share := 3
+	if all(value, func(b byte) bool { return !isDigit(b) && !isUpper(b) }) { // abbreviations are rough too
+		share = 2
+	}
+	return rough >= max(4, shortest/3) && share*rough > pairs || uuid().MatchString(value)
 }
 
 // isWord reports whether a value could be one ordinary word, in any language.
 func isWord(value string) bool {
-	if len(value) > 16 || !all(value, func(b byte) bool { return isLetter(b) || b >= 0x80 }) {
+	if len(value) > 14 || !all(value, func(b byte) bool { return isLetter(b) || b >= 0x80 }) {
 		return false
 	}
 	if rest := value[min(1, len(value)):]; rest != strings.ToLower(rest) && value != strings.ToUpper(value) {

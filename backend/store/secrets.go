@@ -2,7 +2,6 @@ package store
 
 import (
 	"crypto/rand"
-	"database/sql"
 
 	"patchbay/backend/wire"
 )
@@ -39,28 +38,28 @@ func (s *Store) MaskSalt() []byte {
 	return salt
 }
 
-// SecretLabel returns the label that a tag has been given, or else the one offered.
-func (s *Store) SecretLabel(tag, offered string) string {
-	statement, err := s.labelQuery()
-	if err != nil {
-		return offered
+// SecretLabels returns, by tag, the labels of those of some tags that the history has.
+func (s *Store) SecretLabels(tags []string) map[string]string {
+	labels := map[string]string{}
+	quoted := make([]string, len(tags))
+	for i, tag := range tags {
+		quoted[i] = wire.Quote(tag)
 	}
-	label, err := column[string](statement.QueryRow(tag))
-	if err != nil {
-		return offered
-	}
-	return label
-}
-
-func (s *Store) prepareLabelQuery() (*sql.Stmt, error) {
-	return s.reader.Prepare("SELECT label FROM secrets WHERE tag = ? LIMIT 1")
+	// After an error a secret goes by the name that it has now, and is hidden all the same.
+	_, _ = all(s.writer, func(source scanner) (none struct{}, err error) {
+		var tag, label string
+		err = source.Scan(&tag, &label)
+		labels[tag] = label
+		return none, err
+	}, "SELECT tag, label FROM secrets WHERE tag IN (SELECT value FROM json_each(?)) GROUP BY tag", wire.Array(quoted))
+	return labels
 }
 
 // SealedSecret returns the sealed value with a tag, if a server's record has that tag.
 func (s *Store) SealedSecret(server, tag string) ([]byte, error) {
 	sealed, err := column[[]byte](row(s.reader, `SELECT sealed FROM secrets WHERE tag = ?1 AND sealed IS NOT NULL AND EXISTS (
-		SELECT 1 FROM secrets LEFT JOIN calls ON calls.id = call_id LEFT JOIN frames ON frames.id = frame_id
-		WHERE tag = ?1 AND ?2 IN (calls.server, frames.server)) ORDER BY call_id DESC LIMIT 1`, tag, server))
+		SELECT 1 FROM secrets used LEFT JOIN calls ON calls.id = used.call_id LEFT JOIN frames ON frames.id = used.frame_id
+		WHERE used.tag = ?1 AND ?2 IN (calls.server, frames.server)) ORDER BY call_id DESC LIMIT 1`, tag, server))
 	return sealed, found(err)
 }
 

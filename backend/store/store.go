@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -44,8 +43,7 @@ type Store struct {
 	reader database
 	owning *flock.Flock // shared, from our first call on
 
-	searched   searched
-	labelQuery func() (*sql.Stmt, error) // a tap asks it for each new secret
+	searched searched
 }
 
 // Open opens the store in dir, making it if need be. A store that is damaged
@@ -66,7 +64,6 @@ func Open(dir string) (*Store, error) {
 	reader.SetMaxOpenConns(4)
 	s := &Store{dir: dir, writer: database{writer, dir}, reader: database{reader, dir}}
 	s.owning = s.fileLock(ownersLock)
-	s.labelQuery = sync.OnceValues(s.prepareLabelQuery)
 	// Switching to WAL does not wait for the busy timeout.
 	err := s.migrate()
 	for deadline := time.Now().Add(busyTimeout); sqliteCode(err) == sqlite3.SQLITE_BUSY && time.Now().Before(deadline); err = s.migrate() {

@@ -108,3 +108,10 @@ func (q *queue) awaitLull() (more bool) {
 		}
 	}
 }
+
+// waiting returns the bytes of the work that is not yet done.
+func (q *queue) waiting() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.bytes
+}

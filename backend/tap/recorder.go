@@ -51,14 +51,17 @@ func newRecorder(open func() Sink, limit int) *Recorder {
 	return r
 }
 
-// Close gives the recorder so long to finish, and reports whether it did.
-func (r *Recorder) Close(patience time.Duration) (whole bool) {
-	close(r.queue.ended)
+// Close says that nothing more will pass. Follow it with Wait.
+func (r *Recorder) Close() { close(r.queue.ended) }
+
+// Wait gives a closed recorder so long to finish. It reports whether it did and, if not, whether it got any further.
+func (r *Recorder) Wait(patience time.Duration) (whole, advanced bool) {
+	before := r.queue.waiting()
 	select {
 	case <-r.done:
-		return true
+		return true, true
 	case <-time.After(patience):
-		return false
+		return false, r.queue.waiting() < before
 	}
 }
 

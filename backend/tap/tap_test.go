@@ -48,7 +48,8 @@ func TestLinesAreTheSameHoweverTheyAreCut(t *testing.T) {
 			seen.pass(chunk)
 		}
 		seen.end()
-		if !r.Close(time.Minute) || !slices.Equal(sink.bodies, lines) {
+		r.Close()
+		if whole, _ := r.Wait(time.Minute); !whole || !slices.Equal(sink.bodies, lines) {
 			t.Fatalf("recorded %q", sink.bodies)
 		}
 	})
@@ -66,7 +67,8 @@ func TestAFullQueueMarksAGapAndKeepsNoTornLine(t *testing.T) {
 	<-sink.flushed
 	seen.pass([]byte("ret\nafter\n"))
 	seen.end()
-	r.Close(time.Minute)
+	r.Close()
+	r.Wait(time.Minute)
 	if len(sink.bodies) != 3 || sink.bodies[0] != "before" || !strings.Contains(sink.bodies[1], "gap in the recording: 1800 bytes") || sink.bodies[2] != "after" {
 		t.Errorf("recorded %q", sink.bodies)
 	}
