@@ -51,7 +51,7 @@ func afterControl(text string, at int) int {
 
 // qualified returns a name with the word before it, where that is part of it: "API key: …".
 func (f finder) qualified(from, to int) string {
-	if from < 2 || f.text[from-1] != ' ' || f.text[to] == '=' || !isLetter(f.text[from-2]) || !isWord(f.text[from:to]) {
+	if from < 2 || f.text[from-1] != ' ' || f.text[to] == '=' || !isLetter(f.text[from-2]) || !all(f.text[from+1:to], isLower) {
 		return f.text[from:to]
 	}
 	before, _ := nameAround(f.text, from-2)

@@ -235,6 +235,10 @@ export namespace bridge {
 	    hosts: string[];
 	    servers: number;
 	}
+	export interface NameMark {
+	    name: string;
+	    mark: 'secret' | 'plain' | 'auto';
+	}
 	export interface OfferedTool {
 	    name: string;
 	    description: string;
@@ -497,6 +501,12 @@ export namespace core {
 	    ms: number;
 	    problems: flow.Problem[];
 	    steps: flow.StepReport[];
+	}
+	export interface HiddenValue {
+	    tag: string;
+	    name: string;
+	    mask: string;
+	    kept: boolean;
 	}
 	export interface ImportSource {
 	    text: string;
@@ -761,6 +771,15 @@ export namespace schema {
 	}
 	export interface Shape {
 	    nodes: Node[];
+	}
+
+}
+
+export namespace secret {
+	
+	export interface Secret {
+	    Label: string;
+	    Value: string;
 	}
 
 }

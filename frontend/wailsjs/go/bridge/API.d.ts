@@ -78,6 +78,8 @@ export function Draft(arg1:string,arg2:string,arg3:string):Promise<string>;
 
 export function EditFlow(arg1:string,arg2:string,arg3:Array<core.FlowEdit>):Promise<string>;
 
+export function Editable(arg1:string):Promise<config.Server>;
+
 export function Example(arg1:bridge.Subject):Promise<string>;
 
 export function Export(arg1:string,arg2:Array<string>):Promise<hosts.Snippet>;
@@ -106,6 +108,8 @@ export function HasPassphrase():Promise<boolean>;
 
 export function HasTokensToRevoke():Promise<boolean>;
 
+export function Hidden(arg1:number):Promise<Array<core.HiddenValue>>;
+
 export function History(arg1:store.Filter):Promise<Array<bridge.CallSummary>>;
 
 export function HistoryRevision():Promise<string>;
@@ -119,6 +123,10 @@ export function InstalledServers():Promise<bridge.Installed>;
 export function Layout():Promise<string>;
 
 export function LoadReport(arg1:number):Promise<load.Report>;
+
+export function MarkInCall(arg1:number,arg2:bridge.NameMark):Promise<number>;
+
+export function Marks(arg1:string,arg2:string):Promise<Array<bridge.NameMark>>;
 
 export function NewFlow(arg1:string,arg2:Array<core.FlowEdit>):Promise<string>;
 
@@ -158,6 +166,8 @@ export function RemoveServer(arg1:string):Promise<core.Release>;
 
 export function Replay(arg1:number):Promise<core.Replay>;
 
+export function Request(arg1:number):Promise<core.CallRequest>;
+
 export function ResourceURI(arg1:core.CallRequest):Promise<string>;
 
 export function RestoreServer(arg1:string):Promise<string>;
@@ -165,6 +175,8 @@ export function RestoreServer(arg1:string):Promise<string>;
 export function ResultCost(arg1:number):Promise<tokens.Estimate>;
 
 export function ResultProblems(arg1:number):Promise<Array<schema.Problem>>;
+
+export function RevealHidden(arg1:number,arg2:string):Promise<string>;
 
 export function RevealSecret(arg1:string,arg2:string):Promise<string>;
 
@@ -193,6 +205,8 @@ export function SetAppContext(arg1:string,arg2:string):Promise<void>;
 export function SetAppMode(arg1:string,arg2:string):Promise<void>;
 
 export function SetFlowFolder(arg1:string):Promise<void>;
+
+export function SetMark(arg1:string,arg2:string,arg3:bridge.NameMark):Promise<number>;
 
 export function SetWatch(arg1:string,arg2:config.Watch):Promise<void>;
 

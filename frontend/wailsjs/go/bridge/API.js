@@ -134,6 +134,10 @@ export function EditFlow(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['EditFlow'](arg1, arg2, arg3);
 }
 
+export function Editable(arg1) {
+  return window['go']['bridge']['API']['Editable'](arg1);
+}
+
 export function Example(arg1) {
   return window['go']['bridge']['API']['Example'](arg1);
 }
@@ -190,6 +194,10 @@ export function HasTokensToRevoke() {
   return window['go']['bridge']['API']['HasTokensToRevoke']();
 }
 
+export function Hidden(arg1) {
+  return window['go']['bridge']['API']['Hidden'](arg1);
+}
+
 export function History(arg1) {
   return window['go']['bridge']['API']['History'](arg1);
 }
@@ -216,6 +224,14 @@ export function Layout() {
 
 export function LoadReport(arg1) {
   return window['go']['bridge']['API']['LoadReport'](arg1);
+}
+
+export function MarkInCall(arg1, arg2) {
+  return window['go']['bridge']['API']['MarkInCall'](arg1, arg2);
+}
+
+export function Marks(arg1, arg2) {
+  return window['go']['bridge']['API']['Marks'](arg1, arg2);
 }
 
 export function NewFlow(arg1, arg2) {
@@ -294,6 +310,10 @@ export function Replay(arg1) {
   return window['go']['bridge']['API']['Replay'](arg1);
 }
 
+export function Request(arg1) {
+  return window['go']['bridge']['API']['Request'](arg1);
+}
+
 export function ResourceURI(arg1) {
   return window['go']['bridge']['API']['ResourceURI'](arg1);
 }
@@ -308,6 +328,10 @@ export function ResultCost(arg1) {
 
 export function ResultProblems(arg1) {
   return window['go']['bridge']['API']['ResultProblems'](arg1);
+}
+
+export function RevealHidden(arg1, arg2) {
+  return window['go']['bridge']['API']['RevealHidden'](arg1, arg2);
 }
 
 export function RevealSecret(arg1, arg2) {
@@ -364,6 +388,10 @@ export function SetAppMode(arg1, arg2) {
 
 export function SetFlowFolder(arg1) {
   return window['go']['bridge']['API']['SetFlowFolder'](arg1);
+}
+
+export function SetMark(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['SetMark'](arg1, arg2, arg3);
 }
 
 export function SetWatch(arg1, arg2) {
