@@ -29,19 +29,20 @@ linters:
         linters: [staticcheck]
         text: "SA1019: .*mcp|SA1019: .*Session"
   settings:
-    # A package imports only from the layers below its own; wire and platform are open to all.
+    # A package imports only from the layers below its own; wire, platform and secret are open to all.
     # In lax mode the longest matching prefix decides, so each rule denies the module and allows its exceptions.
     depguard:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/backend/{config,demo,diff,document,jq,mcptest,platform,recording,schema,textfile,tokens,vault,watch,wire}/*.go", "!$test"]
+          files: ["**/backend/{config,demo,diff,document,jq,mcptest,platform,recording,schema,secret,textfile,tokens,vault,watch,wire}/*.go", "!$test"]
           deny: &upward
             - pkg: patchbay/
               desc: a package imports only from the layers below its own
           allow:
             - patchbay/backend/wire
             - patchbay/backend/platform
+            - patchbay/backend/secret
         parts:
           list-mode: lax
           files: ["**/backend/{hosts,mock,oauth,registry,store,transport}/*.go", "!$test"]
@@ -49,6 +50,7 @@ linters:
           allow:
             - patchbay/backend/wire
             - patchbay/backend/platform
+            - patchbay/backend/secret
             - patchbay/backend/config
             - patchbay/backend/document
             - patchbay/backend/jq
@@ -58,11 +60,12 @@ linters:
             - patchbay/backend/vault
         work:
           list-mode: lax
-          files: ["**/backend/{apps,check,codegen,contract,flow,load,session,tap}/*.go", "!$test"]
+          files: ["**/backend/{apps,check,codegen,contract,flow,load,mask,session,tap}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire
             - patchbay/backend/platform
+            - patchbay/backend/secret
             - patchbay/backend/config
             - patchbay/backend/document
             - patchbay/backend/jq

@@ -13,8 +13,7 @@ import (
 
 // Command returns the command line that makes the same call. Secrets appear as masks.
 func (c *Core) Command(request CallRequest) string {
-	p := c.peer(request.Server)
-	masker := p.maskerFor(request, p.marks()).With(c.recallAtHand())
+	masker := c.peer(request.Server).maskers()(request).With(c.recallAtHand())
 	masker.Holds(request.Arguments) // a template's URI has its values without their names
 	mask := masker.Tagged
 	verb, operands := "send", []string{request.Server, request.Method, wire.OneLine(request.Arguments)}

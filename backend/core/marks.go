@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"patchbay/backend/mask"
 	"patchbay/backend/secret"
 	"patchbay/backend/store"
 )
@@ -69,11 +70,11 @@ func (c *Core) SetMark(ctx context.Context, server, tool, name string, mark Mark
 	}
 	defer c.historyChanged()
 	p := c.peer(server)
-	marks := p.marks()
+	anew := remasking{peer: p, tool: tool, name: name, maskers: p.maskers(), reveals: p.marks()(tool).Of(name) != MarkSecret}
 	ids, err := c.store.CallsNaming(server, name)
 	for i := 0; i < len(ids) && err == nil; i++ {
 		var differs bool
-		differs, err = p.maskAnew(ctx, ids[i], tool, name, marks)
+		differs, err = anew.call(ctx, ids[i])
 		if differs {
 			changed++
 		}
@@ -88,13 +89,20 @@ func (c *Core) SetMark(ctx context.Context, server, tool, name string, mark Mark
 	return changed, errors.Join(err, errDrafts)
 }
 
-// maskAnew stores a past call as it would be recorded now that a name's mark has
-// changed, if it is a call of the tool, and reports whether that differs.
-func (p *peer) maskAnew(ctx context.Context, id int64, tool, name string, marks func(string) store.Marks) (differs bool, err error) {
-	c := p.core
+// remasking brings a tool's past calls in line with a name's new mark.
+type remasking struct {
+	peer       *peer
+	tool, name string
+	maskers    func(CallRequest) *mask.Masker
+	reveals    bool // the name is not secret, so it may give values back
+}
+
+// call stores a past call as it would be recorded now, if it is one of the tool's, and reports whether that differs.
+func (r remasking) call(ctx context.Context, id int64) (differs bool, err error) {
+	c := r.peer.core
 	call, err := c.store.Call(id)
 	request := requestOf(call.Call)
-	if _, subject := request.subject(); err != nil || subject != tool {
+	if _, subject := request.subject(); err != nil || subject != r.tool {
 		return false, ignoreMissing(err) // pruned meanwhile
 	}
 	frames, errFrames := c.store.CallFrames(id)
@@ -102,22 +110,21 @@ func (p *peer) maskAnew(ctx context.Context, id int64, tool, name string, marks 
 	if err := errors.Join(errFrames, errSecrets); err != nil {
 		return false, err
 	}
-	// Only a name that is not secret can give a value back.
 	var revealed Revealed
-	if marks(tool).Of(name) != MarkSecret {
+	if r.reveals {
 		if revealed, err = c.reveal(ctx, call.Call, true); err != nil {
 			return false, err
 		}
 	}
 	for _, each := range revealed.secrets {
-		if strings.EqualFold(each.Label, name) {
-			p.masks.Forget(each.Value)
+		if strings.EqualFold(each.Label, r.name) {
+			r.peer.masks.Forget(each.Value)
 		} else {
 			request.Secrets = append(request.Secrets, each)
 		}
 	}
 	request.Arguments = revealed.In(request.Arguments)
-	masker := p.maskerFor(request, marks)
+	masker := r.maskers(request)
 
 	texts := []*string{&call.Arguments, &call.Meta, &call.Name}
 	for i := range frames {

@@ -13,6 +13,7 @@ import (
 	"patchbay/backend/config"
 	"patchbay/backend/mask"
 	"patchbay/backend/oauth"
+	"patchbay/backend/registry"
 	"patchbay/backend/schema"
 	"patchbay/backend/secret"
 	"patchbay/backend/store"
@@ -59,12 +60,23 @@ func (p *peer) withMasks() config.Server {
 	return saved.Definition.Overlay(p.extra)
 }
 
-// maskerFor returns a masker that knows the secrets which a request declares.
-func (p *peer) maskerFor(request CallRequest, marks func(tool string) store.Marks) *mask.Masker {
-	kind, name := request.subject()
-	masker := p.masks.Masker(marks(name))
-	declare(masker, request, p.knownSchema(kind, name))
-	return masker
+// maskers returns a function that gives a request a masker which knows the secrets
+// that it declares. It reads the marks and the lists once, and is not safe for concurrent use.
+func (p *peer) maskers() func(CallRequest) *mask.Masker {
+	marks, lists := p.marks(), map[registry.Kind]*registry.List{}
+	return func(request CallRequest) *mask.Masker {
+		kind, name := request.subject()
+		if lists[kind] == nil {
+			lists[kind], _ = p.catalog(kind) // without it, no field is known for a password
+		}
+		schemaText := ""
+		if definition := lists[kind].Find(name); definition != nil {
+			schemaText = definition.InputSchema
+		}
+		masker := p.masks.Masker(marks(name))
+		declare(masker, request, schemaText)
+		return masker
+	}
 }
 
 func declare(masker *mask.Masker, request CallRequest, schemaText string) {

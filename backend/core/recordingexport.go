@@ -9,7 +9,6 @@ import (
 
 	"patchbay/backend/mask"
 	"patchbay/backend/recording"
-	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
@@ -30,33 +29,44 @@ func (c *Core) ExportRecording(ctx context.Context, to io.Writer, server string)
 		return 0, invalid("nothing was exported, because the secrets to keep out of it cannot be opened: %w", err)
 	}
 	// First all is read, since a later call may show that an earlier one holds a secret.
-	learn := func(masker *mask.Masker, text string) string {
-		recalled.Learn(masker, text)
-		return text
-	}
-	if err := c.writeRecording(io.Discard, calls, nil, learn); err != nil {
+	err = c.eachRecorded(calls, nil, func(masker *mask.Masker, texts []*string, _ func(*recording.Writer) error) error {
+		for _, text := range texts {
+			recalled.Learn(masker, *text)
+		}
+		return nil
+	})
+	if err != nil {
 		return 0, err
 	}
-	return len(calls), c.writeRecording(to, calls, recalled, (*mask.Masker).Tagged)
-}
-
-// writeRecording writes calls, each text of them as change returns it.
-func (c *Core) writeRecording(to io.Writer, calls []wire.Call, recalled *mask.Recalled, change func(*mask.Masker, string) string) error {
 	writer, err := recording.NewWriter(to)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	marks := map[string]func(string) store.Marks{}
+	return len(calls), c.eachRecorded(calls, recalled, func(masker *mask.Masker, texts []*string, write func(*recording.Writer) error) error {
+		for _, text := range texts {
+			*text = masker.Tagged(*text)
+		}
+		return write(writer)
+	})
+}
+
+// recordedVisitor takes a server's introduction or a call: its masker, its texts, and what writes it with those texts.
+type recordedVisitor func(masker *mask.Masker, texts []*string, write func(*recording.Writer) error) error
+
+// eachRecorded visits some calls in order, and before each server's first call its introduction.
+func (c *Core) eachRecorded(calls []wire.Call, recalled *mask.Recalled, visit recordedVisitor) error {
+	maskers := map[string]func(CallRequest) *mask.Masker{}
 	for _, listed := range calls {
-		p := c.peer(listed.Server)
-		if marks[p.name] == nil {
-			marks[p.name] = p.marks()
-			frames, err := c.store.Introduction(p.name)
-			masker := p.masks.Masker(marks[p.name]("")).With(recalled)
-			for _, frame := range frames {
-				frame.Body = change(masker, frame.Body)
+		if maskers[listed.Server] == nil {
+			maskers[listed.Server] = c.peer(listed.Server).maskers()
+			frames, err := c.store.Introduction(listed.Server)
+			if err != nil {
+				return err
 			}
-			if err := cmp.Or(err, writer.Server(&recording.Server{Name: p.name, Frames: frames})); err != nil {
+			err = visit(maskers[listed.Server](CallRequest{}).With(recalled), bodiesOf(frames), func(writer *recording.Writer) error {
+				return writer.Server(&recording.Server{Name: listed.Server, Frames: frames})
+			})
+			if err != nil {
 				return err
 			}
 		}
@@ -64,17 +74,23 @@ func (c *Core) writeRecording(to io.Writer, calls []wire.Call, recalled *mask.Re
 		if err != nil {
 			return err
 		}
-		masker := p.maskerFor(requestOf(call.Call), marks[p.name]).With(recalled)
-		call.Arguments, call.Meta, call.Name = change(masker, call.Arguments), change(masker, call.Meta), change(masker, call.Name)
-		for _, frame := range call.Frames {
-			frame.Body = change(masker, frame.Body)
+		masker := maskers[listed.Server](requestOf(call.Call)).With(recalled)
+		texts := append([]*string{&call.Arguments, &call.Meta, &call.Name}, bodiesOf(call.Frames)...)
+		if call.Failure != nil {
+			texts = append(texts, &call.Failure.Message, &call.Failure.Evidence, &call.Failure.Target)
 		}
-		call.Failure = call.Failure.Masked(masker.Mask)
-		if err := writer.Call(call); err != nil {
+		if err := visit(masker, texts, func(writer *recording.Writer) error { return writer.Call(call) }); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func bodiesOf(frames []*wire.Frame) (bodies []*string) {
+	for _, frame := range frames {
+		bodies = append(bodies, &frame.Body)
+	}
+	return bodies
 }
 
 func (c *Core) recordedCall(id int64) (*recording.Call, error) {

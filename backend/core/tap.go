@@ -71,7 +71,7 @@ func insist(write func() error) (delayed bool) {
 func (c *Core) newTapSink(server config.Server) tap.Sink {
 	s := &tapSink{peer: c.peer(server.Name), pages: map[registry.Kind][]gjson.Result{}}
 	s.lists, s.log = map[registry.Kind]*registry.List{}, c.journal.NewLog(server.Name)
-	s.maskers = map[*wire.Paired]*mask.Masker{}
+	s.underWay = map[*wire.Paired]*mask.Masker{}
 	var saved store.Server
 	insist(func() (err error) {
 		if saved, err = c.saved(server.Name); errors.Is(err, ErrNotFound) {

@@ -20,20 +20,18 @@ const (
 // tapSink stores what a tap has read, as the calls of this process are stored.
 type tapSink struct {
 	*peer
-	log     *store.Log
-	pages   map[registry.Kind][]gjson.Result // of lists that are under way
-	maskers map[*wire.Paired]*mask.Masker    // of the calls that are under way
-	batch   tapBatch
+	log      *store.Log
+	pages    map[registry.Kind][]gjson.Result // of lists that are under way
+	underWay map[*wire.Paired]*mask.Masker
+	batch    tapBatch
 }
 
 type tapBatch struct {
-	begun  []begunCall
-	ended  []*wire.Paired
-	frames []ownedFrame
-	bytes  int
-	// These are read once for each batch, so that a change to them holds within moments.
-	marks func(tool string) store.Marks
-	tools *registry.List
+	begun     []begunCall
+	ended     []*wire.Paired
+	frames    []ownedFrame
+	bytes     int
+	maskerFor func(CallRequest) *mask.Masker // made for each batch, so that a new mark holds within moments
 }
 
 type begunCall struct {
@@ -64,7 +62,7 @@ func (s *tapSink) Record(step wire.Step, frames ...*wire.Frame) {
 	if step.Began {
 		s.begin(step.Call)
 	}
-	masker := s.maskers[step.Call]
+	masker := s.underWay[step.Call]
 	if masker == nil {
 		masker = s.masks.Loose()
 	}
@@ -103,18 +101,11 @@ func (s *tapSink) begin(paired *wire.Paired) {
 		call.Meta = gjson.Get(params, "_meta").Raw
 	}
 	call.Server, call.Source = s.name, wire.FromTap
-	request := requestOf(*call)
-	_, tool := request.subject()
-	if s.batch.marks == nil {
-		s.batch.marks = s.marks()
-		s.batch.tools, _ = s.catalog(registry.Tool) // without it, no field is known for a password
+	if s.batch.maskerFor == nil {
+		s.batch.maskerFor = s.maskers()
 	}
-	masker, schemaText := s.masks.Masker(s.batch.marks(tool)), ""
-	if definition := s.batch.tools.Find(tool); definition != nil {
-		schemaText = definition.InputSchema
-	}
-	declare(masker, request, schemaText)
-	s.maskers[paired] = masker
+	masker := s.batch.maskerFor(requestOf(*call))
+	s.underWay[paired] = masker
 	s.batch.begun = append(s.batch.begun, begunCall{paired, masker, masker.Record(call.Arguments)})
 }
 
@@ -122,7 +113,7 @@ func (s *tapSink) End(paired *wire.Paired) {
 	if paired.Failure != nil {
 		paired.Failure = s.explain(paired.Failure, wire.StageCall)
 	}
-	delete(s.maskers, paired)
+	delete(s.underWay, paired)
 	s.batch.ended = append(s.batch.ended, paired)
 }
 
@@ -187,6 +178,6 @@ func (s *tapSink) cachePage(step wire.Step) {
 	}
 	list := registry.Parse(kind, entries)
 	s.listed(list)
-	s.batch.marks = nil
+	s.batch.maskerFor = nil
 	_, _ = s.core.store.SaveList(s.name, string(kind), store.List{Entries: s.masks.Mask(list.JSON())}) // a cache
 }

@@ -170,12 +170,13 @@ func (k *Keeper) name(entry *known) (label, tag string) {
 	label, tag = entry.label, entry.tag
 	var batch []*known
 	if tag == "" {
-		batch, k.unnamed = append(k.unnamed, entry), nil
+		batch, k.unnamed = k.unnamed, nil
 	}
 	k.naming.Unlock()
 	if tag != "" {
 		return label, tag
 	}
+	batch = append(batch, entry)
 	tags := make([]string, len(batch))
 	for i, each := range batch {
 		tags[i] = k.tagOf(each.Value)

@@ -111,17 +111,30 @@ func (a *answers) add(call *recording.Call) {
 		return
 	}
 	asked := questionOf(requests[0])
-	// One secret gets a new label in each run.
+	// Which secret a request has cannot be told, so calls that differ only in theirs are answered in turn.
 	key := wire.MaskPattern.ReplaceAllString(asked.key, wire.Mask(""))
 	if a.byKey[key] == nil {
 		a.byKey[key] = &answer{question: asked}
 		a.all = append(a.all, a.byKey[key])
 	}
-	given := reply{"result", call.Reply.Value.Raw}
+	given := reply{"result", withStandIns(call.Reply.Value.Raw)}
 	if call.Reply.IsError {
 		given.member = "error"
 	}
 	a.byKey[key].replies = append(a.byKey[key].replies, given)
+}
+
+var (
+	maskedNumber = wire.Pattern(`\\*"\[masked:[\w.~-]+~number\]\\*"`)
+	taggedMask   = wire.Pattern(`\[masked:([\w.-]+)\.([a-z2-7]{10})(~\d+)?\]`)
+)
+
+// withStandIns gives a reply's secrets values that a client can send back, as it does a token. Patchbay sends no mask.
+func withStandIns(reply string) string {
+	if !strings.Contains(reply, "[masked:") {
+		return reply
+	}
+	return taggedMask().ReplaceAllString(maskedNumber().ReplaceAllString(reply, "0"), "masked-${1}-${2}")
 }
 
 // isFinal is false for a reply that only leads on to a question or a task.

@@ -61,7 +61,8 @@ func fits(name kind, value string, inSetting bool) bool {
 	if spaces := strings.Count(value, " "); spaces > 0 {
 		return cookies().MatchString(value) || spaces+1 >= seedPhrase && all(value, func(b byte) bool { return isLower(b) || b == ' ' })
 	}
-	return len(value) >= 6 && !isWord(value) && !isShortNumber(value) && !(strings.HasPrefix(value, "0x") && len(value) == 42)
+	isWallet := strings.HasPrefix(value, "0x") && len(value) == 42
+	return len(value) >= 6 && !isWord(value) && !isShortNumber(value) && !isWallet
 }
 
 func isFiller(value string) bool {

@@ -1,0 +1,123 @@
+package core_test
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"patchbay/backend/config"
+	"patchbay/backend/core"
+	"patchbay/backend/mcptest"
+	"patchbay/backend/registry"
+	"patchbay/backend/wire"
+)
+
+func lacks(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Fatalf("%q is in:\n%s", part, text)
+		}
+	}
+}
+
+func TestWhatIsShownAsAMaskIsMaskedWhenTheServerLogsIt(t *testing.T) {
+	const hook = "https://hooks.example.com/services/T01/B02/q7Xw2LmZ9vRt4KbN8sYp3JdF"
+	b := open(t).add(withEnv("STRIPE_KEY_LIVE", "live-key-81723", "DB_PW", "tr0wel", "ALERTS", hook, "SHOP", "3f9a1c7e5b2d", "CONF", "north-of-here"))
+	equal(t, fmt.Sprint(b.server("s").Definition.Env),
+		"[{STRIPE_KEY_LIVE [masked:STRIPE_KEY_LIVE]} {DB_PW [masked:DB_PW]} {ALERTS [masked:ALERTS]} {SHOP [masked:SHOP]} {CONF north-of-here}]")
+	b.call("s", "exit", `{"code":1,"stderr":"using live-key-81723 tr0wel q7Xw2LmZ9vRt4KbN8sYp3JdF 3f9a1c7e5b2d in north-of-here"}`)
+	b.logs("s", "in north-of-here")
+	b.restart().nowhereStored("live-key-81723", "tr0wel", "q7Xw2LmZ9vRt4KbN8sYp3JdF", "3f9a1c7e5b2d")
+}
+
+func TestOneCookieAndThePasswordInsideBasicAreMasked(t *testing.T) {
+	server := served(t, "s", mcptest.Handler(mcptest.Options{}))
+	server.Headers = []config.Pair{
+		{Name: "Cookie", Value: "theme=dark-green; sid=c00kie-value"},
+		{Name: "Authorization", Value: "Basic " + base64.StdEncoding.EncodeToString([]byte("gardener:tr0wel-2026"))},
+	}
+	b := open(t).add(server)
+	id := b.call("s", "echo", `{"said":"gardener tr0wel-2026 c00kie-value dark-green"}`).ID
+	b = b.restart()
+	b.nowhereStored("tr0wel-2026", "c00kie-value")
+	contains(t, textOf(t, must(b.Call(id))(t)), "gardener ", " dark-green")
+}
+
+func TestACopiedCommandHasNoSecretEvenBeforeItIsSent(t *testing.T) {
+	b := open(t, unlocked(t)).add(stdio("s", mcptest.Options{Tools: []string{`{"name":"login","inputSchema":{"properties":{"code":{"format":"password"}}}}`}}))
+	keyed := withEnv("API_KEY", "its-own-key-77")
+	keyed.Name = "keyed"
+	b.add(keyed).call("s", "echo", "")
+	b = b.restart()
+	command := b.Command(core.CallRequest{Server: "s", Method: wire.CallTool, Name: "login", Arguments: `{"code":"fern","password":"moss","note":"its-own-key-77","user":"ann"}`})
+	lacks(t, command, "fern", "moss", "its-own-key-77")
+	contains(t, command, `"user":"ann"`)
+}
+
+func TestADraftFromAPastCallOutlivesTheCall(t *testing.T) {
+	const typed = `{"password":"moss","note":"tok-7c1d9f3b5e2a"}`
+	b := open(t, unlocked(t)).add(stdio("s", mcptest.Options{}))
+	b.call("s", "echo", `{"token":"tok-7c1d9f3b5e2a"}`)
+	id := b.call("s", "echo", typed).ID
+	b = b.restart()
+	request := must(b.Request(t.Context(), id))(t)
+	equal(t, request.Arguments, typed)
+	check(t, b.SaveDraft(t.Context(), "s", registry.Tool, "echo", request.Arguments))
+	b.text("s", "echo", request.Arguments)
+	b.nowhereStored("moss", "tok-7c1d9f3b5e2a")
+	must(b.Prune(core.Pruning{}))(t)
+	equal(t, must(b.restart().Draft(t.Context(), "s", registry.Tool, "echo"))(t), typed)
+}
+
+func TestMarkingANameSecretSealsItsDraft(t *testing.T) {
+	b := open(t, unlocked(t)).add(stdio("s", mcptest.Options{}))
+	check(t, b.SaveDraft(t.Context(), "s", registry.Tool, "echo", `{"answer":"marigold"}`))
+	must(b.SetMark(t.Context(), "s", "echo", "answer", core.MarkSecret))(t)
+	b.nowhereStored("marigold")
+	equal(t, must(b.Draft(t.Context(), "s", registry.Tool, "echo"))(t), `{"answer":"marigold"}`)
+}
+
+func TestOnlyASecretGetsNoCompletions(t *testing.T) {
+	b := open(t).add(stdio("s", mcptest.Options{
+		Capabilities: `{"completions":{}}`, Replies: map[string][]string{"completion/complete": {`"result":{"completion":{"values":["a"]}}`}},
+	}))
+	must(b.SetMark(t.Context(), "s", "p", "answer", core.MarkSecret))(t)
+	must(b.SetMark(t.Context(), "s", "p", "cart_token", core.MarkPlain))(t)
+	for name, want := range map[string]int{"key": 1, "project_key": 1, "session_id": 1, "cart_token": 1, "password": 0, "api_key": 0, "answer": 0} {
+		values := must(b.Complete(t.Context(), core.Completion{Server: "s", Kind: registry.Prompt, Name: "p", Argument: name}))(t)
+		equal(t, fmt.Sprint(name, len(values)), fmt.Sprint(name, want))
+	}
+}
+
+func TestAReportHidesWhatAStepCaptured(t *testing.T) {
+	const given = `"result":{"content":[],"structuredContent":{"access_token":"tok-7c1d9f3b5e2a","pin":"730194","user":"ann"}}`
+	path := writeFlow(t, `version: 1
+steps:
+  - server: s
+    tool: login
+    capture: {a: .json.access_token, b: .json.pin, c: .json.user}
+  - server: s
+    tool: again
+    expect: ['[$a, $b, $c] == []']
+`)
+	for _, noHistory := range []bool{false, true} {
+		b := open(t, headless, noPassphrase, func(o *core.Options) { o.NoHistory = noHistory })
+		b.add(served(t, "s", mcptest.Handler(mcptest.Options{Replies: map[string][]string{wire.CallTool: {given, `"result":{"content":[]}`}}})))
+		report := string(must(json.Marshal(b.RunFlow(t.Context(), b.load(path), nil, func(core.FlowReport) {})))(t))
+		contains(t, report, "[masked:access_token]", "[masked:pin]", "ann")
+		lacks(t, report, "tok-7c1d9f3b5e2a", "730194")
+	}
+}
+
+func TestASecretOutsideAnyCallGoesWithItsFrame(t *testing.T) {
+	b := open(t, unlocked(t)).add(stdio("s", mcptest.Options{}))
+	b.call("s", "push", `{"line":{"jsonrpc":"2.0","method":"notifications/resources/updated","params":{"uri":"a://b?password=hunt3r-7"}}}`)
+	b.logs("s", "notifications/resources/updated")
+	tag := must(b.Hidden(1))(t)[0].Tag
+	b = b.restart()
+	must(b.Prune(core.Pruning{}))(t)
+	b.nowhereStored("hunt3r-7", tag)
+}
