@@ -69,14 +69,14 @@ func (a *API) OpenRecording(path string) (int, error) {
 	return len(calls), err
 }
 
-// ExportRecording asks where to save the calls of a server, or of all for "",
-// and returns how many it wrote; 0 when the user cancels.
-func (a *API) ExportRecording(server string) (int, error) {
-	path, err := a.window.AskWhereToSave("recording.jsonl")
-	if err != nil || path == "" {
-		return 0, err
-	}
-	count := 0
+// ChooseRecordingPath asks where to save a recording. Cancel gives "". It is
+// apart from ExportRecording, which is tried again once the passphrase is given.
+func (a *API) ChooseRecordingPath() (string, error) {
+	return a.window.AskWhereToSave("recording.jsonl")
+}
+
+// ExportRecording writes the calls of a server, or of all for "", and returns how many.
+func (a *API) ExportRecording(server, path string) (count int, err error) {
 	err = platform.ReplaceBy(path, 0o600, func(w io.Writer) (err error) {
 		count, err = a.core.ExportRecording(a.ctx, w, server)
 		return err

@@ -9,13 +9,6 @@ import (
 	"patchbay/backend/platform"
 )
 
-type savingTo struct {
-	Window
-	path string
-}
-
-func (w savingTo) AskWhereToSave(string) (string, error) { return w.path, nil }
-
 func TestARecordingGoesOutAsItCameIn(t *testing.T) {
 	recorded := `{"type":"recording","version":1,"patchbay":"` + platform.Version() + `"}
 {"type":"call","id":1,"server":"s","source":"recording","method":"ping","name":"","arguments":"","outcome":"ok","startedAt":"2026-01-01T00:00:00Z","durationUs":5}
@@ -30,8 +23,8 @@ func TestARecordingGoesOutAsItCameIn(t *testing.T) {
 	if err := os.WriteFile(path, []byte(recorded), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	api := New(t.Context(), c, savingTo{path: path})
-	if _, err := api.ExportRecording(""); err == nil {
+	api := New(t.Context(), c, nil)
+	if _, err := api.ExportRecording("", path); err == nil {
 		t.Fatal("an empty history was exported")
 	}
 	if count, err := api.OpenRecording(path); count != 1 || err != nil {
@@ -40,7 +33,7 @@ func TestARecordingGoesOutAsItCameIn(t *testing.T) {
 	if err := os.Remove(path); err != nil {
 		t.Fatal(err)
 	}
-	count, err := api.ExportRecording("s")
+	count, err := api.ExportRecording("s", path)
 	if written, _ := os.ReadFile(path); count != 1 || err != nil || string(written) != recorded {
 		t.Errorf("exported %d calls, %v:\n%s", count, err, written)
 	}

@@ -1,6 +1,15 @@
 package bridge
 
-import "patchbay/backend/core"
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/core"
+	"patchbay/backend/registry"
+	"patchbay/backend/wire"
+)
 
 // NameMark is a name that the user has marked for a tool.
 type NameMark struct {
@@ -15,6 +24,7 @@ func (a *API) Marks(server, tool string) ([]NameMark, error) {
 	for name, mark := range byTool[tool] {
 		marks = append(marks, NameMark{name, string(mark)})
 	}
+	slices.SortFunc(marks, func(a, b NameMark) int { return strings.Compare(a.Name, b.Name) })
 	return marks, err
 }
 
@@ -28,8 +38,57 @@ func (a *API) MarkInCall(callID int64, marked NameMark) (int, error) {
 	return a.core.MarkInCall(a.ctx, callID, marked.Name, core.Mark(marked.Mark))
 }
 
-// Hidden returns what the history masks in a call, without the values.
-func (a *API) Hidden(callID int64) ([]core.HiddenValue, error) { return a.core.Hidden(callID) }
+// MarkOf returns the mark that MarkInCall would replace.
+func (a *API) MarkOf(callID int64, name string) (NameMark, error) {
+	call, err := a.core.Call(callID)
+	if err != nil {
+		return NameMark{}, err
+	}
+	byTool, err := a.core.Marks(call.Server)
+	return NameMark{name, string(byTool[markedTool(call.Call)].Of(name))}, err
+}
+
+// markedTool returns the name under which the core keeps a call's marks.
+func markedTool(call wire.Call) string {
+	request := core.CallRequest{Method: call.Method, Name: call.Name}
+	switch {
+	case call.Method == wire.CallTool && call.Name == "":
+		return gjson.Get(call.Arguments, "name").Str
+	case call.Method == core.RawMethod && gjson.Get(call.Arguments, "method").Str == wire.CallTool:
+		return gjson.Get(call.Arguments, "params.name").Str
+	case request.Kind() == registry.Resource:
+		return ""
+	}
+	return call.Name
+}
+
+// HiddenPage is a run of a call's hidden values, and a summary of them all.
+type HiddenPage struct {
+	Total     int                `json:"total"`
+	NotKept   int                `json:"notKept"`
+	Names     []string           `json:"names"` // the first few
+	MoreNames int                `json:"moreNames"`
+	Rows      []core.HiddenValue `json:"rows"`
+}
+
+const mostHiddenNames = 6
+
+// Hidden returns a page of what the history masks in a call, without the values.
+func (a *API) Hidden(callID int64, from, count int) (HiddenPage, error) {
+	values, err := a.core.Hidden(callID)
+	from = min(max(from, 0), len(values))
+	page := HiddenPage{Total: len(values), Rows: notNil(values[from:min(from+max(count, 0), len(values))])}
+	for _, value := range values {
+		if !value.Kept {
+			page.NotKept++
+		}
+	}
+	// The values come in the order of their names.
+	names := slices.Compact(mapped(values, func(value core.HiddenValue) string { return value.Name }))
+	page.Names = names[:min(len(names), mostHiddenNames)]
+	page.MoreNames = len(names) - len(page.Names)
+	return page, err
+}
 
 // RevealHidden returns the value behind one of those masks.
 func (a *API) RevealHidden(callID int64, tag string) (string, error) {

@@ -5,6 +5,7 @@ import { closeApps } from "@/features/apps";
 import { flowsWritten } from "@/state/flows";
 import { restoreLayout } from "@/state/layout";
 import { applyChanges } from "@/state/live";
+import { followHistoryRevision } from "@/state/revision";
 import { saveNow } from "@/state/saving";
 import { refreshServers } from "@/state/servers";
 import { importFiles } from "@/state/transfer";
@@ -14,6 +15,7 @@ import "./ui/theme.css";
 
 // Subscribe before the first query, so that no change falls between them.
 onChanges(applyChanges);
+followHistoryRevision();
 beforeQuitting(() => {
   // A flow's field is written when it is left.
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();

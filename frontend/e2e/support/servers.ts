@@ -16,6 +16,8 @@ export const commands = {
   content: [process.execPath, local("content.mjs")],
   /** `launch`, which tells what the server was started with. */
   launch: [process.execPath, local("launch.mjs")],
+  /** Tools that take secrets and give them out. */
+  bank: [process.execPath, local("bank.mjs")],
 };
 
 /** A command as a person would paste it. */

@@ -6,7 +6,7 @@ import { kinds, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
 import { askPassphrase } from "./passphrase";
 import { withServer } from "./starting";
-import { forgetCall, keepTab, openTab, type Place, type Tab } from "./tabs";
+import { forgetCall, keepTab, openTab, type Place, type Tab, useTabs } from "./tabs";
 
 /** The call that a tool, resource, template or prompt would make, with the options in its draft. */
 export function requestFor(place: Place, argumentsJson: string): CallRequest {
@@ -47,20 +47,21 @@ export const startCall = (request: CallRequest) => withServer(request.server, ()
 // Calls that are not awaited can reach Go out of order, so each start waits for the one before.
 let started: Promise<void> = Promise.resolve();
 
-/** Makes a call, and turns a tab to its result. */
-export function runRequest(tab: Pick<Tab, "id">, request: CallRequest): Promise<void> {
+/** Makes a call, and turns a tab to its result: the one given, or else the one that the history files it under. */
+export function runRequest(tab: Pick<Tab, "id"> | undefined, request: CallRequest): Promise<void> {
   started = started
     .then(async () => {
       const callId = await startCall(request);
       if (!callId) return;
       // Fetched before the tab turns to it, so that a quick call is drawn once, with its result.
       await callQuery(callId).refresh();
-      keepTab(tab.id, { callId });
-      noteRun(tab.id, request, callId);
+      const id = tab?.id ?? openTab(placeOfCall(await api.Summary(callId)));
+      keepTab(id, { callId });
+      noteRun(id, request, callId);
       // A call that stopped at the sealed secrets never reached the server, so it is safe to repeat.
       whenEnded(callId, async ({ failure }) => {
         const locked = failure?.stage === "secrets" && failure.message.includes("passphrase");
-        if (locked && (await askPassphrase(failure.message))) await runRequest(tab, request);
+        if (locked && (await askPassphrase(failure.message))) await runRequest({ id }, request);
       });
     })
     .catch(toastError);
@@ -70,7 +71,8 @@ export function runRequest(tab: Pick<Tab, "id">, request: CallRequest): Promise<
 /** Opens a resource in a tab and reads it, whether or not its server lists it. */
 export function readResource(server: string, uri: string) {
   const place: Place = { kind: "resource", server, name: uri };
-  void runRequest({ id: openTab(place) }, requestFor(place, ""));
+  // A link in a live result may hold a secret. A tab's name is saved, so it must be the masked URI.
+  void runRequest(undefined, requestFor(place, ""));
 }
 
 export function cancelCall(id: number) {
@@ -96,13 +98,17 @@ function fillDraft(place: Place, request: Omit<CallRequest, "server" | "name">) 
   if (place.kind === "tool") setDraft(place, request.asTask ? "true" : "", "asTask");
 }
 
-/** Opens the tab that made a call, showing that call's result and holding its request. */
-export async function showCall(summary: Pick<CallSummary, "id" | "server" | "method" | "name">) {
+/**
+ * Opens the tab that made a call, showing that call's result and holding its request.
+ * The tab goes by the summary's name, which is masked. The request's name is not.
+ */
+export async function showCall(summary: CallSummary) {
   const place = placeOfCall(summary);
   keepTab(openTab(place), { callId: summary.id });
-  await api
-    .Call(summary.id)
-    .then((call) => fillDraft(place, { ...call, method: summary.method }), toastError);
+  const request = await api.Request(summary.id).catch(toastError);
+  // Opening secrets can take long enough for another call to be chosen.
+  const shown = useTabs.getState().tabs.some((tab) => tab.callId === summary.id);
+  if (request && shown) fillDraft(place, request);
 }
 
 export async function copyAsCommand(request: CallRequest) {

@@ -1,5 +1,7 @@
+import { useMemo } from "react";
 import { api, type Source } from "@/api";
 import { toast, toastError } from "@/ui";
+import { useHistoryRevision } from "./revision";
 
 async function copy(content: Source | string) {
   await api.CopyText(typeof content === "string" ? content : await api.DocumentText(content));
@@ -18,6 +20,12 @@ export const documents = {
   copy: (content: Source | string) => void copy(content).catch(toastError),
   save: (source: Source) => void save(source).catch(toastError),
 };
+
+/** The reader for a call or a frame. It is a new one after a mark has rewritten those, so its views read again. */
+export function useCallDocuments() {
+  const revision = useHistoryRevision();
+  return useMemo(() => ({ ...documents, revision }), [revision]);
+}
 
 export function openLink(url: string) {
   api.OpenLink(url).catch(toastError);

@@ -57,6 +57,10 @@ export function noteRecent(id: string) {
   }));
 }
 
+export function forgetRecent(id: string) {
+  useLayout.setState(({ recents }) => ({ recents: recents.filter((other) => other !== id) }));
+}
+
 const kindOf = (value: unknown) => Object.prototype.toString.call(value);
 
 const isTab = (tab: Partial<Tab> | null) =>

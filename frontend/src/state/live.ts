@@ -13,6 +13,9 @@ interface LiveOptions {
   keepPrevious?: boolean;
 }
 
+/** For what changes only when finished calls are rewritten. No call has this id, so the events of new calls pass it by. */
+export const pastCalls: LiveOptions = { topic: "calls", callId: -1 };
+
 // Answers that nobody is showing stay for a while, so that going back to a tab paints at once.
 const spareAnswers = 24;
 const queries = new Map<string, LiveOptions & { query: Query<unknown> }>();
@@ -43,7 +46,7 @@ export function applyChanges(changes: Change[]) {
   for (const id of spare.slice(0, -spareAnswers)) queries.delete(id);
 }
 
-/** Drops the answers that nobody is showing, one of which may be what crashed a pane. */
+/** Drops the answers that nobody is showing, which may be out of date or what crashed a pane. */
 export function forgetSpareAnswers() {
   for (const [id, { query }] of queries) if (!query.watched) queries.delete(id);
 }

@@ -1,13 +1,14 @@
 import { create } from "zustand";
-import { api, type Replay } from "@/api";
+import { api, type Call, type CallSummary, type Replay } from "@/api";
 import { formatCount, toast, toastError } from "@/ui";
 import { runRequest, showCall } from "./calls";
 import { placeOfCall } from "./kinds";
+import { withPassphrase } from "./passphrase";
 import { placeId, useTabs } from "./tabs";
 
 interface ReplayState {
   /** A replay that waits for the user's word. */
-  asking?: { id: number; replay: Replay };
+  asking?: { call: Call; replay: Replay };
   comparing?: { before: number; after: number };
   /** The earlier run of each call that was a replay. */
   earlier: Record<number, number>;
@@ -22,29 +23,34 @@ export function compareCalls(before: number, after: number) {
 /** Makes a past call again as it was, asking first if it may destroy something. */
 export async function replayCall(id: number) {
   try {
-    const replay = await api.Replay(id);
+    const replay = await withPassphrase(() => api.Replay(id));
+    if (!replay) return;
     if (replay.destructive || (replay.unlisted && replay.reachable)) {
-      useReplays.setState({ asking: { id, replay } });
-    } else await sendReplay(id, replay);
+      useReplays.setState({ asking: { call: await api.Call(id), replay } });
+    } else await sendReplay(await api.Summary(id), replay);
   } catch (error) {
     toastError(error);
   }
 }
 
-export async function sendReplay(id: number, { request }: Replay) {
-  const tabId = placeId(placeOfCall(request));
-  await showCall({ ...request, id });
+export async function sendReplay(past: CallSummary, { request }: Replay) {
+  const { id } = past;
+  const tabId = placeId(placeOfCall(past));
+  await showCall(past);
   await runRequest({ id: tabId }, request);
   const made = useTabs.getState().tabs.find((tab) => tab.id === tabId)?.callId;
   if (made && made !== id) useReplays.setState(({ earlier }) => ({ earlier: { ...earlier, [made]: id } }));
 }
 
 /** An empty server means all of them. */
-export function exportRecording(server: string) {
-  api
-    .ExportRecording(server)
-    .then((count) => count && toast(`Exported ${formatCount(count, "call")}, with known secrets masked`))
-    .catch(toastError);
+export async function exportRecording(server: string) {
+  try {
+    const path = await api.ChooseRecordingPath();
+    const count = path && (await withPassphrase(() => api.ExportRecording(server, path)));
+    if (count) toast(`Exported ${formatCount(count, "call")}, with secrets masked`);
+  } catch (error) {
+    toastError(error);
+  }
 }
 
 export async function openRecording() {

@@ -81,6 +81,17 @@ export function stepTab(step: 1 | -1) {
   });
 }
 
+/** Gives a tab another place. A tab that is there already gives way to it. */
+export function moveTab(from: string, place: Place) {
+  const id = placeId(place);
+  useTabs.setState(({ tabs, activeId }) => ({
+    tabs: tabs
+      .filter((tab) => tab.id === from || tab.id !== id)
+      .map((tab) => (tab.id === from ? { ...tab, ...place, id } : tab)),
+    activeId: activeId === from ? id : activeId,
+  }));
+}
+
 export function moveTabsToServer(from: string, to: string) {
   useTabs.setState(({ tabs, activeId }) => {
     const moved = tabs.map((tab) =>

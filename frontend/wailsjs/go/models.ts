@@ -210,6 +210,13 @@ export namespace bridge {
 	    input: config.Input;
 	    secret: boolean;
 	}
+	export interface HiddenPage {
+	    total: number;
+	    notKept: number;
+	    names: string[];
+	    moreNames: number;
+	    rows: core.HiddenValue[];
+	}
 	export interface ImportCandidate {
 	    name: string;
 	    standing: 'new' | 'saved' | 'conflict' | 'skipped';

@@ -1,7 +1,7 @@
 import { ArrowLeftRight } from "lucide-react";
-import { useCallback } from "react";
 import { api } from "@/api";
-import { useLive } from "@/state/live";
+import { useDiff } from "@/state/diffs";
+import { pastCalls, useLive } from "@/state/live";
 import { compareCalls, useReplays } from "@/state/replay";
 import {
   Button,
@@ -16,7 +16,7 @@ import {
 import { DiffView } from "@/widgets/diff-view/DiffView";
 
 function Heading({ id }: { id: number }) {
-  const call = useLive(["summary", id], () => api.Summary(id)).data;
+  const call = useLive(["summary", id], () => api.Summary(id), pastCalls).data;
   if (!call) return <div className="h-10" />;
   const name = call.name || call.method;
   return (
@@ -36,26 +36,21 @@ function Heading({ id }: { id: number }) {
 }
 
 export function CompareDialog({ before, after }: { before: number; after: number }) {
-  const load = useCallback(
-    (from: number, count: number) => api.Diff(before, after, from, count),
-    [before, after],
-  );
-  const detail = useCallback((position: number) => api.DiffDetail(before, after, position), [before, after]);
-  const { data, error } = useLive(["changes", before, after], () => load(0, 0));
+  const { total, error, readers } = useDiff(before, after);
   return (
     <Dialog title="Compare calls" widest onClose={() => useReplays.setState({ comparing: undefined })}>
       <div className="grid shrink-0 grid-cols-2 gap-5 border-b px-5 pb-2.5">
         <Heading id={before} />
         <Heading id={after} />
       </div>
-      {data?.total === 0 ? (
+      {total === 0 ? (
         <p className="py-12 text-center text-muted">The arguments and results are the same.</p>
       ) : (
-        <DiffView key={`${before} ${after}`} load={load} detail={detail} />
+        <DiffView key={`${before} ${after}`} {...readers} />
       )}
       <div className="-mt-px flex shrink-0 items-center justify-between border-t py-2 pr-3 pl-5">
         <span role="status" className="text-faint text-sm">
-          {data ? formatCount(data.total, "difference") : !error && "Comparing…"}
+          {total !== undefined ? formatCount(total, "difference") : !error && "Comparing…"}
         </span>
         <Button variant="ghost" size="sm" icon={ArrowLeftRight} onClick={() => compareCalls(after, before)}>
           Swap sides

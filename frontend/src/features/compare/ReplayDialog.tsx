@@ -1,4 +1,4 @@
-import type { Replay } from "@/api";
+import type { Call, Replay } from "@/api";
 import { showCall } from "@/state/calls";
 import { sendReplay, useReplays } from "@/state/replay";
 import { Button, Dialog, DialogFooter } from "@/ui";
@@ -7,7 +7,8 @@ const LONGEST_SHOWN = 4000;
 
 const close = () => useReplays.setState({ asking: undefined });
 
-export function ReplayDialog({ id, replay }: { id: number; replay: Replay }) {
+/** It shows the call's arguments, which are masked. The request's are not. */
+export function ReplayDialog({ call, replay }: { call: Call; replay: Replay }) {
   const { request, destructive, unlisted } = replay;
   const closeAnd = (act: () => unknown) => () => {
     close();
@@ -23,14 +24,14 @@ export function ReplayDialog({ id, replay }: { id: number; replay: Replay }) {
           It will run again with these arguments.
         </p>
         <pre className="mono max-h-48 overflow-auto whitespace-pre-wrap rounded-md border bg-panel px-3 py-2 wrap-anywhere">
-          {request.arguments.slice(0, LONGEST_SHOWN)}
-          {request.arguments.length > LONGEST_SHOWN && "…"}
+          {call.arguments.slice(0, LONGEST_SHOWN)}
+          {call.arguments.length > LONGEST_SHOWN && "…"}
         </pre>
       </div>
       <DialogFooter>
         <Button onClick={close}>Cancel</Button>
-        <Button onClick={closeAnd(() => showCall({ ...request, id }))}>Edit first</Button>
-        <Button variant="primary" onClick={closeAnd(() => sendReplay(id, replay))}>
+        <Button onClick={closeAnd(() => showCall(call.summary))}>Edit first</Button>
+        <Button variant="primary" onClick={closeAnd(() => sendReplay(call.summary, replay))}>
           Replay
         </Button>
       </DialogFooter>

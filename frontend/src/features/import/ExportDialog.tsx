@@ -101,7 +101,8 @@ export function ExportDialog({ names, initial, tapped }: Props) {
       <DialogRefusal>{error?.message}</DialogRefusal>
       <DialogFooter>
         <p className="flex-1 text-faint text-sm">
-          {tapped ? "Restart the host, and its calls show in History. " : ""}References stand in for secrets.
+          {tapped ? "Restart the host, and its calls show in History. " : ""}References stand in for secrets
+          only.
         </p>
         <Button onClick={closeExport}>Done</Button>
         <Button

@@ -4,6 +4,7 @@ import { api, type Problem } from "@/api";
 import { runAction } from "@/state/actions";
 import { openRequest, requestFor } from "@/state/calls";
 import { hasUri } from "@/state/kinds";
+import { markArgument } from "@/state/marks";
 import { useServer } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
 import { Button, Checkbox, EmptyState, Visible } from "@/ui";
@@ -36,6 +37,8 @@ export function FormView({ tab, request, problems, onEditJson }: FormViewProps) 
           onChange={setDraft}
           problems={problems}
           suggest={suggest}
+          marks={request.marks}
+          onMark={(marked, earlier) => markArgument(tab, marked, earlier)}
           // Earlier arguments narrow the suggestions for later ones.
           inOrder={tab.kind !== "tool"}
           onSubmit={() => runAction("run")}

@@ -2,6 +2,7 @@ import { useMemo } from "react";
 import { api } from "@/api";
 import { useDraft } from "@/state/drafts";
 import { useLive } from "@/state/live";
+import { useMarks } from "@/state/marks";
 import { useServer } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
 import { initialArguments } from "@/widgets/schema-form";
@@ -18,14 +19,17 @@ export function useRequest(tab: Tab) {
   const [draft, setDraft] = useDraft(tab);
   const [meta, setMeta] = useDraft(tab, "meta");
   const [asTask, setAsTask] = useDraft(tab, "asTask");
+  const marks = useMarks(tab);
   const shape = definition?.shape;
   const initial = useMemo(() => initialArguments(shape), [shape]);
-  const loaded = ![draft, meta, asTask].includes(undefined) && Boolean(definition || error);
+  // A form drawn before its marks would show a secret for a moment.
+  const loaded = ![draft, meta, asTask, marks].includes(undefined) && Boolean(definition || error);
   return {
     definition,
     error,
     revision,
     loaded,
+    marks,
     draft: draft ?? "",
     setDraft,
     initial,

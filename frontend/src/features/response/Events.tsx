@@ -1,6 +1,6 @@
 import { useCallback } from "react";
 import { api } from "@/api";
-import { documents } from "@/state/documents";
+import { useCallDocuments } from "@/state/documents";
 import { useLive } from "@/state/live";
 import { FrameList } from "@/widgets/frame-list/FrameList";
 
@@ -15,11 +15,12 @@ export function useEventCount(callId: number): number | undefined {
 /** Every frame of one call, live. */
 export function Events({ callId }: { callId: number }) {
   const known = useEventCount(callId);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new count is the sign that frames have arrived.
+  const documents = useCallDocuments();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new count means that frames have arrived, and a new reader that they were rewritten.
   const load = useCallback(
     (from: number, count: number) =>
       framesOf(callId, from, count).then(({ total, frames }) => ({ total, rows: frames })),
-    [callId, known],
+    [callId, known, documents],
   );
   return (
     <FrameList key={callId} label="Events" load={load} reader={documents} empty="Nothing has been sent." />

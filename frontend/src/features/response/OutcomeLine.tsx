@@ -1,7 +1,7 @@
 import { KeyRound } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, type Call } from "@/api";
-import { useLive } from "@/state/live";
+import { pastCalls, useLive } from "@/state/live";
 import { Badge, formatCount, formatDuration, formatSize, isPending, OutcomeLabel, Visible } from "@/ui";
 
 function Elapsed({ since }: { since: number }) {
@@ -40,7 +40,7 @@ function TokenEstimate({ callId }: { callId: number }) {
     const timer = setTimeout(() => setDrawn(true), 100);
     return () => clearTimeout(timer);
   }, []);
-  const { data } = useLive(drawn ? ["result cost", callId] : null, () => api.ResultCost(callId));
+  const { data } = useLive(drawn ? ["result cost", callId] : null, () => api.ResultCost(callId), pastCalls);
   if (!data) return null;
   const media = data.uncounted > 0;
   return (

@@ -1,6 +1,6 @@
 import { RotateCw, X } from "lucide-react";
 import type { CallResult } from "@/api";
-import { documents } from "@/state/documents";
+import { useCallDocuments } from "@/state/documents";
 import { Badge, Button, Visible } from "@/ui";
 import { DocumentView } from "@/widgets/document-view/DocumentView";
 
@@ -19,6 +19,7 @@ interface ProtocolErrorProps {
 }
 
 export function ProtocolError({ error, onRetry }: ProtocolErrorProps) {
+  const documents = useCallDocuments();
   return (
     <div className="h-full overflow-auto p-4">
       <div role="alert" className="flex max-w-3xl gap-3">

@@ -2,13 +2,16 @@ import { GitCompareArrows, Repeat2, RotateCw } from "lucide-react";
 import { api } from "@/api";
 import { actionProps, actions, runAction, useAction } from "@/state/actions";
 import { setFollowed, useIsFollowed } from "@/state/following";
+import { withPassphrase } from "@/state/passphrase";
 import { compareCalls, replayCall, useReplays } from "@/state/replay";
 import { type Tab, useActiveTab } from "@/state/tabs";
 import { switchWatch } from "@/state/watch";
 import { Button, IconButton, Tooltip, toastError } from "@/ui";
 
 async function follow(tab: Tab, callId: number) {
-  setFollowed(tab.id, { request: (await api.Replay(callId)).request, callId });
+  const replay = await withPassphrase(() => api.Replay(callId));
+  if (!replay) return;
+  setFollowed(tab.id, { request: replay.request, callId });
   await switchWatch(tab.server, true);
 }
 

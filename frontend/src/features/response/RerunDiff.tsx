@@ -1,8 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
-import { useCallback, useState } from "react";
-import { api } from "@/api";
+import { useState } from "react";
+import { useDiff } from "@/state/diffs";
 import { useFollowing } from "@/state/following";
-import { useLive } from "@/state/live";
 import { formatCount } from "@/ui";
 import { DiffView } from "@/widgets/diff-view/DiffView";
 
@@ -14,12 +13,7 @@ export function RerunDiff({ callId }: { callId: number }) {
 
 function Differences({ before, after }: { before: number; after: number }) {
   const [open, setOpen] = useState(true);
-  const load = useCallback(
-    (from: number, count: number) => api.Diff(before, after, from, count),
-    [before, after],
-  );
-  const detail = useCallback((position: number) => api.DiffDetail(before, after, position), [before, after]);
-  const total = useLive(["changes", before, after], () => load(0, 0)).data?.total;
+  const { total, readers } = useDiff(before, after);
   if (total === undefined) return null;
   const Chevron = open ? ChevronDown : ChevronRight;
   return (
@@ -37,7 +31,7 @@ function Differences({ before, after }: { before: number; after: number }) {
           {formatCount(total, "difference")} from the last result
         </button>
       )}
-      {open && total > 0 && <DiffView key={after} load={load} detail={detail} maxRows={5} />}
+      {open && total > 0 && <DiffView key={after} {...readers} maxRows={5} />}
     </section>
   );
 }

@@ -3,12 +3,13 @@ import { type ReactNode, useRef, useState } from "react";
 import type { CallSummary } from "@/api";
 import { actions, useAction } from "@/state/actions";
 import { useCall } from "@/state/calls";
-import { documents } from "@/state/documents";
+import { useCallDocuments } from "@/state/documents";
 import type { StepAddress } from "@/state/saved";
 import type { Tab } from "@/state/tabs";
 import { cx, EmptyState, ErrorBoundary, Tabs } from "@/ui";
 import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view/DocumentPanel";
 import { Events, useEventCount } from "./Events";
+import { HiddenValues } from "./HiddenValues";
 import { OutcomeLine } from "./OutcomeLine";
 import { ReplayButtons } from "./ReplayButtons";
 import { RerunDiff } from "./RerunDiff";
@@ -95,6 +96,7 @@ function CallResponse({
   if (view === "app" && appCallId !== callId) setAppCallId(callId);
   const appCall = useCall(hasApp && appCallId === callId ? callId : undefined);
 
+  const documents = useCallDocuments();
   const panel = useRef<DocumentPanelHandle>(null);
   useAction("find", () => panel.current?.find(), Boolean(result));
   useAction("save", () => panel.current?.save(), Boolean(result));
@@ -143,6 +145,7 @@ function CallResponse({
               </div>
             )}
             {view === "result" && ended && !stale && <RerunDiff callId={callId} />}
+            {view !== "app" && ended && <HiddenValues callId={ended.summary.id} />}
           </div>
         )}
       </DocumentPanel>

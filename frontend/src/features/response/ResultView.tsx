@@ -2,7 +2,7 @@ import { RotateCw, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Block, Call, CallResult, Failure, Source } from "@/api";
 import { readResource } from "@/state/calls";
-import { documents, openLink } from "@/state/documents";
+import { openLink, useCallDocuments } from "@/state/documents";
 import { Badge, Button, EmptyState, FailurePanel } from "@/ui";
 import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
 import { DocumentView } from "@/widgets/document-view/DocumentView";
@@ -80,6 +80,7 @@ const structuredBlock = (source: Source): Block => ({
 });
 
 function Content({ server, result }: { server: string; result: CallResult }) {
+  const documents = useCallDocuments();
   const sole = soleText(result);
   if (sole?.firstPage) {
     const origin = [sole.uri, sole.mimeType].filter(Boolean).join(" · ");

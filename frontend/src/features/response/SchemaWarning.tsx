@@ -1,11 +1,11 @@
 import { TriangleAlert } from "lucide-react";
 import { api } from "@/api";
-import { useLive } from "@/state/live";
+import { pastCalls, useLive } from "@/state/live";
 import { Visible } from "@/ui";
 
 /** Says where a tool's successful result breaks its outputSchema, if it does. */
 export function SchemaWarning({ callId }: { callId: number }) {
-  const { data: problems } = useLive(["resultProblems", callId], () => api.ResultProblems(callId));
+  const { data: problems } = useLive(["resultProblems", callId], () => api.ResultProblems(callId), pastCalls);
   if (!problems?.length) return null;
   return (
     <div role="note" className="flex shrink-0 gap-2 border-b bg-warn-soft px-4 py-1.5 text-sm text-warn">

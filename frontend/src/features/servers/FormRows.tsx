@@ -1,11 +1,11 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import type { Pair, Server } from "@/api";
+import type { Mark, Pair, Server } from "@/api";
 import { Button, cx, IconButton, Input, Select } from "@/ui";
-import { type Mark, markOf, withMark } from "./definition";
+import { hasLineBreak } from "@/widgets/exact-text/textEdits";
+import { markOf, withMark } from "./definition";
 import { SealedInput } from "./SealedInput";
-import { hasLineBreak } from "./textEdits";
 
 /** One line of the form's grid. */
 export function Row({ label, children }: { label: string; children: ReactNode }) {
@@ -48,7 +48,7 @@ export function PairRows({
           <PairFields label={label} namePlaceholder="Name" pair={pair} onChange={set} />
           <Select
             aria-label={`${label} secrecy`}
-            title="A secret is sealed, and masked in the history. Auto treats what looks like a credential as one."
+            title="A secret is sealed, and masked in the history. A plain value is saved and shown as it is. Auto decides by the name and the value."
             className="w-21 shrink-0"
             disabled={pair.name.trim() === ""}
             value={markOf(server, pair.name)}

@@ -1,6 +1,6 @@
 import { type RefObject, useEffect, useRef } from "react";
 import { cx } from "@/ui";
-import { splitAtMasks } from "./masks";
+import { splitAtMasks } from "@/widgets/exact-text/masks";
 
 const tinted = "visible rounded-sm bg-accent/20 py-px text-transparent";
 

@@ -1,9 +1,9 @@
 import type { Server } from "@/api";
 import { cx } from "@/ui";
+import { hasLineBreak } from "@/widgets/exact-text/textEdits";
 import { PathInput } from "./ConnectionSettings";
 import { Row } from "./FormRows";
 import { SealedInput } from "./SealedInput";
-import { hasLineBreak } from "./textEdits";
 
 interface OriginSettingsProps {
   server: Server;

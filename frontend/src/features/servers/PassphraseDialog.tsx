@@ -64,7 +64,7 @@ function PassphraseForm({ reason, waysOut, settle, isNew }: PassphrasePrompt & {
         </form>
         {isNew && (
           <p className="-mt-1 text-faint text-sm">
-            It becomes the key to your secrets, and cannot be recovered.
+            It seals your secrets, and cannot be recovered. Other settings are saved as they are.
           </p>
         )}
         {refusal && (

@@ -5,7 +5,7 @@ import { useLive } from "@/state/live";
 import { importText } from "@/state/transfer";
 import { Button, errorMessage, formatCount, Textarea } from "@/ui";
 import { blankServer } from "./definition";
-import { saveServer, startEditing } from "./operations";
+import { editNewServer, saveServer } from "./operations";
 import { Part, PartList } from "./Parts";
 
 const mostRows = 8;
@@ -76,7 +76,7 @@ export function PasteBox() {
           className="-ml-1"
           disabled={config !== undefined}
           onClick={() =>
-            parsed.error || blank ? startEditing(blankServer) : withParsed((server) => startEditing(server))
+            parsed.error || blank ? editNewServer(blankServer) : withParsed((server) => editNewServer(server))
           }
         >
           More options

@@ -1,10 +1,10 @@
 import { Eye, EyeOff, Lock, Undo2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useId, useState } from "react";
 import { Button, cx, GrowingText, matchesKeys, toastError, useStable } from "@/ui";
+import { isMask, overWholeMasks } from "@/widgets/exact-text/masks";
+import { hasLineBreak } from "@/widgets/exact-text/textEdits";
+import { useExactText } from "@/widgets/exact-text/useExactText";
 import { MaskMarks } from "./MaskMarks";
-import { isMask, overWholeMasks } from "./masks";
-import { hasLineBreak } from "./textEdits";
-import { useExactText } from "./useExactText";
 import { useSavedSecrets } from "./useSavedSecrets";
 
 interface SealedInputProps {

@@ -11,10 +11,10 @@ import {
   addDemo,
   connect,
   disconnect,
+  editSavedServer,
   isLive,
   removeServer,
   startAdding,
-  startEditing,
   stopEditing,
   useEditor,
 } from "./operations";
@@ -40,7 +40,7 @@ export function ServerDialogs() {
 
   useAction("addServer", startAdding);
   useAction("addDemo", addDemo);
-  useAction("editServer", () => view && startEditing(view.definition, view.name), view !== undefined);
+  useAction("editServer", () => view && editSavedServer(view.name), view !== undefined);
   useAction("removeServer", () => view && removeServer(view.name), view !== undefined);
   useAction("compose", () => view && openTab(composePlace(view.name), { focus: true }), view !== undefined);
   useAction("connect", () => view && connect(view.name), view !== undefined && !live);

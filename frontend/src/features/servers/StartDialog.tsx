@@ -2,20 +2,11 @@ import { type FormEvent, useId, useState } from "react";
 import { api, type Prerequisites } from "@/api";
 import { refreshServers } from "@/state/servers";
 import type { StartPrompt } from "@/state/starting";
-import {
-  Button,
-  Dialog,
-  DialogFooter,
-  DialogRefusal,
-  errorMessage,
-  formatCount,
-  GrowingText,
-  Input,
-} from "@/ui";
+import { Button, Dialog, DialogFooter, DialogRefusal, errorMessage, GrowingText } from "@/ui";
+import { SecretBox } from "@/widgets/exact-text/SecretBox";
+import { useExactText } from "@/widgets/exact-text/useExactText";
 import { storeServer } from "./operations";
 import { Part, PartList } from "./Parts";
-import { asShown, hasLineBreak } from "./textEdits";
-import { useExactText } from "./useExactText";
 
 /** Asks whether to start an imported server, and for the inputs that a server still lacks. */
 export function StartDialog({ prompt }: { prompt: StartPrompt }) {
@@ -125,7 +116,7 @@ function GapField({ gap: { input, secret }, value, onChange }: GapFieldProps) {
       <label htmlFor={id} className="mono font-medium wrap-anywhere">
         {input.name}
       </label>
-      <Box id={id} aria-describedby={`${id}-about`} value={value} onChange={onChange} />
+      <Box required id={id} aria-describedby={`${id}-about`} value={value} onChange={onChange} />
       <p id={`${id}-about`} className="text-faint text-sm wrap-anywhere empty:hidden">
         {input.description}
       </p>
@@ -135,6 +126,7 @@ function GapField({ gap: { input, secret }, value, onChange }: GapFieldProps) {
 
 interface BoxProps {
   id: string;
+  required: boolean;
   "aria-describedby": string;
   value: string;
   onChange: (value: string) => void;
@@ -142,22 +134,5 @@ interface BoxProps {
 
 function PlainBox({ value, onChange, ...rest }: BoxProps) {
   const box = useExactText<HTMLTextAreaElement>(value, onChange);
-  return <GrowingText required {...rest} {...box} onEnter={() => box.ref.current?.form?.requestSubmit()} />;
-}
-
-/** A password box cannot hold a line break, so a space stands in for each. */
-const onOneLine = (value: string) => asShown(value).replaceAll("\n", " ");
-
-function SecretBox({ value, onChange, ...rest }: BoxProps) {
-  const box = useExactText<HTMLInputElement>(value, onChange, onOneLine);
-  return (
-    <>
-      <Input required type="password" className="mono" {...rest} {...box} />
-      {hasLineBreak(value) && (
-        <p role="status" className="text-muted text-sm">
-          Holds {formatCount(asShown(value).split("\n").length - 1, "line break")}, kept as pasted.
-        </p>
-      )}
-    </>
-  );
+  return <GrowingText {...rest} {...box} onEnter={() => box.ref.current?.form?.requestSubmit()} />;
 }

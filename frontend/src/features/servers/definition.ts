@@ -1,4 +1,4 @@
-import type { Pair, Server } from "@/api";
+import type { Mark, Pair, Server } from "@/api";
 import { fieldsOf } from "./oauthFields";
 
 const noTls: Server["tls"] = { caFile: "", certFile: "", keyFile: "", skipVerify: false };
@@ -104,8 +104,6 @@ export function tidy(server: Server, before: Server): Server {
         cwd: unshown.cwd,
       };
 }
-
-export type Mark = "auto" | "secret" | "plain";
 
 const sameName = (a: string, b: string) => a.trim().toLowerCase() === b.trim().toLowerCase();
 

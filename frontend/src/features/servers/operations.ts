@@ -16,9 +16,16 @@ import { type MenuItem, toast, toastError } from "@/ui";
 export const useEditor = create<{ editing?: "paste" | { server: Server; previousName: string } }>(() => ({}));
 
 export const startAdding = () => useEditor.setState({ editing: "paste" });
-export const startEditing = (server: Server, previousName = "") =>
-  useEditor.setState({ editing: { server, previousName } });
+export const editNewServer = (server: Server) =>
+  useEditor.setState({ editing: { server, previousName: "" } });
 export const stopEditing = () => useEditor.setState({ editing: undefined });
+
+/** The listed definition will not do: it masks the harmless values that an earlier release sealed. */
+export function editSavedServer(name: string) {
+  api
+    .Editable(name)
+    .then((server) => useEditor.setState({ editing: { server, previousName: name } }), toastError);
+}
 
 export const isLive = ({ status }: ServerView) => status === "connected" || status === "connecting";
 
@@ -52,7 +59,7 @@ export async function storeServer(server: Server, previousName: string) {
       keepingForRun(request),
       {
         label: "Store as plain text",
-        detail: "Marks the values plain. Whoever reads the data folder can see them.",
+        detail: "Marks these secrets plain. Whoever reads the data folder can see them.",
         choose: async () => {
           request.server = {
             ...server,
@@ -106,7 +113,7 @@ export async function removeServer(name: string) {
 }
 
 export function serverMenu(view: ServerView): MenuItem[] {
-  const { name, definition } = view;
+  const { name } = view;
   return [
     isLive(view)
       ? { label: actions.disconnect.title, icon: Unplug, onSelect: () => disconnect(name) }
@@ -120,7 +127,7 @@ export function serverMenu(view: ServerView): MenuItem[] {
       label: actions.editServer.title,
       icon: Pencil,
       keys: actions.editServer.keys,
-      onSelect: () => startEditing(definition, name),
+      onSelect: () => editSavedServer(name),
     },
     { label: "Export", icon: Share, onSelect: () => startExport([name]) },
     { label: "Tap a host", icon: Cable, onSelect: () => startTap([name]) },

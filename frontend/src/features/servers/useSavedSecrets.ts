@@ -1,7 +1,7 @@
 import { createContext, use, useState } from "react";
 import { api } from "@/api";
 import { withPassphrase } from "@/state/passphrase";
-import { losesMask, masksIn, splitAtMasks } from "./masks";
+import { losesMask, masksIn, splitAtMasks } from "@/widgets/exact-text/masks";
 
 /** The name under which the form's server has its secrets stored. A new server has none. */
 export const SavedAs = createContext("");

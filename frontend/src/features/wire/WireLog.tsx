@@ -2,7 +2,7 @@ import { ArrowDownUp, Search, Send, X } from "lucide-react";
 import { useCallback, useEffect, useMemo, useState } from "react";
 import { api, type Frame } from "@/api";
 import { actionProps, useHandlers } from "@/state/actions";
-import { documents } from "@/state/documents";
+import { useCallDocuments } from "@/state/documents";
 import { useFlow, useSelectedSteps } from "@/state/flows";
 import { useChangeSignal } from "@/state/live";
 import { useActiveTab } from "@/state/tabs";
@@ -55,6 +55,7 @@ function ServerLog({ server }: { server: string }) {
     () => ({ callId: 0, server, search, kinds: chosen.flatMap(({ kinds }) => kinds) }),
     [server, search, chosen],
   );
+  const documents = useCallDocuments();
   const signal = useChangeSignal("frames", REDRAW_MS);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a full log keeps its total, so only the signal tells that frames have arrived.
   const load = useCallback(

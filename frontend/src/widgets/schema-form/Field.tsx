@@ -1,8 +1,10 @@
+import { Lock } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { Badge, Visible } from "@/ui";
 import { Control } from "./Control";
 import { type Slot, useForm } from "./context";
 import { FieldMenu, openFieldMenu } from "./FieldMenu";
+import { markOf, ownName } from "./marks";
 import { typeLabel } from "./nodes";
 import { slotId } from "./presentation";
 
@@ -18,6 +20,7 @@ export const Field = memo(function Field({ label, ...slot }: FieldProps) {
   const form = useForm();
   const [asJson, setAsJson] = useState(false);
   const { node, pointer } = slot;
+  const mark = markOf(form, ownName(pointer));
   const named = typeof label === "string";
   // Generators title every field with its own name in other capitals.
   const title = named && node.title && letters(node.title) !== letters(label) ? node.title : undefined;
@@ -39,6 +42,12 @@ export const Field = memo(function Field({ label, ...slot }: FieldProps) {
           </span>
         )}
         {node.deprecated && <Badge tone="warn">deprecated</Badge>}
+        {mark === "secret" && (
+          <Badge icon={Lock} title="You marked it secret, so the history masks it">
+            secret
+          </Badge>
+        )}
+        {mark === "plain" && <Badge title="You marked it plain, so the history shows it">plain</Badge>}
         <span className="ml-auto max-w-44 shrink-0 truncate text-faint text-xs">
           <Visible text={typeLabel(form.shape, node)} />
           {node.nullable && node.kind !== "null" && " or null"}

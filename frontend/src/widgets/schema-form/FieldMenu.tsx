@@ -1,8 +1,10 @@
 import { Ellipsis } from "lucide-react";
 import type { KeyboardEvent as KeyPress } from "react";
+import type { Mark } from "@/api";
 import { IconButton, Menu, type MenuItem, matchesKeys } from "@/ui";
-import { type Slot, useForm } from "./context";
+import { type Form, type Slot, useForm } from "./context";
 import { type Json, jsonArray, jsonNull, jsonObject, jsonString, parseJson, sameJson } from "./json";
+import { markOf, ownName } from "./marks";
 import type { ShapeNode } from "./nodes";
 import { slotName } from "./presentation";
 
@@ -21,6 +23,24 @@ const empties: Partial<Record<ShapeNode["kind"], Json>> = {
   array: jsonArray([]),
   object: jsonObject([]),
 };
+
+const markChoices: { label: string; mark: Mark }[] = [
+  { label: "Mark as secret", mark: "secret" },
+  { label: "Mark as plain", mark: "plain" },
+  { label: "Leave to the rules", mark: "auto" },
+];
+
+function markItems(form: Form, name: string): MenuItem[] {
+  if (!form.marks || !name) return [];
+  const current = markOf(form, name);
+  return markChoices
+    .filter(({ mark }) => mark !== current)
+    .map(({ label, mark }, at) => ({
+      label,
+      divided: at === 0,
+      onSelect: () => form.onMark({ name, mark }, current),
+    }));
+}
 
 interface FieldMenuProps {
   slot: Slot;
@@ -43,6 +63,7 @@ export function FieldMenu({ slot: { node, pointer, value, presence }, asJson, on
   if (form.expressions) items.push(setTo("Set to an expression", jsonString(`\${{ null }}`)));
   if (node.kind !== "any")
     items.push({ label: asJson ? "Edit in the form" : "Edit as JSON", onSelect: () => onAsJson(!asJson) });
+  items.push(...markItems(form, ownName(pointer)));
   return (
     <Menu items={items}>
       <IconButton

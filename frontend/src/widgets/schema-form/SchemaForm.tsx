@@ -1,7 +1,7 @@
 import { type ReactNode, useId, useMemo, useRef } from "react";
-import type { Problem, Shape } from "@/api";
+import type { NameMark, Problem, Shape } from "@/api";
 import { Control } from "./Control";
-import { type Form, FormContext, type Suggest } from "./context";
+import { type Form, FormContext, type OnMark, type Suggest } from "./context";
 import { besideExpressions } from "./expressions";
 import { type Json, jsonObject, parseJson, printJson } from "./json";
 import { nodeAt } from "./nodes";
@@ -23,6 +23,9 @@ interface SchemaFormProps {
   inOrder?: boolean;
   /** Lets a string with `${{ }}` in it stand for a value of any type, as it does in a flow. */
   expressions?: boolean;
+  /** The names that are marked secret or plain. With it, each field's menu offers marks. Must keep its identity. */
+  marks?: NameMark[];
+  onMark?: OnMark;
 }
 
 export function SchemaForm({
@@ -35,10 +38,12 @@ export function SchemaForm({
   suggest,
   inOrder,
   expressions,
+  marks,
+  onMark,
 }: SchemaFormProps) {
   const id = useId();
-  const handlers = useRef({ onChange, onSubmit });
-  handlers.current = { onChange, onSubmit };
+  const handlers = useRef({ onChange, onSubmit, onMark });
+  handlers.current = { onChange, onSubmit, onMark };
   // The form's own edits are not parsed again, so the fields that they spare keep their identity.
   const draft = useRef<{ text?: string; json?: Json }>({});
   if (draft.current.text !== value) draft.current = { text: value, json: parseJson(value) };
@@ -49,6 +54,8 @@ export function SchemaForm({
       id,
       inOrder,
       expressions,
+      marks,
+      onMark: (marked, earlier) => handlers.current.onMark?.(marked, earlier),
       submit: () => handlers.current.onSubmit(),
       suggest: suggest && ((field, typed) => suggest(field, typed, draft.current.text ?? "")),
       set(pointer, next) {
@@ -58,7 +65,7 @@ export function SchemaForm({
         handlers.current.onChange(text);
       },
     }),
-    [shape, id, suggest, inOrder, expressions],
+    [shape, id, suggest, inOrder, expressions, marks],
   );
 
   if (!draft.current.json) return fallback;

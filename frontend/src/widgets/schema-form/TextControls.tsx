@@ -1,10 +1,12 @@
 import { useState } from "react";
 import { GrowingText, Input } from "@/ui";
+import { SecretBox } from "@/widgets/exact-text/SecretBox";
 import { type Slot, submitOnEnter, useForm } from "./context";
 import { isExpression } from "./expressions";
 import { ContentSummary, FilePicker, longestShownContent } from "./FileContent";
 import { type Json, jsonString, parseJson, printJson, sameJson } from "./json";
 import { MomentPicker } from "./MomentPicker";
+import { isSecret } from "./marks";
 import { isMoment } from "./moments";
 import { slotName, textProps } from "./presentation";
 import { Suggestions } from "./Suggestions";
@@ -20,8 +22,10 @@ export function StringControl(slot: Slot) {
     onChange: ({ target }: { target: { value: string } }) => set(target.value),
   };
   const { node, pointer } = slot;
-  if (node.secret)
-    return <Input type="password" onKeyDown={(event) => submitOnEnter(form, event)} {...props} />;
+  // Long text and a file's content need their own controls, unless the schema itself calls them secret.
+  const oneLine = node.secret || !(node.long || node.encoding);
+  if (oneLine && isSecret(form, slot))
+    return <SecretBox {...props} onChange={set} onKeyDown={(event) => submitOnEnter(form, event)} />;
   const name = slotName(pointer);
   const box =
     node.encoding && value.length > longestShownContent ? (
@@ -78,7 +82,11 @@ const showNumber = (json: Json) =>
 export function NumberControl(slot: Slot) {
   const form = useForm();
   return (
-    <Input {...useLiteral(slot, readNumber, showNumber)} onKeyDown={(event) => submitOnEnter(form, event)} />
+    <Input
+      type={isSecret(form, slot) ? "password" : "text"}
+      {...useLiteral(slot, readNumber, showNumber)}
+      onKeyDown={(event) => submitOnEnter(form, event)}
+    />
   );
 }
 

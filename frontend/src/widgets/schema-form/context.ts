@@ -1,11 +1,13 @@
 import { createContext, type KeyboardEvent, use } from "react";
-import type { Problem, Shape } from "@/api";
+import type { Mark, NameMark, Problem, Shape } from "@/api";
 import { runOnEnter } from "@/ui";
 import type { Json } from "./json";
 import type { ShapeNode } from "./nodes";
 
 /** Values for a top-level field, given what is typed of it and the whole draft. */
 export type Suggest = (field: string, typed: string, draft: string) => Promise<string[]>;
+
+export type OnMark = (marked: NameMark, earlier: Mark) => void;
 
 export interface Form {
   shape: Shape;
@@ -17,6 +19,9 @@ export interface Form {
   inOrder?: boolean;
   expressions?: boolean;
   suggest?: (field: string, typed: string) => Promise<string[]>;
+  /** Undefined in a form whose fields cannot be marked. */
+  marks?: NameMark[];
+  onMark: OnMark;
 }
 
 /** One place in the draft, with what the Shape says of it. */

@@ -14,7 +14,7 @@ import {
 export const childPointer = (parent: string, key: string | number) =>
   `${parent}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
 
-const tokensOf = (pointer: string) =>
+export const tokensOf = (pointer: string) =>
   pointer
     .split("/")
     .slice(1)

@@ -42,6 +42,8 @@ export function Checks(arg1:core.Source,arg2:number,arg3:string):Promise<bridge.
 
 export function ChoosePath(arg1:string,arg2:boolean):Promise<string>;
 
+export function ChooseRecordingPath():Promise<string>;
+
 export function CloseApp(arg1:string):Promise<void>;
 
 export function CodeName(arg1:string,arg2:string):Promise<string>;
@@ -86,7 +88,7 @@ export function Export(arg1:string,arg2:Array<string>):Promise<hosts.Snippet>;
 
 export function ExportHosts():Promise<Array<bridge.ExportHost>>;
 
-export function ExportRecording(arg1:string):Promise<number>;
+export function ExportRecording(arg1:string,arg2:string):Promise<number>;
 
 export function ExportTapped(arg1:string,arg2:Array<string>):Promise<bridge.TapSnippet>;
 
@@ -108,7 +110,7 @@ export function HasPassphrase():Promise<boolean>;
 
 export function HasTokensToRevoke():Promise<boolean>;
 
-export function Hidden(arg1:number):Promise<Array<core.HiddenValue>>;
+export function Hidden(arg1:number,arg2:number,arg3:number):Promise<bridge.HiddenPage>;
 
 export function History(arg1:store.Filter):Promise<Array<bridge.CallSummary>>;
 
@@ -125,6 +127,8 @@ export function Layout():Promise<string>;
 export function LoadReport(arg1:number):Promise<load.Report>;
 
 export function MarkInCall(arg1:number,arg2:bridge.NameMark):Promise<number>;
+
+export function MarkOf(arg1:number,arg2:string):Promise<bridge.NameMark>;
 
 export function Marks(arg1:string,arg2:string):Promise<Array<bridge.NameMark>>;
 

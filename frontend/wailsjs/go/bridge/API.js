@@ -62,6 +62,10 @@ export function ChoosePath(arg1, arg2) {
   return window['go']['bridge']['API']['ChoosePath'](arg1, arg2);
 }
 
+export function ChooseRecordingPath() {
+  return window['go']['bridge']['API']['ChooseRecordingPath']();
+}
+
 export function CloseApp(arg1) {
   return window['go']['bridge']['API']['CloseApp'](arg1);
 }
@@ -150,8 +154,8 @@ export function ExportHosts() {
   return window['go']['bridge']['API']['ExportHosts']();
 }
 
-export function ExportRecording(arg1) {
-  return window['go']['bridge']['API']['ExportRecording'](arg1);
+export function ExportRecording(arg1, arg2) {
+  return window['go']['bridge']['API']['ExportRecording'](arg1, arg2);
 }
 
 export function ExportTapped(arg1, arg2) {
@@ -194,8 +198,8 @@ export function HasTokensToRevoke() {
   return window['go']['bridge']['API']['HasTokensToRevoke']();
 }
 
-export function Hidden(arg1) {
-  return window['go']['bridge']['API']['Hidden'](arg1);
+export function Hidden(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['Hidden'](arg1, arg2, arg3);
 }
 
 export function History(arg1) {
@@ -228,6 +232,10 @@ export function LoadReport(arg1) {
 
 export function MarkInCall(arg1, arg2) {
   return window['go']['bridge']['API']['MarkInCall'](arg1, arg2);
+}
+
+export function MarkOf(arg1, arg2) {
+  return window['go']['bridge']['API']['MarkOf'](arg1, arg2);
 }
 
 export function Marks(arg1, arg2) {
