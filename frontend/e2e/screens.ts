@@ -6,7 +6,7 @@ import { choose, frameOf } from "./shell";
 import { type App, expect } from "./support/fixtures";
 import { paths } from "./support/paths";
 import type { Sandbox } from "./support/sandbox";
-import { commandLine } from "./support/servers";
+import { commandLine, commands } from "./support/servers";
 import { openTool } from "./support/steps";
 
 const longName = "inventory-and-fulfilment-for-the-northern-warehouses-staging";
@@ -109,6 +109,11 @@ export async function walkScreens(
   await run("upgrade");
   await main.getByRole("button", { name: "Show", exact: true }).click();
   await see("changes", "The tool is gone.", main);
+
+  await paste(commandLine(commands.bank));
+  await run("grant");
+  await response.getByRole("button", { name: /^Hidden in the history/ }).click();
+  await see("hidden values", "Not a secret", response);
 
   await paste(commandLine(withApp));
   await run("get-time");

@@ -22,11 +22,12 @@ export function HiddenRow({ callId, value: { tag, name, mask, kept }, onNotSecre
   const hidden = revealed === undefined;
   const withValue = (use: (value: string) => void) =>
     withPassphrase(() => api.RevealHidden(callId, tag).then(use)).catch(toastError);
-  const shown = revealed?.slice(0, LONGEST_SHOWN) ?? mask;
+  // The tag tells which of the masks on screen this is.
+  const shown = revealed?.slice(0, LONGEST_SHOWN) ?? `•••••• ${tag}`;
   return (
     // biome-ignore lint/a11y/useSemanticElements: the paged list around it is no <ul>.
     <div role="listitem" style={{ height: ROW_HEIGHT }} className="flex items-center gap-0.5 pr-2 pl-8.5">
-      <span title={name} className="mono w-1/5 max-w-48 min-w-24 shrink-0 truncate font-medium">
+      <span title={name} className="mono w-[22%] max-w-48 min-w-24 shrink-0 truncate font-medium">
         <Visible text={name} />
       </span>
       {kept ? (
@@ -36,7 +37,7 @@ export function HiddenRow({ callId, value: { tag, name, mask, kept }, onNotSecre
             size="sm"
             icon={hidden ? Eye : EyeOff}
             aria-label={`${hidden ? "Reveal" : "Hide"} ${name}`}
-            className="w-18"
+            className="w-18 justify-start!"
             onClick={() => (hidden ? withValue(setRevealed) : setRevealed(undefined))}
           >
             {hidden ? "Reveal" : "Hide"}
@@ -46,17 +47,14 @@ export function HiddenRow({ callId, value: { tag, name, mask, kept }, onNotSecre
       ) : (
         <span className="w-24.5 shrink-0 px-2 text-faint">Not kept</span>
       )}
-      <Button
-        variant="ghost"
-        size="sm"
-        aria-label={`Not a secret: ${name}`}
-        // The second click of a double click would land on the next row.
-        onClick={(event) => event.detail < 2 && onNotSecret()}
-      >
+      <Button size="sm" className="mx-1 max-h-5.5" aria-label={`Not a secret: ${name}`} onClick={onNotSecret}>
         Not a secret
       </Button>
       {/* Last, because a toast covers the end of the row. */}
-      <span title={shown} className={cx("mono min-w-0 flex-1 truncate px-2", hidden && "text-faint")}>
+      <span
+        title={hidden ? mask : shown}
+        className={cx("mono min-w-0 flex-1 truncate px-2", hidden && "text-faint")}
+      >
         <Visible text={shown} />
       </span>
     </div>
