@@ -39,7 +39,8 @@ async function applyMark(store: StoreMark, marked: NameMark, earlier?: Mark) {
     label: "Undo",
     run: () => applyMark(store, { ...marked, mark: earlier }).catch(toastError),
   };
-  toast(`${marked.name} ${outcomes[marked.mark]}. ${effectOnHistory(changed)}`, { action });
+  const subject = `mark of ${marked.name}`;
+  toast(`${marked.name} ${outcomes[marked.mark]}. ${effectOnHistory(changed)}`, { subject, action });
 }
 
 /** Marks an argument of a tool, prompt or template. */

@@ -7,6 +7,8 @@ import { Visible } from "./Visible";
 interface Notice {
   id: number;
   message: string;
+  /** It replaces an earlier notice on the same subject, which is no longer true. */
+  subject?: string;
   failed?: boolean;
   /** It tells of work under way, so no timer takes it away. */
   working?: boolean;
@@ -16,16 +18,18 @@ interface Notice {
 const useNotices = create<Notice[]>(() => []);
 let lastId = 0;
 
+const subjectOf = ({ subject, message }: Notice) => subject ?? message;
+
 function show(content: Omit<Notice, "id">) {
   const notice = { id: ++lastId, ...content };
   useNotices.setState(
-    (all) => [...all.filter((old) => old.message !== notice.message).slice(-3), notice],
+    (all) => [...all.filter((old) => subjectOf(old) !== subjectOf(notice)).slice(-3), notice],
     true,
   );
   return notice.id;
 }
 
-export function toast(message: string, options: Pick<Notice, "failed" | "action"> = {}) {
+export function toast(message: string, options: Pick<Notice, "subject" | "failed" | "action"> = {}) {
   show({ message, ...options });
 }
 
