@@ -4,11 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"patchbay/backend/core"
-	"patchbay/backend/registry"
-	"patchbay/backend/wire"
 )
 
 // NameMark is a name that the user has marked for a tool.
@@ -40,26 +36,8 @@ func (a *API) MarkInCall(callID int64, marked NameMark) (int, error) {
 
 // MarkOf returns the mark that MarkInCall would replace.
 func (a *API) MarkOf(callID int64, name string) (NameMark, error) {
-	call, err := a.core.Call(callID)
-	if err != nil {
-		return NameMark{}, err
-	}
-	byTool, err := a.core.Marks(call.Server)
-	return NameMark{name, string(byTool[markedTool(call.Call)].Of(name))}, err
-}
-
-// markedTool returns the name under which the core keeps a call's marks.
-func markedTool(call wire.Call) string {
-	request := core.CallRequest{Method: call.Method, Name: call.Name}
-	switch {
-	case call.Method == wire.CallTool && call.Name == "":
-		return gjson.Get(call.Arguments, "name").Str
-	case call.Method == core.RawMethod && gjson.Get(call.Arguments, "method").Str == wire.CallTool:
-		return gjson.Get(call.Arguments, "params.name").Str
-	case request.Kind() == registry.Resource:
-		return ""
-	}
-	return call.Name
+	mark, err := a.core.MarkOf(callID, name)
+	return NameMark{name, string(mark)}, err
 }
 
 // HiddenPage is a run of a call's hidden values, and a summary of them all.

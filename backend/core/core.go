@@ -122,8 +122,10 @@ func (c *Core) Layout() (string, error) {
 	return cmp.Or(layout, "{}"), err
 }
 
-// SaveLayout stores the page's tabs and splits.
-func (c *Core) SaveLayout(layout string) error { return c.store.SaveSetting("layout", layout) }
+// SaveLayout stores the page's tabs and splits. A tab is named after its resource, whose URI may hold a secret.
+func (c *Core) SaveLayout(layout string) error {
+	return c.store.SaveSetting("layout", c.peer("").masks.Mask(layout))
+}
 
 // Geometry returns what SaveGeometry last stored, or "".
 func (c *Core) Geometry() (string, error) { return c.store.Setting("geometry") }

@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"strings"
 
 	"patchbay/backend/mask"
 	"patchbay/backend/registry"
@@ -10,7 +11,7 @@ import (
 
 // Draft returns the unsent arguments for a definition, or "".
 func (c *Core) Draft(ctx context.Context, server string, kind registry.Kind, name string) (string, error) {
-	draft, err := c.store.Draft(server, draftKey(kind, name))
+	draft, err := c.store.Draft(server, c.peer(server).draftKey(kind, name))
 	if err == nil && draft.Sealed {
 		draft.Value, err = c.vault.Open(ctx, draft.Value)
 	}
@@ -30,7 +31,7 @@ func (c *Core) SaveDraft(ctx context.Context, server string, kind registry.Kind,
 			draft.Value = []byte(masker.Tagged(text))
 		}
 	}
-	return c.store.SaveDraft(server, draftKey(kind, name), draft)
+	return c.store.SaveDraft(server, p.draftKey(kind, name), draft)
 }
 
 func (p *peer) draftMasker(kind registry.Kind, name, text string) *mask.Masker {
@@ -43,7 +44,7 @@ func (p *peer) draftMasker(kind registry.Kind, name, text string) *mask.Masker {
 // sealDrafts saves a tool's drafts again if they now hold a secret, and reports whether any did.
 func (p *peer) sealDrafts(ctx context.Context, name string) (sealed bool, err error) {
 	for _, kind := range registry.Kinds {
-		draft, err := p.core.store.Draft(p.name, draftKey(kind, name))
+		draft, err := p.core.store.Draft(p.name, p.draftKey(kind, name))
 		text := string(draft.Value)
 		if err == nil && !draft.Sealed && p.draftMasker(kind, name, text).Holds(text) {
 			sealed, err = true, p.core.SaveDraft(ctx, p.name, kind, name, text)
@@ -55,4 +56,10 @@ func (p *peer) sealDrafts(ctx context.Context, name string) (sealed bool, err er
 	return sealed, nil
 }
 
-func draftKey(kind registry.Kind, name string) string { return string(kind) + "/" + name }
+// draftKey has no secret of a resource's URI.
+func (p *peer) draftKey(kind registry.Kind, name string) string {
+	if strings.HasPrefix(string(kind), string(registry.Resource)) {
+		name = p.masks.Mask(name)
+	}
+	return string(kind) + "/" + name
+}

@@ -82,12 +82,13 @@ func (c *Core) Watch(ctx context.Context, deliver func(Batch)) {
 	poll := time.NewTicker(sharedStorePoll)
 	defer poll.Stop()
 	version := int64(-1) // so the first poll covers all since Open
+	revision, _ := c.store.Revision()
 	for seq := int64(1); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-poll.C:
-			version = c.noticeOthers(version)
+			version, revision = c.noticeOthers(version, revision)
 		case <-c.events.wake:
 			if pace.Wait(ctx) != nil {
 				return
@@ -101,18 +102,21 @@ func (c *Core) Watch(ctx context.Context, deliver func(Batch)) {
 }
 
 // noticeOthers publishes what other processes have done since a version of
-// the store. An error is left for the next poll.
-func (c *Core) noticeOthers(since int64) (version int64) {
+// the store and a revision of its history. An error is left for the next poll.
+func (c *Core) noticeOthers(since int64, seen string) (version int64, revision string) {
 	if interrupted, _ := c.store.MarkInterrupted(); interrupted {
 		c.events.publish(CallsChanged, 0)
 	}
 	version, err := c.store.Version()
 	if err != nil || version == since {
-		return since
+		return since, seen
+	}
+	if revision, _ = c.store.Revision(); revision != seen {
+		c.bodies.clear()
 	}
 	c.dropOutdatedSessions()
 	for _, topic := range []Topic{ServersChanged, CallsChanged, FramesChanged, AuthChanged} {
 		c.events.publish(topic, 0)
 	}
-	return version
+	return version, revision
 }

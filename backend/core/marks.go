@@ -25,15 +25,31 @@ const (
 // and templates. Those under "" are for its resources and other requests.
 func (c *Core) Marks(server string) (map[string]store.Marks, error) { return c.store.Marks(server) }
 
+// toolOf returns the server and the tool whose marks hold for a past call.
+func (c *Core) toolOf(callID int64) (server, tool string, err error) {
+	call, err := c.storedCall(callID)
+	request := requestOf(call.Call)
+	_, tool = request.subject()
+	return call.Server, tool, err
+}
+
+// MarkOf returns the mark that a name has for the tool of a past call.
+func (c *Core) MarkOf(callID int64, name string) (Mark, error) {
+	server, tool, err := c.toolOf(callID)
+	if err != nil {
+		return MarkAuto, err
+	}
+	byTool, err := c.store.Marks(server)
+	return byTool[tool].Of(name), err
+}
+
 // MarkInCall is SetMark for the tool of a past call.
 func (c *Core) MarkInCall(ctx context.Context, callID int64, name string, mark Mark) (changed int, err error) {
-	call, err := c.storedCall(callID)
+	server, tool, err := c.toolOf(callID)
 	if err != nil {
 		return 0, err
 	}
-	request := requestOf(call.Call)
-	_, tool := request.subject()
-	return c.SetMark(ctx, call.Server, tool, name, mark)
+	return c.SetMark(ctx, server, tool, name, mark)
 }
 
 // KeepMarks remembers, for a request's tool, this run's marks of the names in its arguments.
@@ -77,6 +93,7 @@ func (c *Core) SetMark(ctx context.Context, server, tool, name string, mark Mark
 		differs, err = anew.call(ctx, ids[i])
 		if differs {
 			changed++
+			c.dropKept(func(id int64) bool { return id == ids[i] })
 		}
 	}
 	if mark == MarkPlain {

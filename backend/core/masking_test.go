@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"patchbay/backend/config"
 	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
@@ -120,4 +122,31 @@ func TestASecretOutsideAnyCallGoesWithItsFrame(t *testing.T) {
 	b = b.restart()
 	must(b.Prune(core.Pruning{}))(t)
 	b.nowhereStored("hunt3r-7", tag)
+}
+
+func TestUndoingNotASecretHidesAResultAgain(t *testing.T) {
+	const given = `"result":{"content":[],"structuredContent":{"access_token":"tok-7c1d9f3b5e2a"}}`
+	b := open(t, unlocked(t)).add(served(t, "s", mcptest.Handler(mcptest.Options{Replies: map[string][]string{wire.CallTool: {given}}})))
+	id := b.call("s", "login", "").ID
+	equal(t, must(b.MarkInCall(t.Context(), id, "access_token", core.MarkPlain))(t), 1)
+	equal(t, len(must(b.Hidden(id))(t)), 0)
+	contains(t, must(b.CallFrames(id))(t)[3].Body, "tok-7c1d9f3b5e2a")
+	equal(t, must(b.MarkInCall(t.Context(), id, "access_token", core.MarkAuto))(t), 1)
+	b.nowhereStored("tok-7c1d9f3b5e2a")
+	lacks(t, must(b.Call(id))(t).Reply.Value.Raw, "tok-7c1d9f3b5e2a")
+}
+
+func TestAListedURIKeepsItsPasswordOutOfTheFolderAndCanStillBeRead(t *testing.T) {
+	const uri = "postgres://app:tr0wel-77@db/orders"
+	b := open(t).add(served(t, "s", mcptest.Handler(mcptest.Options{Capabilities: `{"resources":{}}`, Replies: map[string][]string{
+		"resources/list": {`"result":{"resources":[{"name":"orders","uri":"` + uri + `"}]}`}, wire.ReadResource: {`"result":{"contents":[]}`},
+	}})))
+	must(b.List(t.Context(), "s", registry.Resource))(t)
+	check(t, b.SaveLayout(`{"tabs":[{"name":"`+uri+`"}]}`))
+	check(t, b.SaveDraft(t.Context(), "s", "resource.meta", uri, "{}"))
+	b = b.restart()
+	masked := gjson.Get(must(b.Layout())(t), "tabs.0.name").Str
+	equal(t, must(b.Catalog("s", registry.Resource))(t).Find(masked) != nil, true)
+	equal(t, b.do(wire.ReadResource, masked, "").Outcome, wire.OK)
+	b.nowhereStored("tr0wel-77")
 }

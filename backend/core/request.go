@@ -166,6 +166,9 @@ func (c *Core) prepareCall(ctx context.Context, s *session.Session, running *Run
 		prepared.AsTask = request.AsTask || tool.TaskSupport == "required"
 	}
 	unmasked := request
+	if request.Kind() == registry.Resource && wire.MaskPattern.MatchString(request.Name) {
+		unmasked.Name = running.peer.listedURI(ctx, s, request.Name)
+	}
 	var err error
 	for _, text := range []*string{&unmasked.Name, &unmasked.Arguments, &unmasked.Meta} {
 		*text, err = running.peer.masks.Unmask(ctx, *text)
@@ -180,6 +183,19 @@ func (c *Core) prepareCall(ctx context.Context, s *session.Session, running *Run
 		return prepared, err
 	}
 	return prepared, c.recordArguments(running, unmasked, schemaText)
+}
+
+// listedURI returns the URI behind one that the cached list or a saved tab has masked, if the server still lists just one such.
+func (p *peer) listedURI(ctx context.Context, s *session.Session, masked string) string {
+	list, err := s.List(ctx, registry.Resource)
+	if err != nil {
+		return masked
+	}
+	alike := slices.DeleteFunc(slices.Clone(list.Definitions), func(resource *registry.Definition) bool { return p.masks.Mask(resource.Name) != masked })
+	if len(alike) != 1 {
+		return masked
+	}
+	return alike[0].Name
 }
 
 func (c *Core) recordArguments(running *Running, request CallRequest, schemaText string) error {

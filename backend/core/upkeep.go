@@ -31,18 +31,25 @@ func (c *Core) Prunable(pruning Pruning) (int, error) { return c.store.Prunable(
 func (c *Core) Prune(pruning Pruning) (int, error) {
 	_ = c.journal.Flush() // pruning is also the cure for a full disk
 	deleted, err := c.store.Prune(pruning)
-	c.mu.Lock()
-	c.kept = slices.DeleteFunc(c.kept, func(id int64) bool {
+	c.dropKept(func(id int64) bool {
 		_, err := c.store.Call(id)
-		gone := id > 0 && errors.Is(err, store.ErrNotFound)
+		return id > 0 && errors.Is(err, store.ErrNotFound)
+	})
+	c.historyChanged()
+	return deleted, err
+}
+
+// dropKept lets go of the finished calls whose copies in memory are out of date.
+func (c *Core) dropKept(outdated func(id int64) bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.kept = slices.DeleteFunc(c.kept, func(id int64) bool {
+		gone := outdated(id)
 		if gone {
 			delete(c.calls, id)
 		}
 		return gone
 	})
-	c.mu.Unlock()
-	c.historyChanged()
-	return deleted, err
 }
 
 // historyChanged follows a change to calls that had finished.

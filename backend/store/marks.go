@@ -61,10 +61,11 @@ func (s *Store) SetMark(server, tool, name string, mark Mark) error {
 	})
 }
 
-// CallsNaming returns a server's finished calls that have a name in their arguments, or a secret under it.
+// CallsNaming returns those of a server's finished calls that may have a value under a name.
 func (s *Store) CallsNaming(server, name string) ([]int64, error) {
 	return all(s.reader, column[int64], `SELECT id FROM calls WHERE server = ?1 AND owner IS NULL AND (instr(arguments, ?2) OR
-		EXISTS (SELECT 1 FROM secrets WHERE call_id = calls.id AND secrets.name = ?2 COLLATE NOCASE))`, server, name)
+		EXISTS (SELECT 1 FROM secrets WHERE call_id = calls.id AND secrets.name = ?2 COLLATE NOCASE) OR
+		EXISTS (SELECT 1 FROM frames WHERE call_id = calls.id AND call_id != 0 AND (file IS NOT NULL OR instr(body, ?2))))`, server, name)
 }
 
 // ReplaceCall gives a finished call other arguments, frames and secrets, all or none.
