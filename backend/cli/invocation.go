@@ -70,8 +70,10 @@ func (a *app) invoke(cmd *cobra.Command, operand string, o *invocation, use func
 
 // perform makes a call. It fails unless the server has answered, or had no answer to give.
 func (a *app) perform(ctx context.Context, c *core.Core, request core.CallRequest) (core.Result, error) {
-	if err := c.KeepMarks(ctx, request); err != nil {
-		a.notices.warn("earlier calls could not be masked to match: " + err.Error())
+	if changed, err := c.KeepMarks(ctx, request); err != nil {
+		a.notices.warn(err.Error())
+	} else if changed > 0 {
+		a.notices.printf(plain, "The mark is remembered for this tool. Past calls changed: %d. 'patchbay secrets' takes it off.", changed)
 	}
 	running, err := c.StartCall(ctx, request)
 	if err != nil {

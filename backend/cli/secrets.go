@@ -60,6 +60,13 @@ func (a *app) setMarks(ctx context.Context, c *core.Core, server, tool string, n
 		return err
 	}
 	tool = c.OwnName(server, tools, tool)
+	isListed := func(kind registry.Kind) bool {
+		_, err := c.Definition(server, kind, tool)
+		return err == nil
+	}
+	if tool != "" && len(tools.Definitions) > 0 && !slices.ContainsFunc(registry.Kinds, isListed) {
+		a.notices.warn(server + " is not known to list " + tool)
+	}
 	// Secret comes last, so that it wins for a name that is given twice.
 	for _, mark := range []core.Mark{core.MarkAuto, core.MarkPlain, core.MarkSecret} {
 		for _, name := range *names[mark] {

@@ -13,6 +13,8 @@ type Secret struct {
 	secret.Secret
 	// Withheld marks one that the MCP server must never be sent.
 	Withheld bool
+	// Ordinary marks a word that the definition also has in the open, as when a database's user and password are both postgres.
+	Ordinary bool
 }
 
 var (
@@ -40,18 +42,27 @@ func marked(names []string, name string) bool {
 // Secrets returns every secret in the definition, each followed by its parts.
 func (s Server) Secrets() []Secret {
 	var secrets []Secret
+	var open strings.Builder
 	for _, field := range s.fields() {
+		text, at := *field.text, 0
 		for _, span := range s.secretsOf(field) {
 			secrets = append(secrets, withParts(span.Secret, field.withheld)...)
+			open.WriteString(text[at:span.From] + " ")
+			at = span.To
 		}
+		open.WriteString(text[at:] + " " + field.name + " ")
+	}
+	inTheOpen := strings.ToLower(open.String())
+	for i, each := range secrets {
+		secrets[i].Ordinary = secret.ReachOf(each.Value) == secret.InPlace && strings.Contains(inTheOpen, strings.ToLower(each.Value))
 	}
 	return secrets
 }
 
 func withParts(whole secret.Secret, withheld bool) []Secret {
-	secrets := []Secret{{whole, withheld}}
+	secrets := []Secret{{Secret: whole, Withheld: withheld}}
 	for _, part := range whole.Parts() {
-		secrets = append(secrets, Secret{part, withheld})
+		secrets = append(secrets, Secret{Secret: part, Withheld: withheld})
 	}
 	return secrets
 }

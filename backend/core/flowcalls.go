@@ -37,7 +37,6 @@ func (f flowCaller) Call(ctx context.Context, request flow.Request) (flow.Respon
 		return flow.Response{}, err
 	}
 	request.Started(running.ID)
-	f.secrets.remember(running.masker)
 	result, _ := running.Wait() // one that could not be recorded is still a result
 	running.mu.Lock()
 	defer running.mu.Unlock()

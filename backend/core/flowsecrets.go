@@ -16,26 +16,24 @@ import (
 // runSecrets keeps secrets out of the calls and the report of one run of a flow.
 type runSecrets struct {
 	variables []secret.Secret
-	report    func() *mask.Masker // made at the first text, since most runs have none
-
-	mu     sync.Mutex
-	latest []*mask.Masker // of the last calls, which alone know those calls' short secrets
+	servers   []*mask.Server
+	recalled  func() *mask.Recalled // at the first text, since most runs have none
 }
 
 // newRunSecrets takes a variable for secret if the file leaves it null, or it has a credential's name.
 func (c *Core) newRunSecrets(file *FlowFile, given map[string]string) *runSecrets {
-	secrets := &runSecrets{}
+	secrets := &runSecrets{recalled: sync.OnceValue(c.recallAtHand)}
 	for name, value := range given {
 		leftNull := slices.ContainsFunc(file.Flow.Vars, func(v flow.Var) bool { return v.Name == name && v.Value == "null" })
 		if text := scalarText(gjson.Parse(value)); text != "" && (leftNull || secret.Name(name)) {
 			secrets.variables = append(secrets.variables, secret.Secret{Label: name, Value: text})
 		}
 	}
-	servers := slices.Sorted(maps.Values(file.Peers))
-	for _, name := range servers {
-		c.peer(name).masks.Declare(secrets.variables)
+	for _, name := range slices.Compact(slices.Sorted(maps.Values(file.Peers))) {
+		server := c.peer(name).masks
+		server.Declare(secrets.variables)
+		secrets.servers = append(secrets.servers, server)
 	}
-	secrets.report = sync.OnceValue(func() *mask.Masker { return c.peer(servers[0]).masks.Loose().With(c.recallAtHand()) })
 	return secrets
 }
 
@@ -67,18 +65,9 @@ func (r *runSecrets) in(arguments string) (found []secret.Secret) {
 	return found
 }
 
-func (r *runSecrets) remember(call *mask.Masker) {
-	const most = 100
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.latest = append(r.latest[max(0, len(r.latest)-most):], call)
-}
-
 func (r *runSecrets) mask(text string) string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, call := range slices.Backward(r.latest) {
-		text = call.MaskOwn(text)
+	for _, server := range r.servers {
+		text = server.Log().With(r.recalled()).Mask(text)
 	}
-	return r.report().Mask(text)
+	return text
 }

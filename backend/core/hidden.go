@@ -100,6 +100,6 @@ func (c *Core) requestBehind(ctx context.Context, callID int64, mayAsk bool) (Ca
 	request.Name, request.Arguments, request.Meta = revealed.In(call.Name), revealed.In(call.Arguments), revealed.In(call.Meta)
 	// They are secrets in the next call too, though it may reach us by way of the page.
 	request.Secrets = revealed.secrets
-	c.peer(call.Server).masks.Declare(revealed.secrets)
+	c.peer(call.Server).masks.Place(revealed.secrets)
 	return request, err
 }

@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -52,26 +53,29 @@ func (c *Core) MarkInCall(ctx context.Context, callID int64, name string, mark M
 	return c.SetMark(ctx, server, tool, name, mark)
 }
 
-// KeepMarks remembers, for a request's tool, this run's marks of the names in its arguments.
-func (c *Core) KeepMarks(ctx context.Context, request CallRequest) error {
+// KeepMarks remembers, for a request's tool, this run's marks of the names in its
+// arguments. It returns how many past calls that changed.
+func (c *Core) KeepMarks(ctx context.Context, request CallRequest) (changed int, err error) {
 	p := c.peer(request.Server)
 	p.mu.Lock()
 	given := serverMarks(p.extra)
 	p.mu.Unlock()
 	_, tool := request.subject()
 	for name, mark := range given {
-		if len(secret.Under(request.Arguments, name)) == 0 {
+		if !strings.Contains(strings.ToLower(request.Arguments), `"`+strings.ToLower(name)+`"`) && len(secret.Under(request.Arguments, name)) == 0 {
 			continue
 		}
 		kept, err := c.store.Marks(p.name)
 		if err == nil && kept[tool].Of(name) != mark {
-			_, err = c.SetMark(ctx, p.name, tool, name, mark)
+			var count int
+			count, err = c.SetMark(ctx, p.name, tool, name, mark)
+			changed += count
 		}
 		if err != nil {
-			return err
+			return changed, err
 		}
 	}
-	return nil
+	return changed, nil
 }
 
 // SetMark remembers that a name is secret or plain for a tool, and masks the tool's
@@ -96,8 +100,14 @@ func (c *Core) SetMark(ctx context.Context, server, tool, name string, mark Mark
 			c.dropKept(func(id int64) bool { return id == ids[i] })
 		}
 	}
+	if err != nil {
+		err = invalid("%s is marked %s from now on, but past calls stay as they are until it is marked again: %w", name, mark, err)
+	}
 	if mark == MarkPlain {
 		return changed, err
+	}
+	if changed > 0 {
+		err = errors.Join(err, p.maskLogsAnew())
 	}
 	sealed, errDrafts := p.sealDrafts(ctx, tool)
 	if changed > 0 || sealed {
@@ -162,6 +172,15 @@ func (r remasking) call(ctx context.Context, id int64) (differs bool, err error)
 	if !differs {
 		return false, nil
 	}
+	isLost := func(hidden store.Secret) bool {
+		return hidden.Sealed == nil && !slices.ContainsFunc(before, func(old store.Secret) bool { return old.Tag == hidden.Tag })
+	}
+	if slices.ContainsFunc(after, isLost) {
+		if _, err := c.vault.Seal(ctx, nil); err != nil {
+			return false, fmt.Errorf("their values would be lost: %w", err)
+		}
+		return r.call(ctx, id) // with the key that has been asked for
+	}
 	for _, old := range before {
 		if slices.ContainsFunc(texts, func(text *string) bool { return strings.Contains(*text, old.Tag) }) {
 			after = append(after, old)
@@ -169,6 +188,11 @@ func (r remasking) call(ctx context.Context, id int64) (differs bool, err error)
 	}
 	call.Failure = call.Failure.Masked(masker.Mask)
 	return true, c.store.ReplaceCall(call, frames, after)
+}
+
+// maskLogsAnew hides what has just been learned in what the server has logged outside its calls.
+func (p *peer) maskLogsAnew() error {
+	return p.core.store.RewriteLogs(p.name, func(body string) string { return p.masks.Log().Mask(body) })
 }
 
 func ignoreMissing(err error) error {

@@ -84,12 +84,21 @@ func declare(masker *mask.Masker, request CallRequest, schemaText string) {
 	if tool, own := request.toolCall(); tool != "" {
 		arguments = own
 	}
-	masker.Declare(arguments, slices.Concat(request.Secrets, passwords(arguments, schemaText)))
+	masker.Declare(arguments, passwords(arguments, schemaText))
+	masker.Place(request.Secrets)
 }
 
 // declareAnswer has the password fields of an answer to a question masked.
 func (p *peer) declareAnswer(content, schemaText string) {
 	p.masks.Declare(p.masks.Loose().Declared(content, passwords(content, schemaText)))
+}
+
+// looseMasker is for a frame outside any call.
+func (p *peer) looseMasker(frame *wire.Frame) *mask.Masker {
+	if frame.Kind == wire.Stderr || frame.Kind == wire.Stray || frame.Method == "notifications/message" {
+		return p.masks.Log()
+	}
+	return p.masks.Loose()
 }
 
 // passwords returns the values of the fields that a schema calls secret, each by its own name.

@@ -150,3 +150,17 @@ func TestAListedURIKeepsItsPasswordOutOfTheFolderAndCanStillBeRead(t *testing.T)
 	equal(t, b.do(wire.ReadResource, masked, "").Outcome, wire.OK)
 	b.nowhereStored("tr0wel-77")
 }
+
+func TestADeclaredWordIsHuntedInItsCallAndInLogs(t *testing.T) {
+	server := withEnv("DB_PW", "marmalade", "DATABASE_URL", "postgresql://postgres:postgres@localhost/db")
+	server.Args = stdio("s", mcptest.Options{Tools: []string{`{"name":"unlock","inputSchema":{"properties":{"phrase":{"format":"password"}}}}`}}).Args
+	b := open(t).add(server)
+	declared := b.call("s", "unlock", `{"phrase":"unlock","said":"tried unlock"}`).ID
+	contains(t, must(b.CallFrames(declared))(t)[0].Body, `"name":"unlock"`, `"said":"tried [masked:phrase.`)
+	b.call("s", "unlock", `{"phrase":"sesame","pin":"730194"}`)
+	ordinary := b.call("s", "echo", `{"said":"marmalade sesame"}`).ID
+	said := failureOf(t, b.call("s", "exit", `{"code":1,"stderr":"marmalade, sesame, 730194 on postgres"}`), wire.StageCall)
+	contains(t, said, "[masked:DB_PW], [masked:phrase], [masked:pin] on postgres")
+	b.logs("s", "[masked:DB_PW], [masked:phrase.")
+	equal(t, must(b.Call(ordinary))(t).Arguments, `{"said":"marmalade sesame"}`)
+}

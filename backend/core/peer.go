@@ -158,5 +158,5 @@ func (p *peer) explain(err error, stage wire.Stage) *wire.Failure {
 	p.mu.Lock()
 	failure.Target = p.target
 	p.mu.Unlock()
-	return failure.Masked(p.masks.Mask)
+	return failure.Masked(p.masks.Log().Mask)
 }

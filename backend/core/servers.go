@@ -95,6 +95,9 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 	}
 	c.Disconnect(edit.PreviousName)
 	c.peer(server.Name).keep(kept)
+	if edit.PreviousName == "" {
+		_ = c.store.ForgetPlainMarks(server.Name) // those were said of another server of this name
+	}
 	notice = c.releaseAfterChange(ctx, previous, stored.Definition)
 	c.events.publish(ServersChanged, 0)
 	c.events.publish(CallsChanged, 0)

@@ -95,5 +95,5 @@ func (p *peer) frameMasker(frame *wire.Frame) *mask.Masker {
 			return running.masker
 		}
 	}
-	return p.masks.Loose()
+	return p.looseMasker(frame)
 }

@@ -64,7 +64,7 @@ func (s *tapSink) Record(step wire.Step, frames ...*wire.Frame) {
 	}
 	masker := s.underWay[step.Call]
 	if masker == nil {
-		masker = s.masks.Loose()
+		masker = s.looseMasker(frames[len(frames)-1])
 	}
 	for _, frame := range frames {
 		s.batch.frames = append(s.batch.frames, ownedFrame{frame, step.Call, masker.RecordFrame(frame)})

@@ -17,10 +17,12 @@ type Masker struct {
 	server   *Server
 	marks    store.Marks
 	recalled *Recalled
+	ofLog    bool
 
 	mu       sync.Mutex
 	declared []secret.Secret
 	own      secret.Index    // what is hunted in these texts alone
+	short    []secret.Secret // of those, what the server has yet to be told that it may log
 	spared   map[string]bool // the values that have stood under a plain name
 	changed  bool
 }
@@ -57,16 +59,31 @@ func (m *Masker) Declared(entered string, passwords []secret.Secret) []secret.Se
 	return declared
 }
 
-// Declare has those secrets masked in this masker's texts.
+// Declare has those secrets masked in this masker's texts, even the words among them.
 func (m *Masker) Declare(entered string, passwords []secret.Secret) {
 	declared := m.Declared(entered, passwords)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.declared = append(m.declared, declared...)
 	for _, each := range declared {
-		if secret.ReachOf(each.Value) != secret.InPlace {
-			m.own.Add(each)
+		if secret.Telling(each.Value) {
+			m.huntHere(each)
 		}
+	}
+}
+
+// Place has some values masked under their names, unless those are marked plain.
+func (m *Masker) Place(secrets []secret.Secret) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.declared = append(m.declared, secrets...)
+}
+
+// huntHere adds to what this masker hunts. Call it under the lock.
+func (m *Masker) huntHere(found secret.Secret) {
+	m.own.Add(found)
+	if secret.ReachOf(found.Value) != secret.Everywhere {
+		m.short = append(m.short, found)
 	}
 }
 
@@ -77,13 +94,6 @@ func (m *Masker) Holds(text string) bool { return len(m.hunt(text, m.find(text, 
 // machine. It suits what is never to be unmasked: a failure, a report, a snapshot.
 func (m *Masker) Mask(text string) string {
 	return replace(text, m.hunt(text, m.find(text, false)), m.labelOf)
-}
-
-// MaskOwn is Mask for only the secrets that no other masker hunts, such as a PIN.
-func (m *Masker) MaskOwn(text string) string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return replace(text, outsideMasks(text, m.own.Hunt(text)), m.labelOf)
 }
 
 func (m *Masker) labelOf(span secret.Span, _ string) string {
@@ -152,9 +162,13 @@ func (m *Masker) find(text string, learn bool) []secret.Span {
 				m.server.keeper.learn(each)
 			}
 			if reach := secret.ReachOf(each.Value); reach == secret.InCall || reach == secret.Everywhere && !learn {
-				m.own.Add(each)
+				m.huntHere(each)
 			}
 		}
+	}
+	if learn {
+		m.server.mayLog(m.short)
+		m.short = nil
 	}
 	return spans
 }
@@ -165,15 +179,18 @@ func underNames(text string, declared []secret.Secret) (spans []secret.Span) {
 		return nil
 	}
 	wanted, read := map[secret.Secret]bool{}, map[string]bool{}
+	inAnyCase := func(each secret.Secret) secret.Secret {
+		return secret.Secret{Label: strings.ToLower(each.Label), Value: each.Value}
+	}
 	for _, each := range declared {
-		wanted[each] = true
+		wanted[inAnyCase(each)] = true
 	}
 	for _, each := range declared {
 		if read[each.Label] {
 			continue
 		}
 		read[each.Label] = true
-		spans = append(spans, slices.DeleteFunc(secret.Under(text, each.Label), func(span secret.Span) bool { return !wanted[span.Secret] })...)
+		spans = append(spans, slices.DeleteFunc(secret.Under(text, each.Label), func(span secret.Span) bool { return !wanted[inAnyCase(span.Secret)] })...)
 	}
 	return spans
 }
@@ -209,6 +226,9 @@ func (m *Masker) withoutPlain(text string, spans []secret.Span) []secret.Span {
 // hunt adds to what was found the places of the secrets that are known, and returns them all in order.
 func (m *Masker) hunt(text string, found []secret.Span) []secret.Span {
 	hunted := slices.Concat(m.server.keeper.hunt(text), m.server.current().pins.Hunt(text), m.recalled.hunt(text))
+	if m.ofLog {
+		hunted = append(hunted, m.server.huntInLog(text)...)
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	hunted = m.withoutPlain(text, append(hunted, m.own.Hunt(text)...))

@@ -26,6 +26,8 @@ type Server struct {
 	// server can have one sent to it by offering its mask as a default.
 	given *lru.Cache[string, *known]
 
+	logged logged
+
 	changing sync.Mutex
 	settings atomic.Pointer[settings]
 }
@@ -36,9 +38,11 @@ type settings struct {
 	labels  map[string]string // by value
 	marks   store.Marks
 	answers []secret.Secret
+	placed  []secret.Secret
 	// What a value alone does not show: these are looked for under their names, and the PINs among them anywhere.
 	declared []secret.Secret
 	pins     *secret.Index
+	words    *secret.Index // the settings that are hunted in logs alone
 }
 
 // Server returns the masks of a server. Call it once for each name.
@@ -101,19 +105,38 @@ func (s *Server) Declare(secrets []secret.Secret) {
 	})
 }
 
+// Place takes the secrets of a past call that may be sent again, by the names that they had.
+func (s *Server) Place(secrets []secret.Secret) {
+	s.change(func(next *settings) {
+		for _, each := range secrets {
+			s.keeper.learn(each)
+		}
+		next.placed = slices.Concat(next.placed[max(0, len(next.placed)-mostAnswers):], secrets[:min(len(secrets), mostAnswers)])
+	})
+}
+
 func (s *Server) change(edit func(next *settings)) {
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	now := s.current()
-	next := &settings{byLabel: maps.Clone(now.byLabel), labels: map[string]string{}, marks: now.marks, answers: now.answers, pins: &secret.Index{}}
+	next := &settings{byLabel: maps.Clone(now.byLabel), labels: map[string]string{}, marks: now.marks, answers: now.answers, placed: now.placed}
+	next.pins, next.words = &secret.Index{}, &secret.Index{}
 	edit(next)
-	all := slices.Clone(next.answers)
+	all := slices.Concat(next.answers, next.placed)
+	for _, answer := range next.answers {
+		if secret.ReachOf(answer.Value) == secret.InPlace && secret.Telling(answer.Value) {
+			next.pins.Add(answer)
+		}
+	}
 	for _, label := range slices.Sorted(maps.Keys(next.byLabel)) {
 		setting := next.byLabel[label]
 		if rival := next.labels[setting.Value]; rival == "" || next.byLabel[rival].Withheld && !setting.Withheld {
 			next.labels[setting.Value] = label
 		}
 		all = append(all, setting.Secret)
+		if secret.ReachOf(setting.Value) == secret.InPlace && secret.Telling(setting.Value) && !setting.Ordinary {
+			next.words.Add(setting.Secret)
+		}
 	}
 	for _, declared := range all {
 		reach := secret.ReachOf(declared.Value)

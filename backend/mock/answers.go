@@ -79,7 +79,7 @@ func (q *question) distance(asked question) (differing int) {
 
 // fitsMasks lets a mask stand for any text, since its secret is not recorded.
 func fitsMasks(recorded, given string) bool {
-	parts := wire.MaskPattern.Split(recorded, -1)
+	parts := wire.MaskPattern.Split(quotedNumber().ReplaceAllString(recorded, "$1"), -1)
 	if len(parts) < 2 {
 		return false
 	}
@@ -126,6 +126,7 @@ func (a *answers) add(call *recording.Call) {
 
 var (
 	maskedNumber = wire.Pattern(`\\*"\[masked:[\w.~-]+~number\]\\*"`)
+	quotedNumber = wire.Pattern(`\\*"(\[masked:[\w.~-]+~number\])(\\*"|$)`) // a leaf has no closing quote
 	taggedMask   = wire.Pattern(`\[masked:([\w.-]+)\.([a-z2-7]{10})(~\d+)?\]`)
 )
 

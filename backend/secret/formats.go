@@ -29,7 +29,7 @@ const (
 var formats = sync.OnceValue(func() []format {
 	all := []format{
 		{"eyJ", readJWT}, {"-----BEGIN ", readPrivateKey}, {"://", readURL}, {"AKIA", readAWSKey}, {"ASIA", readAWSKey},
-		{"Bearer ", readBearer}, {"Basic ", readBasic}, {"Secret", readKubernetesSecret},
+		{"Bearer ", readBearer}, {"Basic ", readBasic}, {"Secret", readKubernetesSecret}, {"tcp(", readDSN},
 	}
 	for _, command := range commands {
 		all = append(all, format{command.name, command.read})
@@ -144,6 +144,17 @@ func basicPassword(encoded string) (password string, isLogin bool) {
 	login, err := base64.StdEncoding.DecodeString(encoded)
 	_, password, isLogin = strings.Cut(string(login), ":")
 	return password, isLogin && err == nil && len(encoded) >= 8 && all(string(login), func(b byte) bool { return b >= ' ' && b < 0x7f })
+}
+
+var beforeTCP = wire.Pattern(`\w:([^\s"'\\]+)@$`)
+
+// readDSN finds the password in user:password@tcp(host).
+func readDSN(f finder, from, at int) ([]Span, int) {
+	start := max(0, from-longestName)
+	if match := beforeTCP().FindStringSubmatchIndex(f.text[start:from]); match != nil && !isFiller(f.text[start+match[2]:start+match[3]]) {
+		return f.span("password", start+match[2], start+match[3]), at
+	}
+	return nil, at
 }
 
 // readURL finds a URL's password, and the key that ends a webhook's address.

@@ -3,6 +3,8 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"patchbay/backend/wire"
 )
 
 // anchorBytes is how much of a text is looked up at each place.
@@ -99,6 +101,8 @@ func (x *Index) nextAnchor(text string, at int) int {
 	return len(text)
 }
 
+var vocabulary = wire.Pattern(`"(name|type|method|action|role|status|resultType)": ?"$`)
+
 // standsAlone reports whether a match is the secret, and not a part of a longer word, number or escape.
 func standsAlone(text string, match Span) bool {
 	slashes := match.From - len(strings.TrimRight(text[max(0, match.From-15):match.From], `\`)) - max(0, match.From-15)
@@ -114,6 +118,10 @@ func standsAlone(text string, match Span) bool {
 	} else if len(spelling) >= 20 || isRandom(spelling, 10) {
 		return true
 	}
+	// A word may also be a member's name, a tool's, or one of the protocol's.
+	if rest := strings.TrimLeft(text[match.To:], `\`); strings.HasPrefix(rest, `":`) || vocabulary().MatchString(text[max(0, match.From-16):match.From]) {
+		return false
+	}
 	joinsBefore := inWord(spelling[0]) && !startsWord(text, match.From)
 	joinsAfter := inWord(spelling[len(spelling)-1]) && !endsWord(text, match.To)
 	return !joinsBefore && !joinsAfter
@@ -124,11 +132,18 @@ func standsAlone(text string, match Span) bool {
 func Words(text string) (spans []Span) {
 	isLong := func(b byte) bool { return b > ' ' && b != '\\' && !isQuote(b) }
 	isBase64 := func(b byte) bool { return inCredentials(b) && b != '=' }
+	add := func(from, to int) {
+		if word := text[from:to]; len(word) >= 6 && len(word) <= 4<<10 && ReachOf(word) == Everywhere {
+			spans = append(spans, Span{Secret{Value: word}, from, to})
+		}
+	}
 	for _, holds := range []func(byte) bool{isLong, isBase64, inToken} {
 		for at := 0; at < len(text); {
 			end := skip(text, at, holds)
-			if word := text[at:end]; len(word) >= 6 && len(word) <= 4<<10 && ReachOf(word) == Everywhere {
-				spans = append(spans, Span{Secret{Value: word}, at, end})
+			add(at, end)
+			from := end - len(strings.TrimLeft(text[at:end], "([<"))
+			if to := from + len(strings.TrimRight(text[from:end], ",.;:)]>")); to-from < end-at {
+				add(from, to)
 			}
 			at = charAt(text, end).end
 		}

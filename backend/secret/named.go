@@ -65,11 +65,14 @@ type naming struct {
 	kind  kind
 	quote char // that closes the name, if one does
 	found []Span
+
+	inConnectionString bool // where a value ends at a semicolon, and may have spaces
 }
 
 // valuesOf returns the secrets under the name between from and to.
 func (f finder) valuesOf(from, to int, kind kind) []Span {
 	n := &naming{finder: f, label: strings.Trim(f.text[from:to], "-."), kind: kind}
+	n.inConnectionString = kind == certain && byteBefore(f.text, from) == ';' && strings.HasPrefix(f.text[to:], "=")
 	at := afterControl(f.text, to)
 	closing := charAt(f.text, at)
 	if isQuote(closing.is) {
@@ -195,6 +198,8 @@ func (n *naming) take(kind kind, from, to, level int) {
 // nextPair starts the next of several pairs that have nothing between them.
 var nextPair = wire.Pattern(`^[\w. -]{1,40}(=|\\+u003d)`)
 
+var typeName = wire.Pattern(`^[A-Z]\w*(Str|String|Type|Token|Secret|Key|Credentials?|Cookie|Bytes)$`)
+
 // inCode matches what reads a credential and holds none: get("x"), env[0], self.password.
 var inCode = wire.Pattern(`^[A-Za-z_$][\w$]*(\??\.[A-Za-z_$][\w$]*)*[(\[{<]|^(self|this|process|os|env|config|settings|args|opts|options|params|req|request|data|var|local|user)\.[A-Za-z_]`)
 
@@ -205,11 +210,31 @@ func (n *naming) bare(from int, where context) {
 		return
 	}
 	if strings.HasSuffix(strings.ToLower(n.label), "cookie") && strings.Contains(n.text[from:to], "=") {
-		n.take(n.kind, from, skip(n.text, from, func(b byte) bool { return b >= ' ' && b != '\\' && !isQuote(b) }), 1)
+		n.take(n.kind, from, n.endOfLine(from, 0), 1)
+		return
+	}
+	if n.inConnectionString && strings.HasPrefix(n.text[n.endOfLine(from, ';'):], ";") {
+		to = n.endOfLine(from, ';')
+	}
+	if block := charAt(n.text, to); block.is == '\n' && where == inListing && strings.HasPrefix("|-", n.text[from:to]) && to > from {
+		from = skip(n.text, block.end, isBlank)
+		n.take(n.kind, from, n.endOfLine(from, 0), 1)
 		return
 	}
 	if value := n.text[from:to]; value != "" && (n.kind == declared || !n.readsAsCode(from, to, where)) {
 		n.take(n.kindIn(where), from, to, 1)
+	}
+}
+
+// endOfLine returns where a line ends, or the string that it is in, or else where stop is.
+func (n *naming) endOfLine(from int, stop byte) int {
+	const reach = 8 << 10
+	for to := from; ; {
+		c := charAt(n.text, to)
+		if c.is < ' ' || c.is == stop || c.is == '\\' || isQuote(c.is) || to-from > reach {
+			return to
+		}
+		to = c.end
 	}
 }
 
@@ -220,14 +245,19 @@ func (n *naming) readsAsCode(from, to int, where context) bool {
 	endsLine := next == 0 || next == '\n' || next == '\r' || next == '"' || next == '#'
 	isIdentifier := all(value, func(b byte) bool { return isLetter(b) || b == '_' })
 	switch {
-	case isShortNumber(value) && len(value) < 3, strings.HasPrefix(strings.TrimPrefix(value, "-"), "0x") && len(value) < 12, strings.ContainsAny(value, "([{<.") && inCode().MatchString(value):
+	case isShortNumber(value) && len(value) < 3, strings.HasPrefix(strings.TrimPrefix(value, "-"), "0x") && len(value) < 12:
+		return true
+	case where == inAssignment && n.kind == certain && n.label == strings.ToUpper(n.label) && !strings.Contains(value, "env") && next != ',':
+		return !slices.ContainsFunc([]byte(value), isAlnum) // a line of an environment file
+	case strings.ContainsAny(value, "([{<.") && inCode().MatchString(value):
 		return true
 	case isRandom(value, 10) && !strings.ContainsAny(value, "(){}[]"):
 		return false
 	case where == inAssignment:
 		return isIdentifier && (next == ',' || next == ')') || !slices.ContainsFunc([]byte(value), isAlnum)
 	case isIdentifier:
-		return where == inProse || !endsLine || !isWord(value) || strings.Contains(n.label, ".") && Name(value)
+		inYAML := byteBefore(n.text, len(strings.TrimRight(n.text[:from], " "))) == ':' && !typeName().MatchString(value)
+		return where == inProse || !endsLine || !isWord(value) && !inYAML || strings.Contains(n.label, ".") && Name(value)
 	}
 	// What a person has chosen has a digit or a sign in it, and ends its line or its sentence.
 	return strings.ContainsAny(value, "(){}[]<>|") || !isAlnum(value[0]) || !strings.ContainsAny(value, "0123456789!@#%-") ||
@@ -235,13 +265,14 @@ func (n *naming) readsAsCode(from, to int, where context) bool {
 }
 
 func (n *naming) endOfBare(from int) int {
-	limit := from + longest
-	if n.kind < likely {
-		limit = from + 512 // or a run of such names would be read again for each
-	}
+	// Past this only a token's characters go on, or a run of names would be read again for each.
+	limit := from + 256
 	to := from
 	for c := charAt(n.text, to); c.is > ' ' && c.is != '\\' && !isQuote(c.is) && to < limit; c = charAt(n.text, to) {
 		if c.is == '<' && charAt(n.text, c.end).is == '/' {
+			break
+		}
+		if c.is == '|' && strings.HasPrefix(n.text[c.end:], "http") {
 			break
 		}
 		if c.is == '&' || c.is == ';' || c.is == ',' {
@@ -250,6 +281,11 @@ func (n *naming) endOfBare(from int) int {
 			}
 		}
 		to = c.end
+	}
+	if to >= limit {
+		near := n.text[:min(len(n.text), from+longest)]
+		to = skip(near, to, func(b byte) bool { return inCredentials(b) && b != '=' })
+		to = skip(near, to, func(b byte) bool { return b == '=' })
 	}
 	closers := ",;.)]}"
 	if strings.ContainsAny(n.text[from:to], "([{") {
@@ -323,6 +359,8 @@ func (n *naming) besideName(from int, isOption bool) {
 		if follows := charAt(n.text, skip(n.text, past, isSpace)).is; follows != ':' {
 			if isOption && !strings.HasPrefix(n.text[start:], "--") {
 				n.take(n.kind, start, end, c.level)
+			} else if follows == ']' && strings.Contains(n.label, "-") && isUpper(n.label[0]) { // a header
+				n.take(min(n.kind, likely), start, end, c.level)
 			} else if follows == ']' || follows == ')' { // or else it is a list of names
 				n.take(min(n.kind, usualKey), start, end, c.level)
 			}

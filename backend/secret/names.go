@@ -68,6 +68,9 @@ var (
 func Name(name string) bool { return kindOf(name) >= likely }
 
 func kindOf(name string) kind {
+	if name == "PWD" { // the shell's folder
+		return likely
+	}
 	words := wordsOf(name)
 	for len(words) > 1 && suffixes[words[len(words)-1]] {
 		words = words[:len(words)-1]

@@ -35,11 +35,12 @@ func Find(text string) []Span { return finder{text: text}.find() }
 // credential's name is enough, whatever its value looks like.
 func FindInSetting(text string) []Span { return finder{text: text, setting: true}.find() }
 
-// Under returns every value that a text has under a name, secret or not.
+// Under returns every value that a text has under a name, in any case, secret or not.
 func Under(text, name string) (spans []Span) {
 	f := finder{text: text}
+	small, name := lowerASCII(text), lowerASCII(name)
 	for at := 0; name != ""; {
-		next := strings.Index(text[at:], name)
+		next := strings.Index(small[at:], name)
 		if next < 0 {
 			break
 		}
@@ -50,6 +51,17 @@ func Under(text, name string) (spans []Span) {
 		}
 	}
 	return spans
+}
+
+// lowerASCII keeps every byte in its place, as strings.ToLower does not.
+func lowerASCII(text string) string {
+	small := []byte(text)
+	for i, b := range small {
+		if isUpper(b) {
+			small[i] = b | 0x20
+		}
+	}
+	return string(small)
 }
 
 // InOrder sorts spans and drops each that starts inside another.
@@ -176,7 +188,12 @@ func (f finder) findBetween(start, end int) (spans []Span) {
 			kinds[name] = says
 		}
 		if says != ordinary {
-			spans = append(spans, f.valuesOf(from, nameEnd, says)...)
+			found := f.valuesOf(from, nameEnd, says)
+			// The names inside a secret need no reading.
+			if len(found) == 1 && found[0].From-nameEnd < len(`\": \"`) {
+				nameEnd = max(nameEnd, found[0].To)
+			}
+			spans = append(spans, found...)
 		}
 	}
 	return spans

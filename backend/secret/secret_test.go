@@ -59,7 +59,12 @@ func TestFindReadsEachShape(t *testing.T) {
 		"redis://:abc@h:6379 and https://ann@h/":              "abc",
 		"Your API key: " + key + ". Keep it.":                 key,
 		"using token " + key + " for PIN 4821":                key + " | 4821",
-		"before " + pem + " after":                            pem,
+		`{"password":"/Summer2024","a_password":"please let me in","b_password":"$(abc9)!x","c_password":"your-dog-99"}`: "/Summer2024 | please let me in | $(abc9)!x | your-dog-99",
+		"password: MyDogRex\nsecret: super_secret\napi_key: |\n  abc def\ntoken: AccessToken\n":                          "MyDogRex | super_secret | abc def",
+		"DB_PASSWORD=ab(cd9!\nPWD=/root\nA_PASSWORD=Summer{2024}":                                                        "ab(cd9! | Summer{2024}",
+		"Server=db;Password=my secret 9;User=bo bo:S3cret99@tcp(db:3306)/x":                                              "my secret 9 | S3cret99",
+		`[["X-Api-Key","hunter-two"]]`: "hunter-two",
+		"before " + pem + " after":     pem,
 		"apiVersion: v1\ndata:\n  a: YQ==\n  b.c: Yg==\nkind: Secret\n---\napiVersion: v1\nkind: ConfigMap\ndata:\n  d: e\n": "YQ== | Yg==",
 
 		`{"properties":{"password":{"type":"string","description":"Its password","minLength":8000}},"required":["password","api_key"]}`: "",
@@ -159,6 +164,23 @@ func TestSpansAreInOrderAndWithinAnyText(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Each name would otherwise read all that follows it.
+func TestARunOfNamesYieldsNoMoreThanItsLength(t *testing.T) {
+	for _, name := range []string{"password=", "token=[", "cookie:a=b ", "https://h/f?token=ab1cd2|"} {
+		text := strings.Repeat(name, 20_000)
+		total := 0
+		for _, span := range secret.Find(text) {
+			total += len(span.Value)
+			for _, part := range span.Parts() {
+				total += len(part.Value)
+			}
+		}
+		if total > 3*len(text) {
+			t.Errorf("%s: %d bytes from %d", name, total, len(text))
+		}
+	}
 }
 
 func BenchmarkFind(b *testing.B) {

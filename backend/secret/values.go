@@ -11,9 +11,10 @@ var (
 	// What stands in a credential's place and is none.
 	fillers = setOf("true false null nil none undefined yes no on off string str number int boolean any text varchar " +
 		"required optional missing invalid incorrect expired empty unset hidden redacted masked filtered n/a")
-	placeholder = wire.Pattern(`^(\$\{.*\}|\$\(.*|\$[A-Z_]+\d*|%\w+%|\{\{.*|\{\w*\}|<[^>]*>|\[[A-Za-z _]+\]|[*•.xX]{3,}|(?i:your)[_-][\w-]+|[\^~]\d+\.[\d.]+)$`)
-	complaint   = wire.Pattern(`(?i)\b(must|should|cannot|required|invalid|incorrect|please|enter|too (short|long|weak))\b`)
-	place       = wire.Pattern(`^(~?/|\.\.?/|[A-Za-z]:\\|[a-z][a-z0-9+.-]*://|arn:)`)
+	placeholder = wire.Pattern(`^(\$\{.*\}|\$\([^)]*\)?|\$[A-Z_]+|%[A-Z_]+%|\{\{.*|\{[a-z_]*\}|<[A-Za-z _-]*>|\[[A-Za-z _]+\]|[*•.xX]{3,}|` +
+		`(?i:your[\w-]*(key|token|secret|password|here))|[\^~]\d+\.[\d.]+)$`)
+	complaint = wire.Pattern(`(?i)\b(password|field|value|key|token|secret)\b.*\b(must|should|cannot|required|invalid|incorrect|too)\b|^(Must|Invalid|Incorrect|Enter|Too) `)
+	place     = wire.Pattern(`^(~?/|\.\.?/|[A-Za-z]:\\|[a-z][a-z0-9+.-]*://|arn:)`)
 	// A key of a store, such as reports/2026.csv or user:17, and a wallet's address.
 	lookupKey = wire.Pattern(`^[a-z_-]{2,}[/:]|\.[a-z][a-z0-9]{1,4}$|^0x[0-9A-Za-z]{40}$`)
 	cookies   = wire.Pattern(`^[\w.-]+=\S*; `)
@@ -48,10 +49,10 @@ func fits(name kind, value string, inSetting bool) bool {
 		return len(value) >= 3 && len(value) <= 12 && all(value, isDigit)
 	case name <= anyKey && !inSetting:
 		return isRandom(value, 16) && !isPlace(value) && !uuid().MatchString(value) && !lookupKey().MatchString(value)
-	case isFiller(value) || isPlace(value):
+	case isFiller(value), isPlace(value) && (name != certain || strings.Count(value, "/") > 1 && !strings.ContainsAny(value, "!#*^")):
 		return false
 	case name == certain:
-		return !strings.Contains(value, " ") || !complaint().MatchString(value)
+		return inSetting || !strings.Contains(value, " ") || !complaint().MatchString(value)
 	case inSetting:
 		return !isShortNumber(value) && (name != hinted || !isWord(value))
 	case name == usualKey:
@@ -165,3 +166,8 @@ func ReachOf(value string) Reach {
 
 // Guessable reports whether a value is short or was chosen by a person.
 func Guessable(value string) bool { return !isRandom(value, 20) }
+
+// Telling reports whether a word that is known to be a secret is long enough to hunt where it is likely to be repeated.
+func Telling(value string) bool {
+	return ReachOf(value) != InPlace || len(value) >= 6 && !fillers[value] && !Name(value)
+}

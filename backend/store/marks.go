@@ -63,7 +63,7 @@ func (s *Store) SetMark(server, tool, name string, mark Mark) error {
 
 // CallsNaming returns those of a server's finished calls that may have a value under a name.
 func (s *Store) CallsNaming(server, name string) ([]int64, error) {
-	return all(s.reader, column[int64], `SELECT id FROM calls WHERE server = ?1 AND owner IS NULL AND (instr(arguments, ?2) OR
+	return all(s.reader, column[int64], `SELECT id FROM calls WHERE server = ?1 AND owner IS NULL AND (instr(lower(arguments), lower(?2)) OR
 		EXISTS (SELECT 1 FROM secrets WHERE call_id = calls.id AND secrets.name = ?2 COLLATE NOCASE) OR
 		EXISTS (SELECT 1 FROM frames WHERE call_id = calls.id AND call_id != 0 AND (file IS NOT NULL OR instr(body, ?2))))`, server, name)
 }
@@ -102,4 +102,37 @@ func (s *Store) replaceBody(tx *sql.Tx, frame wire.Frame) error {
 		return err
 	}
 	return execIn(tx, "UPDATE frames SET summary = ?, size = ?, file = ?, body = ? WHERE id = ?", summary, len(frame.Body), file, body, frame.ID)
+}
+
+// RewriteLogs changes what a server has logged outside its calls. The old texts stay on disk until Scrub.
+func (s *Store) RewriteLogs(server string, change func(body string) string) error {
+	for last := int64(0); ; {
+		frames, err := all(s.reader, s.scanWholeFrame, "SELECT "+frameColumns+`, file, body FROM frames
+			WHERE server = ? AND id > ? AND call_id = 0 AND kind IN ('stderr', 'stray', 'notification') ORDER BY id LIMIT ?`, server, last, rowsInStep)
+		if err != nil || len(frames) == 0 {
+			return err
+		}
+		last = frames[len(frames)-1].ID
+		var changed []wire.Frame
+		for _, frame := range frames {
+			if body := change(frame.Body); body != frame.Body {
+				frame.Body = body
+				changed = append(changed, frame)
+			}
+		}
+		err = s.write(func(tx *sql.Tx) (err error) {
+			for _, frame := range changed {
+				err = errors.Join(err, s.replaceBody(tx, frame))
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// ForgetPlainMarks takes off the marks that would let a server's secrets be stored.
+func (s *Store) ForgetPlainMarks(server string) error {
+	return s.exec("DELETE FROM marks WHERE server = ? AND mark = ?", server, Plain)
 }

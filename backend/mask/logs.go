@@ -1,0 +1,47 @@
+package mask
+
+import (
+	"sync"
+
+	"patchbay/backend/secret"
+)
+
+// mostLogged bounds the short secrets of calls that are hunted in a server's logs.
+const mostLogged = 64
+
+// logged is the words and PINs of a server's latest calls, in two generations.
+type logged struct {
+	mu            sync.Mutex
+	recent, older secret.Index
+	count         int
+}
+
+// Log returns a masker for one text that may repeat a recent call or a setting, as stderr,
+// a failure and a report do. It also hunts the words and PINs among their secrets.
+func (s *Server) Log() *Masker {
+	masker := s.Loose()
+	masker.ofLog = true
+	return masker
+}
+
+func (s *Server) mayLog(secrets []secret.Secret) {
+	if len(secrets) == 0 {
+		return
+	}
+	s.logged.mu.Lock()
+	defer s.logged.mu.Unlock()
+	if s.logged.count >= mostLogged {
+		s.logged.recent, s.logged.older, s.logged.count = secret.Index{}, s.logged.recent, 0
+	}
+	for _, each := range secrets {
+		s.logged.recent.Add(each)
+		s.logged.count++
+	}
+}
+
+func (s *Server) huntInLog(text string) []secret.Span {
+	spans := s.current().words.Hunt(text)
+	s.logged.mu.Lock()
+	defer s.logged.mu.Unlock()
+	return append(append(spans, s.logged.recent.Hunt(text)...), s.logged.older.Hunt(text)...)
+}
