@@ -31,6 +31,7 @@ type Editor struct {
 
 type editedStep struct {
 	id, server, json string
+	origin           int // its place in the file; -1 for a new one
 }
 
 func (s editedStep) namesServer() bool {
@@ -46,7 +47,7 @@ func Edit(text string) (*Editor, error) {
 	e := &Editor{text: text, captured: map[string]bool{itemVariable: true}}
 	e.document, err = textfile.YAML(text)
 	for i, step := range gjson.Get(e.document, "steps").Array() {
-		e.steps = append(e.steps, editedStep{flow.Steps[i].ID, flow.Steps[i].Server, step.Raw})
+		e.steps = append(e.steps, editedStep{flow.Steps[i].ID, flow.Steps[i].Server, step.Raw, i})
 		for _, capture := range flow.Steps[i].Captures {
 			e.captured[capture.Name] = true
 		}
@@ -69,6 +70,7 @@ func (e *Editor) Text() (string, error) {
 		}
 	}
 	var steps []string
+	var origins []int
 	named := len(gjson.Get(e.document, "servers").Map()) > 0 || slices.ContainsFunc(e.steps, func(step editedStep) bool {
 		return step.server != LocalServer && step.namesServer()
 	})
@@ -79,12 +81,13 @@ func (e *Editor) Text() (string, error) {
 			named = true
 		}
 		steps = append(steps, step.json)
+		origins = append(origins, step.origin)
 	}
 	wanted := e.document
 	if len(steps) > 0 || gjson.Get(wanted, "steps").IsArray() {
 		wanted = wire.Set(wanted, "steps", wire.Array(steps))
 	}
-	text, err := Rewrite(e.text, wanted)
+	text, err := rewrite(e.text, wanted, origins)
 	if err == nil {
 		_, err = Parse(text, nil)
 	}
@@ -133,7 +136,7 @@ func (e *Editor) Add(server, action, name string) string {
 		ids[step.id] = true
 	}
 	id := freeName(identifier(name[strings.LastIndex(strings.TrimRight(name, "/"), "/")+1:], action), ids)
-	e.steps = append(e.steps, editedStep{id, server, wire.Object("id", wire.Quote(id), "server", wire.Quote(server), action, Literal(wire.Quote(name)))})
+	e.steps = append(e.steps, editedStep{id, server, wire.Object("id", wire.Quote(id), "server", wire.Quote(server), action, Literal(wire.Quote(name))), -1})
 	return id
 }
 

@@ -40,16 +40,52 @@ func toNode(value gjson.Result) *yaml.Node {
 
 var plainBlock = regexp.MustCompile(`(?s)^[^\s#].*\S\n?$`)
 
-func (w rewriter) encode(node *yaml.Node, indent int) (lines []string) {
+// holding returns a mapping of one member or, with no key, a list of one item.
+func holding(key, value *yaml.Node) *yaml.Node {
+	if key == nil {
+		return &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{value}}
+	}
+	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, value}}
+}
+
+// block writes a node as whole lines.
+func (w *rewriter) block(node *yaml.Node, indent int) string {
+	if w.wary {
+		quoteLines(node)
+	}
+	var lines strings.Builder
+	for line := range strings.Lines(encode(node)) {
+		if line = strings.TrimSuffix(line, "\n"); line != "" {
+			line = strings.Repeat(" ", indent) + line
+		}
+		lines.WriteString(line + w.ending)
+	}
+	return lines.String()
+}
+
+// inline writes a member or an item for a place between brackets.
+func inline(key, value *yaml.Node) string {
+	holder := holding(key, value)
+	holder.Style = yaml.FlowStyle
+	quoteLines(holder)
+	text := strings.TrimSpace(encode(holder))
+	return text[1 : len(text)-1]
+}
+
+// quoteLines keeps each text of several lines on one line of the file.
+func quoteLines(node *yaml.Node) {
+	if strings.Contains(node.Value, "\n") {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	for _, child := range node.Content {
+		quoteLines(child)
+	}
+}
+
+func encode(node *yaml.Node) string {
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
 	_ = errors.Join(encoder.Encode(node), encoder.Close()) // Rewrite checks what comes out
-	for line := range strings.Lines(text.String()) {
-		if line = strings.TrimSuffix(line, "\n"); line != "" {
-			line = strings.Repeat(" ", indent) + line
-		}
-		lines = append(lines, line+w.ending)
-	}
-	return lines
+	return text.String()
 }

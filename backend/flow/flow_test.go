@@ -145,12 +145,12 @@ func TestEditsChangeOnlyTheirOwnLines(t *testing.T) {
 		changes []string
 	}{
 		{func(*flow.Editor) {}, nil},
-		{func(e *flow.Editor) { e.Set("order", "args", `{"note":"# no comment\n","quantity":1.0}`) }, []string{"2   # of each", "1.0 # of each"}},
+		{func(e *flow.Editor) { e.Set("order", "args", `{"note":"# no comment\n","quantity":1.0}`) }, []string{"2   # of each", "1.0   # of each"}},
 		{func(e *flow.Editor) { e.Wire("order", ".json.id", "step2", "id") },
-			[]string{"each\n", "each\n    capture:\n      id: .json.id\n", "{ id: 1 }", "{id: '${{ $id }}'}"}},
+			[]string{"each\n", "each\n    capture:\n      id: .json.id\n", "{ id: 1 }", "{ id: '${{ $id }}' }"}},
 		{func(e *flow.Editor) { e.Place("step2", 1.2, -3) },
 			[]string{"- tool: cancel", "- id: step2\n    tool: cancel", "# The end", "layout:\n  step2: [1, -3]\n# The end"}},
-		{func(e *flow.Editor) { e.Remove("step2") }, []string{"\n  # Then undo it\n  - tool: cancel_order\n    args: { id: 1 }\n", ""}},
+		{func(e *flow.Editor) { e.Remove("step2") }, []string{"  - tool: cancel_order\n    args: { id: 1 }\n", ""}},
 		{func(e *flow.Editor) { e.Expect(e.Add("mail", "tool", "send-it"), `.text == "a: b"`) }, []string{
 			"    tool: create", "    server: shop\n    tool: create", "- tool: cancel", "- server: shop\n    tool: cancel",
 			"# The end", "  - id: send_it\n    server: mail\n    tool: send-it\n    expect:\n      - '.text == \"a: b\"'\n# The end",

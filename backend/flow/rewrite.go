@@ -1,203 +1,206 @@
 package flow
 
 import (
+	"cmp"
 	"errors"
-	"slices"
-	"strconv"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
 	"patchbay/backend/textfile"
-	"patchbay/backend/wire"
 )
 
-// Rewrite returns YAML that means the JSON wanted, changing as few of text's
-// lines as it can. Every other line, comments and all, is kept byte for byte.
-func Rewrite(text, wanted string) (string, error) {
-	root, err := textfile.ParseYAML(text)
-	if err != nil {
-		return "", err
-	}
-	w := rewriter{lines: slices.Collect(strings.Lines(text)), ending: "\n"}
+// Rewrite returns YAML that means the JSON wanted. Every byte outside the values
+// that differ is kept.
+func Rewrite(text, wanted string) (string, error) { return rewrite(text, wanted, nil) }
+
+// rewrite may be told which step each one was, or -1 for a new one, since two steps can look alike.
+func rewrite(text, wanted string, stepOrigins []int) (string, error) {
+	ending := "\n"
 	if strings.Contains(text, "\r\n") {
-		w.ending = "\r\n"
+		ending = "\r\n"
 	}
-	unfinished := text != "" && !strings.HasSuffix(text, "\n")
-	if unfinished {
-		w.lines[len(w.lines)-1] += w.ending
+	root, err := textfile.ParseYAML(text)
+	if err != nil || root != nil && same(asJSON(root), wanted) {
+		return text, err
 	}
-	value := gjson.Parse(wanted)
-	var lines []string
-	switch {
-	case root != nil && same(asJSON(root), wanted):
-		return text, nil
-	case root == nil:
-		lines = slices.Concat(w.lines, w.encode(toNode(value), 0))
-	case fits(root, value):
-		lines = slices.Concat(w.lines[:root.Line-1], w.collection(root, value, root.Line-1, len(w.lines)))
-	default:
-		lines = slices.Concat(w.lines[:root.Line-1], w.encode(toNode(value), 0))
+	finished := text
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		finished += ending
 	}
-	// An anchor can carry a change to lines that were not meant.
-	candidates := []string{strings.Join(lines, "")}
-	if unfinished {
-		candidates = slices.Insert(candidates, 0, strings.TrimSuffix(candidates[0], w.ending))
-	}
-	for _, rewritten := range candidates {
-		if meaning, err := textfile.YAML(rewritten); err == nil && same(meaning, wanted) {
-			return rewritten, nil
+	for _, wary := range []bool{false, true} {
+		w := &rewriter{source: newSource(finished), ending: ending, wary: wary, origins: map[*yaml.Node][]int{}}
+		if root != nil && stepOrigins != nil {
+			w.origins[memberOf(root, "steps")] = stepOrigins
+		}
+		rewritten := w.document(root, gjson.Parse(wanted))
+		if w.err != nil {
+			return "", w.err
+		}
+		// An anchor can carry a change to lines that were not meant.
+		for _, candidate := range []string{strings.TrimSuffix(rewritten, finished[len(text):]), rewritten} {
+			if meaning, err := textfile.YAML(candidate); err == nil && unordered(meaning) == unordered(wanted) {
+				return candidate, nil
+			}
 		}
 	}
 	return "", errors.New("this change cannot be made without touching other parts of the file, perhaps because of an anchor: make it in an editor")
 }
 
-// same compares JSON but for white space and the escaping of strings.
-func same(a, b string) bool { return a == b || canonical(gjson.Parse(a)) == canonical(gjson.Parse(b)) }
-
-func canonical(value gjson.Result) string {
-	if value.Type == gjson.String {
-		return wire.Quote(value.Str)
+func memberOf(mapping *yaml.Node, key string) *yaml.Node {
+	for i := 0; i+1 < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == key {
+			return mapping.Content[i+1]
+		}
 	}
-	if value.Type != gjson.JSON {
-		return value.Raw
-	}
-	parts := []string{value.Raw[:1]}
-	for key, member := range value.ForEach {
-		parts = append(parts, wire.Quote(key.Str), canonical(member))
-	}
-	return strings.Join(append(parts, "]"), " ")
+	return nil
 }
 
 type rewriter struct {
-	lines  []string
-	ending string
+	source
+	ending  string
+	origins map[*yaml.Node][]int
+	// A block of text swallows the deeper comments that come to follow it. A wary
+	// rewriter writes no such block, and outdents the comments that a removal leaves.
+	wary bool
+	err  error
 }
 
-// fits reports whether node is a block that can be edited, entry by entry, into value.
-func fits(node *yaml.Node, value gjson.Result) bool {
-	filled := value.Type == gjson.JSON && strings.TrimSpace(value.Raw[1:len(value.Raw)-1]) != ""
-	return node.Style&yaml.FlowStyle == 0 && node.Anchor == "" && filled &&
-		(node.Kind == yaml.MappingNode && value.IsObject() || node.Kind == yaml.SequenceNode && value.IsArray())
+func (w *rewriter) document(root *yaml.Node, wanted gjson.Result) string {
+	switch {
+	case root == nil:
+		return w.text + w.block(toNode(wanted), 0)
+	case w.fits(root, wanted):
+		return w.collection(root, wanted, 0, len(w.text))
+	}
+	return w.text[:w.Start(root)] + w.block(toNode(wanted), 0) + w.text[w.nextLine(w.end(root)):]
 }
 
-// entry is a member or an item, by its lines: the comments above it from head,
-// itself from start, up to end.
-type entry struct {
-	key              string
-	value            *yaml.Node
-	head, start, end int
-	taken            bool
+// fits reports whether node can be edited, entry by entry, into value.
+func (w *rewriter) fits(node *yaml.Node, value gjson.Result) bool {
+	if len(node.Content) == 0 || value.Type != gjson.JSON || value.IsObject() != (node.Kind == yaml.MappingNode) {
+		return false
+	}
+	filled := strings.TrimSpace(value.Raw[1:len(value.Raw)-1]) != ""
+	return isBlock(node) && filled || w.isBracketed(node)
 }
 
-// entries cuts a block, whose lines are from up to to, and returns where its
-// closing comments begin.
-func (w rewriter) entries(node *yaml.Node, from, to int) (entries []*entry, tail int) {
-	indent, step := node.Column-1, map[yaml.Kind]int{yaml.MappingNode: 2, yaml.SequenceNode: 1}[node.Kind]
-	// Where the comments and blank lines above a line begin. Deeper ones are the entry's before.
-	above := func(line, floor int) int {
-		for ; line > floor; line-- {
-			text := w.lines[line-1]
-			rest := strings.TrimLeft(text, " \t")
-			if strings.TrimSpace(text) != "" && (rest[0] != '#' || len(text)-len(rest) > indent) {
-				break
-			}
-		}
-		return line
+// collection returns the text between two offsets, with a collection in it edited.
+func (w *rewriter) collection(node *yaml.Node, wanted gjson.Result, from, to int) string {
+	entries := w.entries(node)
+	changes := w.match(node, entries, wanted)
+	join := w.joinBracketed
+	if isBlock(node) {
+		join = w.joinBlock
 	}
-	for group := range slices.Chunk(node.Content, step) {
-		next := &entry{value: group[step-1], start: group[0].Line - 1}
-		if step == 2 {
-			next.key = group[0].Value
-		}
-		for step == 1 && next.start > from && !strings.HasPrefix(w.lines[next.start][min(indent, len(w.lines[next.start])):], "-") {
-			next.start-- // the dash is on a line of its own
-		}
-		if next.head = from; len(entries) > 0 {
-			previous := entries[len(entries)-1]
-			next.head = above(next.start, previous.start+1)
-			previous.end = next.head
-		}
-		entries = append(entries, next)
-	}
-	last := entries[len(entries)-1]
-	last.end = above(to, last.start+1)
-	return entries, last.end
+	return w.text[from:entries[0].head] + join(entries, changes) + w.text[entries[len(entries)-1].tail:to]
 }
 
-func (w rewriter) collection(node *yaml.Node, value gjson.Result, from, to int) (lines []string) {
-	entries, tail := w.entries(node, from, to)
-	var keys, wanted []gjson.Result
-	for key, member := range value.ForEach {
-		keys, wanted = append(keys, key), append(wanted, member)
+func (w *rewriter) match(node *yaml.Node, entries []*entry, wanted gjson.Result) (changes []change) {
+	if wanted.IsObject() {
+		changes, err := matchMembers(entries, wanted)
+		w.err = cmp.Or(w.err, err)
+		return changes
 	}
-	for i, old := range match(entries, keys, wanted, value.IsObject()) {
-		fresh := &yaml.Node{Kind: node.Kind, Content: []*yaml.Node{toNode(wanted[i])}}
-		if value.IsObject() {
-			fresh.Content = slices.Insert(fresh.Content, 0, toNode(keys[i]))
-		}
-		switch {
-		case old == nil:
-			lines = append(lines, w.encode(fresh, node.Column-1)...)
-		case same(asJSON(old.value), wanted[i].Raw):
-			lines = append(lines, w.lines[old.head:old.end]...)
-		case fits(old.value, wanted[i]):
-			lines = slices.Concat(lines, w.lines[old.head:old.start], w.inside(old, wanted[i]))
-		default:
-			replacement := fresh.Content[len(fresh.Content)-1]
-			if replacement.Kind == old.value.Kind && replacement.Kind != yaml.ScalarNode && len(old.value.Content) > 0 {
-				replacement.Style = old.value.Style
-			}
-			// A block has no line of its own, so its key takes the comment.
-			if replacement.LineComment = old.value.LineComment; len(replacement.Content) > 0 && replacement.Style != yaml.FlowStyle {
-				fresh.Content[0].LineComment, replacement.LineComment = old.value.LineComment, ""
-			}
-			lines = slices.Concat(lines, w.lines[old.head:old.start], w.encode(fresh, node.Column-1))
+	if w.origins[node] == nil {
+		return matchItems(entries, wanted.Array())
+	}
+	for i, value := range wanted.Array() {
+		changes = append(changes, change{value: value})
+		if origin := w.origins[node][i]; origin >= 0 {
+			changes[i].old = entries[origin]
 		}
 	}
-	return append(lines, w.lines[tail:to]...)
+	return changes
 }
 
-// inside edits the block that is an entry's value.
-func (w rewriter) inside(old *entry, wanted gjson.Result) []string {
-	if old.value.Line-1 > old.start {
-		return slices.Concat(w.lines[old.start:old.start+1], w.collection(old.value, wanted, old.start+1, old.end))
+// edited returns an entry's text: in a block up to its tail, in brackets up to its end.
+func (w *rewriter) edited(c change) string {
+	old, to := c.old, c.old.tail
+	if old.inBrackets {
+		to = old.end
 	}
-	// It begins on its dash's line. The dash is lifted off, and put back on whatever comes first.
-	original, width := w.lines[old.start], old.value.Column-1
-	w.lines[old.start] = strings.Repeat(" ", width) + original[width:]
-	lines := w.collection(old.value, wanted, old.start, old.end)
-	w.lines[old.start] = original
-	first := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" && strings.TrimSpace(line)[0] != '#' })
-	lines[first] = original[:width] + lines[first][min(width, len(lines[first])):]
-	return lines
+	switch {
+	case !c.value.Exists() || same(asJSON(old.value), c.value.Raw):
+		return w.text[old.start:to]
+	case w.fits(old.value, c.value):
+		return w.collection(old.value, c.value, old.start, to)
+	case old.inBrackets:
+		return w.replacedInBrackets(old, w.replacement(old, c.value))
+	}
+	return w.replacedInBlock(old, w.replacement(old, c.value))
 }
 
-// match pairs each wanted value with the entry that it was, if any: by key, or
-// else by being the same, then by its id, then by its place.
-func match(entries []*entry, keys, wanted []gjson.Result, keyed bool) []*entry {
-	matched := make([]*entry, len(wanted))
-	pass := func(ofEntry func(int, *entry) string, ofWanted func(int) string) {
-		waiting := map[string][]*entry{}
-		for i, old := range entries {
-			if mark := ofEntry(i, old); !old.taken && (keyed || mark != "") {
-				waiting[mark] = append(waiting[mark], old)
-			}
-		}
-		for i := range wanted {
-			if mark := ofWanted(i); matched[i] == nil && len(waiting[mark]) > 0 {
-				matched[i], waiting[mark] = waiting[mark][0], waiting[mark][1:]
-				matched[i].taken = true
-			}
+// tightComment, after unquoted text, looks like more of that text.
+var tightComment = regexp.MustCompile(`^[ \t]+#[^\s#]\S*`)
+
+// replacement returns a value in the manner of the one that it replaces.
+func (w *rewriter) replacement(old *entry, wanted gjson.Result) *yaml.Node {
+	node := toNode(wanted)
+	if old.value.Kind == yaml.AliasNode {
+		node = extending(old.value, wanted)
+	}
+	if wanted.Type == gjson.String && node.Style == 0 && !strings.Contains(wanted.Str, "\n") {
+		node.Style = old.value.Style & (yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle)
+		if node.Style == 0 && tightComment.MatchString(w.text[old.end:]) {
+			node.Style = yaml.DoubleQuotedStyle
 		}
 	}
-	if keyed {
-		pass(func(_ int, old *entry) string { return old.key }, func(i int) string { return keys[i].Str })
-		return matched
+	node.Anchor = old.value.Anchor
+	return node
+}
+
+// extending returns an object as a merge of an alias and what differs from it, if it can be one.
+func extending(alias *yaml.Node, wanted gjson.Result) *yaml.Node {
+	merge := &entry{key: &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!merge"}, value: alias}
+	if !wanted.IsObject() || resolved(alias).Kind != yaml.MappingNode {
+		return toNode(wanted)
 	}
-	pass(func(_ int, old *entry) string { return canonical(gjson.Parse(asJSON(old.value))) }, func(i int) string { return canonical(wanted[i]) })
-	pass(func(_ int, old *entry) string { return gjson.Get(asJSON(old.value), "id").Raw }, func(i int) string { return wanted[i].Get("id").Raw })
-	pass(func(i int, _ *entry) string { return strconv.Itoa(i) }, strconv.Itoa)
-	return matched
+	changes, err := matchMembers([]*entry{merge}, wanted)
+	if err != nil {
+		return toNode(wanted)
+	}
+	bare := &yaml.Node{Kind: yaml.AliasNode, Value: alias.Value} // its comments stay where they are
+	node := &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{{Kind: yaml.ScalarNode, Value: "<<"}, bare}}
+	for _, c := range changes[1:] {
+		node.Content = append(node.Content, toNode(c.key), toNode(c.value))
+	}
+	return node
+}
+
+func (w *rewriter) replacedInBrackets(old *entry, node *yaml.Node) string {
+	before := w.text[old.start:w.Start(old.value)]
+	if old.key != nil && old.mark == w.end(old.key) {
+		before = w.text[old.start:old.mark] + ":"
+	}
+	if isEmpty(old.value) && strings.HasSuffix(before, ":") {
+		before += " "
+	}
+	indent := strings.Repeat(" ", w.column(old))
+	for _, text := range w.comments(w.Start(old.value), old.end, old.value) {
+		before += strings.TrimSpace(text) + w.ending + indent
+	}
+	return before + inline(nil, node)
+}
+
+func (w *rewriter) replacedInBlock(old *entry, node *yaml.Node) string {
+	// It is written under a stand-in for its key or dash, which stays as it is.
+	holder, standIn := holding(nil, node), "-"
+	if old.key != nil {
+		holder, standIn = holding(&yaml.Node{Kind: yaml.ScalarNode, Value: "k"}, node), "k:"
+	}
+	first, below, _ := strings.Cut(w.block(holder, w.column(old))[w.column(old)+len(standIn):], w.ending)
+	start := w.Start(old.value)
+	oneSpan := !isBlock(old.value) && !isTextBlock(old.value) && !isEmpty(old.value)
+	if oneSpan && below == "" && w.comments(start, old.end, old.value) == nil {
+		return w.text[old.start:start] + strings.TrimSpace(first) + w.text[old.end:old.tail]
+	}
+	comments := w.comments(old.mark, old.tail, old.value)
+	if len(comments) > 0 && strings.HasSuffix(strings.TrimRight(w.text[old.mark:w.nextLine(old.mark)], "\r\n"), comments[0]) {
+		first += comments[0]
+		comments = comments[1:]
+	}
+	return w.text[old.start:old.mark] + first + w.ending + w.commentLines(comments, w.column(old)) + below
 }
