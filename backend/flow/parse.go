@@ -28,7 +28,8 @@ func Parse(text string, given []string) (*Flow, error) {
 	if problems != nil {
 		return nil, problems
 	}
-	p := &parser{}
+	p := &parser{source: newSource(text)}
+	p.checkAnchors(root)
 	flow := p.flow(root)
 	if p.problems == nil {
 		p.checkVariables(flow, given)
@@ -41,7 +42,10 @@ func Parse(text string, given []string) (*Flow, error) {
 }
 
 // parser gathers every problem, so that one run shows them all.
-type parser struct{ problems Problems }
+type parser struct {
+	source   source
+	problems Problems
+}
 
 func (p *parser) fail(node *yaml.Node, format string, args ...any) {
 	p.problems = append(p.problems, Problem{node.Line, fmt.Sprintf(format, args...)})
@@ -99,7 +103,7 @@ func (p *parser) expr(node *yaml.Node, what string) *Expr {
 	}
 	expression, err := jq.Parse(source)
 	if err != nil && source != "" {
-		p.fail(node, "%s: %v", source, err)
+		p.fail(node, "%s: %v%s", source, err, p.cutHint(node))
 	}
 	return &Expr{expression, node.Line}
 }
@@ -142,6 +146,7 @@ func (p *parser) flow(root *yaml.Node) *Flow {
 		case "vars":
 			p.members(value, key, nil, func(name string, value *yaml.Node) {
 				p.variable(name, value)
+				p.checkWhole(value)
 				flow.Vars = append(flow.Vars, Var{name, asJSON(value), value.Line})
 			})
 		case "steps":

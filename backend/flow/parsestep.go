@@ -37,6 +37,7 @@ func (p *parser) step(node *yaml.Node) *Step {
 			step.Action, step.Name = key, p.template(value)
 		case "args":
 			if value.Tag != "!!null" {
+				p.checkWhole(value)
 				step.Args = p.template(value)
 			}
 		case "answers":
@@ -111,6 +112,9 @@ func (p *parser) answer(node *yaml.Node) (answer Answer) {
 		case answer.Action != "" || key != "reply" && asJSON(value) == "false":
 			p.fail(value, "an answer does exactly one of accept, decline, cancel and reply")
 		default:
+			if key == "accept" || key == "reply" {
+				p.checkWhole(value)
+			}
 			answer.Action, answer.Value = key, p.template(value)
 		}
 	})

@@ -3,7 +3,6 @@ package flow
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -132,9 +131,6 @@ func (w *rewriter) edited(c change) string {
 	}
 	return w.replacedInBlock(old, w.replacement(old, c.value))
 }
-
-// tightComment, after unquoted text, looks like more of that text.
-var tightComment = regexp.MustCompile(`^[ \t]+#[^\s#]\S*`)
 
 // replacement returns a value in the manner of the one that it replaces.
 func (w *rewriter) replacement(old *entry, wanted gjson.Result) *yaml.Node {

@@ -12,7 +12,10 @@ import (
 	"patchbay/backend/textfile"
 )
 
-var linePrefix = regexp.MustCompile(`^line (\d+): `)
+var (
+	linePrefix    = regexp.MustCompile(`^line (\d+): `)
+	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
+)
 
 // slips are the usual causes of an error that YAML words poorly.
 var slips = []struct {
@@ -23,6 +26,7 @@ var slips = []struct {
 	{regexp.MustCompile(`(?m)^ *\t`), "indent with spaces, not tabs"},
 	{regexp.MustCompile(`(?m)(^ *|:)\x{A0}`), "the file has a no-break space (U+00A0) where a space belongs"},
 	{regexp.MustCompile(`(?m)(: |- )[{\[][^"'\n]*\$\{\{`), "${{ }} needs quotes inside { } or [ ]"},
+	{regexp.MustCompile(`(?m)^ *(- +|(if|until|when): +)![ (.$]`), "jq negates with `| not`"},
 }
 
 // readYAML returns the root of a file's only document.
@@ -37,6 +41,9 @@ func readYAML(text string) (*yaml.Node, Problems) {
 		case errors.Is(err, io.EOF):
 			if _, err := textfile.NodeJSON(root); err != nil { // which finds repeated keys and endless aliases
 				return nil, syntaxProblem(err, "")
+			}
+			if err := textfile.CheckTags(text, root); err != nil {
+				return nil, syntaxProblem(err, text)
 			}
 			return root, nil
 		case err != nil:
@@ -54,6 +61,12 @@ func syntaxProblem(err error, text string) Problems {
 	if match := linePrefix.FindStringSubmatch(message); match != nil {
 		line, _ = strconv.Atoi(match[1]) // it is digits
 		message = message[len(match[0]):]
+	}
+	if match := unknownAnchor.FindStringSubmatch(message); match != nil { // which comes with no line
+		if at := regexp.MustCompile(`(?m)^[^#\n]*[\s\[{,]\*` + regexp.QuoteMeta(match[1])).FindStringIndex(text); at != nil {
+			line = 1 + strings.Count(text[:at[1]], "\n")
+		}
+		return Problems{{line, message + "; text that starts with * needs quotes"}}
 	}
 	for _, slip := range slips {
 		if slip.sign.MatchString(text) {

@@ -3,6 +3,8 @@ package textfile
 import (
 	"errors"
 	"fmt"
+	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +23,38 @@ func ParseYAML(text string) (*yaml.Node, error) {
 	if len(document.Content) == 0 {
 		return nil, nil
 	}
-	return document.Content[0], nil
+	return document.Content[0], CheckTags(text, document.Content[0])
+}
+
+var (
+	writtenTag = regexp.MustCompile(`^(?:&\S+\s+)?(!\S*)`)
+	knownTags  = []string{"!!str", "!!bool", "!!null", "!!map", "!!seq", "!!merge"}
+)
+
+// CheckTags refuses a tag that JSON has no place for, since the value would be
+// read without it. It looks at the text because the parser forgets a lone !.
+func CheckTags(text string, root *yaml.Node) error {
+	if !strings.Contains(text, "!") {
+		return nil
+	}
+	positions := NewPositions(text)
+	for node := range Nodes(root) {
+		if tag := writtenTag.FindStringSubmatch(text[positions.Start(node):]); tag != nil && !slices.Contains(knownTags, tag[1]) {
+			return fmt.Errorf("line %d: YAML reads %s as a tag, and would leave it out: put the whole value in quotes, or remove the tag", node.Line, tag[1])
+		}
+	}
+	return nil
+}
+
+// Nodes yields a node and all within it, as they are written: aliases are not followed.
+func Nodes(root *yaml.Node) iter.Seq[*yaml.Node] {
+	return func(yield func(*yaml.Node) bool) {
+		var visit func(node *yaml.Node) bool
+		visit = func(node *yaml.Node) bool {
+			return yield(node) && !slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return !visit(child) })
+		}
+		visit(root)
+	}
 }
 
 // YAML converts a file.
