@@ -26,7 +26,8 @@ type FlowEdit struct {
 	// addCall: CallID, with its answers. remove: Step. move: Step,
 	// To (the step to precede; none for last). set: Step, Key, Value (JSON; none
 	// removes the key). expect, capture: Step, Expression. wire: Step, Expression,
-	// To, Key (the argument). unwire: Step, Key. place: Step, X, Y. tidy: nothing.
+	// To, Key (the argument). unwire: Step, Key, Value (the variable's name).
+	// place: Step, X, Y. tidy: nothing.
 	Op         string       `json:"op" ts_type:"'add' | 'addCall' | 'remove' | 'move' | 'set' | 'expect' | 'capture' | 'wire' | 'unwire' | 'place' | 'tidy'"`
 	Step       string       `json:"step,omitempty"` // none for the step that the edit before added
 	To         string       `json:"to,omitempty"`
@@ -148,7 +149,7 @@ func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err
 		case "wire":
 			e.Wire(step, edit.Expression, edit.To, edit.Key)
 		case "unwire":
-			e.Unwire(step, edit.Key)
+			e.Unwire(step, edit.Key, edit.Value)
 		case "place":
 			e.Place(step, edit.X, edit.Y)
 		case "tidy":

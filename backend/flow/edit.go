@@ -19,7 +19,7 @@ import (
 // Blank is a flow with no steps.
 const Blank = "version: 1\nsteps: []\n"
 
-// Editor changes a flow as JSON; Text then changes only the lines concerned.
+// Editor changes a flow as JSON; Text then changes only the values concerned.
 // The first error sticks, so several edits can be made and checked as one.
 type Editor struct {
 	text     string
@@ -140,7 +140,7 @@ func (e *Editor) Add(server, action, name string) string {
 	return id
 }
 
-// Remove takes out a step, and the arguments that were wired to it alone.
+// Remove takes out a step, and the values in arguments that were wired to it alone.
 func (e *Editor) Remove(id string) {
 	place := e.place(id)
 	if place < 0 {
@@ -148,10 +148,11 @@ func (e *Editor) Remove(id string) {
 	}
 	for name := range gjson.Get(e.steps[place].json, "capture").Map() {
 		for _, later := range e.steps[place+1:] {
-			for argument, value := range gjson.Get(later.json, "args").ForEach {
-				if strings.Join(strings.Fields(value.Str), "") == "${{$"+name+"}}" {
-					e.Unwire(later.id, argument.Str)
-				}
+			for argument := range gjson.Get(later.json, "args").Map() {
+				e.dropFrom(later.id, argument, func(expr Expr, whole bool) bool { return whole && expr.Source == "$"+name })
+			}
+			if gjson.Get(later.json, "capture").Map()[name].Exists() {
+				break // from here on the variable is that step's
 			}
 		}
 	}
@@ -223,9 +224,17 @@ func (e *Editor) Wire(from, expression, to, argument string) {
 	}
 }
 
-// Unwire removes an argument.
-func (e *Editor) Unwire(id, argument string) {
-	e.Set(id, "args", withMember(gjson.Get(e.find(id).json, "args").Raw, argument, ""))
+// Unwire removes the expressions that use a variable from an argument, and leaves the rest of it.
+func (e *Editor) Unwire(id, argument, variable string) {
+	e.dropFrom(id, argument, func(expr Expr, _ bool) bool { return slices.Contains(expr.Variables, variable) })
+}
+
+func (e *Editor) dropFrom(id, argument string, drop func(expr Expr, whole bool) bool) {
+	args := gjson.Get(e.find(id).json, "args")
+	value := args.Map()[argument]
+	if rest := without(value, drop); !same(rest, value.Raw) {
+		e.Set(id, "args", withMember(args.Raw, argument, rest))
+	}
 }
 
 // Place records where a step is on the canvas.

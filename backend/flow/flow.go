@@ -165,7 +165,10 @@ func (e *Expr) uses() (uses []use) {
 func (s *Step) inputs() []use {
 	uses := slices.Concat(s.If.uses(), s.Each.uses(), s.Name.uses(), s.Args.uses(), s.Until.uses())
 	for _, answer := range s.Answers {
-		uses = slices.Concat(uses, answer.When.uses(), answer.Value.uses())
+		for _, used := range slices.Concat(answer.When.uses(), answer.Value.uses()) {
+			used.argument = "" // a field of an answer is no argument, even if one has its name
+			uses = append(uses, used)
+		}
 	}
 	return uses
 }

@@ -91,7 +91,9 @@ func (a *author) bracketed(indent string, depth int) string {
 	if depth == 0 || kind == "scalar" {
 		return a.scalar()
 	}
-	gap := func() string { return strings.Replace(a.pick("", " ", "$", "$"), "$", a.lineEnd(indent)+indent+"  ", 1) }
+	gap := func() string {
+		return strings.Replace(a.pick("", " ", "$", "$"), "$", a.lineEnd(indent)+indent+"  ", 1)
+	}
 	var entries []string
 	for range rapid.IntRange(0, 3).Draw(a.T, "size") {
 		key := ""

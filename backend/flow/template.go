@@ -26,7 +26,8 @@ type hole struct {
 	from, to int    // in JSON
 	argument string // the top-level member that it is in
 	texts    []string
-	exprs    []Expr // one between each two texts
+	exprs    []Expr   // one between each two texts
+	written  []string // each of exprs, with its ${{ }}
 }
 
 // newTemplate finds the holes. lineOf says where a string is in the file.
@@ -81,6 +82,7 @@ func (h *hole) split(text string, line int) error {
 			text = rest[end+len(closing):]
 		}
 		h.exprs = append(h.exprs, Expr{expression, line})
+		h.written = append(h.written, opening+strings.TrimSuffix(rest, text))
 	}
 }
 
@@ -134,6 +136,45 @@ func (t *Template) fill(ctx context.Context, in scope) (string, error) {
 		at = hole.to
 	}
 	return filled.String() + t.JSON[at:], nil
+}
+
+// without returns JSON less the expressions that drop picks, and less each member
+// or item that held nothing else; "" if that is all of it.
+func without(value gjson.Result, drop func(expr Expr, whole bool) bool) string {
+	if !strings.Contains(value.Raw, opening) {
+		return value.Raw
+	}
+	if value.Type == gjson.String {
+		var h hole
+		if h.split(value.Str, 0) != nil {
+			return value.Raw
+		}
+		text := h.texts[0]
+		for i, expr := range h.exprs {
+			if !drop(expr, h.written[i] == value.Str) {
+				text += h.written[i]
+			}
+			text += h.texts[i+1]
+		}
+		if text == "" {
+			return ""
+		}
+		return wire.Quote(text)
+	}
+	var kept []string
+	for key, member := range value.ForEach {
+		switch rest := without(member, drop); {
+		case rest == "":
+		case value.IsObject():
+			kept = append(kept, key.Str, rest)
+		default:
+			kept = append(kept, rest)
+		}
+	}
+	if value.IsObject() {
+		return wire.Object(kept...)
+	}
+	return wire.Array(kept)
 }
 
 // Literal returns JSON that a flow sends as it is, even if it holds ${{.

@@ -140,7 +140,7 @@ export function graphOf({ path, steps, edges }: Flow, listings: Listings) {
       selectable: argument !== "",
       data: {
         path,
-        removal: { op: "unwire", step: to, key: argument },
+        removal: { op: "unwire", step: to, key: argument, value: variable },
         blocked: standsBetween(boxes, order.get(from) ?? 0, order.get(to) ?? 0),
       },
     };
