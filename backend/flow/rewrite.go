@@ -3,6 +3,8 @@ package flow
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -15,6 +17,9 @@ import (
 // that differ is kept.
 func Rewrite(text, wanted string) (string, error) { return rewrite(text, wanted, nil) }
 
+// oddLineBreak ends a line to YAML, but not to the rewriter.
+var oddLineBreak = regexp.MustCompile(`\r([^\n]|$)|[\x{85}\x{2028}\x{2029}]`)
+
 // rewrite may be told which step each one was, or -1 for a new one, since two steps can look alike.
 func rewrite(text, wanted string, stepOrigins []int) (string, error) {
 	ending := "\n"
@@ -24,6 +29,9 @@ func rewrite(text, wanted string, stepOrigins []int) (string, error) {
 	root, err := textfile.ParseYAML(text)
 	if err != nil || root != nil && same(asJSON(root), wanted) {
 		return text, err
+	}
+	if at := oddLineBreak.FindStringIndex(text); at != nil {
+		return "", fmt.Errorf("line %d has a line break other than LF or CRLF: replace it in an editor", 1+strings.Count(text[:at[0]], "\n"))
 	}
 	finished := text
 	if text != "" && !strings.HasSuffix(text, "\n") {
@@ -191,7 +199,7 @@ func (w *rewriter) replacedInBlock(old *entry, node *yaml.Node) string {
 	start := w.Start(old.value)
 	oneSpan := !isBlock(old.value) && !isTextBlock(old.value) && !isEmpty(old.value)
 	if oneSpan && below == "" && w.comments(start, old.end, old.value) == nil {
-		return w.text[old.start:start] + strings.TrimSpace(first) + w.text[old.end:old.tail]
+		return w.text[old.start:start] + strings.TrimLeft(first, " ") + w.text[old.end:old.tail]
 	}
 	comments := w.comments(old.mark, old.tail, old.value)
 	if len(comments) > 0 && strings.HasSuffix(strings.TrimRight(w.text[old.mark:w.nextLine(old.mark)], "\r\n"), comments[0]) {

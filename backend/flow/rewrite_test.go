@@ -48,6 +48,8 @@ func TestEditsKeepCommentsListsAndMerges(t *testing.T) {
 		{list, args("step1", `{"l":[2,2]}`), strings.Replace(list, "1,", "2,", 1)},
 		{list, args("step1", `{"l":[1,2,3]}`), strings.Replace(list, "2\n", "2,\n      3\n", 1)},
 		{list, args("step1", `{"l":[1]}`), strings.NewReplacer("1,", "1", "      2\n", "").Replace(list)},
+		{"- tool: a\n  args:\n    a: x\u00a0 # why\n", args("step1", "{\"a\":\"y\u00a0\"}"), "- tool: a\n  args:\n    a: y\u00a0 # why\n"},
+		{"- tool: a\n  args:\n    a: 1 #why\n", args("step1", `{"a":"x"}`), "- tool: a\n  args:\n    a: \"x\" #why\n"},
 		{"- {tool: a, args: {a: 1, b: 'x', c: 3}}\n", args("step1", `{"b":"y","d":4}`), "- {tool: a, args: {b: 'y', d: 4}}\n"},
 		{base + "- <<: *base # same\n", func(e *flow.Editor) { e.Set("step2", "timeout", `"1s"`) }, base + "- <<: *base # same\n  timeout: 1s\n"},
 		{base + "- tool: b\n  args: {<<: *x, b: 2}\n", args("step2", `{"b":2,"a":3}`), base + "- tool: b\n  args: {<<: *x, b: 2, a: 3}\n"},
@@ -61,6 +63,8 @@ func TestEditsKeepCommentsListsAndMerges(t *testing.T) {
 	has(t, fmt.Sprint(err), `"a" comes from the << on line 7`)
 	_, err = editSteps(base+"- <<: *base\n", args("step1", `{"a":2}`))
 	has(t, fmt.Sprint(err), "because of an anchor")
+	_, err = editSteps("- tool: a\r- tool: b\n", args("step1", `{"a":2}`))
+	has(t, fmt.Sprint(err), "line 3 has a line break other than")
 }
 
 // author writes YAML in which every comment, key and scalar has a number of its own.
@@ -209,4 +213,38 @@ func TestAnEditKeepsEveryByteOutsideItsValue(t *testing.T) {
 		}
 	}
 	rapid.Check(t, property)
+}
+
+func TestAnyFlowTakesTheEditsOfTheCanvas(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := anyFlow(t)
+		for range 3 {
+			editor, err := flow.Edit(text)
+			if err != nil {
+				t.Fatalf("%v\n%s", err, text)
+			}
+			parsed, _ := flow.Parse(text, nil)
+			steps := []string{editor.Add("shop", "tool", "b")}
+			for _, step := range parsed.Steps {
+				steps = append(steps, step.ID)
+			}
+			step := rapid.SampledFrom(steps).Draw(t, "step")
+			action := rapid.SampledFrom([]string{"expect", "place", "move", "wire"}).Draw(t, "action")
+			switch {
+			case action == "expect":
+				editor.Expect(step, `.text == "a: b"`)
+			case action == "place":
+				editor.Place(step, 1, 2)
+			case action == "move":
+				editor.Move(steps[0], step)
+			case step != steps[0]:
+				editor.Wire(steps[0], ".json.id", step, "id")
+			}
+			edited, err := editor.Text()
+			if err != nil || strings.Count(edited, "#") != strings.Count(text, "#") || strings.Count(edited, "<<") != strings.Count(text, "<<") {
+				t.Fatalf("%v\n%s\nafter %s at %s is\n%s", err, text, action, step, edited)
+			}
+			text = edited
+		}
+	})
 }

@@ -93,10 +93,11 @@ func (s source) end(node *yaml.Node) int {
 
 // pastWords finds the end of text that has no escapes: only its white space differs from the file's.
 func (s source) pastWords(value string, at int) int {
-	for word := range strings.FieldsSeq(value) {
-		at += strings.Index(s.text[at:], word) + len(word)
+	rest := s.text[at:]
+	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ' ' || r == '\t' || r == '\n' }) {
+		_, rest, _ = strings.Cut(rest, word)
 	}
-	return at
+	return len(s.text) - len(rest)
 }
 
 // textBlockEnd returns the end of the last line, which after |+ may be a blank one.
