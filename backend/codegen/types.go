@@ -17,7 +17,7 @@ const longestInline = 72
 // declarations is the types that have names of their own.
 type declarations struct {
 	names map[string]int
-	text  strings.Builder
+	texts []string // each from its name on
 }
 
 // printer writes the types of one Shape.
@@ -40,7 +40,7 @@ func (d *declarations) typeOf(shape *schema.Shape, stem, role, indent string) st
 	for i := 0; i < len(p.undeclared); i++ {
 		index := p.undeclared[i]
 		body := p.body(p.nodes[index], "")
-		d.text.WriteString("\nexport type " + p.named[index] + " = " + body + ";\n")
+		d.texts = append(d.texts, p.named[index]+" = "+body+";\n")
 	}
 	return text
 }

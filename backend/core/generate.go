@@ -5,6 +5,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -62,7 +65,8 @@ func (c *Core) shortName(server string) string {
 }
 
 // Generate returns the files for a Generation. It reads the names that its
-// folder, or else the store, has given before, and writes nothing.
+// folder, or else the store, has given before, keeps the folder's other
+// namespaces, and writes nothing.
 func (c *Core) Generate(generation Generation) ([]codegen.File, error) {
 	given, err := readNames(generation.Folder)
 	if err != nil {
@@ -101,9 +105,37 @@ func (c *Core) Generate(generation Generation) ([]codegen.File, error) {
 	for _, glob := range generation.Only {
 		command = append(command, "--only", glob)
 	}
+	kept, err := otherSections(generation.Folder, namespaces, given)
+	if err != nil {
+		return nil, err
+	}
 	names, err := json.MarshalIndent(given, "", "  ")
-	files := codegen.Generate(namespaces, config.JoinWords(command)+" --out <this folder>")
+	files := codegen.Generate(namespaces, config.JoinWords(command)+" --out <this folder>", kept...)
 	return append(files, codegen.File{Name: namesFile, Text: string(names) + "\n"}), err
+}
+
+// otherSections returns what a folder's files hold besides some namespaces.
+func otherSections(folder string, namespaces []codegen.Namespace, given map[string]registry.Methods) ([]codegen.Section, error) {
+	if folder == "" {
+		return nil, nil
+	}
+	texts := map[string]string{}
+	for _, name := range []string{codegen.TypesFile, codegen.BindFile} {
+		text, err := os.ReadFile(filepath.Join(folder, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, invalid("%w", err)
+		}
+		texts[name] = string(text)
+	}
+	replaced := func(name string) bool {
+		return slices.ContainsFunc(namespaces, func(namespace codegen.Namespace) bool { return namespace.Name == name })
+	}
+	sections, err := codegen.ReadSections(texts[codegen.TypesFile], texts[codegen.BindFile])
+	if others := slices.DeleteFunc(slices.Sorted(maps.Keys(given)), replaced); err != nil && len(others) > 0 {
+		return nil, invalid("the types of %s in %s cannot be kept, since %w: delete both files and generate each server again, or choose another folder",
+			strings.Join(others, ", "), folder, err)
+	}
+	return slices.DeleteFunc(sections, func(section codegen.Section) bool { return replaced(section.Name) }), nil
 }
 
 func noneMatches(globs []string) error {

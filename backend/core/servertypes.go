@@ -8,7 +8,7 @@ import (
 )
 
 // ServerTypes returns the generated files for a server's tools as they are
-// known, keeping the names given in folder, if there is one.
+// known, keeping the names and the other servers in folder, if there is one.
 func (c *Core) ServerTypes(ctx context.Context, server, folder string) ([]codegen.File, error) {
 	origin, err := c.ServerOrigin(ctx, server, false)
 	if err != nil {
