@@ -13,8 +13,11 @@ import (
 	"patchbay/backend/textfile"
 )
 
-// tightComment, after unquoted text, looks like more of that text: issue #12, or #general.
-var tightComment = regexp.MustCompile(`^[ \t]+#[^\s#]\S*`)
+// These comments look like the value itself: #general where there is none, and the number in "issue #12".
+var (
+	commentForValue = regexp.MustCompile(`^[ \t]+#[^\s#]\S*`)
+	commentInText   = regexp.MustCompile(`^[ \t]+#\d\S*`)
+)
 
 func isUnquotedText(node *yaml.Node) bool {
 	return isEmpty(node) || isUnquoted(node) && node.Tag == "!!str"
@@ -40,7 +43,11 @@ func (p *parser) checkAnchors(root *yaml.Node) {
 // checkWhole refuses a value to be sent whose text a # or a comma may have cut short.
 func (p *parser) checkWhole(node *yaml.Node) {
 	if isUnquotedText(node) {
-		if cut := tightComment.FindString(p.source.text[p.source.end(node):]); cut != "" {
+		suspect := commentInText
+		if isEmpty(node) {
+			suspect = commentForValue
+		}
+		if cut := suspect.FindString(p.source.text[p.source.end(node):]); cut != "" {
 			p.fail(node, "YAML reads %s as a comment, and would leave it out: put the whole value in quotes, or a space after the #", strings.TrimSpace(cut))
 		}
 	}

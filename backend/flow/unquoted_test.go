@@ -38,8 +38,9 @@ func TestQuotesCommentsAndAnchorsStillWork(t *testing.T) {
     - !!str 5
     - hi! a&b c#d # a comment
     - 7 #seven
+    - green #cheap
     - *same
   expect:
   - .json != null`)
-	has(t, states+sent, "passed", `["!urgent #1","5","hi! a&b c#d",7,"."]`)
+	has(t, states+sent, "passed", `["!urgent #1","5","hi! a&b c#d",7,"green","."]`)
 }
