@@ -46,6 +46,7 @@ type OwnServer struct {
 
 // StepView is a step as a node.
 type StepView struct {
+	Key      int           `json:"key"` // stays with the step when the file changes, as an id made from its place does not
 	ID       string        `json:"id"`
 	Line     int           `json:"line"`
 	Server   string        `json:"server"` // as the file has it
@@ -97,6 +98,9 @@ func (a *API) Flow(path string) (FlowView, error) {
 	}
 	view.Edges, view.Missing = notNil(file.Flow.Edges()), mapped(a.core.MissingVars(file), func(v flow.Var) string { return v.Name })
 	view.Steps = mapped(file.Flow.Steps, func(step *flow.Step) StepView { return stepView(file, step) })
+	for i, step := range a.core.OutlineFlow(path, file.Text).Steps {
+		view.Steps[i].Key = step.Key
+	}
 	for _, server := range file.Own {
 		if !a.core.Approved(server) {
 			view.Unapproved = append(view.Unapproved, OwnServer{server, server.Target()})
@@ -167,12 +171,15 @@ func (a *API) ConnectStep(peer string) error {
 	return a.core.Connect(a.ctx, peer)
 }
 
-// RunFlows runs files one after another, with text for their variables, and
+// RunFlows runs files one after another, with JSON for their variables, and
 // returns at once.
 func (a *API) RunFlows(paths []string, variables []config.Pair) error {
 	values := map[string]string{}
 	for _, variable := range variables {
-		values[variable.Name] = wire.Quote(variable.Value)
+		if wire.CheckJSON(variable.Value) != nil {
+			return fmt.Errorf("%w: the value of $%s is not JSON", core.ErrInvalid, variable.Name)
+		}
+		values[variable.Name] = variable.Value
 	}
 	return a.core.StartFlows(a.ctx, paths, values)
 }

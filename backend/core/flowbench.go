@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -35,6 +37,7 @@ func (c *Core) Flows() (paths []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	watcher.awaitFolder()
 	// A folder that cannot be watched is still listed.
 	if paths, err = flow.Find(folder, func(dir string) { _ = watcher.Add(dir) }); errors.Is(err, fs.ErrNotExist) {
 		return nil, notFound("the folder of flows, %s, is gone", folder)
@@ -45,6 +48,28 @@ func (c *Core) Flows() (paths []string, err error) {
 type folderWatcher struct {
 	*fsnotify.Watcher
 	folder string
+}
+
+// awaitFolder watches the nearest folder above while the folder of flows is gone, to hear of its return.
+func (w *folderWatcher) awaitFolder() {
+	// Asked again once watched, since the next one down may have been made in between.
+	watched := ""
+	for dir := nearestExisting(w.folder); dir != watched; dir = nearestExisting(w.folder) {
+		_ = w.Add(dir)
+		watched = dir
+	}
+	for _, dir := range w.WatchList() {
+		if len(dir) < len(watched) {
+			_ = w.Remove(dir)
+		}
+	}
+}
+
+func nearestExisting(path string) string {
+	if _, err := os.Stat(path); err == nil || filepath.Dir(path) == path {
+		return path
+	}
+	return nearestExisting(filepath.Dir(path))
 }
 
 func (c *Core) watchFlows(folder string) (*folderWatcher, error) {
@@ -78,6 +103,7 @@ func (c *Core) watchFlows(folder string) (*folderWatcher, error) {
 // flowRun is a file's latest run in the window.
 type flowRun struct {
 	report FlowReport
+	ran    flowVersion
 	cancel context.CancelFunc
 	done   *sync.WaitGroup
 }
@@ -94,29 +120,35 @@ func (c *Core) StartFlows(ctx context.Context, paths []string, variables map[str
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	done := &sync.WaitGroup{}
-	tell := func(report FlowReport) {
-		c.flows.runs[absolute(report.Path)] = &flowRun{report, cancel, done}
+	tell := func(report FlowReport, ran flowVersion) {
+		c.flows.runs[absolute(report.Path)] = &flowRun{report, ran, cancel, done}
 		c.events.publish(RunsChanged, 0)
-	}
-	changed := func(report FlowReport) {
-		c.flows.mu.Lock()
-		defer c.flows.mu.Unlock()
-		tell(report)
 	}
 	bare := func(path string, state flow.State, problems ...flow.Problem) FlowReport {
 		return FlowReport{Path: path, State: state, Problems: append(flow.Problems{}, problems...), Steps: []flow.StepReport{}}
 	}
 	for _, path := range paths {
-		tell(bare(path, flow.Pending))
+		tell(bare(path, flow.Pending), flowVersion{})
 	}
 	done.Go(func() {
 		defer cancel()
 		for _, path := range paths {
-			if ctx.Err() != nil {
+			var ran flowVersion
+			changed := func(report FlowReport) {
+				c.flows.mu.Lock()
+				defer c.flows.mu.Unlock()
+				tell(report, ran)
+			}
+			file, err := c.LoadFlow(path, nil)
+			if err == nil {
+				ran = flowVersion{file.Text, c.OutlineFlow(path, file.Text)}
+			}
+			switch {
+			case ctx.Err() != nil:
 				changed(bare(path, flow.Skipped))
-			} else if file, err := c.LoadFlow(path, nil); err != nil {
+			case err != nil:
 				changed(bare(path, flow.Failed, flow.Problem{Line: 1, Message: err.Error()}))
-			} else {
+			default:
 				changed(c.RunFlow(ctx, file, variables, changed))
 			}
 		}
@@ -138,12 +170,13 @@ func (c *Core) CancelFlows() {
 	}
 }
 
-// FlowRuns returns the latest report of each file that StartFlows has run.
+// FlowRuns returns the latest report of each file that StartFlows has run, as far as it still holds.
 func (c *Core) FlowRuns() (reports []FlowReport) {
 	c.flows.mu.Lock()
-	defer c.flows.mu.Unlock()
-	for _, run := range c.flows.runs {
-		reports = append(reports, run.report)
+	runs := maps.Clone(c.flows.runs)
+	c.flows.mu.Unlock()
+	for _, run := range runs {
+		reports = append(reports, c.upToDate(run.report, run.ran))
 	}
 	return reports
 }

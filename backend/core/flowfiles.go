@@ -41,6 +41,8 @@ type flows struct {
 	runs    map[string]*flowRun
 	edits   map[string]*flowEdits
 	watcher *folderWatcher
+
+	trackers map[string]*flow.Tracker
 }
 
 var localTools = sync.OnceValue(func() *registry.List { return registry.Parse(registry.Tool, gjson.Parse(flow.LocalTools).Array()) })

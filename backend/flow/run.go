@@ -58,13 +58,15 @@ const (
 	Passed  State = "passed"
 	Failed  State = "failed"
 	Skipped State = "skipped"
+	// Outdated is for the window alone: the file has changed since the run.
+	Outdated State = "outdated"
 )
 
 // StepReport is how a step went.
 type StepReport struct {
 	ID       string        `json:"id"`
 	Line     int           `json:"line"`
-	State    State         `json:"state" ts_type:"'pending' | 'running' | 'passed' | 'failed' | 'skipped'"`
+	State    State         `json:"state" ts_type:"'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated'"`
 	Ms       float64       `json:"ms"`
 	CallIDs  []int64       `json:"callIds"`
 	Problems Problems      `json:"problems" ts_type:"Problem[]"`

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { chain, choosing, flowFolder, node, port } from "./flows";
 import { expect, test } from "./support/fixtures";
 import { commands } from "./support/servers";
@@ -49,4 +51,38 @@ test("the production window takes a tool from the tree, wires it, and pans over 
   await pan(window);
   await window.click('[aria-label="Show the whole flow"]');
   await pan(window);
+});
+
+test("typing survives a switch to an editor, and the Edit menu undoes and redoes it", async ({ sandbox }) => {
+  const search = "  - server: patchbay\n    tool: jq\n    args:\n      filter: tea\n";
+  const pause = "  - server: patchbay\n    tool: wait\n";
+  const folder = flowFolder(sandbox, { mine: `version: 1\nsteps:\n${search}` });
+  const text = () => readFileSync(join(folder, "mine.flow.yaml"), "utf8");
+  const window = await NativeWindow.open(sandbox);
+  const editMenu = (...keys: string[]) =>
+    window.inMenu(() => window.press("F10"), "Right", ...keys, "Return");
+  await window.waitFor("button");
+  await window.resize(1200, 760); // which leaves some desktop to switch to
+  await window.evaluate(choosing(folder));
+  await window.click('[aria-label="Flows"] li button', "mine");
+  await window.click(`${node("step1")} .label`);
+  await window.click('[aria-label="Step"] [aria-label="filter"]');
+  await window.press("End");
+  await window.type("pot");
+
+  const saved = `version: 1\nsteps:\n  # from the editor\n${pause}${search}      input: 5\n`;
+  await window.whileAway(async () => {
+    flowFolder(sandbox, { mine: saved });
+    await window.waitFor(node("step2"));
+  });
+  await window.type("s");
+  await window.click(`${node("step2")} .label`);
+  await expect.poll(text).toBe(saved.replace("tea", "teapots"));
+
+  await window.waitFor('[aria-label="Undo"]:enabled');
+  await editMenu("Down"); // Undo
+  await expect.poll(text).toBe(saved);
+  await window.waitFor('[aria-label="Undo"]:disabled');
+  await editMenu("Down", "Down"); // Redo
+  await expect.poll(text).toBe(saved.replace("tea", "teapots"));
 });

@@ -2,6 +2,7 @@ import { createRoot } from "react-dom/client";
 import { beforeQuitting, onChanges, onFilesDropped } from "@/api";
 import { App } from "@/app/App";
 import { closeApps } from "@/features/apps";
+import { writeDrafts } from "@/features/flows";
 import { flowsWritten } from "@/state/flows";
 import { restoreLayout } from "@/state/layout";
 import { applyChanges } from "@/state/live";
@@ -17,9 +18,9 @@ import "./ui/theme.css";
 onChanges(applyChanges);
 followHistoryRevision();
 beforeQuitting(() => {
-  // A flow's field is written when it is left.
+  // A field may keep its text until it is left.
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  return Promise.all([saveNow(), flowsWritten(), closeApps()]);
+  return Promise.all([saveNow(), writeDrafts(), flowsWritten(), closeApps()]);
 });
 onFilesDropped(importFiles);
 

@@ -156,6 +156,20 @@ export class NativeWindow {
     await this.xdotool("windowfocus", this.id);
   }
 
+  /** Gives the keyboard to the desktop for as long as `work` takes, as switching to another program does. */
+  async whileAway(work: () => Promise<unknown>) {
+    const hasFocus = () => this.evaluate<boolean>("document.hasFocus()");
+    const { stdout: desktop } = await run("xdotool", ["search", "--maxdepth", "0", "--name", ""], {
+      env: this.sandbox.env,
+    });
+    // With the focus on the desktop, keys go to whatever is under the pointer.
+    await this.xdotool("mousemove", "1439", "899", "windowfocus", desktop.trim());
+    await this.program.until("the focus to leave", async () => !(await hasFocus()));
+    await work();
+    await this.xdotool("windowfocus", this.id);
+    await this.program.until("the focus to return", hasFocus);
+  }
+
   /** Presses keys as xdotool names them, such as "ctrl+Return". */
   press(...keys: string[]) {
     return this.xdotool("key", ...keys);

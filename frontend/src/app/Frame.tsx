@@ -32,7 +32,8 @@ function useRemembered(size: Size, pane: string) {
 export function Frame() {
   const hasServers = useServers().length > 0;
   // A flow may bring its own servers.
-  const hasFlows = Boolean(useFlowList().data?.folder);
+  const flows = useFlowList();
+  const hasFlows = Boolean(flows.data?.folder || flows.error);
   const hasRecorded = useRecordedServers().length > 0;
   const sidebar = useLayout((layout) => layout.sidebar) && (hasServers || hasFlows || hasRecorded);
   const [width, group] = useRemembered("sidebarWidth", "sidebar");

@@ -9,7 +9,7 @@ import { withServer } from "./starting";
 export interface RunPrompt {
   servers: Flow["unapproved"];
   variables: string[];
-  /** Undefined calls the run off. */
+  /** Each value is JSON. Undefined calls the run off. */
   settle: (values: Pair[] | undefined) => void;
 }
 

@@ -1,5 +1,6 @@
+import { useEffect } from "react";
 import { create } from "zustand";
-import { api, type CatalogEntry, type FlowEdit, type FlowRun } from "@/api";
+import { api, type CatalogEntry, type Flow, type FlowEdit, type FlowRun } from "@/api";
 import { toastError } from "@/ui";
 import { liveQuery, useLive } from "./live";
 import { flowPlace, openTab } from "./tabs";
@@ -14,8 +15,8 @@ export const useFlowList = () => useLive(["flows"], api.Flows, files);
 /** A flow as it is on disk, whoever changes it. */
 export const useFlow = (path: string) => useLive(["flow", path], () => api.Flow(path), files);
 
-/** The latest run of each file. */
-export const useFlowRuns = () => useLive(["runs"], api.FlowRuns, { topic: "runs" }).data ?? noRuns;
+/** The latest run of each file, which an edit to the file outdates. */
+export const useFlowRuns = () => useLive(["runs"], api.FlowRuns, { topic: ["runs", "flows"] }).data ?? noRuns;
 
 export const useFlowRun = (path: string) => useFlowRuns().find((run) => run.path === path);
 
@@ -25,10 +26,19 @@ export const isUnderWay = (run: Pick<FlowRun, "state"> | undefined) =>
 /** A template is left out, since it names no resource until it is filled in. */
 export const canBeStep = ({ kind, rejected }: CatalogEntry) => kind !== "template" && !rejected;
 
-/** The id of the selected step, by its flow's path. */
-export const useSelectedSteps = create<Record<string, string | undefined>>(() => ({}));
+/** The selected step by its flow's path: an id at first, then a key, which stays with the step if ids shift. */
+const useSelections = create<Record<string, string | number | undefined>>(() => ({}));
 
-export const selectStep = (path: string, id: string | undefined) => useSelectedSteps.setState({ [path]: id });
+export const selectStep = (path: string, id: string | undefined) => useSelections.setState({ [path]: id });
+
+export function useSelectedStep(flow: Flow | undefined) {
+  const selected = useSelections((all) => flow && all[flow.path]);
+  const step = flow?.steps.find(({ id, key }) => selected === id || selected === key);
+  useEffect(() => {
+    if (flow && step && selected === step.id) useSelections.setState({ [flow.path]: step.key });
+  }, [flow, step, selected]);
+  return step;
+}
 
 export function openFlow(path: string, step?: string) {
   if (step) selectStep(path, step);
@@ -48,16 +58,23 @@ export const needFlowFolder = async () => (await api.Flows()).folder || chooseFl
 // Each change is made on the revision that the one before it left.
 let changed: Promise<unknown> = Promise.resolve();
 
+/** Runs a task, which must not reject, after the changes asked for so far. */
+export function inTurn<T>(task: () => Promise<T>): Promise<T> {
+  const done = changed.then(task);
+  changed = done;
+  return done;
+}
+
+export const rereadFlow = (path: string) => flowQuery(path).refresh();
+
 function change<T>(path: string, make: (revision: string) => Promise<T>): Promise<T | undefined> {
-  const done = changed.then(async () => {
+  return inTurn(async () => {
     const query = flowQuery(path);
     const revision = query.watched ? query.snapshot.data?.revision : undefined;
     const result = await make(revision ?? "").catch((error) => void toastError(error));
     await query.refresh();
     return result;
   });
-  changed = done;
-  return done;
 }
 
 /** Resolves once every edit asked for so far is in its file. */

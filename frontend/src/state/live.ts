@@ -3,8 +3,8 @@ import type { Change, Topic } from "@/api";
 import { Query, type Snapshot } from "./query";
 
 interface LiveOptions {
-  /** Fetch again whenever this topic changes. */
-  topic?: Topic;
+  /** Fetch again whenever this topic, or one of these, changes. */
+  topic?: Topic | Topic[];
   /** Ignore changes that name another call. */
   callId?: number;
   /** Gather changes for this long before fetching again. */
@@ -39,7 +39,7 @@ export function applyChanges(changes: Change[]) {
   const spare: string[] = [];
   for (const [id, { query, topic, callId, delayMs }] of queries) {
     const touches = (change: Change) =>
-      change.topic === topic && (!callId || !change.callId || change.callId === callId);
+      [topic].flat().includes(change.topic) && (!callId || !change.callId || change.callId === callId);
     if (!query.watched) spare.push(id);
     else if (changes.some(touches)) query.invalidate(delayMs);
   }

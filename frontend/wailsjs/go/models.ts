@@ -164,6 +164,7 @@ export namespace bridge {
 	    target: string;
 	}
 	export interface StepView {
+	    key: number;
 	    id: string;
 	    line: number;
 	    server: string;
@@ -504,7 +505,7 @@ export namespace core {
 	}
 	export interface FlowReport {
 	    path: string;
-	    state: 'pending' | 'running' | 'passed' | 'failed' | 'skipped';
+	    state: 'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated';
 	    ms: number;
 	    problems: flow.Problem[];
 	    steps: flow.StepReport[];
@@ -620,7 +621,7 @@ export namespace flow {
 	export interface StepReport {
 	    id: string;
 	    line: number;
-	    state: 'pending' | 'running' | 'passed' | 'failed' | 'skipped';
+	    state: 'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated';
 	    ms: number;
 	    callIds: number[];
 	    problems: Problem[];

@@ -1,7 +1,7 @@
 import { type FormEvent, useState } from "react";
 import { api } from "@/api";
 import { actions, useAction } from "@/state/actions";
-import { runFlows, useRunPrompt } from "@/state/flowRuns";
+import { useRunPrompt } from "@/state/flowRuns";
 import {
   chooseFlowFolder,
   isUnderWay,
@@ -12,6 +12,7 @@ import {
 } from "@/state/flows";
 import { useLayout } from "@/state/layout";
 import { Button, Dialog, DialogFooter, DialogRefusal, errorMessage, Input, toastError } from "@/ui";
+import { runAsTyped } from "./drafts";
 import { RunDialog } from "./RunDialog";
 
 /** Carries out the actions on the folder of flows, whether or not the sidebar shows. */
@@ -22,7 +23,7 @@ export function FlowDialogs() {
   const busy = useFlowRuns().some(isUnderWay);
   const runAll = () => {
     useLayout.setState({ sidebar: true, flows: true });
-    return runFlows(paths);
+    return runAsTyped(paths);
   };
 
   useAction("flowFolder", () => chooseFlowFolder().catch(toastError));

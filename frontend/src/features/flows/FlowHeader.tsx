@@ -2,13 +2,14 @@ import { FileCode, Play, Plus, Redo2, Repeat2, Square, Undo2 } from "lucide-reac
 import { useState } from "react";
 import { api, type Flow, type FlowRun } from "@/api";
 import { actionProps, actions, runAction, useAction } from "@/state/actions";
-import { cancelFlows, runFlows } from "@/state/flowRuns";
+import { cancelFlows } from "@/state/flowRuns";
 import { isUnderWay, undoFlow } from "@/state/flows";
 import { setFollowed, useIsFollowed } from "@/state/following";
 import { flowName } from "@/state/kinds";
 import { flowPlace, placeId } from "@/state/tabs";
 import { Button, formatCount, IconButton, toastError } from "@/ui";
 import { AddStep } from "./AddStep";
+import { runAsTyped } from "./drafts";
 import { RunState } from "./RunState";
 
 interface FlowHeaderProps {
@@ -37,7 +38,7 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
     () => (followed ? setFollowed(tabId, undefined) : follow()),
     followed || run !== undefined,
   );
-  useAction("run", () => runFlows([path]), runnable && !busy);
+  useAction("run", () => runAsTyped([path]), runnable && !busy);
   useAction("cancel", cancelFlows, busy);
   useAction("undo", () => undoFlow(path, -1), canUndo);
   useAction("redo", () => undoFlow(path, 1), canRedo);

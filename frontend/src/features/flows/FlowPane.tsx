@@ -3,13 +3,14 @@ import { FileX } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Group, Panel } from "react-resizable-panels";
 import type { Flow, FlowRun } from "@/api";
-import { isUnderWay, selectStep, useFlow, useFlowRun, useSelectedSteps } from "@/state/flows";
+import { isUnderWay, selectStep, useFlow, useFlowRun, useSelectedStep } from "@/state/flows";
 import { useQuestions } from "@/state/questions";
 import { Divider, EmptyState, useSize } from "@/ui";
 import { Canvas } from "./Canvas";
 import { FileText } from "./FileText";
 import { FlowHeader } from "./FlowHeader";
 import { Problems } from "./Problems";
+import { RefusedDrafts } from "./RefusedDrafts";
 import { StepEditor } from "./StepEditor";
 import { type CallSlot, StepResult } from "./StepResult";
 import { useTools } from "./useTools";
@@ -31,11 +32,12 @@ export default function FlowPane({ path, call, notice }: FlowPaneProps) {
 
   const broken = flow.problems.length > 0 && flow.steps.length === 0;
   const showsFile = wantsFile || broken;
-  const failures = run?.steps.flatMap((step) => step.problems) ?? [];
+  const failures = run?.steps.flatMap((step) => (step.state === "failed" ? step.problems : [])) ?? [];
   return (
     <div className="flex min-h-0 flex-1 flex-col">
       <FlowHeader flow={flow} run={run} broken={broken} showsFile={showsFile} onShowFile={setWantsFile} />
       {[...new Set(flow.steps.map((step) => step.peer))].map(notice)}
+      <RefusedDrafts flow={flow} />
       {showsFile ? (
         <FileText text={flow.text} problems={flow.problems.length > 0 ? flow.problems : failures} />
       ) : (
@@ -66,8 +68,7 @@ function useNeedyStep(path: string, run: FlowRun | undefined) {
 function Board({ flow, run, call }: { flow: Flow; run?: FlowRun; call: CallSlot }) {
   const [ref, { width }] = useSize();
   const listings = useTools(flow.steps);
-  const selectedId = useSelectedSteps((steps) => steps[flow.path]);
-  const step = flow.steps.find(({ id }) => id === selectedId);
+  const step = useSelectedStep(flow);
   return (
     <div ref={ref} className="flex min-h-0 flex-1 flex-col">
       <Problems className="max-h-28 border-b" problems={flow.problems} />
@@ -84,12 +85,12 @@ function Board({ flow, run, call }: { flow: Flow; run?: FlowRun; call: CallSlot 
               <Panel id="step" defaultSize="52%" minSize={140}>
                 <Group>
                   <Panel id="editor" defaultSize="46%" minSize="25%">
-                    <StepEditor key={step.id} flow={flow} step={step} listings={listings} />
+                    <StepEditor key={step.key} flow={flow} step={step} listings={listings} />
                   </Panel>
                   <Divider label="Resize the step and its result" />
                   <Panel id="result" minSize="25%">
                     <StepResult
-                      key={step.id}
+                      key={step.key}
                       step={step}
                       run={run?.steps.find(({ id }) => id === step.id)}
                       call={call}

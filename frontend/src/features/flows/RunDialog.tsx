@@ -1,16 +1,28 @@
 import { type FormEvent, useState } from "react";
 import type { Flow } from "@/api";
 import type { RunPrompt } from "@/state/flowRuns";
-import { Button, Checkbox, Dialog, DialogFooter, Input } from "@/ui";
+import { Button, Checkbox, Dialog, DialogFooter, Input, Select } from "@/ui";
+import { parseJson } from "@/widgets/schema-form";
+
+interface Given {
+  name: string;
+  value: string;
+  isJson: boolean;
+}
+
+const isMalformed = ({ value, isJson }: Given) => isJson && !parseJson(value);
 
 /** Shows the servers that flows define before they first start, and asks for missing variables. */
 export function RunDialog({ prompt: { servers, variables, settle } }: { prompt: RunPrompt }) {
-  const [values, setValues] = useState(() => variables.map((name) => ({ name, value: "" })));
+  const [values, setValues] = useState(() => variables.map((name) => ({ name, value: "", isJson: false })));
   const [shown, setShown] = useState(false);
   const trusts = servers.length > 0;
   const submit = (event: FormEvent) => {
     event.preventDefault();
-    settle(values);
+    if (values.some(isMalformed)) return;
+    settle(
+      values.map(({ name, value, isJson }) => ({ name, value: isJson ? value : JSON.stringify(value) })),
+    );
   };
   return (
     <Dialog
@@ -28,16 +40,13 @@ export function RunDialog({ prompt: { servers, variables, settle } }: { prompt: 
           {servers.map((server) => (
             <OwnServer key={server.definition.name} {...server} />
           ))}
-          {values.map(({ name, value }, at) => (
-            // biome-ignore lint/a11y/noLabelWithoutControl: Input is one
-            <label key={name} className="mono flex flex-col gap-1 wrap-anywhere">
-              <span className="font-medium">${name}</span>
-              <Input
-                type={shown ? "text" : "password"}
-                value={value}
-                onChange={(event) => setValues(values.with(at, { name, value: event.target.value }))}
-              />
-            </label>
+          {values.map((given, at) => (
+            <Variable
+              key={given.name}
+              given={given}
+              shown={shown}
+              onChange={(next) => setValues(values.with(at, next))}
+            />
           ))}
           {values.length > 0 && (
             <Checkbox
@@ -52,12 +61,49 @@ export function RunDialog({ prompt: { servers, variables, settle } }: { prompt: 
             <p className="flex-1 text-faint text-sm">You are asked again if a definition changes.</p>
           )}
           <Button onClick={() => settle(undefined)}>Cancel</Button>
-          <Button type="submit" variant="primary">
+          <Button type="submit" variant="primary" disabled={values.some(isMalformed)}>
             {trusts ? "Trust and continue" : "Run"}
           </Button>
         </DialogFooter>
       </form>
     </Dialog>
+  );
+}
+
+interface VariableProps {
+  given: Given;
+  shown: boolean;
+  onChange: (given: Given) => void;
+}
+
+function Variable({ given, shown, onChange }: VariableProps) {
+  return (
+    <div className="flex flex-col gap-1">
+      <div className="flex items-end gap-2">
+        {/* biome-ignore lint/a11y/noLabelWithoutControl: Input is one */}
+        <label className="mono flex min-w-0 flex-1 flex-col gap-1 wrap-anywhere">
+          <span className="font-medium">${given.name}</span>
+          <Input
+            type={shown ? "text" : "password"}
+            aria-invalid={isMalformed(given)}
+            value={given.value}
+            onChange={(event) => onChange({ ...given, value: event.target.value })}
+          />
+        </label>
+        <Select
+          aria-label={`Type of ${given.name}`}
+          className="w-20"
+          value={given.isJson ? "JSON" : "Text"}
+          onChange={(event) => onChange({ ...given, isJson: event.target.value === "JSON" })}
+        >
+          <option>Text</option>
+          <option>JSON</option>
+        </Select>
+      </div>
+      {isMalformed(given) && (
+        <p className="text-danger text-sm">Enter JSON, such as 3, true or ["a", "b"].</p>
+      )}
+    </div>
   );
 }
 

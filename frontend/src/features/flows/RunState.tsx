@@ -1,4 +1,4 @@
-import { Check, CircleDashed, LoaderCircle, Minus, X } from "lucide-react";
+import { Check, CircleDashed, History, LoaderCircle, Minus, X } from "lucide-react";
 import type { FlowRun } from "@/api";
 import { cx, formatDuration } from "@/ui";
 
@@ -8,6 +8,7 @@ const looks = {
   passed: { word: "Passed", icon: Check, style: "text-ok" },
   failed: { word: "Failed", icon: X, style: "text-danger" },
   skipped: { word: "Skipped", icon: Minus, style: "text-faint" },
+  outdated: { word: "Edited since the run", icon: History, style: "text-faint" },
 };
 
 /** How a flow or a step went, and how long it took. */

@@ -1,7 +1,5 @@
 import { useCallback } from "react";
 import { api, type FlowStep, type Shape } from "@/api";
-import { useAction } from "@/state/actions";
-import { runFlows } from "@/state/flowRuns";
 import { useLive } from "@/state/live";
 import { SchemaForm, useProblems } from "@/widgets/schema-form";
 import { useArguments } from "./useArguments";
@@ -11,7 +9,7 @@ const anyArguments: Shape = { nodes: [{ kind: "object", rest: 1 }, { kind: "any"
 
 export function StepArguments({ path, step }: { path: string; step: FlowStep }) {
   const { peer: server, action: kind, name } = step;
-  const { text, edited, refused, change, write } = useArguments(path, step);
+  const { text, change, write } = useArguments(path, step);
   const { data, error } = useLive(
     ["step definition", server, kind, name],
     () => api.Definition(server, kind, name),
@@ -25,13 +23,11 @@ export function StepArguments({ path, step }: { path: string; step: FlowStep }) 
     [defined, server, kind, name],
   );
   const problems = useProblems(validate, text);
-  useAction("run", async () => (await write()) && runFlows([path]), edited);
 
   if (!data && !error) return null;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the fields inside being left
-    <div onBlur={write} className="flex flex-col gap-2">
-      {refused && <p className="text-danger text-sm">The last edit was refused, and is not in the file.</p>}
+    <div onBlur={write}>
       <SchemaForm
         shape={data?.shape ?? anyArguments}
         value={text}

@@ -1,11 +1,13 @@
 import { X } from "lucide-react";
-import { type FormEvent, type ReactNode, useState } from "react";
+import type { FormEvent, ReactNode } from "react";
 import type { FlowStep } from "@/api";
 import { editFlow } from "@/state/flows";
 import { IconButton, Input, Visible } from "@/ui";
+import { type DraftPlace, dropDraft, keepDraft, useDraft, writeDraft } from "./drafts";
 
 /** What a step expects of its result, and what it keeps for later steps. */
-export function StepChecks({ path, step: { id, expect, captures } }: { path: string; step: FlowStep }) {
+export function StepChecks({ path, step }: { path: string; step: FlowStep }) {
+  const { id, expect, captures } = step;
   const keep = (key: string, kept: object) =>
     editFlow(path, {
       op: "set",
@@ -13,8 +15,6 @@ export function StepChecks({ path, step: { id, expect, captures } }: { path: str
       key,
       value: Object.keys(kept).length > 0 ? JSON.stringify(kept) : "",
     });
-  const add = (op: "expect" | "capture") => async (expression: string) =>
-    (await editFlow(path, { op, step: id, expression })) !== undefined;
   const capturesBut = (at: number) =>
     Object.fromEntries(captures.toSpliced(at, 1).map(({ name, value }) => [name, value]));
   return (
@@ -23,7 +23,7 @@ export function StepChecks({ path, step: { id, expect, captures } }: { path: str
         title="Expect"
         label="Add an expectation"
         example='.json.status == "ok"'
-        onAdd={add("expect")}
+        place={{ path, step, field: "expect" }}
       >
         {expect.map((expression, at) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a file may expect one thing twice
@@ -32,7 +32,12 @@ export function StepChecks({ path, step: { id, expect, captures } }: { path: str
           </Row>
         ))}
       </Expressions>
-      <Expressions title="Capture" label="Add a capture" example=".json.id" onAdd={add("capture")}>
+      <Expressions
+        title="Capture"
+        label="Add a capture"
+        example=".json.id"
+        place={{ path, step, field: "capture" }}
+      >
         {captures.map(({ name, value }, at) => (
           <Row key={name} label={`$${name}`} onRemove={() => keep("capture", capturesBut(at))}>
             <span className="text-accent">${name}</span> <span className="text-faint">←</span>{" "}
@@ -48,16 +53,16 @@ interface ExpressionsProps {
   title: string;
   label: string;
   example: string;
-  /** Resolves to whether it was taken. */
-  onAdd: (expression: string) => Promise<boolean>;
+  place: DraftPlace;
   children: ReactNode;
 }
 
-function Expressions({ title, label, example, onAdd, children }: ExpressionsProps) {
-  const [typed, setTyped] = useState("");
-  const submit = async (event: FormEvent) => {
+function Expressions({ title, label, example, place, children }: ExpressionsProps) {
+  const typed = useDraft(place)?.text ?? "";
+  const type = (text: string) => (text.trim() ? keepDraft({ ...place, text }) : dropDraft(place));
+  const submit = (event: FormEvent) => {
     event.preventDefault();
-    if (typed.trim() && (await onAdd(typed.trim()))) setTyped((now) => (now === typed ? "" : now));
+    void writeDraft(place);
   };
   return (
     <form onSubmit={submit} className="flex flex-col gap-1">
@@ -68,7 +73,7 @@ function Expressions({ title, label, example, onAdd, children }: ExpressionsProp
         placeholder={`${example}  ↵`}
         className="mono border-dashed"
         value={typed}
-        onChange={(event) => setTyped(event.target.value)}
+        onChange={(event) => type(event.target.value)}
       />
     </form>
   );

@@ -1,9 +1,10 @@
 import { ArrowLeft, ArrowRight, Trash2, X } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import type { Flow, FlowStep } from "@/api";
 import { connectPeer } from "@/state/flowRuns";
 import { editFlow, selectStep } from "@/state/flows";
 import { Button, errorMessage, IconButton, Visible } from "@/ui";
+import { writeDrafts } from "./drafts";
 import { StepArguments } from "./StepArguments";
 import { StepChecks } from "./StepChecks";
 import { type Listings, lackOf, toolOf } from "./useTools";
@@ -14,6 +15,8 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
   const label = toolOf(step, listings)?.label ?? step.name;
   const lack = lackOf(step, listings);
   const moveBefore = (index: number) => editFlow(path, { op: "move", step: step.id, to: steps[index]?.id });
+  // A field that goes from the screen is left too.
+  useEffect(() => () => void writeDrafts((draft) => draft.path === path), [path]);
   return (
     <section aria-label="Step" className="flex h-full flex-col">
       <div className="flex h-9 shrink-0 items-center gap-0.5 border-b pr-2 pl-4">

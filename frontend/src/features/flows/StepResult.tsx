@@ -20,6 +20,11 @@ export function StepResult({ step, run, call }: { step: FlowStep; run?: StepRun;
   const callId = calls.includes(chosen) ? chosen : calls.at(-1);
   return (
     <section aria-label="Response" className="flex h-full flex-col">
+      {run?.state === "outdated" && (
+        <p className="shrink-0 border-b px-4 py-1.5 text-muted text-sm">
+          The flow has changed since this ran.
+        </p>
+      )}
       <Problems className="max-h-[45%] border-b" problems={run?.problems ?? []} />
       {calls.length > 1 && (
         <Select
@@ -51,7 +56,7 @@ function Unrecorded({ run }: { run?: StepRun }) {
   if (vacancies[run.state]) return <EmptyState>{vacancies[run.state]}</EmptyState>;
   return (
     <div className="flex h-full flex-col gap-3 overflow-auto px-4 py-2">
-      <RunState run={run} worded />
+      {run.state !== "outdated" && <RunState run={run} worded />}
       {run.failure && <FailurePanel failure={run.failure} />}
       <pre className="mono whitespace-pre-wrap wrap-anywhere">
         <Visible text={run.output} />

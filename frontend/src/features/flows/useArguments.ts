@@ -1,55 +1,25 @@
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { useMemo } from "react";
 import type { FlowStep } from "@/api";
-import { editFlow } from "@/state/flows";
 import { isTextField } from "@/ui";
 import { rebased } from "@/widgets/schema-form";
+import { keepDraft, useDraft, writeDraft } from "./drafts";
 
-interface Draft {
-  /** The arguments when the edit began. */
-  base: string;
-  text: string;
-  written?: Promise<boolean>;
-}
-
-/**
- * A step's arguments while they are edited. Text is written when its field is left, so that a
- * half-typed expression or secret never reaches the file, and one field is one step to undo.
- */
+/** A step's arguments as the file has them now, with what has been typed laid over them. */
 export function useArguments(path: string, step: FlowStep) {
-  const [shown, setShown] = useState<Draft>();
-  const [refused, setRefused] = useState(false);
-  const draft = useRef<Draft>(undefined);
+  const place = { path, step, field: "args" } as const;
+  const draft = useDraft(place);
+  const { base, text } = useMemo(() => {
+    if (!draft?.base) return { base: step.args, text: step.args };
+    const merged = rebased(draft.base, draft.text, step.args);
+    // A clash keeps its old base, or the next key press would settle it unasked.
+    if (merged.clashed || draft.base === step.args) return { base: draft.base, text: draft.text };
+    return { base: step.args, text: merged.text };
+  }, [draft, step.args]);
 
-  /** Resolves to whether the file has every edit. */
-  const write = async () => {
-    const mine = draft.current;
-    if (!mine) return true;
-    const value = rebased(mine.base, mine.text, step.args);
-    mine.written ??= editFlow(path, {
-      op: "set",
-      step: step.id,
-      key: "args",
-      value: value === "{}" ? "" : value,
-    }).then((id) => {
-      const accepted = id !== undefined;
-      setRefused(!accepted);
-      if (accepted && draft.current === mine) {
-        draft.current = undefined;
-        setShown(undefined);
-      } else if (accepted && draft.current) draft.current.base = mine.text;
-      return accepted;
-    });
-    return mine.written;
+  const write = () => void writeDraft(place);
+  const change = (typed: string) => {
+    keepDraft({ ...place, base, text: typed });
+    if (!isTextField(document.activeElement)) write();
   };
-
-  const change = (text: string) => {
-    draft.current = { base: draft.current?.base ?? step.args, text };
-    setShown(draft.current);
-    if (!isTextField(document.activeElement)) void write();
-  };
-
-  const leave = useEffectEvent(write);
-  useEffect(() => () => void leave(), []);
-
-  return { text: shown?.text ?? step.args, edited: shown !== undefined, refused, change, write };
+  return { text, change, write };
 }

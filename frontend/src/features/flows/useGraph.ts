@@ -1,7 +1,7 @@
 import { type OnNodesChange, useEdgesState } from "@xyflow/react";
 import { useLayoutEffect, useMemo, useState } from "react";
 import type { Flow, FlowEdit } from "@/api";
-import { editFlow, selectStep, useSelectedSteps } from "@/state/flows";
+import { editFlow, selectStep, useSelectedStep } from "@/state/flows";
 import { graphOf, nameOf, type StepNode } from "./graph";
 import type { Listings } from "./useTools";
 
@@ -27,7 +27,7 @@ function merge(shown: StepNode[], fresh: StepNode[], selectedId: string | undefi
 export function useGraph(flow: Flow, listings: Listings) {
   const { path } = flow;
   const graph = useMemo(() => graphOf(flow, listings), [flow, listings]);
-  const selectedId = useSelectedSteps((steps) => steps[path]);
+  const selectedId = useSelectedStep(flow)?.id;
   const [nodes, setNodes] = useState(graph.nodes);
   const [wires, setWires, onWiresChange] = useEdgesState(graph.wires);
 

@@ -3,7 +3,7 @@ import { useCallback, useEffect, useMemo, useState } from "react";
 import { api, type Frame } from "@/api";
 import { actionProps, useHandlers } from "@/state/actions";
 import { useCallDocuments } from "@/state/documents";
-import { useFlow, useSelectedSteps } from "@/state/flows";
+import { useFlow, useSelectedStep } from "@/state/flows";
 import { useChangeSignal } from "@/state/live";
 import { useActiveTab } from "@/state/tabs";
 import { useWantedFrame } from "@/state/wire";
@@ -36,9 +36,8 @@ export function WireLog() {
 
 /** A flow's wire is that of its selected step's server, or else of its first. */
 function FlowLog({ path }: { path: string }) {
-  const steps = useFlow(path).data?.steps.filter(({ peer }) => peer) ?? [];
-  const selected = useSelectedSteps((selected) => selected[path]);
-  const server = (steps.find(({ id }) => id === selected) ?? steps[0])?.peer;
+  const flow = useFlow(path).data;
+  const server = useSelectedStep(flow)?.peer || flow?.steps.find(({ peer }) => peer)?.peer;
   if (server) return <ServerLog key={server} server={server} />;
   return <EmptyState icon={ArrowDownUp}>Add a step to see what crosses its server's wire.</EmptyState>;
 }

@@ -3,6 +3,6 @@ export type { Suggest } from "./context";
 export { initialArguments } from "./initial";
 export { membersOf, parseJson, printJson } from "./json";
 export { ProblemCount, ProblemList } from "./ProblemList";
-export { rebased } from "./pointer";
+export { rebased } from "./rebase";
 export { SchemaForm } from "./SchemaForm";
 export { useProblems } from "./useProblems";

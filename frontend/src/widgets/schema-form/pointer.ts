@@ -1,15 +1,5 @@
 import type { Problem } from "@/api";
-import {
-  type Json,
-  jsonArray,
-  jsonObject,
-  jsonString,
-  memberOf,
-  membersOf,
-  parseJson,
-  printJson,
-  sameJson,
-} from "./json";
+import { type Json, jsonArray, jsonObject, jsonString, membersOf } from "./json";
 
 export const childPointer = (parent: string, key: string | number) =>
   `${parent}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
@@ -59,15 +49,4 @@ function setIn(
       ? members.with(at, { key: old.key, value: child })
       : [...members, { key: jsonString(key), value: child }],
   );
-}
-
-/** Makes the changes from `base` to `edited` on `current`, key by key, so that edits made elsewhere survive. */
-export function rebased(base: string, edited: string, current: string): string {
-  const [before, after] = [parseJson(base), parseJson(edited)];
-  let json = parseJson(current);
-  for (const { key } of [...membersOf(before), ...membersOf(after)]) {
-    const value = memberOf(after, key.value);
-    if (!sameJson(memberOf(before, key.value), value)) json = setIn(json, [key.value], value);
-  }
-  return json ? printJson(json) : edited;
 }

@@ -1,0 +1,74 @@
+package core
+
+import (
+	"slices"
+
+	"patchbay/backend/flow"
+	"patchbay/backend/textfile"
+)
+
+// OutlineFlow tells which step is which in the latest text of a file. It returns
+// nil for text that is not a flow.
+func (c *Core) OutlineFlow(path, text string) *flow.Outline {
+	c.flows.mu.Lock()
+	defer c.flows.mu.Unlock()
+	path = absolute(path)
+	if c.flows.trackers[path] == nil {
+		c.flows.trackers[path] = &flow.Tracker{}
+	}
+	return c.flows.trackers[path].Outline(text)
+}
+
+// flowVersion is a file as it was when it ran.
+type flowVersion struct {
+	text    string
+	outline *flow.Outline
+}
+
+// upToDate fits a report to its file as it is now. Each result moves with its step, and
+// is outdated once that step, or anything that comes before it, has changed.
+func (c *Core) upToDate(report FlowReport, ran flowVersion) FlowReport {
+	text, _ := textfile.Read(report.Path) // a file that is gone has changed
+	if text == ran.text {
+		return report
+	}
+	now, results := c.OutlineFlow(report.Path, text), report.Steps
+	report.Steps = []flow.StepReport{}
+	if now == nil || ran.outline == nil {
+		report.State = outdated(report.State)
+		return report
+	}
+	unchanged := now.Unchanged(ran.outline)
+	if unchanged < max(len(now.Steps), len(ran.outline.Steps)) {
+		report.State = outdated(report.State)
+	}
+	for place, step := range now.Steps {
+		was := slices.IndexFunc(ran.outline.Steps, func(old flow.StepOutline) bool { return old.Key == step.Key })
+		if was < 0 || was >= len(results) {
+			continue
+		}
+		result := movedTo(step, results[was])
+		if max(place, was) >= unchanged {
+			result.State = outdated(result.State)
+		}
+		report.Steps = append(report.Steps, result)
+	}
+	return report
+}
+
+func movedTo(step flow.StepOutline, result flow.StepReport) flow.StepReport {
+	result.Problems = slices.Clone(result.Problems)
+	for i := range result.Problems {
+		result.Problems[i].Line += step.Line - result.Line
+	}
+	result.ID, result.Line = step.ID, step.Line
+	return result
+}
+
+// outdated spares what is under way, which can still be cancelled or answered.
+func outdated(state flow.State) flow.State {
+	if state == flow.Pending || state == flow.Running {
+		return state
+	}
+	return flow.Outdated
+}

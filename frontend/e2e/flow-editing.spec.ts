@@ -1,0 +1,149 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import { choosing, flowFolder, node } from "./flows";
+import { expect, test } from "./support/fixtures";
+import type { Sandbox } from "./support/sandbox";
+
+const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+const field = (page: Page, name: string) => page.getByRole("textbox", { name, exact: true });
+const outcome = (page: Page) => page.locator("main header").getByRole("status");
+const refusals = (page: Page) => page.getByRole("region", { name: "Not in the file" });
+const run = (page: Page) => page.keyboard.press("ControlOrMeta+Enter");
+
+const flowOf = (...steps: string[]) => `version: 1\nsteps:\n${steps.join("")}`;
+const jq = (filter: string) => `  - server: patchbay\n    tool: jq\n    args:\n      filter: ${filter}\n`;
+const order = (name: string, city: string) =>
+  `  - server: patchbay\n    tool: order\n    args:\n      to:\n        name: ${name}\n        city: ${city}\n`;
+
+/** Opens a flow, and gives what an editor would do with its file. */
+async function openFlow(page: Page, sandbox: Sandbox, text: string) {
+  const folder = flowFolder(sandbox, { mine: text });
+  await page.evaluate(choosing(folder));
+  await page.getByRole("region", { name: "Flows" }).getByRole("button", { name: /^mine/ }).click();
+  return {
+    folder,
+    save: (mine: string) => flowFolder(sandbox, { mine }),
+    read: () => readFileSync(join(folder, "mine.flow.yaml"), "utf8"),
+  };
+}
+
+test("typed text and an editor's save both survive, in the step that was typed in", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  await app.open();
+  const file = await openFlow(page, sandbox, flowOf(order("Ada", "Oslo")));
+  const to = field(page, "to");
+  const type = (name: string, city: string) => to.fill(JSON.stringify({ name, city }));
+  await page.locator(node("step1")).click();
+  await type("Grace", "Oslo");
+  file.save(flowOf(jq("first"), order("Ada", "Ghent")));
+  await expect(page.locator(node("step2"))).toBeVisible();
+  await expect(to).toBeFocused();
+  await expect(to).toHaveValue(/Grace.*Ghent/s);
+  await to.blur();
+  await expect.poll(file.read).toBe(flowOf(jq("first"), order("Grace", "Ghent")));
+
+  // When both change one value, the user chooses.
+  await type("Mine", "Ghent");
+  file.save(flowOf(order("Theirs", "Ghent")));
+  await to.blur();
+  await expect(refusals(page)).toContainText("another value");
+  expect(file.read()).toContain("Theirs");
+  await button(page, "Keep mine").click();
+  await expect.poll(file.read).toBe(flowOf(order("Mine", "Ghent")));
+
+  // No other step inherits the text of one that is removed.
+  await type("Orphan", "Ghent");
+  file.save(flowOf(jq("other")));
+  await expect(refusals(page)).toContainText("Orphan");
+  await button(page, "Discard").click();
+  await expect(refusals(page)).toHaveCount(0);
+  expect(file.read()).toBe(flowOf(jq("other")));
+});
+
+test("refused text is kept, stops a run aloud, and is written once it can be", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  await app.open();
+  const file = await openFlow(page, sandbox, flowOf(jq(`'{cat: "7"}'`), jq("now")));
+  await page.locator(node("step2")).click();
+  await field(page, "filter").fill(`\${{ $cat }}`);
+  await run(page);
+  await expect(refusals(page)).toContainText("unknown variable $cat");
+  await expect(page.getByText("Nothing was run").first()).toBeVisible();
+  await expect(outcome(page)).toBeEmpty();
+
+  await page.locator(node("step1")).click();
+  await field(page, "Add a capture").fill(".json.cat");
+  await page.keyboard.press("Enter");
+  await expect.poll(file.read).toContain(`filter: \${{ $cat }}`);
+  await expect(refusals(page)).toHaveCount(0);
+
+  const whole = file.read();
+  await field(page, "filter").fill("halfway");
+  file.save(`${whole}  - [`);
+  await expect(refusals(page)).toContainText("the file has a problem");
+  file.save(whole);
+  await expect.poll(file.read).toContain("halfway");
+});
+
+test("a run takes a typed expectation, and its results hold only while the file does", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  await app.open();
+  const file = await openFlow(page, sandbox, flowOf(jq("1 + 1"), jq("40 + 2")));
+  const response = page.getByRole("region", { name: "Response" });
+  await page.locator(node("step2")).click();
+  await field(page, "Add an expectation").fill(".json == 43");
+  await run(page);
+  await expect(outcome(page)).toContainText("Failed");
+
+  await button(page, "Remove .json == 43").click();
+  await expect(outcome(page)).toHaveText("Edited since the run");
+  await expect(page.locator(node("step1"))).toContainText("Passed");
+  await run(page);
+  await expect(outcome(page)).toContainText("Passed");
+
+  const passing = file.read();
+  file.save(passing.replace("steps:\n", `steps:\n${jq("3 + 3")}`));
+  await expect(page.locator(node("step3"))).toContainText("Edited since the run");
+  await expect(page.locator(`${node("step1")} [data-run=none]`)).toBeVisible();
+  await expect(page.getByRole("region", { name: "Flows" })).not.toContainText("Passed");
+  await expect(response).toContainText("The flow has changed since this ran.42");
+
+  file.save(`# Neither a comment nor a place changes what runs.\n${passing}layout: { step1: [0, 0] }\n`);
+  await expect(outcome(page)).toContainText("Passed");
+});
+
+test("a variable can be given JSON, and the folder is found again when it comes back", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const text = `${flowOf(jq("'1'"))}    expect: ['$ids == [1, 2]', '$word == "3"']\nvars: { ids: null, word: null }\n`;
+  await app.open();
+  const file = await openFlow(page, sandbox, text);
+  const flows = page.getByRole("region", { name: "Flows" });
+  await page.locator(node("step1")).waitFor();
+  rmSync(file.folder, { recursive: true });
+  await expect(flows).toContainText("is gone");
+  file.save(text);
+  await expect(flows.getByRole("button", { name: /^mine/ })).toBeVisible();
+
+  await button(page, "Run").click();
+  const submit = page.getByRole("dialog").getByRole("button", { name: "Run" });
+  await page.getByLabel("$word").fill("3");
+  await page.getByLabel("Type of ids").selectOption("JSON");
+  await page.getByLabel("$ids").fill("[1, 2");
+  await expect(submit).toBeDisabled();
+  await page.getByLabel("$ids").fill("[1, 2]");
+  await submit.click();
+  await expect(outcome(page)).toContainText("Passed");
+});
