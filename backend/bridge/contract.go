@@ -27,7 +27,7 @@ type ContractChange struct {
 	After   diff.Excerpt `json:"after"`
 }
 
-// Changes returns how a server's definitions last changed, with at most this many rows.
+// Changes returns how a server's definitions have changed since the last dismissal, with at most this many rows.
 func (a *API) Changes(server string, rows int) (ContractChanges, error) {
 	latest, err := a.core.Changes(server)
 	changes := latest.Changes

@@ -19,8 +19,7 @@ type cachedLists struct {
 	digest string
 	lists  map[registry.Kind]*registry.List
 
-	saving    sync.Mutex
-	changedIn *store.Server // under saving: the openedAs of the last connection that brought a change
+	saving sync.Mutex
 }
 
 // List connects if need be and returns what the server lists now. With an
@@ -128,7 +127,7 @@ func (p *peer) cache(list *registry.List) {
 	defer p.cached.saving.Unlock()
 	replaced, err := p.core.store.SaveList(p.name, string(list.Kind), stored)
 	if err == nil && replaced != "" { // only a cache: the next connection lists afresh
-		p.keepEarlier(connection, list.Kind, replaced, stored.Entries)
+		p.keepEarlier(list.Kind, replaced, stored.Entries)
 	}
 }
 

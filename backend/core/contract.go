@@ -6,7 +6,6 @@ import (
 
 	"patchbay/backend/contract"
 	"patchbay/backend/registry"
-	"patchbay/backend/store"
 )
 
 // Against compares what a server lists now with a snapshot, for the kinds that
@@ -64,8 +63,8 @@ func FileAgainst(path, snapshotPath string) ([]contract.Change, error) {
 	return changes, nil
 }
 
-// LatestChanges is how a saved server's definitions differ from those of the
-// connection before the last one that changed any.
+// LatestChanges is how a saved server's definitions differ from those at the
+// last dismissal, or else from the first that it listed.
 type LatestChanges struct {
 	At      time.Time
 	Changes []contract.Change
@@ -112,15 +111,12 @@ func (c *Core) DismissChanges(server string) error {
 	return c.store.ForgetEarlierLists(server)
 }
 
-// keepEarlier notes what a list was before a change. A connection's first change
-// starts afresh and its later ones add up, so a restart that changes nothing,
-// or fails, leaves the last changes on show.
-func (p *peer) keepEarlier(connection *store.Server, kind registry.Kind, before, after string) {
+// keepEarlier notes what a list was before its first change since the last dismissal.
+func (p *peer) keepEarlier(kind registry.Kind, before, after string) {
 	if !contract.Differ(parseList(kind, before), parseList(kind, after)) {
 		return
 	}
-	if p.core.store.KeepEarlierList(p.name, string(kind), before, p.cached.changedIn != connection) == nil {
-		p.cached.changedIn = connection
+	if p.core.store.KeepEarlierList(p.name, string(kind), before) == nil {
 		p.core.events.publish(ServersChanged, 0)
 	}
 }

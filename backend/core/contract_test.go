@@ -9,7 +9,7 @@ import (
 	"patchbay/backend/registry"
 )
 
-func TestChangesAreThoseOfTheLastConnectionThatBroughtAny(t *testing.T) {
+func TestChangesAddUpUntilTheyAreDismissed(t *testing.T) {
 	b := open(t)
 	connectTo := func(server string, tools ...string) {
 		options := mcptest.Options{}
@@ -42,7 +42,16 @@ func TestChangesAreThoseOfTheLastConnectionThatBroughtAny(t *testing.T) {
 	equal(t, shown(), "a removed, c added")
 
 	connectTo("s", "b", "c", "d")
-	equal(t, shown(), "d added")
+	equal(t, shown(), "a removed, c added, d added")
+	connectTo("s", "a", "b")
+	equal(t, shown(), "") // all is undone
+
+	connectTo("s", "b")
+	equal(t, shown(), "a removed")
 	check(t, b.DismissChanges("s"))
+	equal(t, shown(), "")
+	connectTo("s", "b", "e")
+	equal(t, shown(), "e added")
+	connectTo("s", "b")
 	equal(t, shown(), "")
 }

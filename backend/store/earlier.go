@@ -5,18 +5,11 @@ import (
 	"time"
 )
 
-// KeepEarlierList keeps the entries that a list had before it changed. Afresh,
-// it first forgets the server's other earlier lists; else one of this kind stays.
-func (s *Store) KeepEarlierList(server, kind, entries string, afresh bool) error {
-	return s.write(func(tx *sql.Tx) error {
-		if afresh {
-			if err := forgetEarlier(tx, server); err != nil {
-				return err
-			}
-		}
-		return execIn(tx, `INSERT INTO earlier_lists SELECT name, ?, ?, ? FROM servers WHERE name = ?
-			ON CONFLICT DO UPDATE SET replaced_at = excluded.replaced_at`, kind, time.Now().UnixMicro(), entries, server)
-	})
+// KeepEarlierList keeps the entries that a list had before it changed. If some
+// are kept already, those stay, and only the time of the change is noted.
+func (s *Store) KeepEarlierList(server, kind, entries string) error {
+	return s.exec(`INSERT INTO earlier_lists SELECT name, ?, ?, ? FROM servers WHERE name = ?
+		ON CONFLICT DO UPDATE SET replaced_at = excluded.replaced_at`, kind, time.Now().UnixMicro(), entries, server)
 }
 
 // EarlierList returns what KeepEarlierList kept, or "".

@@ -30,7 +30,7 @@ const groups = [
   },
 ] as const;
 
-/** How a server's definitions differ from those that it had before they last changed. */
+/** How a server's definitions differ from those that it had at the last dismissal. */
 export function ChangesPane({ server }: { server: string }) {
   const [wanted, setWanted] = useState(rowsAtOnce);
   const { data: changes, error } = useChanges(server, wanted);

@@ -3,7 +3,7 @@ import { api } from "@/api";
 import { useLive } from "@/state/live";
 import { toastError } from "@/ui";
 
-/** How a server's definitions last changed, with at most this many rows. */
+/** How a server's definitions have changed since the last dismissal, with at most this many rows. */
 export function useChanges(server: string, rows: number) {
   return useLive(["changes", server, rows], () => api.Changes(server, rows), {
     topic: "servers",
