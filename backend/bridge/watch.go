@@ -13,13 +13,24 @@ func (a *API) Watches() ([]core.WatchState, error) {
 	return notNil(states), err
 }
 
-// WatchedPaths returns the paths or addresses that the settings would watch.
-func (a *API) WatchedPaths(server string, settings config.Watch) ([]string, error) {
-	plan, err := a.core.WatchPlan(a.ctx, server, settings)
-	return notNil(slices.Concat(plan.Paths, plan.Addresses)), err
+// WatchPlan is what some settings would watch, and where.
+type WatchPlan struct {
+	Watched     []string `json:"watched"`     // paths or addresses
+	Folder      string   `json:"folder"`      // where a relative path starts; empty if there is none
+	BuildFolder string   `json:"buildFolder"` // empty without a build
 }
 
-// SetWatch saves what restarts a server. It fails as notFound if that would be nothing.
+// WatchPlan returns what the settings would watch.
+func (a *API) WatchPlan(server string, settings config.Watch) (WatchPlan, error) {
+	plan, err := a.core.WatchPlan(a.ctx, server, settings)
+	shown := WatchPlan{Watched: notNil(slices.Concat(plan.Paths, plan.Addresses)), Folder: plan.Folder}
+	if len(plan.Builds) > 0 {
+		shown.BuildFolder = plan.Builds[0].Dir
+	}
+	return shown, err
+}
+
+// SetWatch saves what restarts a server. It fails as notFound if that would be nothing, or a path cannot be found.
 func (a *API) SetWatch(server string, settings config.Watch) error {
 	return a.core.SetWatch(a.ctx, server, settings)
 }

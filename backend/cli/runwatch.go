@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -36,6 +37,9 @@ type callKey struct {
 
 // watch runs the flows at or below roots after every change, until ctx ends.
 func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
+	if missing := watch.Missing(r.options.watch.Paths); len(missing) > 0 {
+		return fmt.Errorf("--watch-path %s does not exist", missing[0])
+	}
 	var watcher *watch.Watcher
 	var watched watch.Plan
 	var changed []string
@@ -54,6 +58,9 @@ func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
 			watched = plan
 			r.notices.printf(dim, "Watching %s", strings.Join(each(slices.Concat(plan.Paths, plan.Addresses), nearby), ", "))
 		}
+		for _, path := range watch.Missing(plan.Paths) {
+			r.notices.warn(nearby(path) + " does not exist")
+		}
 		interrupt := func() {}
 		if unreadable != nil {
 			r.notices.explain(unreadable)
@@ -62,7 +69,10 @@ func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
 				r.notices.explain(err)
 			}
 		} else {
-			interrupt = watch.InBackground(ctx, func(ctx context.Context) { r.runAgain(ctx, files, broken, changed, last) })
+			interrupt = watch.InBackground(ctx, func(ctx context.Context) {
+				r.core.RestartFlows(ctx, files, watcher, changed)
+				r.runAgain(ctx, files, broken, last)
+			})
 		}
 		next := watcher.Next(ctx)
 		if interrupt(); next == nil {
@@ -118,8 +128,7 @@ func describeChange(changed []string) string {
 	}
 }
 
-func (r *flowRunner) runAgain(ctx context.Context, files []*core.FlowFile, broken []core.FlowReport, changed []string, last *earlier) {
-	r.core.RestartFlows(ctx, files, changed)
+func (r *flowRunner) runAgain(ctx context.Context, files []*core.FlowFile, broken []core.FlowReport, last *earlier) {
 	reports, err := r.run(ctx, files, broken)
 	if ctx.Err() != nil {
 		return

@@ -79,7 +79,7 @@ func (s Server) Expand(replace func(Reference) string) Server {
 			case found.Variable != "" && places[found.Variable] != "":
 				return places[found.Variable]
 			case found.File != "":
-				found.File = s.absolute(found.File)
+				found.File = s.Absolute(found.File)
 			}
 			return replace(found)
 		})
@@ -89,7 +89,7 @@ func (s Server) Expand(replace func(Reference) string) Server {
 	}
 	for _, path := range expanded.Paths() {
 		if *path != "" && !strings.Contains(*path, "://") && !reference().MatchString(*path) {
-			*path = s.absolute(*path)
+			*path = s.Absolute(*path)
 		}
 	}
 	expanded.BareVariables = false
@@ -108,7 +108,8 @@ func (s Server) DependsOnFolder() bool {
 		slices.ContainsFunc(append([]string{s.Command, s.Cwd, s.EnvFile}, s.Args...), inFolder))
 }
 
-func (s Server) absolute(path string) string {
+// Absolute makes a path start at the home folder for ~, or else at Folder if there is one.
+func (s Server) Absolute(path string) string {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path)+"/", "~/") {
 		return filepath.Join(home, path[1:])
 	}

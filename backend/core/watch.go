@@ -26,6 +26,7 @@ type WatchState struct {
 	Phase   string   `json:"phase" ts_type:"'' | 'waiting' | 'building' | 'restarting'"`
 	Changed []string `json:"changed"` // what set off the latest restart
 	Closed  string   `json:"closed"`  // the server's address, while nothing listens there
+	Missing []string `json:"missing"` // the watched paths that do not exist now
 	// Restarts counts those that went well: what is followed runs again when it grows.
 	Restarts     int           `json:"restarts"`
 	Failure      *wire.Failure `json:"failure,omitempty"` // of the build, or of watching
@@ -36,6 +37,7 @@ type WatchState struct {
 type watching struct {
 	state   WatchState
 	unsaved config.Watch // the settings of a flow's own server, for this run
+	paths   []string     // those that are watched
 	stop    func()       // waits; nil while nothing is watched
 }
 
@@ -49,8 +51,12 @@ func (c *Core) Watches() ([]WatchState, error) {
 	for _, p := range c.allPeers() {
 		settings := p.watchSettings()
 		p.mu.Lock()
-		state := p.watching.state
+		state, paths := p.watching.state, p.watching.paths
 		p.mu.Unlock()
+		state.Missing = []string{}
+		if state.Phase != "" {
+			state.Missing = append(state.Missing, watch.Missing(paths)...)
+		}
 		state.Server, state.Settings, state.Changed = p.name, settings, append([]string{}, state.Changed...)
 		state.Settings.Paths = append([]string{}, settings.Paths...)
 		if failure := p.link.State().Failure; failure != nil {
@@ -77,12 +83,8 @@ func (c *Core) SetWatch(ctx context.Context, name string, settings config.Watch)
 		return invalid("%w", err)
 	}
 	if settings.On {
-		if plan, err := p.watchPlan(ctx, settings); err != nil {
+		if err := p.checkWatch(ctx, settings); err != nil {
 			return err
-		} else if plan.Paths == nil && plan.Addresses == nil {
-			return ErrNothingToWatch
-		} else if err := plan.Check(); err != nil {
-			return invalid("%w", err)
 		}
 	}
 	p.mu.Lock()
@@ -125,12 +127,13 @@ func (p *peer) startWatching() {
 }
 
 func (p *peer) newWatcher(ctx context.Context, settings config.Watch) (*watch.Watcher, error) {
-	plan, err := p.watchPlan(ctx, settings)
+	plan, err := p.plannedWatch(ctx, settings)
 	if err != nil {
 		return nil, err
-	} else if plan.Paths == nil && plan.Addresses == nil {
-		return nil, ErrNothingToWatch
 	}
+	p.mu.Lock()
+	p.watching.paths = plan.Paths
+	p.mu.Unlock()
 	return watch.Start(plan, func(address string, open bool) {
 		p.watched(func(state *WatchState) {
 			if state.Closed = address; open {
@@ -180,7 +183,7 @@ func (p *peer) restartOnChanges(ctx context.Context, watcher *watch.Watcher, bui
 		}
 		p.watched(func(state *WatchState) { state.Phase, state.Failure = "restarting", nil })
 		interrupt = watch.InBackground(ctx, func(ctx context.Context) {
-			err := p.restart(ctx, changed)
+			err := p.restart(ctx, watcher, changed)
 			p.watched(func(state *WatchState) {
 				if state.Phase = "waiting"; err == nil {
 					state.Restarts++
@@ -190,9 +193,10 @@ func (p *peer) restartOnChanges(ctx context.Context, watcher *watch.Watcher, bui
 	}
 }
 
-func (p *peer) restart(ctx context.Context, changed []string) error {
+func (p *peer) restart(ctx context.Context, watcher *watch.Watcher, changed []string) error {
 	remote := p.reloadsItself(ctx, changed)
 	p.hangUp()
+	watcher.DropBytecode()
 	// A port can open, or a reloader return, a moment before its server answers.
 	for tries := 1; ; tries++ {
 		_, err := p.core.List(ctx, p.name, registry.Tool)

@@ -116,7 +116,7 @@ func TestWatchRefusesWhatItCannotDo(t *testing.T) {
 	t.Parallel()
 	b := open(t).add(config.Server{Name: "s", Transport: config.Stdio, Command: "npx", Args: []string{"-y", "some-server"}})
 	equal(t, errors.Is(b.SetWatch(t.Context(), "s", config.Watch{On: true}), core.ErrNothingToWatch), true)
-	contains(t, b.SetWatch(t.Context(), "s", config.Watch{On: true, Paths: []string{"src/[a"}}).Error(), "not a valid pattern")
+	contains(t, b.SetWatch(t.Context(), "s", config.Watch{On: true, Paths: []string{t.TempDir() + "/src/[a"}}).Error(), "not a valid pattern")
 	contains(t, b.SetWatch(t.Context(), "s", config.Watch{Build: "NPM_TOKEN=abcdef0123456789 npm run build"}).Error(), "credential")
 	b.nowhereStored("abcdef0123456789")
 }

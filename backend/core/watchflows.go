@@ -97,9 +97,10 @@ func (c *Core) FlowLists(ctx context.Context, files []*FlowFile) map[string][]*r
 }
 
 // RestartFlows ends the sessions of the flows' servers, so that the next run has new ones.
-func (c *Core) RestartFlows(ctx context.Context, files []*FlowFile, changed []string) {
+func (c *Core) RestartFlows(ctx context.Context, files []*FlowFile, watcher *watch.Watcher, changed []string) {
 	for _, p := range c.peersOf(files...) {
 		p.reloadsItself(ctx, changed)
 		p.hangUp()
 	}
+	watcher.DropBytecode()
 }

@@ -20,27 +20,75 @@ func (p *peer) watchPlan(ctx context.Context, settings config.Watch) (plan watch
 	if err != nil {
 		return plan, p.explain(err, wire.StageSettings)
 	}
-	dir := absolute(cmp.Or(server.Cwd, server.Folder))
+	folder, sources := p.core.sourcesOf(server, settings.Build != "")
+	plan.Folder = folder
 	for _, path := range settings.Paths {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
+		whole := config.Server{Folder: folder}.Absolute(path)
+		if !filepath.IsAbs(whole) {
+			return watch.Plan{}, notFound("%s has no folder for %s to start in: give the full path", p.name, path)
 		}
-		plan.Paths = append(plan.Paths, path)
+		plan.Paths = append(plan.Paths, whole)
 	}
 	switch address, err := url.Parse(server.URL); {
-	case plan.Paths != nil || server.Command == ownProgram():
+	case plan.Paths != nil:
 	case server.Transport == config.Stdio:
-		plan.Paths = watch.Sources(dir, server.Command, server.Args, settings.Build != "")
+		plan.Paths = sources
 	case err == nil:
 		plan.Addresses = []string{net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), address.Scheme))}
 	}
-	if settings.Build != "" {
-		if server.Cwd == "" && len(plan.Paths) > 0 {
-			dir = watch.Folder(plan.Paths[0])
-		}
-		plan.Builds = []watch.Build{p.core.build(settings.Build, dir, server.Env)}
+	if folder == "" && plan.Paths != nil {
+		folder = watch.Project(plan.Paths[0])
+	}
+	switch {
+	case settings.Build == "":
+	case folder != "":
+		plan.Builds = []watch.Build{p.core.build(settings.Build, folder, server.Env)}
+	case plan.Addresses != nil:
+		return watch.Plan{}, notFound("%s has no folder for the build to run in: give the full path of its sources", p.name)
 	}
 	return plan, nil
+}
+
+// sourcesOf returns a server's folder, which is its own or else the project of
+// what it runs, and a guess at its sources. Either may be empty.
+func (c *Core) sourcesOf(server config.Server, built bool) (folder string, sources []string) {
+	own := cmp.Or(server.Cwd, server.Folder)
+	// The user chose a terminal's current folder, but not the window's.
+	if own != "" || !c.options.Desktop {
+		folder = absolute(own)
+	}
+	if server.Transport == config.Stdio && server.Command != ownProgram() {
+		sources = watch.Sources(folder, server.Command, server.Args, built)
+	}
+	if own == "" && sources != nil {
+		folder = watch.Project(sources[0])
+	}
+	return folder, sources
+}
+
+// plannedWatch is watchPlan for a server that is to be watched, which an empty plan cannot do.
+func (p *peer) plannedWatch(ctx context.Context, settings config.Watch) (watch.Plan, error) {
+	plan, err := p.watchPlan(ctx, settings)
+	if err == nil && plan.Paths == nil && plan.Addresses == nil {
+		err = ErrNothingToWatch
+	}
+	return plan, err
+}
+
+// checkWatch reports why the settings would watch nothing, or less than they name.
+func (p *peer) checkWatch(ctx context.Context, settings config.Watch) error {
+	plan, err := p.plannedWatch(ctx, settings)
+	if err != nil {
+		return err
+	}
+	if err := plan.Check(); err != nil {
+		return invalid("%w", err)
+	}
+	// A guess that is missing, such as the program itself, may be about to be built.
+	if missing := watch.Missing(plan.Paths); len(missing) > 0 && len(settings.Paths) > 0 {
+		return notFound("%s does not exist", missing[0])
+	}
+	return nil
 }
 
 func (c *Core) build(command, dir string, variables []config.Pair) watch.Build {

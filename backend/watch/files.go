@@ -23,13 +23,15 @@ type target struct {
 	matches func(relative string) bool
 }
 
+func sourcesIn(folder string) target { return target{base: folder, deep: true, matches: isSource} }
+
 func parseTarget(path string) (target, error) {
 	info, err := os.Stat(path)
 	base, glob := doublestar.SplitPattern(filepath.ToSlash(path))
 	switch {
 	case err == nil && info.IsDir():
-		return target{base: path, deep: true, matches: isSource}, nil
-	case err == nil || !strings.ContainsAny(glob, "*?[{"):
+		return sourcesIn(path), nil
+	case err == nil || !isGlob(glob):
 		// One that is missing may be about to be built.
 		return target{base: filepath.Dir(path), matches: func(name string) bool { return name == filepath.Base(path) }}, nil
 	case !doublestar.ValidatePattern(glob):
@@ -40,11 +42,15 @@ func parseTarget(path string) (target, error) {
 	}}, nil
 }
 
-// Folder returns the folder that a watched path is, or starts in.
-func Folder(path string) string {
-	t, _ := parseTarget(path) // Start reports a bad pattern
-	return t.base
+// Missing returns the paths that do not exist, and the globs whose folder does not.
+func Missing(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		base, glob := doublestar.SplitPattern(filepath.ToSlash(path))
+		return exists(path) || isGlob(glob) && exists(filepath.FromSlash(base))
+	})
 }
+
+func isGlob(text string) bool { return strings.ContainsAny(text, "*?[{") }
 
 // files watches folders and not files, since editors save by replacing a file.
 type files struct {
@@ -69,6 +75,9 @@ func watchFiles(paths []string, builds bool, changed func(path string)) (*files,
 			return nil, errors.Join(err, f.Close())
 		}
 		f.targets = append(f.targets, t)
+		if !exists(path) && !isGlob(path) {
+			f.targets = append(f.targets, sourcesIn(path)) // it may come back as a folder
+		}
 	}
 	for _, t := range f.targets {
 		// The folder above sees one that a build removes and makes again.
@@ -141,9 +150,12 @@ func (f *files) run(ctx context.Context) {
 		case <-f.Errors: //nolint:errcheck // events were lost, whatever the cause, so anything may have changed
 			f.changed(filepath.Base(f.targets[0].base))
 		case event := <-f.Events:
-			if event.Has(fsnotify.Create) {
+			switch {
+			case event.Has(fsnotify.Create):
 				_ = f.enter(event.Name, f.consider) // what is already watched still is
-			} else {
+			case event.Has(fsnotify.Rename) && slices.ContainsFunc(f.targets, func(t target) bool { return t.base == event.Name }):
+				f.changed(event.Name) // its files go with it, with no event of their own
+			default:
 				f.consider(event.Name)
 			}
 		}

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,38 +10,45 @@ import (
 
 var (
 	// Data files are left out: a server that writes its own would restart itself.
-	sourceExtensions = strings.Fields(".js .mjs .cjs .jsx .ts .mts .cts .tsx .py .go .rs .rb .php .java .kt .scala .cs .fs .swift .ex .exs .lua .dart .c .cc .cpp .h .zig .sh .ps1")
-	manifests        = strings.Fields("package.json deno.json pyproject.toml requirements.txt go.mod Cargo.toml Gemfile composer.json pom.xml build.gradle build.gradle.kts Package.swift mix.exs")
-	folderOptions    = strings.Fields("--directory --project --prefix --cwd -C")
+	codeExtensions = strings.Fields(".js .mjs .cjs .jsx .ts .mts .cts .tsx .py .go .rs .rb .php .java .kt .scala .cs .fs .swift .ex .exs .lua .dart .c .cc .cpp .h .zig .sh .ps1")
+	pageExtensions = strings.Fields(".html .htm .css .scss .sass .less .vue .svelte .astro")
+	manifests      = strings.Fields("package.json deno.json pyproject.toml requirements.txt go.mod Cargo.toml Gemfile composer.json pom.xml build.gradle build.gradle.kts Package.swift mix.exs")
+	folderOptions  = strings.Fields("--directory --project --prefix --cwd -C")
 )
 
 func isSource(path string) bool {
 	name := filepath.Base(path)
-	return name == ".env" || slices.Contains(manifests, name) || !strings.HasPrefix(name, ".") && slices.Contains(sourceExtensions, filepath.Ext(name))
+	if name == ".env" || slices.Contains(manifests, name) {
+		return true
+	}
+	extension := filepath.Ext(name)
+	return !strings.HasPrefix(name, ".") && (slices.Contains(codeExtensions, extension) || slices.Contains(pageExtensions, extension))
 }
 
 // isForeign reports whether a folder holds other people's code, or a tool's state.
 func isForeign(name string) bool {
-	return strings.HasPrefix(name, ".") || slices.Contains(strings.Fields("node_modules __pycache__ site-packages venv vendor target"), name)
+	return strings.HasPrefix(name, ".") || slices.Contains(strings.Fields("node_modules __pycache__ site-packages venv vendor target coverage htmlcov playwright-report"), name)
 }
 
 func isOutput(name string) bool { return slices.Contains(strings.Fields("dist build out obj"), name) }
 
 // Sources guesses where the code of a command is: the project of the file that
-// it runs. It returns nothing for an installed package.
+// it runs. It returns nothing for an installed package. dir is empty for a
+// command that has no folder of its own.
 func Sources(dir, command string, args []string, built bool) []string {
 	whole := func(path string) string {
 		if filepath.IsAbs(path) {
 			return filepath.Clean(path)
 		}
-		return filepath.Join(dir, path)
+		path, _ = filepath.Abs(filepath.Join(dir, path)) // which fails only where there is no working folder
+		return path
 	}
 	for i, arg := range args {
 		if slices.Contains(folderOptions, arg) && i+1 < len(args) {
 			dir = whole(args[i+1])
 		}
 		archive := slices.Contains([]string{".jar", ".dll"}, filepath.Ext(arg))
-		if entry := whole(arg); !strings.HasPrefix(arg, "-") && (archive || slices.Contains(sourceExtensions, filepath.Ext(arg))) && (built || exists(entry)) {
+		if entry := whole(arg); !strings.HasPrefix(arg, "-") && (archive || slices.Contains(codeExtensions, filepath.Ext(arg))) && (built || exists(entry)) {
 			if archive && !built {
 				return []string{entry}
 			}
@@ -54,7 +62,7 @@ func Sources(dir, command string, args []string, built bool) []string {
 	case !isLauncher(command):
 		return []string{program}
 	}
-	if isProject(dir) && !slices.Contains([]string{"docker", "uvx"}, filepath.Base(command)) {
+	if dir != "" && isProject(dir) && !slices.Contains([]string{"docker", "uvx"}, filepath.Base(command)) {
 		return []string{dir}
 	}
 	return nil
@@ -82,14 +90,29 @@ func isTooWide(folder string) bool {
 	return folder == home || folder == filepath.Clean(os.TempDir()) || folder == filepath.Dir(folder)
 }
 
-// projectOf returns the nearest folder with a manifest, or else the file's own.
-func projectOf(entry string) []string {
-	for folder := filepath.Dir(entry); !isTooWide(folder); folder = filepath.Dir(folder) {
+// Project returns the nearest folder with a manifest at or above a watched path,
+// or else the folder that the path is or starts in.
+func Project(path string) string {
+	t, _ := parseTarget(path) // Start reports a bad pattern
+	return cmp.Or(nearestProject(t.base), t.base)
+}
+
+func nearestProject(folder string) string {
+	for ; !isTooWide(folder); folder = filepath.Dir(folder) {
 		if isProject(folder) {
-			return []string{folder}
+			return folder
 		}
 	}
-	if folder := filepath.Dir(entry); !isTooWide(folder) {
+	return ""
+}
+
+// projectOf returns the nearest folder with a manifest, or else the file's own.
+func projectOf(entry string) []string {
+	folder := filepath.Dir(entry)
+	if project := nearestProject(folder); project != "" {
+		return []string{project}
+	}
+	if !isTooWide(folder) {
 		return []string{folder}
 	}
 	return []string{entry}

@@ -31,6 +31,7 @@ type Plan struct {
 	Paths     []string // absolute files, folders and globs
 	Addresses []string // host:port
 	Builds    []Build
+	Folder    string // where the server's relative paths start; empty if it has none
 }
 
 // Check reports why the plan cannot be watched.
@@ -51,6 +52,7 @@ type Watcher struct {
 
 	mu      sync.Mutex
 	pending map[string]time.Time // paths and addresses, with their latest change
+	saved   map[string]bool      // all that were ever pending
 	wake    chan struct{}
 }
 
@@ -58,7 +60,10 @@ type Watcher struct {
 // once when one of the plan's addresses closes, or opens again.
 func Start(plan Plan, onPort func(address string, open bool)) (*Watcher, error) {
 	ctx, stop := context.WithCancel(context.Background())
-	w := &Watcher{plan: plan, stop: stop, digests: map[string][sha256.Size]byte{}, pending: map[string]time.Time{}, wake: make(chan struct{}, 1)}
+	w := &Watcher{
+		plan: plan, stop: stop, digests: map[string][sha256.Size]byte{},
+		pending: map[string]time.Time{}, saved: map[string]bool{}, wake: make(chan struct{}, 1),
+	}
 	if len(plan.Paths) > 0 {
 		files, err := watchFiles(plan.Paths, len(plan.Builds) > 0, w.note)
 		if err != nil {
@@ -89,6 +94,7 @@ func (w *Watcher) note(subject string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.pending[subject] = time.Now()
+	w.saved[subject] = true
 	select {
 	case w.wake <- struct{}{}:
 	default:

@@ -356,6 +356,11 @@ export namespace bridge {
 	    inputs: schema.Port[];
 	    outputs: schema.Port[];
 	}
+	export interface WatchPlan {
+	    watched: string[];
+	    folder: string;
+	    buildFolder: string;
+	}
 
 }
 
@@ -560,6 +565,7 @@ export namespace core {
 	    phase: '' | 'waiting' | 'building' | 'restarting';
 	    changed: string[];
 	    closed: string;
+	    missing: string[];
 	    restarts: number;
 	    failure?: wire.Failure;
 	    startFailure?: wire.Failure;

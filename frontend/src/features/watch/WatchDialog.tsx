@@ -10,9 +10,16 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
   const [paths, setPaths] = useState(settings.paths.join("\n"));
   const [build, setBuild] = useState(settings.build);
   const [refusal, setRefusal] = useState(reason);
-  const guessed = useLive(["watched", server, build !== ""], () =>
-    api.WatchedPaths(server, { on: true, paths: [], build }),
+  const lines = paths
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const plan = useLive(
+    ["watchPlan", server, lines, build !== ""],
+    () => api.WatchPlan(server, { on: true, paths: lines, build }),
+    { keepPrevious: true },
   ).data;
+  const guessed = lines.length === 0 ? plan?.watched : undefined;
 
   const cancel = () => {
     if (!settings.on) unfollow(server);
@@ -20,7 +27,6 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
   };
   const submit = (event: FormEvent) => {
     event.preventDefault();
-    const lines = paths.split("\n").map((line) => line.trim());
     saveWatch(server, { on: true, paths: lines, build }).then(close, (error) =>
       setRefusal(errorMessage(error)),
     );
@@ -36,13 +42,16 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
             id="watch-paths"
             rows={3}
             className="mono resize-none"
-            placeholder={guessed?.join("\n") || "src\nprompts/**/*.md"}
+            placeholder={guessed?.join("\n") || (plan?.folder ? "src\nprompts/**/*.md" : "~/project/src")}
             value={paths}
             onChange={(event) => setPaths(event.target.value)}
           />
           <p className="text-faint text-sm">
             A file, a folder or a glob on each line. In a folder only source files count.
             {guessed && guessed.length > 0 && " With none, the one shown is watched."}
+          </p>
+          <p className="text-faint text-sm wrap-anywhere">
+            {plan?.folder ? `A relative path starts at ${plan.folder}.` : "Give full paths."}
           </p>
           <label htmlFor="watch-build" className="mt-3 font-medium">
             Build command
@@ -54,7 +63,9 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
             value={build}
             onChange={(event) => setBuild(event.target.value)}
           />
-          <p className="text-faint text-sm">Runs in the server's folder before each restart.</p>
+          <p className="text-faint text-sm wrap-anywhere">
+            Runs before each restart{plan?.buildFolder && `, in ${plan.buildFolder}`}.
+          </p>
         </div>
         <DialogRefusal>{refusal}</DialogRefusal>
         <DialogFooter>

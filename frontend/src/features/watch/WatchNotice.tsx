@@ -13,13 +13,14 @@ function describeChange([first, ...others]: string[]) {
   return `${baseName(first)}${others.length > 0 ? ` and ${formatCount(others.length, "other file")}` : ""} changed`;
 }
 
-function describe({ phase, changed, closed, failure, startFailure }: WatchState) {
+function describe({ phase, changed, closed, missing, failure, startFailure }: WatchState) {
   if (closed) return `Nothing listens at ${closed}. Waiting for it to come back`;
   const cause = describeChange(changed);
   const [doing, done] = isAddress(changed[0]) ? ["Reconnecting", "Reconnected"] : ["Restarting", "Restarted"];
   if (phase === "building") return `Building after ${cause}`;
   if (phase === "restarting") return `${doing} after ${cause}`;
   if (phase === "") return failure ? "Not watching" : "Watching starts when the server connects";
+  if (missing.length > 0) return `${missing[0]} does not exist. Waiting for it to appear`;
   if (failure || startFailure) return "Watching. The next change tries again";
   return cause ? `Watching. ${done} after ${cause}` : "Watching for changes";
 }
@@ -41,7 +42,7 @@ export function WatchNotice({ server, buildOnly = false }: WatchNoticeProps) {
       <div className="flex h-7 items-center gap-2 pr-3 pl-4 text-muted text-sm">
         {busy ? (
           <LoaderCircle size={13} aria-hidden className="shrink-0 animate-spin text-accent" />
-        ) : watch.closed ? (
+        ) : watch.closed || watch.missing.length > 0 ? (
           <Unplug size={13} aria-hidden className="shrink-0 text-warn" />
         ) : (
           <Eye size={13} aria-hidden className="shrink-0 text-accent" />

@@ -240,7 +240,7 @@ export function Validate(arg1:bridge.Subject,arg2:string):Promise<Array<schema.P
 
 export function WatchFlow(arg1:string):Promise<void>;
 
-export function WatchedPaths(arg1:string,arg2:config.Watch):Promise<Array<string>>;
+export function WatchPlan(arg1:string,arg2:config.Watch):Promise<bridge.WatchPlan>;
 
 export function Watches():Promise<Array<core.WatchState>>;
 

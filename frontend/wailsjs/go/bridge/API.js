@@ -458,8 +458,8 @@ export function WatchFlow(arg1) {
   return window['go']['bridge']['API']['WatchFlow'](arg1);
 }
 
-export function WatchedPaths(arg1, arg2) {
-  return window['go']['bridge']['API']['WatchedPaths'](arg1, arg2);
+export function WatchPlan(arg1, arg2) {
+  return window['go']['bridge']['API']['WatchPlan'](arg1, arg2);
 }
 
 export function Watches() {

@@ -1,0 +1,89 @@
+//go:build unix
+
+package core_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"patchbay/backend/config"
+	"patchbay/backend/mcptest"
+)
+
+// folderWith makes a folder of empty files.
+func folderWith(t *testing.T, names ...string) string {
+	dir := must(filepath.EvalSymlinks(t.TempDir()))(t)
+	for _, name := range names {
+		check(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
+		check(t, os.WriteFile(filepath.Join(dir, name), nil, 0o600))
+	}
+	return dir
+}
+
+// projectByFullPath is a server with no working folder.
+func projectByFullPath(t *testing.T) project {
+	p := project{open(t), folderWith(t, "package.json", "ui/app.vue")}
+	command, args := mcptest.Command(mcptest.Options{})
+	script := filepath.Join(p.dir, "server.sh")
+	check(t, os.WriteFile(script, []byte("exec "+config.JoinWords(append([]string{command}, args...))), 0o600))
+	p.add(config.Server{Name: "s", Transport: config.Stdio, Command: "sh", Args: []string{script}})
+	return p
+}
+
+func TestPathsAndTheBuildStartAtTheScriptsProject(t *testing.T) {
+	t.Parallel()
+	p := projectByFullPath(t)
+	check(t, p.SetWatch(t.Context(), "s", config.Watch{On: true, Paths: []string{"ui"}, Build: "cat ui/*.* >version"}))
+	check(t, p.Connect(t.Context(), "s"))
+	var saved string
+	for _, name := range []string{"a.css", "b.html", "c.svelte", "d.vue"} {
+		eventually(t, "it watches", func() bool { return p.state().Phase == "waiting" })
+		check(t, os.WriteFile(filepath.Join(p.dir, "ui", name), []byte(name), 0o600))
+		saved += name
+		p.runs(saved)
+	}
+}
+
+func TestAWatchedFolderThatGoesIsNamedUntilItIsBack(t *testing.T) {
+	t.Parallel()
+	p := projectByFullPath(t)
+	ui, away := filepath.Join(p.dir, "ui"), filepath.Join(p.dir, "away")
+	check(t, p.SetWatch(t.Context(), "s", config.Watch{On: true, Paths: []string{"ui"}}))
+	check(t, p.Connect(t.Context(), "s"))
+	check(t, os.Rename(ui, away))
+	eventually(t, "it restarts", func() bool { return p.state().Restarts == 1 })
+	equal(t, slices.Equal(p.state().Missing, []string{ui}), true)
+
+	p.bench = p.restart()
+	check(t, p.Connect(t.Context(), "s"))
+	eventually(t, "it is still missing", func() bool { return slices.Equal(p.state().Missing, []string{ui}) })
+	check(t, os.Rename(away, ui))
+	eventually(t, "it restarts", func() bool { return p.state().Restarts == 1 })
+	equal(t, len(p.state().Missing), 0)
+}
+
+func TestWatchNeverFallsBackOnTheWindowsOwnFolder(t *testing.T) {
+	own, other := folderWith(t, "package.json", "src/a.js"), folderWith(t, "go.mod", "src/a.go")
+	t.Chdir(own)
+	b := open(t).add(config.Server{Name: "package", Transport: config.Stdio, Command: "npx", Args: []string{"-y", "some-server"}})
+	b.add(served(t, "url", mcptest.Handler(mcptest.Options{})))
+	refusal := func(server, build string, paths ...string) string {
+		t.Helper()
+		err := b.SetWatch(t.Context(), server, config.Watch{On: true, Paths: paths, Build: build})
+		if err == nil {
+			t.Fatalf("%s accepted %q", server, paths)
+		}
+		return err.Error()
+	}
+	contains(t, refusal("package", ""), "no sources")
+	contains(t, refusal("url", "make"), "no folder for the build")
+	for _, server := range []string{"package", "url"} {
+		contains(t, refusal(server, "", "src"), "give the full path")
+		contains(t, refusal(server, "", other+"/scr"), "scr does not exist")
+		contains(t, refusal(server, "", other+"/scr/**/*.go"), "does not exist")
+		plan := must(b.WatchPlan(t.Context(), server, config.Watch{Paths: []string{other + "/src"}, Build: "make"}))(t)
+		equal(t, plan.Builds[0].Dir, other)
+	}
+}
