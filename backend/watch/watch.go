@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -164,11 +165,24 @@ func (w *Watcher) take(strictUntil time.Time) (changed []string) {
 	w.pending = map[string]time.Time{}
 	w.mu.Unlock()
 	for _, subject := range slices.Sorted(maps.Keys(pending)) {
-		if !IsFile(subject) || w.contentIsNew(subject) || pending[subject].After(strictUntil) {
+		if !IsFile(subject) || w.forgetBelow(subject) || w.contentIsNew(subject) || pending[subject].After(strictUntil) {
 			changed = append(changed, subject)
 		}
 	}
 	return changed
+}
+
+// forgetBelow makes the files of a folder that has gone count as new when they
+// are back. It reports whether it knew of any.
+func (w *Watcher) forgetBelow(folder string) bool {
+	if exists(folder) {
+		return false
+	}
+	known := len(w.digests)
+	maps.DeleteFunc(w.digests, func(path string, _ [sha256.Size]byte) bool {
+		return strings.HasPrefix(path, folder+string(filepath.Separator))
+	})
+	return len(w.digests) < known
 }
 
 func (w *Watcher) contentIsNew(path string) bool {

@@ -81,6 +81,22 @@ func TestFilesAndGlobs(t *testing.T) {
 	sees(t, w, filepath.Join(root, "prompts/moved/deep/c.md"))
 }
 
+func TestAFolderThatIsMovedAwayAndBack(t *testing.T) {
+	root := folder(t, "src/a.ts")
+	src, away := filepath.Join(root, "src"), filepath.Join(root, "away")
+	w := start(t, Plan{Paths: []string{src}})
+	for range 2 {
+		if err := os.Rename(src, away); err != nil {
+			t.Fatal(err)
+		}
+		sees(t, w, src)
+		if err := os.Rename(away, src); err != nil {
+			t.Fatal(err)
+		}
+		sees(t, w, filepath.Join(src, "a.ts"))
+	}
+}
+
 func TestAFailedBuildSaysWhy(t *testing.T) {
 	err := start(t, Plan{Builds: []Build{{Command: "echo a.ts:3 is wrong >&2; exit 2", Dir: folder(t)}}}).Build(t.Context())
 	if failure := wire.AsFailure(err, ""); failure.Stage != wire.StageBuild || failure.Evidence != "a.ts:3 is wrong" || !strings.Contains(failure.Message, "2") {
