@@ -17,6 +17,7 @@ import (
 func newTapCommand(a *app) *cobra.Command {
 	var address string
 	var cleartext bool
+	var options core.Options
 	cmd := &cobra.Command{
 		Use:   "tap NAME (-- COMMAND... | URL --listen ADDR)",
 		Short: "Record what a host, such as an editor, sends to a server",
@@ -40,27 +41,28 @@ With a URL, keep it running and give the host the URL that it prints.`,
 				return usageError(cmd, err)
 			}
 			if server.Transport == config.Stdio {
-				return a.tapCommand(server, args[1:])
+				return a.tapCommand(options, server, args[1:])
 			}
-			return a.tapURL(cmd.Context(), server, address)
+			return a.tapURL(cmd.Context(), options, server, address)
 		},
 	}
 	cmd.Flags().StringVar(&address, "listen", "", "for a URL, the loopback `ADDR` to serve on; port 0 picks a free one")
 	cmd.Flags().BoolVar(&cleartext, "allow-cleartext", false, "let credentials go over http:// to another machine")
+	cmd.Flags().StringVar(&options.Home, "data-folder", "", "record in the data folder `DIR`, whatever the host's environment says")
 	return cmd
 }
 
 // tapCommand does not return once the server has run: the host must see the server's own end.
-func (a *app) tapCommand(server config.Server, words []string) (err error) {
+func (a *app) tapCommand(options core.Options, server config.Server, words []string) (err error) {
 	var state *os.ProcessState
-	a.tapping(server, func(recorder *tap.Recorder) { state, err = recorder.Run(words, a.in, os.Stdout, os.Stderr) })
+	a.tapping(options, server, func(recorder *tap.Recorder) { state, err = recorder.Run(words, a.in, os.Stdout, os.Stderr) })
 	if err == nil {
 		tap.ExitAs(state)
 	}
 	return err
 }
 
-func (a *app) tapURL(ctx context.Context, server config.Server, address string) error {
+func (a *app) tapURL(ctx context.Context, options core.Options, server config.Server, address string) error {
 	target, err := platform.WebURL(server.URL)
 	if err != nil {
 		return err
@@ -74,7 +76,7 @@ func (a *app) tapURL(ctx context.Context, server config.Server, address string) 
 	if err := a.out.flush(); err != nil {
 		return err
 	}
-	a.tapping(server, func(recorder *tap.Recorder) {
+	a.tapping(options, server, func(recorder *tap.Recorder) {
 		proxy, proxyErr := recorder.Proxy(server)
 		if err = proxyErr; err == nil {
 			err = demo.Serve(ctx, listener, demo.OnlyLocal(proxy.ServeHTTP))
@@ -83,8 +85,8 @@ func (a *app) tapURL(ctx context.Context, server config.Server, address string) 
 	return err
 }
 
-func (a *app) tapping(server config.Server, use func(*tap.Recorder)) {
-	if err := core.Tap(core.Options{}, server, use); err != nil {
+func (a *app) tapping(options core.Options, server config.Server, use func(*tap.Recorder)) {
+	if err := core.Tap(options, server, use); err != nil {
 		a.notices.warn("the tap's recording is incomplete: " + err.Error())
 	}
 }

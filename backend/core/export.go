@@ -16,36 +16,39 @@ func ExportHosts() []hosts.Host {
 
 // Export writes saved servers, or with no names all of them, for a host's config.
 func (c *Core) Export(ctx context.Context, hostID string, names []string) (hosts.Snippet, error) {
-	return c.export(ctx, hostID, names, func(server config.Server) (config.Server, error) { return server, nil })
+	host, servers, err := c.serversFor(ctx, hostID, names)
+	if err != nil {
+		return hosts.Snippet{}, err
+	}
+	return host.Export(servers)
 }
 
-func (c *Core) export(ctx context.Context, hostID string, names []string, change func(config.Server) (config.Server, error)) (hosts.Snippet, error) {
+// serversFor finds a host, and returns the servers with paths that it can follow.
+func (c *Core) serversFor(ctx context.Context, hostID string, names []string) (host hosts.Host, servers []config.Server, err error) {
 	var ids []string
 	for _, host := range ExportHosts() {
 		ids = append(ids, host.ID)
 	}
 	place := slices.Index(ids, hostID)
 	if place < 0 {
-		return hosts.Snippet{}, invalid("%q is not a host to export for; these are: %s", hostID, strings.Join(ids, ", "))
+		return host, nil, invalid("%q is not a host to export for; these are: %s", hostID, strings.Join(ids, ", "))
 	}
+	host = ExportHosts()[place]
 	if len(names) == 0 {
 		saved, err := c.store.Servers()
 		if err != nil {
-			return hosts.Snippet{}, err
+			return host, nil, err
 		}
 		for _, server := range saved {
 			names = append(names, server.Definition.Name)
 		}
 	}
-	servers := make([]config.Server, len(names))
-	for i, name := range names {
-		var err error
-		if servers[i], _, err = c.peer(name).definition(ctx); err == nil {
-			servers[i], err = change(servers[i])
-		}
+	for _, name := range names {
+		server, _, err := c.peer(name).definition(ctx)
 		if err != nil {
-			return hosts.Snippet{}, err
+			return host, nil, err
 		}
+		servers = append(servers, host.WithFullPaths(server))
 	}
-	return ExportHosts()[place].Export(servers)
+	return host, servers, nil
 }

@@ -2,11 +2,14 @@ package core
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/crc32"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -17,24 +20,32 @@ import (
 )
 
 // ExportTapped is Export with a tap in front of each server. The commands are
-// those to keep running for the servers that have a URL.
+// those to keep running for the servers that have a URL. A server that cannot be
+// tapped is left out with a note, and it is an error if none is left.
 func (c *Core) ExportTapped(ctx context.Context, hostID string, names []string) (snippet hosts.Snippet, commands []string, err error) {
-	program, found := commandLinePath()
-	var notes []string
-	if !found {
-		notes = append(notes, "The patchbay command was not found: put its full path in place of patchbay.")
+	host, servers, err := c.serversFor(ctx, hostID, names)
+	if err != nil {
+		return snippet, nil, err
 	}
-	snippet, err = c.export(ctx, hostID, names, func(server config.Server) (config.Server, error) {
+	program, found := commandLinePath()
+	// A host does not pass on the variables by which we found the data folder.
+	dataFolder := []string{"--data-folder", absolute(c.options.Home)}
+	var tapped []config.Server
+	var refusals, notes []string
+	for _, server := range servers {
 		if server.Transport == config.Stdio {
 			if isDemo(server) {
 				server.Command = program
 			}
-			server.Command, server.Args = program, slices.Concat([]string{"tap", server.Name, "--", server.Command}, server.Args)
-			return server, nil
+			server.Args = slices.Concat([]string{"tap", server.Name}, dataFolder, []string{"--", server.Command}, server.Args)
+			server.Command = program
+			tapped = append(tapped, server)
+			continue
 		}
-		address, err := platform.WebURL(server.URL)
+		address, err := c.tappableURL(server)
 		if err != nil {
-			return server, invalid("%s cannot be tapped from here, because its URL is not known until it connects", server.Name)
+			refusals = append(refusals, fmt.Sprintf("%s cannot be tapped: %v.", server.Name, err))
+			continue
 		}
 		public, _ := server.Hide()
 		target := wire.MaskPattern.ReplaceAllStringFunc(public.URL, func(mask string) string { return "<" + wire.Label(mask) + ">" })
@@ -43,15 +54,56 @@ func (c *Core) ExportTapped(ctx context.Context, hostID string, names []string) 
 		}
 		// By name, so that a snippet pasted earlier stays right.
 		listen := fmt.Sprintf("127.0.0.1:%d", 17000+crc32.ChecksumIEEE([]byte(server.Name))%1000)
-		words := []string{program, "tap", server.Name, target, "--listen", listen}
+		words := slices.Concat([]string{program, "tap", server.Name, target, "--listen", listen}, dataFolder)
 		if server.AllowCleartext {
 			words = append(words, "--allow-cleartext")
 		}
-		commands, server.URL = append(commands, config.JoinWords(words)), "http://"+listen+address.EscapedPath()
-		return server, nil
-	})
-	snippet.Notes = append(snippet.Notes, notes...)
+		commands = append(commands, config.JoinWords(words))
+		server.URL = "http://" + listen + address.EscapedPath()
+		tapped = append(tapped, server)
+	}
+	if tapped == nil && refusals != nil {
+		return snippet, nil, invalid("%s", strings.Join(refusals, " "))
+	}
+	if !found {
+		notes = append(notes, "The patchbay command was not found: put its full path in place of patchbay.")
+	}
+	snippet, err = host.Export(tapped)
+	snippet.Notes = append(slices.Insert(snippet.Notes, 0, refusals...), notes...)
 	return snippet, commands, err
+}
+
+// tappableURL returns a server's URL, or why a host could not reach it through a tap.
+func (c *Core) tappableURL(server config.Server) (*url.URL, error) {
+	address, err := platform.WebURL(server.URL)
+	switch {
+	case err != nil:
+		return nil, errors.New("its URL is not known until it connects")
+	case server.TLS != config.TLS{}:
+		return nil, errors.New("it needs TLS settings, which a tap does not have")
+	case c.signsIn(server):
+		return nil, errors.New("it signs in with OAuth, which a host cannot do through a tap. Give it a token in an Authorization header instead")
+	}
+	return address, nil
+}
+
+// signsIn reports whether a server is known to use OAuth. It sends nothing and opens no secret.
+func (c *Core) signsIn(server config.Server) bool {
+	if server.HasHeader("Authorization") {
+		return false
+	}
+	if !reflect.DeepEqual(server.Clone().OAuth, config.Server{}.Clone().OAuth) {
+		return true
+	}
+	resolved, err := c.resolveURL(server)
+	if err != nil {
+		return false
+	}
+	if client := c.peer(server.Name).currentAuth(); client != nil && client.Server.URL == resolved && client.Challenged() {
+		return true
+	}
+	grant, _ := c.store.Grant(resolved) // one that cannot be read tells us nothing
+	return grant != nil
 }
 
 // commandLinePath looks beside this program, then on PATH. Hosts seldom have the user's PATH.

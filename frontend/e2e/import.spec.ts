@@ -151,7 +151,7 @@ test("a tap's snippet wraps a command or gives one to run, and a tapped call sho
   await choose(page, "Tap a host");
   await dialog.getByLabel("Host").selectOption("Cursor");
   await expect(dialog.getByLabel("Snippet")).toContainText(
-    /patchbay",\s+"args": \[\s*"tap",\s+"shop",\s+"--",/,
+    /patchbay",\s+"args": \[\s*"tap",\s+"shop",\s+"--data-folder",\s+"[^"]+",\s+"--",/,
   );
   await expect(dialog.getByLabel("Snippet")).toContainText(/"http:\/\/127\.0\.0\.1:17\d{3}\/mcp"/);
   await expect(dialog.getByLabel("Commands to run")).toContainText(

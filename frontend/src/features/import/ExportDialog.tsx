@@ -108,7 +108,7 @@ export function ExportDialog({ names, initial, tapped }: Props) {
         <Button
           variant="primary"
           icon={Copy}
-          disabled={chosen.length === 0}
+          disabled={chosen.length === 0 || error !== undefined}
           onClick={() => copy().catch(toastError)}
         >
           Copy
