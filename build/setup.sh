@@ -59,6 +59,7 @@ want_test_tools() {
 	has import || want imagemagick ImageMagick imagemagick ImageMagick
 	has pgrep || want procps procps-ng procps-ng procps
 	has_browser || want chromium chromium chromium chromium
+	has python3 || want python3 python3 python python3
 	has gnome-keyring-daemon || want gnome-keyring gnome-keyring gnome-keyring gnome-keyring
 	has dbus-daemon || want dbus dbus-daemon dbus dbus-1
 }

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { Inspector } from "./inspector";
 import { paths } from "./paths";
-import { freePort, type Program } from "./processes";
+import { freePort, type Program, until } from "./processes";
 import type { Sandbox } from "./sandbox";
 
 const run = promisify(execFile);
@@ -99,11 +99,9 @@ export class NativeWindow {
 
   /** Waits for a native menu to open, and presses keys in it. The last of them must close it. */
   async inMenu(open: () => Promise<unknown>, ...keys: string[]) {
-    const menuIsOpen = async () => (await visibleWindows(this.program, this.sandbox)).length > 1;
-    await open();
-    await this.program.until("a menu", menuIsOpen);
+    await this.openMenu(open);
     await this.press(...keys);
-    await this.program.until("the menu to close", async () => !(await menuIsOpen()));
+    await this.program.until("the menu to close", async () => !(await this.menuIsOpen()));
   }
 
   /** Returns once the page has had the press. WebKit queues the mouse apart from keys, which would overtake it. */
@@ -166,9 +164,26 @@ export class NativeWindow {
     await run("import", ["-window", "root", file], { env: this.sandbox.env });
   }
 
+  /** Quits as a person does, from the File menu, and waits for a clean exit. */
+  async quit() {
+    this.inspector.close();
+    await this.openMenu(() => this.press("F10"));
+    await this.press("Up", "Return");
+    await until("the program to end", () => this.program.child.exitCode === 0);
+  }
+
   async close() {
     this.inspector.close();
     await this.program.stop();
+  }
+
+  private async openMenu(open: () => Promise<unknown>) {
+    await open();
+    await this.program.until("a menu", () => this.menuIsOpen());
+  }
+
+  private async menuIsOpen() {
+    return (await visibleWindows(this.program, this.sandbox)).length > 1;
   }
 
   private async xdotool(...args: string[]) {
