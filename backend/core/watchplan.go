@@ -25,7 +25,7 @@ func (p *peer) watchPlan(ctx context.Context, settings config.Watch) (plan watch
 	for _, path := range settings.Paths {
 		whole := config.Server{Folder: folder}.Absolute(path)
 		if !filepath.IsAbs(whole) {
-			return watch.Plan{}, notFound("%s has no folder for %s to start in: give the full path", p.name, path)
+			return watch.Plan{}, notFound("this server has no folder for %s to start in: give the full path", path)
 		}
 		plan.Paths = append(plan.Paths, whole)
 	}
@@ -44,7 +44,7 @@ func (p *peer) watchPlan(ctx context.Context, settings config.Watch) (plan watch
 	case folder != "":
 		plan.Builds = []watch.Build{p.core.build(settings.Build, folder, server.Env)}
 	case plan.Addresses != nil:
-		return watch.Plan{}, notFound("%s has no folder for the build to run in: give the full path of its sources", p.name)
+		return watch.Plan{}, notFound("this server has no folder for the build to run in: give the full path of its sources")
 	}
 	return plan, nil
 }
@@ -86,7 +86,7 @@ func (p *peer) checkWatch(ctx context.Context, settings config.Watch) error {
 	}
 	// A guess that is missing, such as the program itself, may be about to be built.
 	if missing := watch.Missing(plan.Paths); len(missing) > 0 && len(settings.Paths) > 0 {
-		return notFound("%s does not exist", missing[0])
+		return notFound("the path %s does not exist", missing[0])
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ func parseTarget(path string) (target, error) {
 		// One that is missing may be about to be built.
 		return target{base: filepath.Dir(path), matches: func(name string) bool { return name == filepath.Base(path) }}, nil
 	case !doublestar.ValidatePattern(glob):
-		return target{}, fmt.Errorf("%s is not a valid pattern", path)
+		return target{}, fmt.Errorf("the path %s is not a valid pattern", path)
 	}
 	return target{base: filepath.FromSlash(base), deep: strings.Contains(glob, "/") || strings.Contains(glob, "**"), matches: func(relative string) bool {
 		return doublestar.MatchUnvalidated(glob, filepath.ToSlash(relative))
