@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -31,6 +32,7 @@ type Plan struct {
 	Paths     []string // absolute files, folders and globs
 	Addresses []string // host:port
 	Builds    []Build
+	Folder    string // where the server's relative paths start; empty if it has none
 }
 
 // Check reports why the plan cannot be watched.
@@ -51,6 +53,7 @@ type Watcher struct {
 
 	mu      sync.Mutex
 	pending map[string]time.Time // paths and addresses, with their latest change
+	saved   map[string]bool      // all that were ever pending
 	wake    chan struct{}
 }
 
@@ -58,7 +61,10 @@ type Watcher struct {
 // once when one of the plan's addresses closes, or opens again.
 func Start(plan Plan, onPort func(address string, open bool)) (*Watcher, error) {
 	ctx, stop := context.WithCancel(context.Background())
-	w := &Watcher{plan: plan, stop: stop, digests: map[string][sha256.Size]byte{}, pending: map[string]time.Time{}, wake: make(chan struct{}, 1)}
+	w := &Watcher{
+		plan: plan, stop: stop, digests: map[string][sha256.Size]byte{},
+		pending: map[string]time.Time{}, saved: map[string]bool{}, wake: make(chan struct{}, 1),
+	}
 	if len(plan.Paths) > 0 {
 		files, err := watchFiles(plan.Paths, len(plan.Builds) > 0, w.note)
 		if err != nil {
@@ -89,6 +95,7 @@ func (w *Watcher) note(subject string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.pending[subject] = time.Now()
+	w.saved[subject] = true
 	select {
 	case w.wake <- struct{}{}:
 	default:
@@ -158,11 +165,24 @@ func (w *Watcher) take(strictUntil time.Time) (changed []string) {
 	w.pending = map[string]time.Time{}
 	w.mu.Unlock()
 	for _, subject := range slices.Sorted(maps.Keys(pending)) {
-		if !IsFile(subject) || w.contentIsNew(subject) || pending[subject].After(strictUntil) {
+		if !IsFile(subject) || w.forgetBelow(subject) || w.contentIsNew(subject) || pending[subject].After(strictUntil) {
 			changed = append(changed, subject)
 		}
 	}
 	return changed
+}
+
+// forgetBelow makes the files of a folder that has gone count as new when they
+// are back. It reports whether it knew of any.
+func (w *Watcher) forgetBelow(folder string) bool {
+	if exists(folder) {
+		return false
+	}
+	known := len(w.digests)
+	maps.DeleteFunc(w.digests, func(path string, _ [sha256.Size]byte) bool {
+		return strings.HasPrefix(path, folder+string(filepath.Separator))
+	})
+	return len(w.digests) < known
 }
 
 func (w *Watcher) contentIsNew(path string) bool {

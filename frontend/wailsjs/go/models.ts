@@ -357,6 +357,11 @@ export namespace bridge {
 	    inputs: schema.Port[];
 	    outputs: schema.Port[];
 	}
+	export interface WatchPlan {
+	    watched: string[];
+	    folder: string;
+	    buildFolder: string;
+	}
 
 }
 
@@ -561,6 +566,7 @@ export namespace core {
 	    phase: '' | 'waiting' | 'building' | 'restarting';
 	    changed: string[];
 	    closed: string;
+	    missing: string[];
 	    restarts: number;
 	    failure?: wire.Failure;
 	    startFailure?: wire.Failure;
