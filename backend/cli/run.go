@@ -90,8 +90,9 @@ func findFlows(roots []string) (paths []string, err error) {
 			return nil, fmt.Errorf("no flow was found: %s has no *%s file", root, flow.Suffix)
 		}
 		for _, path := range found {
-			if whole, _ := filepath.Abs(path); !seen[whole] {
-				seen[whole], paths = true, append(paths, path)
+			// A linked file is a flow of its own, since its servers start in the link's folder.
+			if place := filepath.Join(flow.RealPath(filepath.Dir(path)), filepath.Base(path)); !seen[place] {
+				seen[place], paths = true, append(paths, path)
 			}
 		}
 	}
@@ -132,6 +133,10 @@ func (r *flowRunner) run(ctx context.Context, files []*core.FlowFile, broken []c
 	progress.summary(reports)
 	if err := errors.Join(writeJUnit(o.junit, reports), r.printReports(ctx, o.as, reports)); err != nil {
 		return reports, err
+	}
+	if ctx.Err() == nil && !slices.ContainsFunc(reports, func(report core.FlowReport) bool { return report.State != flow.Skipped }) {
+		r.notices.printf(red, "patchbay: every step was skipped, so nothing was tested")
+		return reports, errRefused
 	}
 	return reports, gravest(reports)
 }

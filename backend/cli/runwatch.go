@@ -11,6 +11,7 @@ import (
 
 	"patchbay/backend/contract"
 	"patchbay/backend/core"
+	"patchbay/backend/flow"
 	"patchbay/backend/registry"
 	"patchbay/backend/watch"
 )
@@ -88,14 +89,23 @@ func (r *flowRunner) loadAll(roots []string) ([]*core.FlowFile, []core.FlowRepor
 	return r.load(paths)
 }
 
-func flowPatterns(roots []string) []string {
-	return each(roots, func(root string) string {
+func flowPatterns(roots []string) (patterns []string) {
+	below := func(dir string) string { return filepath.Join(dir, "**", "*.flow.{yaml,yml}") }
+	for _, root := range roots {
 		root, _ = filepath.Abs(root) // findFlows has read it
-		if info, err := os.Stat(root); err == nil && info.IsDir() {
-			return filepath.Join(root, "**", "*.flow.{yaml,yml}")
+		if info, err := os.Stat(root); err != nil || !info.IsDir() {
+			patterns = append(patterns, root)
+			continue
 		}
-		return root
-	})
+		patterns = append(patterns, below(root))
+		// The watcher follows no links.
+		_, _ = flow.Find(root, func(dir string) {
+			if _, err := os.Readlink(dir); err == nil && dir != root {
+				patterns = append(patterns, below(flow.RealPath(dir)))
+			}
+		})
+	}
+	return patterns
 }
 
 // nearby shortens a path within the working folder.

@@ -28,7 +28,8 @@ func (f flowCaller) Call(ctx context.Context, request flow.Request) (flow.Respon
 	if c.isLocal(server) {
 		began := time.Now()
 		reply := flow.CallLocal(ctx, request.Name, request.Arguments)
-		return flow.Response{Outcome: reply.Outcome(), Reply: reply, Duration: time.Since(began)}, ctx.Err()
+		unlisted := localTools().Find(request.Name) == nil
+		return flow.Response{Outcome: reply.Outcome(), Reply: reply, Duration: time.Since(began), Unlisted: unlisted}, ctx.Err()
 	}
 	script := &script{answer: request.Answer, timeout: request.Timeout, mask: f.Mask}
 	call := CallRequest{Server: server, Method: request.Method, Name: request.Name, Arguments: request.Arguments, Secrets: f.secrets.in(request.Arguments)}
@@ -45,8 +46,11 @@ func (f flowCaller) Call(ctx context.Context, request flow.Request) (flow.Respon
 		Outcome: result.Outcome, Reply: result.Reply, Failure: result.Failure, Duration: result.Duration,
 		Notifications: script.notifications, Questions: script.questions,
 	}
-	if tool, err := c.Definition(server, registry.Tool, request.Name); err == nil && request.Method == wire.CallTool {
-		response.OutputSchema = tool.OutputSchema
+	if request.Method == wire.CallTool && request.Name != "" {
+		response.Unlisted, response.ListFailure = script.tool == nil, script.listFailure
+		if script.tool != nil {
+			response.OutputSchema = script.tool.OutputSchema
+		}
 	}
 	return response, script.mistake
 }
@@ -60,6 +64,18 @@ type script struct {
 	// Under Running.mu.
 	notifications, questions []string
 	mistake                  error // of the step, and not of its server
+	tool                     *registry.Definition
+	listFailure              error
+}
+
+// noteTool keeps, for a flow's call, how the server listed its tool just before it was sent.
+func (r *Running) noteTool(tool *registry.Definition, listFailure error) {
+	if r.script == nil {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.script.tool, r.script.listFailure = tool, listFailure
 }
 
 // scripted returns the flow's answer to a question, if it is a flow's and has one.

@@ -90,9 +90,18 @@ func (c *Core) RunFlow(ctx context.Context, file *FlowFile, variables map[string
 		report.Steps[index] = step
 		changed(report)
 	})
-	report.State, report.Ms = flow.Passed, float64(time.Since(began).Microseconds())/1000
-	if ctx.Err() != nil || slices.ContainsFunc(report.Steps, func(step flow.StepReport) bool { return step.State == flow.Failed }) {
+	report.Ms = float64(time.Since(began).Microseconds()) / 1000
+	switch {
+	case ctx.Err() != nil || report.hasStep(flow.Failed):
 		report.State = flow.Failed
+	case report.hasStep(flow.Passed):
+		report.State = flow.Passed
+	default:
+		report.State = flow.Skipped
 	}
 	return report
+}
+
+func (r FlowReport) hasStep(state flow.State) bool {
+	return slices.ContainsFunc(r.Steps, func(step flow.StepReport) bool { return step.State == state })
 }

@@ -148,12 +148,14 @@ func (c *Core) prepareCall(ctx context.Context, s *session.Session, running *Run
 	if name, _ := request.toolCall(); name != "" {
 		// A list that cannot be had is no reason not to call.
 		var list *registry.List
+		var listFailure error
 		if request.ListFailed {
 			list, _ = running.peer.catalog(registry.Tool)
 		} else {
-			list, _ = s.List(ctx, registry.Tool)
+			list, listFailure = s.List(ctx, registry.Tool)
 		}
 		prepared.Tool = list.Find(name)
+		running.noteTool(prepared.Tool, listFailure)
 	}
 	if prepared.Tool != nil {
 		schemaText = prepared.Tool.InputSchema

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"patchbay/backend/platform"
 	"patchbay/backend/textfile"
@@ -31,26 +29,4 @@ func Save(path, before, after string) error {
 		return err
 	}
 	return platform.Replace(path, 0o644, encoded)
-}
-
-// Find returns the flow files at or below a path, in order. A file that is
-// named is taken whatever it is called. entered, if any, sees each folder.
-func Find(root string, entered func(dir string)) (paths []string, err error) {
-	if info, err := os.Stat(root); err != nil || !info.IsDir() {
-		return []string{root}, err
-	}
-	err = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && path != "." && (entry.Name() == "node_modules" || strings.HasPrefix(entry.Name(), ".")):
-			return fs.SkipDir
-		case entry.IsDir() && entered != nil:
-			entered(filepath.Join(root, path))
-		case !entry.IsDir() && (strings.HasSuffix(path, Suffix) || strings.HasSuffix(path, ".flow.yml")):
-			paths = append(paths, filepath.Join(root, path))
-		}
-		return nil
-	})
-	return paths, err
 }

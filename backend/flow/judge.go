@@ -23,6 +23,9 @@ func (r *runner) judge(ctx context.Context, step *Step, response Response) error
 		return Problems{{step.Line, strings.TrimSpace(fmt.Sprintf("the outcome is %s, not %s\n%s", response.Outcome, step.Outcome, r.excerpt(said, 1000)))}}
 	}
 	var problems Problems
+	if doubt := response.doubt(step.Name.Text()); doubt != "" {
+		problems = append(problems, Problem{step.Line, doubt})
+	}
 	if response.Outcome == wire.OK && response.Reply != nil {
 		for _, problem := range schema.ValidateResult(response.OutputSchema, response.Reply.Value.Get("structuredContent").Raw) {
 			problems = append(problems, Problem{step.Line, "the result breaks its outputSchema: " + strings.TrimSpace(problem.Pointer+" "+problem.Message)})
@@ -48,6 +51,17 @@ func (r *runner) judge(ctx context.Context, step *Step, response Response) error
 		return nil
 	}
 	return problems
+}
+
+// doubt says why the expected outcome proves nothing about a tool, or is "".
+func (r Response) doubt(tool string) string {
+	switch {
+	case r.Unlisted && r.ListFailure != nil:
+		return fmt.Sprintf("the result cannot be checked against the definition of %s: %v", tool, r.ListFailure)
+	case r.Unlisted && r.Outcome != wire.OK:
+		return fmt.Sprintf("the server lists no tool called %s, so this error does not test it\nto test an unknown tool, use `method: tools/call`", tool)
+	}
+	return ""
 }
 
 func noAnswer(step *Step, response Response) error {

@@ -45,7 +45,11 @@ type Response struct {
 	Duration      time.Duration
 	Notifications []string // the messages, as JSON
 	Questions     []string // their params
-	OutputSchema  string
+
+	// For a step that names a tool: what the server's list said as the call was sent.
+	OutputSchema string
+	Unlisted     bool  // the tool was not in it
+	ListFailure  error // why it was incomplete, if it was
 }
 
 // State is where a step stands.
