@@ -8,7 +8,6 @@ import (
 
 	"patchbay/backend/flow"
 	"patchbay/backend/registry"
-	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
 
@@ -86,63 +85,4 @@ func (e flowEditor) script(id string, call wire.Call) error {
 		e.Set(id, "outcome", wire.Quote(string(call.Outcome)))
 	}
 	return err
-}
-
-// answersIn pairs the questions of a call with their answers, however they travelled.
-func answersIn(frames []wire.Frame) (answers []string) {
-	asked := map[string]gjson.Result{}
-	answer := func(key string, result gjson.Result) {
-		if scripted := scriptOf(asked[key], result); scripted != "" {
-			answers = append(answers, scripted)
-		}
-		delete(asked, key)
-	}
-	for _, frame := range frames {
-		message := wire.Peek(frame.Body)
-		switch incoming := frame.Direction == wire.In; {
-		case incoming && message.Method == "tasks/result": // it fetches the answer to a question that it asked as a task
-			asked[message.ID.Raw] = asked["task "+message.Params.Get("taskId").Raw]
-		case incoming && message.Kind == wire.Request:
-			asked[message.ID.Raw] = gjson.Parse(frame.Body)
-		case incoming:
-			for key, question := range message.Value.Get("inputRequests").ForEach {
-				asked["round "+key.Str] = question
-			}
-		case message.Value.Get("task.taskId").Exists():
-			asked["task "+message.Value.Get("task.taskId").Raw] = asked[message.ID.Raw]
-		case message.Kind == wire.Result || message.Kind == wire.Error:
-			answer(message.ID.Raw, message.Value)
-		default:
-			for key, result := range message.Params.Get("inputResponses").ForEach {
-				answer("round "+key.Str, result)
-			}
-		}
-	}
-	return answers
-}
-
-// scriptOf writes an answer as a flow has it; "" for a request that needs no person.
-func scriptOf(question, result gjson.Result) string {
-	when := func(path, jqPath string) string {
-		text := question.Get("params." + path)
-		if text.Type != gjson.String || wire.MaskPattern.MatchString(text.Str) {
-			return ""
-		}
-		return wire.Quote(jqPath + " == " + wire.Quote(text.Str))
-	}
-	switch action := result.Get("action").Str; question.Get("method").Str {
-	case session.Elicit:
-		value := "true"
-		if action == Accept {
-			value = flow.Literal(cmp.Or(result.Get("content").Raw, value))
-		}
-		return wire.Object("when", when("message", ".message"), cmp.Or(action, Cancel), value)
-	case session.Sample:
-		condition := when("messages.@reverse.0.content.text", ".messages[-1].content.text")
-		if !result.Get("content").Exists() {
-			return wire.Object("when", condition, Decline, "true")
-		}
-		return wire.Object("when", condition, "reply", flow.Literal(cmp.Or(result.Get("content.text").Raw, result.Raw)))
-	}
-	return ""
 }

@@ -192,6 +192,7 @@ func (r *runner) once(ctx context.Context, step *Step) error {
 		return err
 	}
 	for tries, pause := 0, 100*time.Millisecond; ; tries, pause = tries+1, min(2*pause, 2*time.Second) {
+		request.Answer = newAnswerer(step, r.scope).answer
 		response, err := r.caller.Call(ctx, request)
 		if err != nil {
 			return err
@@ -224,12 +225,8 @@ func (r *runner) once(ctx context.Context, step *Step) error {
 func (r *runner) request(ctx context.Context, step *Step) (Request, error) {
 	name, errName := step.Name.fill(ctx, r.scope)
 	arguments, errArguments := step.Args.fill(ctx, r.scope)
-	variables := maps.Clone(r.variables)
 	request := Request{
 		Server: step.Server, Method: Actions[step.Action], Name: gjson.Parse(name).String(), Arguments: arguments, Timeout: step.Timeout,
-		Answer: func(ctx context.Context, sampling bool, params string) (*Answered, error) {
-			return step.answer(ctx, sampling, scope{jq.NewInput(func() string { return cmp.Or(params, "{}") }), variables, r.mask})
-		},
 		Started: func(id int64) {
 			r.report.CallIDs = append(r.report.CallIDs, id)
 			r.tell()
@@ -239,24 +236,4 @@ func (r *runner) request(ctx context.Context, step *Step) (Request, error) {
 		request.Method, request.Name = request.Name, ""
 	}
 	return request, cmp.Or(errName, errArguments)
-}
-
-// answer picks the first answer that suits the question and is true of it.
-func (s *Step) answer(ctx context.Context, sampling bool, question scope) (*Answered, error) {
-	var untested error
-	for _, answer := range s.Answers {
-		if answer.Action == map[bool]string{true: "accept", false: "reply"}[sampling] {
-			continue
-		}
-		// A condition written for one kind of question may fail on another.
-		if answer.When != nil {
-			if holds, err := question.holds(ctx, *answer.When); !holds {
-				untested = cmp.Or(untested, err)
-				continue
-			}
-		}
-		value, err := answer.Value.fill(ctx, question)
-		return &Answered{answer.Action, value}, err
-	}
-	return nil, untested
 }

@@ -1,0 +1,95 @@
+package core_test
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"patchbay/backend/core"
+	"patchbay/backend/flow"
+	"patchbay/backend/mcptest"
+	"patchbay/backend/wire"
+)
+
+// asking is a server whose calls each ask these questions, one after another.
+func asking(calls ...[]string) mcptest.Options {
+	var replies []string
+	for _, messages := range calls {
+		for _, message := range messages {
+			question := wire.Set(form, "params", wire.Object("message", wire.Quote(message), "requestedSchema", `{"type":"object","properties":{"n":{"type":"number"}}}`))
+			replies = append(replies, `"result":{"resultType":"input_required","inputRequests":{"only":`+question+`}}`)
+		}
+		replies = append(replies, `"result":{"content":[]}`)
+	}
+	return mcptest.Options{Revision: wire.Revision20260728, Replies: map[string][]string{wire.CallTool: replies}}
+}
+
+// answersSent returns the n of each answer in the calls of a run's first step, or else its problems.
+func (b *bench) answersSent(path string) string {
+	step := b.RunFlow(b.t.Context(), b.load(path), nil, func(core.FlowReport) {}).Steps[0]
+	if step.State != flow.Passed {
+		return step.Problems.Error()
+	}
+	var sent []string
+	for _, id := range step.CallIDs {
+		for _, frame := range must(b.CallFrames(id))(b.t) {
+			if found := regexp.MustCompile(`"n":(\d+)`).FindStringSubmatch(frame.Body); found != nil {
+				sent = append(sent, found[1])
+			}
+		}
+	}
+	return strings.Join(sent, " ")
+}
+
+func TestASavedCallGivesEachQuestionItsOwnAnswer(t *testing.T) {
+	for name, c := range map[string]struct{ saved, later, want string }{
+		"the same text":    {"Next?|Next?|Sure?", "Next?|Next?|Sure?", "1 2 3"},
+		"ids and times":    {"Confirm booking 567dc5?|Order #7 (at 09:30:01)?", "Confirm booking 90ab12?|Order #12 (at 10:00:59)?", "1 2"},
+		"alike but for id": {"Keep a1b2?|Keep this?|Keep c3d4?", "Keep e5f6?|Keep this?|Keep 0a0b?", "1 2 3"},
+		"a secret":         {"Use ghp_" + strings.Repeat("a1B2", 9) + "?|Sure?", "Use ghp_" + strings.Repeat("c3D4", 9) + "?|Sure?", "1 2"},
+		"another amount":   {"Pay 5000 for 567dc5?", "Pay 9000 for 90ab12?", ":3: none of the step's answers matches the question: Pay 9000"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			saved := strings.Split(c.saved, "|")
+			b := open(t).add(served(t, "s", mcptest.Handler(asking(saved, strings.Split(c.later, "|")))))
+			call := b.start("s", "echo", "{}")
+			for at := range saved {
+				check(t, b.Answer(b.question().ID, core.Answer{Action: core.Accept, Content: wire.Object("n", strconv.Itoa(at+1))}))
+			}
+			must(call.Wait())(t)
+			path := writeFlow(t, flow.Blank)
+			must(b.EditFlow(b.load(path), []core.FlowEdit{{Op: "addCall", CallID: call.ID}}))(t)
+			contains(t, b.restart(headless).answersSent(path), c.want)
+		})
+	}
+}
+
+func TestOnlyAnswersWithTheSameConditionTakeTurns(t *testing.T) {
+	for keys, want := range map[string]string{
+		`answers: [{accept: {n: 1}}, {decline: true}]`:                                                 "1 1 1",
+		`answers: [{when: .message == "A", accept: {n: 1}}, {when: .message != "B", accept: {n: 2}}]`:  "1 1 1",
+		`answers: [{when: .message, accept: {n: 1}}, {when: .message, accept: {n: 2}}], each: "[1,2]"`: "1 2 2 1 2 2",
+	} {
+		thrice := []string{"A", "A", "A"}
+		b := open(t, headless).add(served(t, "s", mcptest.Handler(asking(thrice, thrice))))
+		equal(t, b.answersSent(writeFlow(t, "version: 1\nsteps:\n- {server: s, tool: echo, "+keys+"}\n")), want)
+	}
+}
+
+func TestASavedQuestionWithNoTextLeavesOthersTheirAnswers(t *testing.T) {
+	everyWay(t, mcptest.Options{}, func(t *testing.T, b *bench) {
+		blocks := strings.Replace(sampling, `{"type":"text","text":"Hi"}`, `[{"type":"text","text":"Hi"}]`, 1)
+		call := b.start("s", "ask", blocks)
+		check(t, b.Answer(b.question().ID, core.Answer{Action: core.Accept, Text: "Ghent"}))
+		must(call.Wait())(t)
+		path := writeFlow(t, flow.Blank)
+		must(b.EditFlow(b.load(path), []core.FlowEdit{{Op: "addCall", CallID: call.ID}}))(t)
+		b = b.restart(headless)
+		state, problems := b.runFlow(path, nil)
+		equal(t, string(state)+problems, "passed")
+		must(b.EditFlow(b.load(path), []core.FlowEdit{{Op: "set", Step: "ask", Key: "args", Value: sampling}}))(t)
+		_, problems = b.runFlow(path, nil)
+		contains(t, problems, "none of the step's answers matches")
+	})
+}
