@@ -55,9 +55,26 @@ func TestCausesAreGroupedAndBounded(t *testing.T) {
 		all.add(&Fault{Outcome: wire.RPCError, Code: int64(i), Message: strings.Repeat("x", 1000)})
 	}
 	got := all.commonestFirst()
-	want := []Cause{{wire.ToolError, 0, "order a0-0 is locked", 500}, {wire.RPCError, 0, "(other causes)", 501 - mostCauses}}
-	if len(got) != mostCauses+1 || !slices.Equal(got[:2], want) || len(got[2].Message) > longestMessage+len("…") {
+	want := []Cause{{wire.ToolError, 0, "order … is locked", 500}, {wire.RPCError, 0, "(other causes)", 501 - mostForms}}
+	if len(got) != mostForms+1 || !slices.Equal(got[:2], want) || len(got[2].Message) > longestMessage+len("…") {
 		t.Fatalf("got %v", got)
+	}
+}
+
+func TestCausesThatDifferInAStatusAreCountedApart(t *testing.T) {
+	for format, prefix := range map[string]string{"upstream answered %[1]d": "", "request r-%[2]d took %[3]dms: upstream answered %[1]d": "request … took …: "} {
+		all := causes{}
+		for i := range 280 {
+			status := 500
+			if i%7 >= 5 {
+				status = 429
+			}
+			all.add(&Fault{Outcome: wire.ToolError, Message: fmt.Sprintf(format, status, i, i%50)})
+		}
+		want := []Cause{{wire.ToolError, 0, prefix + "upstream answered 500", 200}, {wire.ToolError, 0, prefix + "upstream answered 429", 80}}
+		if got := all.commonestFirst(); !slices.Equal(got, want) {
+			t.Errorf("got %v", got)
+		}
 	}
 }
 
