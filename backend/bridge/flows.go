@@ -143,6 +143,12 @@ func (a *API) EditFlow(path, revision string, edits []core.FlowEdit) (string, er
 	return a.core.EditFlow(file, edits)
 }
 
+// StepRepeats reports whether a step makes a call of the history again, answers and outcome too.
+func (a *API) StepRepeats(path, step string, callID int64) (bool, error) {
+	file, err := a.core.LoadFlow(path, nil)
+	return err == nil && a.core.StepRepeats(file, step, callID), err
+}
+
 // UndoFlow undoes an edit by -1, or redoes one by 1.
 func (a *API) UndoFlow(path string, by int) error {
 	file, err := a.flowAt(path, "")

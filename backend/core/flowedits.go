@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,7 +26,8 @@ type FlowEdit struct {
 	// add: Request, and CallID for its answers if that call made the same request.
 	// addCall: CallID, with its answers. remove: Step. move: Step,
 	// To (the step to precede; none for last). set: Step, Key, Value (JSON; none
-	// removes the key). expect, capture: Step, Expression. wire: Step, Expression,
+	// removes the key). expect, capture: Step, Expression, and CallID if the
+	// expression was picked from that call's result. wire: Step, Expression,
 	// To, Key (the argument). unwire: Step, Key. place: Step, X, Y. tidy: nothing.
 	Op         string       `json:"op" ts_type:"'add' | 'addCall' | 'remove' | 'move' | 'set' | 'expect' | 'capture' | 'wire' | 'unwire' | 'place' | 'tidy'"`
 	Step       string       `json:"step,omitempty"` // none for the step that the edit before added
@@ -119,16 +121,26 @@ type flowEditor struct {
 	*flow.Editor
 	core     *Core
 	file     *FlowFile
+	peers    map[string]string // the file's, and those of the servers that the edits define
 	secrets  map[string]string // the values of the variables that stand for them
 	recalled func() *mask.Recalled
 }
 
-func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err error) {
+func (c *Core) editorOf(file *FlowFile) (flowEditor, error) {
 	editor, err := flow.Edit(file.Text)
 	if err != nil {
-		return "", "", invalid("mend the file first: %w", err)
+		return flowEditor{}, invalid("mend the file first: %w", err)
 	}
-	e := flowEditor{editor, c, file, map[string]string{}, sync.OnceValue(c.recallAtHand)}
+	peers := map[string]string{}
+	maps.Copy(peers, file.Peers)
+	return flowEditor{editor, c, file, peers, map[string]string{}, sync.OnceValue(c.recallAtHand)}, nil
+}
+
+func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err error) {
+	e, err := c.editorOf(file)
+	if err != nil {
+		return "", "", err
+	}
 	for i := 0; i < len(edits) && err == nil; i++ {
 		switch edit, step := edits[i], cmp.Or(edits[i].Step, added); edit.Op {
 		case "add":
@@ -140,10 +152,12 @@ func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err
 		case "move":
 			e.Move(step, edit.To)
 		case "set":
+			e.Set(step, edit.Key, edit.Value) // first as it is, which frees the variables of the secrets that it replaces
 			e.Set(step, edit.Key, e.withoutSecrets(step, edit.Value))
 		case "expect":
-			err = e.expect(step, edit.Expression)
+			err = cmp.Or(e.checkOutcome(step, edit.CallID), e.expect(step, edit.Expression))
 		case "capture":
+			err = e.checkOutcome(step, edit.CallID)
 			e.Capture(step, edit.Expression)
 		case "wire":
 			e.Wire(step, edit.Expression, edit.To, edit.Key)
@@ -158,6 +172,7 @@ func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err
 		}
 	}
 	if err == nil {
+		e.dropUnusedSecrets()
 		text, err = e.Text()
 	}
 	if err != nil {
@@ -165,6 +180,16 @@ func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err
 	}
 	c.flowSecrets(file.Path, e.secrets)
 	return text, added, nil
+}
+
+// dropUnusedSecrets removes the variables that edits have made for secrets and no longer need.
+func (e flowEditor) dropUnusedSecrets() {
+	made := e.core.flowSecrets(e.file.Path, nil)
+	for _, variable := range e.UnusedSecrets() {
+		if made[variable] != "" {
+			e.Undeclare(variable)
+		}
+	}
 }
 
 func (e flowEditor) expect(step, expression string) error {
@@ -179,7 +204,7 @@ func (e flowEditor) expect(step, expression string) error {
 // maskerFor returns the server of a step, and a masker for JSON that is entered for it.
 func (e flowEditor) maskerFor(step, entered string) (*peer, *mask.Masker) {
 	server, name := e.Subject(step)
-	p := e.core.peer(cmp.Or(e.file.Peers[server], server))
+	p := e.core.peer(cmp.Or(e.peers[server], server))
 	return p, p.draftMasker(registry.Tool, name, entered).With(e.recalled())
 }
 

@@ -39,7 +39,9 @@ func (c *Core) Unrunnable(file *FlowFile, variables map[string]string) flow.Prob
 // MissingVars returns the variables that a run must be given.
 func (c *Core) MissingVars(file *FlowFile) []flow.Var {
 	remembered := c.flowSecrets(file.Path, nil)
-	return slices.DeleteFunc(slices.Clone(file.Flow.Vars), func(v flow.Var) bool { return v.Value != "null" || remembered[v.Name] != "" })
+	return slices.DeleteFunc(slices.Clone(file.Flow.Vars), func(v flow.Var) bool {
+		return v.Value != "null" || remembered[v.Name] != "" || !file.Flow.Uses(v.Name)
+	})
 }
 
 // flowSecrets adds to the values that a file does not hold but this process

@@ -19,11 +19,9 @@ func (e flowEditor) add(request CallRequest) (id string, err error) {
 	if request.Method == RawMethod {
 		return "", errors.New("raw text cannot be a step of a flow")
 	}
-	server := request.Server
-	for name, peer := range e.file.Peers {
-		if peer == request.Server && name != "" {
-			server = name
-		}
+	server, err := e.serverFor(request.Server)
+	if err != nil {
+		return "", err
 	}
 	action, name, arguments := string(request.Kind()), request.Name, request.Arguments
 	switch {

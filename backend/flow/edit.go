@@ -234,22 +234,6 @@ func (e *Editor) Place(id string, x, y float64) {
 // ForgetLayout lets the canvas lay the flow out.
 func (e *Editor) ForgetLayout() { e.document = withMember(e.document, "layout", "") }
 
-// HideMasks puts a variable in place of each mask in JSON, and returns the
-// masks by those variables, which each run must be given.
-func (e *Editor) HideMasks(text string) (hidden string, masks map[string]string) {
-	masks = map[string]string{}
-	names := map[string]string{}
-	return wire.MaskPattern.ReplaceAllStringFunc(text, func(mask string) string {
-		if names[mask] == "" {
-			label, _, _ := strings.Cut(strings.ReplaceAll(wire.Label(mask), "~", "."), ".")
-			names[mask] = freeName(identifier(label, "secret"), e.captured)
-			masks[names[mask]] = mask
-			e.setIn("vars", names[mask], "null")
-		}
-		return opening + " $" + names[mask] + " " + closing
-	}), masks
-}
-
 func (e *Editor) setIn(section, key, value string) {
 	e.document = ordered(e.document, section, withMember(gjson.Get(e.document, section).Raw, key, value), []string{"version", "servers", "vars", "steps", "layout"})
 }

@@ -139,6 +139,14 @@ func (f *Flow) Edges() (edges []Edge) {
 	return edges
 }
 
+// Step returns the step with this id, or nil.
+func (f *Flow) Step(id string) *Step {
+	if at := slices.IndexFunc(f.Steps, func(step *Step) bool { return step.ID == id }); at >= 0 {
+		return f.Steps[at]
+	}
+	return nil
+}
+
 // Uses reports whether any step mentions a variable.
 func (f *Flow) Uses(variable string) bool {
 	return slices.ContainsFunc(f.Steps, func(step *Step) bool {

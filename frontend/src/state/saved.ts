@@ -22,17 +22,21 @@ export interface Saving {
 export const useSaving = create<{ saving?: Saving }>(() => ({}));
 export const stopSaving = () => useSaving.setState({ saving: undefined });
 
-/** Where each request was last saved, by what it sends. */
-const savedAs = new Map<string, StepAddress>();
+/** The steps that each tool, prompt, resource or method was saved as, the latest first. */
+const savedAs = new Map<string, StepAddress[]>();
 
-const withoutLayout = (json = "") => json.replace(/("(?:\\.|[^"\\])*")|\s+/g, "$1") || "{}";
-const keyOf = (request: CallRequest) =>
-  JSON.stringify([
-    request.server,
-    request.method,
-    request.name,
-    ...[request.arguments, request.meta].map(withoutLayout),
-  ]);
+const keyOf = ({ server, method, name }: CallRequest) => JSON.stringify([server, method, name]);
+
+function remember(request: CallRequest, step: StepAddress) {
+  savedAs.set(keyOf(request), [step, ...(savedAs.get(keyOf(request)) ?? [])]);
+}
+
+/** The latest of them that makes this very call. Its file may have changed since, or be gone. */
+async function stepRepeating(request: CallRequest, callId: number) {
+  for (const step of savedAs.get(keyOf(request)) ?? []) {
+    if (await api.StepRepeats(step.path, step.id, callId).catch(() => false)) return step;
+  }
+}
 
 function stepOfCall({ summary: { id, server, method, name }, ...call }: Call): Saving["steps"][number] {
   const request = { server, method, name, arguments: call.arguments, meta: call.meta };
@@ -70,7 +74,7 @@ export async function finishSaving({ name, steps, check, onSaved }: Saving, path
   if (path) await api.EditFlow(path, "", edits);
   const written = path || (await api.NewFlow(name, edits));
   const added = (await api.Flow(written)).steps.slice(-steps.length).map(({ id }) => ({ path: written, id }));
-  steps.forEach(({ request }, at) => void (added[at] && savedAs.set(keyOf(request), added[at])));
+  steps.forEach(({ request }, at) => void (added[at] && remember(request, added[at])));
   stopSaving();
   onSaved?.();
   if (added.length > 1) openFlow(written);
@@ -85,10 +89,11 @@ async function stepIn({ path, id }: StepAddress) {
 /** Adds an expectation or a capture to a step: the one given, else the one that the call was, or now is, saved as. */
 export async function addCheck(call: Call, check: FlowEdit, given?: StepAddress) {
   const fresh = stepOfCall(call);
-  const step = given ?? savedAs.get(keyOf(fresh.request));
-  // The file may have lost the step, or be gone.
-  if (!step || (!given && !(await stepIn(step)))) return begin([fresh], { check });
-  if ((await editFlow(step.path, { ...check, step: step.id })) === undefined) return;
+  const callId = call.summary.id;
+  await flowsWritten();
+  const step = given ?? (await stepRepeating(fresh.request, callId));
+  if (!step) return begin([fresh], { check });
+  if ((await editFlow(step.path, { ...check, step: step.id, callId })) === undefined) return;
   const captures = check.op === "capture" ? (await stepIn(step))?.captures : [];
   const variable = captures?.find(({ value }) => value === check.expression)?.name;
   const done = variable ? `Captured as $${variable}` : "Expectation added";

@@ -224,6 +224,8 @@ export function StartCall(arg1:core.CallRequest):Promise<number>;
 
 export function StartLoad(arg1:core.CallRequest,arg2:load.Plan):Promise<number>;
 
+export function StepRepeats(arg1:string,arg2:string,arg3:number):Promise<boolean>;
+
 export function Summary(arg1:number):Promise<bridge.CallSummary>;
 
 export function TryCapabilities(arg1:string):Promise<void>;

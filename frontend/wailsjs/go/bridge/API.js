@@ -426,6 +426,10 @@ export function StartLoad(arg1, arg2) {
   return window['go']['bridge']['API']['StartLoad'](arg1, arg2);
 }
 
+export function StepRepeats(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['StepRepeats'](arg1, arg2, arg3);
+}
+
 export function Summary(arg1) {
   return window['go']['bridge']['API']['Summary'](arg1);
 }
