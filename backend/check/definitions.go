@@ -48,8 +48,11 @@ func Definitions(list *registry.List, revision string) (findings []Finding) {
 		}
 		findings = append(findings, verdicts[i].about(definition, i)...)
 	}
-	if list.Kind == registry.Tool && len(list.Definitions) > mostTools {
-		findings = append(findings, found(tooManyTools, AboutServer, "tools/list", fmt.Sprintf("The server lists %d tools.", len(list.Definitions))))
+	if list.Kind != registry.Tool {
+		return findings
+	}
+	if shown := len(list.ForModel()); shown > mostTools {
+		findings = append(findings, found(tooManyTools, AboutServer, "tools/list", fmt.Sprintf("The server lists %d tools for the model.", shown)))
 	}
 	return findings
 }

@@ -35,7 +35,11 @@ func (a *app) printCost(ctx context.Context, tools []*registry.Definition, as fo
 		return row
 	}))
 	_ = a.out.flush() // keeps the order on a terminal; Main reports a failure
-	a.notices.printf(plain, "%s for %s", estimated(cost.Total), english.Plural(len(cost.Tools), "tool", ""))
+	total := estimated(cost.Total) + " for " + english.Plural(len(cost.Tools), "tool", "")
+	if cost.AppOnly > 0 {
+		total += ", not counting " + strconv.Itoa(cost.AppOnly) + " that only an app sees"
+	}
+	a.notices.printf(plain, "%s", total)
 	return nil
 }
 

@@ -14,7 +14,8 @@ import (
 type Cost struct {
 	Tokenizer string     `json:"tokenizer"`
 	Total     int        `json:"total"`
-	Tools     []ToolCost `json:"tools"` // the dearest first
+	Tools     []ToolCost `json:"tools"`             // the dearest first
+	AppOnly   int        `json:"appOnly,omitempty"` // how many tools are left out, because no model sees them
 }
 
 // ToolCost counts what a host shows a model: the name, description and input schema.
@@ -27,8 +28,9 @@ type ToolCost struct {
 
 // CostOf estimates the cost of a list of tools.
 func CostOf(ctx context.Context, list *registry.List) (Cost, error) {
-	cost := Cost{Tokenizer: tokens.Tokenizer, Tools: make([]ToolCost, len(list.Definitions))}
-	for at, d := range list.Definitions {
+	shown := list.ForModel()
+	cost := Cost{Tokenizer: tokens.Tokenizer, Tools: make([]ToolCost, len(shown)), AppOnly: len(list.Definitions) - len(shown)}
+	for at, d := range shown {
 		if err := ctx.Err(); err != nil {
 			return Cost{}, err
 		}

@@ -19,7 +19,14 @@ func (d *Definition) AppURI() string {
 }
 
 // OpenToApps reports whether an app of the tool's server may call it.
-func (d *Definition) OpenToApps() bool {
+func (d *Definition) OpenToApps() bool { return d.visibleTo("app") }
+
+// ForModel returns the tools that a host shows its model, which leaves out those for apps alone.
+func (l *List) ForModel() []*Definition {
+	return slices.DeleteFunc(slices.Clone(l.Definitions), func(d *Definition) bool { return !d.visibleTo("model") })
+}
+
+func (d *Definition) visibleTo(audience string) bool {
 	visibility := gjson.Get(d.Raw, "_meta.ui.visibility")
-	return visibility.Type == gjson.Null || slices.ContainsFunc(visibility.Array(), func(who gjson.Result) bool { return who.Str == "app" })
+	return visibility.Type == gjson.Null || slices.ContainsFunc(visibility.Array(), func(who gjson.Result) bool { return who.Str == audience })
 }

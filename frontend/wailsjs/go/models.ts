@@ -483,6 +483,7 @@ export namespace core {
 	    tokenizer: string;
 	    total: number;
 	    tools: ToolCost[];
+	    appOnly?: number;
 	}
 	export interface Edit {
 	    previousName: string;

@@ -34,7 +34,9 @@ export function CostPane({ server }: { server: string }) {
       {!cost && <EmptyState>{error?.message ?? "Counting…"}</EmptyState>}
       {cost?.tools.length === 0 && (
         <EmptyState icon={Gauge} keys={connected ? undefined : actions.connect.keys}>
-          {connected ? "This server lists no tools." : "Connect to estimate the context that its tools take."}
+          {connected
+            ? "This server lists no tools for a model."
+            : "Connect to estimate the context that its tools take."}
         </EmptyState>
       )}
       {cost && cost.tools.length > 0 && (
@@ -49,6 +51,7 @@ export function CostPane({ server }: { server: string }) {
               </p>
               <p className="text-faint text-sm">
                 Counted with {cost.tokenizer}. Each model and host counts a little differently.
+                {cost.appOnly ? ` Left out: ${formatCount(cost.appOnly, "tool")} that only an app sees.` : ""}
               </p>
             </div>
             <ul className="flex gap-4 text-faint text-sm">
