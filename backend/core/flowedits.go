@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -116,6 +117,14 @@ func (c *Core) UndoFlow(file *FlowFile, by int) error {
 	return nil
 }
 
+// undoRestores reports whether UndoFlow can reach a text that has this part.
+func (c *Core) undoRestores(file *FlowFile, part string) bool {
+	c.flows.mu.Lock()
+	defer c.flows.mu.Unlock()
+	known := c.flows.edits[absolute(file.Path)]
+	return known != nil && slices.ContainsFunc(known.texts[:known.at], func(text string) bool { return strings.Contains(text, part) })
+}
+
 // flowEditor is a flow.Editor that keeps secrets out of the file.
 type flowEditor struct {
 	*flow.Editor
@@ -130,6 +139,12 @@ func (c *Core) editorOf(file *FlowFile) (flowEditor, error) {
 	editor, err := flow.Edit(file.Text)
 	if err != nil {
 		return flowEditor{}, invalid("mend the file first: %w", err)
+	}
+	// A step that Undo brings back must not be given another step's secret.
+	for variable := range c.flowSecrets(file.Path, nil) {
+		if c.undoRestores(file, flow.Reference(variable)) {
+			editor.Reserve(variable)
+		}
 	}
 	peers := map[string]string{}
 	maps.Copy(peers, file.Peers)

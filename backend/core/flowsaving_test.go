@@ -74,6 +74,15 @@ func TestASecretsVariableGoesWithItsLastUse(t *testing.T) {
 	text := b.load(path).Text
 	contains(t, text, "spare: null # mine", "password: null")
 	equal(t, strings.Contains(text, "password_2"), false)
+
+	b.editFlow(path, core.FlowEdit{Op: "expect", Step: "echo", Expression: ".json.password | length == 12"})
+	b.editFlow(path, core.FlowEdit{Op: "remove", Step: "echo"})
+	add.Request.Arguments = `{"password":"another-longer-secret"}`
+	b.editFlow(path, add)
+	check(t, b.UndoFlow(b.load(path), -1))
+	check(t, b.UndoFlow(b.load(path), -1))
+	state, problems := b.runFlow(path, nil)
+	equal(t, string(state)+problems, "passed")
 }
 
 func TestACallOfAFlowsOwnServerIsSavedWithThatServer(t *testing.T) {

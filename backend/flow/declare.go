@@ -67,6 +67,9 @@ func (e *Editor) UnusedSecrets() (names []string) {
 	return names
 }
 
+// Reserve keeps a name from being given to a new variable.
+func (e *Editor) Reserve(variable string) { e.captured[variable] = true }
+
 // Undeclare takes a variable out of the file.
 func (e *Editor) Undeclare(variable string) { e.setIn("vars", variable, "") }
 
