@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,7 +27,8 @@ type FlowEdit struct {
 	// add: Request, and CallID for its answers if that call made the same request.
 	// addCall: CallID, with its answers. remove: Step. move: Step,
 	// To (the step to precede; none for last). set: Step, Key, Value (JSON; none
-	// removes the key). expect, capture: Step, Expression. wire: Step, Expression,
+	// removes the key). expect, capture: Step, Expression, and CallID if the
+	// expression was picked from that call's result. wire: Step, Expression,
 	// To, Key (the argument). unwire: Step, Key, Value (the variable's name).
 	// place: Step, X, Y. tidy: nothing.
 	Op         string       `json:"op" ts_type:"'add' | 'addCall' | 'remove' | 'move' | 'set' | 'expect' | 'capture' | 'wire' | 'unwire' | 'place' | 'tidy'"`
@@ -115,21 +118,45 @@ func (c *Core) UndoFlow(file *FlowFile, by int) error {
 	return nil
 }
 
+// undoRestores reports whether UndoFlow can reach a text that has this part.
+func (c *Core) undoRestores(file *FlowFile, part string) bool {
+	c.flows.mu.Lock()
+	defer c.flows.mu.Unlock()
+	known := c.flows.edits[absolute(file.Path)]
+	return known != nil && slices.ContainsFunc(known.texts[:known.at], func(text string) bool { return strings.Contains(text, part) })
+}
+
 // flowEditor is a flow.Editor that keeps secrets out of the file.
 type flowEditor struct {
 	*flow.Editor
 	core     *Core
 	file     *FlowFile
+	peers    map[string]string // the file's, and those of the servers that the edits define
 	secrets  map[string]string // the values of the variables that stand for them
 	recalled func() *mask.Recalled
 }
 
-func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err error) {
+func (c *Core) editorOf(file *FlowFile) (flowEditor, error) {
 	editor, err := flow.Edit(file.Text)
 	if err != nil {
-		return "", "", invalid("mend the file first: %w", err)
+		return flowEditor{}, invalid("mend the file first: %w", err)
 	}
-	e := flowEditor{editor, c, file, map[string]string{}, sync.OnceValue(c.recallAtHand)}
+	// A step that Undo brings back must not be given another step's secret.
+	for variable := range c.flowSecrets(file.Path, nil) {
+		if c.undoRestores(file, flow.Reference(variable)) {
+			editor.Reserve(variable)
+		}
+	}
+	peers := map[string]string{}
+	maps.Copy(peers, file.Peers)
+	return flowEditor{editor, c, file, peers, map[string]string{}, sync.OnceValue(c.recallAtHand)}, nil
+}
+
+func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err error) {
+	e, err := c.editorOf(file)
+	if err != nil {
+		return "", "", err
+	}
 	for i := 0; i < len(edits) && err == nil; i++ {
 		switch edit, step := edits[i], cmp.Or(edits[i].Step, added); edit.Op {
 		case "add":
@@ -141,10 +168,12 @@ func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err
 		case "move":
 			e.Move(step, edit.To)
 		case "set":
+			e.Set(step, edit.Key, edit.Value) // first as it is, which frees the variables of the secrets that it replaces
 			e.Set(step, edit.Key, e.withoutSecrets(step, edit.Value))
 		case "expect":
-			err = e.expect(step, edit.Expression)
+			err = cmp.Or(e.checkOutcome(step, edit.CallID), e.expect(step, edit.Expression))
 		case "capture":
+			err = e.checkOutcome(step, edit.CallID)
 			e.Capture(step, edit.Expression)
 		case "wire":
 			e.Wire(step, edit.Expression, edit.To, edit.Key)
@@ -159,6 +188,7 @@ func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err
 		}
 	}
 	if err == nil {
+		e.dropUnusedSecrets()
 		text, err = e.Text()
 	}
 	if err != nil {
@@ -166,6 +196,16 @@ func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err
 	}
 	c.flowSecrets(file.Path, e.secrets)
 	return text, added, nil
+}
+
+// dropUnusedSecrets removes the variables that edits have made for secrets and no longer need.
+func (e flowEditor) dropUnusedSecrets() {
+	made := e.core.flowSecrets(e.file.Path, nil)
+	for _, variable := range e.UnusedSecrets() {
+		if made[variable] != "" {
+			e.Undeclare(variable)
+		}
+	}
 }
 
 func (e flowEditor) expect(step, expression string) error {
@@ -180,7 +220,7 @@ func (e flowEditor) expect(step, expression string) error {
 // maskerFor returns the server of a step, and a masker for JSON that is entered for it.
 func (e flowEditor) maskerFor(step, entered string) (*peer, *mask.Masker) {
 	server, name := e.Subject(step)
-	p := e.core.peer(cmp.Or(e.file.Peers[server], server))
+	p := e.core.peer(cmp.Or(e.peers[server], server))
 	return p, p.draftMasker(registry.Tool, name, entered).With(e.recalled())
 }
 
