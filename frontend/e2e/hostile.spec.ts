@@ -43,7 +43,8 @@ test("a server's text stays text in every pane, and nothing is fetched", async (
   await shows("about", overview);
 
   await open("tool\u202e");
-  await shows("script", response.getByRole("article", { name: "Markdown" }));
+  await button("Show as Markdown").first().click();
+  await shows("script", response.getByRole("article").filter({ has: page.getByRole("heading") }));
   await response.getByRole("button", { name: "Replay the call as it was" }).click();
   await response.getByRole("button", { name: "Compare" }).click();
   await shows("text1", dialog);

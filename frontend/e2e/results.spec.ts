@@ -37,6 +37,8 @@ test("every kind of content is shown in order, and server text stays text", asyn
   await expect(blocks.nth(4).locator("audio")).toHaveJSProperty("duration", 1);
 
   const markdown = blocks.nth(1);
+  await expect(markdown).toContainText("# Release notes");
+  await markdown.getByRole("button", { name: "Show as Markdown" }).click();
   await expect(markdown.getByRole("cell", { name: "2× quicker" })).toBeVisible();
   await expect(markdown).toContainText('<b id="raw-html">Not bold</b>');
   await expect(markdown.getByRole("link")).toHaveText(["the guide", "Image: Remote chart"]);

@@ -48,6 +48,7 @@ test("the production window draws media and Markdown, and reaches the last of te
   await window.click("header button", "Connect");
 
   await run("kinds");
+  await window.click(`${response} button`, "Show as Markdown");
   await window.waitFor(`${response} td`, "2× quicker");
   await expect.poll(() => window.evaluate(`document.querySelector('${response} img').naturalWidth`)).toBe(1);
   await expect.poll(() => window.evaluate(`document.querySelector('${response} audio')?.duration`)).toBe(1);

@@ -1,4 +1,4 @@
-import { Code, Copy, Download, ListPlus } from "lucide-react";
+import { Copy, Download, ListPlus } from "lucide-react";
 import { lazy, type MouseEvent, Suspense, useState } from "react";
 import type { Block } from "@/api";
 import { Badge, Button, cx, formatSize, IconButton, Visible } from "@/ui";
@@ -6,7 +6,7 @@ import { DocumentView } from "../document-view/DocumentView";
 import { usePicker } from "../document-view/picking";
 import type { DocumentReader } from "../document-view/reader";
 import { isWebAddress, splitAtAddresses } from "./addresses";
-import { bodyOf, isMarkdown, isProse, titleOf } from "./describe";
+import { bodyOf, isDeclaredMarkdown, isProse, offersMarkdown, titleOf } from "./describe";
 import { AudioBody, ImageBody } from "./Media";
 import { Link } from "./WebLink";
 
@@ -20,12 +20,13 @@ export interface BlockViewProps {
 }
 
 export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockViewProps) {
-  const [rendered, setRendered] = useState(true);
+  const [askedForMarkdown, setAskedForMarkdown] = useState<boolean>();
   const { source, text = "" } = block;
   const body = bodyOf(block);
   const picker = usePicker(source);
   const pick = picker && body === "text" ? (event: MouseEvent<HTMLElement>) => picker(event, -1) : undefined;
-  const markdown = body === "text" && isMarkdown(block);
+  const offered = body === "text" && offersMarkdown(block);
+  const rendered = offered && (askedForMarkdown ?? isDeclaredMarkdown(block));
   const title = titleOf(block);
   const details = [
     block.kind === "resource" && block.uri,
@@ -36,7 +37,7 @@ export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockVi
     .filter(Boolean)
     .join(" · ");
   const copyable = { text, link: block.uri, document: source }[body as string];
-  const plain = <PlainText text={text} prose={!markdown && isProse(block)} onOpenLink={onOpenLink} />;
+  const plain = <PlainText text={text} prose={!offered && isProse(block)} onOpenLink={onOpenLink} />;
 
   return (
     <article aria-label={title} className="group">
@@ -53,18 +54,15 @@ export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockVi
           <Visible text={details} />
         </span>
         <span className="flex gap-0.5 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100">
-          {markdown && (
-            <IconButton
-              icon={Code}
-              label="Show source"
-              aria-pressed={!rendered}
-              onClick={() => setRendered(!rendered)}
-            />
-          )}
           {pick && <IconButton icon={ListPlus} label="Expect or capture" onClick={pick} />}
           {copyable && <IconButton icon={Copy} label="Copy block" onClick={() => reader.copy(copyable)} />}
           <IconButton icon={Download} label="Save block" onClick={() => reader.save(source)} />
         </span>
+        {offered && (
+          <Button variant="ghost" size="sm" onClick={() => setAskedForMarkdown(!rendered)}>
+            {rendered ? "Show source" : "Show as Markdown"}
+          </Button>
+        )}
       </header>
       {body === "document" ? (
         <div className="-mt-1.5 pb-1">
@@ -81,7 +79,7 @@ export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockVi
           )}
           {body === "text" && (
             <Suspense fallback={plain}>
-              {markdown && rendered ? <Markdown text={text} onOpenLink={onOpenLink} /> : plain}
+              {rendered ? <Markdown text={text} onOpenLink={onOpenLink} /> : plain}
             </Suspense>
           )}
         </div>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isMarkdown } from "./describe";
+import { isDeclaredMarkdown, offersMarkdown } from "./describe";
 
 test.each([
   "# Title",
@@ -7,14 +7,16 @@ test.each([
   "| a | b |\n|---|---|",
   "see [this](https://a.test)",
   "a **bold** word",
-])("%j is taken for Markdown", (text) => expect(isMarkdown({ text, mimeType: "" })).toBe(true));
+])("%j is offered as Markdown", (text) => expect(offersMarkdown({ text, mimeType: "" })).toBe(true));
 
 test.each(["#include <a.h>", "2 ** 8 ** 2", "src/**/*.ts and lib/**", "rows[0](x)", "- one\n- two", ""])(
   "%j stays plain",
-  (text) => expect(isMarkdown({ text, mimeType: "" })).toBe(false),
+  (text) => expect(offersMarkdown({ text, mimeType: "" })).toBe(false),
 );
 
-test("a stated type wins over the look of the text", () => {
-  expect(isMarkdown({ text: "# a comment", mimeType: "text/x-python" })).toBe(false);
-  expect(isMarkdown({ text: "plain", mimeType: "text/markdown; charset=utf-8" })).toBe(true);
+test("only a stated type declares Markdown, whatever the look of the text", () => {
+  expect(isDeclaredMarkdown({ mimeType: "" })).toBe(false);
+  expect(isDeclaredMarkdown({ mimeType: "text/x-python" })).toBe(false);
+  expect(isDeclaredMarkdown({ mimeType: "Text/Markdown; charset=utf-8" })).toBe(true);
+  expect(offersMarkdown({ text: "plain", mimeType: "text/markdown" })).toBe(true);
 });

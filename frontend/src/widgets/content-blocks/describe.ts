@@ -4,8 +4,13 @@ import type { Block } from "@/api";
 const markdownSigns =
   /^#{1,6} \S|^```|^\|? ?:?-{3,}:? ?\||\]\(https?:\/\/|(^|\s)\*\*[^\s*][^*\n]{0,200}\*\*/m;
 
-export function isMarkdown({ text = "", mimeType }: Pick<Block, "text" | "mimeType">): boolean {
-  return Boolean(text) && (mimeType ? mimeType.startsWith("text/markdown") : markdownSigns.test(text));
+export function isDeclaredMarkdown({ mimeType = "" }: Pick<Block, "mimeType">): boolean {
+  return /^text\/(x-)?markdown\b/i.test(mimeType);
+}
+
+/** Its looks only earn a text the offer: code has the same signs, and Markdown drops its `*` and `_`. */
+export function offersMarkdown({ text = "", mimeType }: Pick<Block, "text" | "mimeType">): boolean {
+  return Boolean(text) && (isDeclaredMarkdown({ mimeType }) || markdownSigns.test(text));
 }
 
 /** How a block's body is drawn. */
@@ -36,6 +41,5 @@ export function isProse({ kind, text = "" }: Block): boolean {
 
 export function titleOf(block: Block): string {
   if (block.mirror) return "structuredContent";
-  if (block.kind === "text" && isMarkdown(block)) return "Markdown";
   return (block.kind === "json" && block.name) || (kindNames[block.kind] ?? "Unknown content");
 }
