@@ -22,7 +22,7 @@ func (a *API) HistorySize() (int64, error) {
 	return a.core.HistorySize()
 }
 
-// HistoryRevision changes whenever finished calls are pinned, unpinned, masked anew or deleted.
+// HistoryRevision changes whenever finished calls are pinned, unpinned, masked anew, deleted or added from a recording.
 func (a *API) HistoryRevision() (string, error) {
 	return a.core.HistoryRevision()
 }

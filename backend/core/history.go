@@ -24,7 +24,7 @@ func (c *Core) History(filter HistoryFilter) ([]wire.Call, error) {
 	if filter.Search != "" {
 		c.searched.Store(true)
 	}
-	calls, err := c.store.Calls(filter)
+	calls, err := c.store.CallsByTime(filter)
 	if errors.Is(err, store.ErrNoWords) {
 		err = invalid("%w", err)
 	}

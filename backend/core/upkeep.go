@@ -62,7 +62,7 @@ func (c *Core) historyChanged() {
 // HistorySize returns the bytes that the store takes on disk.
 func (c *Core) HistorySize() (int64, error) { return c.store.Size() }
 
-// HistoryRevision changes whenever finished calls are pinned, unpinned, masked anew or deleted.
+// HistoryRevision changes whenever finished calls are pinned, unpinned, masked anew, deleted or added from a recording.
 func (c *Core) HistoryRevision() (string, error) { return c.store.Revision() }
 
 // RecordedServers names the servers that have a history, saved or not.

@@ -39,7 +39,7 @@ func (f Filter) conditions() (where conditions) {
 	return where
 }
 
-// Calls returns matching calls, newest first, without arguments or failures.
+// Calls returns matching calls, the last added first, without arguments or failures.
 func (s *Store) Calls(filter Filter) ([]wire.Call, error) {
 	wanted := phrases(filter.Search)
 	if len(wanted) == 0 && strings.TrimSpace(filter.Search) != "" {

@@ -104,7 +104,6 @@ func writeIndex(tx *sql.Tx, calls []Call, texts []string) error {
 
 // idRange returns bounds on the ids of the calls that a filter's times and Before allow.
 func (s *Store) idRange(filter Filter) (first, last int64, err error) {
-	const hourMs = 3_600_000
 	last = math.MaxInt64
 	if filter.Since != 0 || filter.Until != 0 {
 		until := filter.Until

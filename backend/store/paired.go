@@ -30,6 +30,9 @@ func (s *Store) AddPaired(calls []*wire.Paired) error {
 				return err
 			}
 		}
+		if calls[0].Source == wire.FromRecording {
+			return revise(tx) // they may belong anywhere in a list that is on screen
+		}
 		return nil
 	})
 }

@@ -108,7 +108,7 @@ func (s *Store) Pin(ids []int64, pinned bool) error {
 	})
 }
 
-// Revision changes whenever finished calls are pinned, unpinned, masked anew or deleted.
+// Revision changes whenever finished calls are pinned, unpinned, masked anew, deleted or added from a recording.
 func (s *Store) Revision() (string, error) { return s.Setting("history revision") }
 
 func revise(tx *sql.Tx) error {

@@ -51,6 +51,14 @@ test("fetches one page when nothing older is pending", async () => {
   expect(asked).toEqual([0]);
 });
 
+test("keeps its place among calls whose ids are out of order", async () => {
+  const ids = Array.from({ length: 250 }, (_, at) => (at < 120 ? 120 - at : 370 - at));
+  const calls = ids.map((id) => ({ id, outcome: "ok" }));
+  const fetchPage = async (before: number) => calls.slice(ids.indexOf(before) + 1).slice(0, pageSize);
+  const held = await loadHistory(fetchPage, undefined, 1000);
+  expect(await loadHistory(fetchPage, held, 1000)).toEqual({ calls, complete: true });
+});
+
 test("sees a pending call finish far down the list", async () => {
   const { calls, add, fetchPage } = fakeHistory(0);
   add(1, "running");

@@ -9,6 +9,9 @@ export interface Loaded<Call> {
   complete: boolean;
 }
 
+// Ids say nothing of the order, since a recording's calls are older than theirs suggest.
+const placeIn = (calls: { id: number }[], id: number) => calls.findIndex((call) => call.id === id);
+
 /**
  * Brings a loaded history up to date and extends or cuts it to `wanted` calls. Within a revision a
  * finished call never changes, so only the pages down to the oldest pending call are fetched again.
@@ -29,9 +32,10 @@ export async function loadHistory<Call extends { id: number; outcome: string }>(
   };
 
   do await extend();
-  while (!complete && calls.length < wanted && settledUpTo !== undefined && oldest() > settledUpTo);
-  if (!complete && held) {
-    const older = held.calls.filter((call) => call.id < oldest());
+  while (!complete && calls.length < wanted && settledUpTo !== undefined && placeIn(calls, settledUpTo) < 0);
+  const seam = placeIn(held?.calls ?? [], oldest());
+  if (!complete && held && seam >= 0) {
+    const older = held.calls.slice(seam + 1);
     complete = held.complete && older.length > 0;
     calls = calls.concat(older);
   }
