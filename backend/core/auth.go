@@ -139,6 +139,11 @@ func (p *peer) currentAuth() *oauth.Client {
 	return p.auth
 }
 
+func (p *peer) signingIn() bool {
+	client := p.currentAuth()
+	return client != nil && client.SigningIn()
+}
+
 // authOf returns the client of a server by its name, without connecting.
 func (c *Core) authOf(ctx context.Context, name string) (*peer, *oauth.Client, error) {
 	p, err := c.knownPeer(name)

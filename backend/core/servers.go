@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"patchbay/backend/config"
 	"patchbay/backend/session"
@@ -84,6 +85,7 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 	}
 	stored.Unapproved = before.Unapproved
 	previous := c.findSignIn(ctx, before)
+	wasSigningIn := c.peer(edit.PreviousName).signingIn()
 	// Before, so that the old session's last frames follow a new name; after,
 	// for a session that a call has opened in between.
 	c.Disconnect(edit.PreviousName)
@@ -96,6 +98,9 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 	c.Disconnect(edit.PreviousName)
 	c.peer(server.Name).keep(kept)
 	notice = c.releaseAfterChange(ctx, previous, stored.Definition)
+	if wasSigningIn {
+		notice = strings.TrimSpace(notice + " Saving " + server.Name + " cancelled the sign-in that was under way. Sign in again.")
+	}
 	c.events.publish(ServersChanged, 0)
 	c.events.publish(CallsChanged, 0)
 	return notice, nil

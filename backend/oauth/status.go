@@ -74,6 +74,13 @@ func (c *Client) Challenged() bool {
 	return c.challenge != nil
 }
 
+// SigningIn reports whether a sign-in is under way.
+func (c *Client) SigningIn() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.attempt != nil
+}
+
 // AccessToken returns the token itself, or "".
 func (c *Client) AccessToken(ctx context.Context) (string, error) {
 	held, err := c.current(ctx)

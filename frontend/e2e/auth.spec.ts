@@ -195,6 +195,7 @@ test.describe("with no key", () => {
     await expect(authPane(page).getByRole("alert")).toContainText("a client id is needed");
     await expect(authPane(page).getByText(redirectUri, { exact: true })).toBeVisible();
     expect(server.opened()).toEqual([]);
+    await expect(button(page, "Sign in")).toBeVisible();
     await page.getByLabel("Client id").fill(client.client_id);
     await page.getByLabel("Client secret").fill(client.client_secret);
     await button(page, "Save and sign in").click();

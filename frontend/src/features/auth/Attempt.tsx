@@ -19,11 +19,9 @@ export function Attempt({ view, status, onSave, children }: AttemptProps & { chi
   return (
     <>
       {failure && <Notice message={failure.message} hint={needsClient ? undefined : failure.hint} />}
-      {needsClient ? (
-        <ClientForm server={view.definition} redirectUri={redirectUri} onSave={onSave} />
-      ) : (
-        <div className="flex flex-wrap gap-2 empty:hidden">{children}</div>
-      )}
+      {/* A registration that failed may work the next time, so the form is not the only way on. */}
+      <div className="flex flex-wrap gap-2 empty:hidden">{children}</div>
+      {needsClient && <ClientForm server={view.definition} redirectUri={redirectUri} onSave={onSave} />}
     </>
   );
 }

@@ -30,7 +30,7 @@ export function ClientForm({ server, redirectUri, onSave }: ClientFormProps) {
   return (
     <form onSubmit={submit} className="flex flex-col gap-3">
       <div className="flex flex-col gap-1">
-        <p className="text-faint text-sm">Register a client with the issuer, giving this redirect URI.</p>
+        <p className="text-faint text-sm">Or register a client with the issuer, giving this redirect URI.</p>
         <Copyable noun="redirect URI" text={redirectUri} />
       </div>
       <div className="flex flex-col gap-1">
