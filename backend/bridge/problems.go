@@ -1,8 +1,12 @@
 package bridge
 
 import (
+	"strconv"
+	"strings"
+
 	"patchbay/backend/check"
 	"patchbay/backend/core"
+	"patchbay/backend/registry"
 	"patchbay/backend/wire"
 )
 
@@ -26,15 +30,39 @@ type ProblemRow struct {
 	Kind    string `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt' | 'frame' | 'server'"`
 	Subject string `json:"subject"`
 	Message string `json:"message"`
-	FrameAt int64  `json:"frameAt,omitempty"` // in Unix microseconds
+	// Opens is where the fault can be seen; empty if it left no trace.
+	Opens   string       `json:"opens" ts_type:"'definition' | 'entries' | 'frame' | 'instructions' | 'cost' | ''"`
+	FrameAt int64        `json:"frameAt,omitempty"` // in Unix microseconds
+	Entries *core.Source `json:"entries,omitempty"` // those at fault, where no name leads to them
 }
 
-func problemRow(finding check.Finding) ProblemRow {
+func problemRow(server string, lists map[registry.Kind]*registry.List, finding check.Finding) ProblemRow {
 	row := ProblemRow{Kind: finding.Kind, Subject: finding.Subject, Message: finding.Message}
-	if !finding.FrameAt.IsZero() {
-		row.FrameAt = finding.FrameAt.UnixMicro()
+	switch list := lists[finding.List]; {
+	case !finding.FrameAt.IsZero():
+		row.Opens, row.FrameAt = "frame", finding.FrameAt.UnixMicro()
+	case finding.OfInstructions():
+		row.Opens = "instructions"
+	case finding.OfToolCount():
+		row.Opens = "cost"
+	case list == nil || finding.Positions[len(finding.Positions)-1] >= len(list.Definitions):
+		// It is of no entry, or of a list that has just changed and will be checked again.
+	case len(finding.Positions) == 1 && list.Find(finding.Subject) == list.Definitions[finding.Positions[0]]:
+		row.Opens = "definition"
+	default:
+		row.Opens, row.Entries = "entries", entriesAt(server, list, finding.Positions)
 	}
 	return row
+}
+
+// entriesAt names one entry of a list, or an array of several.
+func entriesAt(server string, list *registry.List, positions []int) *core.Source {
+	path := strings.Join(mapped(positions, strconv.Itoa), ",")
+	if len(positions) > 1 {
+		path = "[" + path + "]"
+	}
+	entries := mapped(positions, func(position int) string { return list.Definitions[position].Raw })
+	return &core.Source{Server: server, List: list.Kind, Path: path, Revision: checksum(wire.Array(entries))}
 }
 
 // RevisionTrial is how trying one revision went.
@@ -54,12 +82,17 @@ type ProblemReport struct {
 // Problems returns what is known of a server's problems. It sends nothing.
 func (a *API) Problems(server string) (ProblemReport, error) {
 	all, err := a.core.Check(a.ctx, server, core.CheckOptions{})
+	lists := map[registry.Kind]*registry.List{}
+	for _, kind := range registry.Kinds {
+		lists[kind], _ = a.core.Catalog(server, kind) // Check has reported it
+	}
+	rowOf := func(finding check.Finding) ProblemRow { return problemRow(server, lists, finding) }
 	problems, revisions := check.SplitRevisions(all)
 	return ProblemReport{
 		Counts: countProblems(problems),
 		Groups: mapped(check.Grouped(problems), func(group []check.Finding) ProblemGroup {
 			first := group[0]
-			return ProblemGroup{Level: first.Level, Rule: first.Rule, Reason: first.Reason, Fix: first.Fix, Findings: mapped(group, problemRow)}
+			return ProblemGroup{Level: first.Level, Rule: first.Rule, Reason: first.Reason, Fix: first.Fix, Findings: mapped(group, rowOf)}
 		}),
 		Revisions: mapped(revisions, func(tried check.Finding) RevisionTrial {
 			return RevisionTrial{Revision: tried.Subject, Spoken: tried.Spoken(), Message: wire.Clip(tried.Message, 400)}

@@ -24,9 +24,9 @@ var unportable = wire.Pattern(`[^A-Za-z0-9_-]`)
 
 // Definitions checks a list. revision is the one that it came in, or "" if that is not known.
 func Definitions(list *registry.List, revision string) (findings []Finding) {
-	uses := map[string]int{}
-	for _, definition := range list.Definitions {
-		uses[definition.Name]++
+	positions := map[string][]int{}
+	for i, definition := range list.Definitions {
+		positions[definition.Name] = append(positions[definition.Name], i)
 	}
 	schemas := &schemaChecker{revision: revision}
 	verdicts := make([]verdict, len(list.Definitions))
@@ -43,10 +43,10 @@ func Definitions(list *registry.List, revision string) (findings []Finding) {
 	checking.Wait()
 	noteUndescribed(verdicts)
 	for i, definition := range list.Definitions {
-		if n := uses[definition.Name]; n > 1 && definition.Name != "" && list.Find(definition.Name) == definition {
+		if n := len(positions[definition.Name]); n > 1 && definition.Name != "" && list.Find(definition.Name) == definition {
 			verdicts[i].add(duplicateName, "It is listed %d times.", n)
 		}
-		findings = append(findings, verdicts[i].about(definition, i)...)
+		findings = append(findings, verdicts[i].about(definition, i, positions[definition.Name])...)
 	}
 	if list.Kind == registry.Tool && len(list.Definitions) > mostTools {
 		findings = append(findings, found(tooManyTools, AboutServer, "tools/list", fmt.Sprintf("The server lists %d tools.", len(list.Definitions))))
@@ -57,7 +57,7 @@ func Definitions(list *registry.List, revision string) (findings []Finding) {
 // Instructions checks the text that a server gives for the model in its handshake.
 func Instructions(text string) []Finding {
 	if hidden := Invisible(text); hidden != nil {
-		return []Finding{found(invisibleCharacter, AboutServer, "instructions", "They have "+codePoints(hidden)+".")}
+		return []Finding{found(invisibleCharacter, AboutServer, instructionsSubject, "They have "+codePoints(hidden)+".")}
 	}
 	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"patchbay/backend/registry"
 )
 
 // Level says how much a finding matters.
@@ -37,7 +39,20 @@ type Finding struct {
 	Fix     string `json:"fix,omitempty"`
 
 	FrameAt time.Time `json:"-"` // of the first frame with the mistake, which has no id until it is stored
+	// The list and the places in it of the entries at fault, which a name may not tell apart.
+	List      registry.Kind `json:"-"`
+	Positions []int         `json:"-"`
 }
+
+const instructionsSubject = "instructions"
+
+// OfInstructions reports whether the fault is in the server's instructions.
+func (f Finding) OfInstructions() bool {
+	return f.Kind == AboutServer && f.Subject == instructionsSubject
+}
+
+// OfToolCount reports whether the fault is how many tools there are.
+func (f Finding) OfToolCount() bool { return f.Rule == tooManyTools }
 
 func found(rule, kind, subject, message string) Finding {
 	r := Rules[rank(rule)]

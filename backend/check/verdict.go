@@ -19,8 +19,9 @@ func (v *verdict) add(rule, format string, args ...any) {
 	v.notes = append(v.notes, note{rule, fmt.Sprintf(format, args...)})
 }
 
-// about makes one finding of all the notes of each rule.
-func (v *verdict) about(definition *registry.Definition, index int) (findings []Finding) {
+// about makes one finding of all the notes of each rule. namesakes are the
+// positions of all the entries with the definition's name.
+func (v *verdict) about(definition *registry.Definition, index int, namesakes []int) (findings []Finding) {
 	kind, subject := string(definition.Kind), definition.Name
 	if subject == "" {
 		kind, subject = AboutFrame, fmt.Sprintf("%s %d", kind, index+1)
@@ -34,7 +35,12 @@ func (v *verdict) about(definition *registry.Definition, index int) (findings []
 		sentences[n.rule] = append(sentences[n.rule], n.sentence)
 	}
 	for _, rule := range rules {
-		findings = append(findings, found(rule, kind, subject, few(sentences[rule], " ")))
+		finding := found(rule, kind, subject, few(sentences[rule], " "))
+		finding.List, finding.Positions = definition.Kind, []int{index}
+		if rule == duplicateName {
+			finding.Positions = namesakes
+		}
+		findings = append(findings, finding)
 	}
 	return findings
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // Source names a body, or a part of one, that the window shows without holding
-// it: a call's reply, a frame, a question, a definition or generated code.
+// it: a call's reply, a frame, a question, a definition, a list or generated code.
 type Source struct {
 	CallID     int64         `json:"callId,omitempty"`
 	FrameID    int64         `json:"frameId,omitempty"`
@@ -24,8 +24,9 @@ type Source struct {
 	Server     string        `json:"server,omitempty"`
 	Kind       registry.Kind `json:"kind,omitempty" ts_type:"string"`
 	Name       string        `json:"name,omitempty"`
-	Generated  string        `json:"generated,omitempty"` // a file of the server's types
-	Revision   string        `json:"revision,omitempty"`  // tells apart the versions of a definition, or of that file
+	List       registry.Kind `json:"list,omitempty" ts_type:"string"` // all the entries of a kind, as an array
+	Generated  string        `json:"generated,omitempty"`             // a file of the server's types
+	Revision   string        `json:"revision,omitempty"`              // tells apart the versions of a definition, or of that file
 
 	Path   string `json:"path,omitempty"`   // a string there stands for its text
 	Base64 bool   `json:"base64,omitempty"` // and that text for the bytes that it encodes
@@ -93,6 +94,12 @@ func (c *Core) whole(ctx context.Context, source Source) (string, error) {
 			}
 		}
 		return "", cmp.Or(err, notFound("%s is not a generated file", source.Generated))
+	case source.List != "":
+		list, err := c.Catalog(source.Server, source.List)
+		if err != nil {
+			return "", err
+		}
+		return list.JSON(), nil
 	case source.FrameID != 0:
 		frame, err := c.frame(source.FrameID)
 		return frame.Body, err

@@ -16,6 +16,8 @@ export const commands = {
   content: [process.execPath, local("content.mjs")],
   /** `launch`, which tells what the server was started with. */
   launch: [process.execPath, local("launch.mjs")],
+  /** Tools that block or wait, and a resource to follow. */
+  moody: [process.execPath, local("moody.mjs")],
   /** Tools that take secrets and give them out. */
   bank: [process.execPath, local("bank.mjs")],
 };

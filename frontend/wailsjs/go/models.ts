@@ -275,7 +275,9 @@ export namespace bridge {
 	    kind: 'tool' | 'resource' | 'template' | 'prompt' | 'frame' | 'server';
 	    subject: string;
 	    message: string;
+	    opens: 'definition' | 'entries' | 'frame' | 'instructions' | 'cost' | '';
 	    frameAt?: number;
+	    entries?: core.Source;
 	}
 	export interface ProblemGroup {
 	    level: 'error' | 'warning' | 'info';
@@ -542,6 +544,7 @@ export namespace core {
 	    server?: string;
 	    kind?: string;
 	    name?: string;
+	    list?: string;
 	    generated?: string;
 	    revision?: string;
 	    path?: string;
@@ -551,6 +554,7 @@ export namespace core {
 	export interface Subscription {
 	    uri: string;
 	    updates: number;
+	    live: boolean;
 	}
 	
 	

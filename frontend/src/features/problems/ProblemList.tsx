@@ -1,12 +1,10 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { ArrowDownUp, ChevronRight } from "lucide-react";
+import { ChevronRight } from "lucide-react";
 import { useMemo, useRef, useState } from "react";
 import type { Finding, ProblemGroup } from "@/api";
-import { kinds } from "@/state/kinds";
-import { showWireLog } from "@/state/layout";
-import { openTab } from "@/state/tabs";
-import { showFrameAt } from "@/state/wire";
-import { cx, formatNumber, toastError, Visible, visibleText } from "@/ui";
+import { cx, formatNumber } from "@/ui";
+import { FindingDialog } from "./FindingDialog";
+import { FindingRow } from "./FindingRow";
 import { LevelIcon } from "./levels";
 
 interface Row {
@@ -21,6 +19,7 @@ const longGroup = 30;
 
 export function ProblemList({ server, groups }: { server: string; groups: ProblemGroup[] }) {
   const [chosen, setChosen] = useState<Record<string, boolean>>({});
+  const [inDialog, setInDialog] = useState<Finding>();
   const rows = useMemo(
     () =>
       groups.flatMap((group): Row[] => {
@@ -60,7 +59,7 @@ export function ProblemList({ server, groups }: { server: string; groups: Proble
               style={{ transform: `translateY(${start}px)` }}
             >
               {row.finding ? (
-                <FindingRow server={server} finding={row.finding} />
+                <FindingRow server={server} finding={row.finding} onOpenDialog={setInDialog} />
               ) : (
                 <Heading
                   group={row.group}
@@ -72,6 +71,9 @@ export function ProblemList({ server, groups }: { server: string; groups: Proble
           );
         })}
       </div>
+      {inDialog && (
+        <FindingDialog server={server} finding={inDialog} onClose={() => setInDialog(undefined)} />
+      )}
     </div>
   );
 }
@@ -97,32 +99,5 @@ function Heading({ group, open, onToggle }: { group: ProblemGroup; open: boolean
         {group.fix && <span className="block text-muted">Fix: {group.fix}</span>}
       </p>
     </div>
-  );
-}
-
-function FindingRow({ server, finding }: { server: string; finding: Finding }) {
-  const { kind, subject, message, frameAt } = finding;
-  const onWire = kind === "frame" || kind === "server";
-  const Icon = onWire ? ArrowDownUp : kinds[kind].icon;
-  const open = () => {
-    if (frameAt) showFrameAt(server, frameAt).catch(toastError);
-    else if (onWire) showWireLog();
-    else openTab({ kind, server, name: subject });
-  };
-  return (
-    <button
-      type="button"
-      title={frameAt ? "Show the frame" : onWire ? "Show the wire log" : `Open ${visibleText(subject)}`}
-      onClick={open}
-      className="flex w-full items-baseline gap-2 rounded-md py-1 pr-2 pl-7.5 text-left hover:bg-hover"
-    >
-      <Icon size={12} aria-hidden className="shrink-0 translate-y-0.5 text-faint" />
-      <span className="mono w-32 shrink-0 truncate @2xl:w-52">
-        <Visible text={subject} />
-      </span>
-      <span className="min-w-0 flex-1 wrap-anywhere">
-        <Visible text={message} />
-      </span>
-    </button>
   );
 }

@@ -1,6 +1,7 @@
 import { RotateCcw, WandSparkles } from "lucide-react";
-import { useCallback, useState } from "react";
+import { useCallback, useEffect, useState } from "react";
 import { api } from "@/api";
+import { useWantedDefinition } from "@/state/definitions";
 import type { Tab } from "@/state/tabs";
 import { errorMessage, IconButton, Tabs, toast, useStable } from "@/ui";
 import { membersOf, ProblemCount, parseJson, printJson, useProblems } from "@/widgets/schema-form";
@@ -16,6 +17,12 @@ export function RequestPane({ tab }: { tab: Tab }) {
   const request = useRequest(tab);
   const { definition, revision, draft, setDraft, initial } = request;
   const [chosen, setChosen] = useState<View>("form");
+  const definitionWanted = useWantedDefinition(({ tabId }) => tabId === tab.id);
+  useEffect(() => {
+    if (!definitionWanted) return;
+    setChosen("schema");
+    useWantedDefinition.setState({ tabId: undefined });
+  }, [definitionWanted]);
   const { server, kind, name } = tab;
   const known = definition !== undefined && kind !== "resource";
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision may bring a new schema.

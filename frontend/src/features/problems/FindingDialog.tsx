@@ -1,0 +1,41 @@
+import type { Finding } from "@/api";
+import { documents } from "@/state/documents";
+import { useServer } from "@/state/servers";
+import { Dialog, Visible } from "@/ui";
+import { DocumentPanel } from "@/widgets/document-view/DocumentPanel";
+
+interface FindingDialogProps {
+  server: string;
+  finding: Finding;
+  onClose: () => void;
+}
+
+/** Shows what is at fault where it has no tab: entries that no name leads to, or the instructions. */
+export function FindingDialog({
+  server,
+  finding: { subject, message, entries },
+  onClose,
+}: FindingDialogProps) {
+  const instructions = useServer(server)?.info?.instructions;
+  return (
+    <Dialog title={`${server}: ${subject}`} wide onClose={onClose}>
+      <p className="shrink-0 border-b px-5 pb-3 text-muted wrap-anywhere">
+        <Visible text={message} />
+      </p>
+      {entries ? (
+        <div className="h-96 min-h-0">
+          <DocumentPanel
+            heading={<p className="pl-1 text-faint text-sm">As the server listed it</p>}
+            source={entries}
+            reader={documents}
+          />
+        </div>
+      ) : (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
+        <p tabIndex={0} className="select-text overflow-y-auto whitespace-pre-wrap px-5 py-3 wrap-anywhere">
+          <Visible text={instructions} />
+        </p>
+      )}
+    </Dialog>
+  );
+}
