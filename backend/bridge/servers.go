@@ -113,6 +113,9 @@ func (a *API) Connect(name string) error {
 	return unlessShownElsewhere(a.core.Connect(a.ctx, name))
 }
 
+// Restart replaces a session that no longer answers.
+func (a *API) Restart(name string) error { return a.core.Restart(a.ctx, name) }
+
 // unlessShownElsewhere drops an error that the page reads from a status.
 func unlessShownElsewhere(err error) error {
 	_, failed := errors.AsType[*wire.Failure](err)

@@ -50,10 +50,19 @@ func (c *Core) Catalog(server string, kind registry.Kind) (*registry.List, error
 func (c *Core) Definition(server string, kind registry.Kind, name string) (*registry.Definition, error) {
 	list, err := c.Catalog(server, kind)
 	definition := list.Find(name)
-	if err == nil && definition == nil {
-		err = notFound("%s lists no %s called %q", server, kind, name)
+	switch {
+	case err != nil || definition != nil:
+		return definition, err
+	case len(list.Definitions) == 0 && !c.peer(server).everListed(kind):
+		return nil, notFound("the %ss of %s are not known, since it has not listed them here", kind, server)
 	}
-	return definition, err
+	return nil, notFound("%s lists no %s called %q", server, kind, name)
+}
+
+// everListed tells an empty list from none, as of a server that only a recording or a tap names.
+func (p *peer) everListed(kind registry.Kind) bool {
+	_, err := p.core.store.List(p.name, string(kind))
+	return err == nil || p.hasListed(kind)
 }
 
 func (p *peer) catalog(kind registry.Kind) (*registry.List, error) {

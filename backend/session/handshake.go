@@ -189,7 +189,7 @@ func (s *Session) initialize(ctx context.Context, revision string) (refusal *wir
 	}
 	s.notify(nil, "notifications/initialized", "")
 	if streamable != nil {
-		s.listening = streamable.Listen()
+		s.listening = streamable.Listen(s.setHearing)
 	}
 	if level := s.logLevel(); level != "" && info.Capabilities.Get("logging").Exists() {
 		s.requestBriefly(nil, "logging/setLevel", wire.Object("level", level))

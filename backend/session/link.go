@@ -98,7 +98,8 @@ func (l *Link) With(ctx context.Context, use func(*Session) error) error {
 func (l *Link) run(life context.Context, current *connection) {
 	l.changed()
 	setup, err := l.prepare(life)
-	if setup.Subscriptions = &l.Subscriptions; err == nil {
+	setup.Subscriptions, setup.hearingChanged = &l.Subscriptions, l.changed
+	if err == nil {
 		current.session, err = open(life, setup)
 	}
 	if current.err = err; err != nil {

@@ -70,6 +70,9 @@ func (s *Session) keepListening(ctx context.Context, current *listener, params s
 	for wait := first; ; wait = min(2*wait, longest) {
 		opened := time.Now()
 		reply, err := s.request(ctx, nil, listenMethod, params)
+		if ctx.Err() == nil {
+			s.setHearing(false)
+		}
 		if err == nil && reply.IsError {
 			warning := wire.Text("", wire.Warning, "The server refused "+listenMethod+", so its changes will not show: "+wire.DescribeError(reply.Value))
 			if reply.Code() == wire.CodeMethodNotFound && s.announcesChanges() {
@@ -105,6 +108,7 @@ func (s *Session) acknowledged(params gjson.Result) {
 	current, missed := s.listener, s.interrupted
 	s.interrupted = false
 	s.mu.Unlock()
+	s.setHearing(true)
 	if current != nil {
 		current.answer(params.Get("notifications"))
 	}

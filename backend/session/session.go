@@ -28,8 +28,9 @@ type Setup struct {
 	// SkipProbe is set for a server that `server/discover` has harmed before.
 	SkipProbe bool
 	// ListAll fetches every list on connecting, and not when first asked.
-	ListAll       bool
-	Subscriptions *Subscriptions // set by the Link
+	ListAll        bool
+	Subscriptions  *Subscriptions // set by the Link
+	hearingChanged func()         // likewise
 
 	// Record receives every frame, in order.
 	Record func(*wire.Frame)
@@ -51,6 +52,7 @@ type Session struct {
 	dialed    chan struct{}   // closed once conn is set, or never will be
 	listening <-chan struct{} // closed once the GET stream has had its chance to open; nil where there is none
 	info      atomic.Pointer[Info]
+	deaf      atomic.Bool // the stream that carries the server's announcements is closed
 	lists     map[registry.Kind]*lister
 
 	life context.Context // its cause says why the session ended

@@ -33,6 +33,19 @@ func (s *Subscriptions) Set(uri string, on bool) {
 	}
 }
 
+// HearsUpdates reports whether an update could arrive now. Over HTTP a session
+// outlasts its server, and only its stream tells.
+func (l *Link) HearsUpdates() bool {
+	s := l.Open()
+	return s != nil && !s.deaf.Load()
+}
+
+func (s *Session) setHearing(hearing bool) {
+	if s.deaf.CompareAndSwap(hearing, !hearing) {
+		s.setup.hearingChanged()
+	}
+}
+
 // setSubscription starts or stops following a resource.
 func (s *Session) setSubscription(current *call, uri string, on bool) (*wire.Reply, error) {
 	s.setup.Subscriptions.Set(uri, on)

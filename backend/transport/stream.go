@@ -29,6 +29,7 @@ type stream struct {
 	cursor
 	tap    Tap
 	events int
+	onOpen func() // optional; it follows each response that carries the stream
 }
 
 func (s *stream) read(body io.Reader, afterEvent func()) error {
@@ -73,6 +74,9 @@ func (c *Streamable) get(ctx context.Context, stream *stream, afterEvent func())
 	if !succeeded(response) || !isEventStream(response) {
 		return false, refusal(response, "")
 	}
+	if stream.onOpen != nil {
+		stream.onOpen()
+	}
 	return true, stream.read(response.Body, afterEvent)
 }
 
@@ -96,24 +100,25 @@ func (c *Streamable) resume(ctx context.Context, stream *stream, answered func()
 }
 
 // Listen keeps the optional GET stream open in the background. Whatever
-// happens to it, requests go on working.
+// happens to it, requests go on working. setOpen hears of each opening and closing.
 //
 // A server drops what it sends before the stream is open, so the channel closes
 // once it has answered, or has had the request for a moment and not answered.
-func (c *Streamable) Listen() <-chan struct{} {
+func (c *Streamable) Listen(setOpen func(bool)) <-chan struct{} {
 	settled, settle := context.WithTimeout(c.life, longestOpening)
 	traced := httptrace.WithClientTrace(c.life, &httptrace.ClientTrace{
 		WroteRequest:         func(httptrace.WroteRequestInfo) { time.AfterFunc(headStart, settle) },
 		GotFirstResponseByte: settle,
 	})
 	c.spawn(func() {
-		stream := &stream{tap: c.listener}
+		stream := &stream{tap: c.listener, onOpen: func() { setOpen(true) }}
 		for idle := 0; ; idle++ {
 			before := stream.events
 			opened, err := c.get(traced, stream, func() {})
 			if settle(); c.life.Err() != nil {
 				return
 			}
+			setOpen(false)
 			if !opened && refusedForGood(err) {
 				note(c.listener, "No GET stream ("+err.Error()+"), so the server can send messages only during a request.")
 				return

@@ -1,7 +1,5 @@
 import { ArrowLeftRight } from "lucide-react";
-import { api } from "@/api";
-import { useDiff } from "@/state/diffs";
-import { pastCalls, useLive } from "@/state/live";
+import { useDiff, useSummary } from "@/state/diffs";
 import { compareCalls, useReplays } from "@/state/replay";
 import {
   Button,
@@ -16,7 +14,7 @@ import {
 import { DiffView } from "@/widgets/diff-view/DiffView";
 
 function Heading({ id }: { id: number }) {
-  const call = useLive(["summary", id], () => api.Summary(id), pastCalls).data;
+  const call = useSummary(id);
   if (!call) return <div className="h-10" />;
   const name = call.name || call.method;
   return (
@@ -36,21 +34,23 @@ function Heading({ id }: { id: number }) {
 }
 
 export function CompareDialog({ before, after }: { before: number; after: number }) {
-  const { total, error, readers } = useDiff(before, after);
+  const { total, error, waiting, readers } = useDiff(before, after);
   return (
     <Dialog title="Compare calls" widest onClose={() => useReplays.setState({ comparing: undefined })}>
       <div className="grid shrink-0 grid-cols-2 gap-5 border-b px-5 pb-2.5">
         <Heading id={before} />
         <Heading id={after} />
       </div>
-      {total === 0 ? (
+      {waiting ? (
+        <p className="py-12 text-center text-muted">They are compared as soon as both have ended.</p>
+      ) : total === 0 ? (
         <p className="py-12 text-center text-muted">The arguments and results are the same.</p>
       ) : (
         <DiffView key={`${before} ${after}`} {...readers} />
       )}
       <div className="-mt-px flex shrink-0 items-center justify-between border-t py-2 pr-3 pl-5">
         <span role="status" className="text-faint text-sm">
-          {total !== undefined ? formatCount(total, "difference") : !error && "Comparing…"}
+          {total !== undefined ? formatCount(total, "difference") : !error && !waiting && "Comparing…"}
         </span>
         <Button variant="ghost" size="sm" icon={ArrowLeftRight} onClick={() => compareCalls(after, before)}>
           Swap sides

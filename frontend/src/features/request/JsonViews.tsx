@@ -12,7 +12,9 @@ export function JsonView({ request, problems }: { request: TabRequest; problems:
   return (
     <>
       {error && (
-        <p className="border-b bg-warn-soft px-4 py-2 text-sm text-warn wrap-anywhere">{error.message}</p>
+        <p className="border-b bg-panel px-4 py-2 text-muted text-sm wrap-anywhere">
+          There is no form: {error.message}.
+        </p>
       )}
       <JsonEditor
         label="Arguments as JSON"

@@ -1,4 +1,4 @@
-import { Bell, BellOff, Copy, Radio } from "lucide-react";
+import { Bell, BellOff, Copy, Radio, Unplug } from "lucide-react";
 import { useState } from "react";
 import { documents } from "@/state/documents";
 import type { Tab } from "@/state/tabs";
@@ -49,14 +49,19 @@ export function ResourceAddress({ tab, argumentsJson }: { tab: Tab; argumentsJso
         <Button icon={subscription ? BellOff : Bell} disabled={!uri} aria-busy={busy} onClick={toggle}>
           {subscription ? "Unsubscribe" : "Subscribe"}
         </Button>
-        {subscription ? (
+        {subscription?.live && (
           <span className="flex items-center gap-1.5 text-accent text-sm tabular-nums">
             <Radio size={13} aria-hidden />
             Live · {formatCount(subscription.updates, "update")}
           </span>
-        ) : (
-          <span className="text-faint text-sm">Read it again whenever it changes.</span>
         )}
+        {subscription && !subscription.live && (
+          <span className="flex items-center gap-1.5 text-sm text-warn">
+            <Unplug size={13} aria-hidden className="shrink-0" />
+            Paused: the server, or its stream, is down
+          </span>
+        )}
+        {!subscription && <span className="text-faint text-sm">Read it again whenever it changes.</span>}
       </div>
     </div>
   );

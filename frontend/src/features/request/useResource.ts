@@ -50,7 +50,9 @@ export function useLiveUpdates(tab: Tab, argumentsJson: string, loaded: boolean)
     void runRequest(tab, requestFor(tab, argumentsJson));
   });
   const seen = updatesRead.get(key) ?? 0;
-  const behind = idle && subscription !== undefined && subscription.updates !== seen;
+  // A subscription outlasts a crash, and a read would start the server again unasked.
+  const connected = useServer(tab.server)?.status === "connected";
+  const behind = idle && connected && subscription !== undefined && subscription.updates !== seen;
   // biome-ignore lint/correctness/useExhaustiveDependencies: an update may come during the read that moved `seen`.
   useEffect(() => {
     if (!behind) return;

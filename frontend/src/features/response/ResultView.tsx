@@ -7,6 +7,7 @@ import { Badge, Button, EmptyState, FailurePanel } from "@/ui";
 import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
 import { DocumentView } from "@/widgets/document-view/DocumentView";
 import { ProtocolError } from "./ProtocolError";
+import { RestartButton } from "./RestartButton";
 import { SchemaWarning } from "./SchemaWarning";
 import { soleText } from "./subjects";
 
@@ -36,7 +37,9 @@ export function ResultView({
         {failure.stage === "auth" ? (
           refusal(summary.id, failure)
         ) : (
-          <FailurePanel failure={failure} onRetry={onRetry} />
+          <FailurePanel failure={failure} onRetry={onRetry}>
+            {["call", "discovery"].includes(failure.stage) && <RestartButton server={summary.server} />}
+          </FailurePanel>
         )}
       </div>
     );
@@ -45,9 +48,12 @@ export function ResultView({
     return <EmptyState>Sent. This message is due no reply.</EmptyState>;
   if (!result) {
     const retry = onRetry && (
-      <Button icon={RotateCw} onClick={() => onRetry()}>
-        Retry
-      </Button>
+      <div className="flex flex-wrap justify-center gap-2">
+        <Button icon={RotateCw} onClick={() => onRetry()}>
+          Retry
+        </Button>
+        {summary.outcome === "cancelled" && <RestartButton server={summary.server} />}
+      </div>
     );
     return (
       <EmptyState action={retry}>{unanswered[summary.outcome] ?? "The server did not answer."}</EmptyState>

@@ -52,7 +52,7 @@ export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: 
   const viewOf = (row?: Row) => servers.find((server) => server.name === row?.server);
   const isSubscribed = (row: Row) =>
     row.entry?.kind === "resource" &&
-    Boolean(viewOf(row)?.subscriptions.some(({ uri }) => uri === row.entry?.name));
+    Boolean(viewOf(row)?.subscriptions.some(({ uri, live }) => live && uri === row.entry?.name));
 
   const moveTo = (index: number) => {
     setCursor(index);

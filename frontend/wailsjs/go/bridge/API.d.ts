@@ -174,6 +174,8 @@ export function Request(arg1:number):Promise<core.CallRequest>;
 
 export function ResourceURI(arg1:core.CallRequest):Promise<string>;
 
+export function Restart(arg1:string):Promise<void>;
+
 export function RestoreServer(arg1:string):Promise<string>;
 
 export function ResultCost(arg1:number):Promise<tokens.Estimate>;

@@ -326,6 +326,10 @@ export function ResourceURI(arg1) {
   return window['go']['bridge']['API']['ResourceURI'](arg1);
 }
 
+export function Restart(arg1) {
+  return window['go']['bridge']['API']['Restart'](arg1);
+}
+
 export function RestoreServer(arg1) {
   return window['go']['bridge']['API']['RestoreServer'](arg1);
 }

@@ -1,0 +1,43 @@
+package core_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+
+	"patchbay/backend/config"
+	"patchbay/backend/mcptest"
+	"patchbay/backend/wire"
+)
+
+func TestASubscriptionOverHTTPIsLiveOnlyWhileItsStreamIs(t *testing.T) {
+	for _, revision := range []string{wire.Revision20251125, wire.Revision20260728} {
+		t.Run(revision, func(t *testing.T) {
+			options := library
+			options.Revision = revision
+			sound := mcptest.Handler(options)
+			var down atomic.Bool
+			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				if down.Load() {
+					w.WriteHeader(http.StatusBadGateway)
+				} else {
+					sound.ServeHTTP(w, r)
+				}
+			}))
+			t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
+			b := open(t).add(config.Server{Name: "s", Transport: config.HTTP, URL: server.URL + "/mcp"})
+			live := func() bool { return b.server("s").Subscriptions[0].Live }
+
+			equal(t, b.do(wire.Subscribe, "note://a", "").Outcome, wire.OK)
+			equal(t, live(), true)
+			down.Store(true)
+			eventually(t, "it is paused", func() bool {
+				server.CloseClientConnections()
+				return !live()
+			})
+			down.Store(false)
+			eventually(t, "it is live again", live)
+		})
+	}
+}
