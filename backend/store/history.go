@@ -49,6 +49,9 @@ func (s *Store) Calls(filter Filter) ([]wire.Call, error) {
 	if err != nil {
 		return nil, err
 	}
+	if last == 0 || last < first {
+		return []wire.Call{}, nil // which spares a search its words
+	}
 	where := filter.conditions()
 	where.addIf(true, "id BETWEEN ? AND ?", first, last)
 	from := "calls"

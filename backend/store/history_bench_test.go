@@ -73,7 +73,7 @@ func BenchmarkMillionCalls(b *testing.B) {
 		b.Run(query.name, func(b *testing.B) {
 			query.filter.Limit = 100
 			for b.Loop() {
-				if calls, err := s.Calls(query.filter); err != nil || len(calls) != query.want {
+				if calls, err := s.CallsByTime(query.filter); err != nil || len(calls) != query.want {
 					b.Fatal(len(calls), err)
 				}
 			}
