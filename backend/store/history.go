@@ -39,7 +39,7 @@ func (f Filter) conditions() (where conditions) {
 	return where
 }
 
-// Calls returns matching calls, newest first, without arguments or failures.
+// Calls returns matching calls, the last added first, without arguments or failures.
 func (s *Store) Calls(filter Filter) ([]wire.Call, error) {
 	wanted := phrases(filter.Search)
 	if len(wanted) == 0 && strings.TrimSpace(filter.Search) != "" {
@@ -48,6 +48,9 @@ func (s *Store) Calls(filter Filter) ([]wire.Call, error) {
 	first, last, err := s.idRange(filter)
 	if err != nil {
 		return nil, err
+	}
+	if last == 0 || last < first {
+		return []wire.Call{}, nil // which spares a search its words
 	}
 	where := filter.conditions()
 	where.addIf(true, "id BETWEEN ? AND ?", first, last)

@@ -276,7 +276,9 @@ export namespace bridge {
 	    kind: 'tool' | 'resource' | 'template' | 'prompt' | 'frame' | 'server';
 	    subject: string;
 	    message: string;
+	    opens: 'definition' | 'entries' | 'frame' | 'instructions' | 'cost' | '';
 	    frameAt?: number;
+	    entries?: core.Source;
 	}
 	export interface ProblemGroup {
 	    level: 'error' | 'warning' | 'info';
@@ -549,6 +551,7 @@ export namespace core {
 	    server?: string;
 	    kind?: string;
 	    name?: string;
+	    list?: string;
 	    generated?: string;
 	    revision?: string;
 	    path?: string;
@@ -558,6 +561,7 @@ export namespace core {
 	export interface Subscription {
 	    uri: string;
 	    updates: number;
+	    live: boolean;
 	}
 	
 	
