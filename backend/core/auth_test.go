@@ -35,6 +35,7 @@ type guarded struct {
 func guard(t *testing.T, next http.Handler) *guarded {
 	g := &guarded{Authority: mcptest.NewAuthority(next), t: t, tamper: func(*url.URL) bool { return true }}
 	g.server = served(t, "s", g.Authority)
+	g.server.OAuth.RedirectURI = mcptest.RedirectURI(t)
 	return g
 }
 
@@ -152,7 +153,8 @@ func TestConcurrentRefusalsMakeOneSignIn(t *testing.T) {
 
 func TestStepUpKeepsEarlierScopesAndIsBounded(t *testing.T) {
 	g := guardSound(t)
-	g.server.OAuth = config.OAuth{Scopes: "mine", Params: []config.Pair{{Name: "audience", Value: "api"}}}
+	g.server.OAuth.Scopes = "mine"
+	g.server.OAuth.Params = []config.Pair{{Name: "audience", Value: "api"}}
 	g.Metadata = map[string]any{"scopes_supported": []string{"offline_access"}}
 	b := g.signedIn().restart(g.person, automatic)
 	g.With(func() { g.Needs = "write" })
@@ -248,7 +250,9 @@ func TestABusyPortMovesOnlyAClientThatWeRegister(t *testing.T) {
 	if busy, err := net.Listen("tcp", must(url.Parse(oauth.DefaultRedirectURI))(t).Host); err == nil {
 		defer busy.Close()
 	}
-	guardSound(t).signedIn()
+	moved := guardSound(t)
+	moved.server.OAuth.RedirectURI = ""
+	moved.signedIn()
 	g := guardSound(t)
 	g.server.OAuth = config.OAuth{ClientID: "ours", RedirectURI: g.server.URL}
 	contains(t, open(t, g.person).add(g.server).Login(t.Context(), "s").Error(), "cannot listen at the redirect URI")

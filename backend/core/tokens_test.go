@@ -48,10 +48,6 @@ func TestARefusalThatRepeatsTheRequestIsMasked(t *testing.T) {
 			r.FormValue("code"), r.FormValue("code_verifier"), r.Header.Get("Authorization"))
 	})
 	g.server.OAuth.ClientID, g.server.OAuth.ClientSecret = "app", "the-app-secret"
-	// A given client cannot leave the default port, which other tests' sign-ins take too.
-	free := httptest.NewServer(nil)
-	free.Close()
-	g.server.OAuth.RedirectURI = free.URL + "/callback"
 	b := open(t, g.person).add(g.server)
 	const masked = "bad [masked:code] and [masked:code_verifier] by Basic [masked:"
 	contains(t, fmt.Sprint(b.Login(t.Context(), "s")), masked)

@@ -12,10 +12,13 @@ export function findProgram(...names: string[]): string | undefined {
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
+/** A port to listen on, which the system gives to no other test for a minute. */
 export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
+  const server = createServer((socket) => socket.end()).listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address() as AddressInfo;
+  // The side that hangs up first stays in TIME_WAIT, which keeps its port from those who ask for a free one.
+  await once(connect(port, "127.0.0.1").resume(), "close");
   await once(server.close(), "close");
   return port;
 }
