@@ -56,7 +56,7 @@ func (c *Core) OpenApp(ctx context.Context, callID int64) (*App, error) {
 		return nil, notFound("%s has no app", call.Name)
 	}
 	server, uri := appServer{c, call.Server, callID}, tool.AppURI()
-	read, failure := server.Request(ctx, wire.ReadResource, wire.Object("uri", wire.Quote(uri)))
+	read, failure := server.request(ctx, wire.ReadResource, wire.Object("uri", wire.Quote(uri)))
 	if failure != "" {
 		return nil, invalid("%s could not be read: %s", uri, wire.DescribeError(gjson.Parse(failure)))
 	}

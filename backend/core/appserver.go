@@ -23,7 +23,15 @@ var appLists = map[string]registry.Kind{
 	"tools/list": registry.Tool, "resources/list": registry.Resource, "resources/templates/list": registry.Template, "prompts/list": registry.Prompt,
 }
 
+// Request serves the app, which may use a connection but not undo Disconnect.
 func (s appServer) Request(ctx context.Context, method, params string) (result, failure string) {
+	if s.core.peer(s.name).link.State().Status == session.Disconnected {
+		return "", apps.Failure(wire.CodeInternal, "%s is disconnected", s.name)
+	}
+	return s.request(session.Unasked(ctx), method, params)
+}
+
+func (s appServer) request(ctx context.Context, method, params string) (result, failure string) {
 	if kind, lists := appLists[method]; lists {
 		return s.list(ctx, kind)
 	}

@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -57,7 +58,7 @@ func (c *Core) startCall(ctx context.Context, request CallRequest, script *scrip
 	})
 }
 
-// admit checks and records a call. start runs under the core's lock, before anyone else sees the call.
+// admit checks and records a call. start runs before anyone else sees the call.
 func (c *Core) admit(ctx context.Context, request *CallRequest, source wire.Source, start func(context.Context, *Running)) (*Running, error) {
 	if err := request.check(); err != nil {
 		return nil, err
@@ -69,30 +70,63 @@ func (c *Core) admit(ctx context.Context, request *CallRequest, source wire.Sour
 	_, subject := request.subject()
 	masker := p.masks.Masker(p.marks()(subject))
 	p.masks.Recognize(request.Name)
-	call := wire.Call{Server: p.name, Source: source, Method: request.Method, Name: masker.Tagged(request.Name), AsTask: request.AsTask, Outcome: wire.Queued}
-	unrecorded := c.options.NoHistory || p.unrecorded()
+	ctx, cancel := context.WithCancel(ctx)
+	running := &Running{peer: p, request: *request, masker: masker, unrecorded: c.options.NoHistory || p.unrecorded(), cancel: cancel, done: make(chan struct{})}
+	arrival, err := c.arrive(running)
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	defer arrival.Leave()
+	_ = arrival.Wait(context.WithoutCancel(ctx)) // a cancelled call is recorded too
 
-	// One lock over both, so that history and the queue agree on the order.
+	call := wire.Call{
+		Server: p.name, Source: source, Method: request.Method, Name: masker.Tagged(request.Name),
+		AsTask: request.AsTask, Outcome: wire.Queued, StartedAt: time.Now(),
+	}
+	if running.unrecorded {
+		call.ID = c.unrecordedID(call.StartedAt)
+	} else if call.ID, err = c.store.AddCall(call); err != nil {
+		c.depart(running)
+		cancel()
+		close(running.done)
+		return nil, fmt.Errorf("the call was not sent, because it could not be recorded: %w", err)
+	}
+	call.Arguments, call.Meta = request.Arguments, request.Meta
+	running.ID, running.result = call.ID, Result{Call: call}
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.calls[call.ID] = running
+	c.events.publish(CallsChanged, call.ID)
+	start(ctx, running)
+	return running, nil
+}
+
+// arrive counts a call as its server's, so that Disconnect cancels it even while it waits for the store.
+// A server's calls take turns to be recorded, so that its history and its queue agree on the order.
+func (c *Core) arrive(running *Running) (*session.Turn, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closed {
 		return nil, session.ErrClosed
 	}
-	call.StartedAt = time.Now()
-	if unrecorded {
-		// Negative and from the clock, so that it is no stored call's id, nor one of an earlier run.
-		c.lastID = min(c.lastID-1, -call.StartedAt.UnixMicro())
-		call.ID = c.lastID
-	} else if call.ID, err = c.store.AddCall(call); err != nil {
-		return nil, fmt.Errorf("the call was not sent, because it could not be recorded: %w", err)
-	}
-	call.Arguments, call.Meta = request.Arguments, request.Meta
-	ctx, cancel := context.WithCancel(ctx)
-	running := &Running{ID: call.ID, peer: p, request: *request, masker: masker, unrecorded: unrecorded, cancel: cancel, done: make(chan struct{}), result: Result{Call: call}}
-	c.calls[call.ID] = running
-	c.events.publish(CallsChanged, call.ID)
-	start(ctx, running)
-	return running, nil
+	c.unfinished = append(c.unfinished, running)
+	return running.peer.arrivals.Join(), nil
+}
+
+func (c *Core) depart(running *Running) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.unfinished = slices.DeleteFunc(c.unfinished, func(other *Running) bool { return other == running })
+}
+
+// unrecordedID is negative and from the clock, so that it is no stored call's id, nor one of an earlier run.
+func (c *Core) unrecordedID(started time.Time) int64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.lastID = min(c.lastID-1, -started.UnixMicro())
+	return c.lastID
 }
 
 // Wait returns the finished call with its reply unmasked. An error means that

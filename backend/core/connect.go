@@ -60,8 +60,7 @@ func (p *peer) noteEnd() {
 func (p *peer) hangUp() {
 	running := p.core.callsOf(p)
 	// The latest first, or each would start as the one before it leaves.
-	slices.SortFunc(running, func(a, b *Running) int { return int(b.ID - a.ID) })
-	for _, call := range running {
+	for _, call := range slices.Backward(running) {
 		call.cancel()
 	}
 	for _, call := range running {
@@ -80,12 +79,12 @@ func (p *peer) hangUp() {
 	p.core.events.publish(ServersChanged, 0)
 }
 
-// callsOf returns a server's unfinished calls.
+// callsOf returns a server's unfinished calls, oldest first.
 func (c *Core) callsOf(p *peer) (running []*Running) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, call := range c.calls {
-		if call.peer == p && !slices.Contains(c.kept, call.ID) {
+	for _, call := range c.unfinished {
+		if call.peer == p {
 			running = append(running, call)
 		}
 	}

@@ -58,6 +58,8 @@ type Core struct {
 	removed  map[string]removedServer
 	toRevoke []forgottenGrant
 	closed   bool
+
+	unfinished []*Running // in the order that they were asked for; under mu
 }
 
 // Open opens the data folder. It starts no server.

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"patchbay/backend/platform"
 )
 
 // Topic names a kind of thing that has changed.
@@ -74,21 +76,17 @@ func (e *events) swap(next map[Event]bool) []Event {
 func (c *Core) Watch(ctx context.Context, deliver func(Batch)) {
 	c.events.swap(map[Event]bool{})
 	defer c.events.swap(nil)
-	var indexing sync.WaitGroup
-	defer indexing.Wait()
-	indexing.Go(func() { c.keepIndexed(ctx) })
+	// These may wait for the store, and events must not wait with them.
+	var background sync.WaitGroup
+	defer background.Wait()
+	background.Go(func() { c.keepIndexed(ctx) })
+	background.Go(func() { c.followOthers(ctx) })
 	const burst = 8 // one whole call
 	pace := rate.NewLimiter(rate.Every(30*time.Millisecond), burst)
-	poll := time.NewTicker(sharedStorePoll)
-	defer poll.Stop()
-	version := int64(-1) // so the first poll covers all since Open
-	revision, _ := c.store.Revision()
 	for seq := int64(1); ; {
 		select {
 		case <-ctx.Done():
 			return
-		case <-poll.C:
-			version, revision = c.noticeOthers(version, revision)
 		case <-c.events.wake:
 			if pace.Wait(ctx) != nil {
 				return
@@ -98,6 +96,14 @@ func (c *Core) Watch(ctx context.Context, deliver func(Batch)) {
 				seq++
 			}
 		}
+	}
+}
+
+func (c *Core) followOthers(ctx context.Context) {
+	version := int64(-1) // so the first poll covers all since Open
+	revision, _ := c.store.Revision()
+	for platform.Pause(ctx, sharedStorePoll) {
+		version, revision = c.noticeOthers(version, revision)
 	}
 }
 

@@ -27,6 +27,7 @@ type peer struct {
 	masks      *mask.Server
 	closing    sync.WaitGroup // clients that auth has replaced
 	inspection inspection
+	arrivals   session.Queue // calls that wait to be recorded
 
 	mu       sync.Mutex
 	unsaved  *config.Server // given in full on the command line
@@ -65,21 +66,23 @@ func (c *Core) allPeers() []*peer {
 // knownPeer is peer for a server that can be connected to.
 func (c *Core) knownPeer(name string) (*peer, error) {
 	p := c.peer(name)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.unsaved != nil {
+	if p.unsavedServer() != nil {
 		return p, nil
 	}
 	_, err := c.saved(name)
 	return p, err
 }
 
-// unrecorded reports whether the server is saved with recording turned off.
-func (p *peer) unrecorded() bool {
+func (p *peer) unsavedServer() *config.Server {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.unsaved != nil {
-		return p.unsaved.NoHistory
+	return p.unsaved
+}
+
+// unrecorded reports whether the server is saved with recording turned off.
+func (p *peer) unrecorded() bool {
+	if unsaved := p.unsavedServer(); unsaved != nil {
+		return unsaved.NoHistory
 	}
 	saved, _ := p.core.saved(p.name) // connecting reports it
 	return saved.Definition.NoHistory

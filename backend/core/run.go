@@ -43,9 +43,7 @@ func (c *Core) run(ctx context.Context, running *Running, request CallRequest, t
 		})
 	}
 	result := running.snapshot()
-	if sent.IsZero() {
-		running.err = c.recordArguments(running, request, running.peer.knownSchema(request.subject()))
-	} else {
+	if !sent.IsZero() {
 		result.Duration = time.Since(sent)
 	}
 	result.Progress, result.Task, result.Reply = nil, nil, reply
@@ -59,6 +57,13 @@ func (c *Core) run(ctx context.Context, running *Running, request CallRequest, t
 		result.Outcome = wire.Cancelled
 	default:
 		result.Outcome, result.Failure = wire.Failed, running.explain(err)
+	}
+	if result.Outcome == wire.Cancelled {
+		// There is no answer to lose, so Cancel need not wait for the store.
+		running.update(func(current *Result) { *current = result })
+	}
+	if sent.IsZero() {
+		running.err = c.recordArguments(running, request, running.peer.knownSchema(request.subject()))
 	}
 	c.finish(running, result)
 }
@@ -79,7 +84,7 @@ func (r *Running) record(write func() error) error {
 	return nil
 }
 
-// finish stores the end of a call before anyone is told of it.
+// finish stores the end of a call before anyone is shown its answer.
 func (c *Core) finish(running *Running, result Result) {
 	running.err = cmp.Or(running.record(func() error { return c.journal.Finish(result.Call, result.Reply) }), running.err)
 	// The store's copy serves, unless it is masked or missing.
@@ -91,6 +96,7 @@ func (c *Core) finish(running *Running, result Result) {
 	if running.err != nil && result.Failure == nil && c.options.Desktop {
 		result.Failure = wire.AsFailure(running.err, wire.StageCall)
 	}
+	c.depart(running)
 	c.mu.Lock()
 	if !keep {
 		delete(c.calls, running.ID)

@@ -42,14 +42,15 @@ func (c *Core) Prune(pruning Pruning) (int, error) {
 // dropKept lets go of the finished calls whose copies in memory are out of date.
 func (c *Core) dropKept(outdated func(id int64) bool) {
 	c.mu.Lock()
+	kept := slices.Clone(c.kept)
+	c.mu.Unlock()
+	gone := slices.DeleteFunc(kept, func(id int64) bool { return !outdated(id) }) // which may ask the store
+	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.kept = slices.DeleteFunc(c.kept, func(id int64) bool {
-		gone := outdated(id)
-		if gone {
-			delete(c.calls, id)
-		}
-		return gone
-	})
+	for _, id := range gone {
+		delete(c.calls, id)
+	}
+	c.kept = slices.DeleteFunc(c.kept, func(id int64) bool { return slices.Contains(gone, id) })
 }
 
 // historyChanged follows a change to calls that had finished.
@@ -96,7 +97,7 @@ func (c *Core) indexUpTo(ctx context.Context, largest int) {
 func (c *Core) idle() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return len(c.calls) == len(c.kept)
+	return len(c.unfinished) == 0
 }
 
 // keepIndexed indexes the calls of every process until ctx ends. A huge answer

@@ -57,6 +57,11 @@ func NewLink(prepare func(context.Context) (Setup, error), changed func()) *Link
 	return &Link{prepare: prepare, changed: changed, alive: map[*connection]struct{}{}}
 }
 
+type unaskedKey struct{}
+
+// Unasked marks work that no user has asked for. It fails with ErrClosed where it would undo a Close.
+func Unasked(ctx context.Context) context.Context { return context.WithValue(ctx, unaskedKey{}, true) }
+
 // Session returns the open session, or waits for the attempt that all callers
 // share. Ending ctx ends only this caller's wait.
 func (l *Link) Session(ctx context.Context) (*Session, error) {
@@ -66,6 +71,10 @@ func (l *Link) Session(ctx context.Context) (*Session, error) {
 		return nil, err
 	}
 	current := l.current
+	if current == nil && l.failure == nil && ctx.Value(unaskedKey{}) != nil {
+		l.mu.Unlock()
+		return nil, ErrClosed
+	}
 	if current == nil || closed(current.opened) && (current.err != nil || current.session.life.Err() != nil) {
 		life, cancel := context.WithCancel(context.Background())
 		current = &connection{cancel: cancel, opened: make(chan struct{}), gone: make(chan struct{})}

@@ -12,7 +12,7 @@ import (
 
 // Grant returns the sealed OAuth grant for a URL, or nil.
 func (s *Store) Grant(url string) ([]byte, error) {
-	sealed, err := column[[]byte](row(s.writer, "SELECT sealed FROM grants WHERE url = ?", digest(url)))
+	sealed, err := column[[]byte](row(s.reader, "SELECT sealed FROM grants WHERE url = ?", digest(url)))
 	return sealed, unlessMissing(err)
 }
 

@@ -19,7 +19,7 @@ func (s *Store) SaveList(server, kind string, list List) (replaced string, err e
 		return "", err
 	}
 	sum := digest(list.Entries, string(warnings))
-	unchanged, err := column[bool](row(s.writer, "SELECT count(*) FROM lists WHERE server = ? AND kind = ? AND digest = ?", server, kind, sum))
+	unchanged, err := column[bool](row(s.reader, "SELECT count(*) FROM lists WHERE server = ? AND kind = ? AND digest = ?", server, kind, sum))
 	if err != nil || unchanged {
 		return "", err
 	}

@@ -37,7 +37,7 @@ func (m Marks) Of(name string) Mark {
 // Marks returns the marks of a server's tools, by tool.
 func (s *Store) Marks(server string) (map[string]Marks, error) {
 	byTool := map[string]Marks{}
-	_, err := all(s.writer, func(source scanner) (none struct{}, err error) {
+	_, err := all(s.reader, func(source scanner) (none struct{}, err error) {
 		var tool, name string
 		var mark Mark
 		err = source.Scan(&tool, &name, &mark)

@@ -22,7 +22,7 @@ func (s *Store) owner() int {
 // MarkInterrupted ends the calls of processes that are gone, and reports
 // whether there were any.
 func (s *Store) MarkInterrupted() (marked bool, err error) {
-	gone, err := all(s.writer, column[int], "SELECT DISTINCT owner FROM calls WHERE owner IS NOT NULL")
+	gone, err := all(s.reader, column[int], "SELECT DISTINCT owner FROM calls WHERE owner IS NOT NULL")
 	if len(gone) == 0 {
 		return false, err
 	}

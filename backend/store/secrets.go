@@ -46,7 +46,7 @@ func (s *Store) SecretLabels(tags []string) map[string]string {
 		quoted[i] = wire.Quote(tag)
 	}
 	// After an error a secret goes by the name that it has now, and is hidden all the same.
-	_, _ = all(s.writer, func(source scanner) (none struct{}, err error) {
+	_, _ = all(s.reader, func(source scanner) (none struct{}, err error) {
 		var tag, label string
 		err = source.Scan(&tag, &label)
 		labels[tag] = label

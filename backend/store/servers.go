@@ -38,7 +38,7 @@ func (s *Store) Servers() ([]Server, error) {
 
 // Server returns one saved server.
 func (s *Store) Server(name string) (Server, error) {
-	return scanServer(row(s.writer, "SELECT "+serverColumns+" FROM servers WHERE name = ?", name))
+	return scanServer(row(s.reader, "SELECT "+serverColumns+" FROM servers WHERE name = ?", name))
 }
 
 // Change adds a server, or replaces the one called Previous.
@@ -115,7 +115,7 @@ func (s *Store) SetProbeHarms(name string, harms bool) error {
 
 // Watch returns what restarts a saved server.
 func (s *Store) Watch(name string) (watch config.Watch, err error) {
-	encoded, err := column[[]byte](row(s.writer, "SELECT watch FROM servers WHERE name = ?", name))
+	encoded, err := column[[]byte](row(s.reader, "SELECT watch FROM servers WHERE name = ?", name))
 	if err != nil {
 		return watch, found(err)
 	}

@@ -8,7 +8,7 @@ import (
 
 // Keys returns the descriptions of the sealing keys, oldest first.
 func (s *Store) Keys() ([]vault.Key, error) {
-	return all(s.writer, func(source scanner) (key vault.Key, err error) {
+	return all(s.reader, func(source scanner) (key vault.Key, err error) {
 		err = source.Scan(&key.ID, &key.Check)
 		return key, err
 	}, "SELECT id, check_value FROM keys ORDER BY rowid")

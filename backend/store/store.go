@@ -38,7 +38,8 @@ var ErrNotFound = errors.New("not found")
 type Store struct {
 	dir string
 	// One connection writes, so our own writers queue in Go and its
-	// data_version moves only for other processes.
+	// data_version moves only for other processes. It may be waiting for their
+	// lock, so whatever only reads goes through reader.
 	writer database
 	reader database
 	owning *flock.Flock // shared, from our first call on
