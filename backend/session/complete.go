@@ -22,7 +22,7 @@ func (s *Session) Complete(ctx context.Context, kind registry.Kind, name, argume
 	if s.speaks(wire.Revision20250618) && earlier != "{}" {
 		params = wire.Set(params, "context", wire.Object("arguments", earlier))
 	}
-	ctx, cancel := context.WithTimeout(ctx, s.setup.Server.CallTimeout())
+	ctx, cancel := within(ctx, s.setup.Server.CallTimeout(), context.DeadlineExceeded)
 	defer cancel()
 	reply, err := s.request(ctx, nil, "completion/complete", params)
 	if err != nil || reply.IsError { // the wire log shows the error; typing goes on

@@ -53,7 +53,7 @@ func (s *Session) sendRaw(current *call, text string) (*wire.Reply, error) {
 	if len(messages) > 0 {
 		return nil, s.sendUnanswered(current, frame)
 	}
-	ctx, cancel := context.WithTimeoutCause(current.ctx, rawPatience, errNoComplaint)
+	ctx, cancel := within(current.ctx, rawPatience, errNoComplaint)
 	defer cancel()
 	reply, err := s.exchange(ctx, frame, "", newExchange(current, cmp.Or(wire.Peek(text).ID.Raw, "null"), ""))
 	if errors.Is(err, errNoComplaint) || err != nil && wire.AsFailure(err, "").Status/100 == 2 {

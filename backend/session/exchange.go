@@ -55,7 +55,7 @@ func (s *Session) request(ctx context.Context, owner *call, method, params strin
 
 // requestBriefly makes a request whose reply is not worth a long wait.
 func (s *Session) requestBriefly(owner *call, method, params string) {
-	ctx, cancel := context.WithTimeoutCause(s.life, 2*noticeGrace, errors.New("no reply"))
+	ctx, cancel := within(s.life, 2*noticeGrace, errors.New("no reply"))
 	defer cancel()
 	reply, err := s.request(ctx, owner, method, params)
 	if err == nil && reply.IsError {

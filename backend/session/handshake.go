@@ -138,9 +138,9 @@ func (s *Session) discover(ctx context.Context) (*wire.Reply, error) {
 		for starting := child != nil; starting; {
 			starting = platform.Pause(ctx, 50*time.Millisecond) && child.Starting()
 		}
-		if platform.Pause(ctx, patience) {
-			cancel(errSilent)
-		}
+		timing := startClock(patience, func() { cancel(errSilent) })
+		defer timing.stop()
+		<-ctx.Done()
 	})
 	return s.request(ctx, nil, "server/discover", "")
 }

@@ -15,7 +15,7 @@ import (
 // open connects and shakes hands, within the server's connect timeout.
 func open(ctx context.Context, setup Setup) (*Session, error) {
 	limit := setup.Server.ConnectTimeout()
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, timedOut(wire.StageHandshake, "the handshake", limit))
+	ctx, cancel := within(ctx, limit, timedOut(wire.StageHandshake, "the handshake", limit))
 	defer cancel()
 	note := func(text string) { setup.Record(wire.Text("", wire.Note, text)) }
 	s, err := attempt(ctx, setup)

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/tidwall/gjson"
@@ -74,7 +73,7 @@ func (s *Session) fetchPages(kind registry.Kind) (*registry.List, error) {
 
 func (s *Session) fetchPage(how listing, cursor string, declared bool) (map[string]gjson.Result, error) {
 	limit := s.setup.Server.CallTimeout()
-	ctx, cancel := context.WithTimeoutCause(s.life, limit, timedOut(wire.StageDiscovery, how.method, limit))
+	ctx, cancel := within(s.life, limit, timedOut(wire.StageDiscovery, how.method, limit))
 	defer cancel()
 	reply, err := s.request(ctx, nil, how.method, wire.Object("cursor", cursor))
 	switch {

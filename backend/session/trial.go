@@ -147,7 +147,7 @@ func (s *Session) tryListening() {
 
 func (s *Session) patience(method string) (context.Context, context.CancelFunc) {
 	limit := min(trialPatience, s.setup.Server.CallTimeout())
-	return context.WithTimeoutCause(s.life, limit, timedOut(wire.StageDiscovery, method, limit))
+	return within(s.life, limit, timedOut(wire.StageDiscovery, method, limit))
 }
 
 func (s *Session) unserved(capability, method, why string) {
