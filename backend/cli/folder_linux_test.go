@@ -39,12 +39,12 @@ func behind(prefix ...string) func(string) []string {
 	return func(line string) []string { return slices.Concat(prefix, []string{"patchbay"}, strings.Fields(line)) }
 }
 
-// TestAFullDisk fills a small tmpfs that only its own commands can see.
-func TestAFullDisk(t *testing.T) {
-	t.Parallel()
-	u := newUser(t)
+// onSmallDisk puts the data folder on a tmpfs that only the commands of patchbay can see.
+// leave fills it, but for so many bytes.
+func (u *user) onSmallDisk(size int) (patchbay func(string) []string, leave func(free int64), filler string) {
+	t := u.t
 	u.must(os.Mkdir(u.home, 0o700))
-	holder := u.command("unshare", "-Urm", "sh", "-c", `mount -t tmpfs -o size=2m none "$PATCHBAY_HOME" && echo && exec sleep 3600`)
+	holder := u.command("unshare", "-Urm", "sh", "-c", `mount -t tmpfs -o size=$0 none "$PATCHBAY_HOME" && echo && exec sleep 3600`, strconv.Itoa(size))
 	ready, err := bufio.NewReader(must(holder.StdoutPipe())), holder.Start()
 	if err == nil {
 		t.Cleanup(func() { _ = holder.Wait() })
@@ -54,14 +54,21 @@ func TestAFullDisk(t *testing.T) {
 		t.Skip("this system allows no mount namespace:", err)
 	}
 	pid := strconv.Itoa(holder.Process.Pid)
-	patchbay := behind("nsenter", "-t", pid, "-U", "-m", "--preserve-credentials")
-	filler := filepath.Join("/proc", pid, "root", u.home, "filler")
-	leave := func(free int64) {
-		if err := os.WriteFile(filler, make([]byte, 2<<20), 0o600); !errors.Is(err, syscall.ENOSPC) {
+	patchbay = behind("nsenter", "-t", pid, "-U", "-m", "--preserve-credentials")
+	filler = filepath.Join("/proc", pid, "root", u.home, "filler")
+	leave = func(free int64) {
+		if err := os.WriteFile(filler, make([]byte, size), 0o600); !errors.Is(err, syscall.ENOSPC) {
 			t.Fatal("the disk did not fill:", err)
 		}
 		u.must(os.Truncate(filler, must(os.Stat(filler)).Size()-free))
 	}
+	return patchbay, leave, filler
+}
+
+func TestAFullDisk(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	patchbay, leave, filler := u.onSmallDisk(12 << 20)
 	intact := u.withHistory(patchbay)
 	authority := mcptest.NewAuthority(mcptest.Handler(mcptest.Options{}))
 	url := serve(t, authority) + "/mcp"
@@ -81,6 +88,45 @@ func TestAFullDisk(t *testing.T) {
 	u.must(os.Remove(filler))
 	u.says(patchbay("history --limit 1"), 0, "interrupted")
 	u.says(patchbay("tools "+url), 0, "echo")
+	intact()
+}
+
+func TestAFullDiskCanBePruned(t *testing.T) {
+	t.Parallel()
+	// The smaller has only part of a reserve.
+	for _, size := range []int{2 << 20, 12 << 20} {
+		u := newUser(t)
+		patchbay, leave, filler := u.onSmallDisk(size)
+		intact := u.withHistory(patchbay)
+		u.run(patchbay("history pin 1")...)
+		for range 2 {
+			for range 3 {
+				u.run(patchbay("call s blob bytes:=60000")...)
+			}
+			leave(0)
+			u.says(patchbay("call s echo"), 2, "is full", "history prune")
+			u.says(patchbay("history prune --older-than 0s"), 0, "Calls deleted")
+			intact()
+			u.must(os.Remove(filler))
+		}
+	}
+}
+
+func TestAPruneWithNoRoomToRewriteLeavesRoomForTheNext(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	patchbay, leave, filler := u.onSmallDisk(4 << 20)
+	intact := u.withHistory(patchbay)
+	u.run(patchbay("history pin 1")...)
+	for range 20 {
+		u.run(patchbay("call s echo said=" + strings.Repeat("x", 15_000))...)
+	}
+	reserve := filepath.Join(filepath.Dir(filler), "reserve")
+	u.must(os.Truncate(reserve, 600<<10)) // less than the calls take
+	leave(0)
+	u.says(patchbay("history prune --older-than 30d"), 2, "traces of them may remain")
+	leave(0)
+	u.says(patchbay("history prune --older-than 0s"), 0, "Calls deleted: 20")
 	intact()
 }
 

@@ -48,7 +48,7 @@ func newHistoryPruneCommand(a *app) *cobra.Command {
 			if len(args) == 0 && pruning.Until == 0 || len(args) == 1 && args[0] == "" {
 				return usageError(cmd, errors.New("say what to delete: a SERVER, --older-than, or both"))
 			}
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
+			return a.withCore(cmd.Context(), core.Options{ToPrune: !dryRun}, func(c *core.Core) error {
 				if len(args) == 1 {
 					pruning.Server = historyName(c, args[0])
 				}

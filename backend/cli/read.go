@@ -82,5 +82,6 @@ func (a *app) watch(ctx context.Context, c *core.Core, o *invocation) error {
 		if seen, err = c.NextUpdate(ctx, o.request.Server, uri, seen); err != nil {
 			return err
 		}
+		o.request.Automatic = true
 	}
 }

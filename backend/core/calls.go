@@ -48,6 +48,9 @@ func (c *Core) StartCall(ctx context.Context, request CallRequest) (*Running, er
 }
 
 func (c *Core) startCall(ctx context.Context, request CallRequest, script *script) (*Running, error) {
+	if request.Automatic {
+		ctx = session.Unasked(ctx)
+	}
 	return c.admit(ctx, &request, c.source(script), func(ctx context.Context, running *Running) {
 		var turn *session.Turn
 		if request.Method == wire.CallTool && !request.composed() {

@@ -23,6 +23,8 @@ type Options struct {
 	// that a server has on connecting, and keeps questions open until answered.
 	Desktop   bool
 	NoHistory bool
+	// ToPrune lets the store open on a full disk, with the room that it keeps for pruning.
+	ToPrune bool
 	// Passphrase is asked when there is no keyring and no PATCHBAY_PASSPHRASE.
 	Passphrase func(isNew bool) (string, error)
 	// Ask settles questions, one at a time. Without it they wait for Answer.
@@ -77,6 +79,9 @@ func Open(options Options) (*Core, error) {
 	c.flows = flows{owners: map[string]string{}, secrets: map[string]map[string]string{}, runs: map[string]*flowRun{}, edits: map[string]*flowEdits{}}
 	c.apps.byID = map[string]*App{}
 	c.events.wake = make(chan struct{}, 1)
+	if options.ToPrune {
+		store.FreeReserve(options.Home)
+	}
 	if c.store, err = store.Open(options.Home); err != nil {
 		return nil, err
 	}

@@ -27,6 +27,7 @@ type peer struct {
 	masks      *mask.Server
 	closing    sync.WaitGroup // clients that auth has replaced
 	inspection inspection
+	rereads    rereads
 	arrivals   session.Queue // calls that wait to be recorded
 
 	mu       sync.Mutex

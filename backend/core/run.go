@@ -66,6 +66,9 @@ func (c *Core) run(ctx context.Context, running *Running, request CallRequest, t
 		running.err = c.recordArguments(running, request, running.peer.knownSchema(request.subject()))
 	}
 	c.finish(running, result)
+	if request.Automatic && !running.unrecorded {
+		c.boundRereads(running)
+	}
 }
 
 // explain returns the call's failure as it may be shown and stored.

@@ -161,7 +161,7 @@ func TestTheDataFolderIsOwnerOnly(t *testing.T) {
 		}
 		return err
 	}))
-	equal(t, files, 7)
+	equal(t, files, 8)
 }
 
 func TestAPasswordFieldIsMaskedInAComposedCall(t *testing.T) {

@@ -31,12 +31,17 @@ func (c *Core) Prunable(pruning Pruning) (int, error) { return c.store.Prunable(
 func (c *Core) Prune(pruning Pruning) (int, error) {
 	_ = c.journal.Flush() // pruning is also the cure for a full disk
 	deleted, err := c.store.Prune(pruning)
+	c.forgetDeleted()
+	return deleted, err
+}
+
+// forgetDeleted follows the deletion of calls from the store.
+func (c *Core) forgetDeleted() {
 	c.dropKept(func(id int64) bool {
 		_, err := c.store.Call(id)
 		return id > 0 && errors.Is(err, store.ErrNotFound)
 	})
 	c.historyChanged()
-	return deleted, err
 }
 
 // dropKept lets go of the finished calls whose copies in memory are out of date.

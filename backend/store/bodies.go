@@ -9,13 +9,18 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"patchbay/backend/wire"
 )
 
 const (
 	bodiesDir = "bodies"
 	// Past this size a file is faster than a row.
 	largeBody = 64 << 10
+	// Past this size a list is worth a file, which all its repeats share.
+	largeList = 2 << 10
 )
 
 var errBodyDamaged = errors.New("a stored body is damaged")
@@ -29,11 +34,15 @@ func (s *Store) bodyPath(name string) string {
 }
 
 // placeBody returns a frame's file and body columns, of which one holds it.
-func (s *Store) placeBody(body string) (file sql.NullString, inRow string, err error) {
-	if len(body) <= largeBody {
-		return file, body, nil
+func (s *Store) placeBody(frame wire.Frame) (file sql.NullString, inRow string, err error) {
+	mostInRow := largeBody
+	if frame.Kind == wire.Result && slices.Contains(introducing, frame.Method) {
+		mostInRow = largeList
 	}
-	name, err := s.writeBody(body)
+	if len(frame.Body) <= mostInRow {
+		return file, frame.Body, nil
+	}
+	name, err := s.writeBody(frame.Body)
 	return sql.NullString{String: name, Valid: true}, "", err
 }
 

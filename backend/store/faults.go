@@ -35,11 +35,12 @@ func explain(dir string, err error) error {
 		return fault{fmt.Sprintf(what, dir) + fmt.Sprintf(" (%v). ", firstCause(err)) + remedy, err}
 	}
 	const elsewhere = ", or set PATCHBAY_HOME to another folder."
+	const makeRoom = "Free some space, as with `patchbay history prune`"
 	switch code := sqliteCode(err); {
 	case code == sqlite3.SQLITE_FULL, errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
-		return say("the disk of the data folder %s is full", "Free some space"+elsewhere)
+		return say("the disk of the data folder %s is full", makeRoom+elsewhere)
 	case code == sqlite3.SQLITE_IOERR: // also a full disk, when the WAL's index cannot grow
-		return say("the disk of the data folder %s is full or failing", "Free some space"+elsewhere)
+		return say("the disk of the data folder %s is full or failing", makeRoom+elsewhere)
 	case code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN, errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
 		return say("the data folder %s cannot be written", "Make it and its files writable"+elsewhere)
 	case code == sqlite3.SQLITE_CORRUPT, code == sqlite3.SQLITE_NOTADB:
@@ -48,6 +49,12 @@ func explain(dir string, err error) error {
 		return say("another process has kept the database in %s locked for "+busyTimeout.String(), "Try again when it is done.")
 	}
 	return err
+}
+
+// mayBeFull reports whether an error can come from a full disk.
+func mayBeFull(err error) bool {
+	code := sqliteCode(err)
+	return code == sqlite3.SQLITE_FULL || code == sqlite3.SQLITE_IOERR
 }
 
 // firstCause leaves out the errors that followed from the first in its transaction.

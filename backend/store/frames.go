@@ -141,7 +141,7 @@ func (s *Store) newFrameWriter(tx *sql.Tx) (frameWriter, error) {
 func (w frameWriter) add(server string, frame wire.Frame, secrets []Secret) (int64, error) {
 	const longestName = 200
 	summary, level := wire.Summarize(&frame)
-	file, body, err := w.store.placeBody(frame.Body)
+	file, body, err := w.store.placeBody(frame)
 	if err != nil {
 		return 0, err
 	}

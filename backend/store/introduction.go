@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"slices"
 
 	"patchbay/backend/wire"
@@ -12,29 +11,55 @@ var introducing = []string{"server/discover", "initialize", "tools/list", "resou
 // Introduction returns a server's latest handshake and lists, oldest first.
 // Every connection repeats them, outside any call.
 func (s *Store) Introduction(server string) (frames []*wire.Frame, err error) {
+	ids, err := s.introductionIDs(server)
+	for _, id := range ids {
+		frame, err := s.Frame(id)
+		if err != nil {
+			return nil, err
+		}
+		frames = append(frames, &frame)
+	}
+	return frames, err
+}
+
+// introductionIDs reads no file in bodies/, so a lost one does not stop a prune.
+func (s *Store) introductionIDs(server string) (ids []int64, err error) {
 	const mostFrames = 4000 // of one method, which allows for a list of many pages
+	scan := func(source scanner) (frame wire.Frame, err error) {
+		err = source.Scan(&frame.ID, &frame.Kind, &frame.Body)
+		return frame, err
+	}
 	for _, method := range introducing {
-		ids, err := all(s.reader, column[int64],
-			"SELECT id FROM frames WHERE server = ? AND call_id = 0 AND method = ? AND kind IN ('request', 'result') ORDER BY id DESC LIMIT ?",
+		frames, err := all(s.reader, scan, `SELECT id, kind, iif(kind = 'request', body, '') FROM frames
+			WHERE server = ? AND call_id = 0 AND method = ? AND kind IN ('request', 'result') ORDER BY id DESC LIMIT ?`,
 			server, method, mostFrames)
 		if err != nil {
 			return nil, err
 		}
 		answered := false
-		for _, id := range ids {
-			frame, err := s.Frame(id)
-			if err != nil {
-				return nil, err
-			}
+		for _, frame := range frames {
 			if answered = answered || frame.Kind == wire.Result; !answered {
 				continue
 			}
-			frames = append(frames, &frame)
+			ids = append(ids, frame.ID)
 			if frame.Kind == wire.Request && !wire.Peek(frame.Body).Params.Get("cursor").Exists() {
 				break
 			}
 		}
 	}
-	slices.SortFunc(frames, func(a, b *wire.Frame) int { return cmp.Compare(a.ID, b.ID) })
-	return frames, nil
+	slices.Sort(ids)
+	return ids, nil
+}
+
+// introductionsInUse returns the frames that introduce each server with a call in the history.
+func (s *Store) introductionsInUse() (ids []int64, err error) {
+	servers, err := all(s.reader, column[string], "SELECT DISTINCT server FROM calls")
+	for _, server := range servers {
+		own, err := s.introductionIDs(server)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, own...)
+	}
+	return ids, err
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"database/sql"
-	"encoding/json"
 	"fmt"
 
 	"patchbay/backend/wire"
@@ -89,17 +88,14 @@ func (l *Log) applyTrim(tx *sql.Tx, writer frameWriter, dropped trim) error {
 			ids = append(ids, gone.id)
 		}
 	}
-	encoded, err := json.Marshal(ids)
-	if err != nil {
-		return err
-	}
-	if err := l.journal.store.deleteFrames(tx, "id IN (SELECT value FROM json_each(?))", string(encoded)); err != nil {
+	if err := l.journal.store.deleteFrames(tx, "id IN (SELECT value FROM json_each(?))", idList(ids)); err != nil {
 		return err
 	}
 	text := fmt.Sprintf("%d frames outside any call were dropped here; a connection keeps its first %d and its latest %d.", dropped.total, keptFirst, keptLatest)
 	if l.marker != 0 {
 		return execIn(tx, "UPDATE frames SET body = ?1, summary = ?1, size = length(?1) WHERE id = ?2", text, l.marker)
 	}
+	var err error
 	if l.marker, err = writer.add(l.server, *wire.Text("", wire.Note, text), nil); err != nil || len(ids) == 0 {
 		return err
 	}

@@ -97,7 +97,7 @@ func (s *Store) ReplaceCall(call Call, frames []wire.Frame, secrets []Secret) er
 
 func (s *Store) replaceBody(tx *sql.Tx, frame wire.Frame) error {
 	summary, _ := wire.Summarize(&frame)
-	file, body, err := s.placeBody(frame.Body)
+	file, body, err := s.placeBody(frame)
 	if err != nil {
 		return err
 	}

@@ -32,31 +32,60 @@ func (s *Store) Prunable(pruning Pruning) (int, error) {
 // Prune deletes calls, their frames, and the frames outside calls of the same
 // servers and age. It leaves no trace of them in the data folder.
 func (s *Store) Prune(pruning Pruning) (deleted int, err error) {
-	var loose conditions
-	loose.addIf(true, "call_id = 0")
-	loose.addIf(pruning.Server != "", "server = ?", pruning.Server)
-	loose.addIf(pruning.Until != 0, "at < ?", pruning.Until*1000)
-	deleted, err = s.deleteInSteps("calls", pruning.calls(), func(tx *sql.Tx, ids string, args []any) error {
-		return errors.Join(
-			execIn(tx, "DELETE FROM frames WHERE call_id != 0 AND call_id IN "+ids, args...),
-			execIn(tx, "DELETE FROM call_words WHERE rowid IN "+ids, args...),
-			revise(tx))
-	})
-	if err == nil {
-		_, err = s.deleteInSteps("frames", loose, func(*sql.Tx, string, []any) error { return nil })
-	}
-	if err != nil {
+	FreeReserve(s.dir)
+	defer s.keepReserve()
+	if deleted, err = s.deleteInSteps("calls", pruning.calls(), deleteCallParts); err != nil {
 		return deleted, err
 	}
-	if err := s.Scrub(); err != nil {
+	if err := s.pruneLooseFrames(pruning); err != nil {
+		return deleted, err
+	}
+	if err := s.withRoom(s.Scrub); err != nil {
 		return deleted, fmt.Errorf("the calls were deleted, but traces of them may remain on disk; prune again: %w", err)
 	}
 	return deleted, nil
 }
 
+// DeleteCalls deletes those of some finished calls that are not pinned. Their room is used again, not scrubbed.
+func (s *Store) DeleteCalls(ids []int64) error {
+	where := Pruning{}.calls()
+	where.addIf(true, "id IN (SELECT value FROM json_each(?))", idList(ids))
+	if _, err := s.deleteInSteps("calls", where, deleteCallParts); err != nil {
+		return err
+	}
+	return s.write(s.sweepBodies)
+}
+
+func deleteCallParts(tx *sql.Tx, ids string, args []any) error {
+	// A full disk ends the transaction, so nothing may follow an error.
+	if err := execIn(tx, "DELETE FROM frames WHERE call_id != 0 AND call_id IN "+ids, args...); err != nil {
+		return err
+	}
+	if err := execIn(tx, "DELETE FROM call_words WHERE rowid IN "+ids, args...); err != nil {
+		return err
+	}
+	return revise(tx)
+}
+
+// pruneLooseFrames spares the handshake and lists of a server whose calls stay, since their recording needs them.
+func (s *Store) pruneLooseFrames(pruning Pruning) error {
+	spared, err := s.introductionsInUse()
+	if err != nil {
+		return err
+	}
+	var loose conditions
+	loose.addIf(true, "call_id = 0")
+	loose.addIf(pruning.Server != "", "server = ?", pruning.Server)
+	loose.addIf(pruning.Until != 0, "at < ?", pruning.Until*1000)
+	loose.addIf(true, "id NOT IN (SELECT value FROM json_each(?))", idList(spared))
+	_, err = s.deleteInSteps("frames", loose, func(*sql.Tx, string, []any) error { return nil })
+	return err
+}
+
 // Scrub removes from the disk what has been deleted or replaced.
 func (s *Store) Scrub() error {
-	return errors.Join(s.mergeIndex(), s.write(s.sweepBodies), s.compact())
+	// Files go first, since the rest needs room.
+	return errors.Join(s.write(s.sweepBodies), s.mergeIndex(), s.compact())
 }
 
 func (s *Store) sweepBodies(tx *sql.Tx) error {
@@ -76,6 +105,10 @@ func (s *Store) compact() error {
 	if err := s.exec("VACUUM"); err != nil {
 		return err
 	}
+	return s.emptyWAL()
+}
+
+func (s *Store) emptyWAL() error {
 	var busy, pages, moved int
 	err := row(s.writer, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved)
 	if err == nil && busy != 0 {

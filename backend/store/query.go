@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 )
 
@@ -67,6 +68,12 @@ func all[T any](db querier, scan func(scanner) (T, error), query string, args ..
 func column[T any](source scanner) (value T, err error) {
 	err = source.Scan(&value)
 	return value, err
+}
+
+// idList returns ids as an argument for json_each.
+func idList(ids []int64) string {
+	encoded, _ := json.Marshal(append([]int64{}, ids...)) // numbers always encode, but nil would be null
+	return string(encoded)
 }
 
 func found(err error) error {

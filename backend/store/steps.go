@@ -20,10 +20,12 @@ func (s *Store) inSteps(step func(tx *sql.Tx) (done bool, err error)) error {
 		if done || err != nil {
 			return err
 		}
-		// Those of other processes poll for the lock, and would starve without a gap.
-		time.Sleep(min(time.Since(began)/3, 100*time.Millisecond))
+		giveWay(began)
 	}
 }
+
+// giveWay follows a step. Writers of other processes poll for the lock, and would starve without a gap.
+func giveWay(began time.Time) { time.Sleep(min(time.Since(began)/3, 100*time.Millisecond)) }
 
 // deleteInSteps deletes the rows that match now. Each goes in one transaction with
 // what first deletes, which is given a subquery of their ids and its arguments.
@@ -35,18 +37,29 @@ func (s *Store) deleteInSteps(table string, where conditions, first func(tx *sql
 	// The conditions are asked again, since a call may be pinned meanwhile.
 	where.addIf(true, "id BETWEEN ? AND ?")
 	ids := "(SELECT id FROM " + table + where.sql + ")"
-	err = s.inSteps(func(tx *sql.Tx) (bool, error) {
-		count := min(len(matching), rowsInStep)
+	for step := rowsInStep; len(matching) > 0; {
+		began, count := time.Now(), min(len(matching), step)
 		args := slices.Concat(where.args, []any{matching[0], matching[count-1]})
-		matching = matching[count:]
-		if err := first(tx, ids, args); err != nil {
-			return false, err
+		var gone []int
+		remove := func(tx *sql.Tx) (err error) {
+			if err := first(tx, ids, args); err != nil {
+				return err
+			}
+			gone, err = all(tx, column[int], "DELETE FROM "+table+" WHERE id IN "+ids+" RETURNING 1", args...)
+			return err
 		}
-		gone, err := all(tx, column[int], "DELETE FROM "+table+" WHERE id IN "+ids+" RETURNING 1", args...)
-		deleted += len(gone)
-		return len(matching) == 0, err
-	})
-	return deleted, err
+		switch err := s.withRoom(func() error { return s.write(remove) }); {
+		case mayBeFull(err) && count > 1:
+			step = count / 2 // fewer rows need less of the WAL
+		case err != nil:
+			return deleted, err
+		default:
+			deleted += len(gone)
+			matching = matching[count:]
+		}
+		giveWay(began)
+	}
+	return deleted, nil
 }
 
 // mergeIndex makes one segment of the search index. Until then it only hides deleted words.

@@ -73,6 +73,7 @@ func Open(dir string) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
+	s.keepReserve()
 	return s, nil
 }
 

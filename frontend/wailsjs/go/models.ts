@@ -460,6 +460,7 @@ export namespace core {
 	    arguments: string;
 	    meta?: string;
 	    asTask?: boolean;
+	    automatic?: boolean;
 	}
 	export interface Choice {
 	    index: number;

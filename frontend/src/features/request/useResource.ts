@@ -47,7 +47,7 @@ export function useLiveUpdates(tab: Tab, argumentsJson: string, loaded: boolean)
   const idle = loaded && (!tab.callId || (call !== undefined && !isPending(call.summary.outcome)));
   const read = useEffectEvent(() => {
     updatesRead.set(key, subscription?.updates ?? 0);
-    void runRequest(tab, requestFor(tab, argumentsJson));
+    void runRequest(tab, { ...requestFor(tab, argumentsJson), automatic: true });
   });
   const seen = updatesRead.get(key) ?? 0;
   const behind = idle && subscription !== undefined && subscription.updates !== seen;
