@@ -16,6 +16,19 @@ import (
 	"patchbay/backend/wire"
 )
 
+// slowToCancel holds up whoever cancels a context made from it, as a busy machine might.
+type slowToCancel struct {
+	context.Context
+	never chan struct{}
+	delay func()
+}
+
+func (s slowToCancel) Done() <-chan struct{} { return s.never }
+
+func (s slowToCancel) AfterFunc(func()) (stop func() bool) {
+	return func() bool { s.delay(); return true }
+}
+
 func TestDisconnectSendsNoQueuedCall(t *testing.T) {
 	for _, unrecorded := range []bool{false, true} {
 		var sent atomic.Int32
@@ -28,14 +41,13 @@ func TestDisconnectSendsNoQueuedCall(t *testing.T) {
 				}
 			}
 		}).add(server)
-		calls := []*core.Running{b.hold("s")}
-		for range 200 {
-			calls = append(calls, b.start("s", "echo", ""))
-		}
+		var queued *core.Running
+		ctx := slowToCancel{context.Background(), make(chan struct{}), func() { _, _ = queued.Wait() }}
+		must(b.StartCall(ctx, core.CallRequest{Server: "s", Method: wire.CallTool, Name: "hold"}))(t)
+		eventually(t, "the first call is sent", func() bool { return sent.Load() == 1 })
+		queued = b.start("s", "echo", "")
 		b.Disconnect("s")
-		for _, call := range calls {
-			equal(t, must(call.Wait())(t).Outcome, wire.Cancelled)
-		}
+		equal(t, must(queued.Wait())(t).Outcome, wire.Cancelled)
 		equal(t, sent.Load(), 1)
 	}
 }
