@@ -37,7 +37,7 @@ func (m Marks) Of(name string) Mark {
 // Marks returns the marks of a server's tools, by tool.
 func (s *Store) Marks(server string) (map[string]Marks, error) {
 	byTool := map[string]Marks{}
-	_, err := all(s.writer, func(source scanner) (none struct{}, err error) {
+	_, err := all(s.reader, func(source scanner) (none struct{}, err error) {
 		var tool, name string
 		var mark Mark
 		err = source.Scan(&tool, &name, &mark)
@@ -97,7 +97,7 @@ func (s *Store) ReplaceCall(call Call, frames []wire.Frame, secrets []Secret) er
 
 func (s *Store) replaceBody(tx *sql.Tx, frame wire.Frame) error {
 	summary, _ := wire.Summarize(&frame)
-	file, body, err := s.placeBody(frame.Body)
+	file, body, err := s.placeBody(frame)
 	if err != nil {
 		return err
 	}
