@@ -74,12 +74,17 @@ test("a call that wants more scopes is made again after the sign-in; signing out
   await choose(page, "Sign in to server");
   await approve(await server.nextTab());
   await openTool(page, "write_note");
+  const bench = new Workbench(page);
+  await bench.writeJson('{"note": "refused"}');
   await run(page);
   await expect(responsePane(page)).toContainText("wants more scopes: notes:write");
+  await bench.writeJson('{"note": "unsent"}');
   expect(server.opened()).toHaveLength(1);
   await button(page, "Sign in").click();
   await approve(await server.nextTab());
   await expect(responsePane(page)).toContainText("write_note ran for tester with notes:read notes:write");
+  await expect(responsePane(page)).toContainText("Given: refused");
+  await expect(bench.editor).toContainText("unsent");
 
   await frameOf(page).row("notes").click();
   await button(page, "Reveal token").click();

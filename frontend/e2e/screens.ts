@@ -147,7 +147,9 @@ export async function walkScreens(
   await see("failed server", "Retry", main);
   await press("Control+e");
   await button("Add variable").click();
-  await seeDialog("server form", "Command");
+  await press("Escape");
+  await see("server form", "Closing would lose", dialog);
+  await button("Discard and close").click();
   await choose(page, "tap a host");
   await seeDialog("tap", '"tap"');
 

@@ -22,7 +22,9 @@ const methods = {
   "tools/list": () => ({
     tools: Object.keys(scopeOfTool).map((name) => ({ name, inputSchema: { type: "object" } })),
   }),
-  "tools/call": ({ name }, { sub, scope }) => ({ content: [text(`${name} ran for ${sub} with ${scope}`)] }),
+  "tools/call": ({ name, arguments: given }, { sub, scope }) => ({
+    content: [text(`${name} ran for ${sub} with ${scope}`), text(`Given: ${given?.note}`)],
+  }),
 };
 
 function claimsOf(authorization = "") {

@@ -6,12 +6,12 @@ import { RefusedCall } from "@/features/auth";
 import { ChangesNotice } from "@/features/changes";
 import { LoadPane, useIsLoad } from "@/features/load";
 import { QuestionList } from "@/features/questions";
-import { RequestHeader, RequestPane } from "@/features/request";
+import { ReplacedDraft, RequestHeader, RequestPane } from "@/features/request";
 import { ResponsePane } from "@/features/response";
 import { saveServer } from "@/features/servers";
 import { WatchNotice } from "@/features/watch";
 import { Composer } from "@/features/wire";
-import { runAction } from "@/state/actions";
+import { retryCall } from "@/state/calls";
 import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
 import type { Tab } from "@/state/tabs";
@@ -25,12 +25,19 @@ const remember: GroupProps["onLayoutChanged"] = ({ request }, { isUserInteractio
   if (isUserInteraction && request) useLayout.setState({ requestShare: request });
 };
 
-const retry = () => void runAction("run");
-
-function Response({ tab: { kind, server, callId } }: { tab: Tab }) {
+function Response({ tab }: { tab: Tab }) {
+  const { kind, server, callId } = tab;
   const isLoad = useIsLoad(callId);
+  const retry = () => void (callId && retryCall(tab, callId));
   const refusal = (refused: number, failure: Failure, onRetry: () => void = retry) => (
-    <RefusedCall server={server} callId={refused} failure={failure} onRetry={onRetry} onSave={saveServer} />
+    <RefusedCall
+      server={server}
+      callId={refused}
+      failure={failure}
+      onRetry={onRetry}
+      onSignedIn={onRetry}
+      onSave={saveServer}
+    />
   );
   if (callId && isLoad) return <LoadPane key={callId} callId={callId} refusal={refusal} />;
   return (
@@ -76,10 +83,13 @@ export function CallView({ tab }: { tab: Tab }) {
         className="min-h-0 flex-1"
       >
         <Panel id="request" panelRef={requestPanel} defaultSize={`${share}%`} minSize="20%">
-          <section ref={request} aria-label="Request" className="h-full">
-            <Guard key={tab.id} pane="request">
-              {composes ? <Composer tab={tab} /> : <RequestPane tab={tab} />}
-            </Guard>
+          <section ref={request} aria-label="Request" className="flex h-full flex-col">
+            <div className="min-h-0 flex-1">
+              <Guard key={tab.id} pane="request">
+                {composes ? <Composer tab={tab} /> : <RequestPane tab={tab} />}
+              </Guard>
+            </div>
+            <ReplacedDraft place={tab} />
           </section>
         </Panel>
         <Divider label="Resize the request and the response" />

@@ -5,9 +5,15 @@ import { ResponsePane } from "@/features/response";
 import { saveServer } from "@/features/servers";
 import { WatchNotice } from "@/features/watch";
 import { runAction } from "@/state/actions";
+import { runFlows } from "@/state/flowRuns";
+import { toast } from "@/ui";
 import { Guard } from "./Guard";
 
 const retry = () => void runAction("run");
+
+// A run repeats the steps that were not refused too, and the file may have changed, so it takes a click.
+const offerRun = (server: string, path: string) =>
+  toast(`Signed in to ${server}`, { action: { label: "Run the flow", run: () => runFlows([path]) } });
 
 /** A flow, whose steps show their calls as any other tab does. */
 export function FlowTab({ path }: { path: string }) {
@@ -25,6 +31,7 @@ export function FlowTab({ path }: { path: string }) {
             callId={refusedId}
             failure={failure}
             onRetry={retry}
+            onSignedIn={() => offerRun(peer, path)}
             onSave={saveServer}
           />
         )}

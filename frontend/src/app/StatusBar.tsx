@@ -8,6 +8,7 @@ import {
   Sun,
   ZoomIn,
 } from "lucide-react";
+import { UnseenLoads } from "@/features/load";
 import { ProblemCount } from "@/features/problems";
 import { StandingIcon, standingWord } from "@/features/servers";
 import { actionProps, actions, runAction } from "@/state/actions";
@@ -53,7 +54,8 @@ export function StatusBar() {
         </button>
       )}
       {server && <ProblemCount server={server.name} />}
-      <div role="status" className="flex flex-1 justify-end">
+      <div role="status" className="flex min-w-0 flex-1 items-center justify-end gap-1">
+        <UnseenLoads />
         {questions.length > 0 && (
           <button
             type="button"

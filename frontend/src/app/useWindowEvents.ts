@@ -2,7 +2,7 @@ import { useEffect } from "react";
 import { api, onMenuChoice } from "@/api";
 import { type ActionId, actionIds, actions, runAction } from "@/state/actions";
 import { saveNow } from "@/state/saving";
-import { isTextField, matchesKeys, toast, toastError } from "@/ui";
+import { dropRepeats, isTextField, matchesKeys, toast, toastError } from "@/ui";
 
 /** Reports whether anything could carry the action out. */
 function perform(id: ActionId): boolean {
@@ -13,6 +13,18 @@ function perform(id: ActionId): boolean {
   return (!covered || id.startsWith("zoom")) && runAction(id);
 }
 
+/** The shortcuts that go on stepping while they are held. */
+const stepping: ActionId[] = [
+  "undo",
+  "redo",
+  "zoomIn",
+  "zoomOut",
+  "nextTab",
+  "previousTab",
+  "nextPane",
+  "previousPane",
+];
+
 function runShortcut(event: KeyboardEvent) {
   if (event.defaultPrevented || event.isComposing) return;
   const id = actionIds.find((id) => {
@@ -22,7 +34,7 @@ function runShortcut(event: KeyboardEvent) {
   if (!id) return;
   // Even with nothing to do, neither the web view (Mod+R, Mod+P) nor macOS's menu may have the key.
   if (event.key !== "Escape") event.preventDefault();
-  perform(id);
+  if (!event.repeat || stepping.includes(id)) perform(id);
 }
 
 // Wails cannot grey an item out once the menus are up.
@@ -59,6 +71,7 @@ export function useWindowEvents() {
   useEffect(() => {
     const mounted = new AbortController();
     const options = { signal: mounted.signal };
+    dropRepeats(mounted.signal);
     window.addEventListener("keydown", runShortcut, options);
     window.addEventListener("click", openLinkOutside, options);
     window.addEventListener("auxclick", openLinkOutside, options);

@@ -1,10 +1,10 @@
 import { ApiError, api, type Call, type CallRequest, type CallSummary } from "@/api";
 import { isPending, toast, toastError } from "@/ui";
-import { currentDraft, setDraft } from "./drafts";
+import { currentDraft, loadDraft, noteSent, replaceDraft } from "./drafts";
 import { noteRun } from "./following";
 import { kinds, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
-import { askPassphrase } from "./passphrase";
+import { askPassphrase, withPassphrase } from "./passphrase";
 import { withServer } from "./starting";
 import { forgetCall, keepTab, openTab, type Place, type Tab, useTabs } from "./tabs";
 
@@ -56,8 +56,11 @@ export function runRequest(tab: Pick<Tab, "id"> | undefined, request: CallReques
       // Fetched before the tab turns to it, so that a quick call is drawn once, with its result.
       await callQuery(callId).refresh();
       const id = tab?.id ?? openTab(placeOfCall(await api.Summary(callId)));
-      keepTab(id, { callId });
+      // Before the tab turns, or it would seem to have left the call that it follows.
       noteRun(id, request, callId);
+      keepTab(id, { callId });
+      const place = useTabs.getState().tabs.find((open) => open.id === id);
+      if (place) noteSent(place, request);
       // A call that stopped at the sealed secrets never reached the server, so it is safe to repeat.
       whenEnded(callId, async ({ failure }) => {
         const locked = failure?.stage === "secrets" && failure.message.includes("passphrase");
@@ -66,6 +69,14 @@ export function runRequest(tab: Pick<Tab, "id"> | undefined, request: CallReques
     })
     .catch(toastError);
   return started;
+}
+
+/** Makes a call that has ended again, as it was made, whatever its tab's draft holds by now. */
+export async function retryCall(tab: Pick<Tab, "id">, callId: number) {
+  // The last result, with its Retry, stays on screen while the next call is under way.
+  if (isPending(callQuery(callId).snapshot.data?.summary.outcome)) return;
+  const replay = await withPassphrase(() => api.Replay(callId)).catch(toastError);
+  if (replay) await runRequest(tab, replay.request);
 }
 
 /** Opens a resource in a tab and reads it, whether or not its server lists it. */
@@ -85,17 +96,11 @@ export function useCall(id: number | undefined): Call | undefined {
 }
 
 /** Opens the tab that would make a request, and fills its draft with it. */
-export function openRequest(request: CallRequest) {
+export async function openRequest(request: CallRequest) {
   const place = placeOfCall(request);
   openTab(place);
-  fillDraft(place, request);
-}
-
-function fillDraft(place: Place, request: Omit<CallRequest, "server" | "name">) {
-  setDraft(place, request.arguments);
-  setDraft(place, request.meta ?? "", "meta");
-  if (place.kind === "compose") setDraft(place, request.method, "method");
-  if (place.kind === "tool") setDraft(place, request.asTask ? "true" : "", "asTask");
+  await loadDraft(place);
+  replaceDraft(place, request);
 }
 
 /**
@@ -105,10 +110,10 @@ function fillDraft(place: Place, request: Omit<CallRequest, "server" | "name">) 
 export async function showCall(summary: CallSummary) {
   const place = placeOfCall(summary);
   keepTab(openTab(place), { callId: summary.id });
-  const request = await api.Request(summary.id).catch(toastError);
+  const [request] = await Promise.all([api.Request(summary.id).catch(toastError), loadDraft(place)]);
   // Opening secrets can take long enough for another call to be chosen.
   const shown = useTabs.getState().tabs.some((tab) => tab.callId === summary.id);
-  if (request && shown) fillDraft(place, request);
+  if (request && shown) replaceDraft(place, request);
 }
 
 export async function copyAsCommand(request: CallRequest) {

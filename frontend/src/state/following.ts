@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import type { CallRequest } from "@/api";
-import { placeId, useTabs } from "./tabs";
+import { toast } from "@/ui";
+import { placeId, type Tab, useTabs } from "./tabs";
 
 /** What a followed tab does when one of its servers has restarted. */
 export interface Followed {
@@ -49,6 +50,17 @@ export function stopFollowing(server: string, stillWatched: string[]) {
     const servers = followed?.servers ?? [];
     if (servers.includes(server) && !servers.some((other) => stillWatched.includes(other)))
       setFollowed(id, undefined);
+  }
+}
+
+/** What is out of sight must not keep running: a closed tab, or a call that its tab has turned from. */
+export function stopFollowingUnseen(tabs: Tab[]) {
+  for (const [id, followed] of Object.entries(useFollowing.getState().tabs)) {
+    if (!followed) continue;
+    const tab = tabs.find((open) => open.id === id);
+    if (tab && tab.callId === followed.callId) continue;
+    setFollowed(id, undefined);
+    if (tab) toast("Stopped following, since the tab no longer shows that call");
   }
 }
 

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import type { LoadPlan } from "@/api";
 import { api, type CallRequest, type Definition } from "@/api";
+import { whenEnded } from "./calls";
 import { withServer } from "./starting";
 import { keepTab } from "./tabs";
 
@@ -12,7 +13,15 @@ export interface LoadOffer {
   definition?: Definition;
 }
 
-export const useLoad = create<{ offer?: LoadOffer; plan: LoadPlan }>(() => ({
+interface LoadState {
+  offer?: LoadOffer;
+  plan: LoadPlan;
+  /** The calls of this window's tests that have not ended. */
+  running: number[];
+}
+
+export const useLoad = create<LoadState>(() => ({
+  running: [],
   plan: { calls: 100, concurrency: 10 },
 }));
 
@@ -20,5 +29,10 @@ export const useLoad = create<{ offer?: LoadOffer; plan: LoadPlan }>(() => ({
 export async function startLoad({ tabId, request }: LoadOffer, plan: LoadPlan) {
   const callId = await withServer(request.server, () => api.StartLoad(request, plan));
   useLoad.setState({ offer: undefined, plan });
-  if (callId) keepTab(tabId, { callId });
+  if (!callId) return;
+  keepTab(tabId, { callId });
+  useLoad.setState(({ running }) => ({ running: [...running, callId] }));
+  whenEnded(callId, () =>
+    useLoad.setState(({ running }) => ({ running: running.filter((id) => id !== callId) })),
+  );
 }

@@ -8,6 +8,8 @@ import { visibleChildren } from "./Visible";
 interface DialogProps {
   title: string;
   onClose: () => void;
+  /** It holds input that closing would lose, so Esc and Close ask first. */
+  edited?: boolean;
   /** No title bar: the children draw everything. */
   bare?: boolean;
   wide?: boolean;
@@ -20,19 +22,23 @@ interface DialogProps {
 export function Dialog({
   title,
   onClose,
+  edited = false,
   bare = false,
   wide = false,
   widest = false,
   children,
 }: DialogProps) {
   const [opener] = useState(() => document.activeElement);
+  const [asking, setAsking] = useState(false);
+  if (asking && !edited) setAsking(false);
+  const dismiss = () => (edited ? setAsking(true) : onClose());
   const restoreFocus = (event: Event) => {
     event.preventDefault();
     // What the dialog did may have put the focus somewhere better.
     if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
   };
   return (
-    <Radix.Root open onOpenChange={onClose}>
+    <Radix.Root open onOpenChange={dismiss}>
       <Radix.Portal>
         {/* Radix's own overlay adds a style sheet to lock a scroll that we lack, which restyles the window. */}
         <div className="fixed inset-0 z-40 bg-scrim" />
@@ -52,6 +58,14 @@ export function Dialog({
             {visibleChildren(title)}
           </Radix.Title>
           {children}
+          {asking && (
+            <div role="alert" className="flex shrink-0 items-center gap-2 border-t bg-warn-soft px-5 py-2">
+              <span className="flex-1 text-warn">Closing would lose what you entered.</span>
+              <Button size="sm" onClick={onClose}>
+                Discard and close
+              </Button>
+            </div>
+          )}
           {!bare && (
             <Button
               variant="ghost"
@@ -59,7 +73,7 @@ export function Dialog({
               icon={X}
               aria-label="Close"
               className="absolute top-4 right-3"
-              onClick={onClose}
+              onClick={dismiss}
             />
           )}
         </Radix.Content>

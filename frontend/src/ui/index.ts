@@ -16,6 +16,7 @@ export * from "./keys";
 export * from "./Logo";
 export * from "./Menu";
 export * from "./Outcome";
+export * from "./repeats";
 export * from "./ServerStatus";
 export * from "./Tabs";
 export * from "./Toast";

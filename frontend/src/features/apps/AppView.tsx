@@ -121,11 +121,7 @@ function LinkRequest({ link, onSettle }: { link: Link; onSettle: (agreedTo: stri
       <p className="font-medium">The app asks to open a link</p>
       <LinkAddress link={link} onCopy={documents.copy} />
       <div className="flex gap-2">
-        <Button
-          variant="primary"
-          icon={ExternalLink}
-          onClick={(event) => event.detail < 2 && onSettle(addressOf(link))}
-        >
+        <Button variant="primary" icon={ExternalLink} onClick={() => onSettle(addressOf(link))}>
           Open in browser
         </Button>
         <Button onClick={() => onSettle("")}>Decline</Button>

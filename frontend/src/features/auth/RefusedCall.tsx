@@ -11,18 +11,27 @@ interface RefusedCallProps {
   callId: number;
   failure: Failure;
   onRetry: () => void;
+  /** Follows a sign-in that was started and finished with this call on screen. */
+  onSignedIn: () => void;
   onSave: SaveServer;
 }
 
-/** A call's failure at the auth stage. Signing in from here makes the call again. */
+/** A call's failure at the auth stage. */
 export function RefusedCall(props: RefusedCallProps) {
   const view = useServer(props.server);
   if (view && invitesSignIn(view, props.failure)) return <Mendable view={view} {...props} />;
   return <FailurePanel failure={props.failure} onRetry={props.onRetry} />;
 }
 
-function Mendable({ view, callId, failure, onRetry, onSave }: RefusedCallProps & { view: ServerView }) {
-  useRepeatAfterSignIn(view.name, callId, onRetry);
+function Mendable({
+  view,
+  callId,
+  failure,
+  onRetry,
+  onSignedIn,
+  onSave,
+}: RefusedCallProps & { view: ServerView }) {
+  useRepeatAfterSignIn(view.name, callId, onSignedIn);
   return (
     <Invitation view={view} status={useAuth(view).data} failure={failure} onSave={onSave}>
       <Button icon={RotateCw} onClick={() => onRetry()}>

@@ -5,7 +5,7 @@ import type { Flow, FlowEdit } from "@/api";
 import { actionProps, actions, runAction, useAction } from "@/state/actions";
 import { useDrop } from "@/state/dragging";
 import { editFlow } from "@/state/flows";
-import { Button, cx, EmptyState, IconButton } from "@/ui";
+import { Button, cx, EmptyState, IconButton, repeatable } from "@/ui";
 import { addStep } from "./adding";
 import { nameOf } from "./graph";
 import { nodeWidth } from "./layout";
@@ -96,8 +96,8 @@ export function Canvas({ flow, listings, width }: { flow: Flow; listings: Listin
       >
         {nodes.length > 0 && (
           <Panel position="bottom-right" className="m-2! flex gap-0.5 rounded-lg border bg-raised p-0.5">
-            <IconButton icon={ZoomOut} label="Zoom out" onClick={() => zoomOut()} />
-            <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoomIn()} />
+            <IconButton icon={ZoomOut} label="Zoom out" {...repeatable} onClick={() => zoomOut()} />
+            <IconButton icon={ZoomIn} label="Zoom in" {...repeatable} onClick={() => zoomIn()} />
             <IconButton icon={Maximize} label="Show the whole flow" onClick={() => fitView({ maxZoom: 1 })} />
             <IconButton icon={LayoutGrid} disabled={!placed} {...actionProps("tidy")} />
           </Panel>

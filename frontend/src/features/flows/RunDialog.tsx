@@ -16,6 +16,7 @@ export function RunDialog({ prompt: { servers, variables, settle } }: { prompt: 
     <Dialog
       title={trusts ? "Trust these servers?" : "Values for this run"}
       wide={trusts}
+      edited={values.some(({ value }) => value !== "")}
       onClose={() => settle(undefined)}
     >
       <form onSubmit={submit} className="flex min-h-0 flex-col">

@@ -1,3 +1,4 @@
 export { LoadDialog } from "./LoadDialog";
 export { LoadPane } from "./LoadPane";
+export { UnseenLoads } from "./UnseenLoads";
 export { useIsLoad } from "./useReport";

@@ -2,6 +2,7 @@ import { useCallback, useState } from "react";
 import { api, type Question } from "@/api";
 import { Visible } from "@/ui";
 import { initialArguments, ProblemCount, SchemaForm, useProblems } from "@/widgets/schema-form";
+import { isFilledIn } from "./isFilledIn";
 import { QuestionFrame } from "./QuestionFrame";
 import { useReply } from "./useReply";
 
@@ -37,7 +38,7 @@ export function FormQuestion({ question }: { question: Question }) {
           value={reply.draft}
           onChange={reply.edit}
           problems={problems}
-          onSubmit={() => reply.settle("accept")}
+          onSubmit={() => reply.acceptIf(isFilledIn(id, "", shape, reply.draft))}
         />
       )}
     </QuestionFrame>

@@ -32,7 +32,7 @@ export function QuestionFrame({ server, asks, reply, note, accept, children }: Q
       onKeyDown={(event) => {
         if (!matchesKeys(event.nativeEvent, acceptKeys)) return;
         event.preventDefault();
-        if (!event.repeat && !accept) reply.settle("accept");
+        if (!accept) reply.settle("accept");
       }}
     >
       <h2 className="flex h-8 shrink-0 items-center gap-1.5 bg-accent-soft px-4 text-accent">

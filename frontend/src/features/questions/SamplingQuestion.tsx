@@ -3,9 +3,16 @@ import { readResource } from "@/state/calls";
 import { documents, openLink } from "@/state/documents";
 import { Badge, Textarea, Visible } from "@/ui";
 import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
+import { isFilledIn } from "./isFilledIn";
 import { QuestionFrame } from "./QuestionFrame";
 import { ToolUses } from "./ToolUses";
 import { useReply } from "./useReply";
+
+async function areFilledIn({ id, tools }: Question, uses: ToolUse[]) {
+  const shapeOf = (name: string) => tools.find((tool) => tool.name === name)?.shape;
+  const filled = await Promise.all(uses.map(({ name, input }) => isFilledIn(id, name, shapeOf(name), input)));
+  return filled.every(Boolean);
+}
 
 export function SamplingQuestion({ question }: { question: Question }) {
   const reply = useReply(
@@ -44,7 +51,7 @@ export function SamplingQuestion({ question }: { question: Question }) {
           question={question}
           uses={reply.draft.toolUses}
           onChange={(toolUses) => reply.edit({ ...reply.draft, toolUses })}
-          onSubmit={() => reply.settle("accept")}
+          onSubmit={() => reply.acceptIf(areFilledIn(question, reply.draft.toolUses))}
         />
       )}
     </QuestionFrame>

@@ -28,7 +28,7 @@ export function UrlQuestion({ question }: { question: Question }) {
         variant={opened ? "secondary" : "primary"}
         icon={ExternalLink}
         disabled={!link.openable}
-        onClick={(event) => event.detail < 2 && open()}
+        onClick={open}
       >
         {opened ? "Open again" : "Open in browser"}
       </Button>

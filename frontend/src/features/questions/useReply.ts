@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { type Answer, api, type Question } from "@/api";
-import { toastError } from "@/ui";
+import { toast, toastError } from "@/ui";
 
 // A half-written reply outlives a visit to another tab. It may hold a password, so it is never saved.
 const unsent = new Map<number, unknown>();
@@ -22,7 +22,7 @@ export function useReply<Draft>(
 ) {
   const [draft, setDraft] = useState(() => (unsent.get(id) as Draft | undefined) ?? initial());
   const [sending, setSending] = useState(false);
-  return {
+  const reply = {
     draft,
     sending,
     edit(next: Draft) {
@@ -38,5 +38,13 @@ export function useReply<Draft>(
         toastError(error);
       });
     },
+    /** For Enter in a field, which may be a slip. Accept itself sends anything, since this is a debugger. */
+    acceptIf(ready: Promise<boolean>) {
+      ready.then((yes) => {
+        if (yes) reply.settle("accept");
+        else toast("Not sent: a field is empty or invalid. Accept sends it as it is.");
+      }, toastError);
+    },
   };
+  return reply;
 }

@@ -1,2 +1,3 @@
+export { ReplacedDraft } from "./ReplacedDraft";
 export { RequestHeader } from "./RequestHeader";
 export { RequestPane } from "./RequestPane";

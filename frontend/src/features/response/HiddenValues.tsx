@@ -59,8 +59,6 @@ export function HiddenValues({ callId }: { callId: number }) {
           role="list"
           aria-label="Values"
           className="-outline-offset-2"
-          // Opening the list or marking a row moves another button under the second click of a double click.
-          onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
           load={load}
           rowHeight={ROW_HEIGHT}
           maxRows={MOST_ROWS}

@@ -12,7 +12,7 @@ const mostRows = 8;
 const mostNames = 30;
 
 /** Takes a command or a URL, shows how it was split, and adds it. A config goes on to its preview. */
-export function PasteBox() {
+export function PasteBox({ onEdit }: { onEdit?: (text: string) => void }) {
   const [text, setText] = useState("");
   const [refusal, setRefusal] = useState("");
   const [saving, setSaving] = useState(false);
@@ -49,6 +49,7 @@ export function PasteBox() {
         value={text}
         onChange={(event) => {
           setText(event.target.value);
+          onEdit?.(event.target.value);
           setRefusal("");
         }}
         onKeyDown={(event) =>

@@ -92,8 +92,7 @@ export function SealedInput({ label, placeholder, className, value, onChange, ac
             icon={Eye}
             aria-label={`Reveal ${label}`}
             className="m-0.5"
-            // A double click on Hide moves the next row under the pointer.
-            onClick={(event) => event.detail < 2 && reveal()}
+            onClick={() => reveal()}
           >
             Reveal
           </Button>
@@ -126,7 +125,7 @@ function WayBack({ label, revealed, onClick }: { label: string; revealed: boolea
         size="sm"
         icon={revealed ? EyeOff : Undo2}
         aria-label={revealed ? `Hide ${label}` : `Restore the saved secret in ${label}`}
-        onClick={(event) => event.detail < 2 && onClick()}
+        onClick={() => onClick()}
       >
         {revealed ? "Hide" : "Restore"}
       </Button>

@@ -1,4 +1,4 @@
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import { actions, useAction } from "@/state/actions";
 import { usePassphrasePrompt } from "@/state/passphrase";
 import { useServer } from "@/state/servers";
@@ -49,14 +49,7 @@ export function ServerDialogs() {
   return (
     <>
       {editing === "paste" ? (
-        <Dialog title={actions.addServer.title} wide onClose={stopEditing}>
-          <div className="flex flex-col overflow-x-hidden overflow-y-auto px-5 pb-3">
-            <p className="mb-3 text-muted">Paste the command that starts it, its URL, or a config.</p>
-            <PasteBox />
-            <hr className="mt-4 mb-2" />
-            <ImportOffers />
-          </div>
-        </Dialog>
+        <PasteDialog />
       ) : (
         editing && (
           <SavedAs value={editing.previousName}>
@@ -67,5 +60,19 @@ export function ServerDialogs() {
       {starting && <StartDialog key={starting.definition.name} prompt={starting} />}
       {prompt && <PassphraseDialog prompt={prompt} />}
     </>
+  );
+}
+
+function PasteDialog() {
+  const [edited, setEdited] = useState(false);
+  return (
+    <Dialog title={actions.addServer.title} wide edited={edited} onClose={stopEditing}>
+      <div className="flex flex-col overflow-x-hidden overflow-y-auto px-5 pb-3">
+        <p className="mb-3 text-muted">Paste the command that starts it, its URL, or a config.</p>
+        <PasteBox onEdit={(text) => setEdited(text.trim() !== "")} />
+        <hr className="mt-4 mb-2" />
+        <ImportOffers />
+      </div>
+    </Dialog>
   );
 }

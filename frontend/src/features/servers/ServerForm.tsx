@@ -14,7 +14,7 @@ import {
   Select,
 } from "@/ui";
 import { PathInput, ProtocolSettings, TlsSettings } from "./ConnectionSettings";
-import { tidy } from "./definition";
+import { blankServer, tidy } from "./definition";
 import { ArgumentRows, PairRows, Row } from "./FormRows";
 import { OAuthSettings } from "./OAuthSettings";
 import { OriginSettings } from "./OriginSettings";
@@ -45,6 +45,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
     <Dialog
       title={previousName ? `Edit ${previousName}` : actions.addServer.title}
       wide
+      edited={JSON.stringify(server) !== JSON.stringify(previousName ? initial : blankServer)}
       onClose={stopEditing}
     >
       <form

@@ -42,6 +42,7 @@ export function StartDialog({ prompt }: { prompt: StartPrompt }) {
         unapproved ? `${local ? "Start" : "Connect to"} ${definition.name}?` : `Set up ${definition.name}`
       }
       wide
+      edited={values.some(Boolean)}
       onClose={() => settle(false)}
     >
       <form onSubmit={submit} className="flex min-h-0 flex-col">

@@ -3,6 +3,7 @@ import { create } from "zustand";
 import { api, type Server, type ServerView } from "@/api";
 import { actions } from "@/state/actions";
 import { revokeTokens } from "@/state/auth";
+import { moveDrafts } from "@/state/drafts";
 import { moveFollowing } from "@/state/following";
 import { keepingForRun, withPassphrase } from "@/state/passphrase";
 import { saveNow } from "@/state/saving";
@@ -81,6 +82,7 @@ export async function saveServer(server: Server, previousName = "", reconnect = 
   stopEditing();
   if (!previousName) return showNewServer(server.name).then(() => true);
   await refreshServers();
+  moveDrafts(previousName, server.name);
   moveFollowing(previousName, server.name);
   moveTabsToServer(previousName, server.name);
   if (reconnect) connect(server.name);

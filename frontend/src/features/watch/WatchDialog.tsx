@@ -13,6 +13,7 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
   const guessed = useLive(["watched", server, build !== ""], () =>
     api.WatchedPaths(server, { on: true, paths: [], build }),
   ).data;
+  const edited = paths !== settings.paths.join("\n") || build !== settings.build;
 
   const cancel = () => {
     if (!settings.on) unfollow(server);
@@ -26,7 +27,7 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
     );
   };
   return (
-    <Dialog title={`Watch ${server}`} onClose={cancel}>
+    <Dialog title={`Watch ${server}`} edited={edited} onClose={cancel}>
       <form onSubmit={submit} className="flex min-h-0 flex-col">
         <div className="flex flex-col gap-1.5 overflow-y-auto px-5 pt-1 pb-4">
           <label htmlFor="watch-paths" className="font-medium">

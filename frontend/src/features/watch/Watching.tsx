@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "react";
 import { useAction } from "@/state/actions";
-import { setFollowed, useFollowing } from "@/state/following";
+import { stopFollowingUnseen } from "@/state/following";
 import { useActiveServerName, useTabs } from "@/state/tabs";
 import { editWatch, switchWatch, useWatch, useWatchEditor, useWatches } from "@/state/watch";
 import { toastError } from "@/ui";
@@ -28,13 +28,5 @@ function useReruns() {
     }
   }, [watches]);
 
-  // What is out of sight must not keep running.
-  useEffect(
-    () =>
-      useTabs.subscribe(({ tabs }) => {
-        for (const [id, followed] of Object.entries(useFollowing.getState().tabs))
-          if (followed && !tabs.some((tab) => tab.id === id)) setFollowed(id, undefined);
-      }),
-    [],
-  );
+  useEffect(() => useTabs.subscribe(({ tabs }) => stopFollowingUnseen(tabs)), []);
 }

@@ -17,6 +17,9 @@ async function lastAnswered(id: number) {
 async function rerunCall(tab: Tab, { request, callId }: Followed) {
   if (!request || !callId) return;
   const before = await lastAnswered(callId);
+  // Meanwhile the user may have turned the tab to another call.
+  const stillShown = useTabs.getState().tabs.some((open) => open.id === tab.id && open.callId === callId);
+  if (!stillShown) return;
   await runRequest(tab, request);
   const after = useFollowing.getState().tabs[tab.id]?.callId;
   if (after && after !== callId) noteRerun(before, after);

@@ -2,7 +2,7 @@ import { ChevronDown, ChevronUp, Copy, Download, ListFilter, Search } from "luci
 import { type ReactNode, type Ref, useImperativeHandle, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Source } from "@/api";
-import { IconButton, useStable } from "@/ui";
+import { IconButton, repeatable, useStable } from "@/ui";
 import { DocumentView } from "./DocumentView";
 import { QueryBar } from "./QueryBar";
 import type { DocumentReader } from "./reader";
@@ -103,10 +103,17 @@ export function DocumentPanel({
           <IconButton
             icon={ChevronUp}
             label="Previous match"
+            {...repeatable}
             keys="Shift+Enter"
             onClick={() => search.step(-1)}
           />
-          <IconButton icon={ChevronDown} label="Next match" keys="Enter" onClick={() => search.step(1)} />
+          <IconButton
+            icon={ChevronDown}
+            label="Next match"
+            {...repeatable}
+            keys="Enter"
+            onClick={() => search.step(1)}
+          />
         </QueryBar>
       )}
       <div className="min-h-0 flex-1">{children ? children(view, Boolean(query || filter)) : view}</div>

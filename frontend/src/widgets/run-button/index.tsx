@@ -19,8 +19,7 @@ export function RunButton({ verb, icon, ready, pending, keys, onPress }: Props) 
       keys={keys}
       className="w-32"
       disabled={!ready && !pending}
-      // The second click of a double click would cancel the call, or make it twice.
-      onClick={(event) => event.detail < 2 && onPress()}
+      onClick={() => onPress()}
     >
       {pending ? "Cancel" : verb}
     </Button>

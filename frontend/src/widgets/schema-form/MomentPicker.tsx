@@ -1,7 +1,7 @@
 import { CalendarDays, ChevronLeft, ChevronRight, Clock } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type KeyboardEvent, useState } from "react";
-import { Button, cx, IconButton } from "@/ui";
+import { Button, cx, IconButton, repeatable } from "@/ui";
 import { addMonths, dayText, type Moment, momentText, monthOf, weeksOf, withDay } from "./moments";
 
 interface PickerProps {
@@ -74,9 +74,15 @@ function Calendar({ text, onDay }: { text: string; onDay: (day: Date) => void })
         <IconButton
           icon={ChevronLeft}
           label="Previous month"
+          {...repeatable}
           onClick={() => setMonth(addMonths(month, -1))}
         />
-        <IconButton icon={ChevronRight} label="Next month" onClick={() => setMonth(addMonths(month, 1))} />
+        <IconButton
+          icon={ChevronRight}
+          label="Next month"
+          {...repeatable}
+          onClick={() => setMonth(addMonths(month, 1))}
+        />
       </div>
       <fieldset aria-label={title} className="grid grid-cols-7 text-center text-sm" onKeyDown={moveFocus}>
         {["Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"].map((weekday) => (

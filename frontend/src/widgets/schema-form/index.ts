@@ -1,6 +1,6 @@
 export { completionsAt } from "./completion";
 export type { Suggest } from "./context";
-export { initialArguments } from "./initial";
+export { hasEmptyRequired, initialArguments } from "./initial";
 export { membersOf, parseJson, printJson } from "./json";
 export { ProblemCount, ProblemList } from "./ProblemList";
 export { rebased } from "./pointer";

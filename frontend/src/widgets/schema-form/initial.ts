@@ -80,6 +80,15 @@ export function initialArguments(shape: Shape | undefined, prefilled?: string): 
   return printJson(root);
 }
 
+/** Whether a required text field at the top is empty, which most schemas allow. */
+export function hasEmptyRequired(shape: Shape, json: string): boolean {
+  const root = parseJson(json);
+  return (nodeAt(shape, 0).fields ?? []).some(({ name, required }) => {
+    const value = memberOf(root, name);
+    return required && value?.type === "string" && value.value === "";
+  });
+}
+
 /** The value after choosing another variant: that one's own fields, and the fields that both share. */
 export function switchVariant(
   shape: Shape,
