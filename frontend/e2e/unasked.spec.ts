@@ -91,6 +91,9 @@ test("an unsent draft outlives the history, Replay, a restart, Esc and renaming"
   const name = dialog.getByRole("textbox", { name: "Name", exact: true });
   await page.keyboard.press("ControlOrMeta+e");
   await name.fill("dropped");
+  const removers = dialog.getByRole("button", { name: /^Remove argument/i });
+  await doubleClickAcross(removers.first(), () => expect(removers).toHaveCount(1));
+  await expect(removers).toHaveCount(1);
   await page.keyboard.press("Escape");
   await expect(dialog.getByRole("alert")).toContainText("Closing would lose");
   await expect(name).toHaveValue("dropped");
