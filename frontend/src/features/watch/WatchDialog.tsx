@@ -20,6 +20,7 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
     { keepPrevious: true },
   ).data;
   const guessed = lines.length === 0 ? plan?.watched : undefined;
+  const edited = paths !== settings.paths.join("\n") || build !== settings.build;
 
   const cancel = () => {
     if (!settings.on) unfollow(server);
@@ -32,7 +33,7 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
     );
   };
   return (
-    <Dialog title={`Watch ${server}`} onClose={cancel}>
+    <Dialog title={`Watch ${server}`} edited={edited} onClose={cancel}>
       <form onSubmit={submit} className="flex min-h-0 flex-col">
         <div className="flex flex-col gap-1.5 overflow-y-auto px-5 pt-1 pb-4">
           <label htmlFor="watch-paths" className="font-medium">
