@@ -45,10 +45,10 @@ func (f flowCaller) Call(ctx context.Context, request flow.Request) (flow.Respon
 		Outcome: result.Outcome, Reply: result.Reply, Failure: result.Failure, Duration: result.Duration,
 		Notifications: script.notifications, Questions: script.questions,
 	}
-	if request.Method == wire.CallTool && request.Name != "" {
-		response.Unlisted, response.ListFailure = script.tool == nil, script.listFailure
-		if script.tool != nil {
-			response.OutputSchema = script.tool.OutputSchema
+	if call.namesToolOrPrompt() {
+		response.Unlisted, response.ListFailure = script.listed == nil, script.listFailure
+		if script.listed != nil {
+			response.OutputSchema = script.listed.OutputSchema
 		}
 	}
 	return response, script.mistake
@@ -63,18 +63,18 @@ type script struct {
 	// Under Running.mu.
 	notifications, questions []string
 	mistake                  error // of the step, and not of its server
-	tool                     *registry.Definition
+	listed                   *registry.Definition
 	listFailure              error
 }
 
-// noteTool keeps, for a flow's call, how the server listed its tool just before it was sent.
-func (r *Running) noteTool(tool *registry.Definition, listFailure error) {
+// noteListed keeps, for a flow's call, how the server listed its tool or prompt just before it was sent.
+func (r *Running) noteListed(listed *registry.Definition, listFailure error) {
 	if r.script == nil {
 		return
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.script.tool, r.script.listFailure = tool, listFailure
+	r.script.listed, r.script.listFailure = listed, listFailure
 }
 
 // scripted returns the flow's answer to a question, if it is a flow's and has one.

@@ -43,6 +43,10 @@ var namedMethods = []string{wire.CallTool, wire.GetPrompt, wire.ReadResource, wi
 
 func (r *CallRequest) composed() bool { return r.Name == "" }
 
+func (r *CallRequest) namesToolOrPrompt() bool {
+	return !r.composed() && (r.Method == wire.CallTool || r.Method == wire.GetPrompt)
+}
+
 // Kind is that of the definition which the request acts on.
 func (r *CallRequest) Kind() registry.Kind {
 	switch {
@@ -126,7 +130,7 @@ func (r *CallRequest) params() (params string, err error) {
 		return r.Arguments, nil
 	case r.composed():
 		params = r.Arguments
-	case r.Kind() == registry.Tool || r.Kind() == registry.Prompt:
+	case r.namesToolOrPrompt():
 		params = wire.Object("name", wire.Quote(r.Name), "arguments", r.Arguments)
 	default:
 		var uri string
@@ -157,7 +161,10 @@ func (c *Core) prepareCall(ctx context.Context, s *session.Session, running *Run
 			list, listFailure = s.List(ctx, registry.Tool)
 		}
 		prepared.Tool = list.Find(name)
-		running.noteTool(prepared.Tool, listFailure)
+		running.noteListed(prepared.Tool, listFailure)
+	} else if running.script != nil && request.namesToolOrPrompt() {
+		list, listFailure := s.List(ctx, request.Kind())
+		running.noteListed(list.Find(request.Name), listFailure)
 	}
 	if prepared.Tool != nil {
 		schemaText = prepared.Tool.InputSchema

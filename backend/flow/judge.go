@@ -23,7 +23,7 @@ func (r *runner) judge(ctx context.Context, step *Step, response Response) error
 		return Problems{{step.Line, strings.TrimSpace(fmt.Sprintf("the outcome is %s, not %s\n%s", response.Outcome, step.Outcome, r.excerpt(said, 1000)))}}
 	}
 	var problems Problems
-	if doubt := response.doubt(step.Name.Text()); doubt != "" {
+	if doubt := response.doubt(step); doubt != "" {
 		problems = append(problems, Problem{step.Line, doubt})
 	}
 	if response.Outcome == wire.OK && response.Reply != nil {
@@ -53,13 +53,16 @@ func (r *runner) judge(ctx context.Context, step *Step, response Response) error
 	return problems
 }
 
-// doubt says why the expected outcome proves nothing about a tool, or is "".
-func (r Response) doubt(tool string) string {
+// doubt says why the expected outcome proves nothing about a step's tool or prompt, or is "".
+func (r Response) doubt(step *Step) string {
+	name, method := step.Name.Text(), Actions[step.Action]
 	switch {
+	case r.Outcome == wire.OK && method != wire.CallTool:
+		return "" // only a tool's definition has a schema for the result
 	case r.Unlisted && r.ListFailure != nil:
-		return fmt.Sprintf("the result cannot be checked against the definition of %s: %v", tool, r.ListFailure)
+		return fmt.Sprintf("the result cannot be checked against the definition of %s: %v", name, r.ListFailure)
 	case r.Unlisted && r.Outcome != wire.OK:
-		return fmt.Sprintf("the server lists no tool called %s, so this error does not test it\nto test an unknown tool, use `method: tools/call`", tool)
+		return fmt.Sprintf("the server lists no %[1]s called %[2]s, so this error does not test it\nto test an unknown %[1]s, use `method: %[3]s`", step.Action, name, method)
 	}
 	return ""
 }

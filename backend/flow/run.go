@@ -46,9 +46,9 @@ type Response struct {
 	Notifications []string // the messages, as JSON
 	Questions     []string // their params
 
-	// For a step that names a tool: what the server's list said as the call was sent.
+	// For a step that names a tool or a prompt: what the server's list said as the call was sent.
 	OutputSchema string
-	Unlisted     bool  // the tool was not in it
+	Unlisted     bool  // the name was not in it
 	ListFailure  error // why it was incomplete, if it was
 }
 
