@@ -120,7 +120,7 @@ func TestASubscriptionBringsUpdatesAndOutlivesItsSession(t *testing.T) {
 		seen := must(b.NextUpdate(t.Context(), "s", "note://a", 0))(t)
 		if b.server("s").Definition.Transport == config.Stdio {
 			b.call("s", "exit", "")
-			updated(seen)
+			updated(seen + 1) // the new session counts as one
 			eventually(t, "it subscribes again", func() bool {
 				return strings.Contains(b.text("s", "seen", ""), `"note://a"]`) || len(b.seen("s", wire.Subscribe)) == 1
 			})

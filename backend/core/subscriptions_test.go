@@ -36,8 +36,26 @@ func TestASubscriptionOverHTTPIsLiveOnlyWhileItsStreamIs(t *testing.T) {
 				server.CloseClientConnections()
 				return !live()
 			})
+			seen := b.server("s").Subscriptions[0].Updates
 			down.Store(false)
 			eventually(t, "it is live again", live)
+			eventually(t, "the pause counts as an update", func() bool { return b.server("s").Subscriptions[0].Updates > seen })
+		})
+	}
+}
+
+func TestASubscriptionThatANewProcessTakesUpCountsAsUpdated(t *testing.T) {
+	for _, revision := range []string{wire.Revision20251125, wire.Revision20260728} {
+		t.Run(revision, func(t *testing.T) {
+			options := library
+			options.Revision = revision
+			b := open(t).add(stdio("s", options))
+			equal(t, b.do(wire.Subscribe, "note://a", "").Outcome, wire.OK)
+			b.call("s", "exit", "")
+			eventually(t, "it is paused", func() bool { return !b.server("s").Subscriptions[0].Live })
+			equal(t, b.server("s").Subscriptions[0].Updates, 0)
+			check(t, b.Connect(t.Context(), "s"))
+			eventually(t, "it counts as updated", func() bool { return b.server("s").Subscriptions[0].Updates == 1 })
 		})
 	}
 }

@@ -41,9 +41,16 @@ func (l *Link) HearsUpdates() bool {
 }
 
 func (s *Session) setHearing(hearing bool) {
-	if s.deaf.CompareAndSwap(hearing, !hearing) {
-		s.setup.hearingChanged()
+	if !s.deaf.CompareAndSwap(hearing, !hearing) {
+		return
 	}
+	if hearing {
+		// Whatever changed meanwhile went unannounced.
+		for _, uri := range s.setup.Subscriptions.URIs() {
+			s.setup.Updated(uri)
+		}
+	}
+	s.setup.hearingChanged()
 }
 
 // setSubscription starts or stops following a resource.
@@ -81,15 +88,24 @@ func (s *Session) subscribe(ctx context.Context, owner *call, uri string, on boo
 	}
 }
 
-// resubscribe gives a new session the subscriptions of the last.
+// resubscribe gives a new session the subscriptions of the last. Each counts as
+// updated once it is taken up, since it may have changed between the two.
 func (s *Session) resubscribe() {
 	if s.modern() {
+		if len(s.setup.Subscriptions.URIs()) > 0 {
+			s.setHearing(false) // until the server acknowledges them
+		}
 		s.listen()
 		return
 	}
 	for _, uri := range s.setup.Subscriptions.URIs() {
 		s.spawn(func() {
-			if reply, _ := s.subscribe(s.life, nil, uri, true); reply.Outcome() != wire.OK {
+			reply, err := s.subscribe(s.life, nil, uri, true)
+			switch {
+			case err != nil: // the next session tries again
+			case reply.Outcome() == wire.OK:
+				s.setup.Updated(uri)
+			default:
 				s.setup.Subscriptions.Set(uri, false)
 				s.log(nil, wire.Warning, "The server refused to send updates of "+uri+" again: "+wire.DescribeError(reply.Value))
 			}

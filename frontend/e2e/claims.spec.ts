@@ -35,6 +35,26 @@ test("text is Markdown only when asked, and a subscription pauses with a crash",
   await expect(request).toContainText("Live");
 });
 
+test("a subscription that resumes reads what changed meanwhile", async ({ app, page, sandbox }) => {
+  const { request, response } = frameOf(page);
+  await sandbox.addServer("moody", commands.moody);
+  await app.open();
+  await connect(page, "moody");
+  await openEntry(page, "moody://pid");
+  await button(page, "Subscribe").click();
+  await expect(response).toContainText(/pid \d+\./);
+  process.kill(pidIn(await response.innerText()));
+  await expect(request).toContainText("Paused");
+
+  await openTool(page, "pid");
+  await run(page);
+  await expect(response).toContainText(/pid \d+\./);
+  const restarted = pidIn(await response.innerText());
+  await openEntry(page, "moody://pid");
+  await expect(request).toContainText("Live");
+  await expect(response).toContainText(`pid ${restarted}.`);
+});
+
 test("a comparison waits for a call to end", async ({ app, page, sandbox }) => {
   const { calls, dialog } = frameOf(page);
   const file = join(sandbox.dir, "go on");
