@@ -45,7 +45,7 @@ function NewFlow({ folder, onClose }: { folder: string; onClose: () => void }) {
       .then(onClose, (error) => setRefusal(errorMessage(error)));
   };
   return (
-    <Dialog title={actions.newFlow.title} onClose={onClose}>
+    <Dialog title={actions.newFlow.title} edited={name !== ""} onClose={onClose}>
       <form onSubmit={submit}>
         <div className="flex flex-col gap-2 px-5 pt-1 pb-5">
           <Input

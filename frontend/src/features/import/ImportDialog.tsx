@@ -9,8 +9,10 @@ import { Preview } from "./Preview";
 /** Reads a source once, so that what is on screen does not change under the user's choices. */
 export function ImportDialog({ source }: { source: ImportSource }) {
   const [read, setRead] = useState<{ preview?: ImportPreview; problem?: string }>();
+  const [edited, setEdited] = useState(false);
   useEffect(() => {
     setRead(undefined);
+    setEdited(false);
     withPassphrase(() => api.PreviewImport(source)).then(
       (preview) => (preview ? setRead({ preview }) : closePreview()),
       (error) => setRead({ problem: errorMessage(error) }),
@@ -18,9 +20,9 @@ export function ImportDialog({ source }: { source: ImportSource }) {
   }, [source]);
 
   return (
-    <Dialog title="Import servers" wide onClose={closePreview}>
+    <Dialog title="Import servers" wide edited={edited} onClose={closePreview}>
       {read?.preview?.candidates.length ? (
-        <Preview preview={read.preview} path={source.path} />
+        <Preview preview={read.preview} path={source.path} onEdited={setEdited} />
       ) : (
         <>
           <div className="overflow-y-auto px-5 pt-1 pb-5">

@@ -17,11 +17,21 @@ import {
 } from "@/ui";
 import { CandidateRow, type Decision } from "./CandidateRow";
 
+interface PreviewProps {
+  preview: ImportPreview;
+  path: string;
+  /** Hears whether the choices differ from those that were suggested. */
+  onEdited: (edited: boolean) => void;
+}
+
 /** What a source holds, and the choice of what to save from it. */
-export function Preview({ preview: { id, candidates }, path }: { preview: ImportPreview; path: string }) {
-  const [decisions, setDecisions] = useState(() =>
-    candidates.map(({ standing }): Decision => (standing === "new" ? "add" : "skip")),
-  );
+export function Preview({ preview: { id, candidates }, path, onEdited }: PreviewProps) {
+  const suggested = candidates.map(({ standing }): Decision => (standing === "new" ? "add" : "skip"));
+  const [decisions, setDecisions] = useState(suggested);
+  const decide = (next: Decision[]) => {
+    setDecisions(next);
+    onEdited(next.some((decision, at) => decision !== suggested[at]));
+  };
   const [refusal, setRefusal] = useState("");
   const [saving, setSaving] = useState(false);
   const choices = decisions.flatMap((decision, index) =>
@@ -29,8 +39,7 @@ export function Preview({ preview: { id, candidates }, path }: { preview: Import
   );
   const isNew = (at: number) => candidates[at]?.standing === "new";
   const ofNew = decisions.filter((_, at) => isNew(at));
-  const decideNew = (decision: Decision) =>
-    setDecisions(decisions.map((old, at) => (isNew(at) ? decision : old)));
+  const decideNew = (decision: Decision) => decide(decisions.map((old, at) => (isNew(at) ? decision : old)));
 
   const save = async () => {
     const options = { keepForRun: false };
@@ -73,7 +82,7 @@ export function Preview({ preview: { id, candidates }, path }: { preview: Import
               <CandidateRow
                 candidate={candidate}
                 decision={decisions[at] ?? "skip"}
-                onDecide={(decision) => setDecisions(decisions.with(at, decision))}
+                onDecide={(decision) => decide(decisions.with(at, decision))}
               />
             </Fragment>
           ))}

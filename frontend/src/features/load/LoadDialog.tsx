@@ -40,7 +40,7 @@ function CountField(props: { label: string; hint: string; text: string; onChange
   );
 }
 
-function PlanForm({ offer }: { offer: LoadOffer }) {
+function PlanDialog({ offer }: { offer: LoadOffer }) {
   const { request, definition } = offer;
   const last = useLoad((state) => state.plan);
   const [callsText, setCalls] = useState(String(last.calls));
@@ -60,61 +60,59 @@ function PlanForm({ offer }: { offer: LoadOffer }) {
       setStarting(false);
     });
   };
+  const edited = plan.calls !== last.calls || plan.concurrency !== last.concurrency;
   return (
-    <form onSubmit={submit} className="flex min-h-0 flex-col">
-      <div className="flex min-h-0 flex-col gap-4 overflow-y-auto px-5 pb-4">
-        <p className="text-muted wrap-anywhere">
-          Repeats this call on a second connection to {request.server}. The history keeps one summary.
-        </p>
-        <pre className="mono max-h-28 shrink-0 overflow-auto whitespace-pre-wrap rounded-md border bg-panel px-3 py-2 wrap-anywhere">
-          {request.arguments.slice(0, LONGEST_SHOWN) || "{}"}
-          {request.arguments.length > LONGEST_SHOWN && "…"}
-        </pre>
-        <div className="flex gap-3">
-          <CountField label="Calls" hint="in all" text={callsText} onChange={setCalls} />
-          <CountField label="Concurrency" hint="at once" text={concurrencyText} onChange={setConcurrency} />
-        </div>
-        {!readOnly && (
-          <div className="flex flex-col gap-1.5 rounded-md bg-warn-soft px-3 py-2.5">
-            <p className="flex gap-2 text-warn">
-              <TriangleAlert size={14} aria-hidden className="mx-px mt-[3px] shrink-0" />
-              {definition?.hints.includes("destructive")
-                ? "This tool is marked destructive, and every call really runs."
-                : "This tool is not marked read-only, and every call really runs."}
-            </p>
-            <Checkbox
-              checked={agreedTo === plan.calls}
-              onChange={(event) => setAgreedTo(event.target.checked ? plan.calls : undefined)}
-              label={
-                <span className="min-w-0 wrap-anywhere">
-                  Run{" "}
-                  <span className="mono">
-                    <Visible text={request.name} />
-                  </span>{" "}
-                  {formatCount(plan.calls, "time")}
-                </span>
-              }
-            />
+    <Dialog title={`Load test ${request.name}`} edited={edited} onClose={close}>
+      <form onSubmit={submit} className="flex min-h-0 flex-col">
+        <div className="flex min-h-0 flex-col gap-4 overflow-y-auto px-5 pb-4">
+          <p className="text-muted wrap-anywhere">
+            Repeats this call on a second connection to {request.server}. The history keeps one summary.
+          </p>
+          <pre className="mono max-h-28 shrink-0 overflow-auto whitespace-pre-wrap rounded-md border bg-panel px-3 py-2 wrap-anywhere">
+            {request.arguments.slice(0, LONGEST_SHOWN) || "{}"}
+            {request.arguments.length > LONGEST_SHOWN && "…"}
+          </pre>
+          <div className="flex gap-3">
+            <CountField label="Calls" hint="in all" text={callsText} onChange={setCalls} />
+            <CountField label="Concurrency" hint="at once" text={concurrencyText} onChange={setConcurrency} />
           </div>
-        )}
-      </div>
-      <DialogRefusal>{refusal}</DialogRefusal>
-      <DialogFooter>
-        <Button onClick={close}>Cancel</Button>
-        <Button variant="primary" type="submit" disabled={!ready}>
-          Make {formatCount(plan.calls, "call")}
-        </Button>
-      </DialogFooter>
-    </form>
+          {!readOnly && (
+            <div className="flex flex-col gap-1.5 rounded-md bg-warn-soft px-3 py-2.5">
+              <p className="flex gap-2 text-warn">
+                <TriangleAlert size={14} aria-hidden className="mx-px mt-[3px] shrink-0" />
+                {definition?.hints.includes("destructive")
+                  ? "This tool is marked destructive, and every call really runs."
+                  : "This tool is not marked read-only, and every call really runs."}
+              </p>
+              <Checkbox
+                checked={agreedTo === plan.calls}
+                onChange={(event) => setAgreedTo(event.target.checked ? plan.calls : undefined)}
+                label={
+                  <span className="min-w-0 wrap-anywhere">
+                    Run{" "}
+                    <span className="mono">
+                      <Visible text={request.name} />
+                    </span>{" "}
+                    {formatCount(plan.calls, "time")}
+                  </span>
+                }
+              />
+            </div>
+          )}
+        </div>
+        <DialogRefusal>{refusal}</DialogRefusal>
+        <DialogFooter>
+          <Button onClick={close}>Cancel</Button>
+          <Button variant="primary" type="submit" disabled={!ready}>
+            Make {formatCount(plan.calls, "call")}
+          </Button>
+        </DialogFooter>
+      </form>
+    </Dialog>
   );
 }
 
 export function LoadDialog() {
   const offer = useLoad((state) => state.offer);
-  if (!offer) return null;
-  return (
-    <Dialog title={`Load test ${offer.request.name}`} onClose={close}>
-      <PlanForm offer={offer} />
-    </Dialog>
-  );
+  return offer ? <PlanDialog offer={offer} /> : null;
 }

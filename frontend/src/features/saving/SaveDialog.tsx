@@ -60,6 +60,7 @@ function Destination({ saving }: { saving: Saving }) {
   return (
     <Dialog
       title={length > 1 ? `Save ${formatCount(length, "call")} to a flow` : "Save to a flow"}
+      edited={Boolean(typedName) || (!list?.folder && typedFolder !== "")}
       onClose={stopSaving}
     >
       <form onSubmit={submit} className="flex min-h-0 flex-col">
