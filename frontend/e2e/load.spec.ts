@@ -38,3 +38,28 @@ test("a load test needs consent to its count, can be cancelled, and opens again 
   await expect(plot).toBeVisible();
   await expect(response).toContainText("of 100,000,000");
 });
+
+test("Test again repeats that test, whatever the form holds by now", async ({ app, page, sandbox }) => {
+  const message = requestPane(page).getByRole("textbox", { name: "message" });
+  const dialog = page.getByRole("dialog", { name: "Load test echo" });
+  const start = async () => {
+    await dialog.getByRole("checkbox", { name: "Run echo 3 times" }).check();
+    await dialog.getByRole("button", { name: "Make 3 calls" }).click();
+  };
+  await sandbox.addServer("load", commands.load(0));
+  await app.open();
+  await connect(page, "load");
+  await openTool(page, "echo");
+  await message.fill("tested");
+  await page.getByRole("button", { name: "Load test", exact: true }).click();
+  await dialog.getByRole("textbox", { name: "Calls" }).fill("3");
+  await start();
+  await expect(responsePane(page).getByRole("status")).toHaveText("OK");
+
+  await message.fill("typed since");
+  await page.getByRole("button", { name: "Test again" }).click();
+  await expect(dialog).toContainText('"tested"');
+  await start();
+  await expect(page.getByRole("img", { name: "From a load test" })).toHaveCount(2);
+  await expect(message).toHaveValue("typed since");
+});

@@ -39,7 +39,7 @@ function Response({ tab }: { tab: Tab }) {
       onSave={saveServer}
     />
   );
-  if (callId && isLoad) return <LoadPane key={callId} callId={callId} refusal={refusal} />;
+  if (callId && isLoad) return <LoadPane key={callId} tabId={tab.id} callId={callId} refusal={refusal} />;
   return (
     <ResponsePane
       app={(call) => <AppView call={call} />}

@@ -2,6 +2,7 @@ import { create } from "zustand";
 import type { LoadPlan } from "@/api";
 import { api, type CallRequest, type Definition } from "@/api";
 import { whenEnded } from "./calls";
+import { withPassphrase } from "./passphrase";
 import { withServer } from "./starting";
 import { keepTab } from "./tabs";
 
@@ -24,6 +25,15 @@ export const useLoad = create<LoadState>(() => ({
   running: [],
   plan: { calls: 100, concurrency: 10 },
 }));
+
+/** Offers a past test's request again, whatever its tab's draft holds by now. */
+export async function offerLoadAgain(tabId: string, callId: number) {
+  const replay = await withPassphrase(() => api.Replay(callId));
+  if (!replay) return;
+  const { request } = replay;
+  const definition = await api.Definition(request.server, "tool", request.name).catch(() => undefined);
+  useLoad.setState({ offer: { tabId, request, definition } });
+}
 
 /** Starts a load test, and turns its tab to it. */
 export async function startLoad({ tabId, request }: LoadOffer, plan: LoadPlan) {

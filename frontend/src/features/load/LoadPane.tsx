@@ -1,9 +1,8 @@
 import { Activity } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Call, Failure, LoadSummary } from "@/api";
-import { runAction } from "@/state/actions";
 import { useCall } from "@/state/calls";
-import { useLoad } from "@/state/load";
+import { offerLoadAgain, useLoad } from "@/state/load";
 import {
   Button,
   EmptyState,
@@ -14,6 +13,7 @@ import {
   OutcomeIcon,
   OutcomeLabel,
   ShowWireLog,
+  toastError,
 } from "@/ui";
 import { Distribution } from "./Distribution";
 import { Causes, Figures } from "./Figures";
@@ -21,6 +21,7 @@ import { OverTime } from "./OverTime";
 import { useReport } from "./useReport";
 
 interface LoadPaneProps {
+  tabId: string;
   callId: number;
   /** Draws a failure at the auth stage. */
   refusal: (callId: number, failure: Failure, onRetry: () => void) => ReactNode;
@@ -59,7 +60,7 @@ function Standing({ call: { summary }, load }: { call: Call; load?: LoadSummary 
 }
 
 /** A load test, under way or from the history, where a response would be. */
-export function LoadPane({ callId, refusal }: LoadPaneProps) {
+export function LoadPane({ tabId, callId, refusal }: LoadPaneProps) {
   const call = useCall(callId);
   const report = useReport(call);
   if (!call) return null;
@@ -68,7 +69,7 @@ export function LoadPane({ callId, refusal }: LoadPaneProps) {
   const pending = isPending(summary.outcome);
   const again = () => {
     if (load) useLoad.setState({ plan: { calls: load.planned, concurrency: load.concurrency } });
-    runAction("loadTest");
+    offerLoadAgain(tabId, callId).catch(toastError);
   };
   return (
     <div className="@container flex h-full flex-col">
