@@ -23,9 +23,9 @@ var appLists = map[string]registry.Kind{
 	"tools/list": registry.Tool, "resources/list": registry.Resource, "resources/templates/list": registry.Template, "prompts/list": registry.Prompt,
 }
 
-// Request serves the app, which may use a connection but not undo Disconnect.
+// Request serves the app, which may use a connection but not undo Disconnect or restart a crashed server.
 func (s appServer) Request(ctx context.Context, method, params string) (result, failure string) {
-	if s.core.peer(s.name).link.State().Status == session.Disconnected {
+	if s.core.peer(s.name).link.Stopped() != nil {
 		return "", apps.Failure(wire.CodeInternal, "%s is disconnected", s.name)
 	}
 	return s.request(session.Unasked(ctx), method, params)

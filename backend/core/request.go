@@ -30,7 +30,7 @@ type CallRequest struct {
 	Arguments string `json:"arguments"`        // JSON, sent as it is written
 	Meta      string `json:"meta,omitempty"`   // a JSON object for _meta
 	AsTask    bool   `json:"asTask,omitempty"` // for a tool that may run as a task
-	// Automatic marks a read that follows an update. It does not undo Disconnect, and the history keeps only the latest.
+	// Automatic marks a read that follows an update. It starts no server, and the history keeps only the latest.
 	Automatic bool `json:"automatic,omitempty"`
 
 	// ListFailed spares a caller that has just waited for the tools in vain a second wait.

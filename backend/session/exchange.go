@@ -176,10 +176,16 @@ func (s *Session) forget(pending *exchange) {
 	}
 }
 
+// errForgotten is why a session ended that its server has lost. It stands in for
+// transport.ErrSessionLost, which would have the other calls under way made again.
+var errForgotten = errors.New("the session was forgotten")
+
 func (s *Session) sendFailed(err error) error {
 	if errors.Is(err, transport.ErrSessionLost) {
 		s.log(nil, wire.Warning, "The server has lost our session, perhaps by restarting. A new one will be initialised.")
-		s.end(final(err)) // for the other calls under way
+		ended := wire.AsFailure(err, "")
+		ended.Cause = errForgotten
+		s.end(ended)
 	}
 	if s.life.Err() != nil && errors.Is(err, context.Canceled) {
 		return context.Cause(s.life)

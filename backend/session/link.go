@@ -59,8 +59,32 @@ func NewLink(prepare func(context.Context) (Setup, error), changed func()) *Link
 
 type unaskedKey struct{}
 
-// Unasked marks work that no user has asked for. It fails with ErrClosed where it would undo a Close.
+// Unasked marks work that no user has asked for. It fails where the Link has Stopped, and so starts no server.
 func Unasked(ctx context.Context) context.Context { return context.WithValue(ctx, unaskedKey{}, true) }
+
+// Stopped says why only a user may connect: ErrClosed after Close, or else the failure.
+// It is nil for a session that a live server has merely forgotten.
+func (l *Link) Stopped() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.stopped()
+}
+
+func (l *Link) stopped() error {
+	var cause error
+	switch {
+	case l.failure != nil:
+		cause = l.failure
+	case l.current == nil:
+		cause = ErrClosed
+	case closed(l.current.opened):
+		cause = context.Cause(l.current.session.life) // it may have died, and not be released yet
+	}
+	if errors.Is(cause, errForgotten) {
+		return nil
+	}
+	return cause
+}
 
 // Session returns the open session, or waits for the attempt that all callers
 // share. Ending ctx ends only this caller's wait.
@@ -71,11 +95,11 @@ func (l *Link) Session(ctx context.Context) (*Session, error) {
 		return nil, err
 	}
 	current := l.current
-	if current == nil && l.failure == nil && ctx.Value(unaskedKey{}) != nil {
-		l.mu.Unlock()
-		return nil, ErrClosed
-	}
 	if current == nil || closed(current.opened) && (current.err != nil || current.session.life.Err() != nil) {
+		if err := l.stopped(); err != nil && ctx.Value(unaskedKey{}) != nil {
+			l.mu.Unlock()
+			return nil, err
+		}
 		life, cancel := context.WithCancel(context.Background())
 		current = &connection{cancel: cancel, opened: make(chan struct{}), gone: make(chan struct{})}
 		l.current, l.failure, l.alive[current] = current, nil, struct{}{}
