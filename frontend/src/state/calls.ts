@@ -44,12 +44,13 @@ export function whenEnded(id: number, then: (call: Call) => unknown) {
 /** Gives the call's id, or undefined if the user would not start its server. */
 export const startCall = (request: CallRequest) => withServer(request.server, () => api.StartCall(request));
 
-// Calls that are not awaited can reach Go out of order, so each start waits for the one before.
-let started: Promise<void> = Promise.resolve();
+// Calls that are not awaited can reach Go out of order, so each start waits for its server's last.
+const lastStarts = new Map<string, Promise<void>>();
 
 /** Makes a call, and turns a tab to its result: the one given, or else the one that the history files it under. */
 export function runRequest(tab: Pick<Tab, "id"> | undefined, request: CallRequest): Promise<void> {
-  started = started
+  const previous = lastStarts.get(request.server) ?? Promise.resolve();
+  const started = previous
     .then(async () => {
       const callId = await startCall(request);
       if (!callId) return;
@@ -68,6 +69,7 @@ export function runRequest(tab: Pick<Tab, "id"> | undefined, request: CallReques
       });
     })
     .catch(toastError);
+  lastStarts.set(request.server, started);
   return started;
 }
 
