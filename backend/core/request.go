@@ -30,7 +30,7 @@ type CallRequest struct {
 	Arguments string `json:"arguments"`        // JSON, sent as it is written
 	Meta      string `json:"meta,omitempty"`   // a JSON object for _meta
 	AsTask    bool   `json:"asTask,omitempty"` // for a tool that may run as a task
-	// Automatic marks a read that follows an update. It does not undo Disconnect, and the history keeps only the latest.
+	// Automatic marks a read that follows an update. It starts no server, and the history keeps only the latest.
 	Automatic bool `json:"automatic,omitempty"`
 
 	// ListFailed spares a caller that has just waited for the tools in vain a second wait.
@@ -42,6 +42,10 @@ type CallRequest struct {
 var namedMethods = []string{wire.CallTool, wire.GetPrompt, wire.ReadResource, wire.Subscribe, wire.Unsubscribe}
 
 func (r *CallRequest) composed() bool { return r.Name == "" }
+
+func (r *CallRequest) namesToolOrPrompt() bool {
+	return !r.composed() && (r.Method == wire.CallTool || r.Method == wire.GetPrompt)
+}
 
 // Kind is that of the definition which the request acts on.
 func (r *CallRequest) Kind() registry.Kind {
@@ -126,7 +130,7 @@ func (r *CallRequest) params() (params string, err error) {
 		return r.Arguments, nil
 	case r.composed():
 		params = r.Arguments
-	case r.Kind() == registry.Tool || r.Kind() == registry.Prompt:
+	case r.namesToolOrPrompt():
 		params = wire.Object("name", wire.Quote(r.Name), "arguments", r.Arguments)
 	default:
 		var uri string
@@ -157,7 +161,10 @@ func (c *Core) prepareCall(ctx context.Context, s *session.Session, running *Run
 			list, listFailure = s.List(ctx, registry.Tool)
 		}
 		prepared.Tool = list.Find(name)
-		running.noteTool(prepared.Tool, listFailure)
+		running.noteListed(prepared.Tool, listFailure)
+	} else if running.script != nil && request.namesToolOrPrompt() {
+		list, listFailure := s.List(ctx, request.Kind())
+		running.noteListed(list.Find(request.Name), listFailure)
 	}
 	if prepared.Tool != nil {
 		schemaText = prepared.Tool.InputSchema
