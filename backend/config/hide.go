@@ -2,7 +2,9 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -77,6 +79,30 @@ func (s Server) ShowHarmless(hidden Hidden) Server {
 		}
 	}
 	return s
+}
+
+// KeepSecrets marks as secret each name under which an edit has left a secret of
+// the earlier definition in the open, as renaming its variable or its option does.
+func (s Server) KeepSecrets(earlier Server) (Server, error) {
+	s = s.Clone()
+	wasInTheOpen, hidden := earlier.Hide()
+	secrets := slices.Collect(maps.Values(hidden))
+	public, _ := s.Hide()
+	for _, field := range public.fields() {
+		name, value := field.name, *field.text
+		if match := assignment().FindStringSubmatch(value); match != nil && !field.whole && !slices.Contains(secrets, value) {
+			name, value = match[1], value[len(match[0]):]
+		}
+		// A password of postgres does not make a secret of a user who has always had that name.
+		if !slices.Contains(secrets, value) || wasInTheOpen.uses(value) || marked(s.Plain, name) {
+			continue
+		}
+		if name == "" {
+			return s, errors.New("an argument that was a secret has no option before it now, and would be saved as it is: use a ${VAR} reference for it")
+		}
+		s.Secret = append(s.Secret, name)
+	}
+	return s, nil
 }
 
 // CheckMasks reports a mask that an edit has cut in two, which would be saved over its secret.

@@ -164,3 +164,31 @@ func TestADeclaredWordIsHuntedInItsCallAndInLogs(t *testing.T) {
 	b.logs("s", "[masked:DB_PW], [masked:phrase.")
 	equal(t, must(b.Call(ordinary))(t).Arguments, `{"said":"marmalade sesame"}`)
 }
+
+func TestASecretStaysOneWhenItsNameIsEdited(t *testing.T) {
+	server := withEnv("DB_PASSWORD", "plum-tree-81", "OTHR", "blue-heron-42", "API_KEY", "made-plain-7")
+	server.Secret, server.Args = []string{"OTHR"}, append(server.Args, "--password", "red-kite-19", "--token=grey-seal-5")
+	b := open(t).add(server).restart()
+	edited := b.server("s").Definition
+	edited.Env[0].Name, edited.Env[1].Name, edited.Plain = "DB_LOGIN", "OTHER", []string{"API_KEY"}
+	edited.Args[2], edited.Args[4] = "-p", "--t=[masked:token]"
+	must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: edited}))(t)
+	b.nowhereStored("plum-tree-81", "blue-heron-42", "red-kite-19", "grey-seal-5")
+	equal(t, b.server("s").Definition.Env[2].Value, "made-plain-7")
+	contains(t, b.text("s", "env", ""), "DB_LOGIN=plum-tree-81")
+
+	edited = b.server("s").Definition
+	edited.Args[2] = "first"
+	_, err := b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: edited})
+	contains(t, fmt.Sprint(err), "would be saved as it is")
+}
+
+func TestANewServerGetsNoSecretOfARemovedNamesake(t *testing.T) {
+	b := open(t).add(stdio("s", mcptest.Options{}))
+	check(t, b.SaveDraft(t.Context(), "s", registry.Tool, "echo", `{"password":"moss"}`))
+	must(b.SetMark(t.Context(), "s", "other", "password", core.MarkPlain))(t)
+	must(b.RemoveServer(t.Context(), "s"))(t)
+	b.add(stdio("s", mcptest.Options{}))
+	equal(t, must(b.Draft(t.Context(), "s", registry.Tool, "echo"))(t), "")
+	equal(t, len(must(b.Marks("s"))(t)), 0)
+}

@@ -102,3 +102,16 @@ func (c *Core) Editable(name string) (config.Server, error) {
 	}
 	return saved.Definition.ShowHarmless(hidden), nil
 }
+
+// openedAtHand returns a saved server with those of its secrets that can be had without asking for the key.
+func (p *peer) openedAtHand(saved store.Server) config.Server {
+	p.mu.Lock()
+	hidden := p.kept
+	p.mu.Unlock()
+	if saved.Sealed != nil {
+		hidden = nil
+		_ = json.Unmarshal(p.core.vault.OpenAtHand(saved.Sealed), &hidden) // none, with no key
+	}
+	opened, _ := saved.Definition.Restore(hidden) // a value that cannot be had is left empty
+	return opened
+}

@@ -73,6 +73,9 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 	if server, err = c.peer(edit.PreviousName).restore(ctx, before, server); err != nil {
 		return "", err
 	}
+	if server, err = server.KeepSecrets(c.peer(edit.PreviousName).openedAtHand(before)); err != nil {
+		return "", invalid("%w", err)
+	}
 	if err := errors.Join(config.CheckName(server.Name), server.Check(), server.CheckMasks()); err != nil {
 		return "", invalid("%w", err)
 	}
@@ -98,7 +101,7 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 	c.Disconnect(edit.PreviousName)
 	c.peer(server.Name).keep(kept)
 	if edit.PreviousName == "" {
-		_ = c.store.ForgetPlainMarks(server.Name) // those were said of another server of this name
+		_ = c.store.ForgetNamesake(server.Name) // saving has just shown that the store can be written
 	}
 	notice = c.releaseAfterChange(ctx, previous, stored.Definition)
 	if wasSigningIn {

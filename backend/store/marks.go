@@ -132,7 +132,12 @@ func (s *Store) RewriteLogs(server string, change func(body string) string) erro
 	}
 }
 
-// ForgetPlainMarks takes off the marks that would let a server's secrets be stored.
-func (s *Store) ForgetPlainMarks(server string) error {
-	return s.exec("DELETE FROM marks WHERE server = ? AND mark = ?", server, Plain)
+// ForgetNamesake keeps a new server from what a removed one of its name has left:
+// marks that would let its secrets be stored, and drafts with the other's secrets.
+func (s *Store) ForgetNamesake(server string) error {
+	return s.write(func(tx *sql.Tx) error {
+		return errors.Join(
+			execIn(tx, "DELETE FROM marks WHERE server = ? AND mark = ?", server, Plain),
+			execIn(tx, "DELETE FROM drafts WHERE server = ? AND sealed", server))
+	})
 }

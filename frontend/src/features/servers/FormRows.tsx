@@ -36,12 +36,25 @@ export function PairRows({
   server,
   onChange,
 }: RowsProps & { list: "env" | "headers"; noun: string }) {
+  // A mark goes by name, so it has to follow a name that is edited.
+  const change = (pairs: Pair[]) => {
+    let marked = server;
+    for (const [at, { name }] of pairs.entries()) {
+      const before = server[list][at]?.name ?? name;
+      const renamed = pairs.length === server[list].length && before !== name;
+      if (renamed && markOf(server, before) === "secret") {
+        const stillUsed = pairs.some((pair) => pair.name === before);
+        marked = withMark(stillUsed ? marked : withMark(marked, before, "auto"), name, "secret");
+      }
+    }
+    onChange({ secret: marked.secret, plain: marked.plain, [list]: pairs });
+  };
   return (
     <List
       noun={noun}
       items={server[list]}
       blank={{ name: "", value: "" }}
-      onChange={(pairs) => onChange({ [list]: pairs })}
+      onChange={change}
     >
       {(pair, label, set) => (
         <>
