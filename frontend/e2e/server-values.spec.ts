@@ -176,3 +176,15 @@ test("hidden, replaced and revealed secrets pass axe in both themes", async ({ a
     expect(violations).toEqual([]);
   }
 });
+
+test("a mark follows its variable to a new name", async ({ app, page, sandbox }) => {
+  await sandbox.addServer("shop", commands.launch, "--env", "OTHR=heron", "--secret", "OTHR");
+  await app.open();
+  await edit(page);
+  await field(page, "Variable 1 name").fill("OTHER");
+  await expect(frameOf(page).dialog.getByRole("combobox", { name: "Variable 1 secrecy" })).toHaveValue(
+    "secret",
+  );
+  await save(page);
+  expect((await sandbox.cli("servers", "--json")).stdout).toContain('"OTHER":"[masked:OTHER]"');
+});

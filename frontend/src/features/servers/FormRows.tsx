@@ -50,12 +50,7 @@ export function PairRows({
     onChange({ secret: marked.secret, plain: marked.plain, [list]: pairs });
   };
   return (
-    <List
-      noun={noun}
-      items={server[list]}
-      blank={{ name: "", value: "" }}
-      onChange={change}
-    >
+    <List noun={noun} items={server[list]} blank={{ name: "", value: "" }} onChange={change}>
       {(pair, label, set) => (
         <>
           <PairFields label={label} namePlaceholder="Name" pair={pair} onChange={set} />
