@@ -16,28 +16,31 @@ func ExportHosts() []hosts.Host {
 
 // Export writes saved servers, or with no names all of them, for a host's config.
 func (c *Core) Export(ctx context.Context, hostID string, names []string) (hosts.Snippet, error) {
-	host, servers, err := c.serversFor(ctx, hostID, names)
+	host, servers, notes, err := c.serversFor(ctx, hostID, names)
 	if err != nil {
 		return hosts.Snippet{}, err
 	}
-	return host.Export(servers)
+	snippet, err := host.Export(servers)
+	snippet.Notes = append(snippet.Notes, notes...)
+	return snippet, err
 }
 
-// serversFor finds a host, and returns the servers with paths that it can follow.
-func (c *Core) serversFor(ctx context.Context, hostID string, names []string) (host hosts.Host, servers []config.Server, err error) {
+// serversFor finds a host, and returns the servers with paths that it can follow,
+// and notes on what that changed.
+func (c *Core) serversFor(ctx context.Context, hostID string, names []string) (host hosts.Host, servers []config.Server, notes []string, err error) {
 	var ids []string
 	for _, host := range ExportHosts() {
 		ids = append(ids, host.ID)
 	}
 	place := slices.Index(ids, hostID)
 	if place < 0 {
-		return host, nil, invalid("%q is not a host to export for; these are: %s", hostID, strings.Join(ids, ", "))
+		return host, nil, nil, invalid("%q is not a host to export for; these are: %s", hostID, strings.Join(ids, ", "))
 	}
 	host = ExportHosts()[place]
 	if len(names) == 0 {
 		saved, err := c.store.Servers()
 		if err != nil {
-			return host, nil, err
+			return host, nil, nil, err
 		}
 		for _, server := range saved {
 			names = append(names, server.Definition.Name)
@@ -46,9 +49,11 @@ func (c *Core) serversFor(ctx context.Context, hostID string, names []string) (h
 	for _, name := range names {
 		server, _, err := c.peer(name).definition(ctx)
 		if err != nil {
-			return host, nil, err
+			return host, nil, nil, err
 		}
-		servers = append(servers, host.WithFullPaths(server))
+		server, changes := host.WithFullPaths(server)
+		servers = append(servers, server)
+		notes = append(notes, changes...)
 	}
-	return host, servers, nil
+	return host, servers, notes, nil
 }

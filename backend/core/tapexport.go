@@ -23,7 +23,7 @@ import (
 // those to keep running for the servers that have a URL. A server that cannot be
 // tapped is left out with a note, and it is an error if none is left.
 func (c *Core) ExportTapped(ctx context.Context, hostID string, names []string) (snippet hosts.Snippet, commands []string, err error) {
-	host, servers, err := c.serversFor(ctx, hostID, names)
+	host, servers, notes, err := c.serversFor(ctx, hostID, names)
 	if err != nil {
 		return snippet, nil, err
 	}
@@ -31,7 +31,7 @@ func (c *Core) ExportTapped(ctx context.Context, hostID string, names []string) 
 	// A host does not pass on the variables by which we found the data folder.
 	dataFolder := []string{"--data-folder", absolute(c.options.Home)}
 	var tapped []config.Server
-	var refusals, notes []string
+	var refusals []string
 	for _, server := range servers {
 		if server.Transport == config.Stdio {
 			if isDemo(server) {

@@ -1,6 +1,7 @@
 package hosts
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,11 +15,24 @@ var (
 	remoteRunners = strings.Fields("docker podman kubectl ssh wsl")
 	// After one of these, the runner itself looks for files in that folder.
 	folderOptions = strings.Fields("--directory --cwd -C")
+	// These options of runners take a folder.
+	pathOptions = strings.Fields("--project --prefix --from --with-editable")
 )
 
 // WithFullPaths writes out the relative paths in a server's command, if the
-// host cannot be told the working folder that they start in.
-func (h Host) WithFullPaths(server config.Server) config.Server {
+// host cannot be told the working folder that they start in. Whether an argument
+// is a path is a guess, so a note names each one that was changed.
+func (h Host) WithFullPaths(server config.Server) (full config.Server, notes []string) {
+	full = h.withFullPaths(server)
+	for i, arg := range server.Args {
+		if full.Args[i] != arg {
+			notes = append(notes, fmt.Sprintf("%s: the argument %q was taken for a path and written in full.", server.Name, arg))
+		}
+	}
+	return full, notes
+}
+
+func (h Host) withFullPaths(server config.Server) config.Server {
 	folder := server.Expand(func(config.Reference) string { return "${unknown}" }).Cwd
 	if h.writes.cwd != "" || !filepath.IsAbs(folder) {
 		return server
@@ -39,6 +53,8 @@ func (h Host) WithFullPaths(server config.Server) config.Server {
 		case slices.Contains(folderOptions, arg) && i+1 < len(server.Args):
 			server.Args[i+1] = fullPath(folder, server.Args[i+1])
 			return server
+		case isDots(value) && takesAnyText(option), isDots(arg) && i > 0 && takesAnyText(server.Args[i-1]):
+			// As in --sep . it may well be plain text.
 		case strings.HasPrefix(option, "-") && looksLikePath(value):
 			server.Args[i] = option + "=" + fullPath(folder, value)
 		case looksLikePath(arg):
@@ -46,6 +62,13 @@ func (h Host) WithFullPaths(server config.Server) config.Server {
 		}
 	}
 	return server
+}
+
+func isDots(arg string) bool { return arg == "." || arg == ".." }
+
+// takesAnyText reports whether an argument is an option whose value need not be a path.
+func takesAnyText(arg string) bool {
+	return strings.HasPrefix(arg, "-") && arg != "--" && !strings.Contains(arg, "=") && !slices.Contains(pathOptions, arg)
 }
 
 // looksLikePath passes over a bare word, such as the build in `npm run build`,
