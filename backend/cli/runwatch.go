@@ -45,21 +45,27 @@ func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
 	var watched watch.Plan
 	var changed []string
 	last := &earlier{lists: map[listKey]*registry.List{}, calls: map[callKey]int64{}}
+	here := flow.RealPath(".")
 	for {
+		_ = os.Chdir(here) // it may have been removed and restored; if it is gone, loading says so
 		files, broken, unreadable := r.loadAll(roots)
 		plan := r.core.FlowsPlan(ctx, files, r.options.watch)
-		plan.Paths = append(plan.Paths, flowPatterns(roots)...)
+		missing := watch.Missing(plan.Paths)
+		plan.Paths = append(plan.Paths, flowPatterns(here, roots)...)
 		if !reflect.DeepEqual(plan, watched) {
 			if watcher != nil {
 				watcher.Close()
 			}
-			if watcher, err = watch.Start(plan, r.notePort); err != nil {
+			if watcher, err = r.core.StartWatcher(plan, r.notePort); err != nil {
 				return err
 			}
 			watched = plan
 			r.notices.printf(dim, "Watching %s", strings.Join(each(slices.Concat(plan.Paths, plan.Addresses), nearby), ", "))
+			if unreadable != nil {
+				continue // the flows may have come back before this watcher began
+			}
 		}
-		for _, path := range watch.Missing(plan.Paths) {
+		for _, path := range missing {
 			r.notices.warn(nearby(path) + " does not exist")
 		}
 		interrupt := func() {}
@@ -71,8 +77,13 @@ func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
 			}
 		} else {
 			interrupt = watch.InBackground(ctx, func(ctx context.Context) {
+				end := r.core.BeginWork()
 				r.core.RestartFlows(ctx, files, watcher, changed)
 				r.runAgain(ctx, files, broken, last)
+				end()
+				if ctx.Err() == nil {
+					r.notices.printf(dim, "Waiting for changes. Ctrl-C stops.")
+				}
 			})
 		}
 		next := watcher.Next(ctx)
@@ -99,21 +110,33 @@ func (r *flowRunner) loadAll(roots []string) ([]*core.FlowFile, []core.FlowRepor
 	return r.load(paths)
 }
 
-func flowPatterns(roots []string) (patterns []string) {
+func flowPatterns(here string, roots []string) (patterns []string) {
 	below := func(dir string) string { return filepath.Join(dir, "**", "*.flow.{yaml,yml}") }
 	for _, root := range roots {
-		root, _ = filepath.Abs(root) // findFlows has read it
-		if info, err := os.Stat(root); err != nil || !info.IsDir() {
+		if !filepath.IsAbs(root) {
+			root = filepath.Join(here, root)
+		}
+		info, err := os.Stat(root)
+		if err != nil {
+			patterns = append(patterns, root, below(root)) // it may come back as either
+			continue
+		}
+		if !info.IsDir() {
 			patterns = append(patterns, root)
 			continue
 		}
 		patterns = append(patterns, below(root))
-		// The watcher follows no links.
-		_, _ = flow.Find(root, func(dir string) {
+		// The watcher follows no links below a folder.
+		paths, _ := flow.Find(root, func(dir string) {
 			if _, err := os.Readlink(dir); err == nil && dir != root {
 				patterns = append(patterns, below(flow.RealPath(dir)))
 			}
 		})
+		for _, path := range paths {
+			if _, err := os.Readlink(path); err == nil {
+				patterns = append(patterns, path)
+			}
+		}
 	}
 	return patterns
 }
@@ -121,8 +144,10 @@ func flowPatterns(roots []string) (patterns []string) {
 // nearby shortens a path within the working folder.
 func nearby(path string) string {
 	here, _ := os.Getwd()
-	if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
-		return relative
+	for _, folder := range []string{here, flow.RealPath(here)} {
+		if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
+			return relative
+		}
 	}
 	return path
 }
@@ -149,7 +174,6 @@ func (r *flowRunner) runAgain(ctx context.Context, files []*core.FlowFile, broke
 		r.printResultChanges(reports, last)
 	}
 	_ = r.out.flush() // Main reports a failure
-	r.notices.printf(dim, "Waiting for changes. Ctrl-C stops.")
 }
 
 func (r *flowRunner) printDefinitionChanges(ctx context.Context, files []*core.FlowFile, last *earlier) {

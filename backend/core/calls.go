@@ -35,6 +35,7 @@ type Running struct {
 	appOf   int64       // for an app's call, the call that the app shows
 
 	unrecorded bool
+	endWork    func() // for a tool call, which may write what is watched
 
 	mu     sync.Mutex
 	result Result
@@ -115,10 +116,16 @@ func (c *Core) arrive(running *Running) (*session.Turn, error) {
 		return nil, session.ErrClosed
 	}
 	c.unfinished = append(c.unfinished, running)
+	if running.request.Method == wire.CallTool {
+		running.endWork = c.BeginWork()
+	}
 	return running.peer.arrivals.Join(), nil
 }
 
 func (c *Core) depart(running *Running) {
+	if running.endWork != nil {
+		go running.endWork()
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.unfinished = slices.DeleteFunc(c.unfinished, func(other *Running) bool { return other == running })

@@ -14,6 +14,7 @@ import (
 	"patchbay/backend/platform"
 	"patchbay/backend/store"
 	"patchbay/backend/vault"
+	"patchbay/backend/watch"
 	"patchbay/backend/wire"
 )
 
@@ -50,6 +51,7 @@ type Core struct {
 	bodies      cache
 	flows       flows
 	apps        openApps
+	work        watch.Work
 	searched    atomic.Bool // the history, since it was last indexed
 
 	mu       sync.Mutex
@@ -77,6 +79,7 @@ func Open(options Options) (*Core, error) {
 		options: options, environment: platform.NewEnvironment(),
 		peers: map[string]*peer{}, calls: map[int64]*Running{}, removed: map[string]removedServer{},
 	}
+	c.work.Also = c.startsAServer
 	c.flows = flows{owners: map[string]string{}, secrets: map[string]map[string]string{}, runs: map[string]*flowRun{}, edits: map[string]*flowEdits{}, trackers: map[string]*flow.Tracker{}}
 	c.apps.byID = map[string]*App{}
 	c.events.wake = make(chan struct{}, 1)

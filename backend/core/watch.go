@@ -103,6 +103,18 @@ func (c *Core) SetWatch(ctx context.Context, name string, settings config.Watch)
 	return nil
 }
 
+// StartWatcher starts a watcher that passes over the pages which this core's own work writes.
+func (c *Core) StartWatcher(plan watch.Plan, onPort func(address string, open bool)) (*watch.Watcher, error) {
+	return watch.Start(plan, &c.work, onPort)
+}
+
+// BeginWork marks what Watch should not take for the user's doing, until end is called.
+func (c *Core) BeginWork() (end func()) { return c.work.Begin() }
+
+func (c *Core) startsAServer() bool {
+	return slices.ContainsFunc(c.allPeers(), func(p *peer) bool { return p.link.State().Status == session.Connecting })
+}
+
 // startWatching does nothing if Watch is off for the server, or already at work.
 func (p *peer) startWatching() {
 	settings := p.watchSettings()
@@ -134,7 +146,7 @@ func (p *peer) newWatcher(ctx context.Context, settings config.Watch) (*watch.Wa
 	p.mu.Lock()
 	p.watching.paths = plan.Paths
 	p.mu.Unlock()
-	return watch.Start(plan, func(address string, open bool) {
+	return p.core.StartWatcher(plan, func(address string, open bool) {
 		p.watched(func(state *WatchState) {
 			if state.Closed = address; open {
 				state.Closed = ""
@@ -183,7 +195,9 @@ func (p *peer) restartOnChanges(ctx context.Context, watcher *watch.Watcher, bui
 		}
 		p.watched(func(state *WatchState) { state.Phase, state.Failure = "restarting", nil })
 		interrupt = watch.InBackground(ctx, func(ctx context.Context) {
+			end := p.core.BeginWork()
 			err := p.restart(ctx, watcher, changed)
+			end()
 			p.watched(func(state *WatchState) {
 				if state.Phase = "waiting"; err == nil {
 					state.Restarts++

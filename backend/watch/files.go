@@ -20,10 +20,28 @@ const mostFolders = 5000
 type target struct {
 	base    string
 	deep    bool
+	guessed bool // matches by the kind of file, not by a name that the user gave
 	matches func(relative string) bool
 }
 
-func sourcesIn(folder string) target { return target{base: folder, deep: true, matches: isSource} }
+func sourcesIn(folder string) target {
+	return target{base: folder, deep: true, guessed: true, matches: isSource}
+}
+
+func oneFile(path string) target {
+	return target{base: filepath.Dir(path), matches: func(name string) bool { return name == filepath.Base(path) }}
+}
+
+// realPath follows the links in as much of a path as exists.
+func realPath(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	if above := filepath.Dir(path); above != path {
+		return filepath.Join(realPath(above), filepath.Base(path))
+	}
+	return path
+}
 
 func parseTarget(path string) (target, error) {
 	info, err := os.Stat(path)
@@ -33,7 +51,7 @@ func parseTarget(path string) (target, error) {
 		return sourcesIn(path), nil
 	case err == nil || !isGlob(glob):
 		// One that is missing may be about to be built.
-		return target{base: filepath.Dir(path), matches: func(name string) bool { return name == filepath.Base(path) }}, nil
+		return oneFile(path), nil
 	case !doublestar.ValidatePattern(glob):
 		return target{}, fmt.Errorf("the path %s is not a valid pattern", path)
 	}
@@ -57,26 +75,27 @@ type files struct {
 	*fsnotify.Watcher
 	targets []target
 	builds  bool
-	changed func(path string)
+	changed func(path string, page bool)
 }
 
-func watchFiles(paths []string, builds bool, changed func(path string)) (*files, error) {
+func watchFiles(paths []string, builds bool, changed func(path string, page bool)) (*files, error) {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, err
 	}
 	f := &files{Watcher: watcher, builds: builds, changed: changed}
 	for _, path := range paths {
-		if real, err := filepath.EvalSymlinks(path); err == nil {
-			path = real
-		}
 		t, err := parseTarget(path)
 		if err != nil {
 			return nil, errors.Join(err, f.Close())
 		}
+		t.base = realPath(t.base)
 		f.targets = append(f.targets, t)
+		if _, err := os.Readlink(path); err == nil && !t.guessed {
+			f.targets = append(f.targets, oneFile(realPath(path))) // a save goes through the link, or replaces it
+		}
 		if !exists(path) && !isGlob(path) {
-			f.targets = append(f.targets, sourcesIn(path)) // it may come back as a folder
+			f.targets = append(f.targets, sourcesIn(realPath(path))) // it may come back as a folder
 		}
 	}
 	for _, t := range f.targets {
@@ -133,11 +152,16 @@ func below(folder, path string) (relative string, inside bool) {
 }
 
 func (f *files) consider(path string) {
-	if slices.ContainsFunc(f.targets, func(t target) bool {
+	watched, named := false, false
+	for _, t := range f.targets {
 		relative, _ := below(t.base, path)
-		return f.covers(t, filepath.Dir(path)) && t.matches(relative)
-	}) {
-		f.changed(path)
+		if f.covers(t, filepath.Dir(path)) && t.matches(relative) {
+			watched = true
+			named = named || !t.guessed
+		}
+	}
+	if watched {
+		f.changed(path, !named && isPage(path))
 	}
 }
 
@@ -148,13 +172,13 @@ func (f *files) run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-f.Errors: //nolint:errcheck // events were lost, whatever the cause, so anything may have changed
-			f.changed(filepath.Base(f.targets[0].base))
+			f.changed(filepath.Base(f.targets[0].base), false)
 		case event := <-f.Events:
 			switch {
 			case event.Has(fsnotify.Create):
 				_ = f.enter(event.Name, f.consider) // what is already watched still is
 			case event.Has(fsnotify.Rename) && slices.ContainsFunc(f.targets, func(t target) bool { return t.base == event.Name }):
-				f.changed(event.Name) // its files go with it, with no event of their own
+				f.changed(event.Name, false) // its files go with it, with no event of their own
 			default:
 				f.consider(event.Name)
 			}

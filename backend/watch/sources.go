@@ -21,9 +21,10 @@ func isSource(path string) bool {
 	if name == ".env" || slices.Contains(manifests, name) {
 		return true
 	}
-	extension := filepath.Ext(name)
-	return !strings.HasPrefix(name, ".") && (slices.Contains(codeExtensions, extension) || slices.Contains(pageExtensions, extension))
+	return !strings.HasPrefix(name, ".") && (slices.Contains(codeExtensions, filepath.Ext(name)) || isPage(name))
 }
+
+func isPage(path string) bool { return slices.Contains(pageExtensions, filepath.Ext(path)) }
 
 // isForeign reports whether a folder holds other people's code, or a tool's state.
 func isForeign(name string) bool {
@@ -40,8 +41,11 @@ func Sources(dir, command string, args []string, built bool) []string {
 		if filepath.IsAbs(path) {
 			return filepath.Clean(path)
 		}
-		path, _ = filepath.Abs(filepath.Join(dir, path)) // which fails only where there is no working folder
-		return path
+		from, _ := filepath.Abs(dir) // which fails only where there is no working folder
+		if !filepath.IsLocal(path) {
+			from = realPath(from) // .. leads up from where a link points
+		}
+		return filepath.Join(from, path)
 	}
 	for i, arg := range args {
 		if slices.Contains(folderOptions, arg) && i+1 < len(args) {
@@ -52,13 +56,13 @@ func Sources(dir, command string, args []string, built bool) []string {
 			if archive && !built {
 				return []string{entry}
 			}
-			return projectOf(entry)
+			return projectsOf(entry)
 		}
 	}
 	switch program := whole(command); {
 	case filepath.Base(command) == command:
 	case strings.Contains(filepath.ToSlash(program), "venv/"), built && !isLauncher(command):
-		return projectOf(program)
+		return []string{projectOf(program)}
 	case !isLauncher(command):
 		return []string{program}
 	}
@@ -106,14 +110,23 @@ func nearestProject(folder string) string {
 	return ""
 }
 
-// projectOf returns the nearest folder with a manifest, or else the file's own.
-func projectOf(entry string) []string {
-	folder := filepath.Dir(entry)
-	if project := nearestProject(folder); project != "" {
+// projectsOf adds to a script's project the one that a link on its way leads to.
+func projectsOf(script string) []string {
+	project, real := projectOf(script), realPath(script)
+	if _, inside := below(realPath(project), real); inside {
 		return []string{project}
 	}
-	if !isTooWide(folder) {
-		return []string{folder}
+	return []string{project, projectOf(real)}
+}
+
+// projectOf returns the nearest folder with a manifest, or else the file's own.
+func projectOf(entry string) string {
+	folder := filepath.Dir(entry)
+	if project := nearestProject(folder); project != "" {
+		return project
 	}
-	return []string{entry}
+	if !isTooWide(folder) {
+		return folder
+	}
+	return entry
 }

@@ -37,7 +37,7 @@ type Plan struct {
 
 // Check reports why the plan cannot be watched.
 func (p Plan) Check() error {
-	w, err := Start(Plan{Paths: p.Paths, Builds: p.Builds}, nil)
+	w, err := Start(Plan{Paths: p.Paths, Builds: p.Builds}, &Work{}, nil)
 	if err == nil {
 		w.Close()
 	}
@@ -47,23 +47,32 @@ func (p Plan) Check() error {
 // Watcher follows a Plan until it is closed.
 type Watcher struct {
 	plan    Plan
+	work    *Work
+	authors authors
 	stop    context.CancelFunc
 	workers sync.WaitGroup
 	digests map[string][sha256.Size]byte
 
 	mu      sync.Mutex
-	pending map[string]time.Time // paths and addresses, with their latest change
-	saved   map[string]bool      // all that were ever pending
+	pending map[string]change // paths and addresses, with their latest change
+	saved   map[string]bool   // all that were ever pending
 	wake    chan struct{}
+}
+
+// change is what is known of the writes to one file since they were last taken.
+type change struct {
+	at        time.Time
+	page      bool // watched only as a page in a folder, so perhaps output
+	whileIdle bool // one of the writes came with no work under way
 }
 
 // Start begins to watch. Changes gather until Next takes them. onPort hears at
 // once when one of the plan's addresses closes, or opens again.
-func Start(plan Plan, onPort func(address string, open bool)) (*Watcher, error) {
+func Start(plan Plan, work *Work, onPort func(address string, open bool)) (*Watcher, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	w := &Watcher{
-		plan: plan, stop: stop, digests: map[string][sha256.Size]byte{},
-		pending: map[string]time.Time{}, saved: map[string]bool{}, wake: make(chan struct{}, 1),
+		plan: plan, work: work, authors: authors{}, stop: stop, digests: map[string][sha256.Size]byte{},
+		pending: map[string]change{}, saved: map[string]bool{}, wake: make(chan struct{}, 1),
 	}
 	if len(plan.Paths) > 0 {
 		files, err := watchFiles(plan.Paths, len(plan.Builds) > 0, w.note)
@@ -77,7 +86,7 @@ func Start(plan Plan, onPort func(address string, open bool)) (*Watcher, error) 
 		w.workers.Go(func() {
 			watchPort(ctx, address, func(open bool) {
 				if onPort(address, open); open {
-					w.note(address)
+					w.note(address, false)
 				}
 			})
 		})
@@ -91,10 +100,11 @@ func (w *Watcher) Close() {
 	w.workers.Wait()
 }
 
-func (w *Watcher) note(subject string) {
+func (w *Watcher) note(subject string, page bool) {
+	idle := page && !w.work.mayHaveWritten(subject)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.pending[subject] = time.Now()
+	w.pending[subject] = change{at: time.Now(), page: page, whileIdle: idle || w.pending[subject].whileIdle}
 	w.saved[subject] = true
 	select {
 	case w.wake <- struct{}{}:
@@ -134,7 +144,10 @@ func (w *Watcher) Build(ctx context.Context) error {
 	var changed []string
 	for range mostBuilds {
 		for _, build := range w.plan.Builds {
-			if err := build.run(ctx); err != nil {
+			end := w.work.Begin()
+			err := build.run(ctx)
+			end()
+			if err != nil {
 				return err
 			}
 		}
@@ -162,10 +175,12 @@ func (w *Watcher) take(strictUntil time.Time) (changed []string) {
 	}
 	w.mu.Lock()
 	pending := w.pending
-	w.pending = map[string]time.Time{}
+	w.pending = map[string]change{}
 	w.mu.Unlock()
 	for _, subject := range slices.Sorted(maps.Keys(pending)) {
-		if !IsFile(subject) || w.forgetBelow(subject) || w.contentIsNew(subject) || pending[subject].After(strictUntil) {
+		latest := pending[subject]
+		counts := !IsFile(subject) || w.forgetBelow(subject) || w.contentIsNew(subject) || latest.at.After(strictUntil)
+		if counts && (!latest.page || w.authors.byUser(subject, !latest.whileIdle)) {
 			changed = append(changed, subject)
 		}
 	}

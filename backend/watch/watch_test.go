@@ -40,7 +40,7 @@ func folder(t *testing.T, names ...string) string {
 
 func start(t *testing.T, plan Plan) *Watcher {
 	t.Helper()
-	w, err := Start(plan, nil)
+	w, err := Start(plan, &Work{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,7 +111,7 @@ func TestAPortThatOpensAgain(t *testing.T) {
 	}
 	address := first.Addr().String()
 	turns := make(chan bool, 2)
-	w, err := Start(Plan{Addresses: []string{address}}, func(_ string, open bool) { turns <- open })
+	w, err := Start(Plan{Addresses: []string{address}}, &Work{}, func(_ string, open bool) { turns <- open })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,38 @@
+//go:build unix
+
+package core_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"patchbay/backend/config"
+)
+
+func TestAPageThatAToolWritesRestartsNothing(t *testing.T) {
+	t.Parallel()
+	p := project{open(t), folderWith(t)}
+	check(t, os.WriteFile(filepath.Join(p.dir, "server.mjs"), []byte(`
+import { writeFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+createInterface({ input: process.stdin }).on("line", (line) => {
+  const { id, method } = JSON.parse(line);
+  if (method === "tools/call") writeFileSync("report.html", String(Math.random()));
+  const result = {
+    initialize: { protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: { name: "s", version: "1" } },
+    "tools/list": { tools: [{ name: "report", inputSchema: { type: "object" } }] },
+    "tools/call": { content: [{ type: "text", text: "written" }] },
+  }[method];
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...(result ? { result } : { error: { code: -32601, message: "no" } }) }));
+});`), 0o600))
+	p.add(config.Server{Name: "s", Transport: config.Stdio, Command: "node", Args: []string{"server.mjs"}, Cwd: p.dir})
+	check(t, p.SetWatch(t.Context(), "s", config.Watch{On: true}))
+	check(t, p.Connect(t.Context(), "s"))
+	equal(t, p.text("s", "report", ""), "written")
+	saved := filepath.Join(p.dir, "saved.js")
+	check(t, os.WriteFile(saved, nil, 0o600))
+	eventually(t, "the save has restarted it", func() bool { return p.state().Restarts > 0 })
+	equal(t, slices.Equal(p.state().Changed, []string{saved}), true)
+}
