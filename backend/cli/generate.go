@@ -125,5 +125,9 @@ func (a *app) generate(c *core.Core, generation core.Generation, check bool) err
 	for _, file := range files {
 		a.out.text(filepath.Join(generation.Folder, file.Name))
 	}
-	return nil
+	warnings, err := c.RememberFiles(generation)
+	for _, warning := range warnings {
+		a.notices.warn(warning)
+	}
+	return err
 }

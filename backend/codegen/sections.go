@@ -17,6 +17,9 @@ type Section struct {
 	rows          string   // of the table of methods
 }
 
+// Command returns the command line that generated the section.
+func (s Section) Command() string { return s.command }
+
 // ErrUnreadable means that files are not laid out as they were generated.
 var ErrUnreadable = errors.New(TypesFile + " or " + BindFile + " is missing or has been changed")
 

@@ -28,6 +28,7 @@ type Origin struct {
 	Tools     *registry.List
 	Server    string   // its name, which gives the namespace
 	Arguments []string // how `patchbay generate` names it
+	File      string   // the full path, if the tools came from a file whose name gives the namespace
 }
 
 // Generation says what to generate.
@@ -36,6 +37,14 @@ type Generation struct {
 	Namespace string   // for a single origin, in place of its name
 	Only      []string // globs over a tool's own name, its method or its full name
 	Folder    string   // where the files are, or will be; empty for none yet
+}
+
+func (g Generation) namespaceOf(origin Origin) string {
+	name := cmp.Or(g.Namespace, registry.Identifier(origin.Server))
+	if !registry.ValidMethod(name) {
+		return registry.Identifier(name)
+	}
+	return name
 }
 
 // ServerOrigin returns a server's tools: with live, as it lists them now, else
@@ -78,12 +87,9 @@ func (c *Core) Generate(generation Generation) ([]codegen.File, error) {
 	var namespaces []codegen.Namespace
 	command, count := []string{"patchbay", "generate"}, 0
 	for _, origin := range generation.Origins {
-		name := cmp.Or(generation.Namespace, registry.Identifier(origin.Server))
-		if !registry.ValidMethod(name) {
-			name = registry.Identifier(name)
-		}
+		name := generation.namespaceOf(origin)
 		if slices.ContainsFunc(namespaces, func(other codegen.Namespace) bool { return other.Name == name }) {
-			return nil, invalid("two servers would share the namespace %s: rename one, or generate them apart", name)
+			return nil, invalid("two servers would share the namespace %s: generate each by itself, one of them with --namespace NAME", name)
 		}
 		if generation.Folder == "" {
 			given[name] = c.givenMethods(name)
@@ -105,8 +111,11 @@ func (c *Core) Generate(generation Generation) ([]codegen.File, error) {
 	for _, glob := range generation.Only {
 		command = append(command, "--only", glob)
 	}
-	kept, err := otherSections(generation.Folder, namespaces, given)
+	kept, replaced, err := splitSections(generation.Folder, namespaces, given)
 	if err != nil {
+		return nil, err
+	}
+	if err := c.checkOwners(generation, replaced); err != nil {
 		return nil, err
 	}
 	names, err := json.MarshalIndent(given, "", "  ")
@@ -114,28 +123,35 @@ func (c *Core) Generate(generation Generation) ([]codegen.File, error) {
 	return append(files, codegen.File{Name: namesFile, Text: string(names) + "\n"}), err
 }
 
-// otherSections returns what a folder's files hold besides some namespaces.
-func otherSections(folder string, namespaces []codegen.Namespace, given map[string]registry.Methods) ([]codegen.Section, error) {
+// splitSections divides what a folder's files hold into what some namespaces leave and what they replace.
+func splitSections(folder string, namespaces []codegen.Namespace, given map[string]registry.Methods) (kept, replaced []codegen.Section, err error) {
 	if folder == "" {
-		return nil, nil
+		return nil, nil, nil
 	}
 	texts := map[string]string{}
 	for _, name := range []string{codegen.TypesFile, codegen.BindFile} {
 		text, err := os.ReadFile(filepath.Join(folder, name))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, invalid("%w", err)
+			return nil, nil, invalid("%w", err)
 		}
 		texts[name] = string(text)
 	}
-	replaced := func(name string) bool {
+	isReplaced := func(name string) bool {
 		return slices.ContainsFunc(namespaces, func(namespace codegen.Namespace) bool { return namespace.Name == name })
 	}
 	sections, err := codegen.ReadSections(texts[codegen.TypesFile], texts[codegen.BindFile])
-	if others := slices.DeleteFunc(slices.Sorted(maps.Keys(given)), replaced); err != nil && len(others) > 0 {
-		return nil, invalid("the types of %s in %s cannot be kept, since %w: delete both files and generate each server again, or choose another folder",
+	if others := slices.DeleteFunc(slices.Sorted(maps.Keys(given)), isReplaced); err != nil && len(others) > 0 {
+		return nil, nil, invalid("the types of %s in %s cannot be kept, since %w: delete both files and generate each server again, or choose another folder",
 			strings.Join(others, ", "), folder, err)
 	}
-	return slices.DeleteFunc(sections, func(section codegen.Section) bool { return replaced(section.Name) }), nil
+	for _, section := range sections {
+		if isReplaced(section.Name) {
+			replaced = append(replaced, section)
+		} else {
+			kept = append(kept, section)
+		}
+	}
+	return kept, replaced, nil
 }
 
 func noneMatches(globs []string) error {

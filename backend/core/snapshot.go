@@ -78,7 +78,11 @@ func FileOrigin(path string) (Origin, error) {
 		return Origin{}, notDefinitions(path)
 	}
 	stem, _, _ := strings.Cut(filepath.Base(path), ".")
-	return Origin{Tools: lists[registry.Tool], Server: cmp.Or(server, stem), Arguments: []string{"--from", filepath.Base(path)}}, nil
+	origin := Origin{Tools: lists[registry.Tool], Server: cmp.Or(server, stem), Arguments: []string{"--from", filepath.Base(path)}}
+	if server == "" {
+		origin.File = absolute(path)
+	}
+	return origin, nil
 }
 
 func notDefinitions(path string) error {
