@@ -85,6 +85,10 @@ func outlineOf(text string) *Outline {
 // passKeys gives each step the key that it had before, by the surest sign first, and
 // returns the earlier steps that are left over. Where it would have to guess, it gives none.
 func passKeys(before, now []StepOutline) []StepOutline {
+	lines := map[int]int{}
+	for _, step := range before {
+		lines[step.Key] = step.Line
+	}
 	before = pair(before, now, func(a, b StepOutline) bool { return a.writtenID != "" && a.writtenID == b.writtenID })
 	before = pairEnds(before, now)
 	before = pair(before, now, sameContent)
@@ -98,8 +102,14 @@ func passKeys(before, now []StepOutline) []StepOutline {
 			surplus[step.subject]++
 		}
 	}
+	// A step that differs and is on the other side of a known one is more likely a new step.
+	crosses := func(a, b StepOutline) bool {
+		return slices.ContainsFunc(now, func(known StepOutline) bool {
+			return known.Key != 0 && (lines[known.Key] < a.Line) != (known.Line < b.Line)
+		})
+	}
 	return pair(before, now, func(a, b StepOutline) bool {
-		return a.subject == b.subject && surplus[a.subject] == 0 && (a.writtenID == "" || b.writtenID == "")
+		return a.subject == b.subject && surplus[a.subject] == 0 && (a.writtenID == "" || b.writtenID == "") && !crosses(a, b)
 	})
 }
 

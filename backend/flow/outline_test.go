@@ -20,6 +20,8 @@ func TestAStepKeepsItsKeyThroughVersionsOfItsFile(t *testing.T) {
 		{"all but the id changed", "a1x > b2x", "[1]"},
 		{"replaced by another id", "a1x > a2y", "[2]"},
 		{"either could be it", "a1 > a2 a3", "[2 3]"},
+		{"one removed below and one added above", "a1 a2 > a0 a1", "[3 1]"},
+		{"one removed above and one added below", "a1 a2 > a2 a3", "[2 3]"},
 		{"removed and brought back", "a1 b1 > b1 > a1 b1", "[1 2]"},
 		{"half-written in between", "a1 > ! > b1 a2", "[2 1]"},
 	} {
