@@ -77,7 +77,7 @@ func Open(options Options) (*Core, error) {
 		options: options, environment: platform.NewEnvironment(),
 		peers: map[string]*peer{}, calls: map[int64]*Running{}, removed: map[string]removedServer{},
 	}
-	c.flows = flows{owners: map[string]string{}, secrets: map[string]map[string]string{}, runs: map[string]*flowRun{}, edits: map[string]*flowEdits{}, trackers: map[string]*flow.Tracker{}}
+	c.flows = flows{owners: map[string]string{}, secrets: map[string]map[string]typedSecret{}, runs: map[string]*flowRun{}, edits: map[string]*flowEdits{}, trackers: map[string]*flow.Tracker{}}
 	c.apps.byID = map[string]*App{}
 	c.events.wake = make(chan struct{}, 1)
 	if options.ToPrune {

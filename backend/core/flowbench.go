@@ -109,7 +109,7 @@ type flowRun struct {
 }
 
 // StartFlows runs files one after another, in the background. Those with
-// problems fail with them. variables holds JSON by name.
+// problems fail with them. variables holds JSON by name, for those that a file is missing.
 func (c *Core) StartFlows(ctx context.Context, paths []string, variables map[string]string) error {
 	c.flows.mu.Lock()
 	defer c.flows.mu.Unlock()
@@ -141,7 +141,7 @@ func (c *Core) StartFlows(ctx context.Context, paths []string, variables map[str
 			}
 			file, err := c.LoadFlow(path, nil)
 			if err == nil {
-				ran = flowVersion{file.Text, c.OutlineFlow(path, file.Text)}
+				ran = flowVersion{file.Text, c.OutlineFlow(path, file.Text), file.Flow, c.typedSecrets(path)}
 			}
 			switch {
 			case ctx.Err() != nil:
@@ -149,11 +149,23 @@ func (c *Core) StartFlows(ctx context.Context, paths []string, variables map[str
 			case err != nil:
 				changed(bare(path, flow.Failed, flow.Problem{Line: 1, Message: err.Error()}))
 			default:
-				changed(c.RunFlow(ctx, file, variables, changed))
+				changed(c.RunFlow(ctx, file, c.onlyMissing(file, variables), changed))
 			}
 		}
 	})
 	return nil
+}
+
+// onlyMissing keeps a value that was asked for one file from replacing what another file has.
+func (c *Core) onlyMissing(file *FlowFile, variables map[string]string) map[string]string {
+	if file.Flow == nil {
+		return nil
+	}
+	needed := map[string]string{}
+	for _, variable := range c.MissingVars(file) {
+		needed[variable.Name] = variables[variable.Name]
+	}
+	return needed
 }
 
 // CancelFlows ends every run of StartFlows, and waits for them.

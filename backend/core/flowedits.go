@@ -142,7 +142,7 @@ func (c *Core) editorOf(file *FlowFile) (flowEditor, error) {
 		return flowEditor{}, invalid("mend the file first: %w", err)
 	}
 	// A step that Undo brings back must not be given another step's secret.
-	for variable := range c.flowSecrets(file.Path, nil) {
+	for variable := range c.typedSecrets(file.Path) {
 		if c.undoRestores(file, flow.Reference(variable)) {
 			editor.Reserve(variable)
 		}
@@ -191,18 +191,20 @@ func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err
 		e.dropUnusedSecrets()
 		text, err = e.Text()
 	}
+	if err == nil {
+		err = c.rememberSecrets(file.Path, text, e.secrets)
+	}
 	if err != nil {
 		return "", "", invalid("%w", err)
 	}
-	c.flowSecrets(file.Path, e.secrets)
 	return text, added, nil
 }
 
 // dropUnusedSecrets removes the variables that edits have made for secrets and no longer need.
 func (e flowEditor) dropUnusedSecrets() {
-	made := e.core.flowSecrets(e.file.Path, nil)
+	made := e.core.typedSecrets(e.file.Path)
 	for _, variable := range e.UnusedSecrets() {
-		if made[variable] != "" {
+		if made[variable].value != "" {
 			e.Undeclare(variable)
 		}
 	}

@@ -37,7 +37,7 @@ type FlowFile struct {
 type flows struct {
 	mu      sync.Mutex
 	owners  map[string]string // the file that each peer's name belongs to
-	secrets map[string]map[string]string
+	secrets map[string]map[string]typedSecret
 	runs    map[string]*flowRun
 	edits   map[string]*flowEdits
 	watcher *folderWatcher

@@ -32,7 +32,7 @@ func (c *Core) StepRepeats(file *FlowFile, id string, callID int64) bool {
 	if err != nil {
 		return false
 	}
-	secrets := c.flowSecrets(file.Path, nil)
+	secrets := c.usableSecrets(file)
 	maps.Copy(secrets, e.secrets)
 	step := both.Step(id)
 	return step.Each == nil && slices.Equal(callOf(step, secrets), callOf(both.Step(added), secrets))

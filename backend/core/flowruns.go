@@ -38,23 +38,10 @@ func (c *Core) Unrunnable(file *FlowFile, variables map[string]string) flow.Prob
 
 // MissingVars returns the variables that a run must be given.
 func (c *Core) MissingVars(file *FlowFile) []flow.Var {
-	remembered := c.flowSecrets(file.Path, nil)
+	remembered := c.usableSecrets(file)
 	return slices.DeleteFunc(slices.Clone(file.Flow.Vars), func(v flow.Var) bool {
 		return v.Value != "null" || remembered[v.Name] != "" || !file.Flow.Uses(v.Name)
 	})
-}
-
-// flowSecrets adds to the values that a file does not hold but this process
-// knows, and returns them all.
-func (c *Core) flowSecrets(path string, more map[string]string) map[string]string {
-	c.flows.mu.Lock()
-	defer c.flows.mu.Unlock()
-	path = absolute(path)
-	known := map[string]string{}
-	maps.Copy(known, c.flows.secrets[path])
-	maps.Copy(known, more)
-	c.flows.secrets[path] = known
-	return maps.Clone(known)
 }
 
 // OverlayFlow lays settings over those of every server of a flow, for this process.
@@ -74,7 +61,7 @@ func (c *Core) RunFlow(ctx context.Context, file *FlowFile, variables map[string
 	if len(report.Problems) > 0 {
 		return report
 	}
-	given := c.flowSecrets(file.Path, nil)
+	given := c.usableSecrets(file)
 	maps.Copy(given, variables)
 	secrets := c.newRunSecrets(file, given)
 	for _, step := range file.Flow.Steps {

@@ -23,13 +23,31 @@ func (c *Core) OutlineFlow(path, text string) *flow.Outline {
 type flowVersion struct {
 	text    string
 	outline *flow.Outline
+	flow    *flow.Flow
+	secrets map[string]typedSecret
+}
+
+// firstRetyped returns the place of the first step whose secret has been replaced since, or -1.
+func (v flowVersion) firstRetyped(now map[string]typedSecret) int {
+	if v.flow == nil {
+		return -1
+	}
+	return slices.IndexFunc(v.flow.Steps, func(step *flow.Step) bool {
+		for variable, secret := range now {
+			if secret.value != v.secrets[variable].value && step.Uses(variable) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // upToDate fits a report to its file as it is now. Each result moves with its step, and
 // is outdated once that step, or anything that comes before it, has changed.
 func (c *Core) upToDate(report FlowReport, ran flowVersion) FlowReport {
 	text, _ := textfile.Read(report.Path) // a file that is gone has changed
-	if text == ran.text {
+	retyped := ran.firstRetyped(c.typedSecrets(report.Path))
+	if text == ran.text && retyped < 0 {
 		return report
 	}
 	now, results := c.OutlineFlow(report.Path, text), report.Steps
@@ -39,6 +57,9 @@ func (c *Core) upToDate(report FlowReport, ran flowVersion) FlowReport {
 		return report
 	}
 	unchanged := now.Unchanged(ran.outline)
+	if retyped >= 0 {
+		unchanged = min(unchanged, retyped)
+	}
 	if unchanged < max(len(now.Steps), len(ran.outline.Steps)) {
 		report.State = outdated(report.State)
 	}

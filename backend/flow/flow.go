@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"patchbay/backend/jq"
 	"patchbay/backend/wire"
 )
@@ -149,9 +151,23 @@ func (f *Flow) Step(id string) *Step {
 
 // Uses reports whether any step mentions a variable.
 func (f *Flow) Uses(variable string) bool {
-	return slices.ContainsFunc(f.Steps, func(step *Step) bool {
-		return slices.ContainsFunc(slices.Concat(step.inputs(), step.checks()), func(use use) bool { return use.variable == variable })
-	})
+	return slices.ContainsFunc(f.Steps, func(step *Step) bool { return step.Uses(variable) })
+}
+
+// Uses reports whether the step mentions a variable.
+func (s *Step) Uses(variable string) bool {
+	return slices.ContainsFunc(slices.Concat(s.inputs(), s.checks()), func(use use) bool { return use.variable == variable })
+}
+
+// Recipients returns the servers whose calls need a variable, each with its definition if the file has one.
+func (f *Flow) Recipients(variable string) (servers []string) {
+	definitions := gjson.Parse(f.Servers).Map()
+	for _, step := range f.Steps {
+		if slices.ContainsFunc(step.inputs(), func(use use) bool { return use.variable == variable }) {
+			servers = append(servers, step.Server+definitions[step.Server].Raw)
+		}
+	}
+	return servers
 }
 
 // use is one mention of a variable.

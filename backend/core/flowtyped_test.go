@@ -1,0 +1,45 @@
+package core_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"patchbay/backend/core"
+	"patchbay/backend/flow"
+	"patchbay/backend/mcptest"
+)
+
+const twoEchoes = "version: 1\nsteps:\n- {id: a, server: s, tool: echo}\n- {id: b, server: s, tool: echo, expect: ['.json.password | length == 12']}\n"
+
+func typePassword(password string) core.FlowEdit {
+	return core.FlowEdit{Op: "set", Step: "b", Key: "args", Value: `{"password":"` + password + `"}`}
+}
+
+func TestAReplacedSecretOutdatesItsStep(t *testing.T) {
+	b, path := open(t).add(stdio("s", mcptest.Options{})), writeFlow(t, twoEchoes)
+	b.editFlow(path, typePassword("typed-secret"))
+	check(t, b.StartFlows(t.Context(), []string{path}, map[string]string{"password": `"asked-for-another-file"`}))
+	eventually(t, "it passes", func() bool { return b.FlowRuns()[0].State == flow.Passed })
+
+	b.editFlow(path, typePassword("other-secret"))
+	report := b.FlowRuns()[0]
+	equal(t, report.State, flow.Outdated)
+	equal(t, report.Steps[0].State, flow.Passed)
+	equal(t, report.Steps[1].State, flow.Outdated)
+}
+
+func TestATypedSecretGoesOnlyToItsServer(t *testing.T) {
+	b, path := open(t).add(stdio("s", mcptest.Options{})).add(stdio("other", mcptest.Options{})), writeFlow(t, twoEchoes)
+	b.editFlow(path, typePassword("typed-secret"))
+	typed := b.load(path).Text
+	runAs := func(text string) string {
+		check(t, os.WriteFile(path, []byte(text), 0o600))
+		state, problems := b.runFlow(path, nil)
+		return string(state) + problems
+	}
+	contains(t, runAs(strings.Replace(typed, "b, server: s", "b, server: other", 1)), "$password has no value")
+	equal(t, runAs(strings.Replace(typed, "a, server: s", "a, server: other", 1)), "passed")
+	// A value that the file has been given since is the one that counts.
+	contains(t, runAs(strings.Replace(typed, "password: null", "password: short", 1)), "failed", "length == 12")
+}
