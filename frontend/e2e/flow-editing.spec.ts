@@ -1,9 +1,7 @@
-import { readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { rmSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import { choosing, flowFolder, node } from "./flows";
+import { node, openFlow } from "./flows";
 import { expect, test } from "./support/fixtures";
-import type { Sandbox } from "./support/sandbox";
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const field = (page: Page, name: string) => page.getByRole("textbox", { name, exact: true });
@@ -15,18 +13,6 @@ const flowOf = (...steps: string[]) => `version: 1\nsteps:\n${steps.join("")}`;
 const jq = (filter: string) => `  - server: patchbay\n    tool: jq\n    args:\n      filter: ${filter}\n`;
 const order = (name: string, city: string) =>
   `  - server: patchbay\n    tool: order\n    args:\n      to:\n        name: ${name}\n        city: ${city}\n`;
-
-/** Opens a flow, and gives what an editor would do with its file. */
-async function openFlow(page: Page, sandbox: Sandbox, text: string) {
-  const folder = flowFolder(sandbox, { mine: text });
-  await page.evaluate(choosing(folder));
-  await page.getByRole("region", { name: "Flows" }).getByRole("button", { name: /^mine/ }).click();
-  return {
-    folder,
-    save: (mine: string) => flowFolder(sandbox, { mine }),
-    read: () => readFileSync(join(folder, "mine.flow.yaml"), "utf8"),
-  };
-}
 
 test("typed text and an editor's save both survive, in the step that was typed in", async ({
   app,
@@ -146,4 +132,50 @@ test("a variable can be given JSON, and the folder is found again when it comes 
   await page.getByLabel("$ids").fill("[1, 2]");
   await submit.click();
   await expect(outcome(page)).toContainText("Passed");
+});
+
+test("an expectation or a capture waits for Enter or a run, and goes with Esc or its step", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  await app.open();
+  const file = await openFlow(page, sandbox, flowOf(jq("1 + 1"), jq("40 + 2")));
+  const capture = field(page, "Add a capture");
+  await page.locator(node("step1")).click();
+  await capture.fill(".json.half");
+  await page.keyboard.press("Escape");
+  await expect(capture).toHaveValue("");
+  await field(page, "Add an expectation").fill(".json == 2");
+  await page.locator(node("step2")).click();
+  await expect(refusals(page)).toContainText("has not been added yet:.json == 2");
+
+  await capture.fill(".json.half");
+  await button(page, "Remove the step").click();
+  await expect(page.getByText("The edit was discarded").first()).toBeVisible();
+  expect(file.read()).toBe(flowOf(jq("1 + 1")));
+  await run(page);
+  await expect(outcome(page)).toContainText("Passed");
+  expect(file.read()).toContain(".json == 2");
+});
+
+test("refused text from an earlier visit waits for a click", async ({ app, page, sandbox }) => {
+  await app.open();
+  const text = flowOf(jq("now"));
+  const file = await openFlow(page, sandbox, text);
+  await page.locator(node("step1")).click();
+  await field(page, "filter").fill(`\${{ $cat }}`);
+  await field(page, "filter").blur();
+  await expect(refusals(page)).toContainText("unknown variable $cat");
+  await button(page, "Close mine").last().click();
+
+  const changed = `vars: { cat: "7" }\n${text}${jq("now")}`;
+  await openFlow(page, sandbox, changed);
+  // Edits are made in turn, so any that reopening made is in the file before this one.
+  await page.locator(node("step2")).click();
+  await button(page, "Remove the step").click();
+  await expect(page.locator(node("step2"))).toBeHidden();
+  expect(file.read()).not.toContain("$cat");
+  await button(page, "Try again").click();
+  await expect.poll(file.read).toContain("$cat");
 });

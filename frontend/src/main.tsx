@@ -2,7 +2,7 @@ import { createRoot } from "react-dom/client";
 import { beforeQuitting, onChanges, onFilesDropped } from "@/api";
 import { App } from "@/app/App";
 import { closeApps } from "@/features/apps";
-import { writeDrafts } from "@/features/flows";
+import { writeLeftArguments } from "@/features/flows";
 import { flowsWritten } from "@/state/flows";
 import { restoreLayout } from "@/state/layout";
 import { applyChanges } from "@/state/live";
@@ -20,7 +20,7 @@ followHistoryRevision();
 beforeQuitting(() => {
   // A field may keep its text until it is left.
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  return Promise.all([saveNow(), writeDrafts(), flowsWritten(), closeApps()]);
+  return Promise.all([saveNow(), writeLeftArguments(), flowsWritten(), closeApps()]);
 });
 onFilesDropped(importFiles);
 

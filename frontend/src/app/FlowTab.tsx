@@ -1,11 +1,10 @@
 import { RefusedCall } from "@/features/auth";
-import { type CallSlot, FlowPane } from "@/features/flows";
+import { type CallSlot, FlowPane, runAsTyped } from "@/features/flows";
 import { QuestionList } from "@/features/questions";
 import { ResponsePane } from "@/features/response";
 import { saveServer } from "@/features/servers";
 import { WatchNotice } from "@/features/watch";
 import { runAction } from "@/state/actions";
-import { runFlows } from "@/state/flowRuns";
 import { toast } from "@/ui";
 import { Guard } from "./Guard";
 
@@ -13,7 +12,7 @@ const retry = () => void runAction("run");
 
 // A run repeats the steps that were not refused too, and the file may have changed, so it takes a click.
 const offerRun = (server: string, path: string) =>
-  toast(`Signed in to ${server}`, { action: { label: "Run the flow", run: () => runFlows([path]) } });
+  toast(`Signed in to ${server}`, { action: { label: "Run the flow", run: () => runAsTyped([path]) } });
 
 /** A flow, whose steps show their calls as any other tab does. */
 export function FlowTab({ path }: { path: string }) {

@@ -34,20 +34,28 @@ async function ask(flows: Flow[], variables: string[]): Promise<Pair[] | undefin
 const readied = (server: string) => withServer(server, () => api.Prerequisites(server));
 
 /** What each flow was last given, so that following it asks only once. */
-const given = new Map<string, Pair[]>();
+const given = new Map<string, { route: string; values: Pair[] }>();
+
+const routeOf = (flow: Flow) => flow.steps.map((step) => step.peer).join("\n");
+
+/** Leaves out a value that has been replaced since, and all of them if they might go to another server. */
+function stillGiven(flow: Flow): Pair[] {
+  const last = given.get(flow.path);
+  return last?.route === routeOf(flow) ? last.values.filter(({ name }) => flow.missing.includes(name)) : [];
+}
 
 async function start(paths: string[], again: boolean) {
   await flowsWritten();
   // A file that cannot be read fails in its turn, and does not hold up the rest.
   const read = await Promise.all(paths.map((path) => api.Flow(path).catch(() => [])));
   const sound = read.flat().filter((flow) => flow.problems.length === 0);
-  const kept = again ? paths.flatMap((path) => given.get(path) ?? []) : [];
+  const kept = again ? sound.flatMap(stillGiven) : [];
   const missing = new Set(sound.flatMap((flow) => flow.missing));
   for (const { name } of kept) missing.delete(name);
   const asked = await ask(sound, [...missing]);
   if (!asked) return;
   const values = [...kept, ...asked];
-  for (const path of paths) given.set(path, values);
+  for (const flow of sound) given.set(flow.path, { route: routeOf(flow), values });
   for (const peer of new Set(sound.flatMap((flow) => flow.steps.map((step) => step.peer))))
     if (currentServer(peer) && !(await readied(peer))) return;
   await api.RunFlows(paths, values);

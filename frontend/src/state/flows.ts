@@ -1,7 +1,9 @@
-import { useEffect } from "react";
+import { useEffect, useMemo } from "react";
 import { create } from "zustand";
+import { useShallow } from "zustand/react/shallow";
 import { api, type CatalogEntry, type Flow, type FlowEdit, type FlowRun } from "@/api";
 import { toastError } from "@/ui";
+import { useDrafts } from "./flowDrafts";
 import { liveQuery, useLive } from "./live";
 import { flowPlace, openTab } from "./tabs";
 
@@ -15,8 +17,25 @@ export const useFlowList = () => useLive(["flows"], api.Flows, files);
 /** A flow as it is on disk, whoever changes it. */
 export const useFlow = (path: string) => useLive(["flow", path], () => api.Flow(path), files);
 
-/** The latest run of each file, which an edit to the file outdates. */
-export const useFlowRuns = () => useLive(["runs"], api.FlowRuns, { topic: ["runs", "flows"] }).data ?? noRuns;
+const notPassed = <T extends Pick<FlowRun, "state">>(result: T): T =>
+  result.state === "passed" ? { ...result, state: "outdated" } : result;
+
+/** A pass says nothing of text that is not in the file yet, so it is outdated from that step on. */
+function underTyped(run: FlowRun, typedIn: string[]): FlowRun {
+  if (!typedIn.some((place) => place.startsWith(`${run.path}\n`))) return run;
+  const first = run.steps.findIndex(({ id }) => typedIn.includes(`${run.path}\n${id}`));
+  return notPassed({ ...run, steps: run.steps.map((step, at) => (at < first ? step : notPassed(step))) });
+}
+
+/** The latest run of each file, which an edit outdates, written or not. */
+export function useFlowRuns() {
+  const runs = useLive(["runs"], api.FlowRuns, { topic: ["runs", "flows"] }).data ?? noRuns;
+  // As text, so that not every key press redraws every step.
+  const typedIn = useDrafts(
+    useShallow((all) => Object.values(all).map(({ path, step }) => `${path}\n${step.id}`)),
+  );
+  return useMemo(() => runs.map((run) => underTyped(run, typedIn)), [runs, typedIn]);
+}
 
 export const useFlowRun = (path: string) => useFlowRuns().find((run) => run.path === path);
 

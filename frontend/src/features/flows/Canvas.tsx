@@ -1,12 +1,13 @@
 import { type Connection, Panel, ReactFlow, useReactFlow, useViewportStore } from "@xyflow/react";
 import { LayoutGrid, Maximize, Plus, Workflow, ZoomIn, ZoomOut } from "lucide-react";
 import { type KeyboardEvent, useRef, useState } from "react";
-import type { Flow, FlowEdit } from "@/api";
+import type { Flow } from "@/api";
 import { actionProps, actions, runAction, useAction } from "@/state/actions";
 import { useDrop } from "@/state/dragging";
 import { editFlow } from "@/state/flows";
 import { Button, cx, EmptyState, IconButton, repeatable } from "@/ui";
 import { addStep } from "./adding";
+import { removeStep } from "./drafts";
 import { nameOf } from "./graph";
 import { nodeWidth } from "./layout";
 import { StepBox } from "./StepBox";
@@ -53,10 +54,8 @@ export function Canvas({ flow, listings, width }: { flow: Flow; listings: Listin
   const removeSelected = (event: KeyboardEvent) => {
     if (event.key !== "Delete" && event.key !== "Backspace") return;
     const wire = wires.find((wire) => wire.selected);
-    const edit: FlowEdit | undefined = wire
-      ? wire.data?.removal
-      : selected && { op: "remove", step: selected.data.step.id };
-    if (edit) void editFlow(path, edit);
+    if (wire?.data?.removal) void editFlow(path, wire.data.removal);
+    else if (selected && !wire) void removeStep(path, selected.data.step);
   };
 
   return (

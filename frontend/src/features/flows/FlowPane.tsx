@@ -10,9 +10,9 @@ import { Canvas } from "./Canvas";
 import { FileText } from "./FileText";
 import { FlowHeader } from "./FlowHeader";
 import { Problems } from "./Problems";
-import { RefusedDrafts } from "./RefusedDrafts";
 import { StepEditor } from "./StepEditor";
 import { type CallSlot, StepResult } from "./StepResult";
+import { UnwrittenDrafts } from "./UnwrittenDrafts";
 import { useTools } from "./useTools";
 
 export interface FlowPaneProps {
@@ -37,7 +37,7 @@ export default function FlowPane({ path, call, notice }: FlowPaneProps) {
     <div className="flex min-h-0 flex-1 flex-col">
       <FlowHeader flow={flow} run={run} broken={broken} showsFile={showsFile} onShowFile={setWantsFile} />
       {[...new Set(flow.steps.map((step) => step.peer))].map(notice)}
-      <RefusedDrafts flow={flow} />
+      <UnwrittenDrafts key={path} flow={flow} />
       {showsFile ? (
         <FileText text={flow.text} problems={flow.problems.length > 0 ? flow.problems : failures} />
       ) : (

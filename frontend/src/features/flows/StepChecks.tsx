@@ -1,9 +1,10 @@
 import { X } from "lucide-react";
-import type { FormEvent, ReactNode } from "react";
+import type { FormEvent, KeyboardEvent, ReactNode } from "react";
 import type { FlowStep } from "@/api";
+import { type DraftPlace, dropDraft, keepDraft, useDraft } from "@/state/flowDrafts";
 import { editFlow } from "@/state/flows";
 import { IconButton, Input, Visible } from "@/ui";
-import { type DraftPlace, dropDraft, keepDraft, useDraft, writeDraft } from "./drafts";
+import { writeDraft } from "./drafts";
 
 /** What a step expects of its result, and what it keeps for later steps. */
 export function StepChecks({ path, step }: { path: string; step: FlowStep }) {
@@ -64,6 +65,11 @@ function Expressions({ title, label, example, place, children }: ExpressionsProp
     event.preventDefault();
     void writeDraft(place);
   };
+  const clearOnEscape = (event: KeyboardEvent) => {
+    if (event.key !== "Escape" || !typed) return;
+    event.preventDefault();
+    dropDraft(place);
+  };
   return (
     <form onSubmit={submit} className="flex flex-col gap-1">
       <h3 className="font-medium text-faint text-sm">{title}</h3>
@@ -74,6 +80,7 @@ function Expressions({ title, label, example, place, children }: ExpressionsProp
         className="mono border-dashed"
         value={typed}
         onChange={(event) => type(event.target.value)}
+        onKeyDown={clearOnEscape}
       />
     </form>
   );

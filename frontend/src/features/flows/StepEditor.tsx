@@ -4,7 +4,7 @@ import type { Flow, FlowStep } from "@/api";
 import { connectPeer } from "@/state/flowRuns";
 import { editFlow, selectStep } from "@/state/flows";
 import { Button, errorMessage, IconButton, Visible } from "@/ui";
-import { writeDrafts } from "./drafts";
+import { removeStep, writeLeftArguments } from "./drafts";
 import { StepArguments } from "./StepArguments";
 import { StepChecks } from "./StepChecks";
 import { type Listings, lackOf, toolOf } from "./useTools";
@@ -15,8 +15,7 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
   const label = toolOf(step, listings)?.label ?? step.name;
   const lack = lackOf(step, listings);
   const moveBefore = (index: number) => editFlow(path, { op: "move", step: step.id, to: steps[index]?.id });
-  // A field that goes from the screen is left too.
-  useEffect(() => () => void writeDrafts((draft) => draft.path === path), [path]);
+  useEffect(() => () => void writeLeftArguments(), []);
   return (
     <section aria-label="Step" className="flex h-full flex-col">
       <div className="flex h-9 shrink-0 items-center gap-0.5 border-b pr-2 pl-4">
@@ -36,11 +35,7 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
           disabled={at === steps.length - 1}
           onClick={() => moveBefore(at + 2)}
         />
-        <IconButton
-          icon={Trash2}
-          label="Remove the step"
-          onClick={() => editFlow(path, { op: "remove", step: step.id })}
-        />
+        <IconButton icon={Trash2} label="Remove the step" onClick={() => removeStep(path, step)} />
         <IconButton icon={X} label="Close the step" onClick={() => selectStep(path, undefined)} />
       </div>
       <div className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-4 pt-3 pb-6">

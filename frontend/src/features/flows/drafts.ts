@@ -1,45 +1,10 @@
-import { create } from "zustand";
 import { api, type FlowEdit, type FlowStep } from "@/api";
+import { allDrafts, type Draft, type DraftPlace, draftAt, dropDraft, keepDraft } from "@/state/flowDrafts";
 import { runFlows } from "@/state/flowRuns";
-import { inTurn, rereadFlow } from "@/state/flows";
+import { editFlow, inTurn, rereadFlow } from "@/state/flows";
 import { flowName } from "@/state/kinds";
 import { errorMessage, toast } from "@/ui";
 import { rebased } from "@/widgets/schema-form";
-
-/**
- * Text typed into a step that is not in the file yet. It waits until its field is left, so that a
- * half-typed expression or secret never reaches the file, and one field is one step to undo.
- */
-export interface Draft {
-  path: string;
-  /** The step as it was at the last key press. */
-  step: FlowStep;
-  field: "args" | "expect" | "capture";
-  text: string;
-  /** The arguments that the text is an edit of. */
-  base?: string;
-  /** Why the last try to write it failed. */
-  refusal?: string;
-  /** It is to replace a change that the file has to the same value. */
-  insists?: boolean;
-}
-
-export type DraftPlace = Pick<Draft, "path" | "step" | "field">;
-
-export const draftId = ({ path, step, field }: DraftPlace) => `${step.key} ${field} ${path}`;
-
-/** Held outside the fields, which come and go with the selection, the tab and a half-written file. */
-export const useDrafts = create<Record<string, Draft>>(() => ({}));
-
-export const useDraft = (place: DraftPlace): Draft | undefined => useDrafts((all) => all[draftId(place)]);
-
-const draftAt = (place: DraftPlace): Draft | undefined => useDrafts.getState()[draftId(place)];
-const allDrafts = () => Object.values(useDrafts.getState());
-
-export const keepDraft = (draft: Draft) => useDrafts.setState({ [draftId(draft)]: draft });
-
-export const dropDraft = (place: DraftPlace) =>
-  useDrafts.setState(({ [draftId(place)]: _dropped, ...rest }) => rest, true);
 
 export const clash = "the file now has another value there";
 
@@ -73,11 +38,26 @@ async function tryToWrite(place: DraftPlace) {
 
 export const writeDraft = (place: DraftPlace) => inTurn(() => tryToWrite(place));
 
-/** Writes all drafts, or those chosen. One that is refused stays, with the reason. */
-export const writeDrafts = (chosen: (draft: Draft) => boolean = () => true) =>
+/** Writes the chosen drafts. One that is refused stays, with the reason. */
+export const writeDrafts = (chosen: (draft: Draft) => boolean) =>
   inTurn(async () => {
     for (const draft of allDrafts().filter(chosen)) await tryToWrite(draft);
   });
+
+/** For when fields go from the screen, which leaves them too. */
+export const writeLeftArguments = () => writeDrafts(({ field, refusal }) => field === "args" && !refusal);
+
+export function discardDrafts(drafts: Draft[]) {
+  if (drafts.length === 0) return;
+  drafts.forEach(dropDraft);
+  toast("The edit was discarded", { action: { label: "Undo", run: () => drafts.forEach(keepDraft) } });
+}
+
+/** Removes a step, and with it what was typed there. */
+export async function removeStep(path: string, { id, key }: FlowStep) {
+  const refused = (await editFlow(path, { op: "remove", step: id })) === undefined;
+  if (!refused) discardDrafts(allDrafts().filter((draft) => draft.path === path && draft.step.key === key));
+}
 
 /** Runs flows with all that has been typed into them, or says why not. */
 export async function runAsTyped(paths: string[]) {

@@ -1,7 +1,7 @@
 import { lazy, Suspense } from "react";
 import type { FlowPaneProps } from "./FlowPane";
 
-export { writeDrafts } from "./drafts";
+export { runAsTyped, writeLeftArguments } from "./drafts";
 export { FlowDialogs } from "./FlowDialogs";
 export { FlowSection } from "./FlowSection";
 export type { CallSlot } from "./StepResult";

@@ -1,8 +1,9 @@
 import { useMemo } from "react";
 import type { FlowStep } from "@/api";
+import { keepDraft, useDraft } from "@/state/flowDrafts";
 import { isTextField } from "@/ui";
 import { rebased } from "@/widgets/schema-form";
-import { keepDraft, useDraft, writeDraft } from "./drafts";
+import { writeDraft } from "./drafts";
 
 /** A step's arguments as the file has them now, with what has been typed laid over them. */
 export function useArguments(path: string, step: FlowStep) {

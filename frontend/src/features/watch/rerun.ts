@@ -1,10 +1,13 @@
 import { api, type FlowRun } from "@/api";
 import { runRequest } from "@/state/calls";
+import { allDrafts } from "@/state/flowDrafts";
 import { runFlows } from "@/state/flowRuns";
-import { isUnderWay } from "@/state/flows";
+import { flowsWritten, isUnderWay } from "@/state/flows";
 import { type Followed, noteRerun, useFollowing } from "@/state/following";
+import { flowName } from "@/state/kinds";
 import { liveQuery } from "@/state/live";
 import { type Tab, useTabs } from "@/state/tabs";
+import { toast } from "@/ui";
 
 const answers = ["ok", "toolError", "rpcError"];
 
@@ -46,6 +49,12 @@ function settledRun(path: string): Promise<FlowRun | undefined> {
 async function rerunFlow(path: string, server: string) {
   if (!(await api.Flow(path)).steps.some((step) => step.peer === server)) return;
   const before = await settledRun(path);
+  await flowsWritten();
+  // Nobody clicked, so the text may be half-typed, and the file holds what it is to replace.
+  if (allDrafts().some((draft) => draft.path === path)) {
+    toast(`“${flowName(path)}” was not run again, because an edit is not in its file yet.`);
+    return;
+  }
   await runFlows([path], { again: true });
   for (const step of (await settledRun(path))?.steps ?? []) {
     const earlier = before?.steps.find(({ id }) => id === step.id)?.callIds ?? [];

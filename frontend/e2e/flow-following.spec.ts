@@ -1,0 +1,61 @@
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { node, openFlow } from "./flows";
+import { expect, test } from "./support/fixtures";
+import { connect } from "./support/steps";
+
+const source = (log: string) => `
+import { appendFileSync } from "node:fs";
+import { serve, text } from ${JSON.stringify(join(import.meta.dirname, "servers/stdio.mjs"))};
+const run = ({ password }) => {
+  appendFileSync(${JSON.stringify(log)}, password + " ");
+  return { content: [text("in")] };
+};
+serve("door", { login: { properties: { password: { type: "string" } }, run } });`;
+
+const flow = `version: 1
+vars: { password: null }
+steps:
+  - { id: a, server: door, tool: login, args: { password: "\${{ $password }}" } }
+`;
+
+test("a followed flow sends the newest password, and waits for typed text", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const entry = join(sandbox.dir, "door/server.mjs");
+  const log = join(sandbox.dir, "sent.log");
+  const sent = () => readFileSync(log, "utf8");
+  const saveSource = () => appendFileSync(entry, "\n// saved");
+  mkdirSync(join(entry, ".."));
+  writeFileSync(entry, source(log));
+  await sandbox.addServer("door", ["node", entry]);
+  await app.open();
+  await connect(page, "door");
+  const file = await openFlow(page, sandbox, flow);
+  const outcome = page.locator("main header").getByRole("status");
+  const step = page.getByRole("region", { name: "Step", exact: true });
+  await page.locator(node("a")).click();
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await page.getByLabel("$password").fill("first-Xy81-plum");
+  await page.keyboard.press("Enter");
+  await expect(outcome).toContainText("Passed");
+  await page.getByRole("button", { name: /^Follow/ }).click();
+
+  await step.getByLabel("password", { exact: true }).fill("second-Xy82-plum");
+  await page.keyboard.press("Enter");
+  await expect(step.getByLabel("password", { exact: true })).not.toHaveValue("second-Xy82-plum");
+  await expect(outcome).toHaveText("Edited since the run");
+  saveSource();
+  await expect(outcome).toContainText("Passed");
+  expect(sent()).toBe("first-Xy81-plum second-Xy82-plum ");
+
+  await step.getByLabel("Add an expectation").fill(".text == 4");
+  saveSource();
+  await expect(page.getByText("was not run again").first()).toBeVisible();
+  await expect(outcome).toHaveText("Edited since the run");
+  await expect(page.locator(node("a"))).not.toContainText("Passed");
+  expect(file.read()).not.toContain("expect");
+  expect(sent()).toBe("first-Xy81-plum second-Xy82-plum ");
+});

@@ -1,0 +1,66 @@
+import { useEffect, useState } from "react";
+import type { Flow } from "@/api";
+import { allDrafts, type Draft, draftId, keepDraft, useDrafts } from "@/state/flowDrafts";
+import { useSelectedStep } from "@/state/flows";
+import { Button, Visible } from "@/ui";
+import { clash, discardDrafts, writeDraft, writeDrafts } from "./drafts";
+
+const subjects = { args: "The arguments", expect: "The expectation", capture: "The capture" };
+
+/** What was typed and is not in the file: it was refused, or left in a step without Enter. */
+export function UnwrittenDrafts({ flow }: { flow: Flow }) {
+  const { path, revision } = flow;
+  const selected = useSelectedStep(flow);
+  const isLeft = ({ field, step }: Draft) => field !== "args" && step.key !== selected?.key;
+  const listed = Object.values(useDrafts()).filter(
+    (draft) => draft.path === path && (draft.refusal || isLeft(draft)),
+  );
+  // Text from an earlier visit may have been given up, so it waits for a click.
+  const [earlier] = useState(allDrafts);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision is the reason to try again
+  useEffect(() => {
+    void writeDrafts(
+      (draft) => draft.path === path && draft.refusal !== undefined && !earlier.includes(draft),
+    );
+  }, [path, revision]);
+
+  if (listed.length === 0) return null;
+  return (
+    <section aria-label="Not in the file" className="max-h-36 shrink-0 overflow-y-auto border-b bg-warn-soft">
+      {listed.map((draft) => (
+        <Unwritten key={draftId(draft)} flow={flow} draft={draft} />
+      ))}
+    </section>
+  );
+}
+
+function Unwritten({ flow, draft }: { flow: Flow; draft: Draft }) {
+  const { field, refusal, text } = draft;
+  const step = flow.steps.find(({ key }) => key === draft.step.key);
+  const clashes = refusal === clash;
+  const retryLabel = clashes ? "Keep mine" : "Try again";
+  const write = () => {
+    keepDraft({ ...draft, insists: clashes });
+    void writeDraft(draft);
+  };
+  return (
+    <div className="flex items-start gap-2 px-4 py-2">
+      <div role="alert" className="min-w-0 flex-1 pt-0.5 wrap-anywhere">
+        {subjects[field]} typed for <span className="mono">{step?.id ?? draft.step.name}</span>{" "}
+        <Visible text={refusal ? `could not be written: ${refusal}` : "has not been added yet:"} />
+        {(!step || !refusal) && (
+          // No form shows it now.
+          <p className="mono text-muted">
+            <Visible text={text} />
+          </p>
+        )}
+      </div>
+      <Button size="sm" onClick={write}>
+        {refusal ? retryLabel : "Add"}
+      </Button>
+      <Button size="sm" onClick={() => discardDrafts([draft])}>
+        Discard
+      </Button>
+    </div>
+  );
+}

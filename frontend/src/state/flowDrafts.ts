@@ -1,0 +1,37 @@
+import { create } from "zustand";
+import type { FlowStep } from "@/api";
+
+/**
+ * Text typed into a step that is not in the file yet. Arguments wait until their field is left, and an
+ * expectation or capture for Enter, so that half-typed text never reaches the file.
+ */
+export interface Draft {
+  path: string;
+  /** The step as it was at the last key press. */
+  step: FlowStep;
+  field: "args" | "expect" | "capture";
+  text: string;
+  /** The arguments that the text is an edit of. */
+  base?: string;
+  /** Why the last try to write it failed. */
+  refusal?: string;
+  /** It is to replace a change that the file has to the same value. */
+  insists?: boolean;
+}
+
+export type DraftPlace = Pick<Draft, "path" | "step" | "field">;
+
+export const draftId = ({ path, step, field }: DraftPlace) => `${step.key} ${field} ${path}`;
+
+/** Held outside the fields, which come and go with the selection, the tab and a half-written file. */
+export const useDrafts = create<Record<string, Draft>>(() => ({}));
+
+export const useDraft = (place: DraftPlace): Draft | undefined => useDrafts((all) => all[draftId(place)]);
+
+export const draftAt = (place: DraftPlace): Draft | undefined => useDrafts.getState()[draftId(place)];
+export const allDrafts = () => Object.values(useDrafts.getState());
+
+export const keepDraft = (draft: Draft) => useDrafts.setState({ [draftId(draft)]: draft });
+
+export const dropDraft = (place: DraftPlace) =>
+  useDrafts.setState(({ [draftId(place)]: _dropped, ...rest }) => rest, true);
