@@ -2,7 +2,6 @@ package load
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"patchbay/backend/wire"
@@ -10,7 +9,6 @@ import (
 
 const (
 	mostForms      = 20
-	mostPerForm    = 8
 	longestMessage = 200
 )
 
@@ -31,18 +29,8 @@ type Cause struct {
 	Count   int          `json:"count"`
 }
 
-// varying matches ids, times, amounts and statuses: the words that may differ between messages of one form.
-var varying = regexp.MustCompile(`[\w-]*\d[\w-]*`)
-
 // causes is keyed by a Cause with no count and with every varying word of its message left out.
 type causes map[Cause]*form
-
-// form counts the messages that differ only in varying words. A word with few
-// values, such as a status, tells causes apart. One with many, such as an id, is left out.
-type form struct {
-	leftOut map[int]bool // by place among the varying words
-	counts  map[string]int
-}
 
 func (c causes) add(fault *Fault) {
 	message := wire.Clip(fault.Message, longestMessage)
@@ -52,52 +40,9 @@ func (c causes) add(fault *Fault) {
 		key = Cause{Outcome: fault.Outcome, Message: message}
 	}
 	if c[key] == nil {
-		c[key] = &form{leftOut: map[int]bool{}, counts: map[string]int{}}
+		c[key] = &form{leftOut: map[place]bool{}, counts: map[string]int{}}
 	}
 	c[key].add(message)
-}
-
-func (f *form) add(message string) {
-	f.counts[f.replace(message, "0")]++
-	for len(f.counts) > mostPerForm {
-		f.leftOut[f.mostVaried()] = true
-		merged := map[string]int{}
-		for message, count := range f.counts {
-			merged[f.replace(message, "0")] += count
-		}
-		f.counts = merged
-	}
-}
-
-// replace puts filler in place of the words that are left out.
-func (f *form) replace(message, filler string) string {
-	place := -1
-	return varying.ReplaceAllStringFunc(message, func(word string) string {
-		place++
-		if f.leftOut[place] {
-			return filler
-		}
-		return word
-	})
-}
-
-// mostVaried returns the place of the word that has the most values.
-func (f *form) mostVaried() (most int) {
-	var values []map[string]bool
-	for message := range f.counts {
-		for place, word := range varying.FindAllString(message, -1) {
-			if place == len(values) {
-				values = append(values, map[string]bool{})
-			}
-			values[place][word] = true
-		}
-	}
-	for place := range values {
-		if len(values[place]) > len(values[most]) {
-			most = place
-		}
-	}
-	return most
 }
 
 func (c causes) commonestFirst() []Cause {

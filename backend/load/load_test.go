@@ -7,6 +7,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -74,6 +75,29 @@ func TestCausesThatDifferInAStatusAreCountedApart(t *testing.T) {
 		want := []Cause{{wire.ToolError, 0, prefix + "upstream answered 500", 200}, {wire.ToolError, 0, prefix + "upstream answered 429", 80}}
 		if got := all.commonestFirst(); !slices.Equal(got, want) {
 			t.Errorf("got %v", got)
+		}
+	}
+}
+
+func TestManyStatusesStayApartWhileIDsAreLeftOut(t *testing.T) {
+	statuses := []int{400, 401, 403, 404, 429, 500, 502, 503, 504, 522}
+	for format, shown := range map[string]string{
+		"upstream answered %[1]d":         "upstream answered %d",
+		"req-%[2]d-status-%[1]d":          "req-…-status-%d",
+		"%[3]s: %[1]d":                    "…: %d",
+		"job %[2]x0-%[2]d-4a%[2]x: %[1]d": "job …: %d",
+	} {
+		all := causes{}
+		for i := range 1000 {
+			unevenID := strings.Repeat("x-", i%3) + strconv.Itoa(i)
+			all.add(&Fault{Outcome: wire.ToolError, Message: fmt.Sprintf(format, statuses[i%10], i, unevenID)})
+		}
+		var want []Cause
+		for _, status := range statuses {
+			want = append(want, Cause{wire.ToolError, 0, fmt.Sprintf(shown, status), 100})
+		}
+		if got := all.commonestFirst(); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v", format, got)
 		}
 	}
 }
