@@ -134,7 +134,7 @@ func pinFolder(server config.Server) config.Server {
 
 // removedServer is what RestoreServer needs.
 type removedServer struct {
-	saved      store.Server
+	rows       store.Removed
 	signedInAt string // its URL, if a grant was stored for that
 }
 
@@ -149,10 +149,11 @@ func (c *Core) RemoveServer(ctx context.Context, name string) (Release, error) {
 	if err := ctx.Err(); err != nil { // the user has backed out at the passphrase
 		return Release{}, err
 	}
-	if err := c.store.RemoveServer(name); err != nil {
+	rows, err := c.store.RemoveServer(name)
+	if err != nil {
 		return Release{}, err
 	}
-	removed := removedServer{saved: server}
+	removed := removedServer{rows: rows}
 	if held.stored {
 		removed.signedInAt = held.url
 	}
@@ -173,7 +174,7 @@ func (c *Core) RestoreServer(name string) (notice string, err error) {
 	if !ok {
 		return "", notFound("no server called %q was removed", name)
 	}
-	err = c.store.SaveServers(store.Change{Server: removed.saved})
+	err = c.store.RestoreServer(removed.rows)
 	if errors.Is(err, store.ErrNameTaken) {
 		return "", nameTaken(name)
 	}

@@ -28,8 +28,6 @@ func (s *Store) ListsChangedAt(server string) (time.Time, error) {
 }
 
 // ForgetEarlierLists drops a server's earlier lists.
-func (s *Store) ForgetEarlierLists(server string) error { return forgetEarlier(s.writer, server) }
-
-func forgetEarlier(db querier, server string) error {
-	return execIn(db, "DELETE FROM earlier_lists WHERE server = ?", server)
+func (s *Store) ForgetEarlierLists(server string) error {
+	return s.exec("DELETE FROM earlier_lists WHERE server = ?", server)
 }

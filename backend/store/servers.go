@@ -65,12 +65,8 @@ func saveServer(tx *sql.Tx, change Change) error {
 		return err
 	}
 	name := change.Definition.Name
-	taken, err := column[bool](row(tx, "SELECT count(*) FROM servers WHERE name = ? AND name != ?", name, change.Previous))
-	if err != nil {
+	if err := checkNameFree(tx, name, change.Previous); err != nil {
 		return err
-	}
-	if taken {
-		return ErrNameTaken
 	}
 	if change.Previous != "" && change.Previous != name {
 		if err := rename(tx, change.Previous, name); err != nil {
@@ -80,6 +76,15 @@ func saveServer(tx *sql.Tx, change Change) error {
 	return execIn(tx, `INSERT INTO servers (name, definition, sealed, unapproved) VALUES (?1, ?2, ?3, ?4)
 		ON CONFLICT (name) DO UPDATE SET definition = ?2, sealed = ?3, unapproved = ?4, probe_harms = 0`,
 		name, string(definition), change.Sealed, change.Unapproved)
+}
+
+// checkNameFree refuses a name that a server has, unless that is the one called previous.
+func checkNameFree(tx *sql.Tx, name, previous string) error {
+	taken, err := column[bool](row(tx, "SELECT count(*) FROM servers WHERE name = ? AND name != ?", name, previous))
+	if taken {
+		return ErrNameTaken
+	}
+	return err
 }
 
 // Approve records that the user has agreed to run a server, if it is still
@@ -99,13 +104,6 @@ func rename(tx *sql.Tx, from, to string) error {
 		err = errors.Join(err, execIn(tx, "UPDATE OR REPLACE "+table+" SET server = ? WHERE server = ?", to, from))
 	}
 	return err
-}
-
-// RemoveServer forgets a server and its cached lists. Its history stays.
-func (s *Store) RemoveServer(name string) error {
-	return s.write(func(tx *sql.Tx) error {
-		return errors.Join(execIn(tx, "DELETE FROM servers WHERE name = ?", name), execIn(tx, "DELETE FROM lists WHERE server = ?", name), forgetEarlier(tx, name))
-	})
 }
 
 // SetProbeHarms records what the last handshake showed.
