@@ -36,15 +36,26 @@ func (c *Core) SaveDraft(ctx context.Context, server string, kind registry.Kind,
 
 func (p *peer) draftMasker(kind registry.Kind, name, text string) *mask.Masker {
 	masker := p.masks.Masker(p.marks()(name))
-	masker.Declare(text, passwords(text, p.knownSchema(kind, name)))
+	// After a dot comes which part of the draft this is, as in tool.meta or tool.aside1.
+	listed, _, _ := strings.Cut(string(kind), ".")
+	masker.Declare(text, passwords(text, p.knownSchema(registry.Kind(listed), name)))
 	p.masks.Recognize(text)
 	return masker
 }
 
 // sealDrafts saves a tool's drafts again if they now hold a secret, and reports whether any did.
 func (p *peer) sealDrafts(ctx context.Context, name string) (sealed bool, err error) {
-	for _, kind := range registry.Kinds {
-		draft, err := p.core.store.Draft(p.name, p.draftKey(kind, name))
+	keys, err := p.core.store.DraftKeys(p.name)
+	if err != nil {
+		return false, err
+	}
+	for _, key := range keys {
+		prefix, _, _ := strings.Cut(key, "/")
+		kind := registry.Kind(prefix)
+		if key != p.draftKey(kind, name) {
+			continue
+		}
+		draft, err := p.core.store.Draft(p.name, key)
 		text := string(draft.Value)
 		if err == nil && !draft.Sealed && p.draftMasker(kind, name, text).Holds(text) {
 			sealed, err = true, p.core.SaveDraft(ctx, p.name, kind, name, text)

@@ -82,6 +82,18 @@ func TestMarkingANameSecretSealsItsDraft(t *testing.T) {
 	equal(t, must(b.Draft(t.Context(), "s", registry.Tool, "echo"))(t), `{"answer":"marigold"}`)
 }
 
+func TestEveryPartOfADraftIsSealed(t *testing.T) {
+	b := open(t, unlocked(t)).add(stdio("s", numericLogin))
+	must(b.List(t.Context(), "s", registry.Tool))(t)
+	check(t, b.SaveDraft(t.Context(), "s", "tool.aside1", "login", `{"pin":31415926535}`))
+	b.nowhereStored("31415926535")
+	check(t, b.SaveDraft(t.Context(), "s", "tool.aside2", "login", `{"answer":"marigold"}`))
+	check(t, b.SaveDraft(t.Context(), "s", "tool.meta", "login", `{"answer":"larkspur"}`))
+	must(b.SetMark(t.Context(), "s", "login", "answer", core.MarkSecret))(t)
+	b.nowhereStored("marigold", "larkspur")
+	equal(t, must(b.Draft(t.Context(), "s", "tool.aside2", "login"))(t), `{"answer":"marigold"}`)
+}
+
 func TestOnlyASecretGetsNoCompletions(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{
 		Capabilities: `{"completions":{}}`, Replies: map[string][]string{"completion/complete": {`"result":{"completion":{"values":["a"]}}`}},

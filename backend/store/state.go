@@ -32,6 +32,11 @@ func (s *Store) Draft(server, key string) (draft Draft, err error) {
 	return draft, unlessMissing(err)
 }
 
+// DraftKeys returns the keys of a server's drafts.
+func (s *Store) DraftKeys(server string) ([]string, error) {
+	return all(s.reader, column[string], "SELECT key FROM drafts WHERE server = ?", server)
+}
+
 // SaveDraft replaces a draft.
 func (s *Store) SaveDraft(server, key string, draft Draft) error {
 	return s.exec("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, coalesce(?, x''))", server, key, draft.Sealed, draft.Value)

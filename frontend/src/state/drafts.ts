@@ -18,6 +18,8 @@ interface Draft {
   recorded?: Texts;
   /** The unsent drafts that opened requests took the place of, latest first. */
   replaced: Texts[];
+  /** How many slots of the store are in use: the draft's, then one for each set aside. Missing until loaded. */
+  slots?: number;
 }
 
 const useDrafts = create<Record<string, Draft>>(() => ({}));
@@ -34,38 +36,76 @@ function partsOf({ kind }: Place): Part[] {
   return kind === "tool" ? ["arguments", "meta", "asTask"] : ["arguments", "meta"];
 }
 
-const storedKind = ({ kind }: Place, part: Part) => (part === "arguments" ? kind : `${kind}.${part}`);
+function storedKind({ kind }: Place, part: Part, slot: number) {
+  const draft = slot === 0 ? kind : `${kind}.aside${slot}`;
+  return part === "arguments" ? draft : `${draft}.${part}`;
+}
 
-function save(place: Place, parts: Part[]) {
-  for (const part of parts) {
-    const text = currentDraft(place, part) ?? "";
-    saveSoon(placeId(place) + part, () =>
-      api.SaveDraft(place.server, storedKind(place, part), place.name, text),
-    );
+const same = (place: Place, one: Texts, other: Texts = {}) =>
+  partsOf(place).every((part) => (one[part] ?? "") === (other[part] ?? ""));
+
+const isBlank = (place: Place, texts: Texts) => same(place, texts, {});
+
+function savePart(place: Place, part: Part, slot: number, text: string) {
+  const kind = storedKind(place, part, slot);
+  saveSoon(placeId(place) + kind, () => api.SaveDraft(place.server, kind, place.name, text));
+}
+
+/** Stores the draft and all that are set aside, and empties the slots that are left over. */
+function save(place: Place) {
+  const { texts, recorded, replaced, slots = 1 } = draftAt(place);
+  // The history has an unedited request, so a restart brings back the draft that it replaced.
+  const unedited = recorded && replaced.length > 0 && same(place, texts, recorded);
+  const kept = unedited ? replaced : [texts, ...replaced];
+  // Last first, so that a draft has its new slot before its old one is overwritten.
+  for (let slot = Math.max(slots, kept.length) - 1; slot >= 0; slot--) {
+    for (const part of partsOf(place)) savePart(place, part, slot, kept[slot]?.[part] ?? "");
   }
+  update(place, { slots: kept.length });
 }
 
 function setDraft(place: Place, text: string, part: Part) {
   const { texts, replaced } = draftAt(place);
   update(place, { texts: { ...texts, [part]: text } });
   keepTab(placeId(place));
-  // The store may still hold the other parts of the replaced draft.
-  save(place, replaced.length > 0 ? partsOf(place) : [part]);
+  if (replaced.length > 0) save(place);
+  else savePart(place, part, 0, text);
 }
 
 /** The draft as of this instant, for handlers that run before the next render. */
 export const currentDraft = (place: Place, part: Part = "arguments"): string | undefined =>
   draftAt(place).texts[part];
 
-async function loadPart(place: Place, part: Part) {
-  if (currentDraft(place, part) !== undefined) return;
-  const read = () => api.Draft(place.server, storedKind(place, part), place.name);
-  const saved = await withPassphrase(read).catch(toastError);
-  // What was typed meanwhile wins.
-  update(place, { texts: { [part]: saved ?? "", ...draftAt(place).texts } });
+async function readPart(place: Place, part: Part, slot: number): Promise<string> {
+  const read = () => api.Draft(place.server, storedKind(place, part, slot), place.name);
+  return (await withPassphrase(read).catch(toastError)) ?? "";
 }
 
-export const loadDraft = (place: Place) => Promise.all(partsOf(place).map((part) => loadPart(place, part)));
+async function loadPart(place: Place, part: Part) {
+  if (currentDraft(place, part) !== undefined) return;
+  const saved = await readPart(place, part, 0);
+  // What was typed meanwhile wins.
+  update(place, { texts: { [part]: saved, ...draftAt(place).texts } });
+}
+
+const loadParts = (place: Place) => Promise.all(partsOf(place).map((part) => loadPart(place, part)));
+
+/** The drafts in this slot and the later ones. A blank draft is never set aside, so it ends the list. */
+async function readReplaced(place: Place, slot: number): Promise<Texts[]> {
+  const parts = partsOf(place).map(async (part) => [part, await readPart(place, part, slot)]);
+  const texts: Texts = Object.fromEntries(await Promise.all(parts));
+  return isBlank(place, texts) ? [] : [texts, ...(await readReplaced(place, slot + 1))];
+}
+
+async function loadReplaced(place: Place) {
+  if (draftAt(place).slots) return;
+  const replaced = await readReplaced(place, 1);
+  // From now on all parts are saved together.
+  if (replaced.length > 0) await loadParts(place);
+  if (!draftAt(place).slots) update(place, { replaced, slots: 1 + replaced.length });
+}
+
+export const loadDraft = (place: Place) => Promise.all([loadParts(place), loadReplaced(place)]);
 
 /** One part of a tab's unsent request: undefined while loading, and "" if never edited. */
 export function useDraft(
@@ -91,9 +131,8 @@ function textsOf(place: Place, request: CallRequest): Texts {
 
 /** The draft as a list of one if it exists nowhere else, and else an empty list. */
 function unsent({ place, texts, recorded }: Draft, incoming: Texts): Texts[] {
-  const equals = (other: Texts = {}) => partsOf(place).every((part) => texts[part] === (other[part] ?? ""));
-  const blank = equals({});
-  return blank || equals(recorded) || equals(incoming) ? [] : [texts];
+  const known = isBlank(place, texts) || same(place, texts, recorded) || same(place, texts, incoming);
+  return known ? [] : [texts];
 }
 
 export function noteSent(place: Place, request: CallRequest) {
@@ -107,12 +146,13 @@ export function replaceDraft(place: Place, request: CallRequest) {
   const replaced = [...unsent(draft, texts), ...draft.replaced];
   update(place, { texts, recorded: texts, replaced });
   keepTab(placeId(place));
-  // Until the next edit the store keeps the unsent draft, so that a restart brings it back.
-  if (replaced.length === 0) save(place, partsOf(place));
+  save(place);
 }
 
-export const useHasReplacedDraft = (place: Place) =>
-  useDrafts((drafts) => Boolean(drafts[placeId(place)]?.replaced.length));
+export function useHasReplacedDraft({ kind, server, name }: Place) {
+  useEffect(() => void loadReplaced({ kind, server, name }), [kind, server, name]);
+  return useDrafts((drafts) => Boolean(drafts[placeId({ kind, server, name })]?.replaced.length));
+}
 
 /** Brings back the draft that was replaced last. Edits made since then wait their turn. */
 export function restoreDraft(place: Place) {
@@ -120,12 +160,12 @@ export function restoreDraft(place: Place) {
   const [texts, ...older] = draft.replaced;
   if (!texts) return;
   update(place, { texts, replaced: [...older, ...unsent(draft, texts)] });
-  save(place, partsOf(place));
+  save(place);
 }
 
 export function discardReplacedDraft(place: Place) {
   update(place, { replaced: draftAt(place).replaced.slice(1) });
-  save(place, partsOf(place));
+  save(place);
 }
 
 /** Follows the store, where a renamed server takes its drafts along. */
