@@ -84,5 +84,16 @@ export const flowsWritten = () => changed;
 export const editFlow = (path: string, ...edits: FlowEdit[]) =>
   change(path, (revision) => api.EditFlow(path, revision, edits));
 
+/** Moves a step one place from where it is when its turn comes, since a move before it shifts places and ids. */
+export const moveStep = (path: string, key: number, by: -1 | 1) =>
+  change(path, async (revision) => {
+    const steps = flowQuery(path).snapshot.data?.steps ?? [];
+    const at = steps.findIndex((step) => step.key === key);
+    const step = steps[at];
+    if (!step || !steps[at + by]) return;
+    const before = steps[by === 1 ? at + 2 : at - 1];
+    await api.EditFlow(path, revision, [{ op: "move", step: step.id, to: before?.id }]);
+  });
+
 /** Undoes by -1, or redoes by 1. */
 export const undoFlow = (path: string, by: -1 | 1) => change(path, () => api.UndoFlow(path, by));

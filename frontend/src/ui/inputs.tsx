@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import { Check, ChevronDown } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
+import { repeatable } from "./repeats";
 
 const box =
   "w-full min-w-0 rounded-md border border-line-strong bg-field px-2 text-ink disabled:opacity-50 aria-invalid:border-danger aria-invalid:outline-danger";
@@ -32,7 +33,7 @@ export function Select({ className, ...rest }: ComponentProps<"select">) {
 
 export function Checkbox({ label, className, ...rest }: ComponentProps<"input"> & { label?: ReactNode }) {
   return (
-    <label className={clsx("inline-flex min-h-6 items-center gap-2", className)}>
+    <label className={clsx("inline-flex min-h-6 items-center gap-2", className)} {...repeatable}>
       <span className="relative flex shrink-0">
         <input
           type="checkbox"

@@ -2,20 +2,28 @@
 // So repeats are dropped for the whole window, before any control sees them.
 import { isTextField } from "./keys";
 
-/** Props for a control that is meant to be pressed in quick succession, such as Next match. */
+/** Props for a control that steps, adds or toggles, and so is meant to be pressed in quick succession. */
 export const repeatable = { "data-repeatable": true };
 
-const isWithin = ({ target }: Event, selector: string) =>
-  target instanceof Element && target.closest(selector) !== null;
+/** Most toggles say what they are, and need no props. */
+const repeatables = "[data-repeatable], button[aria-pressed], button[aria-expanded], summary";
+
+const closest = ({ target }: Event, selector: string) =>
+  target instanceof Element ? target.closest(selector) : null;
 
 function drop(event: Event) {
   event.preventDefault();
   event.stopPropagation();
 }
 
+/** The repeatable control, if any, that took the first of the latest run of clicks. */
+let firstClicked: Element | null = null;
+
 /** A double click still selects a word and reaches `onDoubleClick`, which are other events. */
 function dropRepeatedClick(event: MouseEvent) {
-  if (event.detail > 1 && !isWithin(event, "[data-repeatable]")) drop(event);
+  const control = closest(event, repeatables);
+  if (event.detail <= 1) firstClicked = control;
+  else if (!control || control !== firstClicked) drop(event);
 }
 
 /** Whether a key carries something out, as opposed to typing or moving. */
@@ -24,7 +32,7 @@ function acts(press: KeyboardEvent): boolean {
     case "Escape":
       return true;
     case "Enter":
-      return press.ctrlKey || press.metaKey || !isWithin(press, "textarea, [contenteditable]");
+      return press.ctrlKey || press.metaKey || !closest(press, "textarea, [contenteditable]");
     case "Backspace":
     case "Delete":
       return !isTextField(press.target);

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { api } from "@/api";
 import type { AuthStatus } from "@/state/auth";
 import { withPassphrase } from "@/state/passphrase";
-import { Badge, IconButton, toastError, Visible } from "@/ui";
+import { Badge, IconButton, repeatable, toastError, Visible } from "@/ui";
 import { formatMoment } from "./Claims";
 import { Copyable } from "./parts";
 
@@ -81,6 +81,7 @@ function Token({ server, kind }: { server: string; kind: string }) {
         icon={token ? EyeOff : Eye}
         label={token ? "Hide token" : "Reveal token"}
         className="-my-0.5"
+        {...repeatable}
         onClick={token ? () => setToken(undefined) : reveal}
       />
       {token && (

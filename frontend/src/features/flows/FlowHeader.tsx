@@ -7,7 +7,7 @@ import { isUnderWay, undoFlow } from "@/state/flows";
 import { setFollowed, useIsFollowed } from "@/state/following";
 import { flowName } from "@/state/kinds";
 import { flowPlace, placeId } from "@/state/tabs";
-import { Button, formatCount, IconButton, toastError } from "@/ui";
+import { Button, formatCount, IconButton, repeatable, toastError } from "@/ui";
 import { AddStep } from "./AddStep";
 import { runAsTyped } from "./drafts";
 import { RunState } from "./RunState";
@@ -57,8 +57,20 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
       <span role="status" className="mx-2 flex shrink-0 grow">
         {run && <RunState run={run} worded />}
       </span>
-      <IconButton className="@max-xl:hidden" icon={Undo2} disabled={!canUndo} {...actionProps("undo")} />
-      <IconButton className="@max-xl:hidden" icon={Redo2} disabled={!canRedo} {...actionProps("redo")} />
+      <IconButton
+        className="@max-xl:hidden"
+        icon={Undo2}
+        disabled={!canUndo}
+        {...repeatable}
+        {...actionProps("undo")}
+      />
+      <IconButton
+        className="@max-xl:hidden"
+        icon={Redo2}
+        disabled={!canRedo}
+        {...repeatable}
+        {...actionProps("redo")}
+      />
       <IconButton
         icon={Repeat2}
         aria-pressed={followed}

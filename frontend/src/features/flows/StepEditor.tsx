@@ -2,8 +2,8 @@ import { ArrowLeft, ArrowRight, Trash2, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Flow, FlowStep } from "@/api";
 import { connectPeer } from "@/state/flowRuns";
-import { editFlow, selectStep } from "@/state/flows";
-import { Button, errorMessage, IconButton, Visible } from "@/ui";
+import { editFlow, moveStep, selectStep } from "@/state/flows";
+import { Button, errorMessage, IconButton, repeatable, Visible } from "@/ui";
 import { writeDrafts } from "./drafts";
 import { StepArguments } from "./StepArguments";
 import { StepChecks } from "./StepChecks";
@@ -14,7 +14,6 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
   const at = steps.indexOf(step);
   const label = toolOf(step, listings)?.label ?? step.name;
   const lack = lackOf(step, listings);
-  const moveBefore = (index: number) => editFlow(path, { op: "move", step: step.id, to: steps[index]?.id });
   // A field that goes from the screen is left too.
   useEffect(() => () => void writeDrafts((draft) => draft.path === path), [path]);
   return (
@@ -28,13 +27,15 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
           icon={ArrowLeft}
           label="Move earlier"
           disabled={at === 0}
-          onClick={() => moveBefore(at - 1)}
+          {...repeatable}
+          onClick={() => moveStep(path, step.key, -1)}
         />
         <IconButton
           icon={ArrowRight}
           label="Move later"
           disabled={at === steps.length - 1}
-          onClick={() => moveBefore(at + 2)}
+          {...repeatable}
+          onClick={() => moveStep(path, step.key, 1)}
         />
         <IconButton
           icon={Trash2}

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { api, type HiddenValue } from "@/api";
 import { documents } from "@/state/documents";
 import { withPassphrase } from "@/state/passphrase";
-import { Button, cx, IconButton, toastError, Visible } from "@/ui";
+import { Button, cx, IconButton, repeatable, toastError, Visible } from "@/ui";
 
 export const ROW_HEIGHT = 28;
 
@@ -38,6 +38,7 @@ export function HiddenRow({ callId, value: { tag, name, mask, kept }, onNotSecre
             icon={hidden ? Eye : EyeOff}
             aria-label={`${hidden ? "Reveal" : "Hide"} ${name}`}
             className="w-18 justify-start!"
+            {...repeatable}
             onClick={() => (hidden ? withValue(setRevealed) : setRevealed(undefined))}
           >
             {hidden ? "Reveal" : "Hide"}

@@ -2,7 +2,7 @@ import { Plus, X } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Mark, Pair, Server } from "@/api";
-import { Button, cx, IconButton, Input, Select } from "@/ui";
+import { Button, cx, IconButton, Input, repeatable, Select } from "@/ui";
 import { hasLineBreak } from "@/widgets/exact-text/textEdits";
 import { markOf, withMark } from "./definition";
 import { SealedInput } from "./SealedInput";
@@ -139,6 +139,7 @@ export function List<Item>({ noun, items, blank, onChange, children }: ListProps
         size="sm"
         icon={Plus}
         className="my-0.5 self-start"
+        {...repeatable}
         onClick={add}
       >
         Add {noun.toLowerCase()}

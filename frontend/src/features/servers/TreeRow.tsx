@@ -4,7 +4,7 @@ import type { Question, ServerView } from "@/api";
 import { watchDrag } from "@/state/dragging";
 import { canBeStep } from "@/state/flows";
 import { goToQuestion } from "@/state/questions";
-import { cx, formatNumber, Visible, visibleText } from "@/ui";
+import { cx, formatNumber, repeatable, Visible, visibleText } from "@/ui";
 import type { Row } from "./rows";
 import { StandingIcon, standingWord } from "./Standing";
 
@@ -104,6 +104,7 @@ export function TreeRow({
       )}
       {expanded !== undefined && (
         <span
+          {...repeatable}
           aria-hidden
           onClick={only(on.onToggle)}
           className="flex size-5 shrink-0 items-center justify-center rounded text-faint hover:text-ink"

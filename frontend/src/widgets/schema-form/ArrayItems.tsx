@@ -1,7 +1,7 @@
 import { Plus, X } from "lucide-react";
 import { memo, useRef } from "react";
 import { flushSync } from "react-dom";
-import { Button, cx, IconButton, Visible } from "@/ui";
+import { Button, cx, IconButton, repeatable, Visible } from "@/ui";
 import { Control } from "./Control";
 import { type Slot, useForm } from "./context";
 import { newRowValue } from "./initial";
@@ -51,7 +51,13 @@ export function ArrayItems(slot: Slot) {
       )}
       {(node.rest !== undefined || items.length < prefix.length) && (
         <div className="flex items-center gap-3">
-          <Button size="sm" icon={Plus} aria-label={`Add item to ${slotName(pointer)}`} onClick={add}>
+          <Button
+            size="sm"
+            icon={Plus}
+            aria-label={`Add item to ${slotName(pointer)}`}
+            {...repeatable}
+            onClick={add}
+          >
             Add item
           </Button>
           <Vacancy {...slot} />

@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { Button, cx, Gradual, Input } from "@/ui";
+import { Button, cx, Gradual, Input, repeatable } from "@/ui";
 import { type Slot, submitOnEnter, useForm } from "./context";
 import { Field } from "./Field";
 import { emptyValue, newRowValue } from "./initial";
@@ -108,6 +108,7 @@ function ObjectFields(slot: Slot) {
           icon={Plus}
           className="-ml-2 self-start"
           aria-label={`Add key to ${slotName(pointer)}`}
+          {...repeatable}
           onClick={add}
         >
           Add key
