@@ -2,8 +2,8 @@ import { ArrowLeft, ArrowRight, Trash2, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Flow, FlowStep } from "@/api";
 import { connectPeer } from "@/state/flowRuns";
-import { editFlow, selectStep } from "@/state/flows";
-import { Button, errorMessage, IconButton, Visible } from "@/ui";
+import { moveStep, selectStep } from "@/state/flows";
+import { Button, errorMessage, IconButton, repeatable, Visible } from "@/ui";
 import { removeStep, writeLeftArguments } from "./drafts";
 import { StepArguments } from "./StepArguments";
 import { StepChecks } from "./StepChecks";
@@ -14,7 +14,6 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
   const at = steps.indexOf(step);
   const label = toolOf(step, listings)?.label ?? step.name;
   const lack = lackOf(step, listings);
-  const moveBefore = (index: number) => editFlow(path, { op: "move", step: step.id, to: steps[index]?.id });
   useEffect(() => () => void writeLeftArguments(), []);
   return (
     <section aria-label="Step" className="flex h-full flex-col">
@@ -27,13 +26,15 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
           icon={ArrowLeft}
           label="Move earlier"
           disabled={at === 0}
-          onClick={() => moveBefore(at - 1)}
+          {...repeatable}
+          onClick={() => moveStep(path, step.key, -1)}
         />
         <IconButton
           icon={ArrowRight}
           label="Move later"
           disabled={at === steps.length - 1}
-          onClick={() => moveBefore(at + 2)}
+          {...repeatable}
+          onClick={() => moveStep(path, step.key, 1)}
         />
         <IconButton icon={Trash2} label="Remove the step" onClick={() => removeStep(path, step)} />
         <IconButton icon={X} label="Close the step" onClick={() => selectStep(path, undefined)} />
