@@ -25,6 +25,8 @@ test("signing out and removing show at once, and then what the issuer did", asyn
     await button(page, "Sign in").click();
     await approve(await server.nextTab());
     await expect(auth.getByText("Signed in", { exact: true })).toBeVisible();
+    // The tools push the next server's row down, and would take a click that is meant for it.
+    await expect(frameOf(page).row("Tools")).toBeVisible();
   };
   await show("notes", "Not signed in");
   await signIn();
