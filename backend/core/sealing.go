@@ -96,22 +96,18 @@ func (c *Core) Unsealed(ctx context.Context, name string) (config.Server, error)
 // It asks for no key: without one, what an earlier Patchbay has sealed stays masked.
 func (c *Core) Editable(name string) (config.Server, error) {
 	saved, err := c.saved(name)
-	var hidden config.Hidden
-	if err != nil || saved.Sealed == nil || json.Unmarshal(c.vault.OpenAtHand(saved.Sealed), &hidden) != nil {
-		return saved.Definition, err
+	if err != nil {
+		return config.Server{}, err
 	}
-	return saved.Definition.ShowHarmless(hidden), nil
+	return saved.Definition.ShowHarmless(c.peer(name).hiddenAtHand(saved)), nil
 }
 
-// openedAtHand returns a saved server with those of its secrets that can be had without asking for the key.
-func (p *peer) openedAtHand(saved store.Server) config.Server {
-	p.mu.Lock()
-	hidden := p.kept
-	p.mu.Unlock()
-	if saved.Sealed != nil {
-		hidden = nil
-		_ = json.Unmarshal(p.core.vault.OpenAtHand(saved.Sealed), &hidden) // none, with no key
+// hiddenAtHand is hidden without asking for the key. With none at hand it returns no values.
+func (p *peer) hiddenAtHand(saved store.Server) (hidden config.Hidden) {
+	if saved.Sealed == nil {
+		hidden, _ = p.hidden(context.Background(), saved) // which opens nothing
+		return hidden
 	}
-	opened, _ := saved.Definition.Restore(hidden) // a value that cannot be had is left empty
-	return opened
+	_ = json.Unmarshal(p.core.vault.OpenAtHand(saved.Sealed), &hidden)
+	return hidden
 }

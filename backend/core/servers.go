@@ -73,7 +73,8 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 	if server, err = c.peer(edit.PreviousName).restore(ctx, before, server); err != nil {
 		return "", err
 	}
-	if server, err = server.KeepSecrets(c.peer(edit.PreviousName).openedAtHand(before)); err != nil {
+	earlier, _ := before.Definition.Restore(c.peer(edit.PreviousName).hiddenAtHand(before)) // a value that cannot be had is left empty
+	if server, err = server.KeepSecrets(earlier); err != nil {
 		return "", invalid("%w", err)
 	}
 	if err := errors.Join(config.CheckName(server.Name), server.Check(), server.CheckMasks()); err != nil {

@@ -13,7 +13,7 @@ import (
 	"patchbay/backend/textfile"
 )
 
-// These comments look like the value itself: #general where there is none, and the number in "issue #12".
+// These comments look like the value itself: #general where there is none, and the number in "order #12".
 var (
 	commentForValue = regexp.MustCompile(`^[ \t]+#[^\s#]\S*`)
 	commentInText   = regexp.MustCompile(`^[ \t]+#\d\S*`)

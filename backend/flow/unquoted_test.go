@@ -17,7 +17,7 @@ func TestWhatYAMLWouldLeaveOutIsRefused(t *testing.T) {
 		"args:\n    note: &co and sons":   ":5: YAML reads &co as an anchor",
 		"args:\n    space: &nbsp":         ":5: YAML reads &nbsp as an anchor",
 		"args:\n    note: *urgent":        ":5: unknown anchor 'urgent' referenced; text that starts with * needs quotes",
-		"args:\n    note: fix issue #12":  ":5: YAML reads #12 as a comment",
+		"args:\n    note: fix order #12":  ":5: YAML reads #12 as a comment",
 		"args:\n    channel: #general":    ":5: YAML reads #general as a comment",
 		"answers:\n  - reply: take #2":    ":5: YAML reads #2 as a comment",
 		"args: {note: hello, world}":      `:4: YAML reads "world" as a key with no value`,
