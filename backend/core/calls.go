@@ -73,7 +73,9 @@ func (c *Core) admit(ctx context.Context, request *CallRequest, source wire.Sour
 	}
 	_, subject := request.subject()
 	masker := p.masks.Masker(p.marks()(subject))
-	p.masks.Recognize(request.Name)
+	if request.Method == wire.ReadResource {
+		c.catchUp() // its URI is stored at once
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	running := &Running{peer: p, request: *request, masker: masker, unrecorded: c.options.NoHistory || p.unrecorded(), cancel: cancel, done: make(chan struct{})}
 	arrival, err := c.arrive(running)

@@ -97,6 +97,7 @@ func Open(options Options) (*Core, error) {
 			c.events.publish(FramesChanged, id)
 		}
 	})
+	c.journal.BeforeMasking = c.catchUp
 	c.markGaps()
 	return c, nil
 }

@@ -39,7 +39,7 @@ func (p *peer) draftMasker(kind registry.Kind, name, text string) *mask.Masker {
 	// After a dot comes which part of the draft this is, as in tool.meta or tool.aside1.
 	listed, _, _ := strings.Cut(string(kind), ".")
 	masker.Declare(text, passwords(text, p.knownSchema(registry.Kind(listed), name)))
-	p.masks.Recognize(text)
+	p.core.catchUp()
 	return masker
 }
 

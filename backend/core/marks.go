@@ -89,8 +89,9 @@ func (c *Core) SetMark(ctx context.Context, server, tool, name string, mark Mark
 		return 0, err
 	}
 	defer c.historyChanged()
+	c.catchUp()
 	p := c.peer(server)
-	anew := remasking{peer: p, tool: tool, name: name, maskers: p.maskers(), reveals: p.marks()(tool).Of(name) != MarkSecret}
+	anew := &remasking{peer: p, tool: tool, name: name, maskers: p.maskers(), reveals: p.marks()(tool).Of(name) != MarkSecret}
 	ids, err := c.store.CallsNaming(server, name)
 	for i := 0; i < len(ids) && err == nil; i++ {
 		var differs bool
@@ -102,6 +103,9 @@ func (c *Core) SetMark(ctx context.Context, server, tool, name string, mark Mark
 	}
 	if err != nil {
 		err = invalid("%s is marked %s from now on, but past calls stay as they are until it is marked again: %w", name, mark, err)
+	}
+	if len(anew.released) > 0 && mark == MarkPlain {
+		err = errors.Join(err, c.store.StopHunting(anew.released))
 	}
 	if mark == MarkPlain {
 		return changed, err
@@ -121,11 +125,12 @@ type remasking struct {
 	peer       *peer
 	tool, name string
 	maskers    func(CallRequest) *mask.Masker
-	reveals    bool // the name is not secret, so it may give values back
+	reveals    bool     // the name is not secret, so it may give values back
+	released   []string // the tags of the values that it has given back
 }
 
 // call stores a past call as it would be recorded now, if it is one of the tool's, and reports whether that differs.
-func (r remasking) call(ctx context.Context, id int64) (differs bool, err error) {
+func (r *remasking) call(ctx context.Context, id int64) (differs bool, err error) {
 	c := r.peer.core
 	call, err := c.store.Call(id)
 	request := requestOf(call.Call)
@@ -184,6 +189,8 @@ func (r remasking) call(ctx context.Context, id int64) (differs bool, err error)
 	for _, old := range before {
 		if slices.ContainsFunc(texts, func(text *string) bool { return strings.Contains(*text, old.Tag) }) {
 			after = append(after, old)
+		} else if strings.EqualFold(old.Name, r.name) {
+			r.released = append(r.released, old.Tag)
 		}
 	}
 	call.Failure = call.Failure.Masked(masker.Mask)

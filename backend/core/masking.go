@@ -1,23 +1,15 @@
 package core
 
 import (
-	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"maps"
-	"os"
-	"slices"
 	"strings"
 
 	"patchbay/backend/config"
 	"patchbay/backend/mask"
-	"patchbay/backend/oauth"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
 	"patchbay/backend/secret"
 	"patchbay/backend/store"
-	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
 )
 
@@ -115,71 +107,3 @@ func passwords(instance, schemaText string) (found []secret.Secret) {
 }
 
 var listPlaces = wire.Pattern(`(\.\d+)+$`)
-
-// recallAtHand is recall for what must not stop for want of a key.
-func (c *Core) recallAtHand() *mask.Recalled {
-	recalled, _ := c.recall(context.Background(), false) // with no store to read, what this process knows still serves
-	return recalled
-}
-
-// recall returns every secret that the data folder knows: those of the history, and
-// of each server's settings and sign-in. With mayAsk it fails if the key is locked.
-func (c *Core) recall(ctx context.Context, mayAsk bool) (*mask.Recalled, error) {
-	recalled, errHistory := c.masks.Recall(ctx, mayAsk)
-	saved, errServers := c.store.Servers()
-	grants, errGrants := c.store.SealedGrants()
-	if err := errors.Join(errHistory, errServers, errGrants); err != nil {
-		return nil, err
-	}
-	for _, server := range saved {
-		secrets, err := c.settingsOf(ctx, server, mayAsk)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", server.Definition.Name, err)
-		}
-		for _, setting := range secrets {
-			recalled.AddSetting(setting.Secret)
-		}
-	}
-	for _, sealed := range grants {
-		grant, err := c.masks.Open(ctx, sealed, mayAsk)
-		if err != nil {
-			return nil, err
-		}
-		for label, value := range oauth.SecretsOf(grant) {
-			recalled.AddSetting(secret.Secret{Label: label, Value: value})
-		}
-	}
-	return recalled, nil
-}
-
-// settingsOf returns those of a saved server's secrets that can be had, its references' too.
-func (c *Core) settingsOf(ctx context.Context, saved store.Server, mayAsk bool) ([]config.Secret, error) {
-	server := saved.Definition
-	if saved.Sealed != nil {
-		values, err := c.masks.Open(ctx, saved.Sealed, mayAsk)
-		if err != nil {
-			return nil, err
-		}
-		var hidden config.Hidden
-		_ = json.Unmarshal(values, &hidden) // none, where the key is lost
-		server, _ = server.Restore(hidden)  // a value that is lost is left empty
-	}
-	lookup := func(name string) (string, bool) { return os.Getenv(name), true }
-	if mayAsk {
-		lookup = func(name string) (string, bool) {
-			value, _ := c.environment.Lookup(name)
-			return value, true
-		}
-	}
-	// Nobody has agreed that an imported server may read files.
-	read := func(path string) (text string, _ error) {
-		if !saved.Unapproved {
-			text, _ = textfile.Read(path)
-		}
-		return text, nil
-	}
-	if resolved, referenced, err := server.Resolve(lookup, read); err == nil {
-		return append(resolved.Secrets(), referenced...), nil
-	}
-	return slices.DeleteFunc(server.Secrets(), func(found config.Secret) bool { return strings.Contains(found.Value, "${") }), nil
-}

@@ -162,5 +162,6 @@ func (p *peer) explain(err error, stage wire.Stage) *wire.Failure {
 	p.mu.Lock()
 	failure.Target = p.target
 	p.mu.Unlock()
+	p.core.catchUp()
 	return failure.Masked(p.masks.Log().Mask)
 }

@@ -210,10 +210,10 @@ func (p *peer) listedURI(ctx context.Context, s *session.Session, masked string)
 }
 
 func (c *Core) recordArguments(running *Running, request CallRequest, schemaText string) error {
+	c.catchUp()
 	masker := running.masker
 	declare(masker, request, schemaText)
 	arguments, meta, name := masker.Record(request.Arguments), masker.Record(request.Meta), masker.Record(request.Name)
-	running.peer.masks.Recognize(request.Arguments, request.Meta)
 	return running.record(func() error {
 		maskedArguments, inArguments := arguments()
 		maskedMeta, inMeta := meta()

@@ -37,6 +37,7 @@ func (p *peer) asideSetup(ctx context.Context) (session.Setup, *store.Server, er
 
 // prepare is for the server's own session, which is recorded, watched and may ask.
 func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
+	go p.core.catchUp() // while the server starts
 	observe := p.inspection.begin(p)
 	setup, saved, err := p.asideSetup(ctx)
 	p.mu.Lock()

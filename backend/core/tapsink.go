@@ -135,11 +135,7 @@ func (s *tapSink) Flush() {
 
 // addCalls stores masked copies, since the pairing goes on comparing the calls with what the host sends.
 func (s *tapSink) addCalls(begun []begunCall) {
-	entered := make([]string, len(begun))
-	for i, each := range begun {
-		entered[i] = each.Arguments
-	}
-	s.masks.Recognize(entered...)
+	s.core.catchUp()
 	stored := make([]*wire.Paired, len(begun))
 	for i, each := range begun {
 		call, masker := each.Call, each.masker

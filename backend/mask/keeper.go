@@ -25,7 +25,7 @@ import (
 // and between one and two times this many of the latest other secrets.
 const generationSize = 8192
 
-// Keeper knows the secrets that one process has met, on any server. It is safe for concurrent use.
+// Keeper knows the secrets that one process has met, on any server, and those of its data folder. It is safe for concurrent use.
 type Keeper struct {
 	store *store.Store
 	vault *vault.Vault
@@ -34,6 +34,11 @@ type Keeper struct {
 	mu            sync.RWMutex
 	recent, older *generation
 	servers       []*Server
+	saved         map[string]secret.Secret // by value: those of every saved server
+	prints        *secret.Prints           // of what other processes have hidden
+
+	catching sync.Mutex
+	folder   folder
 
 	naming  sync.Mutex
 	unnamed []*known
@@ -48,7 +53,8 @@ type generation struct {
 type known struct {
 	secret.Secret
 	label, tag string // of its mask; under Keeper.naming
-	sealed     atomic.Pointer[[]byte]
+	keyed      bool   // its tag takes the key; under Keeper.naming
+	kept       atomic.Pointer[store.Secret]
 	withheld   atomic.Bool // never kept, and never sent in place of its mask
 }
 
@@ -96,6 +102,11 @@ func (k *Keeper) age() {
 			}
 		}
 	}
+	for _, setting := range k.saved {
+		if entry := k.lookUp(setting.Value); entry != nil {
+			next.add(entry, setting)
+		}
+	}
 	k.recent, k.older = next, k.recent
 }
 
@@ -104,12 +115,6 @@ func (k *Keeper) lookUp(value string) *known {
 		return entry
 	}
 	return k.older.byValue[value]
-}
-
-func (k *Keeper) knows(value string) bool {
-	k.mu.RLock()
-	defer k.mu.RUnlock()
-	return k.lookUp(value) != nil
 }
 
 // entryFor returns what is known of a secret, without learning it.
@@ -134,6 +139,9 @@ func (k *Keeper) forget(value string) {
 
 // isSetting reports whether a value is a setting of any server. Call it under the lock.
 func (k *Keeper) isSetting(value string) bool {
+	if _, saved := k.saved[value]; saved {
+		return true
+	}
 	for _, server := range k.servers {
 		if server.current().labels[value] != "" {
 			return true
@@ -152,7 +160,7 @@ func (k *Keeper) hunt(text string) (spans []secret.Span) {
 			}
 		}
 	}
-	return spans
+	return append(spans, k.prints.Hunt(text)...)
 }
 
 // expect notes a secret that is about to be masked, so that name can ask the store about many at once.
@@ -177,44 +185,31 @@ func (k *Keeper) name(entry *known) (label, tag string) {
 		return label, tag
 	}
 	batch = append(batch, entry)
-	tags := make([]string, len(batch))
+	tags, keyed := make([]string, len(batch)), make([]bool, len(batch))
 	for i, each := range batch {
-		tags[i] = k.tagOf(each.Value)
+		tags[i], keyed[i] = k.tagOf(each.Value)
 	}
 	given := k.store.SecretLabels(tags)
 	k.naming.Lock()
 	defer k.naming.Unlock()
 	for i, each := range batch {
 		if each.tag == "" {
-			each.tag, each.label = tags[i], cmp.Or(given[tags[i]], wire.Label(wire.Mask(each.Label)))
+			each.tag, each.keyed = tags[i], keyed[i]
+			each.label = cmp.Or(given[tags[i]], wire.Label(wire.Mask(each.Label)))
 		}
 	}
 	return entry.label, entry.tag
 }
 
-// recognize learns those of some words that the history hides.
-func (k *Keeper) recognize(words []string) {
-	tags := make([]string, len(words))
-	for i, word := range words {
-		tags[i] = tag(k.salt(), word)
-	}
-	given := k.store.SecretLabels(tags)
-	for i, word := range words {
-		if label := given[tags[i]]; label != "" {
-			k.learn(secret.Secret{Label: label, Value: word})
-		}
-	}
-}
-
 // tagOf keys the tag of a value that could be guessed with the sealing key, where
 // there is one, so that not even a copy of the data folder can confirm a guess.
-func (k *Keeper) tagOf(value string) string {
+func (k *Keeper) tagOf(value string) (_ string, keyed bool) {
 	if secret.Guessable(value) {
 		if key := k.vault.TagKey(); key != nil {
-			return tag(key, value)
+			return tag(key, value), true
 		}
 	}
-	return tag(k.salt(), value)
+	return tag(k.salt(), value), false
 }
 
 const tagLength = 10
@@ -227,15 +222,22 @@ func tag(key []byte, value string) string {
 	return tagEncoding.EncodeToString(mac.Sum(nil)[:tagLength])[:tagLength]
 }
 
-// seal returns a secret as the store keeps it: nil where there is no key at hand.
-func (k *Keeper) seal(entry *known) []byte {
-	if sealed := entry.sealed.Load(); sealed != nil {
-		return *sealed
+// keep returns a secret that has been named as the store keeps it. It is sealed where a key is at hand.
+func (k *Keeper) keep(entry *known) store.Secret {
+	if kept := entry.kept.Load(); kept != nil {
+		return *kept
 	}
-	if !k.vault.Ready() {
-		return nil
+	k.naming.Lock()
+	kept, keyed := store.Secret{Tag: entry.tag, Label: entry.label}, entry.keyed
+	k.naming.Unlock()
+	kept.Hunted = secret.ReachOf(entry.Value) == secret.Everywhere
+	// Fingerprints would confirm a guess that a keyed tag does not.
+	if kept.Hunted && !keyed {
+		kept.Prints = secret.Fingerprints(entry.Value, k.salt())
 	}
-	sealed, _ := k.vault.Seal(context.Background(), []byte(entry.Value)) // it cannot fail once it is ready
-	entry.sealed.Store(&sealed)
-	return sealed
+	if k.vault.Ready() {
+		kept.Sealed, _ = k.vault.Seal(context.Background(), []byte(entry.Value)) // it cannot fail once it is ready
+		entry.kept.Store(&kept)
+	}
+	return kept
 }

@@ -273,7 +273,9 @@ func (m *Masker) apply(text string, found []secret.Span, keep bool) (masked stri
 				m.server.given.Add(tag, entry)
 			}
 			if keep && !entry.withheld.Load() {
-				kept = append(kept, store.Secret{Tag: tag, Label: label, Name: span.Label, Sealed: keeper.seal(entry)})
+				stored := keeper.keep(entry)
+				stored.Name = span.Label
+				kept = append(kept, stored)
 			}
 		}
 		named[span.Value] = name

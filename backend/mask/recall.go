@@ -10,18 +10,15 @@ import (
 // Recalled is every secret that the data folder knows, for masking what leaves it.
 // It is not safe for concurrent use while it learns.
 type Recalled struct {
-	keeper   *Keeper
 	index    secret.Index
 	settings map[string]bool
-	// unopened has the labels, by tag, of the secrets whose values are not at hand.
-	// Those are still known where one is a whole word.
-	unopened map[string]string
+	unopened *secret.Prints // the secrets whose values are not at hand
 }
 
 // Recall reads the secrets of the history. With mayAsk it may ask for the key, and
 // fails without it; otherwise it makes do with a key that is at hand.
 func (k *Keeper) Recall(ctx context.Context, mayAsk bool) (*Recalled, error) {
-	recalled := &Recalled{keeper: k, settings: map[string]bool{}, unopened: map[string]string{}}
+	recalled := &Recalled{settings: map[string]bool{}, unopened: secret.NewPrints(k.salt())}
 	kept, err := k.store.Secrets()
 	for _, each := range kept {
 		var value []byte
@@ -32,7 +29,7 @@ func (k *Keeper) Recall(ctx context.Context, mayAsk bool) (*Recalled, error) {
 			return nil, err
 		}
 		if value == nil {
-			recalled.unopened[each.Tag] = each.Label
+			recalled.unopened.Add(each.Label, each.Prints)
 		} else {
 			recalled.add(secret.Secret{Label: each.Label, Value: string(value)})
 		}
@@ -79,14 +76,5 @@ func (r *Recalled) hunt(text string) []secret.Span {
 	if r == nil {
 		return nil
 	}
-	spans := r.index.Hunt(text)
-	if len(r.unopened) == 0 {
-		return spans
-	}
-	for _, word := range secret.Words(text) {
-		if word.Label = r.unopened[tag(r.keeper.salt(), word.Value)]; word.Label != "" {
-			spans = append(spans, word)
-		}
-	}
-	return spans
+	return append(r.index.Hunt(text), r.unopened.Hunt(text)...)
 }

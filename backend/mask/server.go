@@ -155,21 +155,3 @@ func (s *Server) Mask(text string) string { return s.Loose().Mask(text) }
 
 // Loose returns a masker for one text that belongs to no call.
 func (s *Server) Loose() *Masker { return s.Masker(s.current().marks) }
-
-// Recognize has the keys and tokens in some entered texts hunted that the
-// history already hides, such as one that a tool gave to an earlier command.
-func (s *Server) Recognize(entered ...string) {
-	const longest = 16 << 10
-	var unknown []string
-	for _, text := range entered {
-		for _, word := range secret.Words(text[:min(len(text), longest)]) {
-			repeated := len(unknown) > 0 && unknown[len(unknown)-1] == word.Value
-			if !repeated && !s.keeper.knows(word.Value) && !secret.Guessable(word.Value) {
-				unknown = append(unknown, word.Value)
-			}
-		}
-	}
-	if len(unknown) > 0 {
-		s.keeper.recognize(unknown)
-	}
-}

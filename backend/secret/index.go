@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -25,13 +26,7 @@ func (x *Index) Add(secret Secret) {
 	if x.secrets == nil {
 		x.secrets, x.lengths = map[string]Secret{}, map[uint32][]int{}
 	}
-	last := ""
-	for i, spelling := range Spellings(secret.Value) {
-		// A key's first and last lines are those of every key, and the base64 of a PIN is any short word.
-		if spelling == last || len(spelling) < anchorBytes || i >= firstLine && !isRandom(spelling, 16) || i >= firstLine-2 && len(spelling) < 8 {
-			continue
-		}
-		last = spelling
+	for _, spelling := range huntedSpellings(secret.Value) {
 		x.secrets[spelling] = secret
 		anchor := anchorOf(spelling)
 		lengths := x.lengths[anchor]
@@ -41,6 +36,26 @@ func (x *Index) Add(secret Secret) {
 		}
 	}
 }
+
+// huntedSpellings gives those of a value's spellings that tell it from other text, with their places in Spellings.
+func huntedSpellings(value string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		last := ""
+		for place, spelling := range Spellings(value) {
+			// A key's first and last lines are those of every key, and the base64 of a PIN is any short word.
+			common := place >= firstLine && !isRandom(spelling, 16) || isBase64Place(place) && len(spelling) < 8
+			if spelling == last || len(spelling) < anchorBytes || common {
+				continue
+			}
+			last = spelling
+			if !yield(place, spelling) {
+				return
+			}
+		}
+	}
+}
+
+func isBase64Place(place int) bool { return place == firstLine-2 || place == firstLine-1 }
 
 func anchorOf(text string) uint32 {
 	_ = text[3]
@@ -125,28 +140,4 @@ func standsAlone(text string, match Span) bool {
 	joinsBefore := inWord(spelling[0]) && !startsWord(text, match.From)
 	joinsAfter := inWord(spelling[len(spelling)-1]) && !endsWord(text, match.To)
 	return !joinsBefore && !joinsAfter
-}
-
-// Words returns the runs of a text that could each be a whole secret, for a
-// caller that can tell a secret when it sees one, and does not have its value.
-func Words(text string) (spans []Span) {
-	isLong := func(b byte) bool { return b > ' ' && b != '\\' && !isQuote(b) }
-	isBase64 := func(b byte) bool { return inCredentials(b) && b != '=' }
-	add := func(from, to int) {
-		if word := text[from:to]; len(word) >= 6 && len(word) <= 4<<10 && ReachOf(word) == Everywhere {
-			spans = append(spans, Span{Secret{Value: word}, from, to})
-		}
-	}
-	for _, holds := range []func(byte) bool{isLong, isBase64, inToken} {
-		for at := 0; at < len(text); {
-			end := skip(text, at, holds)
-			add(at, end)
-			from := end - len(strings.TrimLeft(text[at:end], "([<"))
-			if to := from + len(strings.TrimRight(text[from:end], ",.;:)]>")); to-from < end-at {
-				add(from, to)
-			}
-			at = charAt(text, end).end
-		}
-	}
-	return spans
 }

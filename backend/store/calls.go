@@ -40,7 +40,7 @@ func (s *Store) MarkRunning(id int64) error {
 // SetArguments records what the user entered for a call, and the secrets behind its masks.
 func (s *Store) SetArguments(id int64, name, arguments, meta string, secrets ...Secret) error {
 	return s.write(func(tx *sql.Tx) error {
-		if err := keepSecrets(tx, id, secrets); err != nil {
+		if err := s.keepSecrets(tx, id, secrets); err != nil {
 			return err
 		}
 		return execIn(tx, "UPDATE calls SET name = ?, arguments = ?, meta = ? WHERE id = ?", name, arguments, meta, id)

@@ -8,6 +8,9 @@ CREATE TABLE secrets (
   label    TEXT NOT NULL,    -- in its mask
   name     TEXT NOT NULL,    -- that it had here
   sealed   BLOB,             -- NULL where there was no key
+  hunted   INTEGER NOT NULL, -- other processes are to look for it
+  prints   BLOB,             -- find it without its value; NULL where they would confirm a guess
+  writer   INTEGER NOT NULL, -- a process's random number
   PRIMARY KEY (call_id, frame_id, tag)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX secrets_by_tag ON secrets (tag);
@@ -28,3 +31,21 @@ CREATE TABLE marks (
 ) STRICT, WITHOUT ROWID;
 
 INSERT INTO settings VALUES ('mask salt', hex(randomblob(32)));
+
+-- It moves whenever there may be another secret to hunt.
+INSERT INTO settings VALUES ('secrets version', '1');
+CREATE TRIGGER server_added AFTER INSERT ON servers BEGIN
+  UPDATE settings SET value = value + 1 WHERE key = 'secrets version';
+END;
+CREATE TRIGGER server_changed AFTER UPDATE ON servers BEGIN
+  UPDATE settings SET value = value + 1 WHERE key = 'secrets version';
+END;
+CREATE TRIGGER server_removed AFTER DELETE ON servers BEGIN
+  UPDATE settings SET value = value + 1 WHERE key = 'secrets version';
+END;
+CREATE TRIGGER grant_added AFTER INSERT ON grants BEGIN
+  UPDATE settings SET value = value + 1 WHERE key = 'secrets version';
+END;
+CREATE TRIGGER grant_changed AFTER UPDATE ON grants BEGIN
+  UPDATE settings SET value = value + 1 WHERE key = 'secrets version';
+END;

@@ -133,7 +133,12 @@ func (s *Store) newFrameWriter(tx *sql.Tx) (frameWriter, error) {
 	insert, err := tx.PrepareContext(context.Background(),
 		`INSERT INTO frames (server, call_id, at, direction, kind, method, rpc_id, latency, level, summary, size, file, body)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
-	keep := sync.OnceValues(func() (*sql.Stmt, error) { return tx.PrepareContext(context.Background(), keepSecret) })
+	keep := sync.OnceValues(func() (*sql.Stmt, error) {
+		if err := announceSecrets(tx); err != nil {
+			return nil, err
+		}
+		return tx.PrepareContext(context.Background(), keepSecret)
+	})
 	return frameWriter{store: s, insert: insert, keep: keep, kept: map[keptSecret]bool{}}, err
 }
 
@@ -169,7 +174,7 @@ func (w frameWriter) addSecrets(frame wire.Frame, secrets []Secret) error {
 		w.kept[key] = true
 		keep, err := w.keep()
 		if err == nil {
-			_, err = keep.ExecContext(context.Background(), key.callID, key.frameID, secret.Tag, secret.Label, secret.Name, secret.Sealed)
+			_, err = keep.ExecContext(context.Background(), w.store.secretRow(key.callID, key.frameID, secret)...)
 		}
 		if err != nil {
 			return err

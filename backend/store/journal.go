@@ -17,6 +17,9 @@ const (
 
 // Journal writes frames in batches, off the path of the calls that make them.
 type Journal struct {
+	// BeforeMasking, if it is set before the first frame, is called once for each batch.
+	BeforeMasking func()
+
 	store   *Store
 	written func(callIDs map[int64]bool) // after each batch; 0 stands for frames outside calls
 
@@ -142,6 +145,9 @@ func (j *Journal) flush(also func(*sql.Tx) error) error {
 		return nil
 	}
 	// Masking may need the key, which is not to be waited for under the database's lock.
+	if j.BeforeMasking != nil {
+		j.BeforeMasking()
+	}
 	for _, masked := range next.masked {
 		masked()
 	}

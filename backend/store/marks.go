@@ -88,7 +88,7 @@ func (s *Store) ReplaceCall(call Call, frames []wire.Frame, secrets []Secret) er
 		if err := execIn(tx, "DELETE FROM call_words WHERE rowid = ?", call.ID); err != nil {
 			return err
 		}
-		if err := keepSecrets(tx, call.ID, secrets); err != nil {
+		if err := s.keepSecrets(tx, call.ID, secrets); err != nil {
 			return err
 		}
 		return errors.Join(finishCall(tx, call), revise(tx))

@@ -12,21 +12,31 @@ type Secret struct {
 	Label  string // in its mask
 	Name   string // that it had where it was masked
 	Sealed []byte // nil where there was no key
+	Hunted bool   // other processes are to look for it
+	Prints []byte // find it without its value; nil where they would confirm a guess
 }
 
 // Masking puts masks in a copy of a frame, and returns the secrets to keep with it.
 // It is called once, outside any transaction.
 type Masking func(stored *wire.Frame) []Secret
 
-const keepSecret = `INSERT INTO secrets VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET sealed = coalesce(sealed, excluded.sealed)`
+const keepSecret = `INSERT INTO secrets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET sealed = coalesce(sealed, excluded.sealed)`
 
-func keepSecrets(db querier, callID int64, secrets []Secret) error {
+// secretRow returns the arguments of keepSecret.
+func (s *Store) secretRow(callID, frameID int64, secret Secret) []any {
+	return []any{callID, frameID, secret.Tag, secret.Label, secret.Name, secret.Sealed, secret.Hunted, secret.Prints, s.writerID}
+}
+
+func (s *Store) keepSecrets(db querier, callID int64, secrets []Secret) error {
+	if len(secrets) == 0 {
+		return nil
+	}
 	for _, secret := range secrets {
-		if err := execIn(db, keepSecret, callID, 0, secret.Tag, secret.Label, secret.Name, secret.Sealed); err != nil {
+		if err := execIn(db, keepSecret, s.secretRow(callID, 0, secret)...); err != nil {
 			return err
 		}
 	}
-	return nil
+	return announceSecrets(db)
 }
 
 // MaskSalt returns what makes this data folder's masks its own.
@@ -41,18 +51,22 @@ func (s *Store) MaskSalt() []byte {
 // SecretLabels returns, by tag, the labels of those of some tags that the history has.
 func (s *Store) SecretLabels(tags []string) map[string]string {
 	labels := map[string]string{}
-	quoted := make([]string, len(tags))
-	for i, tag := range tags {
-		quoted[i] = wire.Quote(tag)
-	}
 	// After an error a secret goes by the name that it has now, and is hidden all the same.
 	_, _ = all(s.reader, func(source scanner) (none struct{}, err error) {
 		var tag, label string
 		err = source.Scan(&tag, &label)
 		labels[tag] = label
 		return none, err
-	}, "SELECT tag, label FROM secrets WHERE tag IN (SELECT value FROM json_each(?)) GROUP BY tag", wire.Array(quoted))
+	}, "SELECT tag, label FROM secrets WHERE tag IN (SELECT value FROM json_each(?)) GROUP BY tag", jsonList(tags))
 	return labels
+}
+
+func jsonList(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = wire.Quote(text)
+	}
+	return wire.Array(quoted)
 }
 
 // SealedSecret returns the sealed value with a tag, if a server's record has that tag.
@@ -64,19 +78,19 @@ func (s *Store) SealedSecret(server, tag string) ([]byte, error) {
 }
 
 func scanSecret(source scanner) (secret Secret, err error) {
-	err = source.Scan(&secret.Tag, &secret.Label, &secret.Name, &secret.Sealed)
+	err = source.Scan(&secret.Tag, &secret.Label, &secret.Name, &secret.Sealed, &secret.Hunted, &secret.Prints)
 	return secret, err
 }
 
 // Secrets returns each secret of the history once.
 func (s *Store) Secrets() ([]Secret, error) {
-	return all(s.reader, scanSecret, "SELECT tag, label, name, max(sealed) FROM secrets GROUP BY tag")
+	return all(s.reader, scanSecret, "SELECT tag, label, name, max(sealed), max(hunted), max(prints) FROM secrets GROUP BY tag")
 }
 
 // CallSecrets returns the secrets of a call, by name. One that was masked with no key may have been sealed by another call.
 func (s *Store) CallSecrets(id int64) ([]Secret, error) {
-	return all(s.reader, scanSecret, `SELECT tag, label, name, coalesce(sealed, (SELECT max(sealed) FROM secrets other WHERE other.tag = secrets.tag))
-		FROM secrets WHERE call_id = ? AND call_id != 0 ORDER BY name, tag`, id)
+	return all(s.reader, scanSecret, `SELECT tag, label, name, coalesce(sealed, (SELECT max(sealed) FROM secrets other WHERE other.tag = secrets.tag)),
+		hunted, prints FROM secrets WHERE call_id = ? AND call_id != 0 ORDER BY name, tag`, id)
 }
 
 // SealedGrants returns every sign-in.

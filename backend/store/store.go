@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -43,6 +44,8 @@ type Store struct {
 	writer database
 	reader database
 	owning *flock.Flock // shared, from our first call on
+	// writerID marks the secrets that this process stored, and so knows.
+	writerID int32
 
 	searched searched
 }
@@ -63,7 +66,7 @@ func Open(dir string) (*Store, error) {
 	}
 	writer.SetMaxOpenConns(1)
 	reader.SetMaxOpenConns(4)
-	s := &Store{dir: dir, writer: database{writer, dir}, reader: database{reader, dir}}
+	s := &Store{dir: dir, writer: database{writer, dir}, reader: database{reader, dir}, writerID: rand.Int32()}
 	s.owning = s.fileLock(ownersLock)
 	// Switching to WAL does not wait for the busy timeout.
 	err := s.migrate()

@@ -39,7 +39,10 @@ func (v *Vault) OpenAtHand(sealed []byte) (value []byte) {
 	return value
 }
 
-// quietly tries for a key once, since each try at a locked keyring shows its prompt.
+// OpenKeys counts the keys that have been opened, so that a caller can tell when more is at hand.
+func (v *Vault) OpenKeys() int { return int(v.opened.Load()) }
+
+// quietly tries for a key once, since a keyring may be slow to refuse.
 func (v *Vault) quietly(id string, get func(context.Context) error) bool {
 	if v.missed[id] {
 		return false

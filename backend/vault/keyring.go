@@ -41,7 +41,7 @@ func (v *Vault) keyringKey(ctx context.Context) ([]byte, error) {
 		}
 	}
 	id, secret := random(idBytes), random(chacha20poly1305.KeySize)
-	_, err = askKeyring(ctx, func() (string, error) {
+	_, err = v.askKeyring(ctx, func() (string, error) {
 		return "", keyring.Set(service, hex.EncodeToString(id), hex.EncodeToString(secret))
 	})
 	if err != nil {
@@ -51,7 +51,7 @@ func (v *Vault) keyringKey(ctx context.Context) ([]byte, error) {
 }
 
 func (v *Vault) loadFromKeyring(ctx context.Context, id []byte) error {
-	encoded, err := askKeyring(ctx, func() (string, error) { return keyring.Get(service, hex.EncodeToString(id)) })
+	encoded, err := v.askKeyring(ctx, func() (string, error) { return keyring.Get(service, hex.EncodeToString(id)) })
 	if err != nil {
 		return err
 	}
@@ -62,13 +62,18 @@ func (v *Vault) loadFromKeyring(ctx context.Context, id []byte) error {
 	return nil
 }
 
-func askKeyring(ctx context.Context, ask func() (string, error)) (string, error) {
+func (v *Vault) askKeyring(ctx context.Context, ask func() (string, error)) (string, error) {
 	if !hasSessionBus() {
 		return "", noKeyring("there is no D-Bus session")
 	}
 	var value string
 	done := make(chan error, 1)
+	quiet := v.quiet
 	go func() {
+		if quiet && wouldPrompt() {
+			done <- errors.New("it is locked")
+			return
+		}
 		var err error
 		value, err = ask()
 		done <- err

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/crypto/chacha20poly1305"
 )
@@ -47,6 +48,8 @@ type Vault struct {
 	keys  Keys
 	given string // the passphrase of the environment
 	ask   func(isNew bool) (string, error)
+
+	opened atomic.Int32 // read without the lock, which is held while a person is asked
 
 	mu         sync.Mutex
 	passphrase string
@@ -134,6 +137,7 @@ func (v *Vault) remember(id, secret []byte) error {
 		return err
 	}
 	v.open[string(id)] = aead
+	v.opened.Add(1)
 	v.tagKeys[string(id)], err = hkdf.Key(sha256.New, secret, nil, "mask tags", sha256.Size)
 	return err
 }

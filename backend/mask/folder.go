@@ -1,0 +1,91 @@
+package mask
+
+import (
+	"slices"
+
+	"patchbay/backend/config"
+	"patchbay/backend/secret"
+	"patchbay/backend/store"
+)
+
+// folder is how far a keeper has read what the data folder knows.
+type folder struct {
+	version  string // of the store's secrets
+	openKeys int
+	place    store.Place
+	missed   bool // a sealed secret before that place could not be opened
+	printed  int  // how many secrets Keeper.prints has
+}
+
+// CatchUp has the secrets hunted that other processes have hidden in the history, and those
+// of every saved server, which saved returns. It asks for no key, and costs one small read
+// unless something has changed. With a store that cannot be read, what is known still serves.
+func (k *Keeper) CatchUp(saved func() []config.Secret) {
+	k.catching.Lock()
+	defer k.catching.Unlock()
+	version, err := k.store.SecretsVersion()
+	openKeys := k.vault.OpenKeys()
+	if err != nil || version == k.folder.version && openKeys == k.folder.openKeys {
+		return
+	}
+	since := k.folder.place
+	if k.folder.missed && openKeys != k.folder.openKeys || k.folder.printed > 2*generationSize {
+		since = store.Place{}
+	}
+	news, err := k.store.OthersSecrets(since, generationSize)
+	if err != nil {
+		return
+	}
+	k.takeSaved(saved())
+	k.takePrints(news)
+	for _, each := range slices.Backward(news.Secrets) {
+		if each.Prints == nil {
+			k.takeSealed(each)
+		}
+	}
+	k.folder.version, k.folder.place, k.folder.openKeys = version, news.Next, openKeys
+}
+
+func (k *Keeper) takePrints(news store.News) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if news.FromStart {
+		k.prints, k.folder.printed = nil, 0
+	}
+	for _, each := range news.Secrets {
+		if each.Prints == nil {
+			continue
+		}
+		if k.prints == nil {
+			k.prints = secret.NewPrints(k.salt())
+		}
+		k.prints.Add(each.Label, each.Prints)
+		k.folder.printed++
+	}
+}
+
+func (k *Keeper) takeSealed(kept store.Secret) {
+	value := k.vault.OpenAtHand(kept.Sealed)
+	if value == nil {
+		k.folder.missed = true
+		return
+	}
+	k.learn(secret.Secret{Label: kept.Label, Value: string(value)})
+}
+
+// takeSaved replaces the secrets of the saved servers. One that a server no longer has is hunted until it ages.
+func (k *Keeper) takeSaved(secrets []config.Secret) {
+	saved := map[string]secret.Secret{}
+	for _, each := range secrets {
+		if secret.ReachOf(each.Value) != secret.Everywhere {
+			continue
+		}
+		saved[each.Value] = each.Secret
+		if entry := k.learn(each.Secret); each.Withheld {
+			entry.withheld.Store(true)
+		}
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.saved = saved
+}
