@@ -19,7 +19,10 @@ func Spellings(value string) []string {
 	const textual = 25
 	var spellings []string
 	if all(value, inName) {
-		spellings = slices.Grow(slices.Repeat([]string{value}, textual), 2)
+		spellings = make([]string, textual, firstLine)
+		for i := range spellings {
+			spellings[i] = value
+		}
 	} else {
 		spellings = append(inJSONs(value), value, url.QueryEscape(value), url.PathEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"))
 	}
