@@ -13,7 +13,7 @@ type Secret struct {
 	secret.Secret
 	// Withheld marks one that the MCP server must never be sent.
 	Withheld bool
-	// Ordinary marks a word that the definition also has in the open, as when a database's user and password are both postgres.
+	// Ordinary marks a word or a name that the definition also has in the open, as when a database's user and password are both postgres.
 	Ordinary bool
 }
 
@@ -54,9 +54,17 @@ func (s Server) Secrets() []Secret {
 	}
 	inTheOpen := strings.ToLower(open.String())
 	for i, each := range secrets {
-		secrets[i].Ordinary = secret.ReachOf(each.Value) == secret.InPlace && strings.Contains(inTheOpen, strings.ToLower(each.Value))
+		secrets[i].Ordinary = secret.Namelike(each.Value) && strings.Contains(inTheOpen, strings.ToLower(each.Value))
 	}
 	return secrets
+}
+
+// Reach is how far a setting is to be hunted.
+func (s Secret) Reach() secret.Reach {
+	if s.Ordinary {
+		return secret.InPlace
+	}
+	return secret.ReachOf(s.Value)
 }
 
 func withParts(whole secret.Secret, withheld bool) []Secret {

@@ -104,12 +104,10 @@ func (c *Core) SetMark(ctx context.Context, server, tool, name string, mark Mark
 	if err != nil {
 		err = invalid("%s is marked %s from now on, but past calls stay as they are until it is marked again: %w", name, mark, err)
 	}
-	if len(anew.released) > 0 && mark == MarkPlain {
-		err = errors.Join(err, c.store.StopHunting(anew.released))
-	}
 	if mark == MarkPlain {
-		return changed, err
+		return changed, errors.Join(err, c.store.Release(name, anew.tags))
 	}
+	err = errors.Join(err, c.store.HuntAgain(name))
 	if changed > 0 {
 		err = errors.Join(err, p.maskLogsAnew())
 	}
@@ -126,7 +124,7 @@ type remasking struct {
 	tool, name string
 	maskers    func(CallRequest) *mask.Masker
 	reveals    bool     // the name is not secret, so it may give values back
-	released   []string // the tags of the values that it has given back
+	tags       []string // of the values that were hidden under the name
 }
 
 // call stores a past call as it would be recorded now, if it is one of the tool's, and reports whether that differs.
@@ -141,6 +139,11 @@ func (r *remasking) call(ctx context.Context, id int64) (differs bool, err error
 	before, errSecrets := c.store.CallSecrets(id)
 	if err := errors.Join(errFrames, errSecrets); err != nil {
 		return false, err
+	}
+	for _, old := range before {
+		if strings.EqualFold(old.Name, r.name) {
+			r.tags = append(r.tags, old.Tag)
+		}
 	}
 	var revealed Revealed
 	if r.reveals {
@@ -159,13 +162,15 @@ func (r *remasking) call(ctx context.Context, id int64) (differs bool, err error
 	masker := r.maskers(request)
 
 	texts := []*string{&call.Arguments, &call.Meta, &call.Name}
-	for i := range frames {
-		texts = append(texts, &frames[i].Body)
-	}
 	// All are read before any is masked, since a later one may show what an earlier one holds.
-	finishes := make([]func() (string, []store.Secret), len(texts))
-	for i, text := range texts {
-		finishes[i] = masker.Record(revealed.In(*text))
+	var finishes []func() (string, []store.Secret)
+	for _, text := range texts {
+		finishes = append(finishes, masker.Record(revealed.In(*text)))
+	}
+	for i, frame := range frames {
+		frame.Body = revealed.In(frame.Body)
+		texts = append(texts, &frames[i].Body)
+		finishes = append(finishes, masker.RecordBody(&frame))
 	}
 	var after []store.Secret
 	for i, text := range texts {
@@ -189,8 +194,6 @@ func (r *remasking) call(ctx context.Context, id int64) (differs bool, err error
 	for _, old := range before {
 		if slices.ContainsFunc(texts, func(text *string) bool { return strings.Contains(*text, old.Tag) }) {
 			after = append(after, old)
-		} else if strings.EqualFold(old.Name, r.name) {
-			r.released = append(r.released, old.Tag)
 		}
 	}
 	call.Failure = call.Failure.Masked(masker.Mask)

@@ -17,61 +17,50 @@ import (
 	"patchbay/backend/textfile"
 )
 
-// effort says how far to go for the secrets of the data folder.
-type effort int
-
-const (
-	// storedOnly reads no file that a setting refers to, since that may wait for a person too.
-	storedOnly effort = iota
-	// atHand never asks for the key.
-	atHand
-	// asking fails if the key stays locked.
-	asking
-)
-
 // catchUp has this process hunt what the data folder knows. Call it before masking what will be stored.
 func (c *Core) catchUp() {
 	c.masks.CatchUp(func() []config.Secret {
-		secrets, _ := c.savedSecrets(context.Background(), storedOnly) // recording reports what is wrong with the store
+		secrets, _ := c.savedSecrets(context.Background(), false) // recording reports what is wrong with the store
 		return secrets
 	})
 }
 
 // recallAtHand is recall for what must not stop for want of a key.
 func (c *Core) recallAtHand() *mask.Recalled {
-	recalled, _ := c.recall(context.Background(), atHand) // with no store to read, what this process knows still serves
+	recalled, _ := c.recall(context.Background(), false) // with no store to read, what this process knows still serves
 	return recalled
 }
 
 // recall returns every secret that the data folder knows, however old, for masking what leaves it.
-func (c *Core) recall(ctx context.Context, how effort) (*mask.Recalled, error) {
-	recalled, err := c.masks.Recall(ctx, how == asking)
+// With mayAsk it fails if the key stays locked.
+func (c *Core) recall(ctx context.Context, mayAsk bool) (*mask.Recalled, error) {
+	recalled, err := c.masks.Recall(ctx, mayAsk)
 	if err != nil {
 		return nil, err
 	}
-	saved, err := c.savedSecrets(ctx, how)
+	saved, err := c.savedSecrets(ctx, mayAsk)
 	for _, setting := range saved {
-		recalled.AddSetting(setting.Secret)
+		recalled.AddSetting(setting)
 	}
 	return recalled, err
 }
 
 // savedSecrets returns the secrets of each saved server's settings and sign-in.
-func (c *Core) savedSecrets(ctx context.Context, how effort) (secrets []config.Secret, err error) {
+func (c *Core) savedSecrets(ctx context.Context, mayAsk bool) (secrets []config.Secret, err error) {
 	saved, errServers := c.store.Servers()
 	grants, errGrants := c.store.SealedGrants()
 	if err := errors.Join(errServers, errGrants); err != nil {
 		return nil, err
 	}
 	for _, server := range saved {
-		settings, err := c.settingsOf(ctx, server, how)
+		settings, err := c.settingsOf(ctx, server, mayAsk)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", server.Definition.Name, err)
 		}
 		secrets = append(secrets, settings...)
 	}
 	for _, sealed := range grants {
-		grant, err := c.masks.Open(ctx, sealed, how == asking)
+		grant, err := c.masks.Open(ctx, sealed, mayAsk)
 		if err != nil {
 			return nil, err
 		}
@@ -83,10 +72,10 @@ func (c *Core) savedSecrets(ctx context.Context, how effort) (secrets []config.S
 }
 
 // settingsOf returns those of a saved server's secrets that can be had, its references' too.
-func (c *Core) settingsOf(ctx context.Context, saved store.Server, how effort) ([]config.Secret, error) {
+func (c *Core) settingsOf(ctx context.Context, saved store.Server, mayAsk bool) ([]config.Secret, error) {
 	server := saved.Definition
 	if saved.Sealed != nil {
-		values, err := c.masks.Open(ctx, saved.Sealed, how == asking)
+		values, err := c.masks.Open(ctx, saved.Sealed, mayAsk)
 		if err != nil {
 			return nil, err
 		}
@@ -95,15 +84,15 @@ func (c *Core) settingsOf(ctx context.Context, saved store.Server, how effort) (
 		server, _ = server.Restore(hidden)  // a value that is lost is left empty
 	}
 	lookup := func(name string) (string, bool) { return os.Getenv(name), true }
-	if how == asking {
+	if mayAsk {
 		lookup = func(name string) (string, bool) {
 			value, _ := c.environment.Lookup(name)
 			return value, true
 		}
 	}
-	// Nobody has agreed that an imported server may read files.
+	// Nobody has agreed that an imported server may read files, and a pipe may wait for a person.
 	read := func(path string) (text string, _ error) {
-		if !saved.Unapproved && how != storedOnly {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !saved.Unapproved {
 			text, _ = textfile.Read(path)
 		}
 		return text, nil

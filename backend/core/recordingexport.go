@@ -24,7 +24,7 @@ func (c *Core) ExportRecording(ctx context.Context, to io.Writer, server string)
 		return 0, notFound("there is nothing to export: the history has no finished call to %s", cmp.Or(server, "any server"))
 	}
 	slices.Reverse(calls)
-	recalled, err := c.recall(ctx, asking)
+	recalled, err := c.recall(ctx, true)
 	if err != nil {
 		return 0, invalid("nothing was exported, because the secrets to keep out of it cannot be opened: %w", err)
 	}

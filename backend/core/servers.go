@@ -104,6 +104,9 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 	if edit.PreviousName == "" {
 		_ = c.store.ForgetNamesake(server.Name) // saving has just shown that the store can be written
 	}
+	if len(server.Plain) > 0 {
+		_ = c.store.ReleaseSettings(server.Name, server.Plain)
+	}
 	notice = c.releaseAfterChange(ctx, previous, stored.Definition)
 	if wasSigningIn {
 		notice = strings.TrimSpace(notice + " Saving " + server.Name + " cancelled the sign-in that was under way. Sign in again.")

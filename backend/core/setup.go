@@ -84,7 +84,7 @@ func (p *peer) recordFrame(log *store.Log, frame *wire.Frame, unrecorded bool) {
 	}
 	masker := p.frameMasker(frame)
 	if c.options.NoHistory || unrecorded || frame.CallID < 0 {
-		masker.Learn(frame.Body) // a report, or another server's record, may repeat it
+		masker.Learn(frame) // a report, or another server's record, may repeat it
 		return
 	}
 	log.Record(frame, masker.RecordFrame(frame))

@@ -1,7 +1,9 @@
 package mask
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"patchbay/backend/config"
 	"patchbay/backend/secret"
@@ -38,6 +40,7 @@ func (k *Keeper) CatchUp(saved func() []config.Secret) {
 	}
 	k.takeSaved(saved())
 	k.takePrints(news)
+	k.release(news.Released)
 	for _, each := range slices.Backward(news.Secrets) {
 		if each.Prints == nil {
 			k.takeSealed(each)
@@ -59,7 +62,7 @@ func (k *Keeper) takePrints(news store.News) {
 		if k.prints == nil {
 			k.prints = secret.NewPrints(k.salt())
 		}
-		k.prints.Add(each.Label, each.Prints)
+		k.prints.Add(each.Name, each.Prints)
 		k.folder.printed++
 	}
 }
@@ -70,14 +73,45 @@ func (k *Keeper) takeSealed(kept store.Secret) {
 		k.folder.missed = true
 		return
 	}
-	k.learn(secret.Secret{Label: kept.Label, Value: string(value)})
+	opened := secret.Secret{Label: kept.Name, Value: string(value)}
+	for _, each := range opened.Parts() {
+		k.learn(each)
+	}
+	entry := k.learn(opened)
+	k.naming.Lock()
+	defer k.naming.Unlock()
+	if entry.tag == "" { // it may be released by its tag
+		entry.tag, entry.label, entry.keyed = kept.Tag, kept.Label, true
+	}
+}
+
+// release forgets the secrets that the user has said are none, in any process.
+func (k *Keeper) release(released []store.Secret) {
+	if len(released) == 0 {
+		return
+	}
+	isReleased := map[[2]string]bool{}
+	for _, each := range released {
+		isReleased[[2]string{each.Tag, strings.ToLower(each.Name)}] = true
+	}
+	k.mu.RLock()
+	entries := slices.Concat(slices.Collect(maps.Values(k.recent.byValue)), slices.Collect(maps.Values(k.older.byValue)))
+	k.mu.RUnlock()
+	for _, entry := range entries {
+		k.naming.Lock()
+		tag := entry.tag
+		k.naming.Unlock()
+		if isReleased[[2]string{tag, strings.ToLower(entry.Label)}] {
+			k.forget(entry.Value)
+		}
+	}
 }
 
 // takeSaved replaces the secrets of the saved servers. One that a server no longer has is hunted until it ages.
 func (k *Keeper) takeSaved(secrets []config.Secret) {
 	saved := map[string]secret.Secret{}
 	for _, each := range secrets {
-		if secret.ReachOf(each.Value) != secret.Everywhere {
+		if each.Reach() != secret.Everywhere {
 			continue
 		}
 		saved[each.Value] = each.Secret

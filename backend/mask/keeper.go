@@ -11,6 +11,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base32"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -54,6 +55,7 @@ type known struct {
 	secret.Secret
 	label, tag string // of its mask; under Keeper.naming
 	keyed      bool   // its tag takes the key; under Keeper.naming
+	hunted     bool   // it was learned, and not only masked where it stood
 	kept       atomic.Pointer[store.Secret]
 	withheld   atomic.Bool // never kept, and never sent in place of its mask
 }
@@ -83,7 +85,7 @@ func (k *Keeper) learn(found secret.Secret) *known {
 	found = secret.Secret{Label: strings.Clone(found.Label), Value: strings.Clone(found.Value)}
 	entry := k.older.byValue[found.Value]
 	if entry == nil {
-		entry = &known{Secret: found}
+		entry = &known{Secret: found, hunted: secret.ReachOf(found.Value) == secret.Everywhere}
 	}
 	if len(k.recent.byValue) >= generationSize {
 		k.age()
@@ -187,7 +189,7 @@ func (k *Keeper) name(entry *known) (label, tag string) {
 	batch = append(batch, entry)
 	tags, keyed := make([]string, len(batch)), make([]bool, len(batch))
 	for i, each := range batch {
-		tags[i], keyed[i] = k.tagOf(each.Value)
+		tags[i], keyed[i] = k.tagOf(each.Secret)
 	}
 	given := k.store.SecretLabels(tags)
 	k.naming.Lock()
@@ -203,13 +205,17 @@ func (k *Keeper) name(entry *known) (label, tag string) {
 
 // tagOf keys the tag of a value that could be guessed with the sealing key, where
 // there is one, so that not even a copy of the data folder can confirm a guess.
-func (k *Keeper) tagOf(value string) (_ string, keyed bool) {
-	if secret.Guessable(value) {
+func (k *Keeper) tagOf(found secret.Secret) (_ string, keyed bool) {
+	if guessable(found) {
 		if key := k.vault.TagKey(); key != nil {
-			return tag(key, value), true
+			return tag(key, found.Value), true
 		}
 	}
-	return tag(k.salt(), value), false
+	return tag(k.salt(), found.Value), false
+}
+
+func guessable(found secret.Secret) bool {
+	return secret.Guessable(found.Value) || slices.ContainsFunc(found.Parts(), func(part secret.Secret) bool { return secret.Guessable(part.Value) })
 }
 
 const tagLength = 10
@@ -222,19 +228,29 @@ func tag(key []byte, value string) string {
 	return tagEncoding.EncodeToString(mac.Sum(nil)[:tagLength])[:tagLength]
 }
 
-// keep returns a secret that has been named as the store keeps it. It is sealed where a key is at hand.
+// describe returns a secret that has been named as the store keeps it, without its value.
+func (k *Keeper) describe(entry *known) store.Secret {
+	k.naming.Lock()
+	described, keyed := store.Secret{Tag: entry.tag, Label: entry.label, Hunted: entry.hunted}, entry.keyed
+	k.naming.Unlock()
+	// Fingerprints would confirm a guess that a keyed tag does not.
+	if !entry.hunted || keyed {
+		return described
+	}
+	for _, each := range append(entry.Parts(), entry.Secret) {
+		if secret.ReachOf(each.Value) == secret.Everywhere {
+			described.Prints = append(described.Prints, secret.Fingerprints(each.Value, k.salt())...)
+		}
+	}
+	return described
+}
+
+// keep is describe with the value sealed, where a key is at hand.
 func (k *Keeper) keep(entry *known) store.Secret {
 	if kept := entry.kept.Load(); kept != nil {
 		return *kept
 	}
-	k.naming.Lock()
-	kept, keyed := store.Secret{Tag: entry.tag, Label: entry.label}, entry.keyed
-	k.naming.Unlock()
-	kept.Hunted = secret.ReachOf(entry.Value) == secret.Everywhere
-	// Fingerprints would confirm a guess that a keyed tag does not.
-	if kept.Hunted && !keyed {
-		kept.Prints = secret.Fingerprints(entry.Value, k.salt())
-	}
+	kept := k.describe(entry)
 	if k.vault.Ready() {
 		kept.Sealed, _ = k.vault.Seal(context.Background(), []byte(entry.Value)) // it cannot fail once it is ready
 		entry.kept.Store(&kept)

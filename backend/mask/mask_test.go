@@ -177,7 +177,7 @@ func TestSettingsAreHuntedHoweverManyOtherSecretsPass(t *testing.T) {
 	server := process(openStore(t), "").Server("s")
 	server.Configure(setting("KEY", "the-setting"), nil)
 	for i := range 20_000 {
-		server.Loose().Learn(fmt.Sprintf(`{"password":"value-%05d"}`, i))
+		server.Loose().Learn(&wire.Frame{Body: fmt.Sprintf(`{"password":"value-%05d"}`, i)})
 	}
 	if got := server.Mask("the-setting value-00000 value-12000 value-19999"); got != "[masked:KEY] value-00000 [masked:password] [masked:password]" {
 		t.Fatal(got)

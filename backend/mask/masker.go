@@ -82,18 +82,18 @@ func (m *Masker) Place(secrets []secret.Secret) {
 // huntHere adds to what this masker hunts. Call it under the lock.
 func (m *Masker) huntHere(found secret.Secret) {
 	m.own.Add(found)
-	if secret.ReachOf(found.Value) != secret.Everywhere {
+	if secret.ReachOf(found.Value) != secret.Everywhere || secret.Namelike(found.Value) {
 		m.short = append(m.short, found)
 	}
 }
 
 // Holds reports whether a text has a secret in it.
-func (m *Masker) Holds(text string) bool { return len(m.hunt(text, m.find(text, false))) > 0 }
+func (m *Masker) Holds(text string) bool { return len(m.hunt(text, m.find(text, passing))) > 0 }
 
 // Mask returns a text with masks that have no tags, and so are the same on every
 // machine. It suits what is never to be unmasked: a failure, a report, a snapshot.
 func (m *Masker) Mask(text string) string {
-	return replace(text, m.hunt(text, m.find(text, false)), m.labelOf)
+	return replace(text, m.hunt(text, m.find(text, passing)), m.labelOf)
 }
 
 func (m *Masker) labelOf(span secret.Span, _ string) string {
@@ -103,15 +103,19 @@ func (m *Masker) labelOf(span secret.Span, _ string) string {
 // Tagged returns a text with the masks that Record would give it. Only this
 // masker learns the secrets in it, so it suits what is still being typed.
 func (m *Masker) Tagged(text string) string {
-	masked, _ := m.apply(text, m.find(text, false), false)
+	masked, _ := m.apply(text, m.find(text, passing), false)
 	return masked
 }
 
-// Record has the secrets of a text hunted from now on. What it returns masks the
+// Record has the secrets of what a user has entered hunted from now on. What it returns masks the
 // text with all that is known by then, and gives the secrets for the store to keep.
 func (m *Masker) Record(text string) (finish func() (string, []store.Secret)) {
+	return m.record(text, entered)
+}
+
+func (m *Masker) record(text string, from source) func() (string, []store.Secret) {
 	found := sync.OnceValue(func() []secret.Span {
-		spans := m.find(text, true)
+		spans := m.find(text, from)
 		for _, span := range spans {
 			if m.server.current().labels[span.Value] == "" {
 				m.server.keeper.expect(m.server.keeper.entryFor(span.Secret))
@@ -128,15 +132,23 @@ func (m *Masker) Record(text string) (finish func() (string, []store.Secret)) {
 	return func() (string, []store.Secret) { return m.apply(text, found(), true) }
 }
 
-// Learn is Record for a text that is not stored.
-func (m *Masker) Learn(text string) { m.find(text, true) }
+// Learn is RecordFrame for a frame that is not stored.
+func (m *Masker) Learn(frame *wire.Frame) { m.find(frame.Body, sourceOf(frame)) }
 
-// RecordFrame is Record for a frame.
+// RecordBody is Record for the body of a frame.
+func (m *Masker) RecordBody(frame *wire.Frame) (finish func() (string, []store.Secret)) {
+	return m.record(frame.Body, sourceOf(frame))
+}
+
+// RecordFrame is RecordBody as the journal takes it.
 func (m *Masker) RecordFrame(frame *wire.Frame) store.Masking {
-	finish := m.Record(frame.Body)
+	finish := m.RecordBody(frame)
 	return func(stored *wire.Frame) (kept []store.Secret) {
 		stored.Body, kept = finish()
 		stored.Method, stored.RPCID = m.server.Mask(stored.Method), m.server.Mask(stored.RPCID)
+		if frame.CallID == 0 {
+			kept = append(kept, m.server.takePublished()...)
+		}
 		return kept
 	}
 }
@@ -148,8 +160,24 @@ func (m *Masker) Changed() bool {
 	return m.changed
 }
 
+// source is where a text comes from, which says how far its secrets are to be hunted.
+type source int
+
+const (
+	passing source = iota // it is not recorded, so only this masker learns from it
+	entered
+	heard // from the server
+)
+
+func sourceOf(frame *wire.Frame) source {
+	if frame.Direction == wire.Out {
+		return entered
+	}
+	return heard
+}
+
 // find returns the secrets that a text shows by itself, or has under a declared name.
-func (m *Masker) find(text string, learn bool) []secret.Span {
+func (m *Masker) find(text string, from source) []secret.Span {
 	spans := secret.Find(text)
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -158,19 +186,27 @@ func (m *Masker) find(text string, learn bool) []secret.Span {
 	spans = m.withoutPlain(text, spans)
 	for _, span := range spans {
 		for _, each := range append(span.Parts(), span.Secret) {
-			if learn {
-				m.server.keeper.learn(each)
-			}
-			if reach := secret.ReachOf(each.Value); reach == secret.InCall || reach == secret.Everywhere && !learn {
-				m.huntHere(each)
-			}
+			m.learn(each, from)
 		}
 	}
-	if learn {
+	if from != passing {
 		m.server.mayLog(m.short)
 		m.short = nil
 	}
 	return spans
+}
+
+// learn has a secret hunted as far as it can be told from ordinary text. Call it under the lock.
+func (m *Masker) learn(found secret.Secret, from source) {
+	reach := secret.ReachOf(found.Value)
+	// A file that a server has read may well say "secret: shop-frontend" of something that is none.
+	mayBeAName := from == heard && secret.Namelike(found.Value)
+	if from != passing && !mayBeAName {
+		m.server.keeper.learn(found)
+	}
+	if reach == secret.InCall || reach == secret.Everywhere && (from == passing || mayBeAName) {
+		m.huntHere(found)
+	}
 }
 
 // underNames returns where declared values stand under their names.
@@ -264,6 +300,9 @@ func (m *Masker) apply(text string, found []secret.Span, keep bool) (masked stri
 		name, done := named[span.Value]
 		if !done {
 			name = settings.labels[span.Value]
+			if keep && name != "" {
+				m.server.publish(keeper.entryFor(span.Secret))
+			}
 		}
 		if !done && name == "" {
 			entry := keeper.entryFor(span.Secret)

@@ -3,6 +3,7 @@ package mask
 import (
 	"context"
 
+	"patchbay/backend/config"
 	"patchbay/backend/secret"
 	"patchbay/backend/vault"
 )
@@ -19,7 +20,7 @@ type Recalled struct {
 // fails without it; otherwise it makes do with a key that is at hand.
 func (k *Keeper) Recall(ctx context.Context, mayAsk bool) (*Recalled, error) {
 	recalled := &Recalled{settings: map[string]bool{}, unopened: secret.NewPrints(k.salt())}
-	kept, err := k.store.Secrets()
+	kept, err := k.store.HuntedSecrets()
 	for _, each := range kept {
 		var value []byte
 		if each.Sealed != nil {
@@ -29,9 +30,9 @@ func (k *Keeper) Recall(ctx context.Context, mayAsk bool) (*Recalled, error) {
 			return nil, err
 		}
 		if value == nil {
-			recalled.unopened.Add(each.Label, each.Prints)
+			recalled.unopened.Add(each.Name, each.Prints)
 		} else {
-			recalled.add(secret.Secret{Label: each.Label, Value: string(value)})
+			recalled.add(secret.Secret{Label: each.Name, Value: string(value)})
 		}
 	}
 	return recalled, err
@@ -50,15 +51,19 @@ func (k *Keeper) Open(ctx context.Context, sealed []byte, mayAsk bool) ([]byte, 
 }
 
 // AddSetting takes a secret of a server's settings or sign-in, which no mark makes plain.
-func (r *Recalled) AddSetting(setting secret.Secret) {
+func (r *Recalled) AddSetting(setting config.Secret) {
 	r.settings[setting.Value] = true
-	r.add(setting)
+	if !setting.Ordinary {
+		r.add(setting.Secret)
+	}
 }
 
 // Learn takes the secrets that a masker finds in a stored text, which an earlier Patchbay may have left in it.
 func (r *Recalled) Learn(m *Masker, text string) {
-	for _, span := range m.find(text, false) {
-		r.add(span.Secret)
+	for _, span := range m.find(text, passing) {
+		if !secret.Namelike(span.Value) {
+			r.add(span.Secret)
+		}
 	}
 }
 

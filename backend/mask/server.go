@@ -28,6 +28,10 @@ type Server struct {
 
 	logged logged
 
+	publishing sync.Mutex
+	published  map[*known]bool
+	toPublish  []*known
+
 	changing sync.Mutex
 	settings atomic.Pointer[settings]
 }
@@ -48,7 +52,7 @@ type settings struct {
 // Server returns the masks of a server. Call it once for each name.
 func (k *Keeper) Server(name string) *Server {
 	given, _ := lru.New[string, *known](generationSize) // fails only for a size below 1
-	s := &Server{keeper: k, name: name, given: given}
+	s := &Server{keeper: k, name: name, given: given, published: map[*known]bool{}}
 	s.settings.Store(&settings{byLabel: map[string]config.Secret{}})
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -87,9 +91,46 @@ func (s *Server) Withhold(label, value string) {
 
 func (s *Server) set(next *settings, label string, setting config.Secret) {
 	next.byLabel[label] = setting
-	if entry := s.keeper.learn(setting.Secret); setting.Withheld {
+	if setting.Ordinary {
+		return
+	}
+	entry := s.keeper.learn(setting.Secret)
+	if setting.Withheld {
 		entry.withheld.Store(true)
 	}
+	// One that could be guessed would take the key, so it waits until the record has it.
+	if !guessable(setting.Secret) {
+		s.publish(entry)
+	}
+}
+
+// publish has a setting stored with the next frame outside any call, so that it is still
+// hunted by a process that has other settings, and after its server is gone.
+func (s *Server) publish(setting *known) {
+	s.publishing.Lock()
+	defer s.publishing.Unlock()
+	if secret.ReachOf(setting.Value) == secret.Everywhere && !s.published[setting] {
+		s.published[setting] = true
+		s.toPublish = append(s.toPublish, setting)
+	}
+}
+
+// takePublished returns those settings as the store keeps them: without their values, where fingerprints will do.
+func (s *Server) takePublished() (kept []store.Secret) {
+	s.publishing.Lock()
+	settings := s.toPublish
+	s.toPublish = nil
+	s.publishing.Unlock()
+	for _, setting := range settings {
+		s.keeper.name(setting)
+		stored := s.keeper.describe(setting)
+		if stored.Prints == nil {
+			stored = s.keeper.keep(setting)
+		}
+		stored.Name = setting.Label
+		kept = append(kept, stored)
+	}
+	return kept
 }
 
 // Declare takes secrets that are sent outside a call's arguments, as in an answer, by the names that they are sent under.
@@ -133,8 +174,12 @@ func (s *Server) change(edit func(next *settings)) {
 		if rival := next.labels[setting.Value]; rival == "" || next.byLabel[rival].Withheld && !setting.Withheld {
 			next.labels[setting.Value] = label
 		}
+		if setting.Ordinary {
+			next.declared = append(next.declared, setting.Secret)
+			continue
+		}
 		all = append(all, setting.Secret)
-		if secret.ReachOf(setting.Value) == secret.InPlace && secret.Telling(setting.Value) && !setting.Ordinary {
+		if setting.Reach() == secret.InPlace && secret.Telling(setting.Value) {
 			next.words.Add(setting.Secret)
 		}
 	}

@@ -105,5 +105,9 @@ func (n *naming) endOfBare(from int) int {
 	if strings.ContainsAny(n.text[from:to], "([{") {
 		closers = ",;."
 	}
-	return from + len(strings.TrimRight(n.text[from:to], closers))
+	value := n.text[from:to]
+	if strings.Contains(closers, ")") {
+		value = strings.TrimSuffix(value, "):") // def login(password=None):
+	}
+	return from + len(strings.TrimRight(value, closers))
 }

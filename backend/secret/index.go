@@ -118,6 +118,16 @@ func (x *Index) nextAnchor(text string, at int) int {
 
 var vocabulary = wire.Pattern(`"(name|type|method|action|role|status|resultType)": ?"$`)
 
+// mayBeAName reports whether a match is a word or two where a member's name, a tool's, or one of the protocol's stands.
+func mayBeAName(text string, match Span) bool {
+	spelling := text[match.From:match.To]
+	if !Namelike(spelling) || strings.Count(spelling, "-")+strings.Count(spelling, " ") > 1 {
+		return false
+	}
+	isMember := strings.HasPrefix(strings.TrimLeft(text[match.To:], `\`), `":`)
+	return isMember || vocabulary().MatchString(text[max(0, match.From-16):match.From])
+}
+
 // standsAlone reports whether a match is the secret, and not a part of a longer word, number or escape.
 func standsAlone(text string, match Span) bool {
 	slashes := match.From - len(strings.TrimRight(text[max(0, match.From-15):match.From], `\`)) - max(0, match.From-15)
@@ -133,8 +143,7 @@ func standsAlone(text string, match Span) bool {
 	} else if len(spelling) >= 20 || isRandom(spelling, 10) {
 		return true
 	}
-	// A word may also be a member's name, a tool's, or one of the protocol's.
-	if rest := strings.TrimLeft(text[match.To:], `\`); strings.HasPrefix(rest, `":`) || vocabulary().MatchString(text[max(0, match.From-16):match.From]) {
+	if mayBeAName(text, match) {
 		return false
 	}
 	joinsBefore := inWord(spelling[0]) && !startsWord(text, match.From)

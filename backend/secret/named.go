@@ -94,7 +94,7 @@ func (f finder) valuesOf(from, to int, kind kind) []Span {
 		if call := typing().FindString(rest[:min(len(rest), 30)]); call != "" {
 			n.value(at+len(call), inAssignment)
 		}
-	case isOption && isBlank(charAt(f.text, at).is) && sign.is != '-':
+	case isOption && isBlank(charAt(f.text, at).is) && sign.is != '-' && closing.is != '`': // Markdown only names it
 		n.value(skip(f.text, at, isBlank), inAssignment)
 	case strings.HasPrefix(rest, " is ") || strings.HasPrefix(rest, " is: "):
 		n.value(skip(f.text, at+len(" is "), isBlank), inProse)

@@ -50,6 +50,7 @@ func TestFindReadsEachShape(t *testing.T) {
 		"- name: API_KEY\n  value: abc\n- name: TZ\n":         "abc",
 		`{"value":"abc","name":"api_key"}`:                    "abc",
 		`["run","--password","abc","--port","80"]`:            "abc",
+		"def login(ann, passwd=None):\nUse `--secret` or not": "",
 		"<user>ann</user><password>abc</password>":            "abc",
 		"CREATE USER ann WITH PASSWORD 'abc';":                "abc",
 		"CREATE USER ann IDENTIFIED BY 'abc';":                "abc",

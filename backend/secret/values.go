@@ -171,3 +171,9 @@ func Guessable(value string) bool { return !isRandom(value, 20) }
 func Telling(value string) bool {
 	return ReachOf(value) != InPlace || len(value) >= 6 && !fillers[value] && !Name(value)
 }
+
+// Namelike reports whether a value is words that are joined as in a name, such as shop-frontend.
+func Namelike(value string) bool {
+	words := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("-_./ ", r) })
+	return !slices.ContainsFunc(words, func(word string) bool { return !isWord(word) }) && !isRandom(value, 12)
+}

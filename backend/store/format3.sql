@@ -21,6 +21,13 @@ CREATE TRIGGER frame_deleted AFTER DELETE ON frames WHEN old.call_id = 0 BEGIN
   DELETE FROM secrets WHERE call_id = 0 AND frame_id = old.id;
 END;
 
+-- The values that the user has said are no secrets, by the names that they were hidden under.
+CREATE TABLE released (
+  tag  TEXT NOT NULL,
+  name TEXT NOT NULL COLLATE NOCASE,
+  PRIMARY KEY (tag, name)
+) STRICT, WITHOUT ROWID;
+
 -- The names that the user has marked secret or plain for a tool, a prompt or a template.
 CREATE TABLE marks (
   server TEXT NOT NULL,

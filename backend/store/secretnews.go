@@ -23,6 +23,7 @@ type Place struct {
 type News struct {
 	Secrets   []Secret // the latest first
 	FromStart bool     // they replace what was read before
+	Released  []Secret // from the start only: tags and names
 	Next      Place
 }
 
@@ -39,18 +40,42 @@ func (s *Store) OthersSecrets(since Place, most int) (news News, err error) {
 	news.FromStart = since == Place{} || since.revision != next.revision
 	if news.FromStart {
 		since = Place{call: 1}
+		if news.Released, err = s.released(); err != nil {
+			return news, err
+		}
 	}
-	const others = "SELECT tag, label, name, sealed, hunted, prints FROM secrets WHERE hunted AND writer != ? AND "
+	const others = "SELECT tag, label, name, sealed, hunted, prints FROM secrets WHERE " + isHunted + " AND writer != ? AND "
 	ofCalls, errCalls := all(s.reader, scanSecret, others+"call_id >= ? ORDER BY call_id DESC LIMIT ?", s.writerID, since.call, most)
 	ofFrames, errFrames := all(s.reader, scanSecret, others+"call_id = 0 AND frame_id > ? ORDER BY frame_id DESC LIMIT ?", s.writerID, since.frame, most)
 	news.Secrets = append(ofCalls, ofFrames...)
 	return news, errors.Join(errCalls, errFrames)
 }
 
-// StopHunting has no process look for the secrets with some tags any more. Where they are hidden, they stay so.
-func (s *Store) StopHunting(tags []string) error {
+func (s *Store) released() ([]Secret, error) {
+	return all(s.reader, func(source scanner) (secret Secret, err error) {
+		err = source.Scan(&secret.Tag, &secret.Name)
+		return secret, err
+	}, "SELECT tag, name FROM released")
+}
+
+// Release has no process look for the secrets with some tags because they stood under a name. Where they are hidden, they stay so.
+func (s *Store) Release(name string, tags []string) error {
+	return s.changeReleased("INSERT OR IGNORE INTO released SELECT value, ? FROM json_each(?)", name, jsonList(tags))
+}
+
+// ReleaseSettings is Release for the values that some of a server's settings have had.
+func (s *Store) ReleaseSettings(server string, names []string) error {
+	return s.changeReleased(`INSERT OR IGNORE INTO released SELECT tag, name FROM secrets JOIN frames ON frames.id = frame_id
+		WHERE secrets.call_id = 0 AND server = ? AND name IN (SELECT value FROM json_each(?))`, server, jsonList(names))
+}
+
+// HuntAgain undoes Release for a name.
+func (s *Store) HuntAgain(name string) error {
+	return s.changeReleased("DELETE FROM released WHERE name = ?", name)
+}
+
+func (s *Store) changeReleased(query string, args ...any) error {
 	return s.write(func(tx *sql.Tx) error {
-		err := execIn(tx, "UPDATE secrets SET hunted = 0 WHERE tag IN (SELECT value FROM json_each(?))", jsonList(tags))
-		return errors.Join(err, revise(tx), announceSecrets(tx))
+		return errors.Join(execIn(tx, query, args...), revise(tx), announceSecrets(tx))
 	})
 }

@@ -82,9 +82,12 @@ func scanSecret(source scanner) (secret Secret, err error) {
 	return secret, err
 }
 
-// Secrets returns each secret of the history once.
-func (s *Store) Secrets() ([]Secret, error) {
-	return all(s.reader, scanSecret, "SELECT tag, label, name, max(sealed), max(hunted), max(prints) FROM secrets GROUP BY tag")
+// isHunted is true of the rows of secrets that are to be looked for.
+const isHunted = "hunted AND NOT EXISTS (SELECT 1 FROM released WHERE released.tag = secrets.tag AND released.name = secrets.name)"
+
+// HuntedSecrets returns, once each, the secrets of the history that are to be looked for.
+func (s *Store) HuntedSecrets() ([]Secret, error) {
+	return all(s.reader, scanSecret, "SELECT tag, label, name, max(sealed), hunted, max(prints) FROM secrets WHERE "+isHunted+" GROUP BY tag")
 }
 
 // CallSecrets returns the secrets of a call, by name. One that was masked with no key may have been sealed by another call.
