@@ -14,7 +14,6 @@ import (
 // Command returns the command line that makes the same call. Secrets appear as masks.
 func (c *Core) Command(request CallRequest) string {
 	masker := c.peer(request.Server).maskers()(request).With(c.recallAtHand())
-	masker.Holds(request.Arguments) // a template's URI has its values without their names
 	mask := masker.Tagged
 	verb, operands := "send", []string{request.Server, request.Method, wire.OneLine(request.Arguments)}
 	var options []string

@@ -110,10 +110,11 @@ func (c *Core) SetMark(ctx context.Context, server, tool, name string, mark Mark
 		err = errors.Join(err, p.maskLogsAnew())
 	}
 	sealed, errDrafts := p.sealDrafts(ctx, tool)
-	if changed > 0 || sealed {
+	completed, errCompletions := p.maskCompletions(tool, name)
+	if changed > 0 || sealed || completed {
 		err = errors.Join(err, c.store.Scrub())
 	}
-	return changed, errors.Join(err, errDrafts)
+	return changed, errors.Join(err, errDrafts, errCompletions)
 }
 
 // remasking brings a tool's past calls in line with a name's new mark.

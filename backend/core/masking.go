@@ -86,6 +86,12 @@ func declare(masker *mask.Masker, request CallRequest, schemaText string) {
 	}
 	masker.Declare(arguments, passwords(arguments, schemaText))
 	masker.Place(request.Secrets)
+	if request.Kind() == registry.Template {
+		masker.DeclareURI(arguments, func(arguments string) string {
+			uri, _ := registry.Expand(request.Name, arguments) // a faulty template is never sent
+			return uri
+		})
+	}
 }
 
 // declareAnswer has the password fields of an answer to a question masked.

@@ -4,11 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"patchbay/backend/registry"
-	"patchbay/backend/secret"
-	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
 
@@ -70,42 +65,4 @@ func (c *Core) NextUpdate(ctx context.Context, server, uri string, seen int) (in
 			return seen, context.Cause(ctx)
 		}
 	}
-}
-
-// Completion asks for values of one argument of a prompt or a template.
-type Completion struct {
-	Server    string        `json:"server"`
-	Kind      registry.Kind `json:"kind" ts_type:"string"`
-	Name      string        `json:"name"`
-	Argument  string        `json:"argument"`
-	Value     string        `json:"value"`     // what has been typed of it
-	Arguments string        `json:"arguments"` // the draft, whose other values narrow the choice
-}
-
-// Complete returns the server's suggestions. It is no call: the wire log has
-// it, and the history is spared an entry for each key.
-func (c *Core) Complete(ctx context.Context, request Completion) (values []string, err error) {
-	p, err := c.knownPeer(request.Server)
-	if err != nil {
-		return nil, err
-	}
-	var earlier []string
-	for name, value := range gjson.Parse(request.Arguments).ForEach {
-		if name.Str != request.Argument && value.Str != "" {
-			earlier = append(earlier, name.Str, wire.Quote(value.Str))
-		}
-	}
-	marks := p.marks()(request.Name)
-	if mark := marks.Of(request.Argument); mark == MarkSecret || mark == MarkAuto && secret.Name(request.Argument) {
-		return nil, nil // or each start of it would be logged
-	}
-	p.masks.Declare(p.masks.Masker(marks).Declared(request.Arguments, nil))
-	err = p.link.With(ctx, func(s *session.Session) (err error) {
-		values, err = s.Complete(ctx, request.Kind, request.Name, request.Argument, request.Value, wire.Object(earlier...))
-		return err
-	})
-	if err != nil {
-		return nil, p.explain(err, wire.StageCall)
-	}
-	return values, nil
 }

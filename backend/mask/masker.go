@@ -21,6 +21,7 @@ type Masker struct {
 
 	mu       sync.Mutex
 	declared []secret.Secret
+	inURIs   []inURI
 	own      secret.Index    // what is hunted in these texts alone
 	short    []secret.Secret // of those, what the server has yet to be told that it may log
 	spared   map[string]bool // the values that have stood under a plain name
@@ -155,6 +156,7 @@ func (m *Masker) find(text string, learn bool) []secret.Span {
 	defer m.mu.Unlock()
 	spans = append(spans, underNames(text, m.declared)...)
 	spans = append(spans, underNames(text, m.server.current().declared)...)
+	spans = append(spans, placesInURIs(text, m.inURIs)...)
 	spans = m.withoutPlain(text, spans)
 	for _, span := range spans {
 		for _, each := range append(span.Parts(), span.Secret) {

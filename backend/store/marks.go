@@ -106,16 +106,25 @@ func (s *Store) replaceBody(tx *sql.Tx, frame wire.Frame) error {
 
 // RewriteLogs changes what a server has logged outside its calls. The old texts stay on disk until Scrub.
 func (s *Store) RewriteLogs(server string, change func(body string) string) error {
+	return s.rewriteOutsideCalls(server, "kind IN ('stderr', 'stray', 'notification')", func(frame wire.Frame) string { return change(frame.Body) })
+}
+
+// RewriteCompletions is RewriteLogs for the requests for completions and their replies, oldest first.
+func (s *Store) RewriteCompletions(server string, change func(wire.Frame) (body string)) error {
+	return s.rewriteOutsideCalls(server, "method = 'completion/complete'", change)
+}
+
+func (s *Store) rewriteOutsideCalls(server, condition string, change func(wire.Frame) string) error {
 	for last := int64(0); ; {
 		frames, err := all(s.reader, s.scanWholeFrame, "SELECT "+frameColumns+`, file, body FROM frames
-			WHERE server = ? AND id > ? AND call_id = 0 AND kind IN ('stderr', 'stray', 'notification') ORDER BY id LIMIT ?`, server, last, rowsInStep)
+			WHERE server = ? AND id > ? AND call_id = 0 AND `+condition+` ORDER BY id LIMIT ?`, server, last, rowsInStep)
 		if err != nil || len(frames) == 0 {
 			return err
 		}
 		last = frames[len(frames)-1].ID
 		var changed []wire.Frame
 		for _, frame := range frames {
-			if body := change(frame.Body); body != frame.Body {
+			if body := change(frame); body != frame.Body {
 				frame.Body = body
 				changed = append(changed, frame)
 			}
