@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"patchbay/backend/core"
+	"patchbay/backend/registry"
 )
 
 // NameMark is a name that the user has marked for a tool.
@@ -79,3 +80,11 @@ func (a *API) RevealHidden(callID int64, tag string) (string, error) {
 
 // Request returns the request behind a call, for a draft.
 func (a *API) Request(callID int64) (core.CallRequest, error) { return a.core.Request(a.ctx, callID) }
+
+// SecretFields returns JSON Pointers to the values of a draft that the history hides.
+func (a *API) SecretFields(server, kind, name, text string) []string {
+	return notNil(a.core.SecretFields(server, registry.Kind(kind), name, text))
+}
+
+// MaskedURI is ResourceURI with masks in place of its secrets.
+func (a *API) MaskedURI(request core.CallRequest) (string, error) { return a.core.MaskedURI(request) }

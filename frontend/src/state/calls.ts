@@ -1,6 +1,6 @@
 import { ApiError, api, type Call, type CallRequest, type CallSummary } from "@/api";
 import { isPending, toast, toastError } from "@/ui";
-import { currentDraft, loadDraft, noteSent, replaceDraft } from "./drafts";
+import { currentDraft, draftOf, loadDraft, noteSent, replaceDraft } from "./drafts";
 import { noteRun } from "./following";
 import { kinds, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
@@ -61,7 +61,7 @@ export function runRequest(tab: Pick<Tab, "id"> | undefined, request: CallReques
       noteRun(id, request, callId);
       keepTab(id, { callId });
       const place = useTabs.getState().tabs.find((open) => open.id === id);
-      if (place) noteSent(place, request);
+      if (place) void noteSent(place, request);
       // A call that stopped at the sealed secrets never reached the server, so it is safe to repeat.
       whenEnded(callId, async ({ failure }) => {
         const locked = failure?.stage === "secrets" && failure.message.includes("passphrase");
@@ -101,8 +101,8 @@ export function useCall(id: number | undefined): Call | undefined {
 export async function openRequest(request: CallRequest) {
   const place = placeOfCall(request);
   openTab(place);
-  await loadDraft(place);
-  replaceDraft(place, request);
+  const [draft] = await Promise.all([draftOf(place, request), loadDraft(place)]);
+  replaceDraft(place, draft);
 }
 
 /**
@@ -112,15 +112,19 @@ export async function openRequest(request: CallRequest) {
 export async function showCall(summary: CallSummary) {
   const place = placeOfCall(summary);
   keepTab(openTab(place), { callId: summary.id });
-  const [request] = await Promise.all([api.Request(summary.id).catch(toastError), loadDraft(place)]);
+  const opened = api.Request(summary.id).then((request) => draftOf(place, request), toastError);
+  const [draft] = await Promise.all([opened, loadDraft(place)]);
   // Opening secrets can take long enough for another call to be chosen.
   const shown = useTabs.getState().tabs.some((tab) => tab.callId === summary.id);
-  if (request && shown) replaceDraft(place, request);
+  if (draft && shown) replaceDraft(place, draft);
 }
 
 export async function copyAsCommand(request: CallRequest) {
-  await api
-    .CallCommand(request)
-    .then(api.CopyText)
-    .then(() => toast("Copied as a patchbay command"), toastError);
+  try {
+    const command = await api.CallCommand(request);
+    await api.CopyText(command);
+    toast(`Copied as a patchbay command${command.includes("[masked:") ? ", with secrets masked" : ""}`);
+  } catch (error) {
+    toastError(error);
+  }
 }

@@ -8,7 +8,10 @@ import { keepTab, type Place, placeId } from "./tabs";
 
 /** Each part is text, stored by itself, so that a secret in it is found and sealed. */
 type Part = "arguments" | "meta" | "asTask" | "method";
-type Texts = Partial<Record<Part, string>>;
+type Texts = Partial<Record<Part, string>> & {
+  /** Pointers to the arguments that the history hides. They outlast edits, and are not stored. */
+  secretFields?: string[];
+};
 
 interface Draft {
   place: Place;
@@ -81,11 +84,30 @@ async function readPart(place: Place, part: Part, slot: number): Promise<string>
   return (await withPassphrase(read).catch(toastError)) ?? "";
 }
 
+/** Texts get these before they are shown, or a secret would be in clear for a moment. */
+async function withSecretFields({ server, kind, name }: Place, texts: Texts): Promise<Texts> {
+  if (!texts.arguments || kind === "compose") return texts;
+  const found = await api.SecretFields(server, kind, name, texts.arguments).catch(toastError);
+  return found?.length ? { ...texts, secretFields: found } : texts;
+}
+
+export const useSecretFields = (place: Place) =>
+  useDrafts((drafts) => drafts[placeId(place)]?.texts.secretFields);
+
+/** For when a mark has changed what the history hides. */
+export async function refreshSecretFields() {
+  for (const { place, texts } of Object.values(useDrafts.getState())) {
+    if (!texts.arguments) continue;
+    const { secretFields } = await withSecretFields(place, { arguments: texts.arguments });
+    update(place, { texts: { ...draftAt(place).texts, secretFields } });
+  }
+}
+
 async function loadPart(place: Place, part: Part) {
   if (currentDraft(place, part) !== undefined) return;
-  const saved = await readPart(place, part, 0);
+  const saved = await withSecretFields(place, { [part]: await readPart(place, part, 0) });
   // What was typed meanwhile wins.
-  update(place, { texts: { [part]: saved, ...draftAt(place).texts } });
+  update(place, { texts: { ...saved, ...draftAt(place).texts } });
 }
 
 const loadParts = (place: Place) => Promise.all(partsOf(place).map((part) => loadPart(place, part)));
@@ -94,7 +116,9 @@ const loadParts = (place: Place) => Promise.all(partsOf(place).map((part) => loa
 async function readReplaced(place: Place, slot: number): Promise<Texts[]> {
   const parts = partsOf(place).map(async (part) => [part, await readPart(place, part, slot)]);
   const texts: Texts = Object.fromEntries(await Promise.all(parts));
-  return isBlank(place, texts) ? [] : [texts, ...(await readReplaced(place, slot + 1))];
+  return isBlank(place, texts)
+    ? []
+    : [await withSecretFields(place, texts), ...(await readReplaced(place, slot + 1))];
 }
 
 async function loadReplaced(place: Place) {
@@ -124,6 +148,10 @@ export function useDraft(
   return [draft, set];
 }
 
+/** A request as a draft, ready to be shown. */
+export const draftOf = (place: Place, request: CallRequest) =>
+  withSecretFields(place, textsOf(place, request));
+
 function textsOf(place: Place, request: CallRequest): Texts {
   const all = { ...request, meta: request.meta ?? "", asTask: request.asTask ? "true" : "" };
   return Object.fromEntries(partsOf(place).map((part) => [part, all[part]]));
@@ -135,14 +163,17 @@ function unsent({ place, texts, recorded }: Draft, incoming: Texts): Texts[] {
   return known ? [] : [texts];
 }
 
-export function noteSent(place: Place, request: CallRequest) {
+export async function noteSent(place: Place, request: CallRequest) {
   update(place, { recorded: textsOf(place, request) });
+  const { secretFields: sent } = await draftOf(place, request);
+  const { texts } = draftAt(place);
+  if (!sent || sent.every((pointer) => texts.secretFields?.includes(pointer))) return;
+  update(place, { texts: { ...texts, secretFields: [...(texts.secretFields ?? []), ...sent] } });
 }
 
 /** Puts a request in a draft that has been loaded. What was unsent there can be restored. */
-export function replaceDraft(place: Place, request: CallRequest) {
+export function replaceDraft(place: Place, texts: Texts) {
   const draft = draftAt(place);
-  const texts = textsOf(place, request);
   const replaced = [...unsent(draft, texts), ...draft.replaced];
   update(place, { texts, recorded: texts, replaced });
   keepTab(placeId(place));

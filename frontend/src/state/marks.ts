@@ -1,6 +1,7 @@
 import { useMemo } from "react";
 import { api, type Mark, type NameMark } from "@/api";
 import { formatCount, toast, toastError, toastWhile } from "@/ui";
+import { refreshSecretFields } from "./drafts";
 import { placeOfCall } from "./kinds";
 import { forgetRecent } from "./layout";
 import { pastCalls, useLive } from "./live";
@@ -35,6 +36,7 @@ async function applyMark(store: StoreMark, marked: NameMark, earlier?: Mark) {
   // Go seals the saved draft, which must therefore be the latest.
   await saveNow();
   const changed = await withPassphrase(() => toastWhile("Updating past calls…", store(marked)));
+  await refreshSecretFields();
   const action = earlier && {
     label: "Undo",
     run: () => applyMark(store, { ...marked, mark: earlier }).catch(toastError),

@@ -3,6 +3,7 @@ import { useCallback } from "react";
 import { api, type Problem } from "@/api";
 import { runAction } from "@/state/actions";
 import { openRequest, requestFor } from "@/state/calls";
+import { useSecretFields } from "@/state/drafts";
 import { hasUri } from "@/state/kinds";
 import { markArgument } from "@/state/marks";
 import { useServer } from "@/state/servers";
@@ -23,6 +24,7 @@ interface FormViewProps {
 export function FormView({ tab, request, problems, onEditJson }: FormViewProps) {
   const { definition, draft, setDraft, initial } = request;
   const suggest = useCompletions(tab);
+  const secretFields = useSecretFields(tab);
   const argumentsJson = draft || initial;
   return (
     <div className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-4 pt-3 pb-6 *:max-w-2xl">
@@ -38,6 +40,7 @@ export function FormView({ tab, request, problems, onEditJson }: FormViewProps) 
           problems={problems}
           suggest={suggest}
           marks={request.marks}
+          secretFields={secretFields}
           onMark={(marked, earlier) => markArgument(tab, marked, earlier)}
           // Earlier arguments narrow the suggestions for later ones.
           inOrder={tab.kind !== "tool"}

@@ -3,11 +3,12 @@ import { useState } from "react";
 import { documents } from "@/state/documents";
 import type { Tab } from "@/state/tabs";
 import { Button, formatCount, IconButton, Visible } from "@/ui";
-import { setSubscribed, useResource } from "./useResource";
+import { setSubscribed, useResource, useShownUri } from "./useResource";
 
 /** The URI that will be read, and the way to follow it. */
 export function ResourceAddress({ tab, argumentsJson }: { tab: Tab; argumentsJson: string }) {
   const { uri, error, subscription } = useResource(tab, argumentsJson);
+  const shownUri = useShownUri(tab, argumentsJson);
   const [busy, setBusy] = useState(false);
   const toggle = () => {
     if (busy) return;
@@ -35,7 +36,7 @@ export function ResourceAddress({ tab, argumentsJson }: { tab: Tab; argumentsJso
               <Visible text={error.message} />
             </span>
           ) : (
-            <Visible text={uri} />
+            <Visible text={shownUri} />
           )}
         </output>
         <IconButton

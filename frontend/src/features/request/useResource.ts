@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent } from "react";
 import { api } from "@/api";
 import { requestFor, runRequest, startCall, useCall, whenEnded } from "@/state/calls";
 import { hasUri } from "@/state/kinds";
-import { useLive } from "@/state/live";
+import { pastCalls, useLive } from "@/state/live";
 import { useServer } from "@/state/servers";
 import { keepTab, type Tab } from "@/state/tabs";
 import { isPending, toastError } from "@/ui";
@@ -18,6 +18,16 @@ export function useResource(tab: Tab, argumentsJson: string) {
   const subscriptions = useServer(tab.server)?.subscriptions;
   const subscription = hasUri(tab) ? subscriptions?.find((followed) => followed.uri === uri) : undefined;
   return { uri, error, subscription };
+}
+
+/** The URI to show, which must not give away what a password box hides. */
+export function useShownUri(tab: Tab, argumentsJson: string) {
+  const { data: masked } = useLive(
+    tab.kind === "template" ? ["maskedUri", tab.server, tab.name, argumentsJson] : null,
+    () => api.MaskedURI(requestFor(tab, argumentsJson)),
+    { ...pastCalls, keepPrevious: true },
+  );
+  return tab.kind === "template" ? masked : tab.name;
 }
 
 /** A refusal takes the place of the tab's result. A new subscription starts with a read. */

@@ -26,6 +26,8 @@ interface SchemaFormProps {
   /** The names that are marked secret or plain. With it, each field's menu offers marks. Must keep its identity. */
   marks?: NameMark[];
   onMark?: OnMark;
+  /** Pointers to further values that get a password box. Must keep its identity. */
+  secretFields?: string[];
 }
 
 export function SchemaForm({
@@ -40,6 +42,7 @@ export function SchemaForm({
   expressions,
   marks,
   onMark,
+  secretFields,
 }: SchemaFormProps) {
   const id = useId();
   const handlers = useRef({ onChange, onSubmit, onMark });
@@ -55,6 +58,7 @@ export function SchemaForm({
       inOrder,
       expressions,
       marks,
+      secretFields,
       onMark: (marked, earlier) => handlers.current.onMark?.(marked, earlier),
       submit: () => handlers.current.onSubmit(),
       suggest: suggest && ((field, typed) => suggest(field, typed, draft.current.text ?? "")),
@@ -65,7 +69,7 @@ export function SchemaForm({
         handlers.current.onChange(text);
       },
     }),
-    [shape, id, suggest, inOrder, expressions, marks],
+    [shape, id, suggest, inOrder, expressions, marks, secretFields],
   );
 
   if (!draft.current.json) return fallback;

@@ -14,17 +14,23 @@ import { Suggestions } from "./Suggestions";
 export function StringControl(slot: Slot) {
   const form = useForm();
   const value = slot.value?.type === "string" ? slot.value.value : "";
+  // A box that was typed in stays until it is left, since another in its place would not have the focus.
+  const [typedInClear, setTypedInClear] = useState<string>();
   const set = (text: string) =>
     form.set(slot.pointer, text === "" && slot.presence === "optional" ? undefined : jsonString(text));
   const props = {
     ...textProps(form, slot),
     value,
-    onChange: ({ target }: { target: { value: string } }) => set(target.value),
+    onChange: ({ target }: { target: { value: string } }) => {
+      setTypedInClear(target.value);
+      set(target.value);
+    },
+    onBlur: () => setTypedInClear(undefined),
   };
   const { node, pointer } = slot;
   // Long text and a file's content need their own controls, unless the schema itself calls them secret.
   const oneLine = node.secret || !(node.long || node.encoding);
-  if (oneLine && isSecret(form, slot))
+  if (oneLine && isSecret(form, slot, typedInClear !== value))
     return <SecretBox {...props} onChange={set} onKeyDown={(event) => submitOnEnter(form, event)} />;
   const name = slotName(pointer);
   const box =

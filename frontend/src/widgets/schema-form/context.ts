@@ -22,6 +22,8 @@ export interface Form {
   /** Undefined in a form whose fields cannot be marked. */
   marks?: NameMark[];
   onMark: OnMark;
+  /** Pointers to the values that the history hides. */
+  secretFields?: string[];
 }
 
 /** One place in the draft, with what the Shape says of it. */

@@ -10,10 +10,12 @@ export function markOf(form: Form, name: string): Mark {
 
 export const ownName = (pointer: string) => tokensOf(pointer).at(-1) ?? "";
 
-/** The nearest mark decides, so that a list's items follow the list. With none, the schema does. */
-export function isSecret(form: Form, { node, pointer }: Slot): boolean {
+/** The nearest mark decides, so that a list's items follow the list. With none, the schema and the history do. */
+export function isSecret(form: Form, { node, pointer }: Slot, byHistory = true): boolean {
   const nearest = tokensOf(pointer)
     .map((name) => markOf(form, name))
     .findLast((mark) => mark !== "auto");
-  return nearest ? nearest === "secret" : Boolean(node.secret);
+  return nearest
+    ? nearest === "secret"
+    : Boolean(node.secret || (byHistory && form.secretFields?.includes(pointer)));
 }

@@ -132,6 +132,8 @@ export function MarkOf(arg1:number,arg2:string):Promise<bridge.NameMark>;
 
 export function Marks(arg1:string,arg2:string):Promise<Array<bridge.NameMark>>;
 
+export function MaskedURI(arg1:core.CallRequest):Promise<string>;
+
 export function NewFlow(arg1:string,arg2:Array<core.FlowEdit>):Promise<string>;
 
 export function Nodes(arg1:string,arg2:Array<string>):Promise<Array<bridge.ToolNode>>;
@@ -203,6 +205,8 @@ export function SaveServer(arg1:core.Edit):Promise<bridge.Saved>;
 export function SaveTypes(arg1:string):Promise<string>;
 
 export function SealedLabels(arg1:config.Server):Promise<Array<string>>;
+
+export function SecretFields(arg1:string,arg2:string,arg3:string,arg4:string):Promise<Array<string>>;
 
 export function Servers():Promise<Array<bridge.ServerView>>;
 

@@ -242,6 +242,10 @@ export function Marks(arg1, arg2) {
   return window['go']['bridge']['API']['Marks'](arg1, arg2);
 }
 
+export function MaskedURI(arg1) {
+  return window['go']['bridge']['API']['MaskedURI'](arg1);
+}
+
 export function NewFlow(arg1, arg2) {
   return window['go']['bridge']['API']['NewFlow'](arg1, arg2);
 }
@@ -384,6 +388,10 @@ export function SaveTypes(arg1) {
 
 export function SealedLabels(arg1) {
   return window['go']['bridge']['API']['SealedLabels'](arg1);
+}
+
+export function SecretFields(arg1, arg2, arg3, arg4) {
+  return window['go']['bridge']['API']['SecretFields'](arg1, arg2, arg3, arg4);
 }
 
 export function Servers() {
