@@ -183,6 +183,7 @@ func (m *Masker) find(text string, from source) []secret.Span {
 	defer m.mu.Unlock()
 	spans = append(spans, underNames(text, m.declared)...)
 	spans = append(spans, underNames(text, m.server.current().declared)...)
+	spans = append(spans, placesInURIs(text, m.server.current().inURIs)...)
 	spans = m.withoutPlain(text, spans)
 	for _, span := range spans {
 		for _, each := range append(span.Parts(), span.Secret) {

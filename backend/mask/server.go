@@ -43,6 +43,7 @@ type settings struct {
 	marks   store.Marks
 	answers []secret.Secret
 	placed  []secret.Secret
+	inURIs  []inURI
 	// What a value alone does not show: these are looked for under their names, and the PINs among them anywhere.
 	declared []secret.Secret
 	pins     *secret.Index
@@ -160,7 +161,7 @@ func (s *Server) change(edit func(next *settings)) {
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	now := s.current()
-	next := &settings{byLabel: maps.Clone(now.byLabel), labels: map[string]string{}, marks: now.marks, answers: now.answers, placed: now.placed}
+	next := &settings{byLabel: maps.Clone(now.byLabel), labels: map[string]string{}, marks: now.marks, answers: now.answers, placed: now.placed, inURIs: now.inURIs}
 	next.pins, next.words = &secret.Index{}, &secret.Index{}
 	edit(next)
 	all := slices.Concat(next.answers, next.placed)
