@@ -23,8 +23,9 @@ func (n *naming) bare(from int, where context) {
 		n.take(n.kind, from, max(to, n.endOfBare(next)), 1)
 		return
 	}
-	if strings.HasSuffix(strings.ToLower(n.label), "cookie") && strings.Contains(n.text[from:to], "=") {
-		n.take(n.kind, from, n.endOfLine(from, 0), 1)
+	if from >= n.cookiesEnd && strings.HasSuffix(strings.ToLower(n.label), "cookie") && strings.Contains(n.text[from:to], "=") {
+		n.cookiesEnd = n.endOfLine(from, 0)
+		n.take(n.kind, from, n.cookiesEnd, 1)
 		return
 	}
 	if n.inConnectionString && strings.HasPrefix(n.text[n.endOfLine(from, ';'):], ";") {
@@ -90,7 +91,7 @@ func (n *naming) endOfBare(from int) int {
 			break
 		}
 		if c.is == '&' || c.is == ';' || c.is == ',' {
-			if rest := n.text[c.end:min(len(n.text), c.end+50)]; strings.HasPrefix(rest, "&") || nextPair().MatchString(rest) {
+			if rest := n.text[c.end:min(len(n.text), c.end+50)]; strings.HasPrefix(rest, "&") || strings.ContainsAny(rest, `=\`) && nextPair().MatchString(rest) {
 				break
 			}
 		}

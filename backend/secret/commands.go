@@ -32,9 +32,8 @@ var commands = []command{
 	{"IDENTIFIED ", wire.Pattern(`^IDENTIFIED (?:WITH \w+ )?BY `)},
 }
 
-func (c command) read(f finder, from, at int) ([]Span, int) {
-	const reach = 400
-	line := f.text[from:min(len(f.text), from+reach)]
+func (c command) read(f *finder, from, at int) ([]Span, int) {
+	line := c.lineAt(f.text, from)
 	if !strings.Contains(line, " -") && !strings.Contains(line, `"-`) && !strings.Contains(line, " BY ") {
 		return nil, at
 	}
@@ -49,4 +48,21 @@ func (c command) read(f finder, from, at int) ([]Span, int) {
 		return nil, at
 	}
 	return n.found, at
+}
+
+// lineAt returns the text in which to look for the password. It ends soon after the
+// command's name comes again: that is read in its turn, or is part of a user's name.
+func (c command) lineAt(text string, from int) string {
+	const reach, restOfUser = 400, 32
+	line := text[from:min(len(text), from+reach)]
+	for at := len(c.name); ; at += len(c.name) {
+		next := strings.Index(line[at:], c.name)
+		if next < 0 {
+			return line
+		}
+		at += next
+		if mayStartFormat(text, from+at) {
+			return line[:min(len(line), at+len(c.name)+restOfUser)]
+		}
+	}
 }

@@ -12,7 +12,7 @@ import (
 type format struct {
 	prefix string
 	// read is given where the prefix starts and ends. It returns what it finds, and how far it has read.
-	read func(f finder, from, at int) (found []Span, end int)
+	read func(f *finder, from, at int) (found []Span, end int)
 }
 
 // The prefixes that issuers publish for their tokens.
@@ -51,24 +51,28 @@ var formatsByStart = sync.OnceValue(func() [][]format {
 	return table
 })
 
-func (f finder) formatAt(at int) (found []Span, end int) {
+func (f *finder) formatAt(at int) (found []Span, end int) {
 	for _, format := range formatsByStart()[f.text[at]] {
 		if format.prefix[1] != f.text[at+1] || !strings.HasPrefix(f.text[at:], format.prefix) {
 			continue
 		}
-		if f.text[at] == ':' || !isAlnum(byteBefore(f.text, at)) && (at == 0 || f.text[at-1] != '\\') {
+		if f.text[at] == ':' || mayStartFormat(f.text, at) {
 			return format.read(f, at, at+len(format.prefix))
 		}
 	}
 	return nil, at
 }
 
-func (f finder) span(label string, from, to int) []Span {
+func mayStartFormat(text string, at int) bool {
+	return !isAlnum(byteBefore(text, at)) && (at == 0 || text[at-1] != '\\')
+}
+
+func (f *finder) span(label string, from, to int) []Span {
 	return []Span{{Secret{label, unescape(f.text[from:to], 1)}, from, to}}
 }
 
-func readToken(mustBeRandom bool) func(finder, int, int) ([]Span, int) {
-	return func(f finder, from, at int) ([]Span, int) {
+func readToken(mustBeRandom bool) func(*finder, int, int) ([]Span, int) {
+	return func(f *finder, from, at int) ([]Span, int) {
 		holds := inToken
 		if f.text[at-1] == '.' {
 			holds = inName
@@ -82,7 +86,7 @@ func readToken(mustBeRandom bool) func(finder, int, int) ([]Span, int) {
 	}
 }
 
-func readAWSKey(f finder, from, at int) ([]Span, int) {
+func readAWSKey(f *finder, from, at int) ([]Span, int) {
 	end := skip(f.text, at, isAlnum)
 	if key := f.text[from:end]; len(key) != 20 || key != strings.ToUpper(key) {
 		return nil, end
@@ -91,7 +95,7 @@ func readAWSKey(f finder, from, at int) ([]Span, int) {
 }
 
 // readJWT leaves alone the cursors that are only JSON in base64.
-func readJWT(f finder, from, at int) ([]Span, int) {
+func readJWT(f *finder, from, at int) ([]Span, int) {
 	end := skip(f.text, at, inName)
 	token := strings.TrimRight(f.text[from:end], ".")
 	parts := strings.SplitN(token, ".", 6)
@@ -106,15 +110,16 @@ func readJWT(f finder, from, at int) ([]Span, int) {
 var privateKey = wire.Pattern(`^[A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----`)
 
 // readPrivateKey also takes a key that was cut short.
-func readPrivateKey(f finder, from, at int) ([]Span, int) {
+func readPrivateKey(f *finder, from, at int) ([]Span, int) {
 	title := privateKey().FindString(f.text[at:min(len(f.text), at+50)])
 	if title == "" {
 		return nil, at
 	}
 	body := at + len(title)
-	end := skip(f.text, body, func(b byte) bool { return isAlnum(b) || isSpace(b) || strings.IndexByte("+/=:,-", b) >= 0 })
-	if _, after, closed := strings.Cut(f.text[body:end], "-----END "+title); closed {
-		end -= len(after)
+	upToDashes, _, _ := strings.Cut(f.text[body:], "-----")
+	end := skip(f.text[:body+len(upToDashes)], body, func(b byte) bool { return isAlnum(b) || isSpace(b) || strings.IndexByte("+/=:,-", b) >= 0 })
+	if closing := "-----END " + title; strings.HasPrefix(f.text[end:], closing) {
+		end += len(closing)
 	}
 	if end-body < len(title)+len("-----END ")+16 || end-from > longest {
 		return nil, end
@@ -124,7 +129,7 @@ func readPrivateKey(f finder, from, at int) ([]Span, int) {
 
 func inCredentials(b byte) bool { return inName(b) || strings.IndexByte("~+/=", b) >= 0 }
 
-func readBearer(f finder, _, at int) ([]Span, int) {
+func readBearer(f *finder, _, at int) ([]Span, int) {
 	token := strings.TrimRight(f.text[at:skip(f.text, at, inCredentials)], ".")
 	if len(token) > longest || !isRandom(token, 12) || isFiller(token) {
 		return nil, at
@@ -132,7 +137,7 @@ func readBearer(f finder, _, at int) ([]Span, int) {
 	return f.span("Authorization", at, at+len(token)), at
 }
 
-func readBasic(f finder, _, at int) ([]Span, int) {
+func readBasic(f *finder, _, at int) ([]Span, int) {
 	end := skip(f.text, at, inCredentials)
 	if _, isLogin := basicPassword(unescape(f.text[at:end], 1)); !isLogin {
 		return nil, at
@@ -149,7 +154,7 @@ func basicPassword(encoded string) (password string, isLogin bool) {
 var beforeTCP = wire.Pattern(`\w:([^\s"'\\]+)@$`)
 
 // readDSN finds the password in user:password@tcp(host).
-func readDSN(f finder, from, at int) ([]Span, int) {
+func readDSN(f *finder, from, at int) ([]Span, int) {
 	start := max(0, from-longestName)
 	if match := beforeTCP().FindStringSubmatchIndex(f.text[start:from]); match != nil && !isFiller(f.text[start+match[2]:start+match[3]]) {
 		return f.span("password", start+match[2], start+match[3]), at
@@ -158,7 +163,7 @@ func readDSN(f finder, from, at int) ([]Span, int) {
 }
 
 // readURL finds a URL's password, and the key that ends a webhook's address.
-func readURL(f finder, _, at int) (found []Span, end int) {
+func readURL(f *finder, _, at int) (found []Span, end int) {
 	inURL := func(b byte) bool { return b > ' ' && b != '\\' && b != '/' && b != '<' && !isQuote(b) }
 	path := skip(f.text, at, inURL)
 	host := f.text[at:path]
@@ -174,6 +179,9 @@ func readURL(f finder, _, at int) (found []Span, end int) {
 	}
 	const reach = 500
 	rest := f.text[:min(len(f.text), path+reach)]
+	if !f.setting && !strings.Contains(rest[at:], "hook") { // most addresses need no more reading
+		return found, at
+	}
 	stop := skip(rest, path, func(b byte) bool { return b == '/' || inName(b) || b == '@' || b == ':' })
 	isWebhook := strings.HasPrefix(host, "hooks.") || strings.Contains(host, "webhook") || strings.Contains(f.text[path:stop], "/api/webhooks/")
 	if !isWebhook && !f.setting {

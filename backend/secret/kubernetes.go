@@ -12,13 +12,14 @@ var (
 )
 
 // readKubernetesSecret takes all the data of an object of the kind Secret, whatever its names.
-func readKubernetesSecret(f finder, from, at int) (found []Span, _ int) {
+func readKubernetesSecret(f *finder, from, at int) (found []Span, _ int) {
 	if !endsWord(f.text, at) || !kindMember().MatchString(f.text[max(0, from-30):from]) {
 		return nil, at
 	}
 	// Each object of a file or a list starts with its apiVersion.
 	const opener, reach = "apiVersion", 16 << 10
-	start, end := max(0, from-reach), min(len(f.text), at+reach)
+	start, end := max(f.secretKindEnd, from-reach), min(len(f.text), at+reach)
+	f.secretKindEnd = at
 	opens := strings.LastIndex(f.text[start:from], opener)
 	if opens < 0 {
 		return nil, at
@@ -32,13 +33,15 @@ func readKubernetesSecret(f finder, from, at int) (found []Span, _ int) {
 		found = append(found, Span{span.Secret, start + span.From, start + span.To})
 	}
 	for _, block := range dataBlock().FindAllStringIndex(object, -1) {
-		found = append(found, f.indentedValues(start+block[1])...)
+		if lines := start + block[1]; lines >= f.dataEnd {
+			found = append(found, f.indentedValues(lines)...)
+		}
 	}
 	return found, at
 }
 
 // indentedValues returns the values of the YAML lines from at on that are indented as the first is.
-func (f finder) indentedValues(at int) (found []Span) {
+func (f *finder) indentedValues(at int) (found []Span) {
 	indent := skip(f.text, at, isBlank) - at
 	for indent > 0 && skip(f.text, at, isBlank)-at == indent {
 		from := at + indent
@@ -50,5 +53,6 @@ func (f finder) indentedValues(at int) (found []Span) {
 		lineEnd := skip(f.text, to, func(b byte) bool { return b != '\n' })
 		at = charAt(f.text, lineEnd).end
 	}
+	f.dataEnd = at
 	return found
 }

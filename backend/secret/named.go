@@ -10,13 +10,18 @@ const (
 	longestName = 100
 	// deepest keeps nested lists from being read again for each name in them.
 	deepest = 6
+	// afterName is all that may come straight after a name that has a value.
+	afterName = " \t\r\n,:=>\"'`\\"
 )
 
 var schemes = setOf("bearer basic token dpop apikey api-key key bot ssws oauth digest negotiate ntlm")
 
 // mayHaveValue spares most words of prose a closer look.
-func (f finder) mayHaveValue(from, to int) bool {
+func (f *finder) mayHaveValue(from, to int) bool {
 	if from == to || to == len(f.text) || to-from > longestName || strings.HasSuffix(f.text[:from], "[masked:") {
+		return false
+	}
+	if strings.IndexByte(afterName, f.text[to]) < 0 { // as in base64, a path or a call
 		return false
 	}
 	if from > 0 && f.text[from-1] == ':' && f.text[to] == ':' && inWord(charAt(f.text, to+1).is) { // the middle of an ARN or a key of a store
@@ -49,7 +54,7 @@ func afterControl(text string, at int) int {
 }
 
 // qualified returns a name with the word before it, where that is part of it: "API key: …".
-func (f finder) qualified(from, to int) string {
+func (f *finder) qualified(from, to int) string {
 	if from < 2 || f.text[from-1] != ' ' || f.text[to] == '=' || !isLetter(f.text[from-2]) || !all(f.text[from+1:to], isLower) {
 		return f.text[from:to]
 	}
@@ -59,7 +64,7 @@ func (f finder) qualified(from, to int) string {
 
 // naming is a name whose values are being read.
 type naming struct {
-	finder
+	*finder
 	label string
 	kind  kind
 	quote char // that closes the name, if one does
@@ -69,7 +74,7 @@ type naming struct {
 }
 
 // valuesOf returns the secrets under the name between from and to.
-func (f finder) valuesOf(from, to int, kind kind) []Span {
+func (f *finder) valuesOf(from, to int, kind kind) []Span {
 	n := &naming{finder: f, label: strings.Trim(f.text[from:to], "-."), kind: kind}
 	n.inConnectionString = kind == certain && byteBefore(f.text, from) == ';' && strings.HasPrefix(f.text[to:], "=")
 	at := afterControl(f.text, to)

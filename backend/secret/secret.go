@@ -29,11 +29,11 @@ type Span struct {
 }
 
 // Find returns the secrets in a message or a log, in order.
-func Find(text string) []Span { return finder{text: text}.find() }
+func Find(text string) []Span { return find(text, false) }
 
 // FindInSetting is Find for a part of a server's command or URL. There a
 // credential's name is enough, whatever its value looks like.
-func FindInSetting(text string) []Span { return finder{text: text, setting: true}.find() }
+func FindInSetting(text string) []Span { return find(text, true) }
 
 // Under returns every value that a text has under a name, in any case, secret or not.
 func Under(text, name string) (spans []Span) {
@@ -77,9 +77,13 @@ func InOrder(spans []Span) []Span {
 	})
 }
 
+// finder reads a text from left to right.
 type finder struct {
 	text    string
 	setting bool
+
+	// How far the rules that read a long way have come, so that none reads the same text again.
+	cookiesEnd, secretKindEnd, dataEnd int
 }
 
 // A clue is three characters with which a name's stem or a format begins. Only
@@ -145,7 +149,12 @@ func hasStemAt(text string, at int) bool {
 	return false
 }
 
-func (f finder) find() []Span { return InOrder(inShares(len(f.text), f.findBetween)) }
+func find(text string, setting bool) []Span {
+	return InOrder(inShares(len(text), func(start, end int) []Span {
+		f := finder{text: text, setting: setting}
+		return f.findBetween(start, end)
+	}))
+}
 
 // inShares shares the reading of a long text among the processors. Each reads past its share as far as a value goes.
 func inShares(length int, read func(start, end int) []Span) []Span {
@@ -163,7 +172,7 @@ func inShares(length int, read func(start, end int) []Span) []Span {
 }
 
 // findBetween returns the secrets whose clues begin between start and end.
-func (f finder) findBetween(start, end int) (spans []Span) {
+func (f *finder) findBetween(start, end int) (spans []Span) {
 	clues, share := allClues(), f.text[:min(end+2, len(f.text))]
 	kinds := map[string]kind{} // rows repeat their names
 	nameEnd, formatEnd := 0, 0
