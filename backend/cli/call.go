@@ -64,6 +64,7 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) 
 	if o.request.Arguments, err = buildArguments(o.request.Arguments, o.assignments, shape); err != nil {
 		return err
 	}
+	o.request.WantsBlocks = !o.as.wanted()
 	result, err := a.perform(ctx, c, o.request)
 	if err != nil {
 		return err

@@ -31,6 +31,7 @@ func newReadCommand(a *app) *cobra.Command {
 				if watch {
 					return a.watch(cmd.Context(), c, &o)
 				}
+				o.request.WantsBlocks = !o.as.wanted()
 				return a.performLast(cmd.Context(), c, &o, printContent)
 			})
 		},

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/tidwall/gjson"
 
 	"patchbay/backend/core"
 	"patchbay/backend/schema"
@@ -14,7 +13,7 @@ import (
 )
 
 // resultPrinter prints a result for a person.
-type resultPrinter func(out *output, result gjson.Result)
+type resultPrinter func(out *output, reply *wire.Reply)
 
 func (a *app) printReply(ctx context.Context, result core.Result, as format, show resultPrinter) error {
 	reply := result.Reply
@@ -29,7 +28,7 @@ func (a *app) printReply(ctx context.Context, result core.Result, as format, sho
 	case as.wanted():
 		err = as.print(ctx, a.out, reply.Value.Raw)
 	case !reply.IsError:
-		show(a.out, reply.Value)
+		show(a.out, reply)
 	}
 	if result.Outcome == wire.OK {
 		return err
@@ -52,7 +51,7 @@ func structuredContent(result core.Result) string {
 
 // checkResult warns of each way in which a successful result breaks its outputSchema.
 func (a *app) checkResult(outputSchema string, result core.Result) {
-	if result.Outcome != wire.OK {
+	if outputSchema == "" || result.Outcome != wire.OK {
 		return
 	}
 	for _, problem := range schema.ValidateResult(outputSchema, structuredContent(result)) {
@@ -64,12 +63,12 @@ func (a *app) checkResult(outputSchema string, result core.Result) {
 	}
 }
 
-func printJSON(out *output, result gjson.Result) { out.json(result.Raw) }
+func printJSON(out *output, reply *wire.Reply) { out.json(reply.Value.Raw) }
 
 // printContent prints a result's text, and a line for each thing that is not text.
-func printContent(out *output, result gjson.Result) {
+func printContent(out *output, reply *wire.Reply) {
 	hasText := false
-	for _, block := range wire.Blocks(result) {
+	for _, block := range reply.Blocks() {
 		text, isText := blockText(block)
 		hasText = hasText || isText
 		if block.Role != "" {
@@ -83,7 +82,7 @@ func printContent(out *output, result gjson.Result) {
 	}
 	// Servers are told to repeat structured content as text, so showing both would show it twice.
 	if !hasText {
-		if structured := result.Get("structuredContent"); structured.Exists() {
+		if structured := reply.Value.Get("structuredContent"); structured.Exists() {
 			out.json(structured.Raw)
 		}
 	}

@@ -42,6 +42,9 @@ func (c *Core) run(ctx context.Context, running *Running, request CallRequest, t
 			return err
 		})
 	}
+	if request.WantsBlocks && reply != nil {
+		go reply.Blocks()
+	}
 	result := running.snapshot()
 	if !sent.IsZero() {
 		result.Duration = time.Since(sent)

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -66,6 +67,15 @@ type Reply struct {
 	Path    string // where Value is in the frame's body; a task nests it
 	Value   gjson.Result
 	IsError bool // Value is a JSON-RPC error object, not a result
+
+	reading sync.Once
+	blocks  []Block
+}
+
+// Blocks returns the content of the reply, which it reads once and then holds.
+func (r *Reply) Blocks() []Block {
+	r.reading.Do(func() { r.blocks = Blocks(r.Value) })
+	return r.blocks
 }
 
 // Outcome classes the reply. A nil one is that of a message that was due none.

@@ -1,10 +1,6 @@
 package wire
 
-import (
-	"strconv"
-
-	"github.com/tidwall/gjson"
-)
+import "github.com/tidwall/gjson"
 
 // BlockKind says how a piece of content is shown.
 type BlockKind string
@@ -75,8 +71,8 @@ func each(value gjson.Result, path string, visit func(item gjson.Result, path st
 		visit(value, path)
 		return
 	}
-	for i, item := range value.Array() {
-		visit(item, path+"."+strconv.Itoa(i))
+	for place, item := range value.ForEach {
+		visit(item, path+"."+place.String())
 	}
 }
 

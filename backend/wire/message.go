@@ -3,6 +3,7 @@ package wire
 import (
 	"errors"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 )
@@ -12,6 +13,9 @@ const (
 	MaxFrameBytes = 256 << 20
 	MaxDepth      = 1000
 )
+
+// Past this size a frame is worth reading while it is being checked.
+const longFrame = 256 << 10
 
 // The reasons why text is not a message.
 var (
@@ -35,12 +39,17 @@ type Message struct {
 // about all that leaves the meaning clear: a BOM, padding, no "jsonrpc".
 func Parse(body string) ([]Message, error) {
 	text := strings.TrimPrefix(body, "\uFEFF")
+	peek := func() Message { return Peek(text) }
+	if len(text) > longFrame {
+		peek = sync.OnceValue(peek)
+		go peek()
+	}
 	if err := CheckJSON(text); err != nil {
 		return nil, err
 	}
 	value := gjson.Parse(text)
 	if !value.IsArray() {
-		message := Peek(text)
+		message := peek()
 		if message.Kind == Stray {
 			return nil, ErrNotMessage
 		}
