@@ -46,12 +46,12 @@ func structuredContent(result core.Result) string {
 	if result.Reply == nil {
 		return ""
 	}
-	return result.Reply.Value.Get("structuredContent").Raw
+	return result.Reply.Member("structuredContent").Raw
 }
 
 // checkResult warns of each way in which a successful result breaks its outputSchema.
 func (a *app) checkResult(outputSchema string, result core.Result) {
-	if outputSchema == "" || result.Outcome != wire.OK {
+	if result.Outcome != wire.OK {
 		return
 	}
 	for _, problem := range schema.ValidateResult(outputSchema, structuredContent(result)) {
@@ -82,7 +82,7 @@ func printContent(out *output, reply *wire.Reply) {
 	}
 	// Servers are told to repeat structured content as text, so showing both would show it twice.
 	if !hasText {
-		if structured := reply.Value.Get("structuredContent"); structured.Exists() {
+		if structured := reply.Member("structuredContent"); structured.Exists() {
 			out.json(structured.Raw)
 		}
 	}

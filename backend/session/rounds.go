@@ -30,7 +30,7 @@ func (s *Session) rounds(current *call, original string) (*wire.Reply, error) {
 			}
 			continue
 		}
-		if reply.IsError || !s.modern() || reply.Value.Get("resultType").Str != "input_required" {
+		if reply.IsError || !s.modern() || reply.Member("resultType").Str != "input_required" {
 			return reply, nil
 		}
 		requests, state := reply.Value.Get("inputRequests"), reply.Value.Get("requestState")

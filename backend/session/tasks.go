@@ -24,7 +24,7 @@ func (s *Session) taskOf(reply *wire.Reply, params string) (task gjson.Result, o
 	switch {
 	case reply.IsError:
 	case s.modern():
-		task, ok = reply.Value, reply.Value.Get("resultType").Str == "task"
+		task, ok = reply.Value, reply.Member("resultType").Str == "task"
 	case s.speaks(wire.Revision20251125) && gjson.Get(params, "task").Exists():
 		task = reply.Value.Get("task")
 		ok = task.Get("taskId").Exists()

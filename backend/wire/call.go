@@ -1,11 +1,6 @@
 package wire
 
-import (
-	"sync"
-	"time"
-
-	"github.com/tidwall/gjson"
-)
+import "time"
 
 // Outcome is where a call stands.
 type Outcome string
@@ -59,43 +54,4 @@ type Task struct {
 	ID      string `json:"id"`
 	Status  string `json:"status"`
 	Message string `json:"message"`
-}
-
-// Reply is a server's final word on a request.
-type Reply struct {
-	Frame   *Frame
-	Path    string // where Value is in the frame's body; a task nests it
-	Value   gjson.Result
-	IsError bool // Value is a JSON-RPC error object, not a result
-
-	reading sync.Once
-	blocks  []Block
-}
-
-// Blocks returns the content of the reply, which it reads once and then holds.
-func (r *Reply) Blocks() []Block {
-	r.reading.Do(func() { r.blocks = Blocks(r.Value) })
-	return r.blocks
-}
-
-// Outcome classes the reply. A nil one is that of a message that was due none.
-func (r *Reply) Outcome() Outcome {
-	switch {
-	case r == nil:
-		return OK
-	case r.IsError:
-		return RPCError
-	case r.Value.Get("isError").Bool(): // "true" is mistyped, but no success
-		return ToolError
-	default:
-		return OK
-	}
-}
-
-// Code returns the JSON-RPC error code, or zero for a result.
-func (r *Reply) Code() int64 {
-	if !r.IsError {
-		return 0
-	}
-	return r.Value.Get("code").Int()
 }

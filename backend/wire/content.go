@@ -33,10 +33,11 @@ func (b Block) IsText() bool { return b.Kind == TextBlock || b.Kind == ResourceB
 
 // Blocks returns the content of a tool result, a resource read, a prompt or
 // a sampling request, in order. A value of no such shape is one unknown block.
-func Blocks(value gjson.Result) []Block {
-	var blocks []Block
+func Blocks(value gjson.Result) []Block { return blocksOf(value, value.ForEach) }
+
+func blocksOf(value gjson.Result, members memberSeq) (blocks []Block) {
 	shaped := false
-	value.ForEach(func(key, member gjson.Result) bool {
+	for key, member := range members {
 		switch key.Str {
 		case "content":
 			blocks = append(blocks, contentBlocks(member, "content", "")...)
@@ -54,11 +55,10 @@ func Blocks(value gjson.Result) []Block {
 			})
 		case "structuredContent":
 		default:
-			return true
+			continue
 		}
 		shaped = true
-		return true
-	})
+	}
 	if !shaped {
 		return []Block{{Kind: UnknownBlock, Payload: value}}
 	}

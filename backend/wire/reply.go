@@ -1,0 +1,86 @@
+package wire
+
+import (
+	"iter"
+	"sync"
+
+	"github.com/tidwall/gjson"
+)
+
+// Reply is a server's final word on a request.
+type Reply struct {
+	Frame   *Frame
+	Path    string // where Value is in the frame's body; a task nests it
+	Value   gjson.Result
+	IsError bool // Value is a JSON-RPC error object, not a result
+
+	// Each look into a large Value passes over all of it, so what is read is kept.
+	readMembers, readBlocks sync.Once
+	members                 memberSeq
+	blocks                  []Block
+}
+
+// memberSeq gives the keys of an object with their values.
+type memberSeq = iter.Seq2[gjson.Result, gjson.Result]
+
+// keepMembers reads an object once, unless it has too many members to hold.
+func keepMembers(object gjson.Result) memberSeq {
+	const mostKept = 64
+	var kept [][2]gjson.Result
+	for key, value := range object.ForEach {
+		if len(kept) == mostKept {
+			return object.ForEach
+		}
+		kept = append(kept, [2]gjson.Result{key, value})
+	}
+	return func(yield func(key, value gjson.Result) bool) {
+		for _, member := range kept {
+			if !yield(member[0], member[1]) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Reply) allMembers() memberSeq {
+	r.readMembers.Do(func() { r.members = keepMembers(r.Value) })
+	return r.members
+}
+
+// Member returns the first member of Value that has this name.
+func (r *Reply) Member(name string) gjson.Result {
+	for key, value := range r.allMembers() {
+		if key.Str == name {
+			return value
+		}
+	}
+	return gjson.Result{}
+}
+
+// Blocks returns the content of the reply.
+func (r *Reply) Blocks() []Block {
+	r.readBlocks.Do(func() { r.blocks = blocksOf(r.Value, r.allMembers()) })
+	return r.blocks
+}
+
+// Outcome classes the reply. A nil one is that of a message that was due none.
+func (r *Reply) Outcome() Outcome {
+	switch {
+	case r == nil:
+		return OK
+	case r.IsError:
+		return RPCError
+	case r.Member("isError").Bool(): // "true" is mistyped, but no success
+		return ToolError
+	default:
+		return OK
+	}
+}
+
+// Code returns the JSON-RPC error code, or zero for a result.
+func (r *Reply) Code() int64 {
+	if !r.IsError {
+		return 0
+	}
+	return r.Member("code").Int()
+}
