@@ -179,9 +179,6 @@ func readURL(f *finder, _, at int) (found []Span, end int) {
 	}
 	const reach = 500
 	rest := f.text[:min(len(f.text), path+reach)]
-	if !f.setting && !strings.Contains(rest[at:], "hook") { // most addresses need no more reading
-		return found, at
-	}
 	stop := skip(rest, path, func(b byte) bool { return b == '/' || inName(b) || b == '@' || b == ':' })
 	isWebhook := strings.HasPrefix(host, "hooks.") || strings.Contains(host, "webhook") || strings.Contains(f.text[path:stop], "/api/webhooks/")
 	if !isWebhook && !f.setting {

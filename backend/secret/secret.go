@@ -91,6 +91,7 @@ type finder struct {
 type clues struct {
 	letters [256]uint16 // five bits for a byte, whatever its case
 	starts  [1 << 15]uint8
+	stems   [32][]string // by the five bits of their first letter
 }
 
 const (
@@ -106,6 +107,8 @@ var allClues = sync.OnceValue(func() *clues {
 	}
 	for _, stem := range stems {
 		c.add(stem, startsStem)
+		first := c.letters[stem[0]]
+		c.stems[first] = append(c.stems[first], stem)
 	}
 	for _, format := range formats() {
 		c.add(format.prefix, startsFormat)
@@ -139,10 +142,9 @@ func (c *clues) next(text string, from int) (at int, what uint8) {
 	return len(text), 0
 }
 
-func hasStemAt(text string, at int) bool {
-	first := text[at] | 0x20
-	for _, stem := range stems {
-		if stem[0] == first && stem[1] == text[at+1]|0x20 && len(text)-at >= len(stem) && strings.EqualFold(text[at:at+len(stem)], stem) {
+func (c *clues) hasStemAt(text string, at int) bool {
+	for _, stem := range c.stems[c.letters[text[at]]] {
+		if stem[1] == text[at+1]|0x20 && len(text)-at >= len(stem) && strings.EqualFold(text[at:at+len(stem)], stem) {
 			return true
 		}
 	}
@@ -182,7 +184,7 @@ func (f *finder) findBetween(start, end int) (spans []Span) {
 			found, formatEnd = f.formatAt(at)
 			spans = append(spans, found...)
 		}
-		if what&startsStem == 0 || at < nameEnd || !hasStemAt(f.text, at) {
+		if what&startsStem == 0 || at < nameEnd || !clues.hasStemAt(f.text, at) {
 			continue
 		}
 		var from int
