@@ -17,11 +17,18 @@ type Scanner struct {
 	text string
 }
 
-// NewScanner is as lenient as CheckJSON about repeated keys and invalid UTF-8.
+// lenient lets pass what servers do send: repeated keys and invalid UTF-8.
+var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
+// NewScanner is as lenient as CheckJSON.
 func NewScanner(text string) Scanner {
-	// The decoder reads a bytes.Buffer in place, and never writes to it.
-	source := bytes.NewBuffer(unsafe.Slice(unsafe.StringData(text), len(text))) //nolint:gosec // see above
-	return Scanner{jsontext.NewDecoder(source, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)), text}
+	// The decoder reads a bytes.Buffer in place.
+	return Scanner{jsontext.NewDecoder(bytes.NewBuffer(bytesOf(text)), lenient...), text}
+}
+
+// bytesOf spares a copy for a reader that never writes.
+func bytesOf(text string) []byte {
+	return unsafe.Slice(unsafe.StringData(text), len(text)) //nolint:gosec // see above
 }
 
 // Raw returns the next key or value as it is written.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 )
 
@@ -13,9 +14,6 @@ const (
 	MaxFrameBytes = 256 << 20
 	MaxDepth      = 1000
 )
-
-// Past this size a frame is worth reading while it is being checked.
-const longFrame = 256 << 10
 
 // The reasons why text is not a message.
 var (
@@ -39,11 +37,7 @@ type Message struct {
 // about all that leaves the meaning clear: a BOM, padding, no "jsonrpc".
 func Parse(body string) ([]Message, error) {
 	text := strings.TrimPrefix(body, "\uFEFF")
-	peek := func() Message { return Peek(text) }
-	if len(text) > longFrame {
-		peek = sync.OnceValue(peek)
-		go peek()
-	}
+	peek := meanwhile(text, Peek)
 	if err := CheckJSON(text); err != nil {
 		return nil, err
 	}
@@ -114,16 +108,29 @@ func Peek(body string) Message {
 
 // CheckJSON reports whether text is one JSON value within the nesting limit.
 func CheckJSON(text string) error {
-	if tooDeep(text) {
+	isTooDeep := meanwhile(text, tooDeep)
+	// Unlike gjson, jsontext bounds its recursion, so it need not wait for the depth.
+	valid := jsontext.Value(bytesOf(text)).IsValid(lenient...)
+	switch {
+	case isTooDeep():
 		return ErrTooDeep
-	}
-	if !gjson.Valid(text) {
+	case !valid:
 		return ErrNotJSON
 	}
 	return nil
 }
 
-// tooDeep runs before validation, which recurses.
+// meanwhile starts reading a long text on another processor. A short one is read when the result is asked for.
+func meanwhile[T any](text string, read func(string) T) (result func() T) {
+	const long = 256 << 10
+	result = func() T { return read(text) }
+	if len(text) > long {
+		result = sync.OnceValue(result)
+		go result()
+	}
+	return result
+}
+
 func tooDeep(text string) bool {
 	depth := 0
 	for i := 0; i < len(text); i++ {

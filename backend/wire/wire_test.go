@@ -100,3 +100,21 @@ func TestAMistypedIsErrorIsNoSuccess(t *testing.T) {
 		}
 	}
 }
+
+// What passes the check is read with gjson, so the two must agree.
+func TestCheckJSONTakesWhatGjsonTakes(t *testing.T) {
+	piece := rapid.SampledFrom([]string{
+		`"`, `\`, `\u`, `\ud83d`, `\udc00`, `\n`, "\xff", "\xc3", "\n", " ", "{", "}", "[", "]", ",", `"a":`, `"a":1`, "0", "-", ".", "e", "1e999", "null",
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		inside := strings.Join(rapid.SliceOfN(piece, 0, 5).Draw(t, "pieces"), "")
+		for _, text := range []string{inside, `"` + inside + `"`, `{"a":1,` + inside + `}`, `[` + inside + `]`} {
+			if err := wire.CheckJSON(text); (err == nil) != gjson.Valid(text) {
+				t.Fatalf("%q: %v", text, err)
+			}
+		}
+	})
+	if err := wire.CheckJSON(strings.Repeat("[", 10<<20)); !errors.Is(err, wire.ErrTooDeep) {
+		t.Fatal(err)
+	}
+}
