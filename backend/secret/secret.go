@@ -29,11 +29,11 @@ type Span struct {
 }
 
 // Find returns the secrets in a message or a log, in order.
-func Find(text string) []Span { return finder{text: text}.find() }
+func Find(text string) []Span { return find(text, false) }
 
 // FindInSetting is Find for a part of a server's command or URL. There a
 // credential's name is enough, whatever its value looks like.
-func FindInSetting(text string) []Span { return finder{text: text, setting: true}.find() }
+func FindInSetting(text string) []Span { return find(text, true) }
 
 // Under returns every value that a text has under a name, in any case, secret or not.
 func Under(text, name string) (spans []Span) {
@@ -77,9 +77,13 @@ func InOrder(spans []Span) []Span {
 	})
 }
 
+// finder reads a text from left to right.
 type finder struct {
 	text    string
 	setting bool
+
+	// How far the rules that read a long way have come, so that none reads the same text again.
+	cookiesEnd, secretKindEnd, dataEnd int
 }
 
 // A clue is three characters with which a name's stem or a format begins. Only
@@ -87,6 +91,7 @@ type finder struct {
 type clues struct {
 	letters [256]uint16 // five bits for a byte, whatever its case
 	starts  [1 << 15]uint8
+	stems   [32][]string // by the five bits of their first letter
 }
 
 const (
@@ -102,6 +107,8 @@ var allClues = sync.OnceValue(func() *clues {
 	}
 	for _, stem := range stems {
 		c.add(stem, startsStem)
+		first := c.letters[stem[0]]
+		c.stems[first] = append(c.stems[first], stem)
 	}
 	for _, format := range formats() {
 		c.add(format.prefix, startsFormat)
@@ -135,17 +142,21 @@ func (c *clues) next(text string, from int) (at int, what uint8) {
 	return len(text), 0
 }
 
-func hasStemAt(text string, at int) bool {
-	first := text[at] | 0x20
-	for _, stem := range stems {
-		if stem[0] == first && stem[1] == text[at+1]|0x20 && len(text)-at >= len(stem) && strings.EqualFold(text[at:at+len(stem)], stem) {
+func (c *clues) hasStemAt(text string, at int) bool {
+	for _, stem := range c.stems[c.letters[text[at]]] {
+		if stem[1] == text[at+1]|0x20 && len(text)-at >= len(stem) && strings.EqualFold(text[at:at+len(stem)], stem) {
 			return true
 		}
 	}
 	return false
 }
 
-func (f finder) find() []Span { return InOrder(inShares(len(f.text), f.findBetween)) }
+func find(text string, setting bool) []Span {
+	return InOrder(inShares(len(text), func(start, end int) []Span {
+		f := finder{text: text, setting: setting}
+		return f.findBetween(start, end)
+	}))
+}
 
 // inShares shares the reading of a long text among the processors. Each reads past its share as far as a value goes.
 func inShares(length int, read func(start, end int) []Span) []Span {
@@ -163,7 +174,7 @@ func inShares(length int, read func(start, end int) []Span) []Span {
 }
 
 // findBetween returns the secrets whose clues begin between start and end.
-func (f finder) findBetween(start, end int) (spans []Span) {
+func (f *finder) findBetween(start, end int) (spans []Span) {
 	clues, share := allClues(), f.text[:min(end+2, len(f.text))]
 	kinds := map[string]kind{} // rows repeat their names
 	nameEnd, formatEnd := 0, 0
@@ -173,7 +184,7 @@ func (f finder) findBetween(start, end int) (spans []Span) {
 			found, formatEnd = f.formatAt(at)
 			spans = append(spans, found...)
 		}
-		if what&startsStem == 0 || at < nameEnd || !hasStemAt(f.text, at) {
+		if what&startsStem == 0 || at < nameEnd || !clues.hasStemAt(f.text, at) {
 			continue
 		}
 		var from int

@@ -1,10 +1,6 @@
 package wire
 
-import (
-	"strconv"
-
-	"github.com/tidwall/gjson"
-)
+import "github.com/tidwall/gjson"
 
 // BlockKind says how a piece of content is shown.
 type BlockKind string
@@ -37,10 +33,11 @@ func (b Block) IsText() bool { return b.Kind == TextBlock || b.Kind == ResourceB
 
 // Blocks returns the content of a tool result, a resource read, a prompt or
 // a sampling request, in order. A value of no such shape is one unknown block.
-func Blocks(value gjson.Result) []Block {
-	var blocks []Block
+func Blocks(value gjson.Result) []Block { return blocksOf(value, value.ForEach) }
+
+func blocksOf(value gjson.Result, members memberSeq) (blocks []Block) {
 	shaped := false
-	value.ForEach(func(key, member gjson.Result) bool {
+	for key, member := range members {
 		switch key.Str {
 		case "content":
 			blocks = append(blocks, contentBlocks(member, "content", "")...)
@@ -58,11 +55,10 @@ func Blocks(value gjson.Result) []Block {
 			})
 		case "structuredContent":
 		default:
-			return true
+			continue
 		}
 		shaped = true
-		return true
-	})
+	}
 	if !shaped {
 		return []Block{{Kind: UnknownBlock, Payload: value}}
 	}
@@ -75,8 +71,8 @@ func each(value gjson.Result, path string, visit func(item gjson.Result, path st
 		visit(value, path)
 		return
 	}
-	for i, item := range value.Array() {
-		visit(item, path+"."+strconv.Itoa(i))
+	for place, item := range value.ForEach {
+		visit(item, path+"."+place.String())
 	}
 }
 
