@@ -8,9 +8,6 @@ CREATE TABLE secrets (
   label    TEXT NOT NULL,    -- in its mask
   name     TEXT NOT NULL,    -- that it had here
   sealed   BLOB,             -- NULL where there was no key
-  hunted   INTEGER NOT NULL, -- other processes are to look for it
-  prints   BLOB,             -- find it without its value; NULL where they would confirm a guess
-  writer   INTEGER NOT NULL, -- a process's random number
   PRIMARY KEY (call_id, frame_id, tag)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX secrets_by_tag ON secrets (tag);
@@ -20,13 +17,6 @@ END;
 CREATE TRIGGER frame_deleted AFTER DELETE ON frames WHEN old.call_id = 0 BEGIN
   DELETE FROM secrets WHERE call_id = 0 AND frame_id = old.id;
 END;
-
--- The values that the user has said are no secrets, by the names that they were hidden under.
-CREATE TABLE released (
-  tag  TEXT NOT NULL,
-  name TEXT NOT NULL COLLATE NOCASE,
-  PRIMARY KEY (tag, name)
-) STRICT, WITHOUT ROWID;
 
 -- The names that the user has marked secret or plain for a tool, a prompt or a template.
 CREATE TABLE marks (
@@ -38,21 +28,3 @@ CREATE TABLE marks (
 ) STRICT, WITHOUT ROWID;
 
 INSERT INTO settings VALUES ('mask salt', hex(randomblob(32)));
-
--- It moves whenever there may be another secret to hunt.
-INSERT INTO settings VALUES ('secrets version', '1');
-CREATE TRIGGER server_added AFTER INSERT ON servers BEGIN
-  UPDATE settings SET value = value + 1 WHERE key = 'secrets version';
-END;
-CREATE TRIGGER server_changed AFTER UPDATE ON servers BEGIN
-  UPDATE settings SET value = value + 1 WHERE key = 'secrets version';
-END;
-CREATE TRIGGER server_removed AFTER DELETE ON servers BEGIN
-  UPDATE settings SET value = value + 1 WHERE key = 'secrets version';
-END;
-CREATE TRIGGER grant_added AFTER INSERT ON grants BEGIN
-  UPDATE settings SET value = value + 1 WHERE key = 'secrets version';
-END;
-CREATE TRIGGER grant_changed AFTER UPDATE ON grants BEGIN
-  UPDATE settings SET value = value + 1 WHERE key = 'secrets version';
-END;

@@ -27,8 +27,11 @@ var secondFormat string
 //go:embed format3.sql
 var thirdFormat string
 
+//go:embed format4.sql
+var fourthFormat string
+
 // migrations[n] takes the store from format n to format n+1.
-var migrations = []string{firstSchema, secondFormat, thirdFormat}
+var migrations = []string{firstSchema, secondFormat, thirdFormat, fourthFormat}
 
 const busyTimeout = 10 * time.Second
 
