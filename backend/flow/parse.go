@@ -139,7 +139,10 @@ func (p *parser) flow(root *yaml.Node) *Flow {
 				p.fail(value, "this Patchbay reads flows of version 1, not %s", asJSON(value))
 			}
 		case "servers":
-			p.members(value, key, nil, func(string, *yaml.Node) { flow.ServersLine = value.Line })
+			p.members(value, key, nil, func(_ string, server *yaml.Node) {
+				flow.ServersLine = value.Line
+				p.checkServer(server)
+			})
 			if flow.ServersLine != 0 {
 				flow.Servers = asJSON(value)
 			}

@@ -34,6 +34,9 @@ func (p *parser) step(node *yaml.Node) *Step {
 			if p.text(value, key); step.Action != "" {
 				p.fail(value, "a step has only one of tool, resource, prompt and method")
 			}
+			if key == "resource" {
+				p.checkWhole(value)
+			}
 			step.Action, step.Name = key, p.template(value)
 		case "args":
 			if value.Tag != "!!null" {

@@ -148,7 +148,7 @@ func (w *rewriter) replacement(old *entry, wanted gjson.Result) *yaml.Node {
 	}
 	if wanted.Type == gjson.String && node.Style == 0 && !strings.Contains(wanted.Str, "\n") {
 		node.Style = old.value.Style & (yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle)
-		if node.Style == 0 && commentForValue.MatchString(w.text[old.end:]) {
+		if node.Style == 0 && hashWord.MatchString(w.text[old.end:]) {
 			node.Style = yaml.DoubleQuotedStyle
 		}
 	}

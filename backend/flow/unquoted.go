@@ -13,39 +13,47 @@ import (
 	"patchbay/backend/textfile"
 )
 
-// These comments look like the value itself: #general where there is none, and the number in "order #12".
+// These comments look like a part of the value: #general in or after text, and #13 after anything unquoted.
 var (
-	commentForValue = regexp.MustCompile(`^[ \t]+#[^\s#]\S*`)
-	commentInText   = regexp.MustCompile(`^[ \t]+#\d\S*`)
+	hashWord   = regexp.MustCompile(`^[ \t]+#[^\s#]\S*`)
+	hashNumber = regexp.MustCompile(`^[ \t]+#\d\S*`)
 )
 
-func isUnquotedText(node *yaml.Node) bool {
-	return isEmpty(node) || isUnquoted(node) && node.Tag == "!!str"
-}
-
-// checkAnchors refuses a step's text that starts with an & which no alias refers to.
+// checkAnchors refuses unquoted text that starts with an & which no alias refers to.
 func (p *parser) checkAnchors(root *yaml.Node) {
-	steps := memberOf(root, "steps")
-	if steps == nil {
-		return
-	}
 	used := map[*yaml.Node]bool{}
 	for node := range textfile.Nodes(root) {
 		used[node.Alias] = true
 	}
-	for node := range textfile.Nodes(steps) {
-		if node.Anchor != "" && !used[node] && isUnquotedText(node) {
+	if vars := memberOf(root, "vars"); vars != nil && vars.Kind == yaml.MappingNode {
+		for pair := range slices.Chunk(vars.Content, 2) {
+			if pair[1].Anchor == pair[0].Value { // `city: &city Oslo` is plainly meant as an anchor
+				used[pair[1]] = true
+			}
+		}
+	}
+	for node := range textfile.Nodes(root) {
+		if node.Anchor != "" && !used[node] && isUnquoted(node) {
 			p.fail(node, "YAML reads &%s as an anchor, which nothing uses, and would leave it out: put the whole value in quotes, or remove the anchor", node.Anchor)
+		}
+	}
+}
+
+// checkServer looks at those parts of a server's definition that are free text.
+func (p *parser) checkServer(server *yaml.Node) {
+	for _, key := range []string{"args", "env", "headers"} {
+		if value := memberOf(server, key); value != nil && !isEmpty(value) {
+			p.checkWhole(value)
 		}
 	}
 }
 
 // checkWhole refuses a value to be sent whose text a # or a comma may have cut short.
 func (p *parser) checkWhole(node *yaml.Node) {
-	if isUnquotedText(node) {
-		suspect := commentInText
-		if isEmpty(node) {
-			suspect = commentForValue
+	if isUnquoted(node) {
+		suspect := hashNumber
+		if isEmpty(node) || strings.HasPrefix(asJSON(node), `"`) {
+			suspect = hashWord
 		}
 		if cut := suspect.FindString(p.source.text[p.source.end(node):]); cut != "" {
 			p.fail(node, "YAML reads %s as a comment, and would leave it out: put the whole value in quotes, or a space after the #", strings.TrimSpace(cut))
