@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -60,11 +59,22 @@ func exchangesIn(frames []wire.Frame) (exchanges []*exchange) {
 // answersIn writes the answers that a person gave during a call as a flow has them.
 func answersIn(frames []wire.Frame) (answers []string) {
 	var written conditions
-	for _, asked := range exchangesIn(frames) {
+	exchanges := exchangesIn(frames)
+	count := map[string]int{}
+	for _, asked := range exchanges {
+		count[asked.question.Get("method").Str]++
+	}
+	for _, asked := range exchanges {
 		params, result := asked.question.Get("params"), asked.result
-		switch asked.question.Get("method").Str {
+		method := asked.question.Get("method").Str
+		// An accepted form may be a consent to just that name or amount, and two questions may differ in nothing else.
+		varying := idsIn
+		if count[method] == 1 && result.Get("action").Str != Accept {
+			varying = detailsIn
+		}
+		switch method {
 		case session.Elicit:
-			when := written.matching(".message", params.Get("message"), ".message == null and .messages == null")
+			when := written.matching(".message", params.Get("message"), varying, ".message == null and .messages == null")
 			action, value := cmp.Or(result.Get("action").Str, Cancel), "true"
 			if action == Accept {
 				value = flow.Literal(cmp.Or(result.Get("content").Raw, value))
@@ -72,7 +82,7 @@ func answersIn(frames []wire.Frame) (answers []string) {
 			answers = append(answers, wire.Object("when", wire.Quote(when), action, value))
 		case session.Sample:
 			const lastText = ".messages[-1].content.text"
-			when := written.matching(lastText, params.Get("messages.@reverse.0.content.text"), ".messages != null and ("+lastText+"? // null) == null")
+			when := written.matching(lastText, params.Get("messages.@reverse.0.content.text"), varying, ".messages != null and ("+lastText+"? // null) == null")
 			action, value := Decline, "true"
 			if result.Get("content").Exists() {
 				action, value = "reply", flow.Literal(cmp.Or(result.Get("content.text").Raw, result.Raw))
@@ -94,7 +104,7 @@ type condition struct {
 func (c condition) String() string { return c.path + " | test(" + wire.Quote(c.pattern.String()) + ")" }
 
 // matching returns jq that is true of a question with this text at path, or textless if it has none.
-func (c *conditions) matching(path string, text gjson.Result, textless string) string {
+func (c *conditions) matching(path string, text gjson.Result, varying func(text string) []span, textless string) string {
 	if text.Type != gjson.String {
 		return textless
 	}
@@ -104,50 +114,11 @@ func (c *conditions) matching(path string, text gjson.Result, textless string) s
 			return earlier.String()
 		}
 	}
-	pattern := patternOf(text.Str)
+	pattern := patternOf(text.Str, varying(text.Str))
 	if pattern == nil {
 		return path + " == " + wire.Quote(text.Str)
 	}
 	added := condition{path, pattern}
 	*c = append(*c, added)
 	return added.String()
-}
-
-var (
-	maskOrWord = regexp.MustCompile(wire.MaskPattern.String() + `|#?\w+(?:[:-]\w+)*`)
-	// quantity matches 5000 and 20GB, which an answer may well depend on, but no hexadecimal id.
-	quantity = regexp.MustCompile(`^\d{1,5}(?:[G-Zg-z][A-Za-z]{0,2})?$`)
-)
-
-// patternOf returns what matches a text whatever its ids, times and secrets; nil if it has none.
-func patternOf(text string) *regexp.Regexp {
-	pattern, at := "", 0
-	for _, span := range maskOrWord.FindAllStringIndex(text, -1) {
-		if wildcard := wildcardFor(text[span[0]:span[1]]); wildcard != "" {
-			pattern += regexp.QuoteMeta(text[at:span[0]]) + wildcard
-			at = span[1]
-		}
-	}
-	if pattern == "" {
-		return nil
-	}
-	// Only text that is not UTF-8 fails to compile, and that is then matched as it is.
-	compiled, _ := regexp.Compile("^" + pattern + regexp.QuoteMeta(text[at:]) + "$")
-	return compiled
-}
-
-// wildcardFor returns the pattern for a word that may differ in the next run, else "".
-func wildcardFor(word string) string {
-	const shortestID = 4
-	switch {
-	case wire.MaskPattern.MatchString(word):
-		return `[\s\S]+`
-	case !strings.ContainsAny(word, "0123456789"):
-		return ""
-	case word[0] == '#':
-		return `#[\w:-]+`
-	case len(word) >= shortestID && !quantity.MatchString(word):
-		return `[\w:-]+`
-	}
-	return ""
 }

@@ -93,3 +93,26 @@ func TestASavedQuestionWithNoTextLeavesOthersTheirAnswers(t *testing.T) {
 		contains(t, problems, "none of the step's answers matches")
 	})
 }
+
+func TestOnlyASoleAnswerThatConsentsToNothingOutlastsNamesAndNumbers(t *testing.T) {
+	for name, c := range map[string]struct{ action, saved, later, want string }{
+		"a name and a number": {core.Decline, `Mail 3 files of "a b" to Zoë Roy?`, `Mail 12 files of "c" to Bob?`, "passed"},
+		"other words":         {core.Decline, "Mail 3 files to Zoë?", "Sell 3 files to Zoë?", "widen or remove"},
+		"a consent":           {core.Accept, "Delete project Staging?", "Delete project Production?", "widen or remove"},
+		"two questions":       {core.Decline, "Ask Ann?|Ask Bob?", "Ask Cy?", "widen or remove"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			saved := strings.Split(c.saved, "|")
+			b := open(t).add(served(t, "s", mcptest.Handler(asking(saved, []string{c.later}))))
+			call := b.start("s", "echo", "{}")
+			for range saved {
+				check(t, b.Answer(b.question().ID, core.Answer{Action: c.action, Content: `{"n":1}`}))
+			}
+			must(call.Wait())(t)
+			path := writeFlow(t, flow.Blank)
+			must(b.EditFlow(b.load(path), []core.FlowEdit{{Op: "addCall", CallID: call.ID}}))(t)
+			state, problems := b.restart(headless).runFlow(path, nil)
+			contains(t, string(state)+problems, c.want)
+		})
+	}
+}

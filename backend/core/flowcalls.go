@@ -97,6 +97,8 @@ func (c *Core) scripted(ctx context.Context, question *posted) (wait func() (ses
 		message := "none of the step's answers matches the question: " + wire.Clip(asked, 300)
 		if problems, ok := errors.AsType[flow.Problems](err); ok {
 			message += "\n" + problems[0].Message
+		} else {
+			message += "\nadd an answer, or if it is the same question in other words, widen or remove that answer's `when`"
 		}
 		err = errors.New(message)
 	case err == nil:
