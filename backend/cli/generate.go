@@ -64,7 +64,7 @@ each method with its tool when the server's list changes.`,
 				return usageError(cmd, errors.New("missing --out DIR"))
 			}
 			return a.withServers(cmd.Context(), &via, func(c *core.Core, settings config.Server) (err error) {
-				if generation.Origins, err = a.origins(cmd.Context(), c, args, from, settings); err != nil {
+				if generation.Origins, err = a.origins(cmd.Context(), c, args, from, generation.Folder, settings); err != nil {
 					return err
 				}
 				if last := &generation.Origins[len(generation.Origins)-1]; via.config != "" {
@@ -84,9 +84,9 @@ each method with its tool when the server's list changes.`,
 	return cmd
 }
 
-func (a *app) origins(ctx context.Context, c *core.Core, operands, files []string, settings config.Server) (origins []core.Origin, err error) {
+func (a *app) origins(ctx context.Context, c *core.Core, operands, files []string, folder string, settings config.Server) (origins []core.Origin, err error) {
 	for _, path := range files {
-		origin, err := core.FileOrigin(path)
+		origin, err := core.FileOrigin(path, folder)
 		if err != nil {
 			return nil, err
 		}
@@ -111,13 +111,18 @@ func (a *app) generate(c *core.Core, generation core.Generation, check bool) err
 	if err != nil {
 		return err
 	}
+	stale := core.Drift(generation.Folder, files)
 	if check {
-		stale := core.Drift(generation.Folder, files)
 		if len(stale) == 0 {
 			return nil
 		}
 		a.notices.printf(red, "patchbay: out of date in %s: %s\nRun this again without --check.", generation.Folder, strings.Join(stale, ", "))
 		return errRefused
+	}
+	if len(stale) > 0 {
+		if err := c.CheckFiles(generation); err != nil {
+			return err
+		}
 	}
 	if err := c.WriteGenerated(generation.Folder, files); err != nil {
 		return err
@@ -125,9 +130,5 @@ func (a *app) generate(c *core.Core, generation core.Generation, check bool) err
 	for _, file := range files {
 		a.out.text(filepath.Join(generation.Folder, file.Name))
 	}
-	warnings, err := c.RememberFiles(generation)
-	for _, warning := range warnings {
-		a.notices.warn(warning)
-	}
-	return err
+	return c.RememberFiles(generation)
 }

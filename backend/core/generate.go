@@ -28,7 +28,7 @@ type Origin struct {
 	Tools     *registry.List
 	Server    string   // its name, which gives the namespace
 	Arguments []string // how `patchbay generate` names it
-	File      string   // the full path, if the tools came from a file whose name gives the namespace
+	File      string   // the full path, if the tools came from a file
 }
 
 // Generation says what to generate.
@@ -128,18 +128,13 @@ func splitSections(folder string, namespaces []codegen.Namespace, given map[stri
 	if folder == "" {
 		return nil, nil, nil
 	}
-	texts := map[string]string{}
-	for _, name := range []string{codegen.TypesFile, codegen.BindFile} {
-		text, err := os.ReadFile(filepath.Join(folder, name))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, nil, invalid("%w", err)
-		}
-		texts[name] = string(text)
-	}
 	isReplaced := func(name string) bool {
 		return slices.ContainsFunc(namespaces, func(namespace codegen.Namespace) bool { return namespace.Name == name })
 	}
-	sections, err := codegen.ReadSections(texts[codegen.TypesFile], texts[codegen.BindFile])
+	sections, err := readSections(folder)
+	if errors.Is(err, ErrInvalid) {
+		return nil, nil, err
+	}
 	if others := slices.DeleteFunc(slices.Sorted(maps.Keys(given)), isReplaced); err != nil && len(others) > 0 {
 		return nil, nil, invalid("the types of %s in %s cannot be kept, since %w: delete both files and generate each server again, or choose another folder",
 			strings.Join(others, ", "), folder, err)
@@ -152,6 +147,18 @@ func splitSections(folder string, namespaces []codegen.Namespace, given map[stri
 		}
 	}
 	return kept, replaced, nil
+}
+
+func readSections(folder string) ([]codegen.Section, error) {
+	texts := map[string]string{}
+	for _, name := range []string{codegen.TypesFile, codegen.BindFile} {
+		text, err := os.ReadFile(filepath.Join(folder, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, invalid("%w", err)
+		}
+		texts[name] = string(text)
+	}
+	return codegen.ReadSections(texts[codegen.TypesFile], texts[codegen.BindFile])
 }
 
 func noneMatches(globs []string) error {

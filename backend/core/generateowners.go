@@ -1,13 +1,15 @@
 package core
 
 import (
-	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"patchbay/backend/codegen"
 	"patchbay/backend/config"
 	"patchbay/backend/flow"
+	"patchbay/backend/watch"
 )
 
 // checkOwners refuses to replace the types of another saved server whose name
@@ -39,27 +41,83 @@ func (c *Core) checkOwners(generation Generation, replaced []codegen.Section) er
 	return nil
 }
 
-// RememberFiles notes which files a folder's types were written from, since the
-// header has only their names. It warns where one took over from another, and
-// does not refuse, because that may be a newer list of the same server.
-func (c *Core) RememberFiles(generation Generation) (warnings []string, err error) {
+// CheckFiles refuses to replace types that came from another file, unless the namespace was asked for by name.
+func (c *Core) CheckFiles(generation Generation) error {
+	if generation.Namespace != "" {
+		return nil
+	}
+	sections, _ := readSections(generation.Folder) // Generate has said what cannot be kept
 	for _, origin := range generation.Origins {
-		if origin.File == "" || generation.Namespace != "" {
+		name := generation.namespaceOf(origin)
+		at := slices.IndexFunc(sections, func(section codegen.Section) bool { return section.Name == name })
+		if origin.File == "" || at < 0 {
 			continue
 		}
-		namespace := generation.namespaceOf(origin)
-		key := "generated-from/" + filepath.Join(flow.RealPath(generation.Folder), namespace)
-		before, err := c.store.Setting(key)
+		other, err := c.otherFile(generation, origin, sections[at].Command())
 		if err != nil {
-			return warnings, err
+			return err
 		}
-		if before != "" && before != origin.File {
-			warnings = append(warnings, fmt.Sprintf("the namespace %s in %s was last generated from %s, and now has the tools of %s only. To keep both, give each its own --namespace.",
-				namespace, generation.Folder, before, origin.File))
-		}
-		if err := c.store.SaveSetting(key, origin.File); err != nil {
-			return warnings, err
+		if other != "" {
+			return invalid("%[1]s would replace the types of %[2]s in %[3]s, which came from %[4]s: keep both with --namespace NAME, or replace them with --namespace %[2]s",
+				origin.File, name, generation.Folder, other)
 		}
 	}
-	return warnings, nil
+	return nil
+}
+
+// otherFile says where a command took its tools from, if that was a file and not the origin's.
+func (c *Core) otherFile(generation Generation, origin Origin, command string) (string, error) {
+	names := func(path string) bool {
+		return strings.Contains(command, " --from "+config.JoinWords([]string{path})+" ")
+	}
+	path, base := portablePath(origin.File, generation.Folder), filepath.Base(origin.File)
+	_, err := os.Stat(filepath.Join(sharedFolder(origin.File, generation.Folder), base))
+	hasNamesake := err == nil && path != base
+	switch {
+	case !strings.Contains(command, " --from "), path != base && names(path):
+		return "", nil
+	case !names(base) || hasNamesake:
+		sources, _, _ := strings.Cut(strings.TrimPrefix(command, "patchbay generate "), " --out ")
+		return sources, nil
+	}
+	// The header has only the file's name, so this machine's memory has to tell.
+	before, err := c.store.Setting(generation.fileSetting(origin))
+	if before == "" || flow.RealPath(before) == flow.RealPath(origin.File) {
+		return "", err
+	}
+	return before, err
+}
+
+// RememberFiles notes which files a folder's types were written from.
+func (c *Core) RememberFiles(generation Generation) error {
+	for _, origin := range generation.Origins {
+		if err := c.store.SaveSetting(generation.fileSetting(origin), origin.File); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g Generation) fileSetting(origin Origin) string {
+	return "generated-from/" + filepath.Join(flow.RealPath(g.Folder), g.namespaceOf(origin))
+}
+
+// portablePath names a file in a way that holds in every clone: from the folder
+// that it shares with the types, or by its name alone if it is outside their project.
+func portablePath(file, folder string) string {
+	shared := sharedFolder(file, folder)
+	relative, err := filepath.Rel(shared, absolute(file))
+	if err != nil || watch.IsTooWide(shared) {
+		return filepath.Base(file)
+	}
+	return filepath.ToSlash(relative)
+}
+
+func sharedFolder(file, folder string) string {
+	for folder = absolute(folder); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if strings.HasPrefix(absolute(file), folder+string(filepath.Separator)) {
+			break
+		}
+	}
+	return folder
 }

@@ -68,8 +68,8 @@ func readDefinitions(path string) (lists map[registry.Kind]*registry.List, serve
 }
 
 // FileOrigin reads the tools of a snapshot, of `tools --json`, or of a captured
-// reply to tools/list.
-func FileOrigin(path string) (Origin, error) {
+// reply to tools/list, for the types in a folder.
+func FileOrigin(path, folder string) (Origin, error) {
 	lists, server, err := readDefinitions(path)
 	if err != nil {
 		return Origin{}, err
@@ -78,11 +78,8 @@ func FileOrigin(path string) (Origin, error) {
 		return Origin{}, notDefinitions(path)
 	}
 	stem, _, _ := strings.Cut(filepath.Base(path), ".")
-	origin := Origin{Tools: lists[registry.Tool], Server: cmp.Or(server, stem), Arguments: []string{"--from", filepath.Base(path)}}
-	if server == "" {
-		origin.File = absolute(path)
-	}
-	return origin, nil
+	arguments := []string{"--from", portablePath(path, folder)}
+	return Origin{Tools: lists[registry.Tool], Server: cmp.Or(server, stem), Arguments: arguments, File: absolute(path)}, nil
 }
 
 func notDefinitions(path string) error {

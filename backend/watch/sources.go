@@ -84,12 +84,13 @@ func isLauncher(command string) bool {
 
 func isProject(folder string) bool {
 	entries, _ := os.ReadDir(folder)
-	return !isTooWide(folder) && slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+	return !IsTooWide(folder) && slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		return slices.Contains(manifests, entry.Name()) || filepath.Ext(entry.Name()) == ".csproj"
 	})
 }
 
-func isTooWide(folder string) bool {
+// IsTooWide reports whether a folder holds too much to be one project.
+func IsTooWide(folder string) bool {
 	home, _ := os.UserHomeDir()
 	return folder == home || folder == filepath.Clean(os.TempDir()) || folder == filepath.Dir(folder)
 }
@@ -102,7 +103,7 @@ func Project(path string) string {
 }
 
 func nearestProject(folder string) string {
-	for ; !isTooWide(folder); folder = filepath.Dir(folder) {
+	for ; !IsTooWide(folder); folder = filepath.Dir(folder) {
 		if isProject(folder) {
 			return folder
 		}
@@ -125,7 +126,7 @@ func projectOf(entry string) string {
 	if project := nearestProject(folder); project != "" {
 		return project
 	}
-	if !isTooWide(folder) {
+	if !IsTooWide(folder) {
 		return folder
 	}
 	return entry
