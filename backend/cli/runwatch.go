@@ -20,6 +20,9 @@ import (
 // mostDifferences bounds what one call's diff adds to a run's output.
 const mostDifferences = 20
 
+// mostOutputs bounds the files that one notice names.
+const mostOutputs = 10
+
 // earlier is what the runs so far have left to compare with.
 type earlier struct {
 	lists map[listKey]*registry.List
@@ -60,6 +63,7 @@ func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
 				return err
 			}
 			watched = plan
+			watcher.OnOutput = r.noteOutput
 			r.notices.printf(dim, "Watching %s", strings.Join(each(slices.Concat(plan.Paths, plan.Addresses), nearby), ", "))
 			if unreadable != nil {
 				continue // the flows may have come back before this watcher began
@@ -100,6 +104,10 @@ func (r *flowRunner) notePort(address string, open bool) {
 	if !open {
 		r.notices.printf(dim, "Nothing listens at %s. Waiting for it to come back.", address)
 	}
+}
+
+func (r *flowRunner) noteOutput(paths []string) {
+	r.notices.printf(dim, "Taken for the run's output: %s. If that was you, save again after the run.", strings.Join(each(paths[:min(len(paths), mostOutputs)], nearby), ", "))
 }
 
 func (r *flowRunner) loadAll(roots []string) ([]*core.FlowFile, []core.FlowReport, error) {

@@ -119,7 +119,7 @@ func (c *Core) arrive(running *Running) (*session.Turn, error) {
 	}
 	c.unfinished = append(c.unfinished, running)
 	if running.request.Method == wire.CallTool {
-		running.endWork = c.BeginWork()
+		running.endWork = c.work.BeginCall()
 	}
 	return running.peer.arrivals.Join(), nil
 }

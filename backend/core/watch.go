@@ -27,6 +27,7 @@ type WatchState struct {
 	Changed []string `json:"changed"` // what set off the latest restart
 	Closed  string   `json:"closed"`  // the server's address, while nothing listens there
 	Missing []string `json:"missing"` // the watched paths that do not exist now
+	Output  []string `json:"output"`  // the files last taken for the server's own, until the next restart
 	// Restarts counts those that went well: what is followed runs again when it grows.
 	Restarts     int           `json:"restarts"`
 	Failure      *wire.Failure `json:"failure,omitempty"` // of the build, or of watching
@@ -58,6 +59,7 @@ func (c *Core) Watches() ([]WatchState, error) {
 			state.Missing = append(state.Missing, watch.Missing(paths)...)
 		}
 		state.Server, state.Settings, state.Changed = p.name, settings, append([]string{}, state.Changed...)
+		state.Output = append([]string{}, state.Output...)
 		state.Settings.Paths = append([]string{}, settings.Paths...)
 		if failure := p.link.State().Failure; failure != nil {
 			state.StartFailure = p.explain(failure, wire.StageHandshake)
@@ -163,7 +165,7 @@ func (p *peer) stopWatching() {
 	if stop != nil {
 		stop()
 	}
-	p.watched(func(state *WatchState) { state.Phase, state.Closed, state.Failure = "", "", nil })
+	p.watched(func(state *WatchState) { state.Phase, state.Closed, state.Failure, state.Output = "", "", nil, nil })
 }
 
 func (p *peer) watched(change func(*WatchState)) {
@@ -175,6 +177,9 @@ func (p *peer) watched(change func(*WatchState)) {
 
 func (p *peer) restartOnChanges(ctx context.Context, watcher *watch.Watcher, builds bool) {
 	p.watched(func(state *WatchState) { state.Phase = "waiting" })
+	watcher.OnOutput = func(paths []string) {
+		p.watched(func(state *WatchState) { state.Output = paths })
+	}
 	interrupt := func() {}
 	for {
 		changed := watcher.Next(ctx)
@@ -183,6 +188,7 @@ func (p *peer) restartOnChanges(ctx context.Context, watcher *watch.Watcher, bui
 			return
 		}
 		p.watched(func(state *WatchState) {
+			state.Output = nil
 			if state.Phase, state.Changed = "restarting", changed; builds {
 				state.Phase = "building"
 			}

@@ -27,12 +27,14 @@ createInterface({ input: process.stdin }).on("line", (line) => {
   }[method];
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...(result ? { result } : { error: { code: -32601, message: "no" } }) }));
 });`), 0o600))
+	saved := filepath.Join(p.dir, "saved.js")
+	check(t, os.WriteFile(saved, nil, 0o600))
 	p.add(config.Server{Name: "s", Transport: config.Stdio, Command: "node", Args: []string{"server.mjs"}, Cwd: p.dir})
 	check(t, p.SetWatch(t.Context(), "s", config.Watch{On: true}))
 	check(t, p.Connect(t.Context(), "s"))
 	equal(t, p.text("s", "report", ""), "written")
-	saved := filepath.Join(p.dir, "saved.js")
-	check(t, os.WriteFile(saved, nil, 0o600))
+	eventually(t, "the report is named as output", func() bool { return len(p.state().Output) == 1 })
+	check(t, os.WriteFile(saved, []byte("// edited"), 0o600))
 	eventually(t, "the save has restarted it", func() bool { return p.state().Restarts > 0 })
 	equal(t, slices.Equal(p.state().Changed, []string{saved}), true)
 }

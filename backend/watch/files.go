@@ -75,10 +75,10 @@ type files struct {
 	*fsnotify.Watcher
 	targets []target
 	builds  bool
-	changed func(path string, page bool)
+	changed func(path string, of kind)
 }
 
-func watchFiles(paths []string, builds bool, changed func(path string, page bool)) (*files, error) {
+func watchFiles(paths []string, builds bool, present func(path string), changed func(path string, of kind)) (*files, error) {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, err
@@ -104,7 +104,7 @@ func watchFiles(paths []string, builds bool, changed func(path string, page bool
 		for f.Add(above) != nil && above != filepath.Dir(above) {
 			above = filepath.Dir(above)
 		}
-		if err := f.enter(t.base, func(string) {}); err != nil {
+		if err := f.enter(t.base, present); err != nil {
 			return nil, errors.Join(err, f.Close())
 		}
 	}
@@ -160,8 +160,13 @@ func (f *files) consider(path string) {
 			named = named || !t.guessed
 		}
 	}
-	if watched {
-		f.changed(path, !named && isPage(path))
+	switch {
+	case named:
+		f.changed(path, namedFile)
+	case watched && isPage(path):
+		f.changed(path, pageFile)
+	case watched:
+		f.changed(path, codeFile)
 	}
 }
 
@@ -172,13 +177,13 @@ func (f *files) run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-f.Errors: //nolint:errcheck // events were lost, whatever the cause, so anything may have changed
-			f.changed(filepath.Base(f.targets[0].base), false)
+			f.changed(filepath.Base(f.targets[0].base), namedFile)
 		case event := <-f.Events:
 			switch {
 			case event.Has(fsnotify.Create):
 				_ = f.enter(event.Name, f.consider) // what is already watched still is
 			case event.Has(fsnotify.Rename) && slices.ContainsFunc(f.targets, func(t target) bool { return t.base == event.Name }):
-				f.changed(event.Name, false) // its files go with it, with no event of their own
+				f.changed(event.Name, namedFile) // its files go with it, with no event of their own
 			default:
 				f.consider(event.Name)
 			}

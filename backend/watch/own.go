@@ -6,63 +6,67 @@ import (
 	"time"
 )
 
-// mostDoubts is how often in a row a page of the user's may change during the
-// work before it is taken for the work's own.
-const mostDoubts = 3
-
 // Work tracks the builds, starts and calls that are under way. The system does
 // not say who wrote a file, so the time of the write has to.
 type Work struct {
 	Also func() bool // reports work that has no Begin; may be nil
 
-	mu           sync.Mutex
-	running      int
-	began, ended time.Time // of the latest stretch
+	all, calls stretch
 }
 
 // Begin marks work until end is called, which waits a moment for its last writes.
-func (w *Work) Begin() (end func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.running == 0 {
-		w.began = time.Now()
-	}
-	w.running++
+func (w *Work) Begin() (end func()) { return w.all.begin() }
+
+// BeginCall is Begin for a tool call.
+func (w *Work) BeginCall() (end func()) {
+	endWork, endCall := w.all.begin(), w.calls.begin()
 	return func() {
-		ended := time.Now()
-		time.Sleep(settling)
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		w.running--
-		w.ended = ended
+		go endCall()
+		endWork()
 	}
 }
 
 // mayHaveWritten reports whether a file that has just changed did so during work.
 func (w *Work) mayHaveWritten(path string) bool {
-	if w.Also != nil && w.Also() {
-		return true
-	}
-	info, err := os.Stat(path) // news of a write can come after the work has ended
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.running > 0 || err == nil && info.ModTime().After(w.began.Add(-settling)) && info.ModTime().Before(w.ended)
+	return w.isUnderWay() || w.all.covers(path)
 }
 
-// authors tells the pages that the user edits from those that the work writes.
-// It holds how many more changes during work are put down to the user.
-type authors map[string]int
+func (w *Work) isUnderWay() bool { return w.Also != nil && w.Also() || w.all.isUnderWay() }
 
-// byUser judges a change. One with no work under way is always the user's, and
-// one during work only if the user was the first to change that page.
-func (a authors) byUser(page string, duringWork bool) bool {
-	doubts, known := a[page]
-	if duringWork {
-		a[page] = max(doubts-1, 0)
-		return doubts > 0
+// stretch is the latest time in which something was under way without a break.
+type stretch struct {
+	mu           sync.Mutex
+	running      int
+	began, ended time.Time
+}
+
+func (s *stretch) begin() (end func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.running == 0 {
+		s.began = time.Now()
 	}
-	if !known || doubts > 0 {
-		a[page] = mostDoubts
+	s.running++
+	return func() {
+		ended := time.Now()
+		time.Sleep(settling)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.running--
+		s.ended = ended
 	}
-	return true
+}
+
+func (s *stretch) isUnderWay() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.running > 0
+}
+
+// covers reports whether a file that has just changed did so within the stretch.
+func (s *stretch) covers(path string) bool {
+	info, err := os.Stat(path) // news of a write can come after the work has ended
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.running > 0 || err == nil && info.ModTime().After(s.began.Add(-settling)) && info.ModTime().Before(s.ended)
 }

@@ -20,7 +20,7 @@ func TestAPageThatTheWorkWritesIsNoChangeUnlessItIsNamed(t *testing.T) {
 }
 
 func TestAUsersPageCountsDuringWorkButNotForEver(t *testing.T) {
-	root := folder(t)
+	root := folder(t, "server.js")
 	w := start(t, Plan{Paths: []string{root}})
 	write(t, root, "app.html")
 	sees(t, w, filepath.Join(root, "app.html"))
@@ -31,4 +31,27 @@ func TestAUsersPageCountsDuringWorkButNotForEver(t *testing.T) {
 	}
 	write(t, root, "app.html", "server.js")
 	sees(t, w, filepath.Join(root, "server.js"))
+}
+
+func TestAPageFirstSavedDuringWorkCountsWhenThatEnds(t *testing.T) {
+	root := folder(t, "app.html", "server.js")
+	w := start(t, Plan{Paths: []string{root}})
+	end := w.work.Begin()
+	write(t, root, "app.html", "server.js")
+	sees(t, w, filepath.Join(root, "server.js"))
+	end()
+	sees(t, w, filepath.Join(root, "app.html"))
+}
+
+func TestCompiledCodeCountsAfterEverySave(t *testing.T) {
+	root := folder(t, "a.ts")
+	w := start(t, Plan{Paths: []string{root}})
+	for range mostDoubts + 1 {
+		write(t, root, "a.ts")
+		sees(t, w, filepath.Join(root, "a.ts"))
+		end := w.work.Begin()
+		write(t, root, "dist/a.js")
+		sees(t, w, filepath.Join(root, "dist/a.js"))
+		end()
+	}
 }

@@ -46,6 +46,9 @@ func (p Plan) Check() error {
 
 // Watcher follows a Plan until it is closed.
 type Watcher struct {
+	// OnOutput, if set, hears of the changes that are passed over, since they may be the user's after all.
+	OnOutput func(paths []string)
+
 	plan    Plan
 	work    *Work
 	authors authors
@@ -62,7 +65,8 @@ type Watcher struct {
 // change is what is known of the writes to one file since they were last taken.
 type change struct {
 	at        time.Time
-	page      bool // watched only as a page in a folder, so perhaps output
+	kind      kind
+	inCall    bool // the last write came during a tool call
 	whileIdle bool // one of the writes came with no work under way
 }
 
@@ -75,7 +79,7 @@ func Start(plan Plan, work *Work, onPort func(address string, open bool)) (*Watc
 		pending: map[string]change{}, saved: map[string]bool{}, wake: make(chan struct{}, 1),
 	}
 	if len(plan.Paths) > 0 {
-		files, err := watchFiles(plan.Paths, len(plan.Builds) > 0, w.note)
+		files, err := watchFiles(plan.Paths, len(plan.Builds) > 0, w.notePresent, w.note)
 		if err != nil {
 			stop()
 			return nil, err
@@ -86,7 +90,7 @@ func Start(plan Plan, work *Work, onPort func(address string, open bool)) (*Watc
 		w.workers.Go(func() {
 			watchPort(ctx, address, func(open bool) {
 				if onPort(address, open); open {
-					w.note(address, false)
+					w.note(address, namedFile)
 				}
 			})
 		})
@@ -100,11 +104,18 @@ func (w *Watcher) Close() {
 	w.workers.Wait()
 }
 
-func (w *Watcher) note(subject string, page bool) {
-	idle := page && !w.work.mayHaveWritten(subject)
+func (w *Watcher) notePresent(path string) {
+	if isSource(path) {
+		w.authors[path] = &authorship{}
+	}
+}
+
+func (w *Watcher) note(subject string, of kind) {
+	idle := !w.work.mayHaveWritten(subject)
+	inCall := w.work.calls.covers(subject)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.pending[subject] = change{at: time.Now(), page: page, whileIdle: idle || w.pending[subject].whileIdle}
+	w.pending[subject] = change{at: time.Now(), kind: of, inCall: inCall, whileIdle: idle || w.pending[subject].whileIdle}
 	w.saved[subject] = true
 	select {
 	case w.wake <- struct{}{}:
@@ -125,15 +136,26 @@ func InBackground(ctx context.Context, work func(context.Context)) (interrupt fu
 func (w *Watcher) Next(ctx context.Context) []string {
 	resumed := time.Now()
 	for {
+		var again <-chan time.Time
+		if w.hasPending() {
+			again = time.After(settling)
+		}
 		select {
 		case <-ctx.Done():
 			return nil
+		case <-again:
 		case <-w.wake:
 		}
 		if changed := w.take(resumed.Add(aftermath)); len(changed) > 0 {
 			return changed
 		}
 	}
+}
+
+func (w *Watcher) hasPending() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.pending) > 0
 }
 
 // IsFile tells a changed file from an address.
@@ -173,18 +195,38 @@ func (w *Watcher) take(strictUntil time.Time) (changed []string) {
 			busy = false
 		}
 	}
-	w.mu.Lock()
-	pending := w.pending
-	w.pending = map[string]change{}
-	w.mu.Unlock()
+	pending := w.takeRipe()
+	var output []string
 	for _, subject := range slices.Sorted(maps.Keys(pending)) {
 		latest := pending[subject]
 		counts := !IsFile(subject) || w.forgetBelow(subject) || w.contentIsNew(subject) || latest.at.After(strictUntil)
-		if counts && (!latest.page || w.authors.byUser(subject, !latest.whileIdle)) {
+		switch {
+		case !counts:
+		case !IsFile(subject) || w.authors.byUser(subject, latest):
 			changed = append(changed, subject)
+		default:
+			output = append(output, subject)
 		}
 	}
+	if output != nil && w.OnOutput != nil {
+		w.OnOutput(output)
+	}
 	return changed
+}
+
+// takeRipe empties pending, but for the pages that wait for the work to end, so that no call is cancelled by its own report.
+func (w *Watcher) takeRipe() map[string]change {
+	busy := w.work.isUnderWay()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	ripe := map[string]change{}
+	for subject, latest := range w.pending {
+		if !busy || !w.authors.isDoubtfulPage(subject, latest) {
+			ripe[subject] = latest
+			delete(w.pending, subject)
+		}
+	}
+	return ripe
 }
 
 // forgetBelow makes the files of a folder that has gone count as new when they

@@ -73,3 +73,23 @@ test("a save reruns what is followed, and nothing else", async ({ app, page, san
   expect(stdout).toContain("count greet greet greet greet");
   expect(stdout.match(/greet|count/g)).toHaveLength(5);
 });
+
+test("code that a call writes is named as its output", async ({ app, page, sandbox }) => {
+  const entry = join(sandbox.dir, "greeter/server.mjs");
+  const made = JSON.stringify(join(entry, "../made.js"));
+  const make = `make: { run: () => { writeFileSync(${made}, "// " + Math.random()); return { content: [text("made")] }; } }`;
+  mkdirSync(join(entry, ".."));
+  writeFileSync(entry, `import { writeFileSync } from "node:fs";${source("Hello", make)}`);
+  await sandbox.addServer("greeter", ["node", entry]);
+  await app.open();
+  await connect(page, "greeter");
+  await openTool(page, "greet");
+  await run(page, { name: "world" });
+  await page.getByRole("button", { name: "Follow" }).click();
+  const watch = page.getByRole("region", { name: "Watch" });
+  await expect(watch).toContainText("Watching for changes");
+  await openTool(page, "make");
+  await run(page);
+  await expect(responsePane(page)).toContainText("made");
+  await expect(watch).toContainText("made.js changed, taken for the server's output");
+});

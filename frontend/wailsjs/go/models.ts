@@ -573,6 +573,7 @@ export namespace core {
 	    changed: string[];
 	    closed: string;
 	    missing: string[];
+	    output: string[];
 	    restarts: number;
 	    failure?: wire.Failure;
 	    startFailure?: wire.Failure;

@@ -13,7 +13,7 @@ function describeChange([first, ...others]: string[]) {
   return `${baseName(first)}${others.length > 0 ? ` and ${formatCount(others.length, "other file")}` : ""} changed`;
 }
 
-function describe({ phase, changed, closed, missing, failure, startFailure }: WatchState) {
+function describe({ phase, changed, closed, missing, output, failure, startFailure }: WatchState) {
   if (closed) return `Nothing listens at ${closed}. Waiting for it to come back`;
   const cause = describeChange(changed);
   const [doing, done] = isAddress(changed[0]) ? ["Reconnecting", "Reconnected"] : ["Restarting", "Restarted"];
@@ -22,6 +22,8 @@ function describe({ phase, changed, closed, missing, failure, startFailure }: Wa
   if (phase === "") return failure ? "Not watching" : "Watching starts when the server connects";
   if (missing.length > 0) return `${missing[0]} does not exist. Waiting for it to appear`;
   if (failure || startFailure) return "Watching. The next change tries again";
+  if (output.length > 0)
+    return `Watching. ${describeChange(output)}, taken for the server's output. If that was you, save again`;
   return cause ? `Watching. ${done} after ${cause}` : "Watching for changes";
 }
 
@@ -47,7 +49,7 @@ export function WatchNotice({ server, buildOnly = false }: WatchNoticeProps) {
         ) : (
           <Eye size={13} aria-hidden className="shrink-0 text-accent" />
         )}
-        <span role="status" title={watch.changed.join("\n")} className="flex-1 truncate">
+        <span role="status" title={(watch.output.length > 0 ? watch.output : watch.changed).join("\n")} className="flex-1 truncate">
           {describe(watch)}
         </span>
         <IconButton icon={Settings2} label={actions.watchSettings.title} onClick={() => editWatch(server)} />
