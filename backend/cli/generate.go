@@ -120,7 +120,7 @@ func (a *app) generate(c *core.Core, generation core.Generation, check bool) err
 		return errRefused
 	}
 	if len(stale) > 0 {
-		if err := c.CheckFiles(generation); err != nil {
+		if err := c.CheckSources(generation); err != nil {
 			return err
 		}
 	}

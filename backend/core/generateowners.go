@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,8 +42,8 @@ func (c *Core) checkOwners(generation Generation, replaced []codegen.Section) er
 	return nil
 }
 
-// CheckFiles refuses to replace types that came from another file, unless the namespace was asked for by name.
-func (c *Core) CheckFiles(generation Generation) error {
+// CheckSources refuses to replace types that came from another file, command or URL, unless the namespace was asked for by name.
+func (c *Core) CheckSources(generation Generation) error {
 	if generation.Namespace != "" {
 		return nil
 	}
@@ -50,23 +51,31 @@ func (c *Core) CheckFiles(generation Generation) error {
 	for _, origin := range generation.Origins {
 		name := generation.namespaceOf(origin)
 		at := slices.IndexFunc(sections, func(section codegen.Section) bool { return section.Name == name })
-		if origin.File == "" || at < 0 {
+		if at < 0 {
 			continue
 		}
-		other, err := c.otherFile(generation, origin, sections[at].Command())
+		other, err := c.otherSource(generation, origin, sections[at].Command())
 		if err != nil {
 			return err
 		}
 		if other != "" {
 			return invalid("%[1]s would replace the types of %[2]s in %[3]s, which came from %[4]s: keep both with --namespace NAME, or replace them with --namespace %[2]s",
-				origin.File, name, generation.Folder, other)
+				cmp.Or(origin.File, origin.Arguments[0]), name, generation.Folder, other)
 		}
 	}
 	return nil
 }
 
-// otherFile says where a command took its tools from, if that was a file and not the origin's.
-func (c *Core) otherFile(generation Generation, origin Origin, command string) (string, error) {
+// otherSource says where a command took its tools from, if that may be another server than the origin's.
+// A server with a name of its own owns its namespace, and its snapshot may stand in for it.
+func (c *Core) otherSource(generation Generation, origin Origin, command string) (string, error) {
+	sources, _, _ := strings.Cut(strings.TrimPrefix(command, "patchbay generate "), " --out ")
+	if origin.File == "" {
+		if given := origin.Arguments[0]; given == origin.Server || strings.Contains(command, " "+config.JoinWords([]string{given})+" ") {
+			return "", nil
+		}
+		return sources, nil
+	}
 	names := func(path string) bool {
 		return strings.Contains(command, " --from "+config.JoinWords([]string{path})+" ")
 	}
@@ -77,7 +86,6 @@ func (c *Core) otherFile(generation Generation, origin Origin, command string) (
 	case !strings.Contains(command, " --from "), path != base && names(path):
 		return "", nil
 	case !names(base) || hasNamesake:
-		sources, _, _ := strings.Cut(strings.TrimPrefix(command, "patchbay generate "), " --out ")
 		return sources, nil
 	}
 	// The header has only the file's name, so this machine's memory has to tell.
