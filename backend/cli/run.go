@@ -49,7 +49,7 @@ each run prints how the definitions and results differ from the last.`,
 			}
 			paths, err := findFlows(args)
 			if err != nil {
-				return err
+				return errors.Join(err, writeJUnit(o.junit, unfound(args, err)))
 			}
 			if !o.watch.On && (o.watch.Build != "" || o.watch.Paths != nil) {
 				return usageError(cmd, errors.New("--build and --watch-path need --watch"))
@@ -97,6 +97,11 @@ func findFlows(roots []string) (paths []string, err error) {
 		}
 	}
 	return paths, nil
+}
+
+// unfound is the report of a run that has no flows, lest an earlier run's report stand for it.
+func unfound(roots []string, err error) []core.FlowReport {
+	return []core.FlowReport{{Path: strings.Join(roots, " "), State: flow.Failed, Problems: flow.Problems{{Line: 1, Message: err.Error()}}}}
 }
 
 // flowRunner is what stays the same from one run to the next.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -74,7 +75,7 @@ func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
 		}
 		interrupt := func() {}
 		if unreadable != nil {
-			r.notices.explain(unreadable)
+			r.notices.explain(errors.Join(unreadable, writeJUnit(r.options.junit, unfound(roots, unreadable))))
 		} else if err := r.core.BuildFlows(ctx, files, watcher); err != nil {
 			if ctx.Err() == nil {
 				r.notices.explain(err)

@@ -3,9 +3,14 @@ package flow
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
+
+	"github.com/tidwall/gjson"
 
 	"patchbay/backend/jq"
 )
@@ -46,9 +51,25 @@ func (a *answerer) answer(ctx context.Context, sampling bool, params string) (*A
 			a.left = slices.Delete(a.left, at, at+1)
 		}
 		value, err := answer.Value.fill(ctx, question)
+		if err == nil && len(answer.Value.holes) > 0 {
+			err = checkAnswer(answer.Action, value)
+		}
 		return &Answered{answer.Action, value}, err
 	}
 	return nil, untested
+}
+
+// checkAnswer refuses a value that would be ignored while the action is taken all the same, as in `accept: no`.
+func checkAnswer(action, value string) error {
+	given := gjson.Parse(value)
+	word := strings.ToLower(given.String())
+	switch {
+	case action == "accept" && !given.IsObject() && word != "true" && word != "yes":
+		return errors.New("accept takes the form's fields or true: to refuse, write `decline: true`")
+	case action != "reply" && slices.Contains([]string{"false", "no", "off"}, word):
+		return fmt.Errorf("%s takes true: give the answer a `when` to make it depend on something", action)
+	}
+	return nil
 }
 
 func (a Answer) suits(sampling bool) bool {

@@ -197,6 +197,11 @@ func (s *Step) inputs() []use {
 	return uses
 }
 
+// sendsFromCall reports whether what a step sends is taken from the call before it.
+func (s *Step) sendsFromCall() bool {
+	return s.Each != nil && len(s.Each.Fields) > 0 || s.Name.readsCall() || s.Args.readsCall()
+}
+
 // checks returns those that it needs afterwards.
 func (s *Step) checks() (uses []use) {
 	for _, capture := range s.Captures {

@@ -42,6 +42,7 @@ func (r *runner) judge(ctx context.Context, step *Step, response Response) error
 			problems = append(problems, Problem{capture.Line, err.Error()})
 		} else {
 			r.variables[capture.Name] = value
+			r.captured[capture.Name] = value
 		}
 	}
 	for _, expectation := range step.Expect {

@@ -119,6 +119,9 @@ func (p *parser) answer(node *yaml.Node) (answer Answer) {
 				p.checkWhole(value)
 			}
 			answer.Action, answer.Value = key, p.template(value)
+			if err := checkAnswer(key, answer.Value.JSON); err != nil && !isEmpty(value) && len(answer.Value.holes) == 0 {
+				p.fail(value, "%v", err)
+			}
 		}
 	})
 	if answer.Action == "" && len(p.problems) == before {

@@ -81,7 +81,7 @@ type StepReport struct {
 // Run runs the steps in order. variables holds JSON, laid over the file's. It
 // passes each change of a step to changed, and returns them all at the end.
 func Run(ctx context.Context, flow *Flow, caller Caller, variables map[string]string, changed func(index int, step StepReport)) []StepReport {
-	r := &runner{caller: caller, scope: scope{input: jq.NewInput(func() string { return "null" }), variables: map[string]string{}, mask: caller.Mask}}
+	r := &runner{caller: caller, captured: map[string]string{}, scope: scope{input: jq.NewInput(func() string { return "null" }), variables: map[string]string{}, mask: caller.Mask}}
 	for _, variable := range flow.Vars {
 		r.variables[variable.Name] = variable.Value
 	}
@@ -92,10 +92,12 @@ func Run(ctx context.Context, flow *Flow, caller Caller, variables map[string]st
 		report := &reports[i]
 		*report = StepReport{ID: step.ID, Line: step.Line, State: Skipped, CallIDs: []int64{}, Problems: Problems{}}
 		r.report, r.tell = report, func() { changed(i, *report) }
+		before := r.replies
 		if ctx.Err() == nil && (!failed || step.Always) && (!step.Always || r.hasInputs(step)) {
 			r.step(ctx, step)
 		}
 		failed = failed || report.State == Failed
+		r.stale = failed && r.replies == before
 		r.tell()
 	}
 	return reports
@@ -106,9 +108,16 @@ type runner struct {
 	caller Caller
 	report *StepReport
 	tell   func()
+
+	captured map[string]string // by the current item of an `each`, unlike what the variables held before
+	replies  int
+	stale    bool // a failure left the step before with no reply, so the input is of some earlier call
 }
 
 func (r *runner) hasInputs(step *Step) bool {
+	if r.stale && step.sendsFromCall() {
+		return false
+	}
 	return !slices.ContainsFunc(step.inputs(), func(use use) bool {
 		return r.variables[use.variable] == "" && (step.Each == nil || use.variable != itemVariable)
 	})
@@ -165,12 +174,15 @@ func (r *runner) repeat(ctx context.Context, step *Step) error {
 		}
 	}
 	outer, gathered := r.variables, map[string][]string{}
+	previous := r.input
 	for i := 0; i < len(items) && err == nil; i++ {
+		r.input = previous
 		r.variables = maps.Clone(outer)
 		r.variables[itemVariable] = items[i]
+		r.captured = map[string]string{}
 		err = r.once(ctx, step)
 		for _, capture := range step.Captures {
-			if value := r.variables[capture.Name]; value != "" {
+			if value := r.captured[capture.Name]; value != "" {
 				gathered[capture.Name] = append(gathered[capture.Name], value)
 			}
 		}
@@ -204,6 +216,7 @@ func (r *runner) once(ctx context.Context, step *Step) error {
 			return noAnswer(step, response)
 		}
 		r.input = jq.NewInput(response.asInput)
+		r.replies++
 		if request.Server == LocalServer && len(r.report.CallIDs) == 0 {
 			r.report.Output = r.excerpt(response.text(), 4<<10)
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -98,6 +99,12 @@ func (t *Template) uses() (uses []use) {
 		}
 	}
 	return uses
+}
+
+func (t *Template) readsCall() bool {
+	return t != nil && slices.ContainsFunc(t.holes, func(h hole) bool {
+		return slices.ContainsFunc(h.exprs, func(expr Expr) bool { return len(expr.Fields) > 0 })
+	})
 }
 
 // Text returns a template that is one string, as it is written.
@@ -207,6 +214,9 @@ func (s scope) one(ctx context.Context, expr Expr) (string, error) {
 // holds reports whether a condition is neither false nor null.
 func (s scope) holds(ctx context.Context, expr Expr) (bool, error) {
 	value, err := s.one(ctx, expr)
+	if value == `"false"` {
+		return false, Problems{{expr.Line, expr.Source + ` is the text "false", which jq takes for true: compare it with ==, or give a variable as NAME:=false`}}
+	}
 	return err == nil && value != "false" && value != "null", err
 }
 
