@@ -49,7 +49,7 @@ each run prints how the definitions and results differ from the last.`,
 			}
 			paths, err := findFlows(args)
 			if err != nil {
-				return errors.Join(err, writeJUnit(o.junit, unfound(args, err)))
+				return errors.Join(err, writeJUnit(o.junit, notRun(args, err)))
 			}
 			if !o.watch.On && (o.watch.Build != "" || o.watch.Paths != nil) {
 				return usageError(cmd, errors.New("--build and --watch-path need --watch"))
@@ -99,8 +99,8 @@ func findFlows(roots []string) (paths []string, err error) {
 	return paths, nil
 }
 
-// unfound is the report of a run that has no flows, lest an earlier run's report stand for it.
-func unfound(roots []string, err error) []core.FlowReport {
+// notRun is the report of a run that cannot begin, lest an earlier run's report stand for it.
+func notRun(roots []string, err error) []core.FlowReport {
 	return []core.FlowReport{{Path: strings.Join(roots, " "), State: flow.Failed, Problems: flow.Problems{{Line: 1, Message: err.Error()}}}}
 }
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -75,10 +74,12 @@ func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
 		}
 		interrupt := func() {}
 		if unreadable != nil {
-			r.notices.explain(errors.Join(unreadable, writeJUnit(r.options.junit, unfound(roots, unreadable))))
+			r.notices.explain(unreadable)
+			r.notices.explain(writeJUnit(r.options.junit, notRun(roots, unreadable)))
 		} else if err := r.core.BuildFlows(ctx, files, watcher); err != nil {
 			if ctx.Err() == nil {
 				r.notices.explain(err)
+				r.notices.explain(writeJUnit(r.options.junit, notRun(roots, err)))
 			}
 		} else {
 			interrupt = watch.InBackground(ctx, func(ctx context.Context) {

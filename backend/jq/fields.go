@@ -22,8 +22,25 @@ func fieldsOf(query *gojq.Query) []string {
 		return slices.Concat(fieldsOf(query.Left), fieldsOf(query.Right))
 	case query.Term.Index != nil && query.Term.Index.Name != "":
 		return []string{query.Term.Index.Name}
+	case query.Term.Str != nil:
+		return fieldsOfAll(query.Term.Str.Queries...)
+	case query.Term.If != nil:
+		return fieldsOfAll(query.Term.If.Cond, query.Term.If.Then, query.Term.If.Else)
+	case query.Term.Object != nil:
+		var values []*gojq.Query
+		for _, member := range query.Term.Object.KeyVals {
+			values = append(values, member.Val)
+		}
+		return fieldsOfAll(values...)
 	case query.Term.Array != nil:
 		return fieldsOf(query.Term.Array.Query)
 	}
 	return fieldsOf(query.Term.Query)
+}
+
+func fieldsOfAll(queries ...*gojq.Query) (fields []string) {
+	for _, query := range queries {
+		fields = append(fields, fieldsOf(query)...)
+	}
+	return fields
 }
