@@ -36,8 +36,14 @@ type authorship struct {
 func (a authors) byUser(path string, latest change) bool {
 	file := a[path]
 	if file == nil { // it is new since the watching began
-		file = &authorship{output: !latest.whileIdle && latest.kind != namedFile && !isCompiled(path, latest.kind)}
+		file = &authorship{}
 		a[path] = file
+		if !latest.whileIdle && latest.kind != namedFile {
+			file.output = !isCompiled(path, latest.kind)
+			if file.output || latest.inCall { // or a tool that gives each file a new name would never be caught
+				return false
+			}
+		}
 	}
 	if latest.whileIdle {
 		file.users = !file.output

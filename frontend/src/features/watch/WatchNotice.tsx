@@ -49,7 +49,11 @@ export function WatchNotice({ server, buildOnly = false }: WatchNoticeProps) {
         ) : (
           <Eye size={13} aria-hidden className="shrink-0 text-accent" />
         )}
-        <span role="status" title={(watch.output.length > 0 ? watch.output : watch.changed).join("\n")} className="flex-1 truncate">
+        <span
+          role="status"
+          title={(watch.output.length > 0 ? watch.output : watch.changed).join("\n")}
+          className="flex-1 truncate"
+        >
           {describe(watch)}
         </span>
         <IconButton icon={Settings2} label={actions.watchSettings.title} onClick={() => editWatch(server)} />
