@@ -3,6 +3,7 @@ package mock
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -18,18 +19,28 @@ var listMembers = map[string]string{
 type about struct {
 	info, instructions string
 	capabilities       gjson.Result
-	lists              map[string][]string // by method
+	lists              map[string][]*listing // by method, the latest last
+}
+
+// listing is one fetch of a list, with all of its pages.
+type listing struct {
+	at      time.Time
+	entries []string
+	named   map[string]string
 }
 
 func newAbout(name string) about {
-	return about{info: wire.Object("name", wire.Quote(name), "version", `"recorded"`), lists: map[string][]string{}}
+	return about{info: wire.Object("name", wire.Quote(name), "version", `"recorded"`), lists: map[string][]*listing{}}
 }
 
-// learn reads handshakes and lists. A later one replaces an earlier.
+// learn reads handshakes and lists. A later handshake replaces an earlier.
 func (a *about) learn(frames []*wire.Frame) {
 	continued := map[string]bool{} // whether a list's last page promised another
 	for _, frame := range frames {
 		member, handshake := listMembers[frame.Method], frame.Method == "initialize" || frame.Method == "server/discover"
+		if member != "" && frame.Kind == wire.Request && !wire.Peek(frame.Body).Params.Get("cursor").Exists() {
+			continued[frame.Method] = false
+		}
 		if frame.Kind != wire.Result || frame.Direction != wire.In || member == "" && !handshake {
 			continue
 		}
@@ -44,13 +55,23 @@ func (a *about) learn(frames []*wire.Frame) {
 			continue
 		}
 		if !continued[frame.Method] {
-			a.lists[frame.Method] = nil
+			a.lists[frame.Method] = append(a.lists[frame.Method], &listing{named: map[string]string{}})
 		}
+		list := a.latest(frame.Method)
+		list.at = frame.At
 		for _, entry := range result.Get(member).Array() {
-			a.lists[frame.Method] = append(a.lists[frame.Method], entry.Raw)
+			list.entries = append(list.entries, entry.Raw)
+			list.named[entry.Get("name").Str] = entry.Raw
 		}
 		continued[frame.Method] = result.Get("nextCursor").Str != ""
 	}
+}
+
+func (a *about) latest(method string) *listing {
+	if len(a.lists[method]) == 0 {
+		return &listing{}
+	}
+	return a.lists[method][len(a.lists[method])-1]
 }
 
 // list returns all of a list in one page, or "" for another method.
@@ -58,7 +79,7 @@ func (a *about) list(method string) string {
 	if listMembers[method] == "" {
 		return ""
 	}
-	return wire.Object(listMembers[method], wire.Array(a.lists[method]))
+	return wire.Object(listMembers[method], wire.Array(a.latest(method).entries))
 }
 
 // offered leaves out what a recording cannot do: tasks, changes and subscriptions.

@@ -101,12 +101,22 @@ type answers struct {
 	all   []*answer
 }
 
+// requestOf returns a call's first request, or nil if it sent none.
+func requestOf(call *recording.Call) *wire.Frame {
+	for _, frame := range call.Frames {
+		if frame.Direction == wire.Out && frame.Kind == wire.Request {
+			return frame
+		}
+	}
+	return nil
+}
+
 func (a *answers) add(call *recording.Call) {
-	at := slices.IndexFunc(call.Frames, func(frame *wire.Frame) bool { return frame.Direction == wire.Out && frame.Kind == wire.Request })
-	if at < 0 || call.Reply == nil || !isFinal(call.Reply.Value) {
+	request := requestOf(call)
+	if request == nil || call.Reply == nil || !isFinal(call.Reply.Value) {
 		return
 	}
-	requests, _ := wire.Parse(call.Frames[at].Body)
+	requests, _ := wire.Parse(request.Body)
 	if len(requests) != 1 {
 		return
 	}

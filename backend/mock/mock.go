@@ -48,13 +48,15 @@ func New(from *recording.Recording, name string) (*Mock, error) {
 	}
 	server := from.Servers[at]
 	m := &Mock{about: newAbout(server.Name), answers: answers{byKey: map[string]*answer{}}}
-	for _, call := range from.Calls {
-		if call.Server == server.Name {
-			m.about.learn(call.Frames)
-			m.answers.add(call)
-		}
+	calls := slices.DeleteFunc(slices.Clone(from.Calls), func(call *recording.Call) bool { return call.Server != server.Name })
+	for _, call := range calls {
+		m.about.learn(call.Frames)
+		m.answers.add(call)
 	}
 	m.about.learn(server.Frames)
+	for list, use := range wire.ListedFor {
+		m.about.listCalled(list, use, calls)
+	}
 	return m, nil
 }
 

@@ -8,8 +8,8 @@ import (
 
 var introducing = []string{"server/discover", "initialize", "tools/list", "resources/list", "resources/templates/list", "prompts/list"}
 
-// Introduction returns a server's latest handshake and lists, oldest first.
-// Every connection repeats them, outside any call.
+// Introduction returns a server's latest handshake and lists, and the earlier lists
+// under which its calls were made, oldest first. Every connection repeats them, outside any call.
 func (s *Store) Introduction(server string) (frames []*wire.Frame, err error) {
 	ids, err := s.introductionIDs(server)
 	for _, id := range ids {
@@ -47,8 +47,15 @@ func (s *Store) introductionIDs(server string) (ids []int64, err error) {
 			}
 		}
 	}
+	for list, use := range wire.ListedFor {
+		earlier, err := s.listsOfCalls(server, list, use)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, earlier...)
+	}
 	slices.Sort(ids)
-	return ids, nil
+	return slices.Compact(ids), nil
 }
 
 // introductionsInUse returns the frames that introduce each server with a call in the history.
