@@ -12,15 +12,15 @@ import (
 type Subscription struct {
 	URI     string `json:"uri"`
 	Updates int    `json:"updates"` // grows with each change that the server announces
-	Live    bool   `json:"live"`    // false while the server, or its stream, is down
+	Live    bool   `json:"live"`    // false while the server, or its stream, is down, and until a new session has taken it up
 }
 
 func (p *peer) subscriptions() (all []Subscription) {
-	live := p.link.HearsUpdates()
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	for _, uri := range p.link.Subscriptions.URIs() {
+		live := p.link.HearsUpdates(uri)
+		p.mu.Lock()
 		all = append(all, Subscription{URI: uri, Updates: p.updates[uri], Live: live})
+		p.mu.Unlock()
 	}
 	return all
 }

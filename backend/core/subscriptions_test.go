@@ -1,6 +1,8 @@
 package core_test
 
 import (
+	"bytes"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"sync/atomic"
@@ -58,4 +60,33 @@ func TestASubscriptionThatANewProcessTakesUpCountsAsUpdated(t *testing.T) {
 			eventually(t, "it counts as updated", func() bool { return b.server("s").Subscriptions[0].Updates == 1 })
 		})
 	}
+}
+
+func TestASubscriptionThatANewSessionFailsToTakeUpIsNotLive(t *testing.T) {
+	options := library
+	options.Revision = wire.Revision20251125
+	sound := mcptest.Handler(options)
+	var failing atomic.Bool
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		if failing.Load() && bytes.Contains(body, []byte("note://a")) {
+			w.WriteHeader(http.StatusInternalServerError)
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		sound.ServeHTTP(w, r)
+	}))
+	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
+	b := open(t).add(config.Server{Name: "s", Transport: config.HTTP, URL: server.URL + "/mcp"})
+	live := func(at int) bool { return b.server("s").Subscriptions[at].Live }
+	equal(t, b.do(wire.Subscribe, "note://a", "").Outcome, wire.OK)
+	equal(t, b.do(wire.Subscribe, "note://b", "").Outcome, wire.OK)
+
+	failing.Store(true)
+	check(t, b.Restart(t.Context(), "s"))
+	eventually(t, "the other is live again", func() bool { return live(1) })
+	equal(t, live(0), false)
+	failing.Store(false)
+	check(t, b.Restart(t.Context(), "s"))
+	eventually(t, "the next session takes it up", func() bool { return live(0) })
 }

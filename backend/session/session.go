@@ -53,6 +53,7 @@ type Session struct {
 	listening <-chan struct{} // closed once the GET stream has had its chance to open; nil where there is none
 	info      atomic.Pointer[Info]
 	deaf      atomic.Bool // the stream that carries the server's announcements is closed
+	untaken   sync.Map    // by URI, the subscriptions of an earlier session that the server has yet to accept
 	lists     map[registry.Kind]*lister
 
 	life context.Context // its cause says why the session ended

@@ -33,11 +33,15 @@ func (s *Subscriptions) Set(uri string, on bool) {
 	}
 }
 
-// HearsUpdates reports whether an update could arrive now. Over HTTP a session
+// HearsUpdates reports whether an update of a resource could arrive now. Over HTTP a session
 // outlasts its server, and only its stream tells.
-func (l *Link) HearsUpdates() bool {
+func (l *Link) HearsUpdates(uri string) bool {
 	s := l.Open()
-	return s != nil && !s.deaf.Load()
+	if s == nil {
+		return false
+	}
+	_, untaken := s.untaken.Load(uri)
+	return !untaken && !s.deaf.Load()
 }
 
 func (s *Session) setHearing(hearing bool) {
@@ -56,6 +60,7 @@ func (s *Session) setHearing(hearing bool) {
 // setSubscription starts or stops following a resource.
 func (s *Session) setSubscription(current *call, uri string, on bool) (*wire.Reply, error) {
 	s.setup.Subscriptions.Set(uri, on)
+	s.untaken.Delete(uri)
 	reply, err := s.subscribe(current.ctx, current, uri, on)
 	if err != nil || reply.Outcome() != wire.OK {
 		s.setup.Subscriptions.Set(uri, false)
@@ -99,11 +104,13 @@ func (s *Session) resubscribe() {
 		return
 	}
 	for _, uri := range s.setup.Subscriptions.URIs() {
+		s.untaken.Store(uri, true)
 		s.spawn(func() {
 			reply, err := s.subscribe(s.life, nil, uri, true)
 			switch {
 			case err != nil: // the next session tries again
 			case reply.Outcome() == wire.OK:
+				s.untaken.Delete(uri)
 				s.setup.Updated(uri)
 			default:
 				s.setup.Subscriptions.Set(uri, false)

@@ -59,7 +59,7 @@ export function ResourceAddress({ tab, argumentsJson }: { tab: Tab; argumentsJso
         {subscription && !subscription.live && (
           <span className="flex items-center gap-1.5 text-sm text-warn">
             <Unplug size={13} aria-hidden className="shrink-0" />
-            Paused: the server, or its stream, is down
+            Paused: the server is down, or has not taken it up again
           </span>
         )}
         {!subscription && <span className="text-faint text-sm">Read it again whenever it changes.</span>}
