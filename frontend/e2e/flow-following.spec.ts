@@ -58,4 +58,15 @@ test("a followed flow sends the newest password, and waits for typed text", asyn
   await expect(page.locator(node("a"))).not.toContainText("Passed");
   expect(file.read()).not.toContain("expect");
   expect(sent()).toBe("first-Xy81-plum second-Xy82-plum ");
+
+  // The rerun is made up once the text is gone, and once a broken file is mended.
+  await step.getByLabel("Add an expectation").fill("");
+  await expect.poll(sent).toBe("first-Xy81-plum second-Xy82-plum second-Xy82-plum ");
+  await expect(outcome).toContainText("Passed");
+  const sound = file.read();
+  file.save("steps: [");
+  saveSource();
+  await expect(page.getByText("once its file has no problems").first()).toBeVisible();
+  file.save(sound);
+  await expect.poll(sent).toBe(`first-Xy81-plum ${"second-Xy82-plum ".repeat(3)}`);
 });

@@ -44,6 +44,11 @@ function stillGiven(flow: Flow): Pair[] {
   return last?.route === routeOf(flow) ? last.values.filter(({ name }) => flow.missing.includes(name)) : [];
 }
 
+const starts = new Map<string, number>();
+
+/** How many runs of a flow this window has started. */
+export const timesStarted = (path: string) => starts.get(path) ?? 0;
+
 async function start(paths: string[], again: boolean) {
   await flowsWritten();
   // A file that cannot be read fails in its turn, and does not hold up the rest.
@@ -58,6 +63,7 @@ async function start(paths: string[], again: boolean) {
   for (const flow of sound) given.set(flow.path, { route: routeOf(flow), values });
   for (const peer of new Set(sound.flatMap((flow) => flow.steps.map((step) => step.peer))))
     if (currentServer(peer) && !(await readied(peer))) return;
+  for (const path of paths) starts.set(path, timesStarted(path) + 1);
   await api.RunFlows(paths, values);
 }
 

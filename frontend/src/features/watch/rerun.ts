@@ -1,12 +1,12 @@
 import { api, type FlowRun } from "@/api";
 import { runRequest } from "@/state/calls";
 import { allDrafts } from "@/state/flowDrafts";
-import { runFlows } from "@/state/flowRuns";
+import { runFlows, timesStarted, useRunPrompt } from "@/state/flowRuns";
 import { flowsWritten, isUnderWay } from "@/state/flows";
 import { type Followed, noteRerun, useFollowing } from "@/state/following";
 import { flowName } from "@/state/kinds";
 import { liveQuery } from "@/state/live";
-import { type Tab, useTabs } from "@/state/tabs";
+import { flowPlace, placeId, type Tab, useTabs } from "@/state/tabs";
 import { toast } from "@/ui";
 
 const answers = ["ok", "toolError", "rpcError"];
@@ -19,13 +19,9 @@ async function lastAnswered(id: number) {
 
 async function rerunCall(tab: Tab, { request, callId }: Followed) {
   if (!request || !callId) return;
-  const before = await lastAnswered(callId);
-  // Meanwhile the user may have turned the tab to another call.
-  const stillShown = useTabs.getState().tabs.some((open) => open.id === tab.id && open.callId === callId);
-  if (!stillShown) return;
   await runRequest(tab, request);
   const after = useFollowing.getState().tabs[tab.id]?.callId;
-  if (after && after !== callId) noteRerun(before, after);
+  if (after && after !== callId) noteRerun(await lastAnswered(callId), after);
 }
 
 /** Resolves when the flow's run, if any, is over. */
@@ -46,15 +42,36 @@ function settledRun(path: string): Promise<FlowRun | undefined> {
   );
 }
 
-async function rerunFlow(path: string, server: string) {
-  if (!(await api.Flow(path)).steps.some((step) => step.peer === server)) return;
-  const before = await settledRun(path);
+const followedFlow = (path: string) => useFollowing.getState().tabs[placeId(flowPlace(path))];
+
+/** Why a flow cannot run by itself now. Nobody clicked, so typed text may be half done. */
+async function obstacle(path: string) {
   await flowsWritten();
-  // Nobody clicked, so the text may be half-typed, and the file holds what it is to replace.
-  if (allDrafts().some((draft) => draft.path === path)) {
-    toast(`“${flowName(path)}” was not run again, because an edit is not in its file yet.`);
+  if ((await api.Flow(path)).problems.length > 0) return "its file has no problems";
+  if (allDrafts().some((draft) => draft.path === path)) return "the edit is in its file, or undone";
+}
+
+// Long enough for the click on Run that wrote an edit to start its own run.
+const pause = () => new Promise((resolve) => setTimeout(resolve, 1000));
+
+/** The flows that owe a run to a restart, each with the number of runs that it had started by then. */
+const owed = new Map<string, number>();
+
+/** A run that was started since the restart settles it, whoever started it. */
+const isOwed = (path: string) => followedFlow(path) && owed.get(path) === timesStarted(path);
+
+async function rerunFlow(path: string) {
+  const before = await settledRun(path);
+  const until = await obstacle(path);
+  if (!isOwed(path)) return;
+  if (until) toast(`“${flowName(path)}” was not run again. It will be once ${until}.`);
+  if (until || useRunPrompt.getState().prompt) {
+    do await pause();
+    while (isOwed(path) && (await obstacle(path)));
+    await pause();
     return;
   }
+  owed.delete(path);
   await runFlows([path], { again: true });
   for (const step of (await settledRun(path))?.steps ?? []) {
     const earlier = before?.steps.find(({ id }) => id === step.id)?.callIds ?? [];
@@ -63,18 +80,20 @@ async function rerunFlow(path: string, server: string) {
   }
 }
 
-/** The flows that are being run again, and the server whose restart is still to be answered. */
-const underWay = new Map<string, string | undefined>();
+/** The flows that are being run again, or wait to be. */
+const underWay = new Set<string>();
 
-async function keepRerunning(path: string, server: string) {
-  const busy = underWay.has(path);
-  underWay.set(path, server);
-  if (busy) return;
+async function keepRerunning(path: string, followed: Followed, server: string) {
+  const started = timesStarted(path);
+  const { steps, problems } = await api.Flow(path);
+  // A broken file may name no steps.
+  const servers = steps.map(({ peer }) => peer).concat(problems.length > 0 ? (followed.servers ?? []) : []);
+  if (!servers.includes(server)) return;
+  owed.set(path, started);
+  if (underWay.has(path)) return;
+  underWay.add(path);
   try {
-    for (let next = underWay.get(path); next; next = underWay.get(path)) {
-      underWay.set(path, undefined);
-      await rerunFlow(path, next);
-    }
+    while (isOwed(path)) await rerunFlow(path);
   } finally {
     underWay.delete(path);
   }
@@ -85,7 +104,7 @@ export async function rerunFollowed(server: string) {
   await Promise.all(
     useTabs.getState().tabs.map((tab) => {
       const followed = useFollowing.getState().tabs[tab.id];
-      if (followed && tab.kind === "flow") return keepRerunning(tab.name, server);
+      if (followed && tab.kind === "flow") return keepRerunning(tab.name, followed, server);
       return followed && tab.server === server && rerunCall(tab, followed);
     }),
   );
