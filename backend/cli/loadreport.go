@@ -58,6 +58,9 @@ func loadText(report *load.Report) string {
 		if cause.Code != 0 {
 			kind += " " + strconv.FormatInt(cause.Code, 10)
 		}
+		if cause.Merged {
+			kind += " (several messages)"
+		}
 		row("", "%*s  %s", len(grouped(s.Failed)), grouped(cause.Count), escapeLine(strings.TrimSuffix(kind+": "+cause.Message, ": ")))
 	}
 	if s.Questions > 0 {

@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 
 	"patchbay/backend/wire"
@@ -11,6 +12,8 @@ const (
 	mostForms      = 20
 	longestMessage = 200
 )
+
+var seed = maphash.MakeSeed()
 
 // Fault is why one call failed.
 type Fault struct {
@@ -27,6 +30,7 @@ type Cause struct {
 	Code    int64        `json:"code,omitempty"`
 	Message string       `json:"message"` // with … for a word that took many values
 	Count   int          `json:"count"`
+	Merged  bool         `json:"merged,omitempty"` // the calls' own messages or codes differ
 }
 
 // causes is keyed by a Cause with no count and with every varying word of its message left out.
@@ -40,16 +44,16 @@ func (c causes) add(fault *Fault) {
 		key = Cause{Outcome: fault.Outcome, Message: message}
 	}
 	if c[key] == nil {
-		c[key] = &form{leftOut: map[place]bool{}, counts: map[string]int{}}
+		c[key] = &form{leftOut: map[place]bool{}, counts: map[string]tally{}}
 	}
-	c[key].add(message)
+	c[key].add(message, tally{count: 1, first: maphash.Comparable(seed, Cause{Code: fault.Code, Message: fault.Message})})
 }
 
 func (c causes) commonestFirst() []Cause {
 	sorted := make([]Cause, 0, len(c))
 	for cause, form := range c {
-		for message, count := range form.counts {
-			cause.Message, cause.Count = form.replace(message, "…"), count
+		for message, counted := range form.counts {
+			cause.Message, cause.Count, cause.Merged = form.replace(message, "…"), counted.count, counted.merged
 			sorted = append(sorted, cause)
 		}
 	}

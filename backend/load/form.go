@@ -22,7 +22,21 @@ var varying = regexp.MustCompile(`[\w-]*\d[\w-]*`)
 // values, or a status, tells causes apart. One with many, such as an id, is left out.
 type form struct {
 	leftOut map[place]bool
-	counts  map[string]int
+	counts  map[string]tally
+}
+
+// tally counts the faults that are shown as one message.
+type tally struct {
+	count  int
+	first  uint64 // a hash of the first one's code and whole message
+	merged bool   // not all are like the first
+}
+
+func (t tally) plus(other tally) tally {
+	if t.count == 0 {
+		return other
+	}
+	return tally{t.count + other.count, t.first, t.merged || other.merged || t.first != other.first}
 }
 
 // place is one of a message's varying words, and one of that word's parts between hyphens.
@@ -31,10 +45,10 @@ type place struct{ word, part int }
 // whole stands for all parts of a word.
 const whole = -1
 
-func (f *form) add(message string) {
+func (f *form) add(message string, one tally) {
 	message = f.replace(message, "0")
-	f.counts[message]++
-	if f.counts[message] > 1 {
+	f.counts[message] = f.counts[message].plus(one)
+	if f.counts[message].count > 1 {
 		return
 	}
 	for len(f.counts) > mostPerForm {
@@ -43,9 +57,10 @@ func (f *form) add(message string) {
 			return
 		}
 		f.leftOut[most] = true
-		merged := map[string]int{}
-		for message, count := range f.counts {
-			merged[f.replace(message, "0")] += count
+		merged := map[string]tally{}
+		for message, counted := range f.counts {
+			message = f.replace(message, "0")
+			merged[message] = merged[message].plus(counted)
 		}
 		f.counts = merged
 	}

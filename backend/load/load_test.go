@@ -56,7 +56,7 @@ func TestCausesAreGroupedAndBounded(t *testing.T) {
 		all.add(&Fault{Outcome: wire.RPCError, Code: int64(i), Message: strings.Repeat("x", 1000)})
 	}
 	got := all.commonestFirst()
-	want := []Cause{{wire.ToolError, 0, "order … is locked", 500}, {wire.RPCError, 0, "(other causes)", 501 - mostForms}}
+	want := []Cause{{wire.ToolError, 0, "order … is locked", 500, true}, {wire.RPCError, 0, "(other causes)", 501 - mostForms, true}}
 	if len(got) != mostForms+1 || !slices.Equal(got[:2], want) || len(got[2].Message) > longestMessage+len("…") {
 		t.Fatalf("got %v", got)
 	}
@@ -72,7 +72,7 @@ func TestCausesThatDifferInAStatusAreCountedApart(t *testing.T) {
 			}
 			all.add(&Fault{Outcome: wire.ToolError, Message: fmt.Sprintf(format, status, i, i%50)})
 		}
-		want := []Cause{{wire.ToolError, 0, prefix + "upstream answered 500", 200}, {wire.ToolError, 0, prefix + "upstream answered 429", 80}}
+		want := []Cause{{wire.ToolError, 0, prefix + "upstream answered 500", 200, prefix != ""}, {wire.ToolError, 0, prefix + "upstream answered 429", 80, prefix != ""}}
 		if got := all.commonestFirst(); !slices.Equal(got, want) {
 			t.Errorf("got %v", got)
 		}
@@ -94,11 +94,27 @@ func TestManyStatusesStayApartWhileIDsAreLeftOut(t *testing.T) {
 		}
 		var want []Cause
 		for _, status := range statuses {
-			want = append(want, Cause{wire.ToolError, 0, fmt.Sprintf(shown, status), 100})
+			want = append(want, Cause{wire.ToolError, 0, fmt.Sprintf(shown, status), 100, strings.Contains(shown, "…")})
 		}
 		if got := all.commonestFirst(); !slices.Equal(got, want) {
 			t.Errorf("%s: got %v", format, got)
 		}
+	}
+}
+
+func TestARowOfSeveralMessagesSaysSo(t *testing.T) {
+	all := causes{}
+	for i := range 90 {
+		all.add(&Fault{Outcome: wire.ToolError, Message: fmt.Sprintf("code %d", 1000+i%9)})
+		all.add(&Fault{Outcome: wire.ToolError, Message: strings.Repeat("trace ", 50) + []string{"locked", "gone"}[i%2]})
+		all.add(&Fault{Outcome: wire.ToolError, Message: "waiting…"})
+	}
+	var merged []bool
+	for _, cause := range all.commonestFirst() {
+		merged = append(merged, cause.Merged)
+	}
+	if !slices.Equal(merged, []bool{true, true, false}) {
+		t.Fatalf("got %v", all.commonestFirst())
 	}
 }
 

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "./support/fixtures";
 import { commands } from "./support/servers";
 import { connect, openTool, requestPane, responsePane } from "./support/steps";
@@ -62,4 +64,41 @@ test("Test again repeats that test, whatever the form holds by now", async ({ ap
   await start();
   await expect(page.getByRole("img", { name: "From a load test" })).toHaveCount(2);
   await expect(message).toHaveValue("typed since");
+});
+
+test("a report says which errors are merged, and offers a restart when calls go unanswered", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const entry = join(sandbox.dir, "failing.mjs");
+  writeFileSync(
+    entry,
+    `import { serve, text } from ${JSON.stringify(join(import.meta.dirname, "servers/stdio.mjs"))};
+let code = 1000;
+serve("failing", {
+  refuse: { run: () => ({ isError: true, content: [text("code " + code++)] }) },
+  hang: { run: () => new Promise(() => {}) },
+});`,
+  );
+  await sandbox.addServer("failing", ["node", entry]);
+  await app.open();
+  await connect(page, "failing");
+  const load = async (tool: string) => {
+    await openTool(page, tool);
+    await page.getByRole("button", { name: "Load test", exact: true }).click();
+    await page.getByRole("checkbox", { name: `Run ${tool} 100 times` }).check();
+    await page.getByRole("button", { name: "Make 100 calls" }).click();
+  };
+  const restart = page.getByRole("button", { name: "Restart the server" });
+  await load("refuse");
+  await expect(responsePane(page).getByRole("status")).toHaveText("Ended with errors");
+  await expect(page.getByRole("region", { name: "Errors by cause" })).toContainText("several messages100");
+  await expect(restart).toBeHidden();
+
+  await load("hang");
+  await expect(responsePane(page).getByRole("status")).toHaveText("Running");
+  await page.getByRole("button", { name: "Cancel", exact: true }).click();
+  await restart.click();
+  await expect(page.getByText("Restarted failing", { exact: true })).toBeVisible();
 });

@@ -7,7 +7,7 @@ import { ChangesNotice } from "@/features/changes";
 import { LoadPane, useIsLoad } from "@/features/load";
 import { QuestionList } from "@/features/questions";
 import { ReplacedDraft, RequestHeader, RequestPane } from "@/features/request";
-import { ResponsePane } from "@/features/response";
+import { ResponsePane, RestartButton } from "@/features/response";
 import { saveServer } from "@/features/servers";
 import { WatchNotice } from "@/features/watch";
 import { Composer } from "@/features/wire";
@@ -39,7 +39,10 @@ function Response({ tab }: { tab: Tab }) {
       onSave={saveServer}
     />
   );
-  if (callId && isLoad) return <LoadPane key={callId} tabId={tab.id} callId={callId} refusal={refusal} />;
+  if (callId && isLoad) {
+    const restart = <RestartButton server={server} />;
+    return <LoadPane key={callId} tabId={tab.id} callId={callId} refusal={refusal} restart={restart} />;
+  }
   return (
     <ResponsePane
       app={(call) => <AppView call={call} />}

@@ -664,6 +664,7 @@ export namespace load {
 	    code?: number;
 	    message: string;
 	    count: number;
+	    merged?: boolean;
 	}
 	export interface Latency {
 	    min: number;

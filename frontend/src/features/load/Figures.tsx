@@ -1,6 +1,6 @@
 import type { LoadSummary } from "@/api";
-import { cx, formatCount, formatNumber, OutcomeIcon, Visible } from "@/ui";
-import { latencyParts } from "./scales";
+import { Badge, cx, formatCount, formatNumber, OutcomeIcon, Visible } from "@/ui";
+import { latencyParts, shareText } from "./scales";
 
 function Figure(props: { label: string; value: string; unit?: string; className?: string }) {
   return (
@@ -20,7 +20,6 @@ function Figure(props: { label: string; value: string; unit?: string; className?
 
 export function Figures({ load }: { load: LoadSummary }) {
   const { calls, failed, throughput, latencyMs } = load;
-  const share = (100 * failed) / calls;
   return (
     <dl className="grid @sm:grid-cols-4 grid-cols-2 gap-x-4 gap-y-3">
       <Figure
@@ -37,7 +36,7 @@ export function Figures({ load }: { load: LoadSummary }) {
       <Figure
         label="Errors"
         value={formatNumber(failed)}
-        unit={failed ? (share < 0.1 ? "<0.1%" : `${Number(share.toFixed(1))}%`) : undefined}
+        unit={failed ? shareText(failed, calls) : undefined}
         className={failed ? "text-danger" : undefined}
       />
       {(["p50", "p90", "p99", "max"] as const).map((name) => {
@@ -55,7 +54,7 @@ export function Causes({ load: { errors, questions } }: { load: LoadSummary }) {
         <section aria-label="Errors by cause">
           <h2 className="pb-1 font-medium">Errors by cause</h2>
           <ul className="divide-y border-y">
-            {errors.map(({ outcome, code, message, count }) => (
+            {errors.map(({ outcome, code, message, count, merged }) => (
               <li key={`${outcome} ${code} ${message}`} className="flex items-start gap-2 py-1.5">
                 <span className="flex pt-0.5">
                   <OutcomeIcon outcome={outcome} />
@@ -64,6 +63,11 @@ export function Causes({ load: { errors, questions } }: { load: LoadSummary }) {
                 <span className="mono min-w-0 flex-1 wrap-anywhere">
                   <Visible text={message || "(no message)"} />
                 </span>
+                {merged && (
+                  <Badge title="These calls failed with different messages, and are counted together">
+                    several messages
+                  </Badge>
+                )}
                 <span className="pl-2 text-muted text-sm tabular-nums">{formatNumber(count)}</span>
               </li>
             ))}

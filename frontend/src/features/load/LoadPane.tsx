@@ -25,6 +25,14 @@ interface LoadPaneProps {
   callId: number;
   /** Draws a failure at the auth stage. */
   refusal: (callId: number, failure: Failure, onRetry: () => void) => ReactNode;
+  /** Offered when the server left calls unanswered. */
+  restart: ReactNode;
+}
+
+function wentUnanswered({ summary, failure }: Call, load?: LoadSummary): boolean {
+  if (failure) return ["call", "discovery"].includes(failure.stage);
+  if (summary.outcome === "cancelled" && !load?.calls) return true;
+  return Boolean(load?.errors.some(({ outcome, code }) => outcome === "failed" && !code));
 }
 
 function Standing({ call: { summary }, load }: { call: Call; load?: LoadSummary }) {
@@ -60,13 +68,14 @@ function Standing({ call: { summary }, load }: { call: Call; load?: LoadSummary 
 }
 
 /** A load test, under way or from the history, where a response would be. */
-export function LoadPane({ tabId, callId, refusal }: LoadPaneProps) {
+export function LoadPane({ tabId, callId, refusal, restart }: LoadPaneProps) {
   const call = useCall(callId);
   const report = useReport(call);
   if (!call) return null;
   const { failure, summary } = call;
   const load = report?.load;
   const pending = isPending(summary.outcome);
+  const offer = !pending && wentUnanswered(call, load) && restart;
   const again = () => {
     if (load) useLoad.setState({ plan: { calls: load.planned, concurrency: load.concurrency } });
     offerLoadAgain(tabId, callId).catch(toastError);
@@ -82,7 +91,7 @@ export function LoadPane({ tabId, callId, refusal }: LoadPaneProps) {
         )}
       </div>
       {report === null && !failure ? (
-        <EmptyState>
+        <EmptyState action={offer}>
           {pending
             ? "Another Patchbay is running this test. Its summary appears when it ends."
             : "Nothing was measured."}
@@ -95,13 +104,14 @@ export function LoadPane({ tabId, callId, refusal }: LoadPaneProps) {
               : failure && (
                   // The wire log has none of a load test's frames.
                   <ShowWireLog value={undefined}>
-                    <FailurePanel failure={failure} />
+                    <FailurePanel failure={failure}>{offer}</FailurePanel>
                   </ShowWireLog>
                 )}
             {load && (load.calls > 0 || !failure) && <Figures load={load} />}
             {report && report.load.calls > 0 && <Distribution report={report} />}
             {report && report.plot.timeline.length > 1 && <OverTime report={report} />}
             {load && <Causes load={load} />}
+            {!failure && <div className="flex empty:hidden">{offer}</div>}
           </div>
         </div>
       )}

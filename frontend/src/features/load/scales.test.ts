@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatLatency, formatTick, linearTicks, logTicks, spreadOut } from "./scales";
+import { formatLatency, formatTick, linearTicks, logTicks, shareText, spreadOut } from "./scales";
 
 test("a latency keeps three digits where rounding carries", () => {
   expect([0.0421, 9.996, 999.7].map(formatLatency)).toEqual(["0.042 ms", "10.0 ms", "1.00 s"]);
@@ -14,4 +14,9 @@ test("ticks are round, and thin out to fit", () => {
 
 test("labels that crowd an edge stay apart and inside", () => {
   expect(spreadOut([0, 98, 99], 20, 10, 100)).toEqual([10, 80, 100]);
+});
+
+test("a share is never rounded to none or to all", () => {
+  const shares = [1, 2500, 9999, 10000].map((part) => shareText(part, 10000));
+  expect(shares).toEqual(["<0.1%", "25%", ">99.9%", "100%"]);
 });

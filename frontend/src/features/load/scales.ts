@@ -44,3 +44,11 @@ export function spreadOut(positions: number[], gap: number, least: number, most:
     return placed;
   });
 }
+
+/** A percentage that is never rounded to none or to all. */
+export function shareText(part: number, all: number): string {
+  const share = (100 * part) / all;
+  if (share < 0.1) return "<0.1%";
+  if (share > 99.9 && part < all) return ">99.9%";
+  return `${Number(share.toFixed(1))}%`;
+}

@@ -1,1 +1,2 @@
 export { ResponsePane } from "./ResponsePane";
+export { RestartButton } from "./RestartButton";
