@@ -106,9 +106,13 @@ func callRow(call wire.Call) []string {
 	if call.Source == wire.FromLoad {
 		name += " (load test)"
 	}
+	took := "-" // it was interrupted, has yet to end, or was never sent
+	if call.Duration > 0 {
+		took = durationText(call.Duration)
+	}
 	return []string{
 		strconv.FormatInt(call.ID, 10), call.StartedAt.Local().Format(time.DateTime), call.Server, name,
-		string(call.Outcome), durationText(call.Duration),
+		string(call.Outcome), took,
 	}
 }
 

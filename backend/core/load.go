@@ -1,9 +1,11 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -117,11 +119,19 @@ func (t *LoadTest) refused(reply *wire.Reply) *load.Fault {
 	if outcome == wire.OK {
 		return nil
 	}
-	message := reply.Value.Get(`content.#(type=="text").text`)
+	return &load.Fault{Outcome: outcome, Code: reply.Code(), Message: t.masker.Mask(complaint(reply))}
+}
+
+// complaint is all that an error says, since the first block may be the same for every cause.
+func complaint(reply *wire.Reply) string {
 	if reply.IsError {
-		message = reply.Value.Get("message")
+		return reply.Value.Get("message").String()
 	}
-	return &load.Fault{Outcome: outcome, Code: reply.Code(), Message: t.masker.Mask(message.String())}
+	var texts []string
+	for _, text := range reply.Value.Get(`content.#(type=="text")#.text`).Array() {
+		texts = append(texts, text.String())
+	}
+	return cmp.Or(strings.Join(texts, " "), reply.Value.Get("structuredContent").Raw)
 }
 
 // hopeless are the stages at which every later call would fail too.

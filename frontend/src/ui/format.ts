@@ -8,6 +8,9 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
+/** A call that was interrupted, or never sent, has no time. */
+export const formatCallTime = (ms: number) => (ms > 0 ? formatDuration(ms) : "–");
+
 export function formatSize(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
   if (bytes < 999_950) return `${(bytes / 1e3).toFixed(1)} KB`;

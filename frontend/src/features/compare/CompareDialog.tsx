@@ -4,9 +4,9 @@ import { compareCalls, useReplays } from "@/state/replay";
 import {
   Button,
   Dialog,
+  formatCallTime,
   formatCount,
   formatDay,
-  formatDuration,
   formatTime,
   OutcomeIcon,
   Visible,
@@ -27,7 +27,7 @@ function Heading({ id }: { id: number }) {
       </div>
       <div title={call.server} className="truncate text-faint text-sm tabular-nums">
         {formatDay(call.startedAt)} {formatTime(call.startedAt, "seconds")} ·{" "}
-        {formatDuration(call.durationMs)} · {call.server}
+        {formatCallTime(call.durationMs)} · {call.server}
       </div>
     </div>
   );

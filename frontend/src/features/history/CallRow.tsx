@@ -15,7 +15,7 @@ import { type MouseEvent, memo } from "react";
 import type { CallSummary } from "@/api";
 import { cancelCall } from "@/state/calls";
 import { hasUri, kinds, placeOfCall } from "@/state/kinds";
-import { cx, formatDay, formatDuration, formatTime, IconButton, isPending, OutcomeIcon, Visible } from "@/ui";
+import { cx, formatCallTime, formatDay, formatTime, IconButton, isPending, OutcomeIcon, Visible } from "@/ui";
 import { sourceNames } from "./filters";
 
 export const rowHeight = 26;
@@ -107,7 +107,7 @@ export const CallRow = memo(function CallRow({
           <SourceIcon size={12} role="img" aria-label={origin} className="-mr-0.5 shrink-0 text-faint" />
         )}
         <span className="max-w-[30%] truncate text-faint text-xs tabular-nums group-hover:hidden">
-          {showServer ? call.server : !pending && formatDuration(call.durationMs)}
+          {showServer ? call.server : !pending && formatCallTime(call.durationMs)}
         </span>
       </button>
       <span className="hidden group-hover:flex">

@@ -30,7 +30,7 @@ interface LoadPaneProps {
 }
 
 function wentUnanswered({ summary, failure }: Call, load?: LoadSummary): boolean {
-  if (failure) return ["call", "discovery"].includes(failure.stage);
+  if (failure) return ["handshake", "discovery", "call"].includes(failure.stage);
   if (summary.outcome === "cancelled" && !load?.calls) return true;
   return Boolean(load?.errors.some(({ outcome, code }) => outcome === "failed" && !code));
 }

@@ -2,7 +2,16 @@ import { KeyRound } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, type Call } from "@/api";
 import { pastCalls, useLive } from "@/state/live";
-import { Badge, formatCount, formatDuration, formatSize, isPending, OutcomeLabel, Visible } from "@/ui";
+import {
+  Badge,
+  formatCallTime,
+  formatCount,
+  formatDuration,
+  formatSize,
+  isPending,
+  OutcomeLabel,
+  Visible,
+} from "@/ui";
 
 function Elapsed({ since }: { since: number }) {
   const [now, setNow] = useState(Date.now);
@@ -80,7 +89,7 @@ export function OutcomeLine({ call: { summary, progress, task, failure, result }
           </Badge>
         )}
         <span title={pending ? message : undefined} className="truncate text-faint text-sm tabular-nums">
-          {pending ? <Elapsed since={summary.startedAt} /> : formatDuration(summary.durationMs)}
+          {pending ? <Elapsed since={summary.startedAt} /> : formatCallTime(summary.durationMs)}
           <Visible text={detail} />
           {result && !pending && <TokenEstimate key={summary.id} callId={summary.id} />}
         </span>
