@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { node, openFlow } from "./flows";
+import { choose } from "./shell";
 import { expect, test } from "./support/fixtures";
 import { connect } from "./support/steps";
 
@@ -67,6 +68,14 @@ test("a followed flow sends the newest password, and waits for typed text", asyn
   file.save("steps: [");
   saveSource();
   await expect(page.getByText("once its file has no problems").first()).toBeVisible();
+
+  // It does not undo a Disconnect.
+  await page.getByRole("treeitem", { name: "door", exact: true }).click();
+  await choose(page, "disconnect");
+  await expect(page.getByText("Watching starts when the server connects")).toBeVisible();
   file.save(sound);
+  await expect(page.getByText("once door is connected").first()).toBeVisible();
+  expect(sent()).toBe("first-Xy81-plum second-Xy82-plum second-Xy82-plum ");
+  await page.getByRole("main").getByRole("button", { name: "Connect", exact: true }).first().click();
   await expect.poll(sent).toBe(`first-Xy81-plum ${"second-Xy82-plum ".repeat(3)}`);
 });

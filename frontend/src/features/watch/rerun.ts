@@ -44,21 +44,25 @@ function settledRun(path: string): Promise<FlowRun | undefined> {
 
 const followedFlow = (path: string) => useFollowing.getState().tabs[placeId(flowPlace(path))];
 
+/** The flows that owe a run to a server's restart, each with the number of runs that it had started by then. */
+const owed = new Map<string, { server: string; started: number }>();
+
 /** Why a flow cannot run by itself now. Nobody clicked, so typed text may be half done. */
 async function obstacle(path: string) {
   await flowsWritten();
   if ((await api.Flow(path)).problems.length > 0) return "its file has no problems";
   if (allDrafts().some((draft) => draft.path === path)) return "the edit is in its file, or undone";
+  // Disconnect pauses Watch, and a run would start the server again.
+  const server = owed.get(path)?.server;
+  const watch = (await api.Watches()).find((one) => one.server === server);
+  if (!watch?.phase) return `${server} is connected and watched`;
 }
 
 // Long enough for the click on Run that wrote an edit to start its own run.
 const pause = () => new Promise((resolve) => setTimeout(resolve, 1000));
 
-/** The flows that owe a run to a restart, each with the number of runs that it had started by then. */
-const owed = new Map<string, number>();
-
 /** A run that was started since the restart settles it, whoever started it. */
-const isOwed = (path: string) => followedFlow(path) && owed.get(path) === timesStarted(path);
+const isOwed = (path: string) => followedFlow(path) && owed.get(path)?.started === timesStarted(path);
 
 async function rerunFlow(path: string) {
   const before = await settledRun(path);
@@ -67,7 +71,7 @@ async function rerunFlow(path: string) {
   if (until) toast(`“${flowName(path)}” was not run again. It will be once ${until}.`);
   if (until || useRunPrompt.getState().prompt) {
     do await pause();
-    while (isOwed(path) && (await obstacle(path)));
+    while (until && isOwed(path) && (await obstacle(path)) === until);
     await pause();
     return;
   }
@@ -89,7 +93,7 @@ async function keepRerunning(path: string, followed: Followed, server: string) {
   // A broken file may name no steps.
   const servers = steps.map(({ peer }) => peer).concat(problems.length > 0 ? (followed.servers ?? []) : []);
   if (!servers.includes(server)) return;
-  owed.set(path, started);
+  owed.set(path, { server, started });
   if (underWay.has(path)) return;
   underWay.add(path);
   try {
