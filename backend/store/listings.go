@@ -23,7 +23,8 @@ func (s *Store) listsOfCalls(server, list, use string) (ids []int64, err error) 
 		return nil, err
 	}
 	sent, err := all(s.reader, column[int64], `SELECT at FROM frames
-		WHERE server = ? AND call_id != 0 AND kind = 'request' AND method = ? ORDER BY at`, server, use)
+		WHERE server = ? AND call_id != 0 AND kind = 'request' AND method = ?`, server, use)
+	slices.Sort(sent) // SQLite might sort in a file, and a prune must work on a full disk
 	var used []listing
 	for i, one := range listings {
 		next, _ := slices.BinarySearch(sent, one.at)
