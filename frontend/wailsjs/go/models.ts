@@ -665,6 +665,7 @@ export namespace load {
 	    code?: number;
 	    message: string;
 	    count: number;
+	    merged?: boolean;
 	}
 	export interface Latency {
 	    min: number;
