@@ -16,6 +16,7 @@ import (
 	"patchbay/backend/config"
 	"patchbay/backend/hosts"
 	"patchbay/backend/platform"
+	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
 
@@ -46,6 +47,9 @@ func (c *Core) ExportTapped(ctx context.Context, hostID string, names []string) 
 		if err != nil {
 			refusals = append(refusals, fmt.Sprintf("%s cannot be tapped: %v.", server.Name, err))
 			continue
+		}
+		if !server.HasHeader("Authorization") && c.peer(server.Name).link.State().Status != session.Connected {
+			notes = append(notes, server.Name+": if it signs in with OAuth, the host cannot reach it through a tap. Connect to it here to find out.")
 		}
 		public, _ := server.Hide()
 		target := wire.MaskPattern.ReplaceAllStringFunc(public.URL, func(mask string) string { return "<" + wire.Label(mask) + ">" })

@@ -32,6 +32,13 @@ func TestNoTapIsOfferedThatAHostCouldNotUse(t *testing.T) {
 	equal(t, len(commands), 1)
 	contains(t, commands[0], "tap open", config.JoinWords([]string{"--data-folder", b.home}))
 
+	const caution = "open: if it signs in with OAuth"
+	contains(t, strings.Join(snippet.Notes, "\n"), caution)
+	check(t, b.Connect(t.Context(), "open"))
+	snippet, _, err = b.ExportTapped(t.Context(), "cursor", nil)
+	check(t, err)
+	equal(t, strings.Contains(strings.Join(snippet.Notes, "\n"), caution), false)
+
 	const unreached = "https://tracker.invalid/mcp"
 	b.add(config.Server{Name: "client", Transport: config.HTTP, URL: unreached, OAuth: config.OAuth{ClientID: "ours"}})
 	refused("client", "OAuth")
