@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
 )
 
@@ -110,6 +111,29 @@ func TestAFullDiskCanBePruned(t *testing.T) {
 			u.must(os.Remove(filler))
 		}
 	}
+}
+
+// TestTheWindowOpensAFullDisk runs itself again inside the small disk's namespace, as the window's core.
+func TestTheWindowOpensAFullDisk(t *testing.T) {
+	t.Parallel()
+	if os.Getenv("AS_THE_WINDOW") != "" {
+		c, err := core.Open(core.Options{Desktop: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		deleted, err := c.Prune(core.Pruning{Server: "s"})
+		if err := errors.Join(err, c.Close()); err != nil || deleted != 1 {
+			t.Fatal(deleted, err)
+		}
+		return
+	}
+	u := newUser(t)
+	patchbay, leave, _ := u.onSmallDisk(12 << 20)
+	u.withHistory(patchbay)
+	leave(0)
+	inside := patchbay("")
+	inside = inside[:len(inside)-1]
+	u.says(append(inside, "env", "AS_THE_WINDOW=1", must(os.Executable()), "-test.run=^"+t.Name()+"$"), 0, "PASS")
 }
 
 func TestAPruneWithNoRoomToRewriteLeavesRoomForTheNext(t *testing.T) {

@@ -83,10 +83,7 @@ func Open(options Options) (*Core, error) {
 	c.flows = flows{owners: map[string]string{}, secrets: map[string]map[string]typedSecret{}, runs: map[string]*flowRun{}, edits: map[string]*flowEdits{}, trackers: map[string]*flow.Tracker{}}
 	c.apps.byID = map[string]*App{}
 	c.events.wake = make(chan struct{}, 1)
-	if options.ToPrune {
-		store.FreeReserve(options.Home)
-	}
-	if c.store, err = store.Open(options.Home); err != nil {
+	if c.store, err = openStore(options); err != nil {
 		return nil, err
 	}
 	_, _ = c.store.MarkInterrupted() // a store that cannot be written can still be read
@@ -100,6 +97,18 @@ func Open(options Options) (*Core, error) {
 	c.journal.BeforeMasking = c.catchUp
 	c.markGaps()
 	return c, nil
+}
+
+// openStore gives up the reserve for pruning, and for a window that could not otherwise start and offer to prune.
+func openStore(options Options) (*store.Store, error) {
+	if !options.ToPrune {
+		opened, err := store.Open(options.Home)
+		if !options.Desktop || !store.MayBeFull(err) {
+			return opened, err
+		}
+	}
+	store.FreeReserve(options.Home)
+	return store.Open(options.Home)
 }
 
 // Close cancels what is running, ends every server and writes what is left.

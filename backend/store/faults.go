@@ -51,8 +51,8 @@ func explain(dir string, err error) error {
 	return err
 }
 
-// mayBeFull reports whether an error can come from a full disk.
-func mayBeFull(err error) bool {
+// MayBeFull reports whether an error can come from a full disk.
+func MayBeFull(err error) bool {
 	code := sqliteCode(err)
 	return code == sqlite3.SQLITE_FULL || code == sqlite3.SQLITE_IOERR
 }

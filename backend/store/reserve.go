@@ -39,7 +39,7 @@ func FreeReserve(dir string) { _ = os.Remove(filepath.Join(dir, reserveFile)) }
 // withRoom runs a write, and again with the room that the WAL took if the disk was full.
 func (s *Store) withRoom(write func() error) (err error) {
 	for range 2 {
-		if err = write(); !mayBeFull(err) {
+		if err = write(); !MayBeFull(err) {
 			return err
 		}
 		_ = s.emptyWAL() // also after the last try, which has filled it; err says what is wrong

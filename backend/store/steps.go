@@ -49,7 +49,7 @@ func (s *Store) deleteInSteps(table string, where conditions, first func(tx *sql
 			return err
 		}
 		switch err := s.withRoom(func() error { return s.write(remove) }); {
-		case mayBeFull(err) && count > 1:
+		case MayBeFull(err) && count > 1:
 			step = count / 2 // fewer rows need less of the WAL
 		case err != nil:
 			return deleted, err
