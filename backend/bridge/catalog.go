@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"encoding/base64"
 	"hash/crc32"
 	"strconv"
 
@@ -162,6 +163,21 @@ func (a *API) Draft(server, kind, name string) (string, error) {
 // SaveDraft stores unsent arguments.
 func (a *API) SaveDraft(server, kind, name, text string) error {
 	return a.core.SaveDraft(a.ctx, server, registry.Kind(kind), name, text)
+}
+
+// SealedDraft returns a sealed draft unopened, in base64, or "" for any other.
+func (a *API) SealedDraft(server, kind, name string) (string, error) {
+	sealed, err := a.core.SealedDraft(server, registry.Kind(kind), name)
+	return base64.StdEncoding.EncodeToString(sealed), err
+}
+
+// SaveSealedDraft stores what SealedDraft gave.
+func (a *API) SaveSealedDraft(server, kind, name, encoded string) error {
+	sealed, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil {
+		return err
+	}
+	return a.core.SaveSealedDraft(server, registry.Kind(kind), name, sealed)
 }
 
 // Complete returns the server's suggestions for an argument of a prompt or a template.

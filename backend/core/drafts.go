@@ -34,6 +34,20 @@ func (c *Core) SaveDraft(ctx context.Context, server string, kind registry.Kind,
 	return c.store.SaveDraft(server, p.draftKey(kind, name), draft)
 }
 
+// SealedDraft returns a sealed draft unopened, or nil for any other.
+func (c *Core) SealedDraft(server string, kind registry.Kind, name string) ([]byte, error) {
+	draft, err := c.store.Draft(server, c.peer(server).draftKey(kind, name))
+	if !draft.Sealed {
+		return nil, err
+	}
+	return draft.Value, err
+}
+
+// SaveSealedDraft stores what SealedDraft gave, so that a draft can be moved without its key.
+func (c *Core) SaveSealedDraft(server string, kind registry.Kind, name string, sealed []byte) error {
+	return c.store.SaveDraft(server, c.peer(server).draftKey(kind, name), store.Draft{Value: sealed, Sealed: true})
+}
+
 func (p *peer) draftMasker(kind registry.Kind, name, text string) *mask.Masker {
 	masker := p.masks.Masker(p.marks()(name))
 	// After a dot comes which part of the draft this is, as in tool.meta or tool.aside1.

@@ -3,19 +3,22 @@ import { create } from "zustand";
 import { api, type CallRequest } from "@/api";
 import { toastError } from "@/ui";
 import { withPassphrase } from "./passphrase";
-import { saveSoon } from "./saving";
+import { saveNow, saveSoon } from "./saving";
+import { followSecrets } from "./secretFields";
 import { keepTab, type Place, placeId } from "./tabs";
 
 /** Each part is text, stored by itself, so that a secret in it is found and sealed. */
 type Part = "arguments" | "meta" | "asTask" | "method";
-type Texts = Partial<Record<Part, string>> & {
-  /** Pointers to the arguments that the history hides. They outlast edits, and are not stored. */
+type Parts = Partial<Record<Part, string>>;
+type Texts = Parts & {
+  /** The parts that could not be opened, as they are stored. Such a draft stays set aside. */
+  sealed?: Parts;
+  /** Pointers to the arguments that the history hides. They follow edits, and are not stored. */
   secretFields?: string[];
 };
 
 interface Draft {
   place: Place;
-  /** A part is missing until it has loaded. */
   texts: Texts;
   /** The last request that was sent or opened here. Replacing it loses nothing. */
   recorded?: Texts;
@@ -47,41 +50,63 @@ function storedKind({ kind }: Place, part: Part, slot: number) {
 const same = (place: Place, one: Texts, other: Texts = {}) =>
   partsOf(place).every((part) => (one[part] ?? "") === (other[part] ?? ""));
 
-const isBlank = (place: Place, texts: Texts) => same(place, texts, {});
+const isBlank = (place: Place, texts: Texts) => !texts.sealed && same(place, texts, {});
 
-function savePart(place: Place, part: Part, slot: number, text: string) {
+function savePart(place: Place, part: Part, slot: number, texts: Texts = {}) {
   const kind = storedKind(place, part, slot);
-  saveSoon(placeId(place) + kind, () => api.SaveDraft(place.server, kind, place.name, text));
+  const sealed = texts.sealed?.[part];
+  saveSoon(placeId(place) + kind, () =>
+    sealed
+      ? api.SaveSealedDraft(place.server, kind, place.name, sealed)
+      : api.SaveDraft(place.server, kind, place.name, texts[part] ?? ""),
+  );
 }
 
-/** Stores the draft and all that are set aside, and empties the slots that are left over. */
-function save(place: Place) {
+/** Stores the draft and all that are set aside, and empties the slots that are left over. Gives them by slot. */
+function save(place: Place): Texts[] {
   const { texts, recorded, replaced, slots = 1 } = draftAt(place);
   // The history has an unedited request, so a restart brings back the draft that it replaced.
   const unedited = recorded && replaced.length > 0 && same(place, texts, recorded);
   const kept = unedited ? replaced : [texts, ...replaced];
   // Last first, so that a draft has its new slot before its old one is overwritten.
   for (let slot = Math.max(slots, kept.length) - 1; slot >= 0; slot--) {
-    for (const part of partsOf(place)) savePart(place, part, slot, kept[slot]?.[part] ?? "");
+    for (const part of partsOf(place)) savePart(place, part, slot, kept[slot]);
   }
   update(place, { slots: kept.length });
+  return kept;
 }
 
 function setDraft(place: Place, text: string, part: Part) {
-  const { texts, replaced } = draftAt(place);
-  update(place, { texts: { ...texts, [part]: text } });
+  const { texts: before, replaced } = draftAt(place);
+  const texts = { ...before, [part]: text };
+  texts.secretFields &&= followSecrets(texts.secretFields, before.arguments, texts.arguments);
+  update(place, { texts });
   keepTab(placeId(place));
   if (replaced.length > 0) save(place);
-  else savePart(place, part, 0, text);
+  else savePart(place, part, 0, texts);
 }
 
 /** The draft as of this instant, for handlers that run before the next render. */
 export const currentDraft = (place: Place, part: Part = "arguments"): string | undefined =>
   draftAt(place).texts[part];
 
-async function readPart(place: Place, part: Part, slot: number): Promise<string> {
-  const read = () => api.Draft(place.server, storedKind(place, part, slot), place.name);
-  return (await withPassphrase(read).catch(toastError)) ?? "";
+type Opener = (read: () => Promise<string>) => Promise<string | undefined>;
+
+const asking: Opener = (read) => withPassphrase(read).catch(toastError);
+// Restoring the draft asks for its key, and says what is wrong.
+const quietly: Opener = (read) => read().catch(() => undefined);
+
+async function readSlot(place: Place, slot: number, open: Opener): Promise<Texts> {
+  const texts: Texts = {};
+  const readPart = async (part: Part) => {
+    const address = [place.server, storedKind(place, part, slot), place.name] as const;
+    texts[part] = await open(() => api.Draft(...address));
+    if (texts[part] !== undefined) return;
+    const sealed = await api.SealedDraft(...address).catch(toastError);
+    if (sealed) texts.sealed = { ...texts.sealed, [part]: sealed };
+  };
+  await Promise.all(partsOf(place).map(readPart));
+  return withSecretFields(place, texts);
 }
 
 /** Texts get these before they are shown, or a secret would be in clear for a moment. */
@@ -103,44 +128,42 @@ export async function refreshSecretFields() {
   }
 }
 
-async function loadPart(place: Place, part: Part) {
-  if (currentDraft(place, part) !== undefined) return;
-  const saved = await withSecretFields(place, { [part]: await readPart(place, part, 0) });
-  // What was typed meanwhile wins.
-  update(place, { texts: { ...saved, ...draftAt(place).texts } });
-}
-
-const loadParts = (place: Place) => Promise.all(partsOf(place).map((part) => loadPart(place, part)));
-
 /** The drafts in this slot and the later ones. A blank draft is never set aside, so it ends the list. */
 async function readReplaced(place: Place, slot: number): Promise<Texts[]> {
-  const parts = partsOf(place).map(async (part) => [part, await readPart(place, part, slot)]);
-  const texts: Texts = Object.fromEntries(await Promise.all(parts));
-  return isBlank(place, texts)
-    ? []
-    : [await withSecretFields(place, texts), ...(await readReplaced(place, slot + 1))];
+  const texts = await readSlot(place, slot, quietly);
+  return isBlank(place, texts) ? [] : [texts, ...(await readReplaced(place, slot + 1))];
 }
 
-async function loadReplaced(place: Place) {
+async function load(place: Place) {
+  const [first, later] = await Promise.all([readSlot(place, 0, asking), readReplaced(place, 1)]);
+  // What was typed meanwhile wins.
+  const texts = { ...(first.sealed ? {} : first), ...draftAt(place).texts };
+  update(place, { texts, replaced: first.sealed ? [first, ...later] : later, slots: 1 + later.length });
+}
+
+const loading = new Map<string, Promise<void>>();
+
+export async function loadDraft(place: Place) {
   if (draftAt(place).slots) return;
-  const replaced = await readReplaced(place, 1);
-  // From now on all parts are saved together.
-  if (replaced.length > 0) await loadParts(place);
-  if (!draftAt(place).slots) update(place, { replaced, slots: 1 + replaced.length });
+  const id = placeId(place);
+  const started = loading.get(id) ?? load(place).finally(() => loading.delete(id));
+  loading.set(id, started);
+  await started;
 }
-
-export const loadDraft = (place: Place) => Promise.all([loadParts(place), loadReplaced(place)]);
 
 /** One part of a tab's unsent request: undefined while loading, and "" if never edited. */
 export function useDraft(
   { kind, server, name }: Place,
   part: Part = "arguments",
 ): [string | undefined, (text: string) => void] {
-  const draft = useDrafts((drafts) => drafts[placeId({ kind, server, name })]?.texts[part]);
+  const draft = useDrafts((drafts) => {
+    const { texts, slots } = drafts[placeId({ kind, server, name })] ?? {};
+    return slots ? (texts?.[part] ?? "") : texts?.[part];
+  });
   const missing = draft === undefined;
   useEffect(() => {
-    if (missing) void loadPart({ kind, server, name }, part);
-  }, [missing, kind, server, name, part]);
+    if (missing) void loadDraft({ kind, server, name });
+  }, [missing, kind, server, name]);
   const set = useCallback(
     (text: string) => setDraft({ kind, server, name }, text, part),
     [kind, server, name, part],
@@ -165,8 +188,9 @@ function unsent({ place, texts, recorded }: Draft, incoming: Texts): Texts[] {
 
 export async function noteSent(place: Place, request: CallRequest) {
   update(place, { recorded: textsOf(place, request) });
-  const { secretFields: sent } = await draftOf(place, request);
+  const { secretFields } = await draftOf(place, request);
   const { texts } = draftAt(place);
+  const sent = secretFields && followSecrets(secretFields, request.arguments, texts.arguments);
   if (!sent || sent.every((pointer) => texts.secretFields?.includes(pointer))) return;
   update(place, { texts: { ...texts, secretFields: [...(texts.secretFields ?? []), ...sent] } });
 }
@@ -180,16 +204,24 @@ export function replaceDraft(place: Place, texts: Texts) {
   save(place);
 }
 
-export function useHasReplacedDraft({ kind, server, name }: Place) {
-  useEffect(() => void loadReplaced({ kind, server, name }), [kind, server, name]);
-  return useDrafts((drafts) => Boolean(drafts[placeId({ kind, server, name })]?.replaced.length));
+/** The draft that restoring would bring back. */
+export const useReplacedDraft = (place: Place) => useDrafts((drafts) => drafts[placeId(place)]?.replaced[0]);
+
+/** Puts a sealed draft's text in its place among those set aside, if its key can be had. */
+async function unseal(place: Place, sealed: Texts) {
+  const slot = save(place).indexOf(sealed);
+  await saveNow();
+  const opened = await readSlot(place, slot, asking);
+  update(place, { replaced: draftAt(place).replaced.map((texts) => (texts === sealed ? opened : texts)) });
 }
 
 /** Brings back the draft that was replaced last. Edits made since then wait their turn. */
-export function restoreDraft(place: Place) {
+export async function restoreDraft(place: Place) {
+  const [latest] = draftAt(place).replaced;
+  if (latest?.sealed) await unseal(place, latest);
   const draft = draftAt(place);
   const [texts, ...older] = draft.replaced;
-  if (!texts) return;
+  if (!texts || texts.sealed) return;
   update(place, { texts, replaced: [...older, ...unsent(draft, texts)] });
   save(place);
 }

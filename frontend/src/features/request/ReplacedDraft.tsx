@@ -1,17 +1,18 @@
 import { Undo2 } from "lucide-react";
-import { discardReplacedDraft, restoreDraft, useHasReplacedDraft } from "@/state/drafts";
+import { discardReplacedDraft, restoreDraft, useReplacedDraft } from "@/state/drafts";
 import type { Place } from "@/state/tabs";
 import { Button } from "@/ui";
 
 /** The way back to a draft that an opened call took the place of. It stays until it is answered. */
 export function ReplacedDraft({ place }: { place: Place }) {
-  if (!useHasReplacedDraft(place)) return null;
+  const draft = useReplacedDraft(place);
+  if (!draft) return null;
   return (
     <div
       role="note"
       className="flex shrink-0 flex-wrap items-center gap-1 border-t bg-panel py-1 pr-2 pl-4 text-sm"
     >
-      <span className="flex-auto text-muted">Your draft was set aside.</span>
+      <span className="flex-auto text-muted">{draft.sealed ? "A sealed draft is set aside." : "Your draft was set aside."}</span>
       <Button size="sm" icon={Undo2} onClick={() => restoreDraft(place)}>
         Restore draft
       </Button>

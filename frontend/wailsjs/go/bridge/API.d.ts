@@ -200,9 +200,13 @@ export function SaveDraft(arg1:string,arg2:string,arg3:string,arg4:string):Promi
 
 export function SaveLayout(arg1:string):Promise<void>;
 
+export function SaveSealedDraft(arg1:string,arg2:string,arg3:string,arg4:string):Promise<void>;
+
 export function SaveServer(arg1:core.Edit):Promise<bridge.Saved>;
 
 export function SaveTypes(arg1:string):Promise<string>;
+
+export function SealedDraft(arg1:string,arg2:string,arg3:string):Promise<string>;
 
 export function SealedLabels(arg1:config.Server):Promise<Array<string>>;
 

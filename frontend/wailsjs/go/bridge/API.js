@@ -378,12 +378,20 @@ export function SaveLayout(arg1) {
   return window['go']['bridge']['API']['SaveLayout'](arg1);
 }
 
+export function SaveSealedDraft(arg1, arg2, arg3, arg4) {
+  return window['go']['bridge']['API']['SaveSealedDraft'](arg1, arg2, arg3, arg4);
+}
+
 export function SaveServer(arg1) {
   return window['go']['bridge']['API']['SaveServer'](arg1);
 }
 
 export function SaveTypes(arg1) {
   return window['go']['bridge']['API']['SaveTypes'](arg1);
+}
+
+export function SealedDraft(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['SealedDraft'](arg1, arg2, arg3);
 }
 
 export function SealedLabels(arg1) {
