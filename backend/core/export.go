@@ -46,7 +46,10 @@ func (c *Core) serversFor(ctx context.Context, hostID string, names []string) (h
 			names = append(names, server.Definition.Name)
 		}
 	}
-	for _, name := range names {
+	for at, name := range names {
+		if slices.Contains(names[:at], name) {
+			continue
+		}
 		server, _, err := c.peer(name).definition(ctx)
 		if err != nil {
 			return host, nil, nil, err

@@ -30,7 +30,14 @@ var (
 // Export writes servers as the host wants them, with a reference in place of
 // each secret. It resolves no variable.
 func (h Host) Export(servers []config.Server) (Snippet, error) {
-	w := &writer{dialect: *h.writes, notes: []string{}}
+	w := &writer{dialect: *h.writes, notes: []string{}, meanings: map[string]string{}}
+	for _, server := range servers {
+		// The user's own variables keep their names.
+		server.Expand(func(found config.Reference) string {
+			w.meanings[found.Variable] = "itself"
+			return ""
+		})
+	}
 	var members []string
 	for _, server := range servers {
 		members = append(members, server.Name, w.entry(server))
@@ -50,7 +57,8 @@ func (h Host) Export(servers []config.Server) (Snippet, error) {
 
 type writer struct {
 	dialect
-	notes []string
+	notes    []string
+	meanings map[string]string // what each variable of the snippet stands for
 }
 
 func (w *writer) note(format string, args ...any) {
@@ -68,6 +76,20 @@ func (w *writer) reference(name string) string {
 	return fmt.Sprintf(w.variable, name)
 }
 
+// referenceTo is reference for a name that we made up. It numbers a name that
+// stands for something else already, or one server would be sent another's secret.
+func (w *writer) referenceTo(server, wanted, meaning string) string {
+	name := wanted
+	for number := 2; w.meanings[name] != "" && w.meanings[name] != meaning; number++ {
+		name = fmt.Sprintf("%s_%d", wanted, number)
+	}
+	w.meanings[name] = meaning
+	if name != wanted {
+		w.note("%s: its %s is called %s here, since that name stands for another value.", server, wanted, name)
+	}
+	return w.reference(name)
+}
+
 func variableName(words ...string) string {
 	name := strings.Trim(notInVariable().ReplaceAllString(strings.ToUpper(strings.Join(words, "_")), "_"), "_")
 	if name == "" || name[0] <= '9' {
@@ -83,11 +105,11 @@ func (w *writer) portable(server config.Server) config.Server {
 	public = public.Expand(func(found config.Reference) string {
 		switch {
 		case found.File != "":
-			return w.reference(variableName(filepath.Base(found.File)))
+			return w.referenceTo(server.Name, variableName(filepath.Base(found.File)), "file "+filepath.Join(server.Folder, found.File))
 		case found.Input != nil && found.Input.Value != "":
 			return found.Input.Value
 		case found.Input != nil:
-			return w.reference(variableName(found.Input.Name))
+			return w.referenceTo(server.Name, variableName(found.Input.Name), "input of "+server.Name)
 		case found.HasDefault && w.defaults:
 			return "${" + found.Variable + ":-" + found.Default + "}"
 		}
@@ -99,7 +121,8 @@ func (w *writer) portable(server config.Server) config.Server {
 			if !slices.ContainsFunc(server.Env, func(pair config.Pair) bool { return pair.Name == name }) {
 				name = variableName(server.Name, strings.Replace(name, "Authorization", "token", 1))
 			}
-			return schemed().FindString(hidden[mask]) + w.reference(name)
+			scheme := schemed().FindString(hidden[mask])
+			return scheme + w.referenceTo(server.Name, name, "secret "+strings.TrimPrefix(hidden[mask], scheme))
 		})
 	})
 }
