@@ -119,8 +119,9 @@ func (a *answerer) askForm(ctx context.Context, question core.Question) (core.An
 				return core.Answer{Action: core.Accept, Content: invalid}, nil
 			}
 		case "a", "answer", core.Accept:
-			content, err := a.prompter.fillForm(ctx, schema.Resolve(question.Schema()))
-			if err != nil || a.notices.fits("answer", string(question.Schema()), content) {
+			shape := schema.Resolve(question.Schema())
+			content, err := a.prompter.fillForm(ctx, shape)
+			if err != nil || a.notices.fits("answer", string(question.Schema()), content) && a.notices.filledIn(shape, content) {
 				return core.Answer{Action: core.Accept, Content: content}, err
 			}
 			invalid, prompt = content, "[s]end it anyway, [a]nswer again, [d]ecline or [c]ancel? "

@@ -57,6 +57,18 @@ func (p *prompter) fillField(ctx context.Context, shape *schema.Shape, field sch
 	}
 }
 
+// filledIn warns of a required text that is empty. Most schemas allow one, but a stray Enter is the likelier cause.
+func (n *notices) filledIn(shape *schema.Shape, content string) bool {
+	answers := gjson.Parse(content).Map()
+	for _, field := range shape.Nodes[0].Fields {
+		if field.Required && answers[field.Name].Raw == `""` {
+			n.warn(field.Name + " is required, and was left empty")
+			return false
+		}
+	}
+	return true
+}
+
 var yesOrNo = map[string]string{"y": "true", "yes": "true", "n": "false", "no": "false"}
 
 func fieldPrompt(shape *schema.Shape, field schema.Field) string {
