@@ -47,6 +47,9 @@ const steps: Record<string, (form: FormDriver, bench: Workbench) => Promise<void
     await form.type("method.code", "X1");
     await form.pick("Kind of method", "Invoice");
     await form.type("method.days", "30");
+    await form.pick("Kind of method", "Voucher");
+    await expect(form.field("method.code")).toHaveValue("X1");
+    await form.pick("Kind of method", "Invoice");
   },
   "pydantic-float-literals": typing({ scale: "1.0", lon: "-70.05", alt: "0" }),
   "pydantic-int-or-string": async (form) => {

@@ -1,7 +1,7 @@
 import { Plus, X } from "lucide-react";
-import { memo, useRef } from "react";
+import { memo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { Button, cx, IconButton, repeatable, Visible } from "@/ui";
+import { Button, cx, IconButton, repeatable, useStable, Visible } from "@/ui";
 import { Control } from "./Control";
 import { type Slot, useForm } from "./context";
 import { newRowValue } from "./initial";
@@ -15,7 +15,12 @@ import { Vacancy } from "./Vacancy";
 export function ArrayItems(slot: Slot) {
   const form = useForm();
   const list = useRef<HTMLOListElement>(null);
+  const [removals, setRemovals] = useState(0);
   const { node, pointer } = slot;
+  const remove = useStable((item: string) => {
+    setRemovals(removals + 1);
+    form.set(item, undefined);
+  });
   const items = itemsOf(slot.value);
   const prefix = node.prefix ?? [];
   const itemNode = (index: number) => nodeAt(form.shape, prefix[index] ?? node.rest);
@@ -39,6 +44,8 @@ export function ArrayItems(slot: Slot) {
                 key={child}
                 index={index}
                 fixed={index < prefix.length}
+                removals={removals}
+                onRemove={remove}
                 node={itemNode(index)}
                 pointer={child}
                 value={value}
@@ -71,8 +78,15 @@ export function ArrayItems(slot: Slot) {
   );
 }
 
-const Item = memo(function Item({ index, fixed, ...slot }: Slot & { index: number; fixed: boolean }) {
-  const form = useForm();
+interface ItemProps extends Slot {
+  index: number;
+  fixed: boolean;
+  /** A removal moves values up a row, so what a row's controls remember no longer applies. */
+  removals: number;
+  onRemove: (pointer: string) => void;
+}
+
+const Item = memo(function Item({ index, fixed, removals, onRemove, ...slot }: ItemProps) {
   // The number and the button line up with the first row, which is shorter when it is a label.
   const startsWithLabel = slot.value?.type === "object" && slot.node.fields !== undefined;
   return (
@@ -88,14 +102,14 @@ const Item = memo(function Item({ index, fixed, ...slot }: Slot & { index: numbe
             <Visible text={slot.node.description} />
           </p>
         )}
-        <Control {...slot} />
+        <Control key={removals} {...slot} />
       </div>
       {!fixed && (
         <IconButton
           icon={X}
           label={`Remove ${slotName(slot.pointer)}`}
           className={startsWithLabel ? undefined : "mt-0.5"}
-          onClick={() => form.set(slot.pointer, undefined)}
+          onClick={() => onRemove(slot.pointer)}
         />
       )}
     </li>

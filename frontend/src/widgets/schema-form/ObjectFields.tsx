@@ -145,7 +145,8 @@ function KeyInput({ name, pointer, isFree, onRename }: KeyInputProps) {
         if (isFree(value)) onRename(value);
       }}
       onBlur={() => setTaken(undefined)}
-      onKeyDown={(event) => submitOnEnter(form, event)}
+      // The draft has another key than the one on screen, so Enter must not send it.
+      onKeyDown={(event) => taken === undefined && submitOnEnter(form, event)}
     />
   );
 }

@@ -1,10 +1,11 @@
-import { useMemo, useState } from "react";
+import { useMemo, useRef, useState } from "react";
 import { Visible } from "@/ui";
 import { Choice } from "./ChoiceControls";
 import { Control } from "./Control";
 import { type Slot, useForm } from "./context";
 import { newRowValue, switchVariant } from "./initial";
-import { suitability, unsuited, variantLabel, variantsOf } from "./nodes";
+import type { Json } from "./json";
+import { type ShapeNode, suitability, unsuited, variantLabel, variantsOf } from "./nodes";
 import { ProblemList } from "./ProblemList";
 import { shownProblems, slotName } from "./presentation";
 
@@ -25,11 +26,14 @@ export function UnionControl(slot: Slot) {
   }
   const variant = variants[chosen];
 
+  // What each variant held when it was left, so that choosing it again undoes the switch.
+  const left = useRef(new Map<ShapeNode, Json | undefined>());
   const choose = (index: number) => {
+    if (variant) left.current.set(variant, value);
     setPicked(index);
     const next = variants[index];
     if (!next) return;
-    const switched = switchVariant(shape, value, variant, next);
+    const switched = switchVariant(shape, value, variant, next, left.current.get(next));
     form.set(pointer, switched ?? (slot.presence === "row" ? newRowValue(shape, next) : undefined));
   };
   return (

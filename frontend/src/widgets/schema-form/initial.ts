@@ -89,14 +89,15 @@ export function hasEmptyRequired(shape: Shape, json: string): boolean {
   });
 }
 
-/** The value after choosing another variant: that one's own fields, and the fields that both share. */
+/** The value after choosing another variant: what it held `earlier` or else its own fields, and the fields that both share. */
 export function switchVariant(
   shape: Shape,
   value: Json | undefined,
   from: ShapeNode | undefined,
   to: ShapeNode,
+  earlier?: Json,
 ) {
-  let next = initialValue(shape, to);
+  let next = earlier ?? initialValue(shape, to);
   for (const field of to.fields ?? []) {
     const shared = from?.fields?.some(({ name, node }) => name === field.name && node === field.node);
     const kept = shared && memberOf(value, field.name);
