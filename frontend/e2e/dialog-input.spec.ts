@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { choosing, flowFolder } from "./flows";
-import { frameOf } from "./shell";
+import { choose, frameOf } from "./shell";
 import { expect, test } from "./support/fixtures";
 import { commands } from "./support/servers";
 import { connect, openTool } from "./support/steps";
@@ -48,4 +48,56 @@ test("Esc asks before it drops what was entered, and only then", async ({ app, p
     },
     () => dialog.getByRole("checkbox").uncheck(),
   );
+});
+
+test("Esc asks before it drops the choices for a prune or an export", async ({ app, page, sandbox }) => {
+  const { button, dialog } = frameOf(page);
+  await sandbox.addServer("load", commands.load());
+  await sandbox.cli("call", "load", "echo", "message=one");
+  await app.open();
+  await page.evaluate("void (go.bridge.API.CopyText = async () => {})");
+  const asksOnceChosen = async (field: string) => {
+    await dialog.getByLabel(field, { exact: true }).selectOption({ index: 1 });
+    await page.keyboard.press("Escape");
+    await button("Discard and close").click();
+    await expect(dialog).toBeHidden();
+  };
+  await button("History actions").click();
+  await page.getByRole("menuitem", { name: "Prune…" }).click();
+  await asksOnceChosen("Age");
+  await choose(page, "Export servers");
+  await asksOnceChosen("Host");
+
+  await choose(page, "Export servers");
+  await dialog.getByLabel("Host").selectOption({ index: 1 });
+  await button("Copy").click();
+  await expect(page.getByText("Copied for").first()).toBeVisible();
+  await button("Close").click();
+  await expect(dialog).toBeHidden();
+});
+
+test("More options leaves text that it cannot read where it is", async ({ app, page }) => {
+  const box = page.getByRole("textbox", { name: "Command or URL" });
+  await app.open();
+  await box.fill('never-run "unclosed');
+  await expect(box).toHaveAttribute("aria-invalid", "true");
+  await frameOf(page).button("More options").click();
+  await expect(box).toHaveValue('never-run "unclosed');
+  await box.fill('never-run "closed"');
+  await frameOf(page).button("More options").click();
+  await expect(page.getByRole("textbox", { name: "Argument 1" })).toHaveValue("closed");
+});
+
+test("Edit server says when the server has changed under it", async ({ app, page, sandbox }) => {
+  const { dialog, row } = frameOf(page);
+  const config = join(sandbox.dir, "mcp.json");
+  writeFileSync(config, '{"mcpServers":{"load":{"command":"never-run"}}}');
+  await sandbox.addServer("load", commands.load());
+  await app.open();
+  await row("load").click({ button: "right" });
+  await page.getByRole("menuitem", { name: /^Edit/ }).click();
+  await expect(dialog.getByRole("textbox", { name: "Name", exact: true })).toHaveValue("load");
+  await expect(dialog.getByRole("alert")).toBeHidden();
+  await sandbox.cli("import", config, "--replace");
+  await expect(dialog.getByRole("alert")).toContainText("changed elsewhere");
 });

@@ -16,6 +16,7 @@ import {
 } from "@/ui";
 
 const ages = [1, 7, 30, 90, 365];
+const usualAge = 30;
 const dayMs = 86_400_000;
 
 function promise(count: number | undefined): string {
@@ -26,10 +27,11 @@ function promise(count: number | undefined): string {
 export function PruneDialog({ initialServer, onClose }: { initialServer: string; onClose: () => void }) {
   const [opened] = useState(Date.now);
   const [server, setServer] = useState(initialServer);
-  const [days, setDays] = useState(30);
+  const [days, setDays] = useState(usualAge);
   const [pinned, setPinned] = useState(false);
   const [busy, setBusy] = useState(false);
   const [refusal, setRefusal] = useState("");
+  const edited = server !== initialServer || days !== usualAge || pinned;
   const servers = new Set([...useRecordedServers(), initialServer].filter(Boolean));
   // Counted from the dialog's opening, so that a later call is never deleted unseen.
   const pruning = { server, until: opened - days * dayMs, pinned };
@@ -50,7 +52,7 @@ export function PruneDialog({ initialServer, onClose }: { initialServer: string;
   }
 
   return (
-    <Dialog title="Prune the history" onClose={onClose}>
+    <Dialog title="Prune the history" edited={edited} onClose={onClose}>
       <div className="grid grid-cols-[auto_minmax(0,1fr)] items-center gap-x-4 gap-y-2.5 px-5 pb-4">
         <p className="col-span-2 pb-1 text-muted">
           Calls and the wire log around them are deleted from the disk. This cannot be undone.

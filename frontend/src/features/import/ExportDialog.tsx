@@ -17,6 +17,9 @@ export function ExportDialog({ names, initial, tapped }: Props) {
   const [ticked, setTicked] = useState(initial);
   const host = hosts.find(({ id }) => id === hostId) ?? hosts[0];
   const chosen = names.filter((name) => ticked.includes(name));
+  const choice = JSON.stringify([hostId, ticked]);
+  // Nothing is lost with the choice that the dialog began with, or one that has been copied.
+  const [settledChoice, setSettledChoice] = useState(choice);
   const write = () =>
     withPassphrase<{ text: string; notes: string[]; commands?: string[] }>(() =>
       (tapped ? api.ExportTapped : api.Export)(host?.id ?? "", chosen),
@@ -34,11 +37,17 @@ export function ExportDialog({ names, initial, tapped }: Props) {
     const written = await write();
     if (!written) return;
     await api.CopyText(written.text);
+    setSettledChoice(choice);
     toast(`Copied for ${host?.name}`);
   };
 
   return (
-    <Dialog title={(tapped ? actions.tapServers : actions.exportServers).title} wide onClose={closeExport}>
+    <Dialog
+      title={(tapped ? actions.tapServers : actions.exportServers).title}
+      wide
+      edited={choice !== settledChoice}
+      onClose={closeExport}
+    >
       <div className="grid h-112 min-h-0 grid-cols-[176px_minmax(0,1fr)] grid-rows-[auto_minmax(0,1fr)] gap-3 px-5 pt-1 pb-4">
         <Select aria-label="Host" value={host?.id ?? ""} onChange={(event) => setHostId(event.target.value)}>
           {hosts.map(({ id, name }) => (

@@ -12,7 +12,9 @@ export function ReplacedDraft({ place }: { place: Place }) {
       role="note"
       className="flex shrink-0 flex-wrap items-center gap-1 border-t bg-panel py-1 pr-2 pl-4 text-sm"
     >
-      <span className="flex-auto text-muted">{draft.sealed ? "A sealed draft is set aside." : "Your draft was set aside."}</span>
+      <span className="flex-auto text-muted">
+        {draft.sealed ? "A sealed draft is set aside." : "Your draft was set aside."}
+      </span>
       <Button size="sm" icon={Undo2} onClick={() => restoreDraft(place)}>
         Restore draft
       </Button>

@@ -36,7 +36,11 @@ function PassphraseForm({ reason, waysOut, settle, isNew }: PassphrasePrompt & {
   };
 
   return (
-    <Dialog title="Secrets need a passphrase" onClose={() => settle(false)}>
+    <Dialog
+      title="Secrets need a passphrase"
+      edited={passphrase !== "" || repeated !== ""}
+      onClose={() => settle(false)}
+    >
       <div className="flex flex-col gap-3 overflow-y-auto px-5 pb-5">
         <p className="text-muted wrap-anywhere first-letter:uppercase">{cause}</p>
         <form onSubmit={unlock} className={cx("flex gap-2", isNew && "flex-col")}>

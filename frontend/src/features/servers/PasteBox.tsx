@@ -76,9 +76,8 @@ export function PasteBox({ onEdit }: { onEdit?: (text: string) => void }) {
           icon={SlidersHorizontal}
           className="-ml-1"
           disabled={config !== undefined}
-          onClick={() =>
-            parsed.error || blank ? editNewServer(blankServer) : withParsed((server) => editNewServer(server))
-          }
+          // Text that cannot be read stays here, with the reason, since the form would drop it.
+          onClick={() => (blank ? editNewServer(blankServer) : withParsed(editNewServer))}
         >
           More options
         </Button>

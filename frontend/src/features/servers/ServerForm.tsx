@@ -25,7 +25,10 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
   const [server, setServer] = useState(initial);
   const [refusal, setRefusal] = useState("");
   const [saving, setSaving] = useState(false);
-  const status = useServer(previousName)?.status;
+  const view = useServer(previousName);
+  const stored = JSON.stringify(view?.definition);
+  const [storedAtFirst] = useState(stored);
+  const changedElsewhere = !saving && view !== undefined && stored !== storedAtFirst;
   const set = (changes: Partial<Server>) => setServer((now) => ({ ...now, ...changes }));
   const rows = { server, onChange: set };
 
@@ -35,7 +38,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
     setSaving(true);
     setRefusal("");
     // An edit closes the session; a server that was in use, or being fixed, gets a new one.
-    await saveServer(tidy(server, initial), previousName, status !== "disconnected").catch((error) =>
+    await saveServer(tidy(server, initial), previousName, view?.status !== "disconnected").catch((error) =>
       setRefusal(errorMessage(error)),
     );
     setSaving(false);
@@ -159,6 +162,11 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
             />
           </Row>
         </div>
+        {changedElsewhere && (
+          <p role="alert" className="shrink-0 bg-warn-soft px-5 py-2 text-warn">
+            This server was changed elsewhere while the form was open. Saving replaces that change.
+          </p>
+        )}
         <DialogRefusal>{refusal}</DialogRefusal>
         <DialogFooter>
           <p className="flex-1 text-faint text-sm">
