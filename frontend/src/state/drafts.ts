@@ -92,7 +92,7 @@ export const currentDraft = (place: Place, part: Part = "arguments"): string | u
 
 type Opener = (read: () => Promise<string>) => Promise<string | undefined>;
 
-const asking: Opener = (read) => withPassphrase(read).catch(toastError);
+const asking: Opener = async (read) => (await withPassphrase(read).catch(toastError)) ?? undefined;
 // Restoring the draft asks for its key, and says what is wrong.
 const quietly: Opener = (read) => read().catch(() => undefined);
 
