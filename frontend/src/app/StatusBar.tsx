@@ -49,12 +49,12 @@ export function StatusBar() {
           <span className="max-w-48 truncate text-muted">{server.name}</span>
           {standingWord(server)}
           {server.status === "connected" && server.info && (
-            <span className="border-l pl-2">MCP {server.info.protocol}</span>
+            <span className="truncate border-l pl-2">MCP {server.info.protocol}</span>
           )}
         </button>
       )}
       {server && <ProblemCount server={server.name} />}
-      <div role="status" className="flex min-w-0 flex-1 items-center justify-end gap-1">
+      <div role="status" className="ml-auto flex max-w-1/2 shrink-0 items-center justify-end gap-1">
         <UnseenLoads />
         {questions.length > 0 && (
           <button

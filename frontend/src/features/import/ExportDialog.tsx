@@ -86,18 +86,18 @@ export function ExportDialog({ names, initial, tapped }: Props) {
             />
           ))}
         </fieldset>
-        <div className="flex min-h-0 flex-col gap-3">
+        <div className="-m-0.5 -mr-3 flex min-h-0 flex-col gap-3 overflow-y-auto p-0.5 pr-3">
           <section
             aria-label="Snippet"
             // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
             tabIndex={0}
-            className="min-h-0 flex-1 overflow-auto rounded-md border bg-panel px-3 py-2"
+            className="min-h-24 flex-1 overflow-auto rounded-md border bg-panel px-3 py-2"
           >
             <pre className="mono whitespace-pre-wrap wrap-anywhere">{snippet?.text}</pre>
             {chosen.length === 0 && <p className="text-faint">Choose a server to see its snippet.</p>}
           </section>
           <TapCommands commands={snippet?.commands ?? []} />
-          <ul className="flex max-h-24 shrink-0 flex-col gap-1 overflow-y-auto text-muted text-sm empty:hidden">
+          <ul className="flex shrink-0 flex-col gap-1 text-muted text-sm empty:hidden">
             {snippet?.notes.map((note) => (
               <li key={note} className="flex gap-2 wrap-anywhere">
                 <Info size={13} aria-hidden className="mt-0.5 shrink-0 text-faint" />

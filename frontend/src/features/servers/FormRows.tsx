@@ -87,7 +87,8 @@ export function PairFields({ label, namePlaceholder, pair, onChange }: PairField
       <Input
         aria-label={`${label} name`}
         placeholder={namePlaceholder}
-        className={cx("mono flex-1", !multiline && "max-w-36")}
+        title={pair.name}
+        className={cx("mono flex-1 text-ellipsis", !multiline && "max-w-36")}
         value={pair.name}
         onChange={(event) => onChange({ ...pair, name: event.target.value })}
       />

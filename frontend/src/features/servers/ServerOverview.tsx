@@ -148,6 +148,7 @@ function Header({ view, controls }: { view: ServerView; controls: ReactNode }) {
           variant={wantsSignIn(view) ? "secondary" : "primary"}
           icon={Plug}
           keys={actions.connect.keys}
+          className="@max-md:[&_kbd]:hidden"
           onClick={() => connect(name)}
         >
           Connect
