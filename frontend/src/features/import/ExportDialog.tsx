@@ -17,6 +17,9 @@ export function ExportDialog({ names, initial, tapped }: Props) {
   const [ticked, setTicked] = useState(initial);
   const host = hosts.find(({ id }) => id === hostId) ?? hosts[0];
   const chosen = names.filter((name) => ticked.includes(name));
+  const choice = JSON.stringify([hostId, ticked]);
+  // Nothing is lost with the choice that the dialog began with, or one that has been copied.
+  const [settledChoice, setSettledChoice] = useState(choice);
   const write = () =>
     withPassphrase<{ text: string; notes: string[]; commands?: string[] }>(() =>
       (tapped ? api.ExportTapped : api.Export)(host?.id ?? "", chosen),
@@ -34,11 +37,17 @@ export function ExportDialog({ names, initial, tapped }: Props) {
     const written = await write();
     if (!written) return;
     await api.CopyText(written.text);
+    setSettledChoice(choice);
     toast(`Copied for ${host?.name}`);
   };
 
   return (
-    <Dialog title={(tapped ? actions.tapServers : actions.exportServers).title} wide onClose={closeExport}>
+    <Dialog
+      title={(tapped ? actions.tapServers : actions.exportServers).title}
+      wide
+      edited={choice !== settledChoice}
+      onClose={closeExport}
+    >
       <div className="grid h-112 min-h-0 grid-cols-[176px_minmax(0,1fr)] grid-rows-[auto_minmax(0,1fr)] gap-3 px-5 pt-1 pb-4">
         <Select aria-label="Host" value={host?.id ?? ""} onChange={(event) => setHostId(event.target.value)}>
           {hosts.map(({ id, name }) => (
@@ -77,18 +86,18 @@ export function ExportDialog({ names, initial, tapped }: Props) {
             />
           ))}
         </fieldset>
-        <div className="flex min-h-0 flex-col gap-3">
+        <div className="-m-0.5 -mr-3 flex min-h-0 flex-col gap-3 overflow-y-auto p-0.5 pr-3">
           <section
             aria-label="Snippet"
             // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
             tabIndex={0}
-            className="min-h-0 flex-1 overflow-auto rounded-md border bg-panel px-3 py-2"
+            className="min-h-24 flex-1 overflow-auto rounded-md border bg-panel px-3 py-2"
           >
             <pre className="mono whitespace-pre-wrap wrap-anywhere">{snippet?.text}</pre>
             {chosen.length === 0 && <p className="text-faint">Choose a server to see its snippet.</p>}
           </section>
           <TapCommands commands={snippet?.commands ?? []} />
-          <ul className="flex max-h-24 shrink-0 flex-col gap-1 overflow-y-auto text-muted text-sm empty:hidden">
+          <ul className="flex shrink-0 flex-col gap-1 text-muted text-sm empty:hidden">
             {snippet?.notes.map((note) => (
               <li key={note} className="flex gap-2 wrap-anywhere">
                 <Info size={13} aria-hidden className="mt-0.5 shrink-0 text-faint" />
