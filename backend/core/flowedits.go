@@ -2,7 +2,6 @@ package core
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io/fs"
 	"maps"
@@ -11,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/tidwall/gjson"
 
 	"patchbay/backend/flow"
 	"patchbay/backend/mask"
@@ -43,10 +40,16 @@ type FlowEdit struct {
 	CallID     int64        `json:"callId,omitempty"`
 }
 
-// flowEdits is a file's texts, as far as this process has made them.
+// flowState is what an edit changes, and so what an undo brings back.
+type flowState struct {
+	text    string
+	secrets map[string]typedSecret
+}
+
+// flowEdits is a file's states, as far as this process has made them.
 type flowEdits struct {
-	texts []string
-	at    int
+	states []flowState
+	at     int
 }
 
 // NewFlow makes a flow in the folder of flows, and returns its path.
@@ -60,35 +63,48 @@ func (c *Core) NewFlow(name string, edits []FlowEdit) (string, error) {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return "", cmp.Or(err, invalid("there is already a flow called %s", name))
 	}
-	text, _, err := c.edited(&FlowFile{Path: path, Text: flow.Blank, Flow: &flow.Flow{}}, edits)
+	state, _, err := c.edited(&FlowFile{Path: path, Text: flow.Blank, Flow: &flow.Flow{}}, edits)
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o755)
 	}
 	if err == nil {
-		err = flow.Save(path, "", text)
+		c.flows.mu.Lock()
+		defer c.flows.mu.Unlock()
+		err = c.saveFlow(path, "", state)
 	}
-	c.events.publish(FlowsChanged, 0)
 	return path, err
+}
+
+// saveFlow takes a file from its text to a state, or changes nothing. The caller holds flows.mu.
+func (c *Core) saveFlow(path, text string, state flowState) error {
+	if state.text != text {
+		if err := flow.Save(path, text, state.text); err != nil {
+			return invalid("%w", err)
+		}
+	}
+	c.flows.secrets[absolute(path)] = state.secrets
+	c.events.publish(FlowsChanged, 0)
+	return nil
 }
 
 // EditFlow makes edits to a file as it was loaded, all or none, as one step to
 // undo. It returns the id of the last step that they add.
 func (c *Core) EditFlow(file *FlowFile, edits []FlowEdit) (added string, err error) {
-	text, added, err := c.edited(file, edits)
-	if err != nil || text == file.Text {
+	before := flowState{file.Text, c.typedSecrets(file.Path)}
+	after, added, err := c.edited(file, edits)
+	if err != nil || after.text == before.text && maps.EqualFunc(after.secrets, before.secrets, typedSecret.equal) {
 		return added, err
 	}
 	c.flows.mu.Lock()
 	defer c.flows.mu.Unlock()
-	if err := flow.Save(file.Path, file.Text, text); err != nil {
-		return "", invalid("%w", err)
+	if err := c.saveFlow(file.Path, file.Text, after); err != nil {
+		return "", err
 	}
-	past := []string{file.Text}
-	if known := c.flows.edits[absolute(file.Path)]; known != nil && known.texts[known.at] == file.Text {
-		past = known.texts[max(0, known.at-mostUndos) : known.at+1]
+	past := []flowState{before}
+	if known := c.flows.edits[absolute(file.Path)]; known != nil && known.states[known.at].text == file.Text {
+		past = known.states[max(0, known.at-mostUndos) : known.at+1]
 	}
-	c.flows.edits[absolute(file.Path)] = &flowEdits{texts: append(past, text), at: len(past)}
-	c.events.publish(FlowsChanged, 0)
+	c.flows.edits[absolute(file.Path)] = &flowEdits{states: append(past, after), at: len(past)}
 	return added, nil
 }
 
@@ -97,7 +113,7 @@ func (c *Core) CanUndoFlow(file *FlowFile, by int) bool {
 	c.flows.mu.Lock()
 	defer c.flows.mu.Unlock()
 	known := c.flows.edits[absolute(file.Path)]
-	return known != nil && known.texts[known.at] == file.Text && known.at+by >= 0 && known.at+by < len(known.texts)
+	return known != nil && known.states[known.at].text == file.Text && known.at+by >= 0 && known.at+by < len(known.states)
 }
 
 // UndoFlow undoes an edit by -1, or redoes one by 1. It never goes past a
@@ -109,12 +125,11 @@ func (c *Core) UndoFlow(file *FlowFile, by int) error {
 	c.flows.mu.Lock()
 	defer c.flows.mu.Unlock()
 	known := c.flows.edits[absolute(file.Path)]
-	next := min(max(known.at+by, 0), len(known.texts)-1)
-	if err := flow.Save(file.Path, file.Text, known.texts[next]); err != nil {
-		return invalid("%w", err)
+	next := min(max(known.at+by, 0), len(known.states)-1)
+	if err := c.saveFlow(file.Path, file.Text, known.states[next]); err != nil {
+		return err
 	}
 	known.at = next
-	c.events.publish(FlowsChanged, 0)
 	return nil
 }
 
@@ -123,7 +138,7 @@ func (c *Core) undoRestores(file *FlowFile, part string) bool {
 	c.flows.mu.Lock()
 	defer c.flows.mu.Unlock()
 	known := c.flows.edits[absolute(file.Path)]
-	return known != nil && slices.ContainsFunc(known.texts[:known.at], func(text string) bool { return strings.Contains(text, part) })
+	return known != nil && slices.ContainsFunc(known.states[:known.at], func(state flowState) bool { return strings.Contains(state.text, part) })
 }
 
 // flowEditor is a flow.Editor that keeps secrets out of the file.
@@ -152,10 +167,10 @@ func (c *Core) editorOf(file *FlowFile) (flowEditor, error) {
 	return flowEditor{editor, c, file, peers, map[string]string{}, sync.OnceValue(c.recallAtHand)}, nil
 }
 
-func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err error) {
+func (c *Core) edited(file *FlowFile, edits []FlowEdit) (state flowState, added string, err error) {
 	e, err := c.editorOf(file)
 	if err != nil {
-		return "", "", err
+		return flowState{}, "", err
 	}
 	for i := 0; i < len(edits) && err == nil; i++ {
 		switch edit, step := edits[i], cmp.Or(edits[i].Step, added); edit.Op {
@@ -168,8 +183,7 @@ func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err
 		case "move":
 			e.Move(step, edit.To)
 		case "set":
-			e.Set(step, edit.Key, edit.Value) // first as it is, which frees the variables of the secrets that it replaces
-			e.Set(step, edit.Key, e.withoutSecrets(step, edit.Value))
+			e.setHidden(step, edit.Key, edit.Value)
 		case "expect":
 			err = cmp.Or(e.checkOutcome(step, edit.CallID), e.expect(step, edit.Expression))
 		case "capture":
@@ -189,15 +203,15 @@ func (c *Core) edited(file *FlowFile, edits []FlowEdit) (text, added string, err
 	}
 	if err == nil {
 		e.dropUnusedSecrets()
-		text, err = e.Text()
+		state.text, err = e.Text()
 	}
 	if err == nil {
-		err = c.rememberSecrets(file.Path, text, e.secrets)
+		state.secrets, err = c.secretsAfter(file.Path, state.text, e.secrets)
 	}
 	if err != nil {
-		return "", "", invalid("%w", err)
+		return flowState{}, "", invalid("%w", err)
 	}
-	return text, added, nil
+	return state, added, nil
 }
 
 // dropUnusedSecrets removes the variables that edits have made for secrets and no longer need.
@@ -224,16 +238,4 @@ func (e flowEditor) maskerFor(step, entered string) (*peer, *mask.Masker) {
 	server, name := e.Subject(step)
 	p := e.core.peer(cmp.Or(e.peers[server], server))
 	return p, p.draftMasker(registry.Tool, name, entered).With(e.recalled())
-}
-
-// withoutSecrets returns JSON for a step with a variable in place of each secret.
-func (e flowEditor) withoutSecrets(step, text string) string {
-	p, masker := e.maskerFor(step, text)
-	hidden, masks := e.HideMasks(mask.BareNumbers(masker.Tagged(text)))
-	for variable, masked := range masks {
-		if value, err := p.masks.Unmask(context.Background(), `"`+masked+`"`); err == nil && gjson.Valid(value) {
-			e.secrets[variable] = value
-		}
-	}
-	return hidden
 }

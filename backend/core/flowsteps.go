@@ -33,9 +33,9 @@ func (e flowEditor) add(request CallRequest) (id string, err error) {
 		name, err = request.URI()
 	}
 	id = e.Add(server, action, e.core.peer(request.Server).masks.Loose().With(e.recalled()).Mask(name))
-	e.Set(id, action, e.withoutSecrets(id, flow.Literal(wire.Quote(name))))
+	e.setHidden(id, action, flow.Literal(wire.Quote(name)))
 	if gjson.Get(arguments, "@ugly").Raw != "{}" {
-		e.Set(id, "args", e.withoutSecrets(id, flow.Literal(arguments)))
+		e.setHidden(id, "args", flow.Literal(arguments))
 	}
 	return id, err
 }
@@ -77,7 +77,7 @@ func (e flowEditor) addRequest(request CallRequest, callID int64) (id string, er
 func (e flowEditor) script(id string, call wire.Call) error {
 	frames, err := e.core.CallFrames(call.ID)
 	if answers := answersIn(frames); answers != nil {
-		e.Set(id, "answers", e.withoutSecrets(id, wire.Array(answers)))
+		e.setHidden(id, "answers", wire.Array(answers))
 	}
 	if call.Outcome == wire.ToolError || call.Outcome == wire.RPCError {
 		e.Set(id, "outcome", wire.Quote(string(call.Outcome)))

@@ -14,6 +14,10 @@ type typedSecret struct {
 	recipients []string // the servers that it was entered for
 }
 
+func (s typedSecret) equal(other typedSecret) bool {
+	return s.value == other.value && slices.Equal(s.recipients, other.recipients)
+}
+
 // typedSecrets returns all those of a file, by their variables.
 func (c *Core) typedSecrets(path string) map[string]typedSecret {
 	c.flows.mu.Lock()
@@ -21,26 +25,21 @@ func (c *Core) typedSecrets(path string) map[string]typedSecret {
 	return maps.Clone(c.flows.secrets[absolute(path)])
 }
 
-// rememberSecrets keeps the values that an edit has left out of a file's text.
-func (c *Core) rememberSecrets(path, text string, values map[string]string) error {
+// secretsAfter returns a file's secrets with the values that an edit has left out of its text.
+func (c *Core) secretsAfter(path, text string, values map[string]string) (map[string]typedSecret, error) {
+	secrets := map[string]typedSecret{}
+	maps.Copy(secrets, c.typedSecrets(path))
 	if len(values) == 0 {
-		return nil
+		return secrets, nil
 	}
 	edited, err := flow.Parse(text, nil)
 	if err != nil {
-		return err
-	}
-	c.flows.mu.Lock()
-	defer c.flows.mu.Unlock()
-	path = absolute(path)
-	if c.flows.secrets[path] == nil {
-		c.flows.secrets[path] = map[string]typedSecret{}
+		return nil, err
 	}
 	for variable, value := range values {
-		c.flows.secrets[path][variable] = typedSecret{value, edited.Recipients(variable)}
+		secrets[variable] = typedSecret{value, edited.Recipients(variable)}
 	}
-	c.events.publish(FlowsChanged, 0) // even if the text is the same
-	return nil
+	return secrets, nil
 }
 
 // usableSecrets returns the typed values that a run may use: those that the file

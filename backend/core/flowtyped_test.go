@@ -1,6 +1,7 @@
 package core_test
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -42,4 +43,56 @@ func TestATypedSecretGoesOnlyToItsServer(t *testing.T) {
 	equal(t, runAs(strings.Replace(typed, "a, server: s", "a, server: other", 1)), "passed")
 	// A value that the file has been given since is the one that counts.
 	contains(t, runAs(strings.Replace(typed, "password: null", "password: short", 1)), "failed", "length == 12")
+}
+
+func TestReplacingOnlyASecretCanBeUndone(t *testing.T) {
+	b, path := open(t).add(stdio("s", mcptest.Options{})), writeFlow(t, twoEchoes)
+	run := func() string {
+		state, problems := b.runFlow(path, nil)
+		return string(state) + problems
+	}
+	b.editFlow(path, typePassword("typed-secret"))
+	b.editFlow(path, typePassword("a-longer-secret"))
+	check(t, b.UndoFlow(b.load(path), -1))
+	equal(t, run(), "passed")
+	check(t, b.UndoFlow(b.load(path), 1))
+	contains(t, run(), "failed", "length == 12")
+}
+
+func TestAnEditThatIsRefusedKeepsTheOldSecret(t *testing.T) {
+	b, path := open(t).add(stdio("s", mcptest.Options{})), writeFlow(t, twoEchoes)
+	b.editFlow(path, typePassword("typed-secret"))
+	stale := b.load(path)
+	check(t, os.WriteFile(path, []byte(stale.Text+"# saved elsewhere\n"), 0o600))
+	_, err := b.EditFlow(stale, []core.FlowEdit{typePassword("a-longer-secret"), {Op: "place", Step: "a"}})
+	equal(t, errors.Is(err, flow.ErrChanged), true)
+	state, _ := b.runFlow(path, nil)
+	equal(t, state, flow.Passed)
+}
+
+func TestAnEditLeavesTheSecretsThatAFileSpellsOut(t *testing.T) {
+	const text = `version: 1
+steps:
+  - id: a
+    server: s
+    tool: echo
+    args:
+      user: ada
+      logins:
+        - password: fixture-Pw-4471
+      token: old-Tk-99812345
+    capture:
+      password: .json.logins[0].password
+      user: .json.user
+`
+	b, path := open(t).add(stdio("s", mcptest.Options{})), writeFlow(t, text)
+	set := func(key, value string) string {
+		b.editFlow(path, core.FlowEdit{Op: "set", Step: "a", Key: key, Value: value})
+		return b.load(path).Text
+	}
+	want := strings.Replace(text, "      user: .json.user\n", "", 1)
+	equal(t, set("capture", `{"password":".json.logins[0].password"}`), want)
+	const args = ` { "user": "bob", "logins": [ { "password": "fixture-Pw-4471" } ], "token": "old-Tk-99812345" }`
+	equal(t, set("args", args), strings.Replace(want, "ada", "bob", 1))
+	contains(t, set("args", strings.Replace(args, "old-", "new-", 1)), "password: fixture-Pw-4471", "token: ${{ $token }}")
 }

@@ -33,12 +33,9 @@ func (v flowVersion) firstRetyped(now map[string]typedSecret) int {
 		return -1
 	}
 	return slices.IndexFunc(v.flow.Steps, func(step *flow.Step) bool {
-		for variable, secret := range now {
-			if secret.value != v.secrets[variable].value && step.Uses(variable) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(v.flow.Vars, func(variable flow.Var) bool {
+			return now[variable.Name].value != v.secrets[variable.Name].value && step.Uses(variable.Name)
+		})
 	})
 }
 

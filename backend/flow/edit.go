@@ -110,6 +110,9 @@ func (e *Editor) Subject(id string) (server, tool string) {
 	return step.server, cmp.Or(gjson.Get(step.json, "tool").Str, gjson.Get(step.json, "prompt").Str)
 }
 
+// Value returns the JSON of a step's key, or "".
+func (e *Editor) Value(id, key string) string { return gjson.Get(e.find(id).json, key).Raw }
+
 func (e *Editor) place(id string) int {
 	place := slices.IndexFunc(e.steps, func(step editedStep) bool { return step.id == id })
 	if place < 0 {
