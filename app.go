@@ -25,7 +25,7 @@ type app struct {
 	window   context.Context // Wails' handle on the window
 	pump     sync.WaitGroup
 	show     sync.Once
-	closing  atomic.Bool // the page has been asked to save
+	closing  atomic.Pointer[time.Timer] // set while the page has been asked to save
 	close    func()
 }
 
@@ -86,9 +86,9 @@ const savingLimit = 2 * time.Second
 // beforeClose first has the page save its last edits, after which the page
 // quits again. It cannot wait here: on Windows this is the page's own thread.
 func (a *app) beforeClose(window context.Context) (prevent bool) {
-	if !a.closing.Swap(true) && !underTest() {
+	if a.closing.Load() == nil && !underTest() {
+		a.closing.Store(time.AfterFunc(savingLimit, func() { runtime.Quit(window) }))
 		runtime.EventsEmit(window, "closing")
-		time.AfterFunc(savingLimit, func() { runtime.Quit(window) })
 		return true
 	}
 	if a.geometry.Maximised = runtime.WindowIsMaximised(window); !a.geometry.Maximised {
@@ -100,6 +100,13 @@ func (a *app) beforeClose(window context.Context) (prevent bool) {
 		_ = a.core.SaveGeometry(string(saved)) // no reason to keep the window open
 	}
 	return false
+}
+
+// StayOpen calls off the closing that the page has been told of.
+func (a *app) StayOpen() {
+	if limit := a.closing.Swap(nil); limit != nil {
+		limit.Stop()
+	}
 }
 
 // Show puts the window where it last was.

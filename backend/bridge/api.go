@@ -17,6 +17,7 @@ import (
 // Window is what only the native window can do.
 type Window interface {
 	Show()
+	StayOpen()
 	CopyText(text string) error
 	// Zoom reports false where the web view's zoom is out of reach.
 	Zoom(factor float64) bool
@@ -71,6 +72,9 @@ func (a *API) Ready() (revived bool) {
 	go a.core.Warm()
 	return a.core.CloseApps() > 0
 }
+
+// StayOpen calls off a quit, so that the page can ask about work that it would lose.
+func (a *API) StayOpen() { a.window.StayOpen() }
 
 // OpenLink opens an http or https address in the user's browser.
 func (a *API) OpenLink(address string) error { return platform.OpenURL(address) }

@@ -116,6 +116,9 @@ func (a *API) Connect(name string) error {
 // Restart replaces a session that no longer answers.
 func (a *API) Restart(name string) error { return a.core.Restart(a.ctx, name) }
 
+// Link tells how any server is linked, a flow's own too.
+func (a *API) Link(name string) (core.Link, error) { return a.core.Link(name) }
+
 // unlessShownElsewhere drops an error that the page reads from a status.
 func unlessShownElsewhere(err error) error {
 	_, failed := errors.AsType[*wire.Failure](err)

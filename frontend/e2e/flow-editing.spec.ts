@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { node, openFlow } from "./flows";
 import { expect, test } from "./support/fixtures";
+import { commands } from "./support/servers";
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const field = (page: Page, name: string) => page.getByRole("textbox", { name, exact: true });
@@ -178,4 +179,49 @@ test("refused text from an earlier visit waits for a click", async ({ app, page,
   expect(file.read()).not.toContain("$cat");
   await button(page, "Try again").click();
   await expect.poll(file.read).toContain("$cat");
+});
+
+test("running the folder does not write what was left in a closed flow", async ({ app, page, sandbox }) => {
+  await app.open();
+  const text = flowOf(jq("1 + 1"));
+  const file = await openFlow(page, sandbox, text);
+  await page.locator(node("step1")).click();
+  await field(page, "Add an expectation").fill(".json == 2");
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Undo", disabled: false }).click();
+  await expect(field(page, "Add an expectation")).toHaveValue(".json == 2");
+  await button(page, "Close mine").last().click();
+
+  await page.getByRole("region", { name: "Flows" }).getByRole("button", { name: /^Run/ }).click();
+  await expect(page.getByText("an edit was left unwritten").first()).toBeVisible();
+  expect(file.read()).toBe(text);
+  await button(page, "Show").click();
+  await expect(field(page, "Add an expectation")).toHaveValue(".json == 2");
+});
+
+test("removals that outrun the file each take their own row or step", async ({ app, page, sandbox }) => {
+  await app.open();
+  const checked = `${jq("first")}    expect: [.json == 1, .json == 2, .json == 3]\n`;
+  const file = await openFlow(page, sandbox, flowOf(checked, jq("second")));
+  const clickAtOnce = (...labels: string[]) =>
+    page.evaluate((labels) => {
+      for (const label of labels) document.querySelector<HTMLElement>(`[aria-label="${label}"]`)?.click();
+    }, labels);
+  await page.locator(node("step1")).click();
+  await button(page, "Remove .json == 1").waitFor();
+  await clickAtOnce("Remove .json == 1", "Remove .json == 2");
+  await expect.poll(file.read).toContain("[.json == 3]");
+  await clickAtOnce("Move later", "Remove the step");
+  await expect.poll(file.read).toBe(flowOf(jq("second")));
+});
+
+test("a step that timed out offers to restart the flow's own server", async ({ app, page, sandbox }) => {
+  const [command, ...args] = commands.moody;
+  const servers = `servers: ${JSON.stringify({ moody: { command, args } })}\n`;
+  await app.open();
+  await openFlow(page, sandbox, servers + flowOf("  - { tool: block, timeout: 300ms }\n"));
+  await button(page, "Run").click();
+  await button(page, "Trust and continue").click();
+  await button(page, "Restart the server").click();
+  await expect(page.getByText("Restarted moody (mine.flow.yaml)", { exact: true })).toBeVisible();
 });

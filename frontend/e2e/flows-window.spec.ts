@@ -53,7 +53,9 @@ test("the production window takes a tool from the tree, wires it, and pans over 
   await pan(window);
 });
 
-test("typing survives a switch to an editor, and the Edit menu undoes and redoes it", async ({ sandbox }) => {
+test("typing is written at a switch to an editor, and the Edit menu undoes and redoes it", async ({
+  sandbox,
+}) => {
   const search = "  - server: patchbay\n    tool: jq\n    args:\n      filter: tea\n";
   const pause = "  - server: patchbay\n    tool: wait\n";
   const folder = flowFolder(sandbox, { mine: `version: 1\nsteps:\n${search}` });
@@ -70,19 +72,40 @@ test("typing survives a switch to an editor, and the Edit menu undoes and redoes
   await window.press("End");
   await window.type("pot");
 
-  const saved = `version: 1\nsteps:\n  # from the editor\n${pause}${search}      input: 5\n`;
+  const saved = `version: 1\nsteps:\n  # from the editor\n${pause}${search.replace("tea", "teapot")}      input: 5\n`;
   await window.whileAway(async () => {
+    await expect.poll(text).toContain("teapot");
     flowFolder(sandbox, { mine: saved });
     await window.waitFor(node("step2"));
   });
   await window.type("s");
   await window.click(`${node("step2")} .label`);
-  await expect.poll(text).toBe(saved.replace("tea", "teapots"));
+  await expect.poll(text).toBe(saved.replace("teapot", "teapots"));
 
   await window.waitFor('[aria-label="Undo"]:enabled');
   await editMenu("Down"); // Undo
   await expect.poll(text).toBe(saved);
   await window.waitFor('[aria-label="Undo"]:disabled');
   await editMenu("Down", "Down"); // Redo
-  await expect.poll(text).toBe(saved.replace("tea", "teapots"));
+  await expect.poll(text).toBe(saved.replace("teapot", "teapots"));
+});
+
+test("quitting asks about text that is not in its flow", async ({ sandbox }) => {
+  const folder = flowFolder(sandbox, { mine: "version: 1\nsteps:\n  - { server: patchbay, tool: jq }\n" });
+  const window = await NativeWindow.open(sandbox);
+  const askToQuit = () => window.inMenu(() => window.press("F10"), "Up", "Return");
+  await window.waitFor("button");
+  await window.evaluate(choosing(folder));
+  await window.click('[aria-label="Flows"] li button', "mine");
+  await window.click(`${node("step1")} .label`);
+  await window.click('[aria-label="Add an expectation"]');
+  await window.type(".json");
+
+  await askToQuit();
+  await window.waitFor("[role=dialog]", "The expectation typed for step1");
+  await window.click("[role=dialog] button", "Keep working");
+  await askToQuit();
+  await window.hover("[role=dialog] button", "Discard and quit");
+  await window.clickHere();
+  await expect.poll(() => window.program.child.exitCode).toBe(0);
 });

@@ -2,8 +2,7 @@ import { createRoot } from "react-dom/client";
 import { beforeQuitting, onChanges, onFilesDropped } from "@/api";
 import { App } from "@/app/App";
 import { closeApps } from "@/features/apps";
-import { writeLeftArguments } from "@/features/flows";
-import { flowsWritten } from "@/state/flows";
+import { askAboutUnwritten, writeLeftArguments } from "@/features/flows";
 import { restoreLayout } from "@/state/layout";
 import { applyChanges } from "@/state/live";
 import { followHistoryRevision } from "@/state/revision";
@@ -17,10 +16,14 @@ import "./ui/theme.css";
 // Subscribe before the first query, so that no change falls between them.
 onChanges(applyChanges);
 followHistoryRevision();
-beforeQuitting(() => {
+beforeQuitting(async () => {
   // A field may keep its text until it is left.
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  return Promise.all([saveNow(), writeLeftArguments(), flowsWritten(), closeApps()]);
+  void saveNow();
+  await writeLeftArguments();
+  if (askAboutUnwritten()) return false;
+  await Promise.all([saveNow(), closeApps()]);
+  return true;
 });
 onFilesDropped(importFiles);
 

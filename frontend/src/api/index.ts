@@ -49,7 +49,9 @@ export function onFilesDropped(listener: (paths: string[]) => void) {
   OnFileDrop((_x, _y, paths) => listener(paths), false);
 }
 
-/** Holds the window open, when it is asked to close, until `finish` is done. */
-export function beforeQuitting(finish: () => Promise<unknown>) {
-  EventsOn("closing", () => finish().finally(Quit));
+/** Holds the window open, when it is asked to close, until `finish` is done, and for good if that gives false. */
+export function beforeQuitting(finish: () => Promise<boolean>) {
+  EventsOn("closing", () => finish().then((mayQuit) => (mayQuit ? Quit() : api.StayOpen()), Quit));
 }
+
+export const quit = Quit;

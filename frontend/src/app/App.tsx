@@ -2,6 +2,7 @@ import { useEffect } from "react";
 import { api } from "@/api";
 import { useAuthActions } from "@/features/auth";
 import { CompareDialogs } from "@/features/compare";
+import { QuitDialog } from "@/features/flows";
 import { TransferDialogs } from "@/features/import";
 import { LoadDialog } from "@/features/load";
 import { SaveDialog } from "@/features/saving";
@@ -34,6 +35,8 @@ export function App() {
           <Overlays />
         </Guard>
       </div>
+      {/* Outside the guard, or a crash would leave no way to quit. */}
+      <QuitDialog />
       <Toaster />
     </TooltipProvider>
   );

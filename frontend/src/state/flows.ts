@@ -1,7 +1,7 @@
 import { useEffect, useMemo } from "react";
 import { create } from "zustand";
 import { useShallow } from "zustand/react/shallow";
-import { api, type CatalogEntry, type Flow, type FlowEdit, type FlowRun } from "@/api";
+import { api, type CatalogEntry, type Flow, type FlowEdit, type FlowRun, type FlowStep } from "@/api";
 import { toastError } from "@/ui";
 import { useDrafts } from "./flowDrafts";
 import { liveQuery, useLive } from "./live";
@@ -48,7 +48,8 @@ export const canBeStep = ({ kind, rejected }: CatalogEntry) => kind !== "templat
 /** The selected step by its flow's path: an id at first, then a key, which stays with the step if ids shift. */
 const useSelections = create<Record<string, string | number | undefined>>(() => ({}));
 
-export const selectStep = (path: string, id: string | undefined) => useSelections.setState({ [path]: id });
+export const selectStep = (path: string, idOrKey: string | number | undefined) =>
+  useSelections.setState({ [path]: idOrKey });
 
 export function useSelectedStep(flow: Flow | undefined) {
   const selected = useSelections((all) => flow && all[flow.path]);
@@ -59,7 +60,7 @@ export function useSelectedStep(flow: Flow | undefined) {
   return step;
 }
 
-export function openFlow(path: string, step?: string) {
+export function openFlow(path: string, step?: string | number) {
   if (step) selectStep(path, step);
   openTab(flowPlace(path));
 }
@@ -103,15 +104,27 @@ export const flowsWritten = () => changed;
 export const editFlow = (path: string, ...edits: FlowEdit[]) =>
   change(path, (revision) => api.EditFlow(path, revision, edits));
 
-/** Moves a step one place from where it is when its turn comes, since a move before it shifts places and ids. */
-export const moveStep = (path: string, key: number, by: -1 | 1) =>
+/**
+ * Edits a step as it is when its turn comes, since an edit before it shifts places, ids and lists.
+ * Gives undefined if nothing was changed.
+ */
+export const editStep = (
+  path: string,
+  key: number,
+  editOf: (step: FlowStep, steps: FlowStep[]) => FlowEdit | undefined,
+) =>
   change(path, async (revision) => {
     const steps = flowQuery(path).snapshot.data?.steps ?? [];
-    const at = steps.findIndex((step) => step.key === key);
-    const step = steps[at];
-    if (!step || !steps[at + by]) return;
+    const step = steps.find((step) => step.key === key);
+    const edit = step && editOf(step, steps);
+    return edit && api.EditFlow(path, revision, [{ ...edit, step: step.id }]);
+  });
+
+export const moveStep = (path: string, key: number, by: -1 | 1) =>
+  editStep(path, key, (step, steps) => {
+    const at = steps.indexOf(step);
     const before = steps[by === 1 ? at + 2 : at - 1];
-    await api.EditFlow(path, revision, [{ op: "move", step: step.id, to: before?.id }]);
+    return steps[at + by] && { op: "move", to: before?.id };
   });
 
 /** Undoes by -1, or redoes by 1. */

@@ -529,6 +529,10 @@ export namespace core {
 	    text: string;
 	    path: string;
 	}
+	export interface Link {
+	    connected: boolean;
+	    process: boolean;
+	}
 	export interface Release {
 	    notice: string;
 	    signedOut: boolean;

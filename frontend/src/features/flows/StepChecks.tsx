@@ -1,23 +1,30 @@
 import { X } from "lucide-react";
 import type { FormEvent, KeyboardEvent, ReactNode } from "react";
-import type { FlowStep } from "@/api";
+import type { FlowEdit, FlowStep } from "@/api";
 import { type DraftPlace, dropDraft, keepDraft, useDraft } from "@/state/flowDrafts";
-import { editFlow } from "@/state/flows";
+import { editStep } from "@/state/flows";
 import { IconButton, Input, Visible } from "@/ui";
-import { writeDraft } from "./drafts";
+import { discardDrafts, writeDraft } from "./drafts";
+
+const keeping = (key: string, kept: object): FlowEdit => ({
+  op: "set",
+  key,
+  value: Object.keys(kept).length > 0 ? JSON.stringify(kept) : "",
+});
 
 /** What a step expects of its result, and what it keeps for later steps. */
 export function StepChecks({ path, step }: { path: string; step: FlowStep }) {
-  const { id, expect, captures } = step;
-  const keep = (key: string, kept: object) =>
-    editFlow(path, {
-      op: "set",
-      step: id,
-      key,
-      value: Object.keys(kept).length > 0 ? JSON.stringify(kept) : "",
+  const { expect, captures } = step;
+  const removeExpectation = (expression: string) =>
+    editStep(path, step.key, (now) => {
+      const at = now.expect.indexOf(expression);
+      return at < 0 ? undefined : keeping("expect", now.expect.toSpliced(at, 1));
     });
-  const capturesBut = (at: number) =>
-    Object.fromEntries(captures.toSpliced(at, 1).map(({ name, value }) => [name, value]));
+  const removeCapture = (removed: string) =>
+    editStep(path, step.key, (now) => {
+      const kept = now.captures.filter(({ name }) => name !== removed);
+      return keeping("capture", Object.fromEntries(kept.map(({ name, value }) => [name, value])));
+    });
   return (
     <>
       <Expressions
@@ -28,7 +35,7 @@ export function StepChecks({ path, step }: { path: string; step: FlowStep }) {
       >
         {expect.map((expression, at) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a file may expect one thing twice
-          <Row key={at} label={expression} onRemove={() => keep("expect", expect.toSpliced(at, 1))}>
+          <Row key={at} label={expression} onRemove={() => removeExpectation(expression)}>
             <Visible text={expression} />
           </Row>
         ))}
@@ -39,8 +46,8 @@ export function StepChecks({ path, step }: { path: string; step: FlowStep }) {
         example=".json.id"
         place={{ path, step, field: "capture" }}
       >
-        {captures.map(({ name, value }, at) => (
-          <Row key={name} label={`$${name}`} onRemove={() => keep("capture", capturesBut(at))}>
+        {captures.map(({ name, value }) => (
+          <Row key={name} label={`$${name}`} onRemove={() => removeCapture(name)}>
             <span className="text-accent">${name}</span> <span className="text-faint">←</span>{" "}
             <Visible text={value} />
           </Row>
@@ -59,16 +66,16 @@ interface ExpressionsProps {
 }
 
 function Expressions({ title, label, example, place, children }: ExpressionsProps) {
-  const typed = useDraft(place)?.text ?? "";
+  const draft = useDraft(place);
   const type = (text: string) => (text.trim() ? keepDraft({ ...place, text }) : dropDraft(place));
   const submit = (event: FormEvent) => {
     event.preventDefault();
     void writeDraft(place);
   };
   const clearOnEscape = (event: KeyboardEvent) => {
-    if (event.key !== "Escape" || !typed) return;
+    if (event.key !== "Escape" || !draft) return;
     event.preventDefault();
-    dropDraft(place);
+    discardDrafts([draft]);
   };
   return (
     <form onSubmit={submit} className="flex flex-col gap-1">
@@ -78,7 +85,7 @@ function Expressions({ title, label, example, place, children }: ExpressionsProp
         aria-label={label}
         placeholder={`${example}  ↵`}
         className="mono border-dashed"
-        value={typed}
+        value={draft?.text ?? ""}
         onChange={(event) => type(event.target.value)}
         onKeyDown={clearOnEscape}
       />

@@ -14,7 +14,14 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
   const at = steps.indexOf(step);
   const label = toolOf(step, listings)?.label ?? step.name;
   const lack = lackOf(step, listings);
-  useEffect(() => () => void writeLeftArguments(), []);
+  useEffect(() => {
+    // WebKit does not tell a field that it is left when another program takes the keyboard.
+    window.addEventListener("blur", writeLeftArguments);
+    return () => {
+      window.removeEventListener("blur", writeLeftArguments);
+      void writeLeftArguments();
+    };
+  }, []);
   return (
     <section aria-label="Step" className="flex h-full flex-col">
       <div className="flex h-9 shrink-0 items-center gap-0.5 border-b pr-2 pl-4">

@@ -3,9 +3,7 @@ import type { Flow } from "@/api";
 import { allDrafts, type Draft, draftId, keepDraft, useDrafts } from "@/state/flowDrafts";
 import { useSelectedStep } from "@/state/flows";
 import { Button, Visible } from "@/ui";
-import { clash, discardDrafts, writeDraft, writeDrafts } from "./drafts";
-
-const subjects = { args: "The arguments", expect: "The expectation", capture: "The capture" };
+import { clash, discardDrafts, subjects, writeDraft, writeDrafts } from "./drafts";
 
 /** What was typed and is not in the file: it was refused, or left in a step without Enter. */
 export function UnwrittenDrafts({ flow }: { flow: Flow }) {

@@ -1,10 +1,13 @@
 import { api, type FlowEdit, type FlowStep } from "@/api";
 import { allDrafts, type Draft, type DraftPlace, draftAt, dropDraft, keepDraft } from "@/state/flowDrafts";
 import { runFlows } from "@/state/flowRuns";
-import { editFlow, inTurn, rereadFlow } from "@/state/flows";
+import { editStep, flowsWritten, inTurn, openFlow, rereadFlow } from "@/state/flows";
 import { flowName } from "@/state/kinds";
+import { flowPlace, placeId, useTabs } from "@/state/tabs";
 import { errorMessage, toast } from "@/ui";
 import { rebased } from "@/widgets/schema-form";
+
+export const subjects = { args: "The arguments", expect: "The expectation", capture: "The capture" };
 
 export const clash = "the file now has another value there";
 
@@ -54,20 +57,30 @@ export function discardDrafts(drafts: Draft[]) {
 }
 
 /** Removes a step, and with it what was typed there. */
-export async function removeStep(path: string, { id, key }: FlowStep) {
-  const refused = (await editFlow(path, { op: "remove", step: id })) === undefined;
+export async function removeStep(path: string, { key }: FlowStep) {
+  const refused = (await editStep(path, key, () => ({ op: "remove" }))) === undefined;
   if (!refused) discardDrafts(allDrafts().filter((draft) => draft.path === path && draft.step.key === key));
+}
+
+const isOpen = (path: string) => useTabs.getState().tabs.some(({ id }) => id === placeId(flowPlace(path)));
+
+function refuseRun({ path, step }: Draft, reason: string) {
+  toast(`Nothing was run, because ${reason} “${flowName(path)}”.`, {
+    failed: true,
+    action: { label: "Show", run: () => openFlow(path, step.key) },
+  });
 }
 
 /** Runs flows with all that has been typed into them, or says why not. */
 export async function runAsTyped(paths: string[]) {
   const inRun = ({ path }: Draft) => paths.includes(path);
+  await flowsWritten();
+  // Closing a flow may have been a way to give its text up.
+  const left = allDrafts().find((draft) => inRun(draft) && !isOpen(draft.path));
+  if (left) return refuseRun(left, "an edit was left unwritten in");
   await writeDrafts(inRun);
   // One may have needed another, as an expectation needs a capture.
   await writeDrafts((draft) => inRun(draft) && draft.refusal !== undefined);
   const refused = allDrafts().find((draft) => inRun(draft) && draft.refusal);
-  if (!refused) return runFlows(paths);
-  toast(`Nothing was run, because an edit could not be written to “${flowName(refused.path)}”.`, {
-    failed: true,
-  });
+  return refused ? refuseRun(refused, "an edit could not be written to") : runFlows(paths);
 }

@@ -4,6 +4,7 @@ import type { FlowPaneProps } from "./FlowPane";
 export { runAsTyped, writeLeftArguments } from "./drafts";
 export { FlowDialogs } from "./FlowDialogs";
 export { FlowSection } from "./FlowSection";
+export { askAboutUnwritten, QuitDialog } from "./QuitDialog";
 export type { CallSlot } from "./StepResult";
 
 const Pane = lazy(() => import("./FlowPane"));

@@ -1,7 +1,7 @@
 import { Power } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api";
-import { useServer } from "@/state/servers";
+import { useLive } from "@/state/live";
 import { withServer } from "@/state/starting";
 import { Button, toast, toastError } from "@/ui";
 
@@ -12,10 +12,11 @@ const words = {
 
 /** For a call left unanswered by a server that is still connected: a retry would wait on the same process. */
 export function RestartButton({ server }: { server: string }) {
-  const view = useServer(server);
+  // Not from the list of servers, which lacks those that a flow defines.
+  const link = useLive(["link", server], () => api.Link(server), { topic: "servers" }).data;
   const [underWay, setUnderWay] = useState(false);
-  if (view?.status !== "connected" && !underWay) return null;
-  const { offer, busy, done } = words[view?.definition.transport === "stdio" ? "process" : "remote"];
+  if (!link?.connected && !underWay) return null;
+  const { offer, busy, done } = words[link?.process ? "process" : "remote"];
   const restart = async () => {
     setUnderWay(true);
     await withServer(server, () => api.Restart(server).then(() => toast(`${done} ${server}`))).catch(

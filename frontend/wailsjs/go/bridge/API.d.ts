@@ -124,6 +124,8 @@ export function InstalledServers():Promise<bridge.Installed>;
 
 export function Layout():Promise<string>;
 
+export function Link(arg1:string):Promise<core.Link>;
+
 export function LoadReport(arg1:number):Promise<load.Report>;
 
 export function MarkInCall(arg1:number,arg2:bridge.NameMark):Promise<number>;
@@ -229,6 +231,8 @@ export function SignOut(arg1:string):Promise<string>;
 export function StartCall(arg1:core.CallRequest):Promise<number>;
 
 export function StartLoad(arg1:core.CallRequest,arg2:load.Plan):Promise<number>;
+
+export function StayOpen():Promise<void>;
 
 export function StepRepeats(arg1:string,arg2:string,arg3:number):Promise<boolean>;
 

@@ -226,6 +226,10 @@ export function Layout() {
   return window['go']['bridge']['API']['Layout']();
 }
 
+export function Link(arg1) {
+  return window['go']['bridge']['API']['Link'](arg1);
+}
+
 export function LoadReport(arg1) {
   return window['go']['bridge']['API']['LoadReport'](arg1);
 }
@@ -436,6 +440,10 @@ export function StartCall(arg1) {
 
 export function StartLoad(arg1, arg2) {
   return window['go']['bridge']['API']['StartLoad'](arg1, arg2);
+}
+
+export function StayOpen() {
+  return window['go']['bridge']['API']['StayOpen']();
 }
 
 export function StepRepeats(arg1, arg2, arg3) {
