@@ -177,15 +177,25 @@ func (a *API) ConnectStep(peer string) error {
 	return a.core.Connect(a.ctx, peer)
 }
 
+// FlowValue is the JSON for one variable of one file.
+type FlowValue struct {
+	Path  string `json:"path"`
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
 // RunFlows runs files one after another, with JSON for their variables, and
 // returns at once.
-func (a *API) RunFlows(paths []string, variables []config.Pair) error {
-	values := map[string]string{}
+func (a *API) RunFlows(paths []string, variables []FlowValue) error {
+	values := map[string]map[string]string{}
 	for _, variable := range variables {
 		if wire.CheckJSON(variable.Value) != nil {
 			return fmt.Errorf("%w: the value of $%s is not JSON", core.ErrInvalid, variable.Name)
 		}
-		values[variable.Name] = variable.Value
+		if values[variable.Path] == nil {
+			values[variable.Path] = map[string]string{}
+		}
+		values[variable.Path][variable.Name] = variable.Value
 	}
 	return a.core.StartFlows(a.ctx, paths, values)
 }

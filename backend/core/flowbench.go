@@ -109,8 +109,8 @@ type flowRun struct {
 }
 
 // StartFlows runs files one after another, in the background. Those with
-// problems fail with them. variables holds JSON by name, for those that a file is missing.
-func (c *Core) StartFlows(ctx context.Context, paths []string, variables map[string]string) error {
+// problems fail with them. variables holds JSON by path and name, for those that a file is missing.
+func (c *Core) StartFlows(ctx context.Context, paths []string, variables map[string]map[string]string) error {
 	c.flows.mu.Lock()
 	defer c.flows.mu.Unlock()
 	for _, path := range paths {
@@ -149,14 +149,14 @@ func (c *Core) StartFlows(ctx context.Context, paths []string, variables map[str
 			case err != nil:
 				changed(bare(path, flow.Failed, flow.Problem{Line: 1, Message: err.Error()}))
 			default:
-				changed(c.RunFlow(ctx, file, c.onlyMissing(file, variables), changed))
+				changed(c.RunFlow(ctx, file, c.onlyMissing(file, variables[path]), changed))
 			}
 		}
 	})
 	return nil
 }
 
-// onlyMissing keeps a value that was asked for one file from replacing what another file has.
+// onlyMissing keeps a value that was asked for from replacing one that the file has been given since.
 func (c *Core) onlyMissing(file *FlowFile, variables map[string]string) map[string]string {
 	if file.Flow == nil {
 		return nil

@@ -20,7 +20,7 @@ func typePassword(password string) core.FlowEdit {
 func TestAReplacedSecretOutdatesItsStep(t *testing.T) {
 	b, path := open(t).add(stdio("s", mcptest.Options{})), writeFlow(t, twoEchoes)
 	b.editFlow(path, typePassword("typed-secret"))
-	check(t, b.StartFlows(t.Context(), []string{path}, map[string]string{"password": `"asked-for-another-file"`}))
+	check(t, b.StartFlows(t.Context(), []string{path}, map[string]map[string]string{path: {"password": `"asked-for-earlier"`}}))
 	eventually(t, "it passes", func() bool { return b.FlowRuns()[0].State == flow.Passed })
 
 	b.editFlow(path, typePassword("other-secret"))

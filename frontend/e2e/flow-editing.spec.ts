@@ -1,6 +1,7 @@
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { node, openFlow } from "./flows";
+import { choosing, flowFolder, node, openFlow } from "./flows";
 import { expect, test } from "./support/fixtures";
 import { commands } from "./support/servers";
 
@@ -222,6 +223,49 @@ test("a step that timed out offers to restart the flow's own server", async ({ a
   await openFlow(page, sandbox, servers + flowOf("  - { tool: block, timeout: 300ms }\n"));
   await button(page, "Run").click();
   await button(page, "Trust and continue").click();
+  await button(page, "Restart the server").waitFor();
+  // It could only run the steps before it again too.
+  await expect(button(page, "Retry")).toHaveCount(0);
   await button(page, "Restart the server").click();
   await expect(page.getByText("Restarted moody (mine.flow.yaml)", { exact: true })).toBeVisible();
+});
+
+test("a folder's flows share a variable only if they call the same servers", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const wanting = (step: string, pin: string) =>
+    `vars: { pin: null }\n${flowOf(step)}    expect: ['$pin == "${pin}"']\n`;
+  const search = "  - server: demo\n    tool: search_products\n";
+  const flows = {
+    a: wanting(jq("now"), "local"),
+    b: wanting(jq("now"), "local"),
+    c: wanting(search, "shop"),
+  };
+  await app.open();
+  await page.evaluate(choosing(flowFolder(sandbox, flows)));
+  await button(page, "Run all flows").click();
+  await page.getByLabel("$pin for a, b").fill("local");
+  await page.getByLabel("$pin for c").fill("shop");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("region", { name: "Flows" }).getByRole("status")).toHaveText("3 passed");
+});
+
+test("a flow outside the chosen folder is read again on return to the window", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  await app.open();
+  const file = await openFlow(page, sandbox, flowOf(jq("1 + 1")));
+  const other = join(sandbox.dir, "other");
+  mkdirSync(other);
+  await page.evaluate(choosing(other));
+  await expect(page.getByText("This folder has no flows yet.")).toBeVisible();
+  await button(page, "Run").click();
+  await expect(outcome(page)).toContainText("Passed");
+  file.save(flowOf(jq("2 + 2")));
+  await page.evaluate(() => window.dispatchEvent(new Event("focus")));
+  await expect(outcome(page)).toHaveText("Edited since the run");
 });

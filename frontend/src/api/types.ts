@@ -44,6 +44,7 @@ export type Page = Reply<typeof Bridge.DocumentPage>;
 export type Matches = Reply<typeof Bridge.FindInDocument>;
 
 export type FlowEntry = Reply<typeof Bridge.Flows>["flows"][number];
+export type FlowValue = Parameters<typeof Bridge.RunFlows>[1][number];
 export type Flow = Reply<typeof Bridge.Flow>;
 export type FlowStep = Flow["steps"][number];
 export type FlowWire = Flow["edges"][number];

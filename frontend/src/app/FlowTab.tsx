@@ -4,17 +4,14 @@ import { QuestionList } from "@/features/questions";
 import { ResponsePane } from "@/features/response";
 import { saveServer } from "@/features/servers";
 import { WatchNotice } from "@/features/watch";
-import { runAction } from "@/state/actions";
 import { toast } from "@/ui";
 import { Guard } from "./Guard";
-
-const retry = () => void runAction("run");
 
 // A run repeats the steps that were not refused too, and the file may have changed, so it takes a click.
 const offerRun = (server: string, path: string) =>
   toast(`Signed in to ${server}`, { action: { label: "Run the flow", run: () => runAsTyped([path]) } });
 
-/** A flow, whose steps show their calls as any other tab does. */
+/** A flow, whose steps show their calls as any other tab does. None has Retry: a step cannot run alone. */
 export function FlowTab({ path }: { path: string }) {
   const call: CallSlot = ({ id, peer, action }, callId) => (
     <Guard pane="response" resetKey={callId}>
@@ -23,13 +20,11 @@ export function FlowTab({ path }: { path: string }) {
         callId={callId}
         step={{ path, id }}
         questions={<QuestionList server={peer} callId={callId} />}
-        onRetry={retry}
         refusal={(refusedId, failure) => (
           <RefusedCall
             server={peer}
             callId={refusedId}
             failure={failure}
-            onRetry={retry}
             onSignedIn={() => offerRun(peer, path)}
             onSave={saveServer}
           />

@@ -1,6 +1,7 @@
 import { useEffect } from "react";
 import { api, onMenuChoice } from "@/api";
 import { type ActionId, actionIds, actions, runAction } from "@/state/actions";
+import { applyChanges } from "@/state/live";
 import { saveNow } from "@/state/saving";
 import { dropRepeats, isTextField, matchesKeys, toast, toastError } from "@/ui";
 
@@ -66,6 +67,9 @@ function refuseDrop(event: DragEvent) {
   if (!editable || event.dataTransfer?.types.includes("Files")) event.preventDefault();
 }
 
+// No event tells of a flow that is behind a link, on a share or outside the chosen folder.
+const rereadFlows = () => applyChanges([{ topic: "flows", callId: 0 }]);
+
 export function useWindowEvents() {
   useEffect(() => onMenuChoice(runMenuChoice), []);
   useEffect(() => {
@@ -79,6 +83,7 @@ export function useWindowEvents() {
     window.addEventListener("dragover", refuseDrop, options);
     window.addEventListener("drop", refuseDrop, options);
     window.addEventListener("blur", saveNow, options);
+    window.addEventListener("focus", rereadFlows, options);
     window.addEventListener("pagehide", saveNow, options);
     return () => mounted.abort();
   }, []);

@@ -1,25 +1,31 @@
 import { create } from "zustand";
-import { api, type Flow, type Pair } from "@/api";
+import { api, type Flow, type FlowValue } from "@/api";
 import { toastError } from "@/ui";
 import { flowsWritten } from "./flows";
 import { currentServer } from "./servers";
 import { withServer } from "./starting";
 
+/** A variable with no value, and the flows that share the answer. */
+export interface Wanted {
+  name: string;
+  paths: string[];
+}
+
 /** What the user must settle before flows can start. */
 export interface RunPrompt {
   servers: Flow["unapproved"];
-  variables: string[];
+  variables: Wanted[];
   /** Each value is JSON. Undefined calls the run off. */
-  settle: (values: Pair[] | undefined) => void;
+  settle: (values: FlowValue[] | undefined) => void;
 }
 
 export const useRunPrompt = create<{ prompt?: RunPrompt }>(() => ({}));
 
 /** Asks for the variables, and for consent to the files' own servers as they are now written. */
-async function ask(flows: Flow[], variables: string[]): Promise<Pair[] | undefined> {
+async function ask(flows: Flow[], variables: Wanted[]): Promise<FlowValue[] | undefined> {
   const servers = flows.flatMap((flow) => flow.unapproved);
   if (servers.length + variables.length === 0) return [];
-  const values = await new Promise<Pair[] | undefined>((settle) => {
+  const values = await new Promise<FlowValue[] | undefined>((settle) => {
     useRunPrompt.getState().prompt?.settle(undefined);
     useRunPrompt.setState({ prompt: { servers, variables, settle } });
   });
@@ -33,13 +39,27 @@ async function ask(flows: Flow[], variables: string[]): Promise<Pair[] | undefin
 /** Reading what a server needs opens its secrets, so the passphrase is asked for now and not mid-run. */
 const readied = (server: string) => withServer(server, () => api.Prerequisites(server));
 
+/** Flows share a variable only if they call the same servers: one's password is not for another. */
+function wantedBy(flows: Flow[], kept: FlowValue[]): Wanted[] {
+  const wanted = new Map<string, Wanted>();
+  for (const { path, steps, missing } of flows) {
+    const peers = [...new Set(steps.map((step) => step.peer))].sort();
+    for (const name of missing) {
+      if (kept.some((value) => value.path === path && value.name === name)) continue;
+      const key = JSON.stringify([name, peers]);
+      wanted.set(key, { name, paths: [...(wanted.get(key)?.paths ?? []), path] });
+    }
+  }
+  return [...wanted.values()];
+}
+
 /** What each flow was last given, so that following it asks only once. */
-const given = new Map<string, { route: string; values: Pair[] }>();
+const given = new Map<string, { route: string; values: FlowValue[] }>();
 
 const routeOf = (flow: Flow) => flow.steps.map((step) => step.peer).join("\n");
 
 /** Leaves out a value that has been replaced since, and all of them if they might go to another server. */
-function stillGiven(flow: Flow): Pair[] {
+function stillGiven(flow: Flow): FlowValue[] {
   const last = given.get(flow.path);
   return last?.route === routeOf(flow) ? last.values.filter(({ name }) => flow.missing.includes(name)) : [];
 }
@@ -50,12 +70,11 @@ async function start(paths: string[], again: boolean) {
   const read = await Promise.all(paths.map((path) => api.Flow(path).catch(() => [])));
   const sound = read.flat().filter((flow) => flow.problems.length === 0);
   const kept = again ? sound.flatMap(stillGiven) : [];
-  const missing = new Set(sound.flatMap((flow) => flow.missing));
-  for (const { name } of kept) missing.delete(name);
-  const asked = await ask(sound, [...missing]);
+  const asked = await ask(sound, wantedBy(sound, kept));
   if (!asked) return;
   const values = [...kept, ...asked];
-  for (const flow of sound) given.set(flow.path, { route: routeOf(flow), values });
+  for (const flow of sound)
+    given.set(flow.path, { route: routeOf(flow), values: values.filter(({ path }) => path === flow.path) });
   for (const peer of new Set(sound.flatMap((flow) => flow.steps.map((step) => step.peer))))
     if (currentServer(peer) && !(await readied(peer))) return;
   await api.RunFlows(paths, values);

@@ -159,6 +159,11 @@ export namespace bridge {
 	    folder: string;
 	    flows: FlowEntry[];
 	}
+	export interface FlowValue {
+	    path: string;
+	    name: string;
+	    value: string;
+	}
 	export interface OwnServer {
 	    definition: config.Server;
 	    target: string;

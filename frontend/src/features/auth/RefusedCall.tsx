@@ -10,7 +10,7 @@ interface RefusedCallProps {
   server: string;
   callId: number;
   failure: Failure;
-  onRetry: () => void;
+  onRetry?: () => void;
   /** Follows a sign-in that was started and finished with this call on screen. */
   onSignedIn: () => void;
   onSave: SaveServer;
@@ -34,9 +34,11 @@ function Mendable({
   useRepeatAfterSignIn(view.name, callId, onSignedIn);
   return (
     <Invitation view={view} status={useAuth(view).data} failure={failure} onSave={onSave}>
-      <Button icon={RotateCw} onClick={() => onRetry()}>
-        Retry
-      </Button>
+      {onRetry && (
+        <Button icon={RotateCw} onClick={() => onRetry()}>
+          Retry
+        </Button>
+      )}
     </Invitation>
   );
 }

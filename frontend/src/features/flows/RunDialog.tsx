@@ -1,11 +1,11 @@
 import { type FormEvent, useState } from "react";
 import type { Flow } from "@/api";
-import type { RunPrompt } from "@/state/flowRuns";
+import type { RunPrompt, Wanted } from "@/state/flowRuns";
+import { flowName } from "@/state/kinds";
 import { Button, Checkbox, Dialog, DialogFooter, Input, Select } from "@/ui";
 import { parseJson } from "@/widgets/schema-form";
 
-interface Given {
-  name: string;
+interface Given extends Wanted {
   value: string;
   isJson: boolean;
 }
@@ -14,14 +14,18 @@ const isMalformed = ({ value, isJson }: Given) => isJson && !parseJson(value);
 
 /** Shows the servers that flows define before they first start, and asks for missing variables. */
 export function RunDialog({ prompt: { servers, variables, settle } }: { prompt: RunPrompt }) {
-  const [values, setValues] = useState(() => variables.map((name) => ({ name, value: "", isJson: false })));
+  const [values, setValues] = useState(() =>
+    variables.map((wanted) => ({ ...wanted, value: "", isJson: false })),
+  );
   const [shown, setShown] = useState(false);
   const trusts = servers.length > 0;
   const submit = (event: FormEvent) => {
     event.preventDefault();
     if (values.some(isMalformed)) return;
     settle(
-      values.map(({ name, value, isJson }) => ({ name, value: isJson ? value : JSON.stringify(value) })),
+      values.flatMap(({ paths, name, value, isJson }) =>
+        paths.map((path) => ({ path, name, value: isJson ? value : JSON.stringify(value) })),
+      ),
     );
   };
   return (
@@ -43,7 +47,7 @@ export function RunDialog({ prompt: { servers, variables, settle } }: { prompt: 
           ))}
           {values.map((given, at) => (
             <Variable
-              key={given.name}
+              key={`${given.name} ${given.paths[0]}`}
               given={given}
               shown={shown}
               onChange={(next) => setValues(values.with(at, next))}
@@ -83,7 +87,12 @@ function Variable({ given, shown, onChange }: VariableProps) {
       <div className="flex items-end gap-2">
         {/* biome-ignore lint/a11y/noLabelWithoutControl: Input is one */}
         <label className="mono flex min-w-0 flex-1 flex-col gap-1 wrap-anywhere">
-          <span className="font-medium">${given.name}</span>
+          <span className="font-medium">
+            ${given.name}{" "}
+            <span className="font-normal font-sans text-faint text-sm">
+              for {given.paths.map(flowName).join(", ")}
+            </span>
+          </span>
           <Input
             type={shown ? "text" : "password"}
             aria-invalid={isMalformed(given)}

@@ -47,16 +47,18 @@ export function ResultView({
   if (!result && summary.outcome === "ok")
     return <EmptyState>Sent. This message is due no reply.</EmptyState>;
   if (!result) {
-    const retry = onRetry && (
-      <div className="flex flex-wrap justify-center gap-2">
-        <Button icon={RotateCw} onClick={() => onRetry()}>
-          Retry
-        </Button>
+    const remedies = (
+      <div className="flex flex-wrap justify-center gap-2 empty:hidden">
+        {onRetry && (
+          <Button icon={RotateCw} onClick={() => onRetry()}>
+            Retry
+          </Button>
+        )}
         {summary.outcome === "cancelled" && <RestartButton server={summary.server} />}
       </div>
     );
     return (
-      <EmptyState action={retry}>{unanswered[summary.outcome] ?? "The server did not answer."}</EmptyState>
+      <EmptyState action={remedies}>{unanswered[summary.outcome] ?? "The server did not answer."}</EmptyState>
     );
   }
   return (

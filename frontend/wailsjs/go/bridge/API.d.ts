@@ -194,7 +194,7 @@ export function RevealToken(arg1:string):Promise<string>;
 
 export function RevokeTokens():Promise<Array<core.Revocation>>;
 
-export function RunFlows(arg1:Array<string>,arg2:Array<config.Pair>):Promise<void>;
+export function RunFlows(arg1:Array<string>,arg2:Array<bridge.FlowValue>):Promise<void>;
 
 export function SaveDocument(arg1:core.Source):Promise<string>;
 
