@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/signal"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/wailsapp/wails/v2"
@@ -26,6 +28,7 @@ type app struct {
 	pump     sync.WaitGroup
 	show     sync.Once
 	closing  atomic.Pointer[time.Timer] // set while the page has been asked to save
+	signals  chan os.Signal             // holds a request from the system to end
 	close    func()
 }
 
@@ -38,7 +41,7 @@ type geometry struct {
 
 func newApp(c *core.Core) *app {
 	life, end := context.WithCancel(context.Background())
-	a := &app{core: c, life: life, geometry: geometry{Width: 1440, Height: 900}}
+	a := &app{core: c, life: life, signals: make(chan os.Signal, 1), geometry: geometry{Width: 1440, Height: 900}}
 	if saved, err := c.Geometry(); err == nil {
 		_ = json.Unmarshal([]byte(saved), &a.geometry) // none saved leaves the default
 	}
@@ -54,6 +57,7 @@ func newApp(c *core.Core) *app {
 
 func (a *app) startup(window context.Context) {
 	a.window = window
+	signal.Notify(a.signals, os.Interrupt, syscall.SIGTERM)
 	a.pump.Go(func() {
 		a.core.Watch(a.life, func(batch core.Batch) { runtime.EventsEmit(window, "changes", batch) })
 	})
@@ -102,8 +106,11 @@ func (a *app) beforeClose(window context.Context) (prevent bool) {
 	return false
 }
 
-// StayOpen calls off the closing that the page has been told of.
+// StayOpen calls off the closing that the page has been told of, unless a signal asked for it.
 func (a *app) StayOpen() {
+	if len(a.signals) > 0 {
+		return
+	}
 	if limit := a.closing.Swap(nil); limit != nil {
 		limit.Stop()
 	}

@@ -269,3 +269,12 @@ test("a flow outside the chosen folder is read again on return to the window", a
   await page.evaluate(() => window.dispatchEvent(new Event("focus")));
   await expect(outcome(page)).toHaveText("Edited since the run");
 });
+
+test("typed text can still be read when its file is gone", async ({ app, page, sandbox }) => {
+  await app.open();
+  const file = await openFlow(page, sandbox, flowOf(jq("1 + 1")));
+  await page.locator(node("step1")).click();
+  await field(page, "Add an expectation").fill(".json == 2");
+  rmSync(join(file.folder, "mine.flow.yaml"));
+  await expect(refusals(page)).toContainText(".json == 2");
+});

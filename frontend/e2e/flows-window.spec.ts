@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { chain, choosing, flowFolder, node, port } from "./flows";
 import { expect, test } from "./support/fixtures";
+import type { Sandbox } from "./support/sandbox";
 import { commands } from "./support/servers";
 import { NativeWindow } from "./support/window";
 
@@ -90,17 +91,21 @@ test("typing is written at a switch to an editor, and the Edit menu undoes and r
   await expect.poll(text).toBe(saved.replace("teapot", "teapots"));
 });
 
-test("quitting asks about text that is not in its flow", async ({ sandbox }) => {
+async function withUnenteredText(sandbox: Sandbox) {
   const folder = flowFolder(sandbox, { mine: "version: 1\nsteps:\n  - { server: patchbay, tool: jq }\n" });
   const window = await NativeWindow.open(sandbox);
-  const askToQuit = () => window.inMenu(() => window.press("F10"), "Up", "Return");
   await window.waitFor("button");
   await window.evaluate(choosing(folder));
   await window.click('[aria-label="Flows"] li button', "mine");
   await window.click(`${node("step1")} .label`);
   await window.click('[aria-label="Add an expectation"]');
   await window.type(".json");
+  return window;
+}
 
+test("quitting asks about text that is not in its flow", async ({ sandbox }) => {
+  const window = await withUnenteredText(sandbox);
+  const askToQuit = () => window.inMenu(() => window.press("F10"), "Up", "Return");
   await askToQuit();
   await window.waitFor("[role=dialog]", "The expectation typed for step1");
   await window.click("[role=dialog] button", "Keep working");
@@ -108,4 +113,10 @@ test("quitting asks about text that is not in its flow", async ({ sandbox }) => 
   await window.hover("[role=dialog] button", "Discard and quit");
   await window.clickHere();
   await expect.poll(() => window.program.child.exitCode).toBe(0);
+});
+
+test("a signal ends the window whatever is typed", async ({ sandbox }) => {
+  const { program } = await withUnenteredText(sandbox);
+  program.child.kill("SIGTERM");
+  await expect.poll(() => program.child.exitCode).toBe(0);
 });

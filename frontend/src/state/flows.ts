@@ -51,7 +51,7 @@ const useSelections = create<Record<string, string | number | undefined>>(() => 
 export const selectStep = (path: string, idOrKey: string | number | undefined) =>
   useSelections.setState({ [path]: idOrKey });
 
-export function useSelectedStep(flow: Flow | undefined) {
+export function useSelectedStep(flow: Pick<Flow, "path" | "steps"> | undefined) {
   const selected = useSelections((all) => flow && all[flow.path]);
   const step = flow?.steps.find(({ id, key }) => selected === id || selected === key);
   useEffect(() => {

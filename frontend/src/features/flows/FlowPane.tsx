@@ -27,7 +27,13 @@ export default function FlowPane({ path, call, notice }: FlowPaneProps) {
   const run = useFlowRun(path);
   const [wantsFile, setWantsFile] = useState(false);
   useNeedyStep(path, run);
-  if (error) return <EmptyState icon={FileX}>{error.message}</EmptyState>;
+  if (error)
+    return (
+      <div className="flex min-h-0 flex-1 flex-col">
+        <UnwrittenDrafts key={`${path} unread`} flow={{ path, revision: "", steps: [] }} />
+        <EmptyState icon={FileX}>{error.message}</EmptyState>
+      </div>
+    );
   if (!flow) return null;
 
   const broken = flow.problems.length > 0 && flow.steps.length === 0;

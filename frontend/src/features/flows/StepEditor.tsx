@@ -9,16 +9,21 @@ import { StepArguments } from "./StepArguments";
 import { StepChecks } from "./StepChecks";
 import { type Listings, lackOf, toolOf } from "./useTools";
 
+/** WebKit does not tell a field that it is left when another program takes the keyboard. */
+function writeOnSwitching() {
+  // Half a secret would become a variable, and the rest would be typed after that in clear.
+  if (!document.activeElement?.matches("[type=password]")) void writeLeftArguments();
+}
+
 export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowStep; listings: Listings }) {
   const { path, steps } = flow;
   const at = steps.indexOf(step);
   const label = toolOf(step, listings)?.label ?? step.name;
   const lack = lackOf(step, listings);
   useEffect(() => {
-    // WebKit does not tell a field that it is left when another program takes the keyboard.
-    window.addEventListener("blur", writeLeftArguments);
+    window.addEventListener("blur", writeOnSwitching);
     return () => {
-      window.removeEventListener("blur", writeLeftArguments);
+      window.removeEventListener("blur", writeOnSwitching);
       void writeLeftArguments();
     };
   }, []);

@@ -6,7 +6,7 @@ import { Button, Visible } from "@/ui";
 import { clash, discardDrafts, subjects, writeDraft, writeDrafts } from "./drafts";
 
 /** What was typed and is not in the file: it was refused, or left in a step without Enter. */
-export function UnwrittenDrafts({ flow }: { flow: Flow }) {
+export function UnwrittenDrafts({ flow }: { flow: Pick<Flow, "path" | "revision" | "steps"> }) {
   const { path, revision } = flow;
   const selected = useSelectedStep(flow);
   const isLeft = ({ field, step }: Draft) => field !== "args" && step.key !== selected?.key;
@@ -32,7 +32,7 @@ export function UnwrittenDrafts({ flow }: { flow: Flow }) {
   );
 }
 
-function Unwritten({ flow, draft }: { flow: Flow; draft: Draft }) {
+function Unwritten({ flow, draft }: { flow: Pick<Flow, "steps">; draft: Draft }) {
   const { field, refusal, text } = draft;
   const step = flow.steps.find(({ key }) => key === draft.step.key);
   const clashes = refusal === clash;
