@@ -1,7 +1,9 @@
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { node, openFlow } from "./flows";
+import { choosing, flowFolder, node, openFlow } from "./flows";
 import { expect, test } from "./support/fixtures";
+import { commands } from "./support/servers";
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const field = (page: Page, name: string) => page.getByRole("textbox", { name, exact: true });
@@ -178,4 +180,101 @@ test("refused text from an earlier visit waits for a click", async ({ app, page,
   expect(file.read()).not.toContain("$cat");
   await button(page, "Try again").click();
   await expect.poll(file.read).toContain("$cat");
+});
+
+test("running the folder does not write what was left in a closed flow", async ({ app, page, sandbox }) => {
+  await app.open();
+  const text = flowOf(jq("1 + 1"));
+  const file = await openFlow(page, sandbox, text);
+  await page.locator(node("step1")).click();
+  await field(page, "Add an expectation").fill(".json == 2");
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Undo", disabled: false }).click();
+  await expect(field(page, "Add an expectation")).toHaveValue(".json == 2");
+  await button(page, "Close mine").last().click();
+
+  await page.getByRole("region", { name: "Flows" }).getByRole("button", { name: /^Run/ }).click();
+  await expect(page.getByText("an edit was left unwritten").first()).toBeVisible();
+  expect(file.read()).toBe(text);
+  await button(page, "Show").click();
+  await expect(field(page, "Add an expectation")).toHaveValue(".json == 2");
+});
+
+test("removals that outrun the file each take their own row or step", async ({ app, page, sandbox }) => {
+  await app.open();
+  const checked = `${jq("first")}    expect: [.json == 1, .json == 2, .json == 3]\n`;
+  const file = await openFlow(page, sandbox, flowOf(checked, jq("second")));
+  const clickAtOnce = (...labels: string[]) =>
+    page.evaluate((labels) => {
+      for (const label of labels) document.querySelector<HTMLElement>(`[aria-label="${label}"]`)?.click();
+    }, labels);
+  await page.locator(node("step1")).click();
+  await button(page, "Remove .json == 1").waitFor();
+  await clickAtOnce("Remove .json == 1", "Remove .json == 2");
+  await expect.poll(file.read).toContain("[.json == 3]");
+  await clickAtOnce("Move later", "Remove the step");
+  await expect.poll(file.read).toBe(flowOf(jq("second")));
+});
+
+test("a step that timed out offers to restart the flow's own server", async ({ app, page, sandbox }) => {
+  const [command, ...args] = commands.moody;
+  const servers = `servers: ${JSON.stringify({ moody: { command, args } })}\n`;
+  await app.open();
+  await openFlow(page, sandbox, servers + flowOf("  - { tool: block, timeout: 300ms }\n"));
+  await button(page, "Run").click();
+  await button(page, "Trust and continue").click();
+  await button(page, "Restart the server").waitFor();
+  // It could only run the steps before it again too.
+  await expect(button(page, "Retry")).toHaveCount(0);
+  await button(page, "Restart the server").click();
+  await expect(page.getByText("Restarted moody (mine.flow.yaml)", { exact: true })).toBeVisible();
+});
+
+test("a folder's flows share a variable only if they call the same servers", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const wanting = (step: string, pin: string) =>
+    `vars: { pin: null }\n${flowOf(step)}    expect: ['$pin == "${pin}"']\n`;
+  const search = "  - server: demo\n    tool: search_products\n";
+  const flows = {
+    a: wanting(jq("now"), "local"),
+    b: wanting(jq("now"), "local"),
+    c: wanting(search, "shop"),
+  };
+  await app.open();
+  await page.evaluate(choosing(flowFolder(sandbox, flows)));
+  await button(page, "Run all flows").click();
+  await page.getByLabel("$pin for a, b").fill("local");
+  await page.getByLabel("$pin for c").fill("shop");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("region", { name: "Flows" }).getByRole("status")).toHaveText("3 passed");
+});
+
+test("a flow outside the chosen folder is read again on return to the window", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  await app.open();
+  const file = await openFlow(page, sandbox, flowOf(jq("1 + 1")));
+  const other = join(sandbox.dir, "other");
+  mkdirSync(other);
+  await page.evaluate(choosing(other));
+  await expect(page.getByText("This folder has no flows yet.")).toBeVisible();
+  await button(page, "Run").click();
+  await expect(outcome(page)).toContainText("Passed");
+  file.save(flowOf(jq("2 + 2")));
+  await page.evaluate(() => window.dispatchEvent(new Event("focus")));
+  await expect(outcome(page)).toHaveText("Edited since the run");
+});
+
+test("typed text can still be read when its file is gone", async ({ app, page, sandbox }) => {
+  await app.open();
+  const file = await openFlow(page, sandbox, flowOf(jq("1 + 1")));
+  await page.locator(node("step1")).click();
+  await field(page, "Add an expectation").fill(".json == 2");
+  rmSync(join(file.folder, "mine.flow.yaml"));
+  await expect(refusals(page)).toContainText(".json == 2");
 });

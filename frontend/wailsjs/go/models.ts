@@ -159,6 +159,11 @@ export namespace bridge {
 	    folder: string;
 	    flows: FlowEntry[];
 	}
+	export interface FlowValue {
+	    path: string;
+	    name: string;
+	    value: string;
+	}
 	export interface OwnServer {
 	    definition: config.Server;
 	    target: string;
@@ -528,6 +533,10 @@ export namespace core {
 	export interface ImportSource {
 	    text: string;
 	    path: string;
+	}
+	export interface Link {
+	    connected: boolean;
+	    process: boolean;
 	}
 	export interface Release {
 	    notice: string;

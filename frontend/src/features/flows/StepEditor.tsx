@@ -9,12 +9,24 @@ import { StepArguments } from "./StepArguments";
 import { StepChecks } from "./StepChecks";
 import { type Listings, lackOf, toolOf } from "./useTools";
 
+/** WebKit does not tell a field that it is left when another program takes the keyboard. */
+function writeOnSwitching() {
+  // Half a secret would become a variable, and the rest would be typed after that in clear.
+  if (!document.activeElement?.matches("[type=password]")) void writeLeftArguments();
+}
+
 export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowStep; listings: Listings }) {
   const { path, steps } = flow;
   const at = steps.indexOf(step);
   const label = toolOf(step, listings)?.label ?? step.name;
   const lack = lackOf(step, listings);
-  useEffect(() => () => void writeLeftArguments(), []);
+  useEffect(() => {
+    window.addEventListener("blur", writeOnSwitching);
+    return () => {
+      window.removeEventListener("blur", writeOnSwitching);
+      void writeLeftArguments();
+    };
+  }, []);
   return (
     <section aria-label="Step" className="flex h-full flex-col">
       <div className="flex h-9 shrink-0 items-center gap-0.5 border-b pr-2 pl-4">
