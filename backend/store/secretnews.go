@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"slices"
 )
 
 // SecretsVersion changes whenever any process has stored a secret, a server or a sign-in.
@@ -47,7 +48,7 @@ func (s *Store) OthersSecrets(since Place, most int) (news News, err error) {
 	const others = "SELECT tag, label, name, sealed, hunted, prints FROM secrets WHERE " + isHunted + " AND writer != ? AND "
 	ofCalls, errCalls := all(s.reader, scanSecret, others+"call_id >= ? ORDER BY call_id DESC LIMIT ?", s.writerID, since.call, most)
 	ofFrames, errFrames := all(s.reader, scanSecret, others+"call_id = 0 AND frame_id > ? ORDER BY frame_id DESC LIMIT ?", s.writerID, since.frame, most)
-	news.Secrets = append(ofCalls, ofFrames...)
+	news.Secrets = slices.Concat(ofCalls, ofFrames)
 	return news, errors.Join(errCalls, errFrames)
 }
 
