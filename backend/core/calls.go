@@ -10,6 +10,7 @@ import (
 
 	"patchbay/backend/load"
 	"patchbay/backend/mask"
+	"patchbay/backend/registry"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
@@ -71,10 +72,13 @@ func (c *Core) admit(ctx context.Context, request *CallRequest, source wire.Sour
 	if err != nil {
 		return nil, err
 	}
-	_, subject := request.subject()
-	masker := p.masks.Masker(p.marks()(subject))
-	if request.Method == wire.ReadResource {
-		c.catchUp() // its URI is stored at once
+	kind, subject := request.subject()
+	marks := p.marks()
+	masker := p.masks.Masker(marks(subject))
+	if kind == registry.Resource && !request.composed() { // its URI is stored at once
+		c.catchUp()
+		templates, _ := p.catalog(registry.Template) // without them, the other rules still hold
+		p.declareFilled(request.Name, templates, marks)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	running := &Running{peer: p, request: *request, masker: masker, unrecorded: c.options.NoHistory || p.unrecorded(), cancel: cancel, done: make(chan struct{})}

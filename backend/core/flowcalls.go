@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -31,6 +32,11 @@ func (f flowCaller) Call(ctx context.Context, request flow.Request) (flow.Respon
 		unlisted := localTools().Find(request.Name) == nil
 		return flow.Response{Outcome: reply.Outcome(), Reply: reply, Duration: time.Since(began), Unlisted: unlisted}, ctx.Err()
 	}
+	// A step may pass on what a server said. Text there that reads as a mask must not become a secret, now or in a replay.
+	if text := wire.MaskPattern.FindString(request.Name); text != "" {
+		return flow.Response{}, invalid("%s reads as a mask, which a flow does not fill in: use a variable", text)
+	}
+	request.Arguments = strings.ReplaceAll(request.Arguments, "[masked:", `[masked\u003a`)
 	script := &script{answer: request.Answer, timeout: request.Timeout, mask: f.Mask}
 	call := CallRequest{Server: server, Method: request.Method, Name: request.Name, Arguments: request.Arguments, Secrets: f.secrets.in(request.Arguments)}
 	running, err := c.startCall(ctx, call, script)

@@ -89,10 +89,13 @@ func (c *Core) SetMark(ctx context.Context, server, tool, name string, mark Mark
 		return 0, err
 	}
 	defer c.historyChanged()
-	c.catchUp()
 	p := c.peer(server)
-	anew := &remasking{peer: p, tool: tool, name: name, maskers: p.maskers(), reveals: p.marks()(tool).Of(name) != MarkSecret}
-	ids, err := c.store.CallsNaming(server, name)
+	anew := remasking{peer: p, name: name, maskers: p.maskers(), reveals: p.marks()(tool).Of(name) != MarkSecret}
+	ids, err := c.callsNaming(server, tool, name)
+	if err == nil && anew.reveals {
+		err = c.store.Release(name, ids) // or their values would be hunted in these very calls
+	}
+	c.catchUp()
 	for i := 0; i < len(ids) && err == nil; i++ {
 		var differs bool
 		differs, err = anew.call(ctx, ids[i])
@@ -105,9 +108,9 @@ func (c *Core) SetMark(ctx context.Context, server, tool, name string, mark Mark
 		err = invalid("%s is marked %s from now on, but past calls stay as they are until it is marked again: %w", name, mark, err)
 	}
 	if mark == MarkPlain {
-		return changed, errors.Join(err, c.store.Release(name, anew.tags))
+		return changed, err
 	}
-	err = errors.Join(err, c.store.HuntAgain(name))
+	err = errors.Join(err, c.store.HuntAgain(name, ids)) // those that are still hidden
 	if changed > 0 {
 		err = errors.Join(err, p.maskLogsAnew())
 	}
@@ -119,32 +122,35 @@ func (c *Core) SetMark(ctx context.Context, server, tool, name string, mark Mark
 	return changed, errors.Join(err, errDrafts, errCompletions)
 }
 
-// remasking brings a tool's past calls in line with a name's new mark.
-type remasking struct {
-	peer       *peer
-	tool, name string
-	maskers    func(CallRequest) *mask.Masker
-	reveals    bool     // the name is not secret, so it may give values back
-	tags       []string // of the values that were hidden under the name
+// callsNaming returns those of a tool's finished calls that may have a value under a name.
+func (c *Core) callsNaming(server, tool, name string) ([]int64, error) {
+	ids, err := c.store.CallsNaming(server, name)
+	return slices.DeleteFunc(ids, func(id int64) bool {
+		_, subject, err := c.toolOf(id)
+		return err != nil || subject != tool
+	}), err
 }
 
-// call stores a past call as it would be recorded now, if it is one of the tool's, and reports whether that differs.
-func (r *remasking) call(ctx context.Context, id int64) (differs bool, err error) {
+// remasking brings a tool's past calls in line with a name's new mark.
+type remasking struct {
+	peer    *peer
+	name    string
+	maskers func(CallRequest) *mask.Masker
+	reveals bool // the name is not secret, so it may give values back
+}
+
+// call stores a past call as it would be recorded now, and reports whether that differs.
+func (r remasking) call(ctx context.Context, id int64) (differs bool, err error) {
 	c := r.peer.core
 	call, err := c.store.Call(id)
 	request := requestOf(call.Call)
-	if _, subject := request.subject(); err != nil || subject != r.tool {
+	if err != nil {
 		return false, ignoreMissing(err) // pruned meanwhile
 	}
 	frames, errFrames := c.store.CallFrames(id)
 	before, errSecrets := c.store.CallSecrets(id)
 	if err := errors.Join(errFrames, errSecrets); err != nil {
 		return false, err
-	}
-	for _, old := range before {
-		if strings.EqualFold(old.Name, r.name) {
-			r.tags = append(r.tags, old.Tag)
-		}
 	}
 	var revealed Revealed
 	if r.reveals {

@@ -56,18 +56,41 @@ func (p *peer) withMasks() config.Server {
 // that it declares. It reads the marks and the lists once, and is not safe for concurrent use.
 func (p *peer) maskers() func(CallRequest) *mask.Masker {
 	marks, lists := p.marks(), map[registry.Kind]*registry.List{}
-	return func(request CallRequest) *mask.Masker {
-		kind, name := request.subject()
+	listOf := func(kind registry.Kind) *registry.List {
 		if lists[kind] == nil {
 			lists[kind], _ = p.catalog(kind) // without it, no field is known for a password
 		}
+		return lists[kind]
+	}
+	return func(request CallRequest) *mask.Masker {
+		kind, name := request.subject()
 		schemaText := ""
-		if definition := lists[kind].Find(name); definition != nil {
+		if definition := listOf(kind).Find(name); definition != nil {
 			schemaText = definition.InputSchema
 		}
 		masker := p.masks.Masker(marks(name))
 		declare(masker, request, schemaText)
+		if kind == registry.Resource {
+			p.declareFilled(request.Name, listOf(registry.Template), marks)
+		}
 		return masker
+	}
+}
+
+// declareFilled has the secrets masked of a URI that was filled in elsewhere, as a host's always is.
+func (p *peer) declareFilled(uri string, templates *registry.List, marks func(string) store.Marks) {
+	if templates == nil {
+		return
+	}
+	for _, template := range templates.Definitions {
+		start, _, _ := strings.Cut(template.Name, "{")
+		if uri == "" || !strings.HasPrefix(uri, start) {
+			continue
+		}
+		if arguments, matches := registry.Match(template.Name, uri); matches {
+			request := CallRequest{Method: wire.ReadResource, Name: template.Name, Arguments: arguments}
+			declare(p.masks.Masker(marks(template.Name)), request, "")
+		}
 	}
 }
 

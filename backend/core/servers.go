@@ -101,9 +101,6 @@ func (c *Core) SaveServer(ctx context.Context, edit Edit) (notice string, err er
 	}
 	c.Disconnect(edit.PreviousName)
 	c.peer(server.Name).keep(kept)
-	if edit.PreviousName == "" {
-		_ = c.store.ForgetNamesake(server.Name) // saving has just shown that the store can be written
-	}
 	if len(server.Plain) > 0 {
 		_ = c.store.ReleaseSettings(server.Name, server.Plain)
 	}

@@ -1,6 +1,8 @@
 package mask
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"patchbay/backend/secret"
@@ -14,6 +16,7 @@ type logged struct {
 	mu            sync.Mutex
 	recent, older secret.Index
 	count         int
+	entered       []secret.Secret // however short
 }
 
 // Log returns a masker for one text that may repeat a recent call or a setting, as stderr,
@@ -39,9 +42,24 @@ func (s *Server) mayLog(secrets []secret.Secret) {
 	}
 }
 
+func (s *Server) noteEntered(short secret.Secret) {
+	s.logged.mu.Lock()
+	defer s.logged.mu.Unlock()
+	if known := s.logged.entered; !slices.Contains(known, short) {
+		s.logged.entered = append(known[max(0, len(known)-mostLogged):], short)
+	}
+}
+
 func (s *Server) huntInLog(text string) []secret.Span {
 	spans := s.current().words.Hunt(text)
 	s.logged.mu.Lock()
 	defer s.logged.mu.Unlock()
-	return append(append(spans, s.logged.recent.Hunt(text)...), s.logged.older.Hunt(text)...)
+	// The shortest are known only under their names, or as all of a text, as when a report quotes one value.
+	for _, short := range s.logged.entered {
+		if text == short.Value || text == `"`+short.Value+`"` {
+			from := strings.Index(text, short.Value)
+			spans = append(spans, secret.Span{Secret: short, From: from, To: from + len(short.Value)})
+		}
+	}
+	return slices.Concat(spans, underNames(text, s.logged.entered), s.logged.recent.Hunt(text), s.logged.older.Hunt(text))
 }

@@ -205,6 +205,9 @@ func (m *Masker) learn(found secret.Secret, from source) {
 	if from != passing && !mayBeAName {
 		m.server.keeper.learn(found)
 	}
+	if from == entered && reach != secret.Everywhere {
+		m.server.noteEntered(found)
+	}
 	if reach == secret.InCall || reach == secret.Everywhere && (from == passing || mayBeAName) {
 		m.huntHere(found)
 	}
@@ -300,7 +303,7 @@ func (m *Masker) apply(text string, found []secret.Span, keep bool) (masked stri
 		}
 		name, done := named[span.Value]
 		if !done {
-			name = settings.labels[span.Value]
+			name = settings.untagged(span.Value)
 			if keep && name != "" {
 				m.server.publish(keeper.entryFor(span.Secret))
 			}

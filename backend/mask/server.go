@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -48,6 +49,18 @@ type settings struct {
 	declared []secret.Secret
 	pins     *secret.Index
 	words    *secret.Index // the settings that are hunted in logs alone
+}
+
+// untagged returns the label of a setting that is a credential by its name, else "". One that
+// only looks like a key may be an id, so its calls keep their value as for any other guess.
+func (s *settings) untagged(value string) string {
+	label := s.labels[value]
+	setting := s.byLabel[label]
+	isCredential := func(name string) bool { return secret.Setting(name, value) || s.marks.Of(name) == store.Hidden }
+	if setting.Withheld || slices.ContainsFunc(strings.Split(setting.Label, "."), isCredential) {
+		return label
+	}
+	return ""
 }
 
 // Server returns the masks of a server. Call it once for each name.

@@ -102,6 +102,11 @@ func (s *Server) value(ctx context.Context, p parsed) (string, error) {
 	if entry, given := s.given.Get(p.tag); given {
 		return s.keeper.learn(secret.Secret{Label: p.label(), Value: entry.Value}).Value, nil
 	}
+	for _, setting := range s.current().byLabel {
+		if tag, _ := s.keeper.tagOf(setting.Secret); tag == p.tag && !setting.Withheld {
+			return setting.Value, nil
+		}
+	}
 	sealed, err := s.keeper.store.SealedSecret(s.name, p.tag)
 	if errors.Is(err, store.ErrNotFound) {
 		return "", ErrNotKept

@@ -8,6 +8,7 @@ import (
 
 	uritemplate "github.com/std-uritemplate/std-uritemplate/go/v2"
 	"github.com/tidwall/gjson"
+	matching "github.com/yosida95/uritemplate/v3"
 
 	"patchbay/backend/wire"
 )
@@ -51,6 +52,20 @@ func TemplateSchema(template string) (string, error) {
 	}
 	_, err := Expand(template, "{}")
 	return objectSchema(properties, required), err
+}
+
+// Match returns the arguments with which a template gives a URI, if there are any.
+func Match(template, uri string) (arguments string, matches bool) {
+	parsed, err := matching.New(template)
+	if err != nil {
+		return "", false
+	}
+	values := parsed.Match(uri)
+	var members []string
+	for name, value := range values {
+		members = append(members, name, wire.Quote(value.String()))
+	}
+	return wire.Object(members...), values != nil
 }
 
 // Expand fills a URI template with the members of a JSON object.

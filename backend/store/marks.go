@@ -141,12 +141,10 @@ func (s *Store) rewriteOutsideCalls(server, condition string, change func(wire.F
 	}
 }
 
-// ForgetNamesake keeps a new server from what a removed one of its name has left:
+// forgetNamesake keeps a server from what a removed one of its new name has left:
 // marks that would let its secrets be stored, and drafts with the other's secrets.
-func (s *Store) ForgetNamesake(server string) error {
-	return s.write(func(tx *sql.Tx) error {
-		return errors.Join(
-			execIn(tx, "DELETE FROM marks WHERE server = ? AND mark = ?", server, Plain),
-			execIn(tx, "DELETE FROM drafts WHERE server = ? AND sealed", server))
-	})
+func forgetNamesake(tx *sql.Tx, server string) error {
+	return errors.Join(
+		execIn(tx, "DELETE FROM marks WHERE server = ? AND mark = ?", server, Plain),
+		execIn(tx, "DELETE FROM drafts WHERE server = ? AND sealed", server))
 }

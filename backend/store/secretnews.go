@@ -59,9 +59,12 @@ func (s *Store) released() ([]Secret, error) {
 	}, "SELECT tag, name FROM released")
 }
 
-// Release has no process look for the secrets with some tags because they stood under a name. Where they are hidden, they stay so.
-func (s *Store) Release(name string, tags []string) error {
-	return s.changeReleased("INSERT OR IGNORE INTO released SELECT value, ? FROM json_each(?)", name, jsonList(tags))
+// hiddenUnder selects the tag and name of what some calls, ?2, hide under a name, ?1.
+const hiddenUnder = "SELECT tag, name FROM secrets WHERE name = ?1 COLLATE NOCASE AND call_id IN (SELECT value FROM json_each(?2))"
+
+// Release has no process look for what some calls hide under a name. Where it is hidden, it stays so.
+func (s *Store) Release(name string, calls []int64) error {
+	return s.changeReleased("INSERT OR IGNORE INTO released "+hiddenUnder, name, idList(calls))
 }
 
 // ReleaseSettings is Release for the values that some of a server's settings have had.
@@ -70,9 +73,9 @@ func (s *Store) ReleaseSettings(server string, names []string) error {
 		WHERE secrets.call_id = 0 AND server = ? AND name IN (SELECT value FROM json_each(?))`, server, jsonList(names))
 }
 
-// HuntAgain undoes Release for a name.
-func (s *Store) HuntAgain(name string) error {
-	return s.changeReleased("DELETE FROM released WHERE name = ?", name)
+// HuntAgain undoes Release.
+func (s *Store) HuntAgain(name string, calls []int64) error {
+	return s.changeReleased("DELETE FROM released WHERE (tag, name) IN ("+hiddenUnder+")", name, idList(calls))
 }
 
 func (s *Store) changeReleased(query string, args ...any) error {

@@ -68,6 +68,11 @@ func saveServer(tx *sql.Tx, change Change) error {
 	if err := checkNameFree(tx, name, change.Previous); err != nil {
 		return err
 	}
+	if change.Previous != name {
+		if err := forgetNamesake(tx, name); err != nil {
+			return err
+		}
+	}
 	if change.Previous != "" && change.Previous != name {
 		if err := rename(tx, change.Previous, name); err != nil {
 			return err
