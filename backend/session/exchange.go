@@ -133,6 +133,7 @@ func (s *Session) await(ctx context.Context, request *exchange, sent <-chan erro
 		case <-ctx.Done():
 			if err = context.Cause(ctx); !request.answered() {
 				s.cancel(request, err)
+				return err // a reply from here on may be the server's way of giving up
 			}
 		}
 	}
