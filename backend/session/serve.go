@@ -39,6 +39,8 @@ func (s *Session) serve(owner *call, request wire.Message) {
 			return
 		}
 		if err != nil && owner != nil {
+			// A question that cannot be answered ends its call.
+			owner.abort(err)
 			// The server should not wait, but must hear of the call's cancellation first.
 			<-owner.over
 			answer = Dismissal(request.Method, "cancel")
