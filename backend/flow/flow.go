@@ -197,9 +197,9 @@ func (s *Step) inputs() []use {
 	return uses
 }
 
-// sendsFromCall reports whether what a step sends is taken from the call before it.
-func (s *Step) sendsFromCall() bool {
-	return s.Each != nil && len(s.Each.Fields) > 0 || s.Name.readsCall() || s.Args.readsCall()
+// readsCall reports whether the call before a step may decide if it sends, or what.
+func (s *Step) readsCall() bool {
+	return s.If != nil && s.If.ReadsInput || s.Each != nil && s.Each.ReadsInput || s.Name.readsCall() || s.Args.readsCall()
 }
 
 // checks returns those that it needs afterwards.

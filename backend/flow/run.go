@@ -115,7 +115,7 @@ type runner struct {
 }
 
 func (r *runner) hasInputs(step *Step) bool {
-	if r.stale && step.sendsFromCall() {
+	if r.stale && step.readsCall() {
 		return false
 	}
 	return !slices.ContainsFunc(step.inputs(), func(use use) bool {
@@ -174,9 +174,9 @@ func (r *runner) repeat(ctx context.Context, step *Step) error {
 		}
 	}
 	outer, gathered := r.variables, map[string][]string{}
-	previous := r.input
+	previous, replies := r.input, r.replies
 	for i := 0; i < len(items) && err == nil; i++ {
-		r.input = previous
+		r.input, r.replies = previous, replies
 		r.variables = maps.Clone(outer)
 		r.variables[itemVariable] = items[i]
 		r.captured = map[string]string{}

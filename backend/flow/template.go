@@ -103,7 +103,7 @@ func (t *Template) uses() (uses []use) {
 
 func (t *Template) readsCall() bool {
 	return t != nil && slices.ContainsFunc(t.holes, func(h hole) bool {
-		return slices.ContainsFunc(h.exprs, func(expr Expr) bool { return len(expr.Fields) > 0 })
+		return slices.ContainsFunc(h.exprs, func(expr Expr) bool { return expr.ReadsInput })
 	})
 }
 

@@ -17,9 +17,10 @@ import (
 // missing value or two of different types, since to jq itself null is less than
 // anything, and any text is more than any number.
 type Expression struct {
-	Source    string
-	Variables []string // those that it uses, without the $
-	Fields    []string // those of its input that it plainly reads
+	Source     string
+	Variables  []string // those that it uses, without the $
+	Fields     []string // those of its input that it plainly reads
+	ReadsInput bool     // its value may depend on its input, plainly or not
 
 	code *gojq.Code
 }
@@ -56,10 +57,9 @@ func Parse(source string) (*Expression, error) {
 	if strings.TrimSpace(source) == "" {
 		return nil, errors.New("the expression is empty")
 	}
-	fields := fieldsOf(query)
+	expression := &Expression{Source: source, Fields: fieldsOf(query), ReadsInput: readsInput(reflect.ValueOf(query))}
 	guardOrderings(reflect.ValueOf(query))
 	require := gojq.WithFunction(alike, 2, 2, requireAlike)
-	expression := &Expression{Source: source, Fields: fields}
 	// The compiler knows the scopes, so it is the one to name the free variables.
 	for names := []string{}; ; {
 		if expression.code, err = gojq.Compile(query, require, gojq.WithVariables(names)); err == nil {
