@@ -43,28 +43,12 @@ each run prints how the definitions and results differ from the last.`,
   patchbay run flows --watch --build "npm run build"`,
 		Args: operands(-1, "PATH"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			variables, err := parseAssignments(o.vars)
-			if err != nil {
-				return fmt.Errorf("--var: %w", err)
+			r := &flowRunner{app: a, options: &o}
+			err := r.start(cmd, args)
+			if err != nil && !r.hasReported {
+				return errors.Join(err, r.report(notRun(args, err)))
 			}
-			paths, err := findFlows(args)
-			if err != nil {
-				return errors.Join(err, writeJUnit(o.junit, notRun(args, err)))
-			}
-			if !o.watch.On && (o.watch.Build != "" || o.watch.Paths != nil) {
-				return usageError(cmd, errors.New("--build and --watch-path need --watch"))
-			}
-			return a.withServers(cmd.Context(), &o.via, func(c *core.Core, settings config.Server) error {
-				r := &flowRunner{app: a, core: c, variables: variables, settings: settings, options: &o}
-				if o.watch.On {
-					return r.watch(cmd.Context(), args)
-				}
-				files, broken, err := r.load(paths)
-				if err == nil {
-					_, err = r.run(cmd.Context(), files, broken)
-				}
-				return err
-			})
+			return err
 		},
 	}
 	cmd.Flags().Var((*listFlag)(&o.vars), "var", "set a variable, as `NAME=TEXT` or NAME:=JSON; repeatable")
@@ -111,12 +95,45 @@ type flowRunner struct {
 	variables []assignment
 	settings  config.Server
 	options   *runOptions
+
+	hasReported bool
+}
+
+func (r *flowRunner) start(cmd *cobra.Command, roots []string) (err error) {
+	o := r.options
+	if r.variables, err = parseAssignments(o.vars); err != nil {
+		return fmt.Errorf("--var: %w", err)
+	}
+	paths, err := findFlows(roots)
+	if err != nil {
+		return err
+	}
+	if !o.watch.On && (o.watch.Build != "" || o.watch.Paths != nil) {
+		return usageError(cmd, errors.New("--build and --watch-path need --watch"))
+	}
+	return r.withServers(cmd.Context(), &o.via, func(c *core.Core, settings config.Server) error {
+		r.core, r.settings = c, settings
+		if o.watch.On {
+			return r.watch(cmd.Context(), roots)
+		}
+		files, broken, err := r.load(paths)
+		if err == nil {
+			_, err = r.run(cmd.Context(), files, broken)
+		}
+		return err
+	})
+}
+
+// report writes the JUnit file, if one was asked for.
+func (r *flowRunner) report(reports []core.FlowReport) error {
+	r.hasReported = true
+	return writeJUnit(r.options.junit, reports)
 }
 
 func (r *flowRunner) run(ctx context.Context, files []*core.FlowFile, broken []core.FlowReport) (reports []core.FlowReport, err error) {
 	o := r.options
 	// Written first as well, so that a bad path costs no call and no earlier report outlives this run.
-	if err := writeJUnit(o.junit, broken); err != nil {
+	if err := r.report(broken); err != nil {
 		return nil, err
 	}
 	if len(broken) > 0 {
@@ -136,7 +153,7 @@ func (r *flowRunner) run(ctx context.Context, files []*core.FlowFile, broken []c
 		}
 	}
 	progress.summary(reports)
-	if err := errors.Join(writeJUnit(o.junit, reports), r.printReports(ctx, o.as, reports)); err != nil {
+	if err := errors.Join(r.report(reports), r.printReports(ctx, o.as, reports)); err != nil {
 		return reports, err
 	}
 	if ctx.Err() == nil && !slices.ContainsFunc(reports, func(report core.FlowReport) bool { return report.State != flow.Skipped }) {

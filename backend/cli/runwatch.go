@@ -75,11 +75,11 @@ func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
 		interrupt := func() {}
 		if unreadable != nil {
 			r.notices.explain(unreadable)
-			r.notices.explain(writeJUnit(r.options.junit, notRun(roots, unreadable)))
+			r.notices.explain(r.report(notRun(roots, unreadable)))
 		} else if err := r.core.BuildFlows(ctx, files, watcher); err != nil {
 			if ctx.Err() == nil {
 				r.notices.explain(err)
-				r.notices.explain(writeJUnit(r.options.junit, notRun(roots, err)))
+				r.notices.explain(r.report(notRun(roots, err)))
 			}
 		} else {
 			interrupt = watch.InBackground(ctx, func(ctx context.Context) {
