@@ -66,10 +66,14 @@ func checkAnswer(action, value string) error {
 	switch {
 	case action == "accept" && !given.IsObject() && word != "true" && word != "yes":
 		return errors.New("accept takes the form's fields or true: to refuse, write `decline: true`")
-	case action != "reply" && slices.Contains([]string{"false", "no", "off"}, word):
+	case action != "reply" && meansNo(word):
 		return fmt.Errorf("%s takes true: give the answer a `when` to make it depend on something", action)
 	}
 	return nil
+}
+
+func meansNo(word string) bool {
+	return slices.Contains([]string{"false", "no", "off"}, strings.ToLower(word))
 }
 
 func (a Answer) suits(sampling bool) bool {

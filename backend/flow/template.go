@@ -214,8 +214,9 @@ func (s scope) one(ctx context.Context, expr Expr) (string, error) {
 // holds reports whether a condition is neither false nor null.
 func (s scope) holds(ctx context.Context, expr Expr) (bool, error) {
 	value, err := s.one(ctx, expr)
-	if value == `"false"` {
-		return false, Problems{{expr.Line, expr.Source + ` is the text "false", which jq takes for true: compare it with ==, or give a variable as NAME:=false`}}
+	// A person's "no" is meant as false, but a server's may be Norway.
+	if text := gjson.Parse(value).Str; text == "false" || meansNo(text) && !expr.ReadsInput {
+		return false, Problems{{expr.Line, expr.Source + " is the text " + value + ", which jq takes for true: compare it with ==, or give a variable as NAME:=false"}}
 	}
 	return err == nil && value != "false" && value != "null", err
 }
