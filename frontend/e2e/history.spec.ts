@@ -152,3 +152,17 @@ test("an unsaved server's calls are searched, pinned and pruned", async ({ app, 
   await expect(calls.getByRole("img", { name: "Pinned" })).toBeVisible();
   await expect(response).not.toContainText("total");
 });
+
+test("the count of a prune follows pins that change while it is open", async ({ app, page, sandbox }) => {
+  const { button, dialog } = frameOf(page);
+  await sandbox.addServer("load", commands.load());
+  for (const message of ["one", "two"]) await sandbox.cli("call", "load", "echo", `message=${message}`);
+  await sandbox.cli("history", "pin", "1");
+  await app.open();
+  await button("History actions").click();
+  await page.getByRole("menuitem", { name: "Prune" }).click();
+  await dialog.getByLabel("Age").selectOption("Any age");
+  await expect(button("Delete 1 call")).toBeVisible();
+  await sandbox.cli("history", "unpin", "1");
+  await expect(button("Delete 2 calls")).toBeVisible();
+});

@@ -35,7 +35,10 @@ export function PruneDialog({ initialServer, onClose }: { initialServer: string;
   const servers = new Set([...useRecordedServers(), initialServer].filter(Boolean));
   // Counted from the dialog's opening, so that a later call is never deleted unseen.
   const pruning = { server, until: opened - days * dayMs, pinned };
-  const count = useLive(["prunable", pruning], () => api.Prunable(pruning)).data;
+  const count = useLive(["prunable", pruning], () => api.Prunable(pruning), {
+    topic: "calls",
+    delayMs: 250,
+  }).data;
 
   async function prune() {
     setBusy(true);
