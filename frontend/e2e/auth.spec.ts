@@ -94,6 +94,29 @@ test("a call that wants more scopes is made again after the sign-in; signing out
   await expect(authPane(page)).toContainText("Not signed in");
 });
 
+test("a sign-in does not send a refused call from the history until it is replayed", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const { calls } = frameOf(page);
+  const server = await serveProtected(sandbox, page);
+  await sandbox.addServer("notes", server.url);
+  await sandbox.cli("call", "notes", "whoami");
+  await app.open();
+  await calls.first().click();
+  await button(page, "Sign in").click();
+  await approve(await server.nextTab());
+  await expect(page.getByText("Signed in to notes").first()).toBeVisible();
+  await expect(calls).toHaveCount(1);
+  await page
+    .getByRole("region", { name: /^Notifications/ })
+    .getByRole("button", { name: "Replay" })
+    .click();
+  await expect(responsePane(page)).toContainText("whoami ran for tester");
+  await expect(calls).toHaveCount(2);
+});
+
 test("denied consent, a closed tab and a wrong state each leave a way on", async ({ app, page, sandbox }) => {
   const server = await serveProtected(sandbox, page);
   await sandbox.addServer("notes", server.url);

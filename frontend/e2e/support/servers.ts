@@ -18,6 +18,8 @@ export const commands = {
   launch: [process.execPath, local("launch.mjs")],
   /** Tools that block or wait, and a resource to follow. */
   moody: [process.execPath, local("moody.mjs")],
+  /** A resource that changes whenever it is read. */
+  ticker: [process.execPath, local("ticker.mjs")],
   /** Tools that take secrets and give them out. */
   bank: [process.execPath, local("bank.mjs")],
 };

@@ -11,11 +11,12 @@ import { ResponsePane, RestartButton } from "@/features/response";
 import { saveServer } from "@/features/servers";
 import { WatchNotice } from "@/features/watch";
 import { Composer } from "@/features/wire";
-import { retryCall } from "@/state/calls";
+import { isLatestCall, retryCall } from "@/state/calls";
 import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
+import { replayCall } from "@/state/replay";
 import type { Tab } from "@/state/tabs";
-import { Divider, useSize } from "@/ui";
+import { Divider, toast, useSize } from "@/ui";
 import { Guard } from "./Guard";
 import { useFirstFieldFocus } from "./useFirstFieldFocus";
 
@@ -29,13 +30,18 @@ function Response({ tab }: { tab: Tab }) {
   const { kind, server, callId } = tab;
   const isLoad = useIsLoad(callId);
   const retry = () => void (callId && retryCall(tab, callId));
-  const refusal = (refused: number, failure: Failure, onRetry: () => void = retry) => (
+  // A call from the history may be old, another program's, or made again since, so it takes a click.
+  const resume = (refused: number) => {
+    if (isLatestCall(refused)) retry();
+    else toast(`Signed in to ${server}`, { action: { label: "Replay", run: () => replayCall(refused) } });
+  };
+  const refusal = (refused: number, failure: Failure, offerAgain?: () => void) => (
     <RefusedCall
       server={server}
       callId={refused}
       failure={failure}
-      onRetry={onRetry}
-      onSignedIn={onRetry}
+      onRetry={offerAgain ?? retry}
+      onSignedIn={offerAgain ?? (() => resume(refused))}
       onSave={saveServer}
     />
   );

@@ -6,7 +6,7 @@ import { kinds, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
 import { askPassphrase, withPassphrase } from "./passphrase";
 import { withServer } from "./starting";
-import { forgetCall, keepTab, openTab, type Place, type Tab, useTabs } from "./tabs";
+import { forgetCall, keepTab, openTab, type Place, placeId, type Tab, useTabs } from "./tabs";
 
 /** The call that a tool, resource, template or prompt would make, with the options in its draft. */
 export function requestFor(place: Place, argumentsJson: string): CallRequest {
@@ -41,8 +41,18 @@ export function whenEnded(id: number, then: (call: Call) => unknown) {
   });
 }
 
+/** The latest call that this window has made from each place. Unlike a draft or a past call, it was asked for. */
+const latestCalls = new Map<string, { request: CallRequest; callId: number }>();
+
+export const latestRequest = (place: Place) => latestCalls.get(placeId(place))?.request;
+export const isLatestCall = (id: number) => [...latestCalls.values()].some(({ callId }) => callId === id);
+
 /** Gives the call's id, or undefined if the user would not start its server. */
-export const startCall = (request: CallRequest) => withServer(request.server, () => api.StartCall(request));
+export async function startCall(request: CallRequest) {
+  const callId = await withServer(request.server, () => api.StartCall(request));
+  if (callId) latestCalls.set(placeId(placeOfCall(request)), { request, callId });
+  return callId;
+}
 
 // Calls that are not awaited can reach Go out of order, so each start waits for its server's last.
 const lastStarts = new Map<string, Promise<void>>();
@@ -61,7 +71,7 @@ export function runRequest(tab: Pick<Tab, "id"> | undefined, request: CallReques
       noteRun(id, request, callId);
       keepTab(id, { callId });
       const place = useTabs.getState().tabs.find((open) => open.id === id);
-      if (place) void noteSent(place, request);
+      if (place) void noteSent(place, request, callId);
       // A call that stopped at the sealed secrets never reached the server, so it is safe to repeat.
       whenEnded(callId, async ({ failure }) => {
         const locked = failure?.stage === "secrets" && failure.message.includes("passphrase");

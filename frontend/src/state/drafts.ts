@@ -20,7 +20,7 @@ type Texts = Parts & {
 interface Draft {
   place: Place;
   texts: Texts;
-  /** The last request that was sent or opened here. Replacing it loses nothing. */
+  /** The last request that was recorded or opened here. Replacing it loses nothing. */
   recorded?: Texts;
   /** The unsent drafts that opened requests took the place of, latest first. */
   replaced: Texts[];
@@ -186,8 +186,9 @@ function unsent({ place, texts, recorded }: Draft, incoming: Texts): Texts[] {
   return known ? [] : [texts];
 }
 
-export async function noteSent(place: Place, request: CallRequest) {
-  update(place, { recorded: textsOf(place, request) });
+export async function noteSent(place: Place, request: CallRequest, callId: number) {
+  // A call that is not recorded has a negative id, and leaves the draft as its only copy.
+  if (callId > 0) update(place, { recorded: textsOf(place, request) });
   const { secretFields } = await draftOf(place, request);
   const { texts } = draftAt(place);
   const sent = secretFields && followSecrets(secretFields, request.arguments, texts.arguments);

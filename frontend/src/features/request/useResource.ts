@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from "react";
 import { api } from "@/api";
-import { requestFor, runRequest, startCall, useCall, whenEnded } from "@/state/calls";
+import { latestRequest, requestFor, runRequest, startCall, useCall, whenEnded } from "@/state/calls";
 import { hasUri } from "@/state/kinds";
 import { pastCalls, useLive } from "@/state/live";
 import { useServer } from "@/state/servers";
@@ -57,7 +57,9 @@ export function useLiveUpdates(tab: Tab, argumentsJson: string, loaded: boolean)
   const idle = loaded && (!tab.callId || (call !== undefined && !isPending(call.summary.outcome)));
   const read = useEffectEvent(() => {
     updatesRead.set(key, subscription?.updates ?? 0);
-    void runRequest(tab, { ...requestFor(tab, argumentsJson), automatic: true });
+    // The draft's _meta may be half typed.
+    const meta = latestRequest(tab)?.meta;
+    void runRequest(tab, { ...requestFor(tab, argumentsJson), meta, automatic: true });
   });
   const seen = updatesRead.get(key) ?? 0;
   // A subscription outlasts a crash, and a read would start the server again unasked.
