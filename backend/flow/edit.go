@@ -89,6 +89,7 @@ func (e *Editor) Text() (string, error) {
 	}
 	text, err := rewrite(e.text, wanted, origins)
 	if err == nil {
+		text = withoutStrayAnchors(text)
 		_, err = Parse(text, nil)
 	}
 	if problems, ok := errors.AsType[Problems](err); ok {

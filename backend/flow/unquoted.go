@@ -21,6 +21,12 @@ var (
 
 // checkAnchors refuses unquoted text that starts with an & which no alias refers to.
 func (p *parser) checkAnchors(root *yaml.Node) {
+	for _, node := range strayAnchors(root) {
+		p.fail(node, "YAML reads &%s as an anchor, which nothing uses, and would leave it out: put the whole value in quotes, or remove the anchor", node.Anchor)
+	}
+}
+
+func strayAnchors(root *yaml.Node) (stray []*yaml.Node) {
 	used := map[*yaml.Node]bool{}
 	for node := range textfile.Nodes(root) {
 		used[node.Alias] = true
@@ -34,9 +40,25 @@ func (p *parser) checkAnchors(root *yaml.Node) {
 	}
 	for node := range textfile.Nodes(root) {
 		if node.Anchor != "" && !used[node] && isUnquoted(node) {
-			p.fail(node, "YAML reads &%s as an anchor, which nothing uses, and would leave it out: put the whole value in quotes, or remove the anchor", node.Anchor)
+			stray = append(stray, node)
 		}
 	}
+	return stray
+}
+
+// withoutStrayAnchors removes the anchors that an edit has left for checkAnchors to refuse.
+func withoutStrayAnchors(text string) string {
+	root, err := textfile.ParseYAML(text)
+	if err != nil || root == nil {
+		return text
+	}
+	written := newSource(text)
+	for _, node := range slices.Backward(strayAnchors(root)) {
+		start := written.Start(node)
+		before, after, _ := strings.Cut(text[start:], "&"+node.Anchor)
+		text = text[:start] + before + strings.TrimLeft(after, " \t")
+	}
+	return text
 }
 
 // checkServer looks at those parts of a server's definition that are free text.

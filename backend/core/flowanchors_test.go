@@ -1,0 +1,20 @@
+package core_test
+
+import (
+	"testing"
+
+	"patchbay/backend/core"
+)
+
+func TestAnAnchorGoesWithItsLastAlias(t *testing.T) {
+	const (
+		anchored = "version: 1\nvars:\n  city: &c Tromsø # home\n  n: &n 1\n  m: !!str &x 2\nsteps:\n"
+		bare     = "version: 1\nvars:\n  city: Tromsø # home\n  n: &n 1\n  m: !!str 2\nsteps:\n"
+		kept     = "- {id: a, server: patchbay, tool: jq, args: {filter: .}}\n"
+		aliasing = "- {id: b, server: patchbay, tool: jq, args: {filter: ., input: [*c, *n, *x]}}\n"
+	)
+	b, path := open(t), writeFlow(t, anchored+kept+aliasing)
+	b.editFlow(path, core.FlowEdit{Op: "remove", Step: "b"})
+	equal(t, b.load(path).Text, bare+kept)
+	equal(t, len(b.load(path).Problems), 0)
+}
