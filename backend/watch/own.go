@@ -70,3 +70,13 @@ func (s *stretch) covers(path string) bool {
 	defer s.mu.Unlock()
 	return s.running > 0 || err == nil && info.ModTime().After(s.began.Add(-settling)) && info.ModTime().Before(s.ended)
 }
+
+// justEnded returns when the stretch ended, if that was within the given time; else zero.
+func (s *stretch) justEnded(within time.Duration) time.Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if time.Since(s.ended) > within {
+		return time.Time{}
+	}
+	return s.ended
+}

@@ -52,6 +52,7 @@ type Watcher struct {
 	plan    Plan
 	work    *Work
 	authors authors
+	echoes  echoes
 	stop    context.CancelFunc
 	workers sync.WaitGroup
 	digests map[string][sha256.Size]byte
@@ -68,6 +69,8 @@ type change struct {
 	kind      kind
 	inCall    bool // the last write came during a tool call
 	whileIdle bool // one of the writes came with no work under way
+
+	follows time.Time // the end of the work that the last write came soon after, if any
 }
 
 // Start begins to watch. Changes gather until Next takes them. onPort hears at
@@ -113,9 +116,10 @@ func (w *Watcher) notePresent(path string) {
 func (w *Watcher) note(subject string, of kind) {
 	idle := !w.work.mayHaveWritten(subject)
 	inCall := w.work.calls.covers(subject)
+	follows := w.work.all.justEnded(echoTime)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.pending[subject] = change{at: time.Now(), kind: of, inCall: inCall, whileIdle: idle || w.pending[subject].whileIdle}
+	w.pending[subject] = change{at: time.Now(), kind: of, inCall: inCall, whileIdle: idle || w.pending[subject].whileIdle, follows: follows}
 	w.saved[subject] = true
 	select {
 	case w.wake <- struct{}{}:
@@ -202,7 +206,7 @@ func (w *Watcher) take(strictUntil time.Time) (changed []string) {
 		counts := !IsFile(subject) || w.forgetBelow(subject) || w.contentIsNew(subject) || latest.at.After(strictUntil)
 		switch {
 		case !counts:
-		case !IsFile(subject) || w.authors.byUser(subject, latest):
+		case !IsFile(subject) || !w.echoes.tooMany(latest) && w.authors.byUser(subject, latest):
 			changed = append(changed, subject)
 		default:
 			output = append(output, subject)
