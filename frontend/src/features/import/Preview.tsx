@@ -4,7 +4,7 @@ import { revokeTokens } from "@/state/auth";
 import { keepingForRun, withPassphrase } from "@/state/passphrase";
 import { refreshServers } from "@/state/servers";
 import { openTab, serverPlace } from "@/state/tabs";
-import { closePreview } from "@/state/transfer";
+import { closePreview, finishImport } from "@/state/transfer";
 import {
   Button,
   Checkbox,
@@ -49,7 +49,7 @@ export function Preview({ preview: { id, candidates }, path, onEdited }: Preview
     );
     if (!imported) return;
     await refreshServers();
-    closePreview();
+    finishImport();
     const [first] = imported.names;
     if (first) openTab(serverPlace(first));
     for (const notice of imported.notices) toast(notice);

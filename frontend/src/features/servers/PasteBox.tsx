@@ -5,15 +5,15 @@ import { useLive } from "@/state/live";
 import { importText } from "@/state/transfer";
 import { Button, errorMessage, formatCount, Textarea } from "@/ui";
 import { blankServer } from "./definition";
-import { editNewServer, saveServer } from "./operations";
+import { editNewServer, saveServer, stopEditing } from "./operations";
 import { Part, PartList } from "./Parts";
 
 const mostRows = 8;
 const mostNames = 30;
 
 /** Takes a command or a URL, shows how it was split, and adds it. A config goes on to its preview. */
-export function PasteBox({ onEdit }: { onEdit?: (text: string) => void }) {
-  const [text, setText] = useState("");
+export function PasteBox({ initial = "", onEdit }: { initial?: string; onEdit?: (text: string) => void }) {
+  const [text, setText] = useState(initial);
   const [refusal, setRefusal] = useState("");
   const [saving, setSaving] = useState(false);
   const splitId = useId();
@@ -26,7 +26,7 @@ export function PasteBox({ onEdit }: { onEdit?: (text: string) => void }) {
   const withParsed = (act: (server: Server) => unknown) =>
     api
       .ReadPaste(text)
-      .then(({ server }) => (server ? act(server) : importText(text)))
+      .then(({ server }) => (server ? act(server) : importText(text, stopEditing)))
       .catch((error) => setRefusal(errorMessage(error)));
 
   const submit = async (event: FormEvent) => {

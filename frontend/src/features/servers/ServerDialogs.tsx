@@ -29,14 +29,8 @@ export function ServerDialogs() {
   const { editing } = useEditor();
   const { prompt } = usePassphrasePrompt();
   const starting = useStartPrompt().prompt;
-  const importing = useTransfer(({ sources }) => sources.length > 0);
   const view = useServer(useActiveServerName());
   const live = view !== undefined && isLive(view);
-
-  // The preview of an import takes the box's place.
-  useEffect(() => {
-    if (importing && editing === "paste") stopEditing();
-  }, [importing, editing]);
 
   useAction("addServer", startAdding);
   useAction("addDemo", addDemo);
@@ -64,12 +58,20 @@ export function ServerDialogs() {
 }
 
 function PasteDialog() {
-  const [edited, setEdited] = useState(false);
+  const [text, setText] = useState("");
+  const edited = text.trim() !== "";
+  const importing = useTransfer(({ sources }) => sources.length > 0);
+  // The preview of an import takes the box's place, and a box with text comes back after it.
+  useEffect(() => {
+    if (importing && !edited) stopEditing();
+  }, [importing, edited]);
+
+  if (importing) return null;
   return (
     <Dialog title={actions.addServer.title} wide edited={edited} onClose={stopEditing}>
       <div className="flex flex-col overflow-x-hidden overflow-y-auto px-5 pb-3">
         <p className="mb-3 text-muted">Paste the command that starts it, its URL, or a config.</p>
-        <PasteBox onEdit={(text) => setEdited(text.trim() !== "")} />
+        <PasteBox initial={text} onEdit={setText} />
         <hr className="mt-4 mb-2" />
         <ImportOffers />
       </div>

@@ -29,6 +29,8 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
   const stored = JSON.stringify(view?.definition);
   const [storedAtFirst] = useState(stored);
   const changedElsewhere = !saving && view !== undefined && stored !== storedAtFirst;
+  const removedElsewhere = !saving && previousName !== "" && view === undefined;
+  const savedAs = removedElsewhere ? "" : previousName;
   const set = (changes: Partial<Server>) => setServer((now) => ({ ...now, ...changes }));
   const rows = { server, onChange: set };
 
@@ -38,7 +40,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
     setSaving(true);
     setRefusal("");
     // An edit closes the session; a server that was in use, or being fixed, gets a new one.
-    await saveServer(tidy(server, initial), previousName, view?.status !== "disconnected").catch((error) =>
+    await saveServer(tidy(server, initial), savedAs, view?.status !== "disconnected").catch((error) =>
       setRefusal(errorMessage(error)),
     );
     setSaving(false);
@@ -162,9 +164,11 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
             />
           </Row>
         </div>
-        {changedElsewhere && (
+        {(changedElsewhere || removedElsewhere) && (
           <p role="alert" className="shrink-0 bg-warn-soft px-5 py-2 text-warn">
-            This server was changed elsewhere while the form was open. Saving replaces that change.
+            {removedElsewhere
+              ? "This server was removed or renamed elsewhere while the form was open. Connect adds it as a new one, and any saved secret must be entered again."
+              : "This server was changed elsewhere while the form was open. Saving replaces that change."}
           </p>
         )}
         <DialogRefusal>{refusal}</DialogRefusal>
@@ -174,7 +178,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
           </p>
           <Button onClick={stopEditing}>Cancel</Button>
           <Button type="submit" variant="primary" keys="Mod+S">
-            {previousName ? "Save" : "Connect"}
+            {savedAs ? "Save" : "Connect"}
           </Button>
         </DialogFooter>
       </form>
