@@ -36,6 +36,7 @@ test("pickers, searches, examples and completion fill the draft", async ({ app, 
     await expect(form.field("size")).toHaveValue("12");
     await bench.run();
     await expect(bench.response.getByRole("note")).toContainText("/size: Must be a string");
+    await expect(bench.response.getByRole("note")).toContainText("that the tool lists now");
   });
 
   await test.step("completion of a key and its value", async () => {

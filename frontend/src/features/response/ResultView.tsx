@@ -72,7 +72,9 @@ export function ResultView({
           </Badge>
         </p>
       )}
-      {summary.outcome === "ok" && summary.method === "tools/call" && <SchemaWarning callId={summary.id} />}
+      {summary.outcome === "ok" && summary.method === "tools/call" && (
+        <SchemaWarning callId={summary.id} server={summary.server} />
+      )}
       <div className="min-h-0 flex-1 overflow-auto">
         <Content server={summary.server} result={result} />
       </div>
