@@ -147,6 +147,12 @@ func (a *API) EditFlow(path, revision string, edits []core.FlowEdit) (string, er
 	return a.core.EditFlow(file, edits)
 }
 
+// WouldHide reports whether giving a step these arguments would put a variable in place of a secret.
+func (a *API) WouldHide(path, step, arguments string) (bool, error) {
+	file, err := a.core.LoadFlow(path, nil)
+	return err == nil && a.core.WouldHide(file, step, arguments), err
+}
+
 // StepRepeats reports whether a step makes a call of the history again, answers and outcome too.
 func (a *API) StepRepeats(path, step string, callID int64) (bool, error) {
 	file, err := a.core.LoadFlow(path, nil)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -121,7 +122,7 @@ func (c *Core) StartFlows(ctx context.Context, paths []string, variables map[str
 	ctx, cancel := context.WithCancel(ctx)
 	done := &sync.WaitGroup{}
 	tell := func(report FlowReport, ran flowVersion) {
-		c.flows.runs[absolute(report.Path)] = &flowRun{report, ran, cancel, done}
+		c.flows.runs[absolute(report.Path)] = &flowRun{withCancellation(report), ran, cancel, done}
 		c.events.publish(RunsChanged, 0)
 	}
 	bare := func(path string, state flow.State, problems ...flow.Problem) FlowReport {
@@ -154,6 +155,20 @@ func (c *Core) StartFlows(ctx context.Context, paths []string, variables map[str
 		}
 	})
 	return nil
+}
+
+// withCancellation tells what was cancelled from what failed by itself.
+func withCancellation(report FlowReport) FlowReport {
+	report.Steps = slices.Clone(report.Steps)
+	for i, step := range report.Steps {
+		if step.Cancelled {
+			report.Steps[i].State, report.Steps[i].Problems = flow.Cancelled, flow.Problems{}
+		}
+	}
+	if report.State == flow.Failed && len(report.Problems) == 0 && !report.hasStep(flow.Failed) {
+		report.State = flow.Cancelled
+	}
+	return report
 }
 
 // onlyMissing keeps a value that was asked for from replacing one that the file has been given since.

@@ -24,6 +24,16 @@ func (e flowEditor) setHidden(step, key, text string) {
 	e.Set(step, key, hidden)
 }
 
+// WouldHide reports whether giving a step these arguments would put a variable in place of a secret.
+func (c *Core) WouldHide(file *FlowFile, step, arguments string) bool {
+	e, err := c.editorOf(file)
+	if err != nil {
+		return false
+	}
+	e.setHidden(step, "args", arguments)
+	return len(e.secrets) > 0
+}
+
 // keepWritten takes the masks off the values that the file has already. Its author put
 // them there, and a variable in their place would be forgotten at the next quit.
 func keepWritten(masked, entered, written string) string {

@@ -13,7 +13,7 @@ import (
 // FlowReport is how a run went, or stands. Its text is masked.
 type FlowReport struct {
 	Path     string            `json:"path"`
-	State    flow.State        `json:"state" ts_type:"'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated'"`
+	State    flow.State        `json:"state" ts_type:"'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated' | 'cancelled'"`
 	Ms       float64           `json:"ms"`
 	Problems flow.Problems     `json:"problems" ts_type:"flow.Problem[]"` // those that kept it from starting
 	Steps    []flow.StepReport `json:"steps"`

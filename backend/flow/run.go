@@ -64,18 +64,22 @@ const (
 	Skipped State = "skipped"
 	// Outdated is for the window alone: the file has changed since the run.
 	Outdated State = "outdated"
+	// Cancelled is for the window alone too: elsewhere a cancelled run has failed.
+	Cancelled State = "cancelled"
 )
 
 // StepReport is how a step went.
 type StepReport struct {
 	ID       string        `json:"id"`
 	Line     int           `json:"line"`
-	State    State         `json:"state" ts_type:"'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated'"`
+	State    State         `json:"state" ts_type:"'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated' | 'cancelled'"`
 	Ms       float64       `json:"ms"`
 	CallIDs  []int64       `json:"callIds"`
 	Problems Problems      `json:"problems" ts_type:"Problem[]"`
 	Failure  *wire.Failure `json:"failure,omitempty"` // when the server gave no answer
 	Output   string        `json:"output,omitempty"`  // the start of a local tool's, which history does not have
+
+	Cancelled bool `json:"-"` // it failed because the run was cancelled
 }
 
 // Run runs the steps in order. variables holds JSON, laid over the file's. It
@@ -109,7 +113,7 @@ type runner struct {
 	report *StepReport
 	tell   func()
 
-	captured map[string]string // by the current item of an `each`, unlike what the variables held before
+	captured map[string]string // by the current step or item of an `each`, unlike what the variables held before
 	replies  int
 	stale    bool // a failure left the step before with no reply, so the input is of some earlier call
 }
@@ -125,6 +129,7 @@ func (r *runner) hasInputs(step *Step) bool {
 
 func (r *runner) step(ctx context.Context, step *Step) {
 	began := time.Now()
+	r.captured = map[string]string{}
 	runs, err := true, error(nil)
 	if step.If != nil {
 		runs, err = r.holds(ctx, *step.If)
@@ -141,13 +146,24 @@ func (r *runner) step(ctx context.Context, step *Step) {
 	if err == nil {
 		return
 	}
+	r.forgetUncaptured(step)
 	problems, located := errors.AsType[Problems](err)
 	if ctx.Err() != nil {
 		problems = Problems{{step.Line, "the run was cancelled"}}
+		r.report.Cancelled = true
 	} else if !located {
 		problems = Problems{{step.Line, err.Error()}}
 	}
 	r.report.State, r.report.Problems = Failed, problems
+}
+
+// forgetUncaptured keeps an `always` step from sending a value that a failed step was to replace.
+func (r *runner) forgetUncaptured(step *Step) {
+	for _, capture := range step.Captures {
+		if r.captured[capture.Name] == "" {
+			delete(r.variables, capture.Name)
+		}
+	}
 }
 
 // errNoItems keeps a step that tested nothing from being reported as passed.
@@ -193,6 +209,7 @@ func (r *runner) repeat(ctx context.Context, step *Step) error {
 	r.variables = outer
 	for _, capture := range step.Captures {
 		r.variables[capture.Name] = wire.Array(gathered[capture.Name])
+		r.captured[capture.Name] = r.variables[capture.Name]
 	}
 	if len(items) == 0 {
 		return errNoItems

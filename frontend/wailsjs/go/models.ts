@@ -48,6 +48,7 @@ export namespace bridge {
 	    name: string;
 	    outcome: 'queued' | 'running' | 'ok' | 'toolError' | 'rpcError' | 'failed' | 'cancelled' | 'interrupted';
 	    source: 'window' | 'cli' | 'flow' | 'load' | 'app' | 'tap' | 'recording';
+	    isLoad: boolean;
 	    pinned: boolean;
 	    startedAt: number;
 	    durationMs: number;
@@ -519,7 +520,7 @@ export namespace core {
 	}
 	export interface FlowReport {
 	    path: string;
-	    state: 'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated';
+	    state: 'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated' | 'cancelled';
 	    ms: number;
 	    problems: flow.Problem[];
 	    steps: flow.StepReport[];
@@ -643,7 +644,7 @@ export namespace flow {
 	export interface StepReport {
 	    id: string;
 	    line: number;
-	    state: 'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated';
+	    state: 'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated' | 'cancelled';
 	    ms: number;
 	    callIds: number[];
 	    problems: Problem[];

@@ -1,4 +1,4 @@
-import { Check, CircleDashed, History, LoaderCircle, Minus, X } from "lucide-react";
+import { Ban, Check, CircleDashed, History, LoaderCircle, Minus, X } from "lucide-react";
 import type { FlowRun } from "@/api";
 import { cx, formatDuration } from "@/ui";
 
@@ -7,6 +7,7 @@ const looks = {
   running: { word: "Running", icon: LoaderCircle, style: "text-accent" },
   passed: { word: "Passed", icon: Check, style: "text-ok" },
   failed: { word: "Failed", icon: X, style: "text-danger" },
+  cancelled: { word: "Cancelled", icon: Ban, style: "text-muted" },
   skipped: { word: "Skipped", icon: Minus, style: "text-faint" },
   outdated: { word: "Edited since the run", icon: History, style: "text-faint" },
 };

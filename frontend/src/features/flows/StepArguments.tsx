@@ -1,4 +1,4 @@
-import { useCallback } from "react";
+import { type FocusEvent, useCallback } from "react";
 import { api, type FlowStep, type Shape } from "@/api";
 import { useLive } from "@/state/live";
 import { SchemaForm, useProblems } from "@/widgets/schema-form";
@@ -23,11 +23,13 @@ export function StepArguments({ path, step }: { path: string; step: FlowStep }) 
     [defined, server, kind, name],
   );
   const problems = useProblems(validate, text);
+  // A field stays the active one while another program has the keyboard.
+  const writeIfLeft = ({ target }: FocusEvent) => target !== document.activeElement && write();
 
   if (!data && !error) return null;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the fields inside being left
-    <div onBlur={write}>
+    <div onBlur={writeIfLeft}>
       <SchemaForm
         shape={data?.shape ?? anyArguments}
         value={text}

@@ -4,16 +4,10 @@ import type { Flow, FlowStep } from "@/api";
 import { connectPeer } from "@/state/flowRuns";
 import { moveStep, selectStep } from "@/state/flows";
 import { Button, errorMessage, IconButton, repeatable, Visible } from "@/ui";
-import { removeStep, writeLeftArguments } from "./drafts";
+import { removeStep, writeLeftArguments, writeOnSwitching } from "./drafts";
 import { StepArguments } from "./StepArguments";
 import { StepChecks } from "./StepChecks";
 import { type Listings, lackOf, toolOf } from "./useTools";
-
-/** WebKit does not tell a field that it is left when another program takes the keyboard. */
-function writeOnSwitching() {
-  // Half a secret would become a variable, and the rest would be typed after that in clear.
-  if (!document.activeElement?.matches("[type=password]")) void writeLeftArguments();
-}
 
 export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowStep; listings: Listings }) {
   const { path, steps } = flow;
@@ -21,6 +15,7 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
   const label = toolOf(step, listings)?.label ?? step.name;
   const lack = lackOf(step, listings);
   useEffect(() => {
+    // WebKit does not tell a field that it is left when another program takes the keyboard.
     window.addEventListener("blur", writeOnSwitching);
     return () => {
       window.removeEventListener("blur", writeOnSwitching);

@@ -47,8 +47,23 @@ export const writeDrafts = (chosen: (draft: Draft) => boolean) =>
     for (const draft of allDrafts().filter(chosen)) await tryToWrite(draft);
   });
 
+const isUntriedArguments = ({ field, refusal }: Draft) => field === "args" && !refusal;
+
 /** For when fields go from the screen, which leaves them too. */
-export const writeLeftArguments = () => writeDrafts(({ field, refusal }) => field === "args" && !refusal);
+export const writeLeftArguments = () => writeDrafts(isUntriedArguments);
+
+const holdsNewSecret = ({ path, step, text }: Draft) => api.WouldHide(path, step.id, text).catch(() => true);
+
+/**
+ * For when another program takes the keyboard, and typing may go on afterwards. A secret waits:
+ * half of it would become a variable, and the rest would be typed after that in clear.
+ */
+export const writeOnSwitching = () =>
+  inTurn(async () => {
+    if (document.activeElement?.matches("[type=password]")) return;
+    for (const draft of allDrafts().filter(isUntriedArguments))
+      if (!(await holdsNewSecret(draft)) && draftAt(draft) === draft) await tryToWrite(draft);
+  });
 
 export function discardDrafts(drafts: Draft[]) {
   if (drafts.length === 0) return;

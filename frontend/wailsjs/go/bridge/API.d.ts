@@ -260,4 +260,6 @@ export function WatchPlan(arg1:string,arg2:config.Watch):Promise<bridge.WatchPla
 
 export function Watches():Promise<Array<core.WatchState>>;
 
+export function WouldHide(arg1:string,arg2:string,arg3:string):Promise<boolean>;
+
 export function Zoom(arg1:number):Promise<boolean>;

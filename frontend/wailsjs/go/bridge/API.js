@@ -498,6 +498,10 @@ export function Watches() {
   return window['go']['bridge']['API']['Watches']();
 }
 
+export function WouldHide(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['WouldHide'](arg1, arg2, arg3);
+}
+
 export function Zoom(arg1) {
   return window['go']['bridge']['API']['Zoom'](arg1);
 }
