@@ -17,6 +17,7 @@ type CallSummary struct {
 	Name       string  `json:"name"`
 	Outcome    string  `json:"outcome" ts_type:"'queued' | 'running' | 'ok' | 'toolError' | 'rpcError' | 'failed' | 'cancelled' | 'interrupted'"`
 	Source     string  `json:"source" ts_type:"'window' | 'cli' | 'flow' | 'load' | 'app' | 'tap' | 'recording'"`
+	IsLoad     bool    `json:"isLoad"`
 	Pinned     bool    `json:"pinned"`
 	StartedAt  int64   `json:"startedAt"`
 	DurationMs float64 `json:"durationMs"`
@@ -156,6 +157,7 @@ func callSummary(call wire.Call) CallSummary {
 	return CallSummary{
 		ID: call.ID, Server: call.Server, Method: call.Method, Name: call.Name, Outcome: string(call.Outcome),
 		StartedAt: call.StartedAt.UnixMilli(), DurationMs: milliseconds(call.Duration), Size: call.Size, Source: string(call.Source), Pinned: call.Pinned,
+		IsLoad: call.IsLoad(),
 	}
 }
 

@@ -103,7 +103,7 @@ var callHeader = []string{"ID", "STARTED", "SERVER", "NAME", "OUTCOME", "TIME"}
 
 func callRow(call wire.Call) []string {
 	name := cmp.Or(call.Name, call.Method)
-	if call.Source == wire.FromLoad {
+	if call.IsLoad() {
 		name += " (load test)"
 	}
 	took := "-" // it was interrupted, has yet to end, or was never sent

@@ -35,7 +35,7 @@ type App struct {
 func (c *Core) HasApp(call wire.Call) bool { return c.appTool(call) != nil }
 
 func (c *Core) appTool(call wire.Call) *registry.Definition {
-	if call.Method != wire.CallTool || call.Name == "" || call.Source == wire.FromLoad {
+	if call.Method != wire.CallTool || call.Name == "" || call.IsLoad() {
 		return nil
 	}
 	tool, err := c.Definition(call.Server, registry.Tool, call.Name)

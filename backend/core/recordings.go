@@ -32,6 +32,7 @@ func (c *Core) OpenRecording(path string) (added []wire.Call, err error) {
 		calls := make([]*wire.Paired, len(batch))
 		for i, call := range batch {
 			call.Source = wire.FromRecording
+			call.HasLoadReport = call.Reply != nil && call.Reply.Path == wire.LoadReportPath
 			calls[i] = &wire.Paired{Call: call.Call, Reply: call.Reply}
 		}
 		if err := c.store.AddPaired(calls); err != nil {

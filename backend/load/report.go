@@ -9,9 +9,6 @@ import (
 	"patchbay/backend/wire"
 )
 
-// summaryPath is where a stored report has its Summary. No server's reply is kept there.
-const summaryPath = "load"
-
 // Report is all that is kept of a run.
 type Report struct {
 	Summary Summary `json:"load"`
@@ -51,14 +48,14 @@ func (s Summary) Duration() time.Duration {
 func (r Report) Reply() *wire.Reply {
 	encoded, _ := json.Marshal(r) // every number is finite
 	frame := wire.Text("", wire.Note, string(encoded))
-	return &wire.Reply{Frame: frame, Path: summaryPath, Value: gjson.Get(frame.Body, summaryPath)}
+	return &wire.Reply{Frame: frame, Path: wire.LoadReportPath, Value: gjson.Get(frame.Body, wire.LoadReportPath)}
 }
 
 // ReportOf undoes Reply. It returns nil for any other reply, and for a report
 // that is broken, as one from a recording may be.
 func ReportOf(reply *wire.Reply) *Report {
 	var report Report
-	if reply == nil || reply.Path != summaryPath || json.Unmarshal([]byte(reply.Frame.Body), &report) != nil {
+	if reply == nil || reply.Path != wire.LoadReportPath || json.Unmarshal([]byte(reply.Frame.Body), &report) != nil {
 		return nil
 	}
 	plot := report.Plot

@@ -15,11 +15,11 @@ type Call struct {
 	ReplyPath  string
 }
 
-const callColumns = "id, server, source, method, name, outcome, started_at, duration, size, pinned"
+const callColumns = "id, server, source, method, name, outcome, started_at, duration, size, pinned, reply_path = '" + wire.LoadReportPath + "'"
 
 func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 	var started, duration int64
-	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Source, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size, &call.Pinned}, more...)...)
+	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Source, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size, &call.Pinned, &call.HasLoadReport}, more...)...)
 	call.StartedAt, call.Duration = time.UnixMicro(started), time.Duration(duration)*time.Microsecond
 	return call, found(err)
 }

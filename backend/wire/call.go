@@ -47,7 +47,15 @@ type Call struct {
 	Duration  time.Duration // from sending to the end, without queueing and connecting
 	Size      int           // of the answer, in bytes
 	Failure   *Failure      // set when Outcome is Failed
+
+	HasLoadReport bool // its stored answer is at LoadReportPath
 }
+
+// LoadReportPath is where a load test's stored report has its summary. No server's reply is kept there.
+const LoadReportPath = "load"
+
+// IsLoad reports whether the call is a load test. One from a recording is known only by its answer.
+func (c Call) IsLoad() bool { return c.Source == FromLoad || c.HasLoadReport }
 
 // Task is where a call stands that the server has turned into a task.
 type Task struct {

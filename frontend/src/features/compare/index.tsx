@@ -21,7 +21,7 @@ export function callActions(calls: CallSummary[]): MenuItem[] {
   if (second) return [compare];
   return [
     {
-      label: first.source === "load" ? "Replay one call" : "Replay",
+      label: first.isLoad ? "Replay one call" : "Replay",
       icon: RotateCw,
       onSelect: () => void replayCall(first.id),
     },

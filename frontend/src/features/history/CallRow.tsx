@@ -23,7 +23,6 @@ export const rowHeight = 26;
 const sourceIcons: Record<string, LucideIcon> = {
   tap: Radio,
   flow: Workflow,
-  load: Activity,
   app: AppWindow,
   recording: FileInput,
 };
@@ -102,6 +101,14 @@ export const CallRow = memo(function CallRow({
         </span>
         {call.pinned && (
           <Pin size={12} role="img" aria-label="Pinned" className="-mr-0.5 shrink-0 text-accent" />
+        )}
+        {call.isLoad && (
+          <Activity
+            size={12}
+            role="img"
+            aria-label="From a load test"
+            className="-mr-0.5 shrink-0 text-faint"
+          />
         )}
         {SourceIcon && (
           <SourceIcon size={12} role="img" aria-label={origin} className="-mr-0.5 shrink-0 text-faint" />

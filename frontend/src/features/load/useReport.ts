@@ -5,23 +5,20 @@ import { useLive } from "@/state/live";
 
 /** A load test's measurements, kept up to date. Null for any other call, and undefined while they load. */
 export function useReport(call: Call | undefined) {
-  const { id = 0, source, outcome } = call?.summary ?? {};
-  // A recording does not say that a call was a load test; only its report does.
-  const mayHaveOne = source === "load" || source === "recording";
-  const { data } = useLive(mayHaveOne ? ["load", id, outcome] : null, () => api.LoadReport(id), {
+  const { id = 0, isLoad, outcome } = call?.summary ?? {};
+  const { data } = useLive(isLoad ? ["load", id, outcome] : null, () => api.LoadReport(id), {
     topic: "load",
     callId: id,
     keepPrevious: true,
   });
-  return call && !mayHaveOne ? null : data;
+  return call && !isLoad ? null : data;
 }
 
 /** Whether a call is a load test. Until the call has loaded, the answer for the last one stands. */
 export function useIsLoad(callId: number | undefined): boolean {
   const call = useCall(callId);
-  const report = useReport(call);
   const [last, setLast] = useState(false);
-  const isLoad = callId && !call ? last : call?.summary.source === "load" || Boolean(report);
+  const isLoad = callId && !call ? last : Boolean(call?.summary.isLoad);
   if (isLoad !== last) setLast(isLoad);
   return isLoad;
 }
