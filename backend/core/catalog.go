@@ -52,6 +52,8 @@ func (c *Core) Definition(server string, kind registry.Kind, name string) (*regi
 	switch {
 	case err != nil || definition != nil:
 		return definition, err
+	case list.Partial:
+		return nil, notFound("%s failed to list its %ss", server, kind)
 	case len(list.Definitions) == 0 && !c.peer(server).everListed(kind):
 		return nil, notFound("the %ss of %s are not known, since it has not listed them here", kind, server)
 	}

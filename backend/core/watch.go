@@ -28,7 +28,9 @@ type WatchState struct {
 	Closed  string   `json:"closed"`  // the server's address, while nothing listens there
 	Missing []string `json:"missing"` // the watched paths that do not exist now
 	Output  []string `json:"output"`  // the files last taken for the server's own, until the next restart
-	// Restarts counts those that went well: what is followed runs again when it grows.
+	// Disconnected tells a server whose session was ended from one that has had none yet.
+	Disconnected bool `json:"disconnected"`
+	// Restarts counts those after which the server was up: what is followed runs again when it grows.
 	Restarts     int           `json:"restarts"`
 	Failure      *wire.Failure `json:"failure,omitempty"` // of the build, or of watching
 	StartFailure *wire.Failure `json:"startFailure,omitempty"`
@@ -40,6 +42,8 @@ type watching struct {
 	unsaved config.Watch // the settings of a flow's own server, for this run
 	paths   []string     // those that are watched
 	stop    func()       // waits; nil while nothing is watched
+
+	hadSession bool
 }
 
 // Watches returns the state of every server that is saved or watched.
@@ -53,7 +57,9 @@ func (c *Core) Watches() ([]WatchState, error) {
 		settings := p.watchSettings()
 		p.mu.Lock()
 		state, paths := p.watching.state, p.watching.paths
+		hadSession := p.watching.hadSession
 		p.mu.Unlock()
+		state.Disconnected = hadSession && state.Phase == "" && p.link.State().Status == session.Disconnected
 		state.Missing = []string{}
 		if state.Phase != "" {
 			state.Missing = append(state.Missing, watch.Missing(paths)...)
@@ -117,10 +123,11 @@ func (c *Core) startsAServer() bool {
 	return slices.ContainsFunc(c.allPeers(), func(p *peer) bool { return p.link.State().Status == session.Connecting })
 }
 
-// startWatching does nothing if Watch is off for the server, or already at work.
+// startWatching is for a server with a session. It watches nothing if Watch is off for it, or already at work.
 func (p *peer) startWatching() {
 	settings := p.watchSettings()
 	p.mu.Lock()
+	p.watching.hadSession = true
 	if !settings.On || p.watching.stop != nil {
 		p.mu.Unlock()
 		return
@@ -165,7 +172,7 @@ func (p *peer) stopWatching() {
 	if stop != nil {
 		stop()
 	}
-	p.watched(func(state *WatchState) { state.Phase, state.Closed, state.Failure, state.Output = "", "", nil, nil })
+	p.watched(func(state *WatchState) { *state = WatchState{Restarts: state.Restarts} })
 }
 
 func (p *peer) watched(change func(*WatchState)) {
@@ -204,8 +211,11 @@ func (p *peer) restartOnChanges(ctx context.Context, watcher *watch.Watcher, bui
 			end := p.core.BeginWork()
 			err := p.restart(ctx, watcher, changed)
 			end()
+			// A server that cannot list its tools has new code all the same, so its old results no longer hold.
+			up := err == nil || ctx.Err() == nil && p.link.State().Status == session.Connected
 			p.watched(func(state *WatchState) {
-				if state.Phase = "waiting"; err == nil {
+				state.Phase = "waiting"
+				if up {
 					state.Restarts++
 				}
 			})

@@ -18,6 +18,10 @@ func (c *Core) WatchFlow(ctx context.Context, file *FlowFile) error {
 	watched := false
 	for _, p := range c.peersOf(file) {
 		settings := p.watchSettings()
+		if settings.On { // saving it again would cut a build short, and hide why the last one failed
+			watched = true
+			continue
+		}
 		settings.On = true
 		err := c.SetWatch(ctx, p.name, settings)
 		if watched = watched || err == nil; err != nil && !errors.Is(err, ErrNothingToWatch) {

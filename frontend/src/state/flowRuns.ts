@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { api, type Flow, type FlowValue } from "@/api";
 import { toastError } from "@/ui";
 import { flowsWritten } from "./flows";
+import { flowName } from "./kinds";
 import { currentServer } from "./servers";
 import { withServer } from "./starting";
 
@@ -64,6 +65,14 @@ function stillGiven(flow: Flow): FlowValue[] {
   return last?.route === routeOf(flow) ? last.values.filter(({ name }) => flow.missing.includes(name)) : [];
 }
 
+/** A file can be saved while the values are asked for, and they were given for the servers that it named then. */
+async function checkUnchanged(flows: Flow[]) {
+  const needsOf = (flow: Flow) => JSON.stringify([routeOf(flow), flow.missing]);
+  for (const flow of flows)
+    if (needsOf(await api.Flow(flow.path)) !== needsOf(flow))
+      throw new Error(`Nothing was run, because “${flowName(flow.path)}” changed meanwhile.`);
+}
+
 const starts = new Map<string, number>();
 
 /** How many runs of a flow this window has started. */
@@ -77,6 +86,7 @@ async function start(paths: string[], again: boolean) {
   const kept = again ? sound.flatMap(stillGiven) : [];
   const asked = await ask(sound, wantedBy(sound, kept));
   if (!asked) return;
+  if (asked.length > 0) await checkUnchanged(sound);
   const values = [...kept, ...asked];
   for (const flow of sound)
     given.set(flow.path, { route: routeOf(flow), values: values.filter(({ path }) => path === flow.path) });

@@ -1,21 +1,31 @@
 import { useEffect, useMemo } from "react";
 import { create } from "zustand";
 import { useShallow } from "zustand/react/shallow";
-import { api, type CatalogEntry, type Flow, type FlowEdit, type FlowRun, type FlowStep } from "@/api";
+import {
+  api,
+  type CatalogEntry,
+  type Flow,
+  type FlowEdit,
+  type FlowRun,
+  type FlowStep,
+  type Topic,
+} from "@/api";
 import { toastError } from "@/ui";
 import { useDrafts } from "./flowDrafts";
 import { liveQuery, useLive } from "./live";
 import { flowPlace, openTab } from "./tabs";
 
 const files = { topic: "flows" } as const;
-const flowQuery = (path: string) => liveQuery(["flow", path], () => api.Flow(path), files);
+// Whether a flow can run also depends on which servers are saved.
+const fileAndServers: { topic: Topic[] } = { topic: ["flows", "servers"] };
+const flowQuery = (path: string) => liveQuery(["flow", path], () => api.Flow(path), fileAndServers);
 const noRuns: FlowRun[] = [];
 
 /** The folder of flows and its files. */
 export const useFlowList = () => useLive(["flows"], api.Flows, files);
 
 /** A flow as it is on disk, whoever changes it. */
-export const useFlow = (path: string) => useLive(["flow", path], () => api.Flow(path), files);
+export const useFlow = (path: string) => useLive(["flow", path], () => api.Flow(path), fileAndServers);
 
 const notPassed = <T extends Pick<FlowRun, "state">>(result: T): T =>
   result.state === "passed" ? { ...result, state: "outdated" } : result;
@@ -41,6 +51,9 @@ export const useFlowRun = (path: string) => useFlowRuns().find((run) => run.path
 
 export const isUnderWay = (run: Pick<FlowRun, "state"> | undefined) =>
   run?.state === "pending" || run?.state === "running";
+
+/** What a step calls the server of the local tools. */
+export const localServer = "patchbay";
 
 /** A template is left out, since it names no resource until it is filled in. */
 export const canBeStep = ({ kind, rejected }: CatalogEntry) => kind !== "template" && !rejected;

@@ -583,6 +583,7 @@ export namespace core {
 	    closed: string;
 	    missing: string[];
 	    output: string[];
+	    disconnected: boolean;
 	    restarts: number;
 	    failure?: wire.Failure;
 	    startFailure?: wire.Failure;

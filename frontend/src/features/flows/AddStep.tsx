@@ -1,15 +1,13 @@
 import { useState } from "react";
 import { api, type Flow } from "@/api";
 import { actions } from "@/state/actions";
-import { canBeStep } from "@/state/flows";
+import { canBeStep, localServer } from "@/state/flows";
 import { kinds } from "@/state/kinds";
 import { useLive } from "@/state/live";
 import { useCatalogs } from "@/state/servers";
 import { placeId } from "@/state/tabs";
 import { Finder } from "@/widgets/finder/Finder";
 import { addStep } from "./adding";
-
-const localServer = "patchbay";
 
 /** A search over the local tools, the file's own servers and the saved ones. */
 export function AddStep({ flow, onClose }: { flow: Flow; onClose: () => void }) {

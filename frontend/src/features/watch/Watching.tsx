@@ -4,6 +4,7 @@ import { stopFollowingUnseen } from "@/state/following";
 import { useActiveServerName, useTabs } from "@/state/tabs";
 import { editWatch, switchWatch, useWatch, useWatchEditor, useWatches } from "@/state/watch";
 import { toastError } from "@/ui";
+import { FollowedFlows } from "./FollowedFlows";
 import { rerunFollowed } from "./rerun";
 import { WatchDialog } from "./WatchDialog";
 
@@ -15,7 +16,12 @@ export function Watching() {
   useAction("watch", () => active && switchWatch(active.server, !active.settings.on), active !== undefined);
   useAction("watchSettings", () => active && editWatch(active.server), active !== undefined);
   useReruns();
-  return edited ? <WatchDialog watch={edited} reason={editing?.reason} /> : null;
+  return (
+    <>
+      <FollowedFlows />
+      {edited && <WatchDialog watch={edited} reason={editing?.reason} />}
+    </>
+  );
 }
 
 function useReruns() {

@@ -47,15 +47,24 @@ const followedFlow = (path: string) => useFollowing.getState().tabs[placeId(flow
 /** The flows that owe a run to a server's restart, each with the number of runs that it had started by then. */
 const owed = new Map<string, { server: string; started: number }>();
 
+/** Gives undefined for a file that has a problem or is gone, as it may be while git switches branches. */
+async function soundFlow(path: string) {
+  const flow = await api.Flow(path).catch(() => undefined);
+  return flow?.problems.length === 0 ? flow : undefined;
+}
+
 /** Why a flow cannot run by itself now. Nobody clicked, so typed text may be half done. */
 async function obstacle(path: string) {
   await flowsWritten();
-  if ((await api.Flow(path)).problems.length > 0) return "its file has no problems";
+  const flow = await soundFlow(path);
+  if (!flow) return "its file has no problems";
   if (allDrafts().some((draft) => draft.path === path)) return "the edit is in its file, or undone";
   // Disconnect pauses Watch, and a run would start the server again.
   const server = owed.get(path)?.server;
-  const watch = (await api.Watches()).find((one) => one.server === server);
-  if (!watch?.phase) return `${server} is connected and watched`;
+  const watches = await api.Watches();
+  if (!watches.find((one) => one.server === server)?.phase) return `${server} is connected and watched`;
+  const ended = watches.find((one) => one.disconnected && flow.steps.some(({ peer }) => peer === one.server));
+  if (ended) return `${ended.server} is connected`;
 }
 
 // Long enough for the click on Run that wrote an edit to start its own run.
@@ -89,10 +98,8 @@ const underWay = new Set<string>();
 
 async function keepRerunning(path: string, followed: Followed, server: string) {
   const started = timesStarted(path);
-  const { steps, problems } = await api.Flow(path);
-  // A broken file may name no steps.
-  const servers = steps.map(({ peer }) => peer).concat(problems.length > 0 ? (followed.servers ?? []) : []);
-  if (!servers.includes(server)) return;
+  const servers = (await soundFlow(path))?.steps.map(({ peer }) => peer) ?? followed.servers;
+  if (!servers?.includes(server)) return;
   owed.set(path, { server, started });
   if (underWay.has(path)) return;
   underWay.add(path);
