@@ -200,9 +200,9 @@ func (a *API) RunFlows(paths []string, variables []FlowValue) error {
 	return a.core.StartFlows(a.ctx, paths, values)
 }
 
-// CancelFlows ends the runs under way.
-func (a *API) CancelFlows() error {
-	a.core.CancelFlows()
+// CancelFlows ends the runs that these files are part of, or with none all that are under way.
+func (a *API) CancelFlows(paths []string) error {
+	a.core.CancelFlows(paths...)
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -168,11 +169,14 @@ func (c *Core) onlyMissing(file *FlowFile, variables map[string]string) map[stri
 	return needed
 }
 
-// CancelFlows ends every run of StartFlows, and waits for them.
-func (c *Core) CancelFlows() {
+// CancelFlows ends the runs of StartFlows that these files are part of, or with none every run, and waits for them.
+func (c *Core) CancelFlows(paths ...string) {
 	c.flows.mu.Lock()
 	var waits []*sync.WaitGroup
-	for _, run := range c.flows.runs {
+	for file, run := range c.flows.runs {
+		if len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool { return absolute(path) == file }) {
+			continue
+		}
 		run.cancel()
 		waits = append(waits, run.done)
 	}

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { openFlow } from "./flows";
+import { flowFolder, openFlow } from "./flows";
 import { choose } from "./shell";
 import { expect, test } from "./support/fixtures";
 import type { Sandbox } from "./support/sandbox";
@@ -62,6 +62,8 @@ test("a save that breaks tools/list still reruns the followed call", async ({ ap
   a.save("a2", `"tools/list": () => { throw new Error("broken"); }`);
   await expect(responsePane(page)).toContainText("version a2");
   await expect(requestPane(page)).toContainText("a failed to list its tools");
+  await openFlow(page, sandbox, flowOn("a"));
+  await expect(page.getByLabel("Step step1")).toContainText("tools not listed");
 });
 
 test("a failed build is never called a restart", async ({ app, page, sandbox }) => {
@@ -94,6 +96,7 @@ test("a followed flow heeds all of its servers", async ({ app, page, sandbox }) 
   await expect(followButton(page)).toHaveAttribute("aria-pressed", "false");
   await runAndFollow(page);
   expect(a.sent()).toBe("a1 a1 b1 ");
+  await expect(page.getByRole("region", { name: "Watch" })).toHaveText([/^aWatching/, /^bWatching/]);
 
   // One server's save does not undo the other's Disconnect.
   await page.getByRole("treeitem", { name: "b", exact: true }).click();
@@ -143,4 +146,23 @@ test("a flow keeps up with the saved servers, and a value goes only where it was
   await page.keyboard.press("Enter");
   await expect(page.getByText("changed meanwhile").first()).toBeVisible();
   expect(a.sent()).toBe("");
+});
+
+test("cancelling a flow leaves another's run alone", async ({ app, page, sandbox }) => {
+  const waiting = "version: 1\nsteps:\n  - { server: patchbay, tool: wait, args: { ms: 600000 } }\n";
+  const row = (name: RegExp) => page.getByRole("region", { name: "Flows" }).getByRole("button", { name });
+  await app.open();
+  flowFolder(sandbox, { other: waiting });
+  await openFlow(page, sandbox, waiting);
+  for (const name of [/^other/, /^mine/]) {
+    await row(name).click();
+    await expect(page.getByRole("heading", { name })).toBeVisible();
+    await page.getByRole("button", { name: "Run", exact: true }).click();
+    await expect(row(name)).toContainText("Running");
+  }
+  await page.keyboard.press("Escape");
+  await expect(row(/^mine/)).not.toContainText("Running");
+  await expect(row(/^other/)).toContainText("Running");
+  await page.getByRole("button", { name: "Cancel the flows" }).click();
+  await expect(row(/^other/)).not.toContainText("Running");
 });

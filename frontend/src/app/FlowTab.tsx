@@ -33,6 +33,10 @@ export function FlowTab({ path }: { path: string }) {
     </Guard>
   );
   return (
-    <FlowPane path={path} call={call} notice={(server) => <WatchNotice key={server} server={server} />} />
+    <FlowPane
+      path={path}
+      call={call}
+      notice={(server, named) => <WatchNotice key={server} server={server} named={named} />}
+    />
   );
 }

@@ -98,7 +98,8 @@ async function start(paths: string[], again: boolean) {
 
 export const runFlows = (paths: string[], { again = false } = {}) => start(paths, again).catch(toastError);
 
-export const cancelFlows = () => api.CancelFlows().catch(toastError);
+/** Ends the runs that these flows are part of, or with none every run. */
+export const cancelFlows = (...paths: string[]) => api.CancelFlows(paths).catch(toastError);
 
 /** Connects a step's server, so that it lists its tools. */
 export async function connectPeer(flow: Flow, peer: string) {

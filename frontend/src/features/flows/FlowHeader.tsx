@@ -39,7 +39,7 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
     followed || run !== undefined,
   );
   useAction("run", () => runAsTyped([path]), runnable && !busy);
-  useAction("cancel", cancelFlows, busy);
+  useAction("cancel", () => cancelFlows(path), busy);
   useAction("undo", () => undoFlow(path, -1), canUndo);
   useAction("redo", () => undoFlow(path, 1), canRedo);
   useAction("addStep", () => setAdding(true), !broken);
@@ -88,7 +88,7 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
         <span className="@max-xl:sr-only">Add step</span>
       </Button>
       {busy ? (
-        <Button icon={Square} keys={actions.cancel.keys} onClick={cancelFlows}>
+        <Button icon={Square} keys={actions.cancel.keys} onClick={() => cancelFlows(path)}>
           Cancel
         </Button>
       ) : (

@@ -18,8 +18,8 @@ import { useTools } from "./useTools";
 export interface FlowPaneProps {
   path: string;
   call: CallSlot;
-  /** Draws what there is to say about one of the flow's servers. */
-  notice: (server: string) => ReactNode;
+  /** Draws what there is to say about one of the flow's servers, with its name if there are several. */
+  notice: (server: string, named: boolean) => ReactNode;
 }
 
 export default function FlowPane({ path, call, notice }: FlowPaneProps) {
@@ -38,11 +38,12 @@ export default function FlowPane({ path, call, notice }: FlowPaneProps) {
 
   const broken = flow.problems.length > 0 && flow.steps.length === 0;
   const showsFile = wantsFile || broken;
+  const servers = [...new Set(flow.steps.map((step) => step.peer))];
   const failures = run?.steps.flatMap((step) => (step.state === "failed" ? step.problems : [])) ?? [];
   return (
     <div className="flex min-h-0 flex-1 flex-col">
       <FlowHeader flow={flow} run={run} broken={broken} showsFile={showsFile} onShowFile={setWantsFile} />
-      {[...new Set(flow.steps.map((step) => step.peer))].map(notice)}
+      {servers.map((server) => notice(server, servers.length > 1))}
       <UnwrittenDrafts key={path} flow={flow} />
       {showsFile ? (
         <FileText text={flow.text} problems={flow.problems.length > 0 ? flow.problems : failures} />

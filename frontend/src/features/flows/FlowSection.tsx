@@ -35,7 +35,7 @@ export function FlowSection() {
           <ChevronRight size={13} aria-hidden className={cx("shrink-0 text-faint", open && "rotate-90")} />
         </button>
         {[...runs.values()].some(isUnderWay) ? (
-          <IconButton icon={Square} label="Cancel the flows" onClick={cancelFlows} />
+          <IconButton icon={Square} label="Cancel the flows" onClick={() => cancelFlows()} />
         ) : (
           flows.length > 0 && <IconButton icon={Play} {...actionProps("runFolder")} />
         )}

@@ -80,7 +80,7 @@ const Box = memo(function Box({ data, selected, state, ms, asks }: BoxProps) {
           <span title={`${step.name} on ${step.server}`} className="min-w-0 flex-1 truncate">
             {step.server} · <span className="mono">{step.id}</span>
           </span>
-          {lack && <Badge tone={lack === "not connected" ? "neutral" : "warn"}>{lack}</Badge>}
+          {lack && <Badge tone={lack === "tools not listed" ? "neutral" : "warn"}>{lack}</Badge>}
           {step.expect.length > 0 && (
             <span title={formatCount(step.expect.length, "expectation")} className="flex items-center gap-1">
               <ListChecks size={12} aria-hidden />

@@ -52,7 +52,7 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
         <IconButton icon={X} label="Close the step" onClick={() => selectStep(path, undefined)} />
       </div>
       <div className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-4 pt-3 pb-6">
-        {lack === "not connected" && <Unlisted flow={flow} step={step} />}
+        {lack === "tools not listed" && <Unlisted flow={flow} step={step} />}
         {lack === "unknown tool" && (
           <p className="rounded-md bg-warn-soft px-3 py-2 wrap-anywhere">
             {step.server} lists no tool called{" "}

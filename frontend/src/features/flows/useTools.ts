@@ -4,7 +4,7 @@ import { useLive } from "@/state/live";
 /** What one server has of the tools that a flow calls. */
 interface Listing {
   tools: ToolNode[];
-  /** False until the server has said what it offers. */
+  /** False until the server has listed a tool. */
   listed: boolean;
 }
 
@@ -12,7 +12,8 @@ export type Listings = ReadonlyMap<string, Listing>;
 
 async function listingOf(peer: string, names: string[]): Promise<Listing> {
   const tools = await api.Nodes(peer, names);
-  return { tools, listed: tools.length > 0 || (await api.Catalog(peer)).entries.length > 0 };
+  const listed = tools.length > 0 || (await api.Catalog(peer)).entries.some(({ kind }) => kind === "tool");
+  return { tools, listed };
 }
 
 /** The definitions behind a flow's steps, by server. Undefined while they first load. */
@@ -41,5 +42,5 @@ export function lackOf(step: FlowStep, listings: Listings) {
   const listing = listings.get(step.peer);
   if (step.action !== "tool" || !listing || toolOf(step, listings) || step.name.includes("${{"))
     return undefined;
-  return listing.listed ? "unknown tool" : "not connected";
+  return listing.listed ? "unknown tool" : "tools not listed";
 }

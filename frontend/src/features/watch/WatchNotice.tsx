@@ -31,10 +31,12 @@ interface WatchNoticeProps {
   server: string;
   /** The view shows the server's failure to start by itself. */
   buildOnly?: boolean;
+  /** The view has other servers too. */
+  named?: boolean;
 }
 
 /** A line on what Watch is doing, and why the last restart failed. */
-export function WatchNotice({ server, buildOnly = false }: WatchNoticeProps) {
+export function WatchNotice({ server, buildOnly = false, named = false }: WatchNoticeProps) {
   const watch = useWatch(server);
   if (!watch?.settings.on) return null;
   const busy = watch.phase === "building" || watch.phase === "restarting";
@@ -48,6 +50,11 @@ export function WatchNotice({ server, buildOnly = false }: WatchNoticeProps) {
           <Unplug size={13} aria-hidden className="shrink-0 text-warn" />
         ) : (
           <Eye size={13} aria-hidden className="shrink-0 text-accent" />
+        )}
+        {named && (
+          <span title={server} className="max-w-1/3 truncate font-medium">
+            {server}
+          </span>
         )}
         <span
           role="status"

@@ -30,7 +30,7 @@ export function CallCommand(arg1:core.CallRequest):Promise<string>;
 
 export function CancelCall(arg1:number):Promise<void>;
 
-export function CancelFlows():Promise<void>;
+export function CancelFlows(arg1:Array<string>):Promise<void>;
 
 export function CancelSignIn(arg1:string):Promise<void>;
 

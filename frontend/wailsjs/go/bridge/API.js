@@ -38,8 +38,8 @@ export function CancelCall(arg1) {
   return window['go']['bridge']['API']['CancelCall'](arg1);
 }
 
-export function CancelFlows() {
-  return window['go']['bridge']['API']['CancelFlows']();
+export function CancelFlows(arg1) {
+  return window['go']['bridge']['API']['CancelFlows'](arg1);
 }
 
 export function CancelSignIn(arg1) {
