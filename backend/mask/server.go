@@ -118,35 +118,6 @@ func (s *Server) set(next *settings, label string, setting config.Secret) {
 	}
 }
 
-// publish has a setting stored with the next frame outside any call, so that it is still
-// hunted by a process that has other settings, and after its server is gone.
-func (s *Server) publish(setting *known) {
-	s.publishing.Lock()
-	defer s.publishing.Unlock()
-	if secret.ReachOf(setting.Value) == secret.Everywhere && !s.published[setting] {
-		s.published[setting] = true
-		s.toPublish = append(s.toPublish, setting)
-	}
-}
-
-// takePublished returns those settings as the store keeps them: without their values, where fingerprints will do.
-func (s *Server) takePublished() (kept []store.Secret) {
-	s.publishing.Lock()
-	settings := s.toPublish
-	s.toPublish = nil
-	s.publishing.Unlock()
-	for _, setting := range settings {
-		s.keeper.name(setting)
-		stored := s.keeper.describe(setting)
-		if stored.Prints == nil {
-			stored = s.keeper.keep(setting)
-		}
-		stored.Name = setting.Label
-		kept = append(kept, stored)
-	}
-	return kept
-}
-
 // Declare takes secrets that are sent outside a call's arguments, as in an answer, by the names that they are sent under.
 func (s *Server) Declare(secrets []secret.Secret) {
 	if len(secrets) == 0 {
@@ -164,7 +135,9 @@ func (s *Server) Declare(secrets []secret.Secret) {
 func (s *Server) Place(secrets []secret.Secret) {
 	s.change(func(next *settings) {
 		for _, each := range secrets {
-			s.keeper.learn(each)
+			if !secret.Namelike(each.Value) { // it may be from the result
+				s.keeper.learn(each)
+			}
 		}
 		next.placed = slices.Concat(next.placed[max(0, len(next.placed)-mostAnswers):], secrets[:min(len(secrets), mostAnswers)])
 	})

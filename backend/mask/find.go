@@ -1,0 +1,139 @@
+package mask
+
+import (
+	"slices"
+	"strings"
+
+	"patchbay/backend/secret"
+	"patchbay/backend/store"
+	"patchbay/backend/wire"
+)
+
+// source is where a text comes from, which says how far its secrets are to be hunted.
+type source int
+
+const (
+	passing source = iota // it is not recorded, so only this masker learns from it
+	entered
+	heard // from the server
+)
+
+func sourceOf(frame *wire.Frame) source {
+	if frame.Direction == wire.Out {
+		return entered
+	}
+	return heard
+}
+
+// find returns the secrets that a text shows by itself, or has under a declared name.
+func (m *Masker) find(text string, from source) []secret.Span {
+	spans := secret.Find(text)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	spans = append(spans, underNames(text, m.declared)...)
+	spans = append(spans, underNames(text, m.server.current().declared)...)
+	spans = append(spans, placesInURIs(text, m.server.current().inURIs)...)
+	spans = m.withoutPlain(text, spans)
+	for _, span := range spans {
+		for _, each := range append(span.Parts(), span.Secret) {
+			m.learn(each, from)
+		}
+	}
+	if from != passing {
+		m.server.mayLog(m.short)
+		m.short = nil
+	}
+	return spans
+}
+
+// learn has a secret hunted as far as it can be told from ordinary text. Call it under the lock.
+func (m *Masker) learn(found secret.Secret, from source) {
+	reach := secret.ReachOf(found.Value)
+	// A file that a server has read may well say "secret: shop-frontend" of something that is none.
+	mayBeAName := from == heard && secret.Namelike(found.Value)
+	if from != passing && !mayBeAName {
+		m.server.keeper.learn(found)
+	}
+	if from == entered && reach != secret.Everywhere {
+		m.server.noteEntered(found)
+	}
+	if reach == secret.InCall || reach == secret.Everywhere && (from == passing || mayBeAName) {
+		m.huntHere(found)
+	}
+}
+
+// underNames returns where declared values stand under their names.
+func underNames(text string, declared []secret.Secret) (spans []secret.Span) {
+	if len(declared) == 0 {
+		return nil
+	}
+	wanted, read := map[secret.Secret]bool{}, map[string]bool{}
+	inAnyCase := func(each secret.Secret) secret.Secret {
+		return secret.Secret{Label: strings.ToLower(each.Label), Value: each.Value}
+	}
+	for _, each := range declared {
+		wanted[inAnyCase(each)] = true
+	}
+	for _, each := range declared {
+		if read[each.Label] {
+			continue
+		}
+		read[each.Label] = true
+		spans = append(spans, slices.DeleteFunc(secret.Under(text, each.Label), func(span secret.Span) bool { return !wanted[inAnyCase(span.Secret)] })...)
+	}
+	return spans
+}
+
+// withoutPlain drops what the user has said is no secret. A setting's secret stays one wherever it is.
+func (m *Masker) withoutPlain(text string, spans []secret.Span) []secret.Span {
+	names := m.marked(store.Plain)
+	if len(names) == 0 || len(spans) == 0 {
+		return spans
+	}
+	var plain []secret.Span
+	for _, name := range names {
+		plain = append(plain, secret.Under(text, name)...)
+	}
+	plain = secret.InOrder(plain)
+	keeper := m.server.keeper
+	keeper.mu.RLock()
+	defer keeper.mu.RUnlock()
+	return slices.DeleteFunc(spans, func(span secret.Span) bool {
+		around, _ := slices.BinarySearchFunc(plain, span.To, func(each secret.Span, to int) int { return each.To - to })
+		inside := around < len(plain) && plain[around].From <= span.From
+		if !inside && !m.spared[span.Value] && m.marks.Of(span.Label) != store.Plain || keeper.isSetting(span.Value) || m.recalled.isSetting(span.Value) {
+			return false
+		}
+		if m.spared == nil {
+			m.spared = map[string]bool{}
+		}
+		m.spared[span.Value] = true
+		return true
+	})
+}
+
+// hunt adds to what was found the places of the secrets that are known, and returns them all in order.
+func (m *Masker) hunt(text string, found []secret.Span) []secret.Span {
+	hunted := slices.Concat(m.server.keeper.hunt(text), m.server.current().pins.Hunt(text), m.recalled.hunt(text))
+	if m.ofLog {
+		hunted = append(hunted, m.server.huntInLog(text)...)
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	hunted = m.withoutPlain(text, append(hunted, m.own.Hunt(text)...))
+	return outsideMasks(text, slices.Concat(found, hunted))
+}
+
+// outsideMasks puts spans in order, and drops those in the masks that a text already has.
+func outsideMasks(text string, spans []secret.Span) []secret.Span {
+	if len(spans) == 0 {
+		return nil
+	}
+	var masks []secret.Span
+	if strings.Contains(text, "[masked:") {
+		for _, at := range wire.MaskPattern.FindAllStringIndex(text, -1) {
+			masks = append(masks, secret.Span{From: at[0], To: at[1]})
+		}
+	}
+	return slices.DeleteFunc(secret.InOrder(append(masks, spans...)), func(span secret.Span) bool { return span.Value == "" })
+}
