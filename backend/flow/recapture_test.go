@@ -21,3 +21,19 @@ func TestAnAlwaysStepDoesNotSendAValueThatWasToBeReplaced(t *testing.T) {
 		}
 	}
 }
+
+func TestASkippedStepLeavesNoValueThatItWasToReplace(t *testing.T) {
+	const first = "- {tool: jq, args: {filter: '\"earlier\"'}, capture: {id: .json}}\n"
+	const fails = "- {tool: jq, args: {filter: error}}\n"
+	const again = "- {tool: jq, args: {filter: '1'}, capture: {id: .json}}\n"
+	const cleanUp = "- {tool: jq, always: true, args: {filter: ., input: '${{ $id }}'}}\n"
+	for steps, want := range map[string]string{
+		fails + again + cleanUp:           "failed skipped skipped",
+		fails + cleanUp + again + cleanUp: "failed passed skipped skipped",
+		"- {tool: jq, if: 'false', args: {filter: '1'}, capture: {id: .json}}\n" + fails + cleanUp: "skipped failed passed",
+	} {
+		if states, _, sent := run(t, first+steps); states != "passed "+want {
+			t.Errorf("%s%s, having sent %s", steps, states, sent)
+		}
+	}
+}

@@ -97,8 +97,11 @@ func Run(ctx context.Context, flow *Flow, caller Caller, variables map[string]st
 		*report = StepReport{ID: step.ID, Line: step.Line, State: Skipped, CallIDs: []int64{}, Problems: Problems{}}
 		r.report, r.tell = report, func() { changed(i, *report) }
 		before := r.replies
+		r.captured = map[string]string{}
 		if ctx.Err() == nil && (!failed || step.Always) && (!step.Always || r.hasInputs(step)) {
 			r.step(ctx, step)
+		} else {
+			r.forgetUncaptured(step)
 		}
 		failed = failed || report.State == Failed
 		r.stale = failed && r.replies == before
@@ -129,7 +132,6 @@ func (r *runner) hasInputs(step *Step) bool {
 
 func (r *runner) step(ctx context.Context, step *Step) {
 	began := time.Now()
-	r.captured = map[string]string{}
 	runs, err := true, error(nil)
 	if step.If != nil {
 		runs, err = r.holds(ctx, *step.If)
@@ -157,7 +159,7 @@ func (r *runner) step(ctx context.Context, step *Step) {
 	r.report.State, r.report.Problems = Failed, problems
 }
 
-// forgetUncaptured keeps an `always` step from sending a value that a failed step was to replace.
+// forgetUncaptured keeps an `always` step from sending a value that a step was to replace, had it not failed or been passed over.
 func (r *runner) forgetUncaptured(step *Step) {
 	for _, capture := range step.Captures {
 		if r.captured[capture.Name] == "" {
