@@ -26,6 +26,9 @@ type answerer struct {
 
 func (a *answerer) ask(ctx context.Context, question core.Question) (core.Answer, error) {
 	text, given := a.next()
+	if !given && a.prompter != nil {
+		a.prompter.discardTyped()
+	}
 	// Whoever accepts a URL in advance still needs to see where to go.
 	if !given || question.Kind == core.URLQuestion {
 		a.show(question)

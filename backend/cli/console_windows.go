@@ -13,3 +13,8 @@ func enableEscapes(file *os.File) bool {
 	return windows.GetConsoleMode(handle, &mode) == nil &&
 		windows.SetConsoleMode(handle, mode|windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING) == nil
 }
+
+// flushInput drops what the console holds unread.
+func flushInput(terminal *os.File) {
+	_ = windows.FlushConsoleInputBuffer(windows.Handle(terminal.Fd())) // the read that follows reports a broken console
+}

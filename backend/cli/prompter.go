@@ -32,13 +32,33 @@ func newPrompter(in *os.File, notices *notices) *prompter {
 	return &prompter{in: in, lines: bufio.NewReader(in), notices: notices}
 }
 
+// discardTyped drops what was typed so far, which was meant for something other than the next prompt.
+func (p *prompter) discardTyped() {
+	p.turn.Lock()
+	defer p.turn.Unlock()
+	flushInput(p.in)
+	select {
+	case <-p.pending:
+		p.pending = nil
+	default:
+	}
+}
+
+// fullLine is the length at which Linux's terminal drops the rest of a line, though it still shows it.
+const fullLine = 4095
+
 // line returns io.EOF on Ctrl-D.
 func (p *prompter) line(ctx context.Context, prompt string) (string, error) {
-	text, err := p.await(ctx, prompt, p.readLine)
-	if err != nil {
-		p.notices.printf(plain, "")
+	for {
+		text, err := p.await(ctx, prompt, p.readLine)
+		if err != nil {
+			p.notices.printf(plain, "")
+		}
+		if err != nil || len(text) != fullLine || !isTerminal(p.in) {
+			return text, err
+		}
+		p.notices.printf(yellow, "The terminal cut that line at %d bytes, so it was not used. Give a shorter one, or use --answer.", fullLine)
 	}
-	return text, err
 }
 
 func (p *prompter) readLine() (string, error) {

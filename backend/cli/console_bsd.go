@@ -1,0 +1,14 @@
+//go:build !windows && !linux
+
+package cli
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// flushInput drops what the terminal holds unread, a half-typed line included.
+func flushInput(terminal *os.File) {
+	_ = unix.IoctlSetPointerInt(int(terminal.Fd()), unix.TIOCFLUSH, unix.TCIFLUSH) // the read that follows reports a broken terminal
+}
