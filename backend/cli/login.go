@@ -51,6 +51,9 @@ func (a *app) login(ctx context.Context, c *core.Core, server string) error {
 		scopes = " Scopes: " + strings.Join(status.Scopes, " ")
 	}
 	a.notices.printf(plain, "Signed in to %s.%s", server, scopes)
+	if !c.StoresSignIn(ctx, server) {
+		a.notices.printf(plain, "This grant's token is not stored: each command gets its own.")
+	}
 	return nil
 }
 

@@ -254,6 +254,12 @@ func (c *Core) AuthStatus(ctx context.Context, name string) (AuthStatus, error) 
 	return status, p.outcome(err, wire.StageSecrets)
 }
 
+// StoresSignIn reports whether the server's tokens outlast this process.
+func (c *Core) StoresSignIn(ctx context.Context, name string) bool {
+	_, client, err := c.authOf(ctx, name)
+	return err == nil && client.StoresGrant()
+}
+
 // RevealToken returns the server's access token, or "".
 func (c *Core) RevealToken(ctx context.Context, name string) (string, error) {
 	_, client, err := c.authOf(ctx, name)

@@ -153,7 +153,7 @@ func (c *Client) refused(refusal *challenge, held *grant, response *http.Respons
 		failure.Hint = "This account or client may not be allowed them: compare the scopes granted with those that the server wants."
 	case refusal.stepUp:
 		failure.Message = "the server answered " + response.Status + " and wants more scopes: " + strings.Join(refusal.scopes, " ")
-		failure.Cause, failure.Hint = ErrStepUp, "Sign in again (patchbay login); the scopes that you have are kept."
+		failure.Cause, failure.Hint = ErrStepUp, "Sign in again (repeat the command with --login); the scopes that you have are kept."
 	case held != nil && !held.usable():
 		failure.Message, failure.Hint = "the sign-in has expired or was revoked", "Sign in again (patchbay login)."
 	case refusal.refused != "":
