@@ -15,6 +15,10 @@ type Secret struct {
 	Withheld bool
 	// Ordinary marks a word or a name that the definition also has in the open, as when a database's user and password are both postgres.
 	Ordinary bool
+	// Guessed marks one that only looks like a key, and may be an id.
+	Guessed bool
+	// Unnamed marks one whose label does not say which setting it is in, as with a URL's password in a variable.
+	Unnamed bool
 }
 
 var (
@@ -46,7 +50,11 @@ func (s Server) Secrets() []Secret {
 	for _, field := range s.fields() {
 		text, at := *field.text, 0
 		for _, span := range s.secretsOf(field) {
-			secrets = append(secrets, withParts(span.Secret, field.withheld)...)
+			for _, each := range withParts(span.Secret, field.withheld) {
+				each.Guessed = field.whole && !field.withheld && !s.SecretByName(field.name, text) && len(secret.Find(text)) == 0 && span.Label == field.name
+				each.Unnamed = field.whole && !field.withheld && span.Label != field.name
+				secrets = append(secrets, each)
+			}
 			open.WriteString(text[at:span.From] + " ")
 			at = span.To
 		}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/flow"
+	"patchbay/backend/mask"
 	"patchbay/backend/registry"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
@@ -36,7 +36,7 @@ func (f flowCaller) Call(ctx context.Context, request flow.Request) (flow.Respon
 	if text := wire.MaskPattern.FindString(request.Name); text != "" {
 		return flow.Response{}, invalid("%s reads as a mask, which a flow does not fill in: use a variable", text)
 	}
-	request.Arguments = strings.ReplaceAll(request.Arguments, "[masked:", `[masked\u003a`)
+	request.Arguments = mask.Disarm(request.Arguments)
 	script := &script{answer: request.Answer, timeout: request.Timeout, mask: f.Mask}
 	call := CallRequest{Server: server, Method: request.Method, Name: request.Name, Arguments: request.Arguments, Secrets: f.secrets.in(request.Arguments)}
 	running, err := c.startCall(ctx, call, script)

@@ -10,6 +10,7 @@ import (
 	"patchbay/backend/mask"
 	"patchbay/backend/secret"
 	"patchbay/backend/store"
+	"patchbay/backend/wire"
 )
 
 // Mark is what the user has said of a name.
@@ -62,7 +63,7 @@ func (c *Core) KeepMarks(ctx context.Context, request CallRequest) (changed int,
 	p.mu.Unlock()
 	_, tool := request.subject()
 	for name, mark := range given {
-		if !strings.Contains(strings.ToLower(request.Arguments), `"`+strings.ToLower(name)+`"`) && len(secret.Under(request.Arguments, name)) == 0 {
+		if !mentions(request.Arguments, name) {
 			continue
 		}
 		kept, err := c.store.Marks(p.name)
@@ -90,15 +91,15 @@ func (c *Core) SetMark(ctx context.Context, server, tool, name string, mark Mark
 	}
 	defer c.historyChanged()
 	p := c.peer(server)
-	anew := remasking{peer: p, name: name, maskers: p.maskers(), reveals: p.marks()(tool).Of(name) != MarkSecret}
-	ids, err := c.callsNaming(server, tool, name)
-	if err == nil && anew.reveals {
-		err = c.store.Release(name, ids) // or their values would be hunted in these very calls
-	}
+	anew := remasking{peer: p, name: name, maskers: p.maskers()}
+	ids, errCalls := c.callsNaming(server, tool, name)
+	freed := c.freedBy(p.marks()(tool).Of(name), name, ids)
+	// Released first, or their values would be hunted in these very calls.
+	err = errors.Join(errCalls, c.store.Release(server, tool, name, freed, mark == MarkPlain))
 	c.catchUp()
 	for i := 0; i < len(ids) && err == nil; i++ {
 		var differs bool
-		differs, err = anew.call(ctx, ids[i])
+		differs, err = anew.call(ctx, ids[i], slices.Contains(freed, ids[i]))
 		if differs {
 			changed++
 			c.dropKept(func(id int64) bool { return id == ids[i] })
@@ -131,16 +132,33 @@ func (c *Core) callsNaming(server, tool, name string) ([]int64, error) {
 	}), err
 }
 
+// freedBy returns those of some calls whose values under a name its mark may give back.
+// Taking a mark off frees only what it hid, and not what was hunted there for another tool's sake.
+func (c *Core) freedBy(mark Mark, name string, ids []int64) []int64 {
+	return slices.DeleteFunc(slices.Clone(ids), func(id int64) bool {
+		if mark != MarkAuto {
+			return mark == MarkSecret
+		}
+		call, err := c.store.Call(id)
+		return err != nil || !mentions(call.Arguments, name)
+	})
+}
+
+// mentions reports whether some arguments have a name, as a member or inside a text.
+func mentions(arguments, name string) bool {
+	shown := wire.MaskPattern.ReplaceAllString(arguments, "hidden")
+	return strings.Contains(strings.ToLower(shown), `"`+strings.ToLower(name)+`"`) || len(secret.Under(shown, name)) > 0
+}
+
 // remasking brings a tool's past calls in line with a name's new mark.
 type remasking struct {
 	peer    *peer
 	name    string
 	maskers func(CallRequest) *mask.Masker
-	reveals bool // the name is not secret, so it may give values back
 }
 
 // call stores a past call as it would be recorded now, and reports whether that differs.
-func (r remasking) call(ctx context.Context, id int64) (differs bool, err error) {
+func (r remasking) call(ctx context.Context, id int64, reveals bool) (differs bool, err error) {
 	c := r.peer.core
 	call, err := c.store.Call(id)
 	request := requestOf(call.Call)
@@ -153,7 +171,7 @@ func (r remasking) call(ctx context.Context, id int64) (differs bool, err error)
 		return false, err
 	}
 	var revealed Revealed
-	if r.reveals {
+	if reveals {
 		if revealed, err = c.reveal(ctx, call.Call, true); err != nil {
 			return false, err
 		}
@@ -196,7 +214,7 @@ func (r remasking) call(ctx context.Context, id int64) (differs bool, err error)
 		if _, err := c.vault.Seal(ctx, nil); err != nil {
 			return false, fmt.Errorf("their values would be lost: %w", err)
 		}
-		return r.call(ctx, id) // with the key that has been asked for
+		return r.call(ctx, id, reveals) // with the key that has been asked for
 	}
 	for _, old := range before {
 		if slices.ContainsFunc(texts, func(text *string) bool { return strings.Contains(*text, old.Tag) }) {

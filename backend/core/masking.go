@@ -77,6 +77,8 @@ func (p *peer) maskers() func(CallRequest) *mask.Masker {
 	}
 }
 
+var plainVariable = wire.Pattern(`\{(\w)`)
+
 // declareFilled has the secrets masked of a URI that was filled in elsewhere, as a host's always is.
 func (p *peer) declareFilled(uri string, templates *registry.List, marks func(string) store.Marks) {
 	if templates == nil {
@@ -87,9 +89,13 @@ func (p *peer) declareFilled(uri string, templates *registry.List, marks func(st
 		if uri == "" || !strings.HasPrefix(uri, start) {
 			continue
 		}
-		if arguments, matches := registry.Match(template.Name, uri); matches {
-			request := CallRequest{Method: wire.ReadResource, Name: template.Name, Arguments: arguments}
-			declare(p.masks.Masker(marks(template.Name)), request, "")
+		// People leave a password's ! and @ unescaped, as only {+name} would.
+		for _, spelling := range []string{template.Name, plainVariable().ReplaceAllString(template.Name, "{+$1")} {
+			if arguments, matches := registry.Match(spelling, uri); matches {
+				request := CallRequest{Method: wire.ReadResource, Name: spelling, Arguments: arguments}
+				declare(p.masks.Masker(marks(template.Name)), request, "")
+				break
+			}
 		}
 	}
 }

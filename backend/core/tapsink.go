@@ -106,7 +106,8 @@ func (s *tapSink) begin(paired *wire.Paired) {
 	}
 	masker := s.batch.maskerFor(requestOf(*call))
 	s.underWay[paired] = masker
-	s.batch.begun = append(s.batch.begun, begunCall{paired, masker, masker.Record(call.Arguments)})
+	// What the host sent as text must be replayed as text.
+	s.batch.begun = append(s.batch.begun, begunCall{paired, masker, masker.Record(mask.Disarm(call.Arguments))})
 }
 
 func (s *tapSink) End(paired *wire.Paired) {
@@ -141,7 +142,7 @@ func (s *tapSink) addCalls(begun []begunCall) {
 		call, masker := each.Call, each.masker
 		// The request's frame has the same secrets, and keeps them.
 		call.Arguments, _ = each.arguments()
-		call.Method, call.Name, call.Meta = masker.Mask(call.Method), masker.Tagged(call.Name), masker.Tagged(call.Meta)
+		call.Method, call.Name, call.Meta = masker.Mask(call.Method), masker.Tagged(call.Name), masker.Tagged(mask.Disarm(call.Meta))
 		stored[i] = &wire.Paired{Call: call}
 	}
 	insist(func() error { return s.core.store.AddPaired(stored) })

@@ -199,6 +199,14 @@ type scope struct {
 // excerpt masks before it cuts, since half a secret is not recognised.
 func (s scope) excerpt(text string, limit int) string { return wire.Clip(s.mask(text), limit) }
 
+var lastName = wire.Pattern(`\w*$`)
+
+// maskedAs masks the value of an expression under the name that it ends in, since a short secret is known by no other sign.
+func (s scope) maskedAs(source, value string) string {
+	member := wire.Quote(lastName().FindString(source)) + ":"
+	return strings.TrimPrefix(s.mask(member+value), member)
+}
+
 // one evaluates an expression that must have exactly one value.
 func (s scope) one(ctx context.Context, expr Expr) (string, error) {
 	values, err := expr.Eval(ctx, s.input, s.variables)
@@ -239,7 +247,7 @@ func (s scope) check(ctx context.Context, expr Expr) Problems {
 	}
 	for _, part := range expr.Parts() {
 		if values, err := part.Eval(ctx, s.input, s.variables); err == nil && strings.Join(values, "") != part.Source {
-			message += "\n" + part.Source + " is " + s.excerpt(cmp.Or(strings.Join(values, ", "), "nothing"), shown)
+			message += "\n" + part.Source + " is " + s.excerpt(s.maskedAs(part.Source, cmp.Or(strings.Join(values, ", "), "nothing")), shown)
 		}
 	}
 	return Problems{{expr.Line, message}}

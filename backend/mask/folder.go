@@ -109,12 +109,12 @@ func (k *Keeper) release(released []store.Secret) {
 
 // takeSaved replaces the secrets of the saved servers. One that a server no longer has is hunted until it ages.
 func (k *Keeper) takeSaved(secrets []config.Secret) {
-	saved := map[string]secret.Secret{}
+	saved := map[string]config.Secret{}
 	for _, each := range secrets {
 		if each.Reach() != secret.Everywhere {
 			continue
 		}
-		saved[each.Value] = each.Secret
+		saved[each.Value] = each
 		if entry := k.learn(each.Secret); each.Withheld {
 			entry.withheld.Store(true)
 		}

@@ -16,6 +16,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"patchbay/backend/config"
 	"patchbay/backend/secret"
 	"patchbay/backend/store"
 	"patchbay/backend/vault"
@@ -35,7 +36,7 @@ type Keeper struct {
 	mu            sync.RWMutex
 	recent, older *generation
 	servers       []*Server
-	saved         map[string]secret.Secret // by value: those of every saved server
+	saved         map[string]config.Secret // by value: those of every saved server
 	prints        *secret.Prints           // of what other processes have hidden
 
 	catching sync.Mutex
@@ -106,7 +107,7 @@ func (k *Keeper) age() {
 	}
 	for _, setting := range k.saved {
 		if entry := k.lookUp(setting.Value); entry != nil {
-			next.add(entry, setting)
+			next.add(entry, setting.Secret)
 		}
 	}
 	k.recent, k.older = next, k.recent
@@ -133,19 +134,24 @@ func (k *Keeper) entryFor(found secret.Secret) *known {
 func (k *Keeper) forget(value string) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if !k.isSetting(value) {
+	if !k.hasSetting(value, func(config.Secret) bool { return true }) {
 		delete(k.recent.byValue, value)
 		delete(k.older.byValue, value)
 	}
 }
 
-// isSetting reports whether a value is a setting of any server. Call it under the lock.
+// isSetting reports whether a value is a setting of any server, and no mere guess. Call it under the lock.
 func (k *Keeper) isSetting(value string) bool {
-	if _, saved := k.saved[value]; saved {
+	return k.hasSetting(value, func(setting config.Secret) bool { return !setting.Guessed })
+}
+
+func (k *Keeper) hasSetting(value string, counts func(config.Secret) bool) bool {
+	if setting, saved := k.saved[value]; saved && counts(setting) {
 		return true
 	}
 	for _, server := range k.servers {
-		if server.current().labels[value] != "" {
+		now := server.current()
+		if label := now.labels[value]; label != "" && counts(now.byLabel[label]) {
 			return true
 		}
 	}

@@ -2,7 +2,6 @@ package mask
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"patchbay/backend/secret"
@@ -16,7 +15,7 @@ type logged struct {
 	mu            sync.Mutex
 	recent, older secret.Index
 	count         int
-	entered       []secret.Secret // however short
+	entered       []secret.Secret // however short, so known only under their names
 }
 
 // Log returns a masker for one text that may repeat a recent call or a setting, as stderr,
@@ -54,12 +53,5 @@ func (s *Server) huntInLog(text string) []secret.Span {
 	spans := s.current().words.Hunt(text)
 	s.logged.mu.Lock()
 	defer s.logged.mu.Unlock()
-	// The shortest are known only under their names, or as all of a text, as when a report quotes one value.
-	for _, short := range s.logged.entered {
-		if text == short.Value || text == `"`+short.Value+`"` {
-			from := strings.Index(text, short.Value)
-			spans = append(spans, secret.Span{Secret: short, From: from, To: from + len(short.Value)})
-		}
-	}
 	return slices.Concat(spans, underNames(text, s.logged.entered), s.logged.recent.Hunt(text), s.logged.older.Hunt(text))
 }

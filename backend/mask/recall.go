@@ -50,9 +50,9 @@ func (k *Keeper) Open(ctx context.Context, sealed []byte, mayAsk bool) ([]byte, 
 	return value, nil
 }
 
-// AddSetting takes a secret of a server's settings or sign-in, which no mark makes plain.
+// AddSetting takes a secret of a server's settings or sign-in, which no mark makes plain unless it is a guess.
 func (r *Recalled) AddSetting(setting config.Secret) {
-	r.settings[setting.Value] = true
+	r.settings[setting.Value] = r.settings[setting.Value] || !setting.Guessed
 	if !setting.Ordinary {
 		r.add(setting.Secret)
 	}

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -51,16 +50,14 @@ type settings struct {
 	words    *secret.Index // the settings that are hunted in logs alone
 }
 
-// untagged returns the label of a setting that is a credential by its name, else "". One that
-// only looks like a key may be an id, so its calls keep their value as for any other guess.
+// untagged returns the label of a setting whose mask means whatever value it has now, else "".
+// Other calls keep their value, as for any secret.
 func (s *settings) untagged(value string) string {
 	label := s.labels[value]
-	setting := s.byLabel[label]
-	isCredential := func(name string) bool { return secret.Setting(name, value) || s.marks.Of(name) == store.Hidden }
-	if setting.Withheld || slices.ContainsFunc(strings.Split(setting.Label, "."), isCredential) {
-		return label
+	if setting := s.byLabel[label]; setting.Guessed || setting.Unnamed {
+		return ""
 	}
-	return ""
+	return label
 }
 
 // Server returns the masks of a server. Call it once for each name.

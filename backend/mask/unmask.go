@@ -135,3 +135,6 @@ func (s *Server) Forget(value string) { s.keeper.forget(value) }
 // BareNumbers takes the quotes off the masks of numbers that are inside a string,
 // for a caller that puts something else in their place.
 func BareNumbers(masked string) string { return nestedNumber().ReplaceAllString(masked, "${1}]") }
+
+// Disarm returns the same JSON, spelled so that no text in it reads as a mask, and none can be turned into a secret.
+func Disarm(json string) string { return strings.ReplaceAll(json, "[masked:", `[masked\u003a`) }

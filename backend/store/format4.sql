@@ -9,9 +9,11 @@ ALTER TABLE secrets ADD COLUMN writer INTEGER NOT NULL DEFAULT -1;
 
 -- The values that the user has said are no secrets, by the names that they were hidden under.
 CREATE TABLE released (
-  tag  TEXT NOT NULL,
-  name TEXT NOT NULL COLLATE NOCASE,
-  PRIMARY KEY (tag, name)
+  tag    TEXT NOT NULL,
+  name   TEXT NOT NULL COLLATE NOCASE,
+  server TEXT NOT NULL, -- whose mark or setting has said so
+  tool   TEXT NOT NULL,
+  PRIMARY KEY (tag, name, server, tool)
 ) STRICT, WITHOUT ROWID;
 
 -- It moves whenever there may be another secret to hunt.

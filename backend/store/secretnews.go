@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"math"
 	"slices"
 )
 
@@ -39,15 +40,17 @@ func (s *Store) OthersSecrets(since Place, most int) (news News, err error) {
 		return news, err
 	}
 	news.FromStart = since == Place{} || since.revision != next.revision
+	skipped := int64(s.writerID)
 	if news.FromStart {
+		skipped = math.MaxInt64 // one of our own may be hunted again
 		since = Place{call: 1}
 		if news.Released, err = s.released(); err != nil {
 			return news, err
 		}
 	}
 	const others = "SELECT tag, label, name, sealed, hunted, prints FROM secrets WHERE " + isHunted + " AND writer != ? AND "
-	ofCalls, errCalls := all(s.reader, scanSecret, others+"call_id >= ? ORDER BY call_id DESC LIMIT ?", s.writerID, since.call, most)
-	ofFrames, errFrames := all(s.reader, scanSecret, others+"call_id = 0 AND frame_id > ? ORDER BY frame_id DESC LIMIT ?", s.writerID, since.frame, most)
+	ofCalls, errCalls := all(s.reader, scanSecret, others+"call_id >= ? ORDER BY call_id DESC LIMIT ?", skipped, since.call, most)
+	ofFrames, errFrames := all(s.reader, scanSecret, others+"call_id = 0 AND frame_id > ? ORDER BY frame_id DESC LIMIT ?", skipped, since.frame, most)
 	news.Secrets = slices.Concat(ofCalls, ofFrames)
 	return news, errors.Join(errCalls, errFrames)
 }
@@ -59,27 +62,34 @@ func (s *Store) released() ([]Secret, error) {
 	}, "SELECT tag, name FROM released")
 }
 
-// hiddenUnder selects the tag and name of what some calls, ?2, hide under a name, ?1.
-const hiddenUnder = "SELECT tag, name FROM secrets WHERE name = ?1 COLLATE NOCASE AND call_id IN (SELECT value FROM json_each(?2))"
+// hiddenUnder picks the secrets that some calls, ?2, hide under a name, ?1.
+const hiddenUnder = " FROM secrets WHERE name = ?1 COLLATE NOCASE AND call_id IN (SELECT value FROM json_each(?2))"
 
-// Release has no process look for what some calls hide under a name. Where it is hidden, it stays so.
-func (s *Store) Release(name string, calls []int64) error {
-	return s.changeReleased("INSERT OR IGNORE INTO released "+hiddenUnder, name, idList(calls))
+// Release has no process look for what some of a tool's calls hide under a name. Where it is hidden, it stays so.
+// Unless it adds, this replaces what was released for that tool and name.
+func (s *Store) Release(server, tool, name string, calls []int64, adds bool) error {
+	return s.changeReleased(func(tx *sql.Tx) error {
+		return errors.Join(
+			execIn(tx, "DELETE FROM released WHERE server = ? AND tool = ? AND name = ? AND NOT ?", server, tool, name, adds),
+			execIn(tx, "INSERT OR IGNORE INTO released SELECT tag, name, ?3, ?4"+hiddenUnder, name, idList(calls), server, tool))
+	})
 }
 
 // ReleaseSettings is Release for the values that some of a server's settings have had.
 func (s *Store) ReleaseSettings(server string, names []string) error {
-	return s.changeReleased(`INSERT OR IGNORE INTO released SELECT tag, name FROM secrets JOIN frames ON frames.id = frame_id
-		WHERE secrets.call_id = 0 AND server = ? AND name IN (SELECT value FROM json_each(?))`, server, jsonList(names))
-}
-
-// HuntAgain undoes Release.
-func (s *Store) HuntAgain(name string, calls []int64) error {
-	return s.changeReleased("DELETE FROM released WHERE (tag, name) IN ("+hiddenUnder+")", name, idList(calls))
-}
-
-func (s *Store) changeReleased(query string, args ...any) error {
-	return s.write(func(tx *sql.Tx) error {
-		return errors.Join(execIn(tx, query, args...), revise(tx), announceSecrets(tx))
+	return s.changeReleased(func(tx *sql.Tx) error {
+		return execIn(tx, `INSERT OR IGNORE INTO released SELECT tag, name, server, '' FROM secrets JOIN frames ON frames.id = frame_id
+			WHERE secrets.call_id = 0 AND server = ? AND name IN (SELECT value FROM json_each(?))`, server, jsonList(names))
 	})
+}
+
+// HuntAgain undoes Release for what some calls hide under a name.
+func (s *Store) HuntAgain(name string, calls []int64) error {
+	return s.changeReleased(func(tx *sql.Tx) error {
+		return execIn(tx, "DELETE FROM released WHERE (tag, name) IN (SELECT tag, name"+hiddenUnder+")", name, idList(calls))
+	})
+}
+
+func (s *Store) changeReleased(change func(*sql.Tx) error) error {
+	return s.write(func(tx *sql.Tx) error { return errors.Join(change(tx), revise(tx), announceSecrets(tx)) })
 }

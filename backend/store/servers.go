@@ -105,7 +105,7 @@ func (s *Store) Approve(seen config.Server) error {
 
 func rename(tx *sql.Tx, from, to string) error {
 	err := execIn(tx, "UPDATE servers SET name = ? WHERE name = ?", to, from)
-	for _, table := range []string{"lists", "earlier_lists", "calls", "frames", "drafts", "marks"} {
+	for _, table := range []string{"lists", "earlier_lists", "calls", "frames", "drafts", "marks", "released"} {
 		err = errors.Join(err, execIn(tx, "UPDATE OR REPLACE "+table+" SET server = ? WHERE server = ?", to, from))
 	}
 	return err
