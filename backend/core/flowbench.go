@@ -112,6 +112,10 @@ type flowRun struct {
 // StartFlows runs files one after another, in the background. Those with
 // problems fail with them. variables holds JSON by path and name, for those that a file is missing.
 func (c *Core) StartFlows(ctx context.Context, paths []string, variables map[string]map[string]string) error {
+	given := map[string]map[string]typedSecret{}
+	for path, values := range variables {
+		given[path] = c.withRecipients(path, values)
+	}
 	c.flows.mu.Lock()
 	defer c.flows.mu.Unlock()
 	for _, path := range paths {
@@ -150,7 +154,11 @@ func (c *Core) StartFlows(ctx context.Context, paths []string, variables map[str
 			case err != nil:
 				changed(bare(path, flow.Failed, flow.Problem{Line: 1, Message: err.Error()}))
 			default:
-				changed(c.RunFlow(ctx, file, c.onlyMissing(file, variables[path]), changed))
+				if values, lacking := c.stillGiven(file, given[path]); len(lacking) > 0 {
+					changed(bare(path, flow.Failed, lacking...))
+				} else {
+					changed(c.RunFlow(ctx, file, values, changed))
+				}
 			}
 		}
 	})
@@ -169,18 +177,6 @@ func withCancellation(report FlowReport) FlowReport {
 		report.State = flow.Cancelled
 	}
 	return report
-}
-
-// onlyMissing keeps a value that was asked for from replacing one that the file has been given since.
-func (c *Core) onlyMissing(file *FlowFile, variables map[string]string) map[string]string {
-	if file.Flow == nil {
-		return nil
-	}
-	needed := map[string]string{}
-	for _, variable := range c.MissingVars(file) {
-		needed[variable.Name] = variables[variable.Name]
-	}
-	return needed
 }
 
 // CancelFlows ends the runs of StartFlows that these files are part of, or with none every run, and waits for them.

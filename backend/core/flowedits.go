@@ -59,6 +59,10 @@ func (c *Core) NewFlow(name string, edits []FlowEdit) (string, error) {
 	if err != nil || folder == "" || !filepath.IsLocal(name) || strings.ContainsAny(name, `<>:"|?*`) {
 		return "", cmp.Or(err, invalid("choose a folder for flows, and a plain name within it"))
 	}
+	parts := strings.Split(filepath.Clean(name+flow.Suffix), string(filepath.Separator))
+	if slices.ContainsFunc(parts[:len(parts)-1], flow.IsPassedOver) {
+		return "", invalid("flows in hidden folders and node_modules are not listed or run: choose another name")
+	}
 	path := filepath.Join(folder, name+flow.Suffix)
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return "", cmp.Or(err, invalid("there is already a flow called %s", name))

@@ -18,6 +18,10 @@ func (s typedSecret) equal(other typedSecret) bool {
 	return s.value == other.value && slices.Equal(s.recipients, other.recipients)
 }
 
+func (s typedSecret) isFor(servers []string) bool {
+	return !slices.ContainsFunc(servers, func(server string) bool { return !slices.Contains(s.recipients, server) })
+}
+
 // typedSecrets returns all those of a file, by their variables.
 func (c *Core) typedSecrets(path string) map[string]typedSecret {
 	c.flows.mu.Lock()
@@ -49,10 +53,41 @@ func (c *Core) usableSecrets(file *FlowFile) map[string]string {
 	usable := map[string]string{}
 	for _, variable := range file.Flow.Vars {
 		secret, known := typed[variable.Name]
-		isStranger := func(server string) bool { return !slices.Contains(secret.recipients, server) }
-		if known && variable.Value == "null" && !slices.ContainsFunc(file.Flow.Recipients(variable.Name), isStranger) {
+		if known && variable.Value == "null" && secret.isFor(file.Flow.Recipients(variable.Name)) {
 			usable[variable.Name] = secret.value
 		}
 	}
 	return usable
+}
+
+// withRecipients ties the values for a run to the servers that the file sends them to
+// now, since it may be saved again while it waits for its turn.
+func (c *Core) withRecipients(path string, values map[string]string) map[string]typedSecret {
+	file, err := c.LoadFlow(path, nil)
+	if err != nil || file.Flow == nil {
+		return nil
+	}
+	given := map[string]typedSecret{}
+	for variable, value := range values {
+		given[variable] = typedSecret{value, file.Flow.Recipients(variable)}
+	}
+	return given
+}
+
+// stillGiven returns the values that a file is missing at its turn, and a problem for each
+// that it was not given for those servers. It replaces none that the file has got since.
+func (c *Core) stillGiven(file *FlowFile, given map[string]typedSecret) (values map[string]string, lacking flow.Problems) {
+	if file.Flow == nil || len(file.Problems) > 0 { // the run reports those, and no values were asked for
+		return nil, nil
+	}
+	values = map[string]string{}
+	for _, variable := range c.MissingVars(file) {
+		if secret, known := given[variable.Name]; known && secret.isFor(file.Flow.Recipients(variable.Name)) {
+			values[variable.Name] = secret.value
+			continue
+		}
+		message := "$" + variable.Name + " was not given for this version of the file: run the flow again to give it"
+		lacking = append(lacking, flow.Problem{Line: variable.Line, Message: message})
+	}
+	return values, lacking
 }

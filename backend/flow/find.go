@@ -53,7 +53,7 @@ func (f *finder) enter(dir string) error {
 			if strings.HasSuffix(name, Suffix) || strings.HasSuffix(name, ".flow.yml") {
 				f.paths = append(f.paths, path)
 			}
-		case name == "node_modules" || strings.HasPrefix(name, "."):
+		case IsPassedOver(name):
 		case entry.IsDir():
 			if err := f.enter(path); err != nil {
 				return err
@@ -63,6 +63,11 @@ func (f *finder) enter(dir string) error {
 		}
 	}
 	return nil
+}
+
+// IsPassedOver reports whether Find stays out of a folder of this name.
+func IsPassedOver(folder string) bool {
+	return folder == "node_modules" || strings.HasPrefix(folder, ".")
 }
 
 // isFolder looks through a link.

@@ -3,9 +3,10 @@ import { FileX } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Group, Panel } from "react-resizable-panels";
 import type { Flow, FlowRun } from "@/api";
+import { allDrafts } from "@/state/flowDrafts";
 import { isUnderWay, selectStep, useFlow, useFlowRun, useSelectedStep } from "@/state/flows";
 import { useQuestions } from "@/state/questions";
-import { Divider, EmptyState, useSize } from "@/ui";
+import { Divider, EmptyState, isTextField, useSize } from "@/ui";
 import { Canvas } from "./Canvas";
 import { FileText } from "./FileText";
 import { FlowHeader } from "./FlowHeader";
@@ -45,6 +46,7 @@ export default function FlowPane({ path, call, notice }: FlowPaneProps) {
       <FlowHeader flow={flow} run={run} broken={broken} showsFile={showsFile} onShowFile={setWantsFile} />
       {servers.map((server) => notice(server, servers.length > 1))}
       <UnwrittenDrafts key={path} flow={flow} />
+      {run?.state === "failed" && <Refusal flow={flow} run={run} />}
       {showsFile ? (
         <FileText text={flow.text} problems={flow.problems.length > 0 ? flow.problems : failures} />
       ) : (
@@ -54,12 +56,24 @@ export default function FlowPane({ path, call, notice }: FlowPaneProps) {
   );
 }
 
+/** Why the last run did not start, unless the file's own problems already say so. */
+function Refusal({ flow, run }: { flow: Flow; run: FlowRun }) {
+  const unsaid = run.problems.filter(({ message }) => !flow.problems.some((own) => own.message === message));
+  return <Problems className="max-h-28 border-b" title="Why the last run did not start" problems={unsaid} />;
+}
+
+/** Leaving a step would write half of what is being typed there, and the next keys would go elsewhere. */
+function selectUnlessTyping(path: string, id: string) {
+  const typing = isTextField(document.activeElement) && allDrafts().some((draft) => draft.path === path);
+  if (!typing) selectStep(path, id);
+}
+
 /** Selects the step that needs the user: one that asks, or the one at which a run has just failed. */
 function useNeedyStep(path: string, run: FlowRun | undefined) {
   const questions = useQuestions();
   const asking = run?.steps.find((step) => questions.some(({ callId }) => step.callIds.includes(callId)))?.id;
   useEffect(() => {
-    if (asking) selectStep(path, asking);
+    if (asking) selectUnlessTyping(path, asking);
   }, [path, asking]);
 
   // A quick run may never be seen under way, but no two take the same time.
@@ -67,7 +81,7 @@ function useNeedyStep(path: string, run: FlowRun | undefined) {
   const failed = run?.steps.find((step) => step.state === "failed")?.id;
   const seen = useRef(ending);
   useEffect(() => {
-    if (failed && ending !== seen.current) selectStep(path, failed);
+    if (failed && ending !== seen.current) selectUnlessTyping(path, failed);
     seen.current = ending;
   }, [path, ending, failed]);
 }
