@@ -202,10 +202,12 @@ func (e *Editor) Expect(id, expression string) {
 
 // Capture returns the variable in which a step captures an expression, adding
 // one that is named after its last word if need be.
-func (e *Editor) Capture(id, expression string) string {
+func (e *Editor) Capture(id, expression string) string { return e.captureExcept(id, expression, nil) }
+
+func (e *Editor) captureExcept(id, expression string, unfit []string) string {
 	captures := gjson.Get(e.find(id).json, "capture")
 	for name, existing := range captures.ForEach {
-		if existing.Str == expression {
+		if existing.Str == expression && !slices.Contains(unfit, name.Str) {
 			return name.Str
 		}
 	}
@@ -221,11 +223,20 @@ func (e *Editor) Wire(from, expression, to, argument string) {
 	if from == to {
 		e.err = cmp.Or(e.err, errors.New("a step cannot feed itself"))
 	}
-	reference := wire.Quote(opening + " $" + e.Capture(from, expression) + " " + closing)
+	variable := e.captureExcept(from, expression, e.capturedBetween(from, to))
+	reference := wire.Quote(opening + " $" + variable + " " + closing)
 	e.Set(to, "args", withMember(gjson.Get(e.find(to).json, "args").Raw, argument, reference))
 	if e.place(from) > e.place(to) {
 		e.Move(from, to)
 	}
+}
+
+// capturedBetween returns the variables that get another value on the way from one step to a later one.
+func (e *Editor) capturedBetween(from, to string) (names []string) {
+	for place := e.place(from) + 1; place < e.place(to); place++ {
+		names = slices.AppendSeq(names, maps.Keys(gjson.Get(e.steps[place].json, "capture").Map()))
+	}
+	return names
 }
 
 // Unwire removes the expressions that use a variable from an argument, and leaves the rest of it.

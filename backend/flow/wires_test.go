@@ -49,3 +49,18 @@ func TestAWireToAnAnswerIsNotOneToAnArgument(t *testing.T) {
 		t.Errorf("%+v", edges)
 	}
 }
+
+func TestAWireCarriesItsOwnStepsValuePastAnotherCaptureOfTheName(t *testing.T) {
+	const later = "- {id: again, tool: c, capture: {sku: .text}}\n- {id: last, tool: d}\n"
+	got, err := editSteps(feeder+later, func(e *flow.Editor) { e.Wire("from", ".json.sku", "last", "sku") })
+	if err != nil {
+		t.Fatal(err)
+	}
+	parsed, err := flow.Parse("version: 1\nsteps:\n"+got, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if edges := parsed.Edges(); len(edges) != 1 || edges[0].From != "from" {
+		t.Errorf("%+v in\n%s", edges, got)
+	}
+}

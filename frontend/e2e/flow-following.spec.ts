@@ -79,3 +79,34 @@ test("a followed flow sends the newest password, and waits for typed text", asyn
   await page.getByRole("main").getByRole("button", { name: "Connect", exact: true }).first().click();
   await expect.poll(sent).toBe(`first-Xy81-plum ${"second-Xy82-plum ".repeat(3)}`);
 });
+
+test("a followed flow that needs a value waits for Run, and takes no keys", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const entry = join(sandbox.dir, "door/server.mjs");
+  const log = join(sandbox.dir, "sent.log");
+  mkdirSync(join(entry, ".."));
+  writeFileSync(entry, source(log));
+  await sandbox.addServer("door", ["node", entry]);
+  await app.open();
+  await connect(page, "door");
+  const file = await openFlow(page, sandbox, "version: 1\nsteps:\n  - { server: door, tool: login }\n");
+  const outcome = page.locator("main header").getByRole("status");
+  const run = page.getByRole("button", { name: "Run", exact: true });
+  await run.click();
+  await expect(outcome).toContainText("Passed");
+  await page.getByRole("button", { name: /^Follow/ }).click();
+  await expect(page.getByText("Watching for changes")).toBeVisible();
+
+  file.save(flow);
+  appendFileSync(entry, "\n// saved");
+  await expect(page.getByText("once you press Run").first()).toBeVisible();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await run.click();
+  await page.getByLabel("$password").fill("first-Xy81-plum");
+  await page.keyboard.press("Enter");
+  await expect(outcome).toContainText("Passed");
+  expect(readFileSync(log, "utf8")).toBe("undefined first-Xy81-plum ");
+});

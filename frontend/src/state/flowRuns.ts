@@ -65,6 +65,10 @@ function stillGiven(flow: Flow): FlowValue[] {
   return last?.route === routeOf(flow) ? last.values.filter(({ name }) => flow.missing.includes(name)) : [];
 }
 
+/** Whether running a flow again would open the dialog. */
+export const wouldAskAgain = (flow: Flow) =>
+  flow.unapproved.length > 0 || wantedBy([flow], stillGiven(flow)).length > 0;
+
 /** A file can be saved while the values are asked for, and they were given for the servers that it named then. */
 async function checkUnchanged(flows: Flow[]) {
   const needsOf = (flow: Flow) => JSON.stringify([routeOf(flow), flow.missing]);

@@ -1,7 +1,7 @@
 import { api, type FlowRun } from "@/api";
 import { runRequest } from "@/state/calls";
 import { allDrafts } from "@/state/flowDrafts";
-import { runFlows, timesStarted, useRunPrompt } from "@/state/flowRuns";
+import { runFlows, timesStarted, useRunPrompt, wouldAskAgain } from "@/state/flowRuns";
 import { flowsWritten, isUnderWay } from "@/state/flows";
 import { type Followed, noteRerun, useFollowing } from "@/state/following";
 import { flowName } from "@/state/kinds";
@@ -65,6 +65,8 @@ async function obstacle(path: string) {
   if (!watches.find((one) => one.server === server)?.phase) return `${server} is connected and watched`;
   const ended = watches.find((one) => one.disconnected && flow.steps.some(({ peer }) => peer === one.server));
   if (ended) return `${ended.server} is connected`;
+  // A dialog that nobody asked for would take keys that were meant for another field, and send them.
+  if (wouldAskAgain(flow)) return "you press Run and answer what it asks";
 }
 
 // Long enough for the click on Run that wrote an edit to start its own run.
