@@ -20,6 +20,8 @@ const (
 type Catalog struct {
 	Entries  []Entry  `json:"entries"`
 	Warnings []string `json:"warnings"`
+	// ToolsIncomplete says that listing the tools failed, at its first page or a later one.
+	ToolsIncomplete bool `json:"toolsIncomplete,omitempty"`
 }
 
 // Entry is one row of the tree.
@@ -73,6 +75,9 @@ func (a *API) Catalog(server string) (Catalog, error) {
 		list, err := a.core.Catalog(server, kind)
 		if err != nil {
 			return catalog, err
+		}
+		if kind == registry.Tool {
+			catalog.ToolsIncomplete = list.Partial
 		}
 		catalog.Warnings = append(catalog.Warnings, list.Warnings...)
 		catalog.Entries = append(catalog.Entries, mapped(list.Definitions, func(d *registry.Definition) Entry {

@@ -40,6 +40,9 @@ type Saved struct {
 	Notice string `json:"notice"`
 }
 
+// CallsUnderWay counts the calls that saving a server would cancel.
+func (a *API) CallsUnderWay(server string) (int, error) { return a.core.CallsUnderWay(server), nil }
+
 // Servers returns the saved servers.
 func (a *API) Servers() ([]ServerView, error) {
 	servers, err := a.core.Servers()

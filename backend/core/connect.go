@@ -31,6 +31,9 @@ func (c *Core) Disconnect(name string) {
 	c.events.publish(ServersChanged, 0)
 }
 
+// CallsUnderWay counts the running and queued calls that Disconnect would cancel.
+func (c *Core) CallsUnderWay(name string) int { return len(c.callsOf(c.peer(name))) }
+
 // Leave is Disconnect for a process that is about to end. The store's last
 // sync to disk then runs while the server exits, and not after it.
 func (c *Core) Leave(name string) {

@@ -59,3 +59,15 @@ export function useCatalogs(): Catalogs {
   );
   return data ?? noCatalogs;
 }
+
+/** What is to be said of a server's tools, wherever they are counted or found missing. */
+export function useToolsCaveats(name: string) {
+  const connected = useServer(name)?.status === "connected";
+  const incomplete = useCatalogs().get(name)?.toolsIncomplete;
+  if (!connected) return { afterCount: " · as of the last connection" };
+  if (!incomplete) return { afterCount: "" };
+  return {
+    afterCount: " · the list is incomplete",
+    whyNone: "Listing this server's tools failed, so they are not known.",
+  };
+}

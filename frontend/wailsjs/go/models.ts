@@ -88,6 +88,7 @@ export namespace bridge {
 	export interface Catalog {
 	    entries: Entry[];
 	    warnings: string[];
+	    toolsIncomplete?: boolean;
 	}
 	export interface Check {
 	    label: string;

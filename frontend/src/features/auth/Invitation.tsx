@@ -17,6 +17,8 @@ interface InvitationProps extends AttemptProps {
 /** What stands in for a failure when the server only wants a sign-in. */
 export function Invitation({ failure, children, ...attempt }: InvitationProps) {
   const { view, status } = attempt;
+  // The failure is a record, and a sign-in may have followed it.
+  const signedIn = status?.state === "signedIn" && !status.challenged;
   return (
     <div className="flex max-w-2xl gap-3">
       <span className="flex size-7 shrink-0 items-center justify-center rounded-md bg-accent-soft text-accent">
@@ -24,14 +26,17 @@ export function Invitation({ failure, children, ...attempt }: InvitationProps) {
       </span>
       <div className="flex min-w-0 flex-1 flex-col gap-3 pt-1">
         <div className="wrap-anywhere">
-          <h2 className="font-medium">Sign in to {view.name}</h2>
+          <h2 className="font-medium">
+            {signedIn ? `Refused earlier. You are signed in to ${view.name} now` : `Sign in to ${view.name}`}
+          </h2>
           <p className="text-muted first-letter:uppercase">
+            {signedIn && "At the time: "}
             <Visible text={failure.message} />
           </p>
         </div>
         <Attempt {...attempt}>
-          <Button variant="primary" icon={LogIn} onClick={() => signIn(view.name)}>
-            Sign in
+          <Button variant={signedIn ? "secondary" : "primary"} icon={LogIn} onClick={() => signIn(view.name)}>
+            {signedIn ? "Sign in again" : "Sign in"}
           </Button>
           {children}
           <Button variant="ghost" icon={Pencil} onClick={() => runAction("editServer")}>

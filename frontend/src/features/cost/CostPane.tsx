@@ -2,7 +2,7 @@ import { Gauge } from "lucide-react";
 import { api } from "@/api";
 import { actions } from "@/state/actions";
 import { useLive } from "@/state/live";
-import { useServer } from "@/state/servers";
+import { useServer, useToolsCaveats } from "@/state/servers";
 import { cx, EmptyState, formatCount, formatNumber } from "@/ui";
 import { CostBars, fills } from "./CostBars";
 
@@ -19,6 +19,7 @@ export function CostPane({ server }: { server: string }) {
     keepPrevious: true,
   });
   const connected = view?.status === "connected";
+  const { afterCount, whyNone } = useToolsCaveats(server);
   return (
     <section aria-label="Token cost" className="flex min-h-0 flex-1 flex-col">
       <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
@@ -27,7 +28,7 @@ export function CostPane({ server }: { server: string }) {
         </h1>
         {cost && cost.tools.length > 0 && (
           <span className="whitespace-nowrap text-faint text-sm">
-            {formatCount(cost.tools.length, "tool") + (connected ? "" : " · as of the last connection")}
+            {formatCount(cost.tools.length, "tool") + afterCount}
           </span>
         )}
       </header>
@@ -35,7 +36,7 @@ export function CostPane({ server }: { server: string }) {
       {cost?.tools.length === 0 && (
         <EmptyState icon={Gauge} keys={connected ? undefined : actions.connect.keys}>
           {connected
-            ? "This server lists no tools for a model."
+            ? (whyNone ?? "This server lists no tools for a model.")
             : "Connect to estimate the context that its tools take."}
         </EmptyState>
       )}

@@ -3,18 +3,18 @@ import { useState } from "react";
 import { documents } from "@/state/documents";
 import type { Tab } from "@/state/tabs";
 import { Button, formatCount, IconButton, Visible } from "@/ui";
-import { setSubscribed, useResource, useShownUri } from "./useResource";
+import { setSubscribed, useEarlierSubscriptions, useResource, useShownUri } from "./useResource";
+
+interface Address {
+  tab: Tab;
+  argumentsJson: string;
+}
 
 /** The URI that will be read, and the way to follow it. */
-export function ResourceAddress({ tab, argumentsJson }: { tab: Tab; argumentsJson: string }) {
+export function ResourceAddress({ tab, argumentsJson }: Address) {
   const { uri, error, subscription } = useResource(tab, argumentsJson);
   const shownUri = useShownUri(tab, argumentsJson);
-  const [busy, setBusy] = useState(false);
-  const toggle = () => {
-    if (busy) return;
-    setBusy(true);
-    void setSubscribed(tab, argumentsJson, !subscription).finally(() => setBusy(false));
-  };
+  const earlier = useEarlierSubscriptions(tab, uri);
   return (
     <div className="flex flex-col gap-1">
       <p className="flex items-baseline gap-2">
@@ -47,9 +47,12 @@ export function ResourceAddress({ tab, argumentsJson }: { tab: Tab; argumentsJso
         />
       </div>
       <div className="mt-2 flex flex-wrap items-center gap-x-3 gap-y-1">
-        <Button icon={subscription ? BellOff : Bell} disabled={!uri} aria-busy={busy} onClick={toggle}>
-          {subscription ? "Unsubscribe" : "Subscribe"}
-        </Button>
+        <SubscribeButton
+          tab={tab}
+          argumentsJson={argumentsJson}
+          subscribed={Boolean(subscription)}
+          disabled={!uri}
+        />
         {subscription?.live && (
           <span className="flex items-center gap-1.5 text-accent text-sm tabular-nums">
             <Radio size={13} aria-hidden />
@@ -64,6 +67,43 @@ export function ResourceAddress({ tab, argumentsJson }: { tab: Tab; argumentsJso
         )}
         {!subscription && <span className="text-faint text-sm">Read it again whenever it changes.</span>}
       </div>
+      {earlier.map((json) => (
+        <EarlierSubscription key={json} tab={tab} argumentsJson={json} />
+      ))}
     </div>
+  );
+}
+
+function EarlierSubscription({ tab, argumentsJson }: Address) {
+  const shownUri = useShownUri(tab, argumentsJson);
+  return (
+    <div className="mt-1 flex items-center gap-3">
+      <SubscribeButton tab={tab} argumentsJson={argumentsJson} subscribed />
+      <p className="min-w-0 text-muted text-sm wrap-anywhere">
+        Still subscribed to{" "}
+        <span className="mono">
+          <Visible text={shownUri} />
+        </span>
+      </p>
+    </div>
+  );
+}
+
+function SubscribeButton({
+  tab,
+  argumentsJson,
+  subscribed,
+  disabled,
+}: Address & { subscribed: boolean; disabled?: boolean }) {
+  const [busy, setBusy] = useState(false);
+  const toggle = () => {
+    if (busy) return;
+    setBusy(true);
+    void setSubscribed(tab, argumentsJson, !subscribed).finally(() => setBusy(false));
+  };
+  return (
+    <Button icon={subscribed ? BellOff : Bell} disabled={disabled} aria-busy={busy} onClick={toggle}>
+      {subscribed ? "Unsubscribe" : "Subscribe"}
+    </Button>
   );
 }

@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent } from "react";
+import { create } from "zustand";
 import { api } from "@/api";
 import { latestRequest, requestFor, runRequest, startCall, useCall, whenEnded } from "@/state/calls";
 import { hasUri } from "@/state/kinds";
@@ -30,12 +31,28 @@ export function useShownUri(tab: Tab, argumentsJson: string) {
   return tab.kind === "template" ? masked : tab.name;
 }
 
+/** By tab, the arguments that led to each URI that it has subscribed to. They may hold a password, so they are never saved. */
+const useSubscribedWith = create<Record<string, Record<string, string>>>(() => ({}));
+
+async function noteSubscribed(tab: Tab, argumentsJson: string) {
+  const uri = await api.ResourceURI(requestFor(tab, argumentsJson));
+  useSubscribedWith.setState((all) => ({ [tab.id]: { ...all[tab.id], [uri]: argumentsJson } }));
+}
+
+/** The arguments of a template's subscriptions that go on, although its form now leads to another URI. */
+export function useEarlierSubscriptions(tab: Tab, uriNow: string | undefined): string[] {
+  const subscribedWith = useSubscribedWith((all) => all[tab.id]);
+  const subscriptions = useServer(tab.server)?.subscriptions ?? [];
+  return subscriptions.flatMap(({ uri }) => (uri === uriNow ? [] : (subscribedWith?.[uri] ?? [])));
+}
+
 /** A refusal takes the place of the tab's result. A new subscription starts with a read. */
 export async function setSubscribed(tab: Tab, argumentsJson: string, subscribed: boolean) {
   const read = requestFor(tab, argumentsJson);
   const method = subscribed ? "resources/subscribe" : "resources/unsubscribe";
   const callId = await startCall({ ...read, method }).catch(toastError);
   if (!callId) return;
+  if (subscribed && tab.kind === "template") await noteSubscribed(tab, argumentsJson).catch(toastError);
   await new Promise<void>((resolve) =>
     whenEnded(callId, ({ summary }) => {
       if (summary.outcome !== "ok") keepTab(tab.id, { callId });

@@ -18,7 +18,8 @@ import { blankServer, tidy } from "./definition";
 import { ArgumentRows, PairRows, Row } from "./FormRows";
 import { OAuthSettings } from "./OAuthSettings";
 import { OriginSettings } from "./OriginSettings";
-import { saveServer, stopEditing } from "./operations";
+import { isLive, saveServer, stopEditing } from "./operations";
+import { SavingEnds } from "./SavingEnds";
 import { SealedInput } from "./SealedInput";
 
 export function ServerForm({ initial, previousName }: { initial: Server; previousName: string }) {
@@ -37,10 +38,13 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
   const submit = async (event: SyntheticEvent) => {
     event.preventDefault();
     if (saving) return;
+    const tidied = tidy(server, initial);
+    // With nothing to store, the session is left alone.
+    if (view && isLive(view) && JSON.stringify(tidied) === stored) return stopEditing();
     setSaving(true);
     setRefusal("");
     // An edit closes the session; a server that was in use, or being fixed, gets a new one.
-    await saveServer(tidy(server, initial), savedAs, view?.status !== "disconnected").catch((error) =>
+    await saveServer(tidied, savedAs, view?.status !== "disconnected").catch((error) =>
       setRefusal(errorMessage(error)),
     );
     setSaving(false);
@@ -171,6 +175,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
               : "This server was changed elsewhere while the form was open. Saving replaces that change."}
           </p>
         )}
+        {view && <SavingEnds view={view} />}
         <DialogRefusal>{refusal}</DialogRefusal>
         <DialogFooter>
           <p className="flex-1 text-faint text-sm">

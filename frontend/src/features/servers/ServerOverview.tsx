@@ -17,7 +17,7 @@ import type { ServerView } from "@/api";
 import { actionProps, actions, runAction } from "@/state/actions";
 import { wantsSignIn } from "@/state/auth";
 import { showWireLog } from "@/state/layout";
-import { useCatalogs, useRecordedServers, useServer } from "@/state/servers";
+import { useCatalogs, useRecordedServers, useServer, useToolsCaveats } from "@/state/servers";
 import { Button, EmptyState, FailurePanel, formatNumber, IconButton, Menu, useSize, Visible } from "@/ui";
 import { NodeGrid } from "./NodeGrid";
 import { connect, disconnect, isLive, serverMenu } from "./operations";
@@ -38,6 +38,7 @@ interface ServerOverviewProps {
 export function ServerOverview({ name, questions, controls, notices, auth }: ServerOverviewProps) {
   const view = useServer(name);
   const catalog = useCatalogs().get(name);
+  const { afterCount, whyNone } = useToolsCaveats(name);
   const [scroller, setScroller] = useState<HTMLDivElement | null>(null);
   const [introRef, intro] = useSize();
   const recorded = useRecordedServers().includes(name);
@@ -85,7 +86,7 @@ export function ServerOverview({ name, questions, controls, notices, auth }: Ser
               Tools
               <span className="font-normal text-faint">
                 {formatNumber(tools.length)}
-                {view.status !== "connected" && " · as of the last connection"}
+                {afterCount}
               </span>
             </h2>
           )}
@@ -93,7 +94,7 @@ export function ServerOverview({ name, questions, controls, notices, auth }: Ser
         {tools.length > 0 ? (
           <NodeGrid view={view} tools={tools} scroller={scroller} top={intro.height} width={intro.width} />
         ) : (
-          view.status !== "failed" && <NoTools status={view.status} />
+          view.status !== "failed" && <NoTools status={view.status} whyNone={whyNone} />
         )}
       </div>
     </section>
@@ -158,7 +159,8 @@ function Header({ view, controls }: { view: ServerView; controls: ReactNode }) {
   );
 }
 
-function NoTools({ status }: { status: string }) {
+function NoTools({ status, whyNone }: { status: string; whyNone?: string }) {
+  if (whyNone) return <EmptyState icon={Wrench}>{whyNone}</EmptyState>;
   if (status === "connecting") return <EmptyState icon={Plug}>Waiting for the server to answer.</EmptyState>;
   if (status === "connected")
     return <EmptyState icon={Wrench}>This server lists no tools. They appear here when it does.</EmptyState>;

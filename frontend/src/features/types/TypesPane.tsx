@@ -4,7 +4,7 @@ import { api } from "@/api";
 import { actions, useAction } from "@/state/actions";
 import { documents } from "@/state/documents";
 import { useLive } from "@/state/live";
-import { useCatalogs, useServer } from "@/state/servers";
+import { useCatalogs, useServer, useToolsCaveats } from "@/state/servers";
 import { Button, EmptyState, formatCount, Tabs, toast, toastError } from "@/ui";
 import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view/DocumentPanel";
 import { colour } from "./colour";
@@ -48,6 +48,7 @@ export function TypesPane({ server }: { server: string }) {
   useAction("save", save, Boolean(source));
 
   const connected = view?.status === "connected";
+  const { afterCount, whyNone } = useToolsCaveats(server);
   return (
     <section aria-label="Types" className="flex min-h-0 flex-1 flex-col">
       <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
@@ -55,7 +56,7 @@ export function TypesPane({ server }: { server: string }) {
           Types for {server}
         </h1>
         <span className="flex-1 whitespace-nowrap text-faint text-sm">
-          {count > 0 && formatCount(count, "tool") + (connected ? "" : " · as of the last connection")}
+          {count > 0 && formatCount(count, "tool") + afterCount}
         </span>
         <Button variant="primary" icon={FolderDown} disabled={!source} onClick={save}>
           Save to a folder
@@ -65,7 +66,7 @@ export function TypesPane({ server }: { server: string }) {
       {count === 0 && (
         <EmptyState icon={Braces} keys={connected ? undefined : actions.connect.keys}>
           {connected
-            ? "This server lists no tools to make types from."
+            ? (whyNone ?? "This server lists no tools to make types from.")
             : "Connect to see this server's tools as TypeScript."}
         </EmptyState>
       )}

@@ -28,6 +28,8 @@ export function Call(arg1:number):Promise<bridge.CallView>;
 
 export function CallCommand(arg1:core.CallRequest):Promise<string>;
 
+export function CallsUnderWay(arg1:string):Promise<number>;
+
 export function CancelCall(arg1:number):Promise<void>;
 
 export function CancelFlows(arg1:Array<string>):Promise<void>;

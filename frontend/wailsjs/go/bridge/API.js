@@ -34,6 +34,10 @@ export function CallCommand(arg1) {
   return window['go']['bridge']['API']['CallCommand'](arg1);
 }
 
+export function CallsUnderWay(arg1) {
+  return window['go']['bridge']['API']['CallsUnderWay'](arg1);
+}
+
 export function CancelCall(arg1) {
   return window['go']['bridge']['API']['CancelCall'](arg1);
 }
