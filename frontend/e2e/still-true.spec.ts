@@ -1,14 +1,15 @@
 // What the window says of a server after its session, its sign-in or a form has moved on.
 import { join } from "node:path";
 import { approve, serveProtected } from "./auth";
-import { choose, frameOf } from "./shell";
+import { choose, echo, frameOf } from "./shell";
 import { expect, test } from "./support/fixtures";
 import { paths } from "./support/paths";
+import { commands } from "./support/servers";
 import { connect, openTool, run } from "./support/steps";
 
 const local = (file: string) => [process.execPath, join(paths.frontend, "e2e/servers", file)];
 
-test("Edit server warns of a call under way, and leaves it alone if nothing changed", async ({
+test("an edit or an import warns of a call under way, and an unchanged Save leaves it alone", async ({
   app,
   page,
   sandbox,
@@ -24,6 +25,16 @@ test("Edit server warns of a call under way, and leaves it alone if nothing chan
   await expect(dialog).toContainText("cancels 1 call under way");
   await button("Save").click();
   await expect(dialog).toBeHidden();
+
+  await choose(page, "Add server");
+  await dialog.getByRole("textbox").fill('{"mcpServers":{"asks":{"command":"never-run"}}}');
+  await button("Review import").click();
+  await dialog.getByLabel("What to do with asks").selectOption("replace");
+  await expect(dialog).toContainText("cancels 1 call under way");
+  await button("Cancel").click();
+  await dialog.getByRole("textbox", { name: "Command or URL" }).fill("");
+  await page.keyboard.press("Escape");
+
   await response.getByRole("button", { name: "Accept" }).click();
   await expect(response).toContainText("Second?");
   await response.getByRole("button", { name: "Decline" }).press("Enter");
@@ -96,3 +107,24 @@ for (const [when, says] of [
     }
   });
 }
+
+test("a draft whose call has been pruned can be restored", async ({ app, page, sandbox }) => {
+  const { button, calls, dialog, request } = frameOf(page);
+  await sandbox.addServer("load", commands.load());
+  await sandbox.cli("call", "load", "echo", "message=pinned");
+  await app.open();
+  await calls.first().click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Pin" }).click();
+  await calls.first().click();
+  await expect(request.getByRole("textbox")).toHaveValue("pinned");
+  await echo(page, "the only copy");
+  await button("History actions").click();
+  await page.getByRole("menuitem", { name: "Prune" }).click();
+  await dialog.getByLabel("Age").selectOption("0");
+  await button("Delete 1 call").click();
+  await expect(calls).toHaveCount(1);
+  await calls.first().click();
+  await expect(request.getByRole("textbox")).toHaveValue("pinned");
+  await button("Restore draft").click();
+  await expect(request.getByRole("textbox")).toHaveValue("the only copy");
+});

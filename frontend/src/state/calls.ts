@@ -1,6 +1,6 @@
 import { ApiError, api, type Call, type CallRequest, type CallSummary } from "@/api";
 import { isPending, toast, toastError } from "@/ui";
-import { currentDraft, draftOf, loadDraft, noteSent, replaceDraft } from "./drafts";
+import { currentDraft, draftOf, noteSent, prepareToReplace, replaceDraft } from "./drafts";
 import { noteRun } from "./following";
 import { kinds, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
@@ -111,7 +111,7 @@ export function useCall(id: number | undefined): Call | undefined {
 export async function openRequest(request: CallRequest) {
   const place = placeOfCall(request);
   openTab(place);
-  const [draft] = await Promise.all([draftOf(place, request), loadDraft(place)]);
+  const [draft] = await Promise.all([draftOf(place, request), prepareToReplace(place)]);
   replaceDraft(place, draft);
 }
 
@@ -123,10 +123,10 @@ export async function showCall(summary: CallSummary) {
   const place = placeOfCall(summary);
   keepTab(openTab(place), { callId: summary.id });
   const opened = api.Request(summary.id).then((request) => draftOf(place, request), toastError);
-  const [draft] = await Promise.all([opened, loadDraft(place)]);
+  const [draft] = await Promise.all([opened, prepareToReplace(place)]);
   // Opening secrets can take long enough for another call to be chosen.
   const shown = useTabs.getState().tabs.some((tab) => tab.callId === summary.id);
-  if (draft && shown) replaceDraft(place, draft);
+  if (draft && shown) replaceDraft(place, draft, summary.id);
 }
 
 export async function copyAsCommand(request: CallRequest) {

@@ -22,6 +22,8 @@ interface Draft {
   texts: Texts;
   /** The last request that was recorded or opened here. Replacing it loses nothing. */
   recorded?: Texts;
+  /** The call that holds that request, if one does. */
+  recordedAs?: number;
   /** The unsent drafts that opened requests took the place of, latest first. */
   replaced: Texts[];
   /** How many slots of the store are in use: the draft's, then one for each set aside. Missing until loaded. */
@@ -143,7 +145,7 @@ async function load(place: Place) {
 
 const loading = new Map<string, Promise<void>>();
 
-export async function loadDraft(place: Place) {
+async function loadDraft(place: Place) {
   if (draftAt(place).slots) return;
   const id = placeId(place);
   const started = loading.get(id) ?? load(place).finally(() => loading.delete(id));
@@ -188,7 +190,7 @@ function unsent({ place, texts, recorded }: Draft, incoming: Texts): Texts[] {
 
 export async function noteSent(place: Place, request: CallRequest, callId: number) {
   // A call that is not recorded has a negative id, and leaves the draft as its only copy.
-  if (callId > 0) update(place, { recorded: textsOf(place, request) });
+  if (callId > 0) update(place, { recorded: textsOf(place, request), recordedAs: callId });
   const { secretFields } = await draftOf(place, request);
   const { texts } = draftAt(place);
   const sent = secretFields && followSecrets(secretFields, request.arguments, texts.arguments);
@@ -196,11 +198,19 @@ export async function noteSent(place: Place, request: CallRequest, callId: numbe
   update(place, { texts: { ...texts, secretFields: [...(texts.secretFields ?? []), ...sent] } });
 }
 
-/** Puts a request in a draft that has been loaded. What was unsent there can be restored. */
-export function replaceDraft(place: Place, texts: Texts) {
+/** Loads a draft, and takes it for unsent again if the call that held it has been pruned. */
+export async function prepareToReplace(place: Place) {
+  await loadDraft(place);
+  const { recordedAs } = draftAt(place);
+  if (!recordedAs) return;
+  await api.Summary(recordedAs).catch(() => update(place, { recorded: undefined, recordedAs: undefined }));
+}
+
+/** Puts a request in a draft that has been prepared. What was unsent there can be restored. */
+export function replaceDraft(place: Place, texts: Texts, callId?: number) {
   const draft = draftAt(place);
   const replaced = [...unsent(draft, texts), ...draft.replaced];
-  update(place, { texts, recorded: texts, replaced });
+  update(place, { texts, recorded: texts, recordedAs: callId, replaced });
   keepTab(placeId(place));
   save(place);
 }

@@ -1,4 +1,5 @@
 import { api, type Catalog, type ServerView } from "@/api";
+import { formatCount } from "@/ui";
 import { liveQuery, useLive } from "./live";
 
 const key = ["servers"];
@@ -16,6 +17,17 @@ export function useServers(): ServerView[] {
 
 export function useServer(name: string | undefined): ServerView | undefined {
   return useServers().find((server) => server.name === name);
+}
+
+/** What closing a server's connection would do to the work under way, as a clause; or "". */
+export function useLossOnClosing(name: string): string {
+  const subscriptions = useServer(name)?.subscriptions.length;
+  const calls = useLive(["calls under way", name], () => api.CallsUnderWay(name), { topic: "calls" }).data;
+  const losses = [
+    calls && `cancels ${formatCount(calls, "call")} under way, with any unsent answer`,
+    subscriptions && `ends ${formatCount(subscriptions, "subscription")}`,
+  ];
+  return losses.filter(Boolean).join(", and ");
 }
 
 /** The names of the servers that have a history, saved or not. */

@@ -30,8 +30,7 @@ export function Invitation({ failure, children, ...attempt }: InvitationProps) {
             {signedIn ? `Refused earlier. You are signed in to ${view.name} now` : `Sign in to ${view.name}`}
           </h2>
           <p className="text-muted first-letter:uppercase">
-            {signedIn && "At the time: "}
-            <Visible text={failure.message} />
+            <Visible text={signedIn ? `At the time: ${failure.message}` : failure.message} />
           </p>
         </div>
         <Attempt {...attempt}>

@@ -1,5 +1,6 @@
 import { Check, Minus, TriangleAlert } from "lucide-react";
 import type { ImportCandidate } from "@/api";
+import { useLossOnClosing } from "@/state/servers";
 import { Badge, Checkbox, cx, Select } from "@/ui";
 
 /** For a name that is taken, "add" keeps both. */
@@ -54,6 +55,7 @@ export function CandidateRow({ candidate, decision, onDecide }: CandidateRowProp
                 : "Will replace the saved server's settings and secrets"}
             </p>
           )}
+          {decision === "replace" && <ReplacingEnds server={saveAs} />}
         </div>
       </div>
       {standing === "conflict" && (
@@ -70,4 +72,9 @@ export function CandidateRow({ candidate, decision, onDecide }: CandidateRowProp
       )}
     </fieldset>
   );
+}
+
+function ReplacingEnds({ server }: { server: string }) {
+  const loss = useLossOnClosing(server);
+  return loss && <p className="text-warn">That {loss}</p>;
 }

@@ -175,7 +175,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
               : "This server was changed elsewhere while the form was open. Saving replaces that change."}
           </p>
         )}
-        {view && <SavingEnds view={view} />}
+        {view && <SavingEnds server={view.name} />}
         <DialogRefusal>{refusal}</DialogRefusal>
         <DialogFooter>
           <p className="flex-1 text-faint text-sm">
