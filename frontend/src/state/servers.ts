@@ -1,4 +1,5 @@
 import { api, type Catalog, type ServerView } from "@/api";
+import { formatCount } from "@/ui";
 import { liveQuery, useLive } from "./live";
 
 const key = ["servers"];
@@ -16,6 +17,17 @@ export function useServers(): ServerView[] {
 
 export function useServer(name: string | undefined): ServerView | undefined {
   return useServers().find((server) => server.name === name);
+}
+
+/** What closing a server's connection would do to the work under way, as a clause; or "". */
+export function useLossOnClosing(name: string): string {
+  const subscriptions = useServer(name)?.subscriptions.length;
+  const calls = useLive(["calls under way", name], () => api.CallsUnderWay(name), { topic: "calls" }).data;
+  const losses = [
+    calls && `cancels ${formatCount(calls, "call")} under way, with any unsent answer`,
+    subscriptions && `ends ${formatCount(subscriptions, "subscription")}`,
+  ];
+  return losses.filter(Boolean).join(", and ");
 }
 
 /** The names of the servers that have a history, saved or not. */
@@ -58,4 +70,16 @@ export function useCatalogs(): Catalogs {
     { keepPrevious: true },
   );
   return data ?? noCatalogs;
+}
+
+/** What is to be said of a server's tools, wherever they are counted or found missing. */
+export function useToolsCaveats(name: string) {
+  const connected = useServer(name)?.status === "connected";
+  const incomplete = useCatalogs().get(name)?.toolsIncomplete;
+  if (!connected) return { afterCount: " · as of the last connection" };
+  if (!incomplete) return { afterCount: "" };
+  return {
+    afterCount: " · the list is incomplete",
+    whyNone: "Listing this server's tools failed, so they are not known.",
+  };
 }
