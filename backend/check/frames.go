@@ -23,8 +23,9 @@ const (
 type Observer struct {
 	Mask func(string) string // hides secrets in what is quoted
 
-	mu   sync.Mutex
-	seen []*sighting
+	mu        sync.Mutex
+	seen      []*sighting
+	revisions []Finding
 }
 
 type sighting struct {
@@ -115,5 +116,12 @@ func (o *Observer) Findings() (findings []Finding) {
 		finding.FrameAt = s.at
 		findings = append(findings, finding)
 	}
-	return findings
+	return append(findings, o.revisions...)
+}
+
+// SetRevisions adds what trying each revision has found, in place of an earlier try.
+func (o *Observer) SetRevisions(findings []Finding) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.revisions = findings
 }

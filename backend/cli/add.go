@@ -7,6 +7,7 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/core"
+	"patchbay/backend/roster"
 )
 
 func newAddCommand(a *app) *cobra.Command {
@@ -41,7 +42,7 @@ read from the environment at each connection instead.`,
 				return err
 			}
 			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
-				notice, err := c.SaveServer(cmd.Context(), core.Edit{Server: server})
+				notice, err := c.Roster.Save(cmd.Context(), roster.Edit{Server: server})
 				if err != nil {
 					return err
 				}

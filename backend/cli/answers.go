@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"patchbay/backend/core"
+	"patchbay/backend/pool"
 	"patchbay/backend/schema"
 	"patchbay/backend/wire"
 )
@@ -24,13 +24,13 @@ type answerer struct {
 	given []string
 }
 
-func (a *answerer) ask(ctx context.Context, question core.Question) (core.Answer, error) {
+func (a *answerer) ask(ctx context.Context, question pool.Question) (pool.Answer, error) {
 	text, given := a.next()
 	if !given && a.prompter != nil {
 		a.prompter.discardTyped()
 	}
 	// Whoever accepts a URL in advance still needs to see where to go.
-	if !given || question.Kind == core.URLQuestion {
+	if !given || question.Kind == pool.URLQuestion {
 		a.show(question)
 	}
 	if given {
@@ -38,18 +38,18 @@ func (a *answerer) ask(ctx context.Context, question core.Question) (core.Answer
 	}
 	if a.prompter == nil {
 		a.notices.warn("the question was cancelled: there is no terminal to ask at, and no --answer left")
-		return core.Answer{Action: core.Cancel}, nil
+		return pool.Answer{Action: pool.Cancel}, nil
 	}
 	ask := a.askForm
 	switch question.Kind {
-	case core.SamplingQuestion:
+	case pool.SamplingQuestion:
 		ask = a.askReply
-	case core.URLQuestion:
+	case pool.URLQuestion:
 		ask = a.askVisit
 	}
 	answer, err := ask(ctx, question)
 	if errors.Is(err, io.EOF) {
-		return core.Answer{Action: core.Cancel}, nil
+		return pool.Answer{Action: pool.Cancel}, nil
 	}
 	if ctx.Err() != nil {
 		a.notices.printf(dim, "The question is no longer open.")
@@ -73,30 +73,30 @@ func (a *answerer) reportUnused() {
 	}
 }
 
-func givenAnswer(question core.Question, text string) (core.Answer, error) {
+func givenAnswer(question pool.Question, text string) (pool.Answer, error) {
 	has := func(key string) bool {
 		return wire.CheckJSON(text) == nil && gjson.Parse(text).IsObject() && gjson.Get(text, key).Exists()
 	}
-	if question.Kind != core.SamplingQuestion {
+	if question.Kind != pool.SamplingQuestion {
 		if !has("action") {
-			return core.Answer{}, fmt.Errorf(`%w: give {"action":"accept"}, with "content":{...} for a form, {"action":"decline"} or {"action":"cancel"}`, errBadAnswer)
+			return pool.Answer{}, fmt.Errorf(`%w: give {"action":"accept"}, with "content":{...} for a form, {"action":"decline"} or {"action":"cancel"}`, errBadAnswer)
 		}
-		return core.Answer{Result: text}, nil
+		return pool.Answer{Result: text}, nil
 	}
 	// A model's reply may itself be JSON, so only the protocol's own shapes are taken as such.
-	if action := gjson.Get(text, "action").Str; has("role") && has("content") || has("action") && (action == core.Decline || action == core.Cancel) {
-		return core.Answer{Result: text}, nil
+	if action := gjson.Get(text, "action").Str; has("role") && has("content") || has("action") && (action == pool.Decline || action == pool.Cancel) {
+		return pool.Answer{Result: text}, nil
 	}
-	return core.Answer{Action: core.Accept, Text: text}, nil
+	return pool.Answer{Action: pool.Accept, Text: text}, nil
 }
 
-func (a *answerer) show(question core.Question) {
+func (a *answerer) show(question pool.Question) {
 	server := words(question.Server)
 	switch question.Kind {
-	case core.SamplingQuestion:
+	case pool.SamplingQuestion:
 		a.notices.printf(bold, "%s asks for a model's reply:", server)
 		a.notices.showConversation(question)
-	case core.URLQuestion:
+	case pool.URLQuestion:
 		a.notices.printf(bold, "%s asks you to visit a page: %s", server, question.Message())
 		a.notices.showLink(question.Link())
 	default:
@@ -104,28 +104,28 @@ func (a *answerer) show(question core.Question) {
 	}
 }
 
-func (a *answerer) askForm(ctx context.Context, question core.Question) (core.Answer, error) {
+func (a *answerer) askForm(ctx context.Context, question pool.Question) (pool.Answer, error) {
 	prompt := "[a]nswer, [d]ecline or [c]ancel? "
 	var invalid string // what was filled in last, when it does not fit the schema
 	for {
 		choice, err := a.prompter.line(ctx, prompt)
 		if err != nil {
-			return core.Answer{}, err
+			return pool.Answer{}, err
 		}
 		switch strings.ToLower(strings.TrimSpace(choice)) {
-		case "d", core.Decline:
-			return core.Answer{Action: core.Decline}, nil
-		case "c", core.Cancel:
-			return core.Answer{Action: core.Cancel}, nil
+		case "d", pool.Decline:
+			return pool.Answer{Action: pool.Decline}, nil
+		case "c", pool.Cancel:
+			return pool.Answer{Action: pool.Cancel}, nil
 		case "s", "send":
 			if invalid != "" {
-				return core.Answer{Action: core.Accept, Content: invalid}, nil
+				return pool.Answer{Action: pool.Accept, Content: invalid}, nil
 			}
-		case "a", "answer", core.Accept:
+		case "a", "answer", pool.Accept:
 			shape := schema.Resolve(question.Schema())
 			content, err := a.prompter.fillForm(ctx, shape)
 			if err != nil || a.notices.fits("answer", string(question.Schema()), content) && a.notices.filledIn(shape, content) {
-				return core.Answer{Action: core.Accept, Content: content}, err
+				return pool.Answer{Action: pool.Accept, Content: content}, err
 			}
 			invalid, prompt = content, "[s]end it anyway, [a]nswer again, [d]ecline or [c]ancel? "
 		}

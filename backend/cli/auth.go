@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
+	"patchbay/backend/oauth"
+	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 )
 
@@ -24,8 +26,8 @@ func newAuthCommand(a *app) *cobra.Command {
 		Example: `  patchbay auth tracker
   patchbay auth tracker --jq .claims.aud
   curl -H "Authorization: Bearer $(patchbay auth tracker --token)" https://mcp.example.com/mcp`,
-	}, &connection{}, func(ctx context.Context, c *core.Core, server string) error {
-		status, err := c.AuthStatus(ctx, server)
+	}, &connection{}, func(ctx context.Context, c *core.Core, server servers.Ref) error {
+		status, err := c.Pool.SignIns.Status(ctx, server)
 		switch {
 		case err != nil:
 			return err
@@ -44,14 +46,14 @@ func newAuthCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func (a *app) printToken(ctx context.Context, c *core.Core, server string, status core.AuthStatus) error {
+func (a *app) printToken(ctx context.Context, c *core.Core, server servers.Ref, status oauth.Status) error {
 	// Connecting renews a token, or gets one by a grant that is never stored.
-	if status.State != core.SignedIn || status.ExpiresAt != 0 && time.Until(time.UnixMilli(status.ExpiresAt)) < time.Minute {
-		if err := c.Connect(ctx, server); err != nil {
+	if status.State != oauth.SignedIn || status.ExpiresAt != 0 && time.Until(time.UnixMilli(status.ExpiresAt)) < time.Minute {
+		if err := c.Pool.Connect(ctx, server); err != nil {
 			return err
 		}
 	}
-	token, err := c.RevealToken(ctx, server)
+	token, err := c.Pool.SignIns.AccessToken(ctx, server)
 	if err != nil {
 		return err
 	}
@@ -62,19 +64,19 @@ func (a *app) printToken(ctx context.Context, c *core.Core, server string, statu
 	return nil
 }
 
-func (a *app) printAuth(status core.AuthStatus) {
+func (a *app) printAuth(status oauth.Status) {
 	var expires, renews, binding string
 	if status.ExpiresAt != 0 {
 		at := time.UnixMilli(status.ExpiresAt)
 		expires = at.Format(time.DateTime) + " (" + humanize.Time(at) + ")"
 	}
-	if status.State == core.SignedIn {
+	if status.State == oauth.SignedIn {
 		renews = map[bool]string{true: "by itself", false: "by signing in again"}[status.Refreshable]
 	}
 	if status.DPoP {
 		binding = "DPoP"
 	}
-	state := cmp.Or(map[string]string{core.SignedIn: "signed in", core.SignedOut: "signed out"}[status.State], status.State)
+	state := cmp.Or(map[string]string{oauth.SignedIn: "signed in", oauth.SignedOut: "signed out"}[status.State], status.State)
 	rows := [][]string{
 		{"status", state}, {"issuer", status.Issuer}, {"resource", status.Resource}, {"client", status.ClientID}, {"scopes", strings.Join(status.Scopes, " ")},
 		{"expires", expires}, {"renews", renews}, {"bound by", binding}, {"claims", status.Claims}, {"ID claims", status.IDClaims},
@@ -86,7 +88,7 @@ func (a *app) printAuth(status core.AuthStatus) {
 	}
 }
 
-func authJSON(status core.AuthStatus) string {
+func authJSON(status oauth.Status) string {
 	expiresAt := "null"
 	if status.ExpiresAt != 0 {
 		expiresAt = wire.Quote(time.UnixMilli(status.ExpiresAt).UTC().Format(time.RFC3339))

@@ -7,13 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
 	"patchbay/backend/wire"
 )
 
 func newCallCommand(a *app) *cobra.Command {
-	o := invocation{request: core.CallRequest{Method: wire.CallTool}}
+	o := invocation{request: pool.Request{Method: wire.CallTool}}
 	var cost bool
 	cmd := &cobra.Command{
 		Use:   "call SERVER TOOL [key=text | key:=json]...",
@@ -47,15 +48,15 @@ terminal asks you, and without a terminal the question is cancelled.`,
 func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) (err error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	if err := c.Connect(ctx, o.request.Server); err != nil {
+	if err := c.Pool.Connect(ctx, o.server); err != nil {
 		fail(err) // the call is still recorded, with this failure and no second attempt
 	}
 	// A list that cannot be had is no reason not to call.
-	tools, err := c.List(ctx, o.request.Server, registry.Tool)
+	tools, err := c.Pool.List(ctx, o.server, registry.Tool)
 	if o.request.ListFailed = err != nil; ctx.Err() != nil {
-		tools, _ = c.Catalog(o.request.Server, registry.Tool)
+		tools, _ = c.Pool.Catalog(o.server, registry.Tool)
 	}
-	o.request.Name = c.OwnName(o.request.Server, tools, o.request.Name)
+	o.request.Name = c.Generate.OwnName(o.server, tools, o.request.Name)
 	tool := tools.Find(o.request.Name)
 	var shape *schema.Shape
 	if slices.ContainsFunc(o.assignments, func(a assignment) bool { return !a.isJSON }) {
@@ -65,11 +66,11 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) 
 		return err
 	}
 	o.request.WantsBlocks = !o.as.wanted()
-	result, err := a.perform(ctx, c, o.request)
+	result, err := a.perform(ctx, c, o.server, o.request)
 	if err != nil {
 		return err
 	}
-	defer a.hangUp(c, o.request.Server)()
+	defer a.hangUp(c, o.server)()
 	if tool != nil {
 		a.notices.fits("arguments", tool.InputSchema, o.request.Arguments)
 		a.checkResult(tool.OutputSchema, result)

@@ -10,6 +10,9 @@ import (
 	"patchbay/backend/check"
 	"patchbay/backend/contract"
 	"patchbay/backend/core"
+	"patchbay/backend/inspect"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
 )
 
 type checkFlags struct {
@@ -46,7 +49,7 @@ for an error or a breaking change.`,
 			case f.from != "":
 				return a.checkFile(cmd.Context(), &f)
 			}
-			return a.withServer(cmd.Context(), args[0], &f.via, func(c *core.Core, server string) error {
+			return a.withServer(cmd.Context(), args[0], &f.via, func(c *core.Core, server servers.Ref) error {
 				return a.checkServer(cmd.Context(), c, server, &f)
 			})
 		},
@@ -61,9 +64,9 @@ for an error or a breaking change.`,
 
 func (a *app) checkFile(ctx context.Context, f *checkFlags) (err error) {
 	report := checkReport{compared: f.against != ""}
-	report.findings, err = core.CheckFile(f.from)
+	report.findings, err = inspect.CheckFile(f.from)
 	if err == nil && report.compared {
-		report.changes, err = core.FileAgainst(f.from, f.against)
+		report.changes, err = inspect.FileAgainst(f.from, f.against)
 	}
 	if err != nil {
 		return err
@@ -71,14 +74,14 @@ func (a *app) checkFile(ctx context.Context, f *checkFlags) (err error) {
 	return a.conclude(ctx, report, f.as, nil)
 }
 
-func (a *app) checkServer(ctx context.Context, c *core.Core, server string, f *checkFlags) (err error) {
+func (a *app) checkServer(ctx context.Context, c *core.Core, server servers.Ref, f *checkFlags) (err error) {
 	var report checkReport
-	report.findings, err = c.Check(ctx, server, core.CheckOptions{Connect: true, Revisions: f.revisions})
+	report.findings, err = c.Inspect.Check(ctx, server, inspect.CheckOptions{Connect: true, Revisions: f.revisions})
 	if err == nil && f.against != "" {
-		report.changes, err = c.Against(ctx, server, f.against)
+		report.changes, err = c.Inspect.Against(ctx, server, f.against)
 		report.compared = err == nil
 	}
-	if errors.Is(err, core.ErrInvalid) || ctx.Err() != nil {
+	if errors.Is(err, reject.ErrInvalid) || ctx.Err() != nil {
 		return err
 	}
 	defer a.hangUp(c, server)()

@@ -9,7 +9,9 @@ import (
 
 	"patchbay/backend/core"
 	"patchbay/backend/registry"
+	"patchbay/backend/roster"
 	"patchbay/backend/schema"
+	"patchbay/backend/servers"
 )
 
 type candidate struct{ word, description string }
@@ -20,8 +22,8 @@ func completeServer(_ *cobra.Command, args []string, typed string) ([]cobra.Comp
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	return complete(typed, func(c *core.Core) []candidate {
-		servers, _ := c.Servers()
-		return each(servers, func(server core.Server) candidate {
+		saved, _ := c.Roster.List()
+		return each(saved, func(server roster.Server) candidate {
 			return candidate{server.Definition.Name, server.Definition.Target()}
 		})
 	}), cobra.ShellCompDirectiveNoFileComp
@@ -31,7 +33,7 @@ func completeServer(_ *cobra.Command, args []string, typed string) ([]cobra.Comp
 func completeNamed(kinds ...registry.Kind) cobra.CompletionFunc {
 	definitions := func(c *core.Core, server string) (all []*registry.Definition) {
 		for _, kind := range kinds {
-			if list, err := c.Catalog(server, kind); err == nil {
+			if list, err := c.Pool.Catalog(servers.SavedAs(server), kind); err == nil {
 				all = append(all, list.Definitions...)
 			}
 		}

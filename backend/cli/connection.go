@@ -12,6 +12,8 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/core"
+	"patchbay/backend/pool"
+	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 )
 
@@ -47,8 +49,8 @@ func addConfigFlag(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVar(path, "config", "", "take servers from a host's config `FILE`, without saving them")
 }
 
-// withServer runs use with the name that core knows the SERVER operand by.
-func (a *app) withServer(ctx context.Context, operand string, f *connection, use func(c *core.Core, server string) error) error {
+// withServer runs use with the server that the SERVER operand names.
+func (a *app) withServer(ctx context.Context, operand string, f *connection, use func(c *core.Core, server servers.Ref) error) error {
 	return a.withServers(ctx, f, func(c *core.Core, settings config.Server) error {
 		server, err := a.useServer(ctx, c, operand, settings)
 		if err != nil {
@@ -58,12 +60,12 @@ func (a *app) withServer(ctx context.Context, operand string, f *connection, use
 	})
 }
 
-func (a *app) useServer(ctx context.Context, c *core.Core, operand string, settings config.Server) (string, error) {
-	server, err := c.Use(operand, settings)
-	if err == nil {
-		err = a.askInputs(ctx, c, server)
+func (a *app) useServer(ctx context.Context, c *core.Core, operand string, settings config.Server) (servers.Ref, error) {
+	server, err := c.Servers.Find(operand, settings)
+	if err != nil {
+		return server, err
 	}
-	return server, err
+	return a.askInputs(ctx, c, server)
 }
 
 // withServers runs use on a core that is ready to connect, with the settings that the flags give.
@@ -75,21 +77,21 @@ func (a *app) withServers(ctx context.Context, f *connection, use func(*core.Cor
 	// Whoever limits one command means all of it.
 	settings.ConnectTimeoutMs = cmp.Or(settings.ConnectTimeoutMs, settings.CallTimeoutMs)
 	questions := &answerer{given: f.answers, notices: a.notices, prompter: a.prompter}
-	options := core.Options{NoHistory: f.noHistory, Ask: questions.ask, OnTask: a.notices.taskWatcher(), OnFrame: func(frame wire.Frame) {
+	options := pool.Options{NoHistory: f.noHistory, Ask: questions.ask, OnTask: a.notices.taskWatcher(), OnFrame: func(frame wire.Frame) {
 		reported := f.reportsFaults && (frame.Fault.Kind != "" || frame.Kind == wire.Notification)
 		if f.verbose || frame.Kind != wire.Stderr && !reported {
 			a.notices.frame(&frame)
 		}
 	}}
 	person := &signIn{app: a, ownsStdin: f.ownsStdin}
-	options.Login = core.LoginOptions{
+	options.Login = pool.LoginOptions{
 		Automatic: f.login || a.prompter != nil, Browse: person.browse, OnStep: a.notices.stepWatcher(f.verbose),
 		Patience: time.Duration(settings.CallTimeoutMs) * time.Millisecond,
 	}
-	err = a.withCore(ctx, options, func(c *core.Core) error {
+	err = a.withCore(ctx, core.Options{Pool: options}, func(c *core.Core) error {
 		person.core = c
 		if f.config != "" {
-			if _, err := c.UseConfig(f.config); err != nil {
+			if _, err := c.Servers.UseConfig(f.config); err != nil {
 				return err
 			}
 		}
@@ -106,9 +108,9 @@ func (a *app) withServers(ctx context.Context, f *connection, use func(*core.Cor
 
 // hangUp lets the server exit while its answer is being printed: with a large
 // answer, each takes tens of milliseconds. Call wait once it is printed.
-func (a *app) hangUp(c *core.Core, server string) (wait func()) {
+func (a *app) hangUp(c *core.Core, server servers.Ref) (wait func()) {
 	var ended sync.WaitGroup
-	ended.Go(func() { c.Leave(server) })
+	ended.Go(func() { c.Pool.Leave(server) })
 	return func() {
 		_ = a.out.flush() // ahead of a server that is slow to exit; Main reports a failure
 		ended.Wait()

@@ -9,7 +9,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"patchbay/backend/core"
+	"patchbay/backend/inspect"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/tokens"
 	"patchbay/backend/wire"
@@ -19,7 +20,7 @@ const barWidth = 24
 
 // printCost prints an estimate of the context that each tool takes.
 func (a *app) printCost(ctx context.Context, tools []*registry.Definition, as format) error {
-	cost, err := core.CostOf(ctx, &registry.List{Definitions: tools})
+	cost, err := inspect.CostOf(ctx, &registry.List{Definitions: tools})
 	if err != nil {
 		return err
 	}
@@ -27,7 +28,7 @@ func (a *app) printCost(ctx context.Context, tools []*registry.Definition, as fo
 		body, _ := json.Marshal(cost) // strings and numbers always encode
 		return as.print(ctx, a.out, wire.Object("estimate", string(body)))
 	}
-	a.out.table([]string{"NAME", "TOKENS", "DESCRIPTION", "SCHEMA"}, each(cost.Tools, func(tool core.ToolCost) []string {
+	a.out.table([]string{"NAME", "TOKENS", "DESCRIPTION", "SCHEMA"}, each(cost.Tools, func(tool inspect.ToolCost) []string {
 		row := []string{tool.Name, strconv.Itoa(tool.Tokens), strconv.Itoa(tool.Description), strconv.Itoa(tool.Schema)}
 		if a.out.terminal {
 			row = append(row, strings.Repeat("▇", max(1, barWidth*tool.Tokens/cost.Tools[0].Tokens)))
@@ -44,7 +45,7 @@ func (a *app) printCost(ctx context.Context, tools []*registry.Definition, as fo
 }
 
 // noteCost follows a result with an estimate of the context that it takes.
-func (a *app) noteCost(result core.Result, as format) {
+func (a *app) noteCost(result pool.Result, as format) {
 	if result.Reply == nil {
 		return
 	}

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"strings"
 
-	"patchbay/backend/core"
+	"patchbay/backend/reject"
+	"patchbay/backend/vault"
 	"patchbay/backend/wire"
 )
 
@@ -42,7 +43,7 @@ func exitCode(err error) int {
 		return exitInterrupted
 	case errors.Is(err, errRefused), errors.Is(err, errDismissed), failed && failure.Refused:
 		return exitRefused
-	case !failed, errors.Is(err, errBadAnswer), errors.Is(err, core.ErrInvalid),
+	case !failed, errors.Is(err, errBadAnswer), errors.Is(err, reject.ErrInvalid),
 		failure.Stage == wire.StageSecrets, failure.Stage == wire.StageSettings:
 		return exitUsage
 	case failure.Stage == wire.StageAuth:
@@ -68,7 +69,7 @@ func (n *notices) explain(err error) {
 	default:
 		n.block(red, "patchbay: "+strings.TrimSpace(err.Error()))
 	}
-	if errors.Is(err, core.ErrNeedsPassphrase) && !strings.Contains(err.Error(), "PATCHBAY_PASSPHRASE") {
+	if errors.Is(err, vault.ErrNeedsPassphrase) && !strings.Contains(err.Error(), "PATCHBAY_PASSPHRASE") {
 		n.printf(plain, "Give the passphrase in PATCHBAY_PASSPHRASE, or type it at a terminal.")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
+	"patchbay/backend/roster"
 )
 
 func newExportCommand(a *app) *cobra.Command {
@@ -25,7 +26,7 @@ func newExportCommand(a *app) *cobra.Command {
 				return usageError(cmd, errors.New("missing --host"))
 			}
 			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
-				snippet, err := c.Export(cmd.Context(), host, names)
+				snippet, err := c.Roster.Export(cmd.Context(), host, names)
 				if err != nil {
 					return err
 				}
@@ -39,7 +40,7 @@ func newExportCommand(a *app) *cobra.Command {
 		},
 	}
 	var ids []string
-	for _, known := range core.ExportHosts() {
+	for _, known := range roster.ExportHosts() {
 		ids = append(ids, known.ID)
 	}
 	addChoice(cmd, &host, "host", "the `HOST` to write for", ids)

@@ -10,6 +10,8 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/core"
+	"patchbay/backend/generate"
+	"patchbay/backend/servers"
 )
 
 func newSnapshotCommand(a *app) *cobra.Command {
@@ -22,8 +24,8 @@ func newSnapshotCommand(a *app) *cobra.Command {
 		Args:              operands(1, "SERVER"),
 		ValidArgsFunction: completeServer,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withServer(cmd.Context(), args[0], &via, func(c *core.Core, server string) error {
-				snapshot, err := c.Snapshot(cmd.Context(), server)
+			return a.withServer(cmd.Context(), args[0], &via, func(c *core.Core, server servers.Ref) error {
+				snapshot, err := c.Inspect.Snapshot(cmd.Context(), server)
 				if err != nil {
 					return err
 				}
@@ -42,7 +44,7 @@ func addOnlyFlag(cmd *cobra.Command, globs *[]string) {
 
 func newGenerateCommand(a *app) *cobra.Command {
 	var via connection
-	var generation core.Generation
+	var generation generate.Generation
 	var from []string
 	var check bool
 	cmd := &cobra.Command{
@@ -84,9 +86,9 @@ each method with its tool when the server's list changes.`,
 	return cmd
 }
 
-func (a *app) origins(ctx context.Context, c *core.Core, operands, files []string, folder string, settings config.Server) (origins []core.Origin, err error) {
+func (a *app) origins(ctx context.Context, c *core.Core, operands, files []string, folder string, settings config.Server) (origins []generate.Origin, err error) {
 	for _, path := range files {
-		origin, err := core.FileOrigin(path, folder)
+		origin, err := generate.FileOrigin(path, folder)
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +99,7 @@ func (a *app) origins(ctx context.Context, c *core.Core, operands, files []strin
 		if err != nil {
 			return nil, err
 		}
-		origin, err := c.ServerOrigin(ctx, server, true)
+		origin, err := c.Generate.ServerOrigin(ctx, server, true)
 		if err != nil {
 			return nil, err
 		}
@@ -106,12 +108,12 @@ func (a *app) origins(ctx context.Context, c *core.Core, operands, files []strin
 	return origins, nil
 }
 
-func (a *app) generate(c *core.Core, generation core.Generation, check bool) error {
-	files, err := c.Generate(generation)
+func (a *app) generate(c *core.Core, generation generate.Generation, check bool) error {
+	files, err := c.Generate.Files(generation)
 	if err != nil {
 		return err
 	}
-	stale := core.Drift(generation.Folder, files)
+	stale := generate.Drift(generation.Folder, files)
 	if check {
 		if len(stale) == 0 {
 			return nil
@@ -120,15 +122,15 @@ func (a *app) generate(c *core.Core, generation core.Generation, check bool) err
 		return errRefused
 	}
 	if len(stale) > 0 {
-		if err := c.CheckSources(generation); err != nil {
+		if err := c.Generate.CheckSources(generation); err != nil {
 			return err
 		}
 	}
-	if err := c.WriteGenerated(generation.Folder, files); err != nil {
+	if err := c.Generate.Write(generation.Folder, files); err != nil {
 		return err
 	}
 	for _, file := range files {
 		a.out.text(filepath.Join(generation.Folder, file.Name))
 	}
-	return c.RememberFiles(generation)
+	return c.Generate.RememberFiles(generation)
 }

@@ -12,11 +12,12 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/core"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
 func newHistoryCommand(a *app) *cobra.Command {
-	var filter core.HistoryFilter
+	var filter store.Filter
 	var as format
 	cmd := &cobra.Command{
 		Use:   "history [SERVER]",
@@ -36,7 +37,7 @@ func newHistoryCommand(a *app) *cobra.Command {
 					filter.Server = historyName(c, args[0])
 				}
 				if filter.Search != "" {
-					c.IndexHistory(cmd.Context())
+					c.History.Index(cmd.Context())
 				}
 				return a.listCalls(cmd.Context(), c, filter, as)
 			})
@@ -50,7 +51,7 @@ func newHistoryCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func registerHistoryFilter(cmd *cobra.Command, filter *core.HistoryFilter) {
+func registerHistoryFilter(cmd *cobra.Command, filter *store.Filter) {
 	flags := cmd.Flags()
 	flags.StringVar(&filter.Search, "search", "", "only calls with every word of `TEXT` in their name, arguments or result")
 	flags.StringVar(&filter.Name, "tool", "", "only calls of the tool, prompt or resource with this `NAME`")
@@ -72,17 +73,17 @@ func checkLimit(cmd *cobra.Command, limit int) error {
 // historyName returns the name that calls to the SERVER operand are recorded under.
 func historyName(c *core.Core, operand string) string {
 	// A removed server's name may read as a command, and be spelled differently as one.
-	if calls, _ := c.History(core.HistoryFilter{Server: operand, Limit: 1}); len(calls) > 0 {
+	if calls, _ := c.History.Calls(store.Filter{Server: operand, Limit: 1}); len(calls) > 0 {
 		return operand
 	}
-	if name, err := c.Use(operand, config.Server{}); err == nil {
-		return name
+	if server, err := c.Servers.Find(operand, config.Server{}); err == nil {
+		return server.String()
 	}
 	return operand
 }
 
-func (a *app) listCalls(ctx context.Context, c *core.Core, filter core.HistoryFilter, as format) error {
-	calls, err := c.History(filter)
+func (a *app) listCalls(ctx context.Context, c *core.Core, filter store.Filter, as format) error {
+	calls, err := c.History.Calls(filter)
 	if err != nil {
 		return err
 	}
@@ -90,7 +91,7 @@ func (a *app) listCalls(ctx context.Context, c *core.Core, filter core.HistoryFi
 	if as.wanted() {
 		return as.print(ctx, a.out, wire.Array(each(calls, func(call wire.Call) string { return callJSON(call) })))
 	}
-	if narrowed := filter != (core.HistoryFilter{Server: filter.Server, Limit: filter.Limit}); len(calls) == 0 && narrowed {
+	if narrowed := filter != (store.Filter{Server: filter.Server, Limit: filter.Limit}); len(calls) == 0 && narrowed {
 		a.notices.printf(plain, "No calls match.")
 	} else if len(calls) == 0 {
 		a.notices.printf(plain, "No calls are recorded.")

@@ -40,16 +40,16 @@ func newHistoryShowCommand(a *app) *cobra.Command {
 var arrows = map[wire.Direction]string{wire.Out: "->", wire.In: "<-", "": "  "}
 
 func (a *app) showCall(ctx context.Context, c *core.Core, id int64, as format, reveal bool) error {
-	call, err := c.Call(id)
+	call, err := c.Pool.Call(id)
 	if err != nil {
 		return err
 	}
-	frames, err := c.CallFrames(id)
+	frames, err := c.History.CallFrames(id)
 	if err != nil {
 		return err
 	}
 	if reveal {
-		revealed, err := c.RevealCall(ctx, id)
+		revealed, err := c.Marks.Reveal(ctx, id)
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
+	"patchbay/backend/datafolder"
+	"patchbay/backend/store"
 )
 
 func newHistoryPinCommand(a *app, pinned bool) *cobra.Command {
@@ -28,13 +30,13 @@ func newHistoryPinCommand(a *app, pinned bool) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return c.Pin(ids, pinned) })
+			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return c.History.Pin(ids, pinned) })
 		},
 	}
 }
 
 func newHistoryPruneCommand(a *app) *cobra.Command {
-	var pruning core.Pruning
+	var pruning store.Pruning
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "prune [SERVER] [--older-than AGE]",
@@ -48,19 +50,23 @@ func newHistoryPruneCommand(a *app) *cobra.Command {
 			if len(args) == 0 && pruning.Until == 0 || len(args) == 1 && args[0] == "" {
 				return usageError(cmd, errors.New("say what to delete: a SERVER, --older-than, or both"))
 			}
-			return a.withCore(cmd.Context(), core.Options{ToPrune: !dryRun}, func(c *core.Core) error {
+			options := core.Options{Reserve: datafolder.FreeReserve}
+			if dryRun {
+				options.Reserve = datafolder.KeepReserve
+			}
+			return a.withCore(cmd.Context(), options, func(c *core.Core) error {
 				if len(args) == 1 {
 					pruning.Server = historyName(c, args[0])
 				}
-				prune, report := c.Prune, "Calls deleted: %d. The store takes %.1f MB."
+				prune, report := c.History.Prune, "Calls deleted: %d. The store takes %.1f MB."
 				if dryRun {
-					prune, report = c.Prunable, "Calls that would be deleted: %d. The store takes %.1f MB."
+					prune, report = c.History.Prunable, "Calls that would be deleted: %d. The store takes %.1f MB."
 				}
 				count, err := prune(pruning)
 				if err != nil {
 					return err
 				}
-				size, err := c.HistorySize()
+				size, err := c.History.Size()
 				if err == nil {
 					a.out.text(fmt.Sprintf(report, count, float64(size)/1e6))
 				}

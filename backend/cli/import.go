@@ -12,6 +12,8 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/core"
+	"patchbay/backend/roster"
+	"patchbay/backend/servers"
 	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
 )
@@ -55,7 +57,7 @@ A server that is already saved is left alone, and so is one whose name is taken.
 	return cmd
 }
 
-func (a *app) importSource(ctx context.Context, args []string) (source core.ImportSource, err error) {
+func (a *app) importSource(ctx context.Context, args []string) (source servers.ImportSource, err error) {
 	if len(args) == 0 {
 		return source, nil
 	}
@@ -75,8 +77,8 @@ func (a *app) importSource(ctx context.Context, args []string) (source core.Impo
 	return source, nil
 }
 
-func (a *app) runImport(ctx context.Context, c *core.Core, source core.ImportSource, o *importer) error {
-	preview, err := c.PreviewImport(ctx, source)
+func (a *app) runImport(ctx context.Context, c *core.Core, source servers.ImportSource, o *importer) error {
+	preview, err := c.Servers.PreviewImport(ctx, source)
 	if err != nil {
 		return err
 	}
@@ -89,10 +91,10 @@ func (a *app) runImport(ctx context.Context, c *core.Core, source core.ImportSou
 	for _, candidate := range preview {
 		a.notices.remarks(candidate)
 	}
-	preview = slices.DeleteFunc(preview, func(candidate core.Candidate) bool { return candidate.Standing == core.Skipped })
+	preview = slices.DeleteFunc(preview, func(candidate servers.Candidate) bool { return candidate.Standing == servers.Skipped })
 	switch {
 	case o.dryRun && o.as.wanted():
-		return o.as.print(ctx, a.out, wire.Array(each(preview, func(candidate core.Candidate) string { return definitionJSON(candidate.Server) })))
+		return o.as.print(ctx, a.out, wire.Array(each(preview, func(candidate servers.Candidate) string { return definitionJSON(candidate.Server) })))
 	case o.dryRun:
 		a.printPlan(preview, o)
 		return nil
@@ -101,36 +103,36 @@ func (a *app) runImport(ctx context.Context, c *core.Core, source core.ImportSou
 }
 
 // narrow applies --only and --input.
-func (o *importer) narrow(preview []core.Candidate) ([]core.Candidate, error) {
-	goesBy := func(candidate core.Candidate, name string) bool {
+func (o *importer) narrow(preview []servers.Candidate) ([]servers.Candidate, error) {
+	goesBy := func(candidate servers.Candidate, name string) bool {
 		return candidate.Server.Name == name || candidate.SaveAs == name
 	}
 	for _, name := range o.only {
-		if !slices.ContainsFunc(preview, func(candidate core.Candidate) bool { return goesBy(candidate, name) }) {
+		if !slices.ContainsFunc(preview, func(candidate servers.Candidate) bool { return goesBy(candidate, name) }) {
 			return nil, fmt.Errorf("--only: there is no server called %q to import", name)
 		}
 	}
-	preview = slices.DeleteFunc(preview, func(candidate core.Candidate) bool {
+	preview = slices.DeleteFunc(preview, func(candidate servers.Candidate) bool {
 		return o.only != nil && !slices.ContainsFunc(o.only, func(name string) bool { return goesBy(candidate, name) })
 	})
 	given, err := o.inputs.parse()
 	if err != nil {
 		return nil, err
 	}
-	servers := make([]config.Server, len(preview))
+	definitions := make([]config.Server, len(preview))
 	for i := range preview {
 		preview[i].Server = preview[i].Server.Overlay(config.Server{Inputs: given})
-		servers[i] = preview[i].Server
+		definitions[i] = preview[i].Server
 	}
-	return preview, config.CheckInputs(given, servers...)
+	return preview, config.CheckInputs(given, definitions...)
 }
 
 // plan says what becomes of a candidate, and under which name.
-func (o *importer) plan(candidate core.Candidate) (action, name string, saves bool) {
+func (o *importer) plan(candidate servers.Candidate) (action, name string, saves bool) {
 	switch {
-	case candidate.Standing == core.New:
+	case candidate.Standing == servers.New:
 		return "add", candidate.SaveAs, true
-	case candidate.Standing == core.Saved:
+	case candidate.Standing == servers.Present:
 		return "already saved", candidate.SaveAs, false
 	case o.replace:
 		return "replace", candidate.SaveAs, true
@@ -140,14 +142,14 @@ func (o *importer) plan(candidate core.Candidate) (action, name string, saves bo
 	return "name taken", candidate.SaveAs, false
 }
 
-func (a *app) saveImport(ctx context.Context, c *core.Core, preview []core.Candidate, o *importer) error {
-	var choices []core.Choice
+func (a *app) saveImport(ctx context.Context, c *core.Core, preview []servers.Candidate, o *importer) error {
+	var choices []roster.Choice
 	for i, candidate := range preview {
 		if _, _, saves := o.plan(candidate); saves {
-			choices = append(choices, core.Choice{Index: i, Replace: o.replace})
+			choices = append(choices, roster.Choice{Index: i, Replace: o.replace})
 		}
 	}
-	names, notices, err := c.Import(ctx, preview, choices, false)
+	names, notices, err := c.Roster.Import(ctx, preview, choices, false)
 	if err != nil {
 		return err
 	}

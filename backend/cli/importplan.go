@@ -5,15 +5,15 @@ import (
 	"strings"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
+	"patchbay/backend/servers"
 )
 
-func (a *app) printPlan(preview []core.Candidate, o *importer) {
+func (a *app) printPlan(preview []servers.Candidate, o *importer) {
 	header := []string{"NAME", "ACTION", "TARGET"}
 	if len(preview) > 0 && preview[0].Host != "" {
 		header = append(header, "HOST")
 	}
-	a.out.table(header, each(preview, func(candidate core.Candidate) []string {
+	a.out.table(header, each(preview, func(candidate servers.Candidate) []string {
 		action, name, _ := o.plan(candidate)
 		return []string{name, action, launchLine(candidate.Server), candidate.Host}[:len(header)]
 	}))
@@ -29,23 +29,23 @@ func launchLine(server config.Server) string {
 }
 
 // remarks says why a candidate is skipped, or what of it is left behind or still to give.
-func (n *notices) remarks(candidate core.Candidate) {
+func (n *notices) remarks(candidate servers.Candidate) {
 	name := escapeLine(cmp.Or(candidate.Server.Name, candidate.SaveAs, candidate.Host, "an entry"))
-	if candidate.Standing == core.Skipped {
+	if candidate.Standing == servers.Skipped {
 		n.printf(yellow, "Skipped %s: %s", name, candidate.Skipped)
 		return
 	}
 	for _, note := range candidate.Notes {
 		n.printf(plain, "%s: %s", name, note)
 	}
-	if missing := candidate.Server.Missing(); missing != nil && candidate.Standing != core.Saved {
+	if missing := candidate.Server.Missing(); missing != nil && candidate.Standing != servers.Present {
 		n.printf(plain, "%s: %s. Give it with --input NAME=VALUE, or when first asked.", name, missing)
 	}
 }
 
-func (n *notices) namesTaken(preview []core.Candidate, o *importer) {
+func (n *notices) namesTaken(preview []servers.Candidate, o *importer) {
 	for _, candidate := range preview {
-		if _, name, saves := o.plan(candidate); !saves && candidate.Standing == core.Conflict {
+		if _, name, saves := o.plan(candidate); !saves && candidate.Standing == servers.Conflict {
 			n.printf(yellow, "Skipped %s: another server has this name. Use --replace or --keep-both.", name)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/core"
+	"patchbay/backend/servers"
 )
 
 // inputFlags fill the gaps in a definition.
@@ -28,11 +29,11 @@ func (f *inputFlags) parse() ([]config.Input, error) {
 }
 
 // askInputs has a person fill a server's gaps. What stays empty is for connecting to report.
-func (a *app) askInputs(ctx context.Context, c *core.Core, server string) error {
+func (a *app) askInputs(ctx context.Context, c *core.Core, server servers.Ref) (servers.Ref, error) {
 	if a.prompter == nil {
-		return nil
+		return server, nil
 	}
-	notice, err := c.FillInputs(ctx, server, func(input config.Input, secret bool) (string, error) {
+	server, notice, err := c.Roster.FillInputs(ctx, server, func(input config.Input, secret bool) (string, error) {
 		if input.Description != "" {
 			a.notices.printf(dim, "%s", input.Description)
 		}
@@ -49,5 +50,5 @@ func (a *app) askInputs(ctx context.Context, c *core.Core, server string) error 
 	if notice != "" {
 		a.notices.warn(notice)
 	}
-	return err
+	return server, err
 }

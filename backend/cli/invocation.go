@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
+	"patchbay/backend/pool"
+	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 )
 
@@ -15,7 +17,8 @@ import (
 type invocation struct {
 	via         connection
 	as          format
-	request     core.CallRequest
+	server      servers.Ref
+	request     pool.Request
 	assignments []assignment
 }
 
@@ -62,22 +65,22 @@ func (a *app) invoke(cmd *cobra.Command, operand string, o *invocation, use func
 			return err
 		}
 	}
-	return a.withServer(cmd.Context(), operand, &o.via, func(c *core.Core, server string) error {
-		o.request.Server = server
+	return a.withServer(cmd.Context(), operand, &o.via, func(c *core.Core, server servers.Ref) error {
+		o.server = server
 		return use(c)
 	})
 }
 
 // perform makes a call. It fails unless the server has answered, or had no answer to give.
-func (a *app) perform(ctx context.Context, c *core.Core, request core.CallRequest) (core.Result, error) {
-	if changed, err := c.KeepMarks(ctx, request); err != nil {
+func (a *app) perform(ctx context.Context, c *core.Core, server servers.Ref, request pool.Request) (pool.Result, error) {
+	if changed, err := c.Marks.SetFromOverrides(ctx, server, request); err != nil {
 		a.notices.warn(err.Error())
 	} else if changed > 0 {
 		a.notices.printf(plain, "The mark is remembered for this tool. Past calls changed: %d. 'patchbay secrets' takes it off.", changed)
 	}
-	running, err := c.StartCall(ctx, request)
+	running, err := c.Pool.Start(ctx, server, request, pool.CallOptions{Source: wire.FromCLI})
 	if err != nil {
-		return core.Result{}, err
+		return pool.Result{}, err
 	}
 	result, err := running.Wait()
 	a.notices.clearProgress()
@@ -95,13 +98,13 @@ func (a *app) perform(ctx context.Context, c *core.Core, request core.CallReques
 
 // performLast makes a command's only call, and prints the answer.
 func (a *app) performLast(ctx context.Context, c *core.Core, o *invocation, show resultPrinter) error {
-	result, err := a.perform(ctx, c, o.request)
+	result, err := a.perform(ctx, c, o.server, o.request)
 	if err != nil {
 		return err
 	}
-	if definition, err := c.Definition(o.request.Server, o.request.Kind(), o.request.Name); err == nil && o.request.Name != "" && o.request.Method != wire.ReadResource {
+	if definition, err := c.Pool.Definition(o.server, o.request.Kind(), o.request.Name); err == nil && o.request.Name != "" && o.request.Method != wire.ReadResource {
 		a.notices.fits("arguments", definition.InputSchema, o.request.Arguments)
 	}
-	defer a.hangUp(c, o.request.Server)()
+	defer a.hangUp(c, o.server)()
 	return a.printReply(ctx, result, o.as, show)
 }

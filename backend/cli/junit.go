@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"patchbay/backend/core"
 	"patchbay/backend/flow"
+	"patchbay/backend/flowrun"
 )
 
 // junitSuite is a flow, or at the root all of them.
@@ -47,7 +47,7 @@ type seconds float64
 func (s seconds) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%.3f", float64(s)), nil }
 
 // writeJUnit does nothing for an empty path.
-func writeJUnit(path string, reports []core.FlowReport) error {
+func writeJUnit(path string, reports []flowrun.Report) error {
 	if path == "" {
 		return nil
 	}
@@ -72,7 +72,7 @@ func writeJUnit(path string, reports []core.FlowReport) error {
 	return nil
 }
 
-func suiteOf(report core.FlowReport) junitSuite {
+func suiteOf(report flowrun.Report) junitSuite {
 	suite := junitSuite{Name: escapeLine(report.Path), Time: seconds(report.Ms / 1000)}
 	steps := report.Steps
 	if len(report.Problems) > 0 {

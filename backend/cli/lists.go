@@ -11,6 +11,7 @@ import (
 	"patchbay/backend/core"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
+	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 )
 
@@ -44,11 +45,6 @@ var listings = []listing{{
 	kinds: []registry.Kind{registry.Prompt}, header: []string{"NAME", "ARGUMENTS"}, detail: argumentNames,
 }}
 
-// listMembers has the protocol's name for each list.
-var listMembers = map[registry.Kind]string{
-	registry.Tool: "tools", registry.Resource: "resources", registry.Template: "resourceTemplates", registry.Prompt: "prompts",
-}
-
 func newListCommand(a *app, l listing) *cobra.Command {
 	var via connection
 	var as format
@@ -61,7 +57,7 @@ func newListCommand(a *app, l listing) *cobra.Command {
 		Args:              operands(1, "SERVER"),
 		ValidArgsFunction: completeServer,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withServer(cmd.Context(), args[0], &via, func(c *core.Core, server string) error {
+			return a.withServer(cmd.Context(), args[0], &via, func(c *core.Core, server servers.Ref) error {
 				return a.list(cmd.Context(), c, server, l, as, only, cost)
 			})
 		},
@@ -75,20 +71,20 @@ func newListCommand(a *app, l listing) *cobra.Command {
 	return cmd
 }
 
-func (a *app) list(ctx context.Context, c *core.Core, server string, l listing, as format, only []string, cost bool) error {
+func (a *app) list(ctx context.Context, c *core.Core, server servers.Ref, l listing, as format, only []string, cost bool) error {
 	var members []string
 	var definitions []*registry.Definition
 	var fullNames map[*registry.Definition]string
 	for _, kind := range l.kinds {
-		list, err := c.List(ctx, server, kind)
+		list, err := c.Pool.List(ctx, server, kind)
 		if err == nil && kind == registry.Tool && (only != nil || !as.wanted()) {
-			list, fullNames, err = c.SelectTools(server, list, only)
+			list, fullNames, err = c.Generate.SelectTools(server, list, only)
 		}
 		if err != nil {
 			return err
 		}
 		if definitions = append(definitions, list.Definitions...); as.wanted() {
-			members = append(members, listMembers[kind], list.JSON())
+			members = append(members, kind.Member(), list.JSON())
 		}
 	}
 	defer a.hangUp(c, server)()

@@ -9,12 +9,14 @@ import (
 
 	"patchbay/backend/core"
 	"patchbay/backend/load"
+	"patchbay/backend/loadtest"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/wire"
 )
 
 func newLoadCommand(a *app) *cobra.Command {
-	o := invocation{request: core.CallRequest{Method: wire.CallTool}}
+	o := invocation{request: pool.Request{Method: wire.CallTool}}
 	var plan load.Plan
 	cmd := &cobra.Command{
 		Use:   "load SERVER TOOL [key=text | key:=json]...",
@@ -44,7 +46,7 @@ none of the frames. Questions from the server are cancelled and counted.`,
 }
 
 func (a *app) load(ctx context.Context, c *core.Core, o *invocation, plan load.Plan) error {
-	test, err := c.NewLoadTest(o.request.Server, plan)
+	test, err := c.Load.Prepare(o.server, plan)
 	if err != nil {
 		return err
 	}
@@ -54,9 +56,9 @@ func (a *app) load(ctx context.Context, c *core.Core, o *invocation, plan load.P
 	tools, err := test.Tools(ctx)
 	if err != nil {
 		fail(err) // the run is still recorded, with this failure and no second attempt
-		tools, _ = c.Catalog(o.request.Server, registry.Tool)
+		tools, _ = c.Pool.Catalog(o.server, registry.Tool)
 	}
-	o.request.Name, o.request.ListFailed = c.OwnName(o.request.Server, tools, o.request.Name), tools == nil
+	o.request.Name, o.request.ListFailed = c.Generate.OwnName(o.server, tools, o.request.Name), tools == nil
 	tool := tools.Find(o.request.Name)
 	if o.request.Arguments, err = buildArguments(o.request.Arguments, o.assignments, a.shapeForText(ctx, tool, o.request.Name)); err != nil {
 		return err
@@ -85,7 +87,7 @@ func (a *app) load(ctx context.Context, c *core.Core, o *invocation, plan load.P
 }
 
 // awaitLoad shows how far the run has got: in place on a terminal, and seldom in a log.
-func (a *app) awaitLoad(test *core.LoadTest, running *core.Running) core.Result {
+func (a *app) awaitLoad(test *loadtest.Test, running *pool.Running) pool.Result {
 	defer a.notices.clearProgress()
 	ticks := time.NewTicker(5 * time.Second)
 	defer ticks.Stop()

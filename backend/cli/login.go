@@ -7,13 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
+	"patchbay/backend/servers"
 )
 
 // onServer completes a command whose one operand is SERVER.
-func (a *app) onServer(cmd *cobra.Command, via *connection, use func(ctx context.Context, c *core.Core, server string) error) *cobra.Command {
+func (a *app) onServer(cmd *cobra.Command, via *connection, use func(ctx context.Context, c *core.Core, server servers.Ref) error) *cobra.Command {
 	cmd.Args, cmd.ValidArgsFunction = operands(1, "SERVER"), completeServer
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.withServer(cmd.Context(), args[0], via, func(c *core.Core, server string) error { return use(cmd.Context(), c, server) })
+		return a.withServer(cmd.Context(), args[0], via, func(c *core.Core, server servers.Ref) error { return use(cmd.Context(), c, server) })
 	}
 	via.register(cmd)
 	return cmd
@@ -38,11 +39,11 @@ address that the browser ends at.`,
 	return cmd
 }
 
-func (a *app) login(ctx context.Context, c *core.Core, server string) error {
-	if err := c.Login(ctx, server); err != nil {
+func (a *app) login(ctx context.Context, c *core.Core, server servers.Ref) error {
+	if err := c.Pool.SignIns.Login(ctx, server); err != nil {
 		return err
 	}
-	status, err := c.AuthStatus(ctx, server)
+	status, err := c.Pool.SignIns.Status(ctx, server)
 	if err != nil {
 		return err
 	}
@@ -51,7 +52,7 @@ func (a *app) login(ctx context.Context, c *core.Core, server string) error {
 		scopes = " Scopes: " + strings.Join(status.Scopes, " ")
 	}
 	a.notices.printf(plain, "Signed in to %s.%s", server, scopes)
-	if !c.StoresSignIn(ctx, server) {
+	if !c.Pool.SignIns.IsStored(ctx, server) {
 		a.notices.printf(plain, "This grant's token is not stored: each command gets its own.")
 	}
 	return nil
@@ -65,8 +66,8 @@ func newLogoutCommand(a *app) *cobra.Command {
 	}, &connection{}, a.logout)
 }
 
-func (a *app) logout(ctx context.Context, c *core.Core, server string) error {
-	notice, err := c.Logout(ctx, server)
+func (a *app) logout(ctx context.Context, c *core.Core, server servers.Ref) error {
+	notice, err := c.Pool.SignIns.Logout(ctx, server)
 	if err != nil {
 		return err
 	}
@@ -77,11 +78,11 @@ func (a *app) logout(ctx context.Context, c *core.Core, server string) error {
 // revokeTokens follows whatever may have signed out. That is done whatever the
 // issuer says, so only an interruption fails the command.
 func (a *app) revokeTokens(ctx context.Context, c *core.Core) error {
-	if !c.HasTokensToRevoke() {
+	if !c.Pool.SignIns.HasTokensToRevoke() {
 		return nil
 	}
 	a.notices.printf(plain, "Revoking the tokens...")
-	for _, revocation := range c.RevokeTokens(ctx) {
+	for _, revocation := range c.Pool.SignIns.RevokeTokens(ctx) {
 		if revocation.Failed {
 			a.notices.warn(revocation.Message)
 		} else {

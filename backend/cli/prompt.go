@@ -4,13 +4,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
 	"patchbay/backend/wire"
 )
 
 func newPromptCommand(a *app) *cobra.Command {
-	o := invocation{request: core.CallRequest{Method: wire.GetPrompt}}
+	o := invocation{request: pool.Request{Method: wire.GetPrompt}}
 	cmd := &cobra.Command{
 		Use:   "prompt SERVER NAME [key=text]...",
 		Short: "Get a prompt and print its turns",

@@ -7,13 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
 	"patchbay/backend/wire"
 )
 
 func newReadCommand(a *app) *cobra.Command {
-	o := invocation{request: core.CallRequest{Method: wire.ReadResource}}
+	o := invocation{request: pool.Request{Method: wire.ReadResource}}
 	var watch bool
 	cmd := &cobra.Command{
 		Use:   "read SERVER (URI | TEMPLATE [key=text]...)",
@@ -66,7 +67,7 @@ func (a *app) watch(ctx context.Context, c *core.Core, o *invocation) error {
 	}
 	subscribe := o.request
 	subscribe.Method = wire.Subscribe
-	result, err := a.perform(ctx, c, subscribe)
+	result, err := a.perform(ctx, c, o.server, subscribe)
 	if err != nil {
 		return err
 	}
@@ -74,13 +75,13 @@ func (a *app) watch(ctx context.Context, c *core.Core, o *invocation) error {
 		return a.printReply(ctx, result, o.as, printJSON)
 	}
 	for seen := 0; ; {
-		if result, err = a.perform(ctx, c, o.request); err != nil {
+		if result, err = a.perform(ctx, c, o.server, o.request); err != nil {
 			return err
 		}
 		if err := a.printReply(ctx, result, o.as, printContent); err != nil || !a.out.stillRead() {
 			return err
 		}
-		if seen, err = c.NextUpdate(ctx, o.request.Server, uri, seen); err != nil {
+		if seen, err = c.Pool.NextUpdate(ctx, o.server, uri, seen); err != nil {
 			return err
 		}
 		o.request.Automatic = true

@@ -23,7 +23,7 @@ func newHistoryExportCommand(a *app) *cobra.Command {
 				if len(args) == 1 {
 					server = historyName(c, args[0])
 				}
-				if _, err := c.ExportRecording(cmd.Context(), textWriter{a.out}, server); a.out.stillRead() {
+				if _, err := c.History.Export(cmd.Context(), textWriter{a.out}, server); a.out.stillRead() {
 					return err
 				}
 				return nil
@@ -49,7 +49,7 @@ func newHistoryOpenCommand(a *app) *cobra.Command {
 		Args:    operands(1, "FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
-				calls, err := c.OpenRecording(args[0])
+				calls, err := c.History.OpenRecording(args[0])
 				if err != nil {
 					return err
 				} else if as.wanted() {

@@ -22,7 +22,7 @@ func newRemoveCommand(a *app) *cobra.Command {
 }
 
 func (a *app) remove(ctx context.Context, c *core.Core, name string) error {
-	released, err := c.RemoveServer(ctx, name)
+	released, err := c.Roster.Remove(ctx, name)
 	if err != nil {
 		return err
 	}

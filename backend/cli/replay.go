@@ -59,7 +59,7 @@ func newHistoryReplayCommand(a *app) *cobra.Command {
 }
 
 func (a *app) replay(cmd *cobra.Command, c *core.Core, id int64, server string, settings config.Server, o *invocation) error {
-	replay, err := c.Replay(cmd.Context(), id)
+	replay, err := c.History.Replay(cmd.Context(), id)
 	if err != nil {
 		return err
 	}
@@ -67,14 +67,15 @@ func (a *app) replay(cmd *cobra.Command, c *core.Core, id int64, server string, 
 	if server == "" && !replay.Reachable {
 		return fmt.Errorf("call %d went to %q, which is not a saved server: say where to send it with --server", id, request.Server)
 	}
-	if request.Server, err = a.useServer(cmd.Context(), c, cmp.Or(server, request.Server), settings); err != nil {
+	target, err := a.useServer(cmd.Context(), c, cmp.Or(server, request.Server), settings)
+	if err != nil {
 		return err
 	}
 	request.Arguments, request.Meta = cmp.Or(o.request.Arguments, request.Arguments), cmp.Or(o.request.Meta, request.Meta)
 	if replay.OfLoad {
 		a.notices.printf(dim, "%d was a load test. This makes its call once; 'patchbay load' makes many.", id)
 	}
-	result, err := a.perform(cmd.Context(), c, request)
+	result, err := a.perform(cmd.Context(), c, target, request)
 	if err != nil {
 		return err
 	}
@@ -103,7 +104,7 @@ func newHistoryDiffCommand(a *app) *cobra.Command {
 				return err
 			}
 			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
-				changes, err := c.Diff(ids[0], ids[1])
+				changes, err := c.History.Diff(ids[0], ids[1])
 				switch {
 				case err != nil:
 					return err

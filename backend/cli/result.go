@@ -7,7 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"patchbay/backend/core"
+	"patchbay/backend/pool"
 	"patchbay/backend/schema"
 	"patchbay/backend/wire"
 )
@@ -15,7 +15,7 @@ import (
 // resultPrinter prints a result for a person.
 type resultPrinter func(out *output, reply *wire.Reply)
 
-func (a *app) printReply(ctx context.Context, result core.Result, as format, show resultPrinter) error {
+func (a *app) printReply(ctx context.Context, result pool.Result, as format, show resultPrinter) error {
 	reply := result.Reply
 	if reply == nil {
 		return nil
@@ -42,7 +42,7 @@ func (a *app) printReply(ctx context.Context, result core.Result, as format, sho
 	return errRefused
 }
 
-func structuredContent(result core.Result) string {
+func structuredContent(result pool.Result) string {
 	if result.Reply == nil {
 		return ""
 	}
@@ -50,7 +50,7 @@ func structuredContent(result core.Result) string {
 }
 
 // checkResult warns of each way in which a successful result breaks its outputSchema.
-func (a *app) checkResult(outputSchema string, result core.Result) {
+func (a *app) checkResult(outputSchema string, result pool.Result) {
 	if result.Outcome != wire.OK {
 		return
 	}

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"patchbay/backend/core"
 	"patchbay/backend/flow"
+	"patchbay/backend/flowfile"
+	"patchbay/backend/flowrun"
 )
 
 // runPrinter prints each step as it ends. Its text is escaped even in a pipe, which is often a CI log.
@@ -34,10 +35,10 @@ func (p *runPrinter) paint(s style, text string) string {
 }
 
 // begin returns the function that follows a file's run.
-func (p *runPrinter) begin(file *core.FlowFile) func(core.FlowReport) {
+func (p *runPrinter) begin(file *flowfile.File) func(flowrun.Report) {
 	p.printf("%s", p.paint(bold, escapeLine(file.Path)))
 	next := 0
-	return func(report core.FlowReport) {
+	return func(report flowrun.Report) {
 		for ; next < len(report.Steps); next++ {
 			step := report.Steps[next]
 			switch id := escapeLine(step.ID); step.State {
@@ -54,7 +55,7 @@ func (p *runPrinter) begin(file *core.FlowFile) func(core.FlowReport) {
 	}
 }
 
-func (p *runPrinter) summary(reports []core.FlowReport) {
+func (p *runPrinter) summary(reports []flowrun.Report) {
 	count, ms, skipped := map[flow.State]int{}, 0.0, ""
 	for _, report := range reports {
 		count[report.State]++
@@ -88,7 +89,7 @@ func stepFailure(path string, step flow.StepReport) string {
 	return located(path, flow.Problems{problem})
 }
 
-func (a *app) printReports(ctx context.Context, as format, reports []core.FlowReport) error {
+func (a *app) printReports(ctx context.Context, as format, reports []flowrun.Report) error {
 	if !as.wanted() {
 		return nil
 	}

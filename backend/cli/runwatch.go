@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"patchbay/backend/contract"
-	"patchbay/backend/core"
 	"patchbay/backend/flow"
+	"patchbay/backend/flowrun"
 	"patchbay/backend/registry"
 	"patchbay/backend/watch"
 )
@@ -39,116 +38,46 @@ type callKey struct {
 	position   int
 }
 
-// watch runs the flows at or below roots after every change, until ctx ends.
-func (r *flowRunner) watch(ctx context.Context, roots []string) (err error) {
+// watchedFlows prints how `run --watch` goes.
+type watchedFlows struct {
+	*flowRunner
+	last earlier
+}
+
+// watch runs the flows after every change, until ctx ends.
+func (r *flowRunner) watch(ctx context.Context) error {
 	if missing := watch.Missing(r.options.watch.Paths); len(missing) > 0 {
 		return fmt.Errorf("--watch-path %s does not exist", missing[0])
 	}
-	var watcher *watch.Watcher
-	var watched watch.Plan
-	var changed []string
-	last := &earlier{lists: map[listKey]*registry.List{}, calls: map[callKey]int64{}}
-	here := flow.RealPath(".")
-	for {
-		_ = os.Chdir(here) // it may have been removed and restored; if it is gone, loading says so
-		files, broken, unreadable := r.loadAll(roots)
-		plan := r.core.FlowsPlan(ctx, files, r.options.watch)
-		missing := watch.Missing(plan.Paths)
-		plan.Paths = append(plan.Paths, flowPatterns(here, roots)...)
-		if !reflect.DeepEqual(plan, watched) {
-			if watcher != nil {
-				watcher.Close()
-			}
-			if watcher, err = r.core.StartWatcher(plan, r.notePort); err != nil {
-				return err
-			}
-			watched = plan
-			watcher.OnOutput = r.noteOutput
-			r.notices.printf(dim, "Watching %s", strings.Join(each(slices.Concat(plan.Paths, plan.Addresses), nearby), ", "))
-			if unreadable != nil {
-				continue // the flows may have come back before this watcher began
-			}
-		}
-		for _, path := range missing {
-			r.notices.warn(nearby(path) + " does not exist")
-		}
-		interrupt := func() {}
-		if unreadable != nil {
-			r.notices.explain(unreadable)
-			r.notices.explain(r.report(notRun(roots, unreadable)))
-		} else if err := r.core.BuildFlows(ctx, files, watcher); err != nil {
-			if ctx.Err() == nil {
-				r.notices.explain(err)
-				r.notices.explain(r.report(notRun(roots, err)))
-			}
-		} else {
-			interrupt = watch.InBackground(ctx, func(ctx context.Context) {
-				end := r.core.BeginWork()
-				r.core.RestartFlows(ctx, files, watcher, changed)
-				r.runAgain(ctx, files, broken, last)
-				end()
-				if ctx.Err() == nil {
-					r.notices.printf(dim, "Waiting for changes. Ctrl-C stops.")
-				}
-			})
-		}
-		next := watcher.Next(ctx)
-		if interrupt(); next == nil {
-			watcher.Close()
-			return ctx.Err()
-		}
-		changed = next
-		r.notices.printf(bold, "\n%s  %s", time.Now().Format(time.TimeOnly), describeChange(changed))
-	}
+	last := earlier{lists: map[listKey]*registry.List{}, calls: map[callKey]int64{}}
+	return r.core.Watch.RunFlows(ctx, r.suite.Roots, r.options.watch, watchedFlows{r, last})
 }
 
-func (r *flowRunner) notePort(address string, open bool) {
+func (w watchedFlows) Watching(plan watch.Plan) {
+	w.notices.printf(dim, "Watching %s", strings.Join(each(slices.Concat(plan.Paths, plan.Addresses), nearby), ", "))
+}
+
+func (w watchedFlows) Missing(path string) { w.notices.warn(nearby(path) + " does not exist") }
+
+func (w watchedFlows) Waiting() { w.notices.printf(dim, "Waiting for changes. Ctrl-C stops.") }
+
+func (w watchedFlows) Changed(paths []string) {
+	w.notices.printf(bold, "\n%s  %s", time.Now().Format(time.TimeOnly), describeChange(paths))
+}
+
+func (w watchedFlows) NotRun(err error) {
+	w.notices.explain(err)
+	w.notices.explain(w.report(notRun(w.suite.Roots, err)))
+}
+
+func (w watchedFlows) Port(address string, open bool) {
 	if !open {
-		r.notices.printf(dim, "Nothing listens at %s. Waiting for it to come back.", address)
+		w.notices.printf(dim, "Nothing listens at %s. Waiting for it to come back.", address)
 	}
 }
 
-func (r *flowRunner) noteOutput(paths []string) {
-	r.notices.printf(dim, "Taken for the run's output: %s. If that was you, save again after the run.", strings.Join(each(paths[:min(len(paths), mostOutputs)], nearby), ", "))
-}
-
-func (r *flowRunner) loadAll(roots []string) ([]*core.FlowFile, []core.FlowReport, error) {
-	paths, err := findFlows(roots)
-	if err != nil {
-		return nil, nil, err
-	}
-	return r.load(paths)
-}
-
-func flowPatterns(here string, roots []string) (patterns []string) {
-	below := func(dir string) string { return filepath.Join(dir, "**", "*.flow.{yaml,yml}") }
-	for _, root := range roots {
-		if !filepath.IsAbs(root) {
-			root = filepath.Join(here, root)
-		}
-		info, err := os.Stat(root)
-		if err != nil {
-			patterns = append(patterns, root, below(root)) // it may come back as either
-			continue
-		}
-		if !info.IsDir() {
-			patterns = append(patterns, root)
-			continue
-		}
-		patterns = append(patterns, below(root))
-		// The watcher follows no links below a folder.
-		paths, _ := flow.Find(root, func(dir string) {
-			if _, err := os.Readlink(dir); err == nil && dir != root {
-				patterns = append(patterns, below(flow.RealPath(dir)))
-			}
-		})
-		for _, path := range paths {
-			if _, err := os.Readlink(path); err == nil {
-				patterns = append(patterns, path)
-			}
-		}
-	}
-	return patterns
+func (w watchedFlows) Output(paths []string) {
+	w.notices.printf(dim, "Taken for the run's output: %s. If that was you, save again after the run.", strings.Join(each(paths[:min(len(paths), mostOutputs)], nearby), ", "))
 }
 
 // nearby shortens a path within the working folder.
@@ -173,37 +102,37 @@ func describeChange(changed []string) string {
 	}
 }
 
-func (r *flowRunner) runAgain(ctx context.Context, files []*core.FlowFile, broken []core.FlowReport, last *earlier) {
-	reports, err := r.run(ctx, files, broken)
+func (w watchedFlows) Run(ctx context.Context) {
+	reports, err := w.run(ctx)
 	if ctx.Err() != nil {
 		return
 	}
-	r.notices.explain(err)
-	if !r.options.as.wanted() {
-		r.printDefinitionChanges(ctx, files, last)
-		r.printResultChanges(reports, last)
+	w.notices.explain(err)
+	if !w.options.as.wanted() {
+		w.printDefinitionChanges(ctx)
+		w.printResultChanges(reports)
 	}
-	_ = r.out.flush() // Main reports a failure
+	_ = w.out.flush() // Main reports a failure
 }
 
-func (r *flowRunner) printDefinitionChanges(ctx context.Context, files []*core.FlowFile, last *earlier) {
-	for server, lists := range r.core.FlowLists(ctx, files) {
+func (w watchedFlows) printDefinitionChanges(ctx context.Context) {
+	for _, server := range w.loaded.Servers() {
 		var changes []contract.Change
-		for _, list := range lists {
-			key := listKey{server, list.Kind}
-			if before := last.lists[key]; before != nil {
+		for _, list := range w.core.Watch.Lists(ctx, server) {
+			key := listKey{server.String(), list.Kind}
+			if before := w.last.lists[key]; before != nil {
 				changes = append(changes, contract.Compare(before, list)...)
 			}
-			last.lists[key] = list
+			w.last.lists[key] = list
 		}
 		if len(changes) > 0 {
-			r.out.text("\nDefinitions of " + escapeLine(server) + ":")
-			r.printChanges(changes)
+			w.out.text("\nDefinitions of " + escapeLine(server.String()) + ":")
+			w.printChanges(changes)
 		}
 	}
 }
 
-func (r *flowRunner) printResultChanges(reports []core.FlowReport, last *earlier) {
+func (w watchedFlows) printResultChanges(reports []flowrun.Report) {
 	for _, report := range reports {
 		for _, step := range report.Steps {
 			for position, id := range step.CallIDs {
@@ -211,17 +140,17 @@ func (r *flowRunner) printResultChanges(reports []core.FlowReport, last *earlier
 					break
 				}
 				key := callKey{report.Path, step.ID, position}
-				changes, _ := r.core.Diff(last.calls[key], id) // none for a first run, or an unrecorded one
+				changes, _ := w.core.History.Diff(w.last.calls[key], id) // none for a first run, or an unrecorded one
 				if len(changes) > 0 {
-					r.out.text("\n" + escapeLine(step.ID) + " differs from its last run:")
+					w.out.text("\n" + escapeLine(step.ID) + " differs from its last run:")
 				}
 				for _, change := range changes[:min(len(changes), mostDifferences)] {
-					r.printChange(change)
+					w.printChange(change)
 				}
 				if len(changes) > mostDifferences {
-					r.notices.printf(dim, "For all %d differences: patchbay history diff %d %d", len(changes), last.calls[key], id)
+					w.notices.printf(dim, "For all %d differences: patchbay history diff %d %d", len(changes), w.last.calls[key], id)
 				}
-				last.calls[key] = id
+				w.last.calls[key] = id
 			}
 		}
 	}

@@ -4,13 +4,13 @@ import (
 	"context"
 	"strings"
 
-	"patchbay/backend/core"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
 	"patchbay/backend/wire"
 )
 
-func (n *notices) showConversation(question core.Question) {
+func (n *notices) showConversation(question pool.Question) {
 	if system := question.SystemPrompt(); system != "" {
 		n.printf(plain, "system: %s", system)
 	}
@@ -24,10 +24,10 @@ func (n *notices) showConversation(question core.Question) {
 }
 
 // askReply lets a person play the model.
-func (a *answerer) askReply(ctx context.Context, question core.Question) (core.Answer, error) {
+func (a *answerer) askReply(ctx context.Context, question pool.Question) (pool.Answer, error) {
 	uses, err := a.askToolUses(ctx, question.Tools())
 	if err != nil {
-		return core.Answer{}, err
+		return pool.Answer{}, err
 	}
 	prompt := "Reply (empty to decline): "
 	if len(uses) > 0 {
@@ -35,12 +35,12 @@ func (a *answerer) askReply(ctx context.Context, question core.Question) (core.A
 	}
 	text, err := a.prompter.line(ctx, prompt)
 	if text == "" && len(uses) == 0 {
-		return core.Answer{Action: core.Decline}, err
+		return pool.Answer{Action: pool.Decline}, err
 	}
-	return core.Answer{Action: core.Accept, Text: text, ToolUses: uses}, err
+	return pool.Answer{Action: pool.Accept, Text: text, ToolUses: uses}, err
 }
 
-func (a *answerer) askToolUses(ctx context.Context, tools *registry.List) (uses []core.ToolUse, err error) {
+func (a *answerer) askToolUses(ctx context.Context, tools *registry.List) (uses []pool.ToolUse, err error) {
 	for len(tools.Definitions) > 0 {
 		name, err := a.prompter.line(ctx, "Tool to call (empty for no more): ")
 		if name = strings.TrimSpace(name); err != nil || name == "" {
@@ -56,7 +56,7 @@ func (a *answerer) askToolUses(ctx context.Context, tools *registry.List) (uses 
 			return nil, err
 		}
 		a.notices.fits("input", tool.InputSchema, input)
-		uses = append(uses, core.ToolUse{Name: name, Input: input})
+		uses = append(uses, pool.ToolUse{Name: name, Input: input})
 	}
 	return nil, nil
 }

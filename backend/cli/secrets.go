@@ -11,12 +11,14 @@ import (
 
 	"patchbay/backend/core"
 	"patchbay/backend/registry"
+	"patchbay/backend/servers"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
 func newSecretsCommand(a *app) *cobra.Command {
 	var as format
-	names := map[core.Mark]*listFlag{core.MarkSecret: {}, core.MarkPlain: {}, core.MarkAuto: {}}
+	names := map[store.Mark]*listFlag{store.Hidden: {}, store.Plain: {}, store.Auto: {}}
 	cmd := &cobra.Command{
 		Use:   "secrets SERVER [TOOL]",
 		Short: "List or change the names that are marked secret or plain",
@@ -34,8 +36,8 @@ The TOOL '' stands for the server's resources and its other requests.`,
 				return usageError(cmd, errors.New("name the TOOL to mark it for"))
 			}
 			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
-				server := historyName(c, args[0])
-				if err := c.CheckRecorded(server); err != nil {
+				server := servers.SavedAs(historyName(c, args[0]))
+				if err := c.History.CheckRecorded(server.String()); err != nil {
 					return err
 				}
 				if changes {
@@ -47,30 +49,30 @@ The TOOL '' stands for the server's resources and its other requests.`,
 			})
 		},
 	}
-	cmd.Flags().Var(names[core.MarkSecret], "secret", "always mask the argument with this `NAME`; repeatable")
-	cmd.Flags().Var(names[core.MarkPlain], "plain", "never mask the argument or the result's member with this `NAME`; repeatable")
-	cmd.Flags().Var(names[core.MarkAuto], "auto", "take the mark off this `NAME`; repeatable")
+	cmd.Flags().Var(names[store.Hidden], "secret", "always mask the argument with this `NAME`; repeatable")
+	cmd.Flags().Var(names[store.Plain], "plain", "never mask the argument or the result's member with this `NAME`; repeatable")
+	cmd.Flags().Var(names[store.Auto], "auto", "take the mark off this `NAME`; repeatable")
 	as.register(cmd)
 	return cmd
 }
 
-func (a *app) setMarks(ctx context.Context, c *core.Core, server, tool string, names map[core.Mark]*listFlag) error {
-	tools, err := c.Catalog(server, registry.Tool)
+func (a *app) setMarks(ctx context.Context, c *core.Core, server servers.Ref, tool string, names map[store.Mark]*listFlag) error {
+	tools, err := c.Pool.Catalog(server, registry.Tool)
 	if err != nil {
 		return err
 	}
-	tool = c.OwnName(server, tools, tool)
+	tool = c.Generate.OwnName(server, tools, tool)
 	isListed := func(kind registry.Kind) bool {
-		_, err := c.Definition(server, kind, tool)
+		_, err := c.Pool.Definition(server, kind, tool)
 		return err == nil
 	}
 	if tool != "" && len(tools.Definitions) > 0 && !slices.ContainsFunc(registry.Kinds, isListed) {
-		a.notices.warn(server + " is not known to list " + tool)
+		a.notices.warn(server.String() + " is not known to list " + tool)
 	}
 	// Secret comes last, so that it wins for a name that is given twice.
-	for _, mark := range []core.Mark{core.MarkAuto, core.MarkPlain, core.MarkSecret} {
+	for _, mark := range []store.Mark{store.Auto, store.Plain, store.Hidden} {
 		for _, name := range *names[mark] {
-			changed, err := c.SetMark(ctx, server, tool, name, mark)
+			changed, err := c.Marks.Set(ctx, server, tool, name, mark)
 			if err != nil {
 				return err
 			}
@@ -80,16 +82,16 @@ func (a *app) setMarks(ctx context.Context, c *core.Core, server, tool string, n
 	return nil
 }
 
-func (a *app) listMarks(ctx context.Context, c *core.Core, server string, only []string, as format) error {
-	byTool, err := c.Marks(server)
+func (a *app) listMarks(ctx context.Context, c *core.Core, server servers.Ref, only []string, as format) error {
+	byTool, err := c.Marks.All(server.String())
 	if err != nil {
 		return err
 	}
-	tools, _ := c.Catalog(server, registry.Tool) // with none, a tool goes by its own name
+	tools, _ := c.Pool.Catalog(server, registry.Tool) // with none, a tool goes by its own name
 	var rows [][]string
 	for _, tool := range slices.Sorted(maps.Keys(byTool)) {
 		for _, name := range slices.Sorted(maps.Keys(byTool[tool])) {
-			if len(only) == 0 || tool == c.OwnName(server, tools, only[0]) {
+			if len(only) == 0 || tool == c.Generate.OwnName(server, tools, only[0]) {
 				rows = append(rows, []string{tool, name, string(byTool[tool][name])})
 			}
 		}
@@ -109,7 +111,7 @@ func (a *app) listMarks(ctx context.Context, c *core.Core, server string, only [
 
 // noteHidden says what a past call hides, and what can be done about it.
 func (a *app) noteHidden(c *core.Core, call wire.Call, revealed bool) {
-	hidden, _ := c.Hidden(call.ID) // the call itself has been read
+	hidden, _ := c.Marks.Hidden(call.ID) // the call itself has been read
 	var kept, lost []string
 	for _, value := range hidden {
 		if value.Kept {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
+	"patchbay/backend/pool"
 )
 
 func newSendCommand(a *app) *cobra.Command {
@@ -30,7 +31,7 @@ same ways, is the whole frame: a message, a batch, or something malformed.`,
 			case raw && len(args) > 2:
 				err = usageError(cmd, errors.New("--raw takes the whole frame as one argument"))
 			case raw:
-				o.request.Method = core.RawMethod
+				o.request.Method = pool.RawMethod
 				o.request.Arguments, err = readText(ctx, "--raw", args[1], a.in)
 			case len(args) > 2:
 				o.request.Arguments, err = readJSON(ctx, "PARAMS", args[2], a.in)

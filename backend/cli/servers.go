@@ -9,6 +9,8 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/core"
+	"patchbay/backend/roster"
+	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 )
 
@@ -35,39 +37,39 @@ func newServersCommand(a *app) *cobra.Command {
 // definitions returns the saved servers, or those of a config file.
 func (a *app) definitions(c *core.Core, path string) ([]config.Server, error) {
 	if path == "" {
-		saved, err := c.Servers()
-		return each(saved, func(server core.Server) config.Server { return server.Definition }), err
+		saved, err := c.Roster.List()
+		return each(saved, func(server roster.Server) config.Server { return server.Definition }), err
 	}
-	entries, err := c.UseConfig(path)
-	var servers []config.Server
+	entries, err := c.Servers.UseConfig(path)
+	var listed []config.Server
 	for _, entry := range entries {
-		if entry.Standing == core.Skipped {
+		if entry.Standing == servers.Skipped {
 			a.notices.remarks(entry)
 			continue
 		}
 		public, _ := entry.Server.Hide()
-		servers = append(servers, public)
+		listed = append(listed, public)
 	}
-	return servers, err
+	return listed, err
 }
 
 func (a *app) listServers(ctx context.Context, c *core.Core, path string, as format) error {
-	servers, err := a.definitions(c, path)
+	listed, err := a.definitions(c, path)
 	if err != nil {
 		return err
 	}
 	if as.wanted() {
-		for i := 0; path == "" && i < len(servers); i++ {
-			if servers[i], err = c.Editable(servers[i].Name); err != nil {
+		for i := 0; path == "" && i < len(listed); i++ {
+			if listed[i], err = c.Roster.Editable(listed[i].Name); err != nil {
 				return err
 			}
 		}
-		return as.print(ctx, a.out, wire.Array(each(servers, serverJSON)))
+		return as.print(ctx, a.out, wire.Array(each(listed, serverJSON)))
 	}
-	if len(servers) == 0 && path == "" {
+	if len(listed) == 0 && path == "" {
 		a.notices.printf(plain, "No server is saved. Save one with 'patchbay add', or try 'patchbay tools demo'.")
 	}
-	a.out.table([]string{"NAME", "TRANSPORT", "TARGET"}, each(servers, func(server config.Server) []string {
+	a.out.table([]string{"NAME", "TRANSPORT", "TARGET"}, each(listed, func(server config.Server) []string {
 		return []string{server.Name, string(server.Transport), server.Target()}
 	}))
 	return nil

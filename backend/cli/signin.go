@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"patchbay/backend/core"
+	"patchbay/backend/oauth"
 	"patchbay/backend/platform"
+	"patchbay/backend/servers"
 )
 
 // signIn is the person's part in signing in.
@@ -18,9 +20,9 @@ type signIn struct {
 }
 
 // browse shows the address, and takes a pasted redirect where the browser may be on another machine.
-func (s *signIn) browse(ctx context.Context, server, address string) error {
+func (s *signIn) browse(ctx context.Context, server servers.Ref, address string) error {
 	elsewhere := os.Getenv("SSH_CONNECTION") != "" || !platform.HasDisplay()
-	s.notices.printf(plain, "To sign in to %s, approve in a browser at:\n\n  %s\n", escapeLine(server), escapeLine(address))
+	s.notices.printf(plain, "To sign in to %s, approve in a browser at:\n\n  %s\n", escapeLine(server.String()), escapeLine(address))
 	if !elsewhere || os.Getenv("BROWSER") != "" {
 		if err := platform.OpenURL(address); err != nil {
 			s.notices.warn(err.Error() + ". Open the address yourself")
@@ -38,7 +40,7 @@ func (s *signIn) browse(ctx context.Context, server, address string) error {
 	for {
 		line, readErr := input.await(ctx, "", input.readLine)
 		if strings.TrimSpace(line) != "" {
-			err := s.core.PasteRedirect(server, line)
+			err := s.core.Pool.SignIns.PasteRedirect(server, line)
 			if err == nil {
 				return nil
 			}
@@ -52,8 +54,8 @@ func (s *signIn) browse(ctx context.Context, server, address string) error {
 
 // stepWatcher prints the whole trace if verbose, and else only what goes wrong
 // while the browser is awaited, since that does not end the wait.
-func (n *notices) stepWatcher(verbose bool) func(core.AuthStep) {
-	return func(step core.AuthStep) {
+func (n *notices) stepWatcher(verbose bool) func(oauth.Step) {
+	return func(step oauth.Step) {
 		switch {
 		case verbose:
 			n.step(step)
@@ -63,7 +65,7 @@ func (n *notices) stepWatcher(verbose bool) func(core.AuthStep) {
 	}
 }
 
-func (n *notices) step(step core.AuthStep) {
+func (n *notices) step(step oauth.Step) {
 	mark, colour := "ok", bold
 	if !step.OK {
 		mark, colour = "no", yellow

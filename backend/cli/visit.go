@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"patchbay/backend/core"
 	"patchbay/backend/platform"
+	"patchbay/backend/pool"
 )
 
 // showLink prints the whole address. Its domain gets a line of its own, since colour may be off.
@@ -20,7 +20,7 @@ func (n *notices) showLink(link platform.Link) {
 }
 
 // askVisit is the one place where the command line opens a server's address.
-func (a *answerer) askVisit(ctx context.Context, question core.Question) (core.Answer, error) {
+func (a *answerer) askVisit(ctx context.Context, question pool.Question) (pool.Answer, error) {
 	link := question.Link()
 	prompt := "[a]ccept, [d]ecline or [c]ancel? "
 	if link.Openable {
@@ -29,15 +29,15 @@ func (a *answerer) askVisit(ctx context.Context, question core.Question) (core.A
 	for {
 		choice, err := a.prompter.line(ctx, prompt)
 		if err != nil {
-			return core.Answer{}, err
+			return pool.Answer{}, err
 		}
 		switch strings.ToLower(strings.TrimSpace(choice)) {
-		case "a", core.Accept:
-			return core.Answer{Action: core.Accept}, nil
-		case "d", core.Decline:
-			return core.Answer{Action: core.Decline}, nil
-		case "c", core.Cancel:
-			return core.Answer{Action: core.Cancel}, nil
+		case "a", pool.Accept:
+			return pool.Answer{Action: pool.Accept}, nil
+		case "d", pool.Decline:
+			return pool.Answer{Action: pool.Decline}, nil
+		case "c", pool.Cancel:
+			return pool.Answer{Action: pool.Cancel}, nil
 		case "o", "open":
 			switch err := platform.OpenURL(link.Before + link.Domain + link.After); {
 			case err != nil:
@@ -45,7 +45,7 @@ func (a *answerer) askVisit(ctx context.Context, question core.Question) (core.A
 			case question.Confirms:
 				prompt = "When you are done there: [a]ccept to continue, or [c]ancel? "
 			default:
-				return core.Answer{Action: core.Accept}, nil
+				return pool.Answer{Action: pool.Accept}, nil
 			}
 		}
 	}

@@ -7,11 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
+	"patchbay/backend/store"
+	"patchbay/backend/viewer"
 	"patchbay/backend/wire"
 )
 
 func newWireCommand(a *app) *cobra.Command {
-	var filter core.FrameFilter
+	var filter store.FrameFilter
 	var as format
 	cmd := &cobra.Command{
 		Use:   "wire SERVER",
@@ -40,11 +42,11 @@ Each frame gets one line; --json has the whole of each.`,
 	return cmd
 }
 
-func (a *app) listFrames(ctx context.Context, c *core.Core, filter core.FrameFilter, as format) error {
-	rows, total, err := c.FrameRows(filter)
+func (a *app) listFrames(ctx context.Context, c *core.Core, filter store.FrameFilter, as format) error {
+	rows, total, err := c.History.FrameRows(filter)
 	if err == nil && total > len(rows) {
 		filter.From = total - filter.Count
-		rows, _, err = c.FrameRows(filter)
+		rows, _, err = c.History.FrameRows(filter)
 	}
 	if err != nil {
 		return err
@@ -58,7 +60,7 @@ func (a *app) listFrames(ctx context.Context, c *core.Core, filter core.FrameFil
 	}
 	frames := make([]string, len(rows))
 	for i, row := range rows {
-		body, err := c.Bytes(ctx, core.Source{FrameID: row.ID})
+		body, err := c.Viewer.Bytes(ctx, viewer.Source{FrameID: row.ID})
 		if err != nil {
 			return err
 		}
@@ -68,7 +70,7 @@ func (a *app) listFrames(ctx context.Context, c *core.Core, filter core.FrameFil
 	return as.print(ctx, a.out, wire.Array(frames))
 }
 
-func frameRow(row core.FrameRow) []string {
+func frameRow(row store.FrameRow) []string {
 	latency := ""
 	if row.Latency > 0 {
 		latency = durationText(row.Latency)

@@ -6,15 +6,16 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"patchbay/backend/apphost"
 	"patchbay/backend/config"
-	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/wire"
 )
 
 // shownApp is the app of a call to the server "s", with the test as its page.
 type shownApp struct {
-	*core.App
+	*apphost.App
 	b      *bench
 	callID int64
 }
@@ -33,7 +34,7 @@ func showApp(t *testing.T) shownApp {
 	server.Env = []config.Pair{{Name: "API_KEY", Value: "key-0123456789"}}
 	b := open(t).add(server)
 	callID := b.call("s", "show", "").ID
-	return shownApp{must(b.OpenApp(t.Context(), callID))(t), b, callID}
+	return shownApp{must(b.Apps.Open(t.Context(), callID))(t), b, callID}
 }
 
 func (a shownApp) post(method, params string) {
@@ -83,7 +84,7 @@ func TestAnAppsCallSkipsTheQueueAndIsMarked(t *testing.T) {
 	app := showApp(t)
 	held := app.b.hold("s")
 	equal(t, app.ask(wire.CallTool, `{"name":"echo"}`).Get("result").Exists(), true)
-	equal(t, must(app.b.Call(held.ID+1))(t).Source, wire.FromApp)
+	equal(t, must(app.b.Pool.Call(held.ID+1))(t).Source, wire.FromApp)
 }
 
 func TestAQuestionOfAnAppsCallIsAskedBesideTheApp(t *testing.T) {
@@ -91,6 +92,6 @@ func TestAQuestionOfAnAppsCallIsAskedBesideTheApp(t *testing.T) {
 	app.post(wire.CallTool, `{"name":"ask","arguments":{"method":"elicitation/create","params":{"message":"Sure?","requestedSchema":{"type":"object"}}}}`)
 	question := app.b.question()
 	equal(t, question.CallID, app.callID)
-	check(t, app.b.Answer(question.ID, core.Answer{Action: core.Decline}))
+	check(t, app.b.Pool.Questions.Answer(question.ID, pool.Answer{Action: pool.Decline}))
 	contains(t, app.answer().Raw, "decline")
 }

@@ -19,6 +19,8 @@ import (
 	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/oauth"
+	"patchbay/backend/servers"
+	"patchbay/backend/vault"
 	"patchbay/backend/wire"
 )
 
@@ -57,7 +59,7 @@ func visitPage(address string) (status int, location, page string) {
 }
 
 func (g *guarded) person(o *core.Options) {
-	o.Login.Browse = func(_ context.Context, _, address string) error {
+	o.Pool.Login.Browse = func(_ context.Context, _ servers.Ref, address string) error {
 		g.opened.Add(1)
 		_, location, _ := visitPage(address)
 		back, err := url.Parse(location)
@@ -68,17 +70,19 @@ func (g *guarded) person(o *core.Options) {
 	}
 }
 
-func automatic(o *core.Options) { o.Login.Automatic = true }
+func automatic(o *core.Options) { o.Pool.Login.Automatic = true }
 
 func (g *guarded) signedIn(options ...func(*core.Options)) *bench {
 	b := open(g.t, append(options, g.person)...).add(g.server)
-	check(g.t, b.Login(g.t.Context(), "s"))
+	check(g.t, b.Pool.SignIns.Login(g.t.Context(), b.ref("s")))
 	return b
 }
 
 func (g *guarded) revokeAccess() { g.With(func() { clear(g.Access) }) }
 
-func (b *bench) auth() core.AuthStatus { return must(b.AuthStatus(b.t.Context(), "s"))(b.t) }
+func (b *bench) auth() oauth.Status {
+	return must(b.Pool.SignIns.Status(b.t.Context(), b.ref("s")))(b.t)
+}
 
 func TestSigningInLastsAndKeepsItsSecrets(t *testing.T) {
 	options := mcptest.Options{}
@@ -89,8 +93,8 @@ func TestSigningInLastsAndKeepsItsSecrets(t *testing.T) {
 		contains(t, failureOf(t, b.call("s", "echo", ""), wire.StageAuth), "401", "sign in")
 		equal(t, g.opened.Load(), 0)
 
-		check(t, b.Login(t.Context(), "s"))
-		token := must(b.RevealToken(t.Context(), "s"))(t)
+		check(t, b.Pool.SignIns.Login(t.Context(), b.ref("s")))
+		token := must(b.Pool.SignIns.AccessToken(t.Context(), b.ref("s")))(t)
 		b.text("s", "echo", `{"a":"`+token+`"}`)
 		eventually(t, "the stream that the server pushes on is open", func() bool {
 			b.text("s", "push", `{"line":{"jsonrpc":"2.0","method":"notifications/pushed"}}`)
@@ -177,7 +181,7 @@ func TestACancelledSignInStaysCancelled(t *testing.T) {
 	first, second := b.start("s", "echo", ""), b.start("s", "echo", "")
 	eventually(t, "the browser is awaited", func() bool { return len(g.Seen("authorize")) == 1 })
 	contains(t, b.auth().URL, "/tenant/authorize?")
-	b.CancelLogin("s")
+	b.Pool.SignIns.Cancel(b.ref("s"))
 	contains(t, failureOf(t, must(first.Wait())(t), wire.StageAuth), "cancelled")
 	contains(t, failureOf(t, must(second.Wait())(t), wire.StageAuth), "cancelled")
 	equal(t, g.opened.Load(), 1)
@@ -208,11 +212,11 @@ func TestAFailedSignInSaysWhyAndLosesNothing(t *testing.T) {
 		g := guardSound(t)
 		b := g.signedIn().restart(g.person, func(o *core.Options) {
 			if says == "did not come back" {
-				o.Login.Patience = time.Millisecond
+				o.Pool.Login.Patience = time.Millisecond
 			}
 		})
 		g.tamper = tamper
-		err := b.Login(t.Context(), "s")
+		err := b.Pool.SignIns.Login(t.Context(), b.ref("s"))
 		contains(t, err.Error(), says)
 		shown := string(must(json.Marshal(b.auth()))(t))
 		equal(t, strings.Contains(shown, "their words"), strings.Contains(says, "their words"))
@@ -229,7 +233,7 @@ func TestStrayRequestsAreIgnoredAndAPastedRedirectWorks(t *testing.T) {
 	g.tamper = func(back *url.URL) bool { backs <- *back; return false }
 	b := open(t, g.person).add(g.server)
 	done := make(chan error)
-	go func() { done <- b.Login(t.Context(), "s") }()
+	go func() { done <- b.Pool.SignIns.Login(t.Context(), b.ref("s")) }()
 	right := <-backs
 	wrong := right
 	setParam("state", "another")(&wrong)
@@ -239,9 +243,9 @@ func TestStrayRequestsAreIgnoredAndAPastedRedirectWorks(t *testing.T) {
 	equal(t, strings.Contains(page, "their words"), false)
 	status, _, _ = visitPage("http://" + right.Host + "/favicon.ico")
 	equal(t, status, http.StatusNotFound)
-	contains(t, b.PasteRedirect("s", wrong.String()).Error(), "wrong state")
+	contains(t, b.Pool.SignIns.PasteRedirect(b.ref("s"), wrong.String()).Error(), "wrong state")
 	equal(t, len(g.Seen("token")), 0)
-	check(t, b.PasteRedirect("s", " "+right.String()+"\r\n"))
+	check(t, b.Pool.SignIns.PasteRedirect(b.ref("s"), " "+right.String()+"\r\n"))
 	check(t, <-done)
 }
 
@@ -255,7 +259,7 @@ func TestABusyPortMovesOnlyAClientThatWeRegister(t *testing.T) {
 	moved.signedIn()
 	g := guardSound(t)
 	g.server.OAuth = config.OAuth{ClientID: "ours", RedirectURI: g.server.URL}
-	contains(t, open(t, g.person).add(g.server).Login(t.Context(), "s").Error(), "cannot listen at the redirect URI")
+	contains(t, open(t, g.person).add(g.server).Pool.SignIns.Login(t.Context(), servers.SavedAs("s")).Error(), "cannot listen at the redirect URI")
 	equal(t, g.opened.Load(), 0)
 }
 
@@ -271,7 +275,7 @@ func TestOnlyARevokedRefreshTokenIsForgotten(t *testing.T) {
 	b = b.restart(g.person)
 	contains(t, failureOf(t, b.call("s", "echo", ""), wire.StageAuth), "expired or was revoked", "Sign in again")
 	equal(t, b.auth().State, oauth.Expired)
-	check(t, b.Login(t.Context(), "s"))
+	check(t, b.Pool.SignIns.Login(t.Context(), b.ref("s")))
 	equal(t, len(g.Seen("register")), 1)
 }
 
@@ -291,9 +295,9 @@ func TestBadMetadataIsRefusedBeforeAnyBrowser(t *testing.T) {
 		g := guardSound(t)
 		g.Metadata, g.Resource = c.metadata, c.resource
 		b := open(t, g.person).add(g.server)
-		err := b.Login(t.Context(), "s")
+		err := b.Pool.SignIns.Login(t.Context(), b.ref("s"))
 		contains(t, err.Error(), c.says)
-		equal(t, b.auth().NeedsClient, errors.Is(err, core.ErrNeedsClient))
+		equal(t, b.auth().NeedsClient, errors.Is(err, oauth.ErrNeedsClient))
 		equal(t, g.opened.Load(), 0)
 	}
 }
@@ -310,10 +314,10 @@ func TestOverridesReplaceDiscovery(t *testing.T) {
 func TestWithNoKeyOnlyGrantsThatNeedNoPersonWork(t *testing.T) {
 	g := guardSound(t)
 	b := open(t, g.person, noPassphrase).add(g.server)
-	equal(t, errors.Is(b.Login(t.Context(), "s"), core.ErrNeedsPassphrase), true)
+	equal(t, errors.Is(b.Pool.SignIns.Login(t.Context(), b.ref("s")), vault.ErrNeedsPassphrase), true)
 	equal(t, g.opened.Load(), 0)
 
-	must(b.Use("s", config.Server{OAuth: config.OAuth{Grant: config.ClientCredentials, ClientID: "ci", ClientSecret: "machine-secret"}}))(t)
+	must(b.Servers.Find("s", config.Server{OAuth: config.OAuth{Grant: config.ClientCredentials, ClientID: "ci", ClientSecret: "machine-secret"}}))(t)
 	b.text("s", "echo", "")
 	g.With(func() { clear(g.Access); g.Needs = "write" })
 	b.text("s", "echo", "")

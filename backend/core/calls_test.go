@@ -9,9 +9,15 @@ import (
 	"testing"
 
 	"patchbay/backend/core"
+	"patchbay/backend/events"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
+	"patchbay/backend/reject"
+	"patchbay/backend/roster"
 	"patchbay/backend/session"
+	"patchbay/backend/store"
+	"patchbay/backend/viewer"
 	"patchbay/backend/wire"
 )
 
@@ -20,7 +26,7 @@ func TestBytesSurviveBothWaysAndARestart(t *testing.T) {
 	everyWay(t, mcptest.Options{}, func(t *testing.T, b *bench) {
 		result := b.call("s", "echo", exact)
 		equal(t, result.Reply.Value.Get("structuredContent").Raw, exact)
-		stored := must(b.restart().Call(result.ID))(t)
+		stored := must(b.restart().Pool.Call(result.ID))(t)
 		equal(t, stored.Arguments, exact)
 		equal(t, stored.Reply.Frame.Body, result.Reply.Frame.Body)
 	})
@@ -30,16 +36,16 @@ func TestALargeResultIsStoredWhole(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{}))
 	result := b.call("s", "blob", `{"bytes":20000000}`)
 	b = b.restart()
-	body := must(b.Bytes(t.Context(), core.Source{CallID: result.ID, Path: "result.content.0.text"}))(t)
+	body := must(b.Viewer.Bytes(t.Context(), viewer.Source{CallID: result.ID, Path: "result.content.0.text"}))(t)
 	equal(t, string(body) == strings.Repeat("x", 20_000_000), true)
 }
 
 func TestNotificationsBelongToTheirCallAndAreAllKept(t *testing.T) {
 	everyWay(t, mcptest.Options{}, func(t *testing.T, b *bench) {
 		flood, ticks := b.start("s", "flood", `{"count":2500}`), b.start("s", "tick", `{"count":2}`)
-		count := func(call *core.Running, method string) (n int) {
+		count := func(call *pool.Running, method string) (n int) {
 			must(call.Wait())(t)
-			for _, frame := range must(b.CallFrames(call.ID))(t) {
+			for _, frame := range must(b.History.CallFrames(call.ID))(t) {
 				if frame.Method == method {
 					n++
 				}
@@ -56,14 +62,14 @@ func TestNotificationsBelongToTheirCallAndAreAllKept(t *testing.T) {
 func TestProgressForAnotherCallIsNotTakenForThisOne(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{}))
 	result := b.call("s", "write", lines(`{"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":999,"progress":1}}`, okReply))
-	equal(t, len(must(b.CallFrames(result.ID))(t)), 2)
+	equal(t, len(must(b.History.CallFrames(result.ID))(t)), 2)
 	b.logs("s", "notifications/progress")
 }
 
 func TestCancelReachesTheServer(t *testing.T) {
 	everyWay(t, mcptest.Options{}, func(t *testing.T, b *bench) {
 		held := b.hold("s")
-		check(t, b.CancelCall(held.ID))
+		check(t, b.Pool.Cancel(held.ID))
 		equal(t, must(held.Wait())(t).Outcome, wire.Cancelled)
 		if server := b.server("s"); server.Definition.URL != "" && server.Info.Protocol == wire.Revision20260728 {
 			equal(t, len(b.seen("s", "notifications/cancelled")), 0)
@@ -87,31 +93,31 @@ func TestOutcomesAreToldApart(t *testing.T) {
 	everyWay(t, mcptest.Options{}, func(t *testing.T, b *bench) {
 		equal(t, b.call("s", "write", lines(`{"jsonrpc":"2.0","id":$ID,"result":{"isError":true,"content":[]}}`)).Outcome, wire.ToolError)
 		refused := b.call("s", "write", lines(`{"jsonrpc":"2.0","id":$ID,"error":{"code":-32602,"message":"no"}}`))
-		equal(t, must(b.Call(refused.ID))(t).Reply.Code(), -32602)
+		equal(t, must(b.Pool.Call(refused.ID))(t).Reply.Code(), -32602)
 	})
 }
 
 func TestBadRequestsAreRefusedBeforeAnythingIsSent(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{}))
-	_, err := b.StartCall(t.Context(), core.CallRequest{Server: "s", Method: wire.CallTool, Name: "echo", Arguments: `{"a":`})
-	equal(t, errors.Is(err, core.ErrInvalid), true)
-	_, err = b.StartCall(t.Context(), core.CallRequest{Server: "other", Method: wire.CallTool, Name: "echo"})
-	equal(t, errors.Is(err, core.ErrNotFound), true)
-	equal(t, len(must(b.History(core.HistoryFilter{Limit: 5}))(t)), 0)
+	_, err := b.startCall(t.Context(), pool.Request{Server: "s", Method: wire.CallTool, Name: "echo", Arguments: `{"a":`})
+	equal(t, errors.Is(err, reject.ErrInvalid), true)
+	_, err = b.startCall(t.Context(), pool.Request{Server: "other", Method: wire.CallTool, Name: "echo"})
+	equal(t, errors.Is(err, reject.ErrNotFound), true)
+	equal(t, len(must(b.History.Calls(store.Filter{Limit: 5}))(t)), 0)
 }
 
 func TestDiscoveryFollowsPagesRefreshesAndIsCached(t *testing.T) {
 	everyWay(t, mcptest.Options{PageSize: 3}, func(t *testing.T, b *bench) {
-		equal(t, len(must(b.List(t.Context(), "s", registry.Tool))(t).Definitions), len(mcptest.ToolNames))
+		equal(t, len(must(b.Pool.List(t.Context(), b.ref("s"), registry.Tool))(t).Definitions), len(mcptest.ToolNames))
 		revision := b.server("s").CatalogRevision
 		// The stream that carries the notification opens in the background.
 		eventually(t, "the new tool is listed", func() bool {
 			b.text("s", "grow", `{"tool":{"name":"new_tool","inputSchema":{}}}`)
-			return must(b.Catalog("s", registry.Tool))(t).Find("new_tool") != nil
+			return must(b.Pool.Catalog(b.ref("s"), registry.Tool))(t).Find("new_tool") != nil
 		})
 		equal(t, b.server("s").CatalogRevision != revision, true)
 		b = b.restart()
-		equal(t, must(b.Definition("s", registry.Tool, "new_tool"))(t).Label, "New Tool")
+		equal(t, must(b.Pool.Definition(b.ref("s"), registry.Tool, "new_tool"))(t).Label, "New Tool")
 		equal(t, b.server("s").Status, session.Disconnected)
 	})
 }
@@ -120,14 +126,14 @@ func TestAnotherProcessesWorkShows(t *testing.T) {
 	window := open(t).add(stdio("s", mcptest.Options{}))
 	pid := window.pid("s", "pid")
 	var mu sync.Mutex
-	var events []core.Event
+	var heard []events.Event
 	ctx, stop := context.WithCancel(t.Context())
 	var watching sync.WaitGroup
 	watching.Go(func() {
-		window.Watch(ctx, func(batch core.Batch) {
+		window.Follow(ctx, func(batch events.Batch) {
 			mu.Lock()
 			defer mu.Unlock()
-			events = append(events, batch.Events...)
+			heard = append(heard, batch.Events...)
 		})
 	})
 	defer watching.Wait()
@@ -135,8 +141,8 @@ func TestAnotherProcessesWorkShows(t *testing.T) {
 	told := func() bool {
 		mu.Lock()
 		defer mu.Unlock()
-		seen := slices.Contains(events, core.Event{Topic: core.CallsChanged})
-		events = nil
+		seen := slices.Contains(heard, events.Event{Topic: events.Calls})
+		heard = nil
 		return seen
 	}
 	eventually(t, "the window is watching", told)
@@ -144,27 +150,27 @@ func TestAnotherProcessesWorkShows(t *testing.T) {
 	terminal := open(t, at(window.home))
 	id := terminal.call("s", "echo", `{"from":"terminal"}`).ID
 	eventually(t, "the window is told", told)
-	equal(t, textOf(t, must(window.Call(id))(t)), `{"from":"terminal"}`)
+	equal(t, textOf(t, must(window.Pool.Call(id))(t)), `{"from":"terminal"}`)
 	equal(t, gone(pid), false)
-	must(terminal.RemoveServer(t.Context(), "s"))(t)
+	must(terminal.Roster.Remove(t.Context(), "s"))(t)
 	eventually(t, "the window has ended the removed server", func() bool { return gone(pid) })
 }
 
 func TestHistoryFollowsARenameAndOutlivesARemoval(t *testing.T) {
 	b := open(t).add(stdio("old", mcptest.Options{})).add(stdio("other", mcptest.Options{}))
 	b.call("old", "echo", "")
-	_, err := b.SaveServer(t.Context(), core.Edit{PreviousName: "old", Server: stdio("other", mcptest.Options{})})
-	equal(t, errors.Is(err, core.ErrInvalid), true)
-	must(b.SaveServer(t.Context(), core.Edit{PreviousName: "old", Server: stdio("new", mcptest.Options{})}))(t)
-	must(b.RemoveServer(t.Context(), "new"))(t)
-	equal(t, len(must(b.History(core.HistoryFilter{Server: "new", Limit: 5}))(t)), 1)
+	_, err := b.Roster.Save(t.Context(), roster.Edit{PreviousName: "old", Server: stdio("other", mcptest.Options{})})
+	equal(t, errors.Is(err, reject.ErrInvalid), true)
+	must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "old", Server: stdio("new", mcptest.Options{})}))(t)
+	must(b.Roster.Remove(t.Context(), "new"))(t)
+	equal(t, len(must(b.History.Calls(store.Filter{Server: "new", Limit: 5}))(t)), 1)
 	equal(t, b.log("old"), "")
-	must(b.RestoreServer("new"))(t)
+	must(b.Roster.Restore("new"))(t)
 	equal(t, b.text("new", "echo", ""), "{}")
 }
 
 func TestNoHistoryRecordsNothing(t *testing.T) {
-	b := open(t, func(o *core.Options) { o.NoHistory = true }).add(stdio("s", mcptest.Options{}))
+	b := open(t, func(o *core.Options) { o.Pool.NoHistory = true }).add(stdio("s", mcptest.Options{}))
 	equal(t, b.text("s", "echo", `{"a":"unrecorded"}`), `{"a":"unrecorded"}`)
 	b = b.restart()
 	equal(t, b.log("s"), "")

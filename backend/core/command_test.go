@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"patchbay/backend/core"
+	"patchbay/backend/pool"
 	"patchbay/backend/wire"
 )
 
 func TestRawTextIsNeverCopiedAsTheNameOfAFile(t *testing.T) {
-	command := open(t).Command(core.CallRequest{Server: "s", Method: core.RawMethod, Arguments: "@notes"})
+	command := open(t).History.Command(pool.Request{Server: "s", Method: pool.RawMethod, Arguments: "@notes"})
 	contains(t, command, "@notes", "| patchbay send --raw -- s -")
 }
 
@@ -20,7 +20,7 @@ func TestACopiedCommandIsSafeToPasteAndKeepsItsWords(t *testing.T) {
 	}
 	b := open(t)
 	for _, name := range []string{"a'; echo ran #", "$(echo ran)`echo ran`", `\'"\`, "*", "~", "a\necho ran\n", "\x15echo ran\r", "\x1b[201~\x03\t", "a\u202eb\u009b", "--help"} {
-		command := b.Command(core.CallRequest{Server: "s", Method: wire.CallTool, Name: name})
+		command := b.History.Command(pool.Request{Server: "s", Method: wire.CallTool, Name: name})
 		equal(t, wire.Escape(command, "\n"), command)
 		words := must(exec.CommandContext(t.Context(), "sh", "-c", `patchbay() { printf '<%s>' "$@"; }; `+command).Output())(t)
 		equal(t, strings.Replace(string(words), "<-->", "", 1), "<call><s><"+name+">")

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/registry"
+	"patchbay/backend/roster"
 )
 
 func TestChangesAddUpUntilTheyAreDismissed(t *testing.T) {
@@ -16,13 +16,13 @@ func TestChangesAddUpUntilTheyAreDismissed(t *testing.T) {
 		for _, name := range tools {
 			options.Tools = append(options.Tools, `{"name":"`+name+`","inputSchema":{"type":"object"}}`)
 		}
-		must(b.SaveServer(t.Context(), core.Edit{PreviousName: server, Server: served(t, "s", mcptest.Handler(options))}))(t)
-		must(b.List(t.Context(), "s", registry.Tool))(t)
-		b.Disconnect("s")
+		must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: server, Server: served(t, "s", mcptest.Handler(options))}))(t)
+		must(b.Pool.List(t.Context(), b.ref("s"), registry.Tool))(t)
+		b.Pool.Disconnect(b.ref("s"))
 	}
 	shown := func() string {
 		var changes []string
-		for _, change := range must(b.Changes("s"))(t).Changes {
+		for _, change := range must(b.Inspect.Changes("s"))(t).Changes {
 			changes = append(changes, change.Name+" "+change.Rule)
 		}
 		return strings.Join(changes, ", ")
@@ -35,8 +35,8 @@ func TestChangesAddUpUntilTheyAreDismissed(t *testing.T) {
 	equal(t, shown(), "a removed, c added")
 
 	broken := mcptest.Options{Replies: map[string][]string{"tools/list": {`"error":{"code":-32603,"message":"no"}`}}}
-	must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: served(t, "s", mcptest.Handler(broken))}))(t)
-	_, err := b.List(t.Context(), "s", registry.Tool)
+	must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: served(t, "s", mcptest.Handler(broken))}))(t)
+	_, err := b.Pool.List(t.Context(), b.ref("s"), registry.Tool)
 	equal(t, err != nil, true)
 	b = b.restart()
 	equal(t, shown(), "a removed, c added")
@@ -48,7 +48,7 @@ func TestChangesAddUpUntilTheyAreDismissed(t *testing.T) {
 
 	connectTo("s", "b")
 	equal(t, shown(), "a removed")
-	check(t, b.DismissChanges("s"))
+	check(t, b.Inspect.DismissChanges("s"))
 	equal(t, shown(), "")
 	connectTo("s", "b", "e")
 	equal(t, shown(), "e added")

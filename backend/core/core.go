@@ -1,155 +1,152 @@
-// Package core holds Patchbay's use cases. The window and the command line
-// are two faces on it, and every call from either goes through StartCall.
+// Package core opens Patchbay's parts, wires them together and closes them. The window and the command line are two faces on it.
 package core
 
 import (
-	"cmp"
-	"errors"
-	"os"
+	"context"
 	"sync"
-	"sync/atomic"
 
-	"patchbay/backend/flow"
-	"patchbay/backend/mask"
+	"patchbay/backend/apphost"
+	"patchbay/backend/config"
+	"patchbay/backend/datafolder"
+	"patchbay/backend/drafts"
+	"patchbay/backend/events"
+	"patchbay/backend/flowedit"
+	"patchbay/backend/flowfile"
+	"patchbay/backend/flowrun"
+	"patchbay/backend/generate"
+	"patchbay/backend/history"
+	"patchbay/backend/inspect"
+	"patchbay/backend/loadtest"
+	"patchbay/backend/marks"
 	"patchbay/backend/platform"
-	"patchbay/backend/store"
+	"patchbay/backend/pool"
+	"patchbay/backend/rerun"
+	"patchbay/backend/roster"
+	"patchbay/backend/servers"
+	"patchbay/backend/tap"
+	"patchbay/backend/taprecord"
 	"patchbay/backend/vault"
-	"patchbay/backend/watch"
-	"patchbay/backend/wire"
+	"patchbay/backend/viewer"
 )
 
 // Options says how a face uses the core. The zero value suits a script.
 type Options struct {
-	Home string // the data folder; empty for the usual one
-	// Desktop is set by the window: it needs the login shell's PATH, lists all
-	// that a server has on connecting, and keeps questions open until answered.
-	Desktop   bool
-	NoHistory bool
-	// ToPrune lets the store open on a full disk, with the room that it keeps for pruning.
-	ToPrune bool
+	Home    string // the data folder; empty for the usual one
+	Reserve datafolder.Reserve
 	// Passphrase is asked when there is no keyring and no PATCHBAY_PASSPHRASE.
 	Passphrase func(isNew bool) (string, error)
-	// Ask settles questions, one at a time. Without it they wait for Answer.
-	Ask   Asker
-	Login LoginOptions
-	// OnFrame sees every frame as it passes, unmasked. It must not block for long.
-	OnFrame func(wire.Frame)
-	// OnTask sees each status of a call that has become a task.
-	OnTask func(wire.Task)
+	Pool       pool.Options
+	Watch      rerun.Options
+	// AsksUnscripted passes a question that a flow has no answer for on to the user.
+	AsksUnscripted bool
 }
 
-// Core is an open data folder and the sessions of one process.
+// ForWindow returns the options of the window, which stays open, has a person
+// at it, and was not started from a shell.
+func ForWindow() Options {
+	return Options{
+		Reserve:        datafolder.FreeReserveIfFull, // or it could not start, and offer to prune
+		Pool:           pool.Options{NeedsApproval: true, ListsAll: true, HoldsResults: true, UsesLoginPath: true},
+		Watch:          rerun.Options{WatchesOnConnect: true, HasNoWorkingFolder: true},
+		AsksUnscripted: true,
+	}
+}
+
+// Core is the parts of one process, wired together.
 type Core struct {
-	options     Options
-	store       *store.Store
-	journal     *store.Journal
-	vault       *vault.Vault
-	masks       *mask.Keeper
-	environment *platform.Environment
-	events      events
-	questions   board
-	bodies      cache
-	flows       flows
-	apps        openApps
-	work        watch.Work
-	searched    atomic.Bool // the history, since it was last indexed
+	Servers *servers.Directory
+	Pool    *pool.Pool
+	Vault   *vault.Vault
 
-	mu       sync.Mutex
-	peers    map[string]*peer
-	calls    map[int64]*Running // unfinished, or finished with more than the store has
-	kept     []int64            // those finished ones, oldest first
-	lastID   int64              // of calls that are not recorded
-	fromFile []Candidate        // those of UseConfig
-	removed  map[string]removedServer
-	toRevoke []forgottenGrant
-	closed   bool
+	Roster    *roster.Roster
+	History   *history.History
+	Marks     *marks.Marker
+	Drafts    *drafts.Drafts
+	Inspect   *inspect.Inspector
+	Generate  *generate.Generator
+	Viewer    *viewer.Viewer
+	Load      *loadtest.Tester
+	Apps      *apphost.Host
+	FlowFiles *flowfile.Library
+	FlowEdits *flowedit.Desk
+	Flows     *flowrun.Runner
+	FlowRuns  *flowrun.Background
+	Watch     *rerun.Watch
 
-	unfinished []*Running // in the order that they were asked for; under mu
+	data *datafolder.Folder
 }
 
 // Open opens the data folder. It starts no server.
 func Open(options Options) (*Core, error) {
-	var err error
-	if options.Home == "" {
-		if options.Home, err = platform.DataDir(); err != nil {
-			return nil, err
-		}
-	}
-	c := &Core{
-		options: options, environment: platform.NewEnvironment(),
-		peers: map[string]*peer{}, calls: map[int64]*Running{}, removed: map[string]removedServer{},
-	}
-	c.work.Also = c.startsAServer
-	c.flows = flows{owners: map[string]string{}, secrets: map[string]map[string]typedSecret{}, runs: map[string]*flowRun{}, edits: map[string]*flowEdits{}, trackers: map[string]*flow.Tracker{}}
-	c.apps.byID = map[string]*App{}
-	c.events.wake = make(chan struct{}, 1)
-	if c.store, err = openStore(options); err != nil {
+	home, err := options.home()
+	if err != nil {
 		return nil, err
 	}
-	_, _ = c.store.MarkInterrupted() // a store that cannot be written can still be read
-	c.vault = vault.New(c.store, os.Getenv("PATCHBAY_PASSPHRASE"), options.Passphrase)
-	c.masks = mask.NewKeeper(c.store, c.vault)
-	c.journal = c.store.NewJournal(func(callIDs map[int64]bool) {
-		for id := range callIDs {
-			c.events.publish(FramesChanged, id)
-		}
-	})
-	c.journal.BeforeMasking = c.catchUp
-	c.markGaps()
+	data, err := datafolder.Open(home, options.Reserve, options.Passphrase)
+	if err != nil {
+		return nil, err
+	}
+	directory := servers.NewDirectory(data)
+	data.Journal.BeforeMasking = directory.CatchUp
+	taprecord.MarkGaps(data)
+
+	p := pool.New(options.Pool, data, directory)
+	c := &Core{Servers: directory, Pool: p, Vault: data.Vault, data: data}
+	c.Roster = roster.New(data, directory, p, p.SignIns)
+	c.History = history.New(data, directory, p)
+	c.Drafts = drafts.New(data, p)
+	c.Marks = marks.New(data, directory, p, c.Drafts)
+	c.Inspect = inspect.New(data, directory, p)
+	c.Generate = generate.New(data, p)
+	c.Viewer = viewer.New(data, directory, p, viewer.Elsewhere{Question: p.Questions.Get, Types: c.Generate.ForServer})
+	c.Load = loadtest.New(data, p, options.Pool.OnFrame)
+	c.Apps = apphost.New(directory, p)
+	c.FlowFiles = flowfile.New(data, directory)
+	c.FlowEdits = flowedit.New(data, directory, p, c.FlowFiles)
+	c.Flows = flowrun.New(directory, p, c.FlowFiles)
+	c.Flows.AsksUnscripted = options.AsksUnscripted
+	c.FlowRuns = flowrun.NewBackground(c.Flows, data.Events)
+	c.Watch = rerun.New(options.Watch, data, directory, p)
+	p.Listener = c.Watch
 	return c, nil
 }
 
-// openStore gives up the reserve for pruning, and for a window that could not otherwise start and offer to prune.
-func openStore(options Options) (*store.Store, error) {
-	if !options.ToPrune {
-		opened, err := store.Open(options.Home)
-		if !options.Desktop || !store.MayBeFull(err) {
-			return opened, err
-		}
+func (o Options) home() (string, error) {
+	if o.Home != "" {
+		return o.Home, nil
 	}
-	store.FreeReserve(options.Home)
-	return store.Open(options.Home)
+	return platform.DataDir()
 }
 
 // Close cancels what is running, ends every server and writes what is left.
 func (c *Core) Close() error {
-	c.closeFlows()
-	c.CloseApps()
-	c.apps.site.Close()
-	c.mu.Lock()
-	c.closed = true
-	var closing sync.WaitGroup
-	for name := range c.peers {
-		closing.Go(func() { c.Disconnect(name) })
-	}
-	c.mu.Unlock()
-	closing.Wait()
-	c.bodies.clear()
-	return errors.Join(c.journal.Close(), c.store.Close())
+	c.FlowRuns.Cancel()
+	c.FlowFiles.Close()
+	c.Apps.Shut()
+	c.Pool.Close()
+	return c.data.Close()
 }
 
-// Warm asks the login shell for its PATH ahead of the first connection.
-func (c *Core) Warm() { c.environment.LoginPath() }
-
-// Unlock takes the passphrase that seals secrets where there is no keyring.
-func (c *Core) Unlock(passphrase string) error { return c.vault.Unlock(passphrase) }
-
-// HasPassphrase reports whether the store's passphrase has been chosen.
-func (c *Core) HasPassphrase() (bool, error) { return c.vault.HasPassphrase() }
-
-// Layout returns what SaveLayout last stored, or "{}".
-func (c *Core) Layout() (string, error) {
-	layout, err := c.store.Setting("layout")
-	return cmp.Or(layout, "{}"), err
+// Follow passes changes to deliver until ctx ends, those of other processes
+// too. There is one follower at most, and it keeps the search index up to date.
+func (c *Core) Follow(ctx context.Context, deliver func(events.Batch)) {
+	passOn := c.data.Events.Listen()
+	// These may wait for the store, and events must not wait with them.
+	var background sync.WaitGroup
+	defer background.Wait()
+	background.Go(func() { c.History.KeepIndexed(ctx) })
+	background.Go(func() { c.data.FollowOthers(ctx, c.Pool.DropOutdated) })
+	passOn(ctx, deliver)
 }
 
-// SaveLayout stores the page's tabs and splits. A tab is named after its resource, whose URI may hold a secret.
-func (c *Core) SaveLayout(layout string) error {
-	return c.store.SaveSetting("layout", c.peer("").masks.Mask(layout))
+// Tap is taprecord.Run on a core that it opens on the side.
+func Tap(options Options, server config.Server, use func(*tap.Recorder)) error {
+	home, _ := options.home() // Open reports it
+	return taprecord.Run(home, func() (taprecord.Opened, error) {
+		c, err := Open(options)
+		if err != nil {
+			return taprecord.Opened{}, err
+		}
+		return taprecord.Opened{Data: c.data, Servers: c.Servers, Masks: c.Pool.Masks, Close: c.Close}, nil
+	}, server, use)
 }
-
-// Geometry returns what SaveGeometry last stored, or "".
-func (c *Core) Geometry() (string, error) { return c.store.Setting("geometry") }
-
-// SaveGeometry stores the window's size and place.
-func (c *Core) SaveGeometry(geometry string) error { return c.store.SaveSetting("geometry", geometry) }

@@ -11,7 +11,10 @@ import (
 	"testing"
 
 	"patchbay/backend/core"
+	"patchbay/backend/events"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
+	"patchbay/backend/servers"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
@@ -35,18 +38,18 @@ func TestDisconnectSendsNoQueuedCall(t *testing.T) {
 		server := served(t, "s", mcptest.Handler(mcptest.Options{}))
 		server.NoHistory = unrecorded
 		b := open(t, func(o *core.Options) {
-			o.OnFrame = func(frame wire.Frame) {
+			o.Pool.OnFrame = func(frame wire.Frame) {
 				if frame.Kind == wire.Request && frame.Method == wire.CallTool {
 					sent.Add(1)
 				}
 			}
 		}).add(server)
-		var queued *core.Running
+		var queued *pool.Running
 		ctx := slowToCancel{context.Background(), make(chan struct{}), func() { _, _ = queued.Wait() }}
-		must(b.StartCall(ctx, core.CallRequest{Server: "s", Method: wire.CallTool, Name: "hold"}))(t)
+		must(b.startCall(ctx, pool.Request{Server: "s", Method: wire.CallTool, Name: "hold"}))(t)
 		eventually(t, "the first call is sent", func() bool { return sent.Load() == 1 })
 		queued = b.start("s", "echo", "")
-		b.Disconnect("s")
+		b.Pool.Disconnect(b.ref("s"))
 		equal(t, must(queued.Wait())(t).Outcome, wire.Cancelled)
 		equal(t, sent.Load(), 1)
 	}
@@ -54,12 +57,12 @@ func TestDisconnectSendsNoQueuedCall(t *testing.T) {
 
 func TestAnOpenAppDoesNotUndoDisconnect(t *testing.T) {
 	app := showApp(t)
-	app.b.Disconnect("s")
+	app.b.Pool.Disconnect(servers.SavedAs("s"))
 	for method, params := range map[string]string{wire.CallTool: `{"name":"echo"}`, wire.ReadResource: `{"uri":"ui://s/app"}`, "tools/list": "{}"} {
 		contains(t, app.ask(method, params).Get("error.message").Str, "s is disconnected")
 	}
 	equal(t, app.b.server("s").Status, session.Disconnected)
-	check(t, app.b.Connect(t.Context(), "s"))
+	check(t, app.b.Pool.Connect(t.Context(), servers.SavedAs("s")))
 	equal(t, app.ask(wire.CallTool, `{"name":"echo"}`).Get("result").Exists(), true)
 }
 
@@ -86,7 +89,7 @@ func TestACallThatWaitsForTheDatabaseStallsNothingElse(t *testing.T) {
 	var watching sync.WaitGroup
 	var lastShown atomic.Int64
 	watching.Go(func() {
-		b.Watch(t.Context(), func(batch core.Batch) {
+		b.Follow(t.Context(), func(batch events.Batch) {
 			for _, event := range batch.Events {
 				if event.CallID < 0 {
 					lastShown.Store(event.CallID)
@@ -98,17 +101,17 @@ func TestACallThatWaitsForTheDatabaseStallsNothingElse(t *testing.T) {
 	held := b.hold("s")
 
 	unlock := b.lockDatabase()
-	var waiting *core.Running
+	var waiting *pool.Running
 	admitted := make(chan error, 1)
 	go func() {
 		var err error
-		waiting, err = b.StartCall(t.Context(), core.CallRequest{Server: "s", Method: wire.CallTool, Name: "echo"})
+		waiting, err = b.startCall(t.Context(), pool.Request{Server: "s", Method: wire.CallTool, Name: "echo"})
 		admitted <- err
 	}()
 	eventually(t, "the call and the poll for other processes wait", func() bool { return inside("(*Store).AddCall") && inside("(*Store).Version") })
 
-	check(t, b.CancelCall(held.ID))
-	eventually(t, "the call shows as cancelled", func() bool { return must(b.Call(held.ID))(t).Outcome == wire.Cancelled })
+	check(t, b.Pool.Cancel(held.ID))
+	eventually(t, "the call shows as cancelled", func() bool { return must(b.Pool.Call(held.ID))(t).Outcome == wire.Cancelled })
 	equal(t, b.server("s").Status, session.Connected)
 	other := b.call("quiet", "echo", "")
 	equal(t, other.Outcome, wire.OK)

@@ -3,7 +3,7 @@ package core_test
 import (
 	"testing"
 
-	"patchbay/backend/core"
+	"patchbay/backend/flowedit"
 )
 
 func TestAnAnchorGoesWithItsLastAlias(t *testing.T) {
@@ -14,7 +14,7 @@ func TestAnAnchorGoesWithItsLastAlias(t *testing.T) {
 		aliasing = "- {id: b, server: patchbay, tool: jq, args: {filter: ., input: [*c, *n, *x]}}\n"
 	)
 	b, path := open(t), writeFlow(t, anchored+kept+aliasing)
-	b.editFlow(path, core.FlowEdit{Op: "remove", Step: "b"})
+	b.editFlow(path, flowedit.Edit{Op: "remove", Step: "b"})
 	equal(t, b.load(path).Text, bare+kept)
 	equal(t, len(b.load(path).Problems), 0)
 }

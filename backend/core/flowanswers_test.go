@@ -6,9 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"patchbay/backend/core"
 	"patchbay/backend/flow"
+	"patchbay/backend/flowedit"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/wire"
 )
 
@@ -27,13 +28,13 @@ func asking(calls ...[]string) mcptest.Options {
 
 // answersSent returns the n of each answer in the calls of a run's first step, or else its problems.
 func (b *bench) answersSent(path string) string {
-	step := b.RunFlow(b.t.Context(), b.load(path), nil, func(core.FlowReport) {}).Steps[0]
+	step := b.flowReport(path, nil).Steps[0]
 	if step.State != flow.Passed {
 		return step.Problems.Error()
 	}
 	var sent []string
 	for _, id := range step.CallIDs {
-		for _, frame := range must(b.CallFrames(id))(b.t) {
+		for _, frame := range must(b.History.CallFrames(id))(b.t) {
 			if found := regexp.MustCompile(`"n":(\d+)`).FindStringSubmatch(frame.Body); found != nil {
 				sent = append(sent, found[1])
 			}
@@ -55,11 +56,11 @@ func TestASavedCallGivesEachQuestionItsOwnAnswer(t *testing.T) {
 			b := open(t).add(served(t, "s", mcptest.Handler(asking(saved, strings.Split(c.later, "|")))))
 			call := b.start("s", "echo", "{}")
 			for at := range saved {
-				check(t, b.Answer(b.question().ID, core.Answer{Action: core.Accept, Content: wire.Object("n", strconv.Itoa(at+1))}))
+				check(t, b.Pool.Questions.Answer(b.question().ID, pool.Answer{Action: pool.Accept, Content: wire.Object("n", strconv.Itoa(at+1))}))
 			}
 			must(call.Wait())(t)
 			path := writeFlow(t, flow.Blank)
-			must(b.EditFlow(b.load(path), []core.FlowEdit{{Op: "addCall", CallID: call.ID}}))(t)
+			must(b.FlowEdits.Apply(b.load(path), []flowedit.Edit{{Op: "addCall", CallID: call.ID}}))(t)
 			contains(t, b.restart(headless).answersSent(path), c.want)
 		})
 	}
@@ -81,14 +82,14 @@ func TestASavedQuestionWithNoTextLeavesOthersTheirAnswers(t *testing.T) {
 	everyWay(t, mcptest.Options{}, func(t *testing.T, b *bench) {
 		blocks := strings.Replace(sampling, `{"type":"text","text":"Hi"}`, `[{"type":"text","text":"Hi"}]`, 1)
 		call := b.start("s", "ask", blocks)
-		check(t, b.Answer(b.question().ID, core.Answer{Action: core.Accept, Text: "Ghent"}))
+		check(t, b.Pool.Questions.Answer(b.question().ID, pool.Answer{Action: pool.Accept, Text: "Ghent"}))
 		must(call.Wait())(t)
 		path := writeFlow(t, flow.Blank)
-		must(b.EditFlow(b.load(path), []core.FlowEdit{{Op: "addCall", CallID: call.ID}}))(t)
+		must(b.FlowEdits.Apply(b.load(path), []flowedit.Edit{{Op: "addCall", CallID: call.ID}}))(t)
 		b = b.restart(headless)
 		state, problems := b.runFlow(path, nil)
 		equal(t, string(state)+problems, "passed")
-		must(b.EditFlow(b.load(path), []core.FlowEdit{{Op: "set", Step: "ask", Key: "args", Value: sampling}}))(t)
+		must(b.FlowEdits.Apply(b.load(path), []flowedit.Edit{{Op: "set", Step: "ask", Key: "args", Value: sampling}}))(t)
 		_, problems = b.runFlow(path, nil)
 		contains(t, problems, "none of the step's answers matches")
 	})
@@ -96,21 +97,21 @@ func TestASavedQuestionWithNoTextLeavesOthersTheirAnswers(t *testing.T) {
 
 func TestOnlyASoleAnswerThatConsentsToNothingOutlastsNamesAndNumbers(t *testing.T) {
 	for name, c := range map[string]struct{ action, saved, later, want string }{
-		"a name and a number": {core.Decline, `Mail 3 files of "a b" to Zoë Roy?`, `Mail 12 files of "c" to Bob?`, "passed"},
-		"other words":         {core.Decline, "Mail 3 files to Zoë?", "Sell 3 files to Zoë?", "widen or remove"},
-		"a consent":           {core.Accept, "Delete project Staging?", "Delete project Production?", "widen or remove"},
-		"two questions":       {core.Decline, "Ask Ann?|Ask Bob?", "Ask Cy?", "widen or remove"},
+		"a name and a number": {pool.Decline, `Mail 3 files of "a b" to Zoë Roy?`, `Mail 12 files of "c" to Bob?`, "passed"},
+		"other words":         {pool.Decline, "Mail 3 files to Zoë?", "Sell 3 files to Zoë?", "widen or remove"},
+		"a consent":           {pool.Accept, "Delete project Staging?", "Delete project Production?", "widen or remove"},
+		"two questions":       {pool.Decline, "Ask Ann?|Ask Bob?", "Ask Cy?", "widen or remove"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			saved := strings.Split(c.saved, "|")
 			b := open(t).add(served(t, "s", mcptest.Handler(asking(saved, []string{c.later}))))
 			call := b.start("s", "echo", "{}")
 			for range saved {
-				check(t, b.Answer(b.question().ID, core.Answer{Action: c.action, Content: `{"n":1}`}))
+				check(t, b.Pool.Questions.Answer(b.question().ID, pool.Answer{Action: c.action, Content: `{"n":1}`}))
 			}
 			must(call.Wait())(t)
 			path := writeFlow(t, flow.Blank)
-			must(b.EditFlow(b.load(path), []core.FlowEdit{{Op: "addCall", CallID: call.ID}}))(t)
+			must(b.FlowEdits.Apply(b.load(path), []flowedit.Edit{{Op: "addCall", CallID: call.ID}}))(t)
 			state, problems := b.restart(headless).runFlow(path, nil)
 			contains(t, string(state)+problems, c.want)
 		})

@@ -4,21 +4,28 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
-	"patchbay/backend/core"
 	"patchbay/backend/flow"
+	"patchbay/backend/flowedit"
+	"patchbay/backend/flowfile"
+	"patchbay/backend/flowrun"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/wire"
 )
 
-func headless(o *core.Options) { o.Desktop = false }
+func (b *bench) load(path string) *flowfile.File { return must(b.FlowFiles.Load(path, nil))(b.t) }
 
-func (b *bench) load(path string) *core.FlowFile { return must(b.LoadFlow(path, nil))(b.t) }
+func (b *bench) flowReport(path string, variables map[string]string) flowrun.Report {
+	job := flowrun.Job{Path: path, File: b.load(path), Variables: variables, Changed: func(flowrun.Report) {}, LeavesServers: true}
+	return b.Flows.RunAll(b.t.Context(), slices.Values([]flowrun.Job{job}), func(flowrun.Report) {})[0]
+}
 
 func (b *bench) runFlow(path string, variables map[string]string) (flow.State, string) {
-	report := b.RunFlow(b.t.Context(), b.load(path), variables, func(core.FlowReport) {})
+	report := b.flowReport(path, variables)
 	problems := report.Problems
 	for _, step := range report.Steps {
 		problems = append(problems, step.Problems...)
@@ -34,16 +41,16 @@ func writeFlow(t *testing.T, text string) string {
 
 func TestHistoryBecomesAFlowThatRunsHeadlessWithoutItsSecrets(t *testing.T) {
 	everyWay(t, mcptest.Options{}, func(t *testing.T, b *bench) {
-		edits := []core.FlowEdit{{Op: "addCall", CallID: b.call("s", "echo", `{"z":1.0,"api_key":"typed-secret","t":"${{ $no }}"}`).ID}}
-		edits = append(edits, core.FlowEdit{Op: "expect", Expression: `.json.t == "${{ $no }}" and (.json.api_key | length) == 12`})
-		for question, answer := range map[string]core.Answer{form: {Action: core.Accept, Content: `{"city":"Ghent"}`}, sampling: {Action: core.Accept, Text: "Ghent"}} {
+		edits := []flowedit.Edit{{Op: "addCall", CallID: b.call("s", "echo", `{"z":1.0,"api_key":"typed-secret","t":"${{ $no }}"}`).ID}}
+		edits = append(edits, flowedit.Edit{Op: "expect", Expression: `.json.t == "${{ $no }}" and (.json.api_key | length) == 12`})
+		for question, answer := range map[string]pool.Answer{form: {Action: pool.Accept, Content: `{"city":"Ghent"}`}, sampling: {Action: pool.Accept, Text: "Ghent"}} {
 			call := b.start("s", "ask", question)
-			check(t, b.Answer(b.question().ID, answer))
+			check(t, b.Pool.Questions.Answer(b.question().ID, answer))
 			must(call.Wait())(t)
-			edits = append(edits, core.FlowEdit{Op: "addCall", CallID: call.ID}, core.FlowEdit{Op: "expect", Expression: `(.text | test("Ghent")) and (.questions | length) == 1`})
+			edits = append(edits, flowedit.Edit{Op: "addCall", CallID: call.ID}, flowedit.Edit{Op: "expect", Expression: `(.text | test("Ghent")) and (.questions | length) == 1`})
 		}
-		check(t, b.SetFlowFolder(t.TempDir()))
-		path := must(b.NewFlow("saved", edits))(t)
+		check(t, b.FlowFiles.SetFolder(t.TempDir()))
+		path := must(b.FlowEdits.Create("saved", edits))(t)
 		text := b.load(path).Text
 		contains(t, text, "z: 1.0", "api_key: ${{ $api_key }}", "api_key: null", `when: .message == "Where?"`, "reply: Ghent")
 		state, problems := b.runFlow(path, nil)
@@ -61,9 +68,9 @@ func TestHistoryBecomesAFlowThatRunsHeadlessWithoutItsSecrets(t *testing.T) {
 func TestAnUnmatchedQuestionFailsHeadlessAndIsAskedInTheWindow(t *testing.T) {
 	path := writeFlow(t, "version: 1\nsteps:\n- server: s\n  tool: ask\n  args: "+form+"\n  answers:\n  - {when: .message == 1, decline: true}\n")
 	everyWay(t, mcptest.Options{}, func(t *testing.T, b *bench) {
-		check(t, b.StartFlows(t.Context(), []string{path}, nil))
-		check(t, b.Answer(b.question().ID, core.Answer{Action: core.Decline}))
-		eventually(t, "it passes", func() bool { return b.FlowRuns()[0].State == flow.Passed })
+		check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil))
+		check(t, b.Pool.Questions.Answer(b.question().ID, pool.Answer{Action: pool.Decline}))
+		eventually(t, "it passes", func() bool { return b.FlowRuns.Reports()[0].State == flow.Passed })
 		_, problems := b.restart(headless).runFlow(path, nil)
 		contains(t, problems, ":3: none of the step's answers matches the question: Where?")
 	})
@@ -77,7 +84,7 @@ func TestAFlowsOwnServerRunsOnlyAsApproved(t *testing.T) {
 	path, b := writeFlow(t, text), open(t)
 	_, problems := b.runFlow(path, nil)
 	contains(t, problems, ":5: ", "agreed")
-	check(t, b.ApproveFlow(b.load(path)))
+	check(t, b.FlowFiles.Approve(b.load(path)))
 	_, problems = b.runFlow(path, nil)
 	contains(t, problems, ":8: timed out after 50ms", ":9: the result breaks its outputSchema")
 	equal(t, strings.Contains(problems, ":5:"), false)
@@ -88,16 +95,16 @@ func TestAFlowsOwnServerRunsOnlyAsApproved(t *testing.T) {
 
 func TestUndoStopsAtAnEditMadeElsewhere(t *testing.T) {
 	b, path := open(t), writeFlow(t, flow.Blank)
-	add := []core.FlowEdit{{Op: "add", Request: &core.CallRequest{Server: flow.LocalServer, Method: wire.CallTool, Name: "wait", Arguments: `{"ms":0}`}}}
-	equal(t, must(b.EditFlow(b.load(path), add))(t), "wait")
-	check(t, b.UndoFlow(b.load(path), -1))
+	add := []flowedit.Edit{{Op: "add", Request: &pool.Request{Server: flow.LocalServer, Method: wire.CallTool, Name: "wait", Arguments: `{"ms":0}`}}}
+	equal(t, must(b.FlowEdits.Apply(b.load(path), add))(t), "wait")
+	check(t, b.FlowEdits.Undo(b.load(path), -1))
 	equal(t, b.load(path).Text, flow.Blank)
-	check(t, b.UndoFlow(b.load(path), 1))
+	check(t, b.FlowEdits.Undo(b.load(path), 1))
 	stale := b.load(path)
 	check(t, os.WriteFile(path, []byte(stale.Text+"# mine\n"), 0o600))
-	_, err := b.EditFlow(stale, add)
+	_, err := b.FlowEdits.Apply(stale, add)
 	contains(t, err.Error(), "has changed")
-	equal(t, b.CanUndoFlow(b.load(path), -1), false)
+	equal(t, b.FlowEdits.CanUndo(b.load(path), -1), false)
 	state, _ := b.runFlow(path, nil)
 	equal(t, state, flow.Passed)
 }

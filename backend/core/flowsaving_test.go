@@ -7,45 +7,46 @@ import (
 	"strings"
 	"testing"
 
-	"patchbay/backend/core"
 	"patchbay/backend/flow"
+	"patchbay/backend/flowedit"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/wire"
 )
 
-func (b *bench) editFlow(path string, edits ...core.FlowEdit) string {
+func (b *bench) editFlow(path string, edits ...flowedit.Edit) string {
 	b.t.Helper()
-	return must(b.EditFlow(b.load(path), edits))(b.t)
+	return must(b.FlowEdits.Apply(b.load(path), edits))(b.t)
 }
 
 func TestAStepRepeatsOnlyTheCallThatItMakes(t *testing.T) {
 	b, path := open(t).add(stdio("s", mcptest.Options{})), writeFlow(t, flow.Blank)
 	ask := func(key, action string) int64 {
 		call := b.start("s", "ask", wire.Set(form, "api_key", wire.Quote(key)))
-		check(t, b.Answer(b.question().ID, core.Answer{Action: action}))
+		check(t, b.Pool.Questions.Answer(b.question().ID, pool.Answer{Action: action}))
 		must(call.Wait())(t)
 		return call.ID
 	}
-	saved := ask("first-secret", core.Decline)
-	step := b.editFlow(path, core.FlowEdit{Op: "addCall", CallID: saved})
-	repeats := func(callID int64) bool { return b.StepRepeats(b.load(path), step, callID) }
+	saved := ask("first-secret", pool.Decline)
+	step := b.editFlow(path, flowedit.Edit{Op: "addCall", CallID: saved})
+	repeats := func(callID int64) bool { return b.FlowEdits.StepRepeats(b.load(path), step, callID) }
 	equal(t, repeats(saved), true)
-	equal(t, repeats(ask("first-secret", core.Decline)), true)
-	equal(t, repeats(ask("first-secret", core.Cancel)), false)
-	equal(t, repeats(ask("other-secret", core.Decline)), false)
+	equal(t, repeats(ask("first-secret", pool.Decline)), true)
+	equal(t, repeats(ask("first-secret", pool.Cancel)), false)
+	equal(t, repeats(ask("other-secret", pool.Decline)), false)
 	for key, value := range map[string]string{"outcome": `"toolError"`, "args": form, "each": `"1, 2"`} {
-		b.editFlow(path, core.FlowEdit{Op: "set", Step: step, Key: key, Value: value})
+		b.editFlow(path, flowedit.Edit{Op: "set", Step: step, Key: key, Value: value})
 		equal(t, repeats(saved), false)
-		check(t, b.UndoFlow(b.load(path), -1))
+		check(t, b.FlowEdits.Undo(b.load(path), -1))
 		equal(t, repeats(saved), true)
 	}
 
-	b.editFlow(path, core.FlowEdit{Op: "set", Step: step, Key: "outcome", Value: `"toolError"`})
+	b.editFlow(path, flowedit.Edit{Op: "set", Step: step, Key: "outcome", Value: `"toolError"`})
 	for _, op := range []string{"expect", "capture"} {
-		_, err := b.EditFlow(b.load(path), []core.FlowEdit{{Op: op, Step: step, Expression: ".text", CallID: saved}})
+		_, err := b.FlowEdits.Apply(b.load(path), []flowedit.Edit{{Op: op, Step: step, Expression: ".text", CallID: saved}})
 		contains(t, err.Error(), "outcome is ok, and the step expects toolError")
 	}
-	b.editFlow(path, core.FlowEdit{Op: "remove", Step: step})
+	b.editFlow(path, flowedit.Edit{Op: "remove", Step: step})
 	equal(t, repeats(saved), false)
 }
 
@@ -53,7 +54,7 @@ func TestACorrectedSecretKeepsItsVariable(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{}))
 	path := writeFlow(t, "version: 1\nvars:\n  spare: null # mine\nsteps:\n- {id: a, server: s, tool: echo, expect: ['.json.password | length == 14']}\n")
 	set := func(arguments string) string {
-		b.editFlow(path, core.FlowEdit{Op: "set", Step: "a", Key: "args", Value: arguments})
+		b.editFlow(path, flowedit.Edit{Op: "set", Step: "a", Key: "args", Value: arguments})
 		return b.load(path).Text
 	}
 	first := set(`{"password":"mistyped-pw"}`)
@@ -68,19 +69,19 @@ func TestACorrectedSecretKeepsItsVariable(t *testing.T) {
 func TestASecretsVariableGoesWithItsLastUse(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{}))
 	path := writeFlow(t, "version: 1\nvars:\n  spare: null # mine\nsteps: []\n")
-	add := core.FlowEdit{Op: "add", Request: &core.CallRequest{Server: "s", Method: wire.CallTool, Name: "echo", Arguments: `{"password":"typed-secret"}`}}
+	add := flowedit.Edit{Op: "add", Request: &pool.Request{Server: "s", Method: wire.CallTool, Name: "echo", Arguments: `{"password":"typed-secret"}`}}
 	b.editFlow(path, add, add)
-	b.editFlow(path, core.FlowEdit{Op: "remove", Step: "echo_2"})
+	b.editFlow(path, flowedit.Edit{Op: "remove", Step: "echo_2"})
 	text := b.load(path).Text
 	contains(t, text, "spare: null # mine", "password: null")
 	equal(t, strings.Contains(text, "password_2"), false)
 
-	b.editFlow(path, core.FlowEdit{Op: "expect", Step: "echo", Expression: ".json.password | length == 12"})
-	b.editFlow(path, core.FlowEdit{Op: "remove", Step: "echo"})
+	b.editFlow(path, flowedit.Edit{Op: "expect", Step: "echo", Expression: ".json.password | length == 12"})
+	b.editFlow(path, flowedit.Edit{Op: "remove", Step: "echo"})
 	add.Request.Arguments = `{"password":"another-longer-secret"}`
 	b.editFlow(path, add)
-	check(t, b.UndoFlow(b.load(path), -1))
-	check(t, b.UndoFlow(b.load(path), -1))
+	check(t, b.FlowEdits.Undo(b.load(path), -1))
+	check(t, b.FlowEdits.Undo(b.load(path), -1))
 	state, problems := b.runFlow(path, nil)
 	equal(t, string(state)+problems, "passed")
 }
@@ -96,13 +97,13 @@ func TestACallOfAFlowsOwnServerIsSavedWithThatServer(t *testing.T) {
 	}
 	write(server)
 	b := open(t, headless)
-	check(t, b.SetFlowFolder(folder))
-	report := b.RunFlow(t.Context(), b.load(own), nil, func(core.FlowReport) {})
-	add := core.FlowEdit{Op: "addCall", CallID: report.Steps[0].CallIDs[0]}
+	check(t, b.FlowFiles.SetFolder(folder))
+	report := b.flowReport(own, nil)
+	add := flowedit.Edit{Op: "addCall", CallID: report.Steps[0].CallIDs[0]}
 
 	b = b.restart(headless)
 	for name, want := range map[string]string{"beside": "envFile: own.env", "deeper/down": "envFile: ../own.env"} {
-		path := must(b.NewFlow(name, []core.FlowEdit{add, add}))(t)
+		path := must(b.FlowEdits.Create(name, []flowedit.Edit{add, add}))(t)
 		b.editFlow(path, add)
 		text := b.load(path).Text
 		contains(t, text, "server: mine\n", want)
@@ -115,9 +116,9 @@ func TestACallOfAFlowsOwnServerIsSavedWithThatServer(t *testing.T) {
 	contains(t, b.load(taken).Text, "server: mine\n", "server: mine_2\n")
 
 	write(wire.Set(server, "env", `{"DATA":"${workspaceFolder}/data"}`))
-	_, err := b.NewFlow("deeper/astray", []core.FlowEdit{add})
+	_, err := b.FlowEdits.Create("deeper/astray", []flowedit.Edit{add})
 	contains(t, err.Error(), "has paths that start at its flow's folder")
 	check(t, os.Remove(own))
-	_, err = b.NewFlow("orphan", []core.FlowEdit{add})
+	_, err = b.FlowEdits.Create("orphan", []flowedit.Edit{add})
 	contains(t, err.Error(), "its definition is not at hand")
 }

@@ -4,9 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"patchbay/backend/core"
 	"patchbay/backend/flow"
+	"patchbay/backend/flowedit"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/wire"
 )
 
@@ -14,11 +15,11 @@ func TestARequestIsScriptedOnlyIfItWasRunAsItStands(t *testing.T) {
 	everyWay(t, mcptest.Options{}, func(t *testing.T, b *bench) {
 		arguments := wire.Set(form, "api_key", `"typed-secret"`)
 		call := b.start("s", "ask", arguments)
-		check(t, b.Answer(b.question().ID, core.Answer{Action: core.Decline}))
+		check(t, b.Pool.Questions.Answer(b.question().ID, pool.Answer{Action: pool.Decline}))
 		must(call.Wait())(t)
 		for arguments, scripted := range map[string]bool{strings.Replace(arguments, "{", "{\n ", 1): true, wire.Set(arguments, "more", "1"): false} {
-			path, request := writeFlow(t, flow.Blank), core.CallRequest{Server: "s", Method: wire.CallTool, Name: "ask", Arguments: arguments}
-			must(b.EditFlow(b.load(path), []core.FlowEdit{{Op: "add", Request: &request, CallID: call.ID}}))(t)
+			path, request := writeFlow(t, flow.Blank), pool.Request{Server: "s", Method: wire.CallTool, Name: "ask", Arguments: arguments}
+			must(b.FlowEdits.Apply(b.load(path), []flowedit.Edit{{Op: "add", Request: &request, CallID: call.ID}}))(t)
 			equal(t, strings.Contains(b.load(path).Text, "decline: true"), scripted)
 		}
 	})

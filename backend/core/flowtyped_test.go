@@ -6,25 +6,25 @@ import (
 	"strings"
 	"testing"
 
-	"patchbay/backend/core"
 	"patchbay/backend/flow"
+	"patchbay/backend/flowedit"
 	"patchbay/backend/mcptest"
 )
 
 const twoEchoes = "version: 1\nsteps:\n- {id: a, server: s, tool: echo}\n- {id: b, server: s, tool: echo, expect: ['.json.password | length == 12']}\n"
 
-func typePassword(password string) core.FlowEdit {
-	return core.FlowEdit{Op: "set", Step: "b", Key: "args", Value: `{"password":"` + password + `"}`}
+func typePassword(password string) flowedit.Edit {
+	return flowedit.Edit{Op: "set", Step: "b", Key: "args", Value: `{"password":"` + password + `"}`}
 }
 
 func TestAReplacedSecretOutdatesItsStep(t *testing.T) {
 	b, path := open(t).add(stdio("s", mcptest.Options{})), writeFlow(t, twoEchoes)
 	b.editFlow(path, typePassword("typed-secret"))
-	check(t, b.StartFlows(t.Context(), []string{path}, map[string]map[string]string{path: {"password": `"asked-for-earlier"`}}))
-	eventually(t, "it passes", func() bool { return b.FlowRuns()[0].State == flow.Passed })
+	check(t, b.FlowRuns.Start(t.Context(), []string{path}, map[string]map[string]string{path: {"password": `"asked-for-earlier"`}}))
+	eventually(t, "it passes", func() bool { return b.FlowRuns.Reports()[0].State == flow.Passed })
 
 	b.editFlow(path, typePassword("other-secret"))
-	report := b.FlowRuns()[0]
+	report := b.FlowRuns.Reports()[0]
 	equal(t, report.State, flow.Outdated)
 	equal(t, report.Steps[0].State, flow.Passed)
 	equal(t, report.Steps[1].State, flow.Outdated)
@@ -53,9 +53,9 @@ func TestReplacingOnlyASecretCanBeUndone(t *testing.T) {
 	}
 	b.editFlow(path, typePassword("typed-secret"))
 	b.editFlow(path, typePassword("a-longer-secret"))
-	check(t, b.UndoFlow(b.load(path), -1))
+	check(t, b.FlowEdits.Undo(b.load(path), -1))
 	equal(t, run(), "passed")
-	check(t, b.UndoFlow(b.load(path), 1))
+	check(t, b.FlowEdits.Undo(b.load(path), 1))
 	contains(t, run(), "failed", "length == 12")
 }
 
@@ -64,7 +64,7 @@ func TestAnEditThatIsRefusedKeepsTheOldSecret(t *testing.T) {
 	b.editFlow(path, typePassword("typed-secret"))
 	stale := b.load(path)
 	check(t, os.WriteFile(path, []byte(stale.Text+"# saved elsewhere\n"), 0o600))
-	_, err := b.EditFlow(stale, []core.FlowEdit{typePassword("a-longer-secret"), {Op: "place", Step: "a"}})
+	_, err := b.FlowEdits.Apply(stale, []flowedit.Edit{typePassword("a-longer-secret"), {Op: "place", Step: "a"}})
 	equal(t, errors.Is(err, flow.ErrChanged), true)
 	state, _ := b.runFlow(path, nil)
 	equal(t, state, flow.Passed)
@@ -87,7 +87,7 @@ steps:
 `
 	b, path := open(t).add(stdio("s", mcptest.Options{})), writeFlow(t, text)
 	set := func(key, value string) string {
-		b.editFlow(path, core.FlowEdit{Op: "set", Step: "a", Key: key, Value: value})
+		b.editFlow(path, flowedit.Edit{Op: "set", Step: "a", Key: key, Value: value})
 		return b.load(path).Text
 	}
 	want := strings.Replace(text, "      user: .json.user\n", "", 1)

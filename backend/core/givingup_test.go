@@ -37,6 +37,6 @@ func TestTheReplyToACancellationIsNotTheCallsOutcome(t *testing.T) {
 	b := open(t).add(server)
 	running := b.start("s", "echo", "")
 	<-called
-	check(t, b.CancelCall(running.ID))
+	check(t, b.Pool.Cancel(running.ID))
 	equal(t, must(running.Wait())(t).Outcome, wire.Cancelled)
 }

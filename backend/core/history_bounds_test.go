@@ -6,9 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/session"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
@@ -16,44 +17,44 @@ func resourceOf(size int) mcptest.Options {
 	return mcptest.Options{Replies: map[string][]string{wire.ReadResource: {`"result":{"contents":[{"text":"` + strings.Repeat("x", size) + `"}]}`}}}
 }
 
-func (b *bench) reread(uri string) core.Result {
+func (b *bench) reread(uri string) pool.Result {
 	b.t.Helper()
-	return b.request(core.CallRequest{Method: wire.ReadResource, Name: uri, Automatic: true})
+	return b.request(pool.Request{Method: wire.ReadResource, Name: uri, Automatic: true})
 }
 
 func TestOnlyTheLatestAutomaticReadsAreKept(t *testing.T) {
 	b := open(t).add(served(t, "s", mcptest.Handler(resourceOf(1<<20))))
 	asked, other, pinned := b.do(wire.ReadResource, "note://a", ""), b.reread("note://b"), b.reread("note://a")
-	check(t, b.Pin([]int64{pinned.ID}, true))
-	var last core.Result
+	check(t, b.History.Pin([]int64{pinned.ID}, true))
+	var last pool.Result
 	for range 20 {
 		last = b.reread("note://a")
 	}
-	for _, kept := range []core.Result{asked, other, pinned, last} {
-		equal(t, must(b.Call(kept.ID))(t).Reply.Value.Raw, kept.Reply.Value.Raw)
+	for _, kept := range []pool.Result{asked, other, pinned, last} {
+		equal(t, must(b.Pool.Call(kept.ID))(t).Reply.Value.Raw, kept.Reply.Value.Raw)
 	}
-	calls := must(b.History(core.HistoryFilter{Limit: 100}))(t)
-	if size := must(b.HistorySize())(t); len(calls) > 3+16 || size > (3+16)<<20 {
+	calls := must(b.History.Calls(store.Filter{Limit: 100}))(t)
+	if size := must(b.History.Size())(t); len(calls) > 3+16 || size > (3+16)<<20 {
 		t.Fatalf("%d calls take %d bytes", len(calls), size)
 	}
 }
 
 func TestAnAutomaticReadDoesNotUndoDisconnect(t *testing.T) {
 	b := open(t).add(stdio("s", resourceOf(1)))
-	check(t, b.Connect(t.Context(), "s"))
+	check(t, b.Pool.Connect(t.Context(), b.ref("s")))
 	equal(t, b.reread("note://a").Outcome, wire.OK)
-	b.Disconnect("s")
+	b.Pool.Disconnect(b.ref("s"))
 	equal(t, b.reread("note://a").Outcome, wire.Cancelled)
 	equal(t, b.server("s").Status, session.Disconnected)
 }
 
 func TestAnUnchangedListIsStoredOnce(t *testing.T) {
 	tool := `{"name":"wordy","description":"` + strings.Repeat("word ", 8000) + `","inputSchema":{"type":"object"}}`
-	b := open(t, func(o *core.Options) { o.Desktop = false }).add(served(t, "s", mcptest.Handler(mcptest.Options{Tools: []string{tool}})))
+	b := open(t, headless).add(served(t, "s", mcptest.Handler(mcptest.Options{Tools: []string{tool}})))
 	connect := func() int64 {
 		b.text("s", "echo", "")
-		b.Disconnect("s")
-		return must(b.HistorySize())(t)
+		b.Pool.Disconnect(b.ref("s"))
+		return must(b.History.Size())(t)
 	}
 	before := connect()
 	for range 4 {
@@ -63,7 +64,7 @@ func TestAnUnchangedListIsStoredOnce(t *testing.T) {
 		t.Fatalf("five more connections took %d bytes", grown)
 	}
 	equal(t, len(must(os.ReadDir(filepath.Join(b.home, "bodies")))(t)), 1)
-	_, found, err := b.FrameRows(core.FrameFilter{Server: "s", Search: "wordy", Count: 10})
+	_, found, err := b.History.FrameRows(store.FrameFilter{Server: "s", Search: "wordy", Count: 10})
 	check(t, err)
 	equal(t, found, 6)
 }

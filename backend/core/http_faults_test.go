@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/session"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
@@ -117,7 +117,7 @@ func TestTheGetStreamGetsAHeadStartOnTheFirstCall(t *testing.T) {
 	b := open(t).add(server)
 	b.text("s", "echo", "")
 	sent := func(search string) time.Time {
-		rows, _, err := b.FrameRows(core.FrameFilter{Server: "s", Search: search, Count: 1})
+		rows, _, err := b.History.FrameRows(store.FrameFilter{Server: "s", Search: search, Count: 1})
 		if check(t, err); len(rows) == 0 {
 			t.Fatalf("the log has no %q", search)
 		}

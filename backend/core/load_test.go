@@ -10,21 +10,24 @@ import (
 	"testing"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
 	"patchbay/backend/load"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
+	"patchbay/backend/roster"
+	"patchbay/backend/servers"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
-func (b *bench) startLoad(tool, arguments string, calls int) *core.Running {
+func (b *bench) startLoad(tool, arguments string, calls int) *pool.Running {
 	b.t.Helper()
-	test := must(b.NewLoadTest("s", load.Plan{Calls: calls, Concurrency: 4}))(b.t)
-	return must(test.Start(b.t.Context(), core.CallRequest{Method: wire.CallTool, Name: tool, Arguments: arguments}))(b.t)
+	test := must(b.Load.Prepare(b.ref("s"), load.Plan{Calls: calls, Concurrency: 4}))(b.t)
+	return must(test.Start(b.t.Context(), pool.Request{Method: wire.CallTool, Name: tool, Arguments: arguments}))(b.t)
 }
 
-func (b *bench) endOfLoad(running *core.Running) (core.Result, load.Summary) {
+func (b *bench) endOfLoad(running *pool.Running) (pool.Result, load.Summary) {
 	b.t.Helper()
-	return must(running.Wait())(b.t), must(b.LoadReport(running.ID))(b.t).Summary
+	return must(running.Wait())(b.t), must(b.Load.Report(running.ID))(b.t).Summary
 }
 
 func TestLoadPassesTheQueueAndCancelsQuestions(t *testing.T) {
@@ -35,9 +38,9 @@ func TestLoadPassesTheQueueAndCancelsQuestions(t *testing.T) {
 		equal(t, result.Outcome, wire.OK)
 		equal(t, summary.Calls, 12)
 		equal(t, summary.Questions, 12)
-		equal(t, len(b.Questions()), 0)
-		equal(t, must(b.Call(held.ID))(t).Outcome, wire.Running)
-		equal(t, len(must(b.History(core.HistoryFilter{Limit: 100}))(t)), 2)
+		equal(t, len(b.Pool.Questions.Open()), 0)
+		equal(t, must(b.Pool.Call(held.ID))(t).Outcome, wire.Running)
+		equal(t, len(must(b.History.Calls(store.Filter{Limit: 100}))(t)), 2)
 		equal(t, strings.Contains(b.log("s"), "elicitation/create"), false)
 	})
 }
@@ -87,10 +90,10 @@ func TestLoadCountsShedCallsAndEndsWhenNobodyListens(t *testing.T) {
 func TestCancelledLoadKeepsWhatItMeasured(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{}))
 	running := b.startLoad("echo", "", load.MostCalls)
-	eventually(t, "calls were made", func() bool { return must(b.LoadReport(running.ID))(t).Summary.Calls > 10 })
+	eventually(t, "calls were made", func() bool { return must(b.Load.Report(running.ID))(t).Summary.Calls > 10 })
 	b = b.restart()
-	equal(t, must(b.Call(running.ID))(t).Outcome, wire.Cancelled)
-	summary := must(b.LoadReport(running.ID))(t).Summary
+	equal(t, must(b.Pool.Call(running.ID))(t).Outcome, wire.Cancelled)
+	summary := must(b.Load.Report(running.ID))(t).Summary
 	equal(t, summary.Calls > 10 && summary.Failed == 0, true)
 }
 
@@ -98,9 +101,9 @@ func TestLoadRunsNoImportedCommandUnapproved(t *testing.T) {
 	b := open(t)
 	command, args := mcptest.Command(mcptest.Options{})
 	entry := must(json.Marshal(map[string]any{"command": command, "args": args}))(t)
-	candidates, _ := b.preview(core.ImportSource{Text: `{"mcpServers":{"s":` + string(entry) + `}}`})
-	_, _, err := b.Import(t.Context(), candidates, []core.Choice{{Index: 0}}, false)
+	candidates, _ := b.preview(servers.ImportSource{Text: `{"mcpServers":{"s":` + string(entry) + `}}`})
+	_, _, err := b.Roster.Import(t.Context(), candidates, []roster.Choice{{Index: 0}}, false)
 	check(t, err)
 	result := must(b.startLoad("echo", "", 1).Wait())(t)
-	contains(t, failureOf(t, result, wire.StageSettings), core.ErrUnapproved.Error())
+	contains(t, failureOf(t, result, wire.StageSettings), pool.ErrUnapproved.Error())
 }

@@ -20,6 +20,10 @@ import (
 	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/platform"
+	"patchbay/backend/pool"
+	"patchbay/backend/roster"
+	"patchbay/backend/servers"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
@@ -40,7 +44,9 @@ type bench struct {
 
 func open(t *testing.T, options ...func(*core.Options)) *bench {
 	t.Helper()
-	settings := core.Options{Home: t.TempDir(), Desktop: true, Passphrase: func(bool) (string, error) { return "correct horse", nil }}
+	settings := core.ForWindow()
+	settings.Home = t.TempDir()
+	settings.Passphrase = func(bool) (string, error) { return "correct horse", nil }
 	for _, change := range options {
 		change(&settings)
 	}
@@ -50,7 +56,11 @@ func open(t *testing.T, options ...func(*core.Options)) *bench {
 }
 
 func at(home string) func(*core.Options) { return func(o *core.Options) { o.Home = home } }
-func noPassphrase(o *core.Options)       { o.Passphrase = nil }
+
+// headless has the policies of the command line in place of the window's.
+func headless(o *core.Options) { *o = core.Options{Home: o.Home, Passphrase: o.Passphrase} }
+
+func noPassphrase(o *core.Options) { o.Passphrase = nil }
 
 func (b *bench) restart(options ...func(*core.Options)) *bench {
 	b.t.Helper()
@@ -123,30 +133,43 @@ func everyWay(t *testing.T, options mcptest.Options, test func(t *testing.T, b *
 
 func (b *bench) add(server config.Server) *bench {
 	b.t.Helper()
-	must(b.SaveServer(b.t.Context(), core.Edit{Server: server}))(b.t)
+	must(b.Roster.Save(b.t.Context(), roster.Edit{Server: server}))(b.t)
 	return b
 }
 
-func (b *bench) start(server, tool, arguments string) *core.Running {
+func (b *bench) ref(label string) servers.Ref { return b.Servers.Named(label) }
+
+func (b *bench) startCall(ctx context.Context, request pool.Request) (*pool.Running, error) {
+	return b.Pool.Start(ctx, b.ref(request.Server), request, pool.CallOptions{Source: wire.FromWindow})
+}
+
+func (b *bench) start(server, tool, arguments string) *pool.Running {
 	b.t.Helper()
-	return must(b.StartCall(context.Background(), core.CallRequest{Server: server, Method: wire.CallTool, Name: tool, Arguments: arguments}))(b.t)
+	return must(b.startCall(context.Background(), pool.Request{Server: server, Method: wire.CallTool, Name: tool, Arguments: arguments}))(b.t)
 }
 
 // do makes any call to the server "s".
-func (b *bench) do(method, name, arguments string) core.Result {
+func (b *bench) do(method, name, arguments string) pool.Result {
 	b.t.Helper()
-	return b.request(core.CallRequest{Method: method, Name: name, Arguments: arguments})
+	return b.request(pool.Request{Method: method, Name: name, Arguments: arguments})
 }
 
-func (b *bench) request(request core.CallRequest) core.Result {
+func (b *bench) request(request pool.Request) pool.Result {
 	b.t.Helper()
 	request.Server = "s"
-	return must(must(b.StartCall(context.Background(), request))(b.t).Wait())(b.t)
+	return must(must(b.startCall(context.Background(), request))(b.t).Wait())(b.t)
 }
 
-func (b *bench) call(server, tool, arguments string) core.Result {
+func (b *bench) call(server, tool, arguments string) pool.Result {
 	b.t.Helper()
 	return must(b.start(server, tool, arguments).Wait())(b.t)
+}
+
+// callOn is call for a server that no label leads to.
+func (b *bench) callOn(server servers.Ref, tool, arguments string) pool.Result {
+	b.t.Helper()
+	request := pool.Request{Method: wire.CallTool, Name: tool, Arguments: arguments}
+	return must(must(b.Pool.Start(context.Background(), server, request, pool.CallOptions{Source: wire.FromCLI}))(b.t).Wait())(b.t)
 }
 
 // text makes a call that must succeed and returns its first block.
@@ -155,7 +178,7 @@ func (b *bench) text(server, tool, arguments string) string {
 	return textOf(b.t, b.call(server, tool, arguments))
 }
 
-func textOf(t *testing.T, result core.Result) string {
+func textOf(t *testing.T, result pool.Result) string {
 	t.Helper()
 	if result.Outcome != wire.OK {
 		t.Fatalf("the call ended as %s: %+v %+v", result.Outcome, result.Failure, result.Reply)
@@ -163,7 +186,7 @@ func textOf(t *testing.T, result core.Result) string {
 	return wire.Blocks(result.Reply.Value)[0].Payload.String()
 }
 
-func failureOf(t *testing.T, result core.Result, stage wire.Stage) string {
+func failureOf(t *testing.T, result pool.Result, stage wire.Stage) string {
 	t.Helper()
 	if result.Outcome != wire.Failed || result.Failure.Stage != stage {
 		t.Fatalf("want a failure at %s, got %s: %+v", stage, result.Outcome, result.Failure)
@@ -172,10 +195,10 @@ func failureOf(t *testing.T, result core.Result, stage wire.Stage) string {
 }
 
 // hold starts a call that never ends, and returns once the server has it.
-func (b *bench) hold(server string) *core.Running {
+func (b *bench) hold(server string) *pool.Running {
 	b.t.Helper()
 	held := b.start(server, "hold", "")
-	eventually(b.t, "the server has the call", func() bool { return must(b.Call(held.ID))(b.t).Progress != nil })
+	eventually(b.t, "the server has the call", func() bool { return must(b.Pool.Call(held.ID))(b.t).Progress != nil })
 	return held
 }
 
@@ -190,16 +213,16 @@ func (b *bench) seen(server, method string) []gjson.Result {
 	return slices.DeleteFunc(gjson.Parse(b.text(server, "seen", "")).Array(), func(m gjson.Result) bool { return m.Get("method").Str != method })
 }
 
-func (b *bench) server(name string) core.Server {
+func (b *bench) server(name string) roster.Server {
 	b.t.Helper()
-	servers := must(b.Servers())(b.t)
-	return servers[slices.IndexFunc(servers, func(s core.Server) bool { return s.Definition.Name == name })]
+	saved := must(b.Roster.List())(b.t)
+	return saved[slices.IndexFunc(saved, func(s roster.Server) bool { return s.Definition.Name == name })]
 }
 
 // log returns a server's frames, a line each.
 func (b *bench) log(server string) string {
 	b.t.Helper()
-	rows, _, err := b.FrameRows(core.FrameFilter{Server: server, Count: 100_000})
+	rows, _, err := b.History.FrameRows(store.FrameFilter{Server: server, Count: 100_000})
 	check(b.t, err)
 	var lines strings.Builder
 	for _, row := range rows {
@@ -215,10 +238,10 @@ func (b *bench) logs(server string, parts ...string) {
 	}
 }
 
-func (b *bench) question() core.Question {
+func (b *bench) question() pool.Question {
 	b.t.Helper()
-	eventually(b.t, "a question is open", func() bool { return len(b.Questions()) > 0 })
-	return b.Questions()[0]
+	eventually(b.t, "a question is open", func() bool { return len(b.Pool.Questions.Open()) > 0 })
+	return b.Pool.Questions.Open()[0]
 }
 
 // nowhereStored fails if any file of the data folder holds one of the texts.

@@ -12,7 +12,11 @@ import (
 	"patchbay/backend/config"
 	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
+	"patchbay/backend/roster"
+	"patchbay/backend/servers"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
@@ -45,7 +49,7 @@ func TestOneCookieAndThePasswordInsideBasicAreMasked(t *testing.T) {
 	id := b.call("s", "echo", `{"said":"gardener tr0wel-2026 c00kie-value dark-green"}`).ID
 	b = b.restart()
 	b.nowhereStored("tr0wel-2026", "c00kie-value")
-	contains(t, textOf(t, must(b.Call(id))(t)), "gardener ", " dark-green")
+	contains(t, textOf(t, must(b.Pool.Call(id))(t)), "gardener ", " dark-green")
 }
 
 func TestACopiedCommandHasNoSecretEvenBeforeItIsSent(t *testing.T) {
@@ -54,7 +58,7 @@ func TestACopiedCommandHasNoSecretEvenBeforeItIsSent(t *testing.T) {
 	keyed.Name = "keyed"
 	b.add(keyed).call("s", "echo", "")
 	b = b.restart()
-	command := b.Command(core.CallRequest{Server: "s", Method: wire.CallTool, Name: "login", Arguments: `{"code":"fern","password":"moss","note":"its-own-key-77","user":"ann"}`})
+	command := b.History.Command(pool.Request{Server: "s", Method: wire.CallTool, Name: "login", Arguments: `{"code":"fern","password":"moss","note":"its-own-key-77","user":"ann"}`})
 	lacks(t, command, "fern", "moss", "its-own-key-77")
 	contains(t, command, `"user":"ann"`)
 }
@@ -65,43 +69,43 @@ func TestADraftFromAPastCallOutlivesTheCall(t *testing.T) {
 	b.call("s", "echo", `{"token":"tok-7c1d9f3b5e2a"}`)
 	id := b.call("s", "echo", typed).ID
 	b = b.restart()
-	request := must(b.Request(t.Context(), id))(t)
+	request := must(b.History.Request(t.Context(), id))(t)
 	equal(t, request.Arguments, typed)
-	check(t, b.SaveDraft(t.Context(), "s", registry.Tool, "echo", request.Arguments))
+	check(t, b.Drafts.Save(t.Context(), b.ref("s"), registry.Tool, "echo", request.Arguments))
 	b.text("s", "echo", request.Arguments)
 	b.nowhereStored("moss", "tok-7c1d9f3b5e2a")
-	must(b.Prune(core.Pruning{}))(t)
-	equal(t, must(b.restart().Draft(t.Context(), "s", registry.Tool, "echo"))(t), typed)
+	must(b.History.Prune(store.Pruning{}))(t)
+	equal(t, must(b.restart().Drafts.Get(t.Context(), servers.SavedAs("s"), registry.Tool, "echo"))(t), typed)
 }
 
 func TestMarkingANameSecretSealsItsDraft(t *testing.T) {
 	b := open(t, unlocked(t)).add(stdio("s", mcptest.Options{}))
-	check(t, b.SaveDraft(t.Context(), "s", registry.Tool, "echo", `{"answer":"marigold"}`))
-	must(b.SetMark(t.Context(), "s", "echo", "answer", core.MarkSecret))(t)
+	check(t, b.Drafts.Save(t.Context(), b.ref("s"), registry.Tool, "echo", `{"answer":"marigold"}`))
+	must(b.Marks.Set(t.Context(), b.ref("s"), "echo", "answer", store.Hidden))(t)
 	b.nowhereStored("marigold")
-	equal(t, must(b.Draft(t.Context(), "s", registry.Tool, "echo"))(t), `{"answer":"marigold"}`)
+	equal(t, must(b.Drafts.Get(t.Context(), b.ref("s"), registry.Tool, "echo"))(t), `{"answer":"marigold"}`)
 }
 
 func TestEveryPartOfADraftIsSealed(t *testing.T) {
 	b := open(t, unlocked(t)).add(stdio("s", numericLogin))
-	must(b.List(t.Context(), "s", registry.Tool))(t)
-	check(t, b.SaveDraft(t.Context(), "s", "tool.aside1", "login", `{"pin":31415926535}`))
+	must(b.Pool.List(t.Context(), b.ref("s"), registry.Tool))(t)
+	check(t, b.Drafts.Save(t.Context(), b.ref("s"), "tool.aside1", "login", `{"pin":31415926535}`))
 	b.nowhereStored("31415926535")
-	check(t, b.SaveDraft(t.Context(), "s", "tool.aside2", "login", `{"answer":"marigold"}`))
-	check(t, b.SaveDraft(t.Context(), "s", "tool.meta", "login", `{"answer":"larkspur"}`))
-	must(b.SetMark(t.Context(), "s", "login", "answer", core.MarkSecret))(t)
+	check(t, b.Drafts.Save(t.Context(), b.ref("s"), "tool.aside2", "login", `{"answer":"marigold"}`))
+	check(t, b.Drafts.Save(t.Context(), b.ref("s"), "tool.meta", "login", `{"answer":"larkspur"}`))
+	must(b.Marks.Set(t.Context(), b.ref("s"), "login", "answer", store.Hidden))(t)
 	b.nowhereStored("marigold", "larkspur")
-	equal(t, must(b.Draft(t.Context(), "s", "tool.aside2", "login"))(t), `{"answer":"marigold"}`)
+	equal(t, must(b.Drafts.Get(t.Context(), b.ref("s"), "tool.aside2", "login"))(t), `{"answer":"marigold"}`)
 }
 
 func TestOnlyASecretGetsNoCompletions(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{
 		Capabilities: `{"completions":{}}`, Replies: map[string][]string{"completion/complete": {`"result":{"completion":{"values":["a"]}}`}},
 	}))
-	must(b.SetMark(t.Context(), "s", "p", "answer", core.MarkSecret))(t)
-	must(b.SetMark(t.Context(), "s", "p", "cart_token", core.MarkPlain))(t)
+	must(b.Marks.Set(t.Context(), b.ref("s"), "p", "answer", store.Hidden))(t)
+	must(b.Marks.Set(t.Context(), b.ref("s"), "p", "cart_token", store.Plain))(t)
 	for name, want := range map[string]int{"key": 1, "project_key": 1, "session_id": 1, "cart_token": 1, "password": 0, "api_key": 0, "answer": 0} {
-		values := must(b.Complete(t.Context(), core.Completion{Server: "s", Kind: registry.Prompt, Name: "p", Argument: name}))(t)
+		values := must(b.Pool.Complete(t.Context(), b.ref("s"), pool.Completion{Server: "s", Kind: registry.Prompt, Name: "p", Argument: name}))(t)
 		equal(t, fmt.Sprint(name, len(values)), fmt.Sprint(name, want))
 	}
 }
@@ -118,9 +122,9 @@ steps:
     expect: ['[$a, $b, $c] == []']
 `)
 	for _, noHistory := range []bool{false, true} {
-		b := open(t, headless, noPassphrase, func(o *core.Options) { o.NoHistory = noHistory })
+		b := open(t, headless, noPassphrase, func(o *core.Options) { o.Pool.NoHistory = noHistory })
 		b.add(served(t, "s", mcptest.Handler(mcptest.Options{Replies: map[string][]string{wire.CallTool: {given, `"result":{"content":[]}`}}})))
-		report := string(must(json.Marshal(b.RunFlow(t.Context(), b.load(path), nil, func(core.FlowReport) {})))(t))
+		report := string(must(json.Marshal(b.flowReport(path, nil)))(t))
 		contains(t, report, "[masked:access_token]", "[masked:pin]", "ann")
 		lacks(t, report, "tok-7c1d9f3b5e2a", "730194")
 	}
@@ -130,9 +134,9 @@ func TestASecretOutsideAnyCallGoesWithItsFrame(t *testing.T) {
 	b := open(t, unlocked(t)).add(stdio("s", mcptest.Options{}))
 	b.call("s", "push", `{"line":{"jsonrpc":"2.0","method":"notifications/resources/updated","params":{"uri":"a://b?password=hunt3r-7"}}}`)
 	b.logs("s", "notifications/resources/updated")
-	tag := must(b.Hidden(1))(t)[0].Tag
+	tag := must(b.Marks.Hidden(1))(t)[0].Tag
 	b = b.restart()
-	must(b.Prune(core.Pruning{}))(t)
+	must(b.History.Prune(store.Pruning{}))(t)
 	b.nowhereStored("hunt3r-7", tag)
 }
 
@@ -140,12 +144,12 @@ func TestUndoingNotASecretHidesAResultAgain(t *testing.T) {
 	const given = `"result":{"content":[],"structuredContent":{"access_token":"tok-7c1d9f3b5e2a"}}`
 	b := open(t, unlocked(t)).add(served(t, "s", mcptest.Handler(mcptest.Options{Replies: map[string][]string{wire.CallTool: {given}}})))
 	id := b.call("s", "login", "").ID
-	equal(t, must(b.MarkInCall(t.Context(), id, "access_token", core.MarkPlain))(t), 1)
-	equal(t, len(must(b.Hidden(id))(t)), 0)
-	contains(t, must(b.CallFrames(id))(t)[3].Body, "tok-7c1d9f3b5e2a")
-	equal(t, must(b.MarkInCall(t.Context(), id, "access_token", core.MarkAuto))(t), 1)
+	equal(t, must(b.Marks.SetInCall(t.Context(), id, "access_token", store.Plain))(t), 1)
+	equal(t, len(must(b.Marks.Hidden(id))(t)), 0)
+	contains(t, must(b.History.CallFrames(id))(t)[3].Body, "tok-7c1d9f3b5e2a")
+	equal(t, must(b.Marks.SetInCall(t.Context(), id, "access_token", store.Auto))(t), 1)
 	b.nowhereStored("tok-7c1d9f3b5e2a")
-	lacks(t, must(b.Call(id))(t).Reply.Value.Raw, "tok-7c1d9f3b5e2a")
+	lacks(t, must(b.Pool.Call(id))(t).Reply.Value.Raw, "tok-7c1d9f3b5e2a")
 }
 
 func TestAListedURIKeepsItsPasswordOutOfTheFolderAndCanStillBeRead(t *testing.T) {
@@ -153,12 +157,12 @@ func TestAListedURIKeepsItsPasswordOutOfTheFolderAndCanStillBeRead(t *testing.T)
 	b := open(t).add(served(t, "s", mcptest.Handler(mcptest.Options{Capabilities: `{"resources":{}}`, Replies: map[string][]string{
 		"resources/list": {`"result":{"resources":[{"name":"orders","uri":"` + uri + `"}]}`}, wire.ReadResource: {`"result":{"contents":[]}`},
 	}})))
-	must(b.List(t.Context(), "s", registry.Resource))(t)
-	check(t, b.SaveLayout(`{"tabs":[{"name":"`+uri+`"}]}`))
-	check(t, b.SaveDraft(t.Context(), "s", "resource.meta", uri, "{}"))
+	must(b.Pool.List(t.Context(), b.ref("s"), registry.Resource))(t)
+	check(t, b.Drafts.SaveLayout(`{"tabs":[{"name":"`+uri+`"}]}`))
+	check(t, b.Drafts.Save(t.Context(), b.ref("s"), "resource.meta", uri, "{}"))
 	b = b.restart()
-	masked := gjson.Get(must(b.Layout())(t), "tabs.0.name").Str
-	equal(t, must(b.Catalog("s", registry.Resource))(t).Find(masked) != nil, true)
+	masked := gjson.Get(must(b.Drafts.Layout())(t), "tabs.0.name").Str
+	equal(t, must(b.Pool.Catalog(b.ref("s"), registry.Resource))(t).Find(masked) != nil, true)
 	equal(t, b.do(wire.ReadResource, masked, "").Outcome, wire.OK)
 	b.nowhereStored("tr0wel-77")
 }
@@ -168,13 +172,13 @@ func TestADeclaredWordIsHuntedInItsCallAndInLogs(t *testing.T) {
 	server.Args = stdio("s", mcptest.Options{Tools: []string{`{"name":"unlock","inputSchema":{"properties":{"phrase":{"format":"password"}}}}`}}).Args
 	b := open(t).add(server)
 	declared := b.call("s", "unlock", `{"phrase":"unlock","said":"tried unlock"}`).ID
-	contains(t, must(b.CallFrames(declared))(t)[0].Body, `"name":"unlock"`, `"said":"tried [masked:phrase.`)
+	contains(t, must(b.History.CallFrames(declared))(t)[0].Body, `"name":"unlock"`, `"said":"tried [masked:phrase.`)
 	b.call("s", "unlock", `{"phrase":"sesame","pin":"730194"}`)
 	ordinary := b.call("s", "echo", `{"said":"marmalade sesame"}`).ID
 	said := failureOf(t, b.call("s", "exit", `{"code":1,"stderr":"marmalade, sesame, 730194 on postgres"}`), wire.StageCall)
 	contains(t, said, "[masked:DB_PW], [masked:phrase], [masked:pin] on postgres")
 	b.logs("s", "[masked:DB_PW], [masked:phrase.")
-	equal(t, must(b.Call(ordinary))(t).Arguments, `{"said":"marmalade sesame"}`)
+	equal(t, must(b.Pool.Call(ordinary))(t).Arguments, `{"said":"marmalade sesame"}`)
 }
 
 func TestASecretStaysOneWhenItsNameIsEdited(t *testing.T) {
@@ -184,23 +188,23 @@ func TestASecretStaysOneWhenItsNameIsEdited(t *testing.T) {
 	edited := b.server("s").Definition
 	edited.Env[0].Name, edited.Env[1].Name, edited.Plain = "DB_LOGIN", "OTHER", []string{"API_KEY"}
 	edited.Args[2], edited.Args[4] = "-p", "--t=[masked:token]"
-	must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: edited}))(t)
+	must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: edited}))(t)
 	b.nowhereStored("plum-tree-81", "blue-heron-42", "red-kite-19", "grey-seal-5")
 	equal(t, b.server("s").Definition.Env[2].Value, "made-plain-7")
 	contains(t, b.text("s", "env", ""), "DB_LOGIN=plum-tree-81")
 
 	edited = b.server("s").Definition
 	edited.Args[2] = "first"
-	_, err := b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: edited})
+	_, err := b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: edited})
 	contains(t, fmt.Sprint(err), "would be saved as it is")
 }
 
 func TestANewServerGetsNoSecretOfARemovedNamesake(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{}))
-	check(t, b.SaveDraft(t.Context(), "s", registry.Tool, "echo", `{"password":"moss"}`))
-	must(b.SetMark(t.Context(), "s", "other", "password", core.MarkPlain))(t)
-	must(b.RemoveServer(t.Context(), "s"))(t)
+	check(t, b.Drafts.Save(t.Context(), b.ref("s"), registry.Tool, "echo", `{"password":"moss"}`))
+	must(b.Marks.Set(t.Context(), b.ref("s"), "other", "password", store.Plain))(t)
+	must(b.Roster.Remove(t.Context(), "s"))(t)
 	b.add(stdio("s", mcptest.Options{}))
-	equal(t, must(b.Draft(t.Context(), "s", registry.Tool, "echo"))(t), "")
-	equal(t, len(must(b.Marks("s"))(t)), 0)
+	equal(t, must(b.Drafts.Get(t.Context(), b.ref("s"), registry.Tool, "echo"))(t), "")
+	equal(t, len(must(b.Marks.All("s"))(t)), 0)
 }

@@ -4,8 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"patchbay/backend/core"
+	"patchbay/backend/flowedit"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/wire"
 )
@@ -16,14 +17,14 @@ func TestASecretNumberIsMaskedAndSentAgainAsANumber(t *testing.T) {
 	b := open(t).add(stdio("s", numericLogin))
 	const typed = `{"pin":4815162342,"api_key":90071992547409931,"said":"4815162342","token":7,"order":1234567890}`
 	id := b.call("s", "login", typed).ID
-	masked := must(b.Call(id))(t).Arguments
+	masked := must(b.Pool.Call(id))(t).Arguments
 	contains(t, masked, `"pin":"[masked:pin.`, `"token":7,"order":1234567890`)
 	equal(t, b.text("s", "login", masked), typed)
-	check(t, b.SaveDraft(t.Context(), "s", registry.Tool, "login", `{"pin":27182818284,`))
+	check(t, b.Drafts.Save(t.Context(), b.ref("s"), registry.Tool, "login", `{"pin":27182818284,`))
 
 	b = b.restart()
 	b.nowhereStored("4815162342", "90071992547409931", "27182818284")
-	for _, frame := range must(b.CallFrames(id))(t) {
+	for _, frame := range must(b.History.CallFrames(id))(t) {
 		check(t, wire.CheckJSON(frame.Body))
 	}
 	contains(t, failureOf(t, b.call("s", "login", masked), wire.StageSettings), "enter the value again")
@@ -31,11 +32,11 @@ func TestASecretNumberIsMaskedAndSentAgainAsANumber(t *testing.T) {
 
 func TestASecretNumberBecomesAVariableOfAFlow(t *testing.T) {
 	b := open(t).add(stdio("s", numericLogin))
-	check(t, b.SetFlowFolder(t.TempDir()))
-	path := must(b.NewFlow("saved", []core.FlowEdit{
+	check(t, b.FlowFiles.SetFolder(t.TempDir()))
+	path := must(b.FlowEdits.Create("saved", []flowedit.Edit{
 		{Op: "addCall", CallID: b.call("s", "login", `{"pin":4815162342}`).ID},
 		{Op: "expect", Expression: `.json.pin | type == "number"`},
-		{Op: "add", Request: &core.CallRequest{Server: "s", Method: wire.CallTool, Name: "echo", Arguments: `{"password":2718}`}},
+		{Op: "add", Request: &pool.Request{Server: "s", Method: wire.CallTool, Name: "echo", Arguments: `{"password":2718}`}},
 		{Op: "expect", Expression: `.json.password % 1000 == 718`},
 	}))(t)
 	if text := b.load(path).Text; strings.Contains(text, "4815162342") || strings.Contains(text, "2718") {

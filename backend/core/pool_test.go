@@ -15,7 +15,9 @@ import (
 	"patchbay/backend/config"
 	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/roster"
 	"patchbay/backend/session"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
@@ -39,12 +41,12 @@ func TestFiftyFirstCallsShareOneProcessAndKeepTheirOrder(t *testing.T) {
 	callers.Wait()
 	equal(t, starts(t, log), 1)
 
-	history := must(b.History(core.HistoryFilter{Server: "s", Limit: 100}))(t)
+	history := must(b.History.Calls(store.Filter{Server: "s", Limit: 100}))(t)
 	equal(t, len(history), 50)
 	slices.Reverse(history)
 	received := b.seen("s", "tools/call")
 	for i, call := range history {
-		equal(t, received[i].Get("params.arguments").Raw, must(b.Call(call.ID))(t).Arguments)
+		equal(t, received[i].Get("params.arguments").Raw, must(b.Pool.Call(call.ID))(t).Arguments)
 		if i > 0 && call.StartedAt.Before(history[i-1].StartedAt) {
 			t.Fatalf("call %d is out of order in time", call.ID)
 		}
@@ -56,19 +58,19 @@ func TestASlowServerDelaysNoOther(t *testing.T) {
 	b.add(stdio("starting", mcptest.Options{Gate: filepath.Join(t.TempDir(), "never")}))
 	held, starting := b.hold("busy"), b.start("starting", "echo", "")
 	equal(t, b.text("quick", "echo", `{"a":1}`), `{"a":1}`)
-	equal(t, must(b.Call(held.ID))(t).Outcome, wire.Running)
-	equal(t, must(b.Call(starting.ID))(t).Reply, nil)
+	equal(t, must(b.Pool.Call(held.ID))(t).Outcome, wire.Running)
+	equal(t, must(b.Pool.Call(starting.ID))(t).Reply, nil)
 }
 
 func TestAWaitingCallIsVisibleAndCanBeCancelled(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{}))
 	held, dropped, last := b.hold("s"), b.start("s", "echo", `{"n":"dropped"}`), b.start("s", "echo", `{"n":"last"}`)
-	equal(t, must(b.History(core.HistoryFilter{Limit: 1}))(t)[0].Outcome, wire.Queued)
-	check(t, b.CancelCall(dropped.ID))
+	equal(t, must(b.History.Calls(store.Filter{Limit: 1}))(t)[0].Outcome, wire.Queued)
+	check(t, b.Pool.Cancel(dropped.ID))
 	equal(t, must(dropped.Wait())(t).Outcome, wire.Cancelled)
-	equal(t, must(b.Call(dropped.ID))(t).Arguments, `{"n":"dropped"}`)
-	equal(t, must(b.Call(last.ID))(t).Outcome, wire.Queued)
-	check(t, b.CancelCall(held.ID))
+	equal(t, must(b.Pool.Call(dropped.ID))(t).Arguments, `{"n":"dropped"}`)
+	equal(t, must(b.Pool.Call(last.ID))(t).Outcome, wire.Queued)
+	check(t, b.Pool.Cancel(held.ID))
 	equal(t, textOf(t, must(last.Wait())(t)), `{"n":"last"}`)
 	equal(t, len(b.seen("s", "tools/call")), 3)
 }
@@ -78,7 +80,7 @@ func TestOneWaiterGivingUpLeavesTheAttemptToTheOthers(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{Gate: gate, StartLog: log}))
 	first, second := b.start("s", "echo", ""), b.start("s", "echo", "")
 	eventually(t, "it has started", func() bool { return starts(t, log) == 1 })
-	check(t, b.CancelCall(first.ID))
+	check(t, b.Pool.Cancel(first.ID))
 	equal(t, must(first.Wait())(t).Outcome, wire.Cancelled)
 	equal(t, b.server("s").Status, session.Connecting)
 	check(t, os.WriteFile(gate, nil, 0o600))
@@ -90,9 +92,9 @@ func TestDisconnectCancelsAnAttempt(t *testing.T) {
 	log := filepath.Join(t.TempDir(), "starts")
 	b := open(t).add(stdio("s", mcptest.Options{Gate: filepath.Join(t.TempDir(), "never"), StartLog: log}))
 	connected := make(chan error)
-	go func() { connected <- b.Connect(context.Background(), "s") }()
+	go func() { connected <- b.Pool.Connect(context.Background(), b.ref("s")) }()
 	eventually(t, "it has started", func() bool { return starts(t, log) == 1 })
-	b.Disconnect("s")
+	b.Pool.Disconnect(b.ref("s"))
 	equal(t, errors.Is(<-connected, context.Canceled), true)
 	equal(t, b.server("s").Status, session.Disconnected)
 	var pid int
@@ -115,11 +117,11 @@ func TestADeadServerIsExplainedAndStartedAgain(t *testing.T) {
 
 func TestNoProcessIsLeft(t *testing.T) {
 	endings := map[string]func(b *bench){
-		"disconnect": func(b *bench) { b.Disconnect("s") },
-		"remove":     func(b *bench) { must(b.RemoveServer(context.Background(), "s"))(b.t) },
+		"disconnect": func(b *bench) { b.Pool.Disconnect(b.ref("s")) },
+		"remove":     func(b *bench) { must(b.Roster.Remove(context.Background(), "s"))(b.t) },
 		"quit":       func(b *bench) { check(b.t, b.Close()) },
 		"edit": func(b *bench) {
-			must(b.SaveServer(context.Background(), core.Edit{PreviousName: "s", Server: stdio("s", mcptest.Options{})}))(b.t)
+			must(b.Roster.Save(context.Background(), roster.Edit{PreviousName: "s", Server: stdio("s", mcptest.Options{})}))(b.t)
 		},
 	}
 	for name, end := range endings {
@@ -155,7 +157,7 @@ func TestAKilledProcessLeavesNoServerAndAnInterruptedCall(t *testing.T) {
 	check(t, errors.Join(err, victim.Process.Kill()))
 	_ = victim.Wait()
 	eventually(t, "both are gone", func() bool { return gone(child) && gone(grandchild) })
-	history := must(open(t, at(home)).History(core.HistoryFilter{Limit: 5}))(t)
+	history := must(open(t, at(home)).History.Calls(store.Filter{Limit: 5}))(t)
 	equal(t, history[0].Outcome, wire.Interrupted)
 	equal(t, history[1].Outcome, wire.OK)
 }
@@ -171,7 +173,7 @@ func TestAChildGetsTheBaselineAndTheLoginShellsPath(t *testing.T) {
 		server := stdio("s", mcptest.Options{})
 		server.Command = "only-in-login-path"
 		server.Env = []config.Pair{{Name: "A", Value: "${FROM_PROFILE}"}, {Name: "B", Value: "${UNSET:-b}"}, {Name: "C", Value: "$${C}"}}
-		env := open(t, func(o *core.Options) { o.Desktop = desktop }).add(server).text("s", "env", "")
+		env := open(t, func(o *core.Options) { o.Pool.UsesLoginPath = desktop }).add(server).text("s", "env", "")
 		contains(t, env, "PATH="+dir+":", "HOME=", "A=profile", "B=b", "C=${C}")
 		if strings.Contains(env, "OURS") || strings.Contains(env, "FROM_PROFILE") || strings.Contains(env, "PATCHBAY") {
 			t.Fatalf("a variable of ours reached the child:\n%s", env)

@@ -7,9 +7,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
@@ -23,8 +24,8 @@ func TestAPinIsStrictOnEveryTransport(t *testing.T) {
 			for _, server := range []config.Server{stdio("stdio", options), served(t, "http", mcptest.Handler(options)), sse} {
 				b.add(server)
 				for _, pin := range append([]string{""}, wire.Revisions...) {
-					must(b.Use(server.Name, config.Server{Protocol: pin}))(t)
-					switch err := b.Connect(t.Context(), server.Name); pin {
+					must(b.Servers.Find(server.Name, config.Server{Protocol: pin}))(t)
+					switch err := b.Pool.Connect(t.Context(), b.ref(server.Name)); pin {
 					case "", revision:
 						check(t, err)
 						equal(t, b.server(server.Name).Info.Protocol, revision)
@@ -33,7 +34,7 @@ func TestAPinIsStrictOnEveryTransport(t *testing.T) {
 					default:
 						contains(t, err.Error(), pin, revision)
 					}
-					b.Disconnect(server.Name)
+					b.Pool.Disconnect(b.ref(server.Name))
 				}
 			}
 		})
@@ -54,7 +55,7 @@ func TestEachRevisionGetsOnlyItsOwnCapabilities(t *testing.T) {
 		server.Protocol, server.Roots, server.LogLevel = revision, []string{"/work space", "file:///other"}, "warning"
 		b := open(t).add(server)
 		equal(t, b.text("s", "ask", `{"method":"roots/list"}`), `{"roots":[{"uri":"file:///work%20space","name":"work space"},{"uri":"file:///other","name":"other"}]}`)
-		b.request(core.CallRequest{Method: wire.CallTool, Name: "echo", Meta: `{"trace":1.0}`})
+		b.request(pool.Request{Method: wire.CallTool, Name: "echo", Meta: `{"trace":1.0}`})
 		calls := b.seen("s", wire.CallTool)
 		meta := calls[len(calls)-2].Get("params._meta").Map()
 		equal(t, meta["trace"].Raw, "1.0")
@@ -84,15 +85,15 @@ var library = mcptest.Options{
 
 func TestResourcesTemplatesPromptsAndCompletions(t *testing.T) {
 	everyWay(t, library, func(t *testing.T, b *bench) {
-		equal(t, must(b.List(t.Context(), "s", registry.Resource))(t).Find("note://a").Label, "a.txt")
-		template := must(b.List(t.Context(), "s", registry.Template))(t).Definitions[0]
+		equal(t, must(b.Pool.List(t.Context(), b.ref("s"), registry.Resource))(t).Find("note://a").Label, "a.txt")
+		template := must(b.Pool.List(t.Context(), b.ref("s"), registry.Template))(t).Definitions[0]
 		equal(t, gjson.Get(template.InputSchema, "[required,properties.path.type]").Raw, `[["shelf"],"array"]`)
 		equal(t, textOf(t, b.do(wire.ReadResource, template.Name, `{"shelf":"x y","path":["p",1.0],"q":"é"}`)), "A")
 		equal(t, b.seen("s", wire.ReadResource)[0].Get("params.uri").Str, "note://x%20y/p/1.0?q=%C3%A9")
 		equal(t, textOf(t, b.do(wire.GetPrompt, "sum_up", `{"shelf":"x"}`)), "Sum up")
 
-		asked := core.Completion{Server: "s", Kind: registry.Prompt, Name: "sum_up", Argument: "note", Value: "a", Arguments: `{"shelf":"x","note":"a"}`}
-		equal(t, strings.Join(must(b.Complete(t.Context(), asked))(t), " "), "a ab")
+		asked := pool.Completion{Server: "s", Kind: registry.Prompt, Name: "sum_up", Argument: "note", Value: "a", Arguments: `{"shelf":"x","note":"a"}`}
+		equal(t, strings.Join(must(b.Pool.Complete(t.Context(), b.ref("s"), asked))(t), " "), "a ab")
 		equal(t, b.seen("s", "completion/complete")[0].Get("params.context").Raw, `{"arguments":{"shelf":"x"}}`)
 	})
 }
@@ -103,7 +104,7 @@ func TestOnlyToolCallsQueue(t *testing.T) {
 	equal(t, textOf(t, b.do(wire.ReadResource, "note://a", "")), "A")
 	// With two calls under way, a log message on stdio is neither's.
 	composed := b.do(wire.CallTool, "", `{"name":"flood","arguments":{"count":1}}`)
-	equal(t, len(must(b.CallFrames(composed.ID))(t)), 2)
+	equal(t, len(must(b.History.CallFrames(composed.ID))(t)), 2)
 }
 
 func TestASubscriptionBringsUpdatesAndOutlivesItsSession(t *testing.T) {
@@ -117,7 +118,7 @@ func TestASubscriptionBringsUpdatesAndOutlivesItsSession(t *testing.T) {
 		}
 		equal(t, b.do(wire.Subscribe, "note://a", "").Outcome, wire.OK)
 		updated(0)
-		seen := must(b.NextUpdate(t.Context(), "s", "note://a", 0))(t)
+		seen := must(b.Pool.NextUpdate(t.Context(), b.ref("s"), "note://a", 0))(t)
 		if b.server("s").Definition.Transport == config.Stdio {
 			b.call("s", "exit", "")
 			updated(seen + 1) // the new session counts as one
@@ -147,12 +148,12 @@ func TestTheComposerSendsAnything(t *testing.T) {
 		notified := b.do("notifications/custom", "", `{"n":1.0}`)
 		equal(t, notified.Outcome, wire.OK)
 		equal(t, b.seen("s", "notifications/custom")[0].Get("params").Raw, `{"n":1.0}`)
-		equal(t, b.do(core.RawMethod, "", `{"id":"mine" , "jsonrpc":"2.0","method":"ping"}`).Reply.Frame.RPCID, `"mine"`)
+		equal(t, b.do(pool.RawMethod, "", `{"id":"mine" , "jsonrpc":"2.0","method":"ping"}`).Reply.Frame.RPCID, `"mine"`)
 		contains(t, b.text("s", "seen", ""), `{"id":"mine" , `)
-		equal(t, b.do(core.RawMethod, "", `{oops`).Reply.Code(), -32700)
+		equal(t, b.do(pool.RawMethod, "", `{oops`).Reply.Code(), -32700)
 
-		first := b.request(core.CallRequest{Method: wire.CallTool, Name: "echo", Arguments: `{"z":1.0}`, Meta: `{"own":1}`})
-		again := must(b.Recompose(must(b.CallFrames(first.ID))(t)[0].ID))(t)
+		first := b.request(pool.Request{Method: wire.CallTool, Name: "echo", Arguments: `{"z":1.0}`, Meta: `{"own":1}`})
+		again := must(b.History.Recompose(must(b.History.CallFrames(first.ID))(t)[0].ID))(t)
 		equal(t, again.Arguments, `{"name":"echo","arguments":{"z":1.0},"_meta":{"own":1}}`)
 		equal(t, textOf(t, b.request(again)), `{"z":1.0}`)
 	})
@@ -160,9 +161,9 @@ func TestTheComposerSendsAnything(t *testing.T) {
 
 func TestABatchIsSentAndEachReplyKept(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{Revision: wire.Revision20250326}))
-	result := b.do(core.RawMethod, "", `[{"jsonrpc":"2.0","id":"a","method":"ping"},{"jsonrpc":"2.0","id":"b","method":"no/such"}]`)
+	result := b.do(pool.RawMethod, "", `[{"jsonrpc":"2.0","id":"a","method":"ping"},{"jsonrpc":"2.0","id":"b","method":"no/such"}]`)
 	equal(t, result.Reply.Frame.RPCID, `"b"`)
-	equal(t, len(must(b.CallFrames(result.ID))(t)), 3)
+	equal(t, len(must(b.History.CallFrames(result.ID))(t)), 3)
 }
 
 func TestTheWireLogIsFiltered(t *testing.T) {
@@ -170,7 +171,7 @@ func TestTheWireLogIsFiltered(t *testing.T) {
 	b.text("s", "echo", `{"pad":"`+strings.Repeat("x", 100_000)+`","at":"The End"}`)
 	b.text("s", "echo", `{"a":"100%"}`)
 	count := func(search string, kinds ...wire.Kind) int {
-		_, total, err := b.FrameRows(core.FrameFilter{Server: "s", Search: search, Kinds: kinds})
+		_, total, err := b.History.FrameRows(store.FrameFilter{Server: "s", Search: search, Kinds: kinds})
 		check(t, err)
 		return total
 	}

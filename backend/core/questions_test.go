@@ -9,6 +9,8 @@ import (
 
 	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
+	"patchbay/backend/reject"
 	"patchbay/backend/wire"
 )
 
@@ -21,14 +23,14 @@ const (
 func TestEachAnswerReachesTheServer(t *testing.T) {
 	cases := []struct {
 		question string
-		answer   core.Answer
+		answer   pool.Answer
 		want     string
 	}{
-		{form, core.Answer{Action: core.Accept, Content: `{"n":1.0}`}, `{"action":"accept","content":{"n":1.0}}`},
-		{form, core.Answer{Action: core.Decline}, `{"action":"decline"}`},
-		{form, core.Answer{Action: core.Cancel}, `{"action":"cancel"}`},
-		{form, core.Answer{Result: `{"action":"accept","content":{"n":2}}`}, `{"action":"accept","content":{"n":2,"city":"Oslo"}}`},
-		{sampling, core.Answer{Action: core.Accept, Text: "Hello"},
+		{form, pool.Answer{Action: pool.Accept, Content: `{"n":1.0}`}, `{"action":"accept","content":{"n":1.0}}`},
+		{form, pool.Answer{Action: pool.Decline}, `{"action":"decline"}`},
+		{form, pool.Answer{Action: pool.Cancel}, `{"action":"cancel"}`},
+		{form, pool.Answer{Result: `{"action":"accept","content":{"n":2}}`}, `{"action":"accept","content":{"n":2,"city":"Oslo"}}`},
+		{sampling, pool.Answer{Action: pool.Accept, Text: "Hello"},
 			`{"role":"assistant","content":{"type":"text","text":"Hello"},"model":"patchbay-typed","stopReason":"endTurn"}`},
 	}
 	everyWay(t, mcptest.Options{}, func(t *testing.T, b *bench) {
@@ -36,9 +38,9 @@ func TestEachAnswerReachesTheServer(t *testing.T) {
 			call := b.start("s", "ask", c.question)
 			question := b.question()
 			equal(t, question.CallID, call.ID)
-			equal(t, errors.Is(b.Answer(question.ID, core.Answer{Result: "{"}), core.ErrInvalid), true)
-			check(t, b.Answer(question.ID, c.answer))
-			equal(t, errors.Is(b.Answer(question.ID, c.answer), core.ErrNotFound), true)
+			equal(t, errors.Is(b.Pool.Questions.Answer(question.ID, pool.Answer{Result: "{"}), reject.ErrInvalid), true)
+			check(t, b.Pool.Questions.Answer(question.ID, c.answer))
+			equal(t, errors.Is(b.Pool.Questions.Answer(question.ID, c.answer), reject.ErrNotFound), true)
 			equal(t, textOf(t, must(call.Wait())(t)), c.want)
 		}
 	})
@@ -47,7 +49,7 @@ func TestEachAnswerReachesTheServer(t *testing.T) {
 func TestDecliningSampling(t *testing.T) {
 	everyWay(t, mcptest.Options{}, func(t *testing.T, b *bench) {
 		call := b.start("s", "ask", sampling)
-		check(t, b.Answer(b.question().ID, core.Answer{Action: core.Decline}))
+		check(t, b.Pool.Questions.Answer(b.question().ID, pool.Answer{Action: pool.Decline}))
 		result := must(call.Wait())(t)
 		if b.server("s").Info.Protocol == wire.Revision20260728 {
 			equal(t, result.Outcome, wire.Cancelled)
@@ -61,18 +63,18 @@ func TestAQuestionGoesWithItsCall(t *testing.T) {
 	everyWay(t, mcptest.Options{}, func(t *testing.T, b *bench) {
 		call := b.start("s", "ask", form)
 		b.question()
-		check(t, b.CancelCall(call.ID))
+		check(t, b.Pool.Cancel(call.ID))
 		equal(t, must(call.Wait())(t).Outcome, wire.Cancelled)
-		eventually(t, "the question is gone", func() bool { return len(b.Questions()) == 0 })
+		eventually(t, "the question is gone", func() bool { return len(b.Pool.Questions.Open()) == 0 })
 	})
 }
 
 func TestAWithdrawnQuestionDisappearsUnanswered(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{Banner: []string{wire.Set(wire.Set(form, "id", `"own"`), "jsonrpc", `"2.0"`)}}))
-	check(t, b.Connect(t.Context(), "s"))
+	check(t, b.Pool.Connect(t.Context(), b.ref("s")))
 	equal(t, b.question().CallID, 0)
 	b.text("s", "write", lines(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":"own"}}`, okReply))
-	eventually(t, "the question is gone", func() bool { return len(b.Questions()) == 0 })
+	eventually(t, "the question is gone", func() bool { return len(b.Pool.Questions.Open()) == 0 })
 	equal(t, len(b.seen("s", "")), 0)
 }
 
@@ -85,11 +87,11 @@ func TestOtherRequestsAreAnsweredWithoutAPerson(t *testing.T) {
 func TestAnAskerGetsARoundsQuestionsInOrder(t *testing.T) {
 	var asked []string
 	b := open(t, func(o *core.Options) {
-		o.Ask = func(_ context.Context, question core.Question) (core.Answer, error) {
+		o.Pool.Ask = func(_ context.Context, question pool.Question) (pool.Answer, error) {
 			if asked = append(asked, question.Message()); len(asked) == 3 {
-				return core.Answer{}, context.Canceled
+				return pool.Answer{}, context.Canceled
 			}
-			return core.Answer{Action: core.Decline}, nil
+			return pool.Answer{Action: pool.Decline}, nil
 		}
 	})
 	ask := func(text string) string { return `{"method":"elicitation/create","params":{"message":"` + text + `"}}` }

@@ -5,6 +5,7 @@ import (
 
 	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/store"
 )
 
 func TestWhatOneProcessHidesAnotherThatIsRunningHidesToo(t *testing.T) {
@@ -20,7 +21,7 @@ func TestWhatOneProcessHidesAnotherThatIsRunningHidesToo(t *testing.T) {
 			window.call("s", "echo", `{"note":"it is Grün kettle 33! or Vx7qL2mZ9wRt4KbN8sYp3JdF, not Grün kettle 34!"}`)
 			window.call("s", "exit", `{"code":1,"stderr":"refused Grün kettle 33!"}`)
 			window.logs("s", "refused [masked:password.")
-			contains(t, must(command.Call(3))(t).Arguments, "not Grün kettle 34!")
+			contains(t, must(command.Pool.Call(3))(t).Arguments, "not Grün kettle 34!")
 			window.nowhereStored("kettle 33", "Vx7qL2mZ9wRt4KbN8sYp3JdF")
 		})
 	}
@@ -33,7 +34,7 @@ func TestASavedServersKeyIsHiddenInAnothersCallsOnceTheKeyIsOpen(t *testing.T) {
 	b.call("s", "echo", `{"password":"Summer-2026"}`)
 	b = b.restart(noPassphrase)
 	b.call("s", "echo", "")
-	check(t, b.Unlock("correct horse"))
+	check(t, b.Vault.Unlock("correct horse"))
 	b.call("s", "echo", `{"file":"its-own-key-77 Summer-2026"}`)
 	b.nowhereStored("its-own-key-77", "Summer-2026")
 }
@@ -47,10 +48,10 @@ func TestAWrongGuessIsNoLongerHuntedAfterARestart(t *testing.T) {
 		stored := func() string {
 			id := b.call("s", "seen", note).ID
 			b = b.restart(unlocked(t))
-			return must(b.Call(id))(t).Arguments
+			return must(b.Pool.Call(id))(t).Arguments
 		}
 		contains(t, stored(), "[masked:secret.")
-		must(b.SetMark(t.Context(), "s", "echo", "secret", core.MarkPlain))(t)
+		must(b.Marks.Set(t.Context(), b.ref("s"), "echo", "secret", store.Plain))(t)
 		equal(t, stored(), note)
 		equal(t, stored(), note)
 	}

@@ -6,43 +6,45 @@ import (
 	"testing"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/registry"
+	"patchbay/backend/reject"
+	"patchbay/backend/rerun"
+	"patchbay/backend/roster"
 )
 
 func TestUndoingARemovalBringsBackAllThatWentWithIt(t *testing.T) {
 	b := open(t)
 	listWith := func(previous, tool string) {
 		options := mcptest.Options{Tools: []string{`{"name":"` + tool + `","inputSchema":{"type":"object"}}`}}
-		must(b.SaveServer(t.Context(), core.Edit{PreviousName: previous, Server: served(t, "s", mcptest.Handler(options))}))(t)
-		must(b.List(t.Context(), "s", registry.Tool))(t)
-		b.Disconnect("s")
+		must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: previous, Server: served(t, "s", mcptest.Handler(options))}))(t)
+		must(b.Pool.List(t.Context(), b.ref("s"), registry.Tool))(t)
+		b.Pool.Disconnect(b.ref("s"))
 	}
 	listWith("", "old")
 	listWith("s", "new")
-	check(t, b.SetWatch(t.Context(), "s", config.Watch{On: true, Paths: []string{t.TempDir()}, Build: "make"}))
+	check(t, b.Watch.Set(t.Context(), b.ref("s"), config.Watch{On: true, Paths: []string{t.TempDir()}, Build: "make"}))
 	b.add(stdio("later", mcptest.Options{}))
 
-	must(b.RemoveServer(t.Context(), "s"))(t)
-	equal(t, len(must(b.Catalog("s", registry.Tool))(t).Definitions), 0)
-	must(b.RestoreServer("s"))(t)
-	_, err := b.RestoreServer("s")
-	equal(t, errors.Is(err, core.ErrInvalid), true)
+	must(b.Roster.Remove(t.Context(), "s"))(t)
+	equal(t, len(must(b.Pool.Catalog(b.ref("s"), registry.Tool))(t).Definitions), 0)
+	must(b.Roster.Restore("s"))(t)
+	_, err := b.Roster.Restore("s")
+	equal(t, errors.Is(err, reject.ErrInvalid), true)
 
-	must(b.Definition("s", registry.Tool, "new"))(t)
-	equal(t, len(must(b.Changes("s"))(t).Changes), 2)
-	equal(t, must(b.Servers())(t)[0].Definition.Name, "s")
-	watches := must(b.Watches())(t)
-	watch := watches[slices.IndexFunc(watches, func(state core.WatchState) bool { return state.Server == "s" })]
+	must(b.Pool.Definition(b.ref("s"), registry.Tool, "new"))(t)
+	equal(t, len(must(b.Inspect.Changes("s"))(t).Changes), 2)
+	equal(t, must(b.Roster.List())(t)[0].Definition.Name, "s")
+	watches := must(b.Watch.States())(t)
+	watch := watches[slices.IndexFunc(watches, func(state rerun.State) bool { return state.Server == "s" })]
 	equal(t, watch.Settings.On, true)
 	equal(t, watch.Settings.Build, "make")
 }
 
 func TestARestoredServerGoesLastIfItsPlaceIsTaken(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{}))
-	must(b.RemoveServer(t.Context(), "s"))(t)
+	must(b.Roster.Remove(t.Context(), "s"))(t)
 	b.add(stdio("other", mcptest.Options{}))
-	must(b.RestoreServer("s"))(t)
-	equal(t, must(b.Servers())(t)[1].Definition.Name, "s")
+	must(b.Roster.Restore("s"))(t)
+	equal(t, must(b.Roster.List())(t)[1].Definition.Name, "s")
 }

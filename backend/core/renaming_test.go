@@ -5,25 +5,28 @@ import (
 	"testing"
 
 	"patchbay/backend/core"
+	"patchbay/backend/oauth"
+	"patchbay/backend/roster"
+	"patchbay/backend/servers"
 )
 
 func TestARenameSaysThatItCancelledASignIn(t *testing.T) {
 	g := guardSound(t)
 	browsing := make(chan struct{})
 	b := open(t, func(o *core.Options) {
-		o.Login.Browse = func(context.Context, string, string) error {
+		o.Pool.Login.Browse = func(context.Context, servers.Ref, string) error {
 			close(browsing)
 			return nil
 		}
 	}).add(g.server)
 	ended := make(chan error)
-	go func() { ended <- b.Login(t.Context(), "s") }()
+	go func() { ended <- b.Pool.SignIns.Login(t.Context(), b.ref("s")) }()
 	<-browsing
 
 	edited := b.server("s").Definition
 	edited.Name = "renamed"
-	notice := must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: edited}))(t)
+	notice := must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: edited}))(t)
 	contains(t, notice, "Saving renamed cancelled the sign-in")
 	contains(t, (<-ended).Error(), "cancelled")
-	equal(t, b.state("renamed"), core.SignedOut)
+	equal(t, b.state("renamed"), oauth.SignedOut)
 }

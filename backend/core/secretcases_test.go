@@ -15,8 +15,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
+	"patchbay/backend/flowedit"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/wire"
 )
 
@@ -61,8 +62,8 @@ func readSecretCases(t *testing.T, path string) (cases []*secretCase) {
 	return cases
 }
 
-func (c *secretCase) request() core.CallRequest {
-	request := core.CallRequest{Server: c.server, Method: wire.CallTool, Name: "echo", Arguments: "{}"}
+func (c *secretCase) request() pool.Request {
+	request := pool.Request{Server: c.server, Method: wire.CallTool, Name: "echo", Arguments: "{}"}
 	switch c.In {
 	case "arguments":
 		request.Arguments = string(c.Value)
@@ -120,13 +121,13 @@ func TestEachCaseHidesItsSecretsAndNothingElse(t *testing.T) {
 			for _, c := range cases {
 				b.add(c.definition(t))
 				if c.In == "arguments" {
-					c.holds(t, "the command before any call", b.Command(c.request()), true)
+					c.holds(t, "the command before any call", b.History.Command(c.request()), true)
 				}
 				c.callID = b.call(c.server, c.request().Name, c.request().Arguments).ID
-				b.Disconnect(c.server)
+				b.Pool.Disconnect(b.ref(c.server))
 			}
 			b = b.restart(headless)
-			check(t, b.SetFlowFolder(t.TempDir()))
+			check(t, b.FlowFiles.SetFolder(t.TempDir()))
 			for _, c := range cases {
 				b.checkSecretCase(c)
 			}
@@ -136,9 +137,9 @@ func TestEachCaseHidesItsSecretsAndNothingElse(t *testing.T) {
 
 func (b *bench) checkSecretCase(c *secretCase) {
 	t := b.t
-	call := must(b.Call(c.callID))(t)
+	call := must(b.Pool.Call(c.callID))(t)
 	stored := call.Arguments
-	for _, frame := range must(b.CallFrames(c.callID))(t) {
+	for _, frame := range must(b.History.CallFrames(c.callID))(t) {
 		stored += "\n" + frame.Body
 		if (frame.Kind == wire.Request || frame.Kind == wire.Result) && wire.CheckJSON(frame.Body) != nil {
 			t.Errorf("%s is no longer JSON: %s", c.server, frame.Body)
@@ -149,17 +150,17 @@ func (b *bench) checkSecretCase(c *secretCase) {
 		t.Errorf("the text of %s is no longer JSON: %s", c.server, textOf(t, call))
 	}
 	if c.In == "arguments" {
-		equal(t, must(b.Replay(t.Context(), c.callID))(t).Request.Arguments, string(c.Value))
+		equal(t, must(b.History.Replay(t.Context(), c.callID))(t).Request.Arguments, string(c.Value))
 	}
 
 	var recording bytes.Buffer
-	must(b.ExportRecording(t.Context(), &recording, c.server))(t)
+	must(b.History.Export(t.Context(), &recording, c.server))(t)
 	c.holds(t, "the recording", recording.String(), true)
 
-	path := must(b.NewFlow(c.server, []core.FlowEdit{{Op: "addCall", CallID: c.callID}, {Op: "expect", Expression: `.text == "something else"`}}))(t)
+	path := must(b.FlowEdits.Create(c.server, []flowedit.Edit{{Op: "addCall", CallID: c.callID}, {Op: "expect", Expression: `.text == "something else"`}}))(t)
 	c.holds(t, "the flow", b.load(path).Text, false)
 	state, report := b.runFlow(path, nil)
 	contains(t, string(state)+report, "failed", ".text is ")
 	c.holds(t, "the report", report, c.In != "env" && len(c.Value) < 200)
-	b.Disconnect(c.server)
+	b.Pool.Disconnect(b.ref(c.server))
 }

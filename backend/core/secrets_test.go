@@ -10,9 +10,12 @@ import (
 	"testing"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
+	"patchbay/backend/roster"
+	"patchbay/backend/store"
+	"patchbay/backend/vault"
 	"patchbay/backend/wire"
 )
 
@@ -32,15 +35,15 @@ func TestAnEchoedSecretIsLiveButNowhereStored(t *testing.T) {
 	server.Args = append(server.Args, "--api-key", "argument-secret")
 	b := open(t).add(server)
 	result := b.call("s", "env", "")
-	contains(t, textOf(t, must(b.Call(result.ID))(t)), secret, "referenced-secret", "db-password")
+	contains(t, textOf(t, must(b.Pool.Call(result.ID))(t)), secret, "referenced-secret", "db-password")
 	b.text("s", "echo", `{"a":"argument-secret","nested":`+wire.Quote(wire.Quote(secret))+`}`)
 	b.text("s", "grow", `{"tool":{"name":"t","description":"db-password","inputSchema":{}}}`)
-	eventually(t, "it is listed", func() bool { return must(b.Catalog("s", registry.Tool))(t).Find("t") != nil })
+	eventually(t, "it is listed", func() bool { return must(b.Pool.Catalog(b.ref("s"), registry.Tool))(t).Find("t") != nil })
 	b.call("s", "exit", `{"code":1,"stderr":"argument-secret"}`)
 	b.nowhereStored("s3cret", "referenced-secret", "db-password", "argument-secret")
 	b = b.restart()
 	b.nowhereStored("s3cret", "referenced-secret", "db-password", "argument-secret")
-	contains(t, textOf(t, must(b.Call(result.ID))(t)), "API_KEY=[masked:API_KEY]", "MAX_TOKENS=100")
+	contains(t, textOf(t, must(b.Pool.Call(result.ID))(t)), "API_KEY=[masked:API_KEY]", "MAX_TOKENS=100")
 	contains(t, b.text("s", "env", ""), "API_KEY="+secret)
 }
 
@@ -67,31 +70,31 @@ func TestTypedPasswordsAreMaskedAndAMaskIsNeverSent(t *testing.T) {
 	id := b.call("s", "login", first).ID
 	b.call("s", "login", `{"pin":"second-pin-typed"}`)
 	asked := b.start("s", "ask", form)
-	check(t, b.Answer(b.question().ID, core.Answer{Action: core.Accept, Content: `{"pin":"answered-pin"}`}))
+	check(t, b.Pool.Questions.Answer(b.question().ID, pool.Answer{Action: pool.Accept, Content: `{"pin":"answered-pin"}`}))
 	contains(t, textOf(t, must(asked.Wait())(t)), "answered-pin")
-	check(t, b.SaveDraft(t.Context(), "s", registry.Tool, "login", `{"pin":"draft-pin"}`))
+	check(t, b.Drafts.Save(t.Context(), b.ref("s"), registry.Tool, "login", `{"pin":"draft-pin"}`))
 
-	masked := must(b.Call(id))(t).Arguments
+	masked := must(b.Pool.Call(id))(t).Arguments
 	contains(t, masked, "[masked:pin.")
 	equal(t, b.text("s", "login", masked), first)
 	b = b.restart()
 	b.nowhereStored("first-pin-typed", "named-like-one", "second-pin-typed", "answered-pin", "draft-pin")
 	equal(t, b.text("s", "login", masked), first)
 	b.nowhereStored("first-pin-typed", "named-like-one")
-	must(b.Prune(core.Pruning{}))(t)
+	must(b.History.Prune(store.Pruning{}))(t)
 	b = b.restart()
 	contains(t, failureOf(t, b.call("s", "login", masked), wire.StageSettings), "enter the value again")
-	equal(t, must(b.Draft(t.Context(), "s", registry.Tool, "login"))(t), `{"pin":"draft-pin"}`)
+	equal(t, must(b.Drafts.Get(t.Context(), b.ref("s"), registry.Tool, "login"))(t), `{"pin":"draft-pin"}`)
 }
 
 func TestWithNoKeyNothingIsSavedAndEachWayOutWorks(t *testing.T) {
 	b := open(t, noPassphrase)
-	_, err := b.SaveServer(t.Context(), core.Edit{Server: withEnv("API_KEY", secret)})
-	equal(t, errors.Is(err, core.ErrNeedsPassphrase), true)
+	_, err := b.Roster.Save(t.Context(), roster.Edit{Server: withEnv("API_KEY", secret)})
+	equal(t, errors.Is(err, vault.ErrNeedsPassphrase), true)
 	contains(t, err.Error(), "API_KEY", "PATCHBAY_PASSPHRASE", "${VAR}", "plain", "this run")
-	equal(t, len(must(b.Servers())(t)), 0)
+	equal(t, len(must(b.Roster.List())(t)), 0)
 
-	must(b.SaveServer(t.Context(), core.Edit{Server: withEnv("API_KEY", secret), KeepForRun: true}))(t)
+	must(b.Roster.Save(t.Context(), roster.Edit{Server: withEnv("API_KEY", secret), KeepForRun: true}))(t)
 	contains(t, b.text("s", "env", ""), secret)
 	b = b.restart(noPassphrase)
 	b.nowhereStored("s3cret")
@@ -99,9 +102,9 @@ func TestWithNoKeyNothingIsSavedAndEachWayOutWorks(t *testing.T) {
 
 	plain := withEnv("API_KEY", "not-so-secret", "OTHER_KEY", "${UNSET_KEY:-}", "DEBUG", "1")
 	plain.Plain = []string{"API_KEY"}
-	equal(t, must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: plain}))(t), "")
+	equal(t, must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: plain}))(t), "")
 	contains(t, b.text("s", "env", ""), "API_KEY=not-so-secret")
-	must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: withEnv("NODE_ENV", "production")}))(t)
+	must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: withEnv("NODE_ENV", "production")}))(t)
 	contains(t, b.restart(noPassphrase).text("s", "env", ""), "NODE_ENV=production")
 }
 
@@ -112,24 +115,24 @@ func TestEditingKeepsMaskedValuesAndRevealReturnsThem(t *testing.T) {
 	equal(t, edited.Env[0].Value+" "+edited.Env[1].Value, "[masked:API_KEY] north-of-here")
 	broken := edited.Clone()
 	broken.Env[0].Value = "[masked:API_KEY9"
-	_, err := b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: broken})
+	_, err := b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: broken})
 	contains(t, fmt.Sprint(err), "API_KEY holds part of a mask")
 	edited.Name, edited.Env[0].Name = "renamed", "TOKEN"
-	must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: edited}))(t)
-	equal(t, must(b.Reveal(t.Context(), "renamed", "[masked:TOKEN]"))(t), secret)
+	must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: edited}))(t)
+	equal(t, must(b.Roster.Reveal(t.Context(), "renamed", "[masked:TOKEN]"))(t), secret)
 
 	b = b.restart(noPassphrase)
-	equal(t, errors.Is(b.Connect(t.Context(), "renamed"), core.ErrNeedsPassphrase), true)
-	contains(t, b.Unlock("wrong").Error(), "wrong")
-	check(t, b.Unlock("correct horse"))
+	equal(t, errors.Is(b.Pool.Connect(t.Context(), b.ref("renamed")), vault.ErrNeedsPassphrase), true)
+	contains(t, b.Vault.Unlock("wrong").Error(), "wrong")
+	check(t, b.Vault.Unlock("correct horse"))
 	contains(t, b.text("renamed", "env", ""), "TOKEN="+secret, "REGION=north-of-here")
 }
 
 func TestAnUnsavedServerIsRecordedWithoutItsSecrets(t *testing.T) {
 	b := open(t, noPassphrase)
-	name := must(b.Use(stdio("", mcptest.Options{}).Target()+" --token=unsaved-secret", config.Server{Env: []config.Pair{{Name: "PASSWORD", Value: secret}}}))(t)
-	contains(t, name, "--token=[masked:token]")
-	contains(t, b.text(name, "env", ""), secret)
+	unsaved := must(b.Servers.Find(stdio("", mcptest.Options{}).Target()+" --token=unsaved-secret", config.Server{Env: []config.Pair{{Name: "PASSWORD", Value: secret}}}))(t)
+	contains(t, unsaved.String(), "--token=[masked:token]")
+	contains(t, textOf(t, b.callOn(unsaved, "env", "")), secret)
 	b.restart().nowhereStored("unsaved-secret", "s3cret")
 }
 
@@ -141,7 +144,7 @@ func TestAnUnsetReferenceIsNamed(t *testing.T) {
 func TestCredentialsDoNotLeaveInCleartext(t *testing.T) {
 	b := open(t)
 	server := config.Server{Name: "s", Transport: config.HTTP, URL: "http://mcp.example/", Headers: []config.Pair{{Name: "X-Api-Key", Value: "k"}}}
-	_, err := b.SaveServer(t.Context(), core.Edit{Server: server})
+	_, err := b.Roster.Save(t.Context(), roster.Edit{Server: server})
 	contains(t, err.Error(), "unencrypted")
 	t.Setenv("WHERE", "http://mcp.example/")
 	server.URL = "${WHERE}"
@@ -168,6 +171,6 @@ func TestAPasswordFieldIsMaskedInAComposedCall(t *testing.T) {
 	b := open(t).add(stdio("s", mcptest.Options{Tools: []string{`{"name":"login","inputSchema":{"properties":{"pin":{"format":"password"}}}}`}}))
 	contains(t, textOf(t, b.do(wire.CallTool, "", `{"name":"login","arguments":{"pin":"composed-pin"}}`)), "composed-pin")
 	const frame = `{"jsonrpc":"2.0","id":"a","method":"tools/call","params":{"name":"login","arguments":{"pin":"raw-text-pin"}}}`
-	contains(t, textOf(t, b.do(core.RawMethod, "", frame)), "raw-text-pin")
+	contains(t, textOf(t, b.do(pool.RawMethod, "", frame)), "raw-text-pin")
 	b.restart().nowhereStored("composed-pin", "raw-text-pin")
 }

@@ -6,8 +6,10 @@ import (
 	"testing"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/oauth"
+	"patchbay/backend/pool"
+	"patchbay/backend/roster"
 	"patchbay/backend/session"
 )
 
@@ -34,30 +36,30 @@ func (g *guarded) validTokens() (count int) {
 }
 
 func (b *bench) state(server string) string {
-	return must(b.AuthStatus(b.t.Context(), server))(b.t).State
+	return must(b.Pool.SignIns.Status(b.t.Context(), b.ref(server)))(b.t).State
 }
 
 func (b *bench) revoke() string {
 	var messages []string
-	for _, revocation := range b.RevokeTokens(b.t.Context()) {
+	for _, revocation := range b.Pool.SignIns.RevokeTokens(b.t.Context()) {
 		messages = append(messages, revocation.Message)
 	}
 	return strings.Join(messages, "\n")
 }
 
-func (b *bench) remove(server string) core.Release {
-	return must(b.RemoveServer(b.t.Context(), server))(b.t)
+func (b *bench) remove(server string) pool.Released {
+	return must(b.Roster.Remove(b.t.Context(), server))(b.t)
 }
 
 func TestSigningOutRevokesOnce(t *testing.T) {
 	g := guardSound(t)
 	b := g.signedIn()
-	equal(t, must(b.Logout(t.Context(), "s"))(t), "Signed out of s.")
+	equal(t, must(b.Pool.SignIns.Logout(t.Context(), b.ref("s")))(t), "Signed out of s.")
 	equal(t, b.revoke(), "The tokens of s are revoked.")
 	equal(t, g.validTokens(), 0)
-	equal(t, must(b.Logout(t.Context(), "s"))(t), "Not signed in to s.")
-	equal(t, b.HasTokensToRevoke(), false)
-	equal(t, b.restart().state("s"), core.SignedOut)
+	equal(t, must(b.Pool.SignIns.Logout(t.Context(), b.ref("s")))(t), "Not signed in to s.")
+	equal(t, b.Pool.SignIns.HasTokensToRevoke(), false)
+	equal(t, b.restart().state("s"), oauth.SignedOut)
 }
 
 func TestAllWhoShareAURLAreSignedOutBeforeTheIssuerAnswers(t *testing.T) {
@@ -71,19 +73,19 @@ func TestAllWhoShareAURLAreSignedOutBeforeTheIssuerAnswers(t *testing.T) {
 	})
 	b := g.signedIn()
 	g.twin(b)
-	must(b.Logout(t.Context(), "s"))(t)
+	must(b.Pool.SignIns.Logout(t.Context(), b.ref("s")))(t)
 	outcome := make(chan string, 1)
 	go func() { outcome <- b.revoke() }()
 	for _, name := range []string{"s", "twin"} {
-		equal(t, b.state(name), core.SignedOut)
+		equal(t, b.state(name), oauth.SignedOut)
 		equal(t, b.server(name).Status, session.Disconnected)
 		contains(t, b.call(name, "echo", "").Failure.Message, "sign in")
 	}
 	close(answer)
 	contains(t, <-outcome, "were not revoked")
 
-	check(t, b.Login(t.Context(), "s"))
-	equal(t, b.state("twin"), core.SignedIn)
+	check(t, b.Pool.SignIns.Login(t.Context(), b.ref("s")))
+	equal(t, b.state("twin"), oauth.SignedIn)
 }
 
 func TestTheOutcomeSaysWhatTheIssuerDid(t *testing.T) {
@@ -102,7 +104,7 @@ func TestTheOutcomeSaysWhatTheIssuerDid(t *testing.T) {
 		"its last access token may work":                     refuses("access_token"),
 	} {
 		b := g.signedIn()
-		must(b.Logout(t.Context(), "s"))(t)
+		must(b.Pool.SignIns.Logout(t.Context(), b.ref("s")))(t)
 		contains(t, b.revoke(), says)
 	}
 }
@@ -113,7 +115,7 @@ func TestATokenThatNeedsNoPersonIsItsServersAlone(t *testing.T) {
 	machine.Name, machine.OAuth = "ci", config.OAuth{Grant: config.ClientCredentials, ClientID: "ci", ClientSecret: "machine-secret"}
 	b := g.signedIn().add(machine)
 	b.text("ci", "echo", "")
-	equal(t, must(b.Logout(t.Context(), "ci"))(t), "Signed out of ci.")
+	equal(t, must(b.Pool.SignIns.Logout(t.Context(), b.ref("ci")))(t), "Signed out of ci.")
 	contains(t, b.revoke(), "are revoked")
 	equal(t, b.server("s").Status, session.Connected)
 
@@ -121,28 +123,28 @@ func TestATokenThatNeedsNoPersonIsItsServersAlone(t *testing.T) {
 	equal(t, b.remove("ci").Notice, "Signed out of ci.")
 	contains(t, b.revoke(), "are revoked")
 	equal(t, g.validTokens(), 2)
-	equal(t, b.restart().state("s"), core.SignedIn)
+	equal(t, b.restart().state("s"), oauth.SignedIn)
 }
 
 func TestUndoingARemovalTellsOfTheSignInAsItIsNow(t *testing.T) {
 	g := guardSound(t)
 	b := g.signedIn()
 	g.twin(b)
-	equal(t, b.remove("s"), core.Release{Notice: "The sign-in of s stays, because twin has the same URL."})
+	equal(t, b.remove("s"), pool.Released{Notice: "The sign-in of s stays, because twin has the same URL."})
 	equal(t, b.server("twin").Status, session.Connected)
-	equal(t, must(b.RestoreServer("s"))(t), "")
-	equal(t, b.state("s"), core.SignedIn)
+	equal(t, must(b.Roster.Restore("s"))(t), "")
+	equal(t, b.state("s"), oauth.SignedIn)
 
 	b.remove("s")
-	equal(t, b.remove("twin"), core.Release{Notice: "Signed out of twin.", SignedOut: true})
+	equal(t, b.remove("twin"), pool.Released{Notice: "Signed out of twin.", SignedOut: true})
 	contains(t, b.revoke(), "are revoked")
 	equal(t, g.validTokens(), 0)
-	contains(t, must(b.RestoreServer("s"))(t), "signed out")
-	equal(t, b.state("s"), core.SignedOut)
+	contains(t, must(b.Roster.Restore("s"))(t), "signed out")
+	equal(t, b.state("s"), oauth.SignedOut)
 
-	check(t, b.Login(t.Context(), "s"))
-	equal(t, must(b.RestoreServer("twin"))(t), "")
-	equal(t, b.state("twin"), core.SignedIn)
+	check(t, b.Pool.SignIns.Login(t.Context(), b.ref("s")))
+	equal(t, must(b.Roster.Restore("twin"))(t), "")
+	equal(t, b.state("twin"), oauth.SignedIn)
 }
 
 func TestOnlyAnEditOfTheURLSignsOut(t *testing.T) {
@@ -152,14 +154,14 @@ func TestOnlyAnEditOfTheURLSignsOut(t *testing.T) {
 		b := g.signedIn().restart()
 		edited := b.server("s").Definition
 		edited.Name = "renamed"
-		equal(t, must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: edited}))(t), "")
-		equal(t, b.state("renamed"), core.SignedIn)
+		equal(t, must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: edited}))(t), "")
+		equal(t, b.state("renamed"), oauth.SignedIn)
 
 		edited = stdio("renamed", mcptest.Options{})
-		equal(t, must(b.SaveServer(t.Context(), core.Edit{PreviousName: "renamed", Server: edited}))(t), "Signed out of the previous URL of renamed.")
+		equal(t, must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "renamed", Server: edited}))(t), "Signed out of the previous URL of renamed.")
 		contains(t, b.revoke(), "are revoked")
 		equal(t, g.validTokens(), 0)
-		equal(t, b.add(g.server).state("s"), core.SignedOut)
+		equal(t, b.add(g.server).state("s"), oauth.SignedOut)
 	}
 }
 
@@ -171,5 +173,5 @@ func TestASealedURLIsSharedAndWithNoKeyIsRemovedAllTheSame(t *testing.T) {
 	contains(t, b.remove("twin").Notice, "s has the same URL")
 	b = b.restart(noPassphrase)
 	contains(t, b.remove("s").Notice, "still stored and not revoked", "passphrase")
-	equal(t, len(must(b.Servers())(t)), 0)
+	equal(t, len(must(b.Roster.List())(t)), 0)
 }

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/registry"
+	"patchbay/backend/roster"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
@@ -77,7 +77,7 @@ func TestAProbeThatHarmsAServerIsNotRepeatedUntilAnEdit(t *testing.T) {
 			equal(t, len(b.seen("s", "server/discover")), 0)
 			equal(t, starts(t, log), 3)
 			if probe == "exit" {
-				must(b.SaveServer(t.Context(), core.Edit{PreviousName: "s", Server: server}))(t)
+				must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: server}))(t)
 				b.text("s", "echo", "")
 				equal(t, starts(t, log), 5)
 			}
@@ -91,9 +91,9 @@ func TestAServerThatStopsReadingBlocksNothing(t *testing.T) {
 	stuck := b.start("s", "echo", `{"a":"`+strings.Repeat("x", 1<<20)+`"}`)
 	b.logs("s", `echo {"a":"xxx`)
 	equal(t, b.text("other", "echo", ""), "{}")
-	check(t, b.CancelCall(stuck.ID))
+	check(t, b.Pool.Cancel(stuck.ID))
 	equal(t, must(stuck.Wait())(t).Outcome, wire.Cancelled)
-	b.Disconnect("s")
+	b.Pool.Disconnect(b.ref("s"))
 	equal(t, b.text("s", "echo", ""), "{}")
 }
 
@@ -109,8 +109,8 @@ func TestAFloodOfStderrIsBounded(t *testing.T) {
 func TestListsSurviveTheirFaults(t *testing.T) {
 	list := func(options mcptest.Options) (*registry.List, error) {
 		// The window would list on connecting, and might use up the scripted replies first.
-		b := open(t, func(o *core.Options) { o.Desktop = false }).add(stdio("s", options))
-		list, err := b.List(t.Context(), "s", registry.Tool)
+		b := open(t, headless).add(stdio("s", options))
+		list, err := b.Pool.List(t.Context(), b.ref("s"), registry.Tool)
 		equal(t, b.text("s", "echo", ""), "{}")
 		equal(t, b.server("s").Status, session.Connected)
 		return list, err

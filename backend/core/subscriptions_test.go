@@ -56,7 +56,7 @@ func TestASubscriptionThatANewProcessTakesUpCountsAsUpdated(t *testing.T) {
 			b.call("s", "exit", "")
 			eventually(t, "it is paused", func() bool { return !b.server("s").Subscriptions[0].Live })
 			equal(t, b.server("s").Subscriptions[0].Updates, 0)
-			check(t, b.Connect(t.Context(), "s"))
+			check(t, b.Pool.Connect(t.Context(), b.ref("s")))
 			eventually(t, "it counts as updated", func() bool { return b.server("s").Subscriptions[0].Updates == 1 })
 		})
 	}
@@ -83,10 +83,10 @@ func TestASubscriptionThatANewSessionFailsToTakeUpIsNotLive(t *testing.T) {
 	equal(t, b.do(wire.Subscribe, "note://b", "").Outcome, wire.OK)
 
 	failing.Store(true)
-	check(t, b.Restart(t.Context(), "s"))
+	check(t, b.Pool.Restart(t.Context(), b.ref("s")))
 	eventually(t, "the other is live again", func() bool { return live(1) })
 	equal(t, live(0), false)
 	failing.Store(false)
-	check(t, b.Restart(t.Context(), "s"))
+	check(t, b.Pool.Restart(t.Context(), b.ref("s")))
 	eventually(t, "the next session takes it up", func() bool { return live(0) })
 }

@@ -13,19 +13,19 @@ func TestNoTapIsOfferedThatAHostCouldNotUse(t *testing.T) {
 	b := open(t, g.person).add(g.server).add(served(t, "open", mcptest.Handler(mcptest.Options{})))
 	refused := func(name, reason string) {
 		t.Helper()
-		_, _, err := b.ExportTapped(t.Context(), "cursor", []string{name})
+		_, _, err := b.Roster.ExportTapped(t.Context(), "cursor", []string{name})
 		if err == nil {
 			t.Fatalf("%s was offered a tap", name)
 		}
 		contains(t, err.Error(), name+" cannot be tapped", reason)
 	}
-	equal(t, b.Connect(t.Context(), "s") != nil, true)
+	equal(t, b.Pool.Connect(t.Context(), b.ref("s")) != nil, true)
 	refused("s", "OAuth")
-	check(t, b.Login(t.Context(), "s"))
+	check(t, b.Pool.SignIns.Login(t.Context(), b.ref("s")))
 	b = b.restart()
 	refused("s", "OAuth")
 
-	snippet, commands, err := b.ExportTapped(t.Context(), "cursor", nil)
+	snippet, commands, err := b.Roster.ExportTapped(t.Context(), "cursor", nil)
 	check(t, err)
 	equal(t, strings.Contains(snippet.Text, `"s"`), false)
 	contains(t, snippet.Notes[0], "s cannot be tapped")
@@ -34,8 +34,8 @@ func TestNoTapIsOfferedThatAHostCouldNotUse(t *testing.T) {
 
 	const caution = "open: if it signs in with OAuth"
 	contains(t, strings.Join(snippet.Notes, "\n"), caution)
-	check(t, b.Connect(t.Context(), "open"))
-	snippet, _, err = b.ExportTapped(t.Context(), "cursor", nil)
+	check(t, b.Pool.Connect(t.Context(), b.ref("open")))
+	snippet, _, err = b.Roster.ExportTapped(t.Context(), "cursor", nil)
 	check(t, err)
 	equal(t, strings.Contains(strings.Join(snippet.Notes, "\n"), caution), false)
 
@@ -46,7 +46,7 @@ func TestNoTapIsOfferedThatAHostCouldNotUse(t *testing.T) {
 	refused("private", "TLS")
 
 	b.add(config.Server{Name: "token", Transport: config.HTTP, URL: g.server.URL, Headers: []config.Pair{{Name: "Authorization", Value: "Bearer ${TOKEN}"}}})
-	_, commands, err = b.ExportTapped(t.Context(), "cursor", []string{"token"})
+	_, commands, err = b.Roster.ExportTapped(t.Context(), "cursor", []string{"token"})
 	check(t, err)
 	equal(t, len(commands), 1)
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/wire"
 )
 
@@ -35,8 +35,8 @@ func TestATaskIsFollowedToItsResult(t *testing.T) {
 		b := open(t).add(stdio("s", taskServer(revision, `"status":"working"`, `"status":"completed","result":`+finalResult)))
 		result := b.call("s", "long", "")
 		equal(t, textOf(t, result), "done")
-		equal(t, gjson.Get(must(b.CallFrames(result.ID))(t)[0].Body, "params.task").Exists(), revision == wire.Revision20251125)
-		equal(t, textOf(t, must(b.restart().Call(result.ID))(t)), "done")
+		equal(t, gjson.Get(must(b.History.CallFrames(result.ID))(t)[0].Body, "params.task").Exists(), revision == wire.Revision20251125)
+		equal(t, textOf(t, must(b.restart().Pool.Call(result.ID))(t)), "done")
 	}
 	failed := taskServer(wire.Revision20260728, `"status":"failed","error":{"code":-5,"message":"no"}`)
 	equal(t, open(t).add(stdio("s", failed)).call("s", "long", "").Reply.Code(), -5)
@@ -48,10 +48,10 @@ func TestATaskShowsItsStatusGivesUpItsSlotAndCanBeCancelled(t *testing.T) {
 		task := b.start("s", "long", "")
 		equal(t, b.text("s", "next", ""), "done")
 		eventually(t, "its status shows", func() bool {
-			status := must(b.Call(task.ID))(t).Task
+			status := must(b.Pool.Call(task.ID))(t).Task
 			return status != nil && status.Message == "Halfway"
 		})
-		check(t, b.CancelCall(task.ID))
+		check(t, b.Pool.Cancel(task.ID))
 		equal(t, must(task.Wait())(t).Outcome, wire.Cancelled)
 		contains(t, b.log("s"), "in result tasks/cancel")
 	}
@@ -62,11 +62,11 @@ func TestA2026TaskAsksEachQuestionOnce(t *testing.T) {
 	task := b.start("s", "long", "")
 	question := b.question()
 	equal(t, question.CallID, task.ID)
-	check(t, b.Answer(question.ID, core.Answer{Action: core.Decline}))
+	check(t, b.Pool.Questions.Answer(question.ID, pool.Answer{Action: pool.Decline}))
 	b.logs("s", `out request tasks/update taskId=t inputResponses={"k":{"action":"decline"}}`)
-	frames := len(must(b.CallFrames(task.ID))(t))
-	eventually(t, "it has polled on", func() bool { return len(must(b.CallFrames(task.ID))(t)) > frames+4 })
-	equal(t, len(b.Questions()), 0)
+	frames := len(must(b.History.CallFrames(task.ID))(t))
+	eventually(t, "it has polled on", func() bool { return len(must(b.History.CallFrames(task.ID))(t)) > frames+4 })
+	equal(t, len(b.Pool.Questions.Open()), 0)
 }
 
 func TestAServerCanAskItsQuestionAsATask(t *testing.T) {
@@ -80,7 +80,7 @@ func TestAServerCanAskItsQuestionAsATask(t *testing.T) {
 	}
 	answered := create(form)
 	equal(t, answered("tasks/get").Get("status").Str, "working")
-	check(t, b.Answer(b.question().ID, core.Answer{Action: core.Accept, Content: `{"n":1}`}))
+	check(t, b.Pool.Questions.Answer(b.question().ID, pool.Answer{Action: pool.Accept, Content: `{"n":1}`}))
 	result := answered("tasks/result")
 	equal(t, result.Get("content").Raw, `{"n":1}`)
 	contains(t, result.Get("_meta").Raw, "related-task")
@@ -88,7 +88,7 @@ func TestAServerCanAskItsQuestionAsATask(t *testing.T) {
 
 	cancelled := create(sampling)
 	equal(t, cancelled("tasks/cancel").Get("status").Str, "cancelled")
-	equal(t, len(b.Questions()), 0)
+	equal(t, len(b.Pool.Questions.Open()), 0)
 	equal(t, cancelled("tasks/list").Get("tasks.#.status").Raw, `["completed","cancelled"]`)
 }
 
@@ -101,7 +101,7 @@ func TestAURLQuestionShowsItsDomain(t *testing.T) {
 		equal(t, question.Link().Domain, "xn--pple-43d.example")
 		contains(t, question.Link().Warning, "Punycode")
 		equal(t, question.Confirms, b.server("s").Info.Protocol == wire.Revision20260728)
-		check(t, b.Answer(question.ID, core.Answer{Action: core.Accept}))
+		check(t, b.Pool.Questions.Answer(question.ID, pool.Answer{Action: pool.Accept}))
 		equal(t, textOf(t, must(call.Wait())(t)), `{"action":"accept"}`)
 	})
 }
@@ -110,17 +110,17 @@ func TestARequiredVisitEndsByNotificationOrByThePerson(t *testing.T) {
 	options := mcptest.Options{Replies: map[string][]string{wire.GetPrompt: {
 		`"error":{"code":-32042,"message":"Visit","data":{"elicitations":[` + visit + `]}}`, `"result":` + finalResult,
 	}}}
-	ways := map[string]wire.Outcome{"notified": wire.OK, core.Accept: wire.OK, core.Cancel: wire.RPCError}
+	ways := map[string]wire.Outcome{"notified": wire.OK, pool.Accept: wire.OK, pool.Cancel: wire.RPCError}
 	for way, want := range ways {
 		b := open(t).add(stdio("s", options))
-		call := must(b.StartCall(t.Context(), core.CallRequest{Server: "s", Method: wire.GetPrompt, Name: "p"}))(t)
+		call := must(b.startCall(t.Context(), pool.Request{Server: "s", Method: wire.GetPrompt, Name: "p"}))(t)
 		if question := b.question(); way == "notified" {
 			b.text("s", "push", `{"line":{"jsonrpc":"2.0","method":"notifications/elicitation/complete","params":{"elicitationId":"e1"}}}`)
 		} else {
-			check(t, b.Answer(question.ID, core.Answer{Action: way}))
+			check(t, b.Pool.Questions.Answer(question.ID, pool.Answer{Action: way}))
 		}
 		equal(t, must(call.Wait())(t).Outcome, want)
-		equal(t, len(b.Questions()), 0)
+		equal(t, len(b.Pool.Questions.Open()), 0)
 	}
 }
 
@@ -129,7 +129,7 @@ func TestSamplingWithTools(t *testing.T) {
 		call := b.start("s", "ask", `{"method":"sampling/createMessage","params":{"messages":[],"tools":[{"name":"weather","inputSchema":{}}]}}`)
 		question := b.question()
 		equal(t, question.Tools().Definitions[0].Name, "weather")
-		check(t, b.Answer(question.ID, core.Answer{Action: core.Accept, ToolUses: []core.ToolUse{{Name: "weather", Input: `{"t":1.0}`}}}))
+		check(t, b.Pool.Questions.Answer(question.ID, pool.Answer{Action: pool.Accept, ToolUses: []pool.ToolUse{{Name: "weather", Input: `{"t":1.0}`}}}))
 		equal(t, gjson.Get(textOf(t, must(call.Wait())(t)), "[stopReason,content.0.type,content.0.input]").Raw, `["toolUse","tool_use",{"t":1.0}]`)
 	})
 }

@@ -50,7 +50,7 @@ func TestARefusalThatRepeatsTheRequestIsMasked(t *testing.T) {
 	g.server.OAuth.ClientID, g.server.OAuth.ClientSecret = "app", "the-app-secret"
 	b := open(t, g.person).add(g.server)
 	const masked = "bad [masked:code] and [masked:code_verifier] by Basic [masked:"
-	contains(t, fmt.Sprint(b.Login(t.Context(), "s")), masked)
+	contains(t, fmt.Sprint(b.Pool.SignIns.Login(t.Context(), b.ref("s"))), masked)
 	contains(t, string(must(json.Marshal(b.auth()))(t)), masked)
 }
 

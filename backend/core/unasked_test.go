@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"patchbay/backend/servers"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
@@ -18,7 +19,7 @@ func TestNothingRestartsACrashedServerUnasked(t *testing.T) {
 	}
 	equal(t, app.b.reread("ui://s/app").Outcome, wire.Failed)
 	equal(t, app.b.server("s").Status, session.Failed)
-	check(t, app.b.Connect(t.Context(), "s"))
+	check(t, app.b.Pool.Connect(t.Context(), servers.SavedAs("s")))
 	equal(t, app.ask(wire.CallTool, `{"name":"echo"}`).Get("result").Exists(), true)
 }
 
@@ -31,7 +32,7 @@ func TestASessionThatItsServerForgotIsRenewedUnasked(t *testing.T) {
 		}
 		return refuse
 	})))
-	check(t, b.Connect(t.Context(), "s"))
+	check(t, b.Pool.Connect(t.Context(), b.ref("s")))
 	forgotten.Store(true)
 	equal(t, b.reread("note://a").Outcome, wire.OK)
 	b.logs("s", "lost our session")

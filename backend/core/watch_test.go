@@ -12,8 +12,9 @@ import (
 	"testing"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/rerun"
+	"patchbay/backend/servers"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
@@ -28,8 +29,8 @@ func watchedProject(t *testing.T, build string) project {
 	p := project{open(t), t.TempDir()}
 	p.save("")
 	p.add(config.Server{Name: "s", Transport: config.Stdio, Command: "sh", Args: []string{"server.sh"}, Cwd: p.dir})
-	check(t, p.SetWatch(t.Context(), "s", config.Watch{On: true, Build: build}))
-	check(t, p.Connect(t.Context(), "s"))
+	check(t, p.Watch.Set(t.Context(), servers.SavedAs("s"), config.Watch{On: true, Build: build}))
+	check(t, p.Pool.Connect(t.Context(), servers.SavedAs("s")))
 	return p
 }
 
@@ -46,9 +47,9 @@ func (p project) read(name string) string {
 	return strings.TrimSpace(string(text))
 }
 
-func (p project) state() core.WatchState {
-	states := must(p.Watches())(p.t)
-	return states[slices.IndexFunc(states, func(state core.WatchState) bool { return state.Server == "s" })]
+func (p project) state() rerun.State {
+	states := must(p.Watch.States())(p.t)
+	return states[slices.IndexFunc(states, func(state rerun.State) bool { return state.Server == "s" })]
 }
 
 func (p project) living() (count int) {
@@ -80,7 +81,7 @@ func TestFiftySavesLeaveOneProcessAndRunNoCall(t *testing.T) {
 	p.runs("49")
 	equal(t, p.living(), 1)
 	equal(t, len(p.seen("s", wire.CallTool)), 1) // the one that asks
-	p.Disconnect("s")
+	p.Pool.Disconnect(servers.SavedAs("s"))
 	equal(t, p.living(), 0)
 	equal(t, p.state().Phase, "")
 }
@@ -115,8 +116,8 @@ func TestABuildComesFirstAndItsOutputIsNoChange(t *testing.T) {
 func TestWatchRefusesWhatItCannotDo(t *testing.T) {
 	t.Parallel()
 	b := open(t).add(config.Server{Name: "s", Transport: config.Stdio, Command: "npx", Args: []string{"-y", "some-server"}})
-	equal(t, errors.Is(b.SetWatch(t.Context(), "s", config.Watch{On: true}), core.ErrNothingToWatch), true)
-	contains(t, b.SetWatch(t.Context(), "s", config.Watch{On: true, Paths: []string{t.TempDir() + "/src/[a"}}).Error(), "not a valid pattern")
-	contains(t, b.SetWatch(t.Context(), "s", config.Watch{Build: "NPM_TOKEN=abcdef0123456789 npm run build"}).Error(), "credential")
+	equal(t, errors.Is(b.Watch.Set(t.Context(), b.ref("s"), config.Watch{On: true}), rerun.ErrNothingToWatch), true)
+	contains(t, b.Watch.Set(t.Context(), b.ref("s"), config.Watch{On: true, Paths: []string{t.TempDir() + "/src/[a"}}).Error(), "not a valid pattern")
+	contains(t, b.Watch.Set(t.Context(), b.ref("s"), config.Watch{Build: "NPM_TOKEN=abcdef0123456789 npm run build"}).Error(), "credential")
 	b.nowhereStored("abcdef0123456789")
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"patchbay/backend/config"
+	"patchbay/backend/servers"
 )
 
 func TestAPageThatAToolWritesRestartsNothing(t *testing.T) {
@@ -30,8 +31,8 @@ createInterface({ input: process.stdin }).on("line", (line) => {
 	saved := filepath.Join(p.dir, "saved.js")
 	check(t, os.WriteFile(saved, nil, 0o600))
 	p.add(config.Server{Name: "s", Transport: config.Stdio, Command: "node", Args: []string{"server.mjs"}, Cwd: p.dir})
-	check(t, p.SetWatch(t.Context(), "s", config.Watch{On: true}))
-	check(t, p.Connect(t.Context(), "s"))
+	check(t, p.Watch.Set(t.Context(), servers.SavedAs("s"), config.Watch{On: true}))
+	check(t, p.Pool.Connect(t.Context(), servers.SavedAs("s")))
 	equal(t, p.text("s", "report", ""), "written")
 	eventually(t, "the report is named as output", func() bool { return len(p.state().Output) == 1 })
 	check(t, os.WriteFile(saved, []byte("// edited"), 0o600))

@@ -10,6 +10,7 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/servers"
 )
 
 // folderWith makes a folder of empty files.
@@ -35,8 +36,8 @@ func projectByFullPath(t *testing.T) project {
 func TestPathsAndTheBuildStartAtTheScriptsProject(t *testing.T) {
 	t.Parallel()
 	p := projectByFullPath(t)
-	check(t, p.SetWatch(t.Context(), "s", config.Watch{On: true, Paths: []string{"ui"}, Build: "cat ui/*.* >version"}))
-	check(t, p.Connect(t.Context(), "s"))
+	check(t, p.Watch.Set(t.Context(), servers.SavedAs("s"), config.Watch{On: true, Paths: []string{"ui"}, Build: "cat ui/*.* >version"}))
+	check(t, p.Pool.Connect(t.Context(), servers.SavedAs("s")))
 	var saved string
 	for _, name := range []string{"a.css", "b.html", "c.svelte", "d.vue"} {
 		eventually(t, "it watches", func() bool { return p.state().Phase == "waiting" })
@@ -50,14 +51,14 @@ func TestAWatchedFolderThatGoesIsNamedUntilItIsBack(t *testing.T) {
 	t.Parallel()
 	p := projectByFullPath(t)
 	ui, away := filepath.Join(p.dir, "ui"), filepath.Join(p.dir, "away")
-	check(t, p.SetWatch(t.Context(), "s", config.Watch{On: true, Paths: []string{"ui"}}))
-	check(t, p.Connect(t.Context(), "s"))
+	check(t, p.Watch.Set(t.Context(), servers.SavedAs("s"), config.Watch{On: true, Paths: []string{"ui"}}))
+	check(t, p.Pool.Connect(t.Context(), servers.SavedAs("s")))
 	check(t, os.Rename(ui, away))
 	eventually(t, "it restarts", func() bool { return p.state().Restarts == 1 })
 	equal(t, slices.Equal(p.state().Missing, []string{ui}), true)
 
 	p.bench = p.restart()
-	check(t, p.Connect(t.Context(), "s"))
+	check(t, p.Pool.Connect(t.Context(), servers.SavedAs("s")))
 	eventually(t, "it is still missing", func() bool { return slices.Equal(p.state().Missing, []string{ui}) })
 	check(t, os.Rename(away, ui))
 	eventually(t, "it restarts", func() bool { return p.state().Restarts == 1 })
@@ -71,7 +72,7 @@ func TestWatchNeverFallsBackOnTheWindowsOwnFolder(t *testing.T) {
 	b.add(served(t, "url", mcptest.Handler(mcptest.Options{})))
 	refusal := func(server, build string, paths ...string) string {
 		t.Helper()
-		err := b.SetWatch(t.Context(), server, config.Watch{On: true, Paths: paths, Build: build})
+		err := b.Watch.Set(t.Context(), b.ref(server), config.Watch{On: true, Paths: paths, Build: build})
 		if err == nil {
 			t.Fatalf("%s accepted %q", server, paths)
 		}
@@ -83,7 +84,7 @@ func TestWatchNeverFallsBackOnTheWindowsOwnFolder(t *testing.T) {
 		contains(t, refusal(server, "", "src"), "give the full path")
 		contains(t, refusal(server, "", other+"/scr"), "scr does not exist")
 		contains(t, refusal(server, "", other+"/scr/**/*.go"), "does not exist")
-		plan := must(b.WatchPlan(t.Context(), server, config.Watch{Paths: []string{other + "/src"}, Build: "make"}))(t)
+		plan := must(b.Watch.Plan(t.Context(), b.ref(server), config.Watch{Paths: []string{other + "/src"}, Build: "make"}))(t)
 		equal(t, plan.Builds[0].Dir, other)
 	}
 }

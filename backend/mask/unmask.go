@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"patchbay/backend/reject"
 	"patchbay/backend/secret"
-	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
@@ -108,7 +108,7 @@ func (s *Server) value(ctx context.Context, p parsed) (string, error) {
 		}
 	}
 	sealed, err := s.keeper.store.SealedSecret(s.name, p.tag)
-	if errors.Is(err, store.ErrNotFound) {
+	if errors.Is(err, reject.ErrNotFound) {
 		return "", ErrNotKept
 	}
 	if err != nil {

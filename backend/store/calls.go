@@ -70,7 +70,7 @@ func (s *Store) Call(id int64) (call Call, err error) {
 	if err == nil && failure != nil {
 		err = json.Unmarshal(failure, &call.Failure)
 	}
-	return call, err
+	return call, orMissing(err, "there is no call %d in the history", id)
 }
 
 // conditions builds a WHERE clause.

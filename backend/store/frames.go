@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"patchbay/backend/reject"
 	"patchbay/backend/wire"
 )
 
@@ -56,7 +57,8 @@ func (s *Store) scanWholeFrame(source scanner) (wire.Frame, error) {
 
 // Frame returns one frame with its body.
 func (s *Store) Frame(id int64) (wire.Frame, error) {
-	return s.scanWholeFrame(row(s.reader, "SELECT "+frameColumns+", file, body FROM frames WHERE id = ?", id))
+	frame, err := s.scanWholeFrame(row(s.reader, "SELECT "+frameColumns+", file, body FROM frames WHERE id = ?", id))
+	return frame, orMissing(err, "that frame is no longer kept")
 }
 
 // CallFrames returns every frame of a call with its body, oldest first.
@@ -111,7 +113,7 @@ func (s *Store) Counterpart(id int64) (FrameRow, error) {
 		AND kind IN ('request', 'result', 'error') AND (direction = ?) = ((kind = 'request') = ?) AND `+nearest+" LIMIT 1",
 		server, frame.RPCID, string(frame.Direction), asks, id))
 	if err == nil && asks == (other.Kind == wire.Request) {
-		return FrameRow{}, ErrNotFound
+		return FrameRow{}, reject.ErrNotFound
 	}
 	return other, err
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"patchbay/backend/reject"
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
@@ -34,7 +35,7 @@ func TestRequestsPairWithRepliesThoughIdsRepeat(t *testing.T) {
 		}
 	}
 	for _, alone := range []*wire.Frame{unanswered, elsewhere, repeated} {
-		if got, err := s.Counterpart(alone.ID); !errors.Is(err, store.ErrNotFound) {
+		if got, err := s.Counterpart(alone.ID); !errors.Is(err, reject.ErrNotFound) {
 			t.Errorf("frame %d leads to %d: %v", alone.ID, got.ID, err)
 		}
 	}

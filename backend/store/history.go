@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"patchbay/backend/reject"
 	"patchbay/backend/wire"
 )
 
@@ -102,7 +103,7 @@ func (s *Store) scanUnindexed(where conditions, wanted []string, limit int) (fou
 	ids, err := all(s.reader, column[int64], "SELECT id FROM "+from+where.sql+" ORDER BY id DESC", where.args...)
 	for ; err == nil && len(ids) > 0 && len(found) < limit; ids = ids[1:] {
 		call, text, err := s.searchable(ids[0])
-		if errors.Is(err, ErrNotFound) {
+		if errors.Is(err, reject.ErrNotFound) {
 			continue // pruned meanwhile
 		} else if err != nil {
 			return nil, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"patchbay/backend/reject"
 	"patchbay/backend/wire"
 )
 
@@ -45,7 +46,7 @@ func (s *Store) searchable(id int64) (Call, *words, error) {
 	}
 	if call.ReplyFrame != 0 {
 		reply, err := s.Frame(call.ReplyFrame)
-		if err != nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, os.ErrNotExist) && !errors.Is(err, errBodyDamaged) {
+		if err != nil && !errors.Is(err, reject.ErrNotFound) && !errors.Is(err, os.ErrNotExist) && !errors.Is(err, errBodyDamaged) {
 			return call, nil, err
 		}
 		if answer := gjson.Get(reply.Body, call.ReplyPath); answer.Exists() {
@@ -68,7 +69,7 @@ func (s *Store) Index(largest int) (progressed bool, err error) {
 	var texts []string
 	for size := 0; len(ids) > 0 && size < indexBatchBytes; ids = ids[1:] {
 		call, text, err := s.searchable(ids[0])
-		if errors.Is(err, ErrNotFound) {
+		if errors.Is(err, reject.ErrNotFound) {
 			continue // pruned meanwhile
 		} else if err != nil {
 			return false, err

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+
+	"patchbay/backend/reject"
 )
 
 // querier is a database or a transaction. Queries here are short and are not
@@ -78,7 +80,15 @@ func idList(ids []int64) string {
 
 func found(err error) error {
 	if errors.Is(err, sql.ErrNoRows) {
-		return ErrNotFound
+		return reject.ErrNotFound
+	}
+	return err
+}
+
+// orMissing gives a missing row's error the words for the user.
+func orMissing(err error, format string, args ...any) error {
+	if errors.Is(err, reject.ErrNotFound) {
+		return reject.NotFound(format, args...)
 	}
 	return err
 }

@@ -38,7 +38,8 @@ func (s *Store) Servers() ([]Server, error) {
 
 // Server returns one saved server.
 func (s *Store) Server(name string) (Server, error) {
-	return scanServer(row(s.reader, "SELECT "+serverColumns+" FROM servers WHERE name = ?", name))
+	server, err := scanServer(row(s.reader, "SELECT "+serverColumns+" FROM servers WHERE name = ?", name))
+	return server, orMissing(err, "there is no saved server called %q", name)
 }
 
 // Change adds a server, or replaces the one called Previous.

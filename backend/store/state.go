@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 
+	"patchbay/backend/reject"
 	"patchbay/backend/vault"
 )
 
@@ -54,7 +55,7 @@ func (s *Store) SaveSetting(key, value string) error {
 }
 
 func unlessMissing(err error) error {
-	if errors.Is(found(err), ErrNotFound) {
+	if errors.Is(found(err), reject.ErrNotFound) {
 		return nil
 	}
 	return err

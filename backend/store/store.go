@@ -35,9 +35,6 @@ var migrations = []string{firstSchema, secondFormat, thirdFormat, fourthFormat}
 
 const busyTimeout = 10 * time.Second
 
-// ErrNotFound means that the store has no such row.
-var ErrNotFound = errors.New("not found")
-
 // Store is an open data folder.
 type Store struct {
 	dir string

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"patchbay/backend/reject"
 	"patchbay/backend/wire"
 )
 
@@ -19,7 +20,7 @@ const (
 // and by id within an hour. filter.Before names the last call of the page before.
 func (s *Store) CallsByTime(filter Filter) ([]wire.Call, error) {
 	startedAt, err := column[int64](row(s.reader, "SELECT started_at FROM calls WHERE id = ?", filter.Before))
-	if errors.Is(found(err), ErrNotFound) {
+	if errors.Is(found(err), reject.ErrNotFound) {
 		return s.latestCalls(filter) // the first page, or that call has been pruned
 	} else if err != nil {
 		return nil, err

@@ -54,6 +54,9 @@ type Call struct {
 // LoadReportPath is where a load test's stored report has its summary. No server's reply is kept there.
 const LoadReportPath = "load"
 
+// Unfinished reports whether the call is waiting or running.
+func (c Call) Unfinished() bool { return c.Outcome == Queued || c.Outcome == Running }
+
 // IsLoad reports whether the call is a load test. One from a recording is known only by its answer.
 func (c Call) IsLoad() bool { return c.Source == FromLoad || c.HasLoadReport }
 

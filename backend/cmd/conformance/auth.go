@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/config"
+	"patchbay/backend/servers"
 )
 
 // clientMetadataURL is the one that the suite expects. Nobody fetches it.
@@ -48,7 +49,7 @@ func oauthSettings(ctx context.Context, home string) (config.OAuth, error) {
 }
 
 // browse plays a browser whose user approves at once.
-func browse(ctx context.Context, _, address string) error {
+func browse(ctx context.Context, _ servers.Ref, address string) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return err

@@ -11,7 +11,9 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/core"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
+	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 )
 
@@ -36,16 +38,16 @@ func run(ctx context.Context, url string) (err error) {
 	if err != nil {
 		return err
 	}
-	c, err := core.Open(core.Options{Home: home, Ask: accept, Login: core.LoginOptions{Automatic: true, Browse: browse}})
+	c, err := core.Open(core.Options{Home: home, Pool: pool.Options{Ask: accept, Login: pool.LoginOptions{Automatic: true, Browse: browse}}})
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, c.Close()) }()
-	if err := c.Unlock("for a throwaway folder"); err != nil {
+	if err := c.Vault.Unlock("for a throwaway folder"); err != nil {
 		return err
 	}
 	// With a root, every client capability is declared and so checked.
-	server, err := c.Use(url, config.Server{Roots: []string{home}, OAuth: settings})
+	server, err := c.Servers.Find(url, config.Server{Roots: []string{home}, OAuth: settings})
 	if err != nil {
 		return err
 	}
@@ -53,14 +55,14 @@ func run(ctx context.Context, url string) (err error) {
 		kind   registry.Kind
 		method string
 	}{{registry.Tool, wire.CallTool}, {registry.Resource, wire.ReadResource}, {registry.Prompt, wire.GetPrompt}} {
-		list, err := c.List(ctx, server, use.kind)
+		list, err := c.Pool.List(ctx, server, use.kind)
 		if err != nil {
 			return err
 		}
 		for _, definition := range list.Definitions {
-			request := core.CallRequest{Server: server, Method: use.method, Name: definition.Name, Arguments: arguments(list, definition.Name)}
+			request := pool.Request{Method: use.method, Name: definition.Name, Arguments: arguments(list, definition.Name)}
 			// A rejected tool is asked for too: it is for the core to refuse.
-			if err := call(ctx, c, request); err != nil && !definition.Rejected {
+			if err := call(ctx, c, server, request); err != nil && !definition.Rejected {
 				return fmt.Errorf("%s: %w", definition.Name, err)
 			}
 		}
@@ -68,8 +70,8 @@ func run(ctx context.Context, url string) (err error) {
 	return nil
 }
 
-func call(ctx context.Context, c *core.Core, request core.CallRequest) error {
-	running, err := c.StartCall(ctx, request)
+func call(ctx context.Context, c *core.Core, server servers.Ref, request pool.Request) error {
+	running, err := c.Pool.Start(ctx, server, request, pool.CallOptions{Source: wire.FromCLI})
 	if err != nil {
 		return err
 	}
@@ -93,6 +95,6 @@ func arguments(list *registry.List, name string) string {
 	return map[string]string{"add_numbers": `{"a":2,"b":3}`}[name]
 }
 
-func accept(context.Context, core.Question) (core.Answer, error) {
-	return core.Answer{Result: `{"action":"accept","content":{}}`}, nil
+func accept(context.Context, pool.Question) (pool.Answer, error) {
+	return pool.Answer{Result: `{"action":"accept","content":{}}`}, nil
 }

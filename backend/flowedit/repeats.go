@@ -1,0 +1,77 @@
+package flowedit
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/flow"
+	"patchbay/backend/flowfile"
+	"patchbay/backend/wire"
+)
+
+// StepRepeats reports whether a step, as its file has it now, makes a call of
+// the history again: the same request, answers and outcome.
+func (d *Desk) StepRepeats(file *flowfile.File, id string, callID int64) bool {
+	// The call is saved in memory only, so that the two are compared as steps.
+	e, err := d.editorOf(file)
+	if err != nil || file.Flow.Step(id) == nil {
+		return false
+	}
+	added, err := e.addCall(callID)
+	if err != nil {
+		return false
+	}
+	text, err := e.Text()
+	if err != nil {
+		return false
+	}
+	both, err := flow.Parse(text, nil)
+	if err != nil {
+		return false
+	}
+	secrets := d.files.UsableSecrets(file)
+	maps.Copy(secrets, e.secrets)
+	step := both.Step(id)
+	return step.Each == nil && slices.Equal(callOf(step, secrets), callOf(both.Step(added), secrets))
+}
+
+// callOf lists all that decides a step's call. It has the secrets in place of
+// their variables, because each saving of one secret gets a variable of its own.
+func callOf(step *flow.Step, secrets map[string]string) []string {
+	var pairs []string
+	for variable, value := range secrets {
+		pairs = append(pairs, flow.Reference(variable), gjson.Parse(value).String())
+	}
+	revealer := strings.NewReplacer(pairs...)
+	revealed := func(template *flow.Template) string {
+		if template == nil {
+			return "{}"
+		}
+		return revealer.Replace(wire.Compact(template.JSON))
+	}
+	parts := []string{step.Server, step.Action, revealed(step.Name), revealed(step.Args), string(step.Outcome)}
+	for _, answer := range step.Answers {
+		parts = append(parts, answer.Action, revealed(answer.Value))
+		if answer.When != nil {
+			parts = append(parts, answer.When.Source)
+		}
+	}
+	return parts
+}
+
+// checkOutcome refuses a value from a call that its step would fail before looking at the value.
+func (e editor) checkOutcome(id string, callID int64) error {
+	step := e.file.Flow.Step(id)
+	if step == nil || callID == 0 {
+		return nil
+	}
+	call, err := e.desk.pool.Call(callID)
+	if err == nil && call.Outcome != step.Outcome {
+		return fmt.Errorf("this call's outcome is %s, and the step expects %s: set the step's outcome in the file first", call.Outcome, step.Outcome)
+	}
+	return err
+}

@@ -1,0 +1,141 @@
+// Package flowfile finds and reads flow files, and tells which servers and values each one needs.
+package flowfile
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+
+	"patchbay/backend/config"
+	"patchbay/backend/datafolder"
+	"patchbay/backend/events"
+	"patchbay/backend/flow"
+	"patchbay/backend/hosts"
+	"patchbay/backend/platform"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+	"patchbay/backend/textfile"
+	"patchbay/backend/wire"
+)
+
+// File is a flow as it was read, with its servers found. Nothing changes it.
+type File struct {
+	Path     string
+	Text     string
+	Flow     *flow.Flow    // nil when the text cannot be read as one
+	Problems flow.Problems // why it cannot be run
+	// Servers has those that the file defines or a step uses, by their names in the file.
+	Servers map[string]servers.Ref
+}
+
+// Own returns the servers that the file defines, in the order of their names.
+func (f *File) Own() []servers.Ref {
+	return slices.DeleteFunc(f.Refs(), func(ref servers.Ref) bool { return ref.Origin != servers.InFlow })
+}
+
+// Refs returns all of its servers, in the order of their names.
+func (f *File) Refs() (refs []servers.Ref) {
+	for _, name := range slices.Sorted(maps.Keys(f.Servers)) {
+		refs = append(refs, f.Servers[name])
+	}
+	return refs
+}
+
+// With returns the file with overrides on each of its servers.
+func (f File) With(overrides config.Server) *File {
+	f.Servers = maps.Clone(f.Servers)
+	for name, ref := range f.Servers {
+		f.Servers[name] = ref.With(overrides)
+	}
+	return &f
+}
+
+// Library reads flow files, and holds what this process knows of each. It is safe for concurrent use.
+type Library struct {
+	data    *datafolder.Folder
+	servers *servers.Directory
+
+	mu       sync.Mutex
+	secrets  map[string]map[string]TypedSecret // by full path, like trackers
+	trackers map[string]*flow.Tracker
+	watcher  *folderWatcher
+}
+
+// New returns a Library.
+func New(data *datafolder.Folder, directory *servers.Directory) *Library {
+	return &Library{data: data, servers: directory, secrets: map[string]map[string]TypedSecret{}, trackers: map[string]*flow.Tracker{}}
+}
+
+// Load reads a flow and checks it. given names the variables that a run will
+// supply. It changes no connection.
+func (l *Library) Load(path string, given []string) (*File, error) {
+	text, err := textfile.Read(path)
+	if err != nil {
+		return nil, reject.Invalid("%w", err)
+	}
+	file := &File{Path: path, Text: text, Servers: map[string]servers.Ref{}}
+	if file.Flow, err = flow.Parse(text, given); err != nil {
+		file.Problems, _ = errors.AsType[flow.Problems](err)
+		return file, nil
+	}
+	l.defineServers(file)
+	for _, step := range file.Flow.Steps {
+		if _, found := file.Servers[step.Server]; found {
+			continue
+		}
+		ref, err := l.servers.UsedByFlow(step.Server)
+		if err != nil {
+			file.Problems = append(file.Problems, flow.Problem{Line: step.Line, Message: err.Error()})
+			continue
+		}
+		file.Servers[step.Server] = ref
+	}
+	return file, nil
+}
+
+func (l *Library) defineServers(file *File) {
+	if file.Flow.Servers == "" {
+		return
+	}
+	path := platform.Absolute(file.Path)
+	entries, err := hosts.Read(wire.Object("mcpServers", file.Flow.Servers), path)
+	if err != nil {
+		entries = []hosts.Entry{{Skipped: err.Error()}}
+	}
+	for _, entry := range entries {
+		name := entry.Server.Name
+		if entry.Skipped != "" {
+			file.Servers[name] = servers.Ref{} // so that no other server of that name stands in
+			file.Problems = append(file.Problems, flow.Problem{Line: file.Flow.ServersLine, Message: name + ": " + entry.Skipped})
+			continue
+		}
+		file.Servers[name] = l.servers.DefinedByFlow(path, entry.Server)
+	}
+}
+
+// Unapproved returns the file's own servers that the user has yet to agree to run.
+func (l *Library) Unapproved(file *File) []servers.Ref {
+	return slices.DeleteFunc(file.Own(), func(ref servers.Ref) bool { return l.servers.Approved(ref, nil) })
+}
+
+// Approve lets the window run the servers of a flow, as the user has seen it.
+func (l *Library) Approve(file *File) (err error) {
+	for _, ref := range file.Own() {
+		err = errors.Join(err, l.servers.Approve(ref))
+	}
+	l.data.Events.Changed(events.Flows)
+	return err
+}
+
+// Outline tells which step is which in the latest text of a file. It returns
+// nil for text that is not a flow.
+func (l *Library) Outline(path, text string) *flow.Outline {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	path = platform.Absolute(path)
+	if l.trackers[path] == nil {
+		l.trackers[path] = &flow.Tracker{}
+	}
+	return l.trackers[path].Outline(text)
+}

@@ -1,0 +1,62 @@
+package flowfile
+
+import (
+	"maps"
+	"slices"
+
+	"patchbay/backend/flow"
+	"patchbay/backend/platform"
+)
+
+// TypedSecret is a value that was entered in a step. The file has a variable in
+// its place, and only this process knows it.
+type TypedSecret struct {
+	Value      string   // JSON
+	Recipients []string // the servers that it was entered for
+}
+
+// Equal reports whether two have the same value for the same servers.
+func (s TypedSecret) Equal(other TypedSecret) bool {
+	return s.Value == other.Value && slices.Equal(s.Recipients, other.Recipients)
+}
+
+// IsFor reports whether it was entered for all of these servers.
+func (s TypedSecret) IsFor(names []string) bool {
+	return !slices.ContainsFunc(names, func(server string) bool { return !slices.Contains(s.Recipients, server) })
+}
+
+// Typed returns all those of a file, by their variables.
+func (l *Library) Typed(path string) map[string]TypedSecret {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return maps.Clone(l.secrets[platform.Absolute(path)])
+}
+
+// SetTyped replaces them.
+func (l *Library) SetTyped(path string, secrets map[string]TypedSecret) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.secrets[platform.Absolute(path)] = secrets
+}
+
+// UsableSecrets returns the typed values that a run may use: those that the file
+// still leaves null, and sends to no server but the ones they were entered for.
+func (l *Library) UsableSecrets(file *File) map[string]string {
+	typed := l.Typed(file.Path)
+	usable := map[string]string{}
+	for _, variable := range file.Flow.Vars {
+		secret, known := typed[variable.Name]
+		if known && variable.Value == "null" && secret.IsFor(file.Flow.Recipients(variable.Name)) {
+			usable[variable.Name] = secret.Value
+		}
+	}
+	return usable
+}
+
+// MissingVars returns the variables that a run must be given.
+func (l *Library) MissingVars(file *File) []flow.Var {
+	remembered := l.UsableSecrets(file)
+	return slices.DeleteFunc(slices.Clone(file.Flow.Vars), func(v flow.Var) bool {
+		return v.Value != "null" || remembered[v.Name] != "" || !file.Flow.Uses(v.Name)
+	})
+}

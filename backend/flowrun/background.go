@@ -1,0 +1,169 @@
+package flowrun
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"patchbay/backend/events"
+	"patchbay/backend/flow"
+	"patchbay/backend/flowfile"
+	"patchbay/backend/platform"
+	"patchbay/backend/reject"
+)
+
+// Background runs flows for the window, and holds each file's latest report. It is safe for concurrent use.
+type Background struct {
+	runner *Runner
+	files  *flowfile.Library
+	events *events.Bus
+
+	mu   sync.Mutex
+	runs map[string]*latestRun // by full path
+}
+
+type latestRun struct {
+	report Report
+	ran    version
+	cancel context.CancelFunc
+	done   *sync.WaitGroup
+}
+
+// NewBackground returns one that has run nothing.
+func NewBackground(runner *Runner, bus *events.Bus) *Background {
+	return &Background{runner: runner, files: runner.files, events: bus, runs: map[string]*latestRun{}}
+}
+
+// Start runs files one after another, and returns at once. Those with problems
+// fail with them. variables holds JSON by path and name, for those that a file is missing.
+func (b *Background) Start(ctx context.Context, paths []string, variables map[string]map[string]string) error {
+	given := map[string]map[string]flowfile.TypedSecret{}
+	for path, values := range variables {
+		given[path] = b.withRecipients(path, values)
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, path := range paths {
+		if run := b.runs[platform.Absolute(path)]; run != nil && (run.report.State == flow.Pending || run.report.State == flow.Running) {
+			return reject.Invalid("%s is already running", path)
+		}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	done := &sync.WaitGroup{}
+	var ran version // of the file whose turn it is
+	keep := func(report Report) {
+		b.runs[platform.Absolute(report.Path)] = &latestRun{withCancellation(report), ran, cancel, done}
+		b.events.Changed(events.Runs)
+	}
+	changed := func(report Report) {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		keep(report)
+	}
+	for _, path := range paths {
+		keep(unstarted(Job{Path: path}, flow.Pending))
+	}
+	jobs := func(yield func(Job) bool) {
+		for _, path := range paths {
+			job := Job{Path: path, Changed: changed, LeavesServers: true}
+			ran = b.load(ctx, &job, given[path])
+			if !yield(job) {
+				return
+			}
+		}
+	}
+	done.Go(func() {
+		defer cancel()
+		b.runner.RunAll(ctx, jobs, changed)
+	})
+	return nil
+}
+
+// load reads a job's file at its turn, since it may have been saved again while it waited.
+func (b *Background) load(ctx context.Context, job *Job, given map[string]flowfile.TypedSecret) version {
+	file, err := b.files.Load(job.Path, nil)
+	if err != nil {
+		job.Problems = flow.Problems{{Line: 1, Message: err.Error()}}
+		return version{}
+	}
+	if ctx.Err() == nil {
+		job.File = file
+		job.Variables, job.Problems = b.stillGiven(file, given)
+	}
+	return version{file.Text, b.files.Outline(job.Path, file.Text), file.Flow, b.files.Typed(job.Path)}
+}
+
+// withRecipients ties the values for a run to the servers that the file sends them to
+// now, since it may be saved again while it waits for its turn.
+func (b *Background) withRecipients(path string, values map[string]string) map[string]flowfile.TypedSecret {
+	file, err := b.files.Load(path, nil)
+	if err != nil || file.Flow == nil {
+		return nil
+	}
+	given := map[string]flowfile.TypedSecret{}
+	for variable, value := range values {
+		given[variable] = flowfile.TypedSecret{Value: value, Recipients: file.Flow.Recipients(variable)}
+	}
+	return given
+}
+
+// stillGiven returns the values that a file is missing at its turn, and a problem for each
+// that it was not given for those servers. It replaces none that the file has got since.
+func (b *Background) stillGiven(file *flowfile.File, given map[string]flowfile.TypedSecret) (values map[string]string, lacking flow.Problems) {
+	if file.Flow == nil || len(file.Problems) > 0 { // the run reports those, and no values were asked for
+		return nil, nil
+	}
+	values = map[string]string{}
+	for _, variable := range b.files.MissingVars(file) {
+		if secret, known := given[variable.Name]; known && secret.IsFor(file.Flow.Recipients(variable.Name)) {
+			values[variable.Name] = secret.Value
+			continue
+		}
+		message := "$" + variable.Name + " was not given for this version of the file: run the flow again to give it"
+		lacking = append(lacking, flow.Problem{Line: variable.Line, Message: message})
+	}
+	return values, lacking
+}
+
+// withCancellation tells what was cancelled from what failed by itself.
+func withCancellation(report Report) Report {
+	report.Steps = slices.Clone(report.Steps)
+	for i, step := range report.Steps {
+		if step.Cancelled {
+			report.Steps[i].State, report.Steps[i].Problems = flow.Cancelled, flow.Problems{}
+		}
+	}
+	if report.State == flow.Failed && len(report.Problems) == 0 && !report.hasStep(flow.Failed) {
+		report.State = flow.Cancelled
+	}
+	return report
+}
+
+// Cancel ends the runs of Start that these files are part of, or with none every run, and waits for them.
+func (b *Background) Cancel(paths ...string) {
+	b.mu.Lock()
+	var waits []*sync.WaitGroup
+	for file, run := range b.runs {
+		if len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool { return platform.Absolute(path) == file }) {
+			continue
+		}
+		run.cancel()
+		waits = append(waits, run.done)
+	}
+	b.mu.Unlock()
+	for _, done := range waits {
+		done.Wait()
+	}
+}
+
+// Reports returns the latest report of each file that Start has run, as far as it still holds.
+func (b *Background) Reports() (reports []Report) {
+	b.mu.Lock()
+	runs := maps.Clone(b.runs)
+	b.mu.Unlock()
+	for _, run := range runs {
+		reports = append(reports, b.upToDate(run.report, run.ran))
+	}
+	return reports
+}

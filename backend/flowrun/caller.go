@@ -1,0 +1,119 @@
+package flowrun
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/flow"
+	"patchbay/backend/flowfile"
+	"patchbay/backend/mask"
+	"patchbay/backend/pool"
+	"patchbay/backend/registry"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+	"patchbay/backend/wire"
+)
+
+// caller makes a flow's calls the way that all others are made.
+type caller struct {
+	runner  *Runner
+	file    *flowfile.File
+	secrets *runSecrets
+}
+
+func (c caller) Mask(text string) string { return c.secrets.mask(text) }
+
+func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, error) {
+	ref := c.file.Servers[request.Server]
+	if ref.Origin == servers.Local {
+		began := time.Now()
+		reply := flow.CallLocal(ctx, request.Name, request.Arguments)
+		unlisted := pool.LocalTools().Find(request.Name) == nil
+		return flow.Response{Outcome: reply.Outcome(), Reply: reply, Duration: time.Since(began), Unlisted: unlisted}, ctx.Err()
+	}
+	// A step may pass on what a server said. Text there that reads as a mask must not become a secret, now or in a replay.
+	if text := wire.MaskPattern.FindString(request.Name); text != "" {
+		return flow.Response{}, reject.Invalid("%s reads as a mask, which a flow does not fill in: use a variable", text)
+	}
+	arguments := mask.Disarm(request.Arguments)
+	call := pool.Request{Method: request.Method, Name: request.Name, Arguments: arguments, Secrets: c.secrets.in(arguments)}
+	step := &stepCall{caller: c, request: request}
+	options := pool.CallOptions{Source: wire.FromFlow, Timeout: request.Timeout, Answer: step.answer, OnNotification: step.notified}
+	if call.NamesToolOrPrompt() {
+		step.response.Unlisted, options.OnListed = true, step.listed
+	}
+	running, err := c.runner.pool.Start(ctx, ref, call, options)
+	if err != nil {
+		return flow.Response{}, err
+	}
+	request.Started(running.ID)
+	result, _ := running.Wait() // one that could not be recorded is still a result
+	step.mu.Lock()
+	defer step.mu.Unlock()
+	response := step.response
+	response.Outcome, response.Reply, response.Failure, response.Duration = result.Outcome, result.Reply, result.Failure, result.Duration
+	return response, result.Unanswered
+}
+
+// stepCall answers the questions of one call, and gathers what else the step may expect things of.
+type stepCall struct {
+	caller
+	request flow.Request
+
+	mu       sync.Mutex
+	response flow.Response
+}
+
+func (s *stepCall) notified(body string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.response.Notifications = append(s.response.Notifications, body)
+}
+
+func (s *stepCall) listed(listed *registry.Definition, listFailure error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.response.Unlisted, s.response.ListFailure = listed == nil, listFailure
+	if listed != nil {
+		s.response.OutputSchema = listed.OutputSchema
+	}
+}
+
+func (s *stepCall) answer(ctx context.Context, question pool.Question) (*pool.Answer, error) {
+	s.mu.Lock()
+	s.response.Questions = append(s.response.Questions, cmp.Or(question.Params.Raw, "null"))
+	s.mu.Unlock()
+	answered, err := s.request.Answer(ctx, question.Kind == pool.SamplingQuestion, question.Params.Raw)
+	switch {
+	case answered != nil:
+		return new(asAnswer(*answered, question.Kind)), err
+	case s.runner.AsksUnscripted:
+		return nil, nil
+	}
+	advice := "add an answer, or if it is the same question in other words, widen or remove that answer's `when`"
+	if problems, ok := errors.AsType[flow.Problems](err); ok {
+		advice = problems[0].Message
+	}
+	asked := s.Mask(cmp.Or(question.Message(), question.Params.Get("messages").Raw))
+	return nil, fmt.Errorf("none of the step's answers matches the question: %s\n%s", wire.Clip(asked, 300), advice)
+}
+
+func asAnswer(answered flow.Answered, kind pool.QuestionKind) pool.Answer {
+	switch value := gjson.Parse(answered.Value); {
+	case answered.Action == "reply" && value.IsObject():
+		return pool.Answer{Result: value.Raw}
+	case answered.Action == "reply":
+		return pool.Answer{Action: pool.Accept, Text: value.String()}
+	case answered.Action == pool.Accept && kind == pool.FormQuestion && value.IsObject():
+		return pool.Answer{Result: wire.Object("action", `"accept"`, "content", value.Raw)}
+	case answered.Action == pool.Accept:
+		return pool.Answer{Result: `{"action":"accept"}`}
+	}
+	return pool.Answer{Action: answered.Action}
+}

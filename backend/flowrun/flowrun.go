@@ -1,0 +1,120 @@
+// Package flowrun runs flow files through the pool, for a command or for the window.
+package flowrun
+
+import (
+	"context"
+	"iter"
+	"maps"
+	"slices"
+	"time"
+
+	"patchbay/backend/flow"
+	"patchbay/backend/flowfile"
+	"patchbay/backend/pool"
+	"patchbay/backend/servers"
+)
+
+// Pool is what this package asks of the pool.
+type Pool interface {
+	Start(context.Context, servers.Ref, pool.Request, pool.CallOptions) (*pool.Running, error)
+	Masks(servers.Ref) pool.Masks
+	Disconnect(servers.Ref)
+}
+
+// Runner runs flows. It is safe for concurrent use.
+type Runner struct {
+	// AsksUnscripted passes a question that a step has no answer for on to the user. Without it the step fails.
+	AsksUnscripted bool
+
+	servers *servers.Directory
+	pool    Pool
+	files   *flowfile.Library
+}
+
+// New returns a Runner.
+func New(directory *servers.Directory, p Pool, files *flowfile.Library) *Runner {
+	return &Runner{servers: directory, pool: p, files: files}
+}
+
+// Job is one flow to run.
+type Job struct {
+	Path      string
+	File      *flowfile.File    // nil if it could not be had
+	Variables map[string]string // JSON by name
+	Problems  flow.Problems     // that keep it from running, besides the file's own
+	Changed   func(Report)      // gets the report after each change of a step
+	// LeavesServers spares the file's own servers, which otherwise end with its run.
+	LeavesServers bool
+}
+
+// RunAll runs flows one after another, and returns their reports. It takes each
+// job when its turn has come, and gives ended its report. Once ctx has ended, the rest are skipped.
+func (r *Runner) RunAll(ctx context.Context, jobs iter.Seq[Job], ended func(Report)) (reports []Report) {
+	for job := range jobs {
+		report := r.run(ctx, job)
+		reports = append(reports, report)
+		ended(report)
+	}
+	return reports
+}
+
+// unrunnable returns why a flow cannot be run with these variables, if it cannot.
+func (r *Runner) unrunnable(file *flowfile.File, variables map[string]string) flow.Problems {
+	problems := slices.Clone(file.Problems)
+	if file.Flow == nil {
+		return problems
+	}
+	if len(file.Flow.Steps) == 0 {
+		problems = append(problems, flow.Problem{Line: 1, Message: "the flow has no steps"})
+	}
+	for _, variable := range r.files.MissingVars(file) {
+		if variables[variable.Name] == "" {
+			problems = append(problems, flow.Problem{Line: variable.Line, Message: "$" + variable.Name + " has no value in the file: give it one for the run (--var)"})
+		}
+	}
+	return problems
+}
+
+func (r *Runner) run(ctx context.Context, job Job) Report {
+	file := job.File
+	if ctx.Err() != nil {
+		return unstarted(job, flow.Skipped)
+	}
+	if len(job.Problems) == 0 {
+		job.Problems = r.unrunnable(file, job.Variables)
+	}
+	if len(job.Problems) > 0 {
+		return Refused(job.Path, job.Problems...)
+	}
+	if !job.LeavesServers {
+		for _, ref := range file.Own() {
+			defer r.pool.Disconnect(ref)
+		}
+	}
+	given := r.files.UsableSecrets(file)
+	maps.Copy(given, job.Variables)
+	secrets := r.newRunSecrets(file, given)
+	report := unstarted(job, flow.Pending)
+	began := time.Now()
+	report.State = flow.Running
+	flow.Run(ctx, file.Flow, caller{r, file, secrets}, given, func(index int, step flow.StepReport) {
+		step.Problems = slices.Clone(step.Problems)
+		for i := range step.Problems {
+			step.Problems[i].Message = secrets.mask(step.Problems[i].Message)
+		}
+		step.Failure = step.Failure.Masked(secrets.mask)
+		report.Steps = slices.Clone(report.Steps)
+		report.Steps[index] = step
+		job.Changed(report)
+	})
+	report.Ms = float64(time.Since(began).Microseconds()) / 1000
+	switch {
+	case ctx.Err() != nil || report.hasStep(flow.Failed):
+		report.State = flow.Failed
+	case report.hasStep(flow.Passed):
+		report.State = flow.Passed
+	default:
+		report.State = flow.Skipped
+	}
+	return report
+}

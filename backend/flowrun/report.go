@@ -1,0 +1,42 @@
+package flowrun
+
+import (
+	"slices"
+
+	"patchbay/backend/flow"
+)
+
+// Report is how a run went, or stands. Its text is masked.
+type Report struct {
+	Path     string            `json:"path"`
+	State    flow.State        `json:"state" ts_type:"'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated' | 'cancelled'"`
+	Ms       float64           `json:"ms"`
+	Problems flow.Problems     `json:"problems" ts_type:"flow.Problem[]"` // those that kept it from starting
+	Steps    []flow.StepReport `json:"steps"`
+}
+
+func (r Report) hasStep(state flow.State) bool {
+	return slices.ContainsFunc(r.Steps, func(step flow.StepReport) bool { return step.State == state })
+}
+
+// Refused is the report of a flow that cannot be run.
+func Refused(path string, problems ...flow.Problem) Report {
+	return Report{Path: path, State: flow.Failed, Problems: problems, Steps: []flow.StepReport{}}
+}
+
+// unstarted is a report in which the flow and all its known steps have one state.
+func unstarted(job Job, state flow.State) Report {
+	report := Report{Path: job.Path, State: state, Problems: flow.Problems{}, Steps: []flow.StepReport{}}
+	if job.File == nil || job.File.Flow == nil {
+		return report
+	}
+	for _, step := range job.File.Flow.Steps {
+		report.Steps = append(report.Steps, flow.StepReport{ID: step.ID, Line: step.Line, State: state, CallIDs: []int64{}, Problems: flow.Problems{}})
+	}
+	return report
+}
+
+// AllSkipped reports whether a batch has tested nothing.
+func AllSkipped(reports []Report) bool {
+	return !slices.ContainsFunc(reports, func(report Report) bool { return report.State != flow.Skipped })
+}

@@ -1,0 +1,114 @@
+package flowrun
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/config"
+	"patchbay/backend/flow"
+	"patchbay/backend/flowfile"
+	"patchbay/backend/servers"
+	"patchbay/backend/wire"
+)
+
+// Suite is the flows that a command names, and what it gives them.
+type Suite struct {
+	Roots     []string // files, or folders with flows at or below them
+	Variables []Variable
+	Overrides config.Server // for every server
+}
+
+// Variable is a value for a run. Text for a number or a boolean of the file keeps that type if it can.
+type Variable struct {
+	Name, Value string
+	IsJSON      bool
+}
+
+// Loaded is a suite that has been read and checked.
+type Loaded struct {
+	Jobs   []Job
+	Broken []Report // one for each file that cannot be run, which keeps the others from running too
+	Unused []string // the variables that no flow uses
+}
+
+// Load reads and checks every file of a suite, before any is run.
+func (r *Runner) Load(suite Suite) (loaded Loaded, err error) {
+	paths, err := Find(suite.Roots)
+	if err != nil {
+		return Loaded{}, err
+	}
+	var names []string
+	for _, variable := range suite.Variables {
+		names = append(names, variable.Name)
+	}
+	for _, path := range paths {
+		file, err := r.files.Load(path, names)
+		if err != nil {
+			return Loaded{}, err
+		}
+		job := Job{Path: path, File: file.With(suite.Overrides), Variables: variablesFor(file, suite.Variables)}
+		loaded.Jobs = append(loaded.Jobs, job)
+		if problems := r.unrunnable(file, job.Variables); len(problems) > 0 {
+			loaded.Broken = append(loaded.Broken, Refused(path, problems...))
+		}
+	}
+	for _, name := range names {
+		if loaded.Broken == nil && !slices.ContainsFunc(loaded.Jobs, func(job Job) bool { return job.File.Flow.Uses(name) }) {
+			loaded.Unused = append(loaded.Unused, name)
+		}
+	}
+	return loaded, nil
+}
+
+// Servers returns those of all its flows.
+func (l Loaded) Servers() (refs []servers.Ref) {
+	for _, job := range l.Jobs {
+		refs = append(refs, job.File.Refs()...)
+	}
+	return refs
+}
+
+// Find returns each file once. A folder with no flow is an error, or a moved test would pass unseen.
+func Find(roots []string) (paths []string, err error) {
+	seen := map[string]bool{}
+	for _, root := range roots {
+		found, err := flow.Find(root, nil)
+		if err != nil {
+			return nil, err
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("no flow was found: %s has no *%s file", root, flow.Suffix)
+		}
+		for _, path := range found {
+			// A linked file is a flow of its own, since its servers start in the link's folder.
+			if place := filepath.Join(flow.RealPath(filepath.Dir(path)), filepath.Base(path)); !seen[place] {
+				seen[place] = true
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths, nil
+}
+
+// variablesFor returns JSON by name.
+func variablesFor(file *flowfile.File, given []Variable) map[string]string {
+	declared, values := map[string]string{}, map[string]string{}
+	if file.Flow != nil {
+		for _, variable := range file.Flow.Vars {
+			declared[variable.Name] = variable.Value
+		}
+	}
+	for _, variable := range given {
+		old, text := gjson.Parse(declared[variable.Name]), gjson.Parse(variable.Value)
+		alike := old.Type == gjson.Number && text.Type == gjson.Number || old.IsBool() && text.IsBool()
+		values[variable.Name] = wire.Quote(variable.Value)
+		if variable.IsJSON || alike && wire.CheckJSON(variable.Value) == nil {
+			values[variable.Name] = strings.TrimSpace(variable.Value)
+		}
+	}
+	return values
+}

@@ -1,0 +1,76 @@
+package history
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"patchbay/backend/config"
+	"patchbay/backend/pool"
+	"patchbay/backend/registry"
+	"patchbay/backend/wire"
+)
+
+// Command returns the command line that makes the same call. Secrets appear as masks.
+func (h *History) Command(request pool.Request) string {
+	masker := h.masks(request.Server).ForRequests()(request).With(h.servers.RecallAtHand())
+	mask := masker.Tagged
+	verb, operands := "send", []string{request.Server, request.Method, wire.OneLine(request.Arguments)}
+	var options []string
+	pipe := ""
+	switch {
+	case request.Method == pool.RawMethod && (request.Arguments == "-" || strings.HasPrefix(request.Arguments, "@")):
+		// As an operand, this text would name a file to send.
+		options, operands = []string{"--raw"}, []string{request.Server, "-"}
+		pipe = config.JoinWords([]string{"printf", "%s", mask(request.Arguments)}) + " | "
+	case request.Method == pool.RawMethod:
+		options, operands = []string{"--raw"}, []string{request.Server, request.Arguments}
+	case request.Composed():
+		operands = slices.DeleteFunc(operands, func(operand string) bool { return operand == "" })
+	case request.Kind() == registry.Tool || request.Kind() == registry.Prompt:
+		verb, operands = map[string]string{wire.CallTool: "call", wire.GetPrompt: "prompt"}[request.Method], []string{request.Server, request.Name}
+		if arguments := wire.OneLine(request.Arguments); arguments != "" && arguments != "{}" {
+			options = []string{"--args", arguments}
+		}
+	default:
+		uri, _ := request.URI()
+		if verb, operands = "read", []string{request.Server, cmp.Or(uri, request.Name)}; request.Method == wire.Subscribe {
+			options = []string{"--watch"}
+		}
+	}
+	if request.Meta != "" {
+		options = append(options, "--meta", wire.OneLine(request.Meta))
+	}
+	if request.AsTask {
+		options = append(options, "--task")
+	}
+	words := slices.Concat([]string{"patchbay", verb}, operands, options)
+	if strings.HasPrefix(operands[1], "-") {
+		words = slices.Concat([]string{"patchbay", verb}, options, []string{"--"}, operands)
+	}
+	for i, word := range words {
+		words[i] = mask(word)
+	}
+	return pasteable(pipe + config.JoinWords(words))
+}
+
+// pasteable has the shell produce the control characters of a command, all of
+// which are within single quotes. Pasted as they are, a terminal would obey
+// them whatever the quotes: Ctrl-U erases the line, and what follows then runs.
+func pasteable(command string) string {
+	var out strings.Builder
+	for _, r := range command {
+		character := string(r)
+		if wire.Escape(character, "\n") == character {
+			out.WriteString(character)
+			continue
+		}
+		out.WriteString(`'"$(printf '`)
+		for _, b := range []byte(character) {
+			fmt.Fprintf(&out, `\%03o`, b)
+		}
+		out.WriteString(`')"'`)
+	}
+	return out.String()
+}

@@ -1,0 +1,83 @@
+package history
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"patchbay/backend/load"
+	"patchbay/backend/pool"
+	"patchbay/backend/registry"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+	"patchbay/backend/wire"
+)
+
+// Replay is a past call, ready to be made again.
+type Replay struct {
+	Request pool.Request `json:"request"`
+	// Destructive names the tool that it calls, if the server marks that destructive.
+	Destructive string `json:"destructive"`
+	// Unlisted names it if the server's tools are not known, or do not include it.
+	Unlisted string `json:"unlisted"`
+	// Reachable is false when the server's name is neither saved nor a command
+	// or URL that the user typed. Such a name must never be run as a command.
+	Reachable bool `json:"reachable"`
+	// OfLoad says that the past call was a load test, of which Request is one call.
+	OfLoad bool `json:"ofLoad"`
+}
+
+// Replay returns the request behind a call, with the secrets that were kept. It
+// may ask for the key. The pool puts back those of the server's settings, or fails.
+func (h *History) Replay(ctx context.Context, id int64) (Replay, error) {
+	call, err := h.pool.Call(id)
+	if err != nil {
+		return Replay{}, err
+	}
+	// A file must not be able to name one of this machine's secrets and have it sent.
+	if mask := wire.MaskPattern.FindString(call.Name + call.Arguments + call.Meta); mask != "" && call.Source == wire.FromRecording {
+		return Replay{}, reject.Invalid("%s stands for a secret that the recording does not hold: edit the call and enter the value", mask)
+	}
+	var replay Replay
+	if replay.Request, err = h.requestBehind(ctx, id, true); err != nil {
+		return Replay{}, err
+	}
+	_, err = h.data.Store.Server(call.Server)
+	if err != nil && !errors.Is(err, reject.ErrNotFound) {
+		return Replay{}, err
+	}
+	replay.OfLoad = call.Source == wire.FromLoad || load.ReportOf(call.Reply) != nil
+	typed := call.Source == wire.FromCLI && strings.ContainsAny(call.Server, ` /\`) && !wire.MaskPattern.MatchString(call.Server)
+	replay.Reachable = err == nil || typed || call.Server == servers.DemoName
+	if name, _ := replay.Request.ToolCall(); name != "" {
+		if tool, err := h.pool.Definition(h.servers.Named(call.Server), registry.Tool, name); err != nil {
+			replay.Unlisted = name
+		} else if tool.Destructive {
+			replay.Destructive = name
+		}
+	}
+	return replay, nil
+}
+
+// Request returns the request behind a call, with the values of its masks where the key is at hand.
+func (h *History) Request(ctx context.Context, callID int64) (pool.Request, error) {
+	return h.requestBehind(ctx, callID, false)
+}
+
+func (h *History) requestBehind(ctx context.Context, callID int64, mayAsk bool) (pool.Request, error) {
+	if running := h.pool.Running(callID); running != nil {
+		return running.Request, nil
+	}
+	call, err := h.data.Store.Call(callID)
+	request := pool.RequestOf(call.Call)
+	if err != nil || !wire.MaskPattern.MatchString(call.Name+call.Arguments+call.Meta) {
+		return request, err
+	}
+	masks := h.masks(call.Server)
+	revealed, err := masks.RevealCall(ctx, callID, mayAsk)
+	request.Name, request.Arguments, request.Meta = revealed.In(call.Name), revealed.In(call.Arguments), revealed.In(call.Meta)
+	// They are secrets in the next call too, though it may reach us by way of the page.
+	request.Secrets = revealed.Secrets
+	masks.Place(revealed.Secrets)
+	return request, err
+}

@@ -1,0 +1,141 @@
+package inspect
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tidwall/pretty"
+
+	"patchbay/backend/contract"
+	"patchbay/backend/events"
+	"patchbay/backend/memo"
+	"patchbay/backend/registry"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+	"patchbay/backend/wire"
+)
+
+// Against compares what a server lists now with a snapshot, for the kinds that
+// the file holds. Secrets are masked on both sides.
+func (i *Inspector) Against(ctx context.Context, ref servers.Ref, snapshotPath string) ([]contract.Change, error) {
+	snapshot, _, err := registry.ReadFile(snapshotPath)
+	if err != nil {
+		return nil, err
+	}
+	if len(snapshot) == 0 {
+		return nil, registry.NotDefinitions(snapshotPath)
+	}
+	masked := func(list *registry.List) *registry.List {
+		return registry.ParseJSON(list.Kind, i.pool.Masks(ref).Mask(list.JSON()))
+	}
+	var changes []contract.Change
+	for _, kind := range registry.Kinds {
+		if snapshot[kind] == nil {
+			continue
+		}
+		list, err := i.pool.List(ctx, ref, kind)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, contract.Compare(masked(snapshot[kind]), masked(list))...)
+	}
+	contract.Sort(changes)
+	return changes, nil
+}
+
+// FileAgainst compares a file of definitions with an earlier one, for the kinds that both hold.
+func FileAgainst(path, snapshotPath string) ([]contract.Change, error) {
+	lists, _, err := registry.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, _, err := registry.ReadFile(snapshotPath)
+	if err != nil {
+		return nil, err
+	}
+	if len(snapshot) == 0 {
+		return nil, registry.NotDefinitions(snapshotPath)
+	}
+	var changes []contract.Change
+	compared := false
+	for _, kind := range registry.Kinds {
+		if snapshot[kind] != nil && lists[kind] != nil {
+			changes = append(changes, contract.Compare(snapshot[kind], lists[kind])...)
+			compared = true
+		}
+	}
+	if !compared {
+		return nil, reject.Invalid("%s and %s hold different kinds of definition, so there is nothing to compare", path, snapshotPath)
+	}
+	contract.Sort(changes)
+	return changes, nil
+}
+
+// LatestChanges is how a saved server's definitions differ from those at the
+// last dismissal, or else from the first that it listed.
+type LatestChanges struct {
+	At      time.Time
+	Changes []contract.Change
+}
+
+// Changes returns a server's latest changes. It starts no server.
+func (i *Inspector) Changes(server string) (LatestChanges, error) {
+	at, err := i.data.Store.ListsChangedAt(server)
+	if err != nil || at.IsZero() {
+		return LatestChanges{}, err
+	}
+	// A list is saved a moment before its earlier form is, so the time alone does not tell what is compared.
+	digest, err := i.data.Store.ListsDigest(server)
+	if err != nil {
+		return LatestChanges{}, err
+	}
+	type changesKey struct {
+		server, digest string
+		at             int64
+	}
+	return memo.Get(i.data.Memo, changesKey{server, digest, at.UnixMicro()}, func() (LatestChanges, int, error) {
+		latest, size := LatestChanges{At: at}, 0
+		for _, kind := range registry.Kinds {
+			earlier, err := i.data.Store.EarlierList(server, string(kind))
+			if err != nil {
+				return latest, 0, err
+			} else if earlier == "" {
+				continue
+			}
+			now, err := i.data.Store.List(server, string(kind))
+			if err != nil {
+				return latest, 0, err
+			}
+			size += len(earlier) + len(now.Entries)
+			latest.Changes = append(latest.Changes, contract.Compare(registry.ParseJSON(kind, earlier), registry.ParseJSON(kind, now.Entries))...)
+		}
+		contract.Sort(latest.Changes)
+		return latest, size, nil
+	})
+}
+
+// DismissChanges makes the server's present definitions those to compare with.
+func (i *Inspector) DismissChanges(server string) error {
+	defer i.data.Events.Changed(events.Servers)
+	return i.data.Store.ForgetEarlierLists(server)
+}
+
+// Snapshot returns a server's definitions in a form that changes only when they
+// do: sorted by name, a value to a line, each otherwise as it was sent.
+func (i *Inspector) Snapshot(ctx context.Context, ref servers.Ref) (string, error) {
+	members := []string{"server", wire.Quote(ref.ShortName())}
+	for _, kind := range registry.Kinds {
+		list, err := i.pool.List(ctx, ref, kind)
+		if err != nil {
+			return "", err
+		}
+		sorted := registry.List{Definitions: slices.SortedFunc(slices.Values(list.Definitions), func(a, b *registry.Definition) int {
+			return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Raw, b.Raw))
+		})}
+		members = append(members, kind.Member(), sorted.JSON())
+	}
+	laidOut := pretty.PrettyOptions([]byte(wire.Object(members...)), &pretty.Options{Indent: "  "})
+	return i.pool.Masks(ref).Mask(string(laidOut)), nil
+}

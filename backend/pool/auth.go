@@ -1,0 +1,156 @@
+package pool
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"time"
+
+	"patchbay/backend/config"
+	"patchbay/backend/datafolder"
+	"patchbay/backend/events"
+	"patchbay/backend/oauth"
+	"patchbay/backend/platform"
+	"patchbay/backend/servers"
+	"patchbay/backend/session"
+	"patchbay/backend/transport"
+)
+
+// mostLogins bounds the sign-ins for one call: a first one and two step-ups.
+const mostLogins = 3
+
+// LoginOptions says how a face takes part in signing in.
+type LoginOptions struct {
+	// Automatic lets a refused connection, list or call lead to a sign-in and go
+	// on. Without it they fail at the auth stage, and only Login signs in.
+	Automatic bool
+	// Browse shows the address to approve at, and runs until its context ends
+	// at the latest. Without it the system's browser is opened.
+	Browse   func(ctx context.Context, server servers.Ref, address string) error
+	Patience time.Duration // for the browser; zero is five minutes
+	// OnStep sees the trace as it grows.
+	OnStep func(oauth.Step)
+}
+
+// grantKeeper seals one server's grant into the store.
+type grantKeeper struct {
+	data *datafolder.Folder
+	user *peer
+	url  string
+}
+
+func (k grantKeeper) Load(ctx context.Context) ([]byte, error) {
+	sealed, err := k.data.Store.Grant(k.url)
+	if err != nil || sealed == nil {
+		return nil, err
+	}
+	return k.data.Vault.Open(ctx, sealed)
+}
+
+func (k grantKeeper) Save(ctx context.Context, grant []byte) (err error) {
+	if grant != nil {
+		if grant, err = k.data.Vault.Seal(ctx, grant); err != nil {
+			return err
+		}
+	}
+	if err := k.data.Store.SaveGrant(k.url, grant); err != nil {
+		return err
+	}
+	// Watching the store shows only what other processes write.
+	for p, client := range k.user.pool.clientsSharing(k.url) {
+		if p != k.user {
+			client.Stale()
+		}
+	}
+	return nil
+}
+
+func (k grantKeeper) CanSave(ctx context.Context) error {
+	_, err := k.data.Vault.Seal(ctx, nil)
+	return err
+}
+
+func (k grantKeeper) Lock(ctx context.Context) (func(), error) {
+	return k.data.Store.LockGrant(ctx, k.url)
+}
+
+// authFor returns the client for a resolved server, which is the last one while
+// the settings are the same; nil for a server on stdio.
+func (p *peer) authFor(server config.Server) (*oauth.Client, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.auth != nil && reflect.DeepEqual(p.auth.Server, server) {
+		return p.auth, nil
+	}
+	if old := p.auth; old != nil {
+		p.closing.Go(old.Close)
+	}
+	p.auth = nil
+	if server.Transport == config.Stdio {
+		return nil, nil
+	}
+	client, err := p.newAuth(server)
+	if err == nil {
+		p.auth = client
+	}
+	return p.auth, err
+}
+
+func (p *peer) newAuth(server config.Server) (*oauth.Client, error) {
+	return oauth.New(oauth.Options{
+		Server: server, Keeper: grantKeeper{p.data, p, server.URL}, Pool: transport.NewPool, Learn: p.masks.Withhold, Mask: p.masks.Mask,
+		Changed: func(added *oauth.Step) {
+			if onStep := p.pool.options.Login.OnStep; added != nil && onStep != nil {
+				onStep(*added)
+			}
+			p.data.Events.Changed(events.Auth)
+		},
+	})
+}
+
+// clientsSharing returns the clients of this process that use the grant stored for a URL.
+func (p *Pool) clientsSharing(url string) map[*peer]*oauth.Client {
+	clients := map[*peer]*oauth.Client{}
+	for _, each := range p.allPeers() {
+		client := each.currentAuth()
+		if client != nil && client.Server.URL == url && client.StoresGrant() && !client.Server.HasHeader("Authorization") {
+			clients[each] = client
+		}
+	}
+	return clients
+}
+
+func (p *peer) currentAuth() *oauth.Client {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.auth
+}
+
+func (p *peer) interaction(unasked bool) oauth.Interaction {
+	options := p.pool.options.Login
+	return oauth.Interaction{Unasked: unasked, Patience: options.Patience, Browse: func(ctx context.Context, address string) error {
+		if options.Browse == nil {
+			return platform.OpenURL(address)
+		}
+		return options.Browse(ctx, p.ref, address)
+	}}
+}
+
+// withSession runs use on a link's session for something that the user asked
+// for. A request that was refused for want of a sign-in did not run, so use
+// goes again after one, where the face allows it.
+func (p *peer) withSession(ctx context.Context, link *session.Link, use func(*session.Session) error) error {
+	for logins := 0; ; logins++ {
+		err := link.With(ctx, use)
+		if !errors.Is(err, oauth.ErrSignIn) || !p.pool.options.Login.Automatic || logins == mostLogins {
+			return err
+		}
+		// Only more scopes or another issuer can mend a refusal that follows a sign-in.
+		if logins > 0 && !errors.Is(err, oauth.ErrStepUp) && !p.currentAuth().IssuerChanged(ctx) {
+			return err
+		}
+		if err := p.currentAuth().Login(ctx, p.interaction(true)); err != nil {
+			return err
+		}
+	}
+}

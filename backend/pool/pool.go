@@ -1,0 +1,158 @@
+// Package pool keeps the connections to servers, and makes every call on them.
+//
+// Start is the one entry for a call, whoever makes it. The pool also holds what
+// belongs to a connection: its lists, its questions and its sign-in.
+package pool
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"patchbay/backend/datafolder"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+	"patchbay/backend/wire"
+)
+
+// Options says how a face uses the pool. The zero value suits a script.
+type Options struct {
+	NoHistory bool // nothing is recorded
+	// NeedsApproval refuses to start a command that came from a file until the user has agreed to it.
+	NeedsApproval bool
+	// ListsAll fetches every list on connecting, and not when it is first asked for.
+	ListsAll bool
+	// HoldsResults keeps the latest results in memory where the store's copy is masked or missing.
+	HoldsResults bool
+	// UsesLoginPath gives a child the login shell's PATH. Without it, that is asked only for a command that ours lacks.
+	UsesLoginPath bool
+	// Ask settles questions, one at a time. Without it they wait for Questions.Answer.
+	Ask   Asker
+	Login LoginOptions
+	// OnFrame sees every frame as it passes, unmasked. It must not block for long.
+	OnFrame func(wire.Frame)
+	// OnTask sees each status of a call that has become a task.
+	OnTask func(wire.Task)
+}
+
+// Listener follows the work of the pool. Its methods run outside any lock.
+type Listener interface {
+	// Connecting runs before each session of a server opens.
+	Connecting(servers.Ref)
+	// Disconnecting runs before and after a user ends a session, which may have begun in between.
+	Disconnecting(servers.Ref)
+	// CallingTool runs before a tool call, and what it returns runs after.
+	CallingTool() (end func())
+}
+
+// Pool holds the sessions and the calls of one process. It is safe for concurrent use.
+type Pool struct {
+	Questions *Questions
+	SignIns   *SignIns
+	Listener  Listener // set once, before any use
+
+	options  Options
+	data     *datafolder.Folder
+	servers  *servers.Directory
+	listings atomic.Int64 // counts the changes to any server's lists
+
+	mu         sync.Mutex
+	peers      map[servers.ID]*peer
+	unfinished []*Running         // in the order that they were asked for
+	calls      map[int64]*Running // those that have an id, and the finished ones that are held
+	held       []int64            // oldest first
+	lastID     int64              // of calls that are not recorded
+	closed     bool
+}
+
+// New returns an empty pool. It starts no server.
+func New(options Options, data *datafolder.Folder, directory *servers.Directory) *Pool {
+	p := &Pool{options: options, data: data, servers: directory, peers: map[servers.ID]*peer{}, calls: map[int64]*Running{}}
+	p.Questions = &Questions{pool: p}
+	p.SignIns = &SignIns{pool: p, data: data, servers: directory}
+	return p
+}
+
+// Close cancels every call and ends every session. No call starts after it.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	p.closed = true
+	p.mu.Unlock()
+	p.release(func(*peer) bool { return true })
+}
+
+// peer returns the pool's entry for a server, which need not exist.
+func (p *Pool) peer(ref servers.Ref) *peer {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.peers[ref.ID] == nil {
+		p.peers[ref.ID] = newPeer(p, ref)
+	}
+	return p.peers[ref.ID]
+}
+
+// peerToUse is peer for a server that is about to be reached. Another version
+// of it is ended first, since that may hold a port or a lock.
+func (p *Pool) peerToUse(ref servers.Ref) (*peer, error) {
+	if err := p.servers.Check(ref); err != nil {
+		return nil, err
+	}
+	p.release(func(other *peer) bool { return ref.Replaces(other.ref) })
+	return p.peer(ref), nil
+}
+
+func (p *Pool) allPeers() []*peer {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Collect(maps.Values(p.peers))
+}
+
+// release ends the sessions of some peers, and forgets them.
+func (p *Pool) release(unwanted func(*peer) bool) {
+	var closing sync.WaitGroup
+	for _, each := range p.allPeers() {
+		if !unwanted(each) {
+			continue
+		}
+		closing.Go(func() {
+			each.released.Store(true) // or whoever still has it could open a session that nobody ends
+			each.disconnect()
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			maps.DeleteFunc(p.peers, func(_ servers.ID, other *peer) bool { return other == each })
+		})
+	}
+	closing.Wait()
+}
+
+// ReleaseRemoved ends and forgets all that the pool has for servers that are no longer saved.
+func (p *Pool) ReleaseRemoved() {
+	p.release(func(each *peer) bool {
+		return each.ref.Origin == servers.Saved && errors.Is(p.servers.Check(each.ref), reject.ErrNotFound)
+	})
+}
+
+// DropOutdated ends the sessions of servers that another process has changed or removed.
+func (p *Pool) DropOutdated() {
+	p.ReleaseRemoved()
+	for _, each := range p.allPeers() {
+		if client := each.currentAuth(); client != nil {
+			client.Stale()
+		}
+		if each.isOutdated() {
+			each.disconnect()
+		}
+	}
+}
+
+// Paths returns the sources of a child's PATH, in the order to try them.
+func (p *Pool) Paths() []func() string {
+	login := p.servers.Environment.LoginPath
+	if p.options.UsesLoginPath {
+		return []func() string{login}
+	}
+	return []func() string{func() string { return os.Getenv("PATH") }, login}
+}

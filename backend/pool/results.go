@@ -1,0 +1,96 @@
+package pool
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/memo"
+	"patchbay/backend/reject"
+	"patchbay/backend/wire"
+)
+
+// mostHeld bounds the finished calls whose unmasked results stay in memory.
+const mostHeld = 50
+
+// Result is a call and, once the server has answered, its reply.
+type Result struct {
+	wire.Call
+	Progress *wire.Progress // the latest, while it runs
+	Task     *wire.Task     // the latest status, if it became one and is still running
+	Reply    *wire.Reply    // nil also for a message that was due no reply
+	// Unanswered is why CallOptions.Answer could not settle a question.
+	Unanswered error
+}
+
+// Running returns a call that this process is making, or whose result it holds; else nil.
+func (p *Pool) Running(id int64) *Running {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.calls[id]
+}
+
+// Call returns a call with its reply. What comes from the store is masked.
+func (p *Pool) Call(id int64) (Result, error) {
+	if running := p.Running(id); running != nil {
+		result := running.snapshot()
+		result.Arguments, result.Meta = running.Masker.Tagged(result.Arguments), running.Masker.Tagged(result.Meta)
+		return result, nil
+	}
+	return p.StoredCall(id)
+}
+
+// StoredCall is Call as the store has it, whatever this process holds.
+func (p *Pool) StoredCall(id int64) (Result, error) {
+	call, err := p.data.Store.Call(id)
+	if err != nil || call.ReplyFrame == 0 {
+		return Result{Call: call.Call}, err
+	}
+	reply, err := memo.Get(p.data.Memo, call.ReplyFrame, func() (*wire.Reply, int, error) {
+		frame, err := p.data.Store.Frame(call.ReplyFrame)
+		return &wire.Reply{
+			Frame: &frame, Path: call.ReplyPath, Value: gjson.Get(frame.Body, call.ReplyPath), IsError: call.Outcome == wire.RPCError,
+		}, len(frame.Body), err
+	})
+	return Result{Call: call.Call, Reply: reply}, err
+}
+
+// retire takes a call that has ended out of the pool, or holds it in place of the oldest.
+func (p *Pool) retire(running *Running, hold bool) {
+	p.depart(running)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !hold {
+		delete(p.calls, running.ID)
+		return
+	}
+	p.held = append(p.held, running.ID)
+	if len(p.held) > mostHeld {
+		delete(p.calls, p.held[0])
+		p.held = p.held[1:]
+	}
+}
+
+// ForgetDeleted must follow the deletion of calls from the store.
+func (p *Pool) ForgetDeleted() {
+	p.DropHeld(func(id int64) bool {
+		_, err := p.data.Store.Call(id)
+		return id > 0 && errors.Is(err, reject.ErrNotFound)
+	})
+	p.data.HistoryChanged()
+}
+
+// DropHeld lets go of the finished calls whose copies in memory are out of date.
+func (p *Pool) DropHeld(outdated func(id int64) bool) {
+	p.mu.Lock()
+	held := slices.Clone(p.held)
+	p.mu.Unlock()
+	gone := slices.DeleteFunc(held, func(id int64) bool { return !outdated(id) }) // which may ask the store
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, id := range gone {
+		delete(p.calls, id)
+	}
+	p.held = slices.DeleteFunc(p.held, func(id int64) bool { return slices.Contains(gone, id) })
+}

@@ -1,0 +1,125 @@
+package pool
+
+import (
+	"context"
+	"errors"
+
+	"patchbay/backend/check"
+	"patchbay/backend/events"
+	"patchbay/backend/mask"
+	"patchbay/backend/registry"
+	"patchbay/backend/servers"
+	"patchbay/backend/session"
+	"patchbay/backend/store"
+	"patchbay/backend/wire"
+)
+
+// ErrUnapproved is why the window does not start an imported command unasked.
+var ErrUnapproved = errors.New("this command came from a file, and you have not yet agreed to run it")
+
+// SideConnection shares only secrets and sign-in with a server's session. It
+// records nothing, and cancels every question.
+type SideConnection struct {
+	peer *peer
+	link *session.Link
+}
+
+// SideConnection returns one that opens when it is first used, with a setup that adjust has changed. The caller closes it.
+func (p *Pool) SideConnection(ref servers.Ref, adjust func(*session.Setup)) (*SideConnection, error) {
+	peer, err := p.peerToUse(ref)
+	if err != nil {
+		return nil, err
+	}
+	prepare := func(ctx context.Context) (session.Setup, error) {
+		setup, _, err := peer.silentSetup(ctx)
+		adjust(&setup)
+		return setup, err
+	}
+	return &SideConnection{peer, session.NewLink(prepare, func() {})}, nil
+}
+
+// Use runs use on its session, and again after a sign-in. Pass its error through Explain before showing it.
+func (s *SideConnection) Use(ctx context.Context, use func(*session.Session) error) error {
+	return s.peer.withSession(ctx, s.link, use)
+}
+
+// Close ends its session, and waits until that is gone.
+func (s *SideConnection) Close() { s.link.Close() }
+
+// silentSetup records nothing and asks nobody. It also returns the saved form of the server, if there is one.
+func (p *peer) silentSetup(ctx context.Context) (session.Setup, *store.Server, error) {
+	if p.released.Load() {
+		return session.Setup{}, nil, session.ErrClosed
+	}
+	resolved, err := p.resolve(ctx)
+	saved := resolved.Saved
+	if err != nil {
+		return session.Setup{}, saved, err
+	}
+	if p.pool.options.NeedsApproval && !p.pool.servers.Approved(p.ref, saved) {
+		return session.Setup{}, saved, wire.AsFailure(ErrUnapproved, wire.StageSettings).WithHint("Read the command, and run it only if you trust where it came from.")
+	}
+	auth, err := p.authFor(resolved.Server)
+	if err != nil {
+		return session.Setup{}, saved, wire.AsFailure(err, wire.StageSettings)
+	}
+	return session.Setup{
+		Server: resolved.Server, Authorize: auth.Authorize, Paths: p.pool.Paths(), SkipProbe: saved != nil && saved.ProbeHarms,
+		Ask: func(_ context.Context, question session.Question) func() (session.Answer, error) {
+			return func() (session.Answer, error) { return session.Dismissal(question.Method, Cancel), nil }
+		},
+		Record: func(*wire.Frame) {}, Updated: func(string) {}, Listed: func(*registry.List) {}, Cache: func(*registry.List) {}, Opened: func(bool) {},
+	}, saved, nil
+}
+
+// prepare is for the server's own session, which is recorded, watched and may ask.
+func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
+	go p.pool.servers.CatchUp() // while the server starts
+	observer := &check.Observer{Mask: p.masks.Mask}
+	setup, saved, err := p.silentSetup(ctx)
+	p.mu.Lock()
+	p.observer, p.openedAs = observer, saved
+	p.lists, p.listing = map[registry.Kind]*registry.List{}, p.pool.listings.Add(1)
+	p.mu.Unlock()
+	if err != nil {
+		return setup, err
+	}
+	p.pool.Listener.Connecting(p.ref)
+	log, unrecorded := p.data.Journal.NewLog(p.ref.String()), setup.Server.NoHistory
+	setup.ListAll = p.pool.options.ListsAll
+	setup.Ask, setup.Updated, setup.Listed, setup.Cache = p.ask, p.updated, p.listed, p.cache
+	setup.Record = func(frame *wire.Frame) {
+		if observer.Observe(frame) {
+			p.data.Events.Changed(events.Servers)
+		}
+		p.recordFrame(log, frame, unrecorded)
+	}
+	setup.Opened = func(probeHarms bool) {
+		if saved != nil && saved.ProbeHarms != probeHarms {
+			_ = p.data.Store.SetProbeHarms(p.ref.Name, probeHarms) // at worst we probe again
+		}
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.record = setup.Record
+	return setup, nil
+}
+
+func (p *peer) recordFrame(log *store.Log, frame *wire.Frame, unrecorded bool) {
+	options := &p.pool.options
+	if options.OnFrame != nil {
+		options.OnFrame(*frame)
+	}
+	var masker *mask.Masker
+	if running := p.pool.Running(frame.CallID); running != nil {
+		running.saw(frame)
+		masker = running.Masker
+	} else {
+		masker = p.masks.OutsideCalls(frame)
+	}
+	if options.NoHistory || unrecorded || frame.CallID < 0 {
+		masker.Learn(frame) // a report, or another server's record, may repeat it
+		return
+	}
+	log.Record(frame, masker.RecordFrame(frame))
+}

@@ -1,0 +1,54 @@
+package registry
+
+import (
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/reject"
+	"patchbay/backend/textfile"
+	"patchbay/backend/wire"
+)
+
+var members = map[Kind]string{
+	Tool: "tools", Resource: "resources", Template: "resourceTemplates", Prompt: "prompts",
+}
+
+// Member is the name of the array that lists the kind, in a reply and in a snapshot.
+func (k Kind) Member() string { return members[k] }
+
+// ParseJSON is Parse for the text of an array.
+func ParseJSON(kind Kind, entries string) *List { return Parse(kind, gjson.Parse(entries).Array()) }
+
+// ReadFile reads a snapshot, the output of `tools --json` and its like,
+// or a captured reply. It returns only the kinds that the file has.
+func ReadFile(path string) (lists map[Kind]*List, server string, err error) {
+	text, err := textfile.Read(path)
+	if err != nil {
+		return nil, "", reject.Invalid("%w", err)
+	}
+	if wire.CheckJSON(text) != nil { // most need no more, and this is the slower way
+		if text, err = textfile.JSON(text); err != nil {
+			return nil, "", reject.Invalid("%s: %w", path, err)
+		}
+	}
+	document := gjson.Parse(text)
+	if document.IsArray() {
+		return map[Kind]*List{Tool: Parse(Tool, document.Array())}, "", nil
+	}
+	lists = map[Kind]*List{}
+	top := document.Map()
+	for kind, member := range members {
+		entries, ok := top[member]
+		if !ok {
+			entries = top["result"].Get(member)
+		}
+		if entries.IsArray() {
+			lists[kind] = Parse(kind, entries.Array())
+		}
+	}
+	return lists, top["server"].Str, nil
+}
+
+// NotDefinitions is the error for a file that lacks the definitions that are wanted.
+func NotDefinitions(path string) error {
+	return reject.Invalid(`%s has no "tools" array: it should come from snapshot, or from tools --json`, path)
+}

@@ -1,0 +1,64 @@
+package roster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"patchbay/backend/config"
+	"patchbay/backend/pool"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+	"patchbay/backend/store"
+)
+
+// Choice is what to do with a candidate, by its place in the preview.
+type Choice struct {
+	Index   int  `json:"index"`
+	Replace bool `json:"replace"` // for a Conflict; else both are kept
+}
+
+// Import saves the chosen candidates of a preview, all or none, and returns
+// their names. Only a New one or a Conflict can be chosen. Replacing a server
+// may sign it out, so follow it with SignIns.RevokeTokens.
+func (r *Roster) Import(ctx context.Context, preview []servers.Candidate, choices []Choice, keepForRun bool) (saved, notices []string, err error) {
+	var changes []store.Change
+	unsealed := map[string]config.Hidden{}
+	replaced := map[string]pool.SignIn{}
+	for _, choice := range choices {
+		if choice.Index < 0 || choice.Index >= len(preview) || preview[choice.Index].Standing != servers.New && preview[choice.Index].Standing != servers.Conflict {
+			return nil, nil, reject.Invalid("what was chosen is no longer there to import")
+		}
+		candidate := preview[choice.Index]
+		server, change := candidate.Server, store.Change{}
+		server.Name = cmp.Or(candidate.FreeName, candidate.SaveAs)
+		if choice.Replace && candidate.Standing == servers.Conflict {
+			server.Name, change.Previous = candidate.SaveAs, candidate.SaveAs
+			before, _ := r.data.Store.Server(change.Previous) // one that has gone has no sign-in
+			replaced[server.Name] = r.signIns.Find(ctx, before)
+		}
+		if change.Server, unsealed[server.Name], err = r.servers.Seal(ctx, server, keepForRun); err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", server.Name, err)
+		}
+		// A URL runs nothing here, but its references can send our variables and files to it.
+		change.Unapproved = server.Transport == config.Stdio || server.HasReferences()
+		changes = append(changes, change)
+		saved = append(saved, server.Name)
+	}
+	if err := r.data.Store.SaveServers(changes...); errors.Is(err, store.ErrNameTaken) {
+		return nil, nil, reject.Invalid("nothing was imported, because a server of one of these names has just been added")
+	} else if err != nil {
+		return nil, nil, err
+	}
+	for _, name := range saved {
+		r.pool.Disconnect(servers.SavedAs(name))
+		r.servers.HoldUnsealed(name, unsealed[name])
+	}
+	for _, change := range changes {
+		if notice := r.signIns.ReleaseAfterChange(ctx, replaced[change.Previous], change.Definition); notice != "" {
+			notices = append(notices, notice)
+		}
+	}
+	return saved, notices, nil
+}

@@ -1,0 +1,131 @@
+// Package roster adds, edits, imports, exports and removes saved servers.
+package roster
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"sync"
+
+	"patchbay/backend/config"
+	"patchbay/backend/datafolder"
+	"patchbay/backend/events"
+	"patchbay/backend/pool"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+)
+
+// Pool is what this package asks of the pool.
+type Pool interface {
+	State(servers.Ref) pool.State
+	CatalogRevision(servers.Ref) (string, error)
+	Disconnect(servers.Ref)
+	ReleaseRemoved()
+}
+
+// Roster is the list of saved servers. It is safe for concurrent use.
+type Roster struct {
+	data    *datafolder.Folder
+	servers *servers.Directory
+	pool    Pool
+	signIns *pool.SignIns
+
+	removed sync.Map // of removedServer, by name
+}
+
+// New returns a Roster.
+func New(data *datafolder.Folder, directory *servers.Directory, p Pool, signIns *pool.SignIns) *Roster {
+	return &Roster{data: data, servers: directory, pool: p, signIns: signIns}
+}
+
+// Server is a saved server and where its connection stands.
+type Server struct {
+	Definition config.Server // with masks in place of hidden values
+	pool.State
+	// CatalogRevision changes whenever Catalog would return something else.
+	CatalogRevision string
+	// Unapproved marks an imported command that the window has yet to ask about.
+	Unapproved bool
+}
+
+// List returns the saved servers in the order that they were added. It opens no secret.
+func (r *Roster) List() ([]Server, error) {
+	saved, err := r.data.Store.Servers()
+	listed := make([]Server, len(saved))
+	for i, server := range saved {
+		ref := servers.SavedAs(server.Definition.Name)
+		listed[i] = Server{Definition: server.Definition, State: r.pool.State(ref), Unapproved: server.Unapproved}
+		if listed[i].CatalogRevision, err = r.pool.CatalogRevision(ref); err != nil {
+			return nil, err
+		}
+	}
+	return listed, err
+}
+
+// Parse reads a pasted command or URL, and suggests a free name.
+func (r *Roster) Parse(text string) (config.Server, error) {
+	server, err := config.ParseTarget(text)
+	if err != nil {
+		return server, reject.Invalid("%w", err)
+	}
+	server = server.WithGaps()
+	name := server.SuggestName()
+	if servers.IsDemo(server) {
+		name = servers.DemoName
+	}
+	server.Name = name
+	for n := 2; ; n++ {
+		if !r.servers.IsSaved(server.Name) {
+			return server, nil
+		}
+		server.Name = name + "-" + strconv.Itoa(n)
+	}
+}
+
+// AddDemo saves the built-in server, unless it is saved, and returns its name.
+func (r *Roster) AddDemo(ctx context.Context) (string, error) {
+	saved, err := r.data.Store.Servers()
+	if err != nil {
+		return "", err
+	}
+	for _, server := range saved {
+		if servers.IsDemo(server.Definition) {
+			return server.Definition.Name, nil
+		}
+	}
+	server, err := r.Parse(servers.DemoCommand)
+	if err == nil {
+		_, err = r.Save(ctx, Edit{Server: server})
+	}
+	return server.Name, err
+}
+
+// Reveal returns the value behind a mask in a saved server's definition.
+func (r *Roster) Reveal(ctx context.Context, name, mask string) (string, error) {
+	saved, err := r.data.Store.Server(name)
+	if err != nil {
+		return "", err
+	}
+	revealed, err := r.servers.Restore(ctx, saved, config.Server{URL: mask})
+	return revealed.URL, err
+}
+
+// Editable returns a saved server's definition with masks for its secrets alone.
+// It asks for no key: without one, what an earlier Patchbay has sealed stays masked.
+func (r *Roster) Editable(name string) (config.Server, error) {
+	saved, err := r.data.Store.Server(name)
+	if err != nil {
+		return config.Server{}, err
+	}
+	return saved.Definition.ShowHarmless(r.servers.HiddenAtHand(saved)), nil
+}
+
+// Approve lets the window run an imported server, as the user has seen it in List.
+func (r *Roster) Approve(seen config.Server) error {
+	err := r.data.Store.Approve(seen)
+	if errors.Is(err, reject.ErrNotFound) {
+		return reject.Invalid("%s has changed since it was shown: read it again", seen.Name)
+	}
+	r.data.Events.Changed(events.Servers)
+	return err
+}

@@ -1,0 +1,109 @@
+package roster
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"patchbay/backend/config"
+	"patchbay/backend/events"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+	"patchbay/backend/store"
+)
+
+// Edit is a server to add or change.
+type Edit struct {
+	PreviousName string        `json:"previousName"` // empty to add
+	Server       config.Server `json:"server"`       // a mask in it keeps the saved value
+	// KeepForRun holds secrets in memory only, where they cannot be sealed.
+	KeepForRun bool `json:"keepForRun"`
+}
+
+// Save saves a server and closes its old session. The notice, if any,
+// is something that the user should be told. A new URL signs out of the old
+// one, so follow it with SignIns.RevokeTokens.
+func (r *Roster) Save(ctx context.Context, edit Edit) (notice string, err error) {
+	server := servers.WithFullPaths(edit.Server)
+	var before store.Server
+	if edit.PreviousName != "" {
+		if before, err = r.data.Store.Server(edit.PreviousName); err != nil {
+			return "", err
+		}
+	}
+	if server, err = r.servers.Restore(ctx, before, server); err != nil {
+		return "", err
+	}
+	earlier, _ := before.Definition.Restore(r.servers.HiddenAtHand(before)) // a value that cannot be had is left empty
+	if server, err = server.KeepSecrets(earlier); err != nil {
+		return "", reject.Invalid("%w", err)
+	}
+	if err := errors.Join(config.CheckName(server.Name), server.Check(), server.CheckMasks()); err != nil {
+		return "", reject.Invalid("%w", err)
+	}
+	if r.servers.IsSaved(server.Name) && server.Name != edit.PreviousName {
+		return "", nameTaken(server.Name) // before a passphrase is asked for in vain
+	}
+	stored, unsealed, err := r.servers.Seal(ctx, server, edit.KeepForRun)
+	if err != nil {
+		return "", err
+	}
+	stored.Unapproved = before.Unapproved
+	previous := r.signIns.Find(ctx, before)
+	wasSigningIn := r.signIns.UnderWay(servers.SavedAs(edit.PreviousName))
+	// Before, so that the old session's last frames follow a new name; after,
+	// for a session that a call has opened in between.
+	r.pool.Disconnect(servers.SavedAs(edit.PreviousName))
+	_ = r.data.Journal.Flush() // saving reports what is wrong with the store
+	if err := r.data.Store.SaveServers(store.Change{Previous: edit.PreviousName, Server: stored}); errors.Is(err, store.ErrNameTaken) {
+		return "", nameTaken(server.Name)
+	} else if err != nil {
+		return "", err
+	}
+	r.pool.Disconnect(servers.SavedAs(edit.PreviousName))
+	r.servers.HoldUnsealed(server.Name, unsealed)
+	if len(server.Plain) > 0 {
+		_ = r.data.Store.ReleaseSettings(server.Name, server.Plain)
+	}
+	notice = r.signIns.ReleaseAfterChange(ctx, previous, stored.Definition)
+	if wasSigningIn {
+		notice = strings.TrimSpace(notice + " Saving " + server.Name + " cancelled the sign-in that was under way. Sign in again.")
+	}
+	r.pool.ReleaseRemoved()
+	r.data.Events.Changed(events.Servers, events.Calls)
+	return notice, nil
+}
+
+func nameTaken(name string) error { return reject.Invalid("a server called %q already exists", name) }
+
+// FillInputs asks for each input that a server still lacks, and returns the
+// server with the answers. A saved server also keeps them where it can.
+func (r *Roster) FillInputs(ctx context.Context, ref servers.Ref, ask func(input config.Input, secret bool) (string, error)) (filled servers.Ref, notice string, err error) {
+	server, saved, err := r.servers.Unsealed(ctx, ref)
+	if err != nil {
+		return ref, "", err
+	}
+	var answers []config.Input
+	for _, input := range server.Missing() {
+		if input.Value, err = ask(input, server.WantsSecret(input.Name)); err != nil {
+			return ref, "", err
+		}
+		if input.Value != "" {
+			answers = append(answers, input)
+		}
+	}
+	overrides := ref.Overrides()
+	overrides.Inputs = append(overrides.Inputs, answers...)
+	filled = ref.With(overrides)
+	if saved == nil || answers == nil {
+		return filled, "", nil
+	}
+	// From the saved form, which has none of this run's other settings.
+	if server, err = r.servers.Restore(ctx, *saved, saved.Definition); err == nil {
+		notice, err = r.Save(ctx, Edit{PreviousName: ref.Name, Server: server.Overlay(config.Server{Inputs: answers})})
+	}
+	if err != nil {
+		return filled, "The answers hold for this run only: " + err.Error(), ctx.Err()
+	}
+	return filled, notice, nil
+}

@@ -1,0 +1,197 @@
+package servers
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"patchbay/backend/config"
+	"patchbay/backend/datafolder"
+	"patchbay/backend/flow"
+	"patchbay/backend/mask"
+	"patchbay/backend/platform"
+	"patchbay/backend/reject"
+	"patchbay/backend/wire"
+)
+
+// Directory is the one resolver of servers. It is safe for concurrent use.
+type Directory struct {
+	Environment *platform.Environment // for references, and for a child's PATH
+
+	data *datafolder.Folder
+
+	mu       sync.Mutex
+	inConfig []Candidate                // those of UseConfig
+	inFlows  map[string]Ref             // by label: the latest that a flow has brought
+	unsealed map[string]config.Hidden   // by saved name: values that could not be sealed, held for this run
+	masks    map[[2]string]*mask.Server // by label and environment
+}
+
+// NewDirectory returns a directory that knows the saved servers.
+func NewDirectory(data *datafolder.Folder) *Directory {
+	return &Directory{
+		Environment: platform.NewEnvironment(), data: data,
+		inFlows: map[string]Ref{}, unsealed: map[string]config.Hidden{}, masks: map[[2]string]*mask.Server{},
+	}
+}
+
+// Named returns the server behind a label from the history or the window. It
+// never takes the label for a command, and Check tells whether there is such a server.
+func (d *Directory) Named(label string) Ref {
+	d.mu.Lock()
+	ref, brought := d.inFlows[label]
+	d.mu.Unlock()
+	if label == flow.LocalServer {
+		ref, brought = Ref{ID: ID{Origin: Local, Name: label}, label: label}, true
+	}
+	if !brought || d.IsSaved(label) {
+		return SavedAs(label)
+	}
+	return ref
+}
+
+// IsSaved reports whether a saved server has the name.
+func (d *Directory) IsSaved(name string) bool {
+	_, err := d.data.Store.Server(name)
+	return err == nil
+}
+
+// Check fails for a server that has no definition to connect with.
+func (d *Directory) Check(ref Ref) error {
+	_, _, err := d.lookUp(ref)
+	return err
+}
+
+// Find returns the server that a user has asked for, with overrides. text is a
+// name in the file of UseConfig, a saved name, a URL or a command line.
+func (d *Directory) Find(text string, overrides config.Server) (Ref, error) {
+	ref, err := d.find(text, overrides)
+	if err != nil {
+		return Ref{}, err
+	}
+	ref = ref.With(overrides)
+	if err := config.CheckInputs(overrides.Inputs, d.Masked(ref)); err != nil {
+		return Ref{}, reject.Invalid("%w", err)
+	}
+	return ref, nil
+}
+
+func (d *Directory) find(text string, overrides config.Server) (Ref, error) {
+	entries := d.configEntries()
+	if entry := entryNamed(entries, text); entry != nil {
+		if entry.Standing == Skipped {
+			return Ref{}, reject.Invalid("%s cannot be used: %s", text, entry.Skipped)
+		}
+		return defined(ID{Origin: InConfig, File: entry.Path, Name: text}, text, entry.Server), nil
+	}
+	if err := d.Check(SavedAs(text)); !errors.Is(err, reject.ErrNotFound) {
+		return SavedAs(text), err
+	}
+	line := text
+	if text == DemoName {
+		line = DemoCommand
+	} else if entries != nil && !strings.ContainsAny(text, ` /\`) { // a mistyped name must not run as a command
+		return Ref{}, reject.Invalid("%s has no server called %q", entries[0].Path, text)
+	}
+	server, err := config.ParseTarget(line)
+	if err == nil {
+		err = server.Overlay(overrides).Check()
+	}
+	if err != nil {
+		return Ref{}, reject.Invalid("%w", err)
+	}
+	if text != DemoName {
+		public, _ := server.Overlay(overrides).Hide()
+		text = public.Target()
+	}
+	return defined(ID{Origin: Typed, Name: text}, text, server), nil
+}
+
+// UseConfig makes the servers of a host's file known to Find for this run, ahead
+// of saved ones, and returns its entries, each server with a name of its own.
+// It saves nothing.
+func (d *Directory) UseConfig(path string) ([]Candidate, error) {
+	entries, err := readSource(ImportSource{Path: path})
+	named := names{}
+	for i := range entries {
+		entry := &entries[i]
+		entry.Path, entry.Standing = path, Skipped
+		if entry.Skipped == "" {
+			entry.Server.Name, entry.Standing = named.claim(nameFor(entry.Server), nil), New
+		}
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.inConfig = entries
+	return entries, err
+}
+
+func (d *Directory) configEntries() []Candidate {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.inConfig
+}
+
+func entryNamed(entries []Candidate, name string) *Candidate {
+	at := slices.IndexFunc(entries, func(entry Candidate) bool { return entry.Server.Name == name })
+	if at < 0 {
+		return nil
+	}
+	return &entries[at]
+}
+
+// UsedByFlow finds a server that a flow uses and does not define. An empty name is the only one of UseConfig.
+func (d *Directory) UsedByFlow(name string) (Ref, error) {
+	entries := d.configEntries()
+	if name == "" && len(entries) == 1 {
+		name = entries[0].Server.Name
+	}
+	if name == "" {
+		return Ref{}, errors.New("the step names no server, and the file has none")
+	}
+	if entryNamed(entries, name) == nil && name != DemoName {
+		ref := d.Named(name)
+		if ref.Origin != Local && !d.IsSaved(name) {
+			return Ref{}, fmt.Errorf("the server %q is neither in this file nor saved", name)
+		}
+		return ref, nil
+	}
+	ref, err := d.Find(name, config.Server{})
+	if ref.Origin == Typed {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.inFlows[name] = ref
+	}
+	return ref, err
+}
+
+// DefinedByFlow returns a server that the flow at a full path defines. Its label
+// keeps it apart from a saved one, and from another file's.
+func (d *Directory) DefinedByFlow(path string, server config.Server) Ref {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	id := ID{Origin: InFlow, File: path, Name: server.Name}
+	label := id.Name + " (" + filepath.Base(path) + ")"
+	if holder, taken := d.inFlows[label]; taken && holder.File != path {
+		label = id.Name + " (" + path + ")"
+	}
+	server.Name, server.Folder = label, filepath.Dir(path)
+	d.inFlows[label] = defined(id, label, server)
+	return d.inFlows[label]
+}
+
+var flowLabel = wire.Pattern(`^.+? \(.+\.ya?ml\)$`)
+
+// MayBeOfFlow reports whether a label from the history has the form that DefinedByFlow gives.
+func MayBeOfFlow(label string) bool { return flowLabel().MatchString(label) }
+
+// BroughtByFlows returns the servers that are not saved, of the flows that have been read.
+func (d *Directory) BroughtByFlows() []Ref {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Collect(maps.Values(d.inFlows))
+}

@@ -1,0 +1,200 @@
+package servers
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"patchbay/backend/config"
+	"patchbay/backend/hosts"
+	"patchbay/backend/reject"
+	"patchbay/backend/store"
+	"patchbay/backend/textfile"
+	"patchbay/backend/vault"
+	"patchbay/backend/wire"
+)
+
+// ImportSource is a paste, a file or, with neither, the installed hosts.
+type ImportSource struct {
+	Text string `json:"text"`
+	Path string `json:"path"` // read unless Text is given; relative paths start beside it
+}
+
+// Standing is how a candidate compares with what is saved.
+type Standing string
+
+// The standings.
+const (
+	New      Standing = "new"
+	Present  Standing = "saved"    // the same server is there, as SaveAs
+	Conflict Standing = "conflict" // another server has its name
+	Skipped  Standing = "skipped"  // it defines no server, or its file cannot be read
+)
+
+// Candidate is one entry of a source.
+type Candidate struct {
+	hosts.Entry        // with its values as the source has them
+	Host, Path  string // where it was found, for installed hosts
+	Standing    Standing
+	SaveAs      string // a name of its own, even where the source has none or repeats one
+	FreeName    string // for a Conflict, the name that keeps both
+}
+
+// PreviewImport reads a source and says what importing it would do. It saves
+// and starts nothing.
+func (d *Directory) PreviewImport(ctx context.Context, source ImportSource) ([]Candidate, error) {
+	candidates, err := readSource(source)
+	if err != nil {
+		return nil, err
+	}
+	saved, err := d.data.Store.Servers()
+	if err != nil {
+		return nil, err
+	}
+	alike, taken := map[string][]store.Server{}, map[string]bool{}
+	for _, server := range saved {
+		key := likeness(server.Definition)
+		alike[key], taken[server.Definition.Name] = append(alike[key], server), true
+	}
+	named, repeats := names{}, map[string]string{}
+	for i := range candidates {
+		candidate := &candidates[i]
+		if candidate.Skipped != "" {
+			candidate.Standing = Skipped
+			continue
+		}
+		whole := candidate.Server.Name + essence(candidate.Server)
+		if first, repeated := repeats[whole]; repeated {
+			candidate.Standing, candidate.SaveAs = Present, first
+			continue
+		}
+		candidate.Standing, candidate.SaveAs = New, named.claim(nameFor(candidate.Server), nil)
+		same, err := d.savedAs(ctx, candidate.Server, alike[likeness(candidate.Server)])
+		if err != nil {
+			return nil, err
+		}
+		switch {
+		case same != "":
+			candidate.Standing, candidate.SaveAs = Present, same
+		case taken[candidate.SaveAs] && candidate.SaveAs != strings.TrimSpace(candidate.Server.Name):
+			candidate.SaveAs = named.claim(nameFor(candidate.Server), taken) // a name of our making is no conflict
+		case taken[candidate.SaveAs]:
+			candidate.Standing, candidate.FreeName = Conflict, named.claim(candidate.SaveAs, taken)
+		}
+		repeats[whole] = candidate.SaveAs
+	}
+	return candidates, nil
+}
+
+// InstalledOffer returns the installed hosts' servers that resemble no saved one.
+// Nobody has asked for it, so it opens no secret.
+func (d *Directory) InstalledOffer() ([]Candidate, error) {
+	candidates, errSource := readSource(ImportSource{})
+	saved, errStore := d.data.Store.Servers()
+	known := map[string]bool{}
+	for _, server := range saved {
+		known[likeness(server.Definition)] = true
+	}
+	return slices.DeleteFunc(candidates, func(candidate Candidate) bool {
+		return candidate.Skipped != "" || known[likeness(candidate.Server)]
+	}), errors.Join(errSource, errStore)
+}
+
+func readSource(source ImportSource) (candidates []Candidate, err error) {
+	if source.Text != "" || source.Path != "" {
+		entries, err := readEntries(source)
+		for _, entry := range entries {
+			candidates = append(candidates, Candidate{Entry: entry})
+		}
+		return candidates, err
+	}
+	for _, host := range hosts.All {
+		for _, path := range host.Files() {
+			entries, err := readEntries(ImportSource{Path: path})
+			if err != nil && !errors.Is(err, hosts.ErrNoServers) {
+				entries = []hosts.Entry{{Skipped: err.Error()}}
+			}
+			for _, entry := range entries {
+				candidates = append(candidates, Candidate{Entry: entry, Host: host.Name, Path: path})
+			}
+		}
+	}
+	return candidates, nil
+}
+
+func readEntries(source ImportSource) (entries []hosts.Entry, err error) {
+	path := source.Path
+	if path != "" {
+		path, err = filepath.Abs(path)
+	}
+	if err == nil && source.Text == "" {
+		source.Text, err = textfile.Read(source.Path)
+	}
+	if err != nil {
+		return nil, reject.Invalid("%w", err)
+	}
+	if entries, err = hosts.Read(source.Text, path); err != nil {
+		return nil, reject.Invalid("%s: %w", cmp.Or(source.Path, "the pasted text"), err)
+	}
+	return entries, nil
+}
+
+// names hands out names that differ, counting on from the last that it gave.
+type names map[string]int
+
+func (n names) claim(wanted string, taken map[string]bool) string {
+	name := wanted
+	for n[name] > 0 || taken[name] {
+		n[wanted] = max(n[wanted], 1) + 1
+		name = wanted + "-" + strconv.Itoa(n[wanted])
+	}
+	n[name] = 1
+	return name
+}
+
+func nameFor(server config.Server) string {
+	name := strings.TrimSpace(strings.Join(strings.FieldsFunc(server.Name, unicode.IsControl), " "))
+	if name = wire.Clip(strings.TrimLeft(strings.ReplaceAll(name, "://", "/"), "- "), 180); config.CheckName(name) != nil {
+		return server.SuggestName()
+	}
+	return name
+}
+
+// essence is what makes two definitions the same server.
+func essence(server config.Server) string {
+	folder := ""
+	if server.DependsOnFolder() {
+		folder = server.Folder
+	}
+	server = server.Clone()
+	encoded, _ := json.Marshal([]any{server.Command, server.Args, server.Env, server.EnvFile, server.Cwd, server.URL, server.Headers, folder}) // plain fields
+	return string(encoded)
+}
+
+// likeness is the part of essence that needs no secret to be opened.
+func likeness(server config.Server) string {
+	public, _ := server.Hide()
+	return fmt.Sprint(wire.MaskPattern.ReplaceAllString(public.Target(), ""), len(server.Env), len(server.Headers))
+}
+
+// savedAs returns the name that a server is saved under, or "". One whose
+// secrets are lost for good counts as different, so that it can be replaced.
+func (d *Directory) savedAs(ctx context.Context, server config.Server, alike []store.Server) (name string, _ error) {
+	for _, saved := range alike {
+		whole, err := d.Restore(ctx, saved, saved.Definition)
+		if errors.Is(err, vault.ErrNeedsPassphrase) || errors.Is(err, vault.ErrNoKeyring) {
+			return "", err
+		}
+		if err == nil && essence(whole) == essence(server) && (name == "" || whole.Name == server.Name) {
+			name = whole.Name
+		}
+	}
+	return name, nil
+}

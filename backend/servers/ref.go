@@ -1,0 +1,105 @@
+// Package servers says which server a name means, and resolves that to the settings to reach it with. It connects to nothing.
+package servers
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"reflect"
+
+	"patchbay/backend/config"
+)
+
+// Origin is where a server's definition comes from.
+type Origin int
+
+// The origins.
+const (
+	Saved    Origin = iota // the store, or nowhere any more: the history outlives a server
+	Typed                  // a command or a URL, given in full
+	InConfig               // a host's file, read for this run
+	InFlow                 // the servers of a flow file
+	Local                  // the tools that a flow has without any server
+)
+
+// ID tells one server from another, and can be a map's key.
+type ID struct {
+	Origin Origin
+	File   string // that defines it, if one does
+	Name   string // as that file, or the store, has it
+	// Environment stands for the overrides, and is empty with none.
+	Environment string
+	// Version stands for a definition that is not saved, since its file may change during a run.
+	Version string
+}
+
+// Ref names a server and carries what the store does not know of it. It is a
+// value: nothing changes it, and the Directory alone turns it into settings.
+type Ref struct {
+	ID
+	label      string
+	definition *config.Server // nil for a saved server
+	overrides  config.Server
+}
+
+// SavedAs refers to the saved server of a name, whether or not there is one.
+func SavedAs(name string) Ref { return Ref{ID: ID{Name: name}, label: name} }
+
+func defined(id ID, label string, definition config.Server) Ref {
+	id.Version = digest(definition)
+	return Ref{ID: id, label: label, definition: &definition}
+}
+
+func digest(server config.Server) string {
+	encoded, _ := json.Marshal(server.Clone()) // plain fields
+	return fmt.Sprintf("%x", sha256.Sum256(encoded))
+}
+
+// String returns the label that the history and the window know the server by. It holds no secret.
+func (r Ref) String() string { return r.label }
+
+// With returns the server with these overrides, in place of any that it had. It has a connection of its own.
+func (r Ref) With(overrides config.Server) Ref {
+	r.overrides, r.Environment = overrides.Clone(), ""
+	if !reflect.DeepEqual(r.overrides, config.Server{}.Clone()) {
+		r.Environment = digest(overrides)
+	}
+	return r
+}
+
+// Overrides returns a copy of what With was given.
+func (r Ref) Overrides() config.Server { return r.overrides.Clone() }
+
+// Written returns a server that is not saved as its source has it.
+func (r Ref) Written() config.Server { return r.definition.Clone() }
+
+// Replaces reports whether other is the same server, as another version of its file defines it.
+func (r Ref) Replaces(other Ref) bool {
+	return r.Origin == other.Origin && r.File == other.File && r.Name == other.Name && r.Version != other.Version
+}
+
+// ShortName is the label or, for a server that was given by its command or URL, a name for it.
+func (r Ref) ShortName() string {
+	if r.Origin == Typed && r.label != DemoName {
+		return r.definition.SuggestName()
+	}
+	return r.label
+}
+
+// Both programs serve the demo, so its command runs whichever one is running.
+const (
+	DemoName    = "demo"
+	DemoCommand = "patchbay demo"
+)
+
+// IsDemo reports whether a definition runs the built-in server.
+func IsDemo(server config.Server) bool {
+	return server.Command == "patchbay" && len(server.Args) > 0 && server.Args[0] == "demo"
+}
+
+// OwnProgram returns the path of the running program.
+func OwnProgram() string {
+	path, _ := os.Executable() // starting reports a missing one
+	return path
+}
