@@ -67,7 +67,7 @@ func (c *Client) Authorize(next http.RoundTripper) http.RoundTripper {
 
 func (c *Client) roundTrip(next http.RoundTripper, request *http.Request) (*http.Response, error) {
 	ctx := request.Context()
-	held, err := c.current(ctx)
+	held, err := c.grants.current(ctx)
 	var why error // that no token could be had without a person
 	renewed, proved := false, false
 	if err == nil && held != nil && held.Access != "" && !held.usable() {
@@ -91,7 +91,7 @@ func (c *Client) roundTrip(next http.RoundTripper, request *http.Request) (*http
 			continue
 		}
 		// A grant that needs no person may step up after its first token.
-		if why == nil && (!renewed || refusal.stepUp && !c.interactive() && !covers(held, refusal.scopes)) {
+		if why == nil && (!renewed || refusal.stepUp && !c.settings.interactive() && !covers(held, refusal.scopes)) {
 			again := renewed
 			if held, why = c.renew(ctx, refusal); why == nil && !again {
 				renewed = true
@@ -135,9 +135,7 @@ func (c *Client) checkCleartext() error {
 
 // refused explains a challenge that could not be met, and remembers it for Login.
 func (c *Client) refused(refusal *challenge, held *grant, response *http.Response, evidence string, why error) error {
-	c.mu.Lock()
-	c.challenge = refusal
-	c.mu.Unlock()
+	c.challenge.Store(refusal)
 	c.Changed(nil)
 	if why != nil && !errors.Is(why, ErrSignIn) {
 		return why
@@ -160,7 +158,7 @@ func (c *Client) refused(refusal *challenge, held *grant, response *http.Respons
 		failure.Message = "the server answered " + response.Status + " to the token"
 		failure.Hint = "Sign in again. If a new token is refused too, check its audience against the resource that the server expects."
 	}
-	if !c.interactive() {
+	if !c.settings.interactive() {
 		failure.Cause = nil
 	}
 	return failure
@@ -179,15 +177,15 @@ func evidenceOf(response *http.Response) string {
 // renew returns a grant in place of the refused one without a person, or
 // ErrSignIn with the grant as it stands.
 func (c *Client) renew(ctx context.Context, refusal *challenge) (held *grant, err error) {
-	err = c.exclusively(ctx, func() error {
-		if held, err = c.reload(ctx); err != nil {
+	err = c.grants.exclusively(ctx, func() error {
+		if held, err = c.grants.reload(ctx); err != nil {
 			return err
 		}
 		replaced := func() bool { return held.usable() && held.Access != refusal.refused }
 		switch {
 		case replaced():
 			return nil
-		case !c.interactive():
+		case !c.settings.interactive():
 			held, err = c.obtainAlone(ctx, refusal, held)
 			return err
 		case held == nil || held.Refresh == "" || refusal.stepUp:
@@ -199,7 +197,7 @@ func (c *Client) renew(ctx context.Context, refusal *challenge) (held *grant, er
 		}
 		defer unlock()
 		// Whoever held the lock may have spent the refresh token.
-		if held, err = c.reload(ctx); err != nil || replaced() {
+		if held, err = c.grants.reload(ctx); err != nil || replaced() {
 			return err
 		}
 		if held == nil || held.Refresh == "" {

@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"patchbay/backend/config"
 	"patchbay/backend/wire"
@@ -55,21 +56,17 @@ type Options struct {
 // Client is safe for concurrent use.
 type Client struct {
 	Options
-	settings config.OAuth
-	address  *url.URL
-	network  *network
-	nonces   sync.Map // the latest DPoP nonce of each endpoint
+	settings  settings
+	address   *url.URL
+	network   *network
+	nonces    sync.Map // the latest DPoP nonce of each endpoint
+	trace     *trace
+	grants    *grantStore
+	challenge atomic.Pointer[challenge] // the server's latest refusal, until it is met
 
-	renewing chan struct{} // held while the grant is loaded, renewed or replaced
-
-	mu        sync.Mutex
-	grant     *grant
-	loaded    bool
-	unsaved   bool       // grant is newer than the Keeper's
-	challenge *challenge // the server's latest refusal, until it is met
-	attempt   *attempt
-	declined  error // why the last sign-in failed, until the user asks for another
-	steps     []Step
+	mu       sync.Mutex
+	attempt  *attempt
+	declined error // why the last sign-in failed, until the user asks for another
 }
 
 // New returns a client that has yet to read its grant.
@@ -78,7 +75,9 @@ func New(options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{Options: options, settings: options.Server.OAuth, address: address, renewing: make(chan struct{}, 1)}
+	c := &Client{Options: options, settings: settings(options.Server.OAuth), address: address}
+	c.trace = &trace{mask: options.Mask, changed: options.Changed}
+	c.grants = &grantStore{keeper: options.Keeper, settings: c.settings, onSecret: options.Learn, busy: make(chan struct{}, 1)}
 	c.network, err = newNetwork(options.Server, address, options.Pool)
 	return c, err
 }
@@ -86,9 +85,20 @@ func New(options Options) (*Client, error) {
 // Close cancels a sign-in, lets a renewal finish and drops idle connections.
 func (c *Client) Close() {
 	c.Cancel()
-	c.renewing <- struct{}{}
-	<-c.renewing
+	_ = c.grants.exclusively(context.Background(), func() error { return nil })
 	c.network.close()
+}
+
+// Stale says that another client or process may have signed in or out.
+func (c *Client) Stale() { c.grants.loaded.Store(false) }
+
+// adopt makes a grant the client's own, and notes a failure to store it. Call it exclusively.
+func (c *Client) adopt(ctx context.Context, next *grant) error {
+	defer c.Changed(nil)
+	if err := c.grants.put(ctx, next); err != nil {
+		return c.trace.failed("Store the tokens", wire.AsFailure(err, wire.StageSecrets))
+	}
+	return nil
 }
 
 // canonical is the server's own name as a resource (RFC 8707).
@@ -105,4 +115,59 @@ func failf(format string, args ...any) *wire.Failure {
 	failure := wire.Failf(wire.StageAuth, format, args...)
 	failure.Status = http.StatusUnauthorized // which also tells a background stream to give up
 	return failure
+}
+
+// settings is what the user has said of signing in, and decides what to ask an authority for.
+type settings config.OAuth
+
+// interactive reports whether the grant needs a person. Only such a one is
+// stored: the others can be had again, so CI needs no keyring.
+func (s settings) interactive() bool { return s.Grant == config.AuthorizationCode }
+
+// fits reports whether a stored grant is what the settings ask for now.
+func (s settings) fits(stored *grant) bool {
+	same := func(setting, value string) bool { return setting == "" || setting == value }
+	return same(s.ClientID, stored.Client.ID) && same(s.TokenURL, stored.Authority.TokenURL) &&
+		same(s.Resource, stored.Authority.Resource) && (s.Issuer == "" || sameIssuer(s.Issuer, stored.Authority.Issuer))
+}
+
+// givenIdentity returns the client that the settings name, if the authority takes it.
+func (s settings) givenIdentity(at authority) (client identity, ok bool) {
+	client = identity{ID: s.ClientID, Secret: s.ClientSecret, KeyFile: s.PrivateKeyFile}
+	if client.ID == "" && at.takesClientURL {
+		client.ID = s.ClientMetadataURL
+	}
+	client.Method = methodFor(client, at)
+	return client, client.ID != ""
+}
+
+// extras returns what every authorization and token request carries.
+func (s settings) extras(at authority) url.Values {
+	params := url.Values{}
+	if at.Resource != config.NoResource {
+		params.Set("resource", at.Resource)
+	}
+	for _, param := range s.Params {
+		params.Add(param.Name, param.Value)
+	}
+	return params
+}
+
+// scopesFor seeds the first sign-in with the user's scopes, else the server's,
+// and never loses one that was asked for before.
+func (s settings) scopesFor(at authority, refusal *challenge, earlier *grant) []string {
+	scopes := strings.Fields(s.Scopes)
+	if len(scopes) == 0 || refusal.stepUp {
+		scopes = union(scopes, refusal.scopes)
+	}
+	if earlier != nil && sameIssuer(earlier.Authority.Issuer, at.Issuer) {
+		scopes = union(earlier.Requested, scopes)
+	}
+	if len(scopes) == 0 {
+		scopes = at.defaultScopes
+	}
+	if at.offersOffline && s.interactive() {
+		return union(scopes, []string{offlineAccess})
+	}
+	return union(scopes)
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -43,27 +42,20 @@ var errAbsent = errors.New("no document")
 // discover finds the authority in the order that the specification gives.
 func (c *Client) discover(ctx context.Context, metadataURL string) (authority, error) {
 	found := authority{Resource: c.canonical(), Inside: c.network.inside.Load()}
-	var issuers []string
-	var err error
-	if c.settings.Issuer != "" {
-		issuers = []string{c.settings.Issuer}
-	}
-	named, err := c.describeResource(ctx, metadataURL, &found)
-	manual := c.settings.TokenURL != "" && (c.settings.AuthorizationURL != "" || !c.interactive())
-	if err != nil && !errors.Is(err, errAbsent) && issuers == nil && !manual {
+	issuers, err := c.describeResource(ctx, metadataURL, &found)
+	manual := c.settings.TokenURL != "" && (c.settings.AuthorizationURL != "" || !c.settings.interactive())
+	if err != nil && !errors.Is(err, errAbsent) && c.settings.Issuer == "" && !manual {
 		return found, err
 	}
 	// A 2025-03-26 server has no such metadata, and is its own issuer.
-	guessed := issuers == nil && named == nil
-	if issuers = slices.Concat(issuers, named, []string{origin(c.address)}); c.settings.Issuer != "" || guessed {
-		issuers = issuers[:1]
-	} else {
-		issuers = named
+	guessed := c.settings.Issuer == "" && issuers == nil
+	if c.settings.Issuer != "" || guessed {
+		issuers = []string{cmp.Or(c.settings.Issuer, origin(c.address))}
 	}
 	found.Issuer, err = issuers[0], nil
 	for _, issuer := range issuers {
 		if manual {
-			c.note(Step{Title: "Endpoints", OK: true, Detail: "Using those in the server's settings"})
+			c.trace.note(Step{Title: "Endpoints", OK: true, Detail: "Using those in the server's settings"})
 			break
 		}
 		if err = c.describeIssuer(ctx, issuer, &found); err == nil {
@@ -73,14 +65,14 @@ func (c *Client) discover(ctx context.Context, metadataURL string) (authority, e
 	if errors.Is(err, errAbsent) && guessed {
 		base := origin(c.address)
 		found.AuthorizationURL, found.TokenURL, found.RegistrationURL, err = base+"/authorize", base+"/token", base+"/register", nil
-		c.note(Step{Title: "Endpoints", OK: true, Detail: "There is no metadata, so trying the defaults of 2025-03-26: /authorize, /token and /register"})
+		c.trace.note(Step{Title: "Endpoints", OK: true, Detail: "There is no metadata, so trying the defaults of 2025-03-26: /authorize, /token and /register"})
 	}
 	found.Resource = cmp.Or(c.settings.Resource, found.Resource)
 	found.AuthorizationURL = cmp.Or(c.settings.AuthorizationURL, found.AuthorizationURL)
 	found.TokenURL = cmp.Or(c.settings.TokenURL, found.TokenURL)
 	found.RegistrationURL = cmp.Or(c.settings.RegistrationURL, found.RegistrationURL)
 	if found.Resource == config.NoResource {
-		c.note(Step{Title: "Resource", OK: true, Detail: "Left out as the settings say, against the specification"})
+		c.trace.note(Step{Title: "Resource", OK: true, Detail: "Left out as the settings say, against the specification"})
 	}
 	return found, err
 }
@@ -88,9 +80,7 @@ func (c *Client) discover(ctx context.Context, metadataURL string) (authority, e
 // IssuerChanged reports whether the server, having refused a token, no longer
 // names the issuer that it came from.
 func (c *Client) IssuerChanged(ctx context.Context) bool {
-	c.mu.Lock()
-	held, refusal := c.grant, c.challenge
-	c.mu.Unlock()
+	held, refusal := c.grants.grant.Load(), c.challenge.Load()
 	if held == nil || refusal == nil || c.settings.Issuer != "" {
 		return false
 	}
@@ -109,11 +99,11 @@ func (c *Client) describeResource(ctx context.Context, named string, found *auth
 		if c.settings.Resource == "" && !c.within(resource) {
 			return "", fmt.Errorf("it describes the resource %q, which is not this server (%s)", resource, c.canonical())
 		}
-		if issuers = texts(document.Get("authorization_servers")); issuers == nil {
+		if issuers = wire.Strings(document.Get("authorization_servers")); issuers == nil {
 			return "", errors.New("it names no authorization_servers")
 		}
 		found.Resource, found.MetadataURL = resource, address
-		found.defaultScopes, found.needsDPoP = texts(document.Get("scopes_supported")), document.Get("dpop_bound_access_tokens_required").Bool()
+		found.defaultScopes, found.needsDPoP = wire.Strings(document.Get("scopes_supported")), document.Get("dpop_bound_access_tokens_required").Bool()
 		return "The resource " + resource + " takes tokens from " + strings.Join(issuers, ", "), nil
 	})
 	return issuers, err
@@ -130,7 +120,7 @@ func (c *Client) describeIssuer(ctx context.Context, issuer string, found *autho
 	const title = "Authorization server metadata"
 	parsed, err := platform.WebURL(issuer)
 	if err != nil {
-		return c.failed(title, failf("the server names the issuer %q, which is not an http or https address", issuer))
+		return c.trace.failed(title, failf("the server names the issuer %q, which is not an http or https address", issuer))
 	}
 	base, path := origin(parsed), strings.TrimSuffix(parsed.EscapedPath(), "/")
 	addresses := union([]string{
@@ -138,13 +128,13 @@ func (c *Client) describeIssuer(ctx context.Context, issuer string, found *autho
 		base + path + "/.well-known/openid-configuration",
 	})
 	return c.firstDocument(ctx, title, found.Inside, addresses, func(_ string, document gjson.Result) (string, error) {
-		if err := c.checkIssuer(issuer, document); err != nil {
+		if err := c.settings.checkIssuer(issuer, document); err != nil {
 			return "", err
 		}
-		found.Issuer, found.Methods = document.Get("issuer").Str, texts(document.Get("token_endpoint_auth_methods_supported"))
+		found.Issuer, found.Methods = document.Get("issuer").Str, wire.Strings(document.Get("token_endpoint_auth_methods_supported"))
 		found.AuthorizationURL, found.TokenURL = document.Get("authorization_endpoint").Str, document.Get("token_endpoint").Str
 		found.RegistrationURL, found.RevocationURL = document.Get("registration_endpoint").Str, document.Get("revocation_endpoint").Str
-		found.offersOffline = slices.Contains(texts(document.Get("scopes_supported")), offlineAccess)
+		found.offersOffline = slices.Contains(wire.Strings(document.Get("scopes_supported")), offlineAccess)
 		found.takesClientURL = document.Get("client_id_metadata_document_supported").Bool()
 		found.sendsIssuer = document.Get("authorization_response_iss_parameter_supported").Bool()
 		if found.Issuer != issuer {
@@ -154,16 +144,16 @@ func (c *Client) describeIssuer(ctx context.Context, issuer string, found *autho
 	})
 }
 
-func (c *Client) checkIssuer(issuer string, document gjson.Result) error {
+func (s settings) checkIssuer(issuer string, document gjson.Result) error {
 	if theirs := document.Get("issuer").Str; !sameIssuer(theirs, issuer) {
 		return fmt.Errorf("its issuer is %q, not %q", theirs, issuer)
 	}
-	needed := map[string]string{"token_endpoint": c.settings.TokenURL}
-	if c.interactive() {
-		if !slices.Contains(texts(document.Get("code_challenge_methods_supported")), "S256") {
+	needed := map[string]string{"token_endpoint": s.TokenURL}
+	if s.interactive() {
+		if !slices.Contains(wire.Strings(document.Get("code_challenge_methods_supported")), "S256") {
 			return errors.New("it does not offer PKCE (S256 in code_challenge_methods_supported)")
 		}
-		needed["authorization_endpoint"] = c.settings.AuthorizationURL
+		needed["authorization_endpoint"] = s.AuthorizationURL
 	}
 	for name, override := range needed {
 		endpoint := cmp.Or(override, document.Get(name).Str)
@@ -186,7 +176,7 @@ func (c *Client) firstDocument(ctx context.Context, title string, inside bool, a
 		if address == "" {
 			continue
 		}
-		client := c.newRecorder(inside, nil)
+		client := c.newRecorder(inside)
 		document, err := fetch(ctx, client, http.MethodGet, address, "")
 		detail := ""
 		if err == nil {
@@ -196,10 +186,12 @@ func (c *Client) firstDocument(ctx context.Context, title string, inside bool, a
 			return context.Cause(ctx)
 		}
 		step := client.step(title, cmp.Or(detail, address), err)
-		if c.note(step); err == nil {
+		c.trace.note(step)
+		if err == nil {
 			return nil
 		}
-		if failure.Evidence += step.Detail + "\n"; !errors.Is(err, errAbsent) && failure.Cause != nil {
+		failure.Evidence += step.Detail + "\n"
+		if !errors.Is(err, errAbsent) && failure.Cause != nil {
 			failure.Message, failure.Cause = "the "+strings.ToLower(title)+" cannot be used. "+step.Detail, nil
 		}
 	}
@@ -219,8 +211,8 @@ func fetch(ctx context.Context, client *recorder, method, address, body string) 
 		request.Header.Set("Content-Type", "application/json")
 	}
 	response, err := client.Do(request)
-	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		return gjson.Result{}, wrapped.Err
+	if err != nil {
+		return gjson.Result{}, withoutURL(err)
 	}
 	defer func() { _ = response.Body.Close() }()
 	received, _ := io.ReadAll(response.Body) // the recorder has it in memory
@@ -235,11 +227,4 @@ func fetch(ctx context.Context, client *recorder, method, address, body string) 
 	default:
 		return document, nil
 	}
-}
-
-func texts(list gjson.Result) (all []string) {
-	for _, item := range list.Array() {
-		all = append(all, item.String())
-	}
-	return all
 }

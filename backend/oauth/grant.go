@@ -3,6 +3,7 @@ package oauth
 import (
 	"context"
 	"encoding/json"
+	"sync/atomic"
 	"time"
 
 	"patchbay/backend/config"
@@ -62,22 +63,24 @@ func (g *grant) withoutTokens() *grant {
 	return &grant{Kind: g.Kind, Authority: g.Authority, Client: g.Client, Requested: g.Requested}
 }
 
-// fits reports whether a stored grant is what the settings ask for now.
-func (c *Client) fits(stored *grant) bool {
-	same := func(setting, value string) bool { return setting == "" || setting == value }
-	return same(c.settings.ClientID, stored.Client.ID) && same(c.settings.TokenURL, stored.Authority.TokenURL) &&
-		same(c.settings.Resource, stored.Authority.Resource) && (c.settings.Issuer == "" || sameIssuer(c.settings.Issuer, stored.Authority.Issuer))
+// grantStore holds the grant, and keeps it in step with the Keeper's.
+type grantStore struct {
+	keeper   Keeper
+	settings settings
+	onSecret func(label, value string)
+	busy     chan struct{} // held while the grant is loaded, renewed or replaced
+
+	// Only the holder of busy writes these, but anyone may clear loaded.
+	grant   atomic.Pointer[grant]
+	loaded  atomic.Bool
+	unsaved atomic.Bool // grant is newer than the Keeper's
 }
 
-// interactive reports whether the grant needs a person. Only such a one is
-// stored: the others can be had again, so CI needs no keyring.
-func (c *Client) interactive() bool { return c.settings.Grant == config.AuthorizationCode }
-
 // exclusively runs work while nothing else in this process touches the grant.
-func (c *Client) exclusively(ctx context.Context, work func() error) error {
+func (g *grantStore) exclusively(ctx context.Context, work func() error) error {
 	select {
-	case c.renewing <- struct{}{}:
-		defer func() { <-c.renewing }()
+	case g.busy <- struct{}{}:
+		defer func() { <-g.busy }()
 		return work()
 	case <-ctx.Done():
 		return context.Cause(ctx)
@@ -85,87 +88,80 @@ func (c *Client) exclusively(ctx context.Context, work func() error) error {
 }
 
 // current returns the grant, reading it if need be. It may be nil.
-func (c *Client) current(ctx context.Context) (held *grant, err error) {
-	c.mu.Lock()
-	held, loaded := c.grant, c.loaded
-	c.mu.Unlock()
-	if loaded {
-		return held, nil
+func (g *grantStore) current(ctx context.Context) (held *grant, err error) {
+	if g.loaded.Load() {
+		return g.grant.Load(), nil
 	}
-	err = c.exclusively(ctx, func() error {
-		held, err = c.reload(ctx)
+	err = g.exclusively(ctx, func() error {
+		held, err = g.reload(ctx)
 		return err
 	})
 	return held, err
 }
 
+// onlyHere reports whether the Keeper lacks the grant that is held.
+func (g *grantStore) onlyHere() bool { return g.unsaved.Load() || !g.settings.interactive() }
+
 // reload reads what another process may have stored. Call it exclusively.
-func (c *Client) reload(ctx context.Context) (*grant, error) {
-	c.mu.Lock()
-	held, ours := c.grant, c.unsaved || !c.interactive()
-	c.mu.Unlock()
-	if !ours {
-		stored, err := c.Keeper.Load(ctx)
-		if held = nil; err == nil && stored != nil {
+func (g *grantStore) reload(ctx context.Context) (*grant, error) {
+	held := g.grant.Load()
+	if !g.onlyHere() {
+		stored, err := g.keeper.Load(ctx)
+		held = nil
+		if err == nil && stored != nil {
 			err = json.Unmarshal(stored, &held)
 		}
 		if err != nil {
 			return nil, wire.AsFailure(err, wire.StageSecrets).WithHint("Unlock the keyring or give the passphrase. If the key is lost, sign in again.")
 		}
-		if held != nil && !c.fits(held) {
+		if held != nil && !g.settings.fits(held) {
 			held = nil
 		}
 	}
-	c.hold(held)
+	g.hold(held)
 	return held, nil
 }
 
 // learn has a grant's secrets masked from now on.
-func (c *Client) learn(held *grant) {
+func (g *grantStore) learn(held *grant) {
 	for label, secret := range held.secrets() {
-		c.Learn(label, secret)
+		g.onSecret(label, secret)
 	}
 }
 
-func (c *Client) hold(held *grant) {
+func (g *grantStore) hold(held *grant) {
 	if held != nil {
-		c.learn(held)
+		g.learn(held)
 	}
-	c.mu.Lock()
-	c.grant, c.loaded = held, true
-	c.mu.Unlock()
+	g.grant.Store(held)
+	g.loaded.Store(true)
 }
 
-// keep holds a grant and stores it. One that cannot be stored still serves
+// put holds a grant and stores it. One that cannot be stored still serves
 // this process. Call it exclusively.
-func (c *Client) keep(ctx context.Context, next *grant) error {
-	defer c.Changed(nil)
-	if c.hold(next); !c.interactive() {
+func (g *grantStore) put(ctx context.Context, next *grant) error {
+	g.hold(next)
+	if !g.settings.interactive() {
 		return nil
 	}
-	err := c.save(ctx, next)
-	c.mu.Lock()
-	c.unsaved = err != nil
-	c.mu.Unlock()
-	if err != nil {
-		return c.failed("Store the tokens", wire.AsFailure(err, wire.StageSecrets))
-	}
-	return nil
+	err := g.save(ctx, next)
+	g.unsaved.Store(err != nil)
+	return err
 }
 
-func (c *Client) save(ctx context.Context, held *grant) (err error) {
+func (g *grantStore) save(ctx context.Context, held *grant) (err error) {
 	var encoded []byte
 	if held != nil {
 		if encoded, err = json.Marshal(held); err != nil {
 			return err
 		}
 	}
-	return c.Keeper.Save(context.WithoutCancel(ctx), encoded)
+	return g.keeper.Save(context.WithoutCancel(ctx), encoded)
 }
 
-// Stale says that another client or process may have signed in or out.
-func (c *Client) Stale() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.loaded = false
+// forget drops the grant from memory. Call it exclusively.
+func (g *grantStore) forget() {
+	g.loaded.Store(false)
+	g.grant.Store(nil)
+	g.unsaved.Store(false)
 }

@@ -46,7 +46,8 @@ var errCancelled = failf("the sign-in was cancelled")
 // cancels it.
 func (c *Client) Login(ctx context.Context, with Interaction) error {
 	c.mu.Lock()
-	if declined := c.declined; with.Unasked && c.attempt == nil && (declined != nil || c.challenge == nil) {
+	declined, refusal := c.declined, c.challenge.Load()
+	if with.Unasked && c.attempt == nil && (declined != nil || refusal == nil) {
 		c.mu.Unlock()
 		return declined
 	}
@@ -55,7 +56,7 @@ func (c *Client) Login(ctx context.Context, with Interaction) error {
 		life, cancel := context.WithCancelCause(context.Background())
 		current = &attempt{cancel: cancel, done: make(chan struct{})}
 		c.attempt, c.declined = current, nil
-		go c.run(life, current, *cmp.Or(c.challenge, &challenge{}), with)
+		go c.run(life, current, *cmp.Or(refusal, &challenge{}), with)
 	}
 	current.waiters++
 	c.mu.Unlock()
@@ -86,23 +87,32 @@ func (c *Client) Cancel() {
 	}
 }
 
+func (c *Client) beginTrace() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.attempt == nil || c.attempt.url == "" { // a refresh must not wipe a sign-in under way
+		c.trace.clear()
+	}
+}
+
 func (c *Client) run(ctx context.Context, current *attempt, refusal challenge, with Interaction) {
 	defer current.cancel(nil)
 	c.Changed(nil)
-	if c.interactive() {
+	if c.settings.interactive() {
 		current.err = c.authorizeInBrowser(ctx, current, &refusal, with)
 	} else {
-		current.err = c.exclusively(ctx, func() error {
+		current.err = c.grants.exclusively(ctx, func() error {
 			_, err := c.obtainAlone(ctx, &refusal, nil)
 			return err
 		})
 	}
 	if current.err != nil && ctx.Err() != nil {
-		current.err = c.failed("Sign in", errCancelled)
+		current.err = c.trace.failed("Sign in", errCancelled)
 	}
 	c.mu.Lock()
-	if c.attempt, c.declined = nil, current.err; current.err == nil {
-		c.challenge = nil
+	c.attempt, c.declined = nil, current.err
+	if current.err == nil {
+		c.challenge.Store(nil)
 	}
 	c.mu.Unlock()
 	close(current.done)
@@ -116,10 +126,10 @@ func (c *Client) authorizeInBrowser(ctx context.Context, current *attempt, refus
 	}
 	// Before the person is troubled, since tokens are never kept in the clear.
 	if err := c.Keeper.CanSave(ctx); err != nil {
-		return c.failed("Store the tokens", wire.AsFailure(err, wire.StageSecrets).
+		return c.trace.failed("Store the tokens", wire.AsFailure(err, wire.StageSecrets).
 			WithHint("Tokens are sealed with a key from the OS keyring. Unlock it, or give a passphrase (PATCHBAY_PASSPHRASE)."))
 	}
-	earlier, _ := c.current(ctx) // one that cannot be opened is replaced
+	earlier, _ := c.grants.current(ctx) // one that cannot be opened is replaced
 	if earlier != nil {
 		refusal.metadataURL = cmp.Or(refusal.metadataURL, earlier.Authority.MetadataURL)
 	}
@@ -131,29 +141,30 @@ func (c *Client) authorizeInBrowser(ctx context.Context, current *attempt, refus
 	if err != nil {
 		return err
 	}
-	defer back.close()
+	defer func() { back.close(err) }()
 	if next.Client, err = c.identify(ctx, next.Authority, earlier, back.uri); err != nil {
 		return err
 	}
-	next.Requested = c.scopesFor(next.Authority, refusal, earlier)
-	if next.Key, err = c.keyFor(next.Authority, refusal, earlier); err != nil {
+	next.Requested = c.settings.scopesFor(next.Authority, refusal, earlier)
+	if next.Key, err = c.settings.keyFor(next.Authority, refusal, earlier); err != nil {
 		return err
 	}
 	verifier := oauth2.GenerateVerifier()
 	code, err := c.awaitCode(ctx, current, back, c.authorizationURL(next, back, verifier), with)
 	var held *grant
 	if err == nil {
-		held, err = c.redeem(ctx, "Exchange the code", next, url.Values{
-			"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier}, "redirect_uri": {back.uri},
+		c.Learn("code", code) // a refusal may repeat what it was sent
+		c.Learn("code_verifier", verifier)
+		held, err = c.redeem(ctx, "Exchange the code", next, func(ctx context.Context, client oauth2.Config) (*oauth2.Token, error) {
+			client.RedirectURL = back.uri
+			return client.Exchange(ctx, code, oauth2.VerifierOption(verifier))
 		})
 	}
 	if err != nil {
 		c.distrust(ctx, earlier, next.Client)
-	} else {
-		err = c.replace(ctx, func(*grant) *grant { return held })
+		return err
 	}
-	back.conclude(err)
-	return err
+	return c.replace(ctx, func(*grant) *grant { return held })
 }
 
 // distrust has a reused registration made afresh next time. An issuer that has
@@ -174,14 +185,14 @@ func (c *Client) distrust(ctx context.Context, earlier *grant, used identity) {
 
 // replace changes the stored grant while no process is renewing it.
 func (c *Client) replace(ctx context.Context, change func(stored *grant) *grant) error {
-	return c.exclusively(ctx, func() error {
+	return c.grants.exclusively(ctx, func() error {
 		unlock, err := c.Keeper.Lock(ctx)
 		if err != nil {
 			return err
 		}
 		defer unlock()
-		stored, _ := c.reload(ctx) // one that cannot be opened counts as none
-		return c.keep(ctx, change(stored))
+		stored, _ := c.grants.reload(ctx) // one that cannot be opened counts as none
+		return c.adopt(ctx, change(stored))
 	})
 }
 
@@ -190,7 +201,7 @@ func (c *Client) authorizationURL(next grant, back *redirect, verifier string) s
 	if slices.Contains(next.Requested, offlineAccess) {
 		options = append(options, oauth2.SetAuthURLParam("prompt", "consent")) // OpenID drops the scope without it
 	}
-	for name, values := range c.extras(next.Authority) {
+	for name, values := range c.settings.extras(next.Authority) {
 		options = append(options, oauth2.SetAuthURLParam(name, values[0]))
 	}
 	flow := oauth2.Config{ClientID: next.Client.ID, RedirectURL: back.uri, Scopes: next.Requested, Endpoint: oauth2.Endpoint{AuthURL: next.Authority.AuthorizationURL}}
@@ -203,24 +214,24 @@ func (c *Client) awaitCode(ctx context.Context, current *attempt, back *redirect
 	c.mu.Lock()
 	current.url, current.redirect = address, back
 	c.mu.Unlock()
-	c.note(Step{Title: title, OK: true, Detail: "Waiting at " + back.uri, Exchange: "GET " + address})
+	c.trace.note(Step{Title: title, OK: true, Detail: "Waiting at " + back.uri, Exchange: "GET " + address})
 	go func() {
 		if err := with.Browse(ctx, address); err != nil && ctx.Err() == nil {
-			c.note(Step{Title: title, Detail: err.Error() + ". Open the address yourself"})
+			c.trace.note(Step{Title: title, Detail: err.Error() + ". Open the address yourself"})
 		}
 	}()
 	select {
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
 	case <-time.After(patience):
-		return "", c.failed(title, failf("the browser did not come back within %s", patience).
+		return "", c.trace.failed(title, failf("the browser did not come back within %s", patience).
 			WithHint("If you closed the tab, sign in again. If it showed an error, check that the client may use the redirect URI "+back.uri+"."))
 	case response := <-back.responses:
 		code, failure := back.codeIn(response)
 		if failure != nil {
-			return "", c.failed(title, failure)
+			return "", c.trace.failed(title, failure)
 		}
-		c.note(Step{Title: title, OK: true, Detail: "Approved"})
+		c.trace.note(Step{Title: title, OK: true, Detail: "Approved"})
 		return code, nil
 	}
 }

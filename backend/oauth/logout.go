@@ -27,29 +27,31 @@ var (
 
 // StoresGrant reports whether the client's grant is the Keeper's, which all
 // such clients of its URL share.
-func (c *Client) StoresGrant() bool { return c.interactive() }
+func (c *Client) StoresGrant() bool { return c.settings.interactive() }
 
 // UnstoredGrant returns the grant that only this client has, as a Keeper would, or nil.
 func (c *Client) UnstoredGrant() []byte {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.grant == nil || c.interactive() && !c.unsaved {
+	held := c.grants.grant.Load()
+	if held == nil || !c.grants.onlyHere() {
 		return nil
 	}
-	encoded, _ := json.Marshal(c.grant) // of plain fields, which cannot fail
+	encoded, _ := json.Marshal(held) // of plain fields, which cannot fail
 	return encoded
 }
 
 // Forget drops all that the client holds in memory, and returns what was its
 // UnstoredGrant. The Keeper's grant is for the caller to remove first.
 func (c *Client) Forget() (unstored []byte) {
-	c.renewing <- struct{}{}
-	unstored = c.UnstoredGrant()
-	c.mu.Lock()
-	c.grant, c.loaded, c.unsaved = nil, false, false
-	c.challenge, c.declined, c.steps = nil, nil, nil
-	c.mu.Unlock()
-	<-c.renewing
+	_ = c.grants.exclusively(context.Background(), func() error { // which fails only with its context
+		unstored = c.UnstoredGrant()
+		c.grants.forget()
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.declined = nil
+		c.challenge.Store(nil)
+		c.trace.clear()
+		return nil
+	})
 	c.Changed(nil)
 	return unstored
 }
@@ -64,10 +66,10 @@ func (c *Client) Revoke(ctx context.Context, encoded []byte) error {
 		return ErrNoTokens
 	}
 	if held.Authority.RevocationURL == "" {
-		c.note(Step{Title: "Revoke the tokens", Detail: "The issuer has no revocation endpoint, so they stay valid there until they expire"})
+		c.trace.note(Step{Title: "Revoke the tokens", Detail: "The issuer has no revocation endpoint, so they stay valid there until they expire"})
 		return errNoEndpoint
 	}
-	c.learn(&held)
+	c.grants.learn(&held)
 	ctx, cancel := context.WithTimeoutCause(ctx, revocationLimit, errNoAnswer)
 	defer cancel()
 	if held.Refresh == "" {
@@ -86,12 +88,9 @@ func (c *Client) revokeToken(ctx context.Context, held grant, kind, token string
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	recorder := c.newRecorder(held.Authority.Inside, nil)
-	err := postRevocation(ctx, recorder, held, url.Values{"token": {token}, "token_type_hint": {kind}})
-	if lost, ok := errors.AsType[*url.Error](err); ok {
-		err = lost.Err
-	}
-	c.note(recorder.step("Revoke the "+strings.ReplaceAll(kind, "_", " "), held.Authority.RevocationURL, err))
+	recorder := c.newRecorder(held.Authority.Inside)
+	err := withoutURL(postRevocation(ctx, recorder, held, url.Values{"token": {token}, "token_type_hint": {kind}}))
+	c.trace.note(recorder.step("Revoke the "+strings.ReplaceAll(kind, "_", " "), held.Authority.RevocationURL, err))
 	return err
 }
 
@@ -117,7 +116,8 @@ func postRevocation(ctx context.Context, client *recorder, as grant, form url.Va
 	if err != nil {
 		return err
 	}
-	if _ = response.Body.Close(); response.StatusCode/100 != 2 {
+	_ = response.Body.Close()
+	if response.StatusCode/100 != 2 {
 		return errors.New("the issuer answered " + response.Status)
 	}
 	return nil

@@ -13,7 +13,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 	"time"
 
 	"patchbay/backend/wire"
@@ -36,7 +35,6 @@ type redirect struct {
 	ignored   func(error)
 	server    *http.Server
 
-	once      sync.Once
 	concluded chan struct{}
 	outcome   error
 }
@@ -45,7 +43,7 @@ type redirect struct {
 // can move to a free one; any other must have the one that it registered.
 func (c *Client) listen(at authority, earlier *grant) (*redirect, error) {
 	uri := cmp.Or(c.settings.RedirectURI, DefaultRedirectURI)
-	_, given := c.givenIdentity(at)
+	_, given := c.settings.givenIdentity(at)
 	movable := c.settings.RedirectURI == "" && !given && at.RegistrationURL != ""
 	if movable && earlier != nil {
 		uri = cmp.Or(earlier.Client.RedirectURI, uri)
@@ -59,16 +57,18 @@ func (c *Client) listen(at authority, earlier *grant) (*redirect, error) {
 	if err != nil && movable {
 		if listener, err = net.Listen("tcp", "127.0.0.1:0"); err == nil {
 			address.Host = listener.Addr().String()
-			c.note(Step{Title: "Listen for the redirect", OK: true, Detail: host + " is busy, so using " + address.Host})
+			c.trace.note(Step{Title: "Listen for the redirect", OK: true, Detail: host + " is busy, so using " + address.Host})
 		}
 	}
 	if err != nil {
-		return nil, c.failed("Listen for the redirect", failf("cannot listen at the redirect URI %s: %v", uri, err).
+		return nil, c.trace.failed("Listen for the redirect", failf("cannot listen at the redirect URI %s: %v", uri, err).
 			WithHint("Another program, or another sign-in, has that port. End it, or set another redirect URI that the client has registered."))
 	}
 	back := &redirect{
 		uri: address.String(), state: rand.Text(), authority: at, responses: make(chan url.Values, 1), concluded: make(chan struct{}),
-		ignored: func(why error) { c.note(Step{Title: "Approve in the browser", Detail: why.Error(), Ignored: true}) },
+		ignored: func(why error) {
+			c.trace.note(Step{Title: "Approve in the browser", Detail: why.Error(), Ignored: true})
+		},
 	}
 	back.server = &http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodGet || r.Host != address.Host || r.URL.Path != cmp.Or(address.Path, "/") || r.Header.Get("Origin") != "" {
@@ -133,16 +133,10 @@ func (r *redirect) codeIn(response url.Values) (string, *wire.Failure) {
 	return response.Get("code"), nil
 }
 
-// conclude lets the browser's page say how the sign-in ended.
-func (r *redirect) conclude(outcome error) {
-	r.once.Do(func() {
-		r.outcome = outcome
-		close(r.concluded)
-	})
-}
-
-func (r *redirect) close() {
-	r.conclude(errCancelled)
+// close lets the browser's page say how the sign-in ended, and stops listening.
+func (r *redirect) close(outcome error) {
+	r.outcome = outcome
+	close(r.concluded)
 	// A browser may hold a spare connection open that never asks for anything.
 	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
 	defer cancel()

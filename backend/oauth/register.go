@@ -18,16 +18,6 @@ const (
 	methodKey   = "private_key_jwt"
 )
 
-// givenIdentity returns the client that the settings name, if the authority takes it.
-func (c *Client) givenIdentity(at authority) (client identity, ok bool) {
-	client = identity{ID: c.settings.ClientID, Secret: c.settings.ClientSecret, KeyFile: c.settings.PrivateKeyFile}
-	if client.ID == "" && at.takesClientURL {
-		client.ID = c.settings.ClientMetadataURL
-	}
-	client.Method = methodFor(client, at)
-	return client, client.ID != ""
-}
-
 func methodFor(client identity, at authority) string {
 	switch {
 	case client.KeyFile != "":
@@ -45,10 +35,10 @@ func methodFor(client identity, at authority) string {
 func (c *Client) identify(ctx context.Context, at authority, earlier *grant, redirectURI string) (identity, error) {
 	const title = "Client"
 	known := earlier != nil && sameIssuer(earlier.Authority.Issuer, at.Issuer)
-	client, given := c.givenIdentity(at)
+	client, given := c.settings.givenIdentity(at)
 	switch {
 	case c.settings.ClientID != "" && earlier != nil && !known:
-		return client, c.failed(title, failf("the client %s was set up for %s, but the server now names the issuer %s", client.ID, earlier.Authority.Issuer, at.Issuer).
+		return client, c.trace.failed(title, failf("the client %s was set up for %s, but the server now names the issuer %s", client.ID, earlier.Authority.Issuer, at.Issuer).
 			WithHint("If that is expected, sign out, and give the client id that the new issuer knows."))
 	case given:
 	case known && (!earlier.Client.Dynamic || earlier.Client.RedirectURI == redirectURI):
@@ -56,9 +46,9 @@ func (c *Client) identify(ctx context.Context, at authority, earlier *grant, red
 	case at.RegistrationURL != "":
 		return c.register(ctx, at, redirectURI)
 	default:
-		return client, c.failed(title, needsClient("the authorization server offers no dynamic registration", redirectURI))
+		return client, c.trace.failed(title, needsClient("the authorization server offers no dynamic registration", redirectURI))
 	}
-	c.note(Step{Title: title, OK: true, Detail: "Signing in as " + client.ID + " (" + client.Method + ")"})
+	c.trace.note(Step{Title: title, OK: true, Detail: "Signing in as " + client.ID + " (" + client.Method + ")"})
 	return client, nil
 }
 
@@ -76,12 +66,13 @@ func (c *Client) register(ctx context.Context, at authority, redirectURI string)
 			method = choice
 		}
 	}
-	recorder := c.newRecorder(at.Inside, nil)
+	recorder := c.newRecorder(at.Inside)
 	document, err := fetch(ctx, recorder, http.MethodPost, at.RegistrationURL, wire.Object(
 		"client_name", `"Patchbay"`, "application_type", `"native"`, "redirect_uris", "["+wire.Quote(redirectURI)+"]",
 		"grant_types", `["authorization_code","refresh_token"]`, "response_types", `["code"]`, "token_endpoint_auth_method", wire.Quote(method)))
 	client := identity{ID: document.Get("client_id").String(), Secret: document.Get("client_secret").Str, Dynamic: true, RedirectURI: redirectURI}
-	if client.Method = cmp.Or(document.Get("token_endpoint_auth_method").Str, method); client.Secret == "" {
+	client.Method = cmp.Or(document.Get("token_endpoint_auth_method").Str, method)
+	if client.Secret == "" {
 		client.Method = methodNone
 	} else if !document.Get("token_endpoint_auth_method").Exists() && !slices.Contains(at.Methods, method) {
 		client.Method = methodFor(client, at)
@@ -93,9 +84,9 @@ func (c *Client) register(ctx context.Context, at authority, redirectURI string)
 		return client, context.Cause(ctx)
 	}
 	if err != nil {
-		c.note(recorder.step("Register a client", at.RegistrationURL, err))
+		c.trace.note(recorder.step("Register a client", at.RegistrationURL, err))
 		return client, needsClient("registering a client failed: "+err.Error(), redirectURI)
 	}
-	c.note(recorder.step("Register a client", "Registered as "+client.ID+" ("+client.Method+")", nil))
+	c.trace.note(recorder.step("Register a client", "Registered as "+client.ID+" ("+client.Method+")", nil))
 	return client, nil
 }

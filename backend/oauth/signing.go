@@ -15,12 +15,11 @@ import (
 	"strings"
 	"time"
 
-	"patchbay/backend/textfile"
-
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/jwt"
 	"golang.org/x/crypto/ssh"
 
+	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
 )
 
@@ -96,8 +95,8 @@ func privateKeyIn(text []byte) (any, error) {
 }
 
 // keyFor returns a DPoP key if one is called for.
-func (c *Client) keyFor(at authority, refusal *challenge, earlier *grant) (string, error) {
-	if !c.settings.DPoP && !at.needsDPoP && !refusal.wantsDPoP && (earlier == nil || !earlier.Bound) {
+func (s settings) keyFor(at authority, refusal *challenge, earlier *grant) (string, error) {
+	if !s.DPoP && !at.needsDPoP && !refusal.wantsDPoP && (earlier == nil || !earlier.Bound) {
 		return "", nil
 	}
 	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)

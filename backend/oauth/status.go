@@ -42,22 +42,23 @@ const (
 
 // Status reads the stored grant, if there is one, and sends nothing.
 func (c *Client) Status(ctx context.Context) (Status, error) {
-	held, err := c.current(ctx)
+	held, err := c.grants.current(ctx)
 	status := Status{State: SignedOut, Scopes: []string{}, RedirectURI: cmp.Or(c.settings.RedirectURI, DefaultRedirectURI)}
 	if held != nil {
 		status.Issuer, status.Resource, status.ClientID = held.Authority.Issuer, held.Authority.Resource, held.Client.ID
-		status.Scopes, status.Refreshable, status.DPoP = append(status.Scopes, held.Granted...), held.Refresh != "" || !c.interactive(), held.Bound
+		status.Scopes, status.Refreshable, status.DPoP = append(status.Scopes, held.Granted...), held.Refresh != "" || !c.settings.interactive(), held.Bound
 		status.Claims, status.IDClaims = claimsOf(held.Access), claimsOf(held.IDToken)
 		if !held.ExpiresAt.IsZero() {
 			status.ExpiresAt = held.ExpiresAt.UnixMilli()
 		}
-		if status.State = Expired; held.usable() || status.Refreshable {
+		status.State = Expired
+		if held.usable() || status.Refreshable {
 			status.State = SignedIn
 		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	status.Steps, status.Challenged = append([]Step{}, c.steps...), c.challenge != nil
+	status.Steps, status.Challenged = c.trace.list(), c.Challenged()
 	if c.attempt != nil {
 		status.State, status.URL = SigningIn, c.attempt.url
 	}
@@ -68,11 +69,7 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 }
 
 // Challenged reports whether the server has said how to sign in.
-func (c *Client) Challenged() bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.challenge != nil
-}
+func (c *Client) Challenged() bool { return c.challenge.Load() != nil }
 
 // SigningIn reports whether a sign-in is under way.
 func (c *Client) SigningIn() bool {
@@ -83,7 +80,7 @@ func (c *Client) SigningIn() bool {
 
 // AccessToken returns the token itself, or "".
 func (c *Client) AccessToken(ctx context.Context) (string, error) {
-	held, err := c.current(ctx)
+	held, err := c.grants.current(ctx)
 	if held == nil {
 		return "", err
 	}

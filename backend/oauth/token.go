@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -22,22 +21,24 @@ const (
 	jwtBearerGrant = "urn:ietf:params:oauth:grant-type:jwt-bearer"
 )
 
-// extras returns what every authorization and token request carries.
-func (c *Client) extras(at authority) url.Values {
-	params := url.Values{}
-	if at.Resource != config.NoResource {
-		params.Set("resource", at.Resource)
+// tokenCall is the x/oauth2 call for one type of grant.
+type tokenCall func(ctx context.Context, client oauth2.Config) (*oauth2.Token, error)
+
+// withoutPerson is the call for client credentials. Another grant_type in params makes
+// it serve the grants by assertion too, which x/oauth2 has no call for.
+func withoutPerson(scopes []string, params url.Values) tokenCall {
+	return func(ctx context.Context, client oauth2.Config) (*oauth2.Token, error) {
+		request := clientcredentials.Config{
+			ClientID: client.ClientID, ClientSecret: client.ClientSecret, TokenURL: client.Endpoint.TokenURL, AuthStyle: client.Endpoint.AuthStyle,
+			Scopes: scopes, EndpointParams: params,
+		}
+		return request.Token(ctx)
 	}
-	for _, param := range c.settings.Params {
-		params.Add(param.Name, param.Value)
-	}
-	return params
 }
 
 // redeem asks the grant's token endpoint for tokens, and returns the grant with them.
-func (c *Client) redeem(ctx context.Context, title string, before grant, params url.Values) (*grant, error) {
-	maps.Copy(params, c.extras(before.Authority))
-	token, err := c.requestToken(ctx, title, before, params)
+func (c *Client) redeem(ctx context.Context, title string, before grant, call tokenCall) (*grant, error) {
+	token, err := c.requestToken(ctx, title, before, call, c.settings.extras(before.Authority))
 	if err != nil {
 		return nil, err
 	}
@@ -55,38 +56,37 @@ func (c *Client) redeem(ctx context.Context, title string, before grant, params 
 	return &after, nil
 }
 
-// requestToken makes one token request of any grant type.
-func (c *Client) requestToken(ctx context.Context, title string, as grant, params url.Values) (*oauth2.Token, error) {
-	recorder := c.newRecorder(as.Authority.Inside, func(next http.RoundTripper) http.RoundTripper { return lenient(c.withProof(next, as.Key, "")) })
-	// A refusal may repeat what it was sent.
-	c.Learn("client_secret", as.Client.Secret)
-	c.Learn("code", params.Get("code"))
-	c.Learn("code_verifier", params.Get("code_verifier"))
-	request := clientcredentials.Config{ClientID: as.Client.ID, TokenURL: as.Authority.TokenURL, EndpointParams: params, AuthStyle: oauth2.AuthStyleInParams}
-	if as.Client.Method == methodBasic {
-		request.AuthStyle = oauth2.AuthStyleInHeader
+// requestToken makes one token request of any grant type, with params added to it.
+func (c *Client) requestToken(ctx context.Context, title string, as grant, call tokenCall, params url.Values) (*oauth2.Token, error) {
+	recorder := c.newRecorder(as.Authority.Inside)
+	recorder.Transport = withParams(lenient(c.withProof(recorder.Transport, as.Key, "")), params)
+	c.Learn("client_secret", as.Client.Secret) // a refusal may repeat what it was sent
+	client := oauth2.Config{ClientID: as.Client.ID, Endpoint: oauth2.Endpoint{TokenURL: as.Authority.TokenURL, AuthStyle: oauth2.AuthStyleInParams}}
+	switch as.Client.Method {
+	case methodBasic:
+		client.ClientSecret, client.Endpoint.AuthStyle = as.Client.Secret, oauth2.AuthStyleInHeader
 		c.Learn("client_credentials", url.QueryEscape(as.Client.ID)+":"+url.QueryEscape(as.Client.Secret))
-	}
-	if as.Client.Method == methodBasic || as.Client.Method == methodPost {
-		request.ClientSecret = as.Client.Secret
+	case methodPost:
+		client.ClientSecret = as.Client.Secret
+		params.Del("client_secret") // the client's own wins over an extra parameter
 	}
 	var token *oauth2.Token
 	var err error
 	for range 2 { // the first may only fetch a DPoP nonce
 		if err := addAssertion(params, as); err != nil {
-			return nil, c.failed(title, wire.AsFailure(err, wire.StageSettings))
+			return nil, c.trace.failed(title, wire.AsFailure(err, wire.StageSettings))
 		}
-		token, err = request.Token(context.WithValue(ctx, oauth2.HTTPClient, &recorder.Client))
+		token, err = call(context.WithValue(ctx, oauth2.HTTPClient, &recorder.Client), client)
 		if errorCode(err) != "use_dpop_nonce" {
 			break
 		}
 	}
 	if err == nil {
-		c.note(recorder.step(title, "Got a token of the type "+token.Type(), nil))
+		c.trace.note(recorder.step(title, "Got a token of the type "+token.Type(), nil))
 		return token, nil
 	}
 	failure := tokenFailure(err)
-	c.note(recorder.step(title, "", errors.New(failure.Message)))
+	c.trace.note(recorder.step(title, "", errors.New(failure.Message)))
 	return nil, failure
 }
 
@@ -126,26 +126,29 @@ func (c *Client) refresh(ctx context.Context, held *grant) (*grant, error) {
 	// Once sent, the old token may be spent, so the answer must be heard out.
 	ctx = context.WithoutCancel(ctx)
 	// Nor is it spent while its successor could not be stored, as on a full disk.
-	if err := c.save(ctx, held); err != nil {
-		return held, c.failed("Refresh the token", wire.AsFailure(err, wire.StageSecrets).WithHint("The token was not refreshed, so the sign-in is kept."))
+	if err := c.grants.save(ctx, held); err != nil {
+		return held, c.trace.failed("Refresh the token", wire.AsFailure(err, wire.StageSecrets).WithHint("The token was not refreshed, so the sign-in is kept."))
 	}
 	before := *held
 	if before.Client.ID == c.settings.ClientID {
-		before.Client, _ = c.givenIdentity(before.Authority) // its secret may have been rotated
+		before.Client, _ = c.settings.givenIdentity(before.Authority) // its secret may have been rotated
 	}
-	next, err := c.redeem(ctx, "Refresh the token", before, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {held.Refresh}})
+	next, err := c.redeem(ctx, "Refresh the token", before, func(ctx context.Context, client oauth2.Config) (*oauth2.Token, error) {
+		return client.TokenSource(ctx, &oauth2.Token{RefreshToken: held.Refresh}).Token()
+	})
 	if err == nil {
-		_ = c.keep(ctx, next) // in the trace; the token serves this process regardless
+		_ = c.adopt(ctx, next) // in the trace; the token serves this process regardless
 		return next, nil
 	}
 	code := errorCode(err)
 	if code != "invalid_grant" && (code != "invalid_client" || !held.Client.Dynamic) {
 		return held, err // it may work later
 	}
-	if next = held.withoutTokens(); code == "invalid_client" {
+	next = held.withoutTokens()
+	if code == "invalid_client" {
 		next.Client.RedirectURI = "" // so that it registers again
 	}
-	_ = c.keep(ctx, next)
+	_ = c.adopt(ctx, next)
 	failure := wire.AsFailure(err, wire.StageAuth)
 	failure.Message, failure.Cause = "the sign-in has expired or was revoked; "+failure.Message, ErrSignIn
 	return next, failure
@@ -162,12 +165,12 @@ func (c *Client) obtainAlone(ctx context.Context, refusal *challenge, earlier *g
 	} else if next.Authority, err = c.discover(ctx, refusal.metadataURL); err != nil {
 		return nil, err
 	}
-	next.Client, _ = c.givenIdentity(next.Authority)
-	next.Requested = c.scopesFor(next.Authority, refusal, earlier)
-	if next.Key, err = c.keyFor(next.Authority, refusal, earlier); err != nil {
+	next.Client, _ = c.settings.givenIdentity(next.Authority)
+	next.Requested = c.settings.scopesFor(next.Authority, refusal, earlier)
+	if next.Key, err = c.settings.keyFor(next.Authority, refusal, earlier); err != nil {
 		return nil, err
 	}
-	params := url.Values{"grant_type": {"client_credentials"}}
+	var params url.Values
 	switch c.settings.Grant {
 	case config.JWTBearer:
 		params = url.Values{"grant_type": {jwtBearerGrant}, "assertion": {c.settings.Assertion}}
@@ -178,11 +181,11 @@ func (c *Client) obtainAlone(ctx context.Context, refusal *challenge, earlier *g
 		}
 		params = url.Values{"grant_type": {jwtBearerGrant}, "assertion": {assertion}}
 	}
-	held, err := c.redeem(ctx, "Get a token", next, withScope(params, next.Requested))
+	held, err := c.redeem(ctx, "Get a token", next, withoutPerson(next.Requested, params))
 	if err != nil {
 		return nil, err
 	}
-	return held, c.keep(ctx, held)
+	return held, c.adopt(ctx, held)
 }
 
 // exchangeIDToken has the identity provider vouch for the user (RFC 8693).
@@ -202,35 +205,9 @@ func (c *Client) exchangeIDToken(ctx context.Context, target grant) (string, err
 	if target.Authority.Resource != config.NoResource {
 		params.Set("resource", target.Authority.Resource)
 	}
-	token, err := c.requestToken(ctx, "Exchange the ID token", provider, withScope(params, target.Requested))
+	token, err := c.requestToken(ctx, "Exchange the ID token", provider, withoutPerson(target.Requested, params), url.Values{})
 	if err != nil {
 		return "", err
 	}
 	return token.AccessToken, nil
-}
-
-func withScope(params url.Values, scopes []string) url.Values {
-	if len(scopes) > 0 {
-		params.Set("scope", strings.Join(scopes, " "))
-	}
-	return params
-}
-
-// scopesFor seeds the first sign-in with the user's scopes, else the server's,
-// and never loses one that was asked for before.
-func (c *Client) scopesFor(at authority, refusal *challenge, earlier *grant) []string {
-	scopes := strings.Fields(c.settings.Scopes)
-	if len(scopes) == 0 || refusal.stepUp {
-		scopes = union(scopes, refusal.scopes)
-	}
-	if earlier != nil && sameIssuer(earlier.Authority.Issuer, at.Issuer) {
-		scopes = union(earlier.Requested, scopes)
-	}
-	if len(scopes) == 0 {
-		scopes = at.defaultScopes
-	}
-	if at.offersOffline && c.interactive() {
-		return union(scopes, []string{offlineAccess})
-	}
-	return union(scopes)
 }

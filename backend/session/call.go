@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"strconv"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -40,16 +43,47 @@ type call struct {
 	clock         *clock
 	tool          *registry.Definition
 	onTask        func(wire.Task)
-	taskID        string        // under Session.mu
 	over          chan struct{} // closed when Do returns
-	nudge         chan struct{} // the task has news
+	taskNews      chan struct{} // the server has announced a change of its task
 }
 
-func (c *call) poke() {
-	select {
-	case c.nudge <- struct{}{}:
-	default:
+// callSet is the calls under way, with what a server's message can know each by.
+type callSet struct {
+	mu     sync.Mutex
+	claims map[*call]wire.Claim
+}
+
+// put adds a call, or notes the task that it has become.
+func (c *callSet) put(current *call, taskID string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.claims[current] = wire.Claim{Task: taskID, ProgressToken: current.progressToken}
+}
+
+func (c *callSet) remove(current *call) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.claims, current)
+}
+
+func (c *callSet) ownerOf(message wire.Message, owners wire.Owners[call]) *call {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	owners.Calls = maps.All(c.claims)
+	return owners.Of(message)
+}
+
+// pauseClocks stops a call's clock for a question. One with no owner may be any
+// call's, so every clock stops for it.
+func (c *callSet) pauseClocks(owner *call) (resumes []func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for candidate := range c.claims {
+		if owner == nil || candidate == owner {
+			resumes = append(resumes, candidate.clock.pause())
+		}
 	}
+	return resumes
 }
 
 // errCallOver ends the context of a call that has run its course.
@@ -58,8 +92,10 @@ var errCallOver = errors.New("the call is over")
 // Do makes a call and returns the server's final reply, after whatever rounds
 // of questions or polling that takes. It is nil for a message that is due none.
 func (s *Session) Do(ctx context.Context, request Request) (*wire.Reply, error) {
-	ctx, cancel := s.during(ctx)
+	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(errCallOver) // drops the call's open questions
+	detach := context.AfterFunc(s.rpc.life, func() { cancel(context.Cause(s.rpc.life)) })
+	defer detach()
 	if s.listening != nil {
 		select {
 		case <-s.listening:
@@ -70,7 +106,7 @@ func (s *Session) Do(ctx context.Context, request Request) (*wire.Reply, error) 
 	limit := cmp.Or(request.Timeout, s.setup.Server.CallTimeout())
 	current := &call{
 		id: request.CallID, method: request.Method, ctx: ctx, abort: cancel, progressToken: strconv.FormatInt(request.CallID, 10),
-		tool: request.Tool, onTask: request.OnTask, nudge: make(chan struct{}, 1), over: make(chan struct{}),
+		tool: request.Tool, onTask: request.OnTask, taskNews: make(chan struct{}, 1), over: make(chan struct{}),
 	}
 	defer close(current.over)
 	if token := gjson.Get(request.Params, "_meta.progressToken"); token.Exists() {
@@ -79,25 +115,19 @@ func (s *Session) Do(ctx context.Context, request Request) (*wire.Reply, error) 
 	current.clock = startClock(limit, func() { cancel(timedOut(wire.StageCall, "the reply", limit)) })
 	defer current.clock.stop()
 
-	s.mu.Lock()
-	s.calls[current] = struct{}{}
-	s.mu.Unlock()
-	defer func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		delete(s.calls, current)
-	}()
+	s.calls.put(current, "")
+	defer s.calls.remove(current)
 	switch {
 	case request.Method == Raw:
-		return s.sendRaw(current, request.Params)
-	case isNotification(request.Method):
-		return nil, s.sendUnanswered(current, notification(request.Method, request.Params))
+		return s.rpc.sendRaw(current, request.Params)
+	case strings.HasPrefix(request.Method, "notifications/"):
+		return nil, s.rpc.sendUnanswered(current, notification(request.Method, request.Params))
 	case !request.Composed && (request.Method == wire.Subscribe || request.Method == wire.Unsubscribe):
-		return s.setSubscription(current, gjson.Get(request.Params, "uri").Str, request.Method == wire.Subscribe)
+		return s.subscriber.set(current, gjson.Get(request.Params, "uri").Str, request.Method == wire.Subscribe)
 	case request.AsTask && s.Info().Protocol == wire.Revision20251125 && s.Info().Capabilities.Get("tasks.requests.tools.call").Exists():
 		request.Params = wire.SetIfAbsent(request.Params, "task", "{}")
-	case request.AsTask && !s.modern():
-		s.log(current, wire.Warning, "The server does not declare that it runs tools as tasks, so this is an ordinary call.")
+	case request.AsTask && !s.rpc.modern():
+		s.rpc.log(current, wire.Warning, "The server does not declare that it runs tools as tasks, so this is an ordinary call.")
 	}
 	reply, err := s.rounds(current, request.Params)
 	if err != nil {
@@ -108,6 +138,3 @@ func (s *Session) Do(ctx context.Context, request Request) (*wire.Reply, error) 
 	}
 	return reply, nil
 }
-
-// Ended reports whether the session has died or been closed.
-func (s *Session) Ended() bool { return s.life.Err() != nil }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"patchbay/backend/transport"
@@ -21,20 +20,18 @@ const rawPatience = 2 * time.Second
 var errNoComplaint = errors.New("no reply")
 
 // sendUnanswered sends a message that is due no reply.
-func (s *Session) sendUnanswered(current *call, frame *wire.Frame) error {
+func (e *endpoint) sendUnanswered(current *call, frame *wire.Frame) error {
 	select {
-	case err := <-s.send(current.ctx, current, frame, transport.Message{Header: s.headers(nil, frame.Method, ""), Tap: tap{s, current, nil}}):
-		return s.sendFailed(err)
+	case err := <-e.send(current.ctx, current, frame, transport.Message{Header: e.headers(nil, frame.Method, ""), Receiver: e.receiverFor(current, nil)}):
+		return e.sendFailed(err)
 	case <-current.ctx.Done():
 		return context.Cause(current.ctx)
 	}
 }
 
-func isNotification(method string) bool { return strings.HasPrefix(method, "notifications/") }
-
 // sendRaw sends text as it is and returns the reply that it draws, if any; of
 // a batch, the reply to its last request.
-func (s *Session) sendRaw(current *call, text string) (*wire.Reply, error) {
+func (e *endpoint) sendRaw(current *call, text string) (*wire.Reply, error) {
 	messages, _ := wire.Parse(text)
 	frame := &wire.Frame{Kind: wire.Stray, Body: text}
 	var requests []*exchange
@@ -48,16 +45,16 @@ func (s *Session) sendRaw(current *call, text string) (*wire.Reply, error) {
 		}
 	}
 	if len(requests) > 0 {
-		return s.exchange(current.ctx, frame, params, requests...)
+		return e.exchange(current.ctx, frame, params, requests...)
 	}
 	if len(messages) > 0 {
-		return nil, s.sendUnanswered(current, frame)
+		return nil, e.sendUnanswered(current, frame)
 	}
 	ctx, cancel := within(current.ctx, rawPatience, errNoComplaint)
 	defer cancel()
-	reply, err := s.exchange(ctx, frame, "", newExchange(current, cmp.Or(wire.Peek(text).ID.Raw, "null"), ""))
+	reply, err := e.exchange(ctx, frame, "", newExchange(current, cmp.Or(wire.Peek(text).ID.Raw, "null"), ""))
 	if errors.Is(err, errNoComplaint) || err != nil && wire.AsFailure(err, "").Status/100 == 2 {
-		s.log(current, wire.Note, "The server did not reply to this text.")
+		e.log(current, wire.Note, "The server did not reply to this text.")
 		return nil, nil
 	}
 	return reply, err

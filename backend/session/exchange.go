@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
@@ -25,14 +24,14 @@ type exchange struct {
 	err     error
 }
 
-func (e *exchange) settle(reply *wire.Reply, err error) {
-	e.once.Do(func() {
-		e.reply, e.err = reply, err
-		close(e.settled)
+func (x *exchange) settle(reply *wire.Reply, err error) {
+	x.once.Do(func() {
+		x.reply, x.err = reply, err
+		close(x.settled)
 	})
 }
 
-func (e *exchange) answered() bool { return closed(e.settled) }
+func (x *exchange) answered() bool { return closed(x.settled) }
 
 func newExchange(owner *call, id, method string) *exchange {
 	return &exchange{id: id, method: method, owner: owner, sent: time.Now(), settled: make(chan struct{})}
@@ -40,44 +39,38 @@ func newExchange(owner *call, id, method string) *exchange {
 
 // request sends one request and waits for its reply. When ctx ends first, the
 // server is told.
-func (s *Session) request(ctx context.Context, owner *call, method, params string) (*wire.Reply, error) {
-	s.mu.Lock()
-	id := ""
-	for id == "" || s.pending[id] != nil { // raw text may have taken it
-		s.lastID++
-		id = strconv.FormatInt(s.lastID, 10)
-	}
-	s.mu.Unlock()
-	params = s.withMeta(owner, method, params)
+func (e *endpoint) request(ctx context.Context, owner *call, method, params string) (*wire.Reply, error) {
+	id := e.pending.nextID()
+	params = e.withMeta(owner, method, params)
 	body := wire.Object("jsonrpc", `"2.0"`, "id", id, "method", wire.Quote(method), "params", params)
-	return s.exchange(ctx, &wire.Frame{Kind: wire.Request, Method: method, RPCID: id, Body: body}, params, newExchange(owner, id, method))
+	return e.exchange(ctx, &wire.Frame{Kind: wire.Request, Method: method, RPCID: id, Body: body}, params, newExchange(owner, id, method))
 }
 
 // requestBriefly makes a request whose reply is not worth a long wait.
-func (s *Session) requestBriefly(owner *call, method, params string) {
-	ctx, cancel := within(s.life, 2*noticeGrace, errors.New("no reply"))
+func (e *endpoint) requestBriefly(owner *call, method, params string) {
+	ctx, cancel := within(e.life, 2*noticeGrace, errors.New("no reply"))
 	defer cancel()
-	reply, err := s.request(ctx, owner, method, params)
+	reply, err := e.request(ctx, owner, method, params)
 	if err == nil && reply.IsError {
 		err = errors.New(wire.DescribeError(reply.Value))
 	}
-	if err != nil && s.life.Err() == nil {
-		s.log(owner, wire.Note, method+" failed: "+err.Error())
+	if err != nil && e.life.Err() == nil {
+		e.log(owner, wire.Note, method+" failed: "+err.Error())
 	}
 }
 
 // exchange sends a frame that holds one request, or a batch of them, and
 // returns the reply to the last.
-func (s *Session) exchange(ctx context.Context, frame *wire.Frame, params string, requests ...*exchange) (*wire.Reply, error) {
-	if s.life.Err() != nil {
-		return nil, s.unsent()
+func (e *endpoint) exchange(ctx context.Context, frame *wire.Frame, params string, requests ...*exchange) (*wire.Reply, error) {
+	if e.life.Err() != nil {
+		return nil, e.unsent()
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
 	for _, request := range requests {
-		defer s.forget(request)
-		if !s.expect(request) {
+		defer e.pending.remove(request)
+		if !e.pending.add(request) {
 			return nil, wire.Failf(wire.StageSettings, "the id %s belongs to a request that is still waiting", request.id)
 		}
 	}
@@ -95,44 +88,35 @@ func (s *Session) exchange(ctx context.Context, frame *wire.Frame, params string
 			closeStream()
 		}
 	}()
-	sent := s.send(stream, last.owner, frame, transport.Message{
-		Header: s.headers(last.owner, frame.Method, params), Tap: tap{s, last.owner, last}, Answered: answered,
+	sent := e.send(stream, last.owner, frame, transport.Message{
+		Header: e.headers(last.owner, frame.Method, params), Receiver: e.receiverFor(last.owner, last), Answered: answered,
 	})
 	for _, request := range slices.Backward(requests) {
 		if answered() {
 			break
 		}
-		if err := s.await(ctx, request, sent); err != nil {
+		if err := e.await(ctx, request, sent); err != nil {
 			return nil, err
 		}
 	}
 	return last.reply, last.err
 }
 
-func (s *Session) expect(request *exchange) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.pending[request.id] != nil {
-		return false
-	}
-	s.pending[request.id] = request
-	return true
-}
-
 // await returns nil once the request is settled. A reply wins over whatever
 // else happens at the same moment.
-func (s *Session) await(ctx context.Context, request *exchange, sent <-chan error) (err error) {
+func (e *endpoint) await(ctx context.Context, request *exchange, sent <-chan error) (err error) {
 	for err == nil {
 		select {
 		case <-request.settled:
 			return nil
 		case err = <-sent:
-			err = s.sendFailed(err)
-		case <-s.life.Done():
-			err = context.Cause(s.life)
+			err = e.sendFailed(err)
+		case <-e.life.Done():
+			err = context.Cause(e.life)
 		case <-ctx.Done():
-			if err = context.Cause(ctx); !request.answered() {
-				s.cancel(request, err)
+			err = context.Cause(ctx)
+			if !request.answered() {
+				e.cancel(request, err)
 				return err // a reply from here on may be the server's way of giving up
 			}
 		}
@@ -143,12 +127,29 @@ func (s *Session) await(ctx context.Context, request *exchange, sent <-chan erro
 	return err
 }
 
+// cancel tells the server that we no longer wait for a reply.
+func (e *endpoint) cancel(pending *exchange, cause error) {
+	_, streams := e.conn.(*transport.Streamable)
+	switch {
+	case pending.method == "" || pending.method == "initialize" || pending.method == "server/discover" && pending.owner == nil:
+	case e.life.Err() != nil || errors.Is(cause, errCallOver):
+	case streams && e.modern():
+		e.log(pending.owner, wire.Note, "Cancelled request "+pending.id+" by closing its stream")
+	default:
+		reason := "Cancelled by the user"
+		if !errors.Is(cause, context.Canceled) {
+			reason = cause.Error()
+		}
+		e.notify(pending.owner, "notifications/cancelled", wire.Object("requestId", pending.id, "reason", wire.Quote(reason)))
+	}
+}
+
 // errUnsent is the cause of a failure when the session had died before a
 // request could leave.
 var errUnsent = errors.New("the request was not sent")
 
-func (s *Session) unsent() error {
-	cause := context.Cause(s.life)
+func (e *endpoint) unsent() error {
+	cause := context.Cause(e.life)
 	if errors.Is(cause, ErrClosed) {
 		return cause
 	}
@@ -169,27 +170,25 @@ func final(err error) error {
 	return &stripped
 }
 
-func (s *Session) forget(pending *exchange) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.pending[pending.id] == pending {
-		delete(s.pending, pending.id)
-	}
-}
-
 // errForgotten is why a session ended that its server has lost. It stands in for
 // transport.ErrSessionLost, which would have the other calls under way made again.
 var errForgotten = errors.New("the session was forgotten")
 
-func (s *Session) sendFailed(err error) error {
+func (e *endpoint) sendFailed(err error) error {
 	if errors.Is(err, transport.ErrSessionLost) {
-		s.log(nil, wire.Warning, "The server has lost our session, perhaps by restarting. A new one will be initialised.")
+		e.log(nil, wire.Warning, "The server has lost our session, perhaps by restarting. A new one will be initialised.")
 		ended := wire.AsFailure(err, "")
 		ended.Cause = errForgotten
-		s.end(ended)
+		e.life.End(ended)
 	}
-	if s.life.Err() != nil && errors.Is(err, context.Canceled) {
-		return context.Cause(s.life)
+	if e.life.Err() != nil && errors.Is(err, context.Canceled) {
+		return context.Cause(e.life)
 	}
 	return err
+}
+
+// serversDoing reports whether a request failed at a server that is alive and let us in.
+func (e *endpoint) serversDoing(err error) bool {
+	elsewhere := []wire.Stage{wire.StageAuth, wire.StageSecrets, wire.StageDNS, wire.StageConnect, wire.StageTLS}
+	return e.life.Err() == nil && !isOverLimit(err) && !slices.Contains(elsewhere, wire.AsFailure(err, wire.StageDiscovery).Stage)
 }

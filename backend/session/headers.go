@@ -18,15 +18,15 @@ var nameFields = map[string]string{
 }
 
 // mirrors reports whether the session mirrors messages into HTTP headers.
-func (s *Session) mirrors() bool { return s.modern() && s.setup.Server.Transport != config.Stdio }
+func (e *endpoint) mirrors() bool { return e.modern() && e.server.Transport != config.Stdio }
 
 // headers mirrors a message into HTTP headers, as 2026-07-28 requires.
-func (s *Session) headers(owner *call, method, params string) http.Header {
-	if !s.mirrors() {
+func (e *endpoint) headers(owner *call, method, params string) http.Header {
+	if !e.mirrors() {
 		return nil
 	}
 	header := http.Header{}
-	header.Set("Mcp-Protocol-Version", s.Info().Protocol)
+	header.Set("Mcp-Protocol-Version", e.info().Protocol)
 	if method != "" {
 		header.Set("Mcp-Method", headerValue(method))
 	}

@@ -78,7 +78,7 @@ func (l *Link) stopped() error {
 	case l.current == nil:
 		cause = ErrClosed
 	case closed(l.current.opened):
-		cause = context.Cause(l.current.session.life) // it may have died, and not be released yet
+		cause = context.Cause(l.current.session.rpc.life) // it may have died, and not be released yet
 	}
 	if errors.Is(cause, errForgotten) {
 		return nil
@@ -95,7 +95,7 @@ func (l *Link) Session(ctx context.Context) (*Session, error) {
 		return nil, err
 	}
 	current := l.current
-	if current == nil || closed(current.opened) && (current.err != nil || current.session.life.Err() != nil) {
+	if current == nil || closed(current.opened) && (current.err != nil || current.session.rpc.life.Err() != nil) {
 		if err := l.stopped(); err != nil && ctx.Value(unaskedKey{}) != nil {
 			l.mu.Unlock()
 			return nil, err
@@ -112,6 +112,16 @@ func (l *Link) Session(ctx context.Context) (*Session, error) {
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
+}
+
+// Open returns the session if there is one. It never connects.
+func (l *Link) Open() *Session {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.current == nil || !closed(l.current.opened) {
+		return nil
+	}
+	return l.current.session
 }
 
 // With runs use on the session. If that turns out to be dead or forgotten, so
@@ -131,11 +141,12 @@ func (l *Link) With(ctx context.Context, use func(*Session) error) error {
 func (l *Link) run(life context.Context, current *connection) {
 	l.changed()
 	setup, err := l.prepare(life)
-	setup.Subscriptions, setup.hearingChanged = &l.Subscriptions, l.changed
+	setup.Subscriptions, setup.streamChanged = &l.Subscriptions, l.changed
 	if err == nil {
 		current.session, err = open(life, setup)
 	}
-	if current.err = err; err != nil {
+	current.err = err
+	if err != nil {
 		l.release(current, err)
 	}
 	close(current.opened)
@@ -143,8 +154,8 @@ func (l *Link) run(life context.Context, current *connection) {
 		l.changed()
 		select {
 		case <-life.Done():
-		case <-current.session.life.Done():
-			l.release(current, context.Cause(current.session.life))
+		case <-current.session.rpc.life.Done():
+			l.release(current, context.Cause(current.session.rpc.life))
 		}
 		current.session.close()
 	}

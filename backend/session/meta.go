@@ -19,22 +19,21 @@ const (
 	logLevelKey     = "io.modelcontextprotocol/logLevel"
 	serverInfoKey   = "io.modelcontextprotocol/serverInfo"
 	relatedTaskKey  = "io.modelcontextprotocol/related-task"
-	subscriptionKey = "io.modelcontextprotocol/subscriptionId"
 )
 
 func metaPath(key string) string { return "_meta." + gjson.Escape(key) }
 
 // withMeta adds our keys to the _meta of params. Those already there stay.
-func (s *Session) withMeta(owner *call, method, params string) string {
+func (e *endpoint) withMeta(owner *call, method, params string) string {
 	var ours []string
 	if owner != nil && method == owner.method {
 		ours = append(ours, "progressToken", owner.progressToken)
 	}
-	if s.modern() {
-		revision := s.Info().Protocol
-		ours = append(ours, versionKey, wire.Quote(revision), clientInfoKey, clientInfo(), capabilitiesKey, s.capabilities(revision))
+	if e.modern() {
+		revision := e.info().Protocol
+		ours = append(ours, versionKey, wire.Quote(revision), clientInfoKey, clientInfo(), capabilitiesKey, e.capabilities(revision))
 		if owner != nil {
-			ours = append(ours, logLevelKey, s.logLevel())
+			ours = append(ours, logLevelKey, e.logLevel())
 		}
 	}
 	if len(ours) == 0 {
@@ -54,11 +53,11 @@ func mergeMeta(object string, members ...string) string {
 }
 
 // logLevel is the level to ask for, as JSON; "" for none.
-func (s *Session) logLevel() string {
-	if s.setup.Server.LogLevel == config.LogOff {
+func (e *endpoint) logLevel() string {
+	if e.server.LogLevel == config.LogOff {
 		return ""
 	}
-	return wire.Quote(cmp.Or(s.setup.Server.LogLevel, "debug"))
+	return wire.Quote(cmp.Or(e.server.LogLevel, "debug"))
 }
 
 func clientInfo() string {
@@ -66,10 +65,10 @@ func clientInfo() string {
 }
 
 // capabilities declares what we can answer, as far as the revision has it.
-func (s *Session) capabilities(revision string) string {
+func (e *endpoint) capabilities(revision string) string {
 	sampling, elicitation, roots, tasks, extensions := "{}", "", "", "", ""
 	apps := wire.Object("mimeTypes", wire.Array([]string{wire.Quote(wire.AppMimeType)}))
-	if len(s.setup.Server.Roots) > 0 {
+	if len(e.server.Roots) > 0 {
 		roots = "{}"
 	}
 	if revision >= wire.Revision20250618 {

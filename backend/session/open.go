@@ -20,7 +20,7 @@ func open(ctx context.Context, setup Setup) (*Session, error) {
 	note := func(text string) { setup.Record(wire.Text("", wire.Note, text)) }
 	s, err := attempt(ctx, setup)
 	switch {
-	case errors.Is(err, errProbeHarmed):
+	case errors.Is(err, errDiscoverHarmed):
 		note("Starting the server again, with `initialize` first")
 		setup.SkipProbe = true
 		s, err = attempt(ctx, setup)
@@ -33,7 +33,7 @@ func open(ctx context.Context, setup Setup) (*Session, error) {
 			err = first
 		}
 	}
-	setup.Opened(err == nil && setup.SkipProbe && !s.modern())
+	setup.Opened(err == nil && setup.SkipProbe && !s.rpc.modern())
 	if err != nil && !errors.Is(err, context.Canceled) {
 		failure := wire.AsFailure(err, wire.StageHandshake)
 		note("Could not connect (" + string(failure.Stage) + "): " + failure.Message)
@@ -56,19 +56,20 @@ func attempt(ctx context.Context, setup Setup) (*Session, error) {
 		err = s.handshake(ctx)
 	}
 	if err == nil {
-		s.resubscribe()
+		s.subscriber.resubscribe()
 		for _, kind := range registry.Kinds {
 			if setup.ListAll {
-				s.fetchOnce(kind)
+				s.lists.fetchOnce(kind)
 			}
 		}
 		return s, nil
 	}
-	died := s.life.Err() != nil
+	died := s.rpc.life.Err() != nil
 	s.close()
 	failure, isFailure := errors.AsType[*wire.Failure](err)
-	if child, isChild := s.conn.(*transport.Stdio); isFailure && isChild {
-		if failure.Evidence = child.Stderr(); died && failure.Stage == "" {
+	if child, isChild := s.rpc.conn.(*transport.Stdio); isFailure && isChild {
+		failure.Evidence = child.Stderr()
+		if died && failure.Stage == "" {
 			failure.Stage = wire.StageStart
 		}
 	}
@@ -77,20 +78,20 @@ func attempt(ctx context.Context, setup Setup) (*Session, error) {
 
 func (s *Session) dial(ctx context.Context) error {
 	// The server may speak at once, and an answer needs the connection.
-	defer close(s.dialed)
-	server, listener := s.setup.Server, tap{s: s}
+	defer close(s.rpc.dialed)
+	server, receiving := s.setup.Server, receiver{s: s}
 	var conn transport.Conn
 	var err error
 	switch server.Transport {
 	case config.Stdio:
-		conn, err = transport.StartStdio(server, s.setup.Paths, listener)
+		conn, err = transport.StartStdio(server, s.setup.Paths, receiving)
 	case config.SSE:
-		conn, err = transport.OpenSSE(ctx, server, s.setup.Authorize, listener)
+		conn, err = transport.OpenSSE(ctx, server, s.setup.Authorize, receiving)
 	default:
-		conn, err = transport.NewStreamable(server, s.setup.Authorize, listener)
+		conn, err = transport.NewStreamable(server, s.setup.Authorize, receiving)
 	}
 	if err == nil {
-		s.conn = conn
+		s.rpc.conn = conn
 	}
 	return err
 }

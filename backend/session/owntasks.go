@@ -4,8 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"slices"
-	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -18,28 +17,38 @@ import (
 
 const mostOwnTasks = 1000
 
+// ownTasks is the latest of those tasks, oldest first.
+type ownTasks struct {
+	mu   sync.Mutex
+	list []*ownTask
+}
+
 type ownTask struct {
 	id       string
 	created  time.Time
 	withdraw context.CancelCauseFunc
 	done     chan struct{}
 
-	// Under Session.mu.
-	status  string
-	updated time.Time
-	answer  Answer
+	// Set before done is closed.
+	status string
+	ended  time.Time
+	answer Answer
 }
 
 func (t *ownTask) describe() string {
+	status, updated := "working", t.created
+	if closed(t.done) {
+		status, updated = t.status, t.ended
+	}
 	stamp := func(at time.Time) string { return wire.Quote(at.UTC().Format(time.RFC3339Nano)) }
-	return wire.Object("taskId", wire.Quote(t.id), "status", wire.Quote(t.status),
-		"createdAt", stamp(t.created), "lastUpdatedAt", stamp(t.updated), "ttl", "null", "pollInterval", "500")
+	return wire.Object("taskId", wire.Quote(t.id), "status", wire.Quote(status),
+		"createdAt", stamp(t.created), "lastUpdatedAt", stamp(updated), "ttl", "null", "pollInterval", "500")
 }
 
 // startOwnTask opens the question and returns the reply that names its task.
-func (s *Session) startOwnTask(owner *call, question Question) Answer {
+func (a *answerer) startOwnTask(owner *call, question Question) Answer {
 	// It may outlive a call that ends well: the server can fetch it in a later one.
-	ctx, withdraw := context.WithCancelCause(s.life)
+	ctx, withdraw := context.WithCancelCause(a.rpc.life)
 	if owner != nil {
 		context.AfterFunc(owner.ctx, func() {
 			if cause := context.Cause(owner.ctx); !errors.Is(cause, errCallOver) {
@@ -47,74 +56,74 @@ func (s *Session) startOwnTask(owner *call, question Question) Answer {
 			}
 		})
 	}
-	now := time.Now()
-	task := &ownTask{id: rand.Text(), created: now, updated: now, status: "working", withdraw: withdraw, done: make(chan struct{})}
-	s.mu.Lock()
-	if len(s.ownTasks) == mostOwnTasks {
-		s.ownTasks[0].withdraw(errWithdrawn)
-		s.ownTasks = s.ownTasks[1:]
-	}
-	s.ownTasks = append(s.ownTasks, task)
+	task := &ownTask{id: rand.Text(), created: time.Now(), withdraw: withdraw, done: make(chan struct{})}
+	a.tasks.add(task)
 	created := wire.Object("task", task.describe())
-	s.mu.Unlock()
-	s.settleLater(s.put(ctx, owner, question), func(answer Answer, err error) {
+	a.settleLater(a.put(ctx, owner, question), func(answer Answer, err error) {
 		defer withdraw(nil)
-		s.mu.Lock()
-		switch task.updated, task.answer = time.Now(), answer; {
-		case err != nil:
+		task.status, task.ended, task.answer = "completed", time.Now(), answer
+		if err != nil {
 			task.status, task.answer = "cancelled", Answer{Code: wire.CodeInternal, Message: "The task was cancelled"}
-		case answer.Result == "":
+		} else if answer.Result == "" {
 			task.status = "failed"
-		default:
-			task.status = "completed"
 		}
-		status := task.describe()
-		s.mu.Unlock()
 		close(task.done)
-		if s.life.Err() == nil {
-			s.notify(owner, "notifications/tasks/status", status)
+		if a.rpc.life.Err() == nil {
+			a.rpc.notify(owner, "notifications/tasks/status", task.describe())
 		}
 	})
 	return Answer{Result: created}
 }
 
-// ownTaskRequest reports whether a method asks about our tasks.
-func (s *Session) ownTaskRequest(method string) bool {
-	return s.Info().Protocol == wire.Revision20251125 && strings.HasPrefix(method, "tasks/")
+func (o *ownTasks) add(task *ownTask) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.list) == mostOwnTasks {
+		o.list[0].withdraw(errWithdrawn)
+		o.list = o.list[1:]
+	}
+	o.list = append(o.list, task)
 }
 
-func (s *Session) answerAboutTask(ctx context.Context, method string, params gjson.Result) (Answer, error) {
-	s.mu.Lock()
-	tasks := slices.Clone(s.ownTasks)
-	s.mu.Unlock()
-	describe := func(task *ownTask) string {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		return task.describe()
-	}
-	if method == "tasks/list" {
-		var all []string
-		for _, task := range tasks {
-			all = append(all, describe(task))
+// all needs no copy, since a task's place in the list is never written again.
+func (o *ownTasks) all() []*ownTask {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.list
+}
+
+func (o *ownTasks) find(id string) *ownTask {
+	for _, task := range o.all() {
+		if task.id == id {
+			return task
 		}
-		return Answer{Result: wire.Object("tasks", wire.Array(all))}, nil
 	}
-	id := params.Get("taskId").Str
-	place := slices.IndexFunc(tasks, func(task *ownTask) bool { return task.id == id })
-	if place < 0 {
+	return nil
+}
+
+// answer serves the server's requests about these tasks.
+func (o *ownTasks) answer(ctx context.Context, method string, params gjson.Result) (Answer, error) {
+	if method == "tasks/list" {
+		var described []string
+		for _, task := range o.all() {
+			described = append(described, task.describe())
+		}
+		return Answer{Result: wire.Object("tasks", wire.Array(described))}, nil
+	}
+	task := o.find(params.Get("taskId").Str)
+	if task == nil {
 		return Answer{Code: wire.CodeInvalidParams, Message: "Task not found"}, nil
 	}
-	task := tasks[place]
 	switch method {
 	case "tasks/get":
-		return Answer{Result: describe(task)}, nil
+		return Answer{Result: task.describe()}, nil
 	case "tasks/cancel":
 		if closed(task.done) {
 			return Answer{Code: wire.CodeInvalidParams, Message: "The task has already ended"}, nil
 		}
 		task.withdraw(errWithdrawn)
 		<-task.done
-		return Answer{Result: describe(task)}, nil
+		return Answer{Result: task.describe()}, nil
 	case "tasks/result":
 		select {
 		case <-ctx.Done():
@@ -122,7 +131,7 @@ func (s *Session) answerAboutTask(ctx context.Context, method string, params gjs
 		case <-task.done:
 		}
 		answer := task.answer
-		answer.Result = mergeMeta(answer.Result, relatedTaskKey, wire.Object("taskId", wire.Quote(id)))
+		answer.Result = mergeMeta(answer.Result, relatedTaskKey, wire.Object("taskId", wire.Quote(task.id)))
 		return answer, nil
 	}
 	return unknownMethod(method), nil

@@ -3,6 +3,14 @@ package session
 import (
 	"context"
 	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -46,6 +54,17 @@ func Dismissal(method, action string) Answer {
 	return Answer{Code: wire.CodeUserRejected, Message: "User rejected the sampling request"}
 }
 
+// answerer answers what the server asks of us, through a person where it takes one.
+type answerer struct {
+	rpc   *endpoint
+	calls *callSet
+	ask   func(context.Context, Question) (wait func() (Answer, error))
+	tasks ownTasks
+
+	mu   sync.Mutex
+	open map[string]*openQuestion // by the id of the server's request, or by visitKey
+}
+
 type openQuestion struct {
 	owner    *call
 	withdraw context.CancelCauseFunc
@@ -53,26 +72,18 @@ type openQuestion struct {
 
 // put opens a question at once, so that questions keep their order, and
 // returns a function that waits for its answer.
-func (s *Session) put(ctx context.Context, owner *call, question Question) (wait func() (Answer, error)) {
+func (a *answerer) put(ctx context.Context, owner *call, question Question) (wait func() (Answer, error)) {
 	if question.Method != Elicit && question.Method != Sample {
-		return func() (Answer, error) { return s.answerAlone(ctx, question) }
+		return func() (Answer, error) { return a.answerAlone(ctx, question) }
 	}
-	if question.Method == Elicit && s.Info().Protocol != "" && !s.speaks(wire.Revision20250618) {
-		s.warnOnce(owner, "The server sent an elicitation, which revision "+s.Info().Protocol+" does not have. Hosts will refuse it.")
+	if question.Method == Elicit && a.rpc.info().Protocol != "" && !a.rpc.speaks(wire.Revision20250618) {
+		a.rpc.warnOnce(owner, "The server sent an elicitation, which revision "+a.rpc.info().Protocol+" does not have. Hosts will refuse it.")
 	}
-	// A question with no owner may be any call's, so every clock stops for it.
-	var resumes []func()
-	s.mu.Lock()
-	for candidate := range s.calls {
-		if owner == nil || candidate == owner {
-			resumes = append(resumes, candidate.clock.pause())
-		}
-	}
-	s.mu.Unlock()
+	resumes := a.calls.pauseClocks(owner)
 	if owner != nil {
 		question.CallID = owner.id
 	}
-	answer := s.setup.Ask(ctx, question)
+	answer := a.ask(ctx, question)
 	return func() (Answer, error) {
 		for _, resume := range resumes {
 			defer resume()
@@ -82,14 +93,14 @@ func (s *Session) put(ctx context.Context, owner *call, question Question) (wait
 }
 
 // answerAlone answers what needs no person.
-func (s *Session) answerAlone(ctx context.Context, question Question) (Answer, error) {
+func (a *answerer) answerAlone(ctx context.Context, question Question) (Answer, error) {
 	switch {
 	case question.Method == "ping":
 		return Answer{Result: "{}"}, nil
 	case question.Method == "roots/list":
-		return Answer{Result: s.roots()}, nil
-	case s.ownTaskRequest(question.Method):
-		return s.answerAboutTask(ctx, question.Method, question.Params)
+		return Answer{Result: listRoots(a.rpc.server.Roots)}, nil
+	case a.rpc.info().Protocol == wire.Revision20251125 && strings.HasPrefix(question.Method, "tasks/"):
+		return a.tasks.answer(ctx, question.Method, question.Params)
 	}
 	return unknownMethod(question.Method), nil
 }
@@ -99,31 +110,104 @@ func unknownMethod(method string) Answer {
 }
 
 // settleLater passes a question's answer to then, in the background.
-func (s *Session) settleLater(wait func() (Answer, error), then func(Answer, error)) {
-	if settle := func() { then(wait()) }; !s.spawn(settle) {
+func (a *answerer) settleLater(wait func() (Answer, error), then func(Answer, error)) {
+	settle := func() { then(wait()) }
+	if !a.rpc.life.Go(settle) {
 		go settle() // the session has ended, and with it the question
 	}
 }
 
 // track lets the server withdraw a question by a key, until untrack.
-func (s *Session) track(key string, question *openQuestion) (untrack func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.questions[key] = question
+func (a *answerer) track(key string, question *openQuestion) (untrack func()) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.open[key] = question
 	return func() {
 		question.withdraw(nil)
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if s.questions[key] == question {
-			delete(s.questions, key)
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		if a.open[key] == question {
+			delete(a.open, key)
 		}
 	}
 }
 
-func (s *Session) withdraw(key string, cause error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if question := s.questions[key]; question != nil {
-		question.withdraw(cause)
+// endedBy returns the open question that a notification ends, if any, and why.
+// The cause is nil for any other kind of message.
+func (a *answerer) endedBy(message wire.Message) (question *openQuestion, cause error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	switch message.Method {
+	case "notifications/cancelled":
+		return a.open[message.Params.Get("requestId").Raw], errWithdrawn
+	case "notifications/elicitation/complete":
+		return a.open[visitKey(message.Params)], errVisitComplete
 	}
+	return nil, nil
+}
+
+// serve answers a request from the server.
+func (a *answerer) serve(owner *call, request wire.Message) {
+	received := time.Now()
+	question := Question{Method: request.Method, Params: request.Params}
+	personal := request.Method == Elicit || request.Method == Sample
+	ctx := a.rpc.life.Context
+	if owner != nil && personal {
+		ctx = owner.ctx
+	}
+	ctx, withdraw := context.WithCancelCause(ctx)
+	untrack := a.track(request.ID.Raw, &openQuestion{owner: owner, withdraw: withdraw})
+	a.mu.Lock()
+	crowded := len(a.open) > mostOpenQuestions
+	a.mu.Unlock()
+	var wait func() (Answer, error)
+	switch {
+	case crowded:
+		wait = ready(Answer{Code: wire.CodeInternal, Message: fmt.Sprintf("More than %d requests are open", mostOpenQuestions)})
+	case personal && request.Params.Get("task").Exists() && a.rpc.info().Protocol == wire.Revision20251125:
+		wait = ready(a.startOwnTask(owner, question))
+	default:
+		wait = a.put(ctx, owner, question)
+	}
+	a.settleLater(wait, func(answer Answer, err error) {
+		untrack()
+		if errors.Is(err, errWithdrawn) || a.rpc.life.Err() != nil {
+			return
+		}
+		if err != nil && owner != nil {
+			// A question that cannot be answered ends its call.
+			owner.abort(err)
+			// The server should not wait, but must hear of the call's cancellation first.
+			<-owner.over
+			answer = Dismissal(request.Method, "cancel")
+		}
+		a.respond(owner, request, answer, time.Since(received))
+	})
+}
+
+func ready(answer Answer) func() (Answer, error) {
+	return func() (Answer, error) { return answer, nil }
+}
+
+func (a *answerer) respond(owner *call, request wire.Message, answer Answer, latency time.Duration) {
+	frame := &wire.Frame{Kind: wire.Result, Method: request.Method, RPCID: request.ID.Raw, Latency: latency}
+	value := answer.Result
+	if value == "" {
+		frame.Kind, value = wire.Error, wire.Object("code", strconv.Itoa(answer.Code), "message", wire.Quote(answer.Message))
+	}
+	frame.Body = wire.Object("jsonrpc", `"2.0"`, "id", request.ID.Raw, string(frame.Kind), value)
+	a.rpc.post(owner, frame)
+}
+
+// listRoots is the result of `roots/list`.
+func listRoots(configured []string) string {
+	var roots []string
+	for _, root := range configured {
+		if absolute, err := filepath.Abs(root); err == nil && !strings.Contains(root, "://") {
+			root = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}).String()
+		}
+		name, _ := url.PathUnescape(path.Base(root))
+		roots = append(roots, wire.Object("uri", wire.Quote(root), "name", wire.Quote(name)))
+	}
+	return wire.Object("roots", wire.Array(roots))
 }

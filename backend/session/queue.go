@@ -24,7 +24,8 @@ func (q *Queue) Join() *Turn {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	turn := &Turn{queue: q, ready: make(chan struct{})}
-	if q.waiting = append(q.waiting, turn); len(q.waiting) == 1 {
+	q.waiting = append(q.waiting, turn)
+	if len(q.waiting) == 1 {
 		close(turn.ready)
 	}
 	return turn
@@ -54,7 +55,8 @@ func (t *Turn) Leave() {
 	if place < 0 {
 		return
 	}
-	if q.waiting = slices.Delete(q.waiting, place, place+1); place == 0 && len(q.waiting) > 0 {
+	q.waiting = slices.Delete(q.waiting, place, place+1)
+	if place == 0 && len(q.waiting) > 0 {
 		close(q.waiting[0].ready)
 	}
 }

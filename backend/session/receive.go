@@ -3,180 +3,157 @@ package session
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"patchbay/backend/config"
 	"patchbay/backend/wire"
 )
 
-// tap routes what arrives. On the stream of one HTTP request it knows whose
+// receiver routes what arrives. On the stream of one HTTP request it knows whose
 // that is; on the connection as a whole both are nil.
-type tap struct {
+type receiver struct {
 	s       *Session
 	owner   *call
 	request *exchange
 }
 
-func (t tap) Log(frame *wire.Frame) { t.s.record(t.owner, frame) }
+func (r receiver) Log(frame *wire.Frame) { r.s.rpc.record(r.owner, frame) }
 
-func (t tap) Lost(failure *wire.Failure) { t.s.end(failure) }
+func (r receiver) Lost(failure *wire.Failure) { r.s.rpc.life.End(failure) }
 
-func (t tap) Oversize(start string) { t.unreadable(start, wire.ErrTooLarge) }
+func (r receiver) Oversize(start string) { r.unreadable(start, wire.ErrTooLarge) }
 
-func (t tap) Message(body string) {
+func (r receiver) Message(body string) {
 	messages, err := wire.Parse(body)
 	if err != nil {
-		t.unreadable(body, err)
+		r.unreadable(body, err)
 		return
 	}
 	if len(messages[0].Body) != len(body) {
-		t.s.log(t.owner, wire.Note, fmt.Sprintf("The next %d messages came as one batch", len(messages)))
-		if t.s.Info().Protocol != wire.Revision20250326 {
-			t.s.blame(t.owner, wire.MalformedFrame, "", "The server sent a batch, which only revision 2025-03-26 allows. Its messages were read all the same.")
+		r.s.rpc.log(r.owner, wire.Note, fmt.Sprintf("The next %d messages came as one batch", len(messages)))
+		if r.s.Info().Protocol != wire.Revision20250326 {
+			r.s.rpc.blame(r.owner, wire.MalformedFrame, "", "The server sent a batch, which only revision 2025-03-26 allows. Its messages were read all the same.")
 		}
 	}
 	for _, message := range messages {
-		frame := &wire.Frame{
-			At: time.Now(), Direction: wire.In, Kind: message.Kind, Method: message.Method, RPCID: message.ID.Raw, Body: message.Body,
-		}
+		frame := message.Frame(wire.In, time.Now())
 		if message.Kind == wire.Result || message.Kind == wire.Error {
-			t.reply(message, frame)
+			r.reply(message, frame)
 			continue
 		}
-		owner := t.ownerOf(message)
-		t.s.record(owner, frame)
+		owner := r.ownerOf(message)
+		r.s.rpc.record(owner, frame)
 		if message.Kind == wire.Request {
-			t.s.serve(owner, message)
+			r.s.answerer.serve(owner, message)
 		} else {
-			t.s.notified(owner, message)
+			r.s.notified(owner, message)
 		}
 	}
 }
 
-func (t tap) reply(message wire.Message, frame *wire.Frame) {
-	request, remark := t.requestOf(message)
+func (r receiver) reply(message wire.Message, frame *wire.Frame) {
+	request, remark := r.s.rpc.pending.answeredBy(message, r.owner, r.request)
 	if request == nil {
-		t.s.record(t.owner, frame)
-		if t.s.neverUsed(message.ID) {
-			t.s.blame(t.owner, wire.WrongReplyID, "", "The server sent a reply whose id names no request. A reply must carry the id as it was sent.")
-		} else if t.owner == nil && t.request == nil {
-			t.s.log(nil, wire.Note, "No request is waiting for this reply: it may have been cancelled, or answered before.")
+		r.s.rpc.record(r.owner, frame)
+		if r.s.rpc.pending.neverUsed(message.ID) {
+			r.s.rpc.blame(r.owner, wire.WrongReplyID, "", "The server sent a reply whose id names no request. A reply must carry the id as it was sent.")
+		} else if r.owner == nil && r.request == nil {
+			r.s.rpc.log(nil, wire.Note, "No request is waiting for this reply: it may have been cancelled, or answered before.")
 		}
 		return
 	}
 	frame.Method, frame.Latency = request.method, frame.At.Sub(request.sent)
-	t.s.record(request.owner, frame)
+	r.s.rpc.record(request.owner, frame)
 	if remark != "" {
-		t.s.blame(request.owner, wire.WrongReplyID, request.method, remark)
+		r.s.rpc.blame(request.owner, wire.WrongReplyID, request.method, remark)
 	}
 	if message.Kind == wire.Result && !message.Value.IsObject() {
-		t.s.blame(request.owner, wire.MalformedFrame, request.method, "The server's result for "+request.method+" is not an object, so hosts will refuse it.")
+		r.s.rpc.blame(request.owner, wire.MalformedFrame, request.method, "The server's result for "+request.method+" is not an object, so hosts will refuse it.")
 	}
-	t.s.forget(request)
-	request.settle(&wire.Reply{Frame: frame, Path: string(message.Kind), Value: message.Value, IsError: message.Kind == wire.Error}, nil)
+	r.s.rpc.pending.remove(request)
+	request.settle(message.Reply(frame), nil)
 }
 
-// requestOf finds the request that a reply answers, with a remark when the
-// server named it wrongly.
-func (t tap) requestOf(message wire.Message) (request *exchange, remark string) {
-	t.s.mu.Lock()
-	defer t.s.mu.Unlock()
-	if request := t.s.pending[message.ID.Raw]; request != nil {
-		return request, ""
+// ownerOf returns the call that caused a request or notification.
+func (r receiver) ownerOf(message wire.Message) *call {
+	owners := wire.Owners[call]{Routed: r.request != nil, Route: r.owner, IsOwnTask: func(id string) bool { return r.s.answerer.tasks.find(id) != nil }}
+	if question, cause := r.s.answerer.endedBy(message); question != nil {
+		owners.Routed, owners.Route = true, question.owner
+	} else if cause != nil {
+		owners.Routed = true
 	}
-	if request := t.s.pending[message.ID.String()]; request != nil && message.ID.Type == gjson.String {
-		return request, "The server echoes a numeric id as a string. A reply must carry the id as it was sent."
-	}
-	if request := t.s.pending[strconv.FormatFloat(message.ID.Num, 'f', -1, 64)]; request != nil && message.ID.Type == gjson.Number {
-		return request, "The server writes a whole id in another form, such as 1.0. A reply must carry the id as it was sent."
-	}
-	switch {
-	case message.Kind == wire.Result && message.ID.Type != gjson.Null:
-		return nil, ""
-	case message.ID.Type == gjson.Null && t.request == nil && t.s.pending["null"] != nil:
-		return t.s.pending["null"], ""
-	case t.request != nil && t.s.pending[t.request.id] == t.request:
-		return t.request, ""
-	case t.request == nil && t.owner == nil && message.ID.Type == gjson.Null:
-		return t.s.solePending(), "The server replied without an id. The reply was taken for the only request that was waiting."
-	}
-	return nil, ""
-}
-
-// neverUsed reports whether an id is none that the session has given out.
-func (s *Session) neverUsed(id gjson.Result) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return id.Type != gjson.Null && (id.Int() < 1 || id.Int() > s.lastID)
-}
-
-// solePending returns the request that is waiting, if there is just one.
-func (s *Session) solePending() (sole *exchange) {
-	for _, request := range s.pending {
-		if request.method == listenMethod {
-			continue
-		}
-		if sole != nil {
-			return nil
-		}
-		sole = request
-	}
-	return sole
+	return r.s.calls.ownerOf(message, owners)
 }
 
 func (s *Session) notified(owner *call, message wire.Message) {
+	if question, cause := s.answerer.endedBy(message); question != nil {
+		question.withdraw(cause)
+	}
 	switch message.Method {
 	case "notifications/progress":
 		if owner != nil {
 			owner.clock.reset()
 		}
 	case "notifications/cancelled":
-		s.withdraw(message.Params.Get("requestId").Raw, errWithdrawn)
-		if s.modern() {
-			s.endSubscription(message.Params.Get("requestId").Raw)
+		if s.rpc.modern() {
+			s.rpc.pending.withdrawListen(message.Params.Get("requestId").Raw)
 		}
-	case "notifications/elicitation/complete":
-		s.withdraw(visitKey(message.Params), errVisitComplete)
 	case "notifications/tasks/status", "notifications/tasks":
 		if owner != nil {
-			owner.poke()
+			offer(owner.taskNews, struct{}{})
 		}
 	case "notifications/subscriptions/acknowledged":
-		s.acknowledged(message.Params)
+		s.subscriber.acknowledged(message.Params)
 	case "notifications/resources/updated":
 		s.setup.Updated(message.Params.Get("uri").String())
 	default:
-		s.listChanged(message.Method)
+		s.lists.changed(message.Method)
 	}
 }
 
 // unreadable records text that is no message. If it was meant as a reply, the
 // request fails now and does not wait out its time.
-func (t tap) unreadable(body string, cause error) {
+func (r receiver) unreadable(body string, cause error) {
 	start := wire.Peek(strings.TrimPrefix(body, "\uFEFF"))
-	overLimit := errors.Is(cause, wire.ErrTooLarge) || errors.Is(cause, wire.ErrTooDeep)
+	overLimit := isOverLimit(cause)
 	var request *exchange
 	if start.Kind == wire.Result || start.Kind == wire.Error || start.Kind == wire.Stray && (overLimit || strings.Contains(body, `"jsonrpc"`) && start.ID.Exists()) {
-		request, _ = t.requestOf(start)
+		request, _ = r.s.rpc.pending.answeredBy(start, r.owner, r.request)
 	}
 	if request == nil {
-		t.s.record(t.owner, t.s.stray(body, nil, overLimit))
-		if t.s.setup.Server.Transport == config.Stdio && !overLimit {
-			t.s.warnOnce(nil, "The server wrote text to stdout that is "+cause.Error()+". stdout is for protocol messages; anything else belongs on stderr.")
+		r.s.rpc.record(r.owner, r.stray(body, nil, overLimit))
+		if r.s.setup.Server.Transport == config.Stdio && !overLimit {
+			r.s.rpc.warnOnce(nil, "The server wrote text to stdout that is "+cause.Error()+". stdout is for protocol messages; anything else belongs on stderr.")
 			if hidesMessage(body) {
-				t.s.warnOnce(nil, "A line on stdout has text before a message, so the message was not read. Something may be printing without a line break.")
+				r.s.rpc.warnOnce(nil, "A line on stdout has text before a message, so the message was not read. Something may be printing without a line break.")
 			}
-		} else if t.request == nil || overLimit {
-			t.s.warnOnce(t.owner, "The server sent a frame that is "+cause.Error()+".")
+		} else if r.request == nil || overLimit {
+			r.s.rpc.warnOnce(r.owner, "The server sent a frame that is "+cause.Error()+".")
 		}
 		return
 	}
-	t.s.record(request.owner, t.s.stray(body, request, overLimit))
+	r.s.rpc.record(request.owner, r.stray(body, request, overLimit))
 	request.settle(nil, &wire.Failure{Message: "the server's reply is " + cause.Error(), Cause: cause, Hint: "The wire log shows what it sent."})
+}
+
+// stray returns the frame for text that is no message. request is the one that
+// it was meant to answer, if any.
+func (r receiver) stray(body string, request *exchange, overLimit bool) *wire.Frame {
+	frame := wire.Text(wire.In, wire.Stray, body)
+	switch {
+	case overLimit: // the limits are ours, not the protocol's
+		return frame
+	case request != nil:
+		return frame.Blame(wire.MalformedFrame, request.method)
+	case r.s.setup.Server.Transport != config.Stdio, strings.HasPrefix(body, "{") && strings.Contains(body, `"jsonrpc"`):
+		return frame.Blame(wire.MalformedFrame, "")
+	}
+	return frame.Blame(wire.StdoutNoise, "")
+}
+
+func isOverLimit(err error) bool {
+	return errors.Is(err, wire.ErrTooLarge) || errors.Is(err, wire.ErrTooDeep)
 }
 
 // hidesMessage reports whether a line is text followed by a message. That

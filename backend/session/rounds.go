@@ -2,6 +2,8 @@ package session
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -18,7 +20,7 @@ const mostRounds = 100
 func (s *Session) rounds(current *call, original string) (*wire.Reply, error) {
 	params := original
 	for round := range mostRounds {
-		reply, err := s.request(current.ctx, current, current.method, params)
+		reply, err := s.rpc.request(current.ctx, current, current.method, params)
 		if err != nil && round > 0 {
 			return nil, final(err)
 		} else if err != nil {
@@ -30,7 +32,7 @@ func (s *Session) rounds(current *call, original string) (*wire.Reply, error) {
 			}
 			continue
 		}
-		if reply.IsError || !s.modern() || reply.Member("resultType").Str != "input_required" {
+		if reply.IsError || !s.rpc.modern() || reply.Member("resultType").Str != "input_required" {
 			return reply, nil
 		}
 		requests, state := reply.Value.Get("inputRequests"), reply.Value.Get("requestState")
@@ -52,15 +54,12 @@ func (s *Session) rounds(current *call, original string) (*wire.Reply, error) {
 // answerAll puts one round's questions, in the server's order, and returns the
 // answers by their keys; "" when there are none.
 func (s *Session) answerAll(current *call, requests gjson.Result) (string, error) {
-	if !requests.IsObject() {
-		return "", nil
-	}
 	var members []string
 	var questions []gjson.Result
 	for key, request := range requests.ForEach {
 		members, questions = append(members, key.Str, ""), append(questions, request)
 	}
-	if len(questions) == 0 {
+	if !requests.IsObject() || len(questions) == 0 {
 		return "", nil
 	}
 	if len(questions) > mostOpenQuestions {
@@ -68,7 +67,7 @@ func (s *Session) answerAll(current *call, requests gjson.Result) (string, error
 	}
 	group, ctx := errgroup.WithContext(current.ctx)
 	for i, request := range questions {
-		wait := s.put(ctx, current, Question{Method: request.Get("method").Str, Params: request.Get("params"), Confirms: true})
+		wait := s.answerer.put(ctx, current, Question{Method: request.Get("method").Str, Params: request.Get("params"), Confirms: true})
 		group.Go(func() error {
 			answer, err := wait()
 			members[2*i+1] = answer.Result
@@ -97,3 +96,40 @@ func (a Answer) refusal() error {
 	}
 	return &Refusal{Reason: a.Message, ByUser: a.Code == wire.CodeUserRejected}
 }
+
+var errVisitComplete = errors.New("the server says that the visit is complete")
+
+// visitsRequired returns the pages that a 2025-11-25 server wants the user to
+// visit before it will run a request.
+func (s *Session) visitsRequired(reply *wire.Reply) []gjson.Result {
+	if s.Info().Protocol != wire.Revision20251125 || reply.Code() != wire.CodeURLRequired {
+		return nil
+	}
+	return reply.Value.Get("data.elicitations").Array()
+}
+
+// awaitVisits reports whether the user, or the server's notification, has said
+// of every page that it is done.
+func (s *Session) awaitVisits(current *call, visits []gjson.Result) (done bool, err error) {
+	round, endRound := context.WithCancel(current.ctx)
+	defer endRound()
+	var waits []func() (Answer, error)
+	for _, visit := range visits[:min(len(visits), mostOpenQuestions)] {
+		ctx, complete := context.WithCancelCause(round)
+		key := visitKey(visit)
+		defer s.answerer.track(key, &openQuestion{owner: current, withdraw: complete})()
+		waits = append(waits, s.answerer.put(ctx, current, Question{Method: Elicit, Params: visit, Confirms: true}))
+	}
+	done = true
+	for _, wait := range waits {
+		answer, err := wait()
+		if !errors.Is(err, errVisitComplete) && gjson.Get(answer.Result, "action").Str != "accept" {
+			done = false
+			endRound()
+		}
+	}
+	return done, context.Cause(current.ctx)
+}
+
+// visitKey cannot clash with the id of a request, which is JSON.
+func visitKey(params gjson.Result) string { return "visit " + params.Get("elicitationId").String() }

@@ -9,7 +9,8 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
+
+	"github.com/tidwall/gjson"
 
 	"patchbay/backend/config"
 	"patchbay/backend/registry"
@@ -28,9 +29,9 @@ type Setup struct {
 	// SkipProbe is set for a server that `server/discover` has harmed before.
 	SkipProbe bool
 	// ListAll fetches every list on connecting, and not when first asked.
-	ListAll        bool
-	Subscriptions  *Subscriptions // set by the Link
-	hearingChanged func()         // likewise
+	ListAll       bool
+	Subscriptions *Subscriptions // set by the Link
+	streamChanged func()         // likewise
 
 	// Record receives every frame, in order.
 	Record func(*wire.Frame)
@@ -42,113 +43,93 @@ type Setup struct {
 	// Updated receives the URI of a resource that the server says has changed.
 	Updated func(uri string)
 	// Opened reports how the handshake went.
-	Opened func(probeHarms bool)
+	Opened func(discoverHarms bool)
+}
+
+// Info is what a server says of itself in the handshake.
+type Info struct {
+	Protocol     string
+	Transport    config.Transport // the one that worked
+	Server       gjson.Result     // its name, title and version
+	Capabilities gjson.Result
+	Instructions string
+}
+
+// CapabilityNames lists what the server declares, as "tools" and "tools.listChanged".
+func (i Info) CapabilityNames() (names []string) {
+	if !i.Capabilities.IsObject() {
+		return nil
+	}
+	for name, settings := range i.Capabilities.ForEach {
+		if name.Str != "extensions" && name.Str != "experimental" {
+			names = append(names, name.Str)
+		}
+		for option, value := range settings.ForEach {
+			if option.Str != "" && (value.Type == gjson.True || value.IsObject()) {
+				names = append(names, name.Str+"."+option.Str)
+			}
+		}
+	}
+	return names
 }
 
 // Session is one connection. It is not reopened; a Link makes a new one.
+// It is safe for concurrent use.
 type Session struct {
-	setup     Setup
-	conn      transport.Conn
-	dialed    chan struct{}   // closed once conn is set, or never will be
-	listening <-chan struct{} // closed once the GET stream has had its chance to open; nil where there is none
-	info      atomic.Pointer[Info]
-	deaf      atomic.Bool // the stream that carries the server's announcements is closed
-	untaken   sync.Map    // by URI, the subscriptions of an earlier session that the server has yet to accept
-	lists     map[registry.Kind]*lister
+	setup      Setup
+	rpc        *endpoint
+	calls      *callSet
+	lists      *catalog
+	subscriber *subscriber
+	answerer   *answerer
+	listening  <-chan struct{} // closed once the GET stream has had its chance to open; nil where there is none
 
-	life context.Context // its cause says why the session ended
-	end  context.CancelCauseFunc
-
-	mu          sync.Mutex
-	workers     sync.WaitGroup
-	caching     sync.WaitGroup // apart from workers, so that the server may exit meanwhile
-	lastID      int64
-	pending     map[string]*exchange // by the text of the request's id
-	calls       map[*call]struct{}
-	questions   map[string]*openQuestion // by the id of the server's request
-	ownTasks    []*ownTask
-	listener    *listener
-	interrupted bool // the subscription has been closed since it was last acknowledged
-	warned      map[string]bool
-	closeOnce   sync.Once
-	trial       *trial
+	mu    sync.Mutex
+	trial *trial
 }
 
 func newSession(setup Setup) *Session {
-	s := &Session{
-		setup: setup, dialed: make(chan struct{}), lists: map[registry.Kind]*lister{}, pending: map[string]*exchange{},
-		calls: map[*call]struct{}{}, questions: map[string]*openQuestion{}, warned: map[string]bool{},
+	s := &Session{setup: setup, calls: &callSet{claims: map[*call]wire.Claim{}}}
+	s.rpc = &endpoint{
+		server: setup.Server, life: transport.NewLifetime(), dialed: make(chan struct{}), onFrame: setup.Record,
+		pending:     pendingRequests{byID: map[string]*exchange{}},
+		receiverFor: func(owner *call, request *exchange) transport.Receiver { return receiver{s, owner, request} },
 	}
-	s.life, s.end = context.WithCancelCause(context.Background())
-	s.info.Store(&Info{})
-	for _, kind := range registry.Kinds {
-		s.lists[kind] = &lister{}
-	}
+	s.rpc.agreed.Store(&Info{})
+	s.lists = &catalog{rpc: s.rpc, listed: setup.Listed, cache: setup.Cache, latest: map[registry.Kind]*fetch{}, refreshing: map[registry.Kind]bool{}}
+	s.subscriber = &subscriber{rpc: s.rpc, setup: &s.setup, lists: s.lists}
+	s.answerer = &answerer{rpc: s.rpc, calls: s.calls, ask: setup.Ask, open: map[string]*openQuestion{}}
 	return s
 }
 
 // Info returns what the handshake told of the server.
-func (s *Session) Info() Info { return *s.info.Load() }
+func (s *Session) Info() Info { return s.rpc.info() }
 
-// modern reports whether the session speaks 2026-07-28 or later.
-func (s *Session) modern() bool { return s.speaks(wire.Revision20260728) }
-
-func (s *Session) speaks(revision string) bool { return s.Info().Protocol >= revision }
-
-// spawn runs work unless the session has ended; close waits for it.
-func (s *Session) spawn(work func()) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.life.Err() != nil {
-		return false
-	}
-	s.workers.Go(work)
-	return true
-}
+// Ended reports whether the session has died or been closed.
+func (s *Session) Ended() bool { return s.rpc.life.Err() != nil }
 
 // close returns when nothing of the session is left.
 func (s *Session) close() {
-	s.closeOnce.Do(func() {
-		s.mu.Lock()
-		s.end(ErrClosed)
-		s.mu.Unlock()
-		s.workers.Wait()
-		if s.conn != nil {
-			s.conn.Close()
-		}
-		s.caching.Wait()
-	})
-}
-
-// during returns a context that ends with ctx or with the session.
-func (s *Session) during(ctx context.Context) (context.Context, context.CancelCauseFunc) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	stop := context.AfterFunc(s.life, func() { cancel(context.Cause(s.life)) })
-	return ctx, func(cause error) { stop(); cancel(cause) }
-}
-
-// log records text of our own, for a call or, with none, for the server.
-func (s *Session) log(owner *call, kind wire.Kind, text string) {
-	s.record(owner, wire.Text("", kind, text))
-}
-
-func (s *Session) record(owner *call, frame *wire.Frame) {
-	if owner != nil {
-		frame.CallID = owner.id
+	s.rpc.life.Close(ErrClosed)
+	if s.rpc.conn != nil {
+		s.rpc.conn.Close()
 	}
-	s.setup.Record(frame)
+	s.lists.caching.Wait()
 }
 
-// warnOnce keeps a mistake that a server repeats from doubling the log.
-func (s *Session) warnOnce(owner *call, text string) { s.blame(owner, "", "", text) }
+func closed(done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	default:
+		return false
+	}
+}
 
-// blame is warnOnce for a breach of the protocol, which a request of method showed.
-func (s *Session) blame(owner *call, kind wire.FaultKind, method, text string) {
-	s.mu.Lock()
-	repeated := s.warned[text]
-	s.warned[text] = true
-	s.mu.Unlock()
-	if !repeated {
-		s.record(owner, wire.Text("", wire.Warning, text).Blame(kind, method))
+// offer sends a value unless the channel is full.
+func offer[T any](to chan<- T, value T) {
+	select {
+	case to <- value:
+	default:
 	}
 }

@@ -3,9 +3,7 @@ package session
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -24,16 +22,6 @@ type trial struct {
 	err  error
 }
 
-// Open returns the session if there is one. It never connects.
-func (l *Link) Open() *Session {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.current == nil || !closed(l.current.opened) {
-		return nil
-	}
-	return l.current.session
-}
-
 // TryCapabilities fetches every list, and sends a harmless request for each other
 // capability that the server declares. What is not served is recorded as a fault;
 // an error means that the server could not be asked. It calls no tool.
@@ -49,9 +37,9 @@ func (s *Session) TryCapabilities(ctx context.Context, retry bool) error {
 	s.mu.Unlock()
 	run := func() {
 		defer close(current.done)
-		current.err = cmp.Or(s.tryAll(), context.Cause(s.life))
+		current.err = cmp.Or(s.tryAll(), context.Cause(s.rpc.life))
 	}
-	if fresh && !s.spawn(run) {
+	if fresh && !s.rpc.life.Go(run) {
 		run() // it fails at once
 	}
 	select {
@@ -63,16 +51,15 @@ func (s *Session) TryCapabilities(ctx context.Context, retry bool) error {
 }
 
 func (s *Session) tryAll() error {
-	lists := map[registry.Kind]*registry.List{}
 	fetches := map[registry.Kind]*fetch{}
 	for _, kind := range registry.Kinds {
-		fetches[kind] = s.fetchOnce(kind) // together, so that silence is waited out only once
+		fetches[kind] = s.lists.fetchOnce(kind) // together, so that silence is waited out only once
 	}
-	for kind, fetched := range fetches {
-		if <-fetched.done; fetched.err != nil && !s.serversDoing(fetched.err) {
+	for _, fetched := range fetches {
+		<-fetched.done
+		if fetched.err != nil && !s.rpc.serversDoing(fetched.err) {
 			return fetched.err
 		}
-		lists[kind] = fetched.list
 	}
 	declares := func(path string) bool {
 		value := s.Info().Capabilities.Get(path)
@@ -80,20 +67,20 @@ func (s *Session) tryAll() error {
 	}
 	var trying sync.WaitGroup
 	if declares("completions") {
-		trying.Go(func() { s.try("completions", "completion/complete", completionTrial(lists)) })
+		trying.Go(func() { s.try("completions", "completion/complete", completionTrial(fetches[registry.Prompt].list)) })
 	}
-	if s.modern() {
+	if s.rpc.modern() {
 		s.tryListening()
 	} else {
 		if declares("logging") {
-			s.try("logging", "logging/setLevel", wire.Object("level", cmp.Or(s.logLevel(), `"emergency"`)))
+			s.try("logging", "logging/setLevel", wire.Object("level", cmp.Or(s.rpc.logLevel(), `"emergency"`)))
 		}
 		if declares("tasks.list") {
 			s.try("tasks.list", "tasks/list", "")
 		}
 		// Unsubscribing afterwards must not end what the user follows.
 		if declares("resources.subscribe") && len(s.setup.Subscriptions.URIs()) == 0 {
-			params := wire.Object("uri", wire.Quote(firstName(lists[registry.Resource], "patchbay:check")))
+			params := wire.Object("uri", wire.Quote(firstName(fetches[registry.Resource].list, "patchbay:check")))
 			if s.try("resources.subscribe", wire.Subscribe, params) {
 				s.try("resources.subscribe", wire.Unsubscribe, params)
 			}
@@ -103,20 +90,13 @@ func (s *Session) tryAll() error {
 	return nil
 }
 
-// serversDoing reports whether a request failed at a server that is alive and let us in.
-func (s *Session) serversDoing(err error) bool {
-	elsewhere := []wire.Stage{wire.StageAuth, wire.StageSecrets, wire.StageDNS, wire.StageConnect, wire.StageTLS}
-	overLimit := errors.Is(err, wire.ErrTooLarge) || errors.Is(err, wire.ErrTooDeep)
-	return s.life.Err() == nil && !overLimit && !slices.Contains(elsewhere, wire.AsFailure(err, wire.StageDiscovery).Stage)
-}
-
 // try reports whether a request succeeded. Any error but "method not found" still shows that it is served.
 func (s *Session) try(capability, method, params string) bool {
 	ctx, cancel := s.patience(method)
 	defer cancel()
-	reply, err := s.request(ctx, nil, method, params)
+	reply, err := s.rpc.request(ctx, nil, method, params)
 	switch {
-	case err != nil && s.serversDoing(err):
+	case err != nil && s.rpc.serversDoing(err):
 		s.unserved(capability, method, err.Error())
 	case err == nil && reply.Code() == wire.CodeMethodNotFound:
 		s.unserved(capability, method, wire.DescribeError(reply.Value))
@@ -126,20 +106,17 @@ func (s *Session) try(capability, method, params string) bool {
 
 // tryListening opens the 2026-07-28 subscription for a moment, unless it is open already.
 func (s *Session) tryListening() {
-	s.mu.Lock()
-	idle := s.listener.idle
-	s.mu.Unlock()
-	if !idle || !s.announcesChanges() {
+	if !s.subscriber.listener.Load().idle || !s.subscriber.announcesChanges() {
 		return
 	}
-	listening := s.listenFor(append(s.listFilter(), "resourceSubscriptions", "[]"))
+	listening := s.subscriber.listenFor(append(s.subscriber.listFilter(), "resourceSubscriptions", "[]"))
 	defer listening.stop()
 	ctx, cancel := s.patience(listenMethod)
 	defer cancel()
 	select {
 	case <-listening.answered: // a refusal is recorded where it arrives
 	case <-ctx.Done():
-		if s.life.Err() == nil {
+		if s.rpc.life.Err() == nil {
 			s.unserved("notifications of changes", listenMethod, "it was never acknowledged")
 		}
 	}
@@ -147,17 +124,17 @@ func (s *Session) tryListening() {
 
 func (s *Session) patience(method string) (context.Context, context.CancelFunc) {
 	limit := min(trialPatience, s.setup.Server.CallTimeout())
-	return within(s.life, limit, timedOut(wire.StageDiscovery, method, limit))
+	return within(s.rpc.life, limit, timedOut(wire.StageDiscovery, method, limit))
 }
 
 func (s *Session) unserved(capability, method, why string) {
-	s.blame(nil, wire.UnservedCapability, method, fmt.Sprintf("The server declares %s, but does not serve %s: %s.", capability, method, why))
+	s.rpc.blame(nil, wire.UnservedCapability, method, fmt.Sprintf("The server declares %s, but does not serve %s: %s.", capability, method, why))
 }
 
 // completionTrial asks about a prompt's real argument where there is one.
-func completionTrial(lists map[registry.Kind]*registry.List) string {
-	prompt, argument := firstName(lists[registry.Prompt], "check"), "check"
-	for _, definition := range lists[registry.Prompt].Definitions {
+func completionTrial(prompts *registry.List) string {
+	prompt, argument := firstName(prompts, "check"), "check"
+	for _, definition := range prompts.Definitions {
 		if name := gjson.Get(definition.Raw, "arguments.0.name").Str; name != "" {
 			prompt, argument = definition.Name, name
 			break

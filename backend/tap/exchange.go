@@ -39,7 +39,7 @@ type exchange struct {
 
 func (w *watcher) RoundTrip(request *http.Request) (*http.Response, error) {
 	r, header, address := w.recorder, request.Header.Clone(), request.URL.String()
-	e := &exchange{Recorder: r, route: wire.Route{Session: cmp.Or(header.Get(sessionHeader), request.URL.RawQuery), Exchange: w.exchanges.Add(1)}}
+	e := &exchange{Recorder: r, route: wire.Route{Session: cmp.Or(header.Get(transport.SessionHeader), request.URL.RawQuery), Exchange: w.exchanges.Add(1)}}
 	asked := request.Method + " " + address
 	if !r.queue.offer(headBytes, func(at time.Time) {
 		r.sink.Conceal(secretsOf(address, header))
@@ -49,7 +49,8 @@ func (w *watcher) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	// The form of a sign-in, and its answer, hold no messages but do hold tokens.
 	speaksMCP := request.Body == nil || !strings.Contains(header.Get("Content-Type"), "form") || strings.Contains(header.Get("Accept"), "event-stream")
-	if request = request.Clone(request.Context()); request.Body != nil && speaksMCP {
+	request = request.Clone(request.Context())
+	if request.Body != nil && speaksMCP {
 		request.Body = e.watch(request.Body, header, wire.Out, func(error) {})
 	}
 	response, err := w.send(request)
@@ -75,7 +76,7 @@ func (w *watcher) RoundTrip(request *http.Request) (*http.Response, error) {
 			case code >= http.StatusMultipleChoices:
 				r.abandon(&e.route, wire.Failed, wire.Failf(wire.StageHTTP, "the server answered HTTP %s", status), at)
 			// The answer may yet come on another stream.
-			case code == http.StatusAccepted, header.Get(sessionHeader) != "":
+			case code == http.StatusAccepted, header.Get(transport.SessionHeader) != "":
 			case errors.Is(err, io.EOF):
 				r.abandon(&e.route, wire.Failed, wire.Failf(wire.StageCall, "the response ended with no answer"), at)
 			default:

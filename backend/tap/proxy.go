@@ -13,8 +13,6 @@ import (
 	"patchbay/backend/transport"
 )
 
-const sessionHeader = "Mcp-Session-Id"
-
 // Proxy returns a handler that passes each request to the same path at the
 // server's origin. Its caller checks who may reach it.
 func (r *Recorder) Proxy(server config.Server) (http.Handler, error) {
@@ -26,7 +24,6 @@ func (r *Recorder) Proxy(server config.Server) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	pool.DisableCompression = true
 	return &httputil.ReverseProxy{
 		Rewrite:       func(request *httputil.ProxyRequest) { redirect(request.Out, target) },
 		Transport:     &watcher{recorder: r, next: pool, server: server},
@@ -64,7 +61,7 @@ func redirect(request *http.Request, target *url.URL) {
 // secretsOf finds the credentials in a URL and headers. A session's id is not
 // one, in a header or in the old transport's query.
 func secretsOf(address string, header http.Header) []config.Secret {
-	passing := config.Server{Transport: config.HTTP, URL: address, Plain: []string{sessionHeader, "sessionId", "session_id"}}
+	passing := config.Server{Transport: config.HTTP, URL: address, Plain: []string{transport.SessionHeader, "sessionId", "session_id"}}
 	for name, values := range header {
 		for _, value := range values {
 			if passing.SecretByName(name, value) { // and not each trace id, for looking like a key

@@ -17,16 +17,16 @@ const (
 
 // queue carries work from the host's path to the recorder. Adding never waits.
 type queue struct {
-	limit int
-	gap   func(at time.Time, bytes int) // runs where work was refused
-	wake  chan struct{}
-	ended chan struct{}
+	limit  int
+	onDrop func(at time.Time, bytes int) // runs where work was refused
+	wake   chan struct{}
+	ended  chan struct{}
 
 	mu     sync.Mutex
 	jobs   []job
 	bytes  int // of jobs, and of those taken but not yet done
 	latest time.Time
-	lost   *int // the size of the gap that ends jobs, if one does
+	lost   *int // the bytes refused since the last job was taken on, if any were
 }
 
 type job struct {
@@ -47,7 +47,7 @@ func (q *queue) offer(bytes int, run func(at time.Time)) bool {
 	if q.lost == nil {
 		lost := new(int)
 		q.lost = lost
-		q.add(0, func(at time.Time) { q.gap(at, *lost) })
+		q.add(0, func(at time.Time) { q.onDrop(at, *lost) })
 	}
 	*q.lost += bytes
 	return false
@@ -63,7 +63,8 @@ func (q *queue) force(run func(at time.Time)) {
 func (q *queue) add(bytes int, run func(at time.Time)) {
 	q.latest = time.Now()
 	q.bytes += bytes + jobOverhead
-	if q.jobs = append(q.jobs, job{bytes + jobOverhead, run, q.latest}); len(q.jobs) == 1 {
+	q.jobs = append(q.jobs, job{bytes + jobOverhead, run, q.latest})
+	if len(q.jobs) == 1 {
 		select {
 		case q.wake <- struct{}{}:
 		default:

@@ -37,7 +37,7 @@ func NewRecorder(open func() Sink) *Recorder { return newRecorder(open, mostQueu
 
 func newRecorder(open func() Sink, limit int) *Recorder {
 	r := &Recorder{done: make(chan struct{})}
-	r.queue = &queue{limit: limit, gap: r.markGap, wake: make(chan struct{}, 1), ended: make(chan struct{})}
+	r.queue = &queue{limit: limit, onDrop: r.noteDropped, wake: make(chan struct{}, 1), ended: make(chan struct{})}
 	go func() {
 		defer close(r.done)
 		r.sink = open()
@@ -65,7 +65,7 @@ func (r *Recorder) Wait(patience time.Duration) (whole, advanced bool) {
 	}
 }
 
-func (r *Recorder) markGap(at time.Time, bytes int) {
+func (r *Recorder) noteDropped(at time.Time, bytes int) {
 	r.note(at, wire.Warning, fmt.Sprintf("A gap in the recording: %d bytes passed through the tap while the store could not keep up.", bytes))
 }
 
@@ -115,16 +115,17 @@ type stream struct {
 // pass offers a chunk, which must not change afterwards. It is called before the
 // chunk is sent on, or the answer to it could be queued first.
 func (s *stream) pass(chunk []byte) {
-	afterGap := s.lost
+	afterDrop := s.lost
 	s.lost = !s.queue.offer(len(chunk), func(at time.Time) {
 		if s.ended {
 			return
 		}
-		if afterGap {
+		if afterDrop {
 			s.cut(true)
 			s.torn = true
 		}
-		if s.at = at; s.splitter == nil {
+		s.at = at
+		if s.splitter == nil {
 			s.splitter = s.split(s.handle)
 		}
 		s.splitter.Feed(chunk)
@@ -134,13 +135,15 @@ func (s *stream) pass(chunk []byte) {
 // handle drops a torn piece, since a secret cut in two could not be masked.
 func (s *stream) handle(piece transport.Piece) {
 	torn := s.torn && wire.CheckJSON(piece.Text) != nil
-	if s.torn = false; !torn {
+	s.torn = false
+	if !torn {
 		s.take(piece, s.at)
 	}
 }
 
 func (s *stream) cut(torn bool) {
-	if s.torn = s.torn || torn; s.splitter != nil {
+	s.torn = s.torn || torn
+	if s.splitter != nil {
 		s.splitter.End()
 		s.splitter = nil
 	}

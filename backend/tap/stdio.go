@@ -98,7 +98,8 @@ func start(words []string) (cmd *exec.Cmd, ours [3]*os.File, err error) {
 		if ours[i], theirs[i], err = os.Pipe(); err != nil {
 			return nil, ours, err
 		}
-		if widen(ours[i]); i == 0 {
+		widen(ours[i])
+		if i == 0 {
 			ours[i], theirs[i] = theirs[i], ours[i]
 		}
 		defer theirs[i].Close()

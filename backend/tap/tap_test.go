@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"patchbay/backend/config"
+	"patchbay/backend/transport"
 	"patchbay/backend/wire"
 )
 
@@ -86,7 +87,7 @@ func TestCredentialsGoOnInCleartextOnlyIfAllowed(t *testing.T) {
 	for _, each := range []struct {
 		header        string
 		allowed, sent bool
-	}{{"Authorization", false, false}, {"Authorization", true, true}, {sessionHeader, false, true}} {
+	}{{"Authorization", false, false}, {"Authorization", true, true}, {transport.SessionHeader, false, true}} {
 		sent := false
 		w := &watcher{next: unplugged{&sent}, server: config.Server{URL: address, AllowCleartext: each.allowed}}
 		request := httptest.NewRequest(http.MethodPost, address, nil)

@@ -1,8 +1,11 @@
 package transport
 
 import (
+	"cmp"
 	"compress/gzip"
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"fmt"
 	"io"
 	"maps"
@@ -14,6 +17,7 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/platform"
+	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
 )
 
@@ -26,15 +30,52 @@ type client struct {
 	server    config.Server
 	pool      *http.Transport
 	authorize Authorizer
+	life      *Lifetime
 }
 
 func newClient(server config.Server, authorize Authorizer) (*client, error) {
 	pool, err := NewPool(server.TLS)
-	return &client{server: server, pool: pool, authorize: authorize}, err
+	return &client{server: server, pool: pool, authorize: authorize, life: NewLifetime()}, err
+}
+
+// NewPool returns connections with a server's TLS settings, through the proxy
+// that the usual variables name.
+func NewPool(settings config.TLS) (*http.Transport, error) {
+	pool := http.DefaultTransport.(*http.Transport).Clone()
+	pool.DisableCompression = true                           // or the log would not show all that was sent
+	pool.MaxIdleConns, pool.MaxIdleConnsPerHost = 1024, 1024 // or a load test would measure connecting
+	pool.OnProxyConnectResponse = tunnelRefusal
+	pool.TLSClientConfig = &tls.Config{InsecureSkipVerify: settings.SkipVerify}
+	if settings.CAFile != "" {
+		certificates, err := textfile.Read(settings.CAFile)
+		if err != nil {
+			return nil, wire.Failf(wire.StageSettings, "cannot read the CA file: %v", err)
+		}
+		authorities, err := x509.SystemCertPool()
+		if err != nil {
+			authorities = x509.NewCertPool()
+		}
+		if !authorities.AppendCertsFromPEM([]byte(certificates)) {
+			return nil, wire.Failf(wire.StageSettings, "the CA file %s holds no PEM certificate", settings.CAFile).
+				WithHint("Convert a DER file with: openssl x509 -inform der -in FILE -out ca.pem")
+		}
+		pool.TLSClientConfig.RootCAs = authorities
+	}
+	if settings.CertFile != "" {
+		certificate, errCertificate := textfile.Read(settings.CertFile)
+		key, errKey := textfile.Read(cmp.Or(settings.KeyFile, settings.CertFile))
+		pair, errPair := tls.X509KeyPair([]byte(certificate), []byte(key))
+		if err := cmp.Or(errCertificate, errKey, errPair); err != nil {
+			return nil, wire.Failf(wire.StageSettings, "cannot use the client certificate: %v", err).
+				WithHint("The certificate and its key must be PEM, and the key unencrypted.")
+		}
+		pool.TLSClientConfig.Certificates = []tls.Certificate{pair}
+	}
+	return pool, nil
 }
 
 // do sends one request and follows redirects within the server's origin.
-func (c *client) do(ctx context.Context, tap Tap, method, address, body string, header http.Header) (*http.Response, error) {
+func (c *client) do(ctx context.Context, receiver Receiver, method, address, body string, header http.Header) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(body))
 	if err != nil {
 		return nil, wire.AsFailure(err, wire.StageSettings)
@@ -50,17 +91,21 @@ func (c *client) do(ctx context.Context, tap Tap, method, address, body string, 
 	if host := request.Header.Get("Host"); host != "" {
 		request.Host = host
 	}
-	logged := &http.Client{Transport: c.authorize(&logger{next: c.pool, tap: tap, server: c.server}), CheckRedirect: checkRedirect}
+	logged := &http.Client{Transport: c.authorize(&logger{next: c.pool, receiver: receiver, server: c.server}), CheckRedirect: checkRedirect}
 	response, err := logged.Do(request)
 	if err != nil {
 		return nil, diagnose(err)
 	}
 	// We never ask for this, but a pasted Accept-Encoding header does.
-	if strings.EqualFold(response.Header.Get("Content-Encoding"), "gzip") {
-		body := response.Body
-		response.Body = gunzipped{body, sync.OnceValues(func() (*gzip.Reader, error) { return gzip.NewReader(body) })}
-	}
+	response.Body = decompressed(response.Body, response.Header)
 	return response, nil
+}
+
+func decompressed(body io.ReadCloser, header http.Header) io.ReadCloser {
+	if !strings.EqualFold(header.Get("Content-Encoding"), "gzip") {
+		return body
+	}
+	return gunzipped{body, sync.OnceValues(func() (*gzip.Reader, error) { return gzip.NewReader(body) })}
 }
 
 // gunzipped opens its body at the first read, since a stream may start late.
@@ -97,18 +142,18 @@ func sameOrigin(a, b *url.URL) bool {
 	return a.Scheme == b.Scheme && host(a) == host(b)
 }
 
-// logger puts each exchange's first line and headers on the tap.
+// logger logs each exchange's first line and headers.
 type logger struct {
-	next   http.RoundTripper
-	tap    Tap
-	server config.Server
+	next     http.RoundTripper
+	receiver Receiver
+	server   config.Server
 }
 
 func (l *logger) RoundTrip(request *http.Request) (*http.Response, error) {
-	l.tap.Log(wire.Text(wire.Out, wire.HTTP, l.head(request.Method+" "+request.URL.Redacted(), request.Header)))
+	l.receiver.Log(wire.Text(wire.Out, wire.HTTP, l.head(request.Method+" "+request.URL.Redacted(), request.Header)))
 	response, err := l.next.RoundTrip(request)
 	if err == nil {
-		l.tap.Log(wire.Text(wire.In, wire.HTTP, l.head(response.Proto+" "+response.Status, response.Header)))
+		l.receiver.Log(wire.Text(wire.In, wire.HTTP, l.head(response.Proto+" "+response.Status, response.Header)))
 	}
 	return response, err
 }
@@ -120,7 +165,7 @@ func (l *logger) head(first string, header http.Header) string {
 	head.WriteString(first)
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		for _, value := range header[name] {
-			if name != sessionHeader && l.server.SecretByName(name, value) || name == "Dpop" {
+			if name != SessionHeader && l.server.SecretByName(name, value) || name == "Dpop" {
 				value = wire.Mask(name)
 			}
 			fmt.Fprintf(&head, "\n%s: %s", name, value)
@@ -132,7 +177,7 @@ func (l *logger) head(first string, header http.Header) string {
 // readBody reads a whole body, or only its start when it is past the limit.
 func readBody(response *http.Response, limit int) (body string, oversize bool, err error) {
 	if response.ContentLength > int64(limit) {
-		start, err := io.ReadAll(io.LimitReader(response.Body, keptOfOversize))
+		start, err := io.ReadAll(io.LimitReader(response.Body, oversizeStart))
 		return string(start), true, err
 	}
 	var read gathered

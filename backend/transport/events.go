@@ -8,13 +8,6 @@ import (
 	"time"
 )
 
-// event is one server-sent event.
-type event struct {
-	name     string
-	data     string
-	oversize bool // data is only the start
-}
-
 // cursor is what an event stream says about picking it up again.
 type cursor struct {
 	lastID string
@@ -24,7 +17,7 @@ type cursor struct {
 // readEvents passes each event to handle until the stream ends. As the HTML
 // standard says, an event that the end cuts short is not one; its data is
 // returned so that it can be shown.
-func readEvents(stream io.Reader, limit int, at *cursor, handle func(event)) (unfinished string, err error) {
+func readEvents(stream io.Reader, limit int, at *cursor, handle func(Piece)) (unfinished string, err error) {
 	lines := newLineReader(stream, limit+len("data: "))
 	lines.bareCR = true
 	var current eventBuilder
@@ -40,13 +33,13 @@ func readEvents(stream io.Reader, limit int, at *cursor, handle func(event)) (un
 		switch {
 		case field == "data":
 			if start, over := current.add(value, tooLong, limit); over {
-				handle(event{name: current.name, data: start, oversize: true})
+				handle(Piece{Event: current.name, Text: start, Oversize: true})
 			}
 		case err != nil:
 		case line == "":
 			at.lastID = id
 			if data := strings.Join(current.data, "\n"); data != "" {
-				handle(event{name: current.name, data: data})
+				handle(Piece{Event: current.name, Text: data})
 			}
 			current = eventBuilder{}
 		case field == "event":

@@ -11,30 +11,25 @@ import (
 // tail keeps the last lines of stderr as evidence for a failure.
 type tail struct {
 	mu    sync.Mutex
-	lines [20]string
-	count int
+	lines []string
 }
 
 func (t *tail) add(line string) {
 	// Whole or not at all: a secret cut in two could no longer be masked.
-	const longest = 4 << 10
+	const longest, most = 4 << 10, 20
 	if len(line) > longest {
 		line = fmt.Sprintf("(a line of %d bytes; see the wire log)", len(line))
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.lines[t.count%len(t.lines)] = line
-	t.count++
+	t.lines = append(t.lines, line)
+	t.lines = t.lines[max(0, len(t.lines)-most):]
 }
 
 func (t *tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	var lines []string
-	for i := max(0, t.count-len(t.lines)); i < t.count; i++ {
-		lines = append(lines, t.lines[i%len(t.lines)])
-	}
-	return strings.Join(lines, "\n")
+	return strings.Join(t.lines, "\n")
 }
 
 func describeExit(state *os.ProcessState) string {

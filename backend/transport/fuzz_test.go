@@ -75,7 +75,7 @@ func FuzzEventStream(f *testing.F) {
 	f.Add("\uFEFFid: 1\r\nretry: 5\r\ndata: {}\r\n\r\n: ping\n\nevent: endpoint\rdata:/a\rdata\r\rdata: cut", uint8(0))
 	f.Add("data: "+strings.Repeat("x", 200)+"\ndata: more\n\ndata: small\n\n", uint8(9))
 	f.Fuzz(func(t *testing.T, input string, chunk uint8) {
-		var want []event
+		var want []Piece
 		var name string
 		var data []string
 		lines := lineEnding.Split(strings.TrimPrefix(input, "\uFEFF"), -1)
@@ -88,13 +88,13 @@ func FuzzEventStream(f *testing.F) {
 				name = value
 			case line == "":
 				if joined := strings.Join(data, "\n"); joined != "" {
-					want = append(want, event{name: name, data: joined})
+					want = append(want, Piece{Event: name, Text: joined})
 				}
 				name, data = "", nil
 			}
 		}
-		read := func(limit int) (events []event) {
-			if _, err := readEvents(trickle{strings.NewReader(input), chunk}, limit, &cursor{}, func(e event) { events = append(events, e) }); err != nil {
+		read := func(limit int) (events []Piece) {
+			if _, err := readEvents(trickle{strings.NewReader(input), chunk}, limit, &cursor{}, func(e Piece) { events = append(events, e) }); err != nil {
 				t.Fatal(err)
 			}
 			return events
@@ -103,7 +103,7 @@ func FuzzEventStream(f *testing.F) {
 			t.Fatalf("got %+v, want %+v", got, want)
 		}
 		for _, limited := range read(64) {
-			if !limited.oversize && (len(limited.data) > 64 || !slices.ContainsFunc(want, func(e event) bool { return e.data == limited.data })) {
+			if !limited.Oversize && (len(limited.Text) > 64 || !slices.ContainsFunc(want, func(e Piece) bool { return e.Text == limited.Text })) {
 				t.Fatalf("under a limit it made up %+v", limited)
 			}
 		}

@@ -11,8 +11,8 @@ import (
 
 const (
 	readBuffer = 64 << 10
-	// keptOfOversize is enough to show, and often to hold the frame's id.
-	keptOfOversize = 4 << 10
+	// oversizeStart is how much of a frame past the limit is read: enough to show, and often to hold its id.
+	oversizeStart = 4 << 10
 )
 
 var errLineTooLong = errors.New("line too long")
@@ -49,6 +49,16 @@ func (r *lineReader) next() (string, error) {
 		}
 		if ended || err != nil {
 			return strings.TrimSuffix(join(pieces), "\r"), err
+		}
+	}
+}
+
+// all yields what next returns, up to and with the first error that ends the stream.
+func (r *lineReader) all(yield func(line string, err error) bool) {
+	for {
+		line, err := r.next()
+		if !yield(line, err) || err != nil && !errors.Is(err, errLineTooLong) {
+			return
 		}
 	}
 }
@@ -94,7 +104,7 @@ func join(pieces []string) string {
 func startOf(pieces []string) string {
 	var start strings.Builder
 	for _, piece := range pieces {
-		start.WriteString(piece[:min(len(piece), keptOfOversize-start.Len())])
+		start.WriteString(piece[:min(len(piece), oversizeStart-start.Len())])
 	}
 	return start.String()
 }

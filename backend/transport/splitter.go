@@ -1,7 +1,6 @@
 package transport
 
 import (
-	"compress/gzip"
 	"errors"
 	"io"
 	"iter"
@@ -62,14 +61,9 @@ func (f fed) Read(into []byte) (int, error) {
 // SplitLines splits a stdio stream, leaving out blank lines.
 func SplitLines(handle func(Piece)) *Splitter {
 	return newSplitter(func(stream io.Reader) {
-		for lines := newLineReader(stream, wire.MaxFrameBytes); ; {
-			line, err := lines.next()
-			tooLong := errors.Is(err, errLineTooLong)
+		for line, err := range newLineReader(stream, wire.MaxFrameBytes).all {
 			if strings.TrimSpace(line) != "" {
-				handle(Piece{Text: line, Oversize: tooLong})
-			}
-			if err != nil && !tooLong {
-				return
+				handle(Piece{Text: line, Oversize: errors.Is(err, errLineTooLong)})
 			}
 		}
 	})
@@ -78,19 +72,11 @@ func SplitLines(handle func(Piece)) *Splitter {
 // SplitBody splits an HTTP body into events, or leaves it whole, as its header says.
 func SplitBody(header http.Header, handle func(Piece)) *Splitter {
 	return newSplitter(func(stream io.Reader) {
-		if strings.EqualFold(header.Get("Content-Encoding"), "gzip") {
-			var err error
-			if stream, err = gzip.NewReader(stream); err != nil {
-				return
-			}
-		}
 		// A body that breaks off is shown as far as it goes.
-		response := &http.Response{Header: header, Body: io.NopCloser(stream)}
+		response := &http.Response{Header: header, Body: decompressed(io.NopCloser(stream), header)}
 		var rest Piece
 		if isEventStream(response) {
-			rest.Text, _ = readEvents(stream, wire.MaxFrameBytes, &cursor{}, func(e event) {
-				handle(Piece{Event: e.name, Text: e.data, Oversize: e.oversize})
-			})
+			rest.Text, _ = readEvents(response.Body, wire.MaxFrameBytes, &cursor{}, handle)
 		} else {
 			rest.Text, rest.Oversize, _ = readBody(response, wire.MaxFrameBytes)
 		}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"sync"
 
 	"patchbay/backend/config"
 	"patchbay/backend/wire"
@@ -16,21 +15,17 @@ import (
 type SSE struct {
 	*client
 	endpoint string
-	life     context.Context
-	end      context.CancelFunc
-	work     sync.WaitGroup
 }
 
 // OpenSSE opens the stream and waits for the address to post to.
-func OpenSSE(ctx context.Context, server config.Server, authorize Authorizer, listener Listener) (*SSE, error) {
+func OpenSSE(ctx context.Context, server config.Server, authorize Authorizer, receiver Receiver) (*SSE, error) {
 	client, err := newClient(server, authorize)
 	if err != nil {
 		return nil, err
 	}
 	c := &SSE{client: client}
-	c.life, c.end = context.WithCancel(context.Background())
 	opened := make(chan error, 1)
-	c.work.Go(func() { c.read(listener, opened) })
+	c.life.Go(func() { c.read(receiver, opened) })
 	select {
 	case err = <-opened:
 	case <-ctx.Done():
@@ -43,9 +38,9 @@ func OpenSSE(ctx context.Context, server config.Server, authorize Authorizer, li
 	return c, nil
 }
 
-// read reports once on opened, and from then on to the listener.
-func (c *SSE) read(listener Listener, opened chan<- error) {
-	response, err := c.do(c.life, listener, http.MethodGet, c.server.URL, "", http.Header{"Accept": {"text/event-stream"}})
+// read reports once on opened, and from then on to the receiver.
+func (c *SSE) read(receiver Receiver, opened chan<- error) {
+	response, err := c.do(c.life, receiver, http.MethodGet, c.server.URL, "", http.Header{"Accept": {"text/event-stream"}})
 	if err != nil {
 		opened <- err
 		return
@@ -57,11 +52,11 @@ func (c *SSE) read(listener Listener, opened chan<- error) {
 		return
 	}
 	first, established := true, false
-	_, err = readEvents(response.Body, wire.MaxFrameBytes, &cursor{}, func(event event) {
-		deliver(listener, event)
-		if first && event.name == "endpoint" {
+	_, err = readEvents(response.Body, wire.MaxFrameBytes, &cursor{}, func(event Piece) {
+		deliver(receiver, event)
+		if first && event.Event == "endpoint" {
 			var err error
-			c.endpoint, err = endpointOf(response.Request.URL, event.data)
+			c.endpoint, err = endpointOf(response.Request.URL, event.Text)
 			first, established = false, err == nil
 			opened <- err
 		}
@@ -74,7 +69,7 @@ func (c *SSE) read(listener Listener, opened chan<- error) {
 		failure.Message += " before it named an endpoint"
 		opened <- failure
 	} else if established && c.life.Err() == nil {
-		listener.Lost(failure.WithHint("The server may have restarted, or a proxy may close idle streams. The next call connects again."))
+		receiver.Lost(failure.WithHint("The server may have restarted, or a proxy may close idle streams. The next call connects again."))
 	}
 }
 
@@ -93,7 +88,7 @@ func (c *SSE) Send(_ context.Context, message Message) <-chan error {
 	go func() {
 		header := http.Header{"Content-Type": {"application/json"}}
 		maps.Copy(header, message.Header)
-		response, err := c.do(c.life, message.Tap, http.MethodPost, c.endpoint, message.Body, header)
+		response, err := c.do(c.life, message.Receiver, http.MethodPost, c.endpoint, message.Body, header)
 		if err == nil {
 			defer func() { _ = response.Body.Close() }()
 			if succeeded(response) {
@@ -109,7 +104,6 @@ func (c *SSE) Send(_ context.Context, message Message) <-chan error {
 
 // Close ends the stream, and with it the session.
 func (c *SSE) Close() {
-	c.end()
-	c.work.Wait()
+	c.life.Close(nil)
 	c.pool.CloseIdleConnections()
 }

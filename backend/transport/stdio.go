@@ -25,7 +25,7 @@ const (
 
 // Stdio is a child process that speaks a message a line.
 type Stdio struct {
-	listener Listener
+	receiver Receiver
 	cmd      *exec.Cmd
 	group    *platform.Group
 	stdin    *os.File
@@ -38,7 +38,7 @@ type Stdio struct {
 }
 
 // StartStdio starts the server. See command for paths.
-func StartStdio(server config.Server, paths []func() string, listener Listener) (*Stdio, error) {
+func StartStdio(server config.Server, paths []func() string, receiver Receiver) (*Stdio, error) {
 	cmd, err := command(server, paths)
 	if err != nil {
 		return nil, err
@@ -58,9 +58,9 @@ func StartStdio(server config.Server, paths []func() string, listener Listener) 
 		return nil, wire.Failf(wire.StageStart, "the server could not be started: %v", err).
 			WithHint("Check that the file is a program for this system, and that a script's #! line names an installed interpreter.")
 	}
-	note(listener, fmt.Sprintf("Started process %d: %s", cmd.Process.Pid, server.Target()))
+	note(receiver, fmt.Sprintf("Started process %d: %s", cmd.Process.Pid, server.Target()))
 	stopped, stop := context.WithCancel(context.Background())
-	conn := &Stdio{listener: listener, cmd: cmd, group: group, stdin: stdin, outbox: outbox{to: stdin}, stop: stop, done: make(chan struct{})}
+	conn := &Stdio{receiver: receiver, cmd: cmd, group: group, stdin: stdin, outbox: outbox{to: stdin}, stop: stop, done: make(chan struct{})}
 	go conn.supervise(stopped, stdout, stderr)
 	return conn, nil
 }
@@ -108,7 +108,7 @@ func (c *Stdio) supervise(stopped context.Context, stdout, stderr *os.File) {
 	ending := describeExit(c.cmd.ProcessState)
 	// A clean exit on request is no news, and the store may be closed by now.
 	if state := c.cmd.ProcessState; !c.closing.Load() || !byItself || state == nil || !state.Success() {
-		note(c.listener, fmt.Sprintf("Process %d %s", c.cmd.Process.Pid, ending))
+		note(c.receiver, fmt.Sprintf("Process %d %s", c.cmd.Process.Pid, ending))
 	}
 	if c.closing.Load() {
 		return
@@ -116,7 +116,7 @@ func (c *Stdio) supervise(stopped context.Context, stdout, stderr *os.File) {
 	if !byItself {
 		ending = "closed its stdout"
 	}
-	c.listener.Lost(&wire.Failure{Message: "the server " + ending, Evidence: c.Stderr(), Hint: exitHint(c.cmd.ProcessState, c.Stderr())})
+	c.receiver.Lost(&wire.Failure{Message: "the server " + ending, Evidence: c.Stderr(), Hint: exitHint(c.cmd.ProcessState, c.Stderr())})
 }
 
 // shutDown closes stdin, then signals the group, then kills it. It reports
@@ -137,41 +137,29 @@ func (c *Stdio) shutDown(exited <-chan struct{}) (byItself bool) {
 }
 
 func (c *Stdio) readStdout(stdout io.Reader) {
-	lines := newLineReader(stdout, wire.MaxFrameBytes)
-	for {
-		line, err := lines.next()
-		if errors.Is(err, errLineTooLong) {
-			c.listener.Oversize(line)
-			continue
-		}
+	for line, err := range newLineReader(stdout, wire.MaxFrameBytes).all {
 		switch {
+		case errors.Is(err, errLineTooLong):
+			c.receiver.Oversize(line)
 		case strings.TrimSpace(line) == "":
 		case err != nil && wire.CheckJSON(line) != nil:
 			// Cut short by the end of the process, which Lost explains better.
-			c.listener.Log(wire.Text(wire.In, wire.Stray, line))
+			c.receiver.Log(wire.Text(wire.In, wire.Stray, line))
 		default:
-			c.listener.Message(line)
-		}
-		if err != nil {
-			return
+			c.receiver.Message(line)
 		}
 	}
 }
 
 func (c *Stdio) readStderr(stderr io.Reader) {
 	const longestLine = 1 << 20
-	lines := newLineReader(stderr, longestLine)
-	for {
-		line, err := lines.next()
+	for line, err := range newLineReader(stderr, longestLine).all {
 		if errors.Is(err, errLineTooLong) {
-			line, err = line+"… (cut: the line is longer than 1 MiB)", nil
+			line += "… (cut: the line is longer than 1 MiB)"
 		}
 		if line != "" {
 			c.stderr.add(line)
-			c.listener.Log(wire.Text(wire.In, wire.Stderr, line))
-		}
-		if err != nil {
-			return
+			c.receiver.Log(wire.Text(wire.In, wire.Stderr, line))
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"net/http/httptrace"
 	"time"
 
+	"patchbay/backend/platform"
 	"patchbay/backend/wire"
 )
 
@@ -27,15 +28,15 @@ const (
 // stream is one event stream, across the responses that carry it.
 type stream struct {
 	cursor
-	tap    Tap
-	events int
-	onOpen func() // optional; it follows each response that carries the stream
+	receiver Receiver
+	events   int
+	onOpen   func() // optional; it follows each response that carries the stream
 }
 
 func (s *stream) read(body io.Reader, afterEvent func()) error {
-	unfinished, err := readEvents(body, wire.MaxFrameBytes, &s.cursor, func(event event) {
+	unfinished, err := readEvents(body, wire.MaxFrameBytes, &s.cursor, func(event Piece) {
 		s.events++
-		deliver(s.tap, event)
+		deliver(s.receiver, event)
 		afterEvent()
 	})
 	if unfinished != "" {
@@ -43,20 +44,20 @@ func (s *stream) read(body io.Reader, afterEvent func()) error {
 		if err == nil { // a stream that was cancelled or broke is not the server's fault
 			frame = frame.Blame(wire.MalformedFrame, "")
 		}
-		s.tap.Log(frame)
-		warn(s.tap, "The stream ended inside an event. An event ends with an empty line.")
+		s.receiver.Log(frame)
+		warn(s.receiver, "The stream ended inside an event. An event ends with an empty line.")
 	}
 	return err
 }
 
-func deliver(tap Tap, event event) {
+func deliver(receiver Receiver, event Piece) {
 	switch {
-	case event.oversize:
-		tap.Oversize(event.data)
-	case event.name == "" || event.name == "message":
-		tap.Message(event.data)
+	case event.Oversize:
+		receiver.Oversize(event.Text)
+	case event.Event == "" || event.Event == "message":
+		receiver.Message(event.Text)
 	default:
-		tap.Log(wire.Text(wire.In, wire.HTTP, "event: "+event.name+"\ndata: "+event.data))
+		receiver.Log(wire.Text(wire.In, wire.HTTP, "event: "+event.Event+"\ndata: "+event.Text))
 	}
 }
 
@@ -66,7 +67,7 @@ func (c *Streamable) get(ctx context.Context, stream *stream, afterEvent func())
 	if stream.lastID != "" {
 		header.Set("Last-Event-ID", stream.lastID)
 	}
-	response, err := c.do(ctx, stream.tap, http.MethodGet, c.server.URL, "", header)
+	response, err := c.do(ctx, stream.receiver, http.MethodGet, c.server.URL, "", header)
 	if err != nil {
 		return false, err
 	}
@@ -85,12 +86,13 @@ func (c *Streamable) get(ctx context.Context, stream *stream, afterEvent func())
 func (c *Streamable) resume(ctx context.Context, stream *stream, answered func() bool, afterEvent func()) error {
 	for failures := 0; !answered(); {
 		const shortest = 10 * time.Millisecond
-		if !sleep(ctx, max(cmp.Or(stream.retry, defaultRetry), shortest)) {
+		if !platform.Pause(ctx, max(cmp.Or(stream.retry, defaultRetry), shortest)) {
 			return ctx.Err()
 		}
-		note(stream.tap, "The stream ended before the reply; resuming it after event "+stream.lastID)
+		note(stream.receiver, "The stream ended before the reply; resuming it after event "+stream.lastID)
 		opened, err := c.get(ctx, stream, afterEvent)
-		if failures++; opened {
+		failures++
+		if opened {
 			failures = 0
 		} else if failures == mostFailures || refusedForGood(err) {
 			return fmt.Errorf("resuming it failed: %w", err)
@@ -110,26 +112,27 @@ func (c *Streamable) Listen(setOpen func(bool)) <-chan struct{} {
 		WroteRequest:         func(httptrace.WroteRequestInfo) { time.AfterFunc(headStart, settle) },
 		GotFirstResponseByte: settle,
 	})
-	c.spawn(func() {
-		stream := &stream{tap: c.listener, onOpen: func() { setOpen(true) }}
+	c.life.Go(func() {
+		stream := &stream{receiver: c.receiver, onOpen: func() { setOpen(true) }}
 		for idle := 0; ; idle++ {
 			before := stream.events
 			opened, err := c.get(traced, stream, func() {})
-			if settle(); c.life.Err() != nil {
+			settle()
+			if c.life.Err() != nil {
 				return
 			}
 			setOpen(false)
 			if !opened && refusedForGood(err) {
-				note(c.listener, "No GET stream ("+err.Error()+"), so the server can send messages only during a request.")
+				note(c.receiver, "No GET stream ("+err.Error()+"), so the server can send messages only during a request.")
 				return
 			}
 			if stream.events > before {
 				idle = 0
 			}
 			if idle == mostFailures {
-				warn(c.listener, "The optional GET stream keeps failing or closing. Requests still work, and it will be tried less often.")
+				warn(c.receiver, "The optional GET stream keeps failing or closing. Requests still work, and it will be tried less often.")
 			}
-			if !sleep(c.life, max(stream.retry, min(defaultRetry<<min(idle, 8), longestRetry))) {
+			if !platform.Pause(c.life, max(stream.retry, min(defaultRetry<<min(idle, 8), longestRetry))) {
 				return
 			}
 		}
@@ -144,11 +147,6 @@ func refusedForGood(err error) bool {
 		failure.Status != http.StatusConflict && failure.Status != http.StatusTooManyRequests
 }
 
-// sleep reports whether the time passed before ctx ended.
-func sleep(ctx context.Context, duration time.Duration) bool {
-	return !within(ctx.Done(), duration)
-}
-
 // shortText keeps what is written to it, or nothing if that is long: a cut
 // could split a secret, which masking would then miss.
 type shortText struct {
@@ -157,7 +155,7 @@ type shortText struct {
 }
 
 func (s *shortText) Write(piece []byte) (int, error) {
-	if s.size += len(piece); s.size > keptOfOversize {
+	if s.size += len(piece); s.size > oversizeStart {
 		s.text = nil
 	} else {
 		s.text = append(s.text, piece...)

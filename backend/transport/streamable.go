@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	sessionHeader = "Mcp-Session-Id"
+	SessionHeader = "Mcp-Session-Id" // names the session that a server has given out
 	versionHeader = "Mcp-Protocol-Version"
 	maxErrorBody  = 1 << 20
 	// lingering is how long a stream may stay open after its reply.
@@ -32,24 +32,20 @@ var ErrSessionLost = errors.New("the server no longer knows the session")
 // 2026-07-28.
 type Streamable struct {
 	*client
-	listener Listener
-	life     context.Context
-	end      context.CancelFunc
+	receiver Receiver
 
 	mu      sync.Mutex
-	streams sync.WaitGroup
 	session string
 	version string // set by Established; only such a session has resumable streams
 }
 
 // NewStreamable returns a connection; nothing is sent until Send.
-func NewStreamable(server config.Server, authorize Authorizer, listener Listener) (*Streamable, error) {
+func NewStreamable(server config.Server, authorize Authorizer, receiver Receiver) (*Streamable, error) {
 	client, err := newClient(server, authorize)
 	if err != nil {
 		return nil, err
 	}
-	life, end := context.WithCancel(context.Background())
-	return &Streamable{client: client, listener: listener, life: life, end: end}, nil
+	return &Streamable{client: client, receiver: receiver}, nil
 }
 
 // Established takes the revision that `initialize` settled on.
@@ -62,7 +58,7 @@ func (c *Streamable) Established(version string) {
 // Send posts the message and reads what comes back.
 func (c *Streamable) Send(ctx context.Context, message Message) <-chan error {
 	result := make(chan error, 1)
-	started := c.spawn(func() {
+	started := c.life.Go(func() {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(c.life, cancel)()
@@ -74,27 +70,13 @@ func (c *Streamable) Send(ctx context.Context, message Message) <-chan error {
 	return result
 }
 
-// spawn runs work unless the connection is closed; Close waits for it.
-func (c *Streamable) spawn(work func()) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.life.Err() != nil {
-		return false
-	}
-	c.streams.Go(work)
-	return true
-}
-
 // Close ends every stream, and the session if the server gave one.
 func (c *Streamable) Close() {
-	c.mu.Lock()
-	c.end()
-	c.mu.Unlock()
-	c.streams.Wait()
-	if header := c.header(""); header.Get(sessionHeader) != "" {
+	c.life.Close(nil)
+	if header := c.header(""); header.Get(SessionHeader) != "" {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()
-		if response, err := c.do(ctx, c.listener, http.MethodDelete, c.server.URL, "", header); err == nil {
+		if response, err := c.do(ctx, c.receiver, http.MethodDelete, c.server.URL, "", header); err == nil {
 			_ = response.Body.Close()
 		}
 	}
@@ -105,7 +87,7 @@ func (c *Streamable) header(accept string) http.Header {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	header := http.Header{}
-	for name, value := range map[string]string{"Accept": accept, sessionHeader: c.session, versionHeader: c.version} {
+	for name, value := range map[string]string{"Accept": accept, SessionHeader: c.session, versionHeader: c.version} {
 		if value != "" {
 			header.Set(name, value)
 		}
@@ -118,13 +100,13 @@ func (c *Streamable) post(ctx context.Context, cancel func(), message Message) e
 	header.Set("Content-Type", "application/json")
 	established := header.Get(versionHeader) != ""
 	maps.Copy(header, message.Header)
-	response, err := c.do(ctx, message.Tap, http.MethodPost, c.server.URL, message.Body, header)
+	response, err := c.do(ctx, message.Receiver, http.MethodPost, c.server.URL, message.Body, header)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = response.Body.Close() }()
 	// Only the reply to `initialize`, which names no version, opens a session.
-	if id := response.Header.Get(sessionHeader); id != "" && succeeded(response) && header.Get(versionHeader) == "" {
+	if id := response.Header.Get(SessionHeader); id != "" && succeeded(response) && header.Get(versionHeader) == "" {
 		c.mu.Lock()
 		c.session = id
 		c.mu.Unlock()
@@ -132,7 +114,7 @@ func (c *Streamable) post(ctx context.Context, cancel func(), message Message) e
 	if !succeeded(response) || !isEventStream(response) {
 		return readAnswer(response, message)
 	}
-	stream := &stream{tap: message.Tap}
+	stream := &stream{receiver: message.Receiver}
 	if message.Answered == nil {
 		time.AfterFunc(lingering, cancel)
 		_ = stream.read(response.Body, func() {}) // nothing was due on it
@@ -169,17 +151,16 @@ func readAnswer(response *http.Response, message Message) error {
 	body, oversize, err := readBody(response, limit)
 	failure := refusal(response, body)
 	lost := sessionLost(response, body)
+	// Then even a JSON-RPC error speaks of the connection, not of the request.
+	ofConnection := lost || response.StatusCode == http.StatusUnauthorized || response.Header.Get("WWW-Authenticate") != ""
 	switch {
 	case oversize && succeeded(response):
-		message.Tap.Oversize(body)
+		message.Receiver.Oversize(body)
 	case strings.TrimSpace(body) == "":
-	case lost || response.StatusCode == http.StatusUnauthorized || response.Header.Get("WWW-Authenticate") != "" && !succeeded(response):
-		// Even a JSON-RPC error here speaks of the connection, not of the request.
-		message.Tap.Log(wire.Text(wire.In, wire.HTTP, body))
-	case !succeeded(response) && wire.Peek(body).Kind == wire.Stray:
-		message.Tap.Log(wire.Text(wire.In, wire.HTTP, body))
+	case !succeeded(response) && (ofConnection || wire.Peek(body).Kind == wire.Stray):
+		message.Receiver.Log(wire.Text(wire.In, wire.HTTP, body))
 	default:
-		message.Tap.Message(body)
+		message.Receiver.Message(body)
 	}
 	switch {
 	case lost:
@@ -199,7 +180,7 @@ var unknownSession = wire.Pattern(`(?i)session[ _-]?id|(unknown|invalid|no valid
 // servers modelled on the TypeScript SDK's example answer. Any other error that
 // names its request may come from running it, and must not have it sent again.
 func sessionLost(response *http.Response, body string) bool {
-	if response.Request.Header.Get(sessionHeader) == "" {
+	if response.Request.Header.Get(SessionHeader) == "" {
 		return false
 	}
 	reply := wire.Peek(body)

@@ -5,32 +5,28 @@ package transport
 import (
 	"context"
 	"net/http"
+	"sync"
 
 	"patchbay/backend/wire"
 )
 
-// Tap receives what a connection, or the stream of one request, carries.
-type Tap interface {
+// Receiver receives what a connection, or the stream of one request, carries.
+type Receiver interface {
 	// Message receives text that stood where a message belongs.
 	Message(body string)
 	// Oversize receives the start of a frame past the limit; the rest is dropped.
 	Oversize(start string)
 	// Log receives what is not a message: stderr, HTTP headers, notes.
 	Log(frame *wire.Frame)
-}
-
-// Listener is the Tap of a whole connection.
-type Listener interface {
-	Tap
-	// Lost reports, at most once, that the connection ended without Close.
+	// Lost tells the connection's receiver, at most once, that it ended without Close.
 	Lost(failure *wire.Failure)
 }
 
 // Message is text to send.
 type Message struct {
-	Body   string
-	Header http.Header // the protocol's own headers, for HTTP
-	Tap    Tap         // for what HTTP returns on this request's own stream
+	Body     string
+	Header   http.Header // the protocol's own headers, for HTTP
+	Receiver Receiver    // for what HTTP returns on this request's own stream
 	// Answered reports whether the reply has come. It is nil when none is due.
 	Answered func() bool
 }
@@ -45,5 +41,39 @@ type Conn interface {
 	Close()
 }
 
-func note(tap Tap, text string) { tap.Log(wire.Text("", wire.Note, text)) }
-func warn(tap Tap, text string) { tap.Log(wire.Text("", wire.Warning, text)) }
+func note(receiver Receiver, text string) { receiver.Log(wire.Text("", wire.Note, text)) }
+func warn(receiver Receiver, text string) { receiver.Log(wire.Text("", wire.Warning, text)) }
+
+// Lifetime is a connection's context, with the goroutines that must not outlast it.
+type Lifetime struct {
+	context.Context
+	End context.CancelCauseFunc
+
+	mu      sync.Mutex
+	workers sync.WaitGroup
+}
+
+// NewLifetime returns one that lasts until End or Close.
+func NewLifetime() *Lifetime {
+	ctx, end := context.WithCancelCause(context.Background())
+	return &Lifetime{Context: ctx, End: end}
+}
+
+// Go starts work and returns true, unless the lifetime has ended.
+func (l *Lifetime) Go(work func()) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.Err() != nil {
+		return false
+	}
+	l.workers.Go(work)
+	return true
+}
+
+// Close ends the lifetime and waits for all that Go started.
+func (l *Lifetime) Close(cause error) {
+	l.mu.Lock()
+	l.End(cause)
+	l.mu.Unlock()
+	l.workers.Wait()
+}

@@ -8,10 +8,10 @@ import (
 )
 
 // Escape spells out, as JSON would, the characters that a terminal or a page
-// would obey instead of show, other than those in kept.
-func Escape(text, kept string) string {
+// would obey instead of show, other than those in allowed.
+func Escape(text, allowed string) string {
 	unsafe := func(r rune) bool {
-		return r == utf8.RuneError || (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) && !strings.ContainsRune(kept, r)
+		return r == utf8.RuneError || (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) && !strings.ContainsRune(allowed, r)
 	}
 	if !strings.ContainsFunc(text, unsafe) {
 		return text

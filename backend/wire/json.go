@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -106,3 +107,16 @@ func SetIfAbsent(object, key, value string) string {
 
 // Compact drops the white space from JSON.
 func Compact(text string) string { return string(pretty.Ugly([]byte(text))) }
+
+// SameJSON reports whether two JSON texts differ only in their layout.
+func SameJSON(a, b string) bool {
+	return a == b || b != "" && bytes.Equal(pretty.Ugly([]byte(a)), pretty.Ugly([]byte(b)))
+}
+
+// Strings returns the items of an array as text.
+func Strings(list gjson.Result) (all []string) {
+	for _, item := range list.Array() {
+		all = append(all, item.String())
+	}
+	return all
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -31,6 +32,16 @@ type Message struct {
 	Params gjson.Result
 	Value  gjson.Result // the result or the error
 	Body   string
+}
+
+// Frame returns the record of the message.
+func (m Message) Frame(direction Direction, at time.Time) *Frame {
+	return &Frame{At: at, Direction: direction, Kind: m.Kind, Method: m.Method, RPCID: m.ID.Raw, Body: m.Body}
+}
+
+// Reply returns a result or an error as the reply that frame holds.
+func (m Message) Reply(frame *Frame) *Reply {
+	return &Reply{Frame: frame, Path: string(m.Kind), Value: m.Value, IsError: m.Kind == Error}
 }
 
 // Parse reads the message in body, or each message of a batch. It is lenient
@@ -73,7 +84,7 @@ func Peek(body string) Message {
 	}
 	var method, result, failure gjson.Result
 	versioned := false
-	root.ForEach(func(key, value gjson.Result) bool {
+	for key, value := range root.ForEach {
 		switch key.Str {
 		case "jsonrpc":
 			versioned = true
@@ -88,8 +99,7 @@ func Peek(body string) Message {
 		case "error":
 			failure = value
 		}
-		return true
-	})
+	}
 	hasID := message.ID.Type != gjson.Null
 	switch {
 	// A JSON log line may well have a "method" or an "error" of its own.

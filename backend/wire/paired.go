@@ -3,7 +3,6 @@ package wire
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -34,22 +33,23 @@ func (p *Pairing) callFor(request Message, route Route, at time.Time) (call *Pai
 		asked.Name, asked.Arguments, asked.AsTask = name.Str, cmp.Or(arguments.Raw, "{}"), asTask
 	}
 	for _, other := range p.calls {
-		if continues && other.parked && other.route.Session == route.Session && other.Method == asked.Method && other.Name == asked.Name &&
+		if continues && other.claim.betweenRounds && other.route.Session == route.Session && other.Method == asked.Method && other.Name == asked.Name &&
 			other.state == state.String() && (call == nil || other.Arguments == asked.Arguments && call.Arguments != asked.Arguments) {
 			call = other
 		}
 	}
-	if began = call == nil; began {
+	began = call == nil
+	if began {
 		call = &Paired{Call: asked, Params: request.Params}
 		p.calls = append(latest(p.calls), call)
 	}
-	call.route, call.progress, call.parked = route, meta.Get("progressToken").Raw, false
+	call.route, call.claim.ProgressToken, call.claim.betweenRounds = route, meta.Get("progressToken").Raw, false
 	return call, began
 }
 
 // answered takes a reply to one of the call's requests, and reports whether it is the last word.
 func (c *Paired) answered(frame *Frame, message Message) bool {
-	reply := &Reply{Frame: frame, Path: string(message.Kind), Value: message.Value, IsError: message.Kind == Error}
+	reply := message.Reply(frame)
 	switch {
 	case frame.Method == "tasks/result":
 	case frame.Method != c.Method:
@@ -58,14 +58,14 @@ func (c *Paired) answered(frame *Frame, message Message) bool {
 	default:
 		switch kind := reply.Value.Get("resultType").Str; {
 		case kind == "input_required":
-			c.parked, c.state, c.Asked = true, reply.Value.Get("requestState").String(), reply.Value.Get("inputRequests")
+			c.claim.betweenRounds, c.state, c.Asked = true, reply.Value.Get("requestState").String(), reply.Value.Get("inputRequests")
 			return false
 		case kind == "task":
-			c.task = reply.Value.Get("taskId").String()
+			c.claim.Task = reply.Value.Get("taskId").String()
 		case c.AsTask:
-			c.task = reply.Value.Get("task.taskId").String()
+			c.claim.Task = reply.Value.Get("task.taskId").String()
 		}
-		if c.task != "" {
+		if c.claim.Task != "" {
 			return false
 		}
 	}
@@ -82,11 +82,9 @@ func (c *Paired) polled(status *Reply) (ended bool) {
 	case "input_required":
 		c.Asked = status.Value.Get("inputRequests")
 	case "completed", "failed":
-		for _, member := range []string{"error", "result"} {
-			if value := status.Value.Get(member); value.Type != gjson.Null {
-				c.settle(&Reply{Frame: status.Frame, Path: status.Path + "." + member, Value: value, IsError: member == "error"})
-				return true
-			}
+		if result := status.TaskResult(); result != nil {
+			c.settle(result)
+			return true
 		}
 	}
 	return false
@@ -96,41 +94,22 @@ func (c *Paired) settle(reply *Reply) {
 	c.Reply, c.Outcome, c.Size = reply, reply.Outcome(), len(reply.Value.Raw)
 }
 
-// ownerOf returns the call behind any other request or notification. What the
-// wire says wins; else it is the one call under way.
+// ownerOf returns the call behind any other request or notification.
 func (p *Pairing) ownerOf(message Message, direction Direction, route Route) *Paired {
-	only := func(matches func(*Paired) bool) (found *Paired) {
+	owners := Owners[Paired]{watching: true, Calls: func(yield func(*Paired, Claim) bool) {
 		for _, call := range p.calls {
-			if call.route.Session == route.Session && matches(call) {
-				if found != nil {
-					return nil
-				}
-				found = call
+			if call.route.Session == route.Session && !yield(call, call.claim) {
+				return
 			}
 		}
-		return found
-	}
-	task := message.Params.Get(`_meta.io\.modelcontextprotocol/related-task.taskId`)
-	if strings.HasPrefix(strings.TrimPrefix(message.Method, "notifications/"), "tasks") {
-		task = message.Params.Get("taskId")
-	}
-	if task.String() != "" {
-		return only(func(call *Paired) bool { return call.task == task.String() })
-	}
-	if direction == Out || message.Method == "ping" || strings.HasSuffix(message.Method, "/list_changed") ||
-		message.Method == "notifications/resources/updated" || message.Params.Get(`_meta.io\.modelcontextprotocol/subscriptionId`).Exists() {
+	}}
+	if direction == Out && owners.taskIn(message).String() == "" {
 		return nil
 	}
 	if route.Exchange != 0 {
-		for _, request := range p.requests {
-			if request.route == route && request.direction == Out {
-				return request.owner
-			}
+		if at := slices.IndexFunc(p.requests, func(r *unanswered) bool { return r.route == route && r.direction == Out }); at >= 0 {
+			owners.Routed, owners.Route = true, p.requests[at].owner
 		}
 	}
-	if message.Method == "notifications/progress" {
-		token := message.Params.Get("progressToken").Raw
-		return only(func(call *Paired) bool { return token != "" && call.progress == token })
-	}
-	return only(func(call *Paired) bool { return call.task == "" && !call.parked })
+	return owners.Of(message)
 }

@@ -24,11 +24,9 @@ type Paired struct {
 	Asked  gjson.Result // the inputRequests of its latest round
 	Reply  *Reply
 
-	route    Route
-	progress string // its token, as written
-	task     string
-	parked   bool   // between two rounds
-	state    string // the requestState that the next round repeats
+	route Route
+	claim Claim  // with its token as written
+	state string // the requestState that the next round repeats
 }
 
 // Step is what one frame means.
@@ -56,16 +54,18 @@ type unanswered struct {
 
 // Add takes the next message, and returns its frame and what it means.
 func (p *Pairing) Add(message Message, direction Direction, route Route, at time.Time) (*Frame, Step) {
-	frame := &Frame{At: at, Direction: direction, Kind: message.Kind, Method: message.Method, RPCID: message.ID.Raw, Body: message.Body}
+	frame := message.Frame(direction, at)
 	step := Step{Message: message}
 	switch {
 	case message.Kind == Result || message.Kind == Error:
-		request := p.take(message.ID, direction != Out, route)
+		request := p.find(message.ID, direction != Out, route)
 		if request == nil {
 			break
 		}
+		p.requests = slices.DeleteFunc(p.requests, func(other *unanswered) bool { return other == request })
 		frame.Method, frame.Latency = request.Method, at.Sub(request.at)
-		if step.Request, step.Call = request.Message, request.owner; direction == In && slices.Contains(p.calls, step.Call) {
+		step.Request, step.Call = request.Message, request.owner
+		if direction == In && slices.Contains(p.calls, step.Call) {
 			step.Ended = step.Call.answered(frame, message)
 		}
 	case message.Method == "notifications/cancelled":
@@ -92,8 +92,9 @@ func (p *Pairing) Add(message Message, direction Direction, route Route, at time
 // Abandon ends the calls that wait on a route, or with none all calls.
 func (p *Pairing) Abandon(route *Route, outcome Outcome, failure *Failure, at time.Time) (ended []*Paired) {
 	for _, call := range slices.Clone(p.calls) {
-		if route == nil || call.route == *route && !call.parked && call.task == "" {
-			if call.Outcome, call.Failure = outcome, failure; call.parked {
+		if route == nil || call.route == *route && !call.claim.betweenRounds && call.claim.Task == "" {
+			call.Outcome, call.Failure = outcome, failure
+			if call.claim.betweenRounds {
 				call.Outcome, call.Failure = Cancelled, nil // the host never answered
 			}
 			p.end(call, at)
@@ -115,17 +116,12 @@ func latest[T any](list []T) []T { return list[max(0, len(list)-mostUnanswered):
 func (p *Pairing) find(id gjson.Result, fromHost bool, route Route) (found *unanswered) {
 	for _, request := range p.requests {
 		if request.ID.Type == id.Type && request.ID.String() == id.String() && (request.direction == Out) == fromHost && request.route.Session == route.Session {
-			if found = request; request.route == route {
+			found = request
+			if request.route == route {
 				break
 			}
 		}
 	}
-	return found
-}
-
-func (p *Pairing) take(id gjson.Result, fromHost bool, route Route) *unanswered {
-	found := p.find(id, fromHost, route)
-	p.requests = slices.DeleteFunc(p.requests, func(request *unanswered) bool { return request == found })
 	return found
 }
 

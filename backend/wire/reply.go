@@ -14,7 +14,7 @@ type Reply struct {
 	Value   gjson.Result
 	IsError bool // Value is a JSON-RPC error object, not a result
 
-	// Each look into a large Value passes over all of it, so what is read is kept.
+	// Each look into a large Value passes over all of it, so what is read is cached.
 	readMembers, readBlocks sync.Once
 	members                 memberSeq
 	blocks                  []Block
@@ -23,18 +23,18 @@ type Reply struct {
 // memberSeq gives the keys of an object with their values.
 type memberSeq = iter.Seq2[gjson.Result, gjson.Result]
 
-// keepMembers reads an object once, unless it has too many members to hold.
-func keepMembers(object gjson.Result) memberSeq {
-	const mostKept = 64
-	var kept [][2]gjson.Result
+// cacheMembers reads an object once, unless it has too many members to hold.
+func cacheMembers(object gjson.Result) memberSeq {
+	const mostCached = 64
+	var cached [][2]gjson.Result
 	for key, value := range object.ForEach {
-		if len(kept) == mostKept {
+		if len(cached) == mostCached {
 			return object.ForEach
 		}
-		kept = append(kept, [2]gjson.Result{key, value})
+		cached = append(cached, [2]gjson.Result{key, value})
 	}
 	return func(yield func(key, value gjson.Result) bool) {
-		for _, member := range kept {
+		for _, member := range cached {
 			if !yield(member[0], member[1]) {
 				return
 			}
@@ -43,7 +43,7 @@ func keepMembers(object gjson.Result) memberSeq {
 }
 
 func (r *Reply) allMembers() memberSeq {
-	r.readMembers.Do(func() { r.members = keepMembers(r.Value) })
+	r.readMembers.Do(func() { r.members = cacheMembers(r.Value) })
 	return r.members
 }
 
@@ -83,4 +83,15 @@ func (r *Reply) Code() int64 {
 		return 0
 	}
 	return r.Member("code").Int()
+}
+
+// TaskResult returns the result or error inside the status of a 2026 task that
+// is over, or nil if it holds neither.
+func (r *Reply) TaskResult() *Reply {
+	for _, member := range []string{"error", "result"} {
+		if value := r.Value.Get(member); value.Type != gjson.Null {
+			return &Reply{Frame: r.Frame, Path: r.Path + "." + member, Value: value, IsError: member == "error"}
+		}
+	}
+	return nil
 }

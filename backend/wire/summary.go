@@ -94,7 +94,7 @@ func summarizeParams(method string, params gjson.Result) (summary, level string)
 		return params.Get("message").String(), ""
 	}
 	var members []string
-	params.ForEach(func(key, value gjson.Result) bool {
+	for key, value := range params.ForEach {
 		switch key.Str {
 		case "_meta":
 		case "name", "uri", "arguments":
@@ -102,8 +102,7 @@ func summarizeParams(method string, params gjson.Result) (summary, level string)
 		default:
 			members = append(members, key.String()+"="+value.String())
 		}
-		return true
-	})
+	}
 	return strings.Join(members, " "), ""
 }
 
