@@ -13,6 +13,7 @@ import (
 
 	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/store"
 )
 
 // says runs a command that must end with this code, and say each of the parts.
@@ -121,7 +122,7 @@ func TestTheWindowOpensAFullDisk(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		deleted, err := c.Prune(core.Pruning{Server: "s"})
+		deleted, err := c.History.Prune(store.Pruning{Server: "s"})
 		if err := errors.Join(err, c.Close()); err != nil || deleted != 1 {
 			t.Fatal(deleted, err)
 		}

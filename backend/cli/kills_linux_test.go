@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
-	"patchbay/backend/core"
 	"patchbay/backend/flow"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
@@ -90,10 +90,10 @@ func calls(size int) func(*user) victim {
 			return []string{"patchbay", "call", "s", "blob", fmt.Sprint("bytes:=", size+n)}, func(stdout string) string {
 				c := u.open()
 				defer c.Close()
-				history := must(c.History(core.HistoryFilter{Limit: n + 2}))
+				history := must(c.History.Calls(store.Filter{Limit: n + 2}))
 				state := "unsent"
 				if len(history) > recorded {
-					call := must(c.Call(history[0].ID))
+					call := must(c.Pool.Call(history[0].ID))
 					whole := call.Outcome == wire.OK && len(call.Reply.Value.Get("content.0.text").Str) == size+n
 					if state = string(call.Outcome); !whole && call.Outcome != wire.Interrupted {
 						u.t.Fatalf("round %d reads as %s: %v", n, call.Outcome, call.Failure)
@@ -124,7 +124,7 @@ func imports(u *user) victim {
 		return []string{"patchbay", "import", "mcp.json"}, func(stdout string) string {
 			c := u.open()
 			defer c.Close()
-			servers := must(c.Servers())
+			servers := must(c.Roster.List())
 			added := servers[saved:]
 			if saved = len(servers); len(added) == 0 && stdout == "" {
 				return "none"

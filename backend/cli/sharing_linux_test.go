@@ -8,7 +8,8 @@ import (
 	"sync"
 	"testing"
 
-	"patchbay/backend/core"
+	"patchbay/backend/events"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
@@ -41,12 +42,12 @@ func TestAWindowFourCommandsAndFourTapsMakeOneStore(t *testing.T) {
 	defer window.Close()
 	ctx, stop := context.WithCancel(t.Context())
 	var watching sync.WaitGroup
-	watching.Go(func() { window.Watch(ctx, func(core.Batch) {}) })
+	watching.Go(func() { window.Watch(ctx, func(events.Batch) {}) })
 	all.Wait()
 	stop()
 	watching.Wait()
 
-	servers, calls := must(window.Servers()), must(window.History(core.HistoryFilter{Outcome: wire.OK, Limit: 50}))
+	servers, calls := must(window.Servers()), must(window.History(store.Filter{Outcome: wire.OK, Limit: 50}))
 	if len(servers) != 8 || len(calls) != 8 {
 		t.Fatalf("%d servers and %d calls", len(servers), len(calls))
 	}

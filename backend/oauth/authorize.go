@@ -191,7 +191,7 @@ func (c *Client) renew(ctx context.Context, refusal *challenge) (held *grant, er
 		case held == nil || held.Refresh == "" || refusal.stepUp:
 			return ErrSignIn
 		}
-		unlock, err := c.Keeper.Lock(ctx)
+		unlock, err := c.Storage.Lock(ctx)
 		if err != nil {
 			return err
 		}

@@ -29,8 +29,8 @@ var (
 	ErrNeedsClient = errors.New("a client id is needed")
 )
 
-// Keeper stores the grant for one server, sealed, for every process.
-type Keeper interface {
+// Storage stores the grant for one server, sealed, for every process.
+type Storage interface {
 	// Load returns nil when there is none.
 	Load(ctx context.Context) ([]byte, error)
 	// Save replaces it; nil removes it.
@@ -43,9 +43,9 @@ type Keeper interface {
 
 // Options is what a Client needs.
 type Options struct {
-	Server config.Server // resolved
-	Keeper Keeper
-	Pool   func(config.TLS) (*http.Transport, error)
+	Server  config.Server // resolved
+	Storage Storage
+	Pool    func(config.TLS) (*http.Transport, error)
 	// Learn is told of each secret as it appears, and Mask hides those known.
 	Learn func(label, value string)
 	Mask  func(text string) string
@@ -77,7 +77,7 @@ func New(options Options) (*Client, error) {
 	}
 	c := &Client{Options: options, settings: settings(options.Server.OAuth), address: address}
 	c.trace = &trace{mask: options.Mask, changed: options.Changed}
-	c.grants = &grantStore{keeper: options.Keeper, settings: c.settings, onSecret: options.Learn, busy: make(chan struct{}, 1)}
+	c.grants = &grantStore{storage: options.Storage, settings: c.settings, onSecret: options.Learn, busy: make(chan struct{}, 1)}
 	c.network, err = newNetwork(options.Server, address, options.Pool)
 	return c, err
 }
@@ -89,8 +89,8 @@ func (c *Client) Close() {
 	c.network.close()
 }
 
-// Stale says that another client or process may have signed in or out.
-func (c *Client) Stale() { c.grants.loaded.Store(false) }
+// MarkStale says that another client or process may have signed in or out.
+func (c *Client) MarkStale() { c.grants.loaded.Store(false) }
 
 // adopt makes a grant the client's own, and notes a failure to store it. Call it exclusively.
 func (c *Client) adopt(ctx context.Context, next *grant) error {

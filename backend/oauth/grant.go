@@ -52,7 +52,7 @@ func (g *grant) secrets() map[string]string {
 	return map[string]string{"access_token": g.Access, "refresh_token": g.Refresh, "id_token": g.IDToken, "client_secret": g.Client.Secret}
 }
 
-// SecretsOf returns the credentials in a grant as a Keeper has it, by their names.
+// SecretsOf returns the credentials in a grant as a Storage has it, by their names.
 func SecretsOf(stored []byte) map[string]string {
 	var held grant
 	_ = json.Unmarshal(stored, &held) // what cannot be read has none
@@ -63,9 +63,9 @@ func (g *grant) withoutTokens() *grant {
 	return &grant{Kind: g.Kind, Authority: g.Authority, Client: g.Client, Requested: g.Requested}
 }
 
-// grantStore holds the grant, and keeps it in step with the Keeper's.
+// grantStore holds the grant, and keeps it in step with the Storage's.
 type grantStore struct {
-	keeper   Keeper
+	storage  Storage
 	settings settings
 	onSecret func(label, value string)
 	busy     chan struct{} // held while the grant is loaded, renewed or replaced
@@ -73,7 +73,7 @@ type grantStore struct {
 	// Only the holder of busy writes these, but anyone may clear loaded.
 	grant   atomic.Pointer[grant]
 	loaded  atomic.Bool
-	unsaved atomic.Bool // grant is newer than the Keeper's
+	unsaved atomic.Bool // grant is newer than the Storage's
 }
 
 // exclusively runs work while nothing else in this process touches the grant.
@@ -99,14 +99,14 @@ func (g *grantStore) current(ctx context.Context) (held *grant, err error) {
 	return held, err
 }
 
-// onlyHere reports whether the Keeper lacks the grant that is held.
+// onlyHere reports whether the Storage lacks the grant that is held.
 func (g *grantStore) onlyHere() bool { return g.unsaved.Load() || !g.settings.interactive() }
 
 // reload reads what another process may have stored. Call it exclusively.
 func (g *grantStore) reload(ctx context.Context) (*grant, error) {
 	held := g.grant.Load()
 	if !g.onlyHere() {
-		stored, err := g.keeper.Load(ctx)
+		stored, err := g.storage.Load(ctx)
 		held = nil
 		if err == nil && stored != nil {
 			err = json.Unmarshal(stored, &held)
@@ -156,7 +156,7 @@ func (g *grantStore) save(ctx context.Context, held *grant) (err error) {
 			return err
 		}
 	}
-	return g.keeper.Save(context.WithoutCancel(ctx), encoded)
+	return g.storage.Save(context.WithoutCancel(ctx), encoded)
 }
 
 // forget drops the grant from memory. Call it exclusively.

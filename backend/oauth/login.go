@@ -125,7 +125,7 @@ func (c *Client) authorizeInBrowser(ctx context.Context, current *attempt, refus
 		return err
 	}
 	// Before the person is troubled, since tokens are never kept in the clear.
-	if err := c.Keeper.CanSave(ctx); err != nil {
+	if err := c.Storage.CanSave(ctx); err != nil {
 		return c.trace.failed("Store the tokens", wire.AsFailure(err, wire.StageSecrets).
 			WithHint("Tokens are sealed with a key from the OS keyring. Unlock it, or give a passphrase (PATCHBAY_PASSPHRASE)."))
 	}
@@ -186,7 +186,7 @@ func (c *Client) distrust(ctx context.Context, earlier *grant, used identity) {
 // replace changes the stored grant while no process is renewing it.
 func (c *Client) replace(ctx context.Context, change func(stored *grant) *grant) error {
 	return c.grants.exclusively(ctx, func() error {
-		unlock, err := c.Keeper.Lock(ctx)
+		unlock, err := c.Storage.Lock(ctx)
 		if err != nil {
 			return err
 		}

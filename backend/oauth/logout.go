@@ -25,11 +25,11 @@ var (
 	errNoAnswer   = fmt.Errorf("the issuer gave no answer within %s", revocationLimit)
 )
 
-// StoresGrant reports whether the client's grant is the Keeper's, which all
+// StoresGrant reports whether the client's grant is the Storage's, which all
 // such clients of its URL share.
 func (c *Client) StoresGrant() bool { return c.settings.interactive() }
 
-// UnstoredGrant returns the grant that only this client has, as a Keeper would, or nil.
+// UnstoredGrant returns the grant that only this client has, as a Storage would, or nil.
 func (c *Client) UnstoredGrant() []byte {
 	held := c.grants.grant.Load()
 	if held == nil || !c.grants.onlyHere() {
@@ -40,7 +40,7 @@ func (c *Client) UnstoredGrant() []byte {
 }
 
 // Forget drops all that the client holds in memory, and returns what was its
-// UnstoredGrant. The Keeper's grant is for the caller to remove first.
+// UnstoredGrant. The Storage's grant is for the caller to remove first.
 func (c *Client) Forget() (unstored []byte) {
 	_ = c.grants.exclusively(context.Background(), func() error { // which fails only with its context
 		unstored = c.UnstoredGrant()

@@ -120,7 +120,7 @@ func errorCode(err error) string {
 	return ""
 }
 
-// refresh spends the refresh token. Call it exclusively, under the Keeper's lock.
+// refresh spends the refresh token. Call it exclusively, under the Storage's lock.
 func (c *Client) refresh(ctx context.Context, held *grant) (*grant, error) {
 	c.beginTrace()
 	// Once sent, the old token may be spent, so the answer must be heard out.

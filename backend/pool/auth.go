@@ -32,14 +32,14 @@ type LoginOptions struct {
 	OnStep func(oauth.Step)
 }
 
-// grantKeeper seals one server's grant into the store.
-type grantKeeper struct {
+// grantStorage seals one server's grant into the store.
+type grantStorage struct {
 	data *datafolder.Folder
 	user *peer
 	url  string
 }
 
-func (k grantKeeper) Load(ctx context.Context) ([]byte, error) {
+func (k grantStorage) Load(ctx context.Context) ([]byte, error) {
 	sealed, err := k.data.Store.Grant(k.url)
 	if err != nil || sealed == nil {
 		return nil, err
@@ -47,7 +47,7 @@ func (k grantKeeper) Load(ctx context.Context) ([]byte, error) {
 	return k.data.Vault.Open(ctx, sealed)
 }
 
-func (k grantKeeper) Save(ctx context.Context, grant []byte) (err error) {
+func (k grantStorage) Save(ctx context.Context, grant []byte) (err error) {
 	if grant != nil {
 		if grant, err = k.data.Vault.Seal(ctx, grant); err != nil {
 			return err
@@ -59,18 +59,18 @@ func (k grantKeeper) Save(ctx context.Context, grant []byte) (err error) {
 	// Watching the store shows only what other processes write.
 	for p, client := range k.user.pool.clientsSharing(k.url) {
 		if p != k.user {
-			client.Stale()
+			client.MarkStale()
 		}
 	}
 	return nil
 }
 
-func (k grantKeeper) CanSave(ctx context.Context) error {
+func (k grantStorage) CanSave(ctx context.Context) error {
 	_, err := k.data.Vault.Seal(ctx, nil)
 	return err
 }
 
-func (k grantKeeper) Lock(ctx context.Context) (func(), error) {
+func (k grantStorage) Lock(ctx context.Context) (func(), error) {
 	return k.data.Store.LockGrant(ctx, k.url)
 }
 
@@ -98,7 +98,7 @@ func (p *peer) authFor(server config.Server) (*oauth.Client, error) {
 
 func (p *peer) newAuth(server config.Server) (*oauth.Client, error) {
 	return oauth.New(oauth.Options{
-		Server: server, Keeper: grantKeeper{p.data, p, server.URL}, Pool: transport.NewPool, Learn: p.masks.Withhold, Mask: p.masks.Mask,
+		Server: server, Storage: grantStorage{p.data, p, server.URL}, Pool: transport.NewPool, Learn: p.masks.Withhold, Mask: p.masks.Mask,
 		Changed: func(added *oauth.Step) {
 			if onStep := p.pool.options.Login.OnStep; added != nil && onStep != nil {
 				onStep(*added)

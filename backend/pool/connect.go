@@ -58,7 +58,7 @@ func (p *Pool) WithSession(ctx context.Context, ref servers.Ref, stage wire.Stag
 }
 
 // OpenSession returns the server's session if it is connected, and else nil.
-func (p *Pool) OpenSession(ref servers.Ref) *session.Session { return p.peer(ref).link.Open() }
+func (p *Pool) OpenSession(ref servers.Ref) *session.Session { return p.peer(ref).link.Current() }
 
 // Disconnect cancels the server's calls, its subscriptions and any attempt to
 // connect, and returns when its process is gone.

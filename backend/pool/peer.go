@@ -70,7 +70,7 @@ func (p *peer) isOutdated() bool {
 		return false
 	}
 	now, err := p.data.Store.Server(p.ref.Name)
-	now.ProbeHarms, now.Unapproved = opened.ProbeHarms, opened.Unapproved
+	now.DiscoverHarms, now.Unapproved = opened.DiscoverHarms, opened.Unapproved
 	return err == nil && !reflect.DeepEqual(now, *opened)
 }
 

@@ -140,7 +140,7 @@ func (p *Pool) DropOutdated() {
 	p.ReleaseRemoved()
 	for _, each := range p.allPeers() {
 		if client := each.currentAuth(); client != nil {
-			client.Stale()
+			client.MarkStale()
 		}
 		if each.isOutdated() {
 			each.disconnect()

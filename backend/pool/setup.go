@@ -64,7 +64,7 @@ func (p *peer) silentSetup(ctx context.Context) (session.Setup, *store.Server, e
 		return session.Setup{}, saved, wire.AsFailure(err, wire.StageSettings)
 	}
 	return session.Setup{
-		Server: resolved.Server, Authorize: auth.Authorize, Paths: p.pool.Paths(), SkipProbe: saved != nil && saved.ProbeHarms,
+		Server: resolved.Server, Authorize: auth.Authorize, Paths: p.pool.Paths(), SkipDiscover: saved != nil && saved.DiscoverHarms,
 		Ask: func(_ context.Context, question session.Question) func() (session.Answer, error) {
 			return func() (session.Answer, error) { return session.Dismissal(question.Method, Cancel), nil }
 		},
@@ -94,9 +94,9 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 		}
 		p.recordFrame(log, frame, unrecorded)
 	}
-	setup.Opened = func(probeHarms bool) {
-		if saved != nil && saved.ProbeHarms != probeHarms {
-			_ = p.data.Store.SetProbeHarms(p.ref.Name, probeHarms) // at worst we probe again
+	setup.Opened = func(discoverHarms bool) {
+		if saved != nil && saved.DiscoverHarms != discoverHarms {
+			_ = p.data.Store.SetDiscoverHarms(p.ref.Name, discoverHarms) // at worst it is harmed once more
 		}
 	}
 	p.mu.Lock()

@@ -31,7 +31,7 @@ func (s *Session) handshake(ctx context.Context) error {
 	}
 	revision := cmp.Or(required, wire.Revision20251125)
 	// The old SSE transport all but rules out a new server.
-	discoverFirst := required == "" && !s.setup.SkipProbe && s.setup.Server.Transport != config.SSE
+	discoverFirst := required == "" && !s.setup.SkipDiscover && s.setup.Server.Transport != config.SSE
 	if discoverFirst {
 		theirs, err := s.tryModern(ctx)
 		if !errors.Is(err, errOldServer) {

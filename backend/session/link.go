@@ -114,8 +114,8 @@ func (l *Link) Session(ctx context.Context) (*Session, error) {
 	}
 }
 
-// Open returns the session if there is one. It never connects.
-func (l *Link) Open() *Session {
+// Current returns the session if there is one. It never connects.
+func (l *Link) Current() *Session {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.current == nil || !closed(l.current.opened) {

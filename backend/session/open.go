@@ -22,7 +22,7 @@ func open(ctx context.Context, setup Setup) (*Session, error) {
 	switch {
 	case errors.Is(err, errDiscoverHarmed):
 		note("Starting the server again, with `initialize` first")
-		setup.SkipProbe = true
+		setup.SkipDiscover = true
 		s, err = attempt(ctx, setup)
 	case wrongTransport(err):
 		setup.Server.Transport = map[config.Transport]config.Transport{config.HTTP: config.SSE, config.SSE: config.HTTP}[setup.Server.Transport]
@@ -33,7 +33,7 @@ func open(ctx context.Context, setup Setup) (*Session, error) {
 			err = first
 		}
 	}
-	setup.Opened(err == nil && setup.SkipProbe && !s.rpc.modern())
+	setup.Opened(err == nil && setup.SkipDiscover && !s.rpc.modern())
 	if err != nil && !errors.Is(err, context.Canceled) {
 		failure := wire.AsFailure(err, wire.StageHandshake)
 		note("Could not connect (" + string(failure.Stage) + "): " + failure.Message)

@@ -26,8 +26,8 @@ type Setup struct {
 	Server    config.Server        // with references resolved and secrets in place
 	Paths     []func() string      // each gives a PATH; the first with the command is the child's
 	Authorize transport.Authorizer // for HTTP
-	// SkipProbe is set for a server that `server/discover` has harmed before.
-	SkipProbe bool
+	// SkipDiscover is set for a server that `server/discover` has harmed before.
+	SkipDiscover bool
 	// ListAll fetches every list on connecting, and not when first asked.
 	ListAll       bool
 	Subscriptions *Subscriptions // set by the Link

@@ -40,7 +40,7 @@ func (s *Subscriptions) Set(uri string, on bool) {
 // HearsUpdates reports whether an update of a resource could arrive now. Over HTTP a session
 // outlasts its server, and only its stream tells.
 func (l *Link) HearsUpdates(uri string) bool {
-	s := l.Open()
+	s := l.Current()
 	if s == nil {
 		return false
 	}

@@ -7,15 +7,15 @@ import (
 
 // Removed holds the rows that went with a server.
 type Removed struct {
-	id         int64 // its place among the servers
-	name       string
-	definition string
-	sealed     []byte
-	unapproved bool
-	probeHarms bool
-	watch      string
-	lists      []listRow
-	earlier    []earlierRow
+	id            int64 // its place among the servers
+	name          string
+	definition    string
+	sealed        []byte
+	unapproved    bool
+	discoverHarms bool
+	watch         string
+	lists         []listRow
+	earlier       []earlierRow
 }
 
 type listRow struct{ kind, digest, warnings, entries string }
@@ -40,7 +40,7 @@ func (s *Store) RemoveServer(name string) (Removed, error) {
 	r := Removed{name: name}
 	err := s.write(func(tx *sql.Tx) error {
 		server := row(tx, "DELETE FROM servers WHERE name = ? RETURNING id, definition, sealed, unapproved, probe_harms, watch", name)
-		err := server.Scan(&r.id, &r.definition, &r.sealed, &r.unapproved, &r.probeHarms, &r.watch)
+		err := server.Scan(&r.id, &r.definition, &r.sealed, &r.unapproved, &r.discoverHarms, &r.watch)
 		if err != nil {
 			return found(err)
 		}
@@ -62,7 +62,7 @@ func (s *Store) RestoreServer(r Removed) error {
 		}
 		err := execIn(tx, `INSERT INTO servers (id, name, definition, sealed, unapproved, probe_harms, watch)
 			VALUES ((SELECT ?1 WHERE ?1 NOT IN (SELECT id FROM servers)), ?2, ?3, ?4, ?5, ?6, ?7)`,
-			r.id, r.name, r.definition, r.sealed, r.unapproved, r.probeHarms, r.watch)
+			r.id, r.name, r.definition, r.sealed, r.unapproved, r.discoverHarms, r.watch)
 		for _, list := range r.lists {
 			err = errors.Join(err, execIn(tx, "INSERT INTO lists VALUES (?, ?, ?, ?, ?)", r.name, list.kind, list.digest, list.warnings, list.entries))
 		}

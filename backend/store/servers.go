@@ -13,17 +13,17 @@ var ErrNameTaken = errors.New("name taken")
 
 // Server is a saved server.
 type Server struct {
-	Definition config.Server // with masks in place of hidden values
-	Sealed     []byte        // those values; nil when there are none
-	Unapproved bool          // its command was imported, and nobody has agreed to run it
-	ProbeHarms bool          // `server/discover` silenced or ended it
+	Definition    config.Server // with masks in place of hidden values
+	Sealed        []byte        // those values; nil when there are none
+	Unapproved    bool          // its command was imported, and nobody has agreed to run it
+	DiscoverHarms bool          // `server/discover` silenced or ended it
 }
 
 const serverColumns = "definition, sealed, unapproved, probe_harms"
 
 func scanServer(source scanner) (server Server, err error) {
 	var definition []byte
-	if err := source.Scan(&definition, &server.Sealed, &server.Unapproved, &server.ProbeHarms); err != nil {
+	if err := source.Scan(&definition, &server.Sealed, &server.Unapproved, &server.DiscoverHarms); err != nil {
 		return server, found(err)
 	}
 	err = json.Unmarshal(definition, &server.Definition)
@@ -112,8 +112,8 @@ func rename(tx *sql.Tx, from, to string) error {
 	return err
 }
 
-// SetProbeHarms records what the last handshake showed.
-func (s *Store) SetProbeHarms(name string, harms bool) error {
+// SetDiscoverHarms records what the last handshake showed.
+func (s *Store) SetDiscoverHarms(name string, harms bool) error {
 	return s.exec("UPDATE servers SET probe_harms = ? WHERE name = ?", harms, name)
 }
 
