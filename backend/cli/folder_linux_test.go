@@ -118,7 +118,7 @@ func TestAFullDiskCanBePruned(t *testing.T) {
 func TestTheWindowOpensAFullDisk(t *testing.T) {
 	t.Parallel()
 	if os.Getenv("AS_THE_WINDOW") != "" {
-		c, err := core.Open(core.Options{Desktop: true})
+		c, err := core.Open(core.ForWindow())
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -17,6 +17,7 @@ import (
 
 	"patchbay/backend/flow"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/servers"
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
@@ -124,16 +125,17 @@ func imports(u *user) victim {
 		return []string{"patchbay", "import", "mcp.json"}, func(stdout string) string {
 			c := u.open()
 			defer c.Close()
-			servers := must(c.Roster.List())
-			added := servers[saved:]
-			if saved = len(servers); len(added) == 0 && stdout == "" {
+			listed := must(c.Roster.List())
+			added := listed[saved:]
+			if saved = len(listed); len(added) == 0 && stdout == "" {
 				return "none"
 			} else if len(added) != each {
 				u.t.Fatalf("round %d saved %d of %d", n, len(added), each)
 			}
 			for _, server := range added {
-				if opened := must(c.Unsealed(u.t.Context(), server.Definition.Name)); opened.Env[0].Value != "key-of-"+opened.Name {
-					u.t.Fatalf("%s has %v", opened.Name, opened.Env)
+				opened, _, err := c.Servers.Unsealed(u.t.Context(), servers.SavedAs(server.Definition.Name))
+				if err != nil || opened.Env[0].Value != "key-of-"+opened.Name {
+					u.t.Fatalf("%s has %v: %v", opened.Name, opened.Env, err)
 				}
 			}
 			return "all"

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"patchbay/backend/events"
+	"patchbay/backend/servers"
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
@@ -42,17 +43,17 @@ func TestAWindowFourCommandsAndFourTapsMakeOneStore(t *testing.T) {
 	defer window.Close()
 	ctx, stop := context.WithCancel(t.Context())
 	var watching sync.WaitGroup
-	watching.Go(func() { window.Watch(ctx, func(events.Batch) {}) })
+	watching.Go(func() { window.Follow(ctx, func(events.Batch) {}) })
 	all.Wait()
 	stop()
 	watching.Wait()
 
-	servers, calls := must(window.Servers()), must(window.History(store.Filter{Outcome: wire.OK, Limit: 50}))
-	if len(servers) != 8 || len(calls) != 8 {
-		t.Fatalf("%d servers and %d calls", len(servers), len(calls))
+	saved, calls := must(window.Roster.List()), must(window.History.Calls(store.Filter{Outcome: wire.OK, Limit: 50}))
+	if len(saved) != 8 || len(calls) != 8 {
+		t.Fatalf("%d servers and %d calls", len(saved), len(calls))
 	}
-	for _, server := range servers {
-		opened, err := window.Unsealed(t.Context(), server.Definition.Name)
+	for _, server := range saved {
+		opened, _, err := window.Servers.Unsealed(t.Context(), servers.SavedAs(server.Definition.Name))
 		if err != nil || !strings.Contains(fmt.Sprint(opened.Env, opened.Args), "key-of-"+opened.Name) {
 			t.Errorf("%s: %v: %+v", server.Definition.Name, err, opened)
 		}

@@ -317,7 +317,7 @@ func TestWithNoKeyOnlyGrantsThatNeedNoPersonWork(t *testing.T) {
 	equal(t, errors.Is(b.Pool.SignIns.Login(t.Context(), b.ref("s")), vault.ErrNeedsPassphrase), true)
 	equal(t, g.opened.Load(), 0)
 
-	must(b.Servers.Find("s", config.Server{OAuth: config.OAuth{Grant: config.ClientCredentials, ClientID: "ci", ClientSecret: "machine-secret"}}))(t)
+	b.use("s", config.Server{OAuth: config.OAuth{Grant: config.ClientCredentials, ClientID: "ci", ClientSecret: "machine-secret"}})
 	b.text("s", "echo", "")
 	g.With(func() { clear(g.Access); g.Needs = "write" })
 	b.text("s", "echo", "")

@@ -40,6 +40,7 @@ type bench struct {
 	*core.Core
 	t    *testing.T
 	home string
+	used map[string]servers.Ref
 }
 
 func open(t *testing.T, options ...func(*core.Options)) *bench {
@@ -52,7 +53,7 @@ func open(t *testing.T, options ...func(*core.Options)) *bench {
 	}
 	c := must(core.Open(settings))(t)
 	t.Cleanup(func() { _ = c.Close() })
-	return &bench{Core: c, t: t, home: settings.Home}
+	return &bench{Core: c, t: t, home: settings.Home, used: map[string]servers.Ref{}}
 }
 
 func at(home string) func(*core.Options) { return func(o *core.Options) { o.Home = home } }
@@ -137,7 +138,20 @@ func (b *bench) add(server config.Server) *bench {
 	return b
 }
 
-func (b *bench) ref(label string) servers.Ref { return b.Servers.Named(label) }
+// use finds a server as a command does, and returns the label by which the helpers reach it from now on.
+func (b *bench) use(operand string, overrides config.Server) string {
+	b.t.Helper()
+	ref := must(b.Servers.Find(operand, overrides))(b.t)
+	b.used[ref.String()] = ref
+	return ref.String()
+}
+
+func (b *bench) ref(label string) servers.Ref {
+	if ref, used := b.used[label]; used {
+		return ref
+	}
+	return b.Servers.Named(label)
+}
 
 func (b *bench) startCall(ctx context.Context, request pool.Request) (*pool.Running, error) {
 	return b.Pool.Start(ctx, b.ref(request.Server), request, pool.CallOptions{Source: wire.FromWindow})
@@ -163,13 +177,6 @@ func (b *bench) request(request pool.Request) pool.Result {
 func (b *bench) call(server, tool, arguments string) pool.Result {
 	b.t.Helper()
 	return must(b.start(server, tool, arguments).Wait())(b.t)
-}
-
-// callOn is call for a server that no label leads to.
-func (b *bench) callOn(server servers.Ref, tool, arguments string) pool.Result {
-	b.t.Helper()
-	request := pool.Request{Method: wire.CallTool, Name: tool, Arguments: arguments}
-	return must(must(b.Pool.Start(context.Background(), server, request, pool.CallOptions{Source: wire.FromCLI}))(b.t).Wait())(b.t)
 }
 
 // text makes a call that must succeed and returns its first block.

@@ -24,11 +24,11 @@ func TestAPinIsStrictOnEveryTransport(t *testing.T) {
 			for _, server := range []config.Server{stdio("stdio", options), served(t, "http", mcptest.Handler(options)), sse} {
 				b.add(server)
 				for _, pin := range append([]string{""}, wire.Revisions...) {
-					must(b.Servers.Find(server.Name, config.Server{Protocol: pin}))(t)
+					b.use(server.Name, config.Server{Protocol: pin})
 					switch err := b.Pool.Connect(t.Context(), b.ref(server.Name)); pin {
 					case "", revision:
 						check(t, err)
-						equal(t, b.server(server.Name).Info.Protocol, revision)
+						equal(t, b.Pool.State(b.ref(server.Name)).Info.Protocol, revision)
 					case wire.Revision20260728:
 						contains(t, err.Error(), pin, "2025-11-25 or earlier")
 					default:

@@ -130,9 +130,9 @@ func TestEditingKeepsMaskedValuesAndRevealReturnsThem(t *testing.T) {
 
 func TestAnUnsavedServerIsRecordedWithoutItsSecrets(t *testing.T) {
 	b := open(t, noPassphrase)
-	unsaved := must(b.Servers.Find(stdio("", mcptest.Options{}).Target()+" --token=unsaved-secret", config.Server{Env: []config.Pair{{Name: "PASSWORD", Value: secret}}}))(t)
-	contains(t, unsaved.String(), "--token=[masked:token]")
-	contains(t, textOf(t, b.callOn(unsaved, "env", "")), secret)
+	name := b.use(stdio("", mcptest.Options{}).Target()+" --token=unsaved-secret", config.Server{Env: []config.Pair{{Name: "PASSWORD", Value: secret}}})
+	contains(t, name, "--token=[masked:token]")
+	contains(t, b.text(name, "env", ""), secret)
 	b.restart().nowhereStored("unsaved-secret", "s3cret")
 }
 
