@@ -9,9 +9,6 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"runtime/debug"
-	"slices"
-	"strings"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/logger"
@@ -32,6 +29,10 @@ var assets embed.FS
 //go:embed build/appicon.png
 var icon []byte
 
+// writeBindings is set in the build that Wails runs only to write the
+// TypeScript bindings, which needs no display and no data folder.
+var writeBindings func() error
+
 func main() {
 	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "patchbay-desktop:", err)
@@ -47,8 +48,8 @@ func run() error {
 	if len(os.Args) > 1 && os.Args[1] == "demo" {
 		return demo.ServeStdio(context.Background())
 	}
-	if generatingBindings() {
-		return wails.Run(&options.App{Bind: []any{&bridge.API{}}})
+	if writeBindings != nil {
+		return writeBindings()
 	}
 	if !platform.HasDisplay() {
 		return errors.New("there is no display to open a window on; the command line is `patchbay`")
@@ -86,15 +87,6 @@ func run() error {
 	})
 	app.close()
 	return err
-}
-
-// generatingBindings reports whether Wails runs this program only to write the
-// TypeScript bindings, which needs no display and no data folder.
-func generatingBindings() bool {
-	build, ok := debug.ReadBuildInfo()
-	return ok && slices.ContainsFunc(build.Settings, func(setting debug.BuildSetting) bool {
-		return setting.Key == "-tags" && slices.Contains(strings.Split(setting.Value, ","), "bindings")
-	})
 }
 
 // underTest reports whether a test drives the page through the development server.

@@ -103,9 +103,9 @@ func TestAnAppCannotPressTheUser(t *testing.T) {
 			t.Fatalf("%s of %s lacks %q", path, got.Raw, part)
 		}
 	}
-	wants(ask("ui/request-display-mode", `{"mode":"fullscreen"}`), "result.mode", fullscreen)
+	wants(ask("ui/request-display-mode", `{"mode":"fullscreen"}`), "result.mode", string(fullscreen))
 	v.SetMode(inline)
-	wants(ask("ui/request-display-mode", `{"mode":"fullscreen"}`), "result.mode", inline)
+	wants(ask("ui/request-display-mode", `{"mode":"fullscreen"}`), "result.mode", string(inline))
 
 	ask("ui/open-link", `{"url":"https://a.example/"}`)
 	wants(ask("ui/open-link", `{"url":"https://b.example/"}`), "error.message", "another link")

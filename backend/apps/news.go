@@ -12,10 +12,13 @@ const (
 	mostEntries = 2000 // that wait for the page
 )
 
+// Mode is how much of the window an app has.
+type Mode string
+
 // The display modes.
 const (
-	inline     = "inline"
-	fullscreen = "fullscreen"
+	inline     Mode = "inline"
+	fullscreen Mode = "fullscreen"
 )
 
 // Kind says where an entry of the log comes from.
@@ -33,7 +36,7 @@ const (
 // Entry is a line of an app's log.
 type Entry struct {
 	At      int64  `json:"at"` // Unix ms
-	Kind    Kind   `json:"kind" ts_type:"'fromApp' | 'toApp' | 'console' | 'csp' | 'host'"`
+	Kind    Kind   `json:"kind"`
 	Problem bool   `json:"problem"`
 	Summary string `json:"summary"`
 	Body    string `json:"body"`
@@ -43,7 +46,7 @@ type Entry struct {
 type State struct {
 	Ready  bool           `json:"ready"`
 	Height int            `json:"height"` // zero until it says
-	Mode   string         `json:"mode" ts_type:"'inline' | 'fullscreen'"`
+	Mode   Mode           `json:"mode"`
 	Link   *platform.Link `json:"link,omitempty"` // waits for the user's word
 	Done   bool           `json:"done"`           // it has asked to be closed
 	// InlineOnly says that it declares its display modes, and full screen is not one.

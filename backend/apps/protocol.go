@@ -127,10 +127,10 @@ func (v *View) request(id, method string, params gjson.Result) {
 	case method == "ui/initialize":
 		result = v.initialize(params)
 	case method == "ui/request-display-mode":
-		if mode := params.Get("mode").Str; mode == inline || !v.state.UserLeftFullscreen {
+		if mode := Mode(params.Get("mode").Str); mode == inline || !v.state.UserLeftFullscreen {
 			v.setMode(mode)
 		}
-		result = wire.Object("mode", wire.Quote(v.state.Mode))
+		result = wire.Object("mode", wire.Quote(string(v.state.Mode)))
 	case method == "ping", method == "ui/message", method == "ui/update-model-context": // there is no model, so the log is their reader
 		result = "{}"
 	default:
@@ -144,7 +144,7 @@ func (v *View) initialize(params gjson.Result) string {
 	v.loaded.leave()
 	v.loaded, v.ready, v.state.Link = newDocument(v.life), false, nil
 	modes := params.Get("appCapabilities.availableDisplayModes").Array()
-	v.state.InlineOnly = len(modes) > 0 && !slices.ContainsFunc(modes, func(mode gjson.Result) bool { return mode.Str == fullscreen })
+	v.state.InlineOnly = len(modes) > 0 && !slices.ContainsFunc(modes, func(mode gjson.Result) bool { return Mode(mode.Str) == fullscreen })
 	if v.state.InlineOnly {
 		v.setMode(inline)
 	}
@@ -152,7 +152,7 @@ func (v *View) initialize(params gjson.Result) string {
 	surroundings := v.context
 	for _, member := range [][2]string{
 		{"toolInfo", wire.Object("tool", v.subject.Tool)}, {"platform", `"desktop"`}, {"userAgent", wire.Quote("patchbay/" + platform.Version())},
-		{"displayMode", wire.Quote(v.state.Mode)}, {"availableDisplayModes", `["inline","fullscreen"]`},
+		{"displayMode", wire.Quote(string(v.state.Mode))}, {"availableDisplayModes", `["inline","fullscreen"]`},
 	} {
 		surroundings = wire.Set(surroundings, member[0], member[1])
 	}

@@ -94,19 +94,19 @@ func (v *View) SetContext(context string) {
 }
 
 // SetMode shows the app inline or over the whole window, at the user's word.
-func (v *View) SetMode(mode string) {
+func (v *View) SetMode(mode Mode) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.setMode(mode)
 	v.state.UserLeftFullscreen = mode == inline
 }
 
-func (v *View) setMode(mode string) {
+func (v *View) setMode(mode Mode) {
 	if mode == v.state.Mode || mode != inline && (mode != fullscreen || v.state.InlineOnly) {
 		return
 	}
 	if v.state.Mode = mode; v.ready {
-		v.notify("ui/notifications/host-context-changed", wire.Object("displayMode", wire.Quote(mode)))
+		v.notify("ui/notifications/host-context-changed", wire.Object("displayMode", wire.Quote(string(mode))))
 	}
 	v.wake()
 }

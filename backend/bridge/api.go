@@ -12,6 +12,7 @@ import (
 
 	"patchbay/backend/core"
 	"patchbay/backend/platform"
+	"patchbay/backend/wire"
 )
 
 // Window is what only the native window can do.
@@ -43,20 +44,20 @@ func New(ctx context.Context, c *core.Core, window Window) *API {
 
 // Error is how every error reaches the page.
 type Error struct {
-	Code    string `json:"code" ts_type:"'invalid' | 'notFound' | 'needsPassphrase' | 'internal'"`
-	Message string `json:"message"`
+	Code    wire.Code `json:"code,omitempty"` // none for an internal one
+	Message string    `json:"message"`
 }
 
 // FormatError is the window's error formatter.
 func FormatError(err error) any {
-	formatted := Error{Code: "internal", Message: err.Error()}
+	formatted := Error{Message: err.Error()}
 	switch {
 	case errors.Is(err, core.ErrNeedsPassphrase):
-		formatted.Code = "needsPassphrase"
+		formatted.Code = wire.NeedsPassphrase
 	case errors.Is(err, core.ErrInvalid):
-		formatted.Code = "invalid"
+		formatted.Code = wire.Invalid
 	case errors.Is(err, core.ErrNotFound):
-		formatted.Code = "notFound"
+		formatted.Code = wire.NotFound
 	}
 	encoded, _ := json.Marshal(formatted) // two strings always encode
 	return string(encoded)
@@ -106,3 +107,9 @@ func mapped[From, To any](list []From, convert func(From) To) []To {
 }
 
 func notNil[T any](list []T) []T { return append([]T{}, list...) }
+
+// pageOf returns those of count items, from a position on, that a list has.
+func pageOf[T any](list []T, from, count int) []T {
+	rest := list[min(max(from, 0), len(list)):]
+	return rest[:min(max(count, 0), len(rest))]
+}

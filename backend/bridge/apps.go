@@ -47,7 +47,7 @@ func (a *API) SetAppContext(id, context string) error {
 }
 
 // SetAppMode shows an app "inline" or "fullscreen".
-func (a *API) SetAppMode(id, mode string) error {
+func (a *API) SetAppMode(id string, mode apps.Mode) error {
 	return a.withApp(id, func(app *core.App) { app.SetMode(mode) })
 }
 

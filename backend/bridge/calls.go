@@ -11,17 +11,17 @@ import (
 
 // CallSummary is a call as lists show it.
 type CallSummary struct {
-	ID         int64   `json:"id"`
-	Server     string  `json:"server"`
-	Method     string  `json:"method"`
-	Name       string  `json:"name"`
-	Outcome    string  `json:"outcome" ts_type:"'queued' | 'running' | 'ok' | 'toolError' | 'rpcError' | 'failed' | 'cancelled' | 'interrupted'"`
-	Source     string  `json:"source" ts_type:"'window' | 'cli' | 'flow' | 'load' | 'app' | 'tap' | 'recording'"`
-	IsLoad     bool    `json:"isLoad"`
-	Pinned     bool    `json:"pinned"`
-	StartedAt  int64   `json:"startedAt"`
-	DurationMs float64 `json:"durationMs"`
-	Size       int     `json:"size"`
+	ID         int64        `json:"id"`
+	Server     string       `json:"server"`
+	Method     string       `json:"method"`
+	Name       string       `json:"name"`
+	Outcome    wire.Outcome `json:"outcome"`
+	Source     wire.Source  `json:"source"`
+	IsLoad     bool         `json:"isLoad"`
+	Pinned     bool         `json:"pinned"`
+	StartedAt  int64        `json:"startedAt"`
+	DurationMs float64      `json:"durationMs"`
+	Size       int          `json:"size"`
 }
 
 // CallView is a call in full, but for large bodies.
@@ -45,17 +45,17 @@ type FramePage struct {
 
 // FrameView is a frame without its body.
 type FrameView struct {
-	ID        int64   `json:"id"`
-	CallID    int64   `json:"callId"`
-	At        int64   `json:"at"`
-	Direction string  `json:"direction" ts_type:"'in' | 'out' | ''"`
-	Kind      string  `json:"kind" ts_type:"'request' | 'notification' | 'result' | 'error' | 'stderr' | 'stray' | 'http' | 'note' | 'warning'"`
-	Method    string  `json:"method"`
-	RPCID     string  `json:"rpcId"`
-	LatencyMs float64 `json:"latencyMs"`
-	Level     string  `json:"level"`
-	Summary   string  `json:"summary"`
-	Size      int     `json:"size"`
+	ID        int64          `json:"id"`
+	CallID    int64          `json:"callId"`
+	At        int64          `json:"at"`
+	Direction wire.Direction `json:"direction"`
+	Kind      wire.Kind      `json:"kind"`
+	Method    string         `json:"method"`
+	RPCID     string         `json:"rpcId"`
+	LatencyMs float64        `json:"latencyMs"`
+	Level     string         `json:"level"`
+	Summary   string         `json:"summary"`
+	Size      int            `json:"size"`
 }
 
 // quickCall is how long StartCall waits for a call to end. Painting "running"
@@ -147,7 +147,7 @@ func (a *API) Frames(filter core.FrameFilter) (FramePage, error) {
 	rows, total, err := a.core.FrameRows(filter)
 	return FramePage{Total: total, Frames: mapped(rows, func(row core.FrameRow) FrameView {
 		return FrameView{
-			ID: row.ID, CallID: row.CallID, At: row.At.UnixMilli(), Direction: string(row.Direction), Kind: string(row.Kind),
+			ID: row.ID, CallID: row.CallID, At: row.At.UnixMilli(), Direction: row.Direction, Kind: row.Kind,
 			Method: row.Method, RPCID: row.RPCID, LatencyMs: milliseconds(row.Latency), Level: row.Level, Summary: row.Summary, Size: row.Size,
 		}
 	})}, err
@@ -155,8 +155,8 @@ func (a *API) Frames(filter core.FrameFilter) (FramePage, error) {
 
 func callSummary(call wire.Call) CallSummary {
 	return CallSummary{
-		ID: call.ID, Server: call.Server, Method: call.Method, Name: call.Name, Outcome: string(call.Outcome),
-		StartedAt: call.StartedAt.UnixMilli(), DurationMs: milliseconds(call.Duration), Size: call.Size, Source: string(call.Source), Pinned: call.Pinned,
+		ID: call.ID, Server: call.Server, Method: call.Method, Name: call.Name, Outcome: call.Outcome,
+		StartedAt: call.StartedAt.UnixMilli(), DurationMs: milliseconds(call.Duration), Size: call.Size, Source: call.Source, Pinned: call.Pinned,
 		IsLoad: call.IsLoad(),
 	}
 }

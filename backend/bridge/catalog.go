@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"patchbay/backend/core"
+	"patchbay/backend/flow"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
 	"patchbay/backend/wire"
@@ -26,13 +27,13 @@ type Catalog struct {
 
 // Entry is one row of the tree.
 type Entry struct {
-	Kind        string `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt'"`
-	Name        string `json:"name"`
-	Label       string `json:"label"`
-	ReadOnly    bool   `json:"readOnly,omitempty"`
-	Destructive bool   `json:"destructive,omitempty"`
-	Flagged     bool   `json:"flagged,omitempty"`
-	Rejected    bool   `json:"rejected,omitempty"`
+	Kind        registry.Kind `json:"kind"`
+	Name        string        `json:"name"`
+	Label       string        `json:"label"`
+	ReadOnly    bool          `json:"readOnly,omitempty"`
+	Destructive bool          `json:"destructive,omitempty"`
+	Flagged     bool          `json:"flagged,omitempty"`
+	Rejected    bool          `json:"rejected,omitempty"`
 }
 
 // ToolNode is a tool as a node with inputs and outputs.
@@ -43,12 +44,18 @@ type ToolNode struct {
 	ReadOnly    bool          `json:"readOnly"`
 	Destructive bool          `json:"destructive"`
 	Inputs      []schema.Port `json:"inputs"`
-	Outputs     []schema.Port `json:"outputs"`
+	Outputs     []Output      `json:"outputs"`
+}
+
+// Output is a field of a tool's result, and how a flow reads it.
+type Output struct {
+	schema.Port
+	Expression string `json:"expression"`
 }
 
 // Definition is all that a tab shows of an entry.
 type Definition struct {
-	Kind        string        `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt'"`
+	Kind        registry.Kind `json:"kind"`
 	Name        string        `json:"name"`
 	Label       string        `json:"label"`
 	Description string        `json:"description"`
@@ -82,7 +89,7 @@ func (a *API) Catalog(server string) (Catalog, error) {
 		catalog.Warnings = append(catalog.Warnings, list.Warnings...)
 		catalog.Entries = append(catalog.Entries, mapped(list.Definitions, func(d *registry.Definition) Entry {
 			return Entry{
-				Kind: string(kind), Name: d.Name, Label: wire.Clip(d.Label, longestLabel),
+				Kind: kind, Name: d.Name, Label: wire.Clip(d.Label, longestLabel),
 				ReadOnly: d.ReadOnly, Destructive: d.Destructive, Flagged: len(d.Problems) > 0, Rejected: d.Rejected,
 			}
 		})...)
@@ -98,7 +105,8 @@ func (a *API) Nodes(server string, names []string) ([]ToolNode, error) {
 		if d := list.Find(name); d != nil {
 			nodes = append(nodes, ToolNode{
 				Name: d.Name, Label: wire.Clip(d.Label, longestLabel), Description: wire.Clip(d.Description, longestLabel),
-				ReadOnly: d.ReadOnly, Destructive: d.Destructive, Inputs: ports(d.InputSchema), Outputs: ports(d.OutputSchema),
+				ReadOnly: d.ReadOnly, Destructive: d.Destructive, Inputs: ports(d.InputSchema),
+				Outputs: mapped(ports(d.OutputSchema), func(port schema.Port) Output { return Output{port, flow.FieldExpression(port.Name)} }),
 			})
 		}
 	}
@@ -116,7 +124,7 @@ func (a *API) Definition(server, kind, name string) (Definition, error) {
 		return Definition{}, err
 	}
 	return Definition{
-		Kind: kind, Name: d.Name, Label: wire.Clip(d.Label, longestLabel), Description: wire.Clip(d.Description, longestText),
+		Kind: d.Kind, Name: d.Name, Label: wire.Clip(d.Label, longestLabel), Description: wire.Clip(d.Description, longestText),
 		TaskSupport: d.TaskSupport, Rejected: d.Rejected,
 		Hints: notNil(d.Hints), Problems: notNil(d.Problems), Shape: schema.Resolve([]byte(d.InputSchema)),
 		Source: core.Source{Server: server, Kind: d.Kind, Name: name, Revision: checksum(d.Raw)},

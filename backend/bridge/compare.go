@@ -22,13 +22,13 @@ type DiffRow struct {
 	Part   string       `json:"part"`
 	Path   string       `json:"path"`
 	Line   int          `json:"line"`
-	Kind   string       `json:"kind" ts_type:"'added' | 'removed' | 'changed'"`
+	Kind   diff.Kind    `json:"kind"`
 	Before diff.Excerpt `json:"before"`
 	After  diff.Excerpt `json:"after"`
 }
 
 func diffRow(change diff.Change, lead, longest int) DiffRow {
-	row := DiffRow{Part: change.Part, Path: wire.Clip(change.Path, inlineBlock), Line: change.Line, Kind: string(change.Kind)}
+	row := DiffRow{Part: change.Part, Path: wire.Clip(change.Path, inlineBlock), Line: change.Line, Kind: change.Kind}
 	row.Before, row.After = change.Excerpts(lead, longest)
 	return row
 }
@@ -36,8 +36,7 @@ func diffRow(change diff.Change, lead, longest int) DiffRow {
 // Diff returns a page of the changes from one call to another.
 func (a *API) Diff(before, after int64, from, count int) (DiffPage, error) {
 	changes, err := a.core.Diff(before, after)
-	from = min(max(from, 0), len(changes))
-	page := changes[from:min(from+max(count, 0), len(changes))]
+	page := pageOf(changes, from, count)
 	return DiffPage{Total: len(changes), Rows: mapped(page, func(change diff.Change) DiffRow { return diffRow(change, 24, 160) })}, err
 }
 
@@ -51,7 +50,7 @@ func (a *API) DiffDetail(before, after int64, position int) (DiffRow, error) {
 	}
 	change := changes[position]
 	for _, value := range []*string{&change.Before, &change.After} {
-		if change.Line == 0 && len(*value) <= inlineResult && isJSON(*value) {
+		if change.Line == 0 && len(*value) <= inlineResult && wire.IsObjectOrArray(*value) {
 			*value = string(pretty.Pretty([]byte(*value)))
 		}
 	}

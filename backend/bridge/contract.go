@@ -3,6 +3,7 @@ package bridge
 import (
 	"patchbay/backend/contract"
 	"patchbay/backend/diff"
+	"patchbay/backend/registry"
 	"patchbay/backend/wire"
 )
 
@@ -17,14 +18,14 @@ type ContractChanges struct {
 
 // ContractChange is a change, with the stretch that differs marked in its values.
 type ContractChange struct {
-	Class   string       `json:"class" ts_type:"'breaking' | 'description' | 'compatible'"`
-	Rule    string       `json:"rule"`
-	Kind    string       `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt'"`
-	Name    string       `json:"name"`
-	Path    string       `json:"path"`
-	Message string       `json:"message"`
-	Before  diff.Excerpt `json:"before"`
-	After   diff.Excerpt `json:"after"`
+	Class   contract.Class `json:"class"`
+	Rule    string         `json:"rule"`
+	Kind    registry.Kind  `json:"kind"`
+	Name    string         `json:"name"`
+	Path    string         `json:"path"`
+	Message string         `json:"message"`
+	Before  diff.Excerpt   `json:"before"`
+	After   diff.Excerpt   `json:"after"`
 }
 
 // Changes returns how a server's definitions have changed since the last dismissal, with at most this many rows.
@@ -34,13 +35,13 @@ func (a *API) Changes(server string, rows int) (ContractChanges, error) {
 	return ContractChanges{
 		At: latest.At.UnixMilli(), Breaking: contract.Count(changes, contract.Breaking),
 		Descriptions: contract.Count(changes, contract.Description), Compatible: contract.Count(changes, contract.Compatible),
-		Rows: mapped(changes[:min(max(rows, 0), len(changes))], contractChange),
+		Rows: mapped(pageOf(changes, 0, rows), contractChange),
 	}, err
 }
 
 func contractChange(change contract.Change) ContractChange {
 	row := ContractChange{
-		Class: change.Class, Rule: change.Rule, Kind: change.Kind, Name: change.Name, Path: change.Path, Message: wire.Clip(change.Message, longestLabel),
+		Class: change.Class, Rule: change.Rule, Kind: registry.Kind(change.Kind), Name: change.Name, Path: change.Path, Message: wire.Clip(change.Message, longestLabel),
 	}
 	row.Before, row.After = diff.Change{Before: change.Before, After: change.After}.Excerpts(longestLabel, longestText)
 	row.Before.Tail, row.After.Tail = wire.Clip(row.Before.Tail, longestLabel), wire.Clip(row.After.Tail, longestLabel)

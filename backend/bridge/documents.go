@@ -8,6 +8,7 @@ import (
 	"patchbay/backend/core"
 	"patchbay/backend/document"
 	"patchbay/backend/platform"
+	"patchbay/backend/wire"
 )
 
 // DocumentPage returns rows of a source, with some of them folded.
@@ -53,7 +54,7 @@ func (a *API) SaveDocument(source core.Source) (string, error) {
 func extension(data []byte) string {
 	kind, _, _ := mime.ParseMediaType(http.DetectContentType(data))
 	switch family, subtype, _ := strings.Cut(kind, "/"); {
-	case isJSON(string(data)):
+	case wire.IsObjectOrArray(string(data)):
 		return ".json"
 	case family == "text":
 		return ".txt"

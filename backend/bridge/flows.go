@@ -51,7 +51,7 @@ type StepView struct {
 	Line     int           `json:"line"`
 	Server   string        `json:"server"` // as the file has it
 	Peer     string        `json:"peer"`   // the server's name for every other method; empty if it is unknown
-	Action   string        `json:"action" ts_type:"'tool' | 'resource' | 'prompt' | 'method'"`
+	Action   flow.Action   `json:"action"`
 	Name     string        `json:"name"`
 	Args     string        `json:"args"` // JSON, with its ${{ }} as written
 	Expect   []string      `json:"expect"`
@@ -215,4 +215,17 @@ func (a *API) CancelFlows(paths []string) error {
 // FlowRuns returns each file's latest run.
 func (a *API) FlowRuns() ([]core.FlowReport, error) {
 	return notNil(a.core.FlowRuns()), nil
+}
+
+// Checks returns what a flow can say about a row of a call's result, as flow.ChecksAt does.
+func (a *API) Checks(source core.Source, row int, word string) (flow.Checks, error) {
+	call, err := a.core.Call(source.CallID)
+	if err != nil || call.Reply == nil || source.Filter != "" || source.Base64 {
+		return flow.Checks{Offers: []flow.Check{}}, err
+	}
+	shown, err := a.core.Document(a.ctx, source)
+	if err != nil {
+		return flow.Checks{}, err
+	}
+	return flow.ChecksAt(call.Reply, source.Path, shown, row, word), nil
 }

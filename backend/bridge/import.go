@@ -69,17 +69,17 @@ type ImportPreview struct {
 
 // ImportCandidate is one entry of a preview, with masks in place of secrets.
 type ImportCandidate struct {
-	Name      string   `json:"name"`
-	Standing  string   `json:"standing" ts_type:"'new' | 'saved' | 'conflict' | 'skipped'"`
-	SaveAs    string   `json:"saveAs"`
-	FreeName  string   `json:"freeName"`
-	Target    string   `json:"target"`
-	Variables []string `json:"variables"` // the names of its variables or headers
-	Inputs    []string `json:"inputs"`    // the names of what will be asked for
-	Notes     []string `json:"notes"`
-	Skipped   string   `json:"skipped"`
-	Host      string   `json:"host"`
-	Path      string   `json:"path"`
+	Name      string        `json:"name"`
+	Standing  core.Standing `json:"standing"`
+	SaveAs    string        `json:"saveAs"`
+	FreeName  string        `json:"freeName"`
+	Target    string        `json:"target"`
+	Variables []string      `json:"variables"` // the names of its variables or headers
+	Inputs    []string      `json:"inputs"`    // the names of what will be asked for
+	Notes     []string      `json:"notes"`
+	Skipped   string        `json:"skipped"`
+	Host      string        `json:"host"`
+	Path      string        `json:"path"`
 }
 
 // previews holds the latest previews, so that an import saves what was shown
@@ -114,7 +114,7 @@ func importCandidate(candidate core.Candidate) ImportCandidate {
 		return text
 	}
 	view := ImportCandidate{
-		Name: candidate.Server.Name, Standing: string(candidate.Standing), SaveAs: candidate.SaveAs, FreeName: candidate.FreeName,
+		Name: candidate.Server.Name, Standing: candidate.Standing, SaveAs: candidate.SaveAs, FreeName: candidate.FreeName,
 		Variables: mapped(slices.Concat(candidate.Server.Env, candidate.Server.Headers), func(pair config.Pair) string { return pair.Name }),
 		Inputs:    mapped(candidate.Server.Missing(), func(input config.Input) string { return input.Name }),
 		Notes:     mapped(candidate.Notes, masked), Skipped: masked(strings.TrimPrefix(candidate.Skipped, candidate.Path+": ")),

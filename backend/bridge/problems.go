@@ -18,39 +18,50 @@ type ProblemCounts struct {
 
 // ProblemGroup is the findings of one rule, which share its reason and fix.
 type ProblemGroup struct {
-	Level    check.Level  `json:"level" ts_type:"'error' | 'warning' | 'info'"`
+	Level    check.Level  `json:"level"`
 	Rule     string       `json:"rule"`
 	Reason   string       `json:"reason"`
 	Fix      string       `json:"fix"`
 	Findings []ProblemRow `json:"findings"`
 }
 
+// Trace is where a fault can be seen.
+type Trace string
+
+const (
+	noTrace        Trace = ""
+	inDefinition   Trace = "definition"
+	inEntries      Trace = "entries"
+	inFrame        Trace = "frame"
+	inInstructions Trace = "instructions"
+	inCost         Trace = "cost"
+)
+
 // ProblemRow is a finding without what its group says.
 type ProblemRow struct {
-	Kind    string `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt' | 'frame' | 'server'"`
-	Subject string `json:"subject"`
-	Message string `json:"message"`
-	// Opens is where the fault can be seen; empty if it left no trace.
-	Opens   string       `json:"opens" ts_type:"'definition' | 'entries' | 'frame' | 'instructions' | 'cost' | ''"`
+	Kind    string       `json:"kind" ts_type:"registry.Kind | 'frame' | 'server'"`
+	Subject string       `json:"subject"`
+	Message string       `json:"message"`
+	Opens   Trace        `json:"opens"`
 	FrameAt int64        `json:"frameAt,omitempty"` // in Unix microseconds
 	Entries *core.Source `json:"entries,omitempty"` // those at fault, where no name leads to them
 }
 
 func problemRow(server string, lists map[registry.Kind]*registry.List, finding check.Finding) ProblemRow {
-	row := ProblemRow{Kind: finding.Kind, Subject: finding.Subject, Message: finding.Message}
+	row := ProblemRow{Opens: noTrace, Kind: finding.Kind, Subject: finding.Subject, Message: finding.Message}
 	switch list := lists[finding.List]; {
 	case !finding.FrameAt.IsZero():
-		row.Opens, row.FrameAt = "frame", finding.FrameAt.UnixMicro()
+		row.Opens, row.FrameAt = inFrame, finding.FrameAt.UnixMicro()
 	case finding.OfInstructions():
-		row.Opens = "instructions"
+		row.Opens = inInstructions
 	case finding.OfToolCount():
-		row.Opens = "cost"
+		row.Opens = inCost
 	case list == nil || finding.Positions[len(finding.Positions)-1] >= len(list.Definitions):
 		// It is of no entry, or of a list that has just changed and will be checked again.
 	case len(finding.Positions) == 1 && list.Find(finding.Subject) == list.Definitions[finding.Positions[0]]:
-		row.Opens = "definition"
+		row.Opens = inDefinition
 	default:
-		row.Opens, row.Entries = "entries", entriesAt(server, list, finding.Positions)
+		row.Opens, row.Entries = inEntries, entriesAt(server, list, finding.Positions)
 	}
 	return row
 }

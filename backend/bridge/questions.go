@@ -10,19 +10,19 @@ import (
 
 // Question is something that a server is waiting to be told.
 type Question struct {
-	ID           int64          `json:"id"`
-	Server       string         `json:"server"`
-	CallID       int64          `json:"callId"`
-	Kind         string         `json:"kind" ts_type:"'form' | 'sampling' | 'url'"`
-	Message      string         `json:"message"`
-	Shape        *schema.Shape  `json:"shape,omitempty"`
-	Defaults     string         `json:"defaults"`
-	SystemPrompt string         `json:"systemPrompt"`
-	Turns        []Block        `json:"turns"`
-	Tools        []OfferedTool  `json:"tools"`
-	Link         *platform.Link `json:"link,omitempty"`
-	Confirms     bool           `json:"confirms"` // accepting the link means "done there", not "going there"
-	Source       core.Source    `json:"source"`
+	ID           int64             `json:"id"`
+	Server       string            `json:"server"`
+	CallID       int64             `json:"callId"`
+	Kind         core.QuestionKind `json:"kind"`
+	Message      string            `json:"message"`
+	Shape        *schema.Shape     `json:"shape,omitempty"`
+	Defaults     string            `json:"defaults"`
+	SystemPrompt string            `json:"systemPrompt"`
+	Turns        []Block           `json:"turns"`
+	Tools        []OfferedTool     `json:"tools"`
+	Link         *platform.Link    `json:"link,omitempty"`
+	Confirms     bool              `json:"confirms"` // accepting the link means "done there", not "going there"
+	Source       core.Source       `json:"source"`
 }
 
 // OfferedTool is a tool that a sampling request lets the model call.
@@ -39,7 +39,7 @@ func (a *API) Questions() ([]Question, error) {
 
 func questionView(question core.Question) Question {
 	view := Question{
-		ID: question.ID, Server: question.Server, CallID: question.CallID, Kind: string(question.Kind),
+		ID: question.ID, Server: question.Server, CallID: question.CallID, Kind: question.Kind,
 		Message: wire.Clip(question.Message(), longestText), SystemPrompt: wire.Clip(question.SystemPrompt(), longestText),
 		Turns: []Block{}, Tools: []OfferedTool{}, Confirms: question.Confirms, Source: core.Source{QuestionID: question.ID},
 	}

@@ -33,18 +33,18 @@ type ErrorView struct {
 
 // Block is one piece of content.
 type Block struct {
-	Kind        string      `json:"kind" ts_type:"'text' | 'json' | 'image' | 'audio' | 'resource' | 'link' | 'unknown'"`
-	Text        string      `json:"text,omitempty"` // when it is small; else page Source
-	Source      core.Source `json:"source"`
-	MediaURL    string      `json:"mediaUrl,omitempty"`
-	MimeType    string      `json:"mimeType,omitempty"`
-	URI         string      `json:"uri,omitempty"`
-	Name        string      `json:"name,omitempty"`
-	Description string      `json:"description,omitempty"`
-	Role        string      `json:"role,omitempty"`
-	JSON        bool        `json:"json,omitempty"`   // a resource whose text is JSON
-	Mirror      bool        `json:"mirror,omitempty"` // text that only repeats the result's structuredContent
-	Size        int         `json:"size"`
+	Kind        wire.BlockKind `json:"kind"`
+	Text        string         `json:"text,omitempty"` // when it is small; else page Source
+	Source      core.Source    `json:"source"`
+	MediaURL    string         `json:"mediaUrl,omitempty"`
+	MimeType    string         `json:"mimeType,omitempty"`
+	URI         string         `json:"uri,omitempty"`
+	Name        string         `json:"name,omitempty"`
+	Description string         `json:"description,omitempty"`
+	Role        string         `json:"role,omitempty"`
+	JSON        bool           `json:"json,omitempty"`   // a resource whose text is JSON
+	Mirror      bool           `json:"mirror,omitempty"` // text that only repeats the result's structuredContent
+	Size        int            `json:"size"`
 
 	// FirstPage comes with a result's only block, which then paints with no second trip.
 	FirstPage *document.Page `json:"firstPage,omitempty"`
@@ -54,8 +54,8 @@ type Block struct {
 
 // paged reports whether the block is shown as rows of its source.
 func (b Block) paged() bool {
-	isText := b.Kind == string(wire.TextBlock) || b.Kind == string(wire.ResourceBlock) && !b.Source.Base64
-	return b.Kind == "json" || b.JSON || isText && b.Size > len(b.Text)
+	isText := b.Kind == wire.TextBlock || b.Kind == wire.ResourceBlock && !b.Source.Base64
+	return b.Kind == wire.JSONBlock || b.JSON || isText && b.Size > len(b.Text)
 }
 
 func resultView(callID int64, reply *wire.Reply) *ResultView {
@@ -83,7 +83,7 @@ func blockViews(root core.Source, value gjson.Result) []Block {
 	return mapped(wire.Blocks(value), func(block wire.Block) Block {
 		text := block.Payload.String()
 		view := Block{
-			Kind: string(block.Kind), Source: root, whole: text, Size: len(text), MimeType: wire.Clip(block.MimeType, longestLabel), URI: block.URI,
+			Kind: block.Kind, Source: root, whole: text, Size: len(text), MimeType: wire.Clip(block.MimeType, longestLabel), URI: block.URI,
 			Name: wire.Clip(block.Name, longestLabel), Description: wire.Clip(block.Description, inlineBlock), Role: wire.Clip(block.Role, longestLabel),
 		}
 		view.Source.Path, view.Source.Base64 = strings.Trim(root.Path+"."+block.Path, "."), block.Base64
@@ -91,14 +91,14 @@ func blockViews(root core.Source, value gjson.Result) []Block {
 		case block.Base64:
 			view.Size = len(strings.TrimRight(text, "=")) * 3 / 4
 			view.MediaURL = mediaURL(view.Source, block)
-		case block.Kind == wire.TextBlock && isJSON(text):
-			view.Kind, view.Mirror = "json", wire.SameJSON(text, structured)
-		case block.Kind == wire.ResourceBlock && isJSON(text):
+		case block.Kind == wire.TextBlock && wire.IsObjectOrArray(text):
+			view.Kind, view.Mirror = wire.JSONBlock, wire.SameJSON(text, structured)
+		case block.Kind == wire.ResourceBlock && wire.IsObjectOrArray(text):
 			view.JSON = true
 		case block.Kind == wire.UnknownBlock && block.Path == "" && block.Payload.IsObject():
-			view.Kind = "json" // the result of a method that returns no content
+			view.Kind = wire.JSONBlock // the result of a method that returns no content
 		case block.Kind == wire.UnknownBlock && toolTurnName(block.Payload) != "":
-			view.Kind, view.Name = "json", wire.Clip(toolTurnName(block.Payload), longestLabel)
+			view.Kind, view.Name = wire.JSONBlock, wire.Clip(toolTurnName(block.Payload), longestLabel)
 		}
 		if !block.Base64 && block.Kind != wire.LinkBlock && len(text) <= min(inlineBlock, budget) {
 			view.Text, budget = text, budget-len(text)
@@ -116,9 +116,4 @@ func toolTurnName(block gjson.Result) string {
 		return "Tool result"
 	}
 	return ""
-}
-
-func isJSON(text string) bool {
-	start := strings.TrimLeft(text, " \t\r\n")
-	return start != "" && (start[0] == '{' || start[0] == '[') && wire.CheckJSON(text) == nil
 }

@@ -10,8 +10,8 @@ import (
 
 // NameMark is a name that the user has marked for a tool.
 type NameMark struct {
-	Name string `json:"name"`
-	Mark string `json:"mark" ts_type:"'secret' | 'plain' | 'auto'"`
+	Name string    `json:"name"`
+	Mark core.Mark `json:"mark"`
 }
 
 // Marks returns the names that are marked for a tool, a prompt or a template.
@@ -19,7 +19,7 @@ func (a *API) Marks(server, tool string) ([]NameMark, error) {
 	byTool, err := a.core.Marks(server)
 	marks := []NameMark{}
 	for name, mark := range byTool[tool] {
-		marks = append(marks, NameMark{name, string(mark)})
+		marks = append(marks, NameMark{name, mark})
 	}
 	slices.SortFunc(marks, func(a, b NameMark) int { return strings.Compare(a.Name, b.Name) })
 	return marks, err
@@ -27,18 +27,18 @@ func (a *API) Marks(server, tool string) ([]NameMark, error) {
 
 // SetMark marks a name for a tool, and returns how many past calls that changed.
 func (a *API) SetMark(server, tool string, marked NameMark) (int, error) {
-	return a.core.SetMark(a.ctx, server, tool, marked.Name, core.Mark(marked.Mark))
+	return a.core.SetMark(a.ctx, server, tool, marked.Name, marked.Mark)
 }
 
 // MarkInCall is SetMark for the tool of a past call.
 func (a *API) MarkInCall(callID int64, marked NameMark) (int, error) {
-	return a.core.MarkInCall(a.ctx, callID, marked.Name, core.Mark(marked.Mark))
+	return a.core.MarkInCall(a.ctx, callID, marked.Name, marked.Mark)
 }
 
 // MarkOf returns the mark that MarkInCall would replace.
 func (a *API) MarkOf(callID int64, name string) (NameMark, error) {
 	mark, err := a.core.MarkOf(callID, name)
-	return NameMark{name, string(mark)}, err
+	return NameMark{name, mark}, err
 }
 
 // HiddenPage is a run of a call's hidden values, and a summary of them all.
@@ -55,8 +55,7 @@ const mostHiddenNames = 6
 // Hidden returns a page of what the history masks in a call, without the values.
 func (a *API) Hidden(callID int64, from, count int) (HiddenPage, error) {
 	values, err := a.core.Hidden(callID)
-	from = min(max(from, 0), len(values))
-	page := HiddenPage{Total: len(values), Rows: notNil(values[from:min(from+max(count, 0), len(values))])}
+	page := HiddenPage{Total: len(values), Rows: notNil(pageOf(values, from, count))}
 	for _, value := range values {
 		if !value.Kept {
 			page.NotKept++

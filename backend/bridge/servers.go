@@ -15,7 +15,7 @@ type ServerView struct {
 	Name            string              `json:"name"`
 	Definition      config.Server       `json:"definition"`
 	Target          string              `json:"target"`
-	Status          string              `json:"status" ts_type:"'disconnected' | 'connecting' | 'connected' | 'failed'"`
+	Status          session.Status      `json:"status"`
 	Failure         *wire.Failure       `json:"failure,omitempty"`
 	Info            *ServerInfo         `json:"info,omitempty"`
 	Subscriptions   []core.Subscription `json:"subscriptions"`
@@ -52,7 +52,7 @@ func (a *API) Servers() ([]ServerView, error) {
 func serverView(server core.Server) ServerView {
 	view := ServerView{
 		Name: server.Definition.Name, Definition: server.Definition, Target: server.Definition.Target(),
-		Status: string(server.Status), Failure: server.Failure, CatalogRevision: server.CatalogRevision, Subscriptions: notNil(server.Subscriptions),
+		Status: server.Status, Failure: server.Failure, CatalogRevision: server.CatalogRevision, Subscriptions: notNil(server.Subscriptions),
 		MayAsk: mayAsk(server),
 	}
 	if info := server.Info; server.Status == session.Connected {

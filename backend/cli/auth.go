@@ -74,7 +74,7 @@ func (a *app) printAuth(status core.AuthStatus) {
 	if status.DPoP {
 		binding = "DPoP"
 	}
-	state := cmp.Or(map[string]string{core.SignedIn: "signed in", core.SignedOut: "signed out"}[status.State], status.State)
+	state := cmp.Or(map[string]string{string(core.SignedIn): "signed in", string(core.SignedOut): "signed out"}[string(status.State)], string(status.State))
 	rows := [][]string{
 		{"status", state}, {"issuer", status.Issuer}, {"resource", status.Resource}, {"client", status.ClientID}, {"scopes", strings.Join(status.Scopes, " ")},
 		{"expires", expires}, {"renews", renews}, {"bound by", binding}, {"claims", status.Claims}, {"ID claims", status.IDClaims},
@@ -92,7 +92,7 @@ func authJSON(status core.AuthStatus) string {
 		expiresAt = wire.Quote(time.UnixMilli(status.ExpiresAt).UTC().Format(time.RFC3339))
 	}
 	return wire.Object(
-		"state", wire.Quote(status.State), "issuer", wire.Quote(status.Issuer), "resource", wire.Quote(status.Resource),
+		"state", wire.Quote(string(status.State)), "issuer", wire.Quote(status.Issuer), "resource", wire.Quote(status.Resource),
 		"clientId", wire.Quote(status.ClientID), "scopes", wire.Array(each(status.Scopes, wire.Quote)), "expiresAt", expiresAt,
 		"refreshable", strconv.FormatBool(status.Refreshable), "dpop", strconv.FormatBool(status.DPoP),
 		"claims", cmp.Or(status.Claims, "null"), "idClaims", cmp.Or(status.IDClaims, "null"), "redirectUri", wire.Quote(status.RedirectURI),

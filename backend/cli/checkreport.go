@@ -43,7 +43,7 @@ func (r checkReport) json() string {
 		if change.Path != "" {
 			finding.Message = change.Path + ": " + change.Message
 		}
-		entries = append(entries, checkEntry{finding, change.Class, change.Path, change.Before, change.After})
+		entries = append(entries, checkEntry{finding, string(change.Class), change.Path, change.Before, change.After})
 	}
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)

@@ -26,7 +26,7 @@ const NoResource = "none"
 
 // OAuth overrides what signing in would discover. The zero value suits most servers.
 type OAuth struct {
-	Grant             Grant  `json:"grant" ts_type:"'' | 'client_credentials' | 'jwt_bearer' | 'enterprise'"`
+	Grant             Grant  `json:"grant"`
 	ClientID          string `json:"clientId"`
 	ClientSecret      string `json:"clientSecret"`
 	ClientMetadataURL string `json:"clientMetadataUrl"`

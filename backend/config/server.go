@@ -47,7 +47,7 @@ var LogLevels = []string{"debug", "info", "notice", "warning", "error", "critica
 // Server is what the user said about one server.
 type Server struct {
 	Name      string    `json:"name"`
-	Transport Transport `json:"transport" ts_type:"string"`
+	Transport Transport `json:"transport"`
 	Command   string    `json:"command"`
 	Args      []string  `json:"args"`
 	Env       []Pair    `json:"env"`

@@ -11,16 +11,19 @@ import (
 	"patchbay/backend/wire"
 )
 
-// The classes of Change.
+// Class says what a change means to a client.
+type Class string
+
+// The classes.
 const (
-	Breaking    = "breaking"
-	Compatible  = "compatible"
-	Description = "description" // breaks no code, but a model reads it
+	Breaking    Class = "breaking"
+	Compatible  Class = "compatible"
+	Description Class = "description" // breaks no code, but a model reads it
 )
 
 // Change is one difference in one definition.
 type Change struct {
-	Class   string `json:"class"`
+	Class   Class  `json:"class"`
 	Rule    string `json:"rule"`
 	Kind    string `json:"kind"`
 	Name    string `json:"name"`
@@ -87,7 +90,7 @@ func versions(before, after *registry.List) [][2]*registry.Definition {
 
 // Sort puts breaking changes first, then descriptions, each by kind and name.
 func Sort(changes []Change) {
-	classes := []string{Breaking, Description, Compatible}
+	classes := []Class{Breaking, Description, Compatible}
 	slices.SortStableFunc(changes, func(a, b Change) int {
 		return cmp.Or(
 			slices.Index(classes, a.Class)-slices.Index(classes, b.Class),
@@ -98,7 +101,7 @@ func Sort(changes []Change) {
 }
 
 // Count returns how many of the changes have a class.
-func Count(changes []Change, class string) (count int) {
+func Count(changes []Change, class Class) (count int) {
 	for _, change := range changes {
 		if change.Class == class {
 			count++

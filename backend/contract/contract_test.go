@@ -22,7 +22,7 @@ func tool(member, schema string) *registry.List {
 func brief(changes []contract.Change) string {
 	var lines []string
 	for _, change := range changes {
-		lines = append(lines, strings.TrimSpace(change.Class+" "+change.Rule+" "+change.Path))
+		lines = append(lines, strings.TrimSpace(string(change.Class)+" "+change.Rule+" "+change.Path))
 	}
 	return strings.Join(lines, "; ")
 }

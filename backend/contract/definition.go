@@ -91,7 +91,7 @@ func eachChanged(before, after gjson.Result, visit func(key string, before, afte
 func isText(value gjson.Result) bool   { return value.Type == gjson.String || value.Type == gjson.Null }
 func isObject(value gjson.Result) bool { return value.IsObject() || value.Type == gjson.Null }
 
-func breakingIf(breaks bool) string {
+func breakingIf(breaks bool) Class {
 	if breaks {
 		return Breaking
 	}

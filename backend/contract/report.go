@@ -14,12 +14,12 @@ import (
 // report gathers the changes in one definition.
 type report struct{ changes []Change }
 
-func (r *report) add(class, rule, path, message, before, after string) {
+func (r *report) add(class Class, rule, path, message, before, after string) {
 	r.changes = append(r.changes, Change{Class: class, Rule: rule, Path: path, Message: message, Before: before, After: after})
 }
 
 // value reports something that was added, removed or changed, if it was.
-func (r *report) value(class, rule, path, subject, before, after string) {
+func (r *report) value(class Class, rule, path, subject, before, after string) {
 	verb := " changed."
 	switch {
 	case same(before, after):

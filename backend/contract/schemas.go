@@ -82,7 +82,7 @@ func (w *walk) visit(path string, before, after *node) {
 }
 
 // class is that of a change after which some values are lost and some gained.
-func (w *walk) class(narrowed, widened bool) string {
+func (w *walk) class(narrowed, widened bool) Class {
 	return breakingIf(w.flow == input && narrowed || w.flow == output && widened)
 }
 

@@ -97,7 +97,7 @@ func TestSigningInLastsAndKeepsItsSecrets(t *testing.T) {
 			return strings.Contains(b.log("s"), "in notification notifications/pushed")
 		})
 		status := b.auth()
-		equal(t, status.State+" "+strings.Join(status.Scopes, ""), "signedIn read")
+		equal(t, string(status.State)+" "+strings.Join(status.Scopes, ""), "signedIn read")
 		shown := string(must(json.Marshal(status))(t))
 		contains(t, shown, "/.well-known/oauth-authorization-server/tenant", "404", "grant_type=authorization_code")
 		equal(t, slices.Contains(g.Seen("token")[0]["headers"], "X-Tenant"), false)

@@ -52,7 +52,7 @@ func callOf(step *flow.Step, secrets map[string]string) []string {
 		}
 		return revealer.Replace(wire.Compact(template.JSON))
 	}
-	parts := []string{step.Server, step.Action, revealed(step.Name), revealed(step.Args), string(step.Outcome)}
+	parts := []string{step.Server, string(step.Action), revealed(step.Name), revealed(step.Args), string(step.Outcome)}
 	for _, answer := range step.Answers {
 		parts = append(parts, answer.Action, revealed(answer.Value))
 		if answer.When != nil {

@@ -8,6 +8,7 @@ import (
 	"patchbay/backend/config"
 	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/oauth"
 	"patchbay/backend/session"
 )
 
@@ -33,7 +34,7 @@ func (g *guarded) validTokens() (count int) {
 	return count
 }
 
-func (b *bench) state(server string) string {
+func (b *bench) state(server string) oauth.State {
 	return must(b.AuthStatus(b.t.Context(), server))(b.t).State
 }
 

@@ -3,7 +3,6 @@
 package diff
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -100,7 +99,7 @@ func (w *walk) values(path string, before, after gjson.Result) {
 		w.objects(path, before, after)
 	case before.IsArray() && after.IsArray():
 		w.arrays(path, before.Array(), after.Array())
-	case holdsJSON(before) && holdsJSON(after):
+	case wire.IsObjectOrArray(before.Str) && wire.IsObjectOrArray(after.Str):
 		w.values(path+inside, gjson.Parse(before.Str), gjson.Parse(after.Str))
 	case before.Type == gjson.String && after.Type == gjson.String && before.Str != after.Str &&
 		(strings.Contains(before.Str, "\n") || strings.Contains(after.Str, "\n")):
@@ -112,11 +111,6 @@ func (w *walk) values(path string, before, after gjson.Result) {
 
 // inside is the step of a path into JSON that a string holds.
 const inside = " | fromjson | "
-
-func holdsJSON(value gjson.Result) bool {
-	start := strings.TrimLeft(value.Str, " \t\r\n")
-	return start != "" && (start[0] == '{' || start[0] == '[') && wire.CheckJSON(start) == nil
-}
 
 // member tells apart the uses of a key that an object repeats.
 type member struct {
@@ -135,8 +129,6 @@ func membersOf(object gjson.Result) (order []member, values map[member]string) {
 	return order, values
 }
 
-var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-
 func (w *walk) objects(path string, before, after gjson.Result) {
 	order, old := membersOf(before)
 	later, current := membersOf(after)
@@ -149,16 +141,12 @@ func (w *walk) objects(path string, before, after gjson.Result) {
 		if old[name] == current[name] {
 			continue
 		}
-		step := "." + name.key
-		if !identifier.MatchString(name.key) {
-			step = "[" + wire.Quote(name.key) + "]"
-		}
-		w.values(path+step, gjson.Parse(old[name]), gjson.Parse(current[name]))
+		w.values(path+wire.PathStep(wire.Quote(name.key)), gjson.Parse(old[name]), gjson.Parse(current[name]))
 	}
 }
 
 func (w *walk) arrays(path string, before, after []gjson.Result) {
-	at := func(index int) string { return path + "[" + strconv.Itoa(index) + "]" }
+	at := func(index int) string { return path + wire.PathStep(strconv.Itoa(index)) }
 	key := identityKey(before, after)
 	pair(identities(before, key), identities(after, key), key != "", func(i, j int) {
 		switch {

@@ -32,7 +32,7 @@ func TestJSONKeepsItsSpelling(t *testing.T) {
 		line := strings.Repeat("  ", row.Depth)
 		for _, token := range row.Tokens {
 			if token.Kind != "punctuation" {
-				line += token.Kind + "="
+				line += string(token.Kind) + "="
 			}
 			line += token.Text
 		}

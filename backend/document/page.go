@@ -29,8 +29,8 @@ type Row struct {
 
 // A Token is a piece of the body, as written there.
 type Token struct {
-	Kind string `json:"kind" ts_type:"'text' | 'key' | 'string' | 'number' | 'keyword' | 'punctuation'"`
-	Text string `json:"text"`
+	Kind TokenKind `json:"kind"`
+	Text string    `json:"text"`
 }
 
 // A fold hides the rows after open, up to and including end.

@@ -17,9 +17,21 @@ const (
 	punctuation
 )
 
-var kindNames = [...]string{
-	textLine: "text", key: "key", stringValue: "string",
-	number: "number", keyword: "keyword", punctuation: "punctuation",
+// TokenKind says how to colour a token.
+type TokenKind string
+
+const (
+	textToken        TokenKind = "text"
+	keyToken         TokenKind = "key"
+	stringToken      TokenKind = "string"
+	numberToken      TokenKind = "number"
+	keywordToken     TokenKind = "keyword"
+	punctuationToken TokenKind = "punctuation"
+)
+
+var kindNames = [...]TokenKind{
+	textLine: textToken, key: keyToken, stringValue: stringToken,
+	number: numberToken, keyword: keywordToken, punctuation: punctuationToken,
 }
 
 // A scanner reads one row. It always moves forward and accepts any bytes,

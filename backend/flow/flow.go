@@ -38,7 +38,7 @@ type Step struct {
 	ID     string // the file's, or one made from its place
 	Line   int
 	Server string // empty where the file leaves it to the run
-	Action string // one of Actions
+	Action Action
 	Name   *Template
 	Args   *Template
 
@@ -72,9 +72,19 @@ func (s *Step) Control() (words []string) {
 	return words
 }
 
-// Actions gives the method of each key that says what a step calls. That of
+// Action is the key that says what a step calls.
+type Action string
+
+const (
+	toolAction     Action = "tool"
+	resourceAction Action = "resource"
+	promptAction   Action = "prompt"
+	methodAction   Action = "method"
+)
+
+// Actions gives the method of each. That of
 // "method" is its value.
-var Actions = map[string]string{"tool": wire.CallTool, "resource": wire.ReadResource, "prompt": wire.GetPrompt, "method": ""}
+var Actions = map[Action]string{toolAction: wire.CallTool, resourceAction: wire.ReadResource, promptAction: wire.GetPrompt, methodAction: ""}
 
 // Expr is an expression and where it stands.
 type Expr struct {

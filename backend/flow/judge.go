@@ -1,11 +1,9 @@
 package flow
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"patchbay/backend/schema"
@@ -16,7 +14,7 @@ import (
 // step has its inputs even when an expectation fails.
 func (r *runner) judge(ctx context.Context, step *Step, response Response) error {
 	if response.Outcome != step.Outcome {
-		said := response.text()
+		said := textOf(response.Reply)
 		if response.Outcome == wire.RPCError {
 			said = wire.DescribeError(response.Reply.Value)
 		}
@@ -73,38 +71,4 @@ func noAnswer(step *Step, response Response) error {
 		return Problems{{step.Line, "the call was cancelled"}}
 	}
 	return Problems{{step.Line, response.Failure.Message}}
-}
-
-// text joins the text of a result.
-func (r Response) text() string {
-	var texts []string
-	if r.Reply != nil && !r.Reply.IsError {
-		for _, block := range wire.Blocks(r.Reply.Value) {
-			if block.IsText() {
-				texts = append(texts, block.Payload.Str)
-			}
-		}
-	}
-	return strings.Join(texts, "\n")
-}
-
-// callFields are the members of asInput.
-var callFields = []string{"result", "json", "text", "error", "outcome", "ms", "notifications", "questions"}
-
-// asInput is what a step's expressions see.
-func (r Response) asInput() string {
-	text := r.text()
-	result, failure, parsed := "", "", ""
-	if r.Reply != nil && r.Reply.IsError {
-		failure = r.Reply.Value.Raw
-	} else if r.Reply != nil {
-		result, parsed = r.Reply.Value.Raw, r.Reply.Value.Get("structuredContent").Raw
-	}
-	if parsed == "" && wire.CheckJSON(text) == nil {
-		parsed = text
-	}
-	return wire.Object(
-		"result", cmp.Or(result, "null"), "json", cmp.Or(parsed, "null"), "text", wire.Quote(text), "error", cmp.Or(failure, "null"),
-		"outcome", wire.Quote(string(r.Outcome)), "ms", strconv.FormatFloat(float64(r.Duration.Microseconds())/1000, 'f', -1, 64),
-		"notifications", wire.Array(r.Notifications), "questions", wire.Array(r.Questions))
 }

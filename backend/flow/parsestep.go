@@ -37,7 +37,7 @@ func (p *parser) step(node *yaml.Node) *Step {
 			if key == "resource" {
 				p.checkWhole(value)
 			}
-			step.Action, step.Name = key, p.template(value)
+			step.Action, step.Name = Action(key), p.template(value)
 		case "args":
 			if value.Tag != "!!null" {
 				p.checkWhole(value)

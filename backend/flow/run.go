@@ -72,7 +72,7 @@ const (
 type StepReport struct {
 	ID       string        `json:"id"`
 	Line     int           `json:"line"`
-	State    State         `json:"state" ts_type:"'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated' | 'cancelled'"`
+	State    State         `json:"state"`
 	Ms       float64       `json:"ms"`
 	CallIDs  []int64       `json:"callIds"`
 	Problems Problems      `json:"problems" ts_type:"Problem[]"`
@@ -237,7 +237,7 @@ func (r *runner) once(ctx context.Context, step *Step) error {
 		r.input = jq.NewInput(response.asInput)
 		r.replies++
 		if request.Server == LocalServer && len(r.report.CallIDs) == 0 {
-			r.report.Output = r.excerpt(response.text(), 4<<10)
+			r.report.Output = r.excerpt(textOf(response.Reply), 4<<10)
 		}
 		var unmet Problems
 		if step.Until != nil {

@@ -26,7 +26,7 @@ type Fault struct {
 
 // Cause counts the calls that failed in one way.
 type Cause struct {
-	Outcome wire.Outcome `json:"outcome" ts_type:"string"`
+	Outcome wire.Outcome `json:"outcome"`
 	Code    int64        `json:"code,omitempty"`
 	Message string       `json:"message"` // with … for a word that took many values
 	Count   int          `json:"count"`

@@ -12,7 +12,7 @@ import (
 
 // Status is where signing in stands. It holds no secret.
 type Status struct {
-	State       string   `json:"state" ts_type:"'signedOut' | 'signingIn' | 'signedIn' | 'expired'"`
+	State       State    `json:"state"`
 	Challenged  bool     `json:"challenged"` // the server has refused a request since the last sign-in
 	Issuer      string   `json:"issuer"`
 	Resource    string   `json:"resource"`
@@ -32,12 +32,15 @@ type Status struct {
 	Steps       []Step        `json:"steps"`             // of the last attempt
 }
 
+// State is how far signing in has come.
+type State string
+
 // The states.
 const (
-	SignedOut = "signedOut"
-	SigningIn = "signingIn"
-	SignedIn  = "signedIn"
-	Expired   = "expired"
+	SignedOut State = "signedOut"
+	SigningIn State = "signingIn"
+	SignedIn  State = "signedIn"
+	Expired   State = "expired"
 )
 
 // Status reads the stored grant, if there is one, and sends nothing.

@@ -30,7 +30,7 @@ const (
 
 // Node describes one value. Literals are JSON text, spelled as in the schema.
 type Node struct {
-	Kind     Kind `json:"kind" ts_type:"'any'|'null'|'boolean'|'integer'|'number'|'string'|'enum'|'array'|'object'|'union'"`
+	Kind     Kind `json:"kind"`
 	Nullable bool `json:"nullable,omitempty"`
 
 	// Name is the key of the definition that a $ref led to.
@@ -41,7 +41,7 @@ type Node struct {
 	// MediaType is a String's contentMediaType.
 	MediaType string `json:"mediaType,omitempty"`
 	// Encoding says how a String holds a file's bytes, if it does.
-	Encoding string `json:"encoding,omitempty" ts_type:"'base64'|'base64url'"`
+	Encoding Encoding `json:"encoding,omitempty"`
 	// Long marks a String that is meant to have several lines.
 	Long bool `json:"long,omitempty"`
 	// Default is empty when there is none.

@@ -23,11 +23,11 @@ type FrameRow struct {
 type FrameFilter struct {
 	CallID int64       `json:"callId"`
 	Server string      `json:"server"`
-	Kinds  []wire.Kind `json:"kinds,omitempty" ts_type:"string[]"` // empty for all
-	Search string      `json:"search,omitempty"`                   // text in the method or the body, in any ASCII case
-	ID     int64       `json:"id,omitempty"`                       // only this frame
-	Before int64       `json:"before,omitempty"`                   // only frames older than this one, which gives its position
-	At     int64       `json:"at,omitempty"`                       // only frames of this Unix microsecond
+	Kinds  []wire.Kind `json:"kinds,omitempty" ts_type:"wire.Kind[]"` // empty for all
+	Search string      `json:"search,omitempty"`                      // text in the method or the body, in any ASCII case
+	ID     int64       `json:"id,omitempty"`                          // only this frame
+	Before int64       `json:"before,omitempty"`                      // only frames older than this one, which gives its position
+	At     int64       `json:"at,omitempty"`                          // only frames of this Unix microsecond
 	From   int         `json:"from"`
 	Count  int         `json:"count"`
 }

@@ -14,10 +14,12 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/crypto/chacha20poly1305"
+
+	"patchbay/backend/wire"
 )
 
 // ErrNeedsPassphrase is in every error that a passphrase would mend.
-var ErrNeedsPassphrase = errors.New("a passphrase is needed")
+var ErrNeedsPassphrase = wire.ErrNeedsPassphrase
 
 // ErrNoKey means that there is neither a keyring nor a passphrase to seal with.
 var ErrNoKey = fmt.Errorf("there is no OS keyring, or it is locked, so %w", ErrNeedsPassphrase)

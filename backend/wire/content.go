@@ -13,6 +13,7 @@ const (
 	ResourceBlock BlockKind = "resource"
 	LinkBlock     BlockKind = "link"
 	UnknownBlock  BlockKind = "unknown"
+	JSONBlock     BlockKind = "json" // how the window shows some of the others; Blocks gives none
 )
 
 // Block is one piece of content in a result or a sampling request.

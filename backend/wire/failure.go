@@ -25,10 +25,24 @@ const (
 	StageCall      Stage = "call"
 )
 
+// Code names a cause that a program can act on, as it cannot on a message's words.
+type Code string
+
+// The codes.
+const (
+	Invalid         Code = "invalid"
+	NotFound        Code = "notFound"
+	NeedsPassphrase Code = "needsPassphrase"
+)
+
+// ErrNeedsPassphrase is in every error that a passphrase would mend.
+var ErrNeedsPassphrase = errors.New("a passphrase is needed")
+
 // Failure explains why a server gave no answer. The window and the command
 // line show the same fields.
 type Failure struct {
-	Stage    Stage  `json:"stage" ts_type:"string"`
+	Stage    Stage  `json:"stage"`
+	Code     Code   `json:"code,omitempty"` // outlasts Cause in the store
 	Message  string `json:"message"`
 	Target   string `json:"target"`   // the command line or URL
 	Evidence string `json:"evidence"` // the end of stderr, or the HTTP body
@@ -52,6 +66,9 @@ func AsFailure(err error, stage Stage) *Failure {
 	}
 	if failure.Stage == "" {
 		failure.Stage = stage
+	}
+	if errors.Is(err, ErrNeedsPassphrase) {
+		failure.Code = NeedsPassphrase
 	}
 	return &failure
 }

@@ -7,13 +7,14 @@ package wire
 
 import "time"
 
-// Direction says who sent a frame. It is empty for Patchbay's own notes.
+// Direction says who sent a frame.
 type Direction string
 
 // The directions, seen from Patchbay.
 const (
-	In  Direction = "in"
-	Out Direction = "out"
+	In      Direction = "in"
+	Out     Direction = "out"
+	Neither Direction = "" // Patchbay's own notes
 )
 
 // Kind says what a frame holds.

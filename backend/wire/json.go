@@ -106,3 +106,19 @@ func SetIfAbsent(object, key, value string) string {
 
 // Compact drops the white space from JSON.
 func Compact(text string) string { return string(pretty.Ugly([]byte(text))) }
+
+// IsObjectOrArray reports whether text is valid JSON of one of those two types.
+func IsObjectOrArray(text string) bool {
+	start := strings.TrimLeft(text, " \t\r\n")
+	return start != "" && (start[0] == '{' || start[0] == '[') && CheckJSON(text) == nil
+}
+
+var identifier = Pattern(`^[A-Za-z_]\w*$`)
+
+// PathStep returns the step of a jq path to a key, which is JSON: .name, ["a b"] or [0].
+func PathStep(key string) string {
+	if name := gjson.Parse(key).Str; identifier().MatchString(name) {
+		return "." + name
+	}
+	return "[" + key + "]"
+}

@@ -1,6 +1,8 @@
+import type { wire } from "../../wailsjs/go/models";
+
 export class ApiError extends Error {
   constructor(
-    readonly code: "invalid" | "notFound" | "needsPassphrase" | "internal",
+    readonly code: wire.Code | undefined,
     message: string,
   ) {
     super(message);
@@ -12,10 +14,10 @@ export function decodeError(reason: unknown): ApiError {
   const text = reason instanceof Error ? reason.message : String(reason);
   try {
     const { code, message } = JSON.parse(text);
-    return new ApiError(code ?? "internal", message ?? text);
+    return new ApiError(code, message ?? text);
   } catch {
     // Wails' own errors are plain text.
-    return new ApiError("internal", text);
+    return new ApiError(undefined, text);
   }
 }
 

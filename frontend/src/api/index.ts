@@ -1,7 +1,7 @@
 import * as bindings from "../../wailsjs/go/bridge/API";
-import type { core } from "../../wailsjs/go/models";
 import { EventsOn, OnFileDrop, Quit } from "../../wailsjs/runtime/runtime";
 import { decodeError } from "./errors";
+import type { Change } from "./types";
 
 export { ApiError, needsPassphrase } from "./errors";
 export type * from "./types";
@@ -26,14 +26,6 @@ go.bridge.API = Object.fromEntries(
 
 /** The bridge's methods. Each rejects with an ApiError. */
 export const api = bindings;
-
-export type Topic = core.Event["topic"];
-
-/** Says that something is out of date, never what it became. A callId of 0 means any call. */
-export interface Change {
-  topic: Topic;
-  callId: number;
-}
 
 export function onChanges(listener: (changes: Change[]) => void): () => void {
   return EventsOn("changes", (batch: { events: Change[] }) => listener(batch.events));

@@ -23,6 +23,7 @@ export type Shape = NonNullable<Definition["shape"]>;
 export type Problem = Reply<typeof Bridge.Validate>[number];
 
 export type CallRequest = Parameters<typeof Bridge.StartCall>[0];
+export type Suggestion = Reply<typeof Bridge.StandardMethods>[number];
 export type Call = Reply<typeof Bridge.Call>;
 export type CallSummary = Call["summary"];
 export type CallResult = NonNullable<Call["result"]>;
@@ -47,7 +48,6 @@ export type FlowEntry = Reply<typeof Bridge.Flows>["flows"][number];
 export type FlowValue = Parameters<typeof Bridge.RunFlows>[1][number];
 export type Flow = Reply<typeof Bridge.Flow>;
 export type FlowStep = Flow["steps"][number];
-export type FlowWire = Flow["edges"][number];
 export type FlowProblem = Flow["problems"][number];
 export type FlowEdit = Parameters<typeof Bridge.EditFlow>[2][number];
 export type FlowRun = Reply<typeof Bridge.FlowRuns>[number];
@@ -69,4 +69,9 @@ export type LoadSummary = LoadReport["load"];
 export type LoadMoment = LoadReport["plot"]["timeline"][number];
 
 export type AppNews = Reply<typeof Bridge.AppNews>;
+export type AppMode = AppNews["state"]["mode"];
 export type Link = NonNullable<Question["link"]>;
+
+/** Says that something is out of date, never what it became. A callId of 0 means any call. */
+export type Change = Parameters<typeof Bridge.Types>[0]["events"][number];
+export type Topic = Change["topic"];

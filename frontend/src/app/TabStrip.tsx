@@ -30,7 +30,7 @@ export function TabStrip() {
             key={tab.id}
             tab={tab}
             label={labelOf(tab, catalogs.get(tab.server))}
-            showServer={severalServers && tab.kind !== "server" && tab.kind !== "flow"}
+            showServer={severalServers && !kinds[tab.kind].hidesServer}
             active={tab.id === activeId}
             asks={asks(tab)}
           />

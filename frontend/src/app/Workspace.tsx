@@ -1,4 +1,5 @@
 import { Cable } from "lucide-react";
+import type { ReactNode } from "react";
 import { AuthPane } from "@/features/auth";
 import { ChangesNotice, ChangesPane } from "@/features/changes";
 import { CostPane } from "@/features/cost";
@@ -7,7 +8,7 @@ import { QuestionList } from "@/features/questions";
 import { ServerOverview, saveServer } from "@/features/servers";
 import { TypesPane } from "@/features/types";
 import { WatchButton, WatchNotice } from "@/features/watch";
-import { actions, useAction } from "@/state/actions";
+import { type ActionId, actions, useAction } from "@/state/actions";
 import { openTab, type Tab, useActiveTab } from "@/state/tabs";
 import { EmptyState } from "@/ui";
 import { CallView } from "./CallView";
@@ -15,17 +16,9 @@ import { FlowTab } from "./FlowTab";
 import { Guard } from "./Guard";
 import { TabStrip } from "./TabStrip";
 
-function View({ tab }: { tab: Tab }) {
-  const { id, kind, server } = tab;
-  if (kind === "flow") return <FlowTab key={id} path={tab.name} />;
-  if (kind === "types") return <TypesPane key={id} server={server} />;
-  if (kind === "problems") return <ProblemsPane key={id} server={server} />;
-  if (kind === "changes") return <ChangesPane key={id} server={server} />;
-  if (kind === "cost") return <CostPane key={id} server={server} />;
-  if (kind !== "server") return <CallView tab={tab} />;
+function Overview({ server }: { server: string }) {
   return (
     <ServerOverview
-      key={id}
       name={server}
       controls={<WatchButton server={server} />}
       notices={
@@ -40,8 +33,25 @@ function View({ tab }: { tab: Tab }) {
   );
 }
 
+// It has no key, so that its split stays from one such tab to the next.
+const callView = (tab: Tab) => <CallView tab={tab} />;
+
+const views: Record<Tab["kind"], (tab: Tab) => ReactNode> = {
+  server: ({ id, server }) => <Overview key={id} server={server} />,
+  types: ({ id, server }) => <TypesPane key={id} server={server} />,
+  problems: ({ id, server }) => <ProblemsPane key={id} server={server} />,
+  changes: ({ id, server }) => <ChangesPane key={id} server={server} />,
+  cost: ({ id, server }) => <CostPane key={id} server={server} />,
+  flow: ({ id, name }) => <FlowTab key={id} path={name} />,
+  compose: callView,
+  tool: callView,
+  resource: callView,
+  template: callView,
+  prompt: callView,
+};
+
 /** Offers the action that opens one of a server's own tabs. */
-function useServerTab(kind: "types" | "problems" | "changes" | "cost", server: string) {
+function useServerTab(kind: Tab["kind"] & ActionId, server: string) {
   useAction(kind, () => openTab({ kind, server, name: "" }), server !== "");
 }
 
@@ -58,7 +68,7 @@ export function Workspace() {
       <TabStrip />
       <Guard pane="tab" resetKey={tab?.id}>
         {tab ? (
-          <View tab={tab} />
+          views[tab.kind](tab)
         ) : (
           <EmptyState icon={Cable} keys={actions.palette.keys}>
             Pick a tool in the sidebar, or search for one.

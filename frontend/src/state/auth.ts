@@ -13,12 +13,12 @@ export type AuthStatus = Awaited<ReturnType<typeof api.AuthStatus>>;
 export function useAuth(view: ServerView | undefined) {
   // An edit or an unlocking changes the answer without an event.
   const unlocking = usePassphrasePrompt(({ prompt }) => prompt !== undefined);
-  const name = view?.name ?? "";
-  return useLive(
-    view && view.definition.transport !== "stdio" ? ["auth", view.definition, unlocking] : null,
-    () => api.AuthStatus(name),
-    { topic: "auth", keepPrevious: true },
-  );
+  const remote = view && view.definition.transport !== "stdio";
+  return useLive(api.AuthStatus, remote ? [view.name] : null, {
+    topic: "auth",
+    revision: [view?.definition, unlocking],
+    keepPrevious: true,
+  });
 }
 
 /** A header of the user's own is sent in place of any token. */

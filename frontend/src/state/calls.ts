@@ -2,7 +2,7 @@ import { ApiError, api, type Call, type CallRequest, type CallSummary } from "@/
 import { isPending, toast, toastError } from "@/ui";
 import { currentDraft, draftOf, noteSent, prepareToReplace, replaceDraft } from "./drafts";
 import { noteRun } from "./following";
-import { kinds, placeOfCall } from "./kinds";
+import { methodOf, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
 import { askPassphrase, withPassphrase } from "./passphrase";
 import { withServer } from "./starting";
@@ -12,15 +12,13 @@ import { forgetCall, keepTab, openTab, type Place, placeId, type Tab, useTabs } 
 export function requestFor(place: Place, argumentsJson: string): CallRequest {
   return {
     server: place.server,
-    method: kinds[place.kind].method,
+    method: methodOf(place),
     name: place.name,
     arguments: argumentsJson,
     meta: currentDraft(place, "meta"),
     asTask: Boolean(currentDraft(place, "asTask")),
   };
 }
-
-const callKey = (id: number) => ["call", id];
 
 // A call may have been pruned, or never recorded by an earlier run.
 const fetchCall = (id: number) =>
@@ -29,7 +27,7 @@ const fetchCall = (id: number) =>
     throw error;
   });
 
-const callQuery = (id: number) => liveQuery(callKey(id), () => fetchCall(id), { topic: "calls", callId: id });
+const callQuery = (id: number) => liveQuery(fetchCall, [id], { topic: "calls", callId: id });
 
 export function whenEnded(id: number, then: (call: Call) => unknown) {
   const query = callQuery(id);
@@ -74,7 +72,7 @@ export function runRequest(tab: Pick<Tab, "id"> | undefined, request: CallReques
       if (place) void noteSent(place, request, callId);
       // A call that stopped at the sealed secrets never reached the server, so it is safe to repeat.
       whenEnded(callId, async ({ failure }) => {
-        const locked = failure?.stage === "secrets" && failure.message.includes("passphrase");
+        const locked = failure?.stage === "secrets" && failure.code === "needsPassphrase";
         if (locked && (await askPassphrase(failure.message))) await runRequest({ id }, request);
       });
     })
@@ -104,7 +102,7 @@ export function cancelCall(id: number) {
 
 /** A call, kept up to date. Undefined while it loads, or with no id. */
 export function useCall(id: number | undefined): Call | undefined {
-  return useLive(id ? callKey(id) : null, () => fetchCall(id ?? 0), { topic: "calls", callId: id }).data;
+  return useLive(fetchCall, id ? [id] : null, { topic: "calls", callId: id }).data;
 }
 
 /** Opens the tab that would make a request, and fills its draft with it. */

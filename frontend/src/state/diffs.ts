@@ -5,8 +5,7 @@ import { pastCalls, useLive } from "./live";
 import { useHistoryRevision } from "./revision";
 
 /** A call as lists show it, kept up to date. */
-export const useSummary = (id: number) =>
-  useLive(["summary", id], () => api.Summary(id), { topic: "calls", callId: id }).data;
+export const useSummary = (id: number) => useLive(api.Summary, [id], { topic: "calls", callId: id }).data;
 
 /** How many differences two calls have, and the readers that a DiffView takes. */
 export function useDiff(before: number, after: number) {
@@ -20,6 +19,6 @@ export function useDiff(before: number, after: number) {
     }),
     [before, after, revision, waiting],
   );
-  const { data, error } = useLive(["changes", before, after, waiting], () => readers.load(0, 0), pastCalls);
+  const { data, error } = useLive(api.Diff, [before, after, 0, 0], { ...pastCalls, revision: waiting });
   return { total: data?.total, error, waiting, readers };
 }

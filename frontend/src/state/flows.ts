@@ -18,14 +18,16 @@ import { flowPlace, openTab } from "./tabs";
 const files = { topic: "flows" } as const;
 // Whether a flow can run also depends on which servers are saved.
 const fileAndServers: { topic: Topic[] } = { topic: ["flows", "servers"] };
-const flowQuery = (path: string) => liveQuery(["flow", path], () => api.Flow(path), fileAndServers);
+const flowQuery = (path: string) => liveQuery(api.Flow, [path], fileAndServers);
+const runsAndFiles: { topic: Topic[] } = { topic: ["runs", "flows"] };
+export const runsQuery = () => liveQuery(api.FlowRuns, [], runsAndFiles);
 const noRuns: FlowRun[] = [];
 
 /** The folder of flows and its files. */
-export const useFlowList = () => useLive(["flows"], api.Flows, files);
+export const useFlowList = () => useLive(api.Flows, [], files);
 
 /** A flow as it is on disk, whoever changes it. */
-export const useFlow = (path: string) => useLive(["flow", path], () => api.Flow(path), fileAndServers);
+export const useFlow = (path: string) => useLive(api.Flow, [path], fileAndServers);
 
 const notPassed = <T extends Pick<FlowRun, "state">>(result: T): T =>
   result.state === "passed" ? { ...result, state: "outdated" } : result;
@@ -39,7 +41,7 @@ function underTyped(run: FlowRun, typedIn: string[]): FlowRun {
 
 /** The latest run of each file, which an edit outdates, written or not. */
 export function useFlowRuns() {
-  const runs = useLive(["runs"], api.FlowRuns, { topic: ["runs", "flows"] }).data ?? noRuns;
+  const runs = useLive(api.FlowRuns, [], runsAndFiles).data ?? noRuns;
   // As text, so that not every key press redraws every step.
   const typedIn = useDrafts(
     useShallow((all) => Object.values(all).map(({ path, step }) => `${path}\n${step.id}`)),

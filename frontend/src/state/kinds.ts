@@ -19,25 +19,35 @@ interface Kind {
   noun: string;
   icon: LucideIcon;
   /** What its tab calls, and the word on the button that does. */
-  method: string;
-  verb: string;
+  method?: string;
+  verb?: string;
+  /** What it calls is named by a URI. */
+  hasUri?: boolean;
+  /** Its tab need not say which server it is on. */
+  hidesServer?: boolean;
 }
 
-export const kinds: Record<Place["kind"], Kind> = {
-  server: { noun: "Server", icon: Server, method: "", verb: "" },
-  compose: { noun: "Composer", icon: PenLine, method: "", verb: "Send" },
-  types: { noun: "Types", icon: Braces, method: "", verb: "" },
-  problems: { noun: "Problems", icon: ListChecks, method: "", verb: "" },
-  changes: { noun: "Changes", icon: GitCompareArrows, method: "", verb: "" },
-  cost: { noun: "Token cost", icon: Gauge, method: "", verb: "" },
-  flow: { noun: "Flow", icon: Workflow, method: "", verb: "Run" },
+const table = {
+  server: { noun: "Server", icon: Server, hidesServer: true },
+  compose: { noun: "Composer", icon: PenLine },
+  types: { noun: "Types", icon: Braces },
+  problems: { noun: "Problems", icon: ListChecks },
+  changes: { noun: "Changes", icon: GitCompareArrows },
+  cost: { noun: "Token cost", icon: Gauge },
+  flow: { noun: "Flow", icon: Workflow, hidesServer: true },
   tool: { noun: "Tool", icon: Wrench, method: "tools/call", verb: "Run" },
-  resource: { noun: "Resource", icon: FileText, method: "resources/read", verb: "Read" },
-  template: { noun: "Template", icon: FileCode, method: "resources/read", verb: "Read" },
+  resource: { noun: "Resource", icon: FileText, method: "resources/read", verb: "Read", hasUri: true },
+  template: { noun: "Template", icon: FileCode, method: "resources/read", verb: "Read", hasUri: true },
   prompt: { noun: "Prompt", icon: MessageSquareText, method: "prompts/get", verb: "Get" },
-};
+} satisfies Record<string, Kind>;
 
-export const hasUri = ({ kind }: Place) => kind === "resource" || kind === "template";
+export type TabKind = keyof typeof table;
+
+/** Every kind of tab. Only `app` may import features, so the compiler has it give each of these a view. */
+export const kinds: Record<TabKind, Kind> = table;
+
+export const hasUri = ({ kind }: Place) => kinds[kind].hasUri === true;
+export const methodOf = ({ kind }: Pick<Place, "kind">) => kinds[kind].method ?? "";
 
 /** The tab that makes such a call. */
 export function placeOfCall({

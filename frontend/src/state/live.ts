@@ -9,7 +9,9 @@ interface LiveOptions {
   callId?: number;
   /** Gather changes for this long before fetching again. */
   delayMs?: number;
-  /** While a new key loads, keep returning the last key's data. */
+  /** What else the answer depends on, as JSON: another revision is another question. */
+  revision?: unknown;
+  /** While a new question loads, keep returning the last one's data. */
   keepPrevious?: boolean;
 }
 
@@ -20,14 +22,20 @@ export const pastCalls: LiveOptions = { topic: "calls", callId: -1 };
 const spareAnswers = 24;
 const queries = new Map<string, LiveOptions & { query: Query<unknown> }>();
 
-export function liveQuery<T>(
-  key: readonly unknown[],
-  fetch: () => Promise<T>,
+const fetchIds = new Map<unknown, number>();
+
+/**
+ * The query for a function and its arguments, shared by all who ask alike. The function is known by its
+ * identity, so it must be a method of `api` or be declared at the top of a module.
+ */
+export function liveQuery<Args extends unknown[], T>(
+  fetch: (...args: Args) => Promise<T>,
+  args: NoInfer<Args>,
   options: LiveOptions = {},
 ): Query<T> {
-  const id = JSON.stringify(key);
-  const entry = queries.get(id) ?? { ...options, query: new Query<unknown>(fetch) };
-  entry.query.fetch = fetch;
+  if (!fetchIds.has(fetch)) fetchIds.set(fetch, fetchIds.size);
+  const id = JSON.stringify([fetchIds.get(fetch), args, { ...options, keepPrevious: undefined }]);
+  const entry = queries.get(id) ?? { ...options, query: new Query<unknown>(() => fetch(...args)) };
   // A Map keeps the order of insertion, which makes this the most recently used.
   queries.delete(id);
   queries.set(id, entry);
@@ -54,13 +62,13 @@ export function forgetSpareAnswers() {
 const nothing: Snapshot<never> = {};
 const neverChanges = () => () => {};
 
-/** The answer to `fetch`, shared by all who use the same key. A null key asks nothing. */
-export function useLive<T>(
-  key: readonly unknown[] | null,
-  fetch: () => Promise<T>,
+/** The answer to a liveQuery. With null for arguments it asks nothing. */
+export function useLive<Args extends unknown[], T>(
+  fetch: (...args: Args) => Promise<T>,
+  args: NoInfer<Args> | null,
   options: LiveOptions = {},
 ): Snapshot<T> {
-  const query = key && liveQuery(key, fetch, options);
+  const query = args && liveQuery(fetch, args, options);
   const snapshot = useSyncExternalStore<Snapshot<T>>(
     query?.subscribe ?? neverChanges,
     () => query?.snapshot ?? nothing,
@@ -70,7 +78,9 @@ export function useLive<T>(
   return options.keepPrevious ? previous.current : snapshot;
 }
 
+const newSignal = async () => ({});
+
 /** A value whose identity changes with the topic, at most once in `delayMs`. */
 export function useChangeSignal(topic: Topic, delayMs: number): unknown {
-  return useLive(["signal", topic, delayMs], async () => ({}), { topic, delayMs }).data;
+  return useLive(newSignal, [], { topic, delayMs }).data;
 }

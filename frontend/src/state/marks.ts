@@ -11,7 +11,7 @@ import { moveTab, type Place, useTabs } from "./tabs";
 
 /** The marks of a tool, prompt or template, which keep their identity until one changes. Undefined while they load. */
 export function useMarks({ server, name }: Place): NameMark[] | undefined {
-  const { data, error } = useLive(["marks", server, name], () => api.Marks(server, name), pastCalls);
+  const { data, error } = useLive(api.Marks, [server, name], pastCalls);
   const text = JSON.stringify(error ? [] : data);
   return useMemo(() => (text ? JSON.parse(text) : undefined), [text]);
 }

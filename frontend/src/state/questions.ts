@@ -9,7 +9,7 @@ const none: Question[] = [];
 
 /** The open questions of every server. */
 export function useQuestions(): Question[] {
-  return useLive(["questions"], api.Questions, { topic: "questions" }).data ?? none;
+  return useLive(api.Questions, [], { topic: "questions" }).data ?? none;
 }
 
 /** Opens the call or the step that is asking, or the server's overview when no call is. */

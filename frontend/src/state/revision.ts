@@ -7,7 +7,7 @@ export const useHistoryRevision = create<string>(() => "");
 
 /** Keeps that up to date for as long as the page lives. */
 export function followHistoryRevision() {
-  const query = liveQuery(["history revision"], api.HistoryRevision, pastCalls);
+  const query = liveQuery(api.HistoryRevision, [], pastCalls);
   query.subscribe(() => {
     const revision = query.snapshot.data;
     if (revision === undefined || revision === useHistoryRevision.getState()) return;

@@ -2,17 +2,16 @@ import { api, type Catalog, type ServerView } from "@/api";
 import { formatCount } from "@/ui";
 import { liveQuery, useLive } from "./live";
 
-const key = ["servers"];
 const options = { topic: "servers" } as const;
 const none: ServerView[] = [];
 
-export const refreshServers = () => liveQuery(key, api.Servers, options).refresh();
+export const refreshServers = () => liveQuery(api.Servers, [], options).refresh();
 
 export const currentServer = (name: string) =>
-  liveQuery(key, api.Servers, options).snapshot.data?.find((server) => server.name === name);
+  liveQuery(api.Servers, [], options).snapshot.data?.find((server) => server.name === name);
 
 export function useServers(): ServerView[] {
-  return useLive(key, api.Servers, options).data ?? none;
+  return useLive(api.Servers, [], options).data ?? none;
 }
 
 export function useServer(name: string | undefined): ServerView | undefined {
@@ -22,7 +21,7 @@ export function useServer(name: string | undefined): ServerView | undefined {
 /** What closing a server's connection would do to the work under way, as a clause; or "". */
 export function useLossOnClosing(name: string): string {
   const subscriptions = useServer(name)?.subscriptions.length;
-  const calls = useLive(["calls under way", name], () => api.CallsUnderWay(name), { topic: "calls" }).data;
+  const calls = useLive(api.CallsUnderWay, [name], { topic: "calls" }).data;
   const losses = [
     calls && `cancels ${formatCount(calls, "call")} under way, with any unsent answer`,
     subscriptions && `ends ${formatCount(subscriptions, "subscription")}`,
@@ -32,7 +31,7 @@ export function useLossOnClosing(name: string): string {
 
 /** The names of the servers that have a history, saved or not. */
 export function useRecordedServers(): string[] {
-  return useLive(["recorded servers"], api.RecordedServers, { topic: "frames", delayMs: 500 }).data ?? [];
+  return useLive(api.RecordedServers, [], { topic: "frames", delayMs: 500 }).data ?? [];
 }
 
 /** Those of them that only the history knows. */
@@ -44,7 +43,7 @@ export function useUnsavedServers(): string[] {
 const fetched = new Map<string, { revision: string; catalog: Promise<Catalog> }>();
 
 // A catalog can hold thousands of tools, so each revision crosses the bridge once.
-function catalogOf({ name, catalogRevision: revision }: ServerView): Promise<Catalog> {
+function catalogOf(name: string, revision: string): Promise<Catalog> {
   const known = fetched.get(name);
   if (known?.revision === revision) return known.catalog;
   const catalog = api.Catalog(name).catch((error: Error) => {
@@ -58,18 +57,15 @@ function catalogOf({ name, catalogRevision: revision }: ServerView): Promise<Cat
 export type Catalogs = ReadonlyMap<string, Catalog>;
 const noCatalogs: Catalogs = new Map();
 
+async function catalogsOf(servers: (readonly [string, string])[]): Promise<Catalogs> {
+  const catalogs = servers.map(async ([name, revision]) => [name, await catalogOf(name, revision)] as const);
+  return new Map(await Promise.all(catalogs));
+}
+
 /** Every server's catalog by the server's name, from the cache while it is disconnected. */
 export function useCatalogs(): Catalogs {
-  const servers = useServers();
-  const { data } = useLive(
-    ["catalogs", servers.map((server) => [server.name, server.catalogRevision])],
-    async () =>
-      new Map(
-        await Promise.all(servers.map(async (server) => [server.name, await catalogOf(server)] as const)),
-      ),
-    { keepPrevious: true },
-  );
-  return data ?? noCatalogs;
+  const revisions = useServers().map((server) => [server.name, server.catalogRevision] as const);
+  return useLive(catalogsOf, [revisions], { keepPrevious: true }).data ?? noCatalogs;
 }
 
 /** What is to be said of a server's tools, wherever they are counted or found missing. */

@@ -1,9 +1,9 @@
 import { create } from "zustand";
-import type { EntryKind } from "@/api";
+import type { TabKind } from "./kinds";
 
 export interface Tab {
   id: string;
-  kind: "server" | "compose" | "types" | "problems" | "changes" | "cost" | "flow" | EntryKind;
+  kind: TabKind;
   /** Empty for a flow. */
   server: string;
   /** A flow's path. Empty for a tab about a whole server. */

@@ -6,11 +6,10 @@ import { liveQuery, useLive } from "./live";
 import { withPassphrase } from "./passphrase";
 import { withServer } from "./starting";
 
-const key = ["watches"];
 const options = { topic: "servers" } as const;
 const none: WatchState[] = [];
 
-export const useWatches = () => useLive(key, api.Watches, options).data ?? none;
+export const useWatches = () => useLive(api.Watches, [], options).data ?? none;
 
 export const useWatch = (server: string | undefined) => useWatches().find((watch) => watch.server === server);
 
@@ -20,7 +19,7 @@ export const useWatchEditor = create<{ editing?: { server: string; reason?: stri
 export const editWatch = (server: string, reason?: string) =>
   useWatchEditor.setState({ editing: { server, reason } });
 
-const currentWatches = () => liveQuery(key, api.Watches, options).snapshot.data ?? none;
+const currentWatches = () => liveQuery(api.Watches, [], options).snapshot.data ?? none;
 
 /** Ends the following that needs a server's Watch. */
 export function unfollow(server: string) {

@@ -82,19 +82,19 @@ export function Dialog({
   );
 }
 
-export function DialogFooter({ children }: { children: ReactNode }) {
-  return <div className="flex shrink-0 items-center justify-end gap-2 border-t px-5 py-3">{children}</div>;
-}
-
-/** Why a dialog could not do its work. It goes just above the footer. */
-export function DialogRefusal({ children }: { children: ReactNode }) {
-  if (!children) return null;
+/** A dialog's buttons, below the `refusal` that says why it could not do its work. */
+export function DialogFooter({ refusal, children }: { refusal?: string; children: ReactNode }) {
   return (
-    <p
-      role="alert"
-      className="max-h-32 shrink-0 overflow-y-auto bg-danger-soft px-5 py-2 text-danger wrap-anywhere first-letter:uppercase"
-    >
-      {visibleChildren(children)}
-    </p>
+    <>
+      {refusal && (
+        <p
+          role="alert"
+          className="max-h-32 shrink-0 overflow-y-auto bg-danger-soft px-5 py-2 text-danger wrap-anywhere first-letter:uppercase"
+        >
+          {visibleChildren(refusal)}
+        </p>
+      )}
+      <div className="flex shrink-0 items-center justify-end gap-2 border-t px-5 py-3">{children}</div>
+    </>
   );
 }

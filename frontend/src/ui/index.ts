@@ -23,4 +23,5 @@ export * from "./Toast";
 export * from "./Tooltip";
 export * from "./useSize";
 export { useStable } from "./useStable";
+export * from "./useSubmit";
 export * from "./Visible";

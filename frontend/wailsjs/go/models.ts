@@ -1,8 +1,10 @@
 export namespace apps {
 	
+	export type Kind = "fromApp" | "toApp" | "console" | "csp" | "host";
+	export type Mode = "inline" | "fullscreen";
 	export interface Entry {
 	    at: number;
-	    kind: 'fromApp' | 'toApp' | 'console' | 'csp' | 'host';
+	    kind: Kind;
 	    problem: boolean;
 	    summary: string;
 	    body: string;
@@ -10,7 +12,7 @@ export namespace apps {
 	export interface State {
 	    ready: boolean;
 	    height: number;
-	    mode: 'inline' | 'fullscreen';
+	    mode: Mode;
 	    link?: platform.Link;
 	    done: boolean;
 	    inlineOnly: boolean;
@@ -26,8 +28,9 @@ export namespace apps {
 
 export namespace bridge {
 	
+	export type Trace = "" | "definition" | "entries" | "frame" | "instructions" | "cost";
 	export interface Block {
-	    kind: 'text' | 'json' | 'image' | 'audio' | 'resource' | 'link' | 'unknown';
+	    kind: wire.BlockKind;
 	    text?: string;
 	    source: core.Source;
 	    mediaUrl?: string;
@@ -46,8 +49,8 @@ export namespace bridge {
 	    server: string;
 	    method: string;
 	    name: string;
-	    outcome: 'queued' | 'running' | 'ok' | 'toolError' | 'rpcError' | 'failed' | 'cancelled' | 'interrupted';
-	    source: 'window' | 'cli' | 'flow' | 'load' | 'app' | 'tap' | 'recording';
+	    outcome: wire.Outcome;
+	    source: wire.Source;
 	    isLoad: boolean;
 	    pinned: boolean;
 	    startedAt: number;
@@ -77,7 +80,7 @@ export namespace bridge {
 	    result?: ResultView;
 	}
 	export interface Entry {
-	    kind: 'tool' | 'resource' | 'template' | 'prompt';
+	    kind: registry.Kind;
 	    name: string;
 	    label: string;
 	    readOnly?: boolean;
@@ -90,20 +93,10 @@ export namespace bridge {
 	    warnings: string[];
 	    toolsIncomplete?: boolean;
 	}
-	export interface Check {
-	    label: string;
-	    operand: string;
-	    expression: string;
-	}
-	export interface Checks {
-	    path: string;
-	    capture: boolean;
-	    offers: Check[];
-	}
 	export interface ContractChange {
-	    class: 'breaking' | 'description' | 'compatible';
+	    class: contract.Class;
 	    rule: string;
-	    kind: 'tool' | 'resource' | 'template' | 'prompt';
+	    kind: registry.Kind;
 	    name: string;
 	    path: string;
 	    message: string;
@@ -118,7 +111,7 @@ export namespace bridge {
 	    rows: ContractChange[];
 	}
 	export interface Definition {
-	    kind: 'tool' | 'resource' | 'template' | 'prompt';
+	    kind: registry.Kind;
 	    name: string;
 	    label: string;
 	    description: string;
@@ -133,7 +126,7 @@ export namespace bridge {
 	    part: string;
 	    path: string;
 	    line: number;
-	    kind: 'added' | 'removed' | 'changed';
+	    kind: diff.Kind;
 	    before: diff.Excerpt;
 	    after: diff.Excerpt;
 	}
@@ -144,7 +137,7 @@ export namespace bridge {
 	
 	
 	export interface Error {
-	    code: 'invalid' | 'notFound' | 'needsPassphrase' | 'internal';
+	    code?: wire.Code;
 	    message: string;
 	}
 	
@@ -176,7 +169,7 @@ export namespace bridge {
 	    line: number;
 	    server: string;
 	    peer: string;
-	    action: 'tool' | 'resource' | 'prompt' | 'method';
+	    action: flow.Action;
 	    name: string;
 	    args: string;
 	    expect: string[];
@@ -200,8 +193,8 @@ export namespace bridge {
 	    id: number;
 	    callId: number;
 	    at: number;
-	    direction: 'in' | 'out' | '';
-	    kind: 'request' | 'notification' | 'result' | 'error' | 'stderr' | 'stray' | 'http' | 'note' | 'warning';
+	    direction: wire.Direction;
+	    kind: wire.Kind;
 	    method: string;
 	    rpcId: string;
 	    latencyMs: number;
@@ -227,7 +220,7 @@ export namespace bridge {
 	}
 	export interface ImportCandidate {
 	    name: string;
-	    standing: 'new' | 'saved' | 'conflict' | 'skipped';
+	    standing: core.Standing;
 	    saveAs: string;
 	    freeName: string;
 	    target: string;
@@ -252,7 +245,7 @@ export namespace bridge {
 	}
 	export interface NameMark {
 	    name: string;
-	    mark: 'secret' | 'plain' | 'auto';
+	    mark: store.Mark;
 	}
 	export interface OfferedTool {
 	    name: string;
@@ -262,6 +255,12 @@ export namespace bridge {
 	export interface OpenedApp {
 	    id: string;
 	    address: string;
+	}
+	export interface Output {
+	    name: string;
+	    type: string;
+	    required: boolean;
+	    expression: string;
 	}
 	
 	export interface Paste {
@@ -280,15 +279,15 @@ export namespace bridge {
 	    warnings: number;
 	}
 	export interface ProblemRow {
-	    kind: 'tool' | 'resource' | 'template' | 'prompt' | 'frame' | 'server';
+	    kind: registry.Kind | 'frame' | 'server';
 	    subject: string;
 	    message: string;
-	    opens: 'definition' | 'entries' | 'frame' | 'instructions' | 'cost' | '';
+	    opens: Trace;
 	    frameAt?: number;
 	    entries?: core.Source;
 	}
 	export interface ProblemGroup {
-	    level: 'error' | 'warning' | 'info';
+	    level: check.Level;
 	    rule: string;
 	    reason: string;
 	    fix: string;
@@ -309,7 +308,7 @@ export namespace bridge {
 	    id: number;
 	    server: string;
 	    callId: number;
-	    kind: 'form' | 'sampling' | 'url';
+	    kind: core.QuestionKind;
 	    message: string;
 	    shape?: schema.Shape;
 	    defaults: string;
@@ -338,7 +337,7 @@ export namespace bridge {
 	    name: string;
 	    definition: config.Server;
 	    target: string;
-	    status: 'disconnected' | 'connecting' | 'connected' | 'failed';
+	    status: session.Status;
 	    failure?: wire.Failure;
 	    info?: ServerInfo;
 	    subscriptions: core.Subscription[];
@@ -352,6 +351,12 @@ export namespace bridge {
 	    name: string;
 	    questionId: number;
 	}
+	export interface Suggestion {
+	    method: string;
+	    about: string;
+	    params: string;
+	    absent: boolean;
+	}
 	export interface TapSnippet {
 	    text: string;
 	    notes: string[];
@@ -364,7 +369,7 @@ export namespace bridge {
 	    readOnly: boolean;
 	    destructive: boolean;
 	    inputs: schema.Port[];
-	    outputs: schema.Port[];
+	    outputs: Output[];
 	}
 	export interface WatchPlan {
 	    watched: string[];
@@ -374,8 +379,16 @@ export namespace bridge {
 
 }
 
+export namespace check {
+	
+	export type Level = "error" | "warning" | "info";
+
+}
+
 export namespace config {
 	
+	export type Grant = "" | "client_credentials" | "jwt_bearer" | "enterprise";
+	export type Transport = "stdio" | "http" | "sse";
 	export interface Input {
 	    name: string;
 	    placeholder: string;
@@ -387,7 +400,7 @@ export namespace config {
 	    value: string;
 	}
 	export interface OAuth {
-	    grant: '' | 'client_credentials' | 'jwt_bearer' | 'enterprise';
+	    grant: Grant;
 	    clientId: string;
 	    clientSecret: string;
 	    clientMetadataUrl: string;
@@ -415,7 +428,7 @@ export namespace config {
 	}
 	export interface Server {
 	    name: string;
-	    transport: string;
+	    transport: Transport;
 	    command: string;
 	    args: string[];
 	    env: Pair[];
@@ -447,8 +460,17 @@ export namespace config {
 
 }
 
+export namespace contract {
+	
+	export type Class = "breaking" | "compatible" | "description";
+
+}
+
 export namespace core {
 	
+	export type QuestionKind = "form" | "sampling" | "url";
+	export type Standing = "new" | "saved" | "conflict" | "skipped";
+	export type Topic = "servers" | "calls" | "frames" | "auth" | "flows" | "runs" | "questions" | "load";
 	export interface ToolUse {
 	    name: string;
 	    input: string;
@@ -461,7 +483,7 @@ export namespace core {
 	    result?: string;
 	}
 	export interface Event {
-	    topic: 'servers' | 'calls' | 'frames' | 'questions' | 'auth' | 'flows' | 'runs' | 'load';
+	    topic: Topic;
 	    callId: number;
 	}
 	export interface Batch {
@@ -595,6 +617,7 @@ export namespace core {
 
 export namespace diff {
 	
+	export type Kind = "added" | "removed" | "changed";
 	export interface Excerpt {
 	    lead: string;
 	    differs: string;
@@ -605,12 +628,13 @@ export namespace diff {
 
 export namespace document {
 	
+	export type TokenKind = "text" | "key" | "string" | "number" | "keyword" | "punctuation";
 	export interface Matches {
 	    rows: number[];
 	    more: boolean;
 	}
 	export interface Token {
-	    kind: 'text' | 'key' | 'string' | 'number' | 'keyword' | 'punctuation';
+	    kind: TokenKind;
 	    text: string;
 	}
 	export interface Row {
@@ -633,6 +657,18 @@ export namespace document {
 
 export namespace flow {
 	
+	export type Action = "tool" | "resource" | "prompt" | "method";
+	export type State = "pending" | "running" | "passed" | "failed" | "skipped" | "outdated" | "cancelled";
+	export interface Check {
+	    label: string;
+	    operand: string;
+	    expression: string;
+	}
+	export interface Checks {
+	    path: string;
+	    capture: boolean;
+	    offers: Check[];
+	}
 	export interface Edge {
 	    from: string;
 	    variable: string;
@@ -646,7 +682,7 @@ export namespace flow {
 	export interface StepReport {
 	    id: string;
 	    line: number;
-	    state: 'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated' | 'cancelled';
+	    state: State;
 	    ms: number;
 	    callIds: number[];
 	    problems: Problem[];
@@ -673,7 +709,7 @@ export namespace load {
 	    count: number;
 	}
 	export interface Cause {
-	    outcome: string;
+	    outcome: wire.Outcome;
 	    code?: number;
 	    message: string;
 	    count: number;
@@ -722,6 +758,7 @@ export namespace load {
 
 export namespace oauth {
 	
+	export type State = "signedOut" | "signingIn" | "signedIn" | "expired";
 	export interface Step {
 	    at: number;
 	    title: string;
@@ -730,7 +767,7 @@ export namespace oauth {
 	    exchange: string;
 	}
 	export interface Status {
-	    state: 'signedOut' | 'signingIn' | 'signedIn' | 'expired';
+	    state: State;
 	    challenged: boolean;
 	    issuer: string;
 	    resource: string;
@@ -762,8 +799,16 @@ export namespace platform {
 
 }
 
+export namespace registry {
+	
+	export type Kind = "tool" | "resource" | "template" | "prompt";
+
+}
+
 export namespace schema {
 	
+	export type Encoding = "base64" | "base64url";
+	export type Kind = "any" | "null" | "boolean" | "integer" | "number" | "string" | "enum" | "array" | "object" | "union";
 	export interface Field {
 	    name: string;
 	    node: number;
@@ -774,14 +819,14 @@ export namespace schema {
 	    title?: string;
 	}
 	export interface Node {
-	    kind: 'any'|'null'|'boolean'|'integer'|'number'|'string'|'enum'|'array'|'object'|'union';
+	    kind: Kind;
 	    nullable?: boolean;
 	    name?: string;
 	    title?: string;
 	    description?: string;
 	    format?: string;
 	    mediaType?: string;
-	    encoding?: 'base64'|'base64url';
+	    encoding?: Encoding;
 	    long?: boolean;
 	    default?: string;
 	    secret?: boolean;
@@ -818,8 +863,15 @@ export namespace secret {
 
 }
 
+export namespace session {
+	
+	export type Status = "disconnected" | "connecting" | "connected" | "failed";
+
+}
+
 export namespace store {
 	
+	export type Mark = "auto" | "secret" | "plain";
 	export interface Filter {
 	    server: string;
 	    method: string;
@@ -836,7 +888,7 @@ export namespace store {
 	export interface FrameFilter {
 	    callId: number;
 	    server: string;
-	    kinds?: string[];
+	    kinds?: wire.Kind[];
 	    search?: string;
 	    id?: number;
 	    before?: number;
@@ -863,8 +915,16 @@ export namespace tokens {
 
 export namespace wire {
 	
+	export type BlockKind = "text" | "image" | "audio" | "resource" | "link" | "unknown" | "json";
+	export type Code = "invalid" | "notFound" | "needsPassphrase";
+	export type Direction = "in" | "out" | "";
+	export type Kind = "request" | "notification" | "result" | "error" | "stderr" | "stray" | "http" | "note" | "warning";
+	export type Outcome = "queued" | "running" | "ok" | "toolError" | "rpcError" | "failed" | "cancelled" | "interrupted";
+	export type Source = "window" | "cli" | "flow" | "load" | "app" | "tap" | "recording";
+	export type Stage = "secrets" | "settings" | "command" | "build" | "start" | "dns" | "connect" | "tls" | "http" | "auth" | "handshake" | "discovery" | "call";
 	export interface Failure {
-	    stage: string;
+	    stage: Stage;
+	    code?: Code;
 	    message: string;
 	    target: string;
 	    evidence: string;

@@ -1,5 +1,5 @@
 import { createStore } from "zustand";
-import { type AppNews, api } from "@/api";
+import { type AppMode, type AppNews, api } from "@/api";
 import { withServer } from "@/state/starting";
 import { errorMessage, toastError } from "@/ui";
 import { Layer } from "./layer";
@@ -50,7 +50,7 @@ export class AppSession {
     openSessions.add(this);
   }
 
-  setMode(mode: "inline" | "fullscreen") {
+  setMode(mode: AppMode) {
     this.send((id) => api.SetAppMode(id, mode));
   }
 

@@ -1,7 +1,7 @@
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import type { Server } from "@/api";
 import { signIn } from "@/state/auth";
-import { Button, errorMessage, Input } from "@/ui";
+import { Button, Input, useSubmit } from "@/ui";
 import { Copyable, Notice } from "./parts";
 
 /** Resolves to false if the user backed out. */
@@ -17,16 +17,10 @@ interface ClientFormProps {
 export function ClientForm({ server, redirectUri, onSave }: ClientFormProps) {
   const [id, setId] = useState("");
   const [clientSecret, setSecret] = useState("");
-  const [refusal, setRefusal] = useState("");
-  const submit = async (event: FormEvent) => {
-    event.preventDefault();
+  const { submit, refusal } = useSubmit(async () => {
     const oauth = { ...server.oauth, clientId: id.trim(), clientSecret };
-    try {
-      if (await onSave({ ...server, oauth }, server.name)) await signIn(server.name);
-    } catch (error) {
-      setRefusal(errorMessage(error));
-    }
-  };
+    if (await onSave({ ...server, oauth }, server.name)) await signIn(server.name);
+  });
   return (
     <form onSubmit={submit} className="flex flex-col gap-3">
       <div className="flex flex-col gap-1">

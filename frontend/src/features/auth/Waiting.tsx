@@ -1,8 +1,8 @@
 import { LoaderCircle } from "lucide-react";
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { api } from "@/api";
 import { type AuthStatus, cancelSignIn } from "@/state/auth";
-import { Button, errorMessage, Input } from "@/ui";
+import { Button, Input, useSubmit } from "@/ui";
 import { Copyable, Notice } from "./parts";
 
 /** A sign-in under way, with the ways round a browser that did not open or cannot reach this machine. */
@@ -25,15 +25,11 @@ export function Waiting({ server, status }: { server: string; status?: AuthStatu
 
 function ByHand({ server, status: { url, steps } }: { server: string; status: AuthStatus }) {
   const [address, setAddress] = useState("");
-  const [refusal, setRefusal] = useState("");
-  const paste = (event: FormEvent) => {
-    event.preventDefault();
+  const { submit, refusal, setRefusal } = useSubmit(async () => {
     setRefusal("");
-    api.PasteRedirect(server, address).then(
-      () => setAddress(""),
-      (error) => setRefusal(errorMessage(error)),
-    );
-  };
+    await api.PasteRedirect(server, address);
+    setAddress("");
+  });
   // Earlier steps that failed are discovery trying its candidates, which is no news.
   const sinceOpened = steps.slice(steps.findLastIndex((step) => step.exchange.includes(url)) + 1);
   const notices = new Set([...sinceOpened.filter((step) => !step.ok).map((step) => step.detail), refusal]);
@@ -44,7 +40,7 @@ function ByHand({ server, status: { url, steps } }: { server: string; status: Au
         <p className="text-faint text-sm">No browser, or the wrong one? Open this address yourself.</p>
         <Copyable noun="sign-in address" text={url} />
       </div>
-      <form onSubmit={paste} className="flex flex-col gap-1">
+      <form onSubmit={submit} className="flex flex-col gap-1">
         <p className="text-faint text-sm">
           If the browser is on another machine, paste the address it ends at.
         </p>

@@ -15,7 +15,8 @@ const legend = [
 /** An estimate of the context that a server's tools take before a word is said. */
 export function CostPane({ server }: { server: string }) {
   const view = useServer(server);
-  const { data: cost, error } = useLive(["cost", server, view?.catalogRevision], () => api.Cost(server), {
+  const { data: cost, error } = useLive(api.Cost, [server], {
+    revision: view?.catalogRevision,
     keepPrevious: true,
   });
   const connected = view?.status === "connected";

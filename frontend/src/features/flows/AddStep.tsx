@@ -9,6 +9,9 @@ import { placeId } from "@/state/tabs";
 import { Finder } from "@/widgets/finder/Finder";
 import { addStep } from "./adding";
 
+const catalogsOf = (peers: string[]) =>
+  Promise.all(peers.map(async (peer) => [peer, await api.Catalog(peer)] as const));
+
 /** A search over the local tools, the file's own servers and the saved ones. */
 export function AddStep({ flow, onClose }: { flow: Flow; onClose: () => void }) {
   const saved = useCatalogs();
@@ -17,8 +20,7 @@ export function AddStep({ flow, onClose }: { flow: Flow; onClose: () => void }) 
       (peer) => peer && !saved.has(peer),
     ),
   );
-  const fetch = () => Promise.all(others.map(async (peer) => [peer, await api.Catalog(peer)] as const));
-  const { data = [] } = useLive(["flow catalogs", others], fetch, { topic: "servers" });
+  const { data = [] } = useLive(catalogsOf, [others], { topic: "servers" });
   const items = [...data, ...saved].flatMap(([server, { entries }]) =>
     entries.filter(canBeStep).map(({ kind, name, label }) => ({
       id: placeId({ kind, server, name }),

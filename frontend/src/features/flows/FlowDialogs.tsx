@@ -1,4 +1,4 @@
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { api } from "@/api";
 import { actions, useAction } from "@/state/actions";
 import { useRunPrompt } from "@/state/flowRuns";
@@ -11,7 +11,7 @@ import {
   useFlowRuns,
 } from "@/state/flows";
 import { useLayout } from "@/state/layout";
-import { Button, Dialog, DialogFooter, DialogRefusal, errorMessage, Input, toastError } from "@/ui";
+import { Button, Dialog, DialogFooter, Input, toastError, useSubmit } from "@/ui";
 import { runAsTyped } from "./drafts";
 import { RunDialog } from "./RunDialog";
 
@@ -36,14 +36,7 @@ export function FlowDialogs() {
 
 function NewFlow({ folder, onClose }: { folder: string; onClose: () => void }) {
   const [name, setName] = useState("");
-  const [refusal, setRefusal] = useState("");
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    api
-      .NewFlow(name, [])
-      .then(openFlow)
-      .then(onClose, (error) => setRefusal(errorMessage(error)));
-  };
+  const { submit, refusal } = useSubmit(() => api.NewFlow(name, []).then(openFlow).then(onClose));
   return (
     <Dialog title={actions.newFlow.title} edited={name !== ""} onClose={onClose}>
       <form onSubmit={submit}>
@@ -59,8 +52,7 @@ function NewFlow({ folder, onClose }: { folder: string; onClose: () => void }) {
             It is saved as <span className="mono">{name.trim() || "NAME"}.flow.yaml</span> in {folder}
           </p>
         </div>
-        <DialogRefusal>{refusal}</DialogRefusal>
-        <DialogFooter>
+        <DialogFooter refusal={refusal}>
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary">
             Create

@@ -10,13 +10,7 @@ const anyArguments: Shape = { nodes: [{ kind: "object", rest: 1 }, { kind: "any"
 export function StepArguments({ path, step }: { path: string; step: FlowStep }) {
   const { peer: server, action: kind, name } = step;
   const { text, change, write } = useArguments(path, step);
-  const { data, error } = useLive(
-    ["step definition", server, kind, name],
-    () => api.Definition(server, kind, name),
-    {
-      topic: "servers",
-    },
-  );
+  const { data, error } = useLive(api.Definition, [server, kind, name], { topic: "servers" });
   const defined = data !== undefined;
   const validate = useCallback(
     async (json: string) => (defined ? api.Validate({ server, kind, name, questionId: 0 }, json) : []),

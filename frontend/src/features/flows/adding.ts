@@ -1,6 +1,6 @@
 import { api, type FlowEdit } from "@/api";
 import { editFlow, selectStep } from "@/state/flows";
-import { kinds } from "@/state/kinds";
+import { methodOf } from "@/state/kinds";
 import type { Place } from "@/state/tabs";
 import { toastError } from "@/ui";
 import { initialArguments } from "@/widgets/schema-form";
@@ -10,7 +10,7 @@ import type { Point } from "./layout";
 export async function addStep(path: string, { server, kind, name }: Place, at?: Point) {
   const definition = await api.Definition(server, kind, name).catch(toastError);
   if (!definition) return;
-  const request = { server, name, method: kinds[kind].method, arguments: initialArguments(definition.shape) };
+  const request = { server, name, method: methodOf({ kind }), arguments: initialArguments(definition.shape) };
   const placing: FlowEdit[] = at ? [{ op: "place", ...at }] : [];
   const id = await editFlow(path, { op: "add", request }, ...placing);
   if (id) selectStep(path, id);

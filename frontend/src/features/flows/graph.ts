@@ -53,9 +53,6 @@ function guessedHandles({ inputs, outputs }: StepData): StepNode["handles"] {
   ];
 }
 
-const fieldExpression = (name: string) =>
-  /^[A-Za-z_]\w*$/.test(name) ? `.json.${name}` : `.json[${JSON.stringify(name)}]`;
-
 const wholeExpression = /^"\$\{\{ ?([^{}]*)\}\}"$/;
 
 const plain = (name: string): Port => ({ name, type: "", required: false });
@@ -78,7 +75,7 @@ function inputsOf(step: FlowStep, tool: ToolNode | undefined, wired: string[]): 
 function outputsOf(step: FlowStep, tool: ToolNode | undefined, used: string[]): StepPort[] {
   const wired = step.captures.filter(({ name }) => used.includes(name)).map(({ value }) => value);
   const ports = [
-    ...(tool?.outputs ?? []).map((port) => ({ ...port, required: false, key: fieldExpression(port.name) })),
+    ...(tool?.outputs ?? []).map((port) => ({ ...port, required: false, key: port.expression })),
     ...[".text", ".json"].map((key) => ({ ...plain(key), key })),
     ...step.captures.map(({ name, value }) => ({ ...plain(`$${name}`), type: value, key: value })),
   ];

@@ -16,6 +16,14 @@ async function listingOf(peer: string, names: string[]): Promise<Listing> {
   return { tools, listed };
 }
 
+async function listingsOf(wanted: (readonly [string, string[]])[]): Promise<Listings> {
+  const unlisted = () => ({ tools: [], listed: false });
+  const listings = wanted.map(
+    async ([peer, names]) => [peer, await listingOf(peer, names).catch(unlisted)] as const,
+  );
+  return new Map(await Promise.all(listings));
+}
+
 /** The definitions behind a flow's steps, by server. Undefined while they first load. */
 export function useTools(steps: FlowStep[]): Listings | undefined {
   const calls = steps.filter((step) => step.action === "tool" && step.peer);
@@ -23,14 +31,7 @@ export function useTools(steps: FlowStep[]): Listings | undefined {
     const names = calls.filter((step) => step.peer === peer).map((step) => step.name);
     return [peer, [...new Set(names)].sort()] as const;
   });
-  const unlisted = () => ({ tools: [], listed: false });
-  const fetch = async () =>
-    new Map(
-      await Promise.all(
-        wanted.map(async ([peer, names]) => [peer, await listingOf(peer, names).catch(unlisted)] as const),
-      ),
-    );
-  return useLive(["step tools", wanted], fetch, { topic: "servers", keepPrevious: true }).data;
+  return useLive(listingsOf, [wanted], { topic: "servers", keepPrevious: true }).data;
 }
 
 export const toolOf = (step: FlowStep, listings: Listings) =>

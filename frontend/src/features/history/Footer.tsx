@@ -9,7 +9,7 @@ import { PruneDialog } from "./PruneDialog";
 /** The store's size, and what can be done with the history as a whole. */
 export function Footer({ server, actions }: { server: string; actions: MenuItem[] }) {
   const [pruning, setPruning] = useState(false);
-  const size = useLive(["history size"], api.HistorySize, { topic: "calls", delayMs: 1000 }).data;
+  const size = useLive(api.HistorySize, [], { topic: "calls", delayMs: 1000 }).data;
   const unrecorded = useServer(server)?.definition.noHistory;
   const prune: MenuItem = {
     label: "Prune…",

@@ -1,7 +1,7 @@
 import { History } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api";
-import { hasUri, kinds } from "@/state/kinds";
+import { hasUri, kinds, methodOf } from "@/state/kinds";
 import { useLayout } from "@/state/layout";
 import { useLive } from "@/state/live";
 import { useActiveTab } from "@/state/tabs";
@@ -15,8 +15,8 @@ import { SearchBar } from "./SearchBar";
 
 /** Whether any call was ever made. Asks only while `needed`. */
 export function useHasHistory(needed: boolean): boolean {
-  const latest = () => api.History({ server: "", method: "", name: "", before: 0, limit: 1 });
-  return Boolean(useLive(needed ? ["latest call"] : null, latest, { topic: "calls" }).data?.length);
+  const latest = { server: "", method: "", name: "", before: 0, limit: 1 };
+  return Boolean(useLive(api.History, needed ? [latest] : null, { topic: "calls" }).data?.length);
 }
 
 interface HistoryPaneProps {
@@ -37,7 +37,7 @@ export function HistoryPane({ callActions, paneActions = [] }: HistoryPaneProps)
   const server = scope === "all" ? "" : (tab?.server ?? "");
   const name = scope === "tool" ? (tab?.name ?? "") : "";
   // A tool and a prompt may share a name. A resource is read and subscribed to by one.
-  const method = tab && name && !hasUri(tab) ? kinds[tab.kind].method : "";
+  const method = tab && name && !hasUri(tab) ? methodOf(tab) : "";
   const query = {
     ...filters,
     server: server || filters.server,

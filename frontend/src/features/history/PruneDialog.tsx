@@ -7,12 +7,11 @@ import {
   Checkbox,
   Dialog,
   DialogFooter,
-  DialogRefusal,
-  errorMessage,
   formatCount,
   formatSize,
   Select,
   toast,
+  useSubmit,
 } from "@/ui";
 
 const ages = [1, 7, 30, 90, 365];
@@ -29,30 +28,18 @@ export function PruneDialog({ initialServer, onClose }: { initialServer: string;
   const [server, setServer] = useState(initialServer);
   const [days, setDays] = useState(usualAge);
   const [pinned, setPinned] = useState(false);
-  const [busy, setBusy] = useState(false);
-  const [refusal, setRefusal] = useState("");
   const edited = server !== initialServer || days !== usualAge || pinned;
   const servers = new Set([...useRecordedServers(), initialServer].filter(Boolean));
   // Counted from the dialog's opening, so that a later call is never deleted unseen.
   const pruning = { server, until: opened - days * dayMs, pinned };
-  const count = useLive(["prunable", pruning], () => api.Prunable(pruning), {
-    topic: "calls",
-    delayMs: 250,
-  }).data;
+  const count = useLive(api.Prunable, [pruning], { topic: "calls", delayMs: 250 }).data;
 
-  async function prune() {
-    setBusy(true);
-    try {
-      const deleted = await api.Prune(pruning);
-      toast(
-        `Deleted ${formatCount(deleted, "call")}. The store takes ${formatSize(await api.HistorySize())}.`,
-      );
-      onClose();
-    } catch (error) {
-      setRefusal(errorMessage(error));
-      setBusy(false);
-    }
-  }
+  const { submit, busy, refusal } = useSubmit(async () => {
+    const deleted = await api.Prune(pruning);
+    const size = formatSize(await api.HistorySize());
+    toast(`Deleted ${formatCount(deleted, "call")}. The store takes ${size}.`);
+    onClose();
+  });
 
   return (
     <Dialog title="Prune the history" edited={edited} onClose={onClose}>
@@ -85,10 +72,9 @@ export function PruneDialog({ initialServer, onClose }: { initialServer: string;
           onChange={(event) => setPinned(event.target.checked)}
         />
       </div>
-      <DialogRefusal>{refusal}</DialogRefusal>
-      <DialogFooter>
+      <DialogFooter refusal={refusal}>
         <Button onClick={onClose}>Cancel</Button>
-        <Button variant="primary" disabled={busy || count === undefined} onClick={prune}>
+        <Button variant="primary" disabled={busy || count === undefined} onClick={submit}>
           {busy ? "Deleting…" : promise(count)}
         </Button>
       </DialogFooter>

@@ -5,14 +5,19 @@ import { actions } from "@/state/actions";
 import { useLive } from "@/state/live";
 import { withPassphrase } from "@/state/passphrase";
 import { closeExport } from "@/state/transfer";
-import { Button, Checkbox, Dialog, DialogFooter, DialogRefusal, Select, toast, toastError } from "@/ui";
+import { Button, Checkbox, Dialog, DialogFooter, Select, toast, toastError } from "@/ui";
 import { TapCommands } from "./TapCommands";
+
+const write = (hostId: string, names: string[], tapped: boolean) =>
+  withPassphrase<{ text: string; notes: string[]; commands?: string[] }>(() =>
+    (tapped ? api.ExportTapped : api.Export)(hostId, names),
+  );
 
 type Props = { names: string[]; initial: string[]; tapped: boolean };
 
 /** Writes the chosen servers as another host wants them, or `tapped`. `names` are all that are saved. */
 export function ExportDialog({ names, initial, tapped }: Props) {
-  const hosts = useLive(["exportHosts"], api.ExportHosts).data ?? [];
+  const hosts = useLive(api.ExportHosts, []).data ?? [];
   const [hostId, setHostId] = useState("");
   const [ticked, setTicked] = useState(initial);
   const host = hosts.find(({ id }) => id === hostId) ?? hosts[0];
@@ -20,21 +25,15 @@ export function ExportDialog({ names, initial, tapped }: Props) {
   const choice = JSON.stringify([hostId, ticked]);
   // Nothing is lost with the choice that the dialog began with, or one that has been copied.
   const [settledChoice, setSettledChoice] = useState(choice);
-  const write = () =>
-    withPassphrase<{ text: string; notes: string[]; commands?: string[] }>(() =>
-      (tapped ? api.ExportTapped : api.Export)(host?.id ?? "", chosen),
-    );
   const { data: snippet, error } = useLive(
-    host && chosen.length > 0 ? ["export", host.id, chosen, tapped] : null,
     write,
-    {
-      keepPrevious: true,
-    },
+    host && chosen.length > 0 ? [host.id, chosen, tapped] : null,
+    { keepPrevious: true },
   );
 
   // The snippet on screen can be a click behind.
   const copy = async () => {
-    const written = await write();
+    const written = await write(host?.id ?? "", chosen, tapped);
     if (!written) return;
     await api.CopyText(written.text);
     setSettledChoice(choice);
@@ -107,8 +106,7 @@ export function ExportDialog({ names, initial, tapped }: Props) {
           </ul>
         </div>
       </div>
-      <DialogRefusal>{error?.message}</DialogRefusal>
-      <DialogFooter>
+      <DialogFooter refusal={error?.message}>
         <p className="flex-1 text-faint text-sm">
           {tapped ? "Restart the host, and its calls show in History. " : ""}References stand in for secrets
           only.

@@ -1,20 +1,11 @@
-import { type FormEvent, Fragment, useState } from "react";
+import { Fragment, useState } from "react";
 import { api, type ImportPreview } from "@/api";
 import { revokeTokens } from "@/state/auth";
 import { keepingForRun, withPassphrase } from "@/state/passphrase";
 import { refreshServers } from "@/state/servers";
 import { openTab, serverPlace } from "@/state/tabs";
 import { closePreview, finishImport } from "@/state/transfer";
-import {
-  Button,
-  Checkbox,
-  DialogFooter,
-  DialogRefusal,
-  errorMessage,
-  formatCount,
-  Gradual,
-  toast,
-} from "@/ui";
+import { Button, Checkbox, DialogFooter, formatCount, Gradual, toast, useSubmit } from "@/ui";
 import { CandidateRow, type Decision } from "./CandidateRow";
 
 interface PreviewProps {
@@ -32,8 +23,6 @@ export function Preview({ preview: { id, candidates }, path, onEdited }: Preview
     setDecisions(next);
     onEdited(next.some((decision, at) => decision !== suggested[at]));
   };
-  const [refusal, setRefusal] = useState("");
-  const [saving, setSaving] = useState(false);
   const choices = decisions.flatMap((decision, index) =>
     decision === "skip" ? [] : [{ index, replace: decision === "replace" }],
   );
@@ -41,7 +30,8 @@ export function Preview({ preview: { id, candidates }, path, onEdited }: Preview
   const ofNew = decisions.filter((_, at) => isNew(at));
   const decideNew = (decision: Decision) => decide(decisions.map((old, at) => (isNew(at) ? decision : old)));
 
-  const save = async () => {
+  const { submit, refusal, setRefusal } = useSubmit(async () => {
+    setRefusal("");
     const options = { keepForRun: false };
     const imported = await withPassphrase(
       () => api.Import(id, choices, options.keepForRun),
@@ -55,15 +45,7 @@ export function Preview({ preview: { id, candidates }, path, onEdited }: Preview
     for (const notice of imported.notices) toast(notice);
     toast(`Imported ${formatCount(imported.names.length, "server")}`);
     void revokeTokens();
-  };
-  const submit = async (event: FormEvent) => {
-    event.preventDefault();
-    if (saving) return;
-    setSaving(true);
-    setRefusal("");
-    await save().catch((error) => setRefusal(errorMessage(error)));
-    setSaving(false);
-  };
+  });
 
   return (
     <form onSubmit={submit} className="flex min-h-0 flex-col">
@@ -88,8 +70,7 @@ export function Preview({ preview: { id, candidates }, path, onEdited }: Preview
           ))}
         </Gradual>
       </div>
-      <DialogRefusal>{refusal}</DialogRefusal>
-      <DialogFooter>
+      <DialogFooter refusal={refusal}>
         {ofNew.length > 1 && (
           <Checkbox
             label="All new servers"

@@ -1,17 +1,7 @@
 import { TriangleAlert } from "lucide-react";
-import { type FormEvent, useId, useState } from "react";
+import { useId, useState } from "react";
 import { type LoadOffer, startLoad, useLoad } from "@/state/load";
-import {
-  Button,
-  Checkbox,
-  Dialog,
-  DialogFooter,
-  DialogRefusal,
-  errorMessage,
-  formatCount,
-  Input,
-  Visible,
-} from "@/ui";
+import { Button, Checkbox, Dialog, DialogFooter, formatCount, Input, useSubmit, Visible } from "@/ui";
 
 const LONGEST_SHOWN = 4000;
 
@@ -47,19 +37,10 @@ function PlanDialog({ offer }: { offer: LoadOffer }) {
   const [concurrencyText, setConcurrency] = useState(String(last.concurrency));
   // Consent is to one count, so another count needs it again.
   const [agreedTo, setAgreedTo] = useState<number>();
-  const [starting, setStarting] = useState(false);
-  const [refusal, setRefusal] = useState("");
   const plan = { calls: countIn(callsText), concurrency: countIn(concurrencyText) };
   const readOnly = definition?.hints.includes("read-only");
-  const ready = plan.calls > 0 && plan.concurrency > 0 && (readOnly || agreedTo === plan.calls) && !starting;
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    setStarting(true);
-    startLoad(offer, plan).catch((error: unknown) => {
-      setRefusal(errorMessage(error));
-      setStarting(false);
-    });
-  };
+  const { submit, busy, refusal } = useSubmit(() => startLoad(offer, plan));
+  const ready = plan.calls > 0 && plan.concurrency > 0 && (readOnly || agreedTo === plan.calls) && !busy;
   const edited = plan.calls !== last.calls || plan.concurrency !== last.concurrency;
   return (
     <Dialog title={`Load test ${request.name}`} edited={edited} onClose={close}>
@@ -100,8 +81,7 @@ function PlanDialog({ offer }: { offer: LoadOffer }) {
             </div>
           )}
         </div>
-        <DialogRefusal>{refusal}</DialogRefusal>
-        <DialogFooter>
+        <DialogFooter refusal={refusal}>
           <Button onClick={close}>Cancel</Button>
           <Button variant="primary" type="submit" disabled={!ready}>
             Make {formatCount(plan.calls, "call")}

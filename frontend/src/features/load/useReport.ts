@@ -6,9 +6,10 @@ import { useLive } from "@/state/live";
 /** A load test's measurements, kept up to date. Null for any other call, and undefined while they load. */
 export function useReport(call: Call | undefined) {
   const { id = 0, isLoad, outcome } = call?.summary ?? {};
-  const { data } = useLive(isLoad ? ["load", id, outcome] : null, () => api.LoadReport(id), {
+  const { data } = useLive(api.LoadReport, isLoad ? [id] : null, {
     topic: "load",
     callId: id,
+    revision: outcome,
     keepPrevious: true,
   });
   return call && !isLoad ? null : data;

@@ -13,14 +13,11 @@ import { Revisions } from "./Revisions";
 export function ProblemsPane({ server }: { server: string }) {
   const view = useServer(server);
   const connected = view?.status === "connected";
-  const { data: report, error } = useLive(["problems", server], () => api.Problems(server), {
-    topic: "servers",
-    delayMs: 150,
-  });
+  const { data: report, error } = useLive(api.Problems, [server], { topic: "servers", delayMs: 150 });
   // The backend asks once on each connection, however often this is fetched.
-  const asked = useLive(connected ? ["capabilities tried", server, view.catalogRevision] : null, () =>
-    api.TryCapabilities(server).then(() => true),
-  );
+  const asked = useLive(api.TryCapabilities, connected ? [server] : null, {
+    revision: view?.catalogRevision,
+  });
   const [trying, setTrying] = useState(false);
   const tryRevisions = () => {
     setTrying(true);
@@ -63,7 +60,7 @@ export function ProblemsPane({ server }: { server: string }) {
         <EmptyState icon={ListChecks} keys={actions.connect.keys}>
           Connect to check this server. No tool is called.
         </EmptyState>
-      ) : report && asked.data ? (
+      ) : report && "data" in asked ? (
         <EmptyState icon={CircleCheck}>No problems in its definitions, or in its frames so far.</EmptyState>
       ) : (
         !asked.error && <EmptyState>Checking…</EmptyState>

@@ -59,7 +59,7 @@ export function RequestHeader({ tab }: { tab: Tab }) {
         <IconButton icon={Activity} className="-ml-1" disabled={!loadable} {...actionProps("loadTest")} />
       )}
       <RunButton
-        verb={kinds[tab.kind].verb}
+        verb={kinds[tab.kind].verb ?? ""}
         icon={Play}
         ready={callable}
         pending={pending}

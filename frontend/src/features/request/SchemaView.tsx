@@ -14,7 +14,7 @@ export function SchemaView({
   definition: Definition;
 }) {
   const isTool = kind === "tool";
-  const { data: codeName } = useLive(isTool ? ["code name", source] : null, () => api.CodeName(server, name));
+  const { data: codeName } = useLive(api.CodeName, isTool ? [server, name] : null, { revision: source });
   const heading = (
     <p className="flex items-center gap-1 whitespace-nowrap text-faint text-sm">
       {!isTool && <span className="truncate">The definition as the server sent it</span>}

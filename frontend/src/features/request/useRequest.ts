@@ -11,11 +11,10 @@ import { initialArguments } from "@/widgets/schema-form";
 export function useRequest(tab: Tab) {
   const { server, kind, name } = tab;
   const revision = useServer(server)?.catalogRevision;
-  const { data: definition, error } = useLive(
-    ["definition", server, kind, name, revision],
-    () => api.Definition(server, kind, name),
-    { keepPrevious: true },
-  );
+  const { data: definition, error } = useLive(api.Definition, [server, kind, name], {
+    revision,
+    keepPrevious: true,
+  });
   const [draft, setDraft] = useDraft(tab);
   const [meta, setMeta] = useDraft(tab, "meta");
   const [asTask, setAsTask] = useDraft(tab, "asTask");

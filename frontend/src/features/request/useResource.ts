@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from "react";
 import { create } from "zustand";
-import { api } from "@/api";
+import { api, type CallRequest } from "@/api";
 import { latestRequest, requestFor, runRequest, startCall, useCall, whenEnded } from "@/state/calls";
 import { hasUri } from "@/state/kinds";
 import { pastCalls, useLive } from "@/state/live";
@@ -8,13 +8,14 @@ import { useServer } from "@/state/servers";
 import { keepTab, type Tab } from "@/state/tabs";
 import { isPending, toastError } from "@/ui";
 
+const toExpand = (tab: Tab, argumentsJson: string): [CallRequest] | null =>
+  tab.kind === "template" ? [requestFor(tab, argumentsJson)] : null;
+
 /** The URI that a tab's arguments lead to, and the subscription to it, if there is one. */
 export function useResource(tab: Tab, argumentsJson: string) {
-  const { data: expanded, error } = useLive(
-    tab.kind === "template" ? ["uri", tab.name, argumentsJson] : null,
-    () => api.ResourceURI(requestFor(tab, argumentsJson)),
-    { keepPrevious: true },
-  );
+  const { data: expanded, error } = useLive(api.ResourceURI, toExpand(tab, argumentsJson), {
+    keepPrevious: true,
+  });
   const uri = tab.kind === "template" ? expanded : tab.name;
   const subscriptions = useServer(tab.server)?.subscriptions;
   const subscription = hasUri(tab) ? subscriptions?.find((followed) => followed.uri === uri) : undefined;
@@ -23,11 +24,10 @@ export function useResource(tab: Tab, argumentsJson: string) {
 
 /** The URI to show, which must not give away what a password box hides. */
 export function useShownUri(tab: Tab, argumentsJson: string) {
-  const { data: masked } = useLive(
-    tab.kind === "template" ? ["maskedUri", tab.server, tab.name, argumentsJson] : null,
-    () => api.MaskedURI(requestFor(tab, argumentsJson)),
-    { ...pastCalls, keepPrevious: true },
-  );
+  const { data: masked } = useLive(api.MaskedURI, toExpand(tab, argumentsJson), {
+    ...pastCalls,
+    keepPrevious: true,
+  });
   return tab.kind === "template" ? masked : tab.name;
 }
 

@@ -8,8 +8,7 @@ const framesOf = (callId: number, from: number, count: number) =>
   api.Frames({ callId, server: "", from, count });
 
 export function useEventCount(callId: number): number | undefined {
-  const count = () => framesOf(callId, 0, 0).then(({ total }) => total);
-  return useLive(["eventCount", callId], count, { topic: "frames", callId }).data;
+  return useLive(framesOf, [callId, 0, 0], { topic: "frames", callId }).data?.total;
 }
 
 /** Every frame of one call, live. */

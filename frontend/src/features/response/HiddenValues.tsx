@@ -13,13 +13,14 @@ function listOf({ names, moreNames }: HiddenPage): string {
   return names.join(", ") + (moreNames > 0 ? ` and ${formatNumber(moreNames)} more` : "");
 }
 
+const summaryOf = async (callId: number) => ({ callId, page: await api.Hidden(callId, 0, 0) });
+
 /** What the history masks in a call that has ended. It lies below the result, which so stays put when it arrives. */
 export function HiddenValues({ callId }: { callId: number }) {
   const [open, setOpen] = useState(false);
   const toggle = useRef<HTMLButtonElement>(null);
-  const read = async () => ({ callId, page: await api.Hidden(callId, 0, 0) });
   // The last call's line stays until this one's is known, so that a rerun does not flicker.
-  const { data } = useLive(["hidden", callId], read, { ...pastCalls, keepPrevious: true });
+  const { data } = useLive(summaryOf, [callId], { ...pastCalls, keepPrevious: true });
   const load = useCallback(
     (from: number, count: number) => api.Hidden(data?.callId ?? 0, from, count),
     [data],

@@ -49,7 +49,7 @@ function TokenEstimate({ callId }: { callId: number }) {
     const timer = setTimeout(() => setDrawn(true), 100);
     return () => clearTimeout(timer);
   }, []);
-  const { data } = useLive(drawn ? ["result cost", callId] : null, () => api.ResultCost(callId), pastCalls);
+  const { data } = useLive(api.ResultCost, drawn ? [callId] : null, pastCalls);
   if (!data) return null;
   const media = data.uncounted > 0;
   return (

@@ -13,7 +13,7 @@ const words = {
 /** For a call left unanswered by a server that is still connected: a retry would wait on the same process. */
 export function RestartButton({ server }: { server: string }) {
   // Not from the list of servers, which lacks those that a flow defines.
-  const link = useLive(["link", server], () => api.Link(server), { topic: "servers" }).data;
+  const link = useLive(api.Link, [server], { topic: "servers" }).data;
   const [underWay, setUnderWay] = useState(false);
   if (!link?.connected && !underWay) return null;
   const { offer, busy, done } = words[link?.process ? "process" : "remote"];

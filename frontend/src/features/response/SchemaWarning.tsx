@@ -7,11 +7,7 @@ import { Visible } from "@/ui";
 /** Says where a tool's successful result breaks its current outputSchema, if it does. */
 export function SchemaWarning({ callId, server }: { callId: number; server: string }) {
   const revision = useServer(server)?.catalogRevision;
-  const { data: problems } = useLive(
-    ["resultProblems", callId, revision],
-    () => api.ResultProblems(callId),
-    pastCalls,
-  );
+  const { data: problems } = useLive(api.ResultProblems, [callId], { ...pastCalls, revision });
   if (!problems?.length) return null;
   return (
     <div role="note" className="flex shrink-0 gap-2 border-b bg-warn-soft px-4 py-1.5 text-sm text-warn">

@@ -27,7 +27,7 @@ const marks: Partial<Record<Frame["kind"], string>> = {
 /** When each frame of a call came, from its first to its last. */
 export function Timeline({ callId }: { callId: number }) {
   const options = { topic: "frames", callId, delayMs: 250 } as const;
-  const { total = 0, frames = [] } = useLive(["timeline", callId], () => marksOf(callId), options).data ?? {};
+  const { total = 0, frames = [] } = useLive(marksOf, [callId], options).data ?? {};
   const times = frames.map((frame) => frame.at);
   const start = Math.min(...times);
   const span = Math.max(0, Math.max(...times) - start);

@@ -1,9 +1,9 @@
 import { FolderOpen } from "lucide-react";
-import { type FormEvent, useId, useState } from "react";
+import { useId, useState } from "react";
 import { api } from "@/api";
 import { useFlowList } from "@/state/flows";
 import { finishSaving, type Saving, stopSaving, useSaving } from "@/state/saved";
-import { Button, Dialog, DialogFooter, DialogRefusal, errorMessage, formatCount, Input, Select } from "@/ui";
+import { Button, Dialog, DialogFooter, errorMessage, formatCount, Input, Select, useSubmit } from "@/ui";
 import { StepList } from "./StepList";
 
 /** Asks which flow the calls that are being saved should go to. */
@@ -24,9 +24,6 @@ function Destination({ saving }: { saving: Saving }) {
   const [path, setPath] = useState("");
   const [typedName, setName] = useState<string>();
   const [typedFolder, setFolder] = useState("");
-  const [refusal, setRefusal] = useState("");
-  const [busy, setBusy] = useState(false);
-  if (!list && !error) return null;
 
   const flows = list?.flows ?? [];
   const name =
@@ -36,20 +33,15 @@ function Destination({ saving }: { saving: Saving }) {
       flows.map((flow) => flow.name),
     );
   const folder = list?.folder || typedFolder.trim();
+  const { submit, busy, refusal, setRefusal } = useSubmit(async () => {
+    if (!list?.folder) await api.SetFlowFolder(folder);
+    await finishSaving({ ...saving, name }, path);
+  });
+  if (!list && !error) return null;
+
   const refuse = (reason: unknown) => setRefusal(errorMessage(reason));
   const browse = () =>
     api.ChoosePath("Choose a folder for flows", true).then((chosen) => chosen && setFolder(chosen), refuse);
-  const save = async () => {
-    if (!list?.folder) await api.SetFlowFolder(folder);
-    await finishSaving({ ...saving, name }, path);
-  };
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    setBusy(true);
-    void save()
-      .catch(refuse)
-      .finally(() => setBusy(false));
-  };
   const label = (field: string) => (
     <label htmlFor={id + field} className="text-muted leading-7">
       {field}
@@ -118,8 +110,7 @@ function Destination({ saving }: { saving: Saving }) {
           <span className="text-muted leading-7">{length > 1 ? "Steps" : "Step"}</span>
           <StepList saving={saving} />
         </div>
-        <DialogRefusal>{refusal || error?.message}</DialogRefusal>
-        <DialogFooter>
+        <DialogFooter refusal={refusal || error?.message}>
           <p title={list?.folder} className="min-w-0 flex-1 truncate text-faint text-sm">
             {list?.folder && `In ${list.folder}`}
           </p>

@@ -52,7 +52,8 @@ export function NodeGrid({ view, tools, scroller, top, width }: NodeGridProps) {
 }
 
 function NodeRow({ view: { name: server, catalogRevision }, names }: { view: ServerView; names: string[] }) {
-  const { data, error } = useLive(["nodes", server, catalogRevision, names], () => api.Nodes(server, names), {
+  const { data, error } = useLive(api.Nodes, [server, names], {
+    revision: catalogRevision,
     keepPrevious: true,
   });
   if (error)

@@ -42,7 +42,7 @@ const listed = (names: string[]) => new Intl.ListFormat("en-GB").format(names);
 
 /** The installed hosts come last: they are found late, and must move nothing under the pointer. */
 export function ImportOffers() {
-  const installed = useLive(["installed"], api.InstalledServers).data;
+  const installed = useLive(api.InstalledServers, []).data;
   return (
     <>
       <Offer

@@ -18,7 +18,7 @@ export function PasteBox({ initial = "", onEdit }: { initial?: string; onEdit?: 
   const [saving, setSaving] = useState(false);
   const splitId = useId();
   const blank = text.trim() === "";
-  const parsed = useLive(blank ? null : ["paste", text], () => api.ReadPaste(text), { keepPrevious: true });
+  const parsed = useLive(api.ReadPaste, blank ? null : [text], { keepPrevious: true });
   const problem = refusal || parsed.error?.message;
   const config = parsed.data && !parsed.data.server ? parsed.data.names : undefined;
 

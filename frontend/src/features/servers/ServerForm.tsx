@@ -1,18 +1,8 @@
-import { Fragment, type SyntheticEvent, useState } from "react";
+import { Fragment, useState } from "react";
 import type { Server } from "@/api";
 import { actions } from "@/state/actions";
 import { useServer } from "@/state/servers";
-import {
-  Button,
-  Checkbox,
-  Dialog,
-  DialogFooter,
-  DialogRefusal,
-  errorMessage,
-  Input,
-  matchesKeys,
-  Select,
-} from "@/ui";
+import { Button, Checkbox, Dialog, DialogFooter, Input, matchesKeys, Select, useSubmit } from "@/ui";
 import { PathInput, ProtocolSettings, TlsSettings } from "./ConnectionSettings";
 import { blankServer, tidy } from "./definition";
 import { ArgumentRows, PairRows, Row } from "./FormRows";
@@ -24,31 +14,24 @@ import { SealedInput } from "./SealedInput";
 
 export function ServerForm({ initial, previousName }: { initial: Server; previousName: string }) {
   const [server, setServer] = useState(initial);
-  const [refusal, setRefusal] = useState("");
-  const [saving, setSaving] = useState(false);
   const view = useServer(previousName);
   const stored = JSON.stringify(view?.definition);
   const [storedAtFirst] = useState(stored);
+  const { submit, busy: saving, refusal, setRefusal } = useSubmit(save);
   const changedElsewhere = !saving && view !== undefined && stored !== storedAtFirst;
   const removedElsewhere = !saving && previousName !== "" && view === undefined;
   const savedAs = removedElsewhere ? "" : previousName;
   const set = (changes: Partial<Server>) => setServer((now) => ({ ...now, ...changes }));
   const rows = { server, onChange: set };
 
-  const submit = async (event: SyntheticEvent) => {
-    event.preventDefault();
-    if (saving) return;
+  async function save() {
     const tidied = tidy(server, initial);
     // With nothing to store, the session is left alone.
     if (view && isLive(view) && JSON.stringify(tidied) === stored) return stopEditing();
-    setSaving(true);
     setRefusal("");
     // An edit closes the session; a server that was in use, or being fixed, gets a new one.
-    await saveServer(tidied, savedAs, view?.status !== "disconnected").catch((error) =>
-      setRefusal(errorMessage(error)),
-    );
-    setSaving(false);
-  };
+    await saveServer(tidied, savedAs, view?.status !== "disconnected");
+  }
 
   return (
     <Dialog
@@ -176,8 +159,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
           </p>
         )}
         {view && <SavingEnds server={view.name} />}
-        <DialogRefusal>{refusal}</DialogRefusal>
-        <DialogFooter>
+        <DialogFooter refusal={refusal}>
           <p className="flex-1 text-faint text-sm">
             <code className="mono">{`\${NAME}`}</code> in a value is read from your environment.
           </p>

@@ -1,8 +1,8 @@
-import { type FormEvent, useId, useState } from "react";
+import { useId, useState } from "react";
 import { api, type Prerequisites } from "@/api";
 import { refreshServers } from "@/state/servers";
 import type { StartPrompt } from "@/state/starting";
-import { Button, Dialog, DialogFooter, DialogRefusal, errorMessage, GrowingText } from "@/ui";
+import { Button, Dialog, DialogFooter, GrowingText, useSubmit } from "@/ui";
 import { SecretBox } from "@/widgets/exact-text/SecretBox";
 import { useExactText } from "@/widgets/exact-text/useExactText";
 import { storeServer } from "./operations";
@@ -12,11 +12,9 @@ import { Part, PartList } from "./Parts";
 export function StartDialog({ prompt }: { prompt: StartPrompt }) {
   const { definition, unapproved, gaps, settle } = prompt;
   const [values, setValues] = useState(() => gaps.map(() => ""));
-  const [refusal, setRefusal] = useState("");
-  const [saving, setSaving] = useState(false);
   const local = definition.transport === "stdio";
 
-  const agree = async () => {
+  const { submit, refusal } = useSubmit(async () => {
     if (unapproved) await api.Approve(definition);
     if (gaps.length > 0) {
       const given = gaps.map(({ input }, at) => ({ ...input, value: values[at] ?? "" }));
@@ -27,14 +25,7 @@ export function StartDialog({ prompt }: { prompt: StartPrompt }) {
     }
     await refreshServers();
     settle(true);
-  };
-  const submit = async (event: FormEvent) => {
-    event.preventDefault();
-    if (saving) return;
-    setSaving(true);
-    await agree().catch((error) => setRefusal(errorMessage(error)));
-    setSaving(false);
-  };
+  });
 
   return (
     <Dialog
@@ -62,8 +53,7 @@ export function StartDialog({ prompt }: { prompt: StartPrompt }) {
             />
           ))}
         </div>
-        <DialogRefusal>{refusal}</DialogRefusal>
-        <DialogFooter>
+        <DialogFooter refusal={refusal}>
           <p className="flex-1 text-faint text-sm">
             {gaps.length > 0
               ? "The values are saved with the server, and secrets are sealed."

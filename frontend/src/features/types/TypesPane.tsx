@@ -29,11 +29,10 @@ export function TypesPane({ server }: { server: string }) {
       ?.entries.filter(({ kind }) => kind === "tool").length ?? 0;
   // A folder's own names come into force once it is saved to.
   const [saves, setSaves] = useState(0);
-  const { data: files, error } = useLive(
-    count ? ["types", server, view?.catalogRevision, saves] : null,
-    () => api.GeneratedFiles(server),
-    { keepPrevious: true },
-  );
+  const { data: files, error } = useLive(api.GeneratedFiles, count ? [server] : null, {
+    revision: [view?.catalogRevision, saves],
+    keepPrevious: true,
+  });
   const [chosen, setChosen] = useState("tools.d.ts");
   const source = files?.find(({ generated }) => generated === chosen);
 

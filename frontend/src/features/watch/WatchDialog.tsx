@@ -1,24 +1,22 @@
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { api, type WatchState } from "@/api";
 import { useLive } from "@/state/live";
 import { saveWatch, unfollow, useWatchEditor } from "@/state/watch";
-import { Button, Dialog, DialogFooter, DialogRefusal, errorMessage, Input, Textarea } from "@/ui";
+import { Button, Dialog, DialogFooter, Input, Textarea, useSubmit } from "@/ui";
 
 const close = () => useWatchEditor.setState({ editing: undefined });
 
 export function WatchDialog({ watch: { server, settings }, reason }: { watch: WatchState; reason?: string }) {
   const [paths, setPaths] = useState(settings.paths.join("\n"));
   const [build, setBuild] = useState(settings.build);
-  const [refusal, setRefusal] = useState(reason);
   const lines = paths
     .split("\n")
     .map((line) => line.trim())
     .filter(Boolean);
-  const plan = useLive(
-    ["watchPlan", server, lines, build !== ""],
-    () => api.WatchPlan(server, { on: true, paths: lines, build }),
-    { keepPrevious: true },
-  ).data;
+  const wanted = { on: true, paths: lines, build };
+  const plan = useLive(api.WatchPlan, [server, wanted], {
+    keepPrevious: true,
+  }).data;
   const guessed = lines.length === 0 ? plan?.watched : undefined;
   const edited = paths !== settings.paths.join("\n") || build !== settings.build;
 
@@ -26,12 +24,7 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
     if (!settings.on) unfollow(server);
     close();
   };
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    saveWatch(server, { on: true, paths: lines, build }).then(close, (error) =>
-      setRefusal(errorMessage(error)),
-    );
-  };
+  const { submit, refusal } = useSubmit(() => saveWatch(server, wanted).then(close), reason);
   return (
     <Dialog title={`Watch ${server}`} edited={edited} onClose={cancel}>
       <form onSubmit={submit} className="flex min-h-0 flex-col">
@@ -68,8 +61,7 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
             Runs before each restart{plan?.buildFolder && `, in ${plan.buildFolder}`}.
           </p>
         </div>
-        <DialogRefusal>{refusal}</DialogRefusal>
-        <DialogFooter>
+        <DialogFooter refusal={refusal}>
           <Button onClick={cancel}>Cancel</Button>
           <Button type="submit" variant="primary">
             {settings.on ? "Save" : "Watch"}

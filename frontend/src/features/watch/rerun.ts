@@ -2,10 +2,9 @@ import { api, type FlowRun } from "@/api";
 import { runRequest } from "@/state/calls";
 import { allDrafts } from "@/state/flowDrafts";
 import { runFlows, timesStarted, useRunPrompt, wouldAskAgain } from "@/state/flowRuns";
-import { flowsWritten, isUnderWay } from "@/state/flows";
+import { flowsWritten, isUnderWay, runsQuery } from "@/state/flows";
 import { type Followed, noteRerun, useFollowing } from "@/state/following";
 import { flowName } from "@/state/kinds";
-import { liveQuery } from "@/state/live";
 import { flowPlace, placeId, type Tab, useTabs } from "@/state/tabs";
 import { toast } from "@/ui";
 
@@ -26,7 +25,7 @@ async function rerunCall(tab: Tab, { request, callId }: Followed) {
 
 /** Resolves when the flow's run, if any, is over. */
 function settledRun(path: string): Promise<FlowRun | undefined> {
-  const query = liveQuery(["runs"], api.FlowRuns, { topic: "runs" });
+  const query = runsQuery();
   return query.refresh().then(
     () =>
       new Promise((resolve) => {

@@ -58,7 +58,7 @@ export function Composer({ tab }: { tab: Tab }) {
         <h1 className="sr-only">Compose a message to {tab.server}</h1>
         <MethodInput
           value={method}
-          revision={server?.info?.protocol ?? (server?.definition.protocol || undefined)}
+          revision={server?.info?.protocol ?? server?.definition.protocol ?? ""}
           onChange={setMethod}
           onPick={write}
         />

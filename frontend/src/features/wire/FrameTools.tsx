@@ -23,11 +23,11 @@ async function counterpartOf(frameId: number, server: string): Promise<Frame | n
 export function FrameTools({ frame, filter, onShow }: FrameToolsProps) {
   const { server } = filter;
   const asks = frame.kind === "request";
-  const { data: other } = useLive(
-    asks || isReply(frame) ? ["counterpart", frame.id] : null,
-    () => counterpartOf(frame.id, server),
-    { topic: asks ? "frames" : undefined, callId: frame.callId, delayMs: 250 },
-  );
+  const { data: other } = useLive(counterpartOf, asks || isReply(frame) ? [frame.id, server] : null, {
+    topic: asks ? "frames" : undefined,
+    callId: frame.callId,
+    delayMs: 250,
+  });
 
   const goTo = async (other: Frame) => {
     const { total } = await api.Frames({ ...filter, before: other.id, from: 0, count: 0 });

@@ -1,12 +1,13 @@
 import { useState } from "react";
+import { api, type Suggestion } from "@/api";
 import { runAction } from "@/state/actions";
+import { useLive } from "@/state/live";
 import { Input, matchesKeys } from "@/ui";
 import { Combobox } from "@/widgets/combobox/Combobox";
-import { type Suggestion, suggest } from "./methods";
 
 interface MethodInputProps {
   value: string;
-  revision: string | undefined;
+  revision: string;
   onChange: (method: string) => void;
   onPick: (suggestion: Suggestion) => void;
 }
@@ -14,7 +15,11 @@ interface MethodInputProps {
 /** Takes any method, and suggests the standard ones. */
 export function MethodInput({ value, revision, onChange, onPick }: MethodInputProps) {
   const [open, setOpen] = useState(false);
-  const options = suggest(value, revision).map((suggestion) => ({
+  const standard = useLive(api.StandardMethods, [revision], { keepPrevious: true }).data ?? [];
+  // A whole name matches all.
+  const part = standard.some(({ method }) => method === value) ? "" : value.trim().toLowerCase();
+  const matching = standard.filter(({ method }) => method.toLowerCase().includes(part));
+  const options = matching.map((suggestion) => ({
     value: suggestion.method,
     about: suggestion.about,
     faint: suggestion.absent,

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { suggest } from "./methods";
 import { fromFrame, toFrame } from "./raw";
 
 test("a message survives being written out as a frame", () => {
@@ -21,12 +20,4 @@ test("a notification has no id, and a frame is one line", () => {
 
 test.each(['{"method":"ping"', "[]", "hello", ""])("%j is no message, and is kept", (text) => {
   expect(toFrame(fromFrame(text))).toBe(text);
-});
-
-test("methods that the revision lacks come last, and say so", () => {
-  expect(suggest("", "2025-11-25")[0]?.method).toBe("ping");
-  expect(suggest("tasks/", "2026-07-28").at(-1)).toMatchObject({
-    method: "tasks/list",
-    about: "Not in 2026-07-28",
-  });
 });

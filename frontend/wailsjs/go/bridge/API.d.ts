@@ -5,6 +5,7 @@ import {apps} from '../models';
 import {config} from '../models';
 import {oauth} from '../models';
 import {bridge} from '../models';
+import {flow} from '../models';
 import {document} from '../models';
 import {hosts} from '../models';
 import {store} from '../models';
@@ -40,7 +41,7 @@ export function Catalog(arg1:string):Promise<bridge.Catalog>;
 
 export function Changes(arg1:string,arg2:number):Promise<bridge.ContractChanges>;
 
-export function Checks(arg1:core.Source,arg2:number,arg3:string):Promise<bridge.Checks>;
+export function Checks(arg1:core.Source,arg2:number,arg3:string):Promise<flow.Checks>;
 
 export function ChoosePath(arg1:string,arg2:boolean):Promise<string>;
 
@@ -220,7 +221,7 @@ export function Servers():Promise<Array<bridge.ServerView>>;
 
 export function SetAppContext(arg1:string,arg2:string):Promise<void>;
 
-export function SetAppMode(arg1:string,arg2:string):Promise<void>;
+export function SetAppMode(arg1:string,arg2:apps.Mode):Promise<void>;
 
 export function SetFlowFolder(arg1:string):Promise<void>;
 
@@ -233,6 +234,8 @@ export function SettleAppLink(arg1:string,arg2:string):Promise<void>;
 export function SignIn(arg1:string):Promise<boolean>;
 
 export function SignOut(arg1:string):Promise<string>;
+
+export function StandardMethods(arg1:string):Promise<Array<bridge.Suggestion>>;
 
 export function StartCall(arg1:core.CallRequest):Promise<number>;
 

@@ -446,6 +446,10 @@ export function SignOut(arg1) {
   return window['go']['bridge']['API']['SignOut'](arg1);
 }
 
+export function StandardMethods(arg1) {
+  return window['go']['bridge']['API']['StandardMethods'](arg1);
+}
+
 export function StartCall(arg1) {
   return window['go']['bridge']['API']['StartCall'](arg1);
 }

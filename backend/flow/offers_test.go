@@ -1,4 +1,4 @@
-package bridge
+package flow
 
 import (
 	"slices"
@@ -35,7 +35,7 @@ func TestEveryRowOffersChecksThatHold(t *testing.T) {
 			input := jq.NewInput(func() string { return wire.Object(c.member, c.value, "json", c.json, "text", wire.Quote(c.text)) })
 			var offered []string
 			for row := range shown.Page(nil, 0, 0).Total {
-				for _, check := range checksAt(reply, c.path, shown, row, "x").Offers {
+				for _, check := range ChecksAt(reply, c.path, shown, row, "x").Offers {
 					expression, err := jq.Parse(check.Expression)
 					if err != nil {
 						t.Fatal(check.Expression, err)

@@ -1,8 +1,8 @@
-package bridge
+package flow
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,7 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
 
-	"patchbay/backend/core"
 	"patchbay/backend/document"
 	"patchbay/backend/wire"
 )
@@ -32,22 +31,9 @@ type Check struct {
 	Expression string `json:"expression"`
 }
 
-// Checks returns those for a row of a call's result, or with row -1 for all of
-// a text. word is the one that was pointed at, if any.
-func (a *API) Checks(source core.Source, row int, word string) (Checks, error) {
-	call, err := a.core.Call(source.CallID)
-	if err != nil || call.Reply == nil || source.Filter != "" || source.Base64 {
-		return Checks{Offers: []Check{}}, err
-	}
-	shown, err := a.core.Document(a.ctx, source)
-	if err != nil {
-		return Checks{}, err
-	}
-	return checksAt(call.Reply, source.Path, shown, row, word), nil
-}
-
-// checksAt takes the document that shows what is at path in the reply's frame.
-func checksAt(reply *wire.Reply, path string, shown *document.Document, row int, word string) Checks {
+// ChecksAt returns those for a row of shown, or with row -1 for all of a text.
+// shown is what is at path in the reply's frame, and word the one that was pointed at, if any.
+func ChecksAt(reply *wire.Reply, path string, shown *document.Document, row int, word string) Checks {
 	part := gjson.Get(reply.Frame.Body, path)
 	value, isValue := shown.ValueAt(row)
 	var root string
@@ -98,35 +84,26 @@ func rootOf(reply *wire.Reply, path string, part gjson.Result, parsed bool) stri
 			full += "." + name
 		}
 	}
-	texts := slices.DeleteFunc(wire.Blocks(reply.Value), func(block wire.Block) bool { return !block.IsText() })
-	sole := !reply.IsError && len(texts) == 1 && texts[0].Path == inner
-	structured := reply.Value.Get("structuredContent").Raw
-	switch holdsJSON := parsed && part.Type == gjson.String; {
-	case holdsJSON && (sole && structured == "" || wire.SameJSON(part.Str, structured)):
+	texts := textBlocks(reply)
+	holdsJSON := parsed && part.Type == gjson.String
+	switch {
+	case holdsJSON && wire.SameJSON(part.Str, jsonOf(reply, textOf(reply))):
 		return ".json"
 	case holdsJSON:
 		return "(" + full + " | fromjson)"
 	case inner == "structuredContent":
 		return ".json"
-	case sole:
+	case len(texts) == 1 && texts[0].Path == inner:
 		return ".text"
 	}
 	return full
 }
 
-var plainKey = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-
 func jqPath(keys []gjson.Result) string {
 	var path strings.Builder
 	for _, key := range keys {
-		switch {
-		case key.Type == gjson.Number:
-			fmt.Fprintf(&path, "[%d]", key.Int())
-		case plainKey.MatchString(key.Str):
-			path.WriteString("." + key.Str)
-		default:
-			path.WriteString("[" + key.Raw + "]")
-		}
+		// An index has no text of its own.
+		path.WriteString(wire.PathStep(cmp.Or(key.Raw, key.String())))
 	}
 	return path.String()
 }

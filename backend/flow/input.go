@@ -1,0 +1,59 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"patchbay/backend/wire"
+)
+
+// callFields are the members of asInput.
+var callFields = []string{"result", "json", "text", "error", "outcome", "ms", "notifications", "questions"}
+
+// asInput is what a step's expressions see.
+func (r Response) asInput() string {
+	result, failure := "", ""
+	if r.Reply != nil && r.Reply.IsError {
+		failure = r.Reply.Value.Raw
+	} else if r.Reply != nil {
+		result = r.Reply.Value.Raw
+	}
+	text := textOf(r.Reply)
+	return wire.Object(
+		"result", cmp.Or(result, "null"), "json", cmp.Or(jsonOf(r.Reply, text), "null"), "text", wire.Quote(text), "error", cmp.Or(failure, "null"),
+		"outcome", wire.Quote(string(r.Outcome)), "ms", strconv.FormatFloat(float64(r.Duration.Microseconds())/1000, 'f', -1, 64),
+		"notifications", wire.Array(r.Notifications), "questions", wire.Array(r.Questions))
+}
+
+// textOf is what .text means: the text blocks of a result, joined.
+func textOf(reply *wire.Reply) string {
+	var texts []string
+	for _, block := range textBlocks(reply) {
+		texts = append(texts, block.Payload.Str)
+	}
+	return strings.Join(texts, "\n")
+}
+
+func textBlocks(reply *wire.Reply) []wire.Block {
+	if reply == nil || reply.IsError {
+		return nil
+	}
+	return slices.DeleteFunc(wire.Blocks(reply.Value), func(block wire.Block) bool { return !block.IsText() })
+}
+
+// jsonOf is what .json means: a result's structuredContent, or else its text if that is JSON, or else "".
+func jsonOf(reply *wire.Reply, text string) string {
+	if reply == nil || reply.IsError {
+		return ""
+	}
+	structured := reply.Value.Get("structuredContent").Raw
+	if structured == "" && wire.CheckJSON(text) == nil {
+		return text
+	}
+	return structured
+}
+
+// FieldExpression returns the expression for a top-level field of a tool's output.
+func FieldExpression(name string) string { return ".json" + wire.PathStep(wire.Quote(name)) }
