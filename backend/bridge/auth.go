@@ -17,10 +17,7 @@ func (a *API) SignIn(server string) (connected bool, err error) {
 }
 
 // CancelSignIn ends the sign-in under way.
-func (a *API) CancelSignIn(server string) error {
-	a.core.CancelLogin(server)
-	return nil
-}
+func (a *API) CancelSignIn(server string) { a.core.CancelLogin(server) }
 
 // PasteRedirect takes the address that a browser elsewhere ended at.
 func (a *API) PasteRedirect(server, address string) error {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"patchbay/backend/core"
+	"patchbay/backend/load"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
 	"patchbay/backend/wire"
@@ -162,3 +163,27 @@ func callSummary(call wire.Call) CallSummary {
 }
 
 func milliseconds(duration time.Duration) float64 { return float64(duration.Microseconds()) / 1000 }
+
+// Counterpart returns the id of a logged request's reply or of a logged
+// reply's request, and 0 when the log holds none.
+func (a *API) Counterpart(frameID int64) (int64, error) {
+	return a.core.Counterpart(frameID)
+}
+
+// StartLoad begins a load test and returns the id of the call that stands for it.
+func (a *API) StartLoad(request core.CallRequest, plan load.Plan) (int64, error) {
+	test, err := a.core.NewLoadTest(request.Server, plan)
+	if err != nil {
+		return 0, err
+	}
+	running, err := test.Start(a.ctx, request)
+	if err != nil {
+		return 0, err
+	}
+	return running.ID, nil
+}
+
+// LoadReport returns a load test's measurements so far, and null for any other call.
+func (a *API) LoadReport(id int64) (*load.Report, error) {
+	return a.core.LoadReport(id)
+}

@@ -9,6 +9,7 @@ import (
 	"patchbay/backend/flow"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
+	"patchbay/backend/tokens"
 	"patchbay/backend/wire"
 )
 
@@ -202,4 +203,14 @@ func (a *API) Complete(request core.Completion) ([]string, error) {
 // ResourceURI returns the URI that a read or a subscription would name.
 func (a *API) ResourceURI(request core.CallRequest) (string, error) {
 	return request.URI()
+}
+
+// Cost estimates the context that a server's tools take; from the cache while it is disconnected.
+func (a *API) Cost(server string) (core.Cost, error) {
+	return a.core.Cost(a.ctx, server)
+}
+
+// ResultCost estimates the context that a call's reply takes.
+func (a *API) ResultCost(callID int64) (tokens.Estimate, error) {
+	return a.core.ResultCost(callID)
 }

@@ -1,14 +1,9 @@
 package bridge
 
 import (
-	"mime"
-	"net/http"
-	"strings"
-
 	"patchbay/backend/core"
 	"patchbay/backend/document"
 	"patchbay/backend/platform"
-	"patchbay/backend/wire"
 )
 
 // DocumentPage returns rows of a source, with some of them folded.
@@ -43,27 +38,9 @@ func (a *API) SaveDocument(source core.Source) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path, err := a.window.AskWhereToSave("result" + extension(data))
+	path, err := a.window.AskWhereToSave("result" + document.Extension(data))
 	if err != nil || path == "" {
 		return "", err
 	}
 	return path, platform.Replace(path, 0o600, data)
-}
-
-// extension comes from the bytes, since a name from the server is not to be trusted.
-func extension(data []byte) string {
-	kind, _, _ := mime.ParseMediaType(http.DetectContentType(data))
-	switch family, subtype, _ := strings.Cut(kind, "/"); {
-	case wire.IsObjectOrArray(string(data)):
-		return ".json"
-	case family == "text":
-		return ".txt"
-	case subtype == "wave":
-		return ".wav"
-	case kind == "audio/mpeg":
-		return ".mp3"
-	case family == "image" || subtype == "pdf" || subtype == "zip" || subtype == "ogg":
-		return "." + subtype
-	}
-	return ".bin"
 }

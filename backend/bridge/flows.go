@@ -207,10 +207,7 @@ func (a *API) RunFlows(paths []string, variables []FlowValue) error {
 }
 
 // CancelFlows ends the runs that these files are part of, or with none all that are under way.
-func (a *API) CancelFlows(paths []string) error {
-	a.core.CancelFlows(paths...)
-	return nil
-}
+func (a *API) CancelFlows(paths []string) { a.core.CancelFlows(paths...) }
 
 // FlowRuns returns each file's latest run.
 func (a *API) FlowRuns() ([]core.FlowReport, error) {

@@ -132,7 +132,4 @@ func unlessShownElsewhere(err error) error {
 }
 
 // Disconnect ends a session or cancels the attempt at one.
-func (a *API) Disconnect(name string) error {
-	a.core.Disconnect(name)
-	return nil
-}
+func (a *API) Disconnect(name string) { a.core.Disconnect(name) }

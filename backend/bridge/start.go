@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"cmp"
 	"slices"
 
 	"patchbay/backend/config"
@@ -45,23 +44,11 @@ func (a *API) Prerequisites(name string) (Prerequisites, error) {
 		return Prerequisites{}, core.ErrNotFound
 	}
 	return Prerequisites{
-		Definition: servers[at].Definition, Unapproved: servers[at].Unapproved, Target: shownTarget(whole), Reads: referenced(whole),
+		Definition: servers[at].Definition, Unapproved: servers[at].Unapproved, Target: shownTarget(whole), Reads: whole.Reads(),
 		Gaps: mapped(whole.Missing(), func(input config.Input) Gap {
 			return Gap{Input: input, Secret: whole.WantsSecret(input.Name)}
 		}),
 	}, nil
-}
-
-func referenced(server config.Server) []string {
-	names := []string{}
-	server.Expand(func(found config.Reference) string {
-		if found.Input == nil {
-			names = append(names, cmp.Or(found.File, found.Variable))
-		}
-		return ""
-	})
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
 // Approve lets the window run an imported server, if it is still as it was shown.

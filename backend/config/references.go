@@ -183,3 +183,16 @@ func onlyReferences(pattern *regexp.Regexp, text string) bool {
 	rest := pattern.ReplaceAllStringFunc(text, func(match string) string { return parseReference(pattern, match).Default })
 	return rest != text && strings.TrimSpace(authScheme().ReplaceAllString(rest, "")) == ""
 }
+
+// Reads returns the variables and files that the references name, sorted and never nil.
+func (s Server) Reads() []string {
+	names := []string{}
+	s.Expand(func(found Reference) string {
+		if found.Input == nil {
+			names = append(names, cmp.Or(found.File, found.Variable))
+		}
+		return ""
+	})
+	slices.Sort(names)
+	return slices.Compact(names)
+}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/pretty"
 
 	"patchbay/backend/document"
 	"patchbay/backend/wire"
@@ -110,8 +109,8 @@ func jqPath(keys []gjson.Result) string {
 
 // literalOf spells a value as the server did, or gives "" if it is too long.
 func literalOf(value gjson.Result) string {
-	if literal := pretty.Ugly([]byte(value.Raw)); len(literal) <= longestLiteral {
-		return string(literal)
+	if literal := wire.Compact(value.Raw); len(literal) <= longestLiteral {
+		return literal
 	}
 	return ""
 }

@@ -42,14 +42,10 @@ func (r *resolver) fillObject(node *Node, c *conjunction) {
 // every object tolerates such keys; only one that mentions them, or has no
 // "properties" at all, invites them.
 func (r *resolver) otherValues(c *conjunction) *int {
-	var additional, patterned []*value
-	hasProperties := false
-	for _, part := range c.parts {
-		hasProperties = hasProperties || part.get("properties") != nil
-		if schema := part.get("additionalProperties"); schema != nil {
-			additional = append(additional, schema)
-		}
-		patterns := part.get("patternProperties")
+	additional := c.all("additionalProperties")
+	hasProperties := c.all("properties") != nil
+	var patterned []*value
+	for _, patterns := range c.all("patternProperties") {
 		r.budget -= len(patterns.names())
 		for _, pattern := range patterns.names() {
 			patterned = append(patterned, patterns.get(pattern))

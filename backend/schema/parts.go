@@ -66,9 +66,7 @@ func (p *Part) Under() string {
 }
 
 // Has reports whether the part has any of the keywords.
-func (p *Part) Has(keywords ...string) bool {
-	return slices.ContainsFunc(keywords, func(keyword string) bool { return p.v.get(keyword) != nil })
-}
+func (p *Part) Has(keywords ...string) bool { return hasAny(p.v, keywords) }
 
 // Text returns a keyword's value, if that is a string.
 func (p *Part) Text(keyword string) string { return p.v.get(keyword).str() }

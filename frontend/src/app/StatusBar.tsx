@@ -11,7 +11,7 @@ import {
 import { UnseenLoads } from "@/features/load";
 import { ProblemCount } from "@/features/problems";
 import { StandingIcon, standingWord } from "@/features/servers";
-import { actionProps, actions, runAction } from "@/state/actions";
+import { actionProps, actions, buttonProps, runAction } from "@/state/actions";
 import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
 import { useServer } from "@/state/servers";
@@ -73,29 +73,15 @@ export function StatusBar() {
           size="sm"
           icon={ZoomIn}
           title={actions.zoomReset.title}
-          keys={actions.zoomReset.keys}
-          onClick={() => runAction("zoomReset")}
+          {...buttonProps("zoomReset")}
         >
           {zoom}%
         </Button>
       )}
-      <Button
-        variant="ghost"
-        size="sm"
-        icon={ArrowDownUp}
-        keys={actions.toggleWire.keys}
-        aria-pressed={wire}
-        onClick={() => runAction("toggleWire")}
-      >
+      <Button variant="ghost" size="sm" icon={ArrowDownUp} aria-pressed={wire} {...buttonProps("toggleWire")}>
         Wire
       </Button>
-      <Button
-        variant="ghost"
-        size="sm"
-        icon={Search}
-        keys={actions.palette.keys}
-        onClick={() => runAction("palette")}
-      >
+      <Button variant="ghost" size="sm" icon={Search} {...buttonProps("palette")}>
         Go to
       </Button>
       <Menu items={themeItems}>

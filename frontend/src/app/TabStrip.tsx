@@ -1,6 +1,6 @@
 import { MessageCircleQuestion, PanelLeft, PanelRight, X } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
-import { actionProps, actions } from "@/state/actions";
+import { actionProps, actions, itemProps } from "@/state/actions";
 import { kinds, labelOf } from "@/state/kinds";
 import { useQuestions } from "@/state/questions";
 import { useCatalogs } from "@/state/servers";
@@ -64,7 +64,7 @@ const TabButton = memo(function TabButton({ tab, label, showServer, active, asks
   const { icon: Icon } = kinds[tab.kind];
   const close = () => closeTabs((other) => other.id === tab.id);
   const menu = [
-    { label: actions.closeTab.title, keys: actions.closeTab.keys, onSelect: close },
+    { ...itemProps("closeTab"), onSelect: close },
     { label: actions.closeOtherTabs.title, onSelect: () => closeTabs((other) => other.id !== tab.id) },
   ];
 
@@ -97,9 +97,7 @@ const TabButton = memo(function TabButton({ tab, label, showServer, active, asks
             />
           )}
           {tab.kind !== "tool" && <Icon size={13} aria-hidden className="shrink-0 text-faint" />}
-          <span className="truncate">
-            <Visible text={label} />
-          </span>
+          <Visible className="truncate" text={label} />
           {showServer && (
             <span className="max-w-20 shrink-[4] truncate text-faint text-xs">{tab.server}</span>
           )}

@@ -42,5 +42,11 @@ const runners = new Map(actionIds.map((id) => [id, () => void runAction(id)]));
 
 /** Props that make an IconButton stand for an action. */
 export function actionProps(id: ActionId) {
-  return { label: actions[id].title, keys: actions[id].keys, onClick: runners.get(id) };
+  return { ...itemProps(id), onClick: runners.get(id) };
 }
+
+/** The same for a Button, which has words of its own and shows the shortcut. */
+export const buttonProps = (id: ActionId) => ({ keys: actions[id].keys, onClick: runners.get(id) });
+
+/** The words and the shortcut of an action, for a menu's item. */
+export const itemProps = (id: ActionId) => ({ label: actions[id].title, keys: actions[id].keys });

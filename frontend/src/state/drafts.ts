@@ -2,6 +2,7 @@ import { useCallback, useEffect } from "react";
 import { create } from "zustand";
 import { api, type CallRequest } from "@/api";
 import { toastError } from "@/ui";
+import { kinds } from "./kinds";
 import { withPassphrase } from "./passphrase";
 import { saveNow, saveSoon } from "./saving";
 import { followSecrets } from "./secretFields";
@@ -39,10 +40,7 @@ function update(place: Place, changes: Partial<Draft>) {
   useDrafts.setState({ [placeId(place)]: { ...draftAt(place), ...changes } });
 }
 
-function partsOf({ kind }: Place): Part[] {
-  if (kind === "compose") return ["arguments", "meta", "method"];
-  return kind === "tool" ? ["arguments", "meta", "asTask"] : ["arguments", "meta"];
-}
+const partsOf = ({ kind }: Place): Part[] => ["arguments", "meta", ...(kinds[kind].drafts ?? [])];
 
 function storedKind({ kind }: Place, part: Part, slot: number) {
   const draft = slot === 0 ? kind : `${kind}.aside${slot}`;

@@ -21,6 +21,8 @@ interface Kind {
   /** What its tab calls, and the word on the button that does. */
   method?: string;
   verb?: string;
+  /** What its draft holds besides arguments and _meta. */
+  drafts?: ("asTask" | "method")[];
   /** What it calls is named by a URI. */
   hasUri?: boolean;
   /** Its tab need not say which server it is on. */
@@ -29,13 +31,13 @@ interface Kind {
 
 const table = {
   server: { noun: "Server", icon: Server, hidesServer: true },
-  compose: { noun: "Composer", icon: PenLine },
+  compose: { noun: "Composer", icon: PenLine, drafts: ["method"] },
   types: { noun: "Types", icon: Braces },
   problems: { noun: "Problems", icon: ListChecks },
   changes: { noun: "Changes", icon: GitCompareArrows },
   cost: { noun: "Token cost", icon: Gauge },
   flow: { noun: "Flow", icon: Workflow, hidesServer: true },
-  tool: { noun: "Tool", icon: Wrench, method: "tools/call", verb: "Run" },
+  tool: { noun: "Tool", icon: Wrench, method: "tools/call", verb: "Run", drafts: ["asTask"] },
   resource: { noun: "Resource", icon: FileText, method: "resources/read", verb: "Read", hasUri: true },
   template: { noun: "Template", icon: FileCode, method: "resources/read", verb: "Read", hasUri: true },
   prompt: { noun: "Prompt", icon: MessageSquareText, method: "prompts/get", verb: "Get" },

@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { api, type Call, type CallRequest, type FlowEdit } from "@/api";
 import { toast, toastError } from "@/ui";
 import { editFlow, flowsWritten, openFlow } from "./flows";
+import { flowName } from "./kinds";
 
 export interface StepAddress {
   path: string;
@@ -64,7 +65,6 @@ export async function saveCalls(ids: number[], onSaved: () => void) {
   if (calls) begin(calls.map(stepOfCall), { onSaved });
 }
 
-const flowName = (path: string) => path.replace(/^.*[\\/]|\.flow\.yaml$/g, "");
 const opener = ({ path, id }: StepAddress) => ({ label: "Open", run: () => openFlow(path, id) });
 
 /** Writes the steps to the end of the flow at `path` or, with none, to a new one. */

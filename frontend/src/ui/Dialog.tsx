@@ -18,6 +18,16 @@ interface DialogProps {
   children: ReactNode;
 }
 
+/** The onCloseAutoFocus that gives the focus back to what had it at the opening. */
+export function useRestoreFocus() {
+  const [opener] = useState(() => document.activeElement);
+  return (event: Event) => {
+    event.preventDefault();
+    // What was done meanwhile may have put the focus somewhere better.
+    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+  };
+}
+
 /** A modal dialog, open for as long as it is mounted. */
 export function Dialog({
   title,
@@ -28,15 +38,10 @@ export function Dialog({
   widest = false,
   children,
 }: DialogProps) {
-  const [opener] = useState(() => document.activeElement);
   const [asking, setAsking] = useState(false);
   if (asking && !edited) setAsking(false);
   const dismiss = () => (edited ? setAsking(true) : onClose());
-  const restoreFocus = (event: Event) => {
-    event.preventDefault();
-    // What the dialog did may have put the focus somewhere better.
-    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
-  };
+  const restoreFocus = useRestoreFocus();
   return (
     <Radix.Root open onOpenChange={dismiss}>
       <Radix.Portal>

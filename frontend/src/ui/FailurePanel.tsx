@@ -1,4 +1,4 @@
-import { ArrowDownUp, Lightbulb, RotateCw, Unplug } from "lucide-react";
+import { ArrowDownUp, Lightbulb, type LucideIcon, RotateCw, Unplug } from "lucide-react";
 import { createContext, type ReactNode, use } from "react";
 import { Badge } from "./Badge";
 import { Button } from "./Button";
@@ -19,49 +19,59 @@ export function FailurePanel({ failure, onRetry, children }: FailurePanelProps) 
   const { stage, message, target, evidence, hint } = failure;
   const showWireLog = use(ShowWireLog);
   return (
+    <Alert icon={Unplug}>
+      <div className="flex flex-col gap-1.5">
+        <Visible as="p" className="font-medium wrap-anywhere first-letter:uppercase" text={message} />
+        <p className="flex items-start gap-2">
+          {stage && <Badge tone="danger">Stage: {stage}</Badge>}
+          <Visible className="mono min-w-0 text-muted wrap-anywhere" text={target} />
+        </p>
+      </div>
+      {evidence && (
+        <Visible
+          as="pre"
+          className="mono rounded-md border bg-panel px-3 py-2 whitespace-pre-wrap text-muted wrap-anywhere"
+          text={evidence}
+        />
+      )}
+      {hint && (
+        <p className="flex gap-2 text-muted">
+          <Lightbulb size={14} aria-hidden className="mt-[3px] shrink-0 text-faint" />
+          <Visible className="min-w-0 wrap-anywhere" text={hint} />
+        </p>
+      )}
+      <div className="flex flex-wrap gap-2 empty:hidden">
+        <RetryButton onRetry={onRetry} />
+        {children}
+        {showWireLog && (
+          <Button variant="ghost" icon={ArrowDownUp} onClick={() => showWireLog()}>
+            Show the wire log
+          </Button>
+        )}
+      </div>
+    </Alert>
+  );
+}
+
+/** Nothing, where there is no way to try again. */
+export function RetryButton({ onRetry, className }: { onRetry?: () => void; className?: string }) {
+  return (
+    onRetry && (
+      <Button icon={RotateCw} className={className} onClick={() => onRetry()}>
+        Retry
+      </Button>
+    )
+  );
+}
+
+/** A red icon beside the account of what went wrong. */
+export function Alert({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }) {
+  return (
     <div role="alert" className="flex max-w-3xl gap-3">
       <span className="flex size-7 shrink-0 items-center justify-center rounded-md bg-danger-soft text-danger">
-        <Unplug size={15} aria-hidden />
+        <Icon size={15} aria-hidden />
       </span>
-      <div className="flex min-w-0 flex-1 flex-col gap-3 pt-1">
-        <div className="flex flex-col gap-1.5">
-          <p className="font-medium wrap-anywhere first-letter:uppercase">
-            <Visible text={message} />
-          </p>
-          <p className="flex items-start gap-2">
-            {stage && <Badge tone="danger">Stage: {stage}</Badge>}
-            <span className="mono min-w-0 text-muted wrap-anywhere">
-              <Visible text={target} />
-            </span>
-          </p>
-        </div>
-        {evidence && (
-          <pre className="mono rounded-md border bg-panel px-3 py-2 whitespace-pre-wrap text-muted wrap-anywhere">
-            <Visible text={evidence} />
-          </pre>
-        )}
-        {hint && (
-          <p className="flex gap-2 text-muted">
-            <Lightbulb size={14} aria-hidden className="mt-[3px] shrink-0 text-faint" />
-            <span className="min-w-0 wrap-anywhere">
-              <Visible text={hint} />
-            </span>
-          </p>
-        )}
-        <div className="flex flex-wrap gap-2 empty:hidden">
-          {onRetry && (
-            <Button icon={RotateCw} onClick={() => onRetry()}>
-              Retry
-            </Button>
-          )}
-          {children}
-          {showWireLog && (
-            <Button variant="ghost" icon={ArrowDownUp} onClick={() => showWireLog()}>
-              Show the wire log
-            </Button>
-          )}
-        </div>
-      </div>
+      <div className="flex min-w-0 flex-1 flex-col gap-3 pt-1">{children}</div>
     </div>
   );
 }

@@ -1,7 +1,8 @@
 import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
 import { ContextMenu as Context, DropdownMenu as Dropdown, Portal } from "radix-ui";
-import { Fragment, type ReactElement, type ReactNode, useState } from "react";
+import { Fragment, type ReactElement, type ReactNode } from "react";
+import { useRestoreFocus } from "./Dialog";
 import { Kbd } from "./Kbd";
 import { Visible } from "./Visible";
 
@@ -38,14 +39,8 @@ function Items({ items, as: Item }: { items: MenuItem[]; as: typeof Dropdown.Ite
         )}
       >
         {Icon && <Icon size={14} aria-hidden className={danger ? undefined : "text-faint"} />}
-        <span className={detail ? "shrink-0" : "flex-1 pr-4"}>
-          <Visible text={label} />
-        </span>
-        {detail && (
-          <span className="mono truncate text-muted">
-            <Visible text={detail} />
-          </span>
-        )}
+        <Visible className={detail ? "shrink-0" : "flex-1 pr-4"} text={label} />
+        {detail && <Visible className="mono truncate text-muted" text={detail} />}
         {keys && <Kbd keys={keys} />}
       </Item>
     </Fragment>
@@ -91,11 +86,7 @@ interface PointMenuProps {
 
 /** The same menu at a point in the window, open for as long as it is mounted. */
 export function PointMenu({ at, label, items, onClose, children }: PointMenuProps) {
-  const [opener] = useState(() => document.activeElement);
-  const restoreFocus = (event: Event) => {
-    event.preventDefault();
-    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
-  };
+  const restoreFocus = useRestoreFocus();
   return (
     <Dropdown.Root open modal={false} onOpenChange={onClose}>
       <Portal.Root>

@@ -1,8 +1,20 @@
-import { Children, type ReactNode } from "react";
+import { Children, type HTMLAttributes, type ReactNode } from "react";
 import { nameOfHidden, stretches } from "./invisible";
 
-/** A server's text, with a mark in place of each character that would hide or reorder. */
-export function Visible({ text = "" }: { text: string | undefined }) {
+interface VisibleProps extends HTMLAttributes<HTMLElement> {
+  text: string | undefined;
+  as?: "span" | "p" | "pre" | "code" | "dt" | "h1" | "h2";
+}
+
+/**
+ * A server's text, with a mark in place of each character that would hide or reorder.
+ * With a className it is an element of its own, a span unless `as` says otherwise.
+ */
+export function Visible({ text = "", as: Tag = "span", ...attributes }: VisibleProps) {
+  return "className" in attributes ? <Tag {...attributes}>{marked(text)}</Tag> : marked(text);
+}
+
+function marked(text: string) {
   return stretches(text).map(({ text, hidden, at }) =>
     hidden ? (
       <span

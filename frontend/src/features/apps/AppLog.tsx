@@ -115,14 +115,14 @@ const Row = memo(function Row({ entry: { id, at, kind, problem, summary, body },
       >
         <span className="text-faint text-xs">{formatTime(at, "ms")}</span>
         <span className="w-[8ch] shrink-0 text-faint">{origins[kind]}</span>
-        <span className={cx("truncate", problem && "text-warn")}>
-          <Visible text={summary} />
-        </span>
+        <Visible className={cx("truncate", problem && "text-warn")} text={summary} />
       </button>
       {open && (
-        <pre className="whitespace-pre-wrap px-4 py-1.5 text-muted wrap-anywhere">
-          <Visible text={body || summary} />
-        </pre>
+        <Visible
+          as="pre"
+          className="whitespace-pre-wrap px-4 py-1.5 text-muted wrap-anywhere"
+          text={body || summary}
+        />
       )}
     </>
   );

@@ -82,9 +82,7 @@ function Shown({ session, server, tool, onReload }: ShownProps) {
         createPortal(
           <section aria-label="App in full screen" className="fixed inset-0 z-20 flex flex-col bg-canvas">
             <header className="flex h-9 shrink-0 items-center gap-2 border-b bg-panel pr-2 pl-4">
-              <span className="mono truncate">
-                <Visible text={tool} />
-              </span>
+              <Visible className="mono truncate" text={tool} />
               <span className="flex-1 text-faint text-sm">The server's own interface</span>
               <Button autoFocus size="sm" icon={Minimize2} onClick={leaveFullscreen}>
                 Leave full screen

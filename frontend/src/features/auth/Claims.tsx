@@ -16,9 +16,7 @@ export function Claims({ label, json }: { label: string; json: string }) {
       <dl className="mono grid grid-cols-[fit-content(40%)_minmax(0,1fr)] gap-x-5 gap-y-0.5 rounded-md border bg-panel px-3 py-2 wrap-anywhere">
         {[...claims].map(([name, value]) => (
           <Fragment key={name}>
-            <dt className="text-code-key">
-              <Visible text={name} />
-            </dt>
+            <Visible as="dt" className="text-code-key" text={name} />
             <dd>
               <Visible text={value} />
               {timeClaims.includes(name) && /^\d{1,11}$/.test(value) && (

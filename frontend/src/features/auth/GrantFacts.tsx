@@ -17,9 +17,7 @@ export function GrantFacts({ server, status }: { server: string; status: AuthSta
         ([label, value]) =>
           value && (
             <Fact key={label} label={label}>
-              <span className="mono">
-                <Visible text={value} />
-              </span>
+              <Visible className="mono" text={value} />
             </Fact>
           ),
       )}
@@ -27,9 +25,7 @@ export function GrantFacts({ server, status }: { server: string; status: AuthSta
         {scopes.length === 0 && <span className="text-faint">None named</span>}
         {[...new Set(scopes)].map((scope) => (
           <Badge key={scope} title={scope} className="max-w-full">
-            <span className="truncate">
-              <Visible text={scope} />
-            </span>
+            <Visible className="truncate" text={scope} />
           </Badge>
         ))}
       </Fact>

@@ -29,9 +29,11 @@ export function Invitation({ failure, children, ...attempt }: InvitationProps) {
           <h2 className="font-medium">
             {signedIn ? `Refused earlier. You are signed in to ${view.name} now` : `Sign in to ${view.name}`}
           </h2>
-          <p className="text-muted first-letter:uppercase">
-            <Visible text={signedIn ? `At the time: ${failure.message}` : failure.message} />
-          </p>
+          <Visible
+            as="p"
+            className="text-muted first-letter:uppercase"
+            text={signedIn ? `At the time: ${failure.message}` : failure.message}
+          />
         </div>
         <Attempt {...attempt}>
           <Button variant={signedIn ? "secondary" : "primary"} icon={LogIn} onClick={() => signIn(view.name)}>

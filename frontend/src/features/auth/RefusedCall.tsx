@@ -1,8 +1,7 @@
-import { RotateCw } from "lucide-react";
 import type { Failure, ServerView } from "@/api";
 import { invitesSignIn, useAuth, useRepeatAfterSignIn } from "@/state/auth";
 import { useServer } from "@/state/servers";
-import { Button, FailurePanel } from "@/ui";
+import { FailurePanel, RetryButton } from "@/ui";
 import type { SaveServer } from "./ClientForm";
 import { Invitation } from "./Invitation";
 
@@ -34,11 +33,7 @@ function Mendable({
   useRepeatAfterSignIn(view.name, callId, onSignedIn);
   return (
     <Invitation view={view} status={useAuth(view).data} failure={failure} onSave={onSave}>
-      {onRetry && (
-        <Button icon={RotateCw} onClick={() => onRetry()}>
-          Retry
-        </Button>
-      )}
+      <RetryButton onRetry={onRetry} />
     </Invitation>
   );
 }

@@ -41,9 +41,7 @@ function StepRow({ step: { at, title, ok, detail, exchange } }: { step: Step }) 
         />
         <span className="min-w-0 flex-1 wrap-anywhere">
           {title}
-          <span className="block text-faint text-sm">
-            <Visible text={detail} />
-          </span>
+          <Visible className="block text-faint text-sm" text={detail} />
         </span>
         <span className="text-faint text-sm tabular-nums leading-5">{formatTime(at, "seconds")}</span>
         <ChevronRight

@@ -8,9 +8,7 @@ export function Copyable({ noun, text }: { noun: string; text: string }) {
   const copy = () => api.CopyText(text).then(() => toast(`Copied the ${noun}`), toastError);
   return (
     <div className="flex h-7 min-w-0 items-center gap-1 rounded-md border bg-panel pr-0.5 pl-2">
-      <code className="mono min-w-0 flex-1 truncate text-muted select-all">
-        <Visible text={text} />
-      </code>
+      <Visible as="code" className="mono min-w-0 flex-1 truncate text-muted select-all" text={text} />
       <IconButton icon={Copy} label={`Copy the ${noun}`} onClick={copy} />
     </div>
   );
@@ -21,9 +19,7 @@ export function Notice({ message, hint }: { message: string; hint?: string }) {
     <div role="alert" className="flex gap-2 rounded-md bg-warn-soft px-3 py-2 wrap-anywhere">
       <TriangleAlert size={14} aria-hidden className="mt-[3px] shrink-0 text-warn" />
       <div className="min-w-0">
-        <p className="text-warn first-letter:uppercase">
-          <Visible text={message} />
-        </p>
+        <Visible as="p" className="text-warn first-letter:uppercase" text={message} />
         {hint && <p className="text-muted">{forWindow(hint)}</p>}
       </div>
     </div>
@@ -45,9 +41,11 @@ export function Fold({ label, note, children }: { label: string; note?: string; 
 
 export function Verbatim({ text }: { text: string }) {
   return (
-    <pre className="mono rounded-md border bg-panel px-3 py-2 whitespace-pre-wrap text-muted wrap-anywhere">
-      <Visible text={text} />
-    </pre>
+    <Visible
+      as="pre"
+      className="mono rounded-md border bg-panel px-3 py-2 whitespace-pre-wrap text-muted wrap-anywhere"
+      text={text}
+    />
   );
 }
 

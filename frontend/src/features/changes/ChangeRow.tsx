@@ -37,18 +37,12 @@ export function ChangeRow({ server, change, continues }: ChangeRowProps) {
         )}
       >
         <Icon size={12} aria-hidden className="shrink-0 text-faint" />
-        <span className={cx("mono truncate", rule === "removed" && "line-through")}>
-          <Visible text={name} />
-        </span>
+        <Visible className={cx("mono truncate", rule === "removed" && "line-through")} text={name} />
       </button>
       <div className="flex min-w-0 flex-col gap-0.5">
         <p className="flex items-baseline gap-4">
           <span className="min-w-0 flex-1 wrap-anywhere">
-            {path && (
-              <span className="mono mr-2 text-code-key">
-                <Visible text={path} />
-              </span>
-            )}
+            {path && <Visible className="mono mr-2 text-code-key" text={path} />}
             <Visible text={change.message} />
           </span>
           <span className="shrink-0 text-faint text-xs">{rule}</span>

@@ -21,9 +21,7 @@ function Heading({ id }: { id: number }) {
     <div className="h-10 min-w-0">
       <div className="flex items-center gap-1.5">
         <OutcomeIcon outcome={call.outcome} />
-        <span title={name} className="truncate font-medium">
-          <Visible text={name} />
-        </span>
+        <Visible title={name} className="truncate font-medium" text={name} />
       </div>
       <div title={call.server} className="truncate text-faint text-sm tabular-nums">
         {formatDay(call.startedAt)} {formatTime(call.startedAt, "seconds")} ·{" "}

@@ -39,9 +39,7 @@ export function CostBars({ server, tools, total }: { server: string; tools: Tool
                 style={{ top: start, height: rowHeight }}
                 className="absolute inset-x-2 grid grid-cols-[minmax(7rem,28%)_1fr_4rem_3rem] items-center gap-3 rounded-md px-2 text-left hover:bg-hover"
               >
-                <span className="mono truncate">
-                  <Visible text={tool.name} />
-                </span>
+                <Visible className="mono truncate" text={tool.name} />
                 <span aria-hidden className="flex h-2 *:first:rounded-l-xs *:last:rounded-r-xs">
                   <span className={fills.name} style={width(tool.tokens - tool.description - tool.schema)} />
                   <span className={fills.description} style={width(tool.description)} />

@@ -2,7 +2,7 @@ import { type Connection, Panel, ReactFlow, useReactFlow, useViewportStore } fro
 import { LayoutGrid, Maximize, Plus, Workflow, ZoomIn, ZoomOut } from "lucide-react";
 import { type KeyboardEvent, useRef, useState } from "react";
 import type { Flow } from "@/api";
-import { actionProps, actions, runAction, useAction } from "@/state/actions";
+import { actionProps, buttonProps, useAction } from "@/state/actions";
 import { useDrop } from "@/state/dragging";
 import { editFlow } from "@/state/flows";
 import { Button, cx, EmptyState, IconButton, repeatable } from "@/ui";
@@ -112,12 +112,7 @@ export function Canvas({ flow, listings, width }: { flow: Flow; listings: Listin
           <EmptyState
             icon={Workflow}
             action={
-              <Button
-                icon={Plus}
-                keys={actions.addStep.keys}
-                className="pointer-events-auto"
-                onClick={() => runAction("addStep")}
-              >
+              <Button icon={Plus} className="pointer-events-auto" {...buttonProps("addStep")}>
                 Search for a tool
               </Button>
             }

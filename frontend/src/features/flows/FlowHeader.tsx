@@ -1,7 +1,7 @@
 import { FileCode, Play, Plus, Redo2, Repeat2, Square, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { api, type Flow, type FlowRun } from "@/api";
-import { actionProps, actions, runAction, useAction } from "@/state/actions";
+import { actionProps, actions, buttonProps, runAction, useAction } from "@/state/actions";
 import { cancelFlows } from "@/state/flowRuns";
 import { isUnderWay, undoFlow } from "@/state/flows";
 import { setFollowed, useIsFollowed } from "@/state/following";
@@ -92,13 +92,7 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
           Cancel
         </Button>
       ) : (
-        <Button
-          variant="primary"
-          icon={Play}
-          keys={actions.run.keys}
-          disabled={!runnable}
-          onClick={() => runAction("run")}
-        >
+        <Button variant="primary" icon={Play} disabled={!runnable} {...buttonProps("run")}>
           Run
         </Button>
       )}

@@ -25,9 +25,7 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
   return (
     <section aria-label="Step" className="flex h-full flex-col">
       <div className="flex h-9 shrink-0 items-center gap-0.5 border-b pr-2 pl-4">
-        <h2 title={step.name} className="truncate font-medium">
-          <Visible text={label} />
-        </h2>
+        <Visible as="h2" title={step.name} className="truncate font-medium" text={label} />
         <span className="flex-1 px-1.5 pt-px whitespace-nowrap text-faint text-sm">line {step.line}</span>
         <IconButton
           icon={ArrowLeft}
@@ -50,11 +48,8 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
         {lack === "tools not listed" && <Unlisted flow={flow} step={step} />}
         {lack === "unknown tool" && (
           <p className="rounded-md bg-warn-soft px-3 py-2 wrap-anywhere">
-            {step.server} lists no tool called{" "}
-            <span className="mono">
-              <Visible text={step.name} />
-            </span>
-            . The step is kept as it is written.
+            {step.server} lists no tool called <Visible className="mono" text={step.name} />. The step is kept
+            as it is written.
           </p>
         )}
         {step.action !== "resource" && <StepArguments path={path} step={step} />}

@@ -58,9 +58,7 @@ function Unrecorded({ run }: { run?: StepRun }) {
     <div className="flex h-full flex-col gap-3 overflow-auto px-4 py-2">
       {run.state !== "outdated" && <RunState run={run} worded />}
       {run.failure && <FailurePanel failure={run.failure} />}
-      <pre className="mono whitespace-pre-wrap wrap-anywhere">
-        <Visible text={run.output} />
-      </pre>
+      <Visible as="pre" className="mono whitespace-pre-wrap wrap-anywhere" text={run.output} />
     </div>
   );
 }

@@ -48,9 +48,7 @@ function Unwritten({ flow, draft }: { flow: Pick<Flow, "steps">; draft: Draft })
         <Visible text={refusal ? `could not be written: ${refusal}` : "has not been added yet:"} />
         {(!step || !refusal) && (
           // No form shows it now.
-          <p className="mono text-muted">
-            <Visible text={text} />
-          </p>
+          <Visible as="p" className="mono text-muted" text={text} />
         )}
       </div>
       <Button size="sm" onClick={write}>

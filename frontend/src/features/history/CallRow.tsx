@@ -96,9 +96,7 @@ export const CallRow = memo(function CallRow({
         {kind !== "tool" && (
           <Icon size={12} role="img" aria-label={call.method} className="-mr-0.5 shrink-0 text-faint" />
         )}
-        <span className="mono min-w-0 flex-1 truncate">
-          <Visible text={hasUri(place) ? tailOf(name) : name} />
-        </span>
+        <Visible className="mono min-w-0 flex-1 truncate" text={hasUri(place) ? tailOf(name) : name} />
         {call.pinned && (
           <Pin size={12} role="img" aria-label="Pinned" className="-mr-0.5 shrink-0 text-accent" />
         )}

@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import { api, type ImportPreview, type ImportSource } from "@/api";
 import { withPassphrase } from "@/state/passphrase";
 import { closePreview } from "@/state/transfer";
-import { Button, Dialog, DialogFooter, errorMessage } from "@/ui";
+import { Alert, Button, Dialog, DialogFooter, errorMessage } from "@/ui";
 import { Preview } from "./Preview";
 
 /** Reads a source once, so that what is on screen does not change under the user's choices. */
@@ -43,14 +43,11 @@ export function ImportDialog({ source }: { source: ImportSource }) {
 
 function Unreadable({ problem }: { problem: string }) {
   return (
-    <div role="alert" className="flex gap-3">
-      <span className="flex size-7 shrink-0 items-center justify-center rounded-md bg-danger-soft text-danger">
-        <FileWarning size={15} aria-hidden />
-      </span>
-      <div className="flex min-w-0 flex-col gap-1.5 pt-1">
+    <Alert icon={FileWarning}>
+      <div className="flex flex-col gap-1.5">
         <p className="font-medium">Nothing was imported</p>
         <p className="mono whitespace-pre-wrap text-muted wrap-anywhere">{problem}</p>
       </div>
-    </div>
+    </Alert>
   );
 }

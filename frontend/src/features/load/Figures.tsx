@@ -60,9 +60,7 @@ export function Causes({ load: { errors, questions } }: { load: LoadSummary }) {
                   <OutcomeIcon outcome={outcome} />
                 </span>
                 {outcome === "rpcError" && <span className="mono text-faint">{code}</span>}
-                <span className="mono min-w-0 flex-1 wrap-anywhere">
-                  <Visible text={message || "(no message)"} />
-                </span>
+                <Visible className="mono min-w-0 flex-1 wrap-anywhere" text={message || "(no message)"} />
                 {merged && (
                   <Badge title="These calls failed with different messages, and are counted together">
                     several messages

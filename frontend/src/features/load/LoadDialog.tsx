@@ -70,11 +70,7 @@ function PlanDialog({ offer }: { offer: LoadOffer }) {
                 onChange={(event) => setAgreedTo(event.target.checked ? plan.calls : undefined)}
                 label={
                   <span className="min-w-0 wrap-anywhere">
-                    Run{" "}
-                    <span className="mono">
-                      <Visible text={request.name} />
-                    </span>{" "}
-                    {formatCount(plan.calls, "time")}
+                    Run <Visible className="mono" text={request.name} /> {formatCount(plan.calls, "time")}
                   </span>
                 }
               />

@@ -19,9 +19,7 @@ export function FindingDialog({
   const instructions = useServer(server)?.info?.instructions;
   return (
     <Dialog title={`${server}: ${subject}`} wide onClose={onClose}>
-      <p className="shrink-0 border-b px-5 pb-3 text-muted wrap-anywhere">
-        <Visible text={message} />
-      </p>
+      <Visible as="p" className="shrink-0 border-b px-5 pb-3 text-muted wrap-anywhere" text={message} />
       {entries ? (
         <div className="h-96 min-h-0">
           <DocumentPanel
@@ -31,10 +29,13 @@ export function FindingDialog({
           />
         </div>
       ) : (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
-        <p tabIndex={0} className="select-text overflow-y-auto whitespace-pre-wrap px-5 py-3 wrap-anywhere">
-          <Visible text={instructions} />
-        </p>
+        // It scrolls, so the keyboard must reach it.
+        <Visible
+          as="p"
+          tabIndex={0}
+          className="select-text overflow-y-auto whitespace-pre-wrap px-5 py-3 wrap-anywhere"
+          text={instructions}
+        />
       )}
     </Dialog>
   );

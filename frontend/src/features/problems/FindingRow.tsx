@@ -35,12 +35,8 @@ export function FindingRow({ server, finding, onOpenDialog }: FindingRowProps) {
   const content = (
     <>
       <Icon size={12} aria-hidden className="shrink-0 translate-y-0.5 text-faint" />
-      <span className="mono w-32 shrink-0 truncate @2xl:w-52">
-        <Visible text={subject} />
-      </span>
-      <span className="min-w-0 flex-1 wrap-anywhere">
-        <Visible text={message} />
-      </span>
+      <Visible className="mono w-32 shrink-0 truncate @2xl:w-52" text={subject} />
+      <Visible className="min-w-0 flex-1 wrap-anywhere" text={message} />
     </>
   );
   if (!opens) return <p className={layout}>{content}</p>;

@@ -27,11 +27,7 @@ export function FormQuestion({ question }: { question: Question }) {
       reply={reply}
       note={<ProblemCount problems={problems} className="ml-auto" />}
     >
-      {message && (
-        <p className="whitespace-pre-line wrap-anywhere">
-          <Visible text={message} />
-        </p>
-      )}
+      {message && <Visible as="p" className="whitespace-pre-line wrap-anywhere" text={message} />}
       {shape && (
         <SchemaForm
           shape={shape}

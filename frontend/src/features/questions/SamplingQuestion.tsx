@@ -25,9 +25,11 @@ export function SamplingQuestion({ question }: { question: Question }) {
       {question.systemPrompt && (
         <div>
           <Badge>System</Badge>
-          <p className="mono mt-1 whitespace-pre-wrap text-muted leading-5 wrap-anywhere">
-            <Visible text={question.systemPrompt} />
-          </p>
+          <Visible
+            as="p"
+            className="mono mt-1 whitespace-pre-wrap text-muted leading-5 wrap-anywhere"
+            text={question.systemPrompt}
+          />
         </div>
       )}
       <div className="-mx-4 -my-2">

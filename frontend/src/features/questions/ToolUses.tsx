@@ -73,12 +73,12 @@ function ToolUseForm({ questionId, tool, input, onChange, onRemove, onSubmit }: 
     <fieldset aria-label={`Call to ${name}`} className="flex min-w-0 flex-col gap-2 border-l-2 pl-3">
       <div className="flex items-center gap-2">
         <Wrench size={13} aria-hidden className="shrink-0 text-faint" />
-        <span className="mono truncate font-medium">
-          <Visible text={name} />
-        </span>
-        <span title={description} className="min-w-0 flex-1 truncate text-faint text-sm">
-          <Visible text={description} />
-        </span>
+        <Visible className="mono truncate font-medium" text={name} />
+        <Visible
+          title={description}
+          className="min-w-0 flex-1 truncate text-faint text-sm"
+          text={description}
+        />
         <IconButton icon={X} label={`Remove the call to ${name}`} onClick={onRemove} />
       </div>
       {shape && (

@@ -41,11 +41,7 @@ export function UrlQuestion({ question }: { question: Question }) {
   );
   return (
     <QuestionFrame server={server} asks="asks you to visit a page" reply={reply} accept={accept}>
-      {message && (
-        <p className="whitespace-pre-line wrap-anywhere">
-          <Visible text={message} />
-        </p>
-      )}
+      {message && <Visible as="p" className="whitespace-pre-line wrap-anywhere" text={message} />}
       <LinkAddress link={link} onCopy={documents.copy} />
       {link.openable && (
         <p className="text-faint text-sm">

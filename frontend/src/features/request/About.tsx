@@ -14,9 +14,11 @@ export function About({ definition: { description, problems, rejected } }: { def
     <>
       {description && (
         <div>
-          <p className={cx("whitespace-pre-line text-muted wrap-anywhere", long && !open && "line-clamp-3")}>
-            <Visible text={description} />
-          </p>
+          <Visible
+            as="p"
+            className={cx("whitespace-pre-line text-muted wrap-anywhere", long && !open && "line-clamp-3")}
+            text={description}
+          />
           {long && (
             <button
               type="button"

@@ -35,13 +35,13 @@ export function RequestHeader({ tab }: { tab: Tab }) {
   const label = definition?.label ?? tab.name;
   return (
     <header className="@container flex h-11 shrink-0 items-center gap-2 border-b px-4">
-      <h1 title={label} className="truncate font-semibold text-lg">
-        <Visible text={label} />
-      </h1>
+      <Visible as="h1" title={label} className="truncate font-semibold text-lg" text={label} />
       {label !== tab.name && !hasUri(tab) && (
-        <span title={tab.name} className="mono min-w-0 flex-[1_1_0] max-w-fit truncate pt-px text-faint">
-          <Visible text={tab.name} />
-        </span>
+        <Visible
+          title={tab.name}
+          className="mono min-w-0 flex-[1_1_0] max-w-fit truncate pt-px text-faint"
+          text={tab.name}
+        />
       )}
       {definition?.hints.map((hint) => (
         <Badge

@@ -20,9 +20,7 @@ export function ResourceAddress({ tab, argumentsJson }: Address) {
       <p className="flex items-baseline gap-2">
         <span className="font-medium text-muted text-sm">URI</span>
         {tab.kind === "template" && (
-          <span title={tab.name} className="mono truncate text-faint">
-            <Visible text={tab.name} />
-          </span>
+          <Visible title={tab.name} className="mono truncate text-faint" text={tab.name} />
         )}
       </p>
       <div className="flex items-start gap-1 rounded-md bg-panel py-0.5 pr-0.5 pl-2">
@@ -31,13 +29,7 @@ export function ResourceAddress({ tab, argumentsJson }: Address) {
           aria-live="off"
           className="mono min-w-0 flex-1 py-0.5 leading-5 wrap-anywhere"
         >
-          {error ? (
-            <span className="text-danger">
-              <Visible text={error.message} />
-            </span>
-          ) : (
-            <Visible text={shownUri} />
-          )}
+          {error ? <Visible className="text-danger" text={error.message} /> : <Visible text={shownUri} />}
         </output>
         <IconButton
           icon={Copy}
@@ -80,10 +72,7 @@ function EarlierSubscription({ tab, argumentsJson }: Address) {
     <div className="mt-1 flex items-center gap-3">
       <SubscribeButton tab={tab} argumentsJson={argumentsJson} subscribed />
       <p className="min-w-0 text-muted text-sm wrap-anywhere">
-        Still subscribed to{" "}
-        <span className="mono">
-          <Visible text={shownUri} />
-        </span>
+        Still subscribed to <Visible className="mono" text={shownUri} />
       </p>
     </div>
   );

@@ -27,9 +27,11 @@ export function HiddenRow({ callId, value: { tag, name, mask, kept }, onNotSecre
   return (
     // biome-ignore lint/a11y/useSemanticElements: the paged list around it is no <ul>.
     <div role="listitem" style={{ height: ROW_HEIGHT }} className="flex items-center gap-0.5 pr-2 pl-8.5">
-      <span title={name} className="mono w-[22%] max-w-48 min-w-24 shrink-0 truncate font-medium">
-        <Visible text={name} />
-      </span>
+      <Visible
+        title={name}
+        className="mono w-[22%] max-w-48 min-w-24 shrink-0 truncate font-medium"
+        text={name}
+      />
       {kept ? (
         <>
           <Button

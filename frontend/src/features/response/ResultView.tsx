@@ -1,9 +1,9 @@
-import { RotateCw, TriangleAlert } from "lucide-react";
+import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Block, Call, CallResult, Failure, Source } from "@/api";
 import { readResource } from "@/state/calls";
 import { openLink, useCallDocuments } from "@/state/documents";
-import { Badge, Button, EmptyState, FailurePanel } from "@/ui";
+import { Badge, EmptyState, FailurePanel, RetryButton } from "@/ui";
 import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
 import { DocumentView } from "@/widgets/document-view/DocumentView";
 import { ProtocolError } from "./ProtocolError";
@@ -49,11 +49,7 @@ export function ResultView({
   if (!result) {
     const remedies = (
       <div className="flex flex-wrap justify-center gap-2 empty:hidden">
-        {onRetry && (
-          <Button icon={RotateCw} onClick={() => onRetry()}>
-            Retry
-          </Button>
-        )}
+        <RetryButton onRetry={onRetry} />
         {summary.outcome === "cancelled" && <RestartButton server={summary.server} />}
       </div>
     );

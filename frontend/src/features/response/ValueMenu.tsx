@@ -46,9 +46,7 @@ export function ValueMenu({ call, step, children }: ValueMenuProps) {
           onClose={() => setOpen(undefined)}
         >
           <span className="shrink-0 text-faint text-sm">Expect</span>
-          <span title={open.path} className="mono truncate text-muted">
-            <Visible text={open.path} />
-          </span>
+          <Visible title={open.path} className="mono truncate text-muted" text={open.path} />
         </PointMenu>
       )}
     </PickValue>

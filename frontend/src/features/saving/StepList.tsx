@@ -8,18 +8,18 @@ export function StepList({ saving: { steps, check } }: { saving: Saving }) {
       {steps.map(({ edit, request }, at) => (
         <li key={edit.callId ?? 0} className="flex h-6.5 items-center gap-2">
           {steps.length > 1 && <span className="min-w-3 text-faint text-xs tabular-nums">{at + 1}</span>}
-          <span title={request.name} className="mono min-w-0 flex-1 truncate">
-            <Visible text={request.name || request.method} />
-          </span>
+          <Visible
+            title={request.name}
+            className="mono min-w-0 flex-1 truncate"
+            text={request.name || request.method}
+          />
           <span className="max-w-2/5 truncate text-faint text-sm">{request.server}</span>
         </li>
       ))}
       {check && (
         <li className="flex items-baseline gap-2 border-t py-1">
           <span className="text-faint text-sm capitalize">{check.op}</span>
-          <span className="mono line-clamp-3 wrap-anywhere">
-            <Visible text={check.expression} />
-          </span>
+          <Visible className="mono line-clamp-3 wrap-anywhere" text={check.expression} />
         </li>
       )}
     </ol>

@@ -16,9 +16,7 @@ export function Dragged() {
       )}
     >
       {dragged.over && <Plus size={13} aria-hidden className="shrink-0 text-accent" />}
-      <span className="truncate">
-        <Visible text={dragged.label} />
-      </span>
+      <Visible className="truncate" text={dragged.label} />
     </div>,
     document.body,
   );

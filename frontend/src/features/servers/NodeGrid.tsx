@@ -56,12 +56,7 @@ function NodeRow({ view: { name: server, catalogRevision }, names }: { view: Ser
     revision: catalogRevision,
     keepPrevious: true,
   });
-  if (error)
-    return (
-      <p className="text-danger">
-        <Visible text={error.message} />
-      </p>
-    );
+  if (error) return <Visible as="p" className="text-danger" text={error.message} />;
   const open = (name: string) => openTab(toolPlace(server, name), { preview: true, focus: true });
   // biome-ignore lint/suspicious/noArrayIndexKey: a server may list one name twice
   return data?.map((tool, at) => <ToolNode key={at} tool={tool} onOpen={() => open(tool.name)} />);

@@ -1,9 +1,9 @@
 import { SlidersHorizontal } from "lucide-react";
-import { type FormEvent, useId, useState } from "react";
+import { useId, useState } from "react";
 import { api, type Server } from "@/api";
 import { useLive } from "@/state/live";
 import { importText } from "@/state/transfer";
-import { Button, errorMessage, formatCount, Textarea } from "@/ui";
+import { Button, errorMessage, formatCount, Textarea, useSubmit } from "@/ui";
 import { blankServer } from "./definition";
 import { editNewServer, saveServer, stopEditing } from "./operations";
 import { Part, PartList } from "./Parts";
@@ -14,8 +14,7 @@ const mostNames = 30;
 /** Takes a command or a URL, shows how it was split, and adds it. A config goes on to its preview. */
 export function PasteBox({ initial = "", onEdit }: { initial?: string; onEdit?: (text: string) => void }) {
   const [text, setText] = useState(initial);
-  const [refusal, setRefusal] = useState("");
-  const [saving, setSaving] = useState(false);
+  const { submit, refusal, setRefusal } = useSubmit(() => withParsed((server) => saveServer(server)));
   const splitId = useId();
   const blank = text.trim() === "";
   const parsed = useLive(api.ReadPaste, blank ? null : [text], { keepPrevious: true });
@@ -23,19 +22,11 @@ export function PasteBox({ initial = "", onEdit }: { initial?: string; onEdit?: 
   const config = parsed.data && !parsed.data.server ? parsed.data.names : undefined;
 
   // What is on screen can be a keystroke behind, so whatever acts on the text reads it afresh.
-  const withParsed = (act: (server: Server) => unknown) =>
+  const withParsed = (act: (server: Server) => unknown): Promise<unknown> =>
     api
       .ReadPaste(text)
       .then(({ server }) => (server ? act(server) : importText(text, stopEditing)))
       .catch((error) => setRefusal(errorMessage(error)));
-
-  const submit = async (event: FormEvent) => {
-    event.preventDefault();
-    if (saving) return;
-    setSaving(true);
-    await withParsed((server) => saveServer(server));
-    setSaving(false);
-  };
 
   return (
     <form onSubmit={submit} className="flex flex-col gap-3">

@@ -19,10 +19,7 @@ export function ServerFacts({ view: { definition, target, info } }: { view: Serv
       {info && (
         <>
           <Fact label="Server">
-            <Visible text={info.title || info.name} />{" "}
-            <span className="text-faint">
-              <Visible text={info.version} />
-            </span>
+            <Visible text={info.title || info.name} /> <Visible className="text-faint" text={info.version} />
           </Fact>
           <Fact label="Protocol">
             {info.protocol}
@@ -65,9 +62,11 @@ function Instructions({ text }: { text: string }) {
   const long = text.length > 280 || text.split("\n").length > 3;
   return (
     <>
-      <p className={cx("max-w-2xl text-muted", long && !whole ? "line-clamp-2" : "whitespace-pre-wrap")}>
-        <Visible text={text} />
-      </p>
+      <Visible
+        as="p"
+        className={cx("max-w-2xl text-muted", long && !whole ? "line-clamp-2" : "whitespace-pre-wrap")}
+        text={text}
+      />
       {long && (
         <button
           type="button"

@@ -14,7 +14,7 @@ import {
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { ServerView } from "@/api";
-import { actionProps, actions, runAction } from "@/state/actions";
+import { actionProps, actions, itemProps, runAction } from "@/state/actions";
 import { wantsSignIn } from "@/state/auth";
 import { showWireLog } from "@/state/layout";
 import { useCatalogs, useRecordedServers, useServer, useToolsCaveats } from "@/state/servers";
@@ -109,12 +109,7 @@ const views = [
   ["compose", Send],
 ] as const;
 
-const viewItems = views.map(([id, icon]) => ({
-  label: actions[id].title,
-  keys: actions[id].keys,
-  icon,
-  onSelect: () => runAction(id),
-}));
+const viewItems = views.map(([id, icon]) => ({ ...itemProps(id), icon, onSelect: () => runAction(id) }));
 
 function Header({ view, controls }: { view: ServerView; controls: ReactNode }) {
   const { name, status } = view;

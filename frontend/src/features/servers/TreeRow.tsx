@@ -79,9 +79,7 @@ export function TreeRow({
     >
       {view && <StandingIcon view={view} />}
       {Icon && <Icon size={12} aria-hidden className="shrink-0" />}
-      <span className="truncate">
-        <Visible text={label} />
-      </span>
+      <Visible className="truncate" text={label} />
       {count !== undefined && <span className="font-normal tabular-nums">{formatNumber(count)}</span>}
       <span className="flex-1" />
       {entry?.destructive && <TriangleAlert size={12} aria-hidden className="mr-1 shrink-0 text-faint" />}

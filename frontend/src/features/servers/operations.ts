@@ -1,7 +1,7 @@
 import { Cable, Pencil, Plug, Share, Trash2, Unplug } from "lucide-react";
 import { create } from "zustand";
 import { api, type Server, type ServerView } from "@/api";
-import { actions } from "@/state/actions";
+import { actions, itemProps } from "@/state/actions";
 import { revokeTokens } from "@/state/auth";
 import { moveDrafts } from "@/state/drafts";
 import { moveFollowing } from "@/state/following";
@@ -119,18 +119,8 @@ export function serverMenu(view: ServerView): MenuItem[] {
   return [
     isLive(view)
       ? { label: actions.disconnect.title, icon: Unplug, onSelect: () => disconnect(name) }
-      : {
-          label: actions.connect.title,
-          icon: Plug,
-          keys: actions.connect.keys,
-          onSelect: () => connect(name),
-        },
-    {
-      label: actions.editServer.title,
-      icon: Pencil,
-      keys: actions.editServer.keys,
-      onSelect: () => editSavedServer(name),
-    },
+      : { ...itemProps("connect"), icon: Plug, onSelect: () => connect(name) },
+    { ...itemProps("editServer"), icon: Pencil, onSelect: () => editSavedServer(name) },
     { label: "Export", icon: Share, onSelect: () => startExport([name]) },
     { label: "Tap a host", icon: Cable, onSelect: () => startTap([name]) },
     { label: actions.removeServer.title, icon: Trash2, danger: true, onSelect: () => removeServer(name) },

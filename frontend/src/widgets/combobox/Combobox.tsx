@@ -102,14 +102,11 @@ export function Combobox<T extends Option>(props: ComboboxProps<T>) {
                   onClick={() => choose(option)}
                   className="flex h-7 w-full items-center justify-between gap-4 rounded-md px-2 hover:bg-hover aria-selected:bg-selected"
                 >
-                  <span className={cx("mono max-w-full shrink-0 truncate", option.faint && "text-faint")}>
-                    <Visible text={option.value} />
-                  </span>
-                  {option.about && (
-                    <span className="truncate text-faint text-sm">
-                      <Visible text={option.about} />
-                    </span>
-                  )}
+                  <Visible
+                    className={cx("mono max-w-full shrink-0 truncate", option.faint && "text-faint")}
+                    text={option.value}
+                  />
+                  {option.about && <Visible className="truncate text-faint text-sm" text={option.about} />}
                 </button>
               ))}
             </Popover.Content>

@@ -47,12 +47,8 @@ export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockVi
             {block.role}
           </Badge>
         )}
-        <span className="max-w-2/3 shrink-0 truncate font-medium text-muted">
-          <Visible text={title} />
-        </span>
-        <span title={details} className="min-w-0 flex-1 truncate text-faint">
-          <Visible text={details} />
-        </span>
+        <Visible className="max-w-2/3 shrink-0 truncate font-medium text-muted" text={title} />
+        <Visible title={details} className="min-w-0 flex-1 truncate text-faint" text={details} />
         <span className="flex gap-0.5 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100">
           {pick && <IconButton icon={ListPlus} label="Expect or capture" onClick={pick} />}
           {copyable && <IconButton icon={Copy} label="Copy block" onClick={() => reader.copy(copyable)} />}
@@ -116,9 +112,7 @@ function LinkBody({ block, onOpenLink, onReadResource }: Omit<BlockViewProps, "r
   const onWeb = isWebAddress(uri);
   return (
     <div className="wrap-anywhere">
-      <p className="font-medium">
-        <Visible text={block.name} />
-      </p>
+      <Visible as="p" className="font-medium" text={block.name} />
       <p className="mono leading-5">
         {uri && (
           <Link url={uri} onOpen={onWeb ? onOpenLink : onReadResource}>
@@ -126,9 +120,7 @@ function LinkBody({ block, onOpenLink, onReadResource }: Omit<BlockViewProps, "r
           </Link>
         )}
       </p>
-      <p className="text-muted">
-        <Visible text={block.description} />
-      </p>
+      <Visible as="p" className="text-muted" text={block.description} />
       {onWeb && (
         <Button size="sm" className="mt-1.5" onClick={() => onReadResource(uri)}>
           Read from the server

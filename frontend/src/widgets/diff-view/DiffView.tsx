@@ -79,9 +79,7 @@ export function DiffView({ load, detail, maxRows = 12 }: DiffViewProps) {
           >
             <span className="flex items-baseline gap-2 text-sm">
               <span className="shrink-0 text-faint capitalize">{row.part}</span>
-              <span title={row.path} className="mono truncate">
-                <Visible text={row.path} />
-              </span>
+              <Visible title={row.path} className="mono truncate" text={row.path} />
               {row.line > 0 && <span className="shrink-0 text-faint">line {row.line}</span>}
             </span>
             <Sides row={row} />

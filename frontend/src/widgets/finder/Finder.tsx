@@ -59,12 +59,8 @@ export function Finder({ title, placeholder, items, recents = [], onClose }: Fin
               className="flex h-8 cursor-default items-center gap-2.5 rounded-md px-2.5 aria-selected:bg-selected"
             >
               <item.icon size={14} aria-hidden className="shrink-0 text-faint" />
-              <span className="truncate">
-                <Visible text={item.label} />
-              </span>
-              <span className="mono min-w-0 flex-1 truncate text-faint">
-                <Visible text={item.name ?? ""} />
-              </span>
+              <Visible className="truncate" text={item.label} />
+              <Visible className="mono min-w-0 flex-1 truncate text-faint" text={item.name ?? ""} />
               {!query && recents.includes(item.id) && (
                 <span className="text-faint text-sm">Recent{item.where && " ·"}</span>
               )}

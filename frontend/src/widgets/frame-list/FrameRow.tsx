@@ -94,9 +94,7 @@ export const FrameRow = memo(function FrameRow({
           {frame.rpcId && `#${frame.rpcId}`}
         </span>
       )}
-      <span className="min-w-0 flex-1 truncate text-muted">
-        <Visible text={frame.summary} />
-      </span>
+      <Visible className="min-w-0 flex-1 truncate text-muted" text={frame.summary} />
       {columns && frame.latencyMs > 0 && (
         <span className="text-muted text-xs">{formatDuration(frame.latencyMs)}</span>
       )}

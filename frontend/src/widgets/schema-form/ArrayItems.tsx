@@ -98,9 +98,7 @@ const Item = memo(function Item({ index, fixed, removals, onRemove, ...slot }: I
       </span>
       <div className="flex min-w-0 flex-1 flex-col gap-1">
         {fixed && slot.node.description && (
-          <p className="text-faint text-sm wrap-anywhere">
-            <Visible text={slot.node.description} />
-          </p>
+          <Visible as="p" className="text-faint text-sm wrap-anywhere" text={slot.node.description} />
         )}
         <Control key={removals} {...slot} />
       </div>

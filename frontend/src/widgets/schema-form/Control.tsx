@@ -49,11 +49,7 @@ export function Control({ asJson, ...slot }: Slot & { asJson?: boolean }) {
     return (
       <>
         <JsonControl {...slot} onTyping={setTyping} />
-        {node.note && (
-          <p className="text-sm text-warn wrap-anywhere">
-            <Visible text={node.note} />
-          </p>
-        )}
+        {node.note && <Visible as="p" className="text-sm text-warn wrap-anywhere" text={node.note} />}
         {problems}
       </>
     );

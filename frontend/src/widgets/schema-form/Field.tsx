@@ -36,11 +36,7 @@ export const Field = memo(function Field({ label, ...slot }: FieldProps) {
         ) : (
           label
         )}
-        {title && (
-          <span title={title} className="shrink-[2] truncate text-muted text-sm">
-            <Visible text={title} />
-          </span>
-        )}
+        {title && <Visible title={title} className="shrink-[2] truncate text-muted text-sm" text={title} />}
         {node.deprecated && <Badge tone="warn">deprecated</Badge>}
         {mark === "secret" && (
           <Badge icon={Lock} title="You marked it secret, so the history masks it">

@@ -48,9 +48,7 @@ export function UnionControl(slot: Slot) {
       {variant ? (
         <div className="flex flex-col gap-1 pt-1" onChangeCapture={() => setPicked(chosen)}>
           {variant.description && (
-            <p className="text-faint text-sm wrap-anywhere">
-              <Visible text={variant.description} />
-            </p>
+            <Visible as="p" className="text-faint text-sm wrap-anywhere" text={variant.description} />
           )}
           <Control key={chosen} {...slot} node={variant} />
         </div>

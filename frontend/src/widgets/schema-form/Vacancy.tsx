@@ -9,9 +9,5 @@ export function Vacancy(slot: Slot) {
   if (itemsOf(value).length > 0 || membersOf(value).length > 0) return null;
   const { text, className } = vacancy(slot);
   const empty = value?.type === "array" ? "[] (empty)" : value?.type === "object" ? "{} (empty)" : undefined;
-  return (
-    <span className={cx("mono truncate text-(--vacant)", className)}>
-      <Visible text={empty ?? text} />
-    </span>
-  );
+  return <Visible className={cx("mono truncate text-(--vacant)", className)} text={empty ?? text} />;
 }

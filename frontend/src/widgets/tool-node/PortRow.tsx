@@ -32,9 +32,7 @@ export function PortRow({ port: { name, type, required }, side, note, children }
       <span className="mono truncate">
         <Visible text={name} />{" "}
         {side === "in" && (
-          <span className={cx("text-xs", note ? "text-code-string" : "text-faint")}>
-            <Visible text={note ?? type} />
-          </span>
+          <Visible className={cx("text-xs", note ? "text-code-string" : "text-faint")} text={note ?? type} />
         )}
       </span>
     </span>

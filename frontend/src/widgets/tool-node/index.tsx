@@ -22,15 +22,15 @@ export function ToolNode({ tool, onOpen }: { tool: Tool; onOpen: () => void }) {
     >
       <span className="flex min-w-0 flex-1 flex-col px-3.5 pt-2.5">
         <span className="flex items-center gap-1.5">
-          <span title={visibleText(tool.label)} className="min-w-0 flex-1 truncate font-medium">
-            <Visible text={tool.label} />
-          </span>
+          <Visible
+            title={visibleText(tool.label)}
+            className="min-w-0 flex-1 truncate font-medium"
+            text={tool.label}
+          />
           {tool.readOnly && <Badge>read-only</Badge>}
           {tool.destructive && <Badge tone="danger">destructive</Badge>}
         </span>
-        <span title={visibleText(tool.name)} className="mono truncate text-faint">
-          <Visible text={tool.name} />
-        </span>
+        <Visible title={visibleText(tool.name)} className="mono truncate text-faint" text={tool.name} />
         <span
           title={visibleText(tool.description.slice(0, 600))}
           className="mt-1 line-clamp-2 text-muted text-sm wrap-anywhere"
