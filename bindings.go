@@ -92,8 +92,11 @@ func constantsOf(named reflect.Type) (constants []string, err error) {
 		}
 		for node := range ast.Preorder(file) {
 			spec, ok := node.(*ast.ValueSpec)
-			if ok && len(spec.Values) == 1 && types.ExprString(spec.Type) == named.Name() {
-				constants = append(constants, types.ExprString(spec.Values[0]))
+			if !ok || len(spec.Values) != 1 || types.ExprString(spec.Type) != named.Name() {
+				continue
+			}
+			if literal, ok := spec.Values[0].(*ast.BasicLit); ok {
+				constants = append(constants, literal.Value)
 			}
 		}
 	}

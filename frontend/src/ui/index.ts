@@ -21,6 +21,7 @@ export * from "./ServerStatus";
 export * from "./Tabs";
 export * from "./Toast";
 export * from "./Tooltip";
+export * from "./useRows";
 export * from "./useSize";
 export { useStable } from "./useStable";
 export * from "./useSubmit";

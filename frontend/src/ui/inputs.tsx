@@ -7,7 +7,7 @@ const box =
   "w-full min-w-0 rounded-md border border-line-strong bg-field px-2 text-ink disabled:opacity-50 aria-invalid:border-danger aria-invalid:outline-danger";
 
 // What is typed here is data, which the system must not correct.
-const verbatim = { spellCheck: false, autoComplete: "off", autoCorrect: "off", autoCapitalize: "off" };
+export const verbatim = { spellCheck: false, autoComplete: "off", autoCorrect: "off", autoCapitalize: "off" };
 
 export function Input({ className, ...rest }: ComponentProps<"input">) {
   return <input {...verbatim} className={clsx(box, "h-7", className)} {...rest} />;

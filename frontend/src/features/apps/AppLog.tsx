@@ -1,8 +1,7 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { memo, type ReactNode, useCallback, useLayoutEffect, useRef, useState } from "react";
 import { useLayout } from "@/state/layout";
-import { Badge, cx, formatCount, formatNumber, formatTime, Visible } from "@/ui";
+import { Badge, cx, formatCount, formatNumber, formatTime, useRows, Visible } from "@/ui";
 import type { LogEntry } from "./session";
 
 const origins = {
@@ -55,20 +54,16 @@ const rowHeight = 24;
 
 /** Virtual, since a flood replaces every row many times a second. */
 function Rows({ log }: { log: LogEntry[] }) {
-  const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
   const lastTop = useRef(0);
   const [opened, setOpened] = useState<number>();
-  const list = useVirtualizer({
-    count: log.length,
-    getScrollElement: () => scroller.current,
+  const [list, scroller] = useRows(log.length, rowHeight, {
     getItemKey: useCallback((at: number) => log[at]?.id ?? at, [log]),
-    estimateSize: () => rowHeight,
     overscan: 100,
   });
   useLayoutEffect(() => {
     if (following.current && log.length > 0) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
-  }, [log]);
+  }, [log, scroller]);
   return (
     <div
       ref={scroller}

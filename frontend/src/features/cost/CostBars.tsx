@@ -1,8 +1,6 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
-import { useRef } from "react";
 import type { ToolCost } from "@/api";
 import { openTab, toolPlace } from "@/state/tabs";
-import { formatNumber, Visible, visibleText } from "@/ui";
+import { formatNumber, useRows, Visible, visibleText } from "@/ui";
 
 const rowHeight = 28;
 
@@ -14,15 +12,7 @@ function percent(share: number): string {
 
 /** A bar for each tool, to the scale of the first. */
 export function CostBars({ server, tools, total }: { server: string; tools: ToolCost[]; total: number }) {
-  const scroller = useRef<HTMLDivElement>(null);
-  const list = useVirtualizer({
-    count: tools.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 6,
-    paddingStart: 6,
-    paddingEnd: 6,
-  });
+  const [list, scroller] = useRows(tools.length, rowHeight, { overscan: 6, paddingStart: 6, paddingEnd: 6 });
   const width = (tokens: number) => ({ width: `${(100 * tokens) / (tools[0]?.tokens ?? 1)}%` });
   return (
     <div ref={scroller} className="min-h-0 flex-1 overflow-y-auto">

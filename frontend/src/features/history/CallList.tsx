@@ -1,9 +1,8 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import type { CallSummary } from "@/api";
 import { actions } from "@/state/actions";
 import { useServer } from "@/state/servers";
-import { EmptyState, formatCount, formatDay, PointMenu, useStable } from "@/ui";
+import { EmptyState, formatCount, formatDay, PointMenu, useRows, useStable } from "@/ui";
 import { CallRow, rowHeight } from "./CallRow";
 import { type CallActions, callMenu } from "./menu";
 import { pageSize } from "./paging";
@@ -34,15 +33,7 @@ export function CallList({ query, narrowed, shownId, callActions }: CallListProp
   const [menu, setMenu] = useState<{ x: number; y: number; ids: number[] }>();
   const rows = useMemo(() => withDays(data?.calls ?? []), [data]);
   const selection = useSelection(data?.calls ?? [], shownId);
-  const scroller = useRef<HTMLDivElement>(null);
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 6,
-    paddingStart: 4,
-    paddingEnd: 4,
-  });
+  const [list, scroller] = useRows(rows.length, rowHeight, { overscan: 6, paddingStart: 4, paddingEnd: 4 });
   const items = list.getVirtualItems();
   const nearEnd = (items.at(-1)?.index ?? 0) > rows.length - pageSize / 4;
   useEffect(() => {

@@ -61,13 +61,15 @@ export function FormView({ tab, request, problems, onEditJson }: FormViewProps) 
 }
 
 /** Only while connected, because a click in a field must not start a server. */
-function useCompletions({ server, kind, name }: Tab): Suggest | undefined {
+function useCompletions(tab: Tab): Suggest | undefined {
+  const { server, name } = tab;
+  const kind = tab.kind === "prompt" ? "prompt" : "template";
   const connected = useServer(server)?.status === "connected";
   const suggest = useCallback<Suggest>(
     (argument, value, draft) => api.Complete({ server, kind, name, argument, value, arguments: draft }),
     [server, kind, name],
   );
-  return connected && (kind === "prompt" || kind === "template") ? suggest : undefined;
+  return connected && tab.kind === kind ? suggest : undefined;
 }
 
 function TaskChoice({ request, required }: { request: TabRequest; required: boolean }) {

@@ -1,4 +1,3 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
 import {
   type KeyboardEvent,
   type Ref,
@@ -6,14 +5,13 @@ import {
   useEffectEvent,
   useId,
   useImperativeHandle,
-  useRef,
   useState,
 } from "react";
 import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
 import { useServers } from "@/state/servers";
 import { keepTab, openTab, useTabs } from "@/state/tabs";
-import { ContextMenu } from "@/ui";
+import { ContextMenu, useRows } from "@/ui";
 import { serverMenu } from "./operations";
 import { type Row, walk } from "./rows";
 import { rowHeight, TreeRow } from "./TreeRow";
@@ -37,16 +35,8 @@ export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: 
   const servers = useServers();
   const questions = useQuestions();
   const [cursor, setCursor] = useState(0);
-  const scroller = useRef<HTMLDivElement>(null);
   const idPrefix = useId();
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 4,
-    paddingStart: 4,
-    paddingEnd: 4,
-  });
+  const [list, scroller] = useRows(rows.length, rowHeight, { overscan: 4, paddingStart: 4, paddingEnd: 4 });
   const at = Math.min(cursor, rows.length - 1);
   const current = rows[at];
   const viewOf = (row?: Row) => servers.find((server) => server.name === row?.server);

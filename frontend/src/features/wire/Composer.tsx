@@ -7,7 +7,7 @@ import { currentDraft, useDraft } from "@/state/drafts";
 import { saveRequest } from "@/state/saved";
 import { useServer } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
-import { Checkbox, IconButton, isPending, Tabs } from "@/ui";
+import { Checkbox, IconButton, isPending, Tabs, verbatim } from "@/ui";
 import { JsonEditor } from "@/widgets/json-editor";
 import { RunButton } from "@/widgets/run-button";
 import { MethodInput } from "./MethodInput";
@@ -98,9 +98,7 @@ export function Composer({ tab }: { tab: Tab }) {
           <textarea
             aria-label="Frame text"
             placeholder="A whole frame, a batch, or anything else"
-            spellCheck={false}
-            autoCorrect="off"
-            autoCapitalize="off"
+            {...verbatim}
             className="mono min-h-0 flex-1 resize-none px-4 py-3 leading-5 outline-none focus-visible:shadow-[inset_2px_0_var(--color-accent)]"
             value={params}
             onChange={(event) => setParams(event.target.value)}

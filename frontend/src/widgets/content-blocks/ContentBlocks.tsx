@@ -1,6 +1,5 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
-import { useRef } from "react";
 import type { Block } from "@/api";
+import { useRows } from "@/ui";
 import { BlockView, type BlockViewProps } from "./BlockView";
 
 interface ContentBlocksProps extends Omit<BlockViewProps, "block"> {
@@ -23,13 +22,7 @@ export function ContentBlocks({ blocks, ...rest }: ContentBlocksProps) {
 }
 
 function ManyBlocks({ blocks, ...rest }: ContentBlocksProps) {
-  const scroller = useRef<HTMLDivElement>(null);
-  const list = useVirtualizer({
-    count: blocks.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => 65,
-    overscan: 4,
-  });
+  const [list, scroller] = useRows(blocks.length, 65, { overscan: 4 });
   return (
     <div
       ref={scroller}

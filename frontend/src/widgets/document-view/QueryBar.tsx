@@ -1,6 +1,6 @@
 import { type LucideIcon, X } from "lucide-react";
 import type { ReactNode, Ref } from "react";
-import { IconButton } from "@/ui";
+import { IconButton, verbatim } from "@/ui";
 
 interface QueryBarProps {
   icon: LucideIcon;
@@ -21,10 +21,7 @@ export function QueryBar({ icon: Icon, label, onChange, onEnter, children, ...in
       <input
         {...input}
         aria-label={label}
-        spellCheck={false}
-        autoComplete="off"
-        autoCapitalize="off"
-        autoCorrect="off"
+        {...verbatim}
         className="mono h-full min-w-0 flex-1 px-1.5 outline-none"
         onChange={(event) => onChange(event.target.value)}
         onKeyDown={(event) => {
