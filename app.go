@@ -17,6 +17,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"patchbay/backend/core"
+	"patchbay/backend/events"
 )
 
 // app is the native window's life: showing it, feeding it events, closing it.
@@ -42,7 +43,7 @@ type geometry struct {
 func newApp(c *core.Core) *app {
 	life, end := context.WithCancel(context.Background())
 	a := &app{core: c, life: life, signals: make(chan os.Signal, 1), geometry: geometry{Width: 1440, Height: 900}}
-	if saved, err := c.Geometry(); err == nil {
+	if saved, err := c.Drafts.Geometry(); err == nil {
 		_ = json.Unmarshal([]byte(saved), &a.geometry) // none saved leaves the default
 	}
 	a.close = sync.OnceFunc(func() {
@@ -59,7 +60,7 @@ func (a *app) startup(window context.Context) {
 	a.window = window
 	signal.Notify(a.signals, os.Interrupt, syscall.SIGTERM)
 	a.pump.Go(func() {
-		a.core.Watch(a.life, func(batch core.Batch) { runtime.EventsEmit(window, "changes", batch) })
+		a.core.Follow(a.life, func(batch events.Batch) { runtime.EventsEmit(window, "changes", batch) })
 	})
 	a.pump.Go(a.reviveHungPages)
 }
@@ -74,7 +75,7 @@ func (a *app) reviveHungPages() {
 			return
 		case <-time.After(wait):
 		}
-		if wait = time.Second; a.core.AppsUnattended(silence) {
+		if wait = time.Second; a.core.Apps.Unattended(silence) {
 			revivePage(a.window)
 			wait = 5 * silence // the new page closes the apps, however slow it is to load
 		}
@@ -101,7 +102,7 @@ func (a *app) beforeClose(window context.Context) (prevent bool) {
 		a.geometry.Placed = true
 	}
 	if saved, err := json.Marshal(a.geometry); err == nil {
-		_ = a.core.SaveGeometry(string(saved)) // no reason to keep the window open
+		_ = a.core.Drafts.SaveGeometry(string(saved)) // no reason to keep the window open
 	}
 	return false
 }

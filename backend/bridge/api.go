@@ -11,7 +11,12 @@ import (
 	"errors"
 
 	"patchbay/backend/core"
+	"patchbay/backend/events"
 	"patchbay/backend/platform"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+	"patchbay/backend/vault"
+	"patchbay/backend/wire"
 )
 
 // Window is what only the native window can do.
@@ -41,36 +46,39 @@ func New(ctx context.Context, c *core.Core, window Window) *API {
 	return &API{ctx: ctx, core: c, window: window}
 }
 
+// server returns the one that the page knows by a label.
+func (a *API) server(label string) servers.Ref { return a.core.Servers.Named(label) }
+
 // Error is how every error reaches the page.
 type Error struct {
-	Code    string `json:"code" ts_type:"'invalid' | 'notFound' | 'needsPassphrase' | 'internal'"`
-	Message string `json:"message"`
+	Code    wire.Code `json:"code,omitempty"` // none for an internal one
+	Message string    `json:"message"`
 }
 
 // FormatError is the window's error formatter.
 func FormatError(err error) any {
-	formatted := Error{Code: "internal", Message: err.Error()}
+	formatted := Error{Message: err.Error()}
 	switch {
-	case errors.Is(err, core.ErrNeedsPassphrase):
-		formatted.Code = "needsPassphrase"
-	case errors.Is(err, core.ErrInvalid):
-		formatted.Code = "invalid"
-	case errors.Is(err, core.ErrNotFound):
-		formatted.Code = "notFound"
+	case errors.Is(err, vault.ErrNeedsPassphrase):
+		formatted.Code = wire.NeedsPassphrase
+	case errors.Is(err, reject.ErrInvalid):
+		formatted.Code = wire.Invalid
+	case errors.Is(err, reject.ErrNotFound):
+		formatted.Code = wire.NotFound
 	}
 	encoded, _ := json.Marshal(formatted) // two strings always encode
 	return string(encoded)
 }
 
 // Types puts what is only ever pushed to the page into the generated bindings.
-func (a *API) Types(core.Batch, Error) {}
+func (a *API) Types(events.Batch, Error) {}
 
 // Ready shows the window, once the page has something to show. It reports
 // whether the page is a new one, in place of one that an app had hung.
 func (a *API) Ready() (revived bool) {
 	a.window.Show()
-	go a.core.Warm()
-	return a.core.CloseApps() > 0
+	go a.core.Servers.Environment.LoginPath() // ahead of the first connection
+	return a.core.Apps.CloseAll() > 0
 }
 
 // StayOpen calls off a quit, so that the page can ask about work that it would lose.
@@ -91,10 +99,10 @@ func (a *API) ChoosePath(title string, folder bool) (string, error) {
 }
 
 // Layout returns what SaveLayout last stored, or "{}".
-func (a *API) Layout() (string, error) { return a.core.Layout() }
+func (a *API) Layout() (string, error) { return a.core.Drafts.Layout() }
 
 // SaveLayout stores the page's tabs and splits.
-func (a *API) SaveLayout(layout string) error { return a.core.SaveLayout(layout) }
+func (a *API) SaveLayout(layout string) error { return a.core.Drafts.SaveLayout(layout) }
 
 // mapped converts a list, and never returns nil, which would arrive as null.
 func mapped[From, To any](list []From, convert func(From) To) []To {
@@ -106,3 +114,9 @@ func mapped[From, To any](list []From, convert func(From) To) []To {
 }
 
 func notNil[T any](list []T) []T { return append([]T{}, list...) }
+
+// pageOf returns those of count items, from a position on, that a list has.
+func pageOf[T any](list []T, from, count int) []T {
+	rest := list[min(max(from, 0), len(list)):]
+	return rest[:min(max(count, 0), len(rest))]
+}

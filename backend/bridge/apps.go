@@ -3,8 +3,8 @@ package bridge
 import (
 	"time"
 
+	"patchbay/backend/apphost"
 	"patchbay/backend/apps"
-	"patchbay/backend/core"
 	"patchbay/backend/platform"
 )
 
@@ -16,7 +16,7 @@ type OpenedApp struct {
 
 // OpenApp serves the interface of a call's tool.
 func (a *API) OpenApp(callID int64) (OpenedApp, error) {
-	app, err := a.core.OpenApp(a.ctx, callID)
+	app, err := a.core.Apps.Open(a.ctx, callID)
 	if err != nil {
 		return OpenedApp{}, err
 	}
@@ -24,17 +24,17 @@ func (a *API) OpenApp(callID int64) (OpenedApp, error) {
 }
 
 // CloseApp returns when the app's frame can go.
-func (a *API) CloseApp(id string) { a.core.CloseApp(id) }
+func (a *API) CloseApp(id string) { a.core.Apps.Close(id) }
 
 // AppNews waits a second at most. Asking again shows that the page is alive.
 func (a *API) AppNews(id string) (news apps.News, err error) {
-	err = a.withApp(id, func(app *core.App) { news = app.Next(time.Second) })
+	err = a.withApp(id, func(app *apphost.App) { news = app.Next(time.Second) })
 	return news, err
 }
 
 // FromApp passes on what an app has posted, each message as JSON.
 func (a *API) FromApp(id string, messages []string) error {
-	return a.withApp(id, func(app *core.App) {
+	return a.withApp(id, func(app *apphost.App) {
 		for _, message := range messages {
 			app.Receive(message)
 		}
@@ -43,25 +43,25 @@ func (a *API) FromApp(id string, messages []string) error {
 
 // SetAppContext gives an app's theme, size and locale, as a JSON object.
 func (a *API) SetAppContext(id, context string) error {
-	return a.withApp(id, func(app *core.App) { app.SetContext(context) })
+	return a.withApp(id, func(app *apphost.App) { app.SetContext(context) })
 }
 
 // SetAppMode shows an app "inline" or "fullscreen".
-func (a *API) SetAppMode(id, mode string) error {
-	return a.withApp(id, func(app *core.App) { app.SetMode(mode) })
+func (a *API) SetAppMode(id string, mode apps.Mode) error {
+	return a.withApp(id, func(app *apphost.App) { app.SetMode(mode) })
 }
 
 // SettleAppLink opens the link that the user agreed to; "" refuses it.
 func (a *API) SettleAppLink(id, agreedTo string) error {
-	app, err := a.core.App(id)
+	app, err := a.core.Apps.Get(id)
 	if err != nil {
 		return err
 	}
 	return app.SettleLink(agreedTo, platform.OpenURL)
 }
 
-func (a *API) withApp(id string, use func(*core.App)) error {
-	app, err := a.core.App(id)
+func (a *API) withApp(id string, use func(*apphost.App)) error {
+	app, err := a.core.Apps.Get(id)
 	if err == nil {
 		use(app)
 	}

@@ -3,25 +3,26 @@ package bridge
 import (
 	"time"
 
-	"patchbay/backend/core"
-	"patchbay/backend/registry"
+	"patchbay/backend/load"
+	"patchbay/backend/pool"
 	"patchbay/backend/schema"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
 // CallSummary is a call as lists show it.
 type CallSummary struct {
-	ID         int64   `json:"id"`
-	Server     string  `json:"server"`
-	Method     string  `json:"method"`
-	Name       string  `json:"name"`
-	Outcome    string  `json:"outcome" ts_type:"'queued' | 'running' | 'ok' | 'toolError' | 'rpcError' | 'failed' | 'cancelled' | 'interrupted'"`
-	Source     string  `json:"source" ts_type:"'window' | 'cli' | 'flow' | 'load' | 'app' | 'tap' | 'recording'"`
-	IsLoad     bool    `json:"isLoad"`
-	Pinned     bool    `json:"pinned"`
-	StartedAt  int64   `json:"startedAt"`
-	DurationMs float64 `json:"durationMs"`
-	Size       int     `json:"size"`
+	ID         int64        `json:"id"`
+	Server     string       `json:"server"`
+	Method     string       `json:"method"`
+	Name       string       `json:"name"`
+	Outcome    wire.Outcome `json:"outcome"`
+	Source     wire.Source  `json:"source"`
+	IsLoad     bool         `json:"isLoad"`
+	Pinned     bool         `json:"pinned"`
+	StartedAt  int64        `json:"startedAt"`
+	DurationMs float64      `json:"durationMs"`
+	Size       int          `json:"size"`
 }
 
 // CallView is a call in full, but for large bodies.
@@ -45,17 +46,17 @@ type FramePage struct {
 
 // FrameView is a frame without its body.
 type FrameView struct {
-	ID        int64   `json:"id"`
-	CallID    int64   `json:"callId"`
-	At        int64   `json:"at"`
-	Direction string  `json:"direction" ts_type:"'in' | 'out' | ''"`
-	Kind      string  `json:"kind" ts_type:"'request' | 'notification' | 'result' | 'error' | 'stderr' | 'stray' | 'http' | 'note' | 'warning'"`
-	Method    string  `json:"method"`
-	RPCID     string  `json:"rpcId"`
-	LatencyMs float64 `json:"latencyMs"`
-	Level     string  `json:"level"`
-	Summary   string  `json:"summary"`
-	Size      int     `json:"size"`
+	ID        int64          `json:"id"`
+	CallID    int64          `json:"callId"`
+	At        int64          `json:"at"`
+	Direction wire.Direction `json:"direction"`
+	Kind      wire.Kind      `json:"kind"`
+	Method    string         `json:"method"`
+	RPCID     string         `json:"rpcId"`
+	LatencyMs float64        `json:"latencyMs"`
+	Level     string         `json:"level"`
+	Summary   string         `json:"summary"`
+	Size      int            `json:"size"`
 }
 
 // quickCall is how long StartCall waits for a call to end. Painting "running"
@@ -66,18 +67,13 @@ const quickCall = 30 * time.Millisecond
 const firstPageRows = 96
 
 // StartCall queues a call and returns its id.
-func (a *API) StartCall(request core.CallRequest) (int64, error) {
-	running, err := a.core.StartCall(a.ctx, request)
+func (a *API) StartCall(request pool.Request) (int64, error) {
+	running, err := a.core.Pool.Start(a.ctx, a.server(request.Server), request, pool.CallOptions{Source: wire.FromWindow})
 	if err != nil {
 		return 0, err
 	}
-	ended := make(chan struct{})
-	go func() {
-		_, _ = running.Wait() // Call reports a failure to record
-		close(ended)
-	}()
 	select {
-	case <-ended:
+	case <-running.Done():
 	case <-time.After(quickCall):
 	}
 	return running.ID, nil
@@ -85,23 +81,23 @@ func (a *API) StartCall(request core.CallRequest) (int64, error) {
 
 // CancelCall cancels a waiting or running call.
 func (a *API) CancelCall(id int64) error {
-	return a.core.CancelCall(id)
+	return a.core.Pool.Cancel(id)
 }
 
 // CallCommand returns the command line that makes the same call.
-func (a *API) CallCommand(request core.CallRequest) (string, error) {
-	return a.core.Command(request), nil
+func (a *API) CallCommand(request pool.Request) (string, error) {
+	return a.core.History.Command(request), nil
 }
 
 // Call returns one call.
 func (a *API) Call(id int64) (CallView, error) {
-	result, err := a.core.Call(id)
+	result, err := a.core.Pool.Call(id)
 	if err != nil {
 		return CallView{}, err
 	}
 	view := CallView{
 		Summary: callSummary(result.Call), Arguments: result.Arguments, Meta: result.Meta, AsTask: result.AsTask,
-		Task: result.Task, Progress: result.Progress, Failure: result.Failure, HasApp: a.core.HasApp(result.Call),
+		Task: result.Task, Progress: result.Progress, Failure: result.Failure, HasApp: a.core.Apps.HasApp(result.Call),
 	}
 	if result.Reply == nil {
 		return view, nil
@@ -109,45 +105,36 @@ func (a *API) Call(id int64) (CallView, error) {
 	view.Result = resultView(id, result.Reply)
 	if blocks := view.Result.Blocks; len(blocks) == 1 && blocks[0].paged() && view.Result.Structured == nil {
 		// On an error the page asks for the rows itself, and shows why not.
-		if indexed, err := a.core.DocumentOf(blocks[0].Source, blocks[0].whole); err == nil {
+		if indexed, err := a.core.Viewer.DocumentOf(blocks[0].Source, blocks[0].whole); err == nil {
 			blocks[0].FirstPage = new(indexed.Page(nil, 0, firstPageRows))
 		}
 	}
 	return view, nil
 }
 
-// ResultProblems returns how a tool's successful result breaks the outputSchema that the
-// tool now lists. It is apart from Call, so that a large result paints before it is checked.
+// ResultProblems is apart from Call, so that a large result paints before it is checked.
 func (a *API) ResultProblems(id int64) ([]schema.Problem, error) {
-	result, err := a.core.Call(id)
-	if err != nil || result.Method != wire.CallTool || result.Outcome != wire.OK || result.Reply == nil {
-		return []schema.Problem{}, err
-	}
-	list, err := a.core.Catalog(result.Server, registry.Tool)
-	tool := list.Find(result.Name)
-	if tool == nil {
-		return []schema.Problem{}, err
-	}
-	return notNil(schema.ValidateResult(tool.OutputSchema, result.Reply.Value.Get("structuredContent").Raw)), nil
+	problems, err := a.core.Inspect.ResultProblems(id)
+	return notNil(problems), err
 }
 
 // Recompose returns a logged frame of ours as a request for the composer.
-func (a *API) Recompose(frameID int64) (core.CallRequest, error) {
-	return a.core.Recompose(frameID)
+func (a *API) Recompose(frameID int64) (pool.Request, error) {
+	return a.core.History.Recompose(frameID)
 }
 
 // History returns calls, newest first.
-func (a *API) History(filter core.HistoryFilter) ([]CallSummary, error) {
-	calls, err := a.core.History(filter)
+func (a *API) History(filter store.Filter) ([]CallSummary, error) {
+	calls, err := a.core.History.Calls(filter)
 	return mapped(calls, callSummary), err
 }
 
 // Frames returns a page of a call's or a server's frames, oldest first.
-func (a *API) Frames(filter core.FrameFilter) (FramePage, error) {
-	rows, total, err := a.core.FrameRows(filter)
-	return FramePage{Total: total, Frames: mapped(rows, func(row core.FrameRow) FrameView {
+func (a *API) Frames(filter store.FrameFilter) (FramePage, error) {
+	rows, total, err := a.core.History.FrameRows(filter)
+	return FramePage{Total: total, Frames: mapped(rows, func(row store.FrameRow) FrameView {
 		return FrameView{
-			ID: row.ID, CallID: row.CallID, At: row.At.UnixMilli(), Direction: string(row.Direction), Kind: string(row.Kind),
+			ID: row.ID, CallID: row.CallID, At: row.At.UnixMilli(), Direction: row.Direction, Kind: row.Kind,
 			Method: row.Method, RPCID: row.RPCID, LatencyMs: milliseconds(row.Latency), Level: row.Level, Summary: row.Summary, Size: row.Size,
 		}
 	})}, err
@@ -155,10 +142,34 @@ func (a *API) Frames(filter core.FrameFilter) (FramePage, error) {
 
 func callSummary(call wire.Call) CallSummary {
 	return CallSummary{
-		ID: call.ID, Server: call.Server, Method: call.Method, Name: call.Name, Outcome: string(call.Outcome),
-		StartedAt: call.StartedAt.UnixMilli(), DurationMs: milliseconds(call.Duration), Size: call.Size, Source: string(call.Source), Pinned: call.Pinned,
+		ID: call.ID, Server: call.Server, Method: call.Method, Name: call.Name, Outcome: call.Outcome,
+		StartedAt: call.StartedAt.UnixMilli(), DurationMs: milliseconds(call.Duration), Size: call.Size, Source: call.Source, Pinned: call.Pinned,
 		IsLoad: call.IsLoad(),
 	}
 }
 
 func milliseconds(duration time.Duration) float64 { return float64(duration.Microseconds()) / 1000 }
+
+// Counterpart returns the id of a logged request's reply or of a logged
+// reply's request, and 0 when the log holds none.
+func (a *API) Counterpart(frameID int64) (int64, error) {
+	return a.core.History.Counterpart(frameID)
+}
+
+// StartLoad begins a load test and returns the id of the call that stands for it.
+func (a *API) StartLoad(request pool.Request, plan load.Plan) (int64, error) {
+	test, err := a.core.Load.Prepare(a.server(request.Server), plan)
+	if err != nil {
+		return 0, err
+	}
+	running, err := test.Start(a.ctx, request)
+	if err != nil {
+		return 0, err
+	}
+	return running.ID, nil
+}
+
+// LoadReport returns a load test's measurements so far, and null for any other call.
+func (a *API) LoadReport(id int64) (*load.Report, error) {
+	return a.core.Load.Report(id)
+}

@@ -5,9 +5,13 @@ import (
 	"hash/crc32"
 	"strconv"
 
-	"patchbay/backend/core"
+	"patchbay/backend/flow"
+	"patchbay/backend/inspect"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
+	"patchbay/backend/tokens"
+	"patchbay/backend/viewer"
 	"patchbay/backend/wire"
 )
 
@@ -26,13 +30,13 @@ type Catalog struct {
 
 // Entry is one row of the tree.
 type Entry struct {
-	Kind        string `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt'"`
-	Name        string `json:"name"`
-	Label       string `json:"label"`
-	ReadOnly    bool   `json:"readOnly,omitempty"`
-	Destructive bool   `json:"destructive,omitempty"`
-	Flagged     bool   `json:"flagged,omitempty"`
-	Rejected    bool   `json:"rejected,omitempty"`
+	Kind        registry.Kind `json:"kind"`
+	Name        string        `json:"name"`
+	Label       string        `json:"label"`
+	ReadOnly    bool          `json:"readOnly,omitempty"`
+	Destructive bool          `json:"destructive,omitempty"`
+	Flagged     bool          `json:"flagged,omitempty"`
+	Rejected    bool          `json:"rejected,omitempty"`
 }
 
 // ToolNode is a tool as a node with inputs and outputs.
@@ -43,12 +47,18 @@ type ToolNode struct {
 	ReadOnly    bool          `json:"readOnly"`
 	Destructive bool          `json:"destructive"`
 	Inputs      []schema.Port `json:"inputs"`
-	Outputs     []schema.Port `json:"outputs"`
+	Outputs     []Output      `json:"outputs"`
+}
+
+// Output is a field of a tool's result, and how a flow reads it.
+type Output struct {
+	schema.Port
+	Expression string `json:"expression"`
 }
 
 // Definition is all that a tab shows of an entry.
 type Definition struct {
-	Kind        string        `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt'"`
+	Kind        registry.Kind `json:"kind"`
 	Name        string        `json:"name"`
 	Label       string        `json:"label"`
 	Description string        `json:"description"`
@@ -57,7 +67,7 @@ type Definition struct {
 	TaskSupport string        `json:"taskSupport"` // "optional", "required" or ""
 	Rejected    bool          `json:"rejected"`    // only the composer can call it
 	Shape       *schema.Shape `json:"shape" ts_type:"schema.Shape"`
-	Source      core.Source   `json:"source"`
+	Source      viewer.Source `json:"source"`
 }
 
 // Subject names a schema: a definition's or, by its id, a question's.
@@ -72,7 +82,7 @@ type Subject struct {
 func (a *API) Catalog(server string) (Catalog, error) {
 	catalog := Catalog{Entries: []Entry{}, Warnings: []string{}}
 	for _, kind := range registry.Kinds {
-		list, err := a.core.Catalog(server, kind)
+		list, err := a.core.Pool.Catalog(a.server(server), kind)
 		if err != nil {
 			return catalog, err
 		}
@@ -82,7 +92,7 @@ func (a *API) Catalog(server string) (Catalog, error) {
 		catalog.Warnings = append(catalog.Warnings, list.Warnings...)
 		catalog.Entries = append(catalog.Entries, mapped(list.Definitions, func(d *registry.Definition) Entry {
 			return Entry{
-				Kind: string(kind), Name: d.Name, Label: wire.Clip(d.Label, longestLabel),
+				Kind: kind, Name: d.Name, Label: wire.Clip(d.Label, longestLabel),
 				ReadOnly: d.ReadOnly, Destructive: d.Destructive, Flagged: len(d.Problems) > 0, Rejected: d.Rejected,
 			}
 		})...)
@@ -92,13 +102,14 @@ func (a *API) Catalog(server string) (Catalog, error) {
 
 // Nodes returns the named tools that the server still lists.
 func (a *API) Nodes(server string, names []string) ([]ToolNode, error) {
-	list, err := a.core.Catalog(server, registry.Tool)
+	list, err := a.core.Pool.Catalog(a.server(server), registry.Tool)
 	nodes := []ToolNode{}
 	for _, name := range names {
 		if d := list.Find(name); d != nil {
 			nodes = append(nodes, ToolNode{
 				Name: d.Name, Label: wire.Clip(d.Label, longestLabel), Description: wire.Clip(d.Description, longestLabel),
-				ReadOnly: d.ReadOnly, Destructive: d.Destructive, Inputs: ports(d.InputSchema), Outputs: ports(d.OutputSchema),
+				ReadOnly: d.ReadOnly, Destructive: d.Destructive, Inputs: ports(d.InputSchema),
+				Outputs: mapped(ports(d.OutputSchema), func(port schema.Port) Output { return Output{port, flow.FieldExpression(port.Name)} }),
 			})
 		}
 	}
@@ -111,15 +122,15 @@ func ports(schemaText string) []schema.Port {
 
 // Definition returns one entry in full.
 func (a *API) Definition(server, kind, name string) (Definition, error) {
-	d, err := a.core.Definition(server, registry.Kind(kind), name)
+	d, err := a.core.Pool.Definition(a.server(server), registry.Kind(kind), name)
 	if err != nil {
 		return Definition{}, err
 	}
 	return Definition{
-		Kind: kind, Name: d.Name, Label: wire.Clip(d.Label, longestLabel), Description: wire.Clip(d.Description, longestText),
+		Kind: d.Kind, Name: d.Name, Label: wire.Clip(d.Label, longestLabel), Description: wire.Clip(d.Description, longestText),
 		TaskSupport: d.TaskSupport, Rejected: d.Rejected,
 		Hints: notNil(d.Hints), Problems: notNil(d.Problems), Shape: schema.Resolve([]byte(d.InputSchema)),
-		Source: core.Source{Server: server, Kind: d.Kind, Name: name, Revision: checksum(d.Raw)},
+		Source: viewer.Source{Server: server, Kind: d.Kind, Name: name, Revision: checksum(d.Raw)},
 	}, nil
 }
 
@@ -147,13 +158,13 @@ func (a *API) Example(subject Subject) (string, error) {
 
 func (a *API) schemaOf(subject Subject) ([]byte, error) {
 	if subject.QuestionID != 0 {
-		question, err := a.core.Question(subject.QuestionID)
+		question, err := a.core.Pool.Questions.Get(subject.QuestionID)
 		if tool := question.Tools().Find(subject.Name); tool != nil {
 			return []byte(tool.InputSchema), nil
 		}
 		return question.Schema(), err
 	}
-	d, err := a.core.Definition(subject.Server, registry.Kind(subject.Kind), subject.Name)
+	d, err := a.core.Pool.Definition(a.server(subject.Server), registry.Kind(subject.Kind), subject.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -162,17 +173,17 @@ func (a *API) schemaOf(subject Subject) ([]byte, error) {
 
 // Draft returns the unsent arguments for an entry, or "".
 func (a *API) Draft(server, kind, name string) (string, error) {
-	return a.core.Draft(a.ctx, server, registry.Kind(kind), name)
+	return a.core.Drafts.Get(a.ctx, a.server(server), registry.Kind(kind), name)
 }
 
 // SaveDraft stores unsent arguments.
 func (a *API) SaveDraft(server, kind, name, text string) error {
-	return a.core.SaveDraft(a.ctx, server, registry.Kind(kind), name, text)
+	return a.core.Drafts.Save(a.ctx, a.server(server), registry.Kind(kind), name, text)
 }
 
 // SealedDraft returns a sealed draft unopened, in base64, or "" for any other.
 func (a *API) SealedDraft(server, kind, name string) (string, error) {
-	sealed, err := a.core.SealedDraft(server, registry.Kind(kind), name)
+	sealed, err := a.core.Drafts.Sealed(a.server(server), registry.Kind(kind), name)
 	return base64.StdEncoding.EncodeToString(sealed), err
 }
 
@@ -182,16 +193,26 @@ func (a *API) SaveSealedDraft(server, kind, name, encoded string) error {
 	if err != nil {
 		return err
 	}
-	return a.core.SaveSealedDraft(server, registry.Kind(kind), name, sealed)
+	return a.core.Drafts.SaveSealed(a.server(server), registry.Kind(kind), name, sealed)
 }
 
 // Complete returns the server's suggestions for an argument of a prompt or a template.
-func (a *API) Complete(request core.Completion) ([]string, error) {
-	values, err := a.core.Complete(a.ctx, request)
+func (a *API) Complete(request pool.Completion) ([]string, error) {
+	values, err := a.core.Pool.Complete(a.ctx, a.server(request.Server), request)
 	return notNil(values), err
 }
 
 // ResourceURI returns the URI that a read or a subscription would name.
-func (a *API) ResourceURI(request core.CallRequest) (string, error) {
+func (a *API) ResourceURI(request pool.Request) (string, error) {
 	return request.URI()
+}
+
+// Cost estimates the context that a server's tools take; from the cache while it is disconnected.
+func (a *API) Cost(server string) (inspect.Cost, error) {
+	return a.core.Inspect.Cost(a.ctx, a.server(server))
+}
+
+// ResultCost estimates the context that a call's reply takes.
+func (a *API) ResultCost(callID int64) (tokens.Estimate, error) {
+	return a.core.Inspect.ResultCost(callID)
 }

@@ -1,18 +1,14 @@
 package bridge
 
 import (
-	"mime"
-	"net/http"
-	"strings"
-
-	"patchbay/backend/core"
 	"patchbay/backend/document"
 	"patchbay/backend/platform"
+	"patchbay/backend/viewer"
 )
 
 // DocumentPage returns rows of a source, with some of them folded.
-func (a *API) DocumentPage(source core.Source, folded []int, from, count int) (document.Page, error) {
-	indexed, err := a.core.Document(a.ctx, source)
+func (a *API) DocumentPage(source viewer.Source, folded []int, from, count int) (document.Page, error) {
+	indexed, err := a.core.Viewer.Document(a.ctx, source)
 	if err != nil {
 		return document.Page{}, err
 	}
@@ -20,8 +16,8 @@ func (a *API) DocumentPage(source core.Source, folded []int, from, count int) (d
 }
 
 // FindInDocument returns the rows of a source where query occurs.
-func (a *API) FindInDocument(source core.Source, query string) (document.Matches, error) {
-	indexed, err := a.core.Document(a.ctx, source)
+func (a *API) FindInDocument(source viewer.Source, query string) (document.Matches, error) {
+	indexed, err := a.core.Viewer.Document(a.ctx, source)
 	if err != nil {
 		return document.Matches{}, err
 	}
@@ -29,40 +25,22 @@ func (a *API) FindInDocument(source core.Source, query string) (document.Matches
 }
 
 // DocumentText returns all of a source.
-func (a *API) DocumentText(source core.Source) (string, error) {
+func (a *API) DocumentText(source viewer.Source) (string, error) {
 	source.Base64 = false
-	text, err := a.core.Bytes(a.ctx, source)
+	text, err := a.core.Viewer.Bytes(a.ctx, source)
 	return string(text), err
 }
 
 // SaveDocument asks where to save a source, and returns the path; "" when the
 // user cancels.
-func (a *API) SaveDocument(source core.Source) (string, error) {
-	data, err := a.core.Bytes(a.ctx, source)
+func (a *API) SaveDocument(source viewer.Source) (string, error) {
+	data, err := a.core.Viewer.Bytes(a.ctx, source)
 	if err != nil {
 		return "", err
 	}
-	path, err := a.window.AskWhereToSave("result" + extension(data))
+	path, err := a.window.AskWhereToSave("result" + document.Extension(data))
 	if err != nil || path == "" {
 		return "", err
 	}
 	return path, platform.Replace(path, 0o600, data)
-}
-
-// extension comes from the bytes, since a name from the server is not to be trusted.
-func extension(data []byte) string {
-	kind, _, _ := mime.ParseMediaType(http.DetectContentType(data))
-	switch family, subtype, _ := strings.Cut(kind, "/"); {
-	case isJSON(string(data)):
-		return ".json"
-	case family == "text":
-		return ".txt"
-	case subtype == "wave":
-		return ".wav"
-	case kind == "audio/mpeg":
-		return ".mp3"
-	case family == "image" || subtype == "pdf" || subtype == "zip" || subtype == "ogg":
-		return "." + subtype
-	}
-	return ".bin"
 }

@@ -1,15 +1,16 @@
 package bridge
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"path/filepath"
 	"strings"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
 	"patchbay/backend/flow"
-	"patchbay/backend/wire"
+	"patchbay/backend/flowedit"
+	"patchbay/backend/flowfile"
+	"patchbay/backend/flowrun"
+	"patchbay/backend/servers"
+	"patchbay/backend/viewer"
 )
 
 // FlowList is the folder of flows and its files.
@@ -51,7 +52,7 @@ type StepView struct {
 	Line     int           `json:"line"`
 	Server   string        `json:"server"` // as the file has it
 	Peer     string        `json:"peer"`   // the server's name for every other method; empty if it is unknown
-	Action   string        `json:"action" ts_type:"'tool' | 'resource' | 'prompt' | 'method'"`
+	Action   flow.Action   `json:"action"`
 	Name     string        `json:"name"`
 	Args     string        `json:"args"` // JSON, with its ${{ }} as written
 	Expect   []string      `json:"expect"`
@@ -62,10 +63,10 @@ type StepView struct {
 
 // Flows lists the folder of flows.
 func (a *API) Flows() (list FlowList, err error) {
-	if list.Folder, err = a.core.FlowFolder(); err != nil {
+	if list.Folder, err = a.core.FlowFiles.Folder(); err != nil {
 		return list, err
 	}
-	paths, err := a.core.Flows()
+	paths, err := a.core.FlowFiles.Paths()
 	list.Flows = mapped(paths, func(path string) FlowEntry {
 		name, _ := filepath.Rel(list.Folder, path) // it was found there
 		return FlowEntry{Path: path, Name: strings.TrimSuffix(filepath.ToSlash(name), flow.Suffix)}
@@ -75,43 +76,39 @@ func (a *API) Flows() (list FlowList, err error) {
 
 // SetFlowFolder chooses the folder of flows.
 func (a *API) SetFlowFolder(folder string) error {
-	return a.core.SetFlowFolder(folder)
+	return a.core.FlowFiles.SetFolder(folder)
 }
 
 // NewFlow makes a flow from edits to a blank one, and returns its path.
-func (a *API) NewFlow(name string, edits []core.FlowEdit) (string, error) {
-	return a.core.NewFlow(name, edits)
+func (a *API) NewFlow(name string, edits []flowedit.Edit) (string, error) {
+	return a.core.FlowEdits.Create(name, edits)
 }
 
 // Flow reads a file afresh.
 func (a *API) Flow(path string) (FlowView, error) {
-	file, err := a.core.LoadFlow(path, nil)
+	file, err := a.core.FlowFiles.Load(path, nil)
 	if err != nil {
 		return FlowView{}, err
 	}
 	view := FlowView{
-		Path: path, Revision: revisionOf(file), Text: file.Text, Problems: notNil(file.Problems), Steps: []StepView{}, Edges: []flow.Edge{},
-		Missing: []string{}, Unapproved: []OwnServer{}, CanUndo: a.core.CanUndoFlow(file, -1), CanRedo: a.core.CanUndoFlow(file, 1),
+		Path: path, Revision: file.Revision(), Text: file.Text, Problems: notNil(file.Problems), Steps: []StepView{}, Edges: []flow.Edge{},
+		Missing: []string{}, Unapproved: []OwnServer{}, CanUndo: a.core.FlowEdits.CanUndo(file, -1), CanRedo: a.core.FlowEdits.CanUndo(file, 1),
 	}
 	if file.Flow == nil {
 		return view, nil
 	}
-	view.Edges, view.Missing = notNil(file.Flow.Edges()), mapped(a.core.MissingVars(file), func(v flow.Var) string { return v.Name })
+	view.Edges, view.Missing = notNil(file.Flow.Edges()), mapped(a.core.FlowFiles.MissingVars(file), func(v flow.Var) string { return v.Name })
 	view.Steps = mapped(file.Flow.Steps, func(step *flow.Step) StepView { return stepView(file, step) })
-	for i, step := range a.core.OutlineFlow(path, file.Text).Steps {
+	for i, step := range a.core.FlowFiles.Outline(path, file.Text).Steps {
 		view.Steps[i].Key = step.Key
 	}
-	for _, server := range file.Own {
-		if !a.core.Approved(server) {
-			view.Unapproved = append(view.Unapproved, OwnServer{server, server.Target()})
-		}
-	}
+	view.Unapproved = mapped(a.core.FlowFiles.Unapproved(file), func(ref servers.Ref) OwnServer { return OwnServer{ref.Written(), ref.Written().Target()} })
 	return view, nil
 }
 
-func stepView(file *core.FlowFile, step *flow.Step) StepView {
+func stepView(file *flowfile.File, step *flow.Step) StepView {
 	view := StepView{
-		ID: step.ID, Line: step.Line, Server: step.Server, Peer: file.Peers[step.Server], Action: step.Action, Name: step.Name.Text(), Args: "{}",
+		ID: step.ID, Line: step.Line, Server: step.Server, Peer: file.Servers[step.Server].String(), Action: step.Action, Name: step.Name.Text(), Args: "{}",
 		Expect:   mapped(step.Expect, func(expr flow.Expr) string { return expr.Source }),
 		Captures: mapped(step.Captures, func(capture flow.Capture) config.Pair { return config.Pair{Name: capture.Name, Value: capture.Source} }),
 		Control:  notNil(step.Control()),
@@ -125,62 +122,49 @@ func stepView(file *core.FlowFile, step *flow.Step) StepView {
 	return view
 }
 
-func revisionOf(file *core.FlowFile) string {
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(file.Text)))
-}
-
-// flowAt reads a file that must be as the page last saw it; "" takes it as it is.
-func (a *API) flowAt(path, revision string) (*core.FlowFile, error) {
-	file, err := a.core.LoadFlow(path, nil)
-	if err == nil && revision != "" && revisionOf(file) != revision {
-		err = fmt.Errorf("%w: %w", core.ErrInvalid, flow.ErrChanged)
-	}
-	return file, err
-}
-
 // EditFlow makes edits, as one step to undo, and returns the id of the last step added.
-func (a *API) EditFlow(path, revision string, edits []core.FlowEdit) (string, error) {
-	file, err := a.flowAt(path, revision)
+func (a *API) EditFlow(path, revision string, edits []flowedit.Edit) (string, error) {
+	file, err := a.core.FlowFiles.LoadAt(path, revision)
 	if err != nil {
 		return "", err
 	}
-	return a.core.EditFlow(file, edits)
+	return a.core.FlowEdits.Apply(file, edits)
 }
 
 // WouldHide reports whether giving a step these arguments would put a variable in place of a secret.
 func (a *API) WouldHide(path, step, arguments string) (bool, error) {
-	file, err := a.core.LoadFlow(path, nil)
-	return err == nil && a.core.WouldHide(file, step, arguments), err
+	file, err := a.core.FlowFiles.Load(path, nil)
+	return err == nil && a.core.FlowEdits.WouldHide(file, step, arguments), err
 }
 
 // StepRepeats reports whether a step makes a call of the history again, answers and outcome too.
 func (a *API) StepRepeats(path, step string, callID int64) (bool, error) {
-	file, err := a.core.LoadFlow(path, nil)
-	return err == nil && a.core.StepRepeats(file, step, callID), err
+	file, err := a.core.FlowFiles.Load(path, nil)
+	return err == nil && a.core.FlowEdits.StepRepeats(file, step, callID), err
 }
 
 // UndoFlow undoes an edit by -1, or redoes one by 1.
 func (a *API) UndoFlow(path string, by int) error {
-	file, err := a.flowAt(path, "")
+	file, err := a.core.FlowFiles.Load(path, nil)
 	if err != nil {
 		return err
 	}
-	return a.core.UndoFlow(file, by)
+	return a.core.FlowEdits.Undo(file, by)
 }
 
 // ApproveFlow agrees to run the servers that a revision of a flow defines.
 func (a *API) ApproveFlow(path, revision string) error {
-	file, err := a.flowAt(path, revision)
+	file, err := a.core.FlowFiles.LoadAt(path, revision)
 	if err != nil {
 		return err
 	}
-	return a.core.ApproveFlow(file)
+	return a.core.FlowFiles.Approve(file)
 }
 
 // ConnectStep connects a step's server. Unlike Connect it returns a failure,
 // because a file's own server has no status in Servers to show one.
 func (a *API) ConnectStep(peer string) error {
-	return a.core.Connect(a.ctx, peer)
+	return a.core.Pool.Connect(a.ctx, a.server(peer))
 }
 
 // FlowValue is the JSON for one variable of one file.
@@ -195,24 +179,31 @@ type FlowValue struct {
 func (a *API) RunFlows(paths []string, variables []FlowValue) error {
 	values := map[string]map[string]string{}
 	for _, variable := range variables {
-		if wire.CheckJSON(variable.Value) != nil {
-			return fmt.Errorf("%w: the value of $%s is not JSON", core.ErrInvalid, variable.Name)
-		}
 		if values[variable.Path] == nil {
 			values[variable.Path] = map[string]string{}
 		}
 		values[variable.Path][variable.Name] = variable.Value
 	}
-	return a.core.StartFlows(a.ctx, paths, values)
+	return a.core.FlowRuns.Start(a.ctx, paths, values)
 }
 
 // CancelFlows ends the runs that these files are part of, or with none all that are under way.
-func (a *API) CancelFlows(paths []string) error {
-	a.core.CancelFlows(paths...)
-	return nil
-}
+func (a *API) CancelFlows(paths []string) { a.core.FlowRuns.Cancel(paths...) }
 
 // FlowRuns returns each file's latest run.
-func (a *API) FlowRuns() ([]core.FlowReport, error) {
-	return notNil(a.core.FlowRuns()), nil
+func (a *API) FlowRuns() ([]flowrun.Report, error) {
+	return notNil(a.core.FlowRuns.Reports()), nil
+}
+
+// Checks returns what a flow can say about a row of a call's result, as flow.ChecksAt does.
+func (a *API) Checks(source viewer.Source, row int, word string) (flow.Checks, error) {
+	call, err := a.core.Pool.Call(source.CallID)
+	if err != nil || call.Reply == nil || source.Filter != "" || source.Base64 {
+		return flow.Checks{Offers: []flow.Check{}}, err
+	}
+	shown, err := a.core.Viewer.Document(a.ctx, source)
+	if err != nil {
+		return flow.Checks{}, err
+	}
+	return flow.ChecksAt(call.Reply, source.Path, shown, row, word), nil
 }

@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -9,39 +8,9 @@ import (
 	"sync/atomic"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
-	"patchbay/backend/hosts"
-	"patchbay/backend/wire"
+	"patchbay/backend/roster"
+	"patchbay/backend/servers"
 )
-
-// Paste is what the one box holds: a single command or URL, or else a config.
-type Paste struct {
-	Server *config.Server `json:"server,omitempty"`
-	Names  []string       `json:"names"` // of a config's entries
-}
-
-// prose starts with a capitalised word and three plain ones, as hardly any command does.
-var prose = wire.Pattern(`^\s*\p{Lu}[\p{Ll}'’]*[,:]?(\s+[\p{L}'’]+[,.:;!?]?){3}(\s|$)`)
-
-var errProse = errors.New("this reads as a sentence. Paste only the command, the URL or the config, or use More options")
-
-// ReadPaste tells a command or a URL, which it splits, from a config.
-func (a *API) ReadPaste(text string) (Paste, error) {
-	entries, err := hosts.Read(text, "")
-	if err != nil {
-		return Paste{}, err
-	}
-	// A config can split as a command too, but not as the one that it defines.
-	if server, err := a.core.ParseServer(text); err == nil && len(entries) == 1 && entries[0].Server.Target() == server.Target() {
-		if prose().MatchString(text) {
-			return Paste{}, errProse
-		}
-		return Paste{Server: &server, Names: []string{}}, nil
-	}
-	return Paste{Names: mapped(entries, func(entry hosts.Entry) string {
-		return cmp.Or(entry.Server.Name, entry.Server.SuggestName())
-	})}, nil
-}
 
 // Installed sums up the servers of installed hosts that are not saved here.
 type Installed struct {
@@ -51,7 +20,7 @@ type Installed struct {
 
 // InstalledServers says what there is to import from the hosts on this machine.
 func (a *API) InstalledServers() (Installed, error) {
-	candidates, err := a.core.InstalledOffer()
+	candidates, err := a.core.Servers.InstalledOffer()
 	installed := Installed{Hosts: []string{}}
 	for _, candidate := range candidates {
 		installed.Hosts = append(installed.Hosts, candidate.Host)
@@ -69,17 +38,17 @@ type ImportPreview struct {
 
 // ImportCandidate is one entry of a preview, with masks in place of secrets.
 type ImportCandidate struct {
-	Name      string   `json:"name"`
-	Standing  string   `json:"standing" ts_type:"'new' | 'saved' | 'conflict' | 'skipped'"`
-	SaveAs    string   `json:"saveAs"`
-	FreeName  string   `json:"freeName"`
-	Target    string   `json:"target"`
-	Variables []string `json:"variables"` // the names of its variables or headers
-	Inputs    []string `json:"inputs"`    // the names of what will be asked for
-	Notes     []string `json:"notes"`
-	Skipped   string   `json:"skipped"`
-	Host      string   `json:"host"`
-	Path      string   `json:"path"`
+	Name      string           `json:"name"`
+	Standing  servers.Standing `json:"standing"`
+	SaveAs    string           `json:"saveAs"`
+	FreeName  string           `json:"freeName"`
+	Target    string           `json:"target"`
+	Variables []string         `json:"variables"` // the names of its variables or headers
+	Inputs    []string         `json:"inputs"`    // the names of what will be asked for
+	Notes     []string         `json:"notes"`
+	Skipped   string           `json:"skipped"`
+	Host      string           `json:"host"`
+	Path      string           `json:"path"`
 }
 
 // previews holds the latest previews, so that an import saves what was shown
@@ -93,8 +62,8 @@ type previews struct {
 const previewsHeld = 4
 
 // PreviewImport reads a paste, a file or the installed hosts. It saves and starts nothing.
-func (a *API) PreviewImport(source core.ImportSource) (ImportPreview, error) {
-	candidates, err := a.core.PreviewImport(a.ctx, source)
+func (a *API) PreviewImport(source servers.ImportSource) (ImportPreview, error) {
+	candidates, err := a.core.Servers.PreviewImport(a.ctx, source)
 	if err != nil {
 		return ImportPreview{}, err
 	}
@@ -104,31 +73,18 @@ func (a *API) PreviewImport(source core.ImportSource) (ImportPreview, error) {
 	return ImportPreview{ID: id, Candidates: mapped(candidates, importCandidate)}, nil
 }
 
-func importCandidate(candidate core.Candidate) ImportCandidate {
-	// A reason or a note may quote the definition.
-	_, hidden := candidate.Server.Hide()
-	masked := func(text string) string {
-		for mask, secret := range hidden {
-			text = strings.ReplaceAll(text, secret, mask)
-		}
-		return text
-	}
+func importCandidate(candidate servers.Candidate) ImportCandidate {
 	view := ImportCandidate{
-		Name: candidate.Server.Name, Standing: string(candidate.Standing), SaveAs: candidate.SaveAs, FreeName: candidate.FreeName,
+		Name: candidate.Server.Name, Standing: candidate.Standing, SaveAs: candidate.SaveAs, FreeName: candidate.FreeName,
 		Variables: mapped(slices.Concat(candidate.Server.Env, candidate.Server.Headers), func(pair config.Pair) string { return pair.Name }),
 		Inputs:    mapped(candidate.Server.Missing(), func(input config.Input) string { return input.Name }),
-		Notes:     mapped(candidate.Notes, masked), Skipped: masked(strings.TrimPrefix(candidate.Skipped, candidate.Path+": ")),
+		Notes:     mapped(candidate.Notes, candidate.Mask), Skipped: candidate.Mask(strings.TrimPrefix(candidate.Skipped, candidate.Path+": ")),
 		Host: candidate.Host, Path: candidate.Path,
 	}
-	if candidate.Standing != core.Skipped {
-		view.Target = shownTarget(candidate.Server)
+	if candidate.Standing != servers.Skipped {
+		view.Target = candidate.Server.ShownTarget()
 	}
 	return view
-}
-
-func shownTarget(server config.Server) string {
-	public, _ := server.Hide()
-	return wire.Escape(public.Target(), "") // so that no part of it can pass for something else
 }
 
 // Imported is what an import saved, and what the user should be told of it.
@@ -138,15 +94,18 @@ type Imported struct {
 }
 
 // Import saves the chosen candidates of a preview, all or none.
-func (a *API) Import(previewID int64, choices []core.Choice, keepForRun bool) (Imported, error) {
+func (a *API) Import(previewID int64, choices []roster.Choice, keepForRun bool) (Imported, error) {
 	held, _ := a.previews.held.Load(previewID)
-	candidates, ok := held.([]core.Candidate)
+	candidates, ok := held.([]servers.Candidate)
 	if !ok {
 		return Imported{}, errors.New("this preview is out of date: close it and import again")
 	}
-	names, notices, err := a.core.Import(a.ctx, candidates, choices, keepForRun)
+	names, notices, err := a.core.Roster.Import(a.ctx, candidates, choices, keepForRun)
 	if err == nil {
 		a.previews.held.Delete(previewID)
 	}
 	return Imported{Names: notNil(names), Notices: notNil(notices)}, err
 }
+
+// ReadPaste tells a command or a URL from a config.
+func (a *API) ReadPaste(text string) (roster.Paste, error) { return a.core.Roster.ReadPaste(text) }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"patchbay/backend/core"
 	"patchbay/backend/hosts"
+	"patchbay/backend/servers"
 )
 
 func TestNoSecretCrossesInAPreview(t *testing.T) {
@@ -20,24 +20,9 @@ func TestNoSecretCrossesInAPreview(t *testing.T) {
 		t.Fatalf("read %d entries: %v", len(entries), err)
 	}
 	for _, entry := range entries {
-		crossing, err := json.Marshal(importCandidate(core.Candidate{Entry: entry}))
+		crossing, err := json.Marshal(importCandidate(servers.Candidate{Entry: entry}))
 		if err != nil || strings.Contains(string(crossing), secret) {
 			t.Errorf("%s crosses as %s (%v)", entry.Server.Name, crossing, err)
-		}
-	}
-}
-
-func TestProseIsToldFromCommands(t *testing.T) {
-	for text, want := range map[string]bool{
-		"Add this server to your config.": true,
-		"First, install the package":      true,
-		"uv run python server":            false,
-		"Rscript server.R --port one":     false,
-		"TOKEN=x node server with flags":  false,
-		"Rscript serve the tools.R":       false,
-	} {
-		if got := prose().MatchString(text); got != want {
-			t.Errorf("%q is prose: %v", text, got)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"patchbay/backend/core"
+	"patchbay/backend/viewer"
 	"patchbay/backend/wire"
 )
 
@@ -19,7 +20,7 @@ var mediaType = regexp.MustCompile(`^(?i)(image|audio)/[\w.+-]+`)
 
 // mediaURL returns where the page can load an image or a sound, or "" for
 // other bytes.
-func mediaURL(source core.Source, block wire.Block) string {
+func mediaURL(source viewer.Source, block wire.Block) string {
 	kind := mediaType.FindString(block.MimeType)
 	if kind == "" && block.Kind == wire.ResourceBlock {
 		return ""
@@ -31,12 +32,12 @@ func mediaURL(source core.Source, block wire.Block) string {
 // Media serves what mediaURL names, which spares large images the bridge.
 func Media(c *core.Core) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var source core.Source
+		var source viewer.Source
 		if r.URL.Path != mediaPath || json.Unmarshal([]byte(r.FormValue("source")), &source) != nil || !source.Base64 {
 			http.NotFound(w, r)
 			return
 		}
-		data, err := c.Bytes(r.Context(), source)
+		data, err := c.Viewer.Bytes(r.Context(), source)
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusUnprocessableEntity)
 			return

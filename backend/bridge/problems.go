@@ -5,8 +5,9 @@ import (
 	"strings"
 
 	"patchbay/backend/check"
-	"patchbay/backend/core"
+	"patchbay/backend/inspect"
 	"patchbay/backend/registry"
+	"patchbay/backend/viewer"
 	"patchbay/backend/wire"
 )
 
@@ -18,51 +19,62 @@ type ProblemCounts struct {
 
 // ProblemGroup is the findings of one rule, which share its reason and fix.
 type ProblemGroup struct {
-	Level    check.Level  `json:"level" ts_type:"'error' | 'warning' | 'info'"`
+	Level    check.Level  `json:"level"`
 	Rule     string       `json:"rule"`
 	Reason   string       `json:"reason"`
 	Fix      string       `json:"fix"`
 	Findings []ProblemRow `json:"findings"`
 }
 
+// Trace is where a fault can be seen.
+type Trace string
+
+const (
+	noTrace        Trace = ""
+	inDefinition   Trace = "definition"
+	inEntries      Trace = "entries"
+	inFrame        Trace = "frame"
+	inInstructions Trace = "instructions"
+	inCost         Trace = "cost"
+)
+
 // ProblemRow is a finding without what its group says.
 type ProblemRow struct {
-	Kind    string `json:"kind" ts_type:"'tool' | 'resource' | 'template' | 'prompt' | 'frame' | 'server'"`
-	Subject string `json:"subject"`
-	Message string `json:"message"`
-	// Opens is where the fault can be seen; empty if it left no trace.
-	Opens   string       `json:"opens" ts_type:"'definition' | 'entries' | 'frame' | 'instructions' | 'cost' | ''"`
-	FrameAt int64        `json:"frameAt,omitempty"` // in Unix microseconds
-	Entries *core.Source `json:"entries,omitempty"` // those at fault, where no name leads to them
+	Kind    string         `json:"kind" ts_type:"registry.Kind | 'frame' | 'server'"`
+	Subject string         `json:"subject"`
+	Message string         `json:"message"`
+	Opens   Trace          `json:"opens"`
+	FrameAt int64          `json:"frameAt,omitempty"` // in Unix microseconds
+	Entries *viewer.Source `json:"entries,omitempty"` // those at fault, where no name leads to them
 }
 
 func problemRow(server string, lists map[registry.Kind]*registry.List, finding check.Finding) ProblemRow {
-	row := ProblemRow{Kind: finding.Kind, Subject: finding.Subject, Message: finding.Message}
+	row := ProblemRow{Opens: noTrace, Kind: finding.Kind, Subject: finding.Subject, Message: finding.Message}
 	switch list := lists[finding.List]; {
 	case !finding.FrameAt.IsZero():
-		row.Opens, row.FrameAt = "frame", finding.FrameAt.UnixMicro()
+		row.Opens, row.FrameAt = inFrame, finding.FrameAt.UnixMicro()
 	case finding.OfInstructions():
-		row.Opens = "instructions"
+		row.Opens = inInstructions
 	case finding.OfToolCount():
-		row.Opens = "cost"
+		row.Opens = inCost
 	case list == nil || finding.Positions[len(finding.Positions)-1] >= len(list.Definitions):
 		// It is of no entry, or of a list that has just changed and will be checked again.
 	case len(finding.Positions) == 1 && list.Find(finding.Subject) == list.Definitions[finding.Positions[0]]:
-		row.Opens = "definition"
+		row.Opens = inDefinition
 	default:
-		row.Opens, row.Entries = "entries", entriesAt(server, list, finding.Positions)
+		row.Opens, row.Entries = inEntries, entriesAt(server, list, finding.Positions)
 	}
 	return row
 }
 
 // entriesAt names one entry of a list, or an array of several.
-func entriesAt(server string, list *registry.List, positions []int) *core.Source {
+func entriesAt(server string, list *registry.List, positions []int) *viewer.Source {
 	path := strings.Join(mapped(positions, strconv.Itoa), ",")
 	if len(positions) > 1 {
 		path = "[" + path + "]"
 	}
 	entries := mapped(positions, func(position int) string { return list.Definitions[position].Raw })
-	return &core.Source{Server: server, List: list.Kind, Path: path, Revision: checksum(wire.Array(entries))}
+	return &viewer.Source{Server: server, List: list.Kind, Path: path, Revision: checksum(wire.Array(entries))}
 }
 
 // RevisionTrial is how trying one revision went.
@@ -81,10 +93,10 @@ type ProblemReport struct {
 
 // Problems returns what is known of a server's problems. It sends nothing.
 func (a *API) Problems(server string) (ProblemReport, error) {
-	all, err := a.core.Check(a.ctx, server, core.CheckOptions{})
+	all, err := a.core.Inspect.Check(a.ctx, a.server(server), inspect.CheckOptions{})
 	lists := map[registry.Kind]*registry.List{}
 	for _, kind := range registry.Kinds {
-		lists[kind], _ = a.core.Catalog(server, kind) // Check has reported it
+		lists[kind], _ = a.core.Pool.Catalog(a.server(server), kind) // Check has reported it
 	}
 	rowOf := func(finding check.Finding) ProblemRow { return problemRow(server, lists, finding) }
 	problems, revisions := check.SplitRevisions(all)
@@ -102,19 +114,19 @@ func (a *API) Problems(server string) (ProblemReport, error) {
 
 // CountProblems is Problems for the status bar.
 func (a *API) CountProblems(server string) (ProblemCounts, error) {
-	findings, err := a.core.Check(a.ctx, server, core.CheckOptions{})
+	findings, err := a.core.Inspect.Check(a.ctx, a.server(server), inspect.CheckOptions{})
 	return countProblems(findings), err
 }
 
 // TryCapabilities asks a connected server for all that it declares. Problems has the outcome.
 func (a *API) TryCapabilities(server string) error {
-	_, err := a.core.Check(a.ctx, server, core.CheckOptions{Ask: true})
+	_, err := a.core.Inspect.Check(a.ctx, a.server(server), inspect.CheckOptions{Ask: true})
 	return err
 }
 
 // TryRevisions connects once in each revision. Problems has the outcome.
 func (a *API) TryRevisions(server string) error {
-	_, err := a.core.Check(a.ctx, server, core.CheckOptions{Revisions: true})
+	_, err := a.core.Inspect.Check(a.ctx, a.server(server), inspect.CheckOptions{Revisions: true})
 	return err
 }
 

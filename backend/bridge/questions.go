@@ -1,28 +1,29 @@
 package bridge
 
 import (
-	"patchbay/backend/core"
 	"patchbay/backend/platform"
+	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
+	"patchbay/backend/viewer"
 	"patchbay/backend/wire"
 )
 
 // Question is something that a server is waiting to be told.
 type Question struct {
-	ID           int64          `json:"id"`
-	Server       string         `json:"server"`
-	CallID       int64          `json:"callId"`
-	Kind         string         `json:"kind" ts_type:"'form' | 'sampling' | 'url'"`
-	Message      string         `json:"message"`
-	Shape        *schema.Shape  `json:"shape,omitempty"`
-	Defaults     string         `json:"defaults"`
-	SystemPrompt string         `json:"systemPrompt"`
-	Turns        []Block        `json:"turns"`
-	Tools        []OfferedTool  `json:"tools"`
-	Link         *platform.Link `json:"link,omitempty"`
-	Confirms     bool           `json:"confirms"` // accepting the link means "done there", not "going there"
-	Source       core.Source    `json:"source"`
+	ID           int64             `json:"id"`
+	Server       string            `json:"server"`
+	CallID       int64             `json:"callId"`
+	Kind         pool.QuestionKind `json:"kind"`
+	Message      string            `json:"message"`
+	Shape        *schema.Shape     `json:"shape,omitempty"`
+	Defaults     string            `json:"defaults"`
+	SystemPrompt string            `json:"systemPrompt"`
+	Turns        []Block           `json:"turns"`
+	Tools        []OfferedTool     `json:"tools"`
+	Link         *platform.Link    `json:"link,omitempty"`
+	Confirms     bool              `json:"confirms"` // accepting the link means "done there", not "going there"
+	Source       viewer.Source     `json:"source"`
 }
 
 // OfferedTool is a tool that a sampling request lets the model call.
@@ -34,31 +35,31 @@ type OfferedTool struct {
 
 // Questions returns the open questions, oldest first.
 func (a *API) Questions() ([]Question, error) {
-	return mapped(a.core.Questions(), questionView), nil
+	return mapped(a.core.Pool.Questions.Open(), questionView), nil
 }
 
-func questionView(question core.Question) Question {
+func questionView(question pool.Question) Question {
 	view := Question{
-		ID: question.ID, Server: question.Server, CallID: question.CallID, Kind: string(question.Kind),
+		ID: question.ID, Server: question.Server, CallID: question.CallID, Kind: question.Kind,
 		Message: wire.Clip(question.Message(), longestText), SystemPrompt: wire.Clip(question.SystemPrompt(), longestText),
-		Turns: []Block{}, Tools: []OfferedTool{}, Confirms: question.Confirms, Source: core.Source{QuestionID: question.ID},
+		Turns: []Block{}, Tools: []OfferedTool{}, Confirms: question.Confirms, Source: viewer.Source{QuestionID: question.ID},
 	}
 	switch question.Kind {
-	case core.FormQuestion:
+	case pool.FormQuestion:
 		view.Shape = schema.Resolve(question.Schema())
 		view.Defaults = string(view.Shape.Defaults())
-	case core.SamplingQuestion:
+	case pool.SamplingQuestion:
 		view.Turns = blockViews(view.Source, question.Params)
 		view.Tools = mapped(question.Tools().Definitions, func(tool *registry.Definition) OfferedTool {
 			return OfferedTool{Name: tool.Name, Description: wire.Clip(tool.Description, longestText), Shape: schema.Resolve([]byte(tool.InputSchema))}
 		})
-	case core.URLQuestion:
+	case pool.URLQuestion:
 		view.Link = new(question.Link())
 	}
 	return view
 }
 
 // Answer settles a question.
-func (a *API) Answer(id int64, answer core.Answer) error {
-	return a.core.Answer(id, answer)
+func (a *API) Answer(id int64, answer pool.Answer) error {
+	return a.core.Pool.Questions.Answer(id, answer)
 }

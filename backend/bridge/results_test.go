@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"patchbay/backend/core"
+	"patchbay/backend/viewer"
 	"patchbay/backend/wire"
 )
 
@@ -25,7 +25,7 @@ func TestOnlyTheSameTokensMirrorStructuredContent(t *testing.T) {
 		`{"z":1,"a":"b c"}`:               false,
 		`{"z":1.0,"a":"bc"}`:              false,
 	} {
-		if got := blockViews(core.Source{}, textResult(`{"z":1.0,"a":"b c"}`, text))[0].Mirror; got != want {
+		if got := blockViews(viewer.Source{}, textResult(`{"z":1.0,"a":"b c"}`, text))[0].Mirror; got != want {
 			t.Errorf("%s: mirror = %v", text, got)
 		}
 	}
@@ -37,7 +37,7 @@ func TestTextPastTheInlineLimitsIsPaged(t *testing.T) {
 		texts = append(texts, strings.Repeat("b", inlineBlock))
 	}
 	result := textResult("", texts...)
-	for i, block := range blockViews(core.Source{}, result) {
+	for i, block := range blockViews(viewer.Source{}, result) {
 		if want := i == 0 || i == len(texts)-1; block.paged() != want {
 			t.Errorf("block %d: paged = %v", i, block.paged())
 		}

@@ -5,8 +5,10 @@ import (
 	"errors"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
+	"patchbay/backend/pool"
+	"patchbay/backend/roster"
 	"patchbay/backend/session"
+	"patchbay/backend/vault"
 	"patchbay/backend/wire"
 )
 
@@ -15,10 +17,10 @@ type ServerView struct {
 	Name            string              `json:"name"`
 	Definition      config.Server       `json:"definition"`
 	Target          string              `json:"target"`
-	Status          string              `json:"status" ts_type:"'disconnected' | 'connecting' | 'connected' | 'failed'"`
+	Status          session.Status      `json:"status"`
 	Failure         *wire.Failure       `json:"failure,omitempty"`
 	Info            *ServerInfo         `json:"info,omitempty"`
-	Subscriptions   []core.Subscription `json:"subscriptions"`
+	Subscriptions   []pool.Subscription `json:"subscriptions"`
 	CatalogRevision string              `json:"catalogRevision"`
 	// MayAsk says to consult Prerequisites before starting it.
 	MayAsk bool `json:"mayAsk"`
@@ -41,19 +43,21 @@ type Saved struct {
 }
 
 // CallsUnderWay counts the calls that saving a server would cancel.
-func (a *API) CallsUnderWay(server string) (int, error) { return a.core.CallsUnderWay(server), nil }
+func (a *API) CallsUnderWay(server string) (int, error) {
+	return a.core.Pool.State(a.server(server)).Calls, nil
+}
 
 // Servers returns the saved servers.
 func (a *API) Servers() ([]ServerView, error) {
-	servers, err := a.core.Servers()
-	return mapped(servers, serverView), err
+	saved, err := a.core.Roster.List()
+	return mapped(saved, serverView), err
 }
 
-func serverView(server core.Server) ServerView {
+func serverView(server roster.Server) ServerView {
 	view := ServerView{
 		Name: server.Definition.Name, Definition: server.Definition, Target: server.Definition.Target(),
-		Status: string(server.Status), Failure: server.Failure, CatalogRevision: server.CatalogRevision, Subscriptions: notNil(server.Subscriptions),
-		MayAsk: mayAsk(server),
+		Status: server.Status, Failure: server.Failure, CatalogRevision: server.CatalogRevision, Subscriptions: notNil(server.Subscriptions),
+		MayAsk: server.MayAsk(),
 	}
 	if info := server.Info; server.Status == session.Connected {
 		view.Info = &ServerInfo{
@@ -72,67 +76,72 @@ func (a *API) SealedLabels(server config.Server) ([]string, error) {
 }
 
 // Editable returns a saved server's definition for its form.
-func (a *API) Editable(name string) (config.Server, error) { return a.core.Editable(name) }
+func (a *API) Editable(name string) (config.Server, error) { return a.core.Roster.Editable(name) }
 
 // AddDemo saves the built-in server and returns its name.
 func (a *API) AddDemo() (string, error) {
-	return a.core.AddDemo(a.ctx)
+	return a.core.Roster.AddDemo(a.ctx)
 }
 
 // SaveServer adds or changes a server.
-func (a *API) SaveServer(edit core.Edit) (saved Saved, err error) {
-	saved.Notice, err = a.core.SaveServer(a.ctx, edit)
+func (a *API) SaveServer(edit roster.Edit) (saved Saved, err error) {
+	saved.Notice, err = a.core.Roster.Save(a.ctx, edit)
 	return saved, err
 }
 
 // RemoveServer forgets a server, and says what became of its sign-in.
-func (a *API) RemoveServer(name string) (core.Release, error) {
-	return a.core.RemoveServer(a.ctx, name)
+func (a *API) RemoveServer(name string) (pool.Released, error) {
+	return a.core.Roster.Remove(a.ctx, name)
 }
 
 // RestoreServer undoes RemoveServer. The notice, if any, says that the sign-in is gone.
 func (a *API) RestoreServer(name string) (notice string, err error) {
-	return a.core.RestoreServer(name)
+	return a.core.Roster.Restore(name)
 }
 
 // RevealSecret returns the value behind a mask in a server's definition.
 func (a *API) RevealSecret(server, mask string) (string, error) {
-	return a.core.Reveal(a.ctx, server, mask)
+	return a.core.Roster.Reveal(a.ctx, server, mask)
 }
 
 // HasPassphrase reports whether Unlock checks a passphrase, or sets a new one.
 func (a *API) HasPassphrase() (bool, error) {
-	return a.core.HasPassphrase()
+	return a.core.Vault.HasPassphrase()
 }
 
 // Unlock takes the passphrase.
 func (a *API) Unlock(passphrase string) error {
-	return a.core.Unlock(passphrase)
+	return a.core.Vault.Unlock(passphrase)
 }
 
 // Connect returns when the attempt has settled. How it failed is in Servers,
 // unless a passphrase would mend it.
 func (a *API) Connect(name string) error {
-	return unlessShownElsewhere(a.core.Connect(a.ctx, name))
+	return unlessShownElsewhere(a.core.Pool.Connect(a.ctx, a.server(name)))
 }
 
 // Restart replaces a session that no longer answers.
-func (a *API) Restart(name string) error { return a.core.Restart(a.ctx, name) }
+func (a *API) Restart(name string) error { return a.core.Pool.Restart(a.ctx, a.server(name)) }
 
 // Link tells how any server is linked, a flow's own too.
-func (a *API) Link(name string) (core.Link, error) { return a.core.Link(name) }
+func (a *API) Link(name string) (roster.Link, error) { return a.core.Roster.Link(a.server(name)) }
 
 // unlessShownElsewhere drops an error that the page reads from a status.
 func unlessShownElsewhere(err error) error {
 	_, failed := errors.AsType[*wire.Failure](err)
-	if errors.Is(err, context.Canceled) || failed && !errors.Is(err, core.ErrNeedsPassphrase) {
+	if errors.Is(err, context.Canceled) || failed && !errors.Is(err, vault.ErrNeedsPassphrase) {
 		return nil
 	}
 	return err
 }
 
 // Disconnect ends a session or cancels the attempt at one.
-func (a *API) Disconnect(name string) error {
-	a.core.Disconnect(name)
-	return nil
+func (a *API) Disconnect(name string) { a.core.Pool.Disconnect(a.server(name)) }
+
+// Prerequisites returns what stands between a saved server and its start.
+func (a *API) Prerequisites(name string) (roster.Prerequisites, error) {
+	return a.core.Roster.Prerequisites(a.ctx, name)
 }
+
+// Approve lets the window run an imported server, if it is still as it was shown.
+func (a *API) Approve(seen config.Server) error { return a.core.Roster.Approve(seen) }

@@ -2,14 +2,14 @@ package bridge
 
 import (
 	"patchbay/backend/codegen"
-	"patchbay/backend/core"
+	"patchbay/backend/viewer"
 )
 
 // GeneratedFiles returns a source for each file of a server's types.
-func (a *API) GeneratedFiles(server string) ([]core.Source, error) {
-	files, err := a.core.ServerTypes(a.ctx, server, "")
-	return mapped(files, func(file codegen.File) core.Source {
-		return core.Source{Server: server, Generated: file.Name, Revision: checksum(file.Text)}
+func (a *API) GeneratedFiles(server string) ([]viewer.Source, error) {
+	files, err := a.core.Generate.ForServer(a.ctx, a.server(server), "")
+	return mapped(files, func(file codegen.File) viewer.Source {
+		return viewer.Source{Server: server, Generated: file.Name, Revision: checksum(file.Text)}
 	}), err
 }
 
@@ -20,14 +20,14 @@ func (a *API) SaveTypes(server string) (string, error) {
 	if err != nil || folder == "" {
 		return "", err
 	}
-	files, err := a.core.ServerTypes(a.ctx, server, folder)
+	files, err := a.core.Generate.ForServer(a.ctx, a.server(server), folder)
 	if err != nil {
 		return "", err
 	}
-	return folder, a.core.WriteGenerated(folder, files)
+	return folder, a.core.Generate.Write(folder, files)
 }
 
 // CodeName returns what generated code calls a tool.
 func (a *API) CodeName(server, tool string) (string, error) {
-	return a.core.CodeName(server, tool)
+	return a.core.Generate.CodeName(a.server(server), tool)
 }

@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"patchbay/backend/config"
-	"patchbay/backend/core"
+	"patchbay/backend/rerun"
 )
 
 // Watches returns where the watching of each server stands.
-func (a *API) Watches() ([]core.WatchState, error) {
-	states, err := a.core.Watches()
+func (a *API) Watches() ([]rerun.State, error) {
+	states, err := a.core.Watch.States()
 	return notNil(states), err
 }
 
@@ -22,7 +22,7 @@ type WatchPlan struct {
 
 // WatchPlan returns what the settings would watch.
 func (a *API) WatchPlan(server string, settings config.Watch) (WatchPlan, error) {
-	plan, err := a.core.WatchPlan(a.ctx, server, settings)
+	plan, err := a.core.Watch.Plan(a.ctx, a.server(server), settings)
 	shown := WatchPlan{Watched: notNil(slices.Concat(plan.Paths, plan.Addresses)), Folder: plan.Folder}
 	if len(plan.Builds) > 0 {
 		shown.BuildFolder = plan.Builds[0].Dir
@@ -32,14 +32,14 @@ func (a *API) WatchPlan(server string, settings config.Watch) (WatchPlan, error)
 
 // SetWatch saves what restarts a server. It fails as notFound if that would be nothing, or a path cannot be found.
 func (a *API) SetWatch(server string, settings config.Watch) error {
-	return a.core.SetWatch(a.ctx, server, settings)
+	return a.core.Watch.Set(a.ctx, a.server(server), settings)
 }
 
 // WatchFlow turns Watch on for the servers of a flow.
 func (a *API) WatchFlow(path string) error {
-	file, err := a.core.LoadFlow(path, nil)
+	file, err := a.core.FlowFiles.Load(path, nil)
 	if err != nil {
 		return err
 	}
-	return a.core.WatchFlow(a.ctx, file)
+	return a.core.Watch.TurnOn(a.ctx, file.Refs())
 }

@@ -84,7 +84,7 @@ func givenAnswer(question pool.Question, text string) (pool.Answer, error) {
 		return pool.Answer{Result: text}, nil
 	}
 	// A model's reply may itself be JSON, so only the protocol's own shapes are taken as such.
-	if action := gjson.Get(text, "action").Str; has("role") && has("content") || has("action") && (action == pool.Decline || action == pool.Cancel) {
+	if action := pool.ActionOf(text); has("role") && has("content") || has("action") && (action == pool.Decline || action == pool.Cancel) {
 		return pool.Answer{Result: text}, nil
 	}
 	return pool.Answer{Action: pool.Accept, Text: text}, nil
@@ -113,15 +113,15 @@ func (a *answerer) askForm(ctx context.Context, question pool.Question) (pool.An
 			return pool.Answer{}, err
 		}
 		switch strings.ToLower(strings.TrimSpace(choice)) {
-		case "d", pool.Decline:
+		case "d", "decline":
 			return pool.Answer{Action: pool.Decline}, nil
-		case "c", pool.Cancel:
+		case "c", "cancel":
 			return pool.Answer{Action: pool.Cancel}, nil
 		case "s", "send":
 			if invalid != "" {
 				return pool.Answer{Action: pool.Accept, Content: invalid}, nil
 			}
-		case "a", "answer", pool.Accept:
+		case "a", "answer", "accept":
 			shape := schema.Resolve(question.Schema())
 			content, err := a.prompter.fillForm(ctx, shape)
 			if err != nil || a.notices.fits("answer", string(question.Schema()), content) && a.notices.filledIn(shape, content) {

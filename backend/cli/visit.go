@@ -32,11 +32,11 @@ func (a *answerer) askVisit(ctx context.Context, question pool.Question) (pool.A
 			return pool.Answer{}, err
 		}
 		switch strings.ToLower(strings.TrimSpace(choice)) {
-		case "a", pool.Accept:
+		case "a", "accept":
 			return pool.Answer{Action: pool.Accept}, nil
-		case "d", pool.Decline:
+		case "d", "decline":
 			return pool.Answer{Action: pool.Decline}, nil
-		case "c", pool.Cancel:
+		case "c", "cancel":
 			return pool.Answer{Action: pool.Cancel}, nil
 		case "o", "open":
 			switch err := platform.OpenURL(link.Before + link.Domain + link.After); {

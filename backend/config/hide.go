@@ -156,3 +156,9 @@ func (s Server) SecretNames() (names []string) {
 	}
 	return names
 }
+
+// ShownTarget is Target with masks, and escaped so that no part of it can pass for something else.
+func (s Server) ShownTarget() string {
+	public, _ := s.Hide()
+	return wire.Escape(public.Target(), "")
+}

@@ -97,17 +97,17 @@ func TestASavedQuestionWithNoTextLeavesOthersTheirAnswers(t *testing.T) {
 
 func TestOnlyASoleAnswerThatConsentsToNothingOutlastsNamesAndNumbers(t *testing.T) {
 	for name, c := range map[string]struct{ action, saved, later, want string }{
-		"a name and a number": {pool.Decline, `Mail 3 files of "a b" to Zoë Roy?`, `Mail 12 files of "c" to Bob?`, "passed"},
-		"other words":         {pool.Decline, "Mail 3 files to Zoë?", "Sell 3 files to Zoë?", "widen or remove"},
-		"a consent":           {pool.Accept, "Delete project Staging?", "Delete project Production?", "widen or remove"},
-		"two questions":       {pool.Decline, "Ask Ann?|Ask Bob?", "Ask Cy?", "widen or remove"},
+		"a name and a number": {"decline", `Mail 3 files of "a b" to Zoë Roy?`, `Mail 12 files of "c" to Bob?`, "passed"},
+		"other words":         {"decline", "Mail 3 files to Zoë?", "Sell 3 files to Zoë?", "widen or remove"},
+		"a consent":           {"accept", "Delete project Staging?", "Delete project Production?", "widen or remove"},
+		"two questions":       {"decline", "Ask Ann?|Ask Bob?", "Ask Cy?", "widen or remove"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			saved := strings.Split(c.saved, "|")
 			b := open(t).add(served(t, "s", mcptest.Handler(asking(saved, []string{c.later}))))
 			call := b.start("s", "echo", "{}")
 			for range saved {
-				check(t, b.Pool.Questions.Answer(b.question().ID, pool.Answer{Action: c.action, Content: `{"n":1}`}))
+				check(t, b.Pool.Questions.Answer(b.question().ID, pool.Answer{Action: pool.Action(c.action), Content: `{"n":1}`}))
 			}
 			must(call.Wait())(t)
 			path := writeFlow(t, flow.Blank)

@@ -35,7 +35,7 @@ func (g *guarded) validTokens() (count int) {
 	return count
 }
 
-func (b *bench) state(server string) string {
+func (b *bench) state(server string) oauth.State {
 	return must(b.Pool.SignIns.Status(b.t.Context(), b.ref(server)))(b.t).State
 }
 

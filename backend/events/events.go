@@ -29,7 +29,7 @@ const (
 // Event says what to read again. It carries no data, so events can be merged
 // and their order does not matter.
 type Event struct {
-	Topic  Topic `json:"topic" ts_type:"'servers' | 'calls' | 'frames' | 'questions' | 'auth' | 'flows' | 'runs' | 'load'"`
+	Topic  Topic `json:"topic"`
 	CallID int64 `json:"callId"` // zero for any
 }
 

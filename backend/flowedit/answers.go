@@ -70,17 +70,17 @@ func answersIn(frames []wire.Frame) (answers []string) {
 		method := asked.question.Get("method").Str
 		// An accepted form may be a consent to just that name or amount, and two questions may differ in nothing else.
 		varying := idsIn
-		if count[method] == 1 && result.Get("action").Str != pool.Accept {
+		if count[method] == 1 && pool.ActionOf(result.Raw) != pool.Accept {
 			varying = detailsIn
 		}
 		switch method {
 		case session.Elicit:
 			when := written.matching(".message", params.Get("message"), varying, ".message == null and .messages == null")
-			action, value := cmp.Or(result.Get("action").Str, pool.Cancel), "true"
+			action, value := cmp.Or(pool.ActionOf(result.Raw), pool.Cancel), "true"
 			if action == pool.Accept {
 				value = flow.Literal(cmp.Or(result.Get("content").Raw, value))
 			}
-			answers = append(answers, wire.Object("when", wire.Quote(when), action, value))
+			answers = append(answers, wire.Object("when", wire.Quote(when), string(action), value))
 		case session.Sample:
 			const lastText = ".messages[-1].content.text"
 			when := written.matching(lastText, params.Get("messages.@reverse.0.content.text"), varying, ".messages != null and ("+lastText+"? // null) == null")
@@ -88,7 +88,7 @@ func answersIn(frames []wire.Frame) (answers []string) {
 			if result.Get("content").Exists() {
 				action, value = "reply", flow.Literal(cmp.Or(result.Get("content.text").Raw, result.Raw))
 			}
-			answers = append(answers, wire.Object("when", wire.Quote(when), action, value))
+			answers = append(answers, wire.Object("when", wire.Quote(when), string(action), value))
 		}
 	}
 	return answers

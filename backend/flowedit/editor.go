@@ -16,16 +16,27 @@ import (
 	"patchbay/backend/wire"
 )
 
-// Edit is one change to a flow. Op says which of the other fields count.
+// Op is a kind of edit.
+type Op string
+
+// The kinds, each with the fields of Edit that count for it.
+const (
+	Add     Op = "add"     // Request, and CallID for its answers if that call made the same request
+	AddCall Op = "addCall" // CallID, with its answers
+	Remove  Op = "remove"  // Step
+	Move    Op = "move"    // Step, To (the step to precede; none for last)
+	Set     Op = "set"     // Step, Key, Value (JSON; none removes the key)
+	Expect  Op = "expect"  // Step, Expression, and CallID if the expression was picked from that call's result
+	Capture Op = "capture" // likewise
+	Wire    Op = "wire"    // Step, Expression, To, Key (the argument)
+	Unwire  Op = "unwire"  // Step, Key, Value (the variable's name)
+	Place   Op = "place"   // Step, X, Y
+	Tidy    Op = "tidy"    // none
+)
+
+// Edit is one change to a flow.
 type Edit struct {
-	// add: Request, and CallID for its answers if that call made the same request.
-	// addCall: CallID, with its answers. remove: Step. move: Step,
-	// To (the step to precede; none for last). set: Step, Key, Value (JSON; none
-	// removes the key). expect, capture: Step, Expression, and CallID if the
-	// expression was picked from that call's result. wire: Step, Expression,
-	// To, Key (the argument). unwire: Step, Key, Value (the variable's name).
-	// place: Step, X, Y. tidy: nothing.
-	Op         string        `json:"op" ts_type:"'add' | 'addCall' | 'remove' | 'move' | 'set' | 'expect' | 'capture' | 'wire' | 'unwire' | 'place' | 'tidy'"`
+	Op         Op            `json:"op"`
 	Step       string        `json:"step,omitempty"` // none for the step that the edit before added
 	To         string        `json:"to,omitempty"`
 	Key        string        `json:"key,omitempty"`
@@ -72,31 +83,31 @@ func (d *Desk) edited(file *flowfile.File, edits []Edit) (after state, added str
 		edit := edits[i]
 		step := cmp.Or(edit.Step, added)
 		switch edit.Op {
-		case "add":
+		case Add:
 			added, err = e.addRequest(*cmp.Or(edit.Request, &pool.Request{}), edit.CallID)
-		case "addCall":
+		case AddCall:
 			added, err = e.addCall(edit.CallID)
-		case "remove":
+		case Remove:
 			e.Remove(step)
-		case "move":
+		case Move:
 			e.Move(step, edit.To)
-		case "set":
+		case Set:
 			e.setHidden(step, edit.Key, edit.Value)
-		case "expect":
+		case Expect:
 			err = cmp.Or(e.checkOutcome(step, edit.CallID), e.expect(step, edit.Expression))
-		case "capture":
+		case Capture:
 			err = e.checkOutcome(step, edit.CallID)
 			e.Capture(step, edit.Expression)
-		case "wire":
+		case Wire:
 			e.Wire(step, edit.Expression, edit.To, edit.Key)
-		case "unwire":
+		case Unwire:
 			e.Unwire(step, edit.Key, edit.Value)
-		case "place":
+		case Place:
 			e.Place(step, edit.X, edit.Y)
-		case "tidy":
+		case Tidy:
 			e.ForgetLayout()
 		default:
-			err = errors.New("unknown edit " + edit.Op)
+			err = errors.New("unknown edit " + string(edit.Op))
 		}
 	}
 	if err == nil {

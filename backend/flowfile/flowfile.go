@@ -2,7 +2,9 @@
 package flowfile
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -28,6 +30,9 @@ type File struct {
 	// Servers has those that the file defines or a step uses, by their names in the file.
 	Servers map[string]servers.Ref
 }
+
+// Revision changes with the file's text.
+func (f *File) Revision() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(f.Text))) }
 
 // Own returns the servers that the file defines, in the order of their names.
 func (f *File) Own() []servers.Ref {
@@ -92,6 +97,15 @@ func (l *Library) Load(path string, given []string) (*File, error) {
 		file.Servers[step.Server] = ref
 	}
 	return file, nil
+}
+
+// LoadAt reads a file that must be as it was at a revision; "" takes it as it is.
+func (l *Library) LoadAt(path, revision string) (*File, error) {
+	file, err := l.Load(path, nil)
+	if err == nil && revision != "" && file.Revision() != revision {
+		err = fmt.Errorf("%w: %w", reject.ErrInvalid, flow.ErrChanged)
+	}
+	return file, err
 }
 
 func (l *Library) defineServers(file *File) {

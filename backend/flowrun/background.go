@@ -2,6 +2,7 @@ package flowrun
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -11,6 +12,7 @@ import (
 	"patchbay/backend/flowfile"
 	"patchbay/backend/platform"
 	"patchbay/backend/reject"
+	"patchbay/backend/wire"
 )
 
 // Background runs flows for the window, and holds each file's latest report. It is safe for concurrent use.
@@ -40,6 +42,11 @@ func NewBackground(runner *Runner, bus *events.Bus) *Background {
 func (b *Background) Start(ctx context.Context, paths []string, variables map[string]map[string]string) error {
 	given := map[string]map[string]flowfile.TypedSecret{}
 	for path, values := range variables {
+		for name, value := range values {
+			if wire.CheckJSON(value) != nil {
+				return fmt.Errorf("%w: the value of $%s is not JSON", reject.ErrInvalid, name)
+			}
+		}
 		given[path] = b.withRecipients(path, values)
 	}
 	b.mu.Lock()

@@ -105,15 +105,16 @@ func (s *stepCall) answer(ctx context.Context, question pool.Question) (*pool.An
 }
 
 func asAnswer(answered flow.Answered, kind pool.QuestionKind) pool.Answer {
-	switch value := gjson.Parse(answered.Value); {
-	case answered.Action == "reply" && value.IsObject():
+	action, value := pool.Action(answered.Action), gjson.Parse(answered.Value)
+	switch {
+	case action == "reply" && value.IsObject():
 		return pool.Answer{Result: value.Raw}
-	case answered.Action == "reply":
+	case action == "reply":
 		return pool.Answer{Action: pool.Accept, Text: value.String()}
-	case answered.Action == pool.Accept && kind == pool.FormQuestion && value.IsObject():
+	case action == pool.Accept && kind == pool.FormQuestion && value.IsObject():
 		return pool.Answer{Result: wire.Object("action", `"accept"`, "content", value.Raw)}
-	case answered.Action == pool.Accept:
+	case action == pool.Accept:
 		return pool.Answer{Result: `{"action":"accept"}`}
 	}
-	return pool.Answer{Action: answered.Action}
+	return pool.Answer{Action: action}
 }

@@ -9,6 +9,7 @@ import (
 	"patchbay/backend/memo"
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
+	"patchbay/backend/schema"
 	"patchbay/backend/servers"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
@@ -119,4 +120,18 @@ func CheckFile(path string) (findings []check.Finding, err error) {
 		}
 	}
 	return findings, err
+}
+
+// ResultProblems returns how a tool's successful result breaks the outputSchema that the tool now lists.
+func (i *Inspector) ResultProblems(id int64) ([]schema.Problem, error) {
+	result, err := i.pool.Call(id)
+	if err != nil || result.Method != wire.CallTool || result.Outcome != wire.OK || result.Reply == nil {
+		return nil, err
+	}
+	list, err := i.pool.Catalog(i.servers.Named(result.Server), registry.Tool)
+	tool := list.Find(result.Name)
+	if tool == nil {
+		return nil, err
+	}
+	return schema.ValidateResult(tool.OutputSchema, result.Reply.Value.Get("structuredContent").Raw), nil
 }

@@ -13,16 +13,22 @@ import (
 	"patchbay/backend/wire"
 )
 
-// The ways to settle a question.
+// Action is a way to settle a question.
+type Action string
+
+// The actions.
 const (
-	Accept  = "accept"
-	Decline = "decline"
-	Cancel  = "cancel"
+	Accept  Action = "accept"
+	Decline Action = "decline"
+	Cancel  Action = "cancel"
 )
+
+// ActionOf returns that of the protocol's own result object.
+func ActionOf(result string) Action { return Action(gjson.Get(result, "action").Str) }
 
 // Answer is what a person says to a question.
 type Answer struct {
-	Action   string    `json:"action" ts_type:"'accept' | 'decline' | 'cancel'"`
+	Action   Action    `json:"action"`
 	Content  string    `json:"content"`            // JSON, for a form
 	Text     string    `json:"text"`               // the model's reply, for sampling
 	ToolUses []ToolUse `json:"toolUses,omitempty"` // and the tools that the model calls
@@ -46,13 +52,13 @@ func (q *asked) encode(answer Answer) (session.Answer, error) {
 		method = session.Sample
 	}
 	result := answer.Result
-	if action := gjson.Get(result, "action").Str; q.Kind == SamplingQuestion && (action == Decline || action == Cancel) {
+	if action := ActionOf(result); q.Kind == SamplingQuestion && (action == Decline || action == Cancel) {
 		answer, result = Answer{Action: action}, ""
 	}
 	switch {
 	case result != "":
 	case answer.Action == Decline || answer.Action == Cancel:
-		return session.Dismissal(method, answer.Action), nil
+		return session.Dismissal(method, string(answer.Action)), nil
 	case answer.Action != Accept:
 		return session.Answer{}, reject.Invalid("an answer accepts, declines or cancels; %q is none of these", answer.Action)
 	case q.Kind == SamplingQuestion:
@@ -73,7 +79,7 @@ func (q *asked) encode(answer Answer) (session.Answer, error) {
 		return session.Answer{}, reject.Invalid("the answer is %w", err)
 	}
 	if q.Kind == FormQuestion {
-		if answer.Result != "" && gjson.Get(result, "action").Str == Accept {
+		if answer.Result != "" && ActionOf(result) == Accept {
 			result = withDefaults(result, q.Schema())
 		}
 		q.masks.DeclareAnswer(gjson.Get(result, "content").Raw, string(q.Schema()))

@@ -16,7 +16,7 @@ import (
 // Completion asks for values of one argument of a prompt or a template.
 type Completion struct {
 	Server    string        `json:"server"`
-	Kind      registry.Kind `json:"kind" ts_type:"string"`
+	Kind      registry.Kind `json:"kind"`
 	Name      string        `json:"name"`
 	Argument  string        `json:"argument"`
 	Value     string        `json:"value"`     // what has been typed of it

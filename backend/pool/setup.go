@@ -66,7 +66,7 @@ func (p *peer) silentSetup(ctx context.Context) (session.Setup, *store.Server, e
 	return session.Setup{
 		Server: resolved.Server, Authorize: auth.Authorize, Paths: p.pool.Paths(), SkipDiscover: saved != nil && saved.DiscoverHarms,
 		Ask: func(_ context.Context, question session.Question) func() (session.Answer, error) {
-			return func() (session.Answer, error) { return session.Dismissal(question.Method, Cancel), nil }
+			return func() (session.Answer, error) { return session.Dismissal(question.Method, string(Cancel)), nil }
 		},
 		Record: func(*wire.Frame) {}, Updated: func(string) {}, Listed: func(*registry.List) {}, Cache: func(*registry.List) {}, Opened: func(bool) {},
 	}, saved, nil

@@ -16,16 +16,26 @@ import (
 	"patchbay/backend/wire"
 )
 
+// Phase is what Watch is doing for a server.
+type Phase string
+
+// The phases.
+const (
+	Off        Phase = "" // nothing is watched, as when the server is disconnected
+	Waiting    Phase = "waiting"
+	Building   Phase = "building"
+	Restarting Phase = "restarting"
+)
+
 // State is where the watching of a server stands.
 type State struct {
 	Server   string       `json:"server"`
 	Settings config.Watch `json:"settings"`
-	// Phase is empty while nothing is watched, as when the server is disconnected.
-	Phase   string   `json:"phase" ts_type:"'' | 'waiting' | 'building' | 'restarting'"`
-	Changed []string `json:"changed"` // what set off the latest restart
-	Closed  string   `json:"closed"`  // the server's address, while nothing listens there
-	Missing []string `json:"missing"` // the watched paths that do not exist now
-	Output  []string `json:"output"`  // the files last taken for the server's own, until the next restart
+	Phase    Phase        `json:"phase"`
+	Changed  []string     `json:"changed"` // what set off the latest restart
+	Closed   string       `json:"closed"`  // the server's address, while nothing listens there
+	Missing  []string     `json:"missing"` // the watched paths that do not exist now
+	Output   []string     `json:"output"`  // the files last taken for the server's own, until the next restart
 	// Disconnected tells a server whose session was ended from one that has had none yet.
 	Disconnected bool `json:"disconnected"`
 	// Restarts counts those after which the server was up: what is followed runs again when it grows.
@@ -81,8 +91,8 @@ func (w *Watch) state(ref servers.Ref) State {
 	server, connection := w.snapshot(ref), w.pool.State(ref)
 	state := server.state
 	state.Server, state.Settings, state.StartFailure = ref.String(), w.settings(ref), connection.Failure
-	state.Disconnected = server.hadSession && state.Phase == "" && connection.Status == session.Disconnected
-	if state.Phase != "" {
+	state.Disconnected = server.hadSession && state.Phase == Off && connection.Status == session.Disconnected
+	if state.Phase != Off {
 		state.Missing = watch.Missing(server.paths)
 	}
 	for _, list := range []*[]string{&state.Changed, &state.Missing, &state.Output, &state.Settings.Paths} {
@@ -152,30 +162,30 @@ func (w *Watch) newWatcher(ctx context.Context, ref servers.Ref, settings config
 }
 
 func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *watch.Watcher, builds bool) {
-	w.show(ref, func(state *State) { state.Phase = "waiting" })
+	w.show(ref, func(state *State) { state.Phase = Waiting })
 	watcher.OnOutput = func(paths []string) {
 		w.show(ref, func(state *State) { state.Output = paths })
 	}
 	for changed := watcher.Next(ctx); changed != nil; {
 		w.show(ref, func(state *State) {
-			state.Phase, state.Changed, state.Output = "restarting", changed, nil
+			state.Phase, state.Changed, state.Output = Restarting, changed, nil
 			if builds {
-				state.Phase = "building"
+				state.Phase = Building
 			}
 		})
 		if err := w.build(ctx, watcher, ref); err != nil {
-			w.show(ref, func(state *State) { state.Phase, state.Failure = "waiting", wire.AsFailure(err, wire.StageBuild) })
+			w.show(ref, func(state *State) { state.Phase, state.Failure = Waiting, wire.AsFailure(err, wire.StageBuild) })
 			changed = watcher.Next(ctx)
 			continue
 		}
-		w.show(ref, func(state *State) { state.Phase, state.Failure = "restarting", nil })
+		w.show(ref, func(state *State) { state.Phase, state.Failure = Restarting, nil })
 		var err error
 		reconnect := func(ctx context.Context) { err = w.reconnect(ctx, ref) }
 		changed = w.restartAndRun(ctx, watcher, []servers.Ref{ref}, changed, reconnect, func(ctx context.Context) {
 			// A server that cannot list its tools has new code all the same, so its old results no longer hold.
 			up := err == nil || ctx.Err() == nil && w.pool.State(ref).Status == session.Connected
 			w.show(ref, func(state *State) {
-				state.Phase = "waiting"
+				state.Phase = Waiting
 				if up {
 					state.Restarts++
 				}

@@ -3,16 +3,13 @@ package roster
 
 import (
 	"context"
-	"errors"
-	"strconv"
 	"sync"
 
 	"patchbay/backend/config"
 	"patchbay/backend/datafolder"
-	"patchbay/backend/events"
 	"patchbay/backend/pool"
-	"patchbay/backend/reject"
 	"patchbay/backend/servers"
+	"patchbay/backend/session"
 )
 
 // Pool is what this package asks of the pool.
@@ -62,26 +59,6 @@ func (r *Roster) List() ([]Server, error) {
 	return listed, err
 }
 
-// Parse reads a pasted command or URL, and suggests a free name.
-func (r *Roster) Parse(text string) (config.Server, error) {
-	server, err := config.ParseTarget(text)
-	if err != nil {
-		return server, reject.Invalid("%w", err)
-	}
-	server = server.WithGaps()
-	name := server.SuggestName()
-	if servers.IsDemo(server) {
-		name = servers.DemoName
-	}
-	server.Name = name
-	for n := 2; ; n++ {
-		if !r.servers.IsSaved(server.Name) {
-			return server, nil
-		}
-		server.Name = name + "-" + strconv.Itoa(n)
-	}
-}
-
 // AddDemo saves the built-in server, unless it is saved, and returns its name.
 func (r *Roster) AddDemo(ctx context.Context) (string, error) {
 	saved, err := r.data.Store.Servers()
@@ -120,12 +97,14 @@ func (r *Roster) Editable(name string) (config.Server, error) {
 	return saved.Definition.ShowHarmless(r.servers.HiddenAtHand(saved)), nil
 }
 
-// Approve lets the window run an imported server, as the user has seen it in List.
-func (r *Roster) Approve(seen config.Server) error {
-	err := r.data.Store.Approve(seen)
-	if errors.Is(err, reject.ErrNotFound) {
-		return reject.Invalid("%s has changed since it was shown: read it again", seen.Name)
-	}
-	r.data.Events.Changed(events.Servers)
-	return err
+// Link is what a restart would act on.
+type Link struct {
+	Connected bool `json:"connected"`
+	Process   bool `json:"process"` // as against an address
+}
+
+// Link describes a server, saved or not.
+func (r *Roster) Link(ref servers.Ref) (Link, error) {
+	link := Link{Connected: r.pool.State(ref).Status == session.Connected, Process: r.servers.Masked(ref).Transport == config.Stdio}
+	return link, r.servers.Check(ref)
 }

@@ -55,11 +55,11 @@ type Source struct {
 	FrameID    int64         `json:"frameId,omitempty"`
 	QuestionID int64         `json:"questionId,omitempty"`
 	Server     string        `json:"server,omitempty"`
-	Kind       registry.Kind `json:"kind,omitempty" ts_type:"string"`
+	Kind       registry.Kind `json:"kind,omitempty"`
 	Name       string        `json:"name,omitempty"`
-	List       registry.Kind `json:"list,omitempty" ts_type:"string"` // all the entries of a kind, as an array
-	Generated  string        `json:"generated,omitempty"`             // a file of the server's types
-	Revision   string        `json:"revision,omitempty"`              // tells apart the versions of a definition, or of that file
+	List       registry.Kind `json:"list,omitempty"`      // all the entries of a kind, as an array
+	Generated  string        `json:"generated,omitempty"` // a file of the server's types
+	Revision   string        `json:"revision,omitempty"`  // tells apart the versions of a definition, or of that file
 
 	Path   string `json:"path,omitempty"`   // a string there stands for its text
 	Base64 bool   `json:"base64,omitempty"` // and that text for the bytes that it encodes

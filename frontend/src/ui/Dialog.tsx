@@ -18,6 +18,16 @@ interface DialogProps {
   children: ReactNode;
 }
 
+/** The onCloseAutoFocus that gives the focus back to what had it at the opening. */
+export function useRestoreFocus() {
+  const [opener] = useState(() => document.activeElement);
+  return (event: Event) => {
+    event.preventDefault();
+    // What was done meanwhile may have put the focus somewhere better.
+    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+  };
+}
+
 /** A modal dialog, open for as long as it is mounted. */
 export function Dialog({
   title,
@@ -28,15 +38,10 @@ export function Dialog({
   widest = false,
   children,
 }: DialogProps) {
-  const [opener] = useState(() => document.activeElement);
   const [asking, setAsking] = useState(false);
   if (asking && !edited) setAsking(false);
   const dismiss = () => (edited ? setAsking(true) : onClose());
-  const restoreFocus = (event: Event) => {
-    event.preventDefault();
-    // What the dialog did may have put the focus somewhere better.
-    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
-  };
+  const restoreFocus = useRestoreFocus();
   return (
     <Radix.Root open onOpenChange={dismiss}>
       <Radix.Portal>
@@ -82,19 +87,19 @@ export function Dialog({
   );
 }
 
-export function DialogFooter({ children }: { children: ReactNode }) {
-  return <div className="flex shrink-0 items-center justify-end gap-2 border-t px-5 py-3">{children}</div>;
-}
-
-/** Why a dialog could not do its work. It goes just above the footer. */
-export function DialogRefusal({ children }: { children: ReactNode }) {
-  if (!children) return null;
+/** A dialog's buttons, below the `refusal` that says why it could not do its work. */
+export function DialogFooter({ refusal, children }: { refusal?: string; children: ReactNode }) {
   return (
-    <p
-      role="alert"
-      className="max-h-32 shrink-0 overflow-y-auto bg-danger-soft px-5 py-2 text-danger wrap-anywhere first-letter:uppercase"
-    >
-      {visibleChildren(children)}
-    </p>
+    <>
+      {refusal && (
+        <p
+          role="alert"
+          className="max-h-32 shrink-0 overflow-y-auto bg-danger-soft px-5 py-2 text-danger wrap-anywhere first-letter:uppercase"
+        >
+          {visibleChildren(refusal)}
+        </p>
+      )}
+      <div className="flex shrink-0 items-center justify-end gap-2 border-t px-5 py-3">{children}</div>
+    </>
   );
 }

@@ -52,15 +52,11 @@ export function NodeGrid({ view, tools, scroller, top, width }: NodeGridProps) {
 }
 
 function NodeRow({ view: { name: server, catalogRevision }, names }: { view: ServerView; names: string[] }) {
-  const { data, error } = useLive(["nodes", server, catalogRevision, names], () => api.Nodes(server, names), {
+  const { data, error } = useLive(api.Nodes, [server, names], {
+    revision: catalogRevision,
     keepPrevious: true,
   });
-  if (error)
-    return (
-      <p className="text-danger">
-        <Visible text={error.message} />
-      </p>
-    );
+  if (error) return <Visible as="p" className="text-danger" text={error.message} />;
   const open = (name: string) => openTab(toolPlace(server, name), { preview: true, focus: true });
   // biome-ignore lint/suspicious/noArrayIndexKey: a server may list one name twice
   return data?.map((tool, at) => <ToolNode key={at} tool={tool} onOpen={() => open(tool.name)} />);
