@@ -32,7 +32,7 @@ export namespace bridge {
 	export interface Block {
 	    kind: wire.BlockKind;
 	    text?: string;
-	    source: core.Source;
+	    source: viewer.Source;
 	    mediaUrl?: string;
 	    mimeType?: string;
 	    uri?: string;
@@ -60,13 +60,13 @@ export namespace bridge {
 	export interface ErrorView {
 	    code: string;
 	    message: string;
-	    data?: core.Source;
+	    data?: viewer.Source;
 	}
 	export interface ResultView {
 	    blocks: Block[];
-	    structured?: core.Source;
+	    structured?: viewer.Source;
 	    error?: ErrorView;
-	    raw: core.Source;
+	    raw: viewer.Source;
 	}
 	export interface CallView {
 	    summary: CallSummary;
@@ -120,7 +120,7 @@ export namespace bridge {
 	    taskSupport: string;
 	    rejected: boolean;
 	    shape?: schema.Shape;
-	    source: core.Source;
+	    source: viewer.Source;
 	}
 	export interface DiffRow {
 	    part: string;
@@ -207,20 +207,16 @@ export namespace bridge {
 	    frames: FrameView[];
 	}
 	
-	export interface Gap {
-	    input: config.Input;
-	    secret: boolean;
-	}
 	export interface HiddenPage {
 	    total: number;
 	    notKept: number;
 	    names: string[];
 	    moreNames: number;
-	    rows: core.HiddenValue[];
+	    rows: marks.HiddenValue[];
 	}
 	export interface ImportCandidate {
 	    name: string;
-	    standing: core.Standing;
+	    standing: servers.Standing;
 	    saveAs: string;
 	    freeName: string;
 	    target: string;
@@ -263,17 +259,6 @@ export namespace bridge {
 	    expression: string;
 	}
 	
-	export interface Paste {
-	    server?: config.Server;
-	    names: string[];
-	}
-	export interface Prerequisites {
-	    definition: config.Server;
-	    unapproved: boolean;
-	    target: string;
-	    reads: string[];
-	    gaps: Gap[];
-	}
 	export interface ProblemCounts {
 	    errors: number;
 	    warnings: number;
@@ -284,7 +269,7 @@ export namespace bridge {
 	    message: string;
 	    opens: Trace;
 	    frameAt?: number;
-	    entries?: core.Source;
+	    entries?: viewer.Source;
 	}
 	export interface ProblemGroup {
 	    level: check.Level;
@@ -308,7 +293,7 @@ export namespace bridge {
 	    id: number;
 	    server: string;
 	    callId: number;
-	    kind: core.QuestionKind;
+	    kind: pool.QuestionKind;
 	    message: string;
 	    shape?: schema.Shape;
 	    defaults: string;
@@ -317,7 +302,7 @@ export namespace bridge {
 	    tools: OfferedTool[];
 	    link?: platform.Link;
 	    confirms: boolean;
-	    source: core.Source;
+	    source: viewer.Source;
 	}
 	
 	
@@ -340,7 +325,7 @@ export namespace bridge {
 	    status: session.Status;
 	    failure?: wire.Failure;
 	    info?: ServerInfo;
-	    subscriptions: core.Subscription[];
+	    subscriptions: pool.Subscription[];
 	    catalogRevision: string;
 	    mayAsk: boolean;
 	}
@@ -466,155 +451,6 @@ export namespace contract {
 
 }
 
-export namespace core {
-	
-	export type QuestionKind = "form" | "sampling" | "url";
-	export type Standing = "new" | "saved" | "conflict" | "skipped";
-	export type Topic = "servers" | "calls" | "frames" | "auth" | "flows" | "runs" | "questions" | "load";
-	export interface ToolUse {
-	    name: string;
-	    input: string;
-	}
-	export interface Answer {
-	    action: 'accept' | 'decline' | 'cancel';
-	    content: string;
-	    text: string;
-	    toolUses?: ToolUse[];
-	    result?: string;
-	}
-	export interface Event {
-	    topic: Topic;
-	    callId: number;
-	}
-	export interface Batch {
-	    seq: number;
-	    events: Event[];
-	}
-	export interface CallRequest {
-	    server: string;
-	    method: string;
-	    name: string;
-	    arguments: string;
-	    meta?: string;
-	    asTask?: boolean;
-	    automatic?: boolean;
-	}
-	export interface Choice {
-	    index: number;
-	    replace: boolean;
-	}
-	export interface Completion {
-	    server: string;
-	    kind: string;
-	    name: string;
-	    argument: string;
-	    value: string;
-	    arguments: string;
-	}
-	export interface ToolCost {
-	    name: string;
-	    tokens: number;
-	    description: number;
-	    schema: number;
-	}
-	export interface Cost {
-	    tokenizer: string;
-	    total: number;
-	    tools: ToolCost[];
-	    appOnly?: number;
-	}
-	export interface Edit {
-	    previousName: string;
-	    server: config.Server;
-	    keepForRun: boolean;
-	}
-	
-	export interface FlowEdit {
-	    op: 'add' | 'addCall' | 'remove' | 'move' | 'set' | 'expect' | 'capture' | 'wire' | 'unwire' | 'place' | 'tidy';
-	    step?: string;
-	    to?: string;
-	    key?: string;
-	    value?: string;
-	    expression?: string;
-	    x?: number;
-	    y?: number;
-	    request?: CallRequest;
-	    callId?: number;
-	}
-	export interface FlowReport {
-	    path: string;
-	    state: 'pending' | 'running' | 'passed' | 'failed' | 'skipped' | 'outdated' | 'cancelled';
-	    ms: number;
-	    problems: flow.Problem[];
-	    steps: flow.StepReport[];
-	}
-	export interface HiddenValue {
-	    tag: string;
-	    name: string;
-	    mask: string;
-	    kept: boolean;
-	}
-	export interface ImportSource {
-	    text: string;
-	    path: string;
-	}
-	export interface Link {
-	    connected: boolean;
-	    process: boolean;
-	}
-	export interface Release {
-	    notice: string;
-	    signedOut: boolean;
-	    failed: boolean;
-	}
-	export interface Replay {
-	    request: CallRequest;
-	    destructive: string;
-	    unlisted: string;
-	    reachable: boolean;
-	    ofLoad: boolean;
-	}
-	export interface Revocation {
-	    message: string;
-	    failed: boolean;
-	}
-	export interface Source {
-	    callId?: number;
-	    frameId?: number;
-	    questionId?: number;
-	    server?: string;
-	    kind?: string;
-	    name?: string;
-	    list?: string;
-	    generated?: string;
-	    revision?: string;
-	    path?: string;
-	    base64?: boolean;
-	    filter?: string;
-	}
-	export interface Subscription {
-	    uri: string;
-	    updates: number;
-	    live: boolean;
-	}
-	
-	
-	export interface WatchState {
-	    server: string;
-	    settings: config.Watch;
-	    phase: '' | 'waiting' | 'building' | 'restarting';
-	    changed: string[];
-	    closed: string;
-	    missing: string[];
-	    output: string[];
-	    disconnected: boolean;
-	    restarts: number;
-	    failure?: wire.Failure;
-	    startFailure?: wire.Failure;
-	}
-
-}
-
 export namespace diff {
 	
 	export type Kind = "added" | "removed" | "changed";
@@ -655,6 +491,20 @@ export namespace document {
 
 }
 
+export namespace events {
+	
+	export type Topic = "servers" | "calls" | "frames" | "auth" | "flows" | "runs" | "questions" | "load";
+	export interface Event {
+	    topic: Topic;
+	    callId: number;
+	}
+	export interface Batch {
+	    seq: number;
+	    events: Event[];
+	}
+
+}
+
 export namespace flow {
 	
 	export type Action = "tool" | "resource" | "prompt" | "method";
@@ -692,11 +542,70 @@ export namespace flow {
 
 }
 
+export namespace flowedit {
+	
+	export type Op = "add" | "addCall" | "remove" | "move" | "set" | "expect" | "capture" | "wire" | "unwire" | "place" | "tidy";
+	export interface Edit {
+	    op: Op;
+	    step?: string;
+	    to?: string;
+	    key?: string;
+	    value?: string;
+	    expression?: string;
+	    x?: number;
+	    y?: number;
+	    request?: pool.Request;
+	    callId?: number;
+	}
+
+}
+
+export namespace flowrun {
+	
+	export interface Report {
+	    path: string;
+	    state: flow.State;
+	    ms: number;
+	    problems: flow.Problem[];
+	    steps: flow.StepReport[];
+	}
+
+}
+
+export namespace history {
+	
+	export interface Replay {
+	    request: pool.Request;
+	    destructive: string;
+	    unlisted: string;
+	    reachable: boolean;
+	    ofLoad: boolean;
+	}
+
+}
+
 export namespace hosts {
 	
 	export interface Snippet {
 	    text: string;
 	    notes: string[];
+	}
+
+}
+
+export namespace inspect {
+	
+	export interface ToolCost {
+	    name: string;
+	    tokens: number;
+	    description: number;
+	    schema: number;
+	}
+	export interface Cost {
+	    tokenizer: string;
+	    total: number;
+	    tools: ToolCost[];
+	    appOnly?: number;
 	}
 
 }
@@ -756,6 +665,17 @@ export namespace load {
 
 }
 
+export namespace marks {
+	
+	export interface HiddenValue {
+	    tag: string;
+	    name: string;
+	    mask: string;
+	    kept: boolean;
+	}
+
+}
+
 export namespace oauth {
 	
 	export type State = "signedOut" | "signingIn" | "signedIn" | "expired";
@@ -799,9 +719,110 @@ export namespace platform {
 
 }
 
+export namespace pool {
+	
+	export type Action = "accept" | "decline" | "cancel";
+	export type QuestionKind = "form" | "sampling" | "url";
+	export interface ToolUse {
+	    name: string;
+	    input: string;
+	}
+	export interface Answer {
+	    action: Action;
+	    content: string;
+	    text: string;
+	    toolUses?: ToolUse[];
+	    result?: string;
+	}
+	export interface Completion {
+	    server: string;
+	    kind: registry.Kind;
+	    name: string;
+	    argument: string;
+	    value: string;
+	    arguments: string;
+	}
+	export interface Released {
+	    notice: string;
+	    signedOut: boolean;
+	    failed: boolean;
+	}
+	export interface Request {
+	    server: string;
+	    method: string;
+	    name: string;
+	    arguments: string;
+	    meta?: string;
+	    asTask?: boolean;
+	    automatic?: boolean;
+	}
+	export interface Revocation {
+	    message: string;
+	    failed: boolean;
+	}
+	export interface Subscription {
+	    uri: string;
+	    updates: number;
+	    live: boolean;
+	}
+
+}
+
 export namespace registry {
 	
 	export type Kind = "tool" | "resource" | "template" | "prompt";
+
+}
+
+export namespace rerun {
+	
+	export type Phase = "" | "waiting" | "building" | "restarting";
+	export interface State {
+	    server: string;
+	    settings: config.Watch;
+	    phase: Phase;
+	    changed: string[];
+	    closed: string;
+	    missing: string[];
+	    output: string[];
+	    disconnected: boolean;
+	    restarts: number;
+	    failure?: wire.Failure;
+	    startFailure?: wire.Failure;
+	}
+
+}
+
+export namespace roster {
+	
+	export interface Choice {
+	    index: number;
+	    replace: boolean;
+	}
+	export interface Edit {
+	    previousName: string;
+	    server: config.Server;
+	    keepForRun: boolean;
+	}
+	export interface Gap {
+	    input: config.Input;
+	    secret: boolean;
+	}
+	export interface Link {
+	    connected: boolean;
+	    process: boolean;
+	}
+	export interface Paste {
+	    server?: config.Server;
+	    names: string[];
+	}
+	export interface Prerequisites {
+	    definition: config.Server;
+	    unapproved: boolean;
+	    target: string;
+	    reads: string[];
+	    gaps: Gap[];
+	}
 
 }
 
@@ -863,6 +884,16 @@ export namespace secret {
 
 }
 
+export namespace servers {
+	
+	export type Standing = "new" | "saved" | "conflict" | "skipped";
+	export interface ImportSource {
+	    text: string;
+	    path: string;
+	}
+
+}
+
 export namespace session {
 	
 	export type Status = "disconnected" | "connecting" | "connected" | "failed";
@@ -909,6 +940,25 @@ export namespace tokens {
 	export interface Estimate {
 	    tokens: number;
 	    uncounted: number;
+	}
+
+}
+
+export namespace viewer {
+	
+	export interface Source {
+	    callId?: number;
+	    frameId?: number;
+	    questionId?: number;
+	    server?: string;
+	    kind?: registry.Kind;
+	    name?: string;
+	    list?: registry.Kind;
+	    generated?: string;
+	    revision?: string;
+	    path?: string;
+	    base64?: boolean;
+	    filter?: string;
 	}
 
 }
