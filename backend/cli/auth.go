@@ -36,7 +36,7 @@ func newAuthCommand(a *app) *cobra.Command {
 		case as.wanted():
 			return as.print(ctx, a.out, authJSON(status))
 		}
-		a.printAuth(status)
+		a.out.printAuth(status)
 		return nil
 	})
 	as.register(cmd)
@@ -64,7 +64,7 @@ func (a *app) printToken(ctx context.Context, c *core.Core, server servers.Ref, 
 	return nil
 }
 
-func (a *app) printAuth(status oauth.Status) {
+func (o *output) printAuth(status oauth.Status) {
 	var expires, renews, binding string
 	if status.ExpiresAt != 0 {
 		at := time.UnixMilli(status.ExpiresAt)
@@ -83,7 +83,7 @@ func (a *app) printAuth(status oauth.Status) {
 	}
 	for _, row := range rows {
 		if row[1] != "" {
-			a.out.text(row[0] + ":" + strings.Repeat(" ", 11-len(row[0])) + escapeLine(row[1]))
+			o.text(row[0] + ":" + strings.Repeat(" ", 11-len(row[0])) + escapeLine(row[1]))
 		}
 	}
 }

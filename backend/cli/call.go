@@ -60,7 +60,7 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) 
 	tool := tools.Find(o.request.Name)
 	var shape *schema.Shape
 	if slices.ContainsFunc(o.assignments, func(a assignment) bool { return !a.isJSON }) {
-		shape = a.shapeForText(ctx, tool, o.request.Name)
+		shape = a.notices.shapeForText(ctx, tool, o.request.Name)
 	}
 	if o.request.Arguments, err = buildArguments(o.request.Arguments, o.assignments, shape); err != nil {
 		return err
@@ -73,7 +73,7 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) 
 	defer a.hangUp(c, o.server)()
 	if tool != nil {
 		a.notices.fits("arguments", tool.InputSchema, o.request.Arguments)
-		a.checkResult(tool.OutputSchema, result)
+		a.notices.checkResult(tool.OutputSchema, result)
 	}
 	if cost {
 		defer a.noteCost(result, o.as)
@@ -82,12 +82,12 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) 
 }
 
 // shapeForText returns the shape that gives key=text its type.
-func (a *app) shapeForText(ctx context.Context, tool *registry.Definition, name string) *schema.Shape {
+func (n *notices) shapeForText(ctx context.Context, tool *registry.Definition, name string) *schema.Shape {
 	if tool != nil {
 		return schema.Resolve([]byte(tool.InputSchema))
 	}
 	if ctx.Err() == nil {
-		a.notices.warn("the server does not list " + name + ", so each key=text is sent as a string")
+		n.warn("the server does not list " + name + ", so each key=text is sent as a string")
 	}
 	return schema.Resolve(nil)
 }

@@ -74,7 +74,7 @@ func (a *app) printCheck(report checkReport) {
 	if revisions != nil {
 		line("")
 	}
-	if a.printChanges(report.changes); len(report.changes) > 0 {
+	if a.out.printChanges(report.changes); len(report.changes) > 0 {
 		line("")
 	}
 }

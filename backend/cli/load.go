@@ -60,7 +60,7 @@ func (a *app) load(ctx context.Context, c *core.Core, o *invocation, plan load.P
 	}
 	o.request.Name, o.request.ListFailed = c.Generate.OwnName(o.server, tools, o.request.Name), tools == nil
 	tool := tools.Find(o.request.Name)
-	if o.request.Arguments, err = buildArguments(o.request.Arguments, o.assignments, a.shapeForText(ctx, tool, o.request.Name)); err != nil {
+	if o.request.Arguments, err = buildArguments(o.request.Arguments, o.assignments, a.notices.shapeForText(ctx, tool, o.request.Name)); err != nil {
 		return err
 	}
 	if tool != nil {
@@ -73,7 +73,7 @@ func (a *app) load(ctx context.Context, c *core.Core, o *invocation, plan load.P
 	result := a.awaitLoad(test, running)
 	if report := load.ReportOf(result.Reply); report != nil {
 		// What was measured is printed after an interrupt too.
-		if err := a.printLoad(context.WithoutCancel(ctx), result.ID, report, o.as); err != nil {
+		if err := a.out.printLoad(context.WithoutCancel(ctx), result.ID, report, o.as); err != nil {
 			return err
 		}
 	}

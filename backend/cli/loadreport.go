@@ -18,12 +18,12 @@ const (
 	histogramWidth = 36
 )
 
-func (a *app) printLoad(ctx context.Context, id int64, report *load.Report, as format) error {
+func (o *output) printLoad(ctx context.Context, id int64, report *load.Report, as format) error {
 	if !as.wanted() {
-		a.out.text(loadText(report))
+		o.text(loadText(report))
 		return nil
 	}
-	return as.print(ctx, a.out, loadJSON(id, report))
+	return as.print(ctx, o, loadJSON(id, report))
 }
 
 // loadJSON is "" for no report.

@@ -114,7 +114,7 @@ func newHistoryDiffCommand(a *app) *cobra.Command {
 					a.notices.printf(plain, "The calls do not differ.")
 				}
 				for _, change := range changes {
-					a.printChange(change)
+					a.out.printChange(change)
 				}
 				return nil
 			})
@@ -124,19 +124,19 @@ func newHistoryDiffCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func (a *app) printChange(change diff.Change) {
+func (o *output) printChange(change diff.Change) {
 	heading := change.Part + " " + change.Path
 	if change.Line > 0 {
 		heading += ", line " + strconv.Itoa(change.Line)
 	} else {
 		change.Before, change.After = wire.OneLine(change.Before), wire.OneLine(change.After)
 	}
-	a.out.text(heading)
+	o.text(heading)
 	if change.Kind != diff.Added {
-		a.out.text("- " + change.Before)
+		o.text("- " + change.Before)
 	}
 	if change.Kind != diff.Removed {
-		a.out.text("+ " + change.After)
+		o.text("+ " + change.After)
 	}
 }
 

@@ -50,7 +50,7 @@ func structuredContent(result pool.Result) string {
 }
 
 // checkResult warns of each way in which a successful result breaks its outputSchema.
-func (a *app) checkResult(outputSchema string, result pool.Result) {
+func (n *notices) checkResult(outputSchema string, result pool.Result) {
 	if result.Outcome != wire.OK {
 		return
 	}
@@ -59,7 +59,7 @@ func (a *app) checkResult(outputSchema string, result pool.Result) {
 		if problem.Pointer != "" {
 			where = " at " + escapeLine(problem.Pointer)
 		}
-		a.notices.warn("the result breaks the tool's outputSchema" + where + ": " + escapeLine(problem.Message))
+		n.warn("the result breaks the tool's outputSchema" + where + ": " + escapeLine(problem.Message))
 	}
 }
 

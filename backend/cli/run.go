@@ -130,7 +130,7 @@ func (r *flowRunner) run(ctx context.Context) ([]flowrun.Report, error) {
 		return nil, err
 	}
 	if len(broken) > 0 {
-		return nil, errors.Join(reported{reject.ErrInvalid}, r.printReports(ctx, o.as, broken))
+		return nil, errors.Join(reported{reject.ErrInvalid}, r.out.printReports(ctx, o.as, broken))
 	}
 	progress := &runPrinter{out: r.out, notices: r.notices, silent: o.as.wanted()}
 	jobs := func(yield func(flowrun.Job) bool) {
@@ -146,7 +146,7 @@ func (r *flowRunner) run(ctx context.Context) ([]flowrun.Report, error) {
 	}
 	reports := r.core.Flows.RunAll(ctx, jobs, func(flowrun.Report) {})
 	progress.summary(reports)
-	if err := errors.Join(r.report(reports), r.printReports(ctx, o.as, reports)); err != nil {
+	if err := errors.Join(r.report(reports), r.out.printReports(ctx, o.as, reports)); err != nil {
 		return reports, err
 	}
 	if ctx.Err() == nil && flowrun.AllSkipped(reports) {

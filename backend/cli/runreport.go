@@ -89,7 +89,7 @@ func stepFailure(path string, step flow.StepReport) string {
 	return located(path, flow.Problems{problem})
 }
 
-func (a *app) printReports(ctx context.Context, as format, reports []flowrun.Report) error {
+func (o *output) printReports(ctx context.Context, as format, reports []flowrun.Report) error {
 	if !as.wanted() {
 		return nil
 	}
@@ -97,5 +97,5 @@ func (a *app) printReports(ctx context.Context, as format, reports []flowrun.Rep
 	if err != nil {
 		return err
 	}
-	return as.print(ctx, a.out, string(encoded))
+	return as.print(ctx, o, string(encoded))
 }

@@ -127,7 +127,7 @@ func (w watchedFlows) printDefinitionChanges(ctx context.Context) {
 		}
 		if len(changes) > 0 {
 			w.out.text("\nDefinitions of " + escapeLine(server.String()) + ":")
-			w.printChanges(changes)
+			w.out.printChanges(changes)
 		}
 	}
 }
@@ -145,7 +145,7 @@ func (w watchedFlows) printResultChanges(reports []flowrun.Report) {
 					w.out.text("\n" + escapeLine(step.ID) + " differs from its last run:")
 				}
 				for _, change := range changes[:min(len(changes), mostDifferences)] {
-					w.printChange(change)
+					w.out.printChange(change)
 				}
 				if len(changes) > mostDifferences {
 					w.notices.printf(dim, "For all %d differences: patchbay history diff %d %d", len(changes), w.last.calls[key], id)

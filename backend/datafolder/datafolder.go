@@ -46,9 +46,9 @@ func Open(path string, reserve Reserve, askPassphrase func(isNew bool) (string, 
 	if err != nil {
 		return nil, err
 	}
-	_, _ = opened.MarkInterrupted() // a store that cannot be written can still be read
+	_, _ = opened.Calls.MarkInterrupted() // a store that cannot be written can still be read
 	f := &Folder{Path: path, Store: opened, Events: &events.Bus{}, Memo: &memo.Cache{}}
-	f.Vault = vault.New(opened, os.Getenv("PATCHBAY_PASSPHRASE"), askPassphrase)
+	f.Vault = vault.New(opened.Secrets, os.Getenv("PATCHBAY_PASSPHRASE"), askPassphrase)
 	f.Masks = mask.NewKeeper(opened, f.Vault)
 	f.Journal = opened.NewJournal(func(callIDs map[int64]bool) {
 		for id := range callIDs {
@@ -96,7 +96,7 @@ func (f *Folder) FollowOthers(ctx context.Context, wrote func()) {
 	seenVersion := int64(-1) // so the first poll covers all since Open
 	seenRevision, _ := f.Store.Revision()
 	for platform.Pause(ctx, OthersPoll) {
-		if interrupted, _ := f.Store.MarkInterrupted(); interrupted {
+		if interrupted, _ := f.Store.Calls.MarkInterrupted(); interrupted {
 			f.Events.Changed(events.Calls)
 		}
 		version, err := f.Store.Version()

@@ -30,7 +30,7 @@ func New(data *datafolder.Folder, p Pool) *Drafts {
 
 // Get returns the unsent arguments for a definition, or "".
 func (d *Drafts) Get(ctx context.Context, ref servers.Ref, kind registry.Kind, name string) (string, error) {
-	draft, err := d.data.Store.Draft(ref.String(), d.key(ref, kind, name))
+	draft, err := d.data.Store.Servers.Draft(ref.String(), d.key(ref, kind, name))
 	if err == nil && draft.Sealed {
 		draft.Value, err = d.data.Vault.Open(ctx, draft.Value)
 	}
@@ -49,12 +49,12 @@ func (d *Drafts) Save(ctx context.Context, ref servers.Ref, kind registry.Kind, 
 			draft.Value = []byte(masker.Tagged(text))
 		}
 	}
-	return d.data.Store.SaveDraft(ref.String(), d.key(ref, kind, name), draft)
+	return d.data.Store.Servers.SaveDraft(ref.String(), d.key(ref, kind, name), draft)
 }
 
 // Sealed returns a sealed draft unopened, or nil for any other.
 func (d *Drafts) Sealed(ref servers.Ref, kind registry.Kind, name string) ([]byte, error) {
-	draft, err := d.data.Store.Draft(ref.String(), d.key(ref, kind, name))
+	draft, err := d.data.Store.Servers.Draft(ref.String(), d.key(ref, kind, name))
 	if !draft.Sealed {
 		return nil, err
 	}
@@ -63,12 +63,12 @@ func (d *Drafts) Sealed(ref servers.Ref, kind registry.Kind, name string) ([]byt
 
 // SaveSealed stores what Sealed gave, so that a draft can be moved without its key.
 func (d *Drafts) SaveSealed(ref servers.Ref, kind registry.Kind, name string, sealed []byte) error {
-	return d.data.Store.SaveDraft(ref.String(), d.key(ref, kind, name), store.Draft{Value: sealed, Sealed: true})
+	return d.data.Store.Servers.SaveDraft(ref.String(), d.key(ref, kind, name), store.Draft{Value: sealed, Sealed: true})
 }
 
 // SealSecret saves a tool's drafts again if they now hold a secret, and reports whether any did.
 func (d *Drafts) SealSecret(ctx context.Context, ref servers.Ref, name string) (sealed bool, err error) {
-	keys, err := d.data.Store.DraftKeys(ref.String())
+	keys, err := d.data.Store.Servers.DraftKeys(ref.String())
 	if err != nil {
 		return false, err
 	}
@@ -78,7 +78,7 @@ func (d *Drafts) SealSecret(ctx context.Context, ref servers.Ref, name string) (
 		if key != d.key(ref, kind, name) {
 			continue
 		}
-		draft, err := d.data.Store.Draft(ref.String(), key)
+		draft, err := d.data.Store.Servers.Draft(ref.String(), key)
 		text := string(draft.Value)
 		if err == nil && !draft.Sealed && d.pool.Masks(ref).ForDraft(kind, name, text).Holds(text) {
 			sealed, err = true, d.Save(ctx, ref, kind, name, text)

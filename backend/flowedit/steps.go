@@ -77,7 +77,7 @@ func (e editor) addRequest(request pool.Request, callID int64) (id string, err e
 
 // script gives a step the answers and the outcome of a call.
 func (e editor) script(id string, call wire.Call) error {
-	frames, err := e.desk.data.Store.CallFrames(call.ID)
+	frames, err := e.desk.data.Store.Frames.OfCall(call.ID)
 	if answers := answersIn(frames); answers != nil {
 		e.setHidden(id, "answers", wire.Array(answers))
 	}

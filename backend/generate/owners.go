@@ -19,7 +19,7 @@ func (g *Generator) checkOwners(generation Generation, replaced []codegen.Sectio
 	if generation.Namespace != "" {
 		return nil
 	}
-	saved, err := g.data.Store.Servers()
+	saved, err := g.data.Store.Servers.All()
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func (h *History) eachRecorded(calls []wire.Call, recalled *mask.Recalled, visit
 	for _, listed := range calls {
 		if maskers[listed.Server] == nil {
 			maskers[listed.Server] = h.masks(listed.Server).ForRequests()
-			frames, err := h.data.Store.Introduction(listed.Server)
+			frames, err := h.data.Store.Frames.Introduction(listed.Server)
 			if err != nil {
 				return err
 			}
@@ -98,11 +98,11 @@ func bodiesOf(frames []*wire.Frame) (bodies []*string) {
 }
 
 func (h *History) recordedCall(id int64) (*recording.Call, error) {
-	stored, err := h.data.Store.Call(id)
+	stored, err := h.data.Store.Calls.Get(id)
 	if err != nil {
 		return nil, err
 	}
-	frames, err := h.data.Store.CallFrames(id)
+	frames, err := h.data.Store.Frames.OfCall(id)
 	call := &recording.Call{Call: stored.Call}
 	for i := range frames {
 		call.Frames = append(call.Frames, &frames[i])

@@ -48,7 +48,7 @@ func (h *History) Calls(filter store.Filter) ([]wire.Call, error) {
 	if filter.Search != "" {
 		h.searched.Store(true)
 	}
-	calls, err := h.data.Store.CallsByTime(filter)
+	calls, err := h.data.Store.Calls.ByTime(filter)
 	if errors.Is(err, store.ErrNoWords) {
 		err = reject.Invalid("%w", err)
 	}
@@ -56,17 +56,17 @@ func (h *History) Calls(filter store.Filter) ([]wire.Call, error) {
 }
 
 // CallFrames returns every frame of a call, with bodies, oldest first.
-func (h *History) CallFrames(id int64) ([]wire.Frame, error) { return h.data.Store.CallFrames(id) }
+func (h *History) CallFrames(id int64) ([]wire.Frame, error) { return h.data.Store.Frames.OfCall(id) }
 
 // FrameRows returns a page of frames, oldest first, and how many match in all.
 func (h *History) FrameRows(filter store.FrameFilter) (rows []store.FrameRow, total int, err error) {
-	return h.data.Store.FrameRows(filter)
+	return h.data.Store.Frames.Rows(filter)
 }
 
 // Counterpart returns the id of a logged request's reply or of a logged
 // reply's request, and 0 when the log holds none.
 func (h *History) Counterpart(frameID int64) (int64, error) {
-	frame, err := h.data.Store.Counterpart(frameID)
+	frame, err := h.data.Store.Frames.Counterpart(frameID)
 	if errors.Is(err, reject.ErrNotFound) {
 		return 0, nil
 	}
@@ -76,7 +76,7 @@ func (h *History) Counterpart(frameID int64) (int64, error) {
 // Recompose returns a logged frame as a composed request, without the parts
 // that Patchbay adds to each one. Its Server is left empty.
 func (h *History) Recompose(frameID int64) (pool.Request, error) {
-	frame, err := h.data.Store.Frame(frameID)
+	frame, err := h.data.Store.Frames.Get(frameID)
 	messages, _ := wire.Parse(frame.Body)
 	if len(messages) != 1 || messages[0].Method == "" {
 		return pool.Request{Method: pool.RawMethod, Arguments: frame.Body}, err
@@ -88,7 +88,7 @@ func (h *History) Recompose(frameID int64) (pool.Request, error) {
 func (h *History) Revision() (string, error) { return h.data.Store.Revision() }
 
 // RecordedServers names the servers that have a history, saved or not.
-func (h *History) RecordedServers() ([]string, error) { return h.data.Store.RecordedServers() }
+func (h *History) RecordedServers() ([]string, error) { return h.data.Store.Calls.RecordedServers() }
 
 // CheckRecorded reports a name that is neither a saved server's nor in the history.
 func (h *History) CheckRecorded(server string) error {

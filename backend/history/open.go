@@ -19,7 +19,7 @@ func (h *History) OpenRecording(path string) (added []wire.Call, err error) {
 	defer h.data.Events.Changed(events.Calls)
 	for _, server := range opened.Servers {
 		// What a server has said of itself here outranks what a file says of it.
-		if own, err := h.data.Store.Introduction(server.Name); err != nil {
+		if own, err := h.data.Store.Frames.Introduction(server.Name); err != nil {
 			return nil, err
 		} else if len(own) == 0 {
 			h.data.StoreFrames(server.Name, 0, server.Frames...)
@@ -33,7 +33,7 @@ func (h *History) OpenRecording(path string) (added []wire.Call, err error) {
 			call.HasLoadReport = call.Reply != nil && call.Reply.Path == wire.LoadReportPath
 			calls[i] = &wire.Paired{Call: call.Call, Reply: call.Reply}
 		}
-		if err := h.data.Store.AddPaired(calls); err != nil {
+		if err := h.data.Store.Calls.AddPaired(calls); err != nil {
 			return added, err
 		}
 		for i, call := range calls {

@@ -42,7 +42,7 @@ func (h *History) Replay(ctx context.Context, id int64) (Replay, error) {
 	if replay.Request, err = h.requestBehind(ctx, id, true); err != nil {
 		return Replay{}, err
 	}
-	_, err = h.data.Store.Server(call.Server)
+	_, err = h.data.Store.Servers.Get(call.Server)
 	if err != nil && !errors.Is(err, reject.ErrNotFound) {
 		return Replay{}, err
 	}
@@ -68,7 +68,7 @@ func (h *History) requestBehind(ctx context.Context, callID int64, mayAsk bool) 
 	if running := h.pool.Running(callID); running != nil {
 		return running.Request, nil
 	}
-	call, err := h.data.Store.Call(callID)
+	call, err := h.data.Store.Calls.Get(callID)
 	request := pool.RequestOf(call.Call)
 	if err != nil || !wire.MaskPattern.MatchString(call.Name+call.Arguments+call.Meta) {
 		return request, err

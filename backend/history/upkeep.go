@@ -14,7 +14,7 @@ import (
 
 // Pin marks calls as ones that pruning spares, or unmarks them.
 func (h *History) Pin(ids []int64, pinned bool) error {
-	err := h.data.Store.Pin(ids, pinned)
+	err := h.data.Store.Calls.Pin(ids, pinned)
 	if errors.Is(err, reject.ErrNotFound) {
 		return reject.NotFound("%v in the history", err)
 	}
@@ -43,7 +43,7 @@ func (h *History) Index(ctx context.Context) { h.indexUpTo(ctx, wire.MaxFrameByt
 func (h *History) indexUpTo(ctx context.Context, largest int) {
 	for ctx.Err() == nil && h.pool.Idle() {
 		began := time.Now()
-		if progressed, err := h.data.Store.Index(largest); !progressed || err != nil {
+		if progressed, err := h.data.Store.Calls.Index(largest); !progressed || err != nil {
 			return
 		}
 		// SQLite's writers poll for the lock, and would starve without a gap.

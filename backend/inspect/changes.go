@@ -82,12 +82,12 @@ type LatestChanges struct {
 
 // Changes returns a server's latest changes. It starts no server.
 func (i *Inspector) Changes(server string) (LatestChanges, error) {
-	at, err := i.data.Store.ListsChangedAt(server)
+	at, err := i.data.Store.Servers.ListsChangedAt(server)
 	if err != nil || at.IsZero() {
 		return LatestChanges{}, err
 	}
 	// A list is saved a moment before its earlier form is, so the time alone does not tell what is compared.
-	digest, err := i.data.Store.ListsDigest(server)
+	digest, err := i.data.Store.Servers.ListsDigest(server)
 	if err != nil {
 		return LatestChanges{}, err
 	}
@@ -98,13 +98,13 @@ func (i *Inspector) Changes(server string) (LatestChanges, error) {
 	return memo.Get(i.data.Memo, changesKey{server, digest, at.UnixMicro()}, func() (LatestChanges, int, error) {
 		latest, size := LatestChanges{At: at}, 0
 		for _, kind := range registry.Kinds {
-			earlier, err := i.data.Store.EarlierList(server, string(kind))
+			earlier, err := i.data.Store.Servers.EarlierList(server, string(kind))
 			if err != nil {
 				return latest, 0, err
 			} else if earlier == "" {
 				continue
 			}
-			now, err := i.data.Store.List(server, string(kind))
+			now, err := i.data.Store.Servers.List(server, string(kind))
 			if err != nil {
 				return latest, 0, err
 			}
@@ -119,7 +119,7 @@ func (i *Inspector) Changes(server string) (LatestChanges, error) {
 // DismissChanges makes the server's present definitions those to compare with.
 func (i *Inspector) DismissChanges(server string) error {
 	defer i.data.Events.Changed(events.Servers)
-	return i.data.Store.ForgetEarlierLists(server)
+	return i.data.Store.Servers.ForgetEarlierLists(server)
 }
 
 // Snapshot returns a server's definitions in a form that changes only when they

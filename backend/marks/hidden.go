@@ -17,11 +17,11 @@ type HiddenValue struct {
 
 // Hidden returns the secrets of a call, but for those of its server's own settings. It opens none.
 func (m *Marker) Hidden(callID int64) ([]HiddenValue, error) {
-	secrets, err := m.data.Store.CallSecrets(callID)
+	secrets, err := m.data.Store.Secrets.OfCall(callID)
 	if err != nil || len(secrets) == 0 {
 		return []HiddenValue{}, err
 	}
-	call, err := m.data.Store.Call(callID)
+	call, err := m.data.Store.Calls.Get(callID)
 	values := make([]HiddenValue, len(secrets))
 	for i, each := range secrets {
 		_, remembered := m.servers.Masks(m.servers.Named(call.Server)).Remembered(each.Tag)
@@ -32,7 +32,7 @@ func (m *Marker) Hidden(callID int64) ([]HiddenValue, error) {
 
 // Reveal returns those of a call's secrets that were kept. It may ask for the key.
 func (m *Marker) Reveal(ctx context.Context, callID int64) (mask.Revealed, error) {
-	call, err := m.data.Store.Call(callID)
+	call, err := m.data.Store.Calls.Get(callID)
 	if err != nil {
 		return mask.Revealed{}, err
 	}

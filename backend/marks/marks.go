@@ -43,12 +43,12 @@ func New(data *datafolder.Folder, directory *servers.Directory, p Pool, drafts D
 // All returns the names that are marked for each of a server's tools, prompts
 // and templates. Those under "" are for its resources and other requests.
 func (m *Marker) All(server string) (map[string]store.Marks, error) {
-	return m.data.Store.Marks(server)
+	return m.data.Store.Secrets.Marks(server)
 }
 
 // toolOf returns the server and the tool whose marks hold for a past call.
 func (m *Marker) toolOf(callID int64) (server, tool string, err error) {
-	call, err := m.data.Store.Call(callID)
+	call, err := m.data.Store.Calls.Get(callID)
 	request := pool.RequestOf(call.Call)
 	_, tool = request.Subject()
 	return call.Server, tool, err
@@ -60,7 +60,7 @@ func (m *Marker) Of(callID int64, name string) (store.Mark, error) {
 	if err != nil {
 		return store.Auto, err
 	}
-	byTool, err := m.data.Store.Marks(server)
+	byTool, err := m.data.Store.Secrets.Marks(server)
 	return byTool[tool].Of(name), err
 }
 
@@ -81,7 +81,7 @@ func (m *Marker) SetFromOverrides(ctx context.Context, ref servers.Ref, request 
 		if !mentions(request.Arguments, name) {
 			continue
 		}
-		kept, err := m.data.Store.Marks(ref.String())
+		kept, err := m.data.Store.Secrets.Marks(ref.String())
 		if err == nil && kept[tool].Of(name) != mark {
 			var count int
 			count, err = m.Set(ctx, ref, tool, name, mark)
@@ -102,7 +102,7 @@ func (m *Marker) Set(ctx context.Context, ref servers.Ref, tool, name string, ma
 	if name == "" || !slices.Contains([]store.Mark{store.Auto, store.Hidden, store.Plain}, mark) {
 		return 0, reject.Invalid("a mark needs a name, and is one of %s, %s and %s", store.Hidden, store.Plain, store.Auto)
 	}
-	if err := errors.Join(m.data.Journal.Flush(), m.data.Store.SetMark(server, tool, name, mark)); err != nil {
+	if err := errors.Join(m.data.Journal.Flush(), m.data.Store.Secrets.SetMark(server, tool, name, mark)); err != nil {
 		return 0, err
 	}
 	defer m.data.HistoryChanged()
@@ -111,7 +111,7 @@ func (m *Marker) Set(ctx context.Context, ref servers.Ref, tool, name string, ma
 	ids, errCalls := m.callsNaming(server, tool, name)
 	freed := m.freedBy(masks.Marks()(tool).Of(name), name, ids)
 	// Released first, or their values would be hunted in these very calls.
-	err = errors.Join(errCalls, m.data.Store.Release(server, tool, name, freed, mark == store.Plain))
+	err = errors.Join(errCalls, m.data.Store.Secrets.Release(server, tool, name, freed, mark == store.Plain))
 	m.servers.CatchUp()
 	for i := 0; i < len(ids) && err == nil; i++ {
 		var differs bool
@@ -127,7 +127,7 @@ func (m *Marker) Set(ctx context.Context, ref servers.Ref, tool, name string, ma
 	if mark == store.Plain {
 		return changed, err
 	}
-	err = errors.Join(err, m.data.Store.HuntAgain(name, ids)) // those that are still hidden
+	err = errors.Join(err, m.data.Store.Secrets.HuntAgain(name, ids)) // those that are still hidden
 	if changed > 0 {
 		err = errors.Join(err, anew.logs())
 	}
@@ -141,7 +141,7 @@ func (m *Marker) Set(ctx context.Context, ref servers.Ref, tool, name string, ma
 
 // callsNaming returns those of a tool's finished calls that may have a value under a name.
 func (m *Marker) callsNaming(server, tool, name string) ([]int64, error) {
-	ids, err := m.data.Store.CallsNaming(server, name)
+	ids, err := m.data.Store.Calls.Naming(server, name)
 	return slices.DeleteFunc(ids, func(id int64) bool {
 		_, subject, err := m.toolOf(id)
 		return err != nil || subject != tool
@@ -155,7 +155,7 @@ func (m *Marker) freedBy(mark store.Mark, name string, ids []int64) []int64 {
 		if mark != store.Auto {
 			return mark == store.Hidden
 		}
-		call, err := m.data.Store.Call(id)
+		call, err := m.data.Store.Calls.Get(id)
 		return err != nil || !mentions(call.Arguments, name)
 	})
 }

@@ -29,15 +29,15 @@ type remasking struct {
 
 // call stores a past call as it would be recorded now, and reports whether that differs.
 func (r remasking) call(ctx context.Context, id int64, reveals bool) (differs bool, err error) {
-	call, err := r.data.Store.Call(id)
+	call, err := r.data.Store.Calls.Get(id)
 	request := pool.RequestOf(call.Call)
 	if errors.Is(err, reject.ErrNotFound) {
 		return false, nil // pruned meanwhile
 	} else if err != nil {
 		return false, err
 	}
-	frames, errFrames := r.data.Store.CallFrames(id)
-	before, errSecrets := r.data.Store.CallSecrets(id)
+	frames, errFrames := r.data.Store.Frames.OfCall(id)
+	before, errSecrets := r.data.Store.Secrets.OfCall(id)
 	if err := errors.Join(errFrames, errSecrets); err != nil {
 		return false, err
 	}
@@ -93,12 +93,12 @@ func (r remasking) call(ctx context.Context, id int64, reveals bool) (differs bo
 		}
 	}
 	call.Failure = call.Failure.Masked(masker.Mask)
-	return true, r.data.Store.ReplaceCall(call, frames, after)
+	return true, r.data.Store.Calls.Replace(call, frames, after)
 }
 
 // logs hides what has just been learned in what the server has logged outside its calls.
 func (r remasking) logs() error {
-	return r.data.Store.RewriteLogs(r.server, func(body string) string { return r.masks.Log().Mask(body) })
+	return r.data.Store.Frames.RewriteLogs(r.server, func(body string) string { return r.masks.Log().Mask(body) })
 }
 
 // completions hides a field that has become a secret in the completions that
@@ -116,7 +116,7 @@ func (r remasking) completions(subject string) (changed bool, err error) {
 	}
 	asked := map[string]exchange{} // by the request's id
 	hidden := wire.Quote(wire.Mask(field))
-	err = r.data.Store.RewriteCompletions(r.server, func(frame wire.Frame) string {
+	err = r.data.Store.Frames.RewriteCompletions(r.server, func(frame wire.Frame) string {
 		body := frame.Body
 		if frame.Direction == wire.Out {
 			delete(asked, frame.RPCID) // each session counts anew

@@ -25,7 +25,7 @@ type folder struct {
 func (k *Keeper) CatchUp(saved func() []config.Secret) {
 	k.catching.Lock()
 	defer k.catching.Unlock()
-	version, err := k.store.SecretsVersion()
+	version, err := k.store.Secrets.Version()
 	openKeys := k.vault.OpenKeys()
 	if err != nil || version == k.folder.version && openKeys == k.folder.openKeys {
 		return
@@ -34,7 +34,7 @@ func (k *Keeper) CatchUp(saved func() []config.Secret) {
 	if k.folder.missed && openKeys != k.folder.openKeys || k.folder.printed > 2*generationSize {
 		since = store.Place{}
 	}
-	news, err := k.store.OthersSecrets(since, generationSize)
+	news, err := k.store.Secrets.OfOthers(since, generationSize)
 	if err != nil {
 		return
 	}

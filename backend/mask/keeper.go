@@ -63,7 +63,7 @@ type known struct {
 
 // NewKeeper returns a keeper that has met no secret. It touches neither the store nor the key.
 func NewKeeper(kept *store.Store, keys *vault.Vault) *Keeper {
-	return &Keeper{store: kept, vault: keys, salt: sync.OnceValue(kept.MaskSalt), recent: newGeneration(), older: newGeneration()}
+	return &Keeper{store: kept, vault: keys, salt: sync.OnceValue(kept.Secrets.MaskSalt), recent: newGeneration(), older: newGeneration()}
 }
 
 func newGeneration() *generation { return &generation{byValue: map[string]*known{}} }
@@ -197,7 +197,7 @@ func (k *Keeper) name(entry *known) (label, tag string) {
 	for i, each := range batch {
 		tags[i], keyed[i] = k.tagOf(each.Secret)
 	}
-	given := k.store.SecretLabels(tags)
+	given := k.store.Secrets.Labels(tags)
 	k.naming.Lock()
 	defer k.naming.Unlock()
 	for i, each := range batch {

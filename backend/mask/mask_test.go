@@ -39,7 +39,7 @@ func openStore(t *testing.T) *store.Store {
 
 // process is what one process of a data folder has.
 func process(kept *store.Store, passphrase string) *mask.Keeper {
-	return mask.NewKeeper(kept, vault.New(kept, passphrase, nil))
+	return mask.NewKeeper(kept, vault.New(kept.Secrets, passphrase, nil))
 }
 
 func record(server *mask.Server, text string) string {

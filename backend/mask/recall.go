@@ -20,7 +20,7 @@ type Recalled struct {
 // fails without it; otherwise it makes do with a key that is at hand.
 func (k *Keeper) Recall(ctx context.Context, mayAsk bool) (*Recalled, error) {
 	recalled := &Recalled{settings: map[string]bool{}, unopened: secret.NewPrints(k.salt())}
-	kept, err := k.store.HuntedSecrets()
+	kept, err := k.store.Secrets.Hunted()
 	for _, each := range kept {
 		var value []byte
 		if each.Sealed != nil {

@@ -27,7 +27,7 @@ func (r Revealed) In(text string) string { return Reveal(text, r.byTag) }
 
 // RevealCall returns those of the secrets of one of the server's calls that were kept.
 func (s *Server) RevealCall(ctx context.Context, callID int64, mayAsk bool) (Revealed, error) {
-	secrets, err := s.keeper.store.CallSecrets(callID)
+	secrets, err := s.keeper.store.Secrets.OfCall(callID)
 	revealed := Revealed{byTag: map[string]string{}}
 	for _, each := range secrets {
 		value, known := s.Remembered(each.Tag)

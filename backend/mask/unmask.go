@@ -107,7 +107,7 @@ func (s *Server) value(ctx context.Context, p parsed) (string, error) {
 			return setting.Value, nil
 		}
 	}
-	sealed, err := s.keeper.store.SealedSecret(s.name, p.tag)
+	sealed, err := s.keeper.store.Secrets.Sealed(s.name, p.tag)
 	if errors.Is(err, reject.ErrNotFound) {
 		return "", ErrNotKept
 	}

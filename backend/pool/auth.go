@@ -40,7 +40,7 @@ type grantStorage struct {
 }
 
 func (k grantStorage) Load(ctx context.Context) ([]byte, error) {
-	sealed, err := k.data.Store.Grant(k.url)
+	sealed, err := k.data.Store.Secrets.Grant(k.url)
 	if err != nil || sealed == nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (k grantStorage) Save(ctx context.Context, grant []byte) (err error) {
 			return err
 		}
 	}
-	if err := k.data.Store.SaveGrant(k.url, grant); err != nil {
+	if err := k.data.Store.Secrets.SaveGrant(k.url, grant); err != nil {
 		return err
 	}
 	// Watching the store shows only what other processes write.
@@ -71,7 +71,7 @@ func (k grantStorage) CanSave(ctx context.Context) error {
 }
 
 func (k grantStorage) Lock(ctx context.Context) (func(), error) {
-	return k.data.Store.LockGrant(ctx, k.url)
+	return k.data.Store.Secrets.LockGrant(ctx, k.url)
 }
 
 // authFor returns the client for a resolved server, which is the last one while

@@ -62,7 +62,7 @@ func (p *Pool) Definition(ref servers.Ref, kind registry.Kind, name string) (*re
 
 // everListed tells an empty list from none, as of a server that only a recording or a tap names.
 func (p *Pool) everListed(ref servers.Ref, kind registry.Kind) bool {
-	_, err := p.data.Store.List(ref.String(), string(kind))
+	_, err := p.data.Store.Servers.List(ref.String(), string(kind))
 	return err == nil || p.HasListed(ref, kind)
 }
 
@@ -83,7 +83,7 @@ func (p *Pool) CatalogRevision(ref servers.Ref) (string, error) {
 	if allLive {
 		return revision, nil
 	}
-	digest, err := p.data.Store.ListsDigest(ref.String())
+	digest, err := p.data.Store.Servers.ListsDigest(ref.String())
 	return revision + "." + digest, err
 }
 
@@ -93,7 +93,7 @@ func (p *peer) catalog(kind registry.Kind) (*registry.List, error) {
 	if list := p.lists[kind]; list != nil {
 		return list, nil
 	}
-	digest, err := p.data.Store.ListsDigest(p.ref.String())
+	digest, err := p.data.Store.Servers.ListsDigest(p.ref.String())
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (p *peer) catalog(kind registry.Kind) (*registry.List, error) {
 		p.cached.digest, p.cached.lists = digest, map[registry.Kind]*registry.List{}
 	}
 	if p.cached.lists[kind] == nil {
-		stored, err := p.data.Store.List(p.ref.String(), string(kind))
+		stored, err := p.data.Store.Servers.List(p.ref.String(), string(kind))
 		if err != nil && !errors.Is(err, reject.ErrNotFound) {
 			return nil, err
 		}
@@ -138,7 +138,7 @@ func (p *peer) cache(list *registry.List) {
 	}
 	p.saving.Lock()
 	defer p.saving.Unlock()
-	replaced, err := p.data.Store.SaveList(p.ref.String(), string(list.Kind), stored)
+	replaced, err := p.data.Store.Servers.SaveList(p.ref.String(), string(list.Kind), stored)
 	if err == nil && replaced != "" { // only a cache: the next connection lists afresh
 		p.keepEarlier(list.Kind, replaced, stored.Entries)
 	}
@@ -149,7 +149,7 @@ func (p *peer) keepEarlier(kind registry.Kind, before, after string) {
 	if !contract.Differ(registry.ParseJSON(kind, before), registry.ParseJSON(kind, after)) {
 		return
 	}
-	if p.data.Store.KeepEarlierList(p.ref.String(), string(kind), before) == nil {
+	if p.data.Store.Servers.KeepEarlierList(p.ref.String(), string(kind), before) == nil {
 		p.data.Events.Changed(events.Servers)
 	}
 }

@@ -53,7 +53,7 @@ func (m Masks) forNewCall(request Request) *mask.Masker {
 // Marks returns a function that gives the marks in force for each of the server's tools.
 func (m Masks) Marks() func(tool string) store.Marks {
 	ofServer := servers.MarksOf(m.pool.servers.Masked(m.ref))
-	byTool, _ := m.pool.data.Store.Marks(m.ref.String()) // recording reports what is wrong with the store
+	byTool, _ := m.pool.data.Store.Secrets.Marks(m.ref.String()) // recording reports what is wrong with the store
 	for tool, own := range byTool {
 		byTool[tool] = maps.Clone(ofServer)
 		maps.Copy(byTool[tool], own)

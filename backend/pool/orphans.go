@@ -53,7 +53,7 @@ func (s *SignIns) Find(ctx context.Context, saved store.Server) SignIn {
 	if client != nil && client.Server.URL == found.url {
 		found.client = client
 	}
-	sealed, err := s.data.Store.Grant(found.url)
+	sealed, err := s.data.Store.Secrets.Grant(found.url)
 	found.stored, found.unknown = sealed != nil, err
 	return found
 }
@@ -61,13 +61,13 @@ func (s *SignIns) Find(ctx context.Context, saved store.Server) SignIn {
 // urlToLookUp returns a server's resolved URL, or "" if no grant can be its alone.
 func (s *SignIns) urlToLookUp(ctx context.Context, saved store.Server) (string, error) {
 	// First, because a reference may take the login shell to resolve.
-	if some, err := s.data.Store.HasGrantBesides(); !some {
+	if some, err := s.data.Store.Secrets.HasGrantBesides(); !some {
 		return "", err
 	}
 	if url, err := s.servers.URL(saved.Definition); err == nil && !wire.MaskPattern.MatchString(url) {
 		return url, nil
 	}
-	all, err := s.data.Store.Servers()
+	all, err := s.data.Store.Servers.All()
 	if err != nil {
 		return "", err
 	}
@@ -77,7 +77,7 @@ func (s *SignIns) urlToLookUp(ctx context.Context, saved store.Server) (string, 
 			readable = append(readable, url)
 		}
 	}
-	if unclaimed, err := s.data.Store.HasGrantBesides(readable...); !unclaimed {
+	if unclaimed, err := s.data.Store.Secrets.HasGrantBesides(readable...); !unclaimed {
 		return "", err
 	}
 	return s.servers.UnsealedURL(ctx, saved)
@@ -87,7 +87,7 @@ func (s *SignIns) urlToLookUp(ctx context.Context, saved store.Server) (string, 
 // One whose URL cannot be read does not count: a needless sign-out costs less
 // than tokens left behind.
 func (s *SignIns) serversAt(ctx context.Context, url string) (names []string, err error) {
-	all, err := s.data.Store.Servers()
+	all, err := s.data.Store.Servers.All()
 	for _, server := range all {
 		theirs, _ := s.servers.URL(server.Definition)
 		if mask := wire.MaskPattern.FindStringIndex(theirs); mask != nil && strings.HasPrefix(url, theirs[:mask[0]]) {

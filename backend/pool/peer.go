@@ -69,7 +69,7 @@ func (p *peer) isOutdated() bool {
 	if opened == nil {
 		return false
 	}
-	now, err := p.data.Store.Server(p.ref.Name)
+	now, err := p.data.Store.Servers.Get(p.ref.Name)
 	now.DiscoverHarms, now.Unapproved = opened.DiscoverHarms, opened.Unapproved
 	return err == nil && !reflect.DeepEqual(now, *opened)
 }

@@ -86,6 +86,6 @@ func (r *Running) recordArguments(request Request, schemaText string) error {
 		maskedArguments, inArguments := arguments()
 		maskedMeta, inMeta := meta()
 		maskedName, inName := name()
-		return r.data.Store.SetArguments(r.ID, maskedName, maskedArguments, maskedMeta, slices.Concat(inArguments, inMeta, inName)...)
+		return r.data.Store.Calls.SetArguments(r.ID, maskedName, maskedArguments, maskedMeta, slices.Concat(inArguments, inMeta, inName)...)
 	})
 }

@@ -43,12 +43,12 @@ func (p *Pool) Call(id int64) (Result, error) {
 
 // StoredCall is Call as the store has it, whatever this process holds.
 func (p *Pool) StoredCall(id int64) (Result, error) {
-	call, err := p.data.Store.Call(id)
+	call, err := p.data.Store.Calls.Get(id)
 	if err != nil || call.ReplyFrame == 0 {
 		return Result{Call: call.Call}, err
 	}
 	reply, err := memo.Get(p.data.Memo, call.ReplyFrame, func() (*wire.Reply, int, error) {
-		frame, err := p.data.Store.Frame(call.ReplyFrame)
+		frame, err := p.data.Store.Frames.Get(call.ReplyFrame)
 		return &wire.Reply{
 			Frame: &frame, Path: call.ReplyPath, Value: gjson.Get(frame.Body, call.ReplyPath), IsError: call.Outcome == wire.RPCError,
 		}, len(frame.Body), err
@@ -75,7 +75,7 @@ func (p *Pool) retire(running *Running, hold bool) {
 // ForgetDeleted must follow the deletion of calls from the store.
 func (p *Pool) ForgetDeleted() {
 	p.DropHeld(func(id int64) bool {
-		_, err := p.data.Store.Call(id)
+		_, err := p.data.Store.Calls.Get(id)
 		return id > 0 && errors.Is(err, reject.ErrNotFound)
 	})
 	p.data.HistoryChanged()

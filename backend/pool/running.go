@@ -85,7 +85,7 @@ func (r *Running) run(ctx context.Context, turn *session.Turn) {
 	var sent time.Time
 	err := turn.Wait(ctx)
 	if err == nil {
-		err = r.record(func() error { return r.data.Store.MarkRunning(r.ID) })
+		err = r.record(func() error { return r.data.Store.Calls.MarkRunning(r.ID) })
 		r.update(func(result *Result) { result.Outcome = wire.Running })
 	}
 	if err == nil {

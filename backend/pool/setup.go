@@ -96,7 +96,7 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 	}
 	setup.Opened = func(discoverHarms bool) {
 		if saved != nil && saved.DiscoverHarms != discoverHarms {
-			_ = p.data.Store.SetDiscoverHarms(p.ref.Name, discoverHarms) // at worst it is harmed once more
+			_ = p.data.Store.Servers.SetDiscoverHarms(p.ref.Name, discoverHarms) // at worst it is harmed once more
 		}
 	}
 	p.mu.Lock()

@@ -136,6 +136,6 @@ func (s *SignIns) UsesOAuth(server config.Server) bool {
 	if client := s.pool.peer(servers.SavedAs(server.Name)).currentAuth(); client != nil && client.Server.URL == resolved && client.Challenged() {
 		return true
 	}
-	grant, _ := s.data.Store.Grant(resolved) // one that cannot be read tells us nothing
+	grant, _ := s.data.Store.Secrets.Grant(resolved) // one that cannot be read tells us nothing
 	return grant != nil
 }

@@ -44,7 +44,7 @@ func (s *SignIns) signOut(ctx context.Context, leaving SignIn, label string) (ha
 	}
 	var forgotten []forgottenGrant
 	if leaving.stored {
-		sealed, err := s.data.Store.TakeGrant(ctx, leaving.url)
+		sealed, err := s.data.Store.Secrets.TakeGrant(ctx, leaving.url)
 		if err != nil {
 			return false, err
 		}

@@ -106,7 +106,7 @@ func (p *Pool) number(running *Running) (err error) {
 		AsTask: request.AsTask, Outcome: wire.Queued, StartedAt: time.Now(),
 	}
 	if !running.unrecorded {
-		if call.ID, err = p.data.Store.AddCall(call); err != nil {
+		if call.ID, err = p.data.Store.Calls.Add(call); err != nil {
 			return err
 		}
 	}
@@ -144,7 +144,7 @@ func (p *Pool) Cancel(id int64) error {
 		running.cancel()
 		return nil
 	}
-	call, err := p.data.Store.Call(id)
+	call, err := p.data.Store.Calls.Get(id)
 	if err == nil && call.Unfinished() {
 		return reject.Invalid("call %d belongs to another Patchbay process: cancel it there", id)
 	}

@@ -74,7 +74,7 @@ func (w *Watch) show(ref servers.Ref, change func(*State)) {
 
 // States returns that of every server that is saved, or that a flow has brought.
 func (w *Watch) States() ([]State, error) {
-	saved, err := w.data.Store.Servers()
+	saved, err := w.data.Store.Servers.All()
 	var states []State
 	for _, server := range saved {
 		states = append(states, w.state(servers.SavedAs(server.Definition.Name)))

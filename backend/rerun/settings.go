@@ -35,7 +35,7 @@ func (w *Watch) Set(ctx context.Context, ref servers.Ref, settings config.Watch)
 	}
 	if ref.Origin != servers.Saved {
 		w.update(ref, func(server *watched) { server.unsaved = settings })
-	} else if err := w.data.Store.SaveWatch(ref.Name, settings); err != nil {
+	} else if err := w.data.Store.Servers.SaveWatch(ref.Name, settings); err != nil {
 		return err
 	}
 	w.Disconnecting(ref)
@@ -89,6 +89,6 @@ func (w *Watch) settings(ref servers.Ref) config.Watch {
 	if ref.Origin != servers.Saved {
 		return w.snapshot(ref).unsaved
 	}
-	settings, _ := w.data.Store.Watch(ref.Name) // connecting reports what is wrong with the store
+	settings, _ := w.data.Store.Servers.Watch(ref.Name) // connecting reports what is wrong with the store
 	return settings
 }

@@ -40,7 +40,7 @@ func (r *Roster) serversFor(ctx context.Context, hostID string, names []string) 
 	}
 	host = ExportHosts()[place]
 	if len(names) == 0 {
-		saved, err := r.data.Store.Servers()
+		saved, err := r.data.Store.Servers.All()
 		if err != nil {
 			return host, nil, nil, err
 		}

@@ -35,7 +35,7 @@ func (r *Roster) Import(ctx context.Context, preview []servers.Candidate, choice
 		server.Name = cmp.Or(candidate.FreeName, candidate.SaveAs)
 		if choice.Replace && candidate.Standing == servers.Conflict {
 			server.Name, change.Previous = candidate.SaveAs, candidate.SaveAs
-			before, _ := r.data.Store.Server(change.Previous) // one that has gone has no sign-in
+			before, _ := r.data.Store.Servers.Get(change.Previous) // one that has gone has no sign-in
 			replaced[server.Name] = r.signIns.Find(ctx, before)
 		}
 		if change.Server, unsealed[server.Name], err = r.servers.Seal(ctx, server, keepForRun); err != nil {
@@ -46,7 +46,7 @@ func (r *Roster) Import(ctx context.Context, preview []servers.Candidate, choice
 		changes = append(changes, change)
 		saved = append(saved, server.Name)
 	}
-	if err := r.data.Store.SaveServers(changes...); errors.Is(err, store.ErrNameTaken) {
+	if err := r.data.Store.Servers.Save(changes...); errors.Is(err, store.ErrNameTaken) {
 		return nil, nil, reject.Invalid("nothing was imported, because a server of one of these names has just been added")
 	} else if err != nil {
 		return nil, nil, err

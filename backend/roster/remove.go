@@ -19,7 +19,7 @@ type removedServer struct {
 // Remove ends a server's session and forgets it, with its sign-in unless
 // another server shares that. Its history stays. Follow it with SignIns.RevokeTokens.
 func (r *Roster) Remove(ctx context.Context, name string) (pool.Released, error) {
-	server, err := r.data.Store.Server(name)
+	server, err := r.data.Store.Servers.Get(name)
 	if err != nil {
 		return pool.Released{}, err
 	}
@@ -27,7 +27,7 @@ func (r *Roster) Remove(ctx context.Context, name string) (pool.Released, error)
 	if err := ctx.Err(); err != nil { // the user has backed out at the passphrase
 		return pool.Released{}, err
 	}
-	rows, err := r.data.Store.RemoveServer(name)
+	rows, err := r.data.Store.Servers.Remove(name)
 	if err != nil {
 		return pool.Released{}, err
 	}
@@ -45,7 +45,7 @@ func (r *Roster) Restore(name string) (notice string, err error) {
 	if !ok {
 		return "", reject.NotFound("no server called %q was removed", name)
 	}
-	err = r.data.Store.RestoreServer(removed.rows)
+	err = r.data.Store.Servers.Restore(removed.rows)
 	if errors.Is(err, store.ErrNameTaken) {
 		return "", nameTaken(name)
 	}
@@ -53,7 +53,7 @@ func (r *Roster) Restore(name string) (notice string, err error) {
 	if err != nil || removed.signedInAt == "" {
 		return "", err
 	}
-	if sealed, err := r.data.Store.Grant(removed.signedInAt); err == nil && sealed == nil {
+	if sealed, err := r.data.Store.Secrets.Grant(removed.signedInAt); err == nil && sealed == nil {
 		notice = "Restored " + name + ", signed out. Sign in again to use it."
 	}
 	return notice, nil

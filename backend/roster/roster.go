@@ -47,7 +47,7 @@ type Server struct {
 
 // List returns the saved servers in the order that they were added. It opens no secret.
 func (r *Roster) List() ([]Server, error) {
-	saved, err := r.data.Store.Servers()
+	saved, err := r.data.Store.Servers.All()
 	listed := make([]Server, len(saved))
 	for i, server := range saved {
 		ref := servers.SavedAs(server.Definition.Name)
@@ -61,7 +61,7 @@ func (r *Roster) List() ([]Server, error) {
 
 // AddDemo saves the built-in server, unless it is saved, and returns its name.
 func (r *Roster) AddDemo(ctx context.Context) (string, error) {
-	saved, err := r.data.Store.Servers()
+	saved, err := r.data.Store.Servers.All()
 	if err != nil {
 		return "", err
 	}
@@ -79,7 +79,7 @@ func (r *Roster) AddDemo(ctx context.Context) (string, error) {
 
 // Reveal returns the value behind a mask in a saved server's definition.
 func (r *Roster) Reveal(ctx context.Context, name, mask string) (string, error) {
-	saved, err := r.data.Store.Server(name)
+	saved, err := r.data.Store.Servers.Get(name)
 	if err != nil {
 		return "", err
 	}
@@ -90,7 +90,7 @@ func (r *Roster) Reveal(ctx context.Context, name, mask string) (string, error) 
 // Editable returns a saved server's definition with masks for its secrets alone.
 // It asks for no key: without one, what an earlier Patchbay has sealed stays masked.
 func (r *Roster) Editable(name string) (config.Server, error) {
-	saved, err := r.data.Store.Server(name)
+	saved, err := r.data.Store.Servers.Get(name)
 	if err != nil {
 		return config.Server{}, err
 	}

@@ -27,7 +27,7 @@ func (r *Roster) Save(ctx context.Context, edit Edit) (notice string, err error)
 	server := servers.WithFullPaths(edit.Server)
 	var before store.Server
 	if edit.PreviousName != "" {
-		if before, err = r.data.Store.Server(edit.PreviousName); err != nil {
+		if before, err = r.data.Store.Servers.Get(edit.PreviousName); err != nil {
 			return "", err
 		}
 	}
@@ -55,7 +55,7 @@ func (r *Roster) Save(ctx context.Context, edit Edit) (notice string, err error)
 	// for a session that a call has opened in between.
 	r.pool.Disconnect(servers.SavedAs(edit.PreviousName))
 	_ = r.data.Journal.Flush() // saving reports what is wrong with the store
-	if err := r.data.Store.SaveServers(store.Change{Previous: edit.PreviousName, Server: stored}); errors.Is(err, store.ErrNameTaken) {
+	if err := r.data.Store.Servers.Save(store.Change{Previous: edit.PreviousName, Server: stored}); errors.Is(err, store.ErrNameTaken) {
 		return "", nameTaken(server.Name)
 	} else if err != nil {
 		return "", err
@@ -63,7 +63,7 @@ func (r *Roster) Save(ctx context.Context, edit Edit) (notice string, err error)
 	r.pool.Disconnect(servers.SavedAs(edit.PreviousName))
 	r.servers.HoldUnsealed(server.Name, unsealed)
 	if len(server.Plain) > 0 {
-		_ = r.data.Store.ReleaseSettings(server.Name, server.Plain)
+		_ = r.data.Store.Secrets.ReleaseSettings(server.Name, server.Plain)
 	}
 	notice = r.signIns.ReleaseAfterChange(ctx, previous, stored.Definition)
 	if wasSigningIn {

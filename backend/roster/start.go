@@ -47,7 +47,7 @@ func (r *Roster) Prerequisites(ctx context.Context, name string) (Prerequisites,
 
 // Approve lets the window run an imported server, as the user has seen it in List.
 func (r *Roster) Approve(seen config.Server) error {
-	err := r.data.Store.Approve(seen)
+	err := r.data.Store.Servers.Approve(seen)
 	if errors.Is(err, reject.ErrNotFound) {
 		return reject.Invalid("%s has changed since it was shown: read it again", seen.Name)
 	}

@@ -56,7 +56,7 @@ func (d *Directory) Named(label string) Ref {
 
 // IsSaved reports whether a saved server has the name.
 func (d *Directory) IsSaved(name string) bool {
-	_, err := d.data.Store.Server(name)
+	_, err := d.data.Store.Servers.Get(name)
 	return err == nil
 }
 

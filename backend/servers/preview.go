@@ -63,7 +63,7 @@ func (d *Directory) PreviewImport(ctx context.Context, source ImportSource) ([]C
 	if err != nil {
 		return nil, err
 	}
-	saved, err := d.data.Store.Servers()
+	saved, err := d.data.Store.Servers.All()
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (d *Directory) PreviewImport(ctx context.Context, source ImportSource) ([]C
 // Nobody has asked for it, so it opens no secret.
 func (d *Directory) InstalledOffer() ([]Candidate, error) {
 	candidates, errSource := readSource(ImportSource{})
-	saved, errStore := d.data.Store.Servers()
+	saved, errStore := d.data.Store.Servers.All()
 	known := map[string]bool{}
 	for _, server := range saved {
 		known[likeness(server.Definition)] = true

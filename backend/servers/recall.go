@@ -47,8 +47,8 @@ func (d *Directory) Recall(ctx context.Context, mayAsk bool) (*mask.Recalled, er
 
 // savedSecrets returns the secrets of each saved server's settings and sign-in.
 func (d *Directory) savedSecrets(ctx context.Context, mayAsk bool) (secrets []config.Secret, err error) {
-	saved, errServers := d.data.Store.Servers()
-	grants, errGrants := d.data.Store.SealedGrants()
+	saved, errServers := d.data.Store.Servers.All()
+	grants, errGrants := d.data.Store.Secrets.SealedGrants()
 	if err := errors.Join(errServers, errGrants); err != nil {
 		return nil, err
 	}

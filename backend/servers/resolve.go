@@ -25,7 +25,7 @@ func (d *Directory) lookUp(ref Ref) (config.Server, *store.Server, error) {
 	if ref.definition != nil {
 		return ref.definition.Overlay(ref.overrides), nil, nil
 	}
-	saved, err := d.data.Store.Server(ref.Name)
+	saved, err := d.data.Store.Servers.Get(ref.Name)
 	if err != nil {
 		return config.Server{}.Overlay(ref.overrides), nil, err
 	}

@@ -29,12 +29,12 @@ var errBodyDamaged = errors.New("a stored body is damaged")
 // every connection is kept once. Files are written and removed only inside a
 // write transaction, which keeps other processes from racing on them.
 
-func (s *Store) bodyPath(name string) string {
-	return filepath.Join(s.dir, bodiesDir, filepath.Base(name))
+func (f *folder) bodyPath(name string) string {
+	return filepath.Join(f.dir, bodiesDir, filepath.Base(name))
 }
 
 // placeBody returns a frame's file and body columns, of which one holds it.
-func (s *Store) placeBody(frame wire.Frame) (file sql.NullString, inRow string, err error) {
+func (f *folder) placeBody(frame wire.Frame) (file sql.NullString, inRow string, err error) {
 	mostInRow := largeBody
 	if frame.Kind == wire.Result && slices.Contains(introducing, frame.Method) {
 		mostInRow = largeList
@@ -42,18 +42,18 @@ func (s *Store) placeBody(frame wire.Frame) (file sql.NullString, inRow string, 
 	if len(frame.Body) <= mostInRow {
 		return file, frame.Body, nil
 	}
-	name, err := s.writeBody(frame.Body)
+	name, err := f.writeBody(frame.Body)
 	return sql.NullString{String: name, Valid: true}, "", err
 }
 
-func (s *Store) writeBody(body string) (name string, err error) {
+func (f *folder) writeBody(body string) (name string, err error) {
 	name = digest(body)
-	path := s.bodyPath(name)
+	path := f.bodyPath(name)
 	if info, err := os.Stat(path); err == nil && info.Size() == int64(len(body)) {
 		return name, nil
 	}
 	// A killed writer leaves only this file torn, and the next one reuses it.
-	partial := s.bodyPath("partial")
+	partial := f.bodyPath("partial")
 	file, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return "", err
@@ -66,8 +66,8 @@ func (s *Store) writeBody(body string) (name string, err error) {
 	return name, os.Rename(partial, path)
 }
 
-func (s *Store) readBody(name string, size int) (string, error) {
-	file, err := os.Open(s.bodyPath(name))
+func (f *folder) readBody(name string, size int) (string, error) {
+	file, err := os.Open(f.bodyPath(name))
 	if err != nil {
 		return "", fmt.Errorf("a stored body is gone: %w", err)
 	}
@@ -81,14 +81,14 @@ func (s *Store) readBody(name string, size int) (string, error) {
 }
 
 // deleteFrames removes the frames that match, and the files that only they named.
-func (s *Store) deleteFrames(tx *sql.Tx, where string, args ...any) error {
+func (f *folder) deleteFrames(tx *sql.Tx, where string, args ...any) error {
 	files, err := all(tx, column[sql.NullString], "DELETE FROM frames WHERE "+where+" RETURNING file", args...)
 	for _, file := range files {
 		if !file.Valid {
 			continue
 		}
 		if used, err := column[bool](row(tx, "SELECT EXISTS (SELECT 1 FROM frames WHERE file = ?)", file.String)); err == nil && !used {
-			_ = os.Remove(s.bodyPath(file.String)) // at worst it takes up room
+			_ = os.Remove(f.bodyPath(file.String)) // at worst it takes up room
 		}
 	}
 	return err

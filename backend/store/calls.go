@@ -24,23 +24,23 @@ func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 	return call, found(err)
 }
 
-// AddCall records a call that has been asked for, and returns its id. Its
+// Add records a call that has been asked for, and returns its id. Its
 // arguments follow with SetArguments, once it is known what to mask in them.
-func (s *Store) AddCall(call wire.Call) (int64, error) {
-	return column[int64](row(s.writer,
+func (c *Calls) Add(call wire.Call) (int64, error) {
+	return column[int64](row(c.writer,
 		"INSERT INTO calls (server, source, method, name, outcome, started_at, owner, as_task, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, '') RETURNING id",
-		call.Server, call.Source, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), s.owner(), call.AsTask))
+		call.Server, call.Source, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), c.owner(), call.AsTask))
 }
 
 // MarkRunning records that a call has left the queue.
-func (s *Store) MarkRunning(id int64) error {
-	return s.exec("UPDATE calls SET outcome = ? WHERE id = ?", wire.Running, id)
+func (c *Calls) MarkRunning(id int64) error {
+	return c.exec("UPDATE calls SET outcome = ? WHERE id = ?", wire.Running, id)
 }
 
 // SetArguments records what the user entered for a call, and the secrets behind its masks.
-func (s *Store) SetArguments(id int64, name, arguments, meta string, secrets ...Secret) error {
-	return s.write(func(tx *sql.Tx) error {
-		if err := s.keepSecrets(tx, id, secrets); err != nil {
+func (c *Calls) SetArguments(id int64, name, arguments, meta string, secrets ...Secret) error {
+	return c.write(func(tx *sql.Tx) error {
+		if err := c.keepSecrets(tx, id, secrets); err != nil {
 			return err
 		}
 		return execIn(tx, "UPDATE calls SET name = ?, arguments = ?, meta = ? WHERE id = ?", name, arguments, meta, id)
@@ -60,11 +60,11 @@ func finishCall(tx *sql.Tx, call Call) error {
 		call.Outcome, call.Duration.Microseconds(), call.Size, call.ReplyFrame, call.ReplyPath, failure, call.ID)
 }
 
-// Call returns one call.
-func (s *Store) Call(id int64) (call Call, err error) {
+// Get returns one call.
+func (c *Calls) Get(id int64) (call Call, err error) {
 	var failure []byte
 	var entered wire.Call
-	call.Call, err = scanCall(row(s.reader, "SELECT "+callColumns+", reply_frame, reply_path, failure, as_task, meta, arguments FROM calls WHERE id = ?", id),
+	call.Call, err = scanCall(row(c.reader, "SELECT "+callColumns+", reply_frame, reply_path, failure, as_task, meta, arguments FROM calls WHERE id = ?", id),
 		&call.ReplyFrame, &call.ReplyPath, &failure, &entered.AsTask, &entered.Meta, &entered.Arguments)
 	call.AsTask, call.Meta, call.Arguments = entered.AsTask, entered.Meta, entered.Arguments
 	if err == nil && failure != nil {

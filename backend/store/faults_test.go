@@ -22,10 +22,10 @@ func openIn(t *testing.T, dir string) *store.Store {
 func TestACallIsInterruptedThoughItsProcessIDLivesOn(t *testing.T) {
 	dir := t.TempDir()
 	owner, other := openIn(t, dir), openIn(t, dir)
-	_, err := owner.AddCall(wire.Call{Server: "s", Outcome: wire.Running})
+	_, err := owner.Calls.Add(wire.Call{Server: "s", Outcome: wire.Running})
 	check(t, err)
 	for _, gone := range []bool{false, true} {
-		if marked, err := other.MarkInterrupted(); err != nil || marked != gone {
+		if marked, err := other.Calls.MarkInterrupted(); err != nil || marked != gone {
 			t.Fatalf("gone: %v, marked: %v, %v", gone, marked, err)
 		}
 		check(t, owner.Close())
@@ -35,7 +35,7 @@ func TestACallIsInterruptedThoughItsProcessIDLivesOn(t *testing.T) {
 func TestACallsEndIsWrittenOnceTheDiskTakesIt(t *testing.T) {
 	dir := t.TempDir()
 	s, bodies := openIn(t, dir), filepath.Join(dir, "bodies")
-	id, err := s.AddCall(wire.Call{Server: "s", Outcome: wire.Running})
+	id, err := s.Calls.Add(wire.Call{Server: "s", Outcome: wire.Running})
 	check(t, err)
 	check(t, os.Remove(bodies))
 	journal := s.NewJournal(func(map[int64]bool) {})
@@ -47,15 +47,15 @@ func TestACallsEndIsWrittenOnceTheDiskTakesIt(t *testing.T) {
 	}
 	check(t, os.Mkdir(bodies, 0o700))
 	check(t, journal.Flush())
-	call, err := s.Call(id)
+	call, err := s.Calls.Get(id)
 	check(t, err)
-	if frame, err := s.Frame(call.ReplyFrame); err != nil || call.Outcome != wire.OK || frame.Body != reply.Body {
+	if frame, err := s.Frames.Get(call.ReplyFrame); err != nil || call.Outcome != wire.OK || frame.Body != reply.Body {
 		t.Fatal(call.Outcome, err)
 	}
 
 	files, _ := filepath.Glob(filepath.Join(bodies, "*"))
 	check(t, os.Truncate(files[0], 10))
-	if _, err := s.Frame(call.ReplyFrame); err == nil || !strings.Contains(err.Error(), "damaged") {
+	if _, err := s.Frames.Get(call.ReplyFrame); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Fatal("a body that was cut short:", err)
 	}
 }

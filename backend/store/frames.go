@@ -45,29 +45,29 @@ func scanFrame(source scanner, more ...any) (frame FrameRow, err error) {
 	return frame, found(err)
 }
 
-func (s *Store) scanWholeFrame(source scanner) (wire.Frame, error) {
+func (f *folder) scanWholeFrame(source scanner) (wire.Frame, error) {
 	var file sql.NullString
 	var body string
 	frame, err := scanFrame(source, &file, &body)
 	if frame.Body = body; err == nil && file.Valid {
-		frame.Body, err = s.readBody(file.String, frame.Size)
+		frame.Body, err = f.readBody(file.String, frame.Size)
 	}
 	return frame.Frame, err
 }
 
-// Frame returns one frame with its body.
-func (s *Store) Frame(id int64) (wire.Frame, error) {
-	frame, err := s.scanWholeFrame(row(s.reader, "SELECT "+frameColumns+", file, body FROM frames WHERE id = ?", id))
+// Get returns one frame with its body.
+func (f *Frames) Get(id int64) (wire.Frame, error) {
+	frame, err := f.scanWholeFrame(row(f.reader, "SELECT "+frameColumns+", file, body FROM frames WHERE id = ?", id))
 	return frame, orMissing(err, "that frame is no longer kept")
 }
 
-// CallFrames returns every frame of a call with its body, oldest first.
-func (s *Store) CallFrames(callID int64) ([]wire.Frame, error) {
-	return all(s.reader, s.scanWholeFrame, "SELECT "+frameColumns+", file, body FROM frames WHERE call_id = ? AND call_id != 0 ORDER BY id", callID)
+// OfCall returns every frame of a call with its body, oldest first.
+func (f *Frames) OfCall(callID int64) ([]wire.Frame, error) {
+	return all(f.reader, f.scanWholeFrame, "SELECT "+frameColumns+", file, body FROM frames WHERE call_id = ? AND call_id != 0 ORDER BY id", callID)
 }
 
-// FrameRows returns a page of frames, oldest first, and how many match in all.
-func (s *Store) FrameRows(filter FrameFilter) (rows []FrameRow, total int, err error) {
+// Rows returns a page of frames, oldest first, and how many match in all.
+func (f *Frames) Rows(filter FrameFilter) (rows []FrameRow, total int, err error) {
 	var where conditions
 	where.addIf(filter.CallID != 0, "call_id = ? AND call_id != 0", filter.CallID)
 	where.addIf(filter.CallID == 0, "server = ?", filter.Server)
@@ -80,17 +80,17 @@ func (s *Store) FrameRows(filter FrameFilter) (rows []FrameRow, total int, err e
 	}
 	where.addIf(len(filter.Kinds) > 0, "kind IN (SELECT value FROM json_each(?))", string(kinds))
 	if filter.Search != "" {
-		files, err := s.filesHolding(filter.Search, where)
+		files, err := f.filesHolding(filter.Search, where)
 		if err != nil {
 			return nil, 0, err
 		}
 		pattern := "%" + strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`).Replace(filter.Search) + "%"
 		where.addIf(true, `(method LIKE ? ESCAPE '\' OR body LIKE ? ESCAPE '\' OR file IN (SELECT value FROM json_each(?)))`, pattern, pattern, files)
 	}
-	if total, err = column[int](row(s.reader, "SELECT count(*) FROM frames"+where.sql, where.args...)); err != nil {
+	if total, err = column[int](row(f.reader, "SELECT count(*) FROM frames"+where.sql, where.args...)); err != nil {
 		return nil, 0, err
 	}
-	rows, err = all(s.reader, func(source scanner) (FrameRow, error) { return scanFrame(source) },
+	rows, err = all(f.reader, func(source scanner) (FrameRow, error) { return scanFrame(source) },
 		"SELECT "+frameColumns+" FROM frames"+where.sql+" ORDER BY id LIMIT ? OFFSET ?",
 		append(where.args, max(0, min(filter.Count, total-filter.From)), filter.From)...)
 	return rows, total, err
@@ -99,9 +99,9 @@ func (s *Store) FrameRows(filter FrameFilter) (rows []FrameRow, total int, err e
 // Counterpart returns the reply to a request, or the request behind a reply.
 // Ids repeat from one connection to the next, so only the nearest frame of the
 // same exchange counts: a second request means that the first had no reply.
-func (s *Store) Counterpart(id int64) (FrameRow, error) {
+func (f *Frames) Counterpart(id int64) (FrameRow, error) {
 	var server string
-	frame, err := scanFrame(row(s.reader, "SELECT "+frameColumns+", server FROM frames WHERE id = ?", id), &server)
+	frame, err := scanFrame(row(f.reader, "SELECT "+frameColumns+", server FROM frames WHERE id = ?", id), &server)
 	if err != nil {
 		return FrameRow{}, err
 	}
@@ -109,7 +109,7 @@ func (s *Store) Counterpart(id int64) (FrameRow, error) {
 	if asks {
 		nearest = "id > ? ORDER BY id"
 	}
-	other, err := scanFrame(row(s.reader, "SELECT "+frameColumns+` FROM frames WHERE server = ? AND rpc_id = ? AND rpc_id != ''
+	other, err := scanFrame(row(f.reader, "SELECT "+frameColumns+` FROM frames WHERE server = ? AND rpc_id = ? AND rpc_id != ''
 		AND kind IN ('request', 'result', 'error') AND (direction = ?) = ((kind = 'request') = ?) AND `+nearest+" LIMIT 1",
 		server, frame.RPCID, string(frame.Direction), asks, id))
 	if err == nil && asks == (other.Kind == wire.Request) {
@@ -120,7 +120,7 @@ func (s *Store) Counterpart(id int64) (FrameRow, error) {
 
 // frameWriter inserts frames within one transaction.
 type frameWriter struct {
-	store  *Store
+	store  *folder
 	insert *sql.Stmt
 	keep   func() (*sql.Stmt, error)
 	kept   map[keptSecret]bool // a call's frames repeat its secrets
@@ -131,7 +131,7 @@ type keptSecret struct {
 	tag             string
 }
 
-func (s *Store) newFrameWriter(tx *sql.Tx) (frameWriter, error) {
+func (f *Frames) newFrameWriter(tx *sql.Tx) (frameWriter, error) {
 	insert, err := tx.PrepareContext(context.Background(),
 		`INSERT INTO frames (server, call_id, at, direction, kind, method, rpc_id, latency, level, summary, size, file, body)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
@@ -141,7 +141,7 @@ func (s *Store) newFrameWriter(tx *sql.Tx) (frameWriter, error) {
 		}
 		return tx.PrepareContext(context.Background(), keepSecret)
 	})
-	return frameWriter{store: s, insert: insert, keep: keep, kept: map[keptSecret]bool{}}, err
+	return frameWriter{store: f.folder, insert: insert, keep: keep, kept: map[keptSecret]bool{}}, err
 }
 
 // add stores a masked frame with the secrets behind its masks, and returns its id.

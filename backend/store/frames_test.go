@@ -30,16 +30,16 @@ func TestRequestsPairWithRepliesThoughIdsRepeat(t *testing.T) {
 	check(t, journal.Close())
 
 	for from, want := range map[*wire.Frame]*wire.Frame{ours: theirReply, theirReply: ours, theirs: ourReply, ourReply: theirs} {
-		if got, err := s.Counterpart(from.ID); err != nil || got.ID != want.ID {
+		if got, err := s.Frames.Counterpart(from.ID); err != nil || got.ID != want.ID {
 			t.Errorf("frame %d leads to %d, not %d: %v", from.ID, got.ID, want.ID, err)
 		}
 	}
 	for _, alone := range []*wire.Frame{unanswered, elsewhere, repeated} {
-		if got, err := s.Counterpart(alone.ID); !errors.Is(err, reject.ErrNotFound) {
+		if got, err := s.Frames.Counterpart(alone.ID); !errors.Is(err, reject.ErrNotFound) {
 			t.Errorf("frame %d leads to %d: %v", alone.ID, got.ID, err)
 		}
 	}
-	if _, position, err := s.FrameRows(store.FrameFilter{Server: "s", Before: ourReply.ID}); err != nil || position != 3 {
+	if _, position, err := s.Frames.Rows(store.FrameFilter{Server: "s", Before: ourReply.ID}); err != nil || position != 3 {
 		t.Errorf("position %d: %v", position, err)
 	}
 }

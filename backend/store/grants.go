@@ -11,13 +11,13 @@ import (
 // Grants are kept by a digest of their server's URL, which may hold a key.
 
 // Grant returns the sealed OAuth grant for a URL, or nil.
-func (s *Store) Grant(url string) ([]byte, error) {
+func (s *Secrets) Grant(url string) ([]byte, error) {
 	sealed, err := column[[]byte](row(s.reader, "SELECT sealed FROM grants WHERE url = ?", digest(url)))
 	return sealed, unlessMissing(err)
 }
 
 // SaveGrant replaces the grant for a URL; nil removes it.
-func (s *Store) SaveGrant(url string, sealed []byte) error {
+func (s *Secrets) SaveGrant(url string, sealed []byte) error {
 	if sealed == nil {
 		return s.exec("DELETE FROM grants WHERE url = ?", digest(url))
 	}
@@ -26,7 +26,7 @@ func (s *Store) SaveGrant(url string, sealed []byte) error {
 
 // TakeGrant removes the grant for a URL and returns it, or nil. It waits for a
 // renewal under way, which would store the grant again.
-func (s *Store) TakeGrant(ctx context.Context, url string) ([]byte, error) {
+func (s *Secrets) TakeGrant(ctx context.Context, url string) ([]byte, error) {
 	unlock, err := s.LockGrant(ctx, url)
 	if err != nil {
 		return nil, err
@@ -40,7 +40,7 @@ func (s *Store) TakeGrant(ctx context.Context, url string) ([]byte, error) {
 }
 
 // HasGrantBesides reports whether a grant is stored for any URL but these.
-func (s *Store) HasGrantBesides(urls ...string) (bool, error) {
+func (s *Secrets) HasGrantBesides(urls ...string) (bool, error) {
 	stored, err := all(s.reader, column[string], "SELECT url FROM grants")
 	known := map[string]bool{}
 	for _, url := range urls {
@@ -50,7 +50,7 @@ func (s *Store) HasGrantBesides(urls ...string) (bool, error) {
 }
 
 // LockGrant waits until no other process is changing the grant for a URL.
-func (s *Store) LockGrant(ctx context.Context, url string) (unlock func(), err error) {
+func (s *Secrets) LockGrant(ctx context.Context, url string) (unlock func(), err error) {
 	const locksDir = "locks"
 	if err := os.MkdirAll(filepath.Join(s.dir, locksDir), 0o700); err != nil {
 		return nil, explain(s.dir, err)

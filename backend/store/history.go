@@ -40,13 +40,13 @@ func (f Filter) conditions() (where conditions) {
 	return where
 }
 
-// Calls returns matching calls, the last added first, without arguments or failures.
-func (s *Store) Calls(filter Filter) ([]wire.Call, error) {
+// Matching returns matching calls, the last added first, without arguments or failures.
+func (c *Calls) Matching(filter Filter) ([]wire.Call, error) {
 	wanted := phrases(filter.Search)
 	if len(wanted) == 0 && strings.TrimSpace(filter.Search) != "" {
 		return nil, ErrNoWords
 	}
-	first, last, err := s.idRange(filter)
+	first, last, err := c.idRange(filter)
 	if err != nil {
 		return nil, err
 	}
@@ -61,15 +61,15 @@ func (s *Store) Calls(filter Filter) ([]wire.Call, error) {
 	}
 	hasOwnIndex := filter.Pinned || filter.Outcome == "" && filter.Source == "" && (filter.Name+filter.Method == "" || filter.Server != "" && filter.Name != "")
 	if len(wanted) == 0 && hasOwnIndex {
-		return s.listCalls(from, where, "id", filter.Limit)
+		return c.listCalls(from, where, "id", filter.Limit)
 	}
 
 	// In this order, a call that is indexed in between is seen twice and not missed.
-	unindexed, err := s.scanUnindexed(where, wanted, filter.Limit)
+	unindexed, err := c.scanUnindexed(where, wanted, filter.Limit)
 	if err != nil {
 		return nil, err
 	}
-	query, err := s.matchQuery(wanted, facets(filter.Server, filter.Method, filter.Name, filter.Outcome, filter.Source))
+	query, err := c.matchQuery(wanted, facets(filter.Server, filter.Method, filter.Name, filter.Outcome, filter.Source))
 	if err != nil {
 		return nil, err
 	}
@@ -81,28 +81,28 @@ func (s *Store) Calls(filter Filter) ([]wire.Call, error) {
 		from, order = "call_words CROSS JOIN calls", "call_words.rowid"
 		where.addIf(true, "call_words.rowid BETWEEN ? AND ?", first, last)
 	}
-	calls, err := s.listCalls(from, where, order, filter.Limit)
+	calls, err := c.listCalls(from, where, order, filter.Limit)
 	calls = append(calls, unindexed...)
 	slices.SortFunc(calls, func(a, b wire.Call) int { return cmp.Compare(b.ID, a.ID) })
 	calls = slices.CompactFunc(calls, func(a, b wire.Call) bool { return a.ID == b.ID })
 	return calls[:min(len(calls), max(0, filter.Limit))], err
 }
 
-func (s *Store) listCalls(from string, where conditions, order string, limit int) ([]wire.Call, error) {
-	return all(s.reader, func(source scanner) (wire.Call, error) { return scanCall(source) },
+func (c *Calls) listCalls(from string, where conditions, order string, limit int) ([]wire.Call, error) {
+	return all(c.reader, func(source scanner) (wire.Call, error) { return scanCall(source) },
 		"SELECT "+callColumns+" FROM "+from+where.sql+" ORDER BY "+order+" DESC LIMIT ?", slices.Concat(where.args, []any{limit})...)
 }
 
 // scanUnindexed reads the calls that the index lacks, newest first, until it has enough.
-func (s *Store) scanUnindexed(where conditions, wanted []string, limit int) (found []wire.Call, err error) {
+func (c *Calls) scanUnindexed(where conditions, wanted []string, limit int) (found []wire.Call, err error) {
 	const from = "calls INDEXED BY calls_unindexed"
 	where.addIf(true, "NOT indexed")
 	if len(wanted) == 0 {
-		return s.listCalls(from, where, "id", limit)
+		return c.listCalls(from, where, "id", limit)
 	}
-	ids, err := all(s.reader, column[int64], "SELECT id FROM "+from+where.sql+" ORDER BY id DESC", where.args...)
+	ids, err := all(c.reader, column[int64], "SELECT id FROM "+from+where.sql+" ORDER BY id DESC", where.args...)
 	for ; err == nil && len(ids) > 0 && len(found) < limit; ids = ids[1:] {
-		call, text, err := s.searchable(ids[0])
+		call, text, err := c.searchable(ids[0])
 		if errors.Is(err, reject.ErrNotFound) {
 			continue // pruned meanwhile
 		} else if err != nil {
@@ -117,10 +117,10 @@ func (s *Store) scanUnindexed(where conditions, wanted []string, limit int) (fou
 }
 
 // matchQuery writes FTS5's query. Phrases hold only words, and so no syntax.
-func (s *Store) matchQuery(wanted, facets []string) (string, error) {
+func (c *Calls) matchQuery(wanted, facets []string) (string, error) {
 	for _, phrase := range wanted {
 		lastWord := strings.LastIndexByte(phrase, ' ') + 1
-		endings, err := s.completions(phrase[lastWord:])
+		endings, err := c.completions(phrase[lastWord:])
 		if err != nil {
 			return "", err
 		}
@@ -136,10 +136,10 @@ func (s *Store) matchQuery(wanted, facets []string) (string, error) {
 
 // completions returns the indexed words that begin with a prefix, if they are
 // few. FTS5 reads every match of a prefix, but only a page's worth of a word's.
-func (s *Store) completions(prefix string) (found []string, err error) {
+func (c *Calls) completions(prefix string) (found []string, err error) {
 	const few = 24
 	for from := prefix; len(found) <= few; {
-		word, err := column[string](row(s.reader, "SELECT term FROM call_vocabulary WHERE term >= ? LIMIT 1", from))
+		word, err := column[string](row(c.reader, "SELECT term FROM call_vocabulary WHERE term >= ? LIMIT 1", from))
 		if err != nil || !strings.HasPrefix(word, prefix) {
 			return found, unlessMissing(err)
 		}

@@ -33,10 +33,10 @@ func BenchmarkMillionCalls(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			_, _ = s.MarkInterrupted()
-			_, _ = s.RecordedServers()
+			_, _ = s.Calls.MarkInterrupted()
+			_, _ = s.Calls.RecordedServers()
 			_, _ = s.Size()
-			_, _ = s.Calls(Filter{Limit: 1})
+			_, _ = s.Calls.Matching(Filter{Limit: 1})
 			_ = s.Close()
 		}
 	}
@@ -73,7 +73,7 @@ func BenchmarkMillionCalls(b *testing.B) {
 		b.Run(query.name, func(b *testing.B) {
 			query.filter.Limit = 100
 			for b.Loop() {
-				if calls, err := s.CallsByTime(query.filter); err != nil || len(calls) != query.want {
+				if calls, err := s.Calls.ByTime(query.filter); err != nil || len(calls) != query.want {
 					b.Fatal(len(calls), err)
 				}
 			}

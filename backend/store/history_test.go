@@ -31,9 +31,9 @@ func newHistory(t *testing.T) history {
 func (h history) add(server string, age time.Duration, outcome wire.Outcome, arguments, result string) {
 	call := wire.Call{Server: server, Source: wire.FromTap, Method: wire.CallTool, Name: "get-item", Outcome: outcome, Size: len(result), StartedAt: time.Now().Add(-age)}
 	var err error
-	call.ID, err = h.AddCall(call)
+	call.ID, err = h.Calls.Add(call)
 	check(h.t, err)
-	check(h.t, h.SetArguments(call.ID, call.Name, arguments, ""))
+	check(h.t, h.Calls.SetArguments(call.ID, call.Name, arguments, ""))
 	journal := h.NewJournal(func(map[int64]bool) {})
 	frame := &wire.Frame{CallID: call.ID, At: call.StartedAt, Kind: wire.Result, Body: `{"jsonrpc":"2.0","result":` + result + `}`}
 	journal.NewLog(server).Record(frame, nil)
@@ -48,7 +48,7 @@ func (h history) expect(filter store.Filter, want string) {
 	if filter.Limit == 0 {
 		filter.Limit = 50
 	}
-	calls, err := h.Calls(filter)
+	calls, err := h.Calls.Matching(filter)
 	ids := []int64{}
 	for _, call := range calls {
 		ids = append(ids, call.ID)
@@ -61,7 +61,7 @@ func (h history) expect(filter store.Filter, want string) {
 func (h history) index() {
 	for more := true; more; {
 		var err error
-		more, err = h.Index(wire.MaxFrameBytes)
+		more, err = h.Calls.Index(wire.MaxFrameBytes)
 		check(h.t, err)
 	}
 }
@@ -76,7 +76,7 @@ func TestSearchFindsTheSameWithAndWithoutTheIndex(t *testing.T) {
 	h.add("b", 72*time.Hour, wire.ToolError, `{"q":"東京都 latte NOT 1042 ord"}`, `{"text":"`+strings.Repeat("filler ", 50_000)+`needle"}`)
 	h.add("a", 0, wire.OK, `{"q":"`+many.String()+`"}`, `{"data":"`+strings.Repeat("QUJD", 300)+` after"}`)
 	h.add("a", 0, wire.Running, `{"q":"latte"}`, `{}`)
-	check(t, h.Pin([]int64{2}, true))
+	check(t, h.Calls.Pin([]int64{2}, true))
 	yesterday := time.Now().Add(-24 * time.Hour).UnixMilli()
 	for range 2 {
 		for search, want := range map[string]string{
@@ -96,13 +96,13 @@ func TestSearchFindsTheSameWithAndWithoutTheIndex(t *testing.T) {
 		h.expect(store.Filter{Source: wire.FromFlow}, "[]")
 		h.index()
 	}
-	if _, err := h.Calls(store.Filter{Search: `"*`}); !errors.Is(err, store.ErrNoWords) {
+	if _, err := h.Calls.Matching(store.Filter{Search: `"*`}); !errors.Is(err, store.ErrNoWords) {
 		t.Errorf("a search without words: %v", err)
 	}
 
 	renamed := store.Change{Previous: "b"}
 	renamed.Definition.Name = "c"
-	check(t, h.SaveServers(renamed))
+	check(t, h.Servers.Save(renamed))
 	for range 2 {
 		h.expect(store.Filter{Search: "needle", Server: "c"}, "[2]")
 		h.expect(store.Filter{Search: "needle", Server: "b"}, "[]")
@@ -140,7 +140,7 @@ func TestTextThatIsNotJSONIsIndexedAllTheSame(t *testing.T) {
 	}
 	for _, want := range []bool{true, false} {
 		h.expect(store.Filter{Search: "marker"}, "[6 5 4 3 2 1]")
-		if progressed, err := h.Index(wire.MaxFrameBytes); err != nil || progressed != want {
+		if progressed, err := h.Calls.Index(wire.MaxFrameBytes); err != nil || progressed != want {
 			t.Fatal(progressed, err)
 		}
 	}
@@ -150,7 +150,7 @@ func TestALargeAnswerIsFoundWhileItWaitsForTheIndex(t *testing.T) {
 	h := newHistory(t)
 	h.add("a", 0, wire.OK, "{}", `{"text":"a marker"}`)
 	for _, largest := range []int{10, 100} {
-		if progressed, err := h.Index(largest); err != nil || progressed != (largest == 100) {
+		if progressed, err := h.Calls.Index(largest); err != nil || progressed != (largest == 100) {
 			t.Fatal(largest, progressed, err)
 		}
 		h.expect(store.Filter{Search: "marker"}, "[1]")
@@ -181,7 +181,7 @@ func TestPruningLeavesNoTraceAndSparesTheRest(t *testing.T) {
 	h.add("b", old, wire.OK, `{"q":"elsewhere"}`, `{}`)
 	h.add("a", old, wire.Running, `{}`, `{}`)
 	h.index()
-	check(t, h.Pin([]int64{3}, true))
+	check(t, h.Calls.Pin([]int64{3}, true))
 	// The index drops the letters that a word shares with the one before.
 	traces := []string{"lophone", "ppelin", "agmire"}
 	for _, trace := range traces {
@@ -206,7 +206,7 @@ func TestPruningLeavesNoTraceAndSparesTheRest(t *testing.T) {
 
 	_, err = h.Prune(store.Pruning{Server: "b"})
 	check(t, err)
-	if servers, err := h.RecordedServers(); fmt.Sprint(servers) != "[a]" || h.onDisk("sewhere") {
+	if servers, err := h.Calls.RecordedServers(); fmt.Sprint(servers) != "[a]" || h.onDisk("sewhere") {
 		t.Errorf("b is not gone: %v %v", servers, err)
 	}
 	_, err = h.Prune(store.Pruning{Pinned: true})

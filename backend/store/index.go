@@ -33,8 +33,8 @@ func facets(server, method, name string, outcome wire.Outcome, source wire.Sourc
 }
 
 // searchable returns a call with the words of its name, arguments and answer.
-func (s *Store) searchable(id int64) (Call, *words, error) {
-	call, err := s.Call(id)
+func (c *Calls) searchable(id int64) (Call, *words, error) {
+	call, err := c.Get(id)
 	if err != nil {
 		return call, nil, err
 	}
@@ -45,7 +45,7 @@ func (s *Store) searchable(id int64) (Call, *words, error) {
 		text.addText(call.Failure.Message)
 	}
 	if call.ReplyFrame != 0 {
-		reply, err := s.Frame(call.ReplyFrame)
+		reply, err := c.frames.Get(call.ReplyFrame)
 		if err != nil && !errors.Is(err, reject.ErrNotFound) && !errors.Is(err, os.ErrNotExist) && !errors.Is(err, errBodyDamaged) {
 			return call, nil, err
 		}
@@ -60,15 +60,15 @@ func (s *Store) searchable(id int64) (Call, *words, error) {
 // Index adds a batch of finished calls to the search index, and reports whether
 // there were any. It only makes searches faster: they read what it has yet to reach.
 // It passes over answers of more than largest bytes.
-func (s *Store) Index(largest int) (progressed bool, err error) {
-	ids, err := all(s.reader, column[int64], "SELECT id FROM calls INDEXED BY calls_unindexed WHERE NOT indexed AND owner IS NULL AND size <= ? ORDER BY id LIMIT ?", largest, indexBatchCalls)
+func (c *Calls) Index(largest int) (progressed bool, err error) {
+	ids, err := all(c.reader, column[int64], "SELECT id FROM calls INDEXED BY calls_unindexed WHERE NOT indexed AND owner IS NULL AND size <= ? ORDER BY id LIMIT ?", largest, indexBatchCalls)
 	if err != nil || len(ids) == 0 {
 		return false, err
 	}
 	var calls []Call
 	var texts []string
 	for size := 0; len(ids) > 0 && size < indexBatchBytes; ids = ids[1:] {
-		call, text, err := s.searchable(ids[0])
+		call, text, err := c.searchable(ids[0])
 		if errors.Is(err, reject.ErrNotFound) {
 			continue // pruned meanwhile
 		} else if err != nil {
@@ -79,7 +79,7 @@ func (s *Store) Index(largest int) (progressed bool, err error) {
 		}
 		calls, texts, size = append(calls, call), append(texts, text.String()), size+text.Len()
 	}
-	return true, s.write(func(tx *sql.Tx) error { return writeIndex(tx, calls, texts) })
+	return true, c.write(func(tx *sql.Tx) error { return writeIndex(tx, calls, texts) })
 }
 
 // writeIndex marks all and then inserts all, as FTS5 flushes at each other statement.
@@ -104,14 +104,14 @@ func writeIndex(tx *sql.Tx, calls []Call, texts []string) error {
 }
 
 // idRange returns bounds on the ids of the calls that a filter's times and Before allow.
-func (s *Store) idRange(filter Filter) (first, last int64, err error) {
+func (c *Calls) idRange(filter Filter) (first, last int64, err error) {
 	last = math.MaxInt64
 	if filter.Since != 0 || filter.Until != 0 {
 		until := filter.Until
 		if until == 0 {
 			until = math.MaxInt64
 		}
-		err = row(s.reader, "SELECT coalesce(min(first_id), 0), coalesce(max(last_id), 0) FROM call_hours WHERE hour BETWEEN ? AND ?",
+		err = row(c.reader, "SELECT coalesce(min(first_id), 0), coalesce(max(last_id), 0) FROM call_hours WHERE hour BETWEEN ? AND ?",
 			filter.Since/hourMs, until/hourMs).Scan(&first, &last)
 	}
 	if filter.Before != 0 {

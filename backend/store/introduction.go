@@ -10,10 +10,10 @@ var introducing = []string{"server/discover", "initialize", "tools/list", "resou
 
 // Introduction returns a server's latest handshake and lists, and the earlier lists
 // under which its calls were made, oldest first. Every connection repeats them, outside any call.
-func (s *Store) Introduction(server string) (frames []*wire.Frame, err error) {
-	ids, err := s.introductionIDs(server)
+func (f *Frames) Introduction(server string) (frames []*wire.Frame, err error) {
+	ids, err := f.introductionIDs(server)
 	for _, id := range ids {
-		frame, err := s.Frame(id)
+		frame, err := f.Get(id)
 		if err != nil {
 			return nil, err
 		}
@@ -23,14 +23,14 @@ func (s *Store) Introduction(server string) (frames []*wire.Frame, err error) {
 }
 
 // introductionIDs reads no file in bodies/, so a lost one does not stop a prune.
-func (s *Store) introductionIDs(server string) (ids []int64, err error) {
+func (f *Frames) introductionIDs(server string) (ids []int64, err error) {
 	const mostFrames = 4000 // of one method, which allows for a list of many pages
 	scan := func(source scanner) (frame wire.Frame, err error) {
 		err = source.Scan(&frame.ID, &frame.Kind, &frame.Body)
 		return frame, err
 	}
 	for _, method := range introducing {
-		frames, err := all(s.reader, scan, `SELECT id, kind, iif(kind = 'request', body, '') FROM frames
+		frames, err := all(f.reader, scan, `SELECT id, kind, iif(kind = 'request', body, '') FROM frames
 			WHERE server = ? AND call_id = 0 AND method = ? AND kind IN ('request', 'result') ORDER BY id DESC LIMIT ?`,
 			server, method, mostFrames)
 		if err != nil {
@@ -48,7 +48,7 @@ func (s *Store) introductionIDs(server string) (ids []int64, err error) {
 		}
 	}
 	for list, use := range wire.ListedFor {
-		earlier, err := s.listsOfCalls(server, list, use)
+		earlier, err := f.listsOfCalls(server, list, use)
 		if err != nil {
 			return nil, err
 		}
@@ -59,10 +59,10 @@ func (s *Store) introductionIDs(server string) (ids []int64, err error) {
 }
 
 // introductionsInUse returns the frames that introduce each server with a call in the history.
-func (s *Store) introductionsInUse() (ids []int64, err error) {
-	servers, err := all(s.reader, column[string], "SELECT DISTINCT server FROM calls")
+func (f *Frames) introductionsInUse() (ids []int64, err error) {
+	servers, err := all(f.reader, column[string], "SELECT DISTINCT server FROM calls")
 	for _, server := range servers {
-		own, err := s.introductionIDs(server)
+		own, err := f.introductionIDs(server)
 		if err != nil {
 			return nil, err
 		}

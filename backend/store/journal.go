@@ -203,7 +203,7 @@ func (j *Journal) putBack(failed batch) {
 }
 
 func (j *Journal) writeBatch(tx *sql.Tx, next batch, callIDs map[int64]bool) error {
-	writer, err := j.store.newFrameWriter(tx)
+	writer, err := j.store.Frames.newFrameWriter(tx)
 	if err != nil {
 		return err
 	}

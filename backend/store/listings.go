@@ -17,12 +17,12 @@ type listing struct {
 // listsOfCalls returns the frames of each fetch of a list that was the latest when
 // a call used it. Of equal ones in a row the first stands for all, and none is
 // needed if the list has been the same since.
-func (s *Store) listsOfCalls(server, list, use string) (ids []int64, err error) {
-	listings, err := s.listings(server, list)
+func (f *Frames) listsOfCalls(server, list, use string) (ids []int64, err error) {
+	listings, err := f.listings(server, list)
 	if err != nil || len(listings) == 0 {
 		return nil, err
 	}
-	sent, err := all(s.reader, column[int64], `SELECT at FROM frames
+	sent, err := all(f.reader, column[int64], `SELECT at FROM frames
 		WHERE server = ? AND call_id != 0 AND kind = 'request' AND method = ?`, server, use)
 	slices.Sort(sent) // SQLite might sort in a file, and a prune must work on a full disk
 	var used []listing
@@ -43,7 +43,7 @@ func (s *Store) listsOfCalls(server, list, use string) (ids []int64, err error) 
 }
 
 // listings returns the answered fetches of a list, oldest first. It reads no file in bodies/.
-func (s *Store) listings(server, list string) (listings []listing, err error) {
+func (f *Frames) listings(server, list string) (listings []listing, err error) {
 	type part struct {
 		id, at int64
 		first  bool // it asks for the first page
@@ -61,7 +61,7 @@ func (s *Store) listings(server, list string) (listings []listing, err error) {
 		}
 		return p, err
 	}
-	parts, err := all(s.reader, scan, `SELECT id, at, kind, coalesce(file, body) FROM frames
+	parts, err := all(f.reader, scan, `SELECT id, at, kind, coalesce(file, body) FROM frames
 		WHERE server = ? AND call_id = 0 AND method = ? AND kind IN ('request', 'result') ORDER BY id`, server, list)
 	for _, p := range parts {
 		if p.first || len(listings) == 0 {

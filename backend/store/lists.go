@@ -13,7 +13,7 @@ type List struct {
 
 // SaveList caches a list, unless it is unchanged or its server is not saved.
 // It returns the entries that it replaced, if any.
-func (s *Store) SaveList(server, kind string, list List) (replaced string, err error) {
+func (s *Servers) SaveList(server, kind string, list List) (replaced string, err error) {
 	warnings, err := json.Marshal(list.Warnings)
 	if err != nil {
 		return "", err
@@ -33,7 +33,7 @@ func (s *Store) SaveList(server, kind string, list List) (replaced string, err e
 }
 
 // List returns a cached list.
-func (s *Store) List(server, kind string) (list List, err error) {
+func (s *Servers) List(server, kind string) (list List, err error) {
 	var warnings []byte
 	if err := row(s.reader, "SELECT entries, warnings FROM lists WHERE server = ? AND kind = ?", server, kind).Scan(&list.Entries, &warnings); err != nil {
 		return list, found(err)
@@ -42,6 +42,6 @@ func (s *Store) List(server, kind string) (list List, err error) {
 }
 
 // ListsDigest changes whenever one of a server's cached lists does.
-func (s *Store) ListsDigest(server string) (string, error) {
+func (s *Servers) ListsDigest(server string) (string, error) {
 	return column[string](row(s.reader, "SELECT coalesce(group_concat(substr(digest, 1, 12), '' ORDER BY kind), '') FROM lists WHERE server = ?", server))
 }

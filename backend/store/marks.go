@@ -35,7 +35,7 @@ func (m Marks) Of(name string) Mark {
 }
 
 // Marks returns the marks of a server's tools, by tool.
-func (s *Store) Marks(server string) (map[string]Marks, error) {
+func (s *Secrets) Marks(server string) (map[string]Marks, error) {
 	byTool := map[string]Marks{}
 	_, err := all(s.reader, func(source scanner) (none struct{}, err error) {
 		var tool, name string
@@ -51,7 +51,7 @@ func (s *Store) Marks(server string) (map[string]Marks, error) {
 }
 
 // SetMark marks a name for a tool.
-func (s *Store) SetMark(server, tool, name string, mark Mark) error {
+func (s *Secrets) SetMark(server, tool, name string, mark Mark) error {
 	return s.write(func(tx *sql.Tx) error {
 		err := execIn(tx, "DELETE FROM marks WHERE server = ? AND tool = ? AND name = ? COLLATE NOCASE", server, tool, name)
 		if err != nil || mark == Auto {
@@ -61,23 +61,23 @@ func (s *Store) SetMark(server, tool, name string, mark Mark) error {
 	})
 }
 
-// CallsNaming returns those of a server's finished calls that may have a value under a name.
-func (s *Store) CallsNaming(server, name string) ([]int64, error) {
-	return all(s.reader, column[int64], `SELECT id FROM calls WHERE server = ?1 AND owner IS NULL AND (instr(lower(arguments), lower(?2)) OR
+// Naming returns those of a server's finished calls that may have a value under a name.
+func (c *Calls) Naming(server, name string) ([]int64, error) {
+	return all(c.reader, column[int64], `SELECT id FROM calls WHERE server = ?1 AND owner IS NULL AND (instr(lower(arguments), lower(?2)) OR
 		EXISTS (SELECT 1 FROM secrets WHERE call_id = calls.id AND secrets.name = ?2 COLLATE NOCASE) OR
 		EXISTS (SELECT 1 FROM frames WHERE call_id = calls.id AND call_id != 0 AND (file IS NOT NULL OR instr(body, ?2))))`, server, name)
 }
 
-// ReplaceCall gives a finished call other arguments, frames and secrets, all or none.
+// Replace gives a finished call other arguments, frames and secrets, all or none.
 // The old texts stay on disk until Scrub.
-func (s *Store) ReplaceCall(call Call, frames []wire.Frame, secrets []Secret) error {
-	return s.write(func(tx *sql.Tx) error {
+func (c *Calls) Replace(call Call, frames []wire.Frame, secrets []Secret) error {
+	return c.write(func(tx *sql.Tx) error {
 		_, err := column[int](row(tx, "UPDATE calls SET name = ?, meta = ?, arguments = ? WHERE id = ? RETURNING 1", call.Name, call.Meta, call.Arguments, call.ID))
 		if err != nil {
 			return unlessMissing(err) // pruned meanwhile
 		}
 		for _, frame := range frames {
-			if err := s.replaceBody(tx, frame); err != nil {
+			if err := c.replaceBody(tx, frame); err != nil {
 				return err
 			}
 		}
@@ -88,16 +88,16 @@ func (s *Store) ReplaceCall(call Call, frames []wire.Frame, secrets []Secret) er
 		if err := execIn(tx, "DELETE FROM call_words WHERE rowid = ?", call.ID); err != nil {
 			return err
 		}
-		if err := s.keepSecrets(tx, call.ID, secrets); err != nil {
+		if err := c.keepSecrets(tx, call.ID, secrets); err != nil {
 			return err
 		}
 		return errors.Join(finishCall(tx, call), revise(tx))
 	})
 }
 
-func (s *Store) replaceBody(tx *sql.Tx, frame wire.Frame) error {
+func (f *folder) replaceBody(tx *sql.Tx, frame wire.Frame) error {
 	summary, _ := wire.Summarize(&frame)
-	file, body, err := s.placeBody(frame)
+	file, body, err := f.placeBody(frame)
 	if err != nil {
 		return err
 	}
@@ -105,18 +105,18 @@ func (s *Store) replaceBody(tx *sql.Tx, frame wire.Frame) error {
 }
 
 // RewriteLogs changes what a server has logged outside its calls. The old texts stay on disk until Scrub.
-func (s *Store) RewriteLogs(server string, change func(body string) string) error {
-	return s.rewriteOutsideCalls(server, "kind IN ('stderr', 'stray', 'notification')", func(frame wire.Frame) string { return change(frame.Body) })
+func (f *Frames) RewriteLogs(server string, change func(body string) string) error {
+	return f.rewriteOutsideCalls(server, "kind IN ('stderr', 'stray', 'notification')", func(frame wire.Frame) string { return change(frame.Body) })
 }
 
 // RewriteCompletions is RewriteLogs for the requests for completions and their replies, oldest first.
-func (s *Store) RewriteCompletions(server string, change func(wire.Frame) (body string)) error {
-	return s.rewriteOutsideCalls(server, "method = 'completion/complete'", change)
+func (f *Frames) RewriteCompletions(server string, change func(wire.Frame) (body string)) error {
+	return f.rewriteOutsideCalls(server, "method = 'completion/complete'", change)
 }
 
-func (s *Store) rewriteOutsideCalls(server, condition string, change func(wire.Frame) string) error {
+func (f *Frames) rewriteOutsideCalls(server, condition string, change func(wire.Frame) string) error {
 	for last := int64(0); ; {
-		frames, err := all(s.reader, s.scanWholeFrame, "SELECT "+frameColumns+`, file, body FROM frames
+		frames, err := all(f.reader, f.scanWholeFrame, "SELECT "+frameColumns+`, file, body FROM frames
 			WHERE server = ? AND id > ? AND call_id = 0 AND `+condition+` ORDER BY id LIMIT ?`, server, last, rowsInStep)
 		if err != nil || len(frames) == 0 {
 			return err
@@ -129,9 +129,9 @@ func (s *Store) rewriteOutsideCalls(server, condition string, change func(wire.F
 				changed = append(changed, frame)
 			}
 		}
-		err = s.write(func(tx *sql.Tx) (err error) {
+		err = f.write(func(tx *sql.Tx) (err error) {
 			for _, frame := range changed {
-				err = errors.Join(err, s.replaceBody(tx, frame))
+				err = errors.Join(err, f.replaceBody(tx, frame))
 			}
 			return err
 		})

@@ -14,25 +14,25 @@ import (
 const ownersLock = "owners.lock"
 
 // owner returns what an unfinished call of this process is marked with.
-func (s *Store) owner() int {
-	_ = s.owning.RLock() // where there are no locks, the id alone serves
+func (c *Calls) owner() int {
+	_ = c.owning.RLock() // where there are no locks, the id alone serves
 	return os.Getpid()
 }
 
 // MarkInterrupted ends the calls of processes that are gone, and reports
 // whether there were any.
-func (s *Store) MarkInterrupted() (marked bool, err error) {
-	gone, err := all(s.reader, column[int], "SELECT DISTINCT owner FROM calls WHERE owner IS NOT NULL")
+func (c *Calls) MarkInterrupted() (marked bool, err error) {
+	gone, err := all(c.reader, column[int], "SELECT DISTINCT owner FROM calls WHERE owner IS NOT NULL")
 	if len(gone) == 0 {
 		return false, err
 	}
-	lock := s.fileLock(ownersLock)
+	lock := c.fileLock(ownersLock)
 	defer func() { _ = lock.Unlock() }()
 	if alone, _ := lock.TryLock(); !alone {
 		gone = slices.DeleteFunc(gone, platform.Alive)
 	}
 	for _, owner := range gone {
-		if err := s.exec("UPDATE calls SET outcome = ?, owner = NULL WHERE owner = ?", wire.Interrupted, owner); err != nil {
+		if err := c.exec("UPDATE calls SET outcome = ?, owner = NULL WHERE owner = ?", wire.Interrupted, owner); err != nil {
 			return marked, err
 		}
 		marked = true

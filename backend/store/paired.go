@@ -9,12 +9,12 @@ import (
 
 // AddPaired records, all or none, that calls of someone else's are under way, and gives each its id.
 // Their texts must be masked.
-func (s *Store) AddPaired(calls []*wire.Paired) error {
+func (c *Calls) AddPaired(calls []*wire.Paired) error {
 	if len(calls) == 0 {
 		return nil
 	}
-	owner := s.owner()
-	return s.write(func(tx *sql.Tx) error {
+	owner := c.owner()
+	return c.write(func(tx *sql.Tx) error {
 		insert, err := tx.PrepareContext(context.Background(),
 			"INSERT INTO calls (server, source, method, name, outcome, started_at, owner, as_task, meta, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
 		if err != nil {

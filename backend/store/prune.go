@@ -69,7 +69,7 @@ func deleteCallParts(tx *sql.Tx, ids string, args []any) error {
 
 // pruneLooseFrames spares the handshake and lists of a server whose calls stay, since their recording needs them.
 func (s *Store) pruneLooseFrames(pruning Pruning) error {
-	spared, err := s.introductionsInUse()
+	spared, err := s.Frames.introductionsInUse()
 	if err != nil {
 		return err
 	}
@@ -108,9 +108,9 @@ func (s *Store) compact() error {
 	return s.emptyWAL()
 }
 
-func (s *Store) emptyWAL() error {
+func (f *folder) emptyWAL() error {
 	var busy, pages, moved int
-	err := row(s.writer, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved)
+	err := row(f.writer, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved)
 	if err == nil && busy != 0 {
 		err = errors.New("another process is reading the database")
 	}
@@ -130,8 +130,8 @@ func (s *Store) Size() (int64, error) {
 }
 
 // Pin marks calls as ones that pruning spares, or unmarks them: all or none.
-func (s *Store) Pin(ids []int64, pinned bool) error {
-	return s.write(func(tx *sql.Tx) error {
+func (c *Calls) Pin(ids []int64, pinned bool) error {
+	return c.write(func(tx *sql.Tx) error {
 		for _, id := range ids {
 			if _, err := column[int](row(tx, "UPDATE calls SET pinned = ? WHERE id = ? RETURNING 1", pinned, id)); err != nil {
 				return fmt.Errorf("call %d: %w", id, found(err))
@@ -149,9 +149,9 @@ func revise(tx *sql.Tx) error {
 }
 
 // RecordedServers returns the name of each server that has calls or frames.
-func (s *Store) RecordedServers() ([]string, error) {
+func (c *Calls) RecordedServers() ([]string, error) {
 	// It steps from name to name in the indexes, where DISTINCT would read them whole.
-	return all(s.reader, column[string], `WITH RECURSIVE
+	return all(c.reader, column[string], `WITH RECURSIVE
 		called (name) AS (SELECT '' UNION ALL SELECT (SELECT min(server) FROM calls WHERE server > called.name) FROM called WHERE name IS NOT NULL),
 		logged (name) AS (SELECT '' UNION ALL SELECT (SELECT min(server) FROM frames WHERE server > logged.name) FROM logged WHERE name IS NOT NULL)
 		SELECT name FROM called WHERE name != '' UNION SELECT name FROM logged WHERE name != '' ORDER BY 1`)

@@ -19,19 +19,19 @@ type querier interface {
 
 type scanner interface{ Scan(targets ...any) error }
 
-func (s *Store) write(change func(tx *sql.Tx) error) error {
-	tx, err := s.writer.BeginTx(context.Background(), nil)
+func (f *folder) write(change func(tx *sql.Tx) error) error {
+	tx, err := f.writer.BeginTx(context.Background(), nil)
 	if err != nil {
-		return explain(s.dir, err)
+		return explain(f.dir, err)
 	}
 	if err := change(tx); err != nil {
 		_ = tx.Rollback()
-		return explain(s.dir, err)
+		return explain(f.dir, err)
 	}
-	return explain(s.dir, tx.Commit())
+	return explain(f.dir, tx.Commit())
 }
 
-func (s *Store) exec(query string, args ...any) error { return execIn(s.writer, query, args...) }
+func (f *folder) exec(query string, args ...any) error { return execIn(f.writer, query, args...) }
 
 func execIn(db querier, query string, args ...any) error {
 	_, err := db.ExecContext(context.Background(), query, args...)

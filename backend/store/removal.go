@@ -35,8 +35,8 @@ func scanEarlierRow(source scanner) (list earlierRow, err error) {
 	return list, err
 }
 
-// RemoveServer forgets a server, with its cached and earlier lists. Its history stays.
-func (s *Store) RemoveServer(name string) (Removed, error) {
+// Remove forgets a server, with its cached and earlier lists. Its history stays.
+func (s *Servers) Remove(name string) (Removed, error) {
 	r := Removed{name: name}
 	err := s.write(func(tx *sql.Tx) error {
 		server := row(tx, "DELETE FROM servers WHERE name = ? RETURNING id, definition, sealed, unapproved, probe_harms, watch", name)
@@ -54,8 +54,8 @@ func (s *Store) RemoveServer(name string) (Removed, error) {
 	return r, err
 }
 
-// RestoreServer puts back all that RemoveServer took. The server goes last if another has taken its place.
-func (s *Store) RestoreServer(r Removed) error {
+// Restore puts back all that RemoveServer took. The server goes last if another has taken its place.
+func (s *Servers) Restore(r Removed) error {
 	return s.write(func(tx *sql.Tx) error {
 		if err := checkNameFree(tx, r.name, ""); err != nil {
 			return err

@@ -13,8 +13,8 @@ const (
 )
 
 // keepReserve makes the reserve if it is missing. The store works without one, so it reports nothing.
-func (s *Store) keepReserve() {
-	file, err := os.OpenFile(filepath.Join(s.dir, reserveFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+func (f *folder) keepReserve() {
+	file, err := os.OpenFile(filepath.Join(f.dir, reserveFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return
 	}
@@ -29,7 +29,7 @@ func (s *Store) keepReserve() {
 	}
 	_ = file.Close()
 	if size == 0 {
-		FreeReserve(s.dir) // so that the next Open tries again
+		FreeReserve(f.dir) // so that the next Open tries again
 	}
 }
 
@@ -37,12 +37,12 @@ func (s *Store) keepReserve() {
 func FreeReserve(dir string) { _ = os.Remove(filepath.Join(dir, reserveFile)) }
 
 // withRoom runs a write, and again with the room that the WAL took if the disk was full.
-func (s *Store) withRoom(write func() error) (err error) {
+func (f *folder) withRoom(write func() error) (err error) {
 	for range 2 {
 		if err = write(); !MayBeFull(err) {
 			return err
 		}
-		_ = s.emptyWAL() // also after the last try, which has filled it; err says what is wrong
+		_ = f.emptyWAL() // also after the last try, which has filled it; err says what is wrong
 	}
 	return err
 }

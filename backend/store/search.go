@@ -17,24 +17,24 @@ type searched struct {
 
 // filesHolding returns, as a JSON array, the large bodies of the matching
 // frames that hold query.
-func (s *Store) filesHolding(query string, where conditions) (string, error) {
+func (f *Frames) filesHolding(query string, where conditions) (string, error) {
 	where.addIf(true, "file IS NOT NULL")
-	files, err := all(s.reader, column[string], "SELECT DISTINCT file FROM frames"+where.sql, where.args...)
+	files, err := all(f.reader, column[string], "SELECT DISTINCT file FROM frames"+where.sql, where.args...)
 	if err != nil {
 		return "", err
 	}
-	s.searched.mu.Lock()
-	defer s.searched.mu.Unlock()
-	if s.searched.query != query {
-		s.searched.query, s.searched.holds = query, map[string]bool{}
+	f.searched.mu.Lock()
+	defer f.searched.mu.Unlock()
+	if f.searched.query != query {
+		f.searched.query, f.searched.holds = query, map[string]bool{}
 	}
 	var holding []string
 	for _, file := range files {
-		holds, known := s.searched.holds[file]
+		holds, known := f.searched.holds[file]
 		if !known {
-			body, _ := os.ReadFile(s.bodyPath(file)) // one that was just dropped holds nothing
+			body, _ := os.ReadFile(f.bodyPath(file)) // one that was just dropped holds nothing
 			holds = bytes.Contains(bytes.ToLower(body), bytes.ToLower([]byte(query)))
-			s.searched.holds[file] = holds
+			f.searched.holds[file] = holds
 		}
 		if holds {
 			holding = append(holding, file)

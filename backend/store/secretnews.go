@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// SecretsVersion changes whenever any process has stored a secret, a server or a sign-in.
-func (s *Store) SecretsVersion() (string, error) { return s.Setting("secrets version") }
+// Version changes whenever any process has stored a secret, a server or a sign-in.
+func (s *Secrets) Version() (string, error) { return s.setting("secrets version") }
 
 func announceSecrets(db querier) error {
 	return execIn(db, "UPDATE settings SET value = value + 1 WHERE key = 'secrets version'")
@@ -29,9 +29,9 @@ type News struct {
 	Next      Place
 }
 
-// OthersSecrets returns the latest secrets to hunt that other processes have stored: at
+// OfOthers returns the latest secrets to hunt that other processes have stored: at
 // most so many of calls, and as many of frames outside calls.
-func (s *Store) OthersSecrets(since Place, most int) (news News, err error) {
+func (s *Secrets) OfOthers(since Place, most int) (news News, err error) {
 	next := &news.Next
 	err = row(s.reader, `SELECT coalesce((SELECT min(id) FROM calls INDEXED BY calls_unfinished WHERE owner IS NOT NULL), (SELECT max(id) FROM calls), 1),
 		coalesce((SELECT max(id) FROM frames), 0), coalesce((SELECT value FROM settings WHERE key = 'history revision'), '')`,
@@ -55,7 +55,7 @@ func (s *Store) OthersSecrets(since Place, most int) (news News, err error) {
 	return news, errors.Join(errCalls, errFrames)
 }
 
-func (s *Store) released() ([]Secret, error) {
+func (s *Secrets) released() ([]Secret, error) {
 	return all(s.reader, func(source scanner) (secret Secret, err error) {
 		err = source.Scan(&secret.Tag, &secret.Name)
 		return secret, err
@@ -67,7 +67,7 @@ const hiddenUnder = " FROM secrets WHERE name = ?1 COLLATE NOCASE AND call_id IN
 
 // Release has no process look for what some of a tool's calls hide under a name. Where it is hidden, it stays so.
 // Unless it adds, this replaces what was released for that tool and name.
-func (s *Store) Release(server, tool, name string, calls []int64, adds bool) error {
+func (s *Secrets) Release(server, tool, name string, calls []int64, adds bool) error {
 	return s.changeReleased(func(tx *sql.Tx) error {
 		return errors.Join(
 			execIn(tx, "DELETE FROM released WHERE server = ? AND tool = ? AND name = ? AND NOT ?", server, tool, name, adds),
@@ -76,7 +76,7 @@ func (s *Store) Release(server, tool, name string, calls []int64, adds bool) err
 }
 
 // ReleaseSettings is Release for the values that some of a server's settings have had.
-func (s *Store) ReleaseSettings(server string, names []string) error {
+func (s *Secrets) ReleaseSettings(server string, names []string) error {
 	return s.changeReleased(func(tx *sql.Tx) error {
 		return execIn(tx, `INSERT OR IGNORE INTO released SELECT tag, name, server, '' FROM secrets JOIN frames ON frames.id = frame_id
 			WHERE secrets.call_id = 0 AND server = ? AND name IN (SELECT value FROM json_each(?))`, server, jsonList(names))
@@ -84,12 +84,12 @@ func (s *Store) ReleaseSettings(server string, names []string) error {
 }
 
 // HuntAgain undoes Release for what some calls hide under a name.
-func (s *Store) HuntAgain(name string, calls []int64) error {
+func (s *Secrets) HuntAgain(name string, calls []int64) error {
 	return s.changeReleased(func(tx *sql.Tx) error {
 		return execIn(tx, "DELETE FROM released WHERE (tag, name) IN (SELECT tag, name"+hiddenUnder+")", name, idList(calls))
 	})
 }
 
-func (s *Store) changeReleased(change func(*sql.Tx) error) error {
+func (s *Secrets) changeReleased(change func(*sql.Tx) error) error {
 	return s.write(func(tx *sql.Tx) error { return errors.Join(change(tx), revise(tx), announceSecrets(tx)) })
 }

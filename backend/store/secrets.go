@@ -23,16 +23,16 @@ type Masking func(stored *wire.Frame) []Secret
 const keepSecret = `INSERT INTO secrets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET sealed = coalesce(sealed, excluded.sealed)`
 
 // secretRow returns the arguments of keepSecret.
-func (s *Store) secretRow(callID, frameID int64, secret Secret) []any {
-	return []any{callID, frameID, secret.Tag, secret.Label, secret.Name, secret.Sealed, secret.Hunted, secret.Prints, s.writerID}
+func (f *folder) secretRow(callID, frameID int64, secret Secret) []any {
+	return []any{callID, frameID, secret.Tag, secret.Label, secret.Name, secret.Sealed, secret.Hunted, secret.Prints, f.writerID}
 }
 
-func (s *Store) keepSecrets(db querier, callID int64, secrets []Secret) error {
+func (f *folder) keepSecrets(db querier, callID int64, secrets []Secret) error {
 	if len(secrets) == 0 {
 		return nil
 	}
 	for _, secret := range secrets {
-		if err := execIn(db, keepSecret, s.secretRow(callID, 0, secret)...); err != nil {
+		if err := execIn(db, keepSecret, f.secretRow(callID, 0, secret)...); err != nil {
 			return err
 		}
 	}
@@ -40,7 +40,7 @@ func (s *Store) keepSecrets(db querier, callID int64, secrets []Secret) error {
 }
 
 // MaskSalt returns what makes this data folder's masks its own.
-func (s *Store) MaskSalt() []byte {
+func (s *Secrets) MaskSalt() []byte {
 	salt, err := column[[]byte](row(s.reader, "SELECT value FROM settings WHERE key = 'mask salt'"))
 	if err != nil {
 		return []byte(rand.Text()) // masks then differ between processes, and still hide
@@ -48,8 +48,8 @@ func (s *Store) MaskSalt() []byte {
 	return salt
 }
 
-// SecretLabels returns, by tag, the labels of those of some tags that the history has.
-func (s *Store) SecretLabels(tags []string) map[string]string {
+// Labels returns, by tag, the labels of those of some tags that the history has.
+func (s *Secrets) Labels(tags []string) map[string]string {
 	labels := map[string]string{}
 	// After an error a secret goes by the name that it has now, and is hidden all the same.
 	_, _ = all(s.reader, func(source scanner) (none struct{}, err error) {
@@ -69,8 +69,8 @@ func jsonList(texts []string) string {
 	return wire.Array(quoted)
 }
 
-// SealedSecret returns the sealed value with a tag, if a server's record has that tag.
-func (s *Store) SealedSecret(server, tag string) ([]byte, error) {
+// Sealed returns the sealed value with a tag, if a server's record has that tag.
+func (s *Secrets) Sealed(server, tag string) ([]byte, error) {
 	sealed, err := column[[]byte](row(s.reader, `SELECT sealed FROM secrets WHERE tag = ?1 AND sealed IS NOT NULL AND EXISTS (
 		SELECT 1 FROM secrets used LEFT JOIN calls ON calls.id = used.call_id LEFT JOIN frames ON frames.id = used.frame_id
 		WHERE used.tag = ?1 AND ?2 IN (calls.server, frames.server)) ORDER BY call_id DESC LIMIT 1`, tag, server))
@@ -85,18 +85,18 @@ func scanSecret(source scanner) (secret Secret, err error) {
 // isHunted is true of the rows of secrets that are to be looked for.
 const isHunted = "hunted AND NOT EXISTS (SELECT 1 FROM released WHERE released.tag = secrets.tag AND released.name = secrets.name)"
 
-// HuntedSecrets returns, once each, the secrets of the history that are to be looked for.
-func (s *Store) HuntedSecrets() ([]Secret, error) {
+// Hunted returns, once each, the secrets of the history that are to be looked for.
+func (s *Secrets) Hunted() ([]Secret, error) {
 	return all(s.reader, scanSecret, "SELECT tag, label, name, max(sealed), hunted, max(prints) FROM secrets WHERE "+isHunted+" GROUP BY tag")
 }
 
-// CallSecrets returns the secrets of a call, by name. One that was masked with no key may have been sealed by another call.
-func (s *Store) CallSecrets(id int64) ([]Secret, error) {
+// OfCall returns the secrets of a call, by name. One that was masked with no key may have been sealed by another call.
+func (s *Secrets) OfCall(id int64) ([]Secret, error) {
 	return all(s.reader, scanSecret, `SELECT tag, label, name, coalesce(sealed, (SELECT max(sealed) FROM secrets other WHERE other.tag = secrets.tag)),
 		hunted, prints FROM secrets WHERE call_id = ? AND call_id != 0 ORDER BY name, tag`, id)
 }
 
 // SealedGrants returns every sign-in.
-func (s *Store) SealedGrants() ([][]byte, error) {
+func (s *Secrets) SealedGrants() ([][]byte, error) {
 	return all(s.reader, column[[]byte], "SELECT sealed FROM grants")
 }

@@ -31,13 +31,13 @@ func scanServer(source scanner) (server Server, err error) {
 	return server, err
 }
 
-// Servers returns the saved servers in the order that they were added.
-func (s *Store) Servers() ([]Server, error) {
+// All returns the saved servers in the order that they were added.
+func (s *Servers) All() ([]Server, error) {
 	return all(s.reader, scanServer, "SELECT "+serverColumns+" FROM servers ORDER BY id")
 }
 
-// Server returns one saved server.
-func (s *Store) Server(name string) (Server, error) {
+// Get returns one saved server.
+func (s *Servers) Get(name string) (Server, error) {
 	server, err := scanServer(row(s.reader, "SELECT "+serverColumns+" FROM servers WHERE name = ?", name))
 	return server, orMissing(err, "there is no saved server called %q", name)
 }
@@ -48,8 +48,8 @@ type Change struct {
 	Server
 }
 
-// SaveServers makes all the changes or none. History and drafts follow a new name.
-func (s *Store) SaveServers(changes ...Change) error {
+// Save makes all the changes or none. History and drafts follow a new name.
+func (s *Servers) Save(changes ...Change) error {
 	return s.write(func(tx *sql.Tx) error {
 		for _, change := range changes {
 			if err := saveServer(tx, change); err != nil {
@@ -95,7 +95,7 @@ func checkNameFree(tx *sql.Tx, name, previous string) error {
 
 // Approve records that the user has agreed to run a server, if it is still
 // defined as they saw it.
-func (s *Store) Approve(seen config.Server) error {
+func (s *Servers) Approve(seen config.Server) error {
 	definition, err := json.Marshal(seen.Clone())
 	if err != nil {
 		return err
@@ -113,12 +113,12 @@ func rename(tx *sql.Tx, from, to string) error {
 }
 
 // SetDiscoverHarms records what the last handshake showed.
-func (s *Store) SetDiscoverHarms(name string, harms bool) error {
+func (s *Servers) SetDiscoverHarms(name string, harms bool) error {
 	return s.exec("UPDATE servers SET probe_harms = ? WHERE name = ?", harms, name)
 }
 
 // Watch returns what restarts a saved server.
-func (s *Store) Watch(name string) (watch config.Watch, err error) {
+func (s *Servers) Watch(name string) (watch config.Watch, err error) {
 	encoded, err := column[[]byte](row(s.reader, "SELECT watch FROM servers WHERE name = ?", name))
 	if err != nil {
 		return watch, found(err)
@@ -127,7 +127,7 @@ func (s *Store) Watch(name string) (watch config.Watch, err error) {
 }
 
 // SaveWatch replaces it.
-func (s *Store) SaveWatch(name string, watch config.Watch) error {
+func (s *Servers) SaveWatch(name string, watch config.Watch) error {
 	encoded, err := json.Marshal(watch)
 	if err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 )
 
 // Keys returns the descriptions of the sealing keys, oldest first.
-func (s *Store) Keys() ([]vault.Key, error) {
+func (s *Secrets) Keys() ([]vault.Key, error) {
 	return all(s.reader, func(source scanner) (key vault.Key, err error) {
 		err = source.Scan(&key.ID, &key.Check)
 		return key, err
@@ -17,7 +17,7 @@ func (s *Store) Keys() ([]vault.Key, error) {
 
 // AddKey records a sealing key, unless it would be the store's second from a
 // passphrase. Two processes that race to the keyring each add their own.
-func (s *Store) AddKey(key vault.Key) error {
+func (s *Secrets) AddKey(key vault.Key) error {
 	return s.exec("INSERT INTO keys SELECT ?1, ?2 WHERE ?2 IS NULL OR NOT EXISTS (SELECT 1 FROM keys WHERE check_value IS NOT NULL)", key.ID, key.Check)
 }
 
@@ -28,24 +28,26 @@ type Draft struct {
 }
 
 // Draft returns a draft; an empty one when there is none.
-func (s *Store) Draft(server, key string) (draft Draft, err error) {
+func (s *Servers) Draft(server, key string) (draft Draft, err error) {
 	err = row(s.reader, "SELECT value, sealed FROM drafts WHERE server = ? AND key = ?", server, key).Scan(&draft.Value, &draft.Sealed)
 	return draft, unlessMissing(err)
 }
 
 // DraftKeys returns the keys of a server's drafts.
-func (s *Store) DraftKeys(server string) ([]string, error) {
+func (s *Servers) DraftKeys(server string) ([]string, error) {
 	return all(s.reader, column[string], "SELECT key FROM drafts WHERE server = ?", server)
 }
 
 // SaveDraft replaces a draft.
-func (s *Store) SaveDraft(server, key string, draft Draft) error {
+func (s *Servers) SaveDraft(server, key string, draft Draft) error {
 	return s.exec("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, coalesce(?, x''))", server, key, draft.Sealed, draft.Value)
 }
 
 // Setting returns a setting; "" when it was never saved.
-func (s *Store) Setting(key string) (string, error) {
-	value, err := column[string](row(s.reader, "SELECT value FROM settings WHERE key = ?", key))
+func (s *Store) Setting(key string) (string, error) { return s.setting(key) }
+
+func (f *folder) setting(key string) (string, error) {
+	value, err := column[string](row(f.reader, "SELECT value FROM settings WHERE key = ?", key))
 	return value, unlessMissing(err)
 }
 

@@ -10,10 +10,10 @@ import (
 const rowsInStep = 2000
 
 // inSteps repeats a transaction until it is done, and lets other writers in between.
-func (s *Store) inSteps(step func(tx *sql.Tx) (done bool, err error)) error {
+func (f *folder) inSteps(step func(tx *sql.Tx) (done bool, err error)) error {
 	for done := false; ; {
 		began := time.Now()
-		err := s.write(func(tx *sql.Tx) (err error) {
+		err := f.write(func(tx *sql.Tx) (err error) {
 			done, err = step(tx)
 			return err
 		})
@@ -29,8 +29,8 @@ func giveWay(began time.Time) { time.Sleep(min(time.Since(began)/3, 100*time.Mil
 
 // deleteInSteps deletes the rows that match now. Each goes in one transaction with
 // what first deletes, which is given a subquery of their ids and its arguments.
-func (s *Store) deleteInSteps(table string, where conditions, first func(tx *sql.Tx, ids string, args []any) error) (deleted int, err error) {
-	matching, err := all(s.reader, column[int64], "SELECT id FROM "+table+where.sql+" ORDER BY id", where.args...)
+func (f *folder) deleteInSteps(table string, where conditions, first func(tx *sql.Tx, ids string, args []any) error) (deleted int, err error) {
+	matching, err := all(f.reader, column[int64], "SELECT id FROM "+table+where.sql+" ORDER BY id", where.args...)
 	if err != nil || len(matching) == 0 {
 		return 0, err
 	}
@@ -48,7 +48,7 @@ func (s *Store) deleteInSteps(table string, where conditions, first func(tx *sql
 			gone, err = all(tx, column[int], "DELETE FROM "+table+" WHERE id IN "+ids+" RETURNING 1", args...)
 			return err
 		}
-		switch err := s.withRoom(func() error { return s.write(remove) }); {
+		switch err := f.withRoom(func() error { return f.write(remove) }); {
 		case MayBeFull(err) && count > 1:
 			step = count / 2 // fewer rows need less of the WAL
 		case err != nil:
@@ -63,10 +63,10 @@ func (s *Store) deleteInSteps(table string, where conditions, first func(tx *sql
 }
 
 // mergeIndex makes one segment of the search index. Until then it only hides deleted words.
-func (s *Store) mergeIndex() error {
+func (f *folder) mergeIndex() error {
 	const pagesInStep = 200
 	pages := -pagesInStep // negative starts a merge of all segments, and positive goes on with it
-	return s.inSteps(func(tx *sql.Tx) (done bool, err error) {
+	return f.inSteps(func(tx *sql.Tx) (done bool, err error) {
 		before, err := totalChanges(tx)
 		if err != nil {
 			return false, err

@@ -37,17 +37,42 @@ const busyTimeout = 10 * time.Second
 
 // Store is an open data folder.
 type Store struct {
+	*folder
+	Servers *Servers
+	Calls   *Calls
+	Frames  *Frames
+	Secrets *Secrets
+}
+
+// Servers is the saved servers, with their lists, drafts and Watch settings.
+type Servers struct{ *folder }
+
+// Calls is the history of calls, and its search index.
+type Calls struct {
+	*folder
+	frames *Frames
+	owning *flock.Flock // shared, from our first call on
+}
+
+// Frames is what has crossed the wire, within calls and outside them.
+type Frames struct {
+	*folder
+	searched searched
+}
+
+// Secrets is the sealed values, the keys that seal them, sign-ins, and the user's marks.
+type Secrets struct{ *folder }
+
+// folder is the connections and the files that all parts share.
+type folder struct {
 	dir string
 	// One connection writes, so our own writers queue in Go and its
 	// data_version moves only for other processes. It may be waiting for their
 	// lock, so whatever only reads goes through reader.
 	writer database
 	reader database
-	owning *flock.Flock // shared, from our first call on
 	// writerID marks the secrets that this process stored, and so knows.
 	writerID int32
-
-	searched searched
 }
 
 // Open opens the store in dir, making it if need be. A store that is damaged
@@ -66,8 +91,9 @@ func Open(dir string) (*Store, error) {
 	}
 	writer.SetMaxOpenConns(1)
 	reader.SetMaxOpenConns(4)
-	s := &Store{dir: dir, writer: database{writer, dir}, reader: database{reader, dir}, writerID: rand.Int32()}
-	s.owning = s.fileLock(ownersLock)
+	shared := &folder{dir: dir, writer: database{writer, dir}, reader: database{reader, dir}, writerID: rand.Int32()}
+	s := &Store{folder: shared, Servers: &Servers{shared}, Frames: &Frames{folder: shared}, Secrets: &Secrets{shared}}
+	s.Calls = &Calls{folder: shared, frames: s.Frames, owning: shared.fileLock(ownersLock)}
 	// Switching to WAL does not wait for the busy timeout.
 	err := s.migrate()
 	for deadline := time.Now().Add(busyTimeout); sqliteCode(err) == sqlite3.SQLITE_BUSY && time.Now().Before(deadline); err = s.migrate() {
@@ -123,7 +149,7 @@ func (s *Store) readFormat(db querier) (format int, err error) {
 
 // Close closes the database.
 func (s *Store) Close() error {
-	return errors.Join(s.reader.Close(), s.writer.Close(), s.owning.Unlock())
+	return errors.Join(s.reader.Close(), s.writer.Close(), s.Calls.owning.Unlock())
 }
 
 // Rest does the work of Close ahead of it. The next use opens the database again.
@@ -141,6 +167,6 @@ func (s *Store) Version() (version int64, err error) {
 }
 
 // fileLock returns a lock that blocks no other work, and dies with its process.
-func (s *Store) fileLock(name string) *flock.Flock {
-	return flock.New(filepath.Join(s.dir, name), flock.SetPermissions(0o600))
+func (f *folder) fileLock(name string) *flock.Flock {
+	return flock.New(filepath.Join(f.dir, name), flock.SetPermissions(0o600))
 }

@@ -29,7 +29,7 @@ func TestManyOpenOneNewStoreAtOnce(t *testing.T) {
 			s, err := store.Open(dir)
 			if err == nil {
 				defer s.Close()
-				_, err = s.AddCall(wire.Call{Server: "s", Outcome: wire.Queued})
+				_, err = s.Calls.Add(wire.Call{Server: "s", Outcome: wire.Queued})
 			}
 			if err != nil {
 				t.Error(err)
@@ -40,7 +40,7 @@ func TestManyOpenOneNewStoreAtOnce(t *testing.T) {
 	s, err := store.Open(dir)
 	check(t, err)
 	defer s.Close()
-	if calls, err := s.Calls(store.Filter{Limit: 50}); err != nil || len(calls) != 12 {
+	if calls, err := s.Calls.Matching(store.Filter{Limit: 50}); err != nil || len(calls) != 12 {
 		t.Fatal(len(calls), err)
 	}
 }
@@ -90,7 +90,7 @@ func TestFramesOutsideCallsAreBoundedAndCounted(t *testing.T) {
 			}
 		}
 		check(t, journal.Close())
-		rows, count, err := s.FrameRows(store.FrameFilter{Server: "s", Count: total})
+		rows, count, err := s.Frames.Rows(store.FrameFilter{Server: "s", Count: total})
 		check(t, err)
 		got := fmt.Sprint(count, " ", rows[199].Summary, " | ", rows[200].Summary[:11], " | ", rows[201].Summary, " ", rows[count-1].Summary)
 		if want := "2201 line 199 | 5800 frames | line 6000 line 7999"; got != want {

@@ -15,33 +15,33 @@ const (
 	longAgo = -1 << 50
 )
 
-// CallsByTime is Calls, but with a recording's calls among those of their own
+// ByTime is Calls, but with a recording's calls among those of their own
 // time, whatever their ids. The order is by hour, which call_hours makes quick,
 // and by id within an hour. filter.Before names the last call of the page before.
-func (s *Store) CallsByTime(filter Filter) ([]wire.Call, error) {
-	startedAt, err := column[int64](row(s.reader, "SELECT started_at FROM calls WHERE id = ?", filter.Before))
+func (c *Calls) ByTime(filter Filter) ([]wire.Call, error) {
+	startedAt, err := column[int64](row(c.reader, "SELECT started_at FROM calls WHERE id = ?", filter.Before))
 	if errors.Is(found(err), reject.ErrNotFound) {
-		return s.latestCalls(filter) // the first page, or that call has been pruned
+		return c.latestCalls(filter) // the first page, or that call has been pruned
 	} else if err != nil {
 		return nil, err
 	}
 	hour := startOfHour(startedAt / 1000)
-	calls, err := s.Calls(filter.within(cmp.Or(hour, longAgo), hour+hourMs))
+	calls, err := c.Matching(filter.within(cmp.Or(hour, longAgo), hour+hourMs))
 	if err != nil || len(calls) == filter.Limit || hour == 0 {
 		return calls, err
 	}
 	earlier := filter.within(longAgo, hour)
 	earlier.Before = 0
 	earlier.Limit -= len(calls)
-	rest, err := s.latestCalls(earlier)
+	rest, err := c.latestCalls(earlier)
 	return append(calls, rest...), err
 }
 
 // latestCalls takes pages by id for as long as a lower id may be of a later hour.
-func (s *Store) latestCalls(filter Filter) ([]wire.Call, error) {
+func (c *Calls) latestCalls(filter Filter) ([]wire.Call, error) {
 	latest := []wire.Call{}
 	for {
-		page, err := s.Calls(filter)
+		page, err := c.Matching(filter)
 		if err != nil || len(page) == 0 {
 			return latest, err
 		}

@@ -35,7 +35,7 @@ func TestPagesFollowTimeThoughIDsDoNot(t *testing.T) {
 
 func (h history) allPages(filter store.Filter) (ids []int64) {
 	for {
-		page, err := h.CallsByTime(filter)
+		page, err := h.Calls.ByTime(filter)
 		check(h.t, err)
 		for _, call := range page {
 			ids = append(ids, call.ID)

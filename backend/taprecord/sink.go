@@ -149,7 +149,7 @@ func (s *sink) addCalls(begun []begunCall) {
 		call.Method, call.Name, call.Meta = masker.Mask(call.Method), masker.Tagged(call.Name), masker.Tagged(mask.Disarm(call.Meta))
 		stored[i] = &wire.Paired{Call: call}
 	}
-	insist(func() error { return s.opened.Data.Store.AddPaired(stored) })
+	insist(func() error { return s.opened.Data.Store.Calls.AddPaired(stored) })
 	for i, each := range begun {
 		each.ID = stored[i].ID
 	}
@@ -181,5 +181,5 @@ func (s *sink) cachePage(step wire.Step) {
 	list := registry.Parse(kind, entries)
 	s.lists[kind] = list
 	s.batch.maskerFor = nil
-	_, _ = s.opened.Data.Store.SaveList(s.name, string(kind), store.List{Entries: s.masks.Mask(list.JSON())}) // a cache
+	_, _ = s.opened.Data.Store.Servers.SaveList(s.name, string(kind), store.List{Entries: s.masks.Mask(list.JSON())}) // a cache
 }

@@ -95,7 +95,7 @@ func newSink(opened Opened, server config.Server) tap.Sink {
 	}
 	var saved store.Server
 	insist(func() (err error) {
-		if saved, err = opened.Data.Store.Server(server.Name); errors.Is(err, reject.ErrNotFound) {
+		if saved, err = opened.Data.Store.Servers.Get(server.Name); errors.Is(err, reject.ErrNotFound) {
 			err = opened.save(server)
 		}
 		return err
@@ -135,5 +135,5 @@ func (o Opened) save(server config.Server) error {
 		stored.Definition, _ = server.Hide()
 	}
 	stored.Unapproved = server.Transport == config.Stdio || server.HasReferences()
-	return o.Data.Store.SaveServers(store.Change{Server: stored})
+	return o.Data.Store.Servers.Save(store.Change{Server: stored})
 }

@@ -135,7 +135,7 @@ func (v *Viewer) whole(ctx context.Context, source Source) (string, error) {
 		}
 		return list.JSON(), nil
 	case source.FrameID != 0:
-		frame, err := v.data.Store.Frame(source.FrameID)
+		frame, err := v.data.Store.Frames.Get(source.FrameID)
 		return frame.Body, err
 	case source.QuestionID != 0:
 		question, err := v.elsewhere.Question(source.QuestionID)
