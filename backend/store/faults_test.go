@@ -63,7 +63,7 @@ func TestACallsEndIsWrittenOnceTheDiskTakesIt(t *testing.T) {
 func TestTheFirstOfTwoPassphrasesChosenAtOnceHolds(t *testing.T) {
 	s := openIn(t, t.TempDir())
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
-	late := vault.New(s, "", func(bool) (string, error) { return "second", vault.New(s, "", nil).Unlock("first") })
+	late := vault.New(s.Secrets, "", func(bool) (string, error) { return "second", vault.New(s, "", nil).Unlock("first") })
 	if _, err := late.Seal(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "wrong") {
 		t.Fatal(err)
 	}
