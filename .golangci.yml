@@ -29,19 +29,20 @@ linters:
         linters: [staticcheck]
         text: "SA1019: .*mcp|SA1019: .*Session"
   settings:
-    # A package imports only from the layers below its own; wire, platform and secret are open to all.
+    # A package imports only from the layers below its own; wire, platform, reject and secret are open to all.
     # In lax mode the longest matching prefix decides, so each rule denies the module and allows its exceptions.
     depguard:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/backend/{config,demo,diff,document,jq,mcptest,platform,recording,schema,secret,textfile,tokens,vault,watch,wire}/*.go", "!$test"]
+          files: ["**/backend/{config,demo,diff,document,events,jq,mcptest,memo,platform,recording,reject,schema,secret,textfile,tokens,vault,watch,wire}/*.go", "!$test"]
           deny: &upward
             - pkg: patchbay/
               desc: a package imports only from the layers below its own
           allow:
             - patchbay/backend/wire
             - patchbay/backend/platform
+            - patchbay/backend/reject
             - patchbay/backend/secret
         parts:
           list-mode: lax
@@ -50,6 +51,7 @@ linters:
           allow:
             - patchbay/backend/wire
             - patchbay/backend/platform
+            - patchbay/backend/reject
             - patchbay/backend/secret
             - patchbay/backend/config
             - patchbay/backend/document
@@ -65,6 +67,7 @@ linters:
           allow:
             - patchbay/backend/wire
             - patchbay/backend/platform
+            - patchbay/backend/reject
             - patchbay/backend/secret
             - patchbay/backend/config
             - patchbay/backend/document
@@ -75,9 +78,39 @@ linters:
             - patchbay/backend/registry
             - patchbay/backend/store
             - patchbay/backend/transport
-        core-and-faces:
+        # From here up a layer may import all that is below, so each rule names what is not.
+        use-cases-and-below:
           list-mode: lax
-          files: ["**/backend/{core,bridge,cli}/*.go", "!$test"]
+          files: ["**/backend/*/*.go", "!**/backend/{core,coretest,bridge,cli}/*.go", "!$test"]
+          deny:
+            - {pkg: patchbay/backend/core, desc: only a face imports the core}
+            - {pkg: patchbay/backend/apphost, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/drafts, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/flowedit, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/flowrun, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/generate, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/history, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/inspect, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/loadtest, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/marks, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/rerun, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/roster, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/taprecord, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/viewer, desc: declare an interface for core to wire}
+        pool-and-below:
+          list-mode: lax
+          files: ["**/backend/{datafolder,servers,pool,flowfile}/*.go", "!$test"]
+          deny:
+            - {pkg: patchbay/backend/pool, desc: only a use case imports this}
+            - {pkg: patchbay/backend/flowfile, desc: only a use case imports this}
+        data-folder:
+          list-mode: lax
+          files: ["**/backend/datafolder/*.go", "!$test"]
+          deny:
+            - {pkg: patchbay/backend/servers, desc: the data folder resolves no server}
+        faces:
+          list-mode: lax
+          files: ["**/backend/*/*.go", "!**/backend/coretest/*.go", "!$test"]
           deny:
             - pkg: patchbay/backend/bridge
               desc: only the window's main imports this face
@@ -85,6 +118,8 @@ linters:
               desc: only the command's main imports this face
             - pkg: patchbay/backend/mcptest
               desc: test servers are for tests
+            - pkg: patchbay/backend/coretest
+              desc: the test bench is for tests
         wails:
           list-mode: lax
           files: ["**/backend/**"]

@@ -60,7 +60,11 @@ func (a *API) DiffDetail(before, after int64, position int) (DiffRow, error) {
 
 // Replay returns the request behind a past call.
 func (a *API) Replay(id int64) (history.Replay, error) {
-	return a.core.History.Replay(a.ctx, id)
+	replay, err := a.core.History.Replay(a.ctx, id)
+	if err == nil {
+		err = a.core.History.CheckServer(id, a.server(replay.Request.Server))
+	}
+	return replay, err
 }
 
 // OpenRecording adds the calls in a file to the history, and returns how many.

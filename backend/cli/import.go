@@ -123,8 +123,20 @@ func (o *importer) narrow(preview []servers.Candidate) ([]servers.Candidate, err
 	for i := range preview {
 		preview[i].Server = preview[i].Server.Overlay(config.Server{Inputs: given})
 		definitions[i] = preview[i].Server
+		// The saved server may have other values, which the preview does not compare.
+		if preview[i].Standing == servers.Present && o.replace && o.fills(preview[i]) {
+			preview[i].Standing = servers.Conflict
+		}
 	}
 	return preview, config.CheckInputs(given, definitions...)
+}
+
+// fills reports whether --input has a value for a candidate.
+func (o *importer) fills(candidate servers.Candidate) bool {
+	given, _ := o.inputs.parse() // narrow has reported it
+	return slices.ContainsFunc(given, func(input config.Input) bool {
+		return config.CheckInputs([]config.Input{input}, candidate.Server) == nil
+	})
 }
 
 // plan says what becomes of a candidate, and under which name.

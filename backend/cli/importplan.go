@@ -45,6 +45,9 @@ func (n *notices) remarks(candidate servers.Candidate) {
 
 func (n *notices) namesTaken(preview []servers.Candidate, o *importer) {
 	for _, candidate := range preview {
+		if candidate.Standing == servers.Present && o.fills(candidate) {
+			n.printf(yellow, "%s keeps its saved values. Use --replace to save those of --input.", candidate.SaveAs)
+		}
 		if _, name, saves := o.plan(candidate); !saves && candidate.Standing == servers.Conflict {
 			n.printf(yellow, "Skipped %s: another server has this name. Use --replace or --keep-both.", name)
 		}

@@ -71,6 +71,9 @@ func (a *app) replay(cmd *cobra.Command, c *core.Core, id int64, server string, 
 	if err != nil {
 		return err
 	}
+	if err := c.History.CheckServer(id, target); err != nil && server == "" {
+		return fmt.Errorf("%w: repeat its settings, or say where to send it with --server", err)
+	}
 	request.Arguments, request.Meta = cmp.Or(o.request.Arguments, request.Arguments), cmp.Or(o.request.Meta, request.Meta)
 	if replay.OfLoad {
 		a.notices.printf(dim, "%d was a load test. This makes its call once; 'patchbay load' makes many.", id)

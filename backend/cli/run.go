@@ -107,6 +107,11 @@ func (r *flowRunner) start(cmd *cobra.Command) error {
 
 // Load reads the suite, says what is wrong with it, and returns its servers.
 func (r *flowRunner) Load() (_ []servers.Ref, err error) {
+	if path := r.options.via.config; path != "" && r.options.watch.On {
+		if _, err := r.core.Servers.UseConfig(path); err != nil {
+			return nil, err
+		}
+	}
 	r.loaded, err = r.core.Flows.Load(r.suite)
 	for _, report := range r.loaded.Broken {
 		r.notices.block(red, located(report.Path, report.Problems))

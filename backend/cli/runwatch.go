@@ -50,7 +50,11 @@ func (r *flowRunner) watch(ctx context.Context) error {
 		return fmt.Errorf("--watch-path %s does not exist", missing[0])
 	}
 	last := earlier{lists: map[listKey]*registry.List{}, calls: map[callKey]int64{}}
-	return r.core.Watch.RunFlows(ctx, r.suite.Roots, r.options.watch, watchedFlows{r, last})
+	files := slices.Clone(r.suite.Roots)
+	if path := r.options.via.config; path != "" {
+		files = append(files, path)
+	}
+	return r.core.Watch.RunFlows(ctx, files, r.options.watch, watchedFlows{r, last})
 }
 
 func (w watchedFlows) Watching(plan watch.Plan) {

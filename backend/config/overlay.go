@@ -1,6 +1,7 @@
 package config
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 )
@@ -50,4 +51,15 @@ func overlayPairs(pairs, extra []Pair, same func(a, b string) bool) []Pair {
 		pairs = slices.DeleteFunc(pairs, func(old Pair) bool { return same(old.Name, pair.Name) })
 	}
 	return append(pairs, extra...)
+}
+
+// Essence is what makes two definitions the same server.
+func (s Server) Essence() string {
+	folder := ""
+	if s.DependsOnFolder() {
+		folder = s.Folder
+	}
+	s = s.Clone()
+	encoded, _ := json.Marshal([]any{s.Command, s.Args, s.Env, s.EnvFile, s.Cwd, s.URL, s.Headers, folder}) // plain fields
+	return string(encoded)
 }

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"patchbay/backend/jq"
 	"patchbay/backend/wire"
 )
@@ -169,12 +167,11 @@ func (s *Step) Uses(variable string) bool {
 	return slices.ContainsFunc(slices.Concat(s.inputs(), s.checks()), func(use use) bool { return use.variable == variable })
 }
 
-// Recipients returns the servers whose calls need a variable, each with its definition if the file has one.
+// Recipients returns the names of the servers whose calls need a variable.
 func (f *Flow) Recipients(variable string) (servers []string) {
-	definitions := gjson.Parse(f.Servers).Map()
 	for _, step := range f.Steps {
 		if slices.ContainsFunc(step.inputs(), func(use use) bool { return use.variable == variable }) {
-			servers = append(servers, step.Server+definitions[step.Server].Raw)
+			servers = append(servers, step.Server)
 		}
 	}
 	return servers

@@ -165,7 +165,7 @@ func (d *Desk) secretsAfter(path, text string, values map[string]string) (map[st
 		return nil, err
 	}
 	for variable, value := range values {
-		secrets[variable] = flowfile.TypedSecret{Value: value, Recipients: edited.Recipients(variable)}
+		secrets[variable] = flowfile.TypedSecret{Value: value, Recipients: d.files.Recipients(edited, variable)}
 	}
 	return secrets, nil
 }

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"patchbay/backend/flow"
 	"patchbay/backend/platform"
 )
@@ -23,6 +25,20 @@ func (s TypedSecret) Equal(other TypedSecret) bool {
 // IsFor reports whether it was entered for all of these servers.
 func (s TypedSecret) IsFor(names []string) bool {
 	return !slices.ContainsFunc(names, func(server string) bool { return !slices.Contains(s.Recipients, server) })
+}
+
+// Recipients returns the servers whose calls need a variable, each with its
+// definition, since a name may be pointed at another server.
+func (l *Library) Recipients(f *flow.Flow, variable string) (recipients []string) {
+	own := gjson.Parse(f.Servers).Map()
+	for _, name := range f.Recipients(variable) {
+		definition := own[name].Raw
+		if definition == "" {
+			definition = l.servers.Masked(l.servers.Named(name)).Essence()
+		}
+		recipients = append(recipients, name+definition)
+	}
+	return recipients
 }
 
 // Typed returns all those of a file, by their variables.
@@ -46,7 +62,7 @@ func (l *Library) UsableSecrets(file *File) map[string]string {
 	usable := map[string]string{}
 	for _, variable := range file.Flow.Vars {
 		secret, known := typed[variable.Name]
-		if known && variable.Value == "null" && secret.IsFor(file.Flow.Recipients(variable.Name)) {
+		if known && variable.Value == "null" && secret.IsFor(l.Recipients(file.Flow, variable.Name)) {
 			usable[variable.Name] = secret.Value
 		}
 	}

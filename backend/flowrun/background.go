@@ -110,7 +110,7 @@ func (b *Background) withRecipients(path string, values map[string]string) map[s
 	}
 	given := map[string]flowfile.TypedSecret{}
 	for variable, value := range values {
-		given[variable] = flowfile.TypedSecret{Value: value, Recipients: file.Flow.Recipients(variable)}
+		given[variable] = flowfile.TypedSecret{Value: value, Recipients: b.files.Recipients(file.Flow, variable)}
 	}
 	return given
 }
@@ -123,7 +123,7 @@ func (b *Background) stillGiven(file *flowfile.File, given map[string]flowfile.T
 	}
 	values = map[string]string{}
 	for _, variable := range b.files.MissingVars(file) {
-		if secret, known := given[variable.Name]; known && secret.IsFor(file.Flow.Recipients(variable.Name)) {
+		if secret, known := given[variable.Name]; known && secret.IsFor(b.files.Recipients(file.Flow, variable.Name)) {
 			values[variable.Name] = secret.Value
 			continue
 		}

@@ -19,6 +19,7 @@ type Pool interface {
 	Start(context.Context, servers.Ref, pool.Request, pool.CallOptions) (*pool.Running, error)
 	Masks(servers.Ref) pool.Masks
 	Disconnect(servers.Ref)
+	HangUp(servers.Ref)
 }
 
 // Runner runs flows. It is safe for concurrent use.
@@ -86,8 +87,9 @@ func (r *Runner) run(ctx context.Context, job Job) Report {
 	if len(job.Problems) > 0 {
 		return Refused(job.Path, job.Problems...)
 	}
-	if !job.LeavesServers {
-		for _, ref := range file.Own() {
+	for _, ref := range file.Own() {
+		r.pool.HangUp(ref) // one that is left from before may run old code
+		if !job.LeavesServers {
 			defer r.pool.Disconnect(ref)
 		}
 	}

@@ -27,6 +27,18 @@ type Replay struct {
 	OfLoad bool `json:"ofLoad"`
 }
 
+// CheckServer refuses to replay a call on a server that has only the name of the one that it went to.
+func (h *History) CheckServer(id int64, ref servers.Ref) error {
+	call, err := h.data.Store.Calls.Get(id)
+	if err == nil && call.Setting != "" && call.Setting != ref.Setting() {
+		return reject.Invalid("call %d went to %s %s, which is not what that name means here", id, call.Server, call.Setting)
+	}
+	if errors.Is(err, reject.ErrNotFound) {
+		return nil // it was not recorded, so it is this process's own
+	}
+	return err
+}
+
 // Replay returns the request behind a call, with the secrets that were kept. It
 // may ask for the key. The pool puts back those of the server's settings, or fails.
 func (h *History) Replay(ctx context.Context, id int64) (Replay, error) {

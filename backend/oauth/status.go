@@ -61,7 +61,7 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	status.Steps, status.Challenged = c.trace.list(), c.Challenged()
+	status.Steps, status.Challenged = c.trace.list(), c.challenge.Load().standsFor(held)
 	if c.attempt != nil {
 		status.State, status.URL = SigningIn, c.attempt.url
 	}
@@ -100,4 +100,13 @@ func claimsOf(token string) string {
 		return ""
 	}
 	return string(payload)
+}
+
+// standsFor reports whether a refusal is of this grant, and not of one that a sign-in elsewhere has replaced.
+func (c *challenge) standsFor(held *grant) bool {
+	if c == nil || held == nil {
+		return c != nil
+	}
+	lacksScopes := c.stepUp && len(union(held.Granted, c.scopes)) > len(held.Granted)
+	return held.Access == c.refused || lacksScopes
 }

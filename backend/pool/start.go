@@ -106,7 +106,7 @@ func (p *Pool) number(running *Running) (err error) {
 		AsTask: request.AsTask, Outcome: wire.Queued, StartedAt: time.Now(),
 	}
 	if !running.unrecorded {
-		if call.ID, err = p.data.Store.Calls.Add(call); err != nil {
+		if call.ID, err = p.data.Store.Calls.Add(call, running.peer.ref.Setting()); err != nil {
 			return err
 		}
 	}

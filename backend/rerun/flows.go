@@ -33,8 +33,8 @@ type Flows interface {
 	Port(address string, open bool)
 }
 
-// RunFlows runs the flows at or below roots after every change to them or their
-// servers, until ctx ends. What given says takes the place of each server's own settings.
+// RunFlows runs flows after every change to their servers, or to the files and
+// the folders of flows in roots, until ctx ends. What given says takes the place of each server's own settings.
 func (w *Watch) RunFlows(ctx context.Context, roots []string, given config.Watch, flows Flows) (err error) {
 	var watcher *watch.Watcher
 	var current watch.Plan

@@ -105,5 +105,5 @@ func (r *Roster) FillInputs(ctx context.Context, ref servers.Ref, ask func(input
 	if err != nil {
 		return filled, "The answers hold for this run only: " + err.Error(), ctx.Err()
 	}
-	return filled, notice, nil
+	return ref, notice, nil
 }

@@ -3,7 +3,6 @@ package servers
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -79,7 +78,7 @@ func (d *Directory) PreviewImport(ctx context.Context, source ImportSource) ([]C
 			candidate.Standing = Skipped
 			continue
 		}
-		whole := candidate.Server.Name + essence(candidate.Server)
+		whole := candidate.Server.Name + candidate.Server.Essence()
 		if first, repeated := repeats[whole]; repeated {
 			candidate.Standing, candidate.SaveAs = Present, first
 			continue
@@ -176,18 +175,7 @@ func nameFor(server config.Server) string {
 	return name
 }
 
-// essence is what makes two definitions the same server.
-func essence(server config.Server) string {
-	folder := ""
-	if server.DependsOnFolder() {
-		folder = server.Folder
-	}
-	server = server.Clone()
-	encoded, _ := json.Marshal([]any{server.Command, server.Args, server.Env, server.EnvFile, server.Cwd, server.URL, server.Headers, folder}) // plain fields
-	return string(encoded)
-}
-
-// likeness is the part of essence that needs no secret to be opened.
+// likeness is the part of Essence that needs no secret to be opened.
 func likeness(server config.Server) string {
 	public, _ := server.Hide()
 	return fmt.Sprint(wire.MaskPattern.ReplaceAllString(public.Target(), ""), len(server.Env), len(server.Headers))
@@ -201,7 +189,7 @@ func (d *Directory) savedAs(ctx context.Context, server config.Server, alike []s
 		if errors.Is(err, vault.ErrNeedsPassphrase) || errors.Is(err, vault.ErrNoKeyring) {
 			return "", err
 		}
-		if err == nil && essence(whole) == essence(server) && (name == "" || whole.Name == server.Name) {
+		if err == nil && whole.Essence() == server.Essence() && (name == "" || whole.Name == server.Name) {
 			name = whole.Name
 		}
 	}

@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"slices"
+	"strings"
 
 	"patchbay/backend/config"
+	"patchbay/backend/platform"
 )
 
 // Origin is where a server's definition comes from.
@@ -77,6 +80,34 @@ func (r Ref) Written() config.Server { return r.definition.Clone() }
 // Replaces reports whether other is the same server, as another version of its file defines it.
 func (r Ref) Replaces(other Ref) bool {
 	return r.Origin == other.Origin && r.File == other.File && r.Name == other.Name && r.Version != other.Version
+}
+
+// Setting says in words what tells the server from others of its label: its file,
+// its folder, and the names of its overrides. It is empty for a saved server as it is saved.
+func (r Ref) Setting() string {
+	var parts []string
+	if r.File != "" {
+		parts = append(parts, "from "+platform.Absolute(r.File))
+	}
+	folder := r.overrides.Cwd
+	if r.Origin == Typed {
+		folder = WithFullPaths(r.definition.Overlay(r.overrides)).Cwd
+	}
+	if folder != "" {
+		parts = append(parts, "in "+platform.Absolute(folder))
+	}
+	given := []string{r.overrides.EnvFile}
+	for _, pair := range slices.Concat(r.overrides.Env, r.overrides.Headers) {
+		given = append(given, pair.Name)
+	}
+	for _, input := range r.overrides.Inputs {
+		given = append(given, input.Name)
+	}
+	slices.Sort(given)
+	if given = slices.DeleteFunc(slices.Compact(given), func(name string) bool { return name == "" }); len(given) > 0 {
+		parts = append(parts, "with its own "+strings.Join(given, ", "))
+	}
+	return strings.Join(parts, " ")
 }
 
 // ShortName is the label or, for a server that was given by its command or URL, a name for it.

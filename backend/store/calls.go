@@ -13,6 +13,7 @@ type Call struct {
 	wire.Call
 	ReplyFrame int64 // zero when there was no reply
 	ReplyPath  string
+	Setting    string // what told its server from others of that name
 }
 
 const callColumns = "id, server, source, method, name, outcome, started_at, duration, size, pinned, reply_path = '" + wire.LoadReportPath + "'"
@@ -26,10 +27,10 @@ func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 
 // Add records a call that has been asked for, and returns its id. Its
 // arguments follow with SetArguments, once it is known what to mask in them.
-func (c *Calls) Add(call wire.Call) (int64, error) {
+func (c *Calls) Add(call wire.Call, setting string) (int64, error) {
 	return column[int64](row(c.writer,
-		"INSERT INTO calls (server, source, method, name, outcome, started_at, owner, as_task, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, '') RETURNING id",
-		call.Server, call.Source, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), c.owner(), call.AsTask))
+		"INSERT INTO calls (server, source, method, name, outcome, started_at, owner, as_task, setting, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '') RETURNING id",
+		call.Server, call.Source, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), c.owner(), call.AsTask, setting))
 }
 
 // MarkRunning records that a call has left the queue.
@@ -64,8 +65,8 @@ func finishCall(tx *sql.Tx, call Call) error {
 func (c *Calls) Get(id int64) (call Call, err error) {
 	var failure []byte
 	var entered wire.Call
-	call.Call, err = scanCall(row(c.reader, "SELECT "+callColumns+", reply_frame, reply_path, failure, as_task, meta, arguments FROM calls WHERE id = ?", id),
-		&call.ReplyFrame, &call.ReplyPath, &failure, &entered.AsTask, &entered.Meta, &entered.Arguments)
+	call.Call, err = scanCall(row(c.reader, "SELECT "+callColumns+", reply_frame, reply_path, setting, failure, as_task, meta, arguments FROM calls WHERE id = ?", id),
+		&call.ReplyFrame, &call.ReplyPath, &call.Setting, &failure, &entered.AsTask, &entered.Meta, &entered.Arguments)
 	call.AsTask, call.Meta, call.Arguments = entered.AsTask, entered.Meta, entered.Arguments
 	if err == nil && failure != nil {
 		err = json.Unmarshal(failure, &call.Failure)

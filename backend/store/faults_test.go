@@ -22,7 +22,7 @@ func openIn(t *testing.T, dir string) *store.Store {
 func TestACallIsInterruptedThoughItsProcessIDLivesOn(t *testing.T) {
 	dir := t.TempDir()
 	owner, other := openIn(t, dir), openIn(t, dir)
-	_, err := owner.Calls.Add(wire.Call{Server: "s", Outcome: wire.Running})
+	_, err := owner.Calls.Add(wire.Call{Server: "s", Outcome: wire.Running}, "")
 	check(t, err)
 	for _, gone := range []bool{false, true} {
 		if marked, err := other.Calls.MarkInterrupted(); err != nil || marked != gone {
@@ -35,7 +35,7 @@ func TestACallIsInterruptedThoughItsProcessIDLivesOn(t *testing.T) {
 func TestACallsEndIsWrittenOnceTheDiskTakesIt(t *testing.T) {
 	dir := t.TempDir()
 	s, bodies := openIn(t, dir), filepath.Join(dir, "bodies")
-	id, err := s.Calls.Add(wire.Call{Server: "s", Outcome: wire.Running})
+	id, err := s.Calls.Add(wire.Call{Server: "s", Outcome: wire.Running}, "")
 	check(t, err)
 	check(t, os.Remove(bodies))
 	journal := s.NewJournal(func(map[int64]bool) {})
@@ -63,7 +63,7 @@ func TestACallsEndIsWrittenOnceTheDiskTakesIt(t *testing.T) {
 func TestTheFirstOfTwoPassphrasesChosenAtOnceHolds(t *testing.T) {
 	s := openIn(t, t.TempDir())
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
-	late := vault.New(s.Secrets, "", func(bool) (string, error) { return "second", vault.New(s, "", nil).Unlock("first") })
+	late := vault.New(s.Secrets, "", func(bool) (string, error) { return "second", vault.New(s.Secrets, "", nil).Unlock("first") })
 	if _, err := late.Seal(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "wrong") {
 		t.Fatal(err)
 	}

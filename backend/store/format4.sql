@@ -7,6 +7,9 @@ ALTER TABLE secrets ADD COLUMN prints BLOB;
 -- The random number of the process that stored it.
 ALTER TABLE secrets ADD COLUMN writer INTEGER NOT NULL DEFAULT -1;
 
+-- What told the server from others of its name, such as a config file.
+ALTER TABLE calls ADD COLUMN setting TEXT NOT NULL DEFAULT '';
+
 -- The values that the user has said are no secrets, by the names that they were hidden under.
 CREATE TABLE released (
   tag    TEXT NOT NULL,

@@ -31,7 +31,7 @@ func newHistory(t *testing.T) history {
 func (h history) add(server string, age time.Duration, outcome wire.Outcome, arguments, result string) {
 	call := wire.Call{Server: server, Source: wire.FromTap, Method: wire.CallTool, Name: "get-item", Outcome: outcome, Size: len(result), StartedAt: time.Now().Add(-age)}
 	var err error
-	call.ID, err = h.Calls.Add(call)
+	call.ID, err = h.Calls.Add(call, "")
 	check(h.t, err)
 	check(h.t, h.Calls.SetArguments(call.ID, call.Name, arguments, ""))
 	journal := h.NewJournal(func(map[int64]bool) {})

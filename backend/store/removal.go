@@ -54,7 +54,7 @@ func (s *Servers) Remove(name string) (Removed, error) {
 	return r, err
 }
 
-// Restore puts back all that RemoveServer took. The server goes last if another has taken its place.
+// Restore puts back all that Remove took. The server goes last if another has taken its place.
 func (s *Servers) Restore(r Removed) error {
 	return s.write(func(tx *sql.Tx) error {
 		if err := checkNameFree(tx, r.name, ""); err != nil {

@@ -29,7 +29,7 @@ func TestManyOpenOneNewStoreAtOnce(t *testing.T) {
 			s, err := store.Open(dir)
 			if err == nil {
 				defer s.Close()
-				_, err = s.Calls.Add(wire.Call{Server: "s", Outcome: wire.Queued})
+				_, err = s.Calls.Add(wire.Call{Server: "s", Outcome: wire.Queued}, "")
 			}
 			if err != nil {
 				t.Error(err)
