@@ -50,6 +50,7 @@ type watched struct {
 	unsaved    config.Watch // the settings of a flow's own server, for this run
 	paths      []string     // those that are watched
 	stop       func()       // waits; nil while nothing is watched
+	version    servers.ID   // of the server that it restarts
 	hadSession bool
 }
 
@@ -108,11 +109,15 @@ func (w *Watch) Connecting(ref servers.Ref) {
 	}
 }
 
-// Disconnecting stops it, and waits for a build or a restart to end.
+// Disconnecting stops it. Another version of the server is no reason to: its restart may be what ends that one.
 func (w *Watch) Disconnecting(ref servers.Ref) {
-	if w.snapshot(ref).stop == nil {
-		return
+	if server := w.snapshot(ref); server.stop != nil && server.version == ref.ID {
+		w.stop(ref)
 	}
+}
+
+// stop waits for a build or a restart to end.
+func (w *Watch) stop(ref servers.Ref) {
 	stop := func() {}
 	w.update(ref, func(server *watched) {
 		if server.stop != nil {
@@ -133,6 +138,7 @@ func (w *Watch) start(ref servers.Ref) {
 			return
 		}
 		started.Add(1)
+		server.version = ref.ID
 		server.stop = watch.InBackground(context.Background(), func(ctx context.Context) {
 			watcher, err := w.newWatcher(ctx, ref, settings)
 			started.Done()

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"patchbay/backend/config"
-	"patchbay/backend/events"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/session"
@@ -38,8 +37,7 @@ func (w *Watch) Set(ctx context.Context, ref servers.Ref, settings config.Watch)
 	} else if err := w.data.Store.Servers.SaveWatch(ref.Name, settings); err != nil {
 		return err
 	}
-	w.Disconnecting(ref)
-	w.data.Events.Changed(events.Servers)
+	w.stop(ref)
 	if w.pool.State(ref).Status != session.Disconnected {
 		w.start(ref)
 	}
