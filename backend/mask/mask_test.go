@@ -7,7 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -25,7 +24,6 @@ import (
 
 func init() {
 	_ = flag.Set("rapid.seed", "1")
-	_ = os.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
 }
 
 func openStore(t *testing.T) *store.Store {

@@ -1,0 +1,27 @@
+package flowedit_test
+
+import (
+	"strings"
+	"testing"
+
+	. "patchbay/backend/coretest"
+	"patchbay/backend/flow"
+	"patchbay/backend/flowedit"
+	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
+	"patchbay/backend/wire"
+)
+
+func TestARequestIsScriptedOnlyIfItWasRunAsItStands(t *testing.T) {
+	EveryWay(t, mcptest.Options{}, func(t *testing.T, b *Bench) {
+		arguments := wire.Set(Form, "api_key", `"typed-secret"`)
+		call := b.Start("s", "ask", arguments)
+		Check(t, b.Pool.Questions.Answer(b.Question().ID, pool.Answer{Action: pool.Decline}))
+		Must(call.Wait())(t)
+		for arguments, scripted := range map[string]bool{strings.Replace(arguments, "{", "{\n ", 1): true, wire.Set(arguments, "more", "1"): false} {
+			path, request := WriteFlow(t, flow.Blank), pool.Request{Server: "s", Method: wire.CallTool, Name: "ask", Arguments: arguments}
+			Must(b.FlowEdits.Apply(b.LoadFlow(path), []flowedit.Edit{{Op: "add", Request: &request, CallID: call.ID}}))(t)
+			Equal(t, strings.Contains(b.LoadFlow(path).Text, "decline: true"), scripted)
+		}
+	})
+}

@@ -1,0 +1,59 @@
+package mask_test
+
+import (
+	"testing"
+
+	"patchbay/backend/core"
+	. "patchbay/backend/coretest"
+	"patchbay/backend/mcptest"
+	"patchbay/backend/store"
+)
+
+func TestWhatOneProcessHidesAnotherThatIsRunningHidesToo(t *testing.T) {
+	for name, key := range map[string]func(*testing.T) func(*core.Options){
+		"with a key": Unlocked,
+		"with none":  func(*testing.T) func(*core.Options) { return NoPassphrase },
+	} {
+		t.Run(name, func(t *testing.T) {
+			window := Open(t, key(t)).Add(Stdio("s", mcptest.Options{}))
+			window.Call("s", "echo", "")
+			command := Open(t, key(t), At(window.Home))
+			command.Call("s", "echo", `{"password":"Grün kettle 33!","access_token":"Vx7qL2mZ9wRt4KbN8sYp3JdF"}`)
+			window.Call("s", "echo", `{"note":"it is Grün kettle 33! or Vx7qL2mZ9wRt4KbN8sYp3JdF, not Grün kettle 34!"}`)
+			window.Call("s", "exit", `{"code":1,"stderr":"refused Grün kettle 33!"}`)
+			window.Logs("s", "refused [masked:password.")
+			Contains(t, Must(command.Pool.Call(3))(t).Arguments, "not Grün kettle 34!")
+			window.NowhereStored("kettle 33", "Vx7qL2mZ9wRt4KbN8sYp3JdF")
+		})
+	}
+}
+
+func TestASavedServersKeyIsHiddenInAnothersCallsOnceTheKeyIsOpen(t *testing.T) {
+	keyed := WithEnv("API_KEY", "its-own-key-77")
+	keyed.Name = "keyed"
+	b := Open(t).Add(keyed).Add(Stdio("s", mcptest.Options{}))
+	b.Call("s", "echo", `{"password":"Summer-2026"}`)
+	b = b.Restart(NoPassphrase)
+	b.Call("s", "echo", "")
+	Check(t, b.Vault.Unlock("correct horse"))
+	b.Call("s", "echo", `{"file":"its-own-key-77 Summer-2026"}`)
+	b.NowhereStored("its-own-key-77", "Summer-2026")
+}
+
+func TestAWrongGuessIsNoLongerHuntedAfterARestart(t *testing.T) {
+	for _, value := range []string{"payments-db", "Vx7qL2mZ9wRt4KbN8sYp3JdF"} {
+		b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
+		b.Call("s", "echo", `{"secret":"`+value+`"}`)
+		b = b.Restart(Unlocked(t))
+		note := `{"note":"` + value + `"}`
+		stored := func() string {
+			id := b.Call("s", "seen", note).ID
+			b = b.Restart(Unlocked(t))
+			return Must(b.Pool.Call(id))(t).Arguments
+		}
+		Contains(t, stored(), "[masked:secret.")
+		Must(b.Marks.Set(t.Context(), b.Ref("s"), "echo", "secret", store.Plain))(t)
+		Equal(t, stored(), note)
+		Equal(t, stored(), note)
+	}
+}

@@ -1,0 +1,49 @@
+package mask_test
+
+import (
+	"strings"
+	"testing"
+
+	. "patchbay/backend/coretest"
+	"patchbay/backend/pool"
+	"patchbay/backend/store"
+	"patchbay/backend/wire"
+)
+
+func TestASecretOfATemplateIsHiddenInItsURI(t *testing.T) {
+	for _, value := range []string{`"otter"`, `"otter é/"`, `"otter-Xy81-plum"`, `918`} {
+		t.Run(value, func(t *testing.T) {
+			b := Open(t, Unlocked(t)).Add(Stdio("s", VaultServer))
+			request := pool.Request{
+				Server: "s", Method: wire.ReadResource, Name: VaultTemplate,
+				Arguments: `{"owner":"heron","phrase":` + value + `,"page":2,"word":"lynx"}`,
+			}
+			b.Request(request)
+			for _, name := range []string{"owner", "phrase", "word"} {
+				Equal(t, Must(b.Marks.Set(t.Context(), b.Ref("s"), VaultTemplate, name, store.Hidden))(t), 1)
+			}
+			b = b.Restart(Unlocked(t))
+			b.Request(request)
+			b.NowhereStored("otter", "/918", "heron", "lynx")
+			command := b.History.Command(request)
+			Equal(t, strings.Count(command, "[masked:"), 4)
+			Contains(t, command, "vault://[masked:owner.", "]/again/[masked:phrase.", "]?page=2&word=[masked:word.")
+
+			Equal(t, Must(b.Marks.Set(t.Context(), b.Ref("s"), VaultTemplate, "phrase", store.Plain))(t), 2)
+			uri := Must(request.URI())(t)
+			Contains(t, b.Log("s"), uri[len("vault://heron"):strings.Index(uri, "?")])
+			b.NowhereStored("heron", "lynx")
+		})
+	}
+}
+
+func TestASecretOfATemplateIsHiddenInNewsOfItsResource(t *testing.T) {
+	b := Open(t, Unlocked(t)).Add(Stdio("s", VaultServer))
+	Must(b.Marks.Set(t.Context(), b.Ref("s"), VaultTemplate, "phrase", store.Hidden))(t)
+	b.Do(wire.ReadResource, VaultTemplate, `{"owner":"heron","phrase":"otter"}`)
+	// The escape keeps the word out of the call that has the server send it.
+	news := Lines(`{"jsonrpc":"2.0","method":"notifications/resources/updated","params":{"uri":"vault://heron/otter?news"}}`, OKReply)
+	b.Call("s", "write", strings.Replace(news, "otter", `\u006ftter`, 1))
+	b.NowhereStored("otter")
+	Contains(t, b.Log("s"), "]?news")
+}
