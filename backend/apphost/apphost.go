@@ -121,7 +121,7 @@ func (h *Host) awaitResult(ctx context.Context, id int64) (result, reason string
 			return "", wire.DescribeError(call.Reply.Value)
 		case call.Reply != nil:
 			return call.Reply.Value.Raw, ""
-		case !call.Call.Unfinished() || !platform.Pause(ctx, datafolder.OthersPoll): // it may be another process's
+		case !call.Unfinished() || !platform.Pause(ctx, datafolder.OthersPoll): // it may be another process's
 			return "", "the call ended as " + string(call.Outcome)
 		}
 	}

@@ -6,10 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"patchbay/backend/config"
 	. "patchbay/backend/coretest"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowedit"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/roster"
 )
 
 const twoEchoes = "version: 1\nsteps:\n- {id: a, server: s, tool: echo}\n- {id: b, server: s, tool: echo, expect: ['.json.password | length == 12']}\n"
@@ -96,4 +98,19 @@ steps:
 	const args = ` { "user": "bob", "logins": [ { "password": "fixture-Pw-4471" } ], "token": "old-Tk-99812345" }`
 	Equal(t, set("args", args), strings.Replace(want, "ada", "bob", 1))
 	Contains(t, set("args", strings.Replace(args, "old-", "new-", 1)), "password: fixture-Pw-4471", "token: ${{ $token }}")
+}
+
+func TestATypedSecretIsAskedForAgainWhenItsServerIsPointedElsewhere(t *testing.T) {
+	server := Stdio("s", mcptest.Options{})
+	b, path := Open(t).Add(server), WriteFlow(t, twoEchoes)
+	editFlow(b, path, typePassword("typed-secret"))
+	runOn := func(changed config.Server) string {
+		Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: changed}))(t)
+		state, problems := b.RunFlow(path, nil)
+		return string(state) + problems
+	}
+	server.CallTimeoutMs = 90_000
+	Equal(t, runOn(server), "passed")
+	server.Env = []config.Pair{{Name: "WHO", Value: "production"}}
+	Contains(t, runOn(server), "$password has no value")
 }

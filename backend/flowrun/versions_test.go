@@ -41,3 +41,16 @@ func TestAFlowsChangedServerIsReplacedByTheNextRunAndNotByLoading(t *testing.T) 
 	Equal(t, Gone(oldPID), true)
 	Equal(t, Starts(t, log), 2)
 }
+
+func TestEachRunHasANewProcessOfTheFlowsOwnServer(t *testing.T) {
+	log := filepath.Join(t.TempDir(), "starts")
+	command, args := mcptest.Command(mcptest.Options{StartLog: log})
+	server := Must(json.Marshal(map[string]any{"command": command, "args": args}))(t)
+	b, path := Open(t), WriteFlow(t, fmt.Sprintf("version: 1\nservers:\n  s: %s\nsteps:\n- tool: echo\n- tool: echo\n", server))
+	Check(t, b.FlowFiles.Approve(b.LoadFlow(path)))
+	for run := 1; run <= 2; run++ {
+		state, problems := b.RunFlow(path, nil)
+		Equal(t, string(state)+problems, "passed")
+		Equal(t, Starts(t, log), run)
+	}
+}

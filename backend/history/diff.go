@@ -18,7 +18,7 @@ func (h *History) Diff(before, after int64) ([]diff.Change, error) {
 			call, err := h.pool.Call(id)
 			if err != nil {
 				return nil, 0, err
-			} else if call.Call.Unfinished() {
+			} else if call.Unfinished() {
 				return nil, 0, reject.Invalid("call %d has not ended yet", id)
 			}
 			sides[i] = h.sideOf(call)

@@ -45,7 +45,7 @@ func (s *Server) noteEntered(short secret.Secret) {
 	s.logged.mu.Lock()
 	defer s.logged.mu.Unlock()
 	if known := s.logged.entered; !slices.Contains(known, short) {
-		s.logged.entered = append(known[max(0, len(known)-mostLogged):], short)
+		s.logged.entered = slices.Concat(known[max(0, len(known)-mostLogged):], []secret.Secret{short})
 	}
 }
 

@@ -53,7 +53,7 @@ func (m *Masker) DeclareURI(arguments string, expand func(arguments string) stri
 	if len(found) > 0 { // news of a resource comes outside its call
 		m.server.change(func(next *settings) {
 			others := slices.DeleteFunc(slices.Clone(next.inURIs), func(known inURI) bool { return slices.Contains(found, known) })
-			next.inURIs = append(others[max(0, len(others)-mostAnswers):], found...)
+			next.inURIs = slices.Concat(others[max(0, len(others)-mostAnswers):], found)
 		})
 	}
 }

@@ -215,3 +215,17 @@ func TestACallThatHasBegunIsNotMadeAgainAfterARefusal(t *testing.T) {
 		Equal(t, calls.Load(), 1)
 	}
 }
+
+func TestASignInElsewhereAnswersARefusal(t *testing.T) {
+	g := GuardSound(t)
+	window := Open(t).Add(g.Server)
+	status := func() oauth.Status { return Must(window.Pool.SignIns.Status(t.Context(), window.Ref("s")))(t) }
+	FailureOf(t, window.Call("s", "echo", ""), wire.StageAuth)
+	Equal(t, status().Challenged, true)
+
+	command := Open(t, At(window.Home), g.Person)
+	Check(t, command.Pool.SignIns.Login(t.Context(), command.Ref("s")))
+	window.Pool.DropOutdated()
+	Equal(t, status().State, oauth.SignedIn)
+	Equal(t, status().Challenged, false)
+}
