@@ -47,6 +47,7 @@ type Call struct {
 	Duration  time.Duration // from sending to the end, without queueing and connecting
 	Size      int           // of the answer, in bytes
 	Failure   *Failure      // set when Outcome is Failed
+	Flaws     []Flaw        // its server broke the protocol during it, whatever the Outcome
 
 	HasLoadReport bool // its stored answer is at LoadReportPath
 }

@@ -64,7 +64,16 @@ const (
 	CursorLoop           FaultKind = "cursor-loop"
 	UndeclaredCapability FaultKind = "undeclared-capability"
 	UnservedCapability   FaultKind = "unserved-capability"
+	InvalidMessage       FaultKind = "invalid-message"
+	TransportRule        FaultKind = "transport-rule"
+	IgnoredAdvice        FaultKind = "ignored-advice" // a SHOULD, and so only a warning
 )
+
+// Flaw is a mistake that a server made during a call, as the history keeps it.
+type Flaw struct {
+	Rule    FaultKind `json:"rule"`
+	Message string    `json:"message"`
+}
 
 // Fault marks a stray frame or a warning as the server's mistake. It is not stored.
 type Fault struct {

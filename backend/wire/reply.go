@@ -13,6 +13,8 @@ type Reply struct {
 	Path    string // where Value is in the frame's body; a task nests it
 	Value   gjson.Result
 	IsError bool // Value is a JSON-RPC error object, not a result
+	// Judged is closed once the warnings about a large reply have been recorded. It is nil if they came first.
+	Judged <-chan struct{}
 
 	// Each look into a large Value passes over all of it, so what is read is cached.
 	readMembers, readBlocks sync.Once
