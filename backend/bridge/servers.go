@@ -22,6 +22,8 @@ type ServerView struct {
 	Info            *ServerInfo         `json:"info,omitempty"`
 	Subscriptions   []pool.Subscription `json:"subscriptions"`
 	CatalogRevision string              `json:"catalogRevision"`
+	// Revision changes with the definition, and with the values behind its masks.
+	Revision string `json:"revision"`
 	// MayAsk says to consult Prerequisites before starting it.
 	MayAsk bool `json:"mayAsk"`
 }
@@ -57,7 +59,7 @@ func serverView(server roster.Server) ServerView {
 	view := ServerView{
 		Name: server.Definition.Name, Definition: server.Definition, Target: server.Definition.Target(),
 		Status: server.Status, Failure: server.Failure, CatalogRevision: server.CatalogRevision, Subscriptions: notNil(server.Subscriptions),
-		MayAsk: server.MayAsk(),
+		Revision: server.Revision, MayAsk: server.MayAsk(),
 	}
 	if info := server.Info; server.Status == session.Connected {
 		view.Info = &ServerInfo{

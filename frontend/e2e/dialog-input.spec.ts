@@ -101,3 +101,23 @@ test("Edit server says when the server has changed under it", async ({ app, page
   await sandbox.cli("import", config, "--replace");
   await expect(dialog.getByRole("alert")).toContainText("changed elsewhere");
 });
+
+test("Edit server says when only a secret has changed under it", async ({ app, page, sandbox }) => {
+  const { dialog, row } = frameOf(page);
+  const config = join(sandbox.dir, "mcp.json");
+  const importKey = (API_KEY: string) => {
+    writeFileSync(
+      config,
+      JSON.stringify({ mcpServers: { notes: { command: "never-run", env: { API_KEY } } } }),
+    );
+    return sandbox.cli("import", config, "--replace");
+  };
+  await importKey("made-up-value-12345-old");
+  await app.open();
+  await row("notes").click({ button: "right" });
+  await page.getByRole("menuitem", { name: /^Edit/ }).click();
+  await dialog.getByRole("button", { name: /Reveal/ }).click();
+  await expect(dialog.getByRole("alert")).toBeHidden();
+  await importKey("made-up-value-12345-new");
+  await expect(dialog.getByRole("alert")).toContainText("changed elsewhere");
+});

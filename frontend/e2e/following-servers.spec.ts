@@ -66,6 +66,49 @@ test("a save that breaks tools/list still reruns the followed call", async ({ ap
   await expect(page.getByLabel("Step step1")).toContainText("tools not listed");
 });
 
+test.describe("a followed call", () => {
+  let a: Awaited<ReturnType<typeof addServer>>;
+
+  test.beforeEach(async ({ app, page, sandbox }) => {
+    a = await addServer(sandbox, "a");
+    await app.open();
+    await connect(page, "a");
+    await openTool(page, "put");
+    await run(page);
+    await followButton(page).click();
+    await expect(page.getByText("Watching for changes")).toBeVisible();
+  });
+
+  test("is not sent to a new server of the same name", async ({ page, sandbox }) => {
+    await sandbox.cli("remove", "a");
+    await sandbox.addServer("a", ["node", join(sandbox.dir, "a/server.mjs")], "--env", "STAGE=live");
+    await expect(followButton(page)).toHaveAttribute("aria-pressed", "false");
+  });
+
+  test("ends when its server is pointed at another command", async ({ page, sandbox }) => {
+    const config = join(sandbox.dir, "mcp.json");
+    const args = [join(sandbox.dir, "a/server.mjs"), "--live"];
+    writeFileSync(config, JSON.stringify({ mcpServers: { a: { command: "node", args } } }));
+    await sandbox.cli("import", config, "--replace");
+    await expect(followButton(page)).toHaveAttribute("aria-pressed", "false");
+  });
+
+  test("ends when Watch is turned off behind the page's back", async ({ page }) => {
+    await page.evaluate(`go.bridge.API.SetWatch("a", { on: false, paths: [], build: "" })`);
+    await expect(followButton(page)).toHaveAttribute("aria-pressed", "false");
+  });
+
+  test("goes on under its server's new name", async ({ page }) => {
+    await choose(page, "Edit server");
+    await page.getByRole("dialog").getByRole("textbox", { name: "Name", exact: true }).fill("renamed");
+    await page.getByRole("button", { name: "Save" }).click();
+    await expect(page.getByRole("dialog")).toBeHidden();
+    await expect(page.getByText("Watching for changes")).toBeVisible();
+    await expect(followButton(page)).toHaveAttribute("aria-pressed", "true");
+    expect(a.sent()).toBe("a1 ");
+  });
+});
+
 test("a failed build is never called a restart", async ({ app, page, sandbox }) => {
   const a = await addServer(sandbox, "a");
   await app.open();

@@ -1,5 +1,5 @@
 // What is typed or under way when something else comes between.
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { node, openFlow } from "./flows";
 import { choose, frameOf } from "./shell";
@@ -87,4 +87,44 @@ test("Edit server keeps the edits of a server that was removed elsewhere", async
   await dialog.getByRole("button", { name: "Connect" }).click();
   await expect(dialog).toBeHidden();
   await expect(row("edited")).toBeVisible();
+});
+
+test("text typed while a flow's file went away is written when it is back", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const text =
+    "version: 1\nsteps:\n  - { id: find, server: demo, tool: search_products, args: { query: x } }\n";
+  const unwritten = page.getByRole("region", { name: "Not in the file" });
+  await app.open();
+  const file = await openFlow(page, sandbox, text);
+  await frameOf(page).button("Run").click();
+  await expect(page.locator("main header").getByRole("status")).toContainText("Passed");
+  await page.locator(node("find")).click();
+  await page.getByLabel("query", { exact: true }).fill("typed");
+  rmSync(join(file.folder, "mine.flow.yaml"));
+  await expect(unwritten).toContainText("could not be written");
+  file.save(text);
+  await expect.poll(file.read).toContain("typed");
+  await expect(unwritten).toBeHidden();
+});
+
+test("of two runs started at once, the later one still asks for its values", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const { button, dialog } = frameOf(page);
+  const step = `{ server: demo, tool: echo_arguments, args: { note: "\${{ $word }}" } }`;
+  await app.open();
+  await openFlow(page, sandbox, `version: 1\nvars: { word: null }\nsteps:\n  - ${step}\n`);
+  await expect(button("Run")).toBeEnabled();
+  await button("Run").evaluate((run: HTMLElement) => {
+    document.querySelector<HTMLElement>('[aria-label="Run all flows"]')?.click();
+    run.click();
+  });
+  await dialog.getByLabel("$word").fill("hello");
+  await page.keyboard.press("Enter");
+  await expect(page.locator("main header").getByRole("status")).toContainText("Passed");
 });

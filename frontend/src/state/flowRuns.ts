@@ -3,6 +3,7 @@ import { api, type Flow, type FlowValue } from "@/api";
 import { toastError } from "@/ui";
 import { flowsWritten } from "./flows";
 import { flowName } from "./kinds";
+import { showPrompt } from "./prompts";
 import { currentServer } from "./servers";
 import { withServer } from "./starting";
 
@@ -26,11 +27,7 @@ export const useRunPrompt = create<{ prompt?: RunPrompt }>(() => ({}));
 async function ask(flows: Flow[], variables: Wanted[]): Promise<FlowValue[] | undefined> {
   const servers = flows.flatMap((flow) => flow.unapproved);
   if (servers.length + variables.length === 0) return [];
-  const values = await new Promise<FlowValue[] | undefined>((settle) => {
-    useRunPrompt.getState().prompt?.settle(undefined);
-    useRunPrompt.setState({ prompt: { servers, variables, settle } });
-  });
-  useRunPrompt.setState({ prompt: undefined });
+  const values = await showPrompt(useRunPrompt, { servers, variables }, undefined);
   if (!values) return undefined;
   for (const { path, revision, unapproved } of flows)
     if (unapproved.length > 0) await api.ApproveFlow(path, revision);

@@ -31,10 +31,10 @@ export function setFollowed(tabId: string, followed: Followed | undefined) {
   useFollowing.setState(({ tabs }) => ({ tabs: { ...tabs, [tabId]: followed } }));
 }
 
-/** Keeps following the tabs of a server that is about to have a new name. */
-export function moveFollowing(from: string, to: string) {
+/** Follows a renamed server's tabs again, as they were followed before its old name went. */
+export function moveFollowing(before: Following, from: string, to: string) {
   for (const tab of tabsOf(from)) {
-    const followed = useFollowing.getState().tabs[tab.id];
+    const followed = before.tabs[tab.id];
     if (!followed?.request) continue;
     setFollowed(placeId({ ...tab, server: to }), {
       ...followed,
@@ -43,8 +43,8 @@ export function moveFollowing(from: string, to: string) {
   }
 }
 
-/** Without Watch nothing runs again, so no tab may look as if it would. */
-export function stopFollowing(server: string, stillWatched: string[]) {
+/** Ends the following of a server's tabs, and of its flows unless another of their servers is `stillWatched`. */
+export function stopFollowing(server: string, stillWatched: string[] = []) {
   for (const tab of tabsOf(server)) setFollowed(tab.id, undefined);
   for (const [id, followed] of Object.entries(useFollowing.getState().tabs)) {
     const servers = followed?.servers ?? [];

@@ -25,17 +25,18 @@ export interface PassphrasePrompt {
 
 export const usePassphrasePrompt = create<{ prompt?: PassphrasePrompt }>(() => ({}));
 
-/** Resolves to whether the work is worth trying again. One answer settles all who are asking. */
+/** All who are asking. One answer settles them all, even if it was given to an earlier prompt. */
+const askers: PassphrasePrompt["settle"][] = [];
+
+function settle(tryAgain: boolean) {
+  usePassphrasePrompt.setState({ prompt: undefined });
+  for (const resolve of askers.splice(0)) resolve(tryAgain);
+}
+
+/** Resolves to whether the work is worth trying again. */
 export function askPassphrase(reason: string, waysOut: WayOut[] = []): Promise<boolean> {
-  return new Promise((resolve) => {
-    const earlier = usePassphrasePrompt.getState().prompt;
-    const settle = (tryAgain: boolean) => {
-      usePassphrasePrompt.setState({ prompt: undefined });
-      earlier?.settle(tryAgain);
-      resolve(tryAgain);
-    };
-    usePassphrasePrompt.setState({ prompt: { reason, waysOut, settle } });
-  });
+  usePassphrasePrompt.setState({ prompt: { reason, waysOut, settle } });
+  return new Promise((resolve) => askers.push(resolve));
 }
 
 /** Does the work, asking for the passphrase if it needs one. Undefined means that the user gave up. */

@@ -26,6 +26,17 @@ export class Query<T> {
     return () => void this.listeners.delete(listener);
   };
 
+  /** Subscribes to each answer together with the one before it. Errors are passed over. */
+  onChange(listener: (before: T, now: T) => void) {
+    let before = this.snapshot.data;
+    return this.subscribe(() => {
+      const now = this.snapshot.data;
+      if (now === undefined) return;
+      if (before !== undefined) listener(before, now);
+      before = now;
+    });
+  }
+
   /** Refreshes now, or once after the delay, however often it is called meanwhile. */
   invalidate(delayMs = 0) {
     if (delayMs === 0) return void this.refresh();

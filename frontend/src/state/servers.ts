@@ -5,10 +5,16 @@ import { liveQuery, useLive } from "./live";
 const options = { topic: "servers" } as const;
 const none: ServerView[] = [];
 
-export const refreshServers = () => liveQuery(api.Servers, [], options).refresh();
+export const serversQuery = () => liveQuery(api.Servers, [], options);
+
+export const refreshServers = () => serversQuery().refresh();
 
 export const currentServer = (name: string) =>
-  liveQuery(api.Servers, [], options).snapshot.data?.find((server) => server.name === name);
+  serversQuery().snapshot.data?.find((server) => server.name === name);
+
+/** Whether two servers run the same command in the same folder, or have the same URL. */
+export const sameTarget = (one?: ServerView, other?: ServerView) =>
+  one?.target === other?.target && one?.definition.cwd === other?.definition.cwd;
 
 export function useServers(): ServerView[] {
   return useLive(api.Servers, [], options).data ?? none;

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { api, type Prerequisites } from "@/api";
 import { withPassphrase } from "./passphrase";
+import { showPrompt } from "./prompts";
 import { currentServer } from "./servers";
 
 export interface StartPrompt extends Prerequisites {
@@ -13,14 +14,7 @@ async function clearedToStart(name: string): Promise<boolean> {
   const needs = await withPassphrase(() => api.Prerequisites(name));
   if (!needs) return false;
   if (!needs.unapproved && needs.gaps.length === 0) return true;
-  return new Promise((resolve) => {
-    useStartPrompt.getState().prompt?.settle(false);
-    const settle = (goOn: boolean) => {
-      useStartPrompt.setState({ prompt: undefined });
-      resolve(goOn);
-    };
-    useStartPrompt.setState({ prompt: { ...needs, settle } });
-  });
+  return showPrompt(useStartPrompt, needs, false);
 }
 
 /**

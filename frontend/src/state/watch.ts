@@ -4,6 +4,7 @@ import { toastError } from "@/ui";
 import { stopFollowing } from "./following";
 import { liveQuery, useLive } from "./live";
 import { withPassphrase } from "./passphrase";
+import { currentServer, sameTarget, serversQuery } from "./servers";
 import { withServer } from "./starting";
 
 const options = { topic: "servers" } as const;
@@ -19,9 +20,11 @@ export const useWatchEditor = create<{ editing?: { server: string; reason?: stri
 export const editWatch = (server: string, reason?: string) =>
   useWatchEditor.setState({ editing: { server, reason } });
 
-const currentWatches = () => liveQuery(api.Watches, [], options).snapshot.data ?? none;
+const watchesQuery = () => liveQuery(api.Watches, [], options);
 
-/** Ends the following that needs a server's Watch. */
+const currentWatches = () => watchesQuery().snapshot.data ?? none;
+
+/** Without Watch nothing runs again, so no tab may look as if it would. */
 export function unfollow(server: string) {
   const others = currentWatches().filter((watch) => watch.settings.on && watch.server !== server);
   stopFollowing(
@@ -30,17 +33,31 @@ export function unfollow(server: string) {
   );
 }
 
+/** Ends following when a Watch goes off, whoever turned it off. Returns the way to stop looking. */
+export const unfollowUnwatched = () =>
+  watchesQuery().onChange((before, now) => {
+    for (const { server, settings } of now)
+      if (!settings.on && before.some((was) => was.server === server && was.settings.on)) unfollow(server);
+  });
+
+/** A followed call was meant for one server, and not for whatever has its name later. */
+export const unfollowReplaced = () =>
+  serversQuery().onChange((before) => {
+    for (const was of before) if (!sameTarget(was, currentServer(was.name))) stopFollowing(was.name);
+  });
+
 /** Saves the settings, and connects a server that is to be watched. */
 export async function saveWatch(server: string, settings: WatchState["settings"]) {
-  await withPassphrase(() => api.SetWatch(server, settings));
-  if (settings.on) withServer(server, () => api.Connect(server)).catch(toastError);
+  const saved = await withPassphrase(() => api.SetWatch(server, settings).then(() => true));
+  if (saved && settings.on) withServer(server, () => api.Connect(server)).catch(toastError);
   else unfollow(server);
 }
 
 /** Turns Watch on or off, and opens its settings if the server's sources cannot be found. */
 export async function switchWatch(server: string, on: boolean) {
   const watch = currentWatches().find((one) => one.server === server);
-  if (!watch || watch.settings.on === on) return;
+  if (!watch) return unfollow(server);
+  if (watch.settings.on === on) return;
   await saveWatch(server, { ...watch.settings, on }).catch((error) => {
     if (error instanceof ApiError && error.code === "notFound") editWatch(server, error.message);
     else {

@@ -327,6 +327,7 @@ export namespace bridge {
 	    info?: ServerInfo;
 	    subscriptions: pool.Subscription[];
 	    catalogRevision: string;
+	    revision: string;
 	    mayAsk: boolean;
 	}
 	

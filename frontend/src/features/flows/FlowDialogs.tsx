@@ -30,7 +30,8 @@ export function FlowDialogs() {
   useAction("newFlow", () => needFlowFolder().then(setFolder, toastError));
   useAction("runFolder", runAll, paths.length > 0 && !busy);
 
-  if (prompt) return <RunDialog prompt={prompt} />;
+  // A prompt that takes another's place must not inherit its fields.
+  if (prompt) return <RunDialog key={JSON.stringify(prompt)} prompt={prompt} />;
   return folder && <NewFlow folder={folder} onClose={() => setFolder("")} />;
 }
 

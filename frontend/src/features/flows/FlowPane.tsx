@@ -28,10 +28,12 @@ export default function FlowPane({ path, call, notice }: FlowPaneProps) {
   const run = useFlowRun(path);
   const [wantsFile, setWantsFile] = useState(false);
   useNeedyStep(path, run);
+  // The key keeps it mounted while the file is away, or it would take the text for an earlier visit's.
+  const unwritten = <UnwrittenDrafts key={path} flow={flow ?? { path, revision: "", steps: [] }} />;
   if (error)
     return (
       <div className="flex min-h-0 flex-1 flex-col">
-        <UnwrittenDrafts key={`${path} unread`} flow={{ path, revision: "", steps: [] }} />
+        {unwritten}
         <EmptyState icon={FileX}>{error.message}</EmptyState>
       </div>
     );
@@ -45,7 +47,7 @@ export default function FlowPane({ path, call, notice }: FlowPaneProps) {
     <div className="flex min-h-0 flex-1 flex-col">
       <FlowHeader flow={flow} run={run} broken={broken} showsFile={showsFile} onShowFile={setWantsFile} />
       {servers.map((server) => notice(server, servers.length > 1))}
-      <UnwrittenDrafts key={path} flow={flow} />
+      {unwritten}
       {run?.state === "failed" && <Refusal flow={flow} run={run} />}
       {showsFile ? (
         <FileText text={flow.text} problems={flow.problems.length > 0 ? flow.problems : failures} />

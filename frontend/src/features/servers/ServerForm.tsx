@@ -15,10 +15,9 @@ import { SealedInput } from "./SealedInput";
 export function ServerForm({ initial, previousName }: { initial: Server; previousName: string }) {
   const [server, setServer] = useState(initial);
   const view = useServer(previousName);
-  const stored = JSON.stringify(view?.definition);
-  const [storedAtFirst] = useState(stored);
+  const [revisionAtFirst] = useState(view?.revision);
   const { submit, busy: saving, refusal, setRefusal } = useSubmit(save);
-  const changedElsewhere = !saving && view !== undefined && stored !== storedAtFirst;
+  const changedElsewhere = !saving && view !== undefined && view.revision !== revisionAtFirst;
   const removedElsewhere = !saving && previousName !== "" && view === undefined;
   const savedAs = removedElsewhere ? "" : previousName;
   const set = (changes: Partial<Server>) => setServer((now) => ({ ...now, ...changes }));
@@ -27,7 +26,8 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
   async function save() {
     const tidied = tidy(server, initial);
     // With nothing to store, the session is left alone.
-    if (view && isLive(view) && JSON.stringify(tidied) === stored) return stopEditing();
+    if (view && isLive(view) && JSON.stringify(tidied) === JSON.stringify(view.definition))
+      return stopEditing();
     setRefusal("");
     // An edit closes the session; a server that was in use, or being fixed, gets a new one.
     await saveServer(tidied, savedAs, view?.status !== "disconnected");

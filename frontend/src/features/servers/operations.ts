@@ -4,10 +4,10 @@ import { api, type Server, type ServerView } from "@/api";
 import { actions, itemProps } from "@/state/actions";
 import { revokeTokens } from "@/state/auth";
 import { moveDrafts } from "@/state/drafts";
-import { moveFollowing } from "@/state/following";
+import { moveFollowing, useFollowing } from "@/state/following";
 import { keepingForRun, withPassphrase } from "@/state/passphrase";
 import { saveNow } from "@/state/saving";
-import { refreshServers } from "@/state/servers";
+import { currentServer, refreshServers, sameTarget } from "@/state/servers";
 import { withServer } from "@/state/starting";
 import { closeTabs, moveTabsToServer, openTab, serverPlace, useTabs } from "@/state/tabs";
 import { startExport, startTap } from "@/state/transfer";
@@ -78,12 +78,14 @@ export async function storeServer(server: Server, previousName: string) {
 
 /** Stores a server, closes its dialog and shows what has changed. */
 export async function saveServer(server: Server, previousName = "", reconnect = false) {
+  const before = currentServer(previousName);
+  const following = useFollowing.getState();
   if (!(await storeServer(server, previousName))) return false;
   stopEditing();
   if (!previousName) return showNewServer(server.name).then(() => true);
   await refreshServers();
   moveDrafts(previousName, server.name);
-  moveFollowing(previousName, server.name);
+  if (sameTarget(before, currentServer(server.name))) moveFollowing(following, previousName, server.name);
   moveTabsToServer(previousName, server.name);
   if (reconnect) connect(server.name);
   return true;

@@ -2,7 +2,15 @@ import { useEffect, useRef } from "react";
 import { useAction } from "@/state/actions";
 import { stopFollowingUnseen } from "@/state/following";
 import { useActiveServerName, useTabs } from "@/state/tabs";
-import { editWatch, switchWatch, useWatch, useWatchEditor, useWatches } from "@/state/watch";
+import {
+  editWatch,
+  switchWatch,
+  unfollowReplaced,
+  unfollowUnwatched,
+  useWatch,
+  useWatchEditor,
+  useWatches,
+} from "@/state/watch";
 import { toastError } from "@/ui";
 import { FollowedFlows } from "./FollowedFlows";
 import { rerunFollowed } from "./rerun";
@@ -35,4 +43,6 @@ function useReruns() {
   }, [watches]);
 
   useEffect(() => useTabs.subscribe(({ tabs }) => stopFollowingUnseen(tabs)), []);
+  useEffect(unfollowUnwatched, []);
+  useEffect(unfollowReplaced, []);
 }

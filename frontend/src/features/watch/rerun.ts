@@ -5,6 +5,7 @@ import { runFlows, timesStarted, useRunPrompt, wouldAskAgain } from "@/state/flo
 import { flowsWritten, isUnderWay, runsQuery } from "@/state/flows";
 import { type Followed, noteRerun, useFollowing } from "@/state/following";
 import { flowName } from "@/state/kinds";
+import { refreshServers } from "@/state/servers";
 import { flowPlace, placeId, type Tab, useTabs } from "@/state/tabs";
 import { toast } from "@/ui";
 
@@ -113,6 +114,8 @@ async function keepRerunning(path: string, followed: Followed, server: string) {
 
 /** Runs what is followed on a server again, and nothing else. */
 export async function rerunFollowed(server: string) {
+  // The restart may be heard of before the edit that has pointed the server elsewhere.
+  await refreshServers();
   await Promise.all(
     useTabs.getState().tabs.map((tab) => {
       const followed = useFollowing.getState().tabs[tab.id];
