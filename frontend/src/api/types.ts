@@ -15,7 +15,6 @@ export type ImportCandidate = ImportPreview["candidates"][number];
 
 export type Catalog = Reply<typeof Bridge.Catalog>;
 export type CatalogEntry = Catalog["entries"][number];
-export type EntryKind = CatalogEntry["kind"];
 export type ToolNode = Reply<typeof Bridge.Nodes>[number];
 export type Port = ToolNode["inputs"][number];
 export type Definition = Reply<typeof Bridge.Definition>;

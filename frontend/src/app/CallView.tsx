@@ -8,7 +8,6 @@ import { LoadPane, useIsLoad } from "@/features/load";
 import { QuestionList } from "@/features/questions";
 import { ReplacedDraft, RequestHeader, RequestPane } from "@/features/request";
 import { ResponsePane, RestartButton } from "@/features/response";
-import { saveServer } from "@/features/servers";
 import { WatchNotice } from "@/features/watch";
 import { Composer } from "@/features/wire";
 import { isLatestCall, retryCall } from "@/state/calls";
@@ -42,7 +41,6 @@ function Response({ tab }: { tab: Tab }) {
       failure={failure}
       onRetry={offerAgain ?? retry}
       onSignedIn={offerAgain ?? (() => resume(refused))}
-      onSave={saveServer}
     />
   );
   if (callId && isLoad) {

@@ -2,7 +2,6 @@ import { RefusedCall } from "@/features/auth";
 import { type CallSlot, FlowPane, runAsTyped } from "@/features/flows";
 import { QuestionList } from "@/features/questions";
 import { ResponsePane } from "@/features/response";
-import { saveServer } from "@/features/servers";
 import { WatchNotice } from "@/features/watch";
 import { toast } from "@/ui";
 import { Guard } from "./Guard";
@@ -26,7 +25,6 @@ export function FlowTab({ path }: { path: string }) {
             callId={refusedId}
             failure={failure}
             onSignedIn={() => offerRun(peer, path)}
-            onSave={saveServer}
           />
         )}
       />

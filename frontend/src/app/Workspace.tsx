@@ -5,7 +5,7 @@ import { ChangesNotice, ChangesPane } from "@/features/changes";
 import { CostPane } from "@/features/cost";
 import { ProblemsPane } from "@/features/problems";
 import { QuestionList } from "@/features/questions";
-import { ServerOverview, saveServer } from "@/features/servers";
+import { ServerOverview } from "@/features/servers";
 import { TypesPane } from "@/features/types";
 import { WatchButton, WatchNotice } from "@/features/watch";
 import { type ActionId, actions, useAction } from "@/state/actions";
@@ -28,7 +28,7 @@ function Overview({ server }: { server: string }) {
         </>
       }
       questions={<QuestionList server={server} callId={0} />}
-      auth={(view) => <AuthPane view={view} onSave={saveServer} />}
+      auth={(view) => <AuthPane view={view} />}
     />
   );
 }

@@ -1,5 +1,6 @@
-import { useEffect, useRef } from "react";
+import { useEffect } from "react";
 import { create } from "zustand";
+import { useStable } from "@/ui";
 import table from "./actions.json";
 
 export interface Action {
@@ -27,14 +28,13 @@ export function runAction(id: ActionId): boolean {
 
 /** Offers to carry out an action for as long as the component is mounted and `enabled`. */
 export function useAction(id: ActionId, run: () => unknown, enabled = true) {
-  const latest = useRef(run);
-  latest.current = run;
+  const latest = useStable(run);
   useEffect(() => {
     if (!enabled) return;
-    const handler = () => void latest.current();
+    const handler = () => void latest();
     useHandlers.setState((all) => ({ [id]: [...(all[id] ?? []), handler] }));
     return () => useHandlers.setState((all) => ({ [id]: all[id]?.filter((other) => other !== handler) }));
-  }, [id, enabled]);
+  }, [id, enabled, latest]);
 }
 
 // One function for each action, so that its button need not be redrawn with its parent.

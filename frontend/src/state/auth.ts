@@ -1,7 +1,7 @@
-import { useEffect, useRef } from "react";
+import { useEffect } from "react";
 import { create } from "zustand";
 import { api, type Failure, type Server, type ServerView } from "@/api";
-import { toast, toastError, toastWhile } from "@/ui";
+import { toast, toastError, toastWhile, useStable } from "@/ui";
 import { useLive } from "./live";
 import { usePassphrasePrompt, withPassphrase } from "./passphrase";
 import { withServer } from "./starting";
@@ -43,14 +43,13 @@ let refusedOnScreen: { server: string; callId: number; repeat: () => void } | un
 
 /** Has a sign-in repeat a refused call, if that call is on screen both when it starts and when it ends. */
 export function useRepeatAfterSignIn(server: string, callId: number, repeat: () => void) {
-  const latest = useRef(repeat);
-  latest.current = repeat;
+  const latest = useStable(repeat);
   useEffect(() => {
-    refusedOnScreen = { server, callId, repeat: () => latest.current() };
+    refusedOnScreen = { server, callId, repeat: latest };
     return () => {
       refusedOnScreen = undefined;
     };
-  }, [server, callId]);
+  }, [server, callId, latest]);
 }
 
 /** The one way from the window to a browser sign-in, so call it only for a click. */

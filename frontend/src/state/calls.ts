@@ -1,5 +1,6 @@
 import { ApiError, api, type Call, type CallRequest, type CallSummary } from "@/api";
 import { isPending, toast, toastError } from "@/ui";
+import { buttonProps, useAction } from "./actions";
 import { currentDraft, draftOf, noteSent, prepareToReplace, replaceDraft } from "./drafts";
 import { noteRun } from "./following";
 import { methodOf, placeOfCall } from "./kinds";
@@ -135,4 +136,13 @@ export async function copyAsCommand(request: CallRequest) {
   } catch (error) {
     toastError(error);
   }
+}
+
+/** Offers Run and Cancel for a tab, and gives the props of its RunButton. */
+export function useRunning(tab: Tab, request: () => CallRequest, ready: boolean) {
+  const call = useCall(tab.callId)?.summary;
+  const pending = isPending(call?.outcome);
+  useAction("run", () => runRequest(tab, request()), ready && !pending);
+  useAction("cancel", () => call && cancelCall(call.id), pending);
+  return { ready, pending, ...buttonProps(pending ? "cancel" : "run") };
 }

@@ -19,14 +19,11 @@ export const documents = {
   find: api.FindInDocument,
   copy: (content: Source | string) => void copy(content).catch(toastError),
   save: (source: Source) => void save(source).catch(toastError),
+  openLink: (url: string) => void api.OpenLink(url).catch(toastError),
 };
 
 /** The reader for a call or a frame. It is a new one after a mark has rewritten those, so its views read again. */
 export function useCallDocuments() {
   const revision = useHistoryRevision();
   return useMemo(() => ({ ...documents, revision }), [revision]);
-}
-
-export function openLink(url: string) {
-  api.OpenLink(url).catch(toastError);
 }

@@ -2,7 +2,7 @@ import { type RefObject, useEffect, useEffectEvent } from "react";
 import { create } from "zustand";
 import type { Place } from "./tabs";
 
-interface Point {
+export interface Point {
   x: number;
   y: number;
 }

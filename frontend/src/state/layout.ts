@@ -7,45 +7,30 @@ import { type Tab, useTabs } from "./tabs";
 export type Theme = "system" | "light" | "dark";
 export type HistoryScope = "server" | "tool" | "all";
 
-interface Layout {
-  theme: Theme;
+const defaults = {
+  theme: "system" as Theme,
   /** In percent. */
-  zoom: number;
-  sidebar: boolean;
-  history: boolean;
-  wire: boolean;
-  appLog: boolean;
-  /** Whether the sidebar lists the flows. */
-  flows: boolean;
-  historyScope: HistoryScope;
-  /** In pixels, because the side panes keep their width when the window changes. */
-  sidebarWidth: number;
-  historyWidth: number;
-  wireHeight: number;
-  /** The request's part of a tool's view, in percent. */
-  requestShare: number;
-  /** Ids of the tree's folded rows. */
-  folded: string[];
-  /** Ids of places and actions, latest first. */
-  recents: string[];
-}
-
-const defaults: Layout = {
-  theme: "system",
   zoom: 100,
   sidebar: true,
   history: true,
   wire: false,
   appLog: false,
+  /** Whether the sidebar lists the flows. */
   flows: true,
-  historyScope: "server",
+  historyScope: "server" as HistoryScope,
+  /** In pixels, because the side panes keep their width when the window changes. */
   sidebarWidth: 248,
   historyWidth: 256,
   wireHeight: 540,
+  /** The request's part of a tool's view, in percent. */
   requestShare: 44,
-  folded: [],
-  recents: [],
+  /** Ids of the tree's folded rows. */
+  folded: [] as string[],
+  /** Ids of places and actions, latest first. */
+  recents: [] as string[],
 };
+
+type Layout = typeof defaults;
 
 export const useLayout = create<Layout>(() => defaults);
 

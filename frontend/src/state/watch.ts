@@ -10,9 +10,8 @@ import { withServer } from "./starting";
 const options = { topic: "servers" } as const;
 const none: WatchState[] = [];
 
-export const useWatches = () => useLive(api.Watches, [], options).data ?? none;
-
-export const useWatch = (server: string | undefined) => useWatches().find((watch) => watch.server === server);
+export const useWatch = (server: string | undefined) =>
+  useLive(api.Watches, [], options).data?.find((watch) => watch.server === server);
 
 /** The server whose Watch settings are open, and why they opened by themselves. */
 export const useWatchEditor = create<{ editing?: { server: string; reason?: string } }>(() => ({}));
@@ -32,6 +31,13 @@ export function unfollow(server: string) {
     others.map((watch) => watch.server),
   );
 }
+
+/** Tells of each server that Watch has restarted. Returns the way to stop looking. */
+export const onRestart = (listener: (server: string) => void) =>
+  watchesQuery().onChange((before, now) => {
+    for (const { server, restarts } of now)
+      if (before.some((was) => was.server === server && was.restarts < restarts)) listener(server);
+  });
 
 /** Ends following when a Watch goes off, whoever turned it off. Returns the way to stop looking. */
 export const unfollowUnwatched = () =>

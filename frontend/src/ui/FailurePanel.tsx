@@ -2,6 +2,7 @@ import { ArrowDownUp, Lightbulb, type LucideIcon, RotateCw, Unplug } from "lucid
 import { createContext, type ReactNode, use } from "react";
 import { Badge } from "./Badge";
 import { Button } from "./Button";
+import { Verbatim } from "./notes";
 import { Visible } from "./Visible";
 
 /** Opens the wire log, to which every failure panel leads. */
@@ -27,13 +28,7 @@ export function FailurePanel({ failure, onRetry, children }: FailurePanelProps) 
           <Visible className="mono min-w-0 text-muted wrap-anywhere" text={target} />
         </p>
       </div>
-      {evidence && (
-        <Visible
-          as="pre"
-          className="mono rounded-md border bg-panel px-3 py-2 whitespace-pre-wrap text-muted wrap-anywhere"
-          text={evidence}
-        />
-      )}
+      {evidence && <Verbatim text={evidence} />}
       {hint && (
         <p className="flex gap-2 text-muted">
           <Lightbulb size={14} aria-hidden className="mt-[3px] shrink-0 text-faint" />

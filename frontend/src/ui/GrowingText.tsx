@@ -1,9 +1,8 @@
 import { clsx } from "clsx";
-import type { ComponentProps } from "react";
-import { Textarea } from "./inputs";
+import { type InputProps, Textarea } from "./inputs";
 import { runOnEnter } from "./keys";
 
-interface GrowingTextProps extends ComponentProps<"textarea"> {
+interface GrowingTextProps extends InputProps<"textarea"> {
   value: string;
   long?: boolean;
   onEnter: () => void;

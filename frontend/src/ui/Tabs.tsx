@@ -10,7 +10,7 @@ interface Tab<Id extends string> {
   disabled?: boolean;
 }
 
-interface TabsProps<Id extends string> {
+export interface TabsProps<Id extends string> {
   label: string;
   tabs: readonly Tab<Id>[];
   value: Id;

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { Check, ChevronDown } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import type { ComponentProps, ElementType, ReactNode } from "react";
 import { repeatable } from "./repeats";
 
 const box =
@@ -9,19 +9,51 @@ const box =
 // What is typed here is data, which the system must not correct.
 export const verbatim = { spellCheck: false, autoComplete: "off", autoCorrect: "off", autoCapitalize: "off" };
 
-export function Input({ className, ...rest }: ComponentProps<"input">) {
-  return <input {...verbatim} className={clsx(box, "h-7", className)} {...rest} />;
+/** An element's props, with an `onChange` that is given the new value and not the event. */
+export type InputProps<Tag extends ElementType, Value = string> = Omit<ComponentProps<Tag>, "onChange"> & {
+  onChange?: (value: Value) => void;
+};
+
+export function Input({ className, onChange, ...rest }: InputProps<"input">) {
+  return (
+    <input
+      {...verbatim}
+      className={clsx(box, "h-7", className)}
+      onChange={(event) => onChange?.(event.target.value)}
+      {...rest}
+    />
+  );
 }
 
-export function Textarea({ className, ...rest }: ComponentProps<"textarea">) {
-  return <textarea {...verbatim} className={clsx(box, "block py-1", className)} {...rest} />;
+export function Textarea({ className, onChange, ...rest }: InputProps<"textarea">) {
+  return (
+    <textarea
+      {...verbatim}
+      className={clsx(box, "block py-1", className)}
+      onChange={(event) => onChange?.(event.target.value)}
+      {...rest}
+    />
+  );
+}
+
+/** The options of a Select, each given as its value and its label. */
+export function Options({ entries }: { entries: [value: string | number, label: string][] }) {
+  return entries.map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
 }
 
 /** The native menu, which stays fast with thousands of options. `className` sizes it. */
-export function Select({ className, ...rest }: ComponentProps<"select">) {
+export function Select({ className, onChange, ...rest }: InputProps<"select">) {
   return (
     <span className={clsx("relative block min-w-0", className)}>
-      <select className={clsx(box, "block h-7 appearance-none truncate pr-7")} {...rest} />
+      <select
+        className={clsx(box, "block h-7 appearance-none truncate pr-7")}
+        onChange={(event) => onChange?.(event.target.value)}
+        {...rest}
+      />
       <ChevronDown
         size={14}
         aria-hidden
@@ -31,13 +63,16 @@ export function Select({ className, ...rest }: ComponentProps<"select">) {
   );
 }
 
-export function Checkbox({ label, className, ...rest }: ComponentProps<"input"> & { label?: ReactNode }) {
+type CheckboxProps = InputProps<"input", boolean> & { label?: ReactNode };
+
+export function Checkbox({ label, className, onChange, ...rest }: CheckboxProps) {
   return (
     <label className={clsx("inline-flex min-h-6 items-center gap-2", className)} {...repeatable}>
       <span className="relative flex shrink-0">
         <input
           type="checkbox"
           className="peer size-4 appearance-none rounded border border-faint bg-field checked:border-accent checked:bg-accent focus-visible:outline-offset-1 disabled:opacity-50"
+          onChange={(event) => onChange?.(event.target.checked)}
           {...rest}
         />
         <Check

@@ -50,3 +50,10 @@ export function runOnEnter(press: KeyboardEvent, run: () => void) {
 export const isTextField = (target: EventTarget | null) =>
   target instanceof Element &&
   target.matches("textarea, [contenteditable], input:not([type=checkbox], [type=radio], [type=file])");
+
+/** A key handler that takes Escape for `run`, so that it does not also cancel a call or close a dialog. */
+export const onEscape = (run: () => void) => (press: Pick<KeyboardEvent, "key" | "preventDefault">) => {
+  if (press.key !== "Escape") return;
+  press.preventDefault();
+  run();
+};

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { memo, type ReactNode, useCallback, useLayoutEffect, useRef, useState } from "react";
 import { useLayout } from "@/state/layout";
-import { Badge, cx, formatCount, formatNumber, formatTime, useRows, Visible } from "@/ui";
+import { Badge, cx, formatCount, formatNumber, formatTime, MeasuredRows, useRows, Visible } from "@/ui";
 import type { LogEntry } from "./session";
 
 const origins = {
@@ -76,19 +76,9 @@ function Rows({ log }: { log: LogEntry[] }) {
         lastTop.current = scrollTop;
       }}
     >
-      <div className="relative" style={{ height: list.getTotalSize() }}>
-        {list.getVirtualItems().map(({ key, index, start }) => (
-          <div
-            key={key}
-            ref={list.measureElement}
-            data-index={index}
-            className="absolute w-full"
-            style={{ top: start }}
-          >
-            {log[index] && <Row entry={log[index]} open={key === opened} onOpen={setOpened} />}
-          </div>
-        ))}
-      </div>
+      <MeasuredRows list={list} rows={log}>
+        {(entry) => <Row entry={entry} open={entry.id === opened} onOpen={setOpened} />}
+      </MeasuredRows>
     </div>
   );
 }

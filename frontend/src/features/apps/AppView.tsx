@@ -11,7 +11,8 @@ import { AppLog } from "./AppLog";
 import { AppSession } from "./session";
 
 /** A tool's own interface for one call, above the log of what it says and does. */
-export function AppView({ call: { id, server, name } }: { call: CallSummary }) {
+export function AppView({ call }: { call: CallSummary }) {
+  const { id, server, name } = call;
   const [session, setSession] = useState<AppSession>();
   const [attempt, setAttempt] = useState(0);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each attempt starts the app afresh.
@@ -20,21 +21,16 @@ export function AppView({ call: { id, server, name } }: { call: CallSummary }) {
     setSession(started);
     return () => void started.close();
   }, [server, name, id, attempt]);
-  return (
-    session && (
-      <Shown session={session} server={server} tool={name} onReload={() => setAttempt(attempt + 1)} />
-    )
-  );
+  return session && <Shown session={session} call={call} onReload={() => setAttempt(attempt + 1)} />;
 }
 
 interface ShownProps {
   session: AppSession;
-  server: string;
-  tool: string;
+  call: CallSummary;
   onReload: () => void;
 }
 
-function Shown({ session, server, tool, onReload }: ShownProps) {
+function Shown({ session, call: { server, name }, onReload }: ShownProps) {
   const { log, error, ready, mode, link, done, inlineOnly, height = 0 } = useStore(session.store);
   const [place, setPlace] = useState<HTMLElement | null>(null);
   const enlarge = useRef<HTMLButtonElement>(null);
@@ -82,7 +78,7 @@ function Shown({ session, server, tool, onReload }: ShownProps) {
         createPortal(
           <section aria-label="App in full screen" className="fixed inset-0 z-20 flex flex-col bg-canvas">
             <header className="flex h-9 shrink-0 items-center gap-2 border-b bg-panel pr-2 pl-4">
-              <Visible className="mono truncate" text={tool} />
+              <Visible className="mono truncate" text={name} />
               <span className="flex-1 text-faint text-sm">The server's own interface</span>
               <Button autoFocus size="sm" icon={Minimize2} onClick={leaveFullscreen}>
                 Leave full screen

@@ -5,7 +5,6 @@ import { askPassphrase } from "@/state/passphrase";
 import { Badge, Button, type Tone } from "@/ui";
 import { Attempt } from "./Attempt";
 import { Claims } from "./Claims";
-import type { SaveServer } from "./ClientForm";
 import { GrantFacts } from "./GrantFacts";
 import { Invitation } from "./Invitation";
 import { Notice } from "./parts";
@@ -19,13 +18,13 @@ const states: Record<AuthStatus["state"], { word: string; tone: Tone }> = {
 };
 
 /** Where signing in to an HTTP server stands, on its overview. */
-export function AuthPane({ view, onSave }: { view: ServerView; onSave: SaveServer }) {
+export function AuthPane({ view }: { view: ServerView }) {
   const { data: status, error } = useAuth(view);
   const { name, definition, failure } = view;
   if (definition.transport === "stdio" || hasOwnAuthorization(definition)) return null;
   const held = status?.state === "signedIn" || status?.state === "expired";
   const invited = failure && wantsSignIn(view);
-  const attempt = { view, status, onSave };
+  const attempt = { view, status };
   return (
     <section aria-label="Auth" className="flex max-w-2xl flex-col gap-5 last:pb-4">
       {invited && <Invitation failure={failure} {...attempt} />}

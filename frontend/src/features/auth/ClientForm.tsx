@@ -1,25 +1,17 @@
 import { useState } from "react";
 import type { Server } from "@/api";
 import { signIn } from "@/state/auth";
+import { saveServer } from "@/state/serverActions";
 import { Button, Input, useSubmit } from "@/ui";
 import { Copyable, Notice } from "./parts";
 
-/** Resolves to false if the user backed out. */
-export type SaveServer = (server: Server, previousName: string) => Promise<boolean>;
-
-interface ClientFormProps {
-  server: Server;
-  redirectUri: string;
-  onSave: SaveServer;
-}
-
 /** Asks for a client that the user registers, saves it with the server, and signs in. */
-export function ClientForm({ server, redirectUri, onSave }: ClientFormProps) {
+export function ClientForm({ server, redirectUri }: { server: Server; redirectUri: string }) {
   const [id, setId] = useState("");
   const [clientSecret, setSecret] = useState("");
   const { submit, refusal } = useSubmit(async () => {
     const oauth = { ...server.oauth, clientId: id.trim(), clientSecret };
-    if (await onSave({ ...server, oauth }, server.name)) await signIn(server.name);
+    if (await saveServer({ ...server, oauth }, server.name)) await signIn(server.name);
   });
   return (
     <form onSubmit={submit} className="flex flex-col gap-3">
@@ -35,7 +27,7 @@ export function ClientForm({ server, redirectUri, onSave }: ClientFormProps) {
             placeholder="Client id"
             className="mono placeholder:font-sans"
             value={id}
-            onChange={(event) => setId(event.target.value)}
+            onChange={setId}
           />
           <Input
             type="password"
@@ -43,7 +35,7 @@ export function ClientForm({ server, redirectUri, onSave }: ClientFormProps) {
             placeholder="Secret, if it has one"
             className="mono placeholder:font-sans"
             value={clientSecret}
-            onChange={(event) => setSecret(event.target.value)}
+            onChange={setSecret}
           />
         </div>
       </div>

@@ -1,9 +1,9 @@
 import { Eye, EyeOff } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { api } from "@/api";
 import type { AuthStatus } from "@/state/auth";
 import { withPassphrase } from "@/state/passphrase";
-import { Badge, IconButton, repeatable, toastError, Visible } from "@/ui";
+import { Badge, Fact, IconButton, repeatable, toastError, Visible } from "@/ui";
 import { formatMoment } from "./Claims";
 import { Copyable } from "./parts";
 
@@ -12,7 +12,7 @@ export function GrantFacts({ server, status }: { server: string; status: AuthSta
   const { issuer, resource, clientId, scopes, expiresAt, claims, dpop } = status;
   const names = { Issuer: issuer, Resource: resource, Client: clientId };
   return (
-    <dl className="grid grid-cols-[96px_minmax(0,1fr)] gap-y-1.5">
+    <dl className="grid grid-cols-[96px_minmax(0,1fr)] gap-y-1.5 [&>dd]:flex [&>dd]:flex-wrap [&>dd]:items-center [&>dd]:gap-1">
       {Object.entries(names).map(
         ([label, value]) =>
           value && (
@@ -38,15 +38,6 @@ export function GrantFacts({ server, status }: { server: string; status: AuthSta
         />
       </Fact>
     </dl>
-  );
-}
-
-function Fact({ label, children }: { label: string; children: ReactNode }) {
-  return (
-    <>
-      <dt className="text-faint">{label}</dt>
-      <dd className="flex flex-wrap items-center gap-1 wrap-anywhere">{children}</dd>
-    </>
   );
 }
 

@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import type { Failure } from "@/api";
 import { runAction } from "@/state/actions";
 import { signIn } from "@/state/auth";
-import { Button, Visible } from "@/ui";
+import { Button, Verbatim, Visible } from "@/ui";
 import { Attempt, type AttemptProps } from "./Attempt";
-import { Fold, forWindow, Verbatim } from "./parts";
+import { Fold, forWindow } from "./parts";
 import { Trace } from "./Trace";
 
 interface InvitationProps extends AttemptProps {

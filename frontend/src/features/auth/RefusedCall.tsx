@@ -2,7 +2,6 @@ import type { Failure, ServerView } from "@/api";
 import { invitesSignIn, useAuth, useRepeatAfterSignIn } from "@/state/auth";
 import { useServer } from "@/state/servers";
 import { FailurePanel, RetryButton } from "@/ui";
-import type { SaveServer } from "./ClientForm";
 import { Invitation } from "./Invitation";
 
 interface RefusedCallProps {
@@ -12,7 +11,6 @@ interface RefusedCallProps {
   onRetry?: () => void;
   /** Follows a sign-in that was started and finished with this call on screen. */
   onSignedIn: () => void;
-  onSave: SaveServer;
 }
 
 /** A call's failure at the auth stage. */
@@ -22,17 +20,10 @@ export function RefusedCall(props: RefusedCallProps) {
   return <FailurePanel failure={props.failure} onRetry={props.onRetry} />;
 }
 
-function Mendable({
-  view,
-  callId,
-  failure,
-  onRetry,
-  onSignedIn,
-  onSave,
-}: RefusedCallProps & { view: ServerView }) {
+function Mendable({ view, callId, failure, onRetry, onSignedIn }: RefusedCallProps & { view: ServerView }) {
   useRepeatAfterSignIn(view.name, callId, onSignedIn);
   return (
-    <Invitation view={view} status={useAuth(view).data} failure={failure} onSave={onSave}>
+    <Invitation view={view} status={useAuth(view).data} failure={failure}>
       <RetryButton onRetry={onRetry} />
     </Invitation>
   );

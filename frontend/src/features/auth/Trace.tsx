@@ -1,8 +1,8 @@
 import { Check, ChevronRight, X } from "lucide-react";
 import { useState } from "react";
 import type { AuthStatus } from "@/state/auth";
-import { cx, formatCount, formatTime, Visible } from "@/ui";
-import { Fold, Verbatim } from "./parts";
+import { cx, formatCount, formatTime, Verbatim, Visible } from "@/ui";
+import { Fold } from "./parts";
 
 type Step = AuthStatus["steps"][number];
 

@@ -51,7 +51,7 @@ function ByHand({ server, status: { url, steps } }: { server: string; status: Au
             className="mono truncate"
             aria-invalid={refusal !== ""}
             value={address}
-            onChange={(event) => setAddress(event.target.value)}
+            onChange={setAddress}
           />
           <Button type="submit" disabled={address.trim() === ""}>
             Continue

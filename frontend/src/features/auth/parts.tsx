@@ -39,15 +39,5 @@ export function Fold({ label, note, children }: { label: string; note?: string; 
   );
 }
 
-export function Verbatim({ text }: { text: string }) {
-  return (
-    <Visible
-      as="pre"
-      className="mono rounded-md border bg-panel px-3 py-2 whitespace-pre-wrap text-muted wrap-anywhere"
-      text={text}
-    />
-  );
-}
-
 /** Hints name commands and flags in brackets, for which the window has buttons. */
 export const forWindow = (hint: string) => hint.replace(/ \((?:patchbay |--)[^)]*\)/g, "");

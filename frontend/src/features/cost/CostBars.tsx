@@ -1,6 +1,6 @@
 import type { ToolCost } from "@/api";
 import { openTab, toolPlace } from "@/state/tabs";
-import { formatNumber, useRows, Visible, visibleText } from "@/ui";
+import { formatNumber, MeasuredRows, useRows, Visible, visibleText } from "@/ui";
 
 const rowHeight = 28;
 
@@ -16,34 +16,26 @@ export function CostBars({ server, tools, total }: { server: string; tools: Tool
   const width = (tokens: number) => ({ width: `${(100 * tokens) / (tools[0]?.tokens ?? 1)}%` });
   return (
     <div ref={scroller} className="min-h-0 flex-1 overflow-y-auto">
-      <div className="relative max-w-6xl" style={{ height: list.getTotalSize() }}>
-        {list.getVirtualItems().map(({ index, start }) => {
-          const tool = tools[index];
-          return (
-            tool && (
-              <button
-                key={index}
-                type="button"
-                title={`${visibleText(tool.name)} · description ${formatNumber(tool.description)} · input schema ${formatNumber(tool.schema)}`}
-                onClick={() => openTab(toolPlace(server, tool.name))}
-                style={{ top: start, height: rowHeight }}
-                className="absolute inset-x-2 grid grid-cols-[minmax(7rem,28%)_1fr_4rem_3rem] items-center gap-3 rounded-md px-2 text-left hover:bg-hover"
-              >
-                <Visible className="mono truncate" text={tool.name} />
-                <span aria-hidden className="flex h-2 *:first:rounded-l-xs *:last:rounded-r-xs">
-                  <span className={fills.name} style={width(tool.tokens - tool.description - tool.schema)} />
-                  <span className={fills.description} style={width(tool.description)} />
-                  <span className={fills.schema} style={width(tool.schema)} />
-                </span>
-                <span className="text-right text-sm tabular-nums">{formatNumber(tool.tokens)}</span>
-                <span className="text-right text-faint text-sm tabular-nums">
-                  {percent(tool.tokens / total)}
-                </span>
-              </button>
-            )
-          );
-        })}
-      </div>
+      <MeasuredRows list={list} rows={tools} rowClassName="max-w-6xl px-2">
+        {(tool) => (
+          <button
+            type="button"
+            title={`${visibleText(tool.name)} · description ${formatNumber(tool.description)} · input schema ${formatNumber(tool.schema)}`}
+            onClick={() => openTab(toolPlace(server, tool.name))}
+            style={{ height: rowHeight }}
+            className="grid w-full grid-cols-[minmax(7rem,28%)_1fr_4rem_3rem] items-center gap-3 rounded-md px-2 text-left hover:bg-hover"
+          >
+            <Visible className="mono truncate" text={tool.name} />
+            <span aria-hidden className="flex h-2 *:first:rounded-l-xs *:last:rounded-r-xs">
+              <span className={fills.name} style={width(tool.tokens - tool.description - tool.schema)} />
+              <span className={fills.description} style={width(tool.description)} />
+              <span className={fills.schema} style={width(tool.schema)} />
+            </span>
+            <span className="text-right text-sm tabular-nums">{formatNumber(tool.tokens)}</span>
+            <span className="text-right text-faint text-sm tabular-nums">{percent(tool.tokens / total)}</span>
+          </button>
+        )}
+      </MeasuredRows>
     </div>
   );
 }

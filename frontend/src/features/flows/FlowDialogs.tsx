@@ -42,13 +42,7 @@ function NewFlow({ folder, onClose }: { folder: string; onClose: () => void }) {
     <Dialog title={actions.newFlow.title} edited={name !== ""} onClose={onClose}>
       <form onSubmit={submit}>
         <div className="flex flex-col gap-2 px-5 pt-1 pb-5">
-          <Input
-            aria-label="Name"
-            placeholder="Name"
-            required
-            value={name}
-            onChange={(event) => setName(event.target.value)}
-          />
+          <Input aria-label="Name" placeholder="Name" required value={name} onChange={setName} />
           <p className="text-faint text-sm wrap-anywhere">
             It is saved as <span className="mono">{name.trim() || "NAME"}.flow.yaml</span> in {folder}
           </p>

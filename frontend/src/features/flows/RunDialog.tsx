@@ -53,13 +53,7 @@ export function RunDialog({ prompt: { servers, variables, settle } }: { prompt: 
               onChange={(next) => setValues(values.with(at, next))}
             />
           ))}
-          {values.length > 0 && (
-            <Checkbox
-              label="Show what I type"
-              checked={shown}
-              onChange={(event) => setShown(event.target.checked)}
-            />
-          )}
+          {values.length > 0 && <Checkbox label="Show what I type" checked={shown} onChange={setShown} />}
         </div>
         <DialogFooter>
           {trusts && (
@@ -97,14 +91,14 @@ function Variable({ given, shown, onChange }: VariableProps) {
             type={shown ? "text" : "password"}
             aria-invalid={isMalformed(given)}
             value={given.value}
-            onChange={(event) => onChange({ ...given, value: event.target.value })}
+            onChange={(value) => onChange({ ...given, value })}
           />
         </label>
         <Select
           aria-label={`Type of ${given.name}`}
           className="w-20"
           value={given.isJson ? "JSON" : "Text"}
-          onChange={(event) => onChange({ ...given, isJson: event.target.value === "JSON" })}
+          onChange={(value) => onChange({ ...given, isJson: value === "JSON" })}
         >
           <option>Text</option>
           <option>JSON</option>

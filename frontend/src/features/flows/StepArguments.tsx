@@ -1,7 +1,8 @@
-import { type FocusEvent, useCallback } from "react";
+import type { FocusEvent } from "react";
 import { api, type FlowStep, type Shape } from "@/api";
 import { useLive } from "@/state/live";
-import { SchemaForm, useProblems } from "@/widgets/schema-form";
+import { useProblems } from "@/state/validation";
+import { SchemaForm } from "@/widgets/schema-form";
 import { useArguments } from "./useArguments";
 
 /** For a step with no definition: any keys, each with any value. */
@@ -11,12 +12,7 @@ export function StepArguments({ path, step }: { path: string; step: FlowStep }) 
   const { peer: server, action: kind, name } = step;
   const { text, change, write } = useArguments(path, step);
   const { data, error } = useLive(api.Definition, [server, kind, name], { topic: "servers" });
-  const defined = data !== undefined;
-  const validate = useCallback(
-    async (json: string) => (defined ? api.Validate({ server, kind, name, questionId: 0 }, json) : []),
-    [defined, server, kind, name],
-  );
-  const problems = useProblems(validate, text);
+  const problems = useProblems(data && { server, kind, name }, text);
   // A field stays the active one while another program has the keyboard.
   const writeIfLeft = ({ target }: FocusEvent) => target !== document.activeElement && write();
 

@@ -1,9 +1,9 @@
 import { X } from "lucide-react";
-import type { FormEvent, KeyboardEvent, ReactNode } from "react";
+import type { FormEvent, ReactNode } from "react";
 import type { FlowEdit, FlowStep } from "@/api";
 import { type DraftPlace, dropDraft, keepDraft, useDraft } from "@/state/flowDrafts";
 import { editStep } from "@/state/flows";
-import { IconButton, Input, Visible } from "@/ui";
+import { IconButton, Input, onEscape, Visible } from "@/ui";
 import { discardDrafts, writeDraft } from "./drafts";
 
 const keeping = (key: string, kept: object): FlowEdit => ({
@@ -72,11 +72,7 @@ function Expressions({ title, label, example, place, children }: ExpressionsProp
     event.preventDefault();
     void writeDraft(place);
   };
-  const clearOnEscape = (event: KeyboardEvent) => {
-    if (event.key !== "Escape" || !draft) return;
-    event.preventDefault();
-    discardDrafts([draft]);
-  };
+
   return (
     <form onSubmit={submit} className="flex flex-col gap-1">
       <h3 className="font-medium text-faint text-sm">{title}</h3>
@@ -86,8 +82,8 @@ function Expressions({ title, label, example, place, children }: ExpressionsProp
         placeholder={`${example}  ↵`}
         className="mono border-dashed"
         value={draft?.text ?? ""}
-        onChange={(event) => type(event.target.value)}
-        onKeyDown={clearOnEscape}
+        onChange={type}
+        onKeyDown={draft && onEscape(() => discardDrafts([draft]))}
       />
     </form>
   );

@@ -1,9 +1,9 @@
 import { ArrowLeft, ArrowRight, Trash2, X } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import type { Flow, FlowStep } from "@/api";
 import { connectPeer } from "@/state/flowRuns";
 import { moveStep, selectStep } from "@/state/flows";
-import { Button, errorMessage, IconButton, repeatable, Visible } from "@/ui";
+import { Button, IconButton, repeatable, useSubmit, Visible } from "@/ui";
 import { removeStep, writeLeftArguments, writeOnSwitching } from "./drafts";
 import { StepArguments } from "./StepArguments";
 import { StepChecks } from "./StepChecks";
@@ -60,8 +60,7 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
 }
 
 function Unlisted({ flow, step }: { flow: Flow; step: FlowStep }) {
-  const [refusal, setRefusal] = useState("");
-  const connect = () => connectPeer(flow, step.peer).catch((error) => setRefusal(errorMessage(error)));
+  const { submit: connect, refusal } = useSubmit(() => connectPeer(flow, step.peer));
   return (
     <div className="flex items-center gap-3 rounded-md border bg-panel px-3 py-2">
       <p className="min-w-0 flex-1 text-muted wrap-anywhere first-letter:uppercase">

@@ -2,7 +2,7 @@ import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { FlowStep, StepRun } from "@/api";
 import { actions } from "@/state/actions";
-import { EmptyState, FailurePanel, Select, Visible } from "@/ui";
+import { EmptyState, FailurePanel, Options, Select, Visible } from "@/ui";
 import { Problems } from "./Problems";
 import { RunState } from "./RunState";
 
@@ -31,13 +31,9 @@ export function StepResult({ step, run, call }: { step: FlowStep; run?: StepRun;
           aria-label="Call"
           className="mx-2 mt-2 w-40"
           value={callId}
-          onChange={(event) => setChosen(Number(event.target.value))}
+          onChange={(value) => setChosen(Number(value))}
         >
-          {calls.map((id, at) => (
-            <option key={id} value={id}>
-              Call {at + 1} of {calls.length}
-            </option>
-          ))}
+          <Options entries={calls.map((id, at) => [id, `Call ${at + 1} of ${calls.length}`])} />
         </Select>
       )}
       <div className="min-h-0 flex-1">{callId ? call(step, callId) : <Unrecorded run={run} />}</div>

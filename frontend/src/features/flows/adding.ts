@@ -1,10 +1,10 @@
 import { api, type FlowEdit } from "@/api";
+import type { Point } from "@/state/dragging";
 import { editFlow, selectStep } from "@/state/flows";
 import { methodOf } from "@/state/kinds";
 import type { Place } from "@/state/tabs";
 import { toastError } from "@/ui";
 import { initialArguments } from "@/widgets/schema-form";
-import type { Point } from "./layout";
 
 /** Appends a step with the arguments of an untouched form, and selects it. */
 export async function addStep(path: string, { server, kind, name }: Place, at?: Point) {

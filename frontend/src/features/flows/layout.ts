@@ -1,14 +1,11 @@
+import type { Point } from "@/state/dragging";
+
 export interface Box {
   height: number;
   /** Where the file has it. */
   place?: number[];
   /** The positions in the list of the steps that feed it. */
   feeders: number[];
-}
-
-export interface Point {
-  x: number;
-  y: number;
 }
 
 type Spot = Point & { height: number };

@@ -39,6 +39,18 @@ function tailOf(uri: string): string {
   return telling ? last : !last || parent.endsWith(":") ? uri : `${parent}/${last}`;
 }
 
+function Sign({
+  icon: Icon,
+  label,
+  tone = "text-faint",
+}: {
+  icon: LucideIcon;
+  label: string;
+  tone?: string;
+}) {
+  return <Icon size={12} role="img" aria-label={label} className={cx("-mr-0.5 shrink-0", tone)} />;
+}
+
 interface CallRowProps {
   call: CallSummary;
   showServer: boolean;
@@ -93,24 +105,11 @@ export const CallRow = memo(function CallRow({
       >
         <span className="text-faint text-xs tabular-nums">{formatTime(call.startedAt)}</span>
         <OutcomeIcon outcome={call.outcome} />
-        {kind !== "tool" && (
-          <Icon size={12} role="img" aria-label={call.method} className="-mr-0.5 shrink-0 text-faint" />
-        )}
+        {kind !== "tool" && <Sign icon={Icon} label={call.method} />}
         <Visible className="mono min-w-0 flex-1 truncate" text={hasUri(place) ? tailOf(name) : name} />
-        {call.pinned && (
-          <Pin size={12} role="img" aria-label="Pinned" className="-mr-0.5 shrink-0 text-accent" />
-        )}
-        {call.isLoad && (
-          <Activity
-            size={12}
-            role="img"
-            aria-label="From a load test"
-            className="-mr-0.5 shrink-0 text-faint"
-          />
-        )}
-        {SourceIcon && (
-          <SourceIcon size={12} role="img" aria-label={origin} className="-mr-0.5 shrink-0 text-faint" />
-        )}
+        {call.pinned && <Sign icon={Pin} label="Pinned" tone="text-accent" />}
+        {call.isLoad && <Sign icon={Activity} label="From a load test" />}
+        {SourceIcon && <Sign icon={SourceIcon} label={origin} />}
         <span className="max-w-[30%] truncate text-faint text-xs tabular-nums group-hover:hidden">
           {showServer ? call.server : !pending && formatCallTime(call.durationMs)}
         </span>

@@ -9,6 +9,7 @@ import {
   DialogFooter,
   formatCount,
   formatSize,
+  Options,
   Select,
   toast,
   useSubmit,
@@ -48,28 +49,20 @@ export function PruneDialog({ initialServer, onClose }: { initialServer: string;
           Calls and the wire log around them are deleted from the disk. This cannot be undone.
         </p>
         <span className="text-muted">Age</span>
-        <Select aria-label="Age" value={days} onChange={(event) => setDays(Number(event.target.value))}>
-          {ages.map((age) => (
-            <option key={age} value={age}>
-              Older than {formatCount(age, "day")}
-            </option>
-          ))}
+        <Select aria-label="Age" value={days} onChange={(value) => setDays(Number(value))}>
+          <Options entries={ages.map((age) => [age, `Older than ${formatCount(age, "day")}`])} />
           <option value={0}>Any age</option>
         </Select>
         <span className="text-muted">Server</span>
-        <Select aria-label="Server" value={server} onChange={(event) => setServer(event.target.value)}>
+        <Select aria-label="Server" value={server} onChange={setServer}>
           <option value="">Every server</option>
-          {[...servers].map((name) => (
-            <option key={name} value={name}>
-              {name}
-            </option>
-          ))}
+          <Options entries={[...servers].map((name) => [name, name])} />
         </Select>
         <Checkbox
           label="Delete pinned calls too"
           className="col-start-2"
           checked={pinned}
-          onChange={(event) => setPinned(event.target.checked)}
+          onChange={setPinned}
         />
       </div>
       <DialogFooter refusal={refusal}>

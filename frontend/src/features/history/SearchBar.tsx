@@ -1,7 +1,7 @@
 import { ListFilter, Pin, Search } from "lucide-react";
-import { type KeyboardEvent, useState } from "react";
+import { useState } from "react";
 import { useRecordedServers } from "@/state/servers";
-import { IconButton, Input, outcomeWord, Select } from "@/ui";
+import { IconButton, Input, Options, onEscape, outcomeWord, Select } from "@/ui";
 import { type Filters, noFilters, periods, sourceNames } from "./filters";
 
 const outcomes = ["ok", "toolError", "rpcError", "failed", "cancelled", "interrupted", "running", "queued"];
@@ -23,11 +23,7 @@ export function SearchBar({ text, onText, filters, onFilters, fixed }: SearchBar
     setOpen(!open);
     onFilters({ ...noFilters, pinned });
   };
-  const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key !== "Escape" || !text) return;
-    event.preventDefault();
-    onText("");
-  };
+
   return (
     <div className="shrink-0 border-b">
       <div className="flex h-9 items-center gap-0.5 px-1.5">
@@ -39,7 +35,7 @@ export function SearchBar({ text, onText, filters, onFilters, fixed }: SearchBar
             spellCheck={false}
             value={text}
             onChange={(event) => onText(event.target.value)}
-            onKeyDown={onKeyDown}
+            onKeyDown={text ? onEscape(() => onText("")) : undefined}
             className="min-w-0 flex-1 outline-none"
           />
         </label>
@@ -62,14 +58,10 @@ function FilterFields({ filters, onFilters, fixed }: Omit<SearchBarProps, "text"
     <Select
       aria-label={`Filter by ${noun}`}
       value={filters[key]}
-      onChange={(event) => onFilters({ ...filters, [key]: event.target.value })}
+      onChange={(value) => onFilters({ ...filters, [key]: value })}
     >
       <option value="">Any {noun}</option>
-      {options.map(([value, label]) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
+      <Options entries={options} />
     </Select>
   );
   const asIs = (name: string): [string, string] => [name, name];
@@ -88,7 +80,7 @@ function FilterFields({ filters, onFilters, fixed }: Omit<SearchBarProps, "text"
           aria-label="Filter by tool"
           placeholder="Tool's full name"
           value={filters.name}
-          onChange={(event) => onFilters({ ...filters, name: event.target.value })}
+          onChange={(name) => onFilters({ ...filters, name })}
         />
       )}
     </div>

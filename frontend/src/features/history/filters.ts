@@ -1,16 +1,9 @@
 import type { CallSummary } from "@/api";
 
 /** What narrows the list within its tab. An empty field matches all. */
-export interface Filters {
-  server: string;
-  name: string;
-  outcome: string;
-  source: string;
-  period: string;
-  pinned: boolean;
-}
+export type Filters = typeof noFilters;
 
-export const noFilters: Filters = {
+export const noFilters = {
   server: "",
   name: "",
   outcome: "",

@@ -26,7 +26,7 @@ export function CandidateRow({ candidate, decision, onDecide }: CandidateRowProp
           <Checkbox
             aria-label={`Import ${name}`}
             checked={decision === "add"}
-            onChange={(event) => onDecide(event.target.checked ? "add" : "skip")}
+            onChange={(checked) => onDecide(checked ? "add" : "skip")}
           />
         )}
       </span>
@@ -63,7 +63,7 @@ export function CandidateRow({ candidate, decision, onDecide }: CandidateRowProp
           aria-label={`What to do with ${name}`}
           className="h-7 w-28 shrink-0"
           value={decision}
-          onChange={(event) => onDecide(event.target.value as Decision)}
+          onChange={(value) => onDecide(value as Decision)}
         >
           <option value="skip">Skip</option>
           <option value="add">Keep both</option>

@@ -5,7 +5,7 @@ import { actions } from "@/state/actions";
 import { useLive } from "@/state/live";
 import { withPassphrase } from "@/state/passphrase";
 import { closeExport } from "@/state/transfer";
-import { Button, Checkbox, Dialog, DialogFooter, Select, toast, toastError } from "@/ui";
+import { Button, Checkbox, Dialog, DialogFooter, Options, Select, toast, toastError } from "@/ui";
 import { TapCommands } from "./TapCommands";
 
 const write = (hostId: string, names: string[], tapped: boolean) =>
@@ -48,12 +48,8 @@ export function ExportDialog({ names, initial, tapped }: Props) {
       onClose={closeExport}
     >
       <div className="grid h-112 min-h-0 grid-cols-[176px_minmax(0,1fr)] grid-rows-[auto_minmax(0,1fr)] gap-3 px-5 pt-1 pb-4">
-        <Select aria-label="Host" value={host?.id ?? ""} onChange={(event) => setHostId(event.target.value)}>
-          {hosts.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
+        <Select aria-label="Host" value={host?.id ?? ""} onChange={setHostId}>
+          <Options entries={hosts.map(({ id, name }) => [id, name])} />
         </Select>
         <p className="self-center text-faint text-sm wrap-anywhere">
           Merge into <span className="mono text-muted">{host?.file}</span>
@@ -67,7 +63,7 @@ export function ExportDialog({ names, initial, tapped }: Props) {
               label="All servers"
               className="mb-1 border-b pb-1.5 text-muted"
               checked={chosen.length === names.length}
-              onChange={(event) => setTicked(event.target.checked ? names : [])}
+              onChange={(checked) => setTicked(checked ? names : [])}
             />
           )}
           {names.map((name) => (
@@ -79,8 +75,8 @@ export function ExportDialog({ names, initial, tapped }: Props) {
                 </span>
               }
               checked={chosen.includes(name)}
-              onChange={(event) =>
-                setTicked(event.target.checked ? [...chosen, name] : chosen.filter((other) => other !== name))
+              onChange={(checked) =>
+                setTicked(checked ? [...chosen, name] : chosen.filter((other) => other !== name))
               }
             />
           ))}

@@ -76,7 +76,7 @@ export function Preview({ preview: { id, candidates }, path, onEdited }: Preview
             label="All new servers"
             className="mr-auto text-muted"
             checked={!ofNew.includes("skip")}
-            onChange={(event) => decideNew(event.target.checked ? "add" : "skip")}
+            onChange={(checked) => decideNew(checked ? "add" : "skip")}
           />
         )}
         <Button onClick={closePreview}>Cancel</Button>

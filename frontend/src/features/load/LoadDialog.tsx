@@ -24,7 +24,7 @@ function CountField(props: { label: string; hint: string; text: string; onChange
         className="tabular-nums"
         value={props.text}
         aria-invalid={countIn(props.text) === 0}
-        onChange={(event) => props.onChange(event.target.value)}
+        onChange={props.onChange}
       />
     </div>
   );
@@ -67,7 +67,7 @@ function PlanDialog({ offer }: { offer: LoadOffer }) {
               </p>
               <Checkbox
                 checked={agreedTo === plan.calls}
-                onChange={(event) => setAgreedTo(event.target.checked ? plan.calls : undefined)}
+                onChange={(checked) => setAgreedTo(checked ? plan.calls : undefined)}
                 label={
                   <span className="min-w-0 wrap-anywhere">
                     Run <Visible className="mono" text={request.name} /> {formatCount(plan.calls, "time")}

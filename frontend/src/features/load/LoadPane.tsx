@@ -12,6 +12,7 @@ import {
   isPending,
   OutcomeIcon,
   OutcomeLabel,
+  ProgressBar,
   ShowWireLog,
   toastError,
 } from "@/ui";
@@ -54,14 +55,7 @@ function Standing({ call: { summary }, load }: { call: Call; load?: LoadSummary 
         {["Load test", done, load?.durationMs && formatDuration(load.durationMs)].filter(Boolean).join(" · ")}
       </span>
       {isPending(summary.outcome) && load && (
-        <div
-          role="progressbar"
-          aria-label="Progress"
-          aria-valuenow={Math.floor((100 * load.calls) / load.planned)}
-          className="absolute inset-x-0 -bottom-px h-0.5 bg-accent-soft"
-        >
-          <div className="h-full bg-accent" style={{ width: `${(100 * load.calls) / load.planned}%` }} />
-        </div>
+        <ProgressBar fraction={Math.floor((100 * load.calls) / load.planned) / 100} />
       )}
     </>
   );

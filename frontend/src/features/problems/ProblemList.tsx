@@ -1,8 +1,7 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronRight } from "lucide-react";
-import { useMemo, useRef, useState } from "react";
+import { useMemo, useState } from "react";
 import type { Finding, ProblemGroup } from "@/api";
-import { cx, formatNumber } from "@/ui";
+import { cx, formatNumber, MeasuredRows, useRows } from "@/ui";
 import { FindingDialog } from "./FindingDialog";
 import { FindingRow } from "./FindingRow";
 import { LevelIcon } from "./levels";
@@ -32,45 +31,26 @@ export function ProblemList({ server, groups }: { server: string; groups: Proble
       }),
     [groups, chosen],
   );
-  const scroller = useRef<HTMLDivElement>(null);
+
   const getItemKey = useMemo(() => (index: number) => rows[index]?.key ?? index, [rows]);
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: (index) => (rows[index]?.finding ? 28 : 84),
-    getItemKey,
-    overscan: 8,
-    paddingEnd: 16,
-  });
+  const heightOf = (index: number) => (rows[index]?.finding ? 28 : 84);
+  const [list, scroller] = useRows(rows.length, heightOf, { getItemKey, overscan: 8, paddingEnd: 16 });
 
   return (
     <div ref={scroller} className="@container min-h-0 flex-1 overflow-y-auto">
-      <div className="relative" style={{ height: list.getTotalSize() }}>
-        {list.getVirtualItems().map(({ key, index, start }) => {
-          const row = rows[index];
-          if (!row) return null;
+      <MeasuredRows list={list} rows={rows} rowClassName="px-2">
+        {({ group, finding }, index) => {
+          if (finding) return <FindingRow server={server} finding={finding} onOpenDialog={setInDialog} />;
           const open = Boolean(rows[index + 1]?.finding);
           return (
-            <div
-              key={key}
-              ref={list.measureElement}
-              data-index={index}
-              className="absolute inset-x-0 px-2"
-              style={{ transform: `translateY(${start}px)` }}
-            >
-              {row.finding ? (
-                <FindingRow server={server} finding={row.finding} onOpenDialog={setInDialog} />
-              ) : (
-                <Heading
-                  group={row.group}
-                  open={open}
-                  onToggle={() => setChosen({ ...chosen, [row.group.rule]: !open })}
-                />
-              )}
-            </div>
+            <Heading
+              group={group}
+              open={open}
+              onToggle={() => setChosen({ ...chosen, [group.rule]: !open })}
+            />
           );
-        })}
-      </div>
+        }}
+      </MeasuredRows>
       {inDialog && (
         <FindingDialog server={server} finding={inDialog} onClose={() => setInDialog(undefined)} />
       )}

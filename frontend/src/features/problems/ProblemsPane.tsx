@@ -1,10 +1,9 @@
 import { CircleCheck, Layers, ListChecks } from "lucide-react";
-import { useState } from "react";
 import { api } from "@/api";
 import { actions } from "@/state/actions";
 import { useLive } from "@/state/live";
 import { useServer } from "@/state/servers";
-import { Button, EmptyState, toastError, Visible } from "@/ui";
+import { Button, EmptyState, toastError, useSubmit, Visible } from "@/ui";
 import { countsInWords } from "./levels";
 import { ProblemList } from "./ProblemList";
 import { Revisions } from "./Revisions";
@@ -18,14 +17,7 @@ export function ProblemsPane({ server }: { server: string }) {
   const asked = useLive(api.TryCapabilities, connected ? [server] : null, {
     revision: view?.catalogRevision,
   });
-  const [trying, setTrying] = useState(false);
-  const tryRevisions = () => {
-    setTrying(true);
-    api
-      .TryRevisions(server)
-      .catch(toastError)
-      .finally(() => setTrying(false));
-  };
+  const { submit: tryRevisions, busy: trying } = useSubmit(() => api.TryRevisions(server).catch(toastError));
 
   const counts = report && countsInWords(report.counts);
   return (

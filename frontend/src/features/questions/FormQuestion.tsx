@@ -1,7 +1,8 @@
-import { useCallback, useState } from "react";
-import { api, type Question } from "@/api";
+import { useState } from "react";
+import type { Question } from "@/api";
+import { useProblems } from "@/state/validation";
 import { Visible } from "@/ui";
-import { initialArguments, ProblemCount, SchemaForm, useProblems } from "@/widgets/schema-form";
+import { initialArguments, ProblemCount, SchemaForm } from "@/widgets/schema-form";
 import { isFilledIn } from "./isFilledIn";
 import { QuestionFrame } from "./QuestionFrame";
 import { useReply } from "./useReply";
@@ -15,11 +16,7 @@ export function FormQuestion({ question }: { question: Question }) {
     () => initialArguments(shape, question.defaults),
     (content) => ({ content }),
   );
-  const validate = useCallback(
-    (json: string) => api.Validate({ server: "", kind: "", name: "", questionId: id }, json),
-    [id],
-  );
-  const problems = useProblems(validate, reply.draft);
+  const problems = useProblems({ questionId: id }, reply.draft);
   return (
     <QuestionFrame
       server={server}

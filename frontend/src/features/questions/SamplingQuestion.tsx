@@ -1,6 +1,6 @@
 import type { Question, ToolUse } from "@/api";
 import { readResource } from "@/state/calls";
-import { documents, openLink } from "@/state/documents";
+import { documents } from "@/state/documents";
 import { Badge, Textarea, Visible } from "@/ui";
 import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
 import { isFilledIn } from "./isFilledIn";
@@ -36,7 +36,6 @@ export function SamplingQuestion({ question }: { question: Question }) {
         <ContentBlocks
           blocks={question.turns}
           reader={documents}
-          onOpenLink={openLink}
           onReadResource={(uri) => readResource(question.server, uri)}
         />
       </div>
@@ -46,7 +45,7 @@ export function SamplingQuestion({ question }: { question: Question }) {
         className="resize-none"
         placeholder="Type what the model would answer"
         value={reply.draft.text}
-        onChange={(event) => reply.edit({ ...reply.draft, text: event.target.value })}
+        onChange={(text) => reply.edit({ ...reply.draft, text })}
       />
       {question.tools.length > 0 && (
         <ToolUses

@@ -1,8 +1,9 @@
 import { Plus, Wrench, X } from "lucide-react";
-import { useCallback, useState } from "react";
-import { api, type OfferedTool, type Question, type ToolUse } from "@/api";
+import { useState } from "react";
+import type { OfferedTool, Question, ToolUse } from "@/api";
+import { useProblems } from "@/state/validation";
 import { Button, IconButton, Menu, Visible } from "@/ui";
-import { initialArguments, SchemaForm, useProblems } from "@/widgets/schema-form";
+import { initialArguments, SchemaForm } from "@/widgets/schema-form";
 
 interface ToolUsesProps {
   question: Question;
@@ -64,11 +65,7 @@ interface ToolUseFormProps {
 
 function ToolUseForm({ questionId, tool, input, onChange, onRemove, onSubmit }: ToolUseFormProps) {
   const { name, description, shape } = tool;
-  const validate = useCallback(
-    (json: string) => api.Validate({ server: "", kind: "", name, questionId }, json),
-    [name, questionId],
-  );
-  const problems = useProblems(validate, input);
+  const problems = useProblems({ questionId, name }, input);
   return (
     <fieldset aria-label={`Call to ${name}`} className="flex min-w-0 flex-col gap-2 border-l-2 pl-3">
       <div className="flex items-center gap-2">

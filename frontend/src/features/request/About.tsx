@@ -1,7 +1,6 @@
-import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import type { Definition } from "@/api";
-import { cx, Visible } from "@/ui";
+import { cx, Visible, Warning } from "@/ui";
 
 // Descriptions are written for models, and some run to pages that would bury the form.
 const isLong = (text: string) => text.length > 320 || text.split("\n").length > 4;
@@ -31,18 +30,7 @@ export function About({ definition: { description, problems, rejected } }: { def
           )}
         </div>
       )}
-      {!rejected &&
-        problems.map((problem) => (
-          <p
-            key={problem}
-            className="flex gap-2 rounded-md bg-warn-soft px-2.5 py-1.5 text-sm text-warn wrap-anywhere"
-          >
-            <TriangleAlert size={14} aria-hidden className="mt-0.5 shrink-0" />
-            <span>
-              <Visible text={problem} />
-            </span>
-          </p>
-        ))}
+      {!rejected && problems.map((problem) => <Warning key={problem} text={problem} />)}
     </>
   );
 }

@@ -79,7 +79,7 @@ function TaskChoice({ request, required }: { request: TabRequest; required: bool
         label="Run as a task"
         checked={required || request.asTask}
         disabled={required}
-        onChange={(event) => request.setAsTask(event.target.checked)}
+        onChange={(checked) => request.setAsTask(checked)}
       />
       <p className="pl-6 text-faint text-sm">
         {required

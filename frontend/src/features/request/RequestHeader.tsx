@@ -1,12 +1,12 @@
 import { Activity, Play, Save, SquareTerminal } from "lucide-react";
-import { actionProps, actions, runAction, useAction } from "@/state/actions";
-import { cancelCall, copyAsCommand, requestFor, runRequest, useCall } from "@/state/calls";
+import { actionProps, useAction } from "@/state/actions";
+import { copyAsCommand, requestFor, useRunning } from "@/state/calls";
 import { currentDraft } from "@/state/drafts";
 import { hasUri, kinds } from "@/state/kinds";
 import { useLoad } from "@/state/load";
 import { saveRequest } from "@/state/saved";
 import type { Tab } from "@/state/tabs";
-import { Badge, IconButton, isPending, Visible } from "@/ui";
+import { Badge, IconButton, Visible } from "@/ui";
 import { RunButton } from "@/widgets/run-button";
 import { useRequest } from "./useRequest";
 
@@ -16,16 +16,13 @@ const hiddenWhenNarrow = (hint: string) =>
 
 export function RequestHeader({ tab }: { tab: Tab }) {
   const { definition, loaded, initial } = useRequest(tab);
-  const call = useCall(tab.callId)?.summary;
-  const pending = call !== undefined && isPending(call.outcome);
   const request = () => requestFor(tab, currentDraft(tab) || initial);
   const callable = loaded && !definition?.rejected;
 
-  useAction("run", () => runRequest(tab, request()), callable && !pending);
-  useAction("cancel", () => call && cancelCall(call.id), pending);
+  const running = useRunning(tab, request, callable);
   useAction("copyCommand", () => copyAsCommand(request()), loaded);
   useAction("saveRequest", () => saveRequest(request(), tab.callId), callable);
-  const loadable = tab.kind === "tool" && callable && !pending;
+  const loadable = tab.kind === "tool" && callable && !running.pending;
   useAction(
     "loadTest",
     () => useLoad.setState({ offer: { tabId: tab.id, request: request(), definition } }),
@@ -58,14 +55,7 @@ export function RequestHeader({ tab }: { tab: Tab }) {
       {tab.kind === "tool" && (
         <IconButton icon={Activity} className="-ml-1" disabled={!loadable} {...actionProps("loadTest")} />
       )}
-      <RunButton
-        verb={kinds[tab.kind].verb ?? ""}
-        icon={Play}
-        ready={callable}
-        pending={pending}
-        keys={actions[pending ? "cancel" : "run"].keys}
-        onPress={() => runAction(pending ? "cancel" : "run")}
-      />
+      <RunButton verb={kinds[tab.kind].verb ?? ""} icon={Play} {...running} />
     </header>
   );
 }

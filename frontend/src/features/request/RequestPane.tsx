@@ -1,10 +1,11 @@
 import { RotateCcw, WandSparkles } from "lucide-react";
-import { useCallback, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { api } from "@/api";
 import { useWantedDefinition } from "@/state/definitions";
 import type { Tab } from "@/state/tabs";
+import { useProblems } from "@/state/validation";
 import { errorMessage, IconButton, Tabs, toast, useStable } from "@/ui";
-import { membersOf, ProblemCount, parseJson, printJson, useProblems } from "@/widgets/schema-form";
+import { membersOf, ProblemCount, parseJson, printJson } from "@/widgets/schema-form";
 import { FormView } from "./FormView";
 import { JsonView, MetaView } from "./JsonViews";
 import { SchemaView } from "./SchemaView";
@@ -25,12 +26,7 @@ export function RequestPane({ tab }: { tab: Tab }) {
   }, [definitionWanted]);
   const { server, kind, name } = tab;
   const known = definition !== undefined && kind !== "resource";
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision may bring a new schema.
-  const validate = useCallback(
-    async (json: string) => (known ? api.Validate({ server, kind, name, questionId: 0 }, json) : []),
-    [known, server, kind, name, revision],
-  );
-  const found = useProblems(validate, draft || initial);
+  const found = useProblems(known ? { server, kind, name } : undefined, draft || initial, revision);
   // A form that was neither touched nor run has done nothing wrong yet.
   const problems = draft || tab.callId ? found : [];
 

@@ -1,8 +1,7 @@
 import { Bell, BellOff, Copy, Radio, Unplug } from "lucide-react";
-import { useState } from "react";
 import { documents } from "@/state/documents";
 import type { Tab } from "@/state/tabs";
-import { Button, formatCount, IconButton, Visible } from "@/ui";
+import { Button, formatCount, IconButton, useSubmit, Visible } from "@/ui";
 import { setSubscribed, useEarlierSubscriptions, useResource, useShownUri } from "./useResource";
 
 interface Address {
@@ -84,12 +83,7 @@ function SubscribeButton({
   subscribed,
   disabled,
 }: Address & { subscribed: boolean; disabled?: boolean }) {
-  const [busy, setBusy] = useState(false);
-  const toggle = () => {
-    if (busy) return;
-    setBusy(true);
-    void setSubscribed(tab, argumentsJson, !subscribed).finally(() => setBusy(false));
-  };
+  const { submit: toggle, busy } = useSubmit(() => setSubscribed(tab, argumentsJson, !subscribed));
   return (
     <Button icon={subscribed ? BellOff : Bell} disabled={disabled} aria-busy={busy} onClick={toggle}>
       {subscribed ? "Unsubscribe" : "Subscribe"}

@@ -4,7 +4,7 @@ import { useCallDocuments } from "@/state/documents";
 import { useLive } from "@/state/live";
 import { FrameList } from "@/widgets/frame-list/FrameList";
 
-const framesOf = (callId: number, from: number, count: number) =>
+export const framesOf = (callId: number, from: number, count: number) =>
   api.Frames({ callId, server: "", from, count });
 
 export function useEventCount(callId: number): number | undefined {

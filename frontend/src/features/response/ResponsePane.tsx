@@ -6,7 +6,7 @@ import { useCall } from "@/state/calls";
 import { useCallDocuments } from "@/state/documents";
 import type { StepAddress } from "@/state/saved";
 import type { Tab } from "@/state/tabs";
-import { cx, EmptyState, ErrorBoundary, Tabs } from "@/ui";
+import { cx, EmptyState, ErrorBoundary, Tabs, type TabsProps } from "@/ui";
 import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view/DocumentPanel";
 import { Events, useEventCount } from "./Events";
 import { HiddenValues } from "./HiddenValues";
@@ -57,16 +57,10 @@ function QuestionSlot({ children }: { children: ReactNode }) {
   return <div className="max-h-[75%] shrink-0 overflow-auto border-b empty:hidden">{children}</div>;
 }
 
+type ViewTabsProps = Omit<TabsProps<View>, "label" | "tabs"> & { callId: number; hasApp: boolean };
+
 /** The count changes with every frame, so it is watched here, where that redraws only the bar. */
-function ViewTabs(props: {
-  callId: number;
-  hasApp: boolean;
-  value: View;
-  onChange: (view: View) => void;
-  trailing: ReactNode;
-  children: ReactNode;
-}) {
-  const { callId, hasApp, ...rest } = props;
+function ViewTabs({ callId, hasApp, ...rest }: ViewTabsProps) {
   const tabs = [
     { id: "result", label: "Result" },
     ...(hasApp ? [{ id: "app", label: "App" } as const] : []),

@@ -1,9 +1,8 @@
 import { Power } from "lucide-react";
-import { useState } from "react";
 import { api } from "@/api";
 import { useLive } from "@/state/live";
 import { withServer } from "@/state/starting";
-import { Button, toast, toastError } from "@/ui";
+import { Button, toast, toastError, useSubmit } from "@/ui";
 
 const words = {
   process: { offer: "Restart the server", busy: "Restarting…", done: "Restarted" },
@@ -14,22 +13,17 @@ const words = {
 export function RestartButton({ server }: { server: string }) {
   // Not from the list of servers, which lacks those that a flow defines.
   const link = useLive(api.Link, [server], { topic: "servers" }).data;
-  const [underWay, setUnderWay] = useState(false);
-  if (!link?.connected && !underWay) return null;
   const { offer, busy, done } = words[link?.process ? "process" : "remote"];
-  const restart = async () => {
-    setUnderWay(true);
-    await withServer(server, () => api.Restart(server).then(() => toast(`${done} ${server}`))).catch(
-      toastError,
-    );
-    setUnderWay(false);
-  };
+  const restart = () => api.Restart(server).then(() => toast(`${done} ${server}`));
+  const { submit, busy: underWay } = useSubmit(() => withServer(server, restart).catch(toastError));
+  if (!link?.connected && !underWay) return null;
+
   return (
     <Button
       icon={Power}
       disabled={underWay}
       title="Cancels its other calls, and repeats none"
-      onClick={restart}
+      onClick={submit}
     >
       {underWay ? busy : offer}
     </Button>

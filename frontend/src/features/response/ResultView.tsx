@@ -2,7 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Block, Call, CallResult, Failure, Source } from "@/api";
 import { readResource } from "@/state/calls";
-import { openLink, useCallDocuments } from "@/state/documents";
+import { useCallDocuments } from "@/state/documents";
 import { Badge, EmptyState, FailurePanel, RetryButton } from "@/ui";
 import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
 import { DocumentView } from "@/widgets/document-view/DocumentView";
@@ -109,11 +109,6 @@ function Content({ server, result }: { server: string; result: CallResult }) {
   if (blocks.length === 0)
     return <EmptyState>The result has no content. Raw shows the frame as it came.</EmptyState>;
   return (
-    <ContentBlocks
-      blocks={blocks}
-      reader={documents}
-      onOpenLink={openLink}
-      onReadResource={(uri) => readResource(server, uri)}
-    />
+    <ContentBlocks blocks={blocks} reader={documents} onReadResource={(uri) => readResource(server, uri)} />
   );
 }

@@ -1,14 +1,14 @@
-import { api, type Frame } from "@/api";
+import type { Frame } from "@/api";
 import { useLive } from "@/state/live";
 import { cx, formatDuration, formatNumber } from "@/ui";
+import { framesOf } from "./Events";
 
 /** More marks than this would only overlap. The last frame is always among them. */
 const MOST_MARKS = 300;
 
 async function marksOf(callId: number) {
-  const page = (from: number, count: number) => api.Frames({ callId, server: "", from, count });
-  const { total, frames } = await page(0, MOST_MARKS);
-  const last = total > frames.length ? (await page(total - 1, 1)).frames : [];
+  const { total, frames } = await framesOf(callId, 0, MOST_MARKS);
+  const last = total > frames.length ? (await framesOf(callId, total - 1, 1)).frames : [];
   return { total, frames: [...frames, ...last] };
 }
 

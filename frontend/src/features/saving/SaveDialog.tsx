@@ -3,7 +3,17 @@ import { useId, useState } from "react";
 import { api } from "@/api";
 import { useFlowList } from "@/state/flows";
 import { finishSaving, type Saving, stopSaving, useSaving } from "@/state/saved";
-import { Button, Dialog, DialogFooter, errorMessage, formatCount, Input, Select, useSubmit } from "@/ui";
+import {
+  Button,
+  Dialog,
+  DialogFooter,
+  errorMessage,
+  formatCount,
+  Input,
+  Options,
+  Select,
+  useSubmit,
+} from "@/ui";
 import { StepList } from "./StepList";
 
 /** Asks which flow the calls that are being saved should go to. */
@@ -66,7 +76,7 @@ function Destination({ saving }: { saving: Saving }) {
                   autoFocus
                   className="mono flex-1"
                   value={typedFolder}
-                  onChange={(event) => setFolder(event.target.value)}
+                  onChange={setFolder}
                 />
                 <Button icon={FolderOpen} onClick={browse}>
                   Choose
@@ -80,14 +90,10 @@ function Destination({ saving }: { saving: Saving }) {
           {flows.length > 0 && (
             <>
               {label("Flow")}
-              <Select id={`${id}Flow`} value={path} onChange={(event) => setPath(event.target.value)}>
+              <Select id={`${id}Flow`} value={path} onChange={setPath}>
                 <option value="">A new flow</option>
                 <optgroup label="Add to the end of">
-                  {flows.map((flow) => (
-                    <option key={flow.path} value={flow.path}>
-                      {flow.name}
-                    </option>
-                  ))}
+                  <Options entries={flows.map((flow) => [flow.path, flow.name])} />
                 </optgroup>
               </Select>
             </>
@@ -101,7 +107,7 @@ function Destination({ saving }: { saving: Saving }) {
                   autoFocus={Boolean(list?.folder)}
                   value={name}
                   onFocus={(event) => event.target.select()}
-                  onChange={(event) => setName(event.target.value)}
+                  onChange={setName}
                 />
                 <span className="mono text-faint">.flow.yaml</span>
               </div>

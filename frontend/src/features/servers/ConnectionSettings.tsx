@@ -1,18 +1,13 @@
 import { FolderOpen, TriangleAlert } from "lucide-react";
 import { api, type Server } from "@/api";
-import { Checkbox, IconButton, Select, toastError } from "@/ui";
+import { Checkbox, IconButton, Options, Select, toastError } from "@/ui";
 import { revisions } from "./definition";
-import { List, Row } from "./FormRows";
-import { SealedInput } from "./SealedInput";
+import { List, Row, type RowsProps } from "./FormRows";
+import { SealedInput, type SealedInputProps } from "./SealedInput";
 
 const levelsAboveDebug = ["info", "notice", "warning", "error", "critical", "alert", "emergency"];
 
-interface ProtocolSettingsProps {
-  server: Server;
-  onChange: (changes: Partial<Server>) => void;
-}
-
-export function ProtocolSettings({ server, onChange }: ProtocolSettingsProps) {
+export function ProtocolSettings({ server, onChange }: RowsProps) {
   return (
     <>
       <Row label="Revision">
@@ -21,12 +16,10 @@ export function ProtocolSettings({ server, onChange }: ProtocolSettingsProps) {
             aria-label="Revision"
             className="w-44 shrink-0"
             value={server.protocol}
-            onChange={(event) => onChange({ protocol: event.target.value })}
+            onChange={(protocol) => onChange({ protocol })}
           >
             <option value="">Latest in common</option>
-            {revisions.map((revision) => (
-              <option key={revision}>{revision}</option>
-            ))}
+            <Options entries={revisions.map((revision) => [revision, revision])} />
           </Select>
           {server.protocol && <span className="text-faint text-sm">Any other revision is an error.</span>}
         </div>
@@ -36,12 +29,10 @@ export function ProtocolSettings({ server, onChange }: ProtocolSettingsProps) {
           aria-label="Log level"
           className="w-44"
           value={server.logLevel === "debug" ? "" : server.logLevel}
-          onChange={(event) => onChange({ logLevel: event.target.value })}
+          onChange={(logLevel) => onChange({ logLevel })}
         >
           <option value="">debug</option>
-          {levelsAboveDebug.map((level) => (
-            <option key={level}>{level}</option>
-          ))}
+          <Options entries={levelsAboveDebug.map((level) => [level, level])} />
           <option value="off">Ask for no logs</option>
         </Select>
       </Row>
@@ -68,13 +59,8 @@ const tlsFiles = [
   { key: "keyFile", label: "Client key", placeholder: "PEM, unless it is in the certificate's file" },
 ] as const;
 
-export function TlsSettings({
-  tls,
-  onChange,
-}: {
-  tls: Server["tls"];
-  onChange: (tls: Server["tls"]) => void;
-}) {
+export function TlsSettings({ server: { tls }, onChange }: RowsProps) {
+  const set = (changes: Partial<Server["tls"]>) => onChange({ tls: { ...tls, ...changes } });
   return (
     <>
       {tlsFiles.map(({ key, label, placeholder }) => (
@@ -83,7 +69,7 @@ export function TlsSettings({
             label={label}
             placeholder={placeholder}
             value={tls[key]}
-            onChange={(path) => onChange({ ...tls, [key]: path })}
+            onChange={(path) => set({ [key]: path })}
           />
         </Row>
       ))}
@@ -93,7 +79,7 @@ export function TlsSettings({
             label="Skip verifying the server's certificate"
             className="h-7"
             checked={tls.skipVerify}
-            onChange={(event) => onChange({ ...tls, skipVerify: event.target.checked })}
+            onChange={(skipVerify) => set({ skipVerify })}
           />
           {tls.skipVerify && (
             <p role="note" className="flex gap-2 text-sm text-warn">
@@ -108,24 +94,14 @@ export function TlsSettings({
   );
 }
 
-interface PathInputProps {
-  label: string;
-  placeholder: string;
-  folder?: boolean;
-  value: string;
-  onChange: (path: string) => void;
-}
-
-export function PathInput({ label, placeholder, folder = false, value, onChange }: PathInputProps) {
+export function PathInput({ folder = false, ...input }: SealedInputProps & { folder?: boolean }) {
   const browse = (setPath: (path: string) => void) => (
     <IconButton
       icon={FolderOpen}
-      label={`Browse for ${label}`}
+      label={`Browse for ${input.label}`}
       className="m-0.5"
-      onClick={() => api.ChoosePath(label, folder).then((path) => path && setPath(path), toastError)}
+      onClick={() => api.ChoosePath(input.label, folder).then((path) => path && setPath(path), toastError)}
     />
   );
-  return (
-    <SealedInput label={label} placeholder={placeholder} value={value} onChange={onChange} action={browse} />
-  );
+  return <SealedInput {...input} action={browse} />;
 }

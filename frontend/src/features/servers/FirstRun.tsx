@@ -1,8 +1,8 @@
 import { Play } from "lucide-react";
 import { actions } from "@/state/actions";
+import { addDemo } from "@/state/serverActions";
 import { Logo } from "@/ui";
 import { ImportOffers, Offer } from "./Offers";
-import { addDemo } from "./operations";
 import { PasteBox } from "./PasteBox";
 
 export function FirstRun() {

@@ -17,16 +17,23 @@ export function Row({ label, children }: { label: string; children: ReactNode })
   );
 }
 
-interface RowsProps {
+/** What each part of the form is given. */
+export interface RowsProps {
   server: Server;
   onChange: (changes: Partial<Server>) => void;
 }
 
-export function ArgumentRows({ server, onChange }: RowsProps) {
+interface TextRowProps extends RowsProps {
+  field: "url" | "command" | "cwd";
+  label: string;
+  placeholder: string;
+}
+
+export function TextRow({ field, server, onChange, ...words }: TextRowProps) {
   return (
-    <List noun="Argument" items={server.args} blank="" onChange={(args) => onChange({ args })}>
-      {(value, label, set) => <SealedInput label={label} value={value} onChange={set} />}
-    </List>
+    <Row label={words.label}>
+      <SealedInput {...words} value={server[field]} onChange={(text) => onChange({ [field]: text })} />
+    </Row>
   );
 }
 
@@ -60,7 +67,7 @@ export function PairRows({
             className="w-21 shrink-0"
             disabled={pair.name.trim() === ""}
             value={markOf(server, pair.name)}
-            onChange={(event) => onChange(withMark(server, pair.name, event.target.value as Mark))}
+            onChange={(value) => onChange(withMark(server, pair.name, value as Mark))}
           >
             <option value="auto">Auto</option>
             <option value="secret">Secret</option>
@@ -90,7 +97,7 @@ export function PairFields({ label, namePlaceholder, pair, onChange }: PairField
         title={pair.name}
         className={cx("mono flex-1 text-ellipsis", !multiline && "max-w-36")}
         value={pair.name}
-        onChange={(event) => onChange({ ...pair, name: event.target.value })}
+        onChange={(name) => onChange({ ...pair, name })}
       />
       <SealedInput
         label={`${label} value`}

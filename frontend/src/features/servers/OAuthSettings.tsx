@@ -1,6 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
-import { Checkbox, cx, formatCount, Select } from "@/ui";
+import { Checkbox, cx, formatCount, Options, Select } from "@/ui";
 import { PathInput } from "./ConnectionSettings";
 import { List, PairFields, Row } from "./FormRows";
 import { fieldsOf, grantNames, noResource, type OAuth } from "./oauthFields";
@@ -47,13 +47,9 @@ function Overrides({ oauth, onChange }: OAuthSettingsProps) {
           aria-label="Grant"
           className="w-56"
           value={oauth.grant}
-          onChange={(event) => set({ grant: event.target.value as OAuth["grant"] })}
+          onChange={(value) => set({ grant: value as OAuth["grant"] })}
         >
-          {Object.entries(grantNames).map(([grant, name]) => (
-            <option key={grant} value={grant}>
-              {name}
-            </option>
-          ))}
+          <Options entries={Object.entries(grantNames)} />
         </Select>
       </Row>
       {fieldsOf(oauth.grant).map(({ key, label, placeholder }) => {
@@ -76,7 +72,7 @@ function Overrides({ oauth, onChange }: OAuthSettingsProps) {
                   label="Send no resource (against the specification)"
                   className={cx("h-7 self-start", leftOut && "text-warn")}
                   checked={leftOut}
-                  onChange={(event) => set({ resource: event.target.checked ? noResource : "" })}
+                  onChange={(checked) => set({ resource: checked ? noResource : "" })}
                 />
               )}
             </div>
@@ -100,7 +96,7 @@ function Overrides({ oauth, onChange }: OAuthSettingsProps) {
           label="Bind tokens to a key, even if the server does not ask"
           className="h-7"
           checked={oauth.dpop}
-          onChange={(event) => set({ dpop: event.target.checked })}
+          onChange={(dpop) => set({ dpop })}
         />
       </Row>
     </>

@@ -1,17 +1,11 @@
-import type { Server } from "@/api";
 import { cx } from "@/ui";
 import { hasLineBreak } from "@/widgets/exact-text/textEdits";
 import { PathInput } from "./ConnectionSettings";
-import { Row } from "./FormRows";
+import { Row, type RowsProps } from "./FormRows";
 import { SealedInput } from "./SealedInput";
 
-interface OriginSettingsProps {
-  server: Server;
-  onChange: (changes: Partial<Server>) => void;
-}
-
 /** The settings that come with an imported config: where its paths start, and the gaps that it left. */
-export function OriginSettings({ server: { folder, inputs }, onChange }: OriginSettingsProps) {
+export function OriginSettings({ server: { folder, inputs }, onChange }: RowsProps) {
   return (
     <>
       <Row label="Base folder">

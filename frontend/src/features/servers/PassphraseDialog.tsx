@@ -50,7 +50,7 @@ function PassphraseForm({ reason, waysOut, settle, isNew }: PassphrasePrompt & {
             placeholder={isNew ? "New passphrase" : "Passphrase"}
             aria-invalid={refusal !== ""}
             value={passphrase}
-            onChange={(event) => setPassphrase(event.target.value)}
+            onChange={setPassphrase}
           />
           {isNew && (
             <Input
@@ -59,7 +59,7 @@ function PassphraseForm({ reason, waysOut, settle, isNew }: PassphrasePrompt & {
               placeholder="The same again"
               aria-invalid={refusal !== ""}
               value={repeated}
-              onChange={(event) => setRepeated(event.target.value)}
+              onChange={setRepeated}
             />
           )}
           <Button type="submit" variant="primary" disabled={passphrase === ""}>

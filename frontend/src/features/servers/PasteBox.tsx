@@ -2,10 +2,10 @@ import { SlidersHorizontal } from "lucide-react";
 import { useId, useState } from "react";
 import { api, type Server } from "@/api";
 import { useLive } from "@/state/live";
+import { editNewServer, saveServer, stopEditing } from "@/state/serverActions";
 import { importText } from "@/state/transfer";
 import { Button, errorMessage, formatCount, Textarea, useSubmit } from "@/ui";
 import { blankServer } from "./definition";
-import { editNewServer, saveServer, stopEditing } from "./operations";
 import { Part, PartList } from "./Parts";
 
 const mostRows = 8;
@@ -38,9 +38,9 @@ export function PasteBox({ initial = "", onEdit }: { initial?: string; onEdit?: 
         aria-invalid={Boolean(problem)}
         placeholder={"npx -y @modelcontextprotocol/server-everything\nhttps://example.com/mcp"}
         value={text}
-        onChange={(event) => {
-          setText(event.target.value);
-          onEdit?.(event.target.value);
+        onChange={(typed) => {
+          setText(typed);
+          onEdit?.(typed);
           setRefusal("");
         }}
         onKeyDown={(event) =>

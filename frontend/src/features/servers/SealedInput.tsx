@@ -7,7 +7,7 @@ import { useExactText } from "@/widgets/exact-text/useExactText";
 import { MaskMarks } from "./MaskMarks";
 import { useSavedSecrets } from "./useSavedSecrets";
 
-interface SealedInputProps {
+export interface SealedInputProps {
   label: string;
   placeholder?: string;
   className?: string;

@@ -1,12 +1,6 @@
 import { useEffect, useState } from "react";
 import { actions, useAction } from "@/state/actions";
 import { usePassphrasePrompt } from "@/state/passphrase";
-import { useServer } from "@/state/servers";
-import { useStartPrompt } from "@/state/starting";
-import { composePlace, openTab, useActiveServerName } from "@/state/tabs";
-import { useTransfer } from "@/state/transfer";
-import { Dialog } from "@/ui";
-import { ImportOffers } from "./Offers";
 import {
   addDemo,
   connect,
@@ -17,7 +11,13 @@ import {
   startAdding,
   stopEditing,
   useEditor,
-} from "./operations";
+} from "@/state/serverActions";
+import { useServer } from "@/state/servers";
+import { useStartPrompt } from "@/state/starting";
+import { composePlace, openTab, useActiveServerName } from "@/state/tabs";
+import { useTransfer } from "@/state/transfer";
+import { Dialog } from "@/ui";
+import { ImportOffers } from "./Offers";
 import { PassphraseDialog } from "./PassphraseDialog";
 import { PasteBox } from "./PasteBox";
 import { ServerForm } from "./ServerForm";

@@ -1,7 +1,7 @@
 import { ShieldOff } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { useState } from "react";
 import type { ServerView } from "@/api";
-import { Badge, cx, Visible } from "@/ui";
+import { Badge, cx, Fact, Visible } from "@/ui";
 import { transportNames } from "./definition";
 
 /** Where a server is, and what it says about itself. */
@@ -45,15 +45,6 @@ export function ServerFacts({ view: { definition, target, info } }: { view: Serv
         </>
       )}
     </dl>
-  );
-}
-
-function Fact({ label, children }: { label: string; children: ReactNode }) {
-  return (
-    <>
-      <dt className="text-faint">{label}</dt>
-      <dd className="wrap-anywhere">{children}</dd>
-    </>
   );
 }
 

@@ -1,14 +1,14 @@
 import { Fragment, useState } from "react";
 import type { Server } from "@/api";
 import { actions } from "@/state/actions";
+import { isLive, saveServer, stopEditing } from "@/state/serverActions";
 import { useServer } from "@/state/servers";
 import { Button, Checkbox, Dialog, DialogFooter, Input, matchesKeys, Select, useSubmit } from "@/ui";
 import { PathInput, ProtocolSettings, TlsSettings } from "./ConnectionSettings";
 import { blankServer, tidy } from "./definition";
-import { ArgumentRows, PairRows, Row } from "./FormRows";
+import { List, PairRows, Row, TextRow } from "./FormRows";
 import { OAuthSettings } from "./OAuthSettings";
 import { OriginSettings } from "./OriginSettings";
-import { isLive, saveServer, stopEditing } from "./operations";
 import { SavingEnds } from "./SavingEnds";
 import { SealedInput } from "./SealedInput";
 
@@ -48,17 +48,12 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
         <div className="grid grid-cols-[112px_minmax(0,1fr)] gap-y-3 overflow-y-auto px-5 pt-2 pb-5">
           <Row label="Name">
             <div className="flex gap-2">
-              <Input
-                aria-label="Name"
-                required
-                value={server.name}
-                onChange={(event) => set({ name: event.target.value })}
-              />
+              <Input aria-label="Name" required value={server.name} onChange={(name) => set({ name })} />
               <Select
                 aria-label="Transport"
                 className="w-44 shrink-0"
                 value={server.transport}
-                onChange={(event) => set({ transport: event.target.value as Server["transport"] })}
+                onChange={(value) => set({ transport: value as Server["transport"] })}
               >
                 <option value="stdio">Command (stdio)</option>
                 <option value="http">Streamable HTTP</option>
@@ -69,40 +64,30 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
           {/* The keys keep what one transport's field remembers from passing to the other's. */}
           {server.transport !== "stdio" ? (
             <Fragment key="remote">
-              <Row label="URL">
-                <SealedInput
-                  label="URL"
-                  placeholder="https://example.com/mcp"
-                  value={server.url}
-                  onChange={(url) => set({ url })}
-                />
-              </Row>
+              <TextRow field="url" label="URL" placeholder="https://example.com/mcp" {...rows} />
               <Row label="Headers">
                 <PairRows list="headers" noun="Header" {...rows} />
               </Row>
-              <TlsSettings tls={server.tls} onChange={(tls) => set({ tls })} />
+              <TlsSettings {...rows} />
               <Row label="Cleartext">
                 <Checkbox
                   label="Allow credentials over unencrypted HTTP"
                   className="h-7"
                   checked={server.allowCleartext}
-                  onChange={(event) => set({ allowCleartext: event.target.checked })}
+                  onChange={(allowCleartext) => set({ allowCleartext })}
                 />
               </Row>
               <OAuthSettings oauth={server.oauth} onChange={(oauth) => set({ oauth })} />
             </Fragment>
           ) : (
             <Fragment key="local">
-              <Row label="Command">
-                <SealedInput
-                  label="Command"
-                  placeholder="npx"
-                  value={server.command}
-                  onChange={(command) => set({ command })}
-                />
-              </Row>
+              <TextRow field="command" label="Command" placeholder="npx" {...rows} />
               <Row label="Arguments">
-                <ArgumentRows {...rows} />
+                <List noun="Argument" items={server.args} blank="" onChange={(args) => set({ args })}>
+                  {(value, label, onChange) => (
+                    <SealedInput label={label} value={value} onChange={onChange} />
+                  )}
+                </List>
               </Row>
               <Row label="Environment">
                 <PairRows list="env" noun="Variable" {...rows} />
@@ -115,14 +100,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
                   onChange={(envFile) => set({ envFile })}
                 />
               </Row>
-              <Row label="Working folder">
-                <SealedInput
-                  label="Working folder"
-                  placeholder="Optional"
-                  value={server.cwd}
-                  onChange={(cwd) => set({ cwd })}
-                />
-              </Row>
+              <TextRow field="cwd" label="Working folder" placeholder="Optional" {...rows} />
             </Fragment>
           )}
           <OriginSettings {...rows} />
@@ -147,7 +125,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
               label="Record its calls and wire log"
               className="h-7"
               checked={!server.noHistory}
-              onChange={(event) => set({ noHistory: !event.target.checked })}
+              onChange={(checked) => set({ noHistory: !checked })}
             />
           </Row>
         </div>
@@ -185,7 +163,7 @@ function Seconds({ label, ms, onChange }: { label: string; ms: number; onChange:
         title="A number of seconds"
         placeholder="60"
         defaultValue={ms ? ms / 1000 : ""}
-        onChange={(event) => onChange(Math.round(Number(event.target.value) * 1000) || 0)}
+        onChange={(value) => onChange(Math.round(Number(value) * 1000) || 0)}
         className="mono max-w-16"
       />
       s

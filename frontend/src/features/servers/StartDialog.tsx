@@ -1,11 +1,11 @@
 import { useId, useState } from "react";
 import { api, type Prerequisites } from "@/api";
+import { storeServer } from "@/state/serverActions";
 import { refreshServers } from "@/state/servers";
 import type { StartPrompt } from "@/state/starting";
 import { Button, Dialog, DialogFooter, GrowingText, useSubmit } from "@/ui";
-import { SecretBox } from "@/widgets/exact-text/SecretBox";
+import { SecretBox, type SecretBoxProps } from "@/widgets/exact-text/SecretBox";
 import { useExactText } from "@/widgets/exact-text/useExactText";
-import { storeServer } from "./operations";
 import { Part, PartList } from "./Parts";
 
 /** Asks whether to start an imported server, and for the inputs that a server still lacks. */
@@ -115,13 +115,7 @@ function GapField({ gap: { input, secret }, value, onChange }: GapFieldProps) {
   );
 }
 
-interface BoxProps {
-  id: string;
-  required: boolean;
-  "aria-describedby": string;
-  value: string;
-  onChange: (value: string) => void;
-}
+type BoxProps = Pick<SecretBoxProps, "id" | "required" | "aria-describedby" | "value" | "onChange">;
 
 function PlainBox({ value, onChange, ...rest }: BoxProps) {
   const box = useExactText<HTMLTextAreaElement>(value, onChange);

@@ -9,10 +9,10 @@ import {
 } from "react";
 import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
+import { serverMenu } from "@/state/serverActions";
 import { useServers } from "@/state/servers";
 import { keepTab, openTab, useTabs } from "@/state/tabs";
 import { ContextMenu, useRows } from "@/ui";
-import { serverMenu } from "./operations";
 import { type Row, walk } from "./rows";
 import { rowHeight, TreeRow } from "./TreeRow";
 

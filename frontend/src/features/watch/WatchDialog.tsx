@@ -38,7 +38,7 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
             className="mono resize-none"
             placeholder={guessed?.join("\n") || (plan?.folder ? "src\nprompts/**/*.md" : "~/project/src")}
             value={paths}
-            onChange={(event) => setPaths(event.target.value)}
+            onChange={setPaths}
           />
           <p className="text-faint text-sm">
             A file, a folder or a glob on each line. In a folder only source files count.
@@ -50,13 +50,7 @@ export function WatchDialog({ watch: { server, settings }, reason }: { watch: Wa
           <label htmlFor="watch-build" className="mt-3 font-medium">
             Build command
           </label>
-          <Input
-            id="watch-build"
-            className="mono"
-            placeholder="None"
-            value={build}
-            onChange={(event) => setBuild(event.target.value)}
-          />
+          <Input id="watch-build" className="mono" placeholder="None" value={build} onChange={setBuild} />
           <p className="text-faint text-sm wrap-anywhere">
             Runs before each restart{plan?.buildFolder && `, in ${plan.buildFolder}`}.
           </p>

@@ -1,15 +1,15 @@
-import { useEffect, useRef } from "react";
+import { useEffect } from "react";
 import { useAction } from "@/state/actions";
 import { stopFollowingUnseen } from "@/state/following";
 import { useActiveServerName, useTabs } from "@/state/tabs";
 import {
   editWatch,
+  onRestart,
   switchWatch,
   unfollowReplaced,
   unfollowUnwatched,
   useWatch,
   useWatchEditor,
-  useWatches,
 } from "@/state/watch";
 import { toastError } from "@/ui";
 import { FollowedFlows } from "./FollowedFlows";
@@ -33,14 +33,7 @@ export function Watching() {
 }
 
 function useReruns() {
-  const watches = useWatches();
-  const seen = useRef(new Map<string, number>());
-  useEffect(() => {
-    for (const { server, restarts } of watches) {
-      if (restarts > (seen.current.get(server) ?? restarts)) rerunFollowed(server).catch(toastError);
-      seen.current.set(server, restarts);
-    }
-  }, [watches]);
+  useEffect(() => onRestart((server) => rerunFollowed(server).catch(toastError)), []);
 
   useEffect(() => useTabs.subscribe(({ tabs }) => stopFollowingUnseen(tabs)), []);
   useEffect(unfollowUnwatched, []);

@@ -1,13 +1,13 @@
 import { Save, Send, SquareTerminal } from "lucide-react";
 import { useState } from "react";
 import type { CallRequest } from "@/api";
-import { actionProps, actions, runAction, useAction } from "@/state/actions";
-import { cancelCall, copyAsCommand, runRequest, useCall } from "@/state/calls";
+import { actionProps, useAction } from "@/state/actions";
+import { copyAsCommand, useRunning } from "@/state/calls";
 import { currentDraft, useDraft } from "@/state/drafts";
 import { saveRequest } from "@/state/saved";
 import { useServer } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
-import { Checkbox, IconButton, isPending, Tabs, verbatim } from "@/ui";
+import { Checkbox, IconButton, Tabs, verbatim } from "@/ui";
 import { JsonEditor } from "@/widgets/json-editor";
 import { RunButton } from "@/widgets/run-button";
 import { MethodInput } from "./MethodInput";
@@ -32,14 +32,11 @@ export function Composer({ tab }: { tab: Tab }) {
   const [meta, setMeta] = useDraft(tab, "meta");
   const [view, setView] = useState<"params" | "meta">("params");
   const server = useServer(tab.server);
-  const call = useCall(tab.callId)?.summary;
-  const pending = call !== undefined && isPending(call.outcome);
   const raw = method === RAW;
   const loaded = method !== undefined && params !== undefined && meta !== undefined;
   const ready = loaded && (raw ? params : method.trim()) !== "";
 
-  useAction("run", () => runRequest(tab, draftedRequest(tab)), ready && !pending);
-  useAction("cancel", () => call && cancelCall(call.id), pending);
+  const running = useRunning(tab, () => draftedRequest(tab), ready);
   useAction("copyCommand", () => copyAsCommand(draftedRequest(tab)), ready);
   useAction("saveRequest", () => saveRequest(draftedRequest(tab), tab.callId), ready && !raw);
   if (!loaded) return null;
@@ -62,14 +59,7 @@ export function Composer({ tab }: { tab: Tab }) {
           onChange={setMethod}
           onPick={write}
         />
-        <RunButton
-          verb="Send"
-          icon={Send}
-          ready={ready}
-          pending={pending}
-          keys={actions[pending ? "cancel" : "run"].keys}
-          onPress={() => runAction(pending ? "cancel" : "run")}
-        />
+        <RunButton verb="Send" icon={Send} {...running} />
       </header>
       <Tabs
         label="Message"

@@ -42,7 +42,7 @@ export function MethodInput({ value, revision, onChange, onPick }: MethodInputPr
           placeholder="Method"
           className="mono"
           value={value}
-          onChange={(event) => onChange(event.target.value)}
+          onChange={onChange}
           onClick={() => setOpen(true)}
           onKeyDown={(event) => matchesKeys(event.nativeEvent, "Enter") && runAction("run")}
         />

@@ -7,7 +7,7 @@ import { useFlow, useSelectedStep } from "@/state/flows";
 import { useChangeSignal } from "@/state/live";
 import { useActiveTab } from "@/state/tabs";
 import { useWantedFrame } from "@/state/wire";
-import { Button, EmptyState, formatCount, IconButton, Input } from "@/ui";
+import { Button, EmptyState, formatCount, IconButton, Input, onEscape } from "@/ui";
 import { useSettled } from "@/widgets/document-view/useSearch";
 import { FrameList } from "@/widgets/frame-list/FrameList";
 import { FrameTools } from "./FrameTools";
@@ -81,12 +81,8 @@ function ServerLog({ server }: { server: string }) {
             placeholder="Filter"
             className="max-h-6 pl-6.5 align-top text-sm"
             value={typed}
-            onChange={(event) => setTyped(event.target.value)}
-            onKeyDown={(event) => {
-              if (event.key !== "Escape" || !typed) return;
-              event.preventDefault();
-              setTyped("");
-            }}
+            onChange={setTyped}
+            onKeyDown={typed ? onEscape(() => setTyped("")) : undefined}
           />
         </span>
         <fieldset

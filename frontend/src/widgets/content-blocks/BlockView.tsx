@@ -15,11 +15,10 @@ const Markdown = lazy(() => import("./Markdown"));
 export interface BlockViewProps {
   block: Block;
   reader: DocumentReader;
-  onOpenLink: (url: string) => void;
   onReadResource: (uri: string) => void;
 }
 
-export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockViewProps) {
+export function BlockView({ block, reader, onReadResource }: BlockViewProps) {
   const [askedForMarkdown, setAskedForMarkdown] = useState<boolean>();
   const { source, text = "" } = block;
   const body = bodyOf(block);
@@ -37,7 +36,7 @@ export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockVi
     .filter(Boolean)
     .join(" · ");
   const copyable = { text, link: block.uri, document: source }[body as string];
-  const plain = <PlainText text={text} prose={!offered && isProse(block)} onOpenLink={onOpenLink} />;
+  const plain = <PlainText text={text} prose={!offered && isProse(block)} reader={reader} />;
 
   return (
     <article aria-label={title} className="group">
@@ -70,12 +69,10 @@ export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockVi
           {body === "image" && <ImageBody block={block} />}
           {body === "audio" && <AudioBody block={block} />}
           {body === "binary" && <p className="text-muted">Binary data. Save it to open it elsewhere.</p>}
-          {body === "link" && (
-            <LinkBody block={block} onOpenLink={onOpenLink} onReadResource={onReadResource} />
-          )}
+          {body === "link" && <LinkBody block={block} reader={reader} onReadResource={onReadResource} />}
           {body === "text" && (
             <Suspense fallback={plain}>
-              {rendered ? <Markdown text={text} onOpenLink={onOpenLink} /> : plain}
+              {rendered ? <Markdown text={text} onOpenLink={reader.openLink} /> : plain}
             </Suspense>
           )}
         </div>
@@ -84,11 +81,7 @@ export function BlockView({ block, reader, onOpenLink, onReadResource }: BlockVi
   );
 }
 
-function PlainText({
-  text,
-  prose,
-  onOpenLink,
-}: { text: string; prose: boolean } & Pick<BlockViewProps, "onOpenLink">) {
+function PlainText({ text, prose, reader }: { text: string; prose: boolean; reader: DocumentReader }) {
   if (!text) return <p className="text-faint">Empty.</p>;
   return (
     <p className={cx("leading-5 whitespace-pre-wrap wrap-anywhere", !prose && "mono")}>
@@ -98,7 +91,7 @@ function PlainText({
           <Visible key={at} text={piece} />
         ) : (
           // biome-ignore lint/suspicious/noArrayIndexKey: one address may occur twice.
-          <Link key={at} url={piece} onOpen={onOpenLink}>
+          <Link key={at} url={piece} onOpen={reader.openLink}>
             {piece}
           </Link>
         ),
@@ -107,7 +100,7 @@ function PlainText({
   );
 }
 
-function LinkBody({ block, onOpenLink, onReadResource }: Omit<BlockViewProps, "reader">) {
+function LinkBody({ block, reader, onReadResource }: BlockViewProps) {
   const { uri = "" } = block;
   const onWeb = isWebAddress(uri);
   return (
@@ -115,7 +108,7 @@ function LinkBody({ block, onOpenLink, onReadResource }: Omit<BlockViewProps, "r
       <Visible as="p" className="font-medium" text={block.name} />
       <p className="mono leading-5">
         {uri && (
-          <Link url={uri} onOpen={onWeb ? onOpenLink : onReadResource}>
+          <Link url={uri} onOpen={onWeb ? reader.openLink : onReadResource}>
             {uri}
           </Link>
         )}

@@ -1,5 +1,5 @@
 import type { Block } from "@/api";
-import { useRows } from "@/ui";
+import { MeasuredRows, useRows } from "@/ui";
 import { BlockView, type BlockViewProps } from "./BlockView";
 
 interface ContentBlocksProps extends Omit<BlockViewProps, "block"> {
@@ -32,19 +32,9 @@ function ManyBlocks({ blocks, ...rest }: ContentBlocksProps) {
       tabIndex={0}
       className="h-full max-h-screen overflow-auto"
     >
-      <div className="relative" style={{ height: list.getTotalSize() }}>
-        {list.getVirtualItems().map(({ index, start }) => (
-          <div
-            key={index}
-            ref={list.measureElement}
-            data-index={index}
-            className="absolute w-full border-b"
-            style={{ top: start }}
-          >
-            {blocks[index] && <BlockView block={blocks[index]} {...rest} />}
-          </div>
-        ))}
-      </div>
+      <MeasuredRows list={list} rows={blocks} rowClassName="border-b">
+        {(block) => <BlockView block={block} {...rest} />}
+      </MeasuredRows>
     </div>
   );
 }

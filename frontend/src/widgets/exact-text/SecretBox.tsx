@@ -4,7 +4,7 @@ import { isMask } from "./masks";
 import { asShown, hasLineBreak } from "./textEdits";
 import { useExactText } from "./useExactText";
 
-interface SecretBoxProps extends Omit<ComponentProps<"input">, "value" | "onChange" | "ref"> {
+export interface SecretBoxProps extends Omit<ComponentProps<"input">, "value" | "onChange" | "ref"> {
   value: string;
   onChange: (value: string) => void;
 }

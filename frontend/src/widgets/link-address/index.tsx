@@ -1,6 +1,6 @@
-import { Copy, TriangleAlert } from "lucide-react";
+import { Copy } from "lucide-react";
 import type { Link } from "@/api";
-import { IconButton, Visible } from "@/ui";
+import { IconButton, Visible, Warning } from "@/ui";
 
 export const addressOf = (link: Link) => link.before + link.domain + link.after;
 
@@ -20,15 +20,7 @@ export function LinkAddress({ link, onCopy }: { link: Link; onCopy: (address: st
         </p>
         <IconButton icon={Copy} label="Copy the address" onClick={() => onCopy(addressOf(link))} />
       </div>
-      {link.warning && (
-        <p
-          role="alert"
-          className="flex gap-2 rounded-md bg-warn-soft px-2.5 py-1.5 text-sm text-warn wrap-anywhere"
-        >
-          <TriangleAlert size={14} aria-hidden className="mt-0.5 shrink-0" />
-          <Visible text={link.warning} />
-        </p>
-      )}
+      {link.warning && <Warning role="alert" text={link.warning} />}
     </>
   );
 }

@@ -7,11 +7,11 @@ interface Props {
   ready: boolean;
   pending: boolean;
   keys?: string;
-  onPress: () => void;
+  onClick?: () => void;
 }
 
 /** Starts a call and becomes its Cancel: one element, so that it keeps its place and the focus. */
-export function RunButton({ verb, icon, ready, pending, keys, onPress }: Props) {
+export function RunButton({ verb, icon, ready, pending, keys, onClick }: Props) {
   return (
     <Button
       variant={pending ? "secondary" : "primary"}
@@ -19,7 +19,7 @@ export function RunButton({ verb, icon, ready, pending, keys, onPress }: Props) 
       keys={keys}
       className="w-32"
       disabled={!ready && !pending}
-      onClick={() => onPress()}
+      onClick={onClick}
     >
       {pending ? "Cancel" : verb}
     </Button>

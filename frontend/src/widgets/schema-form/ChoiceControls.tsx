@@ -40,7 +40,7 @@ export function Choice({ slot, labels, chosen, onChoose, purpose }: ChoiceProps)
         current === "unset" && "[&>select]:border-dashed",
       )}
       value={current}
-      onChange={({ target: { value } }) => {
+      onChange={(value) => {
         onChoose(value === "unset" || value === "null" ? -1 : Number(value));
         if (value === "unset" || value === "null")
           form.set(slot.pointer, value === "null" ? jsonNull : undefined);
@@ -90,7 +90,7 @@ export function BooleanControl(slot: Slot) {
       className="mono self-start text-muted"
       label={text}
       checked={text === "true"}
-      onChange={({ target }) => form.set(slot.pointer, jsonBoolean(target.checked))}
+      onChange={(checked) => form.set(slot.pointer, jsonBoolean(checked))}
     />
   );
 }

@@ -140,7 +140,7 @@ function KeyInput({ name, pointer, isFree, onRename }: KeyInputProps) {
       title={taken === undefined ? undefined : "Another field has this key"}
       className="mono max-w-56 font-medium"
       value={taken ?? name}
-      onChange={({ target: { value } }) => {
+      onChange={(value) => {
         setTaken(isFree(value) || value === name ? undefined : value);
         if (isFree(value)) onRename(value);
       }}

@@ -1,12 +1,12 @@
-import { type ComponentProps, useMemo, useState } from "react";
-import { formatCount, Input } from "@/ui";
+import { useMemo, useState } from "react";
+import { formatCount, Input, type InputProps } from "@/ui";
 import { Combobox } from "@/widgets/combobox/Combobox";
 import { submitOnEnter, useForm } from "./context";
 import { type Option, optionLabel } from "./nodes";
 
 const mostMatches = 50;
 
-interface OptionSearchProps extends ComponentProps<"input"> {
+interface OptionSearchProps extends InputProps<"input"> {
   options: Option[];
   /** What the box shows while nothing is being searched for. */
   resting: string;
@@ -57,7 +57,7 @@ export function OptionSearch({ options, resting, onChoose, onClear, ...input }: 
             {...input}
             {...listProps}
             value={query ?? resting}
-            onChange={({ target }) => setQuery(target.value)}
+            onChange={setQuery}
             onClick={() => setOpen(true)}
             onFocus={({ target }) => target.select()}
             onBlur={settle}

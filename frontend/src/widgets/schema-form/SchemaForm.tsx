@@ -1,14 +1,13 @@
 import { type ReactNode, useId, useMemo, useRef } from "react";
-import type { NameMark, Problem, Shape } from "@/api";
+import type { Problem } from "@/api";
 import { Control } from "./Control";
-import { type Form, FormContext, type OnMark, type Suggest } from "./context";
+import { type Form, FormContext, type FormSettings, type OnMark, type Suggest } from "./context";
 import { besideExpressions } from "./expressions";
 import { type Json, jsonObject, parseJson, printJson } from "./json";
 import { nodeAt } from "./nodes";
 import { setAt } from "./pointer";
 
-interface SchemaFormProps {
-  shape: Shape;
+interface SchemaFormProps extends FormSettings {
   /** The draft, as JSON text. It changes only on an edit, and then only in that place and in whitespace. */
   value: string;
   onChange: (json: string) => void;
@@ -19,15 +18,7 @@ interface SchemaFormProps {
   fallback?: ReactNode;
   /** Must keep its identity between renders. */
   suggest?: Suggest;
-  /** Keeps the fields as declared, instead of putting the required ones first. */
-  inOrder?: boolean;
-  /** Lets a string with `${{ }}` in it stand for a value of any type, as it does in a flow. */
-  expressions?: boolean;
-  /** The names that are marked secret or plain. With it, each field's menu offers marks. Must keep its identity. */
-  marks?: NameMark[];
   onMark?: OnMark;
-  /** Pointers to further values that get a password box. Must keep its identity. */
-  secretFields?: string[];
 }
 
 export function SchemaForm({

@@ -21,9 +21,9 @@ export function StringControl(slot: Slot) {
   const props = {
     ...textProps(form, slot),
     value,
-    onChange: ({ target }: { target: { value: string } }) => {
-      setTypedInClear(target.value);
-      set(target.value);
+    onChange: (text: string) => {
+      setTypedInClear(text);
+      set(text);
     },
     onBlur: () => setTypedInClear(undefined),
   };
@@ -69,7 +69,7 @@ function useLiteral(slot: Slot, read: (text: string) => Json | undefined, show: 
   return {
     ...textProps(form, slot),
     value: current ? typed : slot.value ? show(slot.value) : "",
-    onChange: ({ target: { value } }: { target: { value: string } }) => {
+    onChange: (value: string) => {
       setTyped(value);
       form.set(slot.pointer, meaning(value));
     },

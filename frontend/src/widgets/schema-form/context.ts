@@ -9,21 +9,28 @@ export type Suggest = (field: string, typed: string, draft: string) => Promise<s
 
 export type OnMark = (marked: NameMark, earlier: Mark) => void;
 
-export interface Form {
+/** What a form is told, and hands on to its fields as it is. */
+export interface FormSettings {
   shape: Shape;
+  /** Keeps the fields as declared, instead of putting the required ones first. */
+  inOrder?: boolean;
+  /** Lets a string with `${{ }}` in it stand for a value of any type, as it does in a flow. */
+  expressions?: boolean;
+  /** The names that are marked secret or plain. With it, each field's menu offers marks. Must keep its identity. */
+  marks?: NameMark[];
+  /** Pointers to further values that get a password box, as the history hides them. Must keep its identity. */
+  secretFields?: string[];
+}
+
+export interface Form extends FormSettings {
   /** Unique to this form, as a prefix for element ids. */
   id: string;
   /** Undefined removes the value. */
   set(pointer: string, value: Json | undefined): void;
   submit(): void;
-  inOrder?: boolean;
-  expressions?: boolean;
+
   suggest?: (field: string, typed: string) => Promise<string[]>;
-  /** Undefined in a form whose fields cannot be marked. */
-  marks?: NameMark[];
   onMark: OnMark;
-  /** Pointers to the values that the history hides. */
-  secretFields?: string[];
 }
 
 /** One place in the draft, with what the Shape says of it. */

@@ -5,4 +5,3 @@ export { membersOf, parseJson, printJson } from "./json";
 export { ProblemCount, ProblemList } from "./ProblemList";
 export { rebased } from "./rebase";
 export { SchemaForm } from "./SchemaForm";
-export { useProblems } from "./useProblems";

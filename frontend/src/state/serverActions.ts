@@ -1,17 +1,17 @@
 import { Cable, Pencil, Plug, Share, Trash2, Unplug } from "lucide-react";
 import { create } from "zustand";
 import { api, type Server, type ServerView } from "@/api";
-import { actions, itemProps } from "@/state/actions";
-import { revokeTokens } from "@/state/auth";
-import { moveDrafts } from "@/state/drafts";
-import { moveFollowing, useFollowing } from "@/state/following";
-import { keepingForRun, withPassphrase } from "@/state/passphrase";
-import { saveNow } from "@/state/saving";
-import { currentServer, refreshServers, sameTarget } from "@/state/servers";
-import { withServer } from "@/state/starting";
-import { closeTabs, moveTabsToServer, openTab, serverPlace, useTabs } from "@/state/tabs";
-import { startExport, startTap } from "@/state/transfer";
 import { type MenuItem, toast, toastError } from "@/ui";
+import { actions, itemProps } from "./actions";
+import { revokeTokens } from "./auth";
+import { moveDrafts } from "./drafts";
+import { moveFollowing, useFollowing } from "./following";
+import { keepingForRun, withPassphrase } from "./passphrase";
+import { saveNow } from "./saving";
+import { currentServer, refreshServers, sameTarget } from "./servers";
+import { withServer } from "./starting";
+import { closeTabs, moveTabsToServer, openTab, serverPlace, useTabs } from "./tabs";
+import { startExport, startTap } from "./transfer";
 
 /** The open dialog: the paste box, or the full form, whose previousName is empty for a new server. */
 export const useEditor = create<{ editing?: "paste" | { server: Server; previousName: string } }>(() => ({}));
@@ -76,7 +76,7 @@ export async function storeServer(server: Server, previousName: string) {
   return saved !== undefined;
 }
 
-/** Stores a server, closes its dialog and shows what has changed. */
+/** Stores a server, closes its dialog and shows what has changed. Resolves to false if the user backs out. */
 export async function saveServer(server: Server, previousName = "", reconnect = false) {
   const before = currentServer(previousName);
   const following = useFollowing.getState();
