@@ -30,7 +30,8 @@ export function FlowDialogs() {
   useAction("newFlow", () => needFlowFolder().then(setFolder, toastError));
   useAction("runFolder", runAll, paths.length > 0 && !busy);
 
-  if (prompt) return <RunDialog prompt={prompt} />;
+  // A prompt that takes another's place must not inherit its fields.
+  if (prompt) return <RunDialog key={JSON.stringify(prompt)} prompt={prompt} />;
   return folder && <NewFlow folder={folder} onClose={() => setFolder("")} />;
 }
 
@@ -41,13 +42,7 @@ function NewFlow({ folder, onClose }: { folder: string; onClose: () => void }) {
     <Dialog title={actions.newFlow.title} edited={name !== ""} onClose={onClose}>
       <form onSubmit={submit}>
         <div className="flex flex-col gap-2 px-5 pt-1 pb-5">
-          <Input
-            aria-label="Name"
-            placeholder="Name"
-            required
-            value={name}
-            onChange={(event) => setName(event.target.value)}
-          />
+          <Input aria-label="Name" placeholder="Name" required value={name} onChange={setName} />
           <p className="text-faint text-sm wrap-anywhere">
             It is saved as <span className="mono">{name.trim() || "NAME"}.flow.yaml</span> in {folder}
           </p>
