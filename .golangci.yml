@@ -29,7 +29,7 @@ linters:
         linters: [staticcheck]
         text: "SA1019: .*mcp|SA1019: .*Session"
   settings:
-    # A package imports only from the layers below its own; wire, platform and secret are open to all.
+    # A package imports only from the layers below its own; wire, platform, secret and xslices are open to all.
     # In lax mode the longest matching prefix decides, so each rule denies the module and allows its exceptions.
     depguard:
       rules:
@@ -43,6 +43,7 @@ linters:
             - patchbay/backend/wire
             - patchbay/backend/platform
             - patchbay/backend/secret
+            - patchbay/backend/xslices
         parts:
           list-mode: lax
           files: ["**/backend/{hosts,mock,oauth,registry,store,transport}/*.go", "!$test"]
@@ -51,6 +52,7 @@ linters:
             - patchbay/backend/wire
             - patchbay/backend/platform
             - patchbay/backend/secret
+            - patchbay/backend/xslices
             - patchbay/backend/config
             - patchbay/backend/document
             - patchbay/backend/jq
@@ -66,6 +68,7 @@ linters:
             - patchbay/backend/wire
             - patchbay/backend/platform
             - patchbay/backend/secret
+            - patchbay/backend/xslices
             - patchbay/backend/config
             - patchbay/backend/document
             - patchbay/backend/jq
