@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"patchbay/backend/xslices"
 )
 
 // Section is one namespace's share of the generated files.
@@ -89,12 +91,10 @@ func neededBy(code string, declarations []string) []string {
 
 // header says how to generate each section again. Only among several are they named.
 func header(sections []Section) string {
-	var commands, hashes []string
+	commands := xslices.Unique(xslices.Map(sections, Section.Command))
+	var hashes []string
 	namespaces := map[string]string{}
 	for _, section := range sections {
-		if namespaces[section.command] == "" {
-			commands = append(commands, section.command)
-		}
 		namespaces[section.command] += " " + section.Name
 		hash := "Registry hash: " + section.hash
 		if len(sections) > 1 {

@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
+	"patchbay/backend/xslices"
 )
 
 // longestInline keeps a small object on one line.
@@ -23,7 +25,7 @@ type declarations struct {
 // printer writes the types of one Shape.
 type printer struct {
 	*declarations
-	nodes      []schema.Node
+	shape      *schema.Shape
 	stem       string
 	roles      map[int]string // the key that each node is first met under
 	mentions   map[int]int
@@ -34,44 +36,24 @@ type printer struct {
 // typeOf returns a Shape's type. An object or array that is mentioned twice is
 // declared once, which ends recursion and keeps the output as small as the schema.
 func (d *declarations) typeOf(shape *schema.Shape, stem, role, indent string) string {
-	p := &printer{declarations: d, nodes: shape.Nodes, stem: stem, roles: map[int]string{}, mentions: map[int]int{}, named: map[int]string{}}
+	p := &printer{declarations: d, shape: shape, stem: stem, roles: map[int]string{}, mentions: map[int]int{}, named: map[int]string{}}
 	p.count(0, role)
 	text := p.print(0, indent)
 	for i := 0; i < len(p.undeclared); i++ {
 		index := p.undeclared[i]
-		body := p.body(p.nodes[index], "")
+		body := p.body(p.shape.Nodes[index], "")
 		d.texts = append(d.texts, p.named[index]+" = "+body+";\n")
 	}
 	return text
 }
 
-// alternatives flattens unions, which an alias cannot hold itself in.
-func (p *printer) alternatives(index int) (leaves []int, nullable bool) {
-	seen := map[int]bool{}
-	var visit func(int)
-	visit = func(index int) {
-		if seen[index] {
-			return
-		}
-		node := p.nodes[index]
-		if seen[index], nullable = true, nullable || node.Nullable; node.Kind != schema.Union {
-			leaves = append(leaves, index)
-		}
-		for _, variant := range node.Variants {
-			visit(variant)
-		}
-	}
-	visit(index)
-	return leaves, nullable
-}
-
 func (p *printer) count(index int, role string) {
-	leaves, _ := p.alternatives(index)
+	leaves, _ := p.shape.Flatten(index)
 	for _, leaf := range leaves {
 		if p.mentions[leaf]++; p.mentions[leaf] > 1 {
 			continue
 		}
-		node := p.nodes[leaf]
+		node := p.shape.Nodes[leaf]
 		p.roles[leaf] = role
 		for _, field := range node.Fields {
 			p.count(field.Node, field.Name)
@@ -86,34 +68,28 @@ func (p *printer) count(index int, role string) {
 }
 
 func (p *printer) print(index int, indent string) string {
-	leaves, nullable := p.alternatives(index)
+	leaves, nullable := p.shape.Flatten(index) // an alias cannot hold itself in a union
 	var parts []string
-	seen := map[string]bool{}
-	add := func(part string) {
-		if !seen[part] {
-			seen[part], parts = true, append(parts, part)
-		}
-	}
 	for _, leaf := range leaves {
-		node := p.nodes[leaf]
+		node := p.shape.Nodes[leaf]
 		if p.mentions[leaf] > 1 && (len(node.Fields) > 0 || len(node.Prefix) > 0 || node.Rest != nil || len(node.Options) > 8) {
-			add(p.nameOf(leaf))
+			parts = append(parts, p.nameOf(leaf))
 		} else {
-			add(p.body(node, indent))
+			parts = append(parts, p.body(node, indent))
 		}
 	}
 	if nullable {
-		add("null")
+		parts = append(parts, "null")
 	}
-	if seen["unknown"] || parts == nil {
+	if slices.Contains(parts, "unknown") || parts == nil {
 		return "unknown"
 	}
-	return strings.Join(parts, " | ")
+	return strings.Join(xslices.Unique(parts), " | ")
 }
 
 func (p *printer) nameOf(index int) string {
 	if p.named[index] == "" {
-		wanted := p.stem + capitalised(registry.Identifier(cmp.Or(p.nodes[index].Name, p.roles[index])))
+		wanted := p.stem + capitalised(registry.Identifier(cmp.Or(p.shape.Nodes[index].Name, p.roles[index])))
 		name := wanted
 		for p.names[name] > 0 {
 			p.names[wanted]++
@@ -157,10 +133,7 @@ func literals(options []schema.Option) string {
 }
 
 func (p *printer) array(node schema.Node, indent string) string {
-	var items []string
-	for _, item := range node.Prefix {
-		items = append(items, p.print(item, indent))
-	}
+	items := xslices.Map(node.Prefix, func(item int) string { return p.print(item, indent) })
 	if node.Rest == nil {
 		return "[" + strings.Join(items, ", ") + "]"
 	}
@@ -168,7 +141,7 @@ func (p *printer) array(node schema.Node, indent string) string {
 	if strings.Contains(rest, " | ") {
 		rest = "(" + rest + ")"
 	}
-	if items == nil {
+	if len(items) == 0 {
 		return rest + "[]"
 	}
 	return "[" + strings.Join(items, ", ") + ", ..." + rest + "[]]"
@@ -180,7 +153,7 @@ func (p *printer) object(node schema.Node, indent string) string {
 	for _, field := range node.Fields {
 		mark := map[bool]string{true: ": ", false: "?: "}[field.Required]
 		members = append(members, key(field.Name)+mark+p.print(field.Node, inner))
-		comments = append(comments, comment(documentation(p.nodes[field.Node]), inner))
+		comments = append(comments, comment(documentation(p.shape.Nodes[field.Node]), inner))
 	}
 	switch {
 	case node.Rest != nil && members != nil: // an index signature has to admit every field

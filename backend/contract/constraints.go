@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"patchbay/backend/schema"
+	"patchbay/backend/xslices"
 )
 
 // assertions are the keywords that can reject a value, and the family of types
@@ -44,10 +45,7 @@ func (n *node) said(keyword string) []string {
 
 // spelled gives the values of one keyword one spelling.
 func spelled(values []string) string {
-	texts := make([]string, len(values))
-	for at, value := range values {
-		texts[at] = canonical(value)
-	}
+	texts := xslices.Map(values, canonical)
 	slices.Sort(texts)
 	return strings.Join(slices.Compact(texts), " and ")
 }

@@ -17,7 +17,6 @@ func (w *walk) contents(p place) {
 		w.otherKeys(p)
 	case schema.Array:
 		w.items(p)
-	default:
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"patchbay/backend/registry"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Class says what a change means to a client.
@@ -101,13 +102,8 @@ func Sort(changes []Change) {
 }
 
 // Count returns how many of the changes have a class.
-func Count(changes []Change, class Class) (count int) {
-	for _, change := range changes {
-		if change.Class == class {
-			count++
-		}
-	}
-	return count
+func Count(changes []Change, class Class) int {
+	return len(xslices.Filter(changes, func(c Change) bool { return c.Class == class }))
 }
 
 // pairUp matches items that have the same key, in order where a key repeats.

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // report gathers the changes in one definition.
@@ -43,10 +44,7 @@ func same(before, after string) bool {
 	if before == after || !wire.MaskPattern.MatchString(before) {
 		return before == after
 	}
-	parts := wire.MaskPattern.Split(before, -1)
-	for at, part := range parts {
-		parts[at] = regexp.QuoteMeta(part)
-	}
+	parts := xslices.Map(wire.MaskPattern.Split(before, -1), regexp.QuoteMeta)
 	matched, _ := regexp.MatchString(`^`+strings.Join(parts, `[^\s"\pC\pZ]+`)+`$`, after) // text that makes no pattern differs
 	return matched
 }

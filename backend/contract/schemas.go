@@ -20,6 +20,7 @@ const mostSteps = 500_000
 
 // version is one side of a comparison.
 type version struct {
+	shape    *schema.Shape
 	nodes    []*node
 	whole    bool
 	anything *node
@@ -30,16 +31,20 @@ type node struct {
 	schema.Node
 	leftovers schema.Leftovers
 	in        *version
+	index     int // in its shape
 	prints    [printDepth + 1]uint64
 }
 
 func resolve(raw string) *version {
 	shape, leftovers, whole := schema.ResolveWhole([]byte(raw))
-	v := &version{whole: whole}
-	v.anything = &node{Node: schema.Node{Kind: schema.Any}, in: v}
+	// A last node stands for what the schema leaves open.
+	shape.Nodes = append(shape.Nodes, schema.Node{Kind: schema.Any})
+	leftovers = append(leftovers, nil)
+	v := &version{shape: shape, whole: whole}
 	for at := range shape.Nodes {
-		v.nodes = append(v.nodes, &node{Node: shape.Nodes[at], leftovers: leftovers[at], in: v})
+		v.nodes = append(v.nodes, &node{Node: shape.Nodes[at], leftovers: leftovers[at], in: v, index: at})
 	}
+	v.anything = v.nodes[len(v.nodes)-1]
 	return v
 }
 

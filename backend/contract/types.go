@@ -20,21 +20,13 @@ type choice struct {
 }
 
 func choiceOf(root *node) *choice {
+	leaves, nullable := root.in.shape.Flatten(root.index)
 	c := &choice{titles: map[string]string{}, kinds: map[schema.Kind]bool{}}
-	seen := map[*node]bool{}
-	var add func(*node)
-	add = func(n *node) {
-		if seen[n] {
-			return
-		}
-		seen[n], c.kinds[n.Kind] = true, true
-		c.null = c.null || n.Nullable || n.Kind == schema.Null || n.Kind == schema.Any
+	for _, leaf := range leaves {
+		n := root.in.nodes[leaf]
+		c.kinds[n.Kind] = true
 		switch n.Kind {
 		case schema.Null:
-		case schema.Union:
-			for _, variant := range n.Variants {
-				add(n.in.nodes[variant])
-			}
 		case schema.Enum:
 			c.enums = append(c.enums, n)
 			for _, option := range n.Options {
@@ -45,7 +37,7 @@ func choiceOf(root *node) *choice {
 			c.others = append(c.others, n)
 		}
 	}
-	add(root)
+	c.null = nullable || c.kinds[schema.Null] || c.kinds[schema.Any]
 	return c
 }
 

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"regexp"
 
@@ -34,17 +35,16 @@ func compile(raw []byte) (*compiled, error) {
 	if weigh(document, 0) > maxCheckedSchemas {
 		return nil, errTooComplex
 	}
-	c, err := compileAs(jsonschema.Draft2020, document)
-	if err == nil {
-		return c, nil
-	}
+	var first error
 	// Servers often write an older draft without saying so.
-	for _, draft := range []*jsonschema.Draft{jsonschema.Draft7, jsonschema.Draft4} {
-		if c, err := compileAs(draft, document); err == nil {
+	for _, draft := range []*jsonschema.Draft{jsonschema.Draft2020, jsonschema.Draft7, jsonschema.Draft4} {
+		c, err := compileAs(draft, document)
+		if err == nil {
 			return c, nil
 		}
+		first = cmp.Or(first, err)
 	}
-	return nil, explainSchema(err)
+	return nil, explainSchema(first)
 }
 
 // weigh counts the values in a document that could be schemas; too deep a one is overweight.

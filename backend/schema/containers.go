@@ -13,8 +13,7 @@ func (r *resolver) fillObject(node *Node, c *conjunction) {
 		}
 		schemas[name] = append(schemas[name], schema)
 	}
-	for _, part := range c.parts {
-		properties := part.get("properties")
+	for _, properties := range c.all("properties") {
 		for _, name := range properties.names() {
 			declare(name, properties.get(name))
 		}

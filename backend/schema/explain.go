@@ -9,16 +9,15 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+
+	"patchbay/backend/xslices"
 )
 
 // explain flattens the library's tree of errors to problems at fields.
 func explain(failure *jsonschema.ValidationError) []Problem {
 	here := pointerTo(failure.InstanceLocation...)
-	atFields := func(message string, names ...string) (problems []Problem) {
-		for _, name := range names {
-			problems = append(problems, Problem{Pointer: here + pointerTo(name), Message: message})
-		}
-		return problems
+	atFields := func(message string, names ...string) []Problem {
+		return xslices.Map(names, func(name string) Problem { return Problem{Pointer: here + pointerTo(name), Message: message} })
 	}
 	switch k := failure.ErrorKind.(type) {
 	case *kind.Required:
@@ -30,11 +29,7 @@ func explain(failure *jsonschema.ValidationError) []Problem {
 	case *kind.AdditionalProperties:
 		return atFields("Not in the schema", k.Properties...)
 	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
-		var problems []Problem
-		for _, cause := range failure.Causes {
-			problems = append(problems, explain(cause)...)
-		}
-		return problems
+		return slices.Concat(xslices.Map(failure.Causes, explain)...)
 	case *kind.AnyOf, *kind.OneOf:
 		if len(failure.Causes) > 0 {
 			return explainUnion(failure)
@@ -92,9 +87,7 @@ func missesTag(failure *jsonschema.ValidationError) bool {
 func wantedValues(failure jsonschema.ErrorKind) (wanted []string) {
 	switch k := failure.(type) {
 	case *kind.Type:
-		for _, name := range k.Want {
-			wanted = append(wanted, withArticle(name))
-		}
+		return xslices.Map(k.Want, withArticle)
 	case *kind.Const:
 		return wantedValues(&kind.Enum{Want: []any{k.Want}})
 	case *kind.Enum:

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 )
@@ -67,10 +68,7 @@ func decimal(number *big.Rat) string {
 }
 
 func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("%d %s", n, english.PluralWord(n, noun, ""))
 }
 
 func withArticle(typeName string) string {
@@ -87,15 +85,11 @@ func withArticle(typeName string) string {
 // either joins choices as "a, b or c", cutting a long list short.
 func either(choices []string) string {
 	const most = 6
-	last := len(choices) - 1
 	switch {
-	case last < 0:
+	case len(choices) == 0:
 		return "absent"
-	case last == 0:
-		return choices[0]
-	case last >= most:
+	case len(choices) > most:
 		return fmt.Sprintf("%s or one of %d more", strings.Join(choices[:most-1], ", "), len(choices)-most+1)
-	default:
-		return strings.Join(choices[:last], ", ") + " or " + choices[last]
 	}
+	return english.WordSeries(choices, "or")
 }

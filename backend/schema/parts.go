@@ -3,6 +3,8 @@ package schema
 import (
 	"slices"
 	"strconv"
+
+	"patchbay/backend/xslices"
 )
 
 // Part is a schema, or one that stands within it.
@@ -84,11 +86,7 @@ func (p *Part) Property(name string) *Part {
 }
 
 // Required returns the names under "required".
-func (p *Part) Required() (names []string) {
-	for _, name := range p.v.get("required").list() {
-		if name.is('"') {
-			names = append(names, name.text)
-		}
-	}
-	return names
+func (p *Part) Required() []string {
+	names := xslices.Filter(p.v.get("required").list(), func(name *value) bool { return name.is('"') })
+	return xslices.Map(names, (*value).str)
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"patchbay/backend/xslices"
 )
 
 // Port is a top-level field, as a tool's node shows it.
@@ -49,13 +51,8 @@ func (s *Shape) typeName(at, levels int) string {
 	case node.Kind == Array && node.Rest != nil && s.Nodes[*node.Rest].Kind != Union:
 		return s.typeName(*node.Rest, levels-1) + "[]"
 	case node.Kind == Union && len(node.Variants) <= mostVariants:
-		var names []string
-		for _, variant := range node.Variants {
-			if name := s.typeName(variant, levels-1); !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-		return strings.Join(names, " | ")
+		names := xslices.Map(node.Variants, func(variant int) string { return s.typeName(variant, levels-1) })
+		return strings.Join(xslices.Unique(names), " | ")
 	}
 	return string(node.Kind)
 }
@@ -92,7 +89,7 @@ func (s *Shape) findPasswords(nodes []int, v gjson.Result, path []string, found 
 	if v.Type != gjson.JSON || len(nodes) == 0 || len(path) > maxNesting {
 		return
 	}
-	v.ForEach(func(key, child gjson.Result) bool {
+	for key, child := range v.ForEach {
 		var next []int
 		for _, at := range nodes {
 			switch node := &s.Nodes[at]; {
@@ -108,6 +105,5 @@ func (s *Shape) findPasswords(nodes []int, v gjson.Result, path []string, found 
 		}
 		slices.Sort(next)
 		s.findPasswords(slices.Compact(next), child, append(path, key.String()), found)
-		return true
-	})
+	}
 }

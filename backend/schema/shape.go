@@ -5,6 +5,12 @@
 // itself. It leaves constraints (ranges, patterns, conditions) to Validate.
 package schema
 
+import (
+	"slices"
+
+	"patchbay/backend/xslices"
+)
+
 // Shape is a resolved schema. Nodes refer to each other by index, so a
 // recursive schema is a finite table. The root is Nodes[0].
 type Shape struct {
@@ -78,9 +84,9 @@ type Field struct {
 	Required bool   `json:"required,omitempty"`
 }
 
-// alternatives returns the nodes that are not unions among node and its variants.
-func (s *Shape) alternatives(node int) []int {
-	var found []int
+// Flatten returns the nodes that are not unions among node and its variants,
+// and whether they, or a union on the way to them, allow null.
+func (s *Shape) Flatten(node int) (leaves []int, nullable bool) {
 	seen := map[int]bool{}
 	var visit func(int)
 	visit = func(at int) {
@@ -88,24 +94,27 @@ func (s *Shape) alternatives(node int) []int {
 			return
 		}
 		seen[at] = true
+		nullable = nullable || s.Nodes[at].Nullable
 		if s.Nodes[at].Kind != Union {
-			found = append(found, at)
+			leaves = append(leaves, at)
 		}
 		for _, variant := range s.Nodes[at].Variants {
 			visit(variant)
 		}
 	}
 	visit(node)
-	return found
+	return leaves, nullable
+}
+
+// alternatives is Flatten where null does not matter.
+func (s *Shape) alternatives(node int) []int {
+	leaves, _ := s.Flatten(node)
+	return leaves
 }
 
 // members returns every node but a union that may describe the value under key in the object at node.
 func (s *Shape) members(node int, key string) []int {
-	var found []int
-	for _, at := range s.holders(node, key) {
-		found = append(found, s.alternatives(at)...)
-	}
-	return found
+	return slices.Concat(xslices.Map(s.holders(node, key), s.alternatives)...)
 }
 
 // holders is members with its unions left whole.

@@ -47,7 +47,6 @@ func readValue(decoder *jsontext.Decoder, raw []byte) (*value, error) {
 		if err := v.readChildren(decoder, raw); err != nil {
 			return nil, err
 		}
-	default:
 	}
 	v.raw = bytes.TrimLeft(raw[start:decoder.InputOffset()], ",: \t\r\n")
 	return v, nil
