@@ -3,13 +3,13 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"patchbay/backend/registry"
+	"patchbay/backend/xslices"
 )
 
 // Level says how much a finding matters.
@@ -55,35 +55,23 @@ func (f Finding) OfInstructions() bool {
 func (f Finding) OfToolCount() bool { return f.Rule == tooManyTools }
 
 func found(rule, kind, subject, message string) Finding {
-	r := Rules[rank(rule)]
+	r := Rules[slices.IndexFunc(Rules, func(r Rule) bool { return r.ID == rule })]
 	return Finding{Level: r.Level, Rule: rule, Kind: kind, Subject: subject, Message: message, Reason: r.Reason, Fix: r.Fix}
-}
-
-func rank(rule string) int {
-	return slices.IndexFunc(Rules, func(r Rule) bool { return r.ID == rule })
 }
 
 // Grouped returns the findings of each rule that has any, in the order of Rules.
 func Grouped(findings []Finding) (groups [][]Finding) {
-	byRule := map[string][]Finding{}
-	for _, finding := range findings {
-		byRule[finding.Rule] = append(byRule[finding.Rule], finding)
+	for _, rule := range Rules {
+		if group := xslices.Filter(findings, func(f Finding) bool { return f.Rule == rule.ID }); len(group) > 0 {
+			groups = append(groups, group)
+		}
 	}
-	for _, group := range byRule {
-		groups = append(groups, group)
-	}
-	slices.SortFunc(groups, func(a, b []Finding) int { return cmp.Compare(rank(a[0].Rule), rank(b[0].Rule)) })
 	return groups
 }
 
 // Count returns how many of the findings have a level.
-func Count(findings []Finding, level Level) (count int) {
-	for _, finding := range findings {
-		if finding.Level == level {
-			count++
-		}
-	}
-	return count
+func Count(findings []Finding, level Level) int {
+	return len(xslices.Filter(findings, func(f Finding) bool { return f.Level == level }))
 }
 
 // few joins the first of some items, and counts the rest.

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 const (
@@ -98,9 +99,5 @@ func invisibleIn(raw string) (places []string) {
 
 func codePoints(hidden []rune) string {
 	slices.Sort(hidden)
-	var names []string
-	for _, r := range slices.Compact(hidden) {
-		names = append(names, fmt.Sprintf("%U", r))
-	}
-	return few(names, ", ")
+	return few(xslices.Map(slices.Compact(hidden), func(r rune) string { return fmt.Sprintf("%U", r) }), ", ")
 }

@@ -2,9 +2,9 @@ package check
 
 import (
 	"fmt"
-	"slices"
 
 	"patchbay/backend/registry"
+	"patchbay/backend/xslices"
 )
 
 // verdict is what the rules have to say of one definition, or of one schema.
@@ -29,12 +29,10 @@ func (v *verdict) about(definition *registry.Definition, index int, namesakes []
 	var rules []string
 	sentences := map[string][]string{}
 	for _, n := range v.notes {
-		if !slices.Contains(rules, n.rule) {
-			rules = append(rules, n.rule)
-		}
+		rules = append(rules, n.rule)
 		sentences[n.rule] = append(sentences[n.rule], n.sentence)
 	}
-	for _, rule := range rules {
+	for _, rule := range xslices.Unique(rules) {
 		finding := found(rule, kind, subject, few(sentences[rule], " "))
 		finding.List, finding.Positions = definition.Kind, []int{index}
 		if rule == duplicateName {
