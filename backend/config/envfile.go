@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/joho/godotenv"
+
+	"patchbay/backend/xslices"
 )
 
 // godotenv would cut a password at its $, and drop the backslashes of a quoted
@@ -30,10 +32,9 @@ func (s Server) withEnvFile(read func(path string) (string, error)) (Server, err
 	if err != nil { // which quotes the file, secrets and all
 		return s, fmt.Errorf("%s: line %d is not NAME=value, or leaves a quote open", s.EnvFile, badLine(text))
 	}
-	var pairs []Pair
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		pairs = append(pairs, Pair{Name: name, Value: restoreLiterals.Replace(variables[name])})
-	}
+	pairs := xslices.Map(slices.Sorted(maps.Keys(variables)), func(name string) Pair {
+		return Pair{Name: name, Value: restoreLiterals.Replace(variables[name])}
+	})
 	s.Env = overlayPairs(pairs, s.Env, func(a, b string) bool { return a == b })
 	return s, nil
 }

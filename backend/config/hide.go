@@ -117,12 +117,7 @@ func (s Server) CheckMasks() error {
 
 // HasMasks reports whether any value of the definition is hidden.
 func (s Server) HasMasks() bool {
-	for _, field := range s.fields() {
-		if wire.MaskPattern.MatchString(*field.text) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.fields(), func(f field) bool { return wire.MaskPattern.MatchString(*f.text) })
 }
 
 // Restore undoes Hide.

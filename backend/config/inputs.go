@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Input is a gap in a definition that the user is asked to fill.
@@ -21,11 +22,7 @@ type Input struct {
 type MissingInputs []Input
 
 func (m MissingInputs) Error() string {
-	names := make([]string, len(m))
-	for i, input := range m {
-		names[i] = input.Name
-	}
-	return "the server needs a value for " + strings.Join(names, ", ")
+	return "the server needs a value for " + strings.Join(xslices.Map(m, func(input Input) string { return input.Name }), ", ")
 }
 
 // gapPattern matches what READMEs and hosts write in place of a value.
@@ -110,10 +107,4 @@ func (s Server) uses(part string) bool {
 }
 
 // HasReferences reports whether connecting reads a variable or a file of ours.
-func (s Server) HasReferences() (has bool) {
-	s.Expand(func(found Reference) string {
-		has = has || found.Input == nil
-		return ""
-	})
-	return has
-}
+func (s Server) HasReferences() bool { return len(s.Reads()) > 0 }

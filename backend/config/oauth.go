@@ -78,11 +78,11 @@ func (o *OAuth) overlay(extra OAuth) {
 	extra.Params = nil
 	ours := o.fields()
 	for i, theirs := range extra.fields() {
-		overlay(ours[i].text, *theirs.text)
+		*ours[i].text = cmp.Or(*theirs.text, *ours[i].text)
 	}
-	overlay(&o.Grant, extra.Grant)
-	overlay(&o.PrivateKeyFile, extra.PrivateKeyFile)
-	overlay(&o.DPoP, extra.DPoP)
+	o.Grant = cmp.Or(extra.Grant, o.Grant)
+	o.PrivateKeyFile = cmp.Or(extra.PrivateKeyFile, o.PrivateKeyFile)
+	o.DPoP = cmp.Or(extra.DPoP, o.DPoP)
 }
 
 // reservedParams are those that would break the flow's own checks.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -12,7 +13,7 @@ func (s Server) Overlay(extra Server) Server {
 	s.Headers = overlayPairs(s.Headers, extra.Headers, strings.EqualFold)
 	s.Secret, s.Plain = append(s.Secret, extra.Secret...), append(s.Plain, extra.Plain...)
 	s.Roots = append(s.Roots, extra.Roots...)
-	overlay(&s.Transport, extra.Transport)
+	s.Transport = cmp.Or(extra.Transport, s.Transport)
 	s.OAuth.overlay(extra.OAuth)
 	for _, given := range extra.Inputs {
 		if placeholder := "${input:" + given.Name + "}"; s.uses(placeholder) {
@@ -24,25 +25,18 @@ func (s Server) Overlay(extra Server) Server {
 			}
 		}
 	}
-	overlay(&s.EnvFile, extra.EnvFile)
-	overlay(&s.Cwd, extra.Cwd)
-	overlay(&s.Protocol, extra.Protocol)
-	overlay(&s.LogLevel, extra.LogLevel)
-	overlay(&s.TLS.CAFile, extra.TLS.CAFile)
-	overlay(&s.TLS.CertFile, extra.TLS.CertFile)
-	overlay(&s.TLS.KeyFile, extra.TLS.KeyFile)
-	overlay(&s.TLS.SkipVerify, extra.TLS.SkipVerify)
-	overlay(&s.ConnectTimeoutMs, extra.ConnectTimeoutMs)
-	overlay(&s.CallTimeoutMs, extra.CallTimeoutMs)
-	overlay(&s.AllowCleartext, extra.AllowCleartext)
+	s.EnvFile = cmp.Or(extra.EnvFile, s.EnvFile)
+	s.Cwd = cmp.Or(extra.Cwd, s.Cwd)
+	s.Protocol = cmp.Or(extra.Protocol, s.Protocol)
+	s.LogLevel = cmp.Or(extra.LogLevel, s.LogLevel)
+	s.TLS.CAFile = cmp.Or(extra.TLS.CAFile, s.TLS.CAFile)
+	s.TLS.CertFile = cmp.Or(extra.TLS.CertFile, s.TLS.CertFile)
+	s.TLS.KeyFile = cmp.Or(extra.TLS.KeyFile, s.TLS.KeyFile)
+	s.TLS.SkipVerify = cmp.Or(extra.TLS.SkipVerify, s.TLS.SkipVerify)
+	s.ConnectTimeoutMs = cmp.Or(extra.ConnectTimeoutMs, s.ConnectTimeoutMs)
+	s.CallTimeoutMs = cmp.Or(extra.CallTimeoutMs, s.CallTimeoutMs)
+	s.AllowCleartext = cmp.Or(extra.AllowCleartext, s.AllowCleartext)
 	return s
-}
-
-func overlay[T comparable](setting *T, value T) {
-	var unset T
-	if value != unset {
-		*setting = value
-	}
 }
 
 func overlayPairs(pairs, extra []Pair, same func(a, b string) bool) []Pair {
