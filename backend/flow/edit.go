@@ -224,7 +224,7 @@ func (e *Editor) Wire(from, expression, to, argument string) {
 		e.err = cmp.Or(e.err, errors.New("a step cannot feed itself"))
 	}
 	variable := e.captureExcept(from, expression, e.capturedBetween(from, to))
-	reference := wire.Quote(opening + " $" + variable + " " + closing)
+	reference := wire.Quote(Reference(variable))
 	e.Set(to, "args", withMember(gjson.Get(e.find(to).json, "args").Raw, argument, reference))
 	if e.place(from) > e.place(to) {
 		e.Move(from, to)

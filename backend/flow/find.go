@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"patchbay/backend/platform"
 )
 
 // Find returns the flow files at or below a path, in order. A file that is
@@ -86,9 +88,7 @@ func holds(dir, path string) bool {
 
 // RealPath returns an absolute path with no link in it, as far as that can be had.
 func RealPath(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		path = whole
-	}
+	path = platform.Absolute(path)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	}

@@ -12,6 +12,7 @@ import (
 
 	"patchbay/backend/jq"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Suffix ends the name of a flow file.
@@ -118,11 +119,8 @@ func (p Problems) Error() string { return p.In("") }
 
 // In lists them as FILE:LINE: MESSAGE.
 func (p Problems) In(path string) string {
-	lines := make([]string, len(p))
-	for i, problem := range p {
-		lines[i] = fmt.Sprintf("%s:%d: %s", path, problem.Line, problem.Message)
-	}
-	return strings.Join(lines, "\n")
+	located := func(problem Problem) string { return fmt.Sprintf("%s:%d: %s", path, problem.Line, problem.Message) }
+	return strings.Join(xslices.Map(p, located), "\n")
 }
 
 // Edge is a capture that a later step uses.
@@ -137,18 +135,17 @@ type Edge struct {
 func (f *Flow) Edges() (edges []Edge) {
 	source := map[string]string{}
 	for _, step := range f.Steps {
-		seen := map[Edge]bool{}
 		for _, use := range slices.Concat(step.inputs(), step.checks()) {
 			edge := Edge{From: source[use.variable], Variable: use.variable, To: step.ID, Argument: use.argument}
-			if edge.From != "" && !seen[edge] {
-				edges, seen[edge] = append(edges, edge), true
+			if edge.From != "" {
+				edges = append(edges, edge)
 			}
 		}
 		for _, capture := range step.Captures {
 			source[capture.Name] = step.ID
 		}
 	}
-	return edges
+	return xslices.Unique(edges)
 }
 
 // Step returns the step with this id, or nil.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // callFields are the members of asInput.
@@ -29,11 +30,7 @@ func (r Response) asInput() string {
 
 // textOf is what .text means: the text blocks of a result, joined.
 func textOf(reply *wire.Reply) string {
-	var texts []string
-	for _, block := range textBlocks(reply) {
-		texts = append(texts, block.Payload.Str)
-	}
-	return strings.Join(texts, "\n")
+	return strings.Join(xslices.Map(textBlocks(reply), func(block wire.Block) string { return block.Payload.Str }), "\n")
 }
 
 func textBlocks(reply *wire.Reply) []wire.Block {

@@ -30,8 +30,11 @@ func matchMembers(entries []*entry, wanted gjson.Result) (changes []change, err 
 		}
 	}
 	inherited := gjson.Parse(asJSON(merges))
-	if key, lacks := lacking(wanted, inherited); lacks {
-		return nil, fmt.Errorf("%q comes from the << on line %d, which others may share: remove it in an editor", key, merges.Content[0].Line)
+	members := wanted.Map()
+	for key := range inherited.ForEach {
+		if !members[key.Str].Exists() {
+			return nil, fmt.Errorf("%q comes from the << on line %d, which others may share: remove it in an editor", key.Str, merges.Content[0].Line)
+		}
 	}
 	given := inherited.Map()
 	for key, value := range wanted.ForEach {
@@ -52,17 +55,6 @@ func matchMembers(entries []*entry, wanted gjson.Result) (changes []change, err 
 		changes = slices.Insert(changes, place, change{old: old})
 	}
 	return changes, nil
-}
-
-// lacking returns a key of other that object does not have.
-func lacking(object, other gjson.Result) (key string, lacks bool) {
-	members := object.Map()
-	for key := range other.ForEach {
-		if !members[key.Str].Exists() {
-			return key.Str, true
-		}
-	}
-	return "", false
 }
 
 // matchItems pairs each item that is wanted with the one that it was, if any: by

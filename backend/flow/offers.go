@@ -11,6 +11,7 @@ import (
 
 	"patchbay/backend/document"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // A longer value is not written into a flow, where nobody could review it.
@@ -99,12 +100,9 @@ func rootOf(reply *wire.Reply, path string, part gjson.Result, parsed bool) stri
 }
 
 func jqPath(keys []gjson.Result) string {
-	var path strings.Builder
-	for _, key := range keys {
-		// An index has no text of its own.
-		path.WriteString(wire.PathStep(cmp.Or(key.Raw, key.String())))
-	}
-	return path.String()
+	// An index has no text of its own.
+	step := func(key gjson.Result) string { return wire.PathStep(cmp.Or(key.Raw, key.String())) }
+	return strings.Join(xslices.Map(keys, step), "")
 }
 
 // literalOf spells a value as the server did, or gives "" if it is too long.

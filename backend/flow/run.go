@@ -13,6 +13,7 @@ import (
 
 	"patchbay/backend/jq"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Caller makes a flow's calls.
@@ -185,11 +186,7 @@ func (r *runner) repeat(ctx context.Context, step *Step) error {
 		return Problems{{step.Each.Line, step.Each.Source + " is missing (null)"}}
 	}
 	if len(items) == 1 && items[0][0] == '[' {
-		list := gjson.Parse(items[0]).Array()
-		items = items[:0]
-		for _, item := range list {
-			items = append(items, item.Raw)
-		}
+		items = xslices.Map(gjson.Parse(items[0]).Array(), func(item gjson.Result) string { return item.Raw })
 	}
 	outer, gathered := r.variables, map[string][]string{}
 	previous, replies := r.input, r.replies

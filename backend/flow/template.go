@@ -73,7 +73,7 @@ func (h *hole) split(text string, line int) error {
 		for end, tries := -1, 0; expression == nil; tries++ {
 			next := strings.Index(rest[end+1:], closing)
 			if next < 0 || tries == mostTries {
-				return errors.Join(first, map[bool]error{true: errors.New("${{ has no closing }}")}[first == nil])
+				return cmp.Or(first, errors.New("${{ has no closing }}"))
 			}
 			end += 1 + next
 			var err error
