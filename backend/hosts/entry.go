@@ -10,6 +10,7 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // The names that hosts give each setting, the most common first.
@@ -17,10 +18,6 @@ var (
 	commandNames = []string{"command.path", "command", "cmd"}
 	urlNames     = []string{"httpUrl", "url", "serverUrl", "uri", "baseUrl"}
 	typeNames    = []string{"type", "transportType", "transport"}
-	oauthNames   = map[string][]string{
-		"id": {"clientId", "client_id", "CLIENT_ID"}, "secret": {"clientSecret", "client_secret", "CLIENT_SECRET"},
-		"port": {"callbackPort", "callback_port"},
-	}
 	// Only hosts that count "timeout" in seconds have these.
 	secondsHosts = []string{"autoApprove", "alwaysAllow", "transportType", "disabled", "cmd", "uri"}
 	geminiNames  = []string{"httpUrl", "trust", "includeTools", "excludeTools"}
@@ -55,12 +52,7 @@ func text(value gjson.Result) string {
 	return value.Raw
 }
 
-func texts(list gjson.Result) (all []string) {
-	for _, item := range list.Array() {
-		all = append(all, text(item))
-	}
-	return all
-}
+func texts(list gjson.Result) []string { return xslices.Map(list.Array(), text) }
 
 // pairs reads a map, or a list of names and values.
 func pairs(value gjson.Result) (all []config.Pair) {
@@ -141,12 +133,13 @@ func (e *Entry) readRemote(s settings, address, kind string) {
 	}
 	auth := settings{s.get("oauth", "auth")}
 	server.OAuth = config.OAuth{
-		ClientID: auth.get(oauthNames["id"]...).Str, ClientSecret: auth.get(oauthNames["secret"]...).Str,
+		ClientID:         auth.get("clientId", "client_id", "CLIENT_ID").Str,
+		ClientSecret:     auth.get("clientSecret", "client_secret", "CLIENT_SECRET").Str,
 		Scopes:           strings.Join(slices.Concat(texts(auth.get("scopes", "scope")), texts(s.get("scopes"))), " "),
 		AuthorizationURL: auth.get("authorizationUrl").Str, TokenURL: auth.get("tokenUrl").Str,
 		RedirectURI: auth.get("redirectUri", "redirect_uri").Str, Params: pairs(auth.get("authorizationParams")),
 	}
-	if port := auth.get(oauthNames["port"]...).Int(); port != 0 {
+	if port := auth.get("callbackPort", "callback_port").Int(); port != 0 {
 		server.OAuth.RedirectURI = callback(fmt.Sprint(port))
 	}
 }

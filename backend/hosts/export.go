@@ -13,6 +13,7 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Snippet is servers written for a host.
@@ -217,11 +218,7 @@ func optional(text string) string {
 }
 
 func array(texts []string) string {
-	var items []string
-	for _, text := range texts {
-		items = append(items, wire.Quote(text))
-	}
-	return strings.TrimPrefix(wire.Array(items), "[]")
+	return strings.TrimPrefix(wire.Array(xslices.Map(texts, wire.Quote)), "[]")
 }
 
 func object(pairs []config.Pair) string {

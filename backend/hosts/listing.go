@@ -126,7 +126,7 @@ func declareVariables(server *config.Server, holder gjson.Result) {
 
 func declare(server *config.Server, name string, declared gjson.Result) {
 	description := declared.Get("description").Str
-	if choices := texts(declared.Get("choices")); choices != nil {
+	if choices := texts(declared.Get("choices")); len(choices) > 0 {
 		description = strings.TrimSpace(description + " One of: " + strings.Join(choices, ", "))
 	}
 	input := config.Input{Name: name, Placeholder: "{" + name + "}", Description: description, Value: text(settings{declared}.get("value", "default"))}
