@@ -20,12 +20,9 @@ import (
 // Against compares what a server lists now with a snapshot, for the kinds that
 // the file holds. Secrets are masked on both sides.
 func (i *Inspector) Against(ctx context.Context, ref servers.Ref, snapshotPath string) ([]contract.Change, error) {
-	snapshot, _, err := registry.ReadFile(snapshotPath)
+	snapshot, err := readDefinitions(snapshotPath)
 	if err != nil {
 		return nil, err
-	}
-	if len(snapshot) == 0 {
-		return nil, registry.NotDefinitions(snapshotPath)
 	}
 	masked := func(list *registry.List) *registry.List {
 		return registry.ParseJSON(list.Kind, i.pool.Masks(ref).Mask(list.JSON()))
@@ -51,12 +48,9 @@ func FileAgainst(path, snapshotPath string) ([]contract.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	snapshot, _, err := registry.ReadFile(snapshotPath)
+	snapshot, err := readDefinitions(snapshotPath)
 	if err != nil {
 		return nil, err
-	}
-	if len(snapshot) == 0 {
-		return nil, registry.NotDefinitions(snapshotPath)
 	}
 	var changes []contract.Change
 	compared := false

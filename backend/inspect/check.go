@@ -110,16 +110,22 @@ func (i *Inspector) masked(ref servers.Ref, findings []check.Finding) []check.Fi
 
 // CheckFile returns the problems of the definitions in a snapshot or a saved list.
 func CheckFile(path string) (findings []check.Finding, err error) {
-	lists, _, err := registry.ReadFile(path)
-	if err == nil && len(lists) == 0 {
-		err = registry.NotDefinitions(path)
-	}
+	lists, err := readDefinitions(path)
 	for _, kind := range registry.Kinds {
 		if list := lists[kind]; list != nil {
 			findings = append(findings, check.Definitions(list, "")...)
 		}
 	}
 	return findings, err
+}
+
+// readDefinitions refuses a file that has no list of any kind.
+func readDefinitions(path string) (map[registry.Kind]*registry.List, error) {
+	lists, _, err := registry.ReadFile(path)
+	if err == nil && len(lists) == 0 {
+		err = registry.NotDefinitions(path)
+	}
+	return lists, err
 }
 
 // ResultProblems returns how a tool's successful result breaks the outputSchema that the tool now lists.
