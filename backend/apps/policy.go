@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // source is one origin or path. It leaves no room for a keyword, a bare scheme,
@@ -64,12 +65,6 @@ func (p policy) header() string {
 }
 
 func (p policy) granted() string {
-	list := func(sources []string) string {
-		quoted := make([]string, len(sources))
-		for i, source := range sources {
-			quoted[i] = wire.Quote(source)
-		}
-		return wire.Array(quoted)
-	}
+	list := func(sources []string) string { return wire.Array(xslices.Map(sources, wire.Quote)) }
 	return wire.Object("connectDomains", list(p.connect), "resourceDomains", list(p.resources), "baseUriDomains", list(p.bases))
 }

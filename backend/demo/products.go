@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"patchbay/backend/xslices"
 )
 
 type product struct {
@@ -72,11 +74,6 @@ func addSearchProducts(server *mcp.Server) {
 }
 
 func searchProducts(_ context.Context, _ *mcp.CallToolRequest, in search) (*mcp.CallToolResult, searchResult, error) {
-	found := []product{}
-	for _, p := range products {
-		if in.matches(p) {
-			found = append(found, p)
-		}
-	}
+	found := xslices.Filter(products, in.matches)
 	return nil, searchResult{Total: len(found), Products: found[:min(in.Limit, len(found))]}, nil
 }

@@ -20,6 +20,7 @@ import (
 	"patchbay/backend/registry"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
+	"patchbay/backend/xslices"
 )
 
 // Pool is what this package asks of the pool.
@@ -123,13 +124,8 @@ func splitSections(folder string, namespaces []codegen.Namespace, given map[stri
 		return nil, nil, reject.Invalid("the types of %s in %s cannot be kept, since %w: delete both files and generate each server again, or choose another folder",
 			strings.Join(others, ", "), folder, err)
 	}
-	for _, section := range sections {
-		if isReplaced(section.Name) {
-			replaced = append(replaced, section)
-		} else {
-			kept = append(kept, section)
-		}
-	}
+	kept = xslices.Filter(sections, func(section codegen.Section) bool { return !isReplaced(section.Name) })
+	replaced = xslices.Filter(sections, func(section codegen.Section) bool { return isReplaced(section.Name) })
 	return kept, replaced, nil
 }
 

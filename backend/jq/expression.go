@@ -93,7 +93,6 @@ func guardOrderings(node reflect.Value) {
 			query.Right, _ = gojq.Parse(".[0] " + query.Op.String() + " .[1]") // valid for each ordering
 			query.Left, query.Op = &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeFunc, Func: sides}}, gojq.OpPipe
 		}
-	default:
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/itchyny/gojq"
+
+	"patchbay/backend/xslices"
 )
 
 var assignments = []gojq.Operator{
@@ -30,22 +32,15 @@ func fieldsOf(query *gojq.Query) []string {
 	case query.Term.If != nil:
 		return fieldsOfAll(query.Term.If.Cond, query.Term.If.Then, query.Term.If.Else)
 	case query.Term.Object != nil:
-		var values []*gojq.Query
-		for _, member := range query.Term.Object.KeyVals {
-			values = append(values, member.Val)
-		}
-		return fieldsOfAll(values...)
+		return fieldsOfAll(xslices.Map(query.Term.Object.KeyVals, func(member *gojq.ObjectKeyVal) *gojq.Query { return member.Val })...)
 	case query.Term.Array != nil:
 		return fieldsOf(query.Term.Array.Query)
 	}
 	return fieldsOf(query.Term.Query)
 }
 
-func fieldsOfAll(queries ...*gojq.Query) (fields []string) {
-	for _, query := range queries {
-		fields = append(fields, fieldsOf(query)...)
-	}
-	return fields
+func fieldsOfAll(queries ...*gojq.Query) []string {
+	return slices.Concat(xslices.Map(queries, fieldsOf)...)
 }
 
 // inputFree are the functions that see their input only through their arguments, if they have any.

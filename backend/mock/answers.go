@@ -13,6 +13,7 @@ import (
 
 	"patchbay/backend/recording"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // incidental are the params that say how a call is made, and not what it asks.
@@ -83,9 +84,7 @@ func fitsMasks(recorded, given string) bool {
 	if len(parts) < 2 {
 		return false
 	}
-	for i, part := range parts {
-		parts[i] = regexp.QuoteMeta(part)
-	}
+	parts = xslices.Map(parts, regexp.QuoteMeta)
 	fits, _ := regexp.MatchString("(?s)^"+strings.Join(parts, ".+")+"$", given) // what cannot be compiled fits nothing
 	return fits
 }

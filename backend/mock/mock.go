@@ -14,6 +14,7 @@ import (
 
 	"patchbay/backend/recording"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 const (
@@ -33,10 +34,7 @@ type Mock struct {
 
 // New readies the named server, which may be "" if the recording has only one.
 func New(from *recording.Recording, name string) (*Mock, error) {
-	var names []string
-	for _, server := range from.Servers {
-		names = append(names, server.Name)
-	}
+	names := xslices.Map(from.Servers, func(server *recording.Server) string { return server.Name })
 	at := slices.Index(names, name)
 	switch {
 	case len(names) == 0:
@@ -96,10 +94,8 @@ func refusal(code int, message, data string) reply {
 }
 
 func revisions() string {
-	var quoted []string
-	for _, revision := range slices.Backward(wire.Revisions) {
-		quoted = append(quoted, wire.Quote(revision))
-	}
+	quoted := xslices.Map(wire.Revisions, wire.Quote)
+	slices.Reverse(quoted)
 	return wire.Array(quoted)
 }
 

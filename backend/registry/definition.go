@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Kind is a kind of thing that a server lists.
@@ -83,17 +84,13 @@ func (l *List) Find(name string) *Definition {
 
 // JSON returns the entries as an array, each as it was sent.
 func (l *List) JSON() string {
-	entries := make([]string, len(l.Definitions))
-	for i, definition := range l.Definitions {
-		entries[i] = definition.Raw
-	}
-	return wire.Array(entries)
+	return wire.Array(xslices.Map(l.Definitions, func(d *Definition) string { return d.Raw }))
 }
 
 func parseDefinition(kind Kind, entry gjson.Result) *Definition {
 	definition := &Definition{Kind: kind, Raw: entry.Raw}
 	var name, title, annotations, input gjson.Result
-	entry.ForEach(func(key, value gjson.Result) bool {
+	for key, value := range entry.ForEach {
 		switch key.Str {
 		case "name":
 			name = value
@@ -112,8 +109,7 @@ func parseDefinition(kind Kind, entry gjson.Result) *Definition {
 				definition.TaskSupport = support
 			}
 		}
-		return true
-	})
+	}
 	definition.Name = name.Str
 	switch kind {
 	case Tool:

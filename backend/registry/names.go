@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"patchbay/backend/xslices"
 )
 
 // reserved has JavaScript's own words, and members that every object has or
@@ -60,10 +62,7 @@ func (f Function) FullName() string { return f.Namespace + "." + f.Method }
 // Name gives every definition a method, whatever their order, and returns them
 // sorted by it. One that was given before stays; a newcomer takes the suffix.
 func Name(namespace string, definitions []*Definition, given Methods) ([]Function, Methods) {
-	functions := make([]Function, len(definitions))
-	for i, definition := range definitions {
-		functions[i] = Function{Definition: definition, Namespace: namespace}
-	}
+	functions := xslices.Map(definitions, func(d *Definition) Function { return Function{Definition: d, Namespace: namespace} })
 	slices.SortFunc(functions, func(a, b Function) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Raw, b.Raw)) })
 	methods, earlier := Methods{}, map[string][]string{}
 	for _, method := range slices.Sorted(maps.Keys(given)) {
