@@ -59,10 +59,9 @@ func buildArguments(base string, assignments []assignment, shape *schema.Shape) 
 		if !parsed.IsObject() {
 			return "", errors.New("--args must be an object to be combined with key=text or key:=json")
 		}
-		parsed.ForEach(func(key, value gjson.Result) bool {
+		for key, value := range parsed.ForEach {
 			arguments = append(arguments, member{key.Str, key.Raw, value.Raw})
-			return true
-		})
+		}
 	}
 	if shape != nil {
 		shape = narrowed(shape, arguments, assignments)
@@ -114,9 +113,5 @@ func (o *object) set(key, value string) {
 }
 
 func (o *object) json() string {
-	members := make([]string, len(*o))
-	for at, m := range *o {
-		members[at] = m.keyJSON + ":" + m.valueJSON
-	}
-	return "{" + strings.Join(members, ",") + "}"
+	return "{" + strings.Join(each(*o, func(m member) string { return m.keyJSON + ":" + m.valueJSON }), ",") + "}"
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"patchbay/backend/check"
 	"patchbay/backend/contract"
 	"patchbay/backend/wire"
@@ -80,12 +82,7 @@ func (a *app) printCheck(report checkReport) {
 }
 
 func (r checkReport) summary() string {
-	count := func(n int, noun string) string {
-		if n != 1 {
-			noun += "s"
-		}
-		return fmt.Sprintf("%d %s", n, noun)
-	}
+	count := func(n int, noun string) string { return fmt.Sprintf("%d %s", n, english.PluralWord(n, noun, "")) }
 	summary := count(check.Count(r.findings, check.Error), "error") + ", " + count(check.Count(r.findings, check.Warning), "warning")
 	if r.compared {
 		summary += fmt.Sprintf(", %s (%d breaking)", count(len(r.changes), "change"), contract.Count(r.changes, contract.Breaking))

@@ -13,6 +13,7 @@ import (
 
 	"patchbay/backend/core"
 	"patchbay/backend/platform"
+	"patchbay/backend/servers"
 )
 
 // app is the streams that every command shares.
@@ -61,6 +62,23 @@ func (a *app) withCore(ctx context.Context, options core.Options, use func(*core
 		a.notices.warn(closeErr.Error())
 	}
 	return err
+}
+
+// onCore returns the RunE of a command that works on the data folder and connects to no server.
+func (a *app) onCore(use func(ctx context.Context, c *core.Core, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return use(cmd.Context(), c, args) })
+	}
+}
+
+// onServer completes a command whose one operand is SERVER.
+func (a *app) onServer(cmd *cobra.Command, via *connection, use func(ctx context.Context, c *core.Core, server servers.Ref) error) *cobra.Command {
+	cmd.Args, cmd.ValidArgsFunction = operands(1, "SERVER"), completeServer
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return a.withServer(cmd.Context(), args[0], via, func(c *core.Core, server servers.Ref) error { return use(cmd.Context(), c, server) })
+	}
+	via.register(cmd)
+	return cmd
 }
 
 // operands checks that a command has at least the required operands and, unless most is negative, at most that many.

@@ -17,10 +17,15 @@ import (
 type candidate struct{ word, description string }
 
 // completeServer offers the saved servers as the first operand.
-func completeServer(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func completeServer(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
+	return completeServers(cmd, args, typed)
+}
+
+// completeServers offers them as any operand.
+func completeServers(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	return complete(typed, func(c *core.Core) []candidate {
 		saved, _ := c.Roster.List()
 		return each(saved, func(server roster.Server) candidate {

@@ -6,6 +6,7 @@ import (
 
 	"patchbay/backend/check"
 	"patchbay/backend/contract"
+	"patchbay/backend/xslices"
 )
 
 // printChanges prints a line for each change, and under it what was and what is.
@@ -27,17 +28,9 @@ func (o *output) printChanges(changes []contract.Change) {
 
 // visibleLine is escapeLine that also names the characters that would not show.
 func visibleLine(text string) string {
-	hidden := map[rune]bool{}
-	for _, r := range check.Invisible(text) {
-		hidden[r] = true
+	var names []string
+	for _, r := range xslices.Unique(check.Invisible(text)) {
+		names = append(names, string(r), fmt.Sprintf("<%U>", r))
 	}
-	var line strings.Builder
-	for _, r := range text {
-		if hidden[r] {
-			fmt.Fprintf(&line, "<%U>", r)
-		} else {
-			line.WriteRune(r)
-		}
-	}
-	return escapeLine(line.String())
+	return escapeLine(strings.NewReplacer(names...).Replace(text))
 }

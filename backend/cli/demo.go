@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"context"
 	"errors"
+	"net"
 
 	"github.com/spf13/cobra"
 
@@ -30,15 +32,11 @@ func newDemoCommand(a *app) *cobra.Command {
 				}
 				return demo.ServeStdio(cmd.Context())
 			}
-			listener, err := demo.Listen(cmd.Context(), address)
+			listener, url, err := a.listen(cmd.Context(), address, "/mcp")
 			if err != nil {
 				return err
 			}
-			url, handler := "http://"+listener.Addr().String()+"/mcp", demo.Handler()
-			a.out.text(url)
-			if err := a.out.flush(); err != nil {
-				return err
-			}
+			handler := demo.Handler()
 			if guarded {
 				handler = demo.WithOAuth(handler)
 				a.notices.printf(dim, "Sign in with:     patchbay login %s", url)
@@ -51,4 +49,15 @@ func newDemoCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&address, "listen", "", "serve Streamable HTTP on this loopback `ADDR` and print the URL; port 0 picks a free one")
 	cmd.Flags().BoolVar(&guarded, "oauth", false, "ask for a sign-in, at an authorization server of its own that needs no account")
 	return cmd
+}
+
+// listen opens a loopback address, and prints the URL of a path there.
+func (a *app) listen(ctx context.Context, address, path string) (listener net.Listener, url string, err error) {
+	listener, err = demo.Listen(ctx, address)
+	if err != nil {
+		return nil, "", err
+	}
+	url = "http://" + listener.Addr().String() + path
+	a.out.text(url)
+	return listener, url, a.out.flush()
 }

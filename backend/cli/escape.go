@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"patchbay/backend/wire"
@@ -26,11 +27,8 @@ func withMargin(text string) string {
 func firstLine(text string, limit int) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	line = strings.TrimSpace(line)
-	count := 0
-	for at := range line {
-		if count++; count > limit {
-			return line[:at] + "…"
-		}
+	if start := fmt.Sprintf("%.*s", limit, line); start != line {
+		return start + "…"
 	}
 	return line
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
+	"patchbay/backend/hosts"
 	"patchbay/backend/roster"
 )
 
@@ -18,9 +19,7 @@ func newExportCommand(a *app) *cobra.Command {
 		Example: `  patchbay export tracker --host vscode
   patchbay export --host claude-code > .mcp.json`,
 		DisableFlagsInUseLine: true,
-		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-			return completeServer(cmd, nil, typed)
-		},
+		ValidArgsFunction:     completeServers,
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if host == "" {
 				return usageError(cmd, errors.New("missing --host"))
@@ -39,10 +38,7 @@ func newExportCommand(a *app) *cobra.Command {
 			})
 		},
 	}
-	var ids []string
-	for _, known := range roster.ExportHosts() {
-		ids = append(ids, known.ID)
-	}
+	ids := each(roster.ExportHosts(), func(known hosts.Host) string { return known.ID })
 	addChoice(cmd, &host, "host", "the `HOST` to write for", ids)
 	return cmd
 }

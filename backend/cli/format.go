@@ -12,12 +12,12 @@ import (
 // format is the pair of flags that ask for JSON in place of text.
 type format struct {
 	asJSON bool
-	filter filterFlag
+	filter string
 }
 
 func (f *format) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
-	cmd.Flags().Var(&f.filter, "jq", "filter the JSON through a jq `EXPR`; strings print without quotes")
+	cmd.Flags().Func("jq", "filter the JSON through a jq `EXPR`; strings print without quotes", f.setFilter)
 }
 
 func (f *format) wanted() bool { return f.asJSON || f.filter != "" }
@@ -27,7 +27,7 @@ func (f *format) print(ctx context.Context, out *output, body string) error {
 		out.json(body)
 		return nil
 	}
-	values, err := jq.Print(ctx, string(f.filter), body)
+	values, err := jq.Print(ctx, f.filter, body)
 	if err != nil {
 		return fmt.Errorf("--jq: %w", err)
 	}
@@ -41,13 +41,8 @@ func (f *format) print(ctx context.Context, out *output, body string) error {
 	return nil
 }
 
-// filterFlag is checked as it is parsed, so that a typo never costs a tool call.
-type filterFlag string
-
-func (f *filterFlag) String() string { return string(*f) }
-func (f *filterFlag) Type() string   { return "string" }
-
-func (f *filterFlag) Set(expr string) error {
-	*f = filterFlag(expr)
+// setFilter checks the expression as the flag is parsed, so that a typo never costs a tool call.
+func (f *format) setFilter(expr string) error {
+	f.filter = expr
 	return jq.Check(expr)
 }

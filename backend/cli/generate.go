@@ -15,25 +15,18 @@ import (
 )
 
 func newSnapshotCommand(a *app) *cobra.Command {
-	var via connection
 	var as format
-	cmd := &cobra.Command{
-		Use:               "snapshot SERVER",
-		Short:             "Print a server's definitions in a stable form, for git",
-		Example:           "  patchbay snapshot demo > demo.json\n  patchbay generate --from demo.json --out src/tools",
-		Args:              operands(1, "SERVER"),
-		ValidArgsFunction: completeServer,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withServer(cmd.Context(), args[0], &via, func(c *core.Core, server servers.Ref) error {
-				snapshot, err := c.Inspect.Snapshot(cmd.Context(), server)
-				if err != nil {
-					return err
-				}
-				return as.print(cmd.Context(), a.out, snapshot)
-			})
-		},
-	}
-	via.register(cmd)
+	cmd := a.onServer(&cobra.Command{
+		Use:     "snapshot SERVER",
+		Short:   "Print a server's definitions in a stable form, for git",
+		Example: "  patchbay snapshot demo > demo.json\n  patchbay generate --from demo.json --out src/tools",
+	}, &connection{}, func(ctx context.Context, c *core.Core, server servers.Ref) error {
+		snapshot, err := c.Inspect.Snapshot(ctx, server)
+		if err != nil {
+			return err
+		}
+		return as.print(ctx, a.out, snapshot)
+	})
 	as.register(cmd)
 	return cmd
 }
@@ -55,9 +48,7 @@ each method with its tool when the server's list changes.`,
 		Example: `  patchbay generate demo --out src/tools
   patchbay generate demo --out src/tools --check
   patchbay generate --from demo.json --out src/shop --namespace shop --only '*_order'`,
-		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-			return completeServer(cmd, nil, typed)
-		},
+		ValidArgsFunction: completeServers,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case (len(args) == 0) == (len(from) == 0):

@@ -28,20 +28,16 @@ func newHistoryCommand(a *app) *cobra.Command {
   patchbay history show 12`,
 		Args:              operands(1),
 		ValidArgsFunction: completeServer,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := checkLimit(cmd, filter.Limit); err != nil {
-				return err
+		PreRunE:           func(cmd *cobra.Command, _ []string) error { return checkLimit(cmd, filter.Limit) },
+		RunE: a.onCore(func(ctx context.Context, c *core.Core, args []string) error {
+			if len(args) == 1 {
+				filter.Server = historyName(c, args[0])
 			}
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
-				if len(args) == 1 {
-					filter.Server = historyName(c, args[0])
-				}
-				if filter.Search != "" {
-					c.History.Index(cmd.Context())
-				}
-				return a.listCalls(cmd.Context(), c, filter, as)
-			})
-		},
+			if filter.Search != "" {
+				c.History.Index(ctx)
+			}
+			return a.listCalls(ctx, c, filter, as)
+		}),
 	}
 	cmd.Flags().IntVar(&filter.Limit, "limit", 50, "list the latest `N` calls")
 	registerHistoryFilter(cmd, &filter)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -68,9 +69,7 @@ func (a *app) showCall(ctx context.Context, c *core.Core, id int64, as format, r
 	if as.wanted() {
 		var failure []byte
 		if call.Failure != nil {
-			if failure, err = json.Marshal(call.Failure); err != nil {
-				return err
-			}
+			failure, _ = json.Marshal(call.Failure) // texts, numbers and flags always encode
 		}
 		return as.print(ctx, a.out, callJSON(call.Call, "failure", string(failure), "load", loadJSON(0, report), "frames", wire.Array(each(frames, frameJSON))))
 	}
@@ -89,16 +88,11 @@ func (a *app) showCall(ctx context.Context, c *core.Core, id int64, as format, r
 }
 
 func frameJSON(frame wire.Frame) string {
-	key, body := "text", ""
-	switch frame.Kind {
-	case wire.Request, wire.Notification, wire.Result, wire.Error:
-		// Masking a secret that holds quotes or brackets can leave text that is no longer JSON.
-		if wire.CheckJSON(frame.Body) == nil {
-			key, body = "message", frame.Body
-		}
-	}
-	if body == "" {
-		body = wire.Quote(frame.Body)
+	key, body := "message", frame.Body
+	isMessage := slices.Contains([]wire.Kind{wire.Request, wire.Notification, wire.Result, wire.Error}, frame.Kind)
+	// Masking a secret that holds quotes or brackets can leave text that is no longer JSON.
+	if !isMessage || wire.CheckJSON(body) != nil {
+		key, body = "text", wire.Quote(body)
 	}
 	var callID, latency string
 	if frame.CallID != 0 {

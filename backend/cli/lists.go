@@ -46,23 +46,13 @@ var listings = []listing{{
 }}
 
 func newListCommand(a *app, l listing) *cobra.Command {
-	var via connection
 	var as format
 	var only []string
 	var cost bool
-	cmd := &cobra.Command{
-		Use:               l.name + " SERVER",
-		Short:             l.short,
-		Example:           l.example,
-		Args:              operands(1, "SERVER"),
-		ValidArgsFunction: completeServer,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withServer(cmd.Context(), args[0], &via, func(c *core.Core, server servers.Ref) error {
-				return a.list(cmd.Context(), c, server, l, as, only, cost)
-			})
-		},
-	}
-	via.register(cmd)
+	cmd := &cobra.Command{Use: l.name + " SERVER", Short: l.short, Example: l.example}
+	a.onServer(cmd, &connection{}, func(ctx context.Context, c *core.Core, server servers.Ref) error {
+		return a.list(ctx, c, server, l, as, only, cost)
+	})
 	as.register(cmd)
 	if l.kinds[0] == registry.Tool {
 		addOnlyFlag(cmd, &only)

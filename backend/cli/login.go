@@ -10,16 +10,6 @@ import (
 	"patchbay/backend/servers"
 )
 
-// onServer completes a command whose one operand is SERVER.
-func (a *app) onServer(cmd *cobra.Command, via *connection, use func(ctx context.Context, c *core.Core, server servers.Ref) error) *cobra.Command {
-	cmd.Args, cmd.ValidArgsFunction = operands(1, "SERVER"), completeServer
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.withServer(cmd.Context(), args[0], via, func(c *core.Core, server servers.Ref) error { return use(cmd.Context(), c, server) })
-	}
-	via.register(cmd)
-	return cmd
-}
-
 func newLoginCommand(a *app) *cobra.Command {
 	cmd := a.onServer(&cobra.Command{
 		Use:   "login SERVER",

@@ -75,13 +75,7 @@ func (o *output) table(header []string, rows [][]string) {
 	_ = columns.Flush()
 }
 
-func tabSeparated(cells []string) string {
-	escaped := make([]string, len(cells))
-	for i, cell := range cells {
-		escaped[i] = escapeLine(cell)
-	}
-	return strings.Join(escaped, "\t")
-}
+func tabSeparated(cells []string) string { return strings.Join(each(cells, escapeLine), "\t") }
 
 // stillRead flushes, and reports whether anyone is there to read more. Main reports a failure.
 func (o *output) stillRead() bool { return o.w.Flush() == nil }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
@@ -17,18 +19,16 @@ func newHistoryExportCommand(a *app) *cobra.Command {
 		Example:           "  patchbay history export demo > demo.jsonl",
 		Args:              operands(1),
 		ValidArgsFunction: completeServer,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
-				server := ""
-				if len(args) == 1 {
-					server = historyName(c, args[0])
-				}
-				if _, err := c.History.Export(cmd.Context(), textWriter{a.out}, server); a.out.stillRead() {
-					return err
-				}
-				return nil
-			})
-		},
+		RunE: a.onCore(func(ctx context.Context, c *core.Core, args []string) error {
+			server := ""
+			if len(args) == 1 {
+				server = historyName(c, args[0])
+			}
+			if _, err := c.History.Export(ctx, textWriter{a.out}, server); a.out.stillRead() {
+				return err
+			}
+			return nil
+		}),
 	}
 }
 
@@ -47,18 +47,16 @@ func newHistoryOpenCommand(a *app) *cobra.Command {
 		Short:   "Add the calls of a recording to the history, and list them",
 		Example: "  patchbay history open bug.jsonl",
 		Args:    operands(1, "FILE"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
-				calls, err := c.History.OpenRecording(args[0])
-				if err != nil {
-					return err
-				} else if as.wanted() {
-					return as.print(cmd.Context(), a.out, wire.Array(each(calls, func(call wire.Call) string { return callJSON(call) })))
-				}
-				a.out.table(callHeader, each(calls, callRow))
-				return nil
-			})
-		},
+		RunE: a.onCore(func(ctx context.Context, c *core.Core, args []string) error {
+			calls, err := c.History.OpenRecording(args[0])
+			if err != nil {
+				return err
+			} else if as.wanted() {
+				return as.print(ctx, a.out, wire.Array(each(calls, func(call wire.Call) string { return callJSON(call) })))
+			}
+			a.out.table(callHeader, each(calls, callRow))
+			return nil
+		}),
 	}
 	as.register(cmd)
 	return cmd
@@ -87,12 +85,8 @@ recorded result for the same arguments, or an error that names the nearest call.
 			if !cmd.Flags().Changed("listen") {
 				return a.mockOnStdio(cmd, m)
 			}
-			listener, err := demo.Listen(cmd.Context(), address)
+			listener, _, err := a.listen(cmd.Context(), address, "/mcp")
 			if err != nil {
-				return err
-			}
-			a.out.text("http://" + listener.Addr().String() + "/mcp")
-			if err := a.out.flush(); err != nil {
 				return err
 			}
 			return demo.Serve(cmd.Context(), listener, demo.OnlyLocal(m.ServeHTTP))

@@ -15,14 +15,12 @@ func newRemoveCommand(a *app) *cobra.Command {
 		Example:           "  patchbay remove files",
 		Args:              operands(1, "NAME"),
 		ValidArgsFunction: completeServer,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return a.remove(cmd.Context(), c, args[0]) })
-		},
+		RunE:              a.onCore(a.remove),
 	}
 }
 
-func (a *app) remove(ctx context.Context, c *core.Core, name string) error {
-	released, err := c.Roster.Remove(ctx, name)
+func (a *app) remove(ctx context.Context, c *core.Core, args []string) error {
+	released, err := c.Roster.Remove(ctx, args[0])
 	if err != nil {
 		return err
 	}

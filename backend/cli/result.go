@@ -42,19 +42,12 @@ func (a *app) printReply(ctx context.Context, result pool.Result, as format, sho
 	return errRefused
 }
 
-func structuredContent(result pool.Result) string {
-	if result.Reply == nil {
-		return ""
-	}
-	return result.Reply.Member("structuredContent").Raw
-}
-
 // checkResult warns of each way in which a successful result breaks its outputSchema.
 func (n *notices) checkResult(outputSchema string, result pool.Result) {
-	if result.Outcome != wire.OK {
+	if result.Outcome != wire.OK || result.Reply == nil {
 		return
 	}
-	for _, problem := range schema.ValidateResult(outputSchema, structuredContent(result)) {
+	for _, problem := range schema.ValidateResult(outputSchema, result.Reply.Member("structuredContent").Raw) {
 		where := ""
 		if problem.Pointer != "" {
 			where = " at " + escapeLine(problem.Pointer)

@@ -103,7 +103,6 @@ func (a *app) listMarks(ctx context.Context, c *core.Core, server servers.Ref, o
 	}
 	if len(rows) == 0 {
 		a.notices.printf(dim, "No name is marked.")
-		return nil
 	}
 	a.out.table([]string{"TOOL", "NAME", "MARK"}, rows)
 	return nil

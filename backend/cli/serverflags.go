@@ -54,26 +54,17 @@ func (f *serverFlags) registerLimits(cmd *cobra.Command) {
 	addChoice(cmd, &f.server.Protocol, "protocol", "accept only this `REVISION`", wire.Revisions)
 }
 
-// choiceFlag is checked as it is parsed, so that a typo starts no server.
-type choiceFlag struct {
-	value   *string
-	choices []string
-}
-
+// addChoice adds a flag that is checked as it is parsed, so that a typo starts no server.
 func addChoice(cmd *cobra.Command, value *string, name, usage string, choices []string) {
-	cmd.Flags().Var(choiceFlag{value, choices}, name, usage+": "+strings.Join(choices, ", "))
+	listed := strings.Join(choices, ", ")
+	cmd.Flags().Func(name, usage+": "+listed, func(text string) error {
+		if !slices.Contains(choices, text) {
+			return fmt.Errorf("give one of %s", listed)
+		}
+		*value = text
+		return nil
+	})
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-}
-
-func (c choiceFlag) Type() string   { return "string" }
-func (c choiceFlag) String() string { return *c.value }
-
-func (c choiceFlag) Set(text string) error {
-	if !slices.Contains(c.choices, text) {
-		return fmt.Errorf("give one of %s", strings.Join(c.choices, ", "))
-	}
-	*c.value = text
-	return nil
 }
 
 func (f *serverFlags) settings() (config.Server, error) {
@@ -124,12 +115,7 @@ type timeoutFlag int64
 
 func (t *timeoutFlag) Type() string { return "duration" }
 
-func (t *timeoutFlag) String() string {
-	if *t == 0 {
-		return ""
-	}
-	return (time.Duration(*t) * time.Millisecond).String()
-}
+func (t *timeoutFlag) String() string { return "" } // the help shows no default
 
 func (t *timeoutFlag) Set(text string) error {
 	duration, err := time.ParseDuration(text)

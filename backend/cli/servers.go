@@ -12,6 +12,7 @@ import (
 	"patchbay/backend/roster"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 func newServersCommand(a *app) *cobra.Command {
@@ -25,9 +26,7 @@ func newServersCommand(a *app) *cobra.Command {
   patchbay servers --jq '.[].name'`,
 		Args:              operands(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return a.listServers(cmd.Context(), c, path, as) })
-		},
+		RunE:              a.onCore(func(ctx context.Context, c *core.Core, _ []string) error { return a.listServers(ctx, c, path, as) }),
 	}
 	addConfigFlag(cmd, &path)
 	as.register(cmd)
@@ -109,10 +108,4 @@ func pairsJSON(pairs []config.Pair) string {
 	return members.json()
 }
 
-func each[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
+func each[T, U any](items []T, convert func(T) U) []U { return xslices.Map(items, convert) }

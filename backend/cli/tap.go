@@ -67,15 +67,11 @@ func (a *app) tapURL(ctx context.Context, options core.Options, server config.Se
 	if err != nil {
 		return err
 	}
-	listener, err := demo.Listen(ctx, address)
+	listener, _, err := a.listen(ctx, address, target.EscapedPath())
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	a.out.text("http://" + listener.Addr().String() + target.EscapedPath())
-	if err := a.out.flush(); err != nil {
-		return err
-	}
 	a.tapping(options, server, func(recorder *tap.Recorder) {
 		proxy, proxyErr := recorder.Proxy(server)
 		if err = proxyErr; err == nil {

@@ -26,15 +26,11 @@ Each frame gets one line; --json has the whole of each.`,
   patchbay wire demo --search initialize --json`,
 		Args:              operands(1, "SERVER"),
 		ValidArgsFunction: completeServer,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := checkLimit(cmd, filter.Count); err != nil {
-				return err
-			}
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
-				filter.Server = historyName(c, args[0])
-				return a.listFrames(cmd.Context(), c, filter, as)
-			})
-		},
+		PreRunE:           func(cmd *cobra.Command, _ []string) error { return checkLimit(cmd, filter.Count) },
+		RunE: a.onCore(func(ctx context.Context, c *core.Core, args []string) error {
+			filter.Server = historyName(c, args[0])
+			return a.listFrames(ctx, c, filter, as)
+		}),
 	}
 	cmd.Flags().IntVar(&filter.Count, "limit", 100, "print the latest `N` frames")
 	cmd.Flags().StringVar(&filter.Search, "search", "", "only frames with this `TEXT` in the method or the body")
