@@ -104,15 +104,6 @@ func (a *API) Layout() (string, error) { return a.core.Drafts.Layout() }
 // SaveLayout stores the page's tabs and splits.
 func (a *API) SaveLayout(layout string) error { return a.core.Drafts.SaveLayout(layout) }
 
-// mapped converts a list, and never returns nil, which would arrive as null.
-func mapped[From, To any](list []From, convert func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
 func notNil[T any](list []T) []T { return append([]T{}, list...) }
 
 // pageOf returns those of count items, from a position on, that a list has.

@@ -13,6 +13,7 @@ import (
 	"patchbay/backend/tokens"
 	"patchbay/backend/viewer"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 const (
@@ -90,7 +91,7 @@ func (a *API) Catalog(server string) (Catalog, error) {
 			catalog.ToolsIncomplete = list.Partial
 		}
 		catalog.Warnings = append(catalog.Warnings, list.Warnings...)
-		catalog.Entries = append(catalog.Entries, mapped(list.Definitions, func(d *registry.Definition) Entry {
+		catalog.Entries = append(catalog.Entries, xslices.Map(list.Definitions, func(d *registry.Definition) Entry {
 			return Entry{
 				Kind: kind, Name: d.Name, Label: wire.Clip(d.Label, longestLabel),
 				ReadOnly: d.ReadOnly, Destructive: d.Destructive, Flagged: len(d.Problems) > 0, Rejected: d.Rejected,
@@ -109,7 +110,7 @@ func (a *API) Nodes(server string, names []string) ([]ToolNode, error) {
 			nodes = append(nodes, ToolNode{
 				Name: d.Name, Label: wire.Clip(d.Label, longestLabel), Description: wire.Clip(d.Description, longestLabel),
 				ReadOnly: d.ReadOnly, Destructive: d.Destructive, Inputs: ports(d.InputSchema),
-				Outputs: mapped(ports(d.OutputSchema), func(port schema.Port) Output { return Output{port, flow.FieldExpression(port.Name)} }),
+				Outputs: xslices.Map(ports(d.OutputSchema), func(port schema.Port) Output { return Output{port, flow.FieldExpression(port.Name)} }),
 			})
 		}
 	}

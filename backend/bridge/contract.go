@@ -5,6 +5,7 @@ import (
 	"patchbay/backend/diff"
 	"patchbay/backend/registry"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // ContractChanges counts a server's latest changes, and has the first of them.
@@ -35,7 +36,7 @@ func (a *API) Changes(server string, rows int) (ContractChanges, error) {
 	return ContractChanges{
 		At: latest.At.UnixMilli(), Breaking: contract.Count(changes, contract.Breaking),
 		Descriptions: contract.Count(changes, contract.Description), Compatible: contract.Count(changes, contract.Compatible),
-		Rows: mapped(pageOf(changes, 0, rows), contractChange),
+		Rows: xslices.Map(pageOf(changes, 0, rows), contractChange),
 	}, err
 }
 

@@ -11,6 +11,7 @@ import (
 	"patchbay/backend/flowrun"
 	"patchbay/backend/servers"
 	"patchbay/backend/viewer"
+	"patchbay/backend/xslices"
 )
 
 // FlowList is the folder of flows and its files.
@@ -67,7 +68,7 @@ func (a *API) Flows() (list FlowList, err error) {
 		return list, err
 	}
 	paths, err := a.core.FlowFiles.Paths()
-	list.Flows = mapped(paths, func(path string) FlowEntry {
+	list.Flows = xslices.Map(paths, func(path string) FlowEntry {
 		name, _ := filepath.Rel(list.Folder, path) // it was found there
 		return FlowEntry{Path: path, Name: strings.TrimSuffix(filepath.ToSlash(name), flow.Suffix)}
 	})
@@ -97,20 +98,20 @@ func (a *API) Flow(path string) (FlowView, error) {
 	if file.Flow == nil {
 		return view, nil
 	}
-	view.Edges, view.Missing = notNil(file.Flow.Edges()), mapped(a.core.FlowFiles.MissingVars(file), func(v flow.Var) string { return v.Name })
-	view.Steps = mapped(file.Flow.Steps, func(step *flow.Step) StepView { return stepView(file, step) })
+	view.Edges, view.Missing = notNil(file.Flow.Edges()), xslices.Map(a.core.FlowFiles.MissingVars(file), func(v flow.Var) string { return v.Name })
+	view.Steps = xslices.Map(file.Flow.Steps, func(step *flow.Step) StepView { return stepView(file, step) })
 	for i, step := range a.core.FlowFiles.Outline(path, file.Text).Steps {
 		view.Steps[i].Key = step.Key
 	}
-	view.Unapproved = mapped(a.core.FlowFiles.Unapproved(file), func(ref servers.Ref) OwnServer { return OwnServer{ref.Written(), ref.Written().Target()} })
+	view.Unapproved = xslices.Map(a.core.FlowFiles.Unapproved(file), func(ref servers.Ref) OwnServer { return OwnServer{ref.Written(), ref.Written().Target()} })
 	return view, nil
 }
 
 func stepView(file *flowfile.File, step *flow.Step) StepView {
 	view := StepView{
 		ID: step.ID, Line: step.Line, Server: step.Server, Peer: file.Servers[step.Server].String(), Action: step.Action, Name: step.Name.Text(), Args: "{}",
-		Expect:   mapped(step.Expect, func(expr flow.Expr) string { return expr.Source }),
-		Captures: mapped(step.Captures, func(capture flow.Capture) config.Pair { return config.Pair{Name: capture.Name, Value: capture.Source} }),
+		Expect:   xslices.Map(step.Expect, func(expr flow.Expr) string { return expr.Source }),
+		Captures: xslices.Map(step.Captures, func(capture flow.Capture) config.Pair { return config.Pair{Name: capture.Name, Value: capture.Source} }),
 		Control:  notNil(step.Control()),
 	}
 	if step.Args != nil {

@@ -3,12 +3,13 @@ package bridge
 import (
 	"patchbay/backend/codegen"
 	"patchbay/backend/viewer"
+	"patchbay/backend/xslices"
 )
 
 // GeneratedFiles returns a source for each file of a server's types.
 func (a *API) GeneratedFiles(server string) ([]viewer.Source, error) {
 	files, err := a.core.Generate.ForServer(a.ctx, a.server(server), "")
-	return mapped(files, func(file codegen.File) viewer.Source {
+	return xslices.Map(files, func(file codegen.File) viewer.Source {
 		return viewer.Source{Server: server, Generated: file.Name, Revision: checksum(file.Text)}
 	}), err
 }

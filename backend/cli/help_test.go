@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"patchbay/backend/xslices"
+
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -52,7 +54,7 @@ func invocations(t *testing.T, script string) (all [][]string) {
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.CallExpr); ok {
-			words := each(call.Args, func(word *syntax.Word) string {
+			words := xslices.Map(call.Args, func(word *syntax.Word) string {
 				return strings.Trim(script[word.Pos().Offset():word.End().Offset()], `'"`)
 			})
 			if slices.Index(words, "patchbay") == 0 {

@@ -14,6 +14,7 @@ import (
 	"patchbay/backend/core"
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 func newHistoryCommand(a *app) *cobra.Command {
@@ -28,20 +29,16 @@ func newHistoryCommand(a *app) *cobra.Command {
   patchbay history show 12`,
 		Args:              operands(1),
 		ValidArgsFunction: completeServer,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := checkLimit(cmd, filter.Limit); err != nil {
-				return err
+		PreRunE:           func(cmd *cobra.Command, _ []string) error { return checkLimit(cmd, filter.Limit) },
+		RunE: a.onCore(func(ctx context.Context, c *core.Core, args []string) error {
+			if len(args) == 1 {
+				filter.Server = historyName(c, args[0])
 			}
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
-				if len(args) == 1 {
-					filter.Server = historyName(c, args[0])
-				}
-				if filter.Search != "" {
-					c.History.Index(cmd.Context())
-				}
-				return a.listCalls(cmd.Context(), c, filter, as)
-			})
-		},
+			if filter.Search != "" {
+				c.History.Index(ctx)
+			}
+			return a.listCalls(ctx, c, filter, as)
+		}),
 	}
 	cmd.Flags().IntVar(&filter.Limit, "limit", 50, "list the latest `N` calls")
 	registerHistoryFilter(cmd, &filter)
@@ -89,14 +86,14 @@ func (a *app) listCalls(ctx context.Context, c *core.Core, filter store.Filter, 
 	}
 	slices.Reverse(calls)
 	if as.wanted() {
-		return as.print(ctx, a.out, wire.Array(each(calls, func(call wire.Call) string { return callJSON(call) })))
+		return as.print(ctx, a.out, wire.Array(xslices.Map(calls, func(call wire.Call) string { return callJSON(call) })))
 	}
 	if narrowed := filter != (store.Filter{Server: filter.Server, Limit: filter.Limit}); len(calls) == 0 && narrowed {
 		a.notices.printf(plain, "No calls match.")
 	} else if len(calls) == 0 {
 		a.notices.printf(plain, "No calls are recorded.")
 	}
-	a.out.table(callHeader, each(calls, callRow))
+	a.out.table(callHeader, xslices.Map(calls, callRow))
 	return nil
 }
 

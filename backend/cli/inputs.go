@@ -11,6 +11,7 @@ import (
 	"patchbay/backend/config"
 	"patchbay/backend/core"
 	"patchbay/backend/servers"
+	"patchbay/backend/xslices"
 )
 
 // inputFlags fill the gaps in a definition.
@@ -25,7 +26,7 @@ func (f *inputFlags) parse() ([]config.Input, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--input takes NAME=VALUE: %w", err)
 	}
-	return each(pairs, func(pair config.Pair) config.Input { return config.Input{Name: pair.Name, Value: pair.Value} }), nil
+	return xslices.Map(pairs, func(pair config.Pair) config.Input { return config.Input{Name: pair.Name, Value: pair.Value} }), nil
 }
 
 // askInputs has a person fill a server's gaps. What stays empty is for connecting to report.

@@ -13,6 +13,7 @@ import (
 	"patchbay/backend/schema"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 const descriptionWidth = 80
@@ -46,23 +47,13 @@ var listings = []listing{{
 }}
 
 func newListCommand(a *app, l listing) *cobra.Command {
-	var via connection
 	var as format
 	var only []string
 	var cost bool
-	cmd := &cobra.Command{
-		Use:               l.name + " SERVER",
-		Short:             l.short,
-		Example:           l.example,
-		Args:              operands(1, "SERVER"),
-		ValidArgsFunction: completeServer,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withServer(cmd.Context(), args[0], &via, func(c *core.Core, server servers.Ref) error {
-				return a.list(cmd.Context(), c, server, l, as, only, cost)
-			})
-		},
-	}
-	via.register(cmd)
+	cmd := &cobra.Command{Use: l.name + " SERVER", Short: l.short, Example: l.example}
+	a.onServer(cmd, &connection{}, func(ctx context.Context, c *core.Core, server servers.Ref) error {
+		return a.list(ctx, c, server, l, as, only, cost)
+	})
 	as.register(cmd)
 	if l.kinds[0] == registry.Tool {
 		addOnlyFlag(cmd, &only)
@@ -102,7 +93,7 @@ func (a *app) list(ctx context.Context, c *core.Core, server servers.Ref, l list
 	if len(definitions) == 0 {
 		a.notices.printf(plain, "The server lists no %s.", l.name)
 	}
-	a.out.table(append(slices.Clip(l.header), "DESCRIPTION"), each(definitions, func(d *registry.Definition) []string {
+	a.out.table(append(slices.Clip(l.header), "DESCRIPTION"), xslices.Map(definitions, func(d *registry.Definition) []string {
 		row := []string{d.Name, cmp.Or(l.detail(d), "-")}
 		if fullNames != nil {
 			row = append(row, fullNames[d])
@@ -129,7 +120,7 @@ func mediaType(resource *registry.Definition) string { return words(resource.Hin
 
 // argumentNames puts the optional ones in brackets.
 func argumentNames(prompt *registry.Definition) string {
-	return strings.Join(each(schema.Resolve([]byte(prompt.InputSchema)).Nodes[0].Fields, func(field schema.Field) string {
+	return strings.Join(xslices.Map(schema.Resolve([]byte(prompt.InputSchema)).Nodes[0].Fields, func(field schema.Field) string {
 		if field.Required {
 			return field.Name
 		}

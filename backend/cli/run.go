@@ -14,6 +14,7 @@ import (
 	"patchbay/backend/flowrun"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
+	"patchbay/backend/xslices"
 )
 
 type runOptions struct {
@@ -83,7 +84,7 @@ func (r *flowRunner) start(cmd *cobra.Command) error {
 	if err != nil {
 		return fmt.Errorf("--var: %w", err)
 	}
-	r.suite.Variables = each(assignments, func(given assignment) flowrun.Variable {
+	r.suite.Variables = xslices.Map(assignments, func(given assignment) flowrun.Variable {
 		return flowrun.Variable{Name: given.key, Value: given.value, IsJSON: given.isJSON}
 	})
 	if _, err := flowrun.Find(r.suite.Roots); err != nil {

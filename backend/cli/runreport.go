@@ -10,6 +10,7 @@ import (
 	"patchbay/backend/flow"
 	"patchbay/backend/flowfile"
 	"patchbay/backend/flowrun"
+	"patchbay/backend/xslices"
 )
 
 // runPrinter prints each step as it ends. Its text is escaped even in a pipe, which is often a CI log.
@@ -74,7 +75,7 @@ func elapsed(ms float64) string {
 // located lists problems as FILE:LINE: MESSAGE. Further lines get a margin, so
 // that no text of a server's can pass for a line of the report.
 func located(path string, problems flow.Problems) string {
-	return strings.Join(each(problems, func(problem flow.Problem) string {
+	return strings.Join(xslices.Map(problems, func(problem flow.Problem) string {
 		problem.Message = withMargin(problem.Message)
 		return flow.Problems{problem}.In(escapeLine(path))
 	}), "\n")

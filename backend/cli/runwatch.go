@@ -14,6 +14,7 @@ import (
 	"patchbay/backend/flowrun"
 	"patchbay/backend/registry"
 	"patchbay/backend/watch"
+	"patchbay/backend/xslices"
 )
 
 // mostDifferences bounds what one call's diff adds to a run's output.
@@ -58,7 +59,7 @@ func (r *flowRunner) watch(ctx context.Context) error {
 }
 
 func (w watchedFlows) Watching(plan watch.Plan) {
-	w.notices.printf(dim, "Watching %s", strings.Join(each(slices.Concat(plan.Paths, plan.Addresses), nearby), ", "))
+	w.notices.printf(dim, "Watching %s", strings.Join(xslices.Map(slices.Concat(plan.Paths, plan.Addresses), nearby), ", "))
 }
 
 func (w watchedFlows) Missing(path string) { w.notices.warn(nearby(path) + " does not exist") }
@@ -81,7 +82,7 @@ func (w watchedFlows) Port(address string, open bool) {
 }
 
 func (w watchedFlows) Output(paths []string) {
-	w.notices.printf(dim, "Taken for the run's output: %s. If that was you, save again after the run.", strings.Join(each(paths[:min(len(paths), mostOutputs)], nearby), ", "))
+	w.notices.printf(dim, "Taken for the run's output: %s. If that was you, save again after the run.", strings.Join(xslices.Map(paths[:min(len(paths), mostOutputs)], nearby), ", "))
 }
 
 // nearby shortens a path within the working folder.

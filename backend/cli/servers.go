@@ -12,6 +12,7 @@ import (
 	"patchbay/backend/roster"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 func newServersCommand(a *app) *cobra.Command {
@@ -25,9 +26,7 @@ func newServersCommand(a *app) *cobra.Command {
   patchbay servers --jq '.[].name'`,
 		Args:              operands(0),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return a.listServers(cmd.Context(), c, path, as) })
-		},
+		RunE:              a.onCore(func(ctx context.Context, c *core.Core, _ []string) error { return a.listServers(ctx, c, path, as) }),
 	}
 	addConfigFlag(cmd, &path)
 	as.register(cmd)
@@ -38,7 +37,7 @@ func newServersCommand(a *app) *cobra.Command {
 func (a *app) definitions(c *core.Core, path string) ([]config.Server, error) {
 	if path == "" {
 		saved, err := c.Roster.List()
-		return each(saved, func(server roster.Server) config.Server { return server.Definition }), err
+		return xslices.Map(saved, func(server roster.Server) config.Server { return server.Definition }), err
 	}
 	entries, err := c.Servers.UseConfig(path)
 	var listed []config.Server
@@ -64,12 +63,12 @@ func (a *app) listServers(ctx context.Context, c *core.Core, path string, as for
 				return err
 			}
 		}
-		return as.print(ctx, a.out, wire.Array(each(listed, serverJSON)))
+		return as.print(ctx, a.out, wire.Array(xslices.Map(listed, serverJSON)))
 	}
 	if len(listed) == 0 && path == "" {
 		a.notices.printf(plain, "No server is saved. Save one with 'patchbay add', or try 'patchbay tools demo'.")
 	}
-	a.out.table([]string{"NAME", "TRANSPORT", "TARGET"}, each(listed, func(server config.Server) []string {
+	a.out.table([]string{"NAME", "TRANSPORT", "TARGET"}, xslices.Map(listed, func(server config.Server) []string {
 		return []string{server.Name, string(server.Transport), server.Target()}
 	}))
 	return nil
@@ -90,9 +89,9 @@ func definitionJSON(s config.Server) string {
 	oauth, _ := json.Marshal(s.Clone().OAuth) // texts and a flag cannot fail
 	return wire.Object(
 		"name", name, "transport", wire.Quote(string(s.Transport)),
-		"command", wire.Quote(s.Command), "args", wire.Array(each(s.Args, wire.Quote)), "env", pairsJSON(s.Env), "cwd", wire.Quote(s.Cwd),
+		"command", wire.Quote(s.Command), "args", wire.Array(xslices.Map(s.Args, wire.Quote)), "env", pairsJSON(s.Env), "cwd", wire.Quote(s.Cwd),
 		"url", wire.Quote(s.URL), "headers", pairsJSON(s.Headers), "envFile", wire.Quote(s.EnvFile),
-		"protocol", wire.Quote(s.Protocol), "logLevel", wire.Quote(s.LogLevel), "roots", wire.Array(each(s.Roots, wire.Quote)),
+		"protocol", wire.Quote(s.Protocol), "logLevel", wire.Quote(s.LogLevel), "roots", wire.Array(xslices.Map(s.Roots, wire.Quote)),
 		"tls", wire.Object(
 			"caFile", wire.Quote(s.TLS.CAFile), "certFile", wire.Quote(s.TLS.CertFile), "keyFile", wire.Quote(s.TLS.KeyFile),
 			"skipVerify", strconv.FormatBool(s.TLS.SkipVerify),
@@ -107,12 +106,4 @@ func pairsJSON(pairs []config.Pair) string {
 		members.set(pair.Name, wire.Quote(pair.Value))
 	}
 	return members.json()
-}
-
-func each[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
 }
