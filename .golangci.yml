@@ -29,13 +29,13 @@ linters:
         linters: [staticcheck]
         text: "SA1019: .*mcp|SA1019: .*Session"
   settings:
-    # A package imports only from the layers below its own; wire, platform, reject and secret are open to all.
+    # A package imports only from the layers below its own; wire, platform, reject, secret and xslices are open to all.
     # In lax mode the longest matching prefix decides, so each rule denies the module and allows its exceptions.
     depguard:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/backend/{config,demo,diff,document,events,jq,mcptest,memo,platform,recording,reject,schema,secret,textfile,tokens,vault,watch,wire}/*.go", "!$test"]
+          files: ["**/backend/{config,demo,diff,document,events,jq,mcptest,memo,platform,recording,reject,schema,secret,textfile,tokens,vault,watch,wire,xslices}/*.go", "!$test"]
           deny: &upward
             - pkg: patchbay/
               desc: a package imports only from the layers below its own
@@ -44,6 +44,7 @@ linters:
             - patchbay/backend/platform
             - patchbay/backend/reject
             - patchbay/backend/secret
+            - patchbay/backend/xslices
         parts:
           list-mode: lax
           files: ["**/backend/{hosts,mock,oauth,registry,store,transport}/*.go", "!$test"]
@@ -53,6 +54,7 @@ linters:
             - patchbay/backend/platform
             - patchbay/backend/reject
             - patchbay/backend/secret
+            - patchbay/backend/xslices
             - patchbay/backend/config
             - patchbay/backend/document
             - patchbay/backend/jq
@@ -69,6 +71,7 @@ linters:
             - patchbay/backend/platform
             - patchbay/backend/reject
             - patchbay/backend/secret
+            - patchbay/backend/xslices
             - patchbay/backend/config
             - patchbay/backend/document
             - patchbay/backend/jq

@@ -8,6 +8,7 @@ import (
 	"patchbay/backend/schema"
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // CallSummary is a call as lists show it.
@@ -126,13 +127,13 @@ func (a *API) Recompose(frameID int64) (pool.Request, error) {
 // History returns calls, newest first.
 func (a *API) History(filter store.Filter) ([]CallSummary, error) {
 	calls, err := a.core.History.Calls(filter)
-	return mapped(calls, callSummary), err
+	return xslices.Map(calls, callSummary), err
 }
 
 // Frames returns a page of a call's or a server's frames, oldest first.
 func (a *API) Frames(filter store.FrameFilter) (FramePage, error) {
 	rows, total, err := a.core.History.FrameRows(filter)
-	return FramePage{Total: total, Frames: mapped(rows, func(row store.FrameRow) FrameView {
+	return FramePage{Total: total, Frames: xslices.Map(rows, func(row store.FrameRow) FrameView {
 		return FrameView{
 			ID: row.ID, CallID: row.CallID, At: row.At.UnixMilli(), Direction: row.Direction, Kind: row.Kind,
 			Method: row.Method, RPCID: row.RPCID, LatencyMs: milliseconds(row.Latency), Level: row.Level, Summary: row.Summary, Size: row.Size,

@@ -10,6 +10,7 @@ import (
 	"patchbay/backend/platform"
 	"patchbay/backend/reject"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // DiffPage is a run of changes and how many there are in all.
@@ -38,7 +39,7 @@ func diffRow(change diff.Change, lead, longest int) DiffRow {
 func (a *API) Diff(before, after int64, from, count int) (DiffPage, error) {
 	changes, err := a.core.History.Diff(before, after)
 	page := pageOf(changes, from, count)
-	return DiffPage{Total: len(changes), Rows: mapped(page, func(change diff.Change) DiffRow { return diffRow(change, 24, 160) })}, err
+	return DiffPage{Total: len(changes), Rows: xslices.Map(page, func(change diff.Change) DiffRow { return diffRow(change, 24, 160) })}, err
 }
 
 // DiffDetail returns one change at length, with its JSON laid out.

@@ -3,6 +3,7 @@ package bridge
 import (
 	"patchbay/backend/hosts"
 	"patchbay/backend/roster"
+	"patchbay/backend/xslices"
 )
 
 // ExportHost is a host that servers can be written for.
@@ -14,7 +15,7 @@ type ExportHost struct {
 
 // ExportHosts returns the hosts that Export can write for.
 func (a *API) ExportHosts() []ExportHost {
-	return mapped(roster.ExportHosts(), func(host hosts.Host) ExportHost {
+	return xslices.Map(roster.ExportHosts(), func(host hosts.Host) ExportHost {
 		return ExportHost{ID: host.ID, Name: host.Name, File: host.File()}
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"patchbay/backend/config"
 	"patchbay/backend/roster"
 	"patchbay/backend/servers"
+	"patchbay/backend/xslices"
 )
 
 // Installed sums up the servers of installed hosts that are not saved here.
@@ -70,15 +71,15 @@ func (a *API) PreviewImport(source servers.ImportSource) (ImportPreview, error) 
 	id := a.previews.last.Add(1)
 	a.previews.held.Store(id, candidates)
 	a.previews.held.Delete(id - previewsHeld)
-	return ImportPreview{ID: id, Candidates: mapped(candidates, importCandidate)}, nil
+	return ImportPreview{ID: id, Candidates: xslices.Map(candidates, importCandidate)}, nil
 }
 
 func importCandidate(candidate servers.Candidate) ImportCandidate {
 	view := ImportCandidate{
 		Name: candidate.Server.Name, Standing: candidate.Standing, SaveAs: candidate.SaveAs, FreeName: candidate.FreeName,
-		Variables: mapped(slices.Concat(candidate.Server.Env, candidate.Server.Headers), func(pair config.Pair) string { return pair.Name }),
-		Inputs:    mapped(candidate.Server.Missing(), func(input config.Input) string { return input.Name }),
-		Notes:     mapped(candidate.Notes, candidate.Mask), Skipped: candidate.Mask(strings.TrimPrefix(candidate.Skipped, candidate.Path+": ")),
+		Variables: xslices.Map(slices.Concat(candidate.Server.Env, candidate.Server.Headers), func(pair config.Pair) string { return pair.Name }),
+		Inputs:    xslices.Map(candidate.Server.Missing(), func(input config.Input) string { return input.Name }),
+		Notes:     xslices.Map(candidate.Notes, candidate.Mask), Skipped: candidate.Mask(strings.TrimPrefix(candidate.Skipped, candidate.Path+": ")),
 		Host: candidate.Host, Path: candidate.Path,
 	}
 	if candidate.Standing != servers.Skipped {

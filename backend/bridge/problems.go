@@ -9,6 +9,7 @@ import (
 	"patchbay/backend/registry"
 	"patchbay/backend/viewer"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // ProblemCounts is how many errors and warnings a server has.
@@ -69,11 +70,11 @@ func problemRow(server string, lists map[registry.Kind]*registry.List, finding c
 
 // entriesAt names one entry of a list, or an array of several.
 func entriesAt(server string, list *registry.List, positions []int) *viewer.Source {
-	path := strings.Join(mapped(positions, strconv.Itoa), ",")
+	path := strings.Join(xslices.Map(positions, strconv.Itoa), ",")
 	if len(positions) > 1 {
 		path = "[" + path + "]"
 	}
-	entries := mapped(positions, func(position int) string { return list.Definitions[position].Raw })
+	entries := xslices.Map(positions, func(position int) string { return list.Definitions[position].Raw })
 	return &viewer.Source{Server: server, List: list.Kind, Path: path, Revision: checksum(wire.Array(entries))}
 }
 
@@ -102,11 +103,11 @@ func (a *API) Problems(server string) (ProblemReport, error) {
 	problems, revisions := check.SplitRevisions(all)
 	return ProblemReport{
 		Counts: countProblems(problems),
-		Groups: mapped(check.Grouped(problems), func(group []check.Finding) ProblemGroup {
+		Groups: xslices.Map(check.Grouped(problems), func(group []check.Finding) ProblemGroup {
 			first := group[0]
-			return ProblemGroup{Level: first.Level, Rule: first.Rule, Reason: first.Reason, Fix: first.Fix, Findings: mapped(group, rowOf)}
+			return ProblemGroup{Level: first.Level, Rule: first.Rule, Reason: first.Reason, Fix: first.Fix, Findings: xslices.Map(group, rowOf)}
 		}),
-		Revisions: mapped(revisions, func(tried check.Finding) RevisionTrial {
+		Revisions: xslices.Map(revisions, func(tried check.Finding) RevisionTrial {
 			return RevisionTrial{Revision: tried.Subject, Spoken: tried.Spoken(), Message: wire.Clip(tried.Message, 400)}
 		}),
 	}, err

@@ -7,6 +7,7 @@ import (
 	"patchbay/backend/schema"
 	"patchbay/backend/viewer"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Question is something that a server is waiting to be told.
@@ -35,7 +36,7 @@ type OfferedTool struct {
 
 // Questions returns the open questions, oldest first.
 func (a *API) Questions() ([]Question, error) {
-	return mapped(a.core.Pool.Questions.Open(), questionView), nil
+	return xslices.Map(a.core.Pool.Questions.Open(), questionView), nil
 }
 
 func questionView(question pool.Question) Question {
@@ -50,7 +51,7 @@ func questionView(question pool.Question) Question {
 		view.Defaults = string(view.Shape.Defaults())
 	case pool.SamplingQuestion:
 		view.Turns = blockViews(view.Source, question.Params)
-		view.Tools = mapped(question.Tools().Definitions, func(tool *registry.Definition) OfferedTool {
+		view.Tools = xslices.Map(question.Tools().Definitions, func(tool *registry.Definition) OfferedTool {
 			return OfferedTool{Name: tool.Name, Description: wire.Clip(tool.Description, longestText), Shape: schema.Resolve([]byte(tool.InputSchema))}
 		})
 	case pool.URLQuestion:

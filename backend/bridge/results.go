@@ -8,6 +8,7 @@ import (
 	"patchbay/backend/document"
 	"patchbay/backend/viewer"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Text crosses inline up to these sizes, for one block and for all of a result.
@@ -80,7 +81,7 @@ func resultView(callID int64, reply *wire.Reply) *ResultView {
 func blockViews(root viewer.Source, value gjson.Result) []Block {
 	budget := inlineResult
 	structured := value.Get("structuredContent").Raw
-	return mapped(wire.Blocks(value), func(block wire.Block) Block {
+	return xslices.Map(wire.Blocks(value), func(block wire.Block) Block {
 		text := block.Payload.String()
 		view := Block{
 			Kind: block.Kind, Source: root, whole: text, Size: len(text), MimeType: wire.Clip(block.MimeType, longestLabel), URI: block.URI,

@@ -8,6 +8,7 @@ import (
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/store"
+	"patchbay/backend/xslices"
 )
 
 // NameMark is a name that the user has marked for a tool.
@@ -64,7 +65,7 @@ func (a *API) Hidden(callID int64, from, count int) (HiddenPage, error) {
 		}
 	}
 	// The values come in the order of their names.
-	names := slices.Compact(mapped(values, func(value marks.HiddenValue) string { return value.Name }))
+	names := slices.Compact(xslices.Map(values, func(value marks.HiddenValue) string { return value.Name }))
 	page.Names = names[:min(len(names), mostHiddenNames)]
 	page.MoreNames = len(names) - len(page.Names)
 	return page, err

@@ -10,6 +10,7 @@ import (
 	"patchbay/backend/session"
 	"patchbay/backend/vault"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // ServerView is a saved server and where its connection stands.
@@ -52,7 +53,7 @@ func (a *API) CallsUnderWay(server string) (int, error) {
 // Servers returns the saved servers.
 func (a *API) Servers() ([]ServerView, error) {
 	saved, err := a.core.Roster.List()
-	return mapped(saved, serverView), err
+	return xslices.Map(saved, serverView), err
 }
 
 func serverView(server roster.Server) ServerView {

@@ -14,6 +14,7 @@ import (
 	"patchbay/backend/oauth"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 func newAuthCommand(a *app) *cobra.Command {
@@ -95,7 +96,7 @@ func authJSON(status oauth.Status) string {
 	}
 	return wire.Object(
 		"state", wire.Quote(string(status.State)), "issuer", wire.Quote(status.Issuer), "resource", wire.Quote(status.Resource),
-		"clientId", wire.Quote(status.ClientID), "scopes", wire.Array(each(status.Scopes, wire.Quote)), "expiresAt", expiresAt,
+		"clientId", wire.Quote(status.ClientID), "scopes", wire.Array(xslices.Map(status.Scopes, wire.Quote)), "expiresAt", expiresAt,
 		"refreshable", strconv.FormatBool(status.Refreshable), "dpop", strconv.FormatBool(status.DPoP),
 		"claims", cmp.Or(status.Claims, "null"), "idClaims", cmp.Or(status.IDClaims, "null"), "redirectUri", wire.Quote(status.RedirectURI),
 	)

@@ -12,18 +12,24 @@ import (
 	"patchbay/backend/roster"
 	"patchbay/backend/schema"
 	"patchbay/backend/servers"
+	"patchbay/backend/xslices"
 )
 
 type candidate struct{ word, description string }
 
 // completeServer offers the saved servers as the first operand.
-func completeServer(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func completeServer(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
+	return completeServers(cmd, args, typed)
+}
+
+// completeServers offers them as any operand.
+func completeServers(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	return complete(typed, func(c *core.Core) []candidate {
 		saved, _ := c.Roster.List()
-		return each(saved, func(server roster.Server) candidate {
+		return xslices.Map(saved, func(server roster.Server) candidate {
 			return candidate{server.Definition.Name, server.Definition.Target()}
 		})
 	}), cobra.ShellCompDirectiveNoFileComp
@@ -45,7 +51,7 @@ func completeNamed(kinds ...registry.Kind) cobra.CompletionFunc {
 			return completeServer(cmd, args, typed)
 		case 1:
 			return complete(typed, func(c *core.Core) []candidate {
-				return each(definitions(c, args[0]), func(d *registry.Definition) candidate { return candidate{d.Name, d.Label} })
+				return xslices.Map(definitions(c, args[0]), func(d *registry.Definition) candidate { return candidate{d.Name, d.Label} })
 			}), cobra.ShellCompDirectiveNoFileComp
 		}
 		return complete(typed, func(c *core.Core) []candidate {
@@ -64,7 +70,7 @@ func argumentsLeft(definition *registry.Definition, typed []string) []candidate 
 	left := slices.DeleteFunc(schema.Resolve([]byte(definition.InputSchema)).Ports(), func(port schema.Port) bool {
 		return slices.ContainsFunc(given, func(a assignment) bool { return a.key == port.Name })
 	})
-	return each(left, func(port schema.Port) candidate { return candidate{port.Name + "=", port.Type} })
+	return xslices.Map(left, func(port schema.Port) candidate { return candidate{port.Name + "=", port.Type} })
 }
 
 // complete offers nothing on an error: a shell has nowhere to show one.

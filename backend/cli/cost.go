@@ -14,6 +14,7 @@ import (
 	"patchbay/backend/registry"
 	"patchbay/backend/tokens"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 const barWidth = 24
@@ -28,7 +29,7 @@ func (a *app) printCost(ctx context.Context, tools []*registry.Definition, as fo
 		body, _ := json.Marshal(cost) // strings and numbers always encode
 		return as.print(ctx, a.out, wire.Object("estimate", string(body)))
 	}
-	a.out.table([]string{"NAME", "TOKENS", "DESCRIPTION", "SCHEMA"}, each(cost.Tools, func(tool inspect.ToolCost) []string {
+	a.out.table([]string{"NAME", "TOKENS", "DESCRIPTION", "SCHEMA"}, xslices.Map(cost.Tools, func(tool inspect.ToolCost) []string {
 		row := []string{tool.Name, strconv.Itoa(tool.Tokens), strconv.Itoa(tool.Description), strconv.Itoa(tool.Schema)}
 		if a.out.terminal {
 			row = append(row, strings.Repeat("▇", max(1, barWidth*tool.Tokens/cost.Tools[0].Tokens)))

@@ -16,6 +16,7 @@ import (
 	"patchbay/backend/servers"
 	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // importer is the flags of import.
@@ -94,7 +95,7 @@ func (a *app) runImport(ctx context.Context, c *core.Core, source servers.Import
 	preview = slices.DeleteFunc(preview, func(candidate servers.Candidate) bool { return candidate.Standing == servers.Skipped })
 	switch {
 	case o.dryRun && o.as.wanted():
-		return o.as.print(ctx, a.out, wire.Array(each(preview, func(candidate servers.Candidate) string { return definitionJSON(candidate.Server) })))
+		return o.as.print(ctx, a.out, wire.Array(xslices.Map(preview, func(candidate servers.Candidate) string { return definitionJSON(candidate.Server) })))
 	case o.dryRun:
 		a.printPlan(preview, o)
 		return nil

@@ -6,6 +6,7 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/servers"
+	"patchbay/backend/xslices"
 )
 
 func (a *app) printPlan(preview []servers.Candidate, o *importer) {
@@ -13,7 +14,7 @@ func (a *app) printPlan(preview []servers.Candidate, o *importer) {
 	if len(preview) > 0 && preview[0].Host != "" {
 		header = append(header, "HOST")
 	}
-	a.out.table(header, each(preview, func(candidate servers.Candidate) []string {
+	a.out.table(header, xslices.Map(preview, func(candidate servers.Candidate) []string {
 		action, name, _ := o.plan(candidate)
 		return []string{name, action, launchLine(candidate.Server), candidate.Host}[:len(header)]
 	}))
@@ -24,7 +25,7 @@ func (a *app) printPlan(preview []servers.Candidate, o *importer) {
 // launchLine includes a command's variables, since they can change what it runs.
 func launchLine(server config.Server) string {
 	public, _ := server.Hide()
-	words := each(public.Env, func(pair config.Pair) string { return pair.Name + "=" + config.JoinWords([]string{pair.Value}) })
+	words := xslices.Map(public.Env, func(pair config.Pair) string { return pair.Name + "=" + config.JoinWords([]string{pair.Value}) })
 	return strings.Join(append(words, public.Target()), " ")
 }
 

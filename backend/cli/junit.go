@@ -10,6 +10,7 @@ import (
 
 	"patchbay/backend/flow"
 	"patchbay/backend/flowrun"
+	"patchbay/backend/xslices"
 )
 
 // junitSuite is a flow, or at the root all of them.
@@ -54,7 +55,7 @@ func writeJUnit(path string, reports []flowrun.Report) error {
 	if extension := filepath.Ext(path); extension == ".yaml" || extension == ".yml" {
 		return errors.New("--junit takes the report's file, and would overwrite " + path)
 	}
-	all := junitSuite{Name: "patchbay", Suites: each(reports, suiteOf)}
+	all := junitSuite{Name: "patchbay", Suites: xslices.Map(reports, suiteOf)}
 	for _, suite := range all.Suites {
 		all.Tests, all.Failures, all.Errors = all.Tests+suite.Tests, all.Failures+suite.Failures, all.Errors+suite.Errors
 		all.Skipped, all.Time = all.Skipped+suite.Skipped, all.Time+suite.Time

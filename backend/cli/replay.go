@@ -11,6 +11,7 @@ import (
 	"patchbay/backend/core"
 	"patchbay/backend/diff"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 func callIDs(cmd *cobra.Command, args []string) (ids []int64, err error) {
@@ -112,7 +113,7 @@ func newHistoryDiffCommand(a *app) *cobra.Command {
 				case err != nil:
 					return err
 				case as.wanted():
-					return as.print(cmd.Context(), a.out, wire.Array(each(changes, changeJSON)))
+					return as.print(cmd.Context(), a.out, wire.Array(xslices.Map(changes, changeJSON)))
 				case len(changes) == 0:
 					a.notices.printf(plain, "The calls do not differ.")
 				}

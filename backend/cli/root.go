@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/platform"
+	"patchbay/backend/xslices"
 )
 
 func init() {
@@ -43,7 +44,7 @@ SERVER is a saved name, a URL, or a command line in one argument. "demo" is buil
 		}
 		root.AddCommand(commands...)
 	}
-	group("Use a server", append(each(listings, func(l listing) *cobra.Command { return newListCommand(a, l) }),
+	group("Use a server", append(xslices.Map(listings, func(l listing) *cobra.Command { return newListCommand(a, l) }),
 		newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a))...)
 	group("Save servers", newAddCommand(a), newServersCommand(a), newRemoveCommand(a), newImportCommand(a), newExportCommand(a))
 	group("Sign in", newLoginCommand(a), newLogoutCommand(a), newAuthCommand(a))

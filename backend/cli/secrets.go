@@ -14,6 +14,7 @@ import (
 	"patchbay/backend/servers"
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 func newSecretsCommand(a *app) *cobra.Command {
@@ -97,13 +98,12 @@ func (a *app) listMarks(ctx context.Context, c *core.Core, server servers.Ref, o
 		}
 	}
 	if as.wanted() {
-		return as.print(ctx, a.out, wire.Array(each(rows, func(row []string) string {
+		return as.print(ctx, a.out, wire.Array(xslices.Map(rows, func(row []string) string {
 			return wire.Object("tool", wire.Quote(row[0]), "name", wire.Quote(row[1]), "mark", wire.Quote(row[2]))
 		})))
 	}
 	if len(rows) == 0 {
 		a.notices.printf(dim, "No name is marked.")
-		return nil
 	}
 	a.out.table([]string{"TOOL", "NAME", "MARK"}, rows)
 	return nil
