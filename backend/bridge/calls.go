@@ -19,6 +19,7 @@ type CallSummary struct {
 	Name       string       `json:"name"`
 	Outcome    wire.Outcome `json:"outcome"`
 	Source     wire.Source  `json:"source"`
+	Invalid    bool         `json:"invalid"` // its server broke the protocol
 	IsLoad     bool         `json:"isLoad"`
 	Pinned     bool         `json:"pinned"`
 	StartedAt  int64        `json:"startedAt"`
@@ -32,6 +33,8 @@ type CallView struct {
 	Arguments string         `json:"arguments"`
 	Meta      string         `json:"meta"`
 	AsTask    bool           `json:"asTask"`
+	Flaws     []wire.Flaw    `json:"flaws"`
+	WentWrong bool           `json:"wentWrong"` // so Stderr is worth showing
 	HasApp    bool           `json:"hasApp"`
 	Task      *wire.Task     `json:"task,omitempty"`
 	Progress  *wire.Progress `json:"progress,omitempty"`
@@ -98,6 +101,7 @@ func (a *API) Call(id int64) (CallView, error) {
 	}
 	view := CallView{
 		Summary: callSummary(result.Call), Arguments: result.Arguments, Meta: result.Meta, AsTask: result.AsTask,
+		Flaws: notNil(result.Flaws), WentWrong: result.WentWrong(),
 		Task: result.Task, Progress: result.Progress, Failure: result.Failure, HasApp: a.core.Apps.HasApp(result.Call),
 	}
 	if result.Reply == nil {
@@ -111,6 +115,12 @@ func (a *API) Call(id int64) (CallView, error) {
 		}
 	}
 	return view, nil
+}
+
+// Stderr returns what the server wrote there during a call.
+func (a *API) Stderr(callID int64) ([]string, error) {
+	lines, err := a.core.Pool.Stderr(callID)
+	return notNil(lines), err
 }
 
 // ResultProblems is apart from Call, so that a large result paints before it is checked.
@@ -145,7 +155,7 @@ func callSummary(call wire.Call) CallSummary {
 	return CallSummary{
 		ID: call.ID, Server: call.Server, Method: call.Method, Name: call.Name, Outcome: call.Outcome,
 		StartedAt: call.StartedAt.UnixMilli(), DurationMs: milliseconds(call.Duration), Size: call.Size, Source: call.Source, Pinned: call.Pinned,
-		IsLoad: call.IsLoad(),
+		IsLoad: call.IsLoad(), Invalid: call.Invalid(),
 	}
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strconv"
@@ -104,18 +105,26 @@ func callRow(call wire.Call) []string {
 	if call.IsLoad() {
 		name += " (load test)"
 	}
+	outcome := string(call.Outcome)
+	if call.Invalid() {
+		outcome += ", invalid"
+	}
 	took := "-" // it was interrupted, has yet to end, or was never sent
 	if call.Duration > 0 {
 		took = durationText(call.Duration)
 	}
 	return []string{
 		strconv.FormatInt(call.ID, 10), call.StartedAt.Local().Format(time.DateTime), call.Server, name,
-		string(call.Outcome), took,
+		outcome, took,
 	}
 }
 
 // callJSON takes more members as wire.Object does.
 func callJSON(call wire.Call, more ...string) string {
+	if call.Flaws != nil {
+		flaws, _ := json.Marshal(call.Flaws) // strings always encode
+		more = append([]string{"flaws", string(flaws)}, more...)
+	}
 	return wire.Object(append([]string{
 		"id", strconv.FormatInt(call.ID, 10), "server", wire.Quote(call.Server), "method", wire.Quote(call.Method),
 		"name", wire.Quote(call.Name), "outcome", wire.Quote(string(call.Outcome)), "startedAt", timeJSON(call.StartedAt),

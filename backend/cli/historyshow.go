@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -63,6 +64,12 @@ func (a *app) showCall(ctx context.Context, c *core.Core, id int64, as format, r
 	if reveal || !as.wanted() {
 		defer a.noteHidden(c, call.Call, reveal)
 	}
+	var stderr []string
+	if call.WentWrong() {
+		if stderr, err = c.Pool.Stderr(id); err != nil {
+			return err
+		}
+	}
 	report := load.ReportOf(call.Reply)
 	if report != nil {
 		frames = nil // the only one is the report
@@ -72,11 +79,17 @@ func (a *app) showCall(ctx context.Context, c *core.Core, id int64, as format, r
 		if call.Failure != nil {
 			failure, _ = json.Marshal(call.Failure) // texts, numbers and flags always encode
 		}
-		return as.print(ctx, a.out, callJSON(call.Call, "failure", string(failure), "load", loadJSON(0, report), "frames", wire.Array(xslices.Map(frames, frameJSON))))
+		return as.print(ctx, a.out, callJSON(call.Call, "failure", string(failure), "stderr", linesJSON(stderr), "load", loadJSON(0, report), "frames", wire.Array(xslices.Map(frames, frameJSON))))
 	}
 	a.out.table(callHeader, [][]string{callRow(call.Call)})
 	if call.Failure != nil {
 		a.out.text("\n" + call.Failure.Message + "\n" + failureDetails(call.Failure))
+	}
+	for _, flaw := range call.Flaws {
+		a.out.text(fmt.Sprintf("\n%s: %s", flaw.Rule, escapeLine(flaw.Message)))
+	}
+	if len(stderr) > 0 {
+		a.out.text("\nThe server's stderr meanwhile:\n  " + strings.Join(stderr, "\n  "))
 	}
 	if report != nil {
 		a.out.text(fmt.Sprintf("\n%-13s%s\n%s", "arguments", wire.OneLine(call.Arguments), loadText(report)))
@@ -86,6 +99,14 @@ func (a *app) showCall(ctx context.Context, c *core.Core, id int64, as format, r
 		a.out.text(frame.Body)
 	}
 	return nil
+}
+
+// linesJSON is "" for none, which leaves the member out.
+func linesJSON(lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	return wire.Array(xslices.Map(lines, wire.Quote))
 }
 
 func frameJSON(frame wire.Frame) string {

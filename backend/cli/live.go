@@ -10,6 +10,8 @@ import (
 // frame shows what a person waiting for a result would want to see of a frame.
 func (n *notices) frame(frame *wire.Frame) {
 	switch {
+	case frame.Kind == wire.Stderr && frame.Method != "":
+		n.printf(dim, "stderr, about our %s: %s", frame.Method, frame.Body)
 	case frame.Kind == wire.Stderr:
 		n.printf(dim, "stderr: %s", frame.Body)
 	case frame.Kind == wire.Stray && frame.Direction == wire.In:

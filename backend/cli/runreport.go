@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -82,12 +83,15 @@ func located(path string, problems flow.Problems) string {
 }
 
 func stepFailure(path string, step flow.StepReport) string {
-	if step.Failure == nil {
-		return located(path, step.Problems)
+	problems := slices.Clone(step.Problems)
+	last := &problems[len(problems)-1]
+	if step.Failure != nil {
+		last.Message += "\n" + failureDetails(step.Failure)
 	}
-	problem := step.Problems[0]
-	problem.Message += "\n" + failureDetails(step.Failure)
-	return located(path, flow.Problems{problem})
+	for _, line := range step.Stderr {
+		last.Message += "\nstderr: " + line
+	}
+	return located(path, problems)
 }
 
 func (o *output) printReports(ctx context.Context, as format, reports []flowrun.Report) error {

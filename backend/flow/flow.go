@@ -22,7 +22,14 @@ type Flow struct {
 	ServersLine int
 	Vars        []Var
 	Steps       []*Step
+	Ignore      []IgnoredRule // in every step
 	Layout      map[string][2]float64
+}
+
+// IgnoredRule names a way of breaking the protocol that fails no step.
+type IgnoredRule struct {
+	ID   string
+	Line int
 }
 
 // Var is a variable with its value in the file. A null one must be given for each run.
@@ -45,6 +52,7 @@ type Step struct {
 	Expect   []Expr
 	Captures []Capture
 	Outcome  wire.Outcome
+	Ignore   []IgnoredRule
 
 	If, Each, Until *Expr
 	Retries         int

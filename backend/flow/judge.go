@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"patchbay/backend/schema"
@@ -13,14 +14,14 @@ import (
 // judge captures, and then checks. Capturing comes first, so that a clean-up
 // step has its inputs even when an expectation fails.
 func (r *runner) judge(ctx context.Context, step *Step, response Response) error {
+	problems := r.flaws(step, response)
 	if response.Outcome != step.Outcome {
 		said := textOf(response.Reply)
 		if response.Outcome == wire.RPCError {
 			said = wire.DescribeError(response.Reply.Value)
 		}
-		return Problems{{step.Line, strings.TrimSpace(fmt.Sprintf("the outcome is %s, not %s\n%s", response.Outcome, step.Outcome, r.excerpt(said, 1000)))}}
+		return append(Problems{{step.Line, strings.TrimSpace(fmt.Sprintf("the outcome is %s, not %s\n%s", response.Outcome, step.Outcome, r.excerpt(said, 1000)))}}, problems...)
 	}
-	var problems Problems
 	if doubt := response.doubt(step); doubt != "" {
 		problems = append(problems, Problem{step.Line, doubt})
 	}
@@ -48,6 +49,17 @@ func (r *runner) judge(ctx context.Context, step *Step, response Response) error
 	}
 	if problems == nil {
 		return nil
+	}
+	return problems
+}
+
+// flaws returns how the server broke the protocol, but for what the file ignores.
+func (r *runner) flaws(step *Step, response Response) (problems Problems) {
+	ignored := slices.Concat(r.ignored, step.Ignore)
+	for _, flaw := range response.Flaws {
+		if flaw.IsError() && !slices.ContainsFunc(ignored, func(rule IgnoredRule) bool { return rule.ID == string(flaw.Rule) }) {
+			problems = append(problems, Problem{step.Line, fmt.Sprintf("the server breaks the protocol (%s): %s", flaw.Rule, flaw.Message)})
+		}
 	}
 	return problems
 }

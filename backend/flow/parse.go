@@ -14,6 +14,7 @@ import (
 
 	"patchbay/backend/jq"
 	"patchbay/backend/textfile"
+	"patchbay/backend/xslices"
 )
 
 // itemVariable holds the current value in a step with `each`.
@@ -129,10 +130,14 @@ func (p *parser) variable(name string, node *yaml.Node) {
 	}
 }
 
+func (p *parser) ignored(node *yaml.Node) []IgnoredRule {
+	return xslices.Map(p.items(node, "ignore"), func(id *yaml.Node) IgnoredRule { return IgnoredRule{p.text(id, "a rule's id"), id.Line} })
+}
+
 func (p *parser) flow(root *yaml.Node) *Flow {
 	flow := &Flow{Layout: map[string][2]float64{}}
 	versioned := false
-	p.members(root, "a flow", []string{"version", "servers", "vars", "steps", "layout"}, func(key string, value *yaml.Node) {
+	p.members(root, "a flow", []string{"version", "servers", "vars", "ignore", "steps", "layout"}, func(key string, value *yaml.Node) {
 		switch key {
 		case "version":
 			if versioned = true; value.Value != "1" {
@@ -152,6 +157,8 @@ func (p *parser) flow(root *yaml.Node) *Flow {
 				p.checkWhole(value)
 				flow.Vars = append(flow.Vars, Var{name, asJSON(value), value.Line})
 			})
+		case "ignore":
+			flow.Ignore = p.ignored(value)
 		case "steps":
 			for _, step := range p.items(value, key) {
 				flow.Steps = append(flow.Steps, p.step(step))

@@ -16,7 +16,7 @@ const defaultRetries = 10
 // stepKeys is also the order in which an edit adds them.
 var stepKeys = []string{
 	"id", "server", "tool", "resource", "prompt", "method", "if", "each", "always", "timeout", "args", "answers",
-	"until", "retries", "outcome", "expect", "capture",
+	"until", "retries", "outcome", "ignore", "expect", "capture",
 }
 
 func (p *parser) step(node *yaml.Node) *Step {
@@ -60,6 +60,8 @@ func (p *parser) step(node *yaml.Node) *Step {
 			if step.Outcome = wire.Outcome(value.Value); !slices.Contains([]wire.Outcome{wire.OK, wire.ToolError, wire.RPCError}, step.Outcome) {
 				p.fail(value, "outcome is ok, toolError or rpcError")
 			}
+		case "ignore":
+			step.Ignore = p.ignored(value)
 		case "if":
 			step.If = p.callExpr(value, key)
 		case "each":

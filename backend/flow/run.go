@@ -46,6 +46,8 @@ type Response struct {
 	Duration      time.Duration
 	Notifications []string // the messages, as JSON
 	Questions     []string // their params
+	// Flaws are the call's own, and those of its connection that no earlier call has had.
+	Flaws []wire.Flaw
 
 	// For a step that names a tool or a prompt: what the server's list said as the call was sent.
 	OutputSchema string
@@ -78,6 +80,7 @@ type StepReport struct {
 	CallIDs  []int64       `json:"callIds"`
 	Problems Problems      `json:"problems" ts_type:"Problem[]"`
 	Failure  *wire.Failure `json:"failure,omitempty"` // when the server gave no answer
+	Stderr   []string      `json:"stderr,omitempty"`  // of its server, during a call that failed it
 	Output   string        `json:"output,omitempty"`  // the start of a local tool's, which history does not have
 
 	Cancelled bool `json:"-"` // it failed because the run was cancelled
@@ -86,7 +89,7 @@ type StepReport struct {
 // Run runs the steps in order. variables holds JSON, laid over the file's. It
 // passes each change of a step to changed, and returns them all at the end.
 func Run(ctx context.Context, flow *Flow, caller Caller, variables map[string]string, changed func(index int, step StepReport)) []StepReport {
-	r := &runner{caller: caller, captured: map[string]string{}, scope: scope{input: jq.NewInput(func() string { return "null" }), variables: map[string]string{}, mask: caller.Mask}}
+	r := &runner{caller: caller, ignored: flow.Ignore, captured: map[string]string{}, scope: scope{input: jq.NewInput(func() string { return "null" }), variables: map[string]string{}, mask: caller.Mask}}
 	for _, variable := range flow.Vars {
 		r.variables[variable.Name] = variable.Value
 	}
@@ -112,10 +115,11 @@ func Run(ctx context.Context, flow *Flow, caller Caller, variables map[string]st
 }
 
 type runner struct {
-	scope  // its input is the last call's
-	caller Caller
-	report *StepReport
-	tell   func()
+	scope   // its input is the last call's
+	caller  Caller
+	report  *StepReport
+	tell    func()
+	ignored []IgnoredRule
 
 	captured map[string]string // by the current step or item of an `each`, unlike what the variables held before
 	replies  int
@@ -240,7 +244,7 @@ func (r *runner) once(ctx context.Context, step *Step) error {
 		if step.Until != nil {
 			unmet = r.check(ctx, *step.Until)
 		}
-		if unmet == nil {
+		if unmet == nil || r.flaws(step, response) != nil {
 			return r.judge(ctx, step, response)
 		}
 		if tries == step.Retries {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"patchbay/backend/check"
 	"patchbay/backend/config"
 	"patchbay/backend/datafolder"
 	"patchbay/backend/events"
@@ -56,6 +57,14 @@ func (f File) With(overrides config.Server) *File {
 	return &f
 }
 
+func (f *File) checkRules(ignored []flow.IgnoredRule) {
+	for _, given := range ignored {
+		if !slices.ContainsFunc(check.Rules, func(rule check.Rule) bool { return rule.ID == given.ID }) {
+			f.Problems = append(f.Problems, flow.Problem{Line: given.Line, Message: fmt.Sprintf("there is no rule called %q", given.ID)})
+		}
+	}
+}
+
 // Library reads flow files, and holds what this process knows of each. It is safe for concurrent use.
 type Library struct {
 	data    *datafolder.Folder
@@ -85,7 +94,9 @@ func (l *Library) Load(path string, given []string) (*File, error) {
 		return file, nil
 	}
 	l.defineServers(file)
+	file.checkRules(file.Flow.Ignore)
 	for _, step := range file.Flow.Steps {
+		file.checkRules(step.Ignore)
 		if _, found := file.Servers[step.Server]; found {
 			continue
 		}

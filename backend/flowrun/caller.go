@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -13,11 +14,13 @@ import (
 	"patchbay/backend/flow"
 	"patchbay/backend/flowfile"
 	"patchbay/backend/mask"
+	"patchbay/backend/platform"
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // caller makes a flow's calls the way that all others are made.
@@ -25,6 +28,7 @@ type caller struct {
 	runner  *Runner
 	file    *flowfile.File
 	secrets *runSecrets
+	told    map[outsideFlaw]bool
 }
 
 func (c caller) Mask(text string) string { return c.secrets.mask(text) }
@@ -58,7 +62,36 @@ func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, 
 	defer step.mu.Unlock()
 	response := step.response
 	response.Outcome, response.Reply, response.Failure, response.Duration = result.Outcome, result.Reply, result.Failure, result.Duration
+	response.Flaws = slices.Concat(c.newOutsideFlaws(ref, request.Method), result.Flaws)
 	return response, result.Unanswered
+}
+
+type outsideFlaw struct {
+	server servers.ID
+	wire.Flaw
+}
+
+// newOutsideFlaws returns, once in a run, the mistakes that a host would have met on its way to
+// a call: in the handshake, in the list that names it, and on stdout. The window fetches other lists too.
+func (c caller) newOutsideFlaws(ref servers.Ref, method string) (flaws []wire.Flaw) {
+	for _, flaw := range c.runner.pool.State(ref).Flaws {
+		onTheWay := slices.Contains([]string{"", "initialize", "server/discover"}, flaw.Method) || wire.ListedFor[flaw.Method] == method
+		if key := (outsideFlaw{ref.ID, flaw.Flaw}); onTheWay && !c.told[key] {
+			c.told[key] = true
+			flaws = append(flaws, flaw.Flaw)
+		}
+	}
+	return flaws
+}
+
+// stderrOf returns what the server wrote during the last call of a step that has failed.
+func (c caller) stderrOf(ctx context.Context, step flow.StepReport) []string {
+	if len(step.CallIDs) == 0 || step.Failure != nil && step.Failure.Evidence != "" { // which has it already
+		return nil
+	}
+	platform.Pause(ctx, 50*time.Millisecond)                            // stderr has a pipe of its own, and may come after the reply
+	lines, _ := c.runner.pool.Stderr(step.CallIDs[len(step.CallIDs)-1]) // the step has failed with or without it
+	return xslices.Map(lines, c.Mask)
 }
 
 // stepCall answers the questions of one call, and gathers what else the step may expect things of.

@@ -20,6 +20,8 @@ type Pool interface {
 	Masks(servers.Ref) pool.Masks
 	Disconnect(servers.Ref)
 	HangUp(servers.Ref)
+	State(servers.Ref) pool.State
+	Stderr(id int64) ([]string, error)
 }
 
 // Runner runs flows. It is safe for concurrent use.
@@ -99,7 +101,11 @@ func (r *Runner) run(ctx context.Context, job Job) Report {
 	report := unstarted(job, flow.Pending)
 	began := time.Now()
 	report.State = flow.Running
-	flow.Run(ctx, file.Flow, caller{r, file, secrets}, given, func(index int, step flow.StepReport) {
+	calls := caller{r, file, secrets, map[outsideFlaw]bool{}}
+	flow.Run(ctx, file.Flow, calls, given, func(index int, step flow.StepReport) {
+		if step.State == flow.Failed && !step.Cancelled {
+			step.Stderr = calls.stderrOf(ctx, step)
+		}
 		step.Problems = slices.Clone(step.Problems)
 		for i := range step.Problems {
 			step.Problems[i].Message = secrets.mask(step.Problems[i].Message)

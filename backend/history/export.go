@@ -83,6 +83,9 @@ func (h *History) eachRecorded(calls []wire.Call, recalled *mask.Recalled, visit
 		if call.Failure != nil {
 			texts = append(texts, &call.Failure.Message, &call.Failure.Evidence, &call.Failure.Target)
 		}
+		for i := range call.Flaws {
+			texts = append(texts, &call.Flaws[i].Message)
+		}
 		if err := visit(masker, texts, func(writer *recording.Writer) error { return writer.Call(call) }); err != nil {
 			return err
 		}

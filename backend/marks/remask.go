@@ -93,6 +93,9 @@ func (r remasking) call(ctx context.Context, id int64, reveals bool) (differs bo
 		}
 	}
 	call.Failure = call.Failure.Masked(masker.Mask)
+	for i, flaw := range call.Flaws {
+		call.Flaws[i].Message = masker.Mask(flaw.Message)
+	}
 	return true, r.data.Store.Calls.Replace(call, frames, after)
 }
 

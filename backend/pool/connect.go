@@ -20,6 +20,8 @@ type State struct {
 	Subscriptions []Subscription
 	Calls         int  // running or queued, which Disconnect would cancel
 	Stopped       bool // only a user may connect it again
+	// Flaws are the mistakes of the latest connection outside its calls.
+	Flaws []OutsideFlaw
 	// Observer has the mistakes in the frames of the latest connection.
 	Observer *check.Observer
 }
@@ -34,6 +36,7 @@ func (p *Pool) State(ref servers.Ref) State {
 	peer.mu.Lock()
 	defer peer.mu.Unlock()
 	state.LastProtocol, state.Observer = cmp.Or(state.Info.Protocol, peer.protocol), peer.observer
+	state.Flaws = peer.flaws
 	return state
 }
 

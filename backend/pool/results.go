@@ -58,7 +58,6 @@ func (p *Pool) StoredCall(id int64) (Result, error) {
 
 // retire takes a call that has ended out of the pool, or holds it in place of the oldest.
 func (p *Pool) retire(running *Running, hold bool) {
-	p.depart(running)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !hold {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"patchbay/backend/datafolder"
@@ -24,15 +25,17 @@ type Running struct {
 	Options CallOptions
 	Masker  *mask.Masker // knows the secrets of this call
 
-	peer       *peer
-	data       *datafolder.Folder
-	unrecorded bool
-	cancel     context.CancelFunc
-	endWork    func()
-	done       chan struct{}
+	peer        *peer
+	data        *datafolder.Folder
+	unrecorded  bool
+	cancel      context.CancelFunc
+	endWork     func()
+	done        chan struct{}
+	awaitsReply atomic.Bool
 
 	mu     sync.Mutex
 	result Result
+	flaws  []wire.Flaw
 	err    error
 }
 
@@ -115,6 +118,8 @@ func (r *Running) send(ctx context.Context, s *session.Session, prepared session
 			onTask(task)
 		}
 	}
+	r.awaitsReply.Store(true)
+	defer r.awaitsReply.Store(false)
 	return s.Do(ctx, prepared)
 }
 
@@ -122,6 +127,7 @@ func (r *Running) send(ctx context.Context, s *session.Session, prepared session
 func (r *Running) conclude(reply *wire.Reply, sent time.Time, err error) Result {
 	result := r.snapshot()
 	result.Progress, result.Task, result.Reply = nil, nil, reply
+	result.Flaws = r.flawsSoFar()
 	if !sent.IsZero() {
 		result.Duration = time.Since(sent)
 	}
@@ -182,8 +188,10 @@ func (r *Running) finish(result Result) {
 			result.Failure = wire.AsFailure(r.err, wire.StageCall)
 		}
 	}
-	pool.retire(r, hold)
+	pool.depart(r)
 	r.update(func(current *Result) { *current = result })
+	r.awaitVerdict(result)
+	pool.retire(r, hold)
 	if result.Method == wire.Subscribe || result.Method == wire.Unsubscribe {
 		r.peer.changed()
 	}

@@ -78,7 +78,7 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 	observer := &check.Observer{Mask: p.masks.Mask}
 	setup, saved, err := p.silentSetup(ctx)
 	p.mu.Lock()
-	p.observer, p.openedAs = observer, saved
+	p.observer, p.flaws, p.openedAs = observer, nil, saved
 	p.lists, p.listing = map[registry.Kind]*registry.List{}, p.pool.listings.Add(1)
 	p.mu.Unlock()
 	if err != nil {
@@ -88,7 +88,11 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 	log, unrecorded := p.data.Journal.NewLog(p.ref.String()), setup.Server.NoHistory
 	setup.ListAll = p.pool.options.ListsAll
 	setup.Ask, setup.Updated, setup.Listed, setup.Cache = p.ask, p.updated, p.listed, p.cache
+	var complaint discoverComplaint
 	setup.Record = func(frame *wire.Frame) {
+		if complaint.label(frame) {
+			p.recordFrame(log, wire.Text("", wire.Note, "The next lines of stderr are about Patchbay's own server/discover, which older servers do not know. They are harmless."), unrecorded)
+		}
 		if observer.Observe(frame) {
 			p.data.Events.Changed(events.Servers)
 		}
@@ -111,7 +115,11 @@ func (p *peer) recordFrame(log *store.Log, frame *wire.Frame, unrecorded bool) {
 		options.OnFrame(*frame)
 	}
 	var masker *mask.Masker
-	if running := p.pool.Running(frame.CallID); running != nil {
+	running := p.pool.Running(frame.CallID)
+	if frame.Fault.Kind != "" {
+		p.noteFlaw(frame, running)
+	}
+	if running != nil {
 		running.saw(frame)
 		masker = running.Masker
 	} else {

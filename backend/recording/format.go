@@ -50,6 +50,7 @@ type callLine struct {
 	StartedAt  time.Time     `json:"startedAt"`
 	DurationUs int64         `json:"durationUs"`
 	Failure    *wire.Failure `json:"failure,omitempty"`
+	Flaws      []wire.Flaw   `json:"flaws,omitempty"`
 }
 
 type frameLine struct {

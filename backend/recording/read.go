@@ -146,7 +146,7 @@ func (r *reader) addCall(line callLine) error {
 	r.calls[line.ID] = &Call{Call: wire.Call{
 		ID: line.ID, Server: line.Server, Source: line.Source, Method: line.Method, Name: line.Name, Arguments: line.Arguments,
 		Meta: line.Meta, AsTask: line.AsTask, Outcome: line.Outcome, StartedAt: line.StartedAt,
-		Duration: time.Duration(line.DurationUs) * time.Microsecond, Failure: line.Failure,
+		Duration: time.Duration(line.DurationUs) * time.Microsecond, Failure: line.Failure, Flaws: line.Flaws,
 	}}
 	r.Calls = append(r.Calls, r.calls[line.ID])
 	return nil

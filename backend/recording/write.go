@@ -34,7 +34,7 @@ func (w *Writer) Call(call *Call) error {
 	err := w.lines.Encode(callLine{
 		Type: "call", ID: call.ID, Server: call.Server, Source: call.Source, Method: call.Method, Name: call.Name,
 		Arguments: call.Arguments, Meta: call.Meta, AsTask: call.AsTask, Outcome: call.Outcome,
-		StartedAt: call.StartedAt.UTC(), DurationUs: call.Duration.Microseconds(), Failure: call.Failure,
+		StartedAt: call.StartedAt.UTC(), DurationUs: call.Duration.Microseconds(), Failure: call.Failure, Flaws: call.Flaws,
 	})
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"time"
 
 	"patchbay/backend/wire"
@@ -16,11 +17,15 @@ type Call struct {
 	Setting    string // what told its server from others of that name
 }
 
-const callColumns = "id, server, source, method, name, outcome, started_at, duration, size, pinned, reply_path = '" + wire.LoadReportPath + "'"
+const callColumns = "id, server, source, method, name, outcome, started_at, duration, size, pinned, flaws, reply_path = '" + wire.LoadReportPath + "'"
 
 func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 	var started, duration int64
-	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Source, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size, &call.Pinned, &call.HasLoadReport}, more...)...)
+	var flaws []byte
+	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Source, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size, &call.Pinned, &flaws, &call.HasLoadReport}, more...)...)
+	if err == nil && flaws != nil {
+		err = json.Unmarshal(flaws, &call.Flaws)
+	}
 	call.StartedAt, call.Duration = time.UnixMicro(started), time.Duration(duration)*time.Microsecond
 	return call, found(err)
 }
@@ -57,8 +62,20 @@ func finishCall(tx *sql.Tx, call Call) error {
 		}
 		failure = sql.NullString{String: string(encoded), Valid: true}
 	}
-	return execIn(tx, "UPDATE calls SET outcome = ?, duration = ?, size = ?, reply_frame = ?, reply_path = ?, failure = ?, owner = NULL WHERE id = ?",
-		call.Outcome, call.Duration.Microseconds(), call.Size, call.ReplyFrame, call.ReplyPath, failure, call.ID)
+	return execIn(tx, "UPDATE calls SET outcome = ?, duration = ?, size = ?, reply_frame = ?, reply_path = ?, failure = ?, flaws = ?, owner = NULL WHERE id = ?",
+		call.Outcome, call.Duration.Microseconds(), call.Size, call.ReplyFrame, call.ReplyPath, failure, flawsColumn(call.Flaws), call.ID)
+}
+
+// SetFlaws records those of a finished call whose reply was judged after it was stored.
+func (c *Calls) SetFlaws(id int64, flaws []wire.Flaw) error {
+	return c.write(func(tx *sql.Tx) error {
+		return errors.Join(execIn(tx, "UPDATE calls SET flaws = ? WHERE id = ?", flawsColumn(flaws), id), revise(tx))
+	})
+}
+
+func flawsColumn(flaws []wire.Flaw) sql.NullString {
+	encoded, _ := json.Marshal(flaws) // strings always encode
+	return sql.NullString{String: string(encoded), Valid: len(flaws) > 0}
 }
 
 // Get returns one call.

@@ -10,6 +10,9 @@ ALTER TABLE secrets ADD COLUMN writer INTEGER NOT NULL DEFAULT -1;
 -- What told the server from others of its name, such as a config file.
 ALTER TABLE calls ADD COLUMN setting TEXT NOT NULL DEFAULT '';
 
+-- How its server broke the protocol, as JSON; NULL if it did not.
+ALTER TABLE calls ADD COLUMN flaws TEXT;
+
 -- The values that the user has said are no secrets, by the names that they were hidden under.
 CREATE TABLE released (
   tag    TEXT NOT NULL,

@@ -1,6 +1,9 @@
 package wire
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Outcome is where a call stands.
 type Outcome string
@@ -54,6 +57,14 @@ type Call struct {
 
 // LoadReportPath is where a load test's stored report has its summary. No server's reply is kept there.
 const LoadReportPath = "load"
+
+// Invalid reports whether its server broke a MUST during it.
+func (c Call) Invalid() bool { return slices.ContainsFunc(c.Flaws, Flaw.IsError) }
+
+// WentWrong reports whether the server's own log may explain how the call has ended. A failure with evidence has that log already.
+func (c Call) WentWrong() bool {
+	return c.Outcome == ToolError || c.Outcome == RPCError || c.Failure != nil && c.Failure.Evidence == "" || c.Invalid()
+}
 
 // Unfinished reports whether the call is waiting or running.
 func (c Call) Unfinished() bool { return c.Outcome == Queued || c.Outcome == Running }

@@ -75,6 +75,9 @@ type Flaw struct {
 	Message string    `json:"message"`
 }
 
+// IsError reports whether the flaw breaks a MUST.
+func (f Flaw) IsError() bool { return f.Rule != IgnoredAdvice }
+
 // Fault marks a stray frame or a warning as the server's mistake. It is not stored.
 type Fault struct {
 	Kind   FaultKind // empty for any other frame

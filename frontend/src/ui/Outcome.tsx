@@ -2,6 +2,7 @@ import { clsx } from "clsx";
 import {
   Ban,
   Check,
+  CircleAlert,
   CircleDashed,
   CirclePause,
   LoaderCircle,
@@ -23,6 +24,7 @@ const looks: Record<string, Look> = {
   queued: { word: "Waiting", icon: CircleDashed, style: "text-faint" },
   running: { word: "Running", icon: LoaderCircle, style: "text-accent" },
   ok: { word: "OK", icon: Check, style: "text-ok" },
+  invalid: { word: "Invalid", icon: CircleAlert, style: "text-danger" },
   toolError: { word: "Tool error", icon: TriangleAlert, style: "text-warn" },
   rpcError: { word: "Protocol error", icon: X, style: "text-danger" },
   cancelled: { word: "Cancelled", icon: Ban, style: "text-faint" },
@@ -31,6 +33,10 @@ const looks: Record<string, Look> = {
 };
 
 const lookOf = (outcome: string) => looks[outcome] ?? failed;
+
+/** The outcome to show for a call, which is never a plain OK if its server broke the protocol. */
+export const shownOutcome = ({ outcome, invalid }: { outcome: string; invalid: boolean }) =>
+  outcome === "ok" && invalid ? "invalid" : outcome;
 
 export const outcomeWord = (outcome: string) => lookOf(outcome).word;
 

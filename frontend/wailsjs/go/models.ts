@@ -51,6 +51,7 @@ export namespace bridge {
 	    name: string;
 	    outcome: wire.Outcome;
 	    source: wire.Source;
+	    invalid: boolean;
 	    isLoad: boolean;
 	    pinned: boolean;
 	    startedAt: number;
@@ -73,6 +74,8 @@ export namespace bridge {
 	    arguments: string;
 	    meta: string;
 	    asTask: boolean;
+	    flaws: wire.Flaw[];
+	    wentWrong: boolean;
 	    hasApp: boolean;
 	    task?: wire.Task;
 	    progress?: wire.Progress;
@@ -538,6 +541,7 @@ export namespace flow {
 	    callIds: number[];
 	    problems: Problem[];
 	    failure?: wire.Failure;
+	    stderr?: string[];
 	    output?: string;
 	}
 
@@ -969,6 +973,7 @@ export namespace wire {
 	export type BlockKind = "text" | "image" | "audio" | "resource" | "link" | "unknown" | "json";
 	export type Code = "invalid" | "notFound" | "needsPassphrase";
 	export type Direction = "in" | "out" | "";
+	export type FaultKind = "stdout-noise" | "malformed-frame" | "wrong-reply-id" | "unknown-revision" | "cursor-loop" | "undeclared-capability" | "unserved-capability" | "invalid-message" | "transport-rule" | "ignored-advice";
 	export type Kind = "request" | "notification" | "result" | "error" | "stderr" | "stray" | "http" | "note" | "warning";
 	export type Outcome = "queued" | "running" | "ok" | "toolError" | "rpcError" | "failed" | "cancelled" | "interrupted";
 	export type Source = "window" | "cli" | "flow" | "load" | "app" | "tap" | "recording";
@@ -980,6 +985,10 @@ export namespace wire {
 	    target: string;
 	    evidence: string;
 	    hint: string;
+	}
+	export interface Flaw {
+	    rule: FaultKind;
+	    message: string;
 	}
 	export interface Progress {
 	    progress: number;

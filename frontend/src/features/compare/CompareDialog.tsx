@@ -9,6 +9,7 @@ import {
   formatDay,
   formatTime,
   OutcomeIcon,
+  shownOutcome,
   Visible,
 } from "@/ui";
 import { DiffView } from "@/widgets/diff-view/DiffView";
@@ -20,7 +21,7 @@ function Heading({ id }: { id: number }) {
   return (
     <div className="h-10 min-w-0">
       <div className="flex items-center gap-1.5">
-        <OutcomeIcon outcome={call.outcome} />
+        <OutcomeIcon outcome={shownOutcome(call)} />
         <Visible title={name} className="truncate font-medium" text={name} />
       </div>
       <div title={call.server} className="truncate text-faint text-sm tabular-nums">

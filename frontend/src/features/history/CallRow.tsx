@@ -15,7 +15,17 @@ import { type MouseEvent, memo } from "react";
 import type { CallSummary } from "@/api";
 import { cancelCall } from "@/state/calls";
 import { hasUri, kinds, placeOfCall } from "@/state/kinds";
-import { cx, formatCallTime, formatDay, formatTime, IconButton, isPending, OutcomeIcon, Visible } from "@/ui";
+import {
+  cx,
+  formatCallTime,
+  formatDay,
+  formatTime,
+  IconButton,
+  isPending,
+  OutcomeIcon,
+  shownOutcome,
+  Visible,
+} from "@/ui";
 import { sourceNames } from "./filters";
 
 export const rowHeight = 26;
@@ -104,7 +114,7 @@ export const CallRow = memo(function CallRow({
         className="flex h-full min-w-0 flex-1 items-center gap-2 rounded-md px-2 text-left"
       >
         <span className="text-faint text-xs tabular-nums">{formatTime(call.startedAt)}</span>
-        <OutcomeIcon outcome={call.outcome} />
+        <OutcomeIcon outcome={shownOutcome(call)} />
         {kind !== "tool" && <Sign icon={Icon} label={call.method} />}
         <Visible className="mono min-w-0 flex-1 truncate" text={hasUri(place) ? tailOf(name) : name} />
         {call.pinned && <Sign icon={Pin} label="Pinned" tone="text-accent" />}

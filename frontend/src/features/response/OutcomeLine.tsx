@@ -11,6 +11,7 @@ import {
   isPending,
   OutcomeLabel,
   ProgressBar,
+  shownOutcome,
   Visible,
 } from "@/ui";
 
@@ -63,7 +64,7 @@ export function OutcomeLine({ call: { summary, progress, task, failure, result }
             Not authorized
           </span>
         ) : (
-          <OutcomeLabel outcome={summary.outcome} />
+          <OutcomeLabel outcome={shownOutcome(summary)} />
         )}
         {pending && task && (
           <Badge tone="accent" title={`Task ${task.id}`}>

@@ -9,11 +9,13 @@ import type { Tab } from "@/state/tabs";
 import { cx, EmptyState, ErrorBoundary, Tabs, type TabsProps } from "@/ui";
 import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view/DocumentPanel";
 import { Events, useEventCount } from "./Events";
+import { Flaws } from "./Flaws";
 import { HiddenValues } from "./HiddenValues";
 import { OutcomeLine } from "./OutcomeLine";
 import { ReplayButtons } from "./ReplayButtons";
 import { RerunDiff } from "./RerunDiff";
 import { type Refusal, ResultView } from "./ResultView";
+import { ServerStderr } from "./ServerStderr";
 import { dataOf, wholeOf } from "./subjects";
 import { Timeline } from "./Timeline";
 import { useShownCall } from "./useShownCall";
@@ -114,6 +116,7 @@ function CallResponse({
         {(document, narrowed) => (
           <div className="flex h-full flex-col">
             <QuestionSlot>{questions}</QuestionSlot>
+            {showsResult && <Flaws call={ended} />}
             {showsResult && (
               <div aria-busy={stale} className={cx("min-h-0 flex-1 overflow-hidden", slow && "opacity-40")}>
                 <ErrorBoundary key={ended.summary.id} pane="Result" resetKey={view}>
@@ -138,6 +141,7 @@ function CallResponse({
                 <Events callId={callId} />
               </div>
             )}
+            {view === "result" && ended?.wentWrong && <ServerStderr callId={ended.summary.id} />}
             {view === "result" && ended && !stale && <RerunDiff callId={callId} />}
             {view !== "app" && ended && <HiddenValues callId={ended.summary.id} />}
           </div>

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { api } from "@/api";
 import { useAction } from "@/state/actions";
 import { showCall, useCall } from "@/state/calls";
-import { Button, formatDuration, isPending, OutcomeLabel, toastError } from "@/ui";
+import { Button, formatDuration, isPending, OutcomeLabel, shownOutcome, toastError } from "@/ui";
 
 /** Times a round trip. 2026-07-28 has no ping, and server/discover is its lightest request. */
 export function Ping({ server, revision }: { server: string; revision: string }) {
@@ -17,7 +17,7 @@ export function Ping({ server, revision }: { server: string; revision: string })
       <span aria-live="polite" className="flex">
         {call && (
           <Button variant="ghost" size="sm" title="Show the reply" onClick={() => showCall(call)}>
-            <OutcomeLabel outcome={call.outcome} />
+            <OutcomeLabel outcome={shownOutcome(call)} />
             {!isPending(call.outcome) && (
               <span className="font-normal">{formatDuration(call.durationMs)}</span>
             )}

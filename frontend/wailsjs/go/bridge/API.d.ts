@@ -252,6 +252,8 @@ export function StartLoad(arg1:pool.Request,arg2:load.Plan):Promise<number>;
 
 export function StayOpen():Promise<void>;
 
+export function Stderr(arg1:number):Promise<Array<string>>;
+
 export function StepRepeats(arg1:string,arg2:string,arg3:number):Promise<boolean>;
 
 export function Summary(arg1:number):Promise<bridge.CallSummary>;

@@ -462,6 +462,10 @@ export function StayOpen() {
   return window['go']['bridge']['API']['StayOpen']();
 }
 
+export function Stderr(arg1) {
+  return window['go']['bridge']['API']['Stderr'](arg1);
+}
+
 export function StepRepeats(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['StepRepeats'](arg1, arg2, arg3);
 }

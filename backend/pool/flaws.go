@@ -1,0 +1,82 @@
+package pool
+
+import (
+	"cmp"
+	"slices"
+
+	"patchbay/backend/events"
+	"patchbay/backend/mask"
+	"patchbay/backend/wire"
+)
+
+// mostFlaws bounds those of one call, and those of a connection outside its calls.
+const mostFlaws = 20
+
+// OutsideFlaw is a mistake that a server has made outside any call.
+type OutsideFlaw struct {
+	wire.Flaw
+	Method string // the request that showed it, if any
+}
+
+// flawIn returns the mistake that a blamed frame shows, with its secrets masked.
+func flawIn(frame *wire.Frame, masker *mask.Masker) wire.Flaw {
+	text := masker.Mask(frame.Body)
+	switch {
+	case frame.Fault.Kind == wire.StdoutNoise:
+		text = "stdout has a line that is not a message: " + wire.Clip(text, 120)
+	case frame.Kind == wire.Stray:
+		text = "A frame cannot be read as a message: " + wire.Clip(text, 120)
+	}
+	return wire.Flaw{Rule: frame.Fault.Kind, Message: text}
+}
+
+func withFlaw[T comparable](flaws []T, flaw T) []T {
+	if len(flaws) == mostFlaws || slices.Contains(flaws, flaw) {
+		return flaws
+	}
+	return append(slices.Clip(flaws), flaw) // a snapshot may share the old list
+}
+
+// noteFlaw gives a blamed frame's mistake to its call, or else to the connection.
+// A line on stdout names no call, so it counts for those that the server is working on.
+func (p *peer) noteFlaw(frame *wire.Frame, owner *Running) {
+	var blamed []*Running
+	if owner != nil {
+		blamed = []*Running{owner}
+	} else if frame.Fault.Kind == wire.StdoutNoise {
+		blamed = slices.DeleteFunc(p.calls(), func(call *Running) bool { return !call.awaitsReply.Load() })
+	}
+	for _, call := range blamed {
+		flaw := flawIn(frame, call.Masker)
+		call.mu.Lock()
+		call.flaws = withFlaw(call.flaws, flaw)
+		call.mu.Unlock()
+	}
+	if len(blamed) == 0 && frame.CallID == 0 {
+		flaw := OutsideFlaw{flawIn(frame, p.masks.Log()), frame.Fault.Method}
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.flaws = withFlaw(p.flaws, flaw)
+	}
+}
+
+func (r *Running) flawsSoFar() []wire.Flaw {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.flaws
+}
+
+// awaitVerdict adds the flaws of a large reply, which is shown before it has been judged.
+func (r *Running) awaitVerdict(result Result) {
+	if result.Reply == nil || result.Reply.Judged == nil {
+		return
+	}
+	<-result.Reply.Judged
+	flaws := r.flawsSoFar()
+	if len(flaws) == len(result.Flaws) {
+		return
+	}
+	r.err = cmp.Or(r.err, r.record(func() error { return r.data.Store.Calls.SetFlaws(r.ID, flaws) }))
+	r.update(func(current *Result) { current.Flaws = flaws })
+	r.data.Events.Changed(events.Calls) // lists that have it as finished
+}

@@ -1,0 +1,59 @@
+package pool
+
+import (
+	"sync"
+
+	"patchbay/backend/wire"
+)
+
+// mostStderr bounds the lines that are shown beside a call.
+const mostStderr = 40
+
+// Stderr returns what the server wrote there during a recorded call, with secrets masked.
+func (p *Pool) Stderr(id int64) ([]string, error) {
+	if id < 0 {
+		return nil, nil
+	}
+	_ = p.data.Journal.Flush() // the lines that are stored still serve
+	call, err := p.data.Store.Calls.Get(id)
+	if err != nil {
+		return nil, err
+	}
+	return p.data.Store.Frames.StderrDuring(call.Call, mostStderr)
+}
+
+const discover = "server/discover"
+
+// The official Python SDK logs a request that it does not know as a validation error against each one that it does.
+var (
+	complaintStart = wire.Pattern(`Failed to validate request|server/discover`)
+	complaintLine  = wire.Pattern(`^(\s|\w+Request\b)|server/discover`)
+)
+
+// discoverComplaint finds the lines of stderr that our own server/discover has caused.
+type discoverComplaint struct {
+	mu                 sync.Mutex
+	expected, underWay bool
+}
+
+// label gives such a line the method that caused it, and reports whether it is the first.
+func (d *discoverComplaint) label(frame *wire.Frame) (first bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	switch {
+	case frame.Kind != wire.Stderr:
+		if frame.Method == discover && frame.CallID == 0 {
+			d.expected = frame.Kind == wire.Request || d.expected && frame.Kind == wire.Error
+		}
+		return false
+	case d.expected && complaintStart().MatchString(frame.Body):
+		first = true
+		d.expected, d.underWay = false, true
+	default:
+		d.underWay = d.underWay && complaintLine().MatchString(frame.Body)
+	}
+	if d.underWay {
+		frame.Method = discover
+	}
+	return first
+}
