@@ -35,7 +35,7 @@ linters:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/backend/{config,demo,diff,document,events,jq,mcptest,memo,platform,recording,reject,schema,secret,textfile,tokens,vault,watch,wire}/*.go", "!$test"]
+          files: ["**/backend/{config,conform,demo,diff,document,events,jq,mcptest,memo,platform,recording,reject,schema,secret,textfile,tokens,vault,watch,wire}/*.go", "!$test"]
           deny: &upward
             - pkg: patchbay/
               desc: a package imports only from the layers below its own
@@ -46,7 +46,7 @@ linters:
             - patchbay/backend/secret
         parts:
           list-mode: lax
-          files: ["**/backend/{hosts,mock,oauth,registry,store,transport}/*.go", "!$test"]
+          files: ["**/backend/{gosdk,hosts,mock,oauth,registry,store,transport}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire
@@ -75,6 +75,7 @@ linters:
             - patchbay/backend/schema
             - patchbay/backend/textfile
             - patchbay/backend/vault
+            - patchbay/backend/conform
             - patchbay/backend/registry
             - patchbay/backend/store
             - patchbay/backend/transport

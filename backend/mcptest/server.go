@@ -37,14 +37,15 @@ type Options struct {
 type server struct {
 	Options
 
-	mu      sync.Mutex
-	seen    []string
-	deaf    bool
-	asked   int
-	answers map[string]chan string
-	holds   map[string]chan struct{}
-	turns   map[string]int
-	push    func(string) // sends outside any request
+	mu           sync.Mutex
+	seen         []string
+	deaf         bool
+	asked        int
+	answers      map[string]chan string
+	holds        map[string]chan struct{}
+	turns        map[string]int
+	push         func(string) // sends outside any request
+	subscription string       // the id of the latest subscriptions/listen
 }
 
 func newServer(options Options) *server {
@@ -56,15 +57,25 @@ func newServer(options Options) *server {
 // request is one message being handled, and the way to write back.
 type request struct {
 	wire.Message
-	send func(line string)
-	gone <-chan struct{} // closed when the client has left
+	send   func(line string)
+	gone   <-chan struct{} // closed when the client has left
+	modern bool
 }
 
 func (r request) reply(members string) {
 	r.send(`{"jsonrpc":"2.0","id":` + r.ID.Raw + `,` + members + `}`)
 }
 
-func (r request) result(value string) { r.reply(`"result":` + value) }
+// result adds what 2026-07-28 asks of every result.
+func (r request) result(value string) {
+	if r.modern {
+		value = wire.SetIfAbsent(value, "resultType", `"complete"`)
+	}
+	if r.modern && (r.Method == "server/discover" || r.Method == "tools/list") {
+		value = wire.Set(wire.Set(value, "ttlMs", "0"), "cacheScope", `"private"`)
+	}
+	r.reply(`"result":` + value)
+}
 
 func (r request) text(text string) {
 	r.result(`{"content":[{"type":"text","text":` + wire.Quote(text) + `}]}`)
@@ -102,6 +113,7 @@ func (s *server) receive(message wire.Message) bool {
 
 func (s *server) handle(r request) {
 	modern := s.Revision >= wire.Revision20260728
+	r.modern = modern
 	s.mu.Lock()
 	scripted, turn := s.Replies[r.Method], s.turns[r.Method]
 	s.turns[r.Method]++
@@ -113,13 +125,14 @@ func (s *server) handle(r request) {
 	case r.Method == "server/discover" && s.Probe == "exit":
 		exit(1, "unknown method")
 	case r.Method == "server/discover" && modern:
-		r.result(wire.Object("resultType", `"complete"`, "supportedVersions", `["`+s.Revision+`"]`, "capabilities", s.Capabilities))
+		r.result(wire.Object("resultType", `"complete"`, "supportedVersions", `["`+s.Revision+`"]`, "capabilities", s.Capabilities,
+			"_meta", `{"io.modelcontextprotocol/serverInfo":{"name":"mcptest","version":"1"}}`))
 	case r.Method == "initialize" && !modern:
 		r.result(wire.Object("protocolVersion", wire.Quote(s.Revision), "capabilities", s.Capabilities,
 			"serverInfo", `{"name":"mcptest","version":"1"}`, "instructions", `"Do as told."`))
 	case r.Method == "subscriptions/listen" && modern:
 		s.mu.Lock()
-		s.push = r.send
+		s.push, s.subscription = r.send, r.ID.Raw
 		s.mu.Unlock()
 		r.send(`{"jsonrpc":"2.0","method":"notifications/subscriptions/acknowledged","params":{"_meta":{"io.modelcontextprotocol/subscriptionId":` +
 			r.ID.Raw + `},"notifications":` + r.Params.Get("notifications").Raw + `}}`)

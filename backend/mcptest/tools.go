@@ -43,9 +43,12 @@ func (s *server) callTool(r request, arguments gjson.Result) {
 	case "grow": // lists "tool" from now on
 		s.mu.Lock()
 		s.Tools = append(s.Tools, arguments.Get("tool").Raw)
-		push := s.push
+		push, params := s.push, ""
+		if s.subscription != "" {
+			params = wire.Object("_meta", wire.Object("io.modelcontextprotocol/subscriptionId", s.subscription))
+		}
 		s.mu.Unlock()
-		push(`{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}`)
+		push(wire.Object("jsonrpc", `"2.0"`, "method", `"notifications/tools/list_changed"`, "params", params))
 		r.text("grown")
 	case "push": // "line" outside any request
 		s.mu.Lock()

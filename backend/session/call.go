@@ -45,6 +45,7 @@ type call struct {
 	onTask        func(wire.Task)
 	over          chan struct{} // closed when Do returns
 	taskNews      chan struct{} // the server has announced a change of its task
+	warned        warnings
 }
 
 // callSet is the calls under way, with what a server's message can know each by.
@@ -117,6 +118,14 @@ func (s *Session) Do(ctx context.Context, request Request) (*wire.Reply, error) 
 
 	s.calls.put(current, "")
 	defer s.calls.remove(current)
+	reply, err := s.run(current, request)
+	if reply != nil {
+		reply.Judged = current.warned.pending()
+	}
+	return reply, err
+}
+
+func (s *Session) run(current *call, request Request) (*wire.Reply, error) {
 	switch {
 	case request.Method == Raw:
 		return s.rpc.sendRaw(current, request.Params)

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -23,7 +22,8 @@ type endpoint struct {
 	dialed      chan struct{} // closed once conn is set, or never will be
 	agreed      atomic.Pointer[Info]
 	pending     pendingRequests
-	warned      sync.Map // the text of each warning so far
+	settledOn   atomic.Value // see judgedRevision
+	warned      warnings
 	onFrame     func(*wire.Frame)
 	receiverFor func(owner *call, request *exchange) transport.Receiver
 }
@@ -45,16 +45,6 @@ func (e *endpoint) record(owner *call, frame *wire.Frame) {
 		frame.CallID = owner.id
 	}
 	e.onFrame(frame)
-}
-
-// warnOnce keeps a mistake that a server repeats from doubling the log.
-func (e *endpoint) warnOnce(owner *call, text string) { e.blame(owner, "", "", text) }
-
-// blame is warnOnce for a breach of the protocol, which a request of method showed.
-func (e *endpoint) blame(owner *call, kind wire.FaultKind, method, text string) {
-	if _, repeated := e.warned.LoadOrStore(text, true); !repeated {
-		e.record(owner, wire.Text("", wire.Warning, text).Blame(kind, method))
-	}
 }
 
 // notify sends a notification.
@@ -88,6 +78,7 @@ func (e *endpoint) send(ctx context.Context, owner *call, frame *wire.Frame, mes
 		return unsent
 	}
 	frame.At, frame.Direction, message.Body = time.Now(), wire.Out, frame.Body
+	message.Kind = frame.Kind
 	e.record(owner, frame)
 	return e.conn.Send(ctx, message)
 }

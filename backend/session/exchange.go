@@ -5,18 +5,22 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"patchbay/backend/conform"
 	"patchbay/backend/transport"
 	"patchbay/backend/wire"
 )
 
 // exchange is one request waiting for its reply.
 type exchange struct {
-	id     string
-	method string
-	owner  *call // nil for the session's own requests
-	sent   time.Time
+	id       string
+	method   string
+	owner    *call // nil for the session's own requests
+	sent     time.Time
+	params   string
+	response atomic.Pointer[conform.Response] // on Streamable HTTP, the head of the one to its POST
 
 	once    sync.Once
 	settled chan struct{}
@@ -69,6 +73,7 @@ func (e *endpoint) exchange(ctx context.Context, frame *wire.Frame, params strin
 		return nil, context.Cause(ctx)
 	}
 	for _, request := range requests {
+		request.params = params
 		defer e.pending.remove(request)
 		if !e.pending.add(request) {
 			return nil, wire.Failf(wire.StageSettings, "the id %s belongs to a request that is still waiting", request.id)

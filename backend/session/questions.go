@@ -76,9 +76,6 @@ func (a *answerer) put(ctx context.Context, owner *call, question Question) (wai
 	if question.Method != Elicit && question.Method != Sample {
 		return func() (Answer, error) { return a.answerAlone(ctx, question) }
 	}
-	if question.Method == Elicit && a.rpc.info().Protocol != "" && !a.rpc.speaks(wire.Revision20250618) {
-		a.rpc.warnOnce(owner, "The server sent an elicitation, which revision "+a.rpc.info().Protocol+" does not have. Hosts will refuse it.")
-	}
 	resumes := a.calls.pauseClocks(owner)
 	if owner != nil {
 		question.CallID = owner.id

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"patchbay/backend/config"
+	"patchbay/backend/conform"
 	"patchbay/backend/wire"
 )
 
@@ -44,6 +45,7 @@ func (r receiver) Message(body string) {
 		}
 		owner := r.ownerOf(message)
 		r.s.rpc.record(owner, frame)
+		r.s.rpc.judge(owner, message, nil)
 		if message.Kind == wire.Request {
 			r.s.answerer.serve(owner, message)
 		} else {
@@ -56,7 +58,7 @@ func (r receiver) reply(message wire.Message, frame *wire.Frame) {
 	request, remark := r.s.rpc.pending.answeredBy(message, r.owner, r.request)
 	if request == nil {
 		r.s.rpc.record(r.owner, frame)
-		if r.s.rpc.pending.neverUsed(message.ID) {
+		if r.s.rpc.pending.neverUsed(message.ID) && !r.probing() {
 			r.s.rpc.blame(r.owner, wire.WrongReplyID, "", "The server sent a reply whose id names no request. A reply must carry the id as it was sent.")
 		} else if r.owner == nil && r.request == nil {
 			r.s.rpc.log(nil, wire.Note, "No request is waiting for this reply: it may have been cancelled, or answered before.")
@@ -65,15 +67,17 @@ func (r receiver) reply(message wire.Message, frame *wire.Frame) {
 	}
 	frame.Method, frame.Latency = request.method, frame.At.Sub(request.sent)
 	r.s.rpc.record(request.owner, frame)
-	if remark != "" {
+	r.s.rpc.agree(request, message)
+	if remark != "" && !r.s.rpc.isProbe(request) {
 		r.s.rpc.blame(request.owner, wire.WrongReplyID, request.method, remark)
 	}
-	if message.Kind == wire.Result && !message.Value.IsObject() {
-		r.s.rpc.blame(request.owner, wire.MalformedFrame, request.method, "The server's result for "+request.method+" is not an object, so hosts will refuse it.")
-	}
+	r.s.rpc.judge(request.owner, message, request)
 	r.s.rpc.pending.remove(request)
 	request.settle(message.Reply(frame), nil)
 }
+
+// probing reports whether our `server/discover` is the latest word, so that an error may be a refusal of it.
+func (r receiver) probing() bool { return r.s.rpc.modern() && r.s.rpc.judgedRevision() == "" }
 
 // ownerOf returns the call that caused a request or notification.
 func (r receiver) ownerOf(message wire.Message) *call {
@@ -125,6 +129,7 @@ func (r receiver) unreadable(body string, cause error) {
 		r.s.rpc.record(r.owner, r.stray(body, nil, overLimit))
 		if r.s.setup.Server.Transport == config.Stdio && !overLimit {
 			r.s.rpc.warnOnce(nil, "The server wrote text to stdout that is "+cause.Error()+". stdout is for protocol messages; anything else belongs on stderr.")
+			r.s.rpc.blameAll(nil, "", conform.Line(body))
 			if hidesMessage(body) {
 				r.s.rpc.warnOnce(nil, "A line on stdout has text before a message, so the message was not read. Something may be printing without a line break.")
 			}
@@ -143,6 +148,8 @@ func (r receiver) stray(body string, request *exchange, overLimit bool) *wire.Fr
 	frame := wire.Text(wire.In, wire.Stray, body)
 	switch {
 	case overLimit: // the limits are ours, not the protocol's
+		return frame
+	case r.s.rpc.isProbe(request), r.s.rpc.isProbe(r.request):
 		return frame
 	case request != nil:
 		return frame.Blame(wire.MalformedFrame, request.method)

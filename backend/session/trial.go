@@ -87,6 +87,9 @@ func (s *Session) tryAll() error {
 		}
 	}
 	trying.Wait()
+	if judged := s.rpc.warned.pending(); judged != nil {
+		<-judged // a long list's flaws are among the faults
+	}
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"patchbay/backend/config"
+	"patchbay/backend/conform"
 	"patchbay/backend/platform"
 	"patchbay/backend/transport"
 	"patchbay/backend/wire"
@@ -32,9 +33,11 @@ type watcher struct {
 // exchange is a request and its response, for the recorder's goroutine.
 type exchange struct {
 	*Recorder
-	route wire.Route
-	head  []*wire.Frame // the request's, until its body says which call it is of
-	call  *wire.Paired
+	route    wire.Route
+	head     []*wire.Frame // the request's, until its body says which call it is of
+	call     *wire.Paired
+	posted   wire.Message // the last in the request's body
+	response *conform.Response
 }
 
 func (w *watcher) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -66,6 +69,7 @@ func (w *watcher) RoundTrip(request *http.Request) (*http.Response, error) {
 	r.queue.force(func(at time.Time) {
 		r.sink.Conceal(secretsOf("", answered))
 		r.sink.Record(wire.Step{Call: e.call}, append(e.takeHead(), &wire.Frame{At: at, Direction: wire.In, Kind: wire.HTTP, Body: transport.Head(first, answered)})...)
+		e.judgeHead(request.Method, header, code, answered, at)
 	})
 	if code == http.StatusSwitchingProtocols || !speaksMCP {
 		return response, nil
@@ -96,6 +100,19 @@ func (w *watcher) send(request *http.Request) (*http.Response, error) {
 	return w.next.RoundTrip(request)
 }
 
+// judgeHead judges a response to what is plainly a request of Streamable HTTP. A handshake's is
+// judged with its reply, and the older SSE transport, whose hosts accept no stream from a POST, has no such rules.
+func (e *exchange) judgeHead(method string, asked http.Header, status int, answered http.Header, at time.Time) {
+	e.response = &conform.Response{
+		Revision: asked.Get("Mcp-Protocol-Version"), Posted: e.posted.Kind, InSession: asked.Get(transport.SessionHeader) != "", Status: status, Header: answered,
+	}
+	posts := method == http.MethodPost && e.posted.Kind != "" && e.posted.Method != "initialize" && e.posted.Method != "server/discover"
+	listens := method == http.MethodGet && asked.Get("Last-Event-ID") == "" && (e.response.InSession || e.response.Revision != "")
+	if (posts || listens) && strings.Contains(asked.Get("Accept"), "event-stream") {
+		e.warn(e.call, e.judge.warnings(e.call, e.posted.Method, e.response.Flaws(), at))
+	}
+}
+
 func (e *exchange) takeHead() (head []*wire.Frame) {
 	head, e.head = e.head, nil
 	return head
@@ -124,8 +141,9 @@ func (e *exchange) watch(body io.ReadCloser, header http.Header, direction wire.
 			e.note(at, wire.Note, "The server takes messages at "+piece.Text)
 			return
 		}
-		if call := e.read(piece, direction, e.route, at, e.takeHead()...); direction == wire.Out {
-			e.call = call
+		step := e.read(piece, direction, e.route, e.response, at, e.takeHead()...)
+		if direction == wire.Out {
+			e.call, e.posted = step.Call, step.Message
 		}
 	}
 	return &watched{body: body, seen: seen, ended: ended, isRequest: direction == wire.Out}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"patchbay/backend/config"
+	"patchbay/backend/conform"
 	"patchbay/backend/transport"
 	"patchbay/backend/wire"
 )
@@ -30,6 +31,7 @@ type Recorder struct {
 	// For that goroutine alone.
 	sink    Sink
 	pairing wire.Pairing
+	judge   judge
 }
 
 // NewRecorder starts a recorder and returns at once, however long open takes.
@@ -80,8 +82,8 @@ func (r *Recorder) abandon(route *wire.Route, outcome wire.Outcome, failure *wir
 }
 
 // read records the messages in a piece after the frames that lead up to it,
-// and returns the call of the last.
-func (r *Recorder) read(piece transport.Piece, direction wire.Direction, route wire.Route, at time.Time, lead ...*wire.Frame) (call *wire.Paired) {
+// and returns the step of the last. response is the one that carried it, on HTTP.
+func (r *Recorder) read(piece transport.Piece, direction wire.Direction, route wire.Route, response *conform.Response, at time.Time, lead ...*wire.Frame) (last wire.Step) {
 	messages, err := wire.Parse(piece.Text)
 	if piece.Oversize {
 		r.note(at, wire.Warning, "A gap in the recording: the next frame is "+wire.ErrTooLarge.Error()+", so only its start is kept.")
@@ -91,10 +93,19 @@ func (r *Recorder) read(piece transport.Piece, direction wire.Direction, route w
 	}
 	for _, message := range messages {
 		frame, step := r.pairing.Add(message, direction, route, at)
+		// The call has its flaws before the step that may end it.
+		warnings := r.judge.warnings(step.Call, frame.Method, r.judge.message(step, direction, response), at)
 		r.sink.Record(step, append(lead, frame)...)
-		call, lead = step.Call, nil
+		r.warn(step.Call, warnings)
+		last, lead = step, nil
 	}
-	return call
+	return last
+}
+
+func (r *Recorder) warn(call *wire.Paired, warnings []*wire.Frame) {
+	if len(warnings) > 0 {
+		r.sink.Record(wire.Step{Call: call}, warnings...)
+	}
 }
 
 // stream is one direction of a connection.

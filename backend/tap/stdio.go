@@ -110,7 +110,7 @@ func start(words []string) (cmd *exec.Cmd, ours [3]*os.File, err error) {
 
 func (r *Recorder) lines(direction wire.Direction) *stream {
 	return &stream{queue: r.queue, split: transport.SplitLines, take: func(piece transport.Piece, at time.Time) {
-		r.read(piece, direction, wire.Route{}, at)
+		r.read(piece, direction, wire.Route{}, nil, at)
 	}}
 }
 

@@ -118,6 +118,9 @@ func (s *sink) End(paired *wire.Paired) {
 	if paired.Failure != nil {
 		paired.Failure = s.masks.Explain(paired.Failure, wire.StageCall, s.target)
 	}
+	for i, flaw := range paired.Flaws {
+		paired.Flaws[i].Message = s.masks.Mask(flaw.Message)
+	}
 	delete(s.underWay, paired)
 	s.batch.ended = append(s.batch.ended, paired)
 }

@@ -145,6 +145,9 @@ func (c *Stdio) readStdout(stdout io.Reader) {
 		case err != nil && wire.CheckJSON(line) != nil:
 			// Cut short by the end of the process, which Lost explains better.
 			c.receiver.Log(wire.Text(wire.In, wire.Stray, line))
+		case errors.Is(err, io.EOF) && wire.Peek(line).Kind != wire.Stray:
+			c.receiver.Log(wire.Text("", wire.Warning, "The last message on stdout has no line break after it, so hosts never read it.").Blame(wire.TransportRule, ""))
+			c.receiver.Message(line)
 		default:
 			c.receiver.Message(line)
 		}

@@ -72,6 +72,9 @@ func (c *Streamable) get(ctx context.Context, stream *stream, afterEvent func())
 		return false, err
 	}
 	defer func() { _ = response.Body.Close() }()
+	if stream.lastID == "" {
+		stream.receiver.Responded(response, "")
+	}
 	if !succeeded(response) || !isEventStream(response) {
 		return false, refusal(response, "")
 	}

@@ -105,6 +105,7 @@ func (c *Streamable) post(ctx context.Context, cancel func(), message Message) e
 		return err
 	}
 	defer func() { _ = response.Body.Close() }()
+	message.Receiver.Responded(response, message.Kind)
 	// Only the reply to `initialize`, which names no version, opens a session.
 	if id := response.Header.Get(SessionHeader); id != "" && succeeded(response) && header.Get(versionHeader) == "" {
 		c.mu.Lock()

@@ -18,6 +18,9 @@ type Receiver interface {
 	Oversize(start string)
 	// Log receives what is not a message: stderr, HTTP headers, notes.
 	Log(frame *wire.Frame)
+	// Responded receives the head of a response on Streamable HTTP, before its body.
+	// posted is the kind of message that was sent, or "" for the GET that opens a stream.
+	Responded(response *http.Response, posted wire.Kind)
 	// Lost tells the connection's receiver, at most once, that it ended without Close.
 	Lost(failure *wire.Failure)
 }
@@ -25,6 +28,7 @@ type Receiver interface {
 // Message is text to send.
 type Message struct {
 	Body     string
+	Kind     wire.Kind
 	Header   http.Header // the protocol's own headers, for HTTP
 	Receiver Receiver    // for what HTTP returns on this request's own stream
 	// Answered reports whether the reply has come. It is nil when none is due.
