@@ -142,7 +142,7 @@ func (s *server) handle(r request) {
 	case r.Method == "tools/call":
 		s.callTool(r, r.Params.Get("arguments"))
 	case slices.Contains([]string{"ping", "logging/setLevel", "resources/subscribe", "resources/unsubscribe"}, r.Method):
-		r.result("{}")
+		r.reply(`"result":{}`) // 2026-07-28 has none of these
 	default:
 		r.fail(wire.CodeMethodNotFound, "Method not found")
 	}
