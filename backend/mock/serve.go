@@ -52,9 +52,21 @@ func (m *Mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		<-r.Context().Done()
 	default:
 		w.Header().Set("Content-Type", "application/json")
-		if message.Kind == wire.Error && (message.ID.Type == gjson.Null || message.Value.Get("code").Int() == wire.CodeUnsupportedVersion) {
-			w.WriteHeader(http.StatusBadRequest)
-		}
+		w.WriteHeader(statusOf(message, r.Header.Get("Mcp-Protocol-Version")))
 		_, _ = io.WriteString(w, reply)
 	}
+}
+
+func statusOf(reply wire.Message, revision string) int {
+	if reply.Kind != wire.Error {
+		return http.StatusOK
+	}
+	code, modern := reply.Value.Get("code").Int(), revision >= wire.Revision20260728
+	switch {
+	case reply.ID.Type == gjson.Null, code == wire.CodeUnsupportedVersion, modern && (code == wire.CodeHeaderMismatch || code == wire.CodeMissingCapability):
+		return http.StatusBadRequest
+	case modern && code == wire.CodeMethodNotFound:
+		return http.StatusNotFound
+	}
+	return http.StatusOK
 }

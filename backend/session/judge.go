@@ -76,7 +76,11 @@ func (e *endpoint) warnOnce(owner *call, text string) {
 // blame records a breach of the protocol, which a message of method showed:
 // once for each call, and once outside them all.
 func (e *endpoint) blame(owner *call, kind wire.FaultKind, method, text string) {
-	if e.warningsOf(owner).isNews(method, text) {
+	about := "" // any other mistake is the same one, whichever method shows it
+	if kind == wire.InvalidMessage || kind == wire.IgnoredAdvice {
+		about = method
+	}
+	if e.warningsOf(owner).isNews(about, text) {
 		e.record(owner, wire.Text("", wire.Warning, text).Blame(kind, method))
 	}
 }
