@@ -68,6 +68,7 @@ func mistakeIn(frame *wire.Frame) (wire.Fault, string) {
 		return frame.Fault, "A line is not a message"
 	case frame.Kind == wire.Stray:
 		return frame.Fault, "A frame cannot be read as a message"
+	case frame.Method == "server/discover": // an older server may refuse our probe in any way
 	case frame.Direction == wire.In && frame.Kind != wire.Stderr && frame.Kind != wire.HTTP && len(frame.Body) <= largestInspected:
 		if flaw := envelopeFlaw(frame); flaw != "" {
 			return wire.Fault{Kind: wire.MalformedFrame}, flaw

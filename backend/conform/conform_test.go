@@ -84,7 +84,7 @@ func TestTheRulesOfTheTransports(t *testing.T) {
 		{response(old, wire.Notification, 204), "expected 202, got 204"},
 		{response(old, wire.Result, 202, "Content-Length", "8"), "expected none, got 8 bytes"},
 		{response(old, "", 405), ""},
-		{response(old, "", 404), "expected an event stream or 405, got 404"},
+		{response(old, "", 404), "ignored-advice HTTP status of the GET: should be 405"},
 		{response(old, "", 200, kind, "text/html"), "expected text/event-stream"},
 	} {
 		expect(t, c.Response, c.Flaws(), c.want)
@@ -109,6 +109,7 @@ func BenchmarkJudge(b *testing.B) {
 		{"10MB-text", wire.CallTool, `{"content":[{"type":"text","text":` + wire.Quote(rows)[:10<<20] + ` "}]}`},
 		{"10MB-structured", wire.CallTool, `{"content":[],"structuredContent":{"rows":` + rows + `}}`},
 		{"10MB-image", wire.CallTool, `{"content":[{"type":"image","mimeType":"image/png","data":"` + strings.Repeat("Ab3/", 10<<18) + `"}]}`},
+		{"small", wire.CallTool, `{"content":[{"type":"text","text":"ok"}]}`},
 		{"5000-tools", "tools/list", `{"tools":` + wire.Array(tools) + `}`},
 	} {
 		messages, err := wire.Parse(`{"jsonrpc":"2.0","id":1,"result":` + c.result + `}`)

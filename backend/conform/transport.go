@@ -35,7 +35,8 @@ func (r Response) Flaws() (flaws []wire.Flaw) {
 	noStream := r.Status == http.StatusBadRequest || r.Status == http.StatusNotFound && !r.InSession
 	switch {
 	case r.Posted == "" && noStream:
-		add(wire.TransportRule, "HTTP status of the GET: expected an event stream or 405, got %d", r.Status)
+		// A MUST, but hosts go on without the stream, and servers of the official conformance suite answer so.
+		add(wire.IgnoredAdvice, "HTTP status of the GET: should be 405 where there is no event stream, and is %d", r.Status)
 	case r.Status/100 != 2, r.Posted == wire.Stray:
 		return nil
 	case r.Posted == "":

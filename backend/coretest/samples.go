@@ -39,19 +39,24 @@ const FinalResult = `{"content":[{"type":"text","text":"done"}]}`
 
 // TaskServer has the tool "long", which becomes a task. Each poll is the members of one reply to tasks/get.
 func TaskServer(revision string, polls ...string) mcptest.Options {
+	const times = `"createdAt":"2025-11-25T10:30:00Z","lastUpdatedAt":"2025-11-25T10:30:00Z"`
+	task, polled := `"taskId":"t","pollInterval":1,"ttl":null,`+times, ""
 	options := mcptest.Options{
 		Revision: revision, Capabilities: `{"tools":{},"tasks":{"requests":{"tools":{"call":{}}}}}`,
-		Tools: []string{`{"name":"long","inputSchema":{},"execution":{"taskSupport":"required"}}`},
+		Tools: []string{`{"name":"long","inputSchema":{"type":"object"},"execution":{"taskSupport":"required"}}`},
 		Replies: map[string][]string{
-			wire.CallTool:  {`"result":{"task":{"taskId":"t","status":"working","pollInterval":1}}`, `"result":` + FinalResult},
+			wire.CallTool:  {`"result":{"task":{` + task + `,"status":"working"}}`, `"result":` + FinalResult},
 			"tasks/result": {`"result":` + FinalResult}, "tasks/update": {`"result":{}`}, "tasks/cancel": {`"result":{}`},
 		},
 	}
 	if revision == wire.Revision20260728 {
-		options.Replies[wire.CallTool][0] = `"result":{"resultType":"task","taskId":"t","status":"working","pollIntervalMs":1}`
+		task, polled = `"taskId":"t","pollIntervalMs":1,"ttlMs":null,`+times, `"resultType":"complete",`
+		options.Replies[wire.CallTool][0] = `"result":{"resultType":"task",` + task + `,"status":"working"}`
+		options.Replies["tasks/update"] = []string{`"result":{"resultType":"complete"}`}
+		options.Replies["tasks/cancel"] = options.Replies["tasks/update"]
 	}
 	for _, poll := range polls {
-		options.Replies["tasks/get"] = append(options.Replies["tasks/get"], `"result":{"taskId":"t","pollInterval":1,`+poll+`}`)
+		options.Replies["tasks/get"] = append(options.Replies["tasks/get"], `"result":{`+polled+task+`,`+poll+`}`)
 	}
 	return options
 }

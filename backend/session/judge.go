@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"sync"
 
+	"github.com/tidwall/gjson"
+
 	"patchbay/backend/conform"
 	"patchbay/backend/transport"
 	"patchbay/backend/wire"
@@ -106,6 +108,10 @@ func (e *endpoint) judge(owner *call, message wire.Message, request *exchange) {
 		if response := request.response.Load(); response != nil {
 			e.blameAll(owner, method, response.Carrying(message))
 		}
+	}
+	// Raw text lacks our _meta, so a server of both eras may answer it as an older one.
+	if request != nil && owner != nil && owner.method == Raw && e.modern() {
+		known.Revision = gjson.Get(request.params, metaPath(versionKey)).Str
 	}
 	work := func() { e.blameAll(owner, method, conform.Judge(message, known)) }
 	if len(message.Body) <= largestJudgedFirst {

@@ -19,7 +19,12 @@ type receiver struct {
 	request *exchange
 }
 
-func (r receiver) Log(frame *wire.Frame) { r.s.rpc.record(r.owner, frame) }
+func (r receiver) Log(frame *wire.Frame) {
+	if r.s.rpc.isProbe(r.request) {
+		frame.Fault = wire.Fault{}
+	}
+	r.s.rpc.record(r.owner, frame)
+}
 
 func (r receiver) Lost(failure *wire.Failure) { r.s.rpc.life.End(failure) }
 

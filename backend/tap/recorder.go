@@ -91,6 +91,9 @@ func (r *Recorder) read(piece transport.Piece, direction wire.Direction, route w
 	if err != nil {
 		r.sink.Record(wire.Step{}, append(lead, &wire.Frame{At: at, Direction: direction, Kind: wire.Stray, Body: piece.Text})...)
 	}
+	if err != nil && direction == wire.In && response == nil {
+		r.warn(nil, r.judge.warnings(nil, "", conform.Line(piece.Text), at))
+	}
 	for _, message := range messages {
 		frame, step := r.pairing.Add(message, direction, route, at)
 		// The call has its flaws before the step that may end it.
