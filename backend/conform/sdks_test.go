@@ -16,8 +16,10 @@ import (
 	"patchbay/backend/wire"
 )
 
+// exhaustive tries every other type in place of one at random, and asks the SDKs about the flagged mutants too, to count them.
+var exhaustive = os.Getenv("PATCHBAY_EVERY_MUTANT") != ""
+
 // mutants returns a value with each member or item in turn deleted, nulled, retyped and given an odd value of its type.
-// PATCHBAY_EVERY_MUTANT=1 tries every other type in place of one at random.
 func mutants(value gjson.Result, random *rand.Rand) (all []string) {
 	if !value.IsObject() && !value.IsArray() {
 		return nil
@@ -45,7 +47,7 @@ func mutants(value gjson.Result, random *rand.Rand) (all []string) {
 	}
 	for i, raw := range values {
 		others := []string{`"x y"`, "-1.5", "7", "true", "[]", "{}", `["x"]`, `{"x":1}`}
-		if os.Getenv("PATCHBAY_EVERY_MUTANT") == "" {
+		if !exhaustive {
 			child := gjson.Parse(raw)
 			same := func(other string) bool {
 				return other[0] == raw[0] || child.Type != gjson.JSON && gjson.Parse(other).Type == child.Type
@@ -102,12 +104,16 @@ func TestWhatAnOfficialSDKRefusesIsFlagged(t *testing.T) {
 		for _, body := range mutants(gjson.Parse(original.body), random) {
 			mutant := original
 			mutant.body = body
-			if !judgedElsewhere(original, mutant) {
+			if !judgedElsewhere(original, mutant) && (exhaustive || mutant.flaws() == nil) {
 				mutated = append(mutated, mutant)
 			}
 		}
 	}
-	verdicts := refusers(t, slices.Concat(valid, mutated))
+	broken := sample{revision: modern, method: wire.CallTool, body: `{"jsonrpc":"2.0","id":1,"result":{"content":[]}}`}
+	verdicts := refusers(t, slices.Concat(valid, mutated, []sample{broken}))
+	if verdicts[len(verdicts)-1] == "" {
+		t.Fatal("the SDKs refuse nothing, so the test proves nothing")
+	}
 	for i, s := range valid {
 		if flaws := s.flaws(); flaws != nil || verdicts[i] != "" {
 			t.Errorf("%s: valid, but has %v and is refused by %q: %s", s.revision, flaws, verdicts[i], s.body)
@@ -128,5 +134,5 @@ func TestWhatAnOfficialSDKRefusesIsFlagged(t *testing.T) {
 			counts["an error by the specification alone"]++
 		}
 	}
-	t.Logf("%d valid messages, %d mutants: %v", len(valid), len(mutated), counts)
+	t.Logf("%d valid messages, %d mutants put to the SDKs: %v", len(valid), len(mutated), counts)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -90,49 +91,60 @@ func collection(expected, opens string, item shape) shape {
 	}}
 }
 
-// members are those of an object, by name. A name that ends in "?" is optional,
-// and one that ends in "~" is only advised.
+// members are those of an object, by name. A name that ends in "?" is optional.
 type members map[string]shape
 
 // object joins sets of members, of which a later one overrides. Members that it does not name may hold anything.
 func object(sets ...members) shape {
-	type member struct {
-		shape
-		mark string
-		bit  uint64
-	}
-	byName := map[string]member{}
-	for _, set := range sets {
-		for key, value := range set {
-			name := strings.TrimRight(key, "?~")
-			byName[name] = member{shape: value, mark: key[len(name):]}
-		}
-	}
-	var wanted []string
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		if m := byName[name]; m.mark != "?" {
-			m.bit = 1 << len(wanted)
-			byName[name] = m
-			wanted = append(wanted, name)
-		}
-	}
-	if len(byName) == 0 {
+	if len(sets) == 0 {
 		return shape{expected: "an object", opens: "{"}
 	}
+	indexed := sync.OnceValue(func() index { return indexOf(sets) }) // a command meets few of the shapes
 	return shape{"an object", "{", func(w *walk, raw string) {
+		known := indexed()
 		var present uint64
 		for at, value := range children(raw) {
-			if m, known := byName[at.name]; known {
-				present |= m.bit
-				w.judgeAt(at, m.shape, value)
+			if entry, ok := known.byName[at.name]; ok {
+				present |= entry.bit
+				w.judgeAt(at, entry.shape, value)
 			}
 		}
-		for _, name := range wanted {
-			if m := byName[name]; present&m.bit == 0 {
-				w.missing(name, m.expected, m.mark == "~")
+		for _, name := range known.required {
+			if entry := known.byName[name]; present&entry.bit == 0 {
+				w.reportAt(name, wire.InvalidMessage, "expected "+entry.expected+", got nothing")
 			}
 		}
 	}}
+}
+
+// index is an object's members, ready to be looked up.
+type index struct {
+	byName   map[string]entry
+	required []string // sorted
+}
+
+type entry struct {
+	shape
+	optional bool
+	bit      uint64 // its own among the required ones
+}
+
+func indexOf(sets []members) index {
+	known := index{byName: map[string]entry{}}
+	for _, set := range sets {
+		for key, value := range set {
+			name, optional := strings.CutSuffix(key, "?")
+			known.byName[name] = entry{shape: value, optional: optional}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(known.byName)) {
+		if each := known.byName[name]; !each.optional {
+			each.bit = 1 << len(known.required)
+			known.byName[name] = each
+			known.required = append(known.required, name)
+		}
+	}
+	return known
 }
 
 // chosen is an object whose shape depends on what it holds.

@@ -50,14 +50,6 @@ func (w *walk) mismatch(expected, got string) {
 	w.report(wire.InvalidMessage, "expected "+expected+", got "+got)
 }
 
-func (w *walk) missing(name, expected string, onlyAdvised bool) {
-	if onlyAdvised {
-		w.reportAt(name, wire.IgnoredAdvice, "should be "+expected+", and is missing")
-	} else {
-		w.reportAt(name, wire.InvalidMessage, "expected "+expected+", got nothing")
-	}
-}
-
 func (w *walk) reportAt(name string, rule wire.FaultKind, what string) {
 	w.path = append(w.path, member(name))
 	w.report(rule, what)
