@@ -14,7 +14,7 @@ const Secret = `s3cret "quoted"/value`
 // Arguments of the ask tool: a form with a default and a password, and a request for a model's reply.
 const (
 	Form = `{"method":"elicitation/create","params":{"message":"Where?","requestedSchema":{"type":"object","properties":` +
-		`{"city":{"type":"string","default":"Oslo"},"n":{"type":"number"},"pin":{"type":"string","format":"password"}}}}}`
+		`{"city":{"type":"string","default":"Oslo"},"n":{"type":"number"},"pin":{"type":"string","writeOnly":true}}}}}`
 	Sampling = `{"method":"sampling/createMessage","params":{"maxTokens":9,"messages":[{"role":"user","content":{"type":"text","text":"Hi"}}]}}`
 )
 
