@@ -109,23 +109,25 @@ func (l *Library) LoadAt(path, revision string) (*File, error) {
 }
 
 func (l *Library) defineServers(file *File) {
-	if file.Flow.Servers == "" {
-		return
-	}
 	path := platform.Absolute(file.Path)
-	entries, err := hosts.Read(wire.Object("mcpServers", file.Flow.Servers), path)
-	if err != nil {
-		entries = []hosts.Entry{{Skipped: err.Error()}}
+	var entries []hosts.Entry
+	if file.Flow.Servers != "" {
+		var err error
+		if entries, err = hosts.Read(wire.Object("mcpServers", file.Flow.Servers), path); err != nil {
+			entries = []hosts.Entry{{Skipped: err.Error()}}
+		}
 	}
+	var definitions []config.Server
 	for _, entry := range entries {
-		name := entry.Server.Name
-		if entry.Skipped != "" {
-			file.Servers[name] = servers.Ref{} // so that no other server of that name stands in
-			file.Problems = append(file.Problems, flow.Problem{Line: file.Flow.ServersLine, Message: name + ": " + entry.Skipped})
+		if entry.Skipped == "" {
+			definitions = append(definitions, entry.Server)
 			continue
 		}
-		file.Servers[name] = l.servers.DefinedByFlow(path, entry.Server)
+		name := entry.Server.Name
+		file.Servers[name] = servers.Ref{} // so that no other server of that name stands in
+		file.Problems = append(file.Problems, flow.Problem{Line: file.Flow.ServersLine, Message: name + ": " + entry.Skipped})
 	}
+	maps.Copy(file.Servers, l.servers.DefinedByFlow(path, definitions))
 }
 
 // Unapproved returns the file's own servers that the user has yet to agree to run.

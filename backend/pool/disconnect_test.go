@@ -97,7 +97,7 @@ func TestACallThatWaitsForTheDatabaseStallsNothingElse(t *testing.T) {
 		waiting, err = b.StartCall(t.Context(), pool.Request{Server: "s", Method: wire.CallTool, Name: "echo"})
 		admitted <- err
 	}()
-	Eventually(t, "the call and the poll for other processes wait", func() bool { return inside("(*Store).AddCall") && inside("(*Store).Version") })
+	Eventually(t, "the call and the poll for other processes wait", func() bool { return inside("(*Calls).Add") && inside("(*Store).Version") })
 
 	Check(t, b.Pool.Cancel(held.ID))
 	Eventually(t, "the call shows as cancelled", func() bool { return Must(b.Pool.Call(held.ID))(t).Outcome == wire.Cancelled })

@@ -94,13 +94,16 @@ func (p *Pool) peer(ref servers.Ref) *peer {
 	return p.peers[ref.ID]
 }
 
-// peerToUse is peer for a server that is about to be reached. Another version
-// of it is ended first, since that may hold a port or a lock.
+// peerToUse is peer for a server that is about to be reached. What its file
+// defined in its place is ended first, since that may hold a port or a lock.
 func (p *Pool) peerToUse(ref servers.Ref) (*peer, error) {
 	if err := p.servers.Check(ref); err != nil {
 		return nil, err
 	}
-	p.release(func(other *peer) bool { return ref.Replaces(other.ref) })
+	isCurrent := !p.servers.IsStale(ref) // a run that is under way may use several stale ones
+	p.release(func(other *peer) bool {
+		return ref.Replaces(other.ref) || isCurrent && other.ref.File == ref.File && p.servers.IsStale(other.ref)
+	})
 	return p.peer(ref), nil
 }
 

@@ -30,6 +30,7 @@ const (
 // State is where the watching of a server stands.
 type State struct {
 	Server   string       `json:"server"`
+	Version  string       `json:"version"` // changes with the definition of a flow's own server
 	Settings config.Watch `json:"settings"`
 	Phase    Phase        `json:"phase"`
 	Changed  []string     `json:"changed"` // what set off the latest restart
@@ -91,6 +92,10 @@ func (w *Watch) States() ([]State, error) {
 func (w *Watch) state(ref servers.Ref) State {
 	server, connection := w.snapshot(ref), w.pool.State(ref)
 	state := server.state
+	if server.version != ref.ID { // what is watched is no longer what its flow defines
+		state = State{Restarts: state.Restarts}
+	}
+	state.Version = ref.Version
 	state.Server, state.Settings, state.StartFailure = ref.String(), w.settings(ref), connection.Failure
 	state.Disconnected = server.hadSession && state.Phase == Off && connection.Status == session.Disconnected
 	if state.Phase != Off {
@@ -109,7 +114,7 @@ func (w *Watch) Connecting(ref servers.Ref) {
 	}
 }
 
-// Disconnecting stops it. Another version of the server is no reason to: its restart may be what ends that one.
+// Disconnecting stops it. The end of another version of the server is no reason to.
 func (w *Watch) Disconnecting(ref servers.Ref) {
 	if server := w.snapshot(ref); server.stop != nil && server.version == ref.ID {
 		w.stop(ref)
@@ -173,6 +178,10 @@ func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *
 		w.show(ref, func(state *State) { state.Output = paths })
 	}
 	for changed := watcher.Next(ctx); changed != nil; {
+		if w.servers.IsStale(ref) { // its flow's next run ends it
+			changed = watcher.Next(ctx)
+			continue
+		}
 		w.show(ref, func(state *State) {
 			state.Phase, state.Changed, state.Output = Restarting, changed, nil
 			if builds {

@@ -11,6 +11,7 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/datafolder"
+	"patchbay/backend/events"
 	"patchbay/backend/flow"
 	"patchbay/backend/mask"
 	"patchbay/backend/platform"
@@ -169,11 +170,30 @@ func (d *Directory) UsedByFlow(name string) (Ref, error) {
 	return ref, err
 }
 
-// DefinedByFlow returns a server that the flow at a full path defines. Its label
-// keeps it apart from a saved one, and from another file's.
-func (d *Directory) DefinedByFlow(path string, server config.Server) Ref {
+// DefinedByFlow takes all the servers that the flow at a full path defines now, and returns them by their names there.
+func (d *Directory) DefinedByFlow(path string, definitions []config.Server) map[string]Ref {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	before, refs := maps.Clone(d.inFlows), map[string]Ref{}
+	for _, server := range definitions {
+		refs[server.Name] = d.define(path, server)
+	}
+	maps.DeleteFunc(d.inFlows, func(_ string, ref Ref) bool { return ref.File == path && refs[ref.Name].ID != ref.ID })
+	if !maps.EqualFunc(before, d.inFlows, func(a, b Ref) bool { return a.ID == b.ID }) {
+		d.data.Events.Changed(events.Servers)
+	}
+	return refs
+}
+
+// IsStale reports whether a flow's own server was missing or different when its file was last read.
+func (d *Directory) IsStale(ref Ref) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return ref.Origin == InFlow && d.inFlows[ref.label].Version != ref.Version
+}
+
+// define gives a server a label that keeps it apart from a saved one, and from another file's.
+func (d *Directory) define(path string, server config.Server) Ref {
 	id := ID{Origin: InFlow, File: path, Name: server.Name}
 	label := id.Name + " (" + filepath.Base(path) + ")"
 	if holder, taken := d.inFlows[label]; taken && holder.File != path {

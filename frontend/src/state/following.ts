@@ -43,9 +43,13 @@ export function moveFollowing(before: Following, from: string, to: string) {
   }
 }
 
+export function stopFollowingCalls(server: string) {
+  for (const tab of tabsOf(server)) setFollowed(tab.id, undefined);
+}
+
 /** Ends the following of a server's tabs, and of its flows unless another of their servers is `stillWatched`. */
 export function stopFollowing(server: string, stillWatched: string[] = []) {
-  for (const tab of tabsOf(server)) setFollowed(tab.id, undefined);
+  stopFollowingCalls(server);
   for (const [id, followed] of Object.entries(useFollowing.getState().tabs)) {
     const servers = followed?.servers ?? [];
     if (servers.includes(server) && !servers.some((other) => stillWatched.includes(other)))

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { ApiError, api, type WatchState } from "@/api";
 import { toastError } from "@/ui";
-import { stopFollowing } from "./following";
+import { stopFollowing, stopFollowingCalls } from "./following";
 import { liveQuery, useLive } from "./live";
 import { withPassphrase } from "./passphrase";
 import { currentServer, sameTarget, serversQuery } from "./servers";
@@ -50,6 +50,14 @@ export const unfollowUnwatched = () =>
 export const unfollowReplaced = () =>
   serversQuery().onChange((before) => {
     for (const was of before) if (!sameTarget(was, currentServer(was.name))) stopFollowing(was.name);
+  });
+
+/** The same for a flow's own server. The flow itself says where its calls go, so it stays followed. */
+export const unfollowRedefined = () =>
+  watchesQuery().onChange((before, now) => {
+    for (const { server, version } of before)
+      if (version && !now.some((watch) => watch.server === server && watch.version === version))
+        stopFollowingCalls(server);
   });
 
 /** Saves the settings, and connects a server that is to be watched. */

@@ -780,6 +780,7 @@ export namespace rerun {
 	export type Phase = "" | "waiting" | "building" | "restarting";
 	export interface State {
 	    server: string;
+	    version: string;
 	    settings: config.Watch;
 	    phase: Phase;
 	    changed: string[];

@@ -6,6 +6,7 @@ import {
   editWatch,
   onRestart,
   switchWatch,
+  unfollowRedefined,
   unfollowReplaced,
   unfollowUnwatched,
   useWatch,
@@ -38,4 +39,5 @@ function useReruns() {
   useEffect(() => useTabs.subscribe(({ tabs }) => stopFollowingUnseen(tabs)), []);
   useEffect(unfollowUnwatched, []);
   useEffect(unfollowReplaced, []);
+  useEffect(unfollowRedefined, []);
 }
