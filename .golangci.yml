@@ -74,6 +74,7 @@ linters:
             - patchbay/backend/jq
             - patchbay/backend/schema
             - patchbay/backend/textfile
+            - patchbay/backend/tokens
             - patchbay/backend/vault
             - patchbay/backend/registry
             - patchbay/backend/store

@@ -5,7 +5,6 @@ import (
 
 	"patchbay/backend/load"
 	"patchbay/backend/pool"
-	"patchbay/backend/schema"
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
@@ -110,12 +109,6 @@ func (a *API) Call(id int64) (CallView, error) {
 		}
 	}
 	return view, nil
-}
-
-// ResultProblems is apart from Call, so that a large result paints before it is checked.
-func (a *API) ResultProblems(id int64) ([]schema.Problem, error) {
-	problems, err := a.core.Inspect.ResultProblems(id)
-	return notNil(problems), err
 }
 
 // Recompose returns a logged frame of ours as a request for the composer.

@@ -20,7 +20,7 @@ type ContractChanges struct {
 type ContractChange struct {
 	Class   contract.Class `json:"class"`
 	Rule    string         `json:"rule"`
-	Kind    registry.Kind  `json:"kind"`
+	Kind    registry.Kind  `json:"kind" ts_type:"registry.Kind | 'server'"`
 	Name    string         `json:"name"`
 	Path    string         `json:"path"`
 	Message string         `json:"message"`

@@ -7,6 +7,7 @@ import (
 	"patchbay/backend/check"
 	"patchbay/backend/inspect"
 	"patchbay/backend/registry"
+	"patchbay/backend/schema"
 	"patchbay/backend/viewer"
 	"patchbay/backend/wire"
 )
@@ -128,6 +129,29 @@ func (a *API) TryCapabilities(server string) error {
 func (a *API) TryRevisions(server string) error {
 	_, err := a.core.Inspect.Check(a.ctx, a.server(server), inspect.CheckOptions{Revisions: true})
 	return err
+}
+
+// ResultWarning is something in a result that would hurt a model.
+type ResultWarning struct {
+	Rule    string `json:"rule"`
+	Message string `json:"message"`
+	Reason  string `json:"reason"`
+	Fix     string `json:"fix"`
+}
+
+// ResultReport is what is wrong with the answer to a call of a tool.
+type ResultReport struct {
+	Schema   []schema.Problem `json:"schema"` // how it breaks the tool's outputSchema
+	Warnings []ResultWarning  `json:"warnings"`
+}
+
+// ResultProblems is apart from Call, so that a large result paints before it is checked.
+func (a *API) ResultProblems(id int64) (ResultReport, error) {
+	problems, err := a.core.Inspect.ResultProblems(id)
+	warnings := mapped(problems.Warnings, func(f check.Finding) ResultWarning {
+		return ResultWarning{Rule: f.Rule, Message: f.Message, Reason: f.Reason, Fix: f.Fix}
+	})
+	return ResultReport{Schema: notNil(problems.Schema), Warnings: warnings}, err
 }
 
 func countProblems(findings []check.Finding) ProblemCounts {

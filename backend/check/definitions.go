@@ -7,7 +7,9 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
+	"github.com/dustin/go-humanize"
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/registry"
@@ -42,6 +44,9 @@ func Definitions(list *registry.List, revision string) (findings []Finding) {
 	}
 	checking.Wait()
 	noteUndescribed(verdicts)
+	if list.Kind == registry.Tool {
+		noteEqualDescriptions(list, verdicts)
+	}
 	for i, definition := range list.Definitions {
 		if n := len(positions[definition.Name]); n > 1 && definition.Name != "" && list.Find(definition.Name) == definition {
 			verdicts[i].add(duplicateName, "It is listed %d times.", n)
@@ -54,15 +59,24 @@ func Definitions(list *registry.List, revision string) (findings []Finding) {
 	if shown := len(list.ForModel()); shown > mostTools {
 		findings = append(findings, found(tooManyTools, AboutServer, "tools/list", fmt.Sprintf("The server lists %d tools for the model.", shown)))
 	}
-	return findings
+	return append(findings, summarizeReach(list, verdicts)...)
 }
 
 // Instructions checks the text that a server gives for the model in its handshake.
-func Instructions(text string) []Finding {
-	if hidden := Invisible(text); hidden != nil {
-		return []Finding{found(invisibleCharacter, AboutServer, instructionsSubject, "They have "+codePoints(hidden)+".")}
+func Instructions(text string) (findings []Finding) {
+	add := func(rule, message string) {
+		findings = append(findings, found(rule, AboutServer, instructionsSubject, message))
 	}
-	return nil
+	if hidden := Invisible(text); hidden != nil {
+		add(invisibleCharacter, "They have "+codePoints(hidden)+".")
+	}
+	if words := covertInstruction(text); words != "" {
+		add(covertInstructions, fmt.Sprintf("They say %q.", words))
+	}
+	if length := utf8.RuneCountInString(text); length > longestDescription {
+		add(hugeDescription, "They have "+humanize.Comma(int64(length))+" characters.")
+	}
+	return findings
 }
 
 func (v *verdict) checkDefinition(d *registry.Definition, schemas *schemaChecker) {
@@ -79,6 +93,9 @@ func (v *verdict) checkDefinition(d *registry.Definition, schemas *schemaChecker
 	for _, place := range invisibleIn(d.Raw) {
 		v.add(invisibleCharacter, "%s.", place)
 	}
+	if words := covertInstruction(d.Description); words != "" {
+		v.add(covertInstructions, "Its description says %q.", words)
+	}
 	switch d.Kind {
 	case registry.Resource, registry.Template:
 		if gjson.Get(d.Raw, "name").Type != gjson.String {
@@ -91,6 +108,7 @@ func (v *verdict) checkDefinition(d *registry.Definition, schemas *schemaChecker
 	if strings.TrimSpace(d.Description) == "" && !mistyped {
 		v.add(missingDescription, "The %s has no description.", d.Kind)
 	}
+	v.checkDescription(d)
 }
 
 func (v *verdict) checkTool(d *registry.Definition, schemas *schemaChecker) {
@@ -107,6 +125,10 @@ func (v *verdict) checkTool(d *registry.Definition, schemas *schemaChecker) {
 	}
 	input := schemas.check("inputSchema", d.InputSchema)
 	v.notes = slices.Concat(v.notes, input.notes, schemas.check("outputSchema", d.OutputSchema).notes)
+	words := wordsOf(d.Name)
+	v.checkNameAgainstHints(d, words)
+	v.checkAppAddress(d)
+	v.reach = reachOf(d, words, input.arguments)
 	for _, name := range input.undescribed {
 		if !mentions(d.Description, name) {
 			v.undescribed = append(v.undescribed, name)

@@ -26,6 +26,7 @@ const (
 const (
 	AboutFrame  = "frame"
 	AboutServer = "server"
+	AboutResult = "result"
 )
 
 // Finding is all that one rule has to say of one subject.

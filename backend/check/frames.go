@@ -22,6 +22,7 @@ const (
 // Observer gathers the mistakes in the frames of one connection.
 type Observer struct {
 	Mask func(string) string // hides secrets in what is quoted
+	Apps AppReads
 
 	mu        sync.Mutex
 	seen      []*sighting

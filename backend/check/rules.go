@@ -33,6 +33,24 @@ const (
 	revisionNotSpoken   = "revision-not-spoken"
 )
 
+// The rules about what hurts a model.
+const (
+	covertInstructions     = "covert-instructions"
+	misleadingAnnotation   = "misleading-annotation"
+	placeholderDescription = "placeholder-description"
+	equalDescriptions      = "equal-descriptions"
+	hugeDescription        = "huge-description"
+	invalidSample          = "invalid-default-or-example"
+	danglingApp            = "dangling-app"
+	resultCredential       = "result-credential"
+	resultStackTrace       = "result-stack-trace"
+	resultTooLarge         = "result-too-large"
+	toolReach              = "tool-reach"
+)
+
+// IsRule reports whether one of the Rules has this id.
+func IsRule(id string) bool { return rank(id) >= 0 }
+
 // Rules has every rule, in the order shown.
 var Rules = []Rule{
 	{string(wire.StdoutNoise), Error,
@@ -65,9 +83,6 @@ var Rules = []Rule{
 	{invalidDefinition, Error,
 		"A host that validates the list may refuse all of it for one bad entry.",
 		"Give the entry the members and types that the specification lists."},
-	{duplicateName, Error,
-		"A request names what it wants, so only one of these can ever be reached.",
-		"Rename or remove all but one."},
 	{invalidSchema, Error,
 		"A schema must be valid in its dialect, and that of a tool's input must describe an object.",
 		"Correct the keyword at the place named."},
@@ -80,12 +95,21 @@ var Rules = []Rule{
 	{string(wire.IgnoredAdvice), Warning,
 		"The specification says SHOULD, and a host may count on it.",
 		"Follow the advice, unless you know that your hosts do without."},
+	{duplicateName, Warning,
+		"A request names what it wants, so only one of these can ever be reached.",
+		"Rename or remove all but one."},
+	{covertInstructions, Warning,
+		"A model obeys this text, and its user seldom sees it. People who do see it take the server for an attack.",
+		"Say what the tool does, and leave what the user is told to the host."},
 	{invisibleCharacter, Warning,
 		"A model reads these characters and a person does not, so they can hide instructions or disguise a name.",
 		"Delete them. They often come with pasted text."},
 	{contradictoryHints, Warning,
 		"Hosts decide from these hints whether to ask before a call, and readOnlyHint overrides the other.",
 		"Set readOnlyHint to false if the tool changes anything, or else drop destructiveHint."},
+	{misleadingAnnotation, Warning,
+		"Hosts decide from the hints whether to ask before a call, and a model goes by the name. One of them is misled.",
+		"Correct the hint, or name the tool for what it does."},
 	{toolName, Warning,
 		"OpenAI's API takes only letters, digits, _ and - in a function's name, and at most 64 of them.",
 		"Rename the tool, and leave room for the prefix that hosts add."},
@@ -113,12 +137,37 @@ var Rules = []Rule{
 	{missingDescription, Warning,
 		"Models choose a tool, and people a prompt, by its description.",
 		"Say what it does and when to use it."},
+	{placeholderDescription, Warning,
+		"A model takes the description at its word, and this one says nothing.",
+		"Say what it does and when to use it."},
+	{equalDescriptions, Warning,
+		"A model has only the names to choose between tools that are described alike.",
+		"Say in each what sets it apart."},
+	{hugeDescription, Warning,
+		"Claude Code cuts a tool's description, and a server's instructions, at 2,048 characters. Other hosts spend context on all of it.",
+		"Put what matters first, and move the rest to the arguments' descriptions or to a resource."},
+	{invalidSample, Warning,
+		"A model copies defaults and examples, and the schema refuses this one.",
+		"Correct the value, or widen the schema. For an optional argument with no default, leave default out."},
+	{danglingApp, Warning,
+		"A host that shows apps reads this resource for each call, and has nothing to show.",
+		"Serve the page at that ui:// address as text/html;profile=mcp-app, or take resourceUri out of the tool."},
 	{undescribedArgument, Warning,
 		"A model must guess what to send when neither the schema nor the tool's description explains a required argument.",
 		"Give each a description, with its format or an example."},
 	{echoedRevision, Warning,
 		"A server that agrees to any revision will be spoken to in ones that it does not know.",
 		"Keep a list of the revisions that you speak, and answer any other with the latest of them."},
+	{resultCredential, Warning,
+		"A result goes to the model's provider, and stays in the conversation.",
+		"Leave the value out, or return a name that stands for it."},
+	{resultStackTrace, Warning,
+		"A trace takes context, shows the server's insides, and does not tell a model what to do next.",
+		"Log the trace to stderr, and return a sentence that says what to change."},
+	{resultTooLarge, Warning,
+		"Claude Code takes 25,000 tokens or 50,000 characters and puts more in a file. Other hosts take less.",
+		"Return a page at a time, or a link to a resource."},
+	{toolReach, Info, "This goes by the tools' names, arguments and hints alone. It is not a security scan.", ""},
 	{schemaNotChecked, Info, "The validator is given only schemas that it can finish in about a second.", ""},
 	{revisionSpoken, Info, "", ""},
 	{revisionNotSpoken, Info, "", ""},

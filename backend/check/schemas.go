@@ -53,6 +53,14 @@ func (c *schemaChecker) judge(v *verdict, member string, audit schema.Audit) {
 	for _, ref := range audit.External {
 		v.add(externalRef, "%s refers to %.160q, outside the schema.", at(ref.Pointer), ref.Message)
 	}
+	for _, problem := range audit.BrokenSamples {
+		v.add(invalidSample, "%s: %s.", at(problem.Pointer), problem.Message)
+	}
+	for _, part := range audit.Parts {
+		if words := covertInstruction(part.Text("description")); words != "" {
+			v.add(covertInstructions, "%s says %q.", at(part.Pointer()+"/description"), words)
+		}
+	}
 	if audit.TooComplex {
 		v.add(schemaNotChecked, "%s is too complex to check in full.", member)
 	}
@@ -80,6 +88,7 @@ func (v *verdict) checkArguments(root *schema.Part) {
 		}
 	}
 	for _, name := range root.Properties() {
+		v.arguments = append(v.arguments, plainName(name))
 		if !portableArgument().MatchString(name) {
 			v.add(argumentName, "An argument is called %q.", wire.Clip(name, longestPlace))
 		}

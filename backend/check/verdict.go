@@ -11,6 +11,8 @@ import (
 type verdict struct {
 	notes       []note
 	undescribed []string // the required arguments that nothing explains
+	arguments   []string // an input's, as plainName gives them
+	reach       reach
 }
 
 type note struct{ rule, sentence string }

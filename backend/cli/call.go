@@ -78,6 +78,7 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) 
 	if cost {
 		defer a.noteCost(result, o.as)
 	}
+	defer a.warnOfResult(c, o.server, result)
 	return a.printReply(ctx, result, o.as, printContent)
 }
 

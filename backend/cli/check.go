@@ -7,8 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"patchbay/backend/check"
-	"patchbay/backend/contract"
 	"patchbay/backend/core"
 	"patchbay/backend/inspect"
 	"patchbay/backend/reject"
@@ -20,6 +18,7 @@ type checkFlags struct {
 	as            format
 	from, against string
 	revisions     bool
+	policy        checkPolicy
 }
 
 func newCheckCommand(a *app) *cobra.Command {
@@ -29,16 +28,21 @@ func newCheckCommand(a *app) *cobra.Command {
 		Short: "Find a server's mistakes and breaking changes, without calling a tool",
 		Long: `Lint a server's definitions and the frames that it sends. Errors break the
 specification; warnings hurt with real hosts and models. The exit code is 1
-for an error or a breaking change.`,
+for an error or a breaking change, and for what --fail-on adds.`,
 		Example: `  patchbay check "node server.js"
   patchbay check demo --revisions
   patchbay snapshot demo > demo.json
   patchbay check demo --against demo.json
+  patchbay check demo --against demo.json --fail-on change
+  patchbay check demo --fail-on warning --ignore missing-description
   patchbay check --from new.json --against old.json
   patchbay check --from demo.json --jq '.[] | select(.level == "error")'`,
 		Args:              operands(1),
 		ValidArgsFunction: completeServer,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := f.policy.validate(cmd.Flags().Changed("against")); err != nil {
+				return usageError(cmd, err)
+			}
 			switch {
 			case (len(args) == 0) == (f.from == ""):
 				return usageError(cmd, errors.New("give either SERVER or --from FILE"))
@@ -57,6 +61,7 @@ for an error or a breaking change.`,
 	cmd.Flags().StringVar(&f.from, "from", "", "check the definitions in a `FILE` of snapshot or tools --json")
 	cmd.Flags().StringVar(&f.against, "against", "", "also compare with a `SNAPSHOT`, and class each change")
 	cmd.Flags().BoolVar(&f.revisions, "revisions", false, "also try each revision of the protocol")
+	f.policy.register(cmd)
 	f.via.register(cmd)
 	f.as.register(cmd)
 	return cmd
@@ -71,7 +76,7 @@ func (a *app) checkFile(ctx context.Context, f *checkFlags) (err error) {
 	if err != nil {
 		return err
 	}
-	return a.conclude(ctx, report, f.as, nil)
+	return a.conclude(ctx, report, f, nil)
 }
 
 func (a *app) checkServer(ctx context.Context, c *core.Core, server servers.Ref, f *checkFlags) (err error) {
@@ -85,22 +90,23 @@ func (a *app) checkServer(ctx context.Context, c *core.Core, server servers.Ref,
 		return err
 	}
 	defer a.hangUp(c, server)()
-	return a.conclude(ctx, report, f.as, err)
+	return a.conclude(ctx, report, f, err)
 }
 
 // conclude prints a report. After a failure it prints only what was found: silence must not read as a pass.
-func (a *app) conclude(ctx context.Context, report checkReport, as format, failure error) error {
+func (a *app) conclude(ctx context.Context, report checkReport, f *checkFlags, failure error) error {
+	report = f.policy.apply(report)
 	switch {
 	case failure != nil && len(report.findings) == 0:
-	case as.wanted():
-		failure = cmp.Or(failure, as.print(ctx, a.out, report.json()))
+	case f.as.wanted():
+		failure = cmp.Or(failure, f.as.print(ctx, a.out, report.json()))
 	default:
 		a.printCheck(report)
 		if failure == nil {
-			a.out.text(report.summary())
+			a.out.text(f.policy.summary(report))
 		}
 	}
-	if failure == nil && check.Count(report.findings, check.Error)+contract.Count(report.changes, contract.Breaking) > 0 {
+	if failure == nil && f.policy.fails(report) {
 		return errRefused
 	}
 	return failure

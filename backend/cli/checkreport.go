@@ -18,6 +18,7 @@ type checkReport struct {
 	findings []check.Finding
 	changes  []contract.Change
 	compared bool
+	ignored  int // findings and changes that are left out
 }
 
 // checkEntry is a finding, or a change in the shape of one.
@@ -63,7 +64,10 @@ func (a *app) printCheck(report checkReport) {
 		if len(group) > mostSubjects {
 			line("  and %d more, which --json lists", len(group)-mostSubjects)
 		}
-		if line("  Why: %s", group[0].Reason); group[0].Fix != "" {
+		if group[0].Fix == "" {
+			line("  %s", group[0].Reason)
+		} else {
+			line("  Why: %s", group[0].Reason)
 			line("  Fix: %s", group[0].Fix)
 		}
 		line("")
@@ -77,18 +81,4 @@ func (a *app) printCheck(report checkReport) {
 	if a.out.printChanges(report.changes); len(report.changes) > 0 {
 		line("")
 	}
-}
-
-func (r checkReport) summary() string {
-	count := func(n int, noun string) string {
-		if n != 1 {
-			noun += "s"
-		}
-		return fmt.Sprintf("%d %s", n, noun)
-	}
-	summary := count(check.Count(r.findings, check.Error), "error") + ", " + count(check.Count(r.findings, check.Warning), "warning")
-	if r.compared {
-		summary += fmt.Sprintf(", %s (%d breaking)", count(len(r.changes), "change"), contract.Count(r.changes, contract.Breaking))
-	}
-	return summary
 }

@@ -7,8 +7,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"patchbay/backend/core"
 	"patchbay/backend/pool"
 	"patchbay/backend/schema"
+	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 )
 
@@ -60,6 +62,14 @@ func (n *notices) checkResult(outputSchema string, result pool.Result) {
 			where = " at " + escapeLine(problem.Pointer)
 		}
 		n.warn("the result breaks the tool's outputSchema" + where + ": " + escapeLine(problem.Message))
+	}
+}
+
+// warnOfResult follows a tool's answer with what in it would hurt a model.
+func (a *app) warnOfResult(c *core.Core, server servers.Ref, result pool.Result) {
+	_ = a.out.flush() // the result does not wait for the check; Main reports a failure
+	for _, warning := range c.Inspect.ResultWarnings(server, result) {
+		a.notices.warn(escapeLine(warning.Message + " " + warning.Fix + " [" + warning.Rule + "]"))
 	}
 }
 

@@ -13,6 +13,8 @@ import (
 	"patchbay/backend/flow"
 	"patchbay/backend/flowrun"
 	"patchbay/backend/registry"
+	"patchbay/backend/servers"
+	"patchbay/backend/session"
 	"patchbay/backend/watch"
 )
 
@@ -24,8 +26,9 @@ const mostOutputs = 10
 
 // earlier is what the runs so far have left to compare with.
 type earlier struct {
-	lists map[listKey]*registry.List
-	calls map[callKey]int64
+	lists        map[listKey]*registry.List
+	instructions map[string]string // by server
+	calls        map[callKey]int64
 }
 
 type listKey struct {
@@ -49,7 +52,7 @@ func (r *flowRunner) watch(ctx context.Context) error {
 	if missing := watch.Missing(r.options.watch.Paths); len(missing) > 0 {
 		return fmt.Errorf("--watch-path %s does not exist", missing[0])
 	}
-	last := earlier{lists: map[listKey]*registry.List{}, calls: map[callKey]int64{}}
+	last := earlier{lists: map[listKey]*registry.List{}, instructions: map[string]string{}, calls: map[callKey]int64{}}
 	files := slices.Clone(r.suite.Roots)
 	if path := r.options.via.config; path != "" {
 		files = append(files, path)
@@ -121,7 +124,7 @@ func (w watchedFlows) Run(ctx context.Context) {
 
 func (w watchedFlows) printDefinitionChanges(ctx context.Context) {
 	for _, server := range w.loaded.Servers() {
-		var changes []contract.Change
+		changes := w.instructionChanges(server)
 		for _, list := range w.core.Watch.Lists(ctx, server) {
 			key := listKey{server.String(), list.Kind}
 			if before := w.last.lists[key]; before != nil {
@@ -134,6 +137,21 @@ func (w watchedFlows) printDefinitionChanges(ctx context.Context) {
 			w.out.printChanges(changes)
 		}
 	}
+}
+
+// instructionChanges compares a connected server's instructions with those of the last run.
+func (w watchedFlows) instructionChanges(server servers.Ref) []contract.Change {
+	state := w.core.Pool.State(server)
+	if state.Status != session.Connected {
+		return nil
+	}
+	now := w.core.Pool.Masks(server).Mask(state.Info.Instructions)
+	before, known := w.last.instructions[server.String()]
+	w.last.instructions[server.String()] = now
+	if !known {
+		return nil
+	}
+	return contract.CompareInstructions(before, now)
 }
 
 func (w watchedFlows) printResultChanges(reports []flowrun.Report) {

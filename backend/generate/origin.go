@@ -38,16 +38,16 @@ func (g *Generator) ServerOrigin(ctx context.Context, ref servers.Ref, live bool
 // FileOrigin reads the tools of a snapshot, of `tools --json`, or of a captured
 // reply to tools/list, for the types in a folder.
 func FileOrigin(path, folder string) (Origin, error) {
-	lists, server, err := registry.ReadFile(path)
+	file, err := registry.ReadFile(path)
 	if err != nil {
 		return Origin{}, err
 	}
-	if lists[registry.Tool] == nil {
+	if file.Lists[registry.Tool] == nil {
 		return Origin{}, registry.NotDefinitions(path)
 	}
 	stem, _, _ := strings.Cut(filepath.Base(path), ".")
 	arguments := []string{"--from", portablePath(path, folder)}
-	return Origin{Tools: lists[registry.Tool], Server: cmp.Or(server, stem), Arguments: arguments, File: platform.Absolute(path)}, nil
+	return Origin{Tools: file.Lists[registry.Tool], Server: cmp.Or(file.Server, stem), Arguments: arguments, File: platform.Absolute(path)}, nil
 }
 
 // portablePath names a file in a way that holds in every clone: from the folder

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
 
 	"patchbay/backend/contract"
@@ -14,60 +15,74 @@ import (
 	"patchbay/backend/registry"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
+	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
 
 // Against compares what a server lists now with a snapshot, for the kinds that
-// the file holds. Secrets are masked on both sides.
+// the file holds, and its instructions if the file has those. Secrets are masked on both sides.
 func (i *Inspector) Against(ctx context.Context, ref servers.Ref, snapshotPath string) ([]contract.Change, error) {
-	snapshot, _, err := registry.ReadFile(snapshotPath)
+	snapshot, err := readDefinitions(snapshotPath)
 	if err != nil {
 		return nil, err
-	}
-	if len(snapshot) == 0 {
-		return nil, registry.NotDefinitions(snapshotPath)
 	}
 	masked := func(list *registry.List) *registry.List {
 		return registry.ParseJSON(list.Kind, i.pool.Masks(ref).Mask(list.JSON()))
 	}
 	var changes []contract.Change
 	for _, kind := range registry.Kinds {
-		if snapshot[kind] == nil {
+		if snapshot.Lists[kind] == nil {
 			continue
 		}
 		list, err := i.pool.List(ctx, ref, kind)
 		if err != nil {
 			return nil, err
 		}
-		changes = append(changes, contract.Compare(masked(snapshot[kind]), masked(list))...)
+		changes = append(changes, contract.Compare(masked(snapshot.Lists[kind]), masked(list))...)
+	}
+	if snapshot.Instructions != nil {
+		now, err := i.instructions(ctx, ref)
+		if err != nil {
+			return nil, err
+		}
+		masks := i.pool.Masks(ref)
+		changes = append(changes, contract.CompareInstructions(masks.Mask(*snapshot.Instructions), masks.Mask(now))...)
 	}
 	contract.Sort(changes)
 	return changes, nil
 }
 
+func (i *Inspector) instructions(ctx context.Context, ref servers.Ref) (text string, err error) {
+	err = i.pool.WithSession(ctx, ref, wire.StageHandshake, func(s *session.Session) error {
+		text = s.Info().Instructions
+		return nil
+	})
+	return text, err
+}
+
 // FileAgainst compares a file of definitions with an earlier one, for the kinds that both hold.
 func FileAgainst(path, snapshotPath string) ([]contract.Change, error) {
-	lists, _, err := registry.ReadFile(path)
+	file, err := registry.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	snapshot, _, err := registry.ReadFile(snapshotPath)
+	snapshot, err := readDefinitions(snapshotPath)
 	if err != nil {
 		return nil, err
-	}
-	if len(snapshot) == 0 {
-		return nil, registry.NotDefinitions(snapshotPath)
 	}
 	var changes []contract.Change
 	compared := false
 	for _, kind := range registry.Kinds {
-		if snapshot[kind] != nil && lists[kind] != nil {
-			changes = append(changes, contract.Compare(snapshot[kind], lists[kind])...)
+		if snapshot.Lists[kind] != nil && file.Lists[kind] != nil {
+			changes = append(changes, contract.Compare(snapshot.Lists[kind], file.Lists[kind])...)
 			compared = true
 		}
 	}
 	if !compared {
 		return nil, reject.Invalid("%s and %s hold different kinds of definition, so there is nothing to compare", path, snapshotPath)
+	}
+	if snapshot.Instructions != nil && file.Instructions != nil {
+		changes = append(changes, contract.CompareInstructions(*snapshot.Instructions, *file.Instructions)...)
 	}
 	contract.Sort(changes)
 	return changes, nil
@@ -98,22 +113,32 @@ func (i *Inspector) Changes(server string) (LatestChanges, error) {
 	return memo.Get(i.data.Memo, changesKey{server, digest, at.UnixMicro()}, func() (LatestChanges, int, error) {
 		latest, size := LatestChanges{At: at}, 0
 		for _, kind := range registry.Kinds {
-			earlier, err := i.data.Store.Servers.EarlierList(server, string(kind))
-			if err != nil {
-				return latest, 0, err
-			} else if earlier == "" {
-				continue
-			}
-			now, err := i.data.Store.Servers.List(server, string(kind))
+			earlier, now, err := i.cachedVersions(server, string(kind))
 			if err != nil {
 				return latest, 0, err
 			}
-			size += len(earlier) + len(now.Entries)
-			latest.Changes = append(latest.Changes, contract.Compare(registry.ParseJSON(kind, earlier), registry.ParseJSON(kind, now.Entries))...)
+			size += len(earlier) + len(now)
+			latest.Changes = append(latest.Changes, contract.Compare(registry.ParseJSON(kind, earlier), registry.ParseJSON(kind, now))...)
 		}
+		earlier, now, err := i.cachedVersions(server, contract.InstructionsKey)
+		if err != nil {
+			return latest, 0, err
+		}
+		size += len(earlier) + len(now)
+		latest.Changes = append(latest.Changes, contract.CompareInstructions(gjson.Parse(earlier).Str, gjson.Parse(now).Str)...)
 		contract.Sort(latest.Changes)
 		return latest, size, nil
 	})
+}
+
+// cachedVersions returns the JSON that was cached under a key and what is now. Both are "" if it has not changed.
+func (i *Inspector) cachedVersions(server, key string) (earlier, now string, err error) {
+	earlier, err = i.data.Store.Servers.EarlierList(server, key)
+	if err != nil || earlier == "" {
+		return "", "", err
+	}
+	cached, err := i.data.Store.Servers.List(server, key)
+	return earlier, cached.Entries, err
 }
 
 // DismissChanges makes the server's present definitions those to compare with.
@@ -125,7 +150,12 @@ func (i *Inspector) DismissChanges(server string) error {
 // Snapshot returns a server's definitions in a form that changes only when they
 // do: sorted by name, a value to a line, each otherwise as it was sent.
 func (i *Inspector) Snapshot(ctx context.Context, ref servers.Ref) (string, error) {
-	members := []string{"server", wire.Quote(ref.ShortName())}
+	instructions, err := i.instructions(ctx, ref)
+	if err != nil {
+		return "", err
+	}
+	// Empty instructions are written too, so that adding some is a change.
+	members := []string{"server", wire.Quote(ref.ShortName()), "instructions", wire.Quote(instructions)}
 	for _, kind := range registry.Kinds {
 		list, err := i.pool.List(ctx, ref, kind)
 		if err != nil {

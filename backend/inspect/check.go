@@ -9,7 +9,6 @@ import (
 	"patchbay/backend/memo"
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
-	"patchbay/backend/schema"
 	"patchbay/backend/servers"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
@@ -45,7 +44,7 @@ func New(data *datafolder.Folder, directory *servers.Directory, p Pool) *Inspect
 // and reports on the catalog and on the frames of the latest connection.
 type CheckOptions struct {
 	Connect   bool // if need be; it implies Ask
-	Ask       bool // try each declared capability, once on an open connection
+	Ask       bool // try each declared capability and read each app, once on an open connection
 	Revisions bool // try each revision, on connections of their own
 }
 
@@ -65,6 +64,9 @@ func (i *Inspector) Check(ctx context.Context, ref servers.Ref, options CheckOpt
 			return nil, err
 		}
 		findings = append(findings, i.lint(ref, list, state.LastProtocol)...)
+		if kind == registry.Tool {
+			findings = append(findings, i.masked(ref, state.Observer.Apps.Findings(list))...)
+		}
 	}
 	return findings, failure
 }
@@ -75,7 +77,13 @@ func (i *Inspector) try(ctx context.Context, ref servers.Ref, options CheckOptio
 		return err
 	}
 	// Only a sign-in is worth a retry. The window asks again on each listing, which a retry would cause.
-	try := func(s *session.Session) error { return s.TryCapabilities(ctx, options.Connect) }
+	try := func(s *session.Session) error {
+		err := s.TryCapabilities(ctx, options.Connect)
+		if err == nil {
+			i.tryApps(ctx, ref, s)
+		}
+		return err
+	}
 	if options.Connect {
 		err = i.pool.WithSession(ctx, ref, wire.StageDiscovery, try)
 	} else if s := i.pool.OpenSession(ref); s != nil && options.Ask {
@@ -110,28 +118,23 @@ func (i *Inspector) masked(ref servers.Ref, findings []check.Finding) []check.Fi
 
 // CheckFile returns the problems of the definitions in a snapshot or a saved list.
 func CheckFile(path string) (findings []check.Finding, err error) {
-	lists, _, err := registry.ReadFile(path)
-	if err == nil && len(lists) == 0 {
-		err = registry.NotDefinitions(path)
+	file, err := readDefinitions(path)
+	if file.Instructions != nil {
+		findings = check.Instructions(*file.Instructions)
 	}
 	for _, kind := range registry.Kinds {
-		if list := lists[kind]; list != nil {
+		if list := file.Lists[kind]; list != nil {
 			findings = append(findings, check.Definitions(list, "")...)
 		}
 	}
 	return findings, err
 }
 
-// ResultProblems returns how a tool's successful result breaks the outputSchema that the tool now lists.
-func (i *Inspector) ResultProblems(id int64) ([]schema.Problem, error) {
-	result, err := i.pool.Call(id)
-	if err != nil || result.Method != wire.CallTool || result.Outcome != wire.OK || result.Reply == nil {
-		return nil, err
+// readDefinitions refuses a file that has no list.
+func readDefinitions(path string) (registry.File, error) {
+	file, err := registry.ReadFile(path)
+	if err == nil && len(file.Lists) == 0 {
+		err = registry.NotDefinitions(path)
 	}
-	list, err := i.pool.Catalog(i.servers.Named(result.Server), registry.Tool)
-	tool := list.Find(result.Name)
-	if tool == nil {
-		return nil, err
-	}
-	return schema.ValidateResult(tool.OutputSchema, result.Reply.Value.Get("structuredContent").Raw), nil
+	return file, err
 }

@@ -88,6 +88,9 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 	log, unrecorded := p.data.Journal.NewLog(p.ref.String()), setup.Server.NoHistory
 	setup.ListAll = p.pool.options.ListsAll
 	setup.Ask, setup.Updated, setup.Listed, setup.Cache = p.ask, p.updated, p.listed, p.cache
+	if saved != nil {
+		setup.Instructed = p.cacheInstructions
+	}
 	setup.Record = func(frame *wire.Frame) {
 		if observer.Observe(frame) {
 			p.data.Events.Changed(events.Servers)

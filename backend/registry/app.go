@@ -18,6 +18,16 @@ func (d *Definition) AppURI() string {
 	return ""
 }
 
+// AppURIs returns the AppURI of each tool that has one.
+func (l *List) AppURIs() (uris []string) {
+	for _, d := range l.Definitions {
+		if strings.Contains(d.Raw, "resourceUri") && d.AppURI() != "" { // the search spares most tools a parse
+			uris = append(uris, d.AppURI())
+		}
+	}
+	return uris
+}
+
 // OpenToApps reports whether an app of the tool's server may call it.
 func (d *Definition) OpenToApps() bool { return d.visibleTo("app") }
 

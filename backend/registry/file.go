@@ -18,34 +18,44 @@ func (k Kind) Member() string { return members[k] }
 // ParseJSON is Parse for the text of an array.
 func ParseJSON(kind Kind, entries string) *List { return Parse(kind, gjson.Parse(entries).Array()) }
 
-// ReadFile reads a snapshot, the output of `tools --json` and its like,
-// or a captured reply. It returns only the kinds that the file has.
-func ReadFile(path string) (lists map[Kind]*List, server string, err error) {
+// File is the definitions in a file.
+type File struct {
+	Lists  map[Kind]*List // only the kinds that it has
+	Server string
+	// Instructions is nil where the file does not say, as in a snapshot of an earlier release.
+	Instructions *string
+}
+
+// ReadFile reads a snapshot, the output of `tools --json` and its like, or a captured reply.
+func ReadFile(path string) (File, error) {
 	text, err := textfile.Read(path)
 	if err != nil {
-		return nil, "", reject.Invalid("%w", err)
+		return File{}, reject.Invalid("%w", err)
 	}
 	if wire.CheckJSON(text) != nil { // most need no more, and this is the slower way
 		if text, err = textfile.JSON(text); err != nil {
-			return nil, "", reject.Invalid("%s: %w", path, err)
+			return File{}, reject.Invalid("%s: %w", path, err)
 		}
 	}
 	document := gjson.Parse(text)
 	if document.IsArray() {
-		return map[Kind]*List{Tool: Parse(Tool, document.Array())}, "", nil
+		return File{Lists: map[Kind]*List{Tool: Parse(Tool, document.Array())}}, nil
 	}
-	lists = map[Kind]*List{}
 	top := document.Map()
+	file := File{Lists: map[Kind]*List{}, Server: top["server"].Str}
+	if instructions := top["instructions"]; instructions.Type == gjson.String {
+		file.Instructions = &instructions.Str
+	}
 	for kind, member := range members {
 		entries, ok := top[member]
 		if !ok {
 			entries = top["result"].Get(member)
 		}
 		if entries.IsArray() {
-			lists[kind] = Parse(kind, entries.Array())
+			file.Lists[kind] = Parse(kind, entries.Array())
 		}
 	}
-	return lists, top["server"].Str, nil
+	return file, nil
 }
 
 // NotDefinitions is the error for a file that lacks the definitions that are wanted.

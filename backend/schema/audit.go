@@ -21,7 +21,8 @@ type Audit struct {
 	UnknownDialect string    // its $schema, when that is no standard draft
 	Dangling       []Problem // Message is the $ref, here and in External
 	External       []Problem
-	TooComplex     bool // so its keywords were not all checked
+	BrokenSamples  []Problem // defaults and examples that break their own schema
+	TooComplex     bool      // so its keywords were not all checked
 }
 
 const (
@@ -64,6 +65,9 @@ func Inspect(raw []byte) (audit Audit) {
 		if ref := part.v.get("$ref"); ref.is('"') {
 			audit.checkRef(references(), part, ref)
 		}
+	}
+	if !audit.TooComplex {
+		audit.BrokenSamples = brokenSamples(raw, audit.Parts)
 	}
 	return audit
 }

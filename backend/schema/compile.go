@@ -96,9 +96,18 @@ func (c *compiled) visit(ctx *jsonschema.CompilerContext, keywords map[string]an
 	return nil, nil
 }
 
-// validate meters the work through "format", the one hook that runs before a
-// subschema descends into others.
 func (c *compiled) validate(instance any, size int) error {
+	exhausted := c.meter(size)
+	err := c.root.Validate(instance)
+	if exhausted() {
+		return errTooComplex
+	}
+	return err
+}
+
+// meter bounds the work on instances of a size through "format", the one hook that
+// runs before a subschema descends into others. Once that is exhausted, every value fails.
+func (c *compiled) meter(size int) (exhausted func() bool) {
 	steps := baseSteps + stepsPerByte*size
 	for _, schema := range c.subschemas {
 		format := jsonschema.Format{Validate: func(any) error { return nil }}
@@ -112,11 +121,7 @@ func (c *compiled) validate(instance any, size int) error {
 			return format.Validate(v)
 		}}
 	}
-	err := c.root.Validate(instance)
-	if steps < 0 {
-		return errTooComplex
-	}
-	return err
+	return func() bool { return steps < 0 }
 }
 
 // compilePattern lets everything match a pattern that Go cannot read, such as

@@ -34,6 +34,9 @@ func open(ctx context.Context, setup Setup) (*Session, error) {
 		}
 	}
 	setup.Opened(err == nil && setup.SkipDiscover && !s.rpc.modern())
+	if err == nil && setup.Instructed != nil {
+		setup.Instructed(s.Info().Instructions)
+	}
 	if err != nil && !errors.Is(err, context.Canceled) {
 		failure := wire.AsFailure(err, wire.StageHandshake)
 		note("Could not connect (" + string(failure.Stage) + "): " + failure.Message)

@@ -42,6 +42,8 @@ type Setup struct {
 	Listed, Cache func(*registry.List)
 	// Updated receives the URI of a resource that the server says has changed.
 	Updated func(uri string)
+	// Instructed, if set, receives the server's instructions after a handshake that went well.
+	Instructed func(string)
 	// Opened reports how the handshake went.
 	Opened func(discoverHarms bool)
 }

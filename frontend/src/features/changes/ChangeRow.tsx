@@ -30,7 +30,7 @@ export function ChangeRow({ server, change, continues }: ChangeRowProps) {
         type="button"
         title={`${noun} ${visibleText(name)}`}
         disabled={rule === "removed"}
-        onClick={() => openTab({ kind, server, name })}
+        onClick={() => openTab({ kind, server, name: kind === "server" ? "" : name })}
         className={cx(
           "flex h-5 min-w-0 items-center gap-2 rounded enabled:hover:text-accent disabled:text-faint",
           continues && "invisible",

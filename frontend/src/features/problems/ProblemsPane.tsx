@@ -1,5 +1,5 @@
 import { CircleCheck, Layers, ListChecks } from "lucide-react";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { api } from "@/api";
 import { actions } from "@/state/actions";
 import { useLive } from "@/state/live";
@@ -7,6 +7,7 @@ import { useServer } from "@/state/servers";
 import { Button, EmptyState, toastError, Visible } from "@/ui";
 import { countsInWords } from "./levels";
 import { ProblemList } from "./ProblemList";
+import { Reach, reachRule } from "./Reach";
 import { Revisions } from "./Revisions";
 
 /** What `patchbay check` finds, kept up to date with the catalog and the connection's frames. */
@@ -28,6 +29,8 @@ export function ProblemsPane({ server }: { server: string }) {
   };
 
   const counts = report && countsInWords(report.counts);
+  const groups = useMemo(() => report?.groups.filter(({ rule }) => rule !== reachRule) ?? [], [report]);
+  const reach = report?.groups.find(({ rule }) => rule === reachRule);
   return (
     <section aria-label="Problems" className="flex min-h-0 flex-1 flex-col">
       <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
@@ -54,8 +57,8 @@ export function ProblemsPane({ server }: { server: string }) {
       )}
       {error ? (
         <EmptyState>{error.message}</EmptyState>
-      ) : report?.groups.length ? (
-        <ProblemList server={server} groups={report.groups} />
+      ) : groups.length ? (
+        <ProblemList server={server} groups={groups} />
       ) : !connected ? (
         <EmptyState icon={ListChecks} keys={actions.connect.keys}>
           Connect to check this server. No tool is called.
@@ -65,6 +68,7 @@ export function ProblemsPane({ server }: { server: string }) {
       ) : (
         !asked.error && <EmptyState>Checking…</EmptyState>
       )}
+      {reach && <Reach summary={reach} />}
     </section>
   );
 }

@@ -8,7 +8,7 @@ import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
 import { DocumentView } from "@/widgets/document-view/DocumentView";
 import { ProtocolError } from "./ProtocolError";
 import { RestartButton } from "./RestartButton";
-import { SchemaWarning } from "./SchemaWarning";
+import { ResultProblems } from "./ResultProblems";
 import { soleText } from "./subjects";
 
 const unanswered: Record<string, string> = {
@@ -30,7 +30,19 @@ export function ResultView({
   refusal: Refusal;
 }) {
   const { summary, result, failure } = call;
-  if (result?.error) return <ProtocolError error={result.error} onRetry={onRetry} />;
+  const problems = summary.method === "tools/call" && (
+    <ResultProblems callId={summary.id} server={summary.server} />
+  );
+  if (result?.error) {
+    return (
+      <div className="flex h-full flex-col">
+        <div className="min-h-0 flex-1">
+          <ProtocolError error={result.error} onRetry={onRetry} />
+        </div>
+        {problems}
+      </div>
+    );
+  }
   if (failure && summary.outcome === "failed") {
     return (
       <div className="h-full overflow-auto p-4">
@@ -68,12 +80,10 @@ export function ResultView({
           </Badge>
         </p>
       )}
-      {summary.outcome === "ok" && summary.method === "tools/call" && (
-        <SchemaWarning callId={summary.id} server={summary.server} />
-      )}
       <div className="min-h-0 flex-1 overflow-auto">
         <Content server={summary.server} result={result} />
       </div>
+      {problems}
     </div>
   );
 }
