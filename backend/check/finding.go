@@ -55,6 +55,9 @@ func (f Finding) OfInstructions() bool {
 // OfToolCount reports whether the fault is how many tools there are.
 func (f Finding) OfToolCount() bool { return f.Rule == tooManyTools }
 
+// OfReach reports whether the finding is no fault, but sums up what some tools can do.
+func (f Finding) OfReach() bool { return f.Rule == toolReach }
+
 func found(rule, kind, subject, message string) Finding {
 	r := Rules[rank(rule)]
 	return Finding{Level: r.Level, Rule: rule, Kind: kind, Subject: subject, Message: message, Reason: r.Reason, Fix: r.Fix}

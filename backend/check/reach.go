@@ -25,20 +25,31 @@ var (
 	networkArguments = vocabulary{"url", "urls"}
 )
 
-// reachOf takes the words of the tool's name, and its arguments' names as plainName gives them.
-func reachOf(d *registry.Definition, words, arguments []string) reach {
+// reachOf takes the words of the tool's name.
+func reachOf(d *registry.Definition, words []string, takes arguments) reach {
 	// A description opens with the verb, where the name has none.
 	opening, _, _ := strings.Cut(strings.TrimSpace(d.Description), " ")
 	verbs := append(slices.Clip(words), strings.ToLower(opening))
+	searchesWeb := strings.HasPrefix(strings.ToLower(d.Description), "search the web")
 	return reach{
-		runsCode:    codeArguments.anyIn(arguments) && (runningVerbs.anyIn(verbs) || shells.anyIn(words)),
-		writesFiles: !d.ReadOnly && writingVerbs.anyIn(verbs) && (fileWords.anyIn(words) || fileArguments.anyIn(arguments)),
-		usesNetwork: slices.Contains(d.Hints, "open-world") || networkWords.anyIn(words) || networkArguments.anyIn(arguments),
+		runsCode:    takes.code && (runningVerbs.anyIn(verbs) || shells.anyIn(words)),
+		writesFiles: takes.fileToSave || !d.ReadOnly && writingVerbs.anyIn(verbs) && (fileWords.anyIn(words) || takes.file),
+		usesNetwork: slices.Contains(d.Hints, "open-world") || networkWords.anyIn(words) || takes.url || searchesWeb,
 	}
 }
 
-// plainName gives file_path and filePath one spelling.
-func plainName(argument string) string { return strings.ToLower(strings.ReplaceAll(argument, "_", "")) }
+// arguments is what a tool takes that bears on its reach.
+type arguments struct{ code, file, fileToSave, url bool }
+
+func (a *arguments) note(name, description string) {
+	name = strings.ToLower(strings.ReplaceAll(name, "_", "")) // file_path and filePath alike
+	a.code = a.code || slices.Contains(codeArguments, name)
+	a.url = a.url || slices.Contains(networkArguments, name)
+	if slices.Contains(fileArguments, name) {
+		a.file = a.file || name != "filename" // which is as often a file to read, such as a manifest
+		a.fileToSave = a.fileToSave || strings.Contains(strings.ToLower(description), "to save")
+	}
+}
 
 // summarizeReach returns a finding for each kind of reach that some tool has.
 func summarizeReach(list *registry.List, verdicts []verdict) (findings []Finding) {

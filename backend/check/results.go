@@ -114,7 +114,7 @@ func credentialsIn(masked string) (labels []string) {
 // In JSON, and in JSON inside a text, a line ends with an escape.
 const (
 	lineBreak = `(\\+r)?\\+n`
-	inLine    = `([^\\]|\\+[^\\n]){1,300}`
+	inLine    = `.{1,300}?`
 )
 
 // stackTraces are matched where their clue stands. One line that names a place is not yet a trace.

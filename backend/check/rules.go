@@ -165,7 +165,7 @@ var Rules = []Rule{
 		"A trace takes context, shows the server's insides, and does not tell a model what to do next.",
 		"Log the trace to stderr, and return a sentence that says what to change."},
 	{resultTooLarge, Warning,
-		"Claude Code takes 25,000 tokens or 50,000 characters and puts more in a file. Other hosts take less.",
+		"Claude Code takes 25,000 tokens or 50,000 characters and puts more in a file. Codex and VS Code take less.",
 		"Return a page at a time, or a link to a resource."},
 	{toolReach, Info, "This goes by the tools' names, arguments and hints alone. It is not a security scan.", ""},
 	{schemaNotChecked, Info, "The validator is given only schemas that it can finish in about a second.", ""},

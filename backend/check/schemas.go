@@ -88,7 +88,7 @@ func (v *verdict) checkArguments(root *schema.Part) {
 		}
 	}
 	for _, name := range root.Properties() {
-		v.arguments = append(v.arguments, plainName(name))
+		v.arguments.note(name, root.Property(name).Text("description"))
 		if !portableArgument().MatchString(name) {
 			v.add(argumentName, "An argument is called %q.", wire.Clip(name, longestPlace))
 		}

@@ -10,8 +10,8 @@ import (
 // verdict is what the rules have to say of one definition, or of one schema.
 type verdict struct {
 	notes       []note
-	undescribed []string // the required arguments that nothing explains
-	arguments   []string // an input's, as plainName gives them
+	undescribed []string  // the required arguments that nothing explains
+	arguments   arguments // of an input
 	reach       reach
 }
 

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"patchbay/backend/check"
 	"patchbay/backend/core"
 	"patchbay/backend/inspect"
 	"patchbay/backend/reject"
@@ -96,6 +98,9 @@ func (a *app) checkServer(ctx context.Context, c *core.Core, server servers.Ref,
 // conclude prints a report. After a failure it prints only what was found: silence must not read as a pass.
 func (a *app) conclude(ctx context.Context, report checkReport, f *checkFlags, failure error) error {
 	report = f.policy.apply(report)
+	if f.as.wanted() { // a script takes an empty array for a sound server
+		report.findings = slices.DeleteFunc(report.findings, check.Finding.OfReach)
+	}
 	switch {
 	case failure != nil && len(report.findings) == 0:
 	case f.as.wanted():

@@ -96,7 +96,7 @@ export namespace bridge {
 	export interface ContractChange {
 	    class: contract.Class;
 	    rule: string;
-	    kind: registry.Kind;
+	    kind: registry.Kind | 'server';
 	    name: string;
 	    path: string;
 	    message: string;
@@ -304,6 +304,17 @@ export namespace bridge {
 	    confirms: boolean;
 	    source: viewer.Source;
 	}
+	export interface ResultWarning {
+	    rule: string;
+	    message: string;
+	    reason: string;
+	    fix: string;
+	}
+	export interface ResultReport {
+	    schema: schema.Problem[];
+	    warnings: ResultWarning[];
+	}
+	
 	
 	
 	export interface Saved {

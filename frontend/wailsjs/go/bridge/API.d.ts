@@ -18,8 +18,8 @@ import {load} from '../models';
 import {servers} from '../models';
 import {history} from '../models';
 import {tokens} from '../models';
-import {schema} from '../models';
 import {events} from '../models';
+import {schema} from '../models';
 import {rerun} from '../models';
 
 export function AddDemo():Promise<string>;
@@ -196,7 +196,7 @@ export function RestoreServer(arg1:string):Promise<string>;
 
 export function ResultCost(arg1:number):Promise<tokens.Estimate>;
 
-export function ResultProblems(arg1:number):Promise<Array<schema.Problem>>;
+export function ResultProblems(arg1:number):Promise<bridge.ResultReport>;
 
 export function RevealHidden(arg1:number,arg2:string):Promise<string>;
 
