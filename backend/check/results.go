@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -38,10 +37,8 @@ func Result(tool string, reply *wire.Reply, mask func(string) string) (findings 
 	if language := stackTraceIn(read); language != "" {
 		add(resultStackTrace, "The result has a "+language+" stack trace.")
 	}
-	// A host shows its model the text or the structured content, and seldom both.
-	size := max(contentSize, len(structured))
-	if size > mostRead || size > mostResultTokens && (isTooLong(textOf(content)) || isTooLong(wire.Compact(structured))) {
-		add(resultTooLarge, fmt.Sprintf("The result has %s of text, which is more than hosts pass to a model.", humanize.Bytes(uint64(size))))
+	if limit := limitPassed(content, structured, contentSize); limit != "" {
+		add(resultTooLarge, "The result has over "+limit+", which is more than hosts pass to a model.")
 	}
 	return findings
 }
@@ -90,14 +87,27 @@ func textOf(content string) string {
 	return text.String()
 }
 
-func isTooLong(text string) bool {
-	characters := utf8.RuneCountInString(text)
-	if characters > mostResultCharacters {
-		return true
+// limitPassed names a limit that the text or the structured content passes, or gives "". A host shows its model one of them.
+func limitPassed(content, structured string, contentSize int) string {
+	characterLimit := humanize.Comma(mostResultCharacters) + " characters"
+	size := max(contentSize, len(structured))
+	if size <= mostResultCharacters {
+		return ""
 	}
-	// The tokenizer is slow to load, and only scripts such as Chinese reach its limit first.
-	isDense := len(text) > 2*characters && len(text) > 2*mostResultTokens
-	return isDense && tokens.Count(text) > mostResultTokens
+	if size > mostRead {
+		return characterLimit
+	}
+	for _, text := range []string{textOf(content), wire.Compact(structured)} {
+		characters := utf8.RuneCountInString(text)
+		if characters > mostResultCharacters {
+			return characterLimit
+		}
+		// The tokenizer is slow to load, so it is kept for scripts such as Chinese, which reach its limit first.
+		if len(text) > 2*characters && tokens.Count(text) > mostResultTokens {
+			return humanize.Comma(mostResultTokens) + " tokens"
+		}
+	}
+	return ""
 }
 
 // credentialsIn returns the names that the masks in a text go by. A stored result has them already.
