@@ -14,9 +14,12 @@ import (
 	"patchbay/backend/wire"
 )
 
-// quietly runs a command from any goroutine. It must succeed with no warning.
+// quietly runs a command from any goroutine. It must succeed with no warning,
+// but for that of a result which is large on purpose.
 func (u *user) quietly(cmd *exec.Cmd) {
-	if output, err := cmd.CombinedOutput(); err != nil || strings.Contains(strings.ToLower(string(output)), "warning") {
+	output, err := cmd.CombinedOutput()
+	warnings := strings.Count(strings.ToLower(string(output)), "warning")
+	if err != nil || warnings != strings.Count(string(output), "[result-too-large]") {
 		u.t.Errorf("%q: %v: %.500s", cmd.Args, err, output)
 	}
 }
