@@ -77,6 +77,7 @@ linters:
             - patchbay/backend/jq
             - patchbay/backend/schema
             - patchbay/backend/textfile
+            - patchbay/backend/tokens
             - patchbay/backend/vault
             - patchbay/backend/conform
             - patchbay/backend/registry

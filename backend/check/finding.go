@@ -26,6 +26,7 @@ const (
 const (
 	AboutFrame  = "frame"
 	AboutServer = "server"
+	AboutResult = "result"
 )
 
 // Finding is all that one rule has to say of one subject.
@@ -53,6 +54,9 @@ func (f Finding) OfInstructions() bool {
 
 // OfToolCount reports whether the fault is how many tools there are.
 func (f Finding) OfToolCount() bool { return f.Rule == tooManyTools }
+
+// OfReach reports whether the finding is no fault, but sums up what some tools can do.
+func (f Finding) OfReach() bool { return f.Rule == toolReach }
 
 func found(rule, kind, subject, message string) Finding {
 	r := Rules[slices.IndexFunc(Rules, func(r Rule) bool { return r.ID == rule })]

@@ -10,7 +10,9 @@ import (
 // verdict is what the rules have to say of one definition, or of one schema.
 type verdict struct {
 	notes       []note
-	undescribed []string // the required arguments that nothing explains
+	undescribed []string  // the required arguments that nothing explains
+	arguments   arguments // of an input
+	reach       reach
 }
 
 type note struct{ rule, sentence string }
