@@ -62,7 +62,7 @@ linters:
             - patchbay/backend/vault
         work:
           list-mode: lax
-          files: ["**/backend/{apps,check,codegen,contract,flow,load,mask,session,tap}/*.go", "!$test"]
+          files: ["**/backend/{apps,check,codegen,compat,contract,flow,load,mask,session,tap}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire
@@ -75,6 +75,7 @@ linters:
             - patchbay/backend/schema
             - patchbay/backend/textfile
             - patchbay/backend/vault
+            - patchbay/backend/tokens
             - patchbay/backend/registry
             - patchbay/backend/store
             - patchbay/backend/transport

@@ -38,6 +38,15 @@ type Finding struct {
 	Reason  string `json:"reason,omitempty"`
 	Fix     string `json:"fix,omitempty"`
 
+	// Of a host's rule. Host is the first of Hosts, which are the chosen ones that have the rule.
+	Host   string   `json:"host,omitempty"`
+	Hosts  []string `json:"hosts,omitempty"`
+	Effect string   `json:"effect,omitempty"`
+	Path   string   `json:"path,omitempty"`
+	Source string   `json:"source,omitempty"`
+	Date   string   `json:"date,omitempty"`
+	Note   string   `json:"note,omitempty"`
+
 	FrameAt time.Time `json:"-"` // of the first frame with the mistake, which has no id until it is stored
 	// The list and the places in it of the entries at fault, which a name may not tell apart.
 	List      registry.Kind `json:"-"`
@@ -72,7 +81,12 @@ func Grouped(findings []Finding) (groups [][]Finding) {
 	for _, group := range byRule {
 		groups = append(groups, group)
 	}
-	slices.SortFunc(groups, func(a, b []Finding) int { return cmp.Compare(rank(a[0].Rule), rank(b[0].Rule)) })
+	slices.SortFunc(groups, func(a, b []Finding) int {
+		// A host's rule has no rank, so it comes first in its level.
+		levels := []Level{Error, Warning, Info}
+		byLevel := slices.Index(levels, a[0].Level) - slices.Index(levels, b[0].Level)
+		return cmp.Or(byLevel, rank(a[0].Rule)-rank(b[0].Rule), cmp.Compare(a[0].Rule, b[0].Rule))
+	})
 	return groups
 }
 

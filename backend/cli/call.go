@@ -75,6 +75,7 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) 
 		a.notices.fits("arguments", tool.InputSchema, o.request.Arguments)
 		a.notices.checkResult(tool.OutputSchema, result)
 	}
+	defer a.noteHostView(c, o.server, result)
 	if cost {
 		defer a.noteCost(result, o.as)
 	}

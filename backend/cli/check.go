@@ -20,6 +20,7 @@ type checkFlags struct {
 	as            format
 	from, against string
 	revisions     bool
+	hosts         hostsFlag
 }
 
 func newCheckCommand(a *app) *cobra.Command {
@@ -32,6 +33,7 @@ specification; warnings hurt with real hosts and models. The exit code is 1
 for an error or a breaking change.`,
 		Example: `  patchbay check "node server.js"
   patchbay check demo --revisions
+  patchbay check demo --host claude --host openai-strict
   patchbay snapshot demo > demo.json
   patchbay check demo --against demo.json
   patchbay check --from new.json --against old.json
@@ -57,6 +59,7 @@ for an error or a breaking change.`,
 	cmd.Flags().StringVar(&f.from, "from", "", "check the definitions in a `FILE` of snapshot or tools --json")
 	cmd.Flags().StringVar(&f.against, "against", "", "also compare with a `SNAPSHOT`, and class each change")
 	cmd.Flags().BoolVar(&f.revisions, "revisions", false, "also try each revision of the protocol")
+	f.hosts.register(cmd)
 	f.via.register(cmd)
 	f.as.register(cmd)
 	return cmd
@@ -65,6 +68,9 @@ for an error or a breaking change.`,
 func (a *app) checkFile(ctx context.Context, f *checkFlags) (err error) {
 	report := checkReport{compared: f.against != ""}
 	report.findings, err = inspect.CheckFile(f.from)
+	if err == nil {
+		report.findings, err = inspect.FileWithHosts(f.from, report.findings, f.hosts)
+	}
 	if err == nil && report.compared {
 		report.changes, err = inspect.FileAgainst(f.from, f.against)
 	}
@@ -77,6 +83,9 @@ func (a *app) checkFile(ctx context.Context, f *checkFlags) (err error) {
 func (a *app) checkServer(ctx context.Context, c *core.Core, server servers.Ref, f *checkFlags) (err error) {
 	var report checkReport
 	report.findings, err = c.Inspect.Check(ctx, server, inspect.CheckOptions{Connect: true, Revisions: f.revisions})
+	if err == nil {
+		report.findings, err = c.Inspect.WithHosts(server, report.findings, f.hosts)
+	}
 	if err == nil && f.against != "" {
 		report.changes, err = c.Inspect.Against(ctx, server, f.against)
 		report.compared = err == nil

@@ -33,7 +33,7 @@ func (r checkReport) json() string {
 	entries := []checkEntry{}
 	problems, revisions := check.SplitRevisions(r.findings)
 	for _, finding := range slices.Concat(append(check.Grouped(problems), revisions)...) {
-		entries = append(entries, checkEntry{Finding: finding})
+		entries = append(entries, checkEntry{Finding: finding, Path: finding.Path})
 	}
 	for _, change := range r.changes {
 		finding := check.Finding{Level: check.Info, Rule: change.Rule, Kind: change.Kind, Subject: change.Name, Message: change.Message}
@@ -66,6 +66,7 @@ func (a *app) printCheck(report checkReport) {
 		if line("  Why: %s", group[0].Reason); group[0].Fix != "" {
 			line("  Fix: %s", group[0].Fix)
 		}
+		printHostRule(line, group[0])
 		line("")
 	}
 	for _, tried := range revisions {

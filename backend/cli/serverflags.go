@@ -52,6 +52,7 @@ func (f *serverFlags) registerLimits(cmd *cobra.Command) {
 	flags.Var((*timeoutFlag)(&f.server.CallTimeoutMs), "timeout", "how long a call may stay silent (1m unless set)")
 	flags.Var((*timeoutFlag)(&f.server.ConnectTimeoutMs), "connect-timeout", "how long starting and the handshake may take (1m unless set)")
 	addChoice(cmd, &f.server.Protocol, "protocol", "accept only this `REVISION`", wire.Revisions)
+	addChoice(cmd, &f.server.As, "as", "declare only the capabilities of this `HOST`", config.HostIDs())
 }
 
 // choiceFlag is checked as it is parsed, so that a typo starts no server.

@@ -87,6 +87,10 @@ func definitionJSON(s config.Server) string {
 	if s.Name != "" {
 		name = wire.Quote(s.Name)
 	}
+	as := ""
+	if s.As != "" {
+		as = wire.Quote(s.As)
+	}
 	oauth, _ := json.Marshal(s.Clone().OAuth) // texts and a flag cannot fail
 	return wire.Object(
 		"name", name, "transport", wire.Quote(string(s.Transport)),
@@ -97,7 +101,7 @@ func definitionJSON(s config.Server) string {
 			"caFile", wire.Quote(s.TLS.CAFile), "certFile", wire.Quote(s.TLS.CertFile), "keyFile", wire.Quote(s.TLS.KeyFile),
 			"skipVerify", strconv.FormatBool(s.TLS.SkipVerify),
 		),
-		"oauth", string(oauth),
+		"oauth", string(oauth), "as", as,
 	)
 }
 

@@ -25,6 +25,9 @@ func (s Server) Check() error {
 	if s.LogLevel != "" && !slices.Contains(LogLevels, s.LogLevel) {
 		return fmt.Errorf("%q is not a log level; these are: %s", s.LogLevel, strings.Join(LogLevels, ", "))
 	}
+	if _, err := FindHost(s.As); s.As != "" && err != nil {
+		return err
+	}
 	switch s.Transport {
 	case Stdio:
 		return s.checkStdio()

@@ -28,6 +28,7 @@ func (s Server) Overlay(extra Server) Server {
 	overlay(&s.EnvFile, extra.EnvFile)
 	overlay(&s.Cwd, extra.Cwd)
 	overlay(&s.Protocol, extra.Protocol)
+	overlay(&s.As, extra.As)
 	overlay(&s.LogLevel, extra.LogLevel)
 	overlay(&s.TLS.CAFile, extra.TLS.CAFile)
 	overlay(&s.TLS.CertFile, extra.TLS.CertFile)

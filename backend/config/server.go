@@ -61,6 +61,9 @@ type Server struct {
 	TLS       TLS       `json:"tls"`
 	OAuth     OAuth     `json:"oauth"`
 	Inputs    []Input   `json:"inputs"`
+	// As is the host whose capabilities are declared in place of ours. It is left out when
+	// empty, so that a definition from before it has the digest that was approved.
+	As string `json:"as,omitempty"`
 	// Folder is where the file was that it came from. Relative paths and ${workspaceFolder} start there.
 	Folder           string   `json:"folder"`
 	BareVariables    bool     `json:"bareVariables"`    // $NAME is a reference too

@@ -64,28 +64,6 @@ func clientInfo() string {
 	return wire.Object("name", `"patchbay"`, "version", wire.Quote(platform.Version()))
 }
 
-// capabilities declares what we can answer, as far as the revision has it.
-func (e *endpoint) capabilities(revision string) string {
-	sampling, elicitation, roots, tasks, extensions := "{}", "", "", "", ""
-	apps := wire.Object("mimeTypes", wire.Array([]string{wire.Quote(wire.AppMimeType)}))
-	if len(e.server.Roots) > 0 {
-		roots = "{}"
-	}
-	if revision >= wire.Revision20250618 {
-		elicitation, extensions = "{}", wire.Object("io.modelcontextprotocol/ui", apps)
-	}
-	if revision >= wire.Revision20251125 {
-		sampling, elicitation = `{"tools":{}}`, `{"form":{},"url":{}}`
-	}
-	if revision == wire.Revision20251125 {
-		tasks = `{"list":{},"cancel":{},"requests":{"sampling":{"createMessage":{}},"elicitation":{"create":{}}}}`
-	}
-	if revision >= wire.Revision20260728 {
-		extensions = wire.Set(extensions, "io.modelcontextprotocol/tasks", "{}")
-	}
-	return wire.Object("sampling", sampling, "elicitation", elicitation, "roots", roots, "tasks", tasks, "extensions", extensions)
-}
-
 // WithoutOurMeta undoes withMeta for params that were sent.
 func WithoutOurMeta(params gjson.Result) string {
 	if !params.Get("_meta").IsObject() {

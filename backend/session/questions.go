@@ -73,6 +73,10 @@ type openQuestion struct {
 // put opens a question at once, so that questions keep their order, and
 // returns a function that waits for its answer.
 func (a *answerer) put(ctx context.Context, owner *call, question Question) (wait func() (Answer, error)) {
+	if why := a.rpc.undeclared(question); why != "" {
+		a.rpc.warnOnce(owner, why)
+		return ready(unknownMethod(question.Method))
+	}
 	if question.Method != Elicit && question.Method != Sample {
 		return func() (Answer, error) { return a.answerAlone(ctx, question) }
 	}

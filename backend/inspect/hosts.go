@@ -1,0 +1,141 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"patchbay/backend/check"
+	"patchbay/backend/compat"
+	"patchbay/backend/config"
+	"patchbay/backend/memo"
+	"patchbay/backend/registry"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+	"patchbay/backend/wire"
+)
+
+const longestPath = 240
+
+// HostFindings returns a server's Catalog of tools, and what every host's rules say of it. It sends nothing.
+// Like the catalog, the findings are not masked.
+func (i *Inspector) HostFindings(ref servers.Ref) (*registry.List, []compat.Finding, error) {
+	list, err := i.pool.Catalog(ref, registry.Tool)
+	if err != nil {
+		return nil, nil, err
+	}
+	type key struct {
+		list   *registry.List
+		server string
+	}
+	findings, err := memo.Get(i.data.Memo, key{list, ref.ShortName()}, func() ([]compat.Finding, int, error) {
+		return compat.Check(list, ref.ShortName(), config.HostIDs()), 0, nil
+	})
+	return list, findings, err
+}
+
+// WithHosts adds to the findings of Check what some hosts would do with the tools that
+// the server has listed, and takes out the findings that would only repeat it.
+func (i *Inspector) WithHosts(ref servers.Ref, findings []check.Finding, hosts []string) ([]check.Finding, error) {
+	if len(hosts) == 0 || !i.pool.HasListed(ref, registry.Tool) {
+		return findings, nil
+	}
+	list, err := i.pool.Catalog(ref, registry.Tool)
+	if err != nil {
+		return findings, err
+	}
+	found := compat.Check(list, ref.ShortName(), hosts)
+	added := i.masked(ref, asFindings(found, hosts))
+	masks := i.pool.Masks(ref)
+	for at := range added {
+		added[at].Path = masks.Mask(added[at].Path)
+	}
+	return append(uncovered(findings, found), added...), nil
+}
+
+// FileWithHosts is WithHosts for the findings of CheckFile.
+func FileWithHosts(path string, findings []check.Finding, hosts []string) ([]check.Finding, error) {
+	if len(hosts) == 0 {
+		return findings, nil
+	}
+	lists, server, err := registry.ReadFile(path)
+	if lists[registry.Tool] == nil {
+		return findings, err
+	}
+	// A snapshot may know its server by a command or a URL, which no host takes for a name.
+	if strings.ContainsAny(server, ` /\`) {
+		server = ""
+	}
+	found := compat.Check(lists[registry.Tool], server, hosts)
+	return append(uncovered(findings, found), asFindings(found, hosts)...), nil
+}
+
+// uncovered returns the findings that no host's finding stands for.
+func uncovered(findings []check.Finding, found []compat.Finding) []check.Finding {
+	type fault struct {
+		rule     string
+		position int
+	}
+	covered := map[fault]bool{}
+	for _, finding := range found {
+		covered[fault{finding.Covers(), finding.Position}] = true
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(finding check.Finding) bool {
+		if finding.List == registry.Tool {
+			return covered[fault{finding.Rule, finding.Positions[0]}]
+		}
+		return covered[fault{finding.Rule, compat.WholeList}]
+	})
+}
+
+func asFindings(found []compat.Finding, hosts []string) []check.Finding {
+	findings := make([]check.Finding, len(found))
+	for at, f := range found {
+		rule := f.Rule
+		affected := slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return !slices.Contains(rule.Hosts, host) })
+		finding := check.Finding{
+			Level: check.Warning, Rule: rule.ID, Kind: check.AboutServer, Subject: "tools/list", Message: sentences(f.Places), Reason: rule.Reason, Fix: rule.Fix,
+			Host: affected[0], Hosts: affected, Effect: string(rule.Effect), Path: wire.Clip(f.Places[0].Path, longestPath),
+			Source: rule.Source.URL, Date: rule.Source.Date, Note: rule.Source.Note,
+		}
+		if rule.Effect.Breaks() {
+			finding.Level = check.Error
+		}
+		if f.Position != compat.WholeList {
+			finding.Kind, finding.Subject = string(registry.Tool), cmp.Or(f.Tool, fmt.Sprintf("tool %d", f.Position+1))
+			finding.List, finding.Positions = registry.Tool, []int{f.Position}
+		}
+		findings[at] = finding
+	}
+	return findings
+}
+
+// sentences words the first places, and counts the rest.
+func sentences(places []compat.Place) string {
+	const shown = 3
+	var text []string
+	for _, place := range places[:min(len(places), shown)] {
+		text = append(text, wire.Clip(place.Path, longestPath)+" "+place.What+".")
+	}
+	if len(places) > shown {
+		text = append(text, fmt.Sprintf("(and %d more)", len(places)-shown))
+	}
+	return strings.Join(text, " ")
+}
+
+// ResultAs returns a tool's result as the model of the host with this id would get it.
+func (i *Inspector) ResultAs(callID int64, id string) (compat.View, error) {
+	host, err := config.FindHost(id)
+	if err != nil {
+		return compat.View{}, reject.Invalid("%w", err)
+	}
+	result, err := i.pool.Call(callID)
+	if err != nil {
+		return compat.View{}, err
+	}
+	if result.Method != wire.CallTool || result.Reply == nil || result.Reply.IsError {
+		return compat.View{}, reject.NotFound("call %d has no result of a tool", callID)
+	}
+	return compat.ViewAs(host, result.Reply.Value), nil
+}
