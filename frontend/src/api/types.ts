@@ -63,6 +63,13 @@ export type ContractChanges = Reply<typeof Bridge.Changes>;
 export type ContractChange = ContractChanges["rows"][number];
 export type ToolCost = Reply<typeof Bridge.Cost>["tools"][number];
 
+export type Host = Reply<typeof Bridge.Hosts>[number];
+export type HostColumn = Reply<typeof Bridge.HostMatrix>["columns"][number];
+export type HostRow = Reply<typeof Bridge.HostMatrix>["rows"][number];
+export type HostFault = Reply<typeof Bridge.HostCell>[number];
+export type HostSource = HostFault["source"];
+export type ModelResult = Reply<typeof Bridge.ResultAs>;
+
 export type LoadPlan = Parameters<typeof Bridge.StartLoad>[1];
 export type LoadReport = Reply<typeof Bridge.LoadReport>;
 export type LoadSummary = LoadReport["load"];

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { AuthPane } from "@/features/auth";
 import { ChangesNotice, ChangesPane } from "@/features/changes";
 import { CostPane } from "@/features/cost";
+import { HostsPane } from "@/features/hosts";
 import { ProblemsPane } from "@/features/problems";
 import { QuestionList } from "@/features/questions";
 import { ServerOverview, saveServer } from "@/features/servers";
@@ -40,6 +41,7 @@ const views: Record<Tab["kind"], (tab: Tab) => ReactNode> = {
   server: ({ id, server }) => <Overview key={id} server={server} />,
   types: ({ id, server }) => <TypesPane key={id} server={server} />,
   problems: ({ id, server }) => <ProblemsPane key={id} server={server} />,
+  hosts: ({ id, server }) => <HostsPane key={id} server={server} />,
   changes: ({ id, server }) => <ChangesPane key={id} server={server} />,
   cost: ({ id, server }) => <CostPane key={id} server={server} />,
   flow: ({ id, name }) => <FlowTab key={id} path={name} />,
@@ -61,6 +63,7 @@ export function Workspace() {
   const server = tab?.server ?? "";
   useServerTab("types", server);
   useServerTab("problems", server);
+  useServerTab("hosts", server);
   useServerTab("changes", server);
   useServerTab("cost", server);
   return (

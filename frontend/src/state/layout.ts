@@ -28,6 +28,9 @@ interface Layout {
   folded: string[];
   /** Ids of places and actions, latest first. */
   recents: string[];
+  /** The columns of the Hosts tab, and the host that a result was last viewed as. */
+  hosts: string[];
+  modelHost: string;
 }
 
 const defaults: Layout = {
@@ -45,6 +48,8 @@ const defaults: Layout = {
   requestShare: 44,
   folded: [],
   recents: [],
+  hosts: ["claude", "openai", "gemini", "vscode", "cursor", "bedrock"],
+  modelHost: "claude",
 };
 
 export const useLayout = create<Layout>(() => defaults);

@@ -214,6 +214,40 @@ export namespace bridge {
 	    moreNames: number;
 	    rows: marks.HiddenValue[];
 	}
+	export interface HostChoice {
+	    id: string;
+	    label: string;
+	    client: string;
+	    declares: string[];
+	    rules: number;
+	}
+	export interface HostColumn {
+	    host: string;
+	    refusesList: boolean;
+	    refused: number;
+	    dropped: number;
+	    cut: number;
+	    altered: number;
+	}
+	export interface HostFault {
+	    rule: string;
+	    effect: compat.Effect;
+	    reason: string;
+	    fix: string;
+	    source: compat.Source;
+	    places: compat.Place[];
+	    more: number;
+	}
+	export interface HostRow {
+	    name: string;
+	    position: number;
+	    cells: ('' | 'refuses' | 'drops' | 'cuts' | 'alters')[];
+	}
+	export interface HostMatrix {
+	    columns: HostColumn[];
+	    rows: HostRow[];
+	}
+	
 	export interface ImportCandidate {
 	    name: string;
 	    standing: servers.Standing;
@@ -238,6 +272,15 @@ export namespace bridge {
 	export interface Installed {
 	    hosts: string[];
 	    servers: number;
+	}
+	export interface ModelResult {
+	    form: compat.Form;
+	    gets: compat.Fact;
+	    size: compat.Fact;
+	    head: string;
+	    cutBytes: number;
+	    tail: string;
+	    unshown: number;
 	}
 	export interface NameMark {
 	    name: string;
@@ -370,6 +413,26 @@ export namespace check {
 
 }
 
+export namespace compat {
+	
+	export type Effect = "refuses" | "drops" | "cuts" | "alters";
+	export type Form = "text" | "structured" | "unknown";
+	export interface Source {
+	    url: string;
+	    date: string;
+	    note?: string;
+	}
+	export interface Fact {
+	    text: string;
+	    source?: Source;
+	}
+	export interface Place {
+	    path: string;
+	    what: string;
+	}
+
+}
+
 export namespace config {
 	
 	export type Grant = "" | "client_credentials" | "jwt_bearer" | "enterprise";
@@ -427,6 +490,7 @@ export namespace config {
 	    tls: TLS;
 	    oauth: OAuth;
 	    inputs: Input[];
+	    as?: string;
 	    folder: string;
 	    bareVariables: boolean;
 	    connectTimeoutMs: number;

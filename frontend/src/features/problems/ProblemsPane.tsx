@@ -1,7 +1,7 @@
-import { CircleCheck, Layers, ListChecks } from "lucide-react";
+import { CircleCheck, Grid3x3, Layers, ListChecks } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api";
-import { actions } from "@/state/actions";
+import { actions, runAction } from "@/state/actions";
 import { useLive } from "@/state/live";
 import { useServer } from "@/state/servers";
 import { Button, EmptyState, toastError, Visible } from "@/ui";
@@ -37,6 +37,9 @@ export function ProblemsPane({ server }: { server: string }) {
         <span className="flex-1 whitespace-nowrap text-faint text-sm">
           {counts && counts + (connected ? "" : " · as of the last connection")}
         </span>
+        <Button icon={Grid3x3} title={actions.hosts.title} onClick={() => runAction("hosts")}>
+          Hosts
+        </Button>
         <Button
           icon={Layers}
           disabled={trying}

@@ -10,6 +10,7 @@ import { cx, EmptyState, ErrorBoundary, Tabs } from "@/ui";
 import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view/DocumentPanel";
 import { Events, useEventCount } from "./Events";
 import { HiddenValues } from "./HiddenValues";
+import { ModelView } from "./ModelView";
 import { OutcomeLine } from "./OutcomeLine";
 import { ReplayButtons } from "./ReplayButtons";
 import { RerunDiff } from "./RerunDiff";
@@ -31,7 +32,7 @@ interface ResponsePaneProps {
   app?: (call: CallSummary) => ReactNode;
 }
 
-type View = "result" | "app" | "raw" | "events";
+type View = "result" | "app" | "raw" | "events" | "model";
 
 const invitations: Partial<Record<Tab["kind"], string>> = {
   tool: "Run the tool to see its response here.",
@@ -61,17 +62,19 @@ function QuestionSlot({ children }: { children: ReactNode }) {
 function ViewTabs(props: {
   callId: number;
   hasApp: boolean;
+  isTool: boolean;
   value: View;
   onChange: (view: View) => void;
   trailing: ReactNode;
   children: ReactNode;
 }) {
-  const { callId, hasApp, ...rest } = props;
+  const { callId, hasApp, isTool, ...rest } = props;
   const tabs = [
     { id: "result", label: "Result" },
     ...(hasApp ? [{ id: "app", label: "App" } as const] : []),
     { id: "raw", label: "Raw" },
     { id: "events", label: "Events", count: useEventCount(callId) },
+    ...(isTool ? [{ id: "model", label: "Model" } as const] : []),
   ] as const;
   return <Tabs label="Response views" tabs={tabs} {...rest} />;
 }
@@ -87,7 +90,8 @@ function CallResponse({
   const [chosen, setView] = useState<View>("result");
   const { latest, ended, stale, slow } = useShownCall(callId);
   const hasApp = Boolean(app && latest?.hasApp);
-  const view = chosen === "app" && !hasApp ? "result" : chosen;
+  const isTool = latest?.summary.method === "tools/call";
+  const view = (chosen === "app" && !hasApp) || (chosen === "model" && !isTool) ? "result" : chosen;
   const showsResult = (view === "result" || view === "raw") && ended;
   const result = showsResult ? ended.result : undefined;
 
@@ -105,6 +109,7 @@ function CallResponse({
     <ViewTabs
       callId={callId}
       hasApp={hasApp}
+      isTool={isTool}
       value={view}
       onChange={setView}
       trailing={!stale && !step && <ReplayButtons callId={callId} />}
@@ -138,6 +143,7 @@ function CallResponse({
                 {app?.(appCall.summary)}
               </div>
             )}
+            {view === "model" && ended && !stale && <ModelView call={ended} />}
             {view === "events" && <Timeline callId={callId} />}
             {(view === "events" || (slow && view !== "app")) && (
               <div className={cx("min-h-0", showsResult ? "h-1/4 shrink-0 border-t bg-panel" : "flex-1")}>

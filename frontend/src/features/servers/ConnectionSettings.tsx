@@ -3,6 +3,7 @@ import { api, type Server } from "@/api";
 import { Checkbox, IconButton, Select, toastError } from "@/ui";
 import { revisions } from "./definition";
 import { List, Row } from "./FormRows";
+import { HostSetting } from "./HostSetting";
 import { SealedInput } from "./SealedInput";
 
 const levelsAboveDebug = ["info", "notice", "warning", "error", "critical", "alert", "emergency"];
@@ -31,6 +32,7 @@ export function ProtocolSettings({ server, onChange }: ProtocolSettingsProps) {
           {server.protocol && <span className="text-faint text-sm">Any other revision is an error.</span>}
         </div>
       </Row>
+      <HostSetting value={server.as} onChange={(id) => onChange({ as: id || undefined })} />
       <Row label="Log level">
         <Select
           aria-label="Log level"

@@ -25,6 +25,7 @@ export function ServerFacts({ view: { definition, target, info } }: { view: Serv
             {info.protocol}
             {definition.protocol && " (pinned)"} <span className="text-faint">over</span>{" "}
             {transportNames[info.transport]}
+            {definition.as && `, as ${definition.as}`}
             {info.transport !== definition.transport && (
               <span className="text-faint">, after {transportNames[definition.transport]} was refused</span>
             )}

@@ -2,6 +2,7 @@ import {
   Braces,
   Coins,
   Ellipsis,
+  Grid3x3,
   History,
   ListChecks,
   Pencil,
@@ -104,6 +105,7 @@ export function ServerOverview({ name, questions, controls, notices, auth }: Ser
 /** Buttons where there is room, and always in the menu. */
 const views = [
   ["problems", ListChecks],
+  ["hosts", Grid3x3],
   ["cost", Coins],
   ["types", Braces],
   ["compose", Send],

@@ -130,6 +130,12 @@ export function HistoryRevision():Promise<string>;
 
 export function HistorySize():Promise<number>;
 
+export function HostCell(arg1:string,arg2:string,arg3:number):Promise<Array<bridge.HostFault>>;
+
+export function HostMatrix(arg1:string,arg2:Array<string>):Promise<bridge.HostMatrix>;
+
+export function Hosts():Promise<Array<bridge.HostChoice>>;
+
 export function Import(arg1:number,arg2:Array<roster.Choice>,arg3:boolean):Promise<bridge.Imported>;
 
 export function InstalledServers():Promise<bridge.Installed>;
@@ -193,6 +199,8 @@ export function ResourceURI(arg1:pool.Request):Promise<string>;
 export function Restart(arg1:string):Promise<void>;
 
 export function RestoreServer(arg1:string):Promise<string>;
+
+export function ResultAs(arg1:number,arg2:string):Promise<bridge.ModelResult>;
 
 export function ResultCost(arg1:number):Promise<tokens.Estimate>;
 

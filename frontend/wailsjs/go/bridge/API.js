@@ -218,6 +218,18 @@ export function HistorySize() {
   return window['go']['bridge']['API']['HistorySize']();
 }
 
+export function HostCell(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['HostCell'](arg1, arg2, arg3);
+}
+
+export function HostMatrix(arg1, arg2) {
+  return window['go']['bridge']['API']['HostMatrix'](arg1, arg2);
+}
+
+export function Hosts() {
+  return window['go']['bridge']['API']['Hosts']();
+}
+
 export function Import(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['Import'](arg1, arg2, arg3);
 }
@@ -344,6 +356,10 @@ export function Restart(arg1) {
 
 export function RestoreServer(arg1) {
   return window['go']['bridge']['API']['RestoreServer'](arg1);
+}
+
+export function ResultAs(arg1, arg2) {
+  return window['go']['bridge']['API']['ResultAs'](arg1, arg2);
 }
 
 export function ResultCost(arg1) {

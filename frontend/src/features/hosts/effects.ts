@@ -1,0 +1,22 @@
+import { CircleSlash, CircleX, PenLine, Scissors } from "lucide-react";
+import type { Host, HostColumn } from "@/api";
+import { formatCount, formatNumber } from "@/ui";
+
+export const effects = {
+  refuses: { word: "Refuses", phrase: "Refuses the request", icon: CircleX, tone: "danger" },
+  drops: { word: "Drops", phrase: "Drops the tool", icon: CircleSlash, tone: "danger" },
+  cuts: { word: "Cuts", phrase: "Cuts it short", icon: Scissors, tone: "warn" },
+  alters: { word: "Alters", phrase: "Alters the definition", icon: PenLine, tone: "warn" },
+} as const;
+
+/** What a host does with a server's tools, in a sentence. */
+export function summaryOf(host: Host, { refusesList, refused, dropped, cut, altered }: HostColumn): string {
+  if (host.rules === 0) return "No rule is known.";
+  const counts = { refuses: refused, drops: dropped, cuts: cut, alters: altered };
+  const clauses = Object.entries(counts)
+    .filter(([, count]) => count > 0)
+    .map(([verb, count], at) => `${verb} ${at === 0 ? formatCount(count, "tool") : formatNumber(count)}`);
+  if (refusesList) clauses.unshift("refuses a list this long");
+  const text = clauses.join(", ") || "takes every tool, by the known rules";
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+}

@@ -1,0 +1,1 @@
+export { HostsPane } from "./HostsPane";
