@@ -70,12 +70,8 @@ func (a *API) HostMatrix(server string, hosts []string) (HostMatrix, error) {
 	if whole := cells[compat.WholeList]; whole != nil {
 		matrix.Rows = append(matrix.Rows, HostRow{Position: compat.WholeList, Cells: whole})
 	}
-	shown, untouched := list.ForModel(), make([]compat.Effect, len(hosts))
-	for position, tool := range list.Definitions {
-		if len(shown) == 0 || shown[0] != tool {
-			continue
-		}
-		shown = shown[1:]
+	untouched := make([]compat.Effect, len(hosts))
+	for position, tool := range compat.ForModel(list) {
 		row := HostRow{Name: tool.Name, Position: position, Cells: cells[position]}
 		if row.Cells == nil {
 			row.Cells = untouched

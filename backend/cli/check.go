@@ -67,10 +67,7 @@ for an error or a breaking change.`,
 
 func (a *app) checkFile(ctx context.Context, f *checkFlags) (err error) {
 	report := checkReport{compared: f.against != ""}
-	report.findings, err = inspect.CheckFile(f.from)
-	if err == nil {
-		report.findings, err = inspect.FileWithHosts(f.from, report.findings, f.hosts)
-	}
+	report.findings, err = inspect.CheckFile(f.from, f.hosts...)
 	if err == nil && report.compared {
 		report.changes, err = inspect.FileAgainst(f.from, f.against)
 	}

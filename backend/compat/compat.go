@@ -4,6 +4,7 @@ package compat
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"patchbay/backend/registry"
@@ -39,7 +40,7 @@ type Rule struct {
 	ID          string
 	Hosts       []string // ids of config.Hosts
 	Effect      Effect
-	when        any // a listCondition, a toolCondition or a schemaCondition
+	when        any // a toolCondition, a schemaCondition, toolsOver or sumOver
 	Reason, Fix string
 	Source      Source
 	// covers is the rule of package check that reports the same fault for no host in particular.
@@ -47,9 +48,6 @@ type Rule struct {
 }
 
 type (
-	listCondition interface {
-		inList(tools int) []Place
-	}
 	toolCondition interface {
 		inTool(tool *registry.Definition, server string) []Place
 	}
@@ -88,10 +86,10 @@ func (f Finding) Covers() string {
 	return f.Rule.covers
 }
 
-// UnknownServer stands in for a server's name in a prefix, where the name is not known.
-const UnknownServer = "server"
+// unknownServer stands in for a server's name in a prefix, where the name is not known.
+const unknownServer = "server"
 
-// Check applies the rules of some hosts to the tools that a model sees, in the list's order.
+// Check applies the rules of some hosts to the tools that a model sees, in order, and then to the list.
 // server is the name that hosts put before a tool's, or "" if that is not known.
 func Check(list *registry.List, server string, hosts []string) (findings []Finding) {
 	var rules []*Rule
@@ -100,27 +98,36 @@ func Check(list *registry.List, server string, hosts []string) (findings []Findi
 			rules = append(rules, &Rules[i])
 		}
 	}
-	shown := list.ForModel()
-	for _, rule := range rules {
-		if condition, ok := rule.when.(listCondition); ok {
-			findings = add(findings, rule, condition.inList(len(shown)))
-		}
-	}
-	for i := range findings {
-		findings[i].Position = WholeList
-	}
-	c := checker{rules: rules, server: cmp.Or(server, UnknownServer), known: map[[2]string][]Finding{}}
-	for position, tool := range list.Definitions {
-		if len(shown) == 0 || shown[0] != tool {
-			continue
-		}
-		shown = shown[1:]
+	c := checker{rules: rules, server: cmp.Or(server, unknownServer), known: map[[2]string]verdict{}, sums: map[*Rule]int{}}
+	tools := 0
+	for position, tool := range ForModel(list) {
+		tools++
 		for _, finding := range c.tool(tool) {
 			finding.Tool, finding.Position = tool.Name, position
 			findings = append(findings, finding)
 		}
 	}
+	for _, finding := range c.list(tools) {
+		finding.Position = WholeList
+		findings = append(findings, finding)
+	}
 	return findings
+}
+
+// ForModel yields the tools that a host shows its model, each with its position in the list.
+func ForModel(list *registry.List) iter.Seq2[int, *registry.Definition] {
+	return func(yield func(int, *registry.Definition) bool) {
+		shown := list.ForModel()
+		for position, tool := range list.Definitions {
+			if len(shown) == 0 || shown[0] != tool {
+				continue
+			}
+			shown = shown[1:]
+			if !yield(position, tool) {
+				return
+			}
+		}
+	}
 }
 
 const (
@@ -132,7 +139,14 @@ const (
 type checker struct {
 	rules  []*Rule
 	server string
-	known  map[[2]string][]Finding // by member and text
+	known  map[[2]string]verdict // by member and text
+	sums   map[*Rule]int         // of the tools so far
+}
+
+// verdict is what the rules say of one schema, and what it adds to their sums.
+type verdict struct {
+	findings []Finding
+	counts   map[*Rule]int
 }
 
 func (c *checker) tool(tool *registry.Definition) (findings []Finding) {
@@ -141,29 +155,52 @@ func (c *checker) tool(tool *registry.Definition) (findings []Finding) {
 			findings = add(findings, rule, condition.inTool(tool, c.server))
 		}
 	}
-	return slices.Concat(findings, c.schema(input, tool.InputSchema), c.schema(output, tool.OutputSchema))
+	arguments := c.schema(input, tool.InputSchema)
+	for rule, count := range arguments.counts {
+		c.sums[rule] += count
+	}
+	return slices.Concat(findings, arguments.findings, c.schema(output, tool.OutputSchema).findings)
 }
 
-func (c *checker) schema(member, raw string) []Finding {
+func (c *checker) schema(member, raw string) verdict {
 	key := [2]string{member, raw}
-	findings, known := c.known[key]
+	v, known := c.known[key]
 	if known {
-		return findings
+		return v
 	}
+	v.counts = map[*Rule]int{}
 	parts := schema.Parts([]byte(raw))
 	for _, rule := range c.rules {
-		condition, ofSchema := rule.when.(schemaCondition)
-		_, ofOutput := rule.when.(inOutput)
-		if !ofSchema || len(parts) == 0 || ofOutput != (member == output) {
+		if _, ofOutput := rule.when.(inOutput); len(parts) == 0 || ofOutput != (member == output) {
 			continue
 		}
-		places := condition.inSchema(parts)
-		for i := range places {
-			places[i].Path = member + places[i].Path
+		switch condition := rule.when.(type) {
+		case sumOver:
+			for _, part := range parts {
+				v.counts[rule] += condition.count(part)
+			}
+		case schemaCondition:
+			places := condition.inSchema(parts)
+			for i := range places {
+				places[i].Path = member + places[i].Path
+			}
+			v.findings = add(v.findings, rule, places)
 		}
-		findings = add(findings, rule, places)
 	}
-	c.known[key] = findings
+	c.known[key] = v
+	return v
+}
+
+// list applies the rules about all tools together, once each has been through tool.
+func (c *checker) list(tools int) (findings []Finding) {
+	for _, rule := range c.rules {
+		switch condition := rule.when.(type) {
+		case toolsOver:
+			findings = add(findings, rule, listOver(tools, int(condition), "entries for the model"))
+		case sumOver:
+			findings = add(findings, rule, listOver(c.sums[rule], condition.limit, condition.noun+" in all"))
+		}
+	}
 	return findings
 }
 

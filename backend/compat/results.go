@@ -140,20 +140,21 @@ func (l limit) apply(client string, view *View) {
 	}
 	view.Size.Source = &l.source
 	size, most, unit := l.measure(view.Text)
-	amounts := fmt.Sprintf("the limit of %s %s, with %s", humanize.Comma(int64(most)), unit, humanize.Comma(int64(size)))
+	amount := fmt.Sprintf("That is %s %s", humanize.Comma(int64(size)), unit)
+	allowed := "the limit of " + humanize.Comma(int64(most))
 	if size <= most {
-		view.Size.Text = "It is within " + amounts + "."
+		view.Size.Text = fmt.Sprintf("%s, within %s.", amount, allowed)
 		return
 	}
 	// In proportion, which is exact for bytes and close for the others.
 	kept := len(view.Text) * most / size
 	if l.cutsMiddle {
 		view.CutFrom, view.CutTo = runeStart(view.Text, kept/2), runeStart(view.Text, len(view.Text)-kept/2)
-		view.Size.Text = fmt.Sprintf("It is over %s, so %s cuts out the middle.", amounts, client)
+		view.Size.Text = fmt.Sprintf("%s, over %s, so %s cuts out the middle.", amount, allowed, client)
 		return
 	}
 	view.CutFrom, view.CutTo = runeStart(view.Text, kept), len(view.Text)
-	view.Size.Text = fmt.Sprintf("It is over %s, so %s saves it to a file, which the model must then read.", amounts, client)
+	view.Size.Text = fmt.Sprintf("%s, over %s, so %s saves it to a file, which the model must then read.", amount, allowed, client)
 }
 
 // measure returns the size of a text by the measure that it passes, or else by the first.

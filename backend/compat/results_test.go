@@ -41,8 +41,8 @@ func TestAResultIsCutWhereItPassesTheLimit(t *testing.T) {
 		{"codex", strings.Repeat("a", 10_000), 0, 0, "within"},
 		{"codex", strings.Repeat("茶", 4000), 4998, 6999, "cuts out the middle"},
 		{"vscode", strings.Repeat("a", 9000), 8192, 9000, "to a file"},
-		{"claude", strings.Repeat("tea ", 15_000), 50_000, 60_000, "50,000 characters"},
-		{"claude", strings.Repeat("1,", 20_000), 25_000, 40_000, "25,000 tokens"},
+		{"claude", strings.Repeat("tea ", 15_000), 50_000, 60_000, "characters, over the limit of 50,000"},
+		{"claude", strings.Repeat("1,", 20_000), 25_000, 40_000, "tokens (estimated), over the limit of 25,000"},
 		{"cursor", strings.Repeat("a", 1<<20), 0, 0, "not known"},
 	} {
 		view := viewAs(c.host, c.text, "")

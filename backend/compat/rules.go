@@ -29,6 +29,7 @@ const (
 
 	throughCopy    = "The vendor's page was read through a third party's copy."
 	onlyParameters = "Shown only for the API's parameters field. Its parametersJsonSchema takes more of JSON Schema."
+	allStrict      = "Every tool is counted as strict."
 	onlyGPT4       = "Only with models of the GPT-4 family."
 
 	plainName      = "Use only letters, digits, _ and - in the name."
@@ -72,6 +73,14 @@ var Rules = []Rule{
 		"Claude Desktop and the Agent SDK lose all of a server's tools when an argument's schema is a bare true.", "Write {} in place of true, or better, give it a type.",
 		Source{github + "anthropics/claude-code/issues/92900", "2026-09-08", "Reported for true; false is taken to do the same."}, ""},
 
+	{"claude-strict-over-20-tools", claudeStrict, Refuses, toolsOver(20),
+		"A request can have 20 strict tools.", fewerTools, Source{claudeStrictDocs, readJan3, throughCopy + " " + allStrict}, ""},
+	{"claude-strict-optional-over-24", claudeStrict, Refuses, sumOver{24, "optional properties", optionalCount},
+		"The strict tools of a request can have 24 optional parameters together.", "Require the arguments that have a sensible default.",
+		Source{claudeStrictDocs, readJan3, throughCopy + " " + allStrict}, ""},
+	{"claude-strict-unions-over-16", claudeStrict, Refuses, sumOver{16, "properties of several types", unionCount},
+		"The strict tools of a request can have 16 parameters with anyOf or a list of types together.", "Give each argument one type.",
+		Source{claudeStrictDocs, readJan3, throughCopy + " " + allStrict}, ""},
 	{"claude-strict-open-object", claudeStrict, Refuses, lacks{ofType: "object", keyword: "additionalProperties", value: "false"},
 		"Strict tool use needs additionalProperties to be false on every object.", closeObject, Source{claudeStrictDocs, readJan3, ""}, ""},
 	{"claude-strict-min-items", claudeStrict, Refuses, keyword{names: words{"minItems"}, that: isOver(1)},
@@ -139,6 +148,9 @@ var Rules = []Rule{
 	{"openai-strict-properties-over-5000", openaiStrict, Refuses, totalOver{5000, "properties", propertyCount},
 		"Strict mode allows 5,000 properties in a schema.", "Split the tool.", Source{openaiStrictDocs, readJan3, throughCopy}, ""},
 
+	{"gemini-over-512-tools", geminiCLI, Refuses, toolsOver(512),
+		"Gemini's API refuses a request with more than 512 tools, those of all servers together.", fewerTools,
+		Source{github + "google-gemini/gemini-cli/issues/19083", "2026-02-14", ""}, "too-many-tools"},
 	{"gemini-leading-digit", geminiAPI, Refuses, nameMatches{&noLetterFirst, "starts with"},
 		"Gemini's API needs a function's name to start with a letter or _.", "Start the name with a letter.",
 		Source{github + "SuperClaude-Org/SuperGemini_Framework/issues/12", "2025-10-02", "Only in clients that send the bare name. Gemini CLI adds a prefix."}, ""},
@@ -154,6 +166,9 @@ var Rules = []Rule{
 	{"gemini-type-array", geminiAPI, Refuses, keyword{names: words{"type"}, that: isList{}},
 		"Gemini's schema takes one type, not a list.", "Give one type, and leave the property out of required in place of null.",
 		Source{github + "n8n-io/n8n/issues/15553", "2025", onlyParameters}, ""},
+	{"gemini-array-without-items", geminiAPI, Refuses, lacks{ofType: "array", keyword: "items"},
+		"Gemini's schema needs items on every array.", "Say what the array holds.",
+		Source{github + "Ingenimax/agent-sdk-go/pull/319", "2026-04-21", onlyParameters}, "array-without-items"},
 	{"gemini-anyof-with-siblings", geminiAPI, Refuses, keyword{names: words{"anyOf"}, that: isBeside{}},
 		"Gemini on Vertex refuses anyOf with any other keyword beside it, even a description.", "Move the other keywords into each branch.",
 		Source{github + "anomalyco/opencode/issues/15795", "2026-03-03", onlyParameters}, ""},

@@ -35,11 +35,11 @@ func length(text string) (n int) {
 // toolsOver fires on a list with more tools than this.
 type toolsOver int
 
-func (limit toolsOver) inList(tools int) []Place {
-	if tools <= int(limit) {
+func listOver(count, limit int, noun string) []Place {
+	if count <= limit {
 		return nil
 	}
-	return place("tools", "has %d entries for the model, over the limit of %d", tools, limit)
+	return place("tools", "has %d %s, over the limit of %d", count, noun, limit)
 }
 
 // nameMatches fires on a name in which the pattern finds something.

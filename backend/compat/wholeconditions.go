@@ -18,6 +18,26 @@ type totalOver struct {
 func propertyCount(part *schema.Part) int { return len(part.Properties()) }
 func enumCount(part *schema.Part) int     { return len(part.Listed("enum")) }
 
+func optionalCount(part *schema.Part) (count int) {
+	required := requiredOf(part)
+	for _, name := range part.Properties() {
+		if !required[name] {
+			count++
+		}
+	}
+	return count
+}
+
+func unionCount(part *schema.Part) int {
+	if part.Under() == "properties" && (part.Has("anyOf") || len(part.Listed("type")) > 1) {
+		return 1
+	}
+	return 0
+}
+
+// sumOver is totalOver for the input schemas of all tools together.
+type sumOver totalOver
+
 func (c totalOver) inSchema(parts []*schema.Part) []Place {
 	total, most := 0, parts[0]
 	largest := 0

@@ -29,15 +29,15 @@ type Capabilities struct {
 
 // Hosts has every host, in the order shown.
 var Hosts = []Host{
-	{"claude", "Claude", "Claude Code", Capabilities{Elicitation: true, URLElicitation: true, Roots: true}},
+	{"claude", "Claude", "Claude Code", Capabilities{Elicitation: true, Roots: true}},
 	{"openai", "OpenAI", "Codex", Capabilities{Elicitation: true, URLElicitation: true, Apps: true}},
 	{"gemini", "Gemini", "Gemini CLI", Capabilities{Roots: true}},
 	{"vscode", "VS Code", "VS Code", Capabilities{Elicitation: true, URLElicitation: true, Sampling: true, Roots: true, Apps: true, Tasks: true}},
 	{"cursor", "Cursor", "Cursor", Capabilities{Elicitation: true, Roots: true, Apps: true}},
-	{"bedrock", "Bedrock", "AgentCore", Capabilities{Elicitation: true, URLElicitation: true}},
-	{"claude-strict", "Claude strict", "Claude Code", Capabilities{Elicitation: true, URLElicitation: true, Roots: true}},
+	{"bedrock", "Bedrock", "AgentCore", Capabilities{Elicitation: true}},
+	{"claude-strict", "Claude strict", "Claude Code", Capabilities{Elicitation: true, Roots: true}},
 	{"openai-strict", "OpenAI strict", "Codex", Capabilities{Elicitation: true, URLElicitation: true, Apps: true}},
-	{"claude-code", "Claude Code", "Claude Code", Capabilities{Elicitation: true, URLElicitation: true, Roots: true}},
+	{"claude-code", "Claude Code", "Claude Code", Capabilities{Elicitation: true, Roots: true}},
 	{"claude-ai", "claude.ai", "claude.ai", Capabilities{Apps: true}},
 	{"codex", "Codex", "Codex", Capabilities{Elicitation: true, URLElicitation: true, Apps: true}},
 	{"chatgpt", "ChatGPT", "ChatGPT", Capabilities{Apps: true}},

@@ -108,9 +108,9 @@ func (i *Inspector) masked(ref servers.Ref, findings []check.Finding) []check.Fi
 	return findings
 }
 
-// CheckFile returns the problems of the definitions in a snapshot or a saved list.
-func CheckFile(path string) (findings []check.Finding, err error) {
-	lists, _, err := registry.ReadFile(path)
+// CheckFile returns the problems of the definitions in a snapshot or a saved list, with what some hosts would do.
+func CheckFile(path string, hosts ...string) (findings []check.Finding, err error) {
+	lists, server, err := registry.ReadFile(path)
 	if err == nil && len(lists) == 0 {
 		err = registry.NotDefinitions(path)
 	}
@@ -119,7 +119,7 @@ func CheckFile(path string) (findings []check.Finding, err error) {
 			findings = append(findings, check.Definitions(list, "")...)
 		}
 	}
-	return findings, err
+	return fileWithHosts(lists[registry.Tool], server, findings, hosts), err
 }
 
 // ResultProblems returns how a tool's successful result breaks the outputSchema that the tool now lists.

@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,7 +45,7 @@ func (i *Inspector) WithHosts(ref servers.Ref, findings []check.Finding, hosts [
 		return findings, err
 	}
 	found := compat.Check(list, ref.ShortName(), hosts)
-	added := i.masked(ref, asFindings(found, hosts))
+	added := i.masked(ref, appendFound(nil, found, hosts))
 	masks := i.pool.Masks(ref)
 	for at := range added {
 		added[at].Path = masks.Mask(added[at].Path)
@@ -54,21 +53,13 @@ func (i *Inspector) WithHosts(ref servers.Ref, findings []check.Finding, hosts [
 	return append(uncovered(findings, found), added...), nil
 }
 
-// FileWithHosts is WithHosts for the findings of CheckFile.
-func FileWithHosts(path string, findings []check.Finding, hosts []string) ([]check.Finding, error) {
-	if len(hosts) == 0 {
-		return findings, nil
+// fileWithHosts is WithHosts for the tools of a file, which may have none.
+func fileWithHosts(tools *registry.List, server string, findings []check.Finding, hosts []string) []check.Finding {
+	if len(hosts) == 0 || tools == nil {
+		return findings
 	}
-	lists, server, err := registry.ReadFile(path)
-	if lists[registry.Tool] == nil {
-		return findings, err
-	}
-	// A snapshot may know its server by a command or a URL, which no host takes for a name.
-	if strings.ContainsAny(server, ` /\`) {
-		server = ""
-	}
-	found := compat.Check(lists[registry.Tool], server, hosts)
-	return append(uncovered(findings, found), asFindings(found, hosts)...), nil
+	found := compat.Check(tools, server, hosts)
+	return appendFound(uncovered(findings, found), found, hosts)
 }
 
 // uncovered returns the findings that no host's finding stands for.
@@ -79,7 +70,9 @@ func uncovered(findings []check.Finding, found []compat.Finding) []check.Finding
 	}
 	covered := map[fault]bool{}
 	for _, finding := range found {
-		covered[fault{finding.Covers(), finding.Position}] = true
+		if rule := finding.Covers(); rule != "" {
+			covered[fault{rule, finding.Position}] = true
+		}
 	}
 	return slices.DeleteFunc(slices.Clone(findings), func(finding check.Finding) bool {
 		if finding.List == registry.Tool {
@@ -89,26 +82,39 @@ func uncovered(findings []check.Finding, found []compat.Finding) []check.Finding
 	})
 }
 
-func asFindings(found []compat.Finding, hosts []string) []check.Finding {
-	findings := make([]check.Finding, len(found))
-	for at, f := range found {
-		rule := f.Rule
-		affected := slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return !slices.Contains(rule.Hosts, host) })
-		finding := check.Finding{
-			Level: check.Warning, Rule: rule.ID, Kind: check.AboutServer, Subject: "tools/list", Message: sentences(f.Places), Reason: rule.Reason, Fix: rule.Fix,
-			Host: affected[0], Hosts: affected, Effect: string(rule.Effect), Path: wire.Clip(f.Places[0].Path, longestPath),
-			Source: rule.Source.URL, Date: rule.Source.Date, Note: rule.Source.Note,
-		}
-		if rule.Effect.Breaks() {
-			finding.Level = check.Error
+func appendFound(findings []check.Finding, found []compat.Finding, hosts []string) []check.Finding {
+	findings = slices.Grow(findings, len(found))
+	worded := map[*compat.Place]check.Finding{} // tools with the same schema share their places
+	for _, f := range found {
+		finding, known := worded[&f.Places[0]]
+		if !known {
+			finding = wordFinding(f, hosts)
+			worded[&f.Places[0]] = finding
 		}
 		if f.Position != compat.WholeList {
-			finding.Kind, finding.Subject = string(registry.Tool), cmp.Or(f.Tool, fmt.Sprintf("tool %d", f.Position+1))
+			finding.Kind, finding.Subject = string(registry.Tool), f.Tool
 			finding.List, finding.Positions = registry.Tool, []int{f.Position}
 		}
-		findings[at] = finding
+		if finding.Subject == "" {
+			finding.Subject = fmt.Sprintf("tool %d", f.Position+1)
+		}
+		findings = append(findings, finding)
 	}
 	return findings
+}
+
+// wordFinding puts a host's finding in the form of check's, as if it were about the whole list.
+func wordFinding(f compat.Finding, hosts []string) check.Finding {
+	rule, level := f.Rule, check.Warning
+	if rule.Effect.Breaks() {
+		level = check.Error
+	}
+	affected := slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return !slices.Contains(rule.Hosts, host) })
+	return check.Finding{
+		Level: level, Rule: rule.ID, Kind: check.AboutServer, Subject: "tools/list", Message: sentences(f.Places), Reason: rule.Reason, Fix: rule.Fix,
+		Host: affected[0], Hosts: affected, Effect: string(rule.Effect), Path: wire.Clip(f.Places[0].Path, longestPath),
+		Source: rule.Source.URL, Date: rule.Source.Date, Note: rule.Source.Note,
+	}
 }
 
 // sentences words the first places, and counts the rest.

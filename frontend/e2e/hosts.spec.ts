@@ -63,7 +63,7 @@ test("a server is called as a host, and a result is shown as its model gets it",
   await page.getByRole("treeitem", { name: "load", exact: true }).click();
   await page.keyboard.press("ControlOrMeta+E");
   await page.getByRole("combobox", { name: "Connect as" }).selectOption("Codex");
-  await expect(page.getByText("Declares only elicitation, apps")).toBeVisible();
+  await expect(page.getByText("what Codex does: elicitation, apps")).toBeVisible();
   await page.getByRole("dialog").getByRole("button", { name: /^Save/ }).click();
   await connect(page, "load");
   await expect(page.getByText(", as codex")).toBeVisible();
@@ -73,7 +73,8 @@ test("a server is called as a host, and a result is shown as its model gets it",
   const response = responsePane(page);
   await response.getByRole("tab", { name: "Model" }).click();
   await expect(response).toContainText("so Codex cuts out the middle");
-  await expect(response).toContainText("is cut out here");
+  await response.getByRole("button", { name: "Show the cut" }).click();
+  await expect(response.getByText("is cut out here")).toBeInViewport();
   await response.getByRole("combobox", { name: "Host" }).selectOption("Bedrock");
   await expect(response).toContainText("What AgentCore gives its model is not known.");
 });

@@ -1,6 +1,6 @@
 import { CircleSlash, CircleX, PenLine, Scissors } from "lucide-react";
 import type { Host, HostColumn } from "@/api";
-import { formatCount, formatNumber } from "@/ui";
+import { formatCount } from "@/ui";
 
 export const effects = {
   refuses: { word: "Refuses", phrase: "Refuses the request", icon: CircleX, tone: "danger" },
@@ -12,11 +12,11 @@ export const effects = {
 /** What a host does with a server's tools, in a sentence. */
 export function summaryOf(host: Host, { refusesList, refused, dropped, cut, altered }: HostColumn): string {
   if (host.rules === 0) return "No rule is known.";
-  const counts = { refuses: refused, drops: dropped, cuts: cut, alters: altered };
+  const counts = { "refuses the request because of": refused, drops: dropped, cuts: cut, alters: altered };
   const clauses = Object.entries(counts)
     .filter(([, count]) => count > 0)
-    .map(([verb, count], at) => `${verb} ${at === 0 ? formatCount(count, "tool") : formatNumber(count)}`);
-  if (refusesList) clauses.unshift("refuses a list this long");
-  const text = clauses.join(", ") || "takes every tool, by the known rules";
+    .map(([verb, count]) => `${verb} ${formatCount(count, "tool")}`);
+  if (refusesList) clauses.unshift("refuses the list as a whole");
+  const text = clauses.join("; ") || "takes every tool, by the known rules";
   return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }

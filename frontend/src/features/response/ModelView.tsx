@@ -1,11 +1,11 @@
 import { Scissors } from "lucide-react";
-import { useState } from "react";
+import { type Ref, useRef, useState } from "react";
 import { api, type Call, type ModelResult } from "@/api";
 import { useHosts } from "@/state/hosts";
 import { useLayout } from "@/state/layout";
 import { pastCalls, useLive } from "@/state/live";
 import { useServer } from "@/state/servers";
-import { Badge, EmptyState, formatSize, Select, Visible } from "@/ui";
+import { Badge, Button, EmptyState, formatSize, Select, Visible } from "@/ui";
 import { SourceLink } from "@/widgets/source-link/SourceLink";
 
 const forms = { text: "Text", structured: "structuredContent", unknown: "Not known" };
@@ -16,6 +16,7 @@ export function ModelView({ call: { summary, result } }: { call: Call }) {
   const declared = useServer(summary.server)?.definition.as;
   const remembered = useLayout((layout) => layout.modelHost);
   const [picked, setPicked] = useState<string>();
+  const cut = useRef<HTMLParagraphElement>(null);
   const host = hosts.find(({ id }) => id === (picked || declared || remembered)) ?? hosts[0];
   const answered = result && !result.error;
   const { data, error } = useLive(api.ResultAs, host && answered ? [summary.id, host.id] : null, pastCalls);
@@ -43,9 +44,17 @@ export function ModelView({ call: { summary, result } }: { call: Call }) {
           </Select>
           {data && <Badge>{forms[data.form]}</Badge>}
           {Boolean(data?.cutBytes) && (
-            <Badge tone="warn" icon={Scissors}>
-              Over the limit
-            </Badge>
+            <>
+              <Badge tone="warn">Over the limit</Badge>
+              <Button
+                size="sm"
+                icon={Scissors}
+                className="ml-auto"
+                onClick={() => cut.current?.scrollIntoView({ block: "center" })}
+              >
+                Show the cut
+              </Button>
+            </>
           )}
         </div>
         {error && <p className="text-danger">{error.message}</p>}
@@ -57,12 +66,18 @@ export function ModelView({ call: { summary, result } }: { call: Call }) {
             </div>
           ))}
       </div>
-      {data && data.form !== "unknown" && <Text result={data} />}
+      {data && data.form !== "unknown" && <Text result={data} cut={cut} />}
     </section>
   );
 }
 
-function Text({ result: { head, cutBytes, tail, unshown } }: { result: ModelResult }) {
+function Text({
+  result: { head, cutBytes, tail, unshown },
+  cut,
+}: {
+  result: ModelResult;
+  cut: Ref<HTMLParagraphElement>;
+}) {
   const text = "mono select-text whitespace-pre-wrap wrap-anywhere";
   if (!head) return <EmptyState>There is no text.</EmptyState>;
   return (
@@ -73,7 +88,10 @@ function Text({ result: { head, cutBytes, tail, unshown } }: { result: ModelResu
         <p className="mt-2 text-faint text-sm">{formatSize(unshown)} more is not shown here.</p>
       )}
       {cutBytes > 0 && (
-        <p className="my-2 flex items-center gap-2 rounded-md bg-warn-soft px-2 py-1 text-sm text-warn">
+        <p
+          ref={cut}
+          className="my-2 flex items-center gap-2 rounded-md bg-warn-soft px-2 py-1 text-sm text-warn"
+        >
           <Scissors size={14} aria-hidden />
           {tail
             ? `${formatSize(cutBytes)} is cut out here.`

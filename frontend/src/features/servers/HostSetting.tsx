@@ -24,7 +24,7 @@ export function HostSetting({ value = "", onChange }: { value?: string; onChange
         </Select>
         {host && (
           <span className="text-faint text-sm">
-            Declares only {host.declares.join(", ")}, as {host.client} does.
+            Declares only what {host.client} does: {host.declares.join(", ")}.
           </span>
         )}
       </div>
