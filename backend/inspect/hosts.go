@@ -45,12 +45,7 @@ func (i *Inspector) WithHosts(ref servers.Ref, findings []check.Finding, hosts [
 		return findings, err
 	}
 	found := compat.Check(list, ref.ShortName(), hosts)
-	added := i.masked(ref, appendFound(nil, found, hosts))
-	masks := i.pool.Masks(ref)
-	for at := range added {
-		added[at].Path = masks.Mask(added[at].Path)
-	}
-	return append(uncovered(findings, found), added...), nil
+	return appendFound(uncovered(findings, found), found, hosts, i.pool.Masks(ref).Mask), nil
 }
 
 // fileWithHosts is WithHosts for the tools of a file, which may have none.
@@ -59,7 +54,7 @@ func fileWithHosts(tools *registry.List, server string, findings []check.Finding
 		return findings
 	}
 	found := compat.Check(tools, server, hosts)
-	return appendFound(uncovered(findings, found), found, hosts)
+	return appendFound(uncovered(findings, found), found, hosts, func(text string) string { return text })
 }
 
 // uncovered returns the findings that no host's finding stands for.
@@ -82,17 +77,18 @@ func uncovered(findings []check.Finding, found []compat.Finding) []check.Finding
 	})
 }
 
-func appendFound(findings []check.Finding, found []compat.Finding, hosts []string) []check.Finding {
+func appendFound(findings []check.Finding, found []compat.Finding, hosts []string, mask func(string) string) []check.Finding {
 	findings = slices.Grow(findings, len(found))
 	worded := map[*compat.Place]check.Finding{} // tools with the same schema share their places
 	for _, f := range found {
 		finding, known := worded[&f.Places[0]]
 		if !known {
 			finding = wordFinding(f, hosts)
+			finding.Message, finding.Path = mask(finding.Message), mask(finding.Path)
 			worded[&f.Places[0]] = finding
 		}
 		if f.Position != compat.WholeList {
-			finding.Kind, finding.Subject = string(registry.Tool), f.Tool
+			finding.Kind, finding.Subject = string(registry.Tool), mask(f.Tool)
 			finding.List, finding.Positions = registry.Tool, []int{f.Position}
 		}
 		if finding.Subject == "" {

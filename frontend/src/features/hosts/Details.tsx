@@ -20,7 +20,7 @@ export function Details({ server, cell, hostLabel, onClose }: DetailsProps) {
     revision: useServer(server)?.catalogRevision,
   });
   return (
-    <section aria-label="Details" className="flex h-64 max-h-[45%] shrink-0 flex-col border-t bg-panel">
+    <section aria-label="Details" className="flex h-64 max-h-[40%] shrink-0 flex-col border-t bg-panel">
       <header className="flex h-9 shrink-0 items-center gap-1.5 border-b pr-2 pl-4">
         <Visible
           as="h2"

@@ -31,7 +31,7 @@ export function Matrix({ server, hosts, rows, chosen, onChoose }: MatrixProps) {
   const [list, scroller] = useRows(rows.length, rowHeight, { overscan: 8 });
   const items = list.getVirtualItems();
   return (
-    <div ref={scroller} className="min-h-20 flex-1 scroll-pt-8 overflow-auto">
+    <div ref={scroller} className="min-h-28 flex-1 scroll-pt-8 overflow-auto">
       <div style={{ height: list.getTotalSize() + rowHeight }}>
         <table
           aria-label="Tools by hosts"

@@ -12,7 +12,10 @@ function standing(host: Host, column: HostColumn) {
 /** A sentence for each host. */
 export function Summaries({ columns }: { columns: (HostColumn & { of: Host })[] }) {
   return (
-    <ul aria-label="Summary" className="grid shrink-0 @2xl:grid-cols-2 gap-x-6 border-b px-4 py-2">
+    <ul
+      aria-label="Summary"
+      className="grid min-h-10 @2xl:grid-cols-2 gap-x-6 overflow-y-auto border-b px-4 py-2"
+    >
       {columns.map((column) => {
         const [Icon, colour] = standing(column.of, column);
         return (
