@@ -64,7 +64,7 @@ linters:
             - patchbay/backend/vault
         work:
           list-mode: lax
-          files: ["**/backend/{apps,check,codegen,contract,flow,load,mask,session,tap}/*.go", "!$test"]
+          files: ["**/backend/{apps,check,codegen,compat,contract,flow,load,mask,session,tap}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire

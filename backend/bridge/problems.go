@@ -149,7 +149,7 @@ type ResultReport struct {
 // ResultProblems is apart from Call, so that a large result paints before it is checked.
 func (a *API) ResultProblems(id int64) (ResultReport, error) {
 	problems, err := a.core.Inspect.ResultProblems(id)
-	warnings := mapped(problems.Warnings, func(f check.Finding) ResultWarning {
+	warnings := xslices.Map(problems.Warnings, func(f check.Finding) ResultWarning {
 		return ResultWarning{Rule: f.Rule, Message: f.Message, Reason: f.Reason, Fix: f.Fix}
 	})
 	return ResultReport{Schema: notNil(problems.Schema), Warnings: warnings}, err

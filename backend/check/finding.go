@@ -3,6 +3,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,6 +40,15 @@ type Finding struct {
 	Reason  string `json:"reason,omitempty"`
 	Fix     string `json:"fix,omitempty"`
 
+	// Of a host's rule. Host is the first of Hosts, which are the chosen ones that have the rule.
+	Host   string   `json:"host,omitempty"`
+	Hosts  []string `json:"hosts,omitempty"`
+	Effect string   `json:"effect,omitempty"`
+	Path   string   `json:"path,omitempty"`
+	Source string   `json:"source,omitempty"`
+	Date   string   `json:"date,omitempty"`
+	Note   string   `json:"note,omitempty"`
+
 	FrameAt time.Time `json:"-"` // of the first frame with the mistake, which has no id until it is stored
 	// The list and the places in it of the entries at fault, which a name may not tell apart.
 	List      registry.Kind `json:"-"`
@@ -63,13 +73,25 @@ func found(rule, kind, subject, message string) Finding {
 	return Finding{Level: r.Level, Rule: rule, Kind: kind, Subject: subject, Message: message, Reason: r.Reason, Fix: r.Fix}
 }
 
-// Grouped returns the findings of each rule that has any, in the order of Rules.
+func rank(rule string) int {
+	return slices.IndexFunc(Rules, func(r Rule) bool { return r.ID == rule })
+}
+
+// Grouped returns the findings of each rule that has any: by level, and then in the order of Rules.
 func Grouped(findings []Finding) (groups [][]Finding) {
-	for _, rule := range Rules {
-		if group := xslices.Filter(findings, func(f Finding) bool { return f.Rule == rule.ID }); len(group) > 0 {
-			groups = append(groups, group)
-		}
+	byRule := map[string][]Finding{}
+	for _, finding := range findings {
+		byRule[finding.Rule] = append(byRule[finding.Rule], finding)
 	}
+	for _, group := range byRule {
+		groups = append(groups, group)
+	}
+	slices.SortFunc(groups, func(a, b []Finding) int {
+		// A host's rule has no rank, so it comes first in its level.
+		levels := []Level{Error, Warning, Info}
+		byLevel := slices.Index(levels, a[0].Level) - slices.Index(levels, b[0].Level)
+		return cmp.Or(byLevel, rank(a[0].Rule)-rank(b[0].Rule), cmp.Compare(a[0].Rule, b[0].Rule))
+	})
 	return groups
 }
 

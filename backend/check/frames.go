@@ -7,22 +7,19 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"patchbay/backend/wire"
 )
 
 const (
 	mostCounted = 100 // of one mistake; a flood then stops being news
 	mostKept    = 200 // different mistakes
-	// An envelope is the same at any size, and scanning a huge one would delay its call.
-	largestInspected = 256 << 10
 )
 
 // Observer gathers the mistakes in the frames of one connection.
 type Observer struct {
-	Mask func(string) string // hides secrets in what is quoted
-	Apps AppReads
+	Mask    func(string) string // hides secrets in what is quoted
+	Apps    AppReads
+	Replies Replies
 
 	mu        sync.Mutex
 	seen      []*sighting
@@ -39,6 +36,7 @@ type sighting struct {
 
 // Observe takes a frame, and reports whether it has changed the Findings.
 func (o *Observer) Observe(frame *wire.Frame) bool {
+	o.Replies.keep(frame)
 	fault, what := mistakeIn(frame)
 	if fault.Kind == "" {
 		return false
@@ -69,31 +67,8 @@ func mistakeIn(frame *wire.Frame) (wire.Fault, string) {
 		return frame.Fault, "A line is not a message"
 	case frame.Kind == wire.Stray:
 		return frame.Fault, "A frame cannot be read as a message"
-	case frame.Method == "server/discover": // an older server may refuse our probe in any way
-	case frame.Direction == wire.In && frame.Kind != wire.Stderr && frame.Kind != wire.HTTP && len(frame.Body) <= largestInspected:
-		if flaw := envelopeFlaw(frame); flaw != "" {
-			return wire.Fault{Kind: wire.MalformedFrame}, flaw
-		}
 	}
 	return wire.Fault{}, ""
-}
-
-// envelopeFlaw finds what the session overlooks because the meaning is clear.
-func envelopeFlaw(frame *wire.Frame) string {
-	if gjson.Get(frame.Body, "jsonrpc").Str != "2.0" {
-		return `A message lacks "jsonrpc": "2.0"`
-	}
-	if frame.Kind != wire.Error {
-		return ""
-	}
-	code := gjson.Get(frame.Body, "error.code")
-	switch {
-	case gjson.Get(frame.Body, "result").Exists():
-		return "A reply has both a result and an error"
-	case code.Type != gjson.Number || code.Num != float64(code.Int()) || gjson.Get(frame.Body, "error.message").Type != gjson.String:
-		return "An error lacks a whole number as its code or a string as its message"
-	}
-	return ""
 }
 
 // Findings returns one finding for each mistake, however often it was made.

@@ -27,6 +27,7 @@ const (
 	tooManyTools        = "too-many-tools"
 	missingDescription  = "missing-description"
 	undescribedArgument = "undescribed-argument"
+	goClientRefuses     = "go-sdk-refuses"
 	echoedRevision      = "echoed-revision"
 	schemaNotChecked    = "schema-not-checked"
 	revisionSpoken      = "revision-spoken"
@@ -92,6 +93,9 @@ var Rules = []Rule{
 	{badHeader, Error,
 		"From 2026-07-28, hosts on HTTP must leave out a tool with an invalid x-mcp-header.",
 		"Use each header name once, on a string, integer or boolean that is nested only in properties."},
+	{goClientRefuses, Warning,
+		"This is what the official Go client says when it is given the reply, so a host built on it fails here.",
+		"Mend the member that it names. An error about the same method has the path."},
 	{string(wire.IgnoredAdvice), Warning,
 		"The specification says SHOULD, and a host may count on it.",
 		"Follow the advice, unless you know that your hosts do without."},

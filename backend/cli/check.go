@@ -20,6 +20,7 @@ type checkFlags struct {
 	as            format
 	from, against string
 	revisions     bool
+	hosts         hostsFlag
 	policy        checkPolicy
 }
 
@@ -33,6 +34,7 @@ specification; warnings hurt with real hosts and models. The exit code is 1
 for an error or a breaking change, and for what --fail-on adds.`,
 		Example: `  patchbay check "node server.js"
   patchbay check demo --revisions
+  patchbay check demo --host claude --host openai-strict
   patchbay snapshot demo > demo.json
   patchbay check demo --against demo.json
   patchbay check demo --against demo.json --fail-on change
@@ -63,6 +65,7 @@ for an error or a breaking change, and for what --fail-on adds.`,
 	cmd.Flags().StringVar(&f.from, "from", "", "check the definitions in a `FILE` of snapshot or tools --json")
 	cmd.Flags().StringVar(&f.against, "against", "", "also compare with a `SNAPSHOT`, and class each change")
 	cmd.Flags().BoolVar(&f.revisions, "revisions", false, "also try each revision of the protocol")
+	f.hosts.register(cmd)
 	f.policy.register(cmd)
 	f.via.register(cmd)
 	f.as.register(cmd)
@@ -71,7 +74,7 @@ for an error or a breaking change, and for what --fail-on adds.`,
 
 func (a *app) checkFile(ctx context.Context, f *checkFlags) (err error) {
 	report := checkReport{compared: f.against != ""}
-	report.findings, err = inspect.CheckFile(f.from)
+	report.findings, err = inspect.CheckFile(f.from, f.hosts...)
 	if err == nil && report.compared {
 		report.changes, err = inspect.FileAgainst(f.from, f.against)
 	}
@@ -84,6 +87,9 @@ func (a *app) checkFile(ctx context.Context, f *checkFlags) (err error) {
 func (a *app) checkServer(ctx context.Context, c *core.Core, server servers.Ref, f *checkFlags) (err error) {
 	var report checkReport
 	report.findings, err = c.Inspect.Check(ctx, server, inspect.CheckOptions{Connect: true, Revisions: f.revisions})
+	if err == nil {
+		report.findings, err = c.Inspect.WithHosts(server, report.findings, f.hosts)
+	}
 	if err == nil && f.against != "" {
 		report.changes, err = c.Inspect.Against(ctx, server, f.against)
 		report.compared = err == nil

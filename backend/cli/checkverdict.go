@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/check"
+	"patchbay/backend/compat"
 	"patchbay/backend/contract"
 )
 
@@ -39,7 +40,7 @@ func (p *checkPolicy) validate(compares bool) error {
 		}
 	}
 	for _, id := range p.ignore {
-		if !check.IsRule(id) && !contract.IsRule(id) {
+		if !check.IsRule(id) && !contract.IsRule(id) && !compat.IsRule(id) {
 			return fmt.Errorf("--ignore: there is no rule called %q", id)
 		}
 	}

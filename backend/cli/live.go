@@ -16,6 +16,8 @@ func (n *notices) frame(frame *wire.Frame) {
 		n.printf(dim, "stderr: %s", frame.Body)
 	case frame.Kind == wire.Stray && frame.Direction == wire.In:
 		n.warn("the server sent something that is not a message: " + firstLine(frame.Body, 200))
+	case frame.Kind == wire.Warning && frame.CallID == 0 && frame.Fault.HasPath():
+		n.warn(frame.Fault.Method + ": " + frame.Body)
 	case frame.Kind == wire.Warning:
 		n.warn(frame.Body)
 	case frame.Direction != wire.In:

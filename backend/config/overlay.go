@@ -37,6 +37,7 @@ func (s Server) Overlay(extra Server) Server {
 	s.ConnectTimeoutMs = cmp.Or(extra.ConnectTimeoutMs, s.ConnectTimeoutMs)
 	s.CallTimeoutMs = cmp.Or(extra.CallTimeoutMs, s.CallTimeoutMs)
 	s.AllowCleartext = cmp.Or(extra.AllowCleartext, s.AllowCleartext)
+	s.As = cmp.Or(extra.As, s.As)
 	return s
 }
 

@@ -59,7 +59,7 @@ func (f File) With(overrides config.Server) *File {
 
 func (f *File) checkRules(ignored []flow.IgnoredRule) {
 	for _, given := range ignored {
-		if !slices.ContainsFunc(check.Rules, func(rule check.Rule) bool { return rule.ID == given.ID }) {
+		if !check.IsRule(given.ID) {
 			f.Problems = append(f.Problems, flow.Problem{Line: given.Line, Message: fmt.Sprintf("there is no rule called %q", given.ID)})
 		}
 	}

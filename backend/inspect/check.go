@@ -54,6 +54,7 @@ func (i *Inspector) Check(ctx context.Context, ref servers.Ref, options CheckOpt
 	failure := i.try(ctx, ref, options)
 	state := i.pool.State(ref)
 	findings := i.masked(ref, append(state.Observer.Findings(), check.Instructions(state.Info.Instructions)...))
+	findings = append(findings, i.goClientsOpinion(ref, state)...)
 	for _, kind := range registry.Kinds {
 		// Whoever asked for a connection does not want the last one's lists in its place.
 		if options.Connect && !i.pool.HasListed(ref, kind) {
@@ -116,8 +117,8 @@ func (i *Inspector) masked(ref servers.Ref, findings []check.Finding) []check.Fi
 	return findings
 }
 
-// CheckFile returns the problems of the definitions in a snapshot or a saved list.
-func CheckFile(path string) (findings []check.Finding, err error) {
+// CheckFile returns the problems of the definitions in a snapshot or a saved list, with what some hosts would do.
+func CheckFile(path string, hosts ...string) (findings []check.Finding, err error) {
 	file, err := readDefinitions(path)
 	if file.Instructions != nil {
 		findings = check.Instructions(*file.Instructions)
@@ -127,7 +128,7 @@ func CheckFile(path string) (findings []check.Finding, err error) {
 			findings = append(findings, check.Definitions(list, "")...)
 		}
 	}
-	return findings, err
+	return fileWithHosts(file.Lists[registry.Tool], file.Server, findings, hosts), err
 }
 
 // readDefinitions refuses a file that has no list.

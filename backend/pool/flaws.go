@@ -24,6 +24,8 @@ func flawIn(frame *wire.Frame, masker *mask.Masker) wire.Flaw {
 	switch {
 	case frame.Fault.Kind == wire.StdoutNoise:
 		text = "stdout has a line that is not a message: " + wire.Clip(text, 120)
+	case frame.CallID == 0 && frame.Fault.HasPath():
+		text = frame.Fault.Method + ": " + text
 	case frame.Kind == wire.Stray:
 		text = "A frame cannot be read as a message: " + wire.Clip(text, 120)
 	}

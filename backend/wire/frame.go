@@ -84,6 +84,11 @@ type Fault struct {
 	Method string    // the request that showed it, if known
 }
 
+// HasPath reports whether the warning gives only a place in a message, so that its method must be named beside it.
+func (f Fault) HasPath() bool {
+	return f.Method != "" && (f.Kind == InvalidMessage || f.Kind == IgnoredAdvice)
+}
+
 // Blame marks the frame with a fault, and returns it.
 func (f *Frame) Blame(kind FaultKind, method string) *Frame {
 	f.Fault = Fault{Kind: kind, Method: method}

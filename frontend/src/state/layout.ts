@@ -28,6 +28,9 @@ const defaults = {
   folded: [] as string[],
   /** Ids of places and actions, latest first. */
   recents: [] as string[],
+  /** The columns of the Hosts tab, and the host that a result was last viewed as. */
+  hosts: ["claude", "openai", "gemini", "vscode", "cursor", "bedrock"],
+  modelHost: "claude",
 };
 
 type Layout = typeof defaults;

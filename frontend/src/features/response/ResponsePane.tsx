@@ -11,6 +11,7 @@ import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view
 import { Events, useEventCount } from "./Events";
 import { Flaws } from "./Flaws";
 import { HiddenValues } from "./HiddenValues";
+import { ModelView } from "./ModelView";
 import { OutcomeLine } from "./OutcomeLine";
 import { ReplayButtons } from "./ReplayButtons";
 import { RerunDiff } from "./RerunDiff";
@@ -33,7 +34,7 @@ interface ResponsePaneProps {
   app?: (call: CallSummary) => ReactNode;
 }
 
-type View = "result" | "app" | "raw" | "events";
+type View = "result" | "app" | "raw" | "events" | "model";
 
 const invitations: Partial<Record<Tab["kind"], string>> = {
   tool: "Run the tool to see its response here.",
@@ -59,15 +60,20 @@ function QuestionSlot({ children }: { children: ReactNode }) {
   return <div className="max-h-[75%] shrink-0 overflow-auto border-b empty:hidden">{children}</div>;
 }
 
-type ViewTabsProps = Omit<TabsProps<View>, "label" | "tabs"> & { callId: number; hasApp: boolean };
+type ViewTabsProps = Omit<TabsProps<View>, "label" | "tabs"> & {
+  callId: number;
+  hasApp: boolean;
+  isTool: boolean;
+};
 
 /** The count changes with every frame, so it is watched here, where that redraws only the bar. */
-function ViewTabs({ callId, hasApp, ...rest }: ViewTabsProps) {
+function ViewTabs({ callId, hasApp, isTool, ...rest }: ViewTabsProps) {
   const tabs = [
     { id: "result", label: "Result" },
     ...(hasApp ? [{ id: "app", label: "App" } as const] : []),
     { id: "raw", label: "Raw" },
     { id: "events", label: "Events", count: useEventCount(callId) },
+    ...(isTool ? [{ id: "model", label: "Model" } as const] : []),
   ] as const;
   return <Tabs label="Response views" tabs={tabs} {...rest} />;
 }
@@ -83,7 +89,8 @@ function CallResponse({
   const [chosen, setView] = useState<View>("result");
   const { latest, ended, stale, slow } = useShownCall(callId);
   const hasApp = Boolean(app && latest?.hasApp);
-  const view = chosen === "app" && !hasApp ? "result" : chosen;
+  const isTool = latest?.summary.method === "tools/call";
+  const view = (chosen === "app" && !hasApp) || (chosen === "model" && !isTool) ? "result" : chosen;
   const showsResult = (view === "result" || view === "raw") && ended;
   const result = showsResult ? ended.result : undefined;
 
@@ -101,6 +108,7 @@ function CallResponse({
     <ViewTabs
       callId={callId}
       hasApp={hasApp}
+      isTool={isTool}
       value={view}
       onChange={setView}
       trailing={!stale && !step && <ReplayButtons callId={callId} />}
@@ -135,6 +143,7 @@ function CallResponse({
                 {app?.(appCall.summary)}
               </div>
             )}
+            {view === "model" && ended && !stale && <ModelView call={ended} />}
             {view === "events" && <Timeline callId={callId} />}
             {(view === "events" || (slow && view !== "app")) && (
               <div className={cx("min-h-0", showsResult ? "h-1/4 shrink-0 border-t bg-panel" : "flex-1")}>

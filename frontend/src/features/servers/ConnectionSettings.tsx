@@ -3,6 +3,7 @@ import { api, type Server } from "@/api";
 import { Checkbox, IconButton, Options, Select, toastError } from "@/ui";
 import { revisions } from "./definition";
 import { List, Row, type RowsProps } from "./FormRows";
+import { HostSetting } from "./HostSetting";
 import { SealedInput, type SealedInputProps } from "./SealedInput";
 
 const levelsAboveDebug = ["info", "notice", "warning", "error", "critical", "alert", "emergency"];
@@ -24,6 +25,7 @@ export function ProtocolSettings({ server, onChange }: RowsProps) {
           {server.protocol && <span className="text-faint text-sm">Any other revision is an error.</span>}
         </div>
       </Row>
+      <HostSetting value={server.as} onChange={(id) => onChange({ as: id || undefined })} />
       <Row label="Log level">
         <Select
           aria-label="Log level"
