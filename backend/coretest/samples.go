@@ -19,7 +19,7 @@ const (
 )
 
 // NumericLogin has the tool "login", whose "pin" is a secret number.
-var NumericLogin = mcptest.Options{Tools: []string{`{"name":"login","inputSchema":{"properties":{"pin":{"type":"integer","writeOnly":true}}}}`}}
+var NumericLogin = mcptest.Options{Tools: []string{`{"name":"login","inputSchema":{"type":"object","properties":{"pin":{"type":"integer","writeOnly":true}}}}`}}
 
 // Library has a resource, a template, a prompt and completions.
 var Library = mcptest.Options{

@@ -22,7 +22,7 @@ func asking(calls ...[]string) mcptest.Options {
 			question := wire.Set(Form, "params", wire.Object("message", wire.Quote(message), "requestedSchema", `{"type":"object","properties":{"n":{"type":"number"}}}`))
 			replies = append(replies, `"result":{"resultType":"input_required","inputRequests":{"only":`+question+`}}`)
 		}
-		replies = append(replies, `"result":{"content":[]}`)
+		replies = append(replies, `"result":{"resultType":"complete","content":[]}`)
 	}
 	return mcptest.Options{Revision: wire.Revision20260728, Replies: map[string][]string{wire.CallTool: replies}}
 }

@@ -76,7 +76,9 @@ type outsideFlaw struct {
 func (c caller) newOutsideFlaws(ref servers.Ref, method string) (flaws []wire.Flaw) {
 	for _, flaw := range c.runner.pool.State(ref).Flaws {
 		onTheWay := slices.Contains([]string{"", "initialize", "server/discover"}, flaw.Method) || wire.ListedFor[flaw.Method] == method
-		if key := (outsideFlaw{ref.ID, flaw.Flaw}); onTheWay && !c.told[key] {
+		key := outsideFlaw{ref.ID, flaw.Flaw}
+		// A list that fails is for the step to weigh, since an answer can show what it would have.
+		if onTheWay && flaw.Rule != wire.UnservedCapability && !c.told[key] {
 			c.told[key] = true
 			flaws = append(flaws, flaw.Flaw)
 		}

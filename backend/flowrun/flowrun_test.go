@@ -24,7 +24,7 @@ func TestAnUnmatchedQuestionFailsHeadlessAndIsAskedInTheWindow(t *testing.T) {
 }
 
 func TestAFlowsOwnServerRunsOnlyAsApproved(t *testing.T) {
-	command, args := mcptest.Command(mcptest.Options{Tools: []string{`{"name":"typed","inputSchema":{},"outputSchema":{"required":["n"]}}`}})
+	command, args := mcptest.Command(mcptest.Options{Tools: []string{`{"name":"typed","inputSchema":{"type":"object"},"outputSchema":{"type":"object","required":["n"]}}`}})
 	server := string(Must(json.Marshal(map[string]any{"command": command, "args": args}))(t))
 	text := "version: 1\nservers:\n  s: " + server + "\nsteps:\n- tool: tick\n  args: {count: 2}\n  expect: ['.notifications | length == 2']\n" +
 		"- {tool: hold, timeout: 50ms}\n- {tool: typed, always: true}\n"

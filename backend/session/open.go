@@ -35,7 +35,7 @@ func open(ctx context.Context, setup Setup) (*Session, error) {
 	}
 	setup.Opened(err == nil && setup.SkipDiscover && !s.rpc.modern())
 	if err == nil && setup.Instructed != nil {
-		setup.Instructed(s.Info().Instructions)
+		s.lists.caching.Go(func() { setup.Instructed(s.Info().Instructions) }) // it may wait for the store
 	}
 	if err != nil && !errors.Is(err, context.Canceled) {
 		failure := wire.AsFailure(err, wire.StageHandshake)
