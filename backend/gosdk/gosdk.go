@@ -34,7 +34,8 @@ func Refusals(frames []*wire.Frame, revision string) (refusals []Refusal) {
 			continue
 		}
 		for _, message := range play(frame, revision) {
-			refusals = append(refusals, Refusal{frame, excerpt().ReplaceAllString(message, "cannot unmarshal … into")})
+			message = excerpt().ReplaceAllString(message, "cannot unmarshal … into")
+			refusals = append(refusals, Refusal{frame, unnamedType().ReplaceAllString(message, "…")})
 		}
 	}
 	return refusals
@@ -42,6 +43,9 @@ func Refusals(frames []*wire.Frame, revision string) (refusals []Refusal) {
 
 // excerpt is the client's quotation of what it could not decode. It is cut at some length, and a secret cut in two could not be masked.
 var excerpt = wire.Pattern(`cannot unmarshal "(?:[^"\\]|\\.)*" into`)
+
+// unnamedType is one of the client's own structs, which it spells out with every field.
+var unnamedType = wire.Pattern(`struct \{ .* \}`)
 
 func play(frame *wire.Frame, revision string) (said []string) {
 	defer func() {
