@@ -48,6 +48,7 @@ type HostColumn struct {
 	Host        string `json:"host"`
 	RefusesList bool   `json:"refusesList"`
 	Refused     int    `json:"refused"`
+	HiddenBy    int    `json:"hiddenBy"` // tools that each hide all of them
 	Dropped     int    `json:"dropped"`
 	Cut         int    `json:"cut"`
 	Altered     int    `json:"altered"`
@@ -116,6 +117,8 @@ func (c *HostColumn) count(position int, effect compat.Effect) {
 		c.RefusesList = true
 	case effect == compat.Refuses:
 		c.Refused++
+	case effect == compat.Hides:
+		c.HiddenBy++
 	case effect == compat.Drops:
 		c.Dropped++
 	case effect == compat.Cuts:

@@ -39,7 +39,7 @@ func (h *hostsFlag) Set(value string) error {
 }
 
 var effectWords = map[compat.Effect]string{
-	compat.Refuses: "refuses the request", compat.Drops: "drops the tool", compat.Cuts: "cuts it", compat.Alters: "alters it",
+	compat.Refuses: "refuses the request", compat.Hides: "hides every tool", compat.Drops: "drops the tool", compat.Cuts: "cuts it", compat.Alters: "alters it",
 }
 
 // printHostRule ends the findings of a host's rule with who does what, and how that is known.

@@ -17,16 +17,17 @@ type Effect string
 // The effects, the worst first.
 const (
 	Refuses Effect = "refuses" // the whole request, with every other tool in it
+	Hides   Effect = "hides"   // every tool of the server
 	Drops   Effect = "drops"   // the tool, which the model then never sees
 	Cuts    Effect = "cuts"
 	Alters  Effect = "alters"
 )
 
 // Effects lists the effects, the worst first.
-var Effects = []Effect{Refuses, Drops, Cuts, Alters}
+var Effects = []Effect{Refuses, Hides, Drops, Cuts, Alters}
 
 // Breaks reports whether the tool cannot be used at all.
-func (e Effect) Breaks() bool { return e == Refuses || e == Drops }
+func (e Effect) Breaks() bool { return e == Refuses || e == Hides || e == Drops }
 
 // Source is where a fact was read.
 type Source struct {

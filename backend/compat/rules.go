@@ -46,10 +46,10 @@ const (
 
 // Rules has every rule. docs/hosts.md lists them, and a test holds it to these rows.
 var Rules = []Rule{
-	{"claude-dot-in-name", claudeAI, Drops, nameMatches{&unportableName, "contains"},
+	{"claude-dot-in-name", claudeAI, Hides, nameMatches{&unportableName, "contains"},
 		"Claude Desktop and claude.ai take only letters, digits, _ and - in a tool's name. One dot hides every tool of the connector.", plainName,
 		Source{github + "evoila/meho/issues/2745", "2026-08-02", ""}, "tool-name"},
-	{"claude-name-over-64", claudeAI, Drops, nameOver{limit: 64},
+	{"claude-name-over-64", claudeAI, Hides, nameOver{limit: 64},
 		"Claude Desktop and claude.ai load no tool of a server that has a name of more than 64 characters.", shorterName,
 		Source{github + "NetApp/netapp-dataops-toolkit/issues/38", "2026-03-18", "The limit is read from the pattern in the error that the report quotes."}, "tool-name"},
 	{"claude-prefixed-name-over-128", claudeCode, Drops, nameOver{limit: 128, prefix: "mcp__%s__"},
@@ -71,7 +71,7 @@ var Rules = []Rule{
 	{"claude-draft-07-tuple", anthropicAPI, Refuses, keyword{names: words{"items"}, that: isList{}},
 		"Anthropic's API reads every input schema as 2020-12, where items cannot be a list.", "Give items one schema, or use an object with a property for each place.",
 		Source{github + "hyperdxio/hyperdx/pull/2925", "2026-08-17", "Only in clients that pass the schema on as it is."}, ""},
-	{"claude-boolean-property-schema", claudeAI, Drops, booleanArgument{},
+	{"claude-boolean-property-schema", claudeAI, Hides, booleanArgument{},
 		"Claude Desktop and the Agent SDK lose all of a server's tools when an argument's schema is a bare true.", "Write {} in place of true, or better, give it a type.",
 		Source{github + "anthropics/claude-code/issues/92900", "2026-09-08", "Reported for true; false is taken to do the same."}, ""},
 

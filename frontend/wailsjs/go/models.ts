@@ -228,6 +228,7 @@ export namespace bridge {
 	    host: string;
 	    refusesList: boolean;
 	    refused: number;
+	    hiddenBy: number;
 	    dropped: number;
 	    cut: number;
 	    altered: number;
@@ -430,7 +431,7 @@ export namespace check {
 
 export namespace compat {
 	
-	export type Effect = "refuses" | "drops" | "cuts" | "alters";
+	export type Effect = "refuses" | "hides" | "drops" | "cuts" | "alters";
 	export type Form = "text" | "structured" | "unknown";
 	export interface Source {
 	    url: string;

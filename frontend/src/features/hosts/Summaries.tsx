@@ -4,7 +4,8 @@ import { cx } from "@/ui";
 import { summaryOf } from "./effects";
 
 function standing(host: Host, column: HostColumn) {
-  if (column.refusesList || column.refused + column.dropped > 0) return [CircleX, "text-danger"] as const;
+  if (column.refusesList || column.refused + column.hiddenBy + column.dropped > 0)
+    return [CircleX, "text-danger"] as const;
   if (column.cut + column.altered > 0) return [TriangleAlert, "text-warn"] as const;
   return host.rules > 0 ? ([CircleCheck, "text-ok"] as const) : ([CircleHelp, "text-faint"] as const);
 }
