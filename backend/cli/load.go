@@ -77,6 +77,9 @@ func (a *app) load(ctx context.Context, c *core.Core, o *invocation, plan load.P
 			return err
 		}
 	}
+	for _, flaw := range result.Flaws {
+		a.notices.warn("the server broke the protocol: " + flaw.Message)
+	}
 	switch {
 	case result.Failure != nil:
 		return result.Failure

@@ -78,7 +78,7 @@ func (r revision) tool() shape {
 	}
 	app := object(members{"resourceUri?": text(), "visibility?": arrayOf(oneOf("model", "app"))})
 	return object(named(), members{
-		"inputSchema": input, "outputSchema?": output, "_meta?": object(members{"ui?": app}),
+		"inputSchema": input, "outputSchema?": output, "_meta?": object(members{"ui?": appSettings(app)}),
 		"execution?": object(members{"taskSupport?": oneOf("forbidden", "optional", "required")}),
 		"annotations?": object(members{
 			"title?": text(), "readOnlyHint?": boolean(), "destructiveHint?": boolean(), "idempotentHint?": boolean(), "openWorldHint?": boolean(),
@@ -91,12 +91,20 @@ func prompt() shape {
 	return object(named(), members{"arguments?": arrayOf(argument), "_meta?": object()})
 }
 
+// appSettings takes a bare true too, which FastMCP writes and the official clients accept.
+func appSettings(settings shape) shape {
+	flag := shape{opens: "tf", inside: func(w *walk, _ string) { w.report(wire.IgnoredAdvice, "should be an object, not a boolean") }}
+	lenient := either(settings, flag)
+	lenient.expected = settings.expected
+	return lenient
+}
+
 // appMeta is the _meta of a resource, which may be a tool's own interface.
 func appMeta() members {
-	return members{"_meta?": object(members{"ui?": object(members{
+	return members{"_meta?": object(members{"ui?": appSettings(object(members{
 		"csp?":         object(members{"connectDomains?": texts(), "resourceDomains?": texts(), "frameDomains?": texts(), "baseUriDomains?": texts()}),
 		"permissions?": mapOf(object()), "domain?": text(), "prefersBorder?": boolean(),
-	})})}
+	}))})}
 }
 
 func resource() shape {

@@ -62,7 +62,7 @@ func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, 
 	defer step.mu.Unlock()
 	response := step.response
 	response.Outcome, response.Reply, response.Failure, response.Duration = result.Outcome, result.Reply, result.Failure, result.Duration
-	response.Flaws = slices.Concat(c.newOutsideFlaws(ref, request.Method), result.Flaws)
+	response.Flaws = slices.Concat(response.Flaws, c.newOutsideFlaws(ref, request.Method), result.Flaws)
 	return response, result.Unanswered
 }
 
@@ -74,13 +74,16 @@ type outsideFlaw struct {
 // newOutsideFlaws returns, once in a run, the mistakes that a host would have met on its way to
 // a call: in the handshake, in the list that names it, and on stdout. The window fetches other lists too.
 func (c caller) newOutsideFlaws(ref servers.Ref, method string) (flaws []wire.Flaw) {
+	if s := c.runner.pool.OpenSession(ref); s != nil {
+		s.AwaitWarnings()
+	}
 	for _, flaw := range c.runner.pool.State(ref).Flaws {
 		onTheWay := slices.Contains([]string{"", "initialize", "server/discover"}, flaw.Method) || wire.ListedFor[flaw.Method] == method
-		key := outsideFlaw{ref.ID, flaw.Flaw}
+		key := outsideFlaw{ref.ID, flaw}
 		// A list that fails is for the step to weigh, since an answer can show what it would have.
 		if onTheWay && flaw.Rule != wire.UnservedCapability && !c.told[key] {
 			c.told[key] = true
-			flaws = append(flaws, flaw.Flaw)
+			flaws = append(flaws, flaw)
 		}
 	}
 	return flaws
@@ -112,8 +115,11 @@ func (s *stepCall) notified(body string) {
 }
 
 func (s *stepCall) listed(listed *registry.Definition, listFailure error) {
+	// Now, since the call may have the list fetched again.
+	flaws := s.newOutsideFlaws(s.file.Servers[s.request.Server], s.request.Method)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.response.Flaws = append(s.response.Flaws, flaws...)
 	s.response.Unlisted, s.response.ListFailure = listed == nil, listFailure
 	if listed != nil {
 		s.response.OutputSchema = listed.OutputSchema

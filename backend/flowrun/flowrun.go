@@ -12,6 +12,7 @@ import (
 	"patchbay/backend/flowfile"
 	"patchbay/backend/pool"
 	"patchbay/backend/servers"
+	"patchbay/backend/session"
 )
 
 // Pool is what this package asks of the pool.
@@ -21,6 +22,7 @@ type Pool interface {
 	Disconnect(servers.Ref)
 	HangUp(servers.Ref)
 	State(servers.Ref) pool.State
+	OpenSession(servers.Ref) *session.Session
 	Stderr(id int64) ([]string, error)
 }
 

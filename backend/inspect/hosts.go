@@ -83,8 +83,7 @@ func appendFound(findings []check.Finding, found []compat.Finding, hosts []strin
 	for _, f := range found {
 		finding, known := worded[&f.Places[0]]
 		if !known {
-			finding = wordFinding(f, hosts)
-			finding.Message, finding.Path = mask(finding.Message), mask(finding.Path)
+			finding = wordFinding(f, hosts, mask)
 			worded[&f.Places[0]] = finding
 		}
 		if f.Position != compat.WholeList {
@@ -100,25 +99,25 @@ func appendFound(findings []check.Finding, found []compat.Finding, hosts []strin
 }
 
 // wordFinding puts a host's finding in the form of check's, as if it were about the whole list.
-func wordFinding(f compat.Finding, hosts []string) check.Finding {
+func wordFinding(f compat.Finding, hosts []string, mask func(string) string) check.Finding {
 	rule, level := f.Rule, check.Warning
 	if rule.Effect.Breaks() {
 		level = check.Error
 	}
 	affected := slices.DeleteFunc(slices.Clone(hosts), func(host string) bool { return !slices.Contains(rule.Hosts, host) })
 	return check.Finding{
-		Level: level, Rule: rule.ID, Kind: check.AboutServer, Subject: "tools/list", Message: sentences(f.Places), Reason: rule.Reason, Fix: rule.Fix,
-		Host: affected[0], Hosts: affected, Effect: string(rule.Effect), Path: wire.Clip(f.Places[0].Path, longestPath),
+		Level: level, Rule: rule.ID, Kind: check.AboutServer, Subject: "tools/list", Message: sentences(f.Places, mask), Reason: rule.Reason, Fix: rule.Fix,
+		Host: affected[0], Hosts: affected, Effect: string(rule.Effect), Path: wire.Clip(mask(f.Places[0].Path), longestPath),
 		Source: rule.Source.URL, Date: rule.Source.Date, Note: rule.Source.Note,
 	}
 }
 
 // sentences words the first places, and counts the rest.
-func sentences(places []compat.Place) string {
+func sentences(places []compat.Place, mask func(string) string) string {
 	const shown = 3
 	var text []string
 	for _, place := range places[:min(len(places), shown)] {
-		text = append(text, wire.Clip(place.Path, longestPath)+" "+place.What+".")
+		text = append(text, wire.Clip(mask(place.Path), longestPath)+" "+mask(place.What)+".")
 	}
 	if len(places) > shown {
 		text = append(text, fmt.Sprintf("(and %d more)", len(places)-shown))

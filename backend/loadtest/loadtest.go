@@ -43,6 +43,7 @@ type Test struct {
 	ref        servers.Ref
 	connection *pool.SideConnection
 	meter      *load.Meter
+	flaws      flaws
 }
 
 // Prepare readies a run. It connects when Tools or Start needs it to.
@@ -74,6 +75,7 @@ func (t *Test) adjust(setup *session.Setup) {
 		return cancel(ctx, question)
 	}
 	setup.Record = func(frame *wire.Frame) {
+		t.flaws.note(frame)
 		if frame.Kind == wire.Stderr && t.tester.onFrame != nil {
 			t.tester.onFrame(*frame)
 		}
@@ -95,7 +97,7 @@ func (t *Test) Start(ctx context.Context, request pool.Request) (*pool.Running, 
 	if request.Method != wire.CallTool || request.Composed() {
 		return nil, reject.Invalid("a load test needs a tool")
 	}
-	options := pool.CallOptions{Source: wire.FromLoad, SkipsQueue: true, Via: t.connection, Sender: sender{t.meter}}
+	options := pool.CallOptions{Source: wire.FromLoad, SkipsQueue: true, Via: t.connection, Sender: sender{t.meter, &t.flaws}}
 	running, err := t.tester.pool.Start(ctx, t.ref, request, options)
 	if err == nil {
 		go t.publishProgress(running)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"patchbay/backend/load"
@@ -17,10 +18,38 @@ import (
 )
 
 // sender is the pool.Sender of a load test.
-type sender struct{ meter *load.Meter }
+type sender struct {
+	meter *load.Meter
+	flaws *flaws
+}
+
+// flaws gathers how the replies of a run break the protocol, which the meter counts as answers all the same.
+type flaws struct {
+	mu    sync.Mutex
+	found []wire.Flaw // unmasked
+}
+
+func (f *flaws) note(frame *wire.Frame) {
+	if frame.Kind != wire.Warning || frame.Fault.Kind == "" || frame.CallID == 0 {
+		return
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.found = wire.WithFlaw(f.found, wire.Flaw{Rule: frame.Fault.Kind, Message: frame.Body})
+}
+
+func (f *flaws) masked(masker *mask.Masker) (flaws []wire.Flaw) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, flaw := range f.found {
+		flaws = append(flaws, wire.Flaw{Rule: flaw.Rule, Message: masker.Mask(flaw.Message)})
+	}
+	return flaws
+}
 
 // Conclude puts the report in place of a reply.
-func (l sender) Conclude(result *pool.Result) {
+func (l sender) Conclude(call *pool.Running, result *pool.Result) {
+	result.Flaws = l.flaws.masked(call.Masker)
 	report := l.meter.Report()
 	result.Reply, result.Duration = report.Reply(), report.Summary.Duration()
 	if result.Outcome == wire.OK && report.Summary.Failed > 0 {

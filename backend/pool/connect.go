@@ -21,7 +21,7 @@ type State struct {
 	Calls         int  // running or queued, which Disconnect would cancel
 	Stopped       bool // only a user may connect it again
 	// Flaws are the mistakes of the latest connection outside its calls.
-	Flaws []OutsideFlaw
+	Flaws []wire.Flaw
 	// Observer has the mistakes in the frames of the latest connection.
 	Observer *check.Observer
 }

@@ -4,19 +4,14 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"patchbay/backend/events"
 	"patchbay/backend/mask"
+	"patchbay/backend/session"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
-
-// mostFlaws bounds those of one call, and those of a connection outside its calls.
-const mostFlaws = 20
-
-// OutsideFlaw is a mistake that a server has made outside any call.
-type OutsideFlaw struct {
-	wire.Flaw
-	Method string // the request that showed it, if any
-}
 
 // flawIn returns the mistake that a blamed frame shows, with its secrets masked.
 func flawIn(frame *wire.Frame, masker *mask.Masker) wire.Flaw {
@@ -29,14 +24,17 @@ func flawIn(frame *wire.Frame, masker *mask.Masker) wire.Flaw {
 	case frame.Kind == wire.Stray:
 		text = "A frame cannot be read as a message: " + wire.Clip(text, 120)
 	}
-	return wire.Flaw{Rule: frame.Fault.Kind, Message: text}
+	return wire.Flaw{Rule: frame.Fault.Kind, Message: text, Method: frame.Fault.Method}
 }
 
-func withFlaw[T comparable](flaws []T, flaw T) []T {
-	if len(flaws) == mostFlaws || slices.Contains(flaws, flaw) {
-		return flaws
+// forgetFlawsOfList takes a request, and drops the flaws of the list that it fetches anew.
+func (p *peer) forgetFlawsOfList(request *wire.Frame) {
+	if _, _, isList := session.Listing(request.Method); !isList || request.CallID != 0 || gjson.Get(request.Body, "params.cursor").Exists() {
+		return
 	}
-	return append(slices.Clip(flaws), flaw) // a snapshot may share the old list
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.flaws = xslices.Filter(p.flaws, func(flaw wire.Flaw) bool { return flaw.Method != request.Method })
 }
 
 // noteFlaw gives a blamed frame's mistake to its call, or else to the connection.
@@ -51,14 +49,14 @@ func (p *peer) noteFlaw(frame *wire.Frame, owner *Running) {
 	for _, call := range blamed {
 		flaw := flawIn(frame, call.Masker)
 		call.mu.Lock()
-		call.flaws = withFlaw(call.flaws, flaw)
+		call.flaws = wire.WithFlaw(call.flaws, flaw)
 		call.mu.Unlock()
 	}
 	if len(blamed) == 0 && frame.CallID == 0 {
-		flaw := OutsideFlaw{flawIn(frame, p.masks.Log()), frame.Fault.Method}
+		flaw := flawIn(frame, p.masks.Log())
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.flaws = withFlaw(p.flaws, flaw)
+		p.flaws = wire.WithFlaw(p.flaws, flaw)
 	}
 }
 

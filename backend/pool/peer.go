@@ -37,7 +37,7 @@ type peer struct {
 	target   string
 	protocol string                           // the last that was agreed
 	observer *check.Observer                  // of the latest connection
-	flaws    []OutsideFlaw                    // likewise
+	flaws    []wire.Flaw                      // likewise
 	record   func(*wire.Frame)                // to the latest connection's log, until it is told of its end
 	lists    map[registry.Kind]*registry.List // from the session
 	listing  int64                            // the pool's count at their last change

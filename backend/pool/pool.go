@@ -32,7 +32,7 @@ type Options struct {
 	// Ask settles questions, one at a time. Without it they wait for Questions.Answer.
 	Ask   Asker
 	Login LoginOptions
-	// OnFrame sees every frame as it passes, unmasked. It must not block for long.
+	// OnFrame sees every frame as it passes, unmasked but for warnings and stray text. It must not block for long.
 	OnFrame func(wire.Frame)
 	// OnTask sees each status of a call that has become a task.
 	OnTask func(wire.Task)

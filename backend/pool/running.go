@@ -145,7 +145,7 @@ func (r *Running) conclude(reply *wire.Reply, sent time.Time, err error) Result 
 		result.Failure = r.peer.explain(err, wire.StageCall).Masked(r.Masker.Mask)
 	}
 	if r.Options.Sender != nil && !sent.IsZero() {
-		r.Options.Sender.Conclude(&result)
+		r.Options.Sender.Conclude(r, &result)
 		if !r.unrecorded {
 			r.data.StoreFrames(result.Server, r.ID, result.Reply.Frame)
 		}

@@ -114,19 +114,26 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 
 func (p *peer) recordFrame(log *store.Log, frame *wire.Frame, unrecorded bool) {
 	options := &p.pool.options
-	if options.OnFrame != nil {
-		options.OnFrame(*frame)
-	}
 	var masker *mask.Masker
 	running := p.pool.Running(frame.CallID)
 	if frame.Fault.Kind != "" {
 		p.noteFlaw(frame, running)
+	}
+	if frame.Direction == wire.Out && frame.Kind == wire.Request {
+		p.forgetFlawsOfList(frame)
 	}
 	if running != nil {
 		running.saw(frame)
 		masker = running.Masker
 	} else {
 		masker = p.masks.OutsideCalls(frame)
+	}
+	if options.OnFrame != nil {
+		shown := *frame
+		if frame.Kind == wire.Warning || frame.Kind == wire.Stray { // nobody asked to see these, and they reach CI logs
+			shown.Body = masker.Mask(frame.Body)
+		}
+		options.OnFrame(shown)
 	}
 	if options.NoHistory || unrecorded || frame.CallID < 0 {
 		masker.Learn(frame) // a report, or another server's record, may repeat it

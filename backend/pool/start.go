@@ -39,7 +39,7 @@ type Sender interface {
 	// Send runs when the request is ready, and again if a sign-in mends its error.
 	Send(ctx context.Context, call *Running, s *session.Session, request session.Request) error
 	// Conclude gives a call that was sent its reply, before that is stored.
-	Conclude(*Result)
+	Conclude(*Running, *Result)
 }
 
 // Start records a call, gives it its place in the server's queue and returns.

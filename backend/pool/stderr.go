@@ -28,6 +28,8 @@ const discover = "server/discover"
 var (
 	complaintStart = wire.Pattern(`Failed to validate request|server/discover`)
 	complaintLine  = wire.Pattern(`^(\s|\w+Request\b)|server/discover`)
+	// With rich, the next record of the same second is indented too.
+	nextRecord = wire.Pattern(`^\s+(DEBUG|INFO|WARNING|ERROR|CRITICAL)\b`)
 )
 
 // discoverComplaint finds the lines of stderr that our own server/discover has caused.
@@ -50,7 +52,7 @@ func (d *discoverComplaint) label(frame *wire.Frame) (first bool) {
 		first = true
 		d.expected, d.underWay = false, true
 	default:
-		d.underWay = d.underWay && complaintLine().MatchString(frame.Body)
+		d.underWay = d.underWay && complaintLine().MatchString(frame.Body) && !nextRecord().MatchString(frame.Body)
 	}
 	if d.underWay {
 		frame.Method = discover

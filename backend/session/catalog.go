@@ -132,6 +132,7 @@ func Listing(method string) (kind registry.Kind, member string, ok bool) {
 
 func (c *catalog) fetchPages(kind registry.Kind) (*registry.List, error) {
 	how := listings[kind]
+	c.rpc.warned.forget(how.method) // the new list stands in place of the old, flaws and all
 	declared := c.rpc.info().Capabilities.Get(how.capability).Exists()
 	var entries []gjson.Result
 	var warnings []string

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"maps"
 	"net/http"
 	"sync"
 
@@ -38,6 +39,20 @@ func (w *warnings) isNews(method, text string) bool {
 	}
 	w.said[key] = true
 	return true
+}
+
+// forget lets the warnings about a method be recorded again.
+func (w *warnings) forget(method string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	maps.DeleteFunc(w.said, func(key [2]string, _ bool) bool { return key[0] == method })
+}
+
+// AwaitWarnings returns once the large messages so far that belong to no call, such as a long list, have been judged.
+func (s *Session) AwaitWarnings() {
+	if judged := s.rpc.warned.pending(); judged != nil {
+		<-judged
+	}
 }
 
 // inTurn returns work that runs after all that it was given before.

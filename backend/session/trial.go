@@ -87,9 +87,7 @@ func (s *Session) tryAll() error {
 		}
 	}
 	trying.Wait()
-	if judged := s.rpc.warned.pending(); judged != nil {
-		<-judged // a long list's flaws are among the faults
-	}
+	s.AwaitWarnings()
 	return nil
 }
 

@@ -5,7 +5,10 @@
 // and encoded again.
 package wire
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Direction says who sent a frame.
 type Direction string
@@ -73,10 +76,28 @@ const (
 type Flaw struct {
 	Rule    FaultKind `json:"rule"`
 	Message string    `json:"message"`
+	Method  string    `json:"-"` // of the message that showed it, if known
 }
 
 // IsError reports whether the flaw breaks a MUST.
 func (f Flaw) IsError() bool { return f.Rule != IgnoredAdvice }
+
+// mostFlaws bounds those of one rule and method in a list. A flood of one kind must not hide another.
+const mostFlaws = 10
+
+// WithFlaw returns a list that has the flaw too, unless it is a repeat. The old list stays as it is.
+func WithFlaw(flaws []Flaw, flaw Flaw) []Flaw {
+	alike := 0
+	for _, known := range flaws {
+		if known.Rule == flaw.Rule && known.Method == flaw.Method {
+			alike++
+		}
+	}
+	if alike == mostFlaws || slices.Contains(flaws, flaw) {
+		return flaws
+	}
+	return append(slices.Clip(flaws), flaw)
+}
 
 // Fault marks a stray frame or a warning as the server's mistake. It is not stored.
 type Fault struct {

@@ -14,8 +14,10 @@ import {
   OutcomeLabel,
   ProgressBar,
   ShowWireLog,
+  shownOutcome,
   toastError,
 } from "@/ui";
+import { Flaws } from "@/widgets/flaws/Flaws";
 import { Distribution } from "./Distribution";
 import { Causes, Figures } from "./Figures";
 import { OverTime } from "./OverTime";
@@ -48,7 +50,7 @@ function Standing({ call: { summary }, load }: { call: Call; load?: LoadSummary 
             Ended with errors
           </span>
         ) : (
-          <OutcomeLabel outcome={summary.outcome} />
+          <OutcomeLabel outcome={shownOutcome(summary)} />
         )}
       </div>
       <span className="flex-1 truncate text-faint text-sm tabular-nums">
@@ -84,6 +86,7 @@ export function LoadPane({ tabId, callId, refusal, restart }: LoadPaneProps) {
           </Button>
         )}
       </div>
+      <Flaws call={call} />
       {report === null && !failure ? (
         <EmptyState action={offer}>
           {pending
