@@ -46,3 +46,8 @@ func GoClientRefuses(reply *wire.Frame, itsWords string) Finding {
 	finding.FrameAt = reply.At
 	return finding
 }
+
+// OfFlaw is the finding for a flaw that no connection has seen.
+func OfFlaw(flaw wire.Flaw, method string) Finding {
+	return found(string(flaw.Rule), AboutFrame, method, flaw.Message)
+}

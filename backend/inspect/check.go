@@ -126,6 +126,7 @@ func CheckFile(path string, hosts ...string) (findings []check.Finding, err erro
 	for _, kind := range registry.Kinds {
 		if list := file.Lists[kind]; list != nil {
 			findings = append(findings, check.Definitions(list, "")...)
+			findings = append(findings, flawsOfSavedList(list, findings)...)
 		}
 	}
 	return fileWithHosts(file.Lists[registry.Tool], file.Server, findings, hosts), err

@@ -205,3 +205,6 @@ func (c *catalog) fetchPage(how listing, cursor string, declared bool) (map[stri
 	}
 	return page, nil
 }
+
+// ListMethod returns the method that lists a kind.
+func ListMethod(kind registry.Kind) string { return listings[kind].method }
