@@ -114,12 +114,16 @@ func limitPassed(content, structured string, contentSize int) string {
 func credentialsIn(masked string) (labels []string) {
 	for _, mask := range wire.MaskPattern.FindAllString(masked, 100) {
 		label, _, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(mask, "[masked:"), "]"), "~")
+		label = maskTag().ReplaceAllString(label, "")
 		if !slices.Contains(labels, label) {
 			labels = append(labels, label)
 		}
 	}
 	return labels
 }
+
+// maskTag ends the label of a stored result's mask, and tells its reader nothing.
+var maskTag = wire.Pattern(`\.[a-z2-7]{10}$`)
 
 // In JSON, and in JSON inside a text, a line ends with an escape.
 const (

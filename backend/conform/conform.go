@@ -32,6 +32,9 @@ func Judge(message wire.Message, c Context) []wire.Flaw {
 	}
 	w := &walk{}
 	body := w.encoding(message.Body)
+	if shorter := withoutLongTexts(body); len(shorter) < len(body) {
+		body, message = shorter, wire.Peek(shorter)
+	}
 	w.envelope(message, body)
 	book := bookOf(c.Revision)
 	switch message.Kind {

@@ -176,3 +176,31 @@ func has(raw, name string) bool {
 	}
 	return false
 }
+
+// withoutLongTexts empties the long strings called "text" in valid JSON. No rule looks
+// inside one, and the walk would pass over it again at each level on the way to it.
+func withoutLongTexts(body string) string {
+	const key, long = `"text":"`, 64 << 10
+	var kept strings.Builder
+	copied := 0
+	for at := 0; len(body)-at > long; {
+		found := strings.Index(body[at:], key)
+		if found < 0 {
+			break
+		}
+		start := at + found + len(key)
+		for at = start; at < len(body) && body[at] != '"'; at++ {
+			if body[at] == '\\' {
+				at++
+			}
+		}
+		if at-start > long && at < len(body) {
+			kept.WriteString(body[copied:start])
+			copied = at
+		}
+	}
+	if copied == 0 {
+		return body
+	}
+	return kept.String() + body[copied:]
+}

@@ -45,6 +45,7 @@ test("a value that the history hides gets a password box", async ({ app, page, s
   await app.restart();
   await expect(boxes).toHaveCount(2);
   await calls.last().click();
+  await expect(boxes).toHaveCount(1);
   await expect(boxes).toHaveValue(password);
 });
 

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { api } from "@/api";
 import { pastCalls, useLive } from "@/state/live";
 import { useServer } from "@/state/servers";
-import { Visible } from "@/ui";
+import { cx, Visible } from "@/ui";
 
 /** Says where a tool's answer breaks its current outputSchema, and what in it would hurt a model. */
 export function ResultProblems({ callId, server }: { callId: number; server: string }) {
@@ -11,7 +11,15 @@ export function ResultProblems({ callId, server }: { callId: number; server: str
   const { data: report } = useLive(api.ResultProblems, [callId], { ...pastCalls, revision });
   if (!report || report.schema.length + report.warnings.length === 0) return null;
   return (
-    <div className="flex shrink-0 flex-col gap-1.5 border-t bg-warn-soft px-4 py-2 text-sm text-warn">
+    <div
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
+      tabIndex={0}
+      className={cx(
+        "flex max-h-2/5 shrink-0 flex-col gap-1.5 overflow-y-auto border-t bg-warn-soft px-4 py-2 text-sm text-warn -outline-offset-2",
+        // In a low pane the result needs the room, so one line shows at a time.
+        "[@container(max-height:10rem)]:h-5 [@container(max-height:10rem)]:py-0",
+      )}
+    >
       {report.schema.length > 0 && (
         <Note>
           <p className="font-medium">The result breaks the outputSchema that the tool lists now.</p>

@@ -70,7 +70,7 @@ export function ResultView({
     );
   }
   return (
-    <div className="flex h-full flex-col">
+    <div className="flex h-full flex-col [container-type:size]">
       {summary.outcome === "toolError" && (
         <p className="flex shrink-0 items-center gap-2 border-b bg-warn-soft px-4 py-1.5 text-sm text-warn">
           <TriangleAlert size={14} aria-hidden className="shrink-0" />
