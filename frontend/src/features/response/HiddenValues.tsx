@@ -38,7 +38,7 @@ export function HiddenValues({ callId }: { callId: number }) {
   return (
     <section
       aria-label="Hidden values"
-      className="flex max-h-1/2 shrink-0 flex-col border-t bg-panel text-sm"
+      className="flex max-h-[46%] shrink-0 flex-col border-t bg-panel text-sm"
     >
       <button
         ref={toggle}
