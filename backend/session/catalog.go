@@ -110,13 +110,13 @@ func (c *catalog) refresh(kind registry.Kind) {
 const mostPages = 10_000
 
 // listing is how the protocol lists one kind.
-type listing struct{ method, member, capability string }
+type listing struct{ method, capability string }
 
 var listings = map[registry.Kind]listing{
-	registry.Tool:     {"tools/list", "tools", "tools"},
-	registry.Resource: {"resources/list", "resources", "resources"},
-	registry.Template: {"resources/templates/list", "resourceTemplates", "resources"},
-	registry.Prompt:   {"prompts/list", "prompts", "prompts"},
+	registry.Tool:     {"tools/list", "tools"},
+	registry.Resource: {"resources/list", "resources"},
+	registry.Template: {"resources/templates/list", "resources"},
+	registry.Prompt:   {"prompts/list", "prompts"},
 }
 
 // Listing returns the kind that a method lists, and the member of its result
@@ -124,7 +124,7 @@ var listings = map[registry.Kind]listing{
 func Listing(method string) (kind registry.Kind, member string, ok bool) {
 	for kind, how := range listings {
 		if how.method == method {
-			return kind, how.member, true
+			return kind, kind.Member(), true
 		}
 	}
 	return "", "", false
@@ -145,11 +145,11 @@ func (c *catalog) fetchPages(kind registry.Kind) (*registry.List, error) {
 	// Tools are tried regardless: forgetting to declare them is a common slip.
 	for cursor := ""; declared || kind == registry.Tool; {
 		var page map[string]gjson.Result
-		if page, err = c.fetchPage(how, cursor, declared); err != nil {
+		if page, err = c.fetchPage(kind, cursor, declared); err != nil {
 			err = wire.AsFailure(err, wire.StageDiscovery)
 			break
 		}
-		entries = append(entries, page[how.member].Array()...)
+		entries = append(entries, page[kind.Member()].Array()...)
 		next := page["nextCursor"]
 		cursor = next.Raw
 		if next.Type == gjson.Null {
@@ -183,7 +183,8 @@ func (c *catalog) fetchPages(kind registry.Kind) (*registry.List, error) {
 	return list, err
 }
 
-func (c *catalog) fetchPage(how listing, cursor string, declared bool) (map[string]gjson.Result, error) {
+func (c *catalog) fetchPage(kind registry.Kind, cursor string, declared bool) (map[string]gjson.Result, error) {
+	how := listings[kind]
 	limit := c.rpc.server.CallTimeout()
 	ctx, cancel := within(c.rpc.life, limit, timedOut(wire.StageDiscovery, how.method, limit))
 	defer cancel()
@@ -192,7 +193,7 @@ func (c *catalog) fetchPage(how listing, cursor string, declared bool) (map[stri
 	case err != nil:
 		return nil, err
 	// No capability says whether a server with resources has templates.
-	case reply.IsError && !declared, reply.Code() == wire.CodeMethodNotFound && how == listings[registry.Template]:
+	case reply.IsError && !declared, reply.Code() == wire.CodeMethodNotFound && kind == registry.Template:
 		return nil, nil
 	case reply.IsError:
 		failure := wire.Failf(wire.StageDiscovery, "the server answered %s with an error: %s", how.method, wire.DescribeError(reply.Value))
@@ -200,8 +201,8 @@ func (c *catalog) fetchPage(how listing, cursor string, declared bool) (map[stri
 		return nil, failure
 	}
 	page := reply.Value.Map()
-	if declared && !page[how.member].IsArray() {
-		return nil, wire.Failf(wire.StageDiscovery, "the server's reply to %s has no %q array", how.method, how.member)
+	if declared && !page[kind.Member()].IsArray() {
+		return nil, wire.Failf(wire.StageDiscovery, "the server's reply to %s has no %q array", how.method, kind.Member())
 	}
 	return page, nil
 }
