@@ -2,6 +2,7 @@
 package core
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -31,8 +32,9 @@ import (
 
 // Options says how a face uses the core. The zero value suits a script.
 type Options struct {
-	Home    string // the data folder; empty for the usual one
-	Reserve datafolder.Reserve
+	Home     string // the data folder; empty for the usual one
+	PrintKey string // the file of the fingerprints' key; empty for the usual one
+	Reserve  datafolder.Reserve
 	// Passphrase is asked when there is no keyring and no PATCHBAY_PASSPHRASE.
 	Passphrase func(isNew bool) (string, error)
 	Pool       pool.Options
@@ -82,7 +84,7 @@ func Open(options Options) (*Core, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := datafolder.Open(home, options.Reserve, options.Passphrase)
+	data, err := datafolder.Open(home, cmp.Or(options.PrintKey, platform.PrintKeyFile()), options.Reserve, options.Passphrase)
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,9 @@ func Open(t *testing.T, options ...func(*core.Options)) *Bench {
 	for _, change := range options {
 		change(&settings)
 	}
+	if settings.PrintKey == "" {
+		settings.PrintKey = settings.Home + ".key"
+	}
 	c := Must(core.Open(settings))(t)
 	t.Cleanup(func() { _ = c.Close() })
 	return &Bench{Core: c, T: t, Home: settings.Home, used: map[string]servers.Ref{}}

@@ -40,8 +40,8 @@ type Folder struct {
 	Memo    *memo.Cache // emptied whenever finished calls change
 }
 
-// Open opens the folder at path. askPassphrase may be nil.
-func Open(path string, reserve Reserve, askPassphrase func(isNew bool) (string, error)) (*Folder, error) {
+// Open opens the folder at path, with the print key in a file. askPassphrase may be nil.
+func Open(path, printKey string, reserve Reserve, askPassphrase func(isNew bool) (string, error)) (*Folder, error) {
 	opened, err := openStore(path, reserve)
 	if err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func Open(path string, reserve Reserve, askPassphrase func(isNew bool) (string, 
 	_, _ = opened.Calls.MarkInterrupted() // a store that cannot be written can still be read
 	f := &Folder{Path: path, Store: opened, Events: &events.Bus{}, Memo: &memo.Cache{}}
 	f.Vault = vault.New(opened.Secrets, os.Getenv("PATCHBAY_PASSPHRASE"), askPassphrase)
-	f.Masks = mask.NewKeeper(opened, f.Vault)
+	f.Masks = mask.NewKeeper(opened, f.Vault, vault.NewPrintKey(printKey))
 	f.Journal = opened.NewJournal(func(callIDs map[int64]bool) {
 		for id := range callIDs {
 			f.Events.ChangedFor(events.Frames, id)

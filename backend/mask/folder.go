@@ -16,13 +16,18 @@ type folder struct {
 	openKeys int
 	place    store.Place
 	missed   bool // a sealed secret before that place could not be opened
-	printed  int  // how many secrets Keeper.prints has
+}
+
+// Saved is the secrets of the saved servers and their sign-ins.
+type Saved struct {
+	Secrets []config.Secret
+	Locked  [][]byte // what SealPrints gave for each server whose secrets cannot be opened
 }
 
 // CatchUp has the secrets hunted that other processes have hidden in the history, and those
 // of every saved server, which saved returns. It asks for no key, and costs one small read
 // unless something has changed. With a store that cannot be read, what is known still serves.
-func (k *Keeper) CatchUp(saved func() []config.Secret) {
+func (k *Keeper) CatchUp(saved func() Saved) {
 	k.catching.Lock()
 	defer k.catching.Unlock()
 	version, err := k.store.Secrets.Version()
@@ -31,7 +36,7 @@ func (k *Keeper) CatchUp(saved func() []config.Secret) {
 		return
 	}
 	since := k.folder.place
-	if k.folder.missed && openKeys != k.folder.openKeys || k.folder.printed > 2*generationSize {
+	if k.folder.missed && openKeys != k.folder.openKeys || k.ofOthers.count > 2*generationSize {
 		since = store.Place{}
 	}
 	news, err := k.store.Secrets.OfOthers(since, generationSize)
@@ -39,39 +44,34 @@ func (k *Keeper) CatchUp(saved func() []config.Secret) {
 		return
 	}
 	k.takeSaved(saved())
-	k.takePrints(news)
 	k.release(news.Released)
+	var unopened []store.Secret
 	for _, each := range slices.Backward(news.Secrets) {
-		if each.Prints == nil {
-			k.takeSealed(each)
+		if each.Prints != nil || !k.takeSealed(each) {
+			unopened = append(unopened, each)
 		}
 	}
+	k.takePrints(unopened, news.FromStart)
 	k.folder.version, k.folder.place, k.folder.openKeys = version, news.Next, openKeys
 }
 
-func (k *Keeper) takePrints(news store.News) {
+func (k *Keeper) takePrints(secrets []store.Secret, afresh bool) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if news.FromStart {
-		k.prints, k.folder.printed = nil, 0
+	if afresh {
+		k.ofOthers = printed{}
 	}
-	for _, each := range news.Secrets {
-		if each.Prints == nil {
-			continue
-		}
-		if k.prints == nil {
-			k.prints = secret.NewPrints(k.salt())
-		}
-		k.prints.Add(each.Name, each.Prints)
-		k.folder.printed++
+	for _, each := range secrets {
+		k.ofOthers.addStored(k, each)
 	}
 }
 
-func (k *Keeper) takeSealed(kept store.Secret) {
+// takeSealed has a secret hunted by its value, and reports whether that was at hand.
+func (k *Keeper) takeSealed(kept store.Secret) bool {
 	value := k.vault.OpenAtHand(kept.Sealed)
 	if value == nil {
 		k.folder.missed = true
-		return
+		return false
 	}
 	opened := secret.Secret{Label: kept.Name, Value: string(value)}
 	for _, each := range opened.Parts() {
@@ -83,6 +83,7 @@ func (k *Keeper) takeSealed(kept store.Secret) {
 	if entry.tag == "" { // it may be released by its tag
 		entry.tag, entry.label, entry.keyed = kept.Tag, kept.Label, true
 	}
+	return true
 }
 
 // release forgets the secrets that the user has said are none, in any process.
@@ -108,9 +109,13 @@ func (k *Keeper) release(released []store.Secret) {
 }
 
 // takeSaved replaces the secrets of the saved servers. One that a server no longer has is hunted until it ages.
-func (k *Keeper) takeSaved(secrets []config.Secret) {
+func (k *Keeper) takeSaved(now Saved) {
+	var locked printed
+	for _, sealed := range now.Locked {
+		locked.addSealed(k, sealed)
+	}
 	saved := map[string]config.Secret{}
-	for _, each := range secrets {
+	for _, each := range now.Secrets {
 		if each.Reach() != secret.Everywhere {
 			continue
 		}
@@ -121,5 +126,5 @@ func (k *Keeper) takeSaved(secrets []config.Secret) {
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.saved = saved
+	k.saved, k.ofLocked = saved, locked
 }

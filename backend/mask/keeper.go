@@ -29,15 +29,17 @@ const generationSize = 8192
 
 // Keeper knows the secrets that one process has met, on any server, and those of its data folder. It is safe for concurrent use.
 type Keeper struct {
-	store *store.Store
-	vault *vault.Vault
-	salt  func() []byte
+	store    *store.Store
+	vault    *vault.Vault
+	printKey *vault.PrintKey
+	salt     func() []byte
 
 	mu            sync.RWMutex
 	recent, older *generation
 	servers       []*Server
 	saved         map[string]config.Secret // by value: those of every saved server
-	prints        *secret.Prints           // of what other processes have hidden
+	ofOthers      printed                  // what other processes have hidden
+	ofLocked      printed                  // the secrets of the saved servers whose key is locked
 
 	catching sync.Mutex
 	folder   folder
@@ -62,8 +64,8 @@ type known struct {
 }
 
 // NewKeeper returns a keeper that has met no secret. It touches neither the store nor the key.
-func NewKeeper(kept *store.Store, keys *vault.Vault) *Keeper {
-	return &Keeper{store: kept, vault: keys, salt: sync.OnceValue(kept.Secrets.MaskSalt), recent: newGeneration(), older: newGeneration()}
+func NewKeeper(kept *store.Store, keys *vault.Vault, printKey *vault.PrintKey) *Keeper {
+	return &Keeper{store: kept, vault: keys, printKey: printKey, salt: sync.OnceValue(kept.Secrets.MaskSalt), recent: newGeneration(), older: newGeneration()}
 }
 
 func newGeneration() *generation { return &generation{byValue: map[string]*known{}} }
@@ -168,7 +170,7 @@ func (k *Keeper) hunt(text string) (spans []secret.Span) {
 			}
 		}
 	}
-	return append(spans, k.prints.Hunt(text)...)
+	return slices.Concat(spans, k.ofOthers.prints.Hunt(text), k.ofLocked.prints.Hunt(text))
 }
 
 // expect notes a secret that is about to be masked, so that name can ask the store about many at once.
@@ -212,12 +214,17 @@ func (k *Keeper) name(entry *known) (label, tag string) {
 // tagOf keys the tag of a value that could be guessed with the sealing key, where
 // there is one, so that not even a copy of the data folder can confirm a guess.
 func (k *Keeper) tagOf(found secret.Secret) (_ string, keyed bool) {
-	if guessable(found) {
-		if key := k.vault.TagKey(); key != nil {
-			return tag(key, found.Value), true
-		}
+	if !guessable(found) {
+		return tag(k.salt(), found.Value), false
 	}
-	return tag(k.salt(), found.Value), false
+	if key := k.vault.TagKey(); key != nil {
+		return tag(key, found.Value), true
+	}
+	unkeyed := tag(k.salt(), found.Value)
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	given := cmp.Or(k.ofOthers.keyedTags[unkeyed], k.ofLocked.keyedTags[unkeyed])
+	return cmp.Or(given, unkeyed), given != ""
 }
 
 func guessable(found secret.Secret) bool {
@@ -239,11 +246,16 @@ func (k *Keeper) describe(entry *known) store.Secret {
 	k.naming.Lock()
 	described, keyed := store.Secret{Tag: entry.tag, Label: entry.label, Hunted: entry.hunted}, entry.keyed
 	k.naming.Unlock()
-	// Fingerprints would confirm a guess that a keyed tag does not.
-	if !entry.hunted || keyed {
+	if !entry.hunted {
 		return described
 	}
-	for _, each := range append(entry.Parts(), entry.Secret) {
+	withParts := append(entry.Parts(), entry.Secret)
+	// Fingerprints would confirm a guess that a keyed tag does not.
+	if keyed {
+		described.SealedPrints = k.sealPrints(withParts)
+		return described
+	}
+	for _, each := range withParts {
 		if secret.ReachOf(each.Value) == secret.Everywhere {
 			described.Prints = append(described.Prints, secret.Fingerprints(each.Value, k.salt())...)
 		}

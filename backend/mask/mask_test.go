@@ -37,7 +37,7 @@ func openStore(t *testing.T) *store.Store {
 
 // process is what one process of a data folder has.
 func process(kept *store.Store, passphrase string) *mask.Keeper {
-	return mask.NewKeeper(kept, vault.New(kept.Secrets, passphrase, nil))
+	return mask.NewKeeper(kept, vault.New(kept.Secrets, passphrase, nil), vault.NewPrintKey(""))
 }
 
 func record(server *mask.Server, text string) string {

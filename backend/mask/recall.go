@@ -13,13 +13,19 @@ import (
 type Recalled struct {
 	index    secret.Index
 	settings map[string]bool
-	unopened *secret.Prints // the secrets whose values are not at hand
+	unopened printed // the secrets whose values are not at hand
 }
 
-// Recall reads the secrets of the history. With mayAsk it may ask for the key, and
+// Recall reads the secrets of the history, and adds the saved ones. With mayAsk it may ask for the key, and
 // fails without it; otherwise it makes do with a key that is at hand.
-func (k *Keeper) Recall(ctx context.Context, mayAsk bool) (*Recalled, error) {
-	recalled := &Recalled{settings: map[string]bool{}, unopened: secret.NewPrints(k.salt())}
+func (k *Keeper) Recall(ctx context.Context, saved Saved, mayAsk bool) (*Recalled, error) {
+	recalled := &Recalled{settings: map[string]bool{}}
+	for _, setting := range saved.Secrets {
+		recalled.addSetting(setting)
+	}
+	for _, sealed := range saved.Locked {
+		recalled.unopened.addSealed(k, sealed)
+	}
 	kept, err := k.store.Secrets.Hunted()
 	for _, each := range kept {
 		var value []byte
@@ -30,7 +36,7 @@ func (k *Keeper) Recall(ctx context.Context, mayAsk bool) (*Recalled, error) {
 			return nil, err
 		}
 		if value == nil {
-			recalled.unopened.Add(each.Name, each.Prints)
+			recalled.unopened.addStored(k, each)
 		} else {
 			recalled.add(secret.Secret{Label: each.Name, Value: string(value)})
 		}
@@ -50,8 +56,8 @@ func (k *Keeper) Open(ctx context.Context, sealed []byte, mayAsk bool) ([]byte, 
 	return value, nil
 }
 
-// AddSetting takes a secret of a server's settings or sign-in, which no mark makes plain unless it is a guess.
-func (r *Recalled) AddSetting(setting config.Secret) {
+// addSetting takes a secret of a server's settings or sign-in, which no mark makes plain unless it is a guess.
+func (r *Recalled) addSetting(setting config.Secret) {
 	r.settings[setting.Value] = r.settings[setting.Value] || !setting.Guessed
 	if !setting.Ordinary {
 		r.add(setting.Secret)
@@ -81,5 +87,5 @@ func (r *Recalled) hunt(text string) []secret.Span {
 	if r == nil {
 		return nil
 	}
-	return append(r.index.Hunt(text), r.unopened.Hunt(text)...)
+	return append(r.index.Hunt(text), r.unopened.prints.Hunt(text)...)
 }

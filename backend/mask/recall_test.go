@@ -1,12 +1,16 @@
 package mask_test
 
 import (
+	"encoding/base64"
+	"path/filepath"
 	"testing"
 
 	"patchbay/backend/core"
 	. "patchbay/backend/coretest"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
 	"patchbay/backend/store"
+	"patchbay/backend/wire"
 )
 
 func TestWhatOneProcessHidesAnotherThatIsRunningHidesToo(t *testing.T) {
@@ -38,6 +42,52 @@ func TestASavedServersKeyIsHiddenInAnothersCallsOnceTheKeyIsOpen(t *testing.T) {
 	Check(t, b.Vault.Unlock("correct horse"))
 	b.Call("s", "echo", `{"file":"its-own-key-77 Summer-2026"}`)
 	b.NowhereStored("its-own-key-77", "Summer-2026")
+}
+
+func TestAShortPasswordIsHiddenWhileTheKeyIsLocked(t *testing.T) {
+	const password, setting = "Gr33n-Kettle!", "Summer-2026"
+	keyed := WithEnv("DB_PASSWORD", setting)
+	keyed.Name = "never-started"
+	b := Open(t, Unlocked(t)).Add(keyed).Add(Stdio("s", mcptest.Options{}))
+	b.Call("s", "echo", `{"password":"`+password+`"}`)
+	t.Setenv("PATCHBAY_PASSPHRASE", "")
+	b = b.Restart(NoPassphrase)
+	repeated := b.Call("s", "echo", `{"note":"try `+password+`","other":"Gr33n-Kettle?"}`).ID
+	inBase64 := base64.StdEncoding.EncodeToString([]byte(password))
+	b.Call("s", "echo", `{"file":"`+setting+` `+inBase64+`"}`)
+	b.NowhereStored(password, setting, inBase64)
+	Equal(t, b.Pool.Masks(b.Ref("s")).ForRequests()(pool.Request{}).With(b.Servers.RecallAtHand()).Mask(setting), "[masked:DB_PASSWORD]")
+
+	b = b.Restart(Unlocked(t))
+	first := wire.MaskPattern.FindString(Must(b.Pool.Call(1))(t).Arguments)
+	Equal(t, Must(b.Pool.Call(repeated))(t).Arguments, `{"note":"try `+first+`","other":"Gr33n-Kettle?"}`)
+}
+
+func TestACopyOfTheFolderHasNothingThatFindsAShortPassword(t *testing.T) {
+	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
+	b.Call("s", "echo", `{"password":"Gr33n-Kettle!"}`)
+	t.Setenv("PATCHBAY_PASSPHRASE", "")
+	b = b.Restart(NoPassphrase, elsewhere(t))
+	const guess = `{"note":"Gr33n-Kettle!"}`
+	Equal(t, Must(b.Pool.Call(b.Call("s", "seen", guess).ID))(t).Arguments, guess)
+}
+
+func TestASavedServerGetsNewFingerprintsOnAnotherMachine(t *testing.T) {
+	keyed := WithEnv("DB_PASSWORD", "Summer-2026")
+	keyed.Name = "never-started"
+	here := elsewhere(t)
+	b := Open(t, Unlocked(t)).Add(keyed).Add(Stdio("s", mcptest.Options{})).Restart(here)
+	b.Call("s", "echo", "")
+	t.Setenv("PATCHBAY_PASSPHRASE", "")
+	b = b.Restart(NoPassphrase, here)
+	b.Call("s", "echo", `{"file":"Summer-2026"}`)
+	b.NowhereStored("Summer-2026")
+}
+
+// elsewhere opens a folder as on another machine, which has its own print key.
+func elsewhere(t *testing.T) func(*core.Options) {
+	file := filepath.Join(t.TempDir(), "key")
+	return func(o *core.Options) { o.PrintKey = file }
 }
 
 func TestAWrongGuessIsNoLongerHuntedAfterARestart(t *testing.T) {

@@ -21,6 +21,16 @@ func DataDir() (string, error) {
 	return filepath.Join(base, "patchbay"), nil
 }
 
+// PrintKeyFile returns where the key of secrets' fingerprints is kept, or "" for a user with no home.
+// It follows no XDG variable, since hosts do not pass those on to a tap.
+func PrintKeyFile() string {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(home, ".patchbay-fingerprint-key")
+}
+
 func userDataDir() (string, error) {
 	switch runtime.GOOS {
 	case "windows":

@@ -22,8 +22,15 @@ type start struct {
 const fingerprintBytes = 16
 
 // Fingerprints returns what Prints needs to find a value, in the form that is stored.
-func Fingerprints(value string, salt []byte) (stored []byte) {
-	guessable := Guessable(value)
+// Of a value that could be guessed they say as little as they can.
+func Fingerprints(value string, salt []byte) []byte {
+	return fingerprints(value, salt, Guessable(value))
+}
+
+// FullFingerprints is Fingerprints for a place that nobody else can read. They find any value in base64 too.
+func FullFingerprints(value string, salt []byte) []byte { return fingerprints(value, salt, false) }
+
+func fingerprints(value string, salt []byte, guessable bool) (stored []byte) {
 	var done []string
 	for place, spelling := range huntedSpellings(value) {
 		// Base64 starts otherwise, and so would say more about the first bytes.

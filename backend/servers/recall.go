@@ -19,7 +19,7 @@ import (
 
 // CatchUp has this process hunt what the data folder knows. Call it before masking what will be stored.
 func (d *Directory) CatchUp() {
-	d.data.Masks.CatchUp(func() []config.Secret {
+	d.data.Masks.CatchUp(func() mask.Saved {
 		secrets, _ := d.savedSecrets(context.Background(), false) // recording reports what is wrong with the store
 		return secrets
 	})
@@ -34,55 +34,62 @@ func (d *Directory) RecallAtHand() *mask.Recalled {
 // Recall returns every secret that the data folder knows, however old, for masking what leaves it.
 // With mayAsk it fails if the key stays locked.
 func (d *Directory) Recall(ctx context.Context, mayAsk bool) (*mask.Recalled, error) {
-	recalled, err := d.data.Masks.Recall(ctx, mayAsk)
+	saved, err := d.savedSecrets(ctx, mayAsk)
 	if err != nil {
 		return nil, err
 	}
-	saved, err := d.savedSecrets(ctx, mayAsk)
-	for _, setting := range saved {
-		recalled.AddSetting(setting)
-	}
-	return recalled, err
+	return d.data.Masks.Recall(ctx, saved, mayAsk)
 }
 
 // savedSecrets returns the secrets of each saved server's settings and sign-in.
-func (d *Directory) savedSecrets(ctx context.Context, mayAsk bool) (secrets []config.Secret, err error) {
+func (d *Directory) savedSecrets(ctx context.Context, mayAsk bool) (found mask.Saved, err error) {
 	saved, errServers := d.data.Store.Servers.All()
 	grants, errGrants := d.data.Store.Secrets.SealedGrants()
 	if err := errors.Join(errServers, errGrants); err != nil {
-		return nil, err
+		return found, err
 	}
 	for _, server := range saved {
-		settings, err := d.settingsOf(ctx, server, mayAsk)
+		definition, opened, err := d.open(ctx, server, mayAsk)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", server.Definition.Name, err)
+			return found, fmt.Errorf("%s: %w", server.Definition.Name, err)
 		}
-		secrets = append(secrets, settings...)
+		if !opened {
+			found.Locked = append(found.Locked, server.SealedPrints)
+		}
+		found.Secrets = append(found.Secrets, d.settingsOf(definition, !server.Unapproved, mayAsk)...)
 	}
 	for _, sealed := range grants {
 		grant, err := d.data.Masks.Open(ctx, sealed, mayAsk)
 		if err != nil {
-			return nil, err
+			return found, err
 		}
 		for label, value := range oauth.SecretsOf(grant) {
-			secrets = append(secrets, config.Secret{Secret: secret.Secret{Label: label, Value: value}, Withheld: true})
+			found.Secrets = append(found.Secrets, config.Secret{Secret: secret.Secret{Label: label, Value: value}, Withheld: true})
 		}
 	}
-	return secrets, nil
+	return found, nil
+}
+
+// open returns a saved server with its sealed values, which are left empty where they cannot be opened.
+func (d *Directory) open(ctx context.Context, saved store.Server, mayAsk bool) (server config.Server, opened bool, err error) {
+	if saved.Sealed == nil {
+		return saved.Definition, true, nil
+	}
+	values, err := d.data.Masks.Open(ctx, saved.Sealed, mayAsk)
+	var hidden config.Hidden
+	opened = json.Unmarshal(values, &hidden) == nil
+	server, _ = saved.Definition.Restore(hidden)
+	// It was saved by an earlier Patchbay, or on another machine.
+	if opened && !d.data.Masks.OpensPrints(saved.SealedPrints) {
+		if saved.SealedPrints = d.data.Masks.SealPrints(writtenSecrets(server)); saved.SealedPrints != nil {
+			_ = d.data.Store.Servers.SetSealedPrints(saved) // it is tried again with the next change
+		}
+	}
+	return server, opened, err
 }
 
 // settingsOf returns those of a saved server's secrets that can be had, its references' too.
-func (d *Directory) settingsOf(ctx context.Context, saved store.Server, mayAsk bool) ([]config.Secret, error) {
-	server := saved.Definition
-	if saved.Sealed != nil {
-		values, err := d.data.Masks.Open(ctx, saved.Sealed, mayAsk)
-		if err != nil {
-			return nil, err
-		}
-		var hidden config.Hidden
-		_ = json.Unmarshal(values, &hidden) // none, where the key is lost
-		server, _ = server.Restore(hidden)  // a value that is lost is left empty
-	}
+func (d *Directory) settingsOf(server config.Server, approved, mayAsk bool) []config.Secret {
 	lookup := func(name string) (string, bool) { return os.Getenv(name), true }
 	if mayAsk {
 		lookup = func(name string) (string, bool) {
@@ -92,13 +99,18 @@ func (d *Directory) settingsOf(ctx context.Context, saved store.Server, mayAsk b
 	}
 	// Nobody has agreed that an imported server may read files, and a pipe may wait for a person.
 	read := func(path string) (text string, _ error) {
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !saved.Unapproved {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && approved {
 			text, _ = textfile.Read(path)
 		}
 		return text, nil
 	}
 	if resolved, referenced, err := server.Resolve(lookup, read); err == nil {
-		return append(resolved.Secrets(), referenced...), nil
+		return append(resolved.Secrets(), referenced...)
 	}
-	return slices.DeleteFunc(server.Secrets(), func(found config.Secret) bool { return strings.Contains(found.Value, "${") }), nil
+	return writtenSecrets(server)
+}
+
+// writtenSecrets returns the secrets that a definition holds itself, and not by a reference.
+func writtenSecrets(server config.Server) []config.Secret {
+	return slices.DeleteFunc(server.Secrets(), func(found config.Secret) bool { return strings.Contains(found.Value, "${") })
 }

@@ -27,7 +27,7 @@ func (d *Directory) Seal(ctx context.Context, server config.Server, keepForRun b
 	}
 	sealed, err := d.data.Vault.Seal(ctx, values)
 	if err == nil {
-		return store.Server{Definition: public, Sealed: sealed}, nil, nil
+		return store.Server{Definition: public, Sealed: sealed, SealedPrints: d.data.Masks.SealPrints(writtenSecrets(server))}, nil, nil
 	}
 	return stored, nil, reject.Invalid("nothing was saved, because %s cannot be sealed: %w.\n"+
 		"You can set a passphrase (PATCHBAY_PASSPHRASE), use a ${VAR} reference in place of the value, "+

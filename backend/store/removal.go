@@ -11,6 +11,7 @@ type Removed struct {
 	name          string
 	definition    string
 	sealed        []byte
+	sealedPrints  []byte
 	unapproved    bool
 	discoverHarms bool
 	watch         string
@@ -39,8 +40,8 @@ func scanEarlierRow(source scanner) (list earlierRow, err error) {
 func (s *Servers) Remove(name string) (Removed, error) {
 	r := Removed{name: name}
 	err := s.write(func(tx *sql.Tx) error {
-		server := row(tx, "DELETE FROM servers WHERE name = ? RETURNING id, definition, sealed, unapproved, probe_harms, watch", name)
-		err := server.Scan(&r.id, &r.definition, &r.sealed, &r.unapproved, &r.discoverHarms, &r.watch)
+		server := row(tx, "DELETE FROM servers WHERE name = ? RETURNING id, definition, sealed, sealed_prints, unapproved, probe_harms, watch", name)
+		err := server.Scan(&r.id, &r.definition, &r.sealed, &r.sealedPrints, &r.unapproved, &r.discoverHarms, &r.watch)
 		if err != nil {
 			return found(err)
 		}
@@ -60,9 +61,9 @@ func (s *Servers) Restore(r Removed) error {
 		if err := checkNameFree(tx, r.name, ""); err != nil {
 			return err
 		}
-		err := execIn(tx, `INSERT INTO servers (id, name, definition, sealed, unapproved, probe_harms, watch)
-			VALUES ((SELECT ?1 WHERE ?1 NOT IN (SELECT id FROM servers)), ?2, ?3, ?4, ?5, ?6, ?7)`,
-			r.id, r.name, r.definition, r.sealed, r.unapproved, r.discoverHarms, r.watch)
+		err := execIn(tx, `INSERT INTO servers (id, name, definition, sealed, sealed_prints, unapproved, probe_harms, watch)
+			VALUES ((SELECT ?1 WHERE ?1 NOT IN (SELECT id FROM servers)), ?2, ?3, ?4, ?5, ?6, ?7, ?8)`,
+			r.id, r.name, r.definition, r.sealed, r.sealedPrints, r.unapproved, r.discoverHarms, r.watch)
 		for _, list := range r.lists {
 			err = errors.Join(err, execIn(tx, "INSERT INTO lists VALUES (?, ?, ?, ?, ?)", r.name, list.kind, list.digest, list.warnings, list.entries))
 		}

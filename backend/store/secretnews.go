@@ -48,7 +48,7 @@ func (s *Secrets) OfOthers(since Place, most int) (news News, err error) {
 			return news, err
 		}
 	}
-	const others = "SELECT tag, label, name, sealed, hunted, prints FROM secrets WHERE " + isHunted + " AND writer != ? AND "
+	const others = "SELECT tag, label, name, sealed, hunted, prints, sealed_prints FROM secrets WHERE " + isHunted + " AND writer != ? AND "
 	ofCalls, errCalls := all(s.reader, scanSecret, others+"call_id >= ? ORDER BY call_id DESC LIMIT ?", skipped, since.call, most)
 	ofFrames, errFrames := all(s.reader, scanSecret, others+"call_id = 0 AND frame_id > ? ORDER BY frame_id DESC LIMIT ?", skipped, since.frame, most)
 	news.Secrets = slices.Concat(ofCalls, ofFrames)

@@ -8,23 +8,24 @@ import (
 
 // Secret is the value behind a mask.
 type Secret struct {
-	Tag    string
-	Label  string // in its mask
-	Name   string // that it had where it was masked
-	Sealed []byte // nil where there was no key
-	Hunted bool   // other processes are to look for it
-	Prints []byte // find it without its value; nil where they would confirm a guess
+	Tag          string
+	Label        string // in its mask
+	Name         string // that it had where it was masked
+	Sealed       []byte // nil where there was no key
+	Hunted       bool   // other processes are to look for it
+	Prints       []byte // find it without its value; nil where they would confirm a guess
+	SealedPrints []byte // in place of those
 }
 
 // Masking puts masks in a copy of a frame, and returns the secrets to keep with it.
 // It is called once, outside any transaction.
 type Masking func(stored *wire.Frame) []Secret
 
-const keepSecret = `INSERT INTO secrets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET sealed = coalesce(sealed, excluded.sealed)`
+const keepSecret = `INSERT INTO secrets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET sealed = coalesce(sealed, excluded.sealed)`
 
 // secretRow returns the arguments of keepSecret.
 func (f *folder) secretRow(callID, frameID int64, secret Secret) []any {
-	return []any{callID, frameID, secret.Tag, secret.Label, secret.Name, secret.Sealed, secret.Hunted, secret.Prints, f.writerID}
+	return []any{callID, frameID, secret.Tag, secret.Label, secret.Name, secret.Sealed, secret.Hunted, secret.Prints, f.writerID, secret.SealedPrints}
 }
 
 func (f *folder) keepSecrets(db querier, callID int64, secrets []Secret) error {
@@ -78,7 +79,7 @@ func (s *Secrets) Sealed(server, tag string) ([]byte, error) {
 }
 
 func scanSecret(source scanner) (secret Secret, err error) {
-	err = source.Scan(&secret.Tag, &secret.Label, &secret.Name, &secret.Sealed, &secret.Hunted, &secret.Prints)
+	err = source.Scan(&secret.Tag, &secret.Label, &secret.Name, &secret.Sealed, &secret.Hunted, &secret.Prints, &secret.SealedPrints)
 	return secret, err
 }
 
@@ -87,13 +88,13 @@ const isHunted = "hunted AND NOT EXISTS (SELECT 1 FROM released WHERE released.t
 
 // Hunted returns, once each, the secrets of the history that are to be looked for.
 func (s *Secrets) Hunted() ([]Secret, error) {
-	return all(s.reader, scanSecret, "SELECT tag, label, name, max(sealed), hunted, max(prints) FROM secrets WHERE "+isHunted+" GROUP BY tag")
+	return all(s.reader, scanSecret, "SELECT tag, label, name, max(sealed), hunted, max(prints), max(sealed_prints) FROM secrets WHERE "+isHunted+" GROUP BY tag")
 }
 
 // OfCall returns the secrets of a call, by name. One that was masked with no key may have been sealed by another call.
 func (s *Secrets) OfCall(id int64) ([]Secret, error) {
 	return all(s.reader, scanSecret, `SELECT tag, label, name, coalesce(sealed, (SELECT max(sealed) FROM secrets other WHERE other.tag = secrets.tag)),
-		hunted, prints FROM secrets WHERE call_id = ? AND call_id != 0 ORDER BY name, tag`, id)
+		hunted, prints, sealed_prints FROM secrets WHERE call_id = ? AND call_id != 0 ORDER BY name, tag`, id)
 }
 
 // SealedGrants returns every sign-in.

@@ -15,15 +15,16 @@ var ErrNameTaken = errors.New("name taken")
 type Server struct {
 	Definition    config.Server // with masks in place of hidden values
 	Sealed        []byte        // those values; nil when there are none
+	SealedPrints  []byte        // find them while the key is locked
 	Unapproved    bool          // its command was imported, and nobody has agreed to run it
 	DiscoverHarms bool          // `server/discover` silenced or ended it
 }
 
-const serverColumns = "definition, sealed, unapproved, probe_harms"
+const serverColumns = "definition, sealed, sealed_prints, unapproved, probe_harms"
 
 func scanServer(source scanner) (server Server, err error) {
 	var definition []byte
-	if err := source.Scan(&definition, &server.Sealed, &server.Unapproved, &server.DiscoverHarms); err != nil {
+	if err := source.Scan(&definition, &server.Sealed, &server.SealedPrints, &server.Unapproved, &server.DiscoverHarms); err != nil {
 		return server, found(err)
 	}
 	err = json.Unmarshal(definition, &server.Definition)
@@ -79,9 +80,9 @@ func saveServer(tx *sql.Tx, change Change) error {
 			return err
 		}
 	}
-	return execIn(tx, `INSERT INTO servers (name, definition, sealed, unapproved) VALUES (?1, ?2, ?3, ?4)
-		ON CONFLICT (name) DO UPDATE SET definition = ?2, sealed = ?3, unapproved = ?4, probe_harms = 0`,
-		name, string(definition), change.Sealed, change.Unapproved)
+	return execIn(tx, `INSERT INTO servers (name, definition, sealed, unapproved, sealed_prints) VALUES (?1, ?2, ?3, ?4, ?5)
+		ON CONFLICT (name) DO UPDATE SET definition = ?2, sealed = ?3, unapproved = ?4, sealed_prints = ?5, probe_harms = 0`,
+		name, string(definition), change.Sealed, change.Unapproved, change.SealedPrints)
 }
 
 // checkNameFree refuses a name that a server has, unless that is the one called previous.
@@ -110,6 +111,11 @@ func rename(tx *sql.Tx, from, to string) error {
 		err = errors.Join(err, execIn(tx, "UPDATE OR REPLACE "+table+" SET server = ? WHERE server = ?", to, from))
 	}
 	return err
+}
+
+// SetSealedPrints stores a server's SealedPrints, unless its values have changed since it was read.
+func (s *Servers) SetSealedPrints(server Server) error {
+	return s.exec("UPDATE servers SET sealed_prints = ? WHERE sealed = ?", server.SealedPrints, server.Sealed)
 }
 
 // SetDiscoverHarms records what the last handshake showed.

@@ -30,8 +30,11 @@ var thirdFormat string
 //go:embed format4.sql
 var fourthFormat string
 
+//go:embed format5.sql
+var fifthFormat string
+
 // migrations[n] takes the store from format n to format n+1.
-var migrations = []string{firstSchema, secondFormat, thirdFormat, fourthFormat}
+var migrations = []string{firstSchema, secondFormat, thirdFormat, fourthFormat, fifthFormat}
 
 const busyTimeout = 10 * time.Second
 
