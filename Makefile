@@ -46,9 +46,10 @@ uninstall:
 package: build
 	VERSION='$(VERSION)' STAMP='$(STAMP)' build/package.sh $(ONLY)
 
+# SQLite works in memory that the race detector cannot see, so instrumenting it would only double the time.
 test:
 	build/setup.sh test
-	go test -race ./...
+	go test -race -gcflags='modernc.org/...=-race=false' ./...
 	cd frontend && npx vitest run
 	cd frontend && npx playwright test
 
