@@ -34,6 +34,7 @@ func (m *Masker) find(text string, from source) []secret.Span {
 	spans = append(spans, underNames(text, m.server.current().declared)...)
 	spans = append(spans, placesInURIs(text, m.server.current().inURIs)...)
 	spans = m.withoutPlain(text, spans)
+	m.relabel(spans)
 	for _, span := range spans {
 		for _, each := range append(span.Parts(), span.Secret) {
 			m.learn(each, from)
@@ -44,6 +45,26 @@ func (m *Masker) find(text string, from source) []secret.Span {
 		m.short = nil
 	}
 	return spans
+}
+
+// relabel keeps a secret from standing in another's mask, as it would where it reads as that one's name.
+func (m *Masker) relabel(spans []secret.Span) {
+	isSecret := map[string]bool{}
+	for _, span := range spans {
+		if !strings.EqualFold(span.Label, span.Value) { // password=password
+			isSecret[span.Value] = true
+		}
+	}
+	for i, span := range spans {
+		hidden, asked := isSecret[span.Label]
+		if !asked {
+			hidden = len(m.server.keeper.hunt(span.Label)) > 0 || len(m.recalled.hunt(span.Label)) > 0
+			isSecret[span.Label] = hidden
+		}
+		if hidden {
+			spans[i].Label = "value"
+		}
+	}
 }
 
 // learn has a secret hunted as far as it can be told from ordinary text. Call it under the lock.

@@ -66,6 +66,7 @@ func (f *finder) qualified(from, to int) string {
 type naming struct {
 	*finder
 	label string
+	at    int // where the name stands
 	kind  kind
 	quote char // that closes the name, if one does
 	found []Span
@@ -75,7 +76,7 @@ type naming struct {
 
 // valuesOf returns the secrets under the name between from and to.
 func (f *finder) valuesOf(from, to int, kind kind) []Span {
-	n := &naming{finder: f, label: strings.Trim(f.text[from:to], "-."), kind: kind}
+	n := &naming{finder: f, label: strings.Trim(f.text[from:to], "-."), at: from, kind: kind}
 	n.inConnectionString = kind == certain && byteBefore(f.text, from) == ';' && strings.HasPrefix(f.text[to:], "=")
 	at := afterControl(f.text, to)
 	closing := charAt(f.text, at)
@@ -186,6 +187,9 @@ func (n *naming) number(kind kind, at int) (end int) {
 
 // take adds the text between from and to, if it fits. Of "Bearer X" it takes only X.
 func (n *naming) take(kind kind, from, to, level int) {
+	if from <= n.at && n.at < to { // {"text": "resetPassword"} is no pair of a name and its value
+		return
+	}
 	if scheme, _, spaced := strings.Cut(n.text[from:min(to, from+12)], " "); spaced && kind != declared && schemes[strings.ToLower(scheme)] {
 		if token := n.text[from+len(scheme)+1 : to]; !strings.Contains(token, " ") && (kind >= likely || !isWord(token)) {
 			from, kind = to-len(token), certain

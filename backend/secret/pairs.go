@@ -81,10 +81,19 @@ func (n *naming) besideName(from int, isOption bool) {
 			return
 		}
 	}
+	if !n.valueMember(after) {
+		n.earlierValueMember(from)
+	}
+}
+
+// earlierValueMember is valueMember from the start of the object that has a name as one of its members.
+func (n *naming) earlierValueMember(name int) {
 	const reach = 512
-	before := n.text[max(0, from-reach):from]
-	if brace := strings.LastIndexAny(before, "{}"); !n.valueMember(after) && brace >= 0 && before[brace] == '{' {
-		n.valueMember(from - len(before) + brace + 1)
+	before := n.text[max(0, name-reach):name]
+	opening := strings.LastIndexAny(before, "{}")
+	inList := strings.LastIndexByte(before, '[') > max(opening, strings.LastIndexByte(before, ']'))
+	if opening >= 0 && before[opening] == '{' && !inList {
+		n.valueMember(name - len(before) + opening + 1)
 	}
 }
 

@@ -71,6 +71,7 @@ func TestFindReadsEachShape(t *testing.T) {
 		`{"properties":{"password":{"type":"string","description":"Its password","minLength":8000}},"required":["password","api_key"]}`: "",
 		`{"password":"Password must be longer","token":"USDC","secret":true,"api_key":"${KEY}","pwd":"/srv/shop"}`:                      "",
 		`{"password":"[masked:password.abcdefghij]","auth":"Bearer [masked:Authorization]"}`:                                            "",
+		`{"type":"text","text":"resetPassword"} {"label":"Sign-in","value":"access_token"} {"value":["email","password"]}`:              "",
 		`{"prompt":"Enter your password: ","next":"token="}`:                                                                            "",
 		"password = request.form.get(\"password\")\nlet token: string\nconnect(password=password, secret=self.secret)":                  "",
 		"Invalid password: too short. The token is expired. Primary key: id":                                                            "",
