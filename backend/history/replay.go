@@ -85,6 +85,7 @@ func (h *History) requestBehind(ctx context.Context, callID int64, mayAsk bool) 
 	if err != nil || !wire.MaskPattern.MatchString(call.Name+call.Arguments+call.Meta) {
 		return request, err
 	}
+	h.servers.CatchUp()
 	masks := h.masks(call.Server)
 	revealed, err := masks.RevealCall(ctx, callID, mayAsk)
 	request.Name, request.Arguments, request.Meta = revealed.In(call.Name), revealed.In(call.Arguments), revealed.In(call.Meta)

@@ -21,7 +21,7 @@ type folder struct {
 // Saved is the secrets of the saved servers and their sign-ins.
 type Saved struct {
 	Secrets []config.Secret
-	Locked  [][]byte // what SealPrints gave for each server whose secrets cannot be opened
+	Locked  [][]byte // what SealPrints gave for each of those whose secrets cannot be opened
 }
 
 // CatchUp has the secrets hunted that other processes have hidden in the history, and those
@@ -106,6 +106,19 @@ func (k *Keeper) release(released []store.Secret) {
 			k.forget(entry.Value)
 		}
 	}
+}
+
+// savedWithTag returns the secret of a saved server that has a tag.
+func (k *Keeper) savedWithTag(tag string) (value string, saved bool) {
+	k.mu.RLock()
+	settings := k.saved
+	k.mu.RUnlock()
+	for _, setting := range settings {
+		if its, _ := k.tagOf(setting.Secret); its == tag && !setting.Withheld {
+			return setting.Value, true
+		}
+	}
+	return "", false
 }
 
 // takeSaved replaces the secrets of the saved servers. One that a server no longer has is hunted until it ages.

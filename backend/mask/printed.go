@@ -23,7 +23,7 @@ type printed struct {
 	count     int
 }
 
-// SealPrints returns what lets a process hide a saved server's secrets while the key is locked.
+// SealPrints returns what lets a process hide the secrets of a saved server or a sign-in while the key is locked.
 func (k *Keeper) SealPrints(settings []config.Secret) []byte {
 	var secrets []secret.Secret
 	for _, each := range settings {
@@ -34,8 +34,14 @@ func (k *Keeper) SealPrints(settings []config.Secret) []byte {
 	return k.sealPrints(secrets)
 }
 
-// OpensPrints reports whether this user's print key has sealed some fingerprints.
-func (k *Keeper) OpensPrints(sealed []byte) bool { return k.printKey.Open(sealed) != nil }
+// RenewPrints is SealPrints for what was saved by an earlier Patchbay, or on another machine.
+// It returns nil if the fingerprints that were stored still serve.
+func (k *Keeper) RenewPrints(stored []byte, settings []config.Secret) []byte {
+	if k.printKey.Open(stored) != nil {
+		return nil
+	}
+	return k.SealPrints(settings)
+}
 
 func (k *Keeper) sealPrints(secrets []secret.Secret) []byte {
 	var list []sealedPrint

@@ -63,6 +63,39 @@ func TestAShortPasswordIsHiddenWhileTheKeyIsLocked(t *testing.T) {
 	Equal(t, Must(b.Pool.Call(repeated))(t).Arguments, `{"note":"try `+first+`","other":"Gr33n-Kettle?"}`)
 }
 
+func TestASignInsTokenIsHiddenWhileTheKeyIsLocked(t *testing.T) {
+	b := GuardSound(t).SignedIn(Unlocked(t))
+	token := Must(b.Pool.SignIns.AccessToken(t.Context(), b.Ref("s")))(t)
+	other := Stdio("other", mcptest.Options{})
+	b = b.Add(other).Restart(Unlocked(t))
+	Must(b.History.Prune(store.Pruning{}))(t)
+	t.Setenv("PATCHBAY_PASSPHRASE", "")
+	b = b.Restart(NoPassphrase)
+	b.Call("other", "echo", `{"file":"`+token+`"}`)
+	b.NowhereStored(token)
+}
+
+func TestASavedSecretThatWasRecordedWhileLockedIsReplayed(t *testing.T) {
+	keyed := WithEnv("DB_PW", "Summer-2026")
+	keyed.Name = "never-started"
+	b := Open(t, Unlocked(t)).Add(keyed).Add(Stdio("s", mcptest.Options{}))
+	t.Setenv("PATCHBAY_PASSPHRASE", "")
+	b = b.Restart(NoPassphrase)
+	const arguments = `{"note":"Summer-2026"}`
+	id := b.Call("s", "echo", arguments).ID
+	b = b.Restart(Unlocked(t))
+	Equal(t, Must(b.History.Request(t.Context(), id))(t).Arguments, arguments)
+	Equal(t, Must(b.Marks.Hidden(id))(t)[0].Kept, true)
+}
+
+func TestASecretThatReadsAsANameIsInNoMask(t *testing.T) {
+	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
+	b.Call("s", "echo", `{"name":"password","value":"SuperSecret99","text":"x7Kq2LmZ9v"}`)
+	b.Call("s", "echo", `{"note":"SuperSecret99","value":"Vx7qL2mZ9wRt4KbN8sYp3JdF"}`)
+	b.Call("s", "echo", `{"text":"SuperSecret99"}`)
+	b.NowhereStored("SuperSecret99")
+}
+
 func TestACopyOfTheFolderHasNothingThatFindsAShortPassword(t *testing.T) {
 	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
 	b.Call("s", "echo", `{"password":"Gr33n-Kettle!"}`)

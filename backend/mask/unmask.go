@@ -121,12 +121,13 @@ func (s *Server) value(ctx context.Context, p parsed) (string, error) {
 	return s.keeper.learn(secret.Secret{Label: p.label(), Value: string(value)}).Value, nil
 }
 
-// Remembered returns the secret with a tag if this process has masked it for this server, which takes no key.
+// Remembered returns the secret with a tag of this server's record, if that takes no key: this process
+// has masked it, or it is a saved server's, which a call that was recorded while the key was locked could not seal.
 func (s *Server) Remembered(tag string) (value string, known bool) {
 	if entry, given := s.given.Get(tag); given {
 		return entry.Value, true
 	}
-	return "", false
+	return s.keeper.savedWithTag(tag)
 }
 
 // Forget stops hunting a value that the user has said is no secret.

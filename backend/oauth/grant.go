@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"patchbay/backend/config"
+	"patchbay/backend/secret"
 	"patchbay/backend/wire"
 )
 
@@ -52,11 +53,14 @@ func (g *grant) secrets() map[string]string {
 	return map[string]string{"access_token": g.Access, "refresh_token": g.Refresh, "id_token": g.IDToken, "client_secret": g.Client.Secret}
 }
 
-// SecretsOf returns the credentials in a grant as a Storage has it, by their names.
-func SecretsOf(stored []byte) map[string]string {
+// SecretsOf returns the credentials in a grant as a Storage has it.
+func SecretsOf(stored []byte) (secrets []config.Secret) {
 	var held grant
 	_ = json.Unmarshal(stored, &held) // what cannot be read has none
-	return held.secrets()
+	for label, value := range held.secrets() {
+		secrets = append(secrets, config.Secret{Secret: secret.Secret{Label: label, Value: value}, Withheld: true})
+	}
+	return secrets
 }
 
 func (g *grant) withoutTokens() *grant {

@@ -13,6 +13,7 @@ import (
 	"patchbay/backend/platform"
 	"patchbay/backend/servers"
 	"patchbay/backend/session"
+	"patchbay/backend/store"
 	"patchbay/backend/transport"
 )
 
@@ -48,12 +49,14 @@ func (k grantStorage) Load(ctx context.Context) ([]byte, error) {
 }
 
 func (k grantStorage) Save(ctx context.Context, grant []byte) (err error) {
+	var stored store.StoredGrant
 	if grant != nil {
-		if grant, err = k.data.Vault.Seal(ctx, grant); err != nil {
+		if stored.Sealed, err = k.data.Vault.Seal(ctx, grant); err != nil {
 			return err
 		}
+		stored.SealedPrints = k.data.Masks.SealPrints(oauth.SecretsOf(grant))
 	}
-	if err := k.data.Store.Secrets.SaveGrant(k.url, grant); err != nil {
+	if err := k.data.Store.Secrets.SaveGrant(k.url, stored); err != nil {
 		return err
 	}
 	// Watching the store shows only what other processes write.

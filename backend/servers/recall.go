@@ -12,7 +12,6 @@ import (
 	"patchbay/backend/config"
 	"patchbay/backend/mask"
 	"patchbay/backend/oauth"
-	"patchbay/backend/secret"
 	"patchbay/backend/store"
 	"patchbay/backend/textfile"
 )
@@ -44,7 +43,7 @@ func (d *Directory) Recall(ctx context.Context, mayAsk bool) (*mask.Recalled, er
 // savedSecrets returns the secrets of each saved server's settings and sign-in.
 func (d *Directory) savedSecrets(ctx context.Context, mayAsk bool) (found mask.Saved, err error) {
 	saved, errServers := d.data.Store.Servers.All()
-	grants, errGrants := d.data.Store.Secrets.SealedGrants()
+	grants, errGrants := d.data.Store.Secrets.Grants()
 	if err := errors.Join(errServers, errGrants); err != nil {
 		return found, err
 	}
@@ -58,16 +57,30 @@ func (d *Directory) savedSecrets(ctx context.Context, mayAsk bool) (found mask.S
 		}
 		found.Secrets = append(found.Secrets, d.settingsOf(definition, !server.Unapproved, mayAsk)...)
 	}
-	for _, sealed := range grants {
-		grant, err := d.data.Masks.Open(ctx, sealed, mayAsk)
+	for _, grant := range grants {
+		tokens, err := d.openGrant(ctx, grant, mayAsk)
 		if err != nil {
 			return found, err
 		}
-		for label, value := range oauth.SecretsOf(grant) {
-			found.Secrets = append(found.Secrets, config.Secret{Secret: secret.Secret{Label: label, Value: value}, Withheld: true})
+		if tokens == nil {
+			found.Locked = append(found.Locked, grant.SealedPrints)
 		}
+		found.Secrets = append(found.Secrets, tokens...)
 	}
 	return found, nil
+}
+
+// openGrant returns the credentials of a sign-in, or nil if it cannot be opened.
+func (d *Directory) openGrant(ctx context.Context, grant store.StoredGrant, mayAsk bool) ([]config.Secret, error) {
+	opened, err := d.data.Masks.Open(ctx, grant.Sealed, mayAsk)
+	if opened == nil {
+		return nil, err
+	}
+	tokens := oauth.SecretsOf(opened)
+	if grant.SealedPrints = d.data.Masks.RenewPrints(grant.SealedPrints, tokens); grant.SealedPrints != nil {
+		_ = d.data.Store.Secrets.SetGrantPrints(grant) // it is tried again with the next change
+	}
+	return tokens, nil
 }
 
 // open returns a saved server with its sealed values, which are left empty where they cannot be opened.
@@ -79,13 +92,13 @@ func (d *Directory) open(ctx context.Context, saved store.Server, mayAsk bool) (
 	var hidden config.Hidden
 	opened = json.Unmarshal(values, &hidden) == nil
 	server, _ = saved.Definition.Restore(hidden)
-	// It was saved by an earlier Patchbay, or on another machine.
-	if opened && !d.data.Masks.OpensPrints(saved.SealedPrints) {
-		if saved.SealedPrints = d.data.Masks.SealPrints(writtenSecrets(server)); saved.SealedPrints != nil {
-			_ = d.data.Store.Servers.SetSealedPrints(saved) // it is tried again with the next change
-		}
+	if !opened {
+		return server, false, err
 	}
-	return server, opened, err
+	if saved.SealedPrints = d.data.Masks.RenewPrints(saved.SealedPrints, writtenSecrets(server)); saved.SealedPrints != nil {
+		_ = d.data.Store.Servers.SetSealedPrints(saved) // it is tried again with the next change
+	}
+	return server, true, nil
 }
 
 // settingsOf returns those of a saved server's secrets that can be had, its references' too.

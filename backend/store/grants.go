@@ -10,18 +10,37 @@ import (
 
 // Grants are kept by a digest of their server's URL, which may hold a key.
 
+// StoredGrant is one sign-in.
+type StoredGrant struct {
+	Sealed       []byte
+	SealedPrints []byte // find its tokens while the key is locked
+}
+
+// Grants returns every sign-in.
+func (s *Secrets) Grants() ([]StoredGrant, error) {
+	return all(s.reader, func(source scanner) (grant StoredGrant, err error) {
+		err = source.Scan(&grant.Sealed, &grant.SealedPrints)
+		return grant, err
+	}, "SELECT sealed, sealed_prints FROM grants")
+}
+
+// SetGrantPrints stores the fingerprints of a grant, unless it has been replaced.
+func (s *Secrets) SetGrantPrints(grant StoredGrant) error {
+	return s.exec("UPDATE grants SET sealed_prints = ? WHERE sealed = ?", grant.SealedPrints, grant.Sealed)
+}
+
 // Grant returns the sealed OAuth grant for a URL, or nil.
 func (s *Secrets) Grant(url string) ([]byte, error) {
 	sealed, err := column[[]byte](row(s.reader, "SELECT sealed FROM grants WHERE url = ?", digest(url)))
 	return sealed, unlessMissing(err)
 }
 
-// SaveGrant replaces the grant for a URL; nil removes it.
-func (s *Secrets) SaveGrant(url string, sealed []byte) error {
-	if sealed == nil {
+// SaveGrant replaces the grant for a URL; an empty one removes it.
+func (s *Secrets) SaveGrant(url string, grant StoredGrant) error {
+	if grant.Sealed == nil {
 		return s.exec("DELETE FROM grants WHERE url = ?", digest(url))
 	}
-	return s.exec("INSERT OR REPLACE INTO grants VALUES (?, ?)", digest(url), sealed)
+	return s.exec("INSERT OR REPLACE INTO grants VALUES (?, ?, ?)", digest(url), grant.Sealed, grant.SealedPrints)
 }
 
 // TakeGrant removes the grant for a URL and returns it, or nil. It waits for a
@@ -36,7 +55,7 @@ func (s *Secrets) TakeGrant(ctx context.Context, url string) ([]byte, error) {
 	if err != nil || sealed == nil {
 		return nil, err
 	}
-	return sealed, s.SaveGrant(url, nil)
+	return sealed, s.SaveGrant(url, StoredGrant{})
 }
 
 // HasGrantBesides reports whether a grant is stored for any URL but these.

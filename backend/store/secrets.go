@@ -96,8 +96,3 @@ func (s *Secrets) OfCall(id int64) ([]Secret, error) {
 	return all(s.reader, scanSecret, `SELECT tag, label, name, coalesce(sealed, (SELECT max(sealed) FROM secrets other WHERE other.tag = secrets.tag)),
 		hunted, prints, sealed_prints FROM secrets WHERE call_id = ? AND call_id != 0 ORDER BY name, tag`, id)
 }
-
-// SealedGrants returns every sign-in.
-func (s *Secrets) SealedGrants() ([][]byte, error) {
-	return all(s.reader, column[[]byte], "SELECT sealed FROM grants")
-}
