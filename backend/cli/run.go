@@ -114,12 +114,6 @@ func (r *flowRunner) Load() (_ []servers.Ref, err error) {
 		}
 	}
 	r.loaded, err = r.core.Flows.Load(r.suite)
-	for _, report := range r.loaded.Broken {
-		r.notices.block(red, located(report.Path, report.Problems))
-	}
-	for _, name := range r.loaded.Unused {
-		r.notices.warn("no flow uses $" + name)
-	}
 	return r.loaded.Servers(), err
 }
 
@@ -131,6 +125,12 @@ func (r *flowRunner) report(reports []flowrun.Report) error {
 
 func (r *flowRunner) run(ctx context.Context) ([]flowrun.Report, error) {
 	o, broken := r.options, r.loaded.Broken
+	for _, report := range broken {
+		r.notices.block(red, located(report.Path, report.Problems))
+	}
+	for _, name := range r.loaded.Unused {
+		r.notices.warn("no flow uses $" + name)
+	}
 	// Written first as well, so that a bad path costs no call and no earlier report outlives this run.
 	if err := r.report(broken); err != nil {
 		return nil, err

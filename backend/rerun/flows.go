@@ -56,9 +56,7 @@ func (w *Watch) RunFlows(ctx context.Context, roots []string, given config.Watch
 			}
 			current, watcher.OnOutput = plan, flows.Output
 			flows.Watching(plan)
-			if failure != nil {
-				continue // the flows may have come back before this watcher began
-			}
+			continue // a flow may have been saved before this watcher began
 		}
 		for _, path := range missing {
 			flows.Missing(path)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"patchbay/backend/config"
@@ -14,6 +15,7 @@ import (
 	"patchbay/backend/session"
 	"patchbay/backend/watch"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Phase is what Watch is doing for a server.
@@ -36,7 +38,8 @@ type State struct {
 	Changed  []string     `json:"changed"` // what set off the latest restart
 	Closed   string       `json:"closed"`  // the server's address, while nothing listens there
 	Missing  []string     `json:"missing"` // the watched paths that do not exist now
-	Output   []string     `json:"output"`  // the files last taken for the server's own, until the next restart
+	Output   []string     `json:"output"`  // the files taken for the server's own since the last restart
+	Held     []string     `json:"held"`    // the changed files that wait for calls or connections under way
 	// Disconnected tells a server whose session was ended from one that has had none yet.
 	Disconnected bool `json:"disconnected"`
 	// Restarts counts those after which the server was up: what is followed runs again when it grows.
@@ -101,7 +104,7 @@ func (w *Watch) state(ref servers.Ref) State {
 	if state.Phase != Off {
 		state.Missing = watch.Missing(server.paths)
 	}
-	for _, list := range []*[]string{&state.Changed, &state.Missing, &state.Output, &state.Settings.Paths} {
+	for _, list := range []*[]string{&state.Changed, &state.Missing, &state.Output, &state.Held, &state.Settings.Paths} {
 		*list = append([]string{}, *list...) // never nil, which would reach the page as null
 	}
 	return state
@@ -110,7 +113,7 @@ func (w *Watch) state(ref servers.Ref) State {
 // Connecting starts the server's Watch, if it is on.
 func (w *Watch) Connecting(ref servers.Ref) {
 	if w.options.WatchesOnConnect {
-		w.start(ref)
+		w.start(ref, nil)
 	}
 }
 
@@ -121,20 +124,31 @@ func (w *Watch) Disconnecting(ref servers.Ref) {
 	}
 }
 
-// stop waits for a build or a restart to end.
-func (w *Watch) stop(ref servers.Ref) {
+// unserved returns the changes that were to restart the server, and have not.
+func (s State) unserved() []string {
+	if s.Phase == Building || s.Phase == Restarting || s.Failure != nil {
+		return slices.Concat(s.Changed, s.Held)
+	}
+	return s.Held
+}
+
+// stop waits for a build or a restart to end. It returns the changes that are left unserved.
+func (w *Watch) stop(ref servers.Ref) (unserved []string) {
 	stop := func() {}
 	w.update(ref, func(server *watched) {
+		unserved = server.state.unserved()
 		if server.stop != nil {
 			stop, server.stop = server.stop, nil
 		}
 	})
 	stop()
 	w.show(ref, func(state *State) { *state = State{Restarts: state.Restarts} })
+	return unserved
 }
 
 // start is for a server with a session. It watches nothing if Watch is off for it, or already at work.
-func (w *Watch) start(ref servers.Ref) {
+// With changes that are unserved, it begins with a restart.
+func (w *Watch) start(ref servers.Ref, unserved []string) {
 	settings := w.settings(ref)
 	var started sync.WaitGroup
 	w.update(ref, func(server *watched) {
@@ -149,7 +163,7 @@ func (w *Watch) start(ref servers.Ref) {
 			started.Done()
 			if err == nil {
 				defer watcher.Close()
-				w.restartOnChanges(ctx, ref, watcher, settings.Build != "")
+				w.restartOnChanges(ctx, ref, watcher, settings.Build != "", unserved)
 			} else if ctx.Err() == nil {
 				w.show(ref, func(state *State) { state.Failure = wire.AsFailure(err, wire.StageSettings) })
 			}
@@ -172,12 +186,18 @@ func (w *Watch) newWatcher(ctx context.Context, ref servers.Ref, settings config
 	})
 }
 
-func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *watch.Watcher, builds bool) {
+func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *watch.Watcher, builds bool, changed []string) {
 	w.show(ref, func(state *State) { state.Phase = Waiting })
 	watcher.OnOutput = func(paths []string) {
-		w.show(ref, func(state *State) { state.Output = paths })
+		w.show(ref, func(state *State) { state.Output = withOutput(state.Output, paths) })
 	}
-	for changed := watcher.Next(ctx); changed != nil; {
+	watcher.OnHeld = func(paths []string) {
+		w.show(ref, func(state *State) { state.Held = paths })
+	}
+	if changed == nil {
+		changed = watcher.Next(ctx)
+	}
+	for changed != nil {
 		if w.servers.IsStale(ref) { // its flow's next run ends it
 			changed = watcher.Next(ctx)
 			continue
@@ -207,6 +227,13 @@ func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *
 			})
 		})
 	}
+}
+
+// withOutput keeps the earlier files, since a user's save may be among them.
+func withOutput(earlier, paths []string) []string {
+	const most = 100 // a tool may give each file a new name
+	all := xslices.Unique(slices.Concat(earlier, paths))
+	return all[:min(len(all), most)]
 }
 
 // reconnect tries a remote server several times: a port can open, or a reloader return, a moment before its server answers.

@@ -112,6 +112,15 @@ func TestABuildComesFirstAndItsOutputIsNoChange(t *testing.T) {
 	Equal(t, p.state().Failure, nil)
 }
 
+func TestCorrectingTheBuildCommandBuildsTheSaveThatFailed(t *testing.T) {
+	t.Parallel()
+	p := watchedProject(t, "exit 1")
+	p.save("echo 2 >version")
+	Eventually(t, "the build has failed", func() bool { return p.state().Failure != nil })
+	Check(t, p.Watch.Set(t.Context(), servers.SavedAs("s"), config.Watch{On: true, Build: "true"}))
+	p.runs("2")
+}
+
 func TestWatchRefusesWhatItCannotDo(t *testing.T) {
 	t.Parallel()
 	b := Open(t).Add(config.Server{Name: "s", Transport: config.Stdio, Command: "npx", Args: []string{"-y", "some-server"}})

@@ -37,9 +37,9 @@ func (w *Watch) Set(ctx context.Context, ref servers.Ref, settings config.Watch)
 	} else if err := w.data.Store.Servers.SaveWatch(ref.Name, settings); err != nil {
 		return err
 	}
-	w.stop(ref)
+	unserved := w.stop(ref)
 	if w.pool.State(ref).Status != session.Disconnected {
-		w.start(ref)
+		w.start(ref, unserved)
 	}
 	return nil
 }

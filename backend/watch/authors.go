@@ -68,6 +68,8 @@ func (a *authorship) mostDoubts(latest change) int {
 	return mostDoubts
 }
 
+func (a authors) isUsers(path string) bool { return a[path] != nil && a[path].users }
+
 // isDoubtfulPage reports whether a page's change would count although the work under way may have made it.
 func (a authors) isDoubtfulPage(path string, latest change) bool {
 	file := a[path]

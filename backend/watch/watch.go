@@ -48,6 +48,8 @@ func (p Plan) Check() error {
 type Watcher struct {
 	// OnOutput, if set, hears of the changes that are passed over, since they may be the user's after all.
 	OnOutput func(paths []string)
+	// OnHeld, if set, hears which changes wait for the work to end, whenever that differs.
+	OnHeld func(paths []string)
 
 	plan    Plan
 	work    *Work
@@ -56,6 +58,7 @@ type Watcher struct {
 	stop    context.CancelFunc
 	workers sync.WaitGroup
 	digests map[string][sha256.Size]byte
+	held    []string
 
 	mu      sync.Mutex
 	pending map[string]change // paths and addresses, with their latest change
@@ -69,6 +72,7 @@ type change struct {
 	kind      kind
 	inCall    bool // the last write came during a tool call
 	whileIdle bool // one of the writes came with no work under way
+	repeated  bool // the writes were more than one save
 
 	follows time.Time // the end of the work that the last write came soon after, if any
 }
@@ -119,7 +123,12 @@ func (w *Watcher) note(subject string, of kind) {
 	follows := w.work.all.justEnded(echoTime)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.pending[subject] = change{at: time.Now(), kind: of, inCall: inCall, whileIdle: idle || w.pending[subject].whileIdle, follows: follows}
+	before, isPending := w.pending[subject]
+	w.pending[subject] = change{
+		at: time.Now(), kind: of, inCall: inCall, follows: follows,
+		whileIdle: idle || before.whileIdle,
+		repeated:  before.repeated || isPending && time.Since(before.at) > settling,
+	}
 	w.saved[subject] = true
 	select {
 	case w.wake <- struct{}{}:
@@ -199,11 +208,17 @@ func (w *Watcher) take(strictUntil time.Time) (changed []string) {
 			busy = false
 		}
 	}
-	pending := w.takeRipe()
+	pending, held := w.takeRipe()
+	if !slices.Equal(held, w.held) && w.OnHeld != nil {
+		w.OnHeld(held)
+	}
+	w.held = held
 	var output []string
 	for _, subject := range slices.Sorted(maps.Keys(pending)) {
 		latest := pending[subject]
 		counts := !IsFile(subject) || w.forgetBelow(subject) || w.contentIsNew(subject) || latest.at.After(strictUntil)
+		// A build may have read an edit that has been undone since.
+		counts = counts || latest.repeated && w.authors.isUsers(subject)
 		switch {
 		case !counts:
 		case !IsFile(subject) || !w.echoes.tooMany(latest) && w.authors.byUser(subject, latest):
@@ -219,18 +234,18 @@ func (w *Watcher) take(strictUntil time.Time) (changed []string) {
 }
 
 // takeRipe empties pending, but for the pages that wait for the work to end, so that no call is cancelled by its own report.
-func (w *Watcher) takeRipe() map[string]change {
+func (w *Watcher) takeRipe() (ripe map[string]change, held []string) {
 	busy := w.work.isUnderWay()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	ripe := map[string]change{}
+	ripe = map[string]change{}
 	for subject, latest := range w.pending {
 		if !busy || !w.authors.isDoubtfulPage(subject, latest) {
 			ripe[subject] = latest
 			delete(w.pending, subject)
 		}
 	}
-	return ripe
+	return ripe, slices.Sorted(maps.Keys(w.pending))
 }
 
 // forgetBelow makes the files of a folder that has gone count as new when they

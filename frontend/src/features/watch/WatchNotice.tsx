@@ -13,7 +13,7 @@ function describeChange([first, ...others]: string[]) {
   return `${baseName(first)}${others.length > 0 ? ` and ${formatCount(others.length, "other file")}` : ""} changed`;
 }
 
-function describe({ phase, changed, closed, missing, output, failure, startFailure }: WatchState) {
+function describe({ phase, changed, closed, missing, output, held, failure, startFailure }: WatchState) {
   if (closed) return `Nothing listens at ${closed}. Waiting for it to come back`;
   const cause = describeChange(changed);
   const [doing, done] = isAddress(changed[0]) ? ["Reconnecting", "Reconnected"] : ["Restarting", "Restarted"];
@@ -21,9 +21,10 @@ function describe({ phase, changed, closed, missing, output, failure, startFailu
   if (phase === "restarting") return `${doing} after ${cause}`;
   if (phase === "") return failure ? "Not watching" : "Watching starts when the server connects";
   if (missing.length > 0) return `${missing[0]} does not exist. Waiting for it to appear`;
-  if (failure || startFailure) return "Watching. The next change tries again";
+  if (held.length > 0) return `${describeChange(held)}. Waiting for calls and connections under way to end`;
   if (output.length > 0)
     return `Watching. ${describeChange(output)}, taken for the server's output. If that was you, save again`;
+  if (failure || startFailure) return "Watching. The next change tries again";
   return cause ? `Watching. ${done} after ${cause}` : "Watching for changes";
 }
 
