@@ -35,6 +35,7 @@ type FlowView struct {
 	Steps      []StepView     `json:"steps"`
 	Edges      []flow.Edge    `json:"edges"`
 	Missing    []string       `json:"missing"`    // the variables that a run must be given
+	Route      string         `json:"route"`      // changes when their values might go to another server
 	Unapproved []OwnServer    `json:"unapproved"` // the file's servers that the user has yet to agree to run
 	CanUndo    bool           `json:"canUndo"`
 	CanRedo    bool           `json:"canRedo"`
@@ -99,6 +100,7 @@ func (a *API) Flow(path string) (FlowView, error) {
 		return view, nil
 	}
 	view.Edges, view.Missing = notNil(file.Flow.Edges()), xslices.Map(a.core.FlowFiles.MissingVars(file), func(v flow.Var) string { return v.Name })
+	view.Route = a.core.FlowFiles.Route(file.Flow)
 	view.Steps = xslices.Map(file.Flow.Steps, func(step *flow.Step) StepView { return stepView(file, step) })
 	for i, step := range a.core.FlowFiles.Outline(path, file.Text).Steps {
 		view.Steps[i].Key = step.Key
@@ -136,6 +138,20 @@ func (a *API) EditFlow(path, revision string, edits []flowedit.Edit) (string, er
 func (a *API) WouldHide(path, step, arguments string) (bool, error) {
 	file, err := a.core.FlowFiles.Load(path, nil)
 	return err == nil && a.core.FlowEdits.WouldHide(file, step, arguments), err
+}
+
+// KeepUnwritten stores text that was typed into a flow, until ForgetUnwritten.
+func (a *API) KeepUnwritten(path string, typed flowedit.Unwritten) error {
+	return a.core.FlowEdits.Keep(a.ctx, path, typed)
+}
+
+// ForgetUnwritten is for text that has been written or discarded.
+func (a *API) ForgetUnwritten(path, id string) error { return a.core.FlowEdits.Forget(path, id) }
+
+// Unwritten returns the stored texts of a flow.
+func (a *API) Unwritten(path string) ([]flowedit.Unwritten, error) {
+	kept, err := a.core.FlowEdits.Kept(a.ctx, path)
+	return notNil(kept), err
 }
 
 // StepRepeats reports whether a step makes a call of the history again, answers and outcome too.

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -10,7 +12,7 @@ import (
 
 // Outline is what a flow does, without its comments and layout, for comparing two versions of a file.
 type Outline struct {
-	Setting string // its servers and variables
+	Setting string // its servers, variables and ignored rules
 	Steps   []StepOutline
 }
 
@@ -20,7 +22,7 @@ type StepOutline struct {
 	Key     int
 	ID      string
 	Line    int
-	Content string // equal for steps that do the same
+	Content string // a digest, equal for steps that do the same
 
 	writtenID string
 	subject   string // what it calls
@@ -46,11 +48,7 @@ func (t *Tracker) Outline(text string) *Outline {
 	if outline == nil {
 		return nil
 	}
-	var before []StepOutline
-	if t.latest != nil {
-		before = slices.Clone(t.latest.Steps)
-	}
-	removed := passKeys(before, outline.Steps)
+	removed := passKeys(slices.Clone(t.steps()), outline.Steps)
 	gone := slices.Concat(removed, pair(t.gone, outline.Steps, sameContent))
 	for i := range outline.Steps {
 		if outline.Steps[i].Key == 0 {
@@ -62,19 +60,27 @@ func (t *Tracker) Outline(text string) *Outline {
 	return outline
 }
 
+func (t *Tracker) steps() []StepOutline {
+	if t.latest == nil {
+		return nil
+	}
+	return t.latest.Steps
+}
+
 func outlineOf(text string) *Outline {
 	flow, err := Parse(text, nil)
 	if err != nil {
 		return nil
 	}
 	document, _ := textfile.YAML(text) // Parse has seen its errors
-	outline := &Outline{Setting: gjson.Get(document, "[servers,vars]").Raw}
+	outline := &Outline{Setting: gjson.Get(document, "[servers,vars,ignore]").Raw}
 	for i, written := range gjson.Get(document, "steps").Array() {
 		step := flow.Steps[i]
+		content := step.Server + withKey(withKey(written.Raw, "id", ""), "server", "")
 		outline.Steps = append(outline.Steps, StepOutline{
 			ID:        step.ID,
 			Line:      step.Line,
-			Content:   step.Server + withKey(withKey(written.Raw, "id", ""), "server", ""),
+			Content:   fmt.Sprintf("%x", sha256.Sum256([]byte(content))),
 			writtenID: written.Get("id").String(),
 			subject:   step.Server + written.Get("{tool,resource,prompt,method}").Raw,
 		})

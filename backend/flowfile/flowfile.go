@@ -160,9 +160,30 @@ func (l *Library) Approve(file *File) (err error) {
 func (l *Library) Outline(path, text string) *flow.Outline {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	return l.tracker(path).Outline(text)
+}
+
+// Bookmark returns what finds a step of a file again after a restart.
+func (l *Library) Bookmark(path string, key int) flow.Bookmark {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.tracker(path).Bookmark(key)
+}
+
+// Key returns the key of a bookmarked step, in the file as it is now.
+func (l *Library) Key(path string, mark flow.Bookmark) int {
+	text, _ := textfile.Read(path) // a file that is gone has no steps
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.tracker(path).Outline(text)
+	return l.tracker(path).Key(mark)
+}
+
+// tracker is for a caller that holds mu.
+func (l *Library) tracker(path string) *flow.Tracker {
 	path = platform.Absolute(path)
 	if l.trackers[path] == nil {
 		l.trackers[path] = &flow.Tracker{}
 	}
-	return l.trackers[path].Outline(text)
+	return l.trackers[path]
 }

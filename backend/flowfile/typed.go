@@ -1,6 +1,8 @@
 package flowfile
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -8,6 +10,7 @@ import (
 
 	"patchbay/backend/flow"
 	"patchbay/backend/platform"
+	"patchbay/backend/xslices"
 )
 
 // TypedSecret is a value that was entered in a step. The file has a variable in
@@ -39,6 +42,18 @@ func (l *Library) Recipients(f *flow.Flow, variable string) (recipients []string
 		recipients = append(recipients, name+definition)
 	}
 	return recipients
+}
+
+// Route changes when a value that was given for a run of the flow might go to another server.
+func (l *Library) Route(f *flow.Flow) string {
+	recipients := map[string][]string{}
+	for _, variable := range f.Vars {
+		if variable.Value == "null" {
+			recipients[variable.Name] = l.Recipients(f, variable.Name)
+		}
+	}
+	names := xslices.Map(f.Steps, func(step *flow.Step) string { return step.Server })
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q %q", names, recipients)))
 }
 
 // Typed returns all those of a file, by their variables.

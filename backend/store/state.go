@@ -43,6 +43,11 @@ func (s *Servers) SaveDraft(server, key string, draft Draft) error {
 	return s.exec("INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, coalesce(?, x''))", server, key, draft.Sealed, draft.Value)
 }
 
+// RemoveDraft removes one, if it is there.
+func (s *Servers) RemoveDraft(server, key string) error {
+	return s.exec("DELETE FROM drafts WHERE server = ? AND key = ?", server, key)
+}
+
 // Setting returns a setting; "" when it was never saved.
 func (s *Store) Setting(key string) (string, error) { return s.setting(key) }
 

@@ -180,6 +180,22 @@ test("refused text from an earlier visit waits for a click", async ({ app, page,
   expect(file.read()).not.toContain("$cat");
   await button(page, "Try again").click();
   await expect.poll(file.read).toContain("$cat");
+
+  // So does text that was being typed when the program ended, and it stays with its step.
+  const stored = () =>
+    page.evaluate(`go.bridge.API.Unwritten(${JSON.stringify(join(file.folder, "mine.flow.yaml"))})`);
+  await page.locator(node("step1")).click();
+  await field(page, "Add an expectation").fill(".json == 7");
+  await expect.poll(stored).toMatchObject([{ text: ".json == 7" }]);
+  await app.quit();
+  const shifted = file.read().replace("steps:\n", `steps:\n${jq("first")}`);
+  file.save(shifted);
+  await app.open();
+  await expect(refusals(page)).toContainText("The expectation typed for step2");
+  expect(file.read()).toBe(shifted);
+  await button(page, "Try again").click();
+  await expect.poll(file.read).toMatch(/\$cat.*\.json == 7/s);
+  await expect.poll(stored).toEqual([]);
 });
 
 test("running the folder does not write what was left in a closed flow", async ({ app, page, sandbox }) => {

@@ -8,7 +8,7 @@ import type { FlowStep } from "@/api";
 export interface Draft {
   path: string;
   /** The step as it was at the last key press. */
-  step: FlowStep;
+  step: Pick<FlowStep, "key" | "id" | "peer" | "name">;
   field: "args" | "expect" | "capture";
   text: string;
   /** The arguments that the text is an edit of. */
@@ -17,6 +17,8 @@ export interface Draft {
   refusal?: string;
   /** It is to replace a change that the file has to the same value. */
   insists?: boolean;
+  /** It was typed before the window last started. */
+  restored?: boolean;
 }
 
 export type DraftPlace = Pick<Draft, "path" | "step" | "field">;

@@ -54,12 +54,10 @@ function wantedBy(flows: Flow[], kept: FlowValue[]): Wanted[] {
 /** What each flow was last given, so that following it asks only once. */
 const given = new Map<string, { route: string; values: FlowValue[] }>();
 
-const routeOf = (flow: Flow) => flow.steps.map((step) => step.peer).join("\n");
-
 /** Leaves out a value that has been replaced since, and all of them if they might go to another server. */
 function stillGiven(flow: Flow): FlowValue[] {
   const last = given.get(flow.path);
-  return last?.route === routeOf(flow) ? last.values.filter(({ name }) => flow.missing.includes(name)) : [];
+  return last?.route === flow.route ? last.values.filter(({ name }) => flow.missing.includes(name)) : [];
 }
 
 /** Whether running a flow again would open the dialog. */
@@ -68,7 +66,7 @@ export const wouldAskAgain = (flow: Flow) =>
 
 /** A file can be saved while the values are asked for, and they were given for the servers that it named then. */
 async function checkUnchanged(flows: Flow[]) {
-  const needsOf = (flow: Flow) => JSON.stringify([routeOf(flow), flow.missing]);
+  const needsOf = (flow: Flow) => JSON.stringify([flow.route, flow.missing]);
   for (const flow of flows)
     if (needsOf(await api.Flow(flow.path)) !== needsOf(flow))
       throw new Error(`Nothing was run, because “${flowName(flow.path)}” changed meanwhile.`);
@@ -90,7 +88,7 @@ async function start(paths: string[], again: boolean) {
   if (asked.length > 0) await checkUnchanged(sound);
   const values = [...kept, ...asked];
   for (const flow of sound)
-    given.set(flow.path, { route: routeOf(flow), values: values.filter(({ path }) => path === flow.path) });
+    given.set(flow.path, { route: flow.route, values: values.filter(({ path }) => path === flow.path) });
   for (const peer of new Set(sound.flatMap((flow) => flow.steps.map((step) => step.peer))))
     if (currentServer(peer) && !(await readied(peer))) return;
   for (const path of paths) starts.set(path, timesStarted(path) + 1);

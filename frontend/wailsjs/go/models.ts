@@ -188,6 +188,7 @@ export namespace bridge {
 	    steps: StepView[];
 	    edges: flow.Edge[];
 	    missing: string[];
+	    route: string;
 	    unapproved: OwnServer[];
 	    canUndo: boolean;
 	    canRedo: boolean;
@@ -638,6 +639,19 @@ export namespace flowedit {
 	    request?: pool.Request;
 	    callId?: number;
 	}
+	export interface TypedStep {
+	    key: number;
+	    id: string;
+	    peer: string;
+	    name: string;
+	}
+	export interface Unwritten {
+	    id: string;
+	    step: TypedStep;
+	    field: string;
+	    text: string;
+	    base?: string;
+	}
 
 }
 
@@ -867,6 +881,7 @@ export namespace rerun {
 	    closed: string;
 	    missing: string[];
 	    output: string[];
+	    held: string[];
 	    disconnected: boolean;
 	    restarts: number;
 	    failure?: wire.Failure;

@@ -4,6 +4,7 @@ import { allDrafts, type Draft, draftId, keepDraft, useDrafts } from "@/state/fl
 import { useSelectedStep } from "@/state/flows";
 import { Button, Visible } from "@/ui";
 import { clash, discardDrafts, subjects, writeDraft, writeDrafts } from "./drafts";
+import { restoreDrafts, storeDraftsAgain } from "./storedDrafts";
 
 /** What was typed and is not in the file: it was refused, or left in a step without Enter. */
 export function UnwrittenDrafts({ flow }: { flow: Pick<Flow, "path" | "revision" | "steps"> }) {
@@ -15,11 +16,12 @@ export function UnwrittenDrafts({ flow }: { flow: Pick<Flow, "path" | "revision"
   );
   // Text from an earlier visit may have been given up, so it waits for a click.
   const [earlier] = useState(allDrafts);
+  const waits = (draft: Draft) => draft.restored || earlier.includes(draft);
+  useEffect(() => restoreDrafts(path), [path]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision is the reason to try again
   useEffect(() => {
-    void writeDrafts(
-      (draft) => draft.path === path && draft.refusal !== undefined && !earlier.includes(draft),
-    );
+    storeDraftsAgain(path);
+    void writeDrafts((draft) => draft.path === path && draft.refusal !== undefined && !waits(draft));
   }, [path, revision]);
 
   if (listed.length === 0) return null;

@@ -112,6 +112,8 @@ export function FlowRuns():Promise<Array<flowrun.Report>>;
 
 export function Flows():Promise<bridge.FlowList>;
 
+export function ForgetUnwritten(arg1:string,arg2:string):Promise<void>;
+
 export function Frames(arg1:store.FrameFilter):Promise<bridge.FramePage>;
 
 export function FromApp(arg1:string,arg2:Array<string>):Promise<void>;
@@ -139,6 +141,8 @@ export function Hosts():Promise<Array<bridge.HostChoice>>;
 export function Import(arg1:number,arg2:Array<roster.Choice>,arg3:boolean):Promise<bridge.Imported>;
 
 export function InstalledServers():Promise<bridge.Installed>;
+
+export function KeepUnwritten(arg1:string,arg2:flowedit.Unwritten):Promise<void>;
 
 export function Layout():Promise<string>;
 
@@ -275,6 +279,8 @@ export function Types(arg1:events.Batch,arg2:bridge.Error):Promise<void>;
 export function UndoFlow(arg1:string,arg2:number):Promise<void>;
 
 export function Unlock(arg1:string):Promise<void>;
+
+export function Unwritten(arg1:string):Promise<Array<flowedit.Unwritten>>;
 
 export function Validate(arg1:bridge.Subject,arg2:string):Promise<Array<schema.Problem>>;
 

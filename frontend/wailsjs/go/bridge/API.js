@@ -182,6 +182,10 @@ export function Flows() {
   return window['go']['bridge']['API']['Flows']();
 }
 
+export function ForgetUnwritten(arg1, arg2) {
+  return window['go']['bridge']['API']['ForgetUnwritten'](arg1, arg2);
+}
+
 export function Frames(arg1) {
   return window['go']['bridge']['API']['Frames'](arg1);
 }
@@ -236,6 +240,10 @@ export function Import(arg1, arg2, arg3) {
 
 export function InstalledServers() {
   return window['go']['bridge']['API']['InstalledServers']();
+}
+
+export function KeepUnwritten(arg1, arg2) {
+  return window['go']['bridge']['API']['KeepUnwritten'](arg1, arg2);
 }
 
 export function Layout() {
@@ -508,6 +516,10 @@ export function UndoFlow(arg1, arg2) {
 
 export function Unlock(arg1) {
   return window['go']['bridge']['API']['Unlock'](arg1);
+}
+
+export function Unwritten(arg1) {
+  return window['go']['bridge']['API']['Unwritten'](arg1);
 }
 
 export function Validate(arg1, arg2) {

@@ -1,0 +1,41 @@
+package flowrun_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	. "patchbay/backend/coretest"
+	"patchbay/backend/flow"
+	"patchbay/backend/mcptest"
+	"patchbay/backend/roster"
+)
+
+func TestARouteChangesWhenAValueMightGoElsewhere(t *testing.T) {
+	const sent = ", args: {p: '${{ $p }}'}"
+	text := func(first, second string) string {
+		return "version: 1\nvars: {p: null}\nsteps:\n- {server: s, tool: echo" + first + "}\n- {server: other, tool: echo" + second + "}\n"
+	}
+	b, path := Open(t).Add(Stdio("s", mcptest.Options{})).Add(Stdio("other", mcptest.Options{})), WriteFlow(t, text(sent, ""))
+	routeOf := func(text string) string {
+		Check(t, os.WriteFile(path, []byte(text), 0o600))
+		return b.FlowFiles.Route(b.LoadFlow(path).Flow)
+	}
+	route := routeOf(text(sent, ""))
+	Equal(t, routeOf(text(sent, ", expect: [.ms > 0]")), route)
+	Equal(t, routeOf(text("", sent)) == route, false)
+
+	elsewhere := Stdio("s", mcptest.Options{})
+	elsewhere.Cwd = t.TempDir()
+	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: elsewhere}))(t)
+	Equal(t, routeOf(text(sent, "")) == route, false)
+}
+
+func TestNoLongerIgnoringARuleOutdatesAPass(t *testing.T) {
+	const text = "version: 1\nignore: [stdout-noise]\nsteps:\n- {server: s, tool: echo}\n"
+	b, path := Open(t).Add(Stdio("s", mcptest.Options{})), WriteFlow(t, text)
+	Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil))
+	Eventually(t, "it passes", func() bool { return b.FlowRuns.Reports()[0].State == flow.Passed })
+	Check(t, os.WriteFile(path, []byte(strings.Replace(text, "stdout-noise", "", 1)), 0o600))
+	Equal(t, b.FlowRuns.Reports()[0].State, flow.Outdated)
+}
