@@ -33,6 +33,32 @@ func TestWhatIsMissingOrMistypedDoesNotPass(t *testing.T) {
 	}
 }
 
+func TestAConditionThatOnlyLooksFalseSendsNothing(t *testing.T) {
+	for _, c := range []struct{ value, condition, state string }{
+		{`"false"`, ".json", "failed"}, {`"no"`, "$v", "failed"}, {`"0"`, "$v", "failed"}, {`0`, "$v", "failed"},
+		{`""`, "$v", "failed"}, {`"null"`, "$v", "failed"},
+		{`false`, "$v", "skipped"}, {`0`, "$v != 0", "skipped"},
+		{`"no"`, ".json", "passed"}, {`0`, ".json", "passed"}, {`1`, "$v", "passed"},
+	} {
+		states, problems, sent := run(t, "- {tool: jq, args: {filter: '"+c.value+"'}, capture: {v: .json}}\n"+
+			"- {tool: jq, if: "+c.condition+", args: {filter: now}}")
+		if states != "passed "+c.state || strings.Contains(sent, "now") != (c.state == "passed") {
+			t.Errorf("%s of %s: %s, %s", c.condition, c.value, states, problems)
+		}
+	}
+}
+
+func TestReadingTheEnvironmentFailsAtLoad(t *testing.T) {
+	for keys, says := range map[string]string{
+		`args: {token: '${{ $ENV.TOKEN }}'}`:    "a flow cannot read",
+		`if: env.DRY_RUN != "1"`:                "a flow cannot read",
+		`expect: ['.json.env == {env: 1}.env']`: "<nil>",
+	} {
+		_, err := flow.Parse("version: 1\nsteps:\n- {tool: a, "+keys+"}", nil)
+		has(t, fmt.Sprint(err), says)
+	}
+}
+
 func TestAFieldThatNoCallHasFailsAtLoad(t *testing.T) {
 	for keys, says := range map[string]string{
 		`expect: ['.status != "failed"']`:                  ":3: a call has no .status",

@@ -222,9 +222,14 @@ func (s scope) one(ctx context.Context, expr Expr) (string, error) {
 // holds reports whether a condition is neither false nor null.
 func (s scope) holds(ctx context.Context, expr Expr) (bool, error) {
 	value, err := s.one(ctx, expr)
-	// A person's "no" is meant as false, but a server's may be Norway.
-	if text := gjson.Parse(value).Str; text == "false" || meansNo(text) && !expr.ReadsInput {
-		return false, Problems{{expr.Line, expr.Source + " is the text " + value + ", which jq takes for true: compare it with ==, or give a variable as NAME:=false"}}
+	// A person's "no", 0 or blank is meant as false, but a server's "no" may be Norway.
+	given := gjson.Parse(value)
+	looksFalse := meansNo(given.Str) || slices.Contains([]string{`""`, `"0"`, `"null"`, "0"}, value)
+	if given.Str == "false" || looksFalse && !expr.ReadsInput {
+		if given.Type == gjson.String {
+			value = "the text " + value
+		}
+		return false, Problems{{expr.Line, expr.Source + " is " + value + ", which jq takes for true: compare it with ==, or give a variable as NAME:=false"}}
 	}
 	return err == nil && value != "false" && value != "null", err
 }

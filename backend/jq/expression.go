@@ -60,9 +60,15 @@ func Parse(source string) (*Expression, error) {
 	expression := &Expression{Source: source, Fields: fieldsOf(query), ReadsInput: readsInput(reflect.ValueOf(query))}
 	guardOrderings(reflect.ValueOf(query))
 	require := gojq.WithFunction(alike, 2, 2, requireAlike)
+	readsEnvironment := false
+	environment := gojq.WithEnvironLoader(func() []string { readsEnvironment = true; return nil })
 	// The compiler knows the scopes, so it is the one to name the free variables.
 	for names := []string{}; ; {
-		if expression.code, err = gojq.Compile(query, require, gojq.WithVariables(names)); err == nil {
+		expression.code, err = gojq.Compile(query, require, environment, gojq.WithVariables(names))
+		if readsEnvironment { // or each of its values would be null
+			return nil, errors.New("$ENV and env are the environment, which a flow cannot read: use a variable of another name")
+		}
+		if err == nil {
 			return expression, nil
 		}
 		name, free := strings.CutPrefix(err.Error(), "variable not defined: $")

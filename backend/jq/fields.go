@@ -44,7 +44,7 @@ func fieldsOfAll(queries ...*gojq.Query) []string {
 }
 
 // inputFree are the functions that see their input only through their arguments, if they have any.
-var inputFree = []string{"now/0", "env/0", "empty/0", "range/1", "range/2", "range/3", "first/1", "last/1", "limit/2"}
+var inputFree = []string{"now/0", "empty/0", "range/1", "range/2", "range/3", "first/1", "last/1", "limit/2"}
 
 // readsInput reports whether a part of a query may depend on its input. In doubt, it does.
 func readsInput(node reflect.Value) bool {
