@@ -29,6 +29,7 @@ type caller struct {
 	file    *flowfile.File
 	secrets *runSecrets
 	told    map[outsideFlaw]bool
+	targets map[string]string // what each server was when the run began, by its name in the file
 }
 
 func (c caller) Mask(text string) string { return c.secrets.mask(text) }
@@ -40,6 +41,9 @@ func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, 
 		reply := flow.CallLocal(ctx, request.Name, request.Arguments)
 		unlisted := pool.LocalTools().Find(request.Name) == nil
 		return flow.Response{Outcome: reply.Outcome(), Reply: reply, Duration: time.Since(began), Unlisted: unlisted}, ctx.Err()
+	}
+	if c.runner.servers.Masked(ref).Essence() != c.targets[request.Server] {
+		return flow.Response{}, reject.Invalid("%s has been edited or removed since the run began, so nothing was sent", request.Server)
 	}
 	// A step may pass on what a server said. Text there that reads as a mask must not become a secret, now or in a replay.
 	if text := wire.MaskPattern.FindString(request.Name); text != "" {

@@ -103,7 +103,10 @@ func (r *Runner) run(ctx context.Context, job Job) Report {
 	report := unstarted(job, flow.Pending)
 	began := time.Now()
 	report.State = flow.Running
-	calls := caller{r, file, secrets, map[outsideFlaw]bool{}}
+	calls := caller{r, file, secrets, map[outsideFlaw]bool{}, map[string]string{}}
+	for name, ref := range file.Servers {
+		calls.targets[name] = r.servers.Masked(ref).Essence()
+	}
 	flow.Run(ctx, file.Flow, calls, given, func(index int, step flow.StepReport) {
 		if step.State == flow.Failed && !step.Cancelled {
 			step.Stderr = calls.stderrOf(ctx, step)

@@ -2,11 +2,13 @@ package flowrun_test
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	. "patchbay/backend/coretest"
 	"patchbay/backend/flow"
+	"patchbay/backend/flowrun"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/roster"
 )
@@ -38,4 +40,19 @@ func TestNoLongerIgnoringARuleOutdatesAPass(t *testing.T) {
 	Eventually(t, "it passes", func() bool { return b.FlowRuns.Reports()[0].State == flow.Passed })
 	Check(t, os.WriteFile(path, []byte(strings.Replace(text, "stdout-noise", "", 1)), 0o600))
 	Equal(t, b.FlowRuns.Reports()[0].State, flow.Outdated)
+}
+
+func TestARunSendsNothingToAServerThatIsPointedElsewhereMeanwhile(t *testing.T) {
+	b := Open(t).Add(Stdio("s", mcptest.Options{}))
+	path := WriteFlow(t, "version: 1\nsteps:\n- {server: s, tool: echo}\n- {tool: echo, always: true}\n")
+	elsewhere := Stdio("s", mcptest.Options{})
+	elsewhere.Cwd = t.TempDir()
+	job := flowrun.Job{Path: path, File: b.LoadFlow(path), Changed: func(report flowrun.Report) {
+		if report.Steps[0].State == flow.Passed && report.Steps[1].State == flow.Pending {
+			Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: elsewhere}))(t)
+		}
+	}}
+	last := b.Flows.RunAll(t.Context(), slices.Values([]flowrun.Job{job}), func(flowrun.Report) {})[0].Steps[1]
+	Equal(t, len(last.CallIDs), 0)
+	Contains(t, last.Problems[0].Message, "has been edited")
 }
