@@ -76,6 +76,9 @@ type files struct {
 	targets []target
 	builds  bool
 	changed func(path string, of kind)
+
+	known map[string]bool     // the watched files, as far as they have been seen
+	links map[string][]string // those that are links, by the file that they lead to
 }
 
 func watchFiles(paths []string, builds bool, present func(path string), changed func(path string, of kind)) (*files, error) {
@@ -83,7 +86,7 @@ func watchFiles(paths []string, builds bool, present func(path string), changed 
 	if err != nil {
 		return nil, err
 	}
-	f := &files{Watcher: watcher, builds: builds, changed: changed}
+	f := &files{Watcher: watcher, builds: builds, changed: changed, known: map[string]bool{}, links: map[string][]string{}}
 	for _, path := range paths {
 		t, err := parseTarget(path)
 		if err != nil {
@@ -119,6 +122,7 @@ func (f *files) enter(root string, found func(path string)) error {
 		case err != nil:
 			return nil // gone or closed to us, so not where the author works
 		case !entry.IsDir():
+			f.remember(path, entry)
 			found(path)
 			return nil
 		case !slices.ContainsFunc(f.targets, func(t target) bool { return f.leadsTo(t, path) }):
@@ -132,6 +136,21 @@ func (f *files) enter(root string, found func(path string)) error {
 		}
 		return nil
 	})
+}
+
+// remember keeps what it takes to hear of a file that changes with no event of its own.
+func (f *files) remember(path string, entry fs.DirEntry) {
+	if _, watched := f.kindOf(path); !watched {
+		return
+	}
+	f.known[path] = true
+	if entry.Type() != fs.ModeSymlink {
+		return
+	}
+	if real := realPath(path); real != path && !slices.Contains(f.links[real], path) {
+		f.links[real] = append(f.links[real], path)
+		_ = f.Add(filepath.Dir(real)) // one that is closed to us is not where the author works
+	}
 }
 
 func (f *files) leadsTo(t target, folder string) bool {
@@ -151,8 +170,8 @@ func below(folder, path string) (relative string, inside bool) {
 	return relative, err == nil && filepath.IsLocal(relative)
 }
 
-func (f *files) consider(path string) {
-	watched, named := false, false
+func (f *files) kindOf(path string) (of kind, watched bool) {
+	named := false
 	for _, t := range f.targets {
 		relative, _ := below(t.base, path)
 		if f.covers(t, filepath.Dir(path)) && t.matches(relative) {
@@ -162,11 +181,33 @@ func (f *files) consider(path string) {
 	}
 	switch {
 	case named:
-		f.changed(path, namedFile)
-	case watched && isPage(path):
-		f.changed(path, pageFile)
-	case watched:
-		f.changed(path, codeFile)
+		return namedFile, true
+	case isPage(path):
+		return pageFile, watched
+	}
+	return codeFile, watched
+}
+
+// consider passes on a change to a watched file, or else to the links that lead to it.
+func (f *files) consider(path string) {
+	if of, watched := f.kindOf(path); watched {
+		f.changed(path, of)
+		return
+	}
+	for _, link := range f.links[path] {
+		of, _ := f.kindOf(link)
+		f.changed(link, of)
+	}
+}
+
+// leave passes on the files at and below a path that has been moved away.
+func (f *files) leave(moved string) {
+	f.consider(moved)
+	for path := range f.known {
+		if strings.HasPrefix(path, moved+string(filepath.Separator)) {
+			delete(f.known, path)
+			f.consider(path)
+		}
 	}
 }
 
@@ -184,6 +225,8 @@ func (f *files) run(ctx context.Context) {
 				_ = f.enter(event.Name, f.consider) // what is already watched still is
 			case event.Has(fsnotify.Rename) && slices.ContainsFunc(f.targets, func(t target) bool { return t.base == event.Name }):
 				f.changed(event.Name, namedFile) // its files go with it, with no event of their own
+			case event.Has(fsnotify.Rename):
+				f.leave(event.Name)
 			default:
 				f.consider(event.Name)
 			}

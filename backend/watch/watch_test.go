@@ -97,6 +97,27 @@ func TestAFolderThatIsMovedAwayAndBack(t *testing.T) {
 	}
 }
 
+func TestAFolderThatIsMovedOutOfTheProject(t *testing.T) {
+	root := folder(t, "lib/a.py", "data/rows.csv")
+	w := start(t, Plan{Paths: []string{root}})
+	for _, name := range []string{"data", "lib"} {
+		if err := os.Rename(filepath.Join(root, name), filepath.Join(folder(t), name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	sees(t, w, filepath.Join(root, "lib/a.py"))
+}
+
+func TestASourceThatIsALink(t *testing.T) {
+	root, shared := folder(t), folder(t, "util.py")
+	if err := os.Symlink(filepath.Join(shared, "util.py"), filepath.Join(root, "util.py")); err != nil {
+		t.Fatal(err)
+	}
+	w := start(t, Plan{Paths: []string{root}})
+	write(t, shared, "other.py", "util.py")
+	sees(t, w, filepath.Join(root, "util.py"))
+}
+
 func TestAFailedBuildSaysWhy(t *testing.T) {
 	err := start(t, Plan{Builds: []Build{{Command: "echo a.ts:3 is wrong >&2; exit 2", Dir: folder(t)}}}).Build(t.Context())
 	if failure := wire.AsFailure(err, ""); failure.Stage != wire.StageBuild || failure.Evidence != "a.ts:3 is wrong" || !strings.Contains(failure.Message, "2") {
