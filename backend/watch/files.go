@@ -77,8 +77,8 @@ type files struct {
 	builds  bool
 	changed func(path string, of kind)
 
-	known map[string]bool     // the watched files, as far as they have been seen
-	links map[string][]string // those that are links, by the file that they lead to
+	known map[string]bool   // the watched files, as far as they have been seen
+	links map[string]string // where those that are links lead
 }
 
 func watchFiles(paths []string, builds bool, present func(path string), changed func(path string, of kind)) (*files, error) {
@@ -86,7 +86,7 @@ func watchFiles(paths []string, builds bool, present func(path string), changed 
 	if err != nil {
 		return nil, err
 	}
-	f := &files{Watcher: watcher, builds: builds, changed: changed, known: map[string]bool{}, links: map[string][]string{}}
+	f := &files{Watcher: watcher, builds: builds, changed: changed, known: map[string]bool{}, links: map[string]string{}}
 	for _, path := range paths {
 		t, err := parseTarget(path)
 		if err != nil {
@@ -144,12 +144,10 @@ func (f *files) remember(path string, entry fs.DirEntry) {
 		return
 	}
 	f.known[path] = true
-	if entry.Type() != fs.ModeSymlink {
-		return
-	}
-	if real := realPath(path); real != path && !slices.Contains(f.links[real], path) {
-		f.links[real] = append(f.links[real], path)
-		_ = f.Add(filepath.Dir(real)) // one that is closed to us is not where the author works
+	delete(f.links, path)
+	if entry.Type() == fs.ModeSymlink {
+		f.links[path] = realPath(path)
+		_ = f.Add(filepath.Dir(f.links[path])) // one that is closed to us is not where the author works
 	}
 }
 
@@ -194,19 +192,27 @@ func (f *files) consider(path string) {
 		f.changed(path, of)
 		return
 	}
-	for _, link := range f.links[path] {
-		of, _ := f.kindOf(link)
-		f.changed(link, of)
+	for link, real := range f.links {
+		if real == path {
+			of, _ := f.kindOf(link)
+			f.changed(link, of)
+		}
 	}
+}
+
+// forget passes on a file that is gone.
+func (f *files) forget(path string) {
+	delete(f.known, path)
+	delete(f.links, path)
+	f.consider(path)
 }
 
 // leave passes on the files at and below a path that has been moved away.
 func (f *files) leave(moved string) {
-	f.consider(moved)
+	f.forget(moved)
 	for path := range f.known {
 		if strings.HasPrefix(path, moved+string(filepath.Separator)) {
-			delete(f.known, path)
-			f.consider(path)
+			f.forget(path)
 		}
 	}
 }
@@ -227,6 +233,8 @@ func (f *files) run(ctx context.Context) {
 				f.changed(event.Name, namedFile) // its files go with it, with no event of their own
 			case event.Has(fsnotify.Rename):
 				f.leave(event.Name)
+			case event.Has(fsnotify.Remove):
+				f.forget(event.Name)
 			default:
 				f.consider(event.Name)
 			}

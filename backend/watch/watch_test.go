@@ -116,6 +116,15 @@ func TestASourceThatIsALink(t *testing.T) {
 	w := start(t, Plan{Paths: []string{root}})
 	write(t, shared, "other.py", "util.py")
 	sees(t, w, filepath.Join(root, "util.py"))
+
+	if err := os.Remove(filepath.Join(root, "util.py")); err != nil {
+		t.Fatal(err)
+	}
+	sees(t, w, filepath.Join(root, "util.py"))
+	clear(w.digests) // or the link would be passed over for its unchanged content
+	write(t, shared, "util.py")
+	write(t, root, "main.py")
+	sees(t, w, filepath.Join(root, "main.py"))
 }
 
 func TestAFailedBuildSaysWhy(t *testing.T) {
