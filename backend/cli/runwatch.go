@@ -30,6 +30,7 @@ type earlier struct {
 	lists        map[listKey]*registry.List
 	instructions map[string]string // by server
 	calls        map[callKey]int64
+	trackers     map[string]*flow.Tracker // by path
 }
 
 type listKey struct {
@@ -38,8 +39,9 @@ type listKey struct {
 }
 
 type callKey struct {
-	path, step string
-	position   int
+	path     string
+	step     int // its key, since an id such as step2 passes to another step when one is inserted
+	position int
 }
 
 // watchedFlows prints how `run --watch` goes.
@@ -53,7 +55,10 @@ func (r *flowRunner) watch(ctx context.Context) error {
 	if missing := watch.Missing(r.options.watch.Paths); len(missing) > 0 {
 		return fmt.Errorf("--watch-path %s does not exist", missing[0])
 	}
-	last := earlier{lists: map[listKey]*registry.List{}, instructions: map[string]string{}, calls: map[callKey]int64{}}
+	last := earlier{
+		lists: map[listKey]*registry.List{}, instructions: map[string]string{},
+		calls: map[callKey]int64{}, trackers: map[string]*flow.Tracker{},
+	}
 	files := slices.Clone(r.suite.Roots)
 	if path := r.options.via.config; path != "" {
 		files = append(files, path)
@@ -155,14 +160,23 @@ func (w watchedFlows) instructionChanges(server servers.Ref) []contract.Change {
 	return contract.CompareInstructions(before, now)
 }
 
+// stepsOf follows the steps of a flow that has run from one version of its file to the next.
+func (w watchedFlows) stepsOf(job flowrun.Job) []flow.StepOutline {
+	if w.last.trackers[job.Path] == nil {
+		w.last.trackers[job.Path] = &flow.Tracker{Given: w.suite.VariableNames()}
+	}
+	return w.last.trackers[job.Path].Outline(job.File.Text).Steps
+}
+
 func (w watchedFlows) printResultChanges(reports []flowrun.Report) {
-	for _, report := range reports {
-		for _, step := range report.Steps {
+	for i, report := range reports {
+		outlined := w.stepsOf(w.loaded.Jobs[i])
+		for place, step := range report.Steps {
 			for position, id := range step.CallIDs {
 				if step.Failure != nil { // the next answer is compared with the last one
 					break
 				}
-				key := callKey{report.Path, step.ID, position}
+				key := callKey{report.Path, outlined[place].Key, position}
 				changes, _ := w.core.History.Diff(w.last.calls[key], id) // none for a first run, or an unrecorded one
 				if len(changes) > 0 {
 					w.out.text("\n" + escapeLine(step.ID) + " differs from its last run:")

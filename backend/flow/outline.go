@@ -33,6 +33,8 @@ const mostGone = 200
 
 // Tracker follows the steps of one file through its versions.
 type Tracker struct {
+	Given []string // the variables that a run is given, which the file need not declare
+
 	text    string
 	latest  *Outline
 	gone    []StepOutline // an undo or a checkout may bring them back
@@ -44,7 +46,7 @@ func (t *Tracker) Outline(text string) *Outline {
 	if text == t.text {
 		return t.latest
 	}
-	outline := outlineOf(text)
+	outline := outlineOf(text, t.Given)
 	if outline == nil {
 		return nil
 	}
@@ -67,8 +69,8 @@ func (t *Tracker) steps() []StepOutline {
 	return t.latest.Steps
 }
 
-func outlineOf(text string) *Outline {
-	flow, err := Parse(text, nil)
+func outlineOf(text string, given []string) *Outline {
+	flow, err := Parse(text, given)
 	if err != nil {
 		return nil
 	}

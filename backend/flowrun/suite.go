@@ -13,6 +13,7 @@ import (
 	"patchbay/backend/flowfile"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Suite is the flows that a command names, and what it gives them.
@@ -20,6 +21,11 @@ type Suite struct {
 	Roots     []string // files, or folders with flows at or below them
 	Variables []Variable
 	Overrides config.Server // for every server
+}
+
+// VariableNames returns the names of its variables.
+func (s Suite) VariableNames() []string {
+	return xslices.Map(s.Variables, func(variable Variable) string { return variable.Name })
 }
 
 // Variable is a value for a run. Text for a number or a boolean of the file keeps that type if it can.
@@ -41,10 +47,7 @@ func (r *Runner) Load(suite Suite) (loaded Loaded, err error) {
 	if err != nil {
 		return Loaded{}, err
 	}
-	var names []string
-	for _, variable := range suite.Variables {
-		names = append(names, variable.Name)
-	}
+	names := suite.VariableNames()
 	for _, path := range paths {
 		file, err := r.files.Load(path, names)
 		if err != nil {
