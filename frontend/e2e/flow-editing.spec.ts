@@ -191,7 +191,7 @@ test("refused text from an earlier visit waits for a click", async ({ app, page,
   const shifted = file.read().replace("steps:\n", `steps:\n${jq("first")}`);
   file.save(shifted);
   await app.open();
-  await expect(refusals(page)).toContainText("The expectation typed for step2");
+  await expect(refusals(page)).toContainText(/The expectation typed for step2.*\.json == 7/);
   expect(file.read()).toBe(shifted);
   await button(page, "Try again").click();
   await expect.poll(file.read).toMatch(/\$cat.*\.json == 7/s);

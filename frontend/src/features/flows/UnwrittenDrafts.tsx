@@ -39,6 +39,8 @@ function Unwritten({ flow, draft }: { flow: Pick<Flow, "steps">; draft: Draft })
   const step = flow.steps.find(({ key }) => key === draft.step.key);
   const clashes = refusal === clash;
   const retryLabel = clashes ? "Keep mine" : "Try again";
+  // No form shows it now. Arguments may hold a password, so they are left to their step's form.
+  const showsText = !step || !refusal || (draft.restored && field !== "args");
   const write = () => {
     keepDraft({ ...draft, insists: clashes });
     void writeDraft(draft);
@@ -48,10 +50,7 @@ function Unwritten({ flow, draft }: { flow: Pick<Flow, "steps">; draft: Draft })
       <div role="alert" className="min-w-0 flex-1 pt-0.5 wrap-anywhere">
         {subjects[field]} typed for <span className="mono">{step?.id ?? draft.step.name}</span>{" "}
         <Visible text={refusal ? `could not be written: ${refusal}` : "has not been added yet:"} />
-        {(!step || !refusal) && (
-          // No form shows it now.
-          <Visible as="p" className="mono text-muted" text={text} />
-        )}
+        {showsText && <Visible as="p" className="mono text-muted" text={text} />}
       </div>
       <Button size="sm" onClick={write}>
         {refusal ? retryLabel : "Add"}

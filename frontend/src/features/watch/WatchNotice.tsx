@@ -59,7 +59,7 @@ export function WatchNotice({ server, buildOnly = false, named = false }: WatchN
         )}
         <span
           role="status"
-          title={(watch.output.length > 0 ? watch.output : watch.changed).join("\n")}
+          title={[watch.held, watch.output, watch.changed].find((files) => files.length > 0)?.join("\n")}
           className="flex-1 truncate"
         >
           {describe(watch)}
