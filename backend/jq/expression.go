@@ -66,7 +66,7 @@ func Parse(source string) (*Expression, error) {
 	for names := []string{}; ; {
 		expression.code, err = gojq.Compile(query, require, environment, gojq.WithVariables(names))
 		if readsEnvironment { // or each of its values would be null
-			return nil, errors.New("$ENV and env are the environment, which a flow cannot read: use a variable of another name")
+			return nil, errors.New("a flow cannot read the environment: use a variable, and give it for the run")
 		}
 		if err == nil {
 			return expression, nil
