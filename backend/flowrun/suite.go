@@ -55,7 +55,8 @@ func (r *Runner) Load(suite Suite) (loaded Loaded, err error) {
 		}
 		job := Job{Path: path, File: file.With(suite.Overrides), Variables: variablesFor(file, suite.Variables)}
 		loaded.Jobs = append(loaded.Jobs, job)
-		if problems := r.unrunnable(file, job.Variables); len(problems) > 0 {
+		problems := slices.Concat(r.unrunnable(file, job.Variables), textForBooleans(file, suite.Variables))
+		if len(problems) > 0 {
 			loaded.Broken = append(loaded.Broken, Refused(path, problems...))
 		}
 	}
@@ -95,6 +96,23 @@ func Find(roots []string) (paths []string, err error) {
 		}
 	}
 	return paths, nil
+}
+
+// textForBooleans refuses words such as "no" and "0", which a condition would take for true.
+func textForBooleans(file *flowfile.File, given []Variable) (problems flow.Problems) {
+	if file.Flow == nil {
+		return nil
+	}
+	for _, declared := range file.Flow.Vars {
+		isOtherText := func(variable Variable) bool {
+			return variable.Name == declared.Name && !variable.IsJSON && !slices.Contains([]string{"true", "false"}, strings.TrimSpace(variable.Value))
+		}
+		if gjson.Parse(declared.Value).IsBool() && slices.ContainsFunc(given, isOtherText) {
+			message := "$" + declared.Name + " is a boolean, and jq takes any text for true: give it true or false"
+			problems = append(problems, flow.Problem{Line: declared.Line, Message: message})
+		}
+	}
+	return problems
 }
 
 // variablesFor returns JSON by name.
