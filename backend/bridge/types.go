@@ -8,7 +8,7 @@ import (
 
 // GeneratedFiles returns a source for each file of a server's types.
 func (a *API) GeneratedFiles(server string) ([]viewer.Source, error) {
-	files, err := a.core.Generate.ForServer(a.ctx, a.server(server), "")
+	files, err := a.core.Generate.ForServer(a.ctx, a.server(server))
 	return xslices.Map(files, func(file codegen.File) viewer.Source {
 		return viewer.Source{Server: server, Generated: file.Name, Revision: checksum(file.Text)}
 	}), err
@@ -21,11 +21,7 @@ func (a *API) SaveTypes(server string) (string, error) {
 	if err != nil || folder == "" {
 		return "", err
 	}
-	files, err := a.core.Generate.ForServer(a.ctx, a.server(server), folder)
-	if err != nil {
-		return "", err
-	}
-	return folder, a.core.Generate.Write(folder, files)
+	return folder, a.core.Generate.WriteServer(a.ctx, a.server(server), folder)
 }
 
 // CodeName returns what generated code calls a tool.

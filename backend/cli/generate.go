@@ -57,13 +57,17 @@ each method with its tool when the server's list changes.`,
 				return usageError(cmd, errors.New("missing --out DIR"))
 			}
 			return a.withServers(cmd.Context(), &via, func(c *core.Core, settings config.Server) (err error) {
-				if generation.Origins, err = a.origins(cmd.Context(), c, args, from, generation.Folder, settings); err != nil {
+				if generation.Origins, err = a.origins(cmd.Context(), c, args, from, settings); err != nil {
 					return err
 				}
-				if last := &generation.Origins[len(generation.Origins)-1]; via.config != "" {
-					last.Arguments = append(last.Arguments, "--config", filepath.Base(via.config))
+				if check {
+					return a.checkGenerated(c, generation)
 				}
-				return a.generate(c, generation, check)
+				files, err := c.Generate.Write(generation)
+				for _, file := range files {
+					a.out.text(filepath.Join(generation.Folder, file.Name))
+				}
+				return err
 			})
 		},
 	}
@@ -77,9 +81,9 @@ each method with its tool when the server's list changes.`,
 	return cmd
 }
 
-func (a *app) origins(ctx context.Context, c *core.Core, operands, files []string, folder string, settings config.Server) (origins []generate.Origin, err error) {
+func (a *app) origins(ctx context.Context, c *core.Core, operands, files []string, settings config.Server) (origins []generate.Origin, err error) {
 	for _, path := range files {
-		origin, err := generate.FileOrigin(path, folder)
+		origin, err := generate.FileOrigin(path)
 		if err != nil {
 			return nil, err
 		}
@@ -99,29 +103,15 @@ func (a *app) origins(ctx context.Context, c *core.Core, operands, files []strin
 	return origins, nil
 }
 
-func (a *app) generate(c *core.Core, generation generate.Generation, check bool) error {
+func (a *app) checkGenerated(c *core.Core, generation generate.Generation) error {
 	files, err := c.Generate.Files(generation)
 	if err != nil {
 		return err
 	}
 	stale := generate.Drift(generation.Folder, files)
-	if check {
-		if len(stale) == 0 {
-			return nil
-		}
-		a.notices.printf(red, "patchbay: out of date in %s: %s\nRun this again without --check.", generation.Folder, strings.Join(stale, ", "))
-		return errRefused
+	if len(stale) == 0 {
+		return nil
 	}
-	if len(stale) > 0 {
-		if err := c.Generate.CheckSources(generation); err != nil {
-			return err
-		}
-	}
-	if err := c.Generate.Write(generation.Folder, files); err != nil {
-		return err
-	}
-	for _, file := range files {
-		a.out.text(filepath.Join(generation.Folder, file.Name))
-	}
-	return c.Generate.RememberFiles(generation)
+	a.notices.printf(red, "patchbay: out of date in %s: %s\nRun this again without --check.", generation.Folder, strings.Join(stale, ", "))
+	return errRefused
 }

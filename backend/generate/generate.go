@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"patchbay/backend/codegen"
-	"patchbay/backend/config"
 	"patchbay/backend/datafolder"
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
@@ -69,7 +68,7 @@ func (g *Generator) Files(generation Generation) ([]codegen.File, error) {
 		return nil, reject.Invalid("a namespace can be given for one server only")
 	}
 	var namespaces []codegen.Namespace
-	command, count := []string{"patchbay", "generate"}, 0
+	count := 0
 	for _, origin := range generation.Origins {
 		name := generation.namespaceOf(origin)
 		if slices.ContainsFunc(namespaces, func(other codegen.Namespace) bool { return other.Name == name }) {
@@ -85,16 +84,9 @@ func (g *Generator) Files(generation Generation) ([]codegen.File, error) {
 		}
 		namespaces = append(namespaces, codegen.Namespace{Name: name, Functions: functions})
 		count += len(functions)
-		command = append(command, origin.Arguments...)
 	}
 	if count == 0 && len(generation.Only) > 0 {
 		return nil, noneMatches(generation.Only)
-	}
-	if generation.Namespace != "" {
-		command = append(command, "--namespace", generation.Namespace)
-	}
-	for _, glob := range generation.Only {
-		command = append(command, "--only", glob)
 	}
 	kept, replaced, err := splitSections(generation.Folder, namespaces, given)
 	if err != nil {
@@ -104,7 +96,7 @@ func (g *Generator) Files(generation Generation) ([]codegen.File, error) {
 		return nil, err
 	}
 	names, err := json.MarshalIndent(given, "", "  ")
-	files := codegen.Generate(namespaces, config.JoinWords(command)+" --out <this folder>", kept...)
+	files := codegen.Generate(namespaces, generation.command(), kept...)
 	return append(files, codegen.File{Name: namesFile, Text: string(names) + "\n"}), err
 }
 
@@ -141,12 +133,11 @@ func readSections(folder string) ([]codegen.Section, error) {
 	return codegen.ReadSections(texts[codegen.TypesFile], texts[codegen.BindFile])
 }
 
-// ForServer returns the generated files for a server's tools as they are
-// known, keeping the names and the other servers in folder, if there is one.
-func (g *Generator) ForServer(ctx context.Context, ref servers.Ref, folder string) ([]codegen.File, error) {
+// ForServer returns the generated files for a server's tools as they are known.
+func (g *Generator) ForServer(ctx context.Context, ref servers.Ref) ([]codegen.File, error) {
 	origin, err := g.ServerOrigin(ctx, ref, false)
 	if err != nil {
 		return nil, err
 	}
-	return g.Files(Generation{Origins: []Origin{origin}, Folder: folder})
+	return g.Files(Generation{Origins: []Origin{origin}})
 }

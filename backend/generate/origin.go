@@ -14,10 +14,18 @@ import (
 
 // Origin is where tools to generate from came from.
 type Origin struct {
-	Tools     *registry.List
-	Server    string   // its name, which gives the namespace
-	Arguments []string // how `patchbay generate` names it
-	File      string   // the full path, if the tools came from a file
+	Tools   *registry.List
+	Server  string // its name, which gives the namespace
+	Operand string // how `patchbay generate` names a server; empty for a file of tools
+	File    string // the full path of that file, or of the one that defines the server
+}
+
+// String names the origin for a message.
+func (o Origin) String() string {
+	if o.Operand != "" && o.File != "" {
+		return o.Operand + " of " + o.File
+	}
+	return cmp.Or(o.Operand, o.File)
 }
 
 // ServerOrigin returns a server's tools: with live, as it lists them now, else
@@ -32,12 +40,16 @@ func (g *Generator) ServerOrigin(ctx context.Context, ref servers.Ref, live bool
 	}
 	// Generated code is committed, so it gets the masked text, as the store does.
 	masked := registry.ParseJSON(registry.Tool, g.pool.Masks(ref).Mask(tools.JSON()))
-	return Origin{Tools: masked, Server: ref.ShortName(), Arguments: []string{ref.String()}}, nil
+	origin := Origin{Tools: masked, Server: ref.ShortName(), Operand: ref.String()}
+	if ref.Origin == servers.InConfig {
+		origin.File = platform.Absolute(ref.File)
+	}
+	return origin, nil
 }
 
 // FileOrigin reads the tools of a snapshot, of `tools --json`, or of a captured
-// reply to tools/list, for the types in a folder.
-func FileOrigin(path, folder string) (Origin, error) {
+// reply to tools/list.
+func FileOrigin(path string) (Origin, error) {
 	file, err := registry.ReadFile(path)
 	if err != nil {
 		return Origin{}, err
@@ -46,8 +58,7 @@ func FileOrigin(path, folder string) (Origin, error) {
 		return Origin{}, registry.NotDefinitions(path)
 	}
 	stem, _, _ := strings.Cut(filepath.Base(path), ".")
-	arguments := []string{"--from", portablePath(path, folder)}
-	return Origin{Tools: file.Lists[registry.Tool], Server: cmp.Or(file.Server, stem), Arguments: arguments, File: platform.Absolute(path)}, nil
+	return Origin{Tools: file.Lists[registry.Tool], Server: cmp.Or(file.Server, stem), File: platform.Absolute(path)}, nil
 }
 
 // portablePath names a file in a way that holds in every clone: from the folder

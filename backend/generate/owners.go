@@ -1,14 +1,11 @@
 package generate
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"patchbay/backend/codegen"
-	"patchbay/backend/config"
 	"patchbay/backend/flow"
 	"patchbay/backend/reject"
 )
@@ -29,11 +26,11 @@ func (g *Generator) checkOwners(generation Generation, replaced []codegen.Sectio
 	}
 	for _, section := range replaced {
 		writer := writers[section.Name]
-		operands, _, _ := strings.Cut(strings.TrimPrefix(section.Command(), "patchbay generate"), " --")
+		operands := readCommand(section.Command()).operands
 		for _, server := range saved {
 			other := server.Definition.Name
 			rival := writer.File == "" && other != writer.Server && generation.namespaceOf(Origin{Server: other}) == section.Name
-			if rival && strings.Contains(operands+" ", " "+config.JoinWords([]string{other})+" ") {
+			if rival && slices.Contains(operands, other) {
 				return reject.Invalid("%s would replace the types of %s in %s, since both have the namespace %s: choose another folder, or generate it with --namespace NAME",
 					writer.Server, other, generation.Folder, section.Name)
 			}
@@ -42,8 +39,8 @@ func (g *Generator) checkOwners(generation Generation, replaced []codegen.Sectio
 	return nil
 }
 
-// CheckSources refuses to replace types that came from another file, command or URL, unless the namespace was asked for by name.
-func (g *Generator) CheckSources(generation Generation) error {
+// checkSources refuses to replace types that came from another server or file, unless the namespace was asked for by name.
+func (g *Generator) checkSources(generation Generation) error {
 	if generation.Namespace != "" {
 		return nil
 	}
@@ -54,50 +51,72 @@ func (g *Generator) CheckSources(generation Generation) error {
 		if at < 0 {
 			continue
 		}
-		other, err := g.otherSource(generation, origin, sections[at].Command())
+		other, err := g.otherSource(generation, origin, readCommand(sections[at].Command()))
 		if err != nil {
 			return err
 		}
 		if other != "" {
-			return reject.Invalid("%[1]s would replace the types of %[2]s in %[3]s, which came from %[4]s: keep both with --namespace NAME, or replace them with --namespace %[2]s",
-				cmp.Or(origin.File, origin.Arguments[0]), name, generation.Folder, other)
+			return reject.Invalid("%[1]s would replace the types of %[2]s in %[3]s, which came from %[4]s: "+
+				"choose another folder, or generate with --namespace NAME to keep both, or with --namespace %[2]s to replace them",
+				origin, name, generation.Folder, other)
 		}
 	}
 	return nil
 }
 
 // otherSource says where a command took its tools from, if that may be another server than the origin's.
-// A server with a name of its own owns its namespace, and its snapshot may stand in for it.
-func (g *Generator) otherSource(generation Generation, origin Origin, command string) (string, error) {
-	sources, _, _ := strings.Cut(strings.TrimPrefix(command, "patchbay generate "), " --out ")
-	if origin.File == "" {
-		if given := origin.Arguments[0]; given == origin.Server || strings.Contains(command, " "+config.JoinWords([]string{given})+" ") {
+// A server that has a name and its snapshot may stand in for each other.
+func (g *Generator) otherSource(generation Generation, origin Origin, before command) (string, error) {
+	isNamesake := func(operand string) bool {
+		return generation.namespaceOf(Origin{Server: operand}) == generation.namespaceOf(origin)
+	}
+	switch {
+	case origin.Operand == "" && before.files != nil:
+		return g.otherFile(generation, origin, before, before.files)
+	case origin.Operand == "":
+		if !before.namespaced || slices.ContainsFunc(before.operands, isNamesake) {
 			return "", nil
 		}
-		return sources, nil
+	case before.files != nil:
+		if origin.Operand == origin.Server && !before.namespaced {
+			return "", nil
+		}
+	case origin.File != "":
+		if slices.Contains(before.operands, origin.Operand) {
+			return g.otherFile(generation, origin, before, []string{before.config})
+		}
+	case origin.Operand != origin.Server:
+		if slices.Contains(before.operands, origin.Operand) {
+			return "", nil
+		}
+	case slices.Contains([]string{"", generation.configPath()}, before.config) && slices.ContainsFunc(before.operands, isNamesake):
+		// checkOwners has ruled out a saved rival, so this is its name or a former one.
+		return "", nil
 	}
-	names := func(path string) bool {
-		return strings.Contains(command, " --from "+config.JoinWords([]string{path})+" ")
-	}
+	return before.sources, nil
+}
+
+// otherFile is otherSource for an origin that has a file, given the paths that the command names.
+func (g *Generator) otherFile(generation Generation, origin Origin, before command, paths []string) (string, error) {
 	path, base := portablePath(origin.File, generation.Folder), filepath.Base(origin.File)
 	_, err := os.Stat(filepath.Join(sharedFolder(origin.File, generation.Folder), base))
 	hasNamesake := err == nil && path != base
 	switch {
-	case !strings.Contains(command, " --from "), path != base && names(path):
+	case path != base && slices.Contains(paths, path):
 		return "", nil
-	case !names(base) || hasNamesake:
-		return sources, nil
+	case !slices.Contains(paths, base) || hasNamesake:
+		return before.sources, nil
 	}
 	// The header has only the file's name, so this machine's memory has to tell.
-	before, err := g.data.Store.Setting(generation.fileSetting(origin))
-	if before == "" || flow.RealPath(before) == flow.RealPath(origin.File) {
+	remembered, err := g.data.Store.Setting(generation.fileSetting(origin))
+	if remembered == "" || flow.RealPath(remembered) == flow.RealPath(origin.File) {
 		return "", err
 	}
-	return before, err
+	return remembered, err
 }
 
-// RememberFiles notes which files a folder's types were written from.
-func (g *Generator) RememberFiles(generation Generation) error {
+// rememberFiles notes which files a folder's types were written from.
+func (g *Generator) rememberFiles(generation Generation) error {
 	for _, origin := range generation.Origins {
 		if err := g.data.Store.SaveSetting(generation.fileSetting(origin), origin.File); err != nil {
 			return err

@@ -25,7 +25,7 @@ import (
 // Elsewhere gives the bodies that are in neither the pool nor the store.
 type Elsewhere struct {
 	Question func(id int64) (pool.Question, error)
-	Types    func(ctx context.Context, ref servers.Ref, folder string) ([]codegen.File, error)
+	Types    func(ctx context.Context, ref servers.Ref) ([]codegen.File, error)
 }
 
 // Pool is what this package asks of the pool.
@@ -121,7 +121,7 @@ func (v *Viewer) index(source Source, read func() ([]byte, error)) (*document.Do
 func (v *Viewer) whole(ctx context.Context, source Source) (string, error) {
 	switch {
 	case source.Generated != "":
-		files, err := v.elsewhere.Types(ctx, v.servers.Named(source.Server), "")
+		files, err := v.elsewhere.Types(ctx, v.servers.Named(source.Server))
 		for _, file := range files {
 			if file.Name == source.Generated {
 				return file.Text, err
