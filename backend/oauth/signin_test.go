@@ -211,7 +211,9 @@ func TestACallThatHasBegunIsNotMadeAgainAfterARefusal(t *testing.T) {
 			}
 			return message.Method == "tasks/get"
 		}))
-		FailureOf(t, g.SignedIn(automatic).Call("s", "long", ""), stage)
+		result := g.SignedIn(automatic).Call("s", "long", "")
+		FailureOf(t, result, stage)
+		Equal(t, result.Failure.Code, wire.Begun)
 		Equal(t, calls.Load(), 1)
 	}
 }

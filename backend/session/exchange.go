@@ -171,7 +171,7 @@ func final(err error) error {
 		return err
 	}
 	stripped := *failure
-	stripped.Cause = nil
+	stripped.Cause, stripped.Code = nil, wire.Begun
 	return &stripped
 }
 

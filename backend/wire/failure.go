@@ -33,6 +33,7 @@ const (
 	Invalid         Code = "invalid"
 	NotFound        Code = "notFound"
 	NeedsPassphrase Code = "needsPassphrase"
+	Begun           Code = "begun" // the server may have run the call, so only a user sends it again
 )
 
 // ErrNeedsPassphrase is in every error that a passphrase would mend.

@@ -89,6 +89,17 @@ test("a call that wants more scopes is made again after the sign-in; signing out
   await frameOf(page).row("notes").click();
   await button(page, "Reveal token").click();
   await expect(authPane(page)).toContainText(server.issued()[1]?.access_token ?? "a second token");
+
+  // This one has begun to run by the time that it is refused, so it waits for Replay.
+  await openTool(page, "tidy");
+  await run(page);
+  await expect(responsePane(page)).toContainText("wants more scopes: notes:tasks");
+  await button(page, "Sign in").click();
+  await approve(await server.nextTab());
+  await expect(page.getByText("Signed in to notes", { exact: true })).toHaveCount(1);
+  expect((await sandbox.cli("history", "--tool", "tidy", "--jq", "length")).stdout).toBe("1\n");
+
+  await frameOf(page).row("notes").click();
   await choose(page, "Sign out of server");
   await expect(page.getByText("the issuer revoked the sign-in").first()).toBeVisible();
   await expect(authPane(page)).toContainText("Not signed in");

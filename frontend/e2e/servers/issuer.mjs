@@ -30,7 +30,11 @@ export function serveIssuer({ issuer, resource, lifetime, clients }) {
         enabled: true,
         getResourceServerInfo(_, wanted) {
           if (wanted !== resource) throw new errors.InvalidTarget();
-          return { scope: "notes:read notes:write", audience: resource, accessTokenFormat: "jwt" };
+          return {
+            scope: "notes:read notes:write notes:tasks",
+            audience: resource,
+            accessTokenFormat: "jwt",
+          };
         },
       },
     },

@@ -11,7 +11,8 @@ const resource = `${origin}/mcp`;
 const issuer = `${origin}/tenants/notes`;
 const metadataPath = "/.well-known/oauth-protected-resource/mcp";
 
-const scopeOfTool = { whoami: "notes:read", write_note: "notes:write" };
+const scopeOfTool = { whoami: "notes:read", write_note: "notes:write", tidy: "notes:read" };
+const scopeOfMethod = { "tasks/get": "notes:tasks" };
 
 const methods = {
   "server/discover": () => ({
@@ -22,9 +23,10 @@ const methods = {
   "tools/list": () => ({
     tools: Object.keys(scopeOfTool).map((name) => ({ name, inputSchema: { type: "object" } })),
   }),
-  "tools/call": ({ name, arguments: given }, { sub, scope }) => ({
-    content: [text(`${name} ran for ${sub} with ${scope}`), text(`Given: ${given?.note}`)],
-  }),
+  "tools/call": ({ name, arguments: given }, { sub, scope }) =>
+    name === "tidy"
+      ? { resultType: "task", taskId: "1", status: "working", pollIntervalMs: 20 }
+      : { content: [text(`${name} ran for ${sub} with ${scope}`), text(`Given: ${given?.note}`)] },
 };
 
 function claimsOf(authorization = "") {
@@ -48,7 +50,7 @@ const send = (response, body) =>
 async function serveMcp(request, response) {
   if (request.method !== "POST") return response.writeHead(405).end();
   const { id, method, params } = await json(request);
-  const scope = method === "tools/call" ? scopeOfTool[params.name] : "notes:read";
+  const scope = method === "tools/call" ? scopeOfTool[params.name] : (scopeOfMethod[method] ?? "notes:read");
   const challenge = `Bearer resource_metadata="${origin}${metadataPath}", scope="${scope}"`;
   const claims = claimsOf(request.headers.authorization);
   if (!claims) return response.writeHead(401, { "WWW-Authenticate": challenge }).end();

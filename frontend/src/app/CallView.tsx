@@ -30,8 +30,9 @@ function Response({ tab }: { tab: Tab }) {
   const isLoad = useIsLoad(callId);
   const retry = () => void (callId && retryCall(tab, callId));
   // A call from the history may be old, another program's, or made again since, so it takes a click.
-  const resume = (refused: number) => {
-    if (isLatestCall(refused)) retry();
+  // So does one that the server had begun to run.
+  const resume = (refused: number, { code }: Failure) => {
+    if (isLatestCall(refused) && code !== "begun") retry();
     else toast(`Signed in to ${server}`, { action: { label: "Replay", run: () => replayCall(refused) } });
   };
   const refusal = (refused: number, failure: Failure, offerAgain?: () => void) => (
@@ -40,7 +41,7 @@ function Response({ tab }: { tab: Tab }) {
       callId={refused}
       failure={failure}
       onRetry={offerAgain ?? retry}
-      onSignedIn={offerAgain ?? (() => resume(refused))}
+      onSignedIn={offerAgain ?? (() => resume(refused, failure))}
     />
   );
   if (callId && isLoad) {
