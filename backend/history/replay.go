@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"patchbay/backend/load"
@@ -60,6 +61,7 @@ func (h *History) Replay(ctx context.Context, id int64) (Replay, error) {
 	}
 	replay.OfLoad = call.Source == wire.FromLoad || load.ReportOf(call.Reply) != nil
 	typed := call.Source == wire.FromCLI && strings.ContainsAny(call.Server, ` /\`) && !wire.MaskPattern.MatchString(call.Server)
+	typed = typed && !h.servers.WasRemoved(call.Server)
 	replay.Reachable = err == nil || typed || call.Server == servers.DemoName
 	if name, _ := replay.Request.ToolCall(); name != "" {
 		if tool, err := h.pool.Definition(h.servers.Named(call.Server), registry.Tool, name); err != nil {
@@ -78,9 +80,12 @@ func (h *History) Request(ctx context.Context, callID int64) (pool.Request, erro
 
 func (h *History) requestBehind(ctx context.Context, callID int64, mayAsk bool) (pool.Request, error) {
 	if running := h.pool.Running(callID); running != nil {
-		return running.Request, nil
+		return running.RequestNow(), nil
 	}
 	call, err := h.data.Store.Calls.Get(callID)
+	if err == nil {
+		err = h.checkRecorded(call.Call)
+	}
 	request := pool.RequestOf(call.Call)
 	if err != nil || !wire.MaskPattern.MatchString(call.Name+call.Arguments+call.Meta) {
 		return request, err
@@ -93,4 +98,19 @@ func (h *History) requestBehind(ctx context.Context, callID int64, mayAsk bool) 
 	request.Secrets = revealed.Secrets
 	masks.Place(revealed.Secrets)
 	return request, err
+}
+
+// checkRecorded refuses a call that has not got as far as storing its arguments, which takes
+// a connection to its server. Only its request in the log tells it from one that has none.
+func (h *History) checkRecorded(call wire.Call) error {
+	hasEnded := !call.Unfinished() && call.Outcome != wire.Interrupted
+	if hasEnded || call.Arguments != "" || call.Meta != "" {
+		return nil
+	}
+	frames, err := h.data.Store.Frames.OfCall(call.ID)
+	isRequest := func(frame wire.Frame) bool { return frame.Direction == wire.Out && frame.Method == call.Method }
+	if err != nil || slices.ContainsFunc(frames, isRequest) {
+		return err
+	}
+	return reject.Invalid("call %d has no request in the history, so its arguments are not known", call.ID)
 }

@@ -138,8 +138,9 @@ func (p *Pool) ReleaseRemoved() {
 	})
 }
 
-// DropOutdated ends the sessions of servers that another process has changed or removed.
+// DropOutdated ends the sessions of servers that another process has changed or removed, and forgets the calls that it has pruned.
 func (p *Pool) DropOutdated() {
+	p.dropDeleted()
 	p.ReleaseRemoved()
 	for _, each := range p.allPeers() {
 		if client := each.currentAuth(); client != nil {

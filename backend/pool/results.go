@@ -9,6 +9,7 @@ import (
 	"patchbay/backend/memo"
 	"patchbay/backend/reject"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // mostHeld bounds the finished calls whose unmasked results stay in memory.
@@ -73,11 +74,27 @@ func (p *Pool) retire(running *Running, hold bool) {
 
 // ForgetDeleted must follow the deletion of calls from the store.
 func (p *Pool) ForgetDeleted() {
+	p.dropDeleted()
+	p.data.HistoryChanged()
+}
+
+func (p *Pool) dropDeleted() {
 	p.DropHeld(func(id int64) bool {
 		_, err := p.data.Store.Calls.Get(id)
 		return id > 0 && errors.Is(err, reject.ErrNotFound)
 	})
-	p.data.HistoryChanged()
+}
+
+// FollowRename gives the finished calls in memory their server's new name, as the store has given its own.
+func (p *Pool) FollowRename(from, to string) {
+	p.mu.Lock()
+	held := xslices.Map(p.held, func(id int64) *Running { return p.calls[id] })
+	p.mu.Unlock()
+	for _, running := range held {
+		if running.snapshot().Server == from {
+			running.update(func(result *Result) { result.Server = to })
+		}
+	}
 }
 
 // DropHeld lets go of the finished calls whose copies in memory are out of date.

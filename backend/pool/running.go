@@ -49,6 +49,13 @@ func (r *Running) Wait() (Result, error) {
 	return r.snapshot(), r.err
 }
 
+// RequestNow is Request under the name that its server has by now.
+func (r *Running) RequestNow() Request {
+	request := r.Request
+	request.Server = r.snapshot().Server
+	return request
+}
+
 func (r *Running) snapshot() Result {
 	r.mu.Lock()
 	defer r.mu.Unlock()

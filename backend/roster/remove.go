@@ -27,6 +27,9 @@ func (r *Roster) Remove(ctx context.Context, name string) (pool.Released, error)
 	if err := ctx.Err(); err != nil { // the user has backed out at the passphrase
 		return pool.Released{}, err
 	}
+	if err := r.servers.NoteRemoved(name); err != nil {
+		return pool.Released{}, err
+	}
 	rows, err := r.data.Store.Servers.Remove(name)
 	if err != nil {
 		return pool.Released{}, err

@@ -21,6 +21,7 @@ type Pool interface {
 	State(servers.Ref) pool.State
 	CatalogRevision(servers.Ref) (string, error)
 	Disconnect(servers.Ref)
+	FollowRename(from, to string)
 	ReleaseRemoved()
 }
 

@@ -61,6 +61,7 @@ func (r *Roster) Save(ctx context.Context, edit Edit) (notice string, err error)
 		return "", err
 	}
 	r.pool.Disconnect(servers.SavedAs(edit.PreviousName))
+	r.pool.FollowRename(edit.PreviousName, server.Name)
 	r.servers.HoldUnsealed(server.Name, unsealed)
 	if len(server.Plain) > 0 {
 		_ = r.data.Store.Secrets.ReleaseSettings(server.Name, server.Plain)

@@ -61,6 +61,17 @@ func (d *Directory) IsSaved(name string) bool {
 	return err == nil
 }
 
+// NoteRemoved remembers that a name was a saved server's, since its history stays and the name may read as a command.
+func (d *Directory) NoteRemoved(name string) error {
+	return d.data.Store.SaveSetting("removed/"+name, "yes")
+}
+
+// WasRemoved reports whether NoteRemoved has had the name.
+func (d *Directory) WasRemoved(name string) bool {
+	noted, err := d.data.Store.Setting("removed/" + name)
+	return noted != "" || err != nil
+}
+
 // Check fails for a server that has no definition to connect with.
 func (d *Directory) Check(ref Ref) error {
 	_, _, err := d.lookUp(ref)

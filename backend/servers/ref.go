@@ -103,6 +103,15 @@ func (r Ref) Setting() string {
 	for _, input := range r.overrides.Inputs {
 		given = append(given, input.Name)
 	}
+	if len(r.overrides.Roots) > 0 {
+		given = append(given, "roots")
+	}
+	if r.overrides.OAuth.Grant != "" {
+		given = append(given, "OAuth grant")
+	}
+	if r.overrides.TLS.CertFile != "" {
+		given = append(given, "client certificate")
+	}
 	slices.Sort(given)
 	if given = slices.DeleteFunc(slices.Compact(given), func(name string) bool { return name == "" }); len(given) > 0 {
 		parts = append(parts, "with its own "+strings.Join(given, ", "))

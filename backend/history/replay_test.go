@@ -1,0 +1,72 @@
+package history_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	"patchbay/backend/config"
+	. "patchbay/backend/coretest"
+	"patchbay/backend/mcptest"
+	"patchbay/backend/pool"
+	"patchbay/backend/reject"
+	"patchbay/backend/roster"
+	"patchbay/backend/store"
+	"patchbay/backend/wire"
+)
+
+const withSecret = `{"password":"made-up-value-12345"}`
+
+func TestARemovedServersNameIsNotReplayedAsACommand(t *testing.T) {
+	b := Open(t).Add(Stdio("make docs", mcptest.Options{}))
+	request := pool.Request{Method: wire.CallTool, Name: "echo"}
+	running := Must(b.Pool.Start(t.Context(), b.Ref("make docs"), request, pool.CallOptions{Source: wire.FromCLI}))(t)
+	<-running.Done()
+	Must(b.Roster.Remove(t.Context(), "make docs"))(t)
+	Equal(t, Must(b.History.Replay(t.Context(), running.ID))(t).Reachable, false)
+	Must(b.Roster.Restore("make docs"))(t)
+	Equal(t, Must(b.History.Replay(t.Context(), running.ID))(t).Reachable, true)
+}
+
+func TestACallIsNotReplayedWithoutItsArguments(t *testing.T) {
+	b := Open(t).Add(Stdio("s", mcptest.Options{}))
+	held := b.Hold("s")
+	queued := b.Start("s", "echo", `{"only":"this"}`)
+	other := Open(t, At(b.Home))
+	_, err := other.History.Replay(t.Context(), queued.ID)
+	Contains(t, fmt.Sprint(err), "arguments are not known")
+	Eventually(t, "a call that was sent with no arguments can be replayed", func() bool {
+		_, err := other.History.Replay(t.Context(), held.ID)
+		return err == nil
+	})
+	Equal(t, Must(b.History.Replay(t.Context(), queued.ID))(t).Request.Arguments, `{"only":"this"}`)
+}
+
+func TestACallInMemoryFollowsItsServersNewName(t *testing.T) {
+	b := Open(t).Add(Stdio("s", mcptest.Options{}))
+	id := b.Call("s", "echo", withSecret).ID
+	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: Stdio("old", mcptest.Options{})}))(t)
+	b.Add(Stdio("s", mcptest.Options{}))
+	Equal(t, Must(b.History.Replay(t.Context(), id))(t).Request.Server, "old")
+	Equal(t, Must(b.Pool.Call(id))(t).Server, "old")
+}
+
+func TestACallInMemoryGoesWhenAnotherProcessPrunesIt(t *testing.T) {
+	b := Open(t).Add(Stdio("s", mcptest.Options{}))
+	id := b.Call("s", "echo", withSecret).ID
+	Must(Open(t, At(b.Home)).History.Prune(store.Pruning{Until: time.Now().Add(time.Hour).UnixMilli()}))(t)
+	b.Pool.DropOutdated()
+	_, err := b.Pool.Call(id)
+	Equal(t, errors.Is(err, reject.ErrNotFound), true)
+}
+
+func TestACallWithItsOwnRootsIsReplayedOnlyWithRoots(t *testing.T) {
+	b := Open(t).Add(Stdio("s", mcptest.Options{}))
+	saved := b.Ref("s")
+	confined := saved.With(config.Server{Roots: []string{t.TempDir()}})
+	running := Must(b.Pool.Start(t.Context(), confined, pool.Request{Method: wire.CallTool, Name: "echo"}, pool.CallOptions{Source: wire.FromCLI}))(t)
+	<-running.Done()
+	Contains(t, fmt.Sprint(b.History.CheckServer(running.ID, saved)), "with its own roots")
+	Check(t, b.History.CheckServer(running.ID, confined))
+}
