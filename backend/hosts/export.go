@@ -141,6 +141,12 @@ func (w *writer) entry(original config.Server) string {
 	if !reflect.DeepEqual(original.Clone().OAuth, server.OAuth) || server.TLS != (config.TLS{}) {
 		w.note("%s: its OAuth and TLS settings are not exported.", server.Name)
 	}
+	if server.ConnectTimeoutMs != 0 || server.CallTimeoutMs != 0 {
+		w.note("%s: its timeouts are not exported.", server.Name)
+	}
+	if len(server.Roots) > 0 {
+		w.note("%s: its roots are not exported.", server.Name)
+	}
 	if server.Transport != config.Stdio && w.httpURL == "" {
 		server = throughBridge(server)
 	}

@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"patchbay/backend/config"
 	"patchbay/backend/pool"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/store"
+	"patchbay/backend/xslices"
 )
 
 // Choice is what to do with a candidate, by its place in the preview.
@@ -35,7 +37,16 @@ func (r *Roster) Import(ctx context.Context, preview []servers.Candidate, choice
 		server.Name = cmp.Or(candidate.FreeName, candidate.SaveAs)
 		if choice.Replace && candidate.Standing == servers.Conflict {
 			server.Name, change.Previous = candidate.SaveAs, candidate.SaveAs
-			before, _ := r.data.Store.Servers.Get(change.Previous) // one that has gone has no sign-in
+			before, err := r.data.Store.Servers.Get(change.Previous)
+			if err == nil && before.Revision() != candidate.Revision {
+				err = changedMeanwhile(change.Previous)
+			}
+			if err != nil {
+				return nil, nil, fmt.Errorf("nothing was imported: %w", err)
+			}
+			// What the user has kept off the disk stays off it.
+			server.NoHistory = before.Definition.NoHistory
+			server.Secret = xslices.Unique(slices.Concat(server.Secret, before.Definition.Secret))
 			replaced[server.Name] = r.signIns.Find(ctx, before)
 		}
 		if change.Server, unsealed[server.Name], err = r.servers.Seal(ctx, server, keepForRun); err != nil {

@@ -37,6 +37,68 @@ func TestImportingTwiceAddsAndOverwritesNothing(t *testing.T) {
 	Equal(t, Must(b.Roster.Reveal(t.Context(), "db", "[masked:API_KEY]"))(t), "second-secret")
 }
 
+func TestAnEntryIsNotTakenForSavedInAServerThatAnotherReplaces(t *testing.T) {
+	b := Open(t).Add(config.Server{Name: "db", Transport: config.Stdio, Command: "old", NoHistory: true})
+	candidates, standings := b.Preview(servers.ImportSource{Text: `{"db-old":{"command":"old"},"db":{"command":"new"}}`})
+	Equal(t, standings, "new:db-old conflict:db")
+	Equal(t, b.Import(candidates, roster.Choice{Index: 0}, roster.Choice{Index: 1, Replace: true}), "db-old db")
+	Equal(t, b.Server("db").Definition.NoHistory, true)
+}
+
+func TestAReplacementKeepsTheSecretMarksOfBoth(t *testing.T) {
+	b := Open(t).Add(config.Server{Name: "s", Transport: config.Stdio, Command: "old", Secret: []string{"SHOP"}})
+	candidates, _ := b.Preview(servers.ImportSource{Text: `{"s":{"command":"new","env":{"SHOP":"north-street","TILL":"by-the-door"}}}`})
+	candidates[0].Server.Secret = []string{"TILL"} // as a registry's isSecret does
+	b.Import(candidates, roster.Choice{Index: 0, Replace: true})
+	b.NowhereStored("north-street")
+	b.NowhereStored("by-the-door")
+}
+
+func TestAnImportReplacesOnlyTheServerThatItsPreviewSaw(t *testing.T) {
+	b := Open(t).Add(config.Server{Name: "s", Transport: config.Stdio, Command: "old"})
+	candidates, _ := b.Preview(servers.ImportSource{Text: `{"s":{"command":"imported"}}`})
+	replace := []roster.Choice{{Index: 0, Replace: true}}
+	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: config.Server{Name: "s", Transport: config.Stdio, Command: "edited"}}))(t)
+	_, _, err := b.Roster.Import(t.Context(), candidates, replace, false)
+	Equal(t, errors.Is(err, reject.ErrInvalid), true)
+	Equal(t, b.Server("s").Definition.Command, "edited")
+
+	Must(b.Roster.Remove(t.Context(), "s"))(t)
+	_, _, err = b.Roster.Import(t.Context(), candidates, replace, false)
+	Equal(t, errors.Is(err, reject.ErrNotFound), true)
+}
+
+func TestAnEntryWithOtherSettingsIsNotTakenForSaved(t *testing.T) {
+	b := Open(t).Add(config.Server{Name: "s", Transport: config.HTTP, URL: "https://example.invalid/mcp", CallTimeoutMs: 5000, OAuth: config.OAuth{ClientID: "one"}})
+	for settings, want := range map[string]string{
+		`"type":"http"`: "saved:s", `"timeout":5000,"oauth":{"clientId":"one"}`: "saved:s",
+		`"timeout":90000`: "conflict:s", `"oauth":{"clientId":"two"}`: "conflict:s",
+	} {
+		_, standings := b.Preview(servers.ImportSource{Text: `{"s":{"url":"https://example.invalid/mcp",` + settings + `}}`})
+		Equal(t, standings, want)
+	}
+}
+
+func TestAnswersDoNotUndoAChangeMadeWhileTheyWereAskedFor(t *testing.T) {
+	b := Open(t)
+	candidates, _ := b.Preview(servers.ImportSource{Text: `{"s":{"command":"old","env":{"REGION":"${input:region}"}}}`})
+	b.Import(candidates, roster.Choice{Index: 0})
+	asked := Must(b.Roster.Prerequisites(t.Context(), "s"))(t)
+	_, _, err := b.Roster.FillInputs(t.Context(), b.Ref("s"), func(config.Input, bool) (string, error) {
+		_, err := b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: config.Server{Name: "s", Transport: config.Stdio, Command: "new"}})
+		return "north", err
+	})
+	Equal(t, errors.Is(err, reject.ErrInvalid), true)
+	_, err = b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: asked.Definition, Revision: asked.Revision})
+	Equal(t, errors.Is(err, reject.ErrInvalid), true)
+	Equal(t, b.Server("s").Definition.Command, "new")
+}
+
+func TestAnExportNamesTheSettingsThatItLeavesOut(t *testing.T) {
+	b := Open(t).Add(config.Server{Name: "s", Transport: config.Stdio, Command: "a", CallTimeoutMs: 5000, Roots: []string{t.TempDir()}})
+	Contains(t, strings.Join(Must(b.Roster.Export(t.Context(), "codex", nil))(t).Notes, " "), "its timeouts are not", "its roots are not")
+}
+
 func TestAnImportThatCannotBeSealedSavesNothing(t *testing.T) {
 	b := Open(t, NoPassphrase)
 	candidates, _ := b.Preview(servers.ImportSource{Text: `{"a":{"command":"a","env":{"KEY":"<YOUR_KEY>"}},"b":{"command":"b","env":{"KEY":"real"}}}`})

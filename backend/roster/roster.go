@@ -3,9 +3,6 @@ package roster
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"sync"
 
 	"patchbay/backend/config"
@@ -13,7 +10,6 @@ import (
 	"patchbay/backend/pool"
 	"patchbay/backend/servers"
 	"patchbay/backend/session"
-	"patchbay/backend/store"
 )
 
 // Pool is what this package asks of the pool.
@@ -58,20 +54,12 @@ func (r *Roster) List() ([]Server, error) {
 	listed := make([]Server, len(saved))
 	for i, server := range saved {
 		ref := servers.SavedAs(server.Definition.Name)
-		listed[i] = Server{Definition: server.Definition, State: r.pool.State(ref), Revision: revisionOf(server), Unapproved: server.Unapproved}
+		listed[i] = Server{Definition: server.Definition, State: r.pool.State(ref), Revision: server.Revision(), Unapproved: server.Unapproved}
 		if listed[i].CatalogRevision, err = r.pool.CatalogRevision(ref); err != nil {
 			return nil, err
 		}
 	}
 	return listed, err
-}
-
-// revisionOf digests the hidden values as they are sealed, so it needs no key
-// and cannot be used to test a guess at one.
-func revisionOf(server store.Server) string {
-	definition, _ := json.Marshal(server.Definition) // it was read from JSON
-	digest := sha256.Sum256(append(definition, server.Sealed...))
-	return hex.EncodeToString(digest[:])
 }
 
 // AddDemo saves the built-in server, unless it is saved, and returns its name.

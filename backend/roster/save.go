@@ -18,6 +18,8 @@ type Edit struct {
 	Server       config.Server `json:"server"`       // a mask in it keeps the saved value
 	// KeepForRun holds secrets in memory only, where they cannot be sealed.
 	KeepForRun bool `json:"keepForRun"`
+	// Revision, if given, refuses the edit once the saved server has another, so that it undoes no change unseen.
+	Revision string `json:"revision,omitempty"`
 }
 
 // Save saves a server and closes its old session. The notice, if any,
@@ -30,6 +32,9 @@ func (r *Roster) Save(ctx context.Context, edit Edit) (notice string, err error)
 		if before, err = r.data.Store.Servers.Get(edit.PreviousName); err != nil {
 			return "", err
 		}
+	}
+	if edit.Revision != "" && edit.Revision != before.Revision() {
+		return "", changedMeanwhile(edit.PreviousName)
 	}
 	if server, err = r.servers.Restore(ctx, before, server); err != nil {
 		return "", err
@@ -75,6 +80,10 @@ func (r *Roster) Save(ctx context.Context, edit Edit) (notice string, err error)
 	return notice, nil
 }
 
+func changedMeanwhile(name string) error {
+	return reject.Invalid("the server %q has changed since it was shown: start again to see how", name)
+}
+
 func nameTaken(name string) error { return reject.Invalid("a server called %q already exists", name) }
 
 // FillInputs asks for each input that a server still lacks, and returns the
@@ -101,7 +110,10 @@ func (r *Roster) FillInputs(ctx context.Context, ref servers.Ref, ask func(input
 	}
 	// From the saved form, which has none of this run's other settings.
 	if server, err = r.servers.Restore(ctx, *saved, saved.Definition); err == nil {
-		notice, err = r.Save(ctx, Edit{PreviousName: ref.Name, Server: server.Overlay(config.Server{Inputs: answers})})
+		notice, err = r.Save(ctx, Edit{PreviousName: ref.Name, Server: server.Overlay(config.Server{Inputs: answers}), Revision: saved.Revision()})
+	}
+	if now, _ := r.data.Store.Servers.Get(ref.Name); err != nil && now.Revision() != saved.Revision() {
+		return ref, "", changedMeanwhile(ref.Name) // the answers were not meant for what it is now
 	}
 	if err != nil {
 		return filled, "The answers hold for this run only: " + err.Error(), ctx.Err()

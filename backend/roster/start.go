@@ -14,6 +14,7 @@ import (
 // Prerequisites is what to ask the user before a server starts.
 type Prerequisites struct {
 	Definition config.Server `json:"definition"` // with masks, as Approve and Save take it
+	Revision   string        `json:"revision"`   // as Save takes it
 	Unapproved bool          `json:"unapproved"`
 	Target     string        `json:"target"`
 	Reads      []string      `json:"reads"` // the variables and files of ours that its references name
@@ -38,7 +39,7 @@ func (r *Roster) Prerequisites(ctx context.Context, name string) (Prerequisites,
 	if err != nil {
 		return Prerequisites{}, err
 	}
-	needs := Prerequisites{Definition: saved.Definition, Unapproved: saved.Unapproved, Target: whole.ShownTarget(), Reads: whole.Reads(), Gaps: []Gap{}}
+	needs := Prerequisites{Definition: saved.Definition, Revision: saved.Revision(), Unapproved: saved.Unapproved, Target: whole.ShownTarget(), Reads: whole.Reads(), Gaps: []Gap{}}
 	for _, input := range whole.Missing() {
 		needs.Gaps = append(needs.Gaps, Gap{Input: input, Secret: whole.WantsSecret(input.Name)})
 	}
@@ -49,7 +50,7 @@ func (r *Roster) Prerequisites(ctx context.Context, name string) (Prerequisites,
 func (r *Roster) Approve(seen config.Server) error {
 	err := r.data.Store.Servers.Approve(seen)
 	if errors.Is(err, reject.ErrNotFound) {
-		return reject.Invalid("%s has changed since it was shown: read it again", seen.Name)
+		return changedMeanwhile(seen.Name)
 	}
 	r.data.Events.Changed(events.Servers)
 	return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,6 +45,7 @@ type Candidate struct {
 	Standing    Standing
 	SaveAs      string // a name of its own, even where the source has none or repeats one
 	FreeName    string // for a Conflict, the name that keeps both
+	Revision    string // of the saved server called SaveAs, if there is one
 }
 
 // Mask hides the candidate's secrets in a reason or a note, which may quote its definition.
@@ -66,12 +68,14 @@ func (d *Directory) PreviewImport(ctx context.Context, source ImportSource) ([]C
 	if err != nil {
 		return nil, err
 	}
-	alike, taken := map[string][]store.Server{}, map[string]bool{}
+	alike, taken, revisions := map[string][]store.Server{}, map[string]bool{}, map[string]string{}
 	for _, server := range saved {
 		key := likeness(server.Definition)
 		alike[key], taken[server.Definition.Name] = append(alike[key], server), true
+		revisions[server.Definition.Name] = server.Revision()
 	}
 	named, repeats := names{}, map[string]string{}
+	ownNames := map[int]string{} // of the entries that are found saved
 	for i := range candidates {
 		candidate := &candidates[i]
 		if candidate.Skipped != "" {
@@ -90,6 +94,7 @@ func (d *Directory) PreviewImport(ctx context.Context, source ImportSource) ([]C
 		}
 		switch {
 		case same != "":
+			ownNames[i] = candidate.SaveAs
 			candidate.Standing, candidate.SaveAs = Present, same
 		case taken[candidate.SaveAs] && candidate.SaveAs != strings.TrimSpace(candidate.Server.Name):
 			candidate.SaveAs = named.claim(nameFor(candidate.Server), taken) // a name of our making is no conflict
@@ -97,6 +102,18 @@ func (d *Directory) PreviewImport(ctx context.Context, source ImportSource) ([]C
 			candidate.Standing, candidate.FreeName = Conflict, named.claim(candidate.SaveAs, taken)
 		}
 		repeats[whole] = candidate.SaveAs
+	}
+	// An entry does not count as saved in a server that another entry may replace.
+	for i := range candidates {
+		candidate := &candidates[i]
+		replaces := func(other Candidate) bool { return other.Standing == Conflict && other.SaveAs == candidate.SaveAs }
+		if name, isSaved := ownNames[i]; isSaved && slices.ContainsFunc(candidates, replaces) {
+			if taken[name] {
+				name = named.claim(name, taken)
+			}
+			candidate.Standing, candidate.SaveAs = New, name
+		}
+		candidate.Revision = revisions[candidate.SaveAs]
 	}
 	return candidates, nil
 }
@@ -189,9 +206,15 @@ func (d *Directory) savedAs(ctx context.Context, server config.Server, alike []s
 		if errors.Is(err, vault.ErrNeedsPassphrase) || errors.Is(err, vault.ErrNoKeyring) {
 			return "", err
 		}
-		if err == nil && whole.Essence() == server.Essence() && (name == "" || whole.Name == server.Name) {
+		if err == nil && whole.Essence() == server.Essence() && hasSettingsOf(whole, server) && (name == "" || whole.Name == server.Name) {
 			name = whole.Name
 		}
 	}
 	return name, nil
+}
+
+// hasSettingsOf reports whether a saved server has the timeouts and OAuth settings that an entry states. It may have more.
+func hasSettingsOf(saved, entry config.Server) bool {
+	stated := config.Server{ConnectTimeoutMs: entry.ConnectTimeoutMs, CallTimeoutMs: entry.CallTimeoutMs, OAuth: entry.OAuth}
+	return reflect.DeepEqual(saved.Overlay(stated).Clone(), saved.Clone())
 }

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"crypto/sha256"
 	"database/sql"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 
@@ -30,6 +32,14 @@ func scanServer(source scanner) (server Server, err error) {
 	err = json.Unmarshal(definition, &server.Definition)
 	server.Definition = server.Definition.Clone()
 	return server, err
+}
+
+// Revision changes with the definition, and with the values behind its masks. It digests
+// those as they are sealed, so it needs no key and cannot be used to test a guess at one.
+func (s Server) Revision() string {
+	definition, _ := json.Marshal(s.Definition) // it was read from JSON
+	digest := sha256.Sum256(append(definition, s.Sealed...))
+	return hex.EncodeToString(digest[:])
 }
 
 // All returns the saved servers in the order that they were added.

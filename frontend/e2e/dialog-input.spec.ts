@@ -105,11 +105,8 @@ test("Edit server says when the server has changed under it", async ({ app, page
 test("Edit server says when only a secret has changed under it", async ({ app, page, sandbox }) => {
   const { dialog, row } = frameOf(page);
   const config = join(sandbox.dir, "mcp.json");
-  const importKey = (API_KEY: string) => {
-    writeFileSync(
-      config,
-      JSON.stringify({ mcpServers: { notes: { command: "never-run", env: { API_KEY } } } }),
-    );
+  const importKey = (API_KEY: string, command = "never-run") => {
+    writeFileSync(config, JSON.stringify({ mcpServers: { notes: { command, env: { API_KEY } } } }));
     return sandbox.cli("import", config, "--replace");
   };
   await importKey("made-up-value-12345-old");
@@ -120,4 +117,13 @@ test("Edit server says when only a secret has changed under it", async ({ app, p
   await expect(dialog.getByRole("alert")).toBeHidden();
   await importKey("made-up-value-12345-new");
   await expect(dialog.getByRole("alert")).toContainText("changed elsewhere");
+
+  await dialog.getByRole("button", { name: "Cancel" }).click();
+  await row("notes").click({ button: "right" });
+  await page.getByRole("menuitem", { name: /^Edit/ }).click();
+  await expect(dialog.getByRole("button", { name: /Reveal/ })).toBeVisible();
+  await importKey("made-up-value-12345-theirs", "never-run-either");
+  await expect(dialog.getByRole("alert")).toContainText("changed elsewhere");
+  await dialog.getByRole("button", { name: /^Save/ }).click();
+  await expect(dialog).toContainText("secrets now belong to another command or URL");
 });

@@ -1,7 +1,7 @@
 import { frameOf } from "./shell";
 import { expect, test } from "./support/fixtures";
 import { commands } from "./support/servers";
-import { connect } from "./support/steps";
+import { connect, openTool } from "./support/steps";
 import { Workbench } from "./workbench";
 
 test.beforeEach(({ sandbox }) => sandbox.addServer("bank", commands.bank));
@@ -61,4 +61,16 @@ test("a secret keeps its password box when an earlier item is removed", async ({
   await button("Remove card.words.0").click();
   await expect(form.field("card.words.1")).toHaveValue("last");
   await expect(boxes).toHaveValue(token);
+
+  // A server that only has the name gets none of it.
+  await expect
+    .poll(() => page.evaluate(`go.bridge.API.Draft("bank", "tool", "login")`))
+    .not.toContain("first");
+  await sandbox.cli("remove", "bank");
+  await expect(frameOf(page).row("bank")).toBeHidden();
+  await sandbox.addServer("bank", commands.bank);
+  await connect(page, "bank");
+  await openTool(page, "login");
+  await expect(form.field("user")).toBeVisible();
+  await expect(boxes).toHaveCount(0);
 });

@@ -250,3 +250,9 @@ export function moveDrafts(from: string, to: string) {
     );
   useDrafts.setState(Object.fromEntries(moved.map((draft) => [placeId(draft.place), draft])), true);
 }
+
+/** Has a server's drafts read from the store again. */
+export function forgetDrafts(server: string) {
+  const kept = Object.entries(useDrafts.getState()).filter(([, { place }]) => place.server !== server);
+  useDrafts.setState(Object.fromEntries(kept), true);
+}

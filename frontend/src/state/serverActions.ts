@@ -4,11 +4,11 @@ import { api, type Server, type ServerView } from "@/api";
 import { type MenuItem, toast, toastError } from "@/ui";
 import { actions, itemProps } from "./actions";
 import { revokeTokens } from "./auth";
-import { moveDrafts } from "./drafts";
+import { forgetDrafts, moveDrafts } from "./drafts";
 import { moveFollowing, useFollowing } from "./following";
 import { keepingForRun, withPassphrase } from "./passphrase";
 import { saveNow } from "./saving";
-import { currentServer, refreshServers, sameTarget } from "./servers";
+import { currentServer, refreshServers, sameTarget, serversQuery } from "./servers";
 import { withServer } from "./starting";
 import { closeTabs, moveTabsToServer, openTab, serverPlace, useTabs } from "./tabs";
 import { startExport, startTap } from "./transfer";
@@ -49,9 +49,9 @@ export function addDemo() {
   api.AddDemo().then(showNewServer).catch(toastError);
 }
 
-/** Saves a server. Resolves to false if the user backs out at the passphrase. */
-export async function storeServer(server: Server, previousName: string) {
-  const request = { previousName, server, keepForRun: false };
+/** Saves a server, though not over another revision than one given. Resolves to false if the user backs out at the passphrase. */
+export async function storeServer(server: Server, previousName: string, revision?: string) {
+  const request = { previousName, server, keepForRun: false, revision };
   // Drafts still waiting to be saved carry the previous name.
   await saveNow();
   const saved = await withPassphrase(
@@ -91,13 +91,32 @@ export async function saveServer(server: Server, previousName = "", reconnect = 
   return true;
 }
 
+/** The removed servers that Undo is bringing back. */
+const restoring = new Set<string>();
+
+/** Follows the store, where a new server does not inherit the secrets in a namesake's drafts. Returns the way to stop. */
+export const forgetNamesakesDrafts = () =>
+  serversQuery().onChange((before, now) => {
+    for (const { name } of now)
+      if (!before.some((was) => was.name === name) && !restoring.has(name)) forgetDrafts(name);
+  });
+
+async function restoreServer(name: string) {
+  restoring.add(name);
+  try {
+    const notice = await api.RestoreServer(name);
+    if (notice) toast(notice);
+    await refreshServers();
+  } finally {
+    restoring.delete(name);
+  }
+}
+
 export async function removeServer(name: string) {
   const { tabs, activeId } = useTabs.getState();
   const closed = tabs.filter((tab) => tab.server === name);
   const undo = async () => {
-    const notice = await api.RestoreServer(name);
-    if (notice) toast(notice);
-    await refreshServers();
+    await restoreServer(name);
     useTabs.setState((now) => ({
       tabs: [...now.tabs.filter((tab) => tab.server !== name), ...closed],
       activeId: closed.some((tab) => tab.id === activeId) ? activeId : (now.activeId ?? closed[0]?.id),

@@ -93,10 +93,5 @@ export function moveTab(from: string, place: Place) {
 }
 
 export function moveTabsToServer(from: string, to: string) {
-  useTabs.setState(({ tabs, activeId }) => {
-    const moved = tabs.map((tab) =>
-      tab.server === from ? { ...tab, server: to, id: placeId({ ...tab, server: to }) } : tab,
-    );
-    return { tabs: moved, activeId: moved[tabs.findIndex((tab) => tab.id === activeId)]?.id };
-  });
+  for (const tab of useTabs.getState().tabs) if (tab.server === from) moveTab(tab.id, { ...tab, server: to });
 }

@@ -900,6 +900,7 @@ export namespace roster {
 	    previousName: string;
 	    server: config.Server;
 	    keepForRun: boolean;
+	    revision?: string;
 	}
 	export interface Gap {
 	    input: config.Input;
@@ -915,6 +916,7 @@ export namespace roster {
 	}
 	export interface Prerequisites {
 	    definition: config.Server;
+	    revision: string;
 	    unapproved: boolean;
 	    target: string;
 	    reads: string[];

@@ -4,6 +4,7 @@ import { api } from "@/api";
 import { actions } from "@/state/actions";
 import { useLive } from "@/state/live";
 import { withPassphrase } from "@/state/passphrase";
+import { useServers } from "@/state/servers";
 import { closeExport } from "@/state/transfer";
 import { Button, Checkbox, Dialog, DialogFooter, Options, Select, toast, toastError } from "@/ui";
 import { TapCommands } from "./TapCommands";
@@ -25,10 +26,11 @@ export function ExportDialog({ names, initial, tapped }: Props) {
   const choice = JSON.stringify([hostId, ticked]);
   // Nothing is lost with the choice that the dialog began with, or one that has been copied.
   const [settledChoice, setSettledChoice] = useState(choice);
+  const revisions = useServers().map(({ revision }) => revision);
   const { data: snippet, error } = useLive(
     write,
     host && chosen.length > 0 ? [host.id, chosen, tapped] : null,
-    { keepPrevious: true },
+    { revision: revisions, keepPrevious: true },
   );
 
   // The snippet on screen can be a click behind.

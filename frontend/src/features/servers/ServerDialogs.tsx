@@ -6,6 +6,7 @@ import {
   connect,
   disconnect,
   editSavedServer,
+  forgetNamesakesDrafts,
   isLive,
   removeServer,
   startAdding,
@@ -32,6 +33,7 @@ export function ServerDialogs() {
   const view = useServer(useActiveServerName());
   const live = view !== undefined && isLive(view);
 
+  useEffect(forgetNamesakesDrafts, []);
   useAction("addServer", startAdding);
   useAction("addDemo", addDemo);
   useAction("editServer", () => view && editSavedServer(view.name), view !== undefined);

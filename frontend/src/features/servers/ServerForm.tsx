@@ -2,8 +2,9 @@ import { Fragment, useState } from "react";
 import type { Server } from "@/api";
 import { actions } from "@/state/actions";
 import { isLive, saveServer, stopEditing } from "@/state/serverActions";
-import { useServer } from "@/state/servers";
+import { sameTarget, useServer } from "@/state/servers";
 import { Button, Checkbox, Dialog, DialogFooter, Input, matchesKeys, Select, useSubmit } from "@/ui";
+import { masksIn } from "@/widgets/exact-text/masks";
 import { PathInput, ProtocolSettings, TlsSettings } from "./ConnectionSettings";
 import { blankServer, tidy } from "./definition";
 import { List, PairRows, Row, TextRow } from "./FormRows";
@@ -15,9 +16,9 @@ import { SealedInput } from "./SealedInput";
 export function ServerForm({ initial, previousName }: { initial: Server; previousName: string }) {
   const [server, setServer] = useState(initial);
   const view = useServer(previousName);
-  const [revisionAtFirst] = useState(view?.revision);
+  const [atFirst] = useState(view);
   const { submit, busy: saving, refusal, setRefusal } = useSubmit(save);
-  const changedElsewhere = !saving && view !== undefined && view.revision !== revisionAtFirst;
+  const changedElsewhere = !saving && view !== undefined && view.revision !== atFirst?.revision;
   const removedElsewhere = !saving && previousName !== "" && view === undefined;
   const savedAs = removedElsewhere ? "" : previousName;
   const set = (changes: Partial<Server>) => setServer((now) => ({ ...now, ...changes }));
@@ -28,6 +29,9 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
     // With nothing to store, the session is left alone.
     if (view && isLive(view) && JSON.stringify(tidied) === JSON.stringify(view.definition))
       return stopEditing();
+    // A mask stands for the value that is saved now, which may be another server's.
+    if (view && !sameTarget(atFirst, view) && masksIn(JSON.stringify(tidied)).length > 0)
+      return setRefusal("Its saved secrets now belong to another command or URL. Enter them again.");
     setRefusal("");
     // An edit closes the session; a server that was in use, or being fixed, gets a new one.
     await saveServer(tidied, savedAs, view?.status !== "disconnected");

@@ -10,7 +10,7 @@ import { Part, PartList } from "./Parts";
 
 /** Asks whether to start an imported server, and for the inputs that a server still lacks. */
 export function StartDialog({ prompt }: { prompt: StartPrompt }) {
-  const { definition, unapproved, gaps, settle } = prompt;
+  const { definition, revision, unapproved, gaps, settle } = prompt;
   const [values, setValues] = useState(() => gaps.map(() => ""));
   const local = definition.transport === "stdio";
 
@@ -21,7 +21,8 @@ export function StartDialog({ prompt }: { prompt: StartPrompt }) {
       const others = definition.inputs.filter(
         (old) => !given.some((input) => input.placeholder === old.placeholder),
       );
-      if (!(await storeServer({ ...definition, inputs: [...others, ...given] }, definition.name))) return;
+      const filled = { ...definition, inputs: [...others, ...given] };
+      if (!(await storeServer(filled, definition.name, revision))) return;
     }
     await refreshServers();
     settle(true);
