@@ -14,6 +14,16 @@ const metadataPath = "/.well-known/oauth-protected-resource/mcp";
 const scopeOfTool = { whoami: "notes:read", write_note: "notes:write", tidy: "notes:read" };
 const scopeOfMethod = { "tasks/get": "notes:tasks" };
 
+const began = new Date().toISOString();
+const task = {
+  taskId: "1",
+  status: "working",
+  createdAt: began,
+  lastUpdatedAt: began,
+  ttlMs: null,
+  pollIntervalMs: 20,
+};
+
 const methods = {
   "server/discover": () => ({
     supportedVersions: ["2026-07-28"],
@@ -25,7 +35,7 @@ const methods = {
   }),
   "tools/call": ({ name, arguments: given }, { sub, scope }) =>
     name === "tidy"
-      ? { resultType: "task", taskId: "1", status: "working", pollIntervalMs: 20 }
+      ? { resultType: "task", ...task }
       : { content: [text(`${name} ran for ${sub} with ${scope}`), text(`Given: ${given?.note}`)] },
 };
 
