@@ -64,6 +64,8 @@ func (n *naming) readsAsCode(from, to int, where context) bool {
 		return true
 	case where == inAssignment && n.kind == certain && n.label == strings.ToUpper(n.label) && !strings.Contains(value, "env") && next != ',':
 		return !slices.ContainsFunc([]byte(value), isAlnum) // a line of an environment file
+	case where == inListing && n.kind == certain && endsLine && looksGenerated(value):
+		return false
 	case strings.ContainsAny(value, "([{<.") && inCode().MatchString(value):
 		return true
 	case isRandom(value, 10) && !strings.ContainsAny(value, "(){}[]"):
@@ -77,6 +79,12 @@ func (n *naming) readsAsCode(from, to int, where context) bool {
 	// What a person has chosen has a digit or a sign in it, and ends its line or its sentence.
 	return strings.ContainsAny(value, "(){}[]<>|") || !isAlnum(value[0]) || !strings.ContainsAny(value, "0123456789!@#%-") ||
 		next == ';' || next == '{' || next == '(' || next == '='
+}
+
+// looksGenerated tells a password with a bracket in it from code, whose brackets come in pairs or end the line.
+func looksGenerated(value string) bool {
+	unpaired := strings.ContainsAny(value, "([{") != strings.ContainsAny(value, ")]}")
+	return unpaired && strings.ContainsAny(value, "0123456789") && isAlnum(value[len(value)-1])
 }
 
 func (n *naming) endOfBare(from int) int {

@@ -75,6 +75,8 @@ func (n *naming) besideName(from int, isOption bool) {
 				n.take(n.kind, start, end, c.level)
 			case follows == ']' && strings.Contains(n.label, "-") && isUpper(n.label[0]): // a header
 				n.take(min(n.kind, likely), start, end, c.level)
+			case follows == ')' && n.kind == certain && n.label == strings.ToUpper(n.label): // a constant
+				n.take(likely, start, end, c.level)
 			case follows == ']' || follows == ')': // or else it is a list of names
 				n.take(min(n.kind, usualKey), start, end, c.level)
 			}
@@ -82,19 +84,46 @@ func (n *naming) besideName(from int, isOption bool) {
 		}
 	}
 	if !n.valueMember(after) {
-		n.earlierValueMember(from)
+		n.earlierValueMember()
 	}
 }
 
-// earlierValueMember is valueMember from the start of the object that has a name as one of its members.
-func (n *naming) earlierValueMember(name int) {
-	const reach = 512
-	before := n.text[max(0, name-reach):name]
-	opening := strings.LastIndexAny(before, "{}")
-	inList := strings.LastIndexByte(before, '[') > max(opening, strings.LastIndexByte(before, ']'))
-	if opening >= 0 && before[opening] == '{' && !inList {
-		n.valueMember(name - len(before) + opening + 1)
+// earlierValueMember is valueMember from the start of the object that has the name as one of its members.
+func (n *naming) earlierValueMember() {
+	const reach, mostTries = 512, 4
+	start := max(0, n.at-reach)
+	before := n.text[start:n.at]
+	for range mostTries { // a brace may be in a string, or open another member
+		brace := strings.LastIndexByte(before, '{')
+		if brace < 0 {
+			return
+		}
+		if n.holdsName(start + brace + 1) {
+			n.valueMember(start + brace + 1)
+			return
+		}
+		before = before[:brace]
 	}
+}
+
+// holdsName reports whether the name is one of the strings of the object whose members start at at.
+func (n *naming) holdsName(at int) bool {
+	for depth := 0; depth >= 0 && at < n.at; {
+		c := charAt(n.text, at)
+		switch {
+		case n.hasNamesQuote(c):
+			_, _, c.end = quoted(n.text, at)
+			if c.end > n.at {
+				return depth == 0
+			}
+		case c.is == '{' || c.is == '[':
+			depth++
+		case c.is == '}' || c.is == ']':
+			depth--
+		}
+		at = c.end
+	}
+	return false
 }
 
 // valueMember reads on through the members of an object to the one called value or text, and reports whether it is there.

@@ -178,18 +178,23 @@ func (f *finder) findBetween(start, end int) (spans []Span) {
 	clues, share := allClues(), f.text[:min(end+2, len(f.text))]
 	kinds := map[string]kind{} // rows repeat their names
 	nameEnd, formatEnd := 0, 0
+	var formed Span // the latest secret that was found by its form
 	for at, what := clues.next(share, start); what != 0; at, what = clues.next(share, at+1) {
 		if what&startsFormat != 0 && at >= formatEnd {
 			var found []Span
 			found, formatEnd = f.formatAt(at)
 			spans = append(spans, found...)
+			if len(found) > 0 {
+				formed = found[0]
+			}
 		}
 		if what&startsStem == 0 || at < nameEnd || !clues.hasStemAt(f.text, at) {
 			continue
 		}
 		var from int
 		from, nameEnd = nameAround(f.text, at)
-		if !f.mayHaveValue(from, nameEnd) {
+		inSecret := formed.From < nameEnd && nameEnd <= formed.To // mysql -pmy-secret-pw shop
+		if inSecret || !f.mayHaveValue(from, nameEnd) {
 			continue
 		}
 		name := f.qualified(from, nameEnd)
