@@ -49,7 +49,7 @@ func (h *History) Replay(ctx context.Context, id int64) (Replay, error) {
 	}
 	// A file must not be able to name one of this machine's secrets and have it sent.
 	if mask := wire.MaskPattern.FindString(call.Name + call.Arguments + call.Meta); mask != "" && call.Source == wire.FromRecording {
-		return Replay{}, reject.Invalid("%s stands for a secret that the recording does not hold: edit the call and enter the value", mask)
+		return Replay{}, reject.Invalid("the mask %s stands for a secret that the recording does not hold: edit the call and enter the value", mask)
 	}
 	var replay Replay
 	if replay.Request, err = h.requestBehind(ctx, id, true); err != nil {
@@ -90,7 +90,6 @@ func (h *History) requestBehind(ctx context.Context, callID int64, mayAsk bool) 
 	if err != nil || !wire.MaskPattern.MatchString(call.Name+call.Arguments+call.Meta) {
 		return request, err
 	}
-	h.servers.CatchUp()
 	masks := h.masks(call.Server)
 	revealed, err := masks.RevealCall(ctx, callID, mayAsk)
 	request.Name, request.Arguments, request.Meta = revealed.In(call.Name), revealed.In(call.Arguments), revealed.In(call.Meta)

@@ -22,7 +22,6 @@ func (m *Marker) Hidden(callID int64) ([]HiddenValue, error) {
 		return []HiddenValue{}, err
 	}
 	call, err := m.data.Store.Calls.Get(callID)
-	m.servers.CatchUp()
 	values := make([]HiddenValue, len(secrets))
 	for i, each := range secrets {
 		_, remembered := m.servers.Masks(m.servers.Named(call.Server)).Remembered(each.Tag)
@@ -37,6 +36,5 @@ func (m *Marker) Reveal(ctx context.Context, callID int64) (mask.Revealed, error
 	if err != nil {
 		return mask.Revealed{}, err
 	}
-	m.servers.CatchUp()
 	return m.servers.Masks(m.servers.Named(call.Server)).RevealCall(ctx, callID, true)
 }

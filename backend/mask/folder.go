@@ -108,19 +108,6 @@ func (k *Keeper) release(released []store.Secret) {
 	}
 }
 
-// savedWithTag returns the secret of a saved server that has a tag.
-func (k *Keeper) savedWithTag(tag string) (value string, saved bool) {
-	k.mu.RLock()
-	settings := k.saved
-	k.mu.RUnlock()
-	for _, setting := range settings {
-		if its, _ := k.tagOf(setting.Secret); its == tag && !setting.Withheld {
-			return setting.Value, true
-		}
-	}
-	return "", false
-}
-
 // takeSaved replaces the secrets of the saved servers. One that a server no longer has is hunted until it ages.
 func (k *Keeper) takeSaved(now Saved) {
 	var locked printed

@@ -21,6 +21,7 @@ import (
 	"patchbay/backend/store"
 	"patchbay/backend/vault"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // generationSize bounds memory: a process hunts the settings of its servers,
@@ -170,7 +171,7 @@ func (k *Keeper) hunt(text string) (spans []secret.Span) {
 			}
 		}
 	}
-	return slices.Concat(spans, k.ofOthers.prints.Hunt(text), k.ofLocked.prints.Hunt(text))
+	return slices.Concat(spans, k.ofOthers.hunt(text), k.ofLocked.hunt(text))
 }
 
 // expect notes a secret that is about to be masked, so that name can ask the store about many at once.
@@ -220,11 +221,10 @@ func (k *Keeper) tagOf(found secret.Secret) (_ string, keyed bool) {
 	if key := k.vault.TagKey(); key != nil {
 		return tag(key, found.Value), true
 	}
-	unkeyed := tag(k.salt(), found.Value)
-	k.mu.RLock()
-	defer k.mu.RUnlock()
-	given := cmp.Or(k.ofOthers.keyedTags[unkeyed], k.ofLocked.keyedTags[unkeyed])
-	return cmp.Or(given, unkeyed), given != ""
+	if given := k.keptElsewhere(found.Value).KeyedTag; given != "" {
+		return given, true
+	}
+	return tag(k.salt(), found.Value), false
 }
 
 func guessable(found secret.Secret) bool {
@@ -252,7 +252,9 @@ func (k *Keeper) describe(entry *known) store.Secret {
 	withParts := append(entry.Parts(), entry.Secret)
 	// Fingerprints would confirm a guess that a keyed tag does not.
 	if keyed {
-		described.SealedPrints = k.sealPrints(withParts)
+		described.SealedPrints = k.SealPrints(xslices.Map(withParts, func(each secret.Secret) config.Secret {
+			return config.Secret{Secret: each, Withheld: entry.withheld.Load()}
+		}))
 		return described
 	}
 	for _, each := range withParts {
@@ -263,15 +265,24 @@ func (k *Keeper) describe(entry *known) store.Secret {
 	return described
 }
 
-// keep is describe with the value sealed, where a key is at hand.
+// keep is describe with the value sealed, where a key is at hand or another process has sealed it.
 func (k *Keeper) keep(entry *known) store.Secret {
 	if kept := entry.kept.Load(); kept != nil {
 		return *kept
 	}
 	kept := k.describe(entry)
+	kept.Sealed = k.seal(entry.Value)
 	if k.vault.Ready() {
-		kept.Sealed, _ = k.vault.Seal(context.Background(), []byte(entry.Value)) // it cannot fail once it is ready
 		entry.kept.Store(&kept)
 	}
 	return kept
+}
+
+// seal returns nil if no key is at hand, and no other process has sealed the value.
+func (k *Keeper) seal(value string) []byte {
+	if !k.vault.Ready() {
+		return k.keptElsewhere(value).Sealed
+	}
+	sealed, _ := k.vault.Seal(context.Background(), []byte(value)) // it cannot fail once it is ready
+	return sealed
 }

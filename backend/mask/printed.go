@@ -12,26 +12,41 @@ import (
 type sealedPrint struct {
 	Name   string
 	Prints []byte
-	// The secret's tag without the key and with it, so that its mask is the same either way.
-	Tag, KeyedTag string
+	Tag    string // as it is made without the key
+	keptAs
+}
+
+// keptAs is how a process with the key has stored a secret. One without the key copies it, so that its calls are as whole.
+type keptAs struct {
+	KeyedTag string
+	Sealed   []byte // nil for one that is withheld
 }
 
 // printed is the secrets that a process knows by their fingerprints alone. The zero value has none.
 type printed struct {
-	prints    *secret.Prints
-	keyedTags map[string]string
-	count     int
+	salt   []byte
+	prints *secret.Prints
+	byTag  map[string]keptAs
+	count  int
+	unread bool // some fingerprints are missing, or are another user's
 }
 
 // SealPrints returns what lets a process hide the secrets of a saved server or a sign-in while the key is locked.
 func (k *Keeper) SealPrints(settings []config.Secret) []byte {
-	var secrets []secret.Secret
+	var list []sealedPrint
 	for _, each := range settings {
-		if !each.Ordinary {
-			secrets = append(secrets, each.Secret)
+		if each.Reach() != secret.Everywhere {
+			continue
 		}
+		entry := sealedPrint{Name: each.Label, Prints: secret.FullFingerprints(each.Value, k.salt()), Tag: tag(k.salt(), each.Value)}
+		entry.KeyedTag, _ = k.tagOf(each.Secret)
+		if !each.Withheld {
+			entry.Sealed = k.seal(each.Value)
+		}
+		list = append(list, entry)
 	}
-	return k.sealPrints(secrets)
+	encoded, _ := json.Marshal(list) // texts and bytes always encode
+	return k.printKey.Seal(encoded)
 }
 
 // RenewPrints is SealPrints for what was saved by an earlier Patchbay, or on another machine.
@@ -43,17 +58,25 @@ func (k *Keeper) RenewPrints(stored []byte, settings []config.Secret) []byte {
 	return k.SealPrints(settings)
 }
 
-func (k *Keeper) sealPrints(secrets []secret.Secret) []byte {
-	var list []sealedPrint
-	for _, each := range secrets {
-		if secret.ReachOf(each.Value) != secret.Everywhere {
-			continue
-		}
-		keyedTag, _ := k.tagOf(each)
-		list = append(list, sealedPrint{each.Label, secret.FullFingerprints(each.Value, k.salt()), tag(k.salt(), each.Value), keyedTag})
+// LacksPrints reports whether a saved server or a sign-in has secrets that this process can neither open nor find.
+func (k *Keeper) LacksPrints() bool {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	return k.ofLocked.unread
+}
+
+// keptElsewhere returns how another process has stored a value, if one has.
+func (k *Keeper) keptElsewhere(value string) keptAs {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	if k.ofOthers.count+k.ofLocked.count == 0 {
+		return keptAs{}
 	}
-	encoded, _ := json.Marshal(list) // texts and bytes always encode
-	return k.printKey.Seal(encoded)
+	unkeyed := tag(k.salt(), value)
+	if kept := k.ofLocked.byTag[unkeyed]; kept.KeyedTag != "" {
+		return kept
+	}
+	return k.ofOthers.byTag[unkeyed]
 }
 
 // addStored takes the fingerprints of a secret of the history.
@@ -62,23 +85,42 @@ func (p *printed) addStored(k *Keeper, stored store.Secret) {
 		p.addSealed(k, stored.SealedPrints)
 		return
 	}
-	p.add(k, stored.Name, stored.Prints)
+	p.add(k, sealedPrint{stored.Name, stored.Prints, stored.Tag, keptAs{Sealed: stored.Sealed}})
 }
 
-func (p *printed) add(k *Keeper, name string, prints []byte) {
-	if p.prints == nil {
-		p.prints, p.keyedTags = secret.NewPrints(k.salt()), map[string]string{}
-	}
-	p.prints.Add(name, prints)
-	p.count++
-}
-
-// addSealed takes what sealPrints returned, if this user's print key opens it.
+// addSealed takes what SealPrints returned, if this user's print key opens it.
 func (p *printed) addSealed(k *Keeper, sealed []byte) {
 	var list []sealedPrint
-	_ = json.Unmarshal(k.printKey.Open(sealed), &list)
-	for _, each := range list {
-		p.add(k, each.Name, each.Prints)
-		p.keyedTags[each.Tag] = each.KeyedTag
+	if json.Unmarshal(k.printKey.Open(sealed), &list) != nil {
+		p.unread = true
 	}
+	for _, each := range list {
+		p.add(k, each)
+	}
+}
+
+func (p *printed) add(k *Keeper, each sealedPrint) {
+	if p.prints == nil {
+		p.salt = k.salt()
+		p.prints, p.byTag = secret.NewPrints(p.salt), map[string]keptAs{}
+	}
+	p.prints.Add(each.Name, each.Prints)
+	p.count++
+	if p.byTag[each.Tag].Sealed == nil {
+		p.byTag[each.Tag] = each.keptAs
+	}
+}
+
+// hunt returns the places of the secrets, each with its value, however the text spells it.
+func (p *printed) hunt(text string) []secret.Span {
+	spans := p.prints.Hunt(text)
+	for i, span := range spans {
+		for value := range secret.Readings(span.Value) {
+			if _, known := p.byTag[tag(p.salt, value)]; known {
+				spans[i].Value = value
+				break
+			}
+		}
+	}
+	return spans
 }

@@ -87,5 +87,5 @@ func (r *Recalled) hunt(text string) []secret.Span {
 	if r == nil {
 		return nil
 	}
-	return append(r.index.Hunt(text), r.unopened.prints.Hunt(text)...)
+	return append(r.index.Hunt(text), r.unopened.hunt(text)...)
 }

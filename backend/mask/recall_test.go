@@ -3,6 +3,7 @@ package mask_test
 import (
 	"encoding/base64"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"patchbay/backend/core"
@@ -75,17 +76,25 @@ func TestASignInsTokenIsHiddenWhileTheKeyIsLocked(t *testing.T) {
 	b.NowhereStored(token)
 }
 
-func TestASavedSecretThatWasRecordedWhileLockedIsReplayed(t *testing.T) {
+func TestACallThatIsRecordedWhileLockedIsAsWholeAsAnyOther(t *testing.T) {
 	keyed := WithEnv("DB_PW", "Summer-2026")
 	keyed.Name = "never-started"
 	b := Open(t, Unlocked(t)).Add(keyed).Add(Stdio("s", mcptest.Options{}))
+	b.Call("s", "echo", `{"password":"p@ss/W0\"rd77","api_key":"Vx7qL2mZ9wRt4KbN8sYp3JdF"}`)
+	const arguments = `{"note":"Summer-2026 U3VtbWVyLTIwMjY= p%40ss%2FW0%22rd77 p@ss/W0\"rd77 Vx7qL2mZ9wRt4KbN8sYp3JdF"}`
+	masked := Must(b.Pool.Call(b.Call("s", "echo", arguments).ID))(t).Arguments
 	t.Setenv("PATCHBAY_PASSPHRASE", "")
 	b = b.Restart(NoPassphrase)
-	const arguments = `{"note":"Summer-2026"}`
 	id := b.Call("s", "echo", arguments).ID
+	Equal(t, Must(b.Pool.Call(id))(t).Arguments, masked)
+
+	b = b.Restart(Unlocked(t))
+	Check(t, b.History.Pin([]int64{id}, true))
+	Must(b.History.Prune(store.Pruning{}))(t)
+	Must(b.Roster.Remove(t.Context(), keyed.Name))(t)
 	b = b.Restart(Unlocked(t))
 	Equal(t, Must(b.History.Request(t.Context(), id))(t).Arguments, arguments)
-	Equal(t, Must(b.Marks.Hidden(id))(t)[0].Kept, true)
+	Equal(t, b.Text("s", "echo", masked), arguments)
 }
 
 func TestASecretThatReadsAsANameIsInNoMask(t *testing.T) {
@@ -109,12 +118,17 @@ func TestASavedServerGetsNewFingerprintsOnAnotherMachine(t *testing.T) {
 	keyed := WithEnv("DB_PASSWORD", "Summer-2026")
 	keyed.Name = "never-started"
 	here := elsewhere(t)
-	b := Open(t, Unlocked(t)).Add(keyed).Add(Stdio("s", mcptest.Options{})).Restart(here)
+	b := Open(t).Add(keyed).Add(Stdio("s", mcptest.Options{})).Restart(NoPassphrase, here)
 	b.Call("s", "echo", "")
+	b.Logs("s", "cannot be recognised")
+	b = b.Restart(Unlocked(t), here)
+	b.Call("s", "echo", "")
+	Must(b.History.Prune(store.Pruning{}))(t)
 	t.Setenv("PATCHBAY_PASSPHRASE", "")
 	b = b.Restart(NoPassphrase, here)
 	b.Call("s", "echo", `{"file":"Summer-2026"}`)
 	b.NowhereStored("Summer-2026")
+	Equal(t, strings.Count(b.Log("s"), "cannot be recognised"), 0)
 }
 
 // elsewhere opens a folder as on another machine, which has its own print key.

@@ -55,7 +55,7 @@ func (s *Server) Unmask(ctx context.Context, text string) (string, error) {
 			value, err = s.value(ctx, p)
 		}
 		if setting.Withheld || errors.Is(err, ErrNotKept) || err == nil && (p.form < 0 || p.form >= len(secret.Spellings(value))) {
-			err = fmt.Errorf("%s %w", mask, ErrNotKept)
+			err = fmt.Errorf("the mask %s %w", mask, ErrNotKept)
 		}
 		if failure == nil {
 			failure = err
@@ -121,13 +121,12 @@ func (s *Server) value(ctx context.Context, p parsed) (string, error) {
 	return s.keeper.learn(secret.Secret{Label: p.label(), Value: string(value)}).Value, nil
 }
 
-// Remembered returns the secret with a tag of this server's record, if that takes no key: this process
-// has masked it, or it is a saved server's, which a call that was recorded while the key was locked could not seal.
+// Remembered returns the secret with a tag if this process has masked it for this server, which takes no key.
 func (s *Server) Remembered(tag string) (value string, known bool) {
 	if entry, given := s.given.Get(tag); given {
 		return entry.Value, true
 	}
-	return s.keeper.savedWithTag(tag)
+	return "", false
 }
 
 // Forget stops hunting a value that the user has said is no secret.

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"net/url"
 	"slices"
 	"strings"
@@ -32,6 +33,21 @@ func Spellings(value string) []string {
 		spellings = append(spellings, strings.FieldsFunc(value, func(r rune) bool { return r == '\n' || r == '\r' })...)
 	}
 	return spellings
+}
+
+// Readings gives the values that a text may be a spelling of, itself first.
+func Readings(spelled string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if !yield(spelled) {
+			return
+		}
+		// What does not decode reads as something that is no secret.
+		inQuery, _ := url.QueryUnescape(spelled)
+		inPath, _ := url.PathUnescape(spelled)
+		standard, _ := base64.RawStdEncoding.DecodeString(spelled)
+		urlSafe, _ := base64.RawURLEncoding.DecodeString(spelled)
+		slices.Values([]string{unescape(spelled, 1), unescape(spelled, 2), unescape(spelled, 4), inQuery, inPath, string(standard), string(urlSafe)})(yield)
+	}
 }
 
 // firstLine is the place in Spellings of a value's first line.
