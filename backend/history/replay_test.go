@@ -61,12 +61,26 @@ func TestACallInMemoryGoesWhenAnotherProcessPrunesIt(t *testing.T) {
 	Equal(t, errors.Is(err, reject.ErrNotFound), true)
 }
 
-func TestACallWithItsOwnRootsIsReplayedOnlyWithRoots(t *testing.T) {
+func TestACallWithItsOwnAccessIsReplayedOnlyWithIt(t *testing.T) {
 	b := Open(t).Add(Stdio("s", mcptest.Options{}))
 	saved := b.Ref("s")
-	confined := saved.With(config.Server{Roots: []string{t.TempDir()}})
-	running := Must(b.Pool.Start(t.Context(), confined, pool.Request{Method: wire.CallTool, Name: "echo"}, pool.CallOptions{Source: wire.FromCLI}))(t)
-	<-running.Done()
-	Contains(t, fmt.Sprint(b.History.CheckServer(running.ID, saved)), "with its own roots")
-	Check(t, b.History.CheckServer(running.ID, confined))
+	for name, overrides := range map[string]config.Server{
+		"roots":              {Roots: []string{t.TempDir()}},
+		"client certificate": {TLS: config.TLS{CertFile: "client.pem"}},
+		"OAuth grant":        {OAuth: config.OAuth{Grant: config.ClientCredentials}},
+		"OAuth client":       {OAuth: config.OAuth{ClientID: "staging"}},
+		"OAuth assertion":    {OAuth: config.OAuth{Assertion: "made.up.jwt"}},
+		"OAuth scopes":       {OAuth: config.OAuth{Scopes: "read"}},
+		"OAuth resource":     {OAuth: config.OAuth{Resource: "urn:staging"}},
+		"OAuth parameters":   {OAuth: config.OAuth{Params: []config.Pair{{Name: "audience", Value: "staging"}}}},
+		"OAuth issuer":       {OAuth: config.OAuth{TokenURL: "http://127.0.0.1/token"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			own := saved.With(overrides)
+			running := Must(b.Pool.Start(t.Context(), own, pool.Request{Method: wire.CallTool, Name: "echo"}, pool.CallOptions{Source: wire.FromCLI}))(t)
+			<-running.Done()
+			Contains(t, fmt.Sprint(b.History.CheckServer(running.ID, saved)), "with its own "+name+", which")
+			Check(t, b.History.CheckServer(running.ID, own))
+		})
+	}
 }

@@ -2,6 +2,7 @@
 package servers
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -103,20 +104,33 @@ func (r Ref) Setting() string {
 	for _, input := range r.overrides.Inputs {
 		given = append(given, input.Name)
 	}
-	if len(r.overrides.Roots) > 0 {
-		given = append(given, "roots")
-	}
-	if r.overrides.OAuth.Grant != "" {
-		given = append(given, "OAuth grant")
-	}
-	if r.overrides.TLS.CertFile != "" {
-		given = append(given, "client certificate")
-	}
+	given = append(given, accessSettings(r.overrides)...)
 	slices.Sort(given)
 	if given = slices.DeleteFunc(slices.Compact(given), func(name string) bool { return name == "" }); len(given) > 0 {
 		parts = append(parts, "with its own "+strings.Join(given, ", "))
 	}
 	return strings.Join(parts, " ")
+}
+
+// accessSettings names those of a server's settings that decide as whom a call is made, and what it may reach.
+func accessSettings(server config.Server) (names []string) {
+	oauth := server.OAuth
+	for name, isSet := range map[string]bool{
+		"roots":              len(server.Roots) > 0,
+		"client certificate": server.TLS.CertFile != "",
+		"OAuth grant":        oauth.Grant != "",
+		"OAuth client":       cmp.Or(oauth.ClientID, oauth.ClientMetadataURL, oauth.IdPClientID) != "",
+		"OAuth assertion":    oauth.Assertion != "",
+		"OAuth scopes":       oauth.Scopes != "",
+		"OAuth resource":     oauth.Resource != "",
+		"OAuth parameters":   len(oauth.Params) > 0,
+		"OAuth issuer":       cmp.Or(oauth.Issuer, oauth.AuthorizationURL, oauth.TokenURL, oauth.IdPTokenURL) != "",
+	} {
+		if isSet {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // ShortName is the label or, for a server that was given by its command or URL, a name for it.
