@@ -32,6 +32,27 @@ func TestACallIsInterruptedThoughItsProcessIDLivesOn(t *testing.T) {
 	}
 }
 
+func TestAnInterruptedCallIsUnsentOnlyIfItWasQueued(t *testing.T) {
+	dir := t.TempDir()
+	owner, other := openIn(t, dir), openIn(t, dir)
+	queued, err := owner.Calls.Add(wire.Call{Server: "s", Outcome: wire.Queued}, "")
+	check(t, err)
+	begun, err := owner.Calls.Add(wire.Call{Server: "s", Outcome: wire.Queued}, "")
+	check(t, err)
+	check(t, owner.Calls.MarkRunning(begun))
+	check(t, owner.Close())
+	_, err = other.Calls.MarkInterrupted()
+	check(t, err)
+	for id, want := range map[int64]bool{queued: true, begun: false} {
+		call, err := other.Calls.Get(id)
+		check(t, err)
+		unsent := call.Failure != nil && call.Failure.Code == wire.Unsent
+		if call.Outcome != wire.Interrupted || unsent != want || call.WentWrong() {
+			t.Errorf("call %d is %s, with %+v", id, call.Outcome, call.Failure)
+		}
+	}
+}
+
 func TestACallsEndIsWrittenOnceTheDiskTakesIt(t *testing.T) {
 	dir := t.TempDir()
 	s, bodies := openIn(t, dir), filepath.Join(dir, "bodies")

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"os"
 	"slices"
 
@@ -31,8 +32,11 @@ func (c *Calls) MarkInterrupted() (marked bool, err error) {
 	if alone, _ := lock.TryLock(); !alone {
 		gone = slices.DeleteFunc(gone, platform.Alive)
 	}
+	// A call is stored as running before it is sent, so one that is still queued never was.
+	unsent, _ := json.Marshal(wire.Failure{Stage: wire.StageCall, Code: wire.Unsent, Message: "Patchbay closed before this call was sent"}) // plain fields
+	const interrupt = "UPDATE calls SET failure = iif(outcome = ?, ?, failure), outcome = ?, owner = NULL WHERE owner = ?"
 	for _, owner := range gone {
-		if err := c.exec("UPDATE calls SET outcome = ?, owner = NULL WHERE owner = ?", wire.Interrupted, owner); err != nil {
+		if err := c.exec(interrupt, wire.Queued, string(unsent), wire.Interrupted, owner); err != nil {
 			return marked, err
 		}
 		marked = true

@@ -49,7 +49,7 @@ type Call struct {
 	StartedAt time.Time     // when it was asked for
 	Duration  time.Duration // from sending to the end, without queueing and connecting
 	Size      int           // of the answer, in bytes
-	Failure   *Failure      // set when Outcome is Failed
+	Failure   *Failure      // set when Outcome is Failed, or Interrupted while it was queued
 	Flaws     []Flaw        // its server broke the protocol during it, whatever the Outcome
 
 	HasLoadReport bool // its stored answer is at LoadReportPath
@@ -63,7 +63,8 @@ func (c Call) Invalid() bool { return slices.ContainsFunc(c.Flaws, Flaw.IsError)
 
 // WentWrong reports whether the server's own log may explain how the call has ended. A failure with evidence has that log already.
 func (c Call) WentWrong() bool {
-	return c.Outcome == ToolError || c.Outcome == RPCError || c.Failure != nil && c.Failure.Evidence == "" || c.Invalid()
+	unexplained := c.Failure != nil && c.Failure.Evidence == "" && c.Failure.Code != Unsent
+	return c.Outcome == ToolError || c.Outcome == RPCError || unexplained || c.Invalid()
 }
 
 // Unfinished reports whether the call is waiting or running.

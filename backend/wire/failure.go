@@ -33,7 +33,8 @@ const (
 	Invalid         Code = "invalid"
 	NotFound        Code = "notFound"
 	NeedsPassphrase Code = "needsPassphrase"
-	Begun           Code = "begun" // the server may have run the call, so only a user sends it again
+	Begun           Code = "begun"  // the server may have run the call, so only a user sends it again
+	Unsent          Code = "unsent" // its process ended while the call was queued
 )
 
 // ErrNeedsPassphrase is in every error that a passphrase would mend.

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { choose, echo, frameOf } from "./shell";
 import { expect, test } from "./support/fixtures";
@@ -165,4 +165,25 @@ test("the count of a prune follows pins that change while it is open", async ({ 
   await expect(button("Delete 1 call")).toBeVisible();
   await sandbox.cli("history", "unpin", "1");
   await expect(button("Delete 2 calls")).toBeVisible();
+});
+
+test("a call that was never sent does not say that the tool may have run", async ({ app, page, sandbox }) => {
+  const { button, calls, response } = frameOf(page);
+  const call = {
+    type: "call",
+    id: 1,
+    server: "load",
+    method: "tools/call",
+    name: "echo",
+    outcome: "interrupted",
+    startedAt: "2026-03-04T15:00:00Z",
+    failure: { stage: "call", code: "unsent", message: "Patchbay closed before this call was sent" },
+  };
+  const file = join(sandbox.dir, "killed.jsonl");
+  writeFileSync(file, `{"type":"recording","version":1}\n${JSON.stringify(call)}\n`);
+  await sandbox.cli("history", "open", file);
+  await app.open();
+  await calls.click();
+  await expect(response).toContainText("before this call was sent");
+  await expect(button("Retry")).toBeHidden();
 });

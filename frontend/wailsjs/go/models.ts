@@ -1065,7 +1065,7 @@ export namespace viewer {
 export namespace wire {
 	
 	export type BlockKind = "text" | "image" | "audio" | "resource" | "link" | "unknown" | "json";
-	export type Code = "invalid" | "notFound" | "needsPassphrase" | "begun";
+	export type Code = "invalid" | "notFound" | "needsPassphrase" | "begun" | "unsent";
 	export type Direction = "in" | "out" | "";
 	export type FaultKind = "stdout-noise" | "malformed-frame" | "wrong-reply-id" | "unknown-revision" | "cursor-loop" | "undeclared-capability" | "unserved-capability" | "invalid-message" | "transport-rule" | "ignored-advice";
 	export type Kind = "request" | "notification" | "result" | "error" | "stderr" | "stray" | "http" | "note" | "warning";

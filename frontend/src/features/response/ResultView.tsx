@@ -56,6 +56,8 @@ export function ResultView({
       </div>
     );
   }
+  // Its arguments were never stored, so there is nothing to retry.
+  if (failure?.code === "unsent") return <EmptyState>{failure.message}.</EmptyState>;
   if (!result && summary.outcome === "ok")
     return <EmptyState>Sent. This message is due no reply.</EmptyState>;
   if (!result) {
