@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"patchbay/backend/config"
 	"patchbay/backend/core"
@@ -40,6 +41,7 @@ func newGenerateCommand(a *app) *cobra.Command {
 	var generation generate.Generation
 	var from []string
 	var check bool
+	serverOptions := pflag.NewFlagSet("server options", pflag.ContinueOnError)
 	cmd := &cobra.Command{
 		Use:   "generate (SERVER... | --from FILE) --out DIR",
 		Short: "Write TypeScript types for tools, and a module that calls them",
@@ -60,6 +62,9 @@ each method with its tool when the server's list changes.`,
 				if generation.Origins, err = a.origins(cmd.Context(), c, args, from, settings); err != nil {
 					return err
 				}
+				if len(args) > 0 {
+					generation.Flags = givenFlags(serverOptions)
+				}
 				if check {
 					return a.checkGenerated(c, generation)
 				}
@@ -71,14 +76,25 @@ each method with its tool when the server's list changes.`,
 			})
 		},
 	}
+	via.serverFlags.register(cmd)
+	serverOptions.AddFlagSet(cmd.Flags()) // before it has any other
+	via.registerShared(cmd)
 	cmd.Flags().Var((*listFlag)(&from), "from", "take the tools from a `FILE` of snapshot or tools --json; repeatable")
 	cmd.Flags().StringVar(&generation.Folder, "out", "", "the `DIR` to write to")
 	cmd.Flags().StringVar(&generation.Namespace, "namespace", "", "the `NAME` that the tools go under, in place of the server's")
 	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and exit with 1 if the files would change")
 	_ = cmd.MarkFlagDirname("out") // the flag exists
 	addOnlyFlag(cmd, &generation.Only)
-	via.register(cmd)
 	return cmd
+}
+
+func givenFlags(flags *pflag.FlagSet) (names []string) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed {
+			names = append(names, flag.Name)
+		}
+	})
+	return names
 }
 
 func (a *app) origins(ctx context.Context, c *core.Core, operands, files []string, settings config.Server) (origins []generate.Origin, err error) {

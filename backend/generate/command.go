@@ -33,7 +33,12 @@ func (plan Generation) command() string {
 	for _, glob := range plan.Only {
 		words = append(words, "--only", glob)
 	}
-	return commandStart + config.JoinWords(words) + commandEnd
+	line := commandStart + config.JoinWords(words) + commandEnd
+	// The header is committed, and a flag's value may be a secret or a path on one machine.
+	if len(plan.Flags) > 0 {
+		line += " <your --" + strings.Join(plan.Flags, ", --") + ">"
+	}
+	return line
 }
 
 // configPath names the host's file that defines some of the servers, or is empty.

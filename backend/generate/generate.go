@@ -46,6 +46,7 @@ type Generation struct {
 	Namespace string   // for a single origin, in place of its name
 	Only      []string // globs over a tool's own name, its method or its full name
 	Folder    string   // where the files are, or will be; empty for none yet
+	Flags     []string // the names of the flags that gave the servers settings for this run alone
 }
 
 func (plan Generation) namespaceOf(origin Origin) string {
