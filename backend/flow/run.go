@@ -65,7 +65,7 @@ const (
 	Passed  State = "passed"
 	Failed  State = "failed"
 	Skipped State = "skipped"
-	// Outdated is for the window alone: the file has changed since the run.
+	// Outdated is for the window alone: the file or a server of it has changed since the run.
 	Outdated State = "outdated"
 	// Cancelled is for the window alone too: elsewhere a cancelled run has failed.
 	Cancelled State = "cancelled"

@@ -141,6 +141,15 @@ func (l *Library) defineServers(file *File) {
 	maps.Copy(file.Servers, l.servers.DefinedByFlow(path, definitions))
 }
 
+// SavedRevision changes whenever the saved server of a name does. It is "" if there is none.
+func (l *Library) SavedRevision(server string) string {
+	saved, err := l.data.Store.Servers.Get(server)
+	if err != nil {
+		return ""
+	}
+	return saved.Revision()
+}
+
 // Unapproved returns the file's own servers that the user has yet to agree to run.
 func (l *Library) Unapproved(file *File) []servers.Ref {
 	return slices.DeleteFunc(file.Own(), func(ref servers.Ref) bool { return l.servers.Approved(ref, nil) })

@@ -56,3 +56,40 @@ func TestARunSendsNothingToAServerThatIsPointedElsewhereMeanwhile(t *testing.T) 
 	Equal(t, len(last.CallIDs), 0)
 	Contains(t, last.Problems[0].Message, "has been edited")
 }
+
+func TestAResultIsOutdatedFromTheFirstStepWhoseSavedServerHasChanged(t *testing.T) {
+	server := Stdio("s", mcptest.Options{})
+	b := Open(t).Add(server).Add(Stdio("other", mcptest.Options{}))
+	path := WriteFlow(t, "version: 1\nsteps:\n- {server: other, tool: echo}\n- {server: s, tool: echo}\n")
+	states := func() (states string) {
+		report := b.FlowRuns.Reports()[0]
+		for _, step := range report.Steps {
+			states += " " + string(step.State)
+		}
+		return string(report.State) + states
+	}
+	runs := func(want string) {
+		t.Helper()
+		Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil))
+		Eventually(t, want, func() bool { return states() == want })
+	}
+	runs("passed passed passed")
+	b.Add(Stdio("unused", mcptest.Options{}))
+	Equal(t, states(), "passed passed passed")
+
+	server.CallTimeoutMs = 50_000
+	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: server}))(t)
+	Equal(t, states(), "outdated passed outdated")
+
+	runs("passed passed passed")
+	Must(b.Roster.Remove(t.Context(), "s"))(t)
+	Equal(t, states(), "outdated passed outdated")
+	server.Cwd = t.TempDir()
+	b.Add(server)
+	Equal(t, states(), "outdated passed outdated")
+
+	Must(b.Roster.Remove(t.Context(), "s"))(t)
+	runs("failed")
+	b.Add(server)
+	Equal(t, states(), "outdated")
+}

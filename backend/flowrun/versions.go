@@ -5,6 +5,7 @@ import (
 
 	"patchbay/backend/flow"
 	"patchbay/backend/flowfile"
+	"patchbay/backend/servers"
 	"patchbay/backend/textfile"
 )
 
@@ -14,26 +15,44 @@ type version struct {
 	outline *flow.Outline
 	flow    *flow.Flow
 	secrets map[string]flowfile.TypedSecret
+	saved   map[string]string // the revision of each server that the file does not define, by name
 }
 
-// firstRetyped returns the place of the first step whose secret has been replaced since, or -1.
-func (v version) firstRetyped(now map[string]flowfile.TypedSecret) int {
-	if v.flow == nil {
+func (b *Background) savedServers(file *flowfile.File) map[string]string {
+	if file.Flow == nil {
+		return nil
+	}
+	revisions := map[string]string{}
+	for _, step := range file.Flow.Steps {
+		if file.Servers[step.Server].Origin != servers.InFlow {
+			revisions[step.Server] = b.files.SavedRevision(step.Server)
+		}
+	}
+	return revisions
+}
+
+// firstReplaced returns the place of the first step whose secret or saved server has changed since it ran, or -1.
+func (b *Background) firstReplaced(path string, ran version) int {
+	if ran.flow == nil {
 		return -1
 	}
-	return slices.IndexFunc(v.flow.Steps, func(step *flow.Step) bool {
-		return slices.ContainsFunc(v.flow.Vars, func(variable flow.Var) bool {
-			return now[variable.Name].Value != v.secrets[variable.Name].Value && step.Uses(variable.Name)
+	typed, edited := b.files.Typed(path), map[string]bool{}
+	for name, revision := range ran.saved {
+		edited[name] = b.files.SavedRevision(name) != revision
+	}
+	return slices.IndexFunc(ran.flow.Steps, func(step *flow.Step) bool {
+		return edited[step.Server] || slices.ContainsFunc(ran.flow.Vars, func(variable flow.Var) bool {
+			return typed[variable.Name].Value != ran.secrets[variable.Name].Value && step.Uses(variable.Name)
 		})
 	})
 }
 
 // upToDate fits a report to its file as it is now. Each result moves with its step, and
-// is outdated once that step, or anything that comes before it, has changed.
+// is outdated once that step, its server, or anything that comes before it, has changed.
 func (b *Background) upToDate(report Report, ran version) Report {
 	text, _ := textfile.Read(report.Path) // a file that is gone has changed
-	retyped := ran.firstRetyped(b.files.Typed(report.Path))
-	if text == ran.text && retyped < 0 {
+	replaced := b.firstReplaced(report.Path, ran)
+	if text == ran.text && replaced < 0 {
 		return report
 	}
 	now, results := b.files.Outline(report.Path, text), report.Steps
@@ -43,8 +62,8 @@ func (b *Background) upToDate(report Report, ran version) Report {
 		return report
 	}
 	unchanged := now.Unchanged(ran.outline)
-	if retyped >= 0 {
-		unchanged = min(unchanged, retyped)
+	if replaced >= 0 {
+		unchanged = min(unchanged, replaced)
 	}
 	if unchanged < max(len(now.Steps), len(ran.outline.Steps)) {
 		report.State = outdated(report.State)

@@ -104,7 +104,7 @@ test("a run takes a typed expectation, and its results hold only while the file 
   await expect(page.locator(node("step3"))).toContainText("Edited since the run");
   await expect(page.locator(`${node("step1")} [data-run=none]`)).toBeVisible();
   await expect(page.getByRole("region", { name: "Flows" })).not.toContainText("Passed");
-  await expect(response).toContainText("The flow has changed since this ran.42");
+  await expect(response).toContainText("The flow or its server has changed since this ran.42");
 
   file.save(`# Neither a comment nor a place changes what runs.\n${passing}layout: { step1: [0, 0] }\n`);
   await expect(outcome(page)).toContainText("Passed");

@@ -19,8 +19,9 @@ const files = { topic: "flows" } as const;
 // Whether a flow can run also depends on which servers are saved.
 const fileAndServers: { topic: Topic[] } = { topic: ["flows", "servers"] };
 const flowQuery = (path: string) => liveQuery(api.Flow, [path], fileAndServers);
-const runsAndFiles: { topic: Topic[] } = { topic: ["runs", "flows"] };
-export const runsQuery = () => liveQuery(api.FlowRuns, [], runsAndFiles);
+// An edit of a file or of a server outdates a run.
+const runsAndEdits: { topic: Topic[] } = { topic: ["runs", "flows", "servers"] };
+export const runsQuery = () => liveQuery(api.FlowRuns, [], runsAndEdits);
 const noRuns: FlowRun[] = [];
 
 /** The folder of flows and its files. */
@@ -41,7 +42,7 @@ function underTyped(run: FlowRun, typedIn: string[]): FlowRun {
 
 /** The latest run of each file, which an edit outdates, written or not. */
 export function useFlowRuns() {
-  const runs = useLive(api.FlowRuns, [], runsAndFiles).data ?? noRuns;
+  const runs = useLive(api.FlowRuns, [], runsAndEdits).data ?? noRuns;
   // As text, so that not every key press redraws every step.
   const typedIn = useDrafts(
     useShallow((all) => Object.values(all).map(({ path, step }) => `${path}\n${step.id}`)),

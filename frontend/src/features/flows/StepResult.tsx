@@ -22,7 +22,7 @@ export function StepResult({ step, run, call }: { step: FlowStep; run?: StepRun;
     <section aria-label="Response" className="flex h-full flex-col">
       {run?.state === "outdated" && (
         <p className="shrink-0 border-b px-4 py-1.5 text-muted text-sm">
-          The flow has changed since this ran.
+          The flow or its server has changed since this ran.
         </p>
       )}
       <Problems className="max-h-[45%] border-b" problems={run?.problems ?? []} />
