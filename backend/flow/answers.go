@@ -73,7 +73,7 @@ func checkAnswer(action, value string) error {
 }
 
 func meansNo(word string) bool {
-	return slices.Contains([]string{"false", "no", "off"}, strings.ToLower(word))
+	return slices.Contains([]string{"false", "no", "n", "off"}, strings.ToLower(word))
 }
 
 func (a Answer) suits(sampling bool) bool {

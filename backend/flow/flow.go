@@ -186,22 +186,31 @@ func (f *Flow) Recipients(variable string) (servers []string) {
 type use struct {
 	variable, argument string
 	line               int
+	tested             bool // it is taken for true or false
 }
 
 func (e *Expr) uses() (uses []use) {
 	if e != nil {
 		for _, name := range e.Variables {
-			uses = append(uses, use{variable: name, line: e.Line})
+			uses = append(uses, use{variable: name, line: e.Line, tested: slices.Contains(e.Tested, name)})
 		}
 	}
 	return uses
 }
 
+// usesAsCondition is uses for an expression whose own value is taken for true or false.
+func (e *Expr) usesAsCondition() []use {
+	return xslices.Map(e.uses(), func(used use) use {
+		used.tested = used.tested || slices.Contains(e.PassedOn, used.variable)
+		return used
+	})
+}
+
 // inputs returns the variables that a step needs to make its call.
 func (s *Step) inputs() []use {
-	uses := slices.Concat(s.If.uses(), s.Each.uses(), s.Name.uses(), s.Args.uses(), s.Until.uses())
+	uses := slices.Concat(s.If.usesAsCondition(), s.Each.uses(), s.Name.uses(), s.Args.uses(), s.Until.uses())
 	for _, answer := range s.Answers {
-		for _, used := range slices.Concat(answer.When.uses(), answer.Value.uses()) {
+		for _, used := range slices.Concat(answer.When.usesAsCondition(), answer.Value.uses()) {
 			used.argument = "" // a field of an answer is no argument, even if one has its name
 			uses = append(uses, used)
 		}

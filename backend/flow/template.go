@@ -93,8 +93,9 @@ func (t *Template) uses() (uses []use) {
 	}
 	for _, hole := range t.holes {
 		for _, expr := range hole.exprs {
-			for _, name := range expr.Variables {
-				uses = append(uses, use{name, hole.argument, expr.Line})
+			for _, used := range expr.uses() {
+				used.argument = hole.argument
+				uses = append(uses, used)
 			}
 		}
 	}
@@ -224,8 +225,7 @@ func (s scope) holds(ctx context.Context, expr Expr) (bool, error) {
 	value, err := s.one(ctx, expr)
 	// A person's "no", 0 or blank is meant as false, but a server's "no" may be Norway.
 	given := gjson.Parse(value)
-	looksFalse := meansNo(given.Str) || slices.Contains([]string{`""`, `"0"`, `"null"`, "0"}, value)
-	if given.Str == "false" || looksFalse && !expr.ReadsInput {
+	if given.Str == "false" || looksFalse(value) && !expr.ReadsInput {
 		if given.Type == gjson.String {
 			value = "the text " + value
 		}

@@ -77,7 +77,7 @@ func (r *Runner) unrunnable(file *flowfile.File, variables map[string]string) fl
 			problems = append(problems, flow.Problem{Line: variable.Line, Message: "$" + variable.Name + " has no value in the file: give it one for the run (--var)"})
 		}
 	}
-	return problems
+	return append(problems, file.Flow.MistakenForTrue(variables)...)
 }
 
 func (r *Runner) run(ctx context.Context, job Job) Report {

@@ -20,6 +20,8 @@ type Expression struct {
 	Source     string
 	Variables  []string // those that it uses, without the $
 	Fields     []string // those of its input that it plainly reads
+	Tested     []string // the variables that it takes for true or false
+	PassedOn   []string // the variables that it may give as they are
 	ReadsInput bool     // its value may depend on its input, plainly or not
 
 	code *gojq.Code
@@ -58,7 +60,8 @@ func Parse(source string) (*Expression, error) {
 		return nil, errors.New("the expression is empty")
 	}
 	expression := &Expression{Source: source, Fields: fieldsOf(query), ReadsInput: readsInput(reflect.ValueOf(query))}
-	guardOrderings(reflect.ValueOf(query))
+	expression.Tested, expression.PassedOn = testedIn(query), passedOn(query)
+	walk(reflect.ValueOf(query), guardOrdering)
 	require := gojq.WithFunction(alike, 2, 2, requireAlike)
 	readsEnvironment := false
 	environment := gojq.WithEnvironLoader(func() []string { readsEnvironment = true; return nil })
@@ -79,26 +82,27 @@ func Parse(source string) (*Expression, error) {
 	}
 }
 
-// guardOrderings turns each `a < b` into `_alike(a; b) | .[0] < .[1]`. gojq has
-// no walker for its tree.
-func guardOrderings(node reflect.Value) {
-	switch node.Kind() {
-	case reflect.Slice:
+// walk visits each node of a query after those below it. gojq has no walker for its tree.
+func walk(node reflect.Value, visit func(node any)) {
+	switch {
+	case node.Kind() == reflect.Slice:
 		for i := range node.Len() {
-			guardOrderings(node.Index(i))
+			walk(node.Index(i), visit)
 		}
-	case reflect.Pointer:
-		if node.IsNil() {
-			return
-		}
+	case node.Kind() == reflect.Pointer && !node.IsNil():
 		for _, field := range node.Elem().Fields() {
-			guardOrderings(field)
+			walk(field, visit)
 		}
-		if query, ok := node.Interface().(*gojq.Query); ok && slices.Contains(orderings, query.Op) {
-			sides := &gojq.Func{Name: alike, Args: []*gojq.Query{query.Left, query.Right}}
-			query.Right, _ = gojq.Parse(".[0] " + query.Op.String() + " .[1]") // valid for each ordering
-			query.Left, query.Op = &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeFunc, Func: sides}}, gojq.OpPipe
-		}
+		visit(node.Interface())
+	}
+}
+
+// guardOrdering turns `a < b` into `_alike(a; b) | .[0] < .[1]`.
+func guardOrdering(node any) {
+	if query, ok := node.(*gojq.Query); ok && slices.Contains(orderings, query.Op) {
+		sides := &gojq.Func{Name: alike, Args: []*gojq.Query{query.Left, query.Right}}
+		query.Right, _ = gojq.Parse(".[0] " + query.Op.String() + " .[1]") // valid for each ordering
+		query.Left, query.Op = &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeFunc, Func: sides}}, gojq.OpPipe
 	}
 }
 
