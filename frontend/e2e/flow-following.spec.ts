@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { node, openFlow } from "./flows";
 import { choose } from "./shell";
@@ -109,4 +109,51 @@ test("a followed flow that needs a value waits for Run, and takes no keys", asyn
   await page.keyboard.press("Enter");
   await expect(outcome).toContainText("Passed");
   expect(readFileSync(log, "utf8")).toBe("undefined first-Xy81-plum ");
+});
+
+test("a step that moves during a rerun is compared with itself, and its server's removal outdates it", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const entry = join(sandbox.dir, "door/server.mjs");
+  const gate = join(sandbox.dir, "gate");
+  const saying = (word: string) => `
+import { existsSync } from "node:fs";
+import { serve, text } from ${JSON.stringify(join(import.meta.dirname, "servers/stdio.mjs"))};
+const say = ({ to }) => ({ content: [text("${word} " + to)] });
+const gate = () => ({ content: [text(String(existsSync(${JSON.stringify(gate)})))] });
+serve("door", { say: { properties: { to: { type: "string" } }, run: say }, gate: { run: gate } });`;
+  const flowTo = (...names: string[]) =>
+    [
+      "version: 1\nsteps:",
+      ...names.map((to) => `  - { server: door, tool: say, args: { to: ${to} } }`),
+      "  - { server: door, tool: gate, until: .json, retries: 100 }\n",
+    ].join("\n");
+  mkdirSync(join(entry, ".."));
+  writeFileSync(entry, saying("Hello"));
+  writeFileSync(gate, "");
+  await sandbox.addServer("door", ["node", entry]);
+  await app.open();
+  await connect(page, "door");
+  const file = await openFlow(page, sandbox, flowTo("Ann", "Bob"));
+  const outcome = page.locator("main header").getByRole("status");
+  await page.locator(node("step1")).click();
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await expect(outcome).toContainText("Passed");
+  await page.getByRole("button", { name: /^Follow/ }).click();
+  await expect(page.getByText("Watching for changes")).toBeVisible();
+
+  rmSync(gate);
+  writeFileSync(entry, saying("Welcome"));
+  await expect(page.locator(node("step3"))).toContainText("Running");
+  file.save(flowTo("Cy", "Ann", "Bob"));
+  writeFileSync(gate, "");
+  const diff = page.getByRole("region", { name: "Since the last result" });
+  await expect(diff).toContainText(/Hello Ann.*Welcome Ann/);
+
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await expect(outcome).toContainText("Passed");
+  await sandbox.cli("remove", "door");
+  await expect(outcome).toHaveText("Edited since the run");
 });

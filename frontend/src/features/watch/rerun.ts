@@ -75,8 +75,17 @@ const pause = () => new Promise((resolve) => setTimeout(resolve, 1000));
 /** A run that was started since the restart settles it, whoever started it. */
 const isOwed = (path: string) => followedFlow(path) && owed.get(path)?.started === timesStarted(path);
 
+/** The calls of a flow's run once it is over, by the key of their step, since an insertion shifts ids. */
+async function settledCalls(path: string) {
+  const results = (await settledRun(path))?.steps ?? [];
+  const steps = (await soundFlow(path))?.steps ?? [];
+  return new Map(
+    steps.map(({ key, id }) => [key, results.find((result) => result.id === id)?.callIds ?? []]),
+  );
+}
+
 async function rerunFlow(path: string) {
-  const before = await settledRun(path);
+  const before = await settledCalls(path);
   const until = await obstacle(path);
   if (!isOwed(path)) return;
   if (until) toast(`“${flowName(path)}” was not run again. It will be once ${until}.`);
@@ -88,9 +97,9 @@ async function rerunFlow(path: string) {
   }
   owed.delete(path);
   await runFlows([path], { again: true });
-  for (const step of (await settledRun(path))?.steps ?? []) {
-    const earlier = before?.steps.find(({ id }) => id === step.id)?.callIds ?? [];
-    for (const [at, id] of step.callIds.entries())
+  for (const [key, calls] of await settledCalls(path)) {
+    const earlier = before.get(key) ?? [];
+    for (const [at, id] of calls.entries())
       if (earlier[at] && earlier[at] !== id) noteRerun(await lastAnswered(earlier[at]), id);
   }
 }
