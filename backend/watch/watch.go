@@ -264,6 +264,7 @@ func (w *Watcher) forgetBelow(folder string) bool {
 func (w *Watcher) contentIsNew(path string) bool {
 	hash := sha256.New()
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		hash.Write([]byte{1}) // or an empty file would equal one that is gone
 		if file, err := os.Open(path); err == nil {
 			_, _ = io.Copy(hash, file) // a part differs from the whole, which is enough
 			_ = file.Close()

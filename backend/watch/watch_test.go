@@ -65,6 +65,19 @@ func TestOnlySourcesCountInAFolder(t *testing.T) {
 	sees(t, w, filepath.Join(root, "src/a.ts"))
 }
 
+func TestRemovingAnEmptyFileIsAChange(t *testing.T) {
+	root := folder(t)
+	w, empty := start(t, Plan{Paths: []string{root}}), filepath.Join(root, "__init__.py")
+	if err := os.WriteFile(empty, nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	sees(t, w, empty)
+	if err := os.Remove(empty); err != nil {
+		t.Fatal(err)
+	}
+	sees(t, w, empty)
+}
+
 func TestFilesAndGlobs(t *testing.T) {
 	root := folder(t, "tools.json", "prompts/a/b.md")
 	w := start(t, Plan{Paths: []string{filepath.Join(root, "tools.json"), filepath.Join(root, "prompts/**/*.md"), filepath.Join(root, "out/bin/server")}})
