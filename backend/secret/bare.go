@@ -81,10 +81,13 @@ func (n *naming) readsAsCode(from, to int, where context) bool {
 		next == ';' || next == '{' || next == '(' || next == '='
 }
 
-// looksGenerated tells a password with a bracket in it from code, whose brackets come in pairs or end the line.
+// looksGenerated tells a password with a bracket in it from code, whose brackets
+// come in pairs or end the line, and have no word straight after them.
 func looksGenerated(value string) bool {
-	unpaired := strings.ContainsAny(value, "([{") != strings.ContainsAny(value, ")]}")
-	return unpaired && strings.ContainsAny(value, "0123456789") && isAlnum(value[len(value)-1])
+	closing := strings.LastIndexAny(value, ")]}")
+	leftOpen := closing < 0 && strings.ContainsAny(value, "([{") && strings.IndexByte("([{,:", value[len(value)-1]) < 0
+	runsOn := closing >= 0 && isAlnum(charAt(value, closing+1).is)
+	return (leftOpen || runsOn) && strings.ContainsAny(value, "0123456789")
 }
 
 func (n *naming) endOfBare(from int) int {

@@ -162,6 +162,9 @@ func readDSN(f *finder, from, at int) ([]Span, int) {
 	return nil, at
 }
 
+// startsProperties matches a host that has properties after it, as JDBC writes them: db:1433;user=sa.
+var startsProperties = wire.Pattern(`^[\w.-]+(:\d+)?;\w+=`)
+
 // readURL finds a URL's password, and the key that ends a webhook's address.
 func readURL(f *finder, _, at int) (found []Span, end int) {
 	inURL := func(b byte) bool { return b > ' ' && b != '\\' && b != '/' && b != '<' && !isQuote(b) }
@@ -170,7 +173,7 @@ func readURL(f *finder, _, at int) (found []Span, end int) {
 	if last := strings.LastIndexByte(host, '@'); last >= 0 {
 		user, password, hasPassword := strings.Cut(host[:last], ":")
 		switch {
-		case strings.Contains(user, "?"):
+		case strings.Contains(user, "?"), startsProperties().MatchString(host[:last]):
 		case hasPassword && fits(declared, password, false) && !isFiller(password):
 			found = f.span("password", at+len(user)+1, at+last)
 		case isRandom(user, 16):

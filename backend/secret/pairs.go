@@ -3,6 +3,8 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"patchbay/backend/wire"
 )
 
 // A value may also stand inside a list or an object under its name, or beside its name.
@@ -52,6 +54,11 @@ func (n *naming) kindOfMember(name string) kind {
 	return anyKey
 }
 
+const longestOpening = 24
+
+// defines matches a call that gives a name its value, up to the name.
+var defines = wire.Pattern(`(?i)(define|setenv|setProperty)\( ?[^\s,]{1,8}$`)
+
 // besideName reads the value that goes with a name that is itself a string:
 // {"name": "Authorization", "value": …}, define("DB_PASSWORD", …) and ["--password", …].
 func (n *naming) besideName(from int, isOption bool) {
@@ -75,8 +82,8 @@ func (n *naming) besideName(from int, isOption bool) {
 				n.take(n.kind, start, end, c.level)
 			case follows == ']' && strings.Contains(n.label, "-") && isUpper(n.label[0]): // a header
 				n.take(min(n.kind, likely), start, end, c.level)
-			case follows == ')' && n.kind == certain && n.label == strings.ToUpper(n.label): // a constant
-				n.take(likely, start, end, c.level)
+			case follows == ')' && defines().MatchString(n.text[max(0, opening-longestOpening):opening]):
+				n.take(n.kind, start, end, c.level)
 			case follows == ']' || follows == ')': // or else it is a list of names
 				n.take(min(n.kind, usualKey), start, end, c.level)
 			}
