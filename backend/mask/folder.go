@@ -46,11 +46,16 @@ func (k *Keeper) CatchUp(saved func() Saved) {
 	k.takeSaved(saved())
 	k.release(news.Released)
 	var unopened []store.Secret
+	renewed := map[string][]byte{} // fingerprints, by tag
 	for _, each := range slices.Backward(news.Secrets) {
-		if each.Prints != nil || !k.takeSealed(each) {
+		entry := k.takeSealed(each)
+		if entry == nil {
 			unopened = append(unopened, each)
+		} else if prints := k.RenewPrints(each.SealedPrints, withParts(entry.Secret, entry.withheld.Load())); prints != nil {
+			renewed[each.Tag] = prints
 		}
 	}
+	_ = k.store.Secrets.SetSealedPrints(renewed) // the next process tries again
 	k.takePrints(unopened, news.FromStart)
 	k.folder.version, k.folder.place, k.folder.openKeys = version, news.Next, openKeys
 }
@@ -66,12 +71,15 @@ func (k *Keeper) takePrints(secrets []store.Secret, afresh bool) {
 	}
 }
 
-// takeSealed has a secret hunted by its value, and reports whether that was at hand.
-func (k *Keeper) takeSealed(kept store.Secret) bool {
+// takeSealed has a secret hunted by its value. It returns nil if that is not at hand, or if fingerprints will do.
+func (k *Keeper) takeSealed(kept store.Secret) *known {
+	if kept.Prints != nil {
+		return nil
+	}
 	value := k.vault.OpenAtHand(kept.Sealed)
 	if value == nil {
 		k.folder.missed = true
-		return false
+		return nil
 	}
 	opened := secret.Secret{Label: kept.Name, Value: string(value)}
 	for _, each := range opened.Parts() {
@@ -83,7 +91,7 @@ func (k *Keeper) takeSealed(kept store.Secret) bool {
 	if entry.tag == "" { // it may be released by its tag
 		entry.tag, entry.label, entry.keyed = kept.Tag, kept.Label, true
 	}
-	return true
+	return entry
 }
 
 // release forgets the secrets that the user has said are none, in any process.

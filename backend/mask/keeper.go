@@ -21,7 +21,6 @@ import (
 	"patchbay/backend/store"
 	"patchbay/backend/vault"
 	"patchbay/backend/wire"
-	"patchbay/backend/xslices"
 )
 
 // generationSize bounds memory: a process hunts the settings of its servers,
@@ -249,15 +248,12 @@ func (k *Keeper) describe(entry *known) store.Secret {
 	if !entry.hunted {
 		return described
 	}
-	withParts := append(entry.Parts(), entry.Secret)
 	// Fingerprints would confirm a guess that a keyed tag does not.
 	if keyed {
-		described.SealedPrints = k.SealPrints(xslices.Map(withParts, func(each secret.Secret) config.Secret {
-			return config.Secret{Secret: each, Withheld: entry.withheld.Load()}
-		}))
+		described.SealedPrints = k.SealPrints(withParts(entry.Secret, entry.withheld.Load()))
 		return described
 	}
-	for _, each := range withParts {
+	for _, each := range append(entry.Parts(), entry.Secret) {
 		if secret.ReachOf(each.Value) == secret.Everywhere {
 			described.Prints = append(described.Prints, secret.Fingerprints(each.Value, k.salt())...)
 		}

@@ -6,6 +6,7 @@ import (
 	"patchbay/backend/config"
 	"patchbay/backend/secret"
 	"patchbay/backend/store"
+	"patchbay/backend/xslices"
 )
 
 // sealedPrint is what a process without the key may know of a secret. It would confirm a guess, so the print key seals it.
@@ -58,11 +59,18 @@ func (k *Keeper) RenewPrints(stored []byte, settings []config.Secret) []byte {
 	return k.SealPrints(settings)
 }
 
-// LacksPrints reports whether a saved server or a sign-in has secrets that this process can neither open nor find.
+// withParts returns a secret of the history as SealPrints takes it.
+func withParts(whole secret.Secret, withheld bool) []config.Secret {
+	return xslices.Map(append(whole.Parts(), whole), func(each secret.Secret) config.Secret {
+		return config.Secret{Secret: each, Withheld: withheld}
+	})
+}
+
+// LacksPrints reports whether the data folder has secrets that this process can neither open nor find.
 func (k *Keeper) LacksPrints() bool {
 	k.mu.RLock()
 	defer k.mu.RUnlock()
-	return k.ofLocked.unread
+	return k.ofLocked.unread || k.ofOthers.unread
 }
 
 // keptElsewhere returns how another process has stored a value, if one has.
@@ -81,11 +89,11 @@ func (k *Keeper) keptElsewhere(value string) keptAs {
 
 // addStored takes the fingerprints of a secret of the history.
 func (p *printed) addStored(k *Keeper, stored store.Secret) {
-	if stored.Prints == nil {
+	if stored.Prints != nil {
+		p.add(k, sealedPrint{stored.Name, stored.Prints, stored.Tag, keptAs{Sealed: stored.Sealed}})
+	} else if stored.Sealed != nil || k.printKey.Open(stored.SealedPrints) != nil { // else no key would bring it back
 		p.addSealed(k, stored.SealedPrints)
-		return
 	}
-	p.add(k, sealedPrint{stored.Name, stored.Prints, stored.Tag, keptAs{Sealed: stored.Sealed}})
 }
 
 // addSealed takes what SealPrints returned, if this user's print key opens it.

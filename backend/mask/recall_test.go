@@ -131,6 +131,23 @@ func TestASavedServerGetsNewFingerprintsOnAnotherMachine(t *testing.T) {
 	Equal(t, strings.Count(b.Log("s"), "cannot be recognised"), 0)
 }
 
+func TestTheHistoryGetsNewFingerprintsOnAnotherMachine(t *testing.T) {
+	here := elsewhere(t)
+	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
+	b.Call("s", "echo", `{"password":"Wint3r!x9"}`)
+	t.Setenv("PATCHBAY_PASSPHRASE", "")
+	b = b.Restart(NoPassphrase, here)
+	b.Call("s", "echo", "")
+	b.Logs("s", "cannot be recognised")
+	b = b.Restart(Unlocked(t), here)
+	b.Call("s", "echo", "")
+	t.Setenv("PATCHBAY_PASSPHRASE", "")
+	b = b.Restart(NoPassphrase, here)
+	b.Call("s", "echo", `{"file":"Wint3r!x9"}`)
+	b.NowhereStored("Wint3r!x9")
+	Equal(t, strings.Count(b.Log("s"), "cannot be recognised"), 1)
+}
+
 // elsewhere opens a folder as on another machine, which has its own print key.
 func elsewhere(t *testing.T) func(*core.Options) {
 	file := filepath.Join(t.TempDir(), "key")

@@ -72,8 +72,6 @@ func (p *peer) silentSetup(ctx context.Context) (session.Setup, *store.Server, e
 	}, saved, nil
 }
 
-const lacksPrints = "the secrets of other saved servers cannot be recognised, and so are not hidden, until one call is made with the key unlocked"
-
 // prepare is for the server's own session, which is recorded, watched and may ask.
 func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 	go p.pool.servers.CatchUp() // while the server starts
@@ -104,9 +102,8 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 		p.recordFrame(log, frame, unrecorded)
 	}
 	setup.Opened = func(discoverHarms bool) {
-		p.pool.servers.CatchUp()
-		if p.data.Masks.LacksPrints() {
-			p.recordFrame(log, wire.Text("", wire.Warning, lacksPrints), unrecorded)
+		if warning := p.pool.servers.WarningOfUnhidden(); warning != nil {
+			p.recordFrame(log, warning, unrecorded)
 		}
 		if saved != nil && saved.DiscoverHarms != discoverHarms {
 			_ = p.data.Store.Servers.SetDiscoverHarms(p.ref.Name, discoverHarms) // at worst it is harmed once more

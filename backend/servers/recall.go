@@ -14,6 +14,7 @@ import (
 	"patchbay/backend/oauth"
 	"patchbay/backend/store"
 	"patchbay/backend/textfile"
+	"patchbay/backend/wire"
 )
 
 // CatchUp has this process hunt what the data folder knows. Call it before masking what will be stored.
@@ -22,6 +23,15 @@ func (d *Directory) CatchUp() {
 		secrets, _ := d.savedSecrets(context.Background(), false) // recording reports what is wrong with the store
 		return secrets
 	})
+}
+
+// WarningOfUnhidden returns a frame for a new log if this process cannot hide all that the data folder knows, else nil.
+func (d *Directory) WarningOfUnhidden() *wire.Frame {
+	d.CatchUp()
+	if !d.data.Masks.LacksPrints() {
+		return nil
+	}
+	return wire.Text("", wire.Warning, "secrets that were stored earlier cannot be recognised, and so are not hidden, until one call is made with the key unlocked")
 }
 
 // RecallAtHand is Recall for what must not stop for want of a key.

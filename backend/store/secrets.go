@@ -2,6 +2,8 @@ package store
 
 import (
 	"crypto/rand"
+	"database/sql"
+	"errors"
 
 	"patchbay/backend/wire"
 )
@@ -38,6 +40,21 @@ func (f *folder) keepSecrets(db querier, callID int64, secrets []Secret) error {
 		}
 	}
 	return announceSecrets(db)
+}
+
+// SetSealedPrints replaces the fingerprints of secrets, by their tags.
+func (s *Secrets) SetSealedPrints(byTag map[string][]byte) error {
+	if len(byTag) == 0 {
+		return nil
+	}
+	return s.write(func(tx *sql.Tx) error {
+		for tag, prints := range byTag {
+			if err := execIn(tx, "UPDATE secrets SET sealed_prints = ? WHERE tag = ?", prints, tag); err != nil {
+				return err
+			}
+		}
+		return errors.Join(revise(tx), announceSecrets(tx))
+	})
 }
 
 // MaskSalt returns what makes this data folder's masks its own.

@@ -114,6 +114,9 @@ func newSink(opened Opened, server config.Server) tap.Sink {
 	public, _ := passing.Hide()
 	s.target = public.Target()
 	s.Record(wire.Step{}, wire.Text("", wire.Note, "A tap began on "+s.target))
+	if warning := opened.Servers.WarningOfUnhidden(); warning != nil {
+		s.Record(wire.Step{}, warning)
+	}
 	return s
 }
 
