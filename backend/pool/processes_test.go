@@ -158,6 +158,17 @@ func TestAKilledProcessLeavesNoServerAndAnInterruptedCall(t *testing.T) {
 	Equal(t, history[1].Outcome, wire.OK)
 }
 
+func TestACallIsQueuedUntilItsServerHasConnected(t *testing.T) {
+	dir := t.TempDir()
+	gate, starts := filepath.Join(dir, "gate"), filepath.Join(dir, "starts")
+	b := Open(t).Add(Stdio("s", mcptest.Options{Gate: gate, StartLog: starts}))
+	call := b.Start("s", "echo", "{}")
+	Eventually(t, "the server has started", func() bool { return Starts(t, starts) == 1 })
+	Equal(t, Must(b.Pool.StoredCall(call.ID))(t).Outcome, wire.Queued)
+	Check(t, os.WriteFile(gate, nil, 0o600))
+	Equal(t, Must(call.Wait())(t).Outcome, wire.OK)
+}
+
 func TestAChildGetsTheBaselineAndTheLoginShellsPath(t *testing.T) {
 	dir := t.TempDir()
 	Check(t, os.Symlink(Must(os.Executable())(t), filepath.Join(dir, "only-in-login-path")))

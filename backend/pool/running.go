@@ -95,12 +95,11 @@ func (r *Running) run(ctx context.Context, turn *session.Turn) {
 	var sent time.Time
 	err := turn.Wait(ctx)
 	if err == nil {
-		err = r.record(func() error { return r.data.Store.Calls.MarkRunning(r.ID) })
-		r.update(func(result *Result) { result.Outcome = wire.Running })
-	}
-	if err == nil {
 		err = r.peer.withSession(ctx, link, func(s *session.Session) error {
 			prepared, err := r.prepare(ctx, s)
+			if err == nil {
+				err = r.markRunning()
+			}
 			if err == nil {
 				sent = time.Now()
 				reply, err = r.send(ctx, s, prepared, turn)
@@ -112,6 +111,13 @@ func (r *Running) run(ctx context.Context, turn *session.Turn) {
 		go reply.Blocks()
 	}
 	r.finish(r.conclude(reply, sent, err))
+}
+
+// markRunning comes just before sending, so that a call which a kill leaves queued is known to be unsent.
+func (r *Running) markRunning() error {
+	err := r.record(func() error { return r.data.Store.Calls.MarkRunning(r.ID) })
+	r.update(func(result *Result) { result.Outcome = wire.Running })
+	return err
 }
 
 func (r *Running) send(ctx context.Context, s *session.Session, prepared session.Request, turn *session.Turn) (*wire.Reply, error) {
