@@ -22,6 +22,7 @@ type challenge struct {
 	wantsDPoP   bool   // it offers no other scheme
 	wantsNonce  bool   // it only wants a fresh DPoP proof
 	refused     string // the access token that it was about
+	outgrown    *grant // for a step-up, the issuer and scopes of that token
 }
 
 func challengeOf(response *http.Response, sent *grant) *challenge {
@@ -46,6 +47,9 @@ func challengeOf(response *http.Response, sent *grant) *challenge {
 	found.wantsDPoP = slices.Contains(schemes, "dpop") && !slices.Contains(schemes, "bearer")
 	if response.StatusCode == http.StatusForbidden && !found.stepUp {
 		return nil
+	}
+	if found.stepUp && sent != nil {
+		found.outgrown = &grant{Authority: sent.Authority, Requested: sent.Requested}
 	}
 	return found
 }

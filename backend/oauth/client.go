@@ -6,6 +6,7 @@
 package oauth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -160,6 +161,8 @@ func (s settings) scopesFor(at authority, refusal *challenge, earlier *grant) []
 	if len(scopes) == 0 || refusal.stepUp {
 		scopes = union(scopes, refusal.scopes)
 	}
+	// A step-up names only what is missing, and another process may have signed out since.
+	earlier = cmp.Or(earlier, refusal.outgrown)
 	if earlier != nil && sameIssuer(earlier.Authority.Issuer, at.Issuer) {
 		scopes = union(earlier.Requested, scopes)
 	}

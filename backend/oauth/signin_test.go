@@ -96,6 +96,18 @@ func TestStepUpKeepsEarlierScopesAndIsBounded(t *testing.T) {
 	Equal(t, g.Opened.Load(), 3)
 }
 
+func TestStepUpKeepsEarlierScopesAfterASignOutElsewhere(t *testing.T) {
+	g := GuardSound(t)
+	b := g.SignedIn()
+	g.With(func() { g.Needs = "write" })
+	Contains(t, FailureOf(t, b.Call("s", "echo", ""), wire.StageAuth), "more scopes")
+	Must(Open(t, At(b.Home)).Pool.SignIns.Logout(t.Context(), b.Ref("s")))(t)
+	b.Pool.DropOutdated()
+	Check(t, b.Pool.SignIns.Login(t.Context(), b.Ref("s")))
+	asked := g.Seen("authorize")
+	Equal(t, asked[1].Get("scope"), asked[0].Get("scope")+" write")
+}
+
 func TestACancelledSignInStaysCancelled(t *testing.T) {
 	g := GuardSound(t)
 	g.Tamper = func(*url.URL) bool { return false }
