@@ -24,6 +24,8 @@ type CallSummary struct {
 	StartedAt  int64        `json:"startedAt"`
 	DurationMs float64      `json:"durationMs"`
 	Size       int          `json:"size"`
+	// ArgumentsLost says that it ended before they were stored, so it cannot be made again.
+	ArgumentsLost bool `json:"argumentsLost,omitempty"`
 }
 
 // CallView is a call in full, but for large bodies.
@@ -148,7 +150,7 @@ func callSummary(call wire.Call) CallSummary {
 	return CallSummary{
 		ID: call.ID, Server: call.Server, Method: call.Method, Name: call.Name, Outcome: call.Outcome,
 		StartedAt: call.StartedAt.UnixMilli(), DurationMs: milliseconds(call.Duration), Size: call.Size, Source: call.Source, Pinned: call.Pinned,
-		IsLoad: call.IsLoad(), Invalid: call.Invalid(),
+		IsLoad: call.IsLoad(), Invalid: call.Invalid(), ArgumentsLost: call.ArgumentsUnknown && !call.Unfinished(),
 	}
 }
 

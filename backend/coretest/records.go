@@ -5,8 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"testing"
+	"time"
 
+	"patchbay/backend/mcptest"
 	"patchbay/backend/store"
+	"patchbay/backend/wire"
 )
 
 // Log returns a server's frames, a line each.
@@ -44,4 +48,13 @@ func (b *Bench) NowhereStored(texts ...string) {
 		}
 		return err
 	}))
+}
+
+// KilledInQueue opens a bench on what a killed process has left: the server "s", and a waiting call with this id.
+func KilledInQueue(t *testing.T) (b *Bench, id int64) {
+	home := t.TempDir()
+	killed := Must(store.Open(home))(t)
+	id = Must(killed.Calls.Add(wire.Call{Server: "s", Method: wire.CallTool, Name: "echo", Outcome: wire.Queued, StartedAt: time.Now()}, ""))(t)
+	Check(t, killed.Close())
+	return Open(t, At(home)).Add(Stdio("s", mcptest.Options{})), id
 }

@@ -45,6 +45,9 @@ func (e editor) add(request pool.Request) (id string, err error) {
 // addCall appends a step that repeats a call in history, answers and outcome too.
 func (e editor) addCall(callID int64) (id string, err error) {
 	call, err := e.desk.pool.Call(callID)
+	if err == nil {
+		err = pool.CheckArguments(call.Call)
+	}
 	if err != nil {
 		return "", err
 	}

@@ -1,6 +1,7 @@
 package flowedit_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -24,4 +25,11 @@ func TestARequestIsScriptedOnlyIfItWasRunAsItStands(t *testing.T) {
 			Equal(t, strings.Contains(b.LoadFlow(path).Text, "decline: true"), scripted)
 		}
 	})
+}
+
+func TestACallIsNotSavedWithoutItsArguments(t *testing.T) {
+	b, lost := KilledInQueue(t)
+	save := flowedit.Edit{Op: flowedit.AddCall, CallID: lost}
+	_, err := b.FlowEdits.Apply(b.LoadFlow(WriteFlow(t, flow.Blank)), []flowedit.Edit{save})
+	Contains(t, fmt.Sprint(err), "arguments are not known")
 }

@@ -21,6 +21,9 @@ func (h *History) Diff(before, after int64) ([]diff.Change, error) {
 			} else if call.Unfinished() {
 				return nil, 0, reject.Invalid("call %d has not ended yet", id)
 			}
+			if err := pool.CheckArguments(call.Call); err != nil {
+				return nil, 0, err
+			}
 			sides[i] = h.sideOf(call)
 		}
 		changes := diff.Calls(sides[0], sides[1])

@@ -3,7 +3,6 @@ package history
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"patchbay/backend/load"
@@ -84,7 +83,7 @@ func (h *History) requestBehind(ctx context.Context, callID int64, mayAsk bool) 
 	}
 	call, err := h.data.Store.Calls.Get(callID)
 	if err == nil {
-		err = h.checkRecorded(call.Call)
+		err = pool.CheckArguments(call.Call)
 	}
 	request := pool.RequestOf(call.Call)
 	if err != nil || !wire.MaskPattern.MatchString(call.Name+call.Arguments+call.Meta) {
@@ -97,19 +96,4 @@ func (h *History) requestBehind(ctx context.Context, callID int64, mayAsk bool) 
 	request.Secrets = revealed.Secrets
 	masks.Place(revealed.Secrets)
 	return request, err
-}
-
-// checkRecorded refuses a call that has not got as far as storing its arguments, which takes
-// a connection to its server. Only its request in the log tells it from one that has none.
-func (h *History) checkRecorded(call wire.Call) error {
-	hasEnded := !call.Unfinished() && call.Outcome != wire.Interrupted
-	if hasEnded || call.Arguments != "" || call.Meta != "" {
-		return nil
-	}
-	frames, err := h.data.Store.Frames.OfCall(call.ID)
-	isRequest := func(frame wire.Frame) bool { return frame.Direction == wire.Out && frame.Method == call.Method }
-	if err != nil || slices.ContainsFunc(frames, isRequest) {
-		return err
-	}
-	return reject.Invalid("call %d has no request in the history, so its arguments are not known", call.ID)
 }

@@ -43,6 +43,17 @@ func TestACallIsNotReplayedWithoutItsArguments(t *testing.T) {
 	Equal(t, Must(b.History.Replay(t.Context(), queued.ID))(t).Request.Arguments, `{"only":"this"}`)
 }
 
+func TestAnInterruptedCallIsNotComparedWithoutItsArguments(t *testing.T) {
+	b, lost := KilledInQueue(t)
+	whole := b.Call("s", "echo", `{"only":"this"}`)
+	_, err := b.History.Diff(whole.ID, lost)
+	Contains(t, fmt.Sprint(err), "arguments are not known")
+	b.History.Index(t.Context())
+	listed := Must(b.History.Calls(store.Filter{Search: "echo", Limit: 2}))(t)
+	Equal(t, listed[0].ArgumentsUnknown, false)
+	Equal(t, listed[1].ArgumentsUnknown, true)
+}
+
 func TestACallInMemoryFollowsItsServersNewName(t *testing.T) {
 	b := Open(t).Add(Stdio("s", mcptest.Options{}))
 	id := b.Call("s", "echo", withSecret).ID

@@ -147,6 +147,14 @@ func (r *Request) Params() (params string, err error) {
 	return wire.OneLine(params), err
 }
 
+// CheckArguments refuses a call that would pass for one with no arguments.
+func CheckArguments(call wire.Call) error {
+	if call.ArgumentsUnknown {
+		return reject.Invalid("call %d has no request in the history, so its arguments are not known", call.ID)
+	}
+	return nil
+}
+
 // RequestOf returns the request of a past call, masks and all.
 func RequestOf(call wire.Call) Request {
 	return Request{Server: call.Server, Method: call.Method, Name: call.Name, Arguments: call.Arguments, Meta: call.Meta, AsTask: call.AsTask}

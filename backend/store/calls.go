@@ -17,12 +17,18 @@ type Call struct {
 	Setting    string // what told its server from others of that name
 }
 
-const callColumns = "id, server, source, method, name, outcome, started_at, duration, size, pinned, flaws, reply_path = '" + wire.LoadReportPath + "'"
+const callColumns = "id, server, source, method, name, outcome, started_at, duration, size, pinned, flaws, reply_path = '" + wire.LoadReportPath + "', " + argumentsUnknown
+
+// argumentsUnknown holds for a call that has not got as far as storing its arguments, which
+// takes a connection to its server. Only its request in the log tells it from one that has none.
+const argumentsUnknown = `CASE WHEN calls.outcome IN ('queued', 'running', 'interrupted') AND calls.arguments = '' AND calls.meta = ''
+	THEN NOT EXISTS (SELECT 1 FROM frames WHERE call_id = calls.id AND call_id != 0 AND direction = 'out' AND frames.method = calls.method)
+	ELSE FALSE END`
 
 func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 	var started, duration int64
 	var flaws []byte
-	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Source, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size, &call.Pinned, &flaws, &call.HasLoadReport}, more...)...)
+	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Source, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size, &call.Pinned, &flaws, &call.HasLoadReport, &call.ArgumentsUnknown}, more...)...)
 	if err == nil && flaws != nil {
 		err = json.Unmarshal(flaws, &call.Flaws)
 	}
@@ -38,7 +44,7 @@ func (c *Calls) Add(call wire.Call, setting string) (int64, error) {
 		call.Server, call.Source, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), c.owner(), call.AsTask, setting))
 }
 
-// MarkRunning records that a call has left the queue.
+// MarkRunning records that a call is about to be sent.
 func (c *Calls) MarkRunning(id int64) error {
 	return c.exec("UPDATE calls SET outcome = ? WHERE id = ?", wire.Running, id)
 }

@@ -8,7 +8,7 @@ import (
 // Outcome is where a call stands.
 type Outcome string
 
-// A call is Queued, then Running, then one of the others for good.
+// A call is Queued until it is sent, then Running, then one of the others for good.
 const (
 	Queued      Outcome = "queued"
 	Running     Outcome = "running"
@@ -52,7 +52,8 @@ type Call struct {
 	Failure   *Failure      // set when Outcome is Failed, or Interrupted while it was queued
 	Flaws     []Flaw        // its server broke the protocol during it, whatever the Outcome
 
-	HasLoadReport bool // its stored answer is at LoadReportPath
+	HasLoadReport    bool // its stored answer is at LoadReportPath
+	ArgumentsUnknown bool // Arguments and Meta are empty because they have not been stored
 }
 
 // LoadReportPath is where a load test's stored report has its summary. No server's reply is kept there.

@@ -49,3 +49,35 @@ test("a draft whose call was not recorded can be restored", async ({ app, page, 
   await button("Restore draft").click();
   await expect(request.getByRole("textbox")).toHaveValue("the only copy");
 });
+
+test("a call killed before it was sent offers no replay, and its draft is kept", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const { button, calls, request, response, row } = frameOf(page);
+  const query = request.getByRole("textbox", { name: "query" });
+  await sandbox.addServer("shop", commands.demo);
+  await sandbox.cli("call", "shop", "search_products", "query=recorded");
+  await app.open();
+  await row("shop").click();
+  // Its unanswered question holds the server's queue.
+  await row("draft_description").click();
+  await button("Run").click();
+  await row("search_products").click();
+  await query.fill("the only copy");
+  await button("Run").click();
+  await expect(response.getByRole("status")).toContainText("Waiting");
+  await calls.last().click();
+  await expect(query).toHaveValue("recorded");
+  await button("Restore draft").click();
+  await expect(query).toHaveValue("the only copy");
+
+  app.kill();
+  await app.restart();
+  await calls.first().click();
+  await expect(response).toContainText("before this call was sent. Its arguments were not recorded.");
+  await expect(response.getByRole("button", { name: /Replay|Retry|Follow/ })).toHaveCount(0);
+  await calls.first().click({ button: "right" });
+  await expect(page.getByRole("menuitem", { name: "Replay" })).toBeDisabled();
+});

@@ -42,6 +42,11 @@ export class App {
     await this.backend?.stop();
   }
 
+  /** Gives the backend no time to store anything more. */
+  kill() {
+    this.backend?.child.kill("SIGKILL");
+  }
+
   async restart() {
     await this.quit();
     await this.open();

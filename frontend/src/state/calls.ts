@@ -121,6 +121,7 @@ export async function openRequest(request: CallRequest) {
 export async function showCall(summary: CallSummary) {
   const place = placeOfCall(summary);
   keepTab(openTab(place), { callId: summary.id });
+  if (summary.argumentsLost) return;
   const opened = api.Request(summary.id).then((request) => draftOf(place, request), toastError);
   const [draft] = await Promise.all([opened, prepareToReplace(place)]);
   // Opening secrets can take long enough for another call to be chosen.

@@ -196,12 +196,16 @@ export async function noteSent(place: Place, request: CallRequest, callId: numbe
   update(place, { texts: { ...texts, secretFields: [...(texts.secretFields ?? []), ...sent] } });
 }
 
-/** Loads a draft, and takes it for unsent again if the call that held it has been pruned. */
+/** Loads a draft, and takes it for unsent again if its call has been pruned, or has yet to store it. */
 export async function prepareToReplace(place: Place) {
   await loadDraft(place);
   const { recordedAs } = draftAt(place);
   if (!recordedAs) return;
-  await api.Summary(recordedAs).catch(() => update(place, { recorded: undefined, recordedAs: undefined }));
+  const isStored = await api.Summary(recordedAs).then(
+    ({ outcome, argumentsLost }) => outcome !== "queued" && !argumentsLost,
+    () => false,
+  );
+  if (!isStored) update(place, { recorded: undefined, recordedAs: undefined });
 }
 
 /** Puts a request in a draft that has been prepared. What was unsent there can be restored. */

@@ -57,6 +57,7 @@ export namespace bridge {
 	    startedAt: number;
 	    durationMs: number;
 	    size: number;
+	    argumentsLost?: boolean;
 	}
 	export interface ErrorView {
 	    code: string;

@@ -15,7 +15,7 @@ export function callActions(calls: CallSummary[]): MenuItem[] {
   const compare = {
     label: calls.length === 2 ? "Compare" : "Select two calls to compare",
     icon: GitCompareArrows,
-    disabled: calls.length !== 2,
+    disabled: calls.length !== 2 || calls.some((call) => call.argumentsLost),
     onSelect: () => second && compareCalls(first.id, second.id),
   };
   if (second) return [compare];
@@ -23,9 +23,15 @@ export function callActions(calls: CallSummary[]): MenuItem[] {
     {
       label: first.isLoad ? "Replay one call" : "Replay",
       icon: RotateCw,
+      disabled: first.argumentsLost,
       onSelect: () => void replayCall(first.id),
     },
-    { label: "Edit first", icon: PenLine, onSelect: () => void showCall(first) },
+    {
+      label: "Edit first",
+      icon: PenLine,
+      disabled: first.argumentsLost,
+      onSelect: () => void showCall(first),
+    },
     compare,
     { label: "Export this server's calls", icon: Download, onSelect: () => exportRecording(first.server) },
   ];

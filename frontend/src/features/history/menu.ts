@@ -18,6 +18,11 @@ export function callMenu(calls: CallSummary[], onSaved: () => void, more?: CallA
       divided: theirs.length > 0,
       onSelect: () => void api.PinCalls(ids, !pinned).catch(toastError),
     },
-    { label: "Save to a flow", icon: Save, onSelect: () => saveCalls(ids, onSaved) },
+    {
+      label: "Save to a flow",
+      icon: Save,
+      disabled: calls.some((call) => call.argumentsLost),
+      onSelect: () => saveCalls(ids, onSaved),
+    },
   ];
 }

@@ -111,7 +111,7 @@ function CallResponse({
       isTool={isTool}
       value={view}
       onChange={setView}
-      trailing={!stale && !step && <ReplayButtons callId={callId} />}
+      trailing={!stale && !step && !latest?.summary.argumentsLost && <ReplayButtons callId={callId} />}
     >
       <DocumentPanel
         ref={panel}

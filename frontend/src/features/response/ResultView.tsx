@@ -56,19 +56,21 @@ export function ResultView({
       </div>
     );
   }
-  // Its arguments were never stored, so there is nothing to retry.
-  if (failure?.code === "unsent") return <EmptyState>{failure.message}.</EmptyState>;
   if (!result && summary.outcome === "ok")
     return <EmptyState>Sent. This message is due no reply.</EmptyState>;
   if (!result) {
     const remedies = (
       <div className="flex flex-wrap justify-center gap-2 empty:hidden">
-        <RetryButton onRetry={onRetry} />
+        {!summary.argumentsLost && <RetryButton onRetry={onRetry} />}
         {summary.outcome === "cancelled" && <RestartButton server={summary.server} />}
       </div>
     );
+    const ending = failure?.code === "unsent" ? `${failure.message}.` : unanswered[summary.outcome];
     return (
-      <EmptyState action={remedies}>{unanswered[summary.outcome] ?? "The server did not answer."}</EmptyState>
+      <EmptyState action={remedies}>
+        {ending ?? "The server did not answer."}
+        {summary.argumentsLost && " Its arguments were not recorded."}
+      </EmptyState>
     );
   }
   return (
