@@ -28,6 +28,10 @@ func (n *naming) bare(from int, where context) {
 		n.take(n.kind, from, n.cookiesEnd, 1)
 		return
 	}
+	if n.inConnectionString && strings.HasPrefix(n.text[from:], "{") { // braces quote a semicolon
+		n.take(n.kind, from+1, n.endOfLine(from, '}'), 1)
+		return
+	}
 	if n.inConnectionString && strings.HasPrefix(n.text[n.endOfLine(from, ';'):], ";") {
 		to = n.endOfLine(from, ';')
 	}

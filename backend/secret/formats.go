@@ -162,7 +162,9 @@ func readDSN(f *finder, from, at int) ([]Span, int) {
 	return nil, at
 }
 
-// startsProperties matches a host that has properties after it, as JDBC writes them: db:1433;user=sa.
+const longestScheme = 16
+
+// startsProperties matches a host that has properties after it, as SQL Server's addresses do: db:1433;user=sa.
 var startsProperties = wire.Pattern(`^[\w.-]+(:\d+)?;\w+=`)
 
 // readURL finds a URL's password, and the key that ends a webhook's address.
@@ -173,7 +175,7 @@ func readURL(f *finder, _, at int) (found []Span, end int) {
 	if last := strings.LastIndexByte(host, '@'); last >= 0 {
 		user, password, hasPassword := strings.Cut(host[:last], ":")
 		switch {
-		case strings.Contains(user, "?"), startsProperties().MatchString(host[:last]):
+		case strings.Contains(user, "?"), strings.Contains(f.text[max(0, at-longestScheme):at], "sqlserver") && startsProperties().MatchString(host):
 		case hasPassword && fits(declared, password, false) && !isFiller(password):
 			found = f.span("password", at+len(user)+1, at+last)
 		case isRandom(user, 16):

@@ -57,7 +57,7 @@ func (n *naming) kindOfMember(name string) kind {
 const longestOpening = 24
 
 // defines matches a call that gives a name its value, up to the name.
-var defines = wire.Pattern(`(?i)(define|setenv|setProperty)\( ?[^\s,]{1,8}$`)
+var defines = wire.Pattern(`(?i)(define|[gs]etenv|setdefault|setProperty|\.put)\( ?[^\s,]{1,8}$`)
 
 // besideName reads the value that goes with a name that is itself a string:
 // {"name": "Authorization", "value": …}, define("DB_PASSWORD", …) and ["--password", …].

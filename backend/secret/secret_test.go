@@ -70,6 +70,8 @@ func TestFindReadsEachShape(t *testing.T) {
 		"define( 'DB_PASSWORD', 'Wp-Pw-77x' ); REQUIRED = ('API_KEY', 'S3_BUCKET')":                                          "Wp-Pw-77x",
 		"password: Xk7(q2mZp!\npassword: x7(Kq2)mZp8\npassword: sha256(x).hex":                                               "Xk7(q2mZp! | x7(Kq2)mZp8",
 		"jdbc:sqlserver://db:1433;databaseName=shop;password=P@ssw0rd77;encrypt=true":                                        "P@ssw0rd77",
+		"Server=db;password={Jd8c;Five95};x=1 postgres://app:12345;x=Url96@db/x":                                             "Jd8c;Five95 | 12345;x=Url96",
+		`os.getenv("DB_PASSWORD", "Py-86"); props.put("password", "Jv-87"); os.getenv("API_KEY", "")`:                        "Py-86 | Jv-87",
 		`[["X-Api-Key","hunter-two"]]`:                                                                                       "hunter-two",
 		"before " + pem + " after":                                                                                           pem,
 		"apiVersion: v1\ndata:\n  a: YQ==\n  b.c: Yg==\nkind: Secret\n---\napiVersion: v1\nkind: ConfigMap\ndata:\n  d: e\n": "YQ== | Yg==",
