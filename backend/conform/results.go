@@ -33,7 +33,7 @@ func (r revision) results() map[string]shape {
 		wire.CallTool:              object(base, r.toolResult()),
 		wire.GetPrompt:             object(base, members{"description?": text(), "messages": arrayOf(message)}),
 		wire.ReadResource:          object(base, cached, members{"contents": arrayOf(resourceContents())}),
-		"completion/complete":      object(base, members{"completion": completion}),
+		wire.Complete:              object(base, members{"completion": completion}),
 	}
 	greeting := members{"capabilities": capabilities(), "instructions?": text()}
 	if !r.modern() {

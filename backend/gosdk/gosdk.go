@@ -121,7 +121,7 @@ func requestFor(method string) request {
 		return sending((*mcp.ClientSession).GetPrompt, &mcp.GetPromptParams{Name: "recorded"})
 	case wire.ReadResource:
 		return sending((*mcp.ClientSession).ReadResource, &mcp.ReadResourceParams{URI: "recorded:"})
-	case "completion/complete":
+	case wire.Complete:
 		return sending((*mcp.ClientSession).Complete, &mcp.CompleteParams{Ref: &mcp.CompleteReference{Type: "ref/prompt", Name: "recorded"}})
 	}
 	return nil

@@ -140,12 +140,19 @@ func (m *Marker) Set(ctx context.Context, ref servers.Ref, tool, name string, ma
 }
 
 // callsNaming returns those of a tool's finished calls that may have a value under a name.
+// A template's include the reads of URIs that may have been filled in from it.
 func (m *Marker) callsNaming(server, tool, name string) ([]int64, error) {
 	ids, err := m.data.Store.Calls.Naming(server, name)
-	return slices.DeleteFunc(ids, func(id int64) bool {
+	ids = slices.DeleteFunc(ids, func(id int64) bool {
 		_, subject, err := m.toolOf(id)
 		return err != nil || subject != tool
-	}), err
+	})
+	start, _, isTemplate := strings.Cut(tool, "{")
+	if err != nil || !isTemplate {
+		return ids, err
+	}
+	byURI, err := m.data.Store.Calls.OfURIs(server, start)
+	return slices.Concat(ids, byURI), err
 }
 
 // freedBy returns those of some calls whose values under a name its mark may give back.

@@ -54,7 +54,7 @@ func (r remasking) call(ctx context.Context, id int64, reveals bool) (differs bo
 			request.Secrets = append(request.Secrets, each)
 		}
 	}
-	request.Arguments = revealed.In(request.Arguments)
+	request.Name, request.Arguments = revealed.In(request.Name), revealed.In(request.Arguments)
 	masker := r.maskers(request)
 
 	texts := []*string{&call.Arguments, &call.Meta, &call.Name}

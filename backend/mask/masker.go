@@ -34,6 +34,9 @@ func (m *Masker) With(recalled *Recalled) *Masker {
 	return m
 }
 
+// MarkOf returns the mark that a name has for this masker.
+func (m *Masker) MarkOf(name string) store.Mark { return m.marks.Of(name) }
+
 func (m *Masker) marked(wanted store.Mark) (names []string) {
 	for name, mark := range m.marks {
 		if mark == wanted {

@@ -1,11 +1,13 @@
 package mask_test
 
 import (
+	"maps"
 	"strings"
 	"testing"
 
 	. "patchbay/backend/coretest"
 	"patchbay/backend/pool"
+	"patchbay/backend/registry"
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
@@ -46,4 +48,26 @@ func TestASecretOfATemplateIsHiddenInNewsOfItsResource(t *testing.T) {
 	b.Call("s", "write", strings.Replace(news, "otter", `\u006ftter`, 1))
 	b.NowhereStored("otter")
 	Contains(t, b.Log("s"), "]?news")
+}
+
+func TestATemplatesMarkHoldsForReadsByURI(t *testing.T) {
+	server := VaultServer
+	server.Replies = maps.Clone(server.Replies)
+	server.Replies["resources/templates/list"] = []string{`"result":{"resourceTemplates":[{"name":"v","uriTemplate":"v://{password}/{memo}"}]}`}
+	b := Open(t, Unlocked(t)).Add(Stdio("s", server))
+	Must(b.Pool.List(t.Context(), b.Ref("s"), registry.Template))(t)
+	read := b.Do(wire.ReadResource, "v://otter/heron", "").ID
+	b.Do(wire.ReadResource, "", `{"uri":"v://otter/lynx"}`)
+	Equal(t, Must(b.Marks.Set(t.Context(), b.Ref("s"), "v://{password}/{memo}", "memo", store.Hidden))(t), 2)
+	b.NowhereStored("otter", "heron", "lynx")
+	Equal(t, Must(b.Marks.Set(t.Context(), b.Ref("s"), "v://{password}/{memo}", "password", store.Plain))(t), 2)
+	Contains(t, Must(b.Pool.Call(read))(t).Name, "v://otter/[masked:memo.")
+}
+
+func TestAMarkHoldsInAComposedRequest(t *testing.T) {
+	b := Open(t, Unlocked(t)).Add(Stdio("s", VaultServer))
+	Must(b.Marks.Set(t.Context(), b.Ref("s"), "p", "memo", store.Hidden))(t)
+	b.Do(wire.GetPrompt, "", `{"name":"p","arguments":{"memo":"otter"}}`)
+	b.Do(wire.Complete, "", `{"ref":{"type":"ref/prompt","name":"p"},"argument":{"name":"memo","value":"heron"}}`)
+	b.NowhereStored("otter", "heron")
 }

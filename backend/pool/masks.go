@@ -4,6 +4,8 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"patchbay/backend/mask"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
@@ -39,15 +41,13 @@ func (m Masks) Explain(err error, stage wire.Stage, target string) *wire.Failure
 
 // forNewCall returns a masker for a request whose schema is not known yet.
 func (m Masks) forNewCall(request Request) *mask.Masker {
-	kind, subject := request.Subject()
-	marks := m.Marks()
-	masker := m.Masker(marks(subject))
-	if kind == registry.Resource && !request.Composed() { // its URI is stored at once
+	if uri := request.filledURI(); uri != "" { // it is stored at once
 		m.pool.servers.CatchUp()
 		templates, _ := m.Catalog(registry.Template) // without them, the other rules still hold
-		m.declareFilled(request.Name, templates, marks)
+		return m.forFilled(uri, templates, m.Marks())
 	}
-	return masker
+	_, subject := request.Subject()
+	return m.Masker(m.Marks()(subject))
 }
 
 // Marks returns a function that gives the marks in force for each of the server's tools.
@@ -83,24 +83,27 @@ func (m Masks) ForRequests() func(Request) *mask.Masker {
 			schemaText = definition.InputSchema
 		}
 		masker := m.Masker(marks(name))
-		declare(masker, request, schemaText)
-		if kind == registry.Resource {
-			m.declareFilled(request.Name, listOf(registry.Template), marks)
+		if uri := request.filledURI(); uri != "" {
+			masker = m.forFilled(uri, listOf(registry.Template), marks)
 		}
+		declare(masker, request, schemaText)
 		return masker
 	}
 }
 
 var plainVariable = wire.Pattern(`\{(\w)`)
 
-// declareFilled has the secrets masked of a URI that was filled in elsewhere, as a host's always is.
-func (m Masks) declareFilled(uri string, templates *registry.List, marks func(string) store.Marks) {
+// forFilled returns the masker for a URI that was filled in elsewhere, as a host's always is.
+// It has the marks of the templates that the URI fits, and masks their secrets in it.
+func (m Masks) forFilled(uri string, templates *registry.List, marks func(string) store.Marks) *mask.Masker {
 	if templates == nil {
-		return
+		return m.Masker(marks(""))
 	}
+	inForce := store.Marks{}
+	maps.Copy(inForce, marks(""))
 	for _, template := range templates.Definitions {
 		start, _, _ := strings.Cut(template.Name, "{")
-		if uri == "" || !strings.HasPrefix(uri, start) {
+		if !strings.HasPrefix(uri, start) {
 			continue
 		}
 		// People leave a password's ! and @ unescaped, as only {+name} would.
@@ -108,10 +111,24 @@ func (m Masks) declareFilled(uri string, templates *registry.List, marks func(st
 			if arguments, matches := registry.Match(spelling, uri); matches {
 				request := Request{Method: wire.ReadResource, Name: spelling, Arguments: arguments}
 				declare(m.Masker(marks(template.Name)), request, "")
+				maps.Copy(inForce, marks(template.Name))
 				break
 			}
 		}
 	}
+	return m.Masker(inForce)
+}
+
+// PlaceCompletion has what was typed for a marked field masked in a request for completions, and so the values in its result.
+func PlaceCompletion(masker *mask.Masker, params, result gjson.Result) {
+	if masker.MarkOf(params.Get("argument.name").Str) != store.Hidden {
+		return
+	}
+	placed := []secret.Secret{{Label: "value", Value: params.Get("argument.value").Str}}
+	for _, suggested := range result.Get("completion.values").Array() {
+		placed = append(placed, secret.Secret{Label: "values", Value: suggested.Str})
+	}
+	masker.Place(placed)
 }
 
 func declare(masker *mask.Masker, request Request, schemaText string) {
@@ -121,6 +138,9 @@ func declare(masker *mask.Masker, request Request, schemaText string) {
 	}
 	masker.Declare(arguments, passwords(arguments, schemaText))
 	masker.Place(request.Secrets)
+	if method, params := request.written(); method == wire.Complete {
+		PlaceCompletion(masker, params, gjson.Result{})
+	}
 	if request.Kind() == registry.Template {
 		masker.DeclareURI(arguments, func(arguments string) string {
 			uri, _ := registry.Expand(request.Name, arguments) // a faulty template is never sent

@@ -61,29 +61,52 @@ func (r *Request) Kind() registry.Kind {
 	return registry.Resource
 }
 
+// written returns the method and params of a composed request, also one that is sent as raw text.
+func (r *Request) written() (method string, params gjson.Result) {
+	switch {
+	case !r.Composed():
+		return "", params
+	case r.Method == RawMethod:
+		return gjson.Get(r.Arguments, "method").Str, gjson.Get(r.Arguments, "params")
+	}
+	return r.Method, gjson.Parse(r.Arguments)
+}
+
 // ToolCall returns the tool that the request calls, composed or not, and its arguments.
 func (r *Request) ToolCall() (name, arguments string) {
-	var params gjson.Result
-	switch {
-	case r.Method == wire.CallTool && !r.Composed():
+	if r.Method == wire.CallTool && !r.Composed() {
 		return r.Name, r.Arguments
-	case r.Method == wire.CallTool:
-		params = gjson.Parse(r.Arguments)
-	case r.Method == RawMethod && gjson.Get(r.Arguments, "method").Str == wire.CallTool:
-		params = gjson.Get(r.Arguments, "params")
 	}
-	return params.Get("name").Str, params.Get("arguments").Raw
+	if method, params := r.written(); method == wire.CallTool {
+		return params.Get("name").Str, params.Get("arguments").Raw
+	}
+	return "", ""
 }
 
 // Subject returns the tool, prompt or template whose arguments the request has; no name for any other.
 func (r *Request) Subject() (registry.Kind, string) {
-	if tool, _ := r.ToolCall(); tool != "" {
-		return registry.Tool, tool
-	}
-	if r.Kind() == registry.Resource {
+	switch method, params := r.written(); {
+	case method == wire.CallTool:
+		return registry.Tool, params.Get("name").Str
+	case method == wire.GetPrompt:
+		return registry.Prompt, params.Get("name").Str
+	case method == wire.Complete && params.Get("ref.name").Exists():
+		return registry.Prompt, params.Get("ref.name").Str
+	case method == wire.Complete:
+		return registry.Template, params.Get("ref.uri").Str
+	case r.Kind() == registry.Resource:
 		return registry.Resource, ""
 	}
 	return r.Kind(), r.Name
+}
+
+// filledURI returns the URI of a request for a resource that names no template, composed or not.
+func (r *Request) filledURI() string {
+	if kind, _ := r.Subject(); kind != registry.Resource {
+		return ""
+	}
+	_, params := r.written()
+	return cmp.Or(r.Name, params.Get("uri").Str)
 }
 
 // Check refuses what cannot be sent, and fills in what is left blank.

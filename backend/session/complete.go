@@ -24,7 +24,7 @@ func (s *Session) Complete(ctx context.Context, kind registry.Kind, name, argume
 	}
 	ctx, cancel := within(ctx, s.setup.Server.CallTimeout(), context.DeadlineExceeded)
 	defer cancel()
-	reply, err := s.rpc.request(ctx, nil, "completion/complete", params)
+	reply, err := s.rpc.request(ctx, nil, wire.Complete, params)
 	if err != nil || reply.IsError { // the wire log shows the error; typing goes on
 		return nil, err
 	}

@@ -67,7 +67,7 @@ func (s *Session) tryAll() error {
 	}
 	var trying sync.WaitGroup
 	if declares("completions") {
-		trying.Go(func() { s.try("completions", "completion/complete", completionTrial(fetches[registry.Prompt].list)) })
+		trying.Go(func() { s.try("completions", wire.Complete, completionTrial(fetches[registry.Prompt].list)) })
 	}
 	if s.rpc.modern() {
 		s.tryListening()

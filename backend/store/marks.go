@@ -68,6 +68,12 @@ func (c *Calls) Naming(server, name string) ([]int64, error) {
 		EXISTS (SELECT 1 FROM frames WHERE call_id = calls.id AND call_id != 0 AND (file IS NOT NULL OR instr(body, ?2))))`, server, name)
 }
 
+// OfURIs returns a server's finished calls for the resources whose URIs have some start, but for those made by a template.
+func (c *Calls) OfURIs(server, start string) ([]int64, error) {
+	return all(c.reader, column[int64], `SELECT id FROM calls WHERE server = ?1 AND owner IS NULL AND method LIKE 'resources/%'
+		AND (instr(name, ?2) = 1 AND NOT instr(name, '{') OR name = '' AND instr(arguments, ?2))`, server, start)
+}
+
 // Replace gives a finished call other arguments, frames and secrets, all or none.
 // The old texts stay on disk until Scrub.
 func (c *Calls) Replace(call Call, frames []wire.Frame, secrets []Secret) error {

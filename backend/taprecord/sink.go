@@ -68,7 +68,7 @@ func (s *sink) Record(step wire.Step, frames ...*wire.Frame) {
 	}
 	masker := s.underWay[step.Call]
 	if masker == nil {
-		masker = s.masks.OutsideCalls(frames[len(frames)-1])
+		masker = s.outsideCalls(step, frames[len(frames)-1])
 	}
 	for _, frame := range frames {
 		s.batch.frames = append(s.batch.frames, ownedFrame{frame, step.Call, masker.RecordFrame(frame)})
@@ -80,6 +80,27 @@ func (s *sink) Record(step wire.Step, frames ...*wire.Frame) {
 	if s.batch.bytes > batchBytes || len(s.batch.frames) > batchFrames {
 		s.Flush()
 	}
+}
+
+// outsideCalls returns the masker for a frame of no call. A completion has the marks of its prompt or template.
+func (s *sink) outsideCalls(step wire.Step, frame *wire.Frame) *mask.Masker {
+	request := step.Request
+	if step.Message.Kind == wire.Request {
+		request = step.Message
+	}
+	if request.Method != wire.Complete {
+		return s.masks.OutsideCalls(frame)
+	}
+	masker := s.maskerFor(pool.Request{Method: request.Method, Arguments: request.Params.Raw})
+	pool.PlaceCompletion(masker, request.Params, step.Message.Value)
+	return masker
+}
+
+func (s *sink) maskerFor(request pool.Request) *mask.Masker {
+	if s.batch.maskerFor == nil {
+		s.batch.maskerFor = s.masks.ForRequests()
+	}
+	return s.batch.maskerFor(request)
 }
 
 // declareAnswers finds the password fields in the host's answers, before any of them is stored.
@@ -105,10 +126,7 @@ func (s *sink) begin(paired *wire.Paired) {
 		call.Meta = gjson.Get(params, "_meta").Raw
 	}
 	call.Server, call.Source = s.name, wire.FromTap
-	if s.batch.maskerFor == nil {
-		s.batch.maskerFor = s.masks.ForRequests()
-	}
-	masker := s.batch.maskerFor(pool.RequestOf(*call))
+	masker := s.maskerFor(pool.RequestOf(*call))
 	s.underWay[paired] = masker
 	// What the host sent as text must be replayed as text.
 	s.batch.begun = append(s.batch.begun, begunCall{paired, masker, masker.Record(mask.Disarm(call.Arguments))})

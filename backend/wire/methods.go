@@ -27,7 +27,7 @@ var StandardMethods = []StandardMethod{
 	{"subscriptions/listen", "Stream changes", `{"notifications":{"toolsListChanged":true}}`, stateless, ""},
 	{"prompts/list", "One page of prompts", "", "", ""},
 	{GetPrompt, "Render a prompt", `{"name":"","arguments":{}}`, "", ""},
-	{"completion/complete", "Complete an argument", `{"ref":{"type":"ref/prompt","name":""},"argument":{"name":"","value":""}}`, "", ""},
+	{Complete, "Complete an argument", `{"ref":{"type":"ref/prompt","name":""},"argument":{"name":"","value":""}}`, "", ""},
 	{"logging/setLevel", "Set the log level", `{"level":"debug"}`, "", stateless},
 	{"tasks/get", "A task's status", `{"taskId":""}`, withTasks, ""},
 	{"tasks/result", "A task's result", `{"taskId":""}`, withTasks, stateless},

@@ -127,6 +127,6 @@ func (p *Pairing) find(id gjson.Result, fromHost bool, route Route) (found *unan
 
 // isCall leaves out what a host does to keep a session going.
 func isCall(method string) bool {
-	upkeep := []string{"initialize", "server/discover", "ping", "logging/setLevel", "subscriptions/listen", "completion/complete"}
+	upkeep := []string{"initialize", "server/discover", "ping", "logging/setLevel", "subscriptions/listen", Complete}
 	return !slices.Contains(upkeep, method) && !strings.HasSuffix(method, "/list") && !strings.HasPrefix(method, "tasks/")
 }

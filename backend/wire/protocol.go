@@ -34,6 +34,7 @@ const (
 	Subscribe    = "resources/subscribe"
 	Unsubscribe  = "resources/unsubscribe"
 	GetPrompt    = "prompts/get"
+	Complete     = "completion/complete"
 )
 
 // ListedFor maps the method of a list to the method that calls its entries by name.
