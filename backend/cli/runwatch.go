@@ -25,7 +25,8 @@ const mostDifferences = 20
 // mostOutputs bounds the files that one notice names.
 const mostOutputs = 10
 
-// earlier is what the runs so far have left to compare with.
+// earlier is what the runs so far have left to compare with: the first definitions, so that
+// undoing an edit is no change, and the last calls.
 type earlier struct {
 	lists        map[listKey]*registry.List
 	instructions map[string]string // by server
@@ -133,31 +134,32 @@ func (w watchedFlows) printDefinitionChanges(ctx context.Context) {
 		changes := w.instructionChanges(server)
 		for _, list := range w.core.Watch.Lists(ctx, server) {
 			key := listKey{server.String(), list.Kind}
-			if before := w.last.lists[key]; before != nil {
-				changes = append(changes, contract.Compare(before, list)...)
+			if first := w.last.lists[key]; first != nil {
+				changes = append(changes, contract.Compare(first, list)...)
+			} else {
+				w.last.lists[key] = list
 			}
-			w.last.lists[key] = list
 		}
 		if len(changes) > 0 {
-			w.out.text("\nDefinitions of " + escapeLine(server.String()) + ":")
+			w.out.text("\nDefinitions of " + escapeLine(server.String()) + ", since the start:")
 			w.out.printChanges(changes)
 		}
 	}
 }
 
-// instructionChanges compares a connected server's instructions with those of the last run.
+// instructionChanges compares a connected server's instructions with the first that it gave.
 func (w watchedFlows) instructionChanges(server servers.Ref) []contract.Change {
 	state := w.core.Pool.State(server)
 	if state.Status != session.Connected {
 		return nil
 	}
 	now := w.core.Pool.Masks(server).Mask(state.Info.Instructions)
-	before, known := w.last.instructions[server.String()]
-	w.last.instructions[server.String()] = now
+	first, known := w.last.instructions[server.String()]
 	if !known {
+		w.last.instructions[server.String()] = now
 		return nil
 	}
-	return contract.CompareInstructions(before, now)
+	return contract.CompareInstructions(first, now)
 }
 
 // stepsOf follows the steps of a flow that has run from one version of its file to the next.
