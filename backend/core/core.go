@@ -107,8 +107,8 @@ func Open(options Options) (*Core, error) {
 	c.FlowEdits = flowedit.New(data, directory, p, c.FlowFiles)
 	c.Flows = flowrun.New(directory, p, c.FlowFiles)
 	c.Flows.AsksUnscripted = options.AsksUnscripted
-	c.FlowRuns = flowrun.NewBackground(c.Flows, data.Events)
 	c.Watch = rerun.New(options.Watch, data, directory, p)
+	c.FlowRuns = flowrun.NewBackground(c.Flows, c.Watch, data.Events)
 	p.Listener = c.Watch
 	return c, nil
 }

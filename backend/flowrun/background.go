@@ -12,13 +12,20 @@ import (
 	"patchbay/backend/flowfile"
 	"patchbay/backend/platform"
 	"patchbay/backend/reject"
+	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 )
+
+// Watch is what this package asks of the watching of servers.
+type Watch interface {
+	SourceChanges(servers.Ref) (seen, served int)
+}
 
 // Background runs flows for the window, and holds each file's latest report. It is safe for concurrent use.
 type Background struct {
 	runner *Runner
 	files  *flowfile.Library
+	watch  Watch
 	events *events.Bus
 
 	mu   sync.Mutex
@@ -33,8 +40,8 @@ type latestRun struct {
 }
 
 // NewBackground returns one that has run nothing.
-func NewBackground(runner *Runner, bus *events.Bus) *Background {
-	return &Background{runner: runner, files: runner.files, events: bus, runs: map[string]*latestRun{}}
+func NewBackground(runner *Runner, watch Watch, bus *events.Bus) *Background {
+	return &Background{runner: runner, files: runner.files, watch: watch, events: bus, runs: map[string]*latestRun{}}
 }
 
 // Start runs files one after another, and returns at once. Those with problems
@@ -98,7 +105,7 @@ func (b *Background) load(ctx context.Context, job *Job, given map[string]flowfi
 		job.File = file
 		job.Variables, job.Problems = b.stillGiven(file, given)
 	}
-	return version{file.Text, b.files.Outline(job.Path, file.Text), file.Flow, b.files.Typed(job.Path), b.savedServers(file)}
+	return version{file.Text, b.files.Outline(job.Path, file.Text), file.Flow, b.files.Typed(job.Path), b.serverVersions(file)}
 }
 
 // withRecipients ties the values for a run to the servers that the file sends them to

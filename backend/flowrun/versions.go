@@ -15,30 +15,45 @@ type version struct {
 	outline *flow.Outline
 	flow    *flow.Flow
 	secrets map[string]flowfile.TypedSecret
-	saved   map[string]string // the revision of each server that the file does not define, by name
+	servers map[string]serverVersion // by name
 }
 
-func (b *Background) savedServers(file *flowfile.File) map[string]string {
+// serverVersion is a server as a run met it.
+type serverVersion struct {
+	ref      servers.Ref
+	revision string // of the saved server of its name
+	served   int    // the changes to its sources that it ran with
+}
+
+func (b *Background) serverVersions(file *flowfile.File) map[string]serverVersion {
 	if file.Flow == nil {
 		return nil
 	}
-	revisions := map[string]string{}
+	versions := map[string]serverVersion{}
 	for _, step := range file.Flow.Steps {
-		if file.Servers[step.Server].Origin != servers.InFlow {
-			revisions[step.Server] = b.files.SavedRevision(step.Server)
-		}
+		ref := file.Servers[step.Server]
+		_, served := b.watch.SourceChanges(ref)
+		versions[step.Server] = serverVersion{ref, b.files.SavedRevision(step.Server), served}
 	}
-	return revisions
+	return versions
 }
 
-// firstReplaced returns the place of the first step whose secret or saved server has changed since it ran, or -1.
+// hasChanged reports whether a server's sources, or its saved definition, are no longer those that a run met.
+func (b *Background) hasChanged(name string, ran serverVersion) bool {
+	if seen, _ := b.watch.SourceChanges(ran.ref); seen != ran.served {
+		return true
+	}
+	return ran.ref.Origin != servers.InFlow && b.files.SavedRevision(name) != ran.revision
+}
+
+// firstReplaced returns the place of the first step whose secret or server has changed since it ran, or -1.
 func (b *Background) firstReplaced(path string, ran version) int {
 	if ran.flow == nil {
 		return -1
 	}
 	typed, edited := b.files.Typed(path), map[string]bool{}
-	for name, revision := range ran.saved {
-		edited[name] = b.files.SavedRevision(name) != revision
+	for name, server := range ran.servers {
+		edited[name] = b.hasChanged(name, server)
 	}
 	return slices.IndexFunc(ran.flow.Steps, func(step *flow.Step) bool {
 		return edited[step.Server] || slices.ContainsFunc(ran.flow.Vars, func(variable flow.Var) bool {

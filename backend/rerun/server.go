@@ -56,6 +56,15 @@ type watched struct {
 	stop       func()       // waits; nil while nothing is watched
 	version    servers.ID   // of the server that it restarts
 	hadSession bool
+	changes    int // counts the changes to its sources that were seen
+	served     int // how many of them a call made now would meet
+}
+
+// SourceChanges counts the changes seen to a server's sources, and those of them that a call made
+// now would meet. The second lags while a build is under way or has failed.
+func (w *Watch) SourceChanges(ref servers.Ref) (seen, served int) {
+	server := w.snapshot(ref)
+	return server.changes, server.served
 }
 
 func (w *Watch) snapshot(ref servers.Ref) watched {
@@ -142,7 +151,10 @@ func (w *Watch) stop(ref servers.Ref) (unserved []string) {
 		}
 	})
 	stop()
-	w.show(ref, func(state *State) { *state = State{Restarts: state.Restarts} })
+	w.update(ref, func(server *watched) {
+		server.state = State{Restarts: server.state.Restarts}
+		server.served = server.changes // what is built from now on goes unseen
+	})
 	return unserved
 }
 
@@ -202,10 +214,11 @@ func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *
 			changed = watcher.Next(ctx)
 			continue
 		}
-		w.show(ref, func(state *State) {
-			state.Phase, state.Changed, state.Output = Restarting, changed, nil
+		w.update(ref, func(server *watched) {
+			server.changes++
+			server.state.Phase, server.state.Changed, server.state.Output = Restarting, changed, nil
 			if builds {
-				state.Phase = Building
+				server.state.Phase = Building
 			}
 		})
 		if err := w.build(ctx, watcher, ref); err != nil {
@@ -215,7 +228,10 @@ func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *
 		}
 		w.show(ref, func(state *State) { state.Phase, state.Failure = Restarting, nil })
 		var err error
-		reconnect := func(ctx context.Context) { err = w.reconnect(ctx, ref) }
+		reconnect := func(ctx context.Context) {
+			w.update(ref, func(server *watched) { server.served = server.changes })
+			err = w.reconnect(ctx, ref)
+		}
 		changed = w.restartAndRun(ctx, watcher, []servers.Ref{ref}, changed, reconnect, func(ctx context.Context) {
 			// A server that cannot list its tools has new code all the same, so its old results no longer hold.
 			up := err == nil || ctx.Err() == nil && w.pool.State(ref).Status == session.Connected

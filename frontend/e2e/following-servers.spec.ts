@@ -34,9 +34,9 @@ const flowOn = (...servers: string[]) =>
 const outcomeOf = (page: Page) => page.locator("main header").getByRole("status");
 const followButton = (page: Page) => page.getByRole("button", { name: /^Follow/ });
 
-async function runAndFollow(page: Page) {
+async function runAndFollow(page: Page, outcome = "Passed") {
   await page.getByRole("button", { name: "Run", exact: true }).click();
-  await expect(outcomeOf(page)).toContainText("Passed");
+  await expect(outcomeOf(page)).toContainText(outcome);
   await followButton(page).click();
   await expect(followButton(page)).toHaveAttribute("aria-pressed", "true");
 }
@@ -120,11 +120,12 @@ test("a failed build is never called a restart", async ({ app, page, sandbox }) 
   await expect(watch).toContainText("the build failed");
 
   await followButton(page).click();
-  await runAndFollow(page);
+  await runAndFollow(page, "Edited since the run");
   await expect(watch).toContainText("the build failed");
 
   await setBuild(page, "exit 0");
-  await expect(watch.getByRole("status")).toHaveText("Watching for changes");
+  await expect(watch.getByRole("status")).toHaveText("Watching. Restarted after server.mjs changed");
+  await expect(outcomeOf(page)).toContainText("Passed");
 });
 
 test("a followed flow heeds all of its servers", async ({ app, page, sandbox }) => {
