@@ -157,3 +157,37 @@ serve("door", { say: { properties: { to: { type: "string" } }, run: say }, gate:
   await sandbox.cli("remove", "door");
   await expect(outcome).toHaveText("Edited since the run");
 });
+
+test("a save that restarts two servers runs their flow once, when both have built", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const entry = join(sandbox.dir, "door/server.mjs");
+  const log = join(sandbox.dir, "sent.log");
+  const verdict = join(sandbox.dir, "verdict");
+  mkdirSync(join(entry, ".."));
+  writeFileSync(entry, source(log));
+  for (const name of ["front", "back"]) await sandbox.addServer(name, ["node", entry]);
+  await app.open();
+  const build = `until [ -s ${verdict} ]; do sleep 0.1; done; grep -q good ${verdict}`;
+  await page.evaluate(`go.bridge.API.SetWatch("back", ${JSON.stringify({ on: true, paths: [], build })})`);
+  const login = (server: string) => `  - { server: ${server}, tool: login, args: { password: ${server} } }\n`;
+  await openFlow(page, sandbox, `version: 1\nsteps:\n${login("front")}${login("back")}`);
+  const outcome = page.locator("main header").getByRole("status");
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await expect(outcome).toContainText("Passed");
+  await page.getByRole("button", { name: /^Follow/ }).click();
+  await expect(page.getByText("Watching for changes")).toHaveCount(2);
+
+  appendFileSync(entry, "\n// saved");
+  await expect(page.getByText("Restarted after server.mjs changed")).toBeVisible();
+  writeFileSync(verdict, "bad");
+  await expect(page.getByText("once back builds").first()).toBeVisible();
+  await expect(outcome).toHaveText("Edited since the run");
+
+  writeFileSync(verdict, "good");
+  appendFileSync(entry, "\n// mended");
+  await expect(outcome).toContainText("Passed");
+  expect(readFileSync(log, "utf8")).toBe("front back front back ");
+});

@@ -32,11 +32,13 @@ export function unfollow(server: string) {
   );
 }
 
+export const isBusy = ({ phase }: WatchState) => phase === "building" || phase === "restarting";
+
 /** Tells of each server that Watch has restarted. Returns the way to stop looking. */
-export const onRestart = (listener: (server: string) => void) =>
+export const onRestart = (listener: (restarted: WatchState) => void) =>
   watchesQuery().onChange((before, now) => {
-    for (const { server, restarts } of now)
-      if (before.some((was) => was.server === server && was.restarts < restarts)) listener(server);
+    for (const watch of now)
+      if (before.some((was) => was.server === watch.server && was.restarts < watch.restarts)) listener(watch);
   });
 
 /** Ends following when a Watch goes off, whoever turned it off. Returns the way to stop looking. */

@@ -1,7 +1,7 @@
 import { Eye, LoaderCircle, Settings2, Unplug } from "lucide-react";
 import type { WatchState } from "@/api";
 import { actions } from "@/state/actions";
-import { editWatch, useWatch } from "@/state/watch";
+import { editWatch, isBusy, useWatch } from "@/state/watch";
 import { FailurePanel, formatCount, IconButton } from "@/ui";
 
 const baseName = (path: string) => path.split(/[/\\]/).at(-1);
@@ -40,12 +40,11 @@ interface WatchNoticeProps {
 export function WatchNotice({ server, buildOnly = false, named = false }: WatchNoticeProps) {
   const watch = useWatch(server);
   if (!watch?.settings.on) return null;
-  const busy = watch.phase === "building" || watch.phase === "restarting";
   const failure = watch.failure ?? (buildOnly || watch.changed.length === 0 ? undefined : watch.startFailure);
   return (
     <section aria-label="Watch" className="max-h-[50%] shrink-0 overflow-y-auto border-b bg-panel">
       <div className="flex h-7 items-center gap-2 pr-3 pl-4 text-muted text-sm">
-        {busy ? (
+        {isBusy(watch) ? (
           <LoaderCircle size={13} aria-hidden className="shrink-0 animate-spin text-accent" />
         ) : watch.closed || watch.missing.length > 0 ? (
           <Unplug size={13} aria-hidden className="shrink-0 text-warn" />

@@ -34,7 +34,7 @@ export function Watching() {
 }
 
 function useReruns() {
-  useEffect(() => onRestart((server) => rerunFollowed(server).catch(toastError)), []);
+  useEffect(() => onRestart((restarted) => rerunFollowed(restarted).catch(toastError)), []);
 
   useEffect(() => useTabs.subscribe(({ tabs }) => stopFollowingUnseen(tabs)), []);
   useEffect(unfollowUnwatched, []);

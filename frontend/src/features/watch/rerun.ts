@@ -1,4 +1,4 @@
-import { api, type FlowRun } from "@/api";
+import { api, type Flow, type FlowRun, type WatchState } from "@/api";
 import { runRequest } from "@/state/calls";
 import { allDrafts } from "@/state/flowDrafts";
 import { runFlows, timesStarted, useRunPrompt, wouldAskAgain } from "@/state/flowRuns";
@@ -7,6 +7,7 @@ import { type Followed, noteRerun, useFollowing } from "@/state/following";
 import { flowName } from "@/state/kinds";
 import { refreshServers } from "@/state/servers";
 import { flowPlace, placeId, type Tab, useTabs } from "@/state/tabs";
+import { isBusy } from "@/state/watch";
 import { toast } from "@/ui";
 
 const answers = ["ok", "toolError", "rpcError"];
@@ -47,6 +48,16 @@ const followedFlow = (path: string) => useFollowing.getState().tabs[placeId(flow
 /** The flows that owe a run to a server's restart, each with the number of runs that it had started by then. */
 const owed = new Map<string, { server: string; started: number }>();
 
+/** By flow, where its servers' Watch stood when it was last run again. */
+const rerunAfter = new Map<string, WatchState[]>();
+
+/** One save may restart several servers, and a rerun may have met a restart that is only now heard of. */
+const hasMet = (path: string, { server, restarts }: WatchState) =>
+  rerunAfter.get(path)?.some((met) => met.server === server && met.restarts >= restarts);
+
+const watchesOf = async (flow: Flow | undefined) =>
+  (await api.Watches()).filter(({ server }) => flow?.steps.some(({ peer }) => peer === server));
+
 /** Gives undefined for a file that has a problem or is gone, as it may be while git switches branches. */
 async function soundFlow(path: string) {
   const flow = await api.Flow(path).catch(() => undefined);
@@ -61,10 +72,13 @@ async function obstacle(path: string) {
   if (allDrafts().some((draft) => draft.path === path)) return "the edit is in its file, or undone";
   // Disconnect pauses Watch, and a run would start the server again.
   const server = owed.get(path)?.server;
-  const watches = await api.Watches();
-  if (!watches.find((one) => one.server === server)?.phase) return `${server} is connected and watched`;
-  const ended = watches.find((one) => one.disconnected && flow.steps.some(({ peer }) => peer === one.server));
+  if (!(await api.Watches()).find((one) => one.server === server)?.phase)
+    return `${server} is connected and watched`;
+  const watches = await watchesOf(flow);
+  const ended = watches.find((one) => one.disconnected);
   if (ended) return `${ended.server} is connected`;
+  const unbuilt = watches.find((one) => one.failure?.stage === "build");
+  if (unbuilt) return `${unbuilt.server} builds`;
   // A dialog that nobody asked for would take keys that were meant for another field, and send them.
   if (wouldAskAgain(flow)) return "you press Run and answer what it asks";
 }
@@ -86,6 +100,8 @@ async function settledCalls(path: string) {
 
 async function rerunFlow(path: string) {
   const before = await settledCalls(path);
+  const watches = await watchesOf(await soundFlow(path));
+  if (watches.some(isBusy)) return void (await pause());
   const until = await obstacle(path);
   if (!isOwed(path)) return;
   if (until) toast(`“${flowName(path)}” was not run again. It will be once ${until}.`);
@@ -96,6 +112,7 @@ async function rerunFlow(path: string) {
     return;
   }
   owed.delete(path);
+  rerunAfter.set(path, watches);
   await runFlows([path], { again: true });
   for (const [key, calls] of await settledCalls(path)) {
     const earlier = before.get(key) ?? [];
@@ -107,10 +124,11 @@ async function rerunFlow(path: string) {
 /** The flows that are being run again, or wait to be. */
 const underWay = new Set<string>();
 
-async function keepRerunning(path: string, followed: Followed, server: string) {
+async function keepRerunning(path: string, followed: Followed, restarted: WatchState) {
+  const { server } = restarted;
   const started = timesStarted(path);
   const servers = (await soundFlow(path))?.steps.map(({ peer }) => peer) ?? followed.servers;
-  if (!servers?.includes(server)) return;
+  if (!servers?.includes(server) || hasMet(path, restarted)) return;
   owed.set(path, { server, started });
   if (underWay.has(path)) return;
   underWay.add(path);
@@ -122,14 +140,14 @@ async function keepRerunning(path: string, followed: Followed, server: string) {
 }
 
 /** Runs what is followed on a server again, and nothing else. */
-export async function rerunFollowed(server: string) {
+export async function rerunFollowed(restarted: WatchState) {
   // The restart may be heard of before the edit that has pointed the server elsewhere.
   await refreshServers();
   await Promise.all(
     useTabs.getState().tabs.map((tab) => {
       const followed = useFollowing.getState().tabs[tab.id];
-      if (followed && tab.kind === "flow") return keepRerunning(tab.name, followed, server);
-      return followed && tab.server === server && rerunCall(tab, followed);
+      if (followed && tab.kind === "flow") return keepRerunning(tab.name, followed, restarted);
+      return followed && tab.server === restarted.server && rerunCall(tab, followed);
     }),
   );
 }
