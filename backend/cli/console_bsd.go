@@ -12,3 +12,5 @@ import (
 func flushInput(terminal *os.File) {
 	_ = unix.IoctlSetPointerInt(int(terminal.Fd()), unix.TIOCFLUSH, unix.TCIFLUSH) // the read that follows reports a broken terminal
 }
+
+const getTermios, setTermios = unix.TIOCGETA, unix.TIOCSETA

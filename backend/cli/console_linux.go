@@ -10,3 +10,5 @@ import (
 func flushInput(terminal *os.File) {
 	_ = unix.IoctlSetInt(int(terminal.Fd()), unix.TCFLSH, unix.TCIFLUSH) // the read that follows reports a broken terminal
 }
+
+const getTermios, setTermios = unix.TCGETS, unix.TCSETS

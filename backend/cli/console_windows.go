@@ -18,3 +18,6 @@ func enableEscapes(file *os.File) bool {
 func flushInput(terminal *os.File) {
 	_ = windows.FlushConsoleInputBuffer(windows.Handle(terminal.Fd())) // the read that follows reports a broken console
 }
+
+// restOfPaste finds none, because a console cannot be read without waiting for a line.
+func restOfPaste(*os.File) (string, error) { return "", nil }

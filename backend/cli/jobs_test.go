@@ -87,9 +87,13 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// type NAME TEXT types a line at a job's terminal.
+// type [-n] NAME TEXT... types a line at a job's terminal, or pastes several. -n leaves out the last Enter.
 func typeInto(ts *testscript.TestScript, _ bool, args []string) {
-	_, err := jobs(ts)[args[0]].terminal.WriteString(args[1] + "\n")
+	end := "\n"
+	if args[0] == "-n" {
+		args, end = args[1:], ""
+	}
+	_, err := jobs(ts)[args[0]].terminal.WriteString(strings.Join(args[1:], "\n") + end)
 	ts.Check(err)
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -49,15 +50,52 @@ const fullLine = 4095
 
 // line returns io.EOF on Ctrl-D.
 func (p *prompter) line(ctx context.Context, prompt string) (string, error) {
+	return p.oneLine(func() (string, error) { return p.text(ctx, prompt) })
+}
+
+// oneLine asks again after a paste of several lines, which would otherwise answer later prompts unseen.
+func (p *prompter) oneLine(ask func() (string, error)) (string, error) {
 	for {
-		text, err := p.await(ctx, prompt, p.readLine)
+		text, err := ask()
+		if err != nil || !strings.Contains(text, "\n") {
+			return text, err
+		}
+		p.notices.printf(yellow, "That was several lines, and this prompt takes one, so none was used.")
+	}
+}
+
+// text is a line, or all the lines of a paste.
+func (p *prompter) text(ctx context.Context, prompt string) (string, error) {
+	isCut := func(line string) bool { return len(line) >= fullLine }
+	for {
+		text, err := p.entry(ctx, prompt, p.readLine)
 		if err != nil {
 			p.notices.printf(plain, "")
 		}
-		if err != nil || len(text) != fullLine || !isTerminal(p.in) {
+		if err != nil || !slices.ContainsFunc(strings.Split(text, "\n"), isCut) {
 			return text, err
 		}
 		p.notices.printf(yellow, "The terminal cut that line at %d bytes, so it was not used. Give a shorter one, or use --answer.", fullLine)
+	}
+}
+
+// entry reads a line and what was pasted with it, so that none of that is left for the shell to run.
+func (p *prompter) entry(ctx context.Context, prompt string, read func() (string, error)) (string, error) {
+	var text string
+	for {
+		line, err := p.await(ctx, prompt, read)
+		if err != nil {
+			return "", err
+		}
+		p.turn.Lock()
+		rest, err := restOfPaste(p.in)
+		p.turn.Unlock()
+		text += line + "\n" + rest
+		if err != nil || strings.HasSuffix(text, "\n") {
+			return strings.TrimRight(text, "\r\n"), err
+		}
+		// The paste's last line waits for Enter.
+		prompt = ""
 	}
 }
 
@@ -75,10 +113,13 @@ func (p *prompter) hidden(ctx context.Context, prompt string) (string, error) {
 	}
 	// An interrupted read would leave echo off.
 	defer func() { _ = term.Restore(fd, state) }()
-	defer p.notices.printf(plain, "")
-	return p.await(ctx, prompt, func() (string, error) {
+	read := func() (string, error) {
 		text, err := term.ReadPassword(fd)
 		return string(text), err
+	}
+	return p.oneLine(func() (string, error) {
+		defer p.notices.printf(plain, "")
+		return p.entry(ctx, prompt, read)
 	})
 }
 

@@ -33,7 +33,7 @@ func (a *answerer) askReply(ctx context.Context, question pool.Question) (pool.A
 	if len(uses) > 0 {
 		prompt = "Reply (optional): "
 	}
-	text, err := a.prompter.line(ctx, prompt)
+	text, err := a.prompter.text(ctx, prompt)
 	if text == "" && len(uses) == 0 {
 		return pool.Answer{Action: pool.Decline}, err
 	}
