@@ -83,6 +83,22 @@ test("broken JSON is kept as typed while the form cannot show it", async () => {
   await expect(bench.editor).toHaveText('{"z": 1.');
 });
 
+test("Undo outlives a second example, and sets aside what was typed since", async ({ page }) => {
+  const message = bench.form.field("message");
+  await message.fill("typed first");
+  await bench.form.button("Fill example").click();
+  await expect(message).not.toHaveValue("typed first");
+  await bench.form.button("Fill example").press("Enter");
+  // The backend answers this after the example.
+  await bench.run();
+  await expect(bench.outcome).toContainText("OK");
+  await message.fill("typed since");
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(message).toHaveValue("typed first");
+  await bench.form.button("Restore draft").click();
+  await expect(message).toHaveValue("typed since");
+});
+
 test("a field's menu opens from the keyboard, and a reset can be undone", async ({ page }) => {
   await bench.form.field("message").press("ControlOrMeta+.");
   await page.getByRole("menuitem", { name: "Set to null" }).press("Enter");

@@ -217,6 +217,18 @@ export function replaceDraft(place: Place, texts: Texts, callId?: number) {
   save(place);
 }
 
+/** Overwrites a draft's arguments, and gives the way back, which sets aside what was typed since. */
+export function overwriteArguments(place: Place, text: string): () => void {
+  const before = currentDraft(place) ?? "";
+  setDraft(place, text, "arguments");
+  return () => {
+    const draft = draftAt(place);
+    const typedSince = unsent(draft, { ...draft.texts, arguments: text });
+    update(place, { replaced: [...typedSince, ...draft.replaced] });
+    setDraft(place, before, "arguments");
+  };
+}
+
 /** The draft that restoring would bring back. */
 export const useReplacedDraft = (place: Place) => useDrafts((drafts) => drafts[placeId(place)]?.replaced[0]);
 

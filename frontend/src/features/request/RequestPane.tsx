@@ -2,6 +2,7 @@ import { RotateCcw, WandSparkles } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api } from "@/api";
 import { useWantedDefinition } from "@/state/definitions";
+import { currentDraft, overwriteArguments } from "@/state/drafts";
 import type { Tab } from "@/state/tabs";
 import { useProblems } from "@/state/validation";
 import { errorMessage, IconButton, Tabs, toast, useStable } from "@/ui";
@@ -16,7 +17,7 @@ type View = "form" | "json" | "meta" | "schema";
 
 export function RequestPane({ tab }: { tab: Tab }) {
   const request = useRequest(tab);
-  const { definition, revision, draft, setDraft, initial } = request;
+  const { definition, revision, draft, initial } = request;
   const [chosen, setChosen] = useState<View>("form");
   const definitionWanted = useWantedDefinition(({ tabId }) => tabId === tab.id);
   useEffect(() => {
@@ -43,16 +44,19 @@ export function RequestPane({ tab }: { tab: Tab }) {
   ];
   const usable = views.filter(({ disabled }) => !disabled).map(({ id }) => id);
   const view = usable.includes(chosen) ? chosen : (usable[0] ?? "meta");
-  const reset = useStable(() => {
-    setDraft("");
-    toast("Arguments reset", { action: { label: "Undo", run: () => setDraft(draft) } });
-  });
+  const overwrite = (text: string, notice: string) => {
+    const before = currentDraft(tab);
+    // A second notice would replace the one whose Undo has what was typed.
+    if (text === before) return;
+    const undo = overwriteArguments(tab, text);
+    if (before) toast(notice, { action: { label: "Undo", run: undo } });
+  };
+  const reset = useStable(() => overwrite("", "Arguments reset"));
   const fillExample = useStable(() =>
     api.Example({ server, kind, name, questionId: 0 }).then(
       (example) => {
         const json = parseJson(example);
-        setDraft(json ? printJson(json) : example);
-        if (draft) toast("Example filled in", { action: { label: "Undo", run: () => setDraft(draft) } });
+        overwrite(json ? printJson(json) : example, "Example filled in");
       },
       (error) => toast(`No example: ${errorMessage(error)}`),
     ),
