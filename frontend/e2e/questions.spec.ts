@@ -30,11 +30,24 @@ test("a question takes each answer, keeps a half-written one, and goes with its 
   await bench.openTool("place_order");
   await bench.openTool("cancel_order");
   await expect(bench.question.field("reason")).toHaveValue("Half a thought");
+  await page.keyboard.press("Escape");
+  await expect(bench.question.root.getByRole("alert")).toContainText("would lose what you entered");
   const audit = new AxeBuilder({ page })
     .include('[aria-label="Request"]')
     .include('[aria-label^="Question from"]');
   expect((await audit.analyze()).violations).toEqual([]);
   await bench.cancel();
+  await expect(bench.question.root).toBeHidden();
+
+  await bench.run();
+  await bench.question.field("reason").fill("Another");
+  await page.keyboard.press("Escape");
+  await bench.question.button("Discard and cancel").click();
+  await expect(bench.outcome).toContainText("Cancelled");
+
+  await bench.run();
+  await expect(bench.question.root).toBeFocused();
+  await page.keyboard.press("Escape");
   await expect(bench.question.root).toBeHidden();
 });
 

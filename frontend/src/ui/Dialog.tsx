@@ -3,6 +3,7 @@ import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { Button } from "./Button";
+import { LossWarning } from "./LossWarning";
 import { visibleChildren } from "./Visible";
 
 interface DialogProps {
@@ -64,12 +65,12 @@ export function Dialog({
           </Radix.Title>
           {children}
           {asking && (
-            <div role="alert" className="flex shrink-0 items-center gap-2 border-t bg-warn-soft px-5 py-2">
-              <span className="flex-1 text-warn">Closing would lose what you entered.</span>
-              <Button size="sm" onClick={onClose}>
-                Discard and close
-              </Button>
-            </div>
+            <LossWarning
+              className="border-t px-5"
+              cause="Closing"
+              label="Discard and close"
+              onDiscard={onClose}
+            />
           )}
           {!bare && (
             <Button

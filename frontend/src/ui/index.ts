@@ -14,6 +14,7 @@ export { visibleText } from "./invisible";
 export * from "./Kbd";
 export * from "./keys";
 export * from "./Logo";
+export * from "./LossWarning";
 export * from "./MeasuredRows";
 export * from "./Menu";
 export * from "./notes";

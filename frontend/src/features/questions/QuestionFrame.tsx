@@ -1,7 +1,8 @@
 import { MessageCircleQuestion } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import { actions } from "@/state/actions";
-import { Button, matchesKeys } from "@/ui";
+import { actions, runAction } from "@/state/actions";
+import { Button, LossWarning, matchesKeys } from "@/ui";
+import { useHeldCancel } from "./useHeldCancel";
 import type { Reply } from "./useReply";
 
 interface QuestionFrameProps {
@@ -19,6 +20,7 @@ interface QuestionFrameProps {
 export function QuestionFrame({ server, asks, reply, note, accept, children }: QuestionFrameProps) {
   const acceptKeys = actions.run.keys ?? "";
   const frame = useRef<HTMLElement>(null);
+  const askingToCancel = useHeldCancel(reply.edited);
   // It takes the focus from Run, so that its keys work, but never from someone who is typing.
   useEffect(() => {
     if (document.activeElement?.matches("body, header button")) frame.current?.focus();
@@ -57,6 +59,14 @@ export function QuestionFrame({ server, asks, reply, note, accept, children }: Q
           Cancel
         </Button>
         {note}
+        {askingToCancel && (
+          <LossWarning
+            className="w-full rounded-md px-3"
+            cause="Cancelling"
+            label="Discard and cancel"
+            onDiscard={() => runAction("cancel")}
+          />
+        )}
       </fieldset>
     </section>
   );

@@ -11,6 +11,7 @@ export function forgetRepliesExcept(open: Question[]) {
 
 export interface Reply {
   sending: boolean;
+  edited: boolean;
   settle: (action: Answer["action"]) => void;
 }
 
@@ -21,13 +22,16 @@ export function useReply<Draft>(
   accepted: (draft: Draft) => Partial<Answer>,
 ) {
   const [draft, setDraft] = useState(() => (unsent.get(id) as Draft | undefined) ?? initial());
+  const [edited, setEdited] = useState(() => unsent.has(id));
   const [sending, setSending] = useState(false);
   const reply = {
     draft,
     sending,
+    edited,
     edit(next: Draft) {
       unsent.set(id, next);
       setDraft(next);
+      setEdited(true);
     },
     settle(action: Answer["action"]) {
       if (sending) return;
