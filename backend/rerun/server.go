@@ -63,8 +63,25 @@ type watched struct {
 // SourceChanges counts the changes seen to a server's sources, and those of them that a call made
 // now would meet. The second lags while a build is under way or has failed.
 func (w *Watch) SourceChanges(ref servers.Ref) (seen, served int) {
-	server := w.snapshot(ref)
+	server := w.current(ref)
 	return server.changes, server.served
+}
+
+// isUnbuilt reports whether the last build has failed, or was stopped.
+func (s State) isUnbuilt() bool { return s.Failure != nil && s.Failure.Stage == wire.StageBuild }
+
+// forget drops what a Watch that has stopped knew. What is built from then on goes unseen.
+func (s *watched) forget() {
+	s.state, s.served = State{Restarts: s.state.Restarts}, s.changes
+}
+
+// current is snapshot without a failed build that has outlived its Watch, as when its server was removed.
+func (w *Watch) current(ref servers.Ref) watched {
+	server := w.snapshot(ref)
+	if server.state.isUnbuilt() && !w.settings(ref).On {
+		server.forget()
+	}
+	return server
 }
 
 func (w *Watch) snapshot(ref servers.Ref) watched {
@@ -102,7 +119,7 @@ func (w *Watch) States() ([]State, error) {
 }
 
 func (w *Watch) state(ref servers.Ref) State {
-	server, connection := w.snapshot(ref), w.pool.State(ref)
+	server, connection := w.current(ref), w.pool.State(ref)
 	state := server.state
 	if server.version != ref.ID { // what is watched is no longer what its flow defines
 		state = State{Restarts: state.Restarts}
@@ -142,6 +159,7 @@ func (s State) unserved() []string {
 }
 
 // stop waits for a build or a restart to end. It returns the changes that are left unserved.
+// A failed build is kept, since the next session runs the old code too.
 func (w *Watch) stop(ref servers.Ref) (unserved []string) {
 	stop := func() {}
 	w.update(ref, func(server *watched) {
@@ -152,8 +170,11 @@ func (w *Watch) stop(ref servers.Ref) (unserved []string) {
 	})
 	stop()
 	w.update(ref, func(server *watched) {
-		server.state = State{Restarts: server.state.Restarts}
-		server.served = server.changes // what is built from now on goes unseen
+		if last := server.state; last.isUnbuilt() {
+			server.state = State{Restarts: last.Restarts, Changed: last.Changed, Failure: last.Failure}
+		} else {
+			server.forget()
+		}
 	})
 	return unserved
 }
@@ -222,6 +243,9 @@ func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *
 			}
 		})
 		if err := w.build(ctx, watcher, ref); err != nil {
+			if ctx.Err() != nil {
+				err = wire.Failf(wire.StageBuild, "the build was stopped before it ended").WithHint("Save a file to build again.")
+			}
 			w.show(ref, func(state *State) { state.Phase, state.Failure = Waiting, wire.AsFailure(err, wire.StageBuild) })
 			changed = watcher.Next(ctx)
 			continue

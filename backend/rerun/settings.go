@@ -32,13 +32,18 @@ func (w *Watch) Set(ctx context.Context, ref servers.Ref, settings config.Watch)
 			return err
 		}
 	}
+	keepsBuilding := w.settings(ref).On && settings.On && settings.Build != ""
 	if ref.Origin != servers.Saved {
 		w.update(ref, func(server *watched) { server.unsaved = settings })
 	} else if err := w.data.Store.Servers.SaveWatch(ref.Name, settings); err != nil {
 		return err
 	}
 	unserved := w.stop(ref)
-	if w.pool.State(ref).Status != session.Disconnected {
+	connected := w.pool.State(ref).Status != session.Disconnected
+	if connected || !keepsBuilding { // a failed build is tried again, or no longer counts
+		w.update(ref, (*watched).forget)
+	}
+	if connected {
 		w.start(ref, unserved)
 	}
 	return nil

@@ -19,7 +19,8 @@ function describe({ phase, changed, closed, missing, output, held, failure, star
   const [doing, done] = isAddress(changed[0]) ? ["Reconnecting", "Reconnected"] : ["Restarting", "Restarted"];
   if (phase === "building") return `Building after ${cause}`;
   if (phase === "restarting") return `${doing} after ${cause}`;
-  if (phase === "") return failure ? "Not watching" : "Watching starts when the server connects";
+  if (phase === "")
+    return failure && failure.stage !== "build" ? "Not watching" : "Watching starts when the server connects";
   if (missing.length > 0) return `${missing[0]} does not exist. Waiting for it to appear`;
   if (held.length > 0) return `${describeChange(held)}. Waiting for calls and connections under way to end`;
   if (output.length > 0)
