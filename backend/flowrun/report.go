@@ -13,6 +13,7 @@ type Report struct {
 	Ms       float64           `json:"ms"`
 	Problems flow.Problems     `json:"problems" ts_type:"flow.Problem[]"` // those that kept it from starting
 	Steps    []flow.StepReport `json:"steps"`
+	Reason   string            `json:"reason,omitempty"` // why it is outdated
 }
 
 func (r Report) hasStep(state flow.State) bool {

@@ -1,6 +1,7 @@
 package flowrun
 
 import (
+	"cmp"
 	"slices"
 
 	"patchbay/backend/flow"
@@ -38,42 +39,54 @@ func (b *Background) serverVersions(file *flowfile.File) map[string]serverVersio
 	return versions
 }
 
-// hasChanged reports whether a server's sources, or its saved definition, are no longer those that a run met.
-func (b *Background) hasChanged(name string, ran serverVersion) bool {
-	if seen, _ := b.watch.SourceChanges(ran.ref); seen != ran.served {
-		return true
+// serverChange says how a server's sources, or its saved definition, differ from those that a run met, if they do.
+func (b *Background) serverChange(name string, ran serverVersion) string {
+	seen, served := b.watch.SourceChanges(ran.ref)
+	switch {
+	case seen != served:
+		return "This ran before the latest change to " + name + " was built and started."
+	case seen != ran.served:
+		return "Watch has seen " + name + " change or come back since this ran."
+	case ran.ref.Origin != servers.InFlow && b.files.SavedRevision(name) != ran.revision:
+		return "The server " + name + " has been edited, removed or added since this ran."
 	}
-	return ran.ref.Origin != servers.InFlow && b.files.SavedRevision(name) != ran.revision
+	return ""
 }
 
-// firstReplaced returns the place of the first step whose secret or server has changed since it ran, or -1.
-func (b *Background) firstReplaced(path string, ran version) int {
+// firstReplaced returns the place of the first step whose secret or server has changed since it ran, or -1, and says what has.
+func (b *Background) firstReplaced(path string, ran version) (place int, reason string) {
 	if ran.flow == nil {
-		return -1
+		return -1, ""
 	}
-	typed, edited := b.files.Typed(path), map[string]bool{}
+	typed, changes := b.files.Typed(path), map[string]string{}
 	for name, server := range ran.servers {
-		edited[name] = b.hasChanged(name, server)
+		changes[name] = b.serverChange(name, server)
 	}
-	return slices.IndexFunc(ran.flow.Steps, func(step *flow.Step) bool {
-		return edited[step.Server] || slices.ContainsFunc(ran.flow.Vars, func(variable flow.Var) bool {
-			return typed[variable.Name].Value != ran.secrets[variable.Name].Value && step.Uses(variable.Name)
-		})
-	})
+	for place, step := range ran.flow.Steps {
+		if change := changes[step.Server]; change != "" {
+			return place, change
+		}
+		for _, variable := range ran.flow.Vars {
+			if typed[variable.Name].Value != ran.secrets[variable.Name].Value && step.Uses(variable.Name) {
+				return place, "$" + variable.Name + " has changed since this ran."
+			}
+		}
+	}
+	return -1, ""
 }
 
 // upToDate fits a report to its file as it is now. Each result moves with its step, and
 // is outdated once that step, its server, or anything that comes before it, has changed.
 func (b *Background) upToDate(report Report, ran version) Report {
 	text, _ := textfile.Read(report.Path) // a file that is gone has changed
-	replaced := b.firstReplaced(report.Path, ran)
+	replaced, reason := b.firstReplaced(report.Path, ran)
 	if text == ran.text && replaced < 0 {
 		return report
 	}
 	now, results := b.files.Outline(report.Path, text), report.Steps
 	report.Steps = []flow.StepReport{}
 	if now == nil || ran.outline == nil {
-		report.State = outdated(report.State)
+		report.outdate(reason)
 		return report
 	}
 	unchanged := now.Unchanged(ran.outline)
@@ -81,7 +94,7 @@ func (b *Background) upToDate(report Report, ran version) Report {
 		unchanged = min(unchanged, replaced)
 	}
 	if unchanged < max(len(now.Steps), len(ran.outline.Steps)) {
-		report.State = outdated(report.State)
+		report.outdate(reason)
 	}
 	for place, step := range now.Steps {
 		was := slices.IndexFunc(ran.outline.Steps, func(old flow.StepOutline) bool { return old.Key == step.Key })
@@ -104,6 +117,13 @@ func movedTo(step flow.StepOutline, result flow.StepReport) flow.StepReport {
 	}
 	result.ID, result.Line = step.ID, step.Line
 	return result
+}
+
+// outdate takes an edit of the file for the reason, unless it is given another.
+func (r *Report) outdate(reason string) {
+	if r.State = outdated(r.State); r.State == flow.Outdated {
+		r.Reason = cmp.Or(reason, "The flow has been edited since this ran.")
+	}
 }
 
 // outdated spares what is under way, which can still be cancelled or answered.

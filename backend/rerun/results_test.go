@@ -1,6 +1,7 @@
 package rerun_test
 
 import (
+	"os"
 	"testing"
 
 	"patchbay/backend/config"
@@ -33,6 +34,7 @@ func TestAFlowsPassHoldsOnlyForTheSourcesThatItRanOn(t *testing.T) {
 	p.save("echo 2 >version")
 	p.runs("2")
 	Equal(t, p.result().State, flow.Outdated)
+	Contains(t, p.result().Reason, "Watch has seen s change")
 	Equal(t, p.runFlow(path).State, flow.Passed)
 
 	p.save("exit 1")
@@ -47,10 +49,15 @@ func TestAFlowsPassHoldsOnlyForTheSourcesThatItRanOn(t *testing.T) {
 	Eventually(t, "the build has failed", func() bool { return p.state().Failure != nil })
 	Equal(t, p.result().State, flow.Outdated)
 	Equal(t, p.runFlow(path).State, flow.Outdated)
+	Contains(t, p.result().Reason, "before the latest change to s was built")
 
 	Check(t, p.Watch.Set(t.Context(), servers.SavedAs("s"), config.Watch{}))
 	Equal(t, p.result().State, flow.Outdated)
 	Equal(t, p.runFlow(path).State, flow.Passed)
+	Equal(t, p.result().Reason, "")
+
+	Check(t, os.WriteFile(path, []byte(echoFlow+"- {server: s, tool: echo}\n"), 0o600))
+	Contains(t, p.result().Reason, "The flow has been edited")
 }
 
 func TestDisconnectingKeepsABuildThatFailedOrWasStopped(t *testing.T) {

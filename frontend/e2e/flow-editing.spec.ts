@@ -94,17 +94,17 @@ test("a run takes a typed expectation, and its results hold only while the file 
   await expect(outcome(page)).toContainText("Failed");
 
   await button(page, "Remove .json == 43").click();
-  await expect(outcome(page)).toHaveText("Edited since the run");
+  await expect(outcome(page)).toHaveText("Outdated");
   await expect(page.locator(node("step1"))).toContainText("Passed");
   await run(page);
   await expect(outcome(page)).toContainText("Passed");
 
   const passing = file.read();
   file.save(passing.replace("steps:\n", `steps:\n${jq("3 + 3")}`));
-  await expect(page.locator(node("step3"))).toContainText("Edited since the run");
+  await expect(page.locator(node("step3"))).toContainText("Outdated");
   await expect(page.locator(`${node("step1")} [data-run=none]`)).toBeVisible();
   await expect(page.getByRole("region", { name: "Flows" })).not.toContainText("Passed");
-  await expect(response).toContainText("The flow or its server has changed since this ran.42");
+  await expect(response).toContainText("as they are now.42");
 
   file.save(`# Neither a comment nor a place changes what runs.\n${passing}layout: { step1: [0, 0] }\n`);
   await expect(outcome(page)).toContainText("Passed");
@@ -283,7 +283,7 @@ test("a flow outside the chosen folder is read again on return to the window", a
   await expect(outcome(page)).toContainText("Passed");
   file.save(flowOf(jq("2 + 2")));
   await page.evaluate(() => window.dispatchEvent(new Event("focus")));
-  await expect(outcome(page)).toHaveText("Edited since the run");
+  await expect(outcome(page)).toHaveText("Outdated");
 });
 
 test("typed text can still be read when its file is gone", async ({ app, page, sandbox }) => {

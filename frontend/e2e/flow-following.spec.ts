@@ -47,7 +47,7 @@ test("a followed flow sends the newest password, and waits for typed text", asyn
   await step.getByLabel("password", { exact: true }).fill("second-Xy82-plum");
   await page.keyboard.press("Enter");
   await expect(step.getByLabel("password", { exact: true })).not.toHaveValue("second-Xy82-plum");
-  await expect(outcome).toHaveText("Edited since the run");
+  await expect(outcome).toHaveText("Outdated");
   saveSource();
   await expect(outcome).toContainText("Passed");
   expect(sent()).toBe("first-Xy81-plum second-Xy82-plum ");
@@ -55,7 +55,7 @@ test("a followed flow sends the newest password, and waits for typed text", asyn
   await step.getByLabel("Add an expectation").fill(".text == 4");
   saveSource();
   await expect(page.getByText("was not run again").first()).toBeVisible();
-  await expect(outcome).toHaveText("Edited since the run");
+  await expect(outcome).toHaveText("Outdated");
   await expect(page.locator(node("a"))).not.toContainText("Passed");
   expect(file.read()).not.toContain("expect");
   expect(sent()).toBe("first-Xy81-plum second-Xy82-plum ");
@@ -155,7 +155,7 @@ serve("door", { say: { properties: { to: { type: "string" } }, run: say }, gate:
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect(outcome).toContainText("Passed");
   await sandbox.cli("remove", "door");
-  await expect(outcome).toHaveText("Edited since the run");
+  await expect(outcome).toHaveText("Outdated");
 });
 
 test("a save that restarts two servers runs their flow once, when both have built", async ({
@@ -184,7 +184,7 @@ test("a save that restarts two servers runs their flow once, when both have buil
   await expect(page.getByText("Restarted after server.mjs changed")).toBeVisible();
   writeFileSync(verdict, "bad");
   await expect(page.getByText("once back builds").first()).toBeVisible();
-  await expect(outcome).toHaveText("Edited since the run");
+  await expect(outcome).toHaveText("Outdated");
 
   writeFileSync(verdict, "good");
   appendFileSync(entry, "\n// mended");

@@ -65,7 +65,7 @@ test("a run that did not start says why, until the file changes", async ({ app, 
   await expect(refusal(page)).toContainText("the flow has no steps");
 
   file.save("version: 1\nsteps:\n  - { server: absent, tool: put }\n");
-  await expect(outcome(page)).toHaveText("Edited since the run");
+  await expect(outcome(page)).toHaveText("Outdated");
   await expect(refusal(page)).toBeHidden();
   await button(page, "Run all flows").click();
   await expect(outcome(page)).toHaveText("Failed");

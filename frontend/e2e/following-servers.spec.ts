@@ -120,7 +120,8 @@ test("a failed build is never called a restart", async ({ app, page, sandbox }) 
   await expect(watch).toContainText("the build failed");
 
   await followButton(page).click();
-  await runAndFollow(page, "Edited since the run");
+  await runAndFollow(page, "Outdated");
+  await expect(outcomeOf(page).getByTitle("before the latest change to a was built")).toBeVisible();
   await expect(watch).toContainText("the build failed");
 
   await setBuild(page, "exit 0");

@@ -37,7 +37,12 @@ const notPassed = <T extends Pick<FlowRun, "state">>(result: T): T =>
 function underTyped(run: FlowRun, typedIn: string[]): FlowRun {
   if (!typedIn.some((place) => place.startsWith(`${run.path}\n`))) return run;
   const first = run.steps.findIndex(({ id }) => typedIn.includes(`${run.path}\n${id}`));
-  return notPassed({ ...run, steps: run.steps.map((step, at) => (at < first ? step : notPassed(step))) });
+  const steps = run.steps.map((step, at) => (at < first ? step : notPassed(step)));
+  return notPassed({
+    ...run,
+    steps,
+    reason: run.reason ?? "Text typed into the flow is not in its file yet.",
+  });
 }
 
 /** The latest run of each file, which an edit outdates, written or not. */

@@ -664,6 +664,7 @@ export namespace flowrun {
 	    ms: number;
 	    problems: flow.Problem[];
 	    steps: flow.StepReport[];
+	    reason?: string;
 	}
 
 }

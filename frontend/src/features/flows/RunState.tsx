@@ -9,15 +9,25 @@ const looks = {
   failed: { word: "Failed", icon: X, style: "text-danger" },
   cancelled: { word: "Cancelled", icon: Ban, style: "text-muted" },
   skipped: { word: "Skipped", icon: Minus, style: "text-faint" },
-  outdated: { word: "Edited since the run", icon: History, style: "text-faint" },
+  outdated: { word: "Outdated", icon: History, style: "text-faint" },
 };
 
+/** True of every outdated result. Only a whole flow's has a reason of its own. */
+export const whyOutdated = "This result may not hold for the flow and its servers as they are now.";
+
 /** How a flow or a step went, and how long it took. */
-export function RunState({ run, worded }: { run: Pick<FlowRun, "state" | "ms">; worded?: boolean }) {
+export function RunState({
+  run,
+  worded,
+}: {
+  run: Pick<FlowRun, "state" | "ms" | "reason">;
+  worded?: boolean;
+}) {
   const { word, icon: Icon, style } = looks[run.state];
   const ended = run.state === "passed" || run.state === "failed";
+  const title = run.state === "outdated" ? `${word}. ${run.reason ?? whyOutdated}` : word;
   return (
-    <span title={word} className={cx("inline-flex shrink-0 items-center gap-1", style)}>
+    <span title={title} className={cx("inline-flex shrink-0 items-center gap-1", style)}>
       <Icon size={14} aria-hidden className={cx(run.state === "running" && "motion-safe:animate-spin")} />
       <span className={worded ? "mr-1 font-medium" : "sr-only"}>{word}</span>
       {ended && run.ms > 0 && (

@@ -4,7 +4,7 @@ import type { FlowStep, StepRun } from "@/api";
 import { actions } from "@/state/actions";
 import { EmptyState, FailurePanel, Options, Select, Visible } from "@/ui";
 import { Problems } from "./Problems";
-import { RunState } from "./RunState";
+import { RunState, whyOutdated } from "./RunState";
 
 /** Draws a recorded call of a step, with its open questions. */
 export type CallSlot = (step: FlowStep, callId: number) => ReactNode;
@@ -21,9 +21,7 @@ export function StepResult({ step, run, call }: { step: FlowStep; run?: StepRun;
   return (
     <section aria-label="Response" className="flex h-full flex-col">
       {run?.state === "outdated" && (
-        <p className="shrink-0 border-b px-4 py-1.5 text-muted text-sm">
-          The flow or its server has changed since this ran.
-        </p>
+        <p className="shrink-0 border-b px-4 py-1.5 text-muted text-sm">{whyOutdated}</p>
       )}
       <Problems className="max-h-[45%] border-b" problems={run?.problems ?? []} />
       {calls.length > 1 && (
