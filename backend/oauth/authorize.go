@@ -214,7 +214,11 @@ func (c *Client) renew(ctx context.Context, refusal *challenge) (held *grant, er
 }
 
 func covers(held *grant, scopes []string) bool {
-	return held != nil && len(union(held.Requested, scopes)) == len(held.Requested)
+	return held != nil && includes(held.Requested, scopes)
+}
+
+func includes(all, some []string) bool {
+	return !slices.ContainsFunc(some, func(scope string) bool { return !slices.Contains(all, scope) })
 }
 
 func union(lists ...[]string) (all []string) {

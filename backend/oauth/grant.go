@@ -37,6 +37,14 @@ type identity struct {
 	Method      string `json:"method"`
 	Dynamic     bool   `json:"dynamic"`
 	RedirectURI string `json:"redirectUri"` // the one that a dynamic client registered
+
+	SecretExpiresAt int64 `json:"secretExpiresAt"` // Unix seconds; zero for never
+}
+
+// serves reports whether a client is good for another sign-in, which may take all our patience.
+func (i identity) serves(redirectURI string) bool {
+	expired := i.Secret != "" && i.SecretExpiresAt > 0 && i.SecretExpiresAt < time.Now().Add(DefaultPatience).Unix()
+	return !i.Dynamic || i.RedirectURI == redirectURI && !expired
 }
 
 // usable reports whether the access token is worth sending.

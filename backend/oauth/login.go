@@ -142,10 +142,10 @@ func (c *Client) authorizeInBrowser(ctx context.Context, current *attempt, refus
 		return err
 	}
 	defer func() { back.close(err) }()
-	if next.Client, err = c.identify(ctx, next.Authority, earlier, back.uri); err != nil {
+	next.Requested = c.settings.scopesFor(next.Authority, refusal, earlier)
+	if next.Client, err = c.identify(ctx, next.Authority, earlier, back.uri, next.Requested); err != nil {
 		return err
 	}
-	next.Requested = c.settings.scopesFor(next.Authority, refusal, earlier)
 	if next.Key, err = c.settings.keyFor(next.Authority, refusal, earlier); err != nil {
 		return err
 	}

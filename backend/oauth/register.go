@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 
 	"patchbay/backend/wire"
 )
@@ -32,7 +33,7 @@ func methodFor(client identity, at authority) string {
 
 // identify picks the client for a sign-in: the user's, the one that this issuer
 // already knows, or a new one. Nothing of one issuer's is shown to another.
-func (c *Client) identify(ctx context.Context, at authority, earlier *grant, redirectURI string) (identity, error) {
+func (c *Client) identify(ctx context.Context, at authority, earlier *grant, redirectURI string, scopes []string) (identity, error) {
 	const title = "Client"
 	known := earlier != nil && sameIssuer(earlier.Authority.Issuer, at.Issuer)
 	client, given := c.settings.givenIdentity(at)
@@ -41,10 +42,16 @@ func (c *Client) identify(ctx context.Context, at authority, earlier *grant, red
 		return client, c.trace.failed(title, failf("the client %s was set up for %s, but the server now names the issuer %s", client.ID, earlier.Authority.Issuer, at.Issuer).
 			WithHint("If that is expected, sign out, and give the client id that the new issuer knows."))
 	case given:
-	case known && (!earlier.Client.Dynamic || earlier.Client.RedirectURI == redirectURI):
+	case known && earlier.Client.serves(redirectURI):
 		client = earlier.Client
+		// An issuer may hold a client to the scopes that it registered. If it takes no new one, the old one may yet do.
+		if client.Dynamic && at.RegistrationURL != "" && !includes(earlier.Requested, scopes) {
+			if wider, err := c.register(ctx, at, redirectURI, scopes); !errors.Is(err, ErrNeedsClient) {
+				return wider, err
+			}
+		}
 	case at.RegistrationURL != "":
-		return c.register(ctx, at, redirectURI)
+		return c.register(ctx, at, redirectURI, scopes)
 	default:
 		return client, c.trace.failed(title, needsClient("the authorization server offers no dynamic registration", redirectURI))
 	}
@@ -59,18 +66,29 @@ func needsClient(reason, redirectURI string) *wire.Failure {
 }
 
 // register makes a client by RFC 7591.
-func (c *Client) register(ctx context.Context, at authority, redirectURI string) (identity, error) {
+func (c *Client) register(ctx context.Context, at authority, redirectURI string, scopes []string) (identity, error) {
 	method := methodNone
 	for _, choice := range []string{methodPost, methodBasic, methodNone} {
 		if slices.Contains(at.Methods, choice) {
 			method = choice
 		}
 	}
+	metadata := []string{
+		"client_name", `"Patchbay"`, "application_type", `"native"`, "redirect_uris", "[" + wire.Quote(redirectURI) + "]",
+		"grant_types", `["authorization_code","refresh_token"]`, "response_types", `["code"]`, "token_endpoint_auth_method", wire.Quote(method),
+	}
+	if len(scopes) > 0 {
+		metadata = append(metadata, "scope", wire.Quote(strings.Join(scopes, " ")))
+	}
 	recorder := c.newRecorder(at.Inside)
-	document, err := fetch(ctx, recorder, http.MethodPost, at.RegistrationURL, wire.Object(
-		"client_name", `"Patchbay"`, "application_type", `"native"`, "redirect_uris", "["+wire.Quote(redirectURI)+"]",
-		"grant_types", `["authorization_code","refresh_token"]`, "response_types", `["code"]`, "token_endpoint_auth_method", wire.Quote(method)))
+	document, err := fetch(ctx, recorder, http.MethodPost, at.RegistrationURL, wire.Object(metadata...))
+	if errors.Is(err, errAbsent) && len(scopes) > 0 {
+		// Some issuers refuse to register a scope that they would grant.
+		c.trace.note(recorder.step("Register a client", "Refused with scopes, so trying without", err))
+		return c.register(ctx, at, redirectURI, nil)
+	}
 	client := identity{ID: document.Get("client_id").String(), Secret: document.Get("client_secret").Str, Dynamic: true, RedirectURI: redirectURI}
+	client.SecretExpiresAt = document.Get("client_secret_expires_at").Int()
 	client.Method = cmp.Or(document.Get("token_endpoint_auth_method").Str, method)
 	if client.Secret == "" {
 		client.Method = methodNone

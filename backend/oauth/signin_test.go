@@ -87,7 +87,7 @@ func TestStepUpKeepsEarlierScopesAndIsBounded(t *testing.T) {
 	b.Text("s", "echo", "")
 	asked := g.Seen("authorize")
 	Equal(t, asked[0].Get("scope")+", "+asked[1].Get("scope")+", "+asked[1].Get("audience"), "mine offline_access, mine offline_access write, api")
-	Equal(t, len(g.Seen("register")), 1)
+	Equal(t, len(g.Seen("register")), 2)
 
 	g.With(func() { g.Needs, g.Withholds = "admin", "admin" })
 	for range 2 {

@@ -107,6 +107,6 @@ func (c *challenge) standsFor(held *grant) bool {
 	if c == nil || held == nil {
 		return c != nil
 	}
-	lacksScopes := c.stepUp && len(union(held.Granted, c.scopes)) > len(held.Granted)
+	lacksScopes := c.stepUp && !includes(held.Granted, c.scopes)
 	return held.Access == c.refused || lacksScopes
 }
