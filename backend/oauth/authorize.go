@@ -33,9 +33,8 @@ func challengeOf(response *http.Response, sent *grant) *challenge {
 	if sent != nil {
 		found.refused = sent.Access
 	}
-	offered, _ := oauthex.ParseWWWAuthenticate(response.Header.Values("WWW-Authenticate")) // a garbled one says nothing
 	var schemes []string
-	for _, one := range offered {
+	for _, one := range offeredIn(response.Header) {
 		schemes = append(schemes, one.Scheme)
 		if one.Params["resource_metadata"] != "" {
 			found.metadataURL = one.Params["resource_metadata"]
@@ -52,6 +51,17 @@ func challengeOf(response *http.Response, sent *grant) *challenge {
 		found.outgrown = &grant{Authority: sent.Authority, Requested: sent.Requested}
 	}
 	return found
+}
+
+var quotedValue = wire.Pattern(`=\s*"(?:[^"\\]|\\.)*"`)
+
+// offeredIn reads the challenges, even with no commas between their parameters. A garbled one says nothing.
+func offeredIn(header http.Header) (offered []oauthex.Challenge) {
+	for _, value := range header.Values("WWW-Authenticate") {
+		more, _ := oauthex.ParseWWWAuthenticate([]string{quotedValue().ReplaceAllString(value, "$0,")}) // a spare comma is allowed
+		offered = append(offered, more...)
+	}
+	return offered
 }
 
 type roundTripper func(*http.Request) (*http.Response, error)
@@ -149,10 +159,13 @@ func (c *Client) refused(refusal *challenge, held *grant, response *http.Respons
 	failure.Hint = "Sign in (patchbay login). If the server takes an API key and not OAuth, add its header."
 	switch reason, explained := errors.AsType[*wire.Failure](why); {
 	case explained:
-		failure.Message, failure.Hint = reason.Message, "Sign in again (patchbay login)."
-	case refusal.stepUp && covers(held, refusal.scopes):
+		failure.Message, failure.Hint = reason.Message, reason.Hint
+	case refusal.stepUp && c.askedInVain(held, refusal.scopes):
 		failure.Message, failure.Cause = "the server answered "+response.Status+", although the scopes that it names were asked for", nil
 		failure.Hint = "This account or client may not be allowed them: compare the scopes granted with those that the server wants."
+		if c.settings.interactive() {
+			failure.Hint += " To ask for them once more, sign in again (patchbay login)."
+		}
 	case refusal.stepUp:
 		failure.Message = "the server answered " + response.Status + " and wants more scopes: " + strings.Join(refusal.scopes, " ")
 		failure.Cause, failure.Hint = ErrStepUp, "Sign in again (repeat the command with --login); the scopes that you have are kept."
@@ -215,6 +228,12 @@ func (c *Client) renew(ctx context.Context, refusal *challenge) (held *grant, er
 
 func covers(held *grant, scopes []string) bool {
 	return held != nil && includes(held.Requested, scopes)
+}
+
+// askedInVain reports whether a step-up to these scopes would only repeat itself.
+// A person who held one back at first is asked once more, now that it is needed.
+func (c *Client) askedInVain(held *grant, scopes []string) bool {
+	return covers(held, scopes) && (!c.settings.interactive() || includes(union(held.Granted, held.SteppedUp), scopes))
 }
 
 func includes(all, some []string) bool {

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -28,6 +29,8 @@ var (
 	ErrStepUp = fmt.Errorf("%w for more scopes", ErrSignIn)
 	// ErrNeedsClient means that the user must register a client and give its id.
 	ErrNeedsClient = errors.New("a client id is needed")
+
+	errNeedsClientURL = fmt.Errorf("%w, or a client metadata URL", ErrNeedsClient)
 )
 
 // Storage stores the grant for one server, sealed, for every process.
@@ -154,6 +157,10 @@ func (s settings) extras(at authority) url.Values {
 	return params
 }
 
+func (s settings) namesOffline() bool {
+	return slices.Contains(strings.Fields(s.Scopes), offlineAccess)
+}
+
 // scopesFor seeds the first sign-in with the user's scopes, else the server's,
 // and never loses one that was asked for before.
 func (s settings) scopesFor(at authority, refusal *challenge, earlier *grant) []string {
@@ -168,6 +175,9 @@ func (s settings) scopesFor(at authority, refusal *challenge, earlier *grant) []
 	}
 	if len(scopes) == 0 {
 		scopes = at.defaultScopes
+	}
+	if at.RefusesOffline && !s.namesOffline() {
+		return slices.DeleteFunc(union(scopes), func(scope string) bool { return scope == offlineAccess })
 	}
 	if at.offersOffline && s.interactive() {
 		return union(scopes, []string{offlineAccess})

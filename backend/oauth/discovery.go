@@ -27,17 +27,26 @@ type authority struct {
 	TokenURL         string   `json:"tokenUrl"`
 	RegistrationURL  string   `json:"registrationUrl"`
 	RevocationURL    string   `json:"revocationUrl"`
-	Methods          []string `json:"methods"` // of client authentication
+	Methods          []string `json:"methods"`        // of client authentication
+	RefusesOffline   bool     `json:"refusesOffline"` // it offers offline_access, but not to this user or client
 
 	defaultScopes  []string
 	offersOffline  bool
 	takesClientURL bool
 	sendsIssuer    bool
 	needsDPoP      bool
+	isEntra        bool
+	tenantIssuer   string // with tenantPlaceholder, if Issuer stands for many tenants
 }
 
 // errAbsent means that an address holds no document, as against a bad one.
 var errAbsent = errors.New("no document")
+
+// absence is errAbsent with what the address answered.
+type absence string
+
+func (a absence) Error() string { return "no document (" + string(a) + ")" }
+func (a absence) Unwrap() error { return errAbsent }
 
 // discover finds the authority in the order that the specification gives.
 func (c *Client) discover(ctx context.Context, metadataURL string) (authority, error) {
@@ -93,11 +102,13 @@ func (c *Client) IssuerChanged(ctx context.Context) bool {
 func (c *Client) describeResource(ctx context.Context, named string, found *authority) (issuers []string, err error) {
 	const wellKnown = "/.well-known/oauth-protected-resource"
 	base := origin(c.address)
-	addresses := union([]string{named, base + wellKnown + strings.TrimPrefix(c.canonical(), base), base + wellKnown})
+	own := base + wellKnown + strings.TrimPrefix(c.canonical(), base)
+	addresses := union([]string{named, strings.TrimSuffix(own+"?"+c.address.RawQuery, "?"), own, base + wellKnown})
 	err = c.firstDocument(ctx, "Protected resource metadata", found.Inside, addresses, func(address string, document gjson.Result) (string, error) {
 		resource := document.Get("resource").Str
 		if c.settings.Resource == "" && !c.within(resource) {
-			return "", fmt.Errorf("it describes the resource %q, which is not this server (%s)", resource, c.canonical())
+			return "", failf("it describes the resource %q, which is not this server (%s)", resource, c.canonical()).
+				WithHint("Correct the server's metadata. If that is another name for this server, set it as the resource in the server's OAuth settings (--resource).")
 		}
 		if issuers = wire.Strings(document.Get("authorization_servers")); issuers == nil {
 			return "", errors.New("it names no authorization_servers")
@@ -137,21 +148,29 @@ func (c *Client) describeIssuer(ctx context.Context, issuer string, found *autho
 		found.offersOffline = slices.Contains(wire.Strings(document.Get("scopes_supported")), offlineAccess)
 		found.takesClientURL = document.Get("client_id_metadata_document_supported").Bool()
 		found.sendsIssuer = document.Get("authorization_response_iss_parameter_supported").Bool()
+		found.isEntra = document.Get("cloud_instance_name").Exists()
+		detail := "The issuer is " + found.Issuer
 		if found.Issuer != issuer {
-			return "The issuer is " + found.Issuer + ". It was named as " + issuer + ", and stricter clients refuse the difference", nil
+			detail += ". It was named as " + issuer + ", and stricter clients refuse the difference"
 		}
-		return "The issuer is " + issuer, nil
+		if standsForTenants(issuer, found.Issuer) {
+			found.Issuer, found.tenantIssuer = issuer, found.Issuer
+		}
+		if c.settings.interactive() && !document.Get(pkceMethods).Exists() {
+			detail += ". It does not mention PKCE, which is used all the same, since the settings name this issuer"
+		}
+		return detail, nil
 	})
 }
 
 func (s settings) checkIssuer(issuer string, document gjson.Result) error {
-	if theirs := document.Get("issuer").Str; !sameIssuer(theirs, issuer) {
+	if theirs := document.Get("issuer").Str; !sameIssuer(theirs, issuer) && !standsForTenants(issuer, theirs) {
 		return fmt.Errorf("its issuer is %q, not %q", theirs, issuer)
 	}
 	needed := map[string]string{"token_endpoint": s.TokenURL}
 	if s.interactive() {
-		if !slices.Contains(wire.Strings(document.Get("code_challenge_methods_supported")), "S256") {
-			return errors.New("it does not offer PKCE (S256 in code_challenge_methods_supported)")
+		if err := s.checkPKCE(issuer, document.Get(pkceMethods)); err != nil {
+			return err
 		}
 		needed["authorization_endpoint"] = s.AuthorizationURL
 	}
@@ -164,6 +183,20 @@ func (s settings) checkIssuer(issuer string, document gjson.Result) error {
 	return nil
 }
 
+const pkceMethods = "code_challenge_methods_supported"
+
+// checkPKCE takes the user's word for an issuer that is silent on PKCE, as Entra ID and Cognito are.
+func (s settings) checkPKCE(issuer string, methods gjson.Result) error {
+	if slices.Contains(wire.Strings(methods), "S256") || !methods.Exists() && s.Issuer != "" {
+		return nil
+	}
+	failure := failf("it does not offer PKCE (S256 in %s)", pkceMethods)
+	if methods.Exists() {
+		return failure.WithHint("Turn on PKCE with S256 at the authorization server.")
+	}
+	return failure.WithHint("Entra ID and Cognito have PKCE and do not say so. If this issuer has it too, set the issuer to " + issuer + " in the server's OAuth settings (--issuer).")
+}
+
 // sameIssuer overlooks a trailing slash, which leads to the very same document.
 func sameIssuer(a, b string) bool { return strings.TrimSuffix(a, "/") == strings.TrimSuffix(b, "/") }
 
@@ -172,6 +205,7 @@ func sameIssuer(a, b string) bool { return strings.TrimSuffix(a, "/") == strings
 func (c *Client) firstDocument(ctx context.Context, title string, inside bool, addresses []string, read func(string, gjson.Result) (string, error)) error {
 	failure := failf("no %s was found", strings.ToLower(title))
 	failure.Cause = errAbsent
+	failure.Hint = "Correct the server's metadata, or give the authorization and token URLs in its OAuth settings (--authorization-url, --token-url)."
 	for _, address := range addresses {
 		if address == "" {
 			continue
@@ -193,9 +227,10 @@ func (c *Client) firstDocument(ctx context.Context, title string, inside bool, a
 		failure.Evidence += step.Detail + "\n"
 		if !errors.Is(err, errAbsent) && failure.Cause != nil {
 			failure.Message, failure.Cause = "the "+strings.ToLower(title)+" cannot be used. "+step.Detail, nil
+			failure.Hint = cmp.Or(wire.AsFailure(err, wire.StageAuth).Hint, failure.Hint)
 		}
 	}
-	return failure.WithHint("Correct the server's metadata, or set the issuer or the endpoints in its OAuth settings.")
+	return failure
 }
 
 // fetch sends JSON, if any, and returns the JSON object that comes back.
@@ -221,9 +256,9 @@ func fetch(ctx context.Context, client *recorder, method, address, body string) 
 	case response.StatusCode >= http.StatusInternalServerError:
 		return gjson.Result{}, errors.New(response.Status)
 	case response.StatusCode/100 != 2:
-		return gjson.Result{}, fmt.Errorf("%w (%s)", errAbsent, strings.TrimSpace(response.Status+" "+document.Get("error").Str+" "+document.Get("error_description").Str))
+		return gjson.Result{}, absence(strings.TrimSpace(response.Status + " " + document.Get("error").Str + " " + document.Get("error_description").Str))
 	case wire.CheckJSON(text) != nil || !document.IsObject():
-		return gjson.Result{}, fmt.Errorf("%w (the response is not a JSON object)", errAbsent)
+		return gjson.Result{}, absence("the response is not a JSON object")
 	default:
 		return document, nil
 	}

@@ -18,6 +18,7 @@ type grant struct {
 	Authority authority    `json:"authority"`
 	Client    identity     `json:"client"`
 	Requested []string     `json:"requested"` // every scope asked for so far
+	SteppedUp []string     `json:"steppedUp"` // those that a step-up has asked for
 	Key       string       `json:"key"`       // the DPoP key, as a JWK
 
 	Access    string    `json:"access"` // empty once the tokens are no good

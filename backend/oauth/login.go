@@ -119,7 +119,7 @@ func (c *Client) run(ctx context.Context, current *attempt, refusal challenge, w
 	c.Changed(nil)
 }
 
-func (c *Client) authorizeInBrowser(ctx context.Context, current *attempt, refusal *challenge, with Interaction) (err error) {
+func (c *Client) authorizeInBrowser(ctx context.Context, current *attempt, refusal *challenge, with Interaction) error {
 	c.beginTrace()
 	if err := c.checkCleartext(); err != nil {
 		return err
@@ -133,16 +133,41 @@ func (c *Client) authorizeInBrowser(ctx context.Context, current *attempt, refus
 	if earlier != nil {
 		refusal.metadataURL = cmp.Or(refusal.metadataURL, earlier.Authority.MetadataURL)
 	}
-	var next grant
-	if next.Authority, err = c.discover(ctx, refusal.metadataURL); err != nil {
+	at, err := c.discover(ctx, refusal.metadataURL)
+	if err != nil {
 		return err
 	}
+	at.RefusesOffline = earlier != nil && earlier.Authority.RefusesOffline && sameIssuer(earlier.Authority.Issuer, at.Issuer)
+	asksOffline := slices.Contains(c.settings.scopesFor(at, refusal, earlier), offlineAccess)
+	err = c.obtainInBrowser(ctx, current, at, refusal, earlier, with)
+	if asksOffline && !c.settings.namesOffline() && blamesOffline(err) {
+		c.trace.note(Step{Title: "Scopes", OK: true, Detail: "Trying again without " + offlineAccess})
+		at.RefusesOffline = true
+		return c.obtainInBrowser(ctx, current, at, refusal, earlier, with)
+	}
+	return err
+}
+
+// blamesOffline reports whether the issuer's words put a refusal down to offline access, as Keycloak's do.
+func blamesOffline(err error) bool {
+	blames := errors.Is(err, errInvalidScope) || errorCode(err) == "not_allowed"
+	return blames && strings.Contains(strings.ToLower(err.Error()), "offline")
+}
+
+// obtainInBrowser makes one trip to the browser, and stores the grant that comes of it.
+func (c *Client) obtainInBrowser(ctx context.Context, current *attempt, at authority, refusal *challenge, earlier *grant, with Interaction) (err error) {
+	ctx, cancel := context.WithCancel(ctx) // so that Browse does not outlast the trip
+	defer cancel()
+	next := grant{Authority: at}
 	back, err := c.listen(next.Authority, earlier)
 	if err != nil {
 		return err
 	}
 	defer func() { back.close(err) }()
 	next.Requested = c.settings.scopesFor(next.Authority, refusal, earlier)
+	if refusal.stepUp {
+		next.SteppedUp = union(cmp.Or(earlier, &grant{}).SteppedUp, refusal.scopes)
+	}
 	if next.Client, err = c.identify(ctx, next.Authority, earlier, back.uri, next.Requested); err != nil {
 		return err
 	}
@@ -155,7 +180,7 @@ func (c *Client) authorizeInBrowser(ctx context.Context, current *attempt, refus
 	if err == nil {
 		c.Learn("code", code) // a refusal may repeat what it was sent
 		c.Learn("code_verifier", verifier)
-		held, err = c.redeem(ctx, "Exchange the code", next, func(ctx context.Context, client oauth2.Config) (*oauth2.Token, error) {
+		held, err = c.redeem(ctx, "Exchange the code", next, nil, func(ctx context.Context, client oauth2.Config) (*oauth2.Token, error) {
 			client.RedirectURL = back.uri
 			return client.Exchange(ctx, code, oauth2.VerifierOption(verifier))
 		})
@@ -198,8 +223,9 @@ func (c *Client) replace(ctx context.Context, change func(stored *grant) *grant)
 
 func (c *Client) authorizationURL(next grant, back *redirect, verifier string) string {
 	options := []oauth2.AuthCodeOption{oauth2.S256ChallengeOption(verifier)}
-	if slices.Contains(next.Requested, offlineAccess) {
-		options = append(options, oauth2.SetAuthURLParam("prompt", "consent")) // OpenID drops the scope without it
+	// OpenID drops the scope without consent. Entra ID does not, and would stop a user for whom an administrator has consented.
+	if slices.Contains(next.Requested, offlineAccess) && !next.Authority.isEntra {
+		options = append(options, oauth2.SetAuthURLParam("prompt", "consent"))
 	}
 	for name, values := range c.settings.extras(next.Authority) {
 		options = append(options, oauth2.SetAuthURLParam(name, values[0]))

@@ -62,7 +62,7 @@ func (c *Client) Revoke(ctx context.Context, encoded []byte) error {
 	if err := json.Unmarshal(encoded, &held); err != nil {
 		return err
 	}
-	if held.Access == "" {
+	if held.Access == "" && held.Refresh == "" {
 		return ErrNoTokens
 	}
 	if held.Authority.RevocationURL == "" {
@@ -77,6 +77,9 @@ func (c *Client) Revoke(ctx context.Context, encoded []byte) error {
 	}
 	// The refresh token goes first, because it matters most.
 	refreshErr := c.revokeToken(ctx, held, "refresh_token", held.Refresh)
+	if held.Access == "" {
+		return refreshErr
+	}
 	accessErr := c.revokeToken(ctx, held, "access_token", held.Access)
 	if refreshErr == nil && accessErr != nil {
 		return ErrAccessRemains

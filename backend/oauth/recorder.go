@@ -126,8 +126,8 @@ func withParams(next http.RoundTripper, params url.Values) http.RoundTripper {
 }
 
 // lenient mends the slips in a token response that x/oauth2 refuses: JSON under
-// another content type, and a lifetime such as 3600.0. It wraps the recorder, so
-// the trace has the response as it came.
+// another content type, a lifetime such as 3600.0, and Slack's token under
+// authed_user. It wraps the recorder, so the trace has the response as it came.
 func lenient(next http.RoundTripper) http.RoundTripper {
 	return roundTripper(func(request *http.Request) (*http.Response, error) {
 		response, err := next.RoundTrip(request)
@@ -137,6 +137,9 @@ func lenient(next http.RoundTripper) http.RoundTripper {
 		body, _ := io.ReadAll(response.Body) // the recorder has it in memory
 		var members map[string]json.RawMessage
 		if json.Unmarshal(body, &members) == nil && members != nil {
+			if gjson.GetBytes(body, "access_token").Str == "" && gjson.GetBytes(body, "authed_user.access_token").Str != "" {
+				_ = json.Unmarshal(members["authed_user"], &members) // an object, laid over the rest
+			}
 			members["expires_in"] = strconv.AppendInt(nil, int64(gjson.ParseBytes(members["expires_in"]).Float()), 10)
 			body, _ = json.Marshal(members) // which were just read
 			response.Header.Set("Content-Type", "application/json")

@@ -24,7 +24,10 @@ const DefaultRedirectURI = "http://127.0.0.1:47862/callback"
 //go:embed page.html
 var page string
 
-var errWrongState = errors.New("a response with the wrong state was ignored: it is not from this sign-in, perhaps from an older tab")
+var (
+	errWrongState   = errors.New("a response with the wrong state was ignored: it is not from this sign-in, perhaps from an older tab")
+	errInvalidScope = errors.New("a scope was refused")
+)
 
 // redirect is the loopback listener of one sign-in (RFC 8252).
 type redirect struct {
@@ -115,18 +118,21 @@ func (r *redirect) serve(w http.ResponseWriter, response url.Values) {
 
 // codeIn checks the issuer (RFC 9207) before it reads anything else.
 func (r *redirect) codeIn(response url.Values) (string, *wire.Failure) {
-	const mixUp = "It may come from another authorization server, so nothing of it was used. Check the server's issuer."
+	const mixUp = "It may come from another authorization server, so nothing of it was used. Check the issuer in the server's metadata or its OAuth settings (--issuer)."
 	description := strings.TrimRight(". "+response.Get("error_description"), ". ")
 	switch {
-	case response.Has("iss") && response.Get("iss") != r.authority.Issuer:
+	case response.Has("iss") && !r.authority.answersAs(response.Get("iss")):
 		return "", failf("the response names an issuer other than %s", r.authority.Issuer).WithHint(mixUp)
 	case !response.Has("iss") && r.authority.sendsIssuer:
 		return "", failf("the response lacks the iss parameter that %s says it sends", r.authority.Issuer).WithHint(mixUp)
 	case response.Get("error") == "access_denied":
 		return "", failf("access was denied%s", description).WithHint("Sign in again and approve the request.")
 	case response.Has("error"):
-		return "", failf("the authorization server refused: %s%s", response.Get("error"), description).
-			WithHint(cmp.Or(tokenHints[response.Get("error")], "The sign-in trace shows the request."))
+		failure := failf("the authorization server refused: %s%s", response.Get("error"), description)
+		if response.Get("error") == "invalid_scope" {
+			failure.Cause = errInvalidScope
+		}
+		return "", failure.WithHint(cmp.Or(tokenHints[response.Get("error")], "The sign-in trace shows the request."))
 	case response.Get("code") == "":
 		return "", failf("the response has no code")
 	}

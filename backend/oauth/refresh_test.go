@@ -1,10 +1,12 @@
 package oauth_test
 
 import (
+	"net/http"
 	"strings"
 	"sync"
 	"testing"
 
+	"patchbay/backend/config"
 	. "patchbay/backend/coretest"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/oauth"
@@ -50,4 +52,73 @@ func TestOnlyARevokedRefreshTokenIsForgotten(t *testing.T) {
 	Equal(t, authStatus(b).State, oauth.Expired)
 	Check(t, b.Pool.SignIns.Login(t.Context(), b.Ref("s")))
 	Equal(t, len(g.Seen("register")), 1)
+}
+
+func TestARefreshNamesItsScopesOnlyWhereThatWorks(t *testing.T) {
+	for _, c := range []struct {
+		withholds, refuses, sent string
+	}{
+		{"", "", "read write"},
+		{"", "read write", "read write;"},
+		{"write", "read write", ""},
+		{"write", "", ";read write"},
+	} {
+		var sent []string
+		g := bend(t, "token", func(r *http.Request) (refusal members, _ func(members)) {
+			if r.FormValue("grant_type") == "refresh_token" {
+				if sent = append(sent, r.FormValue("scope")); r.FormValue("scope") == c.refuses {
+					refusal = members{"error": "invalid_request"}
+				}
+			}
+			return refusal, nil
+		})
+		g.Server.OAuth.Scopes, g.Withholds = "read write", c.withholds
+		b := g.SignedIn()
+		revokeAccess(g)
+		b.Text("s", "echo", "")
+		g.With(func() { Equal(t, strings.Join(sent, ";"), c.sent) })
+	}
+}
+
+func TestAnyRefusedRefreshLeadsToASignIn(t *testing.T) {
+	for code, signIns := range map[string]int32{
+		"invalid_request": 2, "unauthorized_client": 2, "invalid_client": 2, "invalid_refresh_token": 2, "": 2, "temporarily_unavailable": 1,
+	} {
+		g := bend(t, "token", func(r *http.Request) (refusal members, _ func(members)) {
+			if r.FormValue("grant_type") == "refresh_token" {
+				refusal = members{"error": code}
+			}
+			return refusal, nil
+		})
+		b := g.SignedIn(automatic)
+		revokeAccess(g)
+		Equal(t, b.Call("s", "echo", "").Outcome == wire.OK, signIns == 2)
+		Equal(t, g.Opened.Load(), signIns)
+	}
+}
+
+func TestARefreshTokenOutlastsAnExpiredClientSecret(t *testing.T) {
+	secret := "the-first-secret"
+	g := bend(t, "token", func(r *http.Request) (refusal members, _ func(members)) {
+		if _, sent, _ := r.BasicAuth(); sent != secret {
+			refusal = members{"error": "invalid_client"}
+		}
+		return refusal, nil
+	})
+	g.Server.OAuth.ClientID, g.Server.OAuth.ClientSecret = "app", secret
+	b := g.SignedIn()
+	expire := func(next string) {
+		g.With(func() { clear(g.Access); secret = next })
+		Contains(t, FailureOf(t, b.Call("s", "echo", ""), wire.StageAuth), "could not be renewed", "may have expired")
+		Equal(t, b.SignInState("s"), oauth.Expired)
+	}
+	expire("the-second-secret")
+	b.Use("s", config.Server{OAuth: config.OAuth{ClientSecret: "the-second-secret"}})
+	b.Text("s", "echo", "")
+	Equal(t, g.Opened.Load(), 1)
+
+	expire("the-third-secret")
+	Must(b.Pool.SignIns.Logout(t.Context(), b.Ref("s")))(t)
+	b.Pool.SignIns.RevokeTokens(t.Context())
+	g.With(func() { Equal(t, len(g.Refresh), 0) })
 }

@@ -53,13 +53,22 @@ func (c *Client) identify(ctx context.Context, at authority, earlier *grant, red
 	case at.RegistrationURL != "":
 		return c.register(ctx, at, redirectURI, scopes)
 	default:
-		return client, c.trace.failed(title, needsClient("the authorization server offers no dynamic registration", redirectURI))
+		return client, c.trace.failed(title, c.needsClient("the authorization server offers no dynamic registration", at, redirectURI))
 	}
 	c.trace.note(Step{Title: title, OK: true, Detail: "Signing in as " + client.ID + " (" + client.Method + ")"})
 	return client, nil
 }
 
-func needsClient(reason, redirectURI string) *wire.Failure {
+func (c *Client) needsClient(reason string, at authority, redirectURI string) *wire.Failure {
+	if at.takesClientURL {
+		failure := failf("%s, so a client metadata URL or a client id is needed", reason)
+		failure.Cause = errNeedsClientURL
+		return failure.WithHint("Publish a client ID metadata document with the redirect URI " + redirectURI +
+			", then give its https address (--client-metadata-url). Or give a client that is registered there (--client-id, --client-secret).")
+	}
+	if c.settings.ClientMetadataURL != "" {
+		reason = "client metadata URLs are not taken there, and " + reason
+	}
 	failure := failf("%s, so a client id is needed", reason)
 	failure.Cause = ErrNeedsClient
 	return failure.WithHint("Register a client there with the redirect URI " + redirectURI + ", then give its id and any secret (--client-id, --client-secret).")
@@ -82,7 +91,11 @@ func (c *Client) register(ctx context.Context, at authority, redirectURI string,
 	}
 	recorder := c.newRecorder(at.Inside)
 	document, err := fetch(ctx, recorder, http.MethodPost, at.RegistrationURL, wire.Object(metadata...))
-	if errors.Is(err, errAbsent) && len(scopes) > 0 {
+	answer, refused := errors.AsType[absence](err)
+	if refused {
+		err = errors.New(string(answer))
+	}
+	if refused && len(scopes) > 0 {
 		// Some issuers refuse to register a scope that they would grant.
 		c.trace.note(recorder.step("Register a client", "Refused with scopes, so trying without", err))
 		return c.register(ctx, at, redirectURI, nil)
@@ -103,7 +116,7 @@ func (c *Client) register(ctx context.Context, at authority, redirectURI string,
 	}
 	if err != nil {
 		c.trace.note(recorder.step("Register a client", at.RegistrationURL, err))
-		return client, needsClient("registering a client failed: "+err.Error(), redirectURI)
+		return client, c.needsClient("registering a client failed ("+err.Error()+")", at, redirectURI)
 	}
 	c.trace.note(recorder.step("Register a client", "Registered as "+client.ID+" ("+client.Method+")", nil))
 	return client, nil

@@ -96,6 +96,25 @@ func TestStepUpKeepsEarlierScopesAndIsBounded(t *testing.T) {
 	Equal(t, g.Opened.Load(), 3)
 }
 
+func TestAScopeThatWasHeldBackIsAskedForOnceMore(t *testing.T) {
+	for _, relents := range []bool{true, false} {
+		g := GuardSound(t)
+		g.Server.OAuth.Scopes, g.Withholds = "read write", "write"
+		b := g.SignedIn(automatic)
+		g.With(func() {
+			if g.Needs = "write"; relents {
+				g.Withholds = ""
+			}
+		})
+		for range 2 {
+			Equal(t, b.Call("s", "echo", "").Outcome == wire.OK, relents)
+			b = b.Restart(g.Person, automatic)
+		}
+		Equal(t, g.Opened.Load(), 2)
+		Equal(t, len(g.Seen("register")), 1)
+	}
+}
+
 func TestStepUpKeepsEarlierScopesAfterASignOutElsewhere(t *testing.T) {
 	g := GuardSound(t)
 	b := g.SignedIn()

@@ -25,11 +25,12 @@ type Status struct {
 	Claims   string `json:"claims"`
 	IDClaims string `json:"idClaims"`
 
-	URL         string        `json:"url"` // the page to approve at, while signing in
-	RedirectURI string        `json:"redirectUri"`
-	Failure     *wire.Failure `json:"failure,omitempty"` // of the last sign-in
-	NeedsClient bool          `json:"needsClient"`       // which a client id would mend
-	Steps       []Step        `json:"steps"`             // of the last attempt
+	URL            string        `json:"url"` // the page to approve at, while signing in
+	RedirectURI    string        `json:"redirectUri"`
+	Failure        *wire.Failure `json:"failure,omitempty"` // of the last sign-in
+	NeedsClient    bool          `json:"needsClient"`       // which a client id would mend
+	TakesClientURL bool          `json:"takesClientUrl"`    // and so would a client metadata URL
+	Steps          []Step        `json:"steps"`             // of the last attempt
 }
 
 // State is how far signing in has come.
@@ -48,14 +49,14 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 	held, err := c.grants.current(ctx)
 	status := Status{State: SignedOut, Scopes: []string{}, RedirectURI: cmp.Or(c.settings.RedirectURI, DefaultRedirectURI)}
 	if held != nil {
-		status.Issuer, status.Resource, status.ClientID = held.Authority.Issuer, held.Authority.Resource, held.Client.ID
+		status.Issuer, status.Resource, status.ClientID = held.Authority.Issuer, c.Mask(held.Authority.Resource), held.Client.ID
 		status.Scopes, status.Refreshable, status.DPoP = append(status.Scopes, held.Granted...), held.Refresh != "" || !c.settings.interactive(), held.Bound
 		status.Claims, status.IDClaims = claimsOf(held.Access), claimsOf(held.IDToken)
 		if !held.ExpiresAt.IsZero() {
 			status.ExpiresAt = held.ExpiresAt.UnixMilli()
 		}
 		status.State = Expired
-		if held.usable() || status.Refreshable {
+		if held.usable() || status.Refreshable && held.Access != "" {
 			status.State = SignedIn
 		}
 	}
@@ -67,6 +68,7 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 	}
 	if c.declined != nil {
 		status.Failure, status.NeedsClient = wire.AsFailure(c.declined, wire.StageAuth).Masked(c.Mask), errors.Is(c.declined, ErrNeedsClient)
+		status.TakesClientURL = errors.Is(c.declined, errNeedsClientURL)
 	}
 	return status, err
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,8 +39,10 @@ func withoutPerson(scopes []string, params url.Values) tokenCall {
 }
 
 // redeem asks the grant's token endpoint for tokens, and returns the grant with them.
-func (c *Client) redeem(ctx context.Context, title string, before grant, call tokenCall) (*grant, error) {
-	token, err := c.requestToken(ctx, title, before, call, c.settings.extras(before.Authority))
+func (c *Client) redeem(ctx context.Context, title string, before grant, more url.Values, call tokenCall) (*grant, error) {
+	params := c.settings.extras(before.Authority)
+	maps.Copy(params, more)
+	token, err := c.requestToken(ctx, title, before, call, params)
 	if err != nil {
 		return nil, err
 	}
@@ -49,11 +53,19 @@ func (c *Client) redeem(ctx context.Context, title string, before grant, call to
 		after.IDToken = idToken
 	}
 	if scope, _ := token.Extra("scope").(string); scope != "" {
-		after.Granted = strings.Fields(scope)
+		after.Granted = grantedIn(scope, before.Requested)
 	} else if after.Granted == nil {
 		after.Granted = before.Requested
 	}
 	return &after, nil
+}
+
+// grantedIn reads a response's scopes. Slack and GitHub put commas between them.
+func grantedIn(scope string, requested []string) []string {
+	if strings.Contains(scope, " ") || slices.Contains(requested, scope) {
+		return strings.Fields(scope)
+	}
+	return strings.Split(scope, ",")
 }
 
 // requestToken makes one token request of any grant type, with params added to it.
@@ -98,7 +110,8 @@ func tokenFailure(err error) *wire.Failure {
 		// Not its body, which may repeat what we sent.
 		reason := strings.TrimSuffix(cmp.Or(refusal.ErrorCode, refusal.Response.Status)+": "+refusal.ErrorDescription, ": ")
 		failure.Message, failure.Hint = "the authorization server refused the token request: "+reason, cmp.Or(tokenHints[refusal.ErrorCode], failure.Hint)
-		if status := refusal.Response.StatusCode; status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
+		status := refusal.Response.StatusCode
+		if status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || slices.Contains(outageCodes, refusal.ErrorCode) {
 			failure.Stage, failure.Status, failure.Message = wire.StageHTTP, status, "the authorization server cannot give a token now: "+reason
 		}
 	} else if lost, ok := errors.AsType[*url.Error](err); ok && !errors.Is(err, errPrivate) && !errors.Is(err, errCleartext) {
@@ -107,10 +120,22 @@ func tokenFailure(err error) *wire.Failure {
 	return failure
 }
 
+// outageCodes are OAuth's and Slack's, which sends them with the status 200.
+var outageCodes = []string{"temporarily_unavailable", "server_error", "internal_error", "service_unavailable", "ratelimited"}
+
+const (
+	clientHint   = "Check the client id and its secret or key, which may have expired (--client-id, --client-secret)."
+	resourceHint = "The authorization server does not know this resource: in the server's OAuth settings, give another, or none to leave it out (--resource none)."
+)
+
 var tokenHints = map[string]string{
-	"invalid_client": "Check the client id and its secret or key.",
-	"invalid_scope":  "Check the scopes in the server's OAuth settings.",
-	"invalid_target": "The authorization server does not know this resource: override it, or leave it out, in the server's OAuth settings.",
+	"invalid_client":      clientHint,
+	"unauthorized_client": clientHint + " The client must also be allowed this grant.", // Keycloak's for a wrong secret
+	"invalid_client_id":   clientHint,                                                  // Slack
+	"bad_client_secret":   clientHint,                                                  // Slack
+	"invalid_scope":       "Check the scopes in the server's OAuth settings (--scope).",
+	"invalid_target":      resourceHint,
+	"invalid_resource":    resourceHint, // Entra ID
 }
 
 func errorCode(err error) string {
@@ -118,40 +143,6 @@ func errorCode(err error) string {
 		return refusal.ErrorCode
 	}
 	return ""
-}
-
-// refresh spends the refresh token. Call it exclusively, under the Storage's lock.
-func (c *Client) refresh(ctx context.Context, held *grant) (*grant, error) {
-	c.beginTrace()
-	// Once sent, the old token may be spent, so the answer must be heard out.
-	ctx = context.WithoutCancel(ctx)
-	// Nor is it spent while its successor could not be stored, as on a full disk.
-	if err := c.grants.save(ctx, held); err != nil {
-		return held, c.trace.failed("Refresh the token", wire.AsFailure(err, wire.StageSecrets).WithHint("The token was not refreshed, so the sign-in is kept."))
-	}
-	before := *held
-	if before.Client.ID == c.settings.ClientID {
-		before.Client, _ = c.settings.givenIdentity(before.Authority) // its secret may have been rotated
-	}
-	next, err := c.redeem(ctx, "Refresh the token", before, func(ctx context.Context, client oauth2.Config) (*oauth2.Token, error) {
-		return client.TokenSource(ctx, &oauth2.Token{RefreshToken: held.Refresh}).Token()
-	})
-	if err == nil {
-		_ = c.adopt(ctx, next) // in the trace; the token serves this process regardless
-		return next, nil
-	}
-	code := errorCode(err)
-	if code != "invalid_grant" && (code != "invalid_client" || !held.Client.Dynamic) {
-		return held, err // it may work later
-	}
-	next = held.withoutTokens()
-	if code == "invalid_client" {
-		next.Client.RedirectURI = "" // so that it registers again
-	}
-	_ = c.adopt(ctx, next)
-	failure := wire.AsFailure(err, wire.StageAuth)
-	failure.Message, failure.Cause = "the sign-in has expired or was revoked; "+failure.Message, ErrSignIn
-	return next, failure
 }
 
 // obtainAlone gets a token by a grant that needs no person. Call it exclusively.
@@ -181,7 +172,7 @@ func (c *Client) obtainAlone(ctx context.Context, refusal *challenge, earlier *g
 		}
 		params = url.Values{"grant_type": {jwtBearerGrant}, "assertion": {assertion}}
 	}
-	held, err := c.redeem(ctx, "Get a token", next, withoutPerson(next.Requested, params))
+	held, err := c.redeem(ctx, "Get a token", next, nil, withoutPerson(next.Requested, params))
 	if err != nil {
 		return nil, err
 	}

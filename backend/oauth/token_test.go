@@ -34,7 +34,7 @@ func TestATokenRequestCarriesTheResourceAndEveryExtraParameter(t *testing.T) {
 		Authority: authority{TokenURL: issuer.URL + "?tenant=t", Resource: "r", Inside: true},
 		Client:    identity{ID: "app", Secret: "s", Method: methodPost},
 	}
-	_, err = client.redeem(t.Context(), "", before, func(ctx context.Context, flow oauth2.Config) (*oauth2.Token, error) {
+	_, err = client.redeem(t.Context(), "", before, nil, func(ctx context.Context, flow oauth2.Config) (*oauth2.Token, error) {
 		return flow.Exchange(ctx, "c")
 	})
 	if err != nil {

@@ -799,6 +799,7 @@ export namespace oauth {
 	    redirectUri: string;
 	    failure?: wire.Failure;
 	    needsClient: boolean;
+	    takesClientUrl: boolean;
 	    steps: Step[];
 	}
 

@@ -14,13 +14,15 @@ export interface AttemptProps {
 export function Attempt({ view, status, children }: AttemptProps & { children: ReactNode }) {
   if (useSigningIn(view.name) || status?.state === "signingIn")
     return <Waiting server={view.name} status={status} />;
-  const { failure, needsClient, redirectUri = "" } = status ?? {};
+  const { failure, needsClient, takesClientUrl = false, redirectUri = "" } = status ?? {};
   return (
     <>
       {failure && <Notice message={failure.message} hint={needsClient ? undefined : failure.hint} />}
       {/* A registration that failed may work the next time, so the form is not the only way on. */}
       <div className="flex flex-wrap gap-2 empty:hidden">{children}</div>
-      {needsClient && <ClientForm server={view.definition} redirectUri={redirectUri} />}
+      {needsClient && (
+        <ClientForm server={view.definition} redirectUri={redirectUri} takesUrl={takesClientUrl} />
+      )}
     </>
   );
 }
