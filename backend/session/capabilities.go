@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 
+	"patchbay/backend/config"
 	"patchbay/backend/wire"
 )
 
@@ -24,7 +25,11 @@ func (e *endpoint) capabilities(revision string) string {
 	if revision >= wire.Revision20260728 {
 		tasksExtension = onlyIf(can.TasksExtension, "{}")
 	}
-	extensions := wire.Object("io.modelcontextprotocol/ui", apps, "io.modelcontextprotocol/tasks", tasksExtension)
+	extensions := wire.Object(
+		"io.modelcontextprotocol/ui", apps, "io.modelcontextprotocol/tasks", tasksExtension,
+		"io.modelcontextprotocol/oauth-client-credentials", onlyIf(revision >= wire.Revision20251125, e.usesGrant(config.ClientCredentials)),
+		"io.modelcontextprotocol/enterprise-managed-authorization", onlyIf(revision >= wire.Revision20251125, e.usesGrant(config.Enterprise)),
+	)
 	return wire.Object(
 		"sampling", onlyIf(can.Sampling, sampling), "elicitation", onlyIf(can.Elicitation, elicitation), "roots", onlyIf(can.Roots, "{}"),
 		"tasks", onlyIf(can.Tasks, tasks), "extensions", onlyIf(extensions != "{}", extensions),
