@@ -2,6 +2,7 @@ version: "2"
 
 run:
   timeout: 10m
+  build-tags: [interop]
 
 linters:
   default: standard
@@ -25,7 +26,7 @@ linters:
       - path: _test\.go
         linters: [unparam]
       # Servers still use logging and sampling, so the demo and test servers must too.
-      - path: backend/(demo|mcptest)/|_test\.go
+      - path: backend/(demo|mcptest)/|interop/|_test\.go
         linters: [staticcheck]
         text: "SA1019: .*mcp|SA1019: .*Session"
   settings:

@@ -7,6 +7,9 @@ PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT ?= build/bin/tools/$(GOLANGCI_LINT_VERSION)/golangci-lint$(EXE)
 PEERS := build/bin/tools/.peers
+INTEROP := build/bin/.interop
+VENV := $(INTEROP)/python
+LANGUAGES := $(or $(ONLY),python typescript go rust java)
 
 ifeq ($(shell go env GOOS),darwin)
 # Wails needs this framework, and leaves linking it to its own build command.
@@ -15,7 +18,7 @@ else ifeq ($(shell go env GOOS),windows)
 DESKTOP_LDFLAGS := -H windowsgui
 endif
 
-.PHONY: run build cli page desktop install uninstall package test conformance bench bench-smoke lint bindings linter
+.PHONY: run build cli page desktop install uninstall package test conformance interop bench bench-smoke lint lint-python bindings linter
 .NOTPARALLEL:
 
 # Install what is missing, build, and open the window.
@@ -58,6 +61,39 @@ conformance:
 	build/setup.sh frontend
 	build/with-node.sh 22 go test -tags conformance -count=1 -v ./backend/cmd/conformance
 
+# Servers on each SDK, through the shipping core. ONLY names languages.
+interop: $(LANGUAGES:%=$(INTEROP)/%/installed)
+	go test -tags interop -count=1 -v ./interop -languages '$(LANGUAGES)'
+
+$(VENV)/installed: interop/python/requirements.txt
+	build/setup.sh python
+	python3 -m venv --clear $(@D)
+	$(@D)/bin/pip install --quiet --constraint $< uv
+	$(@D)/bin/uv pip sync --quiet --python $(@D) $<
+	touch $@
+
+$(INTEROP)/typescript/installed: $(addprefix interop/typescript/,package.json package-lock.json server.mjs)
+	mkdir -p $(@D)
+	cp $^ $(@D)
+	npm ci --prefix $(@D) --ignore-scripts --no-audit --no-fund
+	touch $@
+
+$(INTEROP)/go/installed: interop/go/main.go go.mod
+	go build -o $(@D)/server ./interop/go
+	touch $@
+
+$(INTEROP)/rust/installed: $(addprefix interop/rust/,Cargo.toml src/main.rs)
+	build/setup.sh rust
+	cargo build --quiet --manifest-path $< --target-dir $(@D)
+	touch $@
+
+$(INTEROP)/java/installed: interop/java/pom.xml $(wildcard interop/java/*.java)
+	build/setup.sh java
+	rm -rf $(@D)
+	mvn --quiet --batch-mode --file $< org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies -DoutputDirectory="$(CURDIR)/$(@D)"
+	javac --release 17 -classpath '$(@D)/*' -d $(@D) interop/java/*.java
+	touch $@
+
 # Patchbay beside the MCP Inspector and mcporter, all on one Node. ONLY names scenarios.
 bench: $(PEERS)/installed
 	build/setup.sh test
@@ -77,7 +113,14 @@ lint: linter
 	build/setup.sh frontend
 	$(GOLANGCI_LINT) run
 	cd frontend && npx biome ci .
+	cd frontend && npx biome ci --config-path=. ../interop/typescript/server.mjs
 	cd frontend && npx tsc --noEmit
+
+# Apart from lint, which needs only Go and Node.
+lint-python: $(VENV)/installed
+	$(VENV)/bin/ruff check --no-cache interop/python
+	$(VENV)/bin/ruff format --no-cache --diff interop/python
+	$(VENV)/bin/ty check --error-on-warning --python $(VENV) --project interop/python
 
 # Regenerate frontend/wailsjs after a change to backend/bridge.
 bindings:

@@ -5,6 +5,9 @@
 #   setup.sh window     those, a C compiler, GTK and WebKit
 #   setup.sh test       those, and what the end-to-end tests drive
 #   setup.sh package    npm packages, and the archivers
+#   setup.sh python     Python with venv, for `make interop`
+#   setup.sh java       a JDK and Maven, for the same
+#   setup.sh rust       nothing: it says where to get Rust, since most systems' own is too old
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -93,7 +96,23 @@ install_npm_packages() {
 goal=${1:-}
 case $goal in
 frontend | window | test | package) ;;
-*) fail "usage: $0 frontend|window|test|package" ;;
+python)
+	python3 -c 'import ensurepip' 2>/dev/null || want python3-venv python3 python python3
+	install_missing
+	python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || fail "Python 3.11 or later is needed, as python3"
+	exit
+	;;
+java)
+	has javac || want default-jdk-headless java-latest-openjdk-devel jdk-openjdk java-devel
+	has mvn || want maven maven maven maven
+	install_missing
+	exit
+	;;
+rust)
+	has cargo || fail "Rust 1.88 or later is needed, with cargo: https://rustup.rs"
+	exit
+	;;
+*) fail "usage: $0 frontend|window|test|package|python|java|rust" ;;
 esac
 has npm || fail "Node.js 20.19 or later is needed, with npm: https://nodejs.org"
 
