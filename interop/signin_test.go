@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"testing"
 
+	"patchbay/backend/core"
 	. "patchbay/backend/coretest"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/oauth"
@@ -18,14 +19,15 @@ func TestSignInAtThePythonSDKsIssuer(t *testing.T) {
 	for name, c := range map[string]struct{ chosen, granted string }{
 		"the server's scope": {"", "orders:read"},
 		"the user's scopes":  {"orders:read orders:write", "orders:read orders:write"},
-		"too few scopes":     {"orders:write", "orders:read orders:write"},
+		"a step-up":          {"orders:write", "orders:read orders:write"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			server.OAuth.Scopes, server.OAuth.RedirectURI = c.chosen, mcptest.RedirectURI(t)
-			browser := &Guarded{T: t, Server: server, Tamper: func(*url.URL) bool { return true }}
-			b := browser.SignedIn()
+			browser := &Guarded{Tamper: func(*url.URL) bool { return true }}
+			b := Open(t, browser.Person, func(o *core.Options) { o.Pool.Login.Automatic = true }).Add(server)
 			Equal(t, b.Text("s", "scopes", ""), c.granted)
 
+			// A refused token is refreshed, with no browser.
 			visits := browser.Opened.Load()
 			b.Text("s", "expire", "")
 			Equal(t, b.Text("s", "scopes", ""), c.granted)
@@ -34,6 +36,7 @@ func TestSignInAtThePythonSDKsIssuer(t *testing.T) {
 			token := Must(b.Pool.SignIns.AccessToken(t.Context(), b.Ref("s")))(t)
 			Equal(t, isRefused(t, server.URL, token), false)
 			Must(b.Pool.SignIns.Logout(t.Context(), b.Ref("s")))(t)
+			b.Pool.SignIns.RevokeTokens(t.Context())
 			Equal(t, b.SignInState("s"), oauth.SignedOut)
 			Equal(t, isRefused(t, server.URL, token), true)
 		})
