@@ -47,7 +47,7 @@ func Listen(ctx context.Context, address string) (net.Listener, error) {
 	if !platform.Loopback(host) {
 		return nil, fmt.Errorf("this server listens only on loopback, not on %s; try 127.0.0.1:%s", host, port)
 	}
-	return new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, port))
+	return new(net.ListenConfig).Listen(ctx, "tcp", platform.ListenAddress(net.JoinHostPort(host, port)))
 }
 
 // Serve answers on listener until ctx ends.

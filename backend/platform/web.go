@@ -2,7 +2,6 @@ package platform
 
 import (
 	"fmt"
-	"net/netip"
 	"net/url"
 	"strings"
 
@@ -21,12 +20,6 @@ func WebURL(address string) (*url.URL, error) {
 // Cleartext reports whether requests to address leave this machine unencrypted.
 func Cleartext(address *url.URL) bool {
 	return address.Scheme != "https" && !Loopback(address.Hostname())
-}
-
-// Loopback reports whether host is this machine.
-func Loopback(host string) bool {
-	ip, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || (err == nil && ip.Unmap().IsLoopback())
 }
 
 // Link is an address as a person should see it before opening it:

@@ -17,9 +17,9 @@ func watchPort(ctx context.Context, address string, turned func(open bool)) {
 	if platform.Loopback(host) {
 		pause = nearby
 	}
-	dialer := net.Dialer{Timeout: 5 * time.Second}
+	dial := platform.Dial(&net.Dialer{Timeout: 5 * time.Second})
 	for wasOpen := true; ; {
-		conn, err := dialer.DialContext(ctx, "tcp", address)
+		conn, err := dial(ctx, "tcp", address)
 		if err == nil {
 			_ = conn.Close()
 		}
