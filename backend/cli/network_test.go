@@ -14,6 +14,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -50,7 +51,8 @@ func TestProxiesAndCertificates(t *testing.T) {
 	closed := httptest.NewServer(handler)
 	closed.Close()
 	runScripts(t, testscript.Params{Files: []string{"testdata/each/network.txtar"}, Setup: func(env *testscript.Env) error {
-		env.Vars = append(env.Vars, "PROXY="+proxy, "SECURE="+secure.URL, "CLOSED="+closed.URL)
+		env.Vars = append(env.Vars, "PROXY="+proxy, "SECURE="+secure.URL, "CLOSED="+closed.URL,
+			"CLOSED_BY_NAME="+strings.Replace(closed.URL, "127.0.0.1", "app.localhost", 1))
 		write := func(name, kind string, data []byte) error {
 			return os.WriteFile(filepath.Join(env.WorkDir, name), pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: data}), 0o600)
 		}

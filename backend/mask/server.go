@@ -100,6 +100,12 @@ func (s *Server) Withhold(label, value string) {
 	})
 }
 
+// WithholdPassing is Withhold for one that only this process has and that any response may replace,
+// such as a cookie. It is hunted like the latest secrets of calls, and adds nothing to the store.
+func (s *Server) WithholdPassing(label, value string) {
+	s.keeper.learn(secret.Secret{Label: wire.Label(wire.Mask(label)), Value: value}).withheld.Store(true)
+}
+
 func (s *Server) set(next *settings, label string, setting config.Secret) {
 	next.byLabel[label] = setting
 	if setting.Ordinary {

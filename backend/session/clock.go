@@ -99,6 +99,10 @@ func (c *clock) stop() {
 }
 
 func timedOut(stage wire.Stage, waitedFor string, limit time.Duration) *wire.Failure {
+	setting := "call timeout (--timeout)"
+	if stage == wire.StageHandshake {
+		setting = "connect timeout (--connect-timeout)"
+	}
 	return wire.Failf(stage, "timed out after %s waiting for %s", limit, waitedFor).
-		WithHint("If the server is only slow, raise its timeout. Otherwise see its log: it may be stuck or waiting for input.")
+		WithHint("If the server is only slow, raise its " + setting + ". Otherwise see its log: it may be stuck or waiting for input.")
 }

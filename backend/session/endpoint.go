@@ -79,6 +79,9 @@ func (e *endpoint) send(ctx context.Context, owner *call, frame *wire.Frame, mes
 	}
 	frame.At, frame.Direction, message.Body = time.Now(), wire.Out, frame.Body
 	message.Kind = frame.Kind
+	if frame.Kind == wire.Request || frame.Kind == wire.Notification {
+		message.Method = frame.Method
+	}
 	e.record(owner, frame)
 	return e.conn.Send(ctx, message)
 }

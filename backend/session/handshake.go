@@ -18,47 +18,55 @@ import (
 const discoverPatience = 10 * time.Second
 
 var (
-	errOldServer = errors.New("the server does not speak 2026-07-28")
-	errSilent    = errors.New("no reply to server/discover")
+	errOldServer         = errors.New("the server does not speak 2026-07-28")
+	errInitializeRefused = errors.New("initialize got an error")
+	errSilent            = errors.New("no reply to server/discover")
 	// errDiscoverHarmed asks for a fresh process that is spared `server/discover`.
 	errDiscoverHarmed = errors.New("server/discover silenced or ended the server")
 )
 
-func (s *Session) handshake(ctx context.Context) error {
+// handshake tries the way that the search has come to, and tells it what it learns.
+func (s *Session) handshake(ctx context.Context, way *search) error {
 	required := s.setup.Server.Protocol
 	if required >= wire.Revision20260728 {
 		return s.insistOnModern(ctx)
 	}
-	revision := cmp.Or(required, wire.Revision20251125)
 	// The old SSE transport all but rules out a new server.
-	discoverFirst := required == "" && !s.setup.SkipDiscover && s.setup.Server.Transport != config.SSE
-	if discoverFirst {
+	if !way.probed && required == "" && !s.setup.SkipDiscover && s.setup.Server.Transport != config.SSE {
 		theirs, err := s.tryModern(ctx)
 		if !errors.Is(err, errOldServer) {
 			return err
 		}
-		if revision = latestOld(theirs); revision == "" {
+		way.probed, way.probe, way.spoke = true, wire.AsFailure(err, wire.StageHandshake), true
+		if way.revision = latestBefore(wire.Revision20260728, theirs); way.revision == "" {
 			return wire.Failf(wire.StageHandshake, "the server speaks only %s, and Patchbay speaks %s",
 				strings.Join(theirs, ", "), strings.Join(wire.Revisions, ", "))
 		}
+		s.rpc.log(nil, wire.Note, "Trying initialize for "+way.revision+", since "+way.probe.Message)
 	}
-	refusal, err := s.initialize(ctx, revision)
+	refusal, err := s.initialize(ctx, way.revision)
 	if refusal == nil {
 		return err
 	}
-	if theirs := offered(refusal); required != "" && len(theirs) > 0 {
-		return wrongRevision(required, strings.Join(theirs, ", "))
+	way.spoke, way.theirs = true, offered(refusal)
+	if required != "" && len(way.theirs) > 0 {
+		return wrongRevision(required, strings.Join(way.theirs, ", "))
 	}
-	if !discoverFirst {
+	if !way.probed {
 		// Learn whether it was refused for being too old.
+		way.probed = true
 		if _, again := s.tryModern(ctx); again == nil && required == "" {
 			return nil
 		} else if again == nil {
 			return wrongRevision(required, wire.Revision20260728)
 		}
 	}
-	return wire.Failf(wire.StageHandshake, "the server refused initialize for %s: %s", revision, wire.DescribeError(refusal.Value)).
-		WithHint("See the wire log for the request, and the server's own log for its reason.")
+	failure := wire.Failf(wire.StageHandshake, "the server refused initialize for %s: %s", way.revision, wire.DescribeError(refusal.Value))
+	failure.Cause = errInitializeRefused
+	if required != "" {
+		return failure.WithHint("Remove the pin, so that older revisions are tried. The server's own log may give its reason.")
+	}
+	return failure.WithHint("See the wire log for the request, and the server's own log for its reason.")
 }
 
 func (s *Session) insistOnModern(ctx context.Context) error {
@@ -66,12 +74,14 @@ func (s *Session) insistOnModern(ctx context.Context) error {
 	if !errors.Is(err, errOldServer) && !errors.Is(err, errDiscoverHarmed) {
 		return err
 	}
+	cause := wire.AsFailure(err, "")
+	if cause.Stage == wire.StageAuth {
+		return cause
+	}
 	// When the settings require 2026-07-28, `initialize` is never sent, so the server's revision may stay unknown.
 	failure := wrongRevision(s.setup.Server.Protocol, cmp.Or(strings.Join(theirs, ", "), wire.Revision20251125+" or earlier, if anything"))
-	if cause, ok := errors.AsType[*wire.Failure](err); ok {
-		failure.Message += " (" + cause.Message + ")"
-		failure.Status, failure.Evidence = cause.Status, cause.Evidence
-	}
+	failure.Message += " (" + cause.Message + ")"
+	failure.Status, failure.Evidence = cause.Status, cause.Evidence
 	return failure
 }
 
@@ -88,10 +98,10 @@ func (s *Session) infoIn(reply *wire.Reply, revision, serverPath string) *Info {
 	}
 }
 
-// latestOld picks the revision to offer `initialize`; "" when none is in common.
-func latestOld(theirs []string) string {
+// latestBefore picks the revision to offer `initialize` after one was refused; "" when no older one is in common.
+func latestBefore(refused string, theirs []string) string {
 	for _, revision := range slices.Backward(wire.Revisions) {
-		if revision < wire.Revision20260728 && (len(theirs) == 0 || slices.Contains(theirs, revision)) {
+		if revision < refused && (len(theirs) == 0 || slices.Contains(theirs, revision)) {
 			return revision
 		}
 	}
@@ -99,7 +109,7 @@ func latestOld(theirs []string) string {
 }
 
 // tryModern asks whether the server speaks 2026-07-28, which is all the handshake
-// that it needs. With errOldServer it returns the revisions that it named.
+// that it needs. With errOldServer come a failure that says why, and the revisions that it named.
 func (s *Session) tryModern(ctx context.Context) (theirs []string, err error) {
 	s.rpc.agreed.Store(&Info{Protocol: wire.Revision20260728})
 	reply, err := s.discover(ctx)
@@ -115,10 +125,15 @@ func (s *Session) tryModern(ctx context.Context) (theirs []string, err error) {
 	if err != nil {
 		return nil, s.discoverFailed(ctx, err)
 	}
-	if code := reply.Code(); code == wire.CodeHeaderMismatch || code == wire.CodeMissingCapability {
-		return nil, wire.Failf(wire.StageHandshake, "the server refused server/discover: %s", wire.DescribeError(reply.Value))
+	if !reply.IsError {
+		return offered(reply), errors.Join(errOldServer, wire.Failf(wire.StageHandshake, "the reply to server/discover does not name 2026-07-28"))
 	}
-	return offered(reply), errOldServer
+	failure := wire.Failf(wire.StageHandshake, "the server refused server/discover: %s", wire.DescribeError(reply.Value))
+	// These errors mark a server of 2026-07-28, from which the specification says not to fall back.
+	if code := reply.Code(); code == wire.CodeHeaderMismatch || code == wire.CodeMissingCapability {
+		return nil, failure.WithHint("Check that no proxy drops the Mcp-* headers. If the server also speaks an older revision, pin that (--protocol 2025-11-25).")
+	}
+	return offered(reply), errors.Join(errOldServer, failure)
 }
 
 // offered returns the revisions that a reply names.
@@ -156,7 +171,7 @@ func (s *Session) discoverFailed(ctx context.Context, err error) error {
 	case isChild && (errors.Is(err, errSilent) || s.rpc.life.Err() != nil):
 		s.rpc.log(nil, wire.Note, "The probe for 2026-07-28 got no answer: "+err.Error())
 		return errors.Join(errDiscoverHarmed, failure)
-	case failure.Stage == wire.StageHTTP:
+	case failure.Stage == wire.StageHTTP, failure.Stage == wire.StageAuth: // a gateway may deny any method that it does not know
 		return errors.Join(errOldServer, failure)
 	}
 	return err
@@ -187,7 +202,7 @@ func (s *Session) initialize(ctx context.Context, revision string) (refusal *wir
 	}
 	s.rpc.notify(nil, "notifications/initialized", "")
 	if streamable != nil {
-		s.listening = streamable.Listen(s.subscriber.setStreamOpen)
+		s.listening = streamable.Listen(s.subscriber.setStreamOpen, func() { _, _ = s.rpc.request(s.rpc.life, nil, "ping", "") })
 	}
 	if level := s.rpc.logLevel(); level != "" && info.Capabilities.Get("logging").Exists() {
 		s.rpc.requestBriefly(nil, "logging/setLevel", wire.Object("level", level))

@@ -3,8 +3,6 @@ package session
 import (
 	"context"
 	"errors"
-	"net/http"
-	"slices"
 
 	"patchbay/backend/config"
 	"patchbay/backend/registry"
@@ -17,46 +15,28 @@ func open(ctx context.Context, setup Setup) (*Session, error) {
 	limit := setup.Server.ConnectTimeout()
 	ctx, cancel := within(ctx, limit, timedOut(wire.StageHandshake, "the handshake", limit))
 	defer cancel()
-	note := func(text string) { setup.Record(wire.Text("", wire.Note, text)) }
-	s, err := attempt(ctx, setup)
-	switch {
-	case errors.Is(err, errDiscoverHarmed):
-		note("Starting the server again, with `initialize` first")
-		setup.SkipDiscover = true
-		s, err = attempt(ctx, setup)
-	case wrongTransport(err):
-		setup.Server.Transport = map[config.Transport]config.Transport{config.HTTP: config.SSE, config.SSE: config.HTTP}[setup.Server.Transport]
-		note("Trying the other HTTP transport (" + string(setup.Server.Transport) + "), since " + err.Error())
-		first := err
-		// If that is not the server's either, the first failure says more.
-		if s, err = attempt(ctx, setup); err != nil && wire.AsFailure(err, "").Stage == wire.StageHTTP {
-			err = first
-		}
-	}
+	setup.Authorize = transport.WithCookies(setup.Authorize, setup.Withhold)
+	s, err := tryTransports(ctx, &setup)
 	setup.Opened(err == nil && setup.SkipDiscover && !s.rpc.modern())
 	if err == nil && setup.Instructed != nil {
 		s.lists.caching.Go(func() { setup.Instructed(s.Info().Instructions) }) // it may wait for the store
 	}
 	if err != nil && !errors.Is(err, context.Canceled) {
 		failure := wire.AsFailure(err, wire.StageHandshake)
-		note("Could not connect (" + string(failure.Stage) + "): " + failure.Message)
+		setup.note("Could not connect (" + string(failure.Stage) + "): " + failure.Message)
 		return nil, failure
 	}
 	return s, err
 }
 
-// wrongTransport reports whether a URL answered as a server of the other HTTP
-// transport would.
-func wrongTransport(err error) bool {
-	failure, ok := errors.AsType[*wire.Failure](err)
-	return ok && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, failure.Status)
-}
+func (s *Setup) note(text string) { s.Record(wire.Text("", wire.Note, text)) }
 
-func attempt(ctx context.Context, setup Setup) (*Session, error) {
+// attempt makes one connection, in the way that the search has come to.
+func attempt(ctx context.Context, setup Setup, way *search) (*Session, error) {
 	s := newSession(setup)
-	err := s.dial(ctx)
+	err := s.dial(ctx, way.guessed)
 	if err == nil {
-		err = s.handshake(ctx)
+		err = s.handshake(ctx, way)
 	}
 	if err == nil {
 		s.subscriber.resubscribe()
@@ -79,7 +59,7 @@ func attempt(ctx context.Context, setup Setup) (*Session, error) {
 	return nil, err
 }
 
-func (s *Session) dial(ctx context.Context) error {
+func (s *Session) dial(ctx context.Context, guessed bool) error {
 	// The server may speak at once, and an answer needs the connection.
 	defer close(s.rpc.dialed)
 	server, receiving := s.setup.Server, receiver{s: s}
@@ -89,6 +69,11 @@ func (s *Session) dial(ctx context.Context) error {
 	case config.Stdio:
 		conn, err = transport.StartStdio(server, s.setup.Paths, receiving)
 	case config.SSE:
+		if guessed {
+			var cancel context.CancelFunc
+			ctx, cancel = within(ctx, guessPatience, transport.ErrNoEndpoint)
+			defer cancel()
+		}
 		conn, err = transport.OpenSSE(ctx, server, s.setup.Authorize, receiving)
 	default:
 		conn, err = transport.NewStreamable(server, s.setup.Authorize, receiving)

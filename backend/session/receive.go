@@ -51,11 +51,24 @@ func (r receiver) Message(body string) {
 		owner := r.ownerOf(message)
 		r.s.rpc.record(owner, frame)
 		r.s.rpc.judge(owner, message, nil)
-		if message.Kind == wire.Request {
-			r.s.answerer.serve(owner, message)
-		} else {
+		switch {
+		case message.Kind != wire.Request:
 			r.s.notified(owner, message)
+		case r.s.rpc.judgedRevision() >= wire.Revision20260728:
+			r.s.leaveUnanswered(owner, message.Method)
+		default:
+			r.s.answerer.serve(owner, message)
 		}
+	}
+}
+
+// leaveUnanswered is for a request since 2026-07-28, when a client must send no response.
+// The call that it belongs to fails now and does not wait out its time.
+func (s *Session) leaveUnanswered(owner *call, method string) {
+	s.rpc.log(owner, wire.Note, "The server's "+method+" gets no response, since 2026-07-28 forbids a client to send one")
+	if owner != nil && method != "ping" {
+		failure := wire.Failf(wire.StageCall, "the server sent the request %s, which 2026-07-28 forbids it to send and a client to answer", method)
+		owner.abort(failure.WithHint("It must ask in an input_required result. If it also speaks an older revision, pin that (--protocol 2025-11-25)."))
 	}
 }
 

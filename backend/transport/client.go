@@ -9,11 +9,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"patchbay/backend/config"
 	"patchbay/backend/platform"
@@ -39,11 +41,12 @@ func newClient(server config.Server, authorize Authorizer) (*client, error) {
 }
 
 // NewPool returns connections with a server's TLS settings, through the proxy
-// that the usual variables name.
+// that the usual variables name unless the host is loopback.
 func NewPool(settings config.TLS) (*http.Transport, error) {
 	pool := http.DefaultTransport.(*http.Transport).Clone()
 	pool.DisableCompression = true                           // or the log would not show all that was sent
 	pool.MaxIdleConns, pool.MaxIdleConnsPerHost = 1024, 1024 // or a load test would measure connecting
+	pool.Proxy, pool.DialContext = proxyFor, platform.Dial(&net.Dialer{Timeout: 30 * time.Second})
 	pool.OnProxyConnectResponse = tunnelRefusal
 	pool.TLSClientConfig = &tls.Config{InsecureSkipVerify: settings.SkipVerify}
 	if settings.CAFile != "" {
@@ -67,11 +70,18 @@ func NewPool(settings config.TLS) (*http.Transport, error) {
 		pair, errPair := tls.X509KeyPair([]byte(certificate), []byte(key))
 		if err := cmp.Or(errCertificate, errKey, errPair); err != nil {
 			return nil, wire.Failf(wire.StageSettings, "cannot use the client certificate: %v", err).
-				WithHint("The certificate and its key must be PEM, and the key unencrypted.")
+				WithHint("The certificate and its key must be PEM, and the key unencrypted. If the key is in another file, give that too (--key).")
 		}
 		pool.TLSClientConfig.Certificates = []tls.Certificate{pair}
 	}
 	return pool, nil
+}
+
+func proxyFor(request *http.Request) (*url.URL, error) {
+	if platform.Loopback(request.URL.Hostname()) {
+		return nil, nil
+	}
+	return http.ProxyFromEnvironment(request)
 }
 
 // do sends one request and follows redirects within the server's origin.
@@ -158,6 +168,8 @@ func (l *logger) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, err
 }
 
+var alwaysMasked = []string{"Dpop", "Cookie", "Set-Cookie"}
+
 // head masks credentials by their header's name, since one that a server sets,
 // or a short one, is no known value.
 func (l *logger) head(first string, header http.Header) string {
@@ -165,7 +177,7 @@ func (l *logger) head(first string, header http.Header) string {
 	head.WriteString(first)
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		for _, value := range header[name] {
-			if name != SessionHeader && l.server.SecretByName(name, value) || name == "Dpop" {
+			if name != SessionHeader && l.server.SecretByName(name, value) || slices.Contains(alwaysMasked, name) {
 				value = wire.Mask(name)
 			}
 			fmt.Fprintf(&head, "\n%s: %s", name, value)

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"net/http"
 	"net/url"
@@ -9,6 +10,9 @@ import (
 	"patchbay/backend/config"
 	"patchbay/backend/wire"
 )
+
+// ErrNoEndpoint is in the failure of a URL that has not shown itself to speak SSE.
+var ErrNoEndpoint = errors.New("no endpoint was named")
 
 // SSE is the HTTP+SSE transport of 2024-11-05: one event stream for all that
 // the server sends, and a POST for each of our messages.
@@ -30,6 +34,10 @@ func OpenSSE(ctx context.Context, server config.Server, authorize Authorizer, re
 	case err = <-opened:
 	case <-ctx.Done():
 		err = context.Cause(ctx)
+		if late, ok := errors.AsType[*wire.Failure](err); ok {
+			err = wire.Failf(late.Stage, "%s: the SSE stream has named no endpoint", late.Message).
+				WithHint("A proxy may be buffering the stream: turn that off for this path. " + late.Hint)
+		}
 	}
 	if err != nil {
 		c.Close()
@@ -42,13 +50,13 @@ func OpenSSE(ctx context.Context, server config.Server, authorize Authorizer, re
 func (c *SSE) read(receiver Receiver, opened chan<- error) {
 	response, err := c.do(c.life, receiver, http.MethodGet, c.server.URL, "", http.Header{"Accept": {"text/event-stream"}})
 	if err != nil {
-		opened <- err
+		opened <- errors.Join(err, ErrNoEndpoint)
 		return
 	}
 	defer func() { _ = response.Body.Close() }()
 	if !succeeded(response) || !isEventStream(response) {
 		body, _, _ := readBody(response, maxErrorBody)
-		opened <- refusal(response, body)
+		opened <- errors.Join(refusal(response, "", body), ErrNoEndpoint)
 		return
 	}
 	first, established := true, false
@@ -62,12 +70,13 @@ func (c *SSE) read(receiver Receiver, opened chan<- error) {
 		}
 	})
 	failure := wire.Failf(wire.StageHTTP, "the server's event stream ended")
+	failure.Cause = ErrRefused
 	if err != nil {
 		failure.Message += ": " + err.Error()
 	}
 	if first {
 		failure.Message += " before it named an endpoint"
-		opened <- failure
+		opened <- errors.Join(failure.WithHint("Check that the URL is that of an SSE server's stream, often /sse."), ErrNoEndpoint)
 	} else if established && c.life.Err() == nil {
 		receiver.Lost(failure.WithHint("The server may have restarted, or a proxy may close idle streams. The next call connects again."))
 	}
@@ -94,12 +103,20 @@ func (c *SSE) Send(_ context.Context, message Message) <-chan error {
 			if succeeded(response) {
 				_, _, _ = readBody(response, maxErrorBody) // "Accepted"
 			} else {
-				err = readAnswer(response, message)
+				err = ofEndpoint(readAnswer(response, message))
 			}
 		}
 		result <- err
 	}()
 	return result
+}
+
+// ofEndpoint replaces the hints that blame the URL, since the server chose this address.
+func ofEndpoint(err error) error {
+	if failure, ok := errors.AsType[*wire.Failure](err); ok && (failure.Status/100 == 3 || failure.Status == http.StatusNotFound || failure.Status == http.StatusMethodNotAllowed) {
+		failure.Hint = "The URL is right, and the server's own endpoint event named this address. Behind a proxy that adds a path prefix, have the server name it with that prefix. If it runs as several instances, each client must stay on one."
+	}
+	return err
 }
 
 // Close ends the stream, and with it the session.

@@ -31,11 +31,14 @@ type stream struct {
 	receiver Receiver
 	events   int
 	onOpen   func() // optional; it follows each response that carries the stream
+	// namedEndpoint is set by the event with which the old SSE transport opens.
+	namedEndpoint bool
 }
 
 func (s *stream) read(body io.Reader, afterEvent func()) error {
 	unfinished, err := readEvents(body, wire.MaxFrameBytes, &s.cursor, func(event Piece) {
 		s.events++
+		s.namedEndpoint = s.namedEndpoint || event.Event == "endpoint"
 		deliver(s.receiver, event)
 		afterEvent()
 	})
@@ -76,7 +79,7 @@ func (c *Streamable) get(ctx context.Context, stream *stream, afterEvent func())
 		stream.receiver.Responded(response, "")
 	}
 	if !succeeded(response) || !isEventStream(response) {
-		return false, refusal(response, "")
+		return false, refusal(response, "", "")
 	}
 	if stream.onOpen != nil {
 		stream.onOpen()
@@ -106,20 +109,24 @@ func (c *Streamable) resume(ctx context.Context, stream *stream, answered func()
 
 // Listen keeps the optional GET stream open in the background. Whatever
 // happens to it, requests go on working. setOpen hears of each opening and closing.
+// ping returns once the server has answered one, or the session has ended.
 //
 // A server drops what it sends before the stream is open, so the channel closes
 // once it has answered, or has had the request for a moment and not answered.
-func (c *Streamable) Listen(setOpen func(bool)) <-chan struct{} {
+func (c *Streamable) Listen(setOpen func(bool), ping func()) <-chan struct{} {
 	settled, settle := context.WithTimeout(c.life, longestOpening)
 	traced := httptrace.WithClientTrace(c.life, &httptrace.ClientTrace{
 		WroteRequest:         func(httptrace.WroteRequestInfo) { time.AfterFunc(headStart, settle) },
 		GotFirstResponseByte: settle,
 	})
+	c.life.Go(func() { c.freeStalledPosts(ping) })
 	c.life.Go(func() {
-		stream := &stream{receiver: c.receiver, onOpen: func() { setOpen(true) }}
-		for idle := 0; ; idle++ {
+		stream := &stream{receiver: c.receiver, onOpen: func() { c.stalls.open.Store(true); setOpen(true) }}
+		for idle := 0; !c.stalls.givenUp.Load(); idle++ {
 			before := stream.events
-			opened, err := c.get(traced, stream, func() {})
+			ctx, release := c.stalls.hold(traced)
+			opened, err := c.get(ctx, stream, func() {})
+			release()
 			settle()
 			if c.life.Err() != nil {
 				return

@@ -33,6 +33,7 @@ var ErrSessionLost = errors.New("the server no longer knows the session")
 type Streamable struct {
 	*client
 	receiver Receiver
+	stalls   stalls
 
 	mu      sync.Mutex
 	session string
@@ -45,7 +46,7 @@ func NewStreamable(server config.Server, authorize Authorizer, receiver Receiver
 	if err != nil {
 		return nil, err
 	}
-	return &Streamable{client: client, receiver: receiver}, nil
+	return &Streamable{client: client, receiver: receiver, stalls: stalls{suspected: make(chan struct{}, 1)}}, nil
 }
 
 // Established takes the revision that `initialize` settled on.
@@ -100,7 +101,9 @@ func (c *Streamable) post(ctx context.Context, cancel func(), message Message) e
 	header.Set("Content-Type", "application/json")
 	established := header.Get(versionHeader) != ""
 	maps.Copy(header, message.Header)
+	responded := c.stalls.watch()
 	response, err := c.do(ctx, message.Receiver, http.MethodPost, c.server.URL, message.Body, header)
+	responded(err == nil)
 	if err != nil {
 		return err
 	}
@@ -125,6 +128,8 @@ func (c *Streamable) post(ctx context.Context, cancel func(), message Message) e
 	afterEvent := func() {
 		if message.Answered() {
 			linger()
+		} else if stream.namedEndpoint && header.Get(SessionHeader) == "" {
+			cancel() // an SSE server that takes any method for a GET, and will never reply
 		}
 	}
 	var sent shortText
@@ -135,9 +140,12 @@ func (c *Streamable) post(ctx context.Context, cancel func(), message Message) e
 	if message.Answered() {
 		return nil
 	}
-	failure := wire.Failf(wire.StageHTTP, "the response stream ended before the reply")
-	failure.Evidence = strings.TrimSpace(string(sent.text))
-	if err != nil {
+	failure := wire.Failf(wire.StageHTTP, "the response stream ended before the reply to %s", requestOf(response, message.Method))
+	failure.Evidence, failure.Cause = strings.TrimSpace(string(sent.text)), ErrRefused
+	if stream.namedEndpoint {
+		failure.Message = "the server answered " + requestOf(response, message.Method) + " with the endpoint event of the SSE transport"
+		failure.Status = response.StatusCode
+	} else if err != nil {
 		failure.Message += ": " + err.Error()
 	}
 	return failure.WithHint("The server may have run the request, so it was not sent again. Retry if that is safe.")
@@ -150,7 +158,7 @@ func readAnswer(response *http.Response, message Message) error {
 		limit = wire.MaxFrameBytes
 	}
 	body, oversize, err := readBody(response, limit)
-	failure := refusal(response, body)
+	failure := refusal(response, message.Method, body)
 	lost := sessionLost(response, body)
 	// Then even a JSON-RPC error speaks of the connection, not of the request.
 	ofConnection := lost || response.StatusCode == http.StatusUnauthorized || response.Header.Get("WWW-Authenticate") != ""
@@ -170,7 +178,7 @@ func readAnswer(response *http.Response, message Message) error {
 	case message.Answered == nil && succeeded(response), message.Answered != nil && message.Answered():
 		return nil
 	case err != nil:
-		failure.Message = "the response broke off: " + err.Error()
+		failure.Message = "the response to " + requestOf(response, message.Method) + " broke off: " + err.Error()
 	}
 	return failure
 }

@@ -29,6 +29,7 @@ type Receiver interface {
 type Message struct {
 	Body     string
 	Kind     wire.Kind
+	Method   string      // of a request or notification, to name it in a failure
 	Header   http.Header // the protocol's own headers, for HTTP
 	Receiver Receiver    // for what HTTP returns on this request's own stream
 	// Answered reports whether the reply has come. It is nil when none is due.
