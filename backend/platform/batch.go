@@ -2,8 +2,15 @@ package platform
 
 import (
 	"errors"
+	"path/filepath"
 	"strings"
 )
+
+// IsBatchFile reports whether Windows would hand a program to cmd.exe.
+func IsBatchFile(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".cmd" || extension == ".bat"
+}
 
 // BatchLine returns the command line with which cmd.exe runs a batch file, such as
 // npx.cmd, with exactly these arguments. Go's quoting is for programs: under it,

@@ -25,3 +25,12 @@ func TestBatchLine(t *testing.T) {
 		t.Errorf("a line break gave %q", line)
 	}
 }
+
+func TestIsBatchFile(t *testing.T) {
+	t.Parallel()
+	for path, want := range map[string]bool{`C:\node\npx.cmd`: true, `RUN.BAT`: true, `C:\a.cmd\node.exe`: false, `cmd`: false, ``: false} {
+		if platform.IsBatchFile(path) != want {
+			t.Errorf("%q: want %v", path, want)
+		}
+	}
+}

@@ -103,3 +103,6 @@ func Detach(cmd *exec.Cmd) {
 func Alive(pid int) bool {
 	return !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)
 }
+
+// WrapBatchFile does nothing: only Windows has batch files.
+func WrapBatchFile(*exec.Cmd) error { return nil }

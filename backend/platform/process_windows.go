@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"unsafe"
 
@@ -18,7 +17,7 @@ type Group struct{ job windows.Handle }
 // to it closes, however we exit.
 func StartGroup(cmd *exec.Cmd) (*Group, error) {
 	Detach(cmd)
-	if err := wrapBatchFile(cmd); err != nil {
+	if err := WrapBatchFile(cmd); err != nil {
 		return nil, err
 	}
 	job, err := windows.CreateJobObject(nil, nil)
@@ -48,16 +47,20 @@ func StartGroup(cmd *exec.Cmd) (*Group, error) {
 	return group, nil
 }
 
-// wrapBatchFile starts cmd.exe itself, where Windows would do so with the wrong quoting.
-func wrapBatchFile(cmd *exec.Cmd) error {
-	if extension := strings.ToLower(filepath.Ext(cmd.Path)); extension != ".cmd" && extension != ".bat" {
+// WrapBatchFile has cmd start cmd.exe itself, where Windows would do so with the wrong quoting.
+func WrapBatchFile(cmd *exec.Cmd) error {
+	script, _ := exec.LookPath(cmd.Path) // which adds the extension; starting reports a missing program
+	if !IsBatchFile(script) {
 		return nil
 	}
 	system, err := windows.GetSystemDirectory()
 	if err != nil {
 		return err
 	}
-	cmd.SysProcAttr.CmdLine, err = BatchLine(cmd.Path, cmd.Args[1:])
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	cmd.SysProcAttr.CmdLine, err = BatchLine(Absolute(script), cmd.Args[1:])
 	cmd.Path = filepath.Join(system, "cmd.exe")
 	return err
 }

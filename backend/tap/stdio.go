@@ -1,6 +1,7 @@
 package tap
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -8,7 +9,6 @@ import (
 	"os/signal"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"patchbay/backend/platform"
@@ -17,9 +17,8 @@ import (
 )
 
 const (
-	slabBytes    = 1 << 20
-	leastRead    = 64 << 10
-	afterExitFor = 50 * time.Millisecond // how long to wait on a pipe that the server's own children keep open
+	slabBytes = 1 << 20
+	leastRead = 64 << 10
 )
 
 // Run starts a command with our environment, passes the streams and signals
@@ -38,18 +37,19 @@ func (r *Recorder) Run(words []string, stdin io.Reader, stdout io.WriteCloser, s
 		return nil, failure
 	}
 	signal.Notify(signals, passedSignals...) // the server may yet choose to catch a hangup
-	var exited atomic.Bool
+	running, exit := context.WithCancel(context.Background())
+	defer exit()
 	var output sync.WaitGroup
 	go func() {
 		pump(pipes[0], stdin, r.lines(wire.Out))
 		_ = pipes[0].Close()
 	}()
 	output.Go(func() {
-		pump(stdout, draining{pipes[1], &exited}, r.lines(wire.In))
+		pump(stdout, draining{outputPipe{pipes[1]}, running}, r.lines(wire.In))
 		_, _ = pipes[1].Close(), stdout.Close()
 	})
 	output.Go(func() {
-		pump(stderr, draining{pipes[2], &exited}, &stream{queue: r.queue, split: transport.SplitLines, take: func(piece transport.Piece, at time.Time) {
+		pump(stderr, draining{outputPipe{pipes[2]}, running}, &stream{queue: r.queue, split: transport.SplitLines, take: func(piece transport.Piece, at time.Time) {
 			r.sink.Record(wire.Step{}, &wire.Frame{At: at, Direction: wire.In, Kind: wire.Stderr, Body: piece.Text})
 		}})
 		_ = pipes[2].Close()
@@ -57,10 +57,7 @@ func (r *Recorder) Run(words []string, stdin io.Reader, stdout io.WriteCloser, s
 	done := make(chan error, 1)
 	go func() {
 		err := cmd.Wait()
-		exited.Store(true)
-		for _, pipe := range pipes[1:] {
-			_ = pipe.SetReadDeadline(time.Now().Add(afterExitFor))
-		}
+		exit()
 		output.Wait()
 		done <- err
 	}()
@@ -68,7 +65,7 @@ func (r *Recorder) Run(words []string, stdin io.Reader, stdout io.WriteCloser, s
 		select {
 		case received := <-signals:
 			// With the server gone, only a host that has stopped reading keeps us here.
-			if errors.Is(cmd.Process.Signal(received), os.ErrProcessDone) && exited.Load() {
+			if cmd.Process.Signal(received) != nil && running.Err() != nil {
 				return r.exited(cmd.ProcessState), nil
 			}
 		case err := <-done:
@@ -93,6 +90,10 @@ func start(words []string) (cmd *exec.Cmd, ours [3]*os.File, err error) {
 	if cmd = exec.Command(words[0], words[1:]...); errors.Is(cmd.Err, exec.ErrDot) {
 		cmd.Err = nil // the host's PATH says so
 	}
+	cmd.SysProcAttr = diesWithUs()
+	if err := platform.WrapBatchFile(cmd); err != nil {
+		return nil, ours, err
+	}
 	var theirs [3]*os.File
 	for i := range ours {
 		if ours[i], theirs[i], err = os.Pipe(); err != nil {
@@ -104,7 +105,7 @@ func start(words []string) (cmd *exec.Cmd, ours [3]*os.File, err error) {
 		}
 		defer theirs[i].Close()
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = theirs[0], theirs[1], theirs[2], diesWithUs()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = theirs[0], theirs[1], theirs[2]
 	return cmd, ours, cmd.Start()
 }
 
@@ -135,21 +136,4 @@ func pump(to io.Writer, from io.Reader, seen *stream) {
 			return
 		}
 	}
-}
-
-// draining reads a pipe to its end or, once the server has exited, until it is empty.
-type draining struct {
-	pipe   *os.File
-	exited *atomic.Bool
-}
-
-func (d draining) Read(into []byte) (int, error) {
-	if d.exited.Load() {
-		_ = d.pipe.SetReadDeadline(time.Now().Add(afterExitFor))
-	}
-	n, err := d.pipe.Read(into)
-	if errors.Is(err, os.ErrDeadlineExceeded) && platform.Unread(d.pipe) {
-		err = nil
-	}
-	return n, err
 }
