@@ -8,6 +8,7 @@ import (
 
 	"github.com/joho/godotenv"
 
+	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
 )
 
@@ -17,6 +18,10 @@ var (
 	shieldLiterals  = strings.NewReplacer(`\n`, `\n`, `\"`, `\"`, `\\`, `\\`, `\`, "\uE003", "$", "\uE004", "\r\n", "\n", "\r", "\n")
 	restoreLiterals = strings.NewReplacer("\uE003", `\`, "\uE004", "$")
 )
+
+// commented matches an entry up to the end of its quoted value, or else of its comment. godotenv would
+// take a comment for the value where that is empty, and would cut only at a line's last #.
+var commented = wire.Pattern(`(?m)^([^#=\n]+=)(?:([ \t]*(?:"(?:\\.|[^"\\])*"|'[^']*'))|([^\n]*?)[ \t]+#.*)`)
 
 // withEnvFile puts the variables of the server's EnvFile beneath its own.
 func (s Server) withEnvFile(read func(path string) (string, error)) (Server, error) {
@@ -28,6 +33,7 @@ func (s Server) withEnvFile(read func(path string) (string, error)) (Server, err
 		return s, fmt.Errorf("cannot read the environment file: %w", err)
 	}
 	text = shieldLiterals.Replace(text) + "\n" // or a bad last line would pass
+	text = commented().ReplaceAllString(text, "$1$2$3")
 	variables, err := godotenv.Unmarshal(text)
 	if err != nil { // which quotes the file, secrets and all
 		return s, fmt.Errorf("%s: line %d is not NAME=value, or leaves a quote open", s.EnvFile, badLine(text))
