@@ -16,7 +16,7 @@ type ExportHost struct {
 // ExportHosts returns the hosts that Export can write for.
 func (a *API) ExportHosts() []ExportHost {
 	return xslices.Map(roster.ExportHosts(), func(host hosts.Host) ExportHost {
-		return ExportHost{ID: host.ID, Name: host.Name, File: host.File()}
+		return ExportHost{ID: host.ID, Name: host.Name, File: host.File(a.core.Servers.Environment.Lookup)}
 	})
 }
 

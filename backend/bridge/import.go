@@ -78,7 +78,7 @@ func importCandidate(candidate servers.Candidate) ImportCandidate {
 	view := ImportCandidate{
 		Name: candidate.Server.Name, Standing: candidate.Standing, SaveAs: candidate.SaveAs, FreeName: candidate.FreeName,
 		Variables: xslices.Map(slices.Concat(candidate.Server.Env, candidate.Server.Headers), func(pair config.Pair) string { return pair.Name }),
-		Inputs:    xslices.Map(candidate.Server.Missing(), func(input config.Input) string { return input.Name }),
+		Inputs:    xslices.Map(candidate.Server.OpenInputs(), func(input config.Input) string { return input.Name }),
 		Notes:     xslices.Map(candidate.Notes, candidate.Mask), Skipped: candidate.Mask(strings.TrimPrefix(candidate.Skipped, candidate.Path+": ")),
 		Host: candidate.Host, Path: candidate.Path,
 	}

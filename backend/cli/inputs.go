@@ -2,14 +2,14 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/config"
 	"patchbay/backend/core"
+	"patchbay/backend/roster"
 	"patchbay/backend/servers"
 	"patchbay/backend/xslices"
 )
@@ -34,22 +34,40 @@ func (a *app) askInputs(ctx context.Context, c *core.Core, server servers.Ref) (
 	if a.prompter == nil {
 		return server, nil
 	}
-	server, notice, err := c.Roster.FillInputs(ctx, server, func(input config.Input, secret bool) (string, error) {
-		if input.Description != "" {
-			a.notices.printf(dim, "%s", input.Description)
-		}
-		read := a.prompter.line
-		if secret {
-			read = a.prompter.hidden
-		}
-		value, err := read(ctx, input.Name+": ")
-		if errors.Is(err, io.EOF) {
-			return "", nil
-		}
-		return value, err
-	})
+	server, notice, err := c.Roster.FillInputs(ctx, server, func(gap roster.Gap) (string, error) { return a.askInput(ctx, gap) })
 	if notice != "" {
 		a.notices.warn(notice)
 	}
 	return server, err
+}
+
+func (a *app) askInput(ctx context.Context, gap roster.Gap) (string, error) {
+	input := gap.Input
+	if input.Description != "" {
+		a.notices.printf(dim, "%s", input.Description)
+	}
+	if len(input.Choices) > 0 {
+		a.notices.printf(dim, "One of: %s", strings.Join(input.Choices, ", "))
+	}
+	if len(gap.SharedWith) > 0 {
+		a.notices.printf(dim, "Also for %s.", strings.Join(gap.SharedWith, ", "))
+	}
+	prompt := input.Name
+	if input.Value != "" {
+		prompt += " [" + input.Value + "]"
+	} else if input.Optional {
+		prompt += " (optional)"
+	}
+	read := a.prompter.line
+	if gap.Secret {
+		read = a.prompter.hidden
+	}
+	for {
+		value, err := read(ctx, escapeLine(prompt)+": ")
+		refusal := input.Check(value)
+		if err != nil || refusal == nil {
+			return value, err
+		}
+		a.notices.warn(refusal.Error())
+	}
 }

@@ -16,6 +16,27 @@ type Input struct {
 	Placeholder string `json:"placeholder"` // the text that stands for it
 	Description string `json:"description"`
 	Value       string `json:"value"` // empty until given
+	// These are left out when empty, so that a definition from before them has the digest that was approved.
+	Choices  []string `json:"choices,omitempty"`
+	Optional bool     `json:"optional,omitempty"` // it may stay empty
+	Offered  bool     `json:"offered,omitempty"`  // Value is a default, which holds unless the user gives another
+	Group    string   `json:"group,omitempty"`    // servers that were imported together share one answer
+}
+
+func (i Input) isMissing() bool { return i.Value == "" && !i.Optional }
+
+// IsOpen reports whether the user is yet to be asked.
+func (i Input) IsOpen() bool { return i.Offered || i.isMissing() }
+
+// IsNamed reports whether the input means the same throughout its file, as a <PLACEHOLDER> need not.
+func (i Input) IsNamed() bool { return strings.HasPrefix(i.Placeholder, "${input:") }
+
+// Check reports a value that is not one of the choices.
+func (i Input) Check(value string) error {
+	if value != "" && len(i.Choices) > 0 && !slices.Contains(i.Choices, value) {
+		return fmt.Errorf("the input %s takes one of: %s", i.Name, strings.Join(i.Choices, ", "))
+	}
+	return nil
 }
 
 // MissingInputs is the error of a server that still has gaps.
@@ -73,32 +94,57 @@ func (s *Server) AddInput(input Input, secret bool) {
 	}
 }
 
-// Missing returns the inputs that are still in use and have no value.
-func (s Server) Missing() (missing MissingInputs) {
+// Missing returns the inputs without which the server cannot connect.
+func (s Server) Missing() MissingInputs { return s.inputsInUse(Input.isMissing) }
+
+// OpenInputs returns what to ask a person for: the missing inputs, and those that are offered.
+func (s Server) OpenInputs() []Input { return s.inputsInUse(Input.IsOpen) }
+
+func (s Server) inputsInUse(wanted func(Input) bool) (inputs []Input) {
+	seen := map[string]bool{}
 	s.Expand(func(found Reference) string {
-		if found.Input != nil && found.Input.Value == "" && !slices.Contains(missing, *found.Input) {
-			missing = append(missing, *found.Input)
+		if input := found.Input; input != nil && wanted(*input) && !seen[input.Placeholder] {
+			inputs, seen[input.Placeholder] = append(inputs, *input), true
 		}
 		return ""
 	})
-	return missing
+	return inputs
 }
 
-// CheckInputs reports a given input that none of the servers has.
+// CheckInputs reports a given input that none of the servers has, or that one does not take.
 func CheckInputs(given []Input, servers ...Server) error {
-	var names []string
+	var all []Input
 	for _, server := range servers {
-		for _, input := range server.Inputs {
-			names = append(names, input.Name)
-		}
+		all = append(all, server.Inputs...)
 	}
-	for _, input := range given {
-		if !slices.Contains(names, input.Name) {
+	names := xslices.Map(all, func(input Input) string { return input.Name })
+	for _, answer := range given {
+		if !slices.Contains(names, answer.Name) {
 			known := strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")
-			return fmt.Errorf("there is no input called %q; the inputs are: %s", input.Name, cmp.Or(known, "none"))
+			return fmt.Errorf("there is no input called %q; the inputs are: %s", answer.Name, cmp.Or(known, "none"))
+		}
+		for _, input := range all {
+			if err := input.Check(answer.Value); input.Name == answer.Name && err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+// withoutAbsent leaves out each variable and header that is just something optional with no value.
+func (s Server) withoutAbsent(lookup func(name string) (string, bool)) Server {
+	absent := func(pair Pair) bool {
+		text := authScheme().ReplaceAllString(pair.Value, "")
+		if at := slices.IndexFunc(s.Optional, func(name string) bool { return pair.Value == "${"+name+"}" }); at >= 0 {
+			value, _ := lookup(s.Optional[at])
+			return value == ""
+		}
+		return slices.ContainsFunc(s.Inputs, func(input Input) bool { return input.Placeholder == text && input.Optional && input.Value == "" })
+	}
+	s = s.Clone()
+	s.Env, s.Headers = slices.DeleteFunc(s.Env, absent), slices.DeleteFunc(s.Headers, absent)
+	return s
 }
 
 // uses reports whether any text of the definition holds part.

@@ -22,7 +22,7 @@ func (s Server) Overlay(extra Server) Server {
 		}
 		for i := range s.Inputs {
 			if s.Inputs[i].Name == given.Name {
-				s.Inputs[i].Value = given.Value
+				s.Inputs[i].Value, s.Inputs[i].Offered = given.Value, false
 			}
 		}
 	}

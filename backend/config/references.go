@@ -65,7 +65,7 @@ func (s Server) Expand(replace func(Reference) string) Server {
 		}
 		places["workspaceFolderBasename"] = filepath.Base(s.Folder)
 	}
-	bare := s
+	bare, bridged := s, s.leftToBridge()
 	bare.Inputs = nil // their values are no templates
 	expanded := bare.Rewrite(func(text string) string {
 		return pattern.ReplaceAllStringFunc(text, func(match string) string {
@@ -76,6 +76,8 @@ func (s Server) Expand(replace func(Reference) string) Server {
 			switch {
 			case match == "$${":
 				return "${"
+			case slices.Contains(bridged, match):
+				return match
 			case found.Variable != "" && places[found.Variable] != "":
 				return places[found.Variable]
 			case found.File != "":
@@ -85,6 +87,7 @@ func (s Server) Expand(replace func(Reference) string) Server {
 		})
 	})
 	if expanded.Transport == Stdio {
+		expanded = expanded.withHome()
 		expanded.Cwd = cmp.Or(expanded.Cwd, s.Folder)
 	}
 	for _, path := range expanded.Paths() {
@@ -94,6 +97,20 @@ func (s Server) Expand(replace func(Reference) string) Server {
 	}
 	expanded.BareVariables = false
 	return expanded
+}
+
+// leftToBridge returns the references that mcp-remote fills in itself, from the variables that it is given.
+func (s Server) leftToBridge() (references []string) {
+	if !slices.ContainsFunc(append([]string{s.Command}, s.Args...), func(word string) bool { return strings.Contains(word, "mcp-remote") }) {
+		return nil
+	}
+	for _, variable := range s.Env {
+		own := "${" + variable.Name + "}"
+		if !slices.ContainsFunc(s.Env, func(pair Pair) bool { return strings.Contains(pair.Value, own) }) {
+			references = append(references, own)
+		}
+	}
+	return references
 }
 
 var folderVariables = []string{"workspaceFolder", "workspaceRoot", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT"}
@@ -141,15 +158,12 @@ func parseReference(pattern *regexp.Regexp, match string) (found Reference) {
 func (s Server) Resolve(lookup func(name string) (string, bool), read func(path string) (string, error)) (Server, []Secret, error) {
 	var secrets []Secret
 	var unset []string
-	var missing MissingInputs
 	var unreadable error
-	resolved := s.Expand(func(found Reference) (value string) {
+	resolved := s.withoutAbsent(lookup).Expand(func(found Reference) (value string) {
 		name, ok := found.Variable, false
 		switch {
 		case found.Input != nil:
-			if name, value = found.Input.Name, found.Input.Value; value == "" && !slices.Contains(missing, *found.Input) {
-				missing = append(missing, *found.Input)
-			}
+			name, value = found.Input.Name, found.Input.Value
 		case found.File != "":
 			text, err := read(found.File)
 			name, value, unreadable = filepath.Base(found.File), strings.TrimSpace(text), cmp.Or(unreadable, err)
@@ -165,7 +179,7 @@ func (s Server) Resolve(lookup func(name string) (string, bool), read func(path 
 		}
 		return value
 	})
-	switch {
+	switch missing := s.Missing(); {
 	case missing != nil:
 		return Server{}, nil, missing
 	case unset != nil:

@@ -64,6 +64,9 @@ type Server struct {
 	// As is the host whose capabilities are declared in place of ours. It is left out when
 	// empty, so that a definition from before it has the digest that was approved.
 	As string `json:"as,omitempty"`
+	// Optional names the variables that may be unset, which leaves out a variable or header that is
+	// just ${NAME}. It is left out when empty, as As is.
+	Optional []string `json:"optional,omitempty"`
 	// Folder is where the file was that it came from. Relative paths and ${workspaceFolder} start there.
 	Folder           string   `json:"folder"`
 	BareVariables    bool     `json:"bareVariables"`    // $NAME is a reference too
@@ -106,7 +109,7 @@ func (s Server) HasHeader(name string) bool {
 func (s Server) Clone() Server {
 	s.Args, s.Secret, s.Plain = cloned(s.Args), cloned(s.Secret), cloned(s.Plain)
 	s.Env, s.Headers, s.Roots = cloned(s.Env), cloned(s.Headers), cloned(s.Roots)
-	s.OAuth.Params, s.Inputs = cloned(s.OAuth.Params), cloned(s.Inputs)
+	s.OAuth.Params, s.Inputs, s.Optional = cloned(s.OAuth.Params), cloned(s.Inputs), cloned(s.Optional)
 	return s
 }
 

@@ -5,20 +5,53 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/config"
 	"patchbay/backend/textfile"
+	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // addOptions are those of `claude mcp add`, `codex mcp add` and `gemini mcp add`
-// that take a value, by the setting that each gives.
+// that take a value, by the setting that each gives. "" has no bearing on connecting.
 var addOptions = map[string]string{
 	"-t": "transport", "--transport": "transport", "-e": "env", "--env": "env", "-H": "header", "--header": "header",
-	"--url": "url", "--bearer-token-env-var": "bearer", "--client-id": "client", "--callback-port": "port",
-	"-s": "", "--scope": "", "--timeout": "", "--description": "", "--include-tools": "", "--exclude-tools": "",
+	"--url": "url", "--bearer-token-env-var": "bearer", "--callback-port": "port", "--client-id": "client",
+	"--oauth-client-id": "client", "--oauth-client-secret": "secret", "--oauth-resource": "resource", "--oauth-client-registration": "other",
+	"-s": "", "--scope": "", "--description": "", "--include-tools": "", "--exclude-tools": "",
+	// After another host, these may well be the command's.
+	"gemini --type": "transport", "gemini --timeout": "timeout",
+	"codex -c": "other", "codex --config": "other", "codex --enable": "", "codex --disable": "",
+}
+
+// addSwitches are those that take none.
+var addSwitches = map[string]string{"--client-secret": "askSecret", "--trust": ""}
+
+var headerLine = wire.Pattern(`^[\w-]+:`)
+
+// option is one of an add line's. An unknown one is its own setting.
+type option struct{ name, setting, value string }
+
+// options hands out each setting once, so that the rest can be named.
+type options []option
+
+func (o *options) take(setting string) (values []string) {
+	*o = slices.DeleteFunc(*o, func(given option) bool {
+		if given.setting == setting {
+			values = append(values, given.value)
+		}
+		return given.setting == setting
+	})
+	return values
+}
+
+func (o *options) last(setting string) string {
+	values := o.take(setting)
+	return append([]string{""}, values...)[len(values)]
 }
 
 // readAddLines reads the commands with which hosts add a server.
@@ -34,7 +67,7 @@ func readAddLines(text string) (entries []Entry, err error) {
 		case words[0] == "--add-mcp":
 			entry, err = entryInJSON("", words[1])
 		case words[0] == "mcp" && (words[1] == "add" || words[1] == "add-json"):
-			entry, err = readAddLine(words[1], command.Args[2:])
+			entry, err = readAddLine(command)
 		default:
 			continue
 		}
@@ -55,64 +88,95 @@ func entryInJSON(name, text string) (Entry, error) {
 	return readEntry(cmp.Or(name, gjson.Get(converted, "name").Str), gjson.Parse(converted)), err
 }
 
-func readAddLine(verb string, words []string) (Entry, error) {
-	operands, options := splitOptions(words)
-	last := func(name string) string { return append([]string{""}, options[name]...)[len(options[name])] }
-	if address := last("url"); address != "" {
-		operands = append(operands, address)
+func readAddLine(command config.Server) (entry Entry, err error) {
+	operands, given := splitOptions(command.Command, command.Args[2:])
+	if address := given.last("url"); address != "" && len(operands) > 0 {
+		operands = []string{operands[0], address} // any other is the value of an unknown option
 	}
-	if len(operands) < 2 {
+	switch {
+	case len(operands) < 2:
 		return Entry{}, errors.New("it needs a name, and a command or a URL")
+	case command.Args[1] == "add-json":
+		entry, err = entryInJSON(operands[0], operands[1])
+	default:
+		entry.Server = addedServer(operands, &given)
 	}
-	if verb == "add-json" {
-		return entryInJSON(operands[0], operands[1])
+	if auth := &entry.Server.OAuth; auth.ClientID != "" && given.take("askSecret") != nil {
+		auth.ClientSecret = "<CLIENT_SECRET>" // Claude Code asks for it too, unless it has this variable
+		if at := slices.IndexFunc(command.Env, func(pair config.Pair) bool { return pair.Name == "MCP_CLIENT_SECRET" }); at >= 0 {
+			auth.ClientSecret = command.Env[at].Value
+		}
 	}
-	server := config.Server{Name: operands[0], Transport: config.Transport(last("transport"))}
-	if server.Transport == config.Stdio || server.Transport == "" && !strings.Contains(operands[1], "://") {
+	given.take("")
+	entry.noteLeft("These options", xslices.Unique(xslices.Map(given, func(left option) string { return left.name })))
+	return entry, err
+}
+
+func addedServer(operands []string, given *options) config.Server {
+	server := config.Server{Name: operands[0], Transport: config.Transport(given.last("transport"))}
+	if ms, err := strconv.ParseInt(given.last("timeout"), 10, 64); err == nil {
+		server.CallTimeoutMs = ms
+	}
+	if server.Transport == config.Stdio || server.Transport == "" && !isAddress(operands[1]) {
 		server.Transport, server.Command, server.Args = config.Stdio, operands[1], operands[2:]
-		server.Env = cutPairs(options["env"], "=")
-		return Entry{Server: server}, nil
+		server.Env = cutPairs(given.take("env"), "=")
+		return server
 	}
-	server.URL, server.Transport = operands[1], cmp.Or(server.Transport, config.GuessTransport(operands[1]))
-	server.Headers, server.OAuth.ClientID = cutPairs(options["header"], ":"), last("client")
-	if name := last("bearer"); name != "" {
+	server.URL, server.Transport = config.WithScheme(operands[1]), cmp.Or(server.Transport, config.GuessTransport(operands[1]))
+	server.Headers = cutPairs(given.take("header"), ":")
+	server.OAuth = config.OAuth{ClientID: given.last("client"), ClientSecret: given.last("secret"), Resource: given.last("resource")}
+	if name := given.last("bearer"); name != "" {
 		server.Headers = append(server.Headers, config.Pair{Name: "Authorization", Value: "Bearer " + variable(name)})
 	}
-	if port := last("port"); port != "" {
+	if port := given.last("port"); port != "" {
 		server.OAuth.RedirectURI = callback(port)
 	}
-	return Entry{Server: server}, nil
+	return server
 }
+
+func isAddress(word string) bool { return strings.Contains(config.WithScheme(word), "://") }
 
 // splitOptions parts the host's options from the name and the command. Once the
 // command has begun, an option that the host does not know is the command's.
-func splitOptions(words []string) (operands []string, options map[string][]string) {
-	options = map[string][]string{}
-	previous := ""
+func splitOptions(host string, words []string) (operands []string, given options) {
+	var previous option
 	for i := 0; i < len(words); i++ {
 		name, value, joined := strings.Cut(words[i], "=")
 		setting, known := addOptions[name]
+		if !known {
+			setting, known = addOptions[host+" "+name]
+		}
+		switched, isSwitch := addSwitches[name]
+		inCommand := len(operands) >= 2 && !isAddress(operands[1]) && !slices.ContainsFunc(given, func(o option) bool {
+			return o.setting == "url" || o.setting == "transport" && o.value != "stdio"
+		})
 		switch {
 		case words[i] == "--":
-			return append(operands, words[i+1:]...), options
+			return append(operands, words[i+1:]...), given
 		case known && !joined && i+1 < len(words):
 			i++
 			value = words[i]
 			fallthrough
 		case known:
-			options[setting], previous = append(options[setting], value), setting
+			previous = option{name, setting, value}
+			given = append(given, previous)
 			continue
-		case joined && previous == "env" && !strings.ContainsAny(name, "/-"): // --env takes several
-			options[previous] = append(options[previous], words[i])
+		case joined && previous.setting == "env" && !strings.ContainsAny(name, "/-"), // these two take several
+			previous.setting == "header" && len(operands) >= 2 && !inCommand && headerLine().MatchString(words[i]):
+			given = append(given, option{previous.name, previous.setting, words[i]})
 			continue
-		case strings.HasPrefix(name, "-") && len(operands) >= 2 && !strings.Contains(operands[1], "://"):
-			return append(operands, slices.DeleteFunc(slices.Clone(words[i:]), func(word string) bool { return word == "--" })...), options
 		case !strings.HasPrefix(name, "-"):
 			operands = append(operands, words[i])
+		case inCommand:
+			return append(operands, slices.DeleteFunc(slices.Clone(words[i:]), func(word string) bool { return word == "--" })...), given
+		case isSwitch:
+			given = append(given, option{name: name, setting: switched})
+		default:
+			given = append(given, option{name: name, setting: name})
 		}
-		previous = ""
+		previous = option{}
 	}
-	return operands, options
+	return operands, given
 }
 
 func cutPairs(texts []string, separator string) (all []config.Pair) {

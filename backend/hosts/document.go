@@ -7,6 +7,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/config"
+	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // roots are the members that hosts keep their servers in.
@@ -48,10 +50,7 @@ func readList(list gjson.Result, surely bool, parent gjson.Result) (entries []En
 	if list.Type != gjson.JSON {
 		return nil
 	}
-	inputs := map[string]gjson.Result{}
-	for _, input := range parent.Get("inputs").Array() {
-		inputs["${input:"+input.Get("id").Str+"}"] = input
-	}
+	inputs, beside := inputsOf(parent.Get("inputs")), fileWide(parent)
 	for key, value := range list.ForEach {
 		switch {
 		case isListing(value.Get("server")):
@@ -59,11 +58,27 @@ func readList(list gjson.Result, surely bool, parent gjson.Result) (entries []En
 		case surely || launchable(value) || value.Get("enabled").IsBool():
 			entry := readEntry(cmp.Or(key.Str, value.Get("name").Str, value.Get("uses").Str), value)
 			describeInputs(&entry.Server, inputs)
+			entry.noteLeft("These settings of its file", beside[entry.Server.Transport])
 			entries = append(entries, entry)
 		}
 	}
 	return entries
 }
+
+// inputsOf returns VS Code's "inputs" by their placeholders.
+func inputsOf(list gjson.Result) map[string]gjson.Result {
+	inputs := map[string]gjson.Result{}
+	for _, input := range list.Array() {
+		inputs["${input:"+input.Get("id").Str+"}"] = input
+	}
+	return inputs
+}
+
+// VS Code has no mark for an input that may stay empty, so authors say it in words.
+var (
+	saysOptional = wire.Pattern(`(?i)\boptional\b|\bleave (it |this )?(empty|blank)\b`)
+	saysRequired = wire.Pattern(`(?i)\b(not|non)[ -]optional\b|(not|n't|never) leave\b`)
+)
 
 // describeInputs takes what VS Code's "inputs" say of the gaps that a server has.
 func describeInputs(server *config.Server, described map[string]gjson.Result) {
@@ -73,6 +88,9 @@ func describeInputs(server *config.Server, described map[string]gjson.Result) {
 	for _, gap := range server.WithGaps().Inputs {
 		if input, ok := described[gap.Placeholder]; ok {
 			gap.Description, gap.Value = input.Get("description").Str, text(input.Get("default"))
+			gap.Choices = xslices.Map(input.Get("options").Array(), func(option gjson.Result) string { return cmp.Or(option.Get("value").Str, text(option)) })
+			gap.Optional = input.Get("default").Raw == `""` || saysOptional().MatchString(gap.Description) && !saysRequired().MatchString(gap.Description)
+			gap.Offered = gap.Optional || gap.Value != ""
 			server.AddInput(gap, input.Get("password").Bool())
 		}
 	}

@@ -107,11 +107,11 @@ func (w *writer) portable(server config.Server) config.Server {
 		switch {
 		case found.File != "":
 			return w.referenceTo(server.Name, variableName(filepath.Base(found.File)), "file "+filepath.Join(server.Folder, found.File))
-		case found.Input != nil && found.Input.Value != "":
+		case found.Input != nil && (found.Input.Value != "" || found.Input.Optional):
 			return found.Input.Value
 		case found.Input != nil:
 			return w.referenceTo(server.Name, variableName(found.Input.Name), "input of "+server.Name)
-		case found.HasDefault && w.defaults:
+		case w.defaults && (found.HasDefault || slices.Contains(server.Optional, found.Variable)):
 			return "${" + found.Variable + ":-" + found.Default + "}"
 		}
 		return w.reference(found.Variable)
@@ -175,6 +175,12 @@ func (w *writer) entry(original config.Server) string {
 func throughBridge(server config.Server) config.Server {
 	bridged := config.Server{Name: server.Name, Transport: config.Stdio, Command: "npx", Args: []string{"-y", "mcp-remote", server.URL}}
 	for _, header := range server.Headers {
+		// On Windows the host splits an argument at its spaces, so mcp-remote reads the value from a variable.
+		if strings.ContainsAny(header.Value, " \t") {
+			name := variableName(header.Name, "header")
+			bridged.Env = append(bridged.Env, config.Pair{Name: name, Value: header.Value})
+			header.Value = variable(name)
+		}
 		bridged.Args = append(bridged.Args, "--header", header.Name+":"+header.Value)
 	}
 	return bridged

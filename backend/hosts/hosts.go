@@ -4,18 +4,12 @@
 // that hosts give a setting, so it also reads a host that is not listed.
 package hosts
 
-import (
-	"os"
-	"path/filepath"
-	"strings"
-)
-
 // Host is a program that keeps a list of MCP servers.
 type Host struct {
 	ID   string
 	Name string
-	// files start with ~ for the home folder, or @ for the system's config
-	// folder, and may hold a *.
+	// files start with ~ for the home folder, @ for the system's config folder or a
+	// $VARIABLE, and may hold a *. Of those joined by |, the first whose start is set counts.
 	files  []string
 	writes *dialect // nil for one that is only read
 }
@@ -35,61 +29,60 @@ type dialect struct {
 	inherits bool
 }
 
-const clineFile = "@/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json"
+var (
+	claudeDesktopFiles = []string{
+		"$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json", // the Microsoft Store's
+		"@/Claude/claude_desktop_config.json",
+	}
+	clineFiles = []string{
+		"$CLINE_MCP_SETTINGS_PATH|$CLINE_DATA_DIR/settings/cline_mcp_settings.json|" +
+			"$CLINE_DIR/data/settings/cline_mcp_settings.json|~/.cline/data/settings/cline_mcp_settings.json",
+		"@/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json",
+	}
+	continueFiles = []string{
+		"$CONTINUE_GLOBAL_DIR/config.yaml|~/.continue/config.yaml",
+		"$CONTINUE_GLOBAL_DIR/mcpServers/*.yaml|~/.continue/mcpServers/*.yaml",
+		"$CONTINUE_GLOBAL_DIR/mcpServers/*.json|~/.continue/mcpServers/*.json",
+	}
+	gooseFiles = []string{
+		"$GOOSE_PATH_ROOT/config/config.yaml|$XDG_CONFIG_HOME/goose/config.yaml|~/.config/goose/config.yaml",
+		"$APPDATA/Block/goose/config/config.yaml",
+	}
+	opencodeFiles = []string{
+		"$XDG_CONFIG_HOME/opencode/opencode.json|~/.config/opencode/opencode.json",
+		"$XDG_CONFIG_HOME/opencode/opencode.jsonc|~/.config/opencode/opencode.jsonc",
+	}
+	zedFiles = []string{"$APPDATA/Zed/settings.json", "~/.config/zed/settings.json", "$XDG_CONFIG_HOME/zed/settings.json"}
+)
 
 // All lists the hosts.
 var All = []Host{
-	{"claude-desktop", "Claude Desktop", []string{"@/Claude/claude_desktop_config.json"},
+	{"claude-desktop", "Claude Desktop", claudeDesktopFiles,
 		&dialect{root: "mcpServers", env: "env"}},
-	{"claude-code", "Claude Code", []string{"~/.claude.json"},
+	{"claude-code", "Claude Code", []string{"$CLAUDE_CONFIG_DIR/.claude.json|~/.claude.json"},
 		&dialect{root: "mcpServers", variable: "${%s}", defaults: true, stdio: "stdio", http: "http", sse: "sse", httpURL: "url", sseURL: "url", env: "env", headers: "headers"}},
 	{"cursor", "Cursor", []string{"~/.cursor/mcp.json"},
 		&dialect{root: "mcpServers", variable: "${env:%s}", httpURL: "url", sseURL: "url", env: "env", envFile: "envFile", headers: "headers"}},
 	{"vscode", "VS Code", []string{"@/Code/User/mcp.json", "@/Code/User/settings.json"},
 		&dialect{root: "servers", variable: "${env:%s}", stdio: "stdio", http: "http", sse: "sse", httpURL: "url", sseURL: "url", env: "env", cwd: "cwd", envFile: "envFile", headers: "headers"}},
-	{"windsurf", "Windsurf", []string{"~/.codeium/windsurf/mcp_config.json"},
+	{"windsurf", "Windsurf", []string{"~/.codeium/windsurf/mcp_config.json", "~/.codeium/mcp_config.json"},
 		&dialect{root: "mcpServers", variable: "${env:%s}", httpURL: "serverUrl", sseURL: "serverUrl", env: "env", headers: "headers"}},
-	{"zed", "Zed", []string{"~/.config/zed/settings.json", "@/Zed/settings.json"},
+	{"zed", "Zed", zedFiles,
 		&dialect{root: "context_servers", httpURL: "url", sseURL: "url", env: "env", headers: "headers"}},
-	{"cline", "Cline", []string{clineFile},
+	{"cline", "Cline", clineFiles,
 		&dialect{root: "mcpServers", stdio: "stdio", http: "streamableHttp", sse: "sse", httpURL: "url", sseURL: "url", env: "env", cwd: "cwd", headers: "headers"}},
-	{"gemini", "Gemini CLI", []string{"~/.gemini/settings.json"},
-		&dialect{root: "mcpServers", variable: "${%s}", httpURL: "httpUrl", sseURL: "url", env: "env", cwd: "cwd", headers: "headers"}},
-	{"codex", "Codex", []string{"~/.codex/config.toml"},
+	{"gemini", "Gemini CLI", []string{"$GEMINI_CLI_HOME/.gemini/settings.json|~/.gemini/settings.json"},
+		&dialect{root: "mcpServers", variable: "${%s}", sse: "sse", httpURL: "httpUrl", sseURL: "url", env: "env", cwd: "cwd", headers: "headers"}},
+	{"codex", "Codex", []string{"$CODEX_HOME/config.toml|~/.codex/config.toml"},
 		&dialect{root: "mcp_servers", toml: true, inherits: true, httpURL: "url", sseURL: "url", env: "env", cwd: "cwd", headers: "http_headers"}},
-	{"opencode", "opencode", []string{"~/.config/opencode/opencode.json", "~/.config/opencode/opencode.jsonc"},
-		&dialect{root: "mcp", variable: "{env:%s}", stdio: "local", http: "remote", sse: "remote", httpURL: "url", sseURL: "url", env: "environment", headers: "headers", oneArray: true}},
+	{"opencode", "opencode", opencodeFiles,
+		&dialect{root: "mcp", variable: "{env:%s}", stdio: "local", http: "remote", sse: "remote", httpURL: "url", sseURL: "url", env: "environment", cwd: "cwd", headers: "headers", oneArray: true}},
 	{"roo", "Roo Code", []string{"@/Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json"}, nil},
-	{"continue", "Continue", []string{"~/.continue/config.yaml", "~/.continue/mcpServers/*.yaml"}, nil},
-	{"goose", "Goose", []string{"~/.config/goose/config.yaml"}, nil},
-	{"inspector", "MCP Inspector", []string{"~/.mcp-inspector/mcp.json"}, nil},
+	{"continue", "Continue", continueFiles, nil},
+	{"goose", "Goose", gooseFiles, nil},
+	{"inspector", "MCP Inspector", []string{"$MCP_CATALOG_PATH|~/.mcp-inspector/mcp.json"}, nil},
 	{"mcpflo", "MCPFlo", []string{"@/MCPFlo/config.json"}, nil},
 }
 
 // Writable reports whether Export can write for the host.
 func (h Host) Writable() bool { return h.writes != nil }
-
-// File is the place of the host's main config, for telling a person.
-func (h Host) File() string { return locate(h.files[0]) }
-
-// Files returns those of the host's config files that exist.
-func (h Host) Files() (found []string) {
-	for _, pattern := range h.files {
-		dir, name := filepath.Split(locate(pattern))
-		entries, _ := os.ReadDir(dir) // a host that is not installed has none
-		for _, entry := range entries {
-			if matches, _ := filepath.Match(name, entry.Name()); matches && !entry.IsDir() {
-				found = append(found, filepath.Join(dir, entry.Name()))
-			}
-		}
-	}
-	return found
-}
-
-func locate(pattern string) string {
-	base, _ := os.UserHomeDir()
-	if strings.HasPrefix(pattern, "@") {
-		base, _ = os.UserConfigDir()
-	}
-	return filepath.Join(base, pattern[1:])
-}

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/config"
+	"patchbay/backend/wire"
 )
 
 // runner is how a package registry's packages are started.
@@ -36,12 +37,11 @@ func readListing(listing gjson.Result) (entries []Entry) {
 		entries = append(entries, readPackage(name, settings{described}))
 	}
 	for _, remote := range listing.Get("remotes").Array() {
-		entry := readEntry(name, remote)
+		entry := readEntry(name, gjson.Parse(wire.Object("type", remote.Get("type").Raw, "url", remote.Get("url").Raw)))
 		server := &entry.Server
-		server.Headers = nil
-		declareVariables(server, remote)
+		declareVariables(server, remote, false)
 		for _, header := range remote.Get("headers").Array() {
-			if value, ok := valueOf(server, header); ok {
+			if value, ok := entry.valueOf(header, "header"); ok {
 				server.Headers = append(server.Headers, config.Pair{Name: header.Get("name").Str, Value: value})
 			}
 		}
@@ -69,12 +69,11 @@ func readPackage(name string, described settings) Entry {
 	var passed []string
 	for _, declared := range described.get("environmentVariables", "environment_variables").Array() {
 		variableName := declared.Get("name").Str
-		value := text(settings{declared}.get("value", "default"))
-		declareVariables(server, declared)
-		if value == "" && declared.Get("isRequired").Bool() {
-			value = variable(variableName)
-		} else if value == "" {
-			entry.Notes = append(entry.Notes, "It also takes the optional variable "+variableName+".")
+		value, ok := variable(variableName), true
+		if !declared.Get("isRequired").Bool() || (settings{declared}).get("value", "default", "choices").Exists() {
+			value, ok = entry.valueOf(declared, "variable")
+		}
+		if !ok {
 			continue
 		}
 		if server.Env = append(server.Env, config.Pair{Name: variableName, Value: value}); declared.Get("isSecret").Bool() {
@@ -84,8 +83,8 @@ func readPackage(name string, described settings) Entry {
 			passed = append(passed, "-e", variableName)
 		}
 	}
-	runtime := slices.DeleteFunc(arguments(server, described.get("runtimeArguments")), func(word string) bool { return slices.Contains(run.before, word) })
-	own := arguments(server, described.get("packageArguments"))
+	runtime := slices.DeleteFunc(entry.arguments(described.get("runtimeArguments")), func(word string) bool { return slices.Contains(run.before, word) })
+	own := entry.arguments(described.get("packageArguments"))
 	if registry == "nuget" && own != nil {
 		own = append([]string{"--"}, own...)
 	}
@@ -93,9 +92,9 @@ func readPackage(name string, described settings) Entry {
 	return entry
 }
 
-func arguments(server *config.Server, list gjson.Result) (words []string) {
+func (e *Entry) arguments(list gjson.Result) (words []string) {
 	for _, argument := range list.Array() {
-		value, ok := valueOf(server, argument)
+		value, ok := e.valueOf(argument, "argument")
 		if ok && argument.Get("type").Str == "named" {
 			words = append(words, argument.Get("name").Str)
 		}
@@ -106,29 +105,35 @@ func arguments(server *config.Server, list gjson.Result) (words []string) {
 	return words
 }
 
-// valueOf returns what a header or an argument is set to. One that is required
-// and has no value becomes a gap; an optional one is left out.
-func valueOf(server *config.Server, declared gjson.Result) (value string, ok bool) {
-	declareVariables(server, declared)
-	if value = text(settings{declared}.get("value", "default")); value != "" || !declared.Get("isRequired").Bool() {
-		return value, value != ""
+// valueOf returns what a header, a variable or an argument is set to. One that is
+// required and has no value becomes a gap; an optional one is left out, with a note.
+func (e *Entry) valueOf(declared gjson.Result, kind string) (value string, ok bool) {
+	required := declared.Get("isRequired").Bool()
+	declareVariables(&e.Server, declared, !required && kind != "argument") // an empty argument would still be passed
+	if value = text(settings{declared}.get("value", "default")); value != "" {
+		return value, true
 	}
-	name := strings.TrimLeft(cmp.Or(declared.Get("valueHint").Str, declared.Get("name").Str, "value"), "-")
-	declare(server, name, declared)
+	name := cmp.Or(declared.Get("valueHint").Str, declared.Get("name").Str, "value")
+	if !required {
+		e.Notes = append(e.Notes, "It also takes the optional "+kind+" "+cmp.Or(declared.Get("name").Str, name)+".")
+		return "", false
+	}
+	name = strings.TrimLeft(name, "-")
+	declare(&e.Server, name, declared, false)
 	return "{" + name + "}", true
 }
 
-func declareVariables(server *config.Server, holder gjson.Result) {
+func declareVariables(server *config.Server, holder gjson.Result, mayBeEmpty bool) {
 	for name, declared := range holder.Get("variables").ForEach {
-		declare(server, name.Str, declared)
+		declare(server, name.Str, declared, mayBeEmpty && !declared.Get("isRequired").Bool())
 	}
 }
 
-func declare(server *config.Server, name string, declared gjson.Result) {
-	description := declared.Get("description").Str
-	if choices := texts(declared.Get("choices")); len(choices) > 0 {
-		description = strings.TrimSpace(description + " One of: " + strings.Join(choices, ", "))
+func declare(server *config.Server, name string, declared gjson.Result, optional bool) {
+	input := config.Input{
+		Name: name, Placeholder: "{" + name + "}", Description: declared.Get("description").Str,
+		Value: text(settings{declared}.get("value", "default")), Choices: texts(declared.Get("choices")), Optional: optional,
 	}
-	input := config.Input{Name: name, Placeholder: "{" + name + "}", Description: description, Value: text(settings{declared}.get("value", "default"))}
+	input.Offered = text(declared.Get("value")) == "" && (optional || input.Value != "")
 	server.AddInput(input, declared.Get("isSecret").Bool())
 }

@@ -33,7 +33,7 @@ var (
 	memberStart = wire.Pattern(`^"[^"\n]*"\s*:`)
 	tomlStart   = wire.Pattern(`^(\[|[\w."'-]+ +=|[\w."'-]+=[^\n]*\n(?s:.*)\[mcp_servers)`)
 	yamlStart   = wire.Pattern(`^(---|- |[\w.'-]+:(\s|$))`)
-	addLine     = wire.Pattern(`(?m)^[ \t]*(\$ )?[\w.-]+\pZ+(mcp\pZ+add|--add-mcp)`)
+	addLine     = wire.Pattern(`(?m)^[ \t]*(\$ )?(\w+=\S*\pZ+)*[\w.-]+\pZ+(mcp\pZ+add|--add-mcp)`)
 	// A project keeps its config in one of these, a level below its own folder.
 	hostFolders = []string{".vscode", ".cursor", ".gemini", ".zed", ".roo", ".codex", ".continue", ".claude-plugin", "mcpServers"}
 )
@@ -171,6 +171,8 @@ func formatOf(text, extension string) func(string) (string, error) {
 		return textfile.TOML
 	case extension == ".yaml" || extension == ".yml":
 		return textfile.YAML
+	case config.WithScheme(strings.TrimSpace(start)) != strings.TrimSpace(start): // [::1]:80 is no table
+		return nil
 	case memberStart().MatchString(start):
 		return func(text string) (string, error) { return textfile.JSON("{" + text + "\n}") }
 	case jsonStart().MatchString(start) || strings.HasPrefix(extension, ".json"):

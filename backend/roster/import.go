@@ -28,12 +28,13 @@ func (r *Roster) Import(ctx context.Context, preview []servers.Candidate, choice
 	var changes []store.Change
 	unsealed := map[string]config.Hidden{}
 	replaced := map[string]pool.SignIn{}
+	groups := inputGroups{}
 	for _, choice := range choices {
 		if choice.Index < 0 || choice.Index >= len(preview) || preview[choice.Index].Standing != servers.New && preview[choice.Index].Standing != servers.Conflict {
 			return nil, nil, reject.Invalid("what was chosen is no longer there to import")
 		}
 		candidate := preview[choice.Index]
-		server, change := candidate.Server, store.Change{}
+		server, change := groups.join(candidate), store.Change{}
 		server.Name = cmp.Or(candidate.FreeName, candidate.SaveAs)
 		if choice.Replace && candidate.Standing == servers.Conflict {
 			server.Name, change.Previous = candidate.SaveAs, candidate.SaveAs

@@ -84,7 +84,7 @@ func TestAnswersDoNotUndoAChangeMadeWhileTheyWereAskedFor(t *testing.T) {
 	candidates, _ := b.Preview(servers.ImportSource{Text: `{"s":{"command":"old","env":{"REGION":"${input:region}"}}}`})
 	b.Import(candidates, roster.Choice{Index: 0})
 	asked := Must(b.Roster.Prerequisites(t.Context(), "s"))(t)
-	_, _, err := b.Roster.FillInputs(t.Context(), b.Ref("s"), func(config.Input, bool) (string, error) {
+	_, _, err := b.Roster.FillInputs(t.Context(), b.Ref("s"), func(roster.Gap) (string, error) {
 		_, err := b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: config.Server{Name: "s", Transport: config.Stdio, Command: "new"}})
 		return "north", err
 	})

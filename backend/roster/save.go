@@ -1,8 +1,11 @@
 package roster
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"io"
+	"slices"
 	"strings"
 
 	"patchbay/backend/config"
@@ -26,32 +29,41 @@ type Edit struct {
 // is something that the user should be told. A new URL signs out of the old
 // one, so follow it with SignIns.RevokeTokens.
 func (r *Roster) Save(ctx context.Context, edit Edit) (notice string, err error) {
-	server := servers.WithFullPaths(edit.Server)
+	server, notice, err := r.saveAlone(ctx, edit)
+	if err != nil {
+		return "", err
+	}
+	return strings.TrimSpace(notice + r.shareAnswers(ctx, server, edit.KeepForRun)), nil
+}
+
+// saveAlone also returns the server with its secrets in place.
+func (r *Roster) saveAlone(ctx context.Context, edit Edit) (server config.Server, notice string, err error) {
+	server = servers.WithFullPaths(edit.Server)
 	var before store.Server
 	if edit.PreviousName != "" {
 		if before, err = r.data.Store.Servers.Get(edit.PreviousName); err != nil {
-			return "", err
+			return server, "", err
 		}
 	}
 	if edit.Revision != "" && edit.Revision != before.Revision() {
-		return "", changedMeanwhile(edit.PreviousName)
+		return server, "", changedMeanwhile(edit.PreviousName)
 	}
 	if server, err = r.servers.Restore(ctx, before, server); err != nil {
-		return "", err
+		return server, "", err
 	}
 	earlier, _ := before.Definition.Restore(r.servers.HiddenAtHand(before)) // a value that cannot be had is left empty
 	if server, err = server.KeepSecrets(earlier); err != nil {
-		return "", reject.Invalid("%w", err)
+		return server, "", reject.Invalid("%w", err)
 	}
 	if err := errors.Join(config.CheckName(server.Name), server.Check(), server.CheckMasks()); err != nil {
-		return "", reject.Invalid("%w", err)
+		return server, "", reject.Invalid("%w", err)
 	}
 	if r.servers.IsSaved(server.Name) && server.Name != edit.PreviousName {
-		return "", nameTaken(server.Name) // before a passphrase is asked for in vain
+		return server, "", nameTaken(server.Name) // before a passphrase is asked for in vain
 	}
 	stored, unsealed, err := r.servers.Seal(ctx, server, edit.KeepForRun)
 	if err != nil {
-		return "", err
+		return server, "", err
 	}
 	stored.Unapproved = before.Unapproved
 	previous := r.signIns.Find(ctx, before)
@@ -61,9 +73,9 @@ func (r *Roster) Save(ctx context.Context, edit Edit) (notice string, err error)
 	r.pool.Disconnect(servers.SavedAs(edit.PreviousName))
 	_ = r.data.Journal.Flush() // saving reports what is wrong with the store
 	if err := r.data.Store.Servers.Save(store.Change{Previous: edit.PreviousName, Server: stored}); errors.Is(err, store.ErrNameTaken) {
-		return "", nameTaken(server.Name)
+		return server, "", nameTaken(server.Name)
 	} else if err != nil {
-		return "", err
+		return server, "", err
 	}
 	r.pool.Disconnect(servers.SavedAs(edit.PreviousName))
 	r.pool.FollowRename(edit.PreviousName, server.Name)
@@ -77,7 +89,7 @@ func (r *Roster) Save(ctx context.Context, edit Edit) (notice string, err error)
 	}
 	r.pool.ReleaseRemoved()
 	r.data.Events.Changed(events.Servers, events.Calls)
-	return notice, nil
+	return server, notice, nil
 }
 
 func changedMeanwhile(name string) error {
@@ -86,19 +98,26 @@ func changedMeanwhile(name string) error {
 
 func nameTaken(name string) error { return reject.Invalid("a server called %q already exists", name) }
 
-// FillInputs asks for each input that a server still lacks, and returns the
-// server with the answers. A saved server also keeps them where it can.
-func (r *Roster) FillInputs(ctx context.Context, ref servers.Ref, ask func(input config.Input, secret bool) (string, error)) (filled servers.Ref, notice string, err error) {
+// FillInputs asks for each open input of a server, and returns the
+// server with the answers. A saved server also keeps them where it can. An empty
+// answer takes the default, and io.EOF leaves the input open.
+func (r *Roster) FillInputs(ctx context.Context, ref servers.Ref, ask func(Gap) (string, error)) (filled servers.Ref, notice string, err error) {
 	server, saved, err := r.servers.Unsealed(ctx, ref)
 	if err != nil {
 		return ref, "", err
 	}
 	var answers []config.Input
-	for _, input := range server.Missing() {
-		if input.Value, err = ask(input, server.WantsSecret(input.Name)); err != nil {
+	for _, gap := range r.gaps(server) {
+		input := config.Input{Name: gap.Input.Name}
+		if input.Value, err = ask(gap); errors.Is(err, io.EOF) {
+			continue
+		} else if err != nil {
 			return ref, "", err
 		}
-		if input.Value != "" {
+		if at := slices.IndexFunc(server.Inputs, func(own config.Input) bool { return own.Placeholder == gap.Input.Placeholder }); at >= 0 {
+			input.Value = cmp.Or(input.Value, server.Inputs[at].Value)
+		}
+		if input.Value != "" || gap.Input.Optional {
 			answers = append(answers, input)
 		}
 	}

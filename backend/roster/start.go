@@ -21,16 +21,28 @@ type Prerequisites struct {
 	Gaps       []Gap         `json:"gaps"`
 }
 
-// Gap is an input that has no value.
+// Gap is an input to ask for.
 type Gap struct {
-	Input  config.Input `json:"input"`
-	Secret bool         `json:"secret"`
+	Input      config.Input `json:"input"` // with a mask for a default that is secret
+	Secret     bool         `json:"secret"`
+	SharedWith []string     `json:"sharedWith"` // the other servers that get the answer
+}
+
+func (r *Roster) gaps(whole config.Server) []Gap {
+	public, _ := whole.Hide()
+	gaps := []Gap{}
+	for _, input := range whole.OpenInputs() {
+		if at := slices.IndexFunc(public.Inputs, func(own config.Input) bool { return own.Placeholder == input.Placeholder }); at >= 0 {
+			input = public.Inputs[at]
+		}
+		gaps = append(gaps, Gap{Input: input, Secret: whole.WantsSecret(input.Name), SharedWith: r.waitingFor(whole.Name, input)})
+	}
+	return gaps
 }
 
 // MayAsk reports whether Prerequisites can have anything to ask, without opening a secret.
 func (s Server) MayAsk() bool {
-	return s.Unapproved || len(s.Definition.Missing()) > 0 ||
-		slices.ContainsFunc(s.Definition.Inputs, func(input config.Input) bool { return input.Value == "" })
+	return s.Unapproved || len(s.Definition.Missing()) > 0 || slices.ContainsFunc(s.Definition.Inputs, config.Input.IsOpen)
 }
 
 // Prerequisites returns what stands between a saved server and its start. It may ask for the key.
@@ -39,11 +51,10 @@ func (r *Roster) Prerequisites(ctx context.Context, name string) (Prerequisites,
 	if err != nil {
 		return Prerequisites{}, err
 	}
-	needs := Prerequisites{Definition: saved.Definition, Revision: saved.Revision(), Unapproved: saved.Unapproved, Target: whole.ShownTarget(), Reads: whole.Reads(), Gaps: []Gap{}}
-	for _, input := range whole.Missing() {
-		needs.Gaps = append(needs.Gaps, Gap{Input: input, Secret: whole.WantsSecret(input.Name)})
-	}
-	return needs, nil
+	return Prerequisites{
+		Definition: saved.Definition, Revision: saved.Revision(), Unapproved: saved.Unapproved,
+		Target: whole.ShownTarget(), Reads: whole.Reads(), Gaps: r.gaps(whole),
+	}, nil
 }
 
 // Approve lets the window run an imported server, as the user has seen it in List.

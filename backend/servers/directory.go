@@ -127,7 +127,7 @@ func (d *Directory) find(text string, overrides config.Server) (Ref, error) {
 // of saved ones, and returns its entries, each server with a name of its own.
 // It saves nothing.
 func (d *Directory) UseConfig(path string) ([]Candidate, error) {
-	entries, err := readSource(ImportSource{Path: path})
+	entries, err := d.readSource(ImportSource{Path: path})
 	named := names{}
 	for i := range entries {
 		entry := &entries[i]

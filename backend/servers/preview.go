@@ -60,7 +60,7 @@ func (c Candidate) Mask(text string) string {
 // PreviewImport reads a source and says what importing it would do. It saves
 // and starts nothing.
 func (d *Directory) PreviewImport(ctx context.Context, source ImportSource) ([]Candidate, error) {
-	candidates, err := readSource(source)
+	candidates, err := d.readSource(source)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +121,7 @@ func (d *Directory) PreviewImport(ctx context.Context, source ImportSource) ([]C
 // InstalledOffer returns the installed hosts' servers that resemble no saved one.
 // Nobody has asked for it, so it opens no secret.
 func (d *Directory) InstalledOffer() ([]Candidate, error) {
-	candidates, errSource := readSource(ImportSource{})
+	candidates, errSource := d.readSource(ImportSource{})
 	saved, errStore := d.data.Store.Servers.All()
 	known := map[string]bool{}
 	for _, server := range saved {
@@ -132,7 +132,7 @@ func (d *Directory) InstalledOffer() ([]Candidate, error) {
 	}), errors.Join(errSource, errStore)
 }
 
-func readSource(source ImportSource) (candidates []Candidate, err error) {
+func (d *Directory) readSource(source ImportSource) (candidates []Candidate, err error) {
 	if source.Text != "" || source.Path != "" {
 		entries, err := readEntries(source)
 		for _, entry := range entries {
@@ -141,7 +141,7 @@ func readSource(source ImportSource) (candidates []Candidate, err error) {
 		return candidates, err
 	}
 	for _, host := range hosts.All {
-		for _, path := range host.Files() {
+		for _, path := range host.Files(d.Environment.Lookup) {
 			entries, err := readEntries(ImportSource{Path: path})
 			if err != nil && !errors.Is(err, hosts.ErrNoServers) {
 				entries = []hosts.Entry{{Skipped: err.Error()}}
@@ -213,8 +213,9 @@ func (d *Directory) savedAs(ctx context.Context, server config.Server, alike []s
 	return name, nil
 }
 
-// hasSettingsOf reports whether a saved server has the timeouts and OAuth settings that an entry states. It may have more.
+// hasSettingsOf reports whether a saved server has the timeouts, OAuth and TLS settings that an entry states. It may have more.
 func hasSettingsOf(saved, entry config.Server) bool {
-	stated := config.Server{ConnectTimeoutMs: entry.ConnectTimeoutMs, CallTimeoutMs: entry.CallTimeoutMs, OAuth: entry.OAuth}
-	return reflect.DeepEqual(saved.Overlay(stated).Clone(), saved.Clone())
+	stated := config.Server{ConnectTimeoutMs: entry.ConnectTimeoutMs, CallTimeoutMs: entry.CallTimeoutMs, OAuth: entry.OAuth, TLS: entry.TLS}
+	sameOptional := len(entry.Optional) == 0 || slices.Equal(saved.Optional, entry.Optional)
+	return sameOptional && reflect.DeepEqual(saved.Overlay(stated).Clone(), saved.Clone())
 }

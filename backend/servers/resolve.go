@@ -82,7 +82,7 @@ func (d *Directory) fillIn(server config.Server, masks *mask.Server) (config.Ser
 
 // FillInPart resolves some settings of a definition, so that another that is sealed or unset does not stand in the way.
 func (d *Directory) FillInPart(whole, part config.Server) (config.Server, error) {
-	part.Inputs, part.Folder, part.BareVariables = whole.Inputs, whole.Folder, whole.BareVariables
+	part.Inputs, part.Optional, part.Folder, part.BareVariables = whole.Inputs, whole.Optional, whole.Folder, whole.BareVariables
 	resolved, _, err := part.Resolve(d.Environment.Lookup, textfile.Read)
 	return resolved, err
 }

@@ -460,6 +460,10 @@ export namespace config {
 	    placeholder: string;
 	    description: string;
 	    value: string;
+	    choices?: string[];
+	    optional?: boolean;
+	    offered?: boolean;
+	    group?: string;
 	}
 	export interface Pair {
 	    name: string;
@@ -509,6 +513,7 @@ export namespace config {
 	    oauth: OAuth;
 	    inputs: Input[];
 	    as?: string;
+	    optional?: string[];
 	    folder: string;
 	    bareVariables: boolean;
 	    connectTimeoutMs: number;
@@ -908,6 +913,7 @@ export namespace roster {
 	export interface Gap {
 	    input: config.Input;
 	    secret: boolean;
+	    sharedWith: string[];
 	}
 	export interface Link {
 	    connected: boolean;

@@ -2,10 +2,15 @@ import { cx } from "@/ui";
 import { hasLineBreak } from "@/widgets/exact-text/textEdits";
 import { PathInput } from "./ConnectionSettings";
 import { Row, type RowsProps } from "./FormRows";
+import { InputChoice } from "./InputChoice";
 import { SealedInput } from "./SealedInput";
 
 /** The settings that come with an imported config: where its paths start, and the gaps that it left. */
 export function OriginSettings({ server: { folder, inputs }, onChange }: RowsProps) {
+  const answer = (at: number, value: string) =>
+    onChange({
+      inputs: inputs.map((input, place) => (place === at ? { ...input, value, offered: false } : input)),
+    });
   return (
     <>
       <Row label="Base folder">
@@ -25,13 +30,22 @@ export function OriginSettings({ server: { folder, inputs }, onChange }: RowsPro
                 <span title={input.placeholder} className="mono truncate leading-7">
                   {input.name}
                 </span>
-                <SealedInput
-                  label={`Input ${input.name}`}
-                  placeholder="Asked for when the server starts"
-                  className={cx(hasLineBreak(input.value) && "col-span-2")}
-                  value={input.value}
-                  onChange={(value) => onChange({ inputs: inputs.with(at, { ...input, value }) })}
-                />
+                {input.choices?.length ? (
+                  <InputChoice
+                    aria-label={`Input ${input.name}`}
+                    input={input}
+                    value={input.value}
+                    onChange={(value) => answer(at, value)}
+                  />
+                ) : (
+                  <SealedInput
+                    label={`Input ${input.name}`}
+                    placeholder={input.optional ? "Optional" : "Asked for when the server starts"}
+                    className={cx(hasLineBreak(input.value) && "col-span-2")}
+                    value={input.value}
+                    onChange={(value) => answer(at, value)}
+                  />
+                )}
                 {input.description && (
                   <p
                     className={cx(

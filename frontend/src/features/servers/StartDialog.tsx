@@ -6,18 +6,19 @@ import type { StartPrompt } from "@/state/starting";
 import { Button, Dialog, DialogFooter, GrowingText, useSubmit } from "@/ui";
 import { SecretBox, type SecretBoxProps } from "@/widgets/exact-text/SecretBox";
 import { useExactText } from "@/widgets/exact-text/useExactText";
+import { InputChoice } from "./InputChoice";
 import { Part, PartList } from "./Parts";
 
-/** Asks whether to start an imported server, and for the inputs that a server still lacks. */
+/** Asks whether to start an imported server, and for the inputs that are still open. */
 export function StartDialog({ prompt }: { prompt: StartPrompt }) {
   const { definition, revision, unapproved, gaps, settle } = prompt;
-  const [values, setValues] = useState(() => gaps.map(() => ""));
+  const [values, setValues] = useState(() => gaps.map(({ input }) => input.value));
   const local = definition.transport === "stdio";
 
   const { submit, refusal } = useSubmit(async () => {
     if (unapproved) await api.Approve(definition);
     if (gaps.length > 0) {
-      const given = gaps.map(({ input }, at) => ({ ...input, value: values[at] ?? "" }));
+      const given = gaps.map(({ input }, at) => ({ ...input, value: values[at] ?? "", offered: false }));
       const others = definition.inputs.filter(
         (old) => !given.some((input) => input.placeholder === old.placeholder),
       );
@@ -34,7 +35,7 @@ export function StartDialog({ prompt }: { prompt: StartPrompt }) {
         unapproved ? `${local ? "Start" : "Connect to"} ${definition.name}?` : `Set up ${definition.name}`
       }
       wide
-      edited={values.some(Boolean)}
+      edited={gaps.some(({ input }, at) => input.value !== values[at])}
       onClose={() => settle(false)}
     >
       <form onSubmit={submit} className="flex min-h-0 flex-col">
@@ -100,18 +101,23 @@ interface GapFieldProps {
   onChange: (value: string) => void;
 }
 
-function GapField({ gap: { input, secret }, value, onChange }: GapFieldProps) {
+function GapField({ gap: { input, secret, sharedWith }, value, onChange }: GapFieldProps) {
   const id = useId();
   const Box = secret ? SecretBox : PlainBox;
+  const control = { id, required: !input.optional, "aria-describedby": `${id}-about`, value, onChange };
   return (
     <div className="flex flex-col gap-1">
-      <label htmlFor={id} className="mono font-medium wrap-anywhere">
-        {input.name}
-      </label>
-      <Box required id={id} aria-describedby={`${id}-about`} value={value} onChange={onChange} />
-      <p id={`${id}-about`} className="text-faint text-sm wrap-anywhere empty:hidden">
-        {input.description}
-      </p>
+      <div className="flex items-baseline gap-2">
+        <label htmlFor={id} className="mono font-medium wrap-anywhere">
+          {input.name}
+        </label>
+        {input.optional && <span className="text-faint text-sm">Optional</span>}
+      </div>
+      {input.choices?.length ? <InputChoice input={input} {...control} /> : <Box {...control} />}
+      <div id={`${id}-about`} className="text-faint text-sm wrap-anywhere empty:hidden">
+        {input.description && <p>{input.description}</p>}
+        {sharedWith.length > 0 && <p>Also for {sharedWith.join(", ")}</p>}
+      </div>
     </div>
   );
 }
