@@ -21,7 +21,7 @@ var (
 
 // commented matches an entry up to the end of its quoted value, or else of its comment. godotenv would
 // take a comment for the value where that is empty, and would cut only at a line's last #.
-var commented = wire.Pattern(`(?m)^([^#=\n]+=)(?:([ \t]*(?:"(?:\\.|[^"\\])*"|'[^']*'))|([^\n]*?)[ \t]+#.*)`)
+var commented = wire.Pattern(`(?m)^([^#=\n]+=)(?:([\pZ\t]*(?:"(?:\\.|[^"\\])*"|'[^']*'))|([^\n]*?)[\pZ\t]+#.*)`)
 
 // withEnvFile puts the variables of the server's EnvFile beneath its own.
 func (s Server) withEnvFile(read func(path string) (string, error)) (Server, error) {

@@ -11,7 +11,7 @@ func TestAnEnvironmentFileKeepsItsValues(t *testing.T) {
 	for file, want := range map[string]string{
 		`A=ab$CD9`: `ab$CD9`, `A="p${B}"`: `p${B}`, `A="C:\Users\me"`: `C:\Users\me`, `A=C:\new`: `C:\new`,
 		`export A="one\ntwo" # note`: "one\ntwo", "# note\rA=1\r": "1",
-		`A=   # leave empty`: "", "A=\t#": "", `A=1 # a # b`: "1", `A=a#b`: "a#b", `A=#fff`: "#fff", `A= # it's "odd`: "",
+		`A=   # leave empty`: "", "A=\t#": "", "A=\u00A0# note": "", `A=1 # a # b`: "1", `A=a#b`: "a#b", `A=#fff`: "#fff", `A= # it's "odd`: "",
 		`A="a # b" # c`: "a # b", `A= 'a # b'`: "a # b", "A=\"one\nB= # two\"": "one\nB= # two",
 	} {
 		server, _, err := config.Server{EnvFile: ".env"}.Resolve(nil, func(string) (string, error) { return file, nil })
