@@ -132,8 +132,8 @@ func CheckInputs(given []Input, servers ...Server) error {
 	return nil
 }
 
-// withoutAbsent leaves out each variable and header that is just something optional with no value.
-func (s Server) withoutAbsent(lookup func(name string) (string, bool)) Server {
+// WithoutAbsent leaves out each variable and header that is just something optional with no value.
+func (s Server) WithoutAbsent(lookup func(name string) (string, bool)) Server {
 	absent := func(pair Pair) bool {
 		text := authScheme().ReplaceAllString(pair.Value, "")
 		if at := slices.IndexFunc(s.Optional, func(name string) bool { return pair.Value == "${"+name+"}" }); at >= 0 {

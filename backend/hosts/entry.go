@@ -188,7 +188,10 @@ func (e *Entry) readOAuth(s reading) {
 		}
 		return paths
 	}
-	setting := func(names ...string) string { return s.takeText(within(names...)...) }
+	setting := func(names ...string) string {
+		paths := within(names...)
+		return s.takeText(paths...)
+	}
 	e.Server.OAuth = config.OAuth{
 		ClientID:     setting("clientId", "client_id", "CLIENT_ID"),
 		ClientSecret: setting("clientSecret", "client_secret", "CLIENT_SECRET"),

@@ -101,6 +101,7 @@ func variableName(words ...string) string {
 
 // portable returns the server with the host's references, and none of its secrets.
 func (w *writer) portable(server config.Server) config.Server {
+	server = server.WithoutAbsent(func(name string) (string, bool) { return name, true }) // the host looks variables up
 	server.OAuth = config.OAuth{}
 	public, hidden := server.Hide()
 	public = public.Expand(func(found config.Reference) string {

@@ -87,3 +87,13 @@ func TestABridgedHeaderHasNoSpaceInTheArguments(t *testing.T) {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
+
+func TestAnExportLeavesOutAnEmptyOptionalInput(t *testing.T) {
+	const text = `{"inputs":[{"id":"t","default":""}],"url":"https://a.example","headers":{"Authorization":"Bearer ${input:t}","A":"1"}}`
+	server := read(t, text, "")[0].Server
+	server.Name = "a"
+	snippet, err := hosts.All[1].Export([]config.Server{server})
+	if got := fmt.Sprint(read(t, snippet.Text, "")[0].Server.Headers); err != nil || got != "[{A 1}]" {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
