@@ -101,6 +101,13 @@ func (a *API) Catalog(server string) (Catalog, error) {
 	return catalog, nil
 }
 
+// Freshen says that a connected server's list of a kind is being looked at, or with "" all of its lists.
+// Those whose ttlMs has passed are fetched again.
+func (a *API) Freshen(server, kind string) {
+	kinds := xslices.Filter(registry.Kinds, func(listed registry.Kind) bool { return kind == "" || string(listed) == kind })
+	a.core.Pool.Freshen(a.ctx, a.server(server), kinds...)
+}
+
 // Nodes returns the named tools that the server still lists.
 func (a *API) Nodes(server string, names []string) ([]ToolNode, error) {
 	list, err := a.core.Pool.Catalog(a.server(server), registry.Tool)

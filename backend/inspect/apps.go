@@ -19,8 +19,8 @@ const appPatience = 5 * time.Second
 
 // tryApps reads the resource of each tool's app, once on a connection. Only an answer proves anything.
 func (i *Inspector) tryApps(ctx context.Context, ref servers.Ref, s *session.Session) {
-	tools, err := s.List(ctx, registry.Tool)
-	if err != nil {
+	tools, err := i.pool.Catalog(ref, registry.Tool) // the window asks on each listing, so this must cause none
+	if err != nil || tools.Partial {
 		return // trying the capabilities has reported it
 	}
 	ctx, cancel := context.WithTimeout(ctx, appPatience)

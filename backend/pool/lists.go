@@ -33,6 +33,17 @@ func (p *Pool) List(ctx context.Context, ref servers.Ref, kind registry.Kind) (l
 	return list, err
 }
 
+// Freshen lists again those of the kinds whose ttlMs has passed. It starts no server.
+func (p *Pool) Freshen(ctx context.Context, ref servers.Ref, kinds ...registry.Kind) {
+	s := p.OpenSession(ref)
+	if s == nil {
+		return
+	}
+	for _, kind := range kinds {
+		s.Freshen(ctx, kind)
+	}
+}
+
 // Catalog returns the session's list, or else the cached one. It starts no
 // server and opens no secret.
 func (p *Pool) Catalog(ref servers.Ref, kind registry.Kind) (*registry.List, error) {

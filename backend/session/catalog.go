@@ -22,6 +22,7 @@ const refreshPause = 200 * time.Millisecond
 type catalog struct {
 	rpc           *endpoint
 	listed, cache func(*registry.List)
+	listens       bool           // the session asks to be told of changes
 	caching       sync.WaitGroup // apart from the session's workers, so that the server may exit meanwhile
 
 	mu         sync.Mutex
@@ -30,14 +31,18 @@ type catalog struct {
 }
 
 type fetch struct {
-	done  chan struct{}
-	list  *registry.List
-	err   error
-	stale atomic.Bool // the server has announced a change since it began, or it failed
+	done    chan struct{}
+	list    *registry.List
+	err     error
+	stale   atomic.Bool // the server has announced a change since it began, or it failed
+	expiry  expiry
+	doubted bool // guarded by the catalog's lock
+	// standIn says that list is the one before, which had only expired, since this fetch failed.
+	standIn bool
 }
 
-// List returns all the definitions of a kind, fetched once for each change.
-// With an error it returns the pages that came before it.
+// List returns all the definitions of a kind, fetched once for each change and again when their ttlMs has passed.
+// With an error it returns the list that has expired, or else the pages that came before it.
 func (s *Session) List(ctx context.Context, kind registry.Kind) (*registry.List, error) {
 	const mostTries = 3
 	for try := 1; ; try++ {
@@ -56,15 +61,28 @@ func (s *Session) List(ctx context.Context, kind registry.Kind) (*registry.List,
 func (c *catalog) fetchOnce(kind registry.Kind) *fetch {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if latest := c.latest[kind]; latest != nil && (!closed(latest.done) || !latest.stale.Load()) {
+	var expired *registry.List
+	switch latest := c.latest[kind]; {
+	case latest == nil:
+	case !closed(latest.done):
+		return latest
+	case latest.stale.Load() && !latest.standIn:
+	case latest.standIn, latest.doubted, latest.expiry.passed():
+		expired = latest.list
+	default:
 		return latest
 	}
 	fetched := &fetch{done: make(chan struct{})}
 	c.latest[kind] = fetched
 	started := c.rpc.life.Go(func() {
-		fetched.list, fetched.err = c.fetchPages(kind)
+		fetched.list, fetched.err = c.fetchPages(kind, &fetched.expiry)
 		if fetched.err != nil {
 			fetched.stale.Store(true)
+		}
+		if expired != nil && (fetched.err != nil || sameList(expired, fetched.list)) {
+			fetched.list, fetched.standIn = expired, fetched.err != nil
+			close(fetched.done) // there is nothing new to show or to store
+			return
 		}
 		if c.rpc.life.Err() == nil {
 			c.listed(fetched.list)
@@ -130,8 +148,8 @@ func Listing(method string) (kind registry.Kind, member string, ok bool) {
 	return "", "", false
 }
 
-func (c *catalog) fetchPages(kind registry.Kind) (*registry.List, error) {
-	how := listings[kind]
+func (c *catalog) fetchPages(kind registry.Kind, expires *expiry) (*registry.List, error) {
+	how, began := listings[kind], time.Now()
 	c.rpc.warned.forget(how.method) // the new list stands in place of the old, flaws and all
 	declared := c.rpc.info().Capabilities.Get(how.capability).Exists()
 	var entries []gjson.Result
@@ -150,6 +168,9 @@ func (c *catalog) fetchPages(kind registry.Kind) (*registry.List, error) {
 			break
 		}
 		entries = append(entries, page[kind.Member()].Array()...)
+		if page != nil && c.rpc.modern() {
+			expires.addPage(page["ttlMs"])
+		}
 		next := page["nextCursor"]
 		cursor = next.Raw
 		if next.Type == gjson.Null {
@@ -165,6 +186,7 @@ func (c *catalog) fetchPages(kind registry.Kind) (*registry.List, error) {
 			break
 		}
 	}
+	expires.settle(time.Since(began), c.listens && c.rpc.info().Capabilities.Get(how.capability+".listChanged").Bool())
 	if !declared && len(entries) > 0 {
 		warn(wire.UndeclaredCapability, fmt.Sprintf("The server lists %s but does not declare that capability, so most hosts will not ask for them.", how.capability))
 	}

@@ -44,10 +44,15 @@ func newExchange(owner *call, id, method string) *exchange {
 // request sends one request and waits for its reply. When ctx ends first, the
 // server is told.
 func (e *endpoint) request(ctx context.Context, owner *call, method, params string) (*wire.Reply, error) {
-	id := e.pending.nextID()
-	params = e.withMeta(owner, method, params)
+	return e.requestAs(ctx, newExchange(owner, e.pending.nextID(), method), params)
+}
+
+// requestAs is request for a caller that looks at the exchange afterwards.
+func (e *endpoint) requestAs(ctx context.Context, request *exchange, params string) (*wire.Reply, error) {
+	id, method := request.id, request.method
+	params = e.withMeta(request.owner, method, params)
 	body := wire.Object("jsonrpc", `"2.0"`, "id", id, "method", wire.Quote(method), "params", params)
-	return e.exchange(ctx, &wire.Frame{Kind: wire.Request, Method: method, RPCID: id, Body: body}, params, newExchange(owner, id, method))
+	return e.exchange(ctx, &wire.Frame{Kind: wire.Request, Method: method, RPCID: id, Body: body}, params, request)
 }
 
 // requestBriefly makes a request whose reply is not worth a long wait.

@@ -20,7 +20,7 @@ const mostRounds = 100
 func (s *Session) rounds(current *call, original string) (*wire.Reply, error) {
 	params := original
 	for round := range mostRounds {
-		reply, err := s.rpc.request(current.ctx, current, current.method, params)
+		reply, err := s.requestRound(current, params)
 		if err != nil && round > 0 {
 			return nil, final(err)
 		} else if err != nil {

@@ -100,7 +100,10 @@ func newSession(setup Setup) *Session {
 		receiverFor: func(owner *call, request *exchange) transport.Receiver { return receiver{s, owner, request} },
 	}
 	s.rpc.agreed.Store(&Info{})
-	s.lists = &catalog{rpc: s.rpc, listed: setup.Listed, cache: setup.Cache, latest: map[registry.Kind]*fetch{}, refreshing: map[registry.Kind]bool{}}
+	s.lists = &catalog{
+		rpc: s.rpc, listed: setup.Listed, cache: setup.Cache, listens: setup.ListAll,
+		latest: map[registry.Kind]*fetch{}, refreshing: map[registry.Kind]bool{},
+	}
 	s.subscriber = &subscriber{rpc: s.rpc, setup: &s.setup, lists: s.lists}
 	s.answerer = &answerer{rpc: s.rpc, calls: s.calls, ask: setup.Ask, open: map[string]*openQuestion{}}
 	return s
