@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"sync"
 
 	"patchbay/backend/core"
 	"patchbay/backend/events"
@@ -38,7 +39,8 @@ type API struct {
 	core   *core.Core
 	window Window
 
-	previews previews
+	previews  previews
+	verifying sync.Map // what stops each VerifySkill, by server and URI
 }
 
 // New returns the methods to bind.

@@ -47,6 +47,9 @@ func Definitions(list *registry.List, revision string) (findings []Finding) {
 	if list.Kind == registry.Tool {
 		noteEqualDescriptions(list, verdicts)
 	}
+	if list.Kind == registry.Skill {
+		noteEqualSkillNames(list, verdicts)
+	}
 	for i, definition := range list.Definitions {
 		if n := len(positions[definition.Name]); n > 1 && definition.Name != "" && list.Find(definition.Name) == definition {
 			verdicts[i].add(duplicateName, "It is listed %d times.", n)
@@ -80,8 +83,12 @@ func Instructions(text string) (findings []Finding) {
 }
 
 func (v *verdict) checkDefinition(d *registry.Definition, schemas *schemaChecker) {
+	invalid := invalidDefinition
+	if d.Kind == registry.Skill {
+		invalid = invalidSkill
+	}
 	for _, problem := range d.Malformed {
-		v.add(invalidDefinition, "%s", problem)
+		v.add(invalid, "%s", problem)
 	}
 	mistyped := false
 	for key, value := range gjson.Parse(d.Raw).ForEach {
@@ -104,8 +111,10 @@ func (v *verdict) checkDefinition(d *registry.Definition, schemas *schemaChecker
 		return
 	case registry.Tool:
 		v.checkTool(d, schemas)
+	case registry.Skill:
+		v.checkSkill(d)
 	}
-	if strings.TrimSpace(d.Description) == "" && !mistyped {
+	if strings.TrimSpace(d.Description) == "" && !mistyped && d.Kind != registry.Skill { // for a skill that is an error
 		v.add(missingDescription, "The %s has no description.", d.Kind)
 	}
 	v.checkDescription(d)

@@ -40,7 +40,7 @@ func isPlaceholder(description string) bool {
 	return bare == "" || slices.Contains(placeholders, bare)
 }
 
-// checkDescription judges that of a tool or a prompt.
+// checkDescription judges that of a tool, a prompt or a skill.
 func (v *verdict) checkDescription(d *registry.Definition) {
 	if isPlaceholder(d.Description) {
 		v.add(placeholderDescription, "Its description is %q.", wire.Clip(d.Description, 60))

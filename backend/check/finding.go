@@ -65,6 +65,9 @@ func (f Finding) OfInstructions() bool {
 // OfToolCount reports whether the fault is how many tools there are.
 func (f Finding) OfToolCount() bool { return f.Rule == tooManyTools }
 
+// OfSkillFile reports whether the fault is that a skill's file fails to verify.
+func (f Finding) OfSkillFile() bool { return f.Rule == skillMismatch }
+
 // OfReach reports whether the finding is no fault, but sums up what some tools can do.
 func (f Finding) OfReach() bool { return f.Rule == toolReach }
 

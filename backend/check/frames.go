@@ -19,6 +19,7 @@ const (
 type Observer struct {
 	Mask    func(string) string // hides secrets in what is quoted
 	Apps    AppReads
+	Skills  SkillReads
 	Replies Replies
 
 	mu        sync.Mutex

@@ -49,6 +49,14 @@ const (
 	toolReach              = "tool-reach"
 )
 
+// The rules about skills.
+const (
+	invalidSkill  = "invalid-skill"
+	skillMismatch = "skill-mismatch"
+	hugeSkill     = "huge-skill"
+	dynamicSkill  = "dynamic-skill"
+)
+
 // IsRule reports whether one of the Rules has this id.
 func IsRule(id string) bool { return rank(id) >= 0 }
 
@@ -93,6 +101,12 @@ var Rules = []Rule{
 	{badHeader, Error,
 		"From 2026-07-28, hosts on HTTP must leave out a tool with an invalid x-mcp-header.",
 		"Use each header name once, on a string, integer or boolean that is nested only in properties."},
+	{invalidSkill, Error,
+		"A skill must follow the Agent Skills format, and its entry must list each of its files. A host does not load it otherwise.",
+		"Correct the frontmatter of SKILL.md, or the entry that is made from it."},
+	{skillMismatch, Error,
+		"A host compares each file that it reads with the skill's entry, and must not use one that differs.",
+		"Make the digest, the size and the frontmatter from the very bytes that resources/read serves, and again when they change."},
 	{goClientRefuses, Warning,
 		"This is what the official Go client says when it is given the reply, so a host built on it fails here.",
 		"Mend the member that it names. An error about the same method has the path."},
@@ -156,6 +170,12 @@ var Rules = []Rule{
 	{danglingApp, Warning,
 		"A host that shows apps reads this resource for each call, and has nothing to show.",
 		"Serve the page at that ui:// address as text/html;profile=mcp-app, or take resourceUri out of the tool."},
+	{hugeSkill, Warning,
+		"Hosts need only load a skill of up to 512 files and 16 MiB.",
+		"Split the skill, or serve its bulk through tools."},
+	{dynamicSkill, Warning,
+		"Nothing of a dynamic skill can be verified, so a host may decline to load it.",
+		"List its files with their digests, unless they really are made on demand."},
 	{undescribedArgument, Warning,
 		"A model must guess what to send when neither the schema nor the tool's description explains a required argument.",
 		"Give each a description, with its format or an example."},

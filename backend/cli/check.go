@@ -13,6 +13,7 @@ import (
 	"patchbay/backend/inspect"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
+	"patchbay/backend/wire"
 )
 
 type checkFlags struct {
@@ -20,6 +21,7 @@ type checkFlags struct {
 	as            format
 	from, against string
 	revisions     bool
+	verifySkills  bool
 	hosts         hostsFlag
 	policy        checkPolicy
 }
@@ -54,6 +56,8 @@ for an error or a breaking change, and for what --fail-on adds.`,
 				return usageError(cmd, errors.New("--against needs the path of a snapshot"))
 			case f.from != "" && f.revisions:
 				return usageError(cmd, errors.New("--revisions needs a SERVER"))
+			case f.from != "" && f.verifySkills:
+				return usageError(cmd, errors.New("--verify-skills needs a SERVER"))
 			case f.from != "":
 				return a.checkFile(cmd.Context(), &f)
 			}
@@ -65,6 +69,7 @@ for an error or a breaking change, and for what --fail-on adds.`,
 	cmd.Flags().StringVar(&f.from, "from", "", "check the definitions in a `FILE` of snapshot or tools --json")
 	cmd.Flags().StringVar(&f.against, "against", "", "also compare with a `SNAPSHOT`, and class each change")
 	cmd.Flags().BoolVar(&f.revisions, "revisions", false, "also try each revision of the protocol")
+	cmd.Flags().BoolVar(&f.verifySkills, "verify-skills", false, "also read every file of the server's skills, and compare it with its digest")
 	f.hosts.register(cmd)
 	f.policy.register(cmd)
 	f.via.register(cmd)
@@ -86,7 +91,11 @@ func (a *app) checkFile(ctx context.Context, f *checkFlags) (err error) {
 
 func (a *app) checkServer(ctx context.Context, c *core.Core, server servers.Ref, f *checkFlags) (err error) {
 	var report checkReport
-	report.findings, err = c.Inspect.Check(ctx, server, inspect.CheckOptions{Connect: true, Revisions: f.revisions})
+	options := inspect.CheckOptions{Connect: true, Revisions: f.revisions}
+	if f.verifySkills {
+		options.VerifySkills = wire.FromCLI
+	}
+	report.findings, err = c.Inspect.Check(ctx, server, options)
 	if err == nil {
 		report.findings, err = c.Inspect.WithHosts(server, report.findings, f.hosts)
 	}

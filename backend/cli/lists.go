@@ -79,11 +79,7 @@ func (a *app) list(ctx context.Context, c *core.Core, server servers.Ref, l list
 		}
 	}
 	defer a.hangUp(c, server)()
-	for _, definition := range definitions {
-		for _, problem := range definition.Problems {
-			a.notices.warn(cmp.Or(words(definition.Name), definition.Label) + ": " + problem)
-		}
-	}
+	a.warnOfProblems(definitions)
 	if cost {
 		return a.printCost(ctx, definitions, as)
 	}
@@ -101,6 +97,14 @@ func (a *app) list(ctx context.Context, c *core.Core, server servers.Ref, l list
 		return append(row, firstLine(d.Description, descriptionWidth))
 	}))
 	return nil
+}
+
+func (a *app) warnOfProblems(definitions []*registry.Definition) {
+	for _, definition := range definitions {
+		for _, problem := range definition.Problems {
+			a.notices.warn(cmp.Or(words(definition.Name), definition.Label) + ": " + problem)
+		}
+	}
 }
 
 func effect(tool *registry.Definition) string {

@@ -45,7 +45,7 @@ SERVER is a saved name, a URL, or a command line in one argument. "demo" is buil
 		root.AddCommand(commands...)
 	}
 	group("Use a server", append(xslices.Map(listings, func(l listing) *cobra.Command { return newListCommand(a, l) }),
-		newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a))...)
+		newSkillsCommand(a), newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a))...)
 	group("Save servers", newAddCommand(a), newServersCommand(a), newRemoveCommand(a), newImportCommand(a), newExportCommand(a))
 	group("Sign in", newLoginCommand(a), newLogoutCommand(a), newAuthCommand(a))
 	group("Test and generate", newRunCommand(a), newCheckCommand(a), newLoadCommand(a), newSnapshotCommand(a), newGenerateCommand(a))

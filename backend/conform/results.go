@@ -52,6 +52,8 @@ func (r revision) results() map[string]shape {
 		results["server/discover"] = object(base, cached, greeting, members{"supportedVersions": texts()}).and(namesItself)
 		results["subscriptions/listen"] = object(base, members{"_meta": r.meta(members{reserved + "subscriptionId": identifier()})})
 		results["tasks/get"] = r.detailedTask(base)
+		// Package check judges the entries of skills.
+		results[wire.ListSkills], results[wire.GetSkill] = page("skills", object()), object(base, cached, members{"skill": object()})
 		for _, method := range []string{wire.CallTool, wire.GetPrompt, wire.ReadResource} {
 			results[method] = r.orInterim(method, results[method])
 		}

@@ -2,10 +2,13 @@ package contract
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/registry"
+	"patchbay/backend/xslices"
 )
 
 // definitions compares two versions of an entry, member by member.
@@ -22,6 +25,12 @@ func (r *report) definitions(before, after *registry.Definition) {
 		case key == "arguments" && before.Kind == registry.Prompt:
 			r.schemas(input, before.InputSchema, after.InputSchema)
 			r.argumentExtras(old, now)
+		case key == "frontmatter" && before.Kind == registry.Skill:
+			eachChanged(old, now, func(field string, old, now gjson.Result) {
+				r.text(below(key, field), field, old.String(), now.String())
+			})
+		case key == "resources" && before.Kind == registry.Skill:
+			r.text(key, "list of files", fileLines(before), fileLines(after))
 		case key == "annotations" && isObject(old) && isObject(now):
 			eachChanged(old, now, r.annotation)
 		case key == "execution" && before.TaskSupport != after.TaskSupport:
@@ -33,6 +42,13 @@ func (r *report) definitions(before, after *registry.Definition) {
 			r.other(below("", key), key, old, now)
 		}
 	})
+}
+
+// fileLines gives a line to each file of a skill. A new digest means new words for the model, as a new description does.
+func fileLines(skill *registry.Definition) string {
+	lines := xslices.Map(skill.Manifest.Files, func(file registry.SkillFile) string { return file.Path + " " + file.Digest })
+	slices.Sort(lines)
+	return strings.Join(lines, "\n")
 }
 
 func (r *report) outputs(before, after gjson.Result) {

@@ -1,5 +1,5 @@
 // Package demo is the built-in MCP server: a small tea shop whose tools,
-// resources and prompt between them use most of the protocol. It keeps no
+// resources, prompt and skill between them use most of the protocol. It keeps no
 // state: only the kettle, which follows the clock, answers differently twice.
 package demo
 
@@ -29,6 +29,7 @@ func newServer() *mcp.Server {
 		&mcp.ServerOptions{
 			Instructions: "A make-believe tea shop. Start with search_products to find a SKU, then order it. " +
 				"Nothing is stored, charged or shipped.",
+			Capabilities:       &mcp.ServerCapabilities{Logging: &mcp.LoggingCapabilities{}, Extensions: map[string]any{skillsExtension: struct{}{}}},
 			CompletionHandler:  complete,
 			SubscribeHandler:   kettle.subscribe,
 			UnsubscribeHandler: func(context.Context, *mcp.UnsubscribeRequest) error { return nil },
@@ -37,6 +38,7 @@ func newServer() *mcp.Server {
 	kettle.server = server
 	addResources(server)
 	addPrompts(server)
+	addSkills(server)
 	addSearchProducts(server)
 	addPlaceOrder(server)
 	addCancelOrder(server)

@@ -161,6 +161,9 @@ func (i *Inspector) Snapshot(ctx context.Context, ref servers.Ref) (string, erro
 		if err != nil {
 			return "", err
 		}
+		if kind == registry.Skill && !i.pool.State(ref).Info.HasSkills() {
+			continue
+		}
 		sorted := registry.List{Definitions: slices.SortedFunc(slices.Values(list.Definitions), func(a, b *registry.Definition) int {
 			return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Raw, b.Raw))
 		})}

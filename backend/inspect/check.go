@@ -21,6 +21,7 @@ type Pool interface {
 	HasListed(servers.Ref, registry.Kind) bool
 	List(context.Context, servers.Ref, registry.Kind) (*registry.List, error)
 	Masks(servers.Ref) pool.Masks
+	Start(context.Context, servers.Ref, pool.Request, pool.CallOptions) (*pool.Running, error)
 	State(servers.Ref) pool.State
 	WithSession(context.Context, servers.Ref, wire.Stage, func(*session.Session) error) error
 	OpenSession(servers.Ref) *session.Session
@@ -46,6 +47,8 @@ type CheckOptions struct {
 	Connect   bool // if need be; it implies Ask
 	Ask       bool // try each declared capability and read each app, once on an open connection
 	Revisions bool // try each revision, on connections of their own
+	// VerifySkills reads every file of every skill, each as a call from this source.
+	VerifySkills wire.Source
 }
 
 // Check returns a server's problems, with secrets masked. With an error it still
@@ -68,6 +71,9 @@ func (i *Inspector) Check(ctx context.Context, ref servers.Ref, options CheckOpt
 		if kind == registry.Tool {
 			findings = append(findings, i.masked(ref, state.Observer.Apps.Findings(list))...)
 		}
+		if kind == registry.Skill {
+			findings = append(findings, i.masked(ref, i.skillReads(ref).Findings(list))...)
+		}
 	}
 	return findings, failure
 }
@@ -89,6 +95,12 @@ func (i *Inspector) try(ctx context.Context, ref servers.Ref, options CheckOptio
 		err = i.pool.WithSession(ctx, ref, wire.StageDiscovery, try)
 	} else if s := i.pool.OpenSession(ref); s != nil && options.Ask {
 		err = i.pool.Explain(ref, try(s), wire.StageDiscovery)
+	}
+	if err == nil && options.VerifySkills != "" {
+		var skills *registry.List
+		if skills, err = i.pool.Catalog(ref, registry.Skill); err == nil {
+			err = i.VerifySkills(ctx, ref, skills.Definitions, options.VerifySkills)
+		}
 	}
 	if err == nil && options.Revisions {
 		err = i.pool.Explain(ref, i.tryRevisions(ctx, ref), wire.StageDiscovery)

@@ -126,6 +126,9 @@ func (p *peer) catalog(kind registry.Kind) (*registry.List, error) {
 // listed takes a list from the session.
 func (p *peer) listed(list *registry.List) {
 	p.mu.Lock()
+	if before := p.lists[list.Kind]; before != nil && list.Kind == registry.Skill {
+		p.observer.Skills.Relisted(before, list)
+	}
 	if p.lists != nil {
 		p.lists[list.Kind] = list
 	}

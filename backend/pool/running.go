@@ -103,6 +103,7 @@ func (r *Running) run(ctx context.Context, turn *session.Turn) {
 			if err == nil {
 				sent = time.Now()
 				reply, err = r.send(ctx, s, prepared, turn)
+				r.noteSkillRead(s, prepared, reply)
 			}
 			return err
 		})

@@ -22,10 +22,11 @@ const (
 	Resource Kind = "resource"
 	Template Kind = "template"
 	Prompt   Kind = "prompt"
+	Skill    Kind = "skill"
 )
 
 // Kinds has every kind, in the order shown.
-var Kinds = []Kind{Tool, Resource, Template, Prompt}
+var Kinds = []Kind{Tool, Resource, Template, Prompt, Skill}
 
 // Definition is one entry of a list. A malformed entry is kept, with Problems.
 type Definition struct {
@@ -45,7 +46,8 @@ type Definition struct {
 	BadHeader    string
 	Rejected     bool // for that reason, on a connection where they count
 	OutputSchema string
-	Raw          string // the entry as it was sent
+	Manifest     *Manifest // a skill's
+	Raw          string    // the entry as it was sent
 }
 
 // List is all the definitions of one kind, in the server's order.
@@ -70,6 +72,9 @@ func Parse(kind Kind, entries []gjson.Result) *List {
 			continue
 		}
 		list.byName[definition.Name] = definition
+	}
+	if kind == Skill {
+		tellSkillsApart(list.Definitions)
 	}
 	return list
 }
@@ -116,6 +121,9 @@ func parseDefinition(kind Kind, entry gjson.Result) *Definition {
 		definition.readTool(input, annotations)
 	case Prompt:
 		definition.readPrompt(entry)
+	case Skill:
+		definition.readSkill(entry)
+		title.Str = definition.Label
 	case Resource, Template:
 		definition.readResource(entry)
 		title.Str = cmp.Or(title.Str, name.Str, definition.Name) // often a file's name, which words would spoil

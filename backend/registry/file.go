@@ -9,7 +9,7 @@ import (
 )
 
 var members = map[Kind]string{
-	Tool: "tools", Resource: "resources", Template: "resourceTemplates", Prompt: "prompts",
+	Tool: "tools", Resource: "resources", Template: "resourceTemplates", Prompt: "prompts", Skill: "skills",
 }
 
 // Member is the name of the array that lists the kind, in a reply and in a snapshot.

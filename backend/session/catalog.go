@@ -135,6 +135,7 @@ var listings = map[registry.Kind]listing{
 	registry.Resource: {"resources/list", "resources"},
 	registry.Template: {"resources/templates/list", "resources"},
 	registry.Prompt:   {"prompts/list", "prompts"},
+	registry.Skill:    {wire.ListSkills, skillsCapability},
 }
 
 // Listing returns the kind that a method lists, and the member of its result

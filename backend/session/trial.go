@@ -69,6 +69,9 @@ func (s *Session) tryAll() error {
 	if declares("completions") {
 		trying.Go(func() { s.try("completions", wire.Complete, completionTrial(fetches[registry.Prompt].list)) })
 	}
+	if s.Info().HasSkills() {
+		trying.Go(func() { s.trySkills(fetches[registry.Skill].list) })
+	}
 	if s.rpc.modern() {
 		s.tryListening()
 	} else {

@@ -8,6 +8,12 @@ type StandardMethod struct {
 	since, until string
 }
 
+// The methods of the skills extension.
+const (
+	ListSkills = "skills/list"
+	GetSkill   = "skills/get"
+)
+
 const (
 	withTasks = Revision20251125
 	stateless = Revision20260728
@@ -27,6 +33,9 @@ var StandardMethods = []StandardMethod{
 	{"subscriptions/listen", "Stream changes", `{"notifications":{"toolsListChanged":true}}`, stateless, ""},
 	{"prompts/list", "One page of prompts", "", "", ""},
 	{GetPrompt, "Render a prompt", `{"name":"","arguments":{}}`, "", ""},
+	{ListSkills, "One page of skills", "", stateless, ""},
+	{GetSkill, "A skill's entry", `{"uri":""}`, stateless, ""},
+	{"resources/directory/read", "What a skill's folder holds", `{"uri":""}`, stateless, ""},
 	{Complete, "Complete an argument", `{"ref":{"type":"ref/prompt","name":""},"argument":{"name":"","value":""}}`, "", ""},
 	{"logging/setLevel", "Set the log level", `{"level":"debug"}`, "", stateless},
 	{"tasks/get", "A task's status", `{"taskId":""}`, withTasks, ""},

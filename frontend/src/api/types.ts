@@ -18,6 +18,8 @@ export type CatalogEntry = Catalog["entries"][number];
 export type ToolNode = Reply<typeof Bridge.Nodes>[number];
 export type Port = ToolNode["inputs"][number];
 export type Definition = Reply<typeof Bridge.Definition>;
+export type Skill = Reply<typeof Bridge.Skill>;
+export type SkillFile = Skill["files"][number];
 export type Shape = NonNullable<Definition["shape"]>;
 export type Problem = Reply<typeof Bridge.Validate>[number];
 

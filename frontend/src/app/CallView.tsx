@@ -1,4 +1,4 @@
-import { useEffect } from "react";
+import { type ComponentType, useEffect } from "react";
 import { Group, type GroupProps, Panel, usePanelRef } from "react-resizable-panels";
 import type { Failure } from "@/api";
 import { AppView } from "@/features/apps";
@@ -8,6 +8,7 @@ import { LoadPane, useIsLoad } from "@/features/load";
 import { QuestionList } from "@/features/questions";
 import { ReplacedDraft, RequestHeader, RequestPane } from "@/features/request";
 import { ResponsePane, RestartButton } from "@/features/response";
+import { SkillHeader, SkillPane } from "@/features/skills";
 import { WatchNotice } from "@/features/watch";
 import { Composer } from "@/features/wire";
 import { isLatestCall, retryCall } from "@/state/calls";
@@ -16,10 +17,19 @@ import { useQuestions } from "@/state/questions";
 import { replayCall } from "@/state/replay";
 import type { Tab } from "@/state/tabs";
 import { Divider, toast, useSize } from "@/ui";
+import { ShowsSource } from "@/widgets/content-blocks/BlockView";
 import { Guard } from "./Guard";
 import { useFirstFieldFocus } from "./useFirstFieldFocus";
 
 const narrowestSideBySide = 680;
+
+type Part = ComponentType<{ tab: Tab }>;
+
+/** The kinds whose request is not a form. */
+const parts: Partial<Record<Tab["kind"], { Header?: Part; Pane: Part }>> = {
+  compose: { Pane: Composer },
+  skill: { Header: SkillHeader, Pane: SkillPane },
+};
 
 const remember: GroupProps["onLayoutChanged"] = ({ request }, { isUserInteraction }) => {
   if (isUserInteraction && request) useLayout.setState({ requestShare: request });
@@ -79,10 +89,10 @@ export function CallView({ tab }: { tab: Tab }) {
   const share = useLayout((layout) => layout.requestShare);
   const stacked = width > 0 && width < narrowestSideBySide;
   const requestPanel = useRoomForQuestion(tab.callId, stacked);
-  const composes = tab.kind === "compose";
+  const { Header, Pane } = parts[tab.kind] ?? { Header: RequestHeader, Pane: RequestPane };
   return (
     <div ref={ref} className="flex min-h-0 flex-1 flex-col">
-      {!composes && <RequestHeader key={tab.id} tab={tab} />}
+      {Header && <Header key={tab.id} tab={tab} />}
       <WatchNotice server={tab.server} />
       <ChangesNotice server={tab.server} />
       <Group
@@ -94,7 +104,7 @@ export function CallView({ tab }: { tab: Tab }) {
           <section ref={request} aria-label="Request" className="flex h-full flex-col">
             <div className="min-h-0 flex-1">
               <Guard key={tab.id} pane="request">
-                {composes ? <Composer tab={tab} /> : <RequestPane tab={tab} />}
+                <Pane tab={tab} />
               </Guard>
             </div>
             <ReplacedDraft place={tab} />
@@ -104,7 +114,9 @@ export function CallView({ tab }: { tab: Tab }) {
         <Panel id="response" minSize="20%">
           <section aria-label="Response" className="h-full">
             <Guard key={tab.id} pane="response" resetKey={tab.callId}>
-              <Response tab={tab} />
+              <ShowsSource value={tab.kind === "skill"}>
+                <Response tab={tab} />
+              </ShowsSource>
             </Guard>
           </section>
         </Panel>

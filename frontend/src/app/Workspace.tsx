@@ -16,6 +16,7 @@ import { CallView } from "./CallView";
 import { FlowTab } from "./FlowTab";
 import { Guard } from "./Guard";
 import { TabStrip } from "./TabStrip";
+import { useFreshLists } from "./useFreshLists";
 
 function Overview({ server }: { server: string }) {
   return (
@@ -50,6 +51,7 @@ const views: Record<Tab["kind"], (tab: Tab) => ReactNode> = {
   resource: callView,
   template: callView,
   prompt: callView,
+  skill: callView,
 };
 
 /** Offers the action that opens one of a server's own tabs. */
@@ -61,6 +63,7 @@ function useServerTab(kind: Tab["kind"] & ActionId, server: string) {
 export function Workspace() {
   const tab = useActiveTab();
   const server = tab?.server ?? "";
+  useFreshLists(tab);
   useServerTab("types", server);
   useServerTab("problems", server);
   useServerTab("hosts", server);

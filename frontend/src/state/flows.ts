@@ -64,7 +64,8 @@ export const isUnderWay = (run: Pick<FlowRun, "state"> | undefined) =>
 export const localServer = "patchbay";
 
 /** A template is left out, since it names no resource until it is filled in. */
-export const canBeStep = ({ kind, rejected }: CatalogEntry) => kind !== "template" && !rejected;
+export const canBeStep = ({ kind, rejected }: CatalogEntry) =>
+  kind !== "template" && kind !== "skill" && !rejected;
 
 /** The selected step by its flow's path: an id at first, then a key, which stays with the step if ids shift. */
 const useSelections = create<Record<string, string | number | undefined>>(() => ({}));

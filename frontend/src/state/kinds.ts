@@ -1,4 +1,5 @@
 import {
+  BookOpen,
   Braces,
   FileCode,
   FileText,
@@ -43,6 +44,7 @@ const table = {
   resource: { noun: "Resource", icon: FileText, method: "resources/read", verb: "Read", hasUri: true },
   template: { noun: "Template", icon: FileCode, method: "resources/read", verb: "Read", hasUri: true },
   prompt: { noun: "Prompt", icon: MessageSquareText, method: "prompts/get", verb: "Get" },
+  skill: { noun: "Skill", icon: BookOpen },
 } satisfies Record<string, Kind>;
 
 export type TabKind = keyof typeof table;

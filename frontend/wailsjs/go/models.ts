@@ -390,6 +390,34 @@ export namespace bridge {
 	    revision: string;
 	    mayAsk: boolean;
 	}
+	export interface SkillFinding {
+	    rule: string;
+	    message: string;
+	}
+	export interface SkillFile {
+	    path: string;
+	    size: number;
+	    digest: string;
+	    state: check.Integrity;
+	    problem: string;
+	    callId: number;
+	    read: pool.Request;
+	}
+	export interface SkillField {
+	    name: string;
+	    value: string;
+	}
+	export interface Skill {
+	    label: string;
+	    description: string;
+	    fields: SkillField[];
+	    dynamic: boolean;
+	    files: SkillFile[];
+	    findings: SkillFinding[];
+	}
+	
+	
+	
 	
 	export interface Subject {
 	    server: string;
@@ -428,6 +456,7 @@ export namespace bridge {
 export namespace check {
 	
 	export type Level = "error" | "warning" | "info";
+	export type Integrity = "unread" | "verified" | "unverifiable" | "differs" | "unreadable";
 
 }
 
@@ -873,7 +902,7 @@ export namespace pool {
 
 export namespace registry {
 	
-	export type Kind = "tool" | "resource" | "template" | "prompt";
+	export type Kind = "tool" | "resource" | "template" | "prompt" | "skill";
 
 }
 

@@ -41,6 +41,7 @@ const invitations: Partial<Record<Tab["kind"], string>> = {
   resource: "Read the resource to see its contents here.",
   template: "Fill in the template and read it to see the resource here.",
   prompt: "Get the prompt to see its messages here.",
+  skill: "Choose a file to read it here, or verify them all.",
   compose: "Send a message to see the reply here.",
 };
 

@@ -20,7 +20,7 @@ export interface Row {
   entry?: CatalogEntry;
 }
 
-const groups = ["tool", "resource", "template", "prompt"] as const;
+const groups = ["tool", "resource", "template", "prompt", "skill"] as const;
 
 interface Leaf {
   row: Row;

@@ -1,5 +1,5 @@
 import { Copy, Download, ListPlus } from "lucide-react";
-import { lazy, type MouseEvent, Suspense, useState } from "react";
+import { createContext, lazy, type MouseEvent, Suspense, use, useState } from "react";
 import type { Block } from "@/api";
 import { Badge, Button, cx, formatSize, IconButton, Visible } from "@/ui";
 import { DocumentView } from "../document-view/DocumentView";
@@ -11,6 +11,9 @@ import { AudioBody, ImageBody } from "./Media";
 import { Link } from "./WebLink";
 
 const Markdown = lazy(() => import("./Markdown"));
+
+/** True where text is under review: drawn as Markdown, its comments and the targets of its links would be out of sight. */
+export const ShowsSource = createContext(false);
 
 export interface BlockViewProps {
   block: Block;
@@ -25,7 +28,8 @@ export function BlockView({ block, reader, onReadResource }: BlockViewProps) {
   const picker = usePicker(source);
   const pick = picker && body === "text" ? (event: MouseEvent<HTMLElement>) => picker(event, -1) : undefined;
   const offered = body === "text" && offersMarkdown(block);
-  const rendered = offered && (askedForMarkdown ?? isDeclaredMarkdown(block));
+  const showsSource = use(ShowsSource);
+  const rendered = offered && (askedForMarkdown ?? (isDeclaredMarkdown(block) && !showsSource));
   const title = titleOf(block);
   const details = [
     block.kind === "resource" && block.uri,

@@ -116,6 +116,8 @@ export function ForgetUnwritten(arg1:string,arg2:string):Promise<void>;
 
 export function Frames(arg1:store.FrameFilter):Promise<bridge.FramePage>;
 
+export function Freshen(arg1:string,arg2:string):Promise<void>;
+
 export function FromApp(arg1:string,arg2:Array<string>):Promise<void>;
 
 export function GeneratedFiles(arg1:string):Promise<Array<viewer.Source>>;
@@ -256,6 +258,8 @@ export function SignIn(arg1:string):Promise<boolean>;
 
 export function SignOut(arg1:string):Promise<string>;
 
+export function Skill(arg1:string,arg2:string):Promise<bridge.Skill>;
+
 export function StandardMethods(arg1:string):Promise<Array<bridge.Suggestion>>;
 
 export function StartCall(arg1:pool.Request):Promise<number>;
@@ -267,6 +271,8 @@ export function StayOpen():Promise<void>;
 export function Stderr(arg1:number):Promise<Array<string>>;
 
 export function StepRepeats(arg1:string,arg2:string,arg3:number):Promise<boolean>;
+
+export function StopVerifying(arg1:string,arg2:string):Promise<void>;
 
 export function Summary(arg1:number):Promise<bridge.CallSummary>;
 
@@ -283,6 +289,8 @@ export function Unlock(arg1:string):Promise<void>;
 export function Unwritten(arg1:string):Promise<Array<flowedit.Unwritten>>;
 
 export function Validate(arg1:bridge.Subject,arg2:string):Promise<Array<schema.Problem>>;
+
+export function VerifySkill(arg1:string,arg2:string):Promise<void>;
 
 export function WatchFlow(arg1:string):Promise<void>;
 

@@ -190,6 +190,10 @@ export function Frames(arg1) {
   return window['go']['bridge']['API']['Frames'](arg1);
 }
 
+export function Freshen(arg1, arg2) {
+  return window['go']['bridge']['API']['Freshen'](arg1, arg2);
+}
+
 export function FromApp(arg1, arg2) {
   return window['go']['bridge']['API']['FromApp'](arg1, arg2);
 }
@@ -470,6 +474,10 @@ export function SignOut(arg1) {
   return window['go']['bridge']['API']['SignOut'](arg1);
 }
 
+export function Skill(arg1, arg2) {
+  return window['go']['bridge']['API']['Skill'](arg1, arg2);
+}
+
 export function StandardMethods(arg1) {
   return window['go']['bridge']['API']['StandardMethods'](arg1);
 }
@@ -492,6 +500,10 @@ export function Stderr(arg1) {
 
 export function StepRepeats(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['StepRepeats'](arg1, arg2, arg3);
+}
+
+export function StopVerifying(arg1, arg2) {
+  return window['go']['bridge']['API']['StopVerifying'](arg1, arg2);
 }
 
 export function Summary(arg1) {
@@ -524,6 +536,10 @@ export function Unwritten(arg1) {
 
 export function Validate(arg1, arg2) {
   return window['go']['bridge']['API']['Validate'](arg1, arg2);
+}
+
+export function VerifySkill(arg1, arg2) {
+  return window['go']['bridge']['API']['VerifySkill'](arg1, arg2);
 }
 
 export function WatchFlow(arg1) {

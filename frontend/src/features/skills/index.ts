@@ -1,0 +1,2 @@
+export { SkillHeader } from "./SkillHeader";
+export { SkillPane } from "./SkillPane";
