@@ -146,7 +146,7 @@ func (r *fileRead) differenceFrom(skill *registry.Definition, file registry.Skil
 	case r.size != file.Size:
 		return fmt.Sprintf("has %s bytes, and the entry says %s", humanize.Comma(r.size), humanize.Comma(file.Size))
 	case r.digest != file.Digest:
-		return fmt.Sprintf("has the digest %s, and the entry says %s", r.digest, wire.Clip(file.Digest, 80))
+		return fmt.Sprintf("has the digest %.19s…, and the entry says %.19s…", r.digest, file.Digest)
 	}
 	if file.URI != skill.Name { // the SKILL.md of a nested skill is an ordinary file here
 		return ""

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strconv"
 
+	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
@@ -164,7 +165,7 @@ func (a *app) concludeVerifying(counts map[check.Integrity]int, files int, probl
 	for _, problem := range problems {
 		a.notices.printf(red, "%s", escapeLine(problem))
 	}
-	a.notices.printf(plain, "Verified %d of %s.", counts[check.Verified], english.Plural(files, "file", ""))
+	a.notices.printf(plain, "Verified %s of %s.", humanize.Comma(int64(counts[check.Verified])), english.Plural(files, "file", ""))
 	if dynamic := counts[check.Unverifiable]; dynamic > 0 {
 		a.notices.warn("there is no digest for the files of " + english.Plural(dynamic, "dynamic skill", ""))
 	}

@@ -57,12 +57,14 @@ type skillResult struct {
 // addSkills serves one skill. Its files are ordinary resources.
 func addSkills(server *mcp.Server) {
 	var files []any
-	for _, file := range []struct{ path, name, description, text string }{
-		{"SKILL.md", skillName, skillDescription, skillText},
-		{"references/pairings.md", "pairings.md", "Which tea goes with which food.", pairings},
+	for _, file := range []struct{ path, name, title, description, text string }{
+		{"SKILL.md", skillName, "How to recommend tea", skillDescription, skillText},
+		{"references/pairings.md", "pairings.md", "Tea pairings", "Which tea goes with which food.", pairings},
 	} {
 		uri, text := skillRoot+file.path, file.text
-		addText(server, &mcp.Resource{URI: uri, Name: file.name, Description: file.description, MIMEType: "text/markdown"}, func() string { return text })
+		addText(server, &mcp.Resource{
+			URI: uri, Name: file.name, Title: file.title, Description: file.description, MIMEType: "text/markdown",
+		}, func() string { return text })
 		files = append(files, map[string]any{"uri": uri, "digest": fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))), "size": len(text)})
 	}
 	entry := map[string]any{

@@ -8,6 +8,12 @@ import { useCatalogs } from "@/state/servers";
 import { composePlace, flowPlace, openTab, type Place, placeId, serverPlace } from "@/state/tabs";
 import type { FinderItem } from "@/widgets/finder/Finder";
 
+function whereIs({ kind, server }: Place) {
+  if (kind === "server") return "Server";
+  // Its SKILL.md is often listed as a resource too, under the same name and URI.
+  return kind === "skill" ? `Skill on ${server}` : server;
+}
+
 function placeItem(place: Place, label: string): FinderItem {
   return {
     id: placeId(place),
@@ -15,7 +21,7 @@ function placeItem(place: Place, label: string): FinderItem {
     icon: kinds[place.kind].icon,
     label,
     name: place.name,
-    where: place.kind === "server" ? "Server" : place.server,
+    where: whereIs(place),
     choose: () => openTab(place, { focus: true }),
   };
 }
