@@ -104,7 +104,7 @@ func signature(function registry.Function, declared *declarations) string {
 		input = declared.typeOf(shape, stem, "Input", indent)
 	}
 	if typedResult(function) {
-		result = declared.typeOf(schema.Resolve([]byte(function.OutputSchema)), stem, "Output", indent)
+		result = declared.typeOf(schema.ResolveOutput([]byte(function.OutputSchema)), stem, "Output", indent)
 	}
 	optional := ""
 	if shape.Nodes[0].Kind != schema.Union && !slices.ContainsFunc(shape.Nodes[0].Fields, func(field schema.Field) bool { return field.Required }) {

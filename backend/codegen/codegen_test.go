@@ -52,6 +52,14 @@ func TestAToolBecomesAMethod(t *testing.T) {
 	}
 }
 
+func TestEmptyPropertiesTakeAnyKeyExceptAsTheArguments(t *testing.T) {
+	const empty = `{"type":"object","properties":{}}`
+	tools := `[{"name":"run","inputSchema":{"type":"object","properties":{"inputs":` + empty + `}}},
+		{"name":"status","inputSchema":` + empty + `,"outputSchema":` + empty + `}]`
+	has(t, generate(namespace("ci", tools))[0].Text,
+		"run(input?: { inputs?: { [key: string]: unknown } })", "status(input?: { [key: string]: never }): Promise<{ [key: string]: unknown }>")
+}
+
 func TestADescriptionCannotCloseItsComment(t *testing.T) {
 	has(t, generate(namespace("fs", `[{"name":"find","description":"Use '**/*.ext'"}]`))[0].Text, `/** Use '**\/*.ext' */`)
 }

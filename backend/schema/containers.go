@@ -38,11 +38,10 @@ func (r *resolver) fillObject(node *Node, c *conjunction) {
 }
 
 // otherValues returns the node for keys that an object does not name. Nearly
-// every object tolerates such keys; only one that mentions them, or has no
-// "properties" at all, invites them.
+// every object tolerates such keys; only one that mentions them, or names no
+// properties, invites them.
 func (r *resolver) otherValues(c *conjunction) *int {
 	additional := c.all("additionalProperties")
-	hasProperties := c.all("properties") != nil
 	var patterned []*value
 	for _, patterns := range c.all("patternProperties") {
 		r.budget -= len(patterns.names())
@@ -56,11 +55,23 @@ func (r *resolver) otherValues(c *conjunction) *int {
 		return new(r.nodeFor(patterned[0]))
 	case patterned != nil:
 		return new(r.nodeFor())
-	case closed, hasProperties && additional == nil:
+	case closed, additional == nil && r.listsItsKeys(c):
 		return nil
 	default:
 		return new(r.nodeFor(additional...))
 	}
+}
+
+// listsItsKeys reports whether an object's "properties" are all that it expects. Empty ones say so only
+// for a tool's arguments as a whole, or where another keyword shuts other keys out.
+func (r *resolver) listsItsKeys(c *conjunction) bool {
+	properties := c.all("properties")
+	if slices.ContainsFunc(properties, func(listed *value) bool { return len(listed.names()) > 0 }) {
+		return true
+	}
+	_, most := c.counts("Properties")
+	isArguments := c == r.pending[0] && !r.ofResult
+	return properties != nil && (isArguments || most == 0 || slices.ContainsFunc(c.all("unevaluatedProperties"), isNever))
 }
 
 func (r *resolver) fillArray(node *Node, c *conjunction) {

@@ -36,7 +36,7 @@ func Example(raw []byte) []byte {
 	if err != nil {
 		return best
 	}
-	s := &sampler{resolver: resolve(root), tries: map[string]int{}, needed: map[string][]string{}}
+	s := &sampler{resolver: resolve(root, false), tries: map[string]int{}, needed: map[string][]string{}}
 	fewest := maxProblems + 1
 	for round := range exampleRounds {
 		example := s.round()

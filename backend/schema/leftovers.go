@@ -22,7 +22,7 @@ func ResolveWhole(raw []byte) (shape *Shape, leftovers []Leftovers, whole bool) 
 	if err != nil {
 		return Resolve(raw), []Leftovers{nil}, false
 	}
-	r := resolve(root)
+	r := resolve(root, false)
 	whole = true
 	for at, node := range r.nodes {
 		leftovers = append(leftovers, r.leftovers(r.pending[at], node.Kind))

@@ -22,20 +22,27 @@ type resolver struct {
 	pending []*conjunction // parallel to nodes
 	known   map[string]int
 	budget  int
+	// ofResult says that the root describes what a tool returns, and not what it takes.
+	ofResult bool
 }
 
 // Resolve returns the Shape of a JSON Schema, draft-07 or 2020-12. It never
 // fails and fetches nothing: what it cannot resolve is an Any node with a Note.
-func Resolve(raw []byte) *Shape {
+func Resolve(raw []byte) *Shape { return shapeOf(raw, false) }
+
+// ResolveOutput is Resolve for an output schema, whose root is an object like any other.
+func ResolveOutput(raw []byte) *Shape { return shapeOf(raw, true) }
+
+func shapeOf(raw []byte, ofResult bool) *Shape {
 	root, err := parse(raw)
 	if err != nil {
 		return &Shape{Nodes: []Node{{Kind: Any, Note: "The schema is missing or unreadable."}}}
 	}
-	return &Shape{Nodes: resolve(root).nodes}
+	return &Shape{Nodes: resolve(root, ofResult).nodes}
 }
 
-func resolve(root *value) *resolver {
-	r := &resolver{root: root, known: map[string]int{}, budget: baseBudget + budgetPerByte*len(root.raw)}
+func resolve(root *value, ofResult bool) *resolver {
+	r := &resolver{root: root, ofResult: ofResult, known: map[string]int{}, budget: baseBudget + budgetPerByte*len(root.raw)}
 	r.nodeFor(root)
 	// Breadth first, so that the outer fields survive when the budget runs out.
 	for at := 0; at < len(r.nodes); at++ {
