@@ -3,22 +3,23 @@
 package mock
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/recording"
+	"patchbay/backend/registry"
 	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
 )
 
 const (
 	versionKey      = "io.modelcontextprotocol/protocolVersion"
+	capabilitiesKey = "io.modelcontextprotocol/clientCapabilities"
 	serverInfoKey   = "io.modelcontextprotocol/serverInfo"
 	subscriptionKey = "io.modelcontextprotocol/subscriptionId"
 
@@ -30,6 +31,7 @@ const (
 type Mock struct {
 	about   about
 	answers answers
+	tools   *registry.List // as they are served
 }
 
 // New readies the named server, which may be "" if the recording has only one.
@@ -55,31 +57,53 @@ func New(from *recording.Recording, name string) (*Mock, error) {
 	for list, use := range wire.ListedFor {
 		m.about.listCalled(list, use, calls)
 	}
+	m.tools = registry.ParseJSON(registry.Tool, wire.Array(m.about.latest("tools/list").entries))
 	return m, nil
 }
 
 // Answer returns the reply to one frame, or "" when it is due none.
 func (m *Mock) Answer(body string) string {
+	text, _ := m.answer(body, nil)
+	return text
+}
+
+// answer is Answer with the headers of a POST, and the status of its response.
+func (m *Mock) answer(body string, header http.Header) (text string, status int) {
 	messages, err := wire.Parse(body)
-	if errors.Is(err, wire.ErrNotMessage) {
-		return envelope("null", refusal(codeInvalidRequest, "The text is "+err.Error()+".", ""))
-	} else if err != nil {
-		return envelope("null", refusal(codeParseError, "The text is "+err.Error()+".", ""))
+	batch := gjson.Parse(body).IsArray()
+	switch {
+	case errors.Is(err, wire.ErrNotMessage):
+		return envelope("null", refusal(codeInvalidRequest, "The text is "+err.Error()+".", "")), http.StatusBadRequest
+	case err != nil:
+		return envelope("null", refusal(codeParseError, "The text is "+err.Error()+".", "")), http.StatusBadRequest
+	case isModern(header.Get(versionHeader)) && (batch || messages[0].Method == ""):
+		return envelope("null", refusal(codeInvalidRequest, "Since 2026-07-28 a POST holds one request or notification.", "")), http.StatusBadRequest
 	}
 	var replies []string
 	for _, message := range messages {
-		if message.Kind == wire.Request && message.Method == "subscriptions/listen" {
-			// Nothing in a recording changes, so no notification is agreed to.
-			replies = append(replies, wire.Object("jsonrpc", `"2.0"`, "method", `"notifications/subscriptions/acknowledged"`,
-				"params", wire.Object("_meta", wire.Object(subscriptionKey, message.ID.Raw), "notifications", "{}")))
-		} else if message.Kind == wire.Request {
-			replies = append(replies, envelope(message.ID.Raw, m.replyTo(message)))
+		if message.Kind == wire.Request {
+			text, status = m.answerRequest(message, header)
+			replies = append(replies, text)
 		}
 	}
-	if len(replies) > 0 && gjson.Parse(body).IsArray() {
-		return wire.Array(replies)
+	if len(replies) > 0 && batch {
+		return wire.Array(replies), http.StatusOK
 	}
-	return strings.Join(replies, "")
+	return text, status
+}
+
+func (m *Mock) answerRequest(request wire.Message, header http.Header) (text string, status int) {
+	if r, refused := m.turnAway(request, header); refused {
+		return envelope(request.ID.Raw, r), http.StatusBadRequest
+	}
+	if request.Method == "subscriptions/listen" {
+		// Nothing in a recording changes, so no notification is agreed to.
+		return wire.Object("jsonrpc", `"2.0"`, "method", `"notifications/subscriptions/acknowledged"`,
+			"params", wire.Object("_meta", wire.Object(subscriptionKey, request.ID.Raw), "notifications", "{}")), http.StatusOK
+	}
+	revision := metaOf(request, versionKey).Str
+	r := m.replyTo(request, revision)
+	return envelope(request.ID.Raw, r), statusOf(r, revision)
 }
 
 // reply is a result or an error.
@@ -99,10 +123,9 @@ func revisions() string {
 	return wire.Array(quoted)
 }
 
-func (m *Mock) replyTo(request wire.Message) reply {
-	revision := request.Params.Get("_meta." + gjson.Escape(versionKey)).Str
-	if revision != "" && !slices.Contains(wire.Revisions, revision) {
-		return refusal(wire.CodeUnsupportedVersion, "Unsupported protocol version", wire.Object("supported", revisions(), "requested", wire.Quote(revision)))
+func (m *Mock) replyTo(request wire.Message, revision string) reply {
+	if isModern(revision) && isGone(request.Method) {
+		return refusal(wire.CodeMethodNotFound, "Revision "+revision+" has no "+request.Method+".", "")
 	}
 	r, cacheable := reply{"result", "{}"}, request.Method == wire.ReadResource
 	switch request.Method {
@@ -118,7 +141,7 @@ func (m *Mock) replyTo(request wire.Message) reply {
 			r = m.answers.next(request)
 		}
 	}
-	if r.member == "result" && cmp.Less(wire.Revision20251125, revision) {
+	if r.member == "result" && isModern(revision) {
 		// A recording of an older server lacks what 2026 requires of a result.
 		if r.value = wire.SetIfAbsent(r.value, "resultType", `"complete"`); cacheable {
 			r.value = wire.SetIfAbsent(wire.SetIfAbsent(r.value, "ttlMs", "0"), "cacheScope", `"private"`)

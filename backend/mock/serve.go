@@ -7,8 +7,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"patchbay/backend/wire"
 )
 
@@ -41,32 +39,18 @@ func (m *Mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusRequestEntityTooLarge)
 		return
 	}
-	reply := m.Answer(string(body))
-	switch message := wire.Peek(reply); {
+	reply, status := m.answer(string(body), r.Header)
+	switch {
 	case reply == "":
 		w.WriteHeader(http.StatusAccepted)
-	case message.Kind == wire.Notification: // a subscription, which lasts until the client leaves
+	case wire.Peek(reply).Kind == wire.Notification: // a subscription, which lasts until the client leaves
 		w.Header().Set("Content-Type", "text/event-stream")
 		_, _ = fmt.Fprintf(w, "data: %s\n\n", reply)
 		_ = http.NewResponseController(w).Flush()
 		<-r.Context().Done()
 	default:
 		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(statusOf(message, r.Header.Get("Mcp-Protocol-Version")))
+		w.WriteHeader(status)
 		_, _ = io.WriteString(w, reply)
 	}
-}
-
-func statusOf(reply wire.Message, revision string) int {
-	if reply.Kind != wire.Error {
-		return http.StatusOK
-	}
-	code, modern := reply.Value.Get("code").Int(), revision >= wire.Revision20260728
-	switch {
-	case reply.ID.Type == gjson.Null, code == wire.CodeUnsupportedVersion, modern && (code == wire.CodeHeaderMismatch || code == wire.CodeMissingCapability):
-		return http.StatusBadRequest
-	case modern && code == wire.CodeMethodNotFound:
-		return http.StatusNotFound
-	}
-	return http.StatusOK
 }
