@@ -61,6 +61,13 @@ func (c *callSet) put(current *call, taskID string) {
 	c.claims[current] = wire.Claim{Task: taskID, ProgressToken: current.progressToken}
 }
 
+// taskOf returns the id of the task that a call has become, or "".
+func (c *callSet) taskOf(current *call) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.claims[current].Task
+}
+
 func (c *callSet) remove(current *call) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -133,10 +140,8 @@ func (s *Session) run(current *call, request Request) (*wire.Reply, error) {
 		return nil, s.rpc.sendUnanswered(current, notification(request.Method, request.Params))
 	case !request.Composed && (request.Method == wire.Subscribe || request.Method == wire.Unsubscribe):
 		return s.subscriber.set(current, gjson.Get(request.Params, "uri").Str, request.Method == wire.Subscribe)
-	case request.AsTask && s.Info().Protocol == wire.Revision20251125 && s.Info().Capabilities.Get("tasks.requests.tools.call").Exists():
-		request.Params = wire.SetIfAbsent(request.Params, "task", "{}")
-	case request.AsTask && !s.rpc.modern():
-		s.rpc.log(current, wire.Warning, "The server does not declare that it runs tools as tasks, so this is an ordinary call.")
+	case request.AsTask:
+		request.Params = s.askForTask(current, request)
 	}
 	reply, err := s.rounds(current, request.Params)
 	if err != nil {
@@ -144,6 +149,9 @@ func (s *Session) run(current *call, request Request) (*wire.Reply, error) {
 	}
 	if task, ok := s.taskOf(reply, request.Params); ok {
 		return s.follow(current, task)
+	}
+	if request.AsTask && s.rpc.modern() && !reply.IsError {
+		s.missTask(current)
 	}
 	return reply, nil
 }

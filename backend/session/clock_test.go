@@ -41,3 +41,16 @@ func TestTheClockStopsWhileAnyQuestionIsOpen(t *testing.T) {
 		expect(t, &expired, time.Second, true)
 	})
 }
+
+func TestAWaitThatTheServerAsksForIsAddedOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var expired atomic.Bool
+		clock := startClock(time.Minute, func() { expired.Store(true) })
+		clock.extend(time.Hour)
+		expect(t, &expired, time.Hour, false)
+		clock.reset()
+		expect(t, &expired, time.Hour, false)
+		clock.extend(0)
+		expect(t, &expired, time.Minute, true)
+	})
+}

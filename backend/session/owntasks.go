@@ -131,7 +131,7 @@ func (o *ownTasks) answer(ctx context.Context, method string, params gjson.Resul
 		case <-task.done:
 		}
 		answer := task.answer
-		answer.Result = mergeMeta(answer.Result, relatedTaskKey, wire.Object("taskId", wire.Quote(task.id)))
+		answer.Result = withRelatedTask(answer.Result, wire.Quote(task.id))
 		return answer, nil
 	}
 	return unknownMethod(method), nil

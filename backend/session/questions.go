@@ -192,7 +192,7 @@ func ready(answer Answer) func() (Answer, error) {
 
 func (a *answerer) respond(owner *call, request wire.Message, answer Answer, latency time.Duration) {
 	frame := &wire.Frame{Kind: wire.Result, Method: request.Method, RPCID: request.ID.Raw, Latency: latency}
-	value := answer.Result
+	value := withRelatedTask(answer.Result, a.relatedTask(owner, request))
 	if value == "" {
 		frame.Kind, value = wire.Error, wire.Object("code", strconv.Itoa(answer.Code), "message", wire.Quote(answer.Message))
 	}
