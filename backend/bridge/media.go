@@ -29,9 +29,13 @@ func mediaURL(source viewer.Source, block wire.Block) string {
 	return mediaPath + "?" + url.Values{"source": {string(encoded)}, "type": {kind}}.Encode()
 }
 
-// Media serves what mediaURL names, which spares large images the bridge.
+// Media serves icons and what mediaURL names, which spares large images the bridge.
 func Media(c *core.Core) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == iconPath {
+			serveIcon(c, w, r)
+			return
+		}
 		var source viewer.Source
 		if r.URL.Path != mediaPath || json.Unmarshal([]byte(r.FormValue("source")), &source) != nil || !source.Base64 {
 			http.NotFound(w, r)
@@ -42,10 +46,14 @@ func Media(c *core.Core) http.Handler {
 			http.Error(w, err.Error(), http.StatusUnprocessableEntity)
 			return
 		}
-		// An SVG is a document too; it must stay a picture.
-		w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:")
-		w.Header().Set("Content-Type", cmp.Or(mediaType.FindString(r.FormValue("type")), "application/octet-stream"))
-		w.Header().Set("Cache-Control", "no-store")
-		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
+		serveBytes(w, r, cmp.Or(mediaType.FindString(r.FormValue("type")), "application/octet-stream"), data)
 	})
+}
+
+func serveBytes(w http.ResponseWriter, r *http.Request, contentType string, data []byte) {
+	// An SVG is a document too; it must stay a picture.
+	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:")
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Cache-Control", "no-store")
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
 }

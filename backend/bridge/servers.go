@@ -38,6 +38,7 @@ type ServerInfo struct {
 	Transport    string   `json:"transport"`
 	Instructions string   `json:"instructions"`
 	Capabilities []string `json:"capabilities"`
+	Icon         string   `json:"icon,omitempty"` // changes with its icons
 }
 
 // Saved is what the user should be told after saving, if anything.
@@ -65,7 +66,7 @@ func serverView(server roster.Server) ServerView {
 	if info := server.Info; server.Status == session.Connected {
 		view.Info = &ServerInfo{
 			Name: info.Server.Get("name").String(), Title: info.Server.Get("title").String(), Version: info.Server.Get("version").String(),
-			Protocol: info.Protocol, Transport: string(info.Transport),
+			Protocol: info.Protocol, Transport: string(info.Transport), Icon: iconRevision(info.Server.Get("icons").Raw),
 			Instructions: wire.Clip(info.Instructions, longestText), Capabilities: notNil(info.CapabilityNames()),
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"patchbay/backend/flowrun"
 	"patchbay/backend/generate"
 	"patchbay/backend/history"
+	"patchbay/backend/icons"
 	"patchbay/backend/inspect"
 	"patchbay/backend/loadtest"
 	"patchbay/backend/marks"
@@ -65,6 +66,7 @@ type Core struct {
 	Marks     *marks.Marker
 	Drafts    *drafts.Drafts
 	Inspect   *inspect.Inspector
+	Icons     *icons.Library
 	Generate  *generate.Generator
 	Viewer    *viewer.Viewer
 	Load      *loadtest.Tester
@@ -99,6 +101,7 @@ func Open(options Options) (*Core, error) {
 	c.Drafts = drafts.New(data, p)
 	c.Marks = marks.New(data, directory, p, c.Drafts)
 	c.Inspect = inspect.New(data, directory, p)
+	c.Icons = icons.New(directory, p)
 	c.Generate = generate.New(data, p)
 	c.Viewer = viewer.New(data, directory, p, viewer.Elsewhere{Question: p.Questions.Get, Types: c.Generate.ForServer})
 	c.Load = loadtest.New(data, p, options.Pool.OnFrame)

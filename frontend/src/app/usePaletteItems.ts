@@ -1,7 +1,8 @@
 import { ChevronRight } from "lucide-react";
-import { useMemo } from "react";
+import { useMemo, useRef } from "react";
 import { actionIds, actions, runAction, useHandlers } from "@/state/actions";
 import { useFlowList } from "@/state/flows";
+import { useIcons } from "@/state/icons";
 import { kinds } from "@/state/kinds";
 import { noteRecent } from "@/state/layout";
 import { useCatalogs } from "@/state/servers";
@@ -14,11 +15,12 @@ function whereIs({ kind, server }: Place) {
   return kind === "skill" ? `Skill on ${server}` : server;
 }
 
-function placeItem(place: Place, label: string): FinderItem {
+function placeItem(place: Place, label: string, picture?: FinderItem["picture"]): FinderItem {
   return {
     id: placeId(place),
     text: `${label} ${place.name} ${place.server}`.toLowerCase(),
     icon: kinds[place.kind].icon,
+    picture,
     label,
     name: place.name,
     where: whereIs(place),
@@ -31,13 +33,18 @@ export function usePaletteItems(): FinderItem[] {
   const catalogs = useCatalogs();
   const handlers = useHandlers();
   const files = useFlowList().data?.flows;
+  // Through a ref, or every change of a server's status would build all the items again.
+  const icons = useIcons();
+  const iconOf = useRef(icons);
+  iconOf.current = icons;
   return useMemo(() => {
-    const servers = [...catalogs.keys()].map((server) => placeItem(serverPlace(server), server));
+    const withIcon = (place: Place, label: string) => placeItem(place, label, () => iconOf.current(place));
+    const servers = [...catalogs.keys()].map((server) => withIcon(serverPlace(server), server));
     const composers = [...catalogs.keys()].map((server) =>
       placeItem(composePlace(server), kinds.compose.noun),
     );
     const listed = [...catalogs].flatMap(([server, { entries }]) =>
-      entries.map(({ kind, name, label }) => placeItem({ kind, server, name }, label)),
+      entries.map(({ kind, name, label }) => withIcon({ kind, server, name }, label)),
     );
     const flows = (files ?? []).map(({ path, name }) => ({
       ...placeItem(flowPlace(path), name),

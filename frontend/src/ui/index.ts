@@ -19,6 +19,7 @@ export * from "./MeasuredRows";
 export * from "./Menu";
 export * from "./notes";
 export * from "./Outcome";
+export * from "./Pictogram";
 export * from "./ProgressBar";
 export * from "./repeats";
 export * from "./ServerStatus";

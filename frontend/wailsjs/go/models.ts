@@ -377,6 +377,7 @@ export namespace bridge {
 	    transport: string;
 	    instructions: string;
 	    capabilities: string[];
+	    icon?: string;
 	}
 	export interface ServerView {
 	    name: string;
@@ -720,6 +721,21 @@ export namespace hosts {
 	export interface Snippet {
 	    text: string;
 	    notes: string[];
+	}
+
+}
+
+export namespace icons {
+	
+	export interface Refusal {
+	    reason: string;
+	    count: number;
+	    example: string;
+	}
+	export interface Report {
+	    origin: string;
+	    loadable: number;
+	    refusals: Refusal[];
 	}
 
 }

@@ -1,10 +1,11 @@
-import { Ban, Braces } from "lucide-react";
+import { Ban, Braces, TriangleAlert } from "lucide-react";
 import { useCallback } from "react";
 import { api, type Problem } from "@/api";
 import { runAction } from "@/state/actions";
 import { openRequest, requestFor } from "@/state/calls";
 import { useSecretFields } from "@/state/drafts";
 import { hasUri } from "@/state/kinds";
+import { useLive } from "@/state/live";
 import { markArgument } from "@/state/marks";
 import { useServer } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
@@ -54,7 +55,7 @@ export function FormView({ tab, request, problems, onEditJson }: FormViewProps) 
       )}
       {hasUri(tab) && <ResourceAddress tab={tab} argumentsJson={argumentsJson} />}
       {(definition?.taskSupport || request.asTask) && (
-        <TaskChoice request={request} required={definition?.taskSupport === "required"} />
+        <TaskChoice tab={tab} request={request} required={definition?.taskSupport === "required"} />
       )}
     </div>
   );
@@ -72,7 +73,11 @@ function useCompletions(tab: Tab): Suggest | undefined {
   return connected && tab.kind === kind ? suggest : undefined;
 }
 
-function TaskChoice({ request, required }: { request: TabRequest; required: boolean }) {
+function TaskChoice({ tab, request, required }: { tab: Tab; request: TabRequest; required: boolean }) {
+  const wanted = required || request.asTask;
+  const whyNot = useLive(api.WhyNoTask, wanted ? [tab.server, tab.name] : null, {
+    revision: request.revision,
+  }).data;
   return (
     <div className="border-t pt-3">
       <Checkbox
@@ -81,11 +86,18 @@ function TaskChoice({ request, required }: { request: TabRequest; required: bool
         disabled={required}
         onChange={(checked) => request.setAsTask(checked)}
       />
-      <p className="pl-6 text-faint text-sm">
-        {required
-          ? "This tool runs only as a task."
-          : "The server works on, and reports its status until it is done."}
-      </p>
+      {whyNot ? (
+        <p role="note" className="flex gap-2.5 text-sm text-warn">
+          <TriangleAlert size={14} aria-hidden className="mt-0.5 shrink-0" />
+          {whyNot}, so this will be an ordinary call.
+        </p>
+      ) : (
+        <p className="pl-6 text-faint text-sm">
+          {required
+            ? "This tool runs only as a task."
+            : "The server works on, and reports its status until it is done."}
+        </p>
+      )}
     </div>
   );
 }

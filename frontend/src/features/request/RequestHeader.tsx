@@ -2,11 +2,12 @@ import { Activity, Play, Save, SquareTerminal } from "lucide-react";
 import { actionProps, useAction } from "@/state/actions";
 import { copyAsCommand, requestFor, useRunning } from "@/state/calls";
 import { currentDraft } from "@/state/drafts";
+import { useIcons } from "@/state/icons";
 import { hasUri, kinds } from "@/state/kinds";
 import { useLoad } from "@/state/load";
 import { saveRequest } from "@/state/saved";
 import type { Tab } from "@/state/tabs";
-import { Badge, IconButton, Visible } from "@/ui";
+import { Badge, IconButton, Pictogram, Visible } from "@/ui";
 import { RunButton } from "@/widgets/run-button";
 import { useRequest } from "./useRequest";
 
@@ -29,9 +30,11 @@ export function RequestHeader({ tab }: { tab: Tab }) {
     loadable,
   );
 
+  const iconOf = useIcons();
   const label = definition?.label ?? tab.name;
   return (
     <header className="@container flex h-11 shrink-0 items-center gap-2 border-b px-4">
+      <Pictogram picture={iconOf(tab)} size={20} />
       <Visible as="h1" title={label} className="truncate font-semibold text-lg" text={label} />
       {label !== tab.name && !hasUri(tab) && (
         <Visible

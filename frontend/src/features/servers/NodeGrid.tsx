@@ -1,5 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { api, type CatalogEntry, type ServerView } from "@/api";
+import { useIcons } from "@/state/icons";
 import { useLive } from "@/state/live";
 import { openTab, toolPlace } from "@/state/tabs";
 import { Visible } from "@/ui";
@@ -56,8 +57,16 @@ function NodeRow({ view: { name: server, catalogRevision }, names }: { view: Ser
     revision: catalogRevision,
     keepPrevious: true,
   });
+  const iconOf = useIcons();
   if (error) return <Visible as="p" className="text-danger" text={error.message} />;
   const open = (name: string) => openTab(toolPlace(server, name), { preview: true, focus: true });
-  // biome-ignore lint/suspicious/noArrayIndexKey: a server may list one name twice
-  return data?.map((tool, at) => <ToolNode key={at} tool={tool} onOpen={() => open(tool.name)} />);
+  return data?.map((tool, at) => (
+    <ToolNode
+      // biome-ignore lint/suspicious/noArrayIndexKey: a server may list one name twice
+      key={at}
+      tool={tool}
+      picture={iconOf(toolPlace(server, tool.name))}
+      onOpen={() => open(tool.name)}
+    />
+  ));
 }

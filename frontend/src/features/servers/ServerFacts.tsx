@@ -3,9 +3,11 @@ import { useState } from "react";
 import type { ServerView } from "@/api";
 import { Badge, cx, Fact, Visible } from "@/ui";
 import { transportNames } from "./definition";
+import { IconFacts } from "./IconFacts";
 
 /** Where a server is, and what it says about itself. */
-export function ServerFacts({ view: { definition, target, info } }: { view: ServerView }) {
+export function ServerFacts({ view }: { view: ServerView }) {
+  const { definition, target, info } = view;
   return (
     <dl className="grid grid-cols-[96px_minmax(0,1fr)] gap-y-1.5">
       <Fact label={definition.transport === "stdio" ? "Command" : "URL"}>
@@ -45,6 +47,7 @@ export function ServerFacts({ view: { definition, target, info } }: { view: Serv
           )}
         </>
       )}
+      <IconFacts view={view} />
     </dl>
   );
 }

@@ -17,10 +17,22 @@ import { type ReactNode, useState } from "react";
 import type { ServerView } from "@/api";
 import { actionProps, actions, itemProps, runAction } from "@/state/actions";
 import { wantsSignIn } from "@/state/auth";
+import { useIcons } from "@/state/icons";
 import { showWireLog } from "@/state/layout";
 import { connect, disconnect, isLive, serverMenu } from "@/state/serverActions";
 import { useCatalogs, useRecordedServers, useServer, useToolsCaveats } from "@/state/servers";
-import { Button, EmptyState, FailurePanel, formatNumber, IconButton, Menu, useSize, Visible } from "@/ui";
+import { serverPlace } from "@/state/tabs";
+import {
+  Button,
+  EmptyState,
+  FailurePanel,
+  formatNumber,
+  IconButton,
+  Menu,
+  Pictogram,
+  useSize,
+  Visible,
+} from "@/ui";
 import { NodeGrid } from "./NodeGrid";
 import { Ping } from "./Ping";
 import { ServerFacts } from "./ServerFacts";
@@ -115,8 +127,10 @@ const viewItems = views.map(([id, icon]) => ({ ...itemProps(id), icon, onSelect:
 
 function Header({ view, controls }: { view: ServerView; controls: ReactNode }) {
   const { name, status } = view;
+  const iconOf = useIcons();
   return (
     <header className="@container flex h-11 shrink-0 items-center gap-3 border-b px-4">
+      <Pictogram picture={iconOf(serverPlace(name))} size={20} className="-mr-1" />
       <h1 title={name} className="truncate font-semibold text-lg">
         {name}
       </h1>

@@ -7,6 +7,7 @@ import {
   useImperativeHandle,
   useState,
 } from "react";
+import { useIcons } from "@/state/icons";
 import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
 import { serverMenu } from "@/state/serverActions";
@@ -33,6 +34,7 @@ const choose = (row: Row, focus = false) =>
 export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: Ref<TreeHandle> }) {
   const activeId = useTabs((state) => state.activeId);
   const servers = useServers();
+  const iconOf = useIcons();
   const questions = useQuestions();
   const [cursor, setCursor] = useState(0);
   const idPrefix = useId();
@@ -101,6 +103,7 @@ export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: 
                   row={row}
                   top={start}
                   view={row.level === 1 ? viewOf(row) : undefined}
+                  picture={row.place && iconOf(row.place)}
                   question={
                     row.level === 1 ? questions.find(({ server }) => server === row.server) : undefined
                   }

@@ -4,7 +4,7 @@ import type { Question, ServerView } from "@/api";
 import { watchDrag } from "@/state/dragging";
 import { canBeStep } from "@/state/flows";
 import { goToQuestion } from "@/state/questions";
-import { cx, formatNumber, repeatable, Visible, visibleText } from "@/ui";
+import { cx, formatNumber, Pictogram, type Picture, repeatable, Visible, visibleText } from "@/ui";
 import type { Row } from "./rows";
 import { StandingIcon, standingWord } from "./Standing";
 
@@ -16,6 +16,7 @@ interface TreeRowProps {
   top: number;
   /** For a server's row. */
   view?: ServerView;
+  picture?: Picture;
   question?: Question;
   subscribed: boolean;
   selected: boolean;
@@ -38,6 +39,7 @@ export function TreeRow({
   row,
   top,
   view,
+  picture,
   question,
   subscribed,
   selected,
@@ -79,7 +81,10 @@ export function TreeRow({
     >
       {view && <StandingIcon view={view} />}
       {Icon && <Icon size={12} aria-hidden className="shrink-0" />}
+      {/* An entry's icon stands in its indent and a server's after its name, so no label moves. */}
+      {entry && <Pictogram picture={picture} size={14} className="absolute left-2" />}
       <Visible className="truncate" text={label} />
+      {view && <Pictogram picture={picture} size={14} />}
       {count !== undefined && <span className="font-normal tabular-nums">{formatNumber(count)}</span>}
       <span className="flex-1" />
       {entry?.destructive && <TriangleAlert size={12} aria-hidden className="mr-1 shrink-0 text-faint" />}

@@ -2,13 +2,15 @@ import { Command } from "cmdk";
 import { type LucideIcon, Search } from "lucide-react";
 import { useState } from "react";
 import { flushSync } from "react-dom";
-import { Dialog, formatNumber, Kbd, Visible } from "@/ui";
+import { Dialog, formatNumber, Kbd, Pictogram, type Picture, Visible } from "@/ui";
 import { type Rankable, rank } from "./ranking";
 
 const mostShown = 40;
 
 export interface FinderItem extends Rankable {
   icon: LucideIcon;
+  /** A server's own icon for it, looked up only when it is drawn. */
+  picture?: () => Picture | undefined;
   label: string;
   name?: string;
   where?: string;
@@ -58,7 +60,11 @@ export function Finder({ title, placeholder, items, recents = [], onClose }: Fin
               onSelect={() => choose(item)}
               className="flex h-8 cursor-default items-center gap-2.5 rounded-md px-2.5 aria-selected:bg-selected"
             >
-              <item.icon size={14} aria-hidden className="shrink-0 text-faint" />
+              <Pictogram
+                picture={item.picture?.()}
+                size={14}
+                fallback={<item.icon size={14} aria-hidden className="shrink-0 text-faint" />}
+              />
               <Visible className="truncate" text={item.label} />
               <Visible className="mono min-w-0 flex-1 truncate text-faint" text={item.name ?? ""} />
               {!query && recents.includes(item.id) && (

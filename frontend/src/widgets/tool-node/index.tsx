@@ -1,5 +1,5 @@
 import type { Port, ToolNode as Tool } from "@/api";
-import { Badge, cx, Visible, visibleText } from "@/ui";
+import { Badge, cx, Pictogram, type Picture, Visible, visibleText } from "@/ui";
 import { PortDot, PortRow } from "./PortRow";
 
 export { PortDot, PortRow };
@@ -11,7 +11,7 @@ const portRows = 3;
 const content: Port[] = [{ name: "content", type: "", required: false }];
 
 /** A tool as a box with its inputs on the left edge and its outputs on the right. */
-export function ToolNode({ tool, onOpen }: { tool: Tool; onOpen: () => void }) {
+export function ToolNode({ tool, picture, onOpen }: { tool: Tool; picture?: Picture; onOpen: () => void }) {
   return (
     <button
       type="button"
@@ -22,6 +22,7 @@ export function ToolNode({ tool, onOpen }: { tool: Tool; onOpen: () => void }) {
     >
       <span className="flex min-w-0 flex-1 flex-col px-3.5 pt-2.5">
         <span className="flex items-center gap-1.5">
+          <Pictogram picture={picture} size={16} />
           <Visible
             title={visibleText(tool.label)}
             className="min-w-0 flex-1 truncate font-medium"

@@ -13,6 +13,7 @@ import {flowedit} from '../models';
 import {hosts} from '../models';
 import {flowrun} from '../models';
 import {store} from '../models';
+import {icons} from '../models';
 import {roster} from '../models';
 import {load} from '../models';
 import {servers} from '../models';
@@ -140,6 +141,10 @@ export function HostMatrix(arg1:string,arg2:Array<string>):Promise<bridge.HostMa
 
 export function Hosts():Promise<Array<bridge.HostChoice>>;
 
+export function IconReport(arg1:string):Promise<icons.Report>;
+
+export function IconRevisions(arg1:string):Promise<Record<string, string>>;
+
 export function Import(arg1:number,arg2:Array<roster.Choice>,arg3:boolean):Promise<bridge.Imported>;
 
 export function InstalledServers():Promise<bridge.Installed>;
@@ -149,6 +154,8 @@ export function KeepUnwritten(arg1:string,arg2:flowedit.Unwritten):Promise<void>
 export function Layout():Promise<string>;
 
 export function Link(arg1:string):Promise<roster.Link>;
+
+export function LoadIcons(arg1:string):Promise<void>;
 
 export function LoadReport(arg1:number):Promise<load.Report>;
 
@@ -297,6 +304,8 @@ export function WatchFlow(arg1:string):Promise<void>;
 export function WatchPlan(arg1:string,arg2:config.Watch):Promise<bridge.WatchPlan>;
 
 export function Watches():Promise<Array<rerun.State>>;
+
+export function WhyNoTask(arg1:string,arg2:string):Promise<string>;
 
 export function WouldHide(arg1:string,arg2:string,arg3:string):Promise<boolean>;
 

@@ -238,6 +238,14 @@ export function Hosts() {
   return window['go']['bridge']['API']['Hosts']();
 }
 
+export function IconReport(arg1) {
+  return window['go']['bridge']['API']['IconReport'](arg1);
+}
+
+export function IconRevisions(arg1) {
+  return window['go']['bridge']['API']['IconRevisions'](arg1);
+}
+
 export function Import(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['Import'](arg1, arg2, arg3);
 }
@@ -256,6 +264,10 @@ export function Layout() {
 
 export function Link(arg1) {
   return window['go']['bridge']['API']['Link'](arg1);
+}
+
+export function LoadIcons(arg1) {
+  return window['go']['bridge']['API']['LoadIcons'](arg1);
 }
 
 export function LoadReport(arg1) {
@@ -552,6 +564,10 @@ export function WatchPlan(arg1, arg2) {
 
 export function Watches() {
   return window['go']['bridge']['API']['Watches']();
+}
+
+export function WhyNoTask(arg1, arg2) {
+  return window['go']['bridge']['API']['WhyNoTask'](arg1, arg2);
 }
 
 export function WouldHide(arg1, arg2, arg3) {
