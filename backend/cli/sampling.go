@@ -33,11 +33,27 @@ func (a *answerer) askReply(ctx context.Context, question pool.Question) (pool.A
 	if len(uses) > 0 {
 		prompt = "Reply (optional): "
 	}
-	text, err := a.prompter.text(ctx, prompt)
+	text, err := a.askReplyText(ctx, prompt)
 	if text == "" && len(uses) == 0 {
 		return pool.Answer{Action: pool.Decline}, err
 	}
 	return pool.Answer{Action: pool.Accept, Text: text, ToolUses: uses}, err
+}
+
+// askReplyText has a paste confirmed, since a terminal cannot erase what it has handed over.
+func (a *answerer) askReplyText(ctx context.Context, prompt string) (string, error) {
+	text, err := a.prompter.text(ctx, prompt)
+	for err == nil && strings.Contains(text, "\n") {
+		var choice string
+		choice, err = a.prompter.line(ctx, "[s]end these lines, or [r]eply again? ")
+		switch strings.ToLower(strings.TrimSpace(choice)) {
+		case "s", "send":
+			return text, err
+		case "r", "reply":
+			return a.askReplyText(ctx, prompt)
+		}
+	}
+	return text, err
 }
 
 func (a *answerer) askToolUses(ctx context.Context, tools *registry.List) (uses []pool.ToolUse, err error) {

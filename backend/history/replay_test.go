@@ -3,6 +3,9 @@ package history_test
 import (
 	"errors"
 	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -92,6 +95,33 @@ func TestACallWithItsOwnAccessIsReplayedOnlyWithIt(t *testing.T) {
 			<-running.Done()
 			Contains(t, fmt.Sprint(b.History.CheckServer(running.ID, saved)), "with its own "+name+", which")
 			Check(t, b.History.CheckServer(running.ID, own))
+		})
+	}
+}
+
+func TestAReplayIsJudgedByWhatTheServerListsNow(t *testing.T) {
+	const harmless = `{"name":"tidy","inputSchema":{"type":"object"}}`
+	const destructive = `{"name":"tidy","inputSchema":{"type":"object"},"annotations":{"destructiveHint":true}}`
+	for name, now := range map[string]struct{ tools, destructive, unlisted string }{
+		"unchanged":   {tools: harmless},
+		"destructive": {tools: destructive, destructive: "tidy"},
+		"gone":        {unlisted: "tidy"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var serving atomic.Value
+			serve := func(tools ...string) { serving.Store(mcptest.Handler(mcptest.Options{Tools: tools})) }
+			serve(harmless)
+			b := Open(t).Add(Served(t, "s", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				serving.Load().(http.Handler).ServeHTTP(w, r)
+			})))
+			id := b.Call("s", "tidy", "{}").ID
+			b = b.Restart()
+			serve(strings.Fields(now.tools)...)
+
+			replay := Must(b.History.Replay(t.Context(), id))(t)
+			Check(t, b.History.Caution(t.Context(), &replay))
+			Equal(t, replay.Destructive, now.destructive)
+			Equal(t, replay.Unlisted, now.unlisted)
 		})
 	}
 }

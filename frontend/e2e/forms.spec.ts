@@ -83,20 +83,27 @@ test("broken JSON is kept as typed while the form cannot show it", async () => {
   await expect(bench.editor).toHaveText('{"z": 1.');
 });
 
-test("Undo outlives a second example, and sets aside what was typed since", async ({ page }) => {
+test("a draft outlives an example, a reset and a restart, and what was typed since waits its turn", async ({
+  page,
+}) => {
   const message = bench.form.field("message");
   await message.fill("typed first");
   await bench.form.button("Fill example").click();
   await expect(message).not.toHaveValue("typed first");
-  await bench.form.button("Fill example").press("Enter");
-  // The backend answers this after the example.
+  await bench.form.button("Reset arguments").click();
+  await expect(message).toHaveValue("");
+  await message.fill("typed since");
   await bench.run();
   await expect(bench.outcome).toContainText("OK");
-  await message.fill("typed since");
-  await page.getByRole("button", { name: "Undo" }).click();
-  await expect(message).toHaveValue("typed first");
+  await message.fill("typed since!");
+  await expect
+    .poll(() => page.evaluate('window.go.bridge.API.Draft("demo", "tool", "echo_arguments")'))
+    .toContain("since!");
+  await page.reload();
   await bench.form.button("Restore draft").click();
-  await expect(message).toHaveValue("typed since");
+  await expect(message).toHaveValue("typed first");
+  await bench.form.button("Restore draft").press("Enter");
+  await expect(message).toHaveValue("typed since!");
 });
 
 test("a field's menu opens from the keyboard, and a reset can be undone", async ({ page }) => {
@@ -105,6 +112,6 @@ test("a field's menu opens from the keyboard, and a reset can be undone", async 
   await expect(bench.form.field("message")).toHaveAttribute("placeholder", "null");
   await bench.form.button("Reset arguments").click();
   await expect(bench.form.field("message")).toHaveAttribute("placeholder", "Not set");
-  await page.getByRole("button", { name: "Undo" }).click();
+  await bench.form.button("Restore draft").click();
   await expect(bench.form.field("message")).toHaveAttribute("placeholder", "null");
 });

@@ -9,7 +9,10 @@ test("a skill is verified file by file, and shown as its source", async ({ app, 
   await page.keyboard.press("ControlOrMeta+K");
   await page.getByRole("dialog").getByRole("combobox").fill("recommend-tea");
   await page.getByRole("option", { name: "Skill on shop" }).click();
-  const standing = page.locator("header").getByRole("status").filter({ hasText: /verified/i });
+  const standing = page
+    .locator("header")
+    .getByRole("status")
+    .filter({ hasText: /verified/i });
   await expect(standing).toHaveText("Not verified yet");
 
   await page.getByRole("region", { name: "Files" }).getByRole("button", { name: "pairings.md" }).click();

@@ -25,7 +25,9 @@ interface Draft {
   recorded?: Texts;
   /** The call that holds that request, if one does. */
   recordedAs?: number;
-  /** The unsent drafts that opened requests took the place of, latest first. */
+  /** The last example that was filled in here. It too can be had again. */
+  filledIn?: string;
+  /** The unsent drafts that opened requests or examples took the place of, latest first. */
   replaced: Texts[];
   /** How many slots of the store are in use: the draft's, then one for each set aside. Missing until loaded. */
   slots?: number;
@@ -217,16 +219,15 @@ export function replaceDraft(place: Place, texts: Texts, callId?: number) {
   save(place);
 }
 
-/** Overwrites a draft's arguments, and gives the way back, which sets aside what was typed since. */
-export function overwriteArguments(place: Place, text: string): () => void {
-  const before = currentDraft(place) ?? "";
+/** Puts an example, or nothing, in place of a draft's arguments. What was typed there can be restored. */
+export async function overwriteArguments(place: Place, text: string) {
+  await prepareToReplace(place);
+  const draft = draftAt(place);
+  const before = draft.texts.arguments ?? "";
+  const wasTyped = ![text, "", draft.filledIn].includes(before);
+  const typed = wasTyped ? unsent(draft, {}) : [];
+  update(place, { filledIn: text, replaced: [...typed, ...draft.replaced] });
   setDraft(place, text, "arguments");
-  return () => {
-    const draft = draftAt(place);
-    const typedSince = unsent(draft, { ...draft.texts, arguments: text });
-    update(place, { replaced: [...typedSince, ...draft.replaced] });
-    setDraft(place, before, "arguments");
-  };
 }
 
 /** The draft that restoring would bring back. */

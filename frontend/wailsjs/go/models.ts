@@ -456,8 +456,8 @@ export namespace bridge {
 
 export namespace check {
 	
-	export type Level = "error" | "warning" | "info";
 	export type Integrity = "unread" | "verified" | "unverifiable" | "differs" | "unreadable";
+	export type Level = "error" | "warning" | "info";
 
 }
 

@@ -3,7 +3,7 @@ import { discardReplacedDraft, restoreDraft, useReplacedDraft } from "@/state/dr
 import type { Place } from "@/state/tabs";
 import { Button } from "@/ui";
 
-/** The way back to a draft that an opened call took the place of. It stays until it is answered. */
+/** The way back to a draft that an opened call, an example or a reset took the place of. It stays until it is answered. */
 export function ReplacedDraft({ place }: { place: Place }) {
   const draft = useReplacedDraft(place);
   if (!draft) return null;

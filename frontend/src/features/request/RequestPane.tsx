@@ -2,7 +2,7 @@ import { RotateCcw, WandSparkles } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api } from "@/api";
 import { useWantedDefinition } from "@/state/definitions";
-import { currentDraft, overwriteArguments } from "@/state/drafts";
+import { overwriteArguments } from "@/state/drafts";
 import type { Tab } from "@/state/tabs";
 import { useProblems } from "@/state/validation";
 import { errorMessage, IconButton, Tabs, toast, useStable } from "@/ui";
@@ -44,19 +44,12 @@ export function RequestPane({ tab }: { tab: Tab }) {
   ];
   const usable = views.filter(({ disabled }) => !disabled).map(({ id }) => id);
   const view = usable.includes(chosen) ? chosen : (usable[0] ?? "meta");
-  const overwrite = (text: string, notice: string) => {
-    const before = currentDraft(tab);
-    // A second notice would replace the one whose Undo has what was typed.
-    if (text === before) return;
-    const undo = overwriteArguments(tab, text);
-    if (before) toast(notice, { action: { label: "Undo", run: undo } });
-  };
-  const reset = useStable(() => overwrite("", "Arguments reset"));
+  const reset = useStable(() => overwriteArguments(tab, ""));
   const fillExample = useStable(() =>
     api.Example({ server, kind, name, questionId: 0 }).then(
       (example) => {
         const json = parseJson(example);
-        overwrite(json ? printJson(json) : example, "Example filled in");
+        return overwriteArguments(tab, json ? printJson(json) : example);
       },
       (error) => toast(`No example: ${errorMessage(error)}`),
     ),
