@@ -50,9 +50,10 @@ package: build
 	VERSION='$(VERSION)' STAMP='$(STAMP)' build/package.sh $(ONLY)
 
 # SQLite works in memory that the race detector cannot see, so instrumenting it would only double the time.
+# Its driver is instrumented: the linker may take its copy of sync.Map, and a plain one hides synchronisation.
 test:
 	build/setup.sh test
-	go test -race -gcflags='modernc.org/...=-race=false' ./...
+	go test -race -gcflags='modernc.org/...=-race=false' -gcflags='modernc.org/sqlite=' ./...
 	cd frontend && npx vitest run
 	cd frontend && npx playwright test
 

@@ -19,7 +19,7 @@ func TestATokenThatHasRunOutIsRefreshedBeforeItIsSent(t *testing.T) {
 	b := Open(t, g.Person, automatic).Add(g.Server)
 	b.Text("s", "echo", "")
 	Eventually(t, "it is logged", func() bool { return strings.Contains(b.Log("s"), "in result tools/call") })
-	Equal(t, strings.Count(b.Log("s"), "HTTP/1.1 401"), 1)
+	Equal(t, strings.Count(b.Log("s"), "HTTP/1.1 401"), 2) // the probe and initialize, before the sign-in
 	Equal(t, g.Seen("token")[1].Get("grant_type"), "refresh_token")
 }
 

@@ -121,6 +121,7 @@ func TestRetryAfterIsKeptEvenPastTheTimeout(t *testing.T) {
 
 func TestAnIntervalLongerThanTheTimeoutIsKept(t *testing.T) {
 	inTaskRevisions(t, func(t *testing.T, revision string) {
+		t.Parallel()
 		options := TaskServer(revision, taskCompleted)
 		made := &options.Replies[wire.CallTool][0]
 		*made = strings.NewReplacer(`Interval":1,`, `Interval":1200,`, `IntervalMs":1,`, `IntervalMs":1200,`).Replace(*made)
