@@ -3,6 +3,7 @@ package coretest
 import (
 	"context"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"sync/atomic"
@@ -12,6 +13,7 @@ import (
 	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/oauth"
+	"patchbay/backend/platform"
 	"patchbay/backend/servers"
 )
 
@@ -37,7 +39,7 @@ func Guard(t *testing.T, next http.Handler) *Guarded {
 func GuardSound(t *testing.T) *Guarded { return Guard(t, mcptest.Handler(mcptest.Options{})) }
 
 var browser = &http.Client{
-	Transport:     &http.Transport{DisableKeepAlives: true},
+	Transport:     &http.Transport{DisableKeepAlives: true, DialContext: platform.Dial(&net.Dialer{})},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 

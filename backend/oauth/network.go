@@ -57,13 +57,13 @@ func newPools(base *http.Transport) pools {
 	// The check is on the address being dialled, which no later DNS answer can change.
 	guarded := func(inside bool) *http.Transport {
 		pool := base.Clone()
-		pool.DialContext = (&net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
+		pool.DialContext = platform.Dial(&net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
 			target, err := netip.ParseAddrPort(address)
 			if err != nil || !reachable(target.Addr(), inside) {
 				return errPrivate
 			}
 			return nil
-		}}).DialContext
+		}})
 		return pool
 	}
 	return pools{anywhere: base, public: guarded(false), publicOrPrivate: guarded(true)}

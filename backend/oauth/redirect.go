@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"patchbay/backend/platform"
 	"patchbay/backend/wire"
 )
 
@@ -55,7 +56,7 @@ func (c *Client) listen(at authority, earlier *grant) (*redirect, error) {
 	if err != nil {
 		return nil, err
 	}
-	host := strings.Replace(address.Host, "localhost", "127.0.0.1", 1)
+	host := platform.ListenAddress(address.Host)
 	listener, err := net.Listen("tcp", host)
 	if err != nil && movable {
 		if listener, err = net.Listen("tcp", "127.0.0.1:0"); err == nil {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -137,10 +138,19 @@ func (s *sampler) compose(node *Node, c *conjunction, pointer string, turn, try 
 	case Integer, Number:
 		text = sampleNumber(c, node.Kind == Integer, n)
 	case String, Any:
-		text = string(quote(sampleText(node, c, n)))
+		text = string(quote(cmp.Or(s.content(node, c, pointer, n), sampleText(node, c, n))))
 	}
 	s.left -= len(text)
 	return text
+}
+
+// content returns the JSON for a string that says what it holds, and else "".
+func (s *sampler) content(node *Node, c *conjunction, pointer string, n int) string {
+	schemas := c.all("contentSchema")
+	if len(schemas) == 0 || node.Encoding != "" || !strings.HasSuffix(node.MediaType, "json") {
+		return ""
+	}
+	return s.nth(s.builtNodeFor(schemas...), pointer, n, 0)
 }
 
 // givenValues returns the schema's own examples and its default. A default of null or "" shows nothing.

@@ -61,8 +61,9 @@ func TestExampleValidates(t *testing.T) {
 
 func TestExampleChoosesItsFields(t *testing.T) {
 	for schema, want := range map[string]string{
-		`{"required":["a"],"properties":{"a":{"type":"number","default":2.0},"b":{"examples":["Oslo"]},"c":{"type":"string"}}}`: `{"a":2.0,"b":"Oslo"}`,
-		`{"properties":{"a":{"type":["integer","null"],"default":null},"b":{"type":"string","deprecated":true}}}`:               `{"a":1}`,
+		`{"required":["a"],"properties":{"a":{"type":"number","default":2.0},"b":{"examples":["Oslo"]},"c":{"type":"string"}}}`:                      `{"a":2.0,"b":"Oslo"}`,
+		`{"properties":{"a":{"type":["integer","null"],"default":null},"b":{"type":"string","deprecated":true}}}`:                                    `{"a":1}`,
+		string(requiredField(`{"type":"string","contentMediaType":"application/json","contentSchema":{"type":"array","items":{"type":"integer"}}}`)): `{"a":"[1]"}`,
 		`{"type":"object"}`: `{}`,
 		``:                  `{}`,
 	} {

@@ -25,6 +25,11 @@ var formatSamples = map[string]string{
 	"uri": "https://example.com/#", "url": "https://example.com/#", "iri": "https://example.com/#",
 	"uri-reference": "/page/#", "iri-reference": "/page/#", "uri-template": "https://example.com/#/{id}",
 	"uuid": "00000000-0000-4000-8000-00000000000#", "uuid4": "00000000-0000-4000-8000-00000000000#",
+	"uuid1": "00000000-0000-1000-8000-00000000000#", "uuid3": "00000000-0000-3000-8000-00000000000#",
+	"uuid5": "00000000-0000-5000-8000-00000000000#", "uuid7": "00000000-0000-7000-8000-00000000000#",
+	"ip": "192.0.2.#", "ipvanyaddress": "192.0.2.#", "name-email": "User <user#@example.com>",
+	"ipv4network": "192.0.2.#/32", "ipv6network": "2001:db8::#/128", "ipvanynetwork": "192.0.2.#/32",
+	"ipv4interface": "192.0.2.#/24", "ipv6interface": "2001:db8::#/64", "ipvanyinterface": "192.0.2.#/24",
 	"json-pointer": "/items/#", "relative-json-pointer": "0/items/#", "regex": "^a{#}$", "semver": "1.0.#",
 	"json": `{"example":#}`, "json-string": `{"example":#}`, "int64": "#", "uint64": "#", "decimal": "#.5",
 }

@@ -43,16 +43,23 @@ func shapeOf(raw []byte, ofResult bool) *Shape {
 
 func resolve(root *value, ofResult bool) *resolver {
 	r := &resolver{root: root, ofResult: ofResult, known: map[string]int{}, budget: baseBudget + budgetPerByte*len(root.raw)}
-	r.nodeFor(root)
+	r.builtNodeFor(root)
+	return r
+}
+
+// builtNodeFor is nodeFor, with every node that it leads to built.
+func (r *resolver) builtNodeFor(schemas ...*value) int {
+	built := len(r.nodes)
+	first := r.nodeFor(schemas...)
 	// Breadth first, so that the outer fields survive when the budget runs out.
-	for at := 0; at < len(r.nodes); at++ {
+	for at := built; at < len(r.nodes); at++ {
 		node := Node{Kind: Any, Note: tooComplex}
 		if r.budget > 0 {
 			node = r.build(r.pending[at])
 		}
 		r.nodes[at] = node
 	}
-	return r
+	return first
 }
 
 // nodeFor returns the node of a value that must satisfy all of schemas.

@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -164,6 +165,10 @@ func (l *logger) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := l.next.RoundTrip(request)
 	if err == nil {
 		l.receiver.Log(wire.Text(wire.In, wire.HTTP, l.head(response.Proto+" "+response.Status, response.Header)))
+		// Errors quote the status, and Tomcat sends no words with it.
+		if code := strconv.Itoa(response.StatusCode); strings.TrimSpace(response.Status) == code {
+			response.Status = strings.TrimSpace(code + " " + http.StatusText(response.StatusCode))
+		}
 	}
 	return response, err
 }

@@ -1,6 +1,7 @@
 package transport_test
 
 import (
+	"io"
 	"net/http"
 	"strings"
 	"sync"
@@ -101,4 +102,16 @@ func TestARefusalGetsTheHintThatMendsIt(t *testing.T) {
 		}))
 		Contains(t, FailureOf(t, Open(t).Add(server).Call("s", "echo", ""), c.stage), c.says)
 	}
+}
+
+func TestAStatusWithNoWordsGetsThem(t *testing.T) {
+	t.Parallel()
+	server := Served(t, "s", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
+			_, _ = io.WriteString(conn, "HTTP/1.1 404 \r\nConnection: close\r\nContent-Length: 0\r\n\r\n")
+			_ = conn.Close()
+		}
+	}))
+	Contains(t, FailureOf(t, Open(t).Add(server).Call("s", "echo", ""), wire.StageHTTP), "answered 404 Not Found to")
 }

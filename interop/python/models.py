@@ -3,12 +3,12 @@
 from datetime import date, time, timedelta
 from decimal import Decimal
 from enum import StrEnum
-from ipaddress import IPv4Address, IPv6Address
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Interface
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import UUID4, AwareDatetime, Base64Bytes, BaseModel, EmailStr, Field, HttpUrl
+from pydantic import UUID4, UUID5, AwareDatetime, Base64Bytes, BaseModel, EmailStr, Field, HttpUrl, IPvAnyAddress, Json
 
 Sku = Annotated[str, Field(pattern=r"^[A-Z]{3}-[0-9]{3}$")]
 Quantity = Annotated[int, Field(ge=5, le=99)]
@@ -54,6 +54,11 @@ class LibraryTypes(BaseModel):
     site: HttpUrl
     ipv4: IPv4Address
     ipv6: IPv6Address
+    address: IPvAnyAddress
+    network: IPv4Network
+    interface: IPv6Interface
+    named_id: UUID5
+    embedded: Json[Category]
     path: Path
     blob: Base64Bytes
     pair: tuple[int, str]

@@ -82,6 +82,7 @@ struct LibraryTypes {
     opens: chrono::NaiveTime,
     lasts: std::time::Duration,
     ipv6: std::net::Ipv6Addr,
+    address: std::net::IpAddr,
     letter: char,
     count: std::num::NonZeroU64,
     offset: std::num::NonZeroI32,
