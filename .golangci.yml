@@ -102,6 +102,7 @@ linters:
             - {pkg: patchbay/backend/rerun, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/roster, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/taprecord, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/icons, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/viewer, desc: declare an interface for core to wire}
         pool-and-below:
           list-mode: lax

@@ -18,37 +18,58 @@ const (
 // stalls finds out a server that serves one request at a time, and so no POST while its GET stream is open.
 type stalls struct {
 	suspected chan struct{}
-	hangUp    atomic.Pointer[context.CancelFunc] // ends the GET under way, if any
-	open      atomic.Bool                        // that GET has had its response
-	cleared   atomic.Bool                        // the server has answered a POST beside it
+	current   atomic.Pointer[heldGet] // nil between GETs, and from the moment that we hang up
+	cleared   atomic.Bool             // the server has answered a POST beside one
 	givenUp   atomic.Bool
 }
 
-// hold returns the context for a GET, which lasts until release.
-func (s *stalls) hold(ctx context.Context) (_ context.Context, release func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	s.hangUp.Store(&cancel)
-	return ctx, func() {
-		s.hangUp.Store(nil)
-		s.open.Store(false)
-		cancel()
-	}
+// heldGet is one GET that is under way.
+type heldGet struct {
+	cancel context.CancelFunc
+	open   atomic.Bool // it has had its response
+	pinged bool        // a ping has got past it
 }
 
-// watch times a POST until ended is called.
+// hold returns the context for a GET, which lasts until hangUp.
+func (s *stalls) hold(ctx context.Context) (context.Context, *heldGet) {
+	get := &heldGet{}
+	ctx, get.cancel = context.WithCancel(ctx)
+	s.current.Store(get)
+	if s.givenUp.Load() {
+		s.hangUp(get)
+	}
+	return ctx, get
+}
+
+func (s *stalls) hangUp(get *heldGet) {
+	s.current.CompareAndSwap(get, nil)
+	get.cancel()
+}
+
+// watch times a POST until ended is called. It keeps raising suspicion, since a later GET may overtake the POST.
 func (s *stalls) watch() (ended func(responded bool)) {
-	if s.cleared.Load() {
+	if s.cleared.Load() || s.givenUp.Load() {
 		return func(bool) {}
 	}
-	beside := s.open.Load()
-	timer := time.AfterFunc(stallPatience, func() {
+	get, started := s.current.Load(), time.Now()
+	beside := get != nil && get.open.Load()
+	var over atomic.Bool
+	var remind func()
+	remind = func() {
+		if over.Load() {
+			return
+		}
 		select {
 		case s.suspected <- struct{}{}:
 		default:
 		}
-	})
+		time.AfterFunc(stallPatience, remind)
+	}
+	first := time.AfterFunc(stallPatience, remind)
 	return func(responded bool) {
-		if timer.Stop() && responded && beside && s.open.Load() {
+		over.Store(true)
+		first.Stop()
+		if responded && beside && s.current.Load() == get && time.Since(started) < stallPatience {
 			s.cleared.Store(true)
 		}
 	}
@@ -62,8 +83,8 @@ func (c *Streamable) freeStalledPosts(ping func()) {
 		case <-c.life.Done():
 			return
 		}
-		hangUp := c.stalls.hangUp.Load()
-		if hangUp == nil || c.stalls.cleared.Load() {
+		get := c.stalls.current.Load()
+		if get == nil || c.stalls.cleared.Load() {
 			continue
 		}
 		answered := make(chan struct{})
@@ -71,16 +92,23 @@ func (c *Streamable) freeStalledPosts(ping func()) {
 			return
 		}
 		if closesWithin(answered, stallPatience) {
-			c.stalls.cleared.Store(true)
-			return
+			// A GET with no response may not have reached the server before the first ping.
+			if get.pinged {
+				c.stalls.cleared.Store(true)
+			}
+			get.pinged = true
+			continue
 		}
 		note(c.receiver, "Closing the GET stream for a moment, since the server answers no POST beside it, not even a ping")
-		(*hangUp)()
+		c.stalls.hangUp(get)
 		if closesWithin(answered, promptly) {
 			count++
 		}
 	}
 	c.stalls.givenUp.Store(true)
+	if get := c.stalls.current.Load(); get != nil {
+		c.stalls.hangUp(get)
+	}
 	warn(c.receiver, "The server answers no POST while its GET stream is open, so that stays closed. It should serve requests side by side, or answer the GET with 405.")
 }
 

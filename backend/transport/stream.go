@@ -121,12 +121,13 @@ func (c *Streamable) Listen(setOpen func(bool), ping func()) <-chan struct{} {
 	})
 	c.life.Go(func() { c.freeStalledPosts(ping) })
 	c.life.Go(func() {
-		stream := &stream{receiver: c.receiver, onOpen: func() { c.stalls.open.Store(true); setOpen(true) }}
+		stream := &stream{receiver: c.receiver}
 		for idle := 0; !c.stalls.givenUp.Load(); idle++ {
 			before := stream.events
-			ctx, release := c.stalls.hold(traced)
+			ctx, held := c.stalls.hold(traced)
+			stream.onOpen = func() { held.open.Store(true); setOpen(true) }
 			opened, err := c.get(ctx, stream, func() {})
-			release()
+			c.stalls.hangUp(held)
 			settle()
 			if c.life.Err() != nil {
 				return
