@@ -28,11 +28,16 @@ type Pool interface {
 	Running(id int64) *pool.Running
 	Definition(ref servers.Ref, kind registry.Kind, name string) (*registry.Definition, error)
 	List(context.Context, servers.Ref, registry.Kind) (*registry.List, error)
+	Catalog(servers.Ref, registry.Kind) (*registry.List, error)
+	HasListed(servers.Ref, registry.Kind) bool
+	Relisted(servers.Ref) <-chan struct{}
 	State(servers.Ref) pool.State
+	Masks(servers.Ref) pool.Masks
 }
 
 // Host holds the apps that the window shows. It is safe for concurrent use.
 type Host struct {
+	data    *datafolder.Folder
 	servers *servers.Directory
 	pool    Pool
 	site    apps.Site
@@ -42,8 +47,8 @@ type Host struct {
 }
 
 // New returns a Host.
-func New(directory *servers.Directory, p Pool) *Host {
-	return &Host{servers: directory, pool: p, byID: map[string]*App{}}
+func New(data *datafolder.Folder, directory *servers.Directory, p Pool) *Host {
+	return &Host{data: data, servers: directory, pool: p, byID: map[string]*App{}}
 }
 
 // App is a tool's own interface, shown for one call.
@@ -97,8 +102,10 @@ func (h *Host) Open(ctx context.Context, callID int64) (*App, error) {
 	}
 	app.View = apps.NewView(page, server, apps.Subject{
 		Tool: tool.Raw, Arguments: call.Arguments,
-		Wait: func(ctx context.Context) (string, string) { return h.awaitResult(ctx, callID) },
+		Wait:   func(ctx context.Context) (string, string) { return h.awaitResult(ctx, callID) },
+		Keeper: keeper{h.data, h.pool.Masks(server.ref), tool.Name, callID},
 	})
+	app.Go(server.followLists(app.View))
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.byID[app.ID] = app

@@ -82,11 +82,16 @@ func (s appServer) list(ctx context.Context, kind registry.Kind) (result, failur
 	if err != nil {
 		return "", apps.Failure(wire.CodeInternal, "%v", err)
 	}
+	return wire.Object(kind.Member(), openToApps(list)), ""
+}
+
+// openToApps returns what an app may see of a list, as a JSON array.
+func openToApps(list *registry.List) string {
 	var entries []string
 	for _, definition := range list.Definitions {
 		if definition.OpenToApps() {
 			entries = append(entries, definition.Raw)
 		}
 	}
-	return wire.Object(kind.Member(), wire.Array(entries)), ""
+	return wire.Array(entries)
 }

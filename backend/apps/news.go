@@ -49,6 +49,12 @@ type State struct {
 	Mode   Mode           `json:"mode"`
 	Link   *platform.Link `json:"link,omitempty"` // waits for the user's word
 	Done   bool           `json:"done"`           // it has asked to be closed
+	// Download waits for the user's word.
+	Download *Download `json:"download,omitempty"`
+	// Tools is nil until an app that declares tools has been asked for them.
+	Tools *Offer `json:"tools,omitempty"`
+	// Lacks says what the app wants and does not get, which may be why it shows nothing.
+	Lacks []string `json:"lacks,omitempty"`
 	// InlineOnly says that it declares its display modes, and full screen is not one.
 	InlineOnly bool `json:"inlineOnly"`
 	// UserLeftFullscreen keeps an app from taking the window again and again.

@@ -26,6 +26,7 @@ var doctype = wire.Pattern(`(?is)^\x{FEFF}?(\s|<!--.*?-->)*<!doctype[^>]*>`)
 type Page struct {
 	html   string
 	policy policy
+	modes  gjson.Result // the display modes that its resource declares
 }
 
 // NewPage takes the result of reading a ui:// resource, and the resource's
@@ -49,5 +50,5 @@ func NewPage(read, listed gjson.Result) (Page, error) {
 	start := doctype().FindString(html)
 	html = start + "<script>" + strings.ReplaceAll(reporter, "\n", "") + "</script>" + html[len(start):]
 	settings := gjson.Parse(cmp.Or(content.Get("_meta.ui").Raw, listed.Get("_meta.ui").Raw))
-	return Page{html: html, policy: newPolicy(settings)}, nil
+	return Page{html: html, policy: newPolicy(settings), modes: settings.Get("availableDisplayModes")}, nil
 }

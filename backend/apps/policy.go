@@ -58,8 +58,10 @@ func (p policy) header() string {
 	}
 	return strings.Join([]string{
 		"sandbox allow-scripts allow-forms", "default-src 'none'", "form-action 'none'",
-		"script-src " + only("'unsafe-inline'", p.resources), "style-src " + only("'unsafe-inline'", p.resources),
-		"img-src " + only("data: blob:", p.resources), "media-src " + only("data: blob:", p.resources), "font-src " + only("data:", p.resources),
+		// Code that an app makes itself can do no more than its inline scripts. A worker from a blob inherits this policy.
+		"script-src " + only("'unsafe-inline' 'unsafe-eval' data: blob:", p.resources), "worker-src blob:",
+		"style-src " + only("'unsafe-inline' data: blob:", p.resources),
+		"img-src " + only("data: blob:", p.resources), "media-src " + only("data: blob:", p.resources), "font-src " + only("data: blob:", p.resources),
 		"connect-src " + only("", p.connect), "base-uri " + only("", p.bases),
 	}, "; ")
 }

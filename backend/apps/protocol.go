@@ -45,16 +45,13 @@ func (v *View) Receive(text string) {
 	id, method, params := message.Get("id"), message.Get("method").Str, message.Get("params")
 	switch level := message.Get("patchbayLog").Str; {
 	case level != "":
-		v.report(level, message.Get("text").Str)
+		v.report(level, message.Get("text").Str, message.Get("address").Str)
 	case message.Get("jsonrpc").Str != "2.0":
 		v.log(Entry{Kind: FromApp, Problem: true, Summary: "A message that is not JSON-RPC 2.0", Body: text})
 	case method == "":
-		v.log(Entry{Kind: FromApp, Summary: "Answer to " + id.String(), Body: text})
-		if id.Raw == teardownID {
-			v.torn()
-		}
+		v.takeAnswer(message)
 	default:
-		v.log(Entry{Kind: FromApp, Summary: strings.TrimSpace(method + " " + subjectOf(params)), Body: text})
+		v.log(Entry{Kind: FromApp, Summary: summaryOf(method, params), Body: text})
 		if id.Exists() {
 			v.request(id.Raw, method, params)
 		} else {
@@ -63,15 +60,23 @@ func (v *View) Receive(text string) {
 	}
 }
 
-func subjectOf(params gjson.Result) string {
-	return cmp.Or(params.Get("name").Str, params.Get("uri").Str, params.Get("url").Str, params.Get("mode").Str, params.Get("data").String(), params.Get("content.0.text").Str)
+func summaryOf(method string, params gjson.Result) string {
+	subject := cmp.Or(params.Get("name").Str, params.Get("uri").Str, params.Get("url").Str, params.Get("mode").Str, params.Get("data").String(), params.Get("content.0.text").Str)
+	return strings.TrimSpace(method + " " + subject)
 }
 
-func (v *View) report(level, text string) {
+func (v *View) report(level, text, address string) {
 	entry := Entry{Kind: Console, Problem: level == "error", Summary: text, Body: text}
 	switch level {
 	case "csp":
 		entry.Kind, entry.Problem = CSP, true
+		v.noteBlocked(address)
+	case "unloaded":
+		entry.Problem = true
+		v.noteUnloaded(address)
+	case "webgl":
+		entry.Kind, entry.Problem = Host, true
+		v.lack("The app asked for WebGL, which this window does not have.")
 	case "host":
 		entry.Kind, entry.Problem = Host, true
 	}
@@ -84,15 +89,34 @@ func (v *View) notified(method string, params gjson.Result) {
 		if !v.ready {
 			v.ready = true
 			v.deliverCall()
+			if loaded := v.loaded; loaded.offersTools {
+				v.workers.Go(func() { v.followTools(loaded) })
+			}
 		}
 	case "ui/notifications/size-changed":
 		v.state.Height = int(min(max(params.Get("height").Float(), 0), tallest))
 	case "ui/notifications/request-teardown":
 		v.state.Done = true
-	case "notifications/cancelled":
-		if cancel := v.loaded.underWay[params.Get("requestId").Raw]; cancel != nil {
-			cancel()
+	case "notifications/tools/list_changed":
+		select {
+		case v.loaded.toolsChanged <- struct{}{}:
+		default:
 		}
+	case "notifications/cancelled":
+		v.withdraw(params.Get("requestId").Raw)
+	}
+}
+
+// withdraw ends a request that the app no longer waits for.
+func (v *View) withdraw(id string) {
+	if cancel := v.loaded.underWay[id]; cancel != nil {
+		cancel()
+	}
+	if v.linkID == id {
+		v.state.Link = nil
+	}
+	if v.state.Download != nil && v.state.Download.request == id {
+		v.state.Download = nil
 	}
 }
 
@@ -124,6 +148,12 @@ func (v *View) request(id, method string, params gjson.Result) {
 		if failure = v.askForLink(id, params.Get("url").Str); failure == "" {
 			return
 		}
+	case method == downloadFile:
+		if failure = v.askForDownload(id, params.Get("contents")); failure == "" {
+			return
+		}
+	case method == setViewState:
+		result, failure = "{}", v.saveState(params.Get("state"))
 	case method == "ui/initialize":
 		result = v.initialize(params)
 	case method == "ui/request-display-mode":
@@ -142,12 +172,14 @@ func (v *View) request(id, method string, params gjson.Result) {
 // initialize also starts over, for an app that has reloaded itself.
 func (v *View) initialize(params gjson.Result) string {
 	v.loaded.leave()
-	v.loaded, v.ready, v.state.Link = newDocument(v.life), false, nil
-	modes := params.Get("appCapabilities.availableDisplayModes").Array()
-	v.state.InlineOnly = len(modes) > 0 && !slices.ContainsFunc(modes, func(mode gjson.Result) bool { return Mode(mode.Str) == fullscreen })
-	if v.state.InlineOnly {
-		v.setMode(inline)
+	v.loaded, v.ready = newDocument(v.life), false
+	v.state.Link, v.state.Download, v.state.Tools = nil, nil, nil
+	v.loaded.offersTools = params.Get("appCapabilities.tools").IsObject()
+	if !v.page.modes.IsArray() { // the resource's word comes first
+		v.declareModes(params.Get("appCapabilities.availableDisplayModes"))
 	}
+	keeping, saved := v.savedState()
+	const announces = `{"listChanged":true}`
 	const content = `{"text":{},"image":{},"audio":{},"resource":{},"resourceLink":{},"structuredContent":{}}`
 	surroundings := v.context
 	for _, member := range [][2]string{
@@ -156,12 +188,24 @@ func (v *View) initialize(params gjson.Result) string {
 	} {
 		surroundings = wire.Set(surroundings, member[0], member[1])
 	}
+	if saved != "" {
+		surroundings = wire.Set(surroundings, "viewState", saved)
+	}
 	return wire.Object(
 		"protocolVersion", wire.Quote(revision), "hostInfo", wire.Object("name", `"patchbay"`, "version", wire.Quote(platform.Version())),
-		"hostCapabilities", wire.Object("openLinks", "{}", "serverTools", "{}", "serverResources", "{}", "logging", "{}",
+		"hostCapabilities", wire.Object("openLinks", "{}", "downloadFile", "{}", "serverTools", announces, "serverResources", announces,
+			"logging", "{}", "viewState", keeping,
 			"message", content, "updateModelContext", content, "sandbox", wire.Object("csp", v.page.policy.granted())),
 		"hostContext", surroundings,
 	)
+}
+
+func (v *View) declareModes(declared gjson.Result) {
+	modes := wire.Strings(declared)
+	v.state.InlineOnly = len(modes) > 0 && !slices.Contains(modes, string(fullscreen))
+	if v.state.InlineOnly {
+		v.setMode(inline)
+	}
 }
 
 func (v *View) forward(id, method, params string) (failure string) {

@@ -3,14 +3,14 @@
   const linesASecond = 500;
   let second = 0;
   let lines = 0;
-  const post = (level, text) => parent.postMessage({ patchbayLog: level, text: text.slice(0, 4000) }, "*");
+  const post = (level, text, address) => parent.postMessage({ patchbayLog: level, text: text.slice(0, 4000), address }, "*");
   /* A line in a loop would crowd out the app's messages. */
   const hasRoom = () => {
     if (Date.now() - second >= 1000) [second, lines] = [Date.now(), 0];
     if (lines === linesASecond) post("host", `More than ${linesASecond} console lines in a second: the rest are dropped`);
     return lines++ < linesASecond;
   };
-  const report = (level, text) => hasRoom() && post(level, text);
+  const report = (level, text, address) => hasRoom() && post(level, text, address);
   const show = (value) => {
     try {
       return typeof value === "object" && !(value instanceof Error) ? JSON.stringify(value) : String(value);
@@ -36,7 +36,19 @@
     thrown = undefined;
   });
   addEventListener("unhandledrejection", (event) => report("error", `Unhandled rejection: ${show(event.reason)}`));
-  addEventListener("securitypolicyviolation", (event) => report("csp", `${event.effectiveDirective} blocked ${event.blockedURI}`));
+  addEventListener("securitypolicyviolation", (event) => report("csp", `${event.effectiveDirective} blocked ${event.blockedURI}`, event.blockedURI));
+  /* An element's error does not bubble, and has no text. */
+  addEventListener("error", ({ target }) => {
+    const address = target.currentSrc || target.src || target.href;
+    if (/^https?:/.test(address)) report("unloaded", `Could not load ${address}`, address);
+  }, true);
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (...values) {
+    const context = getContext.apply(this, values);
+    /* A canvas that has another kind of context also gives null, so a fresh one decides. */
+    if (!context && /webgl/.test(values[0]) && !getContext.call(document.createElement("canvas"), "webgl")) report("webgl", "WebGL is not available");
+    return context;
+  };
 
   const watchers = new WeakMap();
   const watched = (callback) => {

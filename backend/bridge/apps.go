@@ -60,6 +60,21 @@ func (a *API) SettleAppLink(id, agreedTo string) error {
 	return app.SettleLink(agreedTo, platform.OpenURL)
 }
 
+// TakeAppFile asks where to save a file that an app offers, and returns the path; "" when the user
+// cancels, or the file is a link for the browser.
+func (a *API) TakeAppFile(id string, download, file int) (string, error) {
+	app, err := a.core.Apps.Get(id)
+	if err != nil {
+		return "", err
+	}
+	return app.TakeFile(a.ctx, download, file, apps.Desktop{AskWhereToSave: a.window.AskWhereToSave, OpenLink: platform.OpenURL})
+}
+
+// DeclineAppDownload refuses the files that the user has not taken.
+func (a *API) DeclineAppDownload(id string, download int) error {
+	return a.withApp(id, func(app *apphost.App) { app.DeclineDownload(download) })
+}
+
 func (a *API) withApp(id string, use func(*apphost.App)) error {
 	app, err := a.core.Apps.Get(id)
 	if err == nil {

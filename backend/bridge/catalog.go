@@ -71,12 +71,13 @@ type Definition struct {
 	Source      viewer.Source `json:"source"`
 }
 
-// Subject names a schema: a definition's or, by its id, a question's.
+// Subject names a schema: a definition's or, by its id, a question's or that of an app's tool.
 type Subject struct {
 	Server     string `json:"server"`
 	Kind       string `json:"kind"`
 	Name       string `json:"name"`
 	QuestionID int64  `json:"questionId"`
+	AppID      string `json:"appId,omitempty"`
 }
 
 // Catalog returns what a server lists; from the cache while it is disconnected.
@@ -165,6 +166,9 @@ func (a *API) Example(subject Subject) (string, error) {
 }
 
 func (a *API) schemaOf(subject Subject) ([]byte, error) {
+	if subject.AppID != "" {
+		return a.appToolSchema(subject.AppID, subject.Name)
+	}
 	if subject.QuestionID != 0 {
 		question, err := a.core.Pool.Questions.Get(subject.QuestionID)
 		if tool := question.Tools().Find(subject.Name); tool != nil {

@@ -3,7 +3,6 @@ package bridge
 import (
 	"patchbay/backend/platform"
 	"patchbay/backend/pool"
-	"patchbay/backend/registry"
 	"patchbay/backend/schema"
 	"patchbay/backend/viewer"
 	"patchbay/backend/wire"
@@ -27,7 +26,7 @@ type Question struct {
 	Source       viewer.Source     `json:"source"`
 }
 
-// OfferedTool is a tool that a sampling request lets the model call.
+// OfferedTool is a tool that a sampling request lets the model call, or that an app registers.
 type OfferedTool struct {
 	Name        string        `json:"name"`
 	Description string        `json:"description"`
@@ -51,9 +50,7 @@ func questionView(question pool.Question) Question {
 		view.Defaults = string(view.Shape.Defaults())
 	case pool.SamplingQuestion:
 		view.Turns = blockViews(view.Source, question.Params)
-		view.Tools = xslices.Map(question.Tools().Definitions, func(tool *registry.Definition) OfferedTool {
-			return OfferedTool{Name: tool.Name, Description: wire.Clip(tool.Description, longestText), Shape: schema.Resolve([]byte(tool.InputSchema))}
-		})
+		view.Tools = xslices.Map(question.Tools().Definitions, offeredTool)
 	case pool.URLQuestion:
 		view.Link = new(question.Link())
 	}

@@ -105,7 +105,7 @@ func Open(options Options) (*Core, error) {
 	c.Generate = generate.New(data, p)
 	c.Viewer = viewer.New(data, directory, p, viewer.Elsewhere{Question: p.Questions.Get, Types: c.Generate.ForServer})
 	c.Load = loadtest.New(data, p, options.Pool.OnFrame)
-	c.Apps = apphost.New(directory, p)
+	c.Apps = apphost.New(data, directory, p)
 	c.FlowFiles = flowfile.New(data, directory)
 	c.FlowEdits = flowedit.New(data, directory, p, c.FlowFiles)
 	c.Flows = flowrun.New(directory, p, c.FlowFiles)

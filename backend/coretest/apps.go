@@ -1,6 +1,7 @@
 package coretest
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 
 	"patchbay/backend/apphost"
 	"patchbay/backend/config"
+	"patchbay/backend/core"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/wire"
 )
@@ -19,10 +21,9 @@ type ShownApp struct {
 	CallID int64
 }
 
-// ShowApp opens a bench, calls a tool that has an app, and opens that app.
-func ShowApp(t *testing.T) ShownApp {
-	t.Helper()
-	server := Stdio("s", mcptest.Options{
+// AppServer is a server "s" whose tool "show" has an app.
+func AppServer() config.Server {
+	return Stdio("s", mcptest.Options{
 		Tools: []string{
 			`{"name":"show","inputSchema":{"type":"object"},"_meta":{"ui":{"resourceUri":"ui://s/app"}}}`,
 			`{"name":"for_apps","inputSchema":{"type":"object"},"_meta":{"ui":{"visibility":["app"]}}}`,
@@ -31,10 +32,21 @@ func ShowApp(t *testing.T) ShownApp {
 		},
 		Replies: map[string][]string{wire.ReadResource: {`"result":{"contents":[{"mimeType":"` + wire.AppMimeType + `","text":"<p>"}]}`}},
 	})
+}
+
+// ShowApp opens a bench, calls a tool that has an app, and opens that app.
+func ShowApp(t *testing.T, options ...func(*core.Options)) ShownApp {
+	t.Helper()
+	server := AppServer()
 	server.Env = []config.Pair{{Name: "API_KEY", Value: "key-0123456789"}}
-	b := Open(t).Add(server)
-	callID := b.Call("s", "show", "").ID
-	return ShownApp{Must(b.Apps.Open(t.Context(), callID))(t), b, callID}
+	b := Open(t, options...).Add(server)
+	return b.AppOf(b.Call("s", "show", "").ID)
+}
+
+// AppOf opens the app of a call.
+func (b *Bench) AppOf(callID int64) ShownApp {
+	b.T.Helper()
+	return ShownApp{Must(b.Apps.Open(b.T.Context(), callID))(b.T), b, callID}
 }
 
 // Post sends a request from the page.
@@ -53,4 +65,12 @@ func (a ShownApp) Answer() gjson.Result {
 func (a ShownApp) Ask(method, params string) gjson.Result {
 	a.Post(method, params)
 	return a.Answer()
+}
+
+// Notified waits for a notification to the page, and drops what comes before it or with it.
+func (a ShownApp) Notified(method string) {
+	a.Bench.T.Helper()
+	Eventually(a.Bench.T, "the app is sent "+method, func() bool {
+		return slices.ContainsFunc(a.Next(time.Second).Messages, func(message string) bool { return gjson.Get(message, "method").Str == method })
+	})
 }

@@ -123,6 +123,17 @@ func (p *peer) catalog(kind registry.Kind) (*registry.List, error) {
 	return p.cached.lists[kind], nil
 }
 
+// Relisted returns a channel that is closed when the server has next listed anything.
+func (p *Pool) Relisted(ref servers.Ref) <-chan struct{} {
+	peer := p.peer(ref)
+	peer.mu.Lock()
+	defer peer.mu.Unlock()
+	if peer.relisted == nil {
+		peer.relisted = make(chan struct{})
+	}
+	return peer.relisted
+}
+
 // listed takes a list from the session.
 func (p *peer) listed(list *registry.List) {
 	p.mu.Lock()
@@ -134,6 +145,10 @@ func (p *peer) listed(list *registry.List) {
 	}
 	p.listing = p.pool.listings.Add(1)
 	delete(p.cached.lists, list.Kind)
+	if p.relisted != nil {
+		close(p.relisted)
+		p.relisted = nil
+	}
 	p.mu.Unlock()
 	p.data.Events.Changed(events.Servers)
 }

@@ -41,6 +41,7 @@ type peer struct {
 	record   func(*wire.Frame)                // to the latest connection's log, until it is told of its end
 	lists    map[registry.Kind]*registry.List // from the session
 	listing  int64                            // the pool's count at their last change
+	relisted chan struct{}                    // closed at the next listing; nil while nobody waits
 	cached   cachedLists
 	updates  map[string]int // of each resource that is followed
 	news     chan struct{}  // closed at the next update or change of state

@@ -64,6 +64,9 @@ func deleteCallParts(tx *sql.Tx, ids string, args []any) error {
 	if err := execIn(tx, "DELETE FROM call_words WHERE rowid IN "+ids, args...); err != nil {
 		return err
 	}
+	if err := deleteAppStates(tx, ids, args); err != nil {
+		return err
+	}
 	return revise(tx)
 }
 

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { listener } from "./listener";
 import { expect, test } from "./support/fixtures";
@@ -52,6 +53,31 @@ test("published apps start, get their result and call their server", async ({ sa
   expect(await appCalls(sandbox)).toContain("poll-system-stats");
 });
 
+test("an app on the SDK has its tool called, its file saved and its state kept", async ({ sandbox }) => {
+  await sandbox.addServer("own", [process.execPath, join(paths.frontend, "e2e/servers/notes.mjs")]);
+  const window = await NativeWindow.open(sandbox);
+  await openTool(window, "own", "notes");
+  await window.click("header button", "Run");
+  await window.click("[role=tab]", "App");
+  await window.click(`${log} button`, "Tools1");
+  await window.click(`[aria-label="The app's tools"] :is(input, textarea)`);
+  await window.type("milk");
+  await window.press("Return");
+  await window.waitFor(`[aria-label="The app's answer"]`, "wrote milk");
+  await window.waitFor(`${log} button`, "Tools2");
+
+  expect(await window.waitFor('[aria-label="Download request"] .mono')).toBe("note.txt");
+  await window.click('[aria-label="Download request"] button', "Save");
+  const file = join(sandbox.dir, "saved.txt");
+  await window.saveAs(file);
+  await window.click(`${log} button`, "Log");
+  await window.waitFor(log, "saved: true");
+  expect(readFileSync(file, "utf8")).toBe("milk");
+
+  await window.click('[aria-label="Reload the app"]');
+  await window.waitFor(log, "restored: milk");
+});
+
 test("an app reaches what it declares and nothing else", async ({ sandbox }) => {
   const [declared, undeclared] = await Promise.all([listener(), listener()]);
   const probe = join(paths.frontend, "e2e/servers/probe.mjs");
@@ -71,7 +97,13 @@ test("an app reaches what it declares and nothing else", async ({ sandbox }) => 
   await attempt("escape");
   await showApp(window);
   const said = await window.waitFor(log, "reached: ");
-  expect(/reached: .*?\./.exec(said)?.[0]).toBe("reached: the declared origin.");
+  expect(/reached: .*?\./.exec(said)?.[0]).toBe(
+    "reached: the declared origin, the declared origin from eval, the declared origin from a worker.",
+  );
+  await window.waitFor(
+    '[aria-label="What the app goes without"]',
+    `kept from ${new URL(undeclared.origin).host}`,
+  );
   await window.waitFor(log, "result: released");
   await window.waitFor(log, `connect-src blocked ${undeclared.origin}`);
   await window.click('[aria-label="Link request"] button', "Decline");

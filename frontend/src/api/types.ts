@@ -77,6 +77,9 @@ export type LoadSummary = LoadReport["load"];
 export type LoadMoment = LoadReport["plot"]["timeline"][number];
 
 export type AppNews = Reply<typeof Bridge.AppNews>;
+export type AppDownload = NonNullable<AppNews["state"]["download"]>;
+export type AppOffer = NonNullable<AppNews["state"]["tools"]>;
+export type AppResult = Reply<typeof Bridge.CallAppTool>;
 export type AppMode = AppNews["state"]["mode"];
 export type Link = NonNullable<Question["link"]>;
 

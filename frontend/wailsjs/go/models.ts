@@ -2,6 +2,17 @@ export namespace apps {
 	
 	export type Kind = "fromApp" | "toApp" | "console" | "csp" | "host";
 	export type Mode = "inline" | "fullscreen";
+	export interface File {
+	    name: string;
+	    size: number;
+	    uri: string;
+	    link?: platform.Link;
+	    taken: boolean;
+	}
+	export interface Download {
+	    id: number;
+	    files: File[];
+	}
 	export interface Entry {
 	    at: number;
 	    kind: Kind;
@@ -9,12 +20,21 @@ export namespace apps {
 	    summary: string;
 	    body: string;
 	}
+	
+	export interface Offer {
+	    count: number;
+	    revision: number;
+	    failure: string;
+	}
 	export interface State {
 	    ready: boolean;
 	    height: number;
 	    mode: Mode;
 	    link?: platform.Link;
 	    done: boolean;
+	    download?: Download;
+	    tools?: Offer;
+	    lacks?: string[];
 	    inlineOnly: boolean;
 	}
 	export interface News {
@@ -23,12 +43,21 @@ export namespace apps {
 	    state: State;
 	    closed: boolean;
 	}
+	
 
 }
 
 export namespace bridge {
 	
 	export type Trace = "" | "definition" | "entries" | "frame" | "instructions" | "cost";
+	export interface AppPart {
+	    text: string;
+	    image: string;
+	}
+	export interface AppResult {
+	    isError: boolean;
+	    parts: AppPart[];
+	}
 	export interface Block {
 	    kind: wire.BlockKind;
 	    text?: string;
@@ -425,6 +454,7 @@ export namespace bridge {
 	    kind: string;
 	    name: string;
 	    questionId: number;
+	    appId?: string;
 	}
 	export interface Suggestion {
 	    method: string;

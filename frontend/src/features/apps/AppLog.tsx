@@ -15,38 +15,75 @@ const origins = {
 interface AppLogProps {
   log: LogEntry[];
   status?: string;
+  /** The app's own tools, which share the drawer with the log. */
+  tools?: { count: number; panel: ReactNode };
   /** Buttons for the end of its bar. */
   children: ReactNode;
 }
 
-export function AppLog({ log, status, children }: AppLogProps) {
-  const open = useLayout((layout) => layout.appLog);
+export function AppLog({ log, status, tools, children }: AppLogProps) {
+  const [wantsTools, setWantsTools] = useState(false);
+  const toolsOpen = wantsTools && tools !== undefined;
+  const open = useLayout((layout) => layout.appLog) && !toolsOpen;
+  const toggleLog = () => {
+    setWantsTools(false);
+    useLayout.setState({ appLog: !open });
+  };
+  const toggleTools = () => {
+    setWantsTools(!toolsOpen);
+    useLayout.setState({ appLog: false });
+  };
   const problems = log.filter((entry) => entry.problem).length;
-  const Chevron = open ? ChevronDown : ChevronUp;
   return (
     <section
       aria-label="App log"
-      className={cx("mt-auto flex shrink-0 flex-col border-t bg-panel", open && "h-[38%]")}
+      className={cx(
+        "mt-auto flex shrink-0 flex-col border-t bg-panel",
+        open && "h-[38%]",
+        toolsOpen && "h-1/2",
+      )}
     >
       <div className="flex h-8 shrink-0 items-center gap-1 pr-3 pl-2.5 text-sm">
-        <button
-          type="button"
-          aria-expanded={open}
-          onClick={() => useLayout.setState({ appLog: !open })}
-          className="flex h-6 shrink-0 items-center gap-1.5 rounded-md px-1.5 font-medium hover:bg-hover"
-        >
-          <Chevron size={13} aria-hidden className="text-faint" />
-          Log
-          <span className="font-normal text-faint tabular-nums">{formatNumber(log.length)}</span>
+        <Toggle label="Log" count={log.length} open={open} onClick={toggleLog}>
           {problems > 0 && <Badge tone="warn">{formatCount(problems, "problem")}</Badge>}
-        </button>
+        </Toggle>
+        {tools && <Toggle label="Tools" count={tools.count} open={toolsOpen} onClick={toggleTools} />}
         <span role="status" className="flex-1 truncate text-faint">
           {status}
         </span>
         {children}
       </div>
       {open && <Rows log={log} />}
+      {/* Only hidden, so that a look at the log loses no arguments and no result. */}
+      <div hidden={!toolsOpen} className="min-h-0 flex-1 border-t bg-canvas">
+        {tools?.panel}
+      </div>
     </section>
+  );
+}
+
+interface ToggleProps {
+  label: string;
+  count: number;
+  open: boolean;
+  onClick: () => void;
+  children?: ReactNode;
+}
+
+function Toggle({ label, count, open, onClick, children }: ToggleProps) {
+  const Chevron = open ? ChevronDown : ChevronUp;
+  return (
+    <button
+      type="button"
+      aria-expanded={open}
+      onClick={onClick}
+      className="flex h-6 shrink-0 items-center gap-1.5 rounded-md px-1.5 font-medium hover:bg-hover aria-expanded:bg-selected"
+    >
+      <Chevron size={13} aria-hidden className="text-faint" />
+      {label}
+      <span className="font-normal text-faint tabular-nums">{formatNumber(count)}</span>
+      {children}
+    </button>
   );
 }
 

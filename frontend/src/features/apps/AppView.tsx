@@ -5,9 +5,11 @@ import { useStore } from "zustand";
 import type { CallSummary, Link } from "@/api";
 import { documents } from "@/state/documents";
 import { useQuestions } from "@/state/questions";
-import { Button, EmptyState, IconButton, Visible } from "@/ui";
+import { Button, EmptyState, IconButton, Visible, Warning } from "@/ui";
 import { addressOf, LinkAddress } from "@/widgets/link-address";
 import { AppLog } from "./AppLog";
+import { AppTools } from "./AppTools";
+import { DownloadRequest } from "./DownloadRequest";
 import { AppSession } from "./session";
 
 /** A tool's own interface for one call, above the log of what it says and does. */
@@ -31,7 +33,20 @@ interface ShownProps {
 }
 
 function Shown({ session, call: { server, name }, onReload }: ShownProps) {
-  const { log, error, ready, mode, link, done, inlineOnly, height = 0 } = useStore(session.store);
+  const {
+    id,
+    log,
+    error,
+    ready,
+    mode,
+    link,
+    download,
+    tools,
+    lacks,
+    done,
+    inlineOnly,
+    height = 0,
+  } = useStore(session.store);
   const [place, setPlace] = useState<HTMLElement | null>(null);
   const enlarge = useRef<HTMLButtonElement>(null);
   const returning = useRef(false);
@@ -56,6 +71,17 @@ function Shown({ session, call: { server, name }, onReload }: ShownProps) {
 
   const stage = (
     <>
+      {lacks && (
+        <section
+          aria-label="What the app goes without"
+          className="flex max-h-[30%] shrink-0 flex-col gap-1 overflow-y-auto border-b p-2"
+        >
+          {lacks.map((reason) => (
+            <Warning key={reason} text={reason} />
+          ))}
+        </section>
+      )}
+      {id && download && <DownloadRequest key={download.id} appId={id} download={download} />}
       {link && <LinkRequest link={link} onSettle={(address) => session.settleLink(address)} />}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it is the frame's turn in the order of Tab. */}
       <section ref={setPlace} aria-label="App" tabIndex={0} className="min-h-0 flex-1" />
@@ -91,7 +117,15 @@ function Shown({ session, call: { server, name }, onReload }: ShownProps) {
       ) : (
         stage
       )}
-      <AppLog log={log} status={ready || ending ? undefined : "Waiting for the app to initialise"}>
+      <AppLog
+        log={log}
+        status={ready || ending ? undefined : "Waiting for the app to initialise"}
+        tools={
+          id && tools && !ending
+            ? { count: tools.count, panel: <AppTools key={id} appId={id} offer={tools} /> }
+            : undefined
+        }
+      >
         <IconButton icon={RotateCw} label="Reload the app" onClick={onReload} />
         <IconButton
           ref={enlarge}

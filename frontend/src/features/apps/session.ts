@@ -7,6 +7,8 @@ import { Layer } from "./layer";
 export type LogEntry = AppNews["log"][number] & { id: number };
 
 export interface AppStanding extends Partial<AppNews["state"]> {
+  /** What Go knows the app by, once it is open. */
+  id?: string;
   log: LogEntry[];
   error?: string;
 }
@@ -97,7 +99,7 @@ export class AppSession {
       const added = news.log.map((entry) => ({ ...entry, id: this.logged++ }));
       const { log } = this.store.getState();
       this.store.setState(
-        { ...news.state, log: added.length ? [...log, ...added].slice(-keptEntries) : log },
+        { ...news.state, id, log: added.length ? [...log, ...added].slice(-keptEntries) : log },
         true,
       );
       closed = news.closed;

@@ -14,6 +14,10 @@ export function AppNews(arg1) {
   return window['go']['bridge']['API']['AppNews'](arg1);
 }
 
+export function AppTools(arg1) {
+  return window['go']['bridge']['API']['AppTools'](arg1);
+}
+
 export function Approve(arg1) {
   return window['go']['bridge']['API']['Approve'](arg1);
 }
@@ -30,12 +34,20 @@ export function Call(arg1) {
   return window['go']['bridge']['API']['Call'](arg1);
 }
 
+export function CallAppTool(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['CallAppTool'](arg1, arg2, arg3);
+}
+
 export function CallCommand(arg1) {
   return window['go']['bridge']['API']['CallCommand'](arg1);
 }
 
 export function CallsUnderWay(arg1) {
   return window['go']['bridge']['API']['CallsUnderWay'](arg1);
+}
+
+export function CancelAppCalls(arg1) {
+  return window['go']['bridge']['API']['CancelAppCalls'](arg1);
 }
 
 export function CancelCall(arg1) {
@@ -104,6 +116,10 @@ export function CountProblems(arg1) {
 
 export function Counterpart(arg1) {
   return window['go']['bridge']['API']['Counterpart'](arg1);
+}
+
+export function DeclineAppDownload(arg1, arg2) {
+  return window['go']['bridge']['API']['DeclineAppDownload'](arg1, arg2);
 }
 
 export function Definition(arg1, arg2, arg3) {
@@ -520,6 +536,10 @@ export function StopVerifying(arg1, arg2) {
 
 export function Summary(arg1) {
   return window['go']['bridge']['API']['Summary'](arg1);
+}
+
+export function TakeAppFile(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['TakeAppFile'](arg1, arg2, arg3);
 }
 
 export function TryCapabilities(arg1) {
