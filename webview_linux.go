@@ -46,13 +46,14 @@ static void hide_channel(WebKitWebView *view) {
 		stand_in, WEBKIT_USER_CONTENT_INJECT_TOP_FRAME, WEBKIT_USER_SCRIPT_INJECT_AT_DOCUMENT_START, NULL, NULL));
 }
 
-// These connect to a host whatever a page's policy says.
-static void disable_link_hints(WebKitWebView *view) {
+// Link hints connect to a host whatever a page's policy says. A shared worker gets a
+// process of its own, which outlasts its app.
+static void disable_features(WebKitWebView *view) {
 	WebKitFeatureList *features = webkit_settings_get_all_features();
 	for (gsize i = 0; i < webkit_feature_list_get_length(features); i++) {
 		WebKitFeature *feature = webkit_feature_list_get(features, i);
 		const char *name = webkit_feature_get_identifier(feature);
-		if (g_str_has_prefix(name, "LinkPreconnect") || g_str_has_prefix(name, "LinkDNSPrefetch")) {
+		if (g_str_has_prefix(name, "LinkPreconnect") || g_str_has_prefix(name, "LinkDNSPrefetch") || g_str_has_prefix(name, "SharedWorker")) {
 			webkit_settings_set_feature_enabled(webkit_web_view_get_settings(view), feature, FALSE);
 		}
 	}
@@ -104,7 +105,7 @@ static void confine(WebKitWebView *view) {
 	leave_keys_to_page(view);
 	g_signal_connect(view, "context-menu", G_CALLBACK(keep_clipboard_items), NULL);
 	hide_channel(view);
-	disable_link_hints(view);
+	disable_features(view);
 	// All that it loads is at hand in the program, so a cache would only hold on to closed images.
 	webkit_web_context_set_cache_model(webkit_web_view_get_context(view), WEBKIT_CACHE_MODEL_DOCUMENT_VIEWER);
 }

@@ -13,6 +13,7 @@ import {
   visibleText,
   Warning,
 } from "@/ui";
+import { Description } from "@/widgets/description";
 import { initialArguments, SchemaForm } from "@/widgets/schema-form";
 
 /** The tools that an app registers, for the user to call as a model would. */
@@ -54,7 +55,7 @@ export function AppTools({ appId, offer: { revision, failure } }: { appId: strin
   return (
     <section aria-label="The app's tools" className="flex h-full flex-col">
       {(tool || running) && (
-        <div className="flex shrink-0 items-center gap-2 px-4 pt-3 pb-2">
+        <div className="flex shrink-0 items-center gap-2 border-b px-4 py-2">
           <Select aria-label="Tool" className="mono flex-1" value={tool?.name ?? ""} onChange={setChosen}>
             {[...new Set(tools?.map(({ name }) => name))].map((name) => (
               <option key={name} value={name}>
@@ -73,16 +74,10 @@ export function AppTools({ appId, offer: { revision, failure } }: { appId: strin
           )}
         </div>
       )}
-      <div className="flex min-h-0 flex-1 flex-col gap-2 overflow-y-auto px-4 pt-1 pb-3 first:pt-3">
+      <div className="flex min-h-0 flex-1 flex-col gap-2 overflow-y-auto px-4 py-3">
         {failure && <Warning text={failure} />}
         {tools?.length === 0 && !failure && <p className="text-faint">The app lists no tools now.</p>}
-        {tool?.description && (
-          <Visible
-            as="p"
-            className="max-h-20 shrink-0 overflow-y-auto whitespace-pre-line text-muted text-sm wrap-anywhere"
-            text={tool.description}
-          />
-        )}
+        {tool?.description && <Description key={`about ${tool.name}`} text={tool.description} />}
         {tool?.shape && (
           <SchemaForm
             key={tool.name}

@@ -5,11 +5,12 @@ import { useStore } from "zustand";
 import type { CallSummary, Link } from "@/api";
 import { documents } from "@/state/documents";
 import { useQuestions } from "@/state/questions";
-import { Button, EmptyState, IconButton, Visible, Warning } from "@/ui";
+import { Button, EmptyState, IconButton, Visible } from "@/ui";
 import { addressOf, LinkAddress } from "@/widgets/link-address";
 import { AppLog } from "./AppLog";
 import { AppTools } from "./AppTools";
 import { DownloadRequest } from "./DownloadRequest";
+import { Lacks } from "./Lacks";
 import { AppSession } from "./session";
 
 /** A tool's own interface for one call, above the log of what it says and does. */
@@ -42,12 +43,14 @@ function Shown({ session, call: { server, name }, onReload }: ShownProps) {
     link,
     download,
     tools,
-    lacks,
+    lacks = [],
     done,
     inlineOnly,
     height = 0,
   } = useStore(session.store);
   const [place, setPlace] = useState<HTMLElement | null>(null);
+  const [dismissed, setDismissed] = useState<{ id?: string; reasons: string[] }>({ reasons: [] });
+  const unread = lacks.filter((reason) => dismissed.id !== id || !dismissed.reasons.includes(reason));
   const enlarge = useRef<HTMLButtonElement>(null);
   const returning = useRef(false);
   const ending = error ?? (done ? "The app has closed itself." : undefined);
@@ -71,16 +74,7 @@ function Shown({ session, call: { server, name }, onReload }: ShownProps) {
 
   const stage = (
     <>
-      {lacks && (
-        <section
-          aria-label="What the app goes without"
-          className="flex max-h-[30%] shrink-0 flex-col gap-1 overflow-y-auto border-b p-2"
-        >
-          {lacks.map((reason) => (
-            <Warning key={reason} text={reason} />
-          ))}
-        </section>
-      )}
+      {unread.length > 0 && <Lacks reasons={unread} onDismiss={() => setDismissed({ id, reasons: lacks })} />}
       {id && download && <DownloadRequest key={download.id} appId={id} download={download} />}
       {link && <LinkRequest link={link} onSettle={(address) => session.settleLink(address)} />}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it is the frame's turn in the order of Tab. */}

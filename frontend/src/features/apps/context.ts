@@ -34,13 +34,15 @@ export function hostContext(width: number, height: number, fullscreen: boolean):
     return theirs.map((name) => [`--color-${name}`, color]);
   });
   probe.remove();
+  // navigator.language can be "C", on which an app's Intl would throw.
+  const { locale, timeZone } = Intl.DateTimeFormat().resolvedOptions();
   return JSON.stringify({
     theme: currentTheme(),
     styles: { variables: Object.fromEntries(variables) },
     // Inline, an app may be as tall as it likes, and the pane scrolls.
     containerDimensions: fullscreen ? { width, height } : { width },
-    locale: navigator.language,
-    timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    locale,
+    timeZone,
     deviceCapabilities: { hover: true, touch: navigator.maxTouchPoints > 0 },
   });
 }
