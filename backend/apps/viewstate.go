@@ -38,7 +38,8 @@ func (v *View) savedState() (capability, state string) {
 	return wire.Object("maxBytes", strconv.Itoa(largestState)), state
 }
 
-// saveState stores in the order of arrival, so a later save, reload or teardown finds it done.
+// saveState returns only when the state is stored. The page passes on one batch of messages at a
+// time, so a later save, reload or teardown finds it done.
 func (v *View) saveState(state gjson.Result) (failure string) {
 	text := wire.Compact(state.Raw)
 	switch {
@@ -54,6 +55,9 @@ func (v *View) saveState(state gjson.Result) (failure string) {
 	if !v.saves.Allow() {
 		return Failure(wire.CodeInternal, "an app may save its state %d times a second", mostPerSecond)
 	}
+	// A busy store must not hold up the news, whose silence is taken for a hung page.
+	v.mu.Unlock()
+	defer v.mu.Lock()
 	if err := v.subject.Keeper.Save(text); err != nil {
 		return Failure(wire.CodeInternal, "the state was not saved: %v", err)
 	}
