@@ -65,9 +65,6 @@ func (a *API) Replay(id int64) (history.Replay, error) {
 	if err == nil {
 		err = a.core.History.CheckServer(id, a.server(replay.Request.Server))
 	}
-	if err == nil {
-		err = a.core.History.Caution(a.ctx, &replay)
-	}
 	return replay, err
 }
 

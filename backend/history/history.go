@@ -2,7 +2,6 @@
 package history
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"sync/atomic"
@@ -23,7 +22,6 @@ type Pool interface {
 	StoredCall(id int64) (pool.Result, error)
 	Running(id int64) *pool.Running
 	Definition(ref servers.Ref, kind registry.Kind, name string) (*registry.Definition, error)
-	List(ctx context.Context, ref servers.Ref, kind registry.Kind) (*registry.List, error)
 	Masks(servers.Ref) pool.Masks
 	Idle() bool
 	ForgetDeleted()

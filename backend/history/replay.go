@@ -7,6 +7,7 @@ import (
 
 	"patchbay/backend/load"
 	"patchbay/backend/pool"
+	"patchbay/backend/registry"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
@@ -15,9 +16,9 @@ import (
 // Replay is a past call, ready to be made again.
 type Replay struct {
 	Request pool.Request `json:"request"`
-	// Destructive names the tool that it calls, if the server marks that destructive. Caution sets it.
+	// Destructive names the tool that it calls, if the server marks that destructive.
 	Destructive string `json:"destructive"`
-	// Unlisted names it if the server's tools cannot be listed, or do not include it.
+	// Unlisted names it if the server's tools are not known, or do not include it.
 	Unlisted string `json:"unlisted"`
 	// Reachable is false when the server's name is neither saved nor a command
 	// or URL that the user typed. Such a name must never be run as a command.
@@ -53,6 +54,7 @@ func (h *History) Replay(ctx context.Context, id int64) (Replay, error) {
 	if replay.Request, err = h.requestBehind(ctx, id, true); err != nil {
 		return Replay{}, err
 	}
+	replay.Request.Unconfirmed = false // that held for the past call alone
 	_, err = h.data.Store.Servers.Get(call.Server)
 	if err != nil && !errors.Is(err, reject.ErrNotFound) {
 		return Replay{}, err
@@ -61,6 +63,13 @@ func (h *History) Replay(ctx context.Context, id int64) (Replay, error) {
 	typed := call.Source == wire.FromCLI && strings.ContainsAny(call.Server, ` /\`) && !wire.MaskPattern.MatchString(call.Server)
 	typed = typed && !h.servers.WasRemoved(call.Server)
 	replay.Reachable = err == nil || typed || call.Server == servers.DemoName
+	if name, _ := replay.Request.ToolCall(); name != "" {
+		if tool, err := h.pool.Definition(h.servers.Named(call.Server), registry.Tool, name); err != nil {
+			replay.Unlisted = name
+		} else if tool.Destructive {
+			replay.Destructive = name
+		}
+	}
 	return replay, nil
 }
 

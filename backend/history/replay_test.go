@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -99,29 +98,28 @@ func TestACallWithItsOwnAccessIsReplayedOnlyWithIt(t *testing.T) {
 	}
 }
 
-func TestAReplayIsJudgedByWhatTheServerListsNow(t *testing.T) {
+func TestAnUnconfirmedReplayIsJudgedByWhatTheServerListsNow(t *testing.T) {
 	const harmless = `{"name":"tidy","inputSchema":{"type":"object"}}`
 	const destructive = `{"name":"tidy","inputSchema":{"type":"object"},"annotations":{"destructiveHint":true}}`
-	for name, now := range map[string]struct{ tools, destructive, unlisted string }{
-		"unchanged":   {tools: harmless},
-		"destructive": {tools: destructive, destructive: "tidy"},
-		"gone":        {unlisted: "tidy"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			var serving atomic.Value
-			serve := func(tools ...string) { serving.Store(mcptest.Handler(mcptest.Options{Tools: tools})) }
-			serve(harmless)
-			b := Open(t).Add(Served(t, "s", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				serving.Load().(http.Handler).ServeHTTP(w, r)
-			})))
-			id := b.Call("s", "tidy", "{}").ID
-			b = b.Restart()
-			serve(strings.Fields(now.tools)...)
+	for refusal, tools := range map[string][]string{"": {harmless}, "now marks": {destructive}, "does not list": nil} {
+		var serving atomic.Value
+		serving.Store(mcptest.Handler(mcptest.Options{Tools: []string{harmless}}))
+		b := Open(t).Add(Served(t, "s", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			serving.Load().(http.Handler).ServeHTTP(w, r)
+		})))
+		id := b.Call("s", "tidy", "{}").ID
+		b = b.Restart()
+		serving.Store(mcptest.Handler(mcptest.Options{Tools: tools}))
 
-			replay := Must(b.History.Replay(t.Context(), id))(t)
-			Check(t, b.History.Caution(t.Context(), &replay))
-			Equal(t, replay.Destructive, now.destructive)
-			Equal(t, replay.Unlisted, now.unlisted)
-		})
+		replay := Must(b.History.Replay(t.Context(), id))(t)
+		Equal(t, replay.Destructive+replay.Unlisted, "")
+		replay.Request.Unconfirmed = true
+		result := b.Request(replay.Request)
+		if refusal != "" {
+			Contains(t, FailureOf(t, result, wire.StageDiscovery), refusal)
+			result = b.Request(Must(b.History.Replay(t.Context(), result.ID))(t).Request)
+		}
+		Equal(t, result.Failure, nil)
+		Equal(t, len(b.Seen("s", wire.CallTool)), 2) // with the one that asks
 	}
 }

@@ -37,6 +37,11 @@ func (r *Running) prepare(ctx context.Context, s *session.Session) (session.Requ
 	if prepared.Tool != nil {
 		schemaText = prepared.Tool.InputSchema
 	}
+	if name, _ := request.ToolCall(); name != "" && request.Unconfirmed {
+		if err := stillHarmless(prepared.Tool); err != nil {
+			return prepared, err
+		}
+	}
 	if tool := prepared.Tool; tool != nil && !request.Composed() {
 		if tool.Rejected {
 			return prepared, wire.Failf(wire.StageDiscovery, "the tool is rejected: %s", tool.BadHeader).
@@ -62,6 +67,17 @@ func (r *Running) prepare(ctx context.Context, s *session.Session) (session.Requ
 		return prepared, err
 	}
 	return prepared, r.recordArguments(unmasked, schemaText)
+}
+
+func stillHarmless(tool *registry.Definition) error {
+	const hint = "To send it all the same, choose Retry."
+	switch {
+	case tool == nil:
+		return wire.Failf(wire.StageDiscovery, "the replay was not sent: the server does not list this tool now, so it may be destructive").WithHint(hint)
+	case tool.Destructive:
+		return wire.Failf(wire.StageDiscovery, "the replay was not sent: the server now marks this tool as destructive").WithHint(hint)
+	}
+	return nil
 }
 
 // listedURI returns the URI behind one that the cached list or a saved tab has masked, if the server still lists just one such.

@@ -29,6 +29,9 @@ type Request struct {
 	AsTask    bool   `json:"asTask,omitempty"` // for a tool that may run as a task
 	// Automatic marks a read that follows an update. It starts no server, and the history keeps only the latest.
 	Automatic bool `json:"automatic,omitempty"`
+	// Unconfirmed marks a replay that nobody was asked about, since the tool was not known as destructive.
+	// It is sent only if that still holds.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
 
 	// ListFailed spares a caller that has just waited for the tools in vain a second wait.
 	ListFailed bool `json:"-"`

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"patchbay/backend/transport"
@@ -132,10 +133,23 @@ func (l *Link) With(ctx context.Context, use func(*Session) error) error {
 		if err != nil {
 			return err
 		}
-		if err = use(session); retried || !errors.Is(err, transport.ErrSessionLost) && !errors.Is(err, errUnsent) {
+		if err = session.serve(use); retried || !errors.Is(err, transport.ErrSessionLost) && !errors.Is(err, errUnsent) {
 			return err
 		}
 	}
+}
+
+// serve runs use, and ends the session if its server is out of reach. Another
+// user, such as a task that outlasts failed polls, keeps it open.
+func (s *Session) serve(use func(*Session) error) error {
+	s.users.Add(1)
+	err := use(s)
+	failure, _ := errors.AsType[*wire.Failure](err)
+	unreachable := failure != nil && slices.Contains([]wire.Stage{wire.StageDNS, wire.StageConnect, wire.StageTLS}, failure.Stage)
+	if s.users.Add(-1) == 0 && unreachable {
+		s.rpc.life.End(failure)
+	}
+	return err
 }
 
 func (l *Link) run(life context.Context, current *connection) {

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 
@@ -80,6 +81,8 @@ func (i Info) CapabilityNames() (names []string) {
 // Session is one connection. It is not reopened; a Link makes a new one.
 // It is safe for concurrent use.
 type Session struct {
+	users atomic.Int32 // those that a Link is serving
+
 	setup      Setup
 	rpc        *endpoint
 	calls      *callSet

@@ -3,6 +3,7 @@ package transport_test
 import (
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -11,6 +12,7 @@ import (
 	"patchbay/backend/config"
 	. "patchbay/backend/coretest"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/session"
 	"patchbay/backend/wire"
 )
 
@@ -114,4 +116,19 @@ func TestAStatusWithNoWordsGetsThem(t *testing.T) {
 		}
 	}))
 	Contains(t, FailureOf(t, Open(t).Add(server).Call("s", "echo", ""), wire.StageHTTP), "answered 404 Not Found to")
+}
+
+func TestAServerThatCannotBeReachedIsNoLongerConnected(t *testing.T) {
+	t.Parallel()
+	for _, revision := range []string{wire.Revision20251125, wire.Revision20260728} {
+		served := httptest.NewUnstartedServer(mcptest.Handler(mcptest.Options{Revision: revision}))
+		served.Config.SetKeepAlivesEnabled(false)
+		served.Start()
+		t.Cleanup(served.Close)
+		b := Open(t).Add(config.Server{Name: "s", Transport: config.HTTP, URL: served.URL})
+		b.Text("s", "echo", "")
+		Check(t, served.Listener.Close())
+		FailureOf(t, b.Call("s", "echo", ""), wire.StageConnect)
+		Eventually(t, "it has failed", func() bool { return b.Pool.State(b.Ref("s")).Status == session.Failed })
+	}
 }

@@ -30,6 +30,26 @@ test("pickers, searches, examples and completion fill the draft", async ({ app, 
     );
   });
 
+  await test.step("a variant outlives a look elsewhere, and a key typed twice is not sent", async () => {
+    await bench.openTool("label");
+    await form.pick("Kind of owner", "Person");
+    await form.field("owner.name").fill("Ada");
+    await form.pick("Kind of owner", "Team");
+    await bench.view("JSON");
+    await bench.view("Form");
+    await form.pick("Kind of owner", "Person");
+    await form.button("Add key to labels").click();
+    await form.field("Key of labels.key").fill("env");
+    await form.button("Add key to labels").press("Enter");
+    await form.field("Key of labels.key").selectText();
+    await page.keyboard.type("env");
+    await form.field("owner.name").press("ControlOrMeta+Enter");
+    await expect(page.getByText("Not sent: two fields have the same key.", { exact: true })).toBeVisible();
+    await page.keyboard.type("s\n");
+    await expect(bench.response).toContainText('{"labels":{"env":"","envs":""},"owner":{"name":"Ada"}}');
+    expect(JSON.parse((await sandbox.cli("history", "--json")).stdout)).toHaveLength(2);
+  });
+
   await test.step("an example, and a result that breaks its schema", async () => {
     await bench.openTool("count");
     await form.button("Fill example").click();

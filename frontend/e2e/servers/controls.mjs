@@ -21,6 +21,19 @@ serve("controls", {
     outputSchema: { type: "object", properties: { size: { type: "string" } } },
     run,
   },
+  label: {
+    properties: {
+      owner: {
+        oneOf: [
+          { title: "Person", type: "object", properties: { name: { type: "string" } } },
+          { title: "Team", type: "object", properties: { slug: { type: "string" } } },
+        ],
+      },
+      labels: { type: "object", additionalProperties: { type: "string" } },
+    },
+    required: ["labels"],
+    run,
+  },
   wide: {
     properties: {
       code: codes,

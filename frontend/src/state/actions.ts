@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import { create } from "zustand";
-import { useStable } from "@/ui";
+import { isHeldBack, useStable } from "@/ui";
 import table from "./actions.json";
 
 export interface Action {
@@ -22,6 +22,7 @@ export const useHandlers = create<Partial<Record<ActionId, (() => void)[]>>>(() 
 /** Reports whether anything on screen could carry the action out. */
 export function runAction(id: ActionId): boolean {
   const handler = useHandlers.getState()[id]?.at(-1);
+  if (handler && (id === "run" || id === "saveRequest") && isHeldBack()) return true;
   handler?.();
   return handler !== undefined;
 }

@@ -27,7 +27,11 @@ export async function replayCall(id: number) {
     if (!replay) return;
     if (replay.destructive || (replay.unlisted && replay.reachable)) {
       useReplays.setState({ asking: { call: await api.Call(id), replay } });
-    } else await sendReplay(await api.Summary(id), replay);
+    } else {
+      // What is known of the tool may be older than the server.
+      const request = { ...replay.request, unconfirmed: true };
+      await sendReplay(await api.Summary(id), { ...replay, request });
+    }
   } catch (error) {
     toastError(error);
   }

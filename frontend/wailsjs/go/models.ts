@@ -486,8 +486,8 @@ export namespace bridge {
 
 export namespace check {
 	
-	export type Integrity = "unread" | "verified" | "unverifiable" | "differs" | "unreadable";
 	export type Level = "error" | "warning" | "info";
+	export type Integrity = "unread" | "verified" | "unverifiable" | "differs" | "unreadable";
 
 }
 
@@ -933,6 +933,7 @@ export namespace pool {
 	    meta?: string;
 	    asTask?: boolean;
 	    automatic?: boolean;
+	    unconfirmed?: boolean;
 	}
 	export interface Revocation {
 	    message: string;

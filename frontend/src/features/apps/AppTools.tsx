@@ -6,6 +6,7 @@ import {
   Badge,
   Button,
   errorMessage,
+  isHeldBack,
   Select,
   toastError,
   Verbatim,
@@ -40,7 +41,7 @@ export function AppTools({ appId, offer: { revision, failure } }: { appId: strin
   const draft = tool ? (drafts.get(tool.name) ?? initialArguments(tool.shape)) : "";
   const problems = useProblems(tool && { appId, name: tool.name }, draft, String(revision));
   const call = async () => {
-    if (!tool || running) return;
+    if (!tool || running || isHeldBack()) return;
     const { name } = tool;
     setRunning(true);
     setLast(undefined);
@@ -82,6 +83,7 @@ export function AppTools({ appId, offer: { revision, failure } }: { appId: strin
           <SchemaForm
             key={tool.name}
             shape={tool.shape}
+            draftId={`${appId} ${tool.name}`}
             value={draft}
             onChange={(text) => setDrafts((before) => new Map(before).set(tool.name, text))}
             problems={problems}

@@ -20,7 +20,7 @@ export function ReplayDialog({ call, replay }: { call: Call; replay: Replay }) {
         <p className="text-muted wrap-anywhere">
           {destructive
             ? `${request.server} marks this tool as destructive.`
-            : `${request.server} does not list this tool now, or could not be asked, so it may be destructive.`}{" "}
+            : `This tool is not among those known of ${request.server}, so it may be destructive.`}{" "}
           It will run again with these arguments.
         </p>
         <pre className="mono max-h-48 overflow-auto whitespace-pre-wrap rounded-md border bg-panel px-3 py-2 wrap-anywhere">

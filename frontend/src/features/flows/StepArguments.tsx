@@ -22,6 +22,7 @@ export function StepArguments({ path, step }: { path: string; step: FlowStep }) 
     <div onBlur={writeIfLeft}>
       <SchemaForm
         shape={data?.shape ?? anyArguments}
+        draftId={`${path} ${step.key}`}
         value={text}
         onChange={change}
         problems={problems}

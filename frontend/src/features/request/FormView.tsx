@@ -36,6 +36,7 @@ export function FormView({ tab, request, problems, onEditJson }: FormViewProps) 
       {definition?.shape && tab.kind !== "resource" && (
         <SchemaForm
           shape={definition.shape}
+          draftId={tab.id}
           value={argumentsJson}
           onChange={setDraft}
           problems={problems}

@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
-import { useState } from "react";
-import { Button, cx, Gradual, Input, repeatable } from "@/ui";
+import { useEffect, useState } from "react";
+import { Button, cx, Gradual, holdingBack, Input, repeatable, useStable } from "@/ui";
 import { type Slot, submitOnEnter, useForm } from "./context";
 import { Field } from "./Field";
 import { emptyValue, newRowValue } from "./initial";
@@ -132,21 +132,32 @@ interface KeyInputProps {
 /** A key that is taken stays out of the draft, where it would replace the other key's value. */
 function KeyInput({ name, pointer, isFree, onRename }: KeyInputProps) {
   const form = useForm();
-  const [taken, setTaken] = useState<string>();
+  // With the key that the draft had then, since a row is redrawn for another when one above it goes.
+  const [typed, setTyped] = useState<{ text: string; over: string }>();
+  const pending = typed?.over === name ? typed.text : undefined;
+  const freed = pending !== undefined && isFree(pending) ? pending : undefined;
+  const rename = useStable(onRename);
+  useEffect(() => {
+    if (freed === undefined) return;
+    setTyped(undefined);
+    rename(freed);
+  }, [freed, rename]);
+  const taken = pending !== undefined;
   return (
-    <Input
-      aria-label={`Key of ${slotName(pointer)}`}
-      aria-invalid={taken !== undefined}
-      title={taken === undefined ? undefined : "Another field has this key"}
-      className="mono max-w-56 font-medium"
-      value={taken ?? name}
-      onChange={(value) => {
-        setTaken(isFree(value) || value === name ? undefined : value);
-        if (isFree(value)) onRename(value);
-      }}
-      onBlur={() => setTaken(undefined)}
-      // The draft has another key than the one on screen, so Enter must not send it.
-      onKeyDown={(event) => taken === undefined && submitOnEnter(form, event)}
-    />
+    <>
+      <Input
+        aria-label={`Key of ${slotName(pointer)}`}
+        aria-invalid={taken}
+        {...holdingBack(taken ? "two fields have the same key." : undefined)}
+        className="mono max-w-56 font-medium"
+        value={pending ?? name}
+        onChange={(text) => {
+          setTyped(isFree(text) || text === name ? undefined : { text, over: name });
+          if (isFree(text)) onRename(text);
+        }}
+        onKeyDown={(event) => submitOnEnter(form, event)}
+      />
+      {taken && <span className="shrink-0 text-danger text-sm">Used twice</span>}
+    </>
   );
 }

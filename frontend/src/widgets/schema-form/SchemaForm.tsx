@@ -23,6 +23,7 @@ interface SchemaFormProps extends FormSettings {
 
 export function SchemaForm({
   shape,
+  draftId,
   value,
   onChange,
   problems,
@@ -46,6 +47,7 @@ export function SchemaForm({
     () => ({
       shape,
       id,
+      draftId,
       inOrder,
       expressions,
       marks,
@@ -60,7 +62,7 @@ export function SchemaForm({
         handlers.current.onChange(text);
       },
     }),
-    [shape, id, suggest, inOrder, expressions, marks, secretFields],
+    [shape, id, draftId, suggest, inOrder, expressions, marks, secretFields],
   );
 
   if (!draft.current.json) return fallback;

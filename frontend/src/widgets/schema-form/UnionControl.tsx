@@ -1,13 +1,19 @@
-import { useMemo, useRef, useState } from "react";
+import { useMemo, useState } from "react";
 import { Visible } from "@/ui";
 import { Choice } from "./ChoiceControls";
 import { Control } from "./Control";
 import { type Slot, useForm } from "./context";
 import { newRowValue, switchVariant } from "./initial";
 import type { Json } from "./json";
-import { type ShapeNode, suitability, unsuited, variantLabel, variantsOf } from "./nodes";
+import { suitability, unsuited, variantLabel, variantsOf } from "./nodes";
 import { ProblemList } from "./ProblemList";
 import { shownProblems, slotName } from "./presentation";
+
+// Both outlive a look at another view or tab. They may hold a password, so they are never saved.
+/** The variant that was picked last in each union. */
+const picks = new Map<string, number>();
+/** What each variant held when it was left, so that choosing it again undoes the switch. */
+const left = new Map<string, Json | undefined>();
 
 export function UnionControl(slot: Slot) {
   const form = useForm();
@@ -18,7 +24,12 @@ export function UnionControl(slot: Slot) {
 
   // The value alone cannot always tell: "-" may be a string or the start of a number. So a
   // variant that the user picked or typed in stays for as long as it can hold the value.
-  const [picked, setPicked] = useState(-1);
+  const union = JSON.stringify([form.draftId ?? form.id, pointer, labels]);
+  const [picked, setPicked] = useState(() => (value ? (picks.get(union) ?? -1) : -1));
+  const pick = (index: number) => {
+    picks.set(union, index);
+    setPicked(index);
+  };
   let chosen = value ? -1 : picked;
   if (value && value.type !== "null") {
     const scores = variants.map((variant) => suitability(shape, variant, value));
@@ -26,14 +37,12 @@ export function UnionControl(slot: Slot) {
   }
   const variant = variants[chosen];
 
-  // What each variant held when it was left, so that choosing it again undoes the switch.
-  const left = useRef(new Map<ShapeNode, Json | undefined>());
   const choose = (index: number) => {
-    if (variant) left.current.set(variant, value);
-    setPicked(index);
+    if (variant) left.set(union + chosen, value);
+    pick(index);
     const next = variants[index];
     if (!next) return;
-    const switched = switchVariant(shape, value, variant, next, left.current.get(next));
+    const switched = switchVariant(shape, value, variant, next, left.get(union + index));
     form.set(pointer, switched ?? (slot.presence === "row" ? newRowValue(shape, next) : undefined));
   };
   return (
@@ -46,7 +55,7 @@ export function UnionControl(slot: Slot) {
         onChoose={choose}
       />
       {variant ? (
-        <div className="flex flex-col gap-1 pt-1" onChangeCapture={() => setPicked(chosen)}>
+        <div className="flex flex-col gap-1 pt-1" onChangeCapture={() => pick(chosen)}>
           {variant.description && (
             <Visible as="p" className="text-faint text-sm wrap-anywhere" text={variant.description} />
           )}

@@ -12,6 +12,8 @@ export type OnMark = (marked: NameMark, earlier: Mark) => void;
 /** What a form is told, and hands on to its fields as it is. */
 export interface FormSettings {
   shape: Shape;
+  /** Names the draft, so that what its unions' other variants held outlives this form. */
+  draftId?: string;
   /** Keeps the fields as declared, instead of putting the required ones first. */
   inOrder?: boolean;
   /** Lets a string with `${{ }}` in it stand for a value of any type, as it does in a flow. */
