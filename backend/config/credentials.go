@@ -14,6 +14,7 @@ type Secret struct {
 	// Withheld marks one that the MCP server must never be sent.
 	Withheld bool
 	// Ordinary marks a word or a name that the definition also has in the open, as when a database's user and password are both postgres.
+	// So it does a Cookie header that holds only the likes of region=eu-west-1.
 	Ordinary bool
 	// Guessed marks one that only looks like a key, and may be an id.
 	Guessed bool
@@ -62,7 +63,7 @@ func (s Server) Secrets() []Secret {
 	}
 	inTheOpen := strings.ToLower(open.String())
 	for i, each := range secrets {
-		secrets[i].Ordinary = secret.Namelike(each.Value) && strings.Contains(inTheOpen, strings.ToLower(each.Value))
+		secrets[i].Ordinary = each.Ordinary || secret.Namelike(each.Value) && strings.Contains(inTheOpen, strings.ToLower(each.Value))
 	}
 	return secrets
 }
@@ -76,7 +77,7 @@ func (s Secret) Reach() secret.Reach {
 }
 
 func withParts(whole secret.Secret, withheld bool) []Secret {
-	secrets := []Secret{{Secret: whole, Withheld: withheld}}
+	secrets := []Secret{{Secret: whole, Withheld: withheld, Ordinary: whole.PlainCookies()}}
 	for _, part := range whole.Parts() {
 		secrets = append(secrets, Secret{Secret: part, Withheld: withheld})
 	}

@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -100,10 +101,17 @@ func (s *Server) Withhold(label, value string) {
 	})
 }
 
-// WithholdPassing is Withhold for one that only this process has and that any response may replace,
-// such as a cookie. It is hunted like the latest secrets of calls, and adds nothing to the store.
-func (s *Server) WithholdPassing(label, value string) {
-	s.keeper.learn(secret.Secret{Label: wire.Label(wire.Mask(label)), Value: value}).withheld.Store(true)
+// LearnCookie takes a cookie that the server has set. If it is a secret, it is hunted
+// like those of calls, and the store gets it only with a text that repeats it.
+func (s *Server) LearnCookie(name, value string) {
+	mark := s.current().marks.Of(name)
+	if mark == store.Plain || mark == store.Auto && !secret.Cookie(name, value) {
+		return
+	}
+	cookie := secret.Secret{Label: cmp.Or(name, "Set-Cookie"), Value: value}
+	for _, each := range append(cookie.Parts(), cookie) {
+		s.keeper.learn(each)
+	}
 }
 
 func (s *Server) set(next *settings, label string, setting config.Secret) {

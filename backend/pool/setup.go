@@ -64,7 +64,7 @@ func (p *peer) silentSetup(ctx context.Context) (session.Setup, *store.Server, e
 		return session.Setup{}, saved, wire.AsFailure(err, wire.StageSettings)
 	}
 	return session.Setup{
-		Server: resolved.Server, Authorize: auth.Authorize, Withhold: p.masks.WithholdPassing, Paths: p.pool.Paths(), SkipDiscover: saved != nil && saved.DiscoverHarms,
+		Server: resolved.Server, Authorize: auth.Authorize, Cookie: p.masks.LearnCookie, Paths: p.pool.Paths(), SkipDiscover: saved != nil && saved.DiscoverHarms,
 		Ask: func(_ context.Context, question session.Question) func() (session.Answer, error) {
 			return func() (session.Answer, error) { return session.Dismissal(question.Method, string(Cancel)), nil }
 		},

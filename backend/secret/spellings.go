@@ -112,7 +112,7 @@ func (s Secret) Parts() (parts []Secret) {
 		name, value, _ := strings.Cut(strings.TrimSpace(pair), "=")
 		value = strings.Trim(value, `"`)
 		isCookie := strings.Contains(strings.ToLower(s.Label), "cookie") && all(name, inName)
-		if isCookie && (isRandom(value, 8) || Setting(name, value) || strings.Contains(strings.ToLower(name), "sess") || name == "sid") {
+		if isCookie && Cookie(name, value) {
 			add(name, value)
 		}
 	}

@@ -15,7 +15,7 @@ func open(ctx context.Context, setup Setup) (*Session, error) {
 	limit := setup.Server.ConnectTimeout()
 	ctx, cancel := within(ctx, limit, timedOut(wire.StageHandshake, "the handshake", limit))
 	defer cancel()
-	setup.Authorize = transport.WithCookies(setup.Authorize, setup.Withhold)
+	setup.Authorize = transport.WithCookies(setup.Authorize, setup.Cookie)
 	s, err := tryTransports(ctx, &setup)
 	setup.Opened(err == nil && setup.SkipDiscover && !s.rpc.modern())
 	if err == nil && setup.Instructed != nil {

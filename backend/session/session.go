@@ -27,8 +27,8 @@ type Setup struct {
 	Server    config.Server        // with references resolved and secrets in place
 	Paths     []func() string      // each gives a PATH; the first with the command is the child's
 	Authorize transport.Authorizer // for HTTP
-	// Withhold receives a credential that the server has given out, before any frame that may hold it.
-	Withhold func(label, value string)
+	// Cookie receives each cookie that the server sets, before any frame that may hold it.
+	Cookie func(name, value string)
 	// SkipDiscover is set for a server that `server/discover` has harmed before.
 	SkipDiscover bool
 	// ListAll fetches every list on connecting, and not when first asked.

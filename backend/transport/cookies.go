@@ -2,6 +2,7 @@ package transport
 
 import (
 	"cmp"
+	"encoding/hex"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -11,23 +12,20 @@ import (
 	"patchbay/backend/platform"
 )
 
-// shortestWithheld spares a value such as "1" or "en-US" from being masked wherever it occurs.
-const shortestWithheld = 8
-
 // WithCookies has the requests that pass authorize carry the cookies that their responses set.
 // They stay in memory, and with one server, since no request of its connections leaves its origin.
-// withhold receives each value that could be known again outside its header.
-func WithCookies(authorize Authorizer, withhold func(label, value string)) Authorizer {
+// learn receives each that is set.
+func WithCookies(authorize Authorizer, learn func(name, value string)) Authorizer {
 	jar, _ := cookiejar.New(nil) // it never fails
 	return func(next http.RoundTripper) http.RoundTripper {
-		return authorize(&cookieKeeper{next: next, jar: jar, withhold: withhold})
+		return authorize(&cookieKeeper{next: next, jar: jar, learn: learn})
 	}
 }
 
 type cookieKeeper struct {
-	next     http.RoundTripper
-	jar      http.CookieJar
-	withhold func(label, value string)
+	next  http.RoundTripper
+	jar   http.CookieJar
+	learn func(name, value string)
 }
 
 func (k *cookieKeeper) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -39,25 +37,55 @@ func (k *cookieKeeper) RoundTrip(request *http.Request) (*http.Response, error) 
 	if err != nil {
 		return nil, err
 	}
-	set := response.Cookies()
-	for _, cookie := range set {
-		if len(cookie.Value) >= shortestWithheld {
-			k.withhold("Set-Cookie."+cookie.Name, cookie.Value)
-		}
+	for _, line := range response.Header.Values("Set-Cookie") {
+		k.keep(address, line)
 	}
-	k.jar.SetCookies(address, set)
 	return response, nil
 }
 
-// carrying adds cookies to those that the user typed, which win.
+// keep takes a cookie as a browser does. net/http drops or quotes what is outside
+// the strict grammar, so the jar gets the name and the whole pair in hexadecimal.
+func (k *cookieKeeper) keep(address *url.URL, line string) {
+	pair, attributes, _ := strings.Cut(line, ";")
+	name, value := splitCookie(pair)
+	if pair = value; name != "" {
+		pair = name + "=" + value
+	}
+	cookie, err := http.ParseSetCookie(jarName(name) + "=" + hex.EncodeToString([]byte(pair)) + ";" + attributes)
+	if err != nil || pair == "" {
+		return
+	}
+	k.learn(name, strings.Trim(value, `"`))
+	k.jar.SetCookies(address, []*http.Cookie{cookie})
+}
+
+// splitCookie reads a pair. With no "=" it is a value that has no name.
+func splitCookie(pair string) (name, value string) {
+	name, value, named := strings.Cut(pair, "=")
+	if !named {
+		name, value = "", name
+	}
+	return strings.Trim(name, " \t"), strings.Trim(value, " \t")
+}
+
+func jarName(name string) string { return "x" + hex.EncodeToString([]byte(name)) }
+
+// carrying adds the jar's cookies to those that the user typed, which win.
 func carrying(request *http.Request, cookies []*http.Cookie) *http.Request {
 	if len(cookies) == 0 {
 		return request
 	}
 	pairs := slices.Clone(request.Header.Values("Cookie"))
+	typed := map[string]bool{}
+	for pair := range strings.SplitSeq(strings.Join(pairs, ";"), ";") {
+		if name, _ := splitCookie(pair); strings.TrimSpace(pair) != "" {
+			typed[jarName(name)] = true
+		}
+	}
 	for _, cookie := range cookies {
-		if _, err := request.Cookie(cookie.Name); err != nil {
-			pairs = append(pairs, cookie.String())
+		if !typed[cookie.Name] {
+			pair, _ := hex.DecodeString(cookie.Value) // keep has encoded it
+			pairs = append(pairs, string(pair))
 		}
 	}
 	request = request.Clone(request.Context())

@@ -46,6 +46,23 @@ func TestCookiesReturnToTheirServerAloneAndAreNeverStored(t *testing.T) {
 	b.Restart().NowhereStored(value, "; n=1", "far=1")
 }
 
+func TestACookieGoesBackAsItWasSet(t *testing.T) {
+	t.Parallel()
+	cookies := []string{"route=node1,zoneA", `j={"n":1}`, `q="a b"`, "sp=a b", "list[0]=é", "nameless", "empty="}
+	var sent atomic.Value
+	b := Open(t).Add(Served(t, "s", Faulty(mcptest.Options{}, func(w http.ResponseWriter, r *http.Request, message wire.Message) bool {
+		for _, cookie := range cookies {
+			w.Header().Add("Set-Cookie", cookie+" ; Path=/")
+		}
+		if message.Method == wire.CallTool {
+			sent.Store(r.Header.Get("Cookie"))
+		}
+		return false
+	})))
+	b.Text("s", "echo", "")
+	Equal[any](t, sent.Load(), strings.Join(cookies, "; "))
+}
+
 func TestLoopbackNamesNeedNoResolverAndNoTLS(t *testing.T) {
 	t.Parallel()
 	served := Served(t, "s", mcptest.Handler(mcptest.Options{Revision: wire.Revision20260728}))
