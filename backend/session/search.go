@@ -96,6 +96,8 @@ func (w *search) olderMayHelp(err error) bool {
 		return w.spoke
 	case failure.Status == 0:
 		return refused(err)
+	case failure.Status < http.StatusMultipleChoices: // a page says that the address is wrong, and silence does not
+		return refused(err) && (failure.Evidence == "" || failure.Status == http.StatusAccepted)
 	}
 	elsewhere := []int{http.StatusUnauthorized, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusMisdirectedRequest}
 	return refused(err) && failure.Status >= http.StatusBadRequest && !slices.Contains(elsewhere, failure.Status)

@@ -29,6 +29,8 @@ func rpcError(code int) refuser {
 // refusals has ways to refuse a request, by what the log then says.
 var refusals = map[string]refuser{
 	"400 Bad Request": status(400), "403 Forbidden": status(403), "500 Internal": status(500),
+	"202 Accepted":          status(202),
+	"200 OK":                func(http.ResponseWriter, wire.Message) {},
 	"Unrecognized field":    rpcError(wire.CodeInternal),
 	"closed the connection": func(http.ResponseWriter, wire.Message) { panic(http.ErrAbortHandler) },
 }
@@ -157,6 +159,16 @@ func TestAFailureNamesTheEndpointThatAnSSEServerGave(t *testing.T) {
 		server.Transport = first
 		Contains(t, FailureOf(t, Open(t).Add(server).Call("s", "echo", ""), wire.StageHTTP), "404 Not Found to initialize (POST /messages/)", "path prefix")
 	}
+}
+
+func TestAPathThatHasWorkedIsNotBlamed(t *testing.T) {
+	t.Parallel()
+	for _, code := range []int{404, 405} {
+		b := flakyTasks(t, TaskServer(wire.Revision20260728, taskCompleted), wire.CallTool, answerWithStatus(code), firstTurn)
+		Lacks(t, FailureOf(t, b.Call("s", "long", ""), wire.StageHTTP), "URL")
+	}
+	b := flakyTasks(t, TaskServer(wire.Revision20260728, taskCompleted), "tasks/get", answerWithStatus(404), firstTurn)
+	Contains(t, FailureOf(t, b.Call("s", "long", ""), wire.StageHTTP), "404 Not Found to tasks/get", "has answered earlier requests")
 }
 
 func TestAnErrorOf2026EndsTheSearchAndItsHintWorks(t *testing.T) {

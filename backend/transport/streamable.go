@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -34,6 +35,7 @@ type Streamable struct {
 	*client
 	receiver Receiver
 	stalls   stalls
+	served   atomic.Bool // a request has had its reply
 
 	mu      sync.Mutex
 	session string
@@ -63,12 +65,27 @@ func (c *Streamable) Send(ctx context.Context, message Message) <-chan error {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(c.life, cancel)()
-		result <- c.post(ctx, cancel, message)
+		err := c.post(ctx, cancel, message)
+		if c.served.Load() {
+			err = ofProvenURL(err)
+		} else if err == nil && message.Answered != nil {
+			c.served.Store(true)
+		}
+		result <- err
 	})
 	if !started {
 		result <- context.Canceled
 	}
 	return result
+}
+
+// ofProvenURL replaces the hint that blames the URL's path, since that has worked on this connection.
+func ofProvenURL(err error) error {
+	failure, ok := errors.AsType[*wire.Failure](err)
+	if ok && errors.Is(err, ErrRefused) && (failure.Status == http.StatusNotFound || failure.Status == http.StatusMethodNotAllowed) {
+		failure.Hint = "This address has answered earlier requests. The server may not know this method or what it names, or a gateway may not pass it on. If it runs as several instances, each client must stay on one."
+	}
+	return err
 }
 
 // Close ends every stream, and the session if the server gave one.
