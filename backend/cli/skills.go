@@ -97,7 +97,9 @@ func (a *app) readSkillFile(ctx context.Context, c *core.Core, o *invocation, sk
 	if !listed {
 		return reject.NotFound("the skill has no file %q: --files lists those that it has", name)
 	}
-	result, err := a.perform(ctx, c, o.server, inspect.ReadOfSkillFile(file))
+	request := inspect.ReadOfSkillFile(file)
+	request.SkillsListed = true
+	result, err := a.perform(ctx, c, o.server, request)
 	if err != nil {
 		return err
 	}

@@ -106,7 +106,9 @@ func (i *Inspector) VerifySkills(ctx context.Context, ref servers.Ref, skills []
 			if reading.Err() != nil {
 				return reading.Err()
 			}
-			_, err := i.ask(reading, ref, ReadOfSkillFile(file), source)
+			request := ReadOfSkillFile(file)
+			request.SkillsListed = true
+			_, err := i.ask(reading, ref, request, source)
 			return err
 		})
 	}

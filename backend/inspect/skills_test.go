@@ -13,15 +13,36 @@ import (
 	"patchbay/backend/wire"
 )
 
+const skillURI, skillHead = "skill://a/SKILL.md", "---\nname: a\ndescription: Does a.\n---\n"
+
+func skillListed(body string) string {
+	return fmt.Sprintf(`"result":{"ttlMs":0.000001,"skills":[{"uri":%q,"frontmatter":{"name":"a","description":"Does a."},"resources":[{"uri":%[1]q,"digest":"sha256:%x","size":%d}]}]}`,
+		skillURI, sha256.Sum256([]byte(skillHead+body)), len(skillHead+body))
+}
+
+func skillRead(body string) string {
+	return fmt.Sprintf(`"result":{"contents":[{"uri":%q,"text":%q}]}`, skillURI, skillHead+body)
+}
+
+func TestAFileIsNotJudgedByAListThatHasExpired(t *testing.T) {
+	b := Open(t, Headless).Add(Served(t, "s", mcptest.Handler(mcptest.Options{
+		Revision:     wire.Revision20260728,
+		Capabilities: `{"resources":{},"extensions":{"io.modelcontextprotocol/skills":{}}}`,
+		Replies:      map[string][]string{wire.ListSkills: {skillListed("1"), skillListed("2")}, wire.ReadResource: {skillRead("2")}},
+	})))
+	Must(b.Pool.List(t.Context(), b.Ref("s"), registry.Skill))(t)
+	b.Do(wire.ReadResource, skillURI, "")
+	skill := Must(b.Pool.Definition(b.Ref("s"), registry.Skill, skillURI))(t)
+	Equal(t, b.Inspect.SkillFiles(b.Ref("s"), skill, skill.Manifest.Files...)[0].State, check.Verified)
+
+	// Neither another resource nor each file of a verification costs a listing.
+	b.Do(wire.ReadResource, "other://a", "")
+	Check(t, b.Inspect.VerifySkills(t.Context(), b.Ref("s"), []*registry.Definition{skill}, wire.FromCLI))
+	Equal(t, len(b.Seen("s", wire.ListSkills)), 2)
+}
+
 func TestAFileIsVerifiedOnlyWhileItsEntryAndItsConnectionLast(t *testing.T) {
-	const uri, head = "skill://a/SKILL.md", "---\nname: a\ndescription: Does a.\n---\n"
-	listed := func(body string) string {
-		return fmt.Sprintf(`"result":{"skills":[{"uri":%q,"frontmatter":{"name":"a","description":"Does a."},"resources":[{"uri":%[1]q,"digest":"sha256:%x","size":%d}]}]}`,
-			uri, sha256.Sum256([]byte(head+body)), len(head+body))
-	}
-	read := func(body string) string {
-		return fmt.Sprintf(`"result":{"contents":[{"uri":%q,"text":%q}]}`, uri, head+body)
-	}
+	uri, listed, read := skillURI, skillListed, skillRead // this revision has no ttlMs
 	b := Open(t, Headless).Add(Served(t, "s", mcptest.Handler(mcptest.Options{
 		Capabilities: `{"resources":{},"extensions":{"io.modelcontextprotocol/skills":{}}}`,
 		Replies: map[string][]string{

@@ -66,6 +66,7 @@ func (r *Running) prepare(ctx context.Context, s *session.Session) (session.Requ
 	if prepared.Params, err = unmasked.Params(); err != nil {
 		return prepared, err
 	}
+	r.freshenSkills(ctx, s, prepared)
 	return prepared, r.recordArguments(unmasked, schemaText)
 }
 

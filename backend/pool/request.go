@@ -35,6 +35,8 @@ type Request struct {
 
 	// ListFailed spares a caller that has just waited for the tools in vain a second wait.
 	ListFailed bool `json:"-"`
+	// SkillsListed spares the reads of a caller that has just listed the skills a listing each, where the ttlMs is short.
+	SkillsListed bool `json:"-"`
 	// WantsBlocks has the reply's Blocks read while the call is being stored.
 	WantsBlocks bool `json:"-"`
 	// Secrets are values in the arguments that the caller knows to be secret, by the names that they have there.
