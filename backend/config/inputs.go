@@ -138,12 +138,26 @@ func (s Server) WithoutAbsent(lookup func(name string) (string, bool)) Server {
 		text := authScheme().ReplaceAllString(pair.Value, "")
 		if at := slices.IndexFunc(s.Optional, func(name string) bool { return pair.Value == "${"+name+"}" }); at >= 0 {
 			value, _ := lookup(s.Optional[at])
-			return value == ""
+			return strings.TrimSpace(value) == ""
 		}
 		return slices.ContainsFunc(s.Inputs, func(input Input) bool { return input.Placeholder == text && input.Optional && input.Value == "" })
 	}
 	s = s.Clone()
 	s.Env, s.Headers = slices.DeleteFunc(s.Env, absent), slices.DeleteFunc(s.Headers, absent)
+	return s
+}
+
+// WithoutFallbacks leaves out each header whose name also has an optional variable, which takes its place as in Codex.
+// Call it after WithoutAbsent.
+func (s Server) WithoutFallbacks() Server {
+	optional := func(pair Pair) bool {
+		return slices.ContainsFunc(s.Optional, func(name string) bool { return pair.Value == "${"+name+"}" })
+	}
+	preferred := xslices.Filter(s.Headers, optional)
+	s = s.Clone()
+	s.Headers = slices.DeleteFunc(s.Headers, func(pair Pair) bool {
+		return !optional(pair) && slices.ContainsFunc(preferred, func(other Pair) bool { return strings.EqualFold(other.Name, pair.Name) })
+	})
 	return s
 }
 

@@ -10,8 +10,8 @@ import (
 var (
 	anyURL = wire.Pattern(`^[A-Za-z][A-Za-z0-9+.-]*://\S*$`)
 	// An address with no scheme needs a port, unless its host could be no folder's name.
-	nearAddress = wire.Pattern(`(?i)^(([\w-]+\.)*localhost|\d+(\.\d+){3}|\[[\da-f:.]+\])(:\d+([/?]\S*)?|/\S*)$`)
-	farAddress  = wire.Pattern(`^([\w-]+\.)+[A-Za-z]+:\d+([/?]\S*)?$`)
+	nearAddress = wire.Pattern(`(?i)^(([\w-]+\.)*localhost\.?|\d+(\.\d+){3}|\[[\da-f:.]+\])(:\d+([/?]\S*)?|/\S*)$`)
+	farAddress  = wire.Pattern(`^([\w-]+\.)+[A-Za-z]+\.?:\d+([/?]\S*)?$`)
 	plainWord   = wire.Pattern(`^[\w@%+=:,./-]+$`)
 )
 

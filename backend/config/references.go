@@ -159,7 +159,7 @@ func (s Server) Resolve(lookup func(name string) (string, bool), read func(path 
 	var secrets []Secret
 	var unset []string
 	var unreadable error
-	resolved := s.WithoutAbsent(lookup).Expand(func(found Reference) (value string) {
+	resolved := s.WithoutAbsent(lookup).WithoutFallbacks().Expand(func(found Reference) (value string) {
 		name, ok := found.Variable, false
 		switch {
 		case found.Input != nil:

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -23,18 +23,34 @@ var addOptions = map[string]string{
 	"--url": "url", "--bearer-token-env-var": "bearer", "--callback-port": "port", "--client-id": "client",
 	"--oauth-client-id": "client", "--oauth-client-secret": "secret", "--oauth-resource": "resource", "--oauth-client-registration": "other",
 	"-s": "", "--scope": "", "--description": "", "--include-tools": "", "--exclude-tools": "",
-	// After another host, these may well be the command's.
-	"gemini --type": "transport", "gemini --timeout": "timeout",
-	"codex -c": "other", "codex --config": "other", "codex --enable": "", "codex --disable": "",
+	"--type": "transport", "--timeout": "timeout", "-c": "other", "--config": "other", "--enable": "", "--disable": "",
 }
 
 // addSwitches are those that take none.
 var addSwitches = map[string]string{"--client-secret": "askSecret", "--trust": ""}
 
+// amongArguments are the options that a host still takes as its own once the command has begun. Codex takes none.
+var amongArguments = map[string][]string{
+	"claude": strings.Fields("-s --scope -t --transport -e --env -H --header --client-id --callback-port"),
+	"gemini": strings.Fields("-s --scope -t --transport --type -e --env -H --header --timeout --description --include-tools --exclude-tools"),
+	"codex":  nil,
+}
+
+// takesAmongArguments holds any other host to what Claude Code and Gemini CLI have in common.
+func takesAmongArguments(host, option string) bool {
+	host, _, _ = strings.Cut(strings.ToLower(host), ".") // claude.exe
+	if own, listed := amongArguments[host]; listed {
+		return slices.Contains(own, option)
+	}
+	return slices.Contains(amongArguments["claude"], option) && slices.Contains(amongArguments["gemini"], option)
+}
+
 var headerLine = wire.Pattern(`^[\w-]+:`)
 
 // option is one of an add line's. An unknown one is its own setting.
 type option struct{ name, setting, value string }
+
+func (o option) isUnknown() bool { return o.setting == o.name }
 
 // options hands out each setting once, so that the rest can be named.
 type options []option
@@ -91,8 +107,9 @@ func entryInJSON(name, text string) (Entry, error) {
 func readAddLine(command config.Server) (entry Entry, err error) {
 	operands, given := splitOptions(command.Command, command.Args[2:])
 	if address := given.last("url"); address != "" && len(operands) > 0 {
-		operands = []string{operands[0], address} // any other is the value of an unknown option
+		operands = slices.Insert(operands, 1, address)
 	}
+	unknown := xslices.Filter(given, option.isUnknown)
 	switch {
 	case len(operands) < 2:
 		return Entry{}, errors.New("it needs a name, and a command or a URL")
@@ -100,6 +117,9 @@ func readAddLine(command config.Server) (entry Entry, err error) {
 		entry, err = entryInJSON(operands[0], operands[1])
 	default:
 		entry.Server = addedServer(operands, &given)
+	}
+	if entry.Server.URL != "" && len(operands) > 2+len(unknown) { // each of those may have had a value
+		entry.Notes = append(entry.Notes, "Its command or arguments were left behind: a URL takes none.")
 	}
 	if auth := &entry.Server.OAuth; auth.ClientID != "" && given.take("askSecret") != nil {
 		auth.ClientSecret = "<CLIENT_SECRET>" // Claude Code asks for it too, unless it has this variable
@@ -114,8 +134,11 @@ func readAddLine(command config.Server) (entry Entry, err error) {
 
 func addedServer(operands []string, given *options) config.Server {
 	server := config.Server{Name: operands[0], Transport: config.Transport(given.last("transport"))}
-	if ms, err := strconv.ParseInt(given.last("timeout"), 10, 64); err == nil {
-		server.CallTimeoutMs = ms
+	if timeout := given.last("timeout"); timeout != "" {
+		var valid bool
+		if server.CallTimeoutMs, valid = milliseconds(timeout, time.Millisecond); !valid {
+			*given = append(*given, option{name: "--timeout", setting: "other"})
+		}
 	}
 	if server.Transport == config.Stdio || server.Transport == "" && !isAddress(operands[1]) {
 		server.Transport, server.Command, server.Args = config.Stdio, operands[1], operands[2:]
@@ -140,16 +163,18 @@ func isAddress(word string) bool { return strings.Contains(config.WithScheme(wor
 // command has begun, an option that the host does not know is the command's.
 func splitOptions(host string, words []string) (operands []string, given options) {
 	var previous option
+	afterUnknown := false // the latest operand came straight after an unknown option
 	for i := 0; i < len(words); i++ {
 		name, value, joined := strings.Cut(words[i], "=")
 		setting, known := addOptions[name]
-		if !known {
-			setting, known = addOptions[host+" "+name]
-		}
 		switched, isSwitch := addSwitches[name]
 		inCommand := len(operands) >= 2 && !isAddress(operands[1]) && !slices.ContainsFunc(given, func(o option) bool {
 			return o.setting == "url" || o.setting == "transport" && o.value != "stdio"
 		})
+		if inCommand && !takesAmongArguments(host, name) {
+			// What reads as the command may be an unknown option's value.
+			known = name == "--url" && len(operands) == 2 && afterUnknown
+		}
 		switch {
 		case words[i] == "--":
 			return append(operands, words[i+1:]...), given
@@ -167,6 +192,7 @@ func splitOptions(host string, words []string) (operands []string, given options
 			continue
 		case !strings.HasPrefix(name, "-"):
 			operands = append(operands, words[i])
+			afterUnknown = len(given) > 0 && given[len(given)-1].isUnknown() && given[len(given)-1].name == words[i-1]
 		case inCommand:
 			return append(operands, slices.DeleteFunc(slices.Clone(words[i:]), func(word string) bool { return word == "--" })...), given
 		case isSwitch:

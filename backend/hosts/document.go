@@ -77,8 +77,17 @@ func inputsOf(list gjson.Result) map[string]gjson.Result {
 // VS Code has no mark for an input that may stay empty, so authors say it in words.
 var (
 	saysOptional = wire.Pattern(`(?i)\boptional\b|\bleave (it |this )?(empty|blank)\b`)
-	saysRequired = wire.Pattern(`(?i)\b(not|non)[ -]optional\b|(not|n't|never) leave\b`)
+	saysRequired = wire.Pattern(`(?i)\b(not|non)[ -]optional\b|(not|n't|never) leave\b|\b(required|mandatory)\b`)
+	notAlways    = wire.Pattern(`(?i)(\bnot|n't|\bonly) (required|mandatory)\b|\brequired (only|if|when)\b`)
 )
+
+func mayStayEmpty(input gjson.Result) bool {
+	description := input.Get("description").Str
+	if saysRequired().MatchString(notAlways().ReplaceAllString(description, "")) {
+		return false
+	}
+	return input.Get("default").Raw == `""` || saysOptional().MatchString(description)
+}
 
 // describeInputs takes what VS Code's "inputs" say of the gaps that a server has.
 func describeInputs(server *config.Server, described map[string]gjson.Result) {
@@ -89,7 +98,7 @@ func describeInputs(server *config.Server, described map[string]gjson.Result) {
 		if input, ok := described[gap.Placeholder]; ok {
 			gap.Description, gap.Value = input.Get("description").Str, text(input.Get("default"))
 			gap.Choices = xslices.Map(input.Get("options").Array(), func(option gjson.Result) string { return cmp.Or(option.Get("value").Str, text(option)) })
-			gap.Optional = input.Get("default").Raw == `""` || saysOptional().MatchString(gap.Description) && !saysRequired().MatchString(gap.Description)
+			gap.Optional = mayStayEmpty(input)
 			gap.Offered = gap.Optional || gap.Value != ""
 			server.AddInput(gap, input.Get("password").Bool())
 		}

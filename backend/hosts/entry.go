@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -45,26 +47,6 @@ func (s settings) get(names ...string) gjson.Result {
 	return value
 }
 
-// reading is settings that remember which of them were taken, so that the rest can be named.
-type reading struct {
-	settings
-	taken map[string]bool
-}
-
-func (r reading) take(names ...string) gjson.Result {
-	path, value := r.find(names...)
-	r.taken[path] = true
-	return value
-}
-
-// takeText leaves a value of another type to be named.
-func (r reading) takeText(names ...string) string {
-	if r.get(names...).Type != gjson.String {
-		return ""
-	}
-	return r.take(names...).Str
-}
-
 func launchable(entry gjson.Result) bool {
 	s := settings{entry}
 	command := s.get(commandNames...)
@@ -81,22 +63,10 @@ func text(value gjson.Result) string {
 
 func texts(list gjson.Result) []string { return xslices.Map(list.Array(), text) }
 
-// pairs reads a map, or a list of names and values.
-func pairs(value gjson.Result) (all []config.Pair) {
-	for key, item := range value.ForEach {
-		if value.IsObject() && item.Type != gjson.Null {
-			all = append(all, config.Pair{Name: key.Str, Value: text(item)})
-		} else if name := (settings{item}).get("name", "key"); name.Str != "" {
-			all = append(all, config.Pair{Name: name.Str, Value: text(item.Get("value"))})
-		}
-	}
-	return all
-}
-
 func variable(name string) string { return "${" + name + "}" }
 
 func readEntry(name string, value gjson.Result) Entry {
-	entry, s := Entry{Server: config.Server{Name: name}}, reading{settings{value}, map[string]bool{}}
+	entry, s := Entry{Server: config.Server{Name: name}}, reading{settings{value}, map[string]bool{}, new([]string)}
 	if !launchable(value) {
 		entry.Skipped = "it has no command or URL: the host supplies it by other means"
 		return entry
@@ -115,16 +85,23 @@ func readEntry(name string, value gjson.Result) Entry {
 	entry.readOptions(s)
 	server.BareVariables = s.get(geminiNames...).Exists() ||
 		slices.ContainsFunc(slices.Concat(server.Env, server.Headers), func(pair config.Pair) bool { return bareValue().MatchString(pair.Value) })
-	describeInputs(server, inputsOf(s.take("inputs")))
+	s.takeIf([]string{"inputs"}, func(inputs gjson.Result) bool {
+		describeInputs(server, inputsOf(inputs))
+		return inputs.IsArray()
+	})
 	if entry.Skipped == "" {
-		entry.noteLeft("These settings", leftovers(value, "", s.taken))
+		entry.noteLeft("These settings", append(leftovers(value, "", s.taken), *s.left...))
 	}
 	return entry
 }
 
 func (e *Entry) readStdio(s reading) {
 	server := &e.Server
-	words := slices.Concat(texts(s.take(commandNames...)), texts(s.take("args", "command.args")))
+	words := s.takeWords(commandNames...)
+	if command := s.takeText(commandNames...); command != "" {
+		words = []string{command}
+	}
+	words = append(words, s.takeWords("args", "command.args")...)
 	if len(words) == 0 {
 		e.Skipped = "its command is empty"
 		return
@@ -136,17 +113,17 @@ func (e *Entry) readStdio(s reading) {
 			server.Command, server.Args, server.Env = split.Command, split.Args, split.Env
 		}
 	}
-	server.Env = append(server.Env, pairs(s.take("env", "command.env", "envs", "environment"))...)
-	for _, name := range s.take("env_keys").Array() {
-		server.Env = append(server.Env, config.Pair{Name: name.Str, Value: variable(name.Str)})
+	server.Env = append(server.Env, s.takePairs("=", "env", "command.env", "envs", "environment")...)
+	for _, name := range s.takeTexts("", "env_keys") {
+		server.Env = append(server.Env, config.Pair{Name: name, Value: variable(name)})
 	}
 	// Codex passes these on if they are set, beneath those of "env".
 	set := map[string]bool{}
 	for _, pair := range server.Env {
 		set[pair.Name] = true
 	}
-	for _, name := range s.take("env_vars").Array() {
-		if name := cmp.Or(name.Str, name.Get("name").Str); !set[name] {
+	for _, name := range s.takeTexts("name", "env_vars") {
+		if !set[name] {
 			server.Env = append(server.Env, config.Pair{Name: name, Value: variable(name)})
 			server.Optional = append(server.Optional, name)
 		}
@@ -163,15 +140,19 @@ func (e *Entry) readRemote(s reading, kind string) {
 	} else if strings.Contains(kind, "http") || s.get("httpUrl").Exists() {
 		server.Transport = config.HTTP
 	}
-	if name := s.takeText("bearer_token_env_var"); name != "" {
-		server.Headers = []config.Pair{{Name: "Authorization", Value: "Bearer " + variable(name)}}
-	}
-	server.Headers = append(server.Headers, pairs(s.take("headers", "http_headers", "requestOptions.headers"))...)
-	for _, header := range pairs(s.take("env_http_headers")) {
+	server.Headers = s.takePairs(":", "headers", "http_headers", "requestOptions.headers")
+	for _, header := range s.takePairs("", "env_http_headers") {
 		server.Headers = append(server.Headers, config.Pair{Name: header.Name, Value: variable(header.Value)})
 		server.Optional = append(server.Optional, header.Value)
 	}
-	if len(pairs(s.take("env", "envs"))) > 0 {
+	if name := s.takeText("bearer_token_env_var"); name != "" {
+		others := xslices.Filter(server.Headers, func(header config.Pair) bool { return !strings.EqualFold(header.Name, "Authorization") })
+		if len(others) < len(server.Headers) {
+			e.Notes = append(e.Notes, "Its Authorization header was left behind: bearer_token_env_var takes its place.")
+		}
+		server.Headers = append([]config.Pair{{Name: "Authorization", Value: "Bearer " + variable(name)}}, others...)
+	}
+	if len(s.takePairs("=", "env", "envs")) > 0 {
 		e.Notes = append(e.Notes, "Its environment variables were left behind: a URL takes none.")
 	}
 	// Not verifySsl: only the user turns that check off.
@@ -195,17 +176,21 @@ func (e *Entry) readOAuth(s reading) {
 	e.Server.OAuth = config.OAuth{
 		ClientID:     setting("clientId", "client_id", "CLIENT_ID"),
 		ClientSecret: setting("clientSecret", "client_secret", "CLIENT_SECRET"),
-		Scopes:       strings.Join(slices.Concat(texts(s.take(within("scopes", "scope")...)), texts(s.take("scopes"))), " "),
+		Scopes:       strings.Join(slices.Concat(s.takeTexts("", within("scopes", "scope")...), s.takeTexts("", "scopes")), " "),
 		Resource:     s.takeText("oauth_resource"),
 		Issuer:       setting("issuer"), RegistrationURL: setting("registrationUrl"),
 		AuthorizationURL: setting("authorizationUrl"), TokenURL: setting("tokenUrl"),
-		RedirectURI: setting("redirectUri", "redirect_uri"), Params: pairs(s.take(within("authorizationParams")...)),
+		RedirectURI: setting("redirectUri", "redirect_uri"), Params: s.takePairs("", within("authorizationParams")...),
 	}
-	if port := s.take(within("callbackPort", "callback_port")...).Int(); port != 0 {
-		e.Server.OAuth.RedirectURI = cmp.Or(e.Server.OAuth.RedirectURI, callback(fmt.Sprint(port)))
-	}
+	s.takeIf(within("callbackPort", "callback_port"), func(value gjson.Result) bool {
+		port, err := strconv.ParseUint(text(value), 10, 16)
+		if err == nil && port != 0 {
+			e.Server.OAuth.RedirectURI = cmp.Or(e.Server.OAuth.RedirectURI, callback(fmt.Sprint(port)))
+		}
+		return err == nil
+	})
 	if s.get("auth").Str == "oauth" { // which any server gets that asks for it
-		s.take("auth")
+		s.takeText("auth")
 	}
 }
 
@@ -214,22 +199,17 @@ func callback(port string) string { return "http://localhost:" + port + "/callba
 
 func (e *Entry) readOptions(s reading) {
 	server := &e.Server
-	milliseconds := func(seconds, ms gjson.Result) int64 {
-		return int64(max(0, min(cmp.Or(seconds.Num*1000, ms.Num), 1e12)))
+	server.ConnectTimeoutMs = cmp.Or(s.takeTimeout(time.Second, "startup_timeout_sec"), s.takeTimeout(time.Millisecond, "connectionTimeout", "startup_timeout_ms"))
+	unit := time.Second
+	if s.get("timeout").Float() >= 1000 && !s.get(secondsHosts...).Exists() {
+		unit = time.Millisecond
 	}
-	server.ConnectTimeoutMs = milliseconds(s.take("startup_timeout_sec"), s.take("connectionTimeout", "startup_timeout_ms"))
-	server.CallTimeoutMs = milliseconds(s.take("tool_timeout_sec"), s.take("requestTimeout", "overrides.timeoutMs"))
-	if timeout := s.take("timeout"); timeout.Num >= 1000 && !s.get(secondsHosts...).Exists() {
-		server.CallTimeoutMs = milliseconds(gjson.Result{}, timeout)
-	} else if timeout.Num > 0 {
-		server.CallTimeoutMs = milliseconds(timeout, gjson.Result{})
-	}
+	server.CallTimeoutMs = cmp.Or(s.takeTimeout(unit, "timeout"), s.takeTimeout(time.Second, "tool_timeout_sec"),
+		s.takeTimeout(time.Millisecond, "requestTimeout", "overrides.timeoutMs"))
 	if slices.Contains(wire.Revisions, s.get(pinNames...).Str) {
 		server.Protocol = s.takeText(pinNames...)
 	}
-	for _, root := range s.take("roots").Array() {
-		server.Roots = append(server.Roots, cmp.Or(root.Str, root.Get("uri").Str))
-	}
+	server.Roots = s.takeTexts("uri", "roots")
 	if s.get("disabled").Bool() || s.get("enabled").Type == gjson.False {
 		e.Notes = append(e.Notes, "It is disabled in its host.")
 	}

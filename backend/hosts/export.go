@@ -102,6 +102,10 @@ func variableName(words ...string) string {
 // portable returns the server with the host's references, and none of its secrets.
 func (w *writer) portable(server config.Server) config.Server {
 	server = server.WithoutAbsent(func(name string) (string, bool) { return name, true }) // the host looks variables up
+	if lean := server.WithoutFallbacks(); !w.inherits && len(lean.Headers) < len(server.Headers) {
+		w.note("%s: the value that a header has while its variable is unset is not exported.", server.Name)
+		server = lean
+	}
 	server.OAuth = config.OAuth{}
 	public, hidden := server.Hide()
 	public = public.Expand(func(found config.Reference) string {
@@ -179,6 +183,10 @@ func throughBridge(server config.Server) config.Server {
 		// On Windows the host splits an argument at its spaces, so mcp-remote reads the value from a variable.
 		if strings.ContainsAny(header.Value, " \t") {
 			name := variableName(header.Name, "header")
+			isTaken := func(pair config.Pair) bool { return pair.Name == name }
+			for number := 2; slices.ContainsFunc(bridged.Env, isTaken); number++ {
+				name = variableName(header.Name, "header", fmt.Sprint(number))
+			}
 			bridged.Env = append(bridged.Env, config.Pair{Name: name, Value: header.Value})
 			header.Value = variable(name)
 		}

@@ -45,3 +45,26 @@ func TestAHostsFileIsFoundWhereTheHostLooks(t *testing.T) {
 		}
 	}
 }
+
+func TestAHostsFurtherFilesAreFound(t *testing.T) {
+	root := t.TempDir()
+	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "APPDATA"} {
+		t.Setenv(name, root)
+	}
+	t.Setenv("OPENCODE_CONFIG", filepath.Join(root, "mine.json"))
+	app, _ := os.UserConfigDir()
+	for id, files := range map[string][]string{
+		"vscode":   {filepath.Join(app, "Code/User/profiles/-1a2b/mcp.json")},
+		"opencode": {filepath.Join(root, "opencode/config.json"), filepath.Join(root, "mine.json")},
+	} {
+		for _, file := range files {
+			if os.MkdirAll(filepath.Dir(file), 0o700) != nil || os.WriteFile(file, nil, 0o600) != nil {
+				t.Fatalf("cannot write %s", file)
+			}
+		}
+		host := hosts.All[slices.IndexFunc(hosts.All, func(host hosts.Host) bool { return host.ID == id })]
+		if found := host.Files(os.LookupEnv); !slices.Equal(found, files) {
+			t.Errorf("%s: found %q", id, found)
+		}
+	}
+}

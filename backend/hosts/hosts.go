@@ -51,6 +51,8 @@ var (
 	opencodeFiles = []string{
 		"$XDG_CONFIG_HOME/opencode/opencode.json|~/.config/opencode/opencode.json",
 		"$XDG_CONFIG_HOME/opencode/opencode.jsonc|~/.config/opencode/opencode.jsonc",
+		"$XDG_CONFIG_HOME/opencode/config.json|~/.config/opencode/config.json",
+		"$OPENCODE_CONFIG",
 	}
 	zedFiles = []string{"$APPDATA/Zed/settings.json", "~/.config/zed/settings.json", "$XDG_CONFIG_HOME/zed/settings.json"}
 )
@@ -62,8 +64,8 @@ var All = []Host{
 	{"claude-code", "Claude Code", []string{"$CLAUDE_CONFIG_DIR/.claude.json|~/.claude.json"},
 		&dialect{root: "mcpServers", variable: "${%s}", defaults: true, stdio: "stdio", http: "http", sse: "sse", httpURL: "url", sseURL: "url", env: "env", headers: "headers"}},
 	{"cursor", "Cursor", []string{"~/.cursor/mcp.json"},
-		&dialect{root: "mcpServers", variable: "${env:%s}", httpURL: "url", sseURL: "url", env: "env", envFile: "envFile", headers: "headers"}},
-	{"vscode", "VS Code", []string{"@/Code/User/mcp.json", "@/Code/User/settings.json"},
+		&dialect{root: "mcpServers", variable: "${env:%s}", stdio: "stdio", httpURL: "url", sseURL: "url", env: "env", envFile: "envFile", headers: "headers"}},
+	{"vscode", "VS Code", []string{"@/Code/User/mcp.json", "@/Code/User/profiles/*/mcp.json", "@/Code/User/settings.json"},
 		&dialect{root: "servers", variable: "${env:%s}", stdio: "stdio", http: "http", sse: "sse", httpURL: "url", sseURL: "url", env: "env", cwd: "cwd", envFile: "envFile", headers: "headers"}},
 	{"windsurf", "Windsurf", []string{"~/.codeium/windsurf/mcp_config.json", "~/.codeium/mcp_config.json"},
 		&dialect{root: "mcpServers", variable: "${env:%s}", httpURL: "serverUrl", sseURL: "serverUrl", env: "env", headers: "headers"}},

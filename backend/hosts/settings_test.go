@@ -2,6 +2,7 @@ package hosts_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,6 +41,22 @@ func TestASettingIsKeptOrNamed(t *testing.T) {
 		{`{"name":"x/b","remotes":[{"type":"sse","url":"URL","headers":[{"name":"X-Key"}]}]}`, "URL", "It also takes the optional header X-Key."},
 		{"127.0.0.1:8080/mcp", "http://127.0.0.1:8080/mcp", ""},
 		{"[::1]:8080/mcp\n", "http://[::1]:8080/mcp", ""},
+		{"gemini mcp add b uvx db --url URL", "uvx db --url URL", ""},
+		{"claude mcp add b srv --url=URL --description d --oauth-resource R", "srv --url=URL --description d --oauth-resource R", ""},
+		{"codex mcp add b uvx db --url URL -t a -s b -c c", "uvx db --url URL -t a -s b -c c", ""},
+		{"gemini mcp add b uvx db -s user --timeout 5000 --client-id X", "uvx db --client-id X 5000", ""},
+		{"codex mcp add b --url URL -- uvx db", "URL", "Its command or arguments were left behind: a URL takes none."},
+		{"gemini mcp add b URL --timeout soon", "URL", "These options were left behind: --timeout."},
+		{`{"command":"a","env":["A=1=2","hush",{"name":"B","value":3}]}`, "a [{A 1=2} {B 3}]", "These settings were left behind: env[1]."},
+		{`{"command":"a","env":"A=1 B=2","args":"b c","env_vars":[1],"roots":true}`, "a", "These settings were left behind: env, args, roots, env_vars[0]."},
+		{`{"url":"URL","headers":["X-Key: b","X=c"],"timeout":"30s"}`, "URL [{X-Key b}] 30000", "These settings were left behind: headers[1]."},
+		{`{"url":"URL","headers":"X-Key: b","timeout":"45000"}`, "URL [{X-Key b}] 45000", ""},
+		{`{"url":"URL","headers":"A: 1, B: 2","timeout":"soon","env":7,"oauth":{"scopes":{"a":1},"callbackPort":"any"}}`,
+			"URL", "These settings were left behind: headers, timeout, env, oauth.scopes, oauth.callbackPort."},
+		{`{"url":"URL","bearer_token_env_var":"T","http_headers":{"authorization":"hush"}}`,
+			"URL [{Authorization Bearer ${T}}]", "Its Authorization header was left behind: bearer_token_env_var takes its place."},
+		{"localhost.:3000/mcp", "http://localhost.:3000/mcp", ""},
+		{"b.example.:8443/mcp", "https://b.example.:8443/mcp", ""},
 		{"localhost:3000", "http://localhost:3000", ""},
 		{"b.example:8443/mcp", "https://b.example:8443/mcp", ""},
 		{`{"url":"localhost/mcp"}`, "http://localhost/mcp", ""},
@@ -47,7 +64,7 @@ func TestASettingIsKeptOrNamed(t *testing.T) {
 	} {
 		entry := read(t, strings.ReplaceAll(c.text, "URL", address), "")[0]
 		s := entry.Server
-		all := fmt.Sprintln(s.Target(), s.Headers, s.OAuth.ClientID, s.OAuth.ClientSecret, s.OAuth.Resource, s.TLS.CAFile, s.CallTimeoutMs, entry.Skipped)
+		all := fmt.Sprintln(s.Target(), slices.Concat(s.Env, s.Headers), s.OAuth.ClientID, s.OAuth.ClientSecret, s.OAuth.Resource, s.TLS.CAFile, s.CallTimeoutMs, entry.Skipped)
 		kept := strings.Join(strings.Fields(strings.NewReplacer(address, "URL", " [] ", " ", " 0 ", " ").Replace(all)), " ")
 		if notes := strings.Join(entry.Notes, " "); kept != c.kept || notes != c.notes {
 			t.Errorf("%s\n got %q, %q\nwant %q, %q", c.text, kept, notes, c.kept, c.notes)
@@ -65,6 +82,9 @@ func TestWhatIsOptionalAndHasNoValueIsLeftOut(t *testing.T) {
 		`{` + inputs + `,"url":"https://a.example","headers":{"Authorization":"Bearer ${input:o}"}}`:                         "[] [] <nil>",
 		`{` + inputs + `,"servers":{"a":{"command":"a","env":{"R":"${input:r}"}}}}`:                                          "needs a value for r",
 		`{"name":"x/a","remotes":[{"url":"https://a.example","headers":[{"name":"K","value":"{k}","variables":{"k":{}}}]}]}`: "[] [] <nil>",
+		`{"url":"https://a.example","http_headers":{"a":"1","B":"2"},"env_http_headers":{"A":"SET","B":"UNSET"}}`:            "[] [{B 2} {A yes}] <nil>",
+		`{"inputs":[{"id":"r","description":"Token (required; the team is optional)"}],"command":"${input:r}"}`:              "needs a value for r",
+		`{"inputs":[{"id":"o","description":"Optional, only required for teams"}],"command":"a","env":{"O":"${input:o}"}}`:   "[] [] <nil>",
 	} {
 		server, _, err := read(t, text, "")[0].Server.Resolve(onlySet, nil)
 		if got := fmt.Sprint(server.Env, server.Headers, err); !strings.Contains(got, want) {
@@ -76,13 +96,14 @@ func TestWhatIsOptionalAndHasNoValueIsLeftOut(t *testing.T) {
 func TestABridgedHeaderHasNoSpaceInTheArguments(t *testing.T) {
 	snippet, err := hosts.All[0].Export([]config.Server{{
 		Name: "r", Transport: config.HTTP, URL: "https://r.example/mcp",
-		Headers: []config.Pair{{Name: "X-Team", Value: "north wing"}, {Name: "X-Mode", Value: "fast"}},
+		Headers: []config.Pair{{Name: "X-Team", Value: "north wing"}, {Name: "X-Mode", Value: "fast"}, {Name: "X_Team", Value: "south wing"}},
 	}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	server, _, err := read(t, snippet.Text, "")[0].Server.Resolve(onlySet, nil)
-	const want = "[-y mcp-remote https://r.example/mcp --header X-Team:${X_TEAM_HEADER} --header X-Mode:fast] [{X_TEAM_HEADER north wing}]"
+	const want = "[-y mcp-remote https://r.example/mcp --header X-Team:${X_TEAM_HEADER} --header X-Mode:fast --header X_Team:${X_TEAM_HEADER_2}] " +
+		"[{X_TEAM_HEADER north wing} {X_TEAM_HEADER_2 south wing}]"
 	if got := fmt.Sprint(server.Args, server.Env); err != nil || got != want {
 		t.Errorf("got %s, %v", got, err)
 	}
