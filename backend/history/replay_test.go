@@ -101,7 +101,10 @@ func TestACallWithItsOwnAccessIsReplayedOnlyWithIt(t *testing.T) {
 func TestAnUnconfirmedReplayIsJudgedByWhatTheServerListsNow(t *testing.T) {
 	const harmless = `{"name":"tidy","inputSchema":{"type":"object"}}`
 	const destructive = `{"name":"tidy","inputSchema":{"type":"object"},"annotations":{"destructiveHint":true}}`
-	for refusal, tools := range map[string][]string{"": {harmless}, "now marks": {destructive}, "does not list": nil} {
+	for refusal, now := range map[string]mcptest.Options{
+		"": {Tools: []string{harmless}}, "now marks": {Tools: []string{destructive}}, "does not list": {},
+		"db down": {Replies: map[string][]string{"tools/list": {`"error":{"code":-32603,"message":"db down"}`}}},
+	} {
 		var serving atomic.Value
 		serving.Store(mcptest.Handler(mcptest.Options{Tools: []string{harmless}}))
 		b := Open(t).Add(Served(t, "s", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -109,7 +112,7 @@ func TestAnUnconfirmedReplayIsJudgedByWhatTheServerListsNow(t *testing.T) {
 		})))
 		id := b.Call("s", "tidy", "{}").ID
 		b = b.Restart()
-		serving.Store(mcptest.Handler(mcptest.Options{Tools: tools}))
+		serving.Store(mcptest.Handler(now))
 
 		replay := Must(b.History.Replay(t.Context(), id))(t)
 		Equal(t, replay.Destructive+replay.Unlisted, "")

@@ -17,10 +17,10 @@ func (r *Running) prepare(ctx context.Context, s *session.Session) (session.Requ
 	request, onListed := r.Request, r.Options.OnListed
 	prepared := session.Request{CallID: r.ID, Method: request.Method, Composed: request.Composed(), AsTask: request.AsTask, Timeout: r.Options.Timeout}
 	schemaText := ""
+	var listFailure error
 	if name, _ := request.ToolCall(); name != "" {
 		// A list that cannot be had is no reason not to call.
 		var list *registry.List
-		var listFailure error
 		if request.ListFailed {
 			list, _ = r.peer.catalog(registry.Tool)
 		} else {
@@ -38,7 +38,7 @@ func (r *Running) prepare(ctx context.Context, s *session.Session) (session.Requ
 		schemaText = prepared.Tool.InputSchema
 	}
 	if name, _ := request.ToolCall(); name != "" && request.Unconfirmed {
-		if err := stillHarmless(prepared.Tool); err != nil {
+		if err := stillHarmless(prepared.Tool, listFailure); err != nil {
 			return prepared, err
 		}
 	}
@@ -70,9 +70,11 @@ func (r *Running) prepare(ctx context.Context, s *session.Session) (session.Requ
 	return prepared, r.recordArguments(unmasked, schemaText)
 }
 
-func stillHarmless(tool *registry.Definition) error {
+func stillHarmless(tool *registry.Definition, listFailure error) error {
 	const hint = "To send it all the same, choose Retry."
 	switch {
+	case tool == nil && listFailure != nil:
+		return wire.Failf(wire.StageDiscovery, "the replay was not sent: the tool may be destructive, and the tools could not be listed (%v)", listFailure).WithHint(hint)
 	case tool == nil:
 		return wire.Failf(wire.StageDiscovery, "the replay was not sent: the server does not list this tool now, so it may be destructive").WithHint(hint)
 	case tool.Destructive:

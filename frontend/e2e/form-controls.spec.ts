@@ -30,24 +30,30 @@ test("pickers, searches, examples and completion fill the draft", async ({ app, 
     );
   });
 
-  await test.step("a variant outlives a look elsewhere, and a key typed twice is not sent", async () => {
+  await test.step("a variant follows its row, and a key typed twice stays as typed", async () => {
     await bench.openTool("label");
-    await form.pick("Kind of owner", "Person");
-    await form.field("owner.name").fill("Ada");
-    await form.pick("Kind of owner", "Team");
+    for (const [row, name] of ["first", "second"].entries()) {
+      await form.button("Add item to owners").press("Enter");
+      await form.pick(`Kind of owners.${row}`, "Person");
+      await form.field(`owners.${row}.name`).fill(name);
+      await form.pick(`Kind of owners.${row}`, "Team");
+    }
+    await form.button("Remove owners.0").click();
+    for (const value of ["prod", "dev"]) {
+      await form.button("Add key to labels").press("Enter");
+      await form.field("labels.key").fill(value);
+      await form.field("Key of labels.key").selectText();
+      await page.keyboard.type("env");
+    }
     await bench.view("JSON");
+    await expect(bench.editor).toContainText(/"env": "prod",\s*"env": "dev"/);
     await bench.view("Form");
-    await form.pick("Kind of owner", "Person");
-    await form.button("Add key to labels").click();
-    await form.field("Key of labels.key").fill("env");
-    await form.button("Add key to labels").press("Enter");
-    await form.field("Key of labels.key").selectText();
-    await page.keyboard.type("env");
-    await form.field("owner.name").press("ControlOrMeta+Enter");
-    await expect(page.getByText("Not sent: two fields have the same key.", { exact: true })).toBeVisible();
-    await page.keyboard.type("s\n");
-    await expect(bench.response).toContainText('{"labels":{"env":"","envs":""},"owner":{"name":"Ada"}}');
-    expect(JSON.parse((await sandbox.cli("history", "--json")).stdout)).toHaveLength(2);
+    await expect(form.root.getByText("Used twice")).toHaveCount(2);
+    await form.pick("Kind of owners.0", "Person");
+    await form.field("labels.env").first().press("ControlOrMeta+.");
+    await page.getByRole("menuitem", { name: "Remove" }).press("Enter");
+    await bench.run();
+    await expect(bench.response).toContainText('{"owners":[{"name":"second"}],"labels":{"env":"dev"}}');
   });
 
   await test.step("an example, and a result that breaks its schema", async () => {

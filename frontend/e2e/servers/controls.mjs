@@ -23,15 +23,22 @@ serve("controls", {
   },
   label: {
     properties: {
-      owner: {
-        oneOf: [
-          { title: "Person", type: "object", properties: { name: { type: "string" } } },
-          { title: "Team", type: "object", properties: { slug: { type: "string" } } },
-        ],
+      owners: {
+        type: "array",
+        items: {
+          oneOf: [
+            { title: "Person", type: "object", properties: { name: { type: "string" } } },
+            { title: "Team", type: "object", properties: { slug: { type: "string" } } },
+          ],
+        },
       },
-      labels: { type: "object", additionalProperties: { type: "string" } },
+      labels: {
+        type: "object",
+        properties: { e: { type: "string" } },
+        additionalProperties: { type: "string" },
+      },
     },
-    required: ["labels"],
+    required: ["labels", "owners"],
     run,
   },
   wide: {

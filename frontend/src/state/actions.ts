@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import { create } from "zustand";
-import { isHeldBack, useStable } from "@/ui";
+import { useStable } from "@/ui";
 import table from "./actions.json";
 
 export interface Action {
@@ -22,7 +22,6 @@ export const useHandlers = create<Partial<Record<ActionId, (() => void)[]>>>(() 
 /** Reports whether anything on screen could carry the action out. */
 export function runAction(id: ActionId): boolean {
   const handler = useHandlers.getState()[id]?.at(-1);
-  if (handler && (id === "run" || id === "saveRequest") && isHeldBack()) return true;
   handler?.();
   return handler !== undefined;
 }

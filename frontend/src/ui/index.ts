@@ -9,7 +9,6 @@ export * from "./FailurePanel";
 export * from "./format";
 export { Gradual } from "./Gradual";
 export * from "./GrowingText";
-export * from "./holdBack";
 export * from "./inputs";
 export { visibleText } from "./invisible";
 export * from "./Kbd";

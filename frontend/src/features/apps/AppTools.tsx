@@ -6,7 +6,6 @@ import {
   Badge,
   Button,
   errorMessage,
-  isHeldBack,
   Select,
   toastError,
   Verbatim,
@@ -41,7 +40,7 @@ export function AppTools({ appId, offer: { revision, failure } }: { appId: strin
   const draft = tool ? (drafts.get(tool.name) ?? initialArguments(tool.shape)) : "";
   const problems = useProblems(tool && { appId, name: tool.name }, draft, String(revision));
   const call = async () => {
-    if (!tool || running || isHeldBack()) return;
+    if (!tool || running) return;
     const { name } = tool;
     setRunning(true);
     setLast(undefined);

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { type Answer, api, type Question } from "@/api";
-import { isHeldBack, toast, toastError } from "@/ui";
+import { toast, toastError } from "@/ui";
 
 // A half-written reply outlives a visit to another tab. It may hold a password, so it is never saved.
 const unsent = new Map<number, unknown>();
@@ -34,7 +34,7 @@ export function useReply<Draft>(
       setEdited(true);
     },
     settle(action: Answer["action"]) {
-      if (sending || (action === "accept" && isHeldBack())) return;
+      if (sending) return;
       setSending(true);
       const answer = { action, content: "", text: "", ...(action === "accept" && accepted(draft)) };
       api.Answer(id, answer).catch((error) => {

@@ -11,15 +11,17 @@ import { ProblemList } from "./ProblemList";
 import { childPointer, problemsWithin } from "./pointer";
 import { shownProblems, slotName } from "./presentation";
 import { Vacancy } from "./Vacancy";
+import { closeGap, forgetVariants } from "./variantMemory";
 
 export function ArrayItems(slot: Slot) {
   const form = useForm();
   const list = useRef<HTMLOListElement>(null);
   const [removals, setRemovals] = useState(0);
   const { node, pointer } = slot;
-  const remove = useStable((item: string) => {
+  const remove = useStable((index: number) => {
     setRemovals(removals + 1);
-    form.set(item, undefined);
+    closeGap(form, pointer, index, items.length);
+    form.set(childPointer(pointer, index), undefined);
   });
   const items = itemsOf(slot.value);
   const prefix = node.prefix ?? [];
@@ -30,6 +32,7 @@ export function ArrayItems(slot: Slot) {
     const added = Array.from({ length: missing }, (_, at) =>
       newRowValue(form.shape, itemNode(items.length + at)),
     );
+    forgetVariants(form, childPointer(pointer, items.length));
     flushSync(() => form.set(pointer, jsonArray([...items, ...added])));
     list.current?.children[items.length]?.querySelector<HTMLElement>("input, textarea, select")?.focus();
   };
@@ -83,7 +86,7 @@ interface ItemProps extends Slot {
   fixed: boolean;
   /** A removal moves values up a row, so what a row's controls remember no longer applies. */
   removals: number;
-  onRemove: (pointer: string) => void;
+  onRemove: (index: number) => void;
 }
 
 const Item = memo(function Item({ index, fixed, removals, onRemove, ...slot }: ItemProps) {
@@ -107,7 +110,7 @@ const Item = memo(function Item({ index, fixed, removals, onRemove, ...slot }: I
           icon={X}
           label={`Remove ${slotName(slot.pointer)}`}
           className={startsWithLabel ? undefined : "mt-0.5"}
-          onClick={() => onRemove(slot.pointer)}
+          onClick={() => onRemove(index)}
         />
       )}
     </li>

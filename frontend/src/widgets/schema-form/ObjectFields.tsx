@@ -1,15 +1,17 @@
 import { Plus } from "lucide-react";
-import { useEffect, useState } from "react";
-import { Button, cx, Gradual, holdingBack, Input, repeatable, useStable } from "@/ui";
-import { type Slot, submitOnEnter, useForm } from "./context";
+import { useState } from "react";
+import { Button, cx, Gradual, repeatable } from "@/ui";
+import { type Form, FormContext, type Slot, useForm } from "./context";
 import { Field } from "./Field";
 import { emptyValue, newRowValue } from "./initial";
-import { jsonObject, jsonString, membersOf } from "./json";
+import { jsonObject, jsonString, type Member, membersOf } from "./json";
+import { KeyInput } from "./KeyInput";
 import { nodeAt } from "./nodes";
 import { ProblemList } from "./ProblemList";
-import { childPointer, isWithin, problemsWithin } from "./pointer";
+import { childPointer, isWithin, problemsWithin, setAt } from "./pointer";
 import { shownProblems, slotName } from "./presentation";
 import { Vacancy } from "./Vacancy";
+import { forgetVariants, moveVariants } from "./variantMemory";
 
 /** An object opens only once it has a value, which is how a recursive schema grows a level at a time. */
 export function ObjectControl(slot: Slot) {
@@ -37,36 +39,53 @@ function ObjectFields(slot: Slot) {
   const form = useForm();
   const { node, pointer, problems } = slot;
   const members = membersOf(slot.value);
-  const values = new Map(members.map(({ key, value }) => [key.value, value]));
+  // The member whose key is being typed keeps its row, even while that spells a declared field's name.
+  const [editing, setEditing] = useState(-1);
   const fields = (node.fields ?? []).toSorted((a, b) =>
     form.inOrder ? 0 : Number(!a.required) - Number(!b.required),
   );
+  const keys = members.map(({ key }) => key.value);
+  const byKey = new Map<string, number[]>();
+  for (const [at, key] of keys.entries()) byKey.set(key, [...(byKey.get(key) ?? []), at]);
+  const memberFor = (key: string) => byKey.get(key)?.findLast((at) => at !== editing) ?? -1;
   const declared = new Set(fields.map((field) => field.name));
-  const others = [...values.keys()].filter((key) => !declared.has(key));
-  const isFree = (key: string) => !declared.has(key) && !values.has(key);
+  const others = [...keys.entries()].filter(([at, key]) => !declared.has(key) || memberFor(key) !== at);
+  const isRepeated = (key: string) => (byKey.get(key)?.length ?? 0) > 1;
 
-  const slotFor = (key: string, index: number | undefined) => {
+  const slotFor = (key: string, at: number, index: number | undefined) => {
     const child = childPointer(pointer, key);
     return {
       node: nodeAt(form.shape, index),
       pointer: child,
-      value: values.get(key),
+      value: members[at]?.value,
       problems: problemsWithin(problems, child),
     };
   };
-  const rename = (from: string, to: string) =>
-    form.set(
-      pointer,
-      jsonObject(
-        members.map((member) => (member.key.value === from ? { ...member, key: jsonString(to) } : member)),
-      ),
-    );
+  const replace = (at: number, member: Member | undefined) =>
+    form.set(pointer, jsonObject(members.toSpliced(at, 1, ...(member ? [member] : []))));
+  /** A pointer cannot tell repeated keys apart, so their rows write to their own member. */
+  const formFor = (key: string, at: number): Form => {
+    const member = members[at];
+    if (!member || !isRepeated(key)) return form;
+    const set: Form["set"] = (inner, next) => {
+      const value = setAt(member.value, inner.slice(childPointer(pointer, key).length), next);
+      replace(at, value && { ...member, value });
+    };
+    return { ...form, set };
+  };
+  const rename = (at: number, from: string, to: string) => {
+    if (!isRepeated(from) && !byKey.has(to)) {
+      moveVariants(form, childPointer(pointer, from), childPointer(pointer, to));
+    }
+    replace(at, members[at] && { ...members[at], key: jsonString(to) });
+  };
   const add = () => {
     let key = "key";
-    for (let count = 2; !isFree(key); count++) key = `key${count}`;
+    for (let count = 2; declared.has(key) || byKey.has(key); count++) key = `key${count}`;
+    forgetVariants(form, childPointer(pointer, key));
     form.set(childPointer(pointer, key), newRowValue(form.shape, nodeAt(form.shape, node.rest)));
   };
-  const shown = [...declared, ...others].map((key) => childPointer(pointer, key));
+  const shown = [...declared, ...others.map(([, key]) => key)].map((key) => childPointer(pointer, key));
 
   return (
     <fieldset
@@ -76,30 +95,33 @@ function ObjectFields(slot: Slot) {
       {shown.length === 0 &&
         (pointer ? <Vacancy {...slot} /> : <p className="text-faint">There is nothing to fill in.</p>)}
       <Gradual>
-        {fields.map((field) => (
-          <Field
-            key={field.name}
-            label={field.name}
-            presence={field.required ? "required" : "optional"}
-            {...slotFor(field.name, field.node)}
-          />
+        {fields.map(({ name, required, node }) => (
+          <FormContext key={name} value={formFor(name, memberFor(name))}>
+            <Field
+              label={name}
+              presence={required ? "required" : "optional"}
+              {...slotFor(name, memberFor(name), node)}
+            />
+          </FormContext>
         ))}
       </Gradual>
-      {others.map((key, index) => (
-        <Field
-          // biome-ignore lint/suspicious/noArrayIndexKey: a row must keep its focus while its key is retyped.
-          key={index}
-          label={
-            <KeyInput
-              name={key}
-              pointer={childPointer(pointer, key)}
-              isFree={isFree}
-              onRename={(to) => rename(key, to)}
-            />
-          }
-          presence="row"
-          {...slotFor(key, node.rest)}
-        />
+      {others.map(([at, key], row) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a row must keep its focus while its key is retyped.
+        <FormContext key={row} value={formFor(key, at)}>
+          <Field
+            label={
+              <KeyInput
+                name={key}
+                pointer={childPointer(pointer, key)}
+                repeated={isRepeated(key)}
+                onRename={(to) => rename(at, key, to)}
+                onEditing={(isEditing) => setEditing(isEditing ? at : -1)}
+              />
+            }
+            presence="row"
+            {...slotFor(key, at, node.rest)}
+          />
+        </FormContext>
       ))}
       {node.rest !== undefined && (
         <Button
@@ -119,45 +141,5 @@ function ObjectFields(slot: Slot) {
         under={pointer}
       />
     </fieldset>
-  );
-}
-
-interface KeyInputProps {
-  name: string;
-  pointer: string;
-  isFree: (key: string) => boolean;
-  onRename: (key: string) => void;
-}
-
-/** A key that is taken stays out of the draft, where it would replace the other key's value. */
-function KeyInput({ name, pointer, isFree, onRename }: KeyInputProps) {
-  const form = useForm();
-  // With the key that the draft had then, since a row is redrawn for another when one above it goes.
-  const [typed, setTyped] = useState<{ text: string; over: string }>();
-  const pending = typed?.over === name ? typed.text : undefined;
-  const freed = pending !== undefined && isFree(pending) ? pending : undefined;
-  const rename = useStable(onRename);
-  useEffect(() => {
-    if (freed === undefined) return;
-    setTyped(undefined);
-    rename(freed);
-  }, [freed, rename]);
-  const taken = pending !== undefined;
-  return (
-    <>
-      <Input
-        aria-label={`Key of ${slotName(pointer)}`}
-        aria-invalid={taken}
-        {...holdingBack(taken ? "two fields have the same key." : undefined)}
-        className="mono max-w-56 font-medium"
-        value={pending ?? name}
-        onChange={(text) => {
-          setTyped(isFree(text) || text === name ? undefined : { text, over: name });
-          if (isFree(text)) onRename(text);
-        }}
-        onKeyDown={(event) => submitOnEnter(form, event)}
-      />
-      {taken && <span className="shrink-0 text-danger text-sm">Used twice</span>}
-    </>
   );
 }

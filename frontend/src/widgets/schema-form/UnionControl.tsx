@@ -4,16 +4,10 @@ import { Choice } from "./ChoiceControls";
 import { Control } from "./Control";
 import { type Slot, useForm } from "./context";
 import { newRowValue, switchVariant } from "./initial";
-import type { Json } from "./json";
 import { suitability, unsuited, variantLabel, variantsOf } from "./nodes";
 import { ProblemList } from "./ProblemList";
 import { shownProblems, slotName } from "./presentation";
-
-// Both outlive a look at another view or tab. They may hold a password, so they are never saved.
-/** The variant that was picked last in each union. */
-const picks = new Map<string, number>();
-/** What each variant held when it was left, so that choosing it again undoes the switch. */
-const left = new Map<string, Json | undefined>();
+import { rememberedAt } from "./variantMemory";
 
 export function UnionControl(slot: Slot) {
   const form = useForm();
@@ -24,10 +18,12 @@ export function UnionControl(slot: Slot) {
 
   // The value alone cannot always tell: "-" may be a string or the start of a number. So a
   // variant that the user picked or typed in stays for as long as it can hold the value.
-  const union = JSON.stringify([form.draftId ?? form.id, pointer, labels]);
-  const [picked, setPicked] = useState(() => (value ? (picks.get(union) ?? -1) : -1));
+  const nameOf = (index: number) => `${index} ${labels[index]}`;
+  const [picked, setPicked] = useState(() =>
+    value ? labels.findIndex((_, index) => nameOf(index) === rememberedAt(form, pointer).picked) : -1,
+  );
   const pick = (index: number) => {
-    picks.set(union, index);
+    rememberedAt(form, pointer).picked = nameOf(index);
     setPicked(index);
   };
   let chosen = value ? -1 : picked;
@@ -38,11 +34,12 @@ export function UnionControl(slot: Slot) {
   const variant = variants[chosen];
 
   const choose = (index: number) => {
-    if (variant) left.set(union + chosen, value);
+    const { left } = rememberedAt(form, pointer);
+    if (variant) left.set(nameOf(chosen), value);
     pick(index);
     const next = variants[index];
     if (!next) return;
-    const switched = switchVariant(shape, value, variant, next, left.get(union + index));
+    const switched = switchVariant(shape, value, variant, next, left.get(nameOf(index)));
     form.set(pointer, switched ?? (slot.presence === "row" ? newRowValue(shape, next) : undefined));
   };
   return (
