@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/textfile"
@@ -180,6 +181,11 @@ func (e *Editor) Move(id, before string) {
 func (e *Editor) Set(id, key, value string) {
 	if value != "" && wire.CheckJSON(value) != nil {
 		e.err = cmp.Or(e.err, fmt.Errorf("the value of %s is not valid JSON", key))
+		return
+	}
+	repeated, _ := errors.AsType[*jsontext.SyntacticError](jsontext.NewDecoder(strings.NewReader(value)).SkipValue())
+	if repeated != nil && errors.Is(repeated, jsontext.ErrDuplicateName) {
+		e.err = cmp.Or(e.err, fmt.Errorf("the key %q is used twice in %s", repeated.JSONPointer.LastToken(), key))
 		return
 	}
 	step := e.find(id)

@@ -33,3 +33,10 @@ func TestACallIsNotSavedWithoutItsArguments(t *testing.T) {
 	_, err := b.FlowEdits.Apply(b.LoadFlow(WriteFlow(t, flow.Blank)), []flowedit.Edit{save})
 	Contains(t, fmt.Sprint(err), "arguments are not known")
 }
+
+func TestAKeyThatIsUsedTwiceIsRefusedByName(t *testing.T) {
+	b := Open(t)
+	file := b.LoadFlow(WriteFlow(t, "version: 1\nsteps:\n  - {id: a, server: demo, tool: echo_arguments}\n"))
+	_, err := b.FlowEdits.Apply(file, []flowedit.Edit{{Op: flowedit.Set, Step: "a", Key: "args", Value: `{"labels":{"env":"prod","env":"dev"}}`}})
+	Contains(t, fmt.Sprint(err), `"env" is used twice`)
+}

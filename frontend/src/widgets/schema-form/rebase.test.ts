@@ -25,6 +25,7 @@ test("an edit follows its item to another place in the list", () => {
 test("changes to the same value clash, unless they agree", () => {
   expect(merged(`{"a":1,"b":1}`, `{"a":2,"b":1}`, `{"a":3,"b":3}`)).toBe(`clash {"a":2,"b":3}`);
   expect(merged(`{"a":1}`, `{"a":2}`, "{}")).toBe(`clash {"a":2}`);
+  expect(merged(`{"a":1}`, `{"a":1,"a":2}`, `{"a":1,"b":1}`)).toBe(`clash {"a":1,"a":2}`);
   expect(merged("[1,2]", "[1,7]", "[1]")).toBe("clash [1,7]");
   expect(merged(`{"a":1}`, `{"a":2}`, `{"a":2}`)).toBe(`{"a":2}`);
 });

@@ -29,6 +29,9 @@ export function rebased(base: string, edited: string, current: string): { text: 
   }
 
   function mergeMembers(before: Value, mine: Json, theirs: Json): Json {
+    const keys = membersOf(mine).map(({ key }) => key.value);
+    // Merging by key would keep only one of a key that is used twice.
+    if (new Set(keys).size < keys.length) return clash(mine);
     let merged = theirs;
     for (const key of new Set([...membersOf(before), ...membersOf(mine)].map(({ key }) => key.value))) {
       const value = merge(memberOf(before, key), memberOf(mine, key), memberOf(theirs, key));
@@ -49,7 +52,7 @@ export function rebased(base: string, edited: string, current: string): { text: 
     return jsonArray(merged);
   }
 
-  function clash(mine: Value) {
+  function clash<Mine extends Value>(mine: Mine) {
     clashed = true;
     return mine;
   }
