@@ -48,7 +48,7 @@ linters:
             - patchbay/backend/xslices
         parts:
           list-mode: lax
-          files: ["**/backend/{gosdk,hosts,mock,oauth,registry,store,transport}/*.go", "!$test"]
+          files: ["**/backend/{gosdk,hosts,oauth,registry,store,transport}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire
@@ -65,7 +65,7 @@ linters:
             - patchbay/backend/vault
         work:
           list-mode: lax
-          files: ["**/backend/{apps,check,codegen,compat,contract,flow,load,mask,session,tap}/*.go", "!$test"]
+          files: ["**/backend/{apps,check,codegen,compat,contract,flow,load,mask,mock,session,tap}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire

@@ -50,7 +50,7 @@ func TestTheBestIconThatIsSafeIsChosen(t *testing.T) {
 	}
 	report := Must(b.Icons.Report(b.Ref("s")))(t)
 	Equal(t, report.Loadable, 0)
-	Equal(t, fmt.Sprint(report.Refusals), "[{its address is neither data: nor https: 2 File} {it is not on the server's own origin 1 Remote}]")
+	Equal(t, fmt.Sprint(report.Refusals), "[{its address is neither a data: nor an https: URI 2 File} {it is not on the server's own origin 1 Remote}]")
 }
 
 func TestAnIconIsFetchedOnlyOnRequestFromItsOwnOriginWithoutCredentials(t *testing.T) {

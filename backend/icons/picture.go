@@ -25,7 +25,7 @@ const (
 
 // Why an icon is not shown. None repeats a server's text.
 var (
-	errScheme   = errors.New("its address is neither data: nor https:")
+	errScheme   = errors.New("its address is neither a data: nor an https: URI")
 	errEncoding = errors.New("its data: address cannot be decoded")
 	errSize     = errors.New("it is larger than 256 KiB, or than 1,024 pixels on a side")
 	errType     = errors.New("it is not a PNG, JPEG, WebP or SVG image")
