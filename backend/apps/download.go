@@ -25,6 +25,8 @@ type Download struct {
 	ID      int    `json:"id"` // so that the user's word holds only for what was shown
 	Files   []File `json:"files"`
 	request string
+	life    context.Context // ends with the offer
+	end     context.CancelFunc
 }
 
 // File is in the request itself, on the app's server, or on the web.
@@ -61,6 +63,7 @@ func (v *View) askForDownload(id string, contents gjson.Result) (failure string)
 		}
 		download.Files = append(download.Files, file)
 	}
+	download.life, download.end = context.WithCancel(v.loaded.life)
 	v.state.Download = download
 	return ""
 }
@@ -109,7 +112,7 @@ func (v *View) TakeFile(ctx context.Context, downloadID, at int, desktop Desktop
 	file := download.Files[at]
 	if file.Link != nil {
 		err = desktop.OpenLink(addressOf(file.Link))
-	} else if path, err = v.saveFile(ctx, file, desktop); path == "" {
+	} else if path, err = v.saveFile(ctx, download.life, file, desktop); path == "" {
 		return "", err
 	}
 	if err == nil {
@@ -118,11 +121,19 @@ func (v *View) TakeFile(ctx context.Context, downloadID, at int, desktop Desktop
 	return path, err
 }
 
-func (v *View) saveFile(ctx context.Context, file File, desktop Desktop) (path string, err error) {
+// saveFile gives up if the offer ends before the dialog opens. From then on, the user's word in the dialog holds.
+func (v *View) saveFile(ctx, offer context.Context, file File, desktop Desktop) (path string, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(offer, cancel)()
 	if file.URI != "" {
-		if file.data, err = v.readFile(ctx, file.URI); err != nil {
-			return "", reject.Invalid("%s could not be read from the server: %w", file.Name, err)
-		}
+		file.data, err = v.readFile(ctx, file.URI)
+	}
+	if offer.Err() != nil {
+		return "", nil //nolint:nilerr // as when the user cancels the dialog
+	}
+	if err != nil {
+		return "", reject.Invalid("%s could not be read from the server: %w", file.Name, err)
 	}
 	if path, err = desktop.AskWhereToSave(file.Name); err != nil || path == "" {
 		return "", err
@@ -172,5 +183,13 @@ func (v *View) DeclineDownload(downloadID int) {
 
 func (v *View) endDownload(result string) {
 	v.reply(v.state.Download.request, downloadFile, result, "")
-	v.state.Download = nil
+	v.dropDownload()
+}
+
+// dropDownload takes the offer away, and stops the reading of its files.
+func (v *View) dropDownload() {
+	if v.state.Download != nil {
+		v.state.Download.end()
+		v.state.Download = nil
+	}
 }

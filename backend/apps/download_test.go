@@ -13,6 +13,8 @@ func TestAFileNameIsSafe(t *testing.T) {
 		"file:///report%202.csv?x=1": "report 2.csv", "file:///a/..%2F..%2F.bashrc": "bashrc", `C:\Windows\a.dll`: "a.dll", "file://notes.txt": "notes.txt",
 		"file:///100%.txt": "100%.txt", "file:///": "download", "file:///..": "download", "": "download", "file:///NUL.txt": "_NUL.txt", "file:///-rf": "rf",
 		"file:///a%E2%80%AEfdp.exe": "afdp.exe", "file:///a%00%0Ab:c.txt.%20": "a b_c.txt", "file:///a.pdf%20%20%20%E3%85%A4%20.exe": "a.pdf .exe",
+		"file:///Report #3.csv": "Report #3.csv", "file:///Report%20#3": "Report #3", "file:///v1.2#3.csv": "v1.2#3.csv", "file:///C#/a.cs": "a.cs",
+		"file:///Why?.txt": "Why_.txt", "file:///5% #1.csv": "5% #1.csv", "file:///a.pdf#page=2": "a.pdf", "file:///a.html#top": "a.html", "x://s/a?v=1.2": "a",
 		"file:///x" + strings.Repeat("é", 200) + ".txt": "x" + strings.Repeat("é", 59) + ".txt",
 	} {
 		if got := safeFileName(nameInURI(uri)); got != want {
@@ -78,4 +80,43 @@ func TestTheUsersWordHoldsOnlyForTheDownloadThatWasShown(t *testing.T) {
 		equal(t, p.sent("id", "4").Get("error.code").Int(), -32602)
 	}
 	equal(t, p.now().Download, nil)
+}
+
+// lateServer does something while a file is being read, and then answers all the same.
+type lateServer struct{ meanwhile func(context.Context) }
+
+func (s *lateServer) Request(ctx context.Context, _, _ string) (string, string) {
+	s.meanwhile(ctx)
+	return `{"contents":[{"text":"read"}]}`, ""
+}
+
+func TestAFileIsNotSavedOnceItsOfferHasEnded(t *testing.T) {
+	for _, ending := range []string{"decline", "cancel", "reload", "close"} {
+		t.Run(ending, func(t *testing.T) {
+			server := &lateServer{}
+			p := openPage(t, server, "{}")
+			p.post("1", downloadFile, `{"contents":[{"type":"resource_link","uri":"notes://a"}]}`)
+			id := p.now().Download.ID
+			server.meanwhile = func(ctx context.Context) {
+				switch ending {
+				case "decline":
+					p.DeclineDownload(id)
+				case "cancel":
+					p.post("", "notifications/cancelled", `{"requestId":1}`)
+				case "reload":
+					p.post("2", "ui/initialize", "{}")
+				case "close":
+					p.torn()
+					p.Close()
+				}
+				<-ctx.Done()
+			}
+			path, err := p.TakeFile(t.Context(), id, 0, Desktop{AskWhereToSave: func(string) (string, error) {
+				t.Error("the dialog opened")
+				return "", nil
+			}})
+			equal(t, path, "")
+			equal(t, err, nil)
+		})
+	}
 }

@@ -18,8 +18,19 @@ const (
 // device is a name that Windows reads as a device, whatever its extension.
 var device = wire.Pattern(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
 
+var endsInExtension = wire.Pattern(`\.[[:alnum:]]+$`)
+
 // nameInURI returns what may name a file in a URI.
 func nameInURI(uri string) string {
+	if at := strings.IndexAny(uri, "?#"); at >= 0 {
+		// Apps often put a name after file:/// unescaped, so this may be no query or fragment.
+		before, after := uri[:at], uri[at:]
+		if strings.Contains(after, "=") || endsInExtension().MatchString(before) && !endsInExtension().MatchString(after) {
+			return nameInURI(before)
+		}
+		unescaped, _ := url.PathUnescape(uri) // empty for a stray %
+		return cmp.Or(unescaped, uri)
+	}
 	address, err := url.Parse(uri)
 	if err != nil {
 		return uri

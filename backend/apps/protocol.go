@@ -116,7 +116,7 @@ func (v *View) withdraw(id string) {
 		v.state.Link = nil
 	}
 	if v.state.Download != nil && v.state.Download.request == id {
-		v.state.Download = nil
+		v.dropDownload()
 	}
 }
 
@@ -173,7 +173,8 @@ func (v *View) request(id, method string, params gjson.Result) {
 func (v *View) initialize(params gjson.Result) string {
 	v.loaded.leave()
 	v.loaded, v.ready = newDocument(v.life), false
-	v.state.Link, v.state.Download, v.state.Tools = nil, nil, nil
+	v.state.Link, v.state.Tools = nil, nil
+	v.dropDownload()
 	v.loaded.offersTools = params.Get("appCapabilities.tools").IsObject()
 	if !v.page.modes.IsArray() { // the resource's word comes first
 		v.declareModes(params.Get("appCapabilities.availableDisplayModes"))

@@ -167,6 +167,7 @@ func addressOf(link *platform.Link) string { return link.Before + link.Domain + 
 // Close gives the app a moment to save its work, then ends its requests.
 func (v *View) Close() {
 	v.mu.Lock()
+	v.dropDownload()
 	ready := v.ready && v.life.Err() == nil
 	if ready {
 		v.send("ui/resource-teardown", wire.Object("jsonrpc", `"2.0"`, "id", teardownID, "method", `"ui/resource-teardown"`, "params", "{}"), false)

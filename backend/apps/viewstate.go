@@ -17,7 +17,7 @@ const (
 type Keeper interface {
 	// Load returns a JSON object, or "" when nothing is saved.
 	Load() (string, error)
-	// Save returns once the state is stored; "" clears it.
+	// Save returns once the state is kept; "" clears it.
 	Save(state string) error
 }
 
@@ -38,7 +38,7 @@ func (v *View) savedState() (capability, state string) {
 	return wire.Object("maxBytes", strconv.Itoa(largestState)), state
 }
 
-// saveState returns only when the state is stored. The page passes on one batch of messages at a
+// saveState returns only when the state is kept. The page passes on one batch of messages at a
 // time, so a later save, reload or teardown finds it done.
 func (v *View) saveState(state gjson.Result) (failure string) {
 	text := wire.Compact(state.Raw)

@@ -28,7 +28,12 @@ export function AppTools({ appId, offer: { revision, failure } }: { appId: strin
     let current = true;
     // It fails only for an app that has closed, which the pane says.
     api.AppTools(appId).then(
-      (listed) => current && setTools(listed),
+      (listed) => {
+        if (!current) return;
+        setTools(listed);
+        // The first counts as chosen, so that no later list changes what Call runs.
+        setChosen((before) => before ?? listed[0]?.name);
+      },
       () => {},
     );
     return () => {
@@ -36,7 +41,8 @@ export function AppTools({ appId, offer: { revision, failure } }: { appId: strin
     };
   }, [appId, revision]);
 
-  const tool = tools?.find(({ name }) => name === chosen) ?? tools?.[0];
+  const tool = tools?.find(({ name }) => name === chosen);
+  const gone = tool ? undefined : chosen;
   const draft = tool ? (drafts.get(tool.name) ?? initialArguments(tool.shape)) : "";
   const problems = useProblems(tool && { appId, name: tool.name }, draft, String(revision));
   const call = async () => {
@@ -54,9 +60,14 @@ export function AppTools({ appId, offer: { revision, failure } }: { appId: strin
 
   return (
     <section aria-label="The app's tools" className="flex h-full flex-col">
-      {(tool || running) && (
+      {chosen !== undefined && (
         <div className="flex shrink-0 items-center gap-2 border-b px-4 py-2">
-          <Select aria-label="Tool" className="mono flex-1" value={tool?.name ?? ""} onChange={setChosen}>
+          <Select aria-label="Tool" className="mono flex-1" value={chosen} onChange={setChosen}>
+            {gone !== undefined && (
+              <option value={gone} disabled>
+                {visibleText(gone)}
+              </option>
+            )}
             {[...new Set(tools?.map(({ name }) => name))].map((name) => (
               <option key={name} value={name}>
                 {visibleText(name)}
@@ -68,7 +79,7 @@ export function AppTools({ appId, offer: { revision, failure } }: { appId: strin
               Cancel
             </Button>
           ) : (
-            <Button icon={Play} onClick={call}>
+            <Button icon={Play} disabled={!tool} onClick={call}>
               Call
             </Button>
           )}
@@ -76,6 +87,7 @@ export function AppTools({ appId, offer: { revision, failure } }: { appId: strin
       )}
       <div className="flex min-h-0 flex-1 flex-col gap-2 overflow-y-auto px-4 py-3">
         {failure && <Warning text={failure} />}
+        {gone !== undefined && <Warning role="alert" text={`The app no longer lists ${gone}.`} />}
         {tools?.length === 0 && !failure && <p className="text-faint">The app lists no tools now.</p>}
         {tool?.description && <Description key={`about ${tool.name}`} text={tool.description} />}
         {tool?.shape && (
