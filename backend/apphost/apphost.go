@@ -32,7 +32,6 @@ type Pool interface {
 	HasListed(servers.Ref, registry.Kind) bool
 	Relisted(servers.Ref) <-chan struct{}
 	State(servers.Ref) pool.State
-	Masks(servers.Ref) pool.Masks
 }
 
 // Host holds the apps that the window shows. It is safe for concurrent use.
@@ -41,6 +40,8 @@ type Host struct {
 	servers *servers.Directory
 	pool    Pool
 	site    apps.Site
+
+	heldStates sync.Map // the view states that cannot be stored, by their call's id
 
 	mu   sync.Mutex
 	byID map[string]*App
@@ -103,7 +104,7 @@ func (h *Host) Open(ctx context.Context, callID int64) (*App, error) {
 	app.View = apps.NewView(page, server, apps.Subject{
 		Tool: tool.Raw, Arguments: call.Arguments,
 		Wait:   func(ctx context.Context) (string, string) { return h.awaitResult(ctx, callID) },
-		Keeper: keeper{h.data, h.pool.Masks(server.ref), tool.Name, callID},
+		Keeper: keeper{h, callID},
 	})
 	app.Go(server.followLists(app.View))
 	h.mu.Lock()

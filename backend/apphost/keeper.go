@@ -6,23 +6,28 @@ import (
 	"errors"
 	"strings"
 
-	"patchbay/backend/datafolder"
-	"patchbay/backend/pool"
-	"patchbay/backend/registry"
+	"patchbay/backend/reject"
 )
 
-// keeper stores an app's state beside its call: as a JSON object, or sealed and in base64.
+// keeper keeps the state of a call's app: sealed and in base64 beside the call, or else in memory.
+// It is never stored in clear, since any value in it may turn out to be a secret.
+// Masks would not do: the app must get back what it saved.
 type keeper struct {
-	data   *datafolder.Folder
-	masks  pool.Masks
-	tool   string
+	*Host
 	callID int64
 }
 
 func (k keeper) Load() (string, error) {
+	k.forgetStatesOfLostCalls()
+	if state, held := k.heldStates.Load(k.callID); held {
+		return state.(string), nil
+	}
 	stored, err := k.data.Store.Calls.AppState(k.callID)
-	if err != nil || stored == "" || strings.HasPrefix(stored, "{") {
-		return stored, err
+	if err != nil || stored == "" {
+		return "", err
+	}
+	if strings.HasPrefix(stored, "{") { // an earlier build left it in clear
+		return stored, errors.Join(k.Save(""), k.Save(stored))
 	}
 	sealed, err := base64.StdEncoding.DecodeString(stored)
 	if err != nil {
@@ -35,19 +40,47 @@ func (k keeper) Load() (string, error) {
 	return string(state), nil
 }
 
-// Save seals whenever it can without asking, since a value may be marked secret later.
-// Masks would not do: the app must get back what it saved.
+// Save never asks for the passphrase.
 func (k keeper) Save(state string) error {
-	switch {
-	case state == "":
-	case k.data.Vault.Ready():
+	unrecorded := k.callID < 0
+	if unrecorded || state != "" && !k.data.Vault.Ready() {
+		return k.hold(state)
+	}
+	if state != "" {
 		sealed, err := k.data.Vault.Seal(context.Background(), []byte(state))
 		if err != nil {
 			return err
 		}
 		state = base64.StdEncoding.EncodeToString(sealed)
-	case k.masks.ForDraft(registry.Tool, k.tool, state).Holds(state):
-		return errors.New("it holds a secret, and there is no key to seal it with")
 	}
-	return k.data.Store.Calls.SaveAppState(k.callID, state)
+	if err := k.data.Store.Calls.SaveAppState(k.callID, state); err != nil {
+		return err
+	}
+	k.heldStates.Delete(k.callID)
+	return nil
+}
+
+func (k keeper) hold(state string) error {
+	if err := k.findCall(k.callID); err != nil {
+		return err
+	}
+	k.heldStates.Store(k.callID, state)
+	return nil
+}
+
+func (h *Host) forgetStatesOfLostCalls() {
+	for id := range h.heldStates.Range {
+		if errors.Is(h.findCall(id.(int64)), reject.ErrNotFound) {
+			h.heldStates.Delete(id)
+		}
+	}
+}
+
+// findCall fails for a call that is neither in memory nor stored. It does not read the reply.
+func (h *Host) findCall(id int64) error {
+	if h.pool.Running(id) != nil {
+		return nil
+	}
+	_, err := h.data.Store.Calls.Get(id)
+	return err
 }

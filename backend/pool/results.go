@@ -12,7 +12,8 @@ import (
 	"patchbay/backend/xslices"
 )
 
-// mostHeld bounds the finished calls whose unmasked results stay in memory.
+// mostHeld bounds the finished calls whose unmasked results stay in memory. It holds for each
+// source, and for automatic reads, apart: an app's polls must not push out the call that it shows.
 const mostHeld = 50
 
 // Result is a call and, once the server has answered, its reply.
@@ -57,7 +58,7 @@ func (p *Pool) StoredCall(id int64) (Result, error) {
 	return Result{Call: call.Call, Reply: reply}, err
 }
 
-// retire takes a call that has ended out of the pool, or holds it in place of the oldest.
+// retire takes a call that has ended out of the pool, or holds it in place of the oldest of its kind.
 func (p *Pool) retire(running *Running, hold bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -66,9 +67,13 @@ func (p *Pool) retire(running *Running, hold bool) {
 		return
 	}
 	p.held = append(p.held, running.ID)
-	if len(p.held) > mostHeld {
-		delete(p.calls, p.held[0])
-		p.held = p.held[1:]
+	alike := slices.DeleteFunc(slices.Clone(p.held), func(id int64) bool {
+		other := p.calls[id]
+		return other.Options.Source != running.Options.Source || other.Request.Automatic != running.Request.Automatic
+	})
+	if len(alike) > mostHeld {
+		delete(p.calls, alike[0])
+		p.held = slices.DeleteFunc(p.held, func(id int64) bool { return id == alike[0] })
 	}
 }
 
