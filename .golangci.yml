@@ -76,6 +76,7 @@ linters:
             - patchbay/backend/config
             - patchbay/backend/document
             - patchbay/backend/jq
+            - patchbay/backend/recording
             - patchbay/backend/schema
             - patchbay/backend/textfile
             - patchbay/backend/tokens

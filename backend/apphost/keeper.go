@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
-	"strings"
 
 	"patchbay/backend/reject"
 )
@@ -25,9 +24,6 @@ func (k keeper) Load() (string, error) {
 	stored, err := k.data.Store.Calls.AppState(k.callID)
 	if err != nil || stored == "" {
 		return "", err
-	}
-	if strings.HasPrefix(stored, "{") { // an earlier build left it in clear
-		return stored, errors.Join(k.Save(""), k.Save(stored))
 	}
 	sealed, err := base64.StdEncoding.DecodeString(stored)
 	if err != nil {

@@ -73,16 +73,6 @@ func TestAStateInMemoryGivesWayToASealedOneAndGoesWithItsCall(t *testing.T) {
 	Equal(t, savedState(pruned), "null")
 }
 
-func TestAStateThatIsFoundInClearDoesNotStaySo(t *testing.T) {
-	b := Open(t, NoPassphrase).Add(AppServer())
-	id := b.Call("s", "show", "").ID
-	Check(t, storedCalls(b).SaveAppState(id, `{"note":"teapot"}`))
-	for range 2 {
-		Equal(t, savedState(b.AppOf(id)), `{"note":"teapot"}`)
-		Equal(t, Must(storedCalls(b).AppState(id))(t), "")
-	}
-}
-
 func TestAnUnrecordedCallAndItsStateOutlastTheAppsRequests(t *testing.T) {
 	server := AppServer()
 	server.NoHistory = true
