@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { frameOf } from "./shell";
 import { expect, test } from "./support/fixtures";
 import { paths } from "./support/paths";
 import { Workbench } from "./workbench";
@@ -54,6 +55,29 @@ test("pickers, searches, examples and completion fill the draft", async ({ app, 
     await page.getByRole("menuitem", { name: "Remove" }).press("Enter");
     await bench.run();
     await expect(bench.response).toContainText('{"owners":[{"name":"second"}],"labels":{"env":"dev"}}');
+  });
+
+  await test.step("a row takes a number or a declared name, and a draft is set aside with its variants", async () => {
+    await form.button("Add item to params").click();
+    await form.pick("Kind of params.0", "string");
+    await form.field("params.0").fill("hello");
+    await form.pick("Kind of params.0", "number");
+    await form.field("params.0").fill("42");
+    await form.field("Key of labels.env").fill("e");
+    await form.field("labels.e").last().fill("named");
+    await form.field("owners.0.name").fill("unsent");
+    await form.pick("Kind of owners.0", "Team");
+    await form.field("owners.0.slug").fill("core");
+    await frameOf(page).calls.first().click();
+    await expect(form.field("owners.0.name")).toHaveValue("second");
+    await form.pick("Kind of owners.0", "Team");
+    await form.button("Restore draft").click();
+    await expect(form.field("owners.0.slug")).toHaveValue("core");
+    await form.pick("Kind of owners.0", "Person");
+    await bench.run();
+    await expect(bench.response).toContainText(
+      '{"owners":[{"name":"unsent"}],"labels":{"e":"named"},"params":[42]}',
+    );
   });
 
   await test.step("an example, and a result that breaks its schema", async () => {

@@ -32,6 +32,7 @@ serve("controls", {
           ],
         },
       },
+      params: { type: "array", items: { type: ["string", "number"] } },
       labels: {
         type: "object",
         properties: { e: { type: "string" } },

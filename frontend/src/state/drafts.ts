@@ -16,6 +16,8 @@ type Texts = Parts & {
   sealed?: Parts;
   /** Pointers to the arguments that the history hides. They follow edits, and are not stored. */
   secretFields?: string[];
+  /** Tells apart a draft and those that it took the place of, for what a form remembers of each. Not stored. */
+  serial?: number;
 };
 
 interface Draft {
@@ -210,11 +212,22 @@ export async function prepareToReplace(place: Place) {
   if (!isStored) update(place, { recorded: undefined, recordedAs: undefined });
 }
 
+let lastSerial = 0;
+
+/** What a draft becomes when texts take its place, and `aside` is kept of it. */
+function succeed(draft: Draft, texts: Texts, aside: Texts[]) {
+  const serial = aside.length > 0 ? ++lastSerial : draft.texts.serial;
+  return { texts: { ...texts, serial }, replaced: [...aside, ...draft.replaced] };
+}
+
+/** Changes when the draft is set aside or restored. */
+export const useDraftId = (place: Place) =>
+  useDrafts((drafts) => `${placeId(place)} ${drafts[placeId(place)]?.texts.serial ?? 0}`);
+
 /** Puts a request in a draft that has been prepared. What was unsent there can be restored. */
 export function replaceDraft(place: Place, texts: Texts, callId?: number) {
   const draft = draftAt(place);
-  const replaced = [...unsent(draft, texts), ...draft.replaced];
-  update(place, { texts, recorded: texts, recordedAs: callId, replaced });
+  update(place, { ...succeed(draft, texts, unsent(draft, texts)), recorded: texts, recordedAs: callId });
   keepTab(placeId(place));
   save(place);
 }
@@ -226,7 +239,7 @@ export async function overwriteArguments(place: Place, text: string) {
   const before = draft.texts.arguments ?? "";
   const wasTyped = ![text, "", draft.filledIn].includes(before);
   const typed = wasTyped ? unsent(draft, {}) : [];
-  update(place, { filledIn: text, replaced: [...typed, ...draft.replaced] });
+  update(place, { ...succeed(draft, draft.texts, typed), filledIn: text });
   setDraft(place, text, "arguments");
 }
 

@@ -3,7 +3,7 @@ import { useCallback } from "react";
 import { api, type Problem } from "@/api";
 import { runAction } from "@/state/actions";
 import { openRequest, requestFor } from "@/state/calls";
-import { useSecretFields } from "@/state/drafts";
+import { useDraftId, useSecretFields } from "@/state/drafts";
 import { hasUri } from "@/state/kinds";
 import { useLive } from "@/state/live";
 import { markArgument } from "@/state/marks";
@@ -26,6 +26,7 @@ export function FormView({ tab, request, problems, onEditJson }: FormViewProps) 
   const { definition, draft, setDraft, initial } = request;
   const suggest = useCompletions(tab);
   const secretFields = useSecretFields(tab);
+  const draftId = useDraftId(tab);
   const argumentsJson = draft || initial;
   return (
     <div className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-4 pt-3 pb-6 *:max-w-2xl">
@@ -35,8 +36,9 @@ export function FormView({ tab, request, problems, onEditJson }: FormViewProps) 
       {definition && <About definition={definition} />}
       {definition?.shape && tab.kind !== "resource" && (
         <SchemaForm
+          key={draftId}
           shape={definition.shape}
-          draftId={tab.id}
+          draftId={draftId}
           value={argumentsJson}
           onChange={setDraft}
           problems={problems}

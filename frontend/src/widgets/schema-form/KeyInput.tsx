@@ -7,11 +7,10 @@ interface KeyInputProps {
   pointer: string;
   repeated: boolean;
   onRename: (key: string) => void;
-  onEditing: (editing: boolean) => void;
 }
 
 /** The key of a map's row. One that is taken goes into the draft all the same, so that what is sent is what is shown. */
-export function KeyInput({ name, pointer, repeated, onRename, onEditing }: KeyInputProps) {
+export function KeyInput({ name, pointer, repeated, onRename }: KeyInputProps) {
   const form = useForm();
   return (
     <>
@@ -21,8 +20,6 @@ export function KeyInput({ name, pointer, repeated, onRename, onEditing }: KeyIn
         className="mono max-w-56 font-medium"
         value={name}
         onChange={onRename}
-        onFocus={() => onEditing(true)}
-        onBlur={() => onEditing(false)}
         onKeyDown={(event) => !repeated && submitOnEnter(form, event)}
       />
       {repeated && <span className="shrink-0 text-danger text-sm">Used twice</span>}

@@ -1,10 +1,9 @@
 import { Plus } from "lucide-react";
-import { useState } from "react";
 import { Button, cx, Gradual, repeatable } from "@/ui";
 import { type Form, FormContext, type Slot, useForm } from "./context";
 import { Field } from "./Field";
 import { emptyValue, newRowValue } from "./initial";
-import { jsonObject, jsonString, type Member, membersOf } from "./json";
+import { type JsonString, jsonObject, jsonString, type Member, membersOf } from "./json";
 import { KeyInput } from "./KeyInput";
 import { nodeAt } from "./nodes";
 import { ProblemList } from "./ProblemList";
@@ -35,21 +34,28 @@ export function ObjectControl(slot: Slot) {
   );
 }
 
+/** The member of a key that was typed here keeps its row, even if that spells a declared field's name. */
+const typedKeys = new WeakSet<JsonString>();
+
 function ObjectFields(slot: Slot) {
   const form = useForm();
   const { node, pointer, problems } = slot;
   const members = membersOf(slot.value);
-  // The member whose key is being typed keeps its row, even while that spells a declared field's name.
-  const [editing, setEditing] = useState(-1);
   const fields = (node.fields ?? []).toSorted((a, b) =>
     form.inOrder ? 0 : Number(!a.required) - Number(!b.required),
   );
   const keys = members.map(({ key }) => key.value);
   const byKey = new Map<string, number[]>();
   for (const [at, key] of keys.entries()) byKey.set(key, [...(byKey.get(key) ?? []), at]);
-  const memberFor = (key: string) => byKey.get(key)?.findLast((at) => at !== editing) ?? -1;
+  const wasTyped = (at: number) => members[at] !== undefined && typedKeys.has(members[at].key);
+  const memberFor = (key: string) => {
+    const named = byKey.get(key) ?? [];
+    return named.findLast((at) => !wasTyped(at)) ?? named.at(-1) ?? -1;
+  };
   const declared = new Set(fields.map((field) => field.name));
-  const others = [...keys.entries()].filter(([at, key]) => !declared.has(key) || memberFor(key) !== at);
+  const others = [...keys.entries()].filter(
+    ([at, key]) => !declared.has(key) || wasTyped(at) || memberFor(key) !== at,
+  );
   const isRepeated = (key: string) => (byKey.get(key)?.length ?? 0) > 1;
 
   const slotFor = (key: string, at: number, index: number | undefined) => {
@@ -74,10 +80,13 @@ function ObjectFields(slot: Slot) {
     return { ...form, set };
   };
   const rename = (at: number, from: string, to: string) => {
-    if (!isRepeated(from) && !byKey.has(to)) {
-      moveVariants(form, childPointer(pointer, from), childPointer(pointer, to));
-    }
-    replace(at, members[at] && { ...members[at], key: jsonString(to) });
+    // While the row shares its key, what it remembers waits at a pointer that no key has.
+    const placeOf = (key: string, shared: boolean) =>
+      shared ? `${pointer}/~2${at}` : childPointer(pointer, key);
+    moveVariants(form, placeOf(from, isRepeated(from)), placeOf(to, byKey.has(to)));
+    const key = jsonString(to);
+    typedKeys.add(key);
+    replace(at, members[at] && { ...members[at], key });
   };
   const add = () => {
     let key = "key";
@@ -115,7 +124,6 @@ function ObjectFields(slot: Slot) {
                 pointer={childPointer(pointer, key)}
                 repeated={isRepeated(key)}
                 onRename={(to) => rename(at, key, to)}
-                onEditing={(isEditing) => setEditing(isEditing ? at : -1)}
               />
             }
             presence="row"

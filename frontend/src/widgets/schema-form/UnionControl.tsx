@@ -4,6 +4,7 @@ import { Choice } from "./ChoiceControls";
 import { Control } from "./Control";
 import { type Slot, useForm } from "./context";
 import { newRowValue, switchVariant } from "./initial";
+import { sameJson } from "./json";
 import { suitability, unsuited, variantLabel, variantsOf } from "./nodes";
 import { ProblemList } from "./ProblemList";
 import { shownProblems, slotName } from "./presentation";
@@ -19,17 +20,25 @@ export function UnionControl(slot: Slot) {
   // The value alone cannot always tell: "-" may be a string or the start of a number. So a
   // variant that the user picked or typed in stays for as long as it can hold the value.
   const nameOf = (index: number) => `${index} ${labels[index]}`;
+  const scores = value ? variants.map((variant) => suitability(shape, variant, value)) : [];
+  const best = Math.max(...scores);
+  // An earlier pick only breaks a tie, since the draft may have been replaced meanwhile.
   const [picked, setPicked] = useState(() =>
-    value ? labels.findIndex((_, index) => nameOf(index) === rememberedAt(form, pointer).picked) : -1,
+    scores.findIndex(
+      (score, index) => score === best && nameOf(index) === rememberedAt(form, pointer).picked,
+    ),
   );
   const pick = (index: number) => {
     rememberedAt(form, pointer).picked = nameOf(index);
     setPicked(index);
   };
   let chosen = value ? -1 : picked;
-  if (value && value.type !== "null") {
-    const scores = variants.map((variant) => suitability(shape, variant, value));
-    chosen = (scores[picked] ?? unsuited) > unsuited ? picked : scores.indexOf(Math.max(...scores));
+  const pickedVariant = variants[picked];
+  // A row cannot be unset, so one that awaits a number holds "".
+  if (pickedVariant && slot.presence === "row" && sameJson(value, newRowValue(shape, pickedVariant))) {
+    chosen = picked;
+  } else if (value && value.type !== "null") {
+    chosen = (scores[picked] ?? unsuited) > unsuited ? picked : scores.indexOf(best);
   }
   const variant = variants[chosen];
 
