@@ -54,7 +54,8 @@ func (w *watcher) RoundTrip(request *http.Request) (*http.Response, error) {
 	speaksMCP := request.Body == nil || !strings.Contains(header.Get("Content-Type"), "form") || strings.Contains(header.Get("Accept"), "event-stream")
 	request = request.Clone(request.Context())
 	if request.Body != nil && speaksMCP {
-		request.Body = e.watch(request.Body, header, wire.Out, func(error) {})
+		body := e.watch(request.Body, header, wire.Out, func(error) {})
+		body.unread, request.Body = request.ContentLength, body
 	}
 	response, err := w.send(request)
 	if err != nil {
@@ -131,7 +132,7 @@ func (e *exchange) fail(failure *wire.Failure, at time.Time) {
 	e.abandon(&e.route, wire.Failed, failure, at)
 }
 
-func (e *exchange) watch(body io.ReadCloser, header http.Header, direction wire.Direction, ended func(error)) io.ReadCloser {
+func (e *exchange) watch(body io.ReadCloser, header http.Header, direction wire.Direction, ended func(error)) *watched {
 	seen := &stream{queue: e.queue}
 	seen.split = func(handle func(transport.Piece)) *transport.Splitter { return transport.SplitBody(header, handle) }
 	seen.take = func(piece transport.Piece, at time.Time) {
@@ -160,6 +161,8 @@ type watched struct {
 
 	mu   sync.Mutex // a request's body may be closed while it is being read
 	over bool
+	// unread counts down a request's declared length. Its last bytes may be answered before its end is read.
+	unread int64
 }
 
 func (w *watched) Read(into []byte) (int, error) {
@@ -186,6 +189,9 @@ func (w *watched) saw(chunk []byte, err error) {
 	}
 	if len(chunk) > 0 {
 		w.seen.pass(bytes.Clone(chunk))
+		if w.unread -= int64(len(chunk)); w.unread == 0 {
+			err = cmp.Or(err, io.EOF)
+		}
 	}
 	if w.over = err != nil; w.over {
 		w.seen.end()

@@ -81,3 +81,24 @@ func TestATapJudgesHTTP(t *testing.T) {
 	sink.expect(t, r, "false HTTP status for a notification or a response: expected 202, got 200",
 		`true Content-Type of the reply: expected application/json or text/event-stream, got "text/plain"`, "ended with 1")
 }
+
+// hasty answers once it has a request's bytes, and never reads on to their end.
+type hasty struct{}
+
+func (hasty) RoundTrip(request *http.Request) (*http.Response, error) {
+	_, err := io.ReadFull(request.Body, make([]byte, request.ContentLength))
+	return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, err
+}
+
+func TestARequestIsKnownBeforeItsAnswer(t *testing.T) {
+	sink := &verdicts{}
+	r := NewRecorder(func() Sink { return sink })
+	request := httptest.NewRequest(http.MethodPost, "http://127.0.0.1/", strings.NewReader(`{"jsonrpc":"2.0","method":"notifications/initialized"}`))
+	request.Header.Set("Accept", "application/json, text/event-stream")
+	response, err := (&watcher{recorder: r, next: hasty{}}).RoundTrip(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_ = response.Body.Close()
+	sink.expect(t, r, "false HTTP status for a notification or a response: expected 202, got 200")
+}
