@@ -128,4 +128,9 @@ window,Darwin | test,Darwin)
 	;;
 esac
 install_missing
+# The tests are quicker in this, which Debian has. Asked last, when apt's lists are fresh.
+if [ "$goal" = test ] && ! has chromium-headless-shell && apt-cache show chromium-headless-shell >/dev/null 2>&1; then
+	missing=" chromium-headless-shell"
+	install_missing
+fi
 install_npm_packages

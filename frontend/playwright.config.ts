@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { defineConfig } from "@playwright/test";
-import { launchOptions } from "./e2e/support/browser";
+import { testLaunchOptions } from "./e2e/support/browser";
 import { paths } from "./e2e/support/paths";
 
 export default defineConfig({
@@ -19,6 +19,6 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     actionTimeout: 20_000,
     screenshot: "only-on-failure",
-    launchOptions,
+    launchOptions: testLaunchOptions,
   },
 });

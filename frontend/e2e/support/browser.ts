@@ -10,3 +10,9 @@ export const launchOptions = {
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
   ],
 };
+
+/** The same for the tests, which take a third less time in the headless shell. */
+export const testLaunchOptions = {
+  ...launchOptions,
+  executablePath: findProgram("chromium-headless-shell") ?? launchOptions.executablePath,
+};
