@@ -90,6 +90,11 @@ test("a draft outlives an example, a reset and a restart, and what was typed sin
   await message.fill("typed first");
   await bench.form.button("Fill example").click();
   await expect(message).not.toHaveValue("typed first");
+  await bench.form.button("Restore draft").click();
+  await expect(message).toHaveValue("typed first");
+  await expect(bench.form.button("Restore draft")).toBeHidden();
+  await bench.form.button("Fill example").click();
+  await expect(message).not.toHaveValue("typed first");
   await bench.form.button("Reset arguments").click();
   await expect(message).toHaveValue("");
   await message.fill("typed since");

@@ -185,8 +185,10 @@ function textsOf(place: Place, request: CallRequest): Texts {
 }
 
 /** The draft as a list of one if it exists nowhere else, and else an empty list. */
-function unsent({ place, texts, recorded }: Draft, incoming: Texts): Texts[] {
-  const known = isBlank(place, texts) || same(place, texts, recorded) || same(place, texts, incoming);
+function unsent({ place, texts, recorded, filledIn }: Draft, incoming: Texts): Texts[] {
+  const example = { ...incoming, arguments: filledIn ?? incoming.arguments };
+  const known =
+    isBlank(place, texts) || [recorded, incoming, example].some((other) => same(place, texts, other));
   return known ? [] : [texts];
 }
 
