@@ -62,12 +62,15 @@ test("pickers, searches, examples and completion fill the draft", async ({ app, 
     await form.pick("Kind of params.0", "string");
     await form.field("params.0").fill("hello");
     await form.pick("Kind of params.0", "number");
+    await bench.view("JSON");
+    await bench.view("Form");
     await form.field("params.0").fill("42");
     await form.field("Key of labels.env").fill("e");
     await form.field("labels.e").last().fill("named");
     await form.field("owners.0.name").fill("unsent");
     await form.pick("Kind of owners.0", "Team");
     await form.field("owners.0.slug").fill("core");
+    await expect(frameOf(page).calls).toHaveCount(2);
     await frameOf(page).calls.first().click();
     await expect(form.field("owners.0.name")).toHaveValue("second");
     await form.pick("Kind of owners.0", "Team");
@@ -78,6 +81,37 @@ test("pickers, searches, examples and completion fill the draft", async ({ app, 
     await expect(bench.response).toContainText(
       '{"owners":[{"name":"unsent"}],"labels":{"e":"named"},"params":[42]}',
     );
+  });
+
+  await test.step("a kind passes neither to the next row nor to another call", async () => {
+    const send = async (notes: string) => {
+      await bench.run();
+      await expect(bench.response).toContainText(`"notes":${notes}`);
+    };
+    await form.button("Fill in notes").click();
+    for (const [key, kind, value] of [
+      ["count", "number", "5"],
+      ["zip", "string", "SW1"],
+    ] as const) {
+      await form.button("Add key to notes").press("Enter");
+      await form.field("Key of notes.key").fill(key);
+      await form.pick(`Kind of notes.${key}`, kind);
+      await form.field(`notes.${key}`).fill(value);
+    }
+    await form.field("notes.count").press("ControlOrMeta+.");
+    await page.getByRole("menuitem", { name: "Remove" }).press("Enter");
+    await form.field("notes.zip").fill("902");
+    await send('{"zip":"902"}');
+    await form.field("notes.zip").fill("EC1");
+    await send('{"zip":"EC1"}');
+    await form.pick("Kind of notes.zip", "number");
+    await form.field("notes.zip").fill("7");
+    await send('{"zip":7}');
+    await expect(frameOf(page).calls).toHaveCount(6);
+    await frameOf(page).calls.nth(1).click();
+    await expect(form.field("notes.zip")).toHaveValue("EC1");
+    await form.field("notes.zip").fill("123");
+    await send('{"zip":"123"}');
   });
 
   await test.step("an example, and a result that breaks its schema", async () => {

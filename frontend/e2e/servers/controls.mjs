@@ -33,6 +33,7 @@ serve("controls", {
         },
       },
       params: { type: "array", items: { type: ["string", "number"] } },
+      notes: { type: "object", additionalProperties: { type: ["string", "number"] } },
       labels: {
         type: "object",
         properties: { e: { type: "string" } },

@@ -115,8 +115,8 @@ function ObjectFields(slot: Slot) {
         ))}
       </Gradual>
       {others.map(([at, key], row) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a row must keep its focus while its key is retyped.
-        <FormContext key={row} value={formFor(key, at)}>
+        // biome-ignore lint/suspicious/noArrayIndexKey: a row keeps its focus while its key is retyped, and takes nothing over from a removed one.
+        <FormContext key={`${row} of ${others.length}`} value={formFor(key, at)}>
           <Field
             label={
               <KeyInput

@@ -6,6 +6,7 @@ import { besideExpressions } from "./expressions";
 import { type Json, jsonObject, parseJson, printJson } from "./json";
 import { nodeAt } from "./nodes";
 import { setAt } from "./pointer";
+import { noteEdit, noteLoaded } from "./variantMemory";
 
 interface SchemaFormProps extends FormSettings {
   /** The draft, as JSON text. It changes only on an edit, and then only in that place and in whitespace. */
@@ -41,7 +42,11 @@ export function SchemaForm({
   handlers.current = { onChange, onSubmit, onMark };
   // The form's own edits are not parsed again, so the fields that they spare keep their identity.
   const draft = useRef<{ text?: string; json?: Json }>({});
-  if (draft.current.text !== value) draft.current = { text: value, json: parseJson(value) };
+  if (draft.current.text !== value) {
+    const json = parseJson(value);
+    draft.current = { text: value, json };
+    noteLoaded(draftId ?? id, json ? printJson(json) : value);
+  }
 
   const form = useMemo<Form>(
     () => ({
@@ -59,6 +64,7 @@ export function SchemaForm({
         const json = setAt(draft.current.json, pointer, next) ?? jsonObject([]);
         const text = printJson(json);
         draft.current = { text, json };
+        noteEdit(draftId ?? id, text);
         handlers.current.onChange(text);
       },
     }),

@@ -1,4 +1,4 @@
-import { useMemo, useState } from "react";
+import { useMemo, useReducer } from "react";
 import { Visible } from "@/ui";
 import { Choice } from "./ChoiceControls";
 import { Control } from "./Control";
@@ -20,17 +20,12 @@ export function UnionControl(slot: Slot) {
   // The value alone cannot always tell: "-" may be a string or the start of a number. So a
   // variant that the user picked or typed in stays for as long as it can hold the value.
   const nameOf = (index: number) => `${index} ${labels[index]}`;
-  const scores = value ? variants.map((variant) => suitability(shape, variant, value)) : [];
-  const best = Math.max(...scores);
-  // An earlier pick only breaks a tie, since the draft may have been replaced meanwhile.
-  const [picked, setPicked] = useState(() =>
-    scores.findIndex(
-      (score, index) => score === best && nameOf(index) === rememberedAt(form, pointer).picked,
-    ),
-  );
+  const remembered = rememberedAt(form, pointer);
+  const picked = labels.findIndex((_, index) => nameOf(index) === remembered.picked);
+  const [, redraw] = useReducer((count: number) => count + 1, 0);
   const pick = (index: number) => {
-    rememberedAt(form, pointer).picked = nameOf(index);
-    setPicked(index);
+    remembered.picked = nameOf(index);
+    redraw();
   };
   let chosen = value ? -1 : picked;
   const pickedVariant = variants[picked];
@@ -38,12 +33,13 @@ export function UnionControl(slot: Slot) {
   if (pickedVariant && slot.presence === "row" && sameJson(value, newRowValue(shape, pickedVariant))) {
     chosen = picked;
   } else if (value && value.type !== "null") {
-    chosen = (scores[picked] ?? unsuited) > unsuited ? picked : scores.indexOf(best);
+    const scores = variants.map((variant) => suitability(shape, variant, value));
+    chosen = (scores[picked] ?? unsuited) > unsuited ? picked : scores.indexOf(Math.max(...scores));
   }
   const variant = variants[chosen];
 
   const choose = (index: number) => {
-    const { left } = rememberedAt(form, pointer);
+    const { left } = remembered;
     if (variant) left.set(nameOf(chosen), value);
     pick(index);
     const next = variants[index];

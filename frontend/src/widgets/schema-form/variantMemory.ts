@@ -18,6 +18,18 @@ function unionsOf({ draftId, id }: Form) {
   return unions;
 }
 
+/** Each draft as its form last left it. */
+const lastEdits = new Map<string, string>();
+
+export const noteEdit = (draftId: string, text: string) => void lastEdits.set(draftId, text);
+
+/** Picks hold only for the values that they were made on, and not for a draft that was changed elsewhere. */
+export function noteLoaded(draftId: string, text: string) {
+  if (lastEdits.get(draftId) === text) return;
+  noteEdit(draftId, text);
+  for (const remembered of drafts.get(draftId)?.values() ?? []) remembered.picked = undefined;
+}
+
 export function rememberedAt(form: Form, pointer: string): Remembered {
   const unions = unionsOf(form);
   const remembered = unions.get(pointer) ?? { left: new Map() };
