@@ -24,6 +24,7 @@ const Blank = "version: 1\nsteps: []\n"
 // The first error sticks, so several edits can be made and checked as one.
 type Editor struct {
 	text     string
+	given    []string
 	document string
 	steps    []editedStep
 	captured map[string]bool // every variable's name
@@ -39,13 +40,16 @@ func (s editedStep) namesServer() bool {
 	return s.server != "" && gjson.Get(s.json, "server").String() == s.server
 }
 
-// Edit begins to edit a flow, which must have no problems.
-func Edit(text string) (*Editor, error) {
-	flow, err := Parse(text, nil)
+// Edit begins to edit a flow, which must have no problems. given is as for Parse.
+func Edit(text string, given ...string) (*Editor, error) {
+	flow, err := Parse(text, given)
 	if err != nil {
 		return nil, err
 	}
-	e := &Editor{text: text, captured: map[string]bool{itemVariable: true}}
+	e := &Editor{text: text, given: given, captured: map[string]bool{itemVariable: true}}
+	for _, name := range given {
+		e.captured[name] = true
+	}
 	e.document, err = textfile.YAML(text)
 	for i, step := range gjson.Get(e.document, "steps").Array() {
 		e.steps = append(e.steps, editedStep{flow.Steps[i].ID, flow.Steps[i].Server, step.Raw, i})
@@ -91,7 +95,7 @@ func (e *Editor) Text() (string, error) {
 	text, err := rewrite(e.text, wanted, origins)
 	if err == nil {
 		text = withoutStrayAnchors(text)
-		_, err = Parse(text, nil)
+		_, err = Parse(text, e.given)
 	}
 	if problems, ok := errors.AsType[Problems](err); ok {
 		err = errors.New(problems[0].Message) // its line is one of a file that was never written

@@ -59,7 +59,7 @@ type editor struct {
 }
 
 func (d *Desk) editorOf(file *flowfile.File) (editor, error) {
-	text, err := flow.Edit(file.Text)
+	text, err := flow.Edit(file.Text, file.Given...)
 	if err != nil {
 		return editor{}, reject.Invalid("mend the file first: %w", err)
 	}
@@ -160,7 +160,7 @@ func (d *Desk) secretsAfter(path, text string, values map[string]string) (map[st
 	if len(values) == 0 {
 		return secrets, nil
 	}
-	edited, err := flow.Parse(text, nil)
+	edited, err := flow.Parse(text, d.files.Given(path))
 	if err != nil {
 		return nil, err
 	}

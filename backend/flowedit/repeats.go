@@ -29,7 +29,7 @@ func (d *Desk) StepRepeats(file *flowfile.File, id string, callID int64) bool {
 	if err != nil {
 		return false
 	}
-	both, err := flow.Parse(text, nil)
+	both, err := flow.Parse(text, file.Given)
 	if err != nil {
 		return false
 	}

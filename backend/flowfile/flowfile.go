@@ -26,6 +26,7 @@ import (
 type File struct {
 	Path     string
 	Text     string
+	Given    []string      // the variables that a run supplies besides the file's own
 	Flow     *flow.Flow    // nil when the text cannot be read as one
 	Problems flow.Problems // why it cannot be run
 	// Servers has those that the file defines or a step uses, by their names in the file.
@@ -88,8 +89,8 @@ func (l *Library) Load(path string, given []string) (*File, error) {
 	if err != nil {
 		return nil, reject.Invalid("%w", err)
 	}
-	file := &File{Path: path, Text: text, Servers: map[string]servers.Ref{}}
-	if file.Flow, err = flow.Parse(text, given); err != nil {
+	file := &File{Path: path, Text: text, Given: slices.Concat(given, l.Given(path)), Servers: map[string]servers.Ref{}}
+	if file.Flow, err = flow.Parse(text, file.Given); err != nil {
 		file.Problems, _ = errors.AsType[flow.Problems](err)
 		return file, nil
 	}
@@ -109,6 +110,9 @@ func (l *Library) Load(path string, given []string) (*File, error) {
 	}
 	return file, nil
 }
+
+// Given returns the variables that every run of a flow is given.
+func (l *Library) Given(string) []string { return nil }
 
 // LoadAt reads a file that must be as it was at a revision; "" takes it as it is.
 func (l *Library) LoadAt(path, revision string) (*File, error) {
