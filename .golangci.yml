@@ -30,13 +30,13 @@ linters:
         linters: [staticcheck]
         text: "SA1019: .*mcp|SA1019: .*Session"
   settings:
-    # A package imports only from the layers below its own; wire, platform, reject, secret and xslices are open to all.
+    # A package imports only from the layers below its own; wire, platform, reject, secret, suggest and xslices are open to all.
     # In lax mode the longest matching prefix decides, so each rule denies the module and allows its exceptions.
     depguard:
       rules:
         leaves:
           list-mode: lax
-          files: ["**/backend/{config,conform,demo,diff,document,events,jq,mcptest,memo,platform,recording,reject,schema,secret,textfile,tokens,vault,watch,wire,xslices}/*.go", "!$test"]
+          files: ["**/backend/{config,conform,demo,diff,document,events,jq,mcptest,memo,platform,recording,reject,schema,secret,suggest,textfile,tokens,vault,watch,wire,xslices}/*.go", "!$test"]
           deny: &upward
             - pkg: patchbay/
               desc: a package imports only from the layers below its own
@@ -45,6 +45,7 @@ linters:
             - patchbay/backend/platform
             - patchbay/backend/reject
             - patchbay/backend/secret
+            - patchbay/backend/suggest
             - patchbay/backend/xslices
         parts:
           list-mode: lax
@@ -55,6 +56,7 @@ linters:
             - patchbay/backend/platform
             - patchbay/backend/reject
             - patchbay/backend/secret
+            - patchbay/backend/suggest
             - patchbay/backend/xslices
             - patchbay/backend/config
             - patchbay/backend/document
@@ -72,6 +74,7 @@ linters:
             - patchbay/backend/platform
             - patchbay/backend/reject
             - patchbay/backend/secret
+            - patchbay/backend/suggest
             - patchbay/backend/xslices
             - patchbay/backend/config
             - patchbay/backend/document

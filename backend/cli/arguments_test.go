@@ -47,10 +47,10 @@ func TestBadFilesAreRefusedByCause(t *testing.T) {
 }
 
 func TestAssignmentsRoundTrip(t *testing.T) {
-	shape := schema.Resolve([]byte(`{"type":"object"}`))
 	rapid.Check(t, func(t *rapid.T) {
 		key := rapid.StringMatching(`[^=]*[^=:]`).Draw(t, "key")
 		text := rapid.String().Draw(t, "text")
+		shape := schema.Resolve([]byte(wire.Object("properties", wire.Object(key, `{"type":"string"}`))))
 		assignments, err := parseAssignments([]string{key + "=" + text})
 		if err != nil {
 			t.Fatal(err)
@@ -94,6 +94,47 @@ func TestTextTakesItsTypeFromTheVariantThatTheOtherArgumentsChoose(t *testing.T)
 		}
 		if got, err := buildArguments(c.base, assignments, shape); err != nil || got != c.want {
 			t.Errorf("%s %s: got %s, %v; want %s", c.base, c.words, got, err, c.want)
+		}
+	}
+}
+
+func TestDotsNest(t *testing.T) {
+	shape := schema.Resolve([]byte(`{"properties":{
+		"issue":{"properties":{"title":{"type":"string"},"votes":{"type":"integer"},"parent":{"$ref":"#/properties/issue"}}},
+		"issue.id":{"type":"integer"},
+		"k8s.io":{"properties":{"ready":{"type":"boolean"}}},
+		"name":{"type":"string"},
+		"labels":{"additionalProperties":{"type":"string"}},
+		"items":{"type":"array","items":{"properties":{"count":{"type":"integer"}}}},
+		"ref":{"oneOf":[{"properties":{"by":{"const":"slug"},"key":{"type":"string"}}},{"properties":{"by":{"const":"id"},"key":{"type":"integer"}}}]}}}`))
+	for _, c := range []struct{ base, words, want string }{
+		{"", "issue.title=7 name=x issue.votes=7", `{"issue":{"title":"7","votes":7},"name":"x"}`},
+		{"", "issue.parent.parent.votes=1.0 issue.title:=null", `{"issue":{"parent":{"parent":{"votes":1.0}},"title":null}}`},
+		{"", "issue.id=7 k8s.io.ready=true", `{"issue.id":7,"k8s.io":{"ready":true}}`},
+		{"", "labels.app.example.com/tier=1", `{"labels":{"app.example.com/tier":"1"}}`},
+		{"", "name.first=x .a=1 b.=2 c..d=3", `{"name.first":"x",".a":"1","b.":"2","c..d":"3"}`},
+		{"", "free.a.b=1", `{"free":{"a":{"b":"1"}}}`},
+		{`{"free.a":0}`, "free.a:=1", `{"free.a":1}`},
+		{`{"issue":{"votes":1.0,"title":"a"}}`, "issue.title=b", `{"issue":{"votes":1.0,"title":"b"}}`},
+		{"", `issue.votes=2 issue:={"title":"a"}`, `{"issue":{"title":"a","votes":2}}`},
+		{"", "items.1.count=2 items.0.count=1", `{"items":[{"count":1},{"count":2}]}`},
+		{`{"items":[{"a":1},{}]}`, "items.0.count=1", `{"items":[{"a":1,"count":1},{}]}`},
+		{"", "ref.key=7 ref.by=id", `{"ref":{"key":7,"by":"id"}}`},
+		{"", "issue.parent.votes=many", `issue.parent.votes takes an integer, not "many"; use issue.parent.votes:=json to send any JSON value`},
+		{`{"issue":5}`, "issue.title=x", "issue.title cannot be set, since issue is 5"},
+		{"", "items.9.count=1", "items is a list, whose items are numbered from 0, and items.0 is missing"},
+		{"", "items.count=1", "items is a list, whose items are numbered from 0, and items.0 is missing"},
+	} {
+		assignments, err := parseAssignments(strings.Fields(c.words))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := buildArguments(c.base, assignments, shape)
+		if err != nil {
+			got = err.Error()
+		}
+		if got != c.want {
+			t.Errorf("%s %s: got %s, want %s", c.base, c.words, got, c.want)
 		}
 	}
 }

@@ -24,12 +24,13 @@ func newCallCommand(a *app) *cobra.Command {
 TOOL is the server's own name for it, else its method or full name.
 
 key=text takes its type from the tool's schema. key:=json and --args are sent
-as typed, valid for the schema or not.
+as typed, valid for the schema or not. A dot in a key nests, as in
+shipping.city=Ghent or items.0.sku=TEA-101, unless a property has that very name.
 
 If the server asks a question, the next --answer settles it. With none left a
 terminal asks you, and without a terminal the question is cancelled.`,
 		Example: `  patchbay call demo search_products category=green limit=2
-  patchbay call demo place_order items:='[{"sku":"TEA-101","quantity":2}]' shipping:='{"city":"Ghent"}'
+  patchbay call demo place_order items:='[{"sku":"TEA-101","quantity":2}]' shipping.city=Ghent
   patchbay call demo place_order --args @order.json --jq .structuredContent.total
   patchbay call demo cancel_order --answer '{"action":"accept","content":{"reason":"Too slow"}}'`,
 		Args:              operands(-1, "SERVER", "TOOL"),
@@ -59,7 +60,7 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) 
 	o.request.Name = c.Generate.OwnName(o.server, tools, o.request.Name)
 	tool := tools.Find(o.request.Name)
 	var shape *schema.Shape
-	if slices.ContainsFunc(o.assignments, func(a assignment) bool { return !a.isJSON }) {
+	if slices.ContainsFunc(o.assignments, assignment.needsSchema) {
 		shape = a.notices.shapeForText(ctx, tool, o.request.Name)
 	}
 	if o.request.Arguments, err = buildArguments(o.request.Arguments, o.assignments, shape); err != nil {
@@ -71,6 +72,9 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) 
 		return err
 	}
 	defer a.hangUp(c, o.server)()
+	if result.Outcome != wire.OK {
+		defer a.suggest(tools, o.request.Name)
+	}
 	if tool != nil {
 		a.notices.fits("arguments", tool.InputSchema, o.request.Arguments)
 		a.notices.checkResult(tool.OutputSchema, result)

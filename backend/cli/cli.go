@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -38,6 +39,9 @@ func Main(args []string, stdin, stdout, stderr *os.File) int {
 	root.SetArgs(args)
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
+	if asksForJSON(args) {
+		a.out.failure(cmp.Or(ctx.Err(), err))
+	}
 	if flushErr := a.out.flush(); flushErr != nil {
 		err = flushErr
 	}
@@ -94,6 +98,8 @@ func operands(most int, required ...string) cobra.PositionalArgs {
 	}
 }
 
+const usageLabel = "Usage: "
+
 func usageError(cmd *cobra.Command, err error) error {
-	return fmt.Errorf("%w\nUsage: %s\nSee '%s --help'", err, cmd.UseLine(), cmd.CommandPath())
+	return fmt.Errorf("%w\n%s%s\nSee '%s --help'", err, usageLabel, cmd.UseLine(), cmd.CommandPath())
 }

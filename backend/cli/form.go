@@ -49,7 +49,7 @@ func (p *prompter) fillField(ctx context.Context, shape *schema.Shape, field sch
 		if node.Kind == schema.Boolean {
 			text = cmp.Or(yesOrNo[strings.ToLower(text)], text)
 		}
-		literal, err := shape.Literal(field.Name, text)
+		literal, err := shape.Root().Literal(field.Name, text)
 		if err == nil {
 			return string(literal), nil
 		}

@@ -31,6 +31,7 @@ func (f *format) print(ctx context.Context, out *output, body string) error {
 	if err != nil {
 		return fmt.Errorf("--jq: %w", err)
 	}
+	out.answered = true
 	for _, value := range values {
 		if value.IsString {
 			out.line(value.Text)

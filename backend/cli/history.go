@@ -92,7 +92,7 @@ func (a *app) listCalls(ctx context.Context, c *core.Core, filter store.Filter, 
 	if narrowed := filter != (store.Filter{Server: filter.Server, Limit: filter.Limit}); len(calls) == 0 && narrowed {
 		a.notices.printf(plain, "No calls match.")
 	} else if len(calls) == 0 && filter.Server != "" {
-		a.notices.printf(plain, "No calls are recorded for %s.", escapeLine(filter.Server))
+		a.notices.printf(plain, "No calls are recorded for %s%s", escapeLine(filter.Server), cmp.Or(c.Servers.Suggestion(filter.Server), "."))
 	} else if len(calls) == 0 {
 		a.notices.printf(plain, "No calls are recorded.")
 	}

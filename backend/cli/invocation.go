@@ -8,6 +8,7 @@ import (
 
 	"patchbay/backend/core"
 	"patchbay/backend/pool"
+	"patchbay/backend/registry"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 )
@@ -105,6 +106,18 @@ func (a *app) performLast(ctx context.Context, c *core.Core, o *invocation, show
 	if definition, err := c.Pool.Definition(o.server, o.request.Kind(), o.request.Name); err == nil && o.request.Name != "" && o.request.Method != wire.ReadResource {
 		a.notices.fits("arguments", definition.InputSchema, o.request.Arguments)
 	}
+	if o.request.Method == wire.GetPrompt && o.request.Name != "" && result.Outcome != wire.OK {
+		prompts, _ := c.Pool.List(ctx, o.server, registry.Prompt) // without them there is nothing to suggest
+		defer a.suggest(prompts, o.request.Name)
+	}
 	defer a.hangUp(c, o.server)()
 	return a.printReply(ctx, result, o.as, show)
+}
+
+// suggest follows the answer to a name that the server does not list with the names that are like it.
+func (a *app) suggest(list *registry.List, name string) {
+	if question := list.DidYouMean(name); question != "" {
+		_ = a.out.flush() // keeps the order on a terminal; Main reports a failure
+		a.notices.printf(plain, "The server lists no %s called %s. %s", list.Kind, wire.Quote(name), escapeLine(question))
+	}
 }

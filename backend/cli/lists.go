@@ -94,7 +94,7 @@ func (a *app) list(ctx context.Context, c *core.Core, server servers.Ref, l list
 		if fullNames != nil {
 			row = append(row, fullNames[d])
 		}
-		return append(row, firstLine(d.Description, descriptionWidth))
+		return append(row, a.out.lastCell(d.Description))
 	}))
 	return nil
 }

@@ -66,6 +66,7 @@ func (a *app) load(ctx context.Context, c *core.Core, o *invocation, plan load.P
 	if tool != nil {
 		a.notices.fits("arguments", tool.InputSchema, o.request.Arguments)
 	}
+	a.suggest(tools, o.request.Name)
 	running, err := test.Start(ctx, o.request)
 	if err != nil {
 		return err

@@ -22,6 +22,7 @@ import (
 type output struct {
 	w        *bufio.Writer
 	terminal bool
+	answered bool // the command has printed a result, though a filter may have left nothing of it
 }
 
 func newOutput(ctx context.Context, file *os.File) *output {
@@ -34,6 +35,7 @@ func isTerminal(file *os.File) bool {
 
 // text prints text, and a newline unless it ends with one.
 func (o *output) text(text string) {
+	o.answered = true
 	if o.terminal {
 		text = escape(text)
 	}
@@ -75,6 +77,14 @@ func (o *output) table(header []string, rows [][]string) {
 		fmt.Fprintln(columns, tabSeparated(row))
 	}
 	_ = columns.Flush()
+}
+
+// lastCell is text for a table's last column: its start on a terminal, and elsewhere all of it, on one line.
+func (o *output) lastCell(text string) string {
+	if o.terminal {
+		return firstLine(text, descriptionWidth)
+	}
+	return strings.Join(strings.Fields(text), " ")
 }
 
 func tabSeparated(cells []string) string { return strings.Join(xslices.Map(cells, escapeLine), "\t") }

@@ -6,7 +6,6 @@ import (
 	"patchbay/backend/core"
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
-	"patchbay/backend/schema"
 	"patchbay/backend/wire"
 )
 
@@ -21,7 +20,7 @@ func newPromptCommand(a *app) *cobra.Command {
 		ValidArgsFunction: completeNamed(registry.Prompt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.invokeNamed(cmd, args, &o, func(c *core.Core) (err error) {
-				if o.request.Arguments, err = buildArguments(o.request.Arguments, o.assignments, schema.Resolve(nil)); err != nil {
+				if o.request.Arguments, err = buildArguments(o.request.Arguments, o.assignments, nil); err != nil {
 					return err
 				}
 				return a.performLast(cmd.Context(), c, &o, printContent)

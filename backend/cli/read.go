@@ -9,7 +9,6 @@ import (
 	"patchbay/backend/core"
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
-	"patchbay/backend/schema"
 	"patchbay/backend/wire"
 )
 
@@ -53,7 +52,7 @@ func (a *app) fillTemplate(o *invocation) (err error) {
 	if err != nil {
 		return err
 	}
-	if o.request.Arguments, err = buildArguments("", o.assignments, schema.Resolve(nil)); err == nil {
+	if o.request.Arguments, err = buildArguments("", o.assignments, nil); err == nil {
 		a.notices.fits("variables", variables, o.request.Arguments)
 	}
 	return err

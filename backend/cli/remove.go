@@ -2,10 +2,13 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/core"
+	"patchbay/backend/reject"
 )
 
 func newRemoveCommand(a *app) *cobra.Command {
@@ -21,7 +24,9 @@ func newRemoveCommand(a *app) *cobra.Command {
 
 func (a *app) remove(ctx context.Context, c *core.Core, args []string) error {
 	released, err := c.Roster.Remove(ctx, args[0])
-	if err != nil {
+	if errors.Is(err, reject.ErrNotFound) {
+		return fmt.Errorf("%w%s", err, c.Servers.Suggestion(args[0]))
+	} else if err != nil {
 		return err
 	}
 	if released.Failed {

@@ -52,7 +52,7 @@ func (a *app) listFrames(ctx context.Context, c *core.Core, filter store.FrameFi
 		if len(rows) == 0 {
 			a.notices.printf(plain, "No such frames are recorded.")
 		}
-		a.out.table([]string{"TIME", "", "KIND", "METHOD", "ID", "LATENCY", "SUMMARY"}, xslices.Map(rows, frameRow))
+		a.out.table([]string{"TIME", "", "KIND", "METHOD", "ID", "LATENCY", "SUMMARY"}, xslices.Map(rows, a.out.frameRow))
 		return nil
 	}
 	frames := make([]string, len(rows))
@@ -67,13 +67,13 @@ func (a *app) listFrames(ctx context.Context, c *core.Core, filter store.FrameFi
 	return as.print(ctx, a.out, wire.Array(frames))
 }
 
-func frameRow(row store.FrameRow) []string {
+func (o *output) frameRow(row store.FrameRow) []string {
 	latency := ""
 	if row.Latency > 0 {
 		latency = durationText(row.Latency)
 	}
 	return []string{
 		row.At.Local().Format(time.DateTime + ".000"), arrows[row.Direction], string(row.Kind), row.Method, row.RPCID, latency,
-		firstLine(row.Summary, descriptionWidth),
+		o.lastCell(row.Summary),
 	}
 }

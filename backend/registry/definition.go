@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"patchbay/backend/suggest"
 	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
 )
@@ -85,6 +86,14 @@ func (l *List) Find(name string) *Definition {
 		return nil
 	}
 	return l.byName[name]
+}
+
+// DidYouMean asks after the listed names that are like an unlisted one. It is empty if there are none.
+func (l *List) DidYouMean(name string) string {
+	if l == nil {
+		return ""
+	}
+	return suggest.DidYouMean(name, xslices.Map(l.Definitions, func(d *Definition) string { return d.Name }))
 }
 
 // JSON returns the entries as an array, each as it was sent.

@@ -102,7 +102,7 @@ func TestAnySchemaGivesAUsableShape(t *testing.T) {
 			t.Fatalf("defaults are not JSON: %s", shape.Defaults())
 		}
 		text := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"1.0", "null", "true", "[1]", " 2"})).Draw(t, "text")
-		literal, err := shape.Literal("a", text)
+		literal, err := shape.Root().Literal("a", text)
 		if err != nil {
 			return
 		}

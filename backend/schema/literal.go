@@ -14,9 +14,10 @@ var wholeNumber = wire.Pattern(`^-?\d+(\.0+)?([eE]\+?\d+)?$`)
 // Literal turns the text of key=text into JSON of the type that the field has.
 // Text stays a string wherever a string is allowed or the type is unknown, and
 // a number keeps its spelling.
-func (s *Shape) Literal(key, text string) ([]byte, error) {
-	members := s.members(0, key)
-	if members == nil || slices.ContainsFunc(members, func(at int) bool { return s.Nodes[at].takesString(text) }) {
+func (p Place) Literal(key, text string) ([]byte, error) {
+	s, holders := p.shape, p.holders(key)
+	members := s.leaves(holders)
+	if len(members) == 0 || slices.ContainsFunc(members, func(at int) bool { return s.Nodes[at].takesString(text) }) {
 		return quote(text), nil
 	}
 	var wanted []string
@@ -29,7 +30,7 @@ func (s *Shape) Literal(key, text string) ([]byte, error) {
 			wanted = append(wanted, want)
 		}
 	}
-	if text == "null" && s.takesNull(key) {
+	if text == "null" && slices.ContainsFunc(slices.Concat(holders, members), func(at int) bool { return s.Nodes[at].Nullable }) {
 		return []byte(text), nil
 	}
 	// A value of an option's type goes out; that it is not listed is for Validate to say.
@@ -45,30 +46,22 @@ func (s *Shape) Literal(key, text string) ([]byte, error) {
 	case slices.ContainsFunc(options, func(option string) bool { return option[0] == '"' }):
 		return quote(text), nil
 	}
-	return nil, fmt.Errorf("%s takes %s, not %q; use %s:=json to send any JSON value", key, either(append(wanted, options...)), text, key)
+	return nil, fmt.Errorf("%s takes %s, not %q; use %s:=json to send any JSON value", p.Name(key), either(append(wanted, options...)), text, p.Name(key))
 }
 
-// Narrow returns the Shape without the root's variants that key=text rules out,
+// Narrow returns the Place without the variants that key=text rules out,
 // so that a tag decides the types of the keys beside it. If none would be left, all stay.
-func (s *Shape) Narrow(key, text string) *Shape {
-	if s.Nodes[0].Kind != Union {
-		return s
-	}
-	variants := slices.DeleteFunc(s.alternatives(0), func(variant int) bool {
+func (p Place) Narrow(key, text string) Place {
+	s := p.shape
+	variants := slices.DeleteFunc(slices.Clone(p.nodes), func(variant int) bool {
 		return !slices.ContainsFunc(s.members(variant, key), func(at int) bool {
 			return s.Nodes[at].takesString(text) || s.Nodes[at].takesJSON(text) || text == "null"
 		})
 	})
-	if len(variants) == 0 {
-		return s
+	if len(variants) > 0 {
+		p.nodes = variants
 	}
-	nodes := slices.Clone(s.Nodes)
-	nodes[0].Variants = variants
-	return &Shape{Nodes: nodes}
-}
-
-func (s *Shape) takesNull(key string) bool {
-	return slices.ContainsFunc(slices.Concat(s.holders(0, key), s.members(0, key)), func(at int) bool { return s.Nodes[at].Nullable })
+	return p
 }
 
 func isNumber(text string) bool {

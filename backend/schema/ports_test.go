@@ -46,13 +46,13 @@ func TestLiteral(t *testing.T) {
 		`level=2`: `2`, `level=2.0`: `2.0`, `level=3`: `3`, `ref=42`: `"42"`, `unknown=1`: `"1"`,
 	} {
 		key, text, _ := strings.Cut(argument, "=")
-		if got, err := shape.Literal(key, text); err != nil || string(got) != want {
+		if got, err := shape.Root().Literal(key, text); err != nil || string(got) != want {
 			t.Errorf("%s gave %s, %v; want %s", argument, got, err, want)
 		}
 	}
 	for _, argument := range []string{"id=1.5", "id=007", "id=", "id=null", "price=NaN", "rush=yes", "tags=a", "level=high"} {
 		key, text, _ := strings.Cut(argument, "=")
-		if got, err := shape.Literal(key, text); err == nil || !strings.Contains(err.Error(), key+":=json") {
+		if got, err := shape.Root().Literal(key, text); err == nil || !strings.Contains(err.Error(), key+":=json") {
 			t.Errorf("%s gave %s, %v; want an error that points to :=", argument, got, err)
 		}
 	}

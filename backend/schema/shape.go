@@ -112,15 +112,20 @@ func (s *Shape) alternatives(node int) []int {
 	return leaves
 }
 
-// members returns every node but a union that may describe the value under key in the object at node.
-func (s *Shape) members(node int, key string) []int {
-	return slices.Concat(xslices.Map(s.holders(node, key), s.alternatives)...)
+// leaves is alternatives for several nodes.
+func (s *Shape) leaves(nodes []int) []int {
+	return xslices.Unique(slices.Concat(xslices.Map(nodes, s.alternatives)...))
 }
 
-// holders is members with its unions left whole.
-func (s *Shape) holders(node int, key string) []int {
+// members returns every node but a union that may describe the value under key in the object at node.
+func (s *Shape) members(node int, key string) []int {
+	return s.leaves(s.holders(s.alternatives(node), key))
+}
+
+// holders is members for some alternatives, with its unions left whole.
+func (s *Shape) holders(alternatives []int, key string) []int {
 	var declared, undeclared []int
-	for _, at := range s.alternatives(node) {
+	for _, at := range alternatives {
 		object := &s.Nodes[at]
 		for _, field := range object.Fields {
 			if field.Name == key {

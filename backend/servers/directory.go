@@ -107,7 +107,7 @@ func (d *Directory) find(text string, overrides config.Server) (Ref, error) {
 	if text == DemoName {
 		line = DemoCommand
 	} else if entries != nil && !strings.ContainsAny(text, ` /\`) { // a mistyped name must not run as a command
-		return Ref{}, reject.Invalid("%s has no server called %q", entries[0].Path, text)
+		return Ref{}, reject.Invalid("%s has no server called %q%s", entries[0].Path, text, d.Suggestion(text))
 	}
 	server, err := config.ParseTarget(line)
 	if err == nil {
@@ -115,6 +115,9 @@ func (d *Directory) find(text string, overrides config.Server) (Ref, error) {
 	}
 	if err != nil {
 		return Ref{}, reject.Invalid("%w", err)
+	}
+	if err := d.refuseTypo(server.Overlay(overrides)); err != nil {
+		return Ref{}, err
 	}
 	if text != DemoName {
 		public, _ := server.Overlay(overrides).Hide()
@@ -168,7 +171,7 @@ func (d *Directory) UsedByFlow(name string) (Ref, error) {
 	if entryNamed(entries, name) == nil && name != DemoName {
 		ref := d.Named(name)
 		if ref.Origin != Local && !d.IsSaved(name) {
-			return Ref{}, fmt.Errorf("the server %q is neither in this file nor saved", name)
+			return Ref{}, fmt.Errorf("the server %q is neither in this file nor saved%s", name, d.Suggestion(name))
 		}
 		return ref, nil
 	}

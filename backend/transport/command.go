@@ -45,6 +45,12 @@ func command(server config.Server, paths []func() string) (*exec.Cmd, error) {
 	return nil, notFound(server.Command, dir, searched, err)
 }
 
+// FindProgram fails as starting would, unless one of the PATHs has the program.
+func FindProgram(name string, paths ...func() string) error {
+	_, err := command(config.Server{Command: name}, paths)
+	return err
+}
+
 func notFound(name, dir, path string, cause error) *wire.Failure {
 	if !strings.ContainsAny(name, `/\`) {
 		failure := wire.Failf(wire.StageCommand, "the command %q was not found", name)
