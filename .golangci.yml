@@ -77,6 +77,7 @@ linters:
             - patchbay/backend/suggest
             - patchbay/backend/xslices
             - patchbay/backend/config
+            - patchbay/backend/diff
             - patchbay/backend/document
             - patchbay/backend/jq
             - patchbay/backend/recording

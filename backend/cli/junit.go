@@ -25,7 +25,7 @@ type junitSuite struct {
 	Cases    []junitCase  `xml:"testcase"`
 }
 
-// junitCase is a step. A failure is an unmet expectation, and an error is no answer or a file that cannot be run.
+// junitCase is a step, or one of its cases. A failure is an unmet expectation, and an error is no answer or a file that cannot be run.
 type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Class   string        `xml:"classname,attr"`
@@ -75,7 +75,7 @@ func writeJUnit(path string, reports []flowrun.Report) error {
 
 func suiteOf(report flowrun.Report) junitSuite {
 	suite := junitSuite{Name: escapeLine(report.Path), Time: seconds(report.Ms / 1000)}
-	steps := report.Steps
+	steps := report.Tests()
 	if len(report.Problems) > 0 {
 		steps = []flow.StepReport{{ID: "load", Line: report.Problems[0].Line, State: flow.Failed, Problems: report.Problems}}
 	}

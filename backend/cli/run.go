@@ -165,7 +165,7 @@ func (r *flowRunner) run(ctx context.Context) ([]flowrun.Report, error) {
 // gravest returns the failure with the highest exit code, or nil.
 func gravest(reports []flowrun.Report) (worst error) {
 	for _, report := range reports {
-		for _, step := range report.Steps {
+		for _, step := range report.Tests() {
 			err := errRefused
 			if step.Failure != nil {
 				err = reported{step.Failure}

@@ -42,6 +42,7 @@ type listKey struct {
 type callKey struct {
 	path     string
 	step     int // its key, since an id such as step2 passes to another step when one is inserted
+	row      string
 	position int
 }
 
@@ -174,23 +175,34 @@ func (w watchedFlows) printResultChanges(reports []flowrun.Report) {
 	for i, report := range reports {
 		outlined := w.stepsOf(w.loaded.Jobs[i])
 		for place, step := range report.Steps {
-			for position, id := range step.CallIDs {
-				if step.Failure != nil { // the next answer is compared with the last one
-					break
-				}
-				key := callKey{report.Path, outlined[place].Key, position}
-				changes, _ := w.core.History.Diff(w.last.calls[key], id) // none for a first run, or an unrecorded one
-				if len(changes) > 0 {
-					w.out.text("\n" + escapeLine(step.ID) + " differs from its last run:")
-				}
-				for _, change := range changes[:min(len(changes), mostDifferences)] {
-					w.out.printChange(change)
-				}
-				if len(changes) > mostDifferences {
-					w.notices.printf(dim, "For all %d differences: patchbay history diff %d %d", len(changes), w.last.calls[key], id)
-				}
-				w.last.calls[key] = id
+			key := callKey{path: report.Path, step: outlined[place].Key}
+			if len(step.Cases) == 0 {
+				w.printCallChanges(key, step)
+			}
+			for _, row := range step.Cases {
+				key.row = row.ID
+				w.printCallChanges(key, step.Named(row))
 			}
 		}
+	}
+}
+
+func (w watchedFlows) printCallChanges(key callKey, step flow.StepReport) {
+	if step.Failure != nil { // the next answer is compared with the last one
+		return
+	}
+	for position, id := range step.CallIDs {
+		key.position = position
+		changes, _ := w.core.History.Diff(w.last.calls[key], id) // none for a first run, or an unrecorded one
+		if len(changes) > 0 {
+			w.out.text("\n" + escapeLine(step.ID) + " differs from its last run:")
+		}
+		for _, change := range changes[:min(len(changes), mostDifferences)] {
+			w.out.printChange(change)
+		}
+		if len(changes) > mostDifferences {
+			w.notices.printf(dim, "For all %d differences: patchbay history diff %d %d", len(changes), w.last.calls[key], id)
+		}
+		w.last.calls[key] = id
 	}
 }

@@ -31,7 +31,7 @@ func (b *Bench) FlowReport(path string, variables map[string]string) flowrun.Rep
 func (b *Bench) RunFlow(path string, variables map[string]string) (flow.State, string) {
 	report := b.FlowReport(path, variables)
 	problems := report.Problems
-	for _, step := range report.Steps {
+	for _, step := range report.Tests() {
 		problems = append(problems, step.Problems...)
 	}
 	return report.State, problems.Error()

@@ -11,8 +11,6 @@ import (
 	"sync"
 
 	"github.com/tidwall/gjson"
-
-	"patchbay/backend/jq"
 )
 
 // answerer settles the questions of one call.
@@ -34,7 +32,7 @@ func (a *answerer) answer(ctx context.Context, sampling bool, params string) (*A
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	question := a.scope
-	question.input = jq.NewInput(func() string { return cmp.Or(params, "{}") })
+	question.input = jsonInput(cmp.Or(params, "{}"))
 	var untested error
 	for at, answer := range a.left {
 		if !answer.suits(sampling) {

@@ -58,6 +58,9 @@ type Step struct {
 	Retries         int
 	Always          bool
 	Timeout         time.Duration
+
+	// Cases are its rows. Each holds only what the row itself says; see with.
+	Cases []*Step
 }
 
 // Control puts in words what makes a step more than a plain call.
@@ -76,6 +79,7 @@ func (s *Step) Control() (words []string) {
 	add(s.Timeout > 0, "timeout "+s.Timeout.String())
 	add(s.Outcome != wire.OK, "outcome "+string(s.Outcome))
 	add(len(s.Answers) > 0, fmt.Sprint("answers ", len(s.Answers)))
+	add(len(s.Cases) > 0, fmt.Sprint("cases ", len(s.Cases)))
 	return words
 }
 
@@ -215,12 +219,19 @@ func (s *Step) inputs() []use {
 			uses = append(uses, used)
 		}
 	}
+	for _, row := range s.Cases {
+		for _, used := range row.inputs() {
+			used.argument = "" // nor is a row's argument the step's
+			uses = append(uses, used)
+		}
+	}
 	return uses
 }
 
 // readsCall reports whether the call before a step may decide if it sends, or what.
 func (s *Step) readsCall() bool {
-	return s.If != nil && s.If.ReadsInput || s.Each != nil && s.Each.ReadsInput || s.Name.readsCall() || s.Args.readsCall()
+	return s.If != nil && s.If.ReadsInput || s.Each != nil && s.Each.ReadsInput || s.Name.readsCall() || s.Args.readsCall() ||
+		slices.ContainsFunc(s.Cases, (*Step).readsCall)
 }
 
 // checks returns those that it needs afterwards.
@@ -230,6 +241,9 @@ func (s *Step) checks() (uses []use) {
 	}
 	for _, expectation := range s.Expect {
 		uses = append(uses, expectation.uses()...)
+	}
+	for _, row := range s.Cases {
+		uses = append(uses, row.checks()...)
 	}
 	return uses
 }

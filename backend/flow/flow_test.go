@@ -40,7 +40,10 @@ func run(t *testing.T, steps string) (states, problems, sent string) {
 	}
 	var caller local
 	for _, report := range flow.Run(t.Context(), parsed, &caller, nil, func(int, flow.StepReport) {}) {
-		states, problems = states+string(report.State)+" ", problems+report.Problems.In("f")
+		states += string(report.State) + " "
+		for _, test := range report.Tests() {
+			problems += test.Problems.In("f")
+		}
 	}
 	return strings.TrimSpace(states), problems, strings.Join(caller.sent, "\n")
 }
@@ -69,16 +72,16 @@ func TestValuesKeepTheirTypeAndAreExpandedOnce(t *testing.T) {
 
 func TestAFailureNamesItsLineAndBothSides(t *testing.T) {
 	for expectation, says := range map[string]string{
-		`.json.id == 9007199254740992`:             ".json.id is 9007199254740993",
+		`.json.id == 9007199254740992`:             "expected: 9007199254740992\ngot:      9007199254740993",
 		`.json.list | length > .json.z[0]?, 5 < 1`: "f:6",
-		`.json.list | length > 2`:                  ".json.list | length is 2",
-		`(.json.z == 2)`:                           ".json.z is 1.0",
-		`.json.z == 1 | not`:                       ".json.z is 1.0",
+		`.json.list | length > 2`:                  "expected: more than 2\ngot:      2",
+		`(.json.z == 2)`:                           "expected: 2\ngot:      1.0",
+		`.json.z == 1 | not`:                       "expected: anything but 1\ngot:      1.0",
 		`.json.missing < 5`:                        "missing (null)",
 		`.json.list | all(.a? // null < 5)`:        "missing (null)",
 		`.json.list[] > 0`:                         "[true,true]",
 		`.json.id`:                                 "only a single true",
-		`.text | test("nope")`:                     `.text is "{`,
+		`.text | test("nope")`:                     "expected: to match \"nope\"\ngot:      \"{",
 	} {
 		states, problems, _ := run(t, source+"  expect:\n  - "+expectation+`
   capture: {id: .json.id}

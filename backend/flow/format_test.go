@@ -29,6 +29,7 @@ func TestTheSchemaHasTheParsersKeys(t *testing.T) {
 	for path, text := range map[string]string{
 		"properties":                    "?: 1",
 		"definitions.step.properties":   "steps: [{'?': 1}]",
+		"definitions.case.properties":   "steps: [{tool: a, cases: [{'?': 1}]}]",
 		"definitions.answer.properties": "steps: [{tool: a, answers: [{'?': 1}]}]",
 	} {
 		_, err := flow.Parse(text, nil)
@@ -59,6 +60,8 @@ func TestTheSchemaAndTheParserJudgeAlike(t *testing.T) {
 		"outcome: failed": false, "expect: .a": false, "expect: [{a: b}]": false, "capture: {1st: .a}": false, "capture: {a: }": false,
 		"answers: [{when: .a}]": false, "answers: [{cancel: false}]": false, "answers: [{accept: {}, decline: true}]": false,
 		"id: null": false, "server: ~": false, "expect: [null]": false,
+		"cases: [{}, {id: 1, args: {a: 1}, outcome: toolError, timeout: 1s, expect: [.tokens < 9]}]": true, "until: .json, cases: [{retries: 1}]": true,
+		"cases: []": false, "cases: ": false, "cases: [a]": false, "cases: [null]": false, "cases: [{tool: b}]": false, "cases: [{timeout: 5}]": false,
 	} {
 		cases["version: 1\nsteps: [{tool: a, "+members+"}]"] = valid
 	}

@@ -6,14 +6,52 @@ import (
 	"strconv"
 	"strings"
 
+	"patchbay/backend/jq"
+	"patchbay/backend/tokens"
 	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
 )
 
-// callFields are the members of asInput.
-var callFields = []string{"result", "json", "text", "error", "outcome", "ms", "notifications", "questions"}
+// callFields are the members of a call's input.
+var callFields = []string{"result", "json", "text", "error", "outcome", "ms", tokensField, "notifications", "questions"}
 
-// asInput is what a step's expressions see.
+const tokensField = "tokens"
+
+// input is what expressions work on.
+type input struct {
+	plain   jq.Input
+	counted jq.Input // with .tokens, which takes a vocabulary and a pass over the result
+}
+
+func jsonInput(text string) input {
+	value := jq.NewInput(func() string { return text })
+	return input{value, value}
+}
+
+func (i input) seenBy(expression *jq.Expression) jq.Input {
+	if strings.Contains(expression.Source, tokensField) {
+		return i.counted
+	}
+	return i.plain
+}
+
+// input is what a step's expressions see.
+func (r Response) input() input {
+	counted := func() string { return wire.Set(r.asInput(), tokensField, strconv.Itoa(tokensOf(r.Reply))) }
+	return input{jq.NewInput(r.asInput), jq.NewInput(counted)}
+}
+
+// tokensOf is what .tokens means: an estimate of what a model would read of a reply.
+func tokensOf(reply *wire.Reply) int {
+	switch {
+	case reply == nil:
+		return 0
+	case reply.IsError:
+		return tokens.Count(reply.Value.Get("message").String())
+	}
+	return tokens.Result(reply.Value).Tokens
+}
+
 func (r Response) asInput() string {
 	result, failure := "", ""
 	if r.Reply != nil && r.Reply.IsError {

@@ -29,7 +29,7 @@ func Parse(text string, given []string) (*Flow, error) {
 	if problems != nil {
 		return nil, problems
 	}
-	p := &parser{source: newSource(text)}
+	p := &parser{source: newSource(text), compiled: map[string]*jq.Expression{}}
 	p.checkAnchors(root)
 	flow := p.flow(root)
 	if p.problems == nil {
@@ -46,6 +46,7 @@ func Parse(text string, given []string) (*Flow, error) {
 type parser struct {
 	source   source
 	problems Problems
+	compiled map[string]*jq.Expression // by source, since rows repeat theirs
 }
 
 func (p *parser) fail(node *yaml.Node, format string, args ...any) {
@@ -102,7 +103,11 @@ func (p *parser) expr(node *yaml.Node, what string) *Expr {
 	if inner, wrapped := strings.CutPrefix(source, opening); wrapped {
 		source = strings.TrimSpace(strings.TrimSuffix(inner, closing))
 	}
+	if known := p.compiled[source]; known != nil {
+		return &Expr{known, node.Line}
+	}
 	expression, err := jq.Parse(source)
+	p.compiled[source] = expression
 	if err != nil && source != "" {
 		p.fail(node, "%s: %v%s", source, err, p.cutHint(node))
 	}
@@ -228,7 +233,11 @@ func (p *parser) checkVariables(flow *Flow, given []string) {
 			}
 		}
 		before := len(p.problems)
-		if check(slices.Concat(step.If.uses(), step.Each.uses()), false); len(p.problems) == before {
+		check(slices.Concat(step.If.uses(), step.Each.uses()), false)
+		for _, row := range step.Cases {
+			check(row.If.uses(), false)
+		}
+		if len(p.problems) == before {
 			check(step.inputs(), step.Each != nil)
 		}
 		for _, capture := range step.Captures {
@@ -237,6 +246,9 @@ func (p *parser) checkVariables(flow *Flow, given []string) {
 		}
 		for _, expectation := range step.Expect {
 			check(expectation.uses(), step.Each != nil)
+		}
+		for _, row := range step.Cases {
+			check(row.checks(), step.Each != nil)
 		}
 	}
 }

@@ -16,80 +16,88 @@ const defaultRetries = 10
 // stepKeys is also the order in which an edit adds them.
 var stepKeys = []string{
 	"id", "server", "tool", "resource", "prompt", "method", "if", "each", "always", "timeout", "args", "answers",
-	"until", "retries", "outcome", "ignore", "expect", "capture",
+	"until", "retries", "outcome", "ignore", "expect", "capture", "cases",
 }
 
 func (p *parser) step(node *yaml.Node) *Step {
 	step := &Step{Line: node.Line, Outcome: wire.OK, Retries: defaultRetries}
-	var retries *yaml.Node
+	written := map[string]*yaml.Node{}
 	before := len(p.problems)
 	p.members(node, "a step", stepKeys, func(key string, value *yaml.Node) {
-		var err error
-		switch key {
-		case "id":
-			step.ID = p.text(value, key)
-		case "server":
-			step.Server = p.text(value, key)
-		case "tool", "resource", "prompt", "method":
-			if p.text(value, key); step.Action != "" {
-				p.fail(value, "a step has only one of tool, resource, prompt and method")
-			}
-			if key == "resource" {
-				p.checkWhole(value)
-			}
-			step.Action, step.Name = Action(key), p.template(value)
-		case "args":
-			if value.Tag != "!!null" {
-				p.checkWhole(value)
-				step.Args = p.template(value)
-			}
-		case "answers":
-			for _, answer := range p.items(value, key) {
-				step.Answers = append(step.Answers, p.answer(answer))
-			}
-		case "expect":
-			for _, expectation := range p.items(value, key) {
-				step.Expect = append(step.Expect, *p.callExpr(expectation, "an expectation"))
-			}
-		case "capture":
-			p.members(value, key, nil, func(name string, value *yaml.Node) {
-				p.variable(name, value)
-				step.Captures = append(step.Captures, Capture{name, *p.callExpr(value, "a capture")})
-			})
-		case "outcome":
-			if step.Outcome = wire.Outcome(value.Value); !slices.Contains([]wire.Outcome{wire.OK, wire.ToolError, wire.RPCError}, step.Outcome) {
-				p.fail(value, "outcome is ok, toolError or rpcError")
-			}
-		case "ignore":
-			step.Ignore = p.ignored(value)
-		case "if":
-			step.If = p.callExpr(value, key)
-		case "each":
-			step.Each = p.callExpr(value, key)
-		case "until":
-			step.Until = p.callExpr(value, key)
-		case "retries":
-			retries = value
-			if step.Retries, err = strconv.Atoi(value.Value); err != nil || step.Retries < 0 {
-				p.fail(value, "retries must be a whole number")
-			}
-		case "always":
-			if step.Always = asJSON(value) == "true"; !step.Always && asJSON(value) != "false" {
-				p.fail(value, "always is true or false")
-			}
-		case "timeout":
-			if step.Timeout, err = time.ParseDuration(value.Value); err != nil || step.Timeout <= 0 {
-				p.fail(value, "timeout needs a unit, as in 500ms or 30s")
-			}
-		}
+		written[key] = value
+		p.stepKey(step, key, value)
 	})
 	if step.Action == "" && len(p.problems) == before {
 		p.fail(node, "a step needs a tool, a resource, a prompt or a method")
 	}
-	if retries != nil && step.Until == nil {
+	if cases := written["cases"]; cases != nil { // last, since a row is checked against the rest
+		step.Cases = p.cases(step, cases)
+	}
+	if retries := written["retries"]; retries != nil && step.Until == nil {
 		p.fail(retries, "retries goes with until")
 	}
 	return step
+}
+
+// stepKey reads one key of a step, or of one of its rows.
+func (p *parser) stepKey(step *Step, key string, value *yaml.Node) {
+	var err error
+	switch key {
+	case "id":
+		step.ID = p.text(value, key)
+	case "server":
+		step.Server = p.text(value, key)
+	case "tool", "resource", "prompt", "method":
+		if p.text(value, key); step.Action != "" {
+			p.fail(value, "a step has only one of tool, resource, prompt and method")
+		}
+		if key == "resource" {
+			p.checkWhole(value)
+		}
+		step.Action, step.Name = Action(key), p.template(value)
+	case "args":
+		if value.Tag != "!!null" {
+			p.checkWhole(value)
+			step.Args = p.template(value)
+		}
+	case "answers":
+		for _, answer := range p.items(value, key) {
+			step.Answers = append(step.Answers, p.answer(answer))
+		}
+	case "expect":
+		for _, expectation := range p.items(value, key) {
+			step.Expect = append(step.Expect, *p.callExpr(expectation, "an expectation"))
+		}
+	case "capture":
+		p.members(value, key, nil, func(name string, value *yaml.Node) {
+			p.variable(name, value)
+			step.Captures = append(step.Captures, Capture{name, *p.callExpr(value, "a capture")})
+		})
+	case "outcome":
+		if step.Outcome = wire.Outcome(value.Value); !slices.Contains([]wire.Outcome{wire.OK, wire.ToolError, wire.RPCError}, step.Outcome) {
+			p.fail(value, "outcome is ok, toolError or rpcError")
+		}
+	case "ignore":
+		step.Ignore = p.ignored(value)
+	case "if":
+		step.If = p.callExpr(value, key)
+	case "each":
+		step.Each = p.callExpr(value, key)
+	case "until":
+		step.Until = p.callExpr(value, key)
+	case "retries":
+		if step.Retries, err = strconv.Atoi(value.Value); err != nil || step.Retries < 0 {
+			p.fail(value, "retries must be a whole number")
+		}
+	case "always":
+		if step.Always = asJSON(value) == "true"; !step.Always && asJSON(value) != "false" {
+			p.fail(value, "always is true or false")
+		}
+	case "timeout":
+		if step.Timeout, err = time.ParseDuration(value.Value); err != nil || step.Timeout <= 0 {
+			p.fail(value, "timeout needs a unit, as in 500ms or 30s")
+		}
+	}
 }
 
 // callExpr is an expression about a call. A field that no call has would be

@@ -11,7 +11,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"patchbay/backend/jq"
 	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
 )
@@ -55,41 +54,10 @@ type Response struct {
 	ListFailure  error // why it was incomplete, if it was
 }
 
-// State is where a step stands.
-type State string
-
-// The states.
-const (
-	Pending State = "pending"
-	Running State = "running"
-	Passed  State = "passed"
-	Failed  State = "failed"
-	Skipped State = "skipped"
-	// Outdated is for the window alone: the file or a server of it has changed since the run.
-	Outdated State = "outdated"
-	// Cancelled is for the window alone too: elsewhere a cancelled run has failed.
-	Cancelled State = "cancelled"
-)
-
-// StepReport is how a step went.
-type StepReport struct {
-	ID       string        `json:"id"`
-	Line     int           `json:"line"`
-	State    State         `json:"state"`
-	Ms       float64       `json:"ms"`
-	CallIDs  []int64       `json:"callIds"`
-	Problems Problems      `json:"problems" ts_type:"Problem[]"`
-	Failure  *wire.Failure `json:"failure,omitempty"` // when the server gave no answer
-	Stderr   []string      `json:"stderr,omitempty"`  // of its server, during a call that failed it
-	Output   string        `json:"output,omitempty"`  // the start of a local tool's, which history does not have
-
-	Cancelled bool `json:"-"` // it failed because the run was cancelled
-}
-
 // Run runs the steps in order. variables holds JSON, laid over the file's. It
 // passes each change of a step to changed, and returns them all at the end.
 func Run(ctx context.Context, flow *Flow, caller Caller, variables map[string]string, changed func(index int, step StepReport)) []StepReport {
-	r := &runner{caller: caller, ignored: flow.Ignore, captured: map[string]string{}, scope: scope{input: jq.NewInput(func() string { return "null" }), variables: map[string]string{}, mask: caller.Mask}}
+	r := &runner{caller: caller, ignored: flow.Ignore, captured: map[string]string{}, scope: scope{input: jsonInput("null"), variables: map[string]string{}, mask: caller.Mask}}
 	for _, variable := range flow.Vars {
 		r.variables[variable.Name] = variable.Value
 	}
@@ -98,15 +66,17 @@ func Run(ctx context.Context, flow *Flow, caller Caller, variables map[string]st
 	failed := false
 	for i, step := range flow.Steps {
 		report := &reports[i]
-		*report = StepReport{ID: step.ID, Line: step.Line, State: Skipped, CallIDs: []int64{}, Problems: Problems{}}
+		*report = step.Unrun(Pending)
 		r.report, r.tell = report, func() { changed(i, *report) }
 		before := r.replies
 		r.captured = map[string]string{}
 		if ctx.Err() == nil && (!failed || step.Always) && (!step.Always || r.hasInputs(step)) {
 			r.step(ctx, step)
 		} else {
+			report.State = Skipped
 			r.forgetUncaptured(step)
 		}
+		report.skipRemaining(step)
 		failed = failed || report.State == Failed
 		r.stale = failed && r.replies == before
 		r.tell()
@@ -121,7 +91,7 @@ type runner struct {
 	tell    func()
 	ignored []IgnoredRule
 
-	captured map[string]string // by the current step or item of an `each`, unlike what the variables held before
+	captured map[string]string // by the current step, case or item, unlike what the variables held before
 	replies  int
 	stale    bool // a failure left the step before with no reply, so the input is of some earlier call
 }
@@ -137,6 +107,7 @@ func (r *runner) hasInputs(step *Step) bool {
 
 func (r *runner) step(ctx context.Context, step *Step) {
 	began := time.Now()
+	r.report.State = Skipped
 	runs, err := true, error(nil)
 	if step.If != nil {
 		runs, err = r.holds(ctx, *step.If)
@@ -146,7 +117,7 @@ func (r *runner) step(ctx context.Context, step *Step) {
 		r.tell()
 		err = r.repeat(ctx, step)
 		r.report.State, r.report.Ms = Passed, float64(time.Since(began).Microseconds())/1000
-		if errors.Is(err, errNoItems) {
+		if errors.Is(err, errNothingTested) {
 			r.report.State, err = Skipped, nil
 		}
 	}
@@ -155,7 +126,8 @@ func (r *runner) step(ctx context.Context, step *Step) {
 	}
 	r.forgetUncaptured(step)
 	problems, located := errors.AsType[Problems](err)
-	if ctx.Err() != nil {
+	_, stands := errors.AsType[failedCases](err)
+	if ctx.Err() != nil && !stands {
 		problems = Problems{{step.Line, "the run was cancelled"}}
 		r.report.Cancelled = true
 	} else if !located {
@@ -173,16 +145,18 @@ func (r *runner) forgetUncaptured(step *Step) {
 	}
 }
 
-// errNoItems keeps a step that tested nothing from being reported as passed.
-var errNoItems = errors.New("each has no items")
+// errNothingTested keeps a step with no items, or with only skipped cases, from being reported as passed.
+var errNothingTested = errors.New("nothing was tested")
 
-// repeat makes a step's call once, or once for each item. Under `each`, a
-// capture is the array of its values.
+// repeat makes a step's call once, or once for each case or item. A capture is then the array of its values.
 func (r *runner) repeat(ctx context.Context, step *Step) error {
+	if step.Cases != nil {
+		return r.cases(ctx, step)
+	}
 	if step.Each == nil {
 		return r.once(ctx, step)
 	}
-	items, err := step.Each.Eval(ctx, r.input, r.variables)
+	items, err := r.eval(ctx, step.Each.Expression)
 	if err != nil {
 		return Problems{{step.Each.Line, step.Each.Source + ": " + err.Error()}}
 	}
@@ -200,24 +174,31 @@ func (r *runner) repeat(ctx context.Context, step *Step) error {
 		r.variables[itemVariable] = items[i]
 		r.captured = map[string]string{}
 		err = r.once(ctx, step)
-		for _, capture := range step.Captures {
-			if value := r.captured[capture.Name]; value != "" {
-				gathered[capture.Name] = append(gathered[capture.Name], value)
-			}
-		}
+		r.gather(gathered)
 		if problems, ok := errors.AsType[Problems](err); ok {
 			problems[0].Message += "\n$item is " + r.excerpt(items[i], 200)
 		}
 	}
 	r.variables = outer
+	r.captureAll(step, gathered)
+	if len(items) == 0 {
+		return errNothingTested
+	}
+	return err
+}
+
+// gather adds what one item or case has captured to the values of those before it.
+func (r *runner) gather(gathered map[string][]string) {
+	for name, value := range r.captured {
+		gathered[name] = append(gathered[name], value)
+	}
+}
+
+func (r *runner) captureAll(step *Step, gathered map[string][]string) {
 	for _, capture := range step.Captures {
 		r.variables[capture.Name] = wire.Array(gathered[capture.Name])
 		r.captured[capture.Name] = r.variables[capture.Name]
 	}
-	if len(items) == 0 {
-		return errNoItems
-	}
-	return err
 }
 
 func (r *runner) once(ctx context.Context, step *Step) error {
@@ -235,8 +216,9 @@ func (r *runner) once(ctx context.Context, step *Step) error {
 			r.report.Failure = response.Failure
 			return noAnswer(step, response)
 		}
-		r.input = jq.NewInput(response.asInput)
+		r.input = response.input()
 		r.replies++
+		r.report.Answered = true
 		if request.Server == LocalServer && len(r.report.CallIDs) == 0 {
 			r.report.Output = r.excerpt(textOf(response.Reply), 4<<10)
 		}

@@ -10,7 +10,8 @@ import (
 
 func TestNoPartOfASecretIsReported(t *testing.T) {
 	for _, rest := range []string{
-		`expect: [.json == 1]`, `expect: [.json]`, `expect: [.json + 1 == 2]`, `expect: ['[.json] + 1 == 2']`, `outcome: toolError`,
+		`expect: [.json == 1]`, `expect: ["[.json] == [1]"]`, `expect: ["{a: 1} == {a: .json}"]`, `expect: [.json == .json + "x"]`, `cases: [{expect: [.json == 1]}]`,
+		`expect: [.json]`, `expect: [.json + 1 == 2]`, `expect: ['[.json] + 1 == 2']`, `outcome: toolError`,
 		`each: '"` + secret + `"', expect: ['false']`,
 	} {
 		states, problems, _ := run(t, "- {tool: jq, args: {filter: ., input: "+secret+"}, "+rest+"}")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -108,6 +107,49 @@ func (t *Template) readsCall() bool {
 	})
 }
 
+func (t *Template) isObject() bool { return strings.HasPrefix(t.JSON, "{") }
+
+// overlaid returns an object with the members of another in place of its own, or after them. Either may be nil.
+func (t *Template) overlaid(over *Template) *Template {
+	if t == nil || over == nil {
+		return cmp.Or(over, t)
+	}
+	merged := &Template{}
+	var members []string
+	length := len("{")
+	add := func(from *Template, key string, value gjson.Result) {
+		name := wire.Quote(key) + ":"
+		shift := length + len(name) - value.Index
+		for _, moved := range from.holes {
+			if moved.argument == key {
+				moved.from, moved.to = moved.from+shift, moved.to+shift
+				merged.holes = append(merged.holes, moved)
+			}
+		}
+		members = append(members, name+value.Raw)
+		length += len(name) + len(value.Raw) + len(",")
+	}
+	replacing := map[string]gjson.Result{}
+	for key, value := range gjson.Parse(over.JSON).ForEach {
+		replacing[key.Str] = value
+	}
+	for key, value := range gjson.Parse(t.JSON).ForEach {
+		if replacement, replaced := replacing[key.Str]; replaced {
+			add(over, key.Str, replacement)
+			delete(replacing, key.Str)
+		} else {
+			add(t, key.Str, value)
+		}
+	}
+	for key, value := range gjson.Parse(over.JSON).ForEach {
+		if replacing[key.Str].Exists() {
+			add(over, key.Str, value)
+		}
+	}
+	merged.JSON = "{" + strings.Join(members, ",") + "}"
+	return merged
+}
+
 // Text returns a template that is one string, as it is written.
 func (t *Template) Text() string { return gjson.Parse(t.JSON).String() }
 
@@ -188,72 +230,4 @@ func without(value gjson.Result, drop func(expr Expr, whole bool) bool) string {
 // Literal returns JSON that a flow sends as it is, even if it holds ${{.
 func Literal(text string) string {
 	return strings.ReplaceAll(text, opening, `${{ \"${{\" }}`)
-}
-
-// scope is what an expression sees.
-type scope struct {
-	input     jq.Input
-	variables map[string]string
-	mask      func(string) string
-}
-
-// excerpt masks before it cuts, since half a secret is not recognised.
-func (s scope) excerpt(text string, limit int) string { return wire.Clip(s.mask(text), limit) }
-
-var lastName = wire.Pattern(`\w*$`)
-
-// maskedAs masks the value of an expression under the name that it ends in, since a short secret is known by no other sign.
-func (s scope) maskedAs(source, value string) string {
-	member := wire.Quote(lastName().FindString(source)) + ":"
-	return strings.TrimPrefix(s.mask(member+value), member)
-}
-
-// one evaluates an expression that must have exactly one value.
-func (s scope) one(ctx context.Context, expr Expr) (string, error) {
-	values, err := expr.Eval(ctx, s.input, s.variables)
-	if err == nil && len(values) != 1 {
-		err = fmt.Errorf("it has %d values, where one is needed", len(values))
-	}
-	if err != nil {
-		return "", Problems{{expr.Line, expr.Source + ": " + err.Error()}}
-	}
-	return values[0], nil
-}
-
-// holds reports whether a condition is neither false nor null.
-func (s scope) holds(ctx context.Context, expr Expr) (bool, error) {
-	value, err := s.one(ctx, expr)
-	// A person's "no", 0 or blank is meant as false, but a server's "no" may be Norway.
-	given := gjson.Parse(value)
-	if given.Str == "false" || looksFalse(value) && !expr.ReadsInput {
-		if given.Type == gjson.String {
-			value = "the text " + value
-		}
-		return false, Problems{{expr.Line, expr.Source + " is " + value + ", which jq takes for true: compare it with ==, or give a variable as NAME:=false"}}
-	}
-	return err == nil && value != "false" && value != "null", err
-}
-
-// check returns why an expectation is not exactly one true, or nil.
-func (s scope) check(ctx context.Context, expr Expr) Problems {
-	const shown = 400
-	values, err := expr.Eval(ctx, s.input, s.variables)
-	if err == nil && len(values) == 1 && values[0] == "true" {
-		return nil
-	}
-	message := "expected " + expr.Source
-	if err != nil {
-		message += "\n" + err.Error()
-	} else if len(values) != 1 || values[0] != "false" {
-		message += "\nit gave " + s.excerpt(wire.Array(values), shown) + ", and only a single true passes"
-	}
-	if errors.Is(err, jq.ErrStopped) { // its parts would be too
-		return Problems{{expr.Line, message}}
-	}
-	for _, part := range expr.Parts() {
-		if values, err := part.Eval(ctx, s.input, s.variables); err == nil && strings.Join(values, "") != part.Source {
-			message += "\n" + part.Source + " is " + s.excerpt(s.maskedAs(part.Source, cmp.Or(strings.Join(values, ", "), "nothing")), shown)
-		}
-	}
-	return Problems{{expr.Line, message}}
 }

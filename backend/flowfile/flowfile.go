@@ -98,6 +98,9 @@ func (l *Library) Load(path string, given []string) (*File, error) {
 	file.checkRules(file.Flow.Ignore)
 	for _, step := range file.Flow.Steps {
 		file.checkRules(step.Ignore)
+		for _, row := range step.Cases {
+			file.checkRules(row.Ignore)
+		}
 		if _, found := file.Servers[step.Server]; found {
 			continue
 		}

@@ -14,6 +14,7 @@ import (
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Watch is what this package asks of the watching of servers.
@@ -144,14 +145,22 @@ func (b *Background) stillGiven(file *flowfile.File, given map[string]flowfile.T
 func withCancellation(report Report) Report {
 	report.Steps = slices.Clone(report.Steps)
 	for i, step := range report.Steps {
-		if step.Cancelled {
-			report.Steps[i].State, report.Steps[i].Problems = flow.Cancelled, flow.Problems{}
-		}
+		report.Steps[i] = asCancelled(step)
 	}
 	if report.State == flow.Failed && len(report.Problems) == 0 && !report.hasStep(flow.Failed) {
 		report.State = flow.Cancelled
 	}
 	return report
+}
+
+func asCancelled(step flow.StepReport) flow.StepReport {
+	if step.State == flow.Failed {
+		step.Cases = xslices.Map(step.Cases, asCancelled)
+	}
+	if step.Cancelled {
+		step.State, step.Problems = flow.Cancelled, flow.Problems{}
+	}
+	return step
 }
 
 // Cancel ends the runs of Start that these files are part of, or with none every run, and waits for them.

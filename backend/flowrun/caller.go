@@ -14,13 +14,11 @@ import (
 	"patchbay/backend/flow"
 	"patchbay/backend/flowfile"
 	"patchbay/backend/mask"
-	"patchbay/backend/platform"
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
-	"patchbay/backend/xslices"
 )
 
 // caller makes a flow's calls the way that all others are made.
@@ -91,16 +89,6 @@ func (c caller) newOutsideFlaws(ref servers.Ref, method string) (flaws []wire.Fl
 		}
 	}
 	return flaws
-}
-
-// stderrOf returns what the server wrote during the last call of a step that has failed.
-func (c caller) stderrOf(ctx context.Context, step flow.StepReport) []string {
-	if len(step.CallIDs) == 0 || step.Failure != nil && step.Failure.Evidence != "" { // which has it already
-		return nil
-	}
-	platform.Pause(ctx, 50*time.Millisecond)                            // stderr has a pipe of its own, and may come after the reply
-	lines, _ := c.runner.pool.Stderr(step.CallIDs[len(step.CallIDs)-1]) // the step has failed with or without it
-	return xslices.Map(lines, c.Mask)
 }
 
 // stepCall answers the questions of one call, and gathers what else the step may expect things of.

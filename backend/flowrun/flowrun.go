@@ -107,17 +107,10 @@ func (r *Runner) run(ctx context.Context, job Job) Report {
 	for name, ref := range file.Servers {
 		calls.targets[name] = r.servers.Masked(ref).Essence()
 	}
+	shown := &presenter{calls: calls}
 	flow.Run(ctx, file.Flow, calls, given, func(index int, step flow.StepReport) {
-		if step.State == flow.Failed && !step.Cancelled {
-			step.Stderr = calls.stderrOf(ctx, step)
-		}
-		step.Problems = slices.Clone(step.Problems)
-		for i := range step.Problems {
-			step.Problems[i].Message = secrets.mask(step.Problems[i].Message)
-		}
-		step.Failure = step.Failure.Masked(secrets.mask)
 		report.Steps = slices.Clone(report.Steps)
-		report.Steps[index] = step
+		report.Steps[index] = shown.step(ctx, step, report.Steps[index].Cases)
 		job.Changed(report)
 	})
 	report.Ms = float64(time.Since(began).Microseconds()) / 1000

@@ -20,6 +20,14 @@ func (r Report) hasStep(state flow.State) bool {
 	return slices.ContainsFunc(r.Steps, func(step flow.StepReport) bool { return step.State == state })
 }
 
+// Tests returns its steps, with the cases of each in its place.
+func (r Report) Tests() (tests []flow.StepReport) {
+	for _, step := range r.Steps {
+		tests = append(tests, step.Tests()...)
+	}
+	return tests
+}
+
 // Refused is the report of a flow that cannot be run.
 func Refused(path string, problems ...flow.Problem) Report {
 	return Report{Path: path, State: flow.Failed, Problems: problems, Steps: []flow.StepReport{}}
@@ -32,7 +40,7 @@ func unstarted(job Job, state flow.State) Report {
 		return report
 	}
 	for _, step := range job.File.Flow.Steps {
-		report.Steps = append(report.Steps, flow.StepReport{ID: step.ID, Line: step.Line, State: state, CallIDs: []int64{}, Problems: flow.Problems{}})
+		report.Steps = append(report.Steps, step.Unrun(state))
 	}
 	return report
 }

@@ -111,11 +111,23 @@ func (b *Background) upToDate(report Report, ran version) Report {
 }
 
 func movedTo(step flow.StepOutline, result flow.StepReport) flow.StepReport {
+	result.ID = step.ID
+	return movedBy(step.Line-result.Line, result)
+}
+
+func movedBy(lines int, result flow.StepReport) flow.StepReport {
+	if lines == 0 {
+		return result
+	}
+	result.Line += lines
 	result.Problems = slices.Clone(result.Problems)
 	for i := range result.Problems {
-		result.Problems[i].Line += step.Line - result.Line
+		result.Problems[i].Line += lines
 	}
-	result.ID, result.Line = step.ID, step.Line
+	result.Cases = slices.Clone(result.Cases)
+	for i, row := range result.Cases {
+		result.Cases[i] = movedBy(lines, row)
+	}
 	return result
 }
 

@@ -486,8 +486,8 @@ export namespace bridge {
 
 export namespace check {
 	
-	export type Level = "error" | "warning" | "info";
 	export type Integrity = "unread" | "verified" | "unverifiable" | "differs" | "unreadable";
+	export type Level = "error" | "warning" | "info";
 
 }
 
@@ -686,6 +686,7 @@ export namespace flow {
 	    failure?: wire.Failure;
 	    stderr?: string[];
 	    output?: string;
+	    cases?: StepReport[];
 	}
 
 }
