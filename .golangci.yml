@@ -67,7 +67,7 @@ linters:
             - patchbay/backend/vault
         work:
           list-mode: lax
-          files: ["**/backend/{apps,check,codegen,compat,contract,flow,load,mask,mock,session,tap}/*.go", "!$test"]
+          files: ["**/backend/{apps,check,codegen,compat,contract,flow,load,manual,mask,mock,session,tap}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire
@@ -96,6 +96,7 @@ linters:
           deny:
             - {pkg: patchbay/backend/core, desc: only a face imports the core}
             - {pkg: patchbay/backend/apphost, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/describe, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/drafts, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/flowedit, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/flowrun, desc: declare an interface for core to wire}

@@ -19,6 +19,7 @@ import (
 
 // app is the streams that every command shares.
 type app struct {
+	args     []string // the command line, as typed
 	in       *os.File
 	out      *output
 	notices  *notices
@@ -33,7 +34,7 @@ func Main(args []string, stdin, stdout, stderr *os.File) int {
 	// Caught, a closed pipe is an error from Write. Ignored, it would be so for children as well.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	a := &app{in: stdin, out: newOutput(ctx, stdout), notices: newNotices(ctx, stderr)}
+	a := &app{args: args, in: stdin, out: newOutput(ctx, stdout), notices: newNotices(ctx, stderr)}
 	a.prompter = newPrompter(stdin, a.notices)
 	root := newRootCommand(a)
 	root.SetArgs(args)

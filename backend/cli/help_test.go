@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"patchbay/backend/xslices"
 
 	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -23,6 +25,9 @@ func TestEveryCommandHasAnExampleThatParses(t *testing.T) {
 		command := pending[0]
 		if command.Name() == "completion" {
 			continue // Cobra documents its shells
+		}
+		if command.IsAdditionalHelpTopicCommand() {
+			continue // topics.txtar runs their examples
 		}
 		pending = append(pending, command.Commands()...)
 		shown := !command.HasParent()
@@ -64,4 +69,30 @@ func invocations(t *testing.T, script string) (all [][]string) {
 		return true
 	})
 	return all
+}
+
+func TestTopicsNameEveryKeyOfTheirSchema(t *testing.T) {
+	t.Parallel()
+	for topic, file := range map[string]string{"flows": "flow"} {
+		command, _, err := newTestRoot(t).Find([]string{topic})
+		if err != nil {
+			t.Fatal(err)
+		}
+		published, err := os.ReadFile("../../docs/" + file + ".schema.json")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var keys []gjson.Result
+		for _, properties := range gjson.GetBytes(published, "@dig:properties").Array() {
+			keys = append(keys, properties.Get("@keys").Array()...)
+		}
+		if len(keys) == 0 {
+			t.Errorf("%s has no keys", file)
+		}
+		for _, key := range keys {
+			if !regexp.MustCompile(`\b` + key.Str + `\b`).MatchString(command.Long) {
+				t.Errorf("help %s does not mention %s", topic, key.Str)
+			}
+		}
+	}
 }

@@ -45,12 +45,13 @@ SERVER is a saved name, a URL, or a command line in one argument. "demo" is buil
 		root.AddCommand(commands...)
 	}
 	group("Use a server", append(xslices.Map(listings, func(l listing) *cobra.Command { return newListCommand(a, l) }),
-		newSkillsCommand(a), newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a))...)
+		newSkillsCommand(a), newDescribeCommand(a), newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a))...)
 	group("Save servers", newAddCommand(a), newServersCommand(a), newRemoveCommand(a), newImportCommand(a), newExportCommand(a))
 	group("Sign in", newLoginCommand(a), newLogoutCommand(a), newAuthCommand(a))
-	group("Test and generate", newRunCommand(a), newCheckCommand(a), newLoadCommand(a), newSnapshotCommand(a), newGenerateCommand(a))
+	group("Test and generate", newRunCommand(a), newCheckCommand(a), newLoadCommand(a), newSnapshotCommand(a), newGenerateCommand(a), newDocsCommand(a))
 	group("See what was sent", newHistoryCommand(a), newWireCommand(a), newSecretsCommand(a), newTapCommand(a))
 	group("Be a server", newDemoCommand(a), newMockCommand(a))
+	addTopics(root)
 	addCobraCommands(root)
 	return root
 }
@@ -72,8 +73,9 @@ func addCobraCommands(root *cobra.Command) {
 				return usageError(cmd, errors.New("name a shell: bash, zsh, fish or powershell"))
 			}
 		case "help":
-			command.Short, command.Long = "Print a command's flags and examples", ""
-			command.Example = "  patchbay help history prune"
+			command.Use, command.Short, command.Long = "help [COMMAND | TOPIC]", "Print a command's flags and examples, or a file's format", ""
+			command.Example = "  patchbay help history prune\n  patchbay help flows"
+			command.Args = checkTopic
 		}
 	}
 }

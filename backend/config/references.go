@@ -115,6 +115,17 @@ func (s Server) leftToBridge() (references []string) {
 
 var folderVariables = []string{"workspaceFolder", "workspaceRoot", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT"}
 
+// WithPlaces writes out the references to the server's folder, if it has one, and to the home folder. It leaves all others.
+func (s Server) WithPlaces(folder, home string) Server {
+	places := []string{"${userHome}", home, "${HOME}", home}
+	if folder != "" {
+		for _, name := range folderVariables {
+			places = append(places, "${"+name+"}", folder)
+		}
+	}
+	return s.Rewrite(strings.NewReplacer(places...).Replace).withHome()
+}
+
 // DependsOnFolder reports whether the same texts would mean another server in another Folder.
 func (s Server) DependsOnFolder() bool {
 	inFolder := func(path string) bool {

@@ -9,6 +9,7 @@ import (
 	"patchbay/backend/apphost"
 	"patchbay/backend/config"
 	"patchbay/backend/datafolder"
+	"patchbay/backend/describe"
 	"patchbay/backend/drafts"
 	"patchbay/backend/events"
 	"patchbay/backend/flowedit"
@@ -68,6 +69,7 @@ type Core struct {
 	Inspect   *inspect.Inspector
 	Icons     *icons.Library
 	Generate  *generate.Generator
+	Describe  *describe.Describer
 	Viewer    *viewer.Viewer
 	Load      *loadtest.Tester
 	Apps      *apphost.Host
@@ -103,6 +105,7 @@ func Open(options Options) (*Core, error) {
 	c.Inspect = inspect.New(data, directory, p)
 	c.Icons = icons.New(directory, p)
 	c.Generate = generate.New(data, p)
+	c.Describe = describe.New(directory, p)
 	c.Viewer = viewer.New(data, directory, p, viewer.Elsewhere{Question: p.Questions.Get, Types: c.Generate.ForServer})
 	c.Load = loadtest.New(data, p, options.Pool.OnFrame)
 	c.Apps = apphost.New(data, directory, p)

@@ -2,7 +2,6 @@ package history
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -52,25 +51,5 @@ func (h *History) Command(request pool.Request) string {
 	for i, word := range words {
 		words[i] = mask(word)
 	}
-	return pasteable(pipe + config.JoinWords(words))
-}
-
-// pasteable has the shell produce the control characters of a command, all of
-// which are within single quotes. Pasted as they are, a terminal would obey
-// them whatever the quotes: Ctrl-U erases the line, and what follows then runs.
-func pasteable(command string) string {
-	var out strings.Builder
-	for _, r := range command {
-		character := string(r)
-		if wire.Escape(character, "\n") == character {
-			out.WriteString(character)
-			continue
-		}
-		out.WriteString(`'"$(printf '`)
-		for _, b := range []byte(character) {
-			fmt.Fprintf(&out, `\%03o`, b)
-		}
-		out.WriteString(`')"'`)
-	}
-	return out.String()
+	return config.Pasteable(pipe + config.JoinWords(words))
 }

@@ -23,7 +23,10 @@ var (
 // host cannot be told the working folder that they start in. Whether an argument
 // is a path is a guess, so a note names each one that was changed.
 func (h Host) WithFullPaths(server config.Server) (full config.Server, notes []string) {
-	full = h.withFullPaths(server)
+	if h.writes.cwd != "" {
+		return server, nil
+	}
+	full = FullPaths(server)
 	for i, arg := range server.Args {
 		if full.Args[i] != arg {
 			notes = append(notes, fmt.Sprintf("%s: the argument %q was taken for a path and written in full.", server.Name, arg))
@@ -32,9 +35,10 @@ func (h Host) WithFullPaths(server config.Server) (full config.Server, notes []s
 	return full, notes
 }
 
-func (h Host) withFullPaths(server config.Server) config.Server {
+// FullPaths is WithFullPaths for any host, without the notes.
+func FullPaths(server config.Server) config.Server {
 	folder := server.Expand(func(config.Reference) string { return "${unknown}" }).Cwd
-	if h.writes.cwd != "" || !filepath.IsAbs(folder) {
+	if !filepath.IsAbs(folder) {
 		return server
 	}
 	server = server.Clone()

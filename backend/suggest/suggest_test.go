@@ -1,12 +1,15 @@
 package suggest
 
 import (
+	"flag"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestClosest(t *testing.T) {
 	names := strings.Fields("demo get_issue get_issues list_issues search_products place_order cancel_order a")

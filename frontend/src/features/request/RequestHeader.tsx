@@ -1,13 +1,14 @@
 import { Activity, Play, Save, SquareTerminal } from "lucide-react";
-import { actionProps, useAction } from "@/state/actions";
+import { actionProps, buttonProps, useAction } from "@/state/actions";
 import { copyAsCommand, requestFor, useRunning } from "@/state/calls";
+import { copyDescription } from "@/state/describe";
 import { currentDraft } from "@/state/drafts";
 import { useIcons } from "@/state/icons";
 import { hasUri, kinds } from "@/state/kinds";
 import { useLoad } from "@/state/load";
 import { saveRequest } from "@/state/saved";
 import type { Tab } from "@/state/tabs";
-import { Badge, IconButton, Pictogram, Visible } from "@/ui";
+import { Badge, Button, IconButton, Pictogram, Visible } from "@/ui";
 import { RunButton } from "@/widgets/run-button";
 import { useRequest } from "./useRequest";
 
@@ -23,6 +24,8 @@ export function RequestHeader({ tab }: { tab: Tab }) {
   const running = useRunning(tab, request, callable);
   useAction("copyCommand", () => copyAsCommand(request()), loaded);
   useAction("saveRequest", () => saveRequest(request(), tab.callId), callable);
+  const describable = tab.kind === "tool" && definition !== undefined;
+  useAction("copyDescription", () => copyDescription(tab.server, tab.name), describable);
   const loadable = tab.kind === "tool" && callable && !running.pending;
   useAction(
     "loadTest",
@@ -53,7 +56,14 @@ export function RequestHeader({ tab }: { tab: Tab }) {
         </Badge>
       ))}
       {definition?.rejected && <Badge tone="danger">rejected</Badge>}
-      <IconButton icon={SquareTerminal} className="ml-auto" {...actionProps("copyCommand")} />
+      <span className="ml-auto flex shrink-0 items-center gap-1">
+        {describable && (
+          <Button variant="ghost" size="sm" className="@max-3xl:hidden" {...buttonProps("copyDescription")}>
+            Copy description
+          </Button>
+        )}
+        <IconButton icon={SquareTerminal} {...actionProps("copyCommand")} />
+      </span>
       <IconButton icon={Save} className="-ml-1" disabled={!callable} {...actionProps("saveRequest")} />
       {tab.kind === "tool" && (
         <IconButton icon={Activity} className="-ml-1" disabled={!loadable} {...actionProps("loadTest")} />

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
 import { actions, useAction } from "@/state/actions";
+import { copyDocs, saveDocs } from "@/state/describe";
 import { usePassphrasePrompt } from "@/state/passphrase";
 import {
   addDemo,
@@ -41,6 +42,8 @@ export function ServerDialogs() {
   useAction("compose", () => view && openTab(composePlace(view.name), { focus: true }), view !== undefined);
   useAction("connect", () => view && connect(view.name), view !== undefined && !live);
   useAction("disconnect", () => view && disconnect(view.name), live);
+  useAction("copyDocs", () => view && copyDocs(view.name), view?.status === "connected");
+  useAction("saveDocs", () => view && saveDocs(view.name), view?.status === "connected");
 
   return (
     <>

@@ -1,9 +1,13 @@
 import { ShieldOff } from "lucide-react";
 import { useState } from "react";
 import type { ServerView } from "@/api";
+import { actions } from "@/state/actions";
+import { copyDocs, saveDocs } from "@/state/describe";
 import { Badge, cx, Fact, Visible } from "@/ui";
 import { transportNames } from "./definition";
 import { IconFacts } from "./IconFacts";
+
+const link = "rounded text-accent hover:underline";
 
 /** Where a server is, and what it says about itself. */
 export function ServerFacts({ view }: { view: ServerView }) {
@@ -47,6 +51,29 @@ export function ServerFacts({ view }: { view: ServerView }) {
           )}
         </>
       )}
+      {view.status === "connected" && (
+        <Fact label="Docs">
+          <span className="flex flex-wrap gap-x-3">
+            <span className="text-muted">Markdown for its users, with install snippets</span>
+            <button
+              type="button"
+              aria-label={actions.copyDocs.title}
+              onClick={() => copyDocs(view.name)}
+              className={link}
+            >
+              Copy
+            </button>
+            <button
+              type="button"
+              aria-label={actions.saveDocs.title}
+              onClick={() => saveDocs(view.name)}
+              className={link}
+            >
+              Save
+            </button>
+          </span>
+        </Fact>
+      )}
       <IconFacts view={view} />
     </dl>
   );
@@ -67,7 +94,7 @@ function Instructions({ text }: { text: string }) {
           type="button"
           aria-expanded={whole}
           onClick={() => setWhole(!whole)}
-          className="rounded text-accent text-sm hover:underline"
+          className={cx(link, "text-sm")}
         >
           {whole ? "Show less" : "Show all"}
         </button>

@@ -85,6 +85,8 @@ export function DeclineAppDownload(arg1:string,arg2:number):Promise<void>;
 
 export function Definition(arg1:string,arg2:string,arg3:string):Promise<bridge.Definition>;
 
+export function DescribeTool(arg1:string,arg2:string):Promise<string>;
+
 export function Diff(arg1:number,arg2:number,arg3:number,arg4:number):Promise<bridge.DiffPage>;
 
 export function DiffDetail(arg1:number,arg2:number,arg3:number):Promise<bridge.DiffRow>;
@@ -92,6 +94,8 @@ export function DiffDetail(arg1:number,arg2:number,arg3:number):Promise<bridge.D
 export function Disconnect(arg1:string):Promise<void>;
 
 export function DismissChanges(arg1:string):Promise<void>;
+
+export function Docs(arg1:string):Promise<string>;
 
 export function DocumentPage(arg1:viewer.Source,arg2:Array<number>,arg3:number,arg4:number):Promise<document.Page>;
 
@@ -236,6 +240,8 @@ export function RevealToken(arg1:string):Promise<string>;
 export function RevokeTokens():Promise<Array<pool.Revocation>>;
 
 export function RunFlows(arg1:Array<string>,arg2:Array<bridge.FlowValue>):Promise<void>;
+
+export function SaveDocs(arg1:string):Promise<string>;
 
 export function SaveDocument(arg1:viewer.Source):Promise<string>;
 

@@ -126,6 +126,10 @@ export function Definition(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['Definition'](arg1, arg2, arg3);
 }
 
+export function DescribeTool(arg1, arg2) {
+  return window['go']['bridge']['API']['DescribeTool'](arg1, arg2);
+}
+
 export function Diff(arg1, arg2, arg3, arg4) {
   return window['go']['bridge']['API']['Diff'](arg1, arg2, arg3, arg4);
 }
@@ -140,6 +144,10 @@ export function Disconnect(arg1) {
 
 export function DismissChanges(arg1) {
   return window['go']['bridge']['API']['DismissChanges'](arg1);
+}
+
+export function Docs(arg1) {
+  return window['go']['bridge']['API']['Docs'](arg1);
 }
 
 export function DocumentPage(arg1, arg2, arg3, arg4) {
@@ -428,6 +436,10 @@ export function RevokeTokens() {
 
 export function RunFlows(arg1, arg2) {
   return window['go']['bridge']['API']['RunFlows'](arg1, arg2);
+}
+
+export function SaveDocs(arg1) {
+  return window['go']['bridge']['API']['SaveDocs'](arg1);
 }
 
 export function SaveDocument(arg1) {
