@@ -40,7 +40,8 @@ func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, 
 		unlisted := pool.LocalTools().Find(request.Name) == nil
 		return flow.Response{Outcome: reply.Outcome(), Reply: reply, Duration: time.Since(began), Unlisted: unlisted}, ctx.Err()
 	}
-	if c.runner.servers.Masked(ref).Essence() != c.targets[request.Server] {
+	// Any other server is a value, which cannot change.
+	if ref.Origin == servers.Saved && c.runner.servers.Masked(ref).Essence() != c.targets[request.Server] {
 		return flow.Response{}, reject.Invalid("%s has been edited or removed since the run began, so nothing was sent", request.Server)
 	}
 	// A step may pass on what a server said. Text there that reads as a mask must not become a secret, now or in a replay.
@@ -50,7 +51,7 @@ func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, 
 	arguments := mask.Disarm(request.Arguments)
 	call := pool.Request{Method: request.Method, Name: request.Name, Arguments: arguments, Secrets: c.secrets.in(arguments)}
 	step := &stepCall{caller: c, request: request}
-	options := pool.CallOptions{Source: wire.FromFlow, Timeout: request.Timeout, Answer: step.answer, OnNotification: step.notified}
+	options := pool.CallOptions{Source: wire.FromFlow, Timeout: request.Timeout, Answer: step.answer, OnNotification: step.notified, OnStarted: request.Started}
 	if call.NamesToolOrPrompt() {
 		step.response.Unlisted, options.OnListed = true, step.listed
 	}
@@ -58,7 +59,6 @@ func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, 
 	if err != nil {
 		return flow.Response{}, err
 	}
-	request.Started(running.ID)
 	result, _ := running.Wait() // one that could not be recorded is still a result
 	step.mu.Lock()
 	defer step.mu.Unlock()

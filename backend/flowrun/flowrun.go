@@ -47,7 +47,7 @@ type Job struct {
 	File      *flowfile.File    // nil if it could not be had
 	Variables map[string]string // JSON by name
 	Problems  flow.Problems     // that keep it from running, besides the file's own
-	Changed   func(Report)      // gets the report after each change of a step
+	Changed   func(Report)      // gets the report after each change of a step; to keep it, clone its Steps
 	// LeavesServers spares the file's own servers, which otherwise end with its run.
 	LeavesServers bool
 }
@@ -109,7 +109,6 @@ func (r *Runner) run(ctx context.Context, job Job) Report {
 	}
 	shown := &presenter{calls: calls}
 	flow.Run(ctx, file.Flow, calls, given, func(index int, step flow.StepReport) {
-		report.Steps = slices.Clone(report.Steps)
 		report.Steps[index] = shown.step(ctx, step, report.Steps[index].Cases)
 		job.Changed(report)
 	})

@@ -26,22 +26,22 @@ var defaultLimits = limits{time: 10 * time.Second, output: 256 << 20, memory: 1 
 func (l limits) enforce(parent context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(parent)
 	ceiling := heapBytes() + l.memory
-	go func() {
-		deadline := time.After(l.time)
-		for poll := time.Tick(20 * time.Millisecond); ; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-deadline:
+	const interval = 20 * time.Millisecond
+	end := time.Now().Add(l.time)
+	// Most filters are done before the first look, and so cost no goroutine.
+	watch := time.AfterFunc(min(interval, l.time), func() {
+		for poll := time.Tick(interval); ctx.Err() == nil; <-poll {
+			if !time.Now().Before(end) {
 				cancel(fmt.Errorf("%w after %s", ErrStopped, l.time))
-			case <-poll:
-				if heapBytes() > ceiling {
-					cancel(fmt.Errorf("%w at %d MiB of memory", ErrStopped, l.memory>>20))
-				}
+			} else if heapBytes() > ceiling {
+				cancel(fmt.Errorf("%w at %d MiB of memory", ErrStopped, l.memory>>20))
 			}
 		}
-	}()
-	return ctx, func() { cancel(nil) }
+	})
+	return ctx, func() {
+		watch.Stop()
+		cancel(nil)
+	}
 }
 
 func heapBytes() uint64 {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"patchbay/backend/config"
 	"patchbay/backend/mask"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
@@ -40,19 +41,24 @@ func (m Masks) Explain(err error, stage wire.Stage, target string) *wire.Failure
 }
 
 // forNewCall returns a masker for a request whose schema is not known yet.
-func (m Masks) forNewCall(request Request) *mask.Masker {
+func (m Masks) forNewCall(request Request, definition config.Server) *mask.Masker {
+	marks := m.marksWith(definition)
 	if uri := request.filledURI(); uri != "" { // it is stored at once
 		m.pool.servers.CatchUp()
 		templates, _ := m.Catalog(registry.Template) // without them, the other rules still hold
-		return m.forFilled(uri, templates, m.Marks())
+		return m.forFilled(uri, templates, marks)
 	}
 	_, subject := request.Subject()
-	return m.Masker(m.Marks()(subject))
+	return m.Masker(marks(subject))
 }
 
 // Marks returns a function that gives the marks in force for each of the server's tools.
 func (m Masks) Marks() func(tool string) store.Marks {
-	ofServer := servers.MarksOf(m.pool.servers.Masked(m.ref))
+	return m.marksWith(m.pool.servers.Masked(m.ref))
+}
+
+func (m Masks) marksWith(definition config.Server) func(tool string) store.Marks {
+	ofServer := servers.MarksOf(definition)
 	byTool, _ := m.pool.data.Store.Secrets.Marks(m.ref.String()) // recording reports what is wrong with the store
 	for tool, own := range byTool {
 		byTool[tool] = maps.Clone(ofServer)

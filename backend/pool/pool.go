@@ -44,7 +44,7 @@ type Listener interface {
 	Connecting(servers.Ref)
 	// Disconnecting runs before and after a user ends a session, which may have begun in between.
 	Disconnecting(servers.Ref)
-	// CallingTool runs before a tool call, and what it returns runs after.
+	// CallingTool runs before a tool call, and what it returns runs after. Neither may block.
 	CallingTool() (end func())
 }
 

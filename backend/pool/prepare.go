@@ -11,8 +11,8 @@ import (
 	"patchbay/backend/wire"
 )
 
-// prepare builds the request and records its arguments, which needs the
-// session: its secrets and the tool's schema say what to mask.
+// prepare builds the request and records its arguments, which needs the session: its secrets and the
+// tool's schema say what to mask. Its last act stores the call as running, so one that a kill leaves queued was not sent.
 func (r *Running) prepare(ctx context.Context, s *session.Session) (session.Request, error) {
 	request, onListed := r.Request, r.Options.OnListed
 	prepared := session.Request{CallID: r.ID, Method: request.Method, Composed: request.Composed(), AsTask: request.AsTask, Timeout: r.Options.Timeout}
@@ -67,7 +67,7 @@ func (r *Running) prepare(ctx context.Context, s *session.Session) (session.Requ
 		return prepared, err
 	}
 	r.freshenSkills(ctx, s, prepared)
-	return prepared, r.recordArguments(unmasked, schemaText)
+	return prepared, r.recordArguments(unmasked, schemaText, wire.Running)
 }
 
 func stillHarmless(tool *registry.Definition, listFailure error) error {
@@ -96,7 +96,7 @@ func (p *peer) listedURI(ctx context.Context, s *session.Session, masked string)
 	return alike[0].Name
 }
 
-func (r *Running) recordArguments(request Request, schemaText string) error {
+func (r *Running) recordArguments(request Request, schemaText string, outcome wire.Outcome) error {
 	r.peer.pool.servers.CatchUp()
 	masker := r.Masker
 	declare(masker, request, schemaText)
@@ -105,6 +105,10 @@ func (r *Running) recordArguments(request Request, schemaText string) error {
 		maskedArguments, inArguments := arguments()
 		maskedMeta, inMeta := meta()
 		maskedName, inName := name()
-		return r.data.Store.Calls.SetArguments(r.ID, maskedName, maskedArguments, maskedMeta, slices.Concat(inArguments, inMeta, inName)...)
+		call := wire.Call{ID: r.ID, Arguments: maskedArguments, Meta: maskedMeta, Outcome: outcome}
+		if maskedName != r.storedName {
+			call.Name, r.storedName = maskedName, maskedName
+		}
+		return r.data.Store.Calls.SetArguments(call, slices.Concat(inArguments, inMeta, inName)...)
 	})
 }

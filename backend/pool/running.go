@@ -28,6 +28,7 @@ type Running struct {
 	peer        *peer
 	data        *datafolder.Folder
 	unrecorded  bool
+	storedName  string // as its row has it
 	cancel      context.CancelFunc
 	endWork     func()
 	done        chan struct{}
@@ -98,9 +99,7 @@ func (r *Running) run(ctx context.Context, turn *session.Turn) {
 		err = r.peer.withSession(ctx, link, func(s *session.Session) error {
 			prepared, err := r.prepare(ctx, s)
 			if err == nil {
-				err = r.markRunning()
-			}
-			if err == nil {
+				r.update(func(result *Result) { result.Outcome = wire.Running })
 				sent = time.Now()
 				reply, err = r.send(ctx, s, prepared, turn)
 				r.noteSkillRead(s, prepared, reply)
@@ -112,13 +111,6 @@ func (r *Running) run(ctx context.Context, turn *session.Turn) {
 		go reply.Blocks()
 	}
 	r.finish(r.conclude(reply, sent, err))
-}
-
-// markRunning comes just before sending, so that a call which a kill leaves queued is known to be unsent.
-func (r *Running) markRunning() error {
-	err := r.record(func() error { return r.data.Store.Calls.MarkRunning(r.ID) })
-	r.update(func(result *Result) { result.Outcome = wire.Running })
-	return err
 }
 
 func (r *Running) send(ctx context.Context, s *session.Session, prepared session.Request, turn *session.Turn) (*wire.Reply, error) {
@@ -170,7 +162,7 @@ func (r *Running) conclude(reply *wire.Reply, sent time.Time, err error) Result 
 		r.update(func(current *Result) { *current = result })
 	}
 	if sent.IsZero() {
-		r.err = r.recordArguments(r.Request, r.peer.masks.knownSchema(r.Request.Subject()))
+		r.err = r.recordArguments(r.Request, r.peer.masks.knownSchema(r.Request.Subject()), wire.Queued)
 	}
 	return result
 }

@@ -30,6 +30,9 @@ type CallOptions struct {
 	OnNotification func(body string)
 	// Via carries the call in place of the server's session, and is closed when it ends.
 	Via *SideConnection
+	// OnStarted makes Start the call's goroutine, which spares a run of many calls the hand-offs:
+	// it gets the call's id, and Start returns when the call has ended.
+	OnStarted func(id int64)
 	// Sender takes the place of sending the request once.
 	Sender Sender
 }
@@ -45,41 +48,55 @@ type Sender interface {
 // Start records a call, gives it its place in the server's queue and returns.
 // Ending ctx cancels the call. An error means that nothing was recorded or sent.
 func (p *Pool) Start(ctx context.Context, ref servers.Ref, request Request, options CallOptions) (*Running, error) {
-	request.Server = ref.String()
-	if err := request.Check(); err != nil {
-		return nil, err
-	}
-	peer, err := p.peerToUse(ref)
-	if err != nil {
-		return nil, err
-	}
+	ctx, cancel := context.WithCancel(ctx)
 	if request.Automatic {
 		ctx = session.Unasked(ctx)
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	running := &Running{
-		Request: request, Options: options, Masker: peer.masks.forNewCall(request), peer: peer, data: p.data,
-		unrecorded: p.options.NoHistory || p.servers.Masked(ref).NoHistory, cancel: cancel, done: make(chan struct{}),
-	}
-	arrival, err := p.arrive(running)
+	running, turn, err := p.admit(ctx, cancel, ref, request, options)
 	if err != nil {
 		cancel()
 		return nil, err
+	}
+	if options.OnStarted == nil {
+		go running.run(ctx, turn)
+		return running, nil
+	}
+	options.OnStarted(running.ID)
+	running.run(ctx, turn)
+	return running, nil
+}
+
+// admit records a call, and returns its place in the queue if it takes one.
+func (p *Pool) admit(ctx context.Context, cancel context.CancelFunc, ref servers.Ref, request Request, options CallOptions) (*Running, *session.Turn, error) {
+	request.Server = ref.String()
+	if err := request.Check(); err != nil {
+		return nil, nil, err
+	}
+	peer, err := p.peerToUse(ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	definition := p.servers.Masked(ref)
+	running := &Running{
+		Request: request, Options: options, Masker: peer.masks.forNewCall(request, definition), peer: peer, data: p.data,
+		unrecorded: p.options.NoHistory || definition.NoHistory, cancel: cancel, done: make(chan struct{}),
+	}
+	arrival, err := p.arrive(running)
+	if err != nil {
+		return nil, nil, err
 	}
 	defer arrival.Leave()
 	_ = arrival.Wait(context.WithoutCancel(ctx)) // a cancelled call is recorded too
 	if err := p.number(running); err != nil {
 		p.depart(running)
-		cancel()
 		close(running.done)
-		return nil, fmt.Errorf("the call was not sent, because it could not be recorded: %w", err)
+		return nil, nil, fmt.Errorf("the call was not sent, because it could not be recorded: %w", err)
 	}
 	var turn *session.Turn
 	if request.Method == wire.CallTool && !request.Composed() && !options.SkipsQueue {
 		turn = peer.link.Queue.Join()
 	}
-	go running.run(ctx, turn)
-	return running, nil
+	return running, turn, nil
 }
 
 // arrive counts a call as its server's, so that Disconnect cancels it even while it waits for the store.
@@ -119,13 +136,14 @@ func (p *Pool) number(running *Running) (err error) {
 	}
 	call.Arguments, call.Meta = request.Arguments, request.Meta
 	running.ID, running.result = call.ID, Result{Call: call}
+	running.storedName = call.Name
 	p.calls[call.ID] = running
 	p.data.Events.ChangedFor(events.Calls, call.ID)
 	return nil
 }
 
 func (p *Pool) depart(running *Running) {
-	go running.endWork()
+	running.endWork()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.unfinished = slices.DeleteFunc(p.unfinished, func(other *Running) bool { return other == running })

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"fmt"
 	"strconv"
 )
@@ -16,7 +15,7 @@ func (c *Calls) AppState(id int64) (string, error) {
 
 // SaveAppState replaces it. It is deleted with the call.
 func (c *Calls) SaveAppState(id int64, state string) error {
-	return c.write(func(tx *sql.Tx) error {
+	return c.write(func(tx transaction) error {
 		_, err := column[int](row(tx, "INSERT OR REPLACE INTO settings SELECT ? || id, ? FROM calls WHERE id = ? RETURNING 1", appStateKey, state, id))
 		if err != nil {
 			return fmt.Errorf("call %d: %w", id, found(err))
@@ -25,6 +24,6 @@ func (c *Calls) SaveAppState(id int64, state string) error {
 	})
 }
 
-func deleteAppStates(tx *sql.Tx, ids string, args []any) error {
+func deleteAppStates(tx transaction, ids string, args []any) error {
 	return execIn(tx, fmt.Sprintf("DELETE FROM settings WHERE key GLOB '%s*' AND CAST(substr(key, %d) AS INTEGER) IN %s", appStateKey, len(appStateKey)+1, ids), args...)
 }

@@ -81,7 +81,7 @@ func (f *folder) readBody(name string, size int) (string, error) {
 }
 
 // deleteFrames removes the frames that match, and the files that only they named.
-func (f *folder) deleteFrames(tx *sql.Tx, where string, args ...any) error {
+func (f *folder) deleteFrames(tx transaction, where string, args ...any) error {
 	files, err := all(tx, column[sql.NullString], "DELETE FROM frames WHERE "+where+" RETURNING file", args...)
 	for _, file := range files {
 		if !file.Valid {

@@ -39,27 +39,33 @@ func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 // Add records a call that has been asked for, and returns its id. Its
 // arguments follow with SetArguments, once it is known what to mask in them.
 func (c *Calls) Add(call wire.Call, setting string) (int64, error) {
-	return column[int64](row(c.writer,
-		"INSERT INTO calls (server, source, method, name, outcome, started_at, owner, as_task, setting, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '') RETURNING id",
-		call.Server, call.Source, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), c.owner(), call.AsTask, setting))
+	return insert(c.writer,
+		"INSERT INTO calls (server, source, method, name, outcome, started_at, owner, as_task, setting, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '')",
+		call.Server, call.Source, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), c.owner(), call.AsTask, setting)
 }
 
-// MarkRunning records that a call is about to be sent.
-func (c *Calls) MarkRunning(id int64) error {
-	return c.exec("UPDATE calls SET outcome = ? WHERE id = ?", wire.Running, id)
-}
-
-// SetArguments records what the user entered for a call, and the secrets behind its masks.
-func (c *Calls) SetArguments(id int64, name, arguments, meta string, secrets ...Secret) error {
-	return c.write(func(tx *sql.Tx) error {
-		if err := c.keepSecrets(tx, id, secrets); err != nil {
+// SetArguments records the arguments and meta that the user entered for a call, the secrets behind their masks, and
+// its outcome so far: Running if it is about to be sent. An empty name leaves that of Add, which spares its index a write.
+func (c *Calls) SetArguments(call wire.Call, secrets ...Secret) error {
+	set := func(db querier) error {
+		const update = "UPDATE calls SET arguments = ?2, meta = ?3, outcome = ?4"
+		if call.Name == "" {
+			return execIn(db, update+" WHERE id = ?1", call.ID, call.Arguments, call.Meta, call.Outcome)
+		}
+		return execIn(db, update+", name = ?5 WHERE id = ?1", call.ID, call.Arguments, call.Meta, call.Outcome, call.Name)
+	}
+	if len(secrets) == 0 {
+		return set(c.writer) // a transaction by itself, and a cheaper one
+	}
+	return c.write(func(tx transaction) error {
+		if err := c.keepSecrets(tx, call.ID, secrets); err != nil {
 			return err
 		}
-		return execIn(tx, "UPDATE calls SET name = ?, arguments = ?, meta = ? WHERE id = ?", name, arguments, meta, id)
+		return set(tx)
 	})
 }
 
-func finishCall(tx *sql.Tx, call Call) error {
+func finishCall(tx transaction, call Call) error {
 	var failure sql.NullString
 	if call.Failure != nil {
 		encoded, err := json.Marshal(call.Failure)
@@ -74,7 +80,7 @@ func finishCall(tx *sql.Tx, call Call) error {
 
 // SetFlaws records those of a finished call whose reply was judged after it was stored.
 func (c *Calls) SetFlaws(id int64, flaws []wire.Flaw) error {
-	return c.write(func(tx *sql.Tx) error {
+	return c.write(func(tx transaction) error {
 		return errors.Join(execIn(tx, "UPDATE calls SET flaws = ? WHERE id = ?", flawsColumn(flaws), id), revise(tx))
 	})
 }

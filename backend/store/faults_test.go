@@ -39,7 +39,7 @@ func TestAnInterruptedCallIsUnsentOnlyIfItWasQueued(t *testing.T) {
 	check(t, err)
 	begun, err := owner.Calls.Add(wire.Call{Server: "s", Outcome: wire.Queued}, "")
 	check(t, err)
-	check(t, owner.Calls.MarkRunning(begun))
+	check(t, owner.Calls.SetArguments(wire.Call{ID: begun, Outcome: wire.Running}))
 	check(t, owner.Close())
 	_, err = other.Calls.MarkInterrupted()
 	check(t, err)

@@ -1,11 +1,9 @@
 package store
 
 import (
-	"context"
 	"database/sql"
 	"encoding/json"
 	"strings"
-	"sync"
 	"time"
 
 	"patchbay/backend/reject"
@@ -120,10 +118,9 @@ func (f *Frames) Counterpart(id int64) (FrameRow, error) {
 
 // frameWriter inserts frames within one transaction.
 type frameWriter struct {
-	store  *folder
-	insert *sql.Stmt
-	keep   func() (*sql.Stmt, error)
-	kept   map[keptSecret]bool // a call's frames repeat its secrets
+	store *folder
+	tx    transaction
+	kept  map[keptSecret]bool // a call's frames repeat its secrets
 }
 
 type keptSecret struct {
@@ -131,17 +128,8 @@ type keptSecret struct {
 	tag             string
 }
 
-func (f *Frames) newFrameWriter(tx *sql.Tx) (frameWriter, error) {
-	insert, err := tx.PrepareContext(context.Background(),
-		`INSERT INTO frames (server, call_id, at, direction, kind, method, rpc_id, latency, level, summary, size, file, body)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
-	keep := sync.OnceValues(func() (*sql.Stmt, error) {
-		if err := announceSecrets(tx); err != nil {
-			return nil, err
-		}
-		return tx.PrepareContext(context.Background(), keepSecret)
-	})
-	return frameWriter{store: f.folder, insert: insert, keep: keep, kept: map[keptSecret]bool{}}, err
+func (f *Frames) newFrameWriter(tx transaction) frameWriter {
+	return frameWriter{store: f.folder, tx: tx, kept: map[keptSecret]bool{}}
 }
 
 // add stores a masked frame with the secrets behind its masks, and returns its id.
@@ -152,13 +140,12 @@ func (w frameWriter) add(server string, frame wire.Frame, secrets []Secret) (int
 	if err != nil {
 		return 0, err
 	}
-	result, err := w.insert.ExecContext(context.Background(), server, frame.CallID, frame.At.UnixMicro(), string(frame.Direction), string(frame.Kind),
+	frame.ID, err = insert(w.tx, `INSERT INTO frames (server, call_id, at, direction, kind, method, rpc_id, latency, level, summary, size, file, body)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		server, frame.CallID, frame.At.UnixMicro(), string(frame.Direction), string(frame.Kind),
 		wire.Clip(frame.Method, longestName), wire.Clip(frame.RPCID, longestName), frame.Latency.Microseconds(),
 		level, summary, len(frame.Body), file, body)
 	if err != nil {
-		return 0, err
-	}
-	if frame.ID, err = result.LastInsertId(); err != nil {
 		return 0, err
 	}
 	return frame.ID, w.addSecrets(frame, secrets)
@@ -173,12 +160,13 @@ func (w frameWriter) addSecrets(frame wire.Frame, secrets []Secret) error {
 		if w.kept[key] {
 			continue
 		}
-		w.kept[key] = true
-		keep, err := w.keep()
-		if err == nil {
-			_, err = keep.ExecContext(context.Background(), w.store.secretRow(key.callID, key.frameID, secret)...)
+		if len(w.kept) == 0 {
+			if err := announceSecrets(w.tx); err != nil {
+				return err
+			}
 		}
-		if err != nil {
+		w.kept[key] = true
+		if err := execIn(w.tx, keepSecret, w.store.secretRow(key.callID, key.frameID, secret)...); err != nil {
 			return err
 		}
 	}

@@ -33,7 +33,7 @@ func (h history) add(server string, age time.Duration, outcome wire.Outcome, arg
 	var err error
 	call.ID, err = h.Calls.Add(call, "")
 	check(h.t, err)
-	check(h.t, h.Calls.SetArguments(call.ID, call.Name, arguments, ""))
+	check(h.t, h.Calls.SetArguments(wire.Call{ID: call.ID, Name: call.Name, Arguments: arguments, Outcome: call.Outcome}))
 	journal := h.NewJournal(func(map[int64]bool) {})
 	frame := &wire.Frame{CallID: call.ID, At: call.StartedAt, Kind: wire.Result, Body: `{"jsonrpc":"2.0","result":` + result + `}`}
 	journal.NewLog(server).Record(frame, nil)

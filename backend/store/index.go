@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"math"
 	"os"
@@ -79,11 +78,11 @@ func (c *Calls) Index(largest int) (progressed bool, err error) {
 		}
 		calls, texts, size = append(calls, call), append(texts, text.String()), size+text.Len()
 	}
-	return true, c.write(func(tx *sql.Tx) error { return writeIndex(tx, calls, texts) })
+	return true, c.write(func(tx transaction) error { return writeIndex(tx, calls, texts) })
 }
 
 // writeIndex marks all and then inserts all, as FTS5 flushes at each other statement.
-func writeIndex(tx *sql.Tx, calls []Call, texts []string) error {
+func writeIndex(tx transaction, calls []Call, texts []string) error {
 	var claimed []int
 	for i, call := range calls {
 		// Another process may have indexed, renamed or pruned it since it was read.

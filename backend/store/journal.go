@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"sync"
 	"time"
 
@@ -31,7 +30,8 @@ type Journal struct {
 	unwritten int // bytes in queue that belong to calls
 	dropped   int // entries in queue that are dropped
 	delay     time.Duration
-	timer     *time.Timer // set while a batch is due
+	timer     *time.Timer // set while a batch is due; an earlier flush leaves it, since setting one wakes a thread
+	fired     bool
 	closed    bool
 }
 
@@ -40,7 +40,7 @@ type ending struct {
 	reply *wire.Reply
 }
 
-func (e ending) write(tx *sql.Tx) error {
+func (e ending) write(tx transaction) error {
 	finished := Call{Call: e.call}
 	if e.reply != nil {
 		finished.ReplyFrame, finished.ReplyPath = e.reply.Frame.ID, e.reply.Path
@@ -85,12 +85,19 @@ func (l *Log) Record(frame *wire.Frame, masking Masking) {
 	// A reply is written with its call's end, straight after.
 	full := j.unwritten > mostUnwrittenBytes && frame.Kind != wire.Result
 	if j.timer == nil && !j.closed {
-		j.timer = time.AfterFunc(j.delay, func() { _ = j.Flush() })
+		j.timer = time.AfterFunc(j.delay, j.flushDue)
 	}
 	j.mu.Unlock()
 	if full {
 		_ = j.Flush() // the frames stay queued, and the call's end reports the error
 	}
+}
+
+func (j *Journal) flushDue() {
+	j.mu.Lock()
+	j.fired = true
+	j.mu.Unlock()
+	_ = j.Flush() // the frames stay queued
 }
 
 func (j *Journal) compact() {
@@ -124,6 +131,9 @@ func (j *Journal) Finish(call wire.Call, reply *wire.Reply) error {
 func (j *Journal) Close() error {
 	j.mu.Lock()
 	j.closed = true
+	if j.timer != nil {
+		j.timer.Stop()
+	}
 	j.mu.Unlock()
 	return j.Flush()
 }
@@ -137,7 +147,7 @@ type batch struct {
 	bytes   int
 }
 
-func (j *Journal) flush(also func(*sql.Tx) error) error {
+func (j *Journal) flush(also func(transaction) error) error {
 	j.writing.Lock()
 	defer j.writing.Unlock()
 	next := j.take()
@@ -153,7 +163,7 @@ func (j *Journal) flush(also func(*sql.Tx) error) error {
 	}
 	began := time.Now()
 	callIDs := map[int64]bool{}
-	err := j.store.write(func(tx *sql.Tx) error {
+	err := j.store.write(func(tx transaction) error {
 		if err := j.writeBatch(tx, next, callIDs); err != nil || also == nil {
 			return err
 		}
@@ -176,12 +186,12 @@ func (j *Journal) flush(also func(*sql.Tx) error) error {
 func (j *Journal) take() batch {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.timer != nil {
-		j.timer.Stop()
+	if j.fired {
+		j.timer, j.fired = nil, false
 	}
 	j.compact()
 	next := batch{entries: j.queue, trims: map[*Log]trim{}, bytes: j.unwritten}
-	j.queue, j.unwritten, j.timer = nil, 0, nil
+	j.queue, j.unwritten = nil, 0
 	for _, queued := range next.entries {
 		next.frames, next.masked = append(next.frames, queued.frame), append(next.masked, queued.masked)
 		if _, seen := next.trims[queued.log]; !seen {
@@ -202,11 +212,8 @@ func (j *Journal) putBack(failed batch) {
 	}
 }
 
-func (j *Journal) writeBatch(tx *sql.Tx, next batch, callIDs map[int64]bool) error {
-	writer, err := j.store.Frames.newFrameWriter(tx)
-	if err != nil {
-		return err
-	}
+func (j *Journal) writeBatch(tx transaction, next batch, callIDs map[int64]bool) (err error) {
+	writer := j.store.Frames.newFrameWriter(tx)
 	for i, queued := range next.entries {
 		// The gap is after a log's first frames, which this batch may hold too.
 		if trim, due := next.trims[queued.log]; due && queued.droppable {

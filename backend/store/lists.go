@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"encoding/json"
 )
 
@@ -23,7 +22,7 @@ func (s *Servers) SaveList(server, kind string, list List) (replaced string, err
 	if err != nil || unchanged {
 		return "", err
 	}
-	err = s.write(func(tx *sql.Tx) (err error) {
+	err = s.write(func(tx transaction) (err error) {
 		if replaced, err = column[string](row(tx, "SELECT entries FROM lists WHERE server = ? AND kind = ?", server, kind)); unlessMissing(err) != nil {
 			return err
 		}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"fmt"
 
 	"patchbay/backend/wire"
@@ -78,7 +77,7 @@ func (l *Log) takeTrim() trim {
 
 // applyTrim deletes the dropped frames that were written, and counts them all
 // in one marker, which stands where the first of them stood.
-func (l *Log) applyTrim(tx *sql.Tx, writer frameWriter, dropped trim) error {
+func (l *Log) applyTrim(tx transaction, writer frameWriter, dropped trim) error {
 	if len(dropped.entries) == 0 {
 		return nil
 	}

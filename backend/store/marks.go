@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"errors"
 	"strings"
 
@@ -52,7 +51,7 @@ func (s *Secrets) Marks(server string) (map[string]Marks, error) {
 
 // SetMark marks a name for a tool.
 func (s *Secrets) SetMark(server, tool, name string, mark Mark) error {
-	return s.write(func(tx *sql.Tx) error {
+	return s.write(func(tx transaction) error {
 		err := execIn(tx, "DELETE FROM marks WHERE server = ? AND tool = ? AND name = ? COLLATE NOCASE", server, tool, name)
 		if err != nil || mark == Auto {
 			return err
@@ -77,7 +76,7 @@ func (c *Calls) OfURIs(server, start string) ([]int64, error) {
 // Replace gives a finished call other arguments, frames and secrets, all or none.
 // The old texts stay on disk until Scrub.
 func (c *Calls) Replace(call Call, frames []wire.Frame, secrets []Secret) error {
-	return c.write(func(tx *sql.Tx) error {
+	return c.write(func(tx transaction) error {
 		_, err := column[int](row(tx, "UPDATE calls SET name = ?, meta = ?, arguments = ? WHERE id = ? RETURNING 1", call.Name, call.Meta, call.Arguments, call.ID))
 		if err != nil {
 			return unlessMissing(err) // pruned meanwhile
@@ -101,7 +100,7 @@ func (c *Calls) Replace(call Call, frames []wire.Frame, secrets []Secret) error 
 	})
 }
 
-func (f *folder) replaceBody(tx *sql.Tx, frame wire.Frame) error {
+func (f *folder) replaceBody(tx transaction, frame wire.Frame) error {
 	summary, _ := wire.Summarize(&frame)
 	file, body, err := f.placeBody(frame)
 	if err != nil {
@@ -135,7 +134,7 @@ func (f *Frames) rewriteOutsideCalls(server, condition string, change func(wire.
 				changed = append(changed, frame)
 			}
 		}
-		err = f.write(func(tx *sql.Tx) (err error) {
+		err = f.write(func(tx transaction) (err error) {
 			for _, frame := range changed {
 				err = errors.Join(err, f.replaceBody(tx, frame))
 			}
@@ -149,7 +148,7 @@ func (f *Frames) rewriteOutsideCalls(server, condition string, change func(wire.
 
 // forgetNamesake keeps a server from what a removed one of its new name has left:
 // marks that would let its secrets be stored, and drafts with the other's secrets.
-func forgetNamesake(tx *sql.Tx, server string) error {
+func forgetNamesake(tx transaction, server string) error {
 	return errors.Join(
 		execIn(tx, "DELETE FROM marks WHERE server = ? AND mark = ?", server, Plain),
 		execIn(tx, "DELETE FROM drafts WHERE server = ? AND sealed", server))

@@ -1,9 +1,6 @@
 package store
 
 import (
-	"context"
-	"database/sql"
-
 	"patchbay/backend/wire"
 )
 
@@ -14,21 +11,14 @@ func (c *Calls) AddPaired(calls []*wire.Paired) error {
 		return nil
 	}
 	owner := c.owner()
-	return c.write(func(tx *sql.Tx) error {
-		insert, err := tx.PrepareContext(context.Background(),
-			"INSERT INTO calls (server, source, method, name, outcome, started_at, owner, as_task, meta, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
-		if err != nil {
-			return err
-		}
+	return c.write(func(tx transaction) error {
 		for _, call := range calls {
-			result, err := insert.ExecContext(context.Background(), call.Server, call.Source, call.Method, call.Name, wire.Running,
-				call.StartedAt.UnixMicro(), owner, call.AsTask, call.Meta, call.Arguments)
-			if err == nil {
-				call.ID, err = result.LastInsertId()
-			}
+			id, err := insert(tx, "INSERT INTO calls (server, source, method, name, outcome, started_at, owner, as_task, meta, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+				call.Server, call.Source, call.Method, call.Name, wire.Running, call.StartedAt.UnixMicro(), owner, call.AsTask, call.Meta, call.Arguments)
 			if err != nil {
 				return err
 			}
+			call.ID = id
 		}
 		if calls[0].Source == wire.FromRecording {
 			return revise(tx) // they may belong anywhere in a list that is on screen
@@ -42,7 +32,7 @@ func (j *Journal) FinishPaired(calls []*wire.Paired) error {
 	if len(calls) == 0 {
 		return j.Flush()
 	}
-	return j.flush(func(tx *sql.Tx) error {
+	return j.flush(func(tx transaction) error {
 		for _, call := range calls {
 			if err := (ending{call.Call, call.Reply}).write(tx); err != nil {
 				return err

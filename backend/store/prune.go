@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"errors"
 	"fmt"
 	"os"
@@ -56,7 +55,7 @@ func (s *Store) DeleteCalls(ids []int64) error {
 	return s.write(s.sweepBodies)
 }
 
-func deleteCallParts(tx *sql.Tx, ids string, args []any) error {
+func deleteCallParts(tx transaction, ids string, args []any) error {
 	// A full disk ends the transaction, so nothing may follow an error.
 	if err := execIn(tx, "DELETE FROM frames WHERE call_id != 0 AND call_id IN "+ids, args...); err != nil {
 		return err
@@ -81,7 +80,7 @@ func (s *Store) pruneLooseFrames(pruning Pruning) error {
 	loose.addIf(pruning.Server != "", "server = ?", pruning.Server)
 	loose.addIf(pruning.Until != 0, "at < ?", pruning.Until*1000)
 	loose.addIf(true, "id NOT IN (SELECT value FROM json_each(?))", idList(spared))
-	_, err = s.deleteInSteps("frames", loose, func(*sql.Tx, string, []any) error { return nil })
+	_, err = s.deleteInSteps("frames", loose, func(transaction, string, []any) error { return nil })
 	return err
 }
 
@@ -91,7 +90,7 @@ func (s *Store) Scrub() error {
 	return errors.Join(s.write(s.sweepBodies), s.mergeIndex(), s.compact())
 }
 
-func (s *Store) sweepBodies(tx *sql.Tx) error {
+func (s *Store) sweepBodies(tx transaction) error {
 	files, err := os.ReadDir(filepath.Join(s.dir, bodiesDir))
 	for _, file := range files {
 		used, failure := column[bool](row(tx, "SELECT EXISTS (SELECT 1 FROM frames WHERE file = ?)", file.Name()))
@@ -134,7 +133,7 @@ func (s *Store) Size() (int64, error) {
 
 // Pin marks calls as ones that pruning spares, or unmarks them: all or none.
 func (c *Calls) Pin(ids []int64, pinned bool) error {
-	return c.write(func(tx *sql.Tx) error {
+	return c.write(func(tx transaction) error {
 		for _, id := range ids {
 			if _, err := column[int](row(tx, "UPDATE calls SET pinned = ? WHERE id = ? RETURNING 1", pinned, id)); err != nil {
 				return fmt.Errorf("call %d: %w", id, found(err))
@@ -147,7 +146,7 @@ func (c *Calls) Pin(ids []int64, pinned bool) error {
 // Revision changes whenever finished calls are pinned, unpinned, masked anew, deleted or added from a recording.
 func (s *Store) Revision() (string, error) { return s.Setting("history revision") }
 
-func revise(tx *sql.Tx) error {
+func revise(tx transaction) error {
 	return execIn(tx, "INSERT INTO settings VALUES ('history revision', '1') ON CONFLICT (key) DO UPDATE SET value = value + 1")
 }
 

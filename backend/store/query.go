@@ -19,16 +19,27 @@ type querier interface {
 
 type scanner interface{ Scan(targets ...any) error }
 
-func (f *folder) write(change func(tx *sql.Tx) error) error {
-	tx, err := f.writer.BeginTx(context.Background(), nil)
+// transaction is the writer's connection between BEGIN and COMMIT. A sql.Tx would
+// compile both anew, and start a goroutine to watch a context that never ends.
+type transaction struct{ querier }
+
+func (f *folder) write(change func(tx transaction) error) error {
+	conn, err := f.writer.Conn(context.Background())
 	if err != nil {
 		return explain(f.dir, err)
 	}
-	if err := change(tx); err != nil {
-		_ = tx.Rollback()
-		return explain(f.dir, err)
+	err = execIn(conn, "BEGIN IMMEDIATE")
+	if err == nil {
+		err = change(transaction{conn})
 	}
-	return explain(f.dir, tx.Commit())
+	if err == nil {
+		err = execIn(conn, "COMMIT")
+	}
+	if err != nil {
+		_ = execIn(conn, "ROLLBACK") // some errors leave nothing to undo
+	}
+	_ = conn.Close() // it only goes back to the pool
+	return explain(f.dir, err)
 }
 
 func (f *folder) exec(query string, args ...any) error { return execIn(f.writer, query, args...) }
@@ -36,6 +47,15 @@ func (f *folder) exec(query string, args ...any) error { return execIn(f.writer,
 func execIn(db querier, query string, args ...any) error {
 	_, err := db.ExecContext(context.Background(), query, args...)
 	return explainIn(db, err)
+}
+
+// insert returns the id of the new row. RETURNING would make a table for it.
+func insert(db querier, query string, args ...any) (int64, error) {
+	result, err := db.ExecContext(context.Background(), query, args...)
+	if err != nil {
+		return 0, explainIn(db, err)
+	}
+	return result.LastInsertId()
 }
 
 type oneRow struct {

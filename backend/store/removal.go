@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"errors"
 )
 
@@ -39,7 +38,7 @@ func scanEarlierRow(source scanner) (list earlierRow, err error) {
 // Remove forgets a server, with its cached and earlier lists. Its history stays.
 func (s *Servers) Remove(name string) (Removed, error) {
 	r := Removed{name: name}
-	err := s.write(func(tx *sql.Tx) error {
+	err := s.write(func(tx transaction) error {
 		server := row(tx, "DELETE FROM servers WHERE name = ? RETURNING id, definition, sealed, sealed_prints, unapproved, probe_harms, watch", name)
 		err := server.Scan(&r.id, &r.definition, &r.sealed, &r.sealedPrints, &r.unapproved, &r.discoverHarms, &r.watch)
 		if err != nil {
@@ -57,7 +56,7 @@ func (s *Servers) Remove(name string) (Removed, error) {
 
 // Restore puts back all that Remove took. The server goes last if another has taken its place.
 func (s *Servers) Restore(r Removed) error {
-	return s.write(func(tx *sql.Tx) error {
+	return s.write(func(tx transaction) error {
 		if err := checkNameFree(tx, r.name, ""); err != nil {
 			return err
 		}

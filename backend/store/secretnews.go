@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"errors"
 	"math"
 	"slices"
@@ -68,7 +67,7 @@ const hiddenUnder = " FROM secrets WHERE name = ?1 COLLATE NOCASE AND call_id IN
 // Release has no process look for what some of a tool's calls hide under a name. Where it is hidden, it stays so.
 // Unless it adds, this replaces what was released for that tool and name.
 func (s *Secrets) Release(server, tool, name string, calls []int64, adds bool) error {
-	return s.changeReleased(func(tx *sql.Tx) error {
+	return s.changeReleased(func(tx transaction) error {
 		return errors.Join(
 			execIn(tx, "DELETE FROM released WHERE server = ? AND tool = ? AND name = ? AND NOT ?", server, tool, name, adds),
 			execIn(tx, "INSERT OR IGNORE INTO released SELECT tag, name, ?3, ?4"+hiddenUnder, name, idList(calls), server, tool))
@@ -77,7 +76,7 @@ func (s *Secrets) Release(server, tool, name string, calls []int64, adds bool) e
 
 // ReleaseSettings is Release for the values that some of a server's settings have had.
 func (s *Secrets) ReleaseSettings(server string, names []string) error {
-	return s.changeReleased(func(tx *sql.Tx) error {
+	return s.changeReleased(func(tx transaction) error {
 		return execIn(tx, `INSERT OR IGNORE INTO released SELECT tag, name, server, '' FROM secrets JOIN frames ON frames.id = frame_id
 			WHERE secrets.call_id = 0 AND server = ? AND name IN (SELECT value FROM json_each(?))`, server, jsonList(names))
 	})
@@ -85,11 +84,11 @@ func (s *Secrets) ReleaseSettings(server string, names []string) error {
 
 // HuntAgain undoes Release for what some calls hide under a name.
 func (s *Secrets) HuntAgain(name string, calls []int64) error {
-	return s.changeReleased(func(tx *sql.Tx) error {
+	return s.changeReleased(func(tx transaction) error {
 		return execIn(tx, "DELETE FROM released WHERE (tag, name) IN (SELECT tag, name"+hiddenUnder+")", name, idList(calls))
 	})
 }
 
-func (s *Secrets) changeReleased(change func(*sql.Tx) error) error {
-	return s.write(func(tx *sql.Tx) error { return errors.Join(change(tx), revise(tx), announceSecrets(tx)) })
+func (s *Secrets) changeReleased(change func(transaction) error) error {
+	return s.write(func(tx transaction) error { return errors.Join(change(tx), revise(tx), announceSecrets(tx)) })
 }

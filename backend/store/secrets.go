@@ -2,7 +2,6 @@ package store
 
 import (
 	"crypto/rand"
-	"database/sql"
 	"errors"
 
 	"patchbay/backend/wire"
@@ -47,7 +46,7 @@ func (s *Secrets) SetSealedPrints(byTag map[string][]byte) error {
 	if len(byTag) == 0 {
 		return nil
 	}
-	return s.write(func(tx *sql.Tx) error {
+	return s.write(func(tx transaction) error {
 		for tag, prints := range byTag {
 			if err := execIn(tx, "UPDATE secrets SET sealed_prints = ? WHERE tag = ?", prints, tag); err != nil {
 				return err

@@ -2,7 +2,6 @@ package store
 
 import (
 	"crypto/sha256"
-	"database/sql"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -24,14 +23,26 @@ type Server struct {
 
 const serverColumns = "definition, sealed, sealed_prints, unapproved, probe_harms"
 
-func scanServer(source scanner) (server Server, err error) {
-	var definition []byte
+func (s *Servers) scan(source scanner) (server Server, err error) {
+	var definition string
 	if err := source.Scan(&definition, &server.Sealed, &server.SealedPrints, &server.Unapproved, &server.DiscoverHarms); err != nil {
 		return server, found(err)
 	}
-	err = json.Unmarshal(definition, &server.Definition)
-	server.Definition = server.Definition.Clone()
+	latest := s.latest.Load()
+	if latest == nil || latest.text != definition {
+		latest = &decoded{text: definition}
+		if err = json.Unmarshal([]byte(definition), &latest.definition); err == nil {
+			s.latest.Store(latest)
+		}
+	}
+	server.Definition = latest.definition.Clone()
 	return server, err
+}
+
+// decoded is a definition beside its stored text.
+type decoded struct {
+	text       string
+	definition config.Server
 }
 
 // Revision changes with the definition, and with the values behind its masks. It digests
@@ -44,12 +55,12 @@ func (s Server) Revision() string {
 
 // All returns the saved servers in the order that they were added.
 func (s *Servers) All() ([]Server, error) {
-	return all(s.reader, scanServer, "SELECT "+serverColumns+" FROM servers ORDER BY id")
+	return all(s.reader, s.scan, "SELECT "+serverColumns+" FROM servers ORDER BY id")
 }
 
 // Get returns one saved server.
 func (s *Servers) Get(name string) (Server, error) {
-	server, err := scanServer(row(s.reader, "SELECT "+serverColumns+" FROM servers WHERE name = ?", name))
+	server, err := s.scan(row(s.reader, "SELECT "+serverColumns+" FROM servers WHERE name = ?", name))
 	return server, orMissing(err, "there is no saved server called %q", name)
 }
 
@@ -61,7 +72,7 @@ type Change struct {
 
 // Save makes all the changes or none. History and drafts follow a new name.
 func (s *Servers) Save(changes ...Change) error {
-	return s.write(func(tx *sql.Tx) error {
+	return s.write(func(tx transaction) error {
 		for _, change := range changes {
 			if err := saveServer(tx, change); err != nil {
 				return err
@@ -71,7 +82,7 @@ func (s *Servers) Save(changes ...Change) error {
 	})
 }
 
-func saveServer(tx *sql.Tx, change Change) error {
+func saveServer(tx transaction, change Change) error {
 	definition, err := json.Marshal(change.Definition.Clone())
 	if err != nil {
 		return err
@@ -96,7 +107,7 @@ func saveServer(tx *sql.Tx, change Change) error {
 }
 
 // checkNameFree refuses a name that a server has, unless that is the one called previous.
-func checkNameFree(tx *sql.Tx, name, previous string) error {
+func checkNameFree(tx transaction, name, previous string) error {
 	taken, err := column[bool](row(tx, "SELECT count(*) FROM servers WHERE name = ? AND name != ?", name, previous))
 	if taken {
 		return ErrNameTaken
@@ -115,7 +126,7 @@ func (s *Servers) Approve(seen config.Server) error {
 	return found(err)
 }
 
-func rename(tx *sql.Tx, from, to string) error {
+func rename(tx transaction, from, to string) error {
 	err := execIn(tx, "UPDATE servers SET name = ? WHERE name = ?", to, from)
 	for _, table := range []string{"lists", "earlier_lists", "calls", "frames", "drafts", "marks", "released"} {
 		err = errors.Join(err, execIn(tx, "UPDATE OR REPLACE "+table+" SET server = ? WHERE server = ?", to, from))

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"slices"
 	"time"
 )
@@ -10,10 +9,10 @@ import (
 const rowsInStep = 2000
 
 // inSteps repeats a transaction until it is done, and lets other writers in between.
-func (f *folder) inSteps(step func(tx *sql.Tx) (done bool, err error)) error {
+func (f *folder) inSteps(step func(tx transaction) (done bool, err error)) error {
 	for done := false; ; {
 		began := time.Now()
-		err := f.write(func(tx *sql.Tx) (err error) {
+		err := f.write(func(tx transaction) (err error) {
 			done, err = step(tx)
 			return err
 		})
@@ -29,7 +28,7 @@ func giveWay(began time.Time) { time.Sleep(min(time.Since(began)/3, 100*time.Mil
 
 // deleteInSteps deletes the rows that match now. Each goes in one transaction with
 // what first deletes, which is given a subquery of their ids and its arguments.
-func (f *folder) deleteInSteps(table string, where conditions, first func(tx *sql.Tx, ids string, args []any) error) (deleted int, err error) {
+func (f *folder) deleteInSteps(table string, where conditions, first func(tx transaction, ids string, args []any) error) (deleted int, err error) {
 	matching, err := all(f.reader, column[int64], "SELECT id FROM "+table+where.sql+" ORDER BY id", where.args...)
 	if err != nil || len(matching) == 0 {
 		return 0, err
@@ -41,7 +40,7 @@ func (f *folder) deleteInSteps(table string, where conditions, first func(tx *sq
 		began, count := time.Now(), min(len(matching), step)
 		args := slices.Concat(where.args, []any{matching[0], matching[count-1]})
 		var gone []int
-		remove := func(tx *sql.Tx) (err error) {
+		remove := func(tx transaction) (err error) {
 			if err := first(tx, ids, args); err != nil {
 				return err
 			}
@@ -66,7 +65,7 @@ func (f *folder) deleteInSteps(table string, where conditions, first func(tx *sq
 func (f *folder) mergeIndex() error {
 	const pagesInStep = 200
 	pages := -pagesInStep // negative starts a merge of all segments, and positive goes on with it
-	return f.inSteps(func(tx *sql.Tx) (done bool, err error) {
+	return f.inSteps(func(tx transaction) (done bool, err error) {
 		before, err := totalChanges(tx)
 		if err != nil {
 			return false, err
@@ -83,4 +82,6 @@ func (f *folder) mergeIndex() error {
 	})
 }
 
-func totalChanges(tx *sql.Tx) (int64, error) { return column[int64](row(tx, "SELECT total_changes()")) }
+func totalChanges(tx transaction) (int64, error) {
+	return column[int64](row(tx, "SELECT total_changes()"))
+}

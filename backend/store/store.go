@@ -3,7 +3,6 @@
 package store
 
 import (
-	"database/sql"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -48,7 +48,10 @@ type Store struct {
 }
 
 // Servers is the saved servers, with their lists, drafts and Watch settings.
-type Servers struct{ *folder }
+type Servers struct {
+	*folder
+	latest atomic.Pointer[decoded] // each call reads its server again, and need not decode it
+}
 
 // Calls is the history of calls, and its search index.
 type Calls struct {
@@ -86,16 +89,16 @@ func Open(dir string) (*Store, error) {
 		return nil, explain(dir, fmt.Errorf("cannot make the data folder: %w", err))
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	address.RawQuery = fmt.Sprintf("_txlock=immediate&_pragma=busy_timeout(%d)&_pragma=synchronous(NORMAL)", busyTimeout.Milliseconds())
-	writer, errWriter := sql.Open("sqlite", address.String())
-	reader, errReader := sql.Open("sqlite", address.String())
+	address.RawQuery = fmt.Sprintf("_pragma=busy_timeout(%d)&_pragma=synchronous(NORMAL)", busyTimeout.Milliseconds())
+	writer, errWriter := openDatabase(address.String())
+	reader, errReader := openDatabase(address.String())
 	if err := errors.Join(errWriter, errReader); err != nil {
 		return nil, err
 	}
 	writer.SetMaxOpenConns(1)
 	reader.SetMaxOpenConns(4)
 	shared := &folder{dir: dir, writer: database{writer, dir}, reader: database{reader, dir}, writerID: rand.Int32()}
-	s := &Store{folder: shared, Servers: &Servers{shared}, Frames: &Frames{folder: shared}, Secrets: &Secrets{shared}}
+	s := &Store{folder: shared, Servers: &Servers{folder: shared}, Frames: &Frames{folder: shared}, Secrets: &Secrets{shared}}
 	s.Calls = &Calls{folder: shared, frames: s.Frames, owning: shared.fileLock(ownersLock)}
 	// Switching to WAL does not wait for the busy timeout.
 	err := s.migrate()
@@ -133,7 +136,7 @@ func (s *Store) migrate() error {
 	if err := s.exec("PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
-	return s.write(func(tx *sql.Tx) error {
+	return s.write(func(tx transaction) error {
 		format, err := s.readFormat(tx) // another process may have been first
 		if err != nil {
 			return err

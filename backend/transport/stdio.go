@@ -67,11 +67,11 @@ func StartStdio(server config.Server, paths []func() string, receiver Receiver) 
 
 // Send queues a line, so a server that has stopped reading blocks nobody.
 func (c *Stdio) Send(_ context.Context, message Message) <-chan error {
-	written := c.outbox.send(message.Body)
-	if message.Answered != nil {
-		return nil // the reply may come for as long as the process lives
+	if message.Answered == nil {
+		return c.outbox.send(message.Body)
 	}
-	return written
+	c.outbox.request(message.Body)
+	return nil // the reply may come for as long as the process lives
 }
 
 // Starting reports whether the server has yet to read what was sent, as while
@@ -138,6 +138,7 @@ func (c *Stdio) shutDown(exited <-chan struct{}) (byItself bool) {
 
 func (c *Stdio) readStdout(stdout io.Reader) {
 	for line, err := range newLineReader(stdout, wire.MaxFrameBytes).all {
+		c.outbox.heard()
 		switch {
 		case errors.Is(err, errLineTooLong):
 			c.receiver.Oversize(line)

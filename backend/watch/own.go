@@ -15,14 +15,21 @@ type Work struct {
 }
 
 // Begin marks work until end is called, which waits a moment for its last writes.
-func (w *Work) Begin() (end func()) { return w.all.begin() }
-
-// BeginCall is Begin for a tool call.
-func (w *Work) BeginCall() (end func()) {
-	endWork, endCall := w.all.begin(), w.calls.begin()
+func (w *Work) Begin() (end func()) {
+	w.all.begin()
 	return func() {
-		go endCall()
-		endWork()
+		w.all.end()
+		time.Sleep(settling)
+	}
+}
+
+// BeginCall is Begin for a tool call. Its end does not wait.
+func (w *Work) BeginCall() (end func()) {
+	w.all.begin()
+	w.calls.begin()
+	return func() {
+		w.calls.end()
+		w.all.end()
 	}
 }
 
@@ -38,27 +45,35 @@ type stretch struct {
 	mu           sync.Mutex
 	running      int
 	began, ended time.Time
+	ending       []time.Time // when those ended that still count as running, for their last writes
 }
 
-func (s *stretch) begin() (end func()) {
+// lock also brings the stretch up to date.
+func (s *stretch) lock() {
 	s.mu.Lock()
+	for len(s.ending) > 0 && time.Since(s.ending[0]) >= settling {
+		s.running--
+		s.ended, s.ending = s.ending[0], s.ending[1:]
+	}
+}
+
+func (s *stretch) begin() {
+	s.lock()
 	defer s.mu.Unlock()
 	if s.running == 0 {
 		s.began = time.Now()
 	}
 	s.running++
-	return func() {
-		ended := time.Now()
-		time.Sleep(settling)
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.running--
-		s.ended = ended
-	}
+}
+
+func (s *stretch) end() {
+	s.lock()
+	defer s.mu.Unlock()
+	s.ending = append(s.ending, time.Now())
 }
 
 func (s *stretch) isUnderWay() bool {
-	s.mu.Lock()
+	s.lock()
 	defer s.mu.Unlock()
 	return s.running > 0
 }
@@ -66,14 +81,14 @@ func (s *stretch) isUnderWay() bool {
 // covers reports whether a file that has just changed did so within the stretch.
 func (s *stretch) covers(path string) bool {
 	info, err := os.Stat(path) // news of a write can come after the work has ended
-	s.mu.Lock()
+	s.lock()
 	defer s.mu.Unlock()
 	return s.running > 0 || err == nil && info.ModTime().After(s.began.Add(-settling)) && info.ModTime().Before(s.ended)
 }
 
 // justEnded returns when the stretch ended, if that was within the given time; else zero.
 func (s *stretch) justEnded(within time.Duration) time.Time {
-	s.mu.Lock()
+	s.lock()
 	defer s.mu.Unlock()
 	if time.Since(s.ended) > within {
 		return time.Time{}
