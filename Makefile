@@ -95,8 +95,8 @@ $(INTEROP)/java/installed: interop/java/pom.xml $(wildcard interop/java/*.java)
 	javac --release 17 -classpath '$(@D)/*' -d $(@D) interop/java/*.java
 	touch $@
 
-# Patchbay beside the MCP Inspector and mcporter, all on one Node. ONLY names scenarios.
-bench: $(PEERS)/installed
+# Patchbay beside the MCP Inspector and mcporter, all on one Node, and beside pytest. ONLY names scenarios.
+bench: $(PEERS)/installed $(VENV)/installed
 	build/setup.sh test
 	cd frontend && ../build/with-node.sh 24 node --import tsx e2e/bench/main.ts $(ONLY)
 

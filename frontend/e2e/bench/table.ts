@@ -5,7 +5,8 @@ const columns = ["What", "Patchbay", "Longest stall", "Against", "Ratio", "Goal"
 export const heading = `${line(columns)}\n|${"---|".repeat(columns.length)}`;
 
 function amount(value: number, unit: Row["unit"]): string {
-  const digits = value.toLocaleString("en", { maximumFractionDigits: Math.abs(value) < 10 ? 1 : 0 });
+  const precision = Math.abs(value) < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 };
+  const digits = value.toLocaleString("en", precision);
   return unit === "%" ? `${digits}%` : `${digits} ${unit}`;
 }
 
