@@ -29,9 +29,15 @@ func newAuthCommand(a *app) *cobra.Command {
   curl -H "Authorization: Bearer $(patchbay auth tracker --token)" https://mcp.example.com/mcp`,
 	}, &connection{}, func(ctx context.Context, c *core.Core, server servers.Ref) error {
 		status, err := c.Pool.SignIns.Status(ctx, server)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
+		}
+		if status.OwnHeader {
+			a.notices.printf(plain, "%s has an Authorization header of its own, which is sent in place of a token.", server)
+		}
+		switch {
+		case token && status.OwnHeader:
+			return wire.Failf(wire.StageAuth, "there is no token for %s", server).WithHint("Remove the header to sign in.")
 		case token:
 			return a.printToken(ctx, c, server, status)
 		case as.wanted():

@@ -14,6 +14,7 @@ import (
 type Status struct {
 	State       State    `json:"state"`
 	Challenged  bool     `json:"challenged"` // the server has refused a request since the last sign-in
+	OwnHeader   bool     `json:"-"`          // the server has an Authorization header, which is sent in place of a token
 	Issuer      string   `json:"issuer"`
 	Resource    string   `json:"resource"`
 	ClientID    string   `json:"clientId"`
@@ -46,8 +47,8 @@ const (
 
 // Status reads the stored grant, if there is one, and sends nothing.
 func (c *Client) Status(ctx context.Context) (Status, error) {
-	held, err := c.grants.current(ctx)
-	status := Status{State: SignedOut, Scopes: []string{}, RedirectURI: cmp.Or(c.settings.RedirectURI, DefaultRedirectURI)}
+	held, err := c.grantInUse(ctx)
+	status := Status{OwnHeader: c.Server.HasHeader("Authorization"), State: SignedOut, Scopes: []string{}, RedirectURI: cmp.Or(c.settings.RedirectURI, DefaultRedirectURI)}
 	if held != nil {
 		status.Issuer, status.Resource, status.ClientID = held.Authority.Issuer, c.Mask(held.Authority.Resource), held.Client.ID
 		status.Scopes, status.Refreshable, status.DPoP = append(status.Scopes, held.Granted...), held.Refresh != "" || !c.settings.interactive(), held.Bound
@@ -73,6 +74,14 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 	return status, err
 }
 
+// grantInUse is nil for a server with an Authorization header of its own, though another at its URL may have a grant.
+func (c *Client) grantInUse(ctx context.Context) (*grant, error) {
+	if c.Server.HasHeader("Authorization") {
+		return nil, nil
+	}
+	return c.grants.current(ctx)
+}
+
 // Challenged reports whether the server has said how to sign in.
 func (c *Client) Challenged() bool { return c.challenge.Load() != nil }
 
@@ -85,7 +94,7 @@ func (c *Client) SigningIn() bool {
 
 // AccessToken returns the token itself, or "".
 func (c *Client) AccessToken(ctx context.Context) (string, error) {
-	held, err := c.grants.current(ctx)
+	held, err := c.grantInUse(ctx)
 	if held == nil {
 		return "", err
 	}
