@@ -5,6 +5,7 @@ import (
 
 	. "patchbay/backend/coretest"
 	"patchbay/backend/pool"
+	"patchbay/backend/roster"
 	"patchbay/backend/servers"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
@@ -52,6 +53,15 @@ func TestAQuestionOfAnAppsCallIsAskedBesideTheApp(t *testing.T) {
 	Equal(t, question.CallID, app.CallID)
 	Check(t, app.Bench.Pool.Questions.Answer(question.ID, pool.Answer{Action: pool.Decline}))
 	Contains(t, app.Answer().Raw, "decline")
+}
+
+func TestAnOpenAppDoesNotReachItsServerOnceThatIsEdited(t *testing.T) {
+	app := ShowApp(t)
+	edited := app.Bench.Server("s").Definition
+	edited.Plain = []string{"STAGE"}
+	Must(app.Bench.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: edited}))(t)
+	Check(t, app.Bench.Pool.Connect(t.Context(), servers.SavedAs("s")))
+	Contains(t, app.Ask(wire.CallTool, `{"name":"echo"}`).Get("error.message").Str, "s has changed since")
 }
 
 func TestAnOpenAppDoesNotUndoDisconnect(t *testing.T) {

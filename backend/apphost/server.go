@@ -2,6 +2,7 @@ package apphost
 
 import (
 	"context"
+	"reflect"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -19,12 +20,24 @@ type appServer struct {
 	pool Pool
 	ref  servers.Ref
 	of   int64 // the call that the app shows
+	// changed reports whether the server has other settings than when the app was opened.
+	changed func() bool
+}
+
+func (h *Host) serverOf(label string, callID int64) appServer {
+	ref := h.servers.Named(label)
+	opened := h.servers.Masked(ref)
+	changed := func() bool { return !reflect.DeepEqual(h.servers.Masked(ref), opened) }
+	return appServer{pool: h.pool, ref: ref, of: callID, changed: changed}
 }
 
 // Request serves the app, which may use a connection but not undo Disconnect or restart a crashed server.
 func (s appServer) Request(ctx context.Context, method, params string) (result, failure string) {
 	if s.pool.State(s.ref).Stopped {
 		return "", apps.Failure(wire.CodeInternal, "%s is disconnected", s.ref)
+	}
+	if s.changed() {
+		return "", apps.Failure(wire.CodeInternal, "%s has changed since this app was opened: run the tool again", s.ref)
 	}
 	return s.request(session.Unasked(ctx), method, params)
 }

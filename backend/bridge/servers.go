@@ -25,6 +25,8 @@ type ServerView struct {
 	CatalogRevision string              `json:"catalogRevision"`
 	// Revision changes with the definition, and with the values behind its masks.
 	Revision string `json:"revision"`
+	// Generation differs from that of an earlier server of the same name.
+	Generation string `json:"generation"`
 	// MayAsk says to consult Prerequisites before starting it.
 	MayAsk bool `json:"mayAsk"`
 }
@@ -61,7 +63,7 @@ func serverView(server roster.Server) ServerView {
 	view := ServerView{
 		Name: server.Definition.Name, Definition: server.Definition, Target: server.Definition.Target(),
 		Status: server.Status, Failure: server.Failure, CatalogRevision: server.CatalogRevision, Subscriptions: notNil(server.Subscriptions),
-		Revision: server.Revision, MayAsk: server.MayAsk(),
+		Revision: server.Revision, Generation: server.Generation, MayAsk: server.MayAsk(),
 	}
 	if info := server.Info; server.Status == session.Connected {
 		view.Info = &ServerInfo{
@@ -98,8 +100,8 @@ func (a *API) RemoveServer(name string) (pool.Released, error) {
 	return a.core.Roster.Remove(a.ctx, name)
 }
 
-// RestoreServer undoes RemoveServer. The notice, if any, says that the sign-in is gone.
-func (a *API) RestoreServer(name string) (notice string, err error) {
+// RestoreServer undoes RemoveServer.
+func (a *API) RestoreServer(name string) (roster.Restored, error) {
 	return a.core.Roster.Restore(name)
 }
 

@@ -129,18 +129,18 @@ func TestUndoingARemovalTellsOfTheSignInAsItIsNow(t *testing.T) {
 	addTwin(g, b)
 	Equal(t, removeServer(b, "s"), pool.Released{Notice: "The sign-in of s stays, because twin has the same URL."})
 	Equal(t, b.Server("twin").Status, session.Connected)
-	Equal(t, Must(b.Roster.Restore("s"))(t), "")
+	Equal(t, Must(b.Roster.Restore("s"))(t).Notice, "")
 	Equal(t, b.SignInState("s"), oauth.SignedIn)
 
 	removeServer(b, "s")
 	Equal(t, removeServer(b, "twin"), pool.Released{Notice: "Signed out of twin.", SignedOut: true})
 	Contains(t, revokeTokens(b), "are revoked")
 	Equal(t, validTokens(g), 0)
-	Contains(t, Must(b.Roster.Restore("s"))(t), "signed out")
+	Contains(t, Must(b.Roster.Restore("s"))(t).Notice, "signed out")
 	Equal(t, b.SignInState("s"), oauth.SignedOut)
 
 	Check(t, b.Pool.SignIns.Login(t.Context(), b.Ref("s")))
-	Equal(t, Must(b.Roster.Restore("twin"))(t), "")
+	Equal(t, Must(b.Roster.Restore("twin"))(t).Notice, "")
 	Equal(t, b.SignInState("twin"), oauth.SignedIn)
 }
 

@@ -3,7 +3,10 @@ package roster
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
+	"patchbay/backend/config"
 	"patchbay/backend/events"
 	"patchbay/backend/pool"
 	"patchbay/backend/reject"
@@ -13,7 +16,9 @@ import (
 // removedServer is what Restore needs.
 type removedServer struct {
 	rows       store.Removed
-	signedInAt string // its URL, if a grant was stored for that
+	signedInAt string        // its URL, if a grant was stored for that
+	unsealed   config.Hidden // its secrets that were kept for this run
+	setAsideAs string        // the name of its history and drafts, once a renamed server has taken its own
 }
 
 // Remove ends a server's session and forgets it, with its sign-in unless
@@ -34,30 +39,102 @@ func (r *Roster) Remove(ctx context.Context, name string) (pool.Released, error)
 	if err != nil {
 		return pool.Released{}, err
 	}
-	r.removed.Store(name, removedServer{rows: rows, signedInAt: held.StoredFor()})
+	r.removed.Store(name, removedServer{rows: rows, signedInAt: held.StoredFor(), unsealed: r.servers.HeldUnsealed(name)})
 	released := r.signIns.Release(ctx, held, name, "")
 	r.pool.ReleaseRemoved()
 	return released, nil
 }
 
+// Restored is a server that is back.
+type Restored struct {
+	Name   string `json:"name"`   // another than it had, if that is taken
+	Notice string `json:"notice"` // what the user should be told, if anything
+}
+
 // Restore undoes this process's Remove, but for the sign-in. The
 // notice says so if that has gone, at the removal or since.
-func (r *Roster) Restore(name string) (notice string, err error) {
+func (r *Roster) Restore(name string) (Restored, error) {
+	removed, ok := r.removedAs(name)
+	if !ok && r.servers.IsSaved(name) {
+		return Restored{}, nameTaken(name)
+	}
+	if !ok {
+		return Restored{}, reject.NotFound("no server called %q was removed", name)
+	}
+	restored, err := r.placeFor(name, removed)
+	if err != nil {
+		return Restored{}, err
+	}
+	err = r.data.Store.Servers.Restore(removed.rows, restored.Name, removed.setAsideAs)
+	if errors.Is(err, store.ErrNameTaken) {
+		return Restored{}, nameTaken(restored.Name)
+	} else if err != nil {
+		return Restored{}, err
+	}
+	r.removed.Delete(name)
+	r.servers.HoldUnsealed(restored.Name, removed.unsealed)
+	if removed.setAsideAs != "" {
+		r.pool.FollowRename(removed.setAsideAs, restored.Name)
+	}
+	r.data.Events.Changed(events.Servers, events.Calls)
+	if r.lostSignIn(removed) {
+		restored.Notice = strings.TrimSpace(restored.Notice + " Restored " + restored.Name + ", signed out. Sign in again to use it.")
+	}
+	return restored, nil
+}
+
+func (r *Roster) removedAs(name string) (removedServer, bool) {
 	entry, _ := r.removed.Load(name)
 	removed, ok := entry.(removedServer)
-	if !ok {
-		return "", reject.NotFound("no server called %q was removed", name)
+	return removed, ok
+}
+
+// placeFor chooses the name that a removed server comes back under.
+func (r *Roster) placeFor(name string, removed removedServer) (Restored, error) {
+	if !r.servers.IsSaved(name) {
+		return Restored{Name: name}, nil
 	}
-	err = r.data.Store.Servers.Restore(removed.rows)
-	if errors.Is(err, store.ErrNameTaken) {
-		return "", nameTaken(name)
+	const backAs = "Another server is called %q now, so this one is back as %q."
+	if removed.setAsideAs != "" {
+		return Restored{Name: removed.setAsideAs, Notice: fmt.Sprintf(backAs, name, removed.setAsideAs)}, nil
 	}
-	r.data.Events.Changed(events.Servers)
-	if err != nil || removed.signedInAt == "" {
+	spare, err := r.data.Store.Servers.SpareName(name)
+	return Restored{Name: spare, Notice: fmt.Sprintf(backAs+" Its history stays under the old name.", name, spare)}, err
+}
+
+func (r *Roster) lostSignIn(removed removedServer) bool {
+	if removed.signedInAt == "" {
+		return false
+	}
+	sealed, err := r.data.Store.Secrets.Grant(removed.signedInAt)
+	return err == nil && sealed == nil
+}
+
+// nameToSetAside returns a name for the work of a removed server that a rename would
+// otherwise mix with another's; or "". Calls of a tap or a recording are left to join the server.
+func (r *Roster) nameToSetAside(from, to string) (string, error) {
+	if from == "" || from == to || !r.servers.WasRemoved(to) {
+		return "", nil
+	}
+	if used, err := r.data.Store.Servers.InUse(to); err != nil || !used {
 		return "", err
 	}
-	if sealed, err := r.data.Store.Secrets.Grant(removed.signedInAt); err == nil && sealed == nil {
-		notice = "Restored " + name + ", signed out. Sign in again to use it."
+	spare, err := r.data.Store.Servers.SpareName(to)
+	if err != nil {
+		return "", err
 	}
-	return notice, nil
+	return spare, r.servers.NoteRemoved(spare)
+}
+
+// followSetAside lets the calls in memory and Restore find a removed server's work, and says where it is.
+func (r *Roster) followSetAside(name, spare string) (notice string) {
+	if spare == "" {
+		return ""
+	}
+	r.pool.FollowRename(name, spare)
+	if removed, ok := r.removedAs(name); ok && removed.setAsideAs == "" {
+		removed.setAsideAs = spare
+		r.removed.Store(name, removed)
+	}
+	return fmt.Sprintf("The history and drafts of the removed %q are kept as %q.", name, spare)
 }

@@ -9,10 +9,13 @@ import (
 	. "patchbay/backend/coretest"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/oauth"
+	"patchbay/backend/pool"
+	"patchbay/backend/registry"
 	"patchbay/backend/reject"
 	"patchbay/backend/roster"
 	"patchbay/backend/servers"
 	"patchbay/backend/store"
+	"patchbay/backend/wire"
 )
 
 func TestHistoryFollowsARenameAndOutlivesARemoval(t *testing.T) {
@@ -26,6 +29,55 @@ func TestHistoryFollowsARenameAndOutlivesARemoval(t *testing.T) {
 	Equal(t, b.Log("old"), "")
 	Must(b.Roster.Restore("new"))(t)
 	Equal(t, b.Text("new", "echo", ""), "{}")
+}
+
+func TestARenameKeepsARemovedNamesakesWorkApart(t *testing.T) {
+	for restoredAs, renamesBack := range map[string]bool{"a (old)": false, "a": true} {
+		b := Open(t).Add(Stdio("a", mcptest.Options{})).Add(Stdio("b", mcptest.Options{}))
+		rename := func(from, to string) string {
+			return Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: from, Server: Stdio(to, mcptest.Options{})}))(t)
+		}
+		calls := map[string]int64{}
+		for _, name := range []string{"a", "b"} {
+			request := pool.Request{Method: wire.CallTool, Name: "echo"}
+			running := Must(b.Pool.Start(t.Context(), b.Ref(name), request, pool.CallOptions{Source: wire.FromCLI}))(t)
+			<-running.Done()
+			calls[name] = running.ID
+			Check(t, b.Drafts.Save(t.Context(), b.Ref(name), registry.Tool, "echo", `{"password":"moss-`+name+`"}`))
+		}
+		hasWorkOf := func(name, first string) {
+			t.Helper()
+			Equal(t, len(Must(b.History.Calls(store.Filter{Server: name, Limit: 5}))(t)), 1)
+			Equal(t, Must(b.History.Replay(t.Context(), calls[first]))(t).Request.Server, name)
+			Contains(t, Must(b.Drafts.Get(t.Context(), servers.SavedAs(name), registry.Tool, "echo"))(t), "moss-"+first)
+		}
+
+		Must(b.Roster.Remove(t.Context(), "a"))(t)
+		Contains(t, rename("b", "a"), `kept as "a (old)"`)
+		hasWorkOf("a", "b")
+		hasWorkOf("a (old)", "a")
+		Equal(t, Must(b.History.Replay(t.Context(), calls["a"]))(t).Reachable, false)
+
+		if renamesBack {
+			Equal(t, rename("a", "b"), "")
+		}
+		Equal(t, Must(b.Roster.Restore("a"))(t).Name, restoredAs)
+		hasWorkOf(restoredAs, "a")
+		Equal(t, b.Text(restoredAs, "echo", ""), "{}")
+	}
+}
+
+func TestUndoOutlastsANewServerOfTheSameName(t *testing.T) {
+	b := Open(t, NoPassphrase)
+	Must(b.Roster.Save(t.Context(), roster.Edit{Server: WithEnv("API_KEY", Secret), KeepForRun: true}))(t)
+	first := b.Server("s").Generation
+	Check(t, b.Drafts.Save(t.Context(), b.Ref("s"), registry.Tool, "echo", `{"text":"unsent"}`))
+	Must(b.Roster.Remove(t.Context(), "s"))(t)
+	b.Add(Stdio("s", mcptest.Options{}))
+	Equal(t, b.Server("s").Generation == first, false)
+	Contains(t, Must(b.Roster.Restore("s"))(t).Notice, `back as "s (old)"`)
+	Contains(t, Must(b.Drafts.Get(t.Context(), b.Ref("s (old)"), registry.Tool, "echo"))(t), "unsent")
+	Contains(t, b.Text("s (old)", "env", ""), Secret)
 }
 
 func TestARenameSaysThatItCancelledASignIn(t *testing.T) {

@@ -42,6 +42,8 @@ type Server struct {
 	pool.State
 	// Revision changes with the definition, and with the values behind its masks.
 	Revision string
+	// Generation differs from that of an earlier server of the same name.
+	Generation string
 	// CatalogRevision changes whenever Catalog would return something else.
 	CatalogRevision string
 	// Unapproved marks an imported command that the window has yet to ask about.
@@ -55,6 +57,9 @@ func (r *Roster) List() ([]Server, error) {
 	for i, server := range saved {
 		ref := servers.SavedAs(server.Definition.Name)
 		listed[i] = Server{Definition: server.Definition, State: r.pool.State(ref), Revision: server.Revision(), Unapproved: server.Unapproved}
+		if listed[i].Generation, err = r.servers.LastRemoval(ref.Name); err != nil {
+			return nil, err
+		}
 		if listed[i].CatalogRevision, err = r.pool.CatalogRevision(ref); err != nil {
 			return nil, err
 		}

@@ -72,18 +72,23 @@ func (r *Roster) saveAlone(ctx context.Context, edit Edit) (server config.Server
 	// for a session that a call has opened in between.
 	r.pool.Disconnect(servers.SavedAs(edit.PreviousName))
 	_ = r.data.Journal.Flush() // saving reports what is wrong with the store
-	if err := r.data.Store.Servers.Save(store.Change{Previous: edit.PreviousName, Server: stored}); errors.Is(err, store.ErrNameTaken) {
+	spare, err := r.nameToSetAside(edit.PreviousName, server.Name)
+	if err != nil {
+		return server, "", err
+	}
+	if err := r.data.Store.Servers.Save(store.Change{Previous: edit.PreviousName, SetAsideAs: spare, Server: stored}); errors.Is(err, store.ErrNameTaken) {
 		return server, "", nameTaken(server.Name)
 	} else if err != nil {
 		return server, "", err
 	}
 	r.pool.Disconnect(servers.SavedAs(edit.PreviousName))
+	notice = r.followSetAside(server.Name, spare)
 	r.pool.FollowRename(edit.PreviousName, server.Name)
 	r.servers.HoldUnsealed(server.Name, unsealed)
 	if len(server.Plain) > 0 {
 		_ = r.data.Store.Secrets.ReleaseSettings(server.Name, server.Plain)
 	}
-	notice = r.signIns.ReleaseAfterChange(ctx, previous, stored.Definition)
+	notice = strings.TrimSpace(notice + " " + r.signIns.ReleaseAfterChange(ctx, previous, stored.Definition))
 	if wasSigningIn {
 		notice = strings.TrimSpace(notice + " Saving " + server.Name + " cancelled the sign-in that was under way. Sign in again.")
 	}

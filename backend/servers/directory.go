@@ -1,6 +1,7 @@
 package servers
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
@@ -63,12 +64,17 @@ func (d *Directory) IsSaved(name string) bool {
 
 // NoteRemoved remembers that a name was a saved server's, since its history stays and the name may read as a command.
 func (d *Directory) NoteRemoved(name string) error {
-	return d.data.Store.SaveSetting("removed/"+name, "yes")
+	return d.data.Store.SaveSetting("removed/"+name, rand.Text())
+}
+
+// LastRemoval changes with each NoteRemoved of a name, so it tells a server from an earlier one of its name.
+func (d *Directory) LastRemoval(name string) (string, error) {
+	return d.data.Store.Setting("removed/" + name)
 }
 
 // WasRemoved reports whether NoteRemoved has had the name.
 func (d *Directory) WasRemoved(name string) bool {
-	noted, err := d.data.Store.Setting("removed/" + name)
+	noted, err := d.LastRemoval(name)
 	return noted != "" || err != nil
 }
 

@@ -87,6 +87,13 @@ func (d *Directory) HoldUnsealed(name string, values config.Hidden) {
 	d.unsealed[name] = values
 }
 
+// HeldUnsealed returns what HoldUnsealed was given.
+func (d *Directory) HeldUnsealed(name string) config.Hidden {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.unsealed[name]
+}
+
 // WithFullPaths makes a server that names files from here work from anywhere.
 func WithFullPaths(server config.Server) config.Server {
 	here := func(path string) bool {

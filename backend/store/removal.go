@@ -1,13 +1,15 @@
 package store
 
 import (
+	"encoding/json"
 	"errors"
+
+	"patchbay/backend/config"
 )
 
 // Removed holds the rows that went with a server.
 type Removed struct {
 	id            int64 // its place among the servers
-	name          string
 	definition    string
 	sealed        []byte
 	sealedPrints  []byte
@@ -16,6 +18,17 @@ type Removed struct {
 	watch         string
 	lists         []listRow
 	earlier       []earlierRow
+	drafts        []draftRow // copies, since a new server of its name takes or deletes those that stay
+}
+
+type draftRow struct {
+	key string
+	Draft
+}
+
+func scanDraftRow(source scanner) (draft draftRow, err error) {
+	err = source.Scan(&draft.key, &draft.Sealed, &draft.Value)
+	return draft, err
 }
 
 type listRow struct{ kind, digest, warnings, entries string }
@@ -37,7 +50,7 @@ func scanEarlierRow(source scanner) (list earlierRow, err error) {
 
 // Remove forgets a server, with its cached and earlier lists. Its history stays.
 func (s *Servers) Remove(name string) (Removed, error) {
-	r := Removed{name: name}
+	var r Removed
 	err := s.write(func(tx transaction) error {
 		server := row(tx, "DELETE FROM servers WHERE name = ? RETURNING id, definition, sealed, sealed_prints, unapproved, probe_harms, watch", name)
 		err := server.Scan(&r.id, &r.definition, &r.sealed, &r.sealedPrints, &r.unapproved, &r.discoverHarms, &r.watch)
@@ -48,26 +61,46 @@ func (s *Servers) Remove(name string) (Removed, error) {
 		if err != nil {
 			return err
 		}
+		r.drafts, err = all(tx, scanDraftRow, "SELECT key, sealed, value FROM drafts WHERE server = ?", name)
+		if err != nil {
+			return err
+		}
 		r.earlier, err = all(tx, scanEarlierRow, "DELETE FROM earlier_lists WHERE server = ? RETURNING kind, replaced_at, entries", name)
 		return err
 	})
 	return r, err
 }
 
-// Restore puts back all that Remove took. The server goes last if another has taken its place.
-func (s *Servers) Restore(r Removed) error {
+// Restore puts back all that Remove took under a name, together with what was set aside, if anything was.
+// The server goes last if another has taken its place.
+func (s *Servers) Restore(r Removed, name, setAsideAs string) error {
+	var server config.Server
+	if err := json.Unmarshal([]byte(r.definition), &server); err != nil {
+		return err
+	}
+	server.Name = name
+	definition, err := json.Marshal(server.Clone())
+	if err != nil {
+		return err
+	}
 	return s.write(func(tx transaction) error {
-		if err := checkNameFree(tx, r.name, ""); err != nil {
+		if err := checkNameFree(tx, name, ""); err != nil {
 			return err
 		}
 		err := execIn(tx, `INSERT INTO servers (id, name, definition, sealed, sealed_prints, unapproved, probe_harms, watch)
 			VALUES ((SELECT ?1 WHERE ?1 NOT IN (SELECT id FROM servers)), ?2, ?3, ?4, ?5, ?6, ?7, ?8)`,
-			r.id, r.name, r.definition, r.sealed, r.sealedPrints, r.unapproved, r.discoverHarms, r.watch)
+			r.id, name, string(definition), r.sealed, r.sealedPrints, r.unapproved, r.discoverHarms, r.watch)
+		if setAsideAs != "" && setAsideAs != name {
+			err = errors.Join(err, relabel(tx, setAsideAs, name))
+		}
+		for _, draft := range r.drafts {
+			err = errors.Join(err, execIn(tx, "INSERT OR IGNORE INTO drafts VALUES (?, ?, ?, coalesce(?, x''))", name, draft.key, draft.Sealed, draft.Value))
+		}
 		for _, list := range r.lists {
-			err = errors.Join(err, execIn(tx, "INSERT INTO lists VALUES (?, ?, ?, ?, ?)", r.name, list.kind, list.digest, list.warnings, list.entries))
+			err = errors.Join(err, execIn(tx, "INSERT INTO lists VALUES (?, ?, ?, ?, ?)", name, list.kind, list.digest, list.warnings, list.entries))
 		}
 		for _, list := range r.earlier {
-			err = errors.Join(err, execIn(tx, "INSERT INTO earlier_lists VALUES (?, ?, ?, ?)", r.name, list.kind, list.replacedAt, list.entries))
+			err = errors.Join(err, execIn(tx, "INSERT INTO earlier_lists VALUES (?, ?, ?, ?)", name, list.kind, list.replacedAt, list.entries))
 		}
 		return err
 	})

@@ -67,6 +67,8 @@ func (s *Servers) Get(name string) (Server, error) {
 // Change adds a server, or replaces the one called Previous.
 type Change struct {
 	Previous string
+	// SetAsideAs, if given, is the name for what a removed server has left under this one's.
+	SetAsideAs string
 	Server
 }
 
@@ -90,6 +92,11 @@ func saveServer(tx transaction, change Change) error {
 	name := change.Definition.Name
 	if err := checkNameFree(tx, name, change.Previous); err != nil {
 		return err
+	}
+	if change.SetAsideAs != "" {
+		if err := relabel(tx, name, change.SetAsideAs); err != nil {
+			return err
+		}
 	}
 	if change.Previous != name {
 		if err := forgetNamesake(tx, name); err != nil {
@@ -127,11 +134,7 @@ func (s *Servers) Approve(seen config.Server) error {
 }
 
 func rename(tx transaction, from, to string) error {
-	err := execIn(tx, "UPDATE servers SET name = ? WHERE name = ?", to, from)
-	for _, table := range []string{"lists", "earlier_lists", "calls", "frames", "drafts", "marks", "released"} {
-		err = errors.Join(err, execIn(tx, "UPDATE OR REPLACE "+table+" SET server = ? WHERE server = ?", to, from))
-	}
-	return err
+	return errors.Join(execIn(tx, "UPDATE servers SET name = ? WHERE name = ?", to, from), relabel(tx, from, to))
 }
 
 // SetSealedPrints stores a server's SealedPrints, unless its values have changed since it was read.

@@ -128,6 +128,35 @@ test("a sign-in does not send a refused call from the history until it is replay
   await expect(calls).toHaveCount(2);
 });
 
+test("neither a sign-in nor Retry sends a refused call to another URL unasked", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const { calls, dialog } = frameOf(page);
+  const [server, live] = await Promise.all([serveProtected(sandbox, page), serveProtected(sandbox, page)]);
+  await sandbox.addServer("notes", server.url);
+  await app.open();
+  await frameOf(page).row("notes").click();
+  await choose(page, "Sign in to server");
+  await approve(await server.nextTab());
+  await openTool(page, "write_note");
+  await run(page);
+  await expect(responsePane(page)).toContainText("wants more scopes");
+  await choose(page, "Edit server");
+  await dialog.getByLabel("URL", { exact: true }).fill(live.url);
+  await button(page, "Save").click();
+  await expect(dialog).toBeHidden();
+  await button(page, "Sign in").click();
+  await approve(await server.nextTab());
+  await expect(button(page, "Replay")).toBeVisible();
+  await button(page, "Retry").click();
+  await expect(page.getByText("not where this call went").first()).toBeVisible();
+  await expect(calls).toHaveCount(1);
+  await button(page, "Send there").click();
+  await expect(calls).toHaveCount(2);
+});
+
 test("denied consent, a closed tab and a wrong state each leave a way on", async ({ app, page, sandbox }) => {
   const server = await serveProtected(sandbox, page);
   await sandbox.addServer("notes", server.url);

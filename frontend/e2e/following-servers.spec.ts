@@ -93,6 +93,14 @@ test.describe("a followed call", () => {
     await expect(followButton(page)).toHaveAttribute("aria-pressed", "false");
   });
 
+  test("ends when only its server's environment changes", async ({ page, sandbox }) => {
+    const config = join(sandbox.dir, "mcp.json");
+    const live = { command: "node", args: [join(sandbox.dir, "a/server.mjs")], env: { STAGE: "live" } };
+    writeFileSync(config, JSON.stringify({ mcpServers: { a: live } }));
+    await sandbox.cli("import", config, "--replace");
+    await expect(followButton(page)).toHaveAttribute("aria-pressed", "false");
+  });
+
   test("ends when Watch is turned off behind the page's back", async ({ page }) => {
     await page.evaluate(`go.bridge.API.SetWatch("a", { on: false, paths: [], build: "" })`);
     await expect(followButton(page)).toHaveAttribute("aria-pressed", "false");

@@ -11,7 +11,7 @@ import { ResponsePane, RestartButton } from "@/features/response";
 import { SkillHeader, SkillPane } from "@/features/skills";
 import { WatchNotice } from "@/features/watch";
 import { Composer } from "@/features/wire";
-import { isLatestCall, retryCall } from "@/state/calls";
+import { mayRepeat, retryCall } from "@/state/calls";
 import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
 import { replayCall } from "@/state/replay";
@@ -40,9 +40,9 @@ function Response({ tab }: { tab: Tab }) {
   const isLoad = useIsLoad(callId);
   const retry = () => void (callId && retryCall(tab, callId));
   // A call from the history may be old, another program's, or made again since, so it takes a click.
-  // So does one that the server had begun to run.
-  const resume = (refused: number, { code }: Failure) => {
-    if (isLatestCall(refused) && code !== "begun") retry();
+  // So does one that the server had begun to run, and one whose server has changed since.
+  const resume = async (refused: number, { code }: Failure) => {
+    if (code !== "begun" && (await mayRepeat(server, refused))) await retryCall(tab, refused);
     else toast(`Signed in to ${server}`, { action: { label: "Replay", run: () => replayCall(refused) } });
   };
   const refusal = (refused: number, failure: Failure, offerAgain?: () => void) => (

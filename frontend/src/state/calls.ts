@@ -1,4 +1,4 @@
-import { ApiError, api, type Call, type CallRequest, type CallSummary } from "@/api";
+import { ApiError, api, type Call, type CallRequest, type CallSummary, type ServerView } from "@/api";
 import { isPending, toast, toastError } from "@/ui";
 import { buttonProps, useAction } from "./actions";
 import { currentDraft, draftOf, noteSent, prepareToReplace, replaceDraft } from "./drafts";
@@ -6,7 +6,8 @@ import { noteRun } from "./following";
 import { methodOf, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
 import { askPassphrase, withPassphrase } from "./passphrase";
-import { withServer } from "./starting";
+import { currentServer, isUnchanged, refreshServers, sameTarget } from "./servers";
+import { changedMeanwhile, withServer } from "./starting";
 import { forgetCall, keepTab, openTab, type Place, placeId, type Tab, useTabs } from "./tabs";
 
 /** The call that a tool, resource, template or prompt would make, with the options in its draft. */
@@ -44,12 +45,25 @@ export function whenEnded(id: number, then: (call: Call) => unknown) {
 const latestCalls = new Map<string, { request: CallRequest; callId: number }>();
 
 export const latestRequest = (place: Place) => latestCalls.get(placeId(place))?.request;
-export const isLatestCall = (id: number) => [...latestCalls.values()].some(({ callId }) => callId === id);
+const isLatestCall = (id: number) => [...latestCalls.values()].some(({ callId }) => callId === id);
+
+/** The saved server that each call asked for in this window went to, as it was then. */
+const sentTo = new Map<number, ServerView | undefined>();
+
+/** Whether a call may be made again with no click: it is its place's latest, and its server is as it was. */
+export const mayRepeat = async (server: string, id: number) =>
+  isLatestCall(id) && (await isUnchanged(server, sentTo.get(id)));
 
 /** Gives the call's id, or undefined if the user would not start its server. */
 export async function startCall(request: CallRequest) {
-  const callId = await withServer(request.server, () => api.StartCall(request));
-  if (callId) latestCalls.set(placeId(placeOfCall(request)), { request, callId });
+  let server: ServerView | undefined;
+  const callId = await withServer(request.server, () => {
+    server = currentServer(request.server);
+    return api.StartCall(request);
+  });
+  if (!callId) return undefined;
+  latestCalls.set(placeId(placeOfCall(request)), { request, callId });
+  if (!request.automatic) sentTo.set(callId, server);
   return callId;
 }
 
@@ -74,7 +88,9 @@ export function runRequest(tab: Pick<Tab, "id"> | undefined, request: CallReques
       // A call that stopped at the sealed secrets never reached the server, so it is safe to repeat.
       whenEnded(callId, async ({ failure }) => {
         const locked = failure?.stage === "secrets" && failure.code === "needsPassphrase";
-        if (locked && (await askPassphrase(failure.message))) await runRequest({ id }, request);
+        if (!locked || !(await askPassphrase(failure.message))) return;
+        if (await isUnchanged(request.server, sentTo.get(callId))) await runRequest({ id }, request);
+        else toastError(changedMeanwhile(request.server));
       });
     })
     .catch(toastError);
@@ -87,7 +103,17 @@ export async function retryCall(tab: Pick<Tab, "id">, callId: number) {
   // The last result, with its Retry, stays on screen while the next call is under way.
   if (isPending(callQuery(callId).snapshot.data?.summary.outcome)) return;
   const replay = await withPassphrase(() => api.Replay(callId)).catch(toastError);
-  if (replay) await runRequest(tab, replay.request);
+  if (!replay) return;
+  const { request } = replay;
+  await refreshServers();
+  const was = sentTo.get(callId);
+  const now = currentServer(request.server);
+  if (!was || !now || sameTarget(was, now)) return runRequest(tab, request);
+  const sendThere = async () =>
+    (await isUnchanged(now.name, now)) ? runRequest(tab, request) : toastError(changedMeanwhile(now.name));
+  toast(`Not sent: ${now.name} now leads to ${now.target}, which is not where this call went.`, {
+    action: { label: "Send there", run: sendThere },
+  });
 }
 
 /** Opens a resource in a tab and reads it, whether or not its server lists it. */

@@ -22,6 +22,8 @@ type Texts = Parts & {
 
 interface Draft {
   place: Place;
+  /** Follows a rename, and is never that of a draft which another server had under the same name. */
+  id?: number;
   texts: Texts;
   /** The last request that was recorded or opened here. Replacing it loses nothing. */
   recorded?: Texts;
@@ -40,8 +42,11 @@ const useDrafts = create<Record<string, Draft>>(() => ({}));
 const draftAt = (place: Place): Draft =>
   useDrafts.getState()[placeId(place)] ?? { place, texts: {}, replaced: [] };
 
+let lastSerial = 0;
+
 function update(place: Place, changes: Partial<Draft>) {
-  useDrafts.setState({ [placeId(place)]: { ...draftAt(place), ...changes } });
+  const draft = draftAt(place);
+  useDrafts.setState({ [placeId(place)]: { ...draft, id: draft.id ?? ++lastSerial, ...changes } });
 }
 
 const partsOf = ({ kind }: Place): Part[] => ["arguments", "meta", ...(kinds[kind].drafts ?? [])];
@@ -214,8 +219,6 @@ export async function prepareToReplace(place: Place) {
   if (!isStored) update(place, { recorded: undefined, recordedAs: undefined });
 }
 
-let lastSerial = 0;
-
 /** What a draft becomes when texts take its place, and `aside` is kept of it. */
 function succeed(draft: Draft, texts: Texts, aside: Texts[]) {
   const serial = aside.length > 0 ? ++lastSerial : draft.texts.serial;
@@ -224,7 +227,10 @@ function succeed(draft: Draft, texts: Texts, aside: Texts[]) {
 
 /** Changes when the draft is set aside or restored. */
 export const useDraftId = (place: Place) =>
-  useDrafts((drafts) => `${placeId(place)} ${drafts[placeId(place)]?.texts.serial ?? 0}`);
+  useDrafts((drafts) => {
+    const draft = drafts[placeId(place)];
+    return draft ? `draft ${draft.texts.serial ?? draft.id}` : placeId(place);
+  });
 
 /** Puts a request in a draft that has been prepared. What was unsent there can be restored. */
 export function replaceDraft(place: Place, texts: Texts, callId?: number) {

@@ -1,9 +1,11 @@
 import { create } from "zustand";
 import type { LoadPlan } from "@/api";
 import { api, type CallRequest, type Definition } from "@/api";
+import { toastError } from "@/ui";
 import { whenEnded } from "./calls";
 import { withPassphrase } from "./passphrase";
-import { withServer } from "./starting";
+import { onServerChange } from "./servers";
+import { changedMeanwhile, withServer } from "./starting";
 import { keepTab } from "./tabs";
 
 /** A tab's request, waiting for the user to say how often to make it. */
@@ -34,6 +36,14 @@ export async function offerLoadAgain(tabId: string, callId: number) {
   const definition = await api.Definition(request.server, "tool", request.name).catch(() => undefined);
   useLoad.setState({ offer: { tabId, request, definition } });
 }
+
+/** An offer holds for the server as it was. Returns the way to stop looking. */
+export const withdrawOutdatedOffer = () =>
+  onServerChange((name) => {
+    if (useLoad.getState().offer?.request.server !== name) return;
+    useLoad.setState({ offer: undefined });
+    toastError(changedMeanwhile(name));
+  });
 
 /** Starts a load test, and turns its tab to it. */
 export async function startLoad({ tabId, request }: LoadOffer, plan: LoadPlan) {

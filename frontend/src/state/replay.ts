@@ -4,6 +4,8 @@ import { formatCount, toast, toastError } from "@/ui";
 import { runRequest, showCall } from "./calls";
 import { placeOfCall } from "./kinds";
 import { withPassphrase } from "./passphrase";
+import { onServerChange } from "./servers";
+import { changedMeanwhile } from "./starting";
 import { placeId, useTabs } from "./tabs";
 
 interface ReplayState {
@@ -36,6 +38,14 @@ export async function replayCall(id: number) {
     toastError(error);
   }
 }
+
+/** What the dialog says of the tool was true of the server as it was. Returns the way to stop looking. */
+export const withdrawOutdatedReplay = () =>
+  onServerChange((name) => {
+    if (useReplays.getState().asking?.replay.request.server !== name) return;
+    useReplays.setState({ asking: undefined });
+    toastError(changedMeanwhile(name));
+  });
 
 export async function sendReplay(past: CallSummary, { request }: Replay) {
   const { id } = past;

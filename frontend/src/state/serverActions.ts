@@ -8,9 +8,9 @@ import { forgetDrafts, moveDrafts } from "./drafts";
 import { moveFollowing, useFollowing } from "./following";
 import { keepingForRun, withPassphrase } from "./passphrase";
 import { saveNow } from "./saving";
-import { currentServer, refreshServers, sameTarget, serversQuery } from "./servers";
+import { currentServer, differOnlyInName, refreshServers, serversQuery } from "./servers";
 import { withServer } from "./starting";
-import { closeTabs, moveTabsToServer, openTab, serverPlace, useTabs } from "./tabs";
+import { closeTabs, moveTabsToServer, openTab, placeId, serverPlace, type Tab, useTabs } from "./tabs";
 import { startExport, startTap } from "./transfer";
 
 /** The open dialog: the paste box, or the full form, whose previousName is empty for a new server. */
@@ -85,7 +85,8 @@ export async function saveServer(server: Server, previousName = "", reconnect = 
   if (!previousName) return showNewServer(server.name).then(() => true);
   await refreshServers();
   moveDrafts(previousName, server.name);
-  if (sameTarget(before, currentServer(server.name))) moveFollowing(following, previousName, server.name);
+  if (differOnlyInName(before, currentServer(server.name)))
+    moveFollowing(following, previousName, server.name);
   moveTabsToServer(previousName, server.name);
   if (reconnect) connect(server.name);
   return true;
@@ -97,16 +98,20 @@ const restoring = new Set<string>();
 /** Follows the store, where a new server does not inherit the secrets in a namesake's drafts. Returns the way to stop. */
 export const forgetNamesakesDrafts = () =>
   serversQuery().onChange((before, now) => {
-    for (const { name } of now)
-      if (!before.some((was) => was.name === name) && !restoring.has(name)) forgetDrafts(name);
+    for (const { name, generation } of now) {
+      const known = before.some((was) => was.name === name && was.generation === generation);
+      if (!known && !restoring.has(name)) forgetDrafts(name);
+    }
   });
 
+/** Gives the name that it has now. */
 async function restoreServer(name: string) {
   restoring.add(name);
   try {
-    const notice = await api.RestoreServer(name);
-    if (notice) toast(notice);
+    const restored = await api.RestoreServer(name);
+    if (restored.notice) toast(restored.notice);
     await refreshServers();
+    return restored.name;
   } finally {
     restoring.delete(name);
   }
@@ -116,12 +121,23 @@ export async function removeServer(name: string) {
   const { tabs, activeId } = useTabs.getState();
   const closed = tabs.filter((tab) => tab.server === name);
   const undo = async () => {
-    await restoreServer(name);
+    const server = await restoreServer(name);
+    // Under another name its tabs show no call, since the calls may be filed under the server that took its own.
+    const renamed = ({ kind, name }: Tab): Tab => ({
+      kind,
+      server,
+      name,
+      id: placeId({ kind, server, name }),
+    });
+    const reopened = server === name ? closed : closed.map(renamed);
+    const active = reopened[closed.findIndex((tab) => tab.id === activeId)];
     useTabs.setState((now) => ({
-      tabs: [...now.tabs.filter((tab) => tab.server !== name), ...closed],
-      activeId: closed.some((tab) => tab.id === activeId) ? activeId : (now.activeId ?? closed[0]?.id),
+      tabs: [...now.tabs.filter((tab) => tab.server !== server), ...reopened],
+      activeId: active?.id ?? now.activeId ?? reopened[0]?.id,
     }));
   };
+  // Undo brings back the drafts that are stored by now.
+  await saveNow();
   const released = await api.RemoveServer(name).catch(toastError);
   if (!released) return;
   closeTabs((tab) => tab.server === name);

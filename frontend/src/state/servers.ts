@@ -16,6 +16,26 @@ export const currentServer = (name: string) =>
 export const sameTarget = (one?: ServerView, other?: ServerView) =>
   one?.target === other?.target && one?.definition.cwd === other?.definition.cwd;
 
+/** Whether a name still means the very server that it did, with the same settings and secrets. */
+const sameServer = (one?: ServerView, other?: ServerView) =>
+  one?.revision === other?.revision && one?.generation === other?.generation;
+
+export const differOnlyInName = (one?: ServerView, other?: ServerView) =>
+  one?.name !== other?.name &&
+  JSON.stringify({ ...one?.definition, name: "" }) === JSON.stringify({ ...other?.definition, name: "" });
+
+/** Whether it is the same server still, asked of the backend, for work that has waited and is about to go on by itself. */
+export async function isUnchanged(name: string, was: ServerView | undefined) {
+  await refreshServers();
+  return sameServer(was, currentServer(name));
+}
+
+/** Tells of each server that is edited, renamed, replaced or removed. Returns the way to stop looking. */
+export const onServerChange = (listener: (name: string) => void) =>
+  serversQuery().onChange((before) => {
+    for (const was of before) if (!sameServer(was, currentServer(was.name))) listener(was.name);
+  });
+
 export function useServers(): ServerView[] {
   return useLive(api.Servers, [], options).data ?? none;
 }

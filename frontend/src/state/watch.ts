@@ -4,7 +4,7 @@ import { toastError } from "@/ui";
 import { stopFollowing, stopFollowingCalls } from "./following";
 import { liveQuery, useLive } from "./live";
 import { withPassphrase } from "./passphrase";
-import { currentServer, sameTarget, serversQuery } from "./servers";
+import { onServerChange } from "./servers";
 import { withServer } from "./starting";
 
 const options = { topic: "servers" } as const;
@@ -49,10 +49,7 @@ export const unfollowUnwatched = () =>
   });
 
 /** A followed call was meant for one server, and not for whatever has its name later. */
-export const unfollowReplaced = () =>
-  serversQuery().onChange((before) => {
-    for (const was of before) if (!sameTarget(was, currentServer(was.name))) stopFollowing(was.name);
-  });
+export const unfollowReplaced = () => onServerChange(stopFollowing);
 
 /** The same for a flow's own server. The flow itself says where its calls go, so it stays followed. */
 export const unfollowRedefined = () =>

@@ -418,6 +418,7 @@ export namespace bridge {
 	    subscriptions: pool.Subscription[];
 	    catalogRevision: string;
 	    revision: string;
+	    generation: string;
 	    mayAsk: boolean;
 	}
 	export interface SkillFinding {
@@ -1007,6 +1008,10 @@ export namespace roster {
 	    target: string;
 	    reads: string[];
 	    gaps: Gap[];
+	}
+	export interface Restored {
+	    name: string;
+	    notice: string;
 	}
 
 }

@@ -1,6 +1,7 @@
+import { useEffect } from "react";
 import type { Call, Replay } from "@/api";
 import { showCall } from "@/state/calls";
-import { sendReplay, useReplays } from "@/state/replay";
+import { sendReplay, useReplays, withdrawOutdatedReplay } from "@/state/replay";
 import { Button, Dialog, DialogFooter } from "@/ui";
 
 const LONGEST_SHOWN = 4000;
@@ -10,6 +11,7 @@ const close = () => useReplays.setState({ asking: undefined });
 /** It shows the call's arguments, which are masked. The request's are not. */
 export function ReplayDialog({ call, replay }: { call: Call; replay: Replay }) {
   const { request, destructive, unlisted } = replay;
+  useEffect(withdrawOutdatedReplay, []);
   const closeAnd = (act: () => unknown) => () => {
     close();
     act();

@@ -1,6 +1,6 @@
 import { TriangleAlert } from "lucide-react";
-import { useId, useState } from "react";
-import { type LoadOffer, startLoad, useLoad } from "@/state/load";
+import { useEffect, useId, useState } from "react";
+import { type LoadOffer, startLoad, useLoad, withdrawOutdatedOffer } from "@/state/load";
 import { Button, Checkbox, Dialog, DialogFooter, formatCount, Input, useSubmit, Visible } from "@/ui";
 
 const LONGEST_SHOWN = 4000;
@@ -37,6 +37,7 @@ function PlanDialog({ offer }: { offer: LoadOffer }) {
   const [concurrencyText, setConcurrency] = useState(String(last.concurrency));
   // Consent is to one count, so another count needs it again.
   const [agreedTo, setAgreedTo] = useState<number>();
+  useEffect(withdrawOutdatedOffer, []);
   const plan = { calls: countIn(callsText), concurrency: countIn(concurrencyText) };
   const readOnly = definition?.hints.includes("read-only");
   const { submit, busy, refusal } = useSubmit(() => startLoad(offer, plan));

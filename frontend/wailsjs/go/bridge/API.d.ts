@@ -223,7 +223,7 @@ export function ResourceURI(arg1:pool.Request):Promise<string>;
 
 export function Restart(arg1:string):Promise<void>;
 
-export function RestoreServer(arg1:string):Promise<string>;
+export function RestoreServer(arg1:string):Promise<roster.Restored>;
 
 export function ResultAs(arg1:number,arg2:string):Promise<bridge.ModelResult>;
 

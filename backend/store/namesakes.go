@@ -1,0 +1,32 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+)
+
+// relabel gives all that is filed under one server's name another name.
+func relabel(tx transaction, from, to string) (err error) {
+	for _, table := range []string{"lists", "earlier_lists", "calls", "frames", "drafts", "marks", "released"} {
+		err = errors.Join(err, execIn(tx, "UPDATE OR REPLACE "+table+" SET server = ? WHERE server = ?", to, from))
+	}
+	return err
+}
+
+// InUse reports whether a server is saved under a name, or has left history, drafts or marks there.
+func (s *Servers) InUse(name string) (bool, error) {
+	return column[bool](row(s.reader, `SELECT EXISTS (SELECT 1 FROM servers WHERE name = ?1)
+		OR EXISTS (SELECT 1 FROM calls WHERE server = ?1) OR EXISTS (SELECT 1 FROM frames WHERE server = ?1)
+		OR EXISTS (SELECT 1 FROM drafts WHERE server = ?1) OR EXISTS (SELECT 1 FROM marks WHERE server = ?1)`, name))
+}
+
+// SpareName returns an unused name for a removed server whose own has gone to another.
+func (s *Servers) SpareName(name string) (string, error) {
+	spare := name + " (old)"
+	for n := 2; ; n++ {
+		if used, err := s.InUse(spare); err != nil || !used {
+			return spare, err
+		}
+		spare = fmt.Sprintf("%s (old %d)", name, n)
+	}
+}

@@ -1,0 +1,105 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import { choose, frameOf } from "./shell";
+import { expect, test } from "./support/fixtures";
+import type { Sandbox } from "./support/sandbox";
+import { commands } from "./support/servers";
+import { connect, openTool, run } from "./support/steps";
+import { Workbench } from "./workbench";
+
+const controls = [process.execPath, join(import.meta.dirname, "servers/controls.mjs")];
+
+async function rename(page: Page, name: string) {
+  const { button, dialog } = frameOf(page);
+  await choose(page, "Edit server");
+  await dialog.getByRole("textbox", { name: "Name", exact: true }).fill(name);
+  await button("Save").click();
+  await expect(dialog).toBeHidden();
+}
+
+/** Points the server `bank` at another command, from a terminal. */
+async function repoint(sandbox: Sandbox, argument: string) {
+  const config = join(sandbox.dir, "mcp.json");
+  const [command, ...args] = [...commands.bank, argument];
+  writeFileSync(config, JSON.stringify({ mcpServers: { bank: { command, args } } }));
+  await sandbox.cli("import", config, "--replace");
+}
+
+test("what was typed stays with its server when names change hands", async ({ app, page, sandbox }) => {
+  const { button, filter, row, tabs } = frameOf(page);
+  const { form } = new Workbench(page);
+  const name = form.field("owners.0.name");
+  const addOwner = async () => {
+    await form.button("Add item to owners").press("Enter");
+    await form.pick("Kind of owners.0", "Person");
+  };
+  const leaveInVariant = async (text: string) => {
+    await name.fill(text);
+    await form.pick("Kind of owners.0", "Team");
+  };
+  await sandbox.addServer("a", controls);
+  await sandbox.addServer("b", controls);
+  await app.open();
+  await connect(page, "a");
+  await openTool(page, "label");
+  await addOwner();
+  await leaveInVariant("left in a");
+  await form.field("owners.0.slug").fill("draft of a");
+  await choose(page, "Remove server");
+  await expect(button("Undo")).toBeVisible();
+  await filter.fill("");
+  await connect(page, "b");
+  await rename(page, "a");
+  await button("Undo").click();
+  await expect(tabs).toContainText("a (old)");
+  await expect(form.field("owners.0.slug")).toHaveValue("draft of a");
+
+  await choose(page, "Remove server");
+  await expect(row("a (old)")).toBeHidden();
+  await openTool(page, "label");
+  await addOwner();
+  await leaveInVariant("left in b");
+  await rename(page, "c");
+  await form.pick("Kind of owners.0", "Person");
+  await expect(name).toHaveValue("left in b");
+  await expect(page.getByRole("contentinfo")).toContainText("Connected");
+
+  // The window may never see the list without it. The draft is inherited, but not what it does not show.
+  await leaveInVariant("left in c");
+  await form.field("owners.0.slug").fill("core");
+  await expect.poll(() => page.evaluate(`go.bridge.API.Draft("c", "tool", "label")`)).toContain("core");
+  await sandbox.cli("remove", "c");
+  await sandbox.addServer("c", controls, "--env", "STAGE=live");
+  await sandbox.cli("tools", "c");
+  await expect(page.getByRole("contentinfo")).not.toContainText("Connected");
+  await expect(form.field("owners.0.slug")).toHaveValue("core");
+  await form.pick("Kind of owners.0", "Person");
+  await expect(name).toHaveValue("");
+});
+
+test("a call that waits for a person is not sent to a server that changed meanwhile", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const { button, dialog } = frameOf(page);
+  const notSent = page.getByText("Nothing was sent, because bank changed meanwhile.", { exact: true });
+  await sandbox.addServer("bank", commands.bank, "--env", "API_KEY=made-up-key-12345");
+  await sandbox.cli("tools", "bank");
+  const known = sandbox.env.PATCHBAY_PASSPHRASE ?? "";
+  sandbox.env.PATCHBAY_PASSPHRASE = undefined;
+  await app.open();
+  await openTool(page, "grant");
+  await run(page);
+  await page.getByLabel("Passphrase", { exact: true }).fill(known);
+  await repoint(sandbox, "--live");
+  await button("Unlock").click();
+  await expect(notSent).toBeVisible();
+  expect((await sandbox.cli("history", "--jq", 'map(select(.outcome == "ok")) | length')).stdout).toBe("0\n");
+
+  await button("Load test").click();
+  await expect(dialog).toBeVisible();
+  await repoint(sandbox, "--other");
+  await expect(dialog).toBeHidden();
+});
