@@ -28,7 +28,7 @@ func newExportCommand(a *app) *cobra.Command {
 			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
 				snippet, err := c.Roster.Export(cmd.Context(), host, names)
 				if err != nil {
-					return err
+					return withSuggestion(c, err, names...)
 				}
 				a.out.text(snippet.Text)
 				_ = a.out.flush() // ahead of the notes; Main reports a failure

@@ -3,7 +3,6 @@ package cli
 import (
 	"embed"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,6 +32,5 @@ func checkTopic(help *cobra.Command, args []string) error {
 	for _, command := range found.Commands() {
 		names = append(names, command.Name())
 	}
-	message := fmt.Sprintf("there is no command or topic called %q. %s", rest[0], suggest.DidYouMean(rest[0], names))
-	return fmt.Errorf("%s\nSee '%s --help'", strings.TrimSuffix(message, ". "), found.CommandPath())
+	return fmt.Errorf("there is no command or topic called %q%s\nSee '%s --help'", rest[0], suggest.After(rest[0], names), found.CommandPath())
 }

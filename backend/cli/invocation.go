@@ -10,6 +10,7 @@ import (
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/servers"
+	"patchbay/backend/suggest"
 	"patchbay/backend/wire"
 )
 
@@ -116,7 +117,7 @@ func (a *app) performLast(ctx context.Context, c *core.Core, o *invocation, show
 
 // suggest follows the answer to a name that the server does not list with the names that are like it.
 func (a *app) suggest(list *registry.List, name string) {
-	if question := list.DidYouMean(name); question != "" {
+	if question := suggest.DidYouMean(name, list.Names()); question != "" {
 		_ = a.out.flush() // keeps the order on a terminal; Main reports a failure
 		a.notices.printf(plain, "The server lists no %s called %s. %s", list.Kind, wire.Quote(name), escapeLine(question))
 	}

@@ -24,10 +24,8 @@ func newRemoveCommand(a *app) *cobra.Command {
 
 func (a *app) remove(ctx context.Context, c *core.Core, args []string) error {
 	released, err := c.Roster.Remove(ctx, args[0])
-	if errors.Is(err, reject.ErrNotFound) {
-		return fmt.Errorf("%w%s", err, c.Servers.Suggestion(args[0]))
-	} else if err != nil {
-		return err
+	if err != nil {
+		return withSuggestion(c, err, args[0])
 	}
 	if released.Failed {
 		a.notices.warn(released.Notice)
@@ -35,4 +33,14 @@ func (a *app) remove(ctx context.Context, c *core.Core, args []string) error {
 		a.notices.printf(plain, "%s", released.Notice)
 	}
 	return a.revokeTokens(ctx, c)
+}
+
+// withSuggestion adds the nearest servers to an error that says that one of the names is not found.
+func withSuggestion(c *core.Core, err error, names ...string) error {
+	for _, name := range names {
+		if errors.Is(err, reject.ErrNotFound) && !c.Servers.IsSaved(name) {
+			return fmt.Errorf("%w%s", err, c.Servers.Suggestion(name))
+		}
+	}
+	return err
 }

@@ -39,7 +39,7 @@ The TOOL '' stands for the server's resources and its other requests.`,
 			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
 				server := servers.SavedAs(historyName(c, args[0]))
 				if err := c.History.CheckRecorded(server.String()); err != nil {
-					return err
+					return withSuggestion(c, err, args[0])
 				}
 				if changes {
 					if err := a.setMarks(cmd.Context(), c, server, args[1], names); err != nil {

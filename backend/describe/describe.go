@@ -4,7 +4,6 @@ package describe
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"patchbay/backend/manual"
 	"patchbay/backend/pool"
@@ -12,6 +11,7 @@ import (
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/session"
+	"patchbay/backend/suggest"
 	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
 )
@@ -45,7 +45,7 @@ func (d *Describer) Tools(ref servers.Ref, tools *registry.List, name string, ro
 	chosen := tools.Definitions
 	if name != "" {
 		if chosen = []*registry.Definition{tools.Find(name)}; chosen[0] == nil {
-			return nil, reject.NotFound("%s", strings.TrimSuffix(ref.String()+" lists no tool called "+wire.Quote(name)+". "+tools.DidYouMean(name), ". "))
+			return nil, reject.NotFound("%s lists no tool called %q%s", ref, name, suggest.After(name, tools.Names()))
 		}
 	}
 	mask := d.pool.Masks(ref).Log().Mask

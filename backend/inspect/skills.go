@@ -13,6 +13,7 @@ import (
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/session"
+	"patchbay/backend/suggest"
 	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
 )
@@ -35,7 +36,8 @@ func (i *Inspector) FindSkill(ctx context.Context, ref servers.Ref, name string,
 	named := xslices.Filter(list.Definitions, func(d *registry.Definition) bool { return d.Label == name || d.SkillName() == name })
 	switch len(named) {
 	case 0:
-		return nil, reject.NotFound("%s lists no skill called %q", ref, name)
+		names := xslices.Map(list.Definitions, (*registry.Definition).SkillName)
+		return nil, reject.NotFound("%s lists no skill called %q%s", ref, name, suggest.After(name, names))
 	case 1:
 		return named[0], nil
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"patchbay/backend/suggest"
 	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
 )
@@ -88,12 +87,12 @@ func (l *List) Find(name string) *Definition {
 	return l.byName[name]
 }
 
-// DidYouMean asks after the listed names that are like an unlisted one. It is empty if there are none.
-func (l *List) DidYouMean(name string) string {
+// Names returns the name of each definition, and none for a nil list.
+func (l *List) Names() []string {
 	if l == nil {
-		return ""
+		return nil
 	}
-	return suggest.DidYouMean(name, xslices.Map(l.Definitions, func(d *Definition) string { return d.Name }))
+	return xslices.Map(l.Definitions, func(d *Definition) string { return d.Name })
 }
 
 // JSON returns the entries as an array, each as it was sent.

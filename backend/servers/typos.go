@@ -26,12 +26,7 @@ func (d *Directory) Names() []string {
 }
 
 // Suggestion is what may follow a message about an unknown server: `. Did you mean "x"?`, or nothing.
-func (d *Directory) Suggestion(name string) string {
-	if question := suggest.DidYouMean(name, d.Names()); question != "" {
-		return ". " + question
-	}
-	return ""
-}
+func (d *Directory) Suggestion(name string) string { return suggest.After(name, d.Names()) }
 
 // refuseTypo fails for a typed server that is one word and no program. To try it
 // would record the word as a server, which the window would then list.

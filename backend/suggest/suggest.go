@@ -22,6 +22,14 @@ func DidYouMean(typed string, names []string) string {
 	return `Did you mean "` + strings.Join(closest, `" or "`) + `"?`
 }
 
+// After is DidYouMean to follow a message that has no full stop.
+func After(typed string, names []string) string {
+	if question := DidYouMean(typed, names); question != "" {
+		return ". " + question
+	}
+	return ""
+}
+
 // Closest returns the few names that are the fewest slips away from typed or, with none
 // near, the shortest that contain it. Case and punctuation do not count.
 func Closest(typed string, names []string) []string {
