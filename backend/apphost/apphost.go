@@ -84,7 +84,11 @@ func (h *Host) Open(ctx context.Context, callID int64) (*App, error) {
 	if tool == nil {
 		return nil, reject.NotFound("%s has no app", call.Name)
 	}
-	server, uri := h.serverOf(call.Server, callID), tool.AppURI()
+	ref, err := h.servers.OfCall(call.Call)
+	if err != nil {
+		return nil, err
+	}
+	server, uri := h.serverOf(ref, callID), tool.AppURI()
 	read, failure := server.request(ctx, wire.ReadResource, wire.Object("uri", wire.Quote(uri)))
 	if failure != "" {
 		return nil, reject.Invalid("%s could not be read: %s", uri, wire.DescribeError(gjson.Parse(failure)))

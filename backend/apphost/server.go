@@ -24,10 +24,11 @@ type appServer struct {
 	changed func() bool
 }
 
-func (h *Host) serverOf(label string, callID int64) appServer {
-	ref := h.servers.Named(label)
+func (h *Host) serverOf(ref servers.Ref, callID int64) appServer {
 	opened := h.servers.Masked(ref)
-	changed := func() bool { return !reflect.DeepEqual(h.servers.Masked(ref), opened) }
+	changed := func() bool {
+		return ref.Origin == servers.InProject && h.servers.IsStale(ref) || !reflect.DeepEqual(h.servers.Masked(ref), opened)
+	}
 	return appServer{pool: h.pool, ref: ref, of: callID, changed: changed}
 }
 

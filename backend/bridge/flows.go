@@ -105,7 +105,7 @@ func (a *API) Flow(path string) (FlowView, error) {
 	for i, step := range a.core.FlowFiles.Outline(path, file.Text).Steps {
 		view.Steps[i].Key = step.Key
 	}
-	view.Unapproved = xslices.Map(a.core.FlowFiles.Unapproved(file), func(ref servers.Ref) OwnServer { return OwnServer{ref.Written(), ref.Written().Target()} })
+	view.Unapproved = xslices.Map(a.core.FlowFiles.Unapproved(file), func(asked servers.Consent) OwnServer { return OwnServer{asked.Definition, asked.Target} })
 	return view, nil
 }
 

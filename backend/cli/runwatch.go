@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +10,7 @@ import (
 	"patchbay/backend/contract"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowrun"
+	"patchbay/backend/platform"
 	"patchbay/backend/registry"
 	"patchbay/backend/servers"
 	"patchbay/backend/session"
@@ -69,10 +68,10 @@ func (r *flowRunner) watch(ctx context.Context) error {
 }
 
 func (w watchedFlows) Watching(plan watch.Plan) {
-	w.notices.printf(dim, "Watching %s", strings.Join(xslices.Map(slices.Concat(plan.Paths, plan.Addresses), nearby), ", "))
+	w.notices.printf(dim, "Watching %s", strings.Join(xslices.Map(slices.Concat(plan.Paths, plan.Addresses), platform.Nearby), ", "))
 }
 
-func (w watchedFlows) Missing(path string) { w.notices.warn(nearby(path) + " does not exist") }
+func (w watchedFlows) Missing(path string) { w.notices.warn(platform.Nearby(path) + " does not exist") }
 
 func (w watchedFlows) Waiting() { w.notices.printf(dim, "Waiting for changes. Ctrl-C stops.") }
 
@@ -92,22 +91,11 @@ func (w watchedFlows) Port(address string, open bool) {
 }
 
 func (w watchedFlows) Output(paths []string) {
-	w.notices.printf(dim, "Taken for the run's output: %s. If that was you, save again after the run.", strings.Join(xslices.Map(paths[:min(len(paths), mostOutputs)], nearby), ", "))
-}
-
-// nearby shortens a path within the working folder.
-func nearby(path string) string {
-	here, _ := os.Getwd()
-	for _, folder := range []string{here, flow.RealPath(here)} {
-		if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
-			return relative
-		}
-	}
-	return path
+	w.notices.printf(dim, "Taken for the run's output: %s. If that was you, save again after the run.", strings.Join(xslices.Map(paths[:min(len(paths), mostOutputs)], platform.Nearby), ", "))
 }
 
 func describeChange(changed []string) string {
-	switch first := nearby(changed[0]); {
+	switch first := platform.Nearby(changed[0]); {
 	case !watch.IsFile(changed[0]):
 		return first + " is back"
 	case len(changed) > 1:
@@ -166,8 +154,9 @@ func (w watchedFlows) instructionChanges(server servers.Ref) []contract.Change {
 // stepsOf follows the steps of a flow that has run from one version of its file to the next.
 func (w watchedFlows) stepsOf(job flowrun.Job) []flow.StepOutline {
 	if w.last.trackers[job.Path] == nil {
-		w.last.trackers[job.Path] = &flow.Tracker{Given: w.suite.VariableNames()}
+		w.last.trackers[job.Path] = &flow.Tracker{}
 	}
+	w.last.trackers[job.Path].Given = job.File.Given
 	return w.last.trackers[job.Path].Outline(job.File.Text).Steps
 }
 

@@ -1,8 +1,11 @@
 package config
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -28,21 +31,47 @@ func (s Server) withEnvFile(read func(path string) (string, error)) (Server, err
 	if s.EnvFile == "" {
 		return s, nil
 	}
-	text, err := read(s.EnvFile)
+	variables, err := readVariables(s.EnvFile, read)
 	if err != nil {
-		return s, fmt.Errorf("cannot read the environment file: %w", err)
+		return s, err
+	}
+	pairs := xslices.Map(slices.Sorted(maps.Keys(variables)), func(name string) Pair { return Pair{Name: name, Value: variables[name]} })
+	s.Env = overlayPairs(pairs, s.Env, func(a, b string) bool { return a == b })
+	return s, nil
+}
+
+// withVariablesFile returns a lookup that also knows the server's VariablesFile, which is read only if a reference may need it.
+func (s Server) withVariablesFile(lookup func(string) (string, bool), read func(path string) (string, error)) (func(string) (string, bool), error) {
+	if s.VariablesFile == "" || len(s.Reads()) == 0 {
+		return lookup, nil
+	}
+	if _, err := os.Stat(s.VariablesFile); errors.Is(err, fs.ErrNotExist) {
+		return lookup, nil
+	}
+	variables, err := readVariables(s.VariablesFile, read)
+	return func(name string) (string, bool) {
+		if value, inFile := variables[name]; inFile && os.Getenv(name) == "" {
+			return value, true
+		}
+		return lookup(name)
+	}, err
+}
+
+func readVariables(path string, read func(path string) (string, error)) (map[string]string, error) {
+	text, err := read(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the environment file: %w", err)
 	}
 	text = shieldLiterals.Replace(text) + "\n" // or a bad last line would pass
 	text = commented().ReplaceAllString(text, "$1$2$3")
 	variables, err := godotenv.Unmarshal(text)
 	if err != nil { // which quotes the file, secrets and all
-		return s, fmt.Errorf("%s: line %d is not NAME=value, or leaves a quote open", s.EnvFile, badLine(text))
+		return nil, fmt.Errorf("%s: line %d is not NAME=value, or leaves a quote open", path, badLine(text))
 	}
-	pairs := xslices.Map(slices.Sorted(maps.Keys(variables)), func(name string) Pair {
-		return Pair{Name: name, Value: restoreLiterals.Replace(variables[name])}
-	})
-	s.Env = overlayPairs(pairs, s.Env, func(a, b string) bool { return a == b })
-	return s, nil
+	for name, value := range variables {
+		variables[name] = restoreLiterals.Replace(value)
+	}
+	return variables, nil
 }
 
 // badLine returns the line where the first entry that cannot be read starts.

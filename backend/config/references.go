@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"patchbay/backend/platform"
 	"patchbay/backend/secret"
 	"patchbay/backend/wire"
 )
@@ -167,6 +168,10 @@ func parseReference(pattern *regexp.Regexp, match string) (found Reference) {
 // Resolve replaces each reference by its value. It also returns the values
 // that are secret by the name that they had.
 func (s Server) Resolve(lookup func(name string) (string, bool), read func(path string) (string, error)) (Server, []Secret, error) {
+	lookup, err := s.withVariablesFile(lookup, read)
+	if err != nil {
+		return Server{}, nil, err
+	}
 	var secrets []Secret
 	var unset []string
 	var unreadable error
@@ -193,12 +198,14 @@ func (s Server) Resolve(lookup func(name string) (string, bool), read func(path 
 	switch missing := s.Missing(); {
 	case missing != nil:
 		return Server{}, nil, missing
+	case unset != nil && s.VariablesFile != "":
+		return Server{}, nil, fmt.Errorf("${%s} is not set: give it in the environment, or in %s", strings.Join(unset, "}, ${"), platform.Nearby(s.VariablesFile))
 	case unset != nil:
 		return Server{}, nil, fmt.Errorf("${%s} is not set, here or in the login shell", strings.Join(unset, "}, ${"))
 	case unreadable != nil:
 		return Server{}, nil, unreadable
 	}
-	resolved, err := resolved.withEnvFile(read)
+	resolved, err = resolved.withEnvFile(read)
 	return resolved, secrets, err
 }
 

@@ -67,6 +67,8 @@ type Server struct {
 	// Optional names the variables that may be unset, which leaves out a variable or header that is
 	// just ${NAME}. It is left out when empty, as As is.
 	Optional []string `json:"optional,omitempty"`
+	// VariablesFile has NAME=value lines for references, beneath this process's own variables. It may be absent.
+	VariablesFile string `json:"variablesFile,omitempty"`
 	// Folder is where the file was that it came from. Relative paths and ${workspaceFolder} start there.
 	Folder           string   `json:"folder"`
 	BareVariables    bool     `json:"bareVariables"`    // $NAME is a reference too

@@ -112,7 +112,7 @@ func Open(options Options) (*Core, error) {
 	c.FlowFiles = flowfile.New(data, directory)
 	c.FlowEdits = flowedit.New(data, directory, p, c.FlowFiles)
 	c.Flows = flowrun.New(directory, p, c.FlowFiles)
-	c.Flows.AsksUnscripted = options.AsksUnscripted
+	c.Flows.AsksUnscripted, c.Flows.NeedsApproval = options.AsksUnscripted, options.Pool.NeedsApproval
 	c.Watch = rerun.New(options.Watch, data, directory, p)
 	c.FlowRuns = flowrun.NewBackground(c.Flows, c.Watch, data.Events)
 	p.Listener = c.Watch

@@ -24,6 +24,7 @@ const (
 	Runs      Topic = "runs" // of flows
 	Questions Topic = "questions"
 	Load      Topic = "load"
+	Project   Topic = "project"
 )
 
 // Event says what to read again. It carries no data, so events can be merged

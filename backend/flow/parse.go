@@ -135,6 +135,15 @@ func (p *parser) variable(name string, node *yaml.Node) {
 	}
 }
 
+func (p *parser) vars(node *yaml.Node) (vars []Var) {
+	p.members(node, "vars", nil, func(name string, value *yaml.Node) {
+		p.variable(name, value)
+		p.checkWhole(value)
+		vars = append(vars, Var{name, asJSON(value), value.Line})
+	})
+	return vars
+}
+
 func (p *parser) ignored(node *yaml.Node) []IgnoredRule {
 	return xslices.Map(p.items(node, "ignore"), func(id *yaml.Node) IgnoredRule { return IgnoredRule{p.text(id, "a rule's id"), id.Line} })
 }
@@ -157,11 +166,7 @@ func (p *parser) flow(root *yaml.Node) *Flow {
 				flow.Servers = asJSON(value)
 			}
 		case "vars":
-			p.members(value, key, nil, func(name string, value *yaml.Node) {
-				p.variable(name, value)
-				p.checkWhole(value)
-				flow.Vars = append(flow.Vars, Var{name, asJSON(value), value.Line})
-			})
+			flow.Vars = p.vars(value)
 		case "ignore":
 			flow.Ignore = p.ignored(value)
 		case "steps":

@@ -37,7 +37,7 @@ func readYAML(text string) (*yaml.Node, Problems) {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
 		case errors.Is(err, io.EOF) && root == nil:
-			return nil, Problems{{1, "the file is empty: a flow starts with `version: 1`"}}
+			return nil, Problems{{1, "the file is empty: it starts with `version: 1`"}}
 		case errors.Is(err, io.EOF):
 			if _, err := textfile.NodeJSON(root); err != nil { // which finds repeated keys and endless aliases
 				return nil, syntaxProblem(err, "")
@@ -51,7 +51,7 @@ func readYAML(text string) (*yaml.Node, Problems) {
 		case root == nil:
 			root = document.Content[0]
 		case document.Content[0].Tag != "!!null":
-			return nil, Problems{{document.Line, "a file holds one flow, so what follows this --- would never run"}}
+			return nil, Problems{{document.Line, "a file holds one document, so what follows this --- would never be read"}}
 		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"patchbay/backend/check"
 	"patchbay/backend/config"
 	"patchbay/backend/datafolder"
-	"patchbay/backend/events"
 	"patchbay/backend/flow"
 	"patchbay/backend/hosts"
 	"patchbay/backend/platform"
@@ -31,6 +30,10 @@ type File struct {
 	Problems flow.Problems // why it cannot be run
 	// Servers has those that the file defines or a step uses, by their names in the file.
 	Servers map[string]servers.Ref
+
+	Project     *servers.Project  // nil unless it is in the one in use
+	Unfilled    flow.Problems     // the project's variables whose references have no value, which keep it from running
+	fromProject map[string]string // the JSON of those that are secret
 }
 
 // Revision changes with the file's text.
@@ -89,10 +92,16 @@ func (l *Library) Load(path string, given []string) (*File, error) {
 	if err != nil {
 		return nil, reject.Invalid("%w", err)
 	}
-	file := &File{Path: path, Text: text, Given: slices.Concat(given, l.Given(path)), Servers: map[string]servers.Ref{}}
+	file := &File{Path: path, Text: text, Given: given, Servers: map[string]servers.Ref{}, Project: l.servers.ProjectOf(path)}
+	if file.Project != nil {
+		file.Given = slices.Concat(given, file.Project.VariableNames())
+	}
 	if file.Flow, err = flow.Parse(text, file.Given); err != nil {
 		file.Problems, _ = errors.AsType[flow.Problems](err)
 		return file, nil
+	}
+	if file.Project != nil {
+		l.applyProject(file, given)
 	}
 	l.defineServers(file)
 	file.checkRules(file.Flow.Ignore)
@@ -104,7 +113,7 @@ func (l *Library) Load(path string, given []string) (*File, error) {
 		if _, found := file.Servers[step.Server]; found {
 			continue
 		}
-		ref, err := l.servers.UsedByFlow(step.Server)
+		ref, err := l.servers.UsedByFlow(step.Server, file.Project)
 		if err != nil {
 			file.Problems = append(file.Problems, flow.Problem{Line: step.Line, Message: err.Error()})
 			continue
@@ -113,9 +122,6 @@ func (l *Library) Load(path string, given []string) (*File, error) {
 	}
 	return file, nil
 }
-
-// Given returns the variables that every run of a flow is given.
-func (l *Library) Given(string) []string { return nil }
 
 // LoadAt reads a file that must be as it was at a revision; "" takes it as it is.
 func (l *Library) LoadAt(path, revision string) (*File, error) {
@@ -157,20 +163,6 @@ func (l *Library) SavedRevision(server string) string {
 	return saved.Revision()
 }
 
-// Unapproved returns the file's own servers that the user has yet to agree to run.
-func (l *Library) Unapproved(file *File) []servers.Ref {
-	return slices.DeleteFunc(file.Own(), func(ref servers.Ref) bool { return l.servers.Approved(ref, nil) })
-}
-
-// Approve lets the window run the servers of a flow, as the user has seen it.
-func (l *Library) Approve(file *File) (err error) {
-	for _, ref := range file.Own() {
-		err = errors.Join(err, l.servers.Approve(ref))
-	}
-	l.data.Events.Changed(events.Flows)
-	return err
-}
-
 // Outline tells which step is which in the latest text of a file. It returns
 // nil for text that is not a flow.
 func (l *Library) Outline(path, text string) *flow.Outline {
@@ -201,5 +193,6 @@ func (l *Library) tracker(path string) *flow.Tracker {
 	if l.trackers[path] == nil {
 		l.trackers[path] = &flow.Tracker{}
 	}
+	l.trackers[path].Given = l.Given(path)
 	return l.trackers[path]
 }

@@ -15,11 +15,19 @@ import (
 	"patchbay/backend/reject"
 )
 
-// Folder returns the folder that the window keeps flows in, or "".
-func (l *Library) Folder() (string, error) { return l.data.Store.Setting("flowFolder") }
+// Folder returns the folder that the window keeps flows in, or "". A project has its own.
+func (l *Library) Folder() (string, error) {
+	if p := l.servers.Project(); p != nil {
+		return p.Flows.Path, nil
+	}
+	return l.data.Store.Setting("flowFolder")
+}
 
 // SetFolder chooses it.
 func (l *Library) SetFolder(folder string) error {
+	if p := l.servers.Project(); p != nil {
+		return reject.Invalid("a project keeps its flows where its file says: change flows in %s", p.Path)
+	}
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 		return reject.Invalid("%s is not a folder", folder)
 	}
@@ -40,6 +48,9 @@ func (l *Library) Paths() (paths []string, err error) {
 	watcher.awaitFolder()
 	// A folder that cannot be watched is still listed.
 	if paths, err = flow.Find(folder, func(dir string) { _ = watcher.Add(dir) }); errors.Is(err, fs.ErrNotExist) {
+		if p := l.servers.Project(); p != nil && !p.Flows.IsExpected() {
+			return nil, nil // it is made with the first flow
+		}
 		return nil, reject.NotFound("the folder of flows, %s, is gone", folder)
 	}
 	return paths, err

@@ -106,7 +106,7 @@ func (b *Background) load(ctx context.Context, job *Job, given map[string]flowfi
 		job.File = file
 		job.Variables, job.Problems = b.stillGiven(file, given)
 	}
-	return version{file.Text, b.files.Outline(job.Path, file.Text), file.Flow, b.files.Typed(job.Path), b.serverVersions(file)}
+	return version{file.Text, b.files.Outline(job.Path, file.Text), file.Flow, b.files.Typed(job.Path), b.serverVersions(file), file.Project}
 }
 
 // withRecipients ties the values for a run to the servers that the file sends them to

@@ -28,6 +28,7 @@ type caller struct {
 	secrets *runSecrets
 	told    map[outsideFlaw]bool
 	targets map[string]string // what each server was when the run began, by its name in the file
+	called  map[Tool]bool
 }
 
 func (c caller) Mask(text string) string { return c.secrets.mask(text) }
@@ -60,6 +61,9 @@ func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, 
 		return flow.Response{}, err
 	}
 	result, _ := running.Wait() // one that could not be recorded is still a result
+	if tool, _ := call.ToolCall(); tool != "" && result.Reply != nil {
+		c.called[Tool{ref.String(), tool}] = true
+	}
 	step.mu.Lock()
 	defer step.mu.Unlock()
 	response := step.response

@@ -30,6 +30,8 @@ type Pool interface {
 type Runner struct {
 	// AsksUnscripted passes a question that a step has no answer for on to the user. Without it the step fails.
 	AsksUnscripted bool
+	// NeedsApproval refuses a project's flow until the user has agreed to all that it would do.
+	NeedsApproval bool
 
 	servers *servers.Directory
 	pool    Pool
@@ -65,9 +67,12 @@ func (r *Runner) RunAll(ctx context.Context, jobs iter.Seq[Job], ended func(Repo
 
 // unrunnable returns why a flow cannot be run with these variables, if it cannot.
 func (r *Runner) unrunnable(file *flowfile.File, variables map[string]string) flow.Problems {
-	problems := slices.Clone(file.Problems)
+	problems := slices.Concat(file.Problems, file.Unfilled)
 	if file.Flow == nil {
 		return problems
+	}
+	if r.NeedsApproval && file.Project != nil && len(r.files.Unapproved(file)) > 0 {
+		problems = append(problems, flow.Problem{Line: 1, Message: "this flow came with the project, and you have not yet agreed to what it would run"})
 	}
 	if len(file.Flow.Steps) == 0 {
 		problems = append(problems, flow.Problem{Line: 1, Message: "the flow has no steps"})
@@ -103,7 +108,7 @@ func (r *Runner) run(ctx context.Context, job Job) Report {
 	report := unstarted(job, flow.Pending)
 	began := time.Now()
 	report.State = flow.Running
-	calls := caller{r, file, secrets, map[outsideFlaw]bool{}, map[string]string{}}
+	calls := caller{r, file, secrets, map[outsideFlaw]bool{}, map[string]string{}, map[Tool]bool{}}
 	for name, ref := range file.Servers {
 		calls.targets[name] = r.servers.Masked(ref).Essence()
 	}
@@ -112,6 +117,7 @@ func (r *Runner) run(ctx context.Context, job Job) Report {
 		report.Steps[index] = shown.step(ctx, step, report.Steps[index].Cases)
 		job.Changed(report)
 	})
+	report.Called = slices.Collect(maps.Keys(calls.called))
 	report.Ms = float64(time.Since(began).Microseconds()) / 1000
 	switch {
 	case ctx.Err() != nil || report.hasStep(flow.Failed):

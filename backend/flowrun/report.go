@@ -14,6 +14,13 @@ type Report struct {
 	Problems flow.Problems     `json:"problems" ts_type:"flow.Problem[]"` // those that kept it from starting
 	Steps    []flow.StepReport `json:"steps"`
 	Reason   string            `json:"reason,omitempty"` // why it is outdated
+	Called   []Tool            `json:"-"`                // each that gave an answer
+}
+
+// Tool is one of a server's tools.
+type Tool struct {
+	Server string `json:"server"` // its label
+	Name   string `json:"name"`
 }
 
 func (r Report) hasStep(state flow.State) bool {

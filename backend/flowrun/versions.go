@@ -17,6 +17,7 @@ type version struct {
 	flow    *flow.Flow
 	secrets map[string]flowfile.TypedSecret
 	servers map[string]serverVersion // by name
+	project *servers.Project
 }
 
 // serverVersion is a server as a run met it.
@@ -47,7 +48,7 @@ func (b *Background) serverChange(name string, ran serverVersion) string {
 		return "This ran before the latest change to " + name + " was built and started."
 	case seen != ran.served:
 		return "Watch has seen " + name + " change or come back since this ran."
-	case ran.ref.Origin != servers.InFlow && b.files.SavedRevision(name) != ran.revision:
+	case ran.ref.Origin != servers.InFlow && ran.ref.Origin != servers.InProject && b.files.SavedRevision(name) != ran.revision:
 		return "The server " + name + " has been edited, removed or added since this ran."
 	}
 	return ""
@@ -57,6 +58,9 @@ func (b *Background) serverChange(name string, ran serverVersion) string {
 func (b *Background) firstReplaced(path string, ran version) (place int, reason string) {
 	if ran.flow == nil {
 		return -1, ""
+	}
+	if reason := b.runner.servers.ProjectOf(path).ChangeSince(ran.project); reason != "" {
+		return 0, reason
 	}
 	typed, changes := b.files.Typed(path), map[string]string{}
 	for name, server := range ran.servers {

@@ -41,6 +41,9 @@ func (g *Generator) ServerOrigin(ctx context.Context, ref servers.Ref, live bool
 	// Generated code is committed, so it gets the masked text, as the store does.
 	masked := registry.ParseJSON(registry.Tool, g.pool.Masks(ref).Mask(tools.JSON()))
 	origin := Origin{Tools: masked, Server: ref.ShortName(), Operand: ref.String()}
+	if ref.Origin == servers.InProject {
+		origin.Operand = ref.Name
+	}
 	if ref.Origin == servers.InConfig {
 		origin.File = platform.Absolute(ref.File)
 	}

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -30,6 +31,9 @@ type Replay struct {
 // CheckServer refuses to replay a call on a server that has only the name of the one that it went to.
 func (h *History) CheckServer(id int64, ref servers.Ref) error {
 	call, err := h.data.Store.Calls.Get(id)
+	if err == nil && ref.Origin == servers.InProject && call.Environment != ref.Environment {
+		return reject.Invalid("call %d went to the environment %s, and this is %s", id, cmp.Or(call.Environment, "with no name"), cmp.Or(ref.Environment, "one with no name"))
+	}
 	if err == nil && call.Setting != "" && call.Setting != ref.Setting() {
 		return reject.Invalid("call %d went to %s %s, which is not what that name means here", id, call.Server, call.Setting)
 	}
@@ -62,7 +66,7 @@ func (h *History) Replay(ctx context.Context, id int64) (Replay, error) {
 	replay.OfLoad = call.Source == wire.FromLoad || load.ReportOf(call.Reply) != nil
 	typed := call.Source == wire.FromCLI && strings.ContainsAny(call.Server, ` /\`) && !wire.MaskPattern.MatchString(call.Server)
 	typed = typed && !h.servers.WasRemoved(call.Server)
-	replay.Reachable = err == nil || typed || call.Server == servers.DemoName
+	replay.Reachable = err == nil || typed || call.Server == servers.DemoName || h.servers.Named(call.Server).Origin == servers.InProject
 	if name, _ := replay.Request.ToolCall(); name != "" {
 		if tool, err := h.pool.Definition(h.servers.Named(call.Server), registry.Tool, name); err != nil {
 			replay.Unlisted = name

@@ -23,6 +23,15 @@ type Entry struct {
 	Notes   []string      // what was left behind
 }
 
+// Mask hides the entry's secrets in a reason or a note, which may quote its definition.
+func (e Entry) Mask(text string) string {
+	_, hidden := e.Server.Hide()
+	for mask, secret := range hidden {
+		text = strings.ReplaceAll(text, secret, mask)
+	}
+	return text
+}
+
 var (
 	fence       = wire.Pattern("(?ms)^[ \t>]*(?:```|~~~)[^\n]*\n(.*?)^[ \t>]*(?:```|~~~)")
 	quoteMarks  = wire.Pattern(`(?m)^[ \t]*>[ >]?`)

@@ -15,6 +15,7 @@ import (
 	"patchbay/backend/session"
 	"patchbay/backend/store"
 	"patchbay/backend/transport"
+	"patchbay/backend/wire"
 )
 
 // mostLogins bounds the sign-ins for one call: a first one and two step-ups.
@@ -33,6 +34,8 @@ type LoginOptions struct {
 	OnStep func(oauth.Step)
 }
 
+var errSharesSignIn = errors.New("you are signed in at this URL, and have not agreed that the project may use that sign-in")
+
 // grantStorage seals one server's grant into the store.
 type grantStorage struct {
 	data *datafolder.Folder
@@ -45,6 +48,9 @@ func (k grantStorage) Load(ctx context.Context) ([]byte, error) {
 	if err != nil || sealed == nil {
 		return nil, err
 	}
+	if !k.user.pool.servers.MayShareSignIn(k.user.ref) {
+		return nil, wire.AsFailure(errSharesSignIn, wire.StageSettings).WithHint("If you trust the project to act as you there, approve it: patchbay approve")
+	}
 	return k.data.Vault.Open(ctx, sealed)
 }
 
@@ -52,6 +58,9 @@ func (k grantStorage) Save(ctx context.Context, grant []byte) (err error) {
 	var stored store.StoredGrant
 	if grant != nil {
 		if stored.Sealed, err = k.data.Vault.Seal(ctx, grant); err != nil {
+			return err
+		}
+		if err := k.user.pool.servers.NoteSignIn(k.user.ref); err != nil {
 			return err
 		}
 		stored.SealedPrints = k.data.Masks.SealPrints(oauth.SecretsOf(grant))

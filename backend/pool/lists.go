@@ -3,6 +3,7 @@ package pool
 import (
 	"context"
 	"errors"
+	"maps"
 	"strconv"
 	"sync"
 
@@ -94,8 +95,16 @@ func (p *Pool) CatalogRevision(ref servers.Ref) (string, error) {
 	if allLive {
 		return revision, nil
 	}
-	digest, err := p.data.Store.Servers.ListsDigest(ref.String())
+	digest, err := peer.cacheDigest()
 	return revision + "." + digest, err
+}
+
+// cacheDigest changes with the lists that stand for a server until it connects. A project's server has its snapshot for them.
+func (p *peer) cacheDigest() (string, error) {
+	if path := p.ref.Snapshot(); path != "" {
+		return p.ref.Environment + "." + servers.Stamp(path), nil
+	}
+	return p.data.Store.Servers.ListsDigest(p.ref.String())
 }
 
 func (p *peer) catalog(kind registry.Kind) (*registry.List, error) {
@@ -104,12 +113,16 @@ func (p *peer) catalog(kind registry.Kind) (*registry.List, error) {
 	if list := p.lists[kind]; list != nil {
 		return list, nil
 	}
-	digest, err := p.data.Store.Servers.ListsDigest(p.ref.String())
+	digest, err := p.cacheDigest()
 	if err != nil {
 		return nil, err
 	}
 	if p.cached.lists == nil || p.cached.digest != digest {
 		p.cached.digest, p.cached.lists = digest, map[registry.Kind]*registry.List{}
+		if servers.Stamp(p.ref.Snapshot()) != "" {
+			snapshot, _ := registry.ReadFile(p.ref.Snapshot()) // the project's tests report a bad one
+			maps.Copy(p.cached.lists, snapshot.Lists)
+		}
 	}
 	if p.cached.lists[kind] == nil {
 		stored, err := p.data.Store.Servers.List(p.ref.String(), string(kind))
@@ -144,7 +157,7 @@ func (p *peer) listed(list *registry.List) {
 		p.lists[list.Kind] = list
 	}
 	p.listing = p.pool.listings.Add(1)
-	delete(p.cached.lists, list.Kind)
+	p.cached.lists = nil
 	if p.relisted != nil {
 		close(p.relisted)
 		p.relisted = nil

@@ -138,6 +138,17 @@ func (p *Pool) ReleaseRemoved() {
 	})
 }
 
+// LeaveEnvironments ends the project's servers that it no longer defines, and the idle ones of environments other than its present one.
+func (p *Pool) LeaveEnvironments() {
+	p.release(func(each *peer) bool {
+		if each.ref.Origin != servers.InProject {
+			return false
+		}
+		present, _ := p.servers.Project().Server(each.ref.Name)
+		return p.servers.IsStale(each.ref) || present.ID != each.ref.ID && len(each.calls()) == 0
+	})
+}
+
 // DropOutdated ends the sessions of servers that another process has changed or removed, and forgets the calls that it has pruned.
 func (p *Pool) DropOutdated() {
 	p.dropDeleted()

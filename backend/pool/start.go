@@ -119,7 +119,7 @@ func (p *Pool) arrive(running *Running) (*session.Turn, error) {
 func (p *Pool) number(running *Running) (err error) {
 	request := running.Request
 	call := wire.Call{
-		Server: request.Server, Source: running.Options.Source, Method: request.Method, Name: running.Masker.Tagged(request.Name),
+		Server: request.Server, Environment: running.peer.ref.Environment, Source: running.Options.Source, Method: request.Method, Name: running.Masker.Tagged(request.Name),
 		AsTask: request.AsTask, Outcome: wire.Queued, StartedAt: time.Now(),
 	}
 	if !running.unrecorded {

@@ -87,13 +87,13 @@ func (w *Watch) current(ref servers.Ref) watched {
 func (w *Watch) snapshot(ref servers.Ref) watched {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return *cmp.Or(w.watched[ref.String()], &watched{})
+	return *cmp.Or(w.watched[watchKey(ref)], &watched{})
 }
 
 func (w *Watch) update(ref servers.Ref, change func(*watched)) {
 	w.mu.Lock()
-	server := cmp.Or(w.watched[ref.String()], &watched{})
-	w.watched[ref.String()] = server
+	server := cmp.Or(w.watched[watchKey(ref)], &watched{})
+	w.watched[watchKey(ref)] = server
 	change(server)
 	w.mu.Unlock()
 	w.data.Events.Changed(events.Servers)
@@ -103,14 +103,14 @@ func (w *Watch) show(ref servers.Ref, change func(*State)) {
 	w.update(ref, func(server *watched) { change(&server.state) })
 }
 
-// States returns that of every server that is saved, or that a flow has brought.
+// States returns that of every server that is saved, is the project's, or that a flow has brought.
 func (w *Watch) States() ([]State, error) {
 	saved, err := w.data.Store.Servers.All()
 	var states []State
 	for _, server := range saved {
 		states = append(states, w.state(servers.SavedAs(server.Definition.Name)))
 	}
-	for _, ref := range w.servers.BroughtByFlows() {
+	for _, ref := range append(w.servers.BroughtByFlows(), w.servers.Project().Refs()...) {
 		if !w.servers.IsSaved(ref.String()) {
 			states = append(states, w.state(ref))
 		}
@@ -286,3 +286,6 @@ func (w *Watch) reconnect(ctx context.Context, ref servers.Ref) error {
 		}
 	}
 }
+
+// watchKey is the same for each version of a server.
+func watchKey(ref servers.Ref) string { return ref.String() + "\n" + ref.Environment }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"patchbay/backend/config"
 	"patchbay/backend/datafolder"
@@ -16,6 +17,7 @@ import (
 	"patchbay/backend/flow"
 	"patchbay/backend/mask"
 	"patchbay/backend/platform"
+	"patchbay/backend/project"
 	"patchbay/backend/reject"
 	"patchbay/backend/wire"
 )
@@ -24,20 +26,21 @@ import (
 type Directory struct {
 	Environment *platform.Environment // for references, and for a child's PATH
 
-	data *datafolder.Folder
+	data    *datafolder.Folder
+	project atomic.Pointer[Project]
 
 	mu       sync.Mutex
 	inConfig []Candidate                // those of UseConfig
 	inFlows  map[string]Ref             // by label: the latest that a flow has brought
 	unsealed map[string]config.Hidden   // by saved name: values that could not be sealed, held for this run
-	masks    map[[2]string]*mask.Server // by label and environment
+	masks    map[[3]string]*mask.Server // by label, environment and overrides
 }
 
 // NewDirectory returns a directory that knows the saved servers.
 func NewDirectory(data *datafolder.Folder) *Directory {
 	return &Directory{
 		Environment: platform.NewEnvironment(), data: data,
-		inFlows: map[string]Ref{}, unsealed: map[string]config.Hidden{}, masks: map[[2]string]*mask.Server{},
+		inFlows: map[string]Ref{}, unsealed: map[string]config.Hidden{}, masks: map[[3]string]*mask.Server{},
 	}
 }
 
@@ -47,6 +50,9 @@ func (d *Directory) Named(label string) Ref {
 	d.mu.Lock()
 	ref, brought := d.inFlows[label]
 	d.mu.Unlock()
+	if own, found := d.Project().Server(label); found && own.label == label {
+		ref, brought = own, true
+	}
 	if label == flow.LocalServer {
 		ref, brought = Ref{ID: ID{Origin: Local, Name: label}, label: label}, true
 	}
@@ -85,7 +91,7 @@ func (d *Directory) Check(ref Ref) error {
 }
 
 // Find returns the server that a user has asked for, with overrides. text is a
-// name in the file of UseConfig, a saved name, a URL or a command line.
+// name in the file of UseConfig or in the project, a saved name, a URL or a command line.
 func (d *Directory) Find(text string, overrides config.Server) (Ref, error) {
 	ref, err := d.find(text, overrides)
 	if err != nil {
@@ -105,6 +111,9 @@ func (d *Directory) find(text string, overrides config.Server) (Ref, error) {
 			return Ref{}, reject.Invalid("%s cannot be used: %s", text, entry.Skipped)
 		}
 		return defined(ID{Origin: InConfig, File: entry.Path, Name: text}, text, entry.Server), nil
+	}
+	if ref, found := d.ofProject(text); found {
+		return ref, nil
 	}
 	if err := d.Check(SavedAs(text)); !errors.Is(err, reject.ErrNotFound) {
 		return SavedAs(text), err
@@ -165,17 +174,34 @@ func entryNamed(entries []Candidate, name string) *Candidate {
 	return &entries[at]
 }
 
-// UsedByFlow finds a server that a flow uses and does not define. An empty name is the only one of UseConfig.
-func (d *Directory) UsedByFlow(name string) (Ref, error) {
+// UsedByFlow finds a server that a flow uses and does not define. An empty name is the only one of UseConfig,
+// or else of the flow's project, if it has one. To such a flow a name always means the project's server first.
+func (d *Directory) UsedByFlow(name string, own *Project) (Ref, error) {
 	entries := d.configEntries()
 	if name == "" && len(entries) == 1 {
 		name = entries[0].Server.Name
+	}
+	if name == "" && len(own.Refs()) == 1 {
+		name = own.Refs()[0].Name
+	}
+	ref, found := own.Server(name)
+	if !found {
+		ref, found = d.ofProject(name)
+	}
+	if found && entryNamed(entries, name) == nil {
+		return ref, nil
+	}
+	if name == "" && len(own.Refs()) > 1 {
+		return Ref{}, errors.New("the project has several servers, so the step must say which")
 	}
 	if name == "" {
 		return Ref{}, errors.New("the step names no server, and the file has none")
 	}
 	if entryNamed(entries, name) == nil && name != DemoName {
 		ref := d.Named(name)
+		if ref.Origin != Local && !d.IsSaved(name) && own != nil {
+			return Ref{}, fmt.Errorf("the server %q is neither in this file nor in %s", name, project.FileName)
+		}
 		if ref.Origin != Local && !d.IsSaved(name) {
 			return Ref{}, fmt.Errorf("the server %q is neither in this file nor saved%s", name, d.Suggestion(name))
 		}
@@ -205,8 +231,11 @@ func (d *Directory) DefinedByFlow(path string, definitions []config.Server) map[
 	return refs
 }
 
-// IsStale reports whether a flow's own server was missing or different when its file was last read.
+// IsStale reports whether a project's or a flow's own server was missing or different when its file was last read.
 func (d *Directory) IsStale(ref Ref) bool {
+	if ref.Origin == InProject {
+		return !d.Project().defines(ref)
+	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return ref.Origin == InFlow && d.inFlows[ref.label].Version != ref.Version

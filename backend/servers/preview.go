@@ -48,15 +48,6 @@ type Candidate struct {
 	Revision    string // of the saved server called SaveAs, if there is one
 }
 
-// Mask hides the candidate's secrets in a reason or a note, which may quote its definition.
-func (c Candidate) Mask(text string) string {
-	_, hidden := c.Server.Hide()
-	for mask, secret := range hidden {
-		text = strings.ReplaceAll(text, secret, mask)
-	}
-	return text
-}
-
 // PreviewImport reads a source and says what importing it would do. It saves
 // and starts nothing.
 func (d *Directory) PreviewImport(ctx context.Context, source ImportSource) ([]Candidate, error) {

@@ -20,11 +20,12 @@ type Origin int
 
 // The origins.
 const (
-	Saved    Origin = iota // the store, or nowhere any more: the history outlives a server
-	Typed                  // a command or a URL, given in full
-	InConfig               // a host's file, read for this run
-	InFlow                 // the servers of a flow file
-	Local                  // the tools that a flow has without any server
+	Saved     Origin = iota // the store, or nowhere any more: the history outlives a server
+	Typed                   // a command or a URL, given in full
+	InConfig                // a host's file, read for this run
+	InFlow                  // the servers of a flow file
+	InProject               // a project's file, or a config that it points at
+	Local                   // the tools that a flow has without any server
 )
 
 // ID tells one server from another, and can be a map's key.
@@ -32,8 +33,10 @@ type ID struct {
 	Origin Origin
 	File   string // that defines it, if one does
 	Name   string // as that file, or the store, has it
-	// Environment stands for the overrides, and is empty with none.
+	// Environment is the project's, if it names any.
 	Environment string
+	// Overlay stands for the overrides, and is empty with none.
+	Overlay string
 	// Version stands for a definition that is not saved, since its file may change during a run.
 	Version string
 }
@@ -45,6 +48,7 @@ type Ref struct {
 	label      string
 	definition *config.Server // nil for a saved server
 	overrides  config.Server
+	snapshot   string
 }
 
 // SavedAs refers to the saved server of a name, whether or not there is one.
@@ -65,9 +69,9 @@ func (r Ref) String() string { return r.label }
 
 // With returns the server with these overrides, in place of any that it had. It has a connection of its own.
 func (r Ref) With(overrides config.Server) Ref {
-	r.overrides, r.Environment = overrides.Clone(), ""
+	r.overrides, r.Overlay = overrides.Clone(), ""
 	if !reflect.DeepEqual(r.overrides, config.Server{}.Clone()) {
-		r.Environment = digest(overrides)
+		r.Overlay = digest(overrides)
 	}
 	return r
 }
@@ -78,9 +82,12 @@ func (r Ref) Overrides() config.Server { return r.overrides.Clone() }
 // Written returns a server that is not saved as its source has it.
 func (r Ref) Written() config.Server { return r.definition.Clone() }
 
+// Snapshot returns the path of a project's server's snapshot, and "" for any other server.
+func (r Ref) Snapshot() string { return r.snapshot }
+
 // Replaces reports whether other is the same server, as another version of its file defines it.
 func (r Ref) Replaces(other Ref) bool {
-	return r.Origin == other.Origin && r.File == other.File && r.Name == other.Name && r.Version != other.Version
+	return r.Origin == other.Origin && r.File == other.File && r.Name == other.Name && r.Environment == other.Environment && r.Version != other.Version
 }
 
 // Setting says in words what tells the server from others of its label: its file,
@@ -133,8 +140,11 @@ func accessSettings(server config.Server) (names []string) {
 	return names
 }
 
-// ShortName is the label or, for a server that was given by its command or URL, a name for it.
+// ShortName is the label, a project's name for its server, or for one that was given by its command or URL a name for it.
 func (r Ref) ShortName() string {
+	if r.Origin == InProject {
+		return r.Name
+	}
 	if r.Origin == Typed && r.label != DemoName {
 		return r.definition.SuggestName()
 	}

@@ -83,6 +83,7 @@ func (d *Directory) fillIn(server config.Server, masks *mask.Server) (config.Ser
 // FillInPart resolves some settings of a definition, so that another that is sealed or unset does not stand in the way.
 func (d *Directory) FillInPart(whole, part config.Server) (config.Server, error) {
 	part.Inputs, part.Optional, part.Folder, part.BareVariables = whole.Inputs, whole.Optional, whole.Folder, whole.BareVariables
+	part.VariablesFile = whole.VariablesFile
 	resolved, _, err := part.Resolve(d.Environment.Lookup, textfile.Read)
 	return resolved, err
 }
@@ -113,7 +114,7 @@ func (d *Directory) UnsealedURL(ctx context.Context, saved store.Server) (string
 func (d *Directory) Masks(ref Ref) *mask.Server {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	key := [2]string{ref.label, ref.Environment}
+	key := [3]string{ref.label, ref.Environment, ref.Overlay}
 	if d.masks[key] == nil {
 		d.masks[key] = d.data.Masks.Server(ref.label)
 	}
@@ -130,23 +131,4 @@ func MarksOf(server config.Server) store.Marks {
 		marks[name] = store.Plain
 	}
 	return marks
-}
-
-// Approved reports whether the user has agreed to run a server that came from a
-// file, by an import or in a flow, as it is now defined. Any other needs no approval.
-func (d *Directory) Approved(ref Ref, saved *store.Server) bool {
-	server := ref.definition
-	switch {
-	case saved != nil:
-		return !saved.Unapproved
-	case server == nil, server.Folder == "", IsDemo(*server) && len(server.Env) == 0 && server.EnvFile == "":
-		return true
-	}
-	approved, _ := d.data.Store.Setting("approved/" + ref.Version)
-	return approved != ""
-}
-
-// Approve agrees to run a flow's own server, until anything in its definition changes.
-func (d *Directory) Approve(ref Ref) error {
-	return d.data.Store.SaveSetting("approved/"+ref.Version, "yes")
 }

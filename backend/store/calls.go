@@ -17,7 +17,7 @@ type Call struct {
 	Setting    string // what told its server from others of that name
 }
 
-const callColumns = "id, server, source, method, name, outcome, started_at, duration, size, pinned, flaws, reply_path = '" + wire.LoadReportPath + "', " + argumentsUnknown
+const callColumns = "id, server, environment, source, method, name, outcome, started_at, duration, size, pinned, flaws, reply_path = '" + wire.LoadReportPath + "', " + argumentsUnknown
 
 // argumentsUnknown holds for a call that has not got as far as storing its arguments, which
 // takes a connection to its server. Only its request in the log tells it from one that has none.
@@ -28,7 +28,7 @@ const argumentsUnknown = `CASE WHEN calls.outcome IN ('queued', 'running', 'inte
 func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 	var started, duration int64
 	var flaws []byte
-	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Source, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size, &call.Pinned, &flaws, &call.HasLoadReport, &call.ArgumentsUnknown}, more...)...)
+	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Environment, &call.Source, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size, &call.Pinned, &flaws, &call.HasLoadReport, &call.ArgumentsUnknown}, more...)...)
 	if err == nil && flaws != nil {
 		err = json.Unmarshal(flaws, &call.Flaws)
 	}
@@ -40,8 +40,8 @@ func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 // arguments follow with SetArguments, once it is known what to mask in them.
 func (c *Calls) Add(call wire.Call, setting string) (int64, error) {
 	return insert(c.writer,
-		"INSERT INTO calls (server, source, method, name, outcome, started_at, owner, as_task, setting, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '')",
-		call.Server, call.Source, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), c.owner(), call.AsTask, setting)
+		"INSERT INTO calls (server, environment, source, method, name, outcome, started_at, owner, as_task, setting, arguments) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '')",
+		call.Server, call.Environment, call.Source, call.Method, call.Name, call.Outcome, call.StartedAt.UnixMicro(), c.owner(), call.AsTask, setting)
 }
 
 // SetArguments records the arguments and meta that the user entered for a call, the secrets behind their masks, and

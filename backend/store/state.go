@@ -61,6 +61,17 @@ func (s *Store) SaveSetting(key, value string) error {
 	return s.exec("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, value)
 }
 
+// ClaimSetting saves a setting unless it has a value, and returns the value that it has.
+func (s *Store) ClaimSetting(key, value string) (string, error) {
+	if held, err := s.setting(key); held != "" || err != nil {
+		return held, err
+	}
+	if err := s.exec("INSERT OR IGNORE INTO settings VALUES (?, ?)", key, value); err != nil {
+		return "", err
+	}
+	return s.setting(key)
+}
+
 func unlessMissing(err error) error {
 	if errors.Is(found(err), reject.ErrNotFound) {
 		return nil

@@ -33,8 +33,11 @@ var fourthFormat string
 //go:embed format5.sql
 var fifthFormat string
 
+//go:embed format6.sql
+var sixthFormat string
+
 // migrations[n] takes the store from format n to format n+1.
-var migrations = []string{firstSchema, secondFormat, thirdFormat, fourthFormat, fifthFormat}
+var migrations = []string{firstSchema, secondFormat, thirdFormat, fourthFormat, fifthFormat, sixthFormat}
 
 const busyTimeout = 10 * time.Second
 

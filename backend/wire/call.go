@@ -36,21 +36,22 @@ const (
 
 // Call is one thing that a user asked of a server. It may span many frames.
 type Call struct {
-	ID        int64
-	Server    string
-	Source    Source
-	Method    string
-	Name      string // the tool, prompt, resource or template; empty for a composed call
-	Arguments string // for a composed call, all of its params
-	Meta      string // the user's own _meta
-	AsTask    bool
-	Pinned    bool // pruning spares it
-	Outcome   Outcome
-	StartedAt time.Time     // when it was asked for
-	Duration  time.Duration // from sending to the end, without queueing and connecting
-	Size      int           // of the answer, in bytes
-	Failure   *Failure      // set when Outcome is Failed, or Interrupted while it was queued
-	Flaws     []Flaw        // its server broke the protocol during it, whatever the Outcome
+	ID          int64
+	Server      string
+	Environment string // of its project, if that names any
+	Source      Source
+	Method      string
+	Name        string // the tool, prompt, resource or template; empty for a composed call
+	Arguments   string // for a composed call, all of its params
+	Meta        string // the user's own _meta
+	AsTask      bool
+	Pinned      bool // pruning spares it
+	Outcome     Outcome
+	StartedAt   time.Time     // when it was asked for
+	Duration    time.Duration // from sending to the end, without queueing and connecting
+	Size        int           // of the answer, in bytes
+	Failure     *Failure      // set when Outcome is Failed, or Interrupted while it was queued
+	Flaws       []Flaw        // its server broke the protocol during it, whatever the Outcome
 
 	HasLoadReport    bool // its stored answer is at LoadReportPath
 	ArgumentsUnknown bool // Arguments and Meta are empty because they have not been stored
