@@ -63,6 +63,8 @@ func FormatError(err error) any {
 	switch {
 	case errors.Is(err, vault.ErrNeedsPassphrase):
 		formatted.Code = wire.NeedsPassphrase
+	case errors.Is(err, servers.ErrNotInProject):
+		formatted.Code = wire.NotInProject
 	case errors.Is(err, reject.ErrInvalid):
 		formatted.Code = wire.Invalid
 	case errors.Is(err, reject.ErrNotFound):

@@ -25,11 +25,14 @@ import (
 	"patchbay/backend/pool"
 	"patchbay/backend/rerun"
 	"patchbay/backend/roster"
+	"patchbay/backend/scaffold"
 	"patchbay/backend/servers"
 	"patchbay/backend/tap"
 	"patchbay/backend/taprecord"
+	"patchbay/backend/testrun"
 	"patchbay/backend/vault"
 	"patchbay/backend/viewer"
+	"patchbay/backend/workspace"
 )
 
 // Options says how a face uses the core. The zero value suits a script.
@@ -78,6 +81,10 @@ type Core struct {
 	Flows     *flowrun.Runner
 	FlowRuns  *flowrun.Background
 	Watch     *rerun.Watch
+	Workspace *workspace.Workspace
+	Scaffold  *scaffold.Scaffolder
+	Tests     *testrun.Tester
+	TestRuns  *testrun.Background
 
 	data *datafolder.Folder
 }
@@ -115,6 +122,10 @@ func Open(options Options) (*Core, error) {
 	c.Flows.AsksUnscripted, c.Flows.NeedsApproval = options.AsksUnscripted, options.Pool.NeedsApproval
 	c.Watch = rerun.New(options.Watch, data, directory, p)
 	c.FlowRuns = flowrun.NewBackground(c.Flows, c.Watch, data.Events)
+	c.Workspace = workspace.New(data, directory, p, c.FlowFiles)
+	c.Tests = testrun.New(p, c.FlowFiles, c.Inspect, c.Flows)
+	c.TestRuns = testrun.NewBackground(c.Tests, c.FlowRuns, c.Watch, data.Events)
+	c.Scaffold = scaffold.New(data, directory, p, c.Flows, c.Tests)
 	p.Listener = c.Watch
 	return c, nil
 }
@@ -128,6 +139,8 @@ func (o Options) home() (string, error) {
 
 // Close cancels what is running, ends every server and writes what is left.
 func (c *Core) Close() error {
+	c.Workspace.Close()
+	c.TestRuns.Cancel()
 	c.FlowRuns.Cancel()
 	c.FlowFiles.Close()
 	c.Apps.Shut()

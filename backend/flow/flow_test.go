@@ -114,7 +114,7 @@ func TestMistakesFailAtLoadWithTheirLine(t *testing.T) {
 		"version: 1\n\tsteps":                                     ":2: found a tab",
 		"version: 1\nvars:\n\ta: 1":                               "indent with spaces",
 		"version: 1\nsteps:\n- args: {a: ${{ 1 }}}":               "needs quotes",
-		"version: 1\nsteps: [{tool: a}]\n---\nsteps: [{tool: b}]": ":3: a file holds one flow",
+		"version: 1\nsteps: [{tool: a}]\n---\nsteps: [{tool: b}]": ":3: a file holds one document",
 		"# nothing": ":1: the file is empty",
 	} {
 		_, err := flow.Parse(text, nil)

@@ -19,12 +19,12 @@ import (
 // One that another flow defines is copied, since its name means nothing outside that file.
 func (e editor) serverFor(label string) (string, error) {
 	for name, ref := range e.refs {
-		if ref.String() == label && name != "" {
+		if ref.String() == label && name != "" && (ref.Origin != servers.Saved || e.file.Project == nil) {
 			return name, nil
 		}
 	}
 	if !servers.MayBeOfFlow(label) || e.desk.servers.IsSaved(label) {
-		return label, nil
+		return e.sharedName(label)
 	}
 	owner, ref := e.desk.ownerOf(label)
 	if owner == nil {
@@ -36,6 +36,24 @@ func (e editor) serverFor(label string) (string, error) {
 	}
 	name := e.Define(ref.Name, definition)
 	e.refs[name] = ref
+	return name, nil
+}
+
+// sharedName returns the name of a server that no flow defines. In a project it is one that holds in every clone.
+func (e editor) sharedName(label string) (string, error) {
+	if e.file.Project == nil {
+		return label, nil
+	}
+	name, err := e.desk.servers.NameIn(e.file.Project, label)
+	if err != nil {
+		return "", err
+	}
+	if e.refs[name].Origin == servers.InFlow {
+		return "", fmt.Errorf("this flow has a server of its own called %s, which hides the project's", name)
+	}
+	if ref, found := e.file.Project.Server(name); found {
+		e.refs[name] = ref
+	}
 	return name, nil
 }
 

@@ -165,13 +165,20 @@ func asCancelled(step flow.StepReport) flow.StepReport {
 
 // Cancel ends the runs of Start that these files are part of, or with none every run, and waits for them.
 func (b *Background) Cancel(paths ...string) {
+	b.await(paths, func(run *latestRun) { run.cancel() })
+}
+
+// Wait returns once those runs have ended.
+func (b *Background) Wait(paths ...string) { b.await(paths, func(*latestRun) {}) }
+
+func (b *Background) await(paths []string, first func(*latestRun)) {
 	b.mu.Lock()
 	var waits []*sync.WaitGroup
 	for file, run := range b.runs {
 		if len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool { return platform.Absolute(path) == file }) {
 			continue
 		}
-		run.cancel()
+		first(run)
 		waits = append(waits, run.done)
 	}
 	b.mu.Unlock()

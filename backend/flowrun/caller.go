@@ -29,6 +29,7 @@ type caller struct {
 	told    map[outsideFlaw]bool
 	targets map[string]string // what each server was when the run began, by its name in the file
 	called  map[Tool]bool
+	asks    bool // the user, a question that a step has no answer for
 }
 
 func (c caller) Mask(text string) string { return c.secrets.mask(text) }
@@ -130,7 +131,7 @@ func (s *stepCall) answer(ctx context.Context, question pool.Question) (*pool.An
 	switch {
 	case answered != nil:
 		return new(asAnswer(*answered, question.Kind)), err
-	case s.runner.AsksUnscripted:
+	case s.asks:
 		return nil, nil
 	}
 	advice := "add an answer, or if it is the same question in other words, widen or remove that answer's `when`"

@@ -52,6 +52,8 @@ type Job struct {
 	Changed   func(Report)      // gets the report after each change of a step; to keep it, clone its Steps
 	// LeavesServers spares the file's own servers, which otherwise end with its run.
 	LeavesServers bool
+	// IsUnattended fails a step whose question has no answer, even where the user could be asked.
+	IsUnattended bool
 }
 
 // RunAll runs flows one after another, and returns their reports. It takes each
@@ -108,7 +110,7 @@ func (r *Runner) run(ctx context.Context, job Job) Report {
 	report := unstarted(job, flow.Pending)
 	began := time.Now()
 	report.State = flow.Running
-	calls := caller{r, file, secrets, map[outsideFlaw]bool{}, map[string]string{}, map[Tool]bool{}}
+	calls := caller{r, file, secrets, map[outsideFlaw]bool{}, map[string]string{}, map[Tool]bool{}, r.AsksUnscripted && !job.IsUnattended}
 	for name, ref := range file.Servers {
 		calls.targets[name] = r.servers.Masked(ref).Essence()
 	}

@@ -31,14 +31,7 @@ var (
 // Export writes servers as the host wants them, with a reference in place of
 // each secret. It resolves no variable.
 func (h Host) Export(servers []config.Server) (Snippet, error) {
-	w := &writer{dialect: *h.writes, notes: []string{}, meanings: map[string]string{}}
-	for _, server := range servers {
-		// The user's own variables keep their names.
-		server.Expand(func(found config.Reference) string {
-			w.meanings[found.Variable] = "itself"
-			return ""
-		})
-	}
+	w := newWriter(*h.writes, servers...)
 	var members []string
 	for _, server := range servers {
 		members = append(members, server.Name, w.entry(server))
@@ -60,6 +53,18 @@ type writer struct {
 	dialect
 	notes    []string
 	meanings map[string]string // what each variable of the snippet stands for
+}
+
+func newWriter(d dialect, servers ...config.Server) *writer {
+	w := &writer{dialect: d, notes: []string{}, meanings: map[string]string{}}
+	for _, server := range servers {
+		// The user's own variables keep their names.
+		server.Expand(func(found config.Reference) string {
+			w.meanings[found.Variable] = "itself"
+			return ""
+		})
+	}
+	return w
 }
 
 func (w *writer) note(format string, args ...any) {

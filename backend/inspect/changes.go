@@ -22,10 +22,45 @@ import (
 // Against compares what a server lists now with a snapshot, for the kinds that
 // the file holds, and its instructions if the file has those. Secrets are masked on both sides.
 func (i *Inspector) Against(ctx context.Context, ref servers.Ref, snapshotPath string) ([]contract.Change, error) {
-	snapshot, err := readDefinitions(snapshotPath)
+	snapshot, err := ReadDefinitions(snapshotPath)
 	if err != nil {
 		return nil, err
 	}
+	return i.against(ctx, ref, snapshot)
+}
+
+// AgainstAll is Against for a snapshot that must be whole: what it leaves out counts as empty.
+func (i *Inspector) AgainstAll(ctx context.Context, ref servers.Ref, snapshotPath string) ([]contract.Change, error) {
+	snapshot, err := ReadDefinitions(snapshotPath)
+	if err != nil {
+		return nil, err
+	}
+	for _, kind := range registry.Kinds {
+		snapshot.Lists[kind] = cmp.Or(snapshot.Lists[kind], &registry.List{Kind: kind})
+	}
+	snapshot.Instructions = cmp.Or(snapshot.Instructions, new(""))
+	return i.against(ctx, ref, snapshot)
+}
+
+// Between compares the definitions of one server with those of another, such as the same in another environment.
+func (i *Inspector) Between(ctx context.Context, before, after servers.Ref) ([]contract.Change, error) {
+	instructions, err := i.instructions(ctx, before)
+	if err != nil {
+		return nil, err
+	}
+	masks := i.pool.Masks(before)
+	file := registry.File{Lists: map[registry.Kind]*registry.List{}, Instructions: new(masks.Mask(instructions))}
+	for _, kind := range registry.Kinds {
+		list, err := i.pool.List(ctx, before, kind)
+		if err != nil {
+			return nil, err
+		}
+		file.Lists[kind] = registry.ParseJSON(kind, masks.Mask(list.JSON()))
+	}
+	return i.against(ctx, after, file)
+}
+
+func (i *Inspector) against(ctx context.Context, ref servers.Ref, snapshot registry.File) ([]contract.Change, error) {
 	masked := func(list *registry.List) *registry.List {
 		return registry.ParseJSON(list.Kind, i.pool.Masks(ref).Mask(list.JSON()))
 	}
@@ -66,7 +101,7 @@ func FileAgainst(path, snapshotPath string) ([]contract.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	snapshot, err := readDefinitions(snapshotPath)
+	snapshot, err := ReadDefinitions(snapshotPath)
 	if err != nil {
 		return nil, err
 	}

@@ -131,7 +131,7 @@ func (i *Inspector) masked(ref servers.Ref, findings []check.Finding) []check.Fi
 
 // CheckFile returns the problems of the definitions in a snapshot or a saved list, with what some hosts would do.
 func CheckFile(path string, hosts ...string) (findings []check.Finding, err error) {
-	file, err := readDefinitions(path)
+	file, err := ReadDefinitions(path)
 	if file.Instructions != nil {
 		findings = check.Instructions(*file.Instructions)
 	}
@@ -144,8 +144,8 @@ func CheckFile(path string, hosts ...string) (findings []check.Finding, err erro
 	return fileWithHosts(file.Lists[registry.Tool], file.Server, findings, hosts), err
 }
 
-// readDefinitions refuses a file that has no list.
-func readDefinitions(path string) (registry.File, error) {
+// ReadDefinitions refuses a file that has no list.
+func ReadDefinitions(path string) (registry.File, error) {
 	file, err := registry.ReadFile(path)
 	if err == nil && len(file.Lists) == 0 {
 		err = registry.NotDefinitions(path)

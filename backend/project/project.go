@@ -69,6 +69,7 @@ type Check struct {
 type Error struct {
 	Path     string
 	Problems flow.Problems
+	Configs  []string // that it points at, since mending one may mend it
 }
 
 func (e *Error) Error() string { return e.Problems.In(platform.Nearby(e.Path)) }

@@ -31,7 +31,7 @@ var environmentName = wire.Pattern(`^[\pL\pN_][\pL\pN_.-]{0,63}$`)
 func Read(path string) (*Project, error) {
 	text, err := textfile.Read(path)
 	if err != nil {
-		return nil, &Error{path, flow.Problems{{Line: 1, Message: err.Error()}}}
+		return nil, &Error{Path: path, Problems: flow.Problems{{Line: 1, Message: err.Error()}}}
 	}
 	return Parse(path, text)
 }
@@ -43,7 +43,7 @@ func Parse(path, text string) (*Project, error) {
 		r.read(root)
 	}
 	if problems := r.Problems(); problems != nil {
-		return nil, &Error{path, problems}
+		return nil, &Error{path, problems, r.project.Configs}
 	}
 	return r.project, nil
 }

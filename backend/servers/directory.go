@@ -200,7 +200,7 @@ func (d *Directory) UsedByFlow(name string, own *Project) (Ref, error) {
 	if entryNamed(entries, name) == nil && name != DemoName {
 		ref := d.Named(name)
 		if ref.Origin != Local && !d.IsSaved(name) && own != nil {
-			return Ref{}, fmt.Errorf("the server %q is neither in this file nor in %s", name, project.FileName)
+			return Ref{}, fmt.Errorf("the server %q is neither in this file nor in %s%s", name, project.FileName, d.Suggestion(name))
 		}
 		if ref.Origin != Local && !d.IsSaved(name) {
 			return Ref{}, fmt.Errorf("the server %q is neither in this file nor saved%s", name, d.Suggestion(name))

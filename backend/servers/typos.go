@@ -18,6 +18,9 @@ func (d *Directory) Names() []string {
 	for _, entry := range d.configEntries() {
 		names = append(names, entry.Server.Name)
 	}
+	for _, ref := range d.Project().Refs() {
+		names = append(names, ref.Name)
+	}
 	saved, _ := d.data.Store.Servers.All() // whoever uses a name reports a fault of the store
 	for _, server := range saved {
 		names = append(names, server.Definition.Name)

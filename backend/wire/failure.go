@@ -33,8 +33,9 @@ const (
 	Invalid         Code = "invalid"
 	NotFound        Code = "notFound"
 	NeedsPassphrase Code = "needsPassphrase"
-	Begun           Code = "begun"  // the server may have run the call, so only a user sends it again
-	Unsent          Code = "unsent" // its process ended while the call was queued
+	NotInProject    Code = "notInProject" // a flow would name a server that its project lacks
+	Begun           Code = "begun"        // the server may have run the call, so only a user sends it again
+	Unsent          Code = "unsent"       // its process ended while the call was queued
 )
 
 // ErrNeedsPassphrase is in every error that a passphrase would mend.

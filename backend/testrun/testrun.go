@@ -1,0 +1,165 @@
+// Package testrun runs a project's tests: it checks each server, compares its snapshot, runs the flows and counts the tools that they call.
+package testrun
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"patchbay/backend/config"
+	"patchbay/backend/flow"
+	"patchbay/backend/flowfile"
+	"patchbay/backend/flowrun"
+	"patchbay/backend/inspect"
+	"patchbay/backend/platform"
+	"patchbay/backend/pool"
+	"patchbay/backend/project"
+	"patchbay/backend/registry"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
+)
+
+// Pool is what this package asks of the pool.
+type Pool interface {
+	Catalog(servers.Ref, registry.Kind) (*registry.List, error)
+	HasListed(servers.Ref, registry.Kind) bool
+	HangUp(servers.Ref)
+	Masks(servers.Ref) pool.Masks
+}
+
+// Tester runs the tests. It is safe for concurrent use.
+type Tester struct {
+	pool      Pool
+	files     *flowfile.Library
+	inspector *inspect.Inspector
+	flows     *flowrun.Runner
+}
+
+// New returns a Tester.
+func New(p Pool, files *flowfile.Library, inspector *inspect.Inspector, flows *flowrun.Runner) *Tester {
+	return &Tester{pool: p, files: files, inspector: inspector, flows: flows}
+}
+
+// Options says what to run, and how.
+type Options struct {
+	// Names keeps the tests whose name has one of these in it. A flow also has the names of its steps and of what they call.
+	Names     []string
+	Updates   bool // a snapshot that differs is written again
+	Variables []flowrun.Variable
+	Overrides config.Server // for every server
+}
+
+// Plan is the tests of a project, read and checked.
+type Plan struct {
+	Project *servers.Project
+	Options Options
+	Servers []servers.Ref // all of the project's
+	flowrun.Loaded
+}
+
+// Load reads every file that the tests need, and starts nothing. Those that cannot be used are in the plan's Broken.
+func (t *Tester) Load(p *servers.Project, options Options) (Plan, error) {
+	plan := Plan{Project: p, Options: options}
+	plan.Servers = xslices.Map(p.Refs(), func(ref servers.Ref) servers.Ref { return ref.With(options.Overrides) })
+	paths, err := flowsOf(p)
+	if err != nil {
+		return plan, err
+	}
+	if len(paths) == 0 && len(plan.Servers) == 0 {
+		return plan, reject.Invalid("there is nothing to test: %s names no server, and %s has no flow", platform.Nearby(p.Path), platform.Nearby(p.Flows.Path))
+	}
+	plan.Loaded, err = t.flows.Load(flowrun.Suite{Roots: xslices.Map(paths, platform.Nearby), Variables: options.Variables, Overrides: options.Overrides})
+	if err != nil {
+		return plan, err
+	}
+	plan.Jobs = xslices.Filter(plan.Jobs, plan.wantsFlow)
+	plan.Broken = xslices.Filter(plan.Broken, func(report flowrun.Report) bool {
+		return slices.ContainsFunc(plan.Jobs, func(job flowrun.Job) bool { return job.Path == report.Path })
+	})
+	for _, job := range plan.Jobs {
+		if problems := t.borrowings(job.File); problems != nil {
+			plan.Broken = append(plan.Broken, flowrun.Refused(job.Path, problems...))
+		}
+	}
+	wanted := len(plan.Jobs) > 0
+	for _, ref := range plan.Servers {
+		wanted = wanted || plan.wants(checkName(ref)) || plan.wants(snapshotName(ref))
+		if plan.wants(snapshotName(ref)) && !options.Updates && servers.Stamp(ref.Snapshot()) != "" {
+			if _, err := inspect.ReadDefinitions(platform.Nearby(ref.Snapshot())); err != nil {
+				return plan, err
+			}
+		}
+	}
+	if !wanted {
+		return plan, reject.Invalid("no test has %s in its name", strings.Join(xslices.Map(options.Names, wire.Quote), " or "))
+	}
+	return plan, nil
+}
+
+// flowsOf returns the project's flows. A folder that it names must have some, or a moved test would pass unseen.
+func flowsOf(p *servers.Project) ([]string, error) {
+	paths, err := flow.Find(p.Flows.Path, nil)
+	if errors.Is(err, fs.ErrNotExist) {
+		paths, err = nil, nil
+	}
+	if err == nil && len(paths) == 0 && p.Flows.Line > 0 {
+		message := platform.Nearby(p.Flows.Path) + " has no *" + flow.Suffix + " file"
+		return nil, &project.Error{Path: p.Path, Problems: flow.Problems{{Line: p.Flows.Line, Message: message}}}
+	}
+	return paths, err
+}
+
+// borrowings refuses the user's own servers, since running the tests is consent to the project's alone.
+func (t *Tester) borrowings(file *flowfile.File) (problems flow.Problems) {
+	for _, consent := range t.files.Borrowed(file) {
+		first := slices.IndexFunc(file.Flow.Steps, func(step *flow.Step) bool { return step.Server == consent.Name })
+		problems = append(problems, flow.Problem{
+			Line:    file.Flow.Steps[first].Line,
+			Message: wire.Quote(consent.Name) + " is a server that you have saved, and not the project's. Add it to " + project.FileName + ", or let the project call yours: patchbay approve",
+		})
+	}
+	return problems
+}
+
+func checkName(ref servers.Ref) string    { return "check " + ref.Name }
+func snapshotName(ref servers.Ref) string { return "snapshot " + ref.Name }
+
+func (p Plan) wants(name string) bool {
+	return len(p.Options.Names) == 0 || slices.ContainsFunc(p.Options.Names, func(part string) bool {
+		return strings.Contains(strings.ToLower(name), strings.ToLower(filepath.ToSlash(part)))
+	})
+}
+
+// wantsFlow takes a flow whole, since its steps build on each other.
+func (p Plan) wantsFlow(job flowrun.Job) bool {
+	inProject, _ := filepath.Rel(p.Project.Root(), platform.Absolute(job.Path))
+	isNamed := func(name string) bool { return flow.RealPath(name) == flow.RealPath(job.Path) }
+	if p.wants(filepath.ToSlash(inProject)) || slices.ContainsFunc(p.Options.Names, isNamed) {
+		return true
+	}
+	return job.File.Flow != nil && slices.ContainsFunc(job.File.Flow.Steps, func(step *flow.Step) bool { return p.wants(step.ID) || p.wants(step.Name.Text()) })
+}
+
+// AllServers returns those that the tests use.
+func (p Plan) AllServers() []servers.Ref { return slices.Concat(p.Servers, p.Loaded.Servers()) }
+
+// Run runs a plan that has nothing broken. tested gets each server's result, and runFlows runs the plan's jobs.
+func (t *Tester) Run(ctx context.Context, plan Plan, tested func(ServerResult), runFlows func() []flowrun.Report) Result {
+	result := Result{Environment: plan.Project.Current.Name, Servers: []ServerResult{}}
+	for _, ref := range plan.Servers {
+		if plan.wants(checkName(ref)) || plan.wants(snapshotName(ref)) {
+			server := t.testServer(ctx, plan, ref)
+			result.Servers = append(result.Servers, server)
+			tested(server)
+		}
+	}
+	result.Flows = append([]flowrun.Report{}, runFlows()...)
+	result.Coverage = t.coverage(plan.Servers, calledIn(result.Flows))
+	result.State = result.verdict()
+	return result
+}
