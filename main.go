@@ -58,6 +58,9 @@ func run() error {
 	if err != nil {
 		return errors.Join(err, showFailure(err))
 	}
+	if err := c.Workspace.Resume(".", os.Getenv(platform.EnvironmentVariable)); err != nil {
+		fmt.Fprintln(os.Stderr, "patchbay-desktop:", err) // the project is open all the same, and only not remembered
+	}
 	app := newApp(c)
 	menus, err := app.menus()
 	if err != nil {

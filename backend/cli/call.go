@@ -10,6 +10,7 @@ import (
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
+	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 )
 
@@ -36,17 +37,25 @@ terminal asks you, and without a terminal the question is cancelled.`,
 		Args:              operands(-1, "SERVER", "TOOL"),
 		ValidArgsFunction: completeNamed(registry.Tool),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			o.via.holdsResults = o.versus != ""
 			return a.invokeNamed(cmd, args, &o, func(c *core.Core) error { return a.call(cmd.Context(), c, &o, cost) })
 		},
 	}
 	o.register(cmd)
 	o.registerArgs(cmd)
 	o.registerTask(cmd)
+	addVersusFlag(cmd, &o.versus, "also make the call in the project's environment of this `NAME`, and print how the answers differ")
 	cmd.Flags().BoolVar(&cost, "tokens", false, "print on standard error an estimate of the context that the result takes")
 	return cmd
 }
 
 func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) (err error) {
+	var other servers.Ref
+	if o.versus != "" {
+		if other, err = otherEnvironment(c, o.server, o.versus); err != nil {
+			return err
+		}
+	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	if err := c.Pool.Connect(ctx, o.server); err != nil {
@@ -65,6 +74,9 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) 
 	}
 	if o.request.Arguments, err = buildArguments(o.request.Arguments, o.assignments, shape); err != nil {
 		return err
+	}
+	if o.versus != "" {
+		return a.callInBoth(ctx, c, o, other)
 	}
 	o.request.WantsBlocks = !o.as.wanted()
 	result, err := a.perform(ctx, c, o.server, o.request)

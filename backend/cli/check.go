@@ -13,13 +13,16 @@ import (
 	"patchbay/backend/inspect"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
+	"patchbay/backend/testrun"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 type checkFlags struct {
 	via           connection
 	as            format
 	from, against string
+	versus        string
 	revisions     bool
 	verifySkills  bool
 	hosts         hostsFlag
@@ -41,12 +44,13 @@ for an error or a breaking change, and for what --fail-on adds.`,
   patchbay check demo --against demo.json
   patchbay check demo --against demo.json --fail-on change
   patchbay check demo --fail-on warning --ignore missing-description
+  patchbay check tracker -e dev --versus staging
   patchbay check --from new.json --against old.json
   patchbay check --from demo.json --jq '.[] | select(.level == "error")'`,
 		Args:              operands(1),
 		ValidArgsFunction: completeServer,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := f.policy.validate(cmd.Flags().Changed("against")); err != nil {
+			if err := f.policy.validate(cmd.Flags().Changed("against") || f.versus != ""); err != nil {
 				return usageError(cmd, err)
 			}
 			switch {
@@ -54,6 +58,8 @@ for an error or a breaking change, and for what --fail-on adds.`,
 				return usageError(cmd, errors.New("give either SERVER or --from FILE"))
 			case cmd.Flags().Changed("against") && f.against == "":
 				return usageError(cmd, errors.New("--against needs the path of a snapshot"))
+			case f.versus != "" && (f.from != "" || f.against != ""):
+				return usageError(cmd, errors.New("--versus compares two environments of a SERVER, and takes no file"))
 			case f.from != "" && f.revisions:
 				return usageError(cmd, errors.New("--revisions needs a SERVER"))
 			case f.from != "" && f.verifySkills:
@@ -70,6 +76,7 @@ for an error or a breaking change, and for what --fail-on adds.`,
 	cmd.Flags().StringVar(&f.against, "against", "", "also compare with a `SNAPSHOT`, and class each change")
 	cmd.Flags().BoolVar(&f.revisions, "revisions", false, "also try each revision of the protocol")
 	cmd.Flags().BoolVar(&f.verifySkills, "verify-skills", false, "also read every file of the server's skills, and compare it with its digest")
+	addVersusFlag(cmd, &f.versus, "also compare with the server in the project's environment of this `NAME`, and class each change")
 	f.hosts.register(cmd)
 	f.policy.register(cmd)
 	f.via.register(cmd)
@@ -79,9 +86,9 @@ for an error or a breaking change, and for what --fail-on adds.`,
 
 func (a *app) checkFile(ctx context.Context, f *checkFlags) (err error) {
 	report := checkReport{compared: f.against != ""}
-	report.findings, err = inspect.CheckFile(f.from, f.hosts...)
+	report.Findings, err = inspect.CheckFile(f.from, f.hosts...)
 	if err == nil && report.compared {
-		report.changes, err = inspect.FileAgainst(f.from, f.against)
+		report.Changes, err = inspect.FileAgainst(f.from, f.against)
 	}
 	if err != nil {
 		return err
@@ -90,17 +97,32 @@ func (a *app) checkFile(ctx context.Context, f *checkFlags) (err error) {
 }
 
 func (a *app) checkServer(ctx context.Context, c *core.Core, server servers.Ref, f *checkFlags) (err error) {
+	var other servers.Ref
+	if f.versus != "" {
+		if other, err = otherEnvironment(c, server, f.versus); err != nil {
+			return err
+		}
+	}
+	if p := c.Servers.Project(); server.Origin == servers.InProject {
+		f.policy.ofProject = testrun.PolicyOf(p)
+		f.hosts = xslices.Unique(slices.Concat(f.hosts, p.Check.Hosts))
+	}
 	var report checkReport
 	options := inspect.CheckOptions{Connect: true, Revisions: f.revisions}
 	if f.verifySkills {
 		options.VerifySkills = wire.FromCLI
 	}
-	report.findings, err = c.Inspect.Check(ctx, server, options)
+	report.Findings, err = c.Inspect.Check(ctx, server, options)
 	if err == nil {
-		report.findings, err = c.Inspect.WithHosts(server, report.findings, f.hosts)
+		report.Findings, err = c.Inspect.WithHosts(server, report.Findings, f.hosts)
 	}
 	if err == nil && f.against != "" {
-		report.changes, err = c.Inspect.Against(ctx, server, f.against)
+		report.Changes, err = c.Inspect.Against(ctx, server, f.against)
+		report.compared = err == nil
+	}
+	if err == nil && f.versus != "" {
+		a.notices.printf(dim, "Changes are from %s (-) to %s (+).", server.Environment, other.Environment)
+		report.Changes, err = c.Inspect.Between(ctx, server, other)
 		report.compared = err == nil
 	}
 	if errors.Is(err, reject.ErrInvalid) || ctx.Err() != nil {
@@ -112,12 +134,12 @@ func (a *app) checkServer(ctx context.Context, c *core.Core, server servers.Ref,
 
 // conclude prints a report. After a failure it prints only what was found: silence must not read as a pass.
 func (a *app) conclude(ctx context.Context, report checkReport, f *checkFlags, failure error) error {
-	report = f.policy.apply(report)
+	report.Report = f.policy.rules().Apply(report.Report)
 	if f.as.wanted() { // a script takes an empty array for a sound server
-		report.findings = slices.DeleteFunc(report.findings, check.Finding.OfReach)
+		report.Findings = slices.DeleteFunc(report.Findings, check.Finding.OfReach)
 	}
 	switch {
-	case failure != nil && len(report.findings) == 0:
+	case failure != nil && len(report.Findings) == 0:
 	case f.as.wanted():
 		failure = cmp.Or(failure, f.as.print(ctx, a.out, report.json()))
 	default:
@@ -126,7 +148,7 @@ func (a *app) conclude(ctx context.Context, report checkReport, f *checkFlags, f
 			a.out.text(f.policy.summary(report))
 		}
 	}
-	if failure == nil && f.policy.fails(report) {
+	if failure == nil && f.policy.rules().Fails(report.Report) {
 		return errRefused
 	}
 	return failure

@@ -8,6 +8,7 @@ import (
 
 	"patchbay/backend/check"
 	"patchbay/backend/contract"
+	"patchbay/backend/inspect"
 	"patchbay/backend/wire"
 )
 
@@ -15,10 +16,8 @@ import (
 const mostSubjects = 20
 
 type checkReport struct {
-	findings []check.Finding
-	changes  []contract.Change
+	inspect.Report
 	compared bool
-	ignored  int // findings and changes that are left out
 }
 
 // checkEntry is a finding, or a change in the shape of one.
@@ -32,11 +31,11 @@ type checkEntry struct {
 
 func (r checkReport) json() string {
 	entries := []checkEntry{}
-	problems, revisions := check.SplitRevisions(r.findings)
+	problems, revisions := check.SplitRevisions(r.Findings)
 	for _, finding := range slices.Concat(append(check.Grouped(problems), revisions)...) {
 		entries = append(entries, checkEntry{Finding: finding, Path: finding.Path})
 	}
-	for _, change := range r.changes {
+	for _, change := range r.Changes {
 		finding := check.Finding{Level: check.Info, Rule: change.Rule, Kind: change.Kind, Subject: change.Name, Message: change.Message}
 		if change.Class == contract.Breaking {
 			finding.Level = check.Error
@@ -53,9 +52,10 @@ func (r checkReport) json() string {
 	return encoded.String()
 }
 
-func (a *app) printCheck(report checkReport) {
-	line := func(format string, args ...any) { a.out.text(escapeLine(fmt.Sprintf(format, args...))) }
-	problems, revisions := check.SplitRevisions(report.findings)
+// findingLines has a paragraph for each rule.
+func findingLines(findings []check.Finding) (lines []string) {
+	line := func(format string, args ...any) { lines = append(lines, escapeLine(fmt.Sprintf(format, args...))) }
+	problems, revisions := check.SplitRevisions(findings)
 	for _, group := range check.Grouped(problems) {
 		line("%s %s", group[0].Level, group[0].Rule)
 		for _, finding := range group[:min(len(group), mostSubjects)] {
@@ -79,7 +79,15 @@ func (a *app) printCheck(report checkReport) {
 	if revisions != nil {
 		line("")
 	}
-	if a.out.printChanges(report.changes); len(report.changes) > 0 {
-		line("")
+	return lines
+}
+
+func (a *app) printCheck(report checkReport) {
+	for _, line := range findingLines(report.Findings) {
+		a.out.text(line)
+	}
+	a.out.printChanges(report.Changes)
+	if len(report.Changes) > 0 {
+		a.out.text("")
 	}
 }

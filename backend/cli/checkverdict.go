@@ -9,8 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/check"
-	"patchbay/backend/compat"
 	"patchbay/backend/contract"
+	"patchbay/backend/inspect"
+	"patchbay/backend/project"
 )
 
 // The values of --fail-on.
@@ -22,6 +23,7 @@ const (
 // checkPolicy says what fails a check, besides an error or a breaking change, and what does not count.
 type checkPolicy struct {
 	failOn, ignore listFlag
+	ofProject      inspect.Policy
 }
 
 func (p *checkPolicy) register(cmd *cobra.Command) {
@@ -36,46 +38,38 @@ func (p *checkPolicy) validate(compares bool) error {
 			return fmt.Errorf("--fail-on takes warning or change, not %q", what)
 		}
 		if what == onChange && !compares {
-			return errors.New("--fail-on change needs --against SNAPSHOT")
+			return errors.New("--fail-on change needs --against SNAPSHOT, or --versus")
 		}
 	}
 	for _, id := range p.ignore {
-		if !check.IsRule(id) && !contract.IsRule(id) && !compat.IsRule(id) {
+		if !project.IsRule(id) {
 			return fmt.Errorf("--ignore: there is no rule called %q", id)
 		}
 	}
 	return nil
 }
 
-// apply returns the report without what is ignored.
-func (p *checkPolicy) apply(r checkReport) checkReport {
-	all := len(r.findings) + len(r.changes)
-	r.findings = slices.DeleteFunc(slices.Clone(r.findings), func(f check.Finding) bool { return slices.Contains(p.ignore, f.Rule) })
-	r.changes = slices.DeleteFunc(slices.Clone(r.changes), func(c contract.Change) bool { return slices.Contains(p.ignore, c.Rule) })
-	r.ignored = all - len(r.findings) - len(r.changes)
-	return r
-}
-
-func (p *checkPolicy) fails(r checkReport) bool {
-	return check.Count(r.findings, check.Error) > 0 ||
-		contract.Count(r.changes, contract.Breaking) > 0 ||
-		slices.Contains(p.failOn, onWarning) && check.Count(r.findings, check.Warning) > 0 ||
-		slices.Contains(p.failOn, onChange) && len(r.changes) > 0
+// rules returns what the flags say, on top of what the project says for a server of its own.
+func (p *checkPolicy) rules() inspect.Policy {
+	return inspect.Policy{
+		FailsOnWarning: p.ofProject.FailsOnWarning || slices.Contains(p.failOn, onWarning), FailsOnChange: slices.Contains(p.failOn, onChange),
+		Ignore: slices.Concat(p.ofProject.Ignore, p.ignore),
+	}
 }
 
 // summary is the last line of the text, which starts with the verdict.
 func (p *checkPolicy) summary(r checkReport) string {
 	count := func(n int, noun string) string { return fmt.Sprintf("%d %s", n, english.PluralWord(n, noun, "")) }
 	summary := "Passed: "
-	if p.fails(r) {
+	if p.rules().Fails(r.Report) {
 		summary = "Failed: "
 	}
-	summary += count(check.Count(r.findings, check.Error), "error") + ", " + count(check.Count(r.findings, check.Warning), "warning")
+	summary += count(check.Count(r.Findings, check.Error), "error") + ", " + count(check.Count(r.Findings, check.Warning), "warning")
 	if r.compared {
-		summary += fmt.Sprintf(", %s (%d breaking)", count(len(r.changes), "change"), contract.Count(r.changes, contract.Breaking))
+		summary += fmt.Sprintf(", %s (%d breaking)", count(len(r.Changes), "change"), contract.Count(r.Changes, contract.Breaking))
 	}
-	if len(p.ignore) > 0 {
-		summary += fmt.Sprintf(", %d ignored", r.ignored)
+	if len(p.rules().Ignore) > 0 {
+		summary += fmt.Sprintf(", %d ignored", r.Ignored)
 	}
 	return summary
 }

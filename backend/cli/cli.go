@@ -24,6 +24,8 @@ type app struct {
 	out      *output
 	notices  *notices
 	prompter *prompter // nil when nobody is there to answer
+
+	environmentFlag string
 }
 
 // Main runs one command and returns its exit code.
@@ -53,8 +55,30 @@ func Main(args []string, stdin, stdout, stderr *os.File) int {
 	return exitCode(err)
 }
 
-// withCore runs use on the data folder, then ends every server that it started.
+// withCore is inProject for a command that reaches no server, and so goes on without a project that cannot be read.
 func (a *app) withCore(ctx context.Context, options core.Options, use func(*core.Core) error) error {
+	return a.onDataFolder(ctx, options, func(c *core.Core) error {
+		if err := a.useProject(c); err != nil && a.environmentFlag != "" {
+			return err
+		} else if err != nil {
+			a.notices.warn(err.Error())
+		}
+		return use(c)
+	})
+}
+
+// inProject runs use with the project of the working folder, if there is one.
+func (a *app) inProject(ctx context.Context, options core.Options, use func(*core.Core) error) error {
+	return a.onDataFolder(ctx, options, func(c *core.Core) error {
+		if err := a.useProject(c); err != nil {
+			return err
+		}
+		return use(c)
+	})
+}
+
+// onDataFolder runs use on the data folder, then ends every server that it started.
+func (a *app) onDataFolder(ctx context.Context, options core.Options, use func(*core.Core) error) error {
 	if a.prompter != nil {
 		options.Passphrase = func(isNew bool) (string, error) { return a.prompter.passphrase(ctx, isNew) }
 	}

@@ -11,7 +11,6 @@ import (
 	"patchbay/backend/registry"
 	"patchbay/backend/roster"
 	"patchbay/backend/schema"
-	"patchbay/backend/servers"
 	"patchbay/backend/xslices"
 )
 
@@ -29,9 +28,13 @@ func completeServer(cmd *cobra.Command, args []string, typed string) ([]cobra.Co
 func completeServers(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	return complete(typed, func(c *core.Core) []candidate {
 		saved, _ := c.Roster.List()
-		return xslices.Map(saved, func(server roster.Server) candidate {
+		candidates := xslices.Map(saved, func(server roster.Server) candidate {
 			return candidate{server.Definition.Name, server.Definition.Target()}
 		})
+		for _, ref := range c.Servers.Project().Refs() {
+			candidates = append(candidates, candidate{ref.Name, ref.Written().ShownTarget()})
+		}
+		return candidates
 	}), cobra.ShellCompDirectiveNoFileComp
 }
 
@@ -39,7 +42,7 @@ func completeServers(_ *cobra.Command, _ []string, typed string) ([]cobra.Comple
 func completeNamed(kinds ...registry.Kind) cobra.CompletionFunc {
 	definitions := func(c *core.Core, server string) (all []*registry.Definition) {
 		for _, kind := range kinds {
-			if list, err := c.Pool.Catalog(servers.SavedAs(server), kind); err == nil {
+			if list, err := c.Pool.Catalog(c.Servers.Called(server), kind); err == nil {
 				all = append(all, list.Definitions...)
 			}
 		}
@@ -80,6 +83,7 @@ func complete(typed string, find func(*core.Core) []candidate) (completions []co
 		return nil
 	}
 	defer c.Close()
+	_, _ = c.Workspace.Use(".", "")
 	for _, found := range find(c) {
 		if strings.HasPrefix(found.word, typed) && inert(found.word) {
 			completions = append(completions, cobra.CompletionWithDesc(found.word, escapeLine(firstLine(found.description, descriptionWidth))))

@@ -29,6 +29,8 @@ type connection struct {
 	ownsStdin bool // nothing else reads standard input, so a redirect may be piped to it
 	answers   []string
 
+	startsProject bool // it makes a project here, so one further up does not count
+	holdsResults  bool // it compares answers, which may be unrecorded
 	reportsFaults bool // the result has the server's mistakes, so they and its logs show only with --verbose
 }
 
@@ -40,6 +42,11 @@ func (f *connection) register(cmd *cobra.Command) {
 // registerShared adds the flags that are about no server in particular.
 func (f *connection) registerShared(cmd *cobra.Command) {
 	addConfigFlag(cmd, &f.config)
+	f.registerRecording(cmd)
+}
+
+// registerRecording adds those of them that suit a command whose servers are its project's.
+func (f *connection) registerRecording(cmd *cobra.Command) {
 	cmd.Flags().BoolVarP(&f.verbose, "verbose", "v", false, "show the server's standard error, and each step of signing in")
 	cmd.Flags().BoolVar(&f.login, "login", false, "sign in through the browser if need be, even with no terminal")
 	cmd.Flags().BoolVar(&f.noHistory, "no-history", false, "record nothing")
@@ -62,6 +69,9 @@ func (a *app) withServer(ctx context.Context, operand string, f *connection, use
 
 func (a *app) useServer(ctx context.Context, c *core.Core, operand string, settings config.Server) (servers.Ref, error) {
 	server, err := c.Servers.Find(operand, settings)
+	if err == nil {
+		err = a.sayWhich(c, operand, server)
+	}
 	if err != nil {
 		return server, err
 	}
@@ -77,7 +87,7 @@ func (a *app) withServers(ctx context.Context, f *connection, use func(*core.Cor
 	// Whoever limits one command means all of it.
 	settings.ConnectTimeoutMs = cmp.Or(settings.ConnectTimeoutMs, settings.CallTimeoutMs)
 	questions := &answerer{given: f.answers, notices: a.notices, prompter: a.prompter}
-	options := pool.Options{NoHistory: f.noHistory, Ask: questions.ask, OnTask: a.notices.taskWatcher(), OnFrame: func(frame wire.Frame) {
+	options := pool.Options{NoHistory: f.noHistory, HoldsResults: f.holdsResults, Ask: questions.ask, OnTask: a.notices.taskWatcher(), OnFrame: func(frame wire.Frame) {
 		reported := f.reportsFaults && (frame.Fault.Kind != "" || frame.Kind == wire.Notification)
 		if f.verbose || frame.Kind != wire.Stderr && !reported {
 			a.notices.frame(&frame)
@@ -88,7 +98,11 @@ func (a *app) withServers(ctx context.Context, f *connection, use func(*core.Cor
 		Automatic: f.login || a.prompter != nil, Browse: person.browse, OnStep: a.notices.stepWatcher(f.verbose),
 		Patience: time.Duration(settings.CallTimeoutMs) * time.Millisecond,
 	}
-	err = a.withCore(ctx, core.Options{Pool: options}, func(c *core.Core) error {
+	open := a.inProject
+	if f.startsProject {
+		open = a.onDataFolder
+	}
+	err = open(ctx, core.Options{Pool: options}, func(c *core.Core) error {
 		person.core = c
 		if f.config != "" {
 			if _, err := c.Servers.UseConfig(f.config); err != nil {

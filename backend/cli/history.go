@@ -13,6 +13,7 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/core"
+	"patchbay/backend/servers"
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
@@ -35,6 +36,7 @@ func newHistoryCommand(a *app) *cobra.Command {
 			if len(args) == 1 {
 				filter.Server = historyName(c, args[0])
 			}
+			filter.Environment = a.environmentFlag
 			if filter.Search != "" {
 				c.History.Index(ctx)
 			}
@@ -70,6 +72,9 @@ func checkLimit(cmd *cobra.Command, limit int) error {
 
 // historyName returns the name that calls to the SERVER operand are recorded under.
 func historyName(c *core.Core, operand string) string {
+	if server := c.Servers.Called(operand); server.Origin == servers.InProject {
+		return server.String()
+	}
 	// A removed server's name may read as a command, and be spelled differently as one.
 	if calls, _ := c.History.Calls(store.Filter{Server: operand, Limit: 1}); len(calls) > 0 {
 		return operand
@@ -115,14 +120,21 @@ func callRow(call wire.Call) []string {
 	if call.Duration > 0 {
 		took = durationText(call.Duration)
 	}
+	server := call.Server
+	if call.Environment != "" {
+		server += " in " + call.Environment
+	}
 	return []string{
-		strconv.FormatInt(call.ID, 10), call.StartedAt.Local().Format(time.DateTime), call.Server, name,
+		strconv.FormatInt(call.ID, 10), call.StartedAt.Local().Format(time.DateTime), server, name,
 		outcome, took,
 	}
 }
 
 // callJSON takes more members as wire.Object does.
 func callJSON(call wire.Call, more ...string) string {
+	if call.Environment != "" {
+		more = append([]string{"environment", wire.Quote(call.Environment)}, more...)
+	}
 	if call.Flaws != nil {
 		flaws, _ := json.Marshal(call.Flaws) // strings always encode
 		more = append([]string{"flaws", string(flaws)}, more...)

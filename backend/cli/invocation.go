@@ -22,6 +22,7 @@ type invocation struct {
 	server      servers.Ref
 	request     pool.Request
 	assignments []assignment
+	versus      string // a second environment to make the call in
 }
 
 func (o *invocation) register(cmd *cobra.Command) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strconv"
 
@@ -73,7 +74,7 @@ func (a *app) replay(cmd *cobra.Command, c *core.Core, id int64, server string, 
 		return err
 	}
 	if err := c.History.CheckServer(id, target); err != nil && server == "" {
-		return fmt.Errorf("%w: repeat its settings, or say where to send it with --server", err)
+		return fmt.Errorf("%w: repeat its settings or its -e, or say where to send it with --server", err)
 	}
 	request.Arguments, request.Meta = cmp.Or(o.request.Arguments, request.Arguments), cmp.Or(o.request.Meta, request.Meta)
 	if replay.OfLoad {
@@ -107,25 +108,27 @@ func newHistoryDiffCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
-				changes, err := c.History.Diff(ids[0], ids[1])
-				switch {
-				case err != nil:
-					return err
-				case as.wanted():
-					return as.print(cmd.Context(), a.out, wire.Array(xslices.Map(changes, changeJSON)))
-				case len(changes) == 0:
-					a.notices.printf(plain, "The calls do not differ.")
-				}
-				for _, change := range changes {
-					a.out.printChange(change)
-				}
-				return nil
-			})
+			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error { return a.printDiff(cmd.Context(), c, ids[0], ids[1], as) })
 		},
 	}
 	as.register(cmd)
 	return cmd
+}
+
+func (a *app) printDiff(ctx context.Context, c *core.Core, before, after int64, as format) error {
+	changes, err := c.History.Diff(before, after)
+	switch {
+	case err != nil:
+		return err
+	case as.wanted():
+		return as.print(ctx, a.out, wire.Array(xslices.Map(changes, changeJSON)))
+	case len(changes) == 0:
+		a.notices.printf(plain, "The calls do not differ.")
+	}
+	for _, change := range changes {
+		a.out.printChange(change)
+	}
+	return nil
 }
 
 func (o *output) printChange(change diff.Change) {

@@ -21,7 +21,8 @@ func newRootCommand(a *app) *cobra.Command {
 		Long: `Patchbay connects to MCP servers, calls their tools and records every frame.
 With no command it opens the window, which shares its servers and history.
 
-SERVER is a saved name, a URL, or a command line in one argument. "demo" is built in.`,
+SERVER is a saved name, a name in patchbay.yaml, a URL, or a command line in
+one argument. "demo" is built in.`,
 		Example: `  patchbay tools demo
   patchbay call demo search_products category=green
   patchbay add files -- npx -y @modelcontextprotocol/server-filesystem ~/notes
@@ -29,11 +30,12 @@ SERVER is a saved name, a URL, or a command line in one argument. "demo" is buil
 		Version:       platform.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return openWindowOrHelp(cmd) },
+		RunE:          func(cmd *cobra.Command, _ []string) error { return a.openWindowOrHelp(cmd) },
 	}
 	root.SetOut(a.out.w)
 	root.Flags().Bool("version", false, "print the version") // Cobra's own takes -v, which is --verbose everywhere else
 	root.SetVersionTemplate("patchbay {{.Version}}\n")
+	a.registerEnvironment(root)
 	root.SetFlagErrorFunc(usageError)
 	root.SetUsageFunc(withOAuthFlagsApart(root.UsageFunc()))
 
@@ -48,6 +50,7 @@ SERVER is a saved name, a URL, or a command line in one argument. "demo" is buil
 		newSkillsCommand(a), newDescribeCommand(a), newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a))...)
 	group("Save servers", newAddCommand(a), newServersCommand(a), newRemoveCommand(a), newImportCommand(a), newExportCommand(a))
 	group("Sign in", newLoginCommand(a), newLogoutCommand(a), newAuthCommand(a))
+	group("Work on a project", newInitCommand(a), newTestCommand(a), newApproveCommand(a))
 	group("Test and generate", newRunCommand(a), newCheckCommand(a), newLoadCommand(a), newSnapshotCommand(a), newGenerateCommand(a), newDocsCommand(a))
 	group("See what was sent", newHistoryCommand(a), newWireCommand(a), newSecretsCommand(a), newTapCommand(a))
 	group("Be a server", newDemoCommand(a), newMockCommand(a))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -44,22 +45,35 @@ each run prints how the definitions and results differ from the last.`,
 		Args: operands(-1, "PATH"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			r := &flowRunner{app: a, options: &o, suite: flowrun.Suite{Roots: args}}
-			err := r.start(cmd)
-			if err != nil && !r.hasReported {
+			if _, err := flowrun.Find(args); err != nil {
 				return errors.Join(err, r.report(notRun(args, err)))
 			}
-			return err
+			return r.start(cmd, r)
 		},
 	}
+	o.register(cmd)
+	o.via.registerShared(cmd)
+	return cmd
+}
+
+// register adds the flags that run and test share.
+func (o *runOptions) register(cmd *cobra.Command) {
 	cmd.Flags().Var((*listFlag)(&o.vars), "var", "set a variable, as `NAME=TEXT` or NAME:=JSON; repeatable")
 	cmd.Flags().StringVar(&o.junit, "junit", "", "also write a JUnit report to this `FILE`")
 	cmd.Flags().BoolVar(&o.watch.On, "watch", false, "run again after each change to a flow or its servers, until interrupted")
 	cmd.Flags().StringVar(&o.watch.Build, "build", "", "with --watch, run this shell `COMMAND` before each run")
 	cmd.Flags().Var((*listFlag)(&o.watch.Paths), "watch-path", "with --watch, watch this file, folder or `GLOB` in place of the servers' projects; repeatable")
 	o.via.registerLimits(cmd)
-	o.via.registerShared(cmd)
 	o.as.register(cmd)
-	return cmd
+}
+
+// tests is what a command runs once, or after each change: some flows, or a whole project.
+type tests interface {
+	// Load reads them afresh, and returns their servers.
+	Load() ([]servers.Ref, error)
+	// Roots returns the files and the folders of flows that they are read from.
+	Roots() []string
+	run(context.Context) ([]flowrun.Report, error)
 }
 
 // notRun is the report of a run that cannot begin, lest an earlier run's report stand for it.
@@ -78,7 +92,15 @@ type flowRunner struct {
 	hasReported bool
 }
 
-func (r *flowRunner) start(cmd *cobra.Command) error {
+func (r *flowRunner) start(cmd *cobra.Command, t tests) error {
+	err := r.runOrWatch(cmd, t)
+	if err != nil && !r.hasReported {
+		return errors.Join(err, r.report(notRun(r.suite.Roots, err)))
+	}
+	return err
+}
+
+func (r *flowRunner) runOrWatch(cmd *cobra.Command, t tests) error {
 	o := r.options
 	assignments, err := parseAssignments(o.vars)
 	if err != nil {
@@ -87,20 +109,17 @@ func (r *flowRunner) start(cmd *cobra.Command) error {
 	r.suite.Variables = xslices.Map(assignments, func(given assignment) flowrun.Variable {
 		return flowrun.Variable{Name: given.key, Value: given.value, IsJSON: given.isJSON}
 	})
-	if _, err := flowrun.Find(r.suite.Roots); err != nil {
-		return err
-	}
 	if !o.watch.On && (o.watch.Build != "" || o.watch.Paths != nil) {
 		return usageError(cmd, errors.New("--build and --watch-path need --watch"))
 	}
 	return r.withServers(cmd.Context(), &o.via, func(c *core.Core, settings config.Server) error {
 		r.core, r.suite.Overrides = c, settings
 		if o.watch.On {
-			return r.watch(cmd.Context())
+			return r.watch(cmd.Context(), t)
 		}
-		_, err := r.Load()
+		_, err := t.Load()
 		if err == nil {
-			_, err = r.run(cmd.Context())
+			_, err = t.run(cmd.Context())
 		}
 		return err
 	})
@@ -108,6 +127,11 @@ func (r *flowRunner) start(cmd *cobra.Command) error {
 
 // Load reads the suite, says what is wrong with it, and returns its servers.
 func (r *flowRunner) Load() (_ []servers.Ref, err error) {
+	if r.options.watch.On {
+		if err := r.useProject(r.core); err != nil {
+			return nil, err
+		}
+	}
 	if path := r.options.via.config; path != "" && r.options.watch.On {
 		if _, err := r.core.Servers.UseConfig(path); err != nil {
 			return nil, err
@@ -117,13 +141,26 @@ func (r *flowRunner) Load() (_ []servers.Ref, err error) {
 	return r.loaded.Servers(), err
 }
 
+// Roots adds the files that define the suite's servers to its own.
+func (r *flowRunner) Roots() []string {
+	roots := slices.Clone(r.suite.Roots)
+	if path := r.options.via.config; path != "" {
+		roots = append(roots, path)
+	}
+	if p := r.core.Servers.Project(); p != nil {
+		roots = append(roots, p.Files()...)
+	}
+	return roots
+}
+
 // report writes the JUnit file, if one was asked for.
 func (r *flowRunner) report(reports []flowrun.Report) error {
 	r.hasReported = true
 	return writeJUnit(r.options.junit, reports)
 }
 
-func (r *flowRunner) run(ctx context.Context) ([]flowrun.Report, error) {
+// refuseBroken fails, with a report, unless every file can be run.
+func (r *flowRunner) refuseBroken(ctx context.Context) error {
 	o, broken := r.options, r.loaded.Broken
 	for _, report := range broken {
 		r.notices.block(red, located(report.Path, report.Problems))
@@ -133,26 +170,42 @@ func (r *flowRunner) run(ctx context.Context) ([]flowrun.Report, error) {
 	}
 	// Written first as well, so that a bad path costs no call and no earlier report outlives this run.
 	if err := r.report(broken); err != nil {
-		return nil, err
+		return err
 	}
 	if len(broken) > 0 {
-		return nil, errors.Join(reported{reject.ErrInvalid}, r.out.printReports(ctx, o.as, broken))
+		return errors.Join(reported{reject.ErrInvalid}, r.out.printReports(ctx, o.as, broken))
 	}
-	progress := &runPrinter{out: r.out, notices: r.notices, silent: o.as.wanted()}
+	return nil
+}
+
+func (r *flowRunner) printer() *runPrinter {
+	return &runPrinter{out: r.out, notices: r.notices, silent: r.options.as.wanted()}
+}
+
+func (r *flowRunner) runJobs(ctx context.Context, progress *runPrinter) []flowrun.Report {
 	jobs := func(yield func(flowrun.Job) bool) {
 		for _, job := range r.loaded.Jobs {
 			if ctx.Err() == nil {
 				job.Changed = progress.begin(job.File)
 			}
-			job.LeavesServers = o.watch.On // which still reads their definitions
+			job.LeavesServers = r.options.watch.On // which still reads their definitions
 			if !yield(job) {
 				return
 			}
 		}
 	}
-	reports := r.core.Flows.RunAll(ctx, jobs, func(flowrun.Report) {})
+	return r.core.Flows.RunAll(ctx, jobs, func(flowrun.Report) {})
+}
+
+func (r *flowRunner) run(ctx context.Context) ([]flowrun.Report, error) {
+	if err := r.refuseBroken(ctx); err != nil {
+		return nil, err
+	}
+	r.sayEachShared(r.core, r.loaded.Servers())
+	progress := r.printer()
+	reports := r.runJobs(ctx, progress)
 	progress.summary(reports)
-	if err := errors.Join(r.report(reports), r.out.printReports(ctx, o.as, reports)); err != nil {
+	if err := errors.Join(r.report(reports), r.out.printReports(ctx, r.options.as, reports)); err != nil {
 		return reports, err
 	}
 	if ctx.Err() == nil && flowrun.AllSkipped(reports) {

@@ -45,14 +45,15 @@ type callKey struct {
 	position int
 }
 
-// watchedFlows prints how `run --watch` goes.
+// watchedFlows prints how `run --watch` or `test --watch` goes.
 type watchedFlows struct {
 	*flowRunner
-	last earlier
+	tests tests
+	last  earlier
 }
 
 // watch runs the flows after every change, until ctx ends.
-func (r *flowRunner) watch(ctx context.Context) error {
+func (r *flowRunner) watch(ctx context.Context, t tests) error {
 	if missing := watch.Missing(r.options.watch.Paths); len(missing) > 0 {
 		return fmt.Errorf("--watch-path %s does not exist", missing[0])
 	}
@@ -60,12 +61,12 @@ func (r *flowRunner) watch(ctx context.Context) error {
 		lists: map[listKey]*registry.List{}, instructions: map[string]string{},
 		calls: map[callKey]int64{}, trackers: map[string]*flow.Tracker{},
 	}
-	files := slices.Clone(r.suite.Roots)
-	if path := r.options.via.config; path != "" {
-		files = append(files, path)
-	}
-	return r.core.Watch.RunFlows(ctx, files, r.options.watch, watchedFlows{r, last})
+	return r.core.Watch.RunFlows(ctx, r.options.watch, watchedFlows{r, t, last})
 }
+
+func (w watchedFlows) Load() ([]servers.Ref, error) { return w.tests.Load() }
+
+func (w watchedFlows) Roots() []string { return w.tests.Roots() }
 
 func (w watchedFlows) Watching(plan watch.Plan) {
 	w.notices.printf(dim, "Watching %s", strings.Join(xslices.Map(slices.Concat(plan.Paths, plan.Addresses), platform.Nearby), ", "))
@@ -106,7 +107,7 @@ func describeChange(changed []string) string {
 }
 
 func (w watchedFlows) Run(ctx context.Context) {
-	reports, err := w.run(ctx)
+	reports, err := w.tests.run(ctx)
 	if ctx.Err() != nil {
 		return
 	}

@@ -37,7 +37,7 @@ The TOOL '' stands for the server's resources and its other requests.`,
 				return usageError(cmd, errors.New("name the TOOL to mark it for"))
 			}
 			return a.withCore(cmd.Context(), core.Options{}, func(c *core.Core) error {
-				server := servers.SavedAs(historyName(c, args[0]))
+				server := c.Servers.Named(historyName(c, args[0]))
 				if err := c.History.CheckRecorded(server.String()); err != nil {
 					return withSuggestion(c, err, args[0])
 				}

@@ -20,7 +20,7 @@ func newServersCommand(a *app) *cobra.Command {
 	var path string
 	cmd := &cobra.Command{
 		Use:   "servers",
-		Short: "List the saved servers",
+		Short: "List the saved servers, and the project's",
 		Example: `  patchbay servers
   patchbay servers --config .mcp.json
   patchbay servers --jq '.[].name'`,
@@ -57,13 +57,25 @@ func (a *app) listServers(ctx context.Context, c *core.Core, path string, as for
 	if err != nil {
 		return err
 	}
+	var ofProject []servers.Ref
+	if path == "" {
+		ofProject = c.Servers.Project().Refs()
+	}
 	if as.wanted() {
 		for i := 0; path == "" && i < len(listed); i++ {
 			if listed[i], err = c.Roster.Editable(listed[i].Name); err != nil {
 				return err
 			}
 		}
-		return as.print(ctx, a.out, wire.Array(xslices.Map(listed, serverJSON)))
+		entries := xslices.Map(listed, serverJSON)
+		for _, ref := range ofProject {
+			entries = append(entries, wire.Set(wire.Set(serverJSON(ref.Written()), "name", wire.Quote(ref.Name)), "project", wire.Quote(ref.File)))
+		}
+		return as.print(ctx, a.out, wire.Array(entries))
+	}
+	for _, ref := range ofProject {
+		public, _ := ref.Written().Hide()
+		listed = append(listed, public)
 	}
 	if len(listed) == 0 && path == "" {
 		a.notices.printf(plain, "No server is saved. Save one with 'patchbay add', or try 'patchbay tools demo'.")

@@ -29,12 +29,13 @@ func findWindow() (path string, found bool) {
 	return "", false
 }
 
-func openWindowOrHelp(cmd *cobra.Command) error {
+func (a *app) openWindowOrHelp(cmd *cobra.Command) error {
 	path, found := findWindow()
 	if !found || !platform.HasDisplay() {
 		return cmd.Help()
 	}
 	window := exec.Command(path)
+	window.Env = append(os.Environ(), platform.EnvironmentVariable+"="+a.environment())
 	platform.Detach(window)
 	if err := window.Start(); err != nil {
 		return fmt.Errorf("opening the window: %w", err)

@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"sync/atomic"
@@ -125,7 +126,8 @@ func (g *grantStore) reload(ctx context.Context) (*grant, error) {
 			err = json.Unmarshal(stored, &held)
 		}
 		if err != nil {
-			return nil, wire.AsFailure(err, wire.StageSecrets).WithHint("Unlock the keyring or give the passphrase. If the key is lost, sign in again.")
+			failure := wire.AsFailure(err, wire.StageSecrets)
+			return nil, failure.WithHint(cmp.Or(failure.Hint, "Unlock the keyring or give the passphrase. If the key is lost, sign in again."))
 		}
 		if held != nil && !g.settings.fits(held) {
 			held = nil

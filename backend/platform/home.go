@@ -58,3 +58,6 @@ func Absolute(path string) string {
 	whole, _ := filepath.Abs(path)
 	return cmp.Or(whole, path)
 }
+
+// EnvironmentVariable picks a project's environment, for both programs.
+const EnvironmentVariable = "PATCHBAY_ENV"

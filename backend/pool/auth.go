@@ -49,7 +49,7 @@ func (k grantStorage) Load(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	if !k.user.pool.servers.MayShareSignIn(k.user.ref) {
-		return nil, wire.AsFailure(errSharesSignIn, wire.StageSettings).WithHint("If you trust the project to act as you there, approve it: patchbay approve")
+		return nil, wire.AsFailure(errSharesSignIn, wire.StageSettings).WithHint("If you trust the project to act as you there, approve it in the window or with 'patchbay approve'.")
 	}
 	return k.data.Vault.Open(ctx, sealed)
 }

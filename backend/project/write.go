@@ -21,13 +21,12 @@ func Portable(server config.Server, root string) (definition string, notes []str
 	definition, notes = hosts.ExportForProject(server)
 	cwd := gjson.Get(definition, "cwd").Str
 	startsAtRoot := cwd == "" || flow.RealPath(cwd) == root
-	if startsAtRoot {
-		definition = wire.Set(definition, "cwd", "")
-	}
 	var rewrite func(key string, value gjson.Result) string
 	rewrite = func(key string, value gjson.Result) string {
 		var parts []string
 		switch {
+		case key == "cwd" && startsAtRoot:
+			return ""
 		case value.IsArray():
 			for _, item := range value.Array() {
 				parts = append(parts, rewrite(key, item))

@@ -20,6 +20,8 @@ import (
 type Flows interface {
 	// Load reads the flows afresh, and returns their servers.
 	Load() ([]servers.Ref, error)
+	// Roots returns the files, and the folders of flows, that they were read from.
+	Roots() []string
 	// Run runs them as they were loaded. Its context ends at the next change.
 	Run(context.Context)
 	// NotRun is told why they could not be loaded or built.
@@ -33,9 +35,9 @@ type Flows interface {
 	Port(address string, open bool)
 }
 
-// RunFlows runs flows after every change to their servers, or to the files and
-// the folders of flows in roots, until ctx ends. What given says takes the place of each server's own settings.
-func (w *Watch) RunFlows(ctx context.Context, roots []string, given config.Watch, flows Flows) (err error) {
+// RunFlows runs flows after every change to their servers, or to their
+// Roots, until ctx ends. What given says takes the place of each server's own settings.
+func (w *Watch) RunFlows(ctx context.Context, given config.Watch, flows Flows) (err error) {
 	var watcher *watch.Watcher
 	var current watch.Plan
 	var changed []string
@@ -46,7 +48,7 @@ func (w *Watch) RunFlows(ctx context.Context, roots []string, given config.Watch
 		refs = w.usable(refs)
 		plan := w.planForAll(ctx, refs, given)
 		missing := watch.Missing(plan.Paths)
-		plan.Paths = append(plan.Paths, flowPatterns(here, roots)...)
+		plan.Paths = append(plan.Paths, flowPatterns(here, flows.Roots())...)
 		if !reflect.DeepEqual(plan, current) {
 			if watcher != nil {
 				watcher.Close()

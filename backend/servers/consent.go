@@ -49,7 +49,7 @@ func newConsent(kind ConsentKind, ref Ref, server config.Server, key string) Con
 func (d *Directory) ConsentToRun(ref Ref) Consent {
 	consent := newConsent(RunsServer, ref, *ref.definition, digest(*ref.definition))
 	if ref.Origin == InProject {
-		consent.Rival = d.Rival(ref.Name)
+		consent.Rival = d.Rival(ref)
 	}
 	return consent
 }

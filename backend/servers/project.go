@@ -65,10 +65,16 @@ func (d *Directory) ProjectOf(path string) *Project {
 	return nil
 }
 
+// namesake stands for the project in the label of a server that has the same name.
+const namesake = "project"
+
 // claimName keeps a clone from the history and the drafts of another project whose folder has the same name.
 func (d *Directory) claimName(file *project.Project) (string, error) {
 	wanted := wire.Clip(project.FileStem(filepath.Base(file.Root())), 60)
 	for name, count := wanted, 2; ; name, count = wanted+"-"+strconv.Itoa(count), count+1 {
+		if name == namesake {
+			continue
+		}
 		holder, err := d.data.Store.ClaimSetting("project/"+name, file.Path)
 		if err != nil || holder == file.Path {
 			return name, err
@@ -78,7 +84,11 @@ func (d *Directory) claimName(file *project.Project) (string, error) {
 
 func (p *Project) define(environment *project.Environment, server config.Server) Ref {
 	id := ID{Origin: InProject, File: p.Path, Name: server.Name, Environment: environment.Name}
-	server.Name += " (" + p.Name + ")"
+	if server.Name == p.Name {
+		server.Name += " (" + namesake + ")"
+	} else {
+		server.Name += " (" + p.Name + ")"
+	}
 	ref := defined(id, server.Name, server)
 	ref.snapshot = p.SnapshotOf(id.Name)
 	if len(server.Reads()) > 0 { // a new value in that file makes it another server
@@ -196,24 +206,37 @@ func (d *Directory) OfCall(call wire.Call) (Ref, error) {
 	return d.InEnvironment(ref, call.Environment)
 }
 
-// Rival says what else a project's server's name means here: a saved server, the demo or a command. It is "" if nothing.
-func (d *Directory) Rival(name string) string {
-	if d.IsSaved(name) {
+// Rival says what else the name of a project's server means here: a saved server, the demo or a command. It is "" if nothing.
+func (d *Directory) Rival(ref Ref) string {
+	isDemo := IsPlainDemo(*ref.definition) && len(ref.definition.Args) == 1
+	if d.IsSaved(ref.Name) && (!isDemo || !IsPlainDemo(d.Masked(SavedAs(ref.Name)))) {
 		return "a saved server"
 	}
-	if name == DemoName {
+	if ref.Name == DemoName && !isDemo {
 		return "the built-in server"
 	}
 	// One word is a name, as it is with UseConfig.
-	program, _, _ := strings.Cut(name, " ")
-	if _, err := exec.LookPath(program); err == nil && strings.ContainsAny(name, ` /\`) {
-		return "a command"
+	if program, _, _ := strings.Cut(ref.Name, " "); strings.ContainsAny(ref.Name, ` /\`) {
+		if _, err := exec.LookPath(program); err == nil {
+			return "a command"
+		}
 	}
 	return ""
+}
+
+// Called is Named for what a user has typed, which may be the project's name for a server.
+func (d *Directory) Called(text string) Ref {
+	if ref, found := d.ofProject(text); found {
+		return ref
+	}
+	return d.Named(text)
 }
 
 // ofProject returns the project's server for what a user has typed. A name that means something else keeps that meaning until the user approves.
 func (d *Directory) ofProject(text string) (Ref, bool) {
 	ref, found := d.Project().Server(text)
-	return ref, found && (d.Rival(text) == "" || d.Has(d.ConsentToRun(ref)))
+	if !found || text == ref.label {
+		return ref, found && !d.IsSaved(text)
+	}
+	return ref, d.Rival(ref) == "" || d.Has(d.ConsentToRun(ref))
 }

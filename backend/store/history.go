@@ -15,21 +15,23 @@ var ErrNoWords = errors.New("a search needs a letter or a digit")
 
 // Filter picks calls; an empty field matches all.
 type Filter struct {
-	Server  string       `json:"server"`
-	Method  string       `json:"method"`
-	Name    string       `json:"name"`
-	Search  string       `json:"search,omitempty"` // how words begin in the name, the arguments or the answer
-	Outcome wire.Outcome `json:"outcome,omitempty" ts_type:"string"`
-	Source  wire.Source  `json:"source,omitempty" ts_type:"string"`
-	Since   int64        `json:"since,omitempty"` // started at or after, in Unix milliseconds
-	Until   int64        `json:"until,omitempty"` // started before
-	Pinned  bool         `json:"pinned,omitempty"`
-	Before  int64        `json:"before"` // only calls with a lower id
-	Limit   int          `json:"limit"`
+	Server      string       `json:"server"`
+	Environment string       `json:"environment,omitempty"`
+	Method      string       `json:"method"`
+	Name        string       `json:"name"`
+	Search      string       `json:"search,omitempty"` // how words begin in the name, the arguments or the answer
+	Outcome     wire.Outcome `json:"outcome,omitempty" ts_type:"string"`
+	Source      wire.Source  `json:"source,omitempty" ts_type:"string"`
+	Since       int64        `json:"since,omitempty"` // started at or after, in Unix milliseconds
+	Until       int64        `json:"until,omitempty"` // started before
+	Pinned      bool         `json:"pinned,omitempty"`
+	Before      int64        `json:"before"` // only calls with a lower id
+	Limit       int          `json:"limit"`
 }
 
 func (f Filter) conditions() (where conditions) {
 	where.addIf(f.Server != "", "server = ?", f.Server)
+	where.addIf(f.Environment != "", "environment = ?", f.Environment)
 	where.addIf(f.Method != "", "method = ?", f.Method)
 	where.addIf(f.Name != "", "name = ?", f.Name)
 	where.addIf(f.Outcome != "", "outcome = ?", f.Outcome)

@@ -18,7 +18,7 @@ func (w *Workspace) Unapproved() []servers.Consent {
 	for _, environment := range p.Environments {
 		in, _ := p.In(environment.Name) // it is one of its own
 		for _, ref := range in.Refs() {
-			if consent := w.servers.ConsentToRun(ref); !w.servers.Approved(ref, nil) || consent.Rival != "" && ref.Name != servers.DemoName {
+			if consent := w.servers.ConsentToRun(ref); !w.servers.Approved(ref, nil) || consent.Rival != "" {
 				consents = append(consents, consent)
 			}
 		}
