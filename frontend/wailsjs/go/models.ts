@@ -575,6 +575,7 @@ export namespace config {
 	    inputs: Input[];
 	    as?: string;
 	    optional?: string[];
+	    variablesFile?: string;
 	    folder: string;
 	    bareVariables: boolean;
 	    connectTimeoutMs: number;
@@ -641,7 +642,7 @@ export namespace document {
 
 export namespace events {
 	
-	export type Topic = "servers" | "calls" | "frames" | "auth" | "flows" | "runs" | "questions" | "load";
+	export type Topic = "servers" | "calls" | "frames" | "auth" | "flows" | "runs" | "questions" | "load" | "project";
 	export interface Event {
 	    topic: Topic;
 	    callId: number;
@@ -732,6 +733,10 @@ export namespace flowrun {
 	    problems: flow.Problem[];
 	    steps: flow.StepReport[];
 	    reason?: string;
+	}
+	export interface Tool {
+	    server: string;
+	    name: string;
 	}
 
 }
@@ -1095,6 +1100,7 @@ export namespace store {
 	export type Mark = "auto" | "secret" | "plain";
 	export interface Filter {
 	    server: string;
+	    environment?: string;
 	    method: string;
 	    name: string;
 	    search?: string;
@@ -1156,7 +1162,7 @@ export namespace viewer {
 export namespace wire {
 	
 	export type BlockKind = "text" | "image" | "audio" | "resource" | "link" | "unknown" | "json";
-	export type Code = "invalid" | "notFound" | "needsPassphrase" | "begun" | "unsent";
+	export type Code = "invalid" | "notFound" | "needsPassphrase" | "notInProject" | "begun" | "unsent";
 	export type Direction = "in" | "out" | "";
 	export type FaultKind = "stdout-noise" | "malformed-frame" | "wrong-reply-id" | "unknown-revision" | "cursor-loop" | "undeclared-capability" | "unserved-capability" | "invalid-message" | "transport-rule" | "ignored-advice";
 	export type Kind = "request" | "notification" | "result" | "error" | "stderr" | "stray" | "http" | "note" | "warning";
