@@ -16,6 +16,7 @@ var topicFiles embed.FS
 func addTopics(root *cobra.Command) {
 	for _, topic := range [][2]string{
 		{"flows", "The format of a flow: calls, expectations and cases"},
+		{"project", "The format of patchbay.yaml: servers, environments and tests"},
 	} {
 		text, _ := topicFiles.ReadFile("topics/" + topic[0] + ".txt") // a test reads each
 		root.AddCommand(&cobra.Command{Use: topic[0], Short: topic[1], Long: string(text)})

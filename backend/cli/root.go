@@ -77,7 +77,7 @@ func addCobraCommands(root *cobra.Command) {
 			}
 		case "help":
 			command.Use, command.Short, command.Long = "help [COMMAND | TOPIC]", "Print a command's flags and examples, or a file's format", ""
-			command.Example = "  patchbay help history prune\n  patchbay help flows"
+			command.Example = "  patchbay help history prune\n  patchbay help flows\n  patchbay help project"
 			command.Args = checkTopic
 		}
 	}
