@@ -25,7 +25,7 @@ var (
 	checkKeys       = []string{"hosts", "ignore", "failOn"}
 )
 
-var environmentName = wire.Pattern(`^[\pL\pN_][\pL\pN_.-]{0,63}$`)
+var environmentName = wire.Pattern(`^\w[\w.-]{0,63}$`)
 
 // Read reads the project's file at a full path, and the configs that it points at. Its error is an *Error.
 func Read(path string) (*Project, error) {

@@ -44,6 +44,8 @@ func Portable(server config.Server, root string) (definition string, notes []str
 		case !isWithin && filepath.IsAbs(value.Str) && (key == "command" || key == "args" || key == "cwd"):
 			notes = append(notes, server.Name+": "+value.Str+" is outside the project, so a clone may lack it.")
 			return value.Raw
+		case !isWithin && strings.Contains(value.Str, "="+root+string(filepath.Separator)): // as in --db=PATH
+			return wire.Quote(strings.Replace(value.Str, "="+root, "=${workspaceFolder}", 1))
 		case !isWithin:
 			return value.Raw
 		case key == "cwd", key == "envFile", key == "args" && startsAtRoot && within != "":
