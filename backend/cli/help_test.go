@@ -73,7 +73,7 @@ func invocations(t *testing.T, script string) (all [][]string) {
 
 func TestTopicsNameEveryKeyOfTheirSchema(t *testing.T) {
 	t.Parallel()
-	for topic, file := range map[string]string{"flows": "flow"} {
+	for topic, file := range map[string]string{"flows": "flow", "project": "project"} {
 		command, _, err := newTestRoot(t).Find([]string{topic})
 		if err != nil {
 			t.Fatal(err)
