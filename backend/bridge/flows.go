@@ -9,6 +9,8 @@ import (
 	"patchbay/backend/flowedit"
 	"patchbay/backend/flowfile"
 	"patchbay/backend/flowrun"
+	"patchbay/backend/registry"
+	"patchbay/backend/schema"
 	"patchbay/backend/servers"
 	"patchbay/backend/viewer"
 	"patchbay/backend/xslices"
@@ -61,6 +63,11 @@ type StepView struct {
 	Captures []config.Pair `json:"captures"`        // each variable and its expression
 	Control  []string      `json:"control"`         // if, each, until and the like, in words
 	Place    []float64     `json:"place,omitempty"` // x and y, where the file has them
+
+	Settings  map[flow.Setting]string `json:"settings"` // those that the file has, as text
+	Answers   string                  `json:"answers"`  // JSON
+	Cases     []CaseView              `json:"cases"`
+	Variables *schema.Shape           `json:"variables,omitempty"` // of a resource's URI template
 }
 
 // Flows lists the folder of flows.
@@ -115,6 +122,14 @@ func stepView(file *flowfile.File, step *flow.Step) StepView {
 		Expect:   xslices.Map(step.Expect, func(expr flow.Expr) string { return expr.Source }),
 		Captures: xslices.Map(step.Captures, func(capture flow.Capture) config.Pair { return config.Pair{Name: capture.Name, Value: capture.Source} }),
 		Control:  notNil(step.Control()),
+		Settings: step.Settings, Answers: "[]", Cases: xslices.Map(step.Cases, caseView),
+	}
+	if len(step.Answers) > 0 {
+		view.Answers = step.AnswersJSON
+	}
+	if template := step.URITemplate(); template != "" {
+		variables, _ := registry.TemplateSchema(template) // a run says what is wrong with it
+		view.Variables = schema.Resolve([]byte(variables))
 	}
 	if step.Args != nil {
 		view.Args = step.Args.JSON
@@ -134,10 +149,10 @@ func (a *API) EditFlow(path, revision string, edits []flowedit.Edit) (string, er
 	return a.core.FlowEdits.Apply(file, edits)
 }
 
-// WouldHide reports whether giving a step these arguments would put a variable in place of a secret.
-func (a *API) WouldHide(path, step, arguments string) (bool, error) {
+// WouldHide reports whether an edit would put a variable in place of a secret.
+func (a *API) WouldHide(path string, edit flowedit.Edit) (bool, error) {
 	file, err := a.core.FlowFiles.Load(path, nil)
-	return err == nil && a.core.FlowEdits.WouldHide(file, step, arguments), err
+	return err == nil && a.core.FlowEdits.WouldHide(file, edit), err
 }
 
 // KeepUnwritten stores text that was typed into a flow, until ForgetUnwritten.

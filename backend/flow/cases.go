@@ -7,7 +7,9 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
 	"patchbay/backend/wire"
@@ -43,12 +45,17 @@ func (p *parser) cases(step *Step, node *yaml.Node) (rows []*Step) {
 
 func (p *parser) row(step *Step, node *yaml.Node) *Step {
 	row := &Step{Line: node.Line, Retries: unsetRetries}
+	var members []string
 	p.members(node, "a case", caseKeys, func(key string, value *yaml.Node) {
+		if key != "id" {
+			members = append(members, key, asJSON(value))
+		}
 		p.stepKey(row, key, value)
 		if key == "answers" && row.Answers == nil {
 			row.Answers = []Answer{} // none, in place of the step's
 		}
 	})
+	row.Row = wire.Object(members...)
 	if step.Args != nil && row.Args != nil && (!step.Args.isObject() || !row.Args.isObject()) {
 		p.fail(node, "a case's args are merged with its step's by member, so both must be mappings")
 	}
@@ -56,6 +63,35 @@ func (p *parser) row(step *Step, node *yaml.Node) *Step {
 		p.fail(node, "retries goes with until")
 	}
 	return row
+}
+
+// Summary puts a row on one line: its arguments, then its other keys.
+func (s *Step) Summary() string {
+	var arguments, others []string
+	for key, value := range gjson.Parse(s.Row).ForEach {
+		switch {
+		case key.Str == "args" && value.IsObject():
+			for name, argument := range value.ForEach {
+				arguments = append(arguments, name.Str+": "+argument.Raw)
+			}
+		case key.Str == "expect":
+			others = append(others, wire.Strings(value)...)
+		default:
+			others = append(others, key.Str+" "+value.String())
+		}
+	}
+	if arguments != nil {
+		others = slices.Insert(others, 0, strings.Join(arguments, ", "))
+	}
+	return strings.Join(others, " · ")
+}
+
+// Case returns the row with this id, or nil.
+func (s *Step) Case(id string) *Step {
+	if at := slices.IndexFunc(s.Cases, func(row *Step) bool { return row.ID == id }); at >= 0 {
+		return s.Cases[at]
+	}
+	return nil
 }
 
 // with lays one of a step's rows over it.

@@ -15,6 +15,7 @@ import (
 
 	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Blank is a flow with no steps.
@@ -25,6 +26,7 @@ const Blank = "version: 1\nsteps: []\n"
 type Editor struct {
 	text     string
 	given    []string
+	original *Flow
 	document string
 	steps    []editedStep
 	captured map[string]bool // every variable's name
@@ -46,7 +48,7 @@ func Edit(text string, given ...string) (*Editor, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Editor{text: text, given: given, captured: map[string]bool{itemVariable: true}}
+	e := &Editor{text: text, given: given, original: flow, captured: map[string]bool{itemVariable: true}}
 	for _, name := range given {
 		e.captured[name] = true
 	}
@@ -93,12 +95,13 @@ func (e *Editor) Text() (string, error) {
 		wanted = wire.Set(wanted, "steps", wire.Array(steps))
 	}
 	text, err := rewrite(e.text, wanted, origins)
+	var edited parser
 	if err == nil {
 		text = withoutStrayAnchors(text)
-		_, err = Parse(text, e.given)
+		_, err = edited.parse(text, e.given)
 	}
 	if problems, ok := errors.AsType[Problems](err); ok {
-		err = errors.New(problems[0].Message) // its line is one of a file that was never written
+		err = cmp.Or(e.dependents(edited.unknown), errors.New(problems[0].Message)) // its line is one of a file that was never written
 	}
 	return text, err
 }
@@ -137,6 +140,14 @@ func identifier(words, otherwise string) string {
 	return name
 }
 
+var templateVariables = regexp.MustCompile(`\{[^{}]*\}`)
+
+// lastPart returns what follows the last slash of a name or a URI, a template's variables aside.
+func lastPart(name string) string {
+	name = strings.TrimRight(templateVariables.ReplaceAllString(name, ""), "/")
+	return name[strings.LastIndex(name, "/")+1:]
+}
+
 // Add appends a step and returns its id, which is made from its name. action
 // is one of Actions.
 func (e *Editor) Add(server, action, name string) string {
@@ -144,7 +155,7 @@ func (e *Editor) Add(server, action, name string) string {
 	for _, step := range e.steps {
 		ids[step.id] = true
 	}
-	id := freeName(identifier(name[strings.LastIndex(strings.TrimRight(name, "/"), "/")+1:], action), ids)
+	id := freeName(identifier(lastPart(name), action), ids)
 	e.steps = append(e.steps, editedStep{id, server, wire.Object("id", wire.Quote(id), "server", wire.Quote(server), action, Literal(wire.Quote(name))), -1})
 	return id
 }
@@ -200,14 +211,33 @@ func (e *Editor) Set(id, key, value string) {
 
 // Expect adds an expectation, unless the step has it.
 func (e *Editor) Expect(id, expression string) {
+	step := e.find(id)
+	step.json = expecting(step.json, expression)
+}
+
+// ExpectOfCase adds an expectation to one of a step's rows, unless that has it.
+func (e *Editor) ExpectOfCase(id, caseID, expression string) {
+	step := e.original.Step(id)
+	rows := xslices.Map(gjson.Get(e.find(id).json, "cases").Array(), func(row gjson.Result) string { return row.Raw })
+	if step == nil || step.Case(caseID) == nil || len(rows) != len(step.Cases) {
+		e.err = cmp.Or(e.err, fmt.Errorf("the step has no case %q", caseID))
+		return
+	}
+	at := slices.Index(step.Cases, step.Case(caseID))
+	rows[at] = expecting(rows[at], expression)
+	e.Set(id, "cases", wire.Array(rows))
+}
+
+// expecting returns the JSON of a step or a row, with an expectation.
+func expecting(step, expression string) string {
 	var all []string
-	for _, existing := range gjson.Get(e.find(id).json, "expect").Array() {
+	for _, existing := range gjson.Get(step, "expect").Array() {
 		if existing.Str == expression {
-			return
+			return step
 		}
 		all = append(all, existing.Raw)
 	}
-	e.Set(id, "expect", wire.Array(append(all, wire.Quote(expression))))
+	return withKey(step, "expect", wire.Array(append(all, wire.Quote(expression))))
 }
 
 // Capture returns the variable in which a step captures an expression, adding

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"patchbay/backend/jq"
 	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
@@ -61,6 +63,20 @@ type Step struct {
 
 	// Cases are its rows. Each holds only what the row itself says; see with.
 	Cases []*Step
+
+	// What the file has, for showing and editing.
+	Settings    map[Setting]string
+	AnswersJSON string
+	Row         string // of a row: its JSON, without its id
+}
+
+// URITemplate returns a resource's URI without its ${{ }}, if it has variables for args to fill; else "".
+func (s *Step) URITemplate() string {
+	uri := gjson.Parse(without(gjson.Parse(s.Name.JSON), func(Expr, bool) bool { return true })).Str
+	if s.Action != resourceAction || !strings.Contains(uri, "{") {
+		return ""
+	}
+	return uri
 }
 
 // Control puts in words what makes a step more than a plain call.

@@ -24,12 +24,14 @@ var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // Parse reads and checks a file. given names the variables that the run
 // supplies besides the file's own. Its error is Problems.
-func Parse(text string, given []string) (*Flow, error) {
+func Parse(text string, given []string) (*Flow, error) { return new(parser).parse(text, given) }
+
+func (p *parser) parse(text string, given []string) (*Flow, error) {
 	root, problems := readYAML(text)
 	if problems != nil {
 		return nil, problems
 	}
-	p := &parser{source: newSource(text), compiled: map[string]*jq.Expression{}}
+	p.source, p.compiled = newSource(text), map[string]*jq.Expression{}
 	p.checkAnchors(root)
 	flow := p.flow(root)
 	if p.problems == nil {
@@ -47,6 +49,7 @@ type parser struct {
 	source   source
 	problems Problems
 	compiled map[string]*jq.Expression // by source, since rows repeat theirs
+	unknown  []unknownUse
 }
 
 func (p *parser) fail(node *yaml.Node, format string, args ...any) {
@@ -229,11 +232,12 @@ func (p *parser) checkVariables(flow *Flow, given []string) {
 	for _, variable := range flow.Vars {
 		known[variable.Name] = true
 	}
-	for _, step := range flow.Steps {
+	for place, step := range flow.Steps {
 		check := func(uses []use, withItem bool) {
 			for _, use := range uses {
 				if !known[use.variable] && (!withItem || use.variable != itemVariable) {
 					p.problems = append(p.problems, Problem{use.line, "unknown variable $" + use.variable + ": no earlier step captures it, and it is not in vars"})
+					p.unknown = append(p.unknown, unknownUse{place, use.variable})
 				}
 			}
 		}

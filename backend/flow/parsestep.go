@@ -30,6 +30,7 @@ func (p *parser) step(node *yaml.Node) *Step {
 	if step.Action == "" && len(p.problems) == before {
 		p.fail(node, "a step needs a tool, a resource, a prompt or a method")
 	}
+	step.Settings = settingTexts(written)
 	if cases := written["cases"]; cases != nil { // last, since a row is checked against the rest
 		step.Cases = p.cases(step, cases)
 	}
@@ -61,6 +62,7 @@ func (p *parser) stepKey(step *Step, key string, value *yaml.Node) {
 			step.Args = p.template(value)
 		}
 	case "answers":
+		step.AnswersJSON = asJSON(value)
 		for _, answer := range p.items(value, key) {
 			step.Answers = append(step.Answers, p.answer(answer))
 		}

@@ -38,11 +38,13 @@ type StepReport struct {
 
 	Cancelled bool `json:"-"` // it failed because the run was cancelled
 	Answered  bool `json:"-"` // one of its calls got a reply
+
+	Row string `json:"-"` // of a case: what it said when it ran, as in Step. It is not masked
 }
 
 // Unrun is the report of a step that has not begun. If it never will, its cases are skipped with it.
 func (s *Step) Unrun(state State) StepReport {
-	report := StepReport{ID: s.ID, Line: s.Line, State: state, CallIDs: []int64{}, Problems: Problems{}}
+	report := StepReport{ID: s.ID, Line: s.Line, State: state, CallIDs: []int64{}, Problems: Problems{}, Row: s.Row}
 	if state == Skipped {
 		report.skipRemaining(s)
 	}

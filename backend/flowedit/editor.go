@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"strings"
 	"sync"
 
 	"patchbay/backend/flow"
@@ -21,23 +22,27 @@ type Op string
 
 // The kinds, each with the fields of Edit that count for it.
 const (
-	Add     Op = "add"     // Request, and CallID for its answers if that call made the same request
-	AddCall Op = "addCall" // CallID, with its answers
-	Remove  Op = "remove"  // Step
-	Move    Op = "move"    // Step, To (the step to precede; none for last)
-	Set     Op = "set"     // Step, Key, Value (JSON; none removes the key)
-	Expect  Op = "expect"  // Step, Expression, and CallID if the expression was picked from that call's result
-	Capture Op = "capture" // likewise
-	Wire    Op = "wire"    // Step, Expression, To, Key (the argument)
-	Unwire  Op = "unwire"  // Step, Key, Value (the variable's name)
-	Place   Op = "place"   // Step, X, Y
-	Tidy    Op = "tidy"    // none
+	Add         Op = "add"         // Request, and CallID for its answers if that call made the same request
+	AddCall     Op = "addCall"     // CallID, with its answers
+	AddTemplate Op = "addTemplate" // Request, whose URI template is kept for the step's args to fill
+	Remove      Op = "remove"      // Step
+	Move        Op = "move"        // Step, To (the step to precede; none for last)
+	Set         Op = "set"         // Step, Key, Value (JSON; none removes the key)
+	Adjust      Op = "adjust"      // Step, Key (a flow.Setting), Value (text as it was typed)
+	Rename      Op = "rename"      // Step, Key (a capture's variable), Value (its new name)
+	Expect      Op = "expect"      // Step, Expression; CallID and any Case if the expression was picked from that call's result
+	Capture     Op = "capture"     // likewise
+	Wire        Op = "wire"        // Step, Expression, To, Key (the argument)
+	Unwire      Op = "unwire"      // Step, Key, Value (the variable's name)
+	Place       Op = "place"       // Step, X, Y
+	Tidy        Op = "tidy"        // none
 )
 
 // Edit is one change to a flow.
 type Edit struct {
 	Op         Op            `json:"op"`
 	Step       string        `json:"step,omitempty"` // none for the step that the edit before added
+	Case       string        `json:"case,omitempty"` // a row of the step
 	To         string        `json:"to,omitempty"`
 	Key        string        `json:"key,omitempty"`
 	Value      string        `json:"value,omitempty"`
@@ -80,35 +85,7 @@ func (d *Desk) edited(file *flowfile.File, edits []Edit) (after state, added str
 		return state{}, "", err
 	}
 	for i := 0; i < len(edits) && err == nil; i++ {
-		edit := edits[i]
-		step := cmp.Or(edit.Step, added)
-		switch edit.Op {
-		case Add:
-			added, err = e.addRequest(*cmp.Or(edit.Request, &pool.Request{}), edit.CallID)
-		case AddCall:
-			added, err = e.addCall(edit.CallID)
-		case Remove:
-			e.Remove(step)
-		case Move:
-			e.Move(step, edit.To)
-		case Set:
-			e.setHidden(step, edit.Key, edit.Value)
-		case Expect:
-			err = cmp.Or(e.checkOutcome(step, edit.CallID), e.expect(step, edit.Expression))
-		case Capture:
-			err = e.checkOutcome(step, edit.CallID)
-			e.Capture(step, edit.Expression)
-		case Wire:
-			e.Wire(step, edit.Expression, edit.To, edit.Key)
-		case Unwire:
-			e.Unwire(step, edit.Key, edit.Value)
-		case Place:
-			e.Place(step, edit.X, edit.Y)
-		case Tidy:
-			e.ForgetLayout()
-		default:
-			err = errors.New("unknown edit " + string(edit.Op))
-		}
+		added, err = e.apply(edits[i], added)
 	}
 	if err == nil {
 		e.dropUnusedSecrets()
@@ -123,6 +100,53 @@ func (d *Desk) edited(file *flowfile.File, edits []Edit) (after state, added str
 	return after, added, nil
 }
 
+// apply makes one edit. It takes and returns the id of the last step added.
+func (e editor) apply(edit Edit, added string) (_ string, err error) {
+	step := cmp.Or(edit.Step, added)
+	switch edit.Op {
+	case Add:
+		added, err = e.addRequest(*cmp.Or(edit.Request, &pool.Request{}), edit.CallID)
+	case AddTemplate:
+		added, err = e.addTemplate(*cmp.Or(edit.Request, &pool.Request{}))
+	case AddCall:
+		added, err = e.addCall(edit.CallID)
+	case Remove:
+		e.Remove(step)
+	case Move:
+		e.Move(step, edit.To)
+	case Set:
+		err = e.set(step, edit.Key, edit.Value)
+	case Adjust:
+		err = e.adjust(step, flow.Setting(edit.Key), edit.Value)
+	case Rename:
+		e.RenameCapture(step, edit.Key, strings.TrimPrefix(strings.TrimSpace(edit.Value), "$"))
+	case Expect:
+		err = cmp.Or(e.checkOutcome(step, edit), e.expect(step, edit.Case, edit.Expression))
+	case Capture:
+		err = e.checkOutcome(step, edit)
+		e.Capture(step, edit.Expression)
+	case Wire:
+		e.Wire(step, edit.Expression, edit.To, edit.Key)
+	case Unwire:
+		e.Unwire(step, edit.Key, edit.Value)
+	case Place:
+		e.Place(step, edit.X, edit.Y)
+	case Tidy:
+		e.ForgetLayout()
+	default:
+		err = errors.New("unknown edit " + string(edit.Op))
+	}
+	return added, err
+}
+
+func (e editor) set(step, key, value string) error {
+	if key == "answers" {
+		return e.setAnswers(step, value)
+	}
+	e.setHidden(step, key, value)
+	return nil
+}
+
 // dropUnusedSecrets removes the variables that edits have made for secrets and no longer need.
 func (e editor) dropUnusedSecrets() {
 	made := e.desk.files.Typed(e.file.Path)
@@ -133,12 +157,16 @@ func (e editor) dropUnusedSecrets() {
 	}
 }
 
-func (e editor) expect(step, expression string) error {
+func (e editor) expect(step, caseID, expression string) error {
 	_, masker := e.maskerFor(step, "")
 	if masker.Holds(expression) || wire.MaskPattern.MatchString(expression) {
-		return errors.New("that value is a secret, and secrets are not written to flows")
+		return errSecret
 	}
-	e.Expect(step, expression)
+	if caseID != "" {
+		e.ExpectOfCase(step, caseID, expression)
+	} else {
+		e.Expect(step, expression)
+	}
 	return nil
 }
 

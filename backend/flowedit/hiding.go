@@ -25,13 +25,13 @@ func (e editor) setHidden(step, key, text string) {
 	e.Set(step, key, hidden)
 }
 
-// WouldHide reports whether giving a step these arguments would put a variable in place of a secret.
-func (d *Desk) WouldHide(file *flowfile.File, step, arguments string) bool {
+// WouldHide reports whether an edit would put a variable in place of a secret.
+func (d *Desk) WouldHide(file *flowfile.File, edit Edit) bool {
 	e, err := d.editorOf(file)
 	if err != nil {
 		return false
 	}
-	e.setHidden(step, "args", arguments)
+	_, _ = e.apply(edit, "") // one that is refused hides nothing
 	return len(e.secrets) > 0
 }
 

@@ -1,6 +1,7 @@
 package flowedit
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -36,7 +37,7 @@ func (d *Desk) StepRepeats(file *flowfile.File, id string, callID int64) bool {
 	secrets := d.files.UsableSecrets(file)
 	maps.Copy(secrets, e.secrets)
 	step := both.Step(id)
-	return step.Each == nil && slices.Equal(callOf(step, secrets), callOf(both.Step(added), secrets))
+	return step.Each == nil && step.Cases == nil && slices.Equal(callOf(step, secrets), callOf(both.Step(added), secrets))
 }
 
 // callOf lists all that decides a step's call. It has the secrets in place of
@@ -64,14 +65,18 @@ func callOf(step *flow.Step, secrets map[string]string) []string {
 }
 
 // checkOutcome refuses a value from a call that its step would fail before looking at the value.
-func (e editor) checkOutcome(id string, callID int64) error {
+func (e editor) checkOutcome(id string, edit Edit) error {
 	step := e.file.Flow.Step(id)
-	if step == nil || callID == 0 {
+	if step == nil || edit.CallID == 0 {
 		return nil
 	}
-	call, err := e.desk.pool.Call(callID)
-	if err == nil && call.Outcome != step.Outcome {
-		return fmt.Errorf("this call's outcome is %s, and the step expects %s: set the step's outcome in the file first", call.Outcome, step.Outcome)
+	expected, subject := step.Outcome, "step"
+	if row := step.Case(edit.Case); row != nil {
+		expected, subject = cmp.Or(row.Outcome, expected), "case"
+	}
+	call, err := e.desk.pool.Call(edit.CallID)
+	if err == nil && call.Outcome != expected {
+		return fmt.Errorf("this call's outcome is %s, and the %s expects %s: set the %[2]s's outcome first", call.Outcome, subject, expected)
 	}
 	return err
 }

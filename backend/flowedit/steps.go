@@ -34,12 +34,29 @@ func (e editor) add(request pool.Request) (id string, err error) {
 		action, arguments = "resource", ""
 		name, err = request.URI()
 	}
+	return e.addStep(request, server, action, name, arguments), err
+}
+
+// addStep appends a step with no secret in its id, its name or its arguments.
+func (e editor) addStep(request pool.Request, server, action, name, arguments string) (id string) {
 	id = e.Add(server, action, e.desk.pool.Masks(e.desk.servers.Named(request.Server)).Loose().With(e.recalled()).Mask(name))
 	e.setHidden(id, action, flow.Literal(wire.Quote(name)))
 	if gjson.Get(arguments, "@ugly").Raw != "{}" {
 		e.setHidden(id, "args", flow.Literal(arguments))
 	}
-	return id, err
+	return id
+}
+
+// addTemplate appends a step that reads a resource by its template.
+func (e editor) addTemplate(request pool.Request) (id string, err error) {
+	if err := request.Check(); err != nil {
+		return "", err
+	}
+	server, err := e.serverFor(request.Server)
+	if err != nil {
+		return "", err
+	}
+	return e.addStep(request, server, "resource", request.Name, request.Arguments), nil
 }
 
 // addCall appends a step that repeats a call in history, answers and outcome too.

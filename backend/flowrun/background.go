@@ -154,9 +154,6 @@ func withCancellation(report Report) Report {
 }
 
 func asCancelled(step flow.StepReport) flow.StepReport {
-	if step.State == flow.Failed {
-		step.Cases = xslices.Map(step.Cases, asCancelled)
-	}
 	if step.Cancelled {
 		step.State, step.Problems = flow.Cancelled, flow.Problems{}
 	}
@@ -188,12 +185,34 @@ func (b *Background) await(paths []string, first func(*latestRun)) {
 }
 
 // Reports returns the latest report of each file that Start has run, as far as it still holds.
+// It leaves out the cases, which may be thousands; see Cases.
 func (b *Background) Reports() (reports []Report) {
 	b.mu.Lock()
 	runs := maps.Clone(b.runs)
 	b.mu.Unlock()
 	for _, run := range runs {
-		reports = append(reports, b.upToDate(run.report, run.ran))
+		report := b.upToDate(run.report, run.ran)
+		report.Steps = xslices.Map(report.Steps, func(step flow.StepReport) flow.StepReport {
+			step.Cases = nil
+			return step
+		})
+		reports = append(reports, report)
 	}
 	return reports
+}
+
+// Cases returns the rows of a step that have ended in its file's latest run. step is the id that it has now.
+func (b *Background) Cases(path, step string) []flow.StepReport {
+	b.mu.Lock()
+	run := b.runs[platform.Absolute(path)]
+	b.mu.Unlock()
+	if run == nil {
+		return nil
+	}
+	for _, result := range b.upToDate(run.report, run.ran).Steps {
+		if result.ID == step {
+			return xslices.Map(result.Cases, asCancelled)
+		}
+	}
+	return nil
 }

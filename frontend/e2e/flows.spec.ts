@@ -121,7 +121,9 @@ test("a folder runs after asking for consent and variables, and follows its file
   await expect(flows.getByRole("status")).toHaveText("1 passed, 1 failed");
 
   await flows.getByRole("button", { name: /^unknown/ }).click();
-  await expect(responsePane(page).getByRole("alert")).toContainText(/expected \.json == 3\s*expected:\s*3\s*got:\s*2/);
+  await expect(responsePane(page).getByRole("alert")).toContainText(
+    /expected \.json == 3\s*expected:\s*3\s*got:\s*2/,
+  );
   await expect(page.locator(node("gone"))).toContainText("unknown tool");
   await page.keyboard.press("ControlOrMeta+i");
   await page.getByRole("combobox").fill("wait");

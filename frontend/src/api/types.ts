@@ -53,6 +53,8 @@ export type FlowProblem = Flow["problems"][number];
 export type FlowEdit = Parameters<typeof Bridge.EditFlow>[2][number];
 export type FlowRun = Reply<typeof Bridge.FlowRuns>[number];
 export type StepRun = FlowRun["steps"][number];
+export type FlowCase = FlowStep["cases"][number];
+export type CaseState = Reply<typeof Bridge.CaseStates>[number];
 export type Checks = Reply<typeof Bridge.Checks>;
 export type WatchState = Reply<typeof Bridge.Watches>[number];
 

@@ -12,12 +12,12 @@ const offerRun = (server: string, path: string) =>
 
 /** A flow, whose steps show their calls as any other tab does. None has Retry: a step cannot run alone. */
 export function FlowTab({ path }: { path: string }) {
-  const call: CallSlot = ({ id, peer, action }, callId) => (
+  const call: CallSlot = ({ id, peer, action }, callId, caseId) => (
     <Guard pane="response" resetKey={callId}>
       <ResponsePane
         kind={action === "method" ? "compose" : action}
         callId={callId}
-        step={{ path, id }}
+        step={{ path, id, caseId }}
         questions={<QuestionList server={peer} callId={callId} />}
         refusal={(refusedId, failure) => (
           <RefusedCall

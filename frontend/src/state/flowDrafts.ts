@@ -1,17 +1,24 @@
 import { create } from "zustand";
 import type { FlowStep } from "@/api";
 
+/** A key of a step that is typed as one line, or chosen. */
+export type Setting =
+  "id" | "resource" | "outcome" | "if" | "each" | "until" | "retries" | "timeout" | "ignore" | "always";
+
+/** The name of a capture, as its variable is written. */
+export type CaptureName = `$${string}`;
+
 /**
- * Text typed into a step that is not in the file yet. Arguments wait until their field is left, and an
- * expectation or capture for Enter, so that half-typed text never reaches the file.
+ * Text typed into a step that is not in the file yet. A new expectation or capture waits for Enter, and
+ * the rest until its field is left, so that half-typed text never reaches the file.
  */
 export interface Draft {
   path: string;
   /** The step as it was at the last key press. */
   step: Pick<FlowStep, "key" | "id" | "peer" | "name">;
-  field: "args" | "expect" | "capture";
+  field: "args" | "answers" | "expect" | "capture" | Setting | CaptureName;
   text: string;
-  /** The arguments that the text is an edit of. */
+  /** The value that the text is an edit of. */
   base?: string;
   /** Why the last try to write it failed. */
   refusal?: string;

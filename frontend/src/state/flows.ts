@@ -57,15 +57,23 @@ export function useFlowRuns() {
 
 export const useFlowRun = (path: string) => useFlowRuns().find((run) => run.path === path);
 
+// A run may end a thousand cases in a second.
+const casesOfRuns = { ...runsAndEdits, delayMs: 150, keepPrevious: true };
+
+/** The rows of a step that have ended in the latest run. */
+export const useCaseStates = (path: string, step: string) =>
+  useLive(api.CaseStates, [path, step], casesOfRuns).data;
+
+export const useCaseRun = (path: string, step: string, id: string) =>
+  useLive(api.CaseRun, [path, step, id], { ...casesOfRuns, keepPrevious: false }).data;
+
 export const isUnderWay = (run: Pick<FlowRun, "state"> | undefined) =>
   run?.state === "pending" || run?.state === "running";
 
 /** What a step calls the server of the local tools. */
 export const localServer = "patchbay";
 
-/** A template is left out, since it names no resource until it is filled in. */
-export const canBeStep = ({ kind, rejected }: CatalogEntry) =>
-  kind !== "template" && kind !== "skill" && !rejected;
+export const canBeStep = ({ kind, rejected }: CatalogEntry) => kind !== "skill" && !rejected;
 
 /** The selected step by its flow's path: an id at first, then a key, which stays with the step if ids shift. */
 const useSelections = create<Record<string, string | number | undefined>>(() => ({}));

@@ -7,6 +7,8 @@ import { flowName } from "./kinds";
 export interface StepAddress {
   path: string;
   id: string;
+  /** The row of its cases that made the call, which takes the expectations. */
+  caseId?: string;
 }
 
 /** Calls on their way into a flow, while the user says which. */
@@ -93,10 +95,12 @@ export async function addCheck(call: Call, check: FlowEdit, given?: StepAddress)
   await flowsWritten();
   const step = given ?? (await stepRepeating(fresh.request, callId));
   if (!step) return begin([fresh], { check });
-  if ((await editFlow(step.path, { ...check, step: step.id, callId })) === undefined) return;
+  if ((await editFlow(step.path, { ...check, step: step.id, case: step.caseId, callId })) === undefined)
+    return;
   const captures = check.op === "capture" ? (await stepIn(step))?.captures : [];
   const variable = captures?.find(({ value }) => value === check.expression)?.name;
-  const done = variable ? `Captured as $${variable}` : "Expectation added";
+  const added = step.caseId ? `Expectation added to the case ${step.caseId}` : "Expectation added";
+  const done = variable ? `Captured as $${variable}` : added;
   if (given) toast(done);
   else toast(`${done} in ${flowName(step.path)}`, { action: opener(step) });
 }

@@ -112,6 +112,19 @@ export namespace bridge {
 	    failure?: wire.Failure;
 	    result?: ResultView;
 	}
+	export interface CaseState {
+	    id: string;
+	    version: string;
+	    state: flow.State;
+	    ms: number;
+	    reason?: string;
+	}
+	export interface CaseView {
+	    id: string;
+	    line: number;
+	    summary: string;
+	    version: string;
+	}
 	export interface Entry {
 	    kind: registry.Kind;
 	    name: string;
@@ -209,6 +222,10 @@ export namespace bridge {
 	    captures: config.Pair[];
 	    control: string[];
 	    place?: number[];
+	    settings: Record<string, string>;
+	    answers: string;
+	    cases: CaseView[];
+	    variables?: schema.Shape;
 	}
 	export interface FlowView {
 	    path: string;
@@ -487,8 +504,8 @@ export namespace bridge {
 
 export namespace check {
 	
-	export type Integrity = "unread" | "verified" | "unverifiable" | "differs" | "unreadable";
 	export type Level = "error" | "warning" | "info";
+	export type Integrity = "unread" | "verified" | "unverifiable" | "differs" | "unreadable";
 
 }
 
@@ -695,10 +712,11 @@ export namespace flow {
 
 export namespace flowedit {
 	
-	export type Op = "add" | "addCall" | "remove" | "move" | "set" | "expect" | "capture" | "wire" | "unwire" | "place" | "tidy";
+	export type Op = "add" | "addCall" | "addTemplate" | "remove" | "move" | "set" | "adjust" | "rename" | "expect" | "capture" | "wire" | "unwire" | "place" | "tidy";
 	export interface Edit {
 	    op: Op;
 	    step?: string;
+	    case?: string;
 	    to?: string;
 	    key?: string;
 	    value?: string;

@@ -35,7 +35,7 @@ export function AddStep({ flow, onClose }: { flow: Flow; onClose: () => void }) 
   return (
     <Finder
       title={actions.addStep.title}
-      placeholder="Search for a tool, a resource or a prompt to add"
+      placeholder="Search for a tool, a resource, a template or a prompt to add"
       items={items}
       onClose={onClose}
     />

@@ -114,6 +114,7 @@ function Board({ flow, run, call }: { flow: Flow; run?: FlowRun; call: CallSlot 
                   <Panel id="result" minSize="25%">
                     <StepResult
                       key={step.key}
+                      path={flow.path}
                       step={step}
                       run={run?.steps.find(({ id }) => id === step.id)}
                       call={call}

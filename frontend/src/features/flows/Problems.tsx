@@ -23,11 +23,28 @@ export function Problems({ problems, title, className }: ProblemsProps) {
             <span className="shrink-0 font-medium text-danger text-sm tabular-nums">Line {line}</span>
             <p className="mono min-w-0 whitespace-pre-wrap wrap-anywhere">
               <Visible text={first} />
-              <span className="block text-muted">{rest.join("\n")}</span>
+              {rest.map((text, at) => (
+                // biome-ignore lint/suspicious/noArrayIndexKey: lines have nothing else to go by
+                <Detail key={at} text={text} />
+              ))}
             </p>
           </div>
         );
       })}
     </div>
+  );
+}
+
+const side = /^(expected|got): +(.*)$/s;
+
+/** A side's value wraps in a column of its own, so that expected and got stay one above the other. */
+function Detail({ text }: { text: string }) {
+  const [, label, value] = side.exec(text) ?? [];
+  if (!label) return <Visible className="block min-h-lh text-muted" text={text} />;
+  return (
+    <span className="flex">
+      <span className="w-[10ch] shrink-0 text-muted">{label}: </span>
+      <Visible className="min-w-0" text={value} />
+    </span>
   );
 }

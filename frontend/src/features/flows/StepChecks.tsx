@@ -1,10 +1,11 @@
 import { X } from "lucide-react";
-import type { FormEvent, ReactNode } from "react";
+import { type FormEvent, type ReactNode, useState } from "react";
 import type { FlowEdit, FlowStep } from "@/api";
 import { type DraftPlace, dropDraft, keepDraft, useDraft } from "@/state/flowDrafts";
 import { editStep } from "@/state/flows";
 import { IconButton, Input, onEscape, Visible } from "@/ui";
 import { discardDrafts, writeDraft } from "./drafts";
+import { useTypedText } from "./useTyped";
 
 const keeping = (key: string, kept: object): FlowEdit => ({
   op: "set",
@@ -48,12 +49,43 @@ export function StepChecks({ path, step }: { path: string; step: FlowStep }) {
       >
         {captures.map(({ name, value }) => (
           <Row key={name} label={`$${name}`} onRemove={() => removeCapture(name)}>
-            <span className="text-accent">${name}</span> <span className="text-faint">←</span>{" "}
+            <CaptureName path={path} step={step} name={name} /> <span className="text-faint">←</span>{" "}
             <Visible text={value} />
           </Row>
         ))}
       </Expressions>
     </>
+  );
+}
+
+/** A capture's variable, which a click turns into a field. */
+function CaptureName({ path, step, name }: { path: string; step: FlowStep; name: string }) {
+  const { text, typing, field } = useTypedText(path, step, `$${name}`);
+  const [open, setOpen] = useState(false);
+  if (!open && !typing)
+    return (
+      <button
+        type="button"
+        title="Rename"
+        className="rounded-sm text-accent hover:underline"
+        onClick={() => setOpen(true)}
+      >
+        ${name}
+      </button>
+    );
+  return (
+    <Input
+      {...field}
+      aria-label={`New name of $${name}`}
+      autoFocus={open}
+      className="-my-[3px] h-6! max-w-full"
+      style={{ width: `${Math.max(text.length, 8) + 4}ch` }}
+      onKeyDown={typing ? field.onKeyDown : onEscape(() => setOpen(false))}
+      onBlur={(event) => {
+        field.onBlur(event);
+        setOpen(false);
+      }}
+    />
   );
 }
 

@@ -5,8 +5,10 @@ import { connectPeer } from "@/state/flowRuns";
 import { moveStep, selectStep } from "@/state/flows";
 import { Button, IconButton, repeatable, useSubmit, Visible } from "@/ui";
 import { removeStep, writeLeftArguments, writeOnSwitching } from "./drafts";
+import { StepAnswers } from "./StepAnswers";
 import { StepArguments } from "./StepArguments";
 import { StepChecks } from "./StepChecks";
+import { StepControl, StepUri } from "./StepControl";
 import { type Listings, lackOf, toolOf } from "./useTools";
 
 export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowStep; listings: Listings }) {
@@ -14,6 +16,7 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
   const at = steps.indexOf(step);
   const label = toolOf(step, listings)?.label ?? step.name;
   const lack = lackOf(step, listings);
+  const takesArguments = step.action !== "resource" || step.variables || step.args !== "{}";
   useEffect(() => {
     // WebKit does not tell a field that it is left when another program takes the keyboard.
     window.addEventListener("blur", writeOnSwitching);
@@ -52,8 +55,11 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
             as it is written.
           </p>
         )}
-        {step.action !== "resource" && <StepArguments path={path} step={step} />}
+        {step.action === "resource" && <StepUri path={path} step={step} />}
+        {takesArguments && <StepArguments path={path} step={step} />}
         <StepChecks path={path} step={step} />
+        <StepAnswers path={path} step={step} />
+        <StepControl path={path} step={step} />
       </div>
     </section>
   );

@@ -3,14 +3,15 @@ import type { Flow } from "@/api";
 import { allDrafts, type Draft, draftId, keepDraft, useDrafts } from "@/state/flowDrafts";
 import { useSelectedStep } from "@/state/flows";
 import { Button, Visible } from "@/ui";
-import { clash, discardDrafts, subjects, writeDraft, writeDrafts } from "./drafts";
+import { discardDrafts, writeDraft, writeDrafts } from "./drafts";
+import { clash, isJson, subjectOf, waitsForEnter } from "./fields";
 import { restoreDrafts, storeDraftsAgain } from "./storedDrafts";
 
 /** What was typed and is not in the file: it was refused, or left in a step without Enter. */
 export function UnwrittenDrafts({ flow }: { flow: Pick<Flow, "path" | "revision" | "steps"> }) {
   const { path, revision } = flow;
   const selected = useSelectedStep(flow);
-  const isLeft = ({ field, step }: Draft) => field !== "args" && step.key !== selected?.key;
+  const isLeft = ({ field, step }: Draft) => waitsForEnter(field) && step.key !== selected?.key;
   const listed = Object.values(useDrafts()).filter(
     (draft) => draft.path === path && (draft.refusal || isLeft(draft)),
   );
@@ -39,8 +40,8 @@ function Unwritten({ flow, draft }: { flow: Pick<Flow, "steps">; draft: Draft })
   const step = flow.steps.find(({ key }) => key === draft.step.key);
   const clashes = refusal === clash;
   const retryLabel = clashes ? "Keep mine" : "Try again";
-  // No form shows it now. Arguments may hold a password, so they are left to their step's form.
-  const showsText = !step || !refusal || (draft.restored && field !== "args");
+  // No form shows it now. Arguments and answers may hold a password, so they are left to their step's form.
+  const showsText = !step || !refusal || (draft.restored && !isJson(field));
   const write = () => {
     keepDraft({ ...draft, insists: clashes });
     void writeDraft(draft);
@@ -48,7 +49,7 @@ function Unwritten({ flow, draft }: { flow: Pick<Flow, "steps">; draft: Draft })
   return (
     <div className="flex items-start gap-2 px-4 py-2">
       <div role="alert" className="min-w-0 flex-1 pt-0.5 wrap-anywhere">
-        {subjects[field]} typed for <span className="mono">{step?.id ?? draft.step.name}</span>{" "}
+        {subjectOf(field)} typed for <span className="mono">{step?.id ?? draft.step.name}</span>{" "}
         <Visible text={refusal ? `could not be written: ${refusal}` : "has not been added yet:"} />
         {showsText && <Visible as="p" className="mono text-muted" text={text} />}
       </div>

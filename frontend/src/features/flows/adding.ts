@@ -12,6 +12,6 @@ export async function addStep(path: string, { server, kind, name }: Place, at?: 
   if (!definition) return;
   const request = { server, name, method: methodOf({ kind }), arguments: initialArguments(definition.shape) };
   const placing: FlowEdit[] = at ? [{ op: "place", ...at }] : [];
-  const id = await editFlow(path, { op: "add", request }, ...placing);
+  const id = await editFlow(path, { op: kind === "template" ? "addTemplate" : "add", request }, ...placing);
   if (id) selectStep(path, id);
 }

@@ -1,29 +1,23 @@
-import { api, type FlowEdit, type FlowStep } from "@/api";
+import { api, type FlowStep } from "@/api";
 import { allDrafts, type Draft, type DraftPlace, draftAt, dropDraft, keepDraft } from "@/state/flowDrafts";
 import { runFlows } from "@/state/flowRuns";
 import { editStep, flowsWritten, inTurn, openFlow, rereadFlow } from "@/state/flows";
 import { flowName } from "@/state/kinds";
 import { flowPlace, placeId, useTabs } from "@/state/tabs";
 import { errorMessage, toast } from "@/ui";
-import { rebased } from "@/widgets/schema-form";
-
-export const subjects = { args: "The arguments", expect: "The expectation", capture: "The capture" };
-
-export const clash = "the file now has another value there";
-
-function editOf({ field, text, base = "{}", insists }: Draft, step: FlowStep): FlowEdit {
-  if (field !== "args") return { op: field, step: step.id, expression: text.trim() };
-  const merged = rebased(base, text, step.args);
-  if (merged.clashed && !insists) throw new Error(clash);
-  return { op: "set", step: step.id, key: "args", value: merged.text === "{}" ? "" : merged.text };
-}
+import { editOf, waitsForEnter } from "./fields";
 
 /** Reads the file afresh, since an editor's save may not have been heard of yet. */
-async function write(draft: Draft) {
+async function editNow(draft: Draft) {
   const { steps, problems, revision } = await api.Flow(draft.path);
   const step = steps.find(({ key }) => key === draft.step.key);
   if (!step) throw new Error(problems.length > 0 ? "the file has a problem" : "the step is no longer there");
-  await api.EditFlow(draft.path, revision, [editOf(draft, step)]);
+  return { revision, edit: editOf(draft, step) };
+}
+
+async function write(draft: Draft) {
+  const { revision, edit } = await editNow(draft);
+  await api.EditFlow(draft.path, revision, [edit]);
   await rereadFlow(draft.path);
 }
 
@@ -34,7 +28,8 @@ async function tryToWrite(place: DraftPlace) {
   // Typing may have gone on meanwhile.
   const latest = draftAt(place);
   if (!latest) return;
-  if (refusal) keepDraft({ ...latest, refusal, insists: false });
+  // Clicking Keep mine leaves the field first, and the try that this starts must not use up the click.
+  if (refusal) keepDraft({ ...latest, refusal, insists: latest.insists && !draft.insists });
   else if (latest.text === draft.text) dropDraft(place);
   else if (latest.base === draft.base) keepDraft({ ...latest, base: draft.text });
 }
@@ -47,12 +42,16 @@ export const writeDrafts = (chosen: (draft: Draft) => boolean) =>
     for (const draft of allDrafts().filter(chosen)) await tryToWrite(draft);
   });
 
-const isUntriedArguments = ({ field, refusal }: Draft) => field === "args" && !refusal;
+const isUntried = ({ field, refusal }: Draft) => !waitsForEnter(field) && !refusal;
 
 /** For when fields go from the screen, which leaves them too. */
-export const writeLeftArguments = () => writeDrafts(isUntriedArguments);
+export const writeLeftArguments = () => writeDrafts(isUntried);
 
-const holdsNewSecret = ({ path, step, text }: Draft) => api.WouldHide(path, step.id, text).catch(() => true);
+async function holdsNewSecret(draft: Draft) {
+  // An edit that cannot be made hides nothing, and trying it says why.
+  const now = await editNow(draft).catch(() => undefined);
+  return now !== undefined && api.WouldHide(draft.path, now.edit).catch(() => true);
+}
 
 /**
  * For when another program takes the keyboard, and typing may go on afterwards. A secret waits:
@@ -61,7 +60,7 @@ const holdsNewSecret = ({ path, step, text }: Draft) => api.WouldHide(path, step
 export const writeOnSwitching = () =>
   inTurn(async () => {
     if (document.activeElement?.matches("[type=password]")) return;
-    for (const draft of allDrafts().filter(isUntriedArguments))
+    for (const draft of allDrafts().filter(isUntried))
       if (!(await holdsNewSecret(draft)) && draftAt(draft) === draft) await tryToWrite(draft);
   });
 

@@ -62,7 +62,11 @@ const distinct = <T extends { key: string }>(ports: T[]) =>
 
 function inputsOf(step: FlowStep, tool: ToolNode | undefined, wired: string[]): StepPort[] {
   const given = new Map(membersOf(parseJson(step.args)).map(({ key, value }) => [key.value, value]));
-  const ports = [...(tool?.inputs ?? []), ...[...given.keys()].map(plain)].map((port) => {
+  const variables = (step.variables?.nodes[0]?.fields ?? []).map(({ name, required = false }) => ({
+    ...plain(name),
+    required,
+  }));
+  const ports = [...(tool?.inputs ?? variables), ...[...given.keys()].map(plain)].map((port) => {
     const value = given.get(port.name);
     const text =
       value &&

@@ -5,8 +5,8 @@ import {apps} from '../models';
 import {bridge} from '../models';
 import {config} from '../models';
 import {oauth} from '../models';
-import {viewer} from '../models';
 import {flow} from '../models';
+import {viewer} from '../models';
 import {inspect} from '../models';
 import {document} from '../models';
 import {flowedit} from '../models';
@@ -52,6 +52,10 @@ export function CancelCall(arg1:number):Promise<void>;
 export function CancelFlows(arg1:Array<string>):Promise<void>;
 
 export function CancelSignIn(arg1:string):Promise<void>;
+
+export function CaseRun(arg1:string,arg2:string,arg3:string):Promise<flow.StepReport>;
+
+export function CaseStates(arg1:string,arg2:string):Promise<Array<bridge.CaseState>>;
 
 export function Catalog(arg1:string):Promise<bridge.Catalog>;
 
@@ -323,6 +327,6 @@ export function Watches():Promise<Array<rerun.State>>;
 
 export function WhyNoTask(arg1:string,arg2:string):Promise<string>;
 
-export function WouldHide(arg1:string,arg2:string,arg3:string):Promise<boolean>;
+export function WouldHide(arg1:string,arg2:flowedit.Edit):Promise<boolean>;
 
 export function Zoom(arg1:number):Promise<boolean>;

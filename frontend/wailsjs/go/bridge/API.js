@@ -62,6 +62,14 @@ export function CancelSignIn(arg1) {
   return window['go']['bridge']['API']['CancelSignIn'](arg1);
 }
 
+export function CaseRun(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['CaseRun'](arg1, arg2, arg3);
+}
+
+export function CaseStates(arg1, arg2) {
+  return window['go']['bridge']['API']['CaseStates'](arg1, arg2);
+}
+
 export function Catalog(arg1) {
   return window['go']['bridge']['API']['Catalog'](arg1);
 }
@@ -602,8 +610,8 @@ export function WhyNoTask(arg1, arg2) {
   return window['go']['bridge']['API']['WhyNoTask'](arg1, arg2);
 }
 
-export function WouldHide(arg1, arg2, arg3) {
-  return window['go']['bridge']['API']['WouldHide'](arg1, arg2, arg3);
+export function WouldHide(arg1, arg2) {
+  return window['go']['bridge']['API']['WouldHide'](arg1, arg2);
 }
 
 export function Zoom(arg1) {

@@ -1,0 +1,89 @@
+import { type ReactNode, useId } from "react";
+import type { FlowStep } from "@/api";
+import type { Setting } from "@/state/flowDrafts";
+import { Checkbox, GrowingText, Options, Select } from "@/ui";
+import { useTypedText } from "./useTyped";
+
+interface StepProps {
+  path: string;
+  step: FlowStep;
+}
+
+const outcomes: [string, string][] = [
+  ["ok", "OK"],
+  ["toolError", "Tool error"],
+  ["rpcError", "Protocol error"],
+];
+
+/** The keys that make a step more than a plain call, each under the name that it has in the file. */
+export function StepControl({ path, step }: StepProps) {
+  const at = { path, step };
+  const outcome = useTypedText(path, step, "outcome");
+  const always = useTypedText(path, step, "always");
+  const retries = useTypedText(path, step, "retries");
+  return (
+    <section aria-label="Control" className="flex flex-col gap-1">
+      <h3 className="font-medium text-faint text-sm">Control</h3>
+      <div className="grid grid-cols-[4rem_minmax(0,1fr)] gap-x-2 gap-y-1">
+        <Line {...at} setting="id" hint={step.id} />
+        <Labelled label="outcome">
+          {(id) => (
+            <Select id={id} value={outcome.text || "ok"} onChange={outcome.choose}>
+              <Options entries={outcomes} />
+            </Select>
+          )}
+        </Labelled>
+        <Line {...at} setting="if" hint="Run only if this is true" />
+        <Line {...at} setting="each" hint="One call for each $item of this" />
+        <Line {...at} setting="until" hint="Repeat until this is true" />
+        {(step.settings.until || retries.typing) && <Line {...at} setting="retries" hint="10" />}
+        <Line {...at} setting="timeout" hint="Such as 500ms or 30s" />
+        <Line {...at} setting="ignore" hint="Rules, such as stdout-noise" />
+        <Labelled label="always">
+          {(id) => (
+            <Checkbox
+              id={id}
+              className="h-7 text-muted"
+              label="Run after a failure too"
+              checked={always.text.toLowerCase() === "true"}
+              onChange={(checked) => always.choose(checked ? "true" : "")}
+            />
+          )}
+        </Labelled>
+      </div>
+    </section>
+  );
+}
+
+/** What a resource step reads. */
+export function StepUri({ path, step }: StepProps) {
+  const { field, write } = useTypedText(path, step, "resource");
+  return (
+    <div className="flex flex-col gap-1">
+      <h3 className="font-medium text-faint text-sm">URI</h3>
+      <GrowingText aria-label="URI" {...field} onEnter={write} />
+      {!step.variables && <p className="text-faint text-sm">Each {"{name}"} in it becomes a field below.</p>}
+    </div>
+  );
+}
+
+function Line({ path, step, setting, hint }: StepProps & { setting: Setting; hint: string }) {
+  const { field, write } = useTypedText(path, step, setting);
+  return (
+    <Labelled label={setting}>
+      {(id) => <GrowingText id={id} placeholder={hint} {...field} onEnter={write} />}
+    </Labelled>
+  );
+}
+
+function Labelled({ label, children }: { label: string; children: (id: string) => ReactNode }) {
+  const id = useId();
+  return (
+    <>
+      <label htmlFor={id} className="mono flex h-7 items-center text-muted">
+        {label}
+      </label>
+      {children(id)}
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import type { FlowEdit, FlowStep } from "@/api";
+import type { CaptureName, Draft, Setting } from "@/state/flowDrafts";
+import { rebased } from "@/widgets/schema-form";
+
+type Field = Draft["field"];
+
+const subjects: Partial<Record<Field, string>> = {
+  args: "The arguments",
+  answers: "The answers",
+  expect: "The expectation",
+  capture: "The capture",
+  resource: "The URI",
+  id: "The id",
+};
+
+const isCaptureName = (field: Field): field is CaptureName => field.startsWith("$");
+
+/** What a sentence calls the text of a field. */
+export const subjectOf = (field: Field) =>
+  subjects[field] ?? (isCaptureName(field) ? `The new name of ${field}` : `The value of “${field}”`);
+
+export const waitsForEnter = (field: Field) => field === "expect" || field === "capture";
+
+export const isJson = (field: Field) => field === "args" || field === "answers";
+
+/** What the file has for a field of one line. */
+export const writtenText = (step: FlowStep, field: Setting | CaptureName) =>
+  isCaptureName(field) ? field.slice(1) : (step.settings[field] ?? "");
+
+export const clash = "the file now has another value there";
+
+const emptyJson = { args: "{}", answers: "[]" };
+
+/** The edit that puts a draft into its step as that is now. It throws if the file has changed the same value. */
+export function editOf({ field, text, base, insists }: Draft, step: FlowStep): FlowEdit {
+  if (waitsForEnter(field)) return { op: field, step: step.id, expression: text.trim() };
+  if (isCaptureName(field)) return { op: "rename", step: step.id, key: field.slice(1), value: text };
+  if (isJson(field)) {
+    const merged = rebased(base ?? emptyJson[field], text, step[field]);
+    if (merged.clashed && !insists) throw new Error(clash);
+    return {
+      op: "set",
+      step: step.id,
+      key: field,
+      value: merged.text === emptyJson[field] ? "" : merged.text,
+    };
+  }
+  const written = writtenText(step, field);
+  if (written !== (base ?? "").trim() && written !== text.trim() && !insists) throw new Error(clash);
+  return { op: "adjust", step: step.id, key: field, value: text };
+}
