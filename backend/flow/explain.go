@@ -81,7 +81,9 @@ func (s scope) unmet(ctx context.Context, claim jq.Claim) []string {
 		return nil
 	}
 	// Both sides are masked before they are compared or cut, and either's name may be the one that tells a secret.
-	masked := func(values []string) string { return s.maskedAs(claim.Operand, s.maskedAs(claim.Got, listed(values))) }
+	masked := func(values []string) string {
+		return s.maskedAs(claim.Operand, s.maskedAs(cmp.Or(claim.Within, claim.Got), listed(values)))
+	}
 	got, operand := masked(gotValues), ""
 	if claim.Operand != "" {
 		values, err := s.valuesOf(ctx, claim.Operand)

@@ -21,11 +21,11 @@ type scope struct {
 // excerpt masks before it cuts, since half a secret is not recognised.
 func (s scope) excerpt(text string, limit int) string { return wire.Clip(s.mask(text), limit) }
 
-var lastName = wire.Pattern(`\w*$`)
+var lastName = wire.Pattern(`([A-Za-z_]\w*)?[^A-Za-z_]*$`)
 
 // maskedAs masks the value of an expression under the name that it ends in, since a short secret is known by no other sign.
 func (s scope) maskedAs(source, value string) string {
-	member := wire.Quote(lastName().FindString(source)) + ":"
+	member := wire.Quote(lastName().FindStringSubmatch(source)[1]) + ":"
 	return strings.TrimPrefix(s.mask(member+value), member)
 }
 

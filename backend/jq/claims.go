@@ -7,10 +7,11 @@ import (
 	"github.com/itchyny/gojq"
 )
 
-// Claim is one thing that an expression says of a value, taken apart for a report. Test, Got and Operand are jq.
+// Claim is one thing that an expression says of a value, taken apart for a report. All but Wants are jq.
 type Claim struct {
 	Test    string // true where the claim holds
 	Got     string // the value that it is about
+	Within  string // the items that Got is taken from, for any and all
 	Wants   string // words that lead up to the operand, such as "at most"; empty for plain equality
 	Operand string // empty where Wants says it all
 }
@@ -98,9 +99,9 @@ func claimOf(query *gojq.Query, subject string, negated bool) (_ Claim, _ wordin
 	switch {
 	case name == "all" && !negated:
 		firstUnfit := "first(" + items + " | select((" + condition + ") | not))"
-		return Claim{Got: pipe(subject, firstUnfit)}, wording{plain: "every item to satisfy " + condition}, true
+		return Claim{Got: pipe(subject, firstUnfit), Within: pipe(subject, items)}, wording{plain: "every item to satisfy " + condition}, true
 	case name == "any":
-		return Claim{Got: pipe(subject, "["+items+"]")}, wording{"an item that satisfies " + condition, "no item that satisfies " + condition}, true
+		return Claim{Got: pipe(subject, "["+items+"]"), Within: pipe(subject, items)}, wording{"an item that satisfies " + condition, "no item that satisfies " + condition}, true
 	case known && subject != "" && (len(args) == 1 || name == "test"):
 		return Claim{Got: subject, Operand: pipe(subject, args[0].String())}, words, true
 	}

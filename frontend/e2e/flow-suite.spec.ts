@@ -32,11 +32,20 @@ test("control keys, answers and a template step are edited in the panel", async 
   await page.getByRole("checkbox", { name: /always/ }).check();
   await expect(page.locator(node("cancel"))).toContainText("always");
   await button(page, "Add an answer").click();
+  const answers = page.getByRole("region", { name: "Answers" });
+  await answers.getByRole("button", { name: /^Add key/ }).click();
+  await answers.getByRole("textbox", { name: /^Key of/ }).fill("password");
+  await field(page, "password").fill("typed-secret");
   await field(page, "When").fill(".message != null");
+  await expect.poll(file.read).toMatch(/password: "?\$\{\{ \$password \}\}/);
+  expect(file.read()).not.toContain("typed-secret");
+  await expect(field(page, "password")).toHaveValue(/\$password/);
   await page.getByRole("combobox", { name: "Action" }).selectOption("Decline");
   await run(page);
   await expect(outcome(page)).toContainText("Passed");
-  expect(file.read()).toContain("    answers:\n      - when: .message != null\n        decline: true\n");
+  expect(file.read()).toContain("when: .message != null\n");
+  expect(file.read()).toContain("decline: true\n");
+  expect(file.read()).not.toContain("password");
   expect(file.read()).toContain("server: demo # asks\n");
 
   await page.keyboard.press("ControlOrMeta+i");
@@ -95,6 +104,6 @@ test("every case has its result, and opens its call", async ({ app, page, sandbo
   // A value of a row's result is expected of that row alone.
   await cases.filter({ hasText: /^Passedn1n/ }).click();
   await button(page, "Expect or capture line 2").click();
-  await page.getByRole("menuitem", { name: /== 1/ }).first().click();
+  await page.getByRole("menuitem", { name: /^Equals/ }).click();
   await expect.poll(file.read).toContain("{ id: n1, args: { n: 1 }, expect: [.json.n == 1] }");
 });

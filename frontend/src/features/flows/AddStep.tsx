@@ -21,7 +21,8 @@ export function AddStep({ flow, onClose }: { flow: Flow; onClose: () => void }) 
     ),
   );
   const { data = [] } = useLive(catalogsOf, [others], { topic: "servers" });
-  const items = [...data, ...saved].flatMap(([server, { entries }]) =>
+  // The saved catalogs may come after the first render, and then have some of the others.
+  const items = [...new Map([...data, ...saved])].flatMap(([server, { entries }]) =>
     entries.filter(canBeStep).map(({ kind, name, label }) => ({
       id: placeId({ kind, server, name }),
       text: `${label} ${name} ${server}`.toLowerCase(),

@@ -5,33 +5,38 @@ import { editStep, flowsWritten, inTurn, openFlow, rereadFlow } from "@/state/fl
 import { flowName } from "@/state/kinds";
 import { flowPlace, placeId, useTabs } from "@/state/tabs";
 import { errorMessage, toast } from "@/ui";
-import { editOf, waitsForEnter } from "./fields";
+import { editOf, isJson, waitsForEnter } from "./fields";
 
 /** Reads the file afresh, since an editor's save may not have been heard of yet. */
 async function editNow(draft: Draft) {
   const { steps, problems, revision } = await api.Flow(draft.path);
   const step = steps.find(({ key }) => key === draft.step.key);
   if (!step) throw new Error(problems.length > 0 ? "the file has a problem" : "the step is no longer there");
-  return { revision, edit: editOf(draft, step) };
+  return { revision, step, edit: editOf(draft, step) };
 }
 
+/** Gives the JSON that the step had in that field, and what was sent in its place. */
 async function write(draft: Draft) {
-  const { revision, edit } = await editNow(draft);
+  const { revision, step, edit } = await editNow(draft);
   await api.EditFlow(draft.path, revision, [edit]);
   await rereadFlow(draft.path);
+  return { replaced: isJson(draft.field) ? step[draft.field] : undefined, sent: edit.value || draft.text };
 }
 
 async function tryToWrite(place: DraftPlace) {
   const draft = draftAt(place);
   if (!draft) return;
-  const refusal = await write(draft).catch(errorMessage);
+  const done = await write(draft).catch(errorMessage);
   // Typing may have gone on meanwhile.
   const latest = draftAt(place);
   if (!latest) return;
   // Clicking Keep mine leaves the field first, and the try that this starts must not use up the click.
-  if (refusal) keepDraft({ ...latest, refusal, insists: latest.insists && !draft.insists });
+  if (typeof done === "string")
+    keepDraft({ ...latest, refusal: done, insists: latest.insists && !draft.insists });
   else if (latest.text === draft.text) dropDraft(place);
   else if (latest.base === draft.base) keepDraft({ ...latest, base: draft.text });
+  // It was laid over the file as that was before this write, in which a secret may have become a variable.
+  else if (latest.base === done.replaced) keepDraft({ ...latest, base: done.sent });
 }
 
 export const writeDraft = (place: DraftPlace) => inTurn(() => tryToWrite(place));
