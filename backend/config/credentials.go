@@ -97,6 +97,9 @@ func (s Server) secretsOf(field field) []secret.Span {
 	if s.SecretByName(field.name, text) || field.whole && (field.withheld && text != "" || secret.Opaque(field.name, text)) {
 		return toTheEnd(field.name, 0)
 	}
+	if text == "" { // as most fields are
+		return nil
+	}
 	// What follows an assignment in a script is its command, which must stay in sight.
 	isScript := scriptOption().MatchString(field.name) && strings.ContainsAny(text, " \t\n")
 	if match := assignment().FindStringSubmatch(text); match != nil && !isScript && s.SecretByName(match[1], text[len(match[0]):]) {

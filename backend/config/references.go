@@ -69,6 +69,9 @@ func (s Server) Expand(replace func(Reference) string) Server {
 	bare, bridged := s, s.leftToBridge()
 	bare.Inputs = nil // their values are no templates
 	expanded := bare.Rewrite(func(text string) string {
+		if len(s.Inputs) == 0 && !strings.ContainsAny(text, "${") { // as most are, and the pattern is slow to say so
+			return text
+		}
 		return pattern.ReplaceAllStringFunc(text, func(match string) string {
 			if place := slices.IndexFunc(s.Inputs, func(input Input) bool { return input.Placeholder == match }); place >= 0 {
 				return replace(Reference{Input: &s.Inputs[place]})

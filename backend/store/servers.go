@@ -21,18 +21,19 @@ type Server struct {
 	DiscoverHarms bool          // `server/discover` silenced or ended it
 }
 
-const serverColumns = "definition, sealed, sealed_prints, unapproved, probe_harms"
+const serverColumns = "name, definition, sealed, sealed_prints, unapproved, probe_harms"
 
 func (s *Servers) scan(source scanner) (server Server, err error) {
-	var definition string
-	if err := source.Scan(&definition, &server.Sealed, &server.SealedPrints, &server.Unapproved, &server.DiscoverHarms); err != nil {
+	var name, definition string
+	if err := source.Scan(&name, &definition, &server.Sealed, &server.SealedPrints, &server.Unapproved, &server.DiscoverHarms); err != nil {
 		return server, found(err)
 	}
-	latest := s.latest.Load()
+	kept, _ := s.decoded.Load(name)
+	latest, _ := kept.(*decoded)
 	if latest == nil || latest.text != definition {
 		latest = &decoded{text: definition}
 		if err = json.Unmarshal([]byte(definition), &latest.definition); err == nil {
-			s.latest.Store(latest)
+			s.decoded.Store(name, latest)
 		}
 	}
 	server.Definition = latest.definition.Clone()

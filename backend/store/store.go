@@ -11,7 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -53,7 +53,7 @@ type Store struct {
 // Servers is the saved servers, with their lists, drafts and Watch settings.
 type Servers struct {
 	*folder
-	latest atomic.Pointer[decoded] // each call reads its server again, and need not decode it
+	decoded sync.Map // by name: each call reads its server again, and need not decode it
 }
 
 // Calls is the history of calls, and its search index.
