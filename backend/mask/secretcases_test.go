@@ -161,7 +161,7 @@ func checkSecretCase(b *Bench, c *secretCase) {
 	path := Must(b.FlowEdits.Create(c.server, []flowedit.Edit{{Op: "addCall", CallID: c.callID}, {Op: "expect", Expression: `.text == "something else"`}}))(t)
 	c.holds(t, "the flow", b.LoadFlow(path).Text, false)
 	state, report := b.RunFlow(path, nil)
-	Contains(t, string(state)+report, "failed", ".text is ")
+	Contains(t, string(state)+report, "failed", "\ngot: ")
 	c.holds(t, "the report", report, c.In != "env" && len(c.Value) < 200)
 	b.Pool.Disconnect(b.Ref(c.server))
 }

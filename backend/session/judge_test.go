@@ -79,8 +79,10 @@ func TestALargeReplyIsJudgedOnTheSide(t *testing.T) {
 
 func TestAServerOf2026SendsNoRequests(t *testing.T) {
 	b, seen := watchFaults(t, Stdio("s", mcptest.Options{Revision: wire.Revision20260728}))
+	Contains(t, seen.of(b.Call("s", "write", Lines(resultLine(`{"content":[]}`))).ID), "result.resultType")
+	// The request ends its call, so a reply after it may come too late to be judged.
 	result := b.Call("s", "write", Lines(`{"jsonrpc":"2.0","id":"q","method":"roots/list"}`, resultLine(`{"content":[]}`)))
-	Contains(t, seen.of(result.ID), "a server sends no requests", "result.resultType")
+	Contains(t, seen.of(result.ID), "a server sends no requests")
 }
 
 func TestTheProbeGetsNoServerBlamed(t *testing.T) {
