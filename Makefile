@@ -49,11 +49,15 @@ uninstall:
 package: build
 	VERSION='$(VERSION)' STAMP='$(STAMP)' build/package.sh $(ONLY)
 
-# SQLite works in memory that the race detector cannot see, so instrumenting it would only double the time.
-# Its driver is instrumented: the linker may take its copy of sync.Map, and a plain one hides synchronisation.
+# The race detector leaves these alone. SQLite works in memory that it cannot see. The others only
+# compute on memory of their own, and every process that a test starts would pay for watching them.
+# SQLite's driver is instrumented: the linker may take its copy of sync.Map, and a plain one hides synchronisation.
+UNWATCHED := modernc.org/... github.com/santhosh-tekuri/jsonschema/... golang.org/x/crypto/argon2 regexp/...
+
+# Without GORACE, the tests of each package sleep for a second as they exit.
 test:
 	build/setup.sh test
-	go test -race -gcflags='modernc.org/...=-race=false' -gcflags='modernc.org/sqlite=' ./...
+	GORACE=atexit_sleep_ms=0 go test -race $(UNWATCHED:%=-gcflags=%=-race=false) -gcflags='modernc.org/sqlite=' ./...
 	cd frontend && npx vitest run
 	cd frontend && npx playwright test
 
