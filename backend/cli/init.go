@@ -65,6 +65,9 @@ func (a *app) initProject(ctx context.Context, c *core.Core, operands []string, 
 		a.out.text("Wrote " + escapeLine(platform.Nearby(path)))
 	}
 	_ = a.out.flush() // keeps the order on a terminal; Main reports a failure
+	for _, note := range filled.Notes {
+		a.notices.warn(note)
+	}
 	for _, failed := range filled.Failures {
 		a.notices.explain(failed.Failure)
 		a.notices.printf(plain, "Once %s works, run 'patchbay init' again for what it lacks. To leave it out, list it under exclude in %s.", failed.Server, project.FileName)

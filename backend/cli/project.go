@@ -70,14 +70,19 @@ func (a *app) sayShared(c *core.Core, own servers.Ref) {
 	}
 }
 
-// sayEachShared is sayShared for the project's servers among some.
+// sayEachShared is sayShared for the project's servers among some. It also names a flow's own that hides one.
 func (a *app) sayEachShared(c *core.Core, refs []servers.Ref) {
 	said := map[string]bool{}
 	for _, ref := range refs {
-		if ref.Origin == servers.InProject && !said[ref.Name] {
-			said[ref.Name] = true
+		_, inProject := c.Servers.Project().Server(ref.Name)
+		switch {
+		case said[ref.String()]:
+		case ref.Origin == servers.InProject:
 			a.sayShared(c, ref)
+		case ref.Origin == servers.InFlow && inProject:
+			a.notices.warn(fmt.Sprintf("%s has a server of its own called %q, which it uses in every environment", platform.Nearby(ref.File), ref.Name))
 		}
+		said[ref.String()] = true
 	}
 }
 

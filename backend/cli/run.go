@@ -160,8 +160,8 @@ func (r *flowRunner) report(reports []flowrun.Report) error {
 }
 
 // refuseBroken fails, with a report, unless every file can be run.
-func (r *flowRunner) refuseBroken(ctx context.Context) error {
-	o, broken := r.options, r.loaded.Broken
+func (r *flowRunner) refuseBroken(printJSON func(broken []flowrun.Report) error) error {
+	broken := r.loaded.Broken
 	for _, report := range broken {
 		r.notices.block(red, located(report.Path, report.Problems))
 	}
@@ -173,7 +173,7 @@ func (r *flowRunner) refuseBroken(ctx context.Context) error {
 		return err
 	}
 	if len(broken) > 0 {
-		return errors.Join(reported{reject.ErrInvalid}, r.out.printReports(ctx, o.as, broken))
+		return errors.Join(reported{reject.ErrInvalid}, printJSON(broken))
 	}
 	return nil
 }
@@ -198,7 +198,7 @@ func (r *flowRunner) runJobs(ctx context.Context, progress *runPrinter) []flowru
 }
 
 func (r *flowRunner) run(ctx context.Context) ([]flowrun.Report, error) {
-	if err := r.refuseBroken(ctx); err != nil {
+	if err := r.refuseBroken(func(broken []flowrun.Report) error { return r.out.printReports(ctx, r.options.as, broken) }); err != nil {
 		return nil, err
 	}
 	r.sayEachShared(r.core, r.loaded.Servers())

@@ -90,10 +90,13 @@ func (t *projectTests) run(ctx context.Context) ([]flowrun.Report, error) {
 	for _, note := range p.Notes {
 		t.notices.warn(flow.Problems{note}.In(platform.Nearby(p.Path)))
 	}
-	if err := t.refuseBroken(ctx); err != nil {
+	if err := t.refuseBroken(func(broken []flowrun.Report) error { return t.printResult(ctx, t.plan.Refused(broken)) }); err != nil {
 		return nil, err
 	}
-	t.sayEachShared(t.core, t.plan.Servers)
+	t.sayEachShared(t.core, t.plan.AllServers())
+	if len(t.plan.Jobs) == 0 && len(t.names) == 0 {
+		t.notices.warn("no flow was found in " + platform.Nearby(p.Flows.Path) + ", so no tool is called")
+	}
 	printer := testPrinter{t.printer(), p}
 	printer.environment()
 	result := t.core.Tests.Run(ctx, t.plan, printer.server, func() []flowrun.Report { return t.runJobs(ctx, printer.runPrinter) })

@@ -144,7 +144,6 @@ func (r *runner) cases(ctx context.Context, step *Step) error {
 			unreached = 0
 		}
 		whole.Cases = append(whole.Cases, report)
-		whole.Answered = whole.Answered || report.Answered
 		tell()
 	}
 	r.report, r.tell, r.variables = whole, tell, outer

@@ -46,8 +46,8 @@ func TestEachCaseIsLaidOverItsStep(t *testing.T) {
 	has(t, tests, "rows/case1_2=passed rows/bad=failed rows/case3=passed rows/case1=skipped rows/refused=failed after/case1=skipped tidy=passed")
 	has(t, strings.Join(caller.sent, "\n"), `{"input":3,"filter":".","a.b":"é7"}`, `{"input":7,"filter":". + 7","a.b":"é7","extra":[7]}`, `"input":[7,3,14]`)
 	rows := reports[1]
-	has(t, fmt.Sprint(rows.State, rows.Answered, reports[2].Answered, rows.Problems, rows.Cases[1].Line, rows.Cases[1].Problems, rows.Cases[4].Problems),
-		"failedtrue false :4: 2 of 5 cases failed 11 :7: expected .json != 3", ":14: the outcome is toolError, not rpcError")
+	has(t, fmt.Sprint(rows.State, rows.Problems, rows.Cases[1].Line, rows.Cases[1].Problems, rows.Cases[4].Problems),
+		"failed:4: 2 of 5 cases failed 11 :7: expected .json != 3", ":14: the outcome is toolError, not rpcError")
 }
 
 func TestAStepsOwnKeysHoldForAllItsCases(t *testing.T) {
@@ -82,7 +82,7 @@ func TestCasesStopOnlyForAServerOutOfReach(t *testing.T) {
 			return flow.Response{Outcome: wire.Failed, Failure: &wire.Failure{Stage: stage, Message: "no"}}
 		}}
 		tests, reports := testsOf(t.Context(), t, failing, "- {id: s, tool: a, cases: [{}, {}, {}, {}]}")
-		has(t, fmt.Sprint(tests, " ", reports[0].Answered, " ", reports[0].Failure.Stage), want+" false "+string(stage))
+		has(t, fmt.Sprint(tests, " ", reports[0].Failure.Stage), want+" "+string(stage))
 	}
 }
 

@@ -37,7 +37,6 @@ type StepReport struct {
 	Cases []StepReport `json:"cases,omitempty"`
 
 	Cancelled bool `json:"-"` // it failed because the run was cancelled
-	Answered  bool `json:"-"` // one of its calls got a reply
 
 	Row string `json:"-"` // of a case: what it said when it ran, as in Step. It is not masked
 }

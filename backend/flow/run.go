@@ -218,7 +218,6 @@ func (r *runner) once(ctx context.Context, step *Step) error {
 		}
 		r.input = response.input()
 		r.replies++
-		r.report.Answered = true
 		if request.Server == LocalServer && len(r.report.CallIDs) == 0 {
 			r.report.Output = r.excerpt(textOf(response.Reply), 4<<10)
 		}

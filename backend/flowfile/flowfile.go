@@ -16,6 +16,7 @@ import (
 	"patchbay/backend/hosts"
 	"patchbay/backend/platform"
 	"patchbay/backend/reject"
+	"patchbay/backend/secret"
 	"patchbay/backend/servers"
 	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
@@ -31,9 +32,9 @@ type File struct {
 	// Servers has those that the file defines or a step uses, by their names in the file.
 	Servers map[string]servers.Ref
 
-	Project     *servers.Project  // nil unless it is in the one in use
-	Unfilled    flow.Problems     // the project's variables whose references have no value, which keep it from running
-	fromProject map[string]string // the JSON of those that are secret
+	Project  *servers.Project // nil unless it is in the one in use
+	Unfilled flow.Problems    // the project's variables whose references have no value, which keep it from running
+	Secrets  []secret.Secret  // in the values that the project has given its variables
 }
 
 // Revision changes with the file's text.

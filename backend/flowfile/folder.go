@@ -47,10 +47,13 @@ func (l *Library) Paths() (paths []string, err error) {
 	}
 	watcher.awaitFolder()
 	// A folder that cannot be watched is still listed.
-	if paths, err = flow.Find(folder, func(dir string) { _ = watcher.Add(dir) }); errors.Is(err, fs.ErrNotExist) {
-		if p := l.servers.Project(); p != nil && !p.Flows.IsExpected() {
-			return nil, nil // it is made with the first flow
-		}
+	entered := func(dir string) { _ = watcher.Add(dir) }
+	if p := l.servers.Project(); p != nil {
+		paths, err = p.FindFlows(entered)
+	} else {
+		paths, err = flow.Find(folder, entered)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, reject.NotFound("the folder of flows, %s, is gone", folder)
 	}
 	return paths, err

@@ -20,7 +20,6 @@ func (l *Library) Given(path string) []string {
 // applyProject lays the environment's variables over the file's, and adds the rules that the project ignores.
 func (l *Library) applyProject(file *File, given []string) {
 	p, f := file.Project, file.Flow
-	file.fromProject = map[string]string{}
 	for _, name := range p.VariableNames() {
 		if !f.Uses(name) {
 			continue
@@ -33,16 +32,14 @@ func (l *Library) applyProject(file *File, given []string) {
 		if own < 0 {
 			continue
 		}
-		value, isSecret, err := l.servers.FillInVariable(p, p.Current.Vars[own])
+		value, secrets, err := l.servers.FillInVariable(p, p.Current.Vars[own])
 		switch {
 		case err != nil && slices.Contains(given, name):
 		case err != nil:
 			file.Unfilled = append(file.Unfilled, flow.Problem{Line: f.Vars[place].Line, Message: "$" + name + ": " + err.Error()})
 			f.Vars[place].Value = `""` // so that it is not also asked for
-		case isSecret:
-			f.Vars[place].Value, file.fromProject[name] = "null", value
 		default:
-			f.Vars[place].Value = value
+			f.Vars[place].Value, file.Secrets = value, append(file.Secrets, secrets...)
 		}
 	}
 	for _, id := range p.Check.Ignore {

@@ -70,12 +70,11 @@ func (l *Library) SetTyped(path string, secrets map[string]TypedSecret) {
 	l.secrets[platform.Absolute(path)] = secrets
 }
 
-// UsableSecrets returns the project's secrets for a run, and the typed values that the file
+// UsableSecrets returns the typed values that a run may use: those that the file
 // still leaves null, and sends to no server but the ones they were entered for.
 func (l *Library) UsableSecrets(file *File) map[string]string {
 	typed := l.Typed(file.Path)
 	usable := map[string]string{}
-	maps.Copy(usable, file.fromProject)
 	for _, variable := range file.Flow.Vars {
 		secret, known := typed[variable.Name]
 		if known && variable.Value == "null" && secret.IsFor(l.Recipients(file.Flow, variable.Name)) {

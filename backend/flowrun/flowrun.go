@@ -11,8 +11,10 @@ import (
 	"patchbay/backend/flow"
 	"patchbay/backend/flowfile"
 	"patchbay/backend/pool"
+	"patchbay/backend/project"
 	"patchbay/backend/servers"
 	"patchbay/backend/session"
+	"patchbay/backend/wire"
 )
 
 // Pool is what this package asks of the pool.
@@ -76,15 +78,37 @@ func (r *Runner) unrunnable(file *flowfile.File, variables map[string]string) fl
 	if r.NeedsApproval && file.Project != nil && len(r.files.Unapproved(file)) > 0 {
 		problems = append(problems, flow.Problem{Line: 1, Message: "this flow came with the project, and you have not yet agreed to what it would run"})
 	}
+	if !r.NeedsApproval { // running a project's flow is consent to the project's own servers alone
+		problems = append(problems, r.borrowings(file)...)
+	}
 	if len(file.Flow.Steps) == 0 {
 		problems = append(problems, flow.Problem{Line: 1, Message: "the flow has no steps"})
 	}
 	for _, variable := range r.files.MissingVars(file) {
 		if variables[variable.Name] == "" {
-			problems = append(problems, flow.Problem{Line: variable.Line, Message: "$" + variable.Name + " has no value in the file: give it one for the run (--var)"})
+			problems = append(problems, flow.Problem{Line: variable.Line, Message: noValue(file, variable.Name)})
 		}
 	}
 	return append(problems, file.Flow.MistakenForTrue(variables)...)
+}
+
+func (r *Runner) borrowings(file *flowfile.File) (problems flow.Problems) {
+	for _, consent := range r.files.Borrowed(file) {
+		first := slices.IndexFunc(file.Flow.Steps, func(step *flow.Step) bool { return step.Server == consent.Name })
+		problems = append(problems, flow.Problem{
+			Line:    file.Flow.Steps[first].Line,
+			Message: wire.Quote(consent.Name) + " is a server that you have saved, and not the project's. Add it to " + project.FileName + ", or let the project call yours: patchbay approve",
+		})
+	}
+	return problems
+}
+
+// noValue says where a variable's value could have come from.
+func noValue(file *flowfile.File, variable string) string {
+	if p := file.Project; p != nil && p.Current.Name != "" {
+		return "$" + variable + " has no value in the file, nor in the environment " + p.Current.Name + ": give it one in " + project.FileName + ", or for the run (--var)"
+	}
+	return "$" + variable + " has no value in the file: give it one for the run (--var)"
 }
 
 func (r *Runner) run(ctx context.Context, job Job) Report {

@@ -22,7 +22,7 @@ type runSecrets struct {
 
 // newRunSecrets takes a variable for secret if the file leaves it null, or it has a credential's name.
 func (r *Runner) newRunSecrets(file *flowfile.File, given map[string]string) *runSecrets {
-	secrets := &runSecrets{recalled: sync.OnceValue(r.servers.RecallAtHand)}
+	secrets := &runSecrets{variables: slices.Clone(file.Secrets), recalled: sync.OnceValue(r.servers.RecallAtHand)}
 	for name, value := range given {
 		leftNull := slices.ContainsFunc(file.Flow.Vars, func(v flow.Var) bool { return v.Name == name && v.Value == "null" })
 		if text := scalarText(gjson.Parse(value)); text != "" && (leftNull || secret.Name(name)) {

@@ -38,7 +38,7 @@ type Folder struct {
 
 // IsExpected reports whether the folder is named or is there, so that what it lacks is a fault.
 func (f Folder) IsExpected() bool {
-	_, err := os.Stat(f.Path)
+	_, err := os.Lstat(f.Path)
 	return f.Line > 0 || err == nil
 }
 
@@ -91,14 +91,46 @@ func Find(folder string) string {
 // Root returns the folder of the project's file.
 func (p *Project) Root() string { return filepath.Dir(p.Path) }
 
-// Holds reports whether a file is in the project's folder, as it is named or as it really is.
+// Holds reports whether a file is in the project's folder, as it is named or as it really is, and not in a project within that.
 func (p *Project) Holds(path string) bool {
-	within := func(folder, path string) bool {
-		relative, err := filepath.Rel(folder, path)
-		return err == nil && filepath.IsLocal(relative)
+	if nearest := Find(filepath.Dir(path)); nearest != p.Path && within(p.Root(), nearest) {
+		return false
 	}
 	parent := flow.RealPath(filepath.Dir(path))
 	return within(p.Root(), platform.Absolute(path)) || within(p.Root(), parent) || within(flow.RealPath(p.Flows.Path), parent)
+}
+
+func within(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// FindFlows returns the project's flows. The default folder need not be there.
+func (p *Project) FindFlows(entered func(dir string)) ([]string, error) {
+	if !p.Flows.IsExpected() {
+		return nil, nil
+	}
+	paths, err := flow.Find(p.Flows.Path, entered)
+	if err != nil {
+		return nil, err
+	}
+	return xslices.Filter(paths, p.Holds), nil
+}
+
+// CheckWritable refuses a file that a link leads out of the project, since a clone could aim one at any file of the user's.
+func (p *Project) CheckWritable(path string) error {
+	existing := path
+	for _, err := os.Lstat(existing); err != nil && existing != p.Root(); _, err = os.Lstat(existing) {
+		existing = filepath.Dir(existing)
+	}
+	real, err := filepath.EvalSymlinks(existing)
+	if err != nil || !within(p.Root(), real) || within(filepath.Join(p.Root(), ".git"), real) {
+		return reject.Invalid("%s was not written, because %s leads out of the project's files", platform.Nearby(path), platform.Nearby(existing))
+	}
+	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
+		return reject.Invalid("%s was not written, because it is a link to %s", platform.Nearby(path), platform.Nearby(real))
+	}
+	return nil
 }
 
 // Files returns all that decides what the project's servers are.

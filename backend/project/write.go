@@ -1,7 +1,6 @@
 package project
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -21,41 +20,29 @@ func Portable(server config.Server, root string) (definition string, notes []str
 	definition, notes = hosts.ExportForProject(server)
 	cwd := gjson.Get(definition, "cwd").Str
 	startsAtRoot := cwd == "" || flow.RealPath(cwd) == root
-	var rewrite func(key string, value gjson.Result) string
-	rewrite = func(key string, value gjson.Result) string {
-		var parts []string
+	rewrite := func(key, text string) string {
+		inProject, isInProject := strings.CutPrefix(filepath.ToSlash(text)+"/", filepath.ToSlash(root)+"/")
+		inProject = strings.TrimSuffix(inProject, "/")
 		switch {
-		case key == "cwd" && startsAtRoot:
-			return ""
-		case value.IsArray():
-			for _, item := range value.Array() {
-				parts = append(parts, rewrite(key, item))
-			}
-			return wire.Array(parts)
-		case value.IsObject():
-			for name, member := range value.ForEach {
-				parts = append(parts, name.Str, rewrite(cmp.Or(key, name.Str), member))
-			}
-			return wire.Object(parts...)
-		}
-		within, isWithin := strings.CutPrefix(filepath.ToSlash(value.Str)+"/", filepath.ToSlash(root)+"/")
-		within = strings.TrimSuffix(within, "/")
-		switch {
-		case !isWithin && filepath.IsAbs(value.Str) && (key == "command" || key == "args" || key == "cwd"):
-			notes = append(notes, server.Name+": "+value.Str+" is outside the project, so a clone may lack it.")
-			return value.Raw
-		case !isWithin && strings.Contains(value.Str, "="+root+string(filepath.Separator)): // as in --db=PATH
-			return wire.Quote(strings.Replace(value.Str, "="+root, "=${workspaceFolder}", 1))
-		case !isWithin:
-			return value.Raw
-		case key == "cwd", key == "envFile", key == "args" && startsAtRoot && within != "":
-			return wire.Quote(within)
+		case !isInProject && filepath.IsAbs(text) && (key == "command" || key == "args" || key == "cwd"):
+			notes = append(notes, server.Name+": "+text+" is outside the project, so a clone may lack it.")
+			return text
+		case !isInProject: // it may still have a path after a name, as in --db=PATH
+			return strings.Replace(text, "="+root+string(filepath.Separator), "=${workspaceFolder}/", 1)
+		case key == "cwd", key == "envFile", key == "args" && startsAtRoot && inProject != "":
+			return inProject
 		case key == "command" && startsAtRoot:
-			return wire.Quote("./" + within)
+			return "./" + inProject
 		}
-		return wire.Quote(strings.TrimSuffix("${workspaceFolder}/"+within, "/"))
+		return strings.TrimSuffix("${workspaceFolder}/"+inProject, "/")
 	}
-	return rewrite("", gjson.Parse(definition)), notes
+	var members []string
+	for key, value := range gjson.Parse(definition).ForEach {
+		if key.Str != "cwd" || !startsAtRoot {
+			members = append(members, key.Str, wire.MapStrings(key.Str, value, rewrite))
+		}
+	}
+	return wire.Object(members...), notes
 }
 
 // WithServer returns the text of a project's file with one more server in place. All else keeps its bytes.

@@ -112,9 +112,13 @@ func (s *Scaffolder) Draft(ctx context.Context, folder string, given []servers.R
 	if !slices.Contains(members, "servers") && len(flows) == 0 {
 		return draft, ErrNoServer
 	}
-	if shared := sharedFolder(root, flows); shared != "flows" {
-		members = append(members, "flows", wire.Quote(shared))
+	if above := project.Find(root); above != "" && !slices.Contains(members, "servers") {
+		return draft, reject.Invalid("this folder is in the project of %s, and has no server of its own", above)
+	} else if above != "" {
+		draft.Notes = append(draft.Notes, "This folder was in the project of "+above+", and is now one of its own.")
 	}
+	// Named, the folders must be there, so tests that are moved or deleted do not pass unseen.
+	members = append(members, "flows", wire.Quote(sharedFolder(root, flows)), "snapshots", `"snapshots"`)
 	text, err := flow.Rewrite("version: 1\n", wire.Object(members...))
 	if err != nil {
 		return draft, err

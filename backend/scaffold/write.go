@@ -5,16 +5,19 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"patchbay/backend/config"
 	"patchbay/backend/flow"
+	"patchbay/backend/platform"
 	"patchbay/backend/project"
 	"patchbay/backend/servers"
 	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Write makes the project's file, which must not be there.
@@ -44,6 +47,7 @@ func (s *Scaffolder) ApproveOwn(p *servers.Project, draft Draft) (err error) {
 type Filled struct {
 	Written  []string  `json:"written"` // full paths
 	Failures []Failure `json:"failures"`
+	Notes    []string  `json:"notes"`
 }
 
 // Failure is why a server has got no snapshot, or no flow.
@@ -61,18 +65,19 @@ func (s *Scaffolder) Fill(ctx context.Context, p *servers.Project, overrides con
 	} else if path != "" {
 		filled.Written = append(filled.Written, path)
 	}
-	flows, _ := flow.Find(p.Flows.Path, nil) // there may be no folder yet
+	filled.Notes = append([]string{}, exposed(ctx, p.Project)...)
+	flows, _ := p.FindFlows(nil) // there may be no folder yet
 	called := serversOf(flows)
 	for _, ref := range p.Refs() {
 		ref = ref.With(overrides)
 		var err error
 		if _, missing := os.Lstat(ref.Snapshot()); missing != nil {
-			if err = s.tester.WriteSnapshot(ctx, ref); err == nil {
+			if err = s.tester.WriteSnapshot(ctx, p, ref); err == nil {
 				filled.Written = append(filled.Written, ref.Snapshot())
 			}
 		}
 		path := filepath.Join(p.Flows.Path, project.FileStem(ref.Name)+flow.Suffix)
-		isCalled := slices.Contains(called, ref.Name) || len(p.Refs()) == 1 && slices.ContainsFunc(flows, func(path string) bool { return servers.Stamp(path) != "" })
+		isCalled := slices.Contains(called, ref.Name) || len(p.Refs()) == 1 && len(flows) > 0
 		if _, missing := os.Lstat(path); err == nil && missing != nil && !isCalled {
 			if err = s.writeStarter(ctx, ref, path); err == nil {
 				filled.Written = append(filled.Written, path)
@@ -112,7 +117,23 @@ func ignoreEnvFiles(p *project.Project) (string, error) {
 	if text == before {
 		return "", nil
 	}
+	if err := p.CheckWritable(path); err != nil {
+		return "", err
+	}
 	return path, flow.Save(path, before, text)
+}
+
+// exposed asks git which of the project's files of secrets it would still commit. With no git, or no repository, that is none.
+func exposed(ctx context.Context, p *project.Project) (notes []string) {
+	for _, environment := range p.Environments {
+		git := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=false", "check-ignore", "--quiet", environment.EnvFile)
+		git.Dir = p.Root()
+		if exit, ran := errors.AsType[*exec.ExitError](git.Run()); ran && exit.ExitCode() == 1 {
+			name := platform.Nearby(environment.EnvFile)
+			notes = append(notes, "git does not ignore "+name+". If it is committed, run 'git rm --cached "+name+"' and replace its secrets. Otherwise save .gitignore as UTF-8.")
+		}
+	}
+	return xslices.Unique(notes)
 }
 
 // ignores knows the plain patterns. For any other it says no, which costs a line too many.

@@ -5,32 +5,42 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/flow"
+	"patchbay/backend/secret"
 	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
-// asSettings lets some of a project's variables have the references that a server's settings may. Only text can.
+// asSettings lets the texts in some of a project's variables have the references that a server's settings may.
 func (p *Project) asSettings(variables ...flow.Var) config.Server {
 	settings := config.Server{Transport: config.HTTP, Folder: p.Root(), VariablesFile: p.Current.EnvFile}
 	for _, variable := range variables {
-		settings.Headers = append(settings.Headers, config.Pair{Name: variable.Name, Value: gjson.Parse(variable.Value).Str})
+		wire.MapStrings(variable.Name, gjson.Parse(variable.Value), func(name, text string) string {
+			settings.Headers = append(settings.Headers, config.Pair{Name: name, Value: text})
+			return text
+		})
 	}
 	return settings
 }
 
 func (p *Project) variableReads() []string { return p.asSettings(p.Current.Vars...).Reads() }
 
-// FillInVariable returns the JSON of a project's variable with its references filled in, and whether one of those is secret.
-func (d *Directory) FillInVariable(p *Project, variable flow.Var) (value string, isSecret bool, err error) {
+// FillInVariable returns the JSON of a project's variable with its references filled in, and the secrets that those have brought.
+func (d *Directory) FillInVariable(p *Project, variable flow.Var) (string, []secret.Secret, error) {
 	settings := p.asSettings(variable)
-	if gjson.Parse(variable.Value).Type != gjson.String {
-		return variable.Value, false, nil
-	}
-	resolved, secrets, err := settings.Resolve(d.Environment.Lookup, textfile.Read)
+	resolved, referenced, err := settings.Resolve(d.Environment.Lookup, textfile.Read)
 	if err != nil {
-		return "", false, err
+		return "", nil, err
 	}
-	value = resolved.Headers[0].Value
-	isSecret = len(secrets) > 0 || len(settings.Reads()) > 0 && settings.SecretByName(variable.Name, value)
-	return wire.Quote(value), isSecret, nil
+	secrets := xslices.Map(referenced, func(found config.Secret) secret.Secret { return found.Secret })
+	place := -1
+	value := wire.MapStrings(variable.Name, gjson.Parse(variable.Value), func(name, written string) string {
+		place++
+		text := resolved.Headers[place].Value
+		if text != written && settings.SecretByName(name, text) {
+			secrets = append(secrets, secret.Secret{Label: name, Value: text})
+		}
+		return text
+	})
+	return value, secrets, nil
 }

@@ -58,7 +58,7 @@ func (b *Background) Start(ctx context.Context, p *servers.Project, options Opti
 	ctx, cancel := context.WithCancel(ctx)
 	b.run = &run{cancel, make(chan struct{})}
 	for _, ref := range plan.Servers {
-		if plan.wants(checkName(ref)) || plan.wants(snapshotName(ref)) {
+		if plan.wantsServer(ref) {
 			b.keep(p, ref, untested(p, ref, flow.Running))
 		}
 	}

@@ -7,7 +7,9 @@ import (
 	"patchbay/backend/contract"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowrun"
+	"patchbay/backend/servers"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Result is how a project's tests went, or stand. Its text is masked.
@@ -60,6 +62,12 @@ type UntestedTool struct {
 	Server string `json:"server"` // the project's name for it
 	Label  string `json:"label"`
 	Name   string `json:"name"`
+}
+
+// Refused is the result of a plan that was not run, because of some of its flows.
+func (p Plan) Refused(broken []flowrun.Report) Result {
+	coverage := Coverage{Untested: []UntestedTool{}, Unknown: xslices.Map(p.Servers, servers.Ref.ShortName)}
+	return Result{Environment: p.Project.Current.Name, State: flow.Failed, Servers: []ServerResult{}, Flows: broken, Coverage: coverage}
 }
 
 // verdict is Passed only if something has passed, and all else has too or was skipped.

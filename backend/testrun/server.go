@@ -90,7 +90,7 @@ func (t *Tester) compare(ctx context.Context, plan Plan, ref servers.Ref, result
 	isUnreadable := errors.Is(err, reject.ErrInvalid)
 	switch {
 	case plan.Options.Updates && (isUnreadable || len(changes) > 0):
-		err = t.WriteSnapshot(ctx, ref)
+		err = t.WriteSnapshot(ctx, plan.Project, ref)
 		result.State, result.Updated = flow.Passed, err == nil
 	case len(changes) > 0:
 		result.State = flow.Failed
@@ -101,7 +101,10 @@ func (t *Tester) compare(ctx context.Context, plan Plan, ref servers.Ref, result
 }
 
 // WriteSnapshot saves the definitions that a project's server has now.
-func (t *Tester) WriteSnapshot(ctx context.Context, ref servers.Ref) error {
+func (t *Tester) WriteSnapshot(ctx context.Context, p *servers.Project, ref servers.Ref) error {
+	if err := p.CheckWritable(ref.Snapshot()); err != nil {
+		return err
+	}
 	snapshot, err := t.inspector.Snapshot(ctx, ref)
 	if err != nil {
 		return err

@@ -47,7 +47,7 @@ func New(p Pool, files *flowfile.Library, inspector *inspect.Inspector, flows *f
 
 // Options says what to run, and how.
 type Options struct {
-	// Names keeps the tests whose name has one of these in it. A flow also has the names of its steps and of what they call.
+	// Names keeps the tests whose name has one of these in it. A flow also has the names of its steps, their cases and what they call.
 	Names     []string
 	Updates   bool // a snapshot that differs is written again
 	Variables []flowrun.Variable
@@ -81,49 +81,31 @@ func (t *Tester) Load(p *servers.Project, options Options) (Plan, error) {
 	plan.Broken = xslices.Filter(plan.Broken, func(report flowrun.Report) bool {
 		return slices.ContainsFunc(plan.Jobs, func(job flowrun.Job) bool { return job.Path == report.Path })
 	})
-	for _, job := range plan.Jobs {
-		if problems := t.borrowings(job.File); problems != nil {
-			plan.Broken = append(plan.Broken, flowrun.Refused(job.Path, problems...))
-		}
-	}
-	wanted := len(plan.Jobs) > 0
 	for _, ref := range plan.Servers {
-		wanted = wanted || plan.wants(checkName(ref)) || plan.wants(snapshotName(ref))
 		if plan.wants(snapshotName(ref)) && !options.Updates && servers.Stamp(ref.Snapshot()) != "" {
 			if _, err := inspect.ReadDefinitions(platform.Nearby(ref.Snapshot())); err != nil {
 				return plan, err
 			}
 		}
 	}
-	if !wanted {
-		return plan, reject.Invalid("no test has %s in its name", strings.Join(xslices.Map(options.Names, wire.Quote), " or "))
+	for _, name := range options.Names {
+		alone := plan
+		alone.Options.Names = []string{name}
+		if !slices.ContainsFunc(plan.Jobs, alone.wantsFlow) && !slices.ContainsFunc(plan.Servers, alone.wantsServer) {
+			return plan, reject.Invalid("no test has %s in its name", wire.Quote(name))
+		}
 	}
 	return plan, nil
 }
 
 // flowsOf returns the project's flows. A folder that it names must have some, or a moved test would pass unseen.
 func flowsOf(p *servers.Project) ([]string, error) {
-	paths, err := flow.Find(p.Flows.Path, nil)
-	if errors.Is(err, fs.ErrNotExist) {
-		paths, err = nil, nil
-	}
-	if err == nil && len(paths) == 0 && p.Flows.Line > 0 {
+	paths, err := p.FindFlows(nil)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(paths) == 0 && p.Flows.Line > 0 {
 		message := platform.Nearby(p.Flows.Path) + " has no *" + flow.Suffix + " file"
-		return nil, &project.Error{Path: p.Path, Problems: flow.Problems{{Line: p.Flows.Line, Message: message}}}
+		return nil, &project.Error{Path: p.Path, Problems: flow.Problems{{Line: max(p.Flows.Line, 1), Message: message}}}
 	}
 	return paths, err
-}
-
-// borrowings refuses the user's own servers, since running the tests is consent to the project's alone.
-func (t *Tester) borrowings(file *flowfile.File) (problems flow.Problems) {
-	for _, consent := range t.files.Borrowed(file) {
-		first := slices.IndexFunc(file.Flow.Steps, func(step *flow.Step) bool { return step.Server == consent.Name })
-		problems = append(problems, flow.Problem{
-			Line:    file.Flow.Steps[first].Line,
-			Message: wire.Quote(consent.Name) + " is a server that you have saved, and not the project's. Add it to " + project.FileName + ", or let the project call yours: patchbay approve",
-		})
-	}
-	return problems
 }
 
 func checkName(ref servers.Ref) string    { return "check " + ref.Name }
@@ -135,6 +117,10 @@ func (p Plan) wants(name string) bool {
 	})
 }
 
+func (p Plan) wantsServer(ref servers.Ref) bool {
+	return p.wants(checkName(ref)) || p.wants(snapshotName(ref))
+}
+
 // wantsFlow takes a flow whole, since its steps build on each other.
 func (p Plan) wantsFlow(job flowrun.Job) bool {
 	inProject, _ := filepath.Rel(p.Project.Root(), platform.Absolute(job.Path))
@@ -142,7 +128,10 @@ func (p Plan) wantsFlow(job flowrun.Job) bool {
 	if p.wants(filepath.ToSlash(inProject)) || slices.ContainsFunc(p.Options.Names, isNamed) {
 		return true
 	}
-	return job.File.Flow != nil && slices.ContainsFunc(job.File.Flow.Steps, func(step *flow.Step) bool { return p.wants(step.ID) || p.wants(step.Name.Text()) })
+	return job.File.Flow != nil && slices.ContainsFunc(job.File.Flow.Steps, func(step *flow.Step) bool {
+		isCase := func(row *flow.Step) bool { return p.wants(step.ID + "/" + row.ID) }
+		return p.wants(step.ID) || p.wants(step.Name.Text()) || slices.ContainsFunc(step.Cases, isCase)
+	})
 }
 
 // AllServers returns those that the tests use.
@@ -152,7 +141,7 @@ func (p Plan) AllServers() []servers.Ref { return slices.Concat(p.Servers, p.Loa
 func (t *Tester) Run(ctx context.Context, plan Plan, tested func(ServerResult), runFlows func() []flowrun.Report) Result {
 	result := Result{Environment: plan.Project.Current.Name, Servers: []ServerResult{}}
 	for _, ref := range plan.Servers {
-		if plan.wants(checkName(ref)) || plan.wants(snapshotName(ref)) {
+		if plan.wantsServer(ref) {
 			server := t.testServer(ctx, plan, ref)
 			result.Servers = append(result.Servers, server)
 			tested(server)

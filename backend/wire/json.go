@@ -105,6 +105,26 @@ func SetIfAbsent(object, key, value string) string {
 	return Set(object, key, value)
 }
 
+// MapStrings returns JSON with each string changed, in order. change also gets the name of the nearest member around it, or else name.
+func MapStrings(name string, value gjson.Result, change func(name, text string) string) string {
+	var parts []string
+	switch {
+	case value.Type == gjson.String:
+		return Quote(change(name, value.Str))
+	case value.IsArray():
+		for _, item := range value.ForEach {
+			parts = append(parts, MapStrings(name, item, change))
+		}
+		return Array(parts)
+	case value.IsObject():
+		for key, member := range value.ForEach {
+			parts = append(parts, key.Str, MapStrings(key.Str, member, change))
+		}
+		return Object(parts...)
+	}
+	return value.Raw
+}
+
 // Compact drops the white space from JSON.
 func Compact(text string) string { return string(pretty.Ugly([]byte(text))) }
 

@@ -3,7 +3,6 @@ package workspace
 import (
 	"slices"
 
-	"patchbay/backend/flow"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 )
@@ -28,7 +27,7 @@ func (w *Workspace) Unapproved() []servers.Consent {
 			}
 		}
 	}
-	paths, _ := flow.Find(p.Flows.Path, nil) // a flow that cannot be read runs nothing
+	paths, _ := p.FindFlows(nil) // a flow that cannot be read runs nothing
 	for _, path := range paths {
 		if file, err := w.files.Load(path, nil); err == nil {
 			consents = append(consents, w.files.Unapproved(file)...)

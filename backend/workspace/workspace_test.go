@@ -25,7 +25,7 @@ const label = "s (shop)"
 
 func twoEnvironments() string {
 	return "version: 1\nservers: {s: " + Entry(WithEnv("STAGE", "dev")) + "}\nenvironments:\n  dev:\n    vars: {word: one}\n" +
-		"  staging:\n    vars: {word: two, api_key: '${SHOP_KEY}'}\n    servers: {s: " + Entry(WithEnv("STAGE", "${SHOP_STAGE}")) + "}\n"
+		"  staging:\n    vars: {word: two, api_key: ['${SHOP_KEY}']}\n    servers: {s: " + Entry(WithEnv("STAGE", "${SHOP_STAGE}")) + "}\n"
 }
 
 func approve(b *Bench) {
@@ -72,12 +72,12 @@ func TestAProjectRunsNothingUntilItIsApprovedAsItWasShown(t *testing.T) {
 func TestACallGoesToThePickedEnvironmentAndIsReplayedOnlyThere(t *testing.T) {
 	b := Open(t)
 	root := WriteFiles(t, "", "patchbay.yaml", twoEnvironments(), ".env", "SHOP_STAGE=qa\nSHOP_KEY="+Secret+"\n",
-		"flows/a.flow.yaml", "version: 1\nsteps: [{tool: echo, args: {said: '${{ $word }} ${{ $api_key }}'}, expect: ['.json.said == \"two \" + $api_key']}]")
+		"flows/a.flow.yaml", "version: 1\nsteps: [{tool: echo, args: {said: '${{ $word }} ${{ $api_key[0] }}'}, expect: ['.json.said == \"two \" + $api_key[0]']}]")
 	Check(t, b.Workspace.Open(root, ""))
 	approve(b)
 	dev, inDev := b.Ref(label), b.Call(label, "echo", "")
 	_, problems := b.RunFlow(filepath.Join(root, "flows/a.flow.yaml"), nil)
-	Contains(t, problems, "$api_key has no value")
+	Contains(t, problems, "$api_key has no value in the file, nor in the environment dev")
 
 	Check(t, b.Workspace.SetEnvironment("staging"))
 	Equal(t, b.Pool.State(dev).Status, session.Disconnected)
