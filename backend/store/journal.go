@@ -1,17 +1,20 @@
 package store
 
 import (
+	"path/filepath"
 	"sync"
 	"time"
 
+	"patchbay/backend/platform"
 	"patchbay/backend/wire"
 )
 
 const (
 	batchDelay = 15 * time.Millisecond
 	// Past this much unwritten, a server that floods a call waits for the disk.
-	mostUnwrittenBytes = 32 << 20
-	frameOverhead      = 200
+	mostUnwrittenBytes  = 32 << 20
+	frameOverhead       = 200
+	batchesPerWriteback = 16
 )
 
 // Journal writes frames in batches, off the path of the calls that make them.
@@ -24,6 +27,7 @@ type Journal struct {
 
 	writing sync.Mutex // held for a whole batch, so batches keep their order
 	unended []ending   // what Finish could not write; under writing
+	batches int        // under writing
 
 	mu        sync.Mutex
 	queue     []*entry
@@ -179,6 +183,11 @@ func (j *Journal) flush(also func(transaction) error) error {
 	if err == nil {
 		j.unended = nil
 		j.written(callIDs)
+		j.batches++
+		if j.batches%batchesPerWriteback == 0 {
+			// SQLite syncs its log within some call's write, every 80 or so. It holds no lock on that file.
+			go platform.StartWriteback(filepath.Join(j.store.dir, databaseFile+"-wal"))
+		}
 	}
 	return err
 }

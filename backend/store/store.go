@@ -39,7 +39,10 @@ var sixthFormat string
 // migrations[n] takes the store from format n to format n+1.
 var migrations = []string{firstSchema, secondFormat, thirdFormat, fourthFormat, fifthFormat, sixthFormat}
 
-const busyTimeout = 10 * time.Second
+const (
+	databaseFile = "patchbay.db"
+	busyTimeout  = 10 * time.Second
+)
 
 // Store is an open data folder.
 type Store struct {
@@ -87,7 +90,7 @@ type folder struct {
 // Open opens the store in dir, making it if need be. A store that is damaged
 // or newer than this program is reported and left as it is.
 func Open(dir string) (*Store, error) {
-	path := filepath.Join(dir, "patchbay.db")
+	path := filepath.Join(dir, databaseFile)
 	if err := createPrivate(dir, path); err != nil {
 		return nil, explain(dir, fmt.Errorf("cannot make the data folder: %w", err))
 	}
