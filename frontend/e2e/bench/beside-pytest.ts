@@ -1,6 +1,6 @@
 // Flows as a test suite, with history on: what a small step costs, and a table of cases beside the same tests in pytest.
 import { spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { closeSync, copyFileSync, existsSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { paths } from "../support/paths";
 import { commands } from "../support/servers";
@@ -21,18 +21,22 @@ function prepare({ sandbox }: Run) {
   const server = commands.load();
   const { env } = peerHome(sandbox, server);
   const report = join(env.HOME, "report.xml");
+  const printed = join(env.HOME, "output");
 
-  /** The JUnit file shows that every test has run. */
+  /** Output goes to a file, so that no reader competes for the processor. The JUnit file shows that every test has run. */
   function timed([command = "", ...args]: string[], tests: number): number {
+    const output = openSync(printed, "w");
     const started = performance.now();
-    const { status, stdout, stderr } = spawnSync(command, args, {
+    const { status } = spawnSync(command, args, {
       env: { ...env, PATCHBAY_HOME: sandbox.home, SERVER: JSON.stringify(server), CASES: String(tests) },
       cwd: env.HOME,
+      stdio: ["ignore", output, output],
       timeout: 60_000,
     });
     const ms = performance.now() - started;
+    closeSync(output);
     if (status !== 0)
-      throw new Error(`${command} exited with ${status}:\n${stdout.subarray(-1000)}\n${stderr}`);
+      throw new Error(`${command} exited with ${status}:\n${readFileSync(printed, "utf8").slice(-1000)}`);
     const junit = readFileSync(report, "utf8");
     if (junit.split("<testcase ").length - 1 !== tests || junit.includes("<skipped"))
       throw new Error(`${command} did not run ${tests} tests`);
