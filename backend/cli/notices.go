@@ -99,5 +99,7 @@ func (n *notices) write(text string, transient bool) {
 		text = "\r\x1b[K" + text
 	}
 	n.transient = transient
-	_, _ = io.WriteString(n.w, text)
+	if text != "" {
+		_, _ = io.WriteString(n.w, text)
+	}
 }
