@@ -85,12 +85,13 @@ func (s scope) unmet(ctx context.Context, claim jq.Claim) []string {
 		return s.maskedAs(claim.Operand, s.maskedAs(cmp.Or(claim.Within, claim.Got), listed(values)))
 	}
 	got, operand := masked(gotValues), ""
+	var operandValues []string
 	if claim.Operand != "" {
-		values, err := s.valuesOf(ctx, claim.Operand)
-		if err != nil {
+		if operandValues, err = s.valuesOf(ctx, claim.Operand); err != nil {
 			return nil
 		}
-		operand = masked(slices.Compact(values))
+		operandValues = slices.Compact(operandValues)
+		operand = masked(operandValues)
 	}
 	lines := []string{
 		"expected: " + strings.TrimSpace(claim.Wants+" "+wire.Clip(operand, longestValue)),
@@ -99,15 +100,23 @@ func (s scope) unmet(ctx context.Context, claim jq.Claim) []string {
 	if claim.Wants == "" {
 		lines = append(lines, differences(operand, got)...)
 	}
+	isCompared := claim.Wants == "" || operand == got
+	if isCompared && wire.MaskPattern.MatchString(got) && len(changesBetween(listed(operandValues), listed(gotValues))) > len(changesBetween(operand, got)) {
+		lines = append(lines, "the masked values differ")
+	}
 	return lines
+}
+
+func changesBetween(expected, got string) []diff.Change {
+	if wire.CheckJSON(expected) != nil || wire.CheckJSON(got) != nil {
+		return nil
+	}
+	return slices.DeleteFunc(diff.Calls(diff.Side{Arguments: expected}, diff.Side{Arguments: got}), onlySpelledOtherwise)
 }
 
 // differences says where two values differ, unless that is plain to see.
 func differences(expected, got string) (lines []string) {
-	if wire.CheckJSON(expected) != nil || wire.CheckJSON(got) != nil {
-		return nil
-	}
-	changes := slices.DeleteFunc(diff.Calls(diff.Side{Arguments: expected}, diff.Side{Arguments: got}), onlySpelledOtherwise)
+	changes := changesBetween(expected, got)
 	for _, change := range changes[:min(len(changes), mostDifferences)] {
 		isWhole := change.Path == "." && change.Line == 0
 		isLongText := expected[0] == '"' && got[0] == '"' && max(len(expected), len(got)) > longestDifferent
