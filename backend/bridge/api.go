@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"patchbay/backend/core"
 	"patchbay/backend/events"
@@ -39,8 +40,9 @@ type API struct {
 	core   *core.Core
 	window Window
 
-	previews  previews
-	verifying sync.Map // what stops each VerifySkill, by server and URI
+	previews    previews
+	verifying   sync.Map // what stops each VerifySkill, by server and URI
+	stopFilling atomic.Pointer[context.CancelFunc]
 }
 
 // New returns the methods to bind.

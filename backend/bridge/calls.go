@@ -26,6 +26,8 @@ type CallSummary struct {
 	Size       int          `json:"size"`
 	// ArgumentsLost says that it ended before they were stored, so it cannot be made again.
 	ArgumentsLost bool `json:"argumentsLost,omitempty"`
+	// Environment is the one of a project that it went to, if that names any.
+	Environment string `json:"environment,omitempty"`
 }
 
 // CallView is a call in full, but for large bodies.
@@ -150,7 +152,7 @@ func callSummary(call wire.Call) CallSummary {
 	return CallSummary{
 		ID: call.ID, Server: call.Server, Method: call.Method, Name: call.Name, Outcome: call.Outcome,
 		StartedAt: call.StartedAt.UnixMilli(), DurationMs: milliseconds(call.Duration), Size: call.Size, Source: call.Source, Pinned: call.Pinned,
-		IsLoad: call.IsLoad(), Invalid: call.Invalid(), ArgumentsLost: call.ArgumentsUnknown && !call.Unfinished(),
+		IsLoad: call.IsLoad(), Invalid: call.Invalid(), ArgumentsLost: call.ArgumentsUnknown && !call.Unfinished(), Environment: call.Environment,
 	}
 }
 

@@ -32,12 +32,17 @@ type ContractChange struct {
 // Changes returns how a server's definitions have changed since the last dismissal, with at most this many rows.
 func (a *API) Changes(server string, rows int) (ContractChanges, error) {
 	latest, err := a.core.Inspect.Changes(server)
-	changes := latest.Changes
+	changes := contractChanges(latest.Changes, rows)
+	changes.At = latest.At.UnixMilli()
+	return changes, err
+}
+
+func contractChanges(changes []contract.Change, rows int) ContractChanges {
 	return ContractChanges{
-		At: latest.At.UnixMilli(), Breaking: contract.Count(changes, contract.Breaking),
+		Breaking:     contract.Count(changes, contract.Breaking),
 		Descriptions: contract.Count(changes, contract.Description), Compatible: contract.Count(changes, contract.Compatible),
 		Rows: xslices.Map(pageOf(changes, 0, rows), contractChange),
-	}, err
+	}
 }
 
 func contractChange(change contract.Change) ContractChange {

@@ -39,6 +39,7 @@ type FlowView struct {
 	Missing    []string       `json:"missing"`    // the variables that a run must be given
 	Route      string         `json:"route"`      // changes when their values might go to another server
 	Unapproved []OwnServer    `json:"unapproved"` // the file's servers that the user has yet to agree to run
+	InProject  bool           `json:"inProject"`
 	CanUndo    bool           `json:"canUndo"`
 	CanRedo    bool           `json:"canRedo"`
 }
@@ -76,11 +77,13 @@ func (a *API) Flows() (list FlowList, err error) {
 		return list, err
 	}
 	paths, err := a.core.FlowFiles.Paths()
-	list.Flows = xslices.Map(paths, func(path string) FlowEntry {
-		name, _ := filepath.Rel(list.Folder, path) // it was found there
-		return FlowEntry{Path: path, Name: strings.TrimSuffix(filepath.ToSlash(name), flow.Suffix)}
-	})
+	list.Flows = xslices.Map(paths, func(path string) FlowEntry { return FlowEntry{Path: path, Name: flowNameIn(list.Folder, path)} })
 	return list, err
+}
+
+func flowNameIn(folder, path string) string {
+	name, _ := filepath.Rel(folder, path) // it was found there
+	return strings.TrimSuffix(filepath.ToSlash(name), flow.Suffix)
 }
 
 // SetFlowFolder chooses the folder of flows.
@@ -103,6 +106,7 @@ func (a *API) Flow(path string) (FlowView, error) {
 		Path: path, Revision: file.Revision(), Text: file.Text, Problems: notNil(file.Problems), Steps: []StepView{}, Edges: []flow.Edge{},
 		Missing: []string{}, Unapproved: []OwnServer{}, CanUndo: a.core.FlowEdits.CanUndo(file, -1), CanRedo: a.core.FlowEdits.CanUndo(file, 1),
 	}
+	view.InProject = file.Project != nil
 	if file.Flow == nil {
 		return view, nil
 	}
@@ -209,6 +213,10 @@ type FlowValue struct {
 // RunFlows runs files one after another, with JSON for their variables, and
 // returns at once.
 func (a *API) RunFlows(paths []string, variables []FlowValue) error {
+	return a.core.FlowRuns.Start(a.ctx, paths, byPath(variables))
+}
+
+func byPath(variables []FlowValue) map[string]map[string]string {
 	values := map[string]map[string]string{}
 	for _, variable := range variables {
 		if values[variable.Path] == nil {
@@ -216,7 +224,7 @@ func (a *API) RunFlows(paths []string, variables []FlowValue) error {
 		}
 		values[variable.Path][variable.Name] = variable.Value
 	}
-	return a.core.FlowRuns.Start(a.ctx, paths, values)
+	return values
 }
 
 // CancelFlows ends the runs that these files are part of, or with none all that are under way.

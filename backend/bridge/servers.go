@@ -13,7 +13,7 @@ import (
 	"patchbay/backend/xslices"
 )
 
-// ServerView is a saved server and where its connection stands.
+// ServerView is a saved server, or one of the project's by its label, and where its connection stands.
 type ServerView struct {
 	Name            string              `json:"name"`
 	Definition      config.Server       `json:"definition"`
@@ -29,6 +29,8 @@ type ServerView struct {
 	Generation string `json:"generation"`
 	// MayAsk says to consult Prerequisites before starting it.
 	MayAsk bool `json:"mayAsk"`
+	// Project is nil for a saved server.
+	Project *roster.Membership `json:"project,omitempty"`
 }
 
 // ServerInfo is what a connected server says of itself.
@@ -53,17 +55,21 @@ func (a *API) CallsUnderWay(server string) (int, error) {
 	return a.core.Pool.State(a.server(server)).Calls, nil
 }
 
-// Servers returns the saved servers.
+// Servers returns the project's servers in the picked environment, and then the saved ones.
 func (a *API) Servers() ([]ServerView, error) {
+	own, err := a.core.Roster.ListProject()
+	if err != nil {
+		return nil, err
+	}
 	saved, err := a.core.Roster.List()
-	return xslices.Map(saved, serverView), err
+	return xslices.Map(append(own, saved...), serverView), err
 }
 
 func serverView(server roster.Server) ServerView {
 	view := ServerView{
 		Name: server.Definition.Name, Definition: server.Definition, Target: server.Definition.Target(),
 		Status: server.Status, Failure: server.Failure, CatalogRevision: server.CatalogRevision, Subscriptions: notNil(server.Subscriptions),
-		Revision: server.Revision, Generation: server.Generation, MayAsk: server.MayAsk(),
+		Revision: server.Revision, Generation: server.Generation, MayAsk: server.MayAsk(), Project: server.Project,
 	}
 	if info := server.Info; server.Status == session.Connected {
 		view.Info = &ServerInfo{

@@ -8,6 +8,7 @@ import (
 	"patchbay/backend/config"
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
+	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 )
 
@@ -43,6 +44,14 @@ func (h *History) Command(request pool.Request) string {
 	}
 	if request.AsTask {
 		options = append(options, "--task")
+	}
+	if ref := h.servers.Named(request.Server); ref.Origin == servers.InProject {
+		if h.servers.Called(ref.Name).ID == ref.ID { // else the short name would reach a saved server
+			operands[0] = ref.Name
+		}
+		if ref.Environment != "" {
+			options = append(options, "-e", ref.Environment)
+		}
 	}
 	words := slices.Concat([]string{"patchbay", verb}, operands, options)
 	if strings.HasPrefix(operands[1], "-") {

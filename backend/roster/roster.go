@@ -36,7 +36,7 @@ func New(data *datafolder.Folder, directory *servers.Directory, p Pool, signIns 
 	return &Roster{data: data, servers: directory, pool: p, signIns: signIns}
 }
 
-// Server is a saved server and where its connection stands.
+// Server is a saved server, or a project's, and where its connection stands.
 type Server struct {
 	Definition config.Server // with masks in place of hidden values
 	pool.State
@@ -48,6 +48,7 @@ type Server struct {
 	CatalogRevision string
 	// Unapproved marks an imported command that the window has yet to ask about.
 	Unapproved bool
+	Project    *Membership // nil for a saved server
 }
 
 // List returns the saved servers in the order that they were added. It opens no secret.

@@ -82,6 +82,22 @@ func (d *Directory) claimName(file *project.Project) (string, error) {
 	}
 }
 
+var projectLabel = wire.Pattern(`^(.+) \((.+)\)$`)
+
+// ProjectFileOf returns the file of the project that a label is of, whether or not that is in use; or "".
+func (d *Directory) ProjectFileOf(label string) string {
+	parts := projectLabel().FindStringSubmatch(label)
+	if parts == nil {
+		return ""
+	}
+	name := parts[2]
+	if name == namesake {
+		name = parts[1]
+	}
+	path, _ := d.data.Store.Setting("project/" + name) // then it is not known
+	return path
+}
+
 func (p *Project) define(environment *project.Environment, server config.Server) Ref {
 	id := ID{Origin: InProject, File: p.Path, Name: server.Name, Environment: environment.Name}
 	if server.Name == p.Name {

@@ -21,6 +21,8 @@ type Background struct {
 	watch  flowrun.Watch
 	events *events.Bus
 
+	named sync.Map // of namedTools, by a flow's path
+
 	mu     sync.Mutex
 	latest map[string]testedServer // by label
 	run    *run                    // nil between runs
@@ -146,7 +148,7 @@ func (b *Background) Result(p *servers.Project) (Result, error) {
 		}
 		result.Flows = append(result.Flows, report)
 		if report.State != flow.Passed && report.State != flow.Failed && report.State != flow.Skipped {
-			report.Called = b.toolsNamedIn(path)
+			report.Called = b.toolsNamedIn(p, path)
 		}
 		counted = append(counted, report)
 	}
@@ -157,8 +159,27 @@ func (b *Background) Result(p *servers.Project) (Result, error) {
 	return result, err
 }
 
-// toolsNamedIn stands in for what a flow calls, until it has run as it is.
-func (b *Background) toolsNamedIn(path string) (tools []flowrun.Tool) {
+// namedTools is the tools that a version of a flow names.
+type namedTools struct {
+	stamp   string
+	project *servers.Project
+	tools   []flowrun.Tool
+}
+
+// toolsNamedIn stands in for what a flow calls, until it has run as it is. Each version
+// is read once, since a result is asked for throughout a run.
+func (b *Background) toolsNamedIn(p *servers.Project, path string) []flowrun.Tool {
+	stamp := servers.Stamp(path)
+	held, _ := b.named.Load(path)
+	named, _ := held.(namedTools)
+	if named.stamp != stamp || named.project != p {
+		named = namedTools{stamp, p, b.readTools(path)}
+		b.named.Store(path, named)
+	}
+	return named.tools
+}
+
+func (b *Background) readTools(path string) (tools []flowrun.Tool) {
 	file, err := b.tester.files.Load(path, nil)
 	if err != nil || file.Flow == nil {
 		return nil

@@ -48,10 +48,11 @@ func New(p Pool, files *flowfile.Library, inspector *inspect.Inspector, flows *f
 // Options says what to run, and how.
 type Options struct {
 	// Names keeps the tests whose name has one of these in it. A flow also has the names of its steps, their cases and what they call.
-	Names     []string
-	Updates   bool // a snapshot that differs is written again
-	Variables []flowrun.Variable
-	Overrides config.Server // for every server
+	Names       []string
+	Updates     bool // a snapshot that differs is written again
+	OnlyServers bool // no flow is run
+	Variables   []flowrun.Variable
+	Overrides   config.Server // for every server
 }
 
 // Plan is the tests of a project, read and checked.
@@ -123,6 +124,9 @@ func (p Plan) wantsServer(ref servers.Ref) bool {
 
 // wantsFlow takes a flow whole, since its steps build on each other.
 func (p Plan) wantsFlow(job flowrun.Job) bool {
+	if p.Options.OnlyServers {
+		return false
+	}
 	inProject, _ := filepath.Rel(p.Project.Root(), platform.Absolute(job.Path))
 	isNamed := func(name string) bool { return flow.RealPath(name) == flow.RealPath(job.Path) }
 	if p.wants(filepath.ToSlash(inProject)) || slices.ContainsFunc(p.Options.Names, isNamed) {
@@ -132,6 +136,28 @@ func (p Plan) wantsFlow(job flowrun.Job) bool {
 		isCase := func(row *flow.Step) bool { return p.wants(step.ID + "/" + row.ID) }
 		return p.wants(step.ID) || p.wants(step.Name.Text()) || slices.ContainsFunc(step.Cases, isCase)
 	})
+}
+
+// Chosen is the tests of a plan.
+type Chosen struct {
+	Checks    []string `json:"checks"` // by the servers' names
+	Snapshots []string `json:"snapshots"`
+	Flows     []string `json:"flows"` // full paths
+}
+
+// Chosen returns the tests that the plan would run.
+func (p Plan) Chosen() Chosen {
+	chosen := Chosen{Checks: []string{}, Snapshots: []string{}}
+	chosen.Flows = xslices.Map(p.Jobs, func(job flowrun.Job) string { return platform.Absolute(job.Path) })
+	for _, ref := range p.Servers {
+		if p.wants(checkName(ref)) {
+			chosen.Checks = append(chosen.Checks, ref.Name)
+		}
+		if p.wants(snapshotName(ref)) {
+			chosen.Snapshots = append(chosen.Snapshots, ref.Name)
+		}
+	}
+	return chosen
 }
 
 // AllServers returns those that the tests use.

@@ -5,6 +5,7 @@ import { closeApps } from "@/features/apps";
 import { askAboutUnwritten, writeLeftArguments } from "@/features/flows";
 import { restoreLayout } from "@/state/layout";
 import { applyChanges } from "@/state/live";
+import { refreshProject } from "@/state/project";
 import { followHistoryRevision } from "@/state/revision";
 import { saveNow } from "@/state/saving";
 import { refreshServers } from "@/state/servers";
@@ -31,9 +32,12 @@ onFilesDropped(importFiles);
 const fonts = ["Inter", "JetBrains Mono"].map((family) => document.fonts.load(`1em "${family}"`));
 
 // The first paint is the restored window, never a flash of the first-run screen.
-await Promise.all([restoreLayout().then(restoreZoom), refreshServers(), Promise.allSettled(fonts)]).catch(
-  toastError,
-);
+await Promise.all([
+  restoreLayout().then(restoreZoom),
+  refreshServers(),
+  refreshProject(),
+  Promise.allSettled(fonts),
+]).catch(toastError);
 
 const root = document.getElementById("root");
 if (root) createRoot(root).render(<App />);

@@ -24,3 +24,5 @@ export function decodeError(reason: unknown): ApiError {
 export function needsPassphrase(error: unknown): error is ApiError {
   return error instanceof ApiError && error.code === "needsPassphrase";
 }
+
+export const isNotFound = (error: unknown) => error instanceof ApiError && error.code === "notFound";

@@ -3,7 +3,7 @@ import { EventsOn, OnFileDrop, Quit } from "../../wailsjs/runtime/runtime";
 import { decodeError } from "./errors";
 import type { Change } from "./types";
 
-export { ApiError, needsPassphrase } from "./errors";
+export { ApiError, isNotFound, needsPassphrase } from "./errors";
 export type * from "./types";
 
 declare const go: {

@@ -9,6 +9,14 @@ export type Pair = Server["env"][number];
 export type Failure = NonNullable<ServerView["failure"]>;
 export type Prerequisites = Reply<typeof Bridge.Prerequisites>;
 
+export type Project = Reply<typeof Bridge.Project>;
+export type Membership = NonNullable<ServerView["project"]>;
+export type Consent = Reply<typeof Bridge.Unapproved>[number];
+export type Filled = Reply<typeof Bridge.FillProject>;
+export type Tests = Reply<typeof Bridge.Tests>;
+export type ServerTests = Tests["servers"][number];
+export type FlowTest = Tests["flows"][number];
+
 export type ImportSource = Parameters<typeof Bridge.PreviewImport>[0];
 export type ImportPreview = Reply<typeof Bridge.PreviewImport>;
 export type ImportCandidate = ImportPreview["candidates"][number];

@@ -1,12 +1,15 @@
 import { useEffect } from "react";
 import { api } from "@/api";
 import { useAuthActions } from "@/features/auth";
+import { EnvironmentChanges } from "@/features/changes";
 import { CompareDialogs } from "@/features/compare";
-import { QuitDialog } from "@/features/flows";
+import { QuitDialog, runAsTyped } from "@/features/flows";
 import { TransferDialogs } from "@/features/import";
 import { LoadDialog } from "@/features/load";
+import { ProjectBar, ProjectDialogs } from "@/features/project";
 import { SaveDialog } from "@/features/saving";
 import { ServerDialogs } from "@/features/servers";
+import { TestsButton } from "@/features/tests";
 import { Watching } from "@/features/watch";
 import { showWireLog } from "@/state/layout";
 import { ShowWireLog, Toaster, TooltipProvider, toast, toastError } from "@/ui";
@@ -29,6 +32,7 @@ export function App() {
       <div className="flex h-full flex-col">
         <Guard pane="window">
           <ShowWireLog value={showWireLog}>
+            <ProjectBar tests={<TestsButton asTyped={runAsTyped} />} />
             <Frame />
           </ShowWireLog>
           <StatusBar />
@@ -52,7 +56,9 @@ function Overlays() {
       <TransferDialogs />
       <SaveDialog />
       <CompareDialogs />
+      <EnvironmentChanges />
       <LoadDialog />
+      <ProjectDialogs />
       <Watching />
       <Palette />
       <Help />

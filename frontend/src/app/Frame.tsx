@@ -7,6 +7,7 @@ import { FirstRun, Sidebar } from "@/features/servers";
 import { WireLog } from "@/features/wire";
 import { useFlowList } from "@/state/flows";
 import { useLayout } from "@/state/layout";
+import { useProject } from "@/state/project";
 import { useRecordedServers, useServers } from "@/state/servers";
 import { useTabs } from "@/state/tabs";
 import { Divider } from "@/ui";
@@ -97,6 +98,7 @@ function OverWireLog({ children }: { children: ReactNode }) {
 
 function Bench() {
   const hasServers = useServers().length > 0;
+  const hasProject = useProject() !== undefined;
   const hasTabs = useTabs(({ tabs }) => tabs.length > 0);
   // Calls from the terminal can fill the history before any server is saved.
   const hasHistory = useHasHistory(!hasServers);
@@ -105,7 +107,9 @@ function Bench() {
   return (
     <Group {...group}>
       <Panel id="main" minSize={340}>
-        <main className="flex h-full flex-col">{hasServers || hasTabs ? <Workspace /> : <FirstRun />}</main>
+        <main className="flex h-full flex-col">
+          {hasServers || hasProject || hasTabs ? <Workspace /> : <FirstRun />}
+        </main>
       </Panel>
       {history && (
         <>

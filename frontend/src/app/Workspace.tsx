@@ -1,12 +1,15 @@
 import { Cable } from "lucide-react";
 import type { ReactNode } from "react";
 import { AuthPane } from "@/features/auth";
-import { ChangesNotice, ChangesPane } from "@/features/changes";
+import { ChangeList, ChangesNotice, ChangesPane } from "@/features/changes";
 import { CostPane } from "@/features/cost";
+import { runAsTyped } from "@/features/flows";
 import { HostsPane } from "@/features/hosts";
 import { ProblemsPane } from "@/features/problems";
+import { AbsentServer } from "@/features/project";
 import { QuestionList } from "@/features/questions";
 import { ServerOverview } from "@/features/servers";
+import { TestsPane } from "@/features/tests";
 import { TypesPane } from "@/features/types";
 import { WatchButton, WatchNotice } from "@/features/watch";
 import { type ActionId, actions, useAction } from "@/state/actions";
@@ -46,6 +49,12 @@ const views: Record<Tab["kind"], (tab: Tab) => ReactNode> = {
   changes: ({ id, server }) => <ChangesPane key={id} server={server} />,
   cost: ({ id, server }) => <CostPane key={id} server={server} />,
   flow: ({ id, name }) => <FlowTab key={id} path={name} />,
+  tests: () => (
+    <TestsPane
+      asTyped={runAsTyped}
+      changes={(server, changes) => <ChangeList server={server} changes={changes} />}
+    />
+  ),
   compose: callView,
   tool: callView,
   resource: callView,
@@ -72,6 +81,7 @@ export function Workspace() {
   return (
     <>
       <TabStrip />
+      <AbsentServer server={server} />
       <Guard pane="tab" resetKey={tab?.id}>
         {tab ? (
           views[tab.kind](tab)

@@ -1,10 +1,11 @@
-import { ChevronRight } from "lucide-react";
+import { ChevronRight, Folder, Layers } from "lucide-react";
 import { useMemo, useRef } from "react";
 import { actionIds, actions, runAction, useHandlers } from "@/state/actions";
 import { useFlowList } from "@/state/flows";
 import { useIcons } from "@/state/icons";
 import { kinds } from "@/state/kinds";
 import { noteRecent } from "@/state/layout";
+import { openProject, pickEnvironment, useProject, useRecentProjects } from "@/state/project";
 import { useCatalogs } from "@/state/servers";
 import { composePlace, flowPlace, openTab, type Place, placeId, serverPlace } from "@/state/tabs";
 import type { FinderItem } from "@/widgets/finder/Finder";
@@ -28,11 +29,39 @@ function placeItem(place: Place, label: string, picture?: FinderItem["picture"])
   };
 }
 
+/** The environments to switch to, and the recent projects. */
+function useProjectItems(): FinderItem[] {
+  const project = useProject();
+  const recent = useRecentProjects();
+  return useMemo(() => {
+    const others = project?.environments.filter((name) => name !== project.environment) ?? [];
+    const environments = others.map((name) => ({
+      id: `environment ${name}`,
+      text: `switch to ${name} environment`.toLowerCase(),
+      icon: Layers,
+      label: `Switch to ${name}`,
+      where: "Environment",
+      choose: () => pickEnvironment(name),
+    }));
+    const projects = recent.map(({ name, folder }) => ({
+      id: `project ${folder}`,
+      text: `open ${name} recent project`.toLowerCase(),
+      icon: Folder,
+      label: `Open ${name}`,
+      name: folder,
+      where: "Recent project",
+      choose: () => openProject(folder),
+    }));
+    return [...environments, ...projects];
+  }, [project, recent]);
+}
+
 /** Everything that the palette can reach: servers, the actions now possible, flows, and every catalog. */
 export function usePaletteItems(): FinderItem[] {
   const catalogs = useCatalogs();
   const handlers = useHandlers();
   const files = useFlowList().data?.flows;
+  const ofProjects = useProjectItems();
   // Through a ref, or every change of a server's status would build all the items again.
   const icons = useIcons();
   const iconOf = useRef(icons);
@@ -68,8 +97,11 @@ export function usePaletteItems(): FinderItem[] {
     // A server may list one name twice.
     return [
       ...new Map(
-        [...servers, ...possible, ...flows, ...listed, ...composers].map((item) => [item.id, item]),
+        [...servers, ...possible, ...ofProjects, ...flows, ...listed, ...composers].map((item) => [
+          item.id,
+          item,
+        ]),
       ).values(),
     ];
-  }, [catalogs, handlers, files]);
+  }, [catalogs, handlers, files, ofProjects]);
 }

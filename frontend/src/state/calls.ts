@@ -5,8 +5,9 @@ import { currentDraft, draftOf, noteSent, prepareToReplace, replaceDraft } from 
 import { noteRun } from "./following";
 import { methodOf, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
-import { askPassphrase, withPassphrase } from "./passphrase";
-import { currentServer, isUnchanged, refreshServers, sameTarget } from "./servers";
+import { askPassphrase } from "./passphrase";
+import { replayOf } from "./replayable";
+import { currentServer, isUnchanged, sameTarget } from "./servers";
 import { changedMeanwhile, withServer } from "./starting";
 import { forgetCall, keepTab, openTab, type Place, placeId, type Tab, useTabs } from "./tabs";
 
@@ -102,10 +103,9 @@ export function runRequest(tab: Pick<Tab, "id"> | undefined, request: CallReques
 export async function retryCall(tab: Pick<Tab, "id">, callId: number) {
   // The last result, with its Retry, stays on screen while the next call is under way.
   if (isPending(callQuery(callId).snapshot.data?.summary.outcome)) return;
-  const replay = await withPassphrase(() => api.Replay(callId)).catch(toastError);
+  const replay = await replayOf(callId).catch(toastError);
   if (!replay) return;
   const { request } = replay;
-  await refreshServers();
   const was = sentTo.get(callId);
   const now = currentServer(request.server);
   if (!was || !now || sameTarget(was, now)) return runRequest(tab, request);

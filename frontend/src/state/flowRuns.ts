@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { api, type Flow, type FlowValue } from "@/api";
 import { toastError } from "@/ui";
+import { approveProject } from "./approval";
 import { flowsWritten } from "./flows";
 import { flowName } from "./kinds";
 import { showPrompt } from "./prompts";
@@ -33,6 +34,8 @@ async function ask(flows: Flow[], variables: Wanted[]): Promise<FlowValue[] | un
     if (unapproved.length > 0) await api.ApproveFlow(path, revision);
   return values;
 }
+
+const isSaved = (name: string) => currentServer(name) !== undefined && !currentServer(name)?.project;
 
 /** Reading what a server needs opens its secrets, so the passphrase is asked for now and not mid-run. */
 const readied = (server: string) => withServer(server, () => api.Prerequisites(server));
@@ -77,11 +80,28 @@ const starts = new Map<string, number>();
 /** How many runs of a flow this window has started. */
 export const timesStarted = (path: string) => starts.get(path) ?? 0;
 
-async function start(paths: string[], again: boolean) {
-  await flowsWritten();
-  // A file that cannot be read fails in its turn, and does not hold up the rest.
+/** A file that cannot be read fails in its turn, and does not hold up the rest. */
+async function soundFlows(paths: string[]) {
   const read = await Promise.all(paths.map((path) => api.Flow(path).catch(() => [])));
-  const sound = read.flat().filter((flow) => flow.problems.length === 0);
+  return read.flat().filter((flow) => flow.problems.length === 0);
+}
+
+const awaitsProject = (flow: Flow) => flow.inProject && flow.unapproved.length > 0;
+
+interface RunOptions {
+  /** Reuses the values that were last given. */
+  again?: boolean;
+  /** Starts the run, once all has been asked. */
+  launch?: typeof api.RunFlows;
+}
+
+async function start(paths: string[], { again = false, launch = api.RunFlows }: RunOptions) {
+  await flowsWritten();
+  let sound = await soundFlows(paths);
+  if (sound.some(awaitsProject)) {
+    if (!(await approveProject())) return;
+    sound = await soundFlows(paths);
+  }
   const kept = again ? sound.flatMap(stillGiven) : [];
   const asked = await ask(sound, wantedBy(sound, kept));
   if (!asked) return;
@@ -90,18 +110,22 @@ async function start(paths: string[], again: boolean) {
   for (const flow of sound)
     given.set(flow.path, { route: flow.route, values: values.filter(({ path }) => path === flow.path) });
   for (const peer of new Set(sound.flatMap((flow) => flow.steps.map((step) => step.peer))))
-    if (currentServer(peer) && !(await readied(peer))) return;
+    if (isSaved(peer) && !(await readied(peer))) return;
   for (const path of paths) starts.set(path, timesStarted(path) + 1);
-  await api.RunFlows(paths, values);
+  await launch(paths, values);
 }
 
-export const runFlows = (paths: string[], { again = false } = {}) => start(paths, again).catch(toastError);
+export const runFlows = (paths: string[], options: RunOptions = {}) =>
+  start(paths, options).catch(toastError);
 
 /** Ends the runs that these flows are part of, or with none every run. */
 export const cancelFlows = (...paths: string[]) => api.CancelFlows(paths).catch(toastError);
 
 /** Connects a step's server, so that it lists its tools. */
 export async function connectPeer(flow: Flow, peer: string) {
-  const own = flow.unapproved.some(({ definition }) => definition.name === peer);
-  if (!own || (await ask([flow], []))) await withServer(peer, () => api.ConnectStep(peer));
+  const isOwn = ({ unapproved }: Flow) => unapproved.some(({ definition }) => definition.name === peer);
+  if (isOwn(flow) && flow.inProject && !(await approveProject())) return;
+  // The project's approval leaves out a flow that is not in its folder of flows.
+  const now = flow.inProject ? await api.Flow(flow.path) : flow;
+  if (!isOwn(now) || (await ask([now], []))) await withServer(peer, () => api.ConnectStep(peer));
 }

@@ -4,6 +4,7 @@ import { formatCount, toast, toastError } from "@/ui";
 import { runRequest, showCall } from "./calls";
 import { placeOfCall } from "./kinds";
 import { withPassphrase } from "./passphrase";
+import { replayOf } from "./replayable";
 import { onServerChange } from "./servers";
 import { changedMeanwhile } from "./starting";
 import { placeId, useTabs } from "./tabs";
@@ -25,7 +26,7 @@ export function compareCalls(before: number, after: number) {
 /** Makes a past call again as it was, asking first if it may destroy something. */
 export async function replayCall(id: number) {
   try {
-    const replay = await withPassphrase(() => api.Replay(id));
+    const replay = await replayOf(id);
     if (!replay) return;
     if (replay.destructive || (replay.unlisted && replay.reachable)) {
       useReplays.setState({ asking: { call: await api.Call(id), replay } });

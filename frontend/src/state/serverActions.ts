@@ -1,12 +1,14 @@
-import { Cable, Pencil, Plug, Share, Trash2, Unplug } from "lucide-react";
+import { Cable, Copy, GitCompareArrows, Pencil, Plug, Share, Trash2, Unplug } from "lucide-react";
 import { create } from "zustand";
 import { api, type Server, type ServerView } from "@/api";
 import { type MenuItem, toast, toastError } from "@/ui";
 import { actions, itemProps } from "./actions";
 import { revokeTokens } from "./auth";
 import { forgetDrafts, moveDrafts } from "./drafts";
+import { compareDefinitions } from "./environments";
 import { moveFollowing, useFollowing } from "./following";
 import { keepingForRun, withPassphrase } from "./passphrase";
+import { copyPath } from "./project";
 import { saveNow } from "./saving";
 import { currentServer, differOnlyInName, refreshServers, serversQuery } from "./servers";
 import { withServer } from "./starting";
@@ -152,11 +154,25 @@ export async function removeServer(name: string) {
 }
 
 export function serverMenu(view: ServerView): MenuItem[] {
-  const { name } = view;
+  const { name, project } = view;
+  const link = isLive(view)
+    ? { label: actions.disconnect.title, icon: Unplug, onSelect: () => disconnect(name) }
+    : { ...itemProps("connect"), icon: Plug, onSelect: () => connect(name) };
+  if (project) {
+    const comparisons = project.others.map((other) => ({
+      label: `Compare definitions with ${other}`,
+      icon: GitCompareArrows,
+      onSelect: () => compareDefinitions(name, other),
+    }));
+    const file = {
+      label: "Copy the path of patchbay.yaml",
+      icon: Copy,
+      onSelect: () => copyPath(project.file),
+    };
+    return [link, ...comparisons, file];
+  }
   return [
-    isLive(view)
-      ? { label: actions.disconnect.title, icon: Unplug, onSelect: () => disconnect(name) }
-      : { ...itemProps("connect"), icon: Plug, onSelect: () => connect(name) },
+    link,
     { ...itemProps("editServer"), icon: Pencil, onSelect: () => editSavedServer(name) },
     { label: "Export", icon: Share, onSelect: () => startExport([name]) },
     { label: "Tap a host", icon: Cable, onSelect: () => startTap([name]) },

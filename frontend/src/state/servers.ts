@@ -40,6 +40,12 @@ export function useServers(): ServerView[] {
   return useLive(api.Servers, [], options).data ?? none;
 }
 
+/** Those that can be edited, exported and removed, as a project's cannot. */
+export const useSavedServers = () => useServers().filter((server) => !server.project);
+
+/** What a server is called where the project is in sight. */
+export const shortName = ({ name, project }: Pick<ServerView, "name" | "project">) => project?.name ?? name;
+
 export function useServer(name: string | undefined): ServerView | undefined {
   return useServers().find((server) => server.name === name);
 }

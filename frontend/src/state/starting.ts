@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { api, type Prerequisites } from "@/api";
+import { approveProject } from "./approval";
 import { withPassphrase } from "./passphrase";
 import { showPrompt } from "./prompts";
 import { currentServer, isUnchanged, refreshServers } from "./servers";
@@ -24,6 +25,7 @@ async function withPassphraseFor<T>(name: string, work: () => Promise<T>) {
 }
 
 async function clearedToStart(name: string): Promise<boolean> {
+  if (currentServer(name)?.project) return approveProject();
   const needs = await withPassphraseFor(name, () => api.Prerequisites(name));
   if (!needs) return false;
   if (!needs.unapproved && needs.gaps.length === 0) return true;
@@ -35,7 +37,7 @@ async function clearedToStart(name: string): Promise<boolean> {
 
 /**
  * Does work that may start a server, after asking for whatever that takes: consent to an imported
- * command, its inputs, the passphrase. Undefined means that the user gave up.
+ * command or to the project, its inputs, the passphrase. Undefined means that the user gave up.
  */
 export async function withServer<T>(name: string, work: () => Promise<T>): Promise<T | undefined> {
   if (currentServer(name)?.mayAsk && !(await clearedToStart(name))) return undefined;

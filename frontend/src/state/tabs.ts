@@ -4,7 +4,7 @@ import type { TabKind } from "./kinds";
 export interface Tab {
   id: string;
   kind: TabKind;
-  /** Empty for a flow. */
+  /** Empty for a flow, and for the tests. */
   server: string;
   /** A flow's path. Empty for a tab about a whole server. */
   name: string;
@@ -27,6 +27,7 @@ export const placeId = ({ kind, server, name }: Place) => JSON.stringify([kind, 
 export const serverPlace = (server: string): Place => ({ kind: "server", server, name: "" });
 export const composePlace = (server: string): Place => ({ kind: "compose", server, name: "" });
 export const flowPlace = (path: string): Place => ({ kind: "flow", server: "", name: path });
+export const testsPlace: Place = { kind: "tests", server: "", name: "" };
 export const toolPlace = (server: string, name: string): Place => ({ kind: "tool", server, name });
 
 export const useActiveTab = () => useTabs(({ tabs, activeId }) => tabs.find((tab) => tab.id === activeId));

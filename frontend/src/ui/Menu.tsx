@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
-import type { LucideIcon } from "lucide-react";
+import { Check, type LucideIcon } from "lucide-react";
 import { ContextMenu as Context, DropdownMenu as Dropdown, Portal } from "radix-ui";
-import { Fragment, type ReactElement, type ReactNode } from "react";
+import { Fragment, type KeyboardEvent, type ReactElement, type ReactNode } from "react";
 import { useRestoreFocus } from "./Dialog";
 import { Kbd } from "./Kbd";
 import { Visible } from "./Visible";
@@ -17,6 +17,8 @@ export interface MenuItem {
   keys?: string;
   danger?: boolean;
   disabled?: boolean;
+  /** It is the one of several that holds now. */
+  checked?: boolean;
 }
 
 interface MenuProps {
@@ -27,33 +29,47 @@ interface MenuProps {
 const surface = "z-50 min-w-44 rounded-lg border border-line-strong bg-raised p-1 shadow-float outline-none";
 
 function Items({ items, as: Item }: { items: MenuItem[]; as: typeof Dropdown.Item | typeof Context.Item }) {
-  return items.map(({ label, detail, divided, onSelect, icon: Icon, keys, danger, disabled }) => (
+  return items.map(({ label, detail, divided, onSelect, icon: Icon, keys, danger, disabled, checked }) => (
     <Fragment key={`${label} ${detail}`}>
       {divided && <hr className="-mx-1 my-1" />}
       <Item
         disabled={disabled}
+        aria-current={checked || undefined}
         onSelect={() => onSelect()}
         className={clsx(
           "flex h-7 cursor-default select-none items-center gap-2 rounded-md px-2 outline-none data-disabled:opacity-50 data-highlighted:bg-selected",
           danger && "text-danger",
         )}
       >
-        {Icon && <Icon size={14} aria-hidden className={danger ? undefined : "text-faint"} />}
+        {Icon && <Icon size={14} aria-hidden className={clsx("shrink-0", !danger && "text-faint")} />}
         <Visible className={detail ? "shrink-0" : "flex-1 pr-4"} text={label} />
         {detail && <Visible className="mono truncate text-muted" text={detail} />}
         {keys && <Kbd keys={keys} />}
+        {checked && <Check size={14} aria-hidden className="text-accent" />}
       </Item>
     </Fragment>
   ));
 }
 
+/** Radix would take Mod+Enter for Enter. Only React's copy of the event is marked, so the window still gets the key. */
+function leaveShortcuts(event: KeyboardEvent) {
+  if (event.ctrlKey || event.metaKey) event.defaultPrevented = true;
+}
+
 /** A menu that drops from its child, a button. */
-export function Menu({ items, children }: MenuProps) {
+export function Menu({ items, align = "end", children }: MenuProps & { align?: "start" | "end" }) {
   return (
     <Dropdown.Root modal={false}>
-      <Dropdown.Trigger asChild>{children}</Dropdown.Trigger>
+      <Dropdown.Trigger asChild onKeyDown={leaveShortcuts}>
+        {children}
+      </Dropdown.Trigger>
       <Dropdown.Portal>
-        <Dropdown.Content align="end" sideOffset={4} collisionPadding={8} className={surface}>
+        <Dropdown.Content
+          align={align}
+          sideOffset={4}
+          collisionPadding={8}
+          className={clsx(surface, "max-w-lg")}
+        >
           <Items items={items} as={Dropdown.Item} />
         </Dropdown.Content>
       </Dropdown.Portal>

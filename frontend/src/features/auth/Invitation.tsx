@@ -40,9 +40,11 @@ export function Invitation({ failure, children, ...attempt }: InvitationProps) {
             {signedIn ? "Sign in again" : "Sign in"}
           </Button>
           {children}
-          <Button variant="ghost" icon={Pencil} onClick={() => runAction("editServer")}>
-            Edit
-          </Button>
+          {!view.project && (
+            <Button variant="ghost" icon={Pencil} onClick={() => runAction("editServer")}>
+              Edit
+            </Button>
+          )}
         </Attempt>
         <div>
           {(failure.evidence || failure.hint) && (

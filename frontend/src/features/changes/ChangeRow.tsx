@@ -1,7 +1,7 @@
 import type { ContractChange } from "@/api";
 import { kinds } from "@/state/kinds";
 import { openTab } from "@/state/tabs";
-import { cx, Visible, visibleText } from "@/ui";
+import { Badge, cx, Visible, visibleText } from "@/ui";
 import { DiffSide, type Side } from "@/widgets/diff-view/DiffSide";
 
 function ChangeSide({ change, side }: { change: ContractChange; side: Side }) {
@@ -17,9 +17,11 @@ interface ChangeRowProps {
   change: ContractChange;
   /** The row above is about the same definition. */
   continues: boolean;
+  /** For a list that has no heading to say so. */
+  marksBreaking?: boolean;
 }
 
-export function ChangeRow({ server, change, continues }: ChangeRowProps) {
+export function ChangeRow({ server, change, continues, marksBreaking }: ChangeRowProps) {
   const { kind, name, path, rule } = change;
   const { icon: Icon, noun } = kinds[kind];
   return (
@@ -45,6 +47,7 @@ export function ChangeRow({ server, change, continues }: ChangeRowProps) {
             {path && <Visible className="mono mr-2 text-code-key" text={path} />}
             <Visible text={change.message} />
           </span>
+          {marksBreaking && change.class === "breaking" && <Badge tone="danger">Breaking</Badge>}
           <span className="shrink-0 text-faint text-xs">{rule}</span>
         </p>
         <ChangeSide change={change} side="before" />

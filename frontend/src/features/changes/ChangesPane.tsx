@@ -1,5 +1,6 @@
 import { Check, GitCompareArrows } from "lucide-react";
 import { useState } from "react";
+import { useServer } from "@/state/servers";
 import { Badge, Button, EmptyState, formatDay, formatNumber, formatTime, Gradual } from "@/ui";
 import { ChangeRow } from "./ChangeRow";
 import { countOf, dismiss, useChanges } from "./useChanges";
@@ -34,6 +35,7 @@ const groups = [
 export function ChangesPane({ server }: { server: string }) {
   const [wanted, setWanted] = useState(rowsAtOnce);
   const { data: changes, error } = useChanges(server, wanted);
+  const isOfProject = useServer(server)?.project !== undefined;
   const total = changes ? countOf(changes) : 0;
   return (
     <section aria-label="Changes" className="flex min-h-0 flex-1 flex-col">
@@ -55,7 +57,9 @@ export function ChangesPane({ server }: { server: string }) {
       {error && <EmptyState>{error.message}</EmptyState>}
       {changes && total === 0 && (
         <EmptyState icon={GitCompareArrows}>
-          No changes to show. When this server next lists something different, it appears here.
+          {isOfProject
+            ? "A project's server is compared with its snapshot. Run the tests to see what has changed."
+            : "No changes to show. When this server next lists something different, it appears here."}
         </EmptyState>
       )}
       {changes && total > 0 && (

@@ -1,7 +1,8 @@
-import { ArrowLeftRight } from "lucide-react";
+import { ArrowLeftRight, Layers } from "lucide-react";
 import { useDiff, useSummary } from "@/state/diffs";
 import { compareCalls, useReplays } from "@/state/replay";
 import {
+  Badge,
   Button,
   Dialog,
   formatCallTime,
@@ -23,6 +24,11 @@ function Heading({ id }: { id: number }) {
       <div className="flex items-center gap-1.5">
         <OutcomeIcon outcome={shownOutcome(call)} />
         <Visible title={name} className="truncate font-medium" text={name} />
+        {call.environment && (
+          <Badge tone="accent" icon={Layers}>
+            {call.environment}
+          </Badge>
+        )}
       </div>
       <div title={call.server} className="truncate text-faint text-sm tabular-nums">
         {formatDay(call.startedAt)} {formatTime(call.startedAt, "seconds")} ·{" "}

@@ -2,11 +2,13 @@ import { Download, FolderOpen, GitCompareArrows, PenLine, RotateCw } from "lucid
 import type { CallSummary } from "@/api";
 import { actions, useAction } from "@/state/actions";
 import { showCall } from "@/state/calls";
+import { useComparisons } from "@/state/environments";
 import { compareCalls, exportRecording, openRecording, replayCall, useReplays } from "@/state/replay";
 import { useActiveServerName } from "@/state/tabs";
 import type { MenuItem } from "@/ui";
 import { CompareDialog } from "./CompareDialog";
 import { ReplayDialog } from "./ReplayDialog";
+import { VersusDialog } from "./VersusDialog";
 
 /** What can be done with one call of the history, or with a selection, oldest first. */
 export function callActions(calls: CallSummary[]): MenuItem[] {
@@ -44,6 +46,7 @@ export const recordingActions: MenuItem[] = [
 
 export function CompareDialogs() {
   const { asking, comparing } = useReplays();
+  const versus = useComparisons((state) => state.asking);
   const server = useActiveServerName();
   useAction("exportRecording", () => exportRecording(server ?? ""), server !== undefined);
   useAction("exportHistory", () => exportRecording(""));
@@ -51,6 +54,7 @@ export function CompareDialogs() {
   return (
     <>
       {asking && <ReplayDialog {...asking} />}
+      {versus && <VersusDialog versus={versus} />}
       {comparing && <CompareDialog {...comparing} />}
     </>
   );

@@ -11,6 +11,7 @@ import {
   useFlowRuns,
 } from "@/state/flows";
 import { useLayout } from "@/state/layout";
+import { useProject } from "@/state/project";
 import { Button, Dialog, DialogFooter, Input, toastError, useSubmit } from "@/ui";
 import { runAsTyped } from "./drafts";
 import { RunDialog } from "./RunDialog";
@@ -26,7 +27,7 @@ export function FlowDialogs() {
     return runAsTyped(paths);
   };
 
-  useAction("flowFolder", () => chooseFlowFolder().catch(toastError));
+  useAction("flowFolder", () => chooseFlowFolder().catch(toastError), !useProject());
   useAction("newFlow", () => needFlowFolder().then(setFolder, toastError));
   useAction("runFolder", runAll, paths.length > 0 && !busy);
 

@@ -4,6 +4,7 @@ import { actionProps } from "@/state/actions";
 import { cancelFlows } from "@/state/flowRuns";
 import { isUnderWay, openFlow, useFlowList, useFlowRuns } from "@/state/flows";
 import { useLayout } from "@/state/layout";
+import { useProject } from "@/state/project";
 import { flowPlace, placeId, useTabs } from "@/state/tabs";
 import { cx, IconButton } from "@/ui";
 import { RunState } from "./RunState";
@@ -11,6 +12,7 @@ import { RunState } from "./RunState";
 /** The folder of flows in the sidebar, with how each last went. */
 export function FlowSection() {
   const { data, error } = useFlowList();
+  const project = useProject();
   const open = useLayout((layout) => layout.flows);
   const runs = new Map(useFlowRuns().map((run) => [run.path, run]));
   const flows = data?.flows ?? [];
@@ -39,7 +41,7 @@ export function FlowSection() {
         ) : (
           flows.length > 0 && <IconButton icon={Play} {...actionProps("runFolder")} />
         )}
-        <IconButton icon={FolderOpen} {...actionProps("flowFolder")} />
+        {!project && <IconButton icon={FolderOpen} {...actionProps("flowFolder")} />}
         <IconButton icon={Plus} {...actionProps("newFlow")} />
       </div>
       {open && flows.length === 0 && (

@@ -91,7 +91,7 @@ function refuseRun({ path, step }: Draft, reason: string) {
 }
 
 /** Runs flows with all that has been typed into them, or says why not. */
-export async function runAsTyped(paths: string[]) {
+export async function runAsTyped(paths: string[], run: (paths: string[]) => Promise<unknown> = runFlows) {
   const inRun = ({ path }: Draft) => paths.includes(path);
   await flowsWritten();
   // Closing a flow may have been a way to give its text up.
@@ -101,5 +101,5 @@ export async function runAsTyped(paths: string[]) {
   // One may have needed another, as an expectation needs a capture.
   await writeDrafts((draft) => inRun(draft) && draft.refusal !== undefined);
   const refused = allDrafts().find((draft) => inRun(draft) && draft.refusal);
-  return refused ? refuseRun(refused, "an edit could not be written to") : runFlows(paths);
+  return refused ? refuseRun(refused, "an edit could not be written to") : run(paths);
 }

@@ -99,7 +99,7 @@ export const CallRow = memo(function CallRow({
     <li
       style={{ top, height: rowHeight }}
       className={cx(
-        "group absolute inset-x-1.5 flex select-none items-center rounded-md",
+        "@container group absolute inset-x-1.5 flex select-none items-center rounded-md",
         selected ? "bg-accent-soft" : shown && selected === undefined ? "bg-selected" : "hover:bg-hover",
       )}
     >
@@ -108,7 +108,7 @@ export const CallRow = memo(function CallRow({
         aria-current={shown || undefined}
         aria-pressed={selected}
         data-call={call.id}
-        title={`${call.method} ${call.name} on ${call.server}\n${formatDay(call.startedAt)}, ${formatTime(call.startedAt, "seconds")}\n${origin}`}
+        title={`${call.method} ${call.name} on ${call.server}${call.environment ? ` in ${call.environment}` : ""}\n${formatDay(call.startedAt)}, ${formatTime(call.startedAt, "seconds")}\n${origin}`}
         onClick={(event) => onClick(event, call)}
         onContextMenu={openMenu}
         className="flex h-full min-w-0 flex-1 items-center gap-2 rounded-md px-2 text-left"
@@ -120,7 +120,17 @@ export const CallRow = memo(function CallRow({
         {call.pinned && <Sign icon={Pin} label="Pinned" tone="text-accent" />}
         {call.isLoad && <Sign icon={Activity} label="From a load test" />}
         {SourceIcon && <Sign icon={SourceIcon} label={origin} />}
-        <span className="max-w-[30%] truncate text-faint text-xs tabular-nums group-hover:hidden">
+        {call.environment && (
+          <span className="max-w-16 shrink-0 truncate rounded border px-1 text-faint text-xs leading-3.5">
+            {call.environment}
+          </span>
+        )}
+        <span
+          className={cx(
+            "max-w-[30%] truncate text-faint text-xs tabular-nums group-hover:hidden",
+            call.environment && "@max-xs:hidden",
+          )}
+        >
           {showServer ? call.server : !pending && formatCallTime(call.durationMs)}
         </span>
       </button>

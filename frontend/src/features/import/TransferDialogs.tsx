@@ -1,5 +1,5 @@
 import { useAction } from "@/state/actions";
-import { useServers } from "@/state/servers";
+import { useSavedServers } from "@/state/servers";
 import { chooseFileToImport, importInstalled, startExport, startTap, useTransfer } from "@/state/transfer";
 import { ExportDialog } from "./ExportDialog";
 import { ImportDialog } from "./ImportDialog";
@@ -8,7 +8,7 @@ import { ImportDialog } from "./ImportDialog";
 export function TransferDialogs() {
   const { sources, exporting } = useTransfer();
   const [source] = sources;
-  const names = useServers().map((server) => server.name);
+  const names = useSavedServers().map((server) => server.name);
 
   useAction("importFile", chooseFileToImport);
   useAction("importInstalled", importInstalled);

@@ -1,8 +1,7 @@
 import { api } from "@/api";
 import { actions, runAction } from "@/state/actions";
 import { useLive } from "@/state/live";
-import { formatNumber, Tooltip } from "@/ui";
-import { countsInWords, LevelIcon } from "./levels";
+import { countsInWords, formatNumber, LevelIcon, Tooltip } from "@/ui";
 
 /** A server's errors and warnings, for the status bar. Nothing shows while it has none. */
 export function ProblemCount({ server }: { server: string }) {

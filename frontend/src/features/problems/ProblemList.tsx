@@ -1,10 +1,9 @@
 import { ChevronRight } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Finding, ProblemGroup } from "@/api";
-import { cx, formatNumber, MeasuredRows, useRows } from "@/ui";
+import { cx, formatNumber, LevelIcon, MeasuredRows, useRows } from "@/ui";
 import { FindingDialog } from "./FindingDialog";
 import { FindingRow } from "./FindingRow";
-import { LevelIcon } from "./levels";
 
 interface Row {
   key: string;

@@ -1,7 +1,6 @@
 import { Fragment } from "react";
 import type { ProblemGroup } from "@/api";
-import { Visible } from "@/ui";
-import { LevelIcon } from "./levels";
+import { LevelIcon, Visible } from "@/ui";
 
 export const reachRule = "tool-reach";
 

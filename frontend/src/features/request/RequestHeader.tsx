@@ -10,6 +10,7 @@ import { saveRequest } from "@/state/saved";
 import type { Tab } from "@/state/tabs";
 import { Badge, Button, IconButton, Pictogram, Visible } from "@/ui";
 import { RunButton } from "@/widgets/run-button";
+import { CompareButton } from "./CompareButton";
 import { useRequest } from "./useRequest";
 
 /** In a narrow header the names come first, but a warning stays. */
@@ -57,6 +58,12 @@ export function RequestHeader({ tab }: { tab: Tab }) {
       ))}
       {definition?.rejected && <Badge tone="danger">rejected</Badge>}
       <span className="ml-auto flex shrink-0 items-center gap-1">
+        <CompareButton
+          tab={tab}
+          definition={definition}
+          request={request}
+          ready={callable && !running.pending}
+        />
         {describable && (
           <Button variant="ghost" size="sm" className="@max-3xl:hidden" {...buttonProps("copyDescription")}>
             Copy description

@@ -1,7 +1,8 @@
-import { KeyRound } from "lucide-react";
+import { KeyRound, Layers } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, type Call } from "@/api";
 import { pastCalls, useLive } from "@/state/live";
+import { useServer } from "@/state/servers";
 import {
   Badge,
   formatCallTime,
@@ -45,6 +46,17 @@ function TokenEstimate({ callId }: { callId: number }) {
   );
 }
 
+/** Where a call went, which stands out once another environment is picked. */
+function Environment({ server, name }: { server: string; name: string }) {
+  const picked = useServer(server)?.project?.environment ?? name;
+  const title = `This call went to ${name}${picked === name ? "" : `, and ${picked} is picked now`}`;
+  return (
+    <Badge icon={Layers} tone={picked === name ? "neutral" : "warn"} title={title}>
+      {name}
+    </Badge>
+  );
+}
+
 export function OutcomeLine({ call: { summary, progress, task, failure, result } }: { call: Call }) {
   const pending = isPending(summary.outcome);
   const steps =
@@ -66,6 +78,7 @@ export function OutcomeLine({ call: { summary, progress, task, failure, result }
         ) : (
           <OutcomeLabel outcome={shownOutcome(summary)} />
         )}
+        {summary.environment && <Environment server={summary.server} name={summary.environment} />}
         {pending && task && (
           <Badge tone="accent" title={`Task ${task.id}`}>
             Task: {task.status.slice(0, 40).replaceAll("_", " ")}

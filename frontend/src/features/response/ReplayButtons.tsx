@@ -1,15 +1,14 @@
 import { GitCompareArrows, Repeat2, RotateCw } from "lucide-react";
-import { api } from "@/api";
 import { actionProps, actions, runAction, useAction } from "@/state/actions";
 import { setFollowed, useIsFollowed } from "@/state/following";
-import { withPassphrase } from "@/state/passphrase";
 import { compareCalls, replayCall, useReplays } from "@/state/replay";
+import { replayOf } from "@/state/replayable";
 import { type Tab, useActiveTab } from "@/state/tabs";
 import { switchWatch } from "@/state/watch";
 import { Button, IconButton, Tooltip, toastError } from "@/ui";
 
 async function follow(tab: Tab, callId: number) {
-  const replay = await withPassphrase(() => api.Replay(callId));
+  const replay = await replayOf(callId);
   if (!replay) return;
   setFollowed(tab.id, { request: replay.request, callId });
   await switchWatch(tab.server, true);

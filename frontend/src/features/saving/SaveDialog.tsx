@@ -1,6 +1,6 @@
 import { FolderOpen } from "lucide-react";
 import { useId, useState } from "react";
-import { api } from "@/api";
+import { ApiError, api } from "@/api";
 import { useFlowList } from "@/state/flows";
 import { finishSaving, type Saving, stopSaving, useSaving } from "@/state/saved";
 import {
@@ -14,6 +14,7 @@ import {
   Select,
   useSubmit,
 } from "@/ui";
+import { Outsider } from "./Outsider";
 import { StepList } from "./StepList";
 
 /** Asks which flow the calls that are being saved should go to. */
@@ -35,6 +36,8 @@ function Destination({ saving }: { saving: Saving }) {
   const [typedName, setName] = useState<string>();
   const [typedFolder, setFolder] = useState("");
 
+  const [outsider, setOutsider] = useState("");
+
   const flows = list?.flows ?? [];
   const name =
     typedName ??
@@ -43,13 +46,26 @@ function Destination({ saving }: { saving: Saving }) {
       flows.map((flow) => flow.name),
     );
   const folder = list?.folder || typedFolder.trim();
-  const { submit, busy, refusal, setRefusal } = useSubmit(async () => {
+  const save = async () => {
     if (!list?.folder) await api.SetFlowFolder(folder);
-    await finishSaving({ ...saving, name }, path);
-  });
+    try {
+      await finishSaving({ ...saving, name }, path);
+    } catch (error) {
+      if (!(error instanceof ApiError && error.code === "notInProject")) throw error;
+      const [first] = await api.Outsiders(saving.steps.map(({ request }) => request.server));
+      if (!first) throw error;
+      setOutsider(first);
+    }
+  };
+  const { submit, busy, refusal, setRefusal } = useSubmit(save);
   if (!list && !error) return null;
 
   const refuse = (reason: unknown) => setRefusal(errorMessage(reason));
+  const mend = async (remedy: () => Promise<boolean>) => {
+    setOutsider("");
+    setRefusal("");
+    if (await remedy().catch(refuse)) await save().catch(refuse);
+  };
   const browse = () =>
     api.ChoosePath("Choose a folder for flows", true).then((chosen) => chosen && setFolder(chosen), refuse);
   const label = (field: string) => (
@@ -116,6 +132,7 @@ function Destination({ saving }: { saving: Saving }) {
           <span className="text-muted leading-7">{length > 1 ? "Steps" : "Step"}</span>
           <StepList saving={saving} />
         </div>
+        {outsider && <Outsider server={outsider} busy={busy} onMend={mend} />}
         <DialogFooter refusal={refusal || error?.message}>
           <p title={list?.folder} className="min-w-0 flex-1 truncate text-faint text-sm">
             {list?.folder && `In ${list.folder}`}

@@ -1,11 +1,13 @@
-import { Play } from "lucide-react";
+import { FolderGit2, FolderOpen, Play } from "lucide-react";
 import { actions } from "@/state/actions";
+import { chooseProject, openProject, useRecentProjects } from "@/state/project";
 import { addDemo } from "@/state/serverActions";
 import { Logo } from "@/ui";
 import { ImportOffers, Offer } from "./Offers";
 import { PasteBox } from "./PasteBox";
 
 export function FirstRun() {
+  const recent = useRecentProjects();
   return (
     <div className="h-full overflow-y-auto px-6">
       <div className="mx-auto flex max-w-130 flex-col pt-[16vh] pb-10">
@@ -20,6 +22,21 @@ export function FirstRun() {
           blurb="Built in. It needs no install and no network."
           onClick={addDemo}
         />
+        <Offer
+          icon={FolderOpen}
+          title={actions.openProject.title}
+          blurb="A project with a patchbay.yaml, or a folder to make one of."
+          onClick={chooseProject}
+        />
+        {recent.slice(0, 3).map(({ name, folder }) => (
+          <Offer
+            key={folder}
+            icon={FolderGit2}
+            title={`Open ${name}`}
+            blurb={folder}
+            onClick={() => openProject(folder)}
+          />
+        ))}
         <ImportOffers />
       </div>
     </div>

@@ -4,9 +4,8 @@ import { api, type Server } from "@/api";
 import { useLive } from "@/state/live";
 import { editNewServer, saveServer, stopEditing } from "@/state/serverActions";
 import { importText } from "@/state/transfer";
-import { Button, errorMessage, formatCount, Textarea, useSubmit } from "@/ui";
+import { Button, errorMessage, formatCount, Part, PartList, Textarea, useSubmit } from "@/ui";
 import { blankServer } from "./definition";
-import { Part, PartList } from "./Parts";
 
 const mostRows = 8;
 const mostNames = 30;

@@ -32,13 +32,14 @@ export function ServerDialogs() {
   const { prompt } = usePassphrasePrompt();
   const starting = useStartPrompt().prompt;
   const view = useServer(useActiveServerName());
+  const isSaved = view !== undefined && !view.project;
   const live = view !== undefined && isLive(view);
 
   useEffect(forgetNamesakesDrafts, []);
   useAction("addServer", startAdding);
   useAction("addDemo", addDemo);
-  useAction("editServer", () => view && editSavedServer(view.name), view !== undefined);
-  useAction("removeServer", () => view && removeServer(view.name), view !== undefined);
+  useAction("editServer", () => view && editSavedServer(view.name), isSaved);
+  useAction("removeServer", () => view && removeServer(view.name), isSaved);
   useAction("compose", () => view && openTab(composePlace(view.name), { focus: true }), view !== undefined);
   useAction("connect", () => view && connect(view.name), view !== undefined && !live);
   useAction("disconnect", () => view && disconnect(view.name), live);

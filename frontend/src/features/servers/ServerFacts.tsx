@@ -1,8 +1,9 @@
 import { ShieldOff } from "lucide-react";
 import { useState } from "react";
-import type { ServerView } from "@/api";
+import type { Membership, ServerView } from "@/api";
 import { actions } from "@/state/actions";
 import { copyDocs, saveDocs } from "@/state/describe";
+import { copyPath } from "@/state/project";
 import { Badge, cx, Fact, Visible } from "@/ui";
 import { transportNames } from "./definition";
 import { IconFacts } from "./IconFacts";
@@ -11,7 +12,7 @@ const link = "rounded text-accent hover:underline";
 
 /** Where a server is, and what it says about itself. */
 export function ServerFacts({ view }: { view: ServerView }) {
-  const { definition, target, info } = view;
+  const { definition, target, info, project } = view;
   return (
     <dl className="grid grid-cols-[96px_minmax(0,1fr)] gap-y-1.5">
       <Fact label={definition.transport === "stdio" ? "Command" : "URL"}>
@@ -22,6 +23,7 @@ export function ServerFacts({ view }: { view: ServerView }) {
           </Badge>
         )}
       </Fact>
+      {project && <Origin project={project} />}
       {info && (
         <>
           <Fact label="Server">
@@ -76,6 +78,34 @@ export function ServerFacts({ view }: { view: ServerView }) {
       )}
       <IconFacts view={view} />
     </dl>
+  );
+}
+
+/** A project's server is changed in its file, and not in a form. */
+function Origin({ project: { name, environment, file, line, rival } }: { project: Membership }) {
+  return (
+    <>
+      {environment && <Fact label="Environment">{environment}</Fact>}
+      <Fact label="Defined in">
+        <span className="flex flex-wrap gap-x-3">
+          <span title={file}>
+            <span className="mono">patchbay.yaml</span>
+            <span className="text-muted">, line {line}. Edit it there.</span>
+          </span>
+          <button type="button" onClick={() => copyPath(file)} className={link}>
+            Copy the path
+          </button>
+        </span>
+      </Fact>
+      {rival && (
+        <Fact label="Same name">
+          <span className="text-warn">
+            {name} is also {rival}.
+          </span>{" "}
+          <span className="text-muted">The two share no history, drafts or secrets.</span>
+        </Fact>
+      )}
+    </>
   );
 }
 

@@ -14,13 +14,14 @@ import {
   Wrench,
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { ServerView } from "@/api";
+import { api, type ServerView } from "@/api";
 import { actionProps, actions, itemProps, runAction } from "@/state/actions";
 import { wantsSignIn } from "@/state/auth";
 import { useIcons } from "@/state/icons";
 import { showWireLog } from "@/state/layout";
+import { useLive } from "@/state/live";
 import { connect, disconnect, isLive, serverMenu } from "@/state/serverActions";
-import { useCatalogs, useRecordedServers, useServer, useToolsCaveats } from "@/state/servers";
+import { shortName, useCatalogs, useRecordedServers, useServer, useToolsCaveats } from "@/state/servers";
 import { serverPlace } from "@/state/tabs";
 import {
   Button,
@@ -55,10 +56,12 @@ export function ServerOverview({ name, questions, controls, notices, auth }: Ser
   const [scroller, setScroller] = useState<HTMLDivElement | null>(null);
   const [introRef, intro] = useSize();
   const recorded = useRecordedServers().includes(name);
-  if (!view && recorded) {
+  const isOfProject = useLive(api.ProjectFolderOf, view ? null : [name]).data;
+  if (!view && (recorded || isOfProject)) {
     return (
       <EmptyState icon={History} action={<Button onClick={showWireLog}>Show the wire log</Button>}>
-        {name} is known only from its history and wire log. Add a server with this name to call it from here.
+        {name} is known only from its history and wire log.
+        {!isOfProject && " Add a server with this name to call it from here."}
       </EmptyState>
     );
   }
@@ -80,13 +83,15 @@ export function ServerOverview({ name, questions, controls, notices, auth }: Ser
         <div ref={introRef} className="flex flex-col gap-5 px-4 pt-4">
           {failure && (
             <FailurePanel failure={failure} onRetry={() => connect(name)}>
-              <Button icon={Pencil} onClick={() => runAction("editServer")}>
-                Edit
-              </Button>
+              {!view.project && (
+                <Button icon={Pencil} onClick={() => runAction("editServer")}>
+                  Edit
+                </Button>
+              )}
             </FailurePanel>
           )}
           {questions}
-          {(!failure || view.info) && <ServerFacts view={view} />}
+          {(!failure || view.info || view.project) && <ServerFacts view={view} />}
           {auth(view)}
           {catalog?.warnings.map((warning) => (
             <p key={warning} className="flex gap-2 text-warn wrap-anywhere">
@@ -132,7 +137,7 @@ function Header({ view, controls }: { view: ServerView; controls: ReactNode }) {
     <header className="@container flex h-11 shrink-0 items-center gap-3 border-b px-4">
       <Pictogram picture={iconOf(serverPlace(name))} size={20} className="-mr-1" />
       <h1 title={name} className="truncate font-semibold text-lg">
-        {name}
+        {shortName(view)}
       </h1>
       <span role="status" className="flex flex-1 items-center gap-1 whitespace-nowrap text-muted text-sm">
         <StandingIcon view={view} />
@@ -145,7 +150,7 @@ function Header({ view, controls }: { view: ServerView; controls: ReactNode }) {
           {views.map(([id, icon]) => (
             <IconButton key={id} icon={icon} {...actionProps(id)} />
           ))}
-          <IconButton icon={Pencil} {...actionProps("editServer")} />
+          {!view.project && <IconButton icon={Pencil} {...actionProps("editServer")} />}
         </span>
         <Menu items={[...viewItems, ...serverMenu(view)]}>
           <IconButton icon={Ellipsis} label="Server menu" />

@@ -2,6 +2,7 @@ import { Plus, Search } from "lucide-react";
 import { type KeyboardEvent, useMemo, useRef, useState } from "react";
 import { actionProps, actions, useAction } from "@/state/actions";
 import { useLayout } from "@/state/layout";
+import { useProject } from "@/state/project";
 import { useCatalogs, useServers } from "@/state/servers";
 import { openTab } from "@/state/tabs";
 import { EmptyState, IconButton, Kbd } from "@/ui";
@@ -15,9 +16,10 @@ export function Sidebar() {
   const servers = useServers();
   const catalogs = useCatalogs();
   const folded = useLayout((layout) => layout.folded);
+  const project = useProject()?.name;
   const rows = useMemo(
-    () => treeRows(servers, catalogs, filter, folded),
-    [servers, catalogs, filter, folded],
+    () => treeRows(servers, catalogs, filter, folded, project),
+    [servers, catalogs, filter, folded, project],
   );
   // A filter would hide the server that has just been added.
   const [known, setKnown] = useState(servers.length);
@@ -73,7 +75,9 @@ export function Sidebar() {
       </div>
       <Dragged />
       {servers.length === 0 ? (
-        <EmptyState>No servers are saved.</EmptyState>
+        <EmptyState>
+          {project ? "The project has no servers, and none are saved." : "No servers are saved."}
+        </EmptyState>
       ) : rows.length > 0 ? (
         <Tree ref={tree} rows={rows} filter={filter} />
       ) : (

@@ -3,11 +3,10 @@ import { api, type Prerequisites } from "@/api";
 import { storeServer } from "@/state/serverActions";
 import { refreshServers } from "@/state/servers";
 import type { StartPrompt } from "@/state/starting";
-import { Button, Dialog, DialogFooter, GrowingText, useSubmit } from "@/ui";
+import { Button, Dialog, DialogFooter, GrowingText, Part, PartList, useSubmit } from "@/ui";
 import { SecretBox, type SecretBoxProps } from "@/widgets/exact-text/SecretBox";
 import { useExactText } from "@/widgets/exact-text/useExactText";
 import { InputChoice } from "./InputChoice";
-import { Part, PartList } from "./Parts";
 
 /** Asks whether to start an imported server, and for the inputs that are still open. */
 export function StartDialog({ prompt }: { prompt: StartPrompt }) {

@@ -1,3 +1,4 @@
+import { Plus } from "lucide-react";
 import {
   type KeyboardEvent,
   type Ref,
@@ -7,12 +8,14 @@ import {
   useImperativeHandle,
   useState,
 } from "react";
+import { itemProps } from "@/state/actions";
 import { useIcons } from "@/state/icons";
 import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
-import { serverMenu } from "@/state/serverActions";
+import { serverMenu, startAdding } from "@/state/serverActions";
 import { useServers } from "@/state/servers";
 import { keepTab, openTab, useTabs } from "@/state/tabs";
+import { useUntestedTools } from "@/state/tests";
 import { ContextMenu, useRows } from "@/ui";
 import { type Row, walk } from "./rows";
 import { rowHeight, TreeRow } from "./TreeRow";
@@ -35,6 +38,7 @@ export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: 
   const activeId = useTabs((state) => state.activeId);
   const servers = useServers();
   const iconOf = useIcons();
+  const untested = useUntestedTools();
   const questions = useQuestions();
   const [cursor, setCursor] = useState(0);
   const idPrefix = useId();
@@ -82,7 +86,11 @@ export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: 
   const items = list.getVirtualItems();
   const menuFor = viewOf(current);
   return (
-    <ContextMenu items={menuFor ? serverMenu(menuFor) : []}>
+    <ContextMenu
+      items={
+        menuFor ? serverMenu(menuFor) : [{ ...itemProps("addServer"), icon: Plus, onSelect: startAdding }]
+      }
+    >
       <div
         ref={scroller}
         role="tree"
@@ -107,6 +115,7 @@ export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: 
                   question={
                     row.level === 1 ? questions.find(({ server }) => server === row.server) : undefined
                   }
+                  untested={untested.has(row.id)}
                   subscribed={isSubscribed(row)}
                   selected={row.id === activeId}
                   atCursor={index === at}

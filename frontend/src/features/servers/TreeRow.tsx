@@ -1,4 +1,12 @@
-import { Ban, ChevronRight, Flag, MessageCircleQuestion, Radio, TriangleAlert } from "lucide-react";
+import {
+  Ban,
+  ChevronRight,
+  CircleDashed,
+  Flag,
+  MessageCircleQuestion,
+  Radio,
+  TriangleAlert,
+} from "lucide-react";
 import type { MouseEvent } from "react";
 import type { Question, ServerView } from "@/api";
 import { watchDrag } from "@/state/dragging";
@@ -18,6 +26,8 @@ interface TreeRowProps {
   view?: ServerView;
   picture?: Picture;
   question?: Question;
+  /** It is a tool of the project that no flow calls. */
+  untested: boolean;
   subscribed: boolean;
   selected: boolean;
   atCursor: boolean;
@@ -28,6 +38,8 @@ interface TreeRowProps {
 }
 
 const levels = { 1: "pl-2 font-medium text-ink", 2: "pl-2.5 font-medium text-faint text-sm", 3: "pl-7.5" };
+
+const heading = "pl-2.5 font-medium text-faint text-xs uppercase tracking-wide";
 
 const only = (act: () => void) => (event: MouseEvent) => {
   event.stopPropagation();
@@ -41,18 +53,22 @@ export function TreeRow({
   view,
   picture,
   question,
+  untested,
   subscribed,
   selected,
   atCursor,
   ...on
 }: TreeRowProps) {
   const { entry, label, level, expanded, count, icon: Icon } = row;
+  const rival = view?.project?.rival;
   const notes = [
     view && standingWord(view),
     entry?.readOnly && "read-only",
     entry?.destructive && "destructive",
     entry?.rejected ? "rejected" : entry?.flagged && "its definition has problems",
     subscribed && "subscribed",
+    untested && "untested: no flow calls it",
+    rival && `${rival} has the same name`,
   ];
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the tree holds the focus and takes the keys
@@ -73,7 +89,8 @@ export function TreeRow({
       style={{ top, height: rowHeight }}
       className={cx(
         "absolute inset-x-1.5 flex items-center gap-2 rounded-md pr-1 outline-accent -outline-offset-2",
-        levels[level],
+        row.isHeading ? heading : levels[level],
+        row.isHeading && top > rowHeight && "rounded-t-none border-t",
         selected ? "bg-selected" : "hover:bg-hover",
         level === 3 && !selected && "text-muted",
         atCursor && "group-focus-visible/tree:outline-2",
@@ -88,6 +105,8 @@ export function TreeRow({
       {count !== undefined && <span className="font-normal tabular-nums">{formatNumber(count)}</span>}
       <span className="flex-1" />
       {entry?.destructive && <TriangleAlert size={12} aria-hidden className="mr-1 shrink-0 text-faint" />}
+      {untested && <CircleDashed size={12} aria-hidden className="mr-1 shrink-0 text-faint" />}
+      {rival && <span className="shrink-0 font-normal text-faint text-xs">same name</span>}
       {subscribed && <Radio size={12} aria-hidden className="mr-1 shrink-0 text-accent" />}
       {entry?.rejected && <Ban size={12} aria-hidden className="mr-1 shrink-0 text-danger" />}
       {entry?.flagged && !entry.rejected && (

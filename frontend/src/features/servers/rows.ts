@@ -1,4 +1,4 @@
-import type { LucideIcon } from "lucide-react";
+import { Bookmark, FolderGit2, type LucideIcon } from "lucide-react";
 import type { Catalog, CatalogEntry, ServerView } from "@/api";
 import { kinds } from "@/state/kinds";
 import type { Catalogs } from "@/state/servers";
@@ -8,6 +8,8 @@ import { type Place, placeId, serverPlace } from "@/state/tabs";
 export interface Row {
   id: string;
   level: 1 | 2 | 3;
+  /** It stands above the project's servers, or above the saved ones. */
+  isHeading?: boolean;
   label: string;
   server: string;
   /** What choosing it opens. A group opens nothing. */
@@ -47,10 +49,11 @@ function leavesOf(server: string, catalog: Catalog | undefined): Leaf[] {
 
 /** The visible rows. A filter keeps what has all of its words, and looks inside folded rows. */
 export function treeRows(
-  servers: Pick<ServerView, "name">[],
+  servers: Pick<ServerView, "name" | "project">[],
   catalogs: Catalogs,
   filter: string,
   folded: string[],
+  project?: string,
 ): Row[] {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = (text: string) => words.every((word) => text.includes(word));
@@ -60,7 +63,8 @@ export function treeRows(
     return [{ ...row, expanded }, ...(expanded ? children : [])];
   };
 
-  return servers.flatMap(({ name: server }) => {
+  const rowsOf = (view: (typeof servers)[number]) => {
+    const server = view.name;
     const found = leavesOf(server, catalogs.get(server)).filter((leaf) => matches(leaf.text));
     const children = groups.flatMap((kind) => {
       const label = `${kinds[kind].noun}s`;
@@ -72,8 +76,31 @@ export function treeRows(
     });
     if (children.length === 0 && !matches(server.toLowerCase())) return [];
     const place = serverPlace(server);
-    return branch({ id: placeId(place), level: 1, label: server, server, place }, children);
-  });
+    return branch(
+      { id: placeId(place), level: 1, label: view.project?.name ?? server, server, place },
+      children,
+    );
+  };
+  if (!project) return servers.flatMap(rowsOf);
+
+  const section = (id: string, label: string, icon: LucideIcon, members: typeof servers) => {
+    const rows = members.flatMap(rowsOf);
+    return rows.length > 0 ? branch({ id, level: 1, isHeading: true, label, icon, server: "" }, rows) : [];
+  };
+  return [
+    ...section(
+      "project",
+      `Project ${project}`,
+      FolderGit2,
+      servers.filter((view) => view.project),
+    ),
+    ...section(
+      "saved",
+      "Saved servers",
+      Bookmark,
+      servers.filter((view) => !view.project),
+    ),
+  ];
 }
 
 /** The row that a key leads to, or "toggle" to fold or unfold the current one. */

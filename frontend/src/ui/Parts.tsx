@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Visible } from "./Visible";
 
 /** A definition laid out word by word. */
 export function PartList({ children }: { children: ReactNode }) {
@@ -14,7 +15,7 @@ export function Part({ label, words }: { label: string; words: string[] }) {
         {words.map((word, at) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a word is nothing but its position
           <code key={at} className="mono rounded bg-selected px-1.5 py-px whitespace-pre-wrap wrap-anywhere">
-            {word || '""'}
+            <Visible text={word || '""'} />
           </code>
         ))}
       </dd>

@@ -1,0 +1,111 @@
+package bridge
+
+import (
+	"path/filepath"
+
+	"patchbay/backend/pool"
+	"patchbay/backend/servers"
+	"patchbay/backend/wire"
+	"patchbay/backend/workspace"
+	"patchbay/backend/xslices"
+)
+
+// Project returns where the open project stands. With none, its path is empty.
+func (a *API) Project() (workspace.State, error) { return a.core.Workspace.State(), nil }
+
+// RecentProject is one that the window has had open.
+type RecentProject struct {
+	Name   string `json:"name"`
+	Folder string `json:"folder"`
+}
+
+// RecentProjects returns those that are not open now, the latest first.
+func (a *API) RecentProjects() ([]RecentProject, error) {
+	open := filepath.Dir(a.core.Workspace.State().Path)
+	others := xslices.Filter(a.core.Workspace.Recent(), func(folder string) bool { return folder != open })
+	return xslices.Map(others, func(folder string) RecentProject { return RecentProject{filepath.Base(folder), folder} }), nil
+}
+
+// OpenProject opens the project that a folder is in, and starts nothing. It fails as notFound if there is none.
+func (a *API) OpenProject(folder string) error {
+	before := a.core.Workspace.State().Path
+	err := a.core.Workspace.Open(folder, "")
+	if a.core.Workspace.State().Path != before {
+		a.core.TestRuns.Cancel()
+	}
+	return err
+}
+
+// CloseProject ends the project's tests and its servers.
+func (a *API) CloseProject() error {
+	a.core.TestRuns.Cancel()
+	return a.core.Workspace.Leave()
+}
+
+// ProjectFolderOf returns the folder of the project that a label is of, open or not; or "".
+func (a *API) ProjectFolderOf(label string) (string, error) {
+	path := a.core.Servers.ProjectFileOf(label)
+	if path == "" {
+		return "", nil
+	}
+	return filepath.Dir(path), nil
+}
+
+// SetEnvironment picks the environment that the project's servers mean from now on.
+func (a *API) SetEnvironment(name string) error { return a.core.Workspace.SetEnvironment(name) }
+
+// Unapproved returns all that the project would do and the user has yet to agree to.
+func (a *API) Unapproved() ([]servers.Consent, error) { return a.core.Workspace.Unapproved(), nil }
+
+// ApproveProject agrees to Unapproved, if the user has seen all of its keys.
+func (a *API) ApproveProject(seen []string) error { return a.core.Workspace.Approve(seen) }
+
+// StartCallIn is StartCall in another environment than the picked one. That connection ends with the call.
+func (a *API) StartCallIn(environment string, request pool.Request) (int64, error) {
+	ref, err := a.core.Servers.InEnvironment(a.server(request.Server), environment)
+	if err != nil {
+		return 0, err
+	}
+	running, err := a.core.Pool.Start(a.ctx, ref, request, pool.CallOptions{Source: wire.FromWindow})
+	if err != nil {
+		return 0, err
+	}
+	go func() {
+		<-running.Done()
+		a.core.Pool.LeaveEnvironments()
+	}()
+	return running.ID, nil
+}
+
+// CompareDefinitions connects a project's server in the picked environment and in another, and returns how that one differs.
+func (a *API) CompareDefinitions(server, environment string) (ContractChanges, error) {
+	ref := a.server(server)
+	other, err := a.core.Servers.InEnvironment(ref, environment)
+	if err != nil {
+		return ContractChanges{}, err
+	}
+	defer a.core.Pool.LeaveEnvironments()
+	changes, err := a.core.Inspect.Between(a.ctx, ref, other)
+	return contractChanges(changes, mostChanges), err
+}
+
+// Outsiders returns those of some servers that the project's flows have no name for.
+func (a *API) Outsiders(labels []string) ([]string, error) {
+	p := a.core.Servers.Project()
+	if p == nil {
+		return []string{}, nil
+	}
+	return notNil(xslices.Filter(xslices.Unique(labels), func(label string) bool {
+		_, err := a.core.Servers.NameIn(p, label)
+		return err != nil
+	})), nil
+}
+
+// AddToProject writes a saved server into the project's file, and returns what is left to do.
+func (a *API) AddToProject(saved string) ([]string, error) {
+	notes, err := a.core.Workspace.AddServer(a.ctx, saved)
+	return notNil(notes), err
+}
+
+// TakeFor has a server's calls saved under the name of one of the project's.
+func (a *API) TakeFor(label, name string) error { return a.core.Servers.TakeFor(label, name) }

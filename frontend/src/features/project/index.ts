@@ -1,0 +1,3 @@
+export { AbsentServer } from "./AbsentServer";
+export { ProjectBar } from "./ProjectBar";
+export { ProjectDialogs } from "./ProjectDialogs";

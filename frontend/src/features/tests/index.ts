@@ -1,0 +1,2 @@
+export { TestsButton } from "./TestsButton";
+export { TestsPane } from "./TestsPane";
