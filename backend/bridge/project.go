@@ -3,7 +3,10 @@ package bridge
 import (
 	"path/filepath"
 
+	"patchbay/backend/flow"
 	"patchbay/backend/pool"
+	"patchbay/backend/project"
+	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 	"patchbay/backend/workspace"
@@ -28,17 +31,21 @@ func (a *API) RecentProjects() ([]RecentProject, error) {
 
 // OpenProject opens the project that a folder is in, and starts nothing. It fails as notFound if there is none.
 func (a *API) OpenProject(folder string) error {
-	before := a.core.Workspace.State().Path
-	err := a.core.Workspace.Open(folder, "")
-	if a.core.Workspace.State().Path != before {
-		a.core.TestRuns.Cancel()
+	if path := project.Find(folder); path != "" && path != a.core.Workspace.State().Path {
+		a.cancelRuns()
 	}
-	return err
+	return a.core.Workspace.Open(folder, "")
+}
+
+// cancelRuns comes before a change of project. A flow is read at its turn, when its names would mean other servers.
+func (a *API) cancelRuns() {
+	a.core.TestRuns.Cancel()
+	a.core.FlowRuns.Cancel()
 }
 
 // CloseProject ends the project's tests and its servers.
 func (a *API) CloseProject() error {
-	a.core.TestRuns.Cancel()
+	a.cancelRuns()
 	return a.core.Workspace.Leave()
 }
 
@@ -52,7 +59,15 @@ func (a *API) ProjectFolderOf(label string) (string, error) {
 }
 
 // SetEnvironment picks the environment that the project's servers mean from now on.
-func (a *API) SetEnvironment(name string) error { return a.core.Workspace.SetEnvironment(name) }
+// It is refused during a run, whose waiting flows would go there.
+func (a *API) SetEnvironment(name string) error {
+	if p := a.core.Servers.Project(); p != nil && p.Current.Name != name {
+		if result, _ := a.core.TestRuns.Result(p); result.State == flow.Running { // its error is of the flows' folder
+			return reject.Invalid("tests are running in %s: cancel them, or let them end, before you pick %s", p.Current.Name, name)
+		}
+	}
+	return a.core.Workspace.SetEnvironment(name)
+}
 
 // Unapproved returns all that the project would do and the user has yet to agree to.
 func (a *API) Unapproved() ([]servers.Consent, error) { return a.core.Workspace.Unapproved(), nil }

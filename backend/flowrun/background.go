@@ -186,14 +186,23 @@ func (b *Background) await(paths []string, first func(*latestRun)) {
 
 // Reports returns the latest report of each file that Start has run, as far as it still holds.
 // It leaves out the cases, which may be thousands; see Cases.
-func (b *Background) Reports() (reports []Report) {
+func (b *Background) Reports() []Report {
+	return b.reports(func([]flow.StepReport) []flow.StepReport { return nil })
+}
+
+// WholeReports is Reports with the cases.
+func (b *Background) WholeReports() []Report {
+	return b.reports(func(cases []flow.StepReport) []flow.StepReport { return xslices.Map(cases, asCancelled) })
+}
+
+func (b *Background) reports(keep func(cases []flow.StepReport) []flow.StepReport) (reports []Report) {
 	b.mu.Lock()
 	runs := maps.Clone(b.runs)
 	b.mu.Unlock()
 	for _, run := range runs {
 		report := b.upToDate(run.report, run.ran)
 		report.Steps = xslices.Map(report.Steps, func(step flow.StepReport) flow.StepReport {
-			step.Cases = nil
+			step.Cases = keep(step.Cases)
 			return step
 		})
 		reports = append(reports, report)

@@ -89,9 +89,25 @@ test("a clone starts nothing, asks once, passes in both environments, and says w
     await expect(bar(page).getByRole("alert")).toContainText(/Line 19.*failOn/);
     edit("patchbay.yaml", "failOn: sometimes", "failOn: warning");
     edit("patchbay.yaml", "TRACKER_PROJECT: QA", "TRACKER_PROJECT: OTHER");
-    await button(page, "Review and trust").click();
+    await expect(button(page, "Review and trust")).toBeVisible();
+    await button(page, "Run all flows").click();
     await expect(approval.getByRole("heading", { level: 3 })).toHaveText([/tracker\s*staging/]);
     await expect(bar(page).getByRole("alert")).toBeHidden();
+    await button(page, "Trust and continue").click();
+    await expect(testsPane(page)).toContainText('startswith($project + "-")');
+  });
+
+  await test.step("a variable with no value is asked for", async () => {
+    edit("flows/limits.flow.yaml", "steps:", "vars: { size: null }\nsteps:");
+    edit("flows/limits.flow.yaml", "length == 4", "length == ($size | tonumber)");
+    await button(page, "Run").click();
+    await page.getByLabel(/^\$size/).fill("3");
+    await page.keyboard.press("Enter");
+    await expect(summary(page)).toHaveText("1 failed · 3 passed");
+    await expect(testsPane(page).getByTitle("Open the flow")).toHaveText([
+      /^Failed.*lifecycle/,
+      /^Passed.*limits/,
+    ]);
   });
 });
 

@@ -12,7 +12,9 @@ export async function replayOf(callId: number) {
   const [{ server, environment }] = await Promise.all([api.Summary(callId), refreshServers()]);
   const now = currentServer(server)?.project;
   if (!environment || !now?.others.includes(environment)) return withPassphrase(() => api.Replay(callId));
+  // The notice may outlast its project.
+  const switchThere = () => currentServer(server)?.project && pickEnvironment(environment);
   toast(`Not sent: this call went to ${environment}, and ${now.environment} is picked.`, {
-    action: { label: `Switch to ${environment}`, run: () => pickEnvironment(environment) },
+    action: { label: `Switch to ${environment}`, run: switchThere },
   });
 }

@@ -102,9 +102,10 @@ export function useCatalogs(): Catalogs {
 
 /** What is to be said of a server's tools, wherever they are counted or found missing. */
 export function useToolsCaveats(name: string) {
-  const connected = useServer(name)?.status === "connected";
+  const view = useServer(name);
   const incomplete = useCatalogs().get(name)?.toolsIncomplete;
-  if (!connected) return { afterCount: " · as of the last connection" };
+  if (view?.status !== "connected")
+    return { afterCount: view?.project ? " · as of its snapshot" : " · as of the last connection" };
   if (!incomplete) return { afterCount: "" };
   return {
     afterCount: " · the list is incomplete",

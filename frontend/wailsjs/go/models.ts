@@ -87,6 +87,7 @@ export namespace bridge {
 	    durationMs: number;
 	    size: number;
 	    argumentsLost?: boolean;
+	    environment?: string;
 	}
 	export interface ErrorView {
 	    code: string;
@@ -138,6 +139,17 @@ export namespace bridge {
 	    entries: Entry[];
 	    warnings: string[];
 	    toolsIncomplete?: boolean;
+	}
+	export interface ProblemCounts {
+	    errors: number;
+	    warnings: number;
+	}
+	export interface CheckTest {
+	    state: flow.State;
+	    ms: number;
+	    counts: ProblemCounts;
+	    ignored: number;
+	    findings: check.Finding[];
 	}
 	export interface ContractChange {
 	    class: contract.Class;
@@ -200,6 +212,21 @@ export namespace bridge {
 	    folder: string;
 	    flows: FlowEntry[];
 	}
+	export interface StepTest {
+	    report: flow.StepReport;
+	    cases: number;
+	    passed: number;
+	    failed: number;
+	}
+	export interface FlowTest {
+	    path: string;
+	    name: string;
+	    state: flow.State;
+	    ms: number;
+	    reason?: string;
+	    problems: flow.Problem[];
+	    steps: StepTest[];
+	}
 	export interface FlowValue {
 	    path: string;
 	    name: string;
@@ -237,6 +264,7 @@ export namespace bridge {
 	    missing: string[];
 	    route: string;
 	    unapproved: OwnServer[];
+	    inProject: boolean;
 	    canUndo: boolean;
 	    canRedo: boolean;
 	}
@@ -354,10 +382,7 @@ export namespace bridge {
 	    expression: string;
 	}
 	
-	export interface ProblemCounts {
-	    errors: number;
-	    warnings: number;
-	}
+	
 	export interface ProblemRow {
 	    kind: registry.Kind | 'frame' | 'server';
 	    subject: string;
@@ -399,6 +424,10 @@ export namespace bridge {
 	    confirms: boolean;
 	    source: viewer.Source;
 	}
+	export interface RecentProject {
+	    name: string;
+	    folder: string;
+	}
 	export interface ResultWarning {
 	    rule: string;
 	    message: string;
@@ -425,6 +454,21 @@ export namespace bridge {
 	    capabilities: string[];
 	    icon?: string;
 	}
+	export interface SnapshotTest {
+	    state: flow.State;
+	    file: string;
+	    changes: ContractChanges;
+	    updated: boolean;
+	    problem?: string;
+	}
+	export interface ServerTests {
+	    name: string;
+	    label: string;
+	    failure?: wire.Failure;
+	    reason?: string;
+	    check: CheckTest;
+	    snapshot: SnapshotTest;
+	}
 	export interface ServerView {
 	    name: string;
 	    definition: config.Server;
@@ -437,6 +481,7 @@ export namespace bridge {
 	    revision: string;
 	    generation: string;
 	    mayAsk: boolean;
+	    project?: roster.Membership;
 	}
 	export interface SkillFinding {
 	    rule: string;
@@ -467,6 +512,8 @@ export namespace bridge {
 	
 	
 	
+	
+	
 	export interface Subject {
 	    server: string;
 	    kind: string;
@@ -484,6 +531,12 @@ export namespace bridge {
 	    text: string;
 	    notes: string[];
 	    commands: string[];
+	}
+	export interface TestsView {
+	    state: flow.State;
+	    servers: ServerTests[];
+	    flows: FlowTest[];
+	    coverage: testrun.Coverage;
 	}
 	export interface ToolNode {
 	    name: string;
@@ -504,8 +557,24 @@ export namespace bridge {
 
 export namespace check {
 	
-	export type Level = "error" | "warning" | "info";
 	export type Integrity = "unread" | "verified" | "unverifiable" | "differs" | "unreadable";
+	export type Level = "error" | "warning" | "info";
+	export interface Finding {
+	    level: Level;
+	    rule: string;
+	    subject: string;
+	    message: string;
+	    kind: string;
+	    reason?: string;
+	    fix?: string;
+	    host?: string;
+	    hosts?: string[];
+	    effect?: string;
+	    path?: string;
+	    source?: string;
+	    date?: string;
+	    note?: string;
+	}
 
 }
 
@@ -1020,6 +1089,14 @@ export namespace roster {
 	    connected: boolean;
 	    process: boolean;
 	}
+	export interface Membership {
+	    name: string;
+	    environment: string;
+	    others: string[];
+	    file: string;
+	    line: number;
+	    rival: string;
+	}
 	export interface Paste {
 	    server?: config.Server;
 	    names: string[];
@@ -1035,6 +1112,26 @@ export namespace roster {
 	export interface Restored {
 	    name: string;
 	    notice: string;
+	}
+
+}
+
+export namespace scaffold {
+	
+	export interface Draft {
+	    path: string;
+	    text: string;
+	    notes: string[];
+	    own: string[];
+	}
+	export interface Failure {
+	    server: string;
+	    failure?: wire.Failure;
+	}
+	export interface Filled {
+	    written: string[];
+	    failures: Failure[];
+	    notes: string[];
 	}
 
 }
@@ -1099,7 +1196,19 @@ export namespace secret {
 
 export namespace servers {
 	
+	export type ConsentKind = "runsServer" | "callsSaved" | "readsVariables";
 	export type Standing = "new" | "saved" | "conflict" | "skipped";
+	export interface Consent {
+	    kind: ConsentKind;
+	    name: string;
+	    file: string;
+	    environments: string[];
+	    definition: config.Server;
+	    target: string;
+	    reads: string[];
+	    rival: string;
+	    key: string;
+	}
 	export interface ImportSource {
 	    text: string;
 	    path: string;
@@ -1145,6 +1254,27 @@ export namespace store {
 	    server: string;
 	    until: number;
 	    pinned: boolean;
+	}
+
+}
+
+export namespace testrun {
+	
+	export interface Chosen {
+	    checks: string[];
+	    snapshots: string[];
+	    flows: string[];
+	}
+	export interface UntestedTool {
+	    server: string;
+	    label: string;
+	    name: string;
+	}
+	export interface Coverage {
+	    covered: number;
+	    total: number;
+	    untested: UntestedTool[];
+	    unknown: string[];
 	}
 
 }
@@ -1208,6 +1338,19 @@ export namespace wire {
 	    id: string;
 	    status: string;
 	    message: string;
+	}
+
+}
+
+export namespace workspace {
+	
+	export interface State {
+	    path: string;
+	    name: string;
+	    environments: string[];
+	    environment: string;
+	    problems: flow.Problem[];
+	    notes: flow.Problem[];
 	}
 
 }

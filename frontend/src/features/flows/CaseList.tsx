@@ -2,7 +2,7 @@ import { Circle } from "lucide-react";
 import { type KeyboardEvent, type RefObject, useEffect, useId, useState } from "react";
 import type { CaseState, FlowCase } from "@/api";
 import { cx, EmptyState, formatDuration, useRows, Visible } from "@/ui";
-import { RunState } from "./RunState";
+import { RunState } from "@/widgets/run-state";
 
 export type CaseRow = FlowCase & Partial<CaseState> & { ms: number };
 

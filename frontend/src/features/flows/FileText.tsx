@@ -1,6 +1,6 @@
 import { Fragment } from "react";
 import type { FlowProblem } from "@/api";
-import { Problems } from "./Problems";
+import { Problems } from "@/widgets/line-problems";
 
 const showFirst = (element: HTMLElement | null) =>
   element?.querySelector("[role=alert]")?.scrollIntoView({ block: "center" });

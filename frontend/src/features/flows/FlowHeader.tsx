@@ -8,9 +8,9 @@ import { setFollowed, useIsFollowed } from "@/state/following";
 import { flowName } from "@/state/kinds";
 import { flowPlace, placeId } from "@/state/tabs";
 import { Button, formatCount, IconButton, repeatable, toastError } from "@/ui";
+import { RunState } from "@/widgets/run-state";
 import { AddStep } from "./AddStep";
 import { runAsTyped } from "./drafts";
-import { RunState } from "./RunState";
 
 interface FlowHeaderProps {
   flow: Flow;

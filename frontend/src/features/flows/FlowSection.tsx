@@ -7,7 +7,7 @@ import { useLayout } from "@/state/layout";
 import { useProject } from "@/state/project";
 import { flowPlace, placeId, useTabs } from "@/state/tabs";
 import { cx, IconButton } from "@/ui";
-import { RunState } from "./RunState";
+import { RunState } from "@/widgets/run-state";
 
 /** The folder of flows in the sidebar, with how each last went. */
 export function FlowSection() {

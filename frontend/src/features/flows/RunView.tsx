@@ -3,8 +3,8 @@ import { type ReactNode, useState } from "react";
 import type { StepRun } from "@/api";
 import { actions } from "@/state/actions";
 import { EmptyState, FailurePanel, Options, Select, Visible } from "@/ui";
-import { Problems } from "./Problems";
-import { RunState } from "./RunState";
+import { Problems } from "@/widgets/line-problems";
+import { RunState } from "@/widgets/run-state";
 
 interface RunViewProps {
   run?: StepRun;

@@ -5,10 +5,10 @@ import type { StepRun } from "@/api";
 import { useFlowRun } from "@/state/flows";
 import { useQuestions } from "@/state/questions";
 import { Badge, cx, formatCount, Visible } from "@/ui";
+import { RunState } from "@/widgets/run-state";
 import { PortDot, PortRow } from "@/widgets/tool-node";
 import { canvasId, foldedPorts, type StepData, type StepNode, type StepPort } from "./graph";
 import { nodeWidth } from "./layout";
-import { RunState } from "./RunState";
 
 const borders: Partial<Record<StepRun["state"], string>> = {
   running: "border-accent",

@@ -3,9 +3,9 @@ import { useMemo, useRef, useState } from "react";
 import { isUnderWay, useCaseRun, useCaseStates } from "@/state/flows";
 import { useQuestions } from "@/state/questions";
 import { Button, cx, formatNumber, IconButton, repeatable, Tabs, Visible } from "@/ui";
+import { Problems } from "@/widgets/line-problems";
+import { RunState } from "@/widgets/run-state";
 import { CaseList, type CaseRow } from "./CaseList";
-import { Problems } from "./Problems";
-import { RunState } from "./RunState";
 import { RunView } from "./RunView";
 import type { StepResultProps } from "./StepResult";
 

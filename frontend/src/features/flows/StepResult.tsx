@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { FlowStep, StepRun } from "@/api";
-import { whyOutdated } from "./RunState";
+import { whyOutdated } from "@/widgets/run-state";
 import { RunView } from "./RunView";
 import { StepCases } from "./StepCases";
 

@@ -47,7 +47,7 @@ export function FillDialog({ project, filling }: { project: Project; filling: Fi
         {filled && written.length + failures.length === 0 && (
           <p className="text-muted">The project lacks nothing.</p>
         )}
-        {notes.map((note) => (
+        {[...notes, ...(filled?.notes ?? [])].map((note) => (
           <Warning key={note} text={note} />
         ))}
         {failures.map(({ server, failure }) => (

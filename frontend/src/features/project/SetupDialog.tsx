@@ -62,15 +62,15 @@ export function SetupDialog({ folder }: { folder: string }) {
           )}
           {draft && (
             <section aria-label="patchbay.yaml" className="flex flex-col gap-1.5">
-              <h3 className="mono font-medium">patchbay.yaml</h3>
-              <Verbatim text={draft.text.trimEnd()} />
+              <p className="text-muted">
+                This is written to <span className="mono text-ink">patchbay.yaml</span>. Each server is then
+                started, for a snapshot and a first flow. Only tools that are marked read-only are called, and
+                .env is kept out of git.
+              </p>
               {draft.notes.map((note) => (
                 <Warning key={note} text={note} />
               ))}
-              <p className="text-faint text-sm">
-                Each server is then started, for a snapshot and a first flow. Only tools that are marked
-                read-only are called, and .env is kept out of git.
-              </p>
+              <Verbatim text={draft.text.trimEnd()} />
             </section>
           )}
         </div>

@@ -90,7 +90,7 @@ function Origin({ project: { name, environment, file, line, rival } }: { project
         <span className="flex flex-wrap gap-x-3">
           <span title={file}>
             <span className="mono">patchbay.yaml</span>
-            <span className="text-muted">, line {line}. Edit it there.</span>
+            <span className="text-muted">, line {line}. Edit that, or the config that it names.</span>
           </span>
           <button type="button" onClick={() => copyPath(file)} className={link}>
             Copy the path
@@ -102,7 +102,7 @@ function Origin({ project: { name, environment, file, line, rival } }: { project
           <span className="text-warn">
             {name} is also {rival}.
           </span>{" "}
-          <span className="text-muted">The two share no history, drafts or secrets.</span>
+          <span className="text-muted">Each has its own settings, history and drafts.</span>
         </Fact>
       )}
     </>

@@ -73,7 +73,11 @@ function StepRows({ path, step: { report, cases, passed, failed } }: { path: str
         onOpen={open}
         fold={rows.length > 0 ? fold : undefined}
       />
-      {rows.length === 0 && <Why depth={1} report={report} />}
+      {/* The first of its own problems only counts its failed cases. */}
+      <Why
+        depth={1}
+        report={failed > 0 ? { ...report, failure: undefined, problems: report.problems.slice(1) } : report}
+      />
       {fold.open && (
         <ul>
           {rows.map((row) => (

@@ -47,7 +47,7 @@ export function TestsPane({ asTyped, changes }: { asTyped: RunAsTyped; changes: 
           <Search size={13} aria-hidden className="absolute top-[7px] left-2 text-faint" />
           <Input
             aria-label="Filter tests"
-            placeholder="Filter by name"
+            placeholder="Filter"
             className="pl-7"
             value={filter}
             onChange={(text) => useFilter.setState(text, true)}

@@ -7,8 +7,10 @@ import {config} from '../models';
 import {oauth} from '../models';
 import {flow} from '../models';
 import {viewer} from '../models';
+import {testrun} from '../models';
 import {inspect} from '../models';
 import {document} from '../models';
+import {scaffold} from '../models';
 import {flowedit} from '../models';
 import {hosts} from '../models';
 import {flowrun} from '../models';
@@ -17,6 +19,7 @@ import {icons} from '../models';
 import {roster} from '../models';
 import {load} from '../models';
 import {servers} from '../models';
+import {workspace} from '../models';
 import {history} from '../models';
 import {tokens} from '../models';
 import {events} from '../models';
@@ -24,6 +27,8 @@ import {schema} from '../models';
 import {rerun} from '../models';
 
 export function AddDemo():Promise<string>;
+
+export function AddToProject(arg1:string):Promise<Array<string>>;
 
 export function Answer(arg1:number,arg2:pool.Answer):Promise<void>;
 
@@ -34,6 +39,8 @@ export function AppTools(arg1:string):Promise<Array<bridge.OfferedTool>>;
 export function Approve(arg1:config.Server):Promise<void>;
 
 export function ApproveFlow(arg1:string,arg2:string):Promise<void>;
+
+export function ApproveProject(arg1:Array<string>):Promise<void>;
 
 export function AuthStatus(arg1:string):Promise<oauth.Status>;
 
@@ -49,9 +56,13 @@ export function CancelAppCalls(arg1:string):Promise<void>;
 
 export function CancelCall(arg1:number):Promise<void>;
 
+export function CancelFill():Promise<void>;
+
 export function CancelFlows(arg1:Array<string>):Promise<void>;
 
 export function CancelSignIn(arg1:string):Promise<void>;
+
+export function CancelTests():Promise<void>;
 
 export function CaseRun(arg1:string,arg2:string,arg3:string):Promise<flow.StepReport>;
 
@@ -67,9 +78,15 @@ export function ChoosePath(arg1:string,arg2:boolean):Promise<string>;
 
 export function ChooseRecordingPath():Promise<string>;
 
+export function ChosenTests(arg1:Array<string>):Promise<testrun.Chosen>;
+
 export function CloseApp(arg1:string):Promise<void>;
 
+export function CloseProject():Promise<void>;
+
 export function CodeName(arg1:string,arg2:string):Promise<string>;
+
+export function CompareDefinitions(arg1:string,arg2:string):Promise<bridge.ContractChanges>;
 
 export function Complete(arg1:pool.Completion):Promise<Array<string>>;
 
@@ -107,6 +124,8 @@ export function DocumentText(arg1:viewer.Source):Promise<string>;
 
 export function Draft(arg1:string,arg2:string,arg3:string):Promise<string>;
 
+export function DraftProject(arg1:string,arg2:Array<string>):Promise<scaffold.Draft>;
+
 export function EditFlow(arg1:string,arg2:string,arg3:Array<flowedit.Edit>):Promise<string>;
 
 export function Editable(arg1:string):Promise<config.Server>;
@@ -120,6 +139,8 @@ export function ExportHosts():Promise<Array<bridge.ExportHost>>;
 export function ExportRecording(arg1:string,arg2:string):Promise<number>;
 
 export function ExportTapped(arg1:string,arg2:Array<string>):Promise<bridge.TapSnippet>;
+
+export function FillProject():Promise<scaffold.Filled>;
 
 export function FindInDocument(arg1:viewer.Source,arg2:string):Promise<document.Matches>;
 
@@ -175,6 +196,8 @@ export function LoadIcons(arg1:string):Promise<void>;
 
 export function LoadReport(arg1:number):Promise<load.Report>;
 
+export function MakeProject(arg1:string,arg2:Array<string>,arg3:string):Promise<void>;
+
 export function MarkInCall(arg1:number,arg2:bridge.NameMark):Promise<number>;
 
 export function MarkOf(arg1:number,arg2:string):Promise<bridge.NameMark>;
@@ -191,7 +214,11 @@ export function OpenApp(arg1:number):Promise<bridge.OpenedApp>;
 
 export function OpenLink(arg1:string):Promise<void>;
 
+export function OpenProject(arg1:string):Promise<void>;
+
 export function OpenRecording(arg1:string):Promise<number>;
+
+export function Outsiders(arg1:Array<string>):Promise<Array<string>>;
 
 export function PasteRedirect(arg1:string,arg2:string):Promise<void>;
 
@@ -203,6 +230,10 @@ export function PreviewImport(arg1:servers.ImportSource):Promise<bridge.ImportPr
 
 export function Problems(arg1:string):Promise<bridge.ProblemReport>;
 
+export function Project():Promise<workspace.State>;
+
+export function ProjectFolderOf(arg1:string):Promise<string>;
+
 export function Prunable(arg1:store.Pruning):Promise<number>;
 
 export function Prune(arg1:store.Pruning):Promise<number>;
@@ -212,6 +243,8 @@ export function Questions():Promise<Array<bridge.Question>>;
 export function ReadPaste(arg1:string):Promise<roster.Paste>;
 
 export function Ready():Promise<boolean>;
+
+export function RecentProjects():Promise<Array<bridge.RecentProject>>;
 
 export function Recompose(arg1:number):Promise<pool.Request>;
 
@@ -245,6 +278,8 @@ export function RevokeTokens():Promise<Array<pool.Revocation>>;
 
 export function RunFlows(arg1:Array<string>,arg2:Array<bridge.FlowValue>):Promise<void>;
 
+export function RunTests(arg1:Array<string>,arg2:Array<bridge.FlowValue>):Promise<void>;
+
 export function SaveDocs(arg1:string):Promise<string>;
 
 export function SaveDocument(arg1:viewer.Source):Promise<string>;
@@ -271,6 +306,8 @@ export function SetAppContext(arg1:string,arg2:string):Promise<void>;
 
 export function SetAppMode(arg1:string,arg2:apps.Mode):Promise<void>;
 
+export function SetEnvironment(arg1:string):Promise<void>;
+
 export function SetFlowFolder(arg1:string):Promise<void>;
 
 export function SetMark(arg1:string,arg2:string,arg3:bridge.NameMark):Promise<number>;
@@ -289,6 +326,8 @@ export function StandardMethods(arg1:string):Promise<Array<bridge.Suggestion>>;
 
 export function StartCall(arg1:pool.Request):Promise<number>;
 
+export function StartCallIn(arg1:string,arg2:pool.Request):Promise<number>;
+
 export function StartLoad(arg1:pool.Request,arg2:load.Plan):Promise<number>;
 
 export function StayOpen():Promise<void>;
@@ -303,17 +342,25 @@ export function Summary(arg1:number):Promise<bridge.CallSummary>;
 
 export function TakeAppFile(arg1:string,arg2:number,arg3:number):Promise<string>;
 
+export function TakeFor(arg1:string,arg2:string):Promise<void>;
+
+export function Tests():Promise<bridge.TestsView>;
+
 export function TryCapabilities(arg1:string):Promise<void>;
 
 export function TryRevisions(arg1:string):Promise<void>;
 
 export function Types(arg1:events.Batch,arg2:bridge.Error):Promise<void>;
 
+export function Unapproved():Promise<Array<servers.Consent>>;
+
 export function UndoFlow(arg1:string,arg2:number):Promise<void>;
 
 export function Unlock(arg1:string):Promise<void>;
 
 export function Unwritten(arg1:string):Promise<Array<flowedit.Unwritten>>;
+
+export function UpdateSnapshots():Promise<void>;
 
 export function Validate(arg1:bridge.Subject,arg2:string):Promise<Array<schema.Problem>>;
 

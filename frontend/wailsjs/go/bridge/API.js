@@ -6,6 +6,10 @@ export function AddDemo() {
   return window['go']['bridge']['API']['AddDemo']();
 }
 
+export function AddToProject(arg1) {
+  return window['go']['bridge']['API']['AddToProject'](arg1);
+}
+
 export function Answer(arg1, arg2) {
   return window['go']['bridge']['API']['Answer'](arg1, arg2);
 }
@@ -24,6 +28,10 @@ export function Approve(arg1) {
 
 export function ApproveFlow(arg1, arg2) {
   return window['go']['bridge']['API']['ApproveFlow'](arg1, arg2);
+}
+
+export function ApproveProject(arg1) {
+  return window['go']['bridge']['API']['ApproveProject'](arg1);
 }
 
 export function AuthStatus(arg1) {
@@ -54,12 +62,20 @@ export function CancelCall(arg1) {
   return window['go']['bridge']['API']['CancelCall'](arg1);
 }
 
+export function CancelFill() {
+  return window['go']['bridge']['API']['CancelFill']();
+}
+
 export function CancelFlows(arg1) {
   return window['go']['bridge']['API']['CancelFlows'](arg1);
 }
 
 export function CancelSignIn(arg1) {
   return window['go']['bridge']['API']['CancelSignIn'](arg1);
+}
+
+export function CancelTests() {
+  return window['go']['bridge']['API']['CancelTests']();
 }
 
 export function CaseRun(arg1, arg2, arg3) {
@@ -90,12 +106,24 @@ export function ChooseRecordingPath() {
   return window['go']['bridge']['API']['ChooseRecordingPath']();
 }
 
+export function ChosenTests(arg1) {
+  return window['go']['bridge']['API']['ChosenTests'](arg1);
+}
+
 export function CloseApp(arg1) {
   return window['go']['bridge']['API']['CloseApp'](arg1);
 }
 
+export function CloseProject() {
+  return window['go']['bridge']['API']['CloseProject']();
+}
+
 export function CodeName(arg1, arg2) {
   return window['go']['bridge']['API']['CodeName'](arg1, arg2);
+}
+
+export function CompareDefinitions(arg1, arg2) {
+  return window['go']['bridge']['API']['CompareDefinitions'](arg1, arg2);
 }
 
 export function Complete(arg1) {
@@ -170,6 +198,10 @@ export function Draft(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['Draft'](arg1, arg2, arg3);
 }
 
+export function DraftProject(arg1, arg2) {
+  return window['go']['bridge']['API']['DraftProject'](arg1, arg2);
+}
+
 export function EditFlow(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['EditFlow'](arg1, arg2, arg3);
 }
@@ -196,6 +228,10 @@ export function ExportRecording(arg1, arg2) {
 
 export function ExportTapped(arg1, arg2) {
   return window['go']['bridge']['API']['ExportTapped'](arg1, arg2);
+}
+
+export function FillProject() {
+  return window['go']['bridge']['API']['FillProject']();
 }
 
 export function FindInDocument(arg1, arg2) {
@@ -306,6 +342,10 @@ export function LoadReport(arg1) {
   return window['go']['bridge']['API']['LoadReport'](arg1);
 }
 
+export function MakeProject(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['MakeProject'](arg1, arg2, arg3);
+}
+
 export function MarkInCall(arg1, arg2) {
   return window['go']['bridge']['API']['MarkInCall'](arg1, arg2);
 }
@@ -338,8 +378,16 @@ export function OpenLink(arg1) {
   return window['go']['bridge']['API']['OpenLink'](arg1);
 }
 
+export function OpenProject(arg1) {
+  return window['go']['bridge']['API']['OpenProject'](arg1);
+}
+
 export function OpenRecording(arg1) {
   return window['go']['bridge']['API']['OpenRecording'](arg1);
+}
+
+export function Outsiders(arg1) {
+  return window['go']['bridge']['API']['Outsiders'](arg1);
 }
 
 export function PasteRedirect(arg1, arg2) {
@@ -362,6 +410,14 @@ export function Problems(arg1) {
   return window['go']['bridge']['API']['Problems'](arg1);
 }
 
+export function Project() {
+  return window['go']['bridge']['API']['Project']();
+}
+
+export function ProjectFolderOf(arg1) {
+  return window['go']['bridge']['API']['ProjectFolderOf'](arg1);
+}
+
 export function Prunable(arg1) {
   return window['go']['bridge']['API']['Prunable'](arg1);
 }
@@ -380,6 +436,10 @@ export function ReadPaste(arg1) {
 
 export function Ready() {
   return window['go']['bridge']['API']['Ready']();
+}
+
+export function RecentProjects() {
+  return window['go']['bridge']['API']['RecentProjects']();
 }
 
 export function Recompose(arg1) {
@@ -446,6 +506,10 @@ export function RunFlows(arg1, arg2) {
   return window['go']['bridge']['API']['RunFlows'](arg1, arg2);
 }
 
+export function RunTests(arg1, arg2) {
+  return window['go']['bridge']['API']['RunTests'](arg1, arg2);
+}
+
 export function SaveDocs(arg1) {
   return window['go']['bridge']['API']['SaveDocs'](arg1);
 }
@@ -498,6 +562,10 @@ export function SetAppMode(arg1, arg2) {
   return window['go']['bridge']['API']['SetAppMode'](arg1, arg2);
 }
 
+export function SetEnvironment(arg1) {
+  return window['go']['bridge']['API']['SetEnvironment'](arg1);
+}
+
 export function SetFlowFolder(arg1) {
   return window['go']['bridge']['API']['SetFlowFolder'](arg1);
 }
@@ -534,6 +602,10 @@ export function StartCall(arg1) {
   return window['go']['bridge']['API']['StartCall'](arg1);
 }
 
+export function StartCallIn(arg1, arg2) {
+  return window['go']['bridge']['API']['StartCallIn'](arg1, arg2);
+}
+
 export function StartLoad(arg1, arg2) {
   return window['go']['bridge']['API']['StartLoad'](arg1, arg2);
 }
@@ -562,6 +634,14 @@ export function TakeAppFile(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['TakeAppFile'](arg1, arg2, arg3);
 }
 
+export function TakeFor(arg1, arg2) {
+  return window['go']['bridge']['API']['TakeFor'](arg1, arg2);
+}
+
+export function Tests() {
+  return window['go']['bridge']['API']['Tests']();
+}
+
 export function TryCapabilities(arg1) {
   return window['go']['bridge']['API']['TryCapabilities'](arg1);
 }
@@ -574,6 +654,10 @@ export function Types(arg1, arg2) {
   return window['go']['bridge']['API']['Types'](arg1, arg2);
 }
 
+export function Unapproved() {
+  return window['go']['bridge']['API']['Unapproved']();
+}
+
 export function UndoFlow(arg1, arg2) {
   return window['go']['bridge']['API']['UndoFlow'](arg1, arg2);
 }
@@ -584,6 +668,10 @@ export function Unlock(arg1) {
 
 export function Unwritten(arg1) {
   return window['go']['bridge']['API']['Unwritten'](arg1);
+}
+
+export function UpdateSnapshots() {
+  return window['go']['bridge']['API']['UpdateSnapshots']();
 }
 
 export function Validate(arg1, arg2) {
