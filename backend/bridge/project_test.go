@@ -97,3 +97,10 @@ func TestMakeProjectWritesOnlyWhatWasSeen(t *testing.T) {
 	Check(t, api.MakeProject(root, nil, Must(api.DraftProject(root, nil))(t).Text))
 	Equal(t, Must(api.Servers())(t)[0].MayAsk, true) // the config may be a stranger's
 }
+
+func TestAddingAServerNamesTheFlowsThatItBreaks(t *testing.T) {
+	b, api := openProject(t, WithEnv(), "flows/bare.flow.yaml", "version: 1\nsteps: [{tool: echo}]\n", "flows/named.flow.yaml", "version: 1\nsteps: [{server: s, tool: echo}]\n")
+	b.Add(config.Server{Name: "mine", Transport: config.Stdio, Command: "made-up"})
+	notes := fmt.Sprint(Must(api.AddToProject("mine"))(t))
+	Contains(t, notes, "each step must name its own in: bare.flow.yaml.")
+}

@@ -3,10 +3,12 @@ package bridge
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"patchbay/backend/check"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowrun"
+	"patchbay/backend/platform"
 	"patchbay/backend/project"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
@@ -104,7 +106,7 @@ func serverTests(p *servers.Project, result testrun.ServerResult) ServerTests {
 		},
 		Snapshot: SnapshotTest{
 			State: snapshot.State, File: filepath.ToSlash(file), Changes: contractChanges(snapshot.Changes, mostChanges),
-			Updated: snapshot.Updated, Problem: snapshot.Problem,
+			Updated: snapshot.Updated, Problem: strings.ReplaceAll(snapshot.Problem, platform.Nearby(snapshot.Path), file),
 		},
 	}
 }

@@ -2,6 +2,9 @@ package workspace
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"patchbay/backend/flow"
 	"patchbay/backend/project"
@@ -24,6 +27,7 @@ func (w *Workspace) AddServer(ctx context.Context, saved string) (notes []string
 		return nil, err
 	}
 	definition, notes := project.Portable(server, p.Root())
+	sound := w.soundFlows(p)
 	text, err := project.WithServer(p.Text, saved, definition)
 	if err == nil {
 		_, err = project.Parse(p.Path, text)
@@ -43,7 +47,23 @@ func (w *Workspace) AddServer(ctx context.Context, saved string) (notes []string
 	if err != nil {
 		return nil, err
 	}
+	still := w.soundFlows(p)
+	if broken := slices.DeleteFunc(sound, func(name string) bool { return slices.Contains(still, name) }); len(broken) > 0 {
+		notes = append(notes, "The project has several servers now, so each step must name its own in: "+strings.Join(broken, ", ")+".")
+	}
 	return notes, w.servers.TakeFor(saved, saved)
+}
+
+// soundFlows returns the paths, from their folder, of the project's flows that have no problems.
+func (w *Workspace) soundFlows(p *servers.Project) (names []string) {
+	paths, _ := p.FindFlows(nil) // the tests report a bad folder
+	for _, path := range paths {
+		if file, err := w.files.Load(path, nil); err == nil && len(file.Problems) == 0 {
+			name, _ := filepath.Rel(p.Flows.Path, path) // it was found there
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // namesOtherwise reports whether some environment had a server of the name, which is then not the one that was added.

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Call, Failure, LoadSummary } from "@/api";
 import { useCall } from "@/state/calls";
 import { offerLoadAgain, useLoad } from "@/state/load";
+import { useServer } from "@/state/servers";
 import {
   Button,
   EmptyState,
@@ -17,6 +18,7 @@ import {
   shownOutcome,
   toastError,
 } from "@/ui";
+import { EnvironmentBadge } from "@/widgets/environment-badge";
 import { Flaws } from "@/widgets/flaws/Flaws";
 import { Distribution } from "./Distribution";
 import { Causes, Figures } from "./Figures";
@@ -39,6 +41,7 @@ function wentUnanswered({ summary, failure }: Call, load?: LoadSummary): boolean
 }
 
 function Standing({ call: { summary }, load }: { call: Call; load?: LoadSummary }) {
+  const picked = useServer(summary.server)?.project?.environment;
   const done =
     load && load.calls < load.planned && `${formatNumber(load.calls)} of ${formatNumber(load.planned)}`;
   return (
@@ -53,6 +56,7 @@ function Standing({ call: { summary }, load }: { call: Call; load?: LoadSummary 
           <OutcomeLabel outcome={shownOutcome(summary)} />
         )}
       </div>
+      <EnvironmentBadge name={summary.environment} picked={picked} />
       <span className="flex-1 truncate text-faint text-sm tabular-nums">
         {["Load test", done, load?.durationMs && formatDuration(load.durationMs)].filter(Boolean).join(" · ")}
       </span>

@@ -18,17 +18,22 @@ export function ApprovalDialog({ project, prompt }: { project: Project; prompt: 
     prompt.settle(true);
   });
   const rivals = new Map(consents.filter(({ rival }) => rival).map(({ name, rival }) => [name, rival]));
+  // What reaches for the user's own servers and values must not be the part that is scrolled out of sight.
+  const ordered = consents.toSorted(
+    (a, b) => Number(a.kind === "runsServer") - Number(b.kind === "runsServer"),
+  );
   const cancel = () => prompt.settle(false);
   return (
     <Dialog title={`Trust ${project.name}?`} wide onClose={cancel}>
       <form onSubmit={submit} className="flex min-h-0 flex-col">
-        <div className="flex flex-col gap-4 overflow-y-auto px-5 pb-5">
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+        <div tabIndex={0} className="flex flex-col gap-4 overflow-y-auto px-5 pb-5 outline-none">
           <p className="text-muted">
             This is what the project's files would run and read. A command runs on your machine with your
             permissions, and an address is sent values from it, so go on only if you trust where the project
             came from.
           </p>
-          {consents.map((consent) => (
+          {ordered.map((consent) => (
             <Asked key={consent.key} project={project} consent={consent} />
           ))}
           {[...rivals].map(([name, rival]) => (
@@ -39,7 +44,10 @@ export function ApprovalDialog({ project, prompt }: { project: Project; prompt: 
           ))}
         </div>
         <DialogFooter refusal={refusal}>
-          <p className="flex-1 text-faint text-sm">You are asked again if any of this changes.</p>
+          <p className="flex-1 text-faint text-sm">
+            {consents.length > 2 && `${consents.length} things in all. `}You are asked again if any of this
+            changes.
+          </p>
           <Button onClick={cancel}>Cancel</Button>
           <Button type="submit" variant="primary">
             Trust and continue

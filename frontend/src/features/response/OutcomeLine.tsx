@@ -1,4 +1,4 @@
-import { KeyRound, Layers } from "lucide-react";
+import { KeyRound } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, type Call } from "@/api";
 import { pastCalls, useLive } from "@/state/live";
@@ -15,6 +15,7 @@ import {
   shownOutcome,
   Visible,
 } from "@/ui";
+import { EnvironmentBadge } from "@/widgets/environment-badge";
 
 function Elapsed({ since }: { since: number }) {
   const [now, setNow] = useState(Date.now);
@@ -46,18 +47,8 @@ function TokenEstimate({ callId }: { callId: number }) {
   );
 }
 
-/** Where a call went, which stands out once another environment is picked. */
-function Environment({ server, name }: { server: string; name: string }) {
-  const picked = useServer(server)?.project?.environment ?? name;
-  const title = `This call went to ${name}${picked === name ? "" : `, and ${picked} is picked now`}`;
-  return (
-    <Badge icon={Layers} tone={picked === name ? "neutral" : "warn"} title={title}>
-      {name}
-    </Badge>
-  );
-}
-
 export function OutcomeLine({ call: { summary, progress, task, failure, result } }: { call: Call }) {
+  const picked = useServer(summary.server)?.project?.environment;
   const pending = isPending(summary.outcome);
   const steps =
     progress && (progress.total ? `${progress.progress} of ${progress.total}` : `${progress.progress}`);
@@ -78,7 +69,7 @@ export function OutcomeLine({ call: { summary, progress, task, failure, result }
         ) : (
           <OutcomeLabel outcome={shownOutcome(summary)} />
         )}
-        {summary.environment && <Environment server={summary.server} name={summary.environment} />}
+        <EnvironmentBadge name={summary.environment} picked={picked} />
         {pending && task && (
           <Badge tone="accent" title={`Task ${task.id}`}>
             Task: {task.status.slice(0, 40).replaceAll("_", " ")}
