@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -29,6 +30,31 @@ type grant struct {
 	Granted   []string  `json:"granted"`
 	IssuedAt  time.Time `json:"issuedAt"`
 	ExpiresAt time.Time `json:"expiresAt"` // zero when the server did not say
+
+	// Replaced are the earlier grants, oldest first, whose tokens may still work. They wait
+	// for the sign-out, since some issuers end every token of a user and client with one.
+	Replaced []grant `json:"replaced,omitempty"`
+	Dropped  bool    `json:"dropped,omitempty"` // there were more of those than are kept
+}
+
+const mostReplaced = 16
+
+// succeeding returns the grant as the successor of another, which may be nil.
+func (g *grant) succeeding(earlier *grant) *grant {
+	if earlier == nil {
+		return g
+	}
+	next, last := *g, *earlier
+	last.Replaced, last.IDToken, last.Key = nil, "", ""
+	replaced := slices.DeleteFunc(append(slices.Clone(earlier.Replaced), last), grant.isSpent)
+	excess := max(0, len(replaced)-mostReplaced)
+	next.Replaced, next.Dropped = replaced[excess:], earlier.Dropped || excess > 0
+	return &next
+}
+
+func (g grant) isSpent() bool {
+	expired := !g.ExpiresAt.IsZero() && time.Now().After(g.ExpiresAt)
+	return g.Refresh == "" && (g.Access == "" || expired)
 }
 
 // identity is how we are known to one issuer.
@@ -74,7 +100,7 @@ func SecretsOf(stored []byte) (secrets []config.Secret) {
 }
 
 func (g *grant) withoutTokens() *grant {
-	return &grant{Kind: g.Kind, Authority: g.Authority, Client: g.Client, Requested: g.Requested}
+	return &grant{Kind: g.Kind, Authority: g.Authority, Client: g.Client, Requested: g.Requested, Replaced: g.Replaced, Dropped: g.Dropped}
 }
 
 // grantStore holds the grant, and keeps it in step with the Storage's.
@@ -120,12 +146,8 @@ func (g *grantStore) onlyHere() bool { return g.unsaved.Load() || !g.settings.in
 func (g *grantStore) reload(ctx context.Context) (*grant, error) {
 	held := g.grant.Load()
 	if !g.onlyHere() {
-		stored, err := g.storage.Load(ctx)
-		held = nil
-		if err == nil && stored != nil {
-			err = json.Unmarshal(stored, &held)
-		}
-		if err != nil {
+		var err error
+		if held, err = g.read(ctx); err != nil {
 			failure := wire.AsFailure(err, wire.StageSecrets)
 			return nil, failure.WithHint(cmp.Or(failure.Hint, "Unlock the keyring or give the passphrase. If the key is lost, sign in again."))
 		}
@@ -135,6 +157,15 @@ func (g *grantStore) reload(ctx context.Context) (*grant, error) {
 	}
 	g.hold(held)
 	return held, nil
+}
+
+// read returns the Storage's grant, or nil, whether or not it fits the settings.
+func (g *grantStore) read(ctx context.Context) (held *grant, err error) {
+	stored, err := g.storage.Load(ctx)
+	if err == nil && stored != nil {
+		err = json.Unmarshal(stored, &held)
+	}
+	return held, err
 }
 
 // learn has a grant's secrets masked from now on.

@@ -189,7 +189,12 @@ func (c *Client) obtainInBrowser(ctx context.Context, current *attempt, at autho
 		c.distrust(ctx, earlier, next.Client)
 		return err
 	}
-	return c.replace(ctx, func(*grant) *grant { return held })
+	return c.replace(ctx, func(stored *grant) *grant {
+		if stored == nil {
+			stored, _ = c.grants.read(ctx) // one for other settings is replaced too
+		}
+		return held.succeeding(stored)
+	})
 }
 
 // distrust has a reused registration made afresh next time. An issuer that has

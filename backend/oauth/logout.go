@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 )
@@ -20,6 +21,8 @@ var (
 	// ErrAccessRemains means that the issuer revoked the refresh token alone.
 	// Many cannot revoke an access token that is a JWT.
 	ErrAccessRemains = errors.New("the access token was not revoked")
+	// ErrEarlierRemain means that tokens which a later sign-in replaced were not all revoked.
+	ErrEarlierRemain = errors.New("the tokens of an earlier sign-in were not revoked")
 
 	errNoEndpoint = errors.New("the issuer has no revocation endpoint")
 	errNoAnswer   = fmt.Errorf("the issuer gave no answer within %s", revocationLimit)
@@ -56,12 +59,34 @@ func (c *Client) Forget() (unstored []byte) {
 	return unstored
 }
 
-// Revoke asks the issuer to withdraw the tokens of a forgotten grant (RFC 7009).
+// Revoke asks the issuer to withdraw the tokens of a forgotten grant, and of those that it replaced (RFC 7009).
 func (c *Client) Revoke(ctx context.Context, encoded []byte) error {
 	var held grant
 	if err := json.Unmarshal(encoded, &held); err != nil {
 		return err
 	}
+	ctx, cancel := context.WithTimeoutCause(ctx, revocationLimit, errNoAnswer)
+	defer cancel()
+	err := c.revokeGrant(ctx, held)
+	earlierRemain := held.Dropped
+	for _, earlier := range slices.Backward(held.Replaced) {
+		if earlier.isSpent() {
+			continue
+		}
+		if c.revokeGrant(ctx, earlier) != nil {
+			earlierRemain = true
+		}
+		if errors.Is(err, ErrNoTokens) {
+			err = nil
+		}
+	}
+	if earlierRemain && (err == nil || errors.Is(err, ErrNoTokens) || errors.Is(err, ErrAccessRemains)) {
+		return errors.Join(err, ErrEarlierRemain)
+	}
+	return err
+}
+
+func (c *Client) revokeGrant(ctx context.Context, held grant) error {
 	if held.Access == "" && held.Refresh == "" {
 		return ErrNoTokens
 	}
@@ -70,8 +95,6 @@ func (c *Client) Revoke(ctx context.Context, encoded []byte) error {
 		return errNoEndpoint
 	}
 	c.grants.learn(&held)
-	ctx, cancel := context.WithTimeoutCause(ctx, revocationLimit, errNoAnswer)
-	defer cancel()
 	if held.Refresh == "" {
 		return c.revokeToken(ctx, held, "access_token", held.Access)
 	}

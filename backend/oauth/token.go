@@ -176,6 +176,7 @@ func (c *Client) obtainAlone(ctx context.Context, refusal *challenge, earlier *g
 	if err != nil {
 		return nil, err
 	}
+	held = held.succeeding(c.grants.grant.Load())
 	return held, c.adopt(ctx, held)
 }
 

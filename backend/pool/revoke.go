@@ -93,6 +93,10 @@ func (g forgottenGrant) describe(err error) Revocation {
 	switch {
 	case err == nil:
 		return Revocation{Message: fmt.Sprintf("The tokens of %s are revoked.", g.label)}
+	case errors.Is(err, oauth.ErrEarlierRemain) && errors.Is(err, oauth.ErrAccessRemains):
+		return Revocation{Message: fmt.Sprintf("The issuer revoked the last sign-in of %s, but its access token and the tokens of earlier sign-ins may work until they expire.", g.label)}
+	case errors.Is(err, oauth.ErrEarlierRemain):
+		return Revocation{Failed: true, Message: fmt.Sprintf("The last sign-in of %s has ended, but tokens of an earlier one were not revoked, and may stay valid until they expire.", g.label)}
 	case errors.Is(err, oauth.ErrNoTokens):
 		return Revocation{Message: fmt.Sprintf("The sign-in of %s had already ended, so there was nothing to revoke.", g.label)}
 	case errors.Is(err, oauth.ErrAccessRemains):

@@ -3,6 +3,7 @@ package pool_test
 import (
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"patchbay/backend/config"
@@ -57,6 +58,36 @@ func TestSigningOutRevokesOnce(t *testing.T) {
 	Equal(t, Must(b.Pool.SignIns.Logout(t.Context(), b.Ref("s")))(t), "Not signed in to s.")
 	Equal(t, b.Pool.SignIns.HasTokensToRevoke(), false)
 	Equal(t, b.Restart().SignInState("s"), oauth.SignedOut)
+}
+
+func TestSigningOutRevokesTheSignInsThatWereReplaced(t *testing.T) {
+	g := GuardSound(t)
+	b := g.SignedIn()
+	Check(t, b.Pool.SignIns.Login(t.Context(), b.Ref("s")))
+	b = b.Restart(g.Person)
+	g.With(func() { g.Needs = "write" })
+	Contains(t, b.Call("s", "echo", "").Failure.Message, "write")
+	Check(t, b.Pool.SignIns.Login(t.Context(), b.Ref("s")))
+	Equal(t, validTokens(g), 6) // none yet, which might end the new one too
+
+	b = b.Restart()
+	Must(b.Pool.SignIns.Logout(t.Context(), b.Ref("s")))(t)
+	Equal(t, revokeTokens(b), "The tokens of s are revoked.")
+	Equal(t, validTokens(g), 0)
+	b.NowhereStored(g.Issued...)
+}
+
+func TestAnEarlierSignInThatIsNotRevokedIsToldOf(t *testing.T) {
+	var asked atomic.Int32
+	g := guardWith(t, func(w http.ResponseWriter, _ *http.Request) {
+		if asked.Add(1) > 2 {
+			w.WriteHeader(http.StatusBadRequest)
+		}
+	})
+	b := g.SignedIn()
+	Check(t, b.Pool.SignIns.Login(t.Context(), b.Ref("s")))
+	Must(b.Pool.SignIns.Logout(t.Context(), b.Ref("s")))(t)
+	Contains(t, revokeTokens(b), "tokens of an earlier one were not revoked")
 }
 
 func TestAllWhoShareAURLAreSignedOutBeforeTheIssuerAnswers(t *testing.T) {
