@@ -197,9 +197,13 @@ function unsent({ place, texts, recorded, filledIn }: Draft, incoming: Texts): T
   return known ? [] : [texts];
 }
 
-export async function noteSent(place: Place, request: CallRequest, callId: number) {
+function noteRecorded(place: Place, recorded: Texts, callId?: number) {
   // A call that is not recorded has a negative id, and leaves the draft as its only copy.
-  if (callId > 0) update(place, { recorded: textsOf(place, request), recordedAs: callId });
+  if (callId === undefined || callId > 0) update(place, { recorded, recordedAs: callId });
+}
+
+export async function noteSent(place: Place, request: CallRequest, callId: number) {
+  noteRecorded(place, textsOf(place, request), callId);
   const { secretFields } = await draftOf(place, request);
   const { texts } = draftAt(place);
   const sent = secretFields && followSecrets(secretFields, request.arguments, texts.arguments);
@@ -235,7 +239,8 @@ export const useDraftId = (place: Place) =>
 /** Puts a request in a draft that has been prepared. What was unsent there can be restored. */
 export function replaceDraft(place: Place, texts: Texts, callId?: number) {
   const draft = draftAt(place);
-  update(place, { ...succeed(draft, texts, unsent(draft, texts)), recorded: texts, recordedAs: callId });
+  update(place, succeed(draft, texts, unsent(draft, texts)));
+  noteRecorded(place, texts, callId);
   keepTab(placeId(place));
   save(place);
 }
@@ -266,6 +271,7 @@ async function unseal(place: Place, sealed: Texts) {
 export async function restoreDraft(place: Place) {
   const [latest] = draftAt(place).replaced;
   if (latest?.sealed) await unseal(place, latest);
+  await prepareToReplace(place);
   const draft = draftAt(place);
   const [texts, ...older] = draft.replaced;
   if (!texts || texts.sealed) return;
@@ -273,8 +279,10 @@ export async function restoreDraft(place: Place) {
   save(place);
 }
 
-export function discardReplacedDraft(place: Place) {
+export async function discardReplacedDraft(place: Place) {
   update(place, { replaced: draftAt(place).replaced.slice(1) });
+  // Saving leaves out a draft that the history is thought to have.
+  await prepareToReplace(place);
   save(place);
 }
 
