@@ -77,6 +77,9 @@ func (a *app) replay(cmd *cobra.Command, c *core.Core, id int64, server string, 
 		return fmt.Errorf("%w: repeat its settings or its -e, or say where to send it with --server", err)
 	}
 	request.Arguments, request.Meta = cmp.Or(o.request.Arguments, request.Arguments), cmp.Or(o.request.Meta, request.Meta)
+	if replay.Caveat != "" && o.request.Arguments == "" {
+		a.notices.printf(plain, "%s", replay.Caveat)
+	}
 	if replay.OfLoad {
 		a.notices.printf(dim, "%d was a load test. This makes its call once; 'patchbay load' makes many.", id)
 	}

@@ -1,7 +1,10 @@
 package history
 
 import (
+	"fmt"
+
 	"patchbay/backend/diff"
+	"patchbay/backend/mask"
 	"patchbay/backend/memo"
 	"patchbay/backend/pool"
 	"patchbay/backend/reject"
@@ -24,7 +27,9 @@ func (h *History) Diff(before, after int64) ([]diff.Change, error) {
 			if err := pool.CheckArguments(call.Call); err != nil {
 				return nil, 0, err
 			}
-			sides[i] = h.sideOf(call)
+			if sides[i], err = h.sideOf(call); err != nil {
+				return nil, 0, err
+			}
 		}
 		changes := diff.Calls(sides[0], sides[1])
 		const perChange = 160
@@ -32,26 +37,41 @@ func (h *History) Diff(before, after int64) ([]diff.Change, error) {
 	})
 }
 
-func (h *History) sideOf(call pool.Result) diff.Side {
+// sideOf gives a call's texts with masks that are equal only where the values are.
+func (h *History) sideOf(call pool.Result) (diff.Side, error) {
+	pins, err := mask.PinsOf(h.data.Store.Secrets, call.ID)
+	arguments, meta, result := h.maskedTexts(call)
+	pinned := func(text string) string {
+		return pins.In(text, func(untagged string) string {
+			return fmt.Sprintf("%s (call %d does not say which value)", untagged, call.ID)
+		})
+	}
 	var failure string
 	if call.Failure != nil {
 		failure = wire.Quote(call.Failure.Message)
 	}
-	side := diff.Side{Arguments: call.Arguments, Call: wire.Object(
-		"server", wire.Quote(call.Server), "method", wire.Quote(call.Method), "name", wire.Quote(call.Name),
-		"_meta", call.Meta, "outcome", wire.Quote(string(call.Outcome)), "failure", failure,
-	)}
-	if call.Reply == nil {
-		return side
-	}
-	side.Result = call.Reply.Value.Raw
-	// A recent reply is still unmasked, and would differ from its stored twin.
+	return diff.Side{Arguments: pinned(arguments), Result: pinned(result), Call: wire.Object(
+		"server", wire.Quote(call.Server), "method", wire.Quote(call.Method), "name", pinned(wire.Quote(call.Name)),
+		"_meta", pinned(meta), "outcome", wire.Quote(string(call.Outcome)), "failure", failure,
+	)}, err
+}
+
+// maskedTexts prefers the store's, since a recent call is still unmasked, and would differ from its stored twin.
+func (h *History) maskedTexts(call pool.Result) (arguments, meta, result string) {
 	if running := h.pool.Running(call.ID); running != nil {
-		if stored, err := h.pool.StoredCall(call.ID); err == nil && stored.Reply != nil {
-			side.Arguments, side.Result = stored.Arguments, stored.Reply.Value.Raw
-		} else {
-			side.Result = running.Masker.Tagged(side.Result)
+		stored, err := h.pool.StoredCall(call.ID)
+		if err != nil || stored.Unfinished() || stored.Reply == nil && call.Reply != nil {
+			pinned := running.Masker.Pinned
+			return pinned(running.Request.Arguments), pinned(running.Request.Meta), pinned(resultOf(call))
 		}
+		call = stored
 	}
-	return side
+	return call.Arguments, call.Meta, resultOf(call)
+}
+
+func resultOf(call pool.Result) string {
+	if call.Reply == nil {
+		return ""
+	}
+	return call.Reply.Value.Raw
 }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"patchbay/backend/load"
+	"patchbay/backend/mask"
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/reject"
@@ -26,6 +28,8 @@ type Replay struct {
 	Reachable bool `json:"reachable"`
 	// OfLoad says that the past call was a load test, of which Request is one call.
 	OfLoad bool `json:"ofLoad"`
+	// Caveat says that a setting may not be sent as the call had it, if that cannot be told.
+	Caveat string `json:"caveat"`
 }
 
 // CheckServer refuses to replay a call on a server that has only the name of the one that it went to.
@@ -44,18 +48,21 @@ func (h *History) CheckServer(id int64, ref servers.Ref) error {
 }
 
 // Replay returns the request behind a call, with the secrets that were kept. It
-// may ask for the key. The pool puts back those of the server's settings, or fails.
+// may ask for the key. The pool puts back those of the server's settings as they were, or fails.
 func (h *History) Replay(ctx context.Context, id int64) (Replay, error) {
 	call, err := h.pool.Call(id)
 	if err != nil {
 		return Replay{}, err
 	}
 	// A file must not be able to name one of this machine's secrets and have it sent.
-	if mask := wire.MaskPattern.FindString(call.Name + call.Arguments + call.Meta); mask != "" && call.Source == wire.FromRecording {
-		return Replay{}, reject.Invalid("the mask %s stands for a secret that the recording does not hold: edit the call and enter the value", mask)
+	if masked := wire.MaskPattern.FindString(call.Name + call.Arguments + call.Meta); masked != "" && call.Source == wire.FromRecording {
+		return Replay{}, reject.Invalid("the mask %s stands for a secret that the recording does not hold: edit the call and enter the value", masked)
 	}
 	var replay Replay
 	if replay.Request, err = h.requestBehind(ctx, id, true); err != nil {
+		return Replay{}, err
+	}
+	if replay.Caveat, err = h.pinSettings(id, &replay.Request); err != nil {
 		return Replay{}, err
 	}
 	replay.Request.Unconfirmed = false // that held for the past call alone
@@ -75,6 +82,18 @@ func (h *History) Replay(ctx context.Context, id int64) (Replay, error) {
 		}
 	}
 	return replay, nil
+}
+
+// pinSettings has the masks of settings mean the values that a call had, and not those that its server has now.
+func (h *History) pinSettings(id int64, request *pool.Request) (caveat string, err error) {
+	pins, err := mask.PinsOf(h.data.Store.Secrets, id)
+	for _, text := range []*string{&request.Name, &request.Arguments, &request.Meta} {
+		*text = pins.In(*text, func(untagged string) string {
+			caveat = fmt.Sprintf("The history does not say which value %s had in that call, so the replay takes the server's present one.", untagged)
+			return untagged
+		})
+	}
+	return caveat, err
 }
 
 // Request returns the request behind a call, with the values of its masks where the key is at hand.

@@ -126,3 +126,41 @@ func TestAnUnconfirmedReplayIsJudgedByWhatTheServerListsNow(t *testing.T) {
 		Equal(t, len(b.Seen("s", wire.CallTool)), 2) // with the one that asks
 	}
 }
+
+func TestASettingInACallKeepsTheValueThatItHad(t *testing.T) {
+	const first, second = "Hq7Zx2Lm9Pw4Rt6Yb1Nc", "Vb3Kd8Sn5Jf2Gw7Xc4Ma"
+	keyed := func(key string) config.Server {
+		server := Stdio("s", mcptest.Options{})
+		server.Env = append(server.Env, config.Pair{Name: "API_KEY", Value: key})
+		return server
+	}
+	b := Open(t).Add(keyed(first))
+	replay := func(id int64) pool.Result {
+		again := Must(b.History.Replay(t.Context(), id))(t)
+		Equal(t, again.Caveat, "")
+		return b.Request(again.Request)
+	}
+	changes := func(before, after int64) int { return len(Must(b.History.Diff(before, after))(t)) }
+	typed := b.Call("s", "echo", `{"key":"`+first+`"}`).ID
+	named := b.Call("s", "echo", `{"key":"[masked:API_KEY]"}`).ID
+	b = b.Restart()
+	Equal(t, changes(typed, replay(named).ID), 0)
+	held := b.Call("s", "echo", `{"key":"[masked:API_KEY]"}`).ID
+
+	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: keyed(second)}))(t)
+	present := b.Call("s", "echo", `{"key":"[masked:API_KEY]"}`).ID
+	Contains(t, FailureOf(t, replay(held), wire.StageSettings), "enter [masked:API_KEY] to send the other value")
+	b = b.Restart()
+	Equal(t, changes(typed, present), 2) // the argument, and its echo
+	Contains(t, FailureOf(t, replay(typed), wire.StageSettings), "enter [masked:API_KEY] to send the other value")
+	Contains(t, TextOf(t, replay(present)), second)
+	Equal(t, len(Must(b.Marks.Hidden(typed))(t)), 0)
+
+	// A call that is still in memory has its value.
+	recent := b.Call("s", "echo", `{"key":"`+second+`"}`).ID
+	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: keyed(first)}))(t)
+	again := replay(recent)
+	Contains(t, TextOf(t, again), second)
+	Equal(t, changes(recent, again.ID), 0)
+	b.Restart().NowhereStored(first, second)
+}

@@ -38,7 +38,8 @@ func (r remasking) call(ctx context.Context, id int64, reveals bool) (differs bo
 	}
 	frames, errFrames := r.data.Store.Frames.OfCall(id)
 	before, errSecrets := r.data.Store.Secrets.OfCall(id)
-	if err := errors.Join(errFrames, errSecrets); err != nil {
+	pins, errPins := r.data.Store.Secrets.PinsOf(id)
+	if err := errors.Join(errFrames, errSecrets, errPins); err != nil {
 		return false, err
 	}
 	var revealed mask.Revealed
@@ -79,7 +80,7 @@ func (r remasking) call(ctx context.Context, id int64, reveals bool) (differs bo
 		return false, nil
 	}
 	isLost := func(hidden store.Secret) bool {
-		return hidden.Sealed == nil && !slices.ContainsFunc(before, func(old store.Secret) bool { return old.Tag == hidden.Tag })
+		return hidden.Sealed == nil && !hidden.IsPin() && !slices.ContainsFunc(before, func(old store.Secret) bool { return old.Tag == hidden.Tag })
 	}
 	if slices.ContainsFunc(after, isLost) {
 		if _, err := r.data.Vault.Seal(ctx, nil); err != nil {
@@ -96,7 +97,7 @@ func (r remasking) call(ctx context.Context, id int64, reveals bool) (differs bo
 	for i, flaw := range call.Flaws {
 		call.Flaws[i].Message = masker.Mask(flaw.Message)
 	}
-	return true, r.data.Store.Calls.Replace(call, frames, after)
+	return true, r.data.Store.Calls.Replace(call, frames, slices.Concat(pins, after))
 }
 
 // logs hides what has just been learned in what the server has logged outside its calls.

@@ -1,8 +1,8 @@
 // Package mask puts masks in place of secrets in what is recorded, and takes them off for their owner.
 //
-// A server's own setting goes by its name: [masked:API_KEY]. Any other secret
-// also has a tag, [masked:password.k3f7x2abmq], under which the store keeps it
-// sealed. An ending such as ~3 or ~number says how the text spelled it.
+// A server's own setting goes by its name: [masked:API_KEY], and a call's Pins say which value it had.
+// Any other secret also has a tag, [masked:password.k3f7x2abmq], under which the store
+// keeps it sealed. An ending such as ~3 or ~number says how the text spelled it.
 package mask
 
 import (
@@ -224,6 +224,12 @@ func (k *Keeper) tagOf(found secret.Secret) (_ string, keyed bool) {
 		return given, true
 	}
 	return tag(k.salt(), found.Value), false
+}
+
+// hasTag reports whether a tag is a value's, even if it was given while there was no key.
+func (k *Keeper) hasTag(found secret.Secret, given string) bool {
+	now, _ := k.tagOf(found)
+	return given == now || given == tag(k.salt(), found.Value)
 }
 
 func guessable(found secret.Secret) bool {

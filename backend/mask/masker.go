@@ -104,7 +104,13 @@ func (m *Masker) labelOf(span secret.Span, _ string) string {
 // Tagged returns a text with the masks that Record would give it. Only this
 // masker learns the secrets in it, so it suits what is still being typed.
 func (m *Masker) Tagged(text string) string {
-	masked, _ := m.apply(text, m.find(text, passing), false)
+	masked, _ := m.apply(text, m.find(text, passing), toShow)
+	return masked
+}
+
+// Pinned is Tagged with tags on the settings too, so that equal masks mean equal values.
+func (m *Masker) Pinned(text string) string {
+	masked, _ := m.apply(text, m.find(text, passing), toCompare)
 	return masked
 }
 
@@ -130,7 +136,7 @@ func (m *Masker) record(text string, from source) func() (string, []store.Secret
 	} else {
 		found()
 	}
-	return func() (string, []store.Secret) { return m.apply(text, found(), true) }
+	return func() (string, []store.Secret) { return m.apply(text, found(), toRecord) }
 }
 
 // Learn is RecordFrame for a frame that is not stored.
@@ -147,6 +153,9 @@ func (m *Masker) RecordFrame(frame *wire.Frame) store.Masking {
 	return func(stored *wire.Frame) (kept []store.Secret) {
 		stored.Body, kept = finish()
 		stored.Method, stored.RPCID = m.server.Mask(stored.Method), m.server.Mask(stored.RPCID)
+		if frame.CallID == 0 || frame.Kind == wire.HTTP { // neither is replayed or compared
+			kept = slices.DeleteFunc(kept, store.Secret.IsPin)
+		}
 		if frame.CallID == 0 {
 			kept = append(kept, m.server.takePublished()...)
 		}

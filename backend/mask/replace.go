@@ -10,8 +10,18 @@ import (
 	"patchbay/backend/wire"
 )
 
-// apply masks what was found in a text, and what is hunted in it. With keep it also returns the secrets to store.
-func (m *Masker) apply(text string, found []secret.Span, keep bool) (masked string, kept []store.Secret) {
+// purpose is what a text is masked for.
+type purpose int
+
+const (
+	toShow purpose = iota
+	toRecord
+	toCompare // settings get tags too
+)
+
+// apply masks what was found in a text, and what is hunted in it. For the record it also returns the secrets to store.
+func (m *Masker) apply(text string, found []secret.Span, use purpose) (masked string, kept []store.Secret) {
+	keep := use == toRecord
 	spans := m.hunt(text, found)
 	if len(spans) == 0 {
 		return text, nil
@@ -24,10 +34,12 @@ func (m *Masker) apply(text string, found []secret.Span, keep bool) (masked stri
 			span.Value, form = spelled, formOf(spelled, spelled)
 		}
 		name, done := named[span.Value]
-		if !done {
+		if !done && use != toCompare {
 			name = settings.untagged(span.Value)
 			if keep && name != "" {
-				m.server.publish(keeper.entryFor(span.Secret))
+				entry := keeper.entryFor(span.Secret)
+				m.server.publish(entry)
+				kept = append(kept, keeper.pinOf(name, entry))
 			}
 		}
 		if !done && name == "" {

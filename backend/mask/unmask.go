@@ -56,6 +56,9 @@ func (s *Server) Unmask(ctx context.Context, text string) (string, error) {
 		}
 		if setting.Withheld || errors.Is(err, ErrNotKept) || err == nil && (p.form < 0 || p.form >= len(secret.Spellings(value))) {
 			err = fmt.Errorf("the mask %s %w", mask, ErrNotKept)
+			if now, changed := s.current().byLabel[p.label()]; changed && !isSetting && !now.Withheld {
+				err = fmt.Errorf("%w, or enter %s to send the other value that this setting has now", err, wire.Mask(p.label()))
+			}
 		}
 		if failure == nil {
 			failure = err
@@ -103,7 +106,7 @@ func (s *Server) value(ctx context.Context, p parsed) (string, error) {
 		return s.keeper.learn(secret.Secret{Label: p.label(), Value: entry.Value}).Value, nil
 	}
 	for _, setting := range s.current().byLabel {
-		if tag, _ := s.keeper.tagOf(setting.Secret); tag == p.tag && !setting.Withheld {
+		if !setting.Withheld && s.keeper.hasTag(setting.Secret, p.tag) {
 			return setting.Value, nil
 		}
 	}

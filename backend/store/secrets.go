@@ -3,6 +3,7 @@ package store
 import (
 	"crypto/rand"
 	"errors"
+	"strings"
 
 	"patchbay/backend/wire"
 )
@@ -17,6 +18,11 @@ type Secret struct {
 	Prints       []byte // find it without its value; nil where they would confirm a guess
 	SealedPrints []byte // in place of those
 }
+
+// IsPin is true of a row that only says which value a setting had in a call. Its Name is the setting's mask.
+func (s Secret) IsPin() bool { return strings.HasPrefix(s.Name, "[masked:") }
+
+const isPin = "name LIKE '[masked:%'"
 
 // Masking puts masks in a copy of a frame, and returns the secrets to keep with it.
 // It is called once, outside any transaction.
@@ -110,5 +116,11 @@ func (s *Secrets) Hunted() ([]Secret, error) {
 // OfCall returns the secrets of a call, by name. One that was masked with no key may have been sealed by another call.
 func (s *Secrets) OfCall(id int64) ([]Secret, error) {
 	return all(s.reader, scanSecret, `SELECT tag, label, name, coalesce(sealed, (SELECT max(sealed) FROM secrets other WHERE other.tag = secrets.tag)),
-		hunted, prints, sealed_prints FROM secrets WHERE call_id = ? AND call_id != 0 ORDER BY name, tag`, id)
+		hunted, prints, sealed_prints FROM secrets WHERE call_id = ? AND call_id != 0 AND NOT `+isPin+` ORDER BY name, tag`, id)
+}
+
+// PinsOf returns the pins of a call.
+func (s *Secrets) PinsOf(id int64) ([]Secret, error) {
+	return all(s.reader, scanSecret, `SELECT tag, label, name, sealed, hunted, prints, sealed_prints FROM secrets
+		WHERE call_id = ? AND call_id != 0 AND `+isPin, id)
 }

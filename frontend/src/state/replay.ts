@@ -48,10 +48,11 @@ export const withdrawOutdatedReplay = () =>
     toastError(changedMeanwhile(name));
   });
 
-export async function sendReplay(past: CallSummary, { request }: Replay) {
+export async function sendReplay(past: CallSummary, { request, caveat }: Replay) {
   const { id } = past;
   const tabId = placeId(placeOfCall(past));
   await showCall(past);
+  if (caveat) toast(caveat);
   await runRequest({ id: tabId }, request);
   const made = useTabs.getState().tabs.find((tab) => tab.id === tabId)?.callId;
   if (made && made !== id) useReplays.setState(({ earlier }) => ({ earlier: { ...earlier, [made]: id } }));

@@ -836,6 +836,7 @@ export namespace history {
 	    unlisted: string;
 	    reachable: boolean;
 	    ofLoad: boolean;
+	    caveat: string;
 	}
 
 }
