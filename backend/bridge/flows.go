@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -55,7 +56,7 @@ type StepView struct {
 	Key      int           `json:"key"` // stays with the step when the file changes, as an id made from its place does not
 	ID       string        `json:"id"`
 	Line     int           `json:"line"`
-	Server   string        `json:"server"` // as the file has it
+	Server   string        `json:"server"` // as the file has it, or else the project
 	Peer     string        `json:"peer"`   // the server's name for every other method; empty if it is unknown
 	Action   flow.Action   `json:"action"`
 	Name     string        `json:"name"`
@@ -122,7 +123,7 @@ func (a *API) Flow(path string) (FlowView, error) {
 
 func stepView(file *flowfile.File, step *flow.Step) StepView {
 	view := StepView{
-		ID: step.ID, Line: step.Line, Server: step.Server, Peer: file.Servers[step.Server].String(), Action: step.Action, Name: step.Name.Text(), Args: "{}",
+		ID: step.ID, Line: step.Line, Server: cmp.Or(step.Server, file.Servers[step.Server].Name), Peer: file.Servers[step.Server].String(), Action: step.Action, Name: step.Name.Text(), Args: "{}",
 		Expect:   xslices.Map(step.Expect, func(expr flow.Expr) string { return expr.Source }),
 		Captures: xslices.Map(step.Captures, func(capture flow.Capture) config.Pair { return config.Pair{Name: capture.Name, Value: capture.Source} }),
 		Control:  notNil(step.Control()),

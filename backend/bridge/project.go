@@ -104,15 +104,22 @@ func (a *API) CompareDefinitions(server, environment string) (ContractChanges, e
 	return contractChanges(changes, mostChanges), err
 }
 
-// Outsiders returns those of some servers that the project's flows have no name for.
-func (a *API) Outsiders(labels []string) ([]string, error) {
+// NameInProject is what the project's flows call a server.
+type NameInProject struct {
+	Label    string `json:"label"`
+	Name     string `json:"name"`     // empty if they have no name for it
+	IsChosen bool   `json:"isChosen"` // by the user, who may choose again
+}
+
+// NamesInProject returns one for each of some servers, or none with no project.
+func (a *API) NamesInProject(labels []string) ([]NameInProject, error) {
 	p := a.core.Servers.Project()
 	if p == nil {
-		return []string{}, nil
+		return []NameInProject{}, nil
 	}
-	return notNil(xslices.Filter(xslices.Unique(labels), func(label string) bool {
-		_, err := a.core.Servers.NameIn(p, label)
-		return err != nil
+	return notNil(xslices.Map(xslices.Unique(labels), func(label string) NameInProject {
+		name, _ := a.core.Servers.NameIn(p, label) // saving says why it has none
+		return NameInProject{label, name, a.core.Servers.TakenFor(p, label) != ""}
 	})), nil
 }
 
@@ -122,5 +129,5 @@ func (a *API) AddToProject(saved string) ([]string, error) {
 	return notNil(notes), err
 }
 
-// TakeFor has a server's calls saved under the name of one of the project's.
+// TakeFor has a server's calls saved under the name of one of the project's. An empty name undoes that.
 func (a *API) TakeFor(label, name string) error { return a.core.Servers.TakeFor(label, name) }

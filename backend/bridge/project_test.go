@@ -13,6 +13,7 @@ import (
 	"patchbay/backend/config"
 	. "patchbay/backend/coretest"
 	"patchbay/backend/flow"
+	"patchbay/backend/mcptest"
 	"patchbay/backend/pool"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
@@ -66,7 +67,7 @@ func TestWaitingFlowsStayInTheirEnvironment(t *testing.T) {
 	for _, report := range b.FlowRuns.Reports() {
 		Equal(t, report.State == flow.Running || report.State == flow.Pending, false)
 	}
-	Lacks(t, fmt.Sprint(Must(api.History(store.Filter{}))(t)), "echo")
+	Lacks(t, fmt.Sprint(Must(api.History(store.Filter{Limit: 10}))(t)), "echo")
 }
 
 func TestTestsCountEveryCaseAndListFailuresFirst(t *testing.T) {
@@ -98,9 +99,74 @@ func TestMakeProjectWritesOnlyWhatWasSeen(t *testing.T) {
 	Equal(t, Must(api.Servers())(t)[0].MayAsk, true) // the config may be a stranger's
 }
 
-func TestAddingAServerNamesTheFlowsThatItBreaks(t *testing.T) {
-	b, api := openProject(t, WithEnv(), "flows/bare.flow.yaml", "version: 1\nsteps: [{tool: echo}]\n", "flows/named.flow.yaml", "version: 1\nsteps: [{server: s, tool: echo}]\n")
+func TestAddingAServerBreaksNoFlow(t *testing.T) {
+	const named = "version: 1\nsteps: [{server: s, tool: echo}]\n"
+	b, api := openProject(t, WithEnv(), "flows/bare.flow.yaml", "version: 1\nsteps:\n  - tool: echo # first\n  - tool: pid\n", "flows/named.flow.yaml", named)
+	flows := Must(api.Flows())(t).Flows
+	Equal(t, Must(api.Flow(flows[0].Path))(t).Steps[0].Server, "s")
 	b.Add(config.Server{Name: "mine", Transport: config.Stdio, Command: "made-up"})
-	notes := fmt.Sprint(Must(api.AddToProject("mine"))(t))
-	Contains(t, notes, "each step must name its own in: bare.flow.yaml.")
+	Contains(t, fmt.Sprint(Must(api.AddToProject("mine"))(t)), "Wrote server: s in the steps of bare.flow.yaml.")
+	bare := Must(api.Flow(flows[0].Path))(t)
+	Equal(t, len(bare.Problems), 0)
+	Equal(t, bare.Steps[1].Peer, "s (shop)")
+	Contains(t, bare.Text, "# first")
+	Equal(t, Must(api.Flow(flows[1].Path))(t).Text, named)
+}
+
+func TestTheChoiceOfAProjectsServerIsShownAndCanBeUndone(t *testing.T) {
+	b, api := openProject(t, WithEnv())
+	b.Add(config.Server{Name: "mine", Transport: config.Stdio, Command: "made-up"})
+	names := func() string { return fmt.Sprint(Must(api.NamesInProject([]string{"mine", "s (shop)"}))(t)) }
+	Check(t, api.TakeFor("mine", "s"))
+	Equal(t, names(), "[{mine s true} {s (shop) s false}]")
+	Check(t, api.TakeFor("mine", ""))
+	Equal(t, names(), "[{mine  false} {s (shop) s false}]")
+}
+
+func testToTheEnd(t *testing.T, api *bridge.API) bridge.TestsView {
+	Check(t, api.RunTests(nil, nil))
+	Eventually(t, "the end of the run", func() bool { return Must(api.Tests())(t).State != flow.Running })
+	return Must(api.Tests())(t)
+}
+
+func TestTestsRestartASavedServerButCancelNoCall(t *testing.T) {
+	b, api := openProject(t, WithEnv(), "flows/a.flow.yaml", "version: 1\nsteps: [{server: mine, tool: echo}]\n")
+	b.Add(Stdio("mine", mcptest.Options{}))
+	approve(t, api)
+	old := b.PID("mine", "pid")
+	for _, server := range []string{"mine", "s (shop)"} {
+		held := b.Hold(server)
+		Contains(t, fmt.Sprint(api.RunTests(nil, nil)), "has a call or a flow under way")
+		Equal(t, Must(b.Pool.Call(held.ID))(t).Outcome, wire.Running)
+		Check(t, b.Pool.Cancel(held.ID))
+		<-held.Done()
+	}
+	Equal(t, testToTheEnd(t, api).State, flow.Passed)
+	Equal(t, Gone(old), true)
+}
+
+func TestTestsSayWhichFileIsBroken(t *testing.T) {
+	b, api := openProject(t, WithEnv(), "snapshots/s.json", "<<<<<<< HEAD\n{}\n", "flows/a.flow.yaml", "version: 1\nsteps: [{tool: echo}]\n")
+	approve(t, api)
+	tests := testToTheEnd(t, api)
+	Equal(t, fmt.Sprint(tests.Servers[0].Snapshot.State, " ", tests.Flows[0].State), "failed passed")
+	Equal(t, strings.HasPrefix(tests.Servers[0].Snapshot.Problem, filepath.Join("snapshots", "s.json")+": "), true)
+	Check(t, api.UpdateSnapshots())
+	Eventually(t, "the update", func() bool { return Must(api.Tests())(t).State == flow.Passed })
+
+	p := b.Servers.Project()
+	for _, edit := range []struct {
+		text string
+		want flow.State
+	}{{p.Text + "bogus: 1\n", flow.Outdated}, {p.Text, flow.Passed}} {
+		WriteFiles(t, p.Root(), "patchbay.yaml", edit.text)
+		b.Workspace.Reload()
+		Equal(t, Must(api.Tests())(t).State, edit.want)
+	}
+}
+
+func TestANewProjectHasNoFlowsYet(t *testing.T) {
+	api := bridge.New(t.Context(), Open(t).Core, nil)
+	Check(t, api.OpenProject(WriteFiles(t, "", "patchbay.yaml", "version: 1\nflows: flows\n")))
+	Equal(t, len(Must(api.Flows())(t).Flows), 0)
 }

@@ -106,7 +106,7 @@ func serverTests(p *servers.Project, result testrun.ServerResult) ServerTests {
 		},
 		Snapshot: SnapshotTest{
 			State: snapshot.State, File: filepath.ToSlash(file), Changes: contractChanges(snapshot.Changes, mostChanges),
-			Updated: snapshot.Updated, Problem: strings.ReplaceAll(snapshot.Problem, platform.Nearby(snapshot.Path), file),
+			Updated: snapshot.Updated, Problem: strings.NewReplacer(snapshot.Path, file, platform.Nearby(snapshot.Path), file).Replace(snapshot.Problem),
 		},
 	}
 }

@@ -66,6 +66,9 @@ func (t *projectTests) Load() (_ []servers.Ref, err error) {
 		return nil, err
 	}
 	t.plan, err = t.core.Tests.Load(p, testrun.Options{Names: t.names, Updates: t.updates, Variables: t.suite.Variables, Overrides: t.suite.Overrides})
+	if err == nil {
+		err = t.plan.CheckSnapshots()
+	}
 	t.loaded = t.plan.Loaded
 	return t.plan.AllServers(), err
 }

@@ -57,6 +57,17 @@ func (s Server) withVariablesFile(lookup func(string) (string, bool), read func(
 	}, err
 }
 
+// FromVariablesFile returns what the server's references take from its VariablesFile, in the order of Reads.
+func (s Server) FromVariablesFile(read func(path string) (string, error)) (pairs []Pair, err error) {
+	lookup, err := s.withVariablesFile(func(string) (string, bool) { return "", false }, read)
+	for _, name := range s.Reads() {
+		if value, found := lookup(name); found {
+			pairs = append(pairs, Pair{Name: name, Value: value})
+		}
+	}
+	return pairs, err
+}
+
 func readVariables(path string, read func(path string) (string, error)) (map[string]string, error) {
 	text, err := read(path)
 	if err != nil {

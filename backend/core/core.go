@@ -46,16 +46,19 @@ type Options struct {
 	Watch      rerun.Options
 	// AsksUnscripted passes a question that a flow has no answer for on to the user.
 	AsksUnscripted bool
+	// NeedsOwnProject refuses a project's flow while that project is not in use.
+	NeedsOwnProject bool
 }
 
 // ForWindow returns the options of the window, which stays open, has a person
 // at it, and was not started from a shell.
 func ForWindow() Options {
 	return Options{
-		Reserve:        datafolder.FreeReserveIfFull, // or it could not start, and offer to prune
-		Pool:           pool.Options{NeedsApproval: true, ListsAll: true, HoldsResults: true, UsesLoginPath: true},
-		Watch:          rerun.Options{WatchesOnConnect: true, HasNoWorkingFolder: true},
-		AsksUnscripted: true,
+		Reserve:         datafolder.FreeReserveIfFull, // or it could not start, and offer to prune
+		Pool:            pool.Options{NeedsApproval: true, ListsAll: true, HoldsResults: true, UsesLoginPath: true},
+		Watch:           rerun.Options{WatchesOnConnect: true, HasNoWorkingFolder: true},
+		AsksUnscripted:  true,
+		NeedsOwnProject: true,
 	}
 }
 
@@ -117,6 +120,7 @@ func Open(options Options) (*Core, error) {
 	c.Load = loadtest.New(data, p, options.Pool.OnFrame)
 	c.Apps = apphost.New(data, directory, p)
 	c.FlowFiles = flowfile.New(data, directory)
+	c.FlowFiles.NeedsOwnProject = options.NeedsOwnProject
 	c.FlowEdits = flowedit.New(data, directory, p, c.FlowFiles)
 	c.Flows = flowrun.New(directory, p, c.FlowFiles)
 	c.Flows.AsksUnscripted, c.Flows.NeedsApproval = options.AsksUnscripted, options.Pool.NeedsApproval

@@ -73,7 +73,11 @@ func (d *Desk) Create(name string, edits []Edit) (string, error) {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return "", cmp.Or(err, reject.Invalid("there is already a flow called %s", name))
 	}
-	made, _, err := d.edited(&flowfile.File{Path: path, Text: flow.Blank, Flow: &flow.Flow{}, Given: d.files.Given(path), Project: d.servers.ProjectOf(path)}, edits)
+	p, err := d.files.ProjectOf(path)
+	if err != nil {
+		return "", err
+	}
+	made, _, err := d.edited(&flowfile.File{Path: path, Text: flow.Blank, Flow: &flow.Flow{}, Given: d.files.Given(path), Project: p}, edits)
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o755)
 	}

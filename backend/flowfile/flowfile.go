@@ -72,6 +72,9 @@ func (f *File) checkRules(ignored []flow.IgnoredRule) {
 
 // Library reads flow files, and holds what this process knows of each. It is safe for concurrent use.
 type Library struct {
+	// NeedsOwnProject refuses a flow in the folder of a project that is not in use. Without it, that is a flow of no project.
+	NeedsOwnProject bool
+
 	data    *datafolder.Folder
 	servers *servers.Directory
 
@@ -93,7 +96,10 @@ func (l *Library) Load(path string, given []string) (*File, error) {
 	if err != nil {
 		return nil, reject.Invalid("%w", err)
 	}
-	file := &File{Path: path, Text: text, Given: given, Servers: map[string]servers.Ref{}, Project: l.servers.ProjectOf(path)}
+	file := &File{Path: path, Text: text, Given: given, Servers: map[string]servers.Ref{}}
+	if file.Project, err = l.ProjectOf(path); err != nil {
+		return nil, err
+	}
 	if file.Project != nil {
 		file.Given = slices.Concat(given, file.Project.VariableNames())
 	}

@@ -49,10 +49,12 @@ func (l *Library) Paths() (paths []string, err error) {
 	// A folder that cannot be watched is still listed.
 	entered := func(dir string) { _ = watcher.Add(dir) }
 	if p := l.servers.Project(); p != nil {
-		paths, err = p.FindFlows(entered)
-	} else {
-		paths, err = flow.Find(folder, entered)
+		if paths, err = p.FindFlows(entered); errors.Is(err, fs.ErrNotExist) {
+			return nil, nil // its first flow makes it, and until then the tests say that it has none
+		}
+		return paths, err
 	}
+	paths, err = flow.Find(folder, entered)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, reject.NotFound("the folder of flows, %s, is gone", folder)
 	}

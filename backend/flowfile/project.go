@@ -8,6 +8,14 @@ import (
 	"patchbay/backend/servers"
 )
 
+// ProjectOf returns the project of a flow, or nil if it has none.
+func (l *Library) ProjectOf(path string) (*servers.Project, error) {
+	if p := l.servers.ProjectOf(path); p != nil || !l.NeedsOwnProject {
+		return p, nil
+	}
+	return nil, l.servers.CheckLoose(path)
+}
+
 // Given returns the variables that every run of a flow is given: those of its project.
 // They are of all environments, so that the file reads the same in each.
 func (l *Library) Given(path string) []string {

@@ -13,6 +13,7 @@ import (
 	"patchbay/backend/platform"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
+	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
 )
@@ -48,6 +49,11 @@ func NewBackground(runner *Runner, watch Watch, bus *events.Bus) *Background {
 // Start runs files one after another, and returns at once. Those with problems
 // fail with them. variables holds JSON by path and name, for those that a file is missing.
 func (b *Background) Start(ctx context.Context, paths []string, variables map[string]map[string]string) error {
+	return b.StartIn(ctx, b.runner.servers.Project(), paths, variables)
+}
+
+// StartIn is Start for a run that began in a version of the project, or with nil in none.
+func (b *Background) StartIn(ctx context.Context, began *servers.Project, paths []string, variables map[string]map[string]string) error {
 	given := map[string]map[string]flowfile.TypedSecret{}
 	for path, values := range variables {
 		for name, value := range values {
@@ -82,7 +88,7 @@ func (b *Background) Start(ctx context.Context, paths []string, variables map[st
 	jobs := func(yield func(Job) bool) {
 		for _, path := range paths {
 			job := Job{Path: path, Changed: changed, LeavesServers: true}
-			ran = b.load(ctx, &job, given[path])
+			ran = b.load(ctx, &job, began, given[path])
 			if !yield(job) {
 				return
 			}
@@ -96,17 +102,34 @@ func (b *Background) Start(ctx context.Context, paths []string, variables map[st
 }
 
 // load reads a job's file at its turn, since it may have been saved again while it waited.
-func (b *Background) load(ctx context.Context, job *Job, given map[string]flowfile.TypedSecret) version {
+func (b *Background) load(ctx context.Context, job *Job, began *servers.Project, given map[string]flowfile.TypedSecret) version {
 	file, err := b.files.Load(job.Path, nil)
 	if err != nil {
 		job.Problems = flow.Problems{{Line: 1, Message: err.Error()}}
-		return version{}
+		text, _ := textfile.Read(job.Path) // a file that is refused has not been edited
+		return version{text: text}
 	}
 	if ctx.Err() == nil {
 		job.File = file
 		job.Variables, job.Problems = b.stillGiven(file, given)
 	}
+	if b.hasLeft(began, file) {
+		job.Problems = flow.Problems{{Line: 1, Message: "the project or its environment changed while this flow waited for its turn, so nothing was sent: run it again"}}
+	}
 	return version{file.Text, b.files.Outline(job.Path, file.Text), file.Flow, b.files.Typed(job.Path), b.serverVersions(file), file.Project}
+}
+
+// hasLeft reports whether a flow takes anything from a project that is no longer as it was when the run began.
+func (b *Background) hasLeft(began *servers.Project, file *flowfile.File) bool {
+	if file.Project != nil {
+		return file.Project.ChangeSince(began) != ""
+	}
+	for name, ref := range file.Servers {
+		if _, wasProjects := began.Server(name); ref.Origin == servers.InProject || wasProjects && ref.Origin != servers.InFlow {
+			return b.runner.servers.Project().ChangeSince(began) != ""
+		}
+	}
+	return false
 }
 
 // withRecipients ties the values for a run to the servers that the file sends them to

@@ -23,6 +23,7 @@ type Pool interface {
 	Masks(servers.Ref) pool.Masks
 	Disconnect(servers.Ref)
 	HangUp(servers.Ref)
+	Keep([]servers.Ref) (end func())
 	State(servers.Ref) pool.State
 	OpenSession(servers.Ref) *session.Session
 	Stderr(id int64) ([]string, error)
@@ -122,6 +123,7 @@ func (r *Runner) run(ctx context.Context, job Job) Report {
 	if len(job.Problems) > 0 {
 		return Refused(job.Path, job.Problems...)
 	}
+	defer r.pool.Keep(file.Refs())() // its steps build on each other, even if the project changes meanwhile
 	for _, ref := range file.Own() {
 		r.pool.HangUp(ref) // one that is left from before may run old code
 		if !job.LeavesServers {

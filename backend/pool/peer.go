@@ -30,6 +30,7 @@ type peer struct {
 	arrivals session.Queue // calls that wait to be recorded
 	saving   sync.Mutex    // a list, with its earlier form
 	released atomic.Bool
+	leaving  atomic.Bool // it is to end once it is not in use
 
 	mu       sync.Mutex
 	openedAs *store.Server // what the session was opened with

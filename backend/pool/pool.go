@@ -61,6 +61,7 @@ type Pool struct {
 
 	mu         sync.Mutex
 	peers      map[servers.ID]*peer
+	kept       map[servers.ID]int // by how many runs
 	unfinished []*Running         // in the order that they were asked for
 	calls      map[int64]*Running // those that have an id, and the finished ones that are held
 	held       []int64            // oldest first
@@ -70,7 +71,7 @@ type Pool struct {
 
 // New returns an empty pool. It starts no server.
 func New(options Options, data *datafolder.Folder, directory *servers.Directory) *Pool {
-	p := &Pool{options: options, data: data, servers: directory, peers: map[servers.ID]*peer{}, calls: map[int64]*Running{}}
+	p := &Pool{options: options, data: data, servers: directory, peers: map[servers.ID]*peer{}, kept: map[servers.ID]int{}, calls: map[int64]*Running{}}
 	p.Questions = &Questions{pool: p}
 	p.SignIns = &SignIns{pool: p, data: data, servers: directory}
 	return p
@@ -102,7 +103,8 @@ func (p *Pool) peerToUse(ref servers.Ref) (*peer, error) {
 	}
 	isCurrent := !p.servers.IsStale(ref) // a run that is under way may use several stale ones
 	p.release(func(other *peer) bool {
-		return ref.Replaces(other.ref) || isCurrent && other.ref.File == ref.File && p.servers.IsStale(other.ref)
+		isReplaced := ref.Replaces(other.ref) || isCurrent && other.ref.File == ref.File && p.servers.IsStale(other.ref)
+		return isReplaced && (other.ref.Origin != servers.InProject || !p.InUse(other.ref))
 	})
 	return p.peer(ref), nil
 }
@@ -135,17 +137,6 @@ func (p *Pool) release(unwanted func(*peer) bool) {
 func (p *Pool) ReleaseRemoved() {
 	p.release(func(each *peer) bool {
 		return each.ref.Origin == servers.Saved && errors.Is(p.servers.Check(each.ref), reject.ErrNotFound)
-	})
-}
-
-// LeaveEnvironments ends the project's servers that it no longer defines, and the idle ones of environments other than its present one.
-func (p *Pool) LeaveEnvironments() {
-	p.release(func(each *peer) bool {
-		if each.ref.Origin != servers.InProject {
-			return false
-		}
-		present, _ := p.servers.Project().Server(each.ref.Name)
-		return p.servers.IsStale(each.ref) || present.ID != each.ref.ID && len(each.calls()) == 0
 	})
 }
 

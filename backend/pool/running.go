@@ -84,6 +84,7 @@ func (r *Running) saw(frame *wire.Frame) {
 }
 
 func (r *Running) run(ctx context.Context, turn *session.Turn) {
+	defer r.peer.leaveIfDue()
 	defer close(r.done)
 	link := r.peer.link
 	if via := r.Options.Via; via != nil {

@@ -26,8 +26,9 @@ import (
 type Directory struct {
 	Environment *platform.Environment // for references, and for a child's PATH
 
-	data    *datafolder.Folder
-	project atomic.Pointer[Project]
+	data     *datafolder.Folder
+	project  atomic.Pointer[Project]
+	unusable atomic.Pointer[unusable]
 
 	mu       sync.Mutex
 	inConfig []Candidate                // those of UseConfig

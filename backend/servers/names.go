@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"patchbay/backend/events"
 	"patchbay/backend/project"
 	"patchbay/backend/reject"
 )
@@ -18,8 +19,7 @@ func (d *Directory) NameIn(p *Project, label string) (string, error) {
 	if ref := d.Named(label); ref.Origin == InProject || ref.Origin == Local {
 		return ref.Name, nil
 	}
-	taken, _ := d.data.Store.Setting(takenKey(p, label)) // else the user is asked again
-	if _, found := p.Server(taken); found {
+	if taken := d.TakenFor(p, label); taken != "" {
 		return taken, nil
 	}
 	server := d.Masked(SavedAs(label))
@@ -43,13 +43,21 @@ func sameTarget(a, b string) bool {
 	return gjson.Get(a, target).Raw == gjson.Get(b, target).Raw
 }
 
-// TakeFor notes that, for the project's flows, a server of the user's stands for one of the project's.
+// TakeFor notes that, for the project's flows, a server of the user's stands for one of the project's. An empty name undoes that.
 func (d *Directory) TakeFor(label, name string) error {
 	p := d.Project()
-	if _, found := p.Server(name); !found {
+	if _, found := p.Server(name); p == nil || !found && name != "" {
 		return reject.NotFound("the project has no server called %q", name)
 	}
+	defer d.data.Events.Changed(events.Project)
 	return d.data.Store.SaveSetting(takenKey(p, label), name)
+}
+
+// TakenFor returns the name of TakeFor while the project has such a server, and else "".
+func (d *Directory) TakenFor(p *Project, label string) string {
+	taken, _ := d.data.Store.Setting(takenKey(p, label)) // else the user is asked again
+	ref, _ := p.Server(taken)
+	return ref.Name
 }
 
 func takenKey(p *Project, label string) string { return "taken for/" + p.Name + "/" + label }

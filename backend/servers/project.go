@@ -24,6 +24,7 @@ type Project struct {
 	Current  *project.Environment
 	refs     map[*project.Environment][]Ref
 	revision string
+	isBroken bool // its file has problems now, and this is its last good version
 }
 
 // UseProject makes a project's servers known, in an environment or for "" its default. It starts and ends nothing.
@@ -50,6 +51,7 @@ func (d *Directory) UseProject(file *project.Project, environment string) (*Proj
 func (d *Directory) LeaveProject() { d.setProject(nil) }
 
 func (d *Directory) setProject(p *Project) {
+	d.unusable.Store(nil)
 	d.project.Store(p)
 	d.data.Events.Changed(events.Project, events.Servers, events.Flows, events.Runs)
 }
@@ -108,7 +110,7 @@ func (p *Project) define(environment *project.Environment, server config.Server)
 	ref := defined(id, server.Name, server)
 	ref.snapshot = p.SnapshotOf(id.Name)
 	if len(server.Reads()) > 0 { // a new value in that file makes it another server
-		ref.Version += "." + Stamp(server.VariablesFile)
+		ref.Version += "." + valuesVersion(server)
 	}
 	return ref
 }
@@ -164,15 +166,15 @@ func (p *Project) newRevision() string {
 	for _, variable := range p.Current.Vars {
 		versions = append(versions, variable.Name, variable.Value)
 	}
-	if len(p.variableReads()) > 0 {
-		versions = append(versions, Stamp(p.Current.EnvFile))
-	}
+	versions = append(versions, valuesVersion(p.asSettings(p.Current.Vars...)))
 	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q %q %v", p.Current.Name, versions, p.Check)))
 }
 
 // ChangeSince says why the results of a run in an earlier state of the project no longer hold, if they do not. Either may be nil.
 func (p *Project) ChangeSince(earlier *Project) string {
 	switch {
+	case p != nil && earlier != nil && p.isBroken && !earlier.isBroken:
+		return project.FileName + " has problems that it did not have when this ran."
 	case p == earlier || p != nil && earlier != nil && p.revision == earlier.revision:
 		return ""
 	case p != nil && earlier != nil && earlier.Current.Name != "" && p.Current.Name != earlier.Current.Name:

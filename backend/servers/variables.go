@@ -1,6 +1,11 @@
 package servers
 
 import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/config"
@@ -23,7 +28,16 @@ func (p *Project) asSettings(variables ...flow.Var) config.Server {
 	return settings
 }
 
-func (p *Project) variableReads() []string { return p.asSettings(p.Current.Vars...).Reads() }
+// valuesKey never leaves this process, so a version cannot be used to guess the values.
+var valuesKey = rand.Text()
+
+// valuesVersion changes with the values that some settings read from the project's file of variables.
+func valuesVersion(settings config.Server) string {
+	values, err := settings.FromVariablesFile(textfile.Read)
+	sum := hmac.New(sha256.New, []byte(valuesKey))
+	sum.Write(fmt.Appendf(nil, "%#v %v", values, err))
+	return fmt.Sprintf("%.8x", sum.Sum(nil))
+}
 
 // FillInVariable returns the JSON of a project's variable with its references filled in, and the secrets that those have brought.
 func (d *Directory) FillInVariable(p *Project, variable flow.Var) (string, []secret.Secret, error) {

@@ -57,6 +57,11 @@ func (b *Background) Start(ctx context.Context, p *servers.Project, options Opti
 	if b.run != nil {
 		return reject.Invalid("the tests are already running")
 	}
+	for _, ref := range plan.AllServers() {
+		if ref.Origin != servers.Local && b.tester.pool.InUse(ref) {
+			return reject.Invalid("%s has a call or a flow under way, and the tests would restart it: let that end, or cancel it", ref.ShortName())
+		}
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	b.run = &run{cancel, make(chan struct{})}
 	for _, ref := range plan.Servers {
@@ -73,7 +78,8 @@ func (b *Background) Start(ctx context.Context, p *servers.Project, options Opti
 }
 
 func (b *Background) runPlan(ctx context.Context, plan Plan, variables map[string]map[string]string) {
-	for _, ref := range plan.Servers {
+	defer b.tester.pool.Keep(plan.Servers)()
+	for _, ref := range plan.AllServers() {
 		b.tester.pool.HangUp(ref) // one that is left from before may run old code
 	}
 	tested := func(result ServerResult) {
@@ -95,7 +101,7 @@ func (b *Background) runPlan(ctx context.Context, plan Plan, variables map[strin
 		}
 		if len(paths) > 0 {
 			b.flows.Cancel(paths...)
-			_ = b.flows.Start(ctx, paths, variables) // if another run has begun meanwhile, its reports are shown
+			_ = b.flows.StartIn(ctx, plan.Project, paths, variables) // if another run has begun meanwhile, its reports are shown
 			b.flows.Wait(paths...)
 		}
 		return nil

@@ -29,6 +29,8 @@ type Pool interface {
 	Catalog(servers.Ref, registry.Kind) (*registry.List, error)
 	HasListed(servers.Ref, registry.Kind) bool
 	HangUp(servers.Ref)
+	InUse(servers.Ref) bool
+	Keep([]servers.Ref) (end func())
 	Masks(servers.Ref) pool.Masks
 }
 
@@ -82,13 +84,6 @@ func (t *Tester) Load(p *servers.Project, options Options) (Plan, error) {
 	plan.Broken = xslices.Filter(plan.Broken, func(report flowrun.Report) bool {
 		return slices.ContainsFunc(plan.Jobs, func(job flowrun.Job) bool { return job.Path == report.Path })
 	})
-	for _, ref := range plan.Servers {
-		if plan.wants(snapshotName(ref)) && !options.Updates && servers.Stamp(ref.Snapshot()) != "" {
-			if _, err := inspect.ReadDefinitions(platform.Nearby(ref.Snapshot())); err != nil {
-				return plan, err
-			}
-		}
-	}
 	for _, name := range options.Names {
 		alone := plan
 		alone.Options.Names = []string{name}
@@ -97,6 +92,18 @@ func (t *Tester) Load(p *servers.Project, options Options) (Plan, error) {
 		}
 	}
 	return plan, nil
+}
+
+// CheckSnapshots refuses a snapshot that cannot be read, before anything starts. A run would fail that test alone.
+func (p Plan) CheckSnapshots() error {
+	for _, ref := range p.Servers {
+		if p.wants(snapshotName(ref)) && !p.Options.Updates && servers.Stamp(ref.Snapshot()) != "" {
+			if _, err := inspect.ReadDefinitions(platform.Nearby(ref.Snapshot())); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // flowsOf returns the project's flows. A folder that it names must have some, or a moved test would pass unseen.

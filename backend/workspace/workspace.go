@@ -21,6 +21,7 @@ import (
 // Pool is what this package asks of the pool.
 type Pool interface {
 	LeaveEnvironments()
+	EndProject(path string)
 }
 
 // ErrNoProject means that neither a folder nor any above it has a project's file.
@@ -41,6 +42,8 @@ type Workspace struct {
 // opened is the window's project, which stays open while its file cannot be read.
 type opened struct {
 	path, environment string
+	isSettled         bool     // environment is the one to use even if it is empty, and else the default is
+	isLost            bool     // the file no longer has that one
 	names             []string // of its environments
 	problems          flow.Problems
 }
@@ -64,7 +67,7 @@ func (w *Workspace) Use(folder, environment string) (*servers.Project, error) {
 }
 
 // Open makes the project that a folder is in the window's, and follows its files. With no environment
-// it takes the one that was last picked there. A file that cannot be read is opened too, with its problems.
+// it takes the one that was last in use there. A file that cannot be read is opened too, with its problems.
 func (w *Workspace) Open(folder, environment string) error {
 	if _, err := os.Stat(folder); err != nil {
 		return reject.Invalid("%s is not there", folder)
@@ -73,10 +76,11 @@ func (w *Workspace) Open(folder, environment string) error {
 	if path == "" {
 		return ErrNoProject
 	}
+	next := opened{path: path, environment: environment, isSettled: true}
 	if environment == "" {
-		environment, _ = w.data.Store.Setting("environment/" + path) // else the default
+		next.environment, next.isSettled = w.remembered(path)
 	}
-	w.replace(opened{path: path, environment: environment})
+	w.replace(next)
 	recent := slices.DeleteFunc(w.Recent(), func(root string) bool { return root == filepath.Dir(path) })
 	recent = slices.Insert(recent[:min(len(recent), mostRecent-1)], 0, filepath.Dir(path))
 	encoded, _ := json.Marshal(recent) // strings always encode
@@ -111,9 +115,12 @@ func (w *Workspace) Close() {
 
 func (w *Workspace) replace(next opened) {
 	defer w.pool.LeaveEnvironments()
+	var left string
+	defer func() { w.pool.EndProject(left) }()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if next.path != w.open.path {
+		left = w.open.path
 		w.servers.LeaveProject()
 	}
 	w.open = next
@@ -138,44 +145,24 @@ func (w *Workspace) read() {
 	file, err := project.Read(w.open.path)
 	if broken, isBroken := errors.AsType[*project.Error](err); isBroken {
 		w.open.problems = broken.Problems
+		w.servers.NoteBroken(w.open.path)
 		w.follow(append([]string{w.open.path}, broken.Configs...))
 		return
 	}
 	w.open.problems, w.open.names = nil, file.EnvironmentNames()
-	if len(w.open.names) == 0 {
-		w.open.environment = ""
-	}
 	w.follow(append(file.Files(), file.Snapshots.Path))
-	if _, err := file.Environment(w.open.environment); err != nil {
-		// Nobody has picked the default, and it may be the real thing.
-		w.open.problems = flow.Problems{{Line: 1, Message: err.Error() + ". Pick one."}}
-		w.servers.LeaveProject()
+	if !w.open.isSettled {
+		_ = w.settle(file.Environments[0].Name) // it still holds until the window closes
+	}
+	w.open.isLost = !slices.ContainsFunc(file.Environments, func(each *project.Environment) bool { return each.Name == w.open.environment })
+	if w.open.isLost { // nobody has picked another, and that may be the real thing
+		w.open.problems = flow.Problems{{Line: 1, Message: lossOf(file, w.open.environment)}}
+		w.servers.SuspendProject(w.open.path, "pick an environment")
 		return
 	}
-	p, err := w.servers.UseProject(file, w.open.environment)
-	if err != nil {
+	if _, err := w.servers.UseProject(file, w.open.environment); err != nil {
 		w.open.problems = flow.Problems{{Line: 1, Message: err.Error()}}
-		return
 	}
-	w.open.environment = p.Current.Name // a new first environment must not take its place unasked
-}
-
-// SetEnvironment picks the window's environment, and remembers it for the project.
-func (w *Workspace) SetEnvironment(name string) error {
-	defer w.pool.LeaveEnvironments()
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if !slices.Contains(w.open.names, name) {
-		return reject.NotFound("the project has no environment called %q", name)
-	}
-	w.open.environment = name
-	w.read()
-	if p := w.servers.Project(); p != nil && p.Current.Name != name { // the file is broken, and its last good version is in use
-		if _, err := w.servers.UseProject(p.Project, name); err != nil {
-			return err
-		}
-	}
-	return w.data.Store.SaveSetting("environment/"+w.open.path, name)
 }
 
 const mostRecent = 10
@@ -194,6 +181,7 @@ type State struct {
 	Name         string        `json:"name"`
 	Environments []string      `json:"environments"`
 	Environment  string        `json:"environment"`
+	NeedsPick    bool          `json:"needsPick"`                         // the environment that was in use is gone
 	Problems     flow.Problems `json:"problems" ts_type:"flow.Problem[]"` // of its file; the last good version is in use, if there was one
 	Notes        flow.Problems `json:"notes" ts_type:"flow.Problem[]"`
 }
@@ -202,7 +190,7 @@ type State struct {
 func (w *Workspace) State() State {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	state := State{Path: w.open.path, Environments: append([]string{}, w.open.names...), Problems: append(flow.Problems{}, w.open.problems...), Notes: flow.Problems{}}
+	state := State{Path: w.open.path, NeedsPick: w.open.isLost, Environments: append([]string{}, w.open.names...), Problems: append(flow.Problems{}, w.open.problems...), Notes: flow.Problems{}}
 	if w.open.path != "" {
 		state.Name = filepath.Base(filepath.Dir(w.open.path))
 	}

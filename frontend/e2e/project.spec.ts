@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { cloneTracker, picking } from "./project";
@@ -195,7 +195,13 @@ test("a folder becomes a project of a saved server, and takes another when its c
   await openTool(page, "echo");
   await button(page, "Save to a flow").click();
   await button(page, "Save").click();
-  await expect(button(page, "Use the project's server store")).toBeVisible();
+  await button(page, "Use the project's server store").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  rmSync(join(folder, "flows/echo.flow.yaml"));
+  await button(page, "Save to a flow").click();
+  await expect(page.getByRole("dialog").getByRole("list", { name: "Steps" })).toContainText("store");
+  await page.getByRole("dialog").getByLabel("Name").fill("echo");
+  await button(page, "Choose again").click();
   await button(page, "Add it to the project").click();
   await expect(page.getByRole("dialog")).toBeHidden();
   await expect.poll(() => existsSync(join(folder, "flows/echo.flow.yaml"))).toBe(true);

@@ -12,6 +12,7 @@ export type Prerequisites = Reply<typeof Bridge.Prerequisites>;
 export type Project = Reply<typeof Bridge.Project>;
 export type Membership = NonNullable<ServerView["project"]>;
 export type Consent = Reply<typeof Bridge.Unapproved>[number];
+export type NameInProject = Reply<typeof Bridge.NamesInProject>[number];
 export type Filled = Reply<typeof Bridge.FillProject>;
 export type Tests = Reply<typeof Bridge.Tests>;
 export type ServerTests = Tests["servers"][number];

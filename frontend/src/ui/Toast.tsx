@@ -12,6 +12,8 @@ interface Notice {
   failed?: boolean;
   /** It tells of work under way, so no timer takes it away. */
   working?: boolean;
+  /** The user needs all of it, so it scrolls in place of being cut. */
+  whole?: boolean;
   action?: { label: string; run: () => void };
 }
 
@@ -29,7 +31,10 @@ function show(content: Omit<Notice, "id">) {
   return notice.id;
 }
 
-export function toast(message: string, options: Pick<Notice, "subject" | "failed" | "action"> = {}) {
+export function toast(
+  message: string,
+  options: Pick<Notice, "subject" | "failed" | "whole" | "action"> = {},
+) {
   show({ message, ...options });
 }
 
@@ -60,7 +65,7 @@ export function Toaster() {
   const notices = useNotices();
   return (
     <Radix.Provider>
-      {notices.map(({ id, message, failed, working, action }) => (
+      {notices.map(({ id, message, failed, working, whole, action }) => (
         <Radix.Root
           key={id}
           duration={duration({ message, failed, working, action })}
@@ -68,7 +73,9 @@ export function Toaster() {
           className="pointer-events-auto flex items-center gap-2 rounded-lg border border-line-strong bg-raised py-1.5 pr-1.5 pl-3 shadow-float"
         >
           {failed && <CircleAlert size={14} aria-hidden className="shrink-0 text-danger" />}
-          <Radix.Description className="line-clamp-6 min-w-0 flex-1 wrap-anywhere">
+          <Radix.Description
+            className={`min-w-0 flex-1 wrap-anywhere ${whole ? "max-h-72 overflow-y-auto" : "line-clamp-6"}`}
+          >
             <Visible text={message} />
           </Radix.Description>
           {action && (

@@ -362,6 +362,11 @@ export namespace bridge {
 	    tail: string;
 	    unshown: number;
 	}
+	export interface NameInProject {
+	    label: string;
+	    name: string;
+	    isChosen: boolean;
+	}
 	export interface NameMark {
 	    name: string;
 	    mark: store.Mark;
@@ -1350,6 +1355,7 @@ export namespace workspace {
 	    name: string;
 	    environments: string[];
 	    environment: string;
+	    needsPick: boolean;
 	    problems: flow.Problem[];
 	    notes: flow.Problem[];
 	}

@@ -42,8 +42,8 @@ export function ChangeRow({ server, change, continues, marksBreaking }: ChangeRo
         <Visible className={cx("mono truncate", rule === "removed" && "line-through")} text={name} />
       </button>
       <div className="flex min-w-0 flex-col gap-0.5">
-        <p className="flex items-baseline gap-4">
-          <span className="min-w-0 flex-1 wrap-anywhere">
+        <p className="flex flex-wrap items-baseline gap-x-4 gap-y-0.5">
+          <span className="min-w-0 grow basis-40 wrap-anywhere">
             {path && <Visible className="mono mr-2 text-code-key" text={path} />}
             <Visible text={change.message} />
           </span>

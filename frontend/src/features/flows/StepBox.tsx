@@ -77,8 +77,9 @@ const Box = memo(function Box({ data, selected, state, ms, asks }: BoxProps) {
           )}
         </div>
         <div className="detail flex items-center gap-2 text-faint text-sm">
-          <span title={`${step.name} on ${step.server}`} className="min-w-0 flex-1 truncate">
-            {step.server} · <span className="mono">{step.id}</span>
+          <span title={step.server && `${step.name} on ${step.server}`} className="min-w-0 flex-1 truncate">
+            {step.server && `${step.server} · `}
+            <span className="mono">{step.id}</span>
           </span>
           {lack && <Badge tone={lack === "tools not listed" ? "neutral" : "warn"}>{lack}</Badge>}
           {step.expect.length > 0 && (

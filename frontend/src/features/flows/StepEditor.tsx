@@ -70,7 +70,7 @@ function Unlisted({ flow, step }: { flow: Flow; step: FlowStep }) {
   return (
     <div className="flex items-center gap-3 rounded-md border bg-panel px-3 py-2">
       <p className="min-w-0 flex-1 text-muted wrap-anywhere first-letter:uppercase">
-        {refusal || `The tools of ${step.server} are not listed yet.`}
+        {refusal || `The tools of ${step.server || "its server"} are not listed yet.`}
       </p>
       <Button size="sm" onClick={connect}>
         Connect

@@ -31,7 +31,7 @@ export function ProjectBar({ tests }: { tests: ReactNode }) {
     <section aria-label="Project" className="flex shrink-0 flex-col border-b bg-panel">
       <div className="flex h-9 items-center gap-1 px-1.5">
         <ProjectMenu project={project} />
-        {project.environments.length > 0 && <EnvironmentPicker project={project} />}
+        {(project.environments.length > 0 || project.needsPick) && <EnvironmentPicker project={project} />}
         <span className="mx-1 h-4 border-l" />
         {tests}
         <span className="flex-1" />
@@ -102,10 +102,11 @@ function ProjectMenu({ project: { name, path } }: { project: Project }) {
 }
 
 function EnvironmentPicker({ project: { environments, environment } }: { project: Project }) {
-  const items = environments.map((name) => ({
-    label: name,
+  // A file that has lost all its environments leaves its base servers to pick.
+  const items = (environments.length > 0 ? environments : [""]).map((name) => ({
+    label: name || "No environment",
     icon: Layers,
-    checked: name === environment,
+    checked: name !== "" && name === environment,
     onSelect: () => pickEnvironment(name),
   }));
   return (

@@ -17,7 +17,7 @@ export function Outsider({ server, busy, onMend }: OutsiderProps) {
   const canAdd = servers.some(({ name }) => name === server) && !own.includes(server);
   const add = async () => {
     const notes = await withPassphrase(() => api.AddToProject(server));
-    if (notes) toast([`Added ${server} to patchbay.yaml.`, ...notes].join(" "));
+    if (notes) toast([`Added ${server} to patchbay.yaml.`, ...notes].join(" "), { whole: true });
     return notes !== undefined;
   };
   return (

@@ -2,6 +2,7 @@ import { FolderOpen } from "lucide-react";
 import { useId, useState } from "react";
 import { ApiError, api } from "@/api";
 import { useFlowList } from "@/state/flows";
+import { useLive } from "@/state/live";
 import { finishSaving, type Saving, stopSaving, useSaving } from "@/state/saved";
 import {
   Button,
@@ -37,6 +38,8 @@ function Destination({ saving }: { saving: Saving }) {
   const [typedFolder, setFolder] = useState("");
 
   const [outsider, setOutsider] = useState("");
+  const labels = saving.steps.map(({ request }) => request.server);
+  const names = useLive(api.NamesInProject, [labels], { topic: ["project", "servers"] }).data ?? [];
 
   const flows = list?.flows ?? [];
   const name =
@@ -52,9 +55,9 @@ function Destination({ saving }: { saving: Saving }) {
       await finishSaving({ ...saving, name }, path);
     } catch (error) {
       if (!(error instanceof ApiError && error.code === "notInProject")) throw error;
-      const [first] = await api.Outsiders(saving.steps.map(({ request }) => request.server));
+      const first = (await api.NamesInProject(labels)).find(({ name }) => !name);
       if (!first) throw error;
-      setOutsider(first);
+      setOutsider(first.label);
     }
   };
   const { submit, busy, refusal, setRefusal } = useSubmit(save);
@@ -65,6 +68,11 @@ function Destination({ saving }: { saving: Saving }) {
     setOutsider("");
     setRefusal("");
     if (await remedy().catch(refuse)) await save().catch(refuse);
+  };
+  const chooseAgain = async (server: string) => {
+    await api.TakeFor(server, "");
+    const [now] = await api.NamesInProject([server]);
+    if (!now?.name) setOutsider(server);
   };
   const browse = () =>
     api.ChoosePath("Choose a folder for flows", true).then((chosen) => chosen && setFolder(chosen), refuse);
@@ -130,7 +138,19 @@ function Destination({ saving }: { saving: Saving }) {
             </>
           )}
           <span className="text-muted leading-7">{length > 1 ? "Steps" : "Step"}</span>
-          <StepList saving={saving} />
+          <StepList saving={saving} names={names} />
+          {names
+            .filter(({ label, name, isChosen }) => isChosen && name !== label)
+            .map(({ label, name }) => (
+              <p key={label} className="col-start-2 flex items-center gap-3 text-faint text-sm">
+                <span className="min-w-0 flex-1 wrap-anywhere">
+                  You chose to save calls to {label} as the project's server {name}.
+                </span>
+                <Button size="sm" disabled={busy} onClick={() => chooseAgain(label).catch(refuse)}>
+                  Choose again
+                </Button>
+              </p>
+            ))}
         </div>
         {outsider && <Outsider server={outsider} busy={busy} onMend={mend} />}
         <DialogFooter refusal={refusal || error?.message}>

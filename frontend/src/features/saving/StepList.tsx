@@ -1,8 +1,10 @@
+import type { NameInProject } from "@/api";
 import type { Saving } from "@/state/saved";
 import { Visible } from "@/ui";
 
 /** What is about to be written. */
-export function StepList({ saving: { steps, check } }: { saving: Saving }) {
+export function StepList({ saving: { steps, check }, names }: { saving: Saving; names: NameInProject[] }) {
+  const written = (server: string) => names.find(({ label }) => label === server)?.name || server;
   return (
     <ol aria-label="Steps" className="rounded-md border bg-panel px-2">
       {steps.map(({ edit, request }, at) => (
@@ -13,7 +15,7 @@ export function StepList({ saving: { steps, check } }: { saving: Saving }) {
             className="mono min-w-0 flex-1 truncate"
             text={request.name || request.method}
           />
-          <span className="max-w-2/5 truncate text-faint text-sm">{request.server}</span>
+          <span className="max-w-2/5 truncate text-faint text-sm">{written(request.server)}</span>
         </li>
       ))}
       {check && (

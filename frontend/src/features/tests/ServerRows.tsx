@@ -83,10 +83,15 @@ function CheckRow({ server: { name, label, reason, failure, check } }: { server:
   );
 }
 
-function aboutSnapshot({ reason, snapshot: { state, file, changes, updated, problem } }: ServerTests) {
+/** Its cause may be too long for the row. */
+const isUnusable = ({ state, problem }: ServerTests["snapshot"]) => state === "failed" && Boolean(problem);
+
+function aboutSnapshot({ reason, snapshot }: ServerTests) {
+  const { state, file, changes, updated, problem } = snapshot;
   const count = changes.breaking + changes.descriptions + changes.compatible;
   if (state === "outdated") return reason;
   if (updated) return `Wrote ${file}`;
+  if (isUnusable(snapshot)) return `${file} cannot be used`;
   if (problem) return problem.charAt(0).toUpperCase() + problem.slice(1);
   if (count > 0) return `${formatCount(count, "change")} from ${file}`;
   return state === "passed" ? `The same as ${file}` : "";
@@ -109,6 +114,9 @@ function SnapshotRow({ server, changes }: Pick<ServerRowsProps, "server" | "chan
       />
       {wantsUpdate && (
         <Details>
+          {isUnusable(snapshot) && (
+            <Visible as="p" className="text-muted wrap-anywhere" text={snapshot.problem ?? ""} />
+          )}
           {snapshot.changes.rows.length > 0 && (
             <div className="overflow-hidden rounded-md border">{changes(label, snapshot.changes)}</div>
           )}

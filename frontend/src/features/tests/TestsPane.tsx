@@ -33,17 +33,20 @@ export function TestsPane({ asTyped, changes }: { asTyped: RunAsTyped; changes: 
   const problem = error ?? unmatched;
   return (
     <section aria-label="Tests" className="flex min-h-0 flex-1 flex-col">
-      <header className="@container flex h-11 shrink-0 items-center gap-2 border-b px-4">
+      <header className="@container flex min-h-11 shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b px-4 py-1.5">
         <h1 className="font-semibold text-lg">Tests</h1>
         {project.environment && (
           <Badge icon={Layers} className="@max-lg:hidden">
             {project.environment}
           </Badge>
         )}
-        <p role="status" className="ml-1 min-w-0 flex-1 truncate text-faint text-sm">
+        <p
+          role="status"
+          className="min-w-0 flex-1 truncate text-faint text-sm @max-2xl:order-last @max-2xl:basis-full @2xl:ml-1"
+        >
           {tests && <Summary tests={tests} />}
         </p>
-        <span className="relative flex w-44 min-w-20 shrink">
+        <span className="relative ml-auto flex max-w-44 grow basis-20">
           <Search size={13} aria-hidden className="absolute top-[7px] left-2 text-faint" />
           <Input
             aria-label="Filter tests"

@@ -206,6 +206,8 @@ export function Marks(arg1:string,arg2:string):Promise<Array<bridge.NameMark>>;
 
 export function MaskedURI(arg1:pool.Request):Promise<string>;
 
+export function NamesInProject(arg1:Array<string>):Promise<Array<bridge.NameInProject>>;
+
 export function NewFlow(arg1:string,arg2:Array<flowedit.Edit>):Promise<string>;
 
 export function Nodes(arg1:string,arg2:Array<string>):Promise<Array<bridge.ToolNode>>;
@@ -217,8 +219,6 @@ export function OpenLink(arg1:string):Promise<void>;
 export function OpenProject(arg1:string):Promise<void>;
 
 export function OpenRecording(arg1:string):Promise<number>;
-
-export function Outsiders(arg1:Array<string>):Promise<Array<string>>;
 
 export function PasteRedirect(arg1:string,arg2:string):Promise<void>;
 

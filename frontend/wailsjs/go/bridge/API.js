@@ -362,6 +362,10 @@ export function MaskedURI(arg1) {
   return window['go']['bridge']['API']['MaskedURI'](arg1);
 }
 
+export function NamesInProject(arg1) {
+  return window['go']['bridge']['API']['NamesInProject'](arg1);
+}
+
 export function NewFlow(arg1, arg2) {
   return window['go']['bridge']['API']['NewFlow'](arg1, arg2);
 }
@@ -384,10 +388,6 @@ export function OpenProject(arg1) {
 
 export function OpenRecording(arg1) {
   return window['go']['bridge']['API']['OpenRecording'](arg1);
-}
-
-export function Outsiders(arg1) {
-  return window['go']['bridge']['API']['Outsiders'](arg1);
 }
 
 export function PasteRedirect(arg1, arg2) {
