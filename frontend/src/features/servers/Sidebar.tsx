@@ -17,6 +17,7 @@ export function Sidebar() {
   const catalogs = useCatalogs();
   const folded = useLayout((layout) => layout.folded);
   const project = useProject()?.name;
+  const isSound = useProject()?.problems.length === 0;
   const rows = useMemo(
     () => treeRows(servers, catalogs, filter, folded, project),
     [servers, catalogs, filter, folded, project],
@@ -76,7 +77,7 @@ export function Sidebar() {
       <Dragged />
       {servers.length === 0 ? (
         <EmptyState>
-          {project ? "The project has no servers, and none are saved." : "No servers are saved."}
+          {isSound ? "The project has no servers, and none are saved." : "No servers are saved."}
         </EmptyState>
       ) : rows.length > 0 ? (
         <Tree ref={tree} rows={rows} filter={filter} />
