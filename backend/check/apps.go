@@ -42,7 +42,7 @@ func (a *AppReads) Findings(tools *registry.List) (findings []Finding) {
 		uri := tool.AppURI()
 		if failure := failures[uri]; failure != "" {
 			message := fmt.Sprintf("Reading %s gives no app: %s", wire.Clip(uri, longestPlace), wire.Clip(failure, 2*longestPlace))
-			finding := found(danglingApp, string(registry.Tool), tool.Name, message)
+			finding := Found(danglingApp, string(registry.Tool), tool.Name, message)
 			finding.List, finding.Positions = registry.Tool, []int{i}
 			findings = append(findings, finding)
 		}

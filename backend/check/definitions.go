@@ -60,7 +60,7 @@ func Definitions(list *registry.List, revision string) (findings []Finding) {
 		return findings
 	}
 	if shown := len(list.ForModel()); shown > mostTools {
-		findings = append(findings, found(tooManyTools, AboutServer, "tools/list", fmt.Sprintf("The server lists %d tools for the model.", shown)))
+		findings = append(findings, Found(tooManyTools, AboutServer, "tools/list", fmt.Sprintf("The server lists %d tools for the model.", shown)))
 	}
 	return append(findings, summarizeReach(list, verdicts)...)
 }
@@ -68,7 +68,7 @@ func Definitions(list *registry.List, revision string) (findings []Finding) {
 // Instructions checks the text that a server gives for the model in its handshake.
 func Instructions(text string) (findings []Finding) {
 	add := func(rule, message string) {
-		findings = append(findings, found(rule, AboutServer, instructionsSubject, message))
+		findings = append(findings, Found(rule, AboutServer, instructionsSubject, message))
 	}
 	if hidden := Invisible(text); hidden != nil {
 		add(invisibleCharacter, "They have "+codePoints(hidden)+".")

@@ -71,7 +71,8 @@ func (f Finding) OfSkillFile() bool { return f.Rule == skillMismatch }
 // OfReach reports whether the finding is no fault, but sums up what some tools can do.
 func (f Finding) OfReach() bool { return f.Rule == toolReach }
 
-func found(rule, kind, subject, message string) Finding {
+// Found returns a finding of one of the Rules.
+func Found(rule, kind, subject, message string) Finding {
 	r := Rules[slices.IndexFunc(Rules, func(r Rule) bool { return r.ID == rule })]
 	return Finding{Level: r.Level, Rule: rule, Kind: kind, Subject: subject, Message: message, Reason: r.Reason, Fix: r.Fix}
 }
@@ -89,13 +90,15 @@ func Grouped(findings []Finding) (groups [][]Finding) {
 	for _, group := range byRule {
 		groups = append(groups, group)
 	}
-	slices.SortFunc(groups, func(a, b []Finding) int {
-		// A host's rule has no rank, so it comes first in its level.
-		levels := []Level{Error, Warning, Info}
-		byLevel := slices.Index(levels, a[0].Level) - slices.Index(levels, b[0].Level)
-		return cmp.Or(byLevel, rank(a[0].Rule)-rank(b[0].Rule), cmp.Compare(a[0].Rule, b[0].Rule))
-	})
+	slices.SortFunc(groups, func(a, b []Finding) int { return Compare(a[0], b[0]) })
 	return groups
+}
+
+// Compare orders findings as Grouped does. A host's rule has no rank, so it comes first in its level.
+func Compare(a, b Finding) int {
+	levels := []Level{Error, Warning, Info}
+	byLevel := slices.Index(levels, a.Level) - slices.Index(levels, b.Level)
+	return cmp.Or(byLevel, rank(a.Rule)-rank(b.Rule), cmp.Compare(a.Rule, b.Rule))
 }
 
 // Count returns how many of the findings have a level.

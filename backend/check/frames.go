@@ -90,7 +90,7 @@ func (o *Observer) Findings() (findings []Finding) {
 		default:
 			message += fmt.Sprintf(" (%d times or more), first: %s", s.count, s.example)
 		}
-		finding := found(string(s.fault.Kind), AboutFrame, subject, message)
+		finding := Found(string(s.fault.Kind), AboutFrame, subject, message)
 		finding.FrameAt = s.at
 		findings = append(findings, finding)
 	}

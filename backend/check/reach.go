@@ -66,7 +66,7 @@ func summarizeReach(list *registry.List, verdicts []verdict) (findings []Finding
 			message += fmt.Sprintf(" and %d more", len(names)-shown)
 		}
 		if names != nil {
-			findings = append(findings, found(toolReach, AboutServer, subject, message))
+			findings = append(findings, Found(toolReach, AboutServer, subject, message))
 		}
 	}
 	summarize("run code", func(r reach) bool { return r.runsCode })

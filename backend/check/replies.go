@@ -42,12 +42,12 @@ func (r *Replies) Frames() []*wire.Frame {
 
 // GoClientRefuses is the finding for what the official Go client says of a reply.
 func GoClientRefuses(reply *wire.Frame, itsWords string) Finding {
-	finding := found(goClientRefuses, AboutFrame, cmp.Or(reply.Method, "frame"), wire.Clip(itsWords, 400))
+	finding := Found(goClientRefuses, AboutFrame, cmp.Or(reply.Method, "frame"), wire.Clip(itsWords, 400))
 	finding.FrameAt = reply.At
 	return finding
 }
 
 // OfFlaw is the finding for a flaw that no connection has seen.
 func OfFlaw(flaw wire.Flaw, method string) Finding {
-	return found(string(flaw.Rule), AboutFrame, method, flaw.Message)
+	return Found(string(flaw.Rule), AboutFrame, method, flaw.Message)
 }

@@ -24,7 +24,7 @@ const (
 // Result checks what a model would read of the reply to a call of a tool. mask
 // puts masks in place of secrets. Its time does not grow with the reply's text.
 func Result(tool string, reply *wire.Reply, mask func(string) string) (findings []Finding) {
-	add := func(rule, message string) { findings = append(findings, found(rule, AboutResult, tool, message)) }
+	add := func(rule, message string) { findings = append(findings, Found(rule, AboutResult, tool, message)) }
 	content, structured := reply.Member("content").Raw, reply.Member("structuredContent").Raw
 	if reply.IsError {
 		content, structured = "", reply.Value.Raw
@@ -35,7 +35,7 @@ func Result(tool string, reply *wire.Reply, mask func(string) string) (findings 
 		add(resultCredential, "The result has what looks like a credential: "+few(labels, ", ")+".")
 	}
 	if language := stackTraceIn(read); language != "" {
-		add(resultStackTrace, "The result has a "+language+" stack trace.")
+		add(ResultStackTrace, "The result has a "+language+" stack trace.")
 	}
 	if limit := limitPassed(content, structured, contentSize); limit != "" {
 		add(resultTooLarge, "The result has over "+limit+", which is more than hosts pass to a model.")

@@ -3,14 +3,14 @@ package check
 // Revision reports on one revision. failure is why the server does not speak it, or nil.
 func Revision(revision string, failure error) Finding {
 	if failure != nil {
-		return found(revisionNotSpoken, AboutServer, revision, "Not spoken: "+failure.Error())
+		return Found(revisionNotSpoken, AboutServer, revision, "Not spoken: "+failure.Error())
 	}
-	return found(revisionSpoken, AboutServer, revision, "Spoken")
+	return Found(revisionSpoken, AboutServer, revision, "Spoken")
 }
 
 // Echoed reports a server that has agreed to a revision which does not exist.
 func Echoed(madeUp string) Finding {
-	return found(echoedRevision, AboutFrame, "initialize", "The server also agreed to "+madeUp+", which is no revision.")
+	return Found(echoedRevision, AboutFrame, "initialize", "The server also agreed to "+madeUp+", which is no revision.")
 }
 
 // SplitRevisions sets apart the findings that came from Revision.

@@ -1,6 +1,10 @@
 package check
 
-import "patchbay/backend/wire"
+import (
+	"slices"
+
+	"patchbay/backend/wire"
+)
 
 // Rule is one thing that is checked. docs/check.md has the source of each.
 type Rule struct {
@@ -44,7 +48,7 @@ const (
 	invalidSample          = "invalid-default-or-example"
 	danglingApp            = "dangling-app"
 	resultCredential       = "result-credential"
-	resultStackTrace       = "result-stack-trace"
+	ResultStackTrace       = "result-stack-trace"
 	resultTooLarge         = "result-too-large"
 	toolReach              = "tool-reach"
 )
@@ -61,7 +65,7 @@ const (
 func IsRule(id string) bool { return rank(id) >= 0 }
 
 // Rules has every rule, in the order shown.
-var Rules = []Rule{
+var Rules = slices.Concat(answerRules, []Rule{
 	{string(wire.StdoutNoise), Error,
 		"On stdio, stdout may carry nothing but protocol messages. A host may drop the connection at the first other line.",
 		"Write logs and banners to stderr, and look for libraries that print."},
@@ -185,7 +189,7 @@ var Rules = []Rule{
 	{resultCredential, Warning,
 		"A result goes to the model's provider, and stays in the conversation.",
 		"Leave the value out, or return a name that stands for it."},
-	{resultStackTrace, Warning,
+	{ResultStackTrace, Warning,
 		"A trace takes context, shows the server's insides, and does not tell a model what to do next.",
 		"Log the trace to stderr, and return a sentence that says what to change."},
 	{resultTooLarge, Warning,
@@ -195,4 +199,4 @@ var Rules = []Rule{
 	{schemaNotChecked, Info, "The validator is given only schemas that it can finish in about a second.", ""},
 	{revisionSpoken, Info, "", ""},
 	{revisionNotSpoken, Info, "", ""},
-}
+})

@@ -35,7 +35,7 @@ func (v *verdict) about(definition *registry.Definition, index int, namesakes []
 		sentences[n.rule] = append(sentences[n.rule], n.sentence)
 	}
 	for _, rule := range xslices.Unique(rules) {
-		finding := found(rule, kind, subject, few(sentences[rule], " "))
+		finding := Found(rule, kind, subject, few(sentences[rule], " "))
 		finding.List, finding.Positions = definition.Kind, []int{index}
 		if rule == duplicateName {
 			finding.Positions = namesakes

@@ -52,11 +52,11 @@ func (a *app) approve(ctx context.Context, c *core.Core, dryRun bool) error {
 		return err
 	}
 	if a.prompter != nil {
-		answer, err := a.prompter.line(ctx, "Approve all of this? [y/N] ")
+		agrees, err := a.prompter.agrees(ctx, "Approve all of this?")
 		if err != nil {
 			return err
 		}
-		if !strings.EqualFold(strings.TrimSpace(answer), "y") && !strings.EqualFold(strings.TrimSpace(answer), "yes") {
+		if !agrees {
 			a.notices.printf(plain, "Nothing was approved.")
 			return errRefused
 		}

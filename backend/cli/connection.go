@@ -29,9 +29,10 @@ type connection struct {
 	ownsStdin bool // nothing else reads standard input, so a redirect may be piped to it
 	answers   []string
 
-	startsProject bool // it makes a project here, so one further up does not count
-	holdsResults  bool // it compares answers, which may be unrecorded
-	reportsFaults bool // the result has the server's mistakes, so they and its logs show only with --verbose
+	keepsConnectTimeout bool // its --timeout is short, and says nothing of starting
+	startsProject       bool // it makes a project here, so one further up does not count
+	holdsResults        bool // it compares answers, which may be unrecorded
+	reportsFaults       bool // the result has the server's mistakes, so they and its logs show only with --verbose
 }
 
 func (f *connection) register(cmd *cobra.Command) {
@@ -85,7 +86,9 @@ func (a *app) withServers(ctx context.Context, f *connection, use func(*core.Cor
 		return err
 	}
 	// Whoever limits one command means all of it.
-	settings.ConnectTimeoutMs = cmp.Or(settings.ConnectTimeoutMs, settings.CallTimeoutMs)
+	if !f.keepsConnectTimeout {
+		settings.ConnectTimeoutMs = cmp.Or(settings.ConnectTimeoutMs, settings.CallTimeoutMs)
+	}
 	questions := &answerer{given: f.answers, notices: a.notices, prompter: a.prompter}
 	options := pool.Options{NoHistory: f.noHistory, HoldsResults: f.holdsResults, Ask: questions.ask, OnTask: a.notices.taskWatcher(), OnFrame: func(frame wire.Frame) {
 		reported := f.reportsFaults && (frame.Fault.Kind != "" || frame.Kind == wire.Notification)

@@ -160,3 +160,9 @@ func (p *prompter) await(ctx context.Context, prompt string, read func() (string
 		return "", ctx.Err()
 	}
 }
+
+// agrees asks a question to which only a yes is one.
+func (p *prompter) agrees(ctx context.Context, question string) (bool, error) {
+	answer, err := p.line(ctx, question+" [y/N] ")
+	return yesOrNo[strings.ToLower(strings.TrimSpace(answer))] == "true", err
+}

@@ -15,6 +15,7 @@ import (
 	"patchbay/backend/flowedit"
 	"patchbay/backend/flowfile"
 	"patchbay/backend/flowrun"
+	"patchbay/backend/fuzzrun"
 	"patchbay/backend/generate"
 	"patchbay/backend/history"
 	"patchbay/backend/icons"
@@ -78,6 +79,7 @@ type Core struct {
 	Describe  *describe.Describer
 	Viewer    *viewer.Viewer
 	Load      *loadtest.Tester
+	Fuzz      *fuzzrun.Fuzzer
 	Apps      *apphost.Host
 	FlowFiles *flowfile.Library
 	FlowEdits *flowedit.Desk
@@ -118,6 +120,7 @@ func Open(options Options) (*Core, error) {
 	c.Describe = describe.New(directory, p)
 	c.Viewer = viewer.New(data, directory, p, viewer.Elsewhere{Question: p.Questions.Get, Types: c.Generate.ForServer})
 	c.Load = loadtest.New(data, p, options.Pool.OnFrame)
+	c.Fuzz = fuzzrun.New(data, directory, p)
 	c.Apps = apphost.New(data, directory, p)
 	c.FlowFiles = flowfile.New(data, directory)
 	c.FlowFiles.NeedsOwnProject = options.NeedsOwnProject

@@ -79,6 +79,9 @@ func (s *Step) URITemplate() string {
 	return uri
 }
 
+// AnyOutcome is the outcome of a step that takes a result or an error, and leaves the rest to its expectations.
+const AnyOutcome wire.Outcome = "any"
+
 // Control puts in words what makes a step more than a plain call.
 func (s *Step) Control() (words []string) {
 	add := func(applies bool, word string) {

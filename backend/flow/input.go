@@ -2,7 +2,6 @@ package flow
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -13,32 +12,50 @@ import (
 )
 
 // callFields are the members of a call's input.
-var callFields = []string{"result", "json", "text", "error", "outcome", "ms", tokensField, "notifications", "questions"}
+var callFields = []string{"result", "json", "text", "error", "outcome", "ms", tokensField, faultsField, "notifications", "questions"}
 
-const tokensField = "tokens"
+// These take a pass over the result, and so are made only for an expression that names them.
+const (
+	tokensField = "tokens"
+	faultsField = "faults"
+)
 
 // input is what expressions work on.
 type input struct {
-	plain   jq.Input
-	counted jq.Input // with .tokens, which takes a vocabulary and a pass over the result
+	plain, counted, judged, whole jq.Input
 }
 
 func jsonInput(text string) input {
 	value := jq.NewInput(func() string { return text })
-	return input{value, value}
+	return input{value, value, value, value}
 }
 
 func (i input) seenBy(expression *jq.Expression) jq.Input {
-	if strings.Contains(expression.Source, tokensField) {
+	switch counts, judges := strings.Contains(expression.Source, tokensField), strings.Contains(expression.Source, faultsField); {
+	case counts && judges:
+		return i.whole
+	case counts:
 		return i.counted
+	case judges:
+		return i.judged
 	}
 	return i.plain
 }
 
 // input is what a step's expressions see.
 func (r Response) input() input {
+	judge := func(text string) string {
+		var faults []string
+		if r.Faults != nil {
+			faults = r.Faults()
+		}
+		return wire.Set(text, faultsField, wire.Array(xslices.Map(faults, wire.Quote)))
+	}
 	counted := func() string { return wire.Set(r.asInput(), tokensField, strconv.Itoa(tokensOf(r.Reply))) }
-	return input{jq.NewInput(r.asInput), jq.NewInput(counted)}
+	return input{
+		plain: jq.NewInput(r.asInput), counted: jq.NewInput(counted),
+		judged: jq.NewInput(func() string { return judge(r.asInput()) }), whole: jq.NewInput(func() string { return judge(counted()) }),
+	}
 }
 
 // tokensOf is what .tokens means: an estimate of what a model would read of a reply.
@@ -59,35 +76,11 @@ func (r Response) asInput() string {
 	} else if r.Reply != nil {
 		result = r.Reply.Value.Raw
 	}
-	text := textOf(r.Reply)
+	text := r.Reply.Text()
 	return wire.Object(
-		"result", cmp.Or(result, "null"), "json", cmp.Or(jsonOf(r.Reply, text), "null"), "text", wire.Quote(text), "error", cmp.Or(failure, "null"),
+		"result", cmp.Or(result, "null"), "json", cmp.Or(r.Reply.JSON(text), "null"), "text", wire.Quote(text), "error", cmp.Or(failure, "null"),
 		"outcome", wire.Quote(string(r.Outcome)), "ms", strconv.FormatFloat(float64(r.Duration.Microseconds())/1000, 'f', -1, 64),
 		"notifications", wire.Array(r.Notifications), "questions", wire.Array(r.Questions))
-}
-
-// textOf is what .text means: the text blocks of a result, joined.
-func textOf(reply *wire.Reply) string {
-	return strings.Join(xslices.Map(textBlocks(reply), func(block wire.Block) string { return block.Payload.Str }), "\n")
-}
-
-func textBlocks(reply *wire.Reply) []wire.Block {
-	if reply == nil || reply.IsError {
-		return nil
-	}
-	return slices.DeleteFunc(wire.Blocks(reply.Value), func(block wire.Block) bool { return !block.IsText() })
-}
-
-// jsonOf is what .json means: a result's structuredContent, or else its text if that is JSON, or else "".
-func jsonOf(reply *wire.Reply, text string) string {
-	if reply == nil || reply.IsError {
-		return ""
-	}
-	structured := reply.Value.Get("structuredContent").Raw
-	if structured == "" && wire.CheckJSON(text) == nil {
-		return text
-	}
-	return structured
 }
 
 // FieldExpression returns the expression for a top-level field of a tool's output.

@@ -15,8 +15,8 @@ import (
 // step has its inputs even when an expectation fails.
 func (r *runner) judge(ctx context.Context, step *Step, response Response) error {
 	problems := r.flaws(step, response)
-	if response.Outcome != step.Outcome {
-		said := textOf(response.Reply)
+	if response.Outcome != step.Outcome && step.Outcome != AnyOutcome {
+		said := response.Reply.Text()
 		if response.Outcome == wire.RPCError {
 			said = wire.DescribeError(response.Reply.Value)
 		}

@@ -23,7 +23,10 @@ const LocalTools = `[
  "annotations":{"readOnlyHint":true},
  "inputSchema":{"type":"object","required":["filter"],"properties":{"input":{"description":"Any value"},"filter":{"type":"string","default":"."}}}},
 {"name":"wait","title":"Wait","description":"Does nothing for a while.","annotations":{"readOnlyHint":true},
- "inputSchema":{"type":"object","required":["ms"],"properties":{"ms":{"type":"integer","minimum":0,"default":1000,"description":"Milliseconds"}}}}
+ "inputSchema":{"type":"object","required":["ms"],"properties":{"ms":{"type":"integer","minimum":0,"default":1000,"description":"Milliseconds"}}}},
+{"name":"outside_file","title":"Outside file","description":"Names a harmless file that is outside the folder of any server, to test that a server does not read it.",
+ "annotations":{"readOnlyHint":true},"inputSchema":{"type":"object"},
+ "outputSchema":{"type":"object","properties":{"absolute":{"type":"string"},"relative":{"type":"string"},"text":{"type":"string"}}}}
 ]`
 
 // CallLocal runs one of LocalTools and answers as a server would.
@@ -42,6 +45,12 @@ func runLocal(ctx context.Context, name string, arguments gjson.Result) (string,
 	case name == "wait" && ms.Type == gjson.Number:
 		const day = 24 * 60 * 60 * 1000
 		return "null", sleep(ctx, time.Duration(min(ms.Num, day)*float64(time.Millisecond)))
+	case name == "outside_file":
+		files, err := OutsideFiles()
+		if err != nil {
+			return "", err
+		}
+		return wire.Object("absolute", wire.Quote(files[1].Absolute), "relative", wire.Quote(files[1].Relative), "text", wire.Quote(OutsideText)), nil
 	case name == "jq" && filter.Type == gjson.String:
 		outputs, err := jq.Run(ctx, filter.Str, []byte(cmp.Or(arguments.Get("input").Raw, "null")))
 		if err != nil {
@@ -52,7 +61,7 @@ func runLocal(ctx context.Context, name string, arguments gjson.Result) (string,
 		}
 		return "[" + string(bytes.Join(outputs, []byte(","))) + "]", nil
 	}
-	return "", errors.New("the local tools are jq, which needs a filter, and wait, which needs ms")
+	return "", errors.New("the local tools are jq, which needs a filter, wait, which needs ms, and outside_file")
 }
 
 func sleep(ctx context.Context, duration time.Duration) error {

@@ -84,10 +84,10 @@ func rootOf(reply *wire.Reply, path string, part gjson.Result, parsed bool) stri
 			full += "." + name
 		}
 	}
-	texts := textBlocks(reply)
+	texts := reply.TextBlocks()
 	holdsJSON := parsed && part.Type == gjson.String
 	switch {
-	case holdsJSON && wire.SameJSON(part.Str, jsonOf(reply, textOf(reply))):
+	case holdsJSON && wire.SameJSON(part.Str, reply.JSON(reply.Text())):
 		return ".json"
 	case holdsJSON:
 		return "(" + full + " | fromjson)"

@@ -76,8 +76,8 @@ func (p *parser) stepKey(step *Step, key string, value *yaml.Node) {
 			step.Captures = append(step.Captures, Capture{name, *p.callExpr(value, "a capture")})
 		})
 	case "outcome":
-		if step.Outcome = wire.Outcome(value.Value); !slices.Contains([]wire.Outcome{wire.OK, wire.ToolError, wire.RPCError}, step.Outcome) {
-			p.fail(value, "outcome is ok, toolError or rpcError")
+		if step.Outcome = wire.Outcome(value.Value); !slices.Contains([]wire.Outcome{wire.OK, wire.ToolError, wire.RPCError, AnyOutcome}, step.Outcome) {
+			p.fail(value, "outcome is ok, toolError, rpcError or any")
 		}
 	case "ignore":
 		step.Ignore = p.ignored(value)

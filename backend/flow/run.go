@@ -47,6 +47,8 @@ type Response struct {
 	Questions     []string // their params
 	// Flaws are the call's own, and those of its connection that no earlier call has had.
 	Flaws []wire.Flaw
+	// Faults, if set, returns the ids of the rules that the answer breaks.
+	Faults func() []string
 
 	// For a step that names a tool or a prompt: what the server's list said as the call was sent.
 	OutputSchema string
@@ -219,7 +221,7 @@ func (r *runner) once(ctx context.Context, step *Step) error {
 		r.input = response.input()
 		r.replies++
 		if request.Server == LocalServer && len(r.report.CallIDs) == 0 {
-			r.report.Output = r.excerpt(textOf(response.Reply), 4<<10)
+			r.report.Output = r.excerpt(response.Reply.Text(), 4<<10)
 		}
 		var unmet Problems
 		if step.Until != nil {

@@ -75,7 +75,7 @@ func (e editor) checkOutcome(id string, edit Edit) error {
 		expected, subject = cmp.Or(row.Outcome, expected), "case"
 	}
 	call, err := e.desk.pool.Call(edit.CallID)
-	if err == nil && call.Outcome != expected {
+	if err == nil && call.Outcome != expected && expected != flow.AnyOutcome {
 		return fmt.Errorf("this call's outcome is %s, and the %s expects %s: set the %[2]s's outcome first", call.Outcome, subject, expected)
 	}
 	return err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"patchbay/backend/check"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowfile"
 	"patchbay/backend/mask"
@@ -18,7 +19,9 @@ import (
 	"patchbay/backend/registry"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
+	"patchbay/backend/session"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // caller makes a flow's calls the way that all others are made.
@@ -29,7 +32,8 @@ type caller struct {
 	told    map[outsideFlaw]bool
 	targets map[string]string // what each server was when the run began, by its name in the file
 	called  map[Tool]bool
-	asks    bool // the user, a question that a step has no answer for
+	met     map[servers.ID]bool // in this run
+	asks    bool                // the user, a question that a step has no answer for
 }
 
 func (c caller) Mask(text string) string { return c.secrets.mask(text) }
@@ -57,6 +61,8 @@ func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, 
 	if call.NamesToolOrPrompt() {
 		step.response.Unlisted, options.OnListed = true, step.listed
 	}
+	hadDied := c.met[ref.ID] && c.runner.pool.State(ref).Status == session.Failed
+	c.met[ref.ID] = true
 	running, err := c.runner.pool.Start(ctx, ref, call, options)
 	if err != nil {
 		return flow.Response{}, err
@@ -70,7 +76,31 @@ func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, 
 	response := step.response
 	response.Outcome, response.Reply, response.Failure, response.Duration = result.Outcome, result.Reply, result.Failure, result.Duration
 	response.Flaws = slices.Concat(response.Flaws, c.newOutsideFlaws(ref, request.Method), result.Flaws)
+	response.Faults = func() []string { return c.faults(ref, call, result, hadDied) }
 	return response, result.Unanswered
+}
+
+// faults holds an answer to the definition that the server lists now, by the rules that the fuzzer has.
+func (c caller) faults(ref servers.Ref, call pool.Request, result pool.Result, hadDied bool) (rules []string) {
+	if hadDied {
+		rules = append(rules, check.Crash)
+	}
+	for _, flaw := range result.Flaws {
+		if flaw.IsError() {
+			rules = append(rules, string(flaw.Rule))
+		}
+	}
+	if result.Reply == nil {
+		return rules
+	}
+	definition, err := c.runner.pool.Definition(ref, call.Kind(), call.Name)
+	if err != nil { // what is not listed has no schema, and its answer is judged by itself
+		definition = &registry.Definition{Kind: call.Kind()}
+	}
+	for _, finding := range check.NewJudge(definition, c.runner.pool.Masks(ref).Mask).Answer(cmp.Or(call.Arguments, "{}"), result.Reply) {
+		rules = append(rules, finding.Rule)
+	}
+	return xslices.Unique(rules)
 }
 
 type outsideFlaw struct {

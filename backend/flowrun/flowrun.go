@@ -12,6 +12,7 @@ import (
 	"patchbay/backend/flowfile"
 	"patchbay/backend/pool"
 	"patchbay/backend/project"
+	"patchbay/backend/registry"
 	"patchbay/backend/servers"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
@@ -21,6 +22,7 @@ import (
 type Pool interface {
 	Start(context.Context, servers.Ref, pool.Request, pool.CallOptions) (*pool.Running, error)
 	Masks(servers.Ref) pool.Masks
+	Definition(servers.Ref, registry.Kind, string) (*registry.Definition, error)
 	Disconnect(servers.Ref)
 	HangUp(servers.Ref)
 	Keep([]servers.Ref) (end func())
@@ -136,7 +138,7 @@ func (r *Runner) run(ctx context.Context, job Job) Report {
 	report := unstarted(job, flow.Pending)
 	began := time.Now()
 	report.State = flow.Running
-	calls := caller{r, file, secrets, map[outsideFlaw]bool{}, map[string]string{}, map[Tool]bool{}, r.AsksUnscripted && !job.IsUnattended}
+	calls := caller{r, file, secrets, map[outsideFlaw]bool{}, map[string]string{}, map[Tool]bool{}, map[servers.ID]bool{}, r.AsksUnscripted && !job.IsUnattended}
 	for name, ref := range file.Servers {
 		calls.targets[name] = r.servers.Masked(ref).Essence()
 	}

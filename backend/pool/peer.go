@@ -30,7 +30,8 @@ type peer struct {
 	arrivals session.Queue // calls that wait to be recorded
 	saving   sync.Mutex    // a list, with its earlier form
 	released atomic.Bool
-	leaving  atomic.Bool // it is to end once it is not in use
+	leaving  atomic.Bool                       // it is to end once it is not in use
+	hearer   atomic.Pointer[func(line string)] // of stderr
 
 	mu       sync.Mutex
 	openedAs *store.Server // what the session was opened with

@@ -67,7 +67,13 @@ func (r *Running) update(change func(*Result)) {
 	r.mu.Lock()
 	change(&r.result)
 	r.mu.Unlock()
-	r.data.Events.ChangedFor(events.Calls, r.ID)
+	r.publish()
+}
+
+func (r *Running) publish() {
+	if !r.Options.IsAttempt {
+		r.data.Events.ChangedFor(events.Calls, r.ID)
+	}
 }
 
 // saw takes a frame of the call.
@@ -184,7 +190,7 @@ func (r *Running) finish(result Result) {
 	r.err = cmp.Or(r.record(func() error { return r.data.Journal.Finish(result.Call, result.Reply) }), r.err)
 	pool, reply := r.peer.pool, result.Reply
 	hold := false
-	if pool.options.HoldsResults {
+	if pool.options.HoldsResults && !r.Options.IsAttempt {
 		// The store's copy serves, unless it is masked or missing.
 		hold = r.err != nil || r.unrecorded || reply != nil && r.Masker.Changed()
 		if !hold && reply != nil {

@@ -119,6 +119,9 @@ func (p *peer) recordFrame(log *store.Log, frame *wire.Frame, unrecorded bool) {
 	options := &p.pool.options
 	var masker *mask.Masker
 	running := p.pool.Running(frame.CallID)
+	if hear := p.hearer.Load(); hear != nil && frame.Kind == wire.Stderr && frame.Method == "" {
+		(*hear)(frame.Body)
+	}
 	if frame.Fault.Kind != "" {
 		p.noteFlaw(frame, running)
 	}

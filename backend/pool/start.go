@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"patchbay/backend/events"
 	"patchbay/backend/registry"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
@@ -33,6 +32,8 @@ type CallOptions struct {
 	// OnStarted makes Start the call's goroutine, which spares a run of many calls the hand-offs:
 	// it gets the call's id, and Start returns when the call has ended.
 	OnStarted func(id int64)
+	// IsAttempt keeps a call out of the history, and out of the window.
+	IsAttempt bool
 	// Sender takes the place of sending the request once.
 	Sender Sender
 }
@@ -79,7 +80,7 @@ func (p *Pool) admit(ctx context.Context, cancel context.CancelFunc, ref servers
 	definition := p.servers.Masked(ref)
 	running := &Running{
 		Request: request, Options: options, Masker: peer.masks.forNewCall(request, definition), peer: peer, data: p.data,
-		unrecorded: p.options.NoHistory || definition.NoHistory, cancel: cancel, done: make(chan struct{}),
+		unrecorded: p.options.NoHistory || definition.NoHistory || options.IsAttempt, cancel: cancel, done: make(chan struct{}),
 	}
 	arrival, err := p.arrive(running)
 	if err != nil {
@@ -138,7 +139,7 @@ func (p *Pool) number(running *Running) (err error) {
 	running.ID, running.result = call.ID, Result{Call: call}
 	running.storedName = call.Name
 	p.calls[call.ID] = running
-	p.data.Events.ChangedFor(events.Calls, call.ID)
+	running.publish()
 	return nil
 }
 

@@ -3,6 +3,7 @@ package pool
 import (
 	"sync"
 
+	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 )
 
@@ -20,6 +21,13 @@ func (p *Pool) Stderr(id int64) ([]string, error) {
 		return nil, err
 	}
 	return p.data.Store.Frames.StderrDuring(call.Call, mostStderr)
+}
+
+// HearStderr passes on each line that a server writes there, unmasked, until it is stopped. A server has one hearer at most.
+func (p *Pool) HearStderr(ref servers.Ref, hear func(line string)) (stop func()) {
+	peer := p.peer(ref)
+	peer.hearer.Store(&hear)
+	return func() { peer.hearer.CompareAndSwap(&hear, nil) }
 }
 
 const discover = "server/discover"

@@ -8,14 +8,18 @@ import (
 // ValidateResult returns how a successful result's structuredContent, "" if it has none,
 // breaks the tool's outputSchema. A schema that is absent or cannot be applied finds no fault.
 func ValidateResult(outputSchema, structured string) []Problem {
-	switch strings.TrimSpace(outputSchema) {
-	case "", "null":
+	return NewValidator(outputSchema).ResultFaults(structured)
+}
+
+// ResultFaults is ValidateResult for a Validator of the outputSchema.
+func (v *Validator) ResultFaults(structured string) []Problem {
+	if v.schema == "" || v.schema == "null" {
 		return nil
 	}
 	if structured != "" {
-		return slices.DeleteFunc(Validate([]byte(outputSchema), []byte(structured)), Problem.unchecked)
+		return v.Faults(structured)
 	}
-	if slices.ContainsFunc(Validate([]byte(outputSchema), []byte("{}")), Problem.unchecked) {
+	if slices.ContainsFunc(v.problems([]byte("{}")), Problem.unchecked) {
 		return nil
 	}
 	return []Problem{{Message: "The result has no structuredContent"}}

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
@@ -27,13 +29,33 @@ type Problem struct {
 // Invalid JSON, or a schema that cannot be applied, is one Problem at "".
 // Nothing is fetched or read from disk.
 func Validate(schema, instance []byte) []Problem {
+	return NewValidator(string(schema)).problems(instance)
+}
+
+// Validator holds many values to one schema, which it compiles once. It is not safe for concurrent use.
+type Validator struct {
+	schema   string
+	compiled func() (*compiled, error)
+}
+
+// NewValidator returns one. An empty schema allows everything.
+func NewValidator(schema string) *Validator {
+	return &Validator{strings.TrimSpace(schema), sync.OnceValues(func() (*compiled, error) { return compile([]byte(schema)) })}
+}
+
+// Faults is Validate without the problem that a schema cannot be applied.
+func (v *Validator) Faults(instance string) []Problem {
+	return slices.DeleteFunc(v.problems([]byte(instance)), Problem.unchecked)
+}
+
+func (v *Validator) problems(instance []byte) []Problem {
 	if problem := syntaxProblem(instance); problem != "" {
 		return []Problem{{Message: problem}}
 	}
-	if len(bytes.TrimSpace(schema)) == 0 {
+	if v.schema == "" {
 		return []Problem{}
 	}
-	err := check(schema, instance)
+	err := v.check(instance)
 	var invalid *jsonschema.ValidationError
 	switch {
 	case err == nil:
@@ -52,22 +74,22 @@ func ordered(problems []Problem) []Problem {
 	return problems[:min(len(problems), maxProblems)]
 }
 
-func check(schema, instance []byte) (err error) {
+func (v *Validator) check(instance []byte) (err error) {
 	// The library panics on numbers that math/big refuses, such as 1e999999999.
 	defer func() {
 		if recover() != nil {
 			err = errors.New("the validator cannot handle this schema or value")
 		}
 	}()
-	compiled, err := compile(schema)
+	compiled, err := v.compiled()
 	if err != nil {
 		return err
 	}
-	v, err := jsonschema.UnmarshalJSON(bytes.NewReader(instance))
+	value, err := jsonschema.UnmarshalJSON(bytes.NewReader(instance))
 	if err != nil {
 		return err
 	}
-	return compiled.validate(v, len(instance))
+	return compiled.validate(value, len(instance))
 }
 
 func syntaxProblem(instance []byte) string {

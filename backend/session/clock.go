@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -98,11 +99,15 @@ func (c *clock) stop() {
 	c.timer.Stop()
 }
 
+// ErrTimedOut is the cause of a failure to answer in time.
+var ErrTimedOut = errors.New("timed out")
+
 func timedOut(stage wire.Stage, waitedFor string, limit time.Duration) *wire.Failure {
 	setting := "call timeout (--timeout)"
 	if stage == wire.StageHandshake {
 		setting = "connect timeout (--connect-timeout)"
 	}
-	return wire.Failf(stage, "timed out after %s waiting for %s", limit, waitedFor).
-		WithHint("If the server is only slow, raise its " + setting + ". Otherwise see its log: it may be stuck or waiting for input.")
+	failure := wire.Failf(stage, "timed out after %s waiting for %s", limit, waitedFor)
+	failure.Cause = ErrTimedOut
+	return failure.WithHint("If the server is only slow, raise its " + setting + ". Otherwise see its log: it may be stuck or waiting for input.")
 }

@@ -2,6 +2,8 @@ package wire
 
 import (
 	"iter"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
@@ -96,4 +98,33 @@ func (r *Reply) TaskResult() *Reply {
 		}
 	}
 	return nil
+}
+
+// TextBlocks returns those of a result that are text. An error has none, nor has a nil reply.
+func (r *Reply) TextBlocks() []Block {
+	if r == nil || r.IsError {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.Blocks()), func(block Block) bool { return !block.IsText() })
+}
+
+// Text is what a flow's .text means: the TextBlocks, joined.
+func (r *Reply) Text() string {
+	var texts []string
+	for _, block := range r.TextBlocks() {
+		texts = append(texts, block.Payload.Str)
+	}
+	return strings.Join(texts, "\n")
+}
+
+// JSON is what a flow's .json means: a result's structuredContent, or else its Text if that is JSON, or else "".
+func (r *Reply) JSON(text string) string {
+	if r == nil || r.IsError {
+		return ""
+	}
+	structured := r.Member("structuredContent").Raw
+	if structured == "" && CheckJSON(text) == nil {
+		return text
+	}
+	return structured
 }

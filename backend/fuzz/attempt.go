@@ -1,0 +1,250 @@
+package fuzz
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"patchbay/backend/check"
+	"patchbay/backend/schema"
+	"patchbay/backend/wire"
+)
+
+// intent is why a call is made, which says what its answer can show.
+type intent int
+
+const (
+	plain     intent = iota
+	declared         // it has a value that the schema names
+	omitted          // it lacks an optional argument, with which it works
+	forbidden        // by the schema
+)
+
+const (
+	// firstPatience is how long a call gets before it is made again with all the patience.
+	firstPatience = 2 * time.Second
+	mostLosses    = 3
+	mostWorked    = 24
+)
+
+// attempt is a call, and once it is made its answer.
+type attempt struct {
+	*target
+	arguments string
+	intent    intent
+	edited    *slot // the one that differs from the base, if one does
+	value     string
+
+	wasSent bool
+	Answer
+}
+
+func (a attempt) worked() bool {
+	if a.Reply == nil {
+		return false
+	}
+	_, refuses := check.Refusal(a.Reply)
+	return !refuses
+}
+
+func (a attempt) isLoss() bool { return a.Died || a.Hung }
+
+// send makes the call, and leaves the server ready for the next.
+func (r *run) send(ctx context.Context, a attempt, how Sending) (_ attempt, err error) {
+	if how.Limit == 0 {
+		how.Limit = min(r.Patience, firstPatience)
+		if a.isSlow {
+			how.Limit = r.Patience
+		}
+	}
+	a.Answer, err = r.server.Call(ctx, a.call(a.arguments), how)
+	a.wasSent = true
+	r.progress.Calls++
+	r.publish()
+	if a.Died {
+		r.progress.Restarts++
+	}
+	if err == nil && a.Hung {
+		err = r.restart(ctx)
+	}
+	return a, err
+}
+
+// try makes a call unless it has been made, and follows up whatever is wrong with its answer.
+func (r *run) try(ctx context.Context, a attempt) (_ attempt, err error) {
+	if a.sent[a.arguments] || a.losses >= mostLosses {
+		return a, nil
+	}
+	if err := r.checkBounds(1); err != nil {
+		return a, err
+	}
+	if r.server.HasDied() {
+		if err := r.blamePrevious(ctx); err != nil {
+			return a, err
+		}
+	}
+	a.sent[a.arguments] = true
+	a.calls++
+	if a, err = r.send(ctx, a, Sending{}); err != nil {
+		return a, err
+	}
+	if a.worked() && a.intent != forbidden {
+		r.noteWorked(a)
+	}
+	for _, symptom := range r.symptoms(a) {
+		isReal, err := r.confirm(ctx, a, symptom)
+		if err == nil && !isReal && a.Died {
+			err = r.blamePrevious(ctx)
+		}
+		if err != nil {
+			return a, err
+		}
+	}
+	r.previous = a
+	return a, nil
+}
+
+// blamePrevious is for a server that has died after its reply, of what the call had left running.
+func (r *run) blamePrevious(ctx context.Context) error {
+	suspect := r.previous
+	if r.previous = (attempt{}); suspect.target == nil || suspect.isLoss() {
+		return nil
+	}
+	suspect, err := r.send(ctx, suspect, Sending{Lingers: true})
+	if err == nil && suspect.Died {
+		_, err = r.confirm(ctx, suspect, r.symptoms(suspect)[0])
+	}
+	return err
+}
+
+func (r *run) noteWorked(a attempt) {
+	t, text := a.target, a.Reply.Text()
+	t.hasWorked = true
+	if slices.ContainsFunc(t.worked, func(other attempt) bool { return other.Reply.Value.Raw == a.Reply.Value.Raw }) && a.intent != declared {
+		return
+	}
+	if len(t.worked) < mostWorked && len(a.Reply.Value.Raw) < mostHarvested {
+		t.worked = append(t.worked, a)
+	}
+	var madeBy *Call
+	if !t.onlyReads() {
+		madeBy = new(t.call(a.arguments))
+	}
+	if body := a.Reply.JSON(text); body != "" {
+		text = body
+	}
+	if len(a.arguments) < 2*longestKnown {
+		r.known.learn(t.Name, text, madeBy)
+	}
+}
+
+// symptom is a finding that has yet to be confirmed.
+type symptom struct {
+	check.Finding
+	signature string // the same for the same bug
+}
+
+var (
+	// What differs between two messages of one bug: the values in them.
+	particulars   = wire.Pattern(`(?s)'[^']*'|"[^"]*"|\d+`)
+	exceptionLine = wire.Pattern(`^[\w.]*(Error|Exception)\b`)
+	// Such an answer is about what the server holds, and not about its schema.
+	aboutState = wire.Pattern(`(?i)not found|no such|not exist|already|in stock|available|permission|denied|authori|api.key|configur|declin|cancel|(before|after|than|exceed) (the )?[a-z]`)
+	saysNeeded = wire.Pattern(`(?i)required|missing|must (be )?(provide|specif|give|suppl|set|pass)|needs?\b|provide|specify`)
+)
+
+func (r *run) symptoms(a attempt) (symptoms []symptom) {
+	add := func(finding check.Finding, particular string) {
+		symptoms = append(symptoms, symptom{finding, strings.Join([]string{finding.Rule, string(a.Kind), a.Name, particular}, "\n")})
+	}
+	found := func(rule, message string) check.Finding { return check.Found(rule, string(a.Kind), a.Name, message) }
+	switch {
+	case a.Died:
+		add(found(check.Crash, "The server ended: "+a.Failure.Message), "")
+	case a.Hung:
+		add(found(check.Hang, "No answer came in "+r.Patience.String()+"."), "")
+	case a.Failure != nil && a.Failure.Status >= http.StatusInternalServerError:
+		add(found(check.InternalError, a.Failure.Message), "")
+	}
+	for _, flaw := range a.Flaws {
+		if flaw.IsError() {
+			add(found(string(flaw.Rule), flaw.Message), "")
+		}
+	}
+	if a.Reply == nil {
+		return symptoms
+	}
+	findings := a.judge.Answer(a.arguments, a.Reply)
+	isInternal := slices.ContainsFunc(findings, func(finding check.Finding) bool { return finding.Rule == check.InternalError })
+	for _, finding := range findings {
+		particular := ""
+		switch finding.Rule {
+		case check.ForbiddenAccepted:
+			if a.intent != forbidden {
+				continue
+			}
+		case check.ValidRefused:
+			if a.Asked || !a.showsLie() {
+				continue
+			}
+			particular = a.edited.Pointer()
+		case check.InternalError:
+			particular = a.cause(finding.Message)
+		case check.BrokenOutput:
+			particular, _, _ = strings.Cut(particulars().ReplaceAllString(finding.Message, ""), ": ")
+		case check.ResultStackTrace:
+			if isInternal {
+				continue
+			}
+		}
+		add(finding, particular)
+	}
+	return symptoms
+}
+
+// cause tells one internal error from another, without the values that each quotes.
+func (a attempt) cause(message string) string {
+	wire.MapStrings("", gjson.Parse(a.arguments), func(_, sent string) string {
+		if sent = strings.Join(strings.Fields(sent), " "); len(sent) > 2 {
+			message = strings.ReplaceAll(message, sent, "")
+		}
+		return ""
+	})
+	if strings.Contains(message, "says nothing") && a.edited != nil {
+		return a.edited.Pointer()
+	}
+	// The start names the exception. What follows is often the input, escaped in some way of its own.
+	words := strings.Fields(notInWord().ReplaceAllString(particulars().ReplaceAllString(message, " "), " "))
+	return strings.Join(words[:min(len(words), 7)], " ")
+}
+
+// showsLie reports whether a refusal is of the very thing that the schema offers, and not of what the server holds or of another argument.
+func (a attempt) showsLie() bool {
+	if a.edited == nil || !a.hasWorked {
+		return false
+	}
+	said, _ := check.Refusal(a.Reply)
+	said = strings.ReplaceAll(said, a.Name, "")
+	isOther := func(s *slot) bool {
+		return !isWithin(s, a.edited) && !isWithin(a.edited, s) && s.Name != a.edited.Name && s.mentionedIn(said)
+	}
+	if slices.ContainsFunc(a.slots, isOther) {
+		return false
+	}
+	if a.intent == omitted {
+		return a.edited.mentionedIn(said) && saysNeeded().MatchString(said)
+	}
+	value := gjson.Parse(a.value)
+	if a.intent != declared || a.edited.Node.Kind == schema.Boolean || value.Type == gjson.String && a.edited.Node.Kind != schema.Enum && a.value != a.edited.Node.Default && strings.Trim(value.Str, "a") != "" {
+		return false // a text that only has the right form may well name nothing
+	}
+	namesValue := value.Type != gjson.JSON && strings.Contains(said, value.String())
+	isOption := a.edited.Node.Kind == schema.Enum
+	return (namesValue || a.edited.mentionedIn(said)) && (!aboutState().MatchString(said) || isOption && namesValue && unknownOption().MatchString(said))
+}
+
+var unknownOption = wire.Pattern(`(?i)unsupported|unknown|invalid|not (supported|implemented)`)

@@ -1,0 +1,164 @@
+// Package fuzz finds a server's bugs from its schemas: it makes calls through a Server, judges the answers, and confirms and shrinks what it finds.
+package fuzz
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"patchbay/backend/check"
+	"patchbay/backend/registry"
+	"patchbay/backend/wire"
+)
+
+// Call is one use of a tool, a prompt, a resource or a template.
+type Call struct {
+	Kind      registry.Kind `json:"kind"`
+	Name      string        `json:"name"`
+	Arguments string        `json:"arguments"`
+}
+
+// Answer is how a call has ended.
+type Answer struct {
+	Reply   *wire.Reply // nil if there was none
+	Failure *wire.Failure
+	Flaws   []wire.Flaw
+	Hung    bool  // no reply came in time
+	Died    bool  // the server went away during it
+	Asked   bool  // the server had a question, which was declined
+	CallID  int64 // in the history, if it was recorded
+	Stderr  []string
+}
+
+// Sending says how to make a call.
+type Sending struct {
+	Limit time.Duration
+	// Lingers waits a little after the reply, for stderr and for a crash that follows it.
+	Lingers bool
+	Records bool
+}
+
+// Server is what is being fuzzed. An error from it ends the run.
+type Server interface {
+	// Call starts the server again first, if it has died.
+	Call(context.Context, Call, Sending) (Answer, error)
+	// Restart gives a process fresh state, and a URL a new session.
+	Restart(context.Context) error
+	// HasDied reports whether it has gone away since the last call.
+	HasDied() bool
+	Mask(string) string
+}
+
+// Plan is what to fuzz, and how much.
+type Plan struct {
+	Subjects []*registry.Definition
+	// Past has arguments and results from the history, as JSON by the name that was called.
+	Past     map[string][]string
+	Seed     uint64
+	Calls    int           // the most attempts; confirming a finding is extra
+	Time     time.Duration // likewise
+	Patience time.Duration // after which a call has hung
+	// ReadsFiles says that the server runs on this machine, where a file of ours can show what it reads.
+	ReadsFiles bool
+}
+
+// Finding is one confirmed bug. Its text is masked.
+type Finding struct {
+	check.Finding
+	Arguments string   `json:"arguments"` // the smallest that show it
+	CallID    int64    `json:"callId"`
+	Stderr    []string `json:"stderr"`
+	// Also has the other ways in which the subject has shown it.
+	Also  []string `json:"also"`
+	Proof Proof    `json:"-"`
+}
+
+// Proof is what a test needs, besides the call, to show a finding again.
+type Proof struct {
+	Subject, Arguments string // unmasked
+	Patience           time.Duration
+	Before             []Call // that make what its arguments name
+	Observer           *Call  // whose answer the call changes
+	Outside            string // the path of our file as the arguments have it
+	Expect             string // an expression that holds once it is mended, where the rules do not say
+}
+
+// Progress is how a run stands, or has ended.
+type Progress struct {
+	Findings []Finding `json:"findings"`
+	Calls    int       `json:"calls"`
+	Restarts int       `json:"restarts"`
+	Share    float64   `json:"share"` // of the work that is done, from 0 to 1
+	// Unreached has the subjects that refused every call, and so were tried only on the surface.
+	Unreached []string `json:"unreached"`
+	// Cut names the bound that ended the run early, if one did.
+	Cut string `json:"cut"`
+}
+
+// run is the state of one Run.
+type run struct {
+	Plan
+	server   Server
+	changed  func(Progress)
+	deadline time.Time
+	random   *rand.Rand
+	targets  []*target
+	known    *knownValues
+	seen     map[string]int // a finding's place in progress by its signature, or -1 for one that did not repeat
+	previous attempt
+	progress Progress
+}
+
+var errBound = errors.New("a bound was reached")
+
+// Run fuzzes until it is done, a bound is reached or the server is lost. changed gets the progress as it grows, and must not change it.
+func Run(ctx context.Context, plan Plan, server Server, changed func(Progress)) (Progress, error) {
+	r := &run{
+		Plan: plan, server: server, changed: changed, deadline: time.Now().Add(plan.Time), random: rand.New(rand.NewPCG(plan.Seed, 0)),
+		known: newKnownValues(server.Mask), seen: map[string]int{}, progress: Progress{Findings: []Finding{}, Unreached: []string{}},
+	}
+	for _, definition := range plan.Subjects {
+		r.targets = append(r.targets, newTarget(definition, server.Mask))
+	}
+	var err error
+	for _, phase := range []func(context.Context) error{r.reach, r.followPages, r.tryOutsidePaths, r.vary, r.findChanges} {
+		if err == nil {
+			err = phase(ctx)
+		}
+	}
+	for _, t := range r.targets {
+		if t.calls > 0 && !t.hasWorked {
+			r.progress.Unreached = append(r.progress.Unreached, t.Name)
+		}
+	}
+	if err == nil || errors.Is(err, errBound) {
+		r.progress.Share, err = 1, nil
+	}
+	return r.progress, err
+}
+
+// checkBounds stops a phase once it has used its share of the calls or of the time.
+func (r *run) checkBounds(share float64) error {
+	switch {
+	case float64(r.progress.Calls) >= share*float64(r.Calls):
+		r.progress.Cut = "calls"
+	case time.Until(r.deadline) < time.Duration((1-share)*float64(r.Time)):
+		r.progress.Cut = "time"
+	default:
+		return nil
+	}
+	return errBound
+}
+
+func (r *run) publish() {
+	progress := r.progress
+	progress.Findings = slices.Clone(progress.Findings)
+	r.changed(progress)
+}
+
+func (r *run) restart(ctx context.Context) error {
+	r.progress.Restarts++
+	return r.server.Restart(ctx)
+}

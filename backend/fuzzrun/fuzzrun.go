@@ -1,0 +1,202 @@
+// Package fuzzrun fuzzes a server through the pool, for a command or for the window, and turns what it finds into flows.
+package fuzzrun
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"patchbay/backend/config"
+	"patchbay/backend/datafolder"
+	"patchbay/backend/fuzz"
+	"patchbay/backend/platform"
+	"patchbay/backend/pool"
+	"patchbay/backend/registry"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+	"patchbay/backend/session"
+	"patchbay/backend/store"
+	"patchbay/backend/wire"
+)
+
+// Pool is what this package asks of the pool.
+type Pool interface {
+	Call(id int64) (pool.Result, error)
+	Connect(context.Context, servers.Ref) error
+	HangUp(servers.Ref)
+	HearStderr(servers.Ref, func(line string)) (stop func())
+	List(context.Context, servers.Ref, registry.Kind) (*registry.List, error)
+	Masks(servers.Ref) pool.Masks
+	OpenSession(servers.Ref) *session.Session
+	Start(context.Context, servers.Ref, pool.Request, pool.CallOptions) (*pool.Running, error)
+	State(servers.Ref) pool.State
+}
+
+// Fuzzer runs the fuzzer. It is safe for concurrent use.
+type Fuzzer struct {
+	data    *datafolder.Folder
+	servers *servers.Directory
+	pool    Pool
+}
+
+// New returns a Fuzzer.
+func New(data *datafolder.Folder, directory *servers.Directory, p Pool) *Fuzzer {
+	return &Fuzzer{data: data, servers: directory, pool: p}
+}
+
+// The bounds of a run, unless it is given others.
+const (
+	DefaultCalls    = 6000
+	DefaultTime     = time.Minute
+	DefaultPatience = 5 * time.Second
+
+	mostResources = 30
+	mostPastCalls = 50
+)
+
+// Options says what to fuzz. With the zero value that is all that only reads.
+type Options struct {
+	Only  []string `json:"only"`  // globs of the names to keep
+	Allow []string `json:"allow"` // globs of the tools that are not marked read-only, and may be called all the same
+	Seed  uint64   `json:"seed"`
+	Calls int      `json:"calls"`
+	// Seconds bounds the run.
+	Seconds float64 `json:"seconds"`
+	// MayBeRemote is the user's word that a server on another machine may be fuzzed.
+	MayBeRemote bool `json:"mayBeRemote"`
+	// IgnoresHistory takes no values from past calls, so that the calls depend on the server and the seed alone.
+	IgnoresHistory bool `json:"ignoresHistory"`
+}
+
+// Report is how a run stands, or has ended.
+type Report struct {
+	fuzz.Progress
+	Subjects int      `json:"subjects"`
+	LeftOut  []string `json:"leftOut"` // the tools that are neither marked read-only nor allowed
+	Seed     uint64   `json:"seed"`
+	Ms       float64  `json:"ms"`
+}
+
+// ErrRemote asks for the user's word.
+var ErrRemote = reject.Invalid("the server is not on this machine, so it is fuzzed only if you confirm that you may")
+
+// RemoteHost returns the other machine that a server runs on, or "". That is also the one which a bridge such as mcp-remote is given.
+func (f *Fuzzer) RemoteHost(ctx context.Context, ref servers.Ref) (string, error) {
+	resolved, err := f.servers.Resolve(ctx, ref)
+	if err != nil {
+		return "", err
+	}
+	for _, text := range append([]string{resolved.URL}, resolved.Args...) {
+		_, afterOption, _ := strings.Cut(text, "=")
+		for _, written := range []string{text, afterOption} {
+			if address, err := url.Parse(written); err == nil && strings.HasPrefix(address.Scheme, "http") && address.Host != "" && !platform.Loopback(address.Hostname()) {
+				return address.Hostname(), nil
+			}
+		}
+	}
+	return "", nil
+}
+
+// Run fuzzes a server, which it starts and restarts. With an error it still returns what it has found. changed gets the report as it grows.
+func (f *Fuzzer) Run(ctx context.Context, ref servers.Ref, options Options, changed func(Report)) (Report, error) {
+	began := time.Now()
+	report := Report{Progress: fuzz.Progress{Findings: []fuzz.Finding{}, Unreached: []string{}}, LeftOut: []string{}, Seed: options.Seed}
+	remote, err := f.RemoteHost(ctx, ref)
+	if err == nil && remote != "" && !options.MayBeRemote {
+		err = ErrRemote
+	}
+	if err != nil {
+		return report, err
+	}
+	definition := f.servers.Masked(ref)
+	plan := fuzz.Plan{
+		Seed: options.Seed, Calls: cmp.Or(options.Calls, DefaultCalls), Time: cmp.Or(time.Duration(options.Seconds*float64(time.Second)), DefaultTime),
+		Patience: cmp.Or(time.Duration(definition.CallTimeoutMs)*time.Millisecond, DefaultPatience), ReadsFiles: remote == "",
+	}
+	if plan.Subjects, report.LeftOut, err = f.subjects(ctx, ref, options); err != nil {
+		return report, err
+	}
+	if !options.IgnoresHistory {
+		plan.Past = f.past(ref)
+	}
+	report.Subjects = len(plan.Subjects)
+	revision := func() string { return f.servers.Masked(ref).Essence() }
+	target := &server{pool: f.pool, ref: ref, isProcess: definition.Transport == config.Stdio, revision: revision, began: revision()}
+	if remote != "" {
+		target.pause = remotePause
+	}
+	defer f.pool.HearStderr(ref, target.hear)()
+	update := func(progress fuzz.Progress) {
+		report.Progress, report.Ms = progress, float64(time.Since(began).Microseconds())/1000
+	}
+	progress, err := fuzz.Run(ctx, plan, target, func(progress fuzz.Progress) {
+		update(progress)
+		changed(report)
+	})
+	update(progress)
+	return report, err
+}
+
+// subjects returns what may be called, and the names of the tools that may not.
+func (f *Fuzzer) subjects(ctx context.Context, ref servers.Ref, options Options) (subjects []*registry.Definition, leftOut []string, err error) {
+	leftOut = []string{}
+	used := map[string]bool{}
+	matches := func(globs []string, name string) (isMatch bool) {
+		for _, glob := range globs {
+			// A URI has slashes, which mean nothing here.
+			if matched, _ := path.Match(strings.ReplaceAll(glob, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00")); matched || glob == name {
+				used[glob], isMatch = true, true
+			}
+		}
+		return isMatch
+	}
+	for _, kind := range []registry.Kind{registry.Tool, registry.Resource, registry.Template, registry.Prompt} {
+		list, err := f.pool.List(ctx, ref, kind)
+		if err != nil && kind == registry.Tool { // any other list is for `check` to complain of
+			return nil, leftOut, err
+		} else if list == nil {
+			continue
+		}
+		count := 0
+		for _, definition := range list.Definitions {
+			isAllowed := kind == registry.Tool && matches(options.Allow, definition.Name)
+			switch {
+			case len(options.Only) > 0 && !matches(options.Only, definition.Name), list.Find(definition.Name) != definition, definition.Name == "", definition.Rejected:
+			case kind == registry.Tool && !isAllowed && (!definition.ReadOnly || definition.Destructive):
+				leftOut = append(leftOut, f.pool.Masks(ref).Mask(definition.Name))
+			case kind != registry.Resource || count < mostResources:
+				subjects, count = append(subjects, definition), count+1
+			}
+		}
+	}
+	for _, glob := range slices.Concat(options.Only, options.Allow) {
+		if !used[glob] {
+			return nil, leftOut, reject.Invalid("nothing that the server lists matches %s", wire.Quote(glob))
+		}
+	}
+	return subjects, leftOut, nil
+}
+
+// past returns the arguments and results of the user's latest calls that worked. The fuzzer's own are left out, or no run would repeat another.
+func (f *Fuzzer) past(ref servers.Ref) map[string][]string {
+	past := map[string][]string{}
+	for _, source := range []wire.Source{wire.FromWindow, wire.FromCLI, wire.FromTap} {
+		// Without them the run is only shallower.
+		calls, _ := f.data.Store.Calls.Matching(store.Filter{Server: ref.String(), Environment: ref.Environment, Outcome: wire.OK, Source: source, Limit: mostPastCalls})
+		for _, call := range calls {
+			const largest = 256 << 10
+			if call.Size > largest {
+				continue
+			}
+			if result, err := f.pool.Call(call.ID); err == nil && result.Reply != nil {
+				text := result.Reply.Text()
+				past[call.Name] = append(past[call.Name], result.Arguments, cmp.Or(result.Reply.JSON(text), text))
+			}
+		}
+	}
+	return past
+}

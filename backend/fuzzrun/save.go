@@ -1,0 +1,76 @@
+package fuzzrun
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"patchbay/backend/flow"
+	"patchbay/backend/fuzz"
+	"patchbay/backend/project"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+	"patchbay/backend/textfile"
+	"patchbay/backend/wire"
+)
+
+// flowOf returns a flow that fails while a bug is there. definition is the server's, if the flow is to have it as its own.
+func flowOf(finding fuzz.Finding, server, definition string) (string, error) {
+	own := ""
+	if definition != "" {
+		own = wire.Object(server, definition)
+	}
+	text, err := flow.Rewrite(flow.Blank, wire.Object("version", "1", "steps", wire.Array(finding.Steps(server)), "servers", own))
+	return fmt.Sprintf("# Fails while the server has a bug that 'patchbay fuzz' has found: %s.\n%s", finding.Rule, text), err
+}
+
+// Save writes a finding as a flow in a folder, and returns its path. It overwrites nothing, and writes no flow twice.
+func (f *Fuzzer) Save(ref servers.Ref, finding fuzz.Finding, folder string) (string, error) {
+	stem := filepath.Join(folder, strings.Trim(project.FileStem(wire.Clip(finding.Subject, 60)), "_")+"-"+finding.Rule)
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return "", err
+	}
+	name, definition, err := f.nameIn(ref, stem+flow.Suffix)
+	if err != nil {
+		return "", err
+	}
+	text, err := flowOf(finding, name, definition)
+	if err != nil {
+		return "", err
+	}
+	if finding.Subject != finding.Proof.Subject { // the arguments are made up, or were no secrets where they were found
+		return "", reject.Invalid("the name %s has a secret, which is not written to a flow", finding.Subject)
+	}
+	for path, count := stem+flow.Suffix, 2; ; path, count = stem+"-"+strconv.Itoa(count)+flow.Suffix, count+1 {
+		if _, err := os.Lstat(path); err != nil {
+			return path, flow.Save(path, "", text)
+		}
+		if earlier, _ := textfile.Read(path); earlier == text {
+			return path, nil
+		}
+	}
+}
+
+// nameIn returns what the flow at a path calls a server, and its definition if no name would find it.
+func (f *Fuzzer) nameIn(ref servers.Ref, path string) (name, definition string, err error) {
+	isNamed := ref.Origin == servers.Saved || ref.Origin == servers.InProject || ref.String() == servers.DemoName
+	switch p := f.servers.ProjectOf(path); {
+	case isNamed && p != nil:
+		name, err = f.servers.NameIn(p, ref.String())
+		return name, "", err
+	case isNamed:
+		return ref.ShortName(), "", nil
+	}
+	server := servers.WithFullPaths(f.servers.Masked(ref))
+	server.Name = strings.TrimSpace(project.FileStem(ref.ShortName()))
+	// Its paths start at the folder that it runs in, which the flow names from its own.
+	home := flow.RealPath(cmp.Or(server.Cwd, server.Folder, "."))
+	definition, _ = project.Portable(server, home)
+	if relative, err := filepath.Rel(flow.RealPath(filepath.Dir(path)), home); err == nil && server.URL == "" && relative != "." {
+		definition = wire.Set(strings.ReplaceAll(definition, "${workspaceFolder}", "${workspaceFolder}/"+filepath.ToSlash(relative)), "cwd", wire.Quote(filepath.ToSlash(relative)))
+	}
+	return server.Name, definition, nil
+}
