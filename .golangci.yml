@@ -92,7 +92,7 @@ linters:
         # From here up a layer may import all that is below, so each rule names what is not.
         use-cases-and-below:
           list-mode: lax
-          files: ["**/backend/*/*.go", "!**/backend/{core,coretest,bridge,cli,scaffold,testrun}/*.go", "!$test"]
+          files: ["**/backend/*/*.go", "!**/backend/{core,coretest,bridge,cli,fuzzrun,scaffold,testrun}/*.go", "!$test"]
           deny:
             - {pkg: patchbay/backend/core, desc: only a face imports the core}
             - {pkg: patchbay/backend/apphost, desc: declare an interface for core to wire}
@@ -110,12 +110,13 @@ linters:
             - {pkg: patchbay/backend/taprecord, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/workspace, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/testrun, desc: it is built on the use cases}
+            - {pkg: patchbay/backend/fuzzrun, desc: it is built on the use cases}
             - {pkg: patchbay/backend/scaffold, desc: it is built on the use cases}
             - {pkg: patchbay/backend/icons, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/viewer, desc: declare an interface for core to wire}
         pool-and-below:
           list-mode: lax
-          files: ["**/backend/{datafolder,project,servers,pool,flowfile}/*.go", "!$test"]
+          files: ["**/backend/{datafolder,fuzz,project,servers,pool,flowfile}/*.go", "!$test"]
           deny:
             - {pkg: patchbay/backend/pool, desc: only a use case imports this}
             - {pkg: patchbay/backend/flowfile, desc: only a use case imports this}

@@ -29,10 +29,10 @@ type connection struct {
 	ownsStdin bool // nothing else reads standard input, so a redirect may be piped to it
 	answers   []string
 
-	keepsConnectTimeout bool // its --timeout is short, and says nothing of starting
-	startsProject       bool // it makes a project here, so one further up does not count
-	holdsResults        bool // it compares answers, which may be unrecorded
-	reportsFaults       bool // the result has the server's mistakes, so they and its logs show only with --verbose
+	fuzzes        bool // its --timeout is short and says nothing of starting, and what the server writes meanwhile is for the report
+	startsProject bool // it makes a project here, so one further up does not count
+	holdsResults  bool // it compares answers, which may be unrecorded
+	reportsFaults bool // the result has the server's mistakes, so they and its logs show only with --verbose
 }
 
 func (f *connection) register(cmd *cobra.Command) {
@@ -86,12 +86,12 @@ func (a *app) withServers(ctx context.Context, f *connection, use func(*core.Cor
 		return err
 	}
 	// Whoever limits one command means all of it.
-	if !f.keepsConnectTimeout {
+	if !f.fuzzes {
 		settings.ConnectTimeoutMs = cmp.Or(settings.ConnectTimeoutMs, settings.CallTimeoutMs)
 	}
 	questions := &answerer{given: f.answers, notices: a.notices, prompter: a.prompter}
 	options := pool.Options{NoHistory: f.noHistory, HoldsResults: f.holdsResults, Ask: questions.ask, OnTask: a.notices.taskWatcher(), OnFrame: func(frame wire.Frame) {
-		reported := f.reportsFaults && (frame.Fault.Kind != "" || frame.Kind == wire.Notification)
+		reported := f.fuzzes || f.reportsFaults && (frame.Fault.Kind != "" || frame.Kind == wire.Notification)
 		if f.verbose || frame.Kind != wire.Stderr && !reported {
 			a.notices.frame(&frame)
 		}

@@ -26,7 +26,7 @@ type fuzzFlags struct {
 }
 
 func newFuzzCommand(a *app) *cobra.Command {
-	f := fuzzFlags{via: connection{reportsFaults: true, keepsConnectTimeout: true}}
+	f := fuzzFlags{via: connection{fuzzes: true}}
 	cmd := a.onServer(&cobra.Command{
 		Use:   "fuzz SERVER",
 		Short: "Find a server's bugs by calling it with inputs made from its schemas",

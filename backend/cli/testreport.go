@@ -37,6 +37,10 @@ func (p testPrinter) server(result testrun.ServerResult) {
 		isCheck, remark := kind == "check", ""
 		switch warnings := check.Count(result.Check.Findings, check.Warning); {
 		case step.State == flow.Failed:
+		case kind == "fuzz" && step.State == flow.Passed:
+			remark = english.Plural(result.Fuzz.Calls, "call", "")
+		case kind == "fuzz":
+			remark = result.Fuzz.Note
 		case isCheck && warnings > 0:
 			remark = fmt.Sprintf("%s, which 'patchbay check %s' shows", english.Plural(warnings, "warning", ""), config.JoinWords([]string{result.Name}))
 		case !isCheck && result.Snapshot.Updated:
@@ -60,18 +64,27 @@ func (p testPrinter) asReport(results []testrun.ServerResult) flowrun.Report {
 	report := flowrun.Report{Path: platform.Nearby(p.project.Path)}
 	for _, result := range results {
 		report.Steps = append(report.Steps, p.stepsOf(result)...)
-		report.Ms += result.Check.Ms
+		for _, step := range p.stepsOf(result) {
+			report.Ms += step.Ms
+		}
 	}
 	return report
 }
 
 func (p testPrinter) stepsOf(result testrun.ServerResult) []flow.StepReport {
+	lastFailed := "check" // which is the one that got no answer, if any did
+	if result.Snapshot.State == flow.Failed {
+		lastFailed = "snapshot"
+	}
+	if result.Fuzz != nil && result.Fuzz.State == flow.Failed {
+		lastFailed = "fuzz"
+	}
 	step := func(kind string, state flow.State, lines []string) flow.StepReport {
 		report := flow.StepReport{ID: kind + " " + result.Name, Line: result.Line, State: state}
 		switch {
 		case state == flow.Cancelled:
 			report.State = flow.Skipped
-		case state == flow.Failed && result.Failure != nil && (kind == "snapshot" || result.Snapshot.State != flow.Failed):
+		case state == flow.Failed && result.Failure != nil && kind == lastFailed:
 			report.Failure = result.Failure
 			lines = append([]string{result.Failure.Message}, lines[min(1, len(lines)):]...)
 			fallthrough
@@ -88,7 +101,17 @@ func (p testPrinter) stepsOf(result testrun.ServerResult) []flow.StepReport {
 	snapshot := result.Snapshot
 	differs := fmt.Sprintf("%s differs from %s in %s", result.Name, platform.Nearby(snapshot.Path), english.Plural(len(snapshot.Changes), "way", ""))
 	headline := cmp.Or(snapshot.Problem, differs) + ". To accept the server as it is: patchbay test --update"
-	return []flow.StepReport{checked, step("snapshot", snapshot.State, append([]string{headline}, changeLines(snapshot.Changes)...))}
+	steps := []flow.StepReport{checked, step("snapshot", snapshot.State, append([]string{headline}, changeLines(snapshot.Changes)...))}
+	if result.Fuzz == nil {
+		return steps
+	}
+	lines := []string{"the fuzzer has found " + english.Plural(len(result.Fuzz.Findings), "bug", "") + " in " + result.Name}
+	for _, finding := range result.Fuzz.Findings {
+		lines = append(lines, bugLines(finding)...)
+	}
+	fuzzed := step("fuzz", result.Fuzz.State, lines)
+	fuzzed.Ms = result.Fuzz.Ms
+	return append(steps, fuzzed)
 }
 
 func (p testPrinter) summary(result testrun.Result, isFiltered bool) {
@@ -102,7 +125,7 @@ func (p testPrinter) summary(result testrun.Result, isFiltered bool) {
 		count[step.State]++
 	}
 	if len(result.Servers) > 0 {
-		p.printf("Checks and snapshots: %s", tallied(count))
+		p.printf("Server tests: %s", tallied(count))
 	}
 	coverage := result.Coverage
 	if isFiltered || len(p.project.Refs()) == 0 { // a part of the tests says nothing of what is untested

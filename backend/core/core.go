@@ -80,6 +80,7 @@ type Core struct {
 	Viewer    *viewer.Viewer
 	Load      *loadtest.Tester
 	Fuzz      *fuzzrun.Fuzzer
+	FuzzRuns  *fuzzrun.Background
 	Apps      *apphost.Host
 	FlowFiles *flowfile.Library
 	FlowEdits *flowedit.Desk
@@ -120,7 +121,6 @@ func Open(options Options) (*Core, error) {
 	c.Describe = describe.New(directory, p)
 	c.Viewer = viewer.New(data, directory, p, viewer.Elsewhere{Question: p.Questions.Get, Types: c.Generate.ForServer})
 	c.Load = loadtest.New(data, p, options.Pool.OnFrame)
-	c.Fuzz = fuzzrun.New(data, directory, p)
 	c.Apps = apphost.New(data, directory, p)
 	c.FlowFiles = flowfile.New(data, directory)
 	c.FlowFiles.NeedsOwnProject = options.NeedsOwnProject
@@ -129,8 +129,10 @@ func Open(options Options) (*Core, error) {
 	c.Flows.AsksUnscripted, c.Flows.NeedsApproval = options.AsksUnscripted, options.Pool.NeedsApproval
 	c.Watch = rerun.New(options.Watch, data, directory, p)
 	c.FlowRuns = flowrun.NewBackground(c.Flows, c.Watch, data.Events)
+	c.Fuzz = fuzzrun.New(data, directory, p, c.Flows)
+	c.FuzzRuns = fuzzrun.NewBackground(c.Fuzz, c.Watch)
 	c.Workspace = workspace.New(data, directory, p, c.FlowFiles)
-	c.Tests = testrun.New(p, c.FlowFiles, c.Inspect, c.Flows)
+	c.Tests = testrun.New(p, c.FlowFiles, c.Inspect, c.Flows, c.Fuzz)
 	c.TestRuns = testrun.NewBackground(c.Tests, c.FlowRuns, c.Watch, data.Events)
 	c.Scaffold = scaffold.New(data, directory, p, c.Flows, c.Tests)
 	p.Listener = c.Watch
@@ -148,6 +150,7 @@ func (o Options) home() (string, error) {
 func (c *Core) Close() error {
 	c.Workspace.Close()
 	c.TestRuns.Cancel()
+	c.FuzzRuns.Cancel()
 	c.FlowRuns.Cancel()
 	c.FlowFiles.Close()
 	c.Apps.Shut()

@@ -25,6 +25,7 @@ const (
 	Questions Topic = "questions"
 	Load      Topic = "load"
 	Project   Topic = "project"
+	Fuzz      Topic = "fuzz"
 )
 
 // Event says what to read again. It carries no data, so events can be merged

@@ -154,6 +154,7 @@ var (
 	exceptionLine = wire.Pattern(`^[\w.]*(Error|Exception)\b`)
 	// Such an answer is about what the server holds, and not about its schema.
 	aboutState = wire.Pattern(`(?i)not found|no such|not exist|already|in stock|available|permission|denied|authori|api.key|configur|declin|cancel|(before|after|than|exceed) (the )?[a-z]`)
+	aboutSize  = wire.Pattern(`(?i)too (long|short|many|few)|at (most|least) \d|characters|length`)
 	saysNeeded = wire.Pattern(`(?i)required|missing|must (be )?(provide|specif|give|suppl|set|pass)|needs?\b|provide|specify`)
 )
 
@@ -239,8 +240,13 @@ func (a attempt) showsLie() bool {
 		return a.edited.mentionedIn(said) && saysNeeded().MatchString(said)
 	}
 	value := gjson.Parse(a.value)
-	if a.intent != declared || a.edited.Node.Kind == schema.Boolean || value.Type == gjson.String && a.edited.Node.Kind != schema.Enum && a.value != a.edited.Node.Default && strings.Trim(value.Str, "a") != "" {
-		return false // a text that only has the right form may well name nothing
+	if a.intent != declared || a.edited.Node.Kind == schema.Boolean {
+		return false
+	}
+	// A text or a list that only has the right form may well name nothing.
+	isFiller := a.edited.Node.Kind != schema.Enum && a.value != a.edited.Node.Default && (value.Type == gjson.String || value.IsArray())
+	if isFiller && !aboutSize().MatchString(said) {
+		return false
 	}
 	namesValue := value.Type != gjson.JSON && strings.Contains(said, value.String())
 	isOption := a.edited.Node.Kind == schema.Enum

@@ -48,39 +48,66 @@ func (r *run) observe(ctx context.Context, a attempt) (string, error) {
 	return a.Reply.Text() + a.Reply.Member("structuredContent").Raw, err
 }
 
-// changedAnswers returns, for each subject, a call that is steady by itself and yet has had two answers: at first, after all other
-// calls, or on a fresh server in the opposite order. That order shows a change which came before the first answer.
+// changedAnswers returns, for each subject, a call that is steady by itself and yet has had two answers: on a fresh server, after the
+// other read-only calls, or on a fresh server in the opposite order. That order shows a change which came before the first answer.
 func (r *run) changedAnswers(ctx context.Context, readers []*target) (suspects []attempt, err error) {
 	var observers []attempt
 	for _, t := range readers {
 		observers = append(observers, t.worked[:min(len(t.worked), mostObservers)]...)
 	}
-	isSuspect := map[*target]bool{}
-	for round := range 2 {
-		if round == 1 {
-			slices.Reverse(observers)
-			if err := r.restart(ctx); err != nil {
-				return nil, err
-			}
-		}
+	first, isSuspect := map[Call]string{}, map[*target]bool{}
+	look := func() error {
 		for _, observer := range observers {
 			if isSuspect[observer.target] {
 				continue
 			}
 			now, err := r.observe(ctx, observer)
-			if err == nil && now != observer.Reply.Text()+observer.Reply.Member("structuredContent").Raw {
+			call := observer.call(observer.arguments)
+			if before, hasLooked := first[call]; !hasLooked {
+				first[call] = now
+			} else if now != before && err == nil {
 				var again string
 				again, err = r.observe(ctx, observer)
-				if isSuspect[observer.target] = true; again == now && now != "" {
+				isSuspect[observer.target] = true
+				if again == now && now != "" {
 					suspects = append(suspects, observer)
 				}
 			}
 			if err != nil {
-				return nil, err
+				return err
 			}
+		}
+		return nil
+	}
+	restart := func() error { return r.restart(ctx) }
+	callTheRest := func() (err error) {
+		for _, t := range readers {
+			for _, call := range t.causes()[min(len(t.causes()), mostObservers):] {
+				if err == nil {
+					_, err = r.observe(ctx, call)
+				}
+			}
+		}
+		return err
+	}
+	turn := func() error {
+		slices.Reverse(observers)
+		return nil
+	}
+	for _, step := range []func() error{restart, look, callTheRest, look, turn, restart, look} {
+		if err := step(); err != nil {
+			return nil, err
 		}
 	}
 	return suspects, nil
+}
+
+// causes returns the calls of a subject that are tried for changing another's answer.
+func (t *target) causes() []attempt {
+	if t.Kind != registry.Tool {
+		return nil
+	}
+	return t.worked[:min(len(t.worked), mostWorked/2)]
 }
 
 // findCause makes the calls of each read-only tool on a fresh server, and looks at the observer's answer in between.
@@ -91,10 +118,10 @@ func (r *run) findCause(ctx context.Context, observer attempt, readers []*target
 	before, err := r.observe(ctx, observer)
 	var causes []attempt
 	for _, t := range readers {
-		if t == observer.target || t.Kind != registry.Tool || blamed[t] {
+		if t == observer.target || blamed[t] {
 			continue
 		}
-		for _, call := range t.worked[:min(len(t.worked), mostWorked/2)] {
+		for _, call := range t.causes() {
 			var after string
 			if err == nil {
 				_, err = r.observe(ctx, call)

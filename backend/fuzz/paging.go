@@ -14,6 +14,7 @@ import (
 const (
 	// mostPages are followed. A list that is longer still gets no verdict.
 	mostPages = 60
+	mostLists = 8
 	// mostEmptyPages in a row are allowed, since a filter may leave a page empty.
 	mostEmptyPages = 12
 )
@@ -56,7 +57,7 @@ func pageOf(a attempt) (found page) {
 	return found
 }
 
-// followPages follows each subject's pages to their end, as it gives them and in small ones.
+// followPages follows each subject's pages to their end.
 func (r *run) followPages(ctx context.Context) error {
 	for _, t := range r.targets {
 		place := slices.IndexFunc(t.slots, func(s *slot) bool {
@@ -65,11 +66,7 @@ func (r *run) followPages(ctx context.Context) error {
 		if place < 0 || !t.hasWorked || !t.onlyReads() {
 			continue
 		}
-		starts := []string{t.arguments(edit{t.slots[place], ""})}
-		if size := slices.IndexFunc(t.slots, func(s *slot) bool { return s.isNumber() && s.isCalled("limit size per count max first") }); size >= 0 {
-			starts = append(starts, t.arguments(edit{t.slots[place], ""}, edit{t.slots[size], "2"}))
-		}
-		for _, start := range starts {
+		for _, start := range firstPages(t, t.slots[place]) {
 			if t.judge.Forbids(start) != "" {
 				start = t.arguments()
 			}
@@ -83,6 +80,24 @@ func (r *run) followPages(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// firstPages returns the arguments that start a list: as it comes, in small pages, and with each filter.
+func firstPages(t *target, cursor *slot) []string {
+	edits := []edit{{cursor, ""}}
+	starts := []string{t.arguments(edits...)}
+	if size := slices.IndexFunc(t.slots, func(s *slot) bool { return s.isNumber() && s.isCalled("limit size per count max first") }); size >= 0 {
+		edits = append(edits, edit{t.slots[size], "2"})
+		starts = append(starts, t.arguments(edits...))
+	}
+	for _, filter := range t.slots {
+		if filter.isChoice() {
+			for _, option := range filter.Declared[:min(len(filter.Declared), 3)] {
+				starts = append(starts, t.arguments(append(edits, edit{filter, option})...))
+			}
+		}
+	}
+	return starts[:min(len(starts), mostLists)]
 }
 
 func (r *run) follow(ctx context.Context, a attempt) (isEndless bool, err error) {

@@ -5,13 +5,12 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"path"
-	"slices"
 	"strings"
 	"time"
 
 	"patchbay/backend/config"
 	"patchbay/backend/datafolder"
+	"patchbay/backend/flowrun"
 	"patchbay/backend/fuzz"
 	"patchbay/backend/platform"
 	"patchbay/backend/pool"
@@ -41,11 +40,12 @@ type Fuzzer struct {
 	data    *datafolder.Folder
 	servers *servers.Directory
 	pool    Pool
+	flows   *flowrun.Runner
 }
 
 // New returns a Fuzzer.
-func New(data *datafolder.Folder, directory *servers.Directory, p Pool) *Fuzzer {
-	return &Fuzzer{data: data, servers: directory, pool: p}
+func New(data *datafolder.Folder, directory *servers.Directory, p Pool, flows *flowrun.Runner) *Fuzzer {
+	return &Fuzzer{data: data, servers: directory, pool: p, flows: flows}
 }
 
 // The bounds of a run, unless it is given others.
@@ -54,7 +54,6 @@ const (
 	DefaultTime     = time.Minute
 	DefaultPatience = 5 * time.Second
 
-	mostResources = 30
 	mostPastCalls = 50
 )
 
@@ -70,6 +69,8 @@ type Options struct {
 	MayBeRemote bool `json:"mayBeRemote"`
 	// IgnoresHistory takes no values from past calls, so that the calls depend on the server and the seed alone.
 	IgnoresHistory bool `json:"ignoresHistory"`
+	// IsShared says that the globs are for several servers, and need match nothing in this one.
+	IsShared bool `json:"-"`
 }
 
 // Report is how a run stands, or has ended.
@@ -79,6 +80,11 @@ type Report struct {
 	LeftOut  []string `json:"leftOut"` // the tools that are neither marked read-only nor allowed
 	Seed     uint64   `json:"seed"`
 	Ms       float64  `json:"ms"`
+}
+
+// NewReport is that of a run which has made no call.
+func NewReport(seed uint64) Report {
+	return Report{Progress: fuzz.Progress{Findings: []fuzz.Finding{}, Unreached: []string{}}, LeftOut: []string{}, Seed: seed}
 }
 
 // ErrRemote asks for the user's word.
@@ -101,17 +107,28 @@ func (f *Fuzzer) RemoteHost(ctx context.Context, ref servers.Ref) (string, error
 	return "", nil
 }
 
+func (f *Fuzzer) checkRemote(ctx context.Context, ref servers.Ref, options Options) error {
+	remote, err := f.RemoteHost(ctx, ref)
+	if err == nil && remote != "" && !options.MayBeRemote {
+		return ErrRemote
+	}
+	return err
+}
+
+// definitionOf changes when a server's name comes to mean another.
+func (f *Fuzzer) definitionOf(ref servers.Ref) string {
+	return ref.Version + f.servers.Masked(ref).Essence()
+}
+
 // Run fuzzes a server, which it starts and restarts. With an error it still returns what it has found. changed gets the report as it grows.
 func (f *Fuzzer) Run(ctx context.Context, ref servers.Ref, options Options, changed func(Report)) (Report, error) {
 	began := time.Now()
-	report := Report{Progress: fuzz.Progress{Findings: []fuzz.Finding{}, Unreached: []string{}}, LeftOut: []string{}, Seed: options.Seed}
-	remote, err := f.RemoteHost(ctx, ref)
-	if err == nil && remote != "" && !options.MayBeRemote {
-		err = ErrRemote
-	}
+	report := NewReport(options.Seed)
+	err := f.checkRemote(ctx, ref, options)
 	if err != nil {
 		return report, err
 	}
+	remote, _ := f.RemoteHost(ctx, ref) // it has just been resolved
 	definition := f.servers.Masked(ref)
 	plan := fuzz.Plan{
 		Seed: options.Seed, Calls: cmp.Or(options.Calls, DefaultCalls), Time: cmp.Or(time.Duration(options.Seconds*float64(time.Second)), DefaultTime),
@@ -124,7 +141,7 @@ func (f *Fuzzer) Run(ctx context.Context, ref servers.Ref, options Options, chan
 		plan.Past = f.past(ref)
 	}
 	report.Subjects = len(plan.Subjects)
-	revision := func() string { return f.servers.Masked(ref).Essence() }
+	revision := func() string { return f.definitionOf(ref) }
 	target := &server{pool: f.pool, ref: ref, isProcess: definition.Transport == config.Stdio, revision: revision, began: revision()}
 	if remote != "" {
 		target.pause = remotePause
@@ -139,46 +156,6 @@ func (f *Fuzzer) Run(ctx context.Context, ref servers.Ref, options Options, chan
 	})
 	update(progress)
 	return report, err
-}
-
-// subjects returns what may be called, and the names of the tools that may not.
-func (f *Fuzzer) subjects(ctx context.Context, ref servers.Ref, options Options) (subjects []*registry.Definition, leftOut []string, err error) {
-	leftOut = []string{}
-	used := map[string]bool{}
-	matches := func(globs []string, name string) (isMatch bool) {
-		for _, glob := range globs {
-			// A URI has slashes, which mean nothing here.
-			if matched, _ := path.Match(strings.ReplaceAll(glob, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00")); matched || glob == name {
-				used[glob], isMatch = true, true
-			}
-		}
-		return isMatch
-	}
-	for _, kind := range []registry.Kind{registry.Tool, registry.Resource, registry.Template, registry.Prompt} {
-		list, err := f.pool.List(ctx, ref, kind)
-		if err != nil && kind == registry.Tool { // any other list is for `check` to complain of
-			return nil, leftOut, err
-		} else if list == nil {
-			continue
-		}
-		count := 0
-		for _, definition := range list.Definitions {
-			isAllowed := kind == registry.Tool && matches(options.Allow, definition.Name)
-			switch {
-			case len(options.Only) > 0 && !matches(options.Only, definition.Name), list.Find(definition.Name) != definition, definition.Name == "", definition.Rejected:
-			case kind == registry.Tool && !isAllowed && (!definition.ReadOnly || definition.Destructive):
-				leftOut = append(leftOut, f.pool.Masks(ref).Mask(definition.Name))
-			case kind != registry.Resource || count < mostResources:
-				subjects, count = append(subjects, definition), count+1
-			}
-		}
-	}
-	for _, glob := range slices.Concat(options.Only, options.Allow) {
-		if !used[glob] {
-			return nil, leftOut, reject.Invalid("nothing that the server lists matches %s", wire.Quote(glob))
-		}
-	}
-	return subjects, leftOut, nil
 }
 
 // past returns the arguments and results of the user's latest calls that worked. The fuzzer's own are left out, or no run would repeat another.

@@ -26,6 +26,7 @@ type Project struct {
 	Environments     []*Environment
 	Flows, Snapshots Folder
 	Check            Check
+	Fuzz             *Fuzz         // nil unless the tests include a run of the fuzzer
 	Configs          []string      // the hosts' files that it takes servers from
 	Notes            flow.Problems // what it leaves out of them, or of a definition
 }
@@ -63,6 +64,14 @@ type Server struct {
 type Check struct {
 	Hosts, Ignore  []string
 	FailsOnWarning bool
+}
+
+// Fuzz is what the fuzzer is told in the project's tests.
+type Fuzz struct {
+	Seed        uint64
+	Calls       int
+	Allow       []string
+	MayBeRemote bool
 }
 
 // Error is why a project's file cannot be used.

@@ -91,6 +91,7 @@ func TestTheSchemaAndTheReaderJudgeAlike(t *testing.T) {
 	path, format := folder(t), document(t, "project.schema.json")
 	for place, text := range map[string]string{
 		"properties":                  "?: 1",
+		"properties.fuzz.properties":  "fuzz: {?: 1}",
 		"properties.check.properties": "check: {?: 1}",
 		"properties.environments.additionalProperties.properties": "environments: {a: {?: 1}}",
 	} {
@@ -104,6 +105,7 @@ func TestTheSchemaAndTheReaderJudgeAlike(t *testing.T) {
 	for members, valid := range map[string]bool{
 		example: true, "": true, "servers:\nenvironments:\ncheck:\nexclude:": true, "servers: [.mcp.json, {a: {command: b}}]": true,
 		"environments: {dev: , qa-2: {vars: {a: [1]}, envFile: x}}": true, "check: {failOn: warning, hosts: }": true,
+		"fuzz: true": true, "fuzz: {seed: 7, calls: 10, allow: [a], remote: true}": true, "fuzz: yes": false, "fuzz: {calls: 0}": false, "fuzz: {seed: -1}": false, "fuzz: {remote: no}": false,
 		"flows:": false, "flows: [a]": false, "environments: [dev]": false, "environments: {a b: }": false, "environments: {a: {vars: {b-c: 1}}}": false,
 		"check: {failOn: change}": false, "check: {hosts: claude}": false, "check: {hosts: [nobody]}": false, "servers: {a: 5}": false,
 	} {

@@ -20,8 +20,9 @@ import (
 
 // The keys of each mapping. A test holds docs/project.schema.json to them.
 var (
-	projectKeys     = []string{"version", "servers", "exclude", "flows", "snapshots", "envFile", "environments", "check"}
+	projectKeys     = []string{"version", "servers", "exclude", "flows", "snapshots", "envFile", "environments", "check", "fuzz"}
 	environmentKeys = []string{"vars", "servers", "envFile"}
+	fuzzKeys        = []string{"seed", "calls", "allow", "remote"}
 	checkKeys       = []string{"hosts", "ignore", "failOn"}
 )
 
@@ -80,6 +81,8 @@ func (r *reader) read(root *yaml.Node) {
 			r.Members(value, key, nil, r.environment)
 		case "check":
 			r.check(value)
+		case "fuzz":
+			r.fuzz(value)
 		}
 	})
 	if !versioned && r.Problems() == nil {
@@ -156,6 +159,40 @@ func (r *reader) check(node *yaml.Node) {
 				r.Fail(item, "there is no rule called %q", id)
 			default:
 				settings.Ignore = append(settings.Ignore, id)
+			}
+		}
+	})
+}
+
+// shortFuzz is how many calls the tests give the fuzzer.
+const shortFuzz = 1500
+
+func (r *reader) fuzz(node *yaml.Node) {
+	settings := &Fuzz{Calls: shortFuzz}
+	if node.Tag == "!!bool" {
+		if strings.EqualFold(node.Value, "true") {
+			r.project.Fuzz = settings
+		}
+		return
+	}
+	r.project.Fuzz = settings
+	r.Members(node, "fuzz", fuzzKeys, func(key string, value *yaml.Node) {
+		switch key {
+		case "seed":
+			if value.Tag != "!!int" || value.Decode(&settings.Seed) != nil {
+				r.Fail(value, "seed takes a whole number from 0")
+			}
+		case "calls":
+			if value.Tag != "!!int" || value.Decode(&settings.Calls) != nil || settings.Calls < 1 {
+				r.Fail(value, "calls takes a whole number from 1")
+			}
+		case "allow":
+			for _, glob := range r.Items(value, key) {
+				settings.Allow = append(settings.Allow, r.Text(glob, "each of allow"))
+			}
+		case "remote":
+			if value.Tag != "!!bool" || value.Decode(&settings.MayBeRemote) != nil {
+				r.Fail(value, "remote takes true or false")
 			}
 		}
 	})

@@ -167,7 +167,7 @@ func (p *Project) newRevision() string {
 		versions = append(versions, variable.Name, variable.Value)
 	}
 	versions = append(versions, valuesVersion(p.asSettings(p.Current.Vars...)))
-	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q %q %v", p.Current.Name, versions, p.Check)))
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q %q %v %v", p.Current.Name, versions, p.Check, p.Fuzz)))
 }
 
 // ChangeSince says why the results of a run in an earlier state of the project no longer hold, if they do not. Either may be nil.

@@ -92,6 +92,9 @@ func (b *Background) runPlan(ctx context.Context, plan Plan, variables map[strin
 		if !plan.wants(snapshotName(ref)) {
 			result.Snapshot.State = flow.Pending
 		}
+		if result.Fuzz != nil && !plan.wantsFuzz(ref) {
+			result.Fuzz.State = flow.Pending
+		}
 		b.keep(plan.Project, ref, result)
 	}
 	b.tester.Run(ctx, plan, tested, func() []flowrun.Report {
@@ -205,7 +208,11 @@ func (b *Background) upToDate(p *servers.Project, ref servers.Ref) ServerResult 
 		return untested(p, ref, flow.Pending)
 	}
 	result := tested.result
-	outdated := []*flow.State{&result.Check.State, &result.Snapshot.State}
+	outdated := []*flow.State{&result.Snapshot.State, &result.Check.State}
+	if result.Fuzz != nil {
+		result.Fuzz = new(*result.Fuzz)
+		outdated = append(outdated, &result.Fuzz.State)
+	}
 	result.Reason = p.ChangeSince(tested.project)
 	switch seen, _ := b.watch.SourceChanges(ref); {
 	case result.Check.State == flow.Running:
@@ -214,7 +221,7 @@ func (b *Background) upToDate(p *servers.Project, ref servers.Ref) ServerResult 
 	case seen != tested.served:
 		result.Reason = "Watch has seen " + ref.Name + " change or come back since this ran."
 	case servers.Stamp(ref.Snapshot()) != tested.snapshot:
-		result.Reason, outdated = "The snapshot has changed since this ran.", outdated[1:]
+		result.Reason, outdated = "The snapshot has changed since this ran.", outdated[:1]
 	default:
 		return result
 	}

@@ -29,6 +29,7 @@ type ServerResult struct {
 	Failure  *wire.Failure `json:"failure,omitempty"` // why it gave no answer
 	Check    Check         `json:"check"`
 	Snapshot Snapshot      `json:"snapshot"`
+	Fuzz     *Fuzzing      `json:"fuzz,omitempty"`   // nil unless the project asks for it
 	Reason   string        `json:"reason,omitempty"` // why it is outdated
 }
 
@@ -75,6 +76,9 @@ func (r Result) verdict() flow.State {
 	var states []flow.State
 	for _, server := range r.Servers {
 		states = append(states, server.Check.State, server.Snapshot.State)
+		if server.Fuzz != nil {
+			states = append(states, server.Fuzz.State)
+		}
 	}
 	for _, report := range r.Flows {
 		states = append(states, report.State)

@@ -12,6 +12,7 @@ import (
 	"patchbay/backend/check"
 	"patchbay/backend/contract"
 	"patchbay/backend/flow"
+	"patchbay/backend/fuzzrun"
 	"patchbay/backend/inspect"
 	"patchbay/backend/platform"
 	"patchbay/backend/project"
@@ -28,7 +29,12 @@ func PolicyOf(p *servers.Project) inspect.Policy {
 // untested is the result of a server whose tests all have one state.
 func untested(p *servers.Project, ref servers.Ref, state flow.State) ServerResult {
 	place := slices.IndexFunc(p.Current.Servers, func(server project.Server) bool { return server.Name == ref.Name })
+	var fuzzing *Fuzzing
+	if p.Fuzz != nil {
+		fuzzing = &Fuzzing{Report: fuzzrun.NewReport(p.Fuzz.Seed), State: state}
+	}
 	return ServerResult{
+		Fuzz: fuzzing,
 		Name: ref.Name, Label: ref.String(), Line: p.Current.Servers[place].Line,
 		Check:    Check{State: state, Findings: []check.Finding{}},
 		Snapshot: Snapshot{State: state, Path: ref.Snapshot(), Changes: []contract.Change{}},
@@ -45,6 +51,10 @@ func (t *Tester) testServer(ctx context.Context, plan Plan, ref servers.Ref) Ser
 	if err == nil && plan.wants(snapshotName(ref)) {
 		failing = &result.Snapshot.State
 		err = t.compare(ctx, plan, ref, &result.Snapshot)
+	}
+	if err == nil && plan.wantsFuzz(ref) {
+		failing = &result.Fuzz.State
+		err = t.fuzz(ctx, plan.Project, ref, result.Fuzz)
 	}
 	switch {
 	case err == nil:

@@ -13,6 +13,7 @@ import (
 	"patchbay/backend/flow"
 	"patchbay/backend/flowfile"
 	"patchbay/backend/flowrun"
+	"patchbay/backend/fuzzrun"
 	"patchbay/backend/inspect"
 	"patchbay/backend/platform"
 	"patchbay/backend/pool"
@@ -40,11 +41,12 @@ type Tester struct {
 	files     *flowfile.Library
 	inspector *inspect.Inspector
 	flows     *flowrun.Runner
+	fuzzer    *fuzzrun.Fuzzer
 }
 
 // New returns a Tester.
-func New(p Pool, files *flowfile.Library, inspector *inspect.Inspector, flows *flowrun.Runner) *Tester {
-	return &Tester{pool: p, files: files, inspector: inspector, flows: flows}
+func New(p Pool, files *flowfile.Library, inspector *inspect.Inspector, flows *flowrun.Runner, fuzzer *fuzzrun.Fuzzer) *Tester {
+	return &Tester{pool: p, files: files, inspector: inspector, flows: flows, fuzzer: fuzzer}
 }
 
 // Options says what to run, and how.
@@ -126,7 +128,11 @@ func (p Plan) wants(name string) bool {
 }
 
 func (p Plan) wantsServer(ref servers.Ref) bool {
-	return p.wants(checkName(ref)) || p.wants(snapshotName(ref))
+	return p.wants(checkName(ref)) || p.wants(snapshotName(ref)) || p.wantsFuzz(ref)
+}
+
+func (p Plan) wantsFuzz(ref servers.Ref) bool {
+	return p.Project.Fuzz != nil && !p.Options.OnlyServers && p.wants(fuzzName(ref))
 }
 
 // wantsFlow takes a flow whole, since its steps build on each other.
@@ -149,16 +155,20 @@ func (p Plan) wantsFlow(job flowrun.Job) bool {
 type Chosen struct {
 	Checks    []string `json:"checks"` // by the servers' names
 	Snapshots []string `json:"snapshots"`
+	Fuzzed    []string `json:"fuzzed"`
 	Flows     []string `json:"flows"` // full paths
 }
 
 // Chosen returns the tests that the plan would run.
 func (p Plan) Chosen() Chosen {
-	chosen := Chosen{Checks: []string{}, Snapshots: []string{}}
+	chosen := Chosen{Checks: []string{}, Snapshots: []string{}, Fuzzed: []string{}}
 	chosen.Flows = xslices.Map(p.Jobs, func(job flowrun.Job) string { return platform.Absolute(job.Path) })
 	for _, ref := range p.Servers {
 		if p.wants(checkName(ref)) {
 			chosen.Checks = append(chosen.Checks, ref.Name)
+		}
+		if p.wantsFuzz(ref) {
+			chosen.Fuzzed = append(chosen.Fuzzed, ref.Name)
 		}
 		if p.wants(snapshotName(ref)) {
 			chosen.Snapshots = append(chosen.Snapshots, ref.Name)

@@ -2,6 +2,7 @@
 version: 1
 steps:
   - id: create
+    server: tracker
     tool: create_issue
     args: { title: The kettle is cold }
     expect:

@@ -2,6 +2,7 @@
 version: 1
 steps:
   - id: list
+    server: tracker
     tool: list_issues
     cases:
       - { id: one, args: { limit: 1 }, expect: [".json.issues | length == 1"] }

@@ -1,0 +1,65 @@
+package fuzzrun
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"patchbay/backend/registry"
+	"patchbay/backend/reject"
+	"patchbay/backend/servers"
+	"patchbay/backend/wire"
+)
+
+// mostResources are read. They take no input, so more would show little more.
+const mostResources = 30
+
+// matches takes a slash for any other character, since a name may be a URI.
+func matches(glob, name string) bool {
+	matched, _ := path.Match(strings.ReplaceAll(glob, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
+	return matched || glob == name
+}
+
+func matchesAny(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool { return matches(glob, name) })
+}
+
+func mayCall(tool *registry.Definition, allowed []string) bool {
+	return tool.ReadOnly && !tool.Destructive || matchesAny(allowed, tool.Name)
+}
+
+// subjects returns what may be called, and the names of the tools that may not.
+func (f *Fuzzer) subjects(ctx context.Context, ref servers.Ref, options Options) (subjects []*registry.Definition, leftOut []string, err error) {
+	leftOut = []string{}
+	var names []string
+	for _, kind := range []registry.Kind{registry.Tool, registry.Resource, registry.Template, registry.Prompt} {
+		list, err := f.pool.List(ctx, ref, kind)
+		if err != nil && kind == registry.Tool { // any other list is for `check` to complain of
+			return nil, leftOut, err
+		} else if list == nil {
+			continue
+		}
+		count := 0
+		for _, definition := range list.Definitions {
+			names = append(names, definition.Name)
+			// A call names a tool, so of two with one name neither's hint can be trusted.
+			isBarred := func(other *registry.Definition) bool {
+				return other.Name == definition.Name && !mayCall(other, options.Allow)
+			}
+			switch {
+			case len(options.Only) > 0 && !matchesAny(options.Only, definition.Name), list.Find(definition.Name) != definition, definition.Name == "", definition.Rejected:
+			case kind == registry.Tool && slices.ContainsFunc(list.Definitions, isBarred):
+				leftOut = append(leftOut, f.pool.Masks(ref).Mask(definition.Name))
+			case kind != registry.Resource || count < mostResources:
+				subjects, count = append(subjects, definition), count+1
+			}
+		}
+	}
+	for _, glob := range slices.Concat(options.Only, options.Allow) {
+		if !options.IsShared && !slices.ContainsFunc(names, func(name string) bool { return matches(glob, name) }) {
+			return nil, leftOut, reject.Invalid("nothing that the server lists matches %s", wire.Quote(glob))
+		}
+	}
+	return subjects, leftOut, nil
+}
