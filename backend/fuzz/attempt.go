@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -51,6 +52,9 @@ func (a attempt) worked() bool {
 	return !refuses
 }
 
+// key is the same for two attempts that can show the same.
+func (a attempt) key() string { return fmt.Sprint(a.intent, a.arguments) }
+
 func (a attempt) isLoss() bool { return a.Died || a.Hung }
 
 // send makes the call, and leaves the server ready for the next.
@@ -76,7 +80,7 @@ func (r *run) send(ctx context.Context, a attempt, how Sending) (_ attempt, err 
 
 // try makes a call unless it has been made, and follows up whatever is wrong with its answer.
 func (r *run) try(ctx context.Context, a attempt) (_ attempt, err error) {
-	if a.sent[a.arguments] || a.losses >= mostLosses {
+	if a.sent[a.key()] || a.losses >= mostLosses {
 		return a, nil
 	}
 	if err := r.checkBounds(1); err != nil {
@@ -87,7 +91,7 @@ func (r *run) try(ctx context.Context, a attempt) (_ attempt, err error) {
 			return a, err
 		}
 	}
-	a.sent[a.arguments] = true
+	a.sent[a.key()] = true
 	a.calls++
 	if a, err = r.send(ctx, a, Sending{}); err != nil {
 		return a, err

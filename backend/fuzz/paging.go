@@ -104,7 +104,7 @@ func (r *run) follow(ctx context.Context, a attempt) (isEndless bool, err error)
 	asked, empty, previous := map[string]bool{}, 0, page{}
 	for range mostPages {
 		asked[a.arguments] = true
-		delete(a.sent, a.arguments)
+		delete(a.sent, a.key())
 		answered, err := r.try(ctx, a)
 		this := pageOf(answered)
 		next := a.after(this)

@@ -116,7 +116,6 @@ func (r *run) findNeeded(ctx context.Context, t *target) error {
 			if s.Required {
 				return nil
 			}
-			delete(t.sent, smallest)
 			_, err = r.try(ctx, attempt{target: t, arguments: smallest, edited: s, intent: omitted})
 			return err
 		}

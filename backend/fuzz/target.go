@@ -22,7 +22,7 @@ type target struct {
 	base      string // the smallest arguments, with real values where those are known
 	hasWorked bool
 	calls     int
-	sent      map[string]bool
+	sent      map[string]bool // by the keys of attempts
 	worked    []attempt // some of the calls that succeeded, each with another answer
 	losses    int       // crashes and hangs, which cost a restart each
 	isSlow    bool      // it has once needed all the patience

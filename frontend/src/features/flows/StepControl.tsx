@@ -13,6 +13,7 @@ const outcomes: [string, string][] = [
   ["ok", "OK"],
   ["toolError", "Tool error"],
   ["rpcError", "Protocol error"],
+  ["any", "Any answer"],
 ];
 
 /** The keys that make a step more than a plain call, each under the name that it has in the file. */
