@@ -99,7 +99,7 @@ func (j *Judge) Answer(arguments string, reply *wire.Reply) (findings []Finding)
 	words := unwrapped(said)
 	quoted := func() string { return wire.Clip(strings.Join(strings.Fields(j.mask(cmp.Or(words, said))), " "), 300) }
 	forbidden := j.Forbids(arguments)
-	switch raw := rawErrorIn(withoutEchoes(words, arguments), d.Raw); {
+	switch raw := rawErrorIn(withoutEchoes(words, arguments), d); {
 	case !refuses && forbidden != "":
 		add(ForbiddenAccepted, "It succeeds, though the schema forbids this. "+forbidden)
 	case !refuses:
@@ -118,7 +118,8 @@ func (j *Judge) Answer(arguments string, reply *wire.Reply) (findings []Finding)
 		}
 	}
 	for _, finding := range Result(d.Name, reply, func(text string) string { return j.mask(withoutEchoes(text, arguments)) }) {
-		if finding.Rule != resultTooLarge || d.Kind == registry.Tool { // a host need not show a resource to its model
+		// A host need not show a resource to its model, and a large input may well have a large answer.
+		if finding.Rule != resultTooLarge || d.Kind == registry.Tool && len(arguments) < mostErrorText {
 			finding.Kind = string(d.Kind)
 			findings = append(findings, finding)
 		}

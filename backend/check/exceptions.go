@@ -3,6 +3,7 @@ package check
 import (
 	"strings"
 
+	"patchbay/backend/registry"
 	"patchbay/backend/wire"
 )
 
@@ -40,15 +41,16 @@ var (
 		`invalid literal for int`, `could not convert string to float`, `time data ['"]`, `Invalid isoformat string`, `unconverted data remains`, `day (\d+ )?(is out of|must be in) range`,
 		`(month|hour|minute|second) must be in \d`, `year (-?\d+ is out of range|must be in )`, `date value out of range`, `math (domain|range) error`, `expected a (nonnegative|positive) input`, `Expecting (value|property name|',')`,
 		`Extra data: line`, `Incorrect padding`, `Invalid base64-encoded`, `range\(\) arg 3`, `slice step cannot be zero`, `empty (range|separator)`, `Sample larger than population`, `cannot convert float`, `\w+ requires at least \w+ data point`,
-		`no median for empty`, `substring not found`, `list\.remove`, `badly formed hexadecimal`, `embedded null`, `Exceeds the limit \(\d+`, `\[Errno (21|22|36)\]`, `\(34, `, `Python int too large`, `days=\d+; must`,
-		`Invalid time value`, `URI malformed`, `Unexpected (token|end of JSON)`, `Expected [^\n]* in JSON at`, `Invalid URL$`, `Cannot convert [^\n]* to a BigInt`, `The number [\d.]+ cannot be converted`, `Invalid time zone specified`,
-		`Incorrect locale information`, `E(ISDIR|NAMETOOLONG|INVAL): `, `Invalid character$`, `strconv\.\w+: `, `parsing time "`, `json: cannot unmarshal`,
+		`no median for empty`, `substring not found`, `list\.remove`, `badly formed hexadecimal`, `embedded null`, `Exceeds the limit \(\d+`, `\(34, `, `Python int too large`, `days=\d+; must`,
+		`Invalid time value`, `URI malformed`, `Unexpected (token|end of JSON)`, `Expected [^\n]* in JSON at`, `Invalid URL$`, `Cannot convert [^\n]* to a BigInt`, `The number [\d.]+ cannot be converted`,
+		`Incorrect locale information`, `Invalid character$`, `strconv\.\w+: `, `parsing time "`, `json: cannot unmarshal`,
 	}, "|") + `)`)
 
 	patternError = wire.Pattern(`^(Invalid regular expression|nothing to repeat|multiple repeat|missing \), unterminated|unterminated character set|unbalanced parenthesis|bad (escape|character range)|error parsing regexp)`)
 
 	takesSQL     = wire.Pattern(`(?i)\bsql\b|sqlite|duckdb|\bselect (query|statement)|\bwhere clause`)
 	takesPattern = wire.Pattern(`(?i)regex|regular expression`)
+	parses       = wire.Pattern(`(?i)pars|valid|code|lint`)
 	takesCode    = wire.Pattern(`(?i)\b(expression|formula|equation|script|code to|evaluates?|jq|jsonpath)\b`)
 )
 
@@ -64,16 +66,16 @@ func unwrapped(message string) string {
 }
 
 // rawErrorIn says what kind of error has got out unhandled, or "". A tool that runs its caller's
-// SQL, pattern or expression is right to pass on what is wrong with that, so definition has a say.
-func rawErrorIn(words, definition string) string {
+// SQL, pattern or expression, or parses its text, is right to pass on what is wrong with that, so definition has a say.
+func rawErrorIn(words string, definition *registry.Definition) string {
 	switch {
-	case takesCode().MatchString(definition) && !takesPattern().MatchString(definition) && !strings.Contains(words, "'NoneType'") && !strings.Contains(words, "Cannot read propert"):
+	case takesCode().MatchString(definition.Raw) && !takesPattern().MatchString(definition.Raw) && !strings.Contains(words, "'NoneType'") && !strings.Contains(words, "Cannot read propert"):
 		return ""
-	case programmingError().MatchString(words), libraryError().MatchString(words) && !strings.HasPrefix(words, "{"):
+	case programmingError().MatchString(words), libraryError().MatchString(words) && !parses().MatchString(definition.Name):
 		return "A raw exception"
-	case databaseError().MatchString(words) && !takesSQL().MatchString(definition):
+	case databaseError().MatchString(words) && !takesSQL().MatchString(definition.Raw):
 		return "A raw database error"
-	case patternError().MatchString(words) && !takesPattern().MatchString(definition):
+	case patternError().MatchString(words) && !takesPattern().MatchString(definition.Raw):
 		return "Text is taken for a regular expression"
 	}
 	return ""

@@ -96,6 +96,9 @@ func (a *app) withServers(ctx context.Context, f *connection, use func(*core.Cor
 			a.notices.frame(&frame)
 		}
 	}}
+	if f.fuzzes {
+		options.OnTask = nil
+	}
 	person := &signIn{app: a, ownsStdin: f.ownsStdin}
 	options.Login = pool.LoginOptions{
 		Automatic: f.login || a.prompter != nil, Browse: person.browse, OnStep: a.notices.stepWatcher(f.verbose),

@@ -21,6 +21,7 @@ type intent int
 const (
 	plain     intent = iota
 	declared         // it has a value that the schema names
+	awkward          // it has a value that is allowed, and seldom expected
 	omitted          // it lacks an optional argument, with which it works
 	forbidden        // by the schema
 )
@@ -29,6 +30,7 @@ const (
 	// firstPatience is how long a call gets before it is made again with all the patience.
 	firstPatience = 2 * time.Second
 	mostLosses    = 3
+	slowShare     = 8
 	mostWorked    = 24
 )
 
@@ -65,7 +67,11 @@ func (r *run) send(ctx context.Context, a attempt, how Sending) (_ attempt, err 
 			how.Limit = r.Patience
 		}
 	}
+	began := time.Now()
 	a.Answer, err = r.server.Call(ctx, a.call(a.arguments), how)
+	if !a.Hung {
+		a.spent += time.Since(began) - a.Waited
+	}
 	a.wasSent = true
 	r.progress.Calls++
 	r.publish()
@@ -81,6 +87,10 @@ func (r *run) send(ctx context.Context, a attempt, how Sending) (_ attempt, err 
 // try makes a call unless it has been made, and follows up whatever is wrong with its answer.
 func (r *run) try(ctx context.Context, a attempt) (_ attempt, err error) {
 	if a.sent[a.key()] || a.losses >= mostLosses {
+		return a, nil
+	}
+	if a.spent > r.Time/time.Duration(min(len(r.targets), slowShare)) { // one slow tool must not take the time of all
+		r.progress.Cut = "time"
 		return a, nil
 	}
 	if err := r.checkBounds(1); err != nil {
@@ -141,7 +151,8 @@ func (r *run) noteWorked(a attempt) {
 	if body := a.Reply.JSON(text); body != "" {
 		text = body
 	}
-	if len(a.arguments) < 2*longestKnown {
+	// An awkward value that comes back would crowd out the real ones.
+	if a.intent != awkward {
 		r.known.learn(t.Name, text, madeBy)
 	}
 }
@@ -157,9 +168,10 @@ var (
 	particulars   = wire.Pattern(`(?s)'[^']*'|"[^"]*"|\d+`)
 	exceptionLine = wire.Pattern(`^[\w.]*(Error|Exception)\b`)
 	// Such an answer is about what the server holds, and not about its schema.
-	aboutState = wire.Pattern(`(?i)not found|no such|not exist|already|in stock|available|permission|denied|authori|api.key|configur|declin|cancel|(before|after|than|exceed) (the )?[a-z]`)
-	aboutSize  = wire.Pattern(`(?i)too (long|short|many|few)|at (most|least) \d|characters|length`)
-	saysNeeded = wire.Pattern(`(?i)required|missing|must (be )?(provide|specif|give|suppl|set|pass)|needs?\b|provide|specify`)
+	aboutState  = wire.Pattern(`(?i)not found|no such|not exist|already|in stock|available|permission|denied|authori|api.key|configur|declin|cancel|(before|after|than|exceed) (the )?[a-z]`)
+	aboutSize   = wire.Pattern(`(?i)too (long|short|many|few)|at (most|least) \d|characters|length`)
+	conditional = wire.Pattern(`(?i)(required|needed|provided|specified|given) (for|when|if|with|unless)\b|\beither\b`)
+	saysNeeded  = wire.Pattern(`(?i)required|missing|must (be )?(provide|specif|give|suppl|set|pass)|needs?\b|provide|specify`)
 )
 
 func (r *run) symptoms(a attempt) (symptoms []symptom) {
@@ -219,7 +231,7 @@ func (a attempt) cause(message string) string {
 		}
 		return ""
 	})
-	if strings.Contains(message, "says nothing") && a.edited != nil {
+	if (strings.Contains(message, "says nothing") || strings.Contains(message, "database error")) && a.edited != nil {
 		return a.edited.Pointer()
 	}
 	// The start names the exception. What follows is often the input, escaped in some way of its own.
@@ -237,7 +249,7 @@ func (a attempt) showsLie() bool {
 	isOther := func(s *slot) bool {
 		return !isWithin(s, a.edited) && !isWithin(a.edited, s) && s.Name != a.edited.Name && s.mentionedIn(said)
 	}
-	if slices.ContainsFunc(a.slots, isOther) {
+	if slices.ContainsFunc(a.slots, isOther) || conditional().MatchString(said) {
 		return false
 	}
 	if a.intent == omitted {

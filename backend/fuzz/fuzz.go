@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"patchbay/backend/check"
@@ -30,6 +31,7 @@ type Answer struct {
 	Asked   bool  // the server had a question, which was declined
 	CallID  int64 // in the history, if it was recorded
 	Stderr  []string
+	Waited  time.Duration // before it was sent: for a restart, or to keep to a rate
 }
 
 // Sending says how to make a call.
@@ -120,7 +122,7 @@ func Run(ctx context.Context, plan Plan, server Server, changed func(Progress)) 
 		known: newKnownValues(server.Mask), seen: map[string]int{}, progress: Progress{Findings: []Finding{}, Unreached: []string{}},
 	}
 	for _, definition := range plan.Subjects {
-		r.targets = append(r.targets, newTarget(definition, server.Mask))
+		r.targets = append(r.targets, newTarget(definition, func(text string) string { return server.Mask(strings.ReplaceAll(text, madeUpSecret, "x")) }))
 	}
 	var err error
 	for _, phase := range []func(context.Context) error{r.reach, r.followPages, r.tryOutsidePaths, r.vary, r.findChanges} {

@@ -90,6 +90,7 @@ func (k *knownValues) add(name string, value gjson.Result, madeBy *Call) {
 func (k *knownValues) learnJSON(value gjson.Result, name string, around []string, madeBy *Call) {
 	if value.Type != gjson.JSON {
 		k.add(name, value, madeBy)
+		k.addFile(value, madeBy)
 		for _, noun := range around {
 			k.add(strings.TrimSpace(noun+" "+name), value, madeBy)
 		}
@@ -97,6 +98,7 @@ func (k *knownValues) learnJSON(value gjson.Result, name string, around []string
 	}
 	isGeneral := slices.Contains([]string{"", "item", "result", "data", "row", "entry", "record", "value"}, name)
 	for key, member := range value.ForEach {
+		k.addFile(key, madeBy)
 		switch {
 		case value.IsArray():
 			k.learnJSON(member, name, around, madeBy)
@@ -106,6 +108,13 @@ func (k *knownValues) learnJSON(value gjson.Result, name string, around []string
 			k.add(name, gjson.Parse(key.Raw), madeBy) // it may be a map
 			k.learnJSON(member, nameOf(wordsOf(key.Str)), []string{name}, madeBy)
 		}
+	}
+}
+
+// addFile takes a text for a path if it reads as one, whatever it is called.
+func (k *knownValues) addFile(value gjson.Result, madeBy *Call) {
+	if len(value.Str) < longestKnown && strings.ContainsAny(value.Str, "./") && fileLike().FindString(value.Str) == value.Str {
+		k.add("path", gjson.Parse(value.Raw), madeBy)
 	}
 }
 

@@ -42,6 +42,9 @@ func (r *run) reach(ctx context.Context) error {
 
 // likely returns the values of a slot that may get past the server's first checks.
 func (r *run) likely(t *target, s *slot) []string {
+	if s.isSecret() {
+		return nil
+	}
 	values := xslices.Map(r.known.suiting(t, s), func(each known) string { return each.value })
 	if s.isNumber() && !s.isCalled("id number key index") {
 		values = nil // an amount from elsewhere says nothing
@@ -74,8 +77,10 @@ func (r *run) reachOne(ctx context.Context, t *target) error {
 		choose(0)
 		found, err := r.try(ctx, attempt{target: t, arguments: t.arguments()})
 		if found.wasSent && !found.worked() {
-			for s := range likely {
-				s.real = ""
+			for s, values := range likely {
+				if len(values) > 0 {
+					s.real = ""
+				}
 			}
 		}
 		return err

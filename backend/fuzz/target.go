@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/check"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
+	"patchbay/backend/secret"
 	"patchbay/backend/wire"
 )
 
@@ -23,9 +25,10 @@ type target struct {
 	hasWorked bool
 	calls     int
 	sent      map[string]bool // by the keys of attempts
-	worked    []attempt // some of the calls that succeeded, each with another answer
-	losses    int       // crashes and hangs, which cost a restart each
-	isSlow    bool      // it has once needed all the patience
+	worked    []attempt       // some of the calls that succeeded, each with another answer
+	losses    int             // crashes and hangs, which cost a restart each
+	spent     time.Duration
+	isSlow    bool // it has once needed all the patience
 }
 
 // slot is a place in a target's arguments.
@@ -43,6 +46,11 @@ func newTarget(definition *registry.Definition, mask func(string) string) *targe
 		t.slots = append(t.slots, &slot{Slot: found, words: wordsOf(found.Name)})
 	}
 	t.base = string(schema.Example([]byte(cmp.Or(definition.InputSchema, "{}"))))
+	for _, s := range t.slots {
+		if value := wire.Quote(madeUpSecret); s.isSecret() && t.judge.Forbids(with(t.base, s.Path, value)) == "" {
+			s.real = value
+		}
+	}
 	for key := range gjson.Parse(t.base).ForEach {
 		if without := replaced(gjson.Parse(t.base), key.Str, ""); t.judge.Forbids(without) == "" {
 			t.base = without
@@ -86,6 +94,13 @@ func (s *slot) isNumber() bool { return s.Node.Kind == schema.Integer || s.Node.
 // isCalled reports whether its name has one of some words.
 func (s *slot) isCalled(words string) bool {
 	return slices.ContainsFunc(s.words, func(word string) bool { return slices.Contains(strings.Fields(words), word) })
+}
+
+// madeUpSecret is all that a password's slot gets. Whatever is sent there is masked from then on, so it must be nothing else's value.
+const madeUpSecret = "Made-up-7f3k9q2x"
+
+func (s *slot) isSecret() bool {
+	return s.isText() && (s.Node.Secret || secret.Setting(s.Name, madeUpSecret))
 }
 
 // isWait reports whether a number says how long the call is to take.

@@ -66,6 +66,10 @@ func (s *slot) guesses() (values []string) {
 // awkward returns values that a schema mostly allows, and a first draft does not expect.
 func (s *slot) awkward(t *target) (values []string) {
 	switch kind := s.Node.Kind; {
+	case s.isSecret() && !t.Destructive:
+		return []string{`""`}
+	case s.isSecret():
+		return nil
 	case s.isWait():
 		return awkwardNumbers[:2]
 	case s.isNumber():

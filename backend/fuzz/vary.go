@@ -88,7 +88,7 @@ func eachValue(t *target, of intent, valuesOf func(*slot) []string) (variations 
 func (r *run) likelyVariations(t *target) []variation {
 	present := eachValue(t, plain, func(s *slot) []string { return []string{cmp.Or(s.real, s.Sample)} })
 	named := eachValue(t, declared, func(s *slot) []string {
-		if s.isWait() {
+		if s.isWait() || s.isSecret() {
 			return nil
 		}
 		return s.Declared[:min(len(s.Declared), 4*mostRealValues)]
@@ -101,7 +101,7 @@ func (r *run) likelyVariations(t *target) []variation {
 }
 
 func awkwardVariations(t *target) []variation {
-	return eachValue(t, plain, func(s *slot) []string { return s.awkward(t) })
+	return eachValue(t, awkward, func(s *slot) []string { return s.awkward(t) })
 }
 
 // forbiddenVariations is for tools, since a prompt's and a template's values are all text.
@@ -128,7 +128,7 @@ func (r *run) pairs(t *target) []variation {
 			if a.isWait() || b.isWait() || isWithin(a, b) {
 				continue
 			}
-			pair := func(first, second string) variation { return variation{[]edit{{a, first}, {b, second}}, plain} }
+			pair := func(first, second string) variation { return variation{[]edit{{a, first}, {b, second}}, awkward} }
 			low, high := "", ""
 			switch {
 			case a.isDate() && b.isDate():

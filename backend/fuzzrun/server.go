@@ -97,11 +97,16 @@ func (s *server) heard() (lines []string) {
 
 // Call waits, and tries again, for as long as the server says that it is called too often.
 func (s *server) Call(ctx context.Context, call fuzz.Call, how fuzz.Sending) (fuzz.Answer, error) {
-	for {
+	for began := time.Now(); ; {
 		if s.pause > 0 && !platform.Pause(ctx, s.pause) {
 			return fuzz.Answer{}, ctx.Err()
 		}
+		if err := s.connect(ctx); err != nil {
+			return fuzz.Answer{}, err
+		}
+		waited := time.Since(began)
 		answer, err := s.callOnce(ctx, call, how)
+		answer.Waited = waited
 		if err != nil || !isLimited(answer) {
 			return answer, err
 		}
@@ -120,9 +125,6 @@ func isLimited(answer fuzz.Answer) bool {
 }
 
 func (s *server) callOnce(ctx context.Context, call fuzz.Call, how fuzz.Sending) (fuzz.Answer, error) {
-	if err := s.connect(ctx); err != nil {
-		return fuzz.Answer{}, err
-	}
 	if how.Lingers {
 		platform.Pause(ctx, lingering/4) // for what earlier calls have written
 	}
