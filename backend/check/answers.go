@@ -62,7 +62,7 @@ var (
 	// Many servers report an error in a result that is not marked as one.
 	unmarkedError = wire.Pattern(`^(?i)\W{0,4}(\w+ )?(\w*error|exception|failed|failure|invalid|unknown|unsupported|unable|cannot|could not|missing)\b`)
 	outputRefused = wire.Pattern(`(?i)output validation error|invalid structured content|validation errors? for \w*(Output|Result)\b|structured_?content must|has an output schema but|outputSchema defined but`)
-	inputRefused  = wire.Pattern(`(?i)\b(invalid|unsupported|unknown|unrecogni[sz]ed|unexpected|unhandled|not (yet )?(supported|allowed|implemented|recogni[sz]ed|valid|a valid)|must|should be|expected|` +
+	inputRefused  = wire.Pattern(`(?i)\b(invalid|unsupported|unknown|unrecogni[sz]ed|unhandled|not (yet )?(supported|allowed|implemented|recogni[sz]ed|valid|a valid)|must|should be|expected|` +
 		`out of range|too (large|long|big|high|low|small|short|many)|at (most|least)|(maximum|minimum|max|min) (is|of|\d)|(cannot|can't|may not) (be|exceed)|exceeds|only \w+ (is |are )?supported|required|requires|missing|needs?|provide|specify)\b`)
 )
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,11 +22,11 @@ const (
 	mostRead = 320 << 10
 )
 
-// Result checks what a model would read of the reply to a call of a tool. mask
+// Result checks what a model would read of a reply. mask
 // puts masks in place of secrets. Its time does not grow with the reply's text.
 func Result(tool string, reply *wire.Reply, mask func(string) string) (findings []Finding) {
 	add := func(rule, message string) { findings = append(findings, Found(rule, AboutResult, tool, message)) }
-	content, structured := reply.Member("content").Raw, reply.Member("structuredContent").Raw
+	content, structured := cmp.Or(reply.Member("content").Raw, reply.Member("contents").Raw, reply.Member("messages").Raw), reply.Member("structuredContent").Raw
 	if reply.IsError {
 		content, structured = "", reply.Value.Raw
 	}

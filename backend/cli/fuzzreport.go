@@ -22,7 +22,9 @@ func bugLines(finding fuzz.Finding) []string {
 	lines := []string{
 		fmt.Sprintf("%s %s in %s %s", finding.Level, finding.Rule, finding.Kind, wire.Clip(finding.Subject, 200)),
 		"  " + finding.Message,
-		"  Arguments: " + wire.Clip(finding.Arguments, 300),
+	}
+	if finding.Kind != check.AboutServer {
+		lines = append(lines, "  Arguments: "+wire.Clip(finding.Arguments, 300))
 	}
 	for _, line := range finding.Stderr[max(0, len(finding.Stderr)-mostStderrShown):] {
 		lines = append(lines, "  stderr: "+wire.Clip(line, 200))

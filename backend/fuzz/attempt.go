@@ -42,7 +42,7 @@ type attempt struct {
 	edited    *slot // the one that differs from the base, if one does
 	value     string
 
-	wasSent bool
+	wasSent, hasLingered bool
 	Answer
 }
 
@@ -72,7 +72,7 @@ func (r *run) send(ctx context.Context, a attempt, how Sending) (_ attempt, err 
 	if !a.Hung {
 		a.spent += time.Since(began) - a.Waited
 	}
-	a.wasSent = true
+	a.wasSent, a.hasLingered = true, how.Lingers
 	r.progress.Calls++
 	r.publish()
 	if a.Died {
@@ -225,18 +225,28 @@ func (r *run) symptoms(a attempt) (symptoms []symptom) {
 
 // cause tells one internal error from another, without the values that each quotes.
 func (a attempt) cause(message string) string {
+	kind, said, _ := strings.Cut(message, ": ")
+	letters := func(text string) string { return notInWord().ReplaceAllString(text, "") }
+	isEcho := false // as Python's KeyError is
 	wire.MapStrings("", gjson.Parse(a.arguments), func(_, sent string) string {
+		start := letters(wire.Clip(sent, 20))
+		isEcho = isEcho || strings.Trim(said[:min(1, len(said))], `'"`) == "" && strings.HasPrefix(letters(said), start[:min(len(start), 3)])
 		if sent = strings.Join(strings.Fields(sent), " "); len(sent) > 2 {
-			message = strings.ReplaceAll(message, sent, "")
+			said = strings.ReplaceAll(said, sent, "")
 		}
 		return ""
 	})
-	if (strings.Contains(message, "says nothing") || strings.Contains(message, "database error")) && a.edited != nil {
+	switch {
+	case strings.Contains(kind, "says nothing") && a.edited != nil:
 		return a.edited.Pointer()
+	case isEcho, strings.Contains(kind, "database") && !strings.Contains(said, "constraint"), strings.Contains(kind, "regular expression"):
+		return kind
+	case !strings.ContainsAny(said, " ") && !strings.ContainsAny(said, "0123456789"): // the name of a missing key
+		return said
 	}
 	// The start names the exception. What follows is often the input, escaped in some way of its own.
-	words := strings.Fields(notInWord().ReplaceAllString(particulars().ReplaceAllString(message, " "), " "))
-	return strings.Join(words[:min(len(words), 7)], " ")
+	words := strings.Fields(notInWord().ReplaceAllString(particulars().ReplaceAllString(said, " "), " "))
+	return strings.Join(words[:min(len(words), 5)], " ")
 }
 
 // showsLie reports whether a refusal is of the very thing that the schema offers, and not of what the server holds or of another argument.

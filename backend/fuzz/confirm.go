@@ -37,6 +37,12 @@ func (r *run) confirm(ctx context.Context, a attempt, s symptom) (isReal bool, e
 		r.noteLoss(a)
 		return false, nil
 	}
+	if a.Died && !a.hasLingered { // it may be the victim of the call before
+		again, err := r.send(ctx, a, Sending{Lingers: true})
+		if err == nil && !again.Died {
+			return false, nil
+		}
+	}
 	smallest, err := r.shrink(ctx, a, s)
 	if err != nil {
 		return false, err

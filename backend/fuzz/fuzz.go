@@ -12,6 +12,7 @@ import (
 	"patchbay/backend/check"
 	"patchbay/backend/registry"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Call is one use of a tool, a prompt, a resource or a template.
@@ -50,6 +51,8 @@ type Server interface {
 	Restart(context.Context) error
 	// HasDied reports whether it has gone away since the last call.
 	HasDied() bool
+	// Flaws returns the mistakes of the present connection outside its calls.
+	Flaws() []wire.Flaw
 	Mask(string) string
 }
 
@@ -125,7 +128,7 @@ func Run(ctx context.Context, plan Plan, server Server, changed func(Progress)) 
 		r.targets = append(r.targets, newTarget(definition, func(text string) string { return server.Mask(strings.ReplaceAll(text, madeUpSecret, "x")) }))
 	}
 	var err error
-	for _, phase := range []func(context.Context) error{r.reach, r.followPages, r.tryOutsidePaths, r.vary, r.findChanges} {
+	for _, phase := range []func(context.Context) error{r.checkStart, r.reach, r.followPages, r.tryOutsidePaths, r.vary, r.findChanges} {
 		if err == nil {
 			err = phase(ctx)
 		}
@@ -152,6 +155,23 @@ func (r *run) checkBounds(share float64) error {
 		return nil
 	}
 	return errBound
+}
+
+// checkStart reports text on stdout that comes before any call, if a fresh start has it too.
+func (r *run) checkStart(ctx context.Context) error {
+	isNoise := func(flaw wire.Flaw) bool { return flaw.Rule == wire.StdoutNoise }
+	if !slices.ContainsFunc(r.server.Flaws(), isNoise) {
+		return nil
+	}
+	if err := r.restart(ctx); err != nil {
+		return err
+	}
+	if flaws := xslices.Filter(r.server.Flaws(), isNoise); len(flaws) > 0 {
+		finding := check.Found(string(wire.StdoutNoise), check.AboutServer, "stdout", "As the server starts, "+flaws[0].Message)
+		r.progress.Findings = append(r.progress.Findings, Finding{Finding: finding, Arguments: "{}", Stderr: []string{}, Also: []string{}, Proof: Proof{Subject: finding.Subject}})
+		r.publish()
+	}
+	return nil
 }
 
 func (r *run) publish() {

@@ -8,7 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/registry"
-	"patchbay/backend/secret"
 	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
 )
@@ -74,7 +73,7 @@ func (k *knownValues) add(name string, value gjson.Result, madeBy *Call) {
 	case !isPlain, name == "", len(value.Raw) > longestKnown, len(values) >= mostPerName, !isNamed && len(k.names) >= mostNames:
 	case slices.ContainsFunc(values, func(other known) bool { return other.value == value.Raw }):
 	case address().MatchString(value.Str) && !reservedHost().MatchString(value.Str):
-	case secret.Setting(name, value.String()), wire.MaskPattern.MatchString(k.mask(value.Raw)):
+	case wire.MaskPattern.MatchString(k.mask(wire.Object(strings.ReplaceAll(name, " ", "_"), value.Raw))):
 	default:
 		if _, isOld := k.seen[value.Raw]; !isOld {
 			k.seen[value.Raw] = madeBy

@@ -37,6 +37,8 @@ func (f Finding) Steps(server string) (steps []string) {
 	}
 	call := Call{registry.Kind(f.Kind), f.Proof.Subject, f.Proof.Arguments}
 	switch proof := f.Proof; {
+	case f.Kind == check.AboutServer: // any step fails on it
+		return []string{wire.Object("id", wire.Quote(f.Rule), "server", wire.Quote(server), "method", `"tools/list"`, "outcome", wire.Quote(string(flow.AnyOutcome)))}
 	case proof.Observer != nil:
 		// Taking the hint off is a mend too.
 		const seen = "[.text, .json]"

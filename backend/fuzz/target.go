@@ -100,7 +100,7 @@ func (s *slot) isCalled(words string) bool {
 const madeUpSecret = "Made-up-7f3k9q2x"
 
 func (s *slot) isSecret() bool {
-	return s.isText() && (s.Node.Secret || secret.Setting(s.Name, madeUpSecret))
+	return s.isText() && (s.Node.Secret || secret.Name(s.Name))
 }
 
 // isWait reports whether a number says how long the call is to take.

@@ -16,7 +16,7 @@ import (
 
 // Retry runs the flow of a finding, and reports whether the bug is gone. options are those of the run that found it.
 func (f *Fuzzer) Retry(ctx context.Context, ref servers.Ref, finding fuzz.Finding, options Options) (isGone bool, err error) {
-	if finding.Rule == check.ReadOnlyChanges { // which may show only the first time
+	if finding.Rule == check.ReadOnlyChanges || finding.Kind == check.AboutServer { // which may show only the first time
 		f.pool.HangUp(ref)
 	}
 	tools, err := f.pool.List(ctx, ref, registry.Tool)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"patchbay/backend/check"
 	"patchbay/backend/flow"
 	"patchbay/backend/fuzz"
 	"patchbay/backend/project"
@@ -23,7 +24,12 @@ func flowOf(finding fuzz.Finding, server, definition string) (string, error) {
 	if definition != "" {
 		own = wire.Object(server, definition)
 	}
-	text, err := flow.Rewrite(flow.Blank, wire.Object("version", "1", "steps", wire.Array(finding.Steps(server)), "servers", own))
+	// A greeting on stdout would fail every flow, and has one of its own. .faults still sees what a call prints.
+	ignored := wire.Array([]string{wire.Quote(string(wire.StdoutNoise))})
+	if finding.Kind == check.AboutServer {
+		ignored = ""
+	}
+	text, err := flow.Rewrite("version: 1\n", wire.Object("version", "1", "ignore", ignored, "steps", wire.Array(finding.Steps(server)), "servers", own))
 	return fmt.Sprintf("# Fails while the server has a bug that 'patchbay fuzz' has found: %s.\n%s", finding.Rule, text), err
 }
 

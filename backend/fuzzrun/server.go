@@ -53,6 +53,8 @@ type server struct {
 
 func (s *server) Mask(text string) string { return s.pool.Masks(s.ref).Mask(text) }
 
+func (s *server) Flaws() []wire.Flaw { return s.pool.State(s.ref).Flaws }
+
 func (s *server) HasDied() bool {
 	return !s.wasLost && s.pool.State(s.ref).Status == session.Failed
 }

@@ -11,7 +11,7 @@ var (
 	// What stands in a credential's place and is none.
 	fillers = setOf("true false null nil none undefined yes no on off string str number int boolean any text varchar " +
 		"required optional missing invalid incorrect expired empty unset hidden redacted masked filtered n/a")
-	placeholder = wire.Pattern(`^(\$\{.*\}|\$\([^)]*\)?|\$[A-Z_]+|%[A-Z_]+%|\{\{.*|\{[a-z_]*\}|<[A-Za-z _-]*>|\[[A-Za-z _]+\]|[*•.xX]{3,}|` +
+	placeholder = wire.Pattern(`^(\$\{.*\}|\$\([^)]*\)?|\$[A-Z_]+|%[A-Z_]+%|\{\{.*|\{[a-z_]*\}|<[A-Za-z _-]*>|\[[A-Za-z _]+\]|[*•.xX]{3,}|\((?i:(not |un)?set|hidden|redacted|none|empty|configured)\)|` +
 		`(?i:your[\w-]*(key|token|secret|password|here))|[\^~]\d+\.[\d.]+)$`)
 	complaint = wire.Pattern(`(?i)\b(password|field|value|key|token|secret)\b.*\b(must|should|cannot|required|invalid|incorrect|too)\b|^(Must|Invalid|Incorrect|Enter|Too) `)
 	place     = wire.Pattern(`^(~?/|\.\.?/|[A-Za-z]:\\|[a-z][a-z0-9+.-]*://|arn:)`)

@@ -26,6 +26,7 @@ export class Tracker {
   }
 
   list(status, limit) {
+    if (![undefined, "open", "closed"].includes(status)) throw new Error("status must be open or closed.");
     if (!Number.isInteger(limit) || limit < 1 || limit > 50) throw new Error("limit must be from 1 to 50.");
     return this.issues.filter((issue) => !status || issue.status === status).slice(0, limit);
   }
