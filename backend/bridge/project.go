@@ -41,6 +41,9 @@ func (a *API) OpenProject(folder string) error {
 func (a *API) cancelRuns() {
 	a.core.TestRuns.Cancel()
 	a.core.FlowRuns.Cancel()
+	for _, ref := range a.fuzzedInProject() {
+		a.core.FuzzRuns.Cancel(ref)
+	}
 }
 
 // CloseProject ends the project's tests and its servers.
@@ -64,6 +67,9 @@ func (a *API) SetEnvironment(name string) error {
 	if p := a.core.Servers.Project(); p != nil && p.Current.Name != name {
 		if result, _ := a.core.TestRuns.Result(p); result.State == flow.Running { // its error is of the flows' folder
 			return reject.Invalid("tests are running in %s: cancel them, or let them end, before you pick %s", p.Current.Name, name)
+		}
+		if len(a.fuzzedInProject()) > 0 {
+			return reject.Invalid("Find bugs is running in %s: cancel it, or let it end, before you pick %s", p.Current.Name, name)
 		}
 	}
 	return a.core.Workspace.SetEnvironment(name)

@@ -8,6 +8,7 @@ import (
 	"patchbay/backend/check"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowrun"
+	"patchbay/backend/fuzzrun"
 	"patchbay/backend/platform"
 	"patchbay/backend/project"
 	"patchbay/backend/reject"
@@ -33,7 +34,7 @@ type TestsView struct {
 	Coverage testrun.Coverage `json:"coverage"`
 }
 
-// ServerTests is a server's check, and the comparison with its snapshot.
+// ServerTests is a server's check, the comparison with its snapshot, and its run of the fuzzer.
 type ServerTests struct {
 	Name     string        `json:"name"`
 	Label    string        `json:"label"`
@@ -41,6 +42,7 @@ type ServerTests struct {
 	Reason   string        `json:"reason,omitempty"` // why it is outdated
 	Check    CheckTest     `json:"check"`
 	Snapshot SnapshotTest  `json:"snapshot"`
+	Fuzz     *FuzzView     `json:"fuzz,omitempty"` // nil unless the project asks for it
 }
 
 // CheckTest counts the findings of a check, and has the first of its errors and warnings.
@@ -99,7 +101,7 @@ func serverTests(p *servers.Project, result testrun.ServerResult) ServerTests {
 	faults := xslices.Filter(checked.Findings, func(finding check.Finding) bool { return finding.Level != check.Info })
 	file, _ := filepath.Rel(p.Root(), snapshot.Path) // both are full paths
 	return ServerTests{
-		Name: result.Name, Label: result.Label, Failure: result.Failure, Reason: result.Reason,
+		Name: result.Name, Label: result.Label, Failure: result.Failure, Reason: result.Reason, Fuzz: fuzzTest(result.Fuzz),
 		Check: CheckTest{
 			State: checked.State, Ms: checked.Ms, Counts: countProblems(faults), Ignored: checked.Ignored,
 			Findings: notNil(pageOf(faults, 0, mostFindings)),
@@ -109,6 +111,15 @@ func serverTests(p *servers.Project, result testrun.ServerResult) ServerTests {
 			Updated: snapshot.Updated, Problem: strings.NewReplacer(snapshot.Path, file, platform.Nearby(snapshot.Path), file).Replace(snapshot.Problem),
 		},
 	}
+}
+
+func fuzzTest(result *testrun.Fuzzing) *FuzzView {
+	if result == nil {
+		return nil
+	}
+	view := fuzzView(fuzzrun.State{Report: result.Report, State: result.State, Reason: result.Note})
+	view.Findings = pageOf(view.Findings, 0, mostFindings)
+	return &view
 }
 
 func flowTest(p *servers.Project, report flowrun.Report) FlowTest {

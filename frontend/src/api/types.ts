@@ -82,6 +82,11 @@ export type HostFault = Reply<typeof Bridge.HostCell>[number];
 export type HostSource = HostFault["source"];
 export type ModelResult = Reply<typeof Bridge.ResultAs>;
 
+export type FuzzRun = Reply<typeof Bridge.Fuzz>;
+export type FuzzFinding = FuzzRun["findings"][number];
+export type FuzzScope = Reply<typeof Bridge.FuzzScope>;
+export type FuzzTool = FuzzScope["tools"][number];
+
 export type LoadPlan = Parameters<typeof Bridge.StartLoad>[1];
 export type LoadReport = Reply<typeof Bridge.LoadReport>;
 export type LoadSummary = LoadReport["load"];

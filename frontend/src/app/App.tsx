@@ -1,13 +1,14 @@
 import { useEffect } from "react";
 import { api } from "@/api";
 import { useAuthActions } from "@/features/auth";
+import { FindingBugs } from "@/features/bugs";
 import { EnvironmentChanges } from "@/features/changes";
 import { CompareDialogs } from "@/features/compare";
 import { QuitDialog, runAsTyped } from "@/features/flows";
 import { TransferDialogs } from "@/features/import";
 import { LoadDialog } from "@/features/load";
 import { ProjectBar, ProjectDialogs } from "@/features/project";
-import { SaveDialog } from "@/features/saving";
+import { SaveDialog, SaveFindingsDialog } from "@/features/saving";
 import { ServerDialogs } from "@/features/servers";
 import { TestsButton } from "@/features/tests";
 import { Watching } from "@/features/watch";
@@ -55,6 +56,8 @@ function Overlays() {
       <ServerDialogs />
       <TransferDialogs />
       <SaveDialog />
+      <SaveFindingsDialog />
+      <FindingBugs />
       <CompareDialogs />
       <EnvironmentChanges />
       <LoadDialog />

@@ -8,6 +8,7 @@ import {
   Sun,
   ZoomIn,
 } from "lucide-react";
+import { UnseenRuns } from "@/features/bugs";
 import { UnseenLoads } from "@/features/load";
 import { ProblemCount } from "@/features/problems";
 import { StandingIcon, standingWord } from "@/features/servers";
@@ -56,6 +57,7 @@ export function StatusBar() {
       {server && <ProblemCount server={server.name} />}
       <div role="status" className="ml-auto flex max-w-1/2 shrink-0 items-center justify-end gap-1">
         <UnseenLoads />
+        <UnseenRuns />
         {questions.length > 0 && (
           <button
             type="button"

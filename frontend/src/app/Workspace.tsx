@@ -1,6 +1,7 @@
 import { Cable } from "lucide-react";
 import type { ReactNode } from "react";
 import { AuthPane } from "@/features/auth";
+import { BugsPane, FindBugsButton } from "@/features/bugs";
 import { ChangeList, ChangesNotice, ChangesPane } from "@/features/changes";
 import { CostPane } from "@/features/cost";
 import { runAsTyped } from "@/features/flows";
@@ -25,7 +26,12 @@ function Overview({ server }: { server: string }) {
   return (
     <ServerOverview
       name={server}
-      controls={<WatchButton server={server} />}
+      controls={
+        <>
+          <FindBugsButton />
+          <WatchButton server={server} />
+        </>
+      }
       notices={
         <>
           <WatchNotice server={server} buildOnly />
@@ -45,6 +51,14 @@ const views: Record<Tab["kind"], (tab: Tab) => ReactNode> = {
   server: ({ id, server }) => <Overview key={id} server={server} />,
   types: ({ id, server }) => <TypesPane key={id} server={server} />,
   problems: ({ id, server }) => <ProblemsPane key={id} server={server} />,
+  bugs: ({ id, server }) => (
+    <BugsPane
+      key={id}
+      server={server}
+      controls={<WatchButton server={server} />}
+      notices={<WatchNotice server={server} />}
+    />
+  ),
   hosts: ({ id, server }) => <HostsPane key={id} server={server} />,
   changes: ({ id, server }) => <ChangesPane key={id} server={server} />,
   cost: ({ id, server }) => <CostPane key={id} server={server} />,

@@ -1,6 +1,7 @@
 import {
   BookOpen,
   Braces,
+  Bug,
   FileCode,
   FileText,
   FlaskConical,
@@ -37,6 +38,7 @@ const table = {
   compose: { noun: "Composer", icon: PenLine, drafts: ["method"] },
   types: { noun: "Types", icon: Braces },
   problems: { noun: "Problems", icon: ListChecks },
+  bugs: { noun: "Bugs", icon: Bug },
   changes: { noun: "Changes", icon: GitCompareArrows },
   hosts: { noun: "Hosts", icon: Grid3x3 },
   cost: { noun: "Token cost", icon: Gauge },

@@ -286,6 +286,56 @@ export namespace bridge {
 	    frames: FrameView[];
 	}
 	
+	export interface FuzzTool {
+	    name: string;
+	    needsAllowing: boolean;
+	    destructive: boolean;
+	}
+	export interface FuzzChoices {
+	    revision: string;
+	    generation: string;
+	    allowed: FuzzTool[];
+	    confirmedHost: string;
+	    seed: number;
+	    calls: number;
+	    seconds: number;
+	}
+	export interface FuzzFinding {
+	    key: string;
+	    standing: fuzzrun.Standing;
+	    level: check.Level;
+	    rule: string;
+	    kind: registry.Kind;
+	    subject: string;
+	    message: string;
+	    reason: string;
+	    fix: string;
+	    arguments: string;
+	    callId: number;
+	    stderr: string[];
+	    also: string[];
+	}
+	export interface FuzzScope {
+	    tools: FuzzTool[];
+	    defaultCalls: number;
+	    defaultSeconds: number;
+	}
+	
+	export interface FuzzView {
+	    state: flow.State;
+	    reason?: string;
+	    failure?: wire.Failure;
+	    findings: FuzzFinding[];
+	    counts: ProblemCounts;
+	    share: number;
+	    calls: number;
+	    restarts: number;
+	    seed: number;
+	    ms: number;
+	    leftOut: string[];
+	    unreached: string[];
+	    cut: string;
+	}
 	export interface HiddenPage {
 	    total: number;
 	    notKept: number;
@@ -473,6 +523,7 @@ export namespace bridge {
 	    reason?: string;
 	    check: CheckTest;
 	    snapshot: SnapshotTest;
+	    fuzz?: FuzzView;
 	}
 	export interface ServerView {
 	    name: string;
@@ -830,6 +881,12 @@ export namespace flowrun {
 	    server: string;
 	    name: string;
 	}
+
+}
+
+export namespace fuzzrun {
+	
+	export type Standing = "present" | "gone" | "retrying" | "untried";
 
 }
 

@@ -3,6 +3,7 @@ import {
   AppWindow,
   Bell,
   BellOff,
+  Bug,
   Ellipsis,
   FileInput,
   type LucideIcon,
@@ -33,6 +34,7 @@ export const rowHeight = 26;
 const sourceIcons: Record<string, LucideIcon> = {
   tap: Radio,
   flow: Workflow,
+  fuzz: Bug,
   app: AppWindow,
   recording: FileInput,
 };
@@ -88,7 +90,7 @@ export const CallRow = memo(function CallRow({
   const { kind } = place;
   const Icon = (hasUri(place) && subscriptionIcons[call.method]) || kinds[kind].icon;
   const SourceIcon = sourceIcons[call.source];
-  const origin = `From ${sourceNames[call.source]?.toLowerCase()}`;
+  const origin = `From ${sourceNames[call.source]?.replace(/^(The|An?) /, (article) => article.toLowerCase())}`;
   const openMenu = (event: MouseEvent<HTMLElement>) => {
     event.preventDefault();
     // The keyboard's click is at no point.

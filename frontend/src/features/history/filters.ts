@@ -17,6 +17,7 @@ export const sourceNames: Record<CallSummary["source"], string> = {
   cli: "The command line",
   flow: "A flow",
   load: "A load test",
+  fuzz: "Find bugs",
   app: "An app",
   tap: "A tap",
   recording: "A recording",

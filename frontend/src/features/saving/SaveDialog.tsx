@@ -1,4 +1,3 @@
-import { FolderOpen } from "lucide-react";
 import { useId, useState } from "react";
 import { ApiError, api } from "@/api";
 import { useFlowList } from "@/state/flows";
@@ -15,6 +14,7 @@ import {
   Select,
   useSubmit,
 } from "@/ui";
+import { FolderField } from "./FolderField";
 import { Outsider } from "./Outsider";
 import { StepList } from "./StepList";
 
@@ -74,8 +74,6 @@ function Destination({ saving }: { saving: Saving }) {
     const [now] = await api.NamesInProject([server]);
     if (!now?.name) setOutsider(server);
   };
-  const browse = () =>
-    api.ChoosePath("Choose a folder for flows", true).then((chosen) => chosen && setFolder(chosen), refuse);
   const label = (field: string) => (
     <label htmlFor={id + field} className="text-muted leading-7">
       {field}
@@ -94,21 +92,7 @@ function Destination({ saving }: { saving: Saving }) {
           {!list?.folder && (
             <>
               {label("Folder")}
-              <div className="flex flex-wrap gap-x-2 gap-y-1">
-                <Input
-                  id={`${id}Folder`}
-                  autoFocus
-                  className="mono flex-1"
-                  value={typedFolder}
-                  onChange={setFolder}
-                />
-                <Button icon={FolderOpen} onClick={browse}>
-                  Choose
-                </Button>
-                <p className="w-full text-faint text-sm">
-                  Flows are plain files. Keep them beside your code.
-                </p>
-              </div>
+              <FolderField id={`${id}Folder`} value={typedFolder} onChange={setFolder} onRefuse={refuse} />
             </>
           )}
           {flows.length > 0 && (

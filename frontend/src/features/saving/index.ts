@@ -1,1 +1,2 @@
 export { SaveDialog } from "./SaveDialog";
+export { SaveFindingsDialog } from "./SaveFindingsDialog";

@@ -4,6 +4,7 @@ import type { ContractChanges, ServerTests } from "@/api";
 import { actions, buttonProps } from "@/state/actions";
 import { openTab, serverPlace } from "@/state/tabs";
 import { Button, countsInWords, FailurePanel, formatCount, formatNumber, LevelIcon, Visible } from "@/ui";
+import { FuzzRow } from "./FuzzRow";
 import { Details, IsRunning, Row } from "./rows";
 
 /** Draws how a server's definitions differ. */
@@ -11,13 +12,14 @@ export type ChangeSlot = (server: string, changes: ContractChanges) => ReactNode
 
 interface ServerRowsProps {
   server: ServerTests;
-  /** Which of its two tests are listed. */
+  /** Which of its tests are listed. */
+  fuzz: boolean;
   check: boolean;
   snapshot: boolean;
   changes: ChangeSlot;
 }
 
-export function ServerRows({ server, check, snapshot, changes }: ServerRowsProps) {
+export function ServerRows({ server, check, snapshot, fuzz, changes }: ServerRowsProps) {
   const { failure } = server;
   const unreached = failure && (
     <Details>
@@ -36,6 +38,12 @@ export function ServerRows({ server, check, snapshot, changes }: ServerRowsProps
         <li>
           <SnapshotRow server={server} changes={changes} />
           {server.snapshot.state === "failed" && unreached}
+        </li>
+      )}
+      {fuzz && server.fuzz && (
+        <li>
+          <FuzzRow server={server} run={server.fuzz} />
+          {server.fuzz.state === "failed" && unreached}
         </li>
       )}
     </>

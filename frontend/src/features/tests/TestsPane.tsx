@@ -28,6 +28,7 @@ export function TestsPane({ asTyped, changes }: { asTyped: RunAsTyped; changes: 
     server,
     check: chosen?.checks.includes(server.name) ?? true,
     snapshot: chosen?.snapshots.includes(server.name) ?? true,
+    fuzz: chosen?.fuzzed.includes(server.name) ?? true,
   }));
   const flows = tests?.flows.filter(({ path }) => chosen?.flows.includes(path) ?? true) ?? [];
   const problem = error ?? unmatched;
@@ -68,7 +69,7 @@ export function TestsPane({ asTyped, changes }: { asTyped: RunAsTyped; changes: 
       {tests && !problem && (
         <IsRunning value={pending}>
           <div className="@container min-h-0 flex-1 overflow-y-auto px-2 pb-6 *:max-w-5xl">
-            {servers.some(({ check, snapshot }) => check || snapshot) && (
+            {servers.some(({ check, snapshot, fuzz }) => check || snapshot || fuzz) && (
               <Group title="Servers">
                 {servers.map((shown) => (
                   <ServerRows key={shown.server.name} {...shown} changes={changes} />
@@ -106,11 +107,12 @@ const counted = [
   ["pending", "not run"],
 ] as const;
 
-/** Counts the rows: each check, snapshot and flow. */
+/** Counts the rows: each check, snapshot, run of the fuzzer and flow. */
 function Summary({ tests: { state, servers, flows } }: { tests: Tests }) {
-  const states = [...servers.flatMap(({ check, snapshot }) => [check, snapshot]), ...flows].map(
-    (test) => test.state,
-  );
+  const states = [
+    ...servers.flatMap(({ check, snapshot, fuzz }) => (fuzz ? [check, snapshot, fuzz] : [check, snapshot])),
+    ...flows,
+  ].map((test) => test.state);
   if (state === "running") return "Running…";
   if (states.every((one) => one === "pending")) return "Not run yet";
   return counted

@@ -15,6 +15,7 @@ import {
 import { toastError } from "@/ui";
 import { FollowedFlows } from "./FollowedFlows";
 import { rerunFollowed } from "./rerun";
+import { retryAfter } from "./retry";
 import { WatchDialog } from "./WatchDialog";
 
 /** Watch's actions and dialog, and the reruns after each restart. Mounted once. */
@@ -34,7 +35,13 @@ export function Watching() {
 }
 
 function useReruns() {
-  useEffect(() => onRestart((restarted) => rerunFollowed(restarted).catch(toastError)), []);
+  useEffect(
+    () =>
+      onRestart((restarted) =>
+        retryAfter(restarted, () => rerunFollowed(restarted).catch(toastError)).catch(toastError),
+      ),
+    [],
+  );
 
   useEffect(() => useTabs.subscribe(({ tabs }) => stopFollowingUnseen(tabs)), []);
   useEffect(unfollowUnwatched, []);

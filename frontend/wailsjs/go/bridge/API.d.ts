@@ -60,6 +60,8 @@ export function CancelFill():Promise<void>;
 
 export function CancelFlows(arg1:Array<string>):Promise<void>;
 
+export function CancelFuzz(arg1:string):Promise<void>;
+
 export function CancelSignIn(arg1:string):Promise<void>;
 
 export function CancelTests():Promise<void>;
@@ -157,6 +159,12 @@ export function Frames(arg1:store.FrameFilter):Promise<bridge.FramePage>;
 export function Freshen(arg1:string,arg2:string):Promise<void>;
 
 export function FromApp(arg1:string,arg2:Array<string>):Promise<void>;
+
+export function Fuzz(arg1:string):Promise<bridge.FuzzView>;
+
+export function FuzzHost(arg1:string):Promise<string>;
+
+export function FuzzScope(arg1:string):Promise<bridge.FuzzScope>;
 
 export function GeneratedFiles(arg1:string):Promise<Array<viewer.Source>>;
 
@@ -268,6 +276,8 @@ export function ResultCost(arg1:number):Promise<tokens.Estimate>;
 
 export function ResultProblems(arg1:number):Promise<bridge.ResultReport>;
 
+export function RetryFuzz(arg1:string):Promise<void>;
+
 export function RevealHidden(arg1:number,arg2:string):Promise<string>;
 
 export function RevealSecret(arg1:string,arg2:string):Promise<string>;
@@ -285,6 +295,8 @@ export function SaveDocs(arg1:string):Promise<string>;
 export function SaveDocument(arg1:viewer.Source):Promise<string>;
 
 export function SaveDraft(arg1:string,arg2:string,arg3:string,arg4:string):Promise<void>;
+
+export function SaveFindings(arg1:string,arg2:Array<string>):Promise<Array<string>>;
 
 export function SaveLayout(arg1:string):Promise<void>;
 
@@ -327,6 +339,8 @@ export function StandardMethods(arg1:string):Promise<Array<bridge.Suggestion>>;
 export function StartCall(arg1:pool.Request):Promise<number>;
 
 export function StartCallIn(arg1:string,arg2:pool.Request):Promise<number>;
+
+export function StartFuzz(arg1:string,arg2:bridge.FuzzChoices):Promise<void>;
 
 export function StartLoad(arg1:pool.Request,arg2:load.Plan):Promise<number>;
 

@@ -70,6 +70,10 @@ export function CancelFlows(arg1) {
   return window['go']['bridge']['API']['CancelFlows'](arg1);
 }
 
+export function CancelFuzz(arg1) {
+  return window['go']['bridge']['API']['CancelFuzz'](arg1);
+}
+
 export function CancelSignIn(arg1) {
   return window['go']['bridge']['API']['CancelSignIn'](arg1);
 }
@@ -264,6 +268,18 @@ export function Freshen(arg1, arg2) {
 
 export function FromApp(arg1, arg2) {
   return window['go']['bridge']['API']['FromApp'](arg1, arg2);
+}
+
+export function Fuzz(arg1) {
+  return window['go']['bridge']['API']['Fuzz'](arg1);
+}
+
+export function FuzzHost(arg1) {
+  return window['go']['bridge']['API']['FuzzHost'](arg1);
+}
+
+export function FuzzScope(arg1) {
+  return window['go']['bridge']['API']['FuzzScope'](arg1);
 }
 
 export function GeneratedFiles(arg1) {
@@ -486,6 +502,10 @@ export function ResultProblems(arg1) {
   return window['go']['bridge']['API']['ResultProblems'](arg1);
 }
 
+export function RetryFuzz(arg1) {
+  return window['go']['bridge']['API']['RetryFuzz'](arg1);
+}
+
 export function RevealHidden(arg1, arg2) {
   return window['go']['bridge']['API']['RevealHidden'](arg1, arg2);
 }
@@ -520,6 +540,10 @@ export function SaveDocument(arg1) {
 
 export function SaveDraft(arg1, arg2, arg3, arg4) {
   return window['go']['bridge']['API']['SaveDraft'](arg1, arg2, arg3, arg4);
+}
+
+export function SaveFindings(arg1, arg2) {
+  return window['go']['bridge']['API']['SaveFindings'](arg1, arg2);
 }
 
 export function SaveLayout(arg1) {
@@ -604,6 +628,10 @@ export function StartCall(arg1) {
 
 export function StartCallIn(arg1, arg2) {
   return window['go']['bridge']['API']['StartCallIn'](arg1, arg2);
+}
+
+export function StartFuzz(arg1, arg2) {
+  return window['go']['bridge']['API']['StartFuzz'](arg1, arg2);
 }
 
 export function StartLoad(arg1, arg2) {

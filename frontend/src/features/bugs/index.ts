@@ -1,0 +1,3 @@
+export { BugsPane } from "./BugsPane";
+export { FindBugsButton, FindingBugs } from "./FindingBugs";
+export { UnseenRuns } from "./UnseenRuns";

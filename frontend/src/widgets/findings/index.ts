@@ -1,0 +1,2 @@
+export { Caveats } from "./Caveats";
+export { FindingList } from "./FindingList";
