@@ -12,7 +12,6 @@ import (
 
 func TestTheFuzzerFindsThePythonDraftsBugsAndNoneInItsTwin(t *testing.T) {
 	needs(t, "python")
-	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	for _, args := range [][]string{nil, {"--mended"}} {
 		b := Open(t, Headless).Add(config.Server{
 			Name: "s", Transport: config.Stdio, Command: python, Args: append([]string{source("python/firstdraft/server.py")}, args...),

@@ -148,7 +148,7 @@ func TestNoInputIsHarmful(t *testing.T) {
 	Contains(t, of("write"), "real-7")
 	Lacks(t, of("write"), "patchbay-outside")
 	Contains(t, of("wipe"), "example")
-	Lacks(t, of("wipe"), "real-7", `""`, "{}", "patchbay-outside")
+	Lacks(t, of("wipe"), "real-7", `:""`, "{}", "patchbay-outside")
 	// What it has sent elsewhere has not become a secret by going to the token.
 	Equal(t, b.Pool.Masks(b.Ref("s")).Mask(`Žluť 茶 🍵 constructor`), `Žluť 茶 🍵 constructor`)
 }

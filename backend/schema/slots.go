@@ -132,7 +132,7 @@ func (f *slotFinder) addValues(slot *Slot, at int, isBranch bool) {
 		declared, outside = append(declared, "true", "false"), []string{`"not-a-boolean"`}
 	case Integer, Number:
 		bounds, beyond := numberBounds(c, node.Kind == Integer)
-		declared, outside = append(declared, bounds...), append(beyond, `"not-a-number"`)
+		declared, outside = append(declared, bounds...), slices.Concat(beyond, []string{`"not-a-number"`})
 		if node.Kind == Integer {
 			outside = append(outside, "1.5")
 		}
@@ -143,7 +143,7 @@ func (f *slotFinder) addValues(slot *Slot, at int, isBranch bool) {
 		if c.text("pattern") != "" || formatSamples[node.Format] != "" {
 			bounds, beyond = []string{f.sample(at, 1), f.sample(at, 7)}, append(beyond, `"not the form!"`)
 		}
-		declared, outside = append(declared, bounds...), append(beyond, `{"not":"text"}`)
+		declared, outside = append(declared, bounds...), slices.Concat(beyond, []string{`{"not":"text"}`})
 	case Array:
 		list := func(count int) string {
 			items := make([]string, count)
@@ -156,7 +156,7 @@ func (f *slotFinder) addValues(slot *Slot, at int, isBranch bool) {
 			return "[" + strings.Join(items, ",") + "]"
 		}
 		bounds, beyond := sizeBounds(c, "Items", list)
-		declared, outside = append(declared, bounds...), append(beyond, `"not-a-list"`)
+		declared, outside = append(declared, bounds...), slices.Concat(beyond, []string{`"not-a-list"`})
 	case Object:
 		outside = []string{`"not-an-object"`}
 	default:
