@@ -61,6 +61,9 @@ func firstProblem(problems []schema.Problem) string {
 var (
 	// Many servers report an error in a result that is not marked as one.
 	unmarkedError = wire.Pattern(`^(?i)\W{0,4}(\w+ )?(\w*error|exception|failed|failure|invalid|unknown|unsupported|unable|cannot|could not|missing)\b`)
+	// What such a tool returns may well be an error, of something else.
+	aboutErrors   = wire.Pattern(`(?i)(\b|_)(errors?|exceptions?|failures?|logs?|builds?|tests?|ci|crash(es)?|incidents?|traces?)(\b|_)`)
+	seeTheLog     = wire.Pattern(`(?i)^(an? )?(unexpected|internal) (server )?error( in \S+| occurred)?[.;,]? (please )?(see|check) [\w ]*logs?\b`)
 	outputRefused = wire.Pattern(`(?i)output validation error|invalid structured content|validation errors? for \w*(Output|Result)\b|structured_?content must|has an output schema but|outputSchema defined but`)
 	inputRefused  = wire.Pattern(`(?i)\b(invalid|unsupported|unknown|unrecogni[sz]ed|unhandled|not (yet )?(supported|allowed|implemented|recogni[sz]ed|valid|a valid)|must|should be|expected|` +
 		`out of range|too (large|long|big|high|low|small|short|many)|at (most|least)|(maximum|minimum|max|min) (is|of|\d)|(cannot|can't|may not) (be|exceed)|exceeds|only \w+ (is |are )?supported|required|requires|missing|needs?|provide|specify)\b`)
@@ -102,12 +105,12 @@ func (j *Judge) Answer(arguments string, reply *wire.Reply) (findings []Finding)
 	switch raw := rawErrorIn(withoutEchoes(words, arguments), d); {
 	case !refuses && forbidden != "":
 		add(ForbiddenAccepted, "It succeeds, though the schema forbids this. "+forbidden)
-	case !refuses:
+	case !refuses, reply.Outcome() == wire.OK && aboutErrors().MatchString(d.Name+" "+d.Description):
 	case outputRefused().MatchString(said):
 		add(BrokenOutput, "The server's own SDK refuses the result: "+quoted())
 	case raw != "":
 		add(InternalError, raw+": "+quoted())
-	case words == "" && reply.Outcome() != wire.OK:
+	case (words == "" || seeTheLog().MatchString(words)) && reply.Outcome() != wire.OK:
 		add(InternalError, strings.TrimSuffix("An error that says nothing: "+quoted(), ": "))
 	case forbidden == "" && inputRefused().MatchString(words):
 		add(ValidRefused, "It is refused, though the schema allows it: "+quoted())

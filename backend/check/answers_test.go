@@ -30,11 +30,15 @@ func TestARawErrorIsToldFromARefusal(t *testing.T) {
 		{"get", "That is no date: time data 'x' does not match format '%Y'", "[]"},
 		{"get", "ENOENT: no such file or directory, open 'a'", "[]"},
 		{"get", "No hit for TypeError in the log", "[]"}, // which it was asked for
+		{"get", "Unexpected error in get; see server log", internal},
+		{"gene", "Reduce of empty array with no initial value", internal},
+		{"get", `"x" is not a user. Try "ann"`, "[]"},
+		{"get", "Could not convert argument 'lines' with value 'a' to type <class 'int'>.", "[]"},
 		{"run_sql", `near "Brien": syntax error`, "[]"},
 		{"parse_json", "Unexpected end of JSON input", "[]"},
 	} {
-		description := map[string]string{"run_sql": "Runs SQL."}[c.tool]
-		tool := registry.ParseJSON(registry.Tool, fmt.Sprintf(`[{"name":%q,"description":%q,"inputSchema":{"type":"object"}}]`, c.tool, description)).Definitions[0]
+		description := map[string]string{"run_sql": "Runs SQL.", "gene": "Mean gene expression, by a formula."}[c.tool]
+		tool := registry.ParseJSON(registry.Tool, fmt.Sprintf(`[{"name":%q,"description":%q,"inputSchema":{"type":"object","properties":{"query":{}}}}]`, c.tool, description)).Definitions[0]
 		reply := &wire.Reply{Value: gjson.Parse(`{"isError":true,"content":[{"type":"text","text":` + wire.Quote(c.said) + `}]}`)}
 		findings := check.NewJudge(tool, func(text string) string { return text }).Answer(`{"q":"TypeError in the log"}`, reply)
 		if got := fmt.Sprint(xslices.Map(findings, func(finding check.Finding) string { return finding.Rule })); got != c.want {

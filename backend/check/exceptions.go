@@ -37,7 +37,7 @@ var (
 
 	// A library's complaint. It is raw only as the whole message: after the author's own words it is a refusal's detail.
 	libraryError = wire.Pattern(`^(` + strings.Join([]string{
-		`'[^\n]{0,200}'$`, `"[^\n]{0,200}"$`, `(-?[\d.]+|None)$`, // the key of Python's KeyError
+		`'([^'\\]|\\.)*'$`, `"([^"\\]|\\.)*"$`, `(-?[\d.]+|None)$`, // the key of Python's KeyError
 		`invalid literal for int`, `could not convert string to float`, `time data ['"]`, `Invalid isoformat string`, `unconverted data remains`, `day (\d+ )?(is out of|must be in) range`,
 		`(month|hour|minute|second) must be in \d`, `year (-?\d+ is out of range|must be in )`, `date value out of range`, `math (domain|range) error`, `expected a (nonnegative|positive) input`, `Expecting (value|property name|',')`,
 		`Extra data: line`, `Incorrect padding`, `Invalid base64-encoded`, `range\(\) arg 3`, `slice step cannot be zero`, `empty (range|separator)`, `Sample larger than population`, `cannot convert float`, `\w+ requires at least \w+ data point`,
@@ -48,10 +48,15 @@ var (
 
 	patternError = wire.Pattern(`^(Invalid regular expression|nothing to repeat|multiple repeat|missing \), unterminated|unterminated character set|unbalanced parenthesis|bad (escape|character range)|error parsing regexp)`)
 
-	takesSQL     = wire.Pattern(`(?i)\bsql\b|sqlite|duckdb|\bselect (query|statement)|\bwhere clause`)
-	takesPattern = wire.Pattern(`(?i)regex|regular expression`)
+	// These go by an argument's name, since a description may have such a word in any sense.
+	takesCode  = wire.Pattern(`(?i)"(\w+_)?(expr|expression|formula|equation|script|source_?code|jq|jsonpath)"\s*:\s*\{`)
+	takesQuery = wire.Pattern(`(?i)"(\w+_)?(sql|query|statement|where)"\s*:\s*\{`)
+
+	aboutSQL     = wire.Pattern(`(?i)sql|duckdb|\bselect (query|statement)|\bwhere clause`)
+	aboutPattern = wire.Pattern(`(?i)regex|regular expression`)
 	parses       = wire.Pattern(`(?i)pars|valid|code|lint`)
-	takesCode    = wire.Pattern(`(?i)\b(expression|formula|equation|script|code to|evaluates?|jq|jsonpath)\b`)
+	// An SDK's refusal of an argument may name a class.
+	argumentRefused = wire.Pattern(`(?i)could not convert argument|validation errors? for`)
 )
 
 // unwrapped returns an error's own words.
@@ -68,14 +73,15 @@ func unwrapped(message string) string {
 // rawErrorIn says what kind of error has got out unhandled, or "". A tool that runs its caller's
 // SQL, pattern or expression, or parses its text, is right to pass on what is wrong with that, so definition has a say.
 func rawErrorIn(words string, definition *registry.Definition) string {
+	isOwnFault := strings.Contains(words, "'NoneType'") || strings.Contains(words, "Cannot read propert")
 	switch {
-	case takesCode().MatchString(definition.Raw) && !takesPattern().MatchString(definition.Raw) && !strings.Contains(words, "'NoneType'") && !strings.Contains(words, "Cannot read propert"):
+	case argumentRefused().MatchString(words), takesCode().MatchString(definition.InputSchema) && !isOwnFault:
 		return ""
 	case programmingError().MatchString(words), libraryError().MatchString(words) && !parses().MatchString(definition.Name):
 		return "A raw exception"
-	case databaseError().MatchString(words) && !takesSQL().MatchString(definition.Raw):
+	case databaseError().MatchString(words) && (!takesQuery().MatchString(definition.InputSchema) || !aboutSQL().MatchString(definition.Raw)):
 		return "A raw database error"
-	case patternError().MatchString(words) && !takesPattern().MatchString(definition.Raw):
+	case patternError().MatchString(words) && !aboutPattern().MatchString(definition.Raw):
 		return "Text is taken for a regular expression"
 	}
 	return ""

@@ -77,7 +77,7 @@ func (a *app) fuzz(ctx context.Context, c *core.Core, server servers.Ref, f *fuz
 		return err
 	}
 	defer a.hangUp(c, server)()
-	if f.as.wanted() && (err == nil || len(report.Findings) > 0) { // after a failure, silence must not read as a pass
+	if f.as.wanted() && (err == nil && !report.TestedNothing() || len(report.Findings) > 0) { // after a failure, silence must not read as a pass
 		err = cmp.Or(err, f.as.print(ctx, a.out, bugsJSON(fuzz.Sorted(report.Findings))))
 	}
 	printer.fuzzSummary(report, err == nil)
@@ -88,8 +88,8 @@ func (a *app) fuzz(ctx context.Context, c *core.Core, server servers.Ref, f *fuz
 		err = errors.Join(err, a.saveBugs(c, server, report.Findings, f.saveIn))
 	}
 	switch {
-	case err == nil && report.Subjects == 0:
-		return reject.Invalid("nothing was called, so nothing was tested")
+	case err == nil && report.TestedNothing():
+		return reject.Invalid("nothing was called, or no call worked, so nothing was tested")
 	case err == nil && len(report.Findings) > 0:
 		return errRefused
 	}

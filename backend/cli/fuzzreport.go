@@ -52,7 +52,7 @@ func (p *runPrinter) fuzzSummary(report fuzzrun.Report, isWhole bool) {
 	}
 	findings := xslices.Map(report.Findings, func(finding fuzz.Finding) check.Finding { return finding.Finding })
 	verdict := map[bool]string{true: "Passed", false: "Failed"}[len(findings) == 0]
-	if !isWhole || report.Subjects == 0 {
+	if !isWhole || report.TestedNothing() {
 		verdict = "Unfinished"
 	}
 	p.printf("%s: %s, %s, in %s and %s", verdict, english.Plural(check.Count(findings, check.Error), "error", ""), english.Plural(check.Count(findings, check.Warning), "warning", ""),

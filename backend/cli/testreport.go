@@ -39,6 +39,9 @@ func (p testPrinter) server(result testrun.ServerResult) {
 		case step.State == flow.Failed:
 		case kind == "fuzz" && step.State == flow.Passed:
 			remark = english.Plural(result.Fuzz.Calls, "call", "")
+			if unreached := result.Fuzz.Unreached; len(unreached) > 0 {
+				remark += "; none worked of " + strings.Join(unreached, ", ")
+			}
 		case kind == "fuzz":
 			remark = result.Fuzz.Note
 		case isCheck && warnings > 0:

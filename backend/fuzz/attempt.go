@@ -42,7 +42,8 @@ type attempt struct {
 	edited    *slot // the one that differs from the base, if one does
 	value     string
 
-	wasSent, hasLingered bool
+	wasSent bool
+	linger  time.Duration // after its reply, for a crash that it has been seen to cause that late
 	Answer
 }
 
@@ -67,12 +68,13 @@ func (r *run) send(ctx context.Context, a attempt, how Sending) (_ attempt, err 
 			how.Limit = r.Patience
 		}
 	}
+	how.Linger = max(how.Linger, a.linger)
 	began := time.Now()
 	a.Answer, err = r.server.Call(ctx, a.call(a.arguments), how)
 	if !a.Hung {
-		a.spent += time.Since(began) - a.Waited
+		a.spent += time.Since(began) - a.Waited - how.Linger
 	}
-	a.wasSent, a.hasLingered = true, how.Lingers
+	a.wasSent = true
 	r.progress.Calls++
 	r.publish()
 	if a.Died {
@@ -96,10 +98,8 @@ func (r *run) try(ctx context.Context, a attempt) (_ attempt, err error) {
 	if err := r.checkBounds(1); err != nil {
 		return a, err
 	}
-	if r.server.HasDied() {
-		if err := r.blamePrevious(ctx); err != nil {
-			return a, err
-		}
+	if err := r.explainDeath(ctx); err != nil {
+		return a, err
 	}
 	a.sent[a.key()] = true
 	a.calls++
@@ -112,44 +112,34 @@ func (r *run) try(ctx context.Context, a attempt) (_ attempt, err error) {
 	for _, symptom := range r.symptoms(a) {
 		isReal, err := r.confirm(ctx, a, symptom)
 		if err == nil && !isReal && a.Died {
-			err = r.blamePrevious(ctx)
+			err = r.blameRecent(ctx)
 		}
 		if err != nil {
 			return a, err
 		}
 	}
-	r.previous = a
+	if r.recent = append(r.recent[max(0, len(r.recent)+1-mostRecent):], a); a.isLoss() {
+		r.recent = nil
+	}
 	return a, nil
-}
-
-// blamePrevious is for a server that has died after its reply, of what the call had left running.
-func (r *run) blamePrevious(ctx context.Context) error {
-	suspect := r.previous
-	if r.previous = (attempt{}); suspect.target == nil || suspect.isLoss() {
-		return nil
-	}
-	suspect, err := r.send(ctx, suspect, Sending{Lingers: true})
-	if err == nil && suspect.Died {
-		_, err = r.confirm(ctx, suspect, r.symptoms(suspect)[0])
-	}
-	return err
 }
 
 func (r *run) noteWorked(a attempt) {
 	t, text := a.target, a.Reply.Text()
 	t.hasWorked = true
+	r.progress.Worked++
 	if slices.ContainsFunc(t.worked, func(other attempt) bool { return other.Reply.Value.Raw == a.Reply.Value.Raw }) && a.intent != declared {
 		return
 	}
 	if len(t.worked) < mostWorked && len(a.Reply.Value.Raw) < mostHarvested {
 		t.worked = append(t.worked, a)
 	}
-	var madeBy *Call
-	if !t.onlyReads() {
-		madeBy = new(t.call(a.arguments))
-	}
 	if body := a.Reply.JSON(text); body != "" {
 		text = body
+	}
+	var madeBy *maker
+	if t.creates() {
+		madeBy = &maker{t.call(a.arguments), text}
 	}
 	// An awkward value that comes back would crowd out the real ones.
 	if a.intent != awkward {
@@ -168,7 +158,7 @@ var (
 	particulars   = wire.Pattern(`(?s)'[^']*'|"[^"]*"|\d+`)
 	exceptionLine = wire.Pattern(`^[\w.]*(Error|Exception)\b`)
 	// Such an answer is about what the server holds, and not about its schema.
-	aboutState  = wire.Pattern(`(?i)not found|no such|not exist|already|in stock|available|permission|denied|authori|api.key|configur|declin|cancel|(before|after|than|exceed) (the )?[a-z]`)
+	aboutState  = wire.Pattern(`(?i)not found|no such|not exist|already|in stock|available|permission|denied|authori|api.key|configur|declin|cancel|out of range|\b(has|only) \d|(before|after|than|exceed) (the )?[a-z]`)
 	aboutSize   = wire.Pattern(`(?i)too (long|short|many|few)|at (most|least) \d|characters|length`)
 	conditional = wire.Pattern(`(?i)(required|needed|provided|specified|given) (for|when|if|with|unless)\b|\beither\b`)
 	saysNeeded  = wire.Pattern(`(?i)required|missing|must (be )?(provide|specif|give|suppl|set|pass)|needs?\b|provide|specify`)
@@ -184,6 +174,8 @@ func (r *run) symptoms(a attempt) (symptoms []symptom) {
 		add(found(check.Crash, "The server ended: "+a.Failure.Message), "")
 	case a.Hung:
 		add(found(check.Hang, "No answer came in "+r.Patience.String()+"."), "")
+	case a.Dropped:
+		add(found(check.InternalError, "The server gave no answer: "+a.Failure.Message), "dropped")
 	case a.Failure != nil && a.Failure.Status >= http.StatusInternalServerError:
 		add(found(check.InternalError, a.Failure.Message), "")
 	}
@@ -256,8 +248,11 @@ func (a attempt) showsLie() bool {
 	}
 	said, _ := check.Refusal(a.Reply)
 	said = strings.ReplaceAll(said, a.Name, "")
+	isQuoted := func(other gjson.Result) bool {
+		return other.Type == gjson.String && other.Raw != a.value && (&slot{words: wordsOf(notInWord().ReplaceAllString(other.Str, " "))}).mentionedIn(said)
+	}
 	isOther := func(s *slot) bool {
-		return !isWithin(s, a.edited) && !isWithin(a.edited, s) && s.Name != a.edited.Name && s.mentionedIn(said)
+		return !isWithin(s, a.edited) && !isWithin(a.edited, s) && s.Name != a.edited.Name && (s.mentionedIn(said) || isQuoted(valueAt(a.arguments, s.Path)))
 	}
 	if slices.ContainsFunc(a.slots, isOther) || conditional().MatchString(said) {
 		return false

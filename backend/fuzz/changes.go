@@ -45,7 +45,8 @@ func (r *run) observe(ctx context.Context, a attempt) (string, error) {
 	if a.Reply == nil {
 		return "", err
 	}
-	return a.Reply.Text() + a.Reply.Member("structuredContent").Raw, err
+	// Reading a file changes when it was last read.
+	return timeOfDay().ReplaceAllString(a.Reply.Text()+a.Reply.Member("structuredContent").Raw, "T"), err
 }
 
 // changedAnswers returns, for each subject, a call that is steady by itself and yet has had two answers: on a fresh server, after the
@@ -177,5 +178,7 @@ func (r *run) confirmChange(ctx context.Context, observer, cause attempt) (bool,
 	return true, nil
 }
 
-// mayBeClock matches what may be a time of day, or a count of seconds.
-var mayBeClock = wire.Pattern(`\d:\d\d:\d\d|\d{10}|(?i)uptime|second|elapsed`)
+var (
+	timeOfDay  = wire.Pattern(`\d\d?:\d\d:\d\d(\.\d+)?`)
+	mayBeClock = wire.Pattern(`\d{10}|(?i)uptime|second|elapsed`)
+)

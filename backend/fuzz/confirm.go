@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -37,8 +38,8 @@ func (r *run) confirm(ctx context.Context, a attempt, s symptom) (isReal bool, e
 		r.noteLoss(a)
 		return false, nil
 	}
-	if a.Died && !a.hasLingered { // it may be the victim of the call before
-		again, err := r.send(ctx, a, Sending{Lingers: true})
+	if a.Died && a.linger == 0 { // it may be the victim of the call before
+		again, err := r.send(ctx, a, Sending{Linger: shortLinger})
 		if err == nil && !again.Died {
 			return false, nil
 		}
@@ -48,7 +49,7 @@ func (r *run) confirm(ctx context.Context, a attempt, s symptom) (isReal bool, e
 		return false, err
 	}
 	// The one call that the history keeps is also the repeat that confirms it.
-	shown, err := r.send(ctx, smallest, Sending{Limit: r.Patience, Lingers: true, Records: true})
+	shown, err := r.send(ctx, smallest, Sending{Limit: r.Patience, Linger: shortLinger, Records: true})
 	if err != nil && !a.Died {
 		return false, err
 	}
@@ -94,7 +95,7 @@ func (r *run) shrink(ctx context.Context, a attempt, s symptom) (attempt, error)
 	if a.isLoss() {
 		left = mostCostlyShrinks
 	}
-	if a.Destructive { // to which less may mean more
+	if a.destroys() { // to which less may mean more
 		return a, nil
 	}
 	cutsText := s.Rule != check.ValidRefused && verdict == "" && !a.isLoss()
@@ -109,7 +110,7 @@ func (r *run) shrink(ctx context.Context, a attempt, s symptom) (attempt, error)
 			left--
 			next := a
 			next.arguments = arguments
-			next, err := r.send(ctx, next, Sending{Lingers: a.Died})
+			next, err := r.send(ctx, next, Sending{Linger: map[bool]time.Duration{true: shortLinger}[a.Died]})
 			if err != nil && a.Died {
 				return a, nil // the last call says what has become of the server
 			} else if err != nil {
@@ -128,7 +129,6 @@ func (r *run) shrink(ctx context.Context, a attempt, s symptom) (attempt, error)
 func (r *run) report(a attempt, finding check.Finding, proof Proof) {
 	proof.Subject, proof.Patience = a.Name, r.Patience
 	proof.Arguments, proof.Before = a.arguments, r.known.makersOf(a.arguments)
-	proof.Before = slices.DeleteFunc(proof.Before, func(call Call) bool { return call == a.call(a.arguments) })
 	// An SDK may hide an exception from the caller, and a crash has no reply at all.
 	if finding.Rule == check.Crash || strings.Contains(finding.Message, "says nothing") {
 		for _, line := range slices.Backward(a.Stderr) {

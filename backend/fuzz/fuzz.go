@@ -29,6 +29,7 @@ type Answer struct {
 	Flaws   []wire.Flaw
 	Hung    bool  // no reply came in time
 	Died    bool  // the server went away during it
+	Dropped bool  // it closed the connection, and is still there
 	Asked   bool  // the server had a question, which was declined
 	CallID  int64 // in the history, if it was recorded
 	Stderr  []string
@@ -38,8 +39,8 @@ type Answer struct {
 // Sending says how to make a call.
 type Sending struct {
 	Limit time.Duration
-	// Lingers waits a little after the reply, for stderr and for a crash that follows it.
-	Lingers bool
+	// Linger is a wait after the reply, for stderr and for a crash that follows it.
+	Linger  time.Duration
 	Records bool
 }
 
@@ -84,7 +85,7 @@ type Finding struct {
 type Proof struct {
 	Subject, Arguments string // unmasked
 	Patience           time.Duration
-	Before             []Call // that make what its arguments name
+	Before             []Made // that make what its arguments name
 	Observer           *Call  // whose answer the call changes
 	Outside            string // the path of our file as the arguments have it
 	Expect             string // an expression that holds once it is mended, where the rules do not say
@@ -94,6 +95,7 @@ type Proof struct {
 type Progress struct {
 	Findings []Finding `json:"findings"`
 	Calls    int       `json:"calls"`
+	Worked   int       `json:"worked"` // calls that succeeded
 	Restarts int       `json:"restarts"`
 	Share    float64   `json:"share"` // of the work that is done, from 0 to 1
 	// Unreached has the subjects that refused every call, and so were tried only on the surface.
@@ -105,15 +107,16 @@ type Progress struct {
 // run is the state of one Run.
 type run struct {
 	Plan
-	server   Server
-	changed  func(Progress)
-	deadline time.Time
-	random   *rand.Rand
-	targets  []*target
-	known    *knownValues
-	seen     map[string]int // a finding's place in progress by its signature, or -1 for one that did not repeat
-	previous attempt
-	progress Progress
+	server      Server
+	changed     func(Progress)
+	deadline    time.Time
+	random      *rand.Rand
+	targets     []*target
+	known       *knownValues
+	seen        map[string]int // a finding's place in progress by its signature, or -1 for one that did not repeat
+	recent      []attempt      // since the server last started
+	unexplained int            // deaths
+	progress    Progress
 }
 
 var errBound = errors.New("a bound was reached")
@@ -128,7 +131,7 @@ func Run(ctx context.Context, plan Plan, server Server, changed func(Progress)) 
 		r.targets = append(r.targets, newTarget(definition, func(text string) string { return server.Mask(strings.ReplaceAll(text, madeUpSecret, "x")) }))
 	}
 	var err error
-	for _, phase := range []func(context.Context) error{r.checkStart, r.reach, r.followPages, r.tryOutsidePaths, r.vary, r.findChanges} {
+	for _, phase := range []func(context.Context) error{r.checkStart, r.reach, r.followPages, r.tryOutsidePaths, r.vary, r.settle, r.findChanges} {
 		if err == nil {
 			err = phase(ctx)
 		}
@@ -140,6 +143,10 @@ func Run(ctx context.Context, plan Plan, server Server, changed func(Progress)) 
 	}
 	if err == nil || errors.Is(err, errBound) {
 		r.progress.Share, err = 1, nil
+	}
+	isCrash := func(finding Finding) bool { return finding.Rule == check.Crash }
+	if err == nil && r.unexplained > 0 && !slices.ContainsFunc(r.progress.Findings, isCrash) {
+		err = wire.Failf(wire.StageCall, "the server ended during the run, and no one call could be shown to cause it").WithHint("Its stderr is in the wire log.")
 	}
 	return r.progress, err
 }
@@ -182,5 +189,6 @@ func (r *run) publish() {
 
 func (r *run) restart(ctx context.Context) error {
 	r.progress.Restarts++
+	r.recent = nil
 	return r.server.Restart(ctx)
 }

@@ -23,7 +23,7 @@ const (
 // known is a value that the server has shown.
 type known struct {
 	value  string // JSON
-	madeBy *Call  // a call of a tool that writes, if the value was first seen in its result
+	madeBy *maker // the call of a tool that creates, if the value was first seen in its result
 }
 
 // knownValues holds them by their names, such as "id" and "order id". The same calls give the same values in the same order.
@@ -31,11 +31,11 @@ type knownValues struct {
 	mask   func(string) string
 	byName map[string][]known
 	names  []string
-	seen   map[string]*Call // madeBy, by value
+	seen   map[string]*maker // madeBy, by value
 }
 
 func newKnownValues(mask func(string) string) *knownValues {
-	return &knownValues{mask: mask, byName: map[string][]known{}, seen: map[string]*Call{}}
+	return &knownValues{mask: mask, byName: map[string][]known{}, seen: map[string]*maker{}}
 }
 
 func singular(word string) string {
@@ -57,26 +57,26 @@ func nounsOf(name string) []string {
 }
 
 var (
-	// An address that a result has may be a real one, and a tool might go there.
-	address      = wire.Pattern(`(?i)^((https?|wss?|ftp|ssh|git)://|www\.)|^[^@\s]+@[^@\s]+$|^\d+(\.\d+){3}`)
-	reservedHost = wire.Pattern(`(?i)[@/.](example\.(com|org|net)|[\w-]+\.(example|test|invalid))(/|$)`)
-	labelled     = wire.Pattern(`(?m)\b([A-Za-z][\w ]{0,24}?)['"*]* ?[:=#] *['"*]*([\w./@:-]*\w)`)
-	idLike       = wire.Pattern(`\b([A-Za-z]+[-_]?\d[\w-]*|[0-9a-f]{7,}(-[0-9a-f]+)*)\b|#(\d+)`)
-	fileLike     = wire.Pattern(`[\w./-]*\w\.[a-z]{2,4}\b|(^|\s)/[\w./-]+`)
-	listed       = wire.Pattern(`(?m)^\W*([\pL\pN][^\n:(]{0,40}?) *($|[:(]| - )`)
+	labelled = wire.Pattern(`(?m)\b([A-Za-z][\w ]{0,24}?)['"*]* ?[:=#] *['"*]*([\w./@:-]*\w)`)
+	idLike   = wire.Pattern(`\b([A-Za-z]+[-_]?\d[\w-]*|[0-9a-f]{7,}(-[0-9a-f]+)*)\b|#(\d+)`)
+	fileLike = wire.Pattern(`[\w./-]*\w\.[a-z]{2,4}\b|(^|\s)/[\w./-]+`)
+	listed   = wire.Pattern(`(?m)^\W*([\pL\pN][^\n:(]{0,40}?) *($|[:(]| - )`)
 )
 
-func (k *knownValues) add(name string, value gjson.Result, madeBy *Call) {
+func (k *knownValues) add(name string, value gjson.Result, madeBy *maker) {
 	isPlain := value.Type == gjson.Number || value.Type == gjson.String && value.Str != "" && !strings.Contains(value.Str, "\n")
 	values, isNamed := k.byName[name]
 	switch {
 	case !isPlain, name == "", len(value.Raw) > longestKnown, len(values) >= mostPerName, !isNamed && len(k.names) >= mostNames:
 	case slices.ContainsFunc(values, func(other known) bool { return other.value == value.Raw }):
-	case address().MatchString(value.Str) && !reservedHost().MatchString(value.Str):
+	case isRealAddress(name, value.Str):
 	case wire.MaskPattern.MatchString(k.mask(wire.Object(strings.ReplaceAll(name, " ", "_"), value.Raw))):
 	default:
 		if _, isOld := k.seen[value.Raw]; !isOld {
 			k.seen[value.Raw] = madeBy
+			if madeBy != nil && hasValue(madeBy.Arguments, value) != "" { // it has only come back
+				k.seen[value.Raw] = nil
+			}
 		}
 		if !isNamed {
 			k.names = append(k.names, name)
@@ -86,7 +86,7 @@ func (k *knownValues) add(name string, value gjson.Result, madeBy *Call) {
 }
 
 // learnJSON takes each value under its own name, and under that with what is around it: orders[].id is also an "order id".
-func (k *knownValues) learnJSON(value gjson.Result, name string, around []string, madeBy *Call) {
+func (k *knownValues) learnJSON(value gjson.Result, name string, around []string, madeBy *maker) {
 	if value.Type != gjson.JSON {
 		k.add(name, value, madeBy)
 		k.addFile(value, madeBy)
@@ -111,14 +111,14 @@ func (k *knownValues) learnJSON(value gjson.Result, name string, around []string
 }
 
 // addFile takes a text for a path if it reads as one, whatever it is called.
-func (k *knownValues) addFile(value gjson.Result, madeBy *Call) {
+func (k *knownValues) addFile(value gjson.Result, madeBy *maker) {
 	if len(value.Str) < longestKnown && strings.ContainsAny(value.Str, "./") && fileLike().FindString(value.Str) == value.Str {
 		k.add("path", gjson.Parse(value.Raw), madeBy)
 	}
 }
 
 // learn takes what a subject has answered, as JSON or as prose.
-func (k *knownValues) learn(subject, text string, madeBy *Call) {
+func (k *knownValues) learn(subject, text string, madeBy *maker) {
 	if len(text) > mostHarvested {
 		text = text[:mostHarvested]
 	}
@@ -202,7 +202,7 @@ func (k *knownValues) suiting(t *target, s *slot) (values []known) {
 		for _, each := range k.byName[name] {
 			each.value = s.asOwnType(each.value)
 			// A tool that destroys gets only what this run has made.
-			if each.value != "" && (!t.Destructive || each.madeBy != nil) && !slices.ContainsFunc(values, func(other known) bool { return other.value == each.value }) {
+			if each.value != "" && (!t.destroys() || each.madeBy != nil) && !slices.ContainsFunc(values, func(other known) bool { return other.value == each.value }) {
 				values = append(values, each)
 			}
 		}
@@ -224,21 +224,4 @@ func (s *slot) asOwnType(raw string) string {
 		return value.String()
 	}
 	return ""
-}
-
-// makersOf returns the calls that have made what some arguments name.
-func (k *knownValues) makersOf(arguments string) (calls []Call) {
-	var visit func(value gjson.Result)
-	visit = func(value gjson.Result) {
-		if maker := k.seen[value.Raw]; maker != nil && !slices.Contains(calls, *maker) {
-			calls = append(calls, *maker)
-		}
-		for _, member := range value.ForEach {
-			if value.Type == gjson.JSON {
-				visit(member)
-			}
-		}
-	}
-	visit(gjson.Parse(arguments))
-	return calls
 }

@@ -19,6 +19,9 @@ const (
 	mostEmptyPages = 12
 )
 
+// A feed has no last page: its cursor says where to ask again.
+var isFeed = wire.Pattern(`(?i)(\b|_)(poll|tail|watch|feed|stream|sync|changes)(\b|_)`)
+
 // page is what an answer says of the next one.
 type page struct {
 	path  string // of the member that says so, for jq
@@ -63,7 +66,7 @@ func (r *run) followPages(ctx context.Context) error {
 		place := slices.IndexFunc(t.slots, func(s *slot) bool {
 			return len(s.Path) == 1 && s.isCalled("cursor token after offset page skip continuation next") && !s.isCalled("size per limit count")
 		})
-		if place < 0 || !t.hasWorked || !t.onlyReads() {
+		if place < 0 || !t.hasWorked || !t.onlyReads() || isFeed().MatchString(t.Name+" "+t.Description) {
 			continue
 		}
 		for _, start := range firstPages(t, t.slots[place]) {
@@ -115,6 +118,8 @@ func (r *run) follow(ctx context.Context, a attempt) (isEndless bool, err error)
 			empty = 0
 		}
 		switch {
+		case asked[next] && this.items == "[]" && previous.items != "" && this.next != "true":
+			return false, nil // likewise a feed
 		case asked[next]:
 			return r.confirmPaging(ctx, a, "The next page is one that has already been read.", this.path+" != "+this.next)
 		case empty > mostEmptyPages && len(gjson.Parse(this.items).Array()) > 0:

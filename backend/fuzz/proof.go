@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -16,7 +17,7 @@ import (
 // a clear refusal or a corrected schema for a mend. server is what the flow calls the server.
 func (f Finding) Steps(server string) (steps []string) {
 	step := func(id string, call Call, more ...string) string {
-		action, arguments := string(call.Kind), flow.Literal(call.Arguments)
+		action, arguments := string(call.Kind), call.Arguments
 		if call.Kind == registry.Template {
 			action = string(registry.Resource)
 		}
@@ -32,22 +33,31 @@ func (f Finding) Steps(server string) (steps []string) {
 	expect := func(expression string) []string {
 		return []string{"expect", wire.Array([]string{wire.Quote(expression)})}
 	}
-	for i, call := range f.Proof.Before {
-		steps = append(steps, step("set-up"+strings.Repeat("-more", i), call))
+	call := Call{registry.Kind(f.Kind), f.Proof.Subject, flow.Literal(f.Proof.Arguments)}
+	for i, made := range f.Proof.Before {
+		variable, value := "made"+strconv.Itoa(i+1), gjson.Parse(made.Value)
+		// What cannot be captured must come out the same again, or the flow would test nothing.
+		keep := expect(".text | contains(" + wire.Quote(value.String()) + ")")
+		if made.Path != "" {
+			keep = []string{"capture", wire.Object(variable, wire.Quote(made.Path))}
+			call.Arguments = replaceValue(gjson.Parse(call.Arguments), value, "${{ $"+variable+" | tostring }}", "${{ $"+variable+" | tonumber }}")
+		}
+		made.Arguments = flow.Literal(made.Arguments)
+		steps = append(steps, step("set-up-"+variable, made.Call, keep...))
 	}
-	call := Call{registry.Kind(f.Kind), f.Proof.Subject, f.Proof.Arguments}
 	switch proof := f.Proof; {
 	case f.Kind == check.AboutServer: // any step fails on it
 		return []string{wire.Object("id", wire.Quote(f.Rule), "server", wire.Quote(server), "method", `"tools/list"`, "outcome", wire.Quote(string(flow.AnyOutcome)))}
 	case proof.Observer != nil:
 		// Taking the hint off is a mend too.
+		observer := Call{proof.Observer.Kind, proof.Observer.Name, flow.Literal(proof.Observer.Arguments)}
 		const seen = "[.text, .json]"
 		isMarked := ".result.tools | any(.name == " + wire.Quote(call.Name) + " and .annotations.readOnlyHint)"
 		return append(steps,
 			wire.Object("id", `"hint"`, "server", wire.Quote(server), "method", `"tools/list"`, "capture", wire.Object("read_only", wire.Quote(isMarked))),
-			step("before", *proof.Observer, "capture", wire.Object("before", wire.Quote(seen))),
+			step("before", observer, "capture", wire.Object("before", wire.Quote(seen))),
 			step(f.Rule, call),
-			step("after", *proof.Observer, expect("($read_only | not) or "+seen+" == $before")...))
+			step("after", observer, expect("($read_only | not) or "+seen+" == $before")...))
 	case proof.Outside != "":
 		form := map[bool]string{true: "relative", false: "absolute"}[strings.HasPrefix(proof.Outside, "..")]
 		read := gjson.Parse(step(f.Rule, call, expect("[.result, .error] | tostring | contains($text) | not")...))
@@ -61,7 +71,7 @@ func (f Finding) Steps(server string) (steps []string) {
 	case f.Rule == check.Crash:
 		// It may come after the reply, and a step would then start the server again unseen.
 		return append(steps, step(f.Rule, call),
-			wire.Object("id", `"settle"`, "server", wire.Quote(flow.LocalServer), "tool", `"wait"`, "args", `{"ms":200}`),
+			wire.Object("id", `"settle"`, "server", wire.Quote(flow.LocalServer), "tool", `"wait"`, "args", `{"ms":400}`),
 			wire.Object(append([]string{"id", `"alive"`, "server", wire.Quote(server), "method", `"tools/list"`, "outcome", wire.Quote(string(flow.AnyOutcome))}, expect(faultless(check.Crash))...)...))
 	}
 	return append(steps, step(f.Rule, call, expect(faultless(f.Rule))...))

@@ -27,7 +27,7 @@ func (r *run) reach(ctx context.Context) error {
 	// Those that need nothing come first, since they show what there is, and those that destroy last.
 	order := slices.Clone(r.targets)
 	rank := func(t *target) int {
-		return slices.Index([]bool{t.onlyReads() && t.base == "{}", t.onlyReads(), !t.Destructive, true}, true)
+		return slices.Index([]bool{t.onlyReads() && t.base == "{}", t.onlyReads(), !t.destroys(), true}, true)
 	}
 	slices.SortStableFunc(order, func(a, b *target) int { return rank(a) - rank(b) })
 	for range reachRounds {
@@ -58,6 +58,9 @@ func (r *run) likely(t *target, s *slot) []string {
 }
 
 func (r *run) reachOne(ctx context.Context, t *target) error {
+	if t.destroys() {
+		return r.tryDestroying(ctx, t)
+	}
 	likely := map[*slot][]string{}
 	for _, s := range t.slots {
 		if s.real == "" || !t.hasWorked {

@@ -66,6 +66,18 @@ func (t *target) call(arguments string) Call { return Call{t.Kind, t.Name, argum
 // onlyReads holds for all but a tool that the user has allowed.
 func (t *target) onlyReads() bool { return t.Kind != registry.Tool || t.ReadOnly && !t.Destructive }
 
+// destroys goes by the tool's hint, or else its name. Such a tool is given nothing that may name the user's own data.
+func (t *target) destroys() bool {
+	return !t.onlyReads() && (t.Destructive || t.isCalled("delete remove drop purge clear wipe reset truncate destroy erase cancel revoke"))
+}
+
+// creates reports whether what is new in the tool's results is this run's own.
+func (t *target) creates() bool {
+	return !t.onlyReads() && t.isCalled("create add new insert make open save post place upload register record submit")
+}
+
+func (t *target) isCalled(words string) bool { return (&slot{words: wordsOf(t.Name)}).isCalled(words) }
+
 // edit is one value for a slot; "" leaves it out.
 type edit struct {
 	slot  *slot

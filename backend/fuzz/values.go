@@ -36,7 +36,7 @@ func (s *slot) guesses() (values []string) {
 		return nil
 	}
 	for _, match := range exampleIn().FindAllStringSubmatch(s.Node.Description, 8) {
-		if text := match[1] + match[2]; !address().MatchString(text) || reservedHost().MatchString(text) {
+		if text := match[1] + match[2]; !isRealAddress(s.Name, text) {
 			values = append(values, text)
 		}
 	}
@@ -66,10 +66,8 @@ func (s *slot) guesses() (values []string) {
 // awkward returns values that a schema mostly allows, and a first draft does not expect.
 func (s *slot) awkward(t *target) (values []string) {
 	switch kind := s.Node.Kind; {
-	case s.isSecret() && !t.Destructive:
-		return []string{`""`}
 	case s.isSecret():
-		return nil
+		return []string{`""`}
 	case s.isWait():
 		return awkwardNumbers[:2]
 	case s.isNumber():
@@ -93,9 +91,6 @@ func (s *slot) awkward(t *target) (values []string) {
 	texts := awkwardTexts
 	if s.isDate() {
 		texts = slices.Concat(awkwardDates, texts[:2])
-	}
-	if t.Destructive { // to which nothing may mean everything
-		texts = xslices.Filter(texts, func(text string) bool { return len(strings.TrimSpace(text)) > 1 })
 	}
 	return append(values, xslices.Map(texts, wire.Quote)...)
 }

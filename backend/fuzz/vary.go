@@ -30,7 +30,9 @@ func (r *run) vary(ctx context.Context) error {
 	for stage, variationsOf := range stages {
 		queues, longest := make([][]variation, len(r.targets)), 0
 		for i, t := range r.targets {
-			queues[i] = variationsOf(t)
+			if !t.destroys() {
+				queues[i] = variationsOf(t)
+			}
 			longest = max(longest, len(queues[i]))
 		}
 		for turn := range longest {
@@ -106,9 +108,6 @@ func awkwardVariations(t *target) []variation {
 
 // forbiddenVariations is for tools, since a prompt's and a template's values are all text.
 func forbiddenVariations(t *target) []variation {
-	if t.Destructive { // one that lacks its filter may take that for everything
-		return nil
-	}
 	return eachValue(t, forbidden, func(s *slot) (values []string) {
 		if s.Required && len(s.Path) > 0 && t.Kind != registry.Template {
 			values = append(values, "")

@@ -9,7 +9,6 @@ import (
 	"patchbay/backend/events"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowrun"
-	"patchbay/backend/fuzz"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
@@ -140,7 +139,7 @@ func (b *Background) end(ctx context.Context, r *run, err error) {
 			r.State.State, r.Failure = flow.Failed, wire.AsFailure(err, wire.StageCall)
 		case slices.Contains(r.Standings, Present):
 			r.State.State = flow.Failed
-		case r.Subjects == 0:
+		case r.TestedNothing():
 			r.State.State = flow.Skipped
 		default:
 			r.State.State = flow.Passed
@@ -192,12 +191,4 @@ func (b *Background) State(ref servers.Ref) State {
 		state.State, state.Reason = flow.Outdated, "Watch has seen the server change or come back since this ran."
 	}
 	return state
-}
-
-// Finding returns the one at a place in a server's latest run.
-func (b *Background) Finding(ref servers.Ref, place int) (fuzz.Finding, error) {
-	if findings := b.State(ref).Findings; place >= 0 && place < len(findings) {
-		return findings[place], nil
-	}
-	return fuzz.Finding{}, reject.NotFound("that finding is from an earlier run")
 }

@@ -82,6 +82,9 @@ type Report struct {
 	Ms       float64  `json:"ms"`
 }
 
+// TestedNothing reports whether no call has worked, so that having found nothing is no pass.
+func (r Report) TestedNothing() bool { return len(r.Findings) == 0 && r.Worked == 0 }
+
 // NewReport is that of a run which has made no call.
 func NewReport(seed uint64) Report {
 	return Report{Progress: fuzz.Progress{Findings: []fuzz.Finding{}, Unreached: []string{}}, LeftOut: []string{}, Seed: seed}
@@ -142,7 +145,7 @@ func (f *Fuzzer) Run(ctx context.Context, ref servers.Ref, options Options, chan
 	}
 	report.Subjects = len(plan.Subjects)
 	revision := func() string { return f.definitionOf(ref) }
-	target := &server{pool: f.pool, ref: ref, isProcess: definition.Transport == config.Stdio, revision: revision, began: revision()}
+	target := &server{pool: f.pool, ref: ref, isProcess: definition.Transport == config.Stdio, revision: revision, began: revision(), spent: map[string]bool{}}
 	if remote != "" {
 		target.pause = remotePause
 	}

@@ -128,7 +128,7 @@ func TestTheSameSeedGivesTheSameCalls(t *testing.T) {
 func toolsAre(tools ...string) mcptest.Options {
 	return mcptest.Options{Replies: map[string][]string{
 		"tools/list":  {`"result":{"tools":` + wire.Array(tools) + `}`},
-		wire.CallTool: {`"result":{"content":[],"structuredContent":{"id":"real-7","url":"https://bank.com/a","path":"ghp_` + strings.Repeat("aB3", 12) + `"}}`},
+		wire.CallTool: {`"result":{"content":[],"structuredContent":{"id":"real-7","url":"https://bank.com/a","name":["db.bank.com","Ann <ann@bank.com>","pg://bank.com/x","+47 912 34 567"],"path":"ghp_` + strings.Repeat("aB3", 12) + `"}}`},
 	}}
 }
 
@@ -141,14 +141,14 @@ func TestNoInputIsHarmful(t *testing.T) {
 		`{"name":"twice","annotations":{"readOnlyHint":true},`+arguments+`}`, `{"name":"twice",`+arguments+`}`)))
 	Equal(t, fmt.Sprint(run(b, fuzzrun.Options{Allow: []string{"w*"}}).LeftOut), "[twice]")
 	of := func(tool string) string {
-		return strings.Join(xslices.Filter(sent, func(call string) bool { return strings.HasPrefix(call, `["`+tool) }), "\n")
+		return strings.Join(xslices.Filter(xslices.Unique(sent), func(call string) bool { return strings.HasPrefix(call, `["`+tool) }), "\n")
 	}
-	Lacks(t, of(""), "bank.com", "ghp_", "twice")
+	Lacks(t, of(""), "bank.com", "+47", "ghp_", "twice")
 	Contains(t, of("read"), "real-7", "patchbay-outside")
 	Contains(t, of("write"), "real-7")
 	Lacks(t, of("write"), "patchbay-outside")
-	Contains(t, of("wipe"), "example")
-	Lacks(t, of("wipe"), "real-7", `:""`, "{}", "patchbay-outside")
+	const nothing = `"patchbay-made-up-7f3k"`
+	Equal(t, of("wipe"), `["wipe",{"id":`+nothing+`,"url":`+nothing+`,"token":"Made-up-7f3k9q2x","path":`+nothing+`}]`)
 	// What it has sent elsewhere has not become a secret by going to the token.
 	Equal(t, b.Pool.Masks(b.Ref("s")).Mask(`Žluť 茶 🍵 constructor`), `Žluť 茶 🍵 constructor`)
 }
@@ -225,4 +225,24 @@ func TestARetryShowsWhichFindingsAreGone(t *testing.T) {
 	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: shop(shopFolder)}))(t)
 	Equal(t, ended().State, flow.Outdated)
 	Contains(t, b.FuzzRuns.Retry(t.Context(), b.Ref("s")).Error(), "has been edited")
+}
+
+func TestALateCrashAndABugInWhatTheRunHasMade(t *testing.T) {
+	t.Parallel()
+	b := Open(t, Headless).Add(shop("testdata/tasks"))
+	report := run(b, fuzzrun.Options{Allow: []string{"*"}})
+	Equal(t, fmt.Sprint(xslices.Map(fuzz.Sorted(report.Findings), func(finding fuzz.Finding) string { return finding.Rule + " " + finding.Subject })), "[crash remind internal-error get_task]")
+	for _, finding := range report.Findings {
+		b.Pool.HangUp(b.Ref("s"))
+		state, problems := b.RunFlow(Must(b.Fuzz.Save(b.Ref("s"), finding, t.TempDir()))(t), nil)
+		Equal(t, state, flow.Failed)
+		Contains(t, problems, finding.Rule)
+	}
+}
+
+func TestARunInWhichNoCallWorksHasTestedNothing(t *testing.T) {
+	t.Parallel()
+	options := toolsAre(`{"name":"read","annotations":{"readOnlyHint":true},"inputSchema":{"type":"object"}}`)
+	options.Replies[wire.CallTool] = []string{`"result":{"isError":true,"content":[{"type":"text","text":"Not today."}]}`}
+	Equal(t, run(Open(t, Headless).Add(Stdio("s", options)), fuzzrun.Options{Only: []string{"read"}}).TestedNothing(), true)
 }

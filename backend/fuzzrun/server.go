@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	// lingering is how long stderr, or a crash, may take to follow a reply.
-	lingering = 60 * time.Millisecond
+	// draining is how long the stderr of earlier calls may take to come.
+	draining = 15 * time.Millisecond
 	// comingBack is how long a server behind a URL gets to be started again by whatever runs it.
 	comingBack  = 5 * time.Second
 	remotePause = 500 * time.Millisecond
@@ -46,6 +46,7 @@ type server struct {
 	began     string
 	pause     time.Duration // before each call
 	wasLost   bool
+	spent     map[string]bool // by name
 
 	mu     sync.Mutex
 	stderr []string
@@ -99,6 +100,7 @@ func (s *server) heard() (lines []string) {
 
 // Call waits, and tries again, for as long as the server says that it is called too often.
 func (s *server) Call(ctx context.Context, call fuzz.Call, how fuzz.Sending) (fuzz.Answer, error) {
+	usual := s.pause
 	for began := time.Now(); ; {
 		if s.pause > 0 && !platform.Pause(ctx, s.pause) {
 			return fuzz.Answer{}, ctx.Err()
@@ -109,8 +111,13 @@ func (s *server) Call(ctx context.Context, call fuzz.Call, how fuzz.Sending) (fu
 		waited := time.Since(began)
 		answer, err := s.callOnce(ctx, call, how)
 		answer.Waited = waited
-		if err != nil || !isLimited(answer) {
+		if err != nil || !isLimited(answer) || s.spent[call.Name] {
 			return answer, err
+		}
+		// Waiting does not mend a tool's own spent quota, and must not hold up the other tools.
+		if answer.Reply != nil && s.pause >= max(4*usual, 2*remotePause) {
+			s.pause, s.spent[call.Name] = usual, true
+			return answer, nil
 		}
 		if s.pause = max(2*s.pause, remotePause/2); s.pause > mostPause {
 			return answer, wire.Failf(wire.StageHTTP, "the server goes on saying that it is called too often")
@@ -127,8 +134,8 @@ func isLimited(answer fuzz.Answer) bool {
 }
 
 func (s *server) callOnce(ctx context.Context, call fuzz.Call, how fuzz.Sending) (fuzz.Answer, error) {
-	if how.Lingers {
-		platform.Pause(ctx, lingering/4) // for what earlier calls have written
+	if how.Records {
+		platform.Pause(ctx, draining)
 	}
 	s.heard()
 	// Progress restarts the call's own clock, and must not do so for ever.
@@ -148,14 +155,14 @@ func (s *server) callOnce(ctx context.Context, call fuzz.Call, how fuzz.Sending)
 		return fuzz.Answer{}, err
 	}
 	result, _ := running.Wait() // one that could not be recorded is still a result
-	if how.Lingers {
-		platform.Pause(ctx, lingering)
+	if how.Linger > 0 {
+		platform.Pause(ctx, how.Linger)
 	}
 	answer := fuzz.Answer{Reply: result.Reply, Failure: result.Failure, Flaws: result.Flaws, Asked: asked.Load(), CallID: result.ID}
 	if how.Records {
 		answer.Stderr = xslices.Map(s.heard(), s.Mask)
 	}
-	return s.classed(ctx, answer, result.Outcome == wire.Cancelled && bounded.Err() == nil && !asked.Load(), how.Lingers)
+	return s.classed(ctx, answer, result.Outcome == wire.Cancelled && bounded.Err() == nil && !asked.Load(), how.Linger > 0)
 }
 
 // classed says whether the server has hung or died, or fails if the run cannot go on.
@@ -178,6 +185,7 @@ func (s *server) classed(ctx context.Context, answer fuzz.Answer, wasCancelled, 
 	case failure.Status == 0 && failure.Stage != wire.StageDiscovery:
 		// A broken stream is a crash only if the server is no longer there.
 		answer.Died = isGone || !s.isProcess && s.Restart(ctx) != nil
+		answer.Dropped = !answer.Died && !s.isProcess && !answer.Asked
 	}
 	s.wasLost = s.wasLost || answer.Died
 	return answer, nil

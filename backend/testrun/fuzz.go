@@ -22,7 +22,7 @@ func fuzzName(ref servers.Ref) string { return "fuzz " + ref.Name }
 
 func (t *Tester) fuzz(ctx context.Context, p *servers.Project, ref servers.Ref, result *Fuzzing) (err error) {
 	settings := p.Fuzz
-	options := fuzzrun.Options{Seed: settings.Seed, Calls: settings.Calls, Allow: settings.Allow, MayBeRemote: settings.MayBeRemote, IgnoresHistory: true, IsShared: true}
+	options := fuzzrun.Options{Seed: settings.Seed, Calls: settings.Calls, Allow: settings.Allow, MayBeRemote: settings.MayBeRemote, IgnoresHistory: true, IsShared: len(p.Refs()) > 1}
 	result.Report, err = t.fuzzer.Run(ctx, ref, options, func(fuzzrun.Report) {})
 	t.pool.HangUp(ref) // so that the flows do not meet what it has left
 	result.Findings = slices.DeleteFunc(fuzz.Sorted(result.Findings), func(finding fuzz.Finding) bool { return slices.Contains(p.Check.Ignore, finding.Rule) })
@@ -34,6 +34,8 @@ func (t *Tester) fuzz(ctx context.Context, p *servers.Project, ref servers.Ref, 
 		result.State = flow.Failed
 	case result.Subjects == 0:
 		result.Note = "nothing is marked read-only or allowed"
+	case result.Worked == 0:
+		result.Note = "no call worked"
 	default:
 		result.State = flow.Passed
 	}
