@@ -33,7 +33,7 @@ func Result(tool string, reply *wire.Reply, mask func(string) string) (findings 
 	content, contentSize := withoutBinary(content)
 	read := content + "\n" + structured[:min(len(structured), mostRead)]
 	if labels := credentialsIn(mask(read)); labels != nil {
-		add(resultCredential, "The result has what looks like a credential: "+few(labels, ", ")+".")
+		add(ResultCredential, "The result has what looks like a credential: "+few(labels, ", ")+".")
 	}
 	if language := stackTraceIn(read); language != "" {
 		add(ResultStackTrace, "The result has a "+language+" stack trace.")

@@ -47,7 +47,7 @@ const (
 	hugeDescription        = "huge-description"
 	invalidSample          = "invalid-default-or-example"
 	danglingApp            = "dangling-app"
-	resultCredential       = "result-credential"
+	ResultCredential       = "result-credential"
 	ResultStackTrace       = "result-stack-trace"
 	resultTooLarge         = "result-too-large"
 	toolReach              = "tool-reach"
@@ -186,7 +186,7 @@ var Rules = slices.Concat(answerRules, []Rule{
 	{echoedRevision, Warning,
 		"A server that agrees to any revision will be spoken to in ones that it does not know.",
 		"Keep a list of the revisions that you speak, and answer any other with the latest of them."},
-	{resultCredential, Warning,
+	{ResultCredential, Warning,
 		"A result goes to the model's provider, and stays in the conversation.",
 		"Leave the value out, or return a name that stands for it."},
 	{ResultStackTrace, Warning,

@@ -156,6 +156,7 @@ type symptom struct {
 var (
 	// What differs between two messages of one bug: the values in them.
 	particulars   = wire.Pattern(`(?s)'[^']*'|"[^"]*"|\d+`)
+	onlyQuoted    = wire.Pattern(`^['"](.*['"]|.{250,})$`)
 	exceptionLine = wire.Pattern(`^[\w.]*(Error|Exception)\b`)
 	// Such an answer is about what the server holds, and not about its schema.
 	aboutState  = wire.Pattern(`(?i)not found|no such|not exist|already|in stock|available|permission|denied|authori|api.key|configur|declin|cancel|out of range|\b(has|only) \d|(before|after|than|exceed) (the )?[a-z]`)
@@ -205,6 +206,10 @@ func (r *run) symptoms(a attempt) (symptoms []symptom) {
 			particular = a.cause(finding.Message)
 		case check.BrokenOutput:
 			particular, _, _ = strings.Cut(particulars().ReplaceAllString(finding.Message, ""), ": ")
+		case check.ResultCredential:
+			if strings.Contains(a.arguments, madeUpSecret) && !a.worked() { // a refusal may quote a part of it
+				continue
+			}
 		case check.ResultStackTrace:
 			if isInternal {
 				continue
@@ -219,10 +224,11 @@ func (r *run) symptoms(a attempt) (symptoms []symptom) {
 func (a attempt) cause(message string) string {
 	kind, said, _ := strings.Cut(message, ": ")
 	letters := func(text string) string { return notInWord().ReplaceAllString(text, "") }
-	isEcho := false // as Python's KeyError is
+	isKey := onlyQuoted().MatchString(said) // as Python's KeyError is
+	isEcho := false
 	wire.MapStrings("", gjson.Parse(a.arguments), func(_, sent string) string {
 		start := letters(wire.Clip(sent, 20))
-		isEcho = isEcho || strings.Trim(said[:min(1, len(said))], `'"`) == "" && strings.HasPrefix(letters(said), start[:min(len(start), 3)])
+		isEcho = isEcho || isKey && strings.HasPrefix(letters(said), start[:min(len(start), 3)])
 		if sent = strings.Join(strings.Fields(sent), " "); len(sent) > 2 {
 			said = strings.ReplaceAll(said, sent, "")
 		}

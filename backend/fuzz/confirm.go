@@ -16,6 +16,7 @@ const (
 	mostShrinks = 16
 	// mostCostlyShrinks is for a bug that takes a restart each time.
 	mostCostlyShrinks = 2
+	logSays           = " Its log says: "
 	mostAlso          = 8
 	// mostDoubts is how often a symptom may fail to repeat before it is given up.
 	mostDoubts = 2
@@ -63,8 +64,7 @@ func (r *run) confirm(ctx context.Context, a attempt, s symptom) (isReal bool, e
 		return false, nil
 	}
 	r.noteLoss(a)
-	r.seen[key] = len(r.progress.Findings)
-	r.report(shown, again.Finding, Proof{})
+	r.seen[key] = r.report(shown, again.Finding, Proof{})
 	return true, err
 }
 
@@ -125,24 +125,31 @@ func (r *run) shrink(ctx context.Context, a attempt, s symptom) (attempt, error)
 	return a, nil
 }
 
-// report adds a finding that a recorded call has shown.
-func (r *run) report(a attempt, finding check.Finding, proof Proof) {
+// report adds a finding that a recorded call has shown, and returns its place.
+func (r *run) report(a attempt, finding check.Finding, proof Proof) int {
 	proof.Subject, proof.Patience = a.Name, r.Patience
 	proof.Arguments, proof.Before = a.arguments, r.known.makersOf(a.arguments)
 	// An SDK may hide an exception from the caller, and a crash has no reply at all.
 	if finding.Rule == check.Crash || strings.Contains(finding.Message, "says nothing") {
 		for _, line := range slices.Backward(a.Stderr) {
 			if line = strings.TrimSpace(line); exceptionLine().MatchString(line) {
-				finding.Message = strings.TrimSuffix(finding.Message, ".") + ". Its log says: " + wire.Clip(line, 200)
+				finding.Message = strings.TrimSuffix(finding.Message, ".") + "." + logSays + wire.Clip(line, 200)
 				break
 			}
 		}
 	}
 	finding.Subject = r.server.Mask(finding.Subject)
+	// Only the log may show that two are the same.
+	if place := slices.IndexFunc(r.progress.Findings, func(other Finding) bool {
+		return other.Subject == finding.Subject && other.Message == finding.Message && strings.Contains(other.Message, logSays)
+	}); place >= 0 {
+		return place
+	}
 	r.progress.Findings = append(r.progress.Findings, Finding{
 		Finding: finding, Arguments: r.server.Mask(a.arguments), CallID: max(a.CallID, 0), Stderr: append([]string{}, a.Stderr...), Also: []string{}, Proof: proof,
 	})
 	r.publish()
+	return len(r.progress.Findings) - 1
 }
 
 // merge notes another argument through which a known bug shows.

@@ -118,8 +118,6 @@ func (r *run) follow(ctx context.Context, a attempt) (isEndless bool, err error)
 			empty = 0
 		}
 		switch {
-		case asked[next] && this.items == "[]" && previous.items != "" && this.next != "true":
-			return false, nil // likewise a feed
 		case asked[next]:
 			return r.confirmPaging(ctx, a, "The next page is one that has already been read.", this.path+" != "+this.next)
 		case empty > mostEmptyPages && len(gjson.Parse(this.items).Array()) > 0:
