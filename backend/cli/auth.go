@@ -72,7 +72,10 @@ func (a *app) printToken(ctx context.Context, c *core.Core, server servers.Ref, 
 }
 
 func (o *output) printAuth(status oauth.Status) {
-	var expires, renews, binding string
+	var token, expires, renews, binding string
+	if status.State == oauth.Expired && !status.HasToken {
+		token = "none; sign in again to get one"
+	}
 	if status.ExpiresAt != 0 {
 		at := time.UnixMilli(status.ExpiresAt)
 		expires = at.Format(time.DateTime) + " (" + humanize.Time(at) + ")"
@@ -86,7 +89,7 @@ func (o *output) printAuth(status oauth.Status) {
 	state := cmp.Or(map[oauth.State]string{oauth.SignedIn: "signed in", oauth.SignedOut: "signed out"}[status.State], string(status.State))
 	rows := [][]string{
 		{"status", state}, {"issuer", status.Issuer}, {"resource", status.Resource}, {"client", status.ClientID}, {"scopes", strings.Join(status.Scopes, " ")},
-		{"expires", expires}, {"renews", renews}, {"bound by", binding}, {"claims", status.Claims}, {"ID claims", status.IDClaims},
+		{"token", token}, {"expires", expires}, {"renews", renews}, {"bound by", binding}, {"claims", status.Claims}, {"ID claims", status.IDClaims},
 	}
 	for _, row := range rows {
 		if row[1] != "" {
@@ -103,7 +106,7 @@ func authJSON(status oauth.Status) string {
 	return wire.Object(
 		"state", wire.Quote(string(status.State)), "issuer", wire.Quote(status.Issuer), "resource", wire.Quote(status.Resource),
 		"clientId", wire.Quote(status.ClientID), "scopes", wire.Array(xslices.Map(status.Scopes, wire.Quote)), "expiresAt", expiresAt,
-		"refreshable", strconv.FormatBool(status.Refreshable), "dpop", strconv.FormatBool(status.DPoP),
+		"hasToken", strconv.FormatBool(status.HasToken), "refreshable", strconv.FormatBool(status.Refreshable), "dpop", strconv.FormatBool(status.DPoP),
 		"claims", cmp.Or(status.Claims, "null"), "idClaims", cmp.Or(status.IDClaims, "null"), "redirectUri", wire.Quote(status.RedirectURI),
 	)
 }

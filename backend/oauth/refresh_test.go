@@ -111,6 +111,8 @@ func TestARefreshTokenOutlastsAnExpiredClientSecret(t *testing.T) {
 		g.With(func() { clear(g.Access); secret = next })
 		Contains(t, FailureOf(t, b.Call("s", "echo", ""), wire.StageAuth), "could not be renewed", "may have expired")
 		Equal(t, b.SignInState("s"), oauth.Expired)
+		status := authStatus(b)
+		Equal(t, status.HasToken || status.ExpiresAt != 0 || len(status.Scopes) > 0, false)
 	}
 	expire("the-second-secret")
 	b.Use("s", config.Server{OAuth: config.OAuth{ClientSecret: "the-second-secret"}})

@@ -18,6 +18,7 @@ type Status struct {
 	Issuer      string   `json:"issuer"`
 	Resource    string   `json:"resource"`
 	ClientID    string   `json:"clientId"`
+	HasToken    bool     `json:"hasToken"` // false once it was refused, and its scopes, expiry and claims go with it
 	Scopes      []string `json:"scopes"`
 	ExpiresAt   int64    `json:"expiresAt"` // Unix milliseconds; zero when unknown
 	Refreshable bool     `json:"refreshable"`
@@ -51,14 +52,9 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 	status := Status{OwnHeader: c.Server.HasHeader("Authorization"), State: SignedOut, Scopes: []string{}, RedirectURI: cmp.Or(c.settings.RedirectURI, DefaultRedirectURI)}
 	if held != nil {
 		status.Issuer, status.Resource, status.ClientID = held.Authority.Issuer, c.Mask(held.Authority.Resource), held.Client.ID
-		status.Scopes, status.Refreshable, status.DPoP = append(status.Scopes, held.Granted...), held.Refresh != "" || !c.settings.interactive(), held.Bound
-		status.Claims, status.IDClaims = claimsOf(held.Access), claimsOf(held.IDToken)
-		if !held.ExpiresAt.IsZero() {
-			status.ExpiresAt = held.ExpiresAt.UnixMilli()
-		}
-		status.State = Expired
-		if held.usable() || status.Refreshable && held.Access != "" {
-			status.State = SignedIn
+		status.State, status.Refreshable = Expired, held.Refresh != "" || !c.settings.interactive()
+		if held.Access != "" {
+			status.describeToken(held)
 		}
 	}
 	c.mu.Lock()
@@ -72,6 +68,17 @@ func (c *Client) Status(ctx context.Context) (Status, error) {
 		status.TakesClientURL = errors.Is(c.declined, errNeedsClientURL)
 	}
 	return status, err
+}
+
+func (s *Status) describeToken(held *grant) {
+	s.HasToken, s.Scopes, s.DPoP = true, append(s.Scopes, held.Granted...), held.Bound
+	s.Claims, s.IDClaims = claimsOf(held.Access), claimsOf(held.IDToken)
+	if !held.ExpiresAt.IsZero() {
+		s.ExpiresAt = held.ExpiresAt.UnixMilli()
+	}
+	if held.usable() || s.Refreshable {
+		s.State = SignedIn
+	}
 }
 
 // grantInUse is nil for a server with an Authorization header of its own, though another at its URL may have a grant.

@@ -210,6 +210,11 @@ test("a revoked refresh token leads to a sign-in, and back to the call", async (
   await run(page);
   await expect(responsePane(page)).toContainText("has expired or was revoked");
   expect(server.opened()).toHaveLength(1);
+  await page.getByRole("treeitem", { name: /^notes/ }).click();
+  const pane = page.getByRole("region", { name: "Auth" });
+  await expect(pane).toContainText("None. Sign in again to get one.");
+  await expect(pane).not.toContainText(/None named|no refresh token|opaque/);
+  await frameOf(page).tabs.getByText("whoami").click();
   await button(page, "Sign in").click();
   await approve(await server.nextTab());
   await expect(responsePane(page)).toContainText("whoami ran for tester");

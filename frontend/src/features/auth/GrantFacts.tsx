@@ -9,7 +9,7 @@ import { Copyable } from "./parts";
 
 /** Who issued the token that is held, for what, and until when. */
 export function GrantFacts({ server, status }: { server: string; status: AuthStatus }) {
-  const { issuer, resource, clientId, scopes, expiresAt, claims, dpop } = status;
+  const { issuer, resource, clientId, hasToken } = status;
   const names = { Issuer: issuer, Resource: resource, Client: clientId };
   return (
     <dl className="grid grid-cols-[96px_minmax(0,1fr)] gap-y-1.5 [&>dd]:flex [&>dd]:flex-wrap [&>dd]:items-center [&>dd]:gap-1">
@@ -21,6 +21,21 @@ export function GrantFacts({ server, status }: { server: string; status: AuthSta
             </Fact>
           ),
       )}
+      {hasToken ? (
+        <TokenFacts server={server} status={status} />
+      ) : (
+        <Fact label="Token">
+          <span className="text-faint">None. Sign in again to get one.</span>
+        </Fact>
+      )}
+    </dl>
+  );
+}
+
+function TokenFacts({ server, status }: { server: string; status: AuthStatus }) {
+  const { scopes, expiresAt, claims, dpop } = status;
+  return (
+    <>
       <Fact label="Scopes">
         {scopes.length === 0 && <span className="text-faint">None named</span>}
         {[...new Set(scopes)].map((scope) => (
@@ -37,7 +52,7 @@ export function GrantFacts({ server, status }: { server: string; status: AuthSta
           kind={`${dpop ? "DPoP" : "Bearer"}, ${claims ? "a JWT" : "opaque"}`}
         />
       </Fact>
-    </dl>
+    </>
   );
 }
 
