@@ -43,6 +43,18 @@ serve("controls", {
     required: ["labels", "owners"],
     run,
   },
+  measure: {
+    properties: {
+      ids: { type: "array", items: { type: "integer" } },
+      weights: { type: "object", additionalProperties: { type: "number" } },
+      point: { type: "array", prefixItems: [{ type: "number" }], items: false },
+      mixed: { type: "array", items: { type: ["string", "number"] } },
+      limits: { type: "array", items: { type: ["boolean", "number"] } },
+      extra: { type: ["string", "object"] },
+      units: { type: "array", items: { enum: ["g", "gr"] }, uniqueItems: true },
+    },
+    run,
+  },
   wide: {
     properties: {
       code: codes,

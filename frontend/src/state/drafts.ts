@@ -18,6 +18,8 @@ type Texts = Parts & {
   secretFields?: string[];
   /** Tells apart a draft and those that it took the place of, for what a form remembers of each. Not stored. */
   serial?: number;
+  /** What the form remembers includes a union's variant that was never sent. Not stored. */
+  hasUnsentVariant?: boolean;
 };
 
 interface Draft {
@@ -194,7 +196,13 @@ function unsent({ place, texts, recorded, filledIn }: Draft, incoming: Texts): T
   const example = { ...incoming, arguments: filledIn ?? incoming.arguments };
   const known =
     isBlank(place, texts) || [recorded, incoming, example].some((other) => same(place, texts, other));
-  return known ? [] : [texts];
+  return known && !texts.hasUnsentVariant ? [] : [texts];
+}
+
+/** For just before a variant leaves the draft, which may then be sent without it. */
+export function noteVariantLeft(place: Place) {
+  const draft = draftAt(place);
+  if (unsent(draft, {}).length > 0) update(place, { texts: { ...draft.texts, hasUnsentVariant: true } });
 }
 
 function noteRecorded(place: Place, recorded: Texts, callId?: number) {
@@ -225,8 +233,9 @@ export async function prepareToReplace(place: Place) {
 
 /** What a draft becomes when texts take its place, and `aside` is kept of it. */
 function succeed(draft: Draft, texts: Texts, aside: Texts[]) {
-  const serial = aside.length > 0 ? ++lastSerial : draft.texts.serial;
-  return { texts: { ...texts, serial }, replaced: [...aside, ...draft.replaced] };
+  const { serial, hasUnsentVariant } =
+    aside.length > 0 ? { serial: ++lastSerial, hasUnsentVariant: false } : draft.texts;
+  return { texts: { ...texts, serial, hasUnsentVariant }, replaced: [...aside, ...draft.replaced] };
 }
 
 /** Changes when the draft is set aside or restored. */
@@ -239,7 +248,8 @@ export const useDraftId = (place: Place) =>
 /** Puts a request in a draft that has been prepared. What was unsent there can be restored. */
 export function replaceDraft(place: Place, texts: Texts, callId?: number) {
   const draft = draftAt(place);
-  update(place, succeed(draft, texts, unsent(draft, texts)));
+  const aside = same(place, draft.texts, texts) ? [] : unsent(draft, texts);
+  update(place, succeed(draft, texts, aside));
   noteRecorded(place, texts, callId);
   keepTab(placeId(place));
   save(place);
@@ -250,8 +260,8 @@ export async function overwriteArguments(place: Place, text: string) {
   await prepareToReplace(place);
   const draft = draftAt(place);
   const before = draft.texts.arguments ?? "";
-  const wasTyped = ![text, "", draft.filledIn].includes(before);
-  const typed = wasTyped ? unsent(draft, {}) : [];
+  const wasTyped = draft.texts.hasUnsentVariant || !["", draft.filledIn].includes(before);
+  const typed = wasTyped && before !== text ? unsent(draft, {}) : [];
   update(place, { ...succeed(draft, draft.texts, typed), filledIn: text });
   setDraft(place, text, "arguments");
 }

@@ -3,7 +3,7 @@ import { useCallback } from "react";
 import { api, type Problem } from "@/api";
 import { runAction } from "@/state/actions";
 import { openRequest, requestFor } from "@/state/calls";
-import { useDraftId, useSecretFields } from "@/state/drafts";
+import { noteVariantLeft, useDraftId, useSecretFields } from "@/state/drafts";
 import { hasUri } from "@/state/kinds";
 import { useLive } from "@/state/live";
 import { markArgument } from "@/state/marks";
@@ -46,6 +46,7 @@ export function FormView({ tab, request, problems, onEditJson }: FormViewProps) 
           marks={request.marks}
           secretFields={secretFields}
           onMark={(marked, earlier) => markArgument(tab, marked, earlier)}
+          onLeaveVariant={() => noteVariantLeft(tab)}
           // Earlier arguments narrow the suggestions for later ones.
           inOrder={tab.kind !== "tool"}
           onSubmit={() => runAction("run")}

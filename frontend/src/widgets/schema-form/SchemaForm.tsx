@@ -20,6 +20,8 @@ interface SchemaFormProps extends FormSettings {
   /** Must keep its identity between renders. */
   suggest?: Suggest;
   onMark?: OnMark;
+  /** A variant that was filled in is about to leave the draft, and be remembered under `draftId` alone. */
+  onLeaveVariant?: () => void;
 }
 
 export function SchemaForm({
@@ -35,11 +37,12 @@ export function SchemaForm({
   expressions,
   marks,
   onMark,
+  onLeaveVariant,
   secretFields,
 }: SchemaFormProps) {
   const id = useId();
-  const handlers = useRef({ onChange, onSubmit, onMark });
-  handlers.current = { onChange, onSubmit, onMark };
+  const handlers = useRef({ onChange, onSubmit, onMark, onLeaveVariant });
+  handlers.current = { onChange, onSubmit, onMark, onLeaveVariant };
   // The form's own edits are not parsed again, so the fields that they spare keep their identity.
   const draft = useRef<{ text?: string; json?: Json }>({});
   if (draft.current.text !== value) {
@@ -58,6 +61,7 @@ export function SchemaForm({
       marks,
       secretFields,
       onMark: (marked, earlier) => handlers.current.onMark?.(marked, earlier),
+      onLeaveVariant: () => handlers.current.onLeaveVariant?.(),
       submit: () => handlers.current.onSubmit(),
       suggest: suggest && ((field, typed) => suggest(field, typed, draft.current.text ?? "")),
       set(pointer, next) {

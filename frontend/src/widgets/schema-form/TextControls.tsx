@@ -98,7 +98,7 @@ export function NumberControl(slot: Slot) {
 
 const showJson = (json: Json) => (json.type === "string" && json.value === "" ? "" : printJson(json));
 
-export function JsonControl({ onTyping, ...slot }: Slot & { onTyping: (typing: boolean) => void }) {
+export function JsonControl(slot: Slot) {
   const props = useLiteral(slot, parseJson, showJson);
   const form = useForm();
   const computed = form.expressions && isExpression(slot.value);
@@ -106,13 +106,7 @@ export function JsonControl({ onTyping, ...slot }: Slot & { onTyping: (typing: b
     !computed && slot.value?.type === "string" && props.value !== "" && !parseJson(props.value);
   return (
     <>
-      <GrowingText
-        {...props}
-        placeholder={`JSON · ${props.placeholder}`}
-        onEnter={form.submit}
-        onInput={() => onTyping(true)}
-        onBlur={() => onTyping(false)}
-      />
+      <GrowingText {...props} placeholder={`JSON · ${props.placeholder}`} onEnter={form.submit} />
       {unparsed && <p className="text-sm text-warn">Not JSON, so it is sent as a string</p>}
     </>
   );

@@ -5,12 +5,12 @@ import { Control } from "./Control";
 import { type Slot, useForm } from "./context";
 import { newRowValue, switchVariant } from "./initial";
 import { sameJson } from "./json";
-import { suitability, unsuited, variantLabel, variantsOf } from "./nodes";
+import { type ShapeNode, suitability, unsuited, variantLabel, variantsOf } from "./nodes";
 import { ProblemList } from "./ProblemList";
-import { shownProblems, slotName } from "./presentation";
+import { awaitsNumber, shownProblems, slotName } from "./presentation";
 import { rememberedAt } from "./variantMemory";
 
-export function UnionControl(slot: Slot) {
+export function UnionControl({ typing, ...slot }: Slot & { typing: boolean }) {
   const form = useForm();
   const { shape } = form;
   const { node, pointer, value } = slot;
@@ -29,8 +29,10 @@ export function UnionControl(slot: Slot) {
   };
   let chosen = value ? -1 : picked;
   const pickedVariant = variants[picked];
-  // A row cannot be unset, so one that awaits a number holds "".
-  if (pickedVariant && slot.presence === "row" && sameJson(value, newRowValue(shape, pickedVariant))) {
+  const isEmptyRow = (variant: ShapeNode) =>
+    awaitsNumber({ ...slot, node: variant }) ||
+    (slot.presence === "row" && sameJson(value, newRowValue(shape, variant)));
+  if (pickedVariant && (typing || isEmptyRow(pickedVariant))) {
     chosen = picked;
   } else if (value && value.type !== "null") {
     const scores = variants.map((variant) => suitability(shape, variant, value));
@@ -41,6 +43,7 @@ export function UnionControl(slot: Slot) {
   const choose = (index: number) => {
     const { left } = remembered;
     if (variant) left.set(nameOf(chosen), value);
+    if (variant && value && !sameJson(value, newRowValue(shape, variant))) form.onLeaveVariant();
     pick(index);
     const next = variants[index];
     if (!next) return;

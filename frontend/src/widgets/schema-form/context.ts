@@ -33,6 +33,7 @@ export interface Form extends FormSettings {
 
   suggest?: (field: string, typed: string) => Promise<string[]>;
   onMark: OnMark;
+  onLeaveVariant(): void;
 }
 
 /** One place in the draft, with what the Shape says of it. */

@@ -47,3 +47,10 @@ export function textProps(form: Form, slot: Slot) {
     className: `mono placeholder:text-(--vacant) ${className} ${computed}`,
   };
 }
+
+/** A row cannot be unset, so one that awaits a number holds "". */
+export const awaitsNumber = ({ node, presence, value }: Slot) =>
+  presence === "row" &&
+  (node.kind === "integer" || node.kind === "number") &&
+  value?.type === "string" &&
+  value.value === "";
