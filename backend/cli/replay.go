@@ -69,6 +69,9 @@ func (a *app) replay(cmd *cobra.Command, c *core.Core, id int64, server string, 
 	if server == "" && !replay.Reachable {
 		return fmt.Errorf("call %d went to %q, which is not a saved server: say where to send it with --server", id, request.Server)
 	}
+	if server == "" && replay.Inherited {
+		return fmt.Errorf("call %d holds a secret, and went to an earlier %q that was removed: say where to send it with --server", id, request.Server)
+	}
 	target, err := a.useServer(cmd.Context(), c, cmp.Or(server, request.Server), settings)
 	if err != nil {
 		return err

@@ -26,6 +26,9 @@ type Replay struct {
 	// Reachable is false when the server's name is neither saved nor a command
 	// or URL that the user typed. Such a name must never be run as a command.
 	Reachable bool `json:"reachable"`
+	// Inherited says that the call holds a secret, and went to a removed server whose
+	// name another has now. It takes the user's word to send it there.
+	Inherited bool `json:"inherited"`
 	// OfLoad says that the past call was a load test, of which Request is one call.
 	OfLoad bool `json:"ofLoad"`
 	// Caveat says that a setting may not be sent as the call had it, if that cannot be told.
@@ -74,6 +77,11 @@ func (h *History) Replay(ctx context.Context, id int64) (Replay, error) {
 	typed := call.Source == wire.FromCLI && strings.ContainsAny(call.Server, ` /\`) && !wire.MaskPattern.MatchString(call.Server)
 	typed = typed && !h.servers.WasRemoved(call.Server)
 	replay.Reachable = err == nil || typed || call.Server == servers.DemoName || h.servers.Named(call.Server).Origin == servers.InProject
+	if replay.Reachable && wire.MaskPattern.MatchString(call.Name+call.Arguments+call.Meta) {
+		if replay.Inherited, err = h.data.Store.Servers.RemovedSince(call.Server, call.StartedAt); err != nil {
+			return Replay{}, err
+		}
+	}
 	if name, _ := replay.Request.ToolCall(); name != "" {
 		if tool, err := h.pool.Definition(h.servers.Named(call.Server), registry.Tool, name); err != nil {
 			replay.Unlisted = name

@@ -31,6 +31,35 @@ func TestARemovedServersNameIsNotReplayedAsACommand(t *testing.T) {
 	Equal(t, Must(b.History.Replay(t.Context(), running.ID))(t).Reachable, true)
 }
 
+func TestARemovedServersSecretsAreNotItsNamesakes(t *testing.T) {
+	b := Open(t).Add(Stdio("s", mcptest.Options{}))
+	inherited := func(id int64) bool { return Must(b.History.Replay(t.Context(), id))(t).Inherited }
+	remove := func(name string) { Must(b.Roster.Remove(t.Context(), name))(t) }
+	rename := func(from, to string) {
+		Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: from, Server: Stdio(to, mcptest.Options{})}))(t)
+	}
+	old, plain := b.Call("s", "echo", withSecret).ID, b.Call("s", "echo", `{"a":1}`).ID
+	remove("s")
+	Must(b.Roster.Restore("s"))(t)
+	Equal(t, inherited(old), false)
+
+	remove("s")
+	b.Add(Stdio("s", mcptest.Options{}))
+	own := b.Call("s", "echo", withSecret).ID
+	check := func() {
+		t.Helper()
+		Equal(t, [3]bool{inherited(old), inherited(plain), inherited(own)}, [3]bool{true, false, false})
+	}
+	check()
+	remove("s")
+	Must(b.Roster.Restore("s"))(t)
+	check()
+	b.Add(Stdio("unused", mcptest.Options{}))
+	remove("unused")
+	rename("s", "unused")
+	check()
+}
+
 func TestACallIsNotReplayedWithoutItsArguments(t *testing.T) {
 	b := Open(t).Add(Stdio("s", mcptest.Options{}))
 	held := b.Hold("s")

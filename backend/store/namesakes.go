@@ -10,7 +10,9 @@ func relabel(tx transaction, from, to string) (err error) {
 	for _, table := range []string{"lists", "earlier_lists", "calls", "frames", "drafts", "marks", "released"} {
 		err = errors.Join(err, execIn(tx, "UPDATE OR REPLACE "+table+" SET server = ? WHERE server = ?", to, from))
 	}
-	return err
+	return errors.Join(err,
+		execIn(tx, "DELETE FROM settings WHERE key = ?", removalKey(to)),
+		execIn(tx, "UPDATE settings SET key = ? WHERE key = ?", removalKey(to), removalKey(from)))
 }
 
 // InUse reports whether a server is saved under a name, or has left history, drafts or marks there.

@@ -3,6 +3,8 @@ package store
 import (
 	"encoding/json"
 	"errors"
+	"strconv"
+	"time"
 
 	"patchbay/backend/config"
 )
@@ -19,6 +21,22 @@ type Removed struct {
 	lists         []listRow
 	earlier       []earlierRow
 	drafts        []draftRow // copies, since a new server of its name takes or deletes those that stay
+
+	removedAt, removedBefore string // the setting of its name's last removal, since and until this one
+}
+
+// removalKey names the setting that parts the calls under a name into a removed server's and its successor's.
+func removalKey(name string) string { return "removed-at/" + name }
+
+// RemovedSince reports whether the server that had calls under a name at some time has been removed.
+func (s *Servers) RemovedSince(name string, since time.Time) (bool, error) {
+	return column[bool](row(s.reader, "SELECT count(*) FROM settings WHERE key = ? AND CAST(value AS INTEGER) >= ?", removalKey(name), since.UnixMicro()))
+}
+
+func (r *Removed) noteTime(tx transaction, name string) (err error) {
+	r.removedAt = strconv.FormatInt(time.Now().UnixMicro(), 10)
+	r.removedBefore, err = column[string](row(tx, "SELECT coalesce(max(value), '0') FROM settings WHERE key = ?", removalKey(name)))
+	return errors.Join(err, execIn(tx, "INSERT OR REPLACE INTO settings VALUES (?, ?)", removalKey(name), r.removedAt))
 }
 
 type draftRow struct {
@@ -57,6 +75,9 @@ func (s *Servers) Remove(name string) (Removed, error) {
 		if err != nil {
 			return found(err)
 		}
+		if err := r.noteTime(tx, name); err != nil {
+			return err
+		}
 		r.lists, err = all(tx, scanListRow, "DELETE FROM lists WHERE server = ? RETURNING kind, digest, warnings, entries", name)
 		if err != nil {
 			return err
@@ -93,6 +114,7 @@ func (s *Servers) Restore(r Removed, name, setAsideAs string) error {
 		if setAsideAs != "" && setAsideAs != name {
 			err = errors.Join(err, relabel(tx, setAsideAs, name))
 		}
+		err = errors.Join(err, execIn(tx, "UPDATE settings SET value = ? WHERE key = ? AND value = ?", r.removedBefore, removalKey(name), r.removedAt))
 		for _, draft := range r.drafts {
 			err = errors.Join(err, execIn(tx, "INSERT OR IGNORE INTO drafts VALUES (?, ?, ?, coalesce(?, x''))", name, draft.key, draft.Sealed, draft.Value))
 		}

@@ -103,3 +103,20 @@ test("a call that waits for a person is not sent to a server that changed meanwh
   await repoint(sandbox, "--other");
   await expect(dialog).toBeHidden();
 });
+
+test("Replay asks before a removed server's secret goes to its namesake", async ({ app, page, sandbox }) => {
+  const { button, calls, response } = frameOf(page);
+  await sandbox.addServer("bank", commands.bank);
+  await sandbox.cli("call", "bank", "login", "password=made-up-value-12345");
+  await sandbox.cli("remove", "bank");
+  await sandbox.addServer("bank", [...commands.bank, "--other"]);
+  await sandbox.cli("tools", "bank");
+  await app.open();
+  await calls.first().click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Replay" }).click();
+  await expect(page.getByText(/went to an earlier bank that was removed.*--other/).first()).toBeVisible();
+  await expect(calls).toHaveCount(1);
+  await button("Send there").click();
+  await expect(calls).toHaveCount(2);
+  await expect(response).toContainText(Buffer.from("made-up-value-12345").toString("hex"));
+});

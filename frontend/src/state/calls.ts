@@ -6,7 +6,7 @@ import { noteRun } from "./following";
 import { methodOf, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
 import { askPassphrase } from "./passphrase";
-import { replayOf } from "./replayable";
+import { offerToSend, withReplay } from "./replayable";
 import { currentServer, isUnchanged, sameTarget } from "./servers";
 import { changedMeanwhile, withServer } from "./starting";
 import { forgetCall, keepTab, openTab, type Place, placeId, type Tab, useTabs } from "./tabs";
@@ -103,17 +103,14 @@ export function runRequest(tab: Pick<Tab, "id"> | undefined, request: CallReques
 export async function retryCall(tab: Pick<Tab, "id">, callId: number) {
   // The last result, with its Retry, stays on screen while the next call is under way.
   if (isPending(callQuery(callId).snapshot.data?.summary.outcome)) return;
-  const replay = await replayOf(callId).catch(toastError);
-  if (!replay) return;
-  const { request } = replay;
-  const was = sentTo.get(callId);
-  const now = currentServer(request.server);
-  if (!was || !now || sameTarget(was, now)) return runRequest(tab, request);
-  const sendThere = async () =>
-    (await isUnchanged(now.name, now)) ? runRequest(tab, request) : toastError(changedMeanwhile(now.name));
-  toast(`Not sent: ${now.name} now leads to ${now.target}, which is not where this call went.`, {
-    action: { label: "Send there", run: sendThere },
-  });
+  await withReplay(callId, ({ request, inherited }) => {
+    const send = () => runRequest(tab, request);
+    const was = sentTo.get(callId);
+    const now = currentServer(request.server);
+    // The user has been asked about an inherited call already.
+    if (inherited || !was || !now || sameTarget(was, now)) return send();
+    offerToSend(now, `${now.name} now leads to ${now.target}, which is not where this call went.`, send);
+  }).catch(toastError);
 }
 
 /** Opens a resource in a tab and reads it, whether or not its server lists it. */

@@ -3,7 +3,7 @@ import type { LoadPlan } from "@/api";
 import { api, type CallRequest, type Definition } from "@/api";
 import { toastError } from "@/ui";
 import { whenEnded } from "./calls";
-import { replayOf } from "./replayable";
+import { withReplay } from "./replayable";
 import { onServerChange } from "./servers";
 import { changedMeanwhile, withServer } from "./starting";
 import { keepTab } from "./tabs";
@@ -30,11 +30,10 @@ export const useLoad = create<LoadState>(() => ({
 
 /** Offers a past test's request again, whatever its tab's draft holds by now. */
 export async function offerLoadAgain(tabId: string, callId: number) {
-  const replay = await replayOf(callId);
-  if (!replay) return;
-  const { request } = replay;
-  const definition = await api.Definition(request.server, "tool", request.name).catch(() => undefined);
-  useLoad.setState({ offer: { tabId, request, definition } });
+  await withReplay(callId, async ({ request }) => {
+    const definition = await api.Definition(request.server, "tool", request.name).catch(() => undefined);
+    useLoad.setState({ offer: { tabId, request, definition } });
+  });
 }
 
 /** An offer holds for the server as it was. Returns the way to stop looking. */

@@ -4,7 +4,7 @@ import { formatCount, toast, toastError } from "@/ui";
 import { runRequest, showCall } from "./calls";
 import { placeOfCall } from "./kinds";
 import { withPassphrase } from "./passphrase";
-import { replayOf } from "./replayable";
+import { withReplay } from "./replayable";
 import { onServerChange } from "./servers";
 import { changedMeanwhile } from "./starting";
 import { placeId, useTabs } from "./tabs";
@@ -25,9 +25,7 @@ export function compareCalls(before: number, after: number) {
 
 /** Makes a past call again as it was, asking first if it may destroy something. */
 export async function replayCall(id: number) {
-  try {
-    const replay = await replayOf(id);
-    if (!replay) return;
+  await withReplay(id, async (replay) => {
     if (replay.destructive || (replay.unlisted && replay.reachable)) {
       useReplays.setState({ asking: { call: await api.Call(id), replay } });
     } else {
@@ -35,9 +33,7 @@ export async function replayCall(id: number) {
       const request = { ...replay.request, unconfirmed: true };
       await sendReplay(await api.Summary(id), { ...replay, request });
     }
-  } catch (error) {
-    toastError(error);
-  }
+  }).catch(toastError);
 }
 
 /** What the dialog says of the tool was true of the server as it was. Returns the way to stop looking. */

@@ -1,14 +1,15 @@
-import { api } from "@/api";
-import { toast } from "@/ui";
+import { api, type Replay, type ServerView } from "@/api";
+import { toast, toastError } from "@/ui";
 import { withPassphrase } from "./passphrase";
 import { pickEnvironment } from "./project";
-import { currentServer, refreshServers } from "./servers";
+import { currentServer, isUnchanged, refreshServers } from "./servers";
+import { changedMeanwhile } from "./starting";
 
 /**
  * The request behind a past call. Undefined means that the user gave up, or that
  * the call went to another environment than the picked one, which they have been told.
  */
-export async function replayOf(callId: number) {
+async function replayOf(callId: number) {
   const [{ server, environment }] = await Promise.all([api.Summary(callId), refreshServers()]);
   const now = currentServer(server)?.project;
   if (!environment || !now?.others.includes(environment)) return withPassphrase(() => api.Replay(callId));
@@ -17,4 +18,24 @@ export async function replayOf(callId: number) {
   toast(`Not sent: this call went to ${environment}, and ${now.environment} is picked.`, {
     action: { label: `Switch to ${environment}`, run: switchThere },
   });
+}
+
+/** Says why a call was not sent, and offers to send it to the server as it is now. */
+export function offerToSend(server: ServerView, reason: string, send: () => unknown) {
+  const sendThere = async () => {
+    if (!(await isUnchanged(server.name, server))) throw changedMeanwhile(server.name);
+    await send();
+  };
+  toast(`Not sent: ${reason}`, { action: { label: "Send there", run: () => sendThere().catch(toastError) } });
+}
+
+/** Hands on the request behind a past call: at once, or on the user's word if its secret would reach another server. */
+export async function withReplay(callId: number, send: (replay: Replay) => unknown) {
+  const replay = await replayOf(callId);
+  if (!replay) return;
+  if (!replay.inherited) return void (await send(replay));
+  const now = currentServer(replay.request.server);
+  if (!now) throw changedMeanwhile(replay.request.server);
+  const reason = `this call holds a secret, and went to an earlier ${now.name} that was removed. ${now.name} now leads to ${now.target}.`;
+  offerToSend(now, reason, () => send(replay));
 }

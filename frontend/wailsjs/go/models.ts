@@ -897,6 +897,7 @@ export namespace history {
 	    destructive: string;
 	    unlisted: string;
 	    reachable: boolean;
+	    inherited: boolean;
 	    ofLoad: boolean;
 	    caveat: string;
 	}
@@ -1026,6 +1027,7 @@ export namespace oauth {
 	    issuer: string;
 	    resource: string;
 	    clientId: string;
+	    hasToken: boolean;
 	    scopes: string[];
 	    expiresAt: number;
 	    refreshable: boolean;

@@ -2,16 +2,16 @@ import { GitCompareArrows, Repeat2, RotateCw } from "lucide-react";
 import { actionProps, actions, runAction, useAction } from "@/state/actions";
 import { setFollowed, useIsFollowed } from "@/state/following";
 import { compareCalls, replayCall, useReplays } from "@/state/replay";
-import { replayOf } from "@/state/replayable";
+import { withReplay } from "@/state/replayable";
 import { type Tab, useActiveTab } from "@/state/tabs";
 import { switchWatch } from "@/state/watch";
 import { Button, IconButton, Tooltip, toastError } from "@/ui";
 
 async function follow(tab: Tab, callId: number) {
-  const replay = await replayOf(callId);
-  if (!replay) return;
-  setFollowed(tab.id, { request: replay.request, callId });
-  await switchWatch(tab.server, true);
+  await withReplay(callId, async ({ request }) => {
+    setFollowed(tab.id, { request, callId });
+    await switchWatch(tab.server, true);
+  });
 }
 
 /** Follows or replays the call on show and, if that was itself a replay, compares it with the earlier run. */
