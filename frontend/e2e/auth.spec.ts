@@ -101,7 +101,7 @@ test("a call that wants more scopes is made again after the sign-in; signing out
 
   await frameOf(page).row("notes").click();
   await choose(page, "Sign out of server");
-  await expect(page.getByText("the issuer revoked the sign-in").first()).toBeVisible();
+  await expect(page.getByText("The issuer revoked the last sign-in of notes").first()).toBeVisible();
   await expect(authPane(page)).toContainText("Not signed in");
 });
 

@@ -56,6 +56,11 @@ function leaveShortcuts(event: KeyboardEvent) {
   if (event.ctrlKey || event.metaKey) event.defaultPrevented = true;
 }
 
+/** Radix gives the focus back a moment after the menu closes, by when a field may be being typed in. */
+function leaveTyping(event: Event) {
+  if (document.activeElement?.matches(":read-write")) event.preventDefault();
+}
+
 /** A menu that drops from its child, a button. */
 export function Menu({ items, align = "end", children }: MenuProps & { align?: "start" | "end" }) {
   return (
@@ -69,6 +74,7 @@ export function Menu({ items, align = "end", children }: MenuProps & { align?: "
           sideOffset={4}
           collisionPadding={8}
           className={clsx(surface, "max-w-lg")}
+          onCloseAutoFocus={leaveTyping}
         >
           <Items items={items} as={Dropdown.Item} />
         </Dropdown.Content>
