@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -68,18 +69,22 @@ func (a *API) SaveFindings(server string, keys []string) ([]string, error) {
 		return nil, reject.Invalid("choose a folder for flows first")
 	}
 	findings, paths := a.latestFindings(server), []string{}
+	var unproven error // which must not keep the others from being saved
 	for _, key := range keys {
 		place := slices.IndexFunc(findings, func(finding fuzz.Finding) bool { return findingKey(finding) == key })
 		if place < 0 {
 			return nil, reject.NotFound("that finding is from an earlier run")
 		}
 		path, err := a.core.Fuzz.Save(a.server(server), findings[place], folder)
-		if err != nil {
+		if errors.Is(err, fuzzrun.ErrUnproven) {
+			unproven = errors.Join(unproven, err)
+			continue
+		} else if err != nil {
 			return nil, err
 		}
 		paths = append(paths, path)
 	}
-	return paths, nil
+	return paths, unproven
 }
 
 // latestFindings returns those of a server's own run, and those of the project's tests.

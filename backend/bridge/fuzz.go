@@ -133,7 +133,14 @@ func (a *API) stillAllowed(ref servers.Ref, allowed []FuzzTool) (globs []string,
 }
 
 // RetryFuzz tries the findings of a server's latest run again, and returns at once.
-func (a *API) RetryFuzz(server string) error { return a.core.FuzzRuns.Retry(a.ctx, a.server(server)) }
+func (a *API) RetryFuzz(server string, allowed []FuzzTool) error {
+	ref := a.server(server)
+	allow, err := a.stillAllowed(ref, allowed)
+	if err != nil {
+		return err
+	}
+	return a.core.FuzzRuns.Retry(a.ctx, ref, allow)
+}
 
 // CancelFuzz ends a server's run or retry. It then restarts the server, which the last call may have blocked.
 func (a *API) CancelFuzz(server string) {

@@ -112,7 +112,10 @@ func (a *app) confirmRemote(ctx context.Context, c *core.Core, server servers.Re
 func (a *app) saveBugs(c *core.Core, server servers.Ref, findings []fuzz.Finding, folder string) error {
 	for _, finding := range findings {
 		path, err := c.Fuzz.Save(server, finding, folder)
-		if err != nil {
+		if errors.Is(err, fuzzrun.ErrUnproven) {
+			a.notices.warn(err.Error())
+			continue
+		} else if err != nil {
 			return fmt.Errorf("--save: %w", err)
 		}
 		a.notices.printf(plain, "Saved %s", path)

@@ -64,7 +64,13 @@ func (r *run) confirm(ctx context.Context, a attempt, s symptom) (isReal bool, e
 		return false, nil
 	}
 	r.noteLoss(a)
+	count := len(r.progress.Findings)
 	r.seen[key] = r.report(shown, again.Finding, Proof{})
+	// A crash or a hang has been repeated after a restart, and a flow makes for itself what a call names.
+	if r.seen[key] == count && r.hasWritten() && !shown.isLoss() && r.progress.Findings[count].Proof.Before == nil {
+		r.progress.Findings[count].Proof.IsUnproven = true
+		r.doubts = append(r.doubts, doubtful{count, shown, again})
+	}
 	return true, err
 }
 

@@ -86,9 +86,12 @@ type Proof struct {
 	Subject, Arguments string // unmasked
 	Patience           time.Duration
 	Before             []Made // that make what its arguments name
-	Observer           *Call  // whose answer the call changes
-	Outside            string // the path of our file as the arguments have it
-	Expect             string // an expression that holds once it is mended, where the rules do not say
+	SetUp              []Call // that leave the server as the bug needs it
+	// IsUnproven says that it may rest on what earlier calls have written, so that a pass would mean nothing.
+	IsUnproven bool
+	Observer   *Call  // whose answer the call changes
+	Outside    string // the path of our file as the arguments have it
+	Expect     string // an expression that holds once it is mended, where the rules do not say
 }
 
 // Progress is how a run stands, or has ended.
@@ -115,7 +118,8 @@ type run struct {
 	known       *knownValues
 	seen        map[string]int // a finding's place in progress by its signature, or -1 for one that did not repeat
 	recent      []attempt      // since the server last started
-	unexplained int            // deaths
+	doubts      []doubtful
+	unexplained int // deaths
 	progress    Progress
 }
 
@@ -136,13 +140,16 @@ func Run(ctx context.Context, plan Plan, server Server, changed func(Progress)) 
 			err = phase(ctx)
 		}
 	}
+	if err == nil || errors.Is(err, errBound) {
+		err = r.proveAfresh(ctx)
+	}
 	for _, t := range r.targets {
 		if t.calls > 0 && !t.hasWorked {
 			r.progress.Unreached = append(r.progress.Unreached, t.Name)
 		}
 	}
-	if err == nil || errors.Is(err, errBound) {
-		r.progress.Share, err = 1, nil
+	if err == nil {
+		r.progress.Share = 1
 	}
 	isCrash := func(finding Finding) bool { return finding.Rule == check.Crash }
 	if err == nil && r.unexplained > 0 && !slices.ContainsFunc(r.progress.Findings, isCrash) {

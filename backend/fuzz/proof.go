@@ -34,6 +34,10 @@ func (f Finding) Steps(server string) (steps []string) {
 		return []string{"expect", wire.Array([]string{wire.Quote(expression)})}
 	}
 	call := Call{registry.Kind(f.Kind), f.Proof.Subject, flow.Literal(f.Proof.Arguments)}
+	for i, earlier := range f.Proof.SetUp {
+		earlier.Arguments = flow.Literal(earlier.Arguments)
+		steps = append(steps, step("set-up-"+strconv.Itoa(i+1), earlier))
+	}
 	for i, made := range f.Proof.Before {
 		variable, value := "made"+strconv.Itoa(i+1), gjson.Parse(made.Value)
 		// What cannot be captured must come out the same again, or the flow would test nothing.
@@ -75,6 +79,23 @@ func (f Finding) Steps(server string) (steps []string) {
 			wire.Object(append([]string{"id", `"alive"`, "server", wire.Quote(server), "method", `"tools/list"`, "outcome", wire.Quote(string(flow.AnyOutcome))}, expect(faultless(check.Crash))...)...))
 	}
 	return append(steps, step(f.Rule, call, expect(faultless(f.Rule))...))
+}
+
+// Tools returns the names of all that its steps call.
+func (f Finding) Tools() (names []string) {
+	calls := slices.Concat(f.Proof.SetUp, []Call{{Kind: registry.Kind(f.Kind), Name: f.Proof.Subject}})
+	for _, made := range f.Proof.Before {
+		calls = append(calls, made.Call)
+	}
+	if f.Proof.Observer != nil {
+		calls = append(calls, *f.Proof.Observer)
+	}
+	for _, call := range calls {
+		if call.Kind == registry.Tool {
+			names = append(names, call.Name)
+		}
+	}
+	return names
 }
 
 func faultless(rule string) string { return ".faults | index(" + wire.Quote(rule) + ") | not" }

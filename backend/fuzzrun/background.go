@@ -31,7 +31,7 @@ const (
 	Present  Standing = "present"
 	Gone     Standing = "gone"
 	Retrying Standing = "retrying"
-	Untried  Standing = "untried" // the server has changed, and the retry did not get to it
+	Untried  Standing = "untried" // the retry did not get to it, may not call its tools, or could not tell
 )
 
 // State is a server's latest run.
@@ -76,8 +76,8 @@ func (b *Background) Start(ctx context.Context, ref servers.Ref, options Options
 	})
 }
 
-// Retry tries each finding of the latest run again, and returns at once.
-func (b *Background) Retry(ctx context.Context, ref servers.Ref) error {
+// Retry tries each finding of the latest run again, and returns at once. allow is as in Options, and as the user has it now.
+func (b *Background) Retry(ctx context.Context, ref servers.Ref, allow []string) error {
 	if err := b.fuzzer.checkRemote(ctx, ref, b.State(ref).Options); err != nil {
 		return err
 	}
@@ -94,11 +94,11 @@ func (b *Background) Retry(ctx context.Context, ref servers.Ref) error {
 	}
 	return b.begin(ctx, ref, again, func(ctx context.Context, r *run) error {
 		for i, finding := range r.Findings {
-			isGone, err := b.fuzzer.Retry(ctx, ref, finding, r.Options)
+			standing, err := b.fuzzer.Retry(ctx, ref, finding, allow)
 			if err != nil {
 				return err
 			}
-			b.change(func() { r.Standings[i] = map[bool]Standing{true: Gone, false: Present}[isGone] })
+			b.change(func() { r.Standings[i] = standing })
 		}
 		return nil
 	})
@@ -137,7 +137,7 @@ func (b *Background) end(ctx context.Context, r *run, err error) {
 			r.State.State = flow.Cancelled
 		case err != nil:
 			r.State.State, r.Failure = flow.Failed, wire.AsFailure(err, wire.StageCall)
-		case slices.Contains(r.Standings, Present):
+		case slices.Contains(r.Standings, Present), slices.Contains(r.Standings, Untried):
 			r.State.State = flow.Failed
 		case r.TestedNothing():
 			r.State.State = flow.Skipped

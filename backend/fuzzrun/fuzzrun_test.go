@@ -215,28 +215,30 @@ func TestARetryShowsWhichFindingsAreGone(t *testing.T) {
 	}
 	Check(t, b.FuzzRuns.Start(t.Context(), b.Ref("s"), fuzzrun.Options{Only: []string{"*_alerts"}}))
 	Equal(t, fmt.Sprint(ended().State, ended().Standings), "failed[present]")
-	Check(t, b.FuzzRuns.Retry(t.Context(), b.Ref("s")))
+	Check(t, b.FuzzRuns.Retry(t.Context(), b.Ref("s"), nil))
 	Equal(t, fmt.Sprint(ended().State, ended().Standings), "failed[present]")
 
 	WriteFiles(t, folder, "main.mjs", string(Must(os.ReadFile(folder+"/server.mjs"))(t)), "server.mjs", `process.argv.push("--mended"); await import("./main.mjs");`)
-	Check(t, b.FuzzRuns.Retry(t.Context(), b.Ref("s")))
+	Check(t, b.FuzzRuns.Retry(t.Context(), b.Ref("s"), nil))
 	Equal(t, fmt.Sprint(ended().State, ended().Standings), "passed[gone]")
 
 	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: shop(shopFolder)}))(t)
 	Equal(t, ended().State, flow.Outdated)
-	Contains(t, b.FuzzRuns.Retry(t.Context(), b.Ref("s")).Error(), "has been edited")
+	Contains(t, b.FuzzRuns.Retry(t.Context(), b.Ref("s"), nil).Error(), "has been edited")
 }
 
-func TestALateCrashAndABugInWhatTheRunHasMade(t *testing.T) {
+func TestALateCrashAndBugsThatNeedWhatTheRunHasMade(t *testing.T) {
 	t.Parallel()
 	b := Open(t, Headless).Add(shop("testdata/tasks"))
 	report := run(b, fuzzrun.Options{Allow: []string{"*"}})
-	Equal(t, fmt.Sprint(xslices.Map(fuzz.Sorted(report.Findings), func(finding fuzz.Finding) string { return finding.Rule + " " + finding.Subject })), "[crash remind internal-error get_task]")
+	Equal(t, fmt.Sprint(xslices.Map(fuzz.Sorted(report.Findings), func(finding fuzz.Finding) string { return finding.Rule + " " + finding.Subject })), "[crash remind internal-error count_tasks internal-error get_task]")
 	for _, finding := range report.Findings {
 		b.Pool.HangUp(b.Ref("s"))
 		state, problems := b.RunFlow(Must(b.Fuzz.Save(b.Ref("s"), finding, t.TempDir()))(t), nil)
 		Equal(t, state, flow.Failed)
 		Contains(t, problems, finding.Rule)
+		// Each needs a tool that writes, which is no longer allowed.
+		Equal(t, Must(b.Fuzz.Retry(t.Context(), b.Ref("s"), finding, nil))(t), fuzzrun.Untried)
 	}
 }
 

@@ -10,34 +10,38 @@ import (
 	"patchbay/backend/flowrun"
 	"patchbay/backend/fuzz"
 	"patchbay/backend/registry"
-	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 )
 
-// Retry runs the flow of a finding, and reports whether the bug is gone. options are those of the run that found it.
-func (f *Fuzzer) Retry(ctx context.Context, ref servers.Ref, finding fuzz.Finding, options Options) (isGone bool, err error) {
+// Retry runs the flow of a finding, and says whether the bug is gone. It calls no tool that is not allowed now.
+func (f *Fuzzer) Retry(ctx context.Context, ref servers.Ref, finding fuzz.Finding, allow []string) (_ Standing, err error) {
 	if finding.Rule == check.ReadOnlyChanges || finding.Kind == check.AboutServer { // which may show only the first time
 		f.pool.HangUp(ref)
 	}
 	tools, err := f.pool.List(ctx, ref, registry.Tool)
 	if err != nil {
-		return false, err
+		return Untried, err
 	}
-	// A tool may have lost its hint, which mends one kind of bug and makes it a tool that is not ours to call.
-	if tool := tools.Find(finding.Proof.Subject); finding.Kind == string(registry.Tool) && tool != nil && !mayCall(tool, options.Allow) {
-		if finding.Rule == check.ReadOnlyChanges {
-			return true, nil
+	for _, name := range finding.Tools() {
+		switch tool := tools.Find(name); {
+		case tool == nil || mayCall(tool, allow):
+		case finding.Rule == check.ReadOnlyChanges && name == finding.Proof.Subject: // losing its hint is a mend
+			return Gone, nil
+		default:
+			return Untried, nil
 		}
-		return false, reject.Invalid("%s is no longer marked read-only, so it was not called", finding.Subject)
+	}
+	if finding.Proof.IsUnproven {
+		return Untried, nil
 	}
 	const name = "server"
 	text, err := flowOf(finding, name, "")
 	if err != nil {
-		return false, err
+		return Untried, err
 	}
 	file := &flowfile.File{Text: text, Servers: map[string]servers.Ref{name: ref, flow.LocalServer: f.servers.Named(flow.LocalServer)}}
 	if file.Flow, err = flow.Parse(text, nil); err != nil {
-		return false, err
+		return Untried, err
 	}
 	job := flowrun.Job{File: file, Changed: func(flowrun.Report) {}, LeavesServers: true, IsUnattended: true}
 	report := f.flows.RunAll(ctx, slices.Values([]flowrun.Job{job}), func(flowrun.Report) {})[0]
@@ -48,5 +52,8 @@ func (f *Fuzzer) Retry(ctx context.Context, ref servers.Ref, finding fuzz.Findin
 	if ctx.Err() != nil {
 		err = ctx.Err()
 	}
-	return report.State == flow.Passed, err
+	if report.State == flow.Passed {
+		return Gone, err
+	}
+	return Present, err
 }

@@ -2,6 +2,7 @@ package fuzzrun
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,6 +18,9 @@ import (
 	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
 )
+
+// ErrUnproven refuses a flow that could pass while its bug is there.
+var ErrUnproven = errors.New("was not saved: it has shown only after other calls had written, so its flow could pass with the bug there")
 
 // flowOf returns a flow that fails while a bug is there. definition is the server's, if the flow is to have it as its own.
 func flowOf(finding fuzz.Finding, server, definition string) (string, error) {
@@ -35,6 +39,9 @@ func flowOf(finding fuzz.Finding, server, definition string) (string, error) {
 
 // Save writes a finding as a flow in a folder, and returns its path. It overwrites nothing, and writes no flow twice.
 func (f *Fuzzer) Save(ref servers.Ref, finding fuzz.Finding, folder string) (string, error) {
+	if finding.Proof.IsUnproven {
+		return "", reject.Invalid("the %s of %s %w", finding.Rule, finding.Subject, ErrUnproven)
+	}
 	stem := filepath.Join(folder, strings.Trim(project.FileStem(wire.Clip(finding.Subject, 60)), "_")+"-"+finding.Rule)
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return "", err

@@ -59,8 +59,8 @@ export const isLeftOut = (tool: FuzzTool, { allowed }: Choices) =>
 export function whyNoRetry(choices: Choices, tools: FuzzTool[]) {
   const { lastAllowed } = choices;
   if (!lastAllowed) return "These were found before the server was edited. Run again.";
-  const withdrawn = tools.find(
-    (tool) => lastAllowed.some(({ name }) => name === tool.name) && isLeftOut(tool, choices),
+  const withdrawn = lastAllowed.find((was) =>
+    isLeftOut(tools.find(({ name }) => name === was.name) ?? was, choices),
   );
   return withdrawn ? `These were found with ${withdrawn.name} allowed. Allow it, or run again.` : "";
 }
@@ -107,8 +107,14 @@ export async function startFuzz(view: ServerView) {
   choose(view, { isStarting: false });
 }
 
+/** Calls only the tools that are ticked now. */
+export function retryAsAllowed(server: string) {
+  const view = currentServer(server);
+  return api.RetryFuzz(server, view ? choicesFor(view).allowed : []);
+}
+
 export const retryFindings = (server: string) =>
-  withServer(server, () => api.RetryFuzz(server)).catch(toastError);
+  withServer(server, () => retryAsAllowed(server)).catch(toastError);
 
 export function cancelFuzz(server: string) {
   const view = currentServer(server);

@@ -1,4 +1,4 @@
-// Two bugs that one call does not show: a crash from a timer, and one that needs a task with a random id.
+// Bugs that one call does not show: a crash from a timer, one that needs any task, and one that needs its random id.
 import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline";
 
@@ -6,6 +6,7 @@ const tasks = new Map();
 const takes = (name) => ({ type: "object", required: [name], properties: { [name]: { type: "string" } } });
 const tools = {
   create_task: [takes("title"), () => ({ id: [...tasks.set(randomUUID(), {}).keys()].at(-1) })],
+  count_tasks: [takes("by"), () => [...tasks.values()].filter((task) => task.tags.length).length],
   get_task: [takes("id"), ({ id }) => (tasks.has(id) ? tasks.get(id).owner.name : refuse("No such task."))],
   remind: [takes("text"), ({ text }) => void setTimeout(() => text === "" && refuse("Too late."), 100)],
 };

@@ -15,7 +15,10 @@ interface ScopeProps {
 /** What a run calls and what it leaves out, and its seed and bounds. */
 export function Scope({ view, scope, isLocked }: ScopeProps) {
   const choices = useChoices(view);
-  const barred = scope.tools.filter((tool) => tool.needsAllowing);
+  // A tick stays in sight while the tools are not listed, since it still counts.
+  const barred = (scope.tools.length > 0 ? scope.tools : choices.allowed).filter(
+    (tool) => tool.needsAllowing,
+  );
   const allowed = barred.filter((tool) => !isLeftOut(tool, choices));
   const allow = (tool: FuzzTool, isAllowed: boolean) => {
     const others = choices.allowed.filter(({ name }) => name !== tool.name);

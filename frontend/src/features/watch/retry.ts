@@ -1,6 +1,6 @@
 import { api, type WatchState } from "@/api";
 import { isUnderWay } from "@/state/flows";
-import { choicesFor, hasBugsTab, whyNoRetry } from "@/state/fuzz";
+import { choicesFor, hasBugsTab, retryAsAllowed, whyNoRetry } from "@/state/fuzz";
 import { currentServer, refreshServers } from "@/state/servers";
 import { isBusy } from "@/state/watch";
 
@@ -44,7 +44,7 @@ export async function retryAfter(restarted: WatchState, rerunFollowed: () => Pro
   await api.CancelFuzz(server);
   await Promise.race([rerunFollowed(), pause(startingMs)]);
   while (await isOwed(restarted)) {
-    if (await isQuiet(server)) return api.RetryFuzz(server);
+    if (await isQuiet(server)) return retryAsAllowed(server);
     await pause(200);
   }
 }

@@ -276,7 +276,7 @@ export function ResultCost(arg1:number):Promise<tokens.Estimate>;
 
 export function ResultProblems(arg1:number):Promise<bridge.ResultReport>;
 
-export function RetryFuzz(arg1:string):Promise<void>;
+export function RetryFuzz(arg1:string,arg2:Array<bridge.FuzzTool>):Promise<void>;
 
 export function RevealHidden(arg1:number,arg2:string):Promise<string>;
 

@@ -502,8 +502,8 @@ export function ResultProblems(arg1) {
   return window['go']['bridge']['API']['ResultProblems'](arg1);
 }
 
-export function RetryFuzz(arg1) {
-  return window['go']['bridge']['API']['RetryFuzz'](arg1);
+export function RetryFuzz(arg1, arg2) {
+  return window['go']['bridge']['API']['RetryFuzz'](arg1, arg2);
 }
 
 export function RevealHidden(arg1, arg2) {
