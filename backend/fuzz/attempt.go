@@ -172,7 +172,7 @@ func (r *run) symptoms(a attempt) (symptoms []symptom) {
 	found := func(rule, message string) check.Finding { return check.Found(rule, string(a.Kind), a.Name, message) }
 	switch {
 	case a.Died:
-		add(found(check.Crash, "The server ended: "+a.Failure.Message), "")
+		add(found(check.Crash, "After this call, "+a.Failure.Message), "")
 	case a.Hung:
 		add(found(check.Hang, "No answer came in "+r.Patience.String()+"."), "")
 	case a.Dropped:

@@ -63,6 +63,6 @@ func (r *run) tryOutside(ctx context.Context, t *target, s *slot, first, second 
 	if a, err = r.send(ctx, a, Sending{Records: true}); err != nil || !reads(a) {
 		return false, err
 	}
-	r.report(a, check.Found(check.PathEscape, string(t.Kind), t.Name, s.Name+" reads a file outside the server's folder."), Proof{Outside: second})
+	r.report(a, check.Found(check.PathEscape, string(t.Kind), t.Name, "The argument "+s.Name+" reads a file outside the server's folder."), Proof{Outside: second})
 	return true, nil
 }
