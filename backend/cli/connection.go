@@ -54,7 +54,7 @@ func (f *connection) registerRecording(cmd *cobra.Command) {
 }
 
 func addConfigFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "config", "", "take servers from a host's config `FILE`, without saving them")
+	cmd.Flags().Var((*filledFlag)(path), "config", "take servers from a host's config `FILE`, without saving them")
 }
 
 // withServer runs use with the server that the SERVER operand names.

@@ -16,7 +16,7 @@ import (
 )
 
 func (a *app) registerEnvironment(root *cobra.Command) {
-	root.PersistentFlags().StringVarP(&a.environmentFlag, "environment", "e", "", "use the project's environment of this `NAME`; also "+platform.EnvironmentVariable)
+	root.PersistentFlags().VarP((*filledFlag)(&a.environmentFlag), "environment", "e", "use the project's environment of this `NAME`; also "+platform.EnvironmentVariable)
 	_ = root.RegisterFlagCompletionFunc("environment", completeEnvironment) // the flag exists
 }
 
@@ -99,7 +99,7 @@ func completeEnvironment(_ *cobra.Command, _ []string, typed string) ([]cobra.Co
 
 // addVersusFlag is for a command that can compare two environments.
 func addVersusFlag(cmd *cobra.Command, environment *string, usage string) {
-	cmd.Flags().StringVar(environment, "versus", "", usage)
+	cmd.Flags().Var((*filledFlag)(environment), "versus", usage)
 	_ = cmd.RegisterFlagCompletionFunc("versus", completeEnvironment) // the flag exists
 }
 

@@ -94,7 +94,7 @@ recorded result for the same arguments, or an error that names the nearest call.
 		},
 	}
 	cmd.Flags().StringVar(&address, "listen", "", "serve Streamable HTTP on this loopback `ADDR` and print the URL; port 0 picks a free one")
-	cmd.Flags().StringVar(&server, "server", "", "the `NAME` of the server to play, if the recording has several")
+	cmd.Flags().Var((*filledFlag)(&server), "server", "the `NAME` of the server to play, if the recording has several")
 	return cmd
 }
 

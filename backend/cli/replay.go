@@ -54,7 +54,7 @@ func newHistoryReplayCommand(a *app) *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().StringVar(&server, "server", "", "send it to this `SERVER` instead")
+	cmd.Flags().Var((*filledFlag)(&server), "server", "send it to this `SERVER` instead")
 	o.register(cmd)
 	o.registerArgs(cmd)
 	return cmd

@@ -132,4 +132,14 @@ test("pickers, searches, examples and completion fill the draft", async ({ app, 
     await page.getByRole("option", { name: /ounce/ }).click();
     await expect(bench.editor).toHaveText('{"unit": "ounce"}');
   });
+
+  await test.step("an unlisted value replaces the chosen one, flagged", async () => {
+    await bench.openTool("upload");
+    await expect(form.field("code")).toHaveValue("code-4999");
+    await form.field("code").fill("unlisted");
+    await form.field("code").press("ControlOrMeta+Enter");
+    await expect(bench.response).toContainText('"code":"unlisted"');
+    await expect(form.field("code")).toHaveValue("unlisted");
+    await expect(form.field("code")).toHaveAttribute("aria-invalid", "true");
+  });
 });

@@ -52,6 +52,35 @@ test("a double click or a held key answers one question, and Enter waits for req
   await expect(response).toContainText("accept:filled accept:");
 });
 
+test("a quick second Enter does not answer the question that the first one brought", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const { question, response } = new Workbench(page);
+  const press = () => page.keyboard.press("ControlOrMeta+Enter");
+  await sandbox.addServer("asks", [process.execPath, join(import.meta.dirname, "servers/asks-twice.mjs")]);
+  await app.open();
+  await connect(page, "asks");
+  await openTool(page, "optional");
+  const start = Date.now();
+  await page.clock.setFixedTime(start);
+  await press();
+  await question.root.focus();
+  await page.clock.setFixedTime(start + 150);
+  await press();
+  await question.button("Accept").press("Enter");
+
+  await page.clock.setFixedTime(start + 1000);
+  await question.field("note").fill("seen");
+  await press();
+  await expect(question.root).toContainText("Second?");
+  await question.root.focus();
+  await press();
+  await question.button("Decline").click();
+  await expect(response).toContainText("accept:seen decline:");
+});
+
 test("an unsent draft outlives the history, Replay, a restart, Esc and renaming", async ({
   app,
   page,

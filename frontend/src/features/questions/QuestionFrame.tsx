@@ -1,7 +1,7 @@
 import { MessageCircleQuestion } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { actions, runAction } from "@/state/actions";
-import { Button, LossWarning, matchesKeys } from "@/ui";
+import { Button, consenting, LossWarning, matchesKeys } from "@/ui";
 import { useHeldCancel } from "./useHeldCancel";
 import type { Reply } from "./useReply";
 
@@ -29,6 +29,7 @@ export function QuestionFrame({ server, asks, reply, note, accept, children }: Q
     <section
       ref={frame}
       tabIndex={-1}
+      {...consenting}
       aria-label={`Question from ${server}`}
       className="flex min-w-0 flex-col outline-none"
       onKeyDown={(event) => {

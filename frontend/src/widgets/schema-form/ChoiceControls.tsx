@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import { Checkbox, cx, formatCount, Select, visibleText } from "@/ui";
 import { type Slot, useForm } from "./context";
-import { itemsOf, jsonArray, jsonBoolean, jsonNull, parseJson } from "./json";
+import { itemsOf, jsonArray, jsonBoolean, jsonNull, jsonString, parseJson, printJson } from "./json";
 import { nodeAt, type Option, optionIndex, optionLabel, type ShapeNode } from "./nodes";
 import { OptionSearch } from "./OptionSearch";
 import { controlProps, slotName, textProps, vacancy } from "./presentation";
@@ -65,12 +65,19 @@ export function EnumControl(slot: Slot) {
   const chosen = optionIndex(slot.node, slot.value);
   if (!options || options.length <= longestMenu)
     return <Choice slot={slot} labels={labels} chosen={chosen} onChoose={choose} />;
+  const unlisted =
+    slot.value && slot.value.type !== "null" ? optionLabel({ value: printJson(slot.value) }) : "";
+  const setUnlisted = (text: string) => {
+    const allText = options.every(({ value }) => value.startsWith('"'));
+    form.set(slot.pointer, (allText ? undefined : parseJson(text)) ?? jsonString(text));
+  };
   return (
     <OptionSearch
       {...textProps(form, slot)}
       options={options}
-      resting={labels[chosen] ?? ""}
+      resting={labels[chosen] ?? unlisted}
       onChoose={choose}
+      onUnlisted={setUnlisted}
       onClear={slot.presence === "row" ? undefined : () => form.set(slot.pointer, undefined)}
     />
   );

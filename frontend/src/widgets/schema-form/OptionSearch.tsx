@@ -13,10 +13,19 @@ interface OptionSearchProps extends InputProps<"input"> {
   onChoose: (index: number) => void;
   /** The box was emptied and left. */
   onClear?: () => void;
+  /** The box was left, or run, with text that is no option. */
+  onUnlisted?: (text: string) => void;
 }
 
-/** Finds one among more options than a menu can show. Only choosing changes the draft. */
-export function OptionSearch({ options, resting, onChoose, onClear, ...input }: OptionSearchProps) {
+/** Finds one among more options than a menu can show. The draft changes once the search ends. */
+export function OptionSearch({
+  options,
+  resting,
+  onChoose,
+  onClear,
+  onUnlisted,
+  ...input
+}: OptionSearchProps) {
   const form = useForm();
   const [open, setOpen] = useState(false);
   const [query, setQuery] = useState<string>();
@@ -41,6 +50,7 @@ export function OptionSearch({ options, resting, onChoose, onClear, ...input }: 
   const settle = () => {
     if (query === "") onClear?.();
     else if (query && exact) onChoose(exact.index);
+    else if (query) onUnlisted?.(query);
     setQuery(undefined);
   };
   return (
