@@ -77,8 +77,8 @@ func (h *History) Replay(ctx context.Context, id int64) (Replay, error) {
 	typed := call.Source == wire.FromCLI && strings.ContainsAny(call.Server, ` /\`) && !wire.MaskPattern.MatchString(call.Server)
 	typed = typed && !h.servers.WasRemoved(call.Server)
 	replay.Reachable = err == nil || typed || call.Server == servers.DemoName || h.servers.Named(call.Server).Origin == servers.InProject
-	if replay.Reachable && wire.MaskPattern.MatchString(call.Name+call.Arguments+call.Meta) {
-		if replay.Inherited, err = h.data.Store.Servers.RemovedSince(call.Server, call.StartedAt); err != nil {
+	if replay.Reachable {
+		if replay.Inherited, err = h.isInherited(call.Call); err != nil {
 			return Replay{}, err
 		}
 	}
@@ -90,6 +90,14 @@ func (h *History) Replay(ctx context.Context, id int64) (Replay, error) {
 		}
 	}
 	return replay, nil
+}
+
+// isInherited says that a call holds a secret, and that its server has been removed since.
+func (h *History) isInherited(call wire.Call) (bool, error) {
+	if !wire.MaskPattern.MatchString(call.Name + call.Arguments + call.Meta) {
+		return false, nil
+	}
+	return h.data.Store.Servers.RemovedSince(call.Server, call.StartedAt)
 }
 
 // pinSettings has the masks of settings mean the values that a call had, and not those that its server has now.
@@ -105,7 +113,15 @@ func (h *History) pinSettings(id int64, request *pool.Request) (caveat string, e
 }
 
 // Request returns the request behind a call, with the values of its masks where the key is at hand.
+// The call of a removed server keeps its masks, since its form would send to whichever server has that name now.
 func (h *History) Request(ctx context.Context, callID int64) (pool.Request, error) {
+	call, err := h.data.Store.Calls.Get(callID)
+	if err != nil && !errors.Is(err, reject.ErrNotFound) {
+		return pool.Request{}, err
+	}
+	if inherited, err := h.isInherited(call.Call); inherited || err != nil {
+		return pool.RequestOf(call.Call), err
+	}
 	return h.requestBehind(ctx, callID, false)
 }
 

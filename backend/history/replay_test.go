@@ -60,6 +60,28 @@ func TestARemovedServersSecretsAreNotItsNamesakes(t *testing.T) {
 	check()
 }
 
+func TestARemovedServersCallOpensWithoutItsSecret(t *testing.T) {
+	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
+	old := b.Call("s", "echo", withSecret).ID
+	Must(b.Roster.Remove(t.Context(), "s"))(t)
+	Must(b.Roster.Restore("s"))(t)
+	Equal(t, Must(b.History.Request(t.Context(), old))(t).Arguments, withSecret)
+
+	Must(b.Roster.Remove(t.Context(), "s"))(t)
+	b.Add(Stdio("s", mcptest.Options{}))
+	for range 2 {
+		opened := Must(b.History.Request(t.Context(), old))(t)
+		Contains(t, opened.Arguments, "[masked:password.")
+		result := b.Call("s", "echo", opened.Arguments)
+		Contains(t, FailureOf(t, result, wire.StageSettings), "[masked:password.", "enter the value again")
+		b = b.Restart(Unlocked(t))
+	}
+
+	// Once the user has given it to the new server, the mask is that server's too.
+	b.Call("s", "echo", withSecret)
+	Contains(t, b.Text("s", "echo", Must(b.History.Request(t.Context(), old))(t).Arguments), "made-up-value-12345")
+}
+
 func TestACallIsNotReplayedWithoutItsArguments(t *testing.T) {
 	b := Open(t).Add(Stdio("s", mcptest.Options{}))
 	held := b.Hold("s")

@@ -102,7 +102,12 @@ func restore(text string, valueOf func(mask string, p parsed) (value string, kno
 
 // value returns the secret behind a mask, if this server's record has had it. It may ask for the key.
 func (s *Server) value(ctx context.Context, p parsed) (string, error) {
-	if entry, given := s.given.Get(p.tag); given {
+	// Only the store can tell this server's secrets from those of a removed one of its name.
+	isReused, err := s.keeper.store.Servers.EverRemoved(s.name)
+	if err != nil {
+		return "", err
+	}
+	if entry, given := s.given.Get(p.tag); given && !isReused {
 		return s.keeper.learn(secret.Secret{Label: p.label(), Value: entry.Value}).Value, nil
 	}
 	for _, setting := range s.current().byLabel {

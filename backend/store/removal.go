@@ -33,6 +33,11 @@ func (s *Servers) RemovedSince(name string, since time.Time) (bool, error) {
 	return column[bool](row(s.reader, "SELECT count(*) FROM settings WHERE key = ? AND CAST(value AS INTEGER) >= ?", removalKey(name), since.UnixMicro()))
 }
 
+// EverRemoved reports whether a server of this name has been removed, and not brought back.
+func (s *Servers) EverRemoved(name string) (bool, error) {
+	return s.RemovedSince(name, time.UnixMicro(1))
+}
+
 func (r *Removed) noteTime(tx transaction, name string) (err error) {
 	r.removedAt = strconv.FormatInt(time.Now().UnixMicro(), 10)
 	r.removedBefore, err = column[string](row(tx, "SELECT coalesce(max(value), '0') FROM settings WHERE key = ?", removalKey(name)))

@@ -93,10 +93,13 @@ func jsonList(texts []string) string {
 }
 
 // Sealed returns the sealed value with a tag, if a server's record has that tag.
+// What a removed server of the same name had does not count.
 func (s *Secrets) Sealed(server, tag string) ([]byte, error) {
 	sealed, err := column[[]byte](row(s.reader, `SELECT sealed FROM secrets WHERE tag = ?1 AND sealed IS NOT NULL AND EXISTS (
 		SELECT 1 FROM secrets used LEFT JOIN calls ON calls.id = used.call_id LEFT JOIN frames ON frames.id = used.frame_id
-		WHERE used.tag = ?1 AND ?2 IN (calls.server, frames.server)) ORDER BY call_id DESC LIMIT 1`, tag, server))
+		WHERE used.tag = ?1 AND ?2 IN (calls.server, frames.server)
+		AND NOT EXISTS (SELECT 1 FROM settings WHERE key = ?3 AND CAST(value AS INTEGER) >= coalesce(calls.started_at, frames.at))
+	) ORDER BY call_id DESC LIMIT 1`, tag, server, removalKey(server)))
 	return sealed, found(err)
 }
 

@@ -120,3 +120,19 @@ test("Replay asks before a removed server's secret goes to its namesake", async 
   await expect(calls).toHaveCount(2);
   await expect(response).toContainText(Buffer.from("made-up-value-12345").toString("hex"));
 });
+
+test("Run on a removed server's call sends no secret to its namesake", async ({ app, page, sandbox }) => {
+  const { calls, response } = frameOf(page);
+  await sandbox.addServer("bank", commands.bank);
+  await sandbox.cli("call", "bank", "login", "password=made-up-value-12345");
+  await sandbox.cli("remove", "bank");
+  await sandbox.addServer("bank", [...commands.bank, "--other"]);
+  await sandbox.cli("tools", "bank");
+  await app.open();
+  await calls.first().click();
+  await expect(page.getByRole("textbox", { name: "password" })).toHaveValue(/^\[masked:password\./);
+  await run(page);
+  await expect(calls).toHaveCount(2);
+  await expect(response).toContainText("enter the value again");
+  await expect(response).not.toContainText(Buffer.from("made-up-value-12345").toString("hex"));
+});
