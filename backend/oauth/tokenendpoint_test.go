@@ -17,13 +17,13 @@ import (
 // withTokenEndpoint is a guarded server whose token requests go through answer.
 func withTokenEndpoint(t *testing.T, answer func(w http.ResponseWriter, r *http.Request, sound http.Handler)) *Guarded {
 	g := Guard(t, mcptest.Handler(mcptest.Options{}))
-	g.Server = Served(t, "s", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	g.Server.URL = Served(t, "s", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, "/token") {
 			answer(w, r, g.Authority)
 		} else {
 			g.ServeHTTP(w, r)
 		}
-	}))
+	})).URL
 	return g
 }
 
