@@ -104,6 +104,15 @@ func byteBefore(text string, at int) byte {
 	return text[at-1]
 }
 
+// startOfChar returns where the character that ends at at begins, with all the backslashes of its escape.
+func startOfChar(text string, at int) int {
+	start := at - 1
+	if byteBefore(text, at) != text[start] && isHex(text[start]) && at >= len(`\u0022`) {
+		start = at - len(`u0022`)
+	}
+	return len(strings.TrimRight(text[:start], `\`))
+}
+
 func startsWord(text string, at int) bool { return !inWord(byteBefore(text, at)) }
 func endsWord(text string, at int) bool   { return !inWord(charAt(text, at).is) }
 

@@ -18,6 +18,10 @@ func TestALongRunOfOneClueIsReadOnce(t *testing.T) {
 		{shortPEM + "\n", 300_000, 300_000},
 		{" apiVersion:\n kind: Secret\n data:\n", 40_000, 39_999},
 		{"apiVersion " + strings.Repeat("kind: Secret ", 1200), 200, 0},
+		{"password,user\n", 100_000, 0},
+		{"password,", 200_000, 0},
+		{`[["password"],`, 100_000, 0},
+		{`"columns":["password"],`, 50_000, 0},
 	} {
 		if got := len(secret.Find(strings.Repeat(run.unit, run.times))); got != run.secrets {
 			t.Errorf("%.40q has %d secrets, not %d", run.unit, got, run.secrets)

@@ -18,10 +18,7 @@ var schemes = setOf("bearer basic token dpop apikey api-key key bot ssws oauth d
 
 // mayHaveValue spares most words of prose a closer look.
 func (f *finder) mayHaveValue(from, to int) bool {
-	if from == to || to == len(f.text) || to-from > longestName || strings.HasSuffix(f.text[:from], "[masked:") {
-		return false
-	}
-	if strings.IndexByte(afterName, f.text[to]) < 0 { // as in base64, a path or a call
+	if to == len(f.text) || strings.IndexByte(afterName, f.text[to]) < 0 { // as in base64, a path or a call
 		return false
 	}
 	if from > 0 && f.text[from-1] == ':' && f.text[to] == ':' && inWord(charAt(f.text, to+1).is) { // the middle of an ARN or a key of a store
@@ -55,7 +52,7 @@ func afterControl(text string, at int) int {
 
 // qualified returns a name with the word before it, where that is part of it: "API key: …".
 func (f *finder) qualified(from, to int) string {
-	if from < 2 || f.text[from-1] != ' ' || f.text[to] == '=' || !isLetter(f.text[from-2]) || !all(f.text[from+1:to], isLower) {
+	if from < 2 || f.text[from-1] != ' ' || charAt(f.text, to).is == '=' || !isLetter(f.text[from-2]) || !all(f.text[from+1:to], isLower) {
 		return f.text[from:to]
 	}
 	before, _ := nameAround(f.text, from-2)

@@ -83,7 +83,7 @@ type finder struct {
 	setting bool
 
 	// How far the rules that read a long way have come, so that none reads the same text again.
-	cookiesEnd, secretKindEnd, dataEnd int
+	cookiesEnd, secretKindEnd, dataEnd, headerEnd, tuplesEnd int
 }
 
 // A clue is three characters with which a name's stem or a format begins. Only
@@ -194,7 +194,12 @@ func (f *finder) findBetween(start, end int) (spans []Span) {
 		var from int
 		from, nameEnd = nameAround(f.text, at)
 		inSecret := formed.From < nameEnd && nameEnd <= formed.To // mysql -pmy-secret-pw shop
-		if inSecret || !f.mayHaveValue(from, nameEnd) {
+		if inSecret || from == nameEnd || nameEnd-from > longestName || strings.HasSuffix(f.text[:from], "[masked:") {
+			continue
+		}
+		spans = append(spans, f.underHeader(from, nameEnd)...)
+		spans = append(spans, f.inSentence(from, nameEnd)...)
+		if !f.mayHaveValue(from, nameEnd) {
 			continue
 		}
 		name := f.qualified(from, nameEnd)

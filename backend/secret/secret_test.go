@@ -85,13 +85,18 @@ func TestFindReadsEachShape(t *testing.T) {
 		"Invalid password: too short. The token is expired. Primary key: id":                                                            "",
 		"pip install sk-learn-extensions-for-beginners; npm_config_user_agent_string=x; cursor eyJpZCI6MTIzNDU2Nzg5MCwicGFnZSI6Mn0":     "",
 	} {
-		once := `{"text":` + wire.Quote(text) + `}`
-		for _, written := range []string{text, once, wire.Quote(once), `{"text":` + dotNet(text) + `}`} {
-			got := valuesOf(secret.Find(written))
-			// How deep a value without quotes is cannot be told, so it may keep escapes.
-			if got != want && (written == text || written == once || strings.Count(got, "|") != strings.Count(want, "|") || got == "" || want == "") {
-				t.Errorf("%s\n got %s\nwant %s", written, got, want)
-			}
+		findsAtAnyDepth(t, text, want)
+	}
+}
+
+func findsAtAnyDepth(t *testing.T, text, want string) {
+	t.Helper()
+	once := `{"text":` + wire.Quote(text) + `}`
+	for _, written := range []string{text, once, wire.Quote(once), `{"text":` + dotNet(text) + `}`} {
+		got := valuesOf(secret.Find(written))
+		// How deep a value without quotes is cannot be told, so it may keep escapes.
+		if got != want && (written == text || written == once || strings.Count(got, "|") != strings.Count(want, "|") || got == "" || want == "") {
+			t.Errorf("%s\n got %s\nwant %s", written, got, want)
 		}
 	}
 }
@@ -161,6 +166,7 @@ func TestSpansAreInOrderAndWithinAnyText(t *testing.T) {
 	piece := rapid.SampledFrom([]string{
 		"password", "key", "--token", " ", ":", "=", `"`, `\`, `\u00`, "22", "'", "[", "{", ",", "]", "value", "Bearer ", "://", "@", "/", "hooks.", key,
 		"eyJ", ".", "sk-", "curl -u a:", "-----BEGIN PRIVATE KEY-----", "\n", "apiVersion", "kind: Secret", "data:\n ", " is ", " field", "<", ">", ").fill(",
+		"|", "\t", "(", ")", " VALUES ", "columns", `\n`, "---", "  ", " as your ", "machine a.b ", "login ", "x1!y2z", "│",
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(piece, 0, 30).Draw(t, "pieces"), "")

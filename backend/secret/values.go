@@ -83,6 +83,11 @@ func isPlace(value string) bool {
 	return value[0] != '/' || strings.Contains(value, ".") || 2*rough < pairs
 }
 
+// looksChosen tells a password from the names, the types and the sentences that may stand in the same place.
+func looksChosen(value string) bool {
+	return !strings.ContainsAny(value, " (){}[]<>") && (strings.ContainsAny(value, "0123456789!#%") || isRandom(value, 12))
+}
+
 func isShortNumber(value string) bool { return len(value) < 8 && isNumber(value) }
 
 // followers has, for each letter, those that often come after it in English and in names.
