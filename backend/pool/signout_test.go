@@ -21,7 +21,7 @@ func guardWith(t *testing.T, revoke http.HandlerFunc) *Guarded {
 	mux := http.NewServeMux()
 	mux.Handle("/", g.Authority)
 	mux.Handle("/tenant/revoke", revoke)
-	g.Server = Served(t, "s", mux)
+	g.Server.URL = Served(t, "s", mux).URL
 	return g
 }
 
