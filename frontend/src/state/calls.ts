@@ -1,11 +1,12 @@
 import { ApiError, api, type Call, type CallRequest, type CallSummary, type ServerView } from "@/api";
 import { isPending, toast, toastError } from "@/ui";
 import { buttonProps, useAction } from "./actions";
-import { currentDraft, draftOf, noteSent, prepareToReplace, replaceDraft } from "./drafts";
+import { currentDraft } from "./drafts";
 import { noteRun } from "./following";
 import { methodOf, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
 import { askPassphrase } from "./passphrase";
+import { draftOf, noteSent, prepareToReplace, replaceDraft } from "./replacedDrafts";
 import { offerToSend, withReplay } from "./replayable";
 import { currentServer, isUnchanged, sameTarget } from "./servers";
 import { changedMeanwhile, withServer } from "./starting";

@@ -1,17 +1,18 @@
+// Holds each tab's drafts, and keeps them in the slots of the store.
 import { useCallback, useEffect } from "react";
 import { create } from "zustand";
-import { api, type CallRequest } from "@/api";
+import { api } from "@/api";
 import { toastError } from "@/ui";
 import { kinds } from "./kinds";
 import { withPassphrase } from "./passphrase";
-import { saveNow, saveSoon } from "./saving";
+import { saveSoon } from "./saving";
 import { followSecrets } from "./secretFields";
 import { keepTab, type Place, placeId } from "./tabs";
 
 /** Each part is text, stored by itself, so that a secret in it is found and sealed. */
 type Part = "arguments" | "meta" | "asTask" | "method";
 type Parts = Partial<Record<Part, string>>;
-type Texts = Parts & {
+export type Texts = Parts & {
   /** The parts that could not be opened, as they are stored. Such a draft stays set aside. */
   sealed?: Parts;
   /** Pointers to the arguments that the history hides. They follow edits, and are not stored. */
@@ -22,7 +23,7 @@ type Texts = Parts & {
   hasUnsentVariant?: boolean;
 };
 
-interface Draft {
+export interface Draft {
   place: Place;
   /** Follows a rename, and is never that of a draft which another server had under the same name. */
   id?: number;
@@ -39,29 +40,31 @@ interface Draft {
   slots?: number;
 }
 
-const useDrafts = create<Record<string, Draft>>(() => ({}));
+export const useDrafts = create<Record<string, Draft>>(() => ({}));
 
-const draftAt = (place: Place): Draft =>
+export const draftAt = (place: Place): Draft =>
   useDrafts.getState()[placeId(place)] ?? { place, texts: {}, replaced: [] };
 
 let lastSerial = 0;
 
-function update(place: Place, changes: Partial<Draft>) {
+export const nextSerial = () => ++lastSerial;
+
+export function update(place: Place, changes: Partial<Draft>) {
   const draft = draftAt(place);
-  useDrafts.setState({ [placeId(place)]: { ...draft, id: draft.id ?? ++lastSerial, ...changes } });
+  useDrafts.setState({ [placeId(place)]: { ...draft, id: draft.id ?? nextSerial(), ...changes } });
 }
 
-const partsOf = ({ kind }: Place): Part[] => ["arguments", "meta", ...(kinds[kind].drafts ?? [])];
+export const partsOf = ({ kind }: Place): Part[] => ["arguments", "meta", ...(kinds[kind].drafts ?? [])];
 
 function storedKind({ kind }: Place, part: Part, slot: number) {
   const draft = slot === 0 ? kind : `${kind}.aside${slot}`;
   return part === "arguments" ? draft : `${draft}.${part}`;
 }
 
-const same = (place: Place, one: Texts, other: Texts = {}) =>
+export const same = (place: Place, one: Texts, other: Texts = {}) =>
   partsOf(place).every((part) => (one[part] ?? "") === (other[part] ?? ""));
 
-const isBlank = (place: Place, texts: Texts) => !texts.sealed && same(place, texts, {});
+export const isBlank = (place: Place, texts: Texts) => !texts.sealed && same(place, texts, {});
 
 function savePart(place: Place, part: Part, slot: number, texts: Texts = {}) {
   const kind = storedKind(place, part, slot);
@@ -74,7 +77,7 @@ function savePart(place: Place, part: Part, slot: number, texts: Texts = {}) {
 }
 
 /** Stores the draft and all that are set aside, and empties the slots that are left over. Gives them by slot. */
-function save(place: Place): Texts[] {
+export function save(place: Place): Texts[] {
   const { texts, recorded, replaced, slots = 1 } = draftAt(place);
   // The history has an unedited request, so a restart brings back the draft that it replaced.
   const unedited = recorded && replaced.length > 0 && same(place, texts, recorded);
@@ -87,7 +90,7 @@ function save(place: Place): Texts[] {
   return kept;
 }
 
-function setDraft(place: Place, text: string, part: Part) {
+export function setDraft(place: Place, text: string, part: Part) {
   const { texts: before, replaced } = draftAt(place);
   const texts = { ...before, [part]: text };
   texts.secretFields &&= followSecrets(texts.secretFields, before.arguments, texts.arguments);
@@ -103,11 +106,11 @@ export const currentDraft = (place: Place, part: Part = "arguments"): string | u
 
 type Opener = (read: () => Promise<string>) => Promise<string | undefined>;
 
-const asking: Opener = async (read) => (await withPassphrase(read).catch(toastError)) ?? undefined;
+export const asking: Opener = async (read) => (await withPassphrase(read).catch(toastError)) ?? undefined;
 // Restoring the draft asks for its key, and says what is wrong.
 const quietly: Opener = (read) => read().catch(() => undefined);
 
-async function readSlot(place: Place, slot: number, open: Opener): Promise<Texts> {
+export async function readSlot(place: Place, slot: number, open: Opener): Promise<Texts> {
   const texts: Texts = {};
   const readPart = async (part: Part) => {
     const address = [place.server, storedKind(place, part, slot), place.name] as const;
@@ -121,7 +124,7 @@ async function readSlot(place: Place, slot: number, open: Opener): Promise<Texts
 }
 
 /** Texts get these before they are shown, or a secret would be in clear for a moment. */
-async function withSecretFields({ server, kind, name }: Place, texts: Texts): Promise<Texts> {
+export async function withSecretFields({ server, kind, name }: Place, texts: Texts): Promise<Texts> {
   if (!texts.arguments || kind === "compose") return texts;
   const found = await api.SecretFields(server, kind, name, texts.arguments).catch(toastError);
   return found?.length ? { ...texts, secretFields: found } : texts;
@@ -154,7 +157,7 @@ async function load(place: Place) {
 
 const loading = new Map<string, Promise<void>>();
 
-async function loadDraft(place: Place) {
+export async function loadDraft(place: Place) {
   if (draftAt(place).slots) return;
   const id = placeId(place);
   const started = loading.get(id) ?? load(place).finally(() => loading.delete(id));
@@ -180,120 +183,6 @@ export function useDraft(
     [kind, server, name, part],
   );
   return [draft, set];
-}
-
-/** A request as a draft, ready to be shown. */
-export const draftOf = (place: Place, request: CallRequest) =>
-  withSecretFields(place, textsOf(place, request));
-
-function textsOf(place: Place, request: CallRequest): Texts {
-  const all = { ...request, meta: request.meta ?? "", asTask: request.asTask ? "true" : "" };
-  return Object.fromEntries(partsOf(place).map((part) => [part, all[part]]));
-}
-
-/** The draft as a list of one if it exists nowhere else, and else an empty list. */
-function unsent({ place, texts, recorded, filledIn }: Draft, incoming: Texts): Texts[] {
-  const example = { ...incoming, arguments: filledIn ?? incoming.arguments };
-  const known =
-    isBlank(place, texts) || [recorded, incoming, example].some((other) => same(place, texts, other));
-  return known && !texts.hasUnsentVariant ? [] : [texts];
-}
-
-/** For just before a variant leaves the draft, which may then be sent without it. */
-export function noteVariantLeft(place: Place) {
-  const draft = draftAt(place);
-  if (unsent(draft, {}).length > 0) update(place, { texts: { ...draft.texts, hasUnsentVariant: true } });
-}
-
-function noteRecorded(place: Place, recorded: Texts, callId?: number) {
-  // A call that is not recorded has a negative id, and leaves the draft as its only copy.
-  if (callId === undefined || callId > 0) update(place, { recorded, recordedAs: callId });
-}
-
-export async function noteSent(place: Place, request: CallRequest, callId: number) {
-  noteRecorded(place, textsOf(place, request), callId);
-  const { secretFields } = await draftOf(place, request);
-  const { texts } = draftAt(place);
-  const sent = secretFields && followSecrets(secretFields, request.arguments, texts.arguments);
-  if (!sent || sent.every((pointer) => texts.secretFields?.includes(pointer))) return;
-  update(place, { texts: { ...texts, secretFields: [...(texts.secretFields ?? []), ...sent] } });
-}
-
-/** Loads a draft, and takes it for unsent again if its call has been pruned, or has yet to store it. */
-export async function prepareToReplace(place: Place) {
-  await loadDraft(place);
-  const { recordedAs } = draftAt(place);
-  if (!recordedAs) return;
-  const isStored = await api.Summary(recordedAs).then(
-    ({ outcome, argumentsLost }) => outcome !== "queued" && !argumentsLost,
-    () => false,
-  );
-  if (!isStored) update(place, { recorded: undefined, recordedAs: undefined });
-}
-
-/** What a draft becomes when texts take its place, and `aside` is kept of it. */
-function succeed(draft: Draft, texts: Texts, aside: Texts[]) {
-  const { serial, hasUnsentVariant } =
-    aside.length > 0 ? { serial: ++lastSerial, hasUnsentVariant: false } : draft.texts;
-  return { texts: { ...texts, serial, hasUnsentVariant }, replaced: [...aside, ...draft.replaced] };
-}
-
-/** Changes when the draft is set aside or restored. */
-export const useDraftId = (place: Place) =>
-  useDrafts((drafts) => {
-    const draft = drafts[placeId(place)];
-    return draft ? `draft ${draft.texts.serial ?? draft.id}` : placeId(place);
-  });
-
-/** Puts a request in a draft that has been prepared. What was unsent there can be restored. */
-export function replaceDraft(place: Place, texts: Texts, callId?: number) {
-  const draft = draftAt(place);
-  const aside = same(place, draft.texts, texts) ? [] : unsent(draft, texts);
-  update(place, succeed(draft, texts, aside));
-  noteRecorded(place, texts, callId);
-  keepTab(placeId(place));
-  save(place);
-}
-
-/** Puts an example, or nothing, in place of a draft's arguments. What was typed there can be restored. */
-export async function overwriteArguments(place: Place, text: string) {
-  await prepareToReplace(place);
-  const draft = draftAt(place);
-  const before = draft.texts.arguments ?? "";
-  const wasTyped = draft.texts.hasUnsentVariant || !["", draft.filledIn].includes(before);
-  const typed = wasTyped && before !== text ? unsent(draft, {}) : [];
-  update(place, { ...succeed(draft, draft.texts, typed), filledIn: text });
-  setDraft(place, text, "arguments");
-}
-
-/** The draft that restoring would bring back. */
-export const useReplacedDraft = (place: Place) => useDrafts((drafts) => drafts[placeId(place)]?.replaced[0]);
-
-/** Puts a sealed draft's text in its place among those set aside, if its key can be had. */
-async function unseal(place: Place, sealed: Texts) {
-  const slot = save(place).indexOf(sealed);
-  await saveNow();
-  const opened = await readSlot(place, slot, asking);
-  update(place, { replaced: draftAt(place).replaced.map((texts) => (texts === sealed ? opened : texts)) });
-}
-
-/** Brings back the draft that was replaced last. Edits made since then wait their turn. */
-export async function restoreDraft(place: Place) {
-  const [latest] = draftAt(place).replaced;
-  if (latest?.sealed) await unseal(place, latest);
-  await prepareToReplace(place);
-  const draft = draftAt(place);
-  const [texts, ...older] = draft.replaced;
-  if (!texts || texts.sealed) return;
-  update(place, { texts, replaced: [...older, ...unsent(draft, texts)] });
-  save(place);
-}
-
-export async function discardReplacedDraft(place: Place) {
-  update(place, { replaced: draftAt(place).replaced.slice(1) });
-  // Saving leaves out a draft that the history is thought to have.
-  await prepareToReplace(place);
-  save(place);
 }
 
 /** Follows the store, where a renamed server takes its drafts along. */

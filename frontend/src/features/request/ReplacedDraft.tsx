@@ -1,5 +1,5 @@
 import { Undo2 } from "lucide-react";
-import { discardReplacedDraft, restoreDraft, useReplacedDraft } from "@/state/drafts";
+import { discardReplacedDraft, restoreDraft, useReplacedDraft } from "@/state/replacedDrafts";
 import type { Place } from "@/state/tabs";
 import { Button } from "@/ui";
 

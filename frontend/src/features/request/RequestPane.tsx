@@ -2,7 +2,7 @@ import { RotateCcw, WandSparkles } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api } from "@/api";
 import { useWantedDefinition } from "@/state/definitions";
-import { overwriteArguments } from "@/state/drafts";
+import { overwriteArguments } from "@/state/replacedDrafts";
 import type { Tab } from "@/state/tabs";
 import { useProblems } from "@/state/validation";
 import { errorMessage, IconButton, Tabs, toast, useStable } from "@/ui";
