@@ -5,12 +5,13 @@ import { Field } from "./Field";
 import { emptyValue, newRowValue } from "./initial";
 import { type JsonString, jsonObject, jsonString, type Member, membersOf } from "./json";
 import { KeyInput } from "./KeyInput";
+import { followRemoval, followRename, rowPointers } from "./memberRows";
 import { nodeAt } from "./nodes";
 import { ProblemList } from "./ProblemList";
 import { childPointer, isWithin, problemsWithin, setAt } from "./pointer";
 import { shownProblems, slotName } from "./presentation";
 import { Vacancy } from "./Vacancy";
-import { forgetVariants, moveVariants } from "./variantMemory";
+import { forgetVariants } from "./variantMemory";
 
 /** An object opens only once it has a value, which is how a recursive schema grows a level at a time. */
 export function ObjectControl(slot: Slot) {
@@ -69,21 +70,22 @@ function ObjectFields(slot: Slot) {
   };
   const replace = (at: number, member: Member | undefined) =>
     form.set(pointer, jsonObject(members.toSpliced(at, 1, ...(member ? [member] : []))));
-  /** A pointer cannot tell repeated keys apart, so their rows write to their own member. */
+  const rows = rowPointers(pointer, keys);
+  /** A pointer cannot tell repeated keys apart, so their rows write to their own member, and remember their own variants. */
   const formFor = (key: string, at: number): Form => {
     const member = members[at];
     if (!member || !isRepeated(key)) return form;
+    const withinRow = (inner: string) => inner.slice(childPointer(pointer, key).length);
     const set: Form["set"] = (inner, next) => {
-      const value = setAt(member.value, inner.slice(childPointer(pointer, key).length), next);
+      const value = setAt(member.value, withinRow(inner), next);
+      if (!value) followRemoval(form, pointer, keys, at);
       replace(at, value && { ...member, value });
     };
-    return { ...form, set };
+    const memoryPointer = (inner: string) => form.memoryPointer(rows[at] + withinRow(inner));
+    return { ...form, set, memoryPointer };
   };
-  const rename = (at: number, from: string, to: string) => {
-    // While the row shares its key, what it remembers waits at a pointer that no key has.
-    const placeOf = (key: string, shared: boolean) =>
-      shared ? `${pointer}/~2${at}` : childPointer(pointer, key);
-    moveVariants(form, placeOf(from, isRepeated(from)), placeOf(to, byKey.has(to)));
+  const rename = (at: number, to: string) => {
+    followRename(form, pointer, keys, at, to);
     const key = jsonString(to);
     typedKeys.add(key);
     replace(at, members[at] && { ...members[at], key });
@@ -123,7 +125,7 @@ function ObjectFields(slot: Slot) {
                 name={key}
                 pointer={childPointer(pointer, key)}
                 repeated={isRepeated(key)}
-                onRename={(to) => rename(at, key, to)}
+                onRename={(to) => rename(at, to)}
               />
             }
             presence="row"

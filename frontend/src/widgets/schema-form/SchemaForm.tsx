@@ -63,6 +63,7 @@ export function SchemaForm({
       onMark: (marked, earlier) => handlers.current.onMark?.(marked, earlier),
       onLeaveVariant: () => handlers.current.onLeaveVariant?.(),
       submit: () => handlers.current.onSubmit(),
+      memoryPointer: (pointer) => pointer,
       suggest: suggest && ((field, typed) => suggest(field, typed, draft.current.text ?? "")),
       set(pointer, next) {
         const json = setAt(draft.current.json, pointer, next) ?? jsonObject([]);

@@ -30,6 +30,8 @@ export interface Form extends FormSettings {
   /** Undefined removes the value. */
   set(pointer: string, value: Json | undefined): void;
   submit(): void;
+  /** Where a pointer's variants are remembered. It differs from the pointer inside a row that repeats a key. */
+  memoryPointer(pointer: string): string;
 
   suggest?: (field: string, typed: string) => Promise<string[]>;
   onMark: OnMark;

@@ -32,29 +32,45 @@ export function noteLoaded(draftId: string, text: string) {
 
 export function rememberedAt(form: Form, pointer: string): Remembered {
   const unions = unionsOf(form);
-  const remembered = unions.get(pointer) ?? { left: new Map() };
-  unions.set(pointer, remembered);
+  const place = form.memoryPointer(pointer);
+  const remembered = unions.get(place) ?? { left: new Map() };
+  unions.set(place, remembered);
   return remembered;
+}
+
+/** What is remembered in a row, by the rest of each union's pointer. */
+function unionsIn(form: Form, row: string) {
+  const place = form.memoryPointer(row);
+  return [...unionsOf(form)]
+    .filter(([pointer]) => isWithin(pointer, place))
+    .map(([pointer, remembered]) => ({ rest: pointer.slice(place.length), remembered }));
 }
 
 /** For a new row, which must not get what an earlier one in its place held. */
 export function forgetVariants(form: Form, row: string) {
-  const unions = unionsOf(form);
-  for (const pointer of unions.keys()) if (isWithin(pointer, row)) unions.delete(pointer);
+  for (const { rest } of unionsIn(form, row)) unionsOf(form).delete(form.memoryPointer(row + rest));
 }
 
-/** Follows a row to another pointer. */
-export function moveVariants(form: Form, from: string, to: string) {
-  const unions = unionsOf(form);
-  const moved = [...unions].filter(([pointer]) => isWithin(pointer, from));
-  forgetVariants(form, from);
-  forgetVariants(form, to);
-  for (const [pointer, remembered] of moved) unions.set(to + pointer.slice(from.length), remembered);
+export interface Move {
+  from: string;
+  to: string;
+}
+
+/** Follows rows to other pointers. They move at once, so one may take the place that another leaves. */
+export function moveVariants(form: Form, moves: Move[]) {
+  const moved = moves.flatMap(({ from, to }) =>
+    unionsIn(form, from).map(({ rest, remembered }) => ({ pointer: to + rest, remembered })),
+  );
+  for (const { from, to } of moves) {
+    forgetVariants(form, from);
+    forgetVariants(form, to);
+  }
+  for (const { pointer, remembered } of moved) unionsOf(form).set(form.memoryPointer(pointer), remembered);
 }
 
 /** Follows the later items of a list up a row. */
 export function closeGap(form: Form, list: string, removed: number, count: number) {
   for (let index = removed; index < count; index++) {
-    moveVariants(form, childPointer(list, index + 1), childPointer(list, index));
+    moveVariants(form, [{ from: childPointer(list, index + 1), to: childPointer(list, index) }]);
   }
 }
