@@ -73,13 +73,59 @@ func TestARemovedServersCallOpensWithoutItsSecret(t *testing.T) {
 		opened := Must(b.History.Request(t.Context(), old))(t)
 		Contains(t, opened.Arguments, "[masked:password.")
 		result := b.Call("s", "echo", opened.Arguments)
-		Contains(t, FailureOf(t, result, wire.StageSettings), "[masked:password.", "enter the value again")
+		Contains(t, FailureOf(t, result, wire.StageSettings), "[masked:password.", "belongs to a removed server of this name", "enter the value again")
 		b = b.Restart(Unlocked(t))
 	}
 
 	// Once the user has given it to the new server, the mask is that server's too.
 	b.Call("s", "echo", withSecret)
 	Contains(t, b.Text("s", "echo", Must(b.History.Request(t.Context(), old))(t).Arguments), "made-up-value-12345")
+}
+
+func TestWithNoKeyANamesakeTakesOnlyItsOwnMasks(t *testing.T) {
+	b := Open(t).Add(Stdio("s", mcptest.Options{}))
+	masked := func(arguments string) string {
+		b.Call("s", "echo", arguments)
+		return b.Pool.Masks(b.Ref("s")).Loose().Tagged(arguments)
+	}
+	old := masked(withSecret)
+	Must(b.Roster.Remove(t.Context(), "s"))(t)
+	b.Add(Stdio("s", mcptest.Options{}))
+
+	own := masked(`{"password":"another-value-67890"}`)
+	Contains(t, own, "[masked:password.")
+	Contains(t, b.Text("s", "echo", own), "another-value-67890")
+	Contains(t, FailureOf(t, b.Call("s", "echo", old), wire.StageSettings), "belongs to a removed server of this name")
+
+	b.Call("s", "echo", withSecret)
+	Contains(t, b.Text("s", "echo", old), "made-up-value-12345")
+
+	// Its own value is gone with the process, which is no fault of the removed server's.
+	b = b.Restart()
+	Contains(t, FailureOf(t, b.Call("s", "echo", own), wire.StageSettings), "was not stored")
+}
+
+func TestAMaskThatNoCallHasIsOfTheServerThatFirstHadIt(t *testing.T) {
+	b := Open(t).Add(Stdio("s", mcptest.Options{}))
+	masked := func(arguments string) string { return b.Pool.Masks(b.Ref("s")).Loose().Tagged(arguments) }
+	old := masked(withSecret)
+	Must(b.Roster.Remove(t.Context(), "s"))(t)
+	b.Add(Stdio("s", mcptest.Options{}))
+
+	own := masked(`{"password":"another-value-67890"}`)
+	Contains(t, own, "[masked:password.")
+	Contains(t, b.Text("s", "echo", own), "another-value-67890")
+	Equal(t, masked(withSecret), old)
+	Contains(t, FailureOf(t, b.Call("s", "echo", old), wire.StageSettings), "belongs to a removed server of this name")
+}
+
+func TestMaskingARemovedServersSecretAgainDoesNotPassItOn(t *testing.T) {
+	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
+	b.Call("s", "echo", withSecret)
+	Must(b.Roster.Remove(t.Context(), "s"))(t)
+	b = b.Add(Stdio("s", mcptest.Options{})).Restart(Unlocked(t))
+	exported := b.Pool.Masks(b.Ref("s")).Loose().Tagged(withSecret)
+	Contains(t, FailureOf(t, b.Call("s", "echo", exported), wire.StageSettings), "belongs to a removed server of this name")
 }
 
 func TestACallIsNotReplayedWithoutItsArguments(t *testing.T) {

@@ -47,7 +47,7 @@ func (m *Masker) apply(text string, found []secret.Span, use purpose) (masked st
 			label, tag := keeper.name(entry)
 			name = label + "." + tag
 			if !entry.withheld.Load() {
-				m.server.given.Add(tag, entry)
+				m.server.noteGiven(tag, entry)
 			}
 			if keep && !entry.withheld.Load() {
 				stored := keeper.keep(entry)

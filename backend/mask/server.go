@@ -25,7 +25,7 @@ type Server struct {
 	name   string
 	// given holds the secrets, by tag, that this server's record has had. No other
 	// server can have one sent to it by offering its mask as a default.
-	given *lru.Cache[string, *known]
+	given *lru.Cache[string, givenSecret]
 
 	logged logged
 
@@ -63,7 +63,7 @@ func (s *settings) untagged(value string) string {
 
 // Server returns the masks of a server. Call it once for each name.
 func (k *Keeper) Server(name string) *Server {
-	given, _ := lru.New[string, *known](generationSize) // fails only for a size below 1
+	given, _ := lru.New[string, givenSecret](generationSize) // fails only for a size below 1
 	s := &Server{keeper: k, name: name, given: given, published: map[*known]bool{}}
 	s.settings.Store(&settings{byLabel: map[string]config.Secret{}})
 	k.mu.Lock()

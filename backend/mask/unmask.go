@@ -15,6 +15,12 @@ import (
 // ErrNotKept is in the error for a mask whose value cannot be had, whatever the key.
 var ErrNotKept = errors.New("stands for a secret that was not stored: enter the value again")
 
+// ErrOfRemoved is in the error for a mask that only an earlier server of the same name has had.
+var ErrOfRemoved = errors.New("stands for a secret that belongs to a removed server of this name: enter the value again")
+
+// NeedsValue reports whether an error of Unmask is one that no key would mend.
+func NeedsValue(err error) bool { return errors.Is(err, ErrNotKept) || errors.Is(err, ErrOfRemoved) }
+
 var (
 	quotedNumber = wire.Pattern(`\\*"(\[masked:[\w.~-]+~number\])\\*"`)
 	nestedNumber = wire.Pattern(`\\+"(\[masked:[\w.~-]+)~number\]\\+"`)
@@ -54,8 +60,11 @@ func (s *Server) Unmask(ctx context.Context, text string) (string, error) {
 		if !isSetting {
 			value, err = s.value(ctx, p)
 		}
-		if setting.Withheld || errors.Is(err, ErrNotKept) || err == nil && (p.form < 0 || p.form >= len(secret.Spellings(value))) {
-			err = fmt.Errorf("the mask %s %w", mask, ErrNotKept)
+		if setting.Withheld || err == nil && (p.form < 0 || p.form >= len(secret.Spellings(value))) {
+			err = ErrNotKept
+		}
+		if NeedsValue(err) {
+			err = fmt.Errorf("the mask %s %w", mask, err)
 			if now, changed := s.current().byLabel[p.label()]; changed && !isSetting && !now.Withheld {
 				err = fmt.Errorf("%w, or enter %s to send the other value that this setting has now", err, wire.Mask(p.label()))
 			}
@@ -102,18 +111,20 @@ func restore(text string, valueOf func(mask string, p parsed) (value string, kno
 
 // value returns the secret behind a mask, if this server's record has had it. It may ask for the key.
 func (s *Server) value(ctx context.Context, p parsed) (string, error) {
-	// Only the store can tell this server's secrets from those of a removed one of its name.
-	isReused, err := s.keeper.store.Servers.EverRemoved(s.name)
+	isOfRemoved, err := s.isOfRemoved(p.tag)
 	if err != nil {
 		return "", err
 	}
-	if entry, given := s.given.Get(p.tag); given && !isReused {
+	if entry, given := s.given.Get(p.tag); given && !isOfRemoved {
 		return s.keeper.learn(secret.Secret{Label: p.label(), Value: entry.Value}).Value, nil
 	}
 	for _, setting := range s.current().byLabel {
 		if !setting.Withheld && s.keeper.hasTag(setting.Secret, p.tag) {
 			return setting.Value, nil
 		}
+	}
+	if isOfRemoved {
+		return "", ErrOfRemoved
 	}
 	sealed, err := s.keeper.store.Secrets.Sealed(s.name, p.tag)
 	if errors.Is(err, reject.ErrNotFound) {

@@ -2,7 +2,6 @@ package pool
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"patchbay/backend/mask"
@@ -56,7 +55,7 @@ func (r *Running) prepare(ctx context.Context, s *session.Session) (session.Requ
 	var err error
 	for _, text := range []*string{&unmasked.Name, &unmasked.Arguments, &unmasked.Meta} {
 		*text, err = r.peer.masks.Unmask(ctx, *text)
-		if errors.Is(err, mask.ErrNotKept) {
+		if mask.NeedsValue(err) {
 			return prepared, wire.AsFailure(err, wire.StageSettings)
 		}
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"strings"
+	"time"
 
 	"patchbay/backend/wire"
 )
@@ -93,14 +94,19 @@ func jsonList(texts []string) string {
 }
 
 // Sealed returns the sealed value with a tag, if a server's record has that tag.
-// What a removed server of the same name had does not count.
 func (s *Secrets) Sealed(server, tag string) ([]byte, error) {
 	sealed, err := column[[]byte](row(s.reader, `SELECT sealed FROM secrets WHERE tag = ?1 AND sealed IS NOT NULL AND EXISTS (
 		SELECT 1 FROM secrets used LEFT JOIN calls ON calls.id = used.call_id LEFT JOIN frames ON frames.id = used.frame_id
-		WHERE used.tag = ?1 AND ?2 IN (calls.server, frames.server)
-		AND NOT EXISTS (SELECT 1 FROM settings WHERE key = ?3 AND CAST(value AS INTEGER) >= coalesce(calls.started_at, frames.at))
-	) ORDER BY call_id DESC LIMIT 1`, tag, server, removalKey(server)))
+		WHERE used.tag = ?1 AND ?2 IN (calls.server, frames.server)) ORDER BY call_id DESC LIMIT 1`, tag, server))
 	return sealed, found(err)
+}
+
+// LastUsed returns when the record under a server's name last had a tag, whether or not its value was sealed.
+func (s *Secrets) LastUsed(server, tag string) (time.Time, error) {
+	at, err := column[int64](row(s.reader, `SELECT coalesce(calls.started_at, frames.at) AS used_at
+		FROM secrets LEFT JOIN calls ON calls.id = secrets.call_id LEFT JOIN frames ON frames.id = secrets.frame_id
+		WHERE secrets.tag = ? AND ? IN (calls.server, frames.server) ORDER BY used_at DESC LIMIT 1`, tag, server))
+	return time.UnixMicro(at), found(err)
 }
 
 func scanSecret(source scanner) (secret Secret, err error) {
