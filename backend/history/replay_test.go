@@ -128,6 +128,33 @@ func TestMaskingARemovedServersSecretAgainDoesNotPassItOn(t *testing.T) {
 	Contains(t, FailureOf(t, b.Call("s", "echo", exported), wire.StageSettings), "belongs to a removed server of this name")
 }
 
+func TestAMaskFollowsItsServerThroughARename(t *testing.T) {
+	b := Open(t).Add(Stdio("s", mcptest.Options{})).Add(Stdio("other", mcptest.Options{}))
+	rename := func(from, to string) {
+		Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: from, Server: Stdio(to, mcptest.Options{})}))(t)
+	}
+	b.Call("s", "echo", withSecret)
+	masked := b.Pool.Masks(b.Ref("s")).Loose().Tagged(withSecret)
+	rename("s", "t")
+	b.Add(Stdio("s", mcptest.Options{}))
+	Contains(t, FailureOf(t, b.Call("s", "echo", masked), wire.StageSettings), "enter the value again")
+	Contains(t, b.Text("t", "echo", masked), "made-up-value-12345")
+
+	Must(b.Roster.Remove(t.Context(), "t"))(t)
+	rename("other", "t")
+	Contains(t, FailureOf(t, b.Call("t", "echo", masked), wire.StageSettings), "enter the value again")
+}
+
+func TestARemovedServersSettingIsNotSentToItsNamesake(t *testing.T) {
+	keyed := Stdio("s", mcptest.Options{})
+	keyed.Env = append(keyed.Env, config.Pair{Name: "API_KEY", Value: "made-up-value-12345"})
+	b := Open(t, Unlocked(t)).Add(keyed)
+	Contains(t, b.Text("s", "echo", `{"a":"[masked:API_KEY]"}`), "made-up-value-12345")
+	Must(b.Roster.Remove(t.Context(), "s"))(t)
+	b.Add(Stdio("s", mcptest.Options{}))
+	Contains(t, FailureOf(t, b.Call("s", "echo", `{"a":"[masked:API_KEY]"}`), wire.StageSettings), "enter the value again")
+}
+
 func TestACallIsNotReplayedWithoutItsArguments(t *testing.T) {
 	b := Open(t).Add(Stdio("s", mcptest.Options{}))
 	held := b.Hold("s")

@@ -42,3 +42,14 @@ func (s *Server) isOfRemoved(tag string) (bool, error) {
 	}
 	return false, nil
 }
+
+// PassTo follows a rename: what this name was given, the other has now, in place of its own.
+func (s *Server) PassTo(renamed *Server) {
+	renamed.given.Purge()
+	for _, tag := range s.given.Keys() {
+		if entry, given := s.given.Peek(tag); given {
+			renamed.noteGiven(tag, entry.known)
+		}
+	}
+	s.given.Purge()
+}

@@ -79,6 +79,11 @@ func (s *Server) current() *settings { return s.settings.Load() }
 func (s *Server) Configure(secrets []config.Secret, marks store.Marks) {
 	s.change(func(next *settings) {
 		next.marks = marks
+		// One that is not given again may be that of an earlier server of this name. It is still hunted.
+		for label, earlier := range next.byLabel {
+			earlier.Withheld = true
+			next.byLabel[label] = earlier
+		}
 		taken := map[string]int{}
 		for _, setting := range secrets {
 			label := wire.Label(wire.Mask(setting.Label))

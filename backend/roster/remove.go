@@ -74,7 +74,7 @@ func (r *Roster) Restore(name string) (Restored, error) {
 	r.removed.Delete(name)
 	r.servers.HoldUnsealed(restored.Name, removed.unsealed)
 	if removed.setAsideAs != "" {
-		r.pool.FollowRename(removed.setAsideAs, restored.Name)
+		r.followRename(removed.setAsideAs, restored.Name)
 	}
 	r.data.Events.Changed(events.Servers, events.Calls)
 	if r.lostSignIn(removed) {
@@ -131,7 +131,7 @@ func (r *Roster) followSetAside(name, spare string) (notice string) {
 	if spare == "" {
 		return ""
 	}
-	r.pool.FollowRename(name, spare)
+	r.followRename(name, spare)
 	if removed, ok := r.removedAs(name); ok && removed.setAsideAs == "" {
 		removed.setAsideAs = spare
 		r.removed.Store(name, removed)

@@ -83,7 +83,7 @@ func (r *Roster) saveAlone(ctx context.Context, edit Edit) (server config.Server
 	}
 	r.pool.Disconnect(servers.SavedAs(edit.PreviousName))
 	notice = r.followSetAside(server.Name, spare)
-	r.pool.FollowRename(edit.PreviousName, server.Name)
+	r.followRename(edit.PreviousName, server.Name)
 	r.servers.HoldUnsealed(server.Name, unsealed)
 	if len(server.Plain) > 0 {
 		_ = r.data.Store.Secrets.ReleaseSettings(server.Name, server.Plain)
@@ -143,4 +143,13 @@ func (r *Roster) FillInputs(ctx context.Context, ref servers.Ref, ask func(Gap) 
 		return filled, "The answers hold for this run only: " + err.Error(), ctx.Err()
 	}
 	return ref, notice, nil
+}
+
+// followRename moves what this process holds under a name, as the store has moved its rows.
+func (r *Roster) followRename(from, to string) {
+	if from == "" || from == to {
+		return
+	}
+	r.pool.FollowRename(from, to)
+	r.servers.Masks(servers.SavedAs(from)).PassTo(r.servers.Masks(servers.SavedAs(to)))
 }
