@@ -25,6 +25,9 @@ func sourceOf(frame *wire.Frame) source {
 	return heard
 }
 
+// mostLearnedAtOnce keeps one table of passwords from pushing out all other secrets. The rest of it is hunted in its own call.
+const mostLearnedAtOnce = generationSize / 8
+
 // find returns the secrets that a text shows by itself, or has under a declared name.
 func (m *Masker) find(text string, from source) []secret.Span {
 	spans := secret.Find(text)
@@ -35,9 +38,13 @@ func (m *Masker) find(text string, from source) []secret.Span {
 	spans = append(spans, placesInURIs(text, m.server.current().inURIs)...)
 	spans = m.withoutPlain(text, spans)
 	m.relabel(spans)
-	for _, span := range spans {
+	for i, span := range spans {
+		reach := from
+		if i >= mostLearnedAtOnce {
+			reach = passing
+		}
 		for _, each := range append(span.Parts(), span.Secret) {
-			m.learn(each, from)
+			m.learn(each, reach)
 		}
 	}
 	if from != passing {
@@ -122,7 +129,9 @@ func (m *Masker) withoutPlain(text string, spans []secret.Span) []secret.Span {
 	return slices.DeleteFunc(spans, func(span secret.Span) bool {
 		around, _ := slices.BinarySearchFunc(plain, span.To, func(each secret.Span, to int) int { return each.To - to })
 		inside := around < len(plain) && plain[around].From <= span.From
-		if !inside && !m.spared[span.Value] && m.marks.Of(span.Label) != store.Plain || keeper.isSetting(span.Value) || m.recalled.isSetting(span.Value) {
+		// A column may be marked by its heading, or as its masks spell that.
+		isMarked := m.marks.Of(span.Label) == store.Plain || m.marks.Of(wire.Label(wire.Mask(span.Label))) == store.Plain
+		if !inside && !m.spared[span.Value] && !isMarked || keeper.isSetting(span.Value) || m.recalled.isSetting(span.Value) {
 			return false
 		}
 		if m.spared == nil {

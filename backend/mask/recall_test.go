@@ -2,6 +2,7 @@ package mask_test
 
 import (
 	"encoding/base64"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,6 +14,18 @@ import (
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
+
+func TestOneLargeTableDoesNotPushOutOtherSecrets(t *testing.T) {
+	b := Open(t).Add(Stdio("s", mcptest.Options{}))
+	b.Call("s", "echo", `{"password":"Zq81-early-one"}`)
+	table := "id,password"
+	for row := range 17_000 {
+		table += fmt.Sprintf(`\n%d,Pw%05d-row`, row, row)
+	}
+	b.Call("s", "echo", `{"rows":"`+table+`"}`)
+	b.Call("s", "echo", `{"note":"it was Zq81-early-one"}`)
+	b.NowhereStored("Zq81-early-one", "Pw00001-row", "Pw16999-row")
+}
 
 func TestWhatOneProcessHidesAnotherThatIsRunningHidesToo(t *testing.T) {
 	for name, key := range map[string]func(*testing.T) func(*core.Options){

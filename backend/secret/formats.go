@@ -29,7 +29,8 @@ const (
 var formats = sync.OnceValue(func() []format {
 	all := []format{
 		{"eyJ", readJWT}, {"-----BEGIN ", readPrivateKey}, {"://", readURL}, {"AKIA", readAWSKey}, {"ASIA", readAWSKey},
-		{"Bearer ", readBearer}, {"Basic ", readBasic}, {"Secret", readKubernetesSecret}, {"tcp(", readDSN},
+		{"Bearer ", readBearer}, {"Basic ", readBasic}, {"Secret", readKubernetesSecret}, {"tcp(", readDSN}, {"httpOnly", readStoredCookie},
+		{"card", readCard}, {"Card", readCard}, {"CARD", readCard},
 	}
 	for _, command := range commands {
 		all = append(all, format{command.name, command.read})
@@ -160,6 +161,25 @@ func readDSN(f *finder, from, at int) ([]Span, int) {
 		return f.span("password", start+match[2], start+match[3]), at
 	}
 	return nil, at
+}
+
+// pgpassLine matches the end of a line of a .pgpass file, from its port on.
+var pgpassLine = wire.Pattern(`^:5432:[\w*-]+:[\w*.@-]+:([^\s"\\]+)`)
+
+// inPgpass finds those lines between start and end. They have no word to serve as a clue.
+func (f *finder) inPgpass(start, end int) (found []Span) {
+	const port = ":5432:"
+	share := f.text[:min(len(f.text), end+len(port)-1)]
+	for at := start; ; at++ {
+		next := strings.Index(share[at:], port)
+		if next < 0 {
+			return found
+		}
+		at += next
+		if match := pgpassLine().FindStringSubmatchIndex(f.text[at:min(len(f.text), at+2*longestName)]); match != nil && !isFiller(f.text[at+match[2]:at+match[3]]) {
+			found = append(found, f.span("password", at+match[2], at+match[3])...)
+		}
+	}
 }
 
 const longestScheme = 16

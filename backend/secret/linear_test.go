@@ -20,6 +20,9 @@ func TestALongRunOfOneClueIsReadOnce(t *testing.T) {
 		{"apiVersion " + strings.Repeat("kind: Secret ", 1200), 200, 0},
 		{"password,user\n", 100_000, 0},
 		{"password,", 200_000, 0},
+		{"a,b,password\nc,d\n", 50_000, 0},
+		{"<tr><th>password</th>", 50_000, 0},
+		{"password\n\n", 100_000, 0},
 		{`[["password"],`, 100_000, 0},
 		{`"columns":["password"],`, 50_000, 0},
 	} {

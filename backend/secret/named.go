@@ -80,6 +80,10 @@ func (f *finder) valuesOf(from, to int, kind kind) []Span {
 	if isQuote(closing.is) {
 		n.quote = closing
 		at = skip(f.text, closing.end, func(b byte) bool { return b == ']' }) // as in env["TOKEN"]
+		if notes := snapshotNotes(f.text[at:min(len(f.text), at+longestName)]); notes > 0 {
+			n.value(at+notes, inListing)
+			return n.found
+		}
 	}
 	sign := charAt(f.text, skip(f.text, at, isBlank))
 	isOption := f.text[from] == '-'
@@ -109,6 +113,16 @@ func (f *finder) valuesOf(from, to int, kind kind) []Span {
 		n.valueMember(at)
 	}
 	return n.found
+}
+
+var notesOfField = wire.Pattern(`^( \[[\w=]+\])+: `)
+
+// snapshotNotes returns the length of what a browser's snapshot has between a field's name and its value: ` [ref=e14]: `.
+func snapshotNotes(text string) int {
+	if !strings.HasPrefix(text, " [") {
+		return 0
+	}
+	return len(notesOfField().FindString(text))
 }
 
 var typing = wire.Pattern(`^\)\.(fill|type|send_keys|sendKeys)\(`)

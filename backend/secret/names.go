@@ -148,7 +148,7 @@ func unglued(word string) []string {
 			continue
 		}
 		// Short heads also end monkey, bypass and OLDPWD.
-		if len(head) > len("pass") || certainKeys[before] || usualKeys[before] || before == "db" || before == "pg" {
+		if len(head) > len("pass") || certainKeys[before] || usualKeys[before] || before == "db" || before == "require" || before == "pg" {
 			return []string{before, head}
 		}
 	}

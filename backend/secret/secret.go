@@ -83,7 +83,7 @@ type finder struct {
 	setting bool
 
 	// How far the rules that read a long way have come, so that none reads the same text again.
-	cookiesEnd, secretKindEnd, dataEnd, headerEnd, tuplesEnd int
+	cookiesEnd, secretKindEnd, dataEnd, headerEnd, rowsEnd, tuplesEnd, htmlEnd int
 }
 
 // A clue is three characters with which a name's stem or a format begins. Only
@@ -154,7 +154,7 @@ func (c *clues) hasStemAt(text string, at int) bool {
 func find(text string, setting bool) []Span {
 	return InOrder(inShares(len(text), func(start, end int) []Span {
 		f := finder{text: text, setting: setting}
-		return f.findBetween(start, end)
+		return append(f.findBetween(start, end), f.inPgpass(start, end)...)
 	}))
 }
 

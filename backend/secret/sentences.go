@@ -39,10 +39,13 @@ func (f *finder) valueBefore(at int) (from int, value string) {
 		if at, word = f.wordBefore(at); !owners[word] {
 			continue
 		}
-		if at, word = f.wordBefore(at); word != "is" && word != "as" {
+		if at, word = f.wordBefore(at); word != "is" && word != "as" || byteBefore(f.text, at) != ' ' {
 			break
 		}
-		return f.wordBefore(at)
+		if from, value = f.wordBefore(at); !strings.ContainsAny(value, ",:\\") { // else it is the JSON around the sentence
+			return from, value
+		}
+		break
 	}
 	return 0, ""
 }

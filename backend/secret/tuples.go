@@ -20,7 +20,8 @@ func (f *finder) inTuples(name int) (found []Span) {
 	if name < f.tuplesEnd {
 		return nil
 	}
-	reach := max(f.tuplesEnd, name-widestHeader)
+	unread := f.tuplesEnd
+	reach := max(unread, name-widestHeader)
 	opening := strings.LastIndexAny(f.text[reach:name], "[(")
 	f.tuplesEnd = name
 	if opening < 0 {
@@ -31,20 +32,21 @@ func (f *finder) inTuples(name int) (found []Span) {
 	if end <= name {
 		return nil
 	}
-	at := f.firstRow(opening, end)
-	isPair := len(header) == 2 && name < header[0].to && f.opensOuterList(opening) // the first of [["password", …], ["user", …]]
+	if lineEnd, isDump := f.afterCopy(end); isDump {
+		return lines{f, lineEnd.level, "\t"}.inRows(f.columnsOf(header, false), len(header), lineEnd.end)
+	}
+	at := f.firstRow(unread, opening, end)
+	isPair := len(header) == 2 && name < header[0].to && f.isTopRow(opening) // the first of [["password", …], ["user", …]]
 	if at == 0 || isPair {
 		return nil
 	}
 	columns := f.columnsOf(header, false)
 	for len(columns) > 0 && opensTuple(charAt(f.text, at).is) {
 		row, end := f.tuple(at, longest)
-		f.tuplesEnd = cmp.Or(end, at+longest)
+		f.tuplesEnd = max(f.tuplesEnd, cmp.Or(end, at+longest))
 		if end == 0 || len(row) > len(header) {
 			break
 		}
-		// A sheet leaves out the empty cells at the end of a row.
-		row = append(row, make([]cell, len(header)-len(row))...)
 		found = append(found, f.inRow(columns, f.onlyLiterals(row))...)
 		at = skip(f.text, end, isBetweenItems)
 	}
@@ -54,19 +56,38 @@ func (f *finder) inTuples(name int) (found []Span) {
 func opensTuple(b byte) bool     { return b == '[' || b == '(' }
 func isBetweenItems(b byte) bool { return isSpace(b) || b == ',' }
 
+// afterCopy returns the end of the line with which a dump of PostgreSQL goes on after its columns.
+func (f *finder) afterCopy(at int) (lineEnd char, isDump bool) {
+	const rest = " FROM stdin;"
+	lineEnd = charAt(f.text, at+len(rest))
+	return lineEnd, strings.HasPrefix(f.text[at:], rest) && lineEnd.is == '\n'
+}
+
 // firstRow returns where the rows start, if the list between opening and end is a header. Otherwise it returns zero.
-func (f *finder) firstRow(opening, end int) int {
+// They may come before it, from unread on.
+func (f *finder) firstRow(unread, opening, end int) int {
 	next := skip(f.text, end, isSpace)
 	if keyword := startsValues().FindString(f.text[next:min(len(f.text), next+len("VALUES "))]); keyword != "" {
 		return skip(f.text, next+len(keyword), isSpace)
 	}
-	if f.opensOuterList(opening) {
+	if f.isTopRow(opening) {
 		return skip(f.text, end, isBetweenItems)
 	}
 	if !namesColumns().MatchString(f.text[max(0, opening-longestOpening):opening]) {
 		return 0
 	}
-	for at := end; at < min(len(f.text), end+widestHeader); at++ {
+	if row := f.nestedList(end, end+widestHeader); row > 0 {
+		return row
+	}
+	if rows := max(strings.LastIndex(f.text[unread:opening], "rows"), strings.LastIndex(f.text[unread:opening], "data")); rows >= 0 {
+		return f.nestedList(unread+rows, unread+rows+longestOpening)
+	}
+	return 0
+}
+
+// nestedList returns where the first list within a list opens, or zero if the outer one does not open before end.
+func (f *finder) nestedList(at, end int) int {
+	for ; at < min(len(f.text), end); at++ {
 		if f.text[at] != '[' {
 			continue
 		}
@@ -77,11 +98,23 @@ func (f *finder) firstRow(opening, end int) int {
 	return 0
 }
 
-// opensOuterList reports whether the list at at is the first in another.
-func (f *finder) opensOuterList(at int) bool {
-	reach := max(0, at-longestName)
-	outer := strings.LastIndexByte(f.text[reach:at], '[')
-	return outer >= 0 && skip(f.text, reach+outer+1, isSpace) == at
+// isTopRow reports whether the list at opening is the first in another, but for a sheet's title.
+func (f *finder) isTopRow(opening int) bool {
+	const reach = 300
+	for at := f.nestedList(max(0, opening-reach), opening); at > 0; at = f.nestedList(at, opening) {
+		row := at
+		for row < opening && opensTuple(f.text[row]) {
+			title, end := f.tuple(row, reach)
+			if end == 0 || len(title) > 1 {
+				break
+			}
+			row = skip(f.text, end, isBetweenItems)
+		}
+		if row == opening {
+			return true
+		}
+	}
+	return false
 }
 
 // tuple reads the list that opens at at. end is past its closing bracket, or zero if that is not within reach.
@@ -109,7 +142,7 @@ func endOfItem(text string, at int) int {
 		c := charAt(text, at)
 		switch {
 		case isQuote(c.is):
-			_, _, c.end = quoted(text, at)
+			_, _, c.end = literal(text, at)
 		case opensTuple(c.is) || c.is == '{':
 			depth++
 		case depth == 0 && strings.IndexByte(",])}", c.is) >= 0:
@@ -135,7 +168,7 @@ func innerText(text string, item cell) cell {
 	if quote == len(text) {
 		return cell{from: item.from, to: skip(text, item.from, func(b byte) bool { return !isSpace(b) })}
 	}
-	from, to, _ := quoted(text, quote)
+	from, to, _ := literal(text, quote)
 	return cell{from, to, charAt(text, quote).level}
 }
 
@@ -147,4 +180,19 @@ func (f *finder) onlyLiterals(row []cell) []cell {
 		}
 	}
 	return row
+}
+
+// literal is quoted for SQL too, which has ” or \' for a quote in a string.
+func literal(text string, at int) (from, to, after int) {
+	from, to, after = quoted(text, at)
+	for charAt(text, at).is == '\'' && after > to {
+		next := to
+		if charAt(text, after).is == '\'' {
+			next = after
+		} else if text[to-1] != '\\' || strings.IndexByte(",)", charAt(text, after).is) >= 0 {
+			break
+		}
+		_, to, after = quoted(text, next)
+	}
+	return from, to, after
 }
