@@ -138,6 +138,14 @@ func (p *peer) currentAuth() *oauth.Client {
 	return p.auth
 }
 
+// login signs in, and leaves no tokens behind for a server that has gone meanwhile.
+func (p *peer) login(ctx context.Context, client *oauth.Client, unasked bool) error {
+	if err := client.Login(ctx, p.interaction(unasked)); err != nil {
+		return err
+	}
+	return p.pool.SignIns.undoIfLeft(ctx, p, client)
+}
+
 func (p *peer) interaction(unasked bool) oauth.Interaction {
 	options := p.pool.options.Login
 	return oauth.Interaction{Unasked: unasked, Patience: options.Patience, Browse: func(ctx context.Context, address string) error {
@@ -161,7 +169,7 @@ func (p *peer) withSession(ctx context.Context, link *session.Link, use func(*se
 		if logins > 0 && !errors.Is(err, oauth.ErrStepUp) && !p.currentAuth().IssuerChanged(ctx) {
 			return err
 		}
-		if err := p.currentAuth().Login(ctx, p.interaction(true)); err != nil {
+		if err := p.login(ctx, p.currentAuth(), true); err != nil {
 			return err
 		}
 	}

@@ -2,15 +2,18 @@ package pool
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"patchbay/backend/config"
 	"patchbay/backend/oauth"
+	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // A grant belongs to a URL, so it would outlive the last saved server that has
@@ -83,10 +86,16 @@ func (s *SignIns) urlToLookUp(ctx context.Context, saved store.Server) (string, 
 	return s.servers.UnsealedURL(ctx, saved)
 }
 
-// serversAt returns the names of the saved servers that have a resolved URL.
+// serversAt returns the names of definitionsAt.
+func (s *SignIns) serversAt(ctx context.Context, url string) ([]string, error) {
+	found, err := s.definitionsAt(ctx, url)
+	return xslices.Map(found, func(server config.Server) string { return server.Name }), err
+}
+
+// definitionsAt returns the saved servers that have a resolved URL.
 // One whose URL cannot be read does not count: a needless sign-out costs less
 // than tokens left behind.
-func (s *SignIns) serversAt(ctx context.Context, url string) (names []string, err error) {
+func (s *SignIns) definitionsAt(ctx context.Context, url string) (found []config.Server, err error) {
 	all, err := s.data.Store.Servers.All()
 	for _, server := range all {
 		theirs, _ := s.servers.URL(server.Definition)
@@ -94,10 +103,10 @@ func (s *SignIns) serversAt(ctx context.Context, url string) (names []string, er
 			theirs, _ = s.servers.UnsealedURL(ctx, server)
 		}
 		if theirs == url {
-			names = append(names, server.Definition.Name)
+			found = append(found, server.Definition)
 		}
 	}
-	return names, err
+	return found, err
 }
 
 // ReleaseAfterChange is Release for a server that has been saved anew.
@@ -151,4 +160,42 @@ func (s SignIn) failed(label string, why error) Released {
 	return Released{Failed: true, Notice: fmt.Sprintf(
 		"If %s was signed in, its tokens are still stored and not revoked, until you run 'patchbay logout URL'. The cause: %s.",
 		label, s.peer.masks.Mask(why.Error()))}
+}
+
+// undoIfLeft fails a sign-in whose saved server left the URL while the browser was awaited.
+// The process that did that found no tokens to release, so it falls to this one.
+func (s *SignIns) undoIfLeft(ctx context.Context, p *peer, client *oauth.Client) error {
+	if p.ref.Origin != servers.Saved || !client.StoresGrant() {
+		return nil
+	}
+	removed := errors.Is(s.servers.Check(p.ref), reject.ErrNotFound)
+	now, err := s.servers.Resolve(ctx, p.ref)
+	moved := err == nil && now.URL != client.Server.URL
+	if !removed && !moved {
+		return nil
+	}
+	left := SignIn{peer: p, url: client.Server.URL, client: client}
+	outcome := s.discard(context.WithoutCancel(ctx), left, p.ref.String())
+	return reject.Invalid("%s was removed, renamed or given another URL during the sign-in. %s", p.ref, outcome)
+}
+
+// discard deletes and revokes a new grant unless a saved server has its URL, and says which.
+// Unlike signOut it ends no session, since a call may be waiting for it.
+func (s *SignIns) discard(ctx context.Context, left SignIn, label string) string {
+	users, err := s.serversAt(ctx, left.url)
+	if err != nil {
+		return left.failed(label, err).Notice
+	}
+	if len(users) > 0 {
+		return fmt.Sprintf("The sign-in stays, because %s has the same URL.", users[0])
+	}
+	grant := forgottenGrant{from: left, label: label}
+	if grant.sealed, err = s.data.Store.Secrets.TakeGrant(ctx, left.url); err != nil {
+		return left.failed(label, err).Notice
+	}
+	left.client.Forget()
+	if grant.sealed == nil { // another waiter has been first
+		return "Its tokens are deleted."
+	}
+	return grant.describe(s.revoke(ctx, grant)).Message
 }

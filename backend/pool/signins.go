@@ -59,7 +59,7 @@ func (s *SignIns) Login(ctx context.Context, ref servers.Ref) error {
 			return p.outcome(err, wire.StageHandshake)
 		}
 	}
-	if err := client.Login(ctx, p.interaction(false)); err != nil {
+	if err := p.login(ctx, client, false); err != nil {
 		return p.outcome(err, wire.StageAuth)
 	}
 	// An old session may belong to another account, and its streams have given up.

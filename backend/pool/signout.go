@@ -2,8 +2,11 @@ package pool
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"sync"
 
+	"patchbay/backend/config"
 	"patchbay/backend/oauth"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
@@ -13,20 +16,45 @@ import (
 // used them. It neither reads them nor asks the issuer, since either may fail
 // or hang. Follow it with RevokeTokens.
 func (s *SignIns) Logout(ctx context.Context, ref servers.Ref) (notice string, err error) {
-	name := ref.String()
 	p, client, err := s.authOf(ctx, ref)
 	if err != nil {
 		return "", err
 	}
-	leaving := SignIn{peer: p, url: client.Server.URL, client: client, stored: client.StoresGrant()}
-	hadTokens, err := s.signOut(ctx, leaving, name)
+	sealed, err := s.data.Store.Secrets.Grant(client.Server.URL)
+	var users []string
+	if sealed != nil {
+		users, err = s.usersOfGrant(ctx, client.Server.URL)
+	}
+	if err != nil {
+		return "", p.outcome(err, wire.StageAuth)
+	}
+	// A server that no longer signs in through the browser may have left a grant that no other would end.
+	leftOver := sealed != nil && len(users) == 0
+	leaving := SignIn{peer: p, url: client.Server.URL, client: client, stored: client.StoresGrant() || leftOver}
+	others := slices.DeleteFunc(users, func(name string) bool { return ref.Origin == servers.Saved && name == ref.Name })
+	label, why := ref.String(), ""
+	if leaving.stored && len(others) > 0 {
+		label, why = label+" and "+strings.Join(others, " and "), ": a URL has one sign-in"
+	}
+	hadTokens, err := s.signOut(ctx, leaving, label)
 	switch {
 	case err != nil:
 		return "", p.outcome(err, wire.StageAuth)
 	case !hadTokens:
-		return "Not signed in to " + name + ".", nil
+		return "Not signed in to " + ref.String() + ".", nil
 	}
-	return "Signed out of " + name + ".", nil
+	return "Signed out of " + label + why + ".", nil
+}
+
+// usersOfGrant returns the names of the saved servers that look to the grant stored for a URL.
+func (s *SignIns) usersOfGrant(ctx context.Context, url string) (names []string, err error) {
+	all, err := s.definitionsAt(ctx, url)
+	for _, server := range all {
+		if server.OAuth.Grant == config.AuthorizationCode && !server.HasHeader("Authorization") {
+			names = append(names, server.Name)
+		}
+	}
+	return names, err
 }
 
 // signOut forgets a sign-in, and leaves its tokens for RevokeTokens, whose

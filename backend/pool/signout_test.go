@@ -1,12 +1,15 @@
 package pool_test
 
 import (
+	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"patchbay/backend/config"
+	"patchbay/backend/core"
 	. "patchbay/backend/coretest"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/oauth"
@@ -202,4 +205,66 @@ func TestASealedURLIsSharedAndWithNoKeyIsRemovedAllTheSame(t *testing.T) {
 	b = b.Restart(NoPassphrase)
 	Contains(t, removeServer(b, "s").Notice, "still stored and not revoked", "passphrase")
 	Equal(t, len(Must(b.Roster.List())(t)), 0)
+}
+
+func TestSigningOutEndsTheSignInOfAnEarlierGrant(t *testing.T) {
+	g := GuardSound(t)
+	b := g.SignedIn()
+	edited := b.Server("s").Definition
+	edited.OAuth = config.OAuth{Grant: config.ClientCredentials, ClientID: "ci", ClientSecret: "machine-secret"}
+	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: edited}))(t)
+	Equal(t, Must(b.Pool.SignIns.Logout(t.Context(), b.Ref("s")))(t), "Signed out of s.")
+	Equal(t, revokeTokens(b), "The tokens of s are revoked.")
+	Equal(t, validTokens(g), 0)
+}
+
+func TestSigningOutNamesAllWhoLoseTheSignIn(t *testing.T) {
+	g := GuardSound(t)
+	other, machine := g.Server, g.Server
+	other.Name, other.OAuth.ClientID = "other", "someone-else"
+	machine.Name, machine.OAuth = "ci", config.OAuth{Grant: config.ClientCredentials, ClientID: "ci", ClientSecret: "machine-secret"}
+	b := g.SignedIn().Add(other).Add(machine)
+	Equal(t, Must(b.Pool.SignIns.Logout(t.Context(), b.Ref("other")))(t), "Signed out of other and s: a URL has one sign-in.")
+	Equal(t, revokeTokens(b), "The tokens of other and s are revoked.")
+	Equal(t, Must(b.Pool.SignIns.Logout(t.Context(), b.Ref("other")))(t), "Not signed in to other.")
+}
+
+func TestASignInLeavesNoTokensForAServerThatWentMeanwhile(t *testing.T) {
+	edit := func(change func(*config.Server)) func(*Bench) error {
+		return func(b *Bench) error {
+			edited := b.Server("s").Definition
+			change(&edited)
+			_, err := b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: edited})
+			return err
+		}
+	}
+	remove := func(b *Bench) error {
+		_, err := b.Roster.Remove(t.Context(), "s")
+		return err
+	}
+	for _, c := range []struct {
+		change    func(*Bench) error
+		automatic bool
+		says      string
+		tokens    int
+	}{
+		{remove, false, "are revoked", 0},
+		{remove, true, "are revoked", 0},
+		{edit(func(s *config.Server) { s.URL += "?other" }), false, "are revoked", 0},
+		{edit(func(s *config.Server) { s.Name = "renamed" }), false, "stays, because renamed has", 2},
+	} {
+		g := GuardSound(t)
+		b := Open(t, g.Person, func(o *core.Options) { o.Pool.Login.Automatic = c.automatic }).Add(g.Server)
+		elsewhere := Open(t, At(b.Home))
+		g.Tamper = func(*url.URL) bool { return c.change(elsewhere) == nil }
+		if c.automatic {
+			Contains(t, b.Call("s", "echo", "").Failure.Message, "during the sign-in", c.says)
+		} else {
+			Contains(t, fmt.Sprint(b.Pool.SignIns.Login(t.Context(), b.Ref("s"))), "during the sign-in", c.says)
+		}
+		Equal(t, validTokens(g), c.tokens)
+		fresh := g.Server
+		fresh.Name = "fresh"
+		Equal(t, b.Add(fresh).SignInState("fresh") == oauth.SignedIn, c.tokens > 0)
+	}
 }

@@ -36,7 +36,7 @@ test("signing out and removing show at once, and then what the issuer did", asyn
   await button(page, "Sign out").click();
   await says("Revoking the tokens");
   await show("notes", "Not signed in");
-  await says("The tokens of twin were not revoked: the issuer gave no answer");
+  await says("The tokens of twin and notes were not revoked: the issuer gave no answer");
   await expect(page.getByRole("listitem").filter({ hasText: "Revoking the tokens" })).toHaveCount(0);
   server.signal("SIGCONT");
 
