@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -141,6 +143,9 @@ func (o *output) printChange(change diff.Change) {
 	heading := change.Part + " " + change.Path
 	if change.Line > 0 {
 		heading += ", line " + strconv.Itoa(change.Line)
+		if needsQuotes(change) {
+			change.Before, change.After = strconv.Quote(change.Before), strconv.Quote(change.After)
+		}
 	} else {
 		change.Before, change.After = wire.OneLine(change.Before), wire.OneLine(change.After)
 	}
@@ -151,6 +156,13 @@ func (o *output) printChange(change diff.Change) {
 	if change.Kind != diff.Removed {
 		o.text("+ " + change.After)
 	}
+}
+
+// needsQuotes reports whether a line has changed in a way that its bare text may not show.
+func needsQuotes(change diff.Change) bool {
+	unseen := func(r rune) bool { return r != '\t' && !strconv.IsPrint(r) }
+	onlySpacing := slices.Equal(strings.Fields(change.Before), strings.Fields(change.After))
+	return onlySpacing || strings.ContainsFunc(change.Before+change.After, unseen)
 }
 
 func changeJSON(change diff.Change) string {
