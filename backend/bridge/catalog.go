@@ -188,6 +188,12 @@ func (a *API) Draft(server, kind, name string) (string, error) {
 	return a.core.Drafts.Get(a.ctx, a.server(server), registry.Kind(kind), name)
 }
 
+// DraftKinds returns the kinds that a name has drafts stored under.
+func (a *API) DraftKinds(server, name string) ([]string, error) {
+	kinds, err := a.core.Drafts.Kinds(a.server(server), name)
+	return notNil(xslices.Map(kinds, func(kind registry.Kind) string { return string(kind) })), err
+}
+
 // SaveDraft stores unsent arguments.
 func (a *API) SaveDraft(server, kind, name, text string) error {
 	return a.core.Drafts.Save(a.ctx, a.server(server), registry.Kind(kind), name, text)

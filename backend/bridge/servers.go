@@ -111,9 +111,9 @@ func (a *API) RestoreServer(name string) (roster.Restored, error) {
 	return a.core.Roster.Restore(name)
 }
 
-// RevealSecret returns the value behind a mask in a server's definition.
-func (a *API) RevealSecret(server, mask string) (string, error) {
-	return a.core.Roster.Reveal(a.ctx, server, mask)
+// RevealSecret returns the value behind a mask in a server's definition, if it still leads where it did.
+func (a *API) RevealSecret(seen config.Server, mask string) (string, error) {
+	return a.core.Roster.Reveal(a.ctx, seen, mask)
 }
 
 // HasPassphrase reports whether Unlock checks a passphrase, or sets a new one.

@@ -66,19 +66,26 @@ func (d *Drafts) SaveSealed(ref servers.Ref, kind registry.Kind, name string, se
 	return d.data.Store.Servers.SaveDraft(ref.String(), d.key(ref, kind, name), store.Draft{Value: sealed, Sealed: true})
 }
 
+// Kinds returns the kinds that a name has drafts stored under.
+func (d *Drafts) Kinds(ref servers.Ref, name string) (kinds []registry.Kind, err error) {
+	keys, err := d.data.Store.Servers.DraftKeys(ref.String())
+	for _, key := range keys {
+		prefix, _, _ := strings.Cut(key, "/")
+		if kind := registry.Kind(prefix); key == d.key(ref, kind, name) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds, err
+}
+
 // SealSecret saves a tool's drafts again if they now hold a secret, and reports whether any did.
 func (d *Drafts) SealSecret(ctx context.Context, ref servers.Ref, name string) (sealed bool, err error) {
-	keys, err := d.data.Store.Servers.DraftKeys(ref.String())
+	kinds, err := d.Kinds(ref, name)
 	if err != nil {
 		return false, err
 	}
-	for _, key := range keys {
-		prefix, _, _ := strings.Cut(key, "/")
-		kind := registry.Kind(prefix)
-		if key != d.key(ref, kind, name) {
-			continue
-		}
-		draft, err := d.data.Store.Servers.Draft(ref.String(), key)
+	for _, kind := range kinds {
+		draft, err := d.data.Store.Servers.Draft(ref.String(), d.key(ref, kind, name))
 		text := string(draft.Value)
 		if err == nil && !draft.Sealed && d.pool.Masks(ref).ForDraft(kind, name, text).Holds(text) {
 			sealed, err = true, d.Save(ctx, ref, kind, name, text)

@@ -8,6 +8,7 @@ import (
 	"patchbay/backend/config"
 	"patchbay/backend/datafolder"
 	"patchbay/backend/pool"
+	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/session"
 )
@@ -86,11 +87,15 @@ func (r *Roster) AddDemo(ctx context.Context) (string, error) {
 	return server.Name, err
 }
 
-// Reveal returns the value behind a mask in a saved server's definition.
-func (r *Roster) Reveal(ctx context.Context, name, mask string) (string, error) {
-	saved, err := r.data.Store.Servers.Get(name)
+// Reveal returns the value behind a mask in a saved server's definition, if the server still
+// leads where it did when it was seen. A form would otherwise save one server's secret for another.
+func (r *Roster) Reveal(ctx context.Context, seen config.Server, mask string) (string, error) {
+	saved, err := r.data.Store.Servers.Get(seen.Name)
 	if err != nil {
 		return "", err
+	}
+	if now := saved.Definition; now.Target() != seen.Target() || now.Cwd != seen.Cwd {
+		return "", reject.Invalid("the saved secrets of %q now belong to another command or URL: open its form again to see them", seen.Name)
 	}
 	revealed, err := r.servers.Restore(ctx, saved, config.Server{URL: mask})
 	return revealed.URL, err

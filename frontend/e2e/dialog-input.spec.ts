@@ -126,4 +126,6 @@ test("Edit server says when only a secret has changed under it", async ({ app, p
   await expect(dialog.getByRole("alert")).toContainText("changed elsewhere");
   await dialog.getByRole("button", { name: /^Save/ }).click();
   await expect(dialog).toContainText("secrets now belong to another command or URL");
+  await dialog.getByRole("button", { name: /Reveal/ }).click();
+  await expect(page.getByText(/open its form again to see them/).first()).toBeVisible();
 });

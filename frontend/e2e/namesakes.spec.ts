@@ -136,3 +136,65 @@ test("Run on a removed server's call sends no secret to its namesake", async ({ 
   await expect(response).toContainText("enter the value again");
   await expect(response).not.toContainText(Buffer.from("made-up-value-12345").toString("hex"));
 });
+
+test("an edited server checks its form, closes a namesake's tabs, and asks before a replay", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const { button, calls, dialog, filter, response, row, tabs } = frameOf(page);
+  await sandbox.addServer("a", commands.bank);
+  await sandbox.addServer("b", [...commands.bank, "--staging"]);
+  await app.open();
+  await connect(page, "a");
+  await openTool(page, "login");
+  await run(page, { memo: "of the removed one" });
+  await expect(response).toContainText("of the removed one");
+  await sandbox.cli("remove", "a");
+  await filter.fill("");
+  await connect(page, "b");
+  await rename(page, "a");
+  await expect(row("b")).toBeHidden();
+  await expect(tabs).not.toContainText(/login/i);
+
+  await openTool(page, "login");
+  await run(page, { password: "made-up-value-12345" });
+  await expect(calls).toHaveCount(1);
+  await choose(page, "Edit server");
+  const timeout = dialog.getByLabel("Call timeout in seconds");
+  await timeout.fill("600s");
+  await dialog.getByRole("textbox", { name: `Argument ${commands.bank.length}`, exact: true }).fill("--live");
+  await page.keyboard.press("ControlOrMeta+s");
+  await expect(timeout).toBeFocused();
+  await timeout.fill("600");
+  await page.keyboard.press("ControlOrMeta+s");
+  await expect(dialog).toBeHidden();
+
+  await calls.first().click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Replay" }).click();
+  await expect(page.getByText(/--live, which is not where this call went/).first()).toBeVisible();
+  await expect(calls).toHaveCount(1);
+  await button("Send there").click();
+  await expect(calls).toHaveCount(2);
+});
+
+test("drafts that were set aside outlast a sealed one that a namesake does not get", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const { button, request } = frameOf(page);
+  await sandbox.addServer("a", commands.bank);
+  await app.open();
+  await page.evaluate(`Promise.all([
+    go.bridge.API.SaveDraft("a", "tool.aside1", "login", '{"password":"made-up-value-12345"}'),
+    go.bridge.API.SaveDraft("a", "tool.aside2", "login", '{"memo":"oldest"}'),
+  ])`);
+  await sandbox.cli("remove", "a");
+  await sandbox.addServer("a", commands.bank);
+  await sandbox.cli("tools", "a");
+  await openTool(page, "login");
+  await button("Restore draft").click();
+  await expect(request.getByRole("textbox", { name: "memo" })).toHaveValue("oldest");
+  await expect(button("Restore draft")).toBeHidden();
+});

@@ -7,8 +7,8 @@ import { methodOf, placeOfCall } from "./kinds";
 import { liveQuery, useLive } from "./live";
 import { askPassphrase } from "./passphrase";
 import { draftOf, noteSent, prepareToReplace, replaceDraft } from "./replacedDrafts";
-import { offerToSend, withReplay } from "./replayable";
-import { currentServer, isUnchanged, sameTarget } from "./servers";
+import { sentTo, withReplay } from "./replayable";
+import { currentServer, isUnchanged } from "./servers";
 import { changedMeanwhile, withServer } from "./starting";
 import { forgetCall, keepTab, openTab, type Place, placeId, type Tab, useTabs } from "./tabs";
 
@@ -48,9 +48,6 @@ const latestCalls = new Map<string, { request: CallRequest; callId: number }>();
 
 export const latestRequest = (place: Place) => latestCalls.get(placeId(place))?.request;
 const isLatestCall = (id: number) => [...latestCalls.values()].some(({ callId }) => callId === id);
-
-/** The saved server that each call asked for in this window went to, as it was then. */
-const sentTo = new Map<number, ServerView | undefined>();
 
 /** Whether a call may be made again with no click: it is its place's latest, and its server is as it was. */
 export const mayRepeat = async (server: string, id: number) =>
@@ -104,14 +101,7 @@ export function runRequest(tab: Pick<Tab, "id"> | undefined, request: CallReques
 export async function retryCall(tab: Pick<Tab, "id">, callId: number) {
   // The last result, with its Retry, stays on screen while the next call is under way.
   if (isPending(callQuery(callId).snapshot.data?.summary.outcome)) return;
-  await withReplay(callId, ({ request, inherited }) => {
-    const send = () => runRequest(tab, request);
-    const was = sentTo.get(callId);
-    const now = currentServer(request.server);
-    // The user has been asked about an inherited call already.
-    if (inherited || !was || !now || sameTarget(was, now)) return send();
-    offerToSend(now, `${now.name} now leads to ${now.target}, which is not where this call went.`, send);
-  }).catch(toastError);
+  await withReplay(callId, ({ request }) => runRequest(tab, request)).catch(toastError);
 }
 
 /** Opens a resource in a tab and reads it, whether or not its server lists it. */

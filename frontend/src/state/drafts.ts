@@ -61,6 +61,12 @@ function storedKind({ kind }: Place, part: Part, slot: number) {
   return part === "arguments" ? draft : `${draft}.${part}`;
 }
 
+/** The slot in a stored kind; 0 for one of another kind of place. */
+function slotOf({ kind }: Place, stored: string) {
+  const prefix = `${kind}.aside`;
+  return stored.startsWith(prefix) ? Number.parseInt(stored.slice(prefix.length), 10) : 0;
+}
+
 export const same = (place: Place, one: Texts, other: Texts = {}) =>
   partsOf(place).every((part) => (one[part] ?? "") === (other[part] ?? ""));
 
@@ -142,17 +148,20 @@ export async function refreshSecretFields() {
   }
 }
 
-/** The drafts in this slot and the later ones. A blank draft is never set aside, so it ends the list. */
-async function readReplaced(place: Place, slot: number): Promise<Texts[]> {
-  const texts = await readSlot(place, slot, quietly);
-  return isBlank(place, texts) ? [] : [texts, ...(await readReplaced(place, slot + 1))];
+/** The slots after the first, to the last in use. One is blank where the store has dropped a removed server's secret. */
+async function readLaterSlots(place: Place): Promise<Texts[]> {
+  const stored = (await api.DraftKinds(place.server, place.name).catch(toastError)) ?? [];
+  const last = Math.max(0, ...stored.map((kind) => slotOf(place, kind)));
+  const later = await Promise.all(Array.from({ length: last }, (_, at) => readSlot(place, at + 1, quietly)));
+  return later.slice(0, later.findLastIndex((texts) => !isBlank(place, texts)) + 1);
 }
 
 async function load(place: Place) {
-  const [first, later] = await Promise.all([readSlot(place, 0, asking), readReplaced(place, 1)]);
+  const [first, later] = await Promise.all([readSlot(place, 0, asking), readLaterSlots(place)]);
+  const aside = later.filter((texts) => !isBlank(place, texts));
   // What was typed meanwhile wins.
   const texts = { ...(first.sealed ? {} : first), ...draftAt(place).texts };
-  update(place, { texts, replaced: first.sealed ? [first, ...later] : later, slots: 1 + later.length });
+  update(place, { texts, replaced: first.sealed ? [first, ...aside] : aside, slots: 1 + later.length });
 }
 
 const loading = new Map<string, Promise<void>>();

@@ -2,8 +2,11 @@ import { api, type Replay, type ServerView } from "@/api";
 import { toast, toastError } from "@/ui";
 import { withPassphrase } from "./passphrase";
 import { pickEnvironment } from "./project";
-import { currentServer, isUnchanged, refreshServers } from "./servers";
+import { currentServer, isUnchanged, refreshServers, sameTarget } from "./servers";
 import { changedMeanwhile } from "./starting";
+
+/** The saved server that each call asked for in this window went to, as it was then. */
+export const sentTo = new Map<number, ServerView | undefined>();
 
 /**
  * The request behind a past call. Undefined means that the user gave up, or that
@@ -21,7 +24,7 @@ async function replayOf(callId: number) {
 }
 
 /** Says why a call was not sent, and offers to send it to the server as it is now. */
-export function offerToSend(server: ServerView, reason: string, send: () => unknown) {
+function offerToSend(server: ServerView, reason: string, send: () => unknown) {
   const sendThere = async () => {
     if (!(await isUnchanged(server.name, server))) throw changedMeanwhile(server.name);
     await send();
@@ -29,13 +32,18 @@ export function offerToSend(server: ServerView, reason: string, send: () => unkn
   toast(`Not sent: ${reason}`, { action: { label: "Send there", run: () => sendThere().catch(toastError) } });
 }
 
-/** Hands on the request behind a past call: at once, or on the user's word if its secret would reach another server. */
+/** Hands on the request behind a past call: at once, or on the user's word if it would reach another server. */
 export async function withReplay(callId: number, send: (replay: Replay) => unknown) {
   const replay = await replayOf(callId);
   if (!replay) return;
-  if (!replay.inherited) return void (await send(replay));
+  const was = sentTo.get(callId);
   const now = currentServer(replay.request.server);
+  const moved = was && now && !sameTarget(was, now);
+  if (!replay.inherited && !moved) return void (await send(replay));
   if (!now) throw changedMeanwhile(replay.request.server);
-  const reason = `this call holds a secret, and went to an earlier ${now.name} that was removed. ${now.name} now leads to ${now.target}.`;
+  const leads = `${now.name} now leads to ${now.target}`;
+  const reason = replay.inherited
+    ? `this call holds a secret, and went to an earlier ${now.name} that was removed. ${leads}.`
+    : `${leads}, which is not where this call went.`;
   offerToSend(now, reason, () => send(replay));
 }

@@ -82,10 +82,14 @@ export async function storeServer(server: Server, previousName: string, revision
 export async function saveServer(server: Server, previousName = "", reconnect = false) {
   const before = currentServer(previousName);
   const following = useFollowing.getState();
-  if (!(await storeServer(server, previousName))) return false;
+  // While the passphrase is asked for, the masks may come to stand for another server's secrets.
+  if (!(await storeServer(server, previousName, before?.revision))) return false;
   stopEditing();
   if (!previousName) return showNewServer(server.name).then(() => true);
   await refreshServers();
+  const tookRemovedName = previousName !== server.name && currentServer(server.name)?.generation;
+  // The removed server's work has been set aside, and would pass for this one's in the tabs that it left.
+  if (tookRemovedName) closeTabs((tab) => tab.server === server.name);
   moveDrafts(previousName, server.name);
   if (differOnlyInName(before, currentServer(server.name)))
     moveFollowing(following, previousName, server.name);

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import type { Server } from "@/api";
 import { actions, useAction } from "@/state/actions";
 import { copyDocs, saveDocs } from "@/state/describe";
 import { usePassphrasePrompt } from "@/state/passphrase";
@@ -51,15 +52,20 @@ export function ServerDialogs() {
       {editing === "paste" ? (
         <PasteDialog />
       ) : (
-        editing && (
-          <SavedAs value={editing.previousName}>
-            <ServerForm initial={editing.server} previousName={editing.previousName} />
-          </SavedAs>
-        )
+        editing && <EditDialog initial={editing.server} previousName={editing.previousName} />
       )}
       {starting && <StartDialog key={starting.definition.name} prompt={starting} />}
       {prompt && <PassphraseDialog prompt={prompt} />}
     </>
+  );
+}
+
+function EditDialog({ initial, previousName }: { initial: Server; previousName: string }) {
+  const [atFirst] = useState(useServer(previousName));
+  return (
+    <SavedAs value={atFirst?.definition}>
+      <ServerForm initial={initial} previousName={previousName} atFirst={atFirst} />
+    </SavedAs>
   );
 }
 

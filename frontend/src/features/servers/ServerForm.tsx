@@ -1,5 +1,5 @@
-import { Fragment, useState } from "react";
-import type { Server } from "@/api";
+import { Fragment, type KeyboardEvent, useState } from "react";
+import type { Server, ServerView } from "@/api";
 import { actions } from "@/state/actions";
 import { isLive, saveServer, stopEditing } from "@/state/serverActions";
 import { sameTarget, useServer } from "@/state/servers";
@@ -13,10 +13,16 @@ import { OriginSettings } from "./OriginSettings";
 import { SavingEnds } from "./SavingEnds";
 import { SealedInput } from "./SealedInput";
 
-export function ServerForm({ initial, previousName }: { initial: Server; previousName: string }) {
+interface ServerFormProps {
+  initial: Server;
+  previousName: string;
+  /** The saved server as it was when the form opened. */
+  atFirst?: ServerView;
+}
+
+export function ServerForm({ initial, previousName, atFirst }: ServerFormProps) {
   const [server, setServer] = useState(initial);
   const view = useServer(previousName);
-  const [atFirst] = useState(view);
   const { submit, busy: saving, refusal, setRefusal } = useSubmit(save);
   const changedElsewhere = !saving && view !== undefined && view.revision !== atFirst?.revision;
   const removedElsewhere = !saving && previousName !== "" && view === undefined;
@@ -44,11 +50,7 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
       edited={JSON.stringify(server) !== JSON.stringify(previousName ? initial : blankServer)}
       onClose={stopEditing}
     >
-      <form
-        onSubmit={submit}
-        onKeyDown={(event) => matchesKeys(event.nativeEvent, "Mod+S") && submit(event)}
-        className="flex min-h-0 flex-col"
-      >
+      <form onSubmit={submit} onKeyDown={submitOnSaveKey} className="flex min-h-0 flex-col">
         <div className="grid grid-cols-[112px_minmax(0,1fr)] gap-y-3 overflow-y-auto px-5 pt-2 pb-5">
           <Row label="Name">
             <div className="flex gap-2">
@@ -153,6 +155,13 @@ export function ServerForm({ initial, previousName }: { initial: Server; previou
       </form>
     </Dialog>
   );
+}
+
+// By way of the form, which checks its fields first.
+function submitOnSaveKey(event: KeyboardEvent<HTMLFormElement>) {
+  if (!matchesKeys(event.nativeEvent, "Mod+S")) return;
+  event.preventDefault();
+  event.currentTarget.requestSubmit();
 }
 
 // Uncontrolled, so that "0." is not rewritten on the way to "0.5".

@@ -1,10 +1,10 @@
 import { createContext, use, useState } from "react";
-import { api } from "@/api";
+import { api, type Server } from "@/api";
 import { withPassphrase } from "@/state/passphrase";
 import { losesMask, masksIn, splitAtMasks } from "@/widgets/exact-text/masks";
 
-/** The name under which the form's server has its secrets stored. A new server has none. */
-export const SavedAs = createContext("");
+/** The saved server that the form's masks belong to, as it was when the form opened. A new server has none. */
+export const SavedAs = createContext<Server | undefined>(undefined);
 
 /** The change that took a mask out of a value. */
 interface Loss {
@@ -20,7 +20,7 @@ export function useSavedSecrets(value: string, onChange: (value: string) => void
   const loss = lastLoss && losesMask(lastLoss.before, value) ? lastLoss : undefined;
 
   return {
-    masked: savedAs !== "" && masksIn(value).length > 0,
+    masked: savedAs !== undefined && masksIn(value).length > 0,
     loss,
     change(next: string, revealed = false) {
       // The first loss is kept, since it leads back to all of the secrets.
@@ -35,7 +35,7 @@ export function useSavedSecrets(value: string, onChange: (value: string) => void
     fetchRevealed: () =>
       withPassphrase(async () => {
         const pieces = splitAtMasks(value).map((piece, at) =>
-          at % 2 ? api.RevealSecret(savedAs, piece) : piece,
+          savedAs && at % 2 ? api.RevealSecret(savedAs, piece) : piece,
         );
         return (await Promise.all(pieces)).join("");
       }),

@@ -126,6 +126,8 @@ export function DocumentText(arg1:viewer.Source):Promise<string>;
 
 export function Draft(arg1:string,arg2:string,arg3:string):Promise<string>;
 
+export function DraftKinds(arg1:string,arg2:string):Promise<Array<string>>;
+
 export function DraftProject(arg1:string,arg2:Array<string>):Promise<scaffold.Draft>;
 
 export function EditFlow(arg1:string,arg2:string,arg3:Array<flowedit.Edit>):Promise<string>;
@@ -280,7 +282,7 @@ export function RetryFuzz(arg1:string,arg2:Array<bridge.FuzzTool>):Promise<void>
 
 export function RevealHidden(arg1:number,arg2:string):Promise<string>;
 
-export function RevealSecret(arg1:string,arg2:string):Promise<string>;
+export function RevealSecret(arg1:config.Server,arg2:string):Promise<string>;
 
 export function RevealToken(arg1:string):Promise<string>;
 

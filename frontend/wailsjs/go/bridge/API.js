@@ -202,6 +202,10 @@ export function Draft(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['Draft'](arg1, arg2, arg3);
 }
 
+export function DraftKinds(arg1, arg2) {
+  return window['go']['bridge']['API']['DraftKinds'](arg1, arg2);
+}
+
 export function DraftProject(arg1, arg2) {
   return window['go']['bridge']['API']['DraftProject'](arg1, arg2);
 }
