@@ -102,18 +102,18 @@ func (a *API) SaveServer(edit roster.Edit) (saved Saved, err error) {
 }
 
 // RemoveServer forgets a server, and says what became of its sign-in.
-func (a *API) RemoveServer(name string) (pool.Released, error) {
+func (a *API) RemoveServer(name string) (roster.Removed, error) {
 	return a.core.Roster.Remove(a.ctx, name)
 }
 
 // RestoreServer undoes RemoveServer.
-func (a *API) RestoreServer(name string) (roster.Restored, error) {
-	return a.core.Roster.Restore(name)
+func (a *API) RestoreServer(name, removal string) (roster.Restored, error) {
+	return a.core.Roster.Restore(name, removal)
 }
 
-// RevealSecret returns the value behind a mask in a server's definition, if it still leads where it did.
-func (a *API) RevealSecret(seen config.Server, mask string) (string, error) {
-	return a.core.Roster.Reveal(a.ctx, seen, mask)
+// RevealSecret returns the value behind a mask in a server's definition, if that still has the revision.
+func (a *API) RevealSecret(name, revision, mask string) (string, error) {
+	return a.core.Roster.Reveal(a.ctx, name, revision, mask)
 }
 
 // HasPassphrase reports whether Unlock checks a passphrase, or sets a new one.

@@ -107,3 +107,8 @@ func (b *Bench) Import(candidates []servers.Candidate, choices ...roster.Choice)
 	Check(b.T, err)
 	return strings.Join(saved, " ")
 }
+
+// UndoRemove restores the server that was last removed under a name.
+func (b *Bench) UndoRemove(name string) (roster.Restored, error) {
+	return b.Roster.Restore(name, Must(b.Servers.LastRemoval(name))(b.T))
+}

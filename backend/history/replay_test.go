@@ -27,7 +27,7 @@ func TestARemovedServersNameIsNotReplayedAsACommand(t *testing.T) {
 	<-running.Done()
 	Must(b.Roster.Remove(t.Context(), "make docs"))(t)
 	Equal(t, Must(b.History.Replay(t.Context(), running.ID))(t).Reachable, false)
-	Must(b.Roster.Restore("make docs"))(t)
+	Must(b.UndoRemove("make docs"))(t)
 	Equal(t, Must(b.History.Replay(t.Context(), running.ID))(t).Reachable, true)
 }
 
@@ -40,7 +40,7 @@ func TestARemovedServersSecretsAreNotItsNamesakes(t *testing.T) {
 	}
 	old, plain := b.Call("s", "echo", withSecret).ID, b.Call("s", "echo", `{"a":1}`).ID
 	remove("s")
-	Must(b.Roster.Restore("s"))(t)
+	Must(b.UndoRemove("s"))(t)
 	Equal(t, inherited(old), false)
 
 	remove("s")
@@ -52,7 +52,7 @@ func TestARemovedServersSecretsAreNotItsNamesakes(t *testing.T) {
 	}
 	check()
 	remove("s")
-	Must(b.Roster.Restore("s"))(t)
+	Must(b.UndoRemove("s"))(t)
 	check()
 	b.Add(Stdio("unused", mcptest.Options{}))
 	remove("unused")
@@ -64,7 +64,7 @@ func TestARemovedServersCallOpensWithoutItsSecret(t *testing.T) {
 	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
 	old := b.Call("s", "echo", withSecret).ID
 	Must(b.Roster.Remove(t.Context(), "s"))(t)
-	Must(b.Roster.Restore("s"))(t)
+	Must(b.UndoRemove("s"))(t)
 	Equal(t, Must(b.History.Request(t.Context(), old))(t).Arguments, withSecret)
 
 	Must(b.Roster.Remove(t.Context(), "s"))(t)

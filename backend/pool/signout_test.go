@@ -49,7 +49,7 @@ func revokeTokens(b *Bench) string {
 }
 
 func removeServer(b *Bench, server string) pool.Released {
-	return Must(b.Roster.Remove(b.T.Context(), server))(b.T)
+	return Must(b.Roster.Remove(b.T.Context(), server))(b.T).Released
 }
 
 func TestSigningOutRevokesOnce(t *testing.T) {
@@ -163,18 +163,18 @@ func TestUndoingARemovalTellsOfTheSignInAsItIsNow(t *testing.T) {
 	addTwin(g, b)
 	Equal(t, removeServer(b, "s"), pool.Released{Notice: "The sign-in of s stays, because twin has the same URL."})
 	Equal(t, b.Server("twin").Status, session.Connected)
-	Equal(t, Must(b.Roster.Restore("s"))(t).Notice, "")
+	Equal(t, Must(b.UndoRemove("s"))(t).Notice, "")
 	Equal(t, b.SignInState("s"), oauth.SignedIn)
 
 	removeServer(b, "s")
 	Equal(t, removeServer(b, "twin"), pool.Released{Notice: "Signed out of twin.", SignedOut: true})
 	Contains(t, revokeTokens(b), "are revoked")
 	Equal(t, validTokens(g), 0)
-	Contains(t, Must(b.Roster.Restore("s"))(t).Notice, "signed out")
+	Contains(t, Must(b.UndoRemove("s"))(t).Notice, "signed out")
 	Equal(t, b.SignInState("s"), oauth.SignedOut)
 
 	Check(t, b.Pool.SignIns.Login(t.Context(), b.Ref("s")))
-	Equal(t, Must(b.Roster.Restore("twin"))(t).Notice, "")
+	Equal(t, Must(b.UndoRemove("twin"))(t).Notice, "")
 	Equal(t, b.SignInState("twin"), oauth.SignedIn)
 }
 

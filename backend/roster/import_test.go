@@ -32,9 +32,9 @@ func TestImportingTwiceAddsAndOverwritesNothing(t *testing.T) {
 	candidates, standings = b.Preview(changed)
 	Equal(t, standings, "conflict:db skipped: saved:db-2")
 	Equal(t, b.Import(candidates, roster.Choice{Index: 0}), "db-3")
-	Equal(t, Must(b.Roster.Reveal(t.Context(), b.Server("db").Definition, "[masked:API_KEY]"))(t), "first-secret")
+	Equal(t, Must(b.Roster.Reveal(t.Context(), "db", b.Server("db").Revision, "[masked:API_KEY]"))(t), "first-secret")
 	b.Import(candidates, roster.Choice{Index: 0, Replace: true})
-	Equal(t, Must(b.Roster.Reveal(t.Context(), b.Server("db").Definition, "[masked:API_KEY]"))(t), "second-secret")
+	Equal(t, Must(b.Roster.Reveal(t.Context(), "db", b.Server("db").Revision, "[masked:API_KEY]"))(t), "second-secret")
 }
 
 func TestAnEntryIsNotTakenForSavedInAServerThatAnotherReplaces(t *testing.T) {

@@ -21,28 +21,41 @@ type removedServer struct {
 	setAsideAs string        // the name of its history and drafts, once a renamed server has taken its own
 }
 
+// removal tells apart the removed servers of one name.
+type removal struct{ name, id string }
+
+// Removed is what has come of a Remove.
+type Removed struct {
+	pool.Released
+	Removal string `json:"removal"` // for Restore
+}
+
 // Remove ends a server's session and forgets it, with its sign-in unless
 // another server shares that. Its history stays. Follow it with SignIns.RevokeTokens.
-func (r *Roster) Remove(ctx context.Context, name string) (pool.Released, error) {
+func (r *Roster) Remove(ctx context.Context, name string) (Removed, error) {
 	server, err := r.data.Store.Servers.Get(name)
 	if err != nil {
-		return pool.Released{}, err
+		return Removed{}, err
 	}
 	held := r.signIns.Find(ctx, server)
 	if err := ctx.Err(); err != nil { // the user has backed out at the passphrase
-		return pool.Released{}, err
+		return Removed{}, err
 	}
 	if err := r.servers.NoteRemoved(name); err != nil {
-		return pool.Released{}, err
+		return Removed{}, err
+	}
+	id, err := r.servers.LastRemoval(name)
+	if err != nil {
+		return Removed{}, err
 	}
 	rows, err := r.data.Store.Servers.Remove(name)
 	if err != nil {
-		return pool.Released{}, err
+		return Removed{}, err
 	}
-	r.removed.Store(name, removedServer{rows: rows, signedInAt: held.StoredFor(), unsealed: r.servers.HeldUnsealed(name)})
+	r.removed.Store(removal{name, id}, removedServer{rows: rows, signedInAt: held.StoredFor(), unsealed: r.servers.HeldUnsealed(name)})
 	released := r.signIns.Release(ctx, held, name, "")
 	r.pool.ReleaseRemoved()
-	return released, nil
+	return Removed{released, id}, nil
 }
 
 // Restored is a server that is back.
@@ -53,8 +66,9 @@ type Restored struct {
 
 // Restore undoes this process's Remove, but for the sign-in. The
 // notice says so if that has gone, at the removal or since.
-func (r *Roster) Restore(name string) (Restored, error) {
-	removed, ok := r.removedAs(name)
+func (r *Roster) Restore(name, id string) (Restored, error) {
+	entry, _ := r.removed.Load(removal{name, id})
+	removed, ok := entry.(removedServer)
 	if !ok && r.servers.IsSaved(name) {
 		return Restored{}, nameTaken(name)
 	}
@@ -71,7 +85,7 @@ func (r *Roster) Restore(name string) (Restored, error) {
 	} else if err != nil {
 		return Restored{}, err
 	}
-	r.removed.Delete(name)
+	r.removed.Delete(removal{name, id})
 	r.servers.HoldUnsealed(restored.Name, removed.unsealed)
 	if removed.setAsideAs != "" {
 		r.followRename(removed.setAsideAs, restored.Name)
@@ -83,19 +97,13 @@ func (r *Roster) Restore(name string) (Restored, error) {
 	return restored, nil
 }
 
-func (r *Roster) removedAs(name string) (removedServer, bool) {
-	entry, _ := r.removed.Load(name)
-	removed, ok := entry.(removedServer)
-	return removed, ok
-}
-
 // placeFor chooses the name that a removed server comes back under.
 func (r *Roster) placeFor(name string, removed removedServer) (Restored, error) {
 	if !r.servers.IsSaved(name) {
 		return Restored{Name: name}, nil
 	}
 	const backAs = "Another server is called %q now, so this one is back as %q."
-	if removed.setAsideAs != "" {
+	if removed.setAsideAs != "" && !r.servers.IsSaved(removed.setAsideAs) {
 		return Restored{Name: removed.setAsideAs, Notice: fmt.Sprintf(backAs, name, removed.setAsideAs)}, nil
 	}
 	spare, err := r.data.Store.Servers.SpareName(name)
@@ -132,9 +140,11 @@ func (r *Roster) followSetAside(name, spare string) (notice string) {
 		return ""
 	}
 	r.followRename(name, spare)
-	if removed, ok := r.removedAs(name); ok && removed.setAsideAs == "" {
-		removed.setAsideAs = spare
-		r.removed.Store(name, removed)
+	for key, entry := range r.removed.Range {
+		if removed := entry.(removedServer); key.(removal).name == name && removed.setAsideAs == "" {
+			removed.setAsideAs = spare
+			r.removed.Store(key, removed)
+		}
 	}
 	return fmt.Sprintf("The history and drafts of the removed %q are kept as %q.", name, spare)
 }

@@ -29,8 +29,8 @@ func TestUndoingARemovalBringsBackAllThatWentWithIt(t *testing.T) {
 
 	Must(b.Roster.Remove(t.Context(), "s"))(t)
 	Equal(t, len(Must(b.Pool.Catalog(b.Ref("s"), registry.Tool))(t).Definitions), 0)
-	Must(b.Roster.Restore("s"))(t)
-	_, err := b.Roster.Restore("s")
+	Must(b.UndoRemove("s"))(t)
+	_, err := b.UndoRemove("s")
 	Equal(t, errors.Is(err, reject.ErrInvalid), true)
 
 	Must(b.Pool.Definition(b.Ref("s"), registry.Tool, "new"))(t)
@@ -46,6 +46,19 @@ func TestARestoredServerGoesLastIfItsPlaceIsTaken(t *testing.T) {
 	b := Open(t).Add(Stdio("s", mcptest.Options{}))
 	Must(b.Roster.Remove(t.Context(), "s"))(t)
 	b.Add(Stdio("other", mcptest.Options{}))
-	Must(b.Roster.Restore("s"))(t)
+	Must(b.UndoRemove("s"))(t)
 	Equal(t, Must(b.Roster.List())(t)[1].Definition.Name, "s")
+}
+
+func TestEachRemovalOfOneNameCanBeUndone(t *testing.T) {
+	b := Open(t)
+	var removals []string
+	for _, region := range []string{"north", "south"} {
+		b.Add(WithEnv("REGION", region))
+		removals = append(removals, Must(b.Roster.Remove(t.Context(), "s"))(t).Removal)
+	}
+	for i, region := range []string{"north", "south"} {
+		restored := Must(b.Roster.Restore("s", removals[i]))(t)
+		Contains(t, b.Text(restored.Name, "env", "{}"), region)
+	}
 }

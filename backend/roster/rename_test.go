@@ -27,7 +27,7 @@ func TestHistoryFollowsARenameAndOutlivesARemoval(t *testing.T) {
 	Must(b.Roster.Remove(t.Context(), "new"))(t)
 	Equal(t, len(Must(b.History.Calls(store.Filter{Server: "new", Limit: 5}))(t)), 1)
 	Equal(t, b.Log("old"), "")
-	Must(b.Roster.Restore("new"))(t)
+	Must(b.UndoRemove("new"))(t)
 	Equal(t, b.Text("new", "echo", ""), "{}")
 }
 
@@ -61,7 +61,7 @@ func TestARenameKeepsARemovedNamesakesWorkApart(t *testing.T) {
 		if renamesBack {
 			Equal(t, rename("a", "b"), "")
 		}
-		Equal(t, Must(b.Roster.Restore("a"))(t).Name, restoredAs)
+		Equal(t, Must(b.UndoRemove("a"))(t).Name, restoredAs)
 		hasWorkOf(restoredAs, "a")
 		Equal(t, b.Text(restoredAs, "echo", ""), "{}")
 	}
@@ -75,7 +75,7 @@ func TestUndoOutlastsANewServerOfTheSameName(t *testing.T) {
 	Must(b.Roster.Remove(t.Context(), "s"))(t)
 	b.Add(Stdio("s", mcptest.Options{}))
 	Equal(t, b.Server("s").Generation == first, false)
-	Contains(t, Must(b.Roster.Restore("s"))(t).Notice, `back as "s (old)"`)
+	Contains(t, Must(b.UndoRemove("s"))(t).Notice, `back as "s (old)"`)
 	Contains(t, Must(b.Drafts.Get(t.Context(), b.Ref("s (old)"), registry.Tool, "echo"))(t), "unsent")
 	Contains(t, b.Text("s (old)", "env", ""), Secret)
 }

@@ -29,7 +29,7 @@ type Roster struct {
 	pool    Pool
 	signIns *pool.SignIns
 
-	removed sync.Map // of removedServer, by name
+	removed sync.Map // of removedServer, by removal
 }
 
 // New returns a Roster.
@@ -87,15 +87,15 @@ func (r *Roster) AddDemo(ctx context.Context) (string, error) {
 	return server.Name, err
 }
 
-// Reveal returns the value behind a mask in a saved server's definition, if the server still
-// leads where it did when it was seen. A form would otherwise save one server's secret for another.
-func (r *Roster) Reveal(ctx context.Context, seen config.Server, mask string) (string, error) {
-	saved, err := r.data.Store.Servers.Get(seen.Name)
+// Reveal returns the value behind a mask in a saved server's definition, if the server still has
+// the revision that was seen. A form would otherwise save a secret beside settings that it was never meant for.
+func (r *Roster) Reveal(ctx context.Context, name, revision, mask string) (string, error) {
+	saved, err := r.data.Store.Servers.Get(name)
 	if err != nil {
 		return "", err
 	}
-	if now := saved.Definition; now.Target() != seen.Target() || now.Cwd != seen.Cwd {
-		return "", reject.Invalid("the saved secrets of %q now belong to another command or URL: open its form again to see them", seen.Name)
+	if saved.Revision() != revision {
+		return "", reject.Invalid("the saved secrets of %q now belong to other settings: open its form again to see them", name)
 	}
 	revealed, err := r.servers.Restore(ctx, saved, config.Server{URL: mask})
 	return revealed.URL, err

@@ -75,7 +75,7 @@ func TestEditingKeepsMaskedValuesAndRevealReturnsThem(t *testing.T) {
 	Contains(t, fmt.Sprint(err), "API_KEY holds part of a mask")
 	edited.Name, edited.Env[0].Name = "renamed", "TOKEN"
 	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: edited}))(t)
-	Equal(t, Must(b.Roster.Reveal(t.Context(), b.Server("renamed").Definition, "[masked:TOKEN]"))(t), Secret)
+	Equal(t, Must(b.Roster.Reveal(t.Context(), "renamed", b.Server("renamed").Revision, "[masked:TOKEN]"))(t), Secret)
 
 	b = b.Restart(NoPassphrase)
 	Equal(t, errors.Is(b.Pool.Connect(t.Context(), b.Ref("renamed")), vault.ErrNeedsPassphrase), true)
@@ -84,18 +84,18 @@ func TestEditingKeepsMaskedValuesAndRevealReturnsThem(t *testing.T) {
 	Contains(t, b.Text("renamed", "env", ""), "TOKEN="+Secret, "REGION=north-of-here")
 }
 
-func TestASecretIsNotRevealedToTheFormOfAnotherTarget(t *testing.T) {
+func TestASecretIsNotRevealedToTheFormOfOtherSettings(t *testing.T) {
 	first := WithEnv("API_KEY", "made-up-first-1")
 	b := Open(t).Add(first)
-	seen := b.Server("s").Definition
+	seen := b.Server("s").Revision
 	revealAfter := func(change func(*config.Server)) string {
 		Must(b.Roster.Remove(t.Context(), "s"))(t)
 		second := WithEnv("API_KEY", "made-up-second-2")
 		change(&second)
 		b.Add(second)
-		return fmt.Sprint(b.Roster.Reveal(t.Context(), seen, "[masked:API_KEY]"))
+		return fmt.Sprint(b.Roster.Reveal(t.Context(), "s", seen, "[masked:API_KEY]"))
 	}
-	Contains(t, revealAfter(func(*config.Server) {}), "made-up-second-2")
-	Contains(t, revealAfter(func(s *config.Server) { s.Args = append(s.Args, "--live") }), "another command or URL")
-	Contains(t, revealAfter(func(s *config.Server) { s.Cwd = t.TempDir() }), "another command or URL")
+	Contains(t, revealAfter(func(*config.Server) {}), "other settings")
+	Contains(t, revealAfter(func(s *config.Server) { s.Args = append(s.Args, "--live") }), "other settings")
+	Contains(t, revealAfter(func(s *config.Server) { s.Cwd = t.TempDir() }), "other settings")
 }

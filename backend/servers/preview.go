@@ -208,5 +208,7 @@ func (d *Directory) savedAs(ctx context.Context, server config.Server, alike []s
 func hasSettingsOf(saved, entry config.Server) bool {
 	stated := config.Server{ConnectTimeoutMs: entry.ConnectTimeoutMs, CallTimeoutMs: entry.CallTimeoutMs, OAuth: entry.OAuth, TLS: entry.TLS}
 	sameOptional := len(entry.Optional) == 0 || slices.Equal(saved.Optional, entry.Optional)
-	return sameOptional && reflect.DeepEqual(saved.Overlay(stated).Clone(), saved.Clone())
+	// Under another name, it may be another host's guess at the same address.
+	sameTransport := saved.Transport == entry.Transport || saved.Name != entry.Name
+	return sameOptional && sameTransport && reflect.DeepEqual(saved.Overlay(stated).Clone(), saved.Clone())
 }

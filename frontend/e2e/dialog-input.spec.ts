@@ -122,10 +122,10 @@ test("Edit server says when only a secret has changed under it", async ({ app, p
   await row("notes").click({ button: "right" });
   await page.getByRole("menuitem", { name: /^Edit/ }).click();
   await expect(dialog.getByRole("button", { name: /Reveal/ })).toBeVisible();
-  await importKey("made-up-value-12345-theirs", "never-run-either");
+  await importKey("made-up-value-12345-theirs");
   await expect(dialog.getByRole("alert")).toContainText("changed elsewhere");
   await dialog.getByRole("button", { name: /^Save/ }).click();
-  await expect(dialog).toContainText("secrets now belong to another command or URL");
+  await expect(dialog).toContainText("secrets now belong to other settings");
   await dialog.getByRole("button", { name: /Reveal/ }).click();
   await expect(page.getByText(/open its form again to see them/).first()).toBeVisible();
 });

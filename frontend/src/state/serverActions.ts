@@ -111,10 +111,10 @@ export const forgetNamesakesDrafts = () =>
   });
 
 /** Gives the name that it has now. */
-async function restoreServer(name: string) {
+async function restoreServer(name: string, removal: string) {
   restoring.add(name);
   try {
-    const restored = await api.RestoreServer(name);
+    const restored = await api.RestoreServer(name, removal);
     if (restored.notice) toast(restored.notice);
     await refreshServers();
     return restored.name;
@@ -126,8 +126,8 @@ async function restoreServer(name: string) {
 export async function removeServer(name: string) {
   const { tabs, activeId } = useTabs.getState();
   const closed = tabs.filter((tab) => tab.server === name);
-  const undo = async () => {
-    const server = await restoreServer(name);
+  const undo = async (removal: string) => {
+    const server = await restoreServer(name, removal);
     // Under another name its tabs show no call, since the calls may be filed under the server that took its own.
     const renamed = ({ kind, name }: Tab): Tab => ({
       kind,
@@ -147,11 +147,12 @@ export async function removeServer(name: string) {
   const released = await api.RemoveServer(name).catch(toastError);
   if (!released) return;
   closeTabs((tab) => tab.server === name);
-  const action = { label: "Undo", run: () => undo().catch(toastError) };
+  const action = { label: "Undo", run: () => undo(released.removal).catch(toastError) };
+  const undoable = { action, subject: released.removal };
   if (released.signedOut) {
-    toast(`Removed ${name} and signed out. Undo restores the server, not the sign-in.`, { action });
+    toast(`Removed ${name} and signed out. Undo restores the server, not the sign-in.`, undoable);
   } else {
-    toast(`Removed ${name}`, { action });
+    toast(`Removed ${name}`, undoable);
     if (released.notice) toast(released.notice, { failed: released.failed });
   }
   await revokeTokens();

@@ -1079,11 +1079,6 @@ export namespace pool {
 	    value: string;
 	    arguments: string;
 	}
-	export interface Released {
-	    notice: string;
-	    signedOut: boolean;
-	    failed: boolean;
-	}
 	export interface Request {
 	    server: string;
 	    method: string;
@@ -1173,6 +1168,12 @@ export namespace roster {
 	    target: string;
 	    reads: string[];
 	    gaps: Gap[];
+	}
+	export interface Removed {
+	    notice: string;
+	    signedOut: boolean;
+	    failed: boolean;
+	    removal: string;
 	}
 	export interface Restored {
 	    name: string;

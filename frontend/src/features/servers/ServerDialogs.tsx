@@ -63,7 +63,7 @@ export function ServerDialogs() {
 function EditDialog({ initial, previousName }: { initial: Server; previousName: string }) {
   const [atFirst] = useState(useServer(previousName));
   return (
-    <SavedAs value={atFirst?.definition}>
+    <SavedAs value={atFirst}>
       <ServerForm initial={initial} previousName={previousName} atFirst={atFirst} />
     </SavedAs>
   );

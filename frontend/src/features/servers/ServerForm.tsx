@@ -2,7 +2,7 @@ import { Fragment, type KeyboardEvent, useState } from "react";
 import type { Server, ServerView } from "@/api";
 import { actions } from "@/state/actions";
 import { isLive, saveServer, stopEditing } from "@/state/serverActions";
-import { sameTarget, useServer } from "@/state/servers";
+import { useServer } from "@/state/servers";
 import { Button, Checkbox, Dialog, DialogFooter, Input, matchesKeys, Select, useSubmit } from "@/ui";
 import { masksIn } from "@/widgets/exact-text/masks";
 import { PathInput, ProtocolSettings, TlsSettings } from "./ConnectionSettings";
@@ -35,9 +35,9 @@ export function ServerForm({ initial, previousName, atFirst }: ServerFormProps) 
     // With nothing to store, the session is left alone.
     if (view && isLive(view) && JSON.stringify(tidied) === JSON.stringify(view.definition))
       return stopEditing();
-    // A mask stands for the value that is saved now, which may be another server's.
-    if (view && !sameTarget(atFirst, view) && masksIn(JSON.stringify(tidied)).length > 0)
-      return setRefusal("Its saved secrets now belong to another command or URL. Enter them again.");
+    // A mask stands for the value that is saved now, which was meant for other settings than this form's.
+    if (changedElsewhere && masksIn(JSON.stringify(tidied)).length > 0)
+      return setRefusal("Its saved secrets now belong to other settings. Enter them again.");
     setRefusal("");
     // An edit closes the session; a server that was in use, or being fixed, gets a new one.
     await saveServer(tidied, savedAs, view?.status !== "disconnected");

@@ -1,10 +1,10 @@
 import { createContext, use, useState } from "react";
-import { api, type Server } from "@/api";
+import { api, type ServerView } from "@/api";
 import { withPassphrase } from "@/state/passphrase";
 import { losesMask, masksIn, splitAtMasks } from "@/widgets/exact-text/masks";
 
 /** The saved server that the form's masks belong to, as it was when the form opened. A new server has none. */
-export const SavedAs = createContext<Server | undefined>(undefined);
+export const SavedAs = createContext<ServerView | undefined>(undefined);
 
 /** The change that took a mask out of a value. */
 interface Loss {
@@ -35,7 +35,7 @@ export function useSavedSecrets(value: string, onChange: (value: string) => void
     fetchRevealed: () =>
       withPassphrase(async () => {
         const pieces = splitAtMasks(value).map((piece, at) =>
-          savedAs && at % 2 ? api.RevealSecret(savedAs, piece) : piece,
+          savedAs && at % 2 ? api.RevealSecret(savedAs.name, savedAs.revision, piece) : piece,
         );
         return (await Promise.all(pieces)).join("");
       }),

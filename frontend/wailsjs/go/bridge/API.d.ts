@@ -260,7 +260,7 @@ export function Recompose(arg1:number):Promise<pool.Request>;
 
 export function RecordedServers():Promise<Array<string>>;
 
-export function RemoveServer(arg1:string):Promise<pool.Released>;
+export function RemoveServer(arg1:string):Promise<roster.Removed>;
 
 export function Replay(arg1:number):Promise<history.Replay>;
 
@@ -270,7 +270,7 @@ export function ResourceURI(arg1:pool.Request):Promise<string>;
 
 export function Restart(arg1:string):Promise<void>;
 
-export function RestoreServer(arg1:string):Promise<roster.Restored>;
+export function RestoreServer(arg1:string,arg2:string):Promise<roster.Restored>;
 
 export function ResultAs(arg1:number,arg2:string):Promise<bridge.ModelResult>;
 
@@ -282,7 +282,7 @@ export function RetryFuzz(arg1:string,arg2:Array<bridge.FuzzTool>):Promise<void>
 
 export function RevealHidden(arg1:number,arg2:string):Promise<string>;
 
-export function RevealSecret(arg1:config.Server,arg2:string):Promise<string>;
+export function RevealSecret(arg1:string,arg2:string,arg3:string):Promise<string>;
 
 export function RevealToken(arg1:string):Promise<string>;
 

@@ -490,8 +490,8 @@ export function Restart(arg1) {
   return window['go']['bridge']['API']['Restart'](arg1);
 }
 
-export function RestoreServer(arg1) {
-  return window['go']['bridge']['API']['RestoreServer'](arg1);
+export function RestoreServer(arg1, arg2) {
+  return window['go']['bridge']['API']['RestoreServer'](arg1, arg2);
 }
 
 export function ResultAs(arg1, arg2) {
@@ -514,8 +514,8 @@ export function RevealHidden(arg1, arg2) {
   return window['go']['bridge']['API']['RevealHidden'](arg1, arg2);
 }
 
-export function RevealSecret(arg1, arg2) {
-  return window['go']['bridge']['API']['RevealSecret'](arg1, arg2);
+export function RevealSecret(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['RevealSecret'](arg1, arg2, arg3);
 }
 
 export function RevealToken(arg1) {
