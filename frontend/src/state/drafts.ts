@@ -84,10 +84,8 @@ function savePart(place: Place, part: Part, slot: number, texts: Texts = {}) {
 
 /** Stores the draft and all that are set aside, and empties the slots that are left over. Gives them by slot. */
 export function save(place: Place): Texts[] {
-  const { texts, recorded, replaced, slots = 1 } = draftAt(place);
-  // The history has an unedited request, so a restart brings back the draft that it replaced.
-  const unedited = recorded && replaced.length > 0 && same(place, texts, recorded);
-  const kept = unedited ? replaced : [texts, ...replaced];
+  const { texts, replaced, slots = 1 } = draftAt(place);
+  const kept = [texts, ...replaced];
   // Last first, so that a draft has its new slot before its old one is overwritten.
   for (let slot = Math.max(slots, kept.length) - 1; slot >= 0; slot--) {
     for (const part of partsOf(place)) savePart(place, part, slot, kept[slot]);

@@ -128,9 +128,7 @@ export async function restoreDraft(place: Place) {
   save(place);
 }
 
-export async function discardReplacedDraft(place: Place) {
+export function discardReplacedDraft(place: Place) {
   update(place, { replaced: draftAt(place).replaced.slice(1) });
-  // Saving leaves out a draft that the history is thought to have.
-  await prepareToReplace(place);
   save(place);
 }

@@ -2,6 +2,7 @@ import { clsx } from "clsx";
 import { Check, ChevronDown } from "lucide-react";
 import type { ComponentProps, ElementType, ReactNode } from "react";
 import { repeatable } from "./repeats";
+import { keepingBreaks } from "./textEdits";
 
 const box =
   "w-full min-w-0 rounded-md border border-line-strong bg-field px-2 text-ink disabled:opacity-50 aria-invalid:border-danger aria-invalid:outline-danger";
@@ -26,11 +27,12 @@ export function Input({ className, onChange, ...rest }: InputProps<"input">) {
 }
 
 export function Textarea({ className, onChange, ...rest }: InputProps<"textarea">) {
+  const value = typeof rest.value === "string" ? rest.value : "";
   return (
     <textarea
       {...verbatim}
       className={clsx(box, "block py-1", className)}
-      onChange={(event) => onChange?.(event.target.value)}
+      onChange={(event) => onChange?.(keepingBreaks(value, event.target))}
       {...rest}
     />
   );

@@ -3,7 +3,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Mark, Pair, Server } from "@/api";
 import { Button, cx, IconButton, Input, repeatable, Select } from "@/ui";
-import { hasLineBreak } from "@/widgets/exact-text/textEdits";
+import { hasLineBreak } from "@/ui/textEdits";
 import { markOf, withMark } from "./definition";
 import { SealedInput } from "./SealedInput";
 

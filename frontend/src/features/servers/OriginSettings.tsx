@@ -1,5 +1,5 @@
 import { cx } from "@/ui";
-import { hasLineBreak } from "@/widgets/exact-text/textEdits";
+import { hasLineBreak } from "@/ui/textEdits";
 import { PathInput } from "./ConnectionSettings";
 import { Row, type RowsProps } from "./FormRows";
 import { InputChoice } from "./InputChoice";

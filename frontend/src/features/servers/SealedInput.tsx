@@ -1,8 +1,8 @@
 import { Eye, EyeOff, Lock, Undo2 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useId, useState } from "react";
 import { Button, cx, GrowingText, matchesKeys, toastError, useStable } from "@/ui";
+import { hasLineBreak } from "@/ui/textEdits";
 import { isMask, overWholeMasks } from "@/widgets/exact-text/masks";
-import { hasLineBreak } from "@/widgets/exact-text/textEdits";
 import { useExactText } from "@/widgets/exact-text/useExactText";
 import { MaskMarks } from "./MaskMarks";
 import { useSavedSecrets } from "./useSavedSecrets";

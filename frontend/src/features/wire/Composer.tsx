@@ -8,6 +8,7 @@ import { saveRequest } from "@/state/saved";
 import { useServer } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
 import { Checkbox, IconButton, Tabs, verbatim } from "@/ui";
+import { keepingBreaks } from "@/ui/textEdits";
 import { JsonEditor } from "@/widgets/json-editor";
 import { RunButton } from "@/widgets/run-button";
 import { MethodInput } from "./MethodInput";
@@ -91,7 +92,7 @@ export function Composer({ tab }: { tab: Tab }) {
             {...verbatim}
             className="mono min-h-0 flex-1 resize-none px-4 py-3 leading-5 outline-none focus-visible:shadow-[inset_2px_0_var(--color-accent)]"
             value={params}
-            onChange={(event) => setParams(event.target.value)}
+            onChange={(event) => setParams(keepingBreaks(params, event.target))}
           />
         ) : view === "params" ? (
           <JsonEditor label="Params" placeholder="No params" value={params} onChange={setParams} />

@@ -1,7 +1,7 @@
 import type { ComponentProps } from "react";
 import { cx, formatCount, Input } from "@/ui";
+import { asShown, hasLineBreak } from "@/ui/textEdits";
 import { isMask } from "./masks";
-import { asShown, hasLineBreak } from "./textEdits";
 import { useExactText } from "./useExactText";
 
 export interface SecretBoxProps extends Omit<ComponentProps<"input">, "value" | "onChange" | "ref"> {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { applyEdit, findEdit } from "@/ui/textEdits";
 import { isMask, keepMasksWhole, losesMask, splitAtMasks } from "./masks";
-import { applyEdit, findEdit } from "./textEdits";
 
 /** Types over a selection, which is found again from the box's new text as the field does it. */
 function type(value: string, start: number, end: number, text: string) {

@@ -1,4 +1,4 @@
-import { applyEdit, type Edit, type Span } from "./textEdits";
+import { applyEdit, type Edit, type Span } from "@/ui/textEdits";
 
 // The same as wire.MaskPattern in Go.
 const maskPattern = /(\[masked:[\w.~-]+\])/g;

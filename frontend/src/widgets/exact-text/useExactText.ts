@@ -1,6 +1,6 @@
 import { type ClipboardEvent, type SyntheticEvent, useEffect, useRef } from "react";
+import { applyEdit, asShown, type Edit, findEdit, spanInValue, withBreaksOf } from "@/ui/textEdits";
 import { keepMasksWhole } from "./masks";
-import { applyEdit, asShown, type Edit, findEdit, spanInValue, withBreaksOf } from "./textEdits";
 
 type Box = HTMLInputElement | HTMLTextAreaElement;
 

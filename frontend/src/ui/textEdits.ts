@@ -44,3 +44,10 @@ export const withBreaksOf = (value: string, typed: string) =>
   value.includes("\r\n") ? typed.replaceAll("\n", "\r\n") : typed;
 
 export const hasLineBreak = (value: string) => /[\r\n]/.test(value);
+
+/** The value after its text box was edited, with the line breaks that the box cannot hold. */
+export function keepingBreaks(value: string, box: { value: string; selectionEnd: number }) {
+  if (!value.includes("\r")) return box.value;
+  const edit = findEdit(asShown(value), box.value, undefined, box.selectionEnd);
+  return applyEdit(value, { ...spanInValue(value, edit), text: withBreaksOf(value, edit.text) });
+}
