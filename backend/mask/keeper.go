@@ -269,13 +269,15 @@ func (k *Keeper) describe(entry *known) store.Secret {
 
 // keep is describe with the value sealed, where a key is at hand or another process has sealed it.
 func (k *Keeper) keep(entry *known) store.Secret {
-	if kept := entry.kept.Load(); kept != nil {
-		return *kept
+	var kept store.Secret
+	if earlier := entry.kept.Load(); earlier != nil {
+		kept = *earlier
+	} else {
+		kept = k.describe(entry)
 	}
-	kept := k.describe(entry)
-	kept.Sealed = k.seal(entry.Value)
-	if k.vault.Ready() {
-		entry.kept.Store(&kept)
+	if kept.Sealed == nil { // a key may have come to hand since
+		kept.Sealed = k.seal(entry.Value)
+		entry.kept.Store(new(kept))
 	}
 	return kept
 }

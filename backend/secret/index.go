@@ -16,18 +16,18 @@ const anchorBytes = 4
 // is no Aho-Corasick automaton: that is built anew for each addition.
 // The zero value is empty. It is not safe for concurrent use with Add.
 type Index struct {
-	secrets map[string]Secret // by spelling
-	lengths map[uint32][]int  // of the spellings that start with an anchor, longest first
-	filter  []uint64          // a bit for each anchor's hash, so that most places need no map
+	secrets map[string]*Secret // by spelling
+	lengths map[uint32][]int   // of the spellings that start with an anchor, longest first
+	filter  []uint64           // a bit for each anchor's hash, so that most places need no map
 }
 
 // Add makes a secret known.
 func (x *Index) Add(secret Secret) {
 	if x.secrets == nil {
-		x.secrets, x.lengths = map[string]Secret{}, map[uint32][]int{}
+		x.secrets, x.lengths = map[string]*Secret{}, map[uint32][]int{}
 	}
 	for _, spelling := range huntedSpellings(secret.Value) {
-		x.secrets[spelling] = secret
+		x.secrets[spelling] = &secret
 		anchor := anchorOf(spelling)
 		lengths := x.lengths[anchor]
 		if at, known := slices.BinarySearchFunc(lengths, len(spelling), func(a, b int) int { return b - a }); !known {
@@ -42,9 +42,12 @@ func huntedSpellings(value string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		last := ""
 		for place, spelling := range Spellings(value) {
+			if spelling == last {
+				continue
+			}
 			// A key's first and last lines are those of every key, and the base64 of a PIN is any short word.
 			common := place >= firstLine && !isRandom(spelling, 16) || isBase64Place(place) && len(spelling) < 8
-			if spelling == last || len(spelling) < anchorBytes || common {
+			if len(spelling) < anchorBytes || common {
 				continue
 			}
 			last = spelling
@@ -95,8 +98,8 @@ func (x *Index) huntBetween(text string, start, end int) (spans []Span) {
 			if at+length > len(text) {
 				continue
 			}
-			if secret, known := x.secrets[text[at:at+length]]; known && standsAlone(text, Span{secret, at, at + length}) {
-				spans = append(spans, Span{secret, at, at + length})
+			if secret, known := x.secrets[text[at:at+length]]; known && standsAlone(text, Span{*secret, at, at + length}) {
+				spans = append(spans, Span{*secret, at, at + length})
 				at += length - 1
 				break
 			}

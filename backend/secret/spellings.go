@@ -27,7 +27,8 @@ func Spellings(value string) []string {
 	} else {
 		spellings = append(inJSONs(value), value, url.QueryEscape(value), url.PathEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"))
 	}
-	spellings = append(spellings, base64.RawStdEncoding.EncodeToString([]byte(value)), base64.RawURLEncoding.EncodeToString([]byte(value)))
+	standard := base64.RawStdEncoding.EncodeToString([]byte(value))
+	spellings = append(spellings, standard, strings.ReplaceAll(strings.ReplaceAll(standard, "+", "-"), "/", "_"))
 	// stderr is recorded by the line, and a PEM key has many.
 	if strings.Contains(value, "\n") {
 		spellings = append(spellings, strings.FieldsFunc(value, func(r rune) bool { return r == '\n' || r == '\r' })...)
