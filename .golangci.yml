@@ -105,6 +105,7 @@ linters:
             - {pkg: patchbay/backend/inspect, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/loadtest, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/marks, desc: declare an interface for core to wire}
+            - {pkg: patchbay/backend/playground, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/rerun, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/roster, desc: declare an interface for core to wire}
             - {pkg: patchbay/backend/taprecord, desc: declare an interface for core to wire}
@@ -116,7 +117,7 @@ linters:
             - {pkg: patchbay/backend/viewer, desc: declare an interface for core to wire}
         pool-and-below:
           list-mode: lax
-          files: ["**/backend/{datafolder,fuzz,project,servers,pool,flowfile}/*.go", "!$test"]
+          files: ["**/backend/{datafolder,fuzz,project,servers,pool,flowfile,models}/*.go", "!$test"]
           deny:
             - {pkg: patchbay/backend/pool, desc: only a use case imports this}
             - {pkg: patchbay/backend/flowfile, desc: only a use case imports this}

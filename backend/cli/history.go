@@ -57,7 +57,7 @@ func registerHistoryFilter(cmd *cobra.Command, filter *store.Filter) {
 	flags.StringVar(&filter.Name, "tool", "", "only calls of the tool, prompt or resource with this `NAME`")
 	addChoice(cmd, (*string)(&filter.Outcome), "outcome", "only calls with this `OUTCOME`",
 		[]string{"ok", "toolError", "rpcError", "failed", "cancelled", "interrupted", "queued", "running"})
-	addChoice(cmd, (*string)(&filter.Source), "source", "only calls from this `SOURCE`", []string{"window", "cli", "flow", "load", "fuzz", "app", "tap", "recording"})
+	addChoice(cmd, (*string)(&filter.Source), "source", "only calls from this `SOURCE`", []string{"window", "cli", "flow", "model", "load", "fuzz", "app", "tap", "recording"})
 	flags.Var((*momentFlag)(&filter.Since), "since", "only calls since this `TIME`: an age (12h, 30d) or a date")
 	flags.Var((*momentFlag)(&filter.Until), "until", "only calls before this `TIME`")
 	flags.BoolVar(&filter.Pinned, "pinned", false, "only pinned calls")

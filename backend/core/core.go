@@ -8,6 +8,7 @@ import (
 
 	"patchbay/backend/apphost"
 	"patchbay/backend/config"
+	"patchbay/backend/converse"
 	"patchbay/backend/datafolder"
 	"patchbay/backend/describe"
 	"patchbay/backend/drafts"
@@ -22,7 +23,9 @@ import (
 	"patchbay/backend/inspect"
 	"patchbay/backend/loadtest"
 	"patchbay/backend/marks"
+	"patchbay/backend/models"
 	"patchbay/backend/platform"
+	"patchbay/backend/playground"
 	"patchbay/backend/pool"
 	"patchbay/backend/rerun"
 	"patchbay/backend/roster"
@@ -91,6 +94,9 @@ type Core struct {
 	Scaffold  *scaffold.Scaffolder
 	Tests     *testrun.Tester
 	TestRuns  *testrun.Background
+	Models    *models.Book
+	Converse  *converse.Engine
+	Chats     *playground.Playground
 
 	data *datafolder.Folder
 }
@@ -122,6 +128,9 @@ func Open(options Options) (*Core, error) {
 	c.Viewer = viewer.New(data, directory, p, viewer.Elsewhere{Question: p.Questions.Get, Types: c.Generate.ForServer})
 	c.Load = loadtest.New(data, p, options.Pool.OnFrame)
 	c.Apps = apphost.New(data, directory, p)
+	c.Models = models.New(data, directory)
+	c.Converse = converse.New(directory, p)
+	c.Chats = playground.New(data, directory, c.Models, c.Converse, options.Pool.NoHistory)
 	c.FlowFiles = flowfile.New(data, directory)
 	c.FlowFiles.NeedsOwnProject = options.NeedsOwnProject
 	c.FlowEdits = flowedit.New(data, directory, p, c.FlowFiles)
@@ -149,6 +158,7 @@ func (o Options) home() (string, error) {
 // Close cancels what is running, ends every server and writes what is left.
 func (c *Core) Close() error {
 	c.Workspace.Close()
+	c.Chats.Close()
 	c.TestRuns.Cancel()
 	c.FuzzRuns.Cancel()
 	c.FlowRuns.Cancel()

@@ -109,6 +109,6 @@ func (f *Folder) FollowOthers(ctx context.Context, wrote func()) {
 		}
 		seenVersion, seenRevision = version, revision
 		wrote()
-		f.Events.Changed(events.Servers, events.Calls, events.Frames, events.Auth)
+		f.Events.Changed(events.Servers, events.Calls, events.Frames, events.Auth, events.Models, events.Chats)
 	}
 }

@@ -26,6 +26,8 @@ const (
 	Load      Topic = "load"
 	Project   Topic = "project"
 	Fuzz      Topic = "fuzz"
+	Models    Topic = "models"
+	Chats     Topic = "chats"
 )
 
 // Event says what to read again. It carries no data, so events can be merged

@@ -24,7 +24,7 @@ func (f *Fuzzer) Retry(ctx context.Context, ref servers.Ref, finding fuzz.Findin
 	}
 	for _, name := range finding.Tools() {
 		switch tool := tools.Find(name); {
-		case tool == nil || mayCall(tool, allow):
+		case tool == nil || tool.MayRunUnasked(allow):
 		case finding.Rule == check.ReadOnlyChanges && name == finding.Proof.Subject: // losing its hint is a mend
 			return Gone, nil
 		default:

@@ -2,9 +2,7 @@ package fuzzrun
 
 import (
 	"context"
-	"path"
 	"slices"
-	"strings"
 
 	"patchbay/backend/registry"
 	"patchbay/backend/reject"
@@ -14,20 +12,6 @@ import (
 
 // mostResources are read. They take no input, so more would show little more.
 const mostResources = 30
-
-// matches takes a slash for any other character, since a name may be a URI.
-func matches(glob, name string) bool {
-	matched, _ := path.Match(strings.ReplaceAll(glob, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
-	return matched || glob == name
-}
-
-func matchesAny(globs []string, name string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return matches(glob, name) })
-}
-
-func mayCall(tool *registry.Definition, allowed []string) bool {
-	return tool.ReadOnly && !tool.Destructive || matchesAny(allowed, tool.Name)
-}
 
 // subjects returns what may be called, and the names of the tools that may not.
 func (f *Fuzzer) subjects(ctx context.Context, ref servers.Ref, options Options) (subjects []*registry.Definition, leftOut []string, err error) {
@@ -45,10 +29,10 @@ func (f *Fuzzer) subjects(ctx context.Context, ref servers.Ref, options Options)
 			names = append(names, definition.Name)
 			// A call names a tool, so of two with one name neither's hint can be trusted.
 			isBarred := func(other *registry.Definition) bool {
-				return other.Name == definition.Name && !mayCall(other, options.Allow)
+				return other.Name == definition.Name && !other.MayRunUnasked(options.Allow)
 			}
 			switch {
-			case len(options.Only) > 0 && !matchesAny(options.Only, definition.Name), list.Find(definition.Name) != definition, definition.Name == "", definition.Rejected:
+			case len(options.Only) > 0 && !registry.MatchesAny(options.Only, definition.Name), list.Find(definition.Name) != definition, definition.Name == "", definition.Rejected:
 			case kind == registry.Tool && slices.ContainsFunc(list.Definitions, isBarred):
 				leftOut = append(leftOut, f.pool.Masks(ref).Mask(definition.Name))
 			case kind != registry.Resource || count < mostResources:
@@ -57,7 +41,7 @@ func (f *Fuzzer) subjects(ctx context.Context, ref servers.Ref, options Options)
 		}
 	}
 	for _, glob := range slices.Concat(options.Only, options.Allow) {
-		if !options.IsShared && !slices.ContainsFunc(names, func(name string) bool { return matches(glob, name) }) {
+		if !options.IsShared && !slices.ContainsFunc(names, func(name string) bool { return registry.Matches(glob, name) }) {
 			return nil, leftOut, reject.Invalid("nothing that the server lists matches %s", wire.Quote(glob))
 		}
 	}

@@ -50,12 +50,16 @@ func (d *Directory) Recall(ctx context.Context, mayAsk bool) (*mask.Recalled, er
 	return d.data.Masks.Recall(ctx, saved, mayAsk)
 }
 
-// savedSecrets returns the secrets of each saved server's settings and sign-in.
+// savedSecrets returns the secrets of each saved server's settings and sign-in, and each model's key.
 func (d *Directory) savedSecrets(ctx context.Context, mayAsk bool) (found mask.Saved, err error) {
 	saved, errServers := d.data.Store.Servers.All()
 	grants, errGrants := d.data.Store.Secrets.Grants()
-	if err := errors.Join(errServers, errGrants); err != nil {
+	models, errModels := d.data.Store.Models.All()
+	if err := errors.Join(errServers, errGrants, errModels); err != nil {
 		return found, err
+	}
+	for _, model := range models {
+		saved = append(saved, model.Server)
 	}
 	for _, server := range saved {
 		definition, opened, err := d.open(ctx, server, mayAsk)

@@ -138,9 +138,10 @@ func rename(tx transaction, from, to string) error {
 	return errors.Join(execIn(tx, "UPDATE servers SET name = ? WHERE name = ?", to, from), relabel(tx, from, to))
 }
 
-// SetSealedPrints stores a server's SealedPrints, unless its values have changed since it was read.
+// SetSealedPrints stores a server's or a model's SealedPrints, unless its values have changed since it was read.
 func (s *Servers) SetSealedPrints(server Server) error {
-	return s.exec("UPDATE servers SET sealed_prints = ? WHERE sealed = ?", server.SealedPrints, server.Sealed)
+	const set = " SET sealed_prints = ? WHERE sealed = ?"
+	return errors.Join(s.exec("UPDATE servers"+set, server.SealedPrints, server.Sealed), s.exec("UPDATE models"+set, server.SealedPrints, server.Sealed))
 }
 
 // SetDiscoverHarms records what the last handshake showed.

@@ -36,8 +36,11 @@ var fifthFormat string
 //go:embed format6.sql
 var sixthFormat string
 
+//go:embed format7.sql
+var seventhFormat string
+
 // migrations[n] takes the store from format n to format n+1.
-var migrations = []string{firstSchema, secondFormat, thirdFormat, fourthFormat, fifthFormat, sixthFormat}
+var migrations = []string{firstSchema, secondFormat, thirdFormat, fourthFormat, fifthFormat, sixthFormat, seventhFormat}
 
 const (
 	databaseFile = "patchbay.db"
@@ -51,6 +54,8 @@ type Store struct {
 	Calls   *Calls
 	Frames  *Frames
 	Secrets *Secrets
+	Models  *Models
+	Chats   *Chats
 }
 
 // Servers is the saved servers, with their lists, drafts and Watch settings.
@@ -105,6 +110,7 @@ func Open(dir string) (*Store, error) {
 	reader.SetMaxOpenConns(4)
 	shared := &folder{dir: dir, writer: database{writer, dir}, reader: database{reader, dir}, writerID: rand.Int32()}
 	s := &Store{folder: shared, Servers: &Servers{folder: shared}, Frames: &Frames{folder: shared}, Secrets: &Secrets{shared}}
+	s.Models, s.Chats = &Models{shared}, &Chats{shared}
 	s.Calls = &Calls{folder: shared, frames: s.Frames, owning: shared.fileLock(ownersLock)}
 	// Switching to WAL does not wait for the busy timeout.
 	err := s.migrate()

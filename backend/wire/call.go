@@ -30,6 +30,7 @@ const (
 	FromFlow      Source = "flow"
 	FromLoad      Source = "load"      // a load test: one row for all of its calls
 	FromFuzz      Source = "fuzz"      // a call that shows a finding
+	FromModel     Source = "model"     // in a chat or an eval
 	FromApp       Source = "app"       // a tool's own interface
 	FromTap       Source = "tap"       // a host, through a tap
 	FromRecording Source = "recording" // someone else, in a recording that was opened

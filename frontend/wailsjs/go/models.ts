@@ -784,7 +784,7 @@ export namespace document {
 
 export namespace events {
 	
-	export type Topic = "servers" | "calls" | "frames" | "auth" | "flows" | "runs" | "questions" | "load" | "project" | "fuzz";
+	export type Topic = "servers" | "calls" | "frames" | "auth" | "flows" | "runs" | "questions" | "load" | "project" | "fuzz" | "models" | "chats";
 	export interface Event {
 	    topic: Topic;
 	    callId: number;
@@ -1382,7 +1382,7 @@ export namespace wire {
 	export type FaultKind = "stdout-noise" | "malformed-frame" | "wrong-reply-id" | "unknown-revision" | "cursor-loop" | "undeclared-capability" | "unserved-capability" | "invalid-message" | "transport-rule" | "ignored-advice";
 	export type Kind = "request" | "notification" | "result" | "error" | "stderr" | "stray" | "http" | "note" | "warning";
 	export type Outcome = "queued" | "running" | "ok" | "toolError" | "rpcError" | "failed" | "cancelled" | "interrupted";
-	export type Source = "window" | "cli" | "flow" | "load" | "fuzz" | "app" | "tap" | "recording";
+	export type Source = "window" | "cli" | "flow" | "load" | "fuzz" | "model" | "app" | "tap" | "recording";
 	export type Stage = "secrets" | "settings" | "command" | "build" | "start" | "dns" | "connect" | "tls" | "http" | "auth" | "handshake" | "discovery" | "call";
 	export interface Failure {
 	    stage: Stage;
