@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -57,6 +59,7 @@ func newHistoryPruneCommand(a *app) *cobra.Command {
 			return a.withCore(cmd.Context(), options, func(c *core.Core) error {
 				if len(args) == 1 {
 					pruning.Server = historyName(c, args[0])
+					a.noteUnknownServer(c, pruning.Server)
 				}
 				prune, report := c.History.Prune, "Calls deleted: %d. The store takes %.1f MB."
 				if dryRun {
@@ -78,6 +81,14 @@ func newHistoryPruneCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&pruning.Pinned, "include-pinned", false, "delete pinned calls too")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "count the calls and show the size, and delete nothing")
 	return cmd
+}
+
+// noteUnknownServer says so if a name is neither a server's nor in the history.
+func (a *app) noteUnknownServer(c *core.Core, name string) {
+	calls, err := c.History.Calls(store.Filter{Server: name, Limit: 1})
+	if err == nil && len(calls) == 0 && !slices.Contains(c.Servers.Names(), name) {
+		a.notices.printf(plain, "No server is called %s, and no calls are recorded for it%s", escapeLine(name), cmp.Or(c.Servers.Suggestion(name), "."))
+	}
 }
 
 // momentFlag is a time in Unix milliseconds, given as an age or a date.
