@@ -114,6 +114,7 @@ type grantStore struct {
 	grant   atomic.Pointer[grant]
 	loaded  atomic.Bool
 	unsaved atomic.Bool // grant is newer than the Storage's
+	shared  atomic.Bool // a grant has been read from the Storage or put there, and not forgotten
 }
 
 // exclusively runs work while nothing else in this process touches the grant.
@@ -154,6 +155,9 @@ func (g *grantStore) reload(ctx context.Context) (*grant, error) {
 		if held != nil && !g.settings.fits(held) {
 			held = nil
 		}
+		if held != nil {
+			g.shared.Store(true)
+		}
 	}
 	g.hold(held)
 	return held, nil
@@ -192,6 +196,7 @@ func (g *grantStore) put(ctx context.Context, next *grant) error {
 	}
 	err := g.save(ctx, next)
 	g.unsaved.Store(err != nil)
+	g.shared.Store(err == nil && next != nil)
 	return err
 }
 

@@ -32,6 +32,15 @@ var (
 // such clients of its URL share.
 func (c *Client) StoresGrant() bool { return c.settings.interactive() }
 
+// UsedStoredGrant reports whether the client has had the Storage's grant since it last forgot one.
+func (c *Client) UsedStoredGrant() bool { return c.grants.shared.Load() }
+
+// NoteGrantRemoved follows a sign-out elsewhere. Unlike Forget, it keeps what the server has asked for.
+func (c *Client) NoteGrantRemoved() {
+	c.grants.shared.Store(false)
+	c.MarkStale()
+}
+
 // UnstoredGrant returns the grant that only this client has, as a Storage would, or nil.
 func (c *Client) UnstoredGrant() []byte {
 	held := c.grants.grant.Load()
@@ -48,6 +57,7 @@ func (c *Client) Forget() (unstored []byte) {
 	_ = c.grants.exclusively(context.Background(), func() error { // which fails only with its context
 		unstored = c.UnstoredGrant()
 		c.grants.forget()
+		c.grants.shared.Store(false)
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.declined = nil

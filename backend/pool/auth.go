@@ -21,6 +21,9 @@ import (
 // mostLogins bounds the sign-ins for one call: a first one and two step-ups.
 const mostLogins = 3
 
+// keyPatience bounds the wait for a grant that nobody has asked to read.
+const keyPatience = 2 * time.Second
+
 // LoginOptions says how a face takes part in signing in.
 type LoginOptions struct {
 	// Automatic lets a refused connection, list or call lead to a sign-in and go
@@ -136,6 +139,33 @@ func (p *peer) currentAuth() *oauth.Client {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.auth
+}
+
+// followSignOut ends the session if another process has removed the grant that it used.
+func (p *peer) followSignOut(client *oauth.Client) {
+	p.checking.Lock()
+	defer p.checking.Unlock()
+	if !client.UsedStoredGrant() {
+		return
+	}
+	if sealed, err := p.data.Store.Secrets.Grant(client.Server.URL); sealed != nil || err != nil {
+		return
+	}
+	p.disconnect()
+	client.NoteGrantRemoved()
+}
+
+// followSignIn drops a refusal that another process's sign-in has met. Connecting is left to the user.
+func (p *peer) followSignIn(client *oauth.Client) {
+	failure := p.link.State().Failure
+	if failure == nil || !errors.Is(failure, oauth.ErrSignIn) || !client.StoresGrant() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), keyPatience)
+	defer cancel()
+	if status, err := client.Status(ctx); err == nil && status.State == oauth.SignedIn && !status.Challenged {
+		p.link.ClearFailure(failure)
+	}
 }
 
 // login signs in, and leaves no tokens behind for a server that has gone meanwhile.

@@ -29,6 +29,7 @@ type peer struct {
 	rereads  rereads
 	arrivals session.Queue // calls that wait to be recorded
 	saving   sync.Mutex    // a list, with its earlier form
+	checking sync.Mutex    // for a sign-out elsewhere
 	released atomic.Bool
 	leaving  atomic.Bool                       // it is to end once it is not in use
 	hearer   atomic.Pointer[func(line string)] // of stderr

@@ -140,13 +140,15 @@ func (p *Pool) ReleaseRemoved() {
 	})
 }
 
-// DropOutdated ends the sessions of servers that another process has changed or removed, and forgets the calls that it has pruned.
+// DropOutdated ends the sessions of servers that another process has changed, removed or signed out of, and forgets the calls that it has pruned.
 func (p *Pool) DropOutdated() {
 	p.dropDeleted()
 	p.ReleaseRemoved()
 	for _, each := range p.allPeers() {
 		if client := each.currentAuth(); client != nil {
+			each.followSignOut(client)
 			client.MarkStale()
+			each.followSignIn(client)
 		}
 		if each.isOutdated() {
 			each.disconnect()

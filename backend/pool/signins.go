@@ -53,6 +53,7 @@ func (s *SignIns) Login(ctx context.Context, ref servers.Ref) error {
 	if client.Server.HasHeader("Authorization") {
 		return reject.Invalid("%s has an Authorization header of its own, which is sent in place of a token: remove it to sign in", ref)
 	}
+	p.followSignOut(client) // which may be too recent to have been noticed
 	// Its refusal says where its metadata is, and a connection where it is itself.
 	if !client.Challenged() {
 		if _, err := p.link.Session(ctx); err != nil && !slices.Contains([]wire.Stage{wire.StageAuth, wire.StageSecrets, wire.StageHandshake}, wire.AsFailure(err, "").Stage) {

@@ -268,3 +268,46 @@ func TestASignInLeavesNoTokensForAServerThatWentMeanwhile(t *testing.T) {
 		Equal(t, b.Add(fresh).SignInState("fresh") == oauth.SignedIn, c.tokens > 0)
 	}
 }
+
+func TestASignOutElsewhereEndsTheSession(t *testing.T) {
+	g := GuardSound(t)
+	window := g.SignedIn().Restart(g.Person)
+	window.Text("s", "echo", "")
+	window.Pool.DropOutdated()
+	Equal(t, window.Pool.State(window.Ref("s")).Status, session.Connected)
+
+	terminal := Open(t, At(window.Home))
+	Must(terminal.Pool.SignIns.Logout(t.Context(), terminal.Ref("s")))(t)
+	window.Pool.DropOutdated()
+	Equal(t, window.Pool.State(window.Ref("s")).Status, session.Disconnected)
+}
+
+func TestSigningInJustAfterASignOutElsewhereAsksForTheSameScopes(t *testing.T) {
+	g := GuardSound(t)
+	window := g.SignedIn().Restart(g.Person)
+	scopes := func() string {
+		return fmt.Sprint(Must(window.Pool.SignIns.Status(t.Context(), window.Ref("s")))(t).Scopes)
+	}
+	window.Text("s", "echo", "")
+	before := scopes()
+	terminal := Open(t, At(window.Home))
+	Must(terminal.Pool.SignIns.Logout(t.Context(), terminal.Ref("s")))(t)
+	Check(t, window.Pool.SignIns.Login(t.Context(), window.Ref("s")))
+	window.Pool.DropOutdated()
+	Equal(t, scopes(), before)
+	Equal(t, window.Pool.State(window.Ref("s")).Status, session.Connected)
+}
+
+func TestASignInElsewhereClearsTheRefusal(t *testing.T) {
+	g := GuardSound(t)
+	window := Open(t).Add(g.Server)
+	window.Call("s", "echo", "")
+	window.Pool.DropOutdated()
+	Equal(t, window.Pool.State(window.Ref("s")).Status, session.Failed)
+
+	terminal := Open(t, At(window.Home), g.Person)
+	Check(t, terminal.Pool.SignIns.Login(t.Context(), terminal.Ref("s")))
+	window.Pool.DropOutdated()
+	Equal(t, window.Pool.State(window.Ref("s")).Status, session.Disconnected)
+	window.Text("s", "echo", "")
+}

@@ -206,6 +206,16 @@ func (l *Link) Close() {
 	}
 }
 
+// ClearFailure makes the Link disconnected, if it still stands at this failure.
+func (l *Link) ClearFailure(failure *wire.Failure) {
+	l.mu.Lock()
+	if l.failure == failure {
+		l.failure = nil
+	}
+	l.mu.Unlock()
+	l.changed()
+}
+
 // State returns where the Link stands.
 func (l *Link) State() State {
 	l.mu.Lock()
