@@ -48,13 +48,9 @@ func overlayPairs(pairs, extra []Pair, same func(a, b string) bool) []Pair {
 	return append(pairs, extra...)
 }
 
-// Essence is what makes two definitions the same server.
+// Essence is what a definition runs or reaches, and from which folder.
 func (s Server) Essence() string {
-	folder := ""
-	if s.DependsOnFolder() {
-		folder = s.Folder
-	}
 	s = s.Clone()
-	encoded, _ := json.Marshal([]any{s.Command, s.Args, s.Env, s.EnvFile, s.Cwd, s.URL, s.Headers, folder}) // plain fields
+	encoded, _ := json.Marshal([]any{s.Command, s.Args, s.Env, s.EnvFile, s.Cwd, s.URL, s.Headers, s.Folder}) // plain fields
 	return string(encoded)
 }

@@ -130,27 +130,6 @@ func (s Server) WithPlaces(folder, home string) Server {
 	return s.Rewrite(strings.NewReplacer(places...).Replace).withHome()
 }
 
-// DependsOnFolder reports whether the same texts would mean another server in another Folder.
-func (s Server) DependsOnFolder() bool {
-	inFolder := func(path string) bool {
-		_, err := os.Stat(filepath.Join(s.Folder, path))
-		return filepath.IsLocal(path) && err == nil
-	}
-	return s.Folder != "" && (s.runsWhatIsThere() || s.uses("./") || slices.ContainsFunc(folderVariables, s.uses) ||
-		slices.ContainsFunc(append([]string{s.Command, s.Cwd, s.EnvFile}, s.Args...), inFolder))
-}
-
-// fetchers run a package or an image by its name, wherever they are started.
-var fetchers = []string{"npx", "pnpx", "bunx", "uvx", "pipx", "docker", "podman", "dlx", "dnx"}
-
-// runsWhatIsThere is true of a command such as `npm start` or `make serve`, which names nothing that it runs.
-func (s Server) runsWhatIsThere() bool {
-	isElsewhere := func(word string) bool {
-		return slices.Contains(fetchers, strings.TrimSuffix(word, ".cmd")) || filepath.IsAbs(word) || strings.HasPrefix(word, "~")
-	}
-	return len(s.Args) > 0 && !slices.ContainsFunc(append([]string{s.Command, s.Cwd}, s.Args...), isElsewhere)
-}
-
 // Absolute makes a path start at the home folder for ~, or else at Folder if there is one.
 func (s Server) Absolute(path string) string {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(path)+"/", "~/") {

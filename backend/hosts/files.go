@@ -47,6 +47,19 @@ func (h Host) Files(lookup Lookup) (found []string) {
 	return found
 }
 
+// OwnFolders returns the folders that the servers of the hosts' own configs get, which are no projects.
+func OwnFolders(lookup Lookup) (folders []string) {
+	if home, err := os.UserHomeDir(); err == nil {
+		folders = append(folders, home)
+	}
+	for _, host := range All {
+		for _, file := range append(host.Files(lookup), host.File(lookup)) {
+			folders = append(folders, folderOf(file))
+		}
+	}
+	return folders
+}
+
 // locate takes the first alternative whose start is known. base is empty if there is none.
 func locate(pattern string, lookup Lookup) (base, rest string) {
 	for alternative := range strings.SplitSeq(pattern, "|") {

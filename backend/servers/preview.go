@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"patchbay/backend/config"
@@ -65,7 +66,8 @@ func (d *Directory) PreviewImport(ctx context.Context, source ImportSource) ([]C
 		alike[key], taken[server.Definition.Name] = append(alike[key], server), true
 		revisions[server.Definition.Name] = server.Revision()
 	}
-	named, repeats := names{}, map[string]string{}
+	named, repeats := names{}, map[string][]*Candidate{}
+	isSame := d.sameness()
 	ownNames := map[int]string{} // of the entries that are found saved
 	for i := range candidates {
 		candidate := &candidates[i]
@@ -73,13 +75,14 @@ func (d *Directory) PreviewImport(ctx context.Context, source ImportSource) ([]C
 			candidate.Standing = Skipped
 			continue
 		}
-		whole := candidate.Server.Name + candidate.Server.Essence()
-		if first, repeated := repeats[whole]; repeated {
-			candidate.Standing, candidate.SaveAs = Present, first
+		whole := candidate.Server.Name + wordsOf(candidate.Server)
+		isRepeated := func(earlier *Candidate) bool { return isSame(earlier.Server, candidate.Server) }
+		if first := slices.IndexFunc(repeats[whole], isRepeated); first >= 0 {
+			candidate.Standing, candidate.SaveAs = Present, repeats[whole][first].SaveAs
 			continue
 		}
 		candidate.Standing, candidate.SaveAs = New, named.claim(nameFor(candidate.Server), nil)
-		same, err := d.savedAs(ctx, candidate.Server, alike[likeness(candidate.Server)])
+		same, err := d.savedAs(ctx, candidate.Server, alike[likeness(candidate.Server)], isSame)
 		if err != nil {
 			return nil, err
 		}
@@ -92,7 +95,7 @@ func (d *Directory) PreviewImport(ctx context.Context, source ImportSource) ([]C
 		case taken[candidate.SaveAs]:
 			candidate.Standing, candidate.FreeName = Conflict, named.claim(candidate.SaveAs, taken)
 		}
-		repeats[whole] = candidate.SaveAs
+		repeats[whole] = append(repeats[whole], candidate)
 	}
 	// An entry does not count as saved in a server that another entry may replace.
 	for i := range candidates {
@@ -189,15 +192,41 @@ func likeness(server config.Server) string {
 	return fmt.Sprint(wire.MaskPattern.ReplaceAllString(public.Target(), ""), len(server.Env), len(server.Headers))
 }
 
+// wordsOf is Essence without the folder.
+func wordsOf(server config.Server) string {
+	server.Folder = ""
+	return server.Essence()
+}
+
+// sameness returns the test of whether two definitions are one server.
+func (d *Directory) sameness() func(a, b config.Server) bool {
+	// Only when needed, since it may start the login shell.
+	hostFolders := sync.OnceValue(func() []string { return hosts.OwnFolders(d.Environment.Lookup) })
+	isTied := func(server config.Server) bool {
+		return server.DependsOnFolder(true) && server.DependsOnFolder(!slices.Contains(hostFolders(), server.Folder))
+	}
+	return func(a, b config.Server) bool {
+		switch {
+		case wordsOf(a) != wordsOf(b):
+			return false
+		case a.Folder == b.Folder:
+			return true
+		case a.Name == b.Name && (a.Folder == "" || b.Folder == ""): // one is an export of the other
+			return true
+		}
+		return !isTied(a) && !isTied(b)
+	}
+}
+
 // savedAs returns the name that a server is saved under, or "". One whose
 // secrets are lost for good counts as different, so that it can be replaced.
-func (d *Directory) savedAs(ctx context.Context, server config.Server, alike []store.Server) (name string, _ error) {
+func (d *Directory) savedAs(ctx context.Context, server config.Server, alike []store.Server, isSame func(a, b config.Server) bool) (name string, _ error) {
 	for _, saved := range alike {
 		whole, err := d.Restore(ctx, saved, saved.Definition)
 		if errors.Is(err, vault.ErrNeedsPassphrase) || errors.Is(err, vault.ErrNoKeyring) {
 			return "", err
 		}
-		if err == nil && whole.Essence() == server.Essence() && hasSettingsOf(whole, server) && (name == "" || whole.Name == server.Name) {
+		if err == nil && isSame(whole, server) && hasSettingsOf(whole, server) && (name == "" || whole.Name == server.Name) {
 			name = whole.Name
 		}
 	}

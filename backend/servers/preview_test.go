@@ -1,8 +1,10 @@
 package servers_test
 
 import (
+	"encoding/json"
 	"errors"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	. "patchbay/backend/coretest"
@@ -36,4 +38,47 @@ func TestOneCommandInTwoFoldersIsTwoServersUnlessItFetchesWhatItRuns(t *testing.
 	Equal(t, standings, "saved:own saved:fetched saved:remote")
 	_, standings = b.Preview(in(t.TempDir(), "http"))
 	Equal(t, standings, "conflict:own saved:fetched conflict:remote")
+}
+
+func TestWhereAnEntryComesFromSaysWhetherItIsSaved(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	project, other := filepath.Join(t.TempDir(), ".mcp.json"), filepath.Join(t.TempDir(), ".cursor", "mcp.json")
+	cursor, windsurf := filepath.Join(home, ".cursor", "mcp.json"), filepath.Join(home, ".codeium", "windsurf", "mcp_config.json")
+	const noFile = ""
+	for _, c := range []struct {
+		line, db, first, second string
+		want                    servers.Standing
+	}{
+		{"/usr/bin/python3 -m srv", "", project, other, servers.Conflict},
+		{"docker compose run --rm mcp", "", project, other, servers.Conflict},
+		{"~/.local/bin/uv run srv", "", project, other, servers.Conflict},
+		{"make", "", project, other, servers.Conflict},
+		{"make", "", cursor, project, servers.Conflict},
+		{"make", "", project, project, servers.Present},
+		{"npx made-up --db=data/app.db", "", project, other, servers.Conflict},
+		{"npx made-up", "data/app.db", project, other, servers.Conflict},
+		{"npx made-up", "app.db", project, other, servers.Conflict},
+		{"docker run -v .:/src made/up", "", project, other, servers.Conflict},
+		{"npx -y @made/up@1.2.3 https://example.invalid/a", "/data/app.db", project, other, servers.Present},
+		{"cmd /c npx.cmd made-up", "", project, other, servers.Present},
+		{"docker run -i --rm made/up", "", project, other, servers.Present},
+		{"made-up-server stdio", "", cursor, windsurf, servers.Present},
+		{"node ./server.js", "", cursor, windsurf, servers.Conflict},
+		{"made-up-server stdio", "", noFile, cursor, servers.Present},
+		{"made-up-server stdio", "", noFile, other, servers.Present},
+		{"made-up-server stdio", "", project, noFile, servers.Present},
+	} {
+		t.Run(c.line, func(t *testing.T) {
+			words := strings.Fields(c.line)
+			entry := map[string]any{"command": words[0], "args": words[1:], "env": map[string]string{"DB": c.db}}
+			text := string(Must(json.Marshal(map[string]any{"s": entry}))(t))
+			b := Open(t)
+			candidates, _ := b.Preview(servers.ImportSource{Path: c.first, Text: text})
+			b.Import(candidates, roster.Choice{Index: 0})
+			candidates, _ = b.Preview(servers.ImportSource{Path: c.second, Text: text})
+			Equal(t, candidates[0].Standing, c.want)
+		})
+	}
 }
