@@ -62,3 +62,29 @@ func TestEachRemovalOfOneNameCanBeUndone(t *testing.T) {
 		Contains(t, b.Text(restored.Name, "env", "{}"), region)
 	}
 }
+
+func TestEachUndoBringsBackOnlyItsOwnDrafts(t *testing.T) {
+	drafts := []map[string]string{
+		{"echo": `{"text":"of the first"}`, "env": ""},
+		{"echo": `{"password":"of the second"}`, "env": `{"token":"of the second"}`},
+	}
+	for _, order := range [][]int{{0, 1}, {1, 0}} {
+		b := Open(t, Unlocked(t))
+		var removals []string
+		for _, own := range drafts {
+			b.Add(Stdio("s", mcptest.Options{}))
+			for tool, text := range own {
+				if text != "" {
+					Check(t, b.Drafts.Save(t.Context(), b.Ref("s"), registry.Tool, tool, text))
+				}
+			}
+			removals = append(removals, Must(b.Roster.Remove(t.Context(), "s"))(t).Removal)
+		}
+		for _, i := range order {
+			restored := Must(b.Roster.Restore("s", removals[i]))(t)
+			for tool, text := range drafts[i] {
+				Equal(t, Must(b.Drafts.Get(t.Context(), b.Ref(restored.Name), registry.Tool, tool))(t), text)
+			}
+		}
+	}
+}

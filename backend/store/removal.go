@@ -119,6 +119,8 @@ func (s *Servers) Restore(r Removed, name, setAsideAs string) error {
 		if setAsideAs != "" && setAsideAs != name {
 			err = errors.Join(err, relabel(tx, setAsideAs, name))
 		}
+		// The drafts under its name are another's, unless it was the last to leave that name.
+		err = errors.Join(err, execIn(tx, "DELETE FROM drafts WHERE server = ? AND NOT EXISTS (SELECT 1 FROM settings WHERE key = ? AND value = ?)", name, removalKey(name), r.removedAt))
 		err = errors.Join(err, execIn(tx, "UPDATE settings SET value = ? WHERE key = ? AND value = ?", r.removedBefore, removalKey(name), r.removedAt))
 		for _, draft := range r.drafts {
 			err = errors.Join(err, execIn(tx, "INSERT OR IGNORE INTO drafts VALUES (?, ?, ?, coalesce(?, x''))", name, draft.key, draft.Sealed, draft.Value))

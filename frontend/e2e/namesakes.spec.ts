@@ -198,3 +198,23 @@ test("drafts that were set aside outlast a sealed one that a namesake does not g
   await expect(request.getByRole("textbox", { name: "memo" })).toHaveValue("oldest");
   await expect(button("Restore draft")).toBeHidden();
 });
+
+test("the older Undo of one name brings back its own draft", async ({ app, page, sandbox }) => {
+  const { button, filter, row } = frameOf(page);
+  const { form } = new Workbench(page);
+  await app.open();
+  for (const draft of ["of the first", "of the second"]) {
+    await sandbox.addServer("x", commands.demo);
+    await connect(page, "x");
+    await openTool(page, "search_products");
+    await form.field("query").fill(draft);
+    await choose(page, "Remove server");
+    await expect(row("x")).toBeHidden();
+    if (await filter.isVisible()) await filter.fill("");
+  }
+  await expect(button("Undo")).toHaveCount(2);
+  await button("Undo").first().click();
+  await expect(form.field("query")).toHaveValue("of the first");
+  await button("Undo").click();
+  await expect(form.field("query")).toHaveValue("of the second");
+});

@@ -4,7 +4,7 @@ import { api, type Server, type ServerView } from "@/api";
 import { type MenuItem, toast, toastError } from "@/ui";
 import { actions, itemProps } from "./actions";
 import { revokeTokens } from "./auth";
-import { forgetDrafts, moveDrafts } from "./drafts";
+import { type Draft, draftsOf, forgetDrafts, moveDrafts, putDraftsBack } from "./drafts";
 import { compareDefinitions } from "./environments";
 import { moveFollowing, useFollowing } from "./following";
 import { keepingForRun, withPassphrase } from "./passphrase";
@@ -101,22 +101,31 @@ export async function saveServer(server: Server, previousName = "", reconnect = 
 /** The removed servers that Undo is bringing back. */
 const restoring = new Set<string>();
 
+/** The removal that left the drafts under a name, until another server takes that name. */
+const draftsLeftBy = new Map<string, string>();
+
 /** Follows the store, where a new server does not inherit the secrets in a namesake's drafts. Returns the way to stop. */
 export const forgetNamesakesDrafts = () =>
   serversQuery().onChange((before, now) => {
     for (const { name, generation } of now) {
       const known = before.some((was) => was.name === name && was.generation === generation);
-      if (!known && !restoring.has(name)) forgetDrafts(name);
+      if (known || restoring.has(name)) continue;
+      forgetDrafts(name);
+      draftsLeftBy.delete(name);
     }
   });
 
 /** Gives the name that it has now. */
-async function restoreServer(name: string, removal: string) {
+async function restoreServer(name: string, removal: string, drafts: Draft[]) {
   restoring.add(name);
   try {
+    // A namesake's draft that is still waiting would be saved over this server's.
+    await saveNow();
     const restored = await api.RestoreServer(name, removal);
     if (restored.notice) toast(restored.notice);
     await refreshServers();
+    if (draftsLeftBy.get(restored.name) !== removal) putDraftsBack(restored.name, drafts);
+    draftsLeftBy.delete(restored.name);
     return restored.name;
   } finally {
     restoring.delete(name);
@@ -126,8 +135,9 @@ async function restoreServer(name: string, removal: string) {
 export async function removeServer(name: string) {
   const { tabs, activeId } = useTabs.getState();
   const closed = tabs.filter((tab) => tab.server === name);
+  const drafts = draftsOf(name);
   const undo = async (removal: string) => {
-    const server = await restoreServer(name, removal);
+    const server = await restoreServer(name, removal, drafts);
     // Under another name its tabs show no call, since the calls may be filed under the server that took its own.
     const renamed = ({ kind, name }: Tab): Tab => ({
       kind,
@@ -146,6 +156,7 @@ export async function removeServer(name: string) {
   await saveNow();
   const released = await api.RemoveServer(name).catch(toastError);
   if (!released) return;
+  draftsLeftBy.set(name, released.removal);
   closeTabs((tab) => tab.server === name);
   const action = { label: "Undo", run: () => undo(released.removal).catch(toastError) };
   const undoable = { action, subject: released.removal };
