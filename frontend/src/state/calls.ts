@@ -10,7 +10,7 @@ import { draftOf, noteSent, prepareToReplace, replaceDraft } from "./replacedDra
 import { sentTo, withReplay } from "./replayable";
 import { currentServer, isUnchanged } from "./servers";
 import { changedMeanwhile, withServer } from "./starting";
-import { forgetCall, keepTab, openTab, type Place, placeId, type Tab, useTabs } from "./tabs";
+import { callShownAt, forgetCall, keepTab, openTab, type Place, placeId, type Tab, useTabs } from "./tabs";
 
 /** The call that a tool, resource, template or prompt would make, with the options in its draft. */
 export function requestFor(place: Place, argumentsJson: string): CallRequest {
@@ -134,10 +134,11 @@ export async function openRequest(request: CallRequest) {
  */
 export async function showCall(summary: CallSummary) {
   const place = placeOfCall(summary);
+  const shownBefore = callShownAt(place);
   keepTab(openTab(place), { callId: summary.id });
   if (summary.argumentsLost) return;
   const opened = api.Request(summary.id).then((request) => draftOf(place, request), toastError);
-  const [draft] = await Promise.all([opened, prepareToReplace(place)]);
+  const [draft] = await Promise.all([opened, prepareToReplace(place, shownBefore)]);
   // Opening secrets can take long enough for another call to be chosen.
   const shown = useTabs.getState().tabs.some((tab) => tab.callId === summary.id);
   if (draft && shown) replaceDraft(place, draft, summary.id);

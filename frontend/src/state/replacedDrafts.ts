@@ -19,7 +19,7 @@ import {
 } from "./drafts";
 import { saveNow } from "./saving";
 import { followSecrets } from "./secretFields";
-import { keepTab, type Place, placeId } from "./tabs";
+import { callShownAt, keepTab, type Place, placeId } from "./tabs";
 
 /** A request as a draft, ready to be shown. */
 export const draftOf = (place: Place, request: CallRequest) =>
@@ -58,9 +58,17 @@ export async function noteSent(place: Place, request: CallRequest, callId: numbe
   update(place, { texts: { ...texts, secretFields: [...(texts.secretFields ?? []), ...sent] } });
 }
 
+/** A restart forgets which call holds a draft. It may be the one that its tab shows. */
+async function recallRecorded(place: Place, callId: number) {
+  const request = await api.Request(callId).catch(() => undefined);
+  if (request && !draftAt(place).recorded) noteRecorded(place, textsOf(place, request), callId);
+}
+
 /** Loads a draft, and takes it for unsent again if its call has been pruned, or has yet to store it. */
-export async function prepareToReplace(place: Place) {
+export async function prepareToReplace(place: Place, shownCall = callShownAt(place)) {
   await loadDraft(place);
+  const { texts, recorded } = draftAt(place);
+  if (shownCall && !recorded && !isBlank(place, texts)) await recallRecorded(place, shownCall);
   const { recordedAs } = draftAt(place);
   if (!recordedAs) return;
   const isStored = await api.Summary(recordedAs).then(

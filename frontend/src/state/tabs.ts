@@ -35,6 +35,9 @@ export const useActiveTab = () => useTabs(({ tabs, activeId }) => tabs.find((tab
 export const useActiveServerName = () =>
   useTabs(({ tabs, activeId }) => tabs.find((tab) => tab.id === activeId)?.server || undefined);
 
+export const callShownAt = (place: Place) =>
+  useTabs.getState().tabs.find((tab) => tab.id === placeId(place))?.callId;
+
 /** The tab whose first field should get the focus. */
 export const useFocusRequest = create<{ tabId?: string }>(() => ({}));
 

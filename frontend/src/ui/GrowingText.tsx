@@ -1,9 +1,9 @@
 import { clsx } from "clsx";
-import { type InputProps, Textarea } from "./inputs";
+import { Textarea, type TextareaProps } from "./inputs";
 import { runOnEnter } from "./keys";
+import { hasLineBreak } from "./textEdits";
 
-interface GrowingTextProps extends InputProps<"textarea"> {
-  value: string;
+interface GrowingTextProps extends TextareaProps {
   long?: boolean;
   onEnter: () => void;
 }
@@ -33,7 +33,7 @@ export function GrowingText({ value, long, onEnter, onKeyDown, className, ...res
         )}
         onKeyDown={(event) => {
           onKeyDown?.(event);
-          if (!long && !value.includes("\n")) runOnEnter(event.nativeEvent, onEnter);
+          if (!long && !hasLineBreak(value)) runOnEnter(event.nativeEvent, onEnter);
         }}
         {...rest}
       />

@@ -1,8 +1,8 @@
 import { clsx } from "clsx";
 import { Check, ChevronDown } from "lucide-react";
-import type { ComponentProps, ElementType, ReactNode } from "react";
+import { type ComponentProps, type ElementType, type ReactNode, useImperativeHandle } from "react";
 import { repeatable } from "./repeats";
-import { keepingBreaks } from "./textEdits";
+import { type ExactTextOptions, useExactText } from "./useExactText";
 
 const box =
   "w-full min-w-0 rounded-md border border-line-strong bg-field px-2 text-ink disabled:opacity-50 aria-invalid:border-danger aria-invalid:outline-danger";
@@ -26,16 +26,17 @@ export function Input({ className, onChange, ...rest }: InputProps<"input">) {
   );
 }
 
-export function Textarea({ className, onChange, ...rest }: InputProps<"textarea">) {
-  const value = typeof rest.value === "string" ? rest.value : "";
-  return (
-    <textarea
-      {...verbatim}
-      className={clsx(box, "block py-1", className)}
-      onChange={(event) => onChange?.(keepingBreaks(value, event.target))}
-      {...rest}
-    />
-  );
+export interface TextareaProps
+  extends Omit<InputProps<"textarea">, "onInput" | "onPaste">,
+    Pick<ExactTextOptions, "adjustEdit"> {
+  value: string;
+}
+
+/** Keeps the value's line breaks, of whatever kind. */
+export function Textarea({ className, value, onChange, adjustEdit, ref, ...rest }: TextareaProps) {
+  const exact = useExactText<HTMLTextAreaElement>(value, (edited) => onChange?.(edited), { adjustEdit });
+  useImperativeHandle(ref, () => exact.ref.current as HTMLTextAreaElement, [exact.ref]);
+  return <textarea {...verbatim} className={clsx(box, "block py-1", className)} {...rest} {...exact} />;
 }
 
 /** The options of a Select, each given as its value and its label. */

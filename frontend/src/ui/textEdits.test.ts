@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyEdit, asShown, findEdit, spanInValue, withBreaksOf } from "./textEdits";
+import { applyEdit, asShown, findEdit, keepBreaksApart, spanInValue, withBreaksOf } from "./textEdits";
 
 const text = fc.string({ unit: fc.constantFrom(..."ab\n") });
 
@@ -25,4 +25,18 @@ test("both characters of a line break are deleted together", () => {
 
 test("a typed line break is of the value's kind", () => {
   expect(["a", "a\nb", "a\r\nb"].map((value) => withBreaksOf(value, "\n"))).toEqual(["\n", "\n", "\r\n"]);
+});
+
+test("no edit makes one line break of two", () => {
+  const mixed = fc.string({ unit: fc.constantFrom(..."a\r\n") });
+  fc.assert(
+    fc.property(mixed, mixed, fc.nat(12), fc.nat(3), (value, text, at, length) => {
+      const shown = asShown(value);
+      const start = Math.min(at, shown.length);
+      const span = { start, end: Math.min(start + length, shown.length) };
+      const edit = keepBreaksApart(value, { ...spanInValue(value, span), text });
+      expect(asShown(applyEdit(value, edit))).toBe(applyEdit(shown, { ...span, text: asShown(text) }));
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
 });

@@ -40,14 +40,19 @@ export function spanInValue(value: string, shown: Span): Span {
 }
 
 /** Typed text, with the kind of line break that the value has already. */
-export const withBreaksOf = (value: string, typed: string) =>
-  value.includes("\r\n") ? typed.replaceAll("\n", "\r\n") : typed;
+export function withBreaksOf(value: string, typed: string) {
+  if (value.includes("\r\n")) return typed.replaceAll("\n", "\r\n");
+  const hasOnlyCR = value.includes("\r") && !value.includes("\n");
+  return hasOnlyCR ? typed.replaceAll("\n", "\r") : typed;
+}
 
 export const hasLineBreak = (value: string) => /[\r\n]/.test(value);
 
-/** The value after its text box was edited, with the line breaks that the box cannot hold. */
-export function keepingBreaks(value: string, box: { value: string; selectionEnd: number }) {
-  if (!value.includes("\r")) return box.value;
-  const edit = findEdit(asShown(value), box.value, undefined, box.selectionEnd);
-  return applyEdit(value, { ...spanInValue(value, edit), text: withBreaksOf(value, edit.text) });
+/** Keeps an edit from putting "\r" before "\n", which would make one line break of two. */
+export function keepBreaksApart(value: string, edit: Edit): Edit {
+  const head = value.slice(0, edit.start);
+  let { text } = edit;
+  if (head.endsWith("\r") && text.startsWith("\n")) text = `\r${text}`;
+  if ((text || head).endsWith("\r") && value[edit.end] === "\n") text = `${text}\n`;
+  return { ...edit, text };
 }

@@ -1,9 +1,8 @@
 import { Eye, EyeOff, Lock, Undo2 } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useId, useState } from "react";
+import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useId, useRef, useState } from "react";
 import { Button, cx, GrowingText, matchesKeys, toastError, useStable } from "@/ui";
-import { hasLineBreak } from "@/ui/textEdits";
-import { isMask, overWholeMasks } from "@/widgets/exact-text/masks";
-import { useExactText } from "@/widgets/exact-text/useExactText";
+import { asShown, hasLineBreak } from "@/ui/textEdits";
+import { isMask, keepMasksWhole, overWholeMasks } from "@/widgets/exact-text/masks";
 import { MaskMarks } from "./MaskMarks";
 import { useSavedSecrets } from "./useSavedSecrets";
 
@@ -25,23 +24,24 @@ export function SealedInput({ label, placeholder, className, value, onChange, ac
   const [typing, setTyping] = useState(false);
   const hidden = masked && isMask(value) && !typing;
   const multiline = hasLineBreak(value);
-  const box = useExactText<HTMLTextAreaElement>(hidden ? "" : value, (edited) => {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const edit = (edited: string) => {
     setTyping(true);
     change(edited);
-  });
+  };
 
   const showRevealed = useStable((asked: string, revealed?: string) => {
     // While the secret was fetched, the value may have been edited or its row removed.
-    if (revealed === undefined || asked !== value || !box.ref.current) return;
+    if (revealed === undefined || asked !== value || !box.current) return;
     change(revealed, true);
-    box.ref.current.focus();
+    box.current.focus();
   });
   const reveal = () => fetchRevealed().then((revealed) => showRevealed(value, revealed), toastError);
 
   const goBack = () => {
     setTyping(false);
     restore();
-    box.ref.current?.focus();
+    box.current?.focus();
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
@@ -64,9 +64,12 @@ export function SealedInput({ label, placeholder, className, value, onChange, ac
         {/* At the smaller size, a line of a PEM key fits. */}
         <div className={cx("relative min-w-0 flex-1", multiline && "*:text-xs *:leading-4.5")}>
           {hidden && <Lock size={12} aria-hidden className="absolute top-2 left-2.5 text-muted" />}
-          {masked && !hidden && <MaskMarks box={box.ref} text={box.value} wraps={multiline} />}
+          {masked && !hidden && <MaskMarks box={box} text={asShown(value)} wraps={multiline} />}
           <GrowingText
-            {...box}
+            ref={box}
+            value={hidden ? "" : value}
+            onChange={edit}
+            adjustEdit={keepMasksWhole}
             aria-label={label}
             aria-describedby={masked ? hintId : undefined}
             placeholder={hidden ? "Hidden" : placeholder}
@@ -77,7 +80,7 @@ export function SealedInput({ label, placeholder, className, value, onChange, ac
               !multiline && "overflow-hidden",
               hidden && "indent-5 placeholder:text-muted",
             )}
-            onEnter={() => box.ref.current?.form?.requestSubmit()}
+            onEnter={() => box.current?.form?.requestSubmit()}
             onKeyDown={onKeyDown}
             onBlur={() => setTyping(false)}
             onCopy={selectWholeMasks}

@@ -1,11 +1,11 @@
-import { useId, useState } from "react";
+import { useId, useRef, useState } from "react";
 import { api, type Prerequisites } from "@/api";
 import { storeServer } from "@/state/serverActions";
 import { refreshServers } from "@/state/servers";
 import type { StartPrompt } from "@/state/starting";
 import { Button, Dialog, DialogFooter, GrowingText, Part, PartList, useSubmit } from "@/ui";
+import { keepMasksWhole } from "@/widgets/exact-text/masks";
 import { SecretBox, type SecretBoxProps } from "@/widgets/exact-text/SecretBox";
-import { useExactText } from "@/widgets/exact-text/useExactText";
 import { InputChoice } from "./InputChoice";
 
 /** Asks whether to start an imported server, and for the inputs that are still open. */
@@ -123,7 +123,14 @@ function GapField({ gap: { input, secret, sharedWith }, value, onChange }: GapFi
 
 type BoxProps = Pick<SecretBoxProps, "id" | "required" | "aria-describedby" | "value" | "onChange">;
 
-function PlainBox({ value, onChange, ...rest }: BoxProps) {
-  const box = useExactText<HTMLTextAreaElement>(value, onChange);
-  return <GrowingText {...rest} {...box} onEnter={() => box.ref.current?.form?.requestSubmit()} />;
+function PlainBox(props: BoxProps) {
+  const box = useRef<HTMLTextAreaElement>(null);
+  return (
+    <GrowingText
+      {...props}
+      ref={box}
+      adjustEdit={keepMasksWhole}
+      onEnter={() => box.current?.form?.requestSubmit()}
+    />
+  );
 }

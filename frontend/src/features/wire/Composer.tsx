@@ -8,7 +8,7 @@ import { saveRequest } from "@/state/saved";
 import { useServer } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
 import { Checkbox, IconButton, Tabs, verbatim } from "@/ui";
-import { keepingBreaks } from "@/ui/textEdits";
+import { useExactText } from "@/ui/useExactText";
 import { JsonEditor } from "@/widgets/json-editor";
 import { RunButton } from "@/widgets/run-button";
 import { MethodInput } from "./MethodInput";
@@ -24,6 +24,20 @@ function explain(method: string): string {
   if (method === RAW) return "Sent exactly as written, valid or not. On stdio each line is a frame.";
   if (isNotification(method)) return "A notification has no id, and gets no reply.";
   return "Patchbay adds the id, and the _meta that the revision requires.";
+}
+
+/** Not the JSON editor, which closes the brackets that one may mean to leave open. */
+function FrameText({ value, onChange }: { value: string; onChange: (value: string) => void }) {
+  const box = useExactText<HTMLTextAreaElement>(value, onChange);
+  return (
+    <textarea
+      aria-label="Frame text"
+      placeholder="A whole frame, a batch, or anything else"
+      {...verbatim}
+      className="mono min-h-0 flex-1 resize-none px-4 py-3 leading-5 outline-none focus-visible:shadow-[inset_2px_0_var(--color-accent)]"
+      {...box}
+    />
+  );
 }
 
 /** The request side of a tab that sends any method, a notification, or raw text. */
@@ -85,15 +99,7 @@ export function Composer({ tab }: { tab: Tab }) {
         }
       >
         {raw ? (
-          // Not the JSON editor, which closes the brackets that one may mean to leave open.
-          <textarea
-            aria-label="Frame text"
-            placeholder="A whole frame, a batch, or anything else"
-            {...verbatim}
-            className="mono min-h-0 flex-1 resize-none px-4 py-3 leading-5 outline-none focus-visible:shadow-[inset_2px_0_var(--color-accent)]"
-            value={params}
-            onChange={(event) => setParams(keepingBreaks(params, event.target))}
-          />
+          <FrameText value={params} onChange={setParams} />
         ) : view === "params" ? (
           <JsonEditor label="Params" placeholder="No params" value={params} onChange={setParams} />
         ) : (

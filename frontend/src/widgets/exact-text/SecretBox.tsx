@@ -1,8 +1,8 @@
 import type { ComponentProps } from "react";
 import { cx, formatCount, Input } from "@/ui";
 import { asShown, hasLineBreak } from "@/ui/textEdits";
-import { isMask } from "./masks";
-import { useExactText } from "./useExactText";
+import { useExactText } from "@/ui/useExactText";
+import { isMask, keepMasksWhole } from "./masks";
 
 export interface SecretBoxProps extends Omit<ComponentProps<"input">, "value" | "onChange" | "ref"> {
   value: string;
@@ -16,7 +16,10 @@ const onOneLine = (value: string) => asShown(value).replaceAll("\n", " ");
 export function SecretBox({ value, onChange, onKeyDown, placeholder, className, ...rest }: SecretBoxProps) {
   // As dots, a mask would pass for the secret itself.
   const masked = isMask(value);
-  const box = useExactText<HTMLInputElement>(masked ? "" : value, onChange, onOneLine);
+  const box = useExactText<HTMLInputElement>(masked ? "" : value, onChange, {
+    show: onOneLine,
+    adjustEdit: keepMasksWhole,
+  });
   return (
     <>
       <Input
