@@ -18,6 +18,7 @@ export const sourceNames: Record<CallSummary["source"], string> = {
   flow: "A flow",
   load: "A load test",
   fuzz: "Find bugs",
+  model: "Model",
   app: "An app",
   tap: "A tap",
   recording: "A recording",
