@@ -65,6 +65,20 @@ linters:
             - patchbay/backend/schema
             - patchbay/backend/textfile
             - patchbay/backend/vault
+        # A part, but one that is built on the transport.
+        model:
+          list-mode: lax
+          files: ["**/backend/{model,modeltest}/*.go", "!$test"]
+          deny: *upward
+          allow:
+            - patchbay/backend/wire
+            - patchbay/backend/platform
+            - patchbay/backend/secret
+            - patchbay/backend/xslices
+            - patchbay/backend/config
+            - patchbay/backend/tokens
+            - patchbay/backend/transport
+            - patchbay/backend/model
         work:
           list-mode: lax
           files: ["**/backend/{apps,check,codegen,compat,contract,flow,load,manual,mask,mock,session,tap}/*.go", "!$test"]
@@ -86,6 +100,7 @@ linters:
             - patchbay/backend/tokens
             - patchbay/backend/vault
             - patchbay/backend/conform
+            - patchbay/backend/model
             - patchbay/backend/registry
             - patchbay/backend/store
             - patchbay/backend/transport
@@ -136,6 +151,8 @@ linters:
               desc: only the command's main imports this face
             - pkg: patchbay/backend/mcptest
               desc: test servers are for tests
+            - pkg: patchbay/backend/modeltest
+              desc: scripted models are for tests
             - pkg: patchbay/backend/coretest
               desc: the test bench is for tests
         wails:

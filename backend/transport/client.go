@@ -102,10 +102,10 @@ func (c *client) do(ctx context.Context, receiver Receiver, method, address, bod
 	if host := request.Header.Get("Host"); host != "" {
 		request.Host = host
 	}
-	logged := &http.Client{Transport: c.authorize(&logger{next: c.pool, receiver: receiver, server: c.server}), CheckRedirect: checkRedirect}
+	logged := &http.Client{Transport: c.authorize(&logger{next: c.pool, receiver: receiver, server: c.server}), CheckRedirect: CheckRedirect}
 	response, err := logged.Do(request)
 	if err != nil {
-		return nil, diagnose(err)
+		return nil, Diagnose(err)
 	}
 	// We never ask for this, but a pasted Accept-Encoding header does.
 	response.Body = decompressed(response.Body, response.Header)
@@ -133,7 +133,8 @@ func (g gunzipped) Read(into []byte) (int, error) {
 	return text.Read(into)
 }
 
-func checkRedirect(next *http.Request, via []*http.Request) error {
+// CheckRedirect follows only a redirect that keeps the method and the origin, so credentials stay with one server.
+func CheckRedirect(next *http.Request, via []*http.Request) error {
 	const most = 10
 	if len(via) > most {
 		return wire.Failf(wire.StageHTTP, "the server redirected more than %d times, last to %s", most, next.URL.Redacted()).

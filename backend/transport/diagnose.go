@@ -20,8 +20,8 @@ import (
 // by a status or by hanging up. It is not in one of the way there, nor in one of an Authorizer.
 var ErrRefused = errors.New("the server refused the request")
 
-// diagnose names the stage at which a request got no response.
-func diagnose(err error) *wire.Failure {
+// Diagnose names the stage at which a request got no response.
+func Diagnose(err error) *wire.Failure {
 	if failure, ok := errors.AsType[*wire.Failure](err); ok {
 		return failure
 	}
