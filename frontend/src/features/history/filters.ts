@@ -18,7 +18,7 @@ export const sourceNames: Record<CallSummary["source"], string> = {
   flow: "A flow",
   load: "A load test",
   fuzz: "Find bugs",
-  model: "Model",
+  model: "A model",
   app: "An app",
   tap: "A tap",
   recording: "A recording",
