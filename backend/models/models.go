@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -58,6 +59,13 @@ func (m Model) definition() config.Server {
 	return server
 }
 
+func (m Model) checkCleartext() error {
+	if address, err := platform.WebURL(m.URL); err == nil && m.Key != "" && platform.Cleartext(address) {
+		return fmt.Errorf("the key would travel unencrypted to %s: use https", address.Hostname())
+	}
+	return nil
+}
+
 func modelOf(saved store.Model) Model {
 	m := Model{Name: saved.Definition.Name, API: model.API(saved.API), URL: saved.Definition.URL, ID: saved.ID}
 	for _, header := range saved.Definition.Headers {
@@ -91,7 +99,7 @@ func (b *Book) whole(ctx context.Context, edit Edit) (store.Model, error) {
 	m.Key = strings.TrimSpace(m.Key)
 	m.URL = cmp.Or(strings.TrimRight(strings.TrimSpace(m.URL), "/"), m.API.DefaultURL())
 	whole := store.Model{API: string(m.API), ID: strings.TrimSpace(m.ID), Server: store.Server{Definition: m.definition()}}
-	if err := whole.Definition.Check(); err != nil {
+	if err := cmp.Or(m.checkCleartext(), whole.Definition.Check()); err != nil {
 		return whole, reject.Invalid("%w", err)
 	}
 	if !whole.Definition.HasMasks() {
@@ -170,10 +178,8 @@ func (b *Book) endpoint(whole store.Model) (_ model.Endpoint, err error) {
 		return model.Endpoint{}, reject.Invalid("%w", err)
 	}
 	m := modelOf(whole)
-	if address, err := platform.WebURL(m.URL); err != nil {
+	if err := cmp.Or(m.checkCleartext(), whole.Definition.Check()); err != nil {
 		return model.Endpoint{}, reject.Invalid("%w", err)
-	} else if m.Key != "" && platform.Cleartext(address) {
-		return model.Endpoint{}, reject.Invalid("the key would travel unencrypted to %s: use https", address.Hostname())
 	}
 	return model.Endpoint{API: m.API, URL: m.URL, ID: m.ID, Key: m.Key}, nil
 }

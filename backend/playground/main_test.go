@@ -1,0 +1,9 @@
+package playground_test
+
+import (
+	"testing"
+
+	"patchbay/backend/coretest"
+)
+
+func TestMain(m *testing.M) { coretest.Main(m) }
