@@ -53,7 +53,8 @@ func blame(failed *fault, tools []Tool) *ToolRefusal {
 		for _, step := range fieldStep().FindAllStringSubmatch(place[4][len(field):], -1) {
 			steps = append(steps, step[1]+step[2])
 		}
-		if unknown := unknownName().FindStringSubmatch(said[:strings.Index(said, place[0])]); unknown != nil {
+		before, _, _ := strings.Cut(said, place[0])
+		if unknown := unknownName().FindStringSubmatch(before); unknown != nil {
 			steps = append(steps, unknown[1])
 		}
 	}

@@ -63,6 +63,11 @@ func (e Endpoint) Ask(ctx context.Context, request Request, onDelta func(Delta))
 		case arriving.hasBegun || retries == maxRetries:
 			return reply, e.explain(failed, exchange, request.Tools)
 		}
+		if request.Temperature != nil && failed.refusesTemperature() {
+			request.Temperature = nil
+			onDelta(Delta{Waiting: "the model takes no temperature; asking again without one"})
+			continue
+		}
 		if change := speech.adapt(failed); change != "" {
 			onDelta(Delta{Waiting: change})
 			continue

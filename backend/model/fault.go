@@ -94,14 +94,20 @@ func errorIn(body gjson.Result) (report gjson.Result, words string) {
 }
 
 var (
-	spentQuota = wire.Pattern(`(?i)insufficient_quota|billing_(error|hard_limit)|credit balance|spend_limit|usage limits|"quotaId":\s*"[^"]*PerDay|limit: 0\b`)
-	tooLong    = wire.Pattern(`(?i)context[ _](length|size|window)|prompt is too long|input token count|request.too.large`)
-	wrongKey   = wire.Pattern(`API_KEY_INVALID|API key (not valid|expired)`)
-	noTools    = wire.Pattern(`(?i)not support tools|support tool use|--jinja|--enable-auto-tool-choice`)
+	spentQuota    = wire.Pattern(`(?i)insufficient_quota|billing_(error|hard_limit)|credit balance|spend_limit|usage limits|"quotaId":\s*"[^"]*PerDay|limit: 0\b`)
+	tooLong       = wire.Pattern(`(?i)context[ _](length|size|window)|prompt is too long|input token count|request.too.large`)
+	wrongKey      = wire.Pattern(`API_KEY_INVALID|API key (not valid|expired)`)
+	noTemperature = wire.Pattern("Unsupported (value|parameter): 'temperature'|`temperature` is deprecated")
+	noTools       = wire.Pattern(`(?i)not support tools|support tool use|--jinja|--enable-auto-tool-choice`)
 )
 
 func (f *fault) isQuotaSpent() bool {
 	return f.status == http.StatusPaymentRequired || spentQuota().MatchString(f.report.Raw)
+}
+
+// refusesTemperature is so for models that reason.
+func (f *fault) refusesTemperature() bool {
+	return f.status == http.StatusBadRequest && noTemperature().MatchString(f.words)
 }
 
 func (f *fault) likelyFix(hasKey bool) string {

@@ -13,9 +13,8 @@ import (
 
 // openAI speaks Chat Completions. Its fields are where the servers that speak it disagree.
 type openAI struct {
-	limitName        string
-	omitsUsage       bool
-	omitsTemperature bool
+	limitName  string
+	omitsUsage bool
 }
 
 // OpenAI's reasoning models refuse max_tokens, and Ollama ignores its successor.
@@ -42,9 +41,6 @@ func (o *openAI) adapt(refusal *fault) string {
 	case !o.omitsUsage && strings.Contains(refusal.words, "stream_options"):
 		o.omitsUsage = true
 		return "the server takes no stream_options; asking again without them"
-	case !o.omitsTemperature && refusal.report.Get("param").Str == "temperature" && strings.HasPrefix(refusal.report.Get("code").Str, "unsupported_"):
-		o.omitsTemperature = true
-		return "the model takes no temperature; asking again without one"
 	default:
 		return ""
 	}
@@ -68,7 +64,7 @@ func (o *openAI) ask(id string, request Request) call {
 		"tools", optionalList(tools),
 		"tool_choice", when(len(tools) > 0, optionalText(string(request.ToolChoice))),
 		o.limitName, optionalCount(request.MaxTokens),
-		"temperature", when(!o.omitsTemperature, optionalNumber(request.Temperature)),
+		"temperature", optionalNumber(request.Temperature),
 		"stop", optionalList(xslices.Map(request.Stop, wire.Quote)),
 		"stream", "true",
 		"stream_options", when(!o.omitsUsage, `{"include_usage":true}`),
