@@ -18,7 +18,7 @@ else ifeq ($(shell go env GOOS),windows)
 DESKTOP_LDFLAGS := -H windowsgui
 endif
 
-.PHONY: run build cli page desktop install uninstall package test conformance interop bench bench-smoke lint lint-python bindings linter
+.PHONY: run build cli page desktop install uninstall package test conformance model-sdks interop bench bench-smoke lint lint-python bindings linter
 .NOTPARALLEL:
 
 # Install what is missing, build, and open the window.
@@ -65,6 +65,11 @@ test:
 conformance:
 	build/setup.sh frontend
 	build/with-node.sh 22 go test -tags conformance -count=1 -v ./backend/cmd/conformance
+
+# The adapters for models beside their vendors' SDKs, which take too long to compile for every run.
+# The module has its own go.mod, which must keep up with ours.
+model-sdks: linter
+	cd backend/model/sdkcheck && go mod tidy && go test -count=1 . && "$(abspath $(GOLANGCI_LINT))" run
 
 # Servers on each SDK, through the shipping core. ONLY names languages.
 interop: $(LANGUAGES:%=$(INTEROP)/%/installed)

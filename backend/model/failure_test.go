@@ -64,6 +64,12 @@ func TestAWrongKeyIsNamedButNeverShown(t *testing.T) {
 	})
 }
 
+func TestAStandInForAKeyChangesNoText(t *testing.T) {
+	endpoint := modeltest.StartLocal(t, modeltest.Turns(modeltest.Turn{Text: "ollama"})).Endpoint
+	endpoint.Key = "ollama"
+	contains(t, ask(t, endpoint, hello).Exchange.Response, `"ollama"`)
+}
+
 func TestOnlyWhatMayPassIsAskedAgain(t *testing.T) {
 	eachAPI(t, func(t *testing.T, api model.API) {
 		provider := modeltest.Start(t, api, modeltest.Turns(
@@ -222,7 +228,8 @@ func TestPausesAreThoseAskedForOrGrow(t *testing.T) {
 				return refusal, nil
 			})
 			started := time.Now()
-			failing(t, endpoint, hello)
+			_, failure := failing(t, endpoint, hello)
+			equal(t, failure.Status, 429)
 			if waited := time.Since(started); waited < test.least || waited > test.most {
 				t.Errorf("%+v: waited %s", test, waited)
 			}

@@ -165,9 +165,9 @@ func (e Endpoint) explain(failed *fault, exchange Exchange, tools []Tool) *wire.
 	return failure
 }
 
-// mask hides the key where a provider repeats it. A stand-in such as "x" is left alone.
+// mask hides the key where a provider repeats it. A stand-in that is an ordinary word, such as "ollama", is left alone.
 func (e Endpoint) mask(text string) string {
-	if !secret.Telling(e.key()) {
+	if secret.ReachOf(e.key()) == secret.InPlace {
 		return text
 	}
 	for _, spelling := range secret.Spellings(e.key()) {

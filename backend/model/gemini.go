@@ -45,7 +45,7 @@ func (gemini) ask(id string, request Request) call {
 		id = "models/" + strings.TrimPrefix(id, "models/")
 	}
 	return call{path: id + ":streamGenerateContent", query: url.Values{"alt": {"sse"}}, body: wire.Object(
-		"systemInstruction", when(request.System != "", `{"parts":[{"text":`+wire.Quote(request.System)+`}]}`),
+		"systemInstruction", when(request.System != "", `{"role":"user","parts":[{"text":`+wire.Quote(request.System)+`}]}`),
 		"contents", wire.Array(contents),
 		"tools", when(len(tools) > 0, `[{"functionDeclarations":`+wire.Array(tools)+`}]`),
 		"toolConfig", when(len(tools) > 0, optionalObject("functionCallingConfig", optionalObject("mode", mode))),
