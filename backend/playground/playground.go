@@ -182,7 +182,7 @@ func (e Entry) words() string {
 }
 
 // messagesOf returns what one side has seen and said.
-func messagesOf(entries []Entry, side int) (messages []model.Message) {
+func messagesOf(entries []Entry, side int, modelName string) (messages []model.Message) {
 	lastPrompt := 0
 	for _, entry := range entries {
 		switch {
@@ -193,7 +193,11 @@ func messagesOf(entries []Entry, side int) (messages []model.Message) {
 			lastPrompt = len(messages)
 			messages = append(messages, model.Message{Role: model.User, Text: entry.Prompt})
 		case entry.Side == side:
-			messages = append(messages, entry.Turn.Messages()...)
+			turn := *entry.Turn
+			if entry.Model != modelName { // another model would refuse its signatures
+				turn.Reply.Message.Signed, turn.Reply.Message.SignedBy = "", ""
+			}
+			messages = append(messages, turn.Messages()...)
 		}
 	}
 	return messages

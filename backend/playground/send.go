@@ -181,7 +181,7 @@ func (a *Asked) runSide(ctx context.Context, side int) (_ converse.Transcript, u
 	if a.face.OnDelta != nil {
 		setup.OnDelta = func(delta model.Delta) { a.face.OnDelta(side, delta) }
 	}
-	turns := a.playground.engine.Run(ctx, setup, messagesOf(a.entries, side))
+	turns := a.playground.engine.Run(ctx, setup, messagesOf(a.entries, side, a.setup.Sides[side].Model))
 	return turns, unstored
 }
 
