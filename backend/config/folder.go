@@ -32,7 +32,11 @@ func (s Server) DependsOnFolder(inProject bool) bool {
 	case !inProject || imageRunner().MatchString(s.launch()):
 		return false
 	}
-	return !packageRunner().MatchString(s.launch()) || slices.ContainsFunc(s.values()[1:], relativePath().MatchString)
+	// npx prefers what the project has installed.
+	isInstalled := func(value string) bool {
+		return value == "--no-install" || s.isInFolder(filepath.Join("node_modules", value)) || s.isInFolder(filepath.Join("node_modules", ".bin", value))
+	}
+	return slices.ContainsFunc(s.Args, isInstalled) || !packageRunner().MatchString(s.launch()) || slices.ContainsFunc(s.values()[1:], relativePath().MatchString)
 }
 
 func isRelative(path string) bool {

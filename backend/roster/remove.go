@@ -90,6 +90,11 @@ func (r *Roster) Restore(name, id string) (Restored, error) {
 	if removed.setAsideAs != "" {
 		r.followRename(removed.setAsideAs, restored.Name)
 	}
+	r.pool.DropHeld(func(id int64) bool { // one in memory may have a successor's name
+		call, err := r.data.Store.Calls.Get(id)
+		held, _ := r.pool.Call(id)
+		return err == nil && call.Server != held.Server
+	})
 	r.data.Events.Changed(events.Servers, events.Calls)
 	if r.lostSignIn(removed) {
 		restored.Notice = strings.TrimSpace(restored.Notice + " Restored " + restored.Name + ", signed out. Sign in again to use it.")

@@ -100,3 +100,14 @@ func TestARenameSaysThatItCancelledASignIn(t *testing.T) {
 	Contains(t, (<-ended).Error(), "cancelled")
 	Equal(t, b.SignInState("renamed"), oauth.SignedOut)
 }
+
+func TestUndoTakesItsHistoryBackFromARenamedSuccessor(t *testing.T) {
+	b := Open(t).Add(Stdio("s", mcptest.Options{}))
+	own := b.Call("s", "echo", "").ID
+	Must(b.Roster.Remove(t.Context(), "s"))(t)
+	successors := b.Add(Stdio("s", mcptest.Options{})).Call("s", "echo", "").ID
+	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: Stdio("t", mcptest.Options{})}))(t)
+	Must(b.UndoRemove("s"))(t)
+	Equal(t, Must(b.History.Replay(t.Context(), own))(t).Request.Server, "s")
+	Equal(t, Must(b.Pool.Call(own))(t).Server+Must(b.Pool.Call(successors))(t).Server, "st")
+}

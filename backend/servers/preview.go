@@ -198,7 +198,7 @@ func wordsOf(server config.Server) string {
 	return server.Essence()
 }
 
-// sameness returns the test of whether two definitions are one server.
+// sameness returns the test of whether an entry, b, is the server a.
 func (d *Directory) sameness() func(a, b config.Server) bool {
 	// Only when needed, since it may start the login shell.
 	hostFolders := sync.OnceValue(func() []string { return hosts.OwnFolders(d.Environment.Lookup) })
@@ -211,7 +211,7 @@ func (d *Directory) sameness() func(a, b config.Server) bool {
 			return false
 		case a.Folder == b.Folder:
 			return true
-		case a.Name == b.Name && (a.Folder == "" || b.Folder == ""): // one is an export of the other
+		case a.Name == b.Name && b.Folder == "": // a paste of what was exported
 			return true
 		}
 		return !isTied(a) && !isTied(b)

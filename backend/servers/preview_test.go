@@ -3,6 +3,7 @@ package servers_test
 import (
 	"encoding/json"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -47,6 +48,7 @@ func TestWhereAnEntryComesFromSaysWhetherItIsSaved(t *testing.T) {
 	project, other := filepath.Join(t.TempDir(), ".mcp.json"), filepath.Join(t.TempDir(), ".cursor", "mcp.json")
 	cursor, windsurf := filepath.Join(home, ".cursor", "mcp.json"), filepath.Join(home, ".codeium", "windsurf", "mcp_config.json")
 	const noFile = ""
+	Check(t, os.MkdirAll(filepath.Join(filepath.Dir(project), "node_modules", ".bin", "installed"), 0o755))
 	for _, c := range []struct {
 		line, db, first, second string
 		want                    servers.Standing
@@ -67,7 +69,9 @@ func TestWhereAnEntryComesFromSaysWhetherItIsSaved(t *testing.T) {
 		{"made-up-server stdio", "", cursor, windsurf, servers.Present},
 		{"node ./server.js", "", cursor, windsurf, servers.Conflict},
 		{"made-up-server stdio", "", noFile, cursor, servers.Present},
-		{"made-up-server stdio", "", noFile, other, servers.Present},
+		{"made-up-server stdio", "", noFile, other, servers.Conflict},
+		{"npx --no-install made-up", "", project, other, servers.Conflict},
+		{"npx installed", "", project, other, servers.Conflict},
 		{"made-up-server stdio", "", project, noFile, servers.Present},
 	} {
 		t.Run(c.line, func(t *testing.T) {

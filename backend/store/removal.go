@@ -18,6 +18,7 @@ type Removed struct {
 	unapproved    bool
 	discoverHarms bool
 	watch         string
+	lastCall      int64 // shows where its history is, which a successor takes along when it is renamed
 	lists         []listRow
 	earlier       []earlierRow
 	drafts        []draftRow // copies, since a new server of its name takes or deletes those that stay
@@ -83,6 +84,9 @@ func (s *Servers) Remove(name string) (Removed, error) {
 		if err := r.noteTime(tx, name); err != nil {
 			return err
 		}
+		if r.lastCall, err = column[int64](row(tx, "SELECT coalesce(max(id), 0) FROM calls WHERE server = ?", name)); err != nil {
+			return err
+		}
 		r.lists, err = all(tx, scanListRow, "DELETE FROM lists WHERE server = ? RETURNING kind, digest, warnings, entries", name)
 		if err != nil {
 			return err
@@ -104,6 +108,7 @@ func (s *Servers) Restore(r Removed, name, setAsideAs string) error {
 	if err := json.Unmarshal([]byte(r.definition), &server); err != nil {
 		return err
 	}
+	ownName := server.Name
 	server.Name = name
 	definition, err := json.Marshal(server.Clone())
 	if err != nil {
@@ -119,6 +124,7 @@ func (s *Servers) Restore(r Removed, name, setAsideAs string) error {
 		if setAsideAs != "" && setAsideAs != name {
 			err = errors.Join(err, relabel(tx, setAsideAs, name))
 		}
+		err = errors.Join(err, r.takeHistoryBack(tx, ownName, name))
 		// The drafts under its name are another's, unless it was the last to leave that name.
 		err = errors.Join(err, execIn(tx, "DELETE FROM drafts WHERE server = ? AND NOT EXISTS (SELECT 1 FROM settings WHERE key = ? AND value = ?)", name, removalKey(name), r.removedAt))
 		err = errors.Join(err, execIn(tx, "UPDATE settings SET value = ? WHERE key = ? AND value = ?", r.removedBefore, removalKey(name), r.removedAt))
@@ -133,4 +139,16 @@ func (s *Servers) Restore(r Removed, name, setAsideAs string) error {
 		}
 		return err
 	})
+}
+
+// takeHistoryBack files under name the calls that a renamed successor has taken away from ownName.
+func (r Removed) takeHistoryBack(tx transaction, ownName, name string) error {
+	holder, err := column[string](row(tx, "SELECT coalesce(max(server), ?) FROM calls WHERE id = ?", name, r.lastCall))
+	if err != nil || holder == ownName || holder == name {
+		return err
+	}
+	return errors.Join(
+		execIn(tx, "UPDATE calls SET server = ? WHERE server = ? AND id <= ?", name, holder, r.lastCall),
+		execIn(tx, "UPDATE frames SET server = ? WHERE server = ? AND at <= CAST(? AS INTEGER)", name, holder, r.removedAt),
+		revise(tx))
 }
