@@ -42,6 +42,7 @@ type API struct {
 
 	previews    previews
 	verifying   sync.Map // what stops each VerifySkill, by server and URI
+	sampling    sync.Map // what stops each Sample, by question
 	stopFilling atomic.Pointer[context.CancelFunc]
 }
 

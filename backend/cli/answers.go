@@ -19,6 +19,7 @@ import (
 type answerer struct {
 	notices  *notices
 	prompter *prompter
+	sampler  *sampler // nil unless a model may answer
 
 	mu    sync.Mutex
 	given []string
@@ -36,15 +37,16 @@ func (a *answerer) ask(ctx context.Context, question pool.Question) (pool.Answer
 	if given {
 		return givenAnswer(question, text)
 	}
-	if a.prompter == nil {
+	ask := a.askForm
+	switch {
+	case question.Kind == pool.SamplingQuestion && a.sampler != nil:
+		ask = a.askModel
+	case a.prompter == nil:
 		a.notices.warn("the question was cancelled: there is no terminal to ask at, and no --answer left")
 		return pool.Answer{Action: pool.Cancel}, nil
-	}
-	ask := a.askForm
-	switch question.Kind {
-	case pool.SamplingQuestion:
+	case question.Kind == pool.SamplingQuestion:
 		ask = a.askReply
-	case pool.URLQuestion:
+	case question.Kind == pool.URLQuestion:
 		ask = a.askVisit
 	}
 	answer, err := ask(ctx, question)

@@ -28,6 +28,7 @@ type connection struct {
 	login     bool
 	ownsStdin bool // nothing else reads standard input, so a redirect may be piped to it
 	answers   []string
+	sampling  samplingFlags
 
 	fuzzes        bool // its --timeout is short and says nothing of starting, and what the server writes meanwhile is for the report
 	startsProject bool // it makes a project here, so one further up does not count
@@ -51,6 +52,10 @@ func (f *connection) registerRecording(cmd *cobra.Command) {
 	cmd.Flags().BoolVarP(&f.verbose, "verbose", "v", false, "show the server's standard error, and each step of signing in")
 	cmd.Flags().BoolVar(&f.login, "login", false, "sign in through the browser if need be, even with no terminal")
 	cmd.Flags().BoolVar(&f.noHistory, "no-history", false, "record nothing")
+}
+
+func (f *connection) registerAnswers(cmd *cobra.Command) {
+	cmd.Flags().Var((*listFlag)(&f.answers), "answer", "the `ANSWER` to one question: a result object, or text for sampling; repeatable")
 }
 
 func addConfigFlag(cmd *cobra.Command, path *string) {
@@ -114,6 +119,9 @@ func (a *app) withServers(ctx context.Context, f *connection, use func(*core.Cor
 			if _, err := c.Servers.UseConfig(f.config); err != nil {
 				return err
 			}
+		}
+		if questions.sampler, err = f.sampling.open(ctx, c); err != nil {
+			return err
 		}
 		return use(c, settings)
 	})

@@ -24,7 +24,9 @@ var (
 	// errRefused is a server's "no" that has already been printed as the result.
 	errRefused = errors.New("the server reported an error")
 	// errDismissed ends a call whose question was turned down in a way that the protocol cannot pass on.
-	errDismissed = errors.New("the call was cancelled, because its question was not answered")
+	errDismissed = errors.New("the sampling request was declined, which ends its call")
+	// errUnfinished is a model that stopped short of an answer.
+	errUnfinished = errors.New("the model did not finish")
 	// errBadAnswer is bad usage that only shows once the question is known.
 	errBadAnswer = errors.New("--answer does not fit the question")
 )
@@ -41,7 +43,7 @@ func exitCode(err error) int {
 		return exitDone
 	case errors.Is(err, context.Canceled):
 		return exitInterrupted
-	case errors.Is(err, errRefused), errors.Is(err, errDismissed), failed && failure.Refused:
+	case errors.Is(err, errRefused), errors.Is(err, errDismissed), errors.Is(err, errUnfinished), failed && failure.Refused:
 		return exitRefused
 	case !failed, errors.Is(err, errBadAnswer), errors.Is(err, reject.ErrInvalid),
 		failure.Stage == wire.StageSecrets, failure.Stage == wire.StageSettings:

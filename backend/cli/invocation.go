@@ -26,7 +26,8 @@ type invocation struct {
 }
 
 func (o *invocation) register(cmd *cobra.Command) {
-	cmd.Flags().Var((*listFlag)(&o.via.answers), "answer", "the `ANSWER` to one question: a result object, or text for sampling; repeatable")
+	o.via.registerAnswers(cmd)
+	registerModel(cmd, &o.via.sampling.model, "have the model of this `NAME` answer sampling; a terminal asks you first")
 	o.registerUnasked(cmd)
 }
 

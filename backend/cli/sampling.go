@@ -4,6 +4,9 @@ import (
 	"context"
 	"strings"
 
+	"patchbay/backend/converse"
+	"patchbay/backend/core"
+	"patchbay/backend/model"
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
 	"patchbay/backend/schema"
@@ -21,6 +24,72 @@ func (n *notices) showConversation(question pool.Question) {
 	for _, tool := range question.Tools().Definitions {
 		n.printf(dim, "tool %s: %s", words(tool.Name), firstLine(tool.Description, descriptionWidth))
 	}
+}
+
+// samplingFlags say which model answers sampling, and whose word that takes.
+type samplingFlags struct {
+	model string
+	// isForChat says that the model was named for something else, so its name alone is no consent.
+	isForChat bool
+	isAllowed bool // no one need be asked
+}
+
+// sampler is a model that is ready to answer.
+type sampler struct {
+	samplingFlags
+	*converse.Sampler
+}
+
+// open returns nil if no model is named.
+func (f samplingFlags) open(ctx context.Context, c *core.Core) (*sampler, error) {
+	if f.model == "" {
+		return nil, nil
+	}
+	endpoint, err := c.Models.Open(ctx, f.model)
+	if err != nil {
+		return nil, err
+	}
+	return &sampler{f, c.Converse.Sampler(endpoint)}, nil
+}
+
+// askModel passes a request that has been shown on to the model, if the user agrees.
+func (a *answerer) askModel(ctx context.Context, question pool.Question) (pool.Answer, error) {
+	if a.prompter == nil && a.sampler.isForChat && !a.sampler.isAllowed {
+		a.notices.warn("the request was declined: there is no terminal to ask at. --allow-sampling has the model answer it")
+		return pool.Answer{Action: pool.Decline}, nil
+	}
+	for isAgreed := a.sampler.isAllowed || a.prompter == nil; !isAgreed; {
+		choice, err := a.prompter.line(ctx, "[a]sk "+a.sampler.model+", [r]eply yourself or [d]ecline? ")
+		if err != nil {
+			return pool.Answer{}, err
+		}
+		switch strings.ToLower(strings.TrimSpace(choice)) {
+		case "a", "ask":
+			isAgreed = true
+		case "r", "reply":
+			return a.askReply(ctx, question)
+		case "d", "decline":
+			return pool.Answer{Action: pool.Decline}, nil
+		}
+	}
+	sample, err := a.sampler.Answer(ctx, question, a.notices.showWaiting)
+	if err == nil {
+		a.notices.showSample(a.sampler.model, sample)
+	}
+	return sample.Answer, err
+}
+
+func (n *notices) showSample(name string, sample converse.Sample) {
+	if sample.Answer.Text != "" {
+		n.printf(plain, "%s: %s", name, sample.Answer.Text)
+	}
+	for _, use := range sample.Answer.ToolUses {
+		n.printf(plain, "%s calls %s %s", name, words(use.Name), use.Input)
+	}
+	if sample.Ending == model.CutOff {
+		n.warn("the model's reply was cut off at the limit of tokens")
+	}
+	n.printf(dim, "%s, %s", usageText(sample.Usage), millisecondsText(sample.Ms))
 }
 
 // askReply lets a person play the model.

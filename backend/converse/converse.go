@@ -21,6 +21,7 @@ type Pool interface {
 	Definition(servers.Ref, registry.Kind, string) (*registry.Definition, error)
 	List(context.Context, servers.Ref, registry.Kind) (*registry.List, error)
 	Masks(servers.Ref) pool.Masks
+	Running(int64) *pool.Running
 	Start(context.Context, servers.Ref, pool.Request, pool.CallOptions) (*pool.Running, error)
 	State(servers.Ref) pool.State
 }

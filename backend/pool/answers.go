@@ -32,6 +32,9 @@ type Answer struct {
 	Content  string    `json:"content"`            // JSON, for a form
 	Text     string    `json:"text"`               // the model's reply, for sampling
 	ToolUses []ToolUse `json:"toolUses,omitempty"` // and the tools that the model calls
+	// Model and StopReason are those of a reply that a real model wrote.
+	Model      string `json:"model,omitempty"`
+	StopReason string `json:"stopReason,omitempty"`
 	// Result is the protocol's own result object, in place of all the above.
 	// No form was shown for it, so defaults fill the fields that it leaves out.
 	Result string `json:"result,omitempty"`
@@ -88,7 +91,7 @@ func (q *asked) encode(answer Answer) (session.Answer, error) {
 }
 
 func modelReply(answer Answer) (string, error) {
-	content, stopReason := wire.Object("type", `"text"`, "text", wire.Quote(answer.Text)), `"endTurn"`
+	content, stopReason := wire.Object("type", `"text"`, "text", wire.Quote(answer.Text)), "endTurn"
 	if len(answer.ToolUses) > 0 {
 		var blocks []string
 		if answer.Text != "" {
@@ -101,9 +104,12 @@ func modelReply(answer Answer) (string, error) {
 			}
 			blocks = append(blocks, wire.Object("type", `"tool_use"`, "id", wire.Quote("call_"+rand.Text()[:10]), "name", wire.Quote(use.Name), "input", input))
 		}
-		content, stopReason = wire.Array(blocks), `"toolUse"`
+		content, stopReason = wire.Array(blocks), "toolUse"
 	}
-	return wire.Object("role", `"assistant"`, "content", content, "model", wire.Quote(typedModel), "stopReason", stopReason), nil
+	return wire.Object(
+		"role", `"assistant"`, "content", content,
+		"model", wire.Quote(cmp.Or(answer.Model, typedModel)), "stopReason", wire.Quote(cmp.Or(answer.StopReason, stopReason)),
+	), nil
 }
 
 func withDefaults(result string, form []byte) string {

@@ -12,6 +12,7 @@ import (
 	"patchbay/backend/platform"
 	"patchbay/backend/registry"
 	"patchbay/backend/reject"
+	"patchbay/backend/servers"
 	"patchbay/backend/session"
 )
 
@@ -29,7 +30,8 @@ const (
 // wire.Blocks(Params) is the conversation.
 type Question struct {
 	ID     int64
-	Server string
+	Server string // the label of Ref
+	Ref    servers.Ref
 	CallID int64 // zero when it belongs to the server
 	Kind   QuestionKind
 	Params gjson.Result // as sent
@@ -74,12 +76,13 @@ type asked struct {
 	Question
 	masks  Masks
 	answer chan session.Answer
+	gone   chan struct{} // closed when a posted question is no longer open
 }
 
 // ask passes a question to its call's own answers, or else to the user. It does not block.
 func (p *peer) ask(ctx context.Context, sent session.Question) (wait func() (session.Answer, error)) {
 	question := &asked{
-		Question: Question{Server: p.ref.String(), CallID: sent.CallID, Kind: FormQuestion, Params: sent.Params, Confirms: sent.Confirms},
+		Question: Question{Server: p.ref.String(), Ref: p.ref, CallID: sent.CallID, Kind: FormQuestion, Params: sent.Params, Confirms: sent.Confirms},
 		masks:    p.masks, answer: make(chan session.Answer, 1),
 	}
 	if sent.Method == session.Sample {
@@ -123,6 +126,7 @@ func (q *Questions) post(ctx context.Context, question *asked) (wait func() (ses
 	q.mu.Lock()
 	q.lastID++
 	question.ID = q.lastID
+	question.gone = make(chan struct{})
 	q.open = append(q.open, question)
 	q.mu.Unlock()
 	q.pool.data.Events.ChangedFor(events.Questions, question.CallID)
@@ -159,6 +163,7 @@ func (q *Questions) remove(question *asked) bool {
 	place := slices.Index(q.open, question)
 	if place >= 0 {
 		q.open = slices.Delete(q.open, place, place+1)
+		close(question.gone)
 	}
 	q.mu.Unlock()
 	q.pool.data.Events.ChangedFor(events.Questions, question.CallID)
@@ -183,6 +188,24 @@ func (q *Questions) Get(id int64) (Question, error) {
 		return Question{}, err
 	}
 	return question.Question, nil
+}
+
+// WhileOpen runs work on an open question, with a context that ends when the question does.
+func (q *Questions) WhileOpen(ctx context.Context, id int64, work func(context.Context, Question) error) error {
+	question, err := q.find(id)
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		select {
+		case <-question.gone:
+			stop()
+		case <-ctx.Done():
+		}
+	}()
+	return work(ctx, question.Question)
 }
 
 var errSettled = reject.NotFound("that question is no longer open")
