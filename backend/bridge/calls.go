@@ -37,7 +37,8 @@ type CallView struct {
 	Meta      string         `json:"meta"`
 	AsTask    bool           `json:"asTask"`
 	Flaws     []wire.Flaw    `json:"flaws"`
-	WentWrong bool           `json:"wentWrong"` // so Stderr is worth showing
+	WentWrong bool           `json:"wentWrong"`          // so Stderr is worth showing
+	Declined  bool           `json:"declined,omitempty"` // its sampling request was, which cancelled it
 	HasApp    bool           `json:"hasApp"`
 	Task      *wire.Task     `json:"task,omitempty"`
 	Progress  *wire.Progress `json:"progress,omitempty"`
@@ -104,7 +105,7 @@ func (a *API) Call(id int64) (CallView, error) {
 	}
 	view := CallView{
 		Summary: callSummary(result.Call), Arguments: result.Arguments, Meta: result.Meta, AsTask: result.AsTask,
-		Flaws: notNil(result.Flaws), WentWrong: result.WentWrong(),
+		Flaws: notNil(result.Flaws), WentWrong: result.WentWrong(), Declined: result.Declined,
 		Task: result.Task, Progress: result.Progress, Failure: result.Failure, HasApp: a.core.Apps.HasApp(result.Call),
 	}
 	if result.Reply == nil {

@@ -81,7 +81,7 @@ func (f *askFlags) check(cmd *cobra.Command) error {
 	if min(f.limits.Turns, f.limits.Tokens, f.limits.ReplyTokens) < 1 {
 		return usageError(cmd, errors.New("--max-turns, --max-tokens and --max-reply-tokens must be 1 or more"))
 	}
-	return registry.CheckGlobs(slices.Concat(f.allow, f.only))
+	return nil
 }
 
 func (a *app) ask(ctx context.Context, c *core.Core, server servers.Ref, prompt string, f *askFlags) error {

@@ -105,7 +105,7 @@ func (v *askView) sumUp(chatID int64, turns converse.Transcript) {
 		calls += len(turn.Calls)
 		ms += turn.Reply.Ms
 	}
-	text := fmt.Sprintf("%s, %s, %s, %s in the model.", countOf(len(turns), "turn"), countOf(calls, "call"), usageText(turns.Usage()), millisecondsText(ms))
+	text := fmt.Sprintf("Turns: %d. Calls: %d. Model: %s, %s.", len(turns), calls, usageText(turns.Usage()), millisecondsText(ms))
 	if chatID > 0 {
 		text += fmt.Sprintf(" Kept as chat %d.", chatID)
 	}

@@ -99,7 +99,7 @@ func usageText(usage model.Usage) string {
 }
 
 func millisecondsText(ms float64) string {
-	return durationText(time.Duration(ms * float64(time.Millisecond)))
+	return time.Duration(ms * float64(time.Millisecond)).Round(time.Millisecond).String()
 }
 
 // showWaiting says why a request to a model will be sent again.

@@ -160,6 +160,8 @@ func textOf(result pool.Result) string {
 	switch {
 	case result.Failure != nil:
 		return result.Failure.Message
+	case result.Declined:
+		return "The user declined the sampling request of this call, which ended it."
 	case result.Reply == nil:
 		return ""
 	case result.Reply.IsError:

@@ -48,6 +48,7 @@ func TestDecliningSampling(t *testing.T) {
 		result := Must(call.Wait())(t)
 		if b.Server("s").Info.Protocol == wire.Revision20260728 {
 			Equal(t, result.Outcome, wire.Cancelled)
+			Equal(t, result.Declined, true)
 		} else {
 			Equal(t, gjson.Get(TextOf(t, result), "code").Int(), -1)
 		}

@@ -24,6 +24,8 @@ type Result struct {
 	Reply    *wire.Reply    // nil also for a message that was due no reply
 	// Unanswered is why CallOptions.Answer could not settle a question.
 	Unanswered error
+	// Declined says that it was cancelled because the user turned its sampling request down. It is not stored.
+	Declined bool
 }
 
 // Running returns a call that this process is making, or whose result it holds; else nil.

@@ -153,6 +153,7 @@ func (r *Running) conclude(reply *wire.Reply, sent time.Time, err error) Result 
 		}
 	case errors.Is(err, context.Canceled), errors.Is(err, session.ErrClosed), refusal != nil && refusal.ByUser:
 		result.Outcome = wire.Cancelled
+		result.Declined = refusal != nil && refusal.ByUser
 	default:
 		result.Outcome = wire.Failed
 		result.Failure = r.peer.explain(err, wire.StageCall).Masked(r.Masker.Mask)

@@ -28,6 +28,7 @@ const looks: Record<string, Look> = {
   toolError: { word: "Tool error", icon: TriangleAlert, style: "text-warn" },
   rpcError: { word: "Protocol error", icon: X, style: "text-danger" },
   cancelled: { word: "Cancelled", icon: Ban, style: "text-faint" },
+  declined: { word: "Declined", icon: Ban, style: "text-faint" },
   interrupted: { word: "Interrupted", icon: CirclePause, style: "text-faint" },
   failed,
 };

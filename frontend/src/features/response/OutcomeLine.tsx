@@ -67,7 +67,7 @@ export function OutcomeLine({ call: { summary, progress, task, failure, result }
             Not authorized
           </span>
         ) : (
-          <OutcomeLabel outcome={shownOutcome(summary)} />
+          <OutcomeLabel outcome={call.declined ? "declined" : shownOutcome(summary)} />
         )}
         <EnvironmentBadge name={summary.environment} picked={picked} />
         {pending && task && (

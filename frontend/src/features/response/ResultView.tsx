@@ -13,6 +13,7 @@ import { soleText } from "./subjects";
 
 const unanswered: Record<string, string> = {
   cancelled: "This call was cancelled before the server answered.",
+  declined: "The sampling request was declined, which ends its call.",
   interrupted: "Patchbay closed before the server answered. The tool may have run.",
 };
 
@@ -59,13 +60,14 @@ export function ResultView({
   if (!result && summary.outcome === "ok")
     return <EmptyState>Sent. This message is due no reply.</EmptyState>;
   if (!result) {
+    const outcome = call.declined ? "declined" : summary.outcome;
     const remedies = (
       <div className="flex flex-wrap justify-center gap-2 empty:hidden">
         {!summary.argumentsLost && <RetryButton onRetry={onRetry} />}
-        {summary.outcome === "cancelled" && <RestartButton server={summary.server} />}
+        {outcome === "cancelled" && <RestartButton server={summary.server} />}
       </div>
     );
-    const ending = failure?.code === "unsent" ? `${failure.message}.` : unanswered[summary.outcome];
+    const ending = failure?.code === "unsent" ? `${failure.message}.` : unanswered[outcome];
     return (
       <EmptyState action={remedies}>
         {ending ?? "The server did not answer."}

@@ -1,0 +1,9 @@
+package converse_test
+
+import (
+	"testing"
+
+	"patchbay/backend/coretest"
+)
+
+func TestMain(m *testing.M) { coretest.Main(m) }
