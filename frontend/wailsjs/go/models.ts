@@ -107,6 +107,7 @@ export namespace bridge {
 	    asTask: boolean;
 	    flaws: wire.Flaw[];
 	    wentWrong: boolean;
+	    declined?: boolean;
 	    hasApp: boolean;
 	    task?: wire.Task;
 	    progress?: wire.Progress;
@@ -496,6 +497,10 @@ export namespace bridge {
 	
 	
 	
+	export interface Sampled {
+	    sample?: converse.Sample;
+	    failure?: wire.Failure;
+	}
 	export interface Saved {
 	    notice: string;
 	}
@@ -739,6 +744,17 @@ export namespace config {
 export namespace contract {
 	
 	export type Class = "breaking" | "compatible" | "description";
+
+}
+
+export namespace converse {
+	
+	export interface Sample {
+	    answer: pool.Answer;
+	    ending: model.Ending;
+	    usage: model.Usage;
+	    ms: number;
+	}
 
 }
 
@@ -1011,6 +1027,17 @@ export namespace marks {
 
 }
 
+export namespace model {
+	
+	export type Ending = "finished" | "callsTools" | "stopSequence" | "cutOff" | "refused";
+	export interface Usage {
+	    input: number;
+	    output: number;
+	    isEstimated?: boolean;
+	}
+
+}
+
 export namespace oauth {
 	
 	export type State = "signedOut" | "signingIn" | "signedIn" | "expired";
@@ -1069,6 +1096,8 @@ export namespace pool {
 	    content: string;
 	    text: string;
 	    toolUses?: ToolUse[];
+	    model?: string;
+	    stopReason?: string;
 	    result?: string;
 	}
 	export interface Completion {

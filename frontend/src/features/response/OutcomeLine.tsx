@@ -47,7 +47,11 @@ function TokenEstimate({ callId }: { callId: number }) {
   );
 }
 
-export function OutcomeLine({ call: { summary, progress, task, failure, result } }: { call: Call }) {
+export function OutcomeLine({
+  call: { summary, progress, task, failure, result, declined },
+}: {
+  call: Call;
+}) {
   const picked = useServer(summary.server)?.project?.environment;
   const pending = isPending(summary.outcome);
   const steps =
@@ -67,7 +71,7 @@ export function OutcomeLine({ call: { summary, progress, task, failure, result }
             Not authorized
           </span>
         ) : (
-          <OutcomeLabel outcome={call.declined ? "declined" : shownOutcome(summary)} />
+          <OutcomeLabel outcome={declined ? "declined" : shownOutcome(summary)} />
         )}
         <EnvironmentBadge name={summary.environment} picked={picked} />
         {pending && task && (

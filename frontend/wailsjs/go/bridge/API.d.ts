@@ -292,6 +292,8 @@ export function RunFlows(arg1:Array<string>,arg2:Array<bridge.FlowValue>):Promis
 
 export function RunTests(arg1:Array<string>,arg2:Array<bridge.FlowValue>):Promise<void>;
 
+export function Sample(arg1:number,arg2:string):Promise<bridge.Sampled>;
+
 export function SaveDocs(arg1:string):Promise<string>;
 
 export function SaveDocument(arg1:viewer.Source):Promise<string>;
@@ -351,6 +353,8 @@ export function StayOpen():Promise<void>;
 export function Stderr(arg1:number):Promise<Array<string>>;
 
 export function StepRepeats(arg1:string,arg2:string,arg3:number):Promise<boolean>;
+
+export function StopSample(arg1:number):Promise<void>;
 
 export function StopVerifying(arg1:string,arg2:string):Promise<void>;
 

@@ -534,6 +534,10 @@ export function RunTests(arg1, arg2) {
   return window['go']['bridge']['API']['RunTests'](arg1, arg2);
 }
 
+export function Sample(arg1, arg2) {
+  return window['go']['bridge']['API']['Sample'](arg1, arg2);
+}
+
 export function SaveDocs(arg1) {
   return window['go']['bridge']['API']['SaveDocs'](arg1);
 }
@@ -652,6 +656,10 @@ export function Stderr(arg1) {
 
 export function StepRepeats(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['StepRepeats'](arg1, arg2, arg3);
+}
+
+export function StopSample(arg1) {
+  return window['go']['bridge']['API']['StopSample'](arg1);
 }
 
 export function StopVerifying(arg1, arg2) {
