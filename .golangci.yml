@@ -81,7 +81,7 @@ linters:
             - patchbay/backend/model
         work:
           list-mode: lax
-          files: ["**/backend/{apps,check,codegen,compat,contract,flow,load,manual,mask,mock,session,tap}/*.go", "!$test"]
+          files: ["**/backend/{apps,check,codegen,compat,contract,eval,flow,load,manual,mask,mock,session,tap}/*.go", "!$test"]
           deny: *upward
           allow:
             - patchbay/backend/wire
@@ -91,6 +91,7 @@ linters:
             - patchbay/backend/suggest
             - patchbay/backend/xslices
             - patchbay/backend/config
+            - patchbay/backend/eval
             - patchbay/backend/diff
             - patchbay/backend/document
             - patchbay/backend/jq

@@ -214,7 +214,7 @@ type FlowValue struct {
 // RunFlows runs files one after another, with JSON for their variables, and
 // returns at once.
 func (a *API) RunFlows(paths []string, variables []FlowValue) error {
-	return a.core.FlowRuns.Start(a.ctx, paths, byPath(variables))
+	return a.core.FlowRuns.Start(a.ctx, paths, byPath(variables), flowrun.Asking{})
 }
 
 func byPath(variables []FlowValue) map[string]map[string]string {

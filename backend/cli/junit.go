@@ -35,6 +35,7 @@ type junitCase struct {
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
 	Skipped *struct{}     `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
 }
 
 type junitProblem struct {
@@ -77,17 +78,18 @@ func suiteOf(report flowrun.Report) junitSuite {
 	suite := junitSuite{Name: escapeLine(report.Path), Time: seconds(report.Ms / 1000)}
 	steps := report.Tests()
 	if len(report.Problems) > 0 {
-		steps = []flow.StepReport{{ID: "load", Line: report.Problems[0].Line, State: flow.Failed, Problems: report.Problems}}
+		steps = append(steps, flow.StepReport{ID: "load", Line: report.Problems[0].Line, State: flow.Failed, Problems: report.Problems})
 	}
-	for _, step := range steps {
+	for i, step := range steps {
 		entry := junitCase{Name: escapeLine(step.ID), Class: suite.Name, File: suite.Name, Line: step.Line, Time: seconds(step.Ms / 1000)}
+		entry.Output = strings.TrimSpace(evalRemark(step.Evals))
 		if step.State == flow.Skipped {
 			entry.Skipped, suite.Skipped = &struct{}{}, suite.Skipped+1
 		}
 		if step.State == flow.Failed {
 			text := stepFailure(report.Path, step)
 			first, _, _ := strings.Cut(text, "\n")
-			if problem := (&junitProblem{first, text}); step.Failure != nil || len(report.Problems) > 0 {
+			if problem := (&junitProblem{first, text}); step.Failure != nil || len(report.Problems) > 0 && i == len(steps)-1 {
 				entry.Error, suite.Errors = problem, suite.Errors+1
 			} else {
 				entry.Failure, suite.Failures = problem, suite.Failures+1

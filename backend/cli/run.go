@@ -19,11 +19,12 @@ import (
 )
 
 type runOptions struct {
-	via   connection
-	as    format
-	vars  []string
-	junit string
-	watch config.Watch
+	via    connection
+	as     format
+	vars   []string
+	junit  string
+	watch  config.Watch
+	asking flowrun.Asking
 }
 
 func newRunCommand(a *app) *cobra.Command {
@@ -36,11 +37,15 @@ func newRunCommand(a *app) *cobra.Command {
 Every file is checked before the first call. A failure is printed as FILE:LINE.
 A flow's own servers are started without asking, so run only files that you trust.
 
+An eval (a step with "ask") replays a model's recorded turns, and calls the tools
+for real. With --model it asks that model, and --record keeps its turns.
+
 With --watch, the flows run again whenever they or their servers change, and
 each run prints how the definitions and results differ from the last.`,
 		Example: `  patchbay run flows
   patchbay run flows/order.flow.yaml --var category=black
   patchbay run flows --config .mcp.json --junit report.xml
+  patchbay run flows --model local --record
   patchbay run flows --watch --build "npm run build"`,
 		Args: operands(-1, "PATH"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -63,6 +68,9 @@ func (o *runOptions) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&o.watch.On, "watch", false, "run again after each change to a flow or its servers, until interrupted")
 	cmd.Flags().StringVar(&o.watch.Build, "build", "", "with --watch, run this shell `COMMAND` before each run")
 	cmd.Flags().Var((*listFlag)(&o.watch.Paths), "watch-path", "with --watch, watch this file, folder or `GLOB` in place of the servers' projects; repeatable")
+	cmd.Flags().StringVar(&o.asking.Model, "model", "", "ask the model of this `NAME` in evals, in place of replaying their recorded turns")
+	cmd.Flags().BoolVar(&o.asking.Record, "record", false, "with --model, keep its turns beside each flow, and ask only for those that are missing or stale")
+	cmd.Flags().BoolVar(&o.asking.RecordAll, "record-all", false, "as --record, but ask for every case again")
 	o.via.registerLimits(cmd)
 	o.as.register(cmd)
 }
@@ -113,7 +121,10 @@ func (r *flowRunner) runOrWatch(cmd *cobra.Command, t tests) error {
 		return usageError(cmd, errors.New("--build and --watch-path need --watch"))
 	}
 	return r.withServers(cmd.Context(), &o.via, func(c *core.Core, settings config.Server) error {
-		r.core, r.suite.Overrides = c, settings
+		r.core, r.suite.Overrides, r.suite.Asking = c, settings, o.asking
+		if err := c.Flows.CheckAsking(cmd.Context(), o.asking); err != nil {
+			return err
+		}
 		if o.watch.On {
 			return r.watch(cmd.Context(), t)
 		}
@@ -194,7 +205,11 @@ func (r *flowRunner) runJobs(ctx context.Context, progress *runPrinter) []flowru
 			}
 		}
 	}
-	return r.core.Flows.RunAll(ctx, jobs, func(flowrun.Report) {})
+	return r.core.Flows.RunAll(ctx, jobs, func(report flowrun.Report) {
+		if len(report.Problems) > 0 {
+			r.notices.block(red, located(report.Path, report.Problems))
+		}
+	})
 }
 
 func (r *flowRunner) run(ctx context.Context) ([]flowrun.Report, error) {
@@ -218,6 +233,9 @@ func (r *flowRunner) run(ctx context.Context) ([]flowrun.Report, error) {
 // gravest returns the failure with the highest exit code, or nil.
 func gravest(reports []flowrun.Report) (worst error) {
 	for _, report := range reports {
+		if err := (reported{reject.ErrInvalid}); len(report.Problems) > 0 && exitCode(err) > exitCode(worst) {
+			worst = err
+		}
 		for _, step := range report.Tests() {
 			err := errRefused
 			if step.Failure != nil {

@@ -68,7 +68,7 @@ func (p *runPrinter) begin(file *flowfile.File) func(flowrun.Report) {
 }
 
 func (p *runPrinter) heading(step flow.StepReport) string {
-	id, took := escapeLine(step.ID), p.paint(dim, elapsed(step.Ms))
+	id, took := escapeLine(step.ID), p.paint(dim, elapsed(step.Ms)+evalRemark(step.Evals))
 	switch step.State {
 	case flow.Passed:
 		return fmt.Sprintf("  %s  %s  %s", p.paint(green, "pass"), id, took)
@@ -119,6 +119,7 @@ func (p *runPrinter) summary(reports []flowrun.Report) {
 			cases = append(cases, step.Cases...)
 		}
 	}
+	p.evals(reports)
 	p.printf("")
 	if len(cases) > 0 {
 		p.printf("Cases: %s", tallied(flow.Tally(cases)))

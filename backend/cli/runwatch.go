@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"patchbay/backend/contract"
+	"patchbay/backend/eval"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowrun"
 	"patchbay/backend/platform"
@@ -31,6 +32,7 @@ type earlier struct {
 	instructions map[string]string // by server
 	calls        map[callKey]int64
 	trackers     map[string]*flow.Tracker // by path
+	evals        map[string][]eval.Result // by path
 }
 
 type listKey struct {
@@ -59,7 +61,7 @@ func (r *flowRunner) watch(ctx context.Context, t tests) error {
 	}
 	last := earlier{
 		lists: map[listKey]*registry.List{}, instructions: map[string]string{},
-		calls: map[callKey]int64{}, trackers: map[string]*flow.Tracker{},
+		calls: map[callKey]int64{}, trackers: map[string]*flow.Tracker{}, evals: map[string][]eval.Result{},
 	}
 	return r.core.Watch.RunFlows(ctx, r.options.watch, watchedFlows{r, t, last})
 }
@@ -115,6 +117,7 @@ func (w watchedFlows) Run(ctx context.Context) {
 	if !w.options.as.wanted() {
 		w.printDefinitionChanges(ctx)
 		w.printResultChanges(reports)
+		w.printEvalChanges(reports)
 	}
 	_ = w.out.flush() // Main reports a failure
 }
@@ -178,7 +181,8 @@ func (w watchedFlows) printResultChanges(reports []flowrun.Report) {
 }
 
 func (w watchedFlows) printCallChanges(key callKey, step flow.StepReport) {
-	if step.Failure != nil { // the next answer is compared with the last one
+	// After a failure, the next answer is compared with the last one. A model's calls have no fixed places.
+	if step.Failure != nil || step.Evals != nil {
 		return
 	}
 	for position, id := range step.CallIDs {

@@ -65,7 +65,7 @@ func (t *projectTests) Load() (_ []servers.Ref, err error) {
 	if err != nil {
 		return nil, err
 	}
-	t.plan, err = t.core.Tests.Load(p, testrun.Options{Names: t.names, Updates: t.updates, Variables: t.suite.Variables, Overrides: t.suite.Overrides})
+	t.plan, err = t.core.Tests.Load(p, testrun.Options{Names: t.names, Updates: t.updates, Variables: t.suite.Variables, Overrides: t.suite.Overrides, Asking: t.suite.Asking})
 	if err == nil {
 		err = t.plan.CheckSnapshots()
 	}

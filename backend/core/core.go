@@ -134,7 +134,7 @@ func Open(options Options) (*Core, error) {
 	c.FlowFiles = flowfile.New(data, directory)
 	c.FlowFiles.NeedsOwnProject = options.NeedsOwnProject
 	c.FlowEdits = flowedit.New(data, directory, p, c.FlowFiles)
-	c.Flows = flowrun.New(directory, p, c.FlowFiles)
+	c.Flows = flowrun.New(directory, p, c.FlowFiles, c.Models, c.Converse)
 	c.Flows.AsksUnscripted, c.Flows.NeedsApproval = options.AsksUnscripted, options.Pool.NeedsApproval
 	c.Watch = rerun.New(options.Watch, data, directory, p)
 	c.FlowRuns = flowrun.NewBackground(c.Flows, c.Watch, data.Events)

@@ -16,7 +16,10 @@ import (
 )
 
 // caseKeys are those keys of a step that a row may have.
-var caseKeys = []string{"id", "if", "timeout", "args", "answers", "until", "retries", "outcome", "ignore", "expect"}
+var caseKeys = []string{
+	"id", "ask", "writtenBy", "if", "timeout", "args",
+	"system", "tools", "allow", "firstChoice", "turns", "trials", "pass", "answers", "until", "retries", "outcome", "ignore", "expect",
+}
 
 // unsetRetries is the Retries of a row that leaves them to its step.
 const unsetRetries = -1
@@ -96,7 +99,9 @@ func (s *Step) Case(id string) *Step {
 
 // with lays one of a step's rows over it.
 func (s Step) with(row *Step) *Step {
-	s.ID, s.Line, s.Cases = row.ID, row.Line, nil
+	s.within = s.ID + "/"
+	s.ID, s.isNamed, s.Line, s.Cases = row.ID, row.isNamed, row.Line, nil
+	s.Name, s.Eval = cmp.Or(row.Name, s.Name), s.Eval.with(row.Eval)
 	s.If = row.If // the step's has held already
 	s.Args = s.Args.overlaid(row.Args)
 	s.Expect = slices.Concat(s.Expect, row.Expect)

@@ -7,6 +7,9 @@ import (
 
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
+
+	"patchbay/backend/textfile"
+	"patchbay/backend/wire"
 )
 
 func toNode(value gjson.Result) *yaml.Node {
@@ -80,6 +83,17 @@ func quoteLines(node *yaml.Node) {
 	for _, child := range node.Content {
 		quoteLines(child)
 	}
+}
+
+// YAML writes JSON as a whole file, which reads back as the same values.
+func YAML(text string) string {
+	node := toNode(gjson.Parse(text))
+	written := encode(node)
+	if read, err := textfile.YAML(written); err != nil || !wire.SameJSON(read, text) {
+		quoteLines(node)
+		return encode(node)
+	}
+	return written
 }
 
 func encode(node *yaml.Node) string {

@@ -49,6 +49,7 @@ type Step struct {
 	Action Action
 	Name   *Template
 	Args   *Template
+	Eval
 
 	Answers  []Answer
 	Expect   []Expr
@@ -68,6 +69,9 @@ type Step struct {
 	Settings    map[Setting]string
 	AnswersJSON string
 	Row         string // of a row: its JSON, without its id
+
+	isNamed bool   // its id is the file's
+	within  string // STEP/, for a row that has been laid over its step
 }
 
 // URITemplate returns a resource's URI without its ${{ }}, if it has variables for args to fill; else "".
@@ -94,6 +98,8 @@ func (s *Step) Control() (words []string) {
 			add(true, []string{"if ", "each ", "until "}[i]+expr.Source)
 		}
 	}
+	add(s.isFirstChoice(), "first choice")
+	add(s.Trials > 1, fmt.Sprint("trials ", s.Trials))
 	add(s.Always, "always")
 	add(s.Timeout > 0, "timeout "+s.Timeout.String())
 	add(s.Outcome != wire.OK, "outcome "+string(s.Outcome))
@@ -110,6 +116,7 @@ const (
 	resourceAction Action = "resource"
 	promptAction   Action = "prompt"
 	methodAction   Action = "method"
+	askAction      Action = "ask" // an eval, in which a model makes the calls
 )
 
 // Actions gives the method of each. That of
@@ -231,7 +238,7 @@ func (e *Expr) usesAsCondition() []use {
 
 // inputs returns the variables that a step needs to make its call.
 func (s *Step) inputs() []use {
-	uses := slices.Concat(s.If.usesAsCondition(), s.Each.uses(), s.Name.uses(), s.Args.uses(), s.Until.uses())
+	uses := slices.Concat(s.If.usesAsCondition(), s.Each.uses(), s.Name.uses(), s.System.uses(), s.Args.uses(), s.Until.uses())
 	for _, answer := range s.Answers {
 		for _, used := range slices.Concat(answer.When.usesAsCondition(), answer.Value.uses()) {
 			used.argument = "" // a field of an answer is no argument, even if one has its name
@@ -249,7 +256,7 @@ func (s *Step) inputs() []use {
 
 // readsCall reports whether the call before a step may decide if it sends, or what.
 func (s *Step) readsCall() bool {
-	return s.If != nil && s.If.ReadsInput || s.Each != nil && s.Each.ReadsInput || s.Name.readsCall() || s.Args.readsCall() ||
+	return s.If != nil && s.If.ReadsInput || s.Each != nil && s.Each.ReadsInput || s.Name.readsCall() || s.System.readsCall() || s.Args.readsCall() ||
 		slices.ContainsFunc(s.Cases, (*Step).readsCall)
 }
 

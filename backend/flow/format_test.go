@@ -65,6 +65,15 @@ func TestTheSchemaAndTheParserJudgeAlike(t *testing.T) {
 	} {
 		cases["version: 1\nsteps: [{tool: a, "+members+"}]"] = valid
 	}
+	for members, valid := range map[string]bool{
+		"ask: a, system: b, tools: [a*], allow: [], turns: 2, trials: 10, pass: 0.8, writtenBy: model": true, "ask: 42, firstChoice: true": true,
+		"cases: [{ask: a}, {ask: b, trials: 2}]": true, "cases: [{ask: a}, {}]": false, "ask: a, tool: b": false, "ask: ": false,
+		"ask: a, args: {}": false, "ask: a, cases: [{outcome: ok}]": false, "tool: a, trials: 2": false, "tool: a, cases: [{ask: b}]": false,
+		"ask: a, pass: 80": false, "ask: a, pass: 0": false, "ask: a, trials: 0": false, "ask: a, tools: []": false, "ask: a, allow: b": false,
+		"ask: a, firstChoice: yes": false, "ask: a, writtenBy: me": false,
+	} {
+		cases["version: 1\nsteps: [{"+members+"}]"] = valid
+	}
 	format := []byte(document(t, "flow.schema.json"))
 	for text, valid := range cases {
 		_, err := flow.Parse(text, nil)

@@ -11,8 +11,6 @@ import (
 	"patchbay/backend/wire"
 )
 
-// judge captures, and then checks. Capturing comes first, so that a clean-up
-// step has its inputs even when an expectation fails.
 func (r *runner) judge(ctx context.Context, step *Step, response Response) error {
 	problems := r.flaws(step, response)
 	if response.Outcome != step.Outcome && step.Outcome != AnyOutcome {
@@ -25,11 +23,24 @@ func (r *runner) judge(ctx context.Context, step *Step, response Response) error
 	if doubt := response.doubt(step); doubt != "" {
 		problems = append(problems, Problem{step.Line, doubt})
 	}
-	if response.Outcome == wire.OK && response.Reply != nil {
-		for _, problem := range schema.ValidateResult(response.OutputSchema, response.Reply.Value.Get("structuredContent").Raw) {
+	if problems = slices.Concat(problems, response.breaches(step), r.captureAndCheck(ctx, step)); problems != nil {
+		return problems
+	}
+	return nil
+}
+
+// breaches returns how a result breaks its tool's outputSchema.
+func (r Response) breaches(step *Step) (problems Problems) {
+	if r.Outcome == wire.OK && r.Reply != nil {
+		for _, problem := range schema.ValidateResult(r.OutputSchema, r.Reply.Value.Get("structuredContent").Raw) {
 			problems = append(problems, Problem{step.Line, "the result breaks its outputSchema: " + strings.TrimSpace(problem.Pointer+" "+problem.Message)})
 		}
 	}
+	return problems
+}
+
+// captureAndCheck captures first, so that a clean-up step has its inputs even when an expectation fails.
+func (r *runner) captureAndCheck(ctx context.Context, step *Step) (problems Problems) {
 	for _, capture := range step.Captures {
 		value, err := r.one(ctx, capture.Expr)
 		if err == nil && value == "null" {
@@ -46,9 +57,6 @@ func (r *runner) judge(ctx context.Context, step *Step, response Response) error
 	}
 	for _, expectation := range step.Expect {
 		problems = append(problems, r.check(ctx, expectation)...)
-	}
-	if problems == nil {
-		return nil
 	}
 	return problems
 }

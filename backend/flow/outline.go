@@ -84,7 +84,7 @@ func outlineOf(text string, given []string) *Outline {
 			Line:      step.Line,
 			Content:   fmt.Sprintf("%x", sha256.Sum256([]byte(content))),
 			writtenID: written.Get("id").String(),
-			subject:   step.Server + written.Get("{tool,resource,prompt,method}").Raw,
+			subject:   step.Server + written.Get("{tool,resource,prompt,method,ask}").Raw,
 		})
 	}
 	return outline

@@ -32,6 +32,7 @@ func (p *parser) parse(text string, given []string) (*Flow, error) {
 		return nil, problems
 	}
 	p.source, p.compiled = newSource(text), map[string]*jq.Expression{}
+	p.earlier = callFields
 	p.checkAnchors(root)
 	flow := p.flow(root)
 	if p.problems == nil {
@@ -50,6 +51,9 @@ type parser struct {
 	problems Problems
 	compiled map[string]*jq.Expression // by source, since rows repeat theirs
 	unknown  []unknownUse
+
+	inEval  bool     // the step that is being read asks a model
+	earlier []string // the fields of what may come before it
 }
 
 func (p *parser) fail(node *yaml.Node, format string, args ...any) {

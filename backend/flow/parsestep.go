@@ -9,43 +9,56 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 const defaultRetries = 10
 
 // stepKeys is also the order in which an edit adds them.
 var stepKeys = []string{
-	"id", "server", "tool", "resource", "prompt", "method", "if", "each", "always", "timeout", "args", "answers",
-	"until", "retries", "outcome", "ignore", "expect", "capture", "cases",
+	"id", "server", "tool", "resource", "prompt", "method", "ask", "writtenBy", "if", "each", "always", "timeout", "args",
+	"system", "tools", "allow", "firstChoice", "turns", "trials", "pass", "answers", "until", "retries", "outcome", "ignore", "expect", "capture", "cases",
 }
 
 func (p *parser) step(node *yaml.Node) *Step {
 	step := &Step{Line: node.Line, Outcome: wire.OK, Retries: defaultRetries}
 	written := map[string]*yaml.Node{}
 	before := len(p.problems)
+	if p.inEval = asksModel(node); p.inEval {
+		step.Action, step.Name = askAction, &Template{JSON: `""`}
+	}
 	p.members(node, "a step", stepKeys, func(key string, value *yaml.Node) {
 		written[key] = value
 		p.stepKey(step, key, value)
 	})
 	if step.Action == "" && len(p.problems) == before {
-		p.fail(node, "a step needs a tool, a resource, a prompt or a method")
+		p.fail(node, "a step needs a tool, a resource, a prompt or a method, or an ask")
 	}
 	step.Settings = settingTexts(written)
 	if cases := written["cases"]; cases != nil { // last, since a row is checked against the rest
 		step.Cases = p.cases(step, cases)
 	}
-	if retries := written["retries"]; retries != nil && step.Until == nil {
+	if retries := written["retries"]; retries != nil && step.Until == nil && !p.inEval {
 		p.fail(retries, "retries goes with until")
+	}
+	if p.inEval && len(p.problems) == before {
+		p.checkEval(step)
+	}
+	if p.inEval {
+		p.earlier = xslices.Unique(slices.Concat(p.earlier, evalFields))
 	}
 	return step
 }
 
 // stepKey reads one key of a step, or of one of its rows.
 func (p *parser) stepKey(step *Step, key string, value *yaml.Node) {
+	if !p.suits(key, value) {
+		return
+	}
 	var err error
 	switch key {
 	case "id":
-		step.ID = p.text(value, key)
+		step.ID, step.isNamed = p.text(value, key), true
 	case "server":
 		step.Server = p.text(value, key)
 	case "tool", "resource", "prompt", "method":
@@ -82,9 +95,9 @@ func (p *parser) stepKey(step *Step, key string, value *yaml.Node) {
 	case "ignore":
 		step.Ignore = p.ignored(value)
 	case "if":
-		step.If = p.callExpr(value, key)
+		step.If = p.exprOn(value, key, "a call", p.earlier)
 	case "each":
-		step.Each = p.callExpr(value, key)
+		step.Each = p.exprOn(value, key, "a call", p.earlier)
 	case "until":
 		step.Until = p.callExpr(value, key)
 	case "retries":
@@ -99,19 +112,30 @@ func (p *parser) stepKey(step *Step, key string, value *yaml.Node) {
 		if step.Timeout, err = time.ParseDuration(value.Value); err != nil || step.Timeout <= 0 {
 			p.fail(value, "timeout needs a unit, as in 500ms or 30s")
 		}
+	default:
+		p.evalKey(step, key, value)
 	}
 }
 
-// callExpr is an expression about a call. A field that no call has would be
-// null, so that `.status != "failed"` would always pass.
+// callExpr is an expression about what the step itself has done.
 func (p *parser) callExpr(node *yaml.Node, what string) *Expr {
+	if !p.inEval {
+		return p.exprOn(node, what, "a call", callFields)
+	}
+	p.checkCallFields(node, resolved(node).Value)
+	return p.exprOn(node, what, "an eval", evalFields)
+}
+
+// exprOn is an expression about a subject. A field that it lacks would be
+// null, so that `.status != "failed"` would always pass.
+func (p *parser) exprOn(node *yaml.Node, what, subject string, fields []string) *Expr {
 	expr := p.expr(node, what)
 	if expr.Expression == nil {
 		return expr
 	}
 	for _, field := range expr.Fields {
-		if !slices.Contains(callFields, field) {
-			p.fail(node, "a call has no .%s, only .%s", field, strings.Join(callFields, ", ."))
+		if !slices.Contains(fields, field) {
+			p.fail(node, "%s has no .%s, only .%s", subject, field, strings.Join(fields, ", ."))
 			break
 		}
 	}

@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"patchbay/backend/eval"
 	"patchbay/backend/wire"
 )
 
@@ -33,6 +34,7 @@ type StepReport struct {
 	Failure  *wire.Failure `json:"failure,omitempty"` // when the server gave no answer
 	Stderr   []string      `json:"stderr,omitempty"`  // of its server, during a call that failed it
 	Output   string        `json:"output,omitempty"`  // the start of a local tool's, which history does not have
+	Evals    []eval.Report `json:"evals,omitempty"`   // of a step that asks a model: one, or one for each item
 	// Cases are the rows that have ended, in order. While the step runs, the list only grows.
 	Cases []StepReport `json:"cases,omitempty"`
 

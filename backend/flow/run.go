@@ -59,7 +59,7 @@ type Response struct {
 // Run runs the steps in order. variables holds JSON, laid over the file's. It
 // passes each change of a step to changed, and returns them all at the end.
 func Run(ctx context.Context, flow *Flow, caller Caller, variables map[string]string, changed func(index int, step StepReport)) []StepReport {
-	r := &runner{caller: caller, ignored: flow.Ignore, captured: map[string]string{}, scope: scope{input: jsonInput("null"), variables: map[string]string{}, mask: caller.Mask}}
+	r := &runner{caller: caller, ignored: flow.Ignore, fromCalls: map[string]bool{}, captured: map[string]string{}, scope: scope{input: jsonInput("null"), variables: map[string]string{}, mask: caller.Mask}}
 	for _, variable := range flow.Vars {
 		r.variables[variable.Name] = variable.Value
 	}
@@ -78,6 +78,9 @@ func Run(ctx context.Context, flow *Flow, caller Caller, variables map[string]st
 			report.State = Skipped
 			r.forgetUncaptured(step)
 		}
+		for name := range r.captured {
+			r.fromCalls[name] = true
+		}
 		report.skipRemaining(step)
 		failed = failed || report.State == Failed
 		r.stale = failed && r.replies == before
@@ -93,9 +96,10 @@ type runner struct {
 	tell    func()
 	ignored []IgnoredRule
 
-	captured map[string]string // by the current step, case or item, unlike what the variables held before
-	replies  int
-	stale    bool // a failure left the step before with no reply, so the input is of some earlier call
+	captured  map[string]string // by the current step, case or item, unlike what the variables held before
+	fromCalls map[string]bool   // the variables that earlier steps have captured
+	replies   int
+	stale     bool // a failure left the step before with no reply, so the input is of some earlier call
 }
 
 func (r *runner) hasInputs(step *Step) bool {
@@ -204,6 +208,9 @@ func (r *runner) captureAll(step *Step, gathered map[string][]string) {
 }
 
 func (r *runner) once(ctx context.Context, step *Step) error {
+	if step.IsEval() {
+		return r.ask(ctx, step)
+	}
 	request, err := r.request(ctx, step)
 	if err != nil {
 		return err
@@ -240,15 +247,17 @@ func (r *runner) once(ctx context.Context, step *Step) error {
 	}
 }
 
+func (r *runner) started(id int64) {
+	r.report.CallIDs = append(r.report.CallIDs, id)
+	r.tell()
+}
+
 func (r *runner) request(ctx context.Context, step *Step) (Request, error) {
 	name, errName := step.Name.fill(ctx, r.scope)
 	arguments, errArguments := step.Args.fill(ctx, r.scope)
 	request := Request{
 		Server: step.Server, Method: Actions[step.Action], Name: gjson.Parse(name).String(), Arguments: arguments, Timeout: step.Timeout,
-		Started: func(id int64) {
-			r.report.CallIDs = append(r.report.CallIDs, id)
-			r.tell()
-		},
+		Started: r.started,
 	}
 	if request.Method == "" {
 		request.Method, request.Name = request.Name, ""

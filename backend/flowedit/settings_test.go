@@ -8,6 +8,7 @@ import (
 	. "patchbay/backend/coretest"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowedit"
+	"patchbay/backend/flowrun"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/pool"
 	"patchbay/backend/wire"
@@ -107,7 +108,7 @@ func TestASecretInATypedAnswerOrURIBecomesAVariable(t *testing.T) {
 func TestTheWindowHasEachCaseUnderItsStepsNewID(t *testing.T) {
 	b := Open(t).Add(Stdio("s", mcptest.Options{}))
 	path := WriteFlow(t, "version: 1\nsteps:\n- {id: a, server: s, tool: echo, cases: [{expect: ['false']}, {}]}\n")
-	Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil))
+	Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil, flowrun.Asking{}))
 	Eventually(t, "it fails", func() bool { return b.FlowRuns.Reports()[0].State == flow.Failed })
 	editFlow(b, path, adjust("a", "id", "renamed"))
 	rows := b.FlowRuns.Cases(path, "renamed")

@@ -10,6 +10,7 @@ import (
 	. "patchbay/backend/coretest"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowedit"
+	"patchbay/backend/flowrun"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/roster"
 )
@@ -23,7 +24,7 @@ func typePassword(password string) flowedit.Edit {
 func TestAReplacedSecretOutdatesItsStep(t *testing.T) {
 	b, path := Open(t).Add(Stdio("s", mcptest.Options{})), WriteFlow(t, twoEchoes)
 	editFlow(b, path, typePassword("typed-secret"))
-	Check(t, b.FlowRuns.Start(t.Context(), []string{path}, map[string]map[string]string{path: {"password": `"asked-for-earlier"`}}))
+	Check(t, b.FlowRuns.Start(t.Context(), []string{path}, map[string]map[string]string{path: {"password": `"asked-for-earlier"`}}, flowrun.Asking{}))
 	Eventually(t, "it passes", func() bool { return b.FlowRuns.Reports()[0].State == flow.Passed })
 
 	editFlow(b, path, typePassword("other-secret"))

@@ -48,12 +48,15 @@ func NewBackground(runner *Runner, watch Watch, bus *events.Bus) *Background {
 
 // Start runs files one after another, and returns at once. Those with problems
 // fail with them. variables holds JSON by path and name, for those that a file is missing.
-func (b *Background) Start(ctx context.Context, paths []string, variables map[string]map[string]string) error {
-	return b.StartIn(ctx, b.runner.servers.Project(), paths, variables)
+func (b *Background) Start(ctx context.Context, paths []string, variables map[string]map[string]string, asking Asking) error {
+	return b.StartIn(ctx, b.runner.servers.Project(), paths, variables, asking)
 }
 
 // StartIn is Start for a run that began in a version of the project, or with nil in none.
-func (b *Background) StartIn(ctx context.Context, began *servers.Project, paths []string, variables map[string]map[string]string) error {
+func (b *Background) StartIn(ctx context.Context, began *servers.Project, paths []string, variables map[string]map[string]string, asking Asking) error {
+	if err := b.runner.CheckAsking(ctx, asking); err != nil {
+		return err
+	}
 	given := map[string]map[string]flowfile.TypedSecret{}
 	for path, values := range variables {
 		for name, value := range values {
@@ -87,7 +90,7 @@ func (b *Background) StartIn(ctx context.Context, began *servers.Project, paths 
 	}
 	jobs := func(yield func(Job) bool) {
 		for _, path := range paths {
-			job := Job{Path: path, Changed: changed, LeavesServers: true}
+			job := Job{Path: path, Changed: changed, LeavesServers: true, Asking: asking}
 			ran = b.load(ctx, &job, began, given[path])
 			if !yield(job) {
 				return
@@ -224,6 +227,7 @@ func (b *Background) reports(keep func(cases []flow.StepReport) []flow.StepRepor
 	b.mu.Unlock()
 	for _, run := range runs {
 		report := b.upToDate(run.report, run.ran)
+		report.Shown = nil // which only a comparison of two reports needs
 		report.Steps = xslices.Map(report.Steps, func(step flow.StepReport) flow.StepReport {
 			step.Cases = keep(step.Cases)
 			return step

@@ -46,9 +46,8 @@ func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, 
 		unlisted := pool.LocalTools().Find(request.Name) == nil
 		return flow.Response{Outcome: reply.Outcome(), Reply: reply, Duration: time.Since(began), Unlisted: unlisted}, ctx.Err()
 	}
-	// Any other server is a value, which cannot change.
-	if ref.Origin == servers.Saved && c.runner.servers.Masked(ref).Essence() != c.targets[request.Server] {
-		return flow.Response{}, reject.Invalid("%s has been edited or removed since the run began, so nothing was sent", request.Server)
+	if err := c.checkTarget(request.Server); err != nil {
+		return flow.Response{}, err
 	}
 	// A step may pass on what a server said. Text there that reads as a mask must not become a secret, now or in a replay.
 	if text := wire.MaskPattern.FindString(request.Name); text != "" {
@@ -78,6 +77,14 @@ func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, 
 	response.Flaws = slices.Concat(response.Flaws, c.newOutsideFlaws(ref, request.Method), result.Flaws)
 	response.Faults = func() []string { return c.faults(ref, call, result, hadDied) }
 	return response, result.Unanswered
+}
+
+// checkTarget refuses a saved server that has changed. Any other is a value, which cannot.
+func (c caller) checkTarget(server string) error {
+	if ref := c.file.Servers[server]; ref.Origin == servers.Saved && c.runner.servers.Masked(ref).Essence() != c.targets[server] {
+		return reject.Invalid("%s has been edited or removed since the run began, so nothing was sent", server)
+	}
+	return nil
 }
 
 // faults holds an answer to the definition that the server lists now, by the rules that the fuzzer has.

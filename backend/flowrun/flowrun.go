@@ -8,8 +8,10 @@ import (
 	"slices"
 	"time"
 
+	"patchbay/backend/converse"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowfile"
+	"patchbay/backend/models"
 	"patchbay/backend/pool"
 	"patchbay/backend/project"
 	"patchbay/backend/registry"
@@ -38,14 +40,16 @@ type Runner struct {
 	// NeedsApproval refuses a project's flow until the user has agreed to all that it would do.
 	NeedsApproval bool
 
-	servers *servers.Directory
-	pool    Pool
-	files   *flowfile.Library
+	servers  *servers.Directory
+	pool     Pool
+	files    *flowfile.Library
+	models   *models.Book
+	converse *converse.Engine
 }
 
 // New returns a Runner.
-func New(directory *servers.Directory, p Pool, files *flowfile.Library) *Runner {
-	return &Runner{servers: directory, pool: p, files: files}
+func New(directory *servers.Directory, p Pool, files *flowfile.Library, book *models.Book, engine *converse.Engine) *Runner {
+	return &Runner{servers: directory, pool: p, files: files, models: book, converse: engine}
 }
 
 // Job is one flow to run.
@@ -55,6 +59,7 @@ type Job struct {
 	Variables map[string]string // JSON by name
 	Problems  flow.Problems     // that keep it from running, besides the file's own
 	Changed   func(Report)      // gets the report after each change of a step; to keep it, clone its Steps
+	Asking    Asking
 	// LeavesServers spares the file's own servers, which otherwise end with its run.
 	LeavesServers bool
 	// IsUnattended fails a step whose question has no answer, even where the user could be asked.
@@ -143,14 +148,16 @@ func (r *Runner) run(ctx context.Context, job Job) Report {
 		calls.targets[name] = r.servers.Masked(ref).Essence()
 	}
 	shown := &presenter{calls: calls}
-	flow.Run(ctx, file.Flow, calls, given, func(index int, step flow.StepReport) {
+	evals := newEvaluator(calls, job.Asking)
+	flow.Run(ctx, file.Flow, evals, given, func(index int, step flow.StepReport) {
 		report.Steps[index] = shown.step(ctx, step, report.Steps[index].Cases)
 		job.Changed(report)
 	})
+	evals.finish(&report)
 	report.Called = slices.Collect(maps.Keys(calls.called))
 	report.Ms = float64(time.Since(began).Microseconds()) / 1000
 	switch {
-	case ctx.Err() != nil || report.hasStep(flow.Failed):
+	case ctx.Err() != nil || report.hasStep(flow.Failed) || len(report.Problems) > 0:
 		report.State = flow.Failed
 	case report.hasStep(flow.Passed):
 		report.State = flow.Passed

@@ -8,6 +8,7 @@ import (
 
 	. "patchbay/backend/coretest"
 	"patchbay/backend/flow"
+	"patchbay/backend/flowrun"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/pool"
 )
@@ -15,7 +16,7 @@ import (
 func TestAnUnmatchedQuestionFailsHeadlessAndIsAskedInTheWindow(t *testing.T) {
 	path := WriteFlow(t, "version: 1\nsteps:\n- server: s\n  tool: ask\n  args: "+Form+"\n  answers:\n  - {when: .message == 1, decline: true}\n")
 	EveryWay(t, mcptest.Options{}, func(t *testing.T, b *Bench) {
-		Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil))
+		Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil, flowrun.Asking{}))
 		Check(t, b.Pool.Questions.Answer(b.Question().ID, pool.Answer{Action: pool.Decline}))
 		Eventually(t, "it passes", func() bool { return b.FlowRuns.Reports()[0].State == flow.Passed })
 		_, problems := b.Restart(Headless).RunFlow(path, nil)

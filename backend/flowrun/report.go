@@ -3,6 +3,7 @@ package flowrun
 import (
 	"slices"
 
+	"patchbay/backend/eval"
 	"patchbay/backend/flow"
 )
 
@@ -11,10 +12,26 @@ type Report struct {
 	Path     string            `json:"path"`
 	State    flow.State        `json:"state"`
 	Ms       float64           `json:"ms"`
-	Problems flow.Problems     `json:"problems" ts_type:"flow.Problem[]"` // those that kept it from starting
+	Problems flow.Problems     `json:"problems" ts_type:"flow.Problem[]"` // those that kept it from starting, or its turns from being recorded
 	Steps    []flow.StepReport `json:"steps"`
 	Reason   string            `json:"reason,omitempty"` // why it is outdated
 	Called   []Tool            `json:"-"`                // each that gave an answer
+
+	Evals    *eval.Summary         `json:"evals,omitempty"`
+	Recorded *eval.Comparison      `json:"recorded,omitempty"` // of a model's turns with those that were recorded before the run
+	Shown    map[string]eval.Shown `json:"shown,omitempty"`    // the definitions that its evals name
+}
+
+// EvalResults returns what a comparison needs of the evals that have come to a verdict.
+func (r Report) EvalResults() (results []eval.Result) {
+	for _, test := range r.Tests() {
+		for _, one := range test.Evals {
+			if one.Settled {
+				results = append(results, eval.Result{ID: test.ID, Prompt: one.Prompt, System: one.System, Model: one.Model, Score: one.Score, Shown: r.Shown[one.Shown]})
+			}
+		}
+	}
+	return results
 }
 
 // Tool is one of a server's tools.

@@ -36,7 +36,7 @@ func TestARouteChangesWhenAValueMightGoElsewhere(t *testing.T) {
 func TestNoLongerIgnoringARuleOutdatesAPass(t *testing.T) {
 	const text = "version: 1\nignore: [stdout-noise]\nsteps:\n- {server: s, tool: echo}\n"
 	b, path := Open(t).Add(Stdio("s", mcptest.Options{})), WriteFlow(t, text)
-	Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil))
+	Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil, flowrun.Asking{}))
 	Eventually(t, "it passes", func() bool { return b.FlowRuns.Reports()[0].State == flow.Passed })
 	Check(t, os.WriteFile(path, []byte(strings.Replace(text, "stdout-noise", "", 1)), 0o600))
 	Equal(t, b.FlowRuns.Reports()[0].State, flow.Outdated)
@@ -70,7 +70,7 @@ func TestAResultIsOutdatedFromTheFirstStepWhoseSavedServerHasChanged(t *testing.
 	}
 	runs := func(want string) {
 		t.Helper()
-		Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil))
+		Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil, flowrun.Asking{}))
 		Eventually(t, want, func() bool { return states() == want })
 	}
 	runs("passed passed passed")

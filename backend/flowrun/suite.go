@@ -21,6 +21,7 @@ type Suite struct {
 	Roots     []string // files, or folders with flows at or below them
 	Variables []Variable
 	Overrides config.Server // for every server
+	Asking    Asking
 }
 
 // VariableNames returns the names of its variables.
@@ -53,7 +54,7 @@ func (r *Runner) Load(suite Suite) (loaded Loaded, err error) {
 		if err != nil {
 			return Loaded{}, err
 		}
-		job := Job{Path: path, File: file.With(suite.Overrides), Variables: variablesFor(file, suite.Variables)}
+		job := Job{Path: path, File: file.With(suite.Overrides), Variables: variablesFor(file, suite.Variables), Asking: suite.Asking}
 		loaded.Jobs = append(loaded.Jobs, job)
 		problems := slices.Concat(r.unrunnable(file, job.Variables), textForBooleans(file, suite.Variables))
 		if len(problems) > 0 {

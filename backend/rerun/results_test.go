@@ -17,7 +17,7 @@ const echoFlow = "version: 1\nsteps:\n- {server: s, tool: echo}\n"
 func (p project) result() flowrun.Report { return p.FlowRuns.Reports()[0] }
 
 func (p project) runFlow(path string) flowrun.Report {
-	Check(p.T, p.FlowRuns.Start(p.T.Context(), []string{path}, nil))
+	Check(p.T, p.FlowRuns.Start(p.T.Context(), []string{path}, nil, flowrun.Asking{}))
 	Eventually(p.T, "the run has ended", func() bool {
 		state := p.result().State
 		return state != flow.Pending && state != flow.Running

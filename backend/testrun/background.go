@@ -104,7 +104,7 @@ func (b *Background) runPlan(ctx context.Context, plan Plan, variables map[strin
 		}
 		if len(paths) > 0 {
 			b.flows.Cancel(paths...)
-			_ = b.flows.StartIn(ctx, plan.Project, paths, variables) // if another run has begun meanwhile, its reports are shown
+			_ = b.flows.StartIn(ctx, plan.Project, paths, variables, plan.Options.Asking) // if another run has begun meanwhile, its reports are shown
 			b.flows.Wait(paths...)
 		}
 		return nil

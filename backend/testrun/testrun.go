@@ -57,6 +57,7 @@ type Options struct {
 	OnlyServers bool // no flow is run
 	Variables   []flowrun.Variable
 	Overrides   config.Server // for every server
+	Asking      flowrun.Asking
 }
 
 // Plan is the tests of a project, read and checked.
@@ -78,7 +79,7 @@ func (t *Tester) Load(p *servers.Project, options Options) (Plan, error) {
 	if len(paths) == 0 && len(plan.Servers) == 0 {
 		return plan, reject.Invalid("there is nothing to test: %s names no server, and %s has no flow", platform.Nearby(p.Path), platform.Nearby(p.Flows.Path))
 	}
-	plan.Loaded, err = t.flows.Load(flowrun.Suite{Roots: xslices.Map(paths, platform.Nearby), Variables: options.Variables, Overrides: options.Overrides})
+	plan.Loaded, err = t.flows.Load(flowrun.Suite{Roots: xslices.Map(paths, platform.Nearby), Variables: options.Variables, Overrides: options.Overrides, Asking: options.Asking})
 	if err != nil {
 		return plan, err
 	}

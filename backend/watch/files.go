@@ -169,6 +169,9 @@ func below(folder, path string) (relative string, inside bool) {
 }
 
 func (f *files) kindOf(path string) (of kind, watched bool) {
+	if strings.Contains(filepath.Base(path), ".turns.yaml") { // which a run records itself
+		return codeFile, false
+	}
 	named := false
 	for _, t := range f.targets {
 		relative, _ := below(t.base, path)

@@ -7,6 +7,7 @@ import (
 
 	. "patchbay/backend/coretest"
 	"patchbay/backend/flow"
+	"patchbay/backend/flowrun"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/store"
 	"patchbay/backend/wire"
@@ -30,7 +31,7 @@ func TestAProjectsFlowIsNeverALooseOneInTheWindow(t *testing.T) {
 	root := WriteFiles(t, "", "patchbay.yaml", "bogus: 1\n", "flows/a.flow.yaml", "version: 1\nsteps: [{server: s, tool: echo}]")
 	path := filepath.Join(root, "flows/a.flow.yaml")
 	refusal := func() string {
-		Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil))
+		Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil, flowrun.Asking{}))
 		b.FlowRuns.Wait()
 		report := b.FlowRuns.Reports()[0]
 		Equal(t, report.State, flow.Failed)
@@ -91,7 +92,7 @@ func TestARunStaysInTheProjectThatItBeganIn(t *testing.T) {
 			Check(t, b.Workspace.Open(root, ""))
 			approve(b)
 			first := b.PID(label, "pid")
-			Check(t, b.FlowRuns.Start(t.Context(), Must(b.FlowFiles.Paths())(t), nil))
+			Check(t, b.FlowRuns.Start(t.Context(), Must(b.FlowFiles.Paths())(t), nil, flowrun.Asking{}))
 			calls := func() []wire.Call { return Must(b.History.Calls(store.Filter{Limit: 10}))(t) }
 			Eventually(t, "the held call", func() bool { return calls()[0].Name == "hold" })
 			rewrite(b, root, change.file, change.text)

@@ -15,7 +15,7 @@ export function FlowTab({ path }: { path: string }) {
   const call: CallSlot = ({ id, peer, action }, callId, caseId) => (
     <Guard pane="response" resetKey={callId}>
       <ResponsePane
-        kind={action === "method" ? "compose" : action}
+        kind={action === "method" ? "compose" : action === "ask" ? "tool" : action}
         callId={callId}
         step={{ path, id, caseId }}
         questions={<QuestionList server={peer} callId={callId} />}

@@ -798,6 +798,97 @@ export namespace document {
 
 }
 
+export namespace eval {
+	
+	export interface Call {
+	    tool: string;
+	    args: string;
+	    outcome: string;
+	    callId?: number;
+	}
+	export interface Cell {
+	    expected: string;
+	    taken: string;
+	    count: number;
+	}
+	export interface Change {
+	    tool?: string;
+	    what: string;
+	    before?: string;
+	    after?: string;
+	}
+	export interface Score {
+	    held: number;
+	    ran: number;
+	    rate: number;
+	    low: number;
+	    high: number;
+	}
+	export interface Shift {
+	    id: string;
+	    prompt: string;
+	    before: Score;
+	    after: Score;
+	    changes?: Change[];
+	}
+	export interface Comparison {
+	    worse: Shift[];
+	    better: Shift[];
+	    same: number;
+	    unmatched: number;
+	    changes: Change[];
+	}
+	export interface Goal {
+	    trials: number;
+	    needed: number;
+	}
+	export interface Trial {
+	    held: boolean;
+	    problems?: string[];
+	    replayed: boolean;
+	    end: string;
+	    turns: number;
+	    tokens: number;
+	    text: string;
+	    calls: Call[];
+	}
+	export interface Report {
+	    prompt: string;
+	    system?: string;
+	    shown: string;
+	    model: string;
+	    writtenBy?: string;
+	    expected?: string;
+	    goal: Goal;
+	    score: Score;
+	    settled: boolean;
+	    tokens: number;
+	    calls: number;
+	    trials: Trial[];
+	    stale?: Change[];
+	}
+	
+	
+	export interface Tool {
+	    name: string;
+	    description: string;
+	    schema: string;
+	}
+	export interface Shown {
+	    instructions?: string;
+	    tools: Tool[];
+	}
+	export interface Summary {
+	    score: Score;
+	    replayed: number;
+	    tokens: number;
+	    calls: number;
+	    matrix: Cell[];
+	}
+	
+
+}
+
 export namespace events {
 	
 	export type Topic = "servers" | "calls" | "frames" | "auth" | "flows" | "runs" | "questions" | "load" | "project" | "fuzz" | "models" | "chats";
@@ -814,7 +905,7 @@ export namespace events {
 
 export namespace flow {
 	
-	export type Action = "tool" | "resource" | "prompt" | "method";
+	export type Action = "tool" | "resource" | "prompt" | "method" | "ask";
 	export type State = "pending" | "running" | "passed" | "failed" | "skipped" | "outdated" | "cancelled";
 	export interface Check {
 	    label: string;
@@ -846,6 +937,7 @@ export namespace flow {
 	    failure?: wire.Failure;
 	    stderr?: string[];
 	    output?: string;
+	    evals?: eval.Report[];
 	    cases?: StepReport[];
 	}
 
@@ -892,6 +984,9 @@ export namespace flowrun {
 	    problems: flow.Problem[];
 	    steps: flow.StepReport[];
 	    reason?: string;
+	    evals?: eval.Summary;
+	    recorded?: eval.Comparison;
+	    shown?: Record<string, eval.Shown>;
 	}
 	export interface Tool {
 	    server: string;

@@ -16,7 +16,8 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
   const at = steps.indexOf(step);
   const label = toolOf(step, listings)?.label ?? step.name;
   const lack = lackOf(step, listings);
-  const takesArguments = step.action !== "resource" || step.variables || step.args !== "{}";
+  const takesArguments =
+    step.action !== "ask" && (step.action !== "resource" || step.variables || step.args !== "{}");
   useEffect(() => {
     // WebKit does not tell a field that it is left when another program takes the keyboard.
     window.addEventListener("blur", writeOnSwitching);
