@@ -2,8 +2,11 @@ package playground
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"patchbay/backend/converse"
+	"patchbay/backend/events"
 	"patchbay/backend/model"
 	"patchbay/backend/reject"
 )
@@ -23,6 +26,34 @@ type LiveSide struct {
 	Reasoning string    `json:"reasoning"`
 	Waiting   string    `json:"waiting"`
 	Approval  *Approval `json:"approval,omitempty"`
+	CallID    int64     `json:"callId"` // of the call under way
+}
+
+// Busy is a chat in which a model is answering.
+type Busy struct {
+	ID      int64   `json:"id"`
+	Asks    bool    `json:"asks"`    // for an approval
+	CallIDs []int64 `json:"callIds"` // of its calls under way
+}
+
+// Busy returns those of this process. The topic events.Chats says when to ask again.
+func (p *Playground) Busy() (all []Busy) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, id := range slices.Sorted(maps.Keys(p.live)) {
+		chat := p.live[id]
+		if !chat.Running {
+			continue
+		}
+		busy := Busy{ID: id, Asks: len(chat.verdicts) > 0, CallIDs: []int64{}}
+		for _, side := range chat.Sides {
+			if side.CallID != 0 {
+				busy.CallIDs = append(busy.CallIDs, side.CallID)
+			}
+		}
+		all = append(all, busy)
+	}
+	return all
 }
 
 // Approval is a call that waits for the user.
@@ -58,7 +89,11 @@ func (p *Playground) change(id int64, edit func(*liveChat)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	chat := p.liveChat(id)
+	stored, asking := chat.Stored, len(chat.verdicts)
 	edit(chat)
+	if chat.Stored != stored || len(chat.verdicts) != asking {
+		p.data.Events.Changed(events.Chats)
+	}
 	chat.Version++
 	close(chat.changed)
 	chat.changed = make(chan struct{})
@@ -96,6 +131,7 @@ func (p *Playground) Start(ctx context.Context, prompt Prompt) (int64, error) {
 		_, err := asked.Run(ctx)
 		p.change(id, func(chat *liveChat) {
 			chat.Running, chat.Sides = false, nil
+			chat.Stored++
 			if err != nil {
 				chat.Problem = err.Error()
 			}
@@ -115,6 +151,11 @@ func (p *Playground) windowFace(id int64) Face {
 		OnEntry: func(entry Entry) {
 			p.change(id, func(chat *liveChat) {
 				chat.Sides[entry.Side] = LiveSide{}
+				for _, call := range entry.Turn.Calls {
+					if call.State == converse.Running {
+						chat.Sides[entry.Side].CallID = call.CallID
+					}
+				}
 				chat.Stored++
 			})
 		},

@@ -92,6 +92,18 @@ export type LoadReport = Reply<typeof Bridge.LoadReport>;
 export type LoadSummary = LoadReport["load"];
 export type LoadMoment = LoadReport["plot"]["timeline"][number];
 
+export type Model = Reply<typeof Bridge.Models>[number];
+export type ChatRow = Reply<typeof Bridge.Chats>[number];
+export type BusyChat = Reply<typeof Bridge.BusyChats>[number];
+export type ChatSetup = Reply<typeof Bridge.Chat>["setup"];
+export type ChatTool = Reply<typeof Bridge.ChatTools>[number];
+export type ChatLive = Reply<typeof Bridge.NextInChat>["live"];
+export type ChatApproval = NonNullable<ChatLive["sides"][number]["approval"]>;
+export type ChatVerdict = Parameters<typeof Bridge.DecideCall>[2];
+export type ChatEntry = Reply<typeof Bridge.NextInChat>["entries"][number];
+export type ChatTurn = NonNullable<ChatEntry["turn"]>;
+export type ChatCall = ChatTurn["calls"][number];
+
 export type AppNews = Reply<typeof Bridge.AppNews>;
 export type AppDownload = NonNullable<AppNews["state"]["download"]>;
 export type AppOffer = NonNullable<AppNews["state"]["tools"]>;

@@ -7,6 +7,7 @@ import { CompareDialogs } from "@/features/compare";
 import { QuitDialog, runAsTyped } from "@/features/flows";
 import { TransferDialogs } from "@/features/import";
 import { LoadDialog } from "@/features/load";
+import { ModelsDialog } from "@/features/models";
 import { ProjectBar, ProjectDialogs } from "@/features/project";
 import { SaveDialog, SaveFindingsDialog } from "@/features/saving";
 import { ServerDialogs } from "@/features/servers";
@@ -62,6 +63,7 @@ function Overlays() {
       <EnvironmentChanges />
       <LoadDialog />
       <ProjectDialogs />
+      <ModelsDialog />
       <Watching />
       <Palette />
       <Help />

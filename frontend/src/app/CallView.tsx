@@ -35,10 +35,10 @@ const remember: GroupProps["onLayoutChanged"] = ({ request }, { isUserInteractio
   if (isUserInteraction && request) useLayout.setState({ requestShare: request });
 };
 
-function Response({ tab }: { tab: Tab }) {
+export function Response({ tab, onRetry }: { tab: Tab; onRetry?: () => void }) {
   const { kind, server, callId } = tab;
   const isLoad = useIsLoad(callId);
-  const retry = () => void (callId && retryCall(tab, callId));
+  const retry = onRetry ?? (() => void (callId && retryCall(tab, callId)));
   // A call from the history may be old, another program's, or made again since, so it takes a click.
   // So does one that the server had begun to run, and one whose server has changed since.
   const resume = async (refused: number, { code }: Failure) => {

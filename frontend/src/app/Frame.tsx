@@ -3,6 +3,7 @@ import { Group, type GroupProps, Panel } from "react-resizable-panels";
 import { callActions, recordingActions } from "@/features/compare";
 import { FlowDialogs, FlowSection } from "@/features/flows";
 import { HistoryPane, useHasHistory } from "@/features/history";
+import { ChatSection } from "@/features/playground";
 import { FirstRun, Sidebar } from "@/features/servers";
 import { WireLog } from "@/features/wire";
 import { useFlowList } from "@/state/flows";
@@ -46,6 +47,7 @@ export function Frame() {
             <aside aria-label="Sidebar" className="flex flex-col h-full bg-panel">
               <Guard pane="sidebar">
                 <Sidebar />
+                <ChatSection />
                 <FlowSection />
               </Guard>
             </aside>

@@ -1,6 +1,7 @@
 import { MessageCircleQuestion, PanelLeft, PanelRight, X } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
 import { actionProps, actions, itemProps } from "@/state/actions";
+import { chatIdOf, useBusyChats, useChat, waitsForUser } from "@/state/chats";
 import { kinds, labelOf } from "@/state/kinds";
 import { useQuestions } from "@/state/questions";
 import { useCatalogs } from "@/state/servers";
@@ -12,7 +13,9 @@ export function TabStrip() {
   const catalogs = useCatalogs();
   const questions = useQuestions();
   const severalServers = new Set(tabs.map((tab) => tab.server).filter(Boolean)).size > 1;
+  const waiting = useBusyChats().filter((chat) => waitsForUser(chat, questions));
   const asks = (tab: Tab) =>
+    (tab.kind === "chat" && waiting.some(({ id }) => id === chatIdOf(tab))) ||
     questions.some(({ server, callId }) =>
       callId ? callId === tab.callId : tab.kind === "server" && server === tab.server,
     );
@@ -49,7 +52,15 @@ interface TabButtonProps {
   asks: boolean;
 }
 
-const TabButton = memo(function TabButton({ tab, label, showServer, active, asks }: TabButtonProps) {
+const TabButton = memo(function TabButton({
+  tab,
+  label: plainLabel,
+  showServer,
+  active,
+  asks,
+}: TabButtonProps) {
+  const chat = useChat(tab.kind === "chat" ? chatIdOf(tab) : 0).data;
+  const label = chat?.title ?? plainLabel;
   const ref = useRef<HTMLDivElement>(null);
   // Also when the strip narrows, which would leave the active tab out of sight.
   useEffect(() => {
@@ -81,7 +92,9 @@ const TabButton = memo(function TabButton({ tab, label, showServer, active, asks
           type="button"
           aria-current={active ? "page" : undefined}
           title={
-            tab.kind === "server" ? tab.server : [tab.name || label, tab.server].filter(Boolean).join(" on ")
+            tab.kind === "server"
+              ? tab.server
+              : [chat?.title || tab.name || label, tab.server].filter(Boolean).join(" on ")
           }
           onClick={() => openTab(tab)}
           onDoubleClick={() => keepTab(tab.id)}

@@ -6,6 +6,7 @@ import { ChangeList, ChangesNotice, ChangesPane } from "@/features/changes";
 import { CostPane } from "@/features/cost";
 import { runAsTyped } from "@/features/flows";
 import { HostsPane } from "@/features/hosts";
+import { PlaygroundButton } from "@/features/playground";
 import { ProblemsPane } from "@/features/problems";
 import { AbsentServer } from "@/features/project";
 import { QuestionList } from "@/features/questions";
@@ -17,6 +18,7 @@ import { type ActionId, actions, useAction } from "@/state/actions";
 import { openTab, type Tab, useActiveTab } from "@/state/tabs";
 import { EmptyState } from "@/ui";
 import { CallView } from "./CallView";
+import { ChatTab } from "./ChatTab";
 import { FlowTab } from "./FlowTab";
 import { Guard } from "./Guard";
 import { TabStrip } from "./TabStrip";
@@ -28,6 +30,7 @@ function Overview({ server }: { server: string }) {
       name={server}
       controls={
         <>
+          <PlaygroundButton server={server} />
           <FindBugsButton />
           <WatchButton server={server} />
         </>
@@ -69,6 +72,7 @@ const views: Record<Tab["kind"], (tab: Tab) => ReactNode> = {
       changes={(server, changes) => <ChangeList server={server} changes={changes} />}
     />
   ),
+  chat: (tab) => <ChatTab key={tab.id} tab={tab} />,
   compose: callView,
   tool: callView,
   resource: callView,

@@ -1,9 +1,11 @@
 import { useLayoutEffect } from "react";
 import { flushSync } from "react-dom";
 import { runAction, useAction } from "@/state/actions";
+import { openChat, openPlayground, useBusyChats } from "@/state/chats";
 import { useLayout } from "@/state/layout";
 import { goToQuestion, useQuestions } from "@/state/questions";
-import { closeTabs, stepTab, useTabs } from "@/state/tabs";
+import { currentServer } from "@/state/servers";
+import { closeTabs, stepTab, useActiveServerName, useTabs } from "@/state/tabs";
 import { setZoom, stepZoom } from "@/state/zoom";
 import { stepPane } from "./panes";
 
@@ -13,6 +15,8 @@ export function useViewActions() {
   const activeId = useTabs((state) => state.activeId);
   const open = useTabs(({ tabs }) => tabs.length);
   const [question] = useQuestions();
+  const asking = useBusyChats().find(({ asks }) => asks);
+  const server = useActiveServerName() ?? "";
 
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
@@ -34,6 +38,8 @@ export function useViewActions() {
   useAction("nextPane", () => stepPane(1));
   useAction("previousPane", () => stepPane(-1));
   useAction("question", () => question && goToQuestion(question), question !== undefined);
+  useAction("question", () => asking && openChat(asking.id), asking !== undefined && !question);
+  useAction("playground", () => openPlayground(currentServer(server)?.name));
   useAction("filter", revealFilter, !sidebar);
 }
 

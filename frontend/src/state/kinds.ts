@@ -11,6 +11,7 @@ import {
   ListChecks,
   type LucideIcon,
   MessageSquareText,
+  MessagesSquare,
   PenLine,
   Server,
   Workflow,
@@ -44,6 +45,7 @@ const table = {
   cost: { noun: "Token cost", icon: Gauge },
   flow: { noun: "Flow", icon: Workflow, hidesServer: true },
   tests: { noun: "Tests", icon: FlaskConical, hidesServer: true },
+  chat: { noun: "Playground", icon: MessagesSquare, hidesServer: true },
   tool: { noun: "Tool", icon: Wrench, method: "tools/call", verb: "Run", drafts: ["asTask"] },
   resource: { noun: "Resource", icon: FileText, method: "resources/read", verb: "Read", hasUri: true },
   template: { noun: "Template", icon: FileCode, method: "resources/read", verb: "Read", hasUri: true },
@@ -79,6 +81,7 @@ const labels = new WeakMap<Catalog, Map<string, string>>();
 export function labelOf({ kind, server, name }: Place, catalog: Catalog | undefined): string {
   if (!name) return kind === "server" ? server : kinds[kind].noun;
   if (kind === "flow") return flowName(name);
+  if (kind === "chat") return "Chat";
   if (!catalog) return name;
   const index =
     labels.get(catalog) ??

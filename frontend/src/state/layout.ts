@@ -17,6 +17,8 @@ const defaults = {
   appLog: false,
   /** Whether the sidebar lists the flows. */
   flows: true,
+  /** The same for the chats. */
+  chats: true,
   historyScope: "server" as HistoryScope,
   /** In pixels, because the side panes keep their width when the window changes. */
   sidebarWidth: 248,

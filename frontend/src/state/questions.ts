@@ -1,5 +1,6 @@
 import { api, type Question } from "@/api";
 import { toastError } from "@/ui";
+import { openChat } from "./chats";
 import { openFlow } from "./flows";
 import { placeOfCall } from "./kinds";
 import { useLive } from "./live";
@@ -23,6 +24,8 @@ async function openAsker(callId: number) {
     const step = steps.find(({ callIds }) => callIds.includes(callId));
     if (step) return openFlow(path, step.id);
   }
+  const chat = (await api.BusyChats()).find(({ callIds }) => callIds.includes(callId));
+  if (chat) return openChat(chat.id);
   const { summary } = await api.Call(callId);
   keepTab(openTab(placeOfCall(summary)), { callId });
 }

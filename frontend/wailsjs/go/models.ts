@@ -141,6 +141,66 @@ export namespace bridge {
 	    warnings: string[];
 	    toolsIncomplete?: boolean;
 	}
+	export interface ChatCall {
+	    server: string;
+	    tool: string;
+	    arguments: string;
+	    told: string;
+	    state: converse.CallState;
+	    callId: number;
+	    interrupted: boolean;
+	    invalid: boolean;
+	}
+	export interface ChatCursor {
+	    version: number;
+	    stored: number;
+	    from: number;
+	}
+	export interface ChatTurn {
+	    side: number;
+	    model: string;
+	    text: string;
+	    reasoning: string;
+	    usage: model.Usage;
+	    ms: number;
+	    firstMs: number;
+	    retries: number;
+	    calls: ChatCall[];
+	    end?: converse.End;
+	    failure?: wire.Failure;
+	    hasExchange: boolean;
+	}
+	export interface ChatEntry {
+	    id: number;
+	    prompt: string;
+	    again: boolean;
+	    isMasked: boolean;
+	    turn?: ChatTurn;
+	}
+	export interface ChatExchange {
+	    sent: model.Exchange;
+	    indented: string;
+	}
+	export interface ChatHead {
+	    title: string;
+	    setup: playground.Setup;
+	}
+	export interface ChatNews {
+	    cursor: ChatCursor;
+	    live: playground.Live;
+	    entries: ChatEntry[];
+	}
+	export interface ChatRow {
+	    id: number;
+	    title: string;
+	    updatedAt: number;
+	}
+	export interface ChatTool {
+	    name: string;
+	    description: string;
+	    readOnly: boolean;
+	}
+	
 	export interface ProblemCounts {
 	    errors: number;
 	    warnings: number;
@@ -403,6 +463,11 @@ export namespace bridge {
 	export interface Installed {
 	    hosts: string[];
 	    servers: number;
+	}
+	export interface ModelCheck {
+	    ids: string[];
+	    ms: number;
+	    failure?: wire.Failure;
 	}
 	export interface ModelResult {
 	    form: compat.Form;
@@ -749,6 +814,21 @@ export namespace contract {
 
 export namespace converse {
 	
+	export type CallState = "pending" | "asking" | "running" | "ok" | "toolError" | "rpcError" | "failed" | "cancelled" | "notAllowed" | "unknownTool" | "badArguments" | "notRun";
+	export type End = "answered" | "cutOff" | "refused" | "turnLimit" | "tokenLimit" | "firstChoice" | "stopped" | "failed";
+	export interface Call {
+	    asked: model.ToolCall;
+	    server: string;
+	    tool: string;
+	    state: CallState;
+	    callId: number;
+	    told: string;
+	}
+	export interface Limits {
+	    turns: number;
+	    tokens: number;
+	    replyTokens: number;
+	}
 	export interface Sample {
 	    answer: pool.Answer;
 	    ending: model.Ending;
@@ -1001,6 +1081,19 @@ export namespace fuzzrun {
 
 }
 
+export namespace gjson {
+	
+	export interface Result {
+	    Type: number;
+	    Raw: string;
+	    Str: string;
+	    Num: number;
+	    Index: number;
+	    Indexes: number[];
+	}
+
+}
+
 export namespace history {
 	
 	export interface Replay {
@@ -1124,11 +1217,39 @@ export namespace marks {
 
 export namespace model {
 	
+	export type API = "openai" | "anthropic" | "gemini";
 	export type Ending = "finished" | "callsTools" | "stopSequence" | "cutOff" | "refused";
+	export interface Exchange {
+	    url: string;
+	    request: string;
+	    status: number;
+	    response: string;
+	}
+	export interface ToolCall {
+	    id: string;
+	    name: string;
+	    arguments: string;
+	}
 	export interface Usage {
 	    input: number;
 	    output: number;
 	    isEstimated?: boolean;
+	}
+
+}
+
+export namespace models {
+	
+	export interface Model {
+	    name: string;
+	    api: model.API;
+	    url: string;
+	    id: string;
+	    key: string;
+	}
+	export interface Edit {
+	    previousName: string;
+	    model: Model;
 	}
 
 }
@@ -1178,6 +1299,64 @@ export namespace platform {
 
 }
 
+export namespace playground {
+	
+	export type Verdict = "deny" | "once" | "chat";
+	export interface Approval {
+	    id: number;
+	    entryId: number;
+	    call: converse.Call;
+	    destructive: boolean;
+	}
+	export interface Busy {
+	    id: number;
+	    asks: boolean;
+	    callIds: number[];
+	}
+	export interface ChosenServer {
+	    server: string;
+	    without: string[];
+	}
+	export interface Description {
+	    server: string;
+	    tool: string;
+	    text: string;
+	}
+	export interface LiveSide {
+	    text: string;
+	    reasoning: string;
+	    waiting: string;
+	    approval?: Approval;
+	    callId: number;
+	}
+	export interface Live {
+	    version: number;
+	    stored: number;
+	    running: boolean;
+	    sides: LiveSide[];
+	    problem?: string;
+	}
+	
+	export interface Side {
+	    model: string;
+	    descriptions: Description[];
+	}
+	export interface Setup {
+	    servers: ChosenServer[];
+	    sides: Side[];
+	    system: string;
+	    limits: converse.Limits;
+	}
+	export interface Prompt {
+	    chatId: number;
+	    setup: Setup;
+	    text: string;
+	    again: boolean;
+	}
+	
+
+}
+
 export namespace pool {
 	
 	export type Action = "accept" | "decline" | "cancel";
@@ -1212,6 +1391,32 @@ export namespace pool {
 	    asTask?: boolean;
 	    automatic?: boolean;
 	    unconfirmed?: boolean;
+	}
+	export interface Result {
+	    ID: number;
+	    Server: string;
+	    Environment: string;
+	    Source: wire.Source;
+	    Method: string;
+	    Name: string;
+	    Arguments: string;
+	    Meta: string;
+	    AsTask: boolean;
+	    Pinned: boolean;
+	    Outcome: wire.Outcome;
+	    // Go type: time
+	    StartedAt: any;
+	    Duration: number;
+	    Size: number;
+	    Failure?: wire.Failure;
+	    Flaws: wire.Flaw[];
+	    HasLoadReport: boolean;
+	    ArgumentsUnknown: boolean;
+	    Progress?: wire.Progress;
+	    Task?: wire.Task;
+	    Reply?: wire.Reply;
+	    Unanswered: any;
+	    Declined: boolean;
 	}
 	export interface Revocation {
 	    message: string;
@@ -1516,14 +1721,37 @@ export namespace wire {
 	    evidence: string;
 	    hint: string;
 	}
+	export interface Fault {
+	    Kind: FaultKind;
+	    Method: string;
+	}
 	export interface Flaw {
 	    rule: FaultKind;
 	    message: string;
+	}
+	export interface Frame {
+	    ID: number;
+	    CallID: number;
+	    // Go type: time
+	    At: any;
+	    Direction: Direction;
+	    Kind: Kind;
+	    Method: string;
+	    RPCID: string;
+	    Latency: number;
+	    Body: string;
+	    Fault: Fault;
 	}
 	export interface Progress {
 	    progress: number;
 	    total: number;
 	    message: string;
+	}
+	export interface Reply {
+	    Frame?: Frame;
+	    Path: string;
+	    Value: gjson.Result;
+	    IsError: boolean;
 	}
 	export interface Task {
 	    id: string;

@@ -42,6 +42,7 @@ export class Layer {
     this.themes.observe(document.documentElement, { attributeFilter: ["data-theme"] });
     darkSystem.addEventListener("change", () => this.fit(), { signal });
     addEventListener("resize", () => this.fit(), { signal });
+    addEventListener("scroll", () => this.scroller() && this.position(), { signal, capture: true });
     keepInTabOrder(this.frame, () => this.place, signal);
     // A frame would swallow the rest of a drag that began on a divider. A native menu keeps the
     // release of the button to itself, so a move also counts.
@@ -65,7 +66,10 @@ export class Layer {
     this.sizes.disconnect();
     // Out of the keyboard's reach, and WebKit would draw its scroll bars through the app.
     document.getElementById("root")?.classList.toggle("invisible", fullscreen);
-    if (place) this.sizes.observe(place);
+    // What grows above the place moves it.
+    const scroller = this.scroller();
+    for (const element of [place, scroller, scroller?.firstElementChild])
+      if (element) this.sizes.observe(element);
     this.fit();
   }
 
@@ -80,17 +84,30 @@ export class Layer {
     this.box.remove();
   }
 
-  private fit() {
+  /** What the place scrolls in, as it does in a chat. The frame must not be seen outside of that. */
+  private scroller() {
+    return this.place?.closest("[data-scrolls-apps]");
+  }
+
+  private position() {
     const { left = 0, top = 0, width = 0, height = 0 } = this.place?.getBoundingClientRect() ?? {};
+    const clip = this.scroller()?.getBoundingClientRect();
     this.box.hidden = width === 0;
-    if (width === 0) return;
+    if (width === 0) return undefined;
     Object.assign(this.box.style, {
       left: `${left}px`,
       top: `${top}px`,
       width: `${width}px`,
       height: `${height}px`,
+      clipPath: clip ? `inset(${clip.top - top}px 0 ${top + height - clip.bottom}px)` : "",
     });
+    return { width, height };
+  }
+
+  private fit() {
+    const size = this.position();
+    if (!size) return;
     this.frame.style.colorScheme = currentTheme();
-    this.onContext(hostContext(Math.round(width), Math.round(height), this.fullscreen));
+    this.onContext(hostContext(Math.round(size.width), Math.round(size.height), this.fullscreen));
   }
 }

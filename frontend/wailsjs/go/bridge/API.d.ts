@@ -5,7 +5,9 @@ import {apps} from '../models';
 import {bridge} from '../models';
 import {config} from '../models';
 import {oauth} from '../models';
+import {playground} from '../models';
 import {flow} from '../models';
+import {converse} from '../models';
 import {viewer} from '../models';
 import {testrun} from '../models';
 import {inspect} from '../models';
@@ -18,6 +20,7 @@ import {store} from '../models';
 import {icons} from '../models';
 import {roster} from '../models';
 import {load} from '../models';
+import {models} from '../models';
 import {servers} from '../models';
 import {workspace} from '../models';
 import {history} from '../models';
@@ -43,6 +46,8 @@ export function ApproveFlow(arg1:string,arg2:string):Promise<void>;
 export function ApproveProject(arg1:Array<string>):Promise<void>;
 
 export function AuthStatus(arg1:string):Promise<oauth.Status>;
+
+export function BusyChats():Promise<Array<playground.Busy>>;
 
 export function Call(arg1:number):Promise<bridge.CallView>;
 
@@ -74,6 +79,16 @@ export function Catalog(arg1:string):Promise<bridge.Catalog>;
 
 export function Changes(arg1:string,arg2:number):Promise<bridge.ContractChanges>;
 
+export function Chat(arg1:number):Promise<bridge.ChatHead>;
+
+export function ChatExchange(arg1:number,arg2:number):Promise<bridge.ChatExchange>;
+
+export function ChatLimits():Promise<converse.Limits>;
+
+export function ChatTools(arg1:string):Promise<Array<bridge.ChatTool>>;
+
+export function Chats(arg1:string,arg2:number):Promise<Array<bridge.ChatRow>>;
+
 export function Checks(arg1:viewer.Source,arg2:number,arg3:string):Promise<flow.Checks>;
 
 export function ChoosePath(arg1:string,arg2:boolean):Promise<string>;
@@ -103,6 +118,8 @@ export function Cost(arg1:string):Promise<inspect.Cost>;
 export function CountProblems(arg1:string):Promise<bridge.ProblemCounts>;
 
 export function Counterpart(arg1:number):Promise<number>;
+
+export function DecideCall(arg1:number,arg2:number,arg3:playground.Verdict):Promise<void>;
 
 export function DeclineAppDownload(arg1:string,arg2:number):Promise<void>;
 
@@ -216,11 +233,17 @@ export function Marks(arg1:string,arg2:string):Promise<Array<bridge.NameMark>>;
 
 export function MaskedURI(arg1:pool.Request):Promise<string>;
 
+export function Models():Promise<Array<models.Model>>;
+
 export function NamesInProject(arg1:Array<string>):Promise<Array<bridge.NameInProject>>;
 
 export function NewFlow(arg1:string,arg2:Array<flowedit.Edit>):Promise<string>;
 
+export function NextInChat(arg1:number,arg2:bridge.ChatCursor):Promise<bridge.ChatNews>;
+
 export function Nodes(arg1:string,arg2:Array<string>):Promise<Array<bridge.ToolNode>>;
+
+export function OfferedModels(arg1:models.Edit):Promise<bridge.ModelCheck>;
 
 export function OpenApp(arg1:number):Promise<bridge.OpenedApp>;
 
@@ -259,6 +282,10 @@ export function RecentProjects():Promise<Array<bridge.RecentProject>>;
 export function Recompose(arg1:number):Promise<pool.Request>;
 
 export function RecordedServers():Promise<Array<string>>;
+
+export function RemoveChat(arg1:number):Promise<void>;
+
+export function RemoveModel(arg1:string):Promise<void>;
 
 export function RemoveServer(arg1:string):Promise<roster.Removed>;
 
@@ -304,6 +331,8 @@ export function SaveFindings(arg1:string,arg2:Array<string>):Promise<Array<strin
 
 export function SaveLayout(arg1:string):Promise<void>;
 
+export function SaveModel(arg1:models.Edit):Promise<string>;
+
 export function SaveSealedDraft(arg1:string,arg2:string,arg3:string,arg4:string):Promise<void>;
 
 export function SaveServer(arg1:roster.Edit):Promise<bridge.Saved>;
@@ -344,6 +373,8 @@ export function StartCall(arg1:pool.Request):Promise<number>;
 
 export function StartCallIn(arg1:string,arg2:pool.Request):Promise<number>;
 
+export function StartChat(arg1:playground.Prompt):Promise<number>;
+
 export function StartFuzz(arg1:string,arg2:bridge.FuzzChoices):Promise<void>;
 
 export function StartLoad(arg1:pool.Request,arg2:load.Plan):Promise<number>;
@@ -353,6 +384,8 @@ export function StayOpen():Promise<void>;
 export function Stderr(arg1:number):Promise<Array<string>>;
 
 export function StepRepeats(arg1:string,arg2:string,arg3:number):Promise<boolean>;
+
+export function StopChat(arg1:number):Promise<void>;
 
 export function StopSample(arg1:number):Promise<void>;
 
@@ -367,6 +400,8 @@ export function TakeFor(arg1:string,arg2:string):Promise<void>;
 export function Tests():Promise<bridge.TestsView>;
 
 export function TryCapabilities(arg1:string):Promise<void>;
+
+export function TryModel(arg1:models.Edit):Promise<bridge.ModelCheck>;
 
 export function TryRevisions(arg1:string):Promise<void>;
 

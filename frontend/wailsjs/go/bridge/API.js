@@ -38,6 +38,10 @@ export function AuthStatus(arg1) {
   return window['go']['bridge']['API']['AuthStatus'](arg1);
 }
 
+export function BusyChats() {
+  return window['go']['bridge']['API']['BusyChats']();
+}
+
 export function Call(arg1) {
   return window['go']['bridge']['API']['Call'](arg1);
 }
@@ -98,6 +102,26 @@ export function Changes(arg1, arg2) {
   return window['go']['bridge']['API']['Changes'](arg1, arg2);
 }
 
+export function Chat(arg1) {
+  return window['go']['bridge']['API']['Chat'](arg1);
+}
+
+export function ChatExchange(arg1, arg2) {
+  return window['go']['bridge']['API']['ChatExchange'](arg1, arg2);
+}
+
+export function ChatLimits() {
+  return window['go']['bridge']['API']['ChatLimits']();
+}
+
+export function ChatTools(arg1) {
+  return window['go']['bridge']['API']['ChatTools'](arg1);
+}
+
+export function Chats(arg1, arg2) {
+  return window['go']['bridge']['API']['Chats'](arg1, arg2);
+}
+
 export function Checks(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['Checks'](arg1, arg2, arg3);
 }
@@ -156,6 +180,10 @@ export function CountProblems(arg1) {
 
 export function Counterpart(arg1) {
   return window['go']['bridge']['API']['Counterpart'](arg1);
+}
+
+export function DecideCall(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['DecideCall'](arg1, arg2, arg3);
 }
 
 export function DeclineAppDownload(arg1, arg2) {
@@ -382,6 +410,10 @@ export function MaskedURI(arg1) {
   return window['go']['bridge']['API']['MaskedURI'](arg1);
 }
 
+export function Models() {
+  return window['go']['bridge']['API']['Models']();
+}
+
 export function NamesInProject(arg1) {
   return window['go']['bridge']['API']['NamesInProject'](arg1);
 }
@@ -390,8 +422,16 @@ export function NewFlow(arg1, arg2) {
   return window['go']['bridge']['API']['NewFlow'](arg1, arg2);
 }
 
+export function NextInChat(arg1, arg2) {
+  return window['go']['bridge']['API']['NextInChat'](arg1, arg2);
+}
+
 export function Nodes(arg1, arg2) {
   return window['go']['bridge']['API']['Nodes'](arg1, arg2);
+}
+
+export function OfferedModels(arg1) {
+  return window['go']['bridge']['API']['OfferedModels'](arg1);
 }
 
 export function OpenApp(arg1) {
@@ -468,6 +508,14 @@ export function Recompose(arg1) {
 
 export function RecordedServers() {
   return window['go']['bridge']['API']['RecordedServers']();
+}
+
+export function RemoveChat(arg1) {
+  return window['go']['bridge']['API']['RemoveChat'](arg1);
+}
+
+export function RemoveModel(arg1) {
+  return window['go']['bridge']['API']['RemoveModel'](arg1);
 }
 
 export function RemoveServer(arg1) {
@@ -558,6 +606,10 @@ export function SaveLayout(arg1) {
   return window['go']['bridge']['API']['SaveLayout'](arg1);
 }
 
+export function SaveModel(arg1) {
+  return window['go']['bridge']['API']['SaveModel'](arg1);
+}
+
 export function SaveSealedDraft(arg1, arg2, arg3, arg4) {
   return window['go']['bridge']['API']['SaveSealedDraft'](arg1, arg2, arg3, arg4);
 }
@@ -638,6 +690,10 @@ export function StartCallIn(arg1, arg2) {
   return window['go']['bridge']['API']['StartCallIn'](arg1, arg2);
 }
 
+export function StartChat(arg1) {
+  return window['go']['bridge']['API']['StartChat'](arg1);
+}
+
 export function StartFuzz(arg1, arg2) {
   return window['go']['bridge']['API']['StartFuzz'](arg1, arg2);
 }
@@ -656,6 +712,10 @@ export function Stderr(arg1) {
 
 export function StepRepeats(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['StepRepeats'](arg1, arg2, arg3);
+}
+
+export function StopChat(arg1) {
+  return window['go']['bridge']['API']['StopChat'](arg1);
 }
 
 export function StopSample(arg1) {
@@ -684,6 +744,10 @@ export function Tests() {
 
 export function TryCapabilities(arg1) {
   return window['go']['bridge']['API']['TryCapabilities'](arg1);
+}
+
+export function TryModel(arg1) {
+  return window['go']['bridge']['API']['TryModel'](arg1);
 }
 
 export function TryRevisions(arg1) {

@@ -1,0 +1,2 @@
+export { FirstModel } from "./FirstModel";
+export { ModelsDialog } from "./ModelsDialog";

@@ -1,0 +1,56 @@
+import { useEffect, useState } from "react";
+import { createStore, type StoreApi } from "zustand";
+import { api, type ChatEntry, type ChatLive, type ChatTurn } from "@/api";
+
+export type TurnEntry = ChatEntry & { turn: ChatTurn };
+
+/** A prompt, and the turns that it has led to. */
+export interface Round {
+  prompt: ChatEntry;
+  turns: TurnEntry[];
+}
+
+interface FeedState {
+  /** Undefined while they load. */
+  rounds?: Round[];
+  live?: ChatLive;
+  error?: Error;
+}
+
+export type Feed = StoreApi<FeedState>;
+
+/** Puts entries in place of those from an id on. The rounds and turns before it keep their identity, so they are not drawn again. */
+export function withEntries(rounds: Round[], from: number, entries: ChatEntry[]): Round[] {
+  if (entries.length === 0) return rounds;
+  const merged = rounds.filter(({ prompt }) => prompt.id < from);
+  const last = merged.pop();
+  if (last) merged.push({ ...last, turns: last.turns.filter(({ id }) => id < from) });
+  for (const entry of entries) {
+    const { turn } = entry;
+    if (turn) merged.at(-1)?.turns.push({ ...entry, turn });
+    else merged.push({ prompt: entry, turns: [] });
+  }
+  return merged;
+}
+
+async function listen(id: number, feed: Feed, signal: AbortSignal) {
+  let seen = { version: -1, stored: -1, from: 0 };
+  while (!signal.aborted) {
+    const { cursor, live, entries } = await api.NextInChat(id, seen);
+    if (signal.aborted) return;
+    // Both at once, or a reply would be gone for a moment between its last token and its entry.
+    feed.setState({ live, rounds: withEntries(feed.getState().rounds ?? [], seen.from, entries) });
+    seen = cursor;
+  }
+}
+
+/** A chat's entries and the reply on its way, as a store, so that a token redraws only that reply. */
+export function useFeed(id: number): Feed {
+  const [feed] = useState(() => createStore<FeedState>(() => (id ? {} : { rounds: [] })));
+  useEffect(() => {
+    const mounted = new AbortController();
+    if (id) listen(id, feed, mounted.signal).catch((error: Error) => feed.setState({ error }));
+    return () => mounted.abort();
+  }, [id, feed]);
+  return feed;
+}

@@ -1,0 +1,3 @@
+export { ChatPane } from "./ChatPane";
+export { ChatSection } from "./ChatSection";
+export { PlaygroundButton } from "./PlaygroundButton";
