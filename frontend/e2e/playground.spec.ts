@@ -62,13 +62,13 @@ test("four clicks and a prompt lead from a local model to a call; chats and mode
   await choose(page, "edit models");
   await button("Edit tiny-1b").click();
   await page.getByLabel("Address").fill(`http://${guarded}/v1`);
-  await page.getByLabel("Key").fill("a-wrong-key-012345");
+  await page.getByLabel("Key", { exact: true }).fill("a-wrong-key-012345");
   await button("Try and save").click();
   await expect(dialog.getByRole("alert")).toContainText("Incorrect API key");
-  await page.getByLabel("Key").fill("the-right-key-0123");
+  await page.getByLabel("Key", { exact: true }).fill("the-right-key-0123");
   await button("Try and save").click();
   await button("Edit tiny-1b").click();
-  await expect(page.getByLabel("Key")).toHaveValue("");
+  await expect(page.getByLabel("Key", { exact: true })).toHaveValue("");
   await button("Try and save").click();
   await button("Remove tiny-1b").click();
   await button("Remove").click();
