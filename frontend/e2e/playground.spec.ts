@@ -114,7 +114,7 @@ test("calls wait for approval, each ending says what it is, and a kill leaves no
     await expect(last).toContainText(ending);
   }
   await page.keyboard.press("Escape");
-  await expect(last).toContainText("Stopped.");
+  await expect(last.getByText("Stopped.")).toBeInViewport();
 
   await ask("call blob {}");
   await expect(approval).toBeVisible();

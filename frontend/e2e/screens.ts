@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { approve, serveProtected } from "./auth";
 import { chain, choosing, flowFolder, node } from "./flows";
+import { serveModel } from "./model";
 import { choose, frameOf } from "./shell";
 import { type App, expect } from "./support/fixtures";
 import { paths } from "./support/paths";
@@ -165,6 +166,21 @@ export async function walkScreens(
   await expect(consent.getByRole("heading")).toHaveText("Signed in");
   await main.getByText("Last attempt").click();
   await see("signed in", "Signed in", main);
+
+  await choose(page, "playground");
+  await see("first model", "See how a model uses your server", main);
+  await button("Other Any address").click();
+  await page.getByLabel("Address").fill(`http://${await serveModel(sandbox)}/v1`);
+  await button("List models").click();
+  await see("model form", "tiny:1b", dialog);
+  await button("tiny:1b").click();
+  await main.getByRole("button", { name: /^Tools:/ }).click();
+  await dialog.getByRole("checkbox").first().uncheck();
+  await dialog.getByRole("checkbox", { name: "demo", exact: true }).check();
+  await seeDialog("a chat's tools", "place_order");
+  await main.getByRole("textbox", { name: "Prompt" }).fill("call place_order {}");
+  await button("Send").click();
+  await see("chat", "Allow in this chat", main);
 
   await frameOf(page).history.getByText("All", { exact: true }).click();
   await calls.first().click({ button: "right" });

@@ -30,7 +30,7 @@ export function HistoryPane({ callActions, paneActions = [] }: HistoryPaneProps)
   const [filters, setFilters] = useState(noFilters);
   const search = useSettled(text.trim(), 100);
   const active = useActiveTab();
-  const tab = active?.kind === "flow" ? undefined : active;
+  const tab = active?.kind === "flow" || active?.kind === "chat" ? undefined : active;
   const chosen = useLayout((layout) => layout.historyScope);
   // The choice is kept, but widens while the active tab names nothing or there is no tab.
   const scope = !tab ? "all" : chosen === "tool" && !tab.name ? "server" : chosen;

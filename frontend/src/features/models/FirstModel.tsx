@@ -12,7 +12,7 @@ export function FirstModel() {
           <h1 className="font-semibold text-xl">See how a model uses your server</h1>
           <p className="text-muted">
             Chat with a model that has your tools, and see each call that it makes. Say where the model is.
-            Nothing is contacted until you do, and chats stay on this machine.
+            Nothing is contacted until you do, and chats are kept on this machine.
           </p>
         </div>
         <Presets onChoose={setPreset} />

@@ -11,7 +11,7 @@ import type { Tab } from "@/state/tabs";
 import { Badge, Button, EmptyState, errorMessage, Tooltip, toastError, useStable, Visible } from "@/ui";
 import { type ChatContext, InChat } from "./context";
 import { ExchangeDialog } from "./ExchangeDialog";
-import { useFeed } from "./feed";
+import { joinedLate, useFeed } from "./feed";
 import { PromptBox } from "./PromptBox";
 import { SettingsDialog } from "./SettingsDialog";
 import { SetupBar } from "./SetupBar";
@@ -51,6 +51,7 @@ function Chat({ tab, response, notice, controls, draftNotice, models }: ChatPane
   const problem = useStore(feed, ({ live, error }) => live?.problem || (!isGone && error?.message));
   const choices = useSetup(tab, chat?.setup, models);
   const { setup } = choices;
+  const isUneven = useStore(feed, ({ rounds }) => setup.sides.length > 1 && joinedLate(rounds));
   const [dialog, setDialog] = useState<"tools" | "settings" | { exchange: number }>();
   const closeDialog = () => setDialog(undefined);
 
@@ -125,6 +126,11 @@ function Chat({ tab, response, notice, controls, draftNotice, models }: ChatPane
         <InChat value={context}>
           <Transcript />
         </InChat>
+      )}
+      {isUneven && (
+        <p role="note" className="shrink-0 border-t bg-panel px-4 py-1 text-muted text-sm">
+          B joined late: it sees the earlier prompts, but not A's answers. A new chat compares them evenly.
+        </p>
       )}
       {draftNotice}
       <PromptBox

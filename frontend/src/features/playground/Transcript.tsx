@@ -54,9 +54,9 @@ const RoundView = memo(function RoundView({ round: { prompt, turns }, isLast, ru
   return (
     <li
       className={cx(
-        "mx-auto flex flex-col gap-3 py-3",
+        "mx-auto flex flex-col gap-3 py-3 [contain-intrinsic-size:auto_160px]",
         !compares && "max-w-3xl",
-        !isLast && "[contain-intrinsic-size:auto_160px] [content-visibility:auto]",
+        !isLast && "[content-visibility:auto]",
       )}
     >
       <div className="flex flex-col items-start gap-1 rounded-lg bg-hover px-3 py-2">

@@ -20,7 +20,7 @@ interface FeedState {
 export type Feed = StoreApi<FeedState>;
 
 /** Puts entries in place of those from an id on. The rounds and turns before it keep their identity, so they are not drawn again. */
-export function withEntries(rounds: Round[], from: number, entries: ChatEntry[]): Round[] {
+function withEntries(rounds: Round[], from: number, entries: ChatEntry[]): Round[] {
   if (entries.length === 0) return rounds;
   const merged = rounds.filter(({ prompt }) => prompt.id < from);
   const last = merged.pop();
@@ -32,6 +32,12 @@ export function withEntries(rounds: Round[], from: number, entries: ChatEntry[])
   }
   return merged;
 }
+
+/** Whether the second side has missed an answer that the first still has in its conversation. */
+export const joinedLate = (rounds: Round[] = []) =>
+  rounds.some(
+    ({ turns }, at) => rounds[at + 1]?.prompt.again === false && !turns.some(({ turn }) => turn.side > 0),
+  );
 
 async function listen(id: number, feed: Feed, signal: AbortSignal) {
   let seen = { version: -1, stored: -1, from: 0 };

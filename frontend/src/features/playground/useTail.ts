@@ -15,11 +15,16 @@ export function useTail() {
     const [box, inner] = [scroller.current, content.current];
     if (!box || !inner) return;
     let top = box.scrollTop;
+    let height = box.scrollHeight;
     let last = inner.lastElementChild;
     const look = () => {
-      const isAtEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 8;
-      follows.current = isAtEnd || (follows.current && box.scrollTop >= top);
+      const isAtEnd = box.scrollHeight - box.scrollTop - box.clientHeight < 2;
+      // Content that shrinks pulls the view up too, and that is not the user's doing.
+      const wasPulledUp = box.scrollTop < top && box.scrollHeight === height;
+      follows.current = isAtEnd || (follows.current && !wasPulledUp);
+      if (follows.current && !isAtEnd) toEnd();
       top = box.scrollTop;
+      height = box.scrollHeight;
       setAway(!follows.current);
     };
     const sizes = new ResizeObserver(() => {
@@ -32,10 +37,14 @@ export function useTail() {
     const holdStill = ({ target }: Event) => {
       if (target instanceof Element && target.closest("[data-unfolds]")) follows.current = false;
     };
+    const leave = ({ deltaY }: WheelEvent) => {
+      if (deltaY < 0) follows.current = false;
+    };
     const listening = new AbortController();
     sizes.observe(inner);
     sizes.observe(box);
     box.addEventListener("scroll", look, { signal: listening.signal });
+    box.addEventListener("wheel", leave, { signal: listening.signal, passive: true });
     box.addEventListener("click", holdStill, { signal: listening.signal });
     return () => {
       sizes.disconnect();

@@ -2,6 +2,7 @@ import { ArrowDownUp, Search, Send, X } from "lucide-react";
 import { useCallback, useEffect, useMemo, useState } from "react";
 import { api, type Frame } from "@/api";
 import { actionProps, useHandlers } from "@/state/actions";
+import { chatIdOf, useChat } from "@/state/chats";
 import { useCallDocuments } from "@/state/documents";
 import { useFlow, useSelectedStep } from "@/state/flows";
 import { useChangeSignal } from "@/state/live";
@@ -29,6 +30,7 @@ export function WireLog() {
   const tab = useActiveTab();
   const wanted = useWantedFrame();
   if (tab?.kind === "flow") return <FlowLog path={tab.name} />;
+  if (tab?.kind === "chat") return <ChatLog id={chatIdOf(tab)} />;
   if (!tab) return <EmptyState icon={ArrowDownUp}>Open a server to see what crosses its wire.</EmptyState>;
   // A frame that is asked for starts the log afresh, since a filter could hide it.
   return <ServerLog key={`${wanted.times} ${tab.server}`} server={tab.server} />;
@@ -40,6 +42,15 @@ function FlowLog({ path }: { path: string }) {
   const server = useSelectedStep(flow)?.peer || flow?.steps.find(({ peer }) => peer)?.peer;
   if (server) return <ServerLog key={server} server={server} />;
   return <EmptyState icon={ArrowDownUp}>Add a step to see what crosses its server's wire.</EmptyState>;
+}
+
+/** A chat's wire is that of its first server. */
+function ChatLog({ id }: { id: number }) {
+  const server = useChat(id).data?.setup.servers[0]?.server;
+  if (server) return <ServerLog key={server} server={server} />;
+  return (
+    <EmptyState icon={ArrowDownUp}>Send a prompt with a server to see what crosses its wire.</EmptyState>
+  );
 }
 
 function ServerLog({ server }: { server: string }) {
