@@ -22,8 +22,9 @@ type ChatRow struct {
 
 // ChatHead is a chat without its entries.
 type ChatHead struct {
-	Title string           `json:"title"`
-	Setup playground.Setup `json:"setup"`
+	Title     string           `json:"title"`
+	Setup     playground.Setup `json:"setup"`
+	UpdatedAt int64            `json:"updatedAt"` // Unix ms
 }
 
 // ChatCursor is how much of a chat the page has. It starts with a Version and a Stored of -1.
@@ -70,7 +71,7 @@ func (a *API) Chat(id int64) (ChatHead, error) {
 	for i, side := range chat.Setup.Sides {
 		chat.Setup.Sides[i].Descriptions = notNil(side.Descriptions)
 	}
-	return ChatHead{chat.Title, chat.Setup}, err
+	return ChatHead{chat.Title, chat.Setup, chat.UpdatedAt.UnixMilli()}, err
 }
 
 // ChatLimits returns those that a zero stands for.

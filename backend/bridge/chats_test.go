@@ -3,6 +3,7 @@ package bridge_test
 import (
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -63,4 +64,18 @@ func TestAChatSendsAgainOnlyWhatCanStillChange(t *testing.T) {
 	Equal(t, len(news.Entries), 2)
 	Equal(t, news.Entries[0].Turn.Calls[0].State, converse.NotAllowed)
 	Equal(t, news.Cursor.From, news.Entries[1].ID+1)
+}
+
+func TestAnUnsentPromptKeepsNoKnownSecretInClear(t *testing.T) {
+	const password, key = "correct-horse-battery-4711", "plainlooking-0815-abcdef"
+	b := Open(t).Add(WithEnv("DB_PASSWORD", password))
+	saved := models.Model{API: model.OpenAI, URL: "https://llm.example.com/v1", ID: "m", Key: key}
+	Must(bridge.New(t.Context(), b.Core, nil).SaveModel(models.Edit{Model: saved}))(t)
+	b = b.Restart()
+	api := bridge.New(t.Context(), b.Core, nil)
+	for chat, secret := range []string{password, key} {
+		Check(t, api.SaveDraft("", "chat", strconv.Itoa(chat), "try "+secret))
+		Equal(t, Must(api.Draft("", "chat", strconv.Itoa(chat)))(t), "try "+secret)
+	}
+	b.NowhereStored(password, key)
 }

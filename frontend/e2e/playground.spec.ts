@@ -92,7 +92,8 @@ test("calls wait for approval, each ending says what it is, and a kill leaves no
   await ask('twice echo {"message":"one"}');
   await expect(approval).toContainText('{"message":"one"}');
   await row("load").click();
-  await tabs.getByRole("img", { name: "Has a question" }).click();
+  await expect(tabs.getByRole("img", { name: "Has a question" })).toBeVisible();
+  await button("1 question waiting").click();
   await button("Allow").dblclick({ delay: 80 });
   await expect(calls).toHaveText([/OK.*ECHO:one/, /Needs approval/]);
   await button("Deny").click();

@@ -13,6 +13,7 @@ import { UnseenLoads } from "@/features/load";
 import { ProblemCount } from "@/features/problems";
 import { StandingIcon, standingWord } from "@/features/servers";
 import { actionProps, actions, buttonProps, runAction } from "@/state/actions";
+import { useBusyChats } from "@/state/chats";
 import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
 import { useServer } from "@/state/servers";
@@ -27,7 +28,7 @@ const themes = [
 
 export function StatusBar() {
   const server = useServer(useActiveServerName());
-  const questions = useQuestions();
+  const waiting = useQuestions().length + useBusyChats().filter(({ asks }) => asks).length;
   const chosen = useLayout((layout) => layout.theme);
   const wire = useLayout((layout) => layout.wire);
   const zoom = useLayout((layout) => layout.zoom);
@@ -58,14 +59,14 @@ export function StatusBar() {
       <div role="status" className="ml-auto flex max-w-1/2 shrink-0 items-center justify-end gap-1">
         <UnseenLoads />
         <UnseenRuns />
-        {questions.length > 0 && (
+        {waiting > 0 && (
           <button
             type="button"
             onClick={() => runAction("question")}
             className="flex h-5 items-center gap-1.5 rounded bg-accent-soft px-2 font-medium whitespace-nowrap text-accent"
           >
             <MessageCircleQuestion size={13} aria-hidden />
-            {formatCount(questions.length, "question")} waiting
+            {formatCount(waiting, "question")} waiting
           </button>
         )}
       </div>

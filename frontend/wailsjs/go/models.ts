@@ -184,6 +184,7 @@ export namespace bridge {
 	export interface ChatHead {
 	    title: string;
 	    setup: playground.Setup;
+	    updatedAt: number;
 	}
 	export interface ChatNews {
 	    cursor: ChatCursor;

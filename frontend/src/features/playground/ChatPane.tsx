@@ -46,7 +46,7 @@ function Chat({ tab, response, notice, controls, draftNotice, models }: ChatPane
   // What is typed in the tab of a chat that is gone begins a new one.
   const isGone = isNotFound(error);
   const id = isGone ? 0 : chatIdOf(tab);
-  const feed = useFeed(chatIdOf(tab));
+  const feed = useFeed(chatIdOf(tab), chat?.updatedAt);
   const running = useStore(feed, ({ live }) => live?.running ?? false);
   const problem = useStore(feed, ({ live, error }) => live?.problem || (!isGone && error?.message));
   const choices = useSetup(tab, chat?.setup, models);

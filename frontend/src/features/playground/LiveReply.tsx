@@ -41,7 +41,8 @@ function Approval({ approval: { id, call, destructive } }: { approval: ChatAppro
   return (
     <section
       aria-label="Approval"
-      className="flex flex-col gap-2 rounded-md border border-accent bg-accent-soft p-3"
+      // At the foot of its column, it stays in view and still while the other side goes on.
+      className="mt-auto flex flex-col gap-2 rounded-md border border-accent bg-accent-soft p-3"
       {...consenting}
     >
       <p role="alert" className="wrap-anywhere">

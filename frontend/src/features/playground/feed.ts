@@ -13,6 +13,8 @@ export interface Round {
 interface FeedState {
   /** Undefined while they load. */
   rounds?: Round[];
+  /** No entry before this id can change. */
+  from?: number;
   live?: ChatLive;
   error?: Error;
 }
@@ -40,23 +42,25 @@ export const joinedLate = (rounds: Round[] = []) =>
   );
 
 async function listen(id: number, feed: Feed, signal: AbortSignal) {
-  let seen = { version: -1, stored: -1, from: 0 };
+  let seen = { version: -1, stored: -1, from: feed.getState().from ?? 0 };
   while (!signal.aborted) {
     const { cursor, live, entries } = await api.NextInChat(id, seen);
     if (signal.aborted) return;
     // Both at once, or a reply would be gone for a moment between its last token and its entry.
-    feed.setState({ live, rounds: withEntries(feed.getState().rounds ?? [], seen.from, entries) });
+    const rounds = withEntries(feed.getState().rounds ?? [], seen.from, entries);
+    feed.setState({ live, rounds, from: cursor.from, error: undefined });
     seen = cursor;
   }
 }
 
 /** A chat's entries and the reply on its way, as a store, so that a token redraws only that reply. */
-export function useFeed(id: number): Feed {
+export function useFeed(id: number, updatedAt: number | undefined): Feed {
   const [feed] = useState(() => createStore<FeedState>(() => (id ? {} : { rounds: [] })));
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only the time tells of what another program has stored.
   useEffect(() => {
     const mounted = new AbortController();
     if (id) listen(id, feed, mounted.signal).catch((error: Error) => feed.setState({ error }));
     return () => mounted.abort();
-  }, [id, feed]);
+  }, [id, feed, updatedAt]);
   return feed;
 }

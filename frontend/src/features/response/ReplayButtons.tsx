@@ -1,5 +1,5 @@
 import { GitCompareArrows, Repeat2, RotateCw } from "lucide-react";
-import { actionProps, actions, runAction, useAction } from "@/state/actions";
+import { actions, itemProps, runAction, useAction } from "@/state/actions";
 import { setFollowed, useIsFollowed } from "@/state/following";
 import { compareCalls, replayCall, useReplays } from "@/state/replay";
 import { withReplay } from "@/state/replayable";
@@ -19,9 +19,12 @@ export function ReplayButtons({ callId }: { callId: number }) {
   const earlier = useReplays((state) => state.earlier[callId]);
   const tab = useActiveTab();
   const followed = useIsFollowed(tab?.id);
+  // A chat is followed as a whole.
+  const mayFollow = tab?.kind !== "chat";
   useAction(
     "follow",
     () => tab && (followed ? setFollowed(tab.id, undefined) : follow(tab, callId).catch(toastError)),
+    mayFollow,
   );
   useAction("replay", () => replayCall(callId));
   return (
@@ -31,18 +34,20 @@ export function ReplayButtons({ callId }: { callId: number }) {
           Compare
         </Button>
       )}
-      <Tooltip label={actions.follow.title}>
-        <Button
-          variant="ghost"
-          size="sm"
-          icon={Repeat2}
-          aria-pressed={followed}
-          onClick={() => runAction("follow")}
-        >
-          Follow
-        </Button>
-      </Tooltip>
-      <IconButton icon={RotateCw} {...actionProps("replay")} />
+      {mayFollow && (
+        <Tooltip label={actions.follow.title}>
+          <Button
+            variant="ghost"
+            size="sm"
+            icon={Repeat2}
+            aria-pressed={followed}
+            onClick={() => runAction("follow")}
+          >
+            Follow
+          </Button>
+        </Tooltip>
+      )}
+      <IconButton icon={RotateCw} {...itemProps("replay")} onClick={() => replayCall(callId)} />
     </span>
   );
 }
