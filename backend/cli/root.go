@@ -52,7 +52,7 @@ one argument. "demo" is built in.`,
 	group("Sign in", newLoginCommand(a), newLogoutCommand(a), newAuthCommand(a))
 	group("Use a model", newModelCommand(a), newAskCommand(a), newChatsCommand(a))
 	group("Work on a project", newInitCommand(a), newTestCommand(a), newApproveCommand(a))
-	group("Test and generate", newRunCommand(a), newCompareCommand(a), newCheckCommand(a), newFuzzCommand(a), newLoadCommand(a), newSnapshotCommand(a), newGenerateCommand(a), newDocsCommand(a))
+	group("Test and generate", newRunCommand(a), newDraftCommand(a), newCompareCommand(a), newCheckCommand(a), newFuzzCommand(a), newLoadCommand(a), newSnapshotCommand(a), newGenerateCommand(a), newDocsCommand(a))
 	group("See what was sent", newHistoryCommand(a), newWireCommand(a), newSecretsCommand(a), newTapCommand(a))
 	group("Be a server", newDemoCommand(a), newMockCommand(a))
 	addTopics(root)

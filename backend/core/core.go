@@ -87,6 +87,7 @@ type Core struct {
 	Apps      *apphost.Host
 	FlowFiles *flowfile.Library
 	FlowEdits *flowedit.Desk
+	Drafter   *flowedit.Drafter
 	Flows     *flowrun.Runner
 	FlowRuns  *flowrun.Background
 	Watch     *rerun.Watch
@@ -134,6 +135,7 @@ func Open(options Options) (*Core, error) {
 	c.FlowFiles = flowfile.New(data, directory)
 	c.FlowFiles.NeedsOwnProject = options.NeedsOwnProject
 	c.FlowEdits = flowedit.New(data, directory, p, c.FlowFiles)
+	c.Drafter = flowedit.NewDrafter(c.FlowEdits, c.Models, c.Converse)
 	c.Flows = flowrun.New(directory, p, c.FlowFiles, c.Models, c.Converse)
 	c.Flows.AsksUnscripted, c.Flows.NeedsApproval = options.AsksUnscripted, options.Pool.NeedsApproval
 	c.Watch = rerun.New(options.Watch, data, directory, p)

@@ -22,6 +22,8 @@ import (
 type Evaluator interface {
 	// MaskForModel returns what hides secrets from a model that is given a server.
 	MaskForModel(server string) func(string) string
+	// HideVariable returns a mask for the text of a secret variable, however short, and any other text as it is.
+	HideVariable(text string) string
 	// Ask begins an eval, and fills in what the report says of the model and of what it is shown.
 	// With an error, the Trials are nil.
 	Ask(ctx context.Context, ask Ask, report *eval.Report) (Trials, error)
@@ -73,7 +75,7 @@ func (r *runner) ask(ctx context.Context, step *Step) error {
 	if len(step.Expect) == 0 {
 		return errors.New("this eval expects nothing, so it would test nothing: add an expect, such as .calls[0].tool == \"NAME\"")
 	}
-	ask, err := r.askOf(ctx, step, evaluator.MaskForModel(step.Server))
+	ask, err := r.askOf(ctx, step, evaluator)
 	if err != nil {
 		return err
 	}
@@ -93,14 +95,14 @@ func (r *runner) ask(ctx context.Context, step *Step) error {
 	return err
 }
 
-func (r *runner) askOf(ctx context.Context, step *Step, mask func(string) string) (Ask, error) {
+func (r *runner) askOf(ctx context.Context, step *Step, evaluator Evaluator) (Ask, error) {
 	in := r.scope
-	in.mask = mask
+	in.mask = evaluator.MaskForModel(step.Server)
 	varies := func(expr Expr) bool {
 		return r.varies(expr) || step.Each != nil && r.varies(*step.Each) && slices.Contains(expr.Variables, itemVariable)
 	}
-	prompt, errPrompt := step.Name.words(ctx, in, varies)
-	system, errSystem := step.System.words(ctx, in, varies)
+	prompt, errPrompt := step.Name.words(ctx, in, evaluator.HideVariable, varies)
+	system, errSystem := step.System.words(ctx, in, evaluator.HideVariable, varies)
 	return Ask{
 		ID: step.testID(), Server: step.Server, Written: step.Name.Text(), Prompt: prompt, System: system, Tools: step.Tools, Allow: step.Allow,
 		FirstChoice: step.isFirstChoice(), Turns: step.Turns, IsItem: step.Each != nil, Timeout: step.Timeout,
@@ -116,7 +118,7 @@ func (r *runner) varies(expr Expr) bool {
 }
 
 // words fills a template that is one text.
-func (t *Template) words(ctx context.Context, in scope, varies func(Expr) bool) (words Words, err error) {
+func (t *Template) words(ctx context.Context, in scope, hide func(string) string, varies func(Expr) bool) (words Words, err error) {
 	if t == nil {
 		return Words{}, nil
 	}
@@ -137,6 +139,7 @@ func (t *Template) words(ctx context.Context, in scope, varies func(Expr) bool) 
 		if strings.HasPrefix(text, `"`) {
 			text = gjson.Parse(text).Str
 		}
+		text = hide(text)
 		shown := text
 		if varies(expr) && eval.IsID(expr.Source, text) {
 			shown = opening + " " + expr.Source + " " + closing

@@ -49,7 +49,9 @@ func (p *parser) cases(step *Step, node *yaml.Node) (rows []*Step) {
 func (p *parser) row(step *Step, node *yaml.Node) *Step {
 	row := &Step{Line: node.Line, Retries: unsetRetries}
 	var members []string
+	written := map[string]*yaml.Node{}
 	p.members(node, "a case", caseKeys, func(key string, value *yaml.Node) {
+		written[key] = value
 		if key != "id" {
 			members = append(members, key, asJSON(value))
 		}
@@ -59,6 +61,9 @@ func (p *parser) row(step *Step, node *yaml.Node) *Step {
 		}
 	})
 	row.Row = wire.Object(members...)
+	if p.inEval {
+		row.Settings = settingTexts(written)
+	}
 	if step.Args != nil && row.Args != nil && (!step.Args.isObject() || !row.Args.isObject()) {
 		p.fail(node, "a case's args are merged with its step's by member, so both must be mappings")
 	}
@@ -77,6 +82,8 @@ func (s *Step) Summary() string {
 			for name, argument := range value.ForEach {
 				arguments = append(arguments, name.Str+": "+argument.Raw)
 			}
+		case key.Str == "ask":
+			arguments = append(arguments, value.String())
 		case key.Str == "expect":
 			others = append(others, wire.Strings(value)...)
 		default:

@@ -15,7 +15,6 @@ import (
 
 	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
-	"patchbay/backend/xslices"
 )
 
 // Blank is a flow with no steps.
@@ -217,15 +216,7 @@ func (e *Editor) Expect(id, expression string) {
 
 // ExpectOfCase adds an expectation to one of a step's rows, unless that has it.
 func (e *Editor) ExpectOfCase(id, caseID, expression string) {
-	step := e.original.Step(id)
-	rows := xslices.Map(gjson.Get(e.find(id).json, "cases").Array(), func(row gjson.Result) string { return row.Raw })
-	if step == nil || step.Case(caseID) == nil || len(rows) != len(step.Cases) {
-		e.err = cmp.Or(e.err, fmt.Errorf("the step has no case %q", caseID))
-		return
-	}
-	at := slices.Index(step.Cases, step.Case(caseID))
-	rows[at] = expecting(rows[at], expression)
-	e.Set(id, "cases", wire.Array(rows))
+	e.changeCase(id, caseID, func(row string) string { return expecting(row, expression) })
 }
 
 // expecting returns the JSON of a step or a row, with an expectation.

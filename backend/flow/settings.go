@@ -30,11 +30,26 @@ const (
 	TimeoutSetting  Setting = "timeout"
 	OutcomeSetting  Setting = "outcome"
 	IgnoreSetting   Setting = "ignore"
+
+	AskSetting         Setting = "ask"
+	SystemSetting      Setting = "system"
+	ToolsSetting       Setting = "tools"
+	AllowSetting       Setting = "allow"
+	FirstChoiceSetting Setting = "firstChoice"
+	TurnsSetting       Setting = "turns"
+	TrialsSetting      Setting = "trials"
+	PassSetting        Setting = "pass"
+	WrittenBySetting   Setting = "writtenBy"
 )
 
 var settings = []Setting{
 	IDSetting, ResourceSetting, IfSetting, EachSetting, UntilSetting, RetriesSetting, AlwaysSetting, TimeoutSetting, OutcomeSetting, IgnoreSetting,
+	AskSetting, SystemSetting, ToolsSetting, AllowSetting, FirstChoiceSetting, TurnsSetting, TrialsSetting, PassSetting, WrittenBySetting,
 }
+
+func (s Setting) isList() bool { return s == IgnoreSetting || s == ToolsSetting || s == AllowSetting }
+
+func (s Setting) isSwitch() bool { return s == AlwaysSetting || s == FirstChoiceSetting }
 
 // settingTexts returns the text of each setting among the keys that a step has.
 func settingTexts(written map[string]*yaml.Node) map[Setting]string {
@@ -43,7 +58,7 @@ func settingTexts(written map[string]*yaml.Node) map[Setting]string {
 		if node := written[string(setting)]; node != nil {
 			items := xslices.Map(node.Content, func(item *yaml.Node) string { return resolved(item).Value })
 			texts[setting] = strings.Join(items, ", ")
-			if setting != IgnoreSetting {
+			if !setting.isList() {
 				texts[setting] = strings.TrimSpace(node.Value)
 			}
 		}
@@ -56,18 +71,21 @@ func settingTexts(written map[string]*yaml.Node) map[Setting]string {
 func (s Setting) JSON(text string) (string, error) {
 	text = strings.TrimSpace(text)
 	count, notCount := strconv.Atoi(text)
+	share, notShare := strconv.ParseFloat(text, 64)
 	switch {
 	case !slices.Contains(settings, s):
 		return "", fmt.Errorf("a step has no setting %q", s)
 	case text == "" && s == ResourceSetting:
 		return "", fmt.Errorf("a %s step needs a URI", s)
-	case text == "", s == AlwaysSetting && text == "false", s == OutcomeSetting && text == string(wire.OK):
+	case text == "", s.isSwitch() && text == "false", s == OutcomeSetting && text == string(wire.OK):
 		return "", nil
-	case s == AlwaysSetting && text == "true":
+	case s.isSwitch() && text == "true":
 		return text, nil
-	case s == RetriesSetting && notCount == nil:
+	case (s == RetriesSetting || s == TurnsSetting || s == TrialsSetting) && notCount == nil:
 		return strconv.Itoa(count), nil
-	case s == IgnoreSetting:
+	case s == PassSetting && notShare == nil:
+		return strconv.FormatFloat(share, 'f', -1, 64), nil
+	case s.isList():
 		ids := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 		return wire.Array(xslices.Map(ids, wire.Quote)), nil
 	}

@@ -25,10 +25,13 @@ const (
 	Add         Op = "add"         // Request, and CallID for its answers if that call made the same request
 	AddCall     Op = "addCall"     // CallID, with its answers
 	AddTemplate Op = "addTemplate" // Request, whose URI template is kept for the step's args to fill
+	AddEval     Op = "addEval"     // Eval
+	AddDrafts   Op = "addDrafts"   // Eval, with only Server and Drafts
+	ExpectCall  Op = "expectCall"  // Step, any Case, Call; Key for one of its arguments too
 	Remove      Op = "remove"      // Step
 	Move        Op = "move"        // Step, To (the step to precede; none for last)
 	Set         Op = "set"         // Step, Key, Value (JSON; none removes the key)
-	Adjust      Op = "adjust"      // Step, Key (a flow.Setting), Value (text as it was typed)
+	Adjust      Op = "adjust"      // Step, any Case, Key (a flow.Setting), Value (text as it was typed)
 	Rename      Op = "rename"      // Step, Key (a capture's variable), Value (its new name)
 	Expect      Op = "expect"      // Step, Expression; CallID and any Case if the expression was picked from that call's result
 	Capture     Op = "capture"     // likewise
@@ -51,6 +54,8 @@ type Edit struct {
 	Y          float64       `json:"y,omitempty"`
 	Request    *pool.Request `json:"request,omitempty"`
 	CallID     int64         `json:"callId,omitempty"`
+	Eval       *Eval         `json:"eval,omitempty"`
+	Call       *ModelCall    `json:"call,omitempty"`
 }
 
 // editor is a flow.Editor that keeps secrets out of the file.
@@ -110,6 +115,12 @@ func (e editor) apply(edit Edit, added string) (_ string, err error) {
 		added, err = e.addTemplate(*cmp.Or(edit.Request, &pool.Request{}))
 	case AddCall:
 		added, err = e.addCall(edit.CallID)
+	case AddEval:
+		added, err = e.addEval(*cmp.Or(edit.Eval, &Eval{}))
+	case AddDrafts:
+		added, err = e.addDraftsOf(*cmp.Or(edit.Eval, &Eval{}))
+	case ExpectCall:
+		err = e.expectCall(step, edit)
 	case Remove:
 		e.Remove(step)
 	case Move:
@@ -117,6 +128,9 @@ func (e editor) apply(edit Edit, added string) (_ string, err error) {
 	case Set:
 		err = e.set(step, edit.Key, edit.Value)
 	case Adjust:
+		if edit.Case != "" {
+			return added, e.adjustCase(step, edit.Case, flow.Setting(edit.Key), edit.Value)
+		}
 		err = e.adjust(step, flow.Setting(edit.Key), edit.Value)
 	case Rename:
 		e.RenameCapture(step, edit.Key, strings.TrimPrefix(strings.TrimSpace(edit.Value), "$"))
@@ -172,7 +186,12 @@ func (e editor) expect(step, caseID, expression string) error {
 
 // maskerFor returns the masks of a step's server, and a masker for JSON that is entered for it.
 func (e editor) maskerFor(step, entered string) (pool.Masks, *mask.Masker) {
-	server, name := e.Subject(step)
+	_, name := e.Subject(step)
+	return e.maskerForTool(step, name, entered)
+}
+
+func (e editor) maskerForTool(step, name, entered string) (pool.Masks, *mask.Masker) {
+	server, _ := e.Subject(step)
 	ref, known := e.refs[server]
 	if !known {
 		ref = e.desk.servers.Named(server)

@@ -67,7 +67,7 @@ func callOf(step *flow.Step, secrets map[string]string) []string {
 // checkOutcome refuses a value from a call that its step would fail before looking at the value.
 func (e editor) checkOutcome(id string, edit Edit) error {
 	step := e.file.Flow.Step(id)
-	if step == nil || edit.CallID == 0 {
+	if step == nil || step.IsEval() || edit.CallID == 0 {
 		return nil
 	}
 	expected, subject := step.Outcome, "step"

@@ -26,7 +26,7 @@ func (e editor) adjust(step string, setting flow.Setting, text string) error {
 	case setting == flow.ResourceSetting:
 		e.setHidden(step, key, value)
 		return nil
-	case e.addsSecret(step, typed.Str, gjson.Parse(e.Value(step, key)).Str):
+	case e.addsSecret(step, typed.String(), gjson.Parse(e.Value(step, key)).String()):
 		return errSecret
 	case setting == flow.IDSetting:
 		e.Rename(step, typed.Str)

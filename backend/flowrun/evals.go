@@ -89,6 +89,13 @@ func (e *evaluator) MaskForModel(server string) func(string) string {
 	return e.masks[server]
 }
 
+func (e *evaluator) HideVariable(text string) string {
+	if found := e.secrets.in(wire.Object("secret", wire.Quote(text))); found != nil {
+		return wire.Mask("secret")
+	}
+	return text
+}
+
 func (e *evaluator) Ask(ctx context.Context, ask flow.Ask, report *eval.Report) (flow.Trials, error) {
 	if e.unreadable != nil && (e.asking.Model == "" || e.asking.records()) {
 		return nil, e.unreadable

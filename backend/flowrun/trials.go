@@ -83,6 +83,9 @@ func (t *trials) hold(ctx context.Context, player *replayer) (flow.Conversation,
 		Options: t.options,
 		OnTurn: func(index int, turn converse.Turn) {
 			transcript = append(transcript[:index], turn)
+			if at := slices.IndexFunc(turn.Calls, func(call converse.Call) bool { return call.State == converse.Running }); at >= 0 {
+				t.ask.Request().Started(turn.Calls[at].CallID) // at once, since it may have a question for the user
+			}
 			if slices.ContainsFunc(turn.Calls, func(call converse.Call) bool { return unanswered(call) != nil }) {
 				stop()
 			}
@@ -138,9 +141,6 @@ func (t *trials) conversationOf(transcript converse.Transcript) (talk flow.Conve
 	for _, turn := range transcript {
 		for _, call := range turn.Calls {
 			var response flow.Response
-			if call.CallID != 0 {
-				t.ask.Request().Started(call.CallID)
-			}
 			if result := call.Result; result != nil && result.Reply != nil {
 				t.called[Tool{ref.String(), call.Tool}] = true
 				response = flow.Response{Outcome: result.Outcome, Reply: result.Reply, OutputSchema: t.box.Find(call.Asked.Name).Definition.OutputSchema}

@@ -1,7 +1,6 @@
 package fuzzrun
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,6 +10,7 @@ import (
 
 	"patchbay/backend/check"
 	"patchbay/backend/flow"
+	"patchbay/backend/flowfile"
 	"patchbay/backend/fuzz"
 	"patchbay/backend/project"
 	"patchbay/backend/reject"
@@ -46,7 +46,7 @@ func (f *Fuzzer) Save(ref servers.Ref, finding fuzz.Finding, folder string) (str
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return "", err
 	}
-	name, definition, err := f.nameIn(ref, stem+flow.Suffix)
+	name, definition, err := flowfile.NameIn(f.servers, ref, stem+flow.Suffix)
 	if err != nil {
 		return "", err
 	}
@@ -65,25 +65,4 @@ func (f *Fuzzer) Save(ref servers.Ref, finding fuzz.Finding, folder string) (str
 			return path, nil
 		}
 	}
-}
-
-// nameIn returns what the flow at a path calls a server, and its definition if no name would find it.
-func (f *Fuzzer) nameIn(ref servers.Ref, path string) (name, definition string, err error) {
-	isNamed := ref.Origin == servers.Saved || ref.Origin == servers.InProject || ref.String() == servers.DemoName
-	switch p := f.servers.ProjectOf(path); {
-	case isNamed && p != nil:
-		name, err = f.servers.NameIn(p, ref.String())
-		return name, "", err
-	case isNamed:
-		return ref.ShortName(), "", nil
-	}
-	server := servers.WithFullPaths(f.servers.Masked(ref))
-	server.Name = strings.TrimSpace(project.FileStem(ref.ShortName()))
-	// Its paths start at the folder that it runs in, which the flow names from its own.
-	home := flow.RealPath(cmp.Or(server.Cwd, server.Folder, "."))
-	definition, _ = project.Portable(server, home)
-	if relative, err := filepath.Rel(flow.RealPath(filepath.Dir(path)), home); err == nil && server.URL == "" && relative != "." {
-		definition = wire.Set(strings.ReplaceAll(definition, "${workspaceFolder}", "${workspaceFolder}/"+filepath.ToSlash(relative)), "cwd", wire.Quote(filepath.ToSlash(relative)))
-	}
-	return server.Name, definition, nil
 }

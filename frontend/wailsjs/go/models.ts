@@ -1026,7 +1026,25 @@ export namespace flow {
 
 export namespace flowedit {
 	
-	export type Op = "add" | "addCall" | "addTemplate" | "remove" | "move" | "set" | "adjust" | "rename" | "expect" | "capture" | "wire" | "unwire" | "place" | "tidy";
+	export type Op = "add" | "addCall" | "addTemplate" | "addEval" | "addDrafts" | "expectCall" | "remove" | "move" | "set" | "adjust" | "rename" | "expect" | "capture" | "wire" | "unwire" | "place" | "tidy";
+	export interface Draft {
+	    tool: string;
+	    prompt: string;
+	}
+	export interface ModelCall {
+	    place: number;
+	    tool: string;
+	    arguments: string;
+	    isApproved?: boolean;
+	}
+	export interface Eval {
+	    server: string;
+	    prompt: string;
+	    system?: string;
+	    tools?: string[];
+	    calls?: ModelCall[];
+	    drafts?: Draft[];
+	}
 	export interface Edit {
 	    op: Op;
 	    step?: string;
@@ -1039,7 +1057,11 @@ export namespace flowedit {
 	    y?: number;
 	    request?: pool.Request;
 	    callId?: number;
+	    eval?: Eval;
+	    call?: ModelCall;
 	}
+	
+	
 	export interface TypedStep {
 	    key: number;
 	    id: string;
