@@ -13,6 +13,7 @@ func TestAnEvalIsCheckedWhenItIsRead(t *testing.T) {
 		`{ask: a, cases: [{expect: ['.calls[0].name != 1']}]}`: "a model's call has no .name",
 		`{ask: a, expect: ['.calls | all(.arguments != 1)']}`:  "a model's call has no .arguments",
 		`{tool: a, expect: [.calls == 1]}`:                     "a call has no .calls",
+		`{ask: Why?, trials: 2}`:                               "a prompt with a ? needs quotes",
 		`{tool: a, if: .calls}`:                                "a call has no .calls",
 		`{ask: a, firstChoice: true, allow: [b]}`:              "firstChoice runs no tool",
 		`{ask: a, allow: ['[']}`:                               "not a valid pattern",

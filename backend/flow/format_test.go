@@ -46,7 +46,7 @@ func TestTheSchemaHasTheParsersKeys(t *testing.T) {
 
 func TestTheSchemaAndTheParserJudgeAlike(t *testing.T) {
 	cases := map[string]bool{commented: true, flow.Blank: true, "steps: []": false, "version: 2": false, "version: 1\nvars: {a-b: 1}": false}
-	examples := regexp.MustCompile("(?s)```yaml\r?\n(version: .*?)```").FindAllStringSubmatch(document(t, "flows.md"), -1)
+	examples := regexp.MustCompile("(?s)```yaml\r?\n(version: .*?)```").FindAllStringSubmatch(document(t, "flows.md")+document(t, "evals.md"), -1)
 	if examples == nil {
 		t.Fatal("the manual has no example")
 	}

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"patchbay/backend/textfile"
+	"patchbay/backend/wire"
 )
 
 var (
@@ -19,14 +20,15 @@ var (
 
 // slips are the usual causes of an error that YAML words poorly.
 var slips = []struct {
-	sign *regexp.Regexp
+	sign func() *regexp.Regexp
 	hint string
 }{
-	{regexp.MustCompile("(?m)^```"), "remove the ``` lines"},
-	{regexp.MustCompile(`(?m)^ *\t`), "indent with spaces, not tabs"},
-	{regexp.MustCompile(`(?m)(^ *|:)\x{A0}`), "the file has a no-break space (U+00A0) where a space belongs"},
-	{regexp.MustCompile(`(?m)(: |- )[{\[][^"'\n]*\$\{\{`), "${{ }} needs quotes inside { } or [ ]"},
-	{regexp.MustCompile(`(?m)^ *(- +|(if|until|when): +)![ (.$]`), "jq negates with `| not`"},
+	{wire.Pattern("(?m)^```"), "remove the ``` lines"},
+	{wire.Pattern(`(?m)^ *\t`), "indent with spaces, not tabs"},
+	{wire.Pattern(`(?m)(^ *|:)\x{A0}`), "the file has a no-break space (U+00A0) where a space belongs"},
+	{wire.Pattern(`(?m)(: |- )[{\[][^"'\n]*\$\{\{`), "${{ }} needs quotes inside { } or [ ]"},
+	{wire.Pattern(`[{,] *ask: +[^"'\s][^}\n]*\?`), "a prompt with a ? needs quotes inside { }"},
+	{wire.Pattern(`(?m)^ *(- +|(if|until|when): +)![ (.$]`), "jq negates with `| not`"},
 }
 
 // readYAML returns the root of a file's only document.
@@ -69,7 +71,7 @@ func syntaxProblem(err error, text string) Problems {
 		return Problems{{line, message + "; text that starts with * needs quotes"}}
 	}
 	for _, slip := range slips {
-		if slip.sign.MatchString(text) {
+		if slip.sign().MatchString(text) {
 			return Problems{{line, message + "; " + slip.hint}}
 		}
 	}
