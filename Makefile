@@ -9,6 +9,7 @@ GOLANGCI_LINT ?= build/bin/tools/$(GOLANGCI_LINT_VERSION)/golangci-lint$(EXE)
 PEERS := build/bin/tools/.peers
 INTEROP := build/bin/.interop
 VENV := $(INTEROP)/python
+REAL := build/bin/.real-model
 LANGUAGES := $(or $(ONLY),python typescript go rust java)
 
 ifeq ($(shell go env GOOS),darwin)
@@ -18,7 +19,7 @@ else ifeq ($(shell go env GOOS),windows)
 DESKTOP_LDFLAGS := -H windowsgui
 endif
 
-.PHONY: run build cli page desktop install uninstall package test conformance model-sdks interop bench bench-smoke lint lint-python bindings linter
+.PHONY: run build cli page desktop install uninstall package test conformance model-sdks interop real-model bench bench-smoke lint lint-python bindings linter
 .NOTPARALLEL:
 
 # Install what is missing, build, and open the window.
@@ -104,6 +105,29 @@ $(INTEROP)/java/installed: interop/java/pom.xml $(wildcard interop/java/*.java)
 	javac --release 17 -classpath '$(@D)/*' -d $(@D) interop/java/*.java
 	touch $@
 
+# The command line against a real model, which needs llama.cpp's llama-server on PATH. GGUF names
+# a model's file, and CHAT_TEMPLATE one to use in place of its own. By default a small model is made.
+ifndef GGUF
+GGUF := $(REAL)/smollm2-135m.gguf
+CHAT_TEMPLATE := interop/realmodel/tools.jinja
+endif
+real-model: llama-server cli $(GGUF)
+	GGUF='$(abspath $(GGUF))' CHAT_TEMPLATE='$(abspath $(CHAT_TEMPLATE))' go test -tags realmodel -count=1 -timeout 30m -v ./interop/realmodel
+
+.PHONY: llama-server
+llama-server:
+	@command -v $@ >/dev/null || { echo "llama-server is not on PATH: install llama.cpp" >&2; exit 1; }
+
+$(REAL)/smollm2-135m.gguf: interop/realmodel/convert.py $(REAL)/python/installed
+	$(REAL)/python/bin/ty check --error-on-warning --python $(REAL)/python $<
+	$(REAL)/python/bin/python $< $@
+
+$(REAL)/python/installed: interop/realmodel/requirements.txt
+	build/setup.sh python
+	python3 -m venv --clear $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
+	touch $@
+
 # Patchbay beside the MCP Inspector and mcporter, all on one Node, and beside pytest. ONLY names scenarios.
 bench: $(PEERS)/installed $(VENV)/installed
 	build/setup.sh test
@@ -128,8 +152,8 @@ lint: linter
 
 # Apart from lint, which needs only Go and Node.
 lint-python: $(VENV)/installed
-	$(VENV)/bin/ruff check --no-cache interop/python
-	$(VENV)/bin/ruff format --no-cache --diff interop/python
+	$(VENV)/bin/ruff check --no-cache interop/python interop/realmodel
+	$(VENV)/bin/ruff format --no-cache --diff interop/python interop/realmodel
 	$(VENV)/bin/ty check --error-on-warning --python $(VENV) --project interop/python
 
 # Regenerate frontend/wailsjs after a change to backend/bridge.
