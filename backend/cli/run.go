@@ -69,6 +69,7 @@ func (o *runOptions) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.watch.Build, "build", "", "with --watch, run this shell `COMMAND` before each run")
 	cmd.Flags().Var((*listFlag)(&o.watch.Paths), "watch-path", "with --watch, watch this file, folder or `GLOB` in place of the servers' projects; repeatable")
 	cmd.Flags().StringVar(&o.asking.Model, "model", "", "ask the model of this `NAME` in evals, in place of replaying their recorded turns")
+	_ = cmd.RegisterFlagCompletionFunc("model", completeModels) // the flag exists
 	cmd.Flags().BoolVar(&o.asking.Record, "record", false, "with --model, keep its turns beside each flow, and ask only for those that are missing or stale")
 	cmd.Flags().BoolVar(&o.asking.RecordAll, "record-all", false, "as --record, but ask for every case again")
 	o.via.registerLimits(cmd)

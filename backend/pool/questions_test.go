@@ -49,6 +49,7 @@ func TestDecliningSampling(t *testing.T) {
 		if b.Server("s").Info.Protocol == wire.Revision20260728 {
 			Equal(t, result.Outcome, wire.Cancelled)
 			Equal(t, result.Declined, true)
+			Equal(t, Must(b.Pool.StoredCall(call.ID))(t).Declined, true)
 		} else {
 			Equal(t, gjson.Get(TextOf(t, result), "code").Int(), -1)
 		}

@@ -188,7 +188,11 @@ func (r *Running) record(write func() error) error {
 
 // finish stores the end of a call before anyone is shown its answer.
 func (r *Running) finish(result Result) {
-	r.err = cmp.Or(r.record(func() error { return r.data.Journal.Finish(result.Call, result.Reply) }), r.err)
+	stored := result.Call
+	if result.Declined {
+		stored.Failure = &wire.Failure{Stage: wire.StageCall, Code: wire.Declined, Message: "the sampling request was declined"}
+	}
+	r.err = cmp.Or(r.record(func() error { return r.data.Journal.Finish(stored, result.Reply) }), r.err)
 	pool, reply := r.peer.pool, result.Reply
 	hold := false
 	if pool.options.HoldsResults && !r.Options.IsAttempt {

@@ -67,7 +67,7 @@ func (c Call) Invalid() bool { return slices.ContainsFunc(c.Flaws, Flaw.IsError)
 
 // WentWrong reports whether the server's own log may explain how the call has ended. A failure with evidence has that log already.
 func (c Call) WentWrong() bool {
-	unexplained := c.Failure != nil && c.Failure.Evidence == "" && c.Failure.Code != Unsent
+	unexplained := c.Failure != nil && c.Failure.Evidence == "" && c.Failure.Code != Unsent && c.Failure.Code != Declined
 	return c.Outcome == ToolError || c.Outcome == RPCError || unexplained || c.Invalid()
 }
 

@@ -36,6 +36,7 @@ const (
 	NotInProject    Code = "notInProject" // a flow would name a server that its project lacks
 	Begun           Code = "begun"        // the server may have run the call, so only a user sends it again
 	Unsent          Code = "unsent"       // its process ended while the call was queued
+	Declined        Code = "declined"     // the user turned down its sampling request, which cancelled it
 )
 
 // ErrNeedsPassphrase is in every error that a passphrase would mend.

@@ -48,6 +48,7 @@ export type Frame = Reply<typeof Bridge.Frames>["frames"][number];
 export type Question = Reply<typeof Bridge.Questions>[number];
 export type OfferedTool = Question["tools"][number];
 export type Answer = Parameters<typeof Bridge.Answer>[1];
+export type Sampled = Reply<typeof Bridge.Sample>;
 export type ToolUse = NonNullable<Answer["toolUses"]>[number];
 
 export type Source = Parameters<typeof Bridge.DocumentText>[0];

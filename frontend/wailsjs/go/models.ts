@@ -1729,7 +1729,7 @@ export namespace viewer {
 export namespace wire {
 	
 	export type BlockKind = "text" | "image" | "audio" | "resource" | "link" | "unknown" | "json";
-	export type Code = "invalid" | "notFound" | "needsPassphrase" | "notInProject" | "begun" | "unsent";
+	export type Code = "invalid" | "notFound" | "needsPassphrase" | "notInProject" | "begun" | "unsent" | "declined";
 	export type Direction = "in" | "out" | "";
 	export type FaultKind = "stdout-noise" | "malformed-frame" | "wrong-reply-id" | "unknown-revision" | "cursor-loop" | "undeclared-capability" | "unserved-capability" | "invalid-message" | "transport-rule" | "ignored-advice";
 	export type Kind = "request" | "notification" | "result" | "error" | "stderr" | "stray" | "http" | "note" | "warning";

@@ -4,7 +4,9 @@ import { documents } from "@/state/documents";
 import { Badge, Textarea, Visible } from "@/ui";
 import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
 import { isFilledIn } from "./isFilledIn";
+import { AskModel, ModelAnswer } from "./ModelAnswer";
 import { QuestionFrame } from "./QuestionFrame";
+import { answerOf, type SamplingDraft } from "./samplingDraft";
 import { ToolUses } from "./ToolUses";
 import { useReply } from "./useReply";
 
@@ -14,14 +16,19 @@ async function areFilledIn({ id, tools }: Question, uses: ToolUse[]) {
   return filled.every(Boolean);
 }
 
+/** A model's reply is to be read before it is sent, so the field grows with it. */
+const rowsFor = (text: string) =>
+  Math.min(Math.max(3, text.split("\n").length, Math.ceil(text.length / 50)), 12);
+
 export function SamplingQuestion({ question }: { question: Question }) {
-  const reply = useReply(
-    question,
-    () => ({ text: "", toolUses: [] as ToolUse[] }),
-    (draft) => draft,
-  );
+  const reply = useReply<SamplingDraft>(question, () => ({ text: "", toolUses: [] }), answerOf);
   return (
-    <QuestionFrame server={question.server} asks="asks for a model's reply" reply={reply}>
+    <QuestionFrame
+      server={question.server}
+      asks="asks for a model's reply"
+      reply={reply}
+      note={<AskModel questionId={question.id} />}
+    >
       {question.systemPrompt && (
         <div>
           <Badge>System</Badge>
@@ -39,9 +46,10 @@ export function SamplingQuestion({ question }: { question: Question }) {
           onReadResource={(uri) => readResource(question.server, uri)}
         />
       </div>
+      <ModelAnswer questionId={question.id} draft={reply.draft} onChange={reply.edit} />
       <Textarea
         aria-label="Model's reply"
-        rows={3}
+        rows={rowsFor(reply.draft.text)}
         className="resize-none"
         placeholder="Type what the model would answer"
         value={reply.draft.text}
