@@ -40,10 +40,11 @@ type API struct {
 	core   *core.Core
 	window Window
 
-	previews    previews
-	verifying   sync.Map // what stops each VerifySkill, by server and URI
-	sampling    sync.Map // what stops each Sample, by question
-	stopFilling atomic.Pointer[context.CancelFunc]
+	previews     previews
+	verifying    sync.Map // what stops each VerifySkill, by server and URI
+	sampling     sync.Map // what stops each Sample, by question
+	stopFilling  atomic.Pointer[context.CancelFunc]
+	stopDrafting atomic.Pointer[context.CancelFunc]
 }
 
 // New returns the methods to bind.

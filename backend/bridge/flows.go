@@ -127,7 +127,7 @@ func stepView(file *flowfile.File, step *flow.Step) StepView {
 		Expect:   xslices.Map(step.Expect, func(expr flow.Expr) string { return expr.Source }),
 		Captures: xslices.Map(step.Captures, func(capture flow.Capture) config.Pair { return config.Pair{Name: capture.Name, Value: capture.Source} }),
 		Control:  notNil(step.Control()),
-		Settings: step.Settings, Answers: "[]", Cases: xslices.Map(step.Cases, caseView),
+		Settings: step.Settings, Answers: "[]", Cases: caseViews(step),
 	}
 	if len(step.Answers) > 0 {
 		view.Answers = step.AnswersJSON
@@ -212,7 +212,7 @@ type FlowValue struct {
 }
 
 // RunFlows runs files one after another, with JSON for their variables, and
-// returns at once.
+// returns at once. Their evals replay recorded turns.
 func (a *API) RunFlows(paths []string, variables []FlowValue) error {
 	return a.core.FlowRuns.Start(a.ctx, paths, byPath(variables), flowrun.Asking{})
 }

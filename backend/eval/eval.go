@@ -60,6 +60,8 @@ type Report struct {
 	Calls   int      `json:"calls"`
 	Trials  []Trial  `json:"trials"`
 	Stale   []Change `json:"stale,omitempty"` // since its turns were recorded, which kept them from being replayed
+
+	Unrecorded bool `json:"unrecorded,omitempty"` // there were no turns to replay
 }
 
 // Trial is one conversation, and its verdict.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"patchbay/backend/eval"
 	"patchbay/backend/events"
 	"patchbay/backend/flow"
 	"patchbay/backend/platform"
@@ -109,7 +110,7 @@ func (l *Library) watch(folder string) (*folderWatcher, error) {
 			case event, open = <-watcher.Events:
 			case _, open = <-watcher.Errors: // events were lost, so read again
 			}
-			if !event.Has(fsnotify.Write|fsnotify.Chmod) || strings.Contains(event.Name, ".flow.") {
+			if !event.Has(fsnotify.Write|fsnotify.Chmod) || strings.Contains(event.Name, ".flow.") || strings.HasSuffix(event.Name, eval.Suffix) {
 				l.data.Events.Changed(events.Flows)
 			}
 		}

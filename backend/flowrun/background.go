@@ -99,7 +99,12 @@ func (b *Background) StartIn(ctx context.Context, began *servers.Project, paths 
 	}
 	done.Go(func() {
 		defer cancel()
-		b.runner.RunAll(ctx, jobs, changed)
+		b.runner.RunAll(ctx, jobs, func(report Report) {
+			if asking.records() {
+				ran.turns = turnsText(report.Path, ran.flow)
+			}
+			changed(report)
+		})
 	})
 	return nil
 }
@@ -119,7 +124,7 @@ func (b *Background) load(ctx context.Context, job *Job, began *servers.Project,
 	if b.hasLeft(began, file) {
 		job.Problems = flow.Problems{{Line: 1, Message: "the project or its environment changed while this flow waited for its turn, so nothing was sent: run it again"}}
 	}
-	return version{file.Text, b.files.Outline(job.Path, file.Text), file.Flow, b.files.Typed(job.Path), b.serverVersions(file), file.Project}
+	return version{file.Text, b.files.Outline(job.Path, file.Text), file.Flow, b.files.Typed(job.Path), b.serverVersions(file), file.Project, turnsText(job.Path, file.Flow)}
 }
 
 // hasLeft reports whether a flow takes anything from a project that is no longer as it was when the run began.

@@ -128,6 +128,7 @@ func (e *evaluator) Ask(ctx context.Context, ask flow.Ask, report *eval.Report) 
 		return t, nil
 	}
 	if old == nil {
+		report.Unrecorded = true
 		return nil, fmt.Errorf("no turns are recorded for this eval in %s\n%s", platform.Nearby(e.path), howToRecord("NAME"))
 	}
 	report.Model, t.recorded = old.Model, old.Trials

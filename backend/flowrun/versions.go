@@ -18,6 +18,16 @@ type version struct {
 	secrets map[string]flowfile.TypedSecret
 	servers map[string]serverVersion // by name
 	project *servers.Project
+	turns   string // the text of its recorded turns
+}
+
+// turnsText is "" for a flow that has no eval, or no recorded turns.
+func turnsText(path string, parsed *flow.Flow) string {
+	if parsed == nil || !slices.ContainsFunc(parsed.Steps, (*flow.Step).IsEval) {
+		return ""
+	}
+	text, _ := textfile.Read(flowfile.TurnsPath(path)) // a run says why it cannot be read
+	return text
 }
 
 // serverVersion is a server as a run met it.
@@ -54,8 +64,9 @@ func (b *Background) serverChange(name string, ran serverVersion) string {
 	return ""
 }
 
-// firstReplaced returns the place of the first step whose secret or server has changed since it ran, or -1, and says what has.
-func (b *Background) firstReplaced(path string, ran version) (place int, reason string) {
+// firstReplaced returns the place of the first step whose secret, server or recorded turns have changed since it ran, or -1, and says what has.
+func (b *Background) firstReplaced(report Report, ran version) (place int, reason string) {
+	path := report.Path
 	if ran.flow == nil {
 		return -1, ""
 	}
@@ -66,7 +77,12 @@ func (b *Background) firstReplaced(path string, ran version) (place int, reason 
 	for name, server := range ran.servers {
 		changes[name] = b.serverChange(name, server)
 	}
+	// A run that is under way may be writing them itself.
+	hasOtherTurns := report.State != flow.Running && turnsText(path, ran.flow) != ran.turns
 	for place, step := range ran.flow.Steps {
+		if hasOtherTurns && step.IsEval() {
+			return place, "The recorded turns have changed since this ran."
+		}
 		if change := changes[step.Server]; change != "" {
 			return place, change
 		}
@@ -83,7 +99,7 @@ func (b *Background) firstReplaced(path string, ran version) (place int, reason 
 // is outdated once that step, its server, or anything that comes before it, has changed.
 func (b *Background) upToDate(report Report, ran version) Report {
 	text, _ := textfile.Read(report.Path) // a file that is gone has changed
-	replaced, reason := b.firstReplaced(report.Path, ran)
+	replaced, reason := b.firstReplaced(report, ran)
 	if text == ran.text && replaced < 0 {
 		return report
 	}

@@ -65,6 +65,13 @@ export type FlowRun = Reply<typeof Bridge.FlowRuns>[number];
 export type StepRun = FlowRun["steps"][number];
 export type FlowCase = FlowStep["cases"][number];
 export type CaseState = Reply<typeof Bridge.CaseStates>[number];
+export type Asking = Parameters<typeof Bridge.RunWithModel>[2];
+export type EvalRun = NonNullable<StepRun["evals"]>[number];
+export type EvalChange = NonNullable<EvalRun["stale"]>[number];
+export type EvalSummary = NonNullable<FlowRun["evals"]>;
+export type Trial = EvalRun["trials"][number];
+export type Score = EvalRun["score"];
+export type ChatEval = Reply<typeof Bridge.ChatEval>;
 export type Checks = Reply<typeof Bridge.Checks>;
 export type WatchState = Reply<typeof Bridge.Watches>[number];
 

@@ -3,7 +3,27 @@ import type { FlowStep } from "@/api";
 
 /** A key of a step that is typed as one line, or chosen. */
 export type Setting =
-  "id" | "resource" | "outcome" | "if" | "each" | "until" | "retries" | "timeout" | "ignore" | "always";
+  | "id"
+  | "resource"
+  | "outcome"
+  | "if"
+  | "each"
+  | "until"
+  | "retries"
+  | "timeout"
+  | "ignore"
+  | "always"
+  | "ask"
+  | "system"
+  | "tools"
+  | "allow"
+  | "firstChoice"
+  | "turns"
+  | "trials"
+  | "pass";
+
+/** The prompt of one of an eval's cases, by its id. */
+export type CasePrompt = `ask of ${string}`;
 
 /** The name of a capture, as its variable is written. */
 export type CaptureName = `$${string}`;
@@ -16,7 +36,7 @@ export interface Draft {
   path: string;
   /** The step as it was at the last key press. */
   step: Pick<FlowStep, "key" | "id" | "peer" | "name">;
-  field: "args" | "answers" | "expect" | "capture" | Setting | CaptureName;
+  field: "args" | "answers" | "expect" | "capture" | Setting | CaptureName | CasePrompt;
   text: string;
   /** The value that the text is an edit of. */
   base?: string;

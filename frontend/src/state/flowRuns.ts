@@ -121,11 +121,12 @@ export const runFlows = (paths: string[], options: RunOptions = {}) =>
 /** Ends the runs that these flows are part of, or with none every run. */
 export const cancelFlows = (...paths: string[]) => api.CancelFlows(paths).catch(toastError);
 
-/** Connects a step's server, so that it lists its tools. */
+/** Connects a step's server, so that it lists its tools. Gives false if the user backs out. */
 export async function connectPeer(flow: Flow, peer: string) {
   const isOwn = ({ unapproved }: Flow) => unapproved.some(({ definition }) => definition.name === peer);
-  if (isOwn(flow) && flow.inProject && !(await approveProject())) return;
+  if (isOwn(flow) && flow.inProject && !(await approveProject())) return false;
   // The project's approval leaves out a flow that is not in its folder of flows.
   const now = flow.inProject ? await api.Flow(flow.path) : flow;
-  if (!isOwn(now) || (await ask([now], []))) await withServer(peer, () => api.ConnectStep(peer));
+  if (isOwn(now) && !(await ask([now], []))) return false;
+  return Boolean(await withServer(peer, () => api.ConnectStep(peer).then(() => true)));
 }

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { api, type Call, type CallRequest, type FlowEdit } from "@/api";
+import { api, type Call, type CallRequest, type ChatEval, type FlowEdit } from "@/api";
 import { toast, toastError } from "@/ui";
 import { editFlow, flowsWritten, openFlow } from "./flows";
 import { flowName } from "./kinds";
@@ -19,6 +19,8 @@ export interface Saving {
   steps: { edit: FlowEdit; request: CallRequest }[];
   /** An expectation or a capture for the last of them. */
   check?: FlowEdit;
+  /** What the user should know of the steps. */
+  notes?: string[];
   onSaved?: () => void;
 }
 
@@ -46,7 +48,7 @@ function stepOfCall({ summary: { id, server, method, name }, ...call }: Call): S
   return { edit: { op: "addCall", callId: id }, request };
 }
 
-function begin(steps: Saving["steps"], rest: Pick<Saving, "check" | "onSaved"> = {}) {
+function begin(steps: Saving["steps"], rest: Pick<Saving, "check" | "notes" | "onSaved"> = {}) {
   const first = steps[0]?.request;
   const words = (first?.name || first?.method)?.split("://").at(-1) ?? "";
   const name =
@@ -103,4 +105,32 @@ export async function addCheck(call: Call, check: FlowEdit, given?: StepAddress)
   const done = variable ? `Captured as $${variable}` : added;
   if (given) toast(done);
   else toast(`${done} in ${flowName(step.path)}`, { action: opener(step) });
+}
+
+/** A chat's prompt, in the shape by which saved steps are listed and remembered. */
+const requestOf = ({ eval: { server, prompt } }: ChatEval) => ({
+  server,
+  method: "ask",
+  name: prompt,
+  arguments: "",
+});
+
+/** Saves a chat's answer as a step that asks a model. */
+export const saveEval = (made: ChatEval, check?: FlowEdit) =>
+  begin([{ edit: { op: "addEval", eval: made.eval }, request: requestOf(made) }], {
+    notes: made.notes,
+    check,
+  });
+
+/** Expects a chat's call, or one of its arguments, in the eval that its prompt was, or now is, saved as. */
+export async function expectInEval(made: ChatEval, key?: string) {
+  const { call } = made;
+  if (!call) return;
+  const check: FlowEdit = { op: "expectCall", call, key };
+  await flowsWritten();
+  const saved = savedAs.get(keyOf(requestOf(made)))?.[0];
+  const step = saved && (await stepIn(saved));
+  if (!saved || step?.settings.ask !== made.eval.prompt.trim()) return saveEval(made, check);
+  if ((await editFlow(saved.path, { ...check, step: saved.id })) !== undefined)
+    toast(`Expectation added in ${flowName(saved.path)}`, { action: opener(saved) });
 }

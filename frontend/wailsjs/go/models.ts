@@ -120,12 +120,16 @@ export namespace bridge {
 	    state: flow.State;
 	    ms: number;
 	    reason?: string;
+	    score?: eval.Score;
 	}
 	export interface CaseView {
 	    id: string;
 	    line: number;
 	    summary: string;
 	    version: string;
+	    prompt?: string;
+	    expect?: string[];
+	    writtenBy?: string;
 	}
 	export interface Entry {
 	    kind: registry.Kind;
@@ -176,6 +180,11 @@ export namespace bridge {
 	    again: boolean;
 	    isMasked: boolean;
 	    turn?: ChatTurn;
+	}
+	export interface ChatEval {
+	    eval: flowedit.Eval;
+	    call?: flowedit.ModelCall;
+	    notes: string[];
 	}
 	export interface ChatExchange {
 	    sent: model.Exchange;
@@ -255,12 +264,22 @@ export namespace bridge {
 	    rows: DiffRow[];
 	}
 	
+	export interface Drafted {
+	    drafts: flowedit.Draft[];
+	    unusable: string[];
+	    stopped: boolean;
+	    failure?: wire.Failure;
+	}
 	
 	export interface Error {
 	    code?: wire.Code;
 	    message: string;
 	}
 	
+	export interface Excerpts {
+	    before: diff.Excerpt;
+	    after: diff.Excerpt;
+	}
 	export interface ExportHost {
 	    id: string;
 	    name: string;
@@ -947,6 +966,7 @@ export namespace eval {
 	    calls: number;
 	    trials: Trial[];
 	    stale?: Change[];
+	    unrecorded?: boolean;
 	}
 	
 	
@@ -1080,6 +1100,11 @@ export namespace flowedit {
 
 export namespace flowrun {
 	
+	export interface Asking {
+	    model: string;
+	    record: boolean;
+	    recordAll: boolean;
+	}
 	export interface Report {
 	    path: string;
 	    state: flow.State;

@@ -1,7 +1,7 @@
 import { Circle } from "lucide-react";
 import { type KeyboardEvent, type RefObject, useEffect, useId, useState } from "react";
 import type { CaseState, FlowCase } from "@/api";
-import { cx, EmptyState, formatDuration, useRows, Visible } from "@/ui";
+import { Badge, cx, EmptyState, formatDuration, useRows, Visible } from "@/ui";
 import { RunState } from "@/widgets/run-state";
 
 export type CaseRow = FlowCase & Partial<CaseState> & { ms: number };
@@ -59,7 +59,7 @@ export function CaseList({ rows, outdated, returnTo, onOpen }: CaseListProps) {
       aria-label="Cases"
       aria-activedescendant={`${listId}-${active}`}
       tabIndex={0}
-      className="group min-h-0 flex-1 overflow-y-auto outline-none"
+      className="@container group min-h-0 flex-1 overflow-y-auto outline-none"
       onKeyDown={onKeyDown}
     >
       <div className="relative" style={{ height: list.getTotalSize() }}>
@@ -90,7 +90,13 @@ export function CaseList({ rows, outdated, returnTo, onOpen }: CaseListProps) {
   );
 }
 
-function Cells({ row: { id, state, ms, summary, reason }, outdated }: { row: CaseRow; outdated: boolean }) {
+function Cells({
+  row: { id, state, ms, summary, reason, prompt, writtenBy, score },
+  outdated,
+}: {
+  row: CaseRow;
+  outdated: boolean;
+}) {
   return (
     <>
       <span className={cx("flex", outdated && "grayscale")}>
@@ -104,8 +110,14 @@ function Cells({ row: { id, state, ms, summary, reason }, outdated }: { row: Cas
       <Visible
         title={reason ? `${summary}\n${reason}` : summary}
         className={cx("mono min-w-0 flex-1 truncate", reason && !outdated ? "text-danger" : "text-faint")}
-        text={reason ?? summary}
+        text={reason ?? prompt ?? summary}
       />
+      {writtenBy && <Badge className="@max-sm:hidden">model-written</Badge>}
+      {score && (
+        <span title="Trials that held" className="shrink-0 text-muted text-sm tabular-nums">
+          {score.held}/{score.ran}
+        </span>
+      )}
       {ms > 0 && <span className="shrink-0 text-faint text-sm tabular-nums">{formatDuration(ms)}</span>}
     </>
   );

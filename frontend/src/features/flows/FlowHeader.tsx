@@ -2,6 +2,7 @@ import { FileCode, Play, Plus, Redo2, Repeat2, Square, Undo2 } from "lucide-reac
 import { useState } from "react";
 import { api, type Flow, type FlowRun } from "@/api";
 import { actionProps, actions, buttonProps, runAction, useAction } from "@/state/actions";
+import { isEval } from "@/state/evals";
 import { cancelFlows } from "@/state/flowRuns";
 import { isUnderWay, undoFlow } from "@/state/flows";
 import { setFollowed, useIsFollowed } from "@/state/following";
@@ -10,6 +11,7 @@ import { flowPlace, placeId } from "@/state/tabs";
 import { Button, formatCount, IconButton, repeatable, toastError } from "@/ui";
 import { RunState } from "@/widgets/run-state";
 import { AddStep } from "./AddStep";
+import { AnswerChoice, runWithModel } from "./Asking";
 import { runAsTyped } from "./drafts";
 
 interface FlowHeaderProps {
@@ -38,7 +40,15 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
     () => (followed ? setFollowed(tabId, undefined) : follow()),
     followed || run !== undefined,
   );
-  useAction("run", () => runAsTyped([path]), runnable && !busy);
+  // A model is chosen for one run of one flow.
+  const [chosen, setChosen] = useState<{ path: string; model: string }>();
+  const hasEvals = steps.some(isEval);
+  const model = hasEvals && chosen?.path === path ? chosen.model : "";
+  const start = () => {
+    setChosen(undefined);
+    return model ? runWithModel(path, { model, record: false, recordAll: false }) : runAsTyped([path]);
+  };
+  useAction("run", start, runnable && !busy);
   useAction("cancel", () => cancelFlows(path), busy);
   useAction("undo", () => undoFlow(path, -1), canUndo);
   useAction("redo", () => undoFlow(path, 1), canRedo);
@@ -85,8 +95,9 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
         onClick={() => onShowFile(!showsFile)}
       />
       <Button icon={Plus} className="mx-1" disabled={broken} onClick={() => runAction("addStep")}>
-        <span className="@max-xl:sr-only">Add step</span>
+        <span className={hasEvals ? "@max-3xl:sr-only" : "@max-xl:sr-only"}>Add step</span>
       </Button>
+      {hasEvals && !busy && <AnswerChoice model={model} onChange={(model) => setChosen({ path, model })} />}
       {busy ? (
         <Button icon={Square} keys={actions.cancel.keys} onClick={() => cancelFlows(path)}>
           Cancel

@@ -3,12 +3,14 @@ import { FileX } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Group, Panel } from "react-resizable-panels";
 import type { Flow, FlowRun } from "@/api";
+import { isEval } from "@/state/evals";
 import { allDrafts } from "@/state/flowDrafts";
 import { isUnderWay, selectStep, useFlow, useFlowRun, useSelectedStep } from "@/state/flows";
 import { useQuestions } from "@/state/questions";
 import { Divider, EmptyState, isTextField, useSize } from "@/ui";
 import { Problems } from "@/widgets/line-problems";
 import { Canvas } from "./Canvas";
+import { EvalBar } from "./EvalBar";
 import { FileText } from "./FileText";
 import { FlowHeader } from "./FlowHeader";
 import { StepEditor } from "./StepEditor";
@@ -46,6 +48,7 @@ export default function FlowPane({ path, call, notice }: FlowPaneProps) {
   return (
     <div className="flex min-h-0 flex-1 flex-col">
       <FlowHeader flow={flow} run={run} broken={broken} showsFile={showsFile} onShowFile={setWantsFile} />
+      {flow.steps.some(isEval) && <EvalBar key={`evals ${path}`} flow={flow} run={run} />}
       {servers.map((server) => notice(server, servers.length > 1))}
       {unwritten}
       {run?.state === "failed" && <Refusal flow={flow} run={run} />}
@@ -61,7 +64,8 @@ export default function FlowPane({ path, call, notice }: FlowPaneProps) {
 /** Why the last run did not start, unless the file's own problems already say so. */
 function Refusal({ flow, run }: { flow: Flow; run: FlowRun }) {
   const unsaid = run.problems.filter(({ message }) => !flow.problems.some((own) => own.message === message));
-  return <Problems className="max-h-28 border-b" title="Why the last run did not start" problems={unsaid} />;
+  const title = run.evals ? "After the last run" : "Why the last run did not start";
+  return <Problems className="max-h-28 border-b" title={title} problems={unsaid} />;
 }
 
 /** Leaving a step would write half of what is being typed there, and the next keys would go elsewhere. */

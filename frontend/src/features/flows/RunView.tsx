@@ -2,21 +2,26 @@ import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { StepRun } from "@/api";
 import { actions } from "@/state/actions";
+import type { StepAddress } from "@/state/saved";
 import { EmptyState, FailurePanel, Options, Select, Visible } from "@/ui";
 import { Problems } from "@/widgets/line-problems";
 import { RunState } from "@/widgets/run-state";
+import { EvalResult } from "./EvalResult";
 
 interface RunViewProps {
   run?: StepRun;
   subject: "step" | "case";
+  address: StepAddress;
   call: (callId: number) => ReactNode;
 }
 
 /** How a step or one of its cases went: its problems above its calls. */
-export function RunView({ run, subject, call }: RunViewProps) {
+export function RunView({ run, subject, address, call }: RunViewProps) {
   const [chosen, setChosen] = useState(0);
   const calls = run?.callIds ?? [];
   const callId = calls.includes(chosen) ? chosen : calls.at(-1);
+  // While it runs, its call is shown, which may have a question.
+  if (run?.evals && run.state !== "running") return <EvalResult run={run} address={address} />;
   return (
     <>
       <Problems className="max-h-[45%] border-b" problems={run?.problems ?? []} />
@@ -38,7 +43,7 @@ export function RunView({ run, subject, call }: RunViewProps) {
 }
 
 /** A step that history has no call for: it has not run, or it is a local one. */
-function Unrecorded({ run, subject }: Omit<RunViewProps, "call">) {
+function Unrecorded({ run, subject }: Pick<RunViewProps, "run" | "subject">) {
   if (!run)
     return (
       <EmptyState icon={Play} keys={actions.run.keys}>

@@ -1,7 +1,8 @@
 import { Handle, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
-import { ListChecks, MessageCircleQuestion } from "lucide-react";
+import { Bot, ListChecks, MessageCircleQuestion } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
-import type { StepRun } from "@/api";
+import type { FlowStep, StepRun } from "@/api";
+import { heldOf } from "@/state/evals";
 import { useFlowRun } from "@/state/flows";
 import { useQuestions } from "@/state/questions";
 import { Badge, cx, formatCount, Visible } from "@/ui";
@@ -20,7 +21,16 @@ const borders: Partial<Record<StepRun["state"], string>> = {
 export function StepBox({ data, selected }: NodeProps<StepNode>) {
   const run = useFlowRun(data.path)?.steps.find((step) => step.id === data.step.id);
   const asks = useQuestions().some((question) => run?.callIds.includes(question.callId));
-  return <Box data={data} selected={selected} state={run?.state} ms={run?.ms ?? 0} asks={asks} />;
+  return (
+    <Box
+      data={data}
+      selected={selected}
+      state={run?.state}
+      ms={run?.ms ?? 0}
+      asks={asks}
+      trials={trialsOf(run)}
+    />
+  );
 }
 
 interface BoxProps {
@@ -29,10 +39,11 @@ interface BoxProps {
   state?: StepRun["state"];
   ms: number;
   asks: boolean;
+  trials: string;
 }
 
 // Memoised, so that a run redraws only the steps whose state changes.
-const Box = memo(function Box({ data, selected, state, ms, asks }: BoxProps) {
+const Box = memo(function Box({ data, selected, state, ms, asks, trials }: BoxProps) {
   const { step, number, label, lack, inputs, outputs } = data;
   useHandlesMeasured(canvasId(step.id), JSON.stringify([inputs, outputs]));
   return (
@@ -91,7 +102,11 @@ const Box = memo(function Box({ data, selected, state, ms, asks }: BoxProps) {
         </div>
       </div>
       <div className="detail flex justify-between gap-2 border-t py-1.5">
-        <Ports ports={inputs} side="in" all={selected} />
+        {step.action === "ask" ? (
+          <AskNote step={step} trials={trials} />
+        ) : (
+          <Ports ports={inputs} side="in" all={selected} />
+        )}
         <Ports ports={outputs} side="out" all={selected} />
       </div>
       {step.control.length > 0 && (
@@ -105,6 +120,26 @@ const Box = memo(function Box({ data, selected, state, ms, asks }: BoxProps) {
     </div>
   );
 });
+
+function trialsOf(run: StepRun | undefined) {
+  const [only, ...more] = run?.evals ?? [];
+  if (!only || more.length > 0 || run?.state === "outdated") return "";
+  if (only.stale) return "Stale turns";
+  return only.unrecorded ? "Not recorded" : only.score.ran > 0 ? heldOf(only.score) : "";
+}
+
+function AskNote({ step, trials }: { step: FlowStep; trials: string }) {
+  const isDrafted = step.settings.writtenBy || step.cases.some(({ writtenBy }) => writtenBy);
+  return (
+    <div className="flex min-w-0 flex-col items-start pl-3.5 text-muted text-sm">
+      <span className="flex h-5 items-center gap-1.5">
+        <Bot size={12} aria-hidden />
+        {trials || "Asks a model"}
+      </span>
+      {isDrafted && <Badge>model-written</Badge>}
+    </div>
+  );
+}
 
 /** The canvas measures handles when a node's size changes, but not when ports change within it. */
 function useHandlesMeasured(id: string, ports: string) {

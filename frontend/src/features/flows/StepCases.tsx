@@ -129,6 +129,7 @@ function OpenCase({ path, step, run, call, row, rows, onOpen, onClose }: OpenCas
           key={row.id}
           run={hasEnded ? result : unended}
           subject="case"
+          address={{ path, id: step.id, caseId: row.id }}
           call={(callId) => call(step, callId, row.id)}
         />
       )}

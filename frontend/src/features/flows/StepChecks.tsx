@@ -16,6 +16,7 @@ const keeping = (key: string, kept: object): FlowEdit => ({
 /** What a step expects of its result, and what it keeps for later steps. */
 export function StepChecks({ path, step }: { path: string; step: FlowStep }) {
   const { expect, captures } = step;
+  const asks = step.action === "ask";
   const removeExpectation = (expression: string) =>
     editStep(path, step.key, (now) => {
       const at = now.expect.indexOf(expression);
@@ -31,7 +32,7 @@ export function StepChecks({ path, step }: { path: string; step: FlowStep }) {
       <Expressions
         title="Expect"
         label="Add an expectation"
-        example='.json.status == "ok"'
+        example={asks ? '.calls[0].tool == "search"' : '.json.status == "ok"'}
         place={{ path, step, field: "expect" }}
       >
         {expect.map((expression, at) => (
@@ -44,7 +45,7 @@ export function StepChecks({ path, step }: { path: string; step: FlowStep }) {
       <Expressions
         title="Capture"
         label="Add a capture"
-        example=".json.id"
+        example={asks ? ".calls[0].json.id" : ".json.id"}
         place={{ path, step, field: "capture" }}
       >
         {captures.map(({ name, value }) => (

@@ -4,7 +4,7 @@ import type { Setting } from "@/state/flowDrafts";
 import { Checkbox, GrowingText, Options, Select } from "@/ui";
 import { useTypedText } from "./useTyped";
 
-interface StepProps {
+export interface StepProps {
   path: string;
   step: FlowStep;
 }
@@ -20,37 +20,29 @@ const outcomes: [string, string][] = [
 export function StepControl({ path, step }: StepProps) {
   const at = { path, step };
   const outcome = useTypedText(path, step, "outcome");
-  const always = useTypedText(path, step, "always");
+  const asks = step.action === "ask";
   const retries = useTypedText(path, step, "retries");
   return (
     <section aria-label="Control" className="flex flex-col gap-1">
       <h3 className="font-medium text-faint text-sm">Control</h3>
       <div className="grid grid-cols-[4rem_minmax(0,1fr)] gap-x-2 gap-y-1">
         <Line {...at} setting="id" hint={step.id} />
-        <Labelled label="outcome">
-          {(id) => (
-            <Select id={id} value={outcome.text || "ok"} onChange={outcome.choose}>
-              <Options entries={outcomes} />
-            </Select>
-          )}
-        </Labelled>
+        {!asks && (
+          <Labelled label="outcome">
+            {(id) => (
+              <Select id={id} value={outcome.text || "ok"} onChange={outcome.choose}>
+                <Options entries={outcomes} />
+              </Select>
+            )}
+          </Labelled>
+        )}
         <Line {...at} setting="if" hint="Run only if this is true" />
-        <Line {...at} setting="each" hint="One call for each $item of this" />
-        <Line {...at} setting="until" hint="Repeat until this is true" />
+        <Line {...at} setting="each" hint={`One ${asks ? "prompt" : "call"} for each $item of this`} />
+        {!asks && <Line {...at} setting="until" hint="Repeat until this is true" />}
         {(step.settings.until || retries.typing) && <Line {...at} setting="retries" hint="10" />}
         <Line {...at} setting="timeout" hint="Such as 500ms or 30s" />
         <Line {...at} setting="ignore" hint="Rules, such as stdout-noise" />
-        <Labelled label="always">
-          {(id) => (
-            <Checkbox
-              id={id}
-              className="h-7 text-muted"
-              label="Run after a failure too"
-              checked={always.text.toLowerCase() === "true"}
-              onChange={(checked) => always.choose(checked ? "true" : "")}
-            />
-          )}
-        </Labelled>
+        <Switch {...at} setting="always" label="Run after a failure too" />
       </div>
     </section>
   );
@@ -68,11 +60,28 @@ export function StepUri({ path, step }: StepProps) {
   );
 }
 
-function Line({ path, step, setting, hint }: StepProps & { setting: Setting; hint: string }) {
+export function Line({ path, step, setting, hint }: StepProps & { setting: Setting; hint: string }) {
   const { field, write } = useTypedText(path, step, setting);
   return (
     <Labelled label={setting}>
       {(id) => <GrowingText id={id} placeholder={hint} {...field} onEnter={write} />}
+    </Labelled>
+  );
+}
+
+export function Switch({ path, step, setting, label }: StepProps & { setting: Setting; label: string }) {
+  const { text, choose } = useTypedText(path, step, setting);
+  return (
+    <Labelled label={setting}>
+      {(id) => (
+        <Checkbox
+          id={id}
+          className="min-h-7 text-muted"
+          label={label}
+          checked={text.toLowerCase() === "true"}
+          onChange={(checked) => choose(checked ? "true" : "")}
+        />
+      )}
     </Labelled>
   );
 }

@@ -7,14 +7,15 @@ import { Button, IconButton, repeatable, useSubmit, Visible } from "@/ui";
 import { removeStep, writeLeftArguments, writeOnSwitching } from "./drafts";
 import { StepAnswers } from "./StepAnswers";
 import { StepArguments } from "./StepArguments";
+import { StepAsk, StepTrials } from "./StepAsk";
 import { StepChecks } from "./StepChecks";
 import { StepControl, StepUri } from "./StepControl";
-import { type Listings, lackOf, toolOf } from "./useTools";
+import { type Listings, labelOf, lackOf } from "./useTools";
 
 export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowStep; listings: Listings }) {
   const { path, steps } = flow;
   const at = steps.indexOf(step);
-  const label = toolOf(step, listings)?.label ?? step.name;
+  const label = labelOf(step, listings);
   const lack = lackOf(step, listings);
   const takesArguments =
     step.action !== "ask" && (step.action !== "resource" || step.variables || step.args !== "{}");
@@ -58,7 +59,9 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
         )}
         {step.action === "resource" && <StepUri path={path} step={step} />}
         {takesArguments && <StepArguments path={path} step={step} />}
+        {step.action === "ask" && <StepAsk flow={flow} step={step} />}
         <StepChecks path={path} step={step} />
+        {step.action === "ask" && <StepTrials path={path} step={step} />}
         <StepAnswers path={path} step={step} />
         <StepControl path={path} step={step} />
       </div>

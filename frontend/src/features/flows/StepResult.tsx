@@ -15,7 +15,7 @@ export interface StepResultProps {
 }
 
 export function StepResult(props: StepResultProps) {
-  const { step, run, call } = props;
+  const { path, step, run, call } = props;
   return (
     <section aria-label="Response" className="flex h-full flex-col">
       {run?.state === "outdated" && (
@@ -24,7 +24,12 @@ export function StepResult(props: StepResultProps) {
       {step.cases.length > 0 ? (
         <StepCases {...props} />
       ) : (
-        <RunView run={run} subject="step" call={(callId) => call(step, callId)} />
+        <RunView
+          run={run}
+          subject="step"
+          address={{ path, id: step.id }}
+          call={(callId) => call(step, callId)}
+        />
       )}
     </section>
   );

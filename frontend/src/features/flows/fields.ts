@@ -1,5 +1,5 @@
 import type { FlowEdit, FlowStep } from "@/api";
-import type { CaptureName, Draft, Setting } from "@/state/flowDrafts";
+import type { CaptureName, CasePrompt, Draft, Setting } from "@/state/flowDrafts";
 import { rebased } from "@/widgets/schema-form";
 
 type Field = Draft["field"];
@@ -11,9 +11,13 @@ const subjects: Partial<Record<Field, string>> = {
   capture: "The capture",
   resource: "The URI",
   id: "The id",
+  ask: "The prompt",
 };
 
 const isCaptureName = (field: Field): field is CaptureName => field.startsWith("$");
+
+const isCasePrompt = (field: Field): field is CasePrompt => field.startsWith("ask of ");
+const caseOf = (field: CasePrompt) => field.slice("ask of ".length);
 
 /** What a sentence calls the text of a field. */
 export const subjectOf = (field: Field) =>
@@ -24,8 +28,10 @@ export const waitsForEnter = (field: Field) => field === "expect" || field === "
 export const isJson = (field: Field) => field === "args" || field === "answers";
 
 /** What the file has for a field of one line. */
-export const writtenText = (step: FlowStep, field: Setting | CaptureName) =>
-  isCaptureName(field) ? field.slice(1) : (step.settings[field] ?? "");
+export function writtenText(step: FlowStep, field: Setting | CaptureName | CasePrompt) {
+  if (isCasePrompt(field)) return step.cases.find(({ id }) => id === caseOf(field))?.prompt ?? "";
+  return isCaptureName(field) ? field.slice(1) : (step.settings[field] ?? "");
+}
 
 export const clash = "the file now has another value there";
 
@@ -47,5 +53,7 @@ export function editOf({ field, text, base, insists }: Draft, step: FlowStep): F
   }
   const written = writtenText(step, field);
   if (written !== (base ?? "").trim() && written !== text.trim() && !insists) throw new Error(clash);
+  if (isCasePrompt(field))
+    return { op: "adjust", step: step.id, case: caseOf(field), key: "ask", value: text };
   return { op: "adjust", step: step.id, key: field, value: text };
 }

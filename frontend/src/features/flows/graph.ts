@@ -2,7 +2,7 @@ import { type Edge, type Node, Position } from "@xyflow/react";
 import type { Flow, FlowEdit, FlowStep, Port, ToolNode } from "@/api";
 import { membersOf, parseJson } from "@/widgets/schema-form";
 import { layOut, nodeWidth, standsBetween } from "./layout";
-import { type Listings, lackOf, toolOf } from "./useTools";
+import { type Listings, labelOf, lackOf, toolOf } from "./useTools";
 
 export interface StepPort extends Port {
   /** An input's argument, or an output's expression. */
@@ -80,7 +80,7 @@ function outputsOf(step: FlowStep, tool: ToolNode | undefined, used: string[]): 
   const wired = step.captures.filter(({ name }) => used.includes(name)).map(({ value }) => value);
   const ports = [
     ...(tool?.outputs ?? []).map((port) => ({ ...port, required: false, key: port.expression })),
-    ...[".text", ".json"].map((key) => ({ ...plain(key), key })),
+    ...[".text", step.action === "ask" ? ".calls" : ".json"].map((key) => ({ ...plain(key), key })),
     ...step.captures.map(({ name, value }) => ({ ...plain(`$${name}`), type: value, key: value })),
   ];
   return distinct(ports).map((port) => ({ ...port, wired: wired.includes(port.key) }));
@@ -97,7 +97,7 @@ export function graphOf({ path, steps, edges }: Flow, listings: Listings) {
       path,
       step,
       number: at + 1,
-      label: tool?.label ?? step.name,
+      label: labelOf(step, listings),
       lack: lackOf(step, listings),
       inputs: inputsOf(
         step,

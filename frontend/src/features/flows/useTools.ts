@@ -1,5 +1,6 @@
 import { api, type FlowStep, type ToolNode } from "@/api";
 import { useLive } from "@/state/live";
+import { formatCount } from "@/ui";
 
 /** What one server has of the tools that a flow calls. */
 interface Listing {
@@ -45,3 +46,7 @@ export function lackOf(step: FlowStep, listings: Listings) {
     return undefined;
   return listing.listed ? "unknown tool" : "tools not listed";
 }
+
+/** What a step is headed with. An eval's prompts may all be in its cases. */
+export const labelOf = (step: FlowStep, listings: Listings) =>
+  toolOf(step, listings)?.label ?? (step.name || formatCount(step.cases.length, "prompt"));

@@ -1,6 +1,13 @@
 import { type FocusEvent, type KeyboardEvent, useMemo } from "react";
 import type { FlowStep } from "@/api";
-import { type CaptureName, type DraftPlace, keepDraft, type Setting, useDraft } from "@/state/flowDrafts";
+import {
+  type CaptureName,
+  type CasePrompt,
+  type DraftPlace,
+  keepDraft,
+  type Setting,
+  useDraft,
+} from "@/state/flowDrafts";
 import { isTextField, onEscape, runOnEnter } from "@/ui";
 import { rebased } from "@/widgets/schema-form";
 import { discardDrafts, writeDraft } from "./drafts";
@@ -38,7 +45,7 @@ export function useTypedJson(path: string, step: FlowStep, field: "args" | "answ
 }
 
 /** One line of a step, as typed or else as the file has it, and the props of a field for it. */
-export function useTypedText(path: string, step: FlowStep, name: Setting | CaptureName) {
+export function useTypedText(path: string, step: FlowStep, name: Setting | CaptureName | CasePrompt) {
   const place = { path, step, field: name };
   const draft = useDraft(place);
   const written = writtenText(step, name);

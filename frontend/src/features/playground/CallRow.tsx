@@ -10,10 +10,13 @@ import {
 } from "lucide-react";
 import { useState } from "react";
 import { api, type ChatCall } from "@/api";
-import { showCall, useCall } from "@/state/calls";
+import { useCall } from "@/state/calls";
+import { openCall } from "@/state/evals";
 import { pastCalls, useLive } from "@/state/live";
 import { useQuestions } from "@/state/questions";
+import { expectInEval } from "@/state/saved";
 import { Button, cx, OutcomeLabel, shownOutcome, toastError, Visible } from "@/ui";
+import { CallChips } from "@/widgets/call-chips";
 import { useInChat } from "./context";
 
 interface Look {
@@ -57,10 +60,22 @@ function State({ call: { state, invalid, interrupted } }: { call: ChatCall }) {
   );
 }
 
-const openInTab = (callId: number) => api.Summary(callId).then(showCall).catch(toastError);
+interface CallRowProps {
+  call: ChatCall;
+  turnId: number;
+  /** Its place among the turn's calls. */
+  at: number;
+  isRecent: boolean;
+}
 
 /** A call that a model has asked for. Its whole result is mounted only once it is unfolded. */
-export function CallRow({ call, isRecent }: { call: ChatCall; isRecent: boolean }) {
+export function CallRow({ call, turnId, at, isRecent }: CallRowProps) {
+  const { id } = useInChat();
+  const expect = (key?: string) =>
+    api
+      .ChatEval(id, turnId, at)
+      .then((made) => expectInEval(made, key))
+      .catch(toastError);
   const { server, tool, callId, told, state } = call;
   const [chosen, setOpen] = useState<boolean>();
   const asks = useQuestions().some((question) => callId !== 0 && question.callId === callId);
@@ -92,7 +107,7 @@ export function CallRow({ call, isRecent }: { call: ChatCall; isRecent: boolean 
             size="sm"
             icon={SquareArrowOutUpRight}
             title="Open it in the tool's tab, to edit it and run it again"
-            onClick={() => openInTab(callId)}
+            onClick={() => openCall(callId)}
           >
             <span className="@max-sm:sr-only">Open</span>
           </Button>
@@ -104,6 +119,12 @@ export function CallRow({ call, isRecent }: { call: ChatCall; isRecent: boolean 
           className="mono max-h-40 overflow-y-auto border-t px-3 py-1.5 whitespace-pre-wrap wrap-anywhere"
           text={call.arguments || "{}"}
         />
+      )}
+      {open && server && (
+        <div className="flex items-baseline gap-2 border-t px-3 py-1.5">
+          <span className="shrink-0 text-faint text-sm">Expect in an eval</span>
+          <CallChips tool={tool} args={call.arguments} onExpect={expect} />
+        </div>
       )}
       {open && callId !== 0 ? (
         <Result call={call} tall={asks || Boolean(hasApp)} />

@@ -13,6 +13,7 @@ import { type ChatContext, InChat } from "./context";
 import { ExchangeDialog } from "./ExchangeDialog";
 import { joinedLate, useFeed } from "./feed";
 import { PromptBox } from "./PromptBox";
+import { SaveAsEval } from "./SaveAsEval";
 import { SettingsDialog } from "./SettingsDialog";
 import { SetupBar } from "./SetupBar";
 import { askAgain, send } from "./sending";
@@ -29,8 +30,6 @@ interface ChatPaneProps {
   firstModel: ReactNode;
   /** For below the header, about one of the chat's servers. */
   notice: (server: string) => ReactNode;
-  /** For the header of a chat that has begun. */
-  controls?: ReactNode;
   /** For above the prompt. */
   draftNotice: ReactNode;
 }
@@ -41,7 +40,7 @@ export function ChatPane(props: ChatPaneProps) {
   return models.length === 0 && !props.tab.name ? props.firstModel : <Chat {...props} models={models} />;
 }
 
-function Chat({ tab, response, notice, controls, draftNotice, models }: ChatPaneProps & { models: Model[] }) {
+function Chat({ tab, response, notice, draftNotice, models }: ChatPaneProps & { models: Model[] }) {
   const { data: chat, error } = useChat(chatIdOf(tab));
   // What is typed in the tab of a chat that is gone begins a new one.
   const isGone = isNotFound(error);
@@ -100,7 +99,7 @@ function Chat({ tab, response, notice, controls, draftNotice, models }: ChatPane
         )}
         {id !== 0 && (
           <>
-            {controls}
+            <SaveAsEval id={id} feed={feed} disabled={running} />
             <Tooltip label="Ask the last prompt afresh. The earlier answer stays">
               <Button variant="ghost" icon={RotateCw} disabled={!ready} onClick={again}>
                 Ask again

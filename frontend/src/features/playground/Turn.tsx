@@ -36,7 +36,7 @@ export const Turn = memo(function Turn({ entry: { id, turn }, isRecent, named }:
       <ModelText text={turn.text} />
       {turn.calls.map((call, at) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a turn's calls never move.
-        <CallRow key={at} call={call} isRecent={isRecent} />
+        <CallRow key={at} call={call} turnId={id} at={at} isRecent={isRecent} />
       ))}
       {turn.hasExchange && (
         <p className="flex flex-wrap items-center gap-x-2.5 text-faint text-xs tabular-nums">

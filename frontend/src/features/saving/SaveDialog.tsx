@@ -13,6 +13,7 @@ import {
   Options,
   Select,
   useSubmit,
+  Visible,
 } from "@/ui";
 import { FolderField } from "./FolderField";
 import { Outsider } from "./Outsider";
@@ -123,6 +124,9 @@ function Destination({ saving }: { saving: Saving }) {
           )}
           <span className="text-muted leading-7">{length > 1 ? "Steps" : "Step"}</span>
           <StepList saving={saving} names={names} />
+          {saving.notes?.map((note) => (
+            <Visible key={note} as="p" className="col-start-2 text-muted text-sm wrap-anywhere" text={note} />
+          ))}
           {names
             .filter(({ label, name, isChosen }) => isChosen && name !== label)
             .map(({ label, name }) => (

@@ -1,6 +1,9 @@
-import type { NameInProject } from "@/api";
+import type { FlowEdit, NameInProject } from "@/api";
 import type { Saving } from "@/state/saved";
 import { Visible } from "@/ui";
+
+const aboutCall = ({ place, tool }: NonNullable<FlowEdit["call"]>, key?: string) =>
+  `${tool} as call ${place + 1}${key ? `, with this ${key}` : ""}`;
 
 /** What is about to be written. */
 export function StepList({ saving: { steps, check }, names }: { saving: Saving; names: NameInProject[] }) {
@@ -20,8 +23,11 @@ export function StepList({ saving: { steps, check }, names }: { saving: Saving; 
       ))}
       {check && (
         <li className="flex items-baseline gap-2 border-t py-1">
-          <span className="text-faint text-sm capitalize">{check.op}</span>
-          <Visible className="mono line-clamp-3 wrap-anywhere" text={check.expression} />
+          <span className="text-faint text-sm capitalize">{check.call ? "expect" : check.op}</span>
+          <Visible
+            className="mono line-clamp-3 wrap-anywhere"
+            text={check.call ? aboutCall(check.call, check.key) : check.expression}
+          />
         </li>
       )}
     </ol>

@@ -77,9 +77,13 @@ export function CaseStates(arg1:string,arg2:string):Promise<Array<bridge.CaseSta
 
 export function Catalog(arg1:string):Promise<bridge.Catalog>;
 
+export function ChangeExcerpts(arg1:string,arg2:string):Promise<bridge.Excerpts>;
+
 export function Changes(arg1:string,arg2:number):Promise<bridge.ContractChanges>;
 
 export function Chat(arg1:number):Promise<bridge.ChatHead>;
+
+export function ChatEval(arg1:number,arg2:number,arg3:number):Promise<bridge.ChatEval>;
 
 export function ChatExchange(arg1:number,arg2:number):Promise<bridge.ChatExchange>;
 
@@ -142,6 +146,8 @@ export function DocumentPage(arg1:viewer.Source,arg2:Array<number>,arg3:number,a
 export function DocumentText(arg1:viewer.Source):Promise<string>;
 
 export function Draft(arg1:string,arg2:string,arg3:string):Promise<string>;
+
+export function DraftCases(arg1:string,arg2:string,arg3:string):Promise<bridge.Drafted>;
 
 export function DraftKinds(arg1:string,arg2:string):Promise<Array<string>>;
 
@@ -319,6 +325,8 @@ export function RunFlows(arg1:Array<string>,arg2:Array<bridge.FlowValue>):Promis
 
 export function RunTests(arg1:Array<string>,arg2:Array<bridge.FlowValue>):Promise<void>;
 
+export function RunWithModel(arg1:string,arg2:Array<bridge.FlowValue>,arg3:flowrun.Asking):Promise<void>;
+
 export function Sample(arg1:number,arg2:string):Promise<bridge.Sampled>;
 
 export function SaveDocs(arg1:string):Promise<string>;
@@ -386,6 +394,8 @@ export function Stderr(arg1:number):Promise<Array<string>>;
 export function StepRepeats(arg1:string,arg2:string,arg3:number):Promise<boolean>;
 
 export function StopChat(arg1:number):Promise<void>;
+
+export function StopDrafting():Promise<void>;
 
 export function StopSample(arg1:number):Promise<void>;
 

@@ -98,12 +98,20 @@ export function Catalog(arg1) {
   return window['go']['bridge']['API']['Catalog'](arg1);
 }
 
+export function ChangeExcerpts(arg1, arg2) {
+  return window['go']['bridge']['API']['ChangeExcerpts'](arg1, arg2);
+}
+
 export function Changes(arg1, arg2) {
   return window['go']['bridge']['API']['Changes'](arg1, arg2);
 }
 
 export function Chat(arg1) {
   return window['go']['bridge']['API']['Chat'](arg1);
+}
+
+export function ChatEval(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['ChatEval'](arg1, arg2, arg3);
 }
 
 export function ChatExchange(arg1, arg2) {
@@ -228,6 +236,10 @@ export function DocumentText(arg1) {
 
 export function Draft(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['Draft'](arg1, arg2, arg3);
+}
+
+export function DraftCases(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['DraftCases'](arg1, arg2, arg3);
 }
 
 export function DraftKinds(arg1, arg2) {
@@ -582,6 +594,10 @@ export function RunTests(arg1, arg2) {
   return window['go']['bridge']['API']['RunTests'](arg1, arg2);
 }
 
+export function RunWithModel(arg1, arg2, arg3) {
+  return window['go']['bridge']['API']['RunWithModel'](arg1, arg2, arg3);
+}
+
 export function Sample(arg1, arg2) {
   return window['go']['bridge']['API']['Sample'](arg1, arg2);
 }
@@ -716,6 +732,10 @@ export function StepRepeats(arg1, arg2, arg3) {
 
 export function StopChat(arg1) {
   return window['go']['bridge']['API']['StopChat'](arg1);
+}
+
+export function StopDrafting() {
+  return window['go']['bridge']['API']['StopDrafting']();
 }
 
 export function StopSample(arg1) {
