@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { choosing, flowFolder, node, openFlow } from "./flows";
-import { openWithModel, playgroundOf } from "./model";
+import { openWithModel } from "./model";
 import { expect, test } from "./support/fixtures";
 import { commands } from "./support/servers";
 import { requestPane } from "./support/steps";
@@ -53,10 +53,10 @@ test("an eval is recorded, replayed, found stale and compared; a model is asked 
   await expect(result).toContainText("recorded turns of tiny");
   await expect(state).toContainText("Passed");
 
-  const recorded = readFileSync(turns, "utf8").replace(
-    /(name: search_products\s+description: \W*)/,
-    "$1Once. ",
-  );
+  // As if they had been recorded with another description, which has another digest.
+  const recorded = readFileSync(turns, "utf8")
+    .replace(/(name: search_products\s+description: \W*)/, "$1Once. ")
+    .replace(/\b[0-9a-f]{12}\b/g, "abcdefabcdef");
   writeFileSync(turns, recorded);
   await expect(state).toContainText("Outdated");
   await button("Run").click();
@@ -92,11 +92,10 @@ test("a chat's prompt becomes an eval, to which a click on a call adds an expect
   page,
   sandbox,
 }) => {
-  await openWithModel(app, page, sandbox);
-  const { button, dialog, ask, last } = playgroundOf(page);
+  await sandbox.addServer("demo", commands.demo);
+  const { button, dialog, ask, last } = await openWithModel(app, page, sandbox);
   const folder = flowFolder(sandbox);
   await page.evaluate(choosing(folder));
-  await button("Use the demo server").click();
   await expect(button("Tools: demo")).toBeVisible();
   await ask("Hello");
   await expect(last).toContainText("You said");

@@ -30,7 +30,7 @@ export function AnswerChoice({ model, onChange }: { model: string; onChange: (mo
     <Menu items={items}>
       <Button
         icon={model ? Bot : History}
-        className="mr-1"
+        className="mr-1 @max-xl:px-2 @max-xl:[&>svg:first-child]:hidden"
         aria-label={`Answered by: ${model || "recorded turns"}`}
       >
         <Visible className="max-w-28 truncate" text={model || "Recorded"} />

@@ -42,7 +42,15 @@ async function addDrafts(path: string, server: string, drafted: Awaited<ReturnTy
   });
 }
 
-function DraftDialog({ flow, steps, onClose }: { flow: Flow; steps: FlowStep[]; onClose: () => void }) {
+export function DraftDialog({
+  flow,
+  steps,
+  onClose,
+}: {
+  flow: Flow;
+  steps: FlowStep[];
+  onClose: () => void;
+}) {
   const models = useModels()?.map(({ name }) => name) ?? [];
   const servers = new Map(
     steps

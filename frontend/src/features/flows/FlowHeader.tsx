@@ -12,6 +12,7 @@ import { Button, formatCount, IconButton, repeatable, toastError } from "@/ui";
 import { RunState } from "@/widgets/run-state";
 import { AddStep } from "./AddStep";
 import { AnswerChoice, runWithModel } from "./Asking";
+import { DraftDialog } from "./DraftCases";
 import { runAsTyped } from "./drafts";
 
 interface FlowHeaderProps {
@@ -26,6 +27,7 @@ interface FlowHeaderProps {
 export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHeaderProps) {
   const { path, steps, problems, canUndo, canRedo } = flow;
   const [adding, setAdding] = useState(false);
+  const [drafting, setDrafting] = useState(false);
   const busy = isUnderWay(run);
   const runnable = steps.length > 0 && problems.length === 0;
   const tabId = placeId(flowPlace(path));
@@ -53,6 +55,7 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
   useAction("undo", () => undoFlow(path, -1), canUndo);
   useAction("redo", () => undoFlow(path, 1), canRedo);
   useAction("addStep", () => setAdding(true), !broken);
+  useAction("draftCases", () => setDrafting(true), runnable);
 
   return (
     <header className="@container flex h-11 shrink-0 items-center gap-1 border-b px-4">
@@ -103,11 +106,18 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
           Cancel
         </Button>
       ) : (
-        <Button variant="primary" icon={Play} disabled={!runnable} {...buttonProps("run")}>
+        <Button
+          variant="primary"
+          className={hasEvals ? "@max-xl:[&_kbd]:hidden" : undefined}
+          icon={Play}
+          disabled={!runnable}
+          {...buttonProps("run")}
+        >
           Run
         </Button>
       )}
       {adding && <AddStep flow={flow} onClose={() => setAdding(false)} />}
+      {drafting && <DraftDialog flow={flow} steps={steps} onClose={() => setDrafting(false)} />}
     </header>
   );
 }

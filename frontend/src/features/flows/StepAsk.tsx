@@ -1,4 +1,3 @@
-import { Check } from "lucide-react";
 import { useState } from "react";
 import type { Flow, FlowCase, FlowStep } from "@/api";
 import { editStep } from "@/state/flows";
@@ -17,7 +16,7 @@ export function StepAsk({ flow, step }: { flow: Flow; step: FlowStep }) {
   const hidden = step.cases.length - shown;
   return (
     <section aria-label="Prompts" className="flex flex-col gap-1">
-      <div className="flex items-center gap-2">
+      <div className="flex flex-wrap items-center gap-x-2">
         <h3 className="flex-1 font-medium text-faint text-sm">Prompt</h3>
         {step.settings.writtenBy && <ModelWritten path={path} step={step} />}
         <DraftCases flow={flow} step={step} />
@@ -41,8 +40,8 @@ function Case({ path, step, row }: StepProps & { row: FlowCase }) {
   const { field, write } = useTypedText(path, step, `ask of ${row.id}`);
   return (
     <li className="flex flex-col gap-1">
-      <div className="flex items-center gap-2">
-        <Visible title={row.id} className="mono min-w-0 flex-1 truncate font-medium" text={row.id} />
+      <div className="flex flex-wrap items-center gap-x-2">
+        <Visible title={row.id} className="mono min-w-28 flex-1 truncate font-medium" text={row.id} />
         {row.writtenBy && <ModelWritten path={path} step={step} caseId={row.id} />}
       </div>
       <GrowingText
@@ -68,8 +67,8 @@ function ModelWritten({ path, step, caseId }: StepProps & { caseId?: string }) {
       <Badge title="A prompt written from a description tends to suit it. Reword it as your users would.">
         model-written
       </Badge>
-      <Button size="sm" variant="ghost" icon={Check} title="Remove the mark" onClick={unmark}>
-        Reviewed
+      <Button size="sm" variant="ghost" title="Remove the mark" onClick={unmark}>
+        Unmark
       </Button>
     </>
   );

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { FlowTest, StepRun } from "@/api";
+import { heldOf } from "@/state/evals";
 import { openFlow } from "@/state/flows";
 import { FailurePanel, formatCount, formatNumber } from "@/ui";
 import { Problems } from "@/widgets/line-problems";
@@ -57,6 +58,7 @@ function StepRows({ path, step: { report, cases, passed, failed } }: { path: str
   const fold = useFold(report.state === "failed");
   const rows = report.cases ?? [];
   const open = () => openFlow(path, report.id);
+  const trials = report.evals?.flatMap(({ score }) => (score.ran > 0 ? heldOf(score) : [])).join(" · ") ?? "";
   const tally =
     failed > 0 ? `${formatNumber(failed)} of` : passed < cases ? `${formatNumber(passed)} of` : "";
   return (
@@ -67,7 +69,9 @@ function StepRows({ path, step: { report, cases, passed, failed } }: { path: str
         name={report.id}
         ms={report.ms}
         about={
-          cases > 0 ? `${tally} ${formatCount(cases, "case")} ${failed > 0 ? "failed" : "passed"}`.trim() : ""
+          cases > 0
+            ? `${tally} ${formatCount(cases, "case")} ${failed > 0 ? "failed" : "passed"}`.trim()
+            : trials
         }
         title="Open the step"
         onOpen={open}
