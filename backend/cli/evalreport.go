@@ -101,7 +101,7 @@ func comparisonText(title string, c eval.Comparison) string {
 // printEvalChanges compares each flow's evals with the last of its runs that had verdicts.
 func (w watchedFlows) printEvalChanges(reports []flowrun.Report) {
 	for _, report := range reports {
-		results := report.EvalResults()
+		results := report.EvalResults(false)
 		if results == nil {
 			continue
 		}

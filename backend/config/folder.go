@@ -11,8 +11,9 @@ import (
 
 var (
 	// These run a package or an image by its name, wherever they are started.
-	packageRunner = wire.Pattern(`^(npx|pnpx|bunx|uvx|dnx|pipx run|uv tool run|pnpm dlx|yarn dlx) `)
-	imageRunner   = wire.Pattern(`^(docker|podman) (container )?run `)
+	packageRunner  = wire.Pattern(`^(npx|pnpx|bunx|uvx|dnx|pipx run|uv tool run|pnpm dlx|yarn dlx) `)
+	imageRunner    = wire.Pattern(`^(docker|podman) (container )?run `)
+	packageVersion = wire.Pattern(`(.)@[^/]*$`)
 	// As data/app or app.db, which need not be there yet.
 	relativePath = wire.Pattern(`^[\w.-]+([/\\][\w. -]*)+$|^[\w.-]*\.[A-Za-z]\w{0,6}$`)
 )
@@ -34,9 +35,11 @@ func (s Server) DependsOnFolder(inProject bool) bool {
 	}
 	// npx prefers what the project has installed.
 	isInstalled := func(value string) bool {
-		return value == "--no-install" || s.isInFolder(filepath.Join("node_modules", value)) || s.isInFolder(filepath.Join("node_modules", ".bin", value))
+		name := packageVersion().ReplaceAllString(value, "$1")
+		isThere := s.isInFolder(filepath.Join("node_modules", name)) || s.isInFolder(filepath.Join("node_modules", ".bin", name))
+		return value == "--no-install" || value == "--no" || name != "" && isThere
 	}
-	return slices.ContainsFunc(s.Args, isInstalled) || !packageRunner().MatchString(s.launch()) || slices.ContainsFunc(s.values()[1:], relativePath().MatchString)
+	return slices.ContainsFunc(s.values()[1:], isInstalled) || !packageRunner().MatchString(s.launch()) || slices.ContainsFunc(s.values()[1:], relativePath().MatchString)
 }
 
 func isRelative(path string) bool {

@@ -5,8 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
+
+	"patchbay/backend/secret"
+	"patchbay/backend/wire"
 )
 
 // Suffix ends the name of a file of recorded turns.
@@ -161,7 +165,38 @@ func (r *Recording) changes(old, now *Entry) []Change {
 }
 
 func wordingChanges(oldPrompt, prompt, oldSystem, system string) []Change {
-	return append(textChange("", "the prompt has changed", oldPrompt, prompt), textChange("", "the system text has changed", oldSystem, system)...)
+	return append(wordingChange("the prompt has changed", oldPrompt, prompt), wordingChange("the system text has changed", oldSystem, system)...)
+}
+
+// wordingChange lets a mask stand for what could be a secret, since one machine may know a secret that another does not.
+func wordingChange(what, before, after string) []Change {
+	hides := func(masked, word string) bool {
+		return wire.MaskPattern.MatchString(masked) && !wire.MaskPattern.MatchString(word) && secret.ReachOf(word) == secret.Everywhere
+	}
+	isSameWord := func(a, b string) bool { return a == b || hides(a, b) || hides(b, a) }
+	if slices.EqualFunc(strings.Split(before, " "), strings.Split(after, " "), isSameWord) {
+		return nil
+	}
+	return textChange("", what, before, after)
+}
+
+// TakeIn adds the entries that another program has put in the file, which has gone from before to now.
+// They give way only to those that this run has recorded.
+func (r *Recording) TakeIn(before, now *Recording) {
+	for _, entry := range now.Cases {
+		if slices.ContainsFunc(before.Cases, func(old *Entry) bool { return reflect.DeepEqual(old, entry) }) {
+			continue
+		}
+		r.Shown[entry.Shown] = now.Shown[entry.Shown]
+		at := slices.IndexFunc(r.Cases, func(own *Entry) bool {
+			return own.ID == entry.ID && own.Environment == entry.Environment && own.Prompt == entry.Prompt
+		})
+		if at < 0 {
+			r.Cases = append(r.Cases, entry)
+		} else if !r.Cases[at].isUsed {
+			r.Cases[at] = entry
+		}
+	}
 }
 
 // Use keeps an entry from being found again, by a later item with the same prompt.

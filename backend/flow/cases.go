@@ -182,7 +182,11 @@ func (r *runner) sumUp(ctx context.Context, step *Step) error {
 	case failed > 0:
 		problems := Problems{{step.Line, fmt.Sprintf("%d of %d cases failed", failed, len(step.Cases))}}
 		if left > 0 && ctx.Err() == nil {
-			problems = append(problems, Problem{step.Line, fmt.Sprintf("%d cases in a row could not reach the server, so the rest were skipped", mostUnreached)})
+			unreached := "server"
+			if last := r.report.Cases[len(r.report.Cases)-1].Failure; last != nil && last.Stage == wire.StageModel {
+				unreached = "model"
+			}
+			problems = append(problems, Problem{step.Line, fmt.Sprintf("%d cases in a row could not reach the %s, so the rest were skipped", mostUnreached, unreached)})
 		}
 		return failedCases{problems}
 	case ctx.Err() != nil:

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gofrs/flock"
+
 	"patchbay/backend/eval"
 	"patchbay/backend/flow"
 	"patchbay/backend/platform"
@@ -27,6 +29,9 @@ func ReadTurns(path string) (*eval.Recording, error) {
 	if err != nil {
 		return nil, err
 	}
+	if strings.Contains(text, "\n<<<<<<< ") {
+		return nil, fmt.Errorf("%s has a merge conflict", platform.Nearby(path))
+	}
 	var recording *eval.Recording
 	if text, err = textfile.YAML(text); err == nil {
 		recording, err = eval.ParseRecording(text)
@@ -35,6 +40,13 @@ func ReadTurns(path string) (*eval.Recording, error) {
 		return nil, fmt.Errorf("%s cannot be read as recorded turns: %w", platform.Nearby(path), err)
 	}
 	return recording, nil
+}
+
+// LockTurns keeps the other programs of this data folder from changing any recorded turns until unlock.
+func (l *Library) LockTurns() (unlock func()) {
+	lock := flock.New(filepath.Join(l.data.Path, "turns.lock"), flock.SetPermissions(0o600))
+	_ = lock.Lock() // without it, only two writes at one instant can meet
+	return func() { _ = lock.Unlock() }
 }
 
 // WriteTurns replaces the file, which is never seen half written. With no cases, it removes it.

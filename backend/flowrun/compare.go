@@ -52,7 +52,7 @@ func resultsOfReports(text string) (results []eval.Result, err error) {
 	var reports []Report
 	err = json.Unmarshal([]byte(text), &reports)
 	for _, report := range reports {
-		for _, result := range report.EvalResults() {
+		for _, result := range report.EvalResults(true) {
 			if len(reports) > 1 {
 				result.ID = report.Path + ": " + result.ID
 			}

@@ -190,14 +190,23 @@ func (e *evaluator) save() error {
 		return nil
 	}
 	e.recording.Sort(e.cases)
-	now := e.recording.JSON()
-	if now == e.saved {
+	if e.recording.JSON() == e.saved {
 		return nil
 	}
-	if err := flowfile.WriteTurns(e.path, e.recording); err != nil {
+	defer e.runner.files.LockTurns()()
+	now, err := flowfile.ReadTurns(e.path)
+	if err == nil && now.JSON() != e.saved { // by a run in another environment, or by git
+		before, _ := eval.ParseRecording(e.saved) // we wrote it
+		e.recording.TakeIn(before, now)
+		e.recording.Sort(e.cases)
+	}
+	if err == nil || errors.Is(err, fs.ErrNotExist) || e.asking.RecordAll {
+		err = flowfile.WriteTurns(e.path, e.recording)
+	}
+	if err != nil {
 		return fmt.Errorf("the turns could not be recorded: %w", err)
 	}
-	e.saved = now
+	e.saved = e.recording.JSON()
 	return nil
 }
 

@@ -1,11 +1,15 @@
 package flowrun_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	. "patchbay/backend/coretest"
+	"patchbay/backend/eval"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowfile"
 	"patchbay/backend/flowrun"
@@ -13,6 +17,7 @@ import (
 	"patchbay/backend/model"
 	"patchbay/backend/models"
 	"patchbay/backend/modeltest"
+	"patchbay/backend/xslices"
 )
 
 func withModel(t *testing.T, options mcptest.Options, turns ...modeltest.Turn) (*Bench, *modeltest.Provider) {
@@ -57,4 +62,86 @@ func TestABrokenResultFailsAnEvalWhoseTrialsHold(t *testing.T) {
 	b.FlowRuns.Wait()
 	_, err := os.Stat(flowfile.TurnsPath(path))
 	Equal(t, os.IsNotExist(err), true)
+}
+
+func record(b *Bench, path string) flowrun.Report {
+	Check(b.T, b.FlowRuns.Start(b.T.Context(), []string{path}, nil, flowrun.Asking{Model: "m", Record: true}))
+	b.FlowRuns.Wait()
+	return b.FlowRuns.Reports()[0]
+}
+
+func TestRecordingLosesNeitherSpareTrialsNorAnothersCases(t *testing.T) {
+	held := make(chan struct{})
+	said := modeltest.Turn{Text: "Hello"}
+	b, provider := withModel(t, mcptest.Options{}, said, said, said, modeltest.Turn{Text: "Late", Hold: held})
+	const step = "version: 1\nsteps:\n- {id: a, server: s, ask: a, trials: 3, expect: ['%s']}\n"
+	path := WriteFlow(t, fmt.Sprintf(step, "true"))
+	turnsPath := flowfile.TurnsPath(path)
+	record(b, path)
+	Check(t, os.WriteFile(path, fmt.Appendf(nil, step, "false"), 0o600))
+	Equal(t, record(b, path).State, flow.Failed)
+	turns := Must(flowfile.ReadTurns(turnsPath))(t)
+	Equal(t, len(turns.Cases[0].Trials), 3)
+
+	Check(t, os.WriteFile(path, fmt.Appendf(nil, step+"- {id: b, server: s, ask: b, expect: ['true']}\n", "true"), 0o600))
+	Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil, flowrun.Asking{Model: "m", Record: true}))
+	Eventually(t, "the new case is asked", func() bool { return len(provider.Requests()) == 4 })
+	theirs := *turns.Cases[0]
+	theirs.Environment = "qa"
+	turns.Cases = append(turns.Cases, &theirs)
+	Check(t, flowfile.WriteTurns(turnsPath, turns))
+	close(held)
+	b.FlowRuns.Wait()
+	Equal(t, fmt.Sprint(xslices.Map(Must(flowfile.ReadTurns(turnsPath))(t).Cases, func(e *eval.Entry) string { return e.ID + e.Environment })), "[a aqa b]")
+}
+
+func TestATrialThatStopsFittingGoesOnWithoutRepeatingItsCalls(t *testing.T) {
+	b, provider := withModel(t, mcptest.Options{}, modeltest.Call("echo", "{}"), modeltest.Turn{Text: "Done"})
+	path := WriteFlow(t, "version: 1\nsteps:\n- {server: s, ask: a, allow: [echo], expect: ['true']}\n")
+	record(b, path)
+	turns := Must(flowfile.ReadTurns(flowfile.TurnsPath(path)))(t)
+	turns.Cases[0].Trials[0].Turns[0].Calls[0].Outcome = "toolError"
+	Check(t, flowfile.WriteTurns(flowfile.TurnsPath(path), turns))
+	Equal(t, len(record(b, path).Steps[0].CallIDs), 1)
+	Equal(t, len(provider.Requests()), 3)
+	state, _ := b.RunFlow(path, nil)
+	Equal(t, state, flow.Passed)
+}
+
+func TestNoPasswordIsRecordedAndAMadeUpOneIsReplayedByAStandIn(t *testing.T) {
+	done := modeltest.Turn{Text: "Done"}
+	b, _ := withModel(t, mcptest.Options{}, modeltest.Call("echo", `{"password":"Zr81-pear"}`), done, modeltest.Call("echo", `{"password":"marlin4242"}`), done)
+	path := WriteFlow(t, `version: 1
+steps:
+- {server: s, ask: Make a user, allow: [echo], expect: ['.calls[0].json.password | startswith("[masked") | not']}
+- {server: s, ask: Come in with marlin4242, allow: [echo], expect: ['true']}
+`)
+	Contains(t, record(b, path).Steps[1].Problems.Error(), "a part of the prompt as a credential")
+	file := string(Must(os.ReadFile(flowfile.TurnsPath(path)))(t))
+	Equal(t, strings.Contains(file, "Zr81") || strings.Contains(file, "marlin"), false)
+	Equal(t, Open(t).Add(Stdio("s", mcptest.Options{})).FlowReport(path, nil).Steps[0].State, flow.Passed)
+}
+
+func TestTheMembersOfASecretVariableReachNoModel(t *testing.T) {
+	b, provider := withModel(t, mcptest.Options{}, modeltest.Turn{Text: "Done"})
+	path := WriteFlow(t, "version: 1\nvars: {login: null}\nsteps:\n- {server: s, ask: 'Say ${{ $login.k }} to ${{ $login.user }}', expect: ['true']}\n")
+	given := map[string]map[string]string{path: {"login": `{"k":"Zr81-pear","user":"baker"}`}}
+	Check(t, b.FlowRuns.Start(t.Context(), []string{path}, given, flowrun.Asking{Model: "m"}))
+	b.FlowRuns.Wait()
+	Equal(t, provider.Requests()[0].Messages[0].Text, "Say [masked:login] to baker")
+}
+
+func TestACaseThatHasGoneStaleComparesAsWorse(t *testing.T) {
+	b, _ := withModel(t, mcptest.Options{}, modeltest.Turn{Text: "Done"})
+	path := WriteFlow(t, "version: 1\nsteps:\n- {id: a, server: s, ask: a, expect: ['true']}\n")
+	save := func(report flowrun.Report) string {
+		file := filepath.Join(t.TempDir(), "report.json")
+		Check(t, os.WriteFile(file, Must(json.Marshal([]flowrun.Report{report}))(t), 0o600))
+		return file
+	}
+	before := save(record(b, path))
+	b = Open(t).Add(Stdio("s", mcptest.Options{Tools: []string{`{"name":"added","inputSchema":{"type":"object"}}`}}))
+	compared := Must(flowrun.CompareFiles(before, save(b.FlowReport(path, nil))))(t)
+	Equal(t, len(compared.Worse), 1)
+	Contains(t, fmt.Sprint(compared.Changes), "added")
 }

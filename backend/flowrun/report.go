@@ -23,10 +23,14 @@ type Report struct {
 }
 
 // EvalResults returns what a comparison needs of the evals that have come to a verdict.
-func (r Report) EvalResults() (results []eval.Result) {
+// withUnsettled adds those that failed without one, as stale ones do: none of their trials has held.
+func (r Report) EvalResults(withUnsettled bool) (results []eval.Result) {
 	for _, test := range r.Tests() {
 		for _, one := range test.Evals {
-			if one.Settled {
+			if !one.Settled {
+				one.Score = eval.Score{}
+			}
+			if one.Settled || withUnsettled && test.State == flow.Failed {
 				results = append(results, eval.Result{ID: test.ID, Prompt: one.Prompt, System: one.System, Model: one.Model, Score: one.Score, Shown: r.Shown[one.Shown]})
 			}
 		}

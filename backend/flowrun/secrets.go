@@ -25,8 +25,8 @@ func (r *Runner) newRunSecrets(file *flowfile.File, given map[string]string) *ru
 	secrets := &runSecrets{variables: slices.Clone(file.Secrets), recalled: sync.OnceValue(r.servers.RecallAtHand)}
 	for name, value := range given {
 		leftNull := slices.ContainsFunc(file.Flow.Vars, func(v flow.Var) bool { return v.Name == name && v.Value == "null" })
-		if text := scalarText(gjson.Parse(value)); text != "" && (leftNull || secret.Name(name)) {
-			secrets.variables = append(secrets.variables, secret.Secret{Label: name, Value: text})
+		if leftNull || secret.Name(name) {
+			secrets.variables = append(secrets.variables, secretsOf(name, gjson.Parse(value))...)
 		}
 	}
 	for _, ref := range file.Refs() {
@@ -35,6 +35,22 @@ func (r *Runner) newRunSecrets(file *flowfile.File, given map[string]string) *ru
 		secrets.servers = append(secrets.servers, server)
 	}
 	return secrets
+}
+
+// secretsOf returns a secret variable's text. Of an object or a list it returns the texts that could be no ordinary word.
+func secretsOf(name string, value gjson.Result) (found []secret.Secret) {
+	if text := scalarText(value); text != "" {
+		return []secret.Secret{{Label: name, Value: text}}
+	}
+	if value.Type != gjson.JSON {
+		return nil
+	}
+	for _, member := range value.ForEach {
+		if member.Type == gjson.JSON || secret.ReachOf(member.Str) == secret.Everywhere {
+			found = append(found, secretsOf(name, member)...)
+		}
+	}
+	return found
 }
 
 // scalarText returns a string's text or a number's spelling, else "".

@@ -19,9 +19,6 @@ import (
 	"patchbay/backend/xslices"
 )
 
-// stageModel is that of a provider's failure, which signing in to the server would not mend.
-const stageModel wire.Stage = "model"
-
 // mostStale bounds the changes that one case lists.
 const mostStale = 8
 
@@ -53,16 +50,20 @@ func (t *trials) stale(changes ...eval.Change) error {
 func (t *trials) Next(ctx context.Context) (flow.Conversation, error) {
 	if at := len(t.entry.Trials); at < len(t.recorded) {
 		player := &replayer{turns: t.recorded[at].Turns}
-		talk, _, err := t.hold(ctx, player)
+		if t.endpoint != nil {
+			player.live = t.endpoint
+		}
+		talk, turns, err := t.hold(ctx, player)
 		switch {
 		case player.strayed == "":
-			talk.Trial.Replayed = true
-			t.entry.Trials = append(t.entry.Trials, t.recorded[at])
-			return talk, err
+			talk.Trial.Replayed, turns = true, t.recorded[at].Turns
 		case t.endpoint == nil:
 			return talk, t.stale(eval.Change{What: player.strayed})
+		default:
+			t.recorded = nil
 		}
-		t.recorded = nil
+		t.entry.Trials = append(t.entry.Trials, eval.Take{Turns: turns})
+		return talk, err
 	}
 	if t.endpoint == nil {
 		return flow.Conversation{}, t.stale(eval.Change{What: fmt.Sprintf("the verdict now needs more trials than the %d recorded", len(t.recorded))})
@@ -99,12 +100,17 @@ func (t *trials) hold(ctx context.Context, player *replayer) (flow.Conversation,
 	}
 	transcript = t.runner.converse.Run(talking, setup, []model.Message{{Role: model.User, Text: t.ask.Prompt.Text}})
 	talk, err := t.conversationOf(transcript)
-	if failure := transcript.Last().Failure; failure != nil && player == nil {
-		failure.Stage, failure.Refused, failure.Message = stageModel, false, "the model "+t.asking.Model+" gave no answer: "+failure.Message
+	wasAsked := player == nil || player.strayed != "" && player.live != nil
+	if failure := transcript.Last().Failure; failure != nil && wasAsked {
+		failure.Stage, failure.Refused, failure.Message = wire.StageModel, false, "the model "+t.asking.Model+" gave no answer: "+failure.Message
 		err = failure
 	}
-	if err = cmp.Or(ctx.Err(), t.checkTarget(t.ask.Server), err); err != nil || player != nil {
+	if err = cmp.Or(ctx.Err(), t.checkTarget(t.ask.Server), err); err != nil || !wasAsked {
 		return talk, nil, err
+	}
+	given := t.ask.Prompt.Text + "\n" + t.ask.System.Text
+	if t.asking.records() && t.MaskForModel(t.ask.Server)(given) != given {
+		return talk, nil, errors.New("the model used a part of the prompt as a credential, so its turns are not recorded\nsign in with a step before the eval")
 	}
 	return talk, t.turnsOf(transcript), nil
 }
@@ -199,6 +205,8 @@ func (t *trials) End() error {
 		t.comparison = cmp.Or(t.comparison, new(eval.NewComparison()))
 		t.comparison.Add(t.recording.Result(t.old), t.recording.Result(t.entry))
 	}
+	// An early verdict is no reason to lose trials, which a later one may need.
+	t.entry.Trials = append(t.entry.Trials, t.recorded[min(len(t.entry.Trials), len(t.recorded)):]...)
 	t.recording.Put(t.entry)
 	if !t.ask.IsItem {
 		t.recording.Prune(t.entry.ID, t.environment)

@@ -75,6 +75,9 @@ func (r *Roster) Restore(name, id string) (Restored, error) {
 	if !ok {
 		return Restored{}, reject.NotFound("no server called %q was removed", name)
 	}
+	if r.servers.IsSaved(removed.setAsideAs) || !r.data.Store.Servers.IsLastUnder(removed.setAsideAs, removed.rows) {
+		removed.setAsideAs = "" // that is another server's by now
+	}
 	restored, err := r.placeFor(name, removed)
 	if err != nil {
 		return Restored{}, err
@@ -90,11 +93,6 @@ func (r *Roster) Restore(name, id string) (Restored, error) {
 	if removed.setAsideAs != "" {
 		r.followRename(removed.setAsideAs, restored.Name)
 	}
-	r.pool.DropHeld(func(id int64) bool { // one in memory may have a successor's name
-		call, err := r.data.Store.Calls.Get(id)
-		held, _ := r.pool.Call(id)
-		return err == nil && call.Server != held.Server
-	})
 	r.data.Events.Changed(events.Servers, events.Calls)
 	if r.lostSignIn(removed) {
 		restored.Notice = strings.TrimSpace(restored.Notice + " Restored " + restored.Name + ", signed out. Sign in again to use it.")
@@ -102,17 +100,22 @@ func (r *Roster) Restore(name, id string) (Restored, error) {
 	return restored, nil
 }
 
-// placeFor chooses the name that a removed server comes back under.
+// placeFor chooses the name that a removed server comes back under. It gets its own only if
+// nothing of another server's is filed there, since a replay would send that one's calls to it.
 func (r *Roster) placeFor(name string, removed removedServer) (Restored, error) {
-	if !r.servers.IsSaved(name) {
+	saved := r.data.Store.Servers
+	if !r.servers.IsSaved(name) && saved.IsLastUnder(name, removed.rows) {
 		return Restored{Name: name}, nil
 	}
-	const backAs = "Another server is called %q now, so this one is back as %q."
-	if removed.setAsideAs != "" && !r.servers.IsSaved(removed.setAsideAs) {
-		return Restored{Name: removed.setAsideAs, Notice: fmt.Sprintf(backAs, name, removed.setAsideAs)}, nil
+	const backAs = "Another server has taken the name %q, so this one is back as %q."
+	if removed.setAsideAs == "" {
+		spare, err := saved.SpareName(name)
+		return Restored{Name: spare, Notice: fmt.Sprintf(backAs+" Its history stays with the other.", name, spare)}, err
 	}
-	spare, err := r.data.Store.Servers.SpareName(name)
-	return Restored{Name: spare, Notice: fmt.Sprintf(backAs+" Its history stays under the old name.", name, spare)}, err
+	if used, err := saved.InUse(name); err != nil || !used {
+		return Restored{Name: name}, err
+	}
+	return Restored{Name: removed.setAsideAs, Notice: fmt.Sprintf(backAs, name, removed.setAsideAs)}, nil
 }
 
 func (r *Roster) lostSignIn(removed removedServer) bool {

@@ -101,13 +101,29 @@ func TestARenameSaysThatItCancelledASignIn(t *testing.T) {
 	Equal(t, b.SignInState("renamed"), oauth.SignedOut)
 }
 
-func TestUndoTakesItsHistoryBackFromARenamedSuccessor(t *testing.T) {
-	b := Open(t).Add(Stdio("s", mcptest.Options{}))
-	own := b.Call("s", "echo", "").ID
+func TestUndoAfterASuccessorKeepsItsMarksAndGetsNoCallOfAnothers(t *testing.T) {
+	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
+	b.Call("s", "echo", "")
+	Must(b.Marks.Set(t.Context(), b.Ref("s"), "echo", "memo", store.Hidden))(t)
 	Must(b.Roster.Remove(t.Context(), "s"))(t)
 	successors := b.Add(Stdio("s", mcptest.Options{})).Call("s", "echo", "").ID
 	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: Stdio("t", mcptest.Options{})}))(t)
-	Must(b.UndoRemove("s"))(t)
-	Equal(t, Must(b.History.Replay(t.Context(), own))(t).Request.Server, "s")
-	Equal(t, Must(b.Pool.Call(own))(t).Server+Must(b.Pool.Call(successors))(t).Server, "st")
+	Contains(t, Must(b.UndoRemove("s"))(t).Notice, `back as "s (old)"`, "history stays with the other")
+	Equal(t, Must(b.Pool.Call(successors))(t).Server, "t")
+	b.Call("s (old)", "echo", `{"memo":"red heron"}`)
+	b.NowhereStored("heron")
+}
+
+func TestTwoUndosAfterARenameShareNothing(t *testing.T) {
+	b := Open(t).Add(Stdio("other", mcptest.Options{}))
+	var removals []string
+	var last int64
+	for range 2 {
+		last = b.Add(Stdio("s", mcptest.Options{})).Call("s", "echo", "").ID
+		removals = append(removals, Must(b.Roster.Remove(t.Context(), "s"))(t).Removal)
+	}
+	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "other", Server: Stdio("s", mcptest.Options{})}))(t)
+	Equal(t, Must(b.Roster.Restore("s", removals[1]))(t).Name, "s (old)")
+	Equal(t, Must(b.Roster.Restore("s", removals[0]))(t).Name, "s (old 2)")
+	Equal(t, Must(b.Pool.Call(last))(t).Server, "s (old)")
 }

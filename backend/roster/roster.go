@@ -19,8 +19,6 @@ type Pool interface {
 	CatalogRevision(servers.Ref) (string, error)
 	Disconnect(servers.Ref)
 	FollowRename(from, to string)
-	Call(id int64) (pool.Result, error)
-	DropHeld(outdated func(id int64) bool)
 	ReleaseRemoved()
 }
 

@@ -17,6 +17,10 @@ func (f *finder) inSentence(from, to int) []Span {
 		n.value(skip(f.text, to, isBlank), inAssignment)
 		return n.found
 	}
+	if end := f.endOfChosen(name, to); end > 0 {
+		n.take(likely, to+1, end, 1)
+		return n.found
+	}
 	start, value := f.valueBefore(from)
 	if value == "" {
 		return nil
@@ -26,6 +30,20 @@ func (f *finder) inSentence(from, to int) []Span {
 		n.take(n.kindIn(inProse), start, start+len(value), 1)
 	}
 	return n.found
+}
+
+// endOfChosen reads "with password X", where X has to be more than a word or a number. It returns zero for anything else.
+func (f *finder) endOfChosen(name string, at int) int {
+	if name != "password" || charAt(f.text, at).is != ' ' {
+		return 0
+	}
+	n := naming{finder: f}
+	end := n.endOfBare(at + 1)
+	value := f.text[at+1 : end]
+	if len(value) < 8 || !isLetter(value[0]) || !looksChosen(value) || strings.ContainsAny(value, "=:/.") {
+		return 0
+	}
+	return end
 }
 
 // valueBefore reads "Use X as your new password" and "X is the API key" backwards from the name.

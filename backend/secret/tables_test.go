@@ -69,6 +69,7 @@ func TestFindReadsAValueWithNoSignBeforeIt(t *testing.T) {
 	for text, want := range map[string]string{
 		"machine a.example login bob password tulip\ndefault login eve password daisy":                               "tulip | daisy",
 		"machine a.example\n  login bob\n  password tulip\n":                                                         "tulip",
+		"Sign in with password marlin4242, not password v2 or password protection":                                   "marlin4242",
 		"Use Zr81-pear as your new password.":                                                                        "Zr81-pear",
 		"`ab12cd34` is the API key, and 482913 is your OTP":                                                          "ab12cd34 | 482913",
 		"- textbox \"Password\" [active] [ref=e14]: Falcon!422\n- button":                                            "Falcon!422",

@@ -72,6 +72,7 @@ func TestWhereAnEntryComesFromSaysWhetherItIsSaved(t *testing.T) {
 		{"made-up-server stdio", "", noFile, other, servers.Conflict},
 		{"npx --no-install made-up", "", project, other, servers.Conflict},
 		{"npx installed", "", project, other, servers.Conflict},
+		{"npx --package=installed@1 bin", "", project, other, servers.Conflict},
 		{"made-up-server stdio", "", project, noFile, servers.Present},
 	} {
 		t.Run(c.line, func(t *testing.T) {

@@ -18,10 +18,10 @@ type Removed struct {
 	unapproved    bool
 	discoverHarms bool
 	watch         string
-	lastCall      int64 // shows where its history is, which a successor takes along when it is renamed
 	lists         []listRow
 	earlier       []earlierRow
 	drafts        []draftRow // copies, since a new server of its name takes or deletes those that stay
+	marks         []markRow  // copies too
 
 	removedAt, removedBefore string // the setting of its name's last removal, since and until this one
 }
@@ -55,6 +55,19 @@ func scanDraftRow(source scanner) (draft draftRow, err error) {
 	return draft, err
 }
 
+type markRow struct{ tool, name, mark string }
+
+func scanMarkRow(source scanner) (mark markRow, err error) {
+	err = source.Scan(&mark.tool, &mark.name, &mark.mark)
+	return mark, err
+}
+
+// IsLastUnder reports whether what is filed under a name was last this removed server's.
+func (s *Servers) IsLastUnder(name string, r Removed) bool {
+	removedAt, _ := s.setting(removalKey(name)) // in doubt it is not
+	return removedAt == r.removedAt
+}
+
 type listRow struct{ kind, digest, warnings, entries string }
 
 type earlierRow struct {
@@ -84,7 +97,8 @@ func (s *Servers) Remove(name string) (Removed, error) {
 		if err := r.noteTime(tx, name); err != nil {
 			return err
 		}
-		if r.lastCall, err = column[int64](row(tx, "SELECT coalesce(max(id), 0) FROM calls WHERE server = ?", name)); err != nil {
+		r.marks, err = all(tx, scanMarkRow, "SELECT tool, name, mark FROM marks WHERE server = ?", name)
+		if err != nil {
 			return err
 		}
 		r.lists, err = all(tx, scanListRow, "DELETE FROM lists WHERE server = ? RETURNING kind, digest, warnings, entries", name)
@@ -108,7 +122,6 @@ func (s *Servers) Restore(r Removed, name, setAsideAs string) error {
 	if err := json.Unmarshal([]byte(r.definition), &server); err != nil {
 		return err
 	}
-	ownName := server.Name
 	server.Name = name
 	definition, err := json.Marshal(server.Clone())
 	if err != nil {
@@ -124,12 +137,12 @@ func (s *Servers) Restore(r Removed, name, setAsideAs string) error {
 		if setAsideAs != "" && setAsideAs != name {
 			err = errors.Join(err, relabel(tx, setAsideAs, name))
 		}
-		err = errors.Join(err, r.takeHistoryBack(tx, ownName, name))
-		// The drafts under its name are another's, unless it was the last to leave that name.
-		err = errors.Join(err, execIn(tx, "DELETE FROM drafts WHERE server = ? AND NOT EXISTS (SELECT 1 FROM settings WHERE key = ? AND value = ?)", name, removalKey(name), r.removedAt))
 		err = errors.Join(err, execIn(tx, "UPDATE settings SET value = ? WHERE key = ? AND value = ?", r.removedBefore, removalKey(name), r.removedAt))
 		for _, draft := range r.drafts {
 			err = errors.Join(err, execIn(tx, "INSERT OR IGNORE INTO drafts VALUES (?, ?, ?, coalesce(?, x''))", name, draft.key, draft.Sealed, draft.Value))
+		}
+		for _, mark := range r.marks {
+			err = errors.Join(err, execIn(tx, "INSERT OR IGNORE INTO marks VALUES (?, ?, ?, ?)", name, mark.tool, mark.name, mark.mark))
 		}
 		for _, list := range r.lists {
 			err = errors.Join(err, execIn(tx, "INSERT INTO lists VALUES (?, ?, ?, ?, ?)", name, list.kind, list.digest, list.warnings, list.entries))
@@ -139,16 +152,4 @@ func (s *Servers) Restore(r Removed, name, setAsideAs string) error {
 		}
 		return err
 	})
-}
-
-// takeHistoryBack files under name the calls that a renamed successor has taken away from ownName.
-func (r Removed) takeHistoryBack(tx transaction, ownName, name string) error {
-	holder, err := column[string](row(tx, "SELECT coalesce(max(server), ?) FROM calls WHERE id = ?", name, r.lastCall))
-	if err != nil || holder == ownName || holder == name {
-		return err
-	}
-	return errors.Join(
-		execIn(tx, "UPDATE calls SET server = ? WHERE server = ? AND id <= ?", name, holder, r.lastCall),
-		execIn(tx, "UPDATE frames SET server = ? WHERE server = ? AND at <= CAST(? AS INTEGER)", name, holder, r.removedAt),
-		revise(tx))
 }

@@ -23,6 +23,7 @@ const (
 	StageHandshake Stage = "handshake"
 	StageDiscovery Stage = "discovery"
 	StageCall      Stage = "call"
+	StageModel     Stage = "model" // an eval's provider, which signing in to the server would not mend
 )
 
 // Code names a cause that a program can act on, as it cannot on a message's words.

@@ -1760,7 +1760,7 @@ export namespace wire {
 	export type Kind = "request" | "notification" | "result" | "error" | "stderr" | "stray" | "http" | "note" | "warning";
 	export type Outcome = "queued" | "running" | "ok" | "toolError" | "rpcError" | "failed" | "cancelled" | "interrupted";
 	export type Source = "window" | "cli" | "flow" | "load" | "fuzz" | "model" | "app" | "tap" | "recording";
-	export type Stage = "secrets" | "settings" | "command" | "build" | "start" | "dns" | "connect" | "tls" | "http" | "auth" | "handshake" | "discovery" | "call";
+	export type Stage = "secrets" | "settings" | "command" | "build" | "start" | "dns" | "connect" | "tls" | "http" | "auth" | "handshake" | "discovery" | "call" | "model";
 	export interface Failure {
 	    stage: Stage;
 	    code?: Code;
