@@ -39,7 +39,7 @@ func (s Server) DependsOnFolder(inProject bool) bool {
 		isThere := s.isInFolder(filepath.Join("node_modules", name)) || s.isInFolder(filepath.Join("node_modules", ".bin", name))
 		return value == "--no-install" || value == "--no" || name != "" && isThere
 	}
-	return slices.ContainsFunc(s.values()[1:], isInstalled) || !packageRunner().MatchString(s.launch()) || slices.ContainsFunc(s.values()[1:], relativePath().MatchString)
+	return slices.ContainsFunc(s.values()[1:len(s.values())-len(s.Env)], isInstalled) || !packageRunner().MatchString(s.launch()) || slices.ContainsFunc(s.values()[1:], relativePath().MatchString)
 }
 
 func isRelative(path string) bool {

@@ -57,7 +57,8 @@ func TestARemovedServersSecretsAreNotItsNamesakes(t *testing.T) {
 	b.Add(Stdio("unused", mcptest.Options{}))
 	remove("unused")
 	rename("s", "unused")
-	check()
+	Equal(t, Must(b.History.Replay(t.Context(), old))(t).Reachable, false) // it stays with the removed server
+	Equal(t, inherited(own), false)
 }
 
 func TestARemovedServersCallOpensWithoutItsSecret(t *testing.T) {

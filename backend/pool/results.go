@@ -98,7 +98,10 @@ func (p *Pool) FollowRename(from, to string) {
 	held := xslices.Map(p.held, func(id int64) *Running { return p.calls[id] })
 	p.mu.Unlock()
 	for _, running := range held {
-		if running.snapshot().Server == from {
+		if running.snapshot().Server != from {
+			continue
+		}
+		if stored, err := p.data.Store.Calls.Get(running.ID); err != nil || stored.Server == to {
 			running.update(func(result *Result) { result.Server = to })
 		}
 	}

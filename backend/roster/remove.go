@@ -107,10 +107,10 @@ func (r *Roster) placeFor(name string, removed removedServer) (Restored, error) 
 	if !r.servers.IsSaved(name) && saved.IsLastUnder(name, removed.rows) {
 		return Restored{Name: name}, nil
 	}
-	const backAs = "Another server has taken the name %q, so this one is back as %q."
+	const backAs = "Another server has had the name %q since, so this one is back as %q."
 	if removed.setAsideAs == "" {
 		spare, err := saved.SpareName(name)
-		return Restored{Name: spare, Notice: fmt.Sprintf(backAs+" Its history stays with the other.", name, spare)}, err
+		return Restored{Name: spare, Notice: fmt.Sprintf(backAs+" Its history stays under the old name.", name, spare)}, err
 	}
 	if used, err := saved.InUse(name); err != nil || !used {
 		return Restored{Name: name}, err
@@ -127,10 +127,13 @@ func (r *Roster) lostSignIn(removed removedServer) bool {
 }
 
 // nameToSetAside returns a name for the work of a removed server that a rename would
-// otherwise mix with another's; or "". Calls of a tap or a recording are left to join the server.
+// otherwise mix with another's; or "". Calls of a tap or a recording are left to join the server, unless they have drafts.
 func (r *Roster) nameToSetAside(from, to string) (string, error) {
-	if from == "" || from == to || !r.servers.WasRemoved(to) {
+	if from == "" || from == to {
 		return "", nil
+	}
+	if drafts, err := r.data.Store.Servers.DraftKeys(to); err != nil || len(drafts) == 0 && !r.servers.WasRemoved(to) {
+		return "", err
 	}
 	if used, err := r.data.Store.Servers.InUse(to); err != nil || !used {
 		return "", err
@@ -154,5 +157,5 @@ func (r *Roster) followSetAside(name, spare string) (notice string) {
 			r.removed.Store(key, removed)
 		}
 	}
-	return fmt.Sprintf("The history and drafts of the removed %q are kept as %q.", name, spare)
+	return fmt.Sprintf("The history and drafts that were under %q are kept as %q.", name, spare)
 }

@@ -103,14 +103,14 @@ func TestARenameSaysThatItCancelledASignIn(t *testing.T) {
 
 func TestUndoAfterASuccessorKeepsItsMarksAndGetsNoCallOfAnothers(t *testing.T) {
 	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
-	b.Call("s", "echo", "")
+	own := b.Call("s", "echo", "").ID
 	Must(b.Marks.Set(t.Context(), b.Ref("s"), "echo", "memo", store.Hidden))(t)
 	Must(b.Roster.Remove(t.Context(), "s"))(t)
 	successors := b.Add(Stdio("s", mcptest.Options{})).Call("s", "echo", "").ID
 	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: Stdio("t", mcptest.Options{})}))(t)
-	Contains(t, Must(b.UndoRemove("s"))(t).Notice, `back as "s (old)"`, "history stays with the other")
-	Equal(t, Must(b.Pool.Call(successors))(t).Server, "t")
-	b.Call("s (old)", "echo", `{"memo":"red heron"}`)
+	Equal(t, Must(b.UndoRemove("s"))(t), roster.Restored{Name: "s"})
+	Equal(t, Must(b.Pool.Call(own))(t).Server+Must(b.Pool.Call(successors))(t).Server, "st")
+	b.Call("s", "echo", `{"memo":"red heron"}`)
 	b.NowhereStored("heron")
 }
 
@@ -126,4 +126,13 @@ func TestTwoUndosAfterARenameShareNothing(t *testing.T) {
 	Equal(t, Must(b.Roster.Restore("s", removals[1]))(t).Name, "s (old)")
 	Equal(t, Must(b.Roster.Restore("s", removals[0]))(t).Name, "s (old 2)")
 	Equal(t, Must(b.Pool.Call(last))(t).Server, "s (old)")
+}
+
+func TestARenameSetsAsideTheDraftsUnderANameThatWasNeverSaved(t *testing.T) {
+	b := Open(t).Add(Stdio("s", mcptest.Options{}))
+	for _, name := range []string{"s", "recorded"} {
+		Check(t, b.Drafts.Save(t.Context(), servers.SavedAs(name), registry.Tool, "echo", `{"of":"`+name+`"}`))
+	}
+	Contains(t, Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: Stdio("recorded", mcptest.Options{})}))(t), `kept as "recorded (old)"`)
+	Equal(t, Must(b.Drafts.Get(t.Context(), servers.SavedAs("recorded (old)"), registry.Tool, "echo"))(t), `{"of":"recorded"}`)
 }

@@ -5,12 +5,19 @@ import (
 	"fmt"
 )
 
-// relabel gives all that is filed under one server's name another name.
-func relabel(tx transaction, from, to string) (err error) {
-	for _, table := range []string{"lists", "earlier_lists", "calls", "frames", "drafts", "marks", "released"} {
+// workTables have what is filed under a server's name, but for its history.
+var workTables = []string{"lists", "earlier_lists", "drafts", "marks", "released"}
+
+func refile(tx transaction, from, to string, tables []string) (err error) {
+	for _, table := range tables {
 		err = errors.Join(err, execIn(tx, "UPDATE OR REPLACE "+table+" SET server = ? WHERE server = ?", to, from))
 	}
-	return errors.Join(err,
+	return err
+}
+
+// relabel gives all that is filed under one server's name another name.
+func relabel(tx transaction, from, to string) error {
+	return errors.Join(refile(tx, from, to, workTables), refile(tx, from, to, []string{"calls", "frames"}),
 		execIn(tx, "DELETE FROM settings WHERE key = ?", removalKey(to)),
 		execIn(tx, "UPDATE settings SET key = ? WHERE key = ?", removalKey(to), removalKey(from)))
 }

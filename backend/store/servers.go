@@ -135,7 +135,14 @@ func (s *Servers) Approve(seen config.Server) error {
 }
 
 func rename(tx transaction, from, to string) error {
-	return errors.Join(execIn(tx, "UPDATE servers SET name = ? WHERE name = ?", to, from), relabel(tx, from, to))
+	// What a removed server of its old name has left is not its own to take along.
+	const removedAt = "coalesce((SELECT CAST(value AS INTEGER) FROM settings WHERE key = ?3), 0)"
+	return errors.Join(
+		execIn(tx, "UPDATE servers SET name = ? WHERE name = ?", to, from),
+		execIn(tx, "UPDATE calls SET server = ?1 WHERE server = ?2 AND (started_at > "+removedAt+" OR source = 'recording')", to, from, removalKey(from)),
+		execIn(tx, "UPDATE frames SET server = ?1 WHERE server = ?2 AND (call_id = 0 AND at > "+removedAt+" OR call_id IN (SELECT id FROM calls WHERE server = ?1))", to, from, removalKey(from)),
+		execIn(tx, "DELETE FROM settings WHERE key = ?", removalKey(to)),
+		refile(tx, from, to, workTables))
 }
 
 // SetSealedPrints stores a server's or a model's SealedPrints, unless its values have changed since it was read.

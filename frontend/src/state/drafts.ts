@@ -208,15 +208,3 @@ export function forgetDrafts(server: string) {
   const kept = Object.entries(useDrafts.getState()).filter(([, { place }]) => place.server !== server);
   useDrafts.setState(Object.fromEntries(kept), true);
 }
-
-export const draftsOf = (server: string) =>
-  Object.values(useDrafts.getState()).filter(({ place }) => place.server === server);
-
-/** Follows the store, where a restored server has its own drafts in place of any under its name. */
-export function putDraftsBack(server: string, drafts: Draft[]) {
-  forgetDrafts(server);
-  for (const draft of drafts) {
-    const place = { ...draft.place, server };
-    update(place, { ...draft, place });
-  }
-}

@@ -4,7 +4,7 @@ import { api, type Server, type ServerView } from "@/api";
 import { type MenuItem, toast, toastError } from "@/ui";
 import { actions, itemProps } from "./actions";
 import { revokeTokens } from "./auth";
-import { type Draft, draftsOf, forgetDrafts, moveDrafts, putDraftsBack } from "./drafts";
+import { forgetDrafts, moveDrafts } from "./drafts";
 import { compareDefinitions } from "./environments";
 import { moveFollowing, useFollowing } from "./following";
 import { keepingForRun, withPassphrase } from "./passphrase";
@@ -116,7 +116,7 @@ export const forgetNamesakesDrafts = () =>
   });
 
 /** Gives the name that it has now. */
-async function restoreServer(name: string, removal: string, drafts: Draft[]) {
+async function restoreServer(name: string, removal: string) {
   restoring.add(name);
   try {
     // A namesake's draft that is still waiting would be saved over this server's.
@@ -124,7 +124,8 @@ async function restoreServer(name: string, removal: string, drafts: Draft[]) {
     const restored = await api.RestoreServer(name, removal);
     if (restored.notice) toast(restored.notice);
     await refreshServers();
-    if (draftsLeftBy.get(restored.name) !== removal) putDraftsBack(restored.name, drafts);
+    // Those in memory may be another's, or older than the store's.
+    if (draftsLeftBy.get(restored.name) !== removal) forgetDrafts(restored.name);
     draftsLeftBy.delete(restored.name);
     return restored.name;
   } finally {
@@ -135,9 +136,8 @@ async function restoreServer(name: string, removal: string, drafts: Draft[]) {
 export async function removeServer(name: string) {
   const { tabs, activeId } = useTabs.getState();
   const closed = tabs.filter((tab) => tab.server === name);
-  const drafts = draftsOf(name);
   const undo = async (removal: string) => {
-    const server = await restoreServer(name, removal, drafts);
+    const server = await restoreServer(name, removal);
     // Under another name its tabs show no call, since the calls may be filed under the server that took its own.
     const renamed = ({ kind, name }: Tab): Tab => ({
       kind,
