@@ -15,11 +15,13 @@ type givenSecret struct {
 
 // noteGiven keeps the first time, since a removed server's texts are masked again under the name that it had.
 func (s *Server) noteGiven(tag string, entry *known) {
-	since := time.Now()
-	if earlier, given := s.given.Peek(tag); given {
-		since = earlier.since
+	earlier, given := s.given.Get(tag)
+	if !given {
+		earlier.since = time.Now()
 	}
-	s.given.Add(tag, givenSecret{known: entry, since: since})
+	if earlier.known != entry {
+		s.given.Add(tag, givenSecret{known: entry, since: earlier.since})
+	}
 }
 
 // isOfRemoved reports whether a removed server of this name had a tag, and this server has not.
