@@ -1,6 +1,7 @@
 package bridge_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"patchbay/backend/mcptest"
 	"patchbay/backend/modeltest"
 	"patchbay/backend/playground"
+	"patchbay/backend/xslices"
 )
 
 func TestAnEvalOfAChatHasOneServerAndAllowsOnlyWhatRan(t *testing.T) {
@@ -44,4 +46,23 @@ func TestAnEvalOfAChatHasOneServerAndAllowsOnlyWhatRan(t *testing.T) {
 	Equal(t, denied.Call.Place, 0)
 	Equal(t, denied.Call.Arguments, `{"message":"two"}`)
 	Equal(t, denied.Call.IsApproved, false)
+}
+
+func TestAChatIsNotSavedAsAnEvalOfSomethingElse(t *testing.T) {
+	api := bridge.New(t.Context(), Open(t).Add(Stdio("a", mcptest.Options{})).Core, nil)
+	done := modeltest.Turn{Text: "Done."}
+	provider := modeltest.StartLocal(t, modeltest.Turns(modeltest.Call("echo", `{"a":`), done, modeltest.Call("nosuch", "{}"), done, done))
+	name := Must(api.SaveModel(editFor(provider, modeltest.ID)))(t)
+	evalOf := func(without ...string) string {
+		setup := playground.Setup{Servers: []playground.ChosenServer{{Server: "a", Without: without}}, Sides: []playground.Side{{Model: name}}}
+		id := Must(api.StartChat(playground.Prompt{Setup: setup, Text: "Go."}))(t)
+		Eventually(t, "the answer has ended", func() bool { return len(api.BusyChats()) == 0 })
+		entries := Must(api.NextInChat(id, bridge.ChatCursor{Version: -1, Stored: -1}))(t).Entries
+		made, err := api.ChatEval(id, entries[1].ID, -1)
+		return fmt.Sprint(made.Notes, err)
+	}
+	Contains(t, evalOf(), "fails until the model gets them right")
+	Contains(t, evalOf(), `"nosuch", which it was not given`)
+	all := xslices.Map(Must(api.ChatTools("a"))(t), func(tool bridge.ChatTool) string { return tool.Name })
+	Contains(t, evalOf(all...), "this chat has none of a's")
 }

@@ -5,16 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"patchbay/backend/converse"
 	"patchbay/backend/flowedit"
 	"patchbay/backend/playground"
 	"patchbay/backend/reject"
+	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
 )
 
 // ChatEval is one answer of a chat as an eval.
 type ChatEval struct {
 	Eval  flowedit.Eval       `json:"eval"`
+	Ask   string              `json:"ask"`            // its prompt, as a step that it is saved as shows it
 	Call  *flowedit.ModelCall `json:"call,omitempty"` // the one that was picked
 	Notes []string            `json:"notes"`          // what the step will do, and what of the chat it leaves out
 }
@@ -76,25 +80,52 @@ func (a *API) ChatEval(chatID, turnID int64, picked int) (ChatEval, error) {
 		return ChatEval{}, reject.Invalid("an eval tests a server, and this chat has none")
 	}
 	tools, err := a.ChatTools(chosen.Server)
-	made := ChatEval{Eval: flowedit.Eval{Server: chosen.Server, Prompt: answer.prompt, System: chat.Setup.System}}
-	for _, tool := range tools {
-		if len(chosen.Without) > 0 && !slices.Contains(chosen.Without, tool.Name) {
-			made.Eval.Tools = append(made.Eval.Tools, tool.Name)
-		}
+	if err != nil {
+		return ChatEval{}, err
 	}
+	made := ChatEval{Eval: flowedit.Eval{Server: chosen.Server, Prompt: answer.prompt, System: chat.Setup.System}}
+	var first converse.Call
 	for at, call := range answer.calls {
 		if call.Server != "" && call.Server != chosen.Server {
 			continue
 		}
+		isFirst := len(made.Eval.Calls) == 0
+		if call.State == converse.UnknownTool && (isFirst || at == picked) {
+			return ChatEval{}, reject.Invalid("the model asked for %s, which it was not given, so an eval cannot expect that call", wire.Quote(call.Tool))
+		}
+		if isFirst {
+			first = call
+		}
 		isReadOnly := slices.ContainsFunc(tools, func(tool ChatTool) bool { return tool.Name == call.Tool && tool.ReadOnly })
-		kept := flowedit.ModelCall{Place: len(made.Eval.Calls), Tool: call.Tool, Arguments: call.Asked.Arguments, IsApproved: call.CallID != 0 && !isReadOnly}
+		kept := flowedit.ModelCall{Place: len(made.Eval.Calls), Tool: call.Tool, Arguments: call.Asked.Arguments, CallID: call.CallID, IsApproved: call.CallID != 0 && !isReadOnly}
 		made.Eval.Calls = append(made.Eval.Calls, kept)
 		if at == picked {
 			made.Call = &kept
 		}
 	}
-	made.Notes = notesOn(made.Eval, answer, chat.Setup)
+	var putBack []string
+	if len(chosen.Without) > 0 {
+		if made.Eval.Tools, putBack = shownTools(tools, chosen.Without, made.Eval.Calls); len(made.Eval.Tools) == 0 {
+			return ChatEval{}, reject.Invalid("an eval tests a choice among tools, and this chat has none of %s's: choose some, and ask again", chosen.Server)
+		}
+	}
+	answers, leftOut, err := a.core.FlowEdits.AnswersOf(made.Eval)
+	made.Ask = a.core.FlowEdits.AskOf(made.Eval)
+	made.Notes = slices.Concat([]string{noteOnExpected(first)}, notesOnTools(made.Eval.Tools, putBack), notesOnAnswers(answers, leftOut), notesOn(made.Eval, answer, chat.Setup))
 	return made, err
+}
+
+// shownTools returns those that the chat has now, and those that were called before they were taken out, which putBack has too.
+func shownTools(tools []ChatTool, without []string, calls []flowedit.ModelCall) (shown, putBack []string) {
+	for _, tool := range tools {
+		switch {
+		case !slices.Contains(without, tool.Name):
+			shown = append(shown, tool.Name)
+		case slices.ContainsFunc(calls, func(call flowedit.ModelCall) bool { return call.Tool == tool.Name }):
+			shown, putBack = append(shown, tool.Name), append(putBack, tool.Name)
+		}
+	}
+	return shown, putBack
 }
 
 // serverOf returns that of the picked call, or else of the first call, or else the chat's first.
@@ -114,11 +145,37 @@ func serverOf(setup playground.Setup, calls []converse.Call, picked int) playgro
 	return playground.ChosenServer{Server: label}
 }
 
-func notesOn(made flowedit.Eval, answer chatAnswer, setup playground.Setup) []string {
-	notes := []string{"It expects the model to call no tool."}
-	if len(made.Calls) > 0 {
-		notes[0] = "It expects " + made.Calls[0].Tool + " first, with the same arguments."
+func noteOnExpected(first converse.Call) string {
+	switch first.State {
+	case "":
+		return "It expects the model to call no tool."
+	case converse.BadArguments:
+		return "It expects " + first.Tool + " first. Here its arguments were not a JSON object, so the eval fails until the model gets them right."
 	}
+	return "It expects " + first.Tool + " first, with the same arguments, but for any that is secret or long."
+}
+
+func notesOnTools(shown, putBack []string) (notes []string) {
+	if len(shown) > 0 {
+		notes = append(notes, "The model is shown only "+english.Plural(len(shown), "tool", "")+" of the server's.")
+	}
+	if len(putBack) > 0 {
+		notes = append(notes, "It is shown "+strings.Join(putBack, ", ")+", which it called, although the chat leaves that out now.")
+	}
+	return notes
+}
+
+func notesOnAnswers(answers []string, leftOut bool) (notes []string) {
+	if len(answers) > 0 {
+		notes = append(notes, "Each run answers the server's questions as you did in the chat.")
+	}
+	if leftOut {
+		notes = append(notes, "Two calls got different answers to the same question. The eval has neither: give the step one.")
+	}
+	return notes
+}
+
+func notesOn(made flowedit.Eval, answer chatAnswer, setup playground.Setup) (notes []string) {
 	if approved := xslices.Filter(made.Calls, func(call flowedit.ModelCall) bool { return call.IsApproved }); len(approved) > 0 {
 		names := xslices.Unique(xslices.Map(approved, func(call flowedit.ModelCall) string { return call.Tool }))
 		notes = append(notes, "Each run may call "+strings.Join(names, ", ")+" without asking, as you allowed in the chat.")

@@ -177,6 +177,9 @@ func (r *runner) tryAll(ctx context.Context, step *Step, trials Trials, report *
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
+		if problems == nil {
+			problems = step.malformedCalls(talk.Trial.Calls)
+		}
 		if talk.Cut != "" {
 			problems = Problems{{step.Line, talk.Cut}}
 		}

@@ -3,7 +3,9 @@
 package flow
 
 import (
+	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -152,6 +154,14 @@ type Problem struct {
 type Problems []Problem
 
 func (p Problems) Error() string { return p.In("") }
+
+// Located gives the problems in an error the name of their file. It returns any other error as it is.
+func Located(path string, err error) error {
+	if problems, are := errors.AsType[Problems](err); are {
+		return errors.New(problems.In(filepath.Base(path)))
+	}
+	return err
+}
 
 // In lists them as FILE:LINE: MESSAGE.
 func (p Problems) In(path string) string {

@@ -11,6 +11,7 @@ import (
 	"patchbay/backend/pool"
 	"patchbay/backend/session"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // exchange is a request that a server made during a call, and the result that it got.
@@ -58,9 +59,32 @@ func exchangesIn(frames []wire.Frame) (exchanges []*exchange) {
 }
 
 // answersIn writes the answers that a person gave during a call as a flow has them.
-func answersIn(frames []wire.Frame) (answers []string) {
+func answersIn(frames []wire.Frame) []string {
+	return new(conditions).answersTo(exchangesIn(frames), false)
+}
+
+// answersAcross writes one list of answers for several calls, each of which starts at its top. It leaves
+// out the questions that two calls have answered differently, since one's consent must not go to the other.
+func answersAcross(calls [][]*exchange, exactly bool) (answers []string, leftOut bool) {
 	var written conditions
-	exchanges := exchangesIn(frames)
+	whenOf := func(answer string) string { return gjson.Get(answer, "when").Str }
+	turns, clashes := map[string][]string{}, map[string]bool{}
+	for _, exchanges := range calls {
+		own := written.answersTo(exchanges, exactly)
+		answers = append(answers, xslices.Filter(own, func(answer string) bool { return turns[whenOf(answer)] == nil })...)
+		for _, when := range xslices.Map(own, whenOf) {
+			given := xslices.Filter(own, func(answer string) bool { return whenOf(answer) == when })
+			if turns[when] != nil && !slices.Equal(turns[when], given) {
+				clashes[when] = true
+			}
+			turns[when] = given
+		}
+	}
+	return slices.DeleteFunc(answers, func(answer string) bool { return clashes[whenOf(answer)] }), len(clashes) > 0
+}
+
+// answersTo writes the answers of one call. With exactly, their conditions let no id or detail vary.
+func (c *conditions) answersTo(exchanges []*exchange, exactly bool) (answers []string) {
 	count := map[string]int{}
 	for _, asked := range exchanges {
 		count[asked.question.Get("method").Str]++
@@ -73,9 +97,12 @@ func answersIn(frames []wire.Frame) (answers []string) {
 		if count[method] == 1 && pool.ActionOf(result.Raw) != pool.Accept {
 			varying = detailsIn
 		}
+		if exactly {
+			varying = func(string) []span { return nil }
+		}
 		switch method {
 		case session.Elicit:
-			when := written.matching(".message", params.Get("message"), varying, ".message == null and .messages == null")
+			when := c.matching(".message", params.Get("message"), varying, ".message == null and .messages == null")
 			action, value := cmp.Or(pool.ActionOf(result.Raw), pool.Cancel), "true"
 			if action == pool.Accept {
 				value = flow.Literal(cmp.Or(result.Get("content").Raw, value))
@@ -83,7 +110,7 @@ func answersIn(frames []wire.Frame) (answers []string) {
 			answers = append(answers, wire.Object("when", wire.Quote(when), string(action), value))
 		case session.Sample:
 			const lastText = ".messages[-1].content.text"
-			when := written.matching(lastText, params.Get("messages.@reverse.0.content.text"), varying, ".messages != null and ("+lastText+"? // null) == null")
+			when := c.matching(lastText, params.Get("messages.@reverse.0.content.text"), varying, ".messages != null and ("+lastText+"? // null) == null")
 			action, value := pool.Decline, "true"
 			if result.Get("content").Exists() {
 				action, value = "reply", flow.Literal(cmp.Or(result.Get("content.text").Raw, result.Raw))

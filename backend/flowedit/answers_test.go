@@ -9,7 +9,11 @@ import (
 	. "patchbay/backend/coretest"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowedit"
+	"patchbay/backend/flowrun"
 	"patchbay/backend/mcptest"
+	"patchbay/backend/model"
+	"patchbay/backend/models"
+	"patchbay/backend/modeltest"
 	"patchbay/backend/pool"
 	"patchbay/backend/wire"
 )
@@ -29,7 +33,10 @@ func asking(calls ...[]string) mcptest.Options {
 
 // answersSent returns the n of each answer in the calls of a run's first step, or else its problems.
 func answersSent(b *Bench, path string) string {
-	step := b.FlowReport(path, nil).Steps[0]
+	return answersOfStep(b, b.FlowReport(path, nil).Steps[0])
+}
+
+func answersOfStep(b *Bench, step flow.StepReport) string {
 	if step.State != flow.Passed {
 		return step.Problems.Error()
 	}
@@ -115,6 +122,43 @@ func TestOnlyASoleAnswerThatConsentsToNothingOutlastsNamesAndNumbers(t *testing.
 			Must(b.FlowEdits.Apply(b.LoadFlow(path), []flowedit.Edit{{Op: "addCall", CallID: call.ID}}))(t)
 			state, problems := b.Restart(Headless).RunFlow(path, nil)
 			Contains(t, string(state)+problems, c.want)
+		})
+	}
+}
+
+func TestASavedChatAnswersEachCallAsItWasAnswered(t *testing.T) {
+	for name, c := range map[string]struct {
+		second, n, want string
+		leftOut         bool
+	}{
+		"another question":   {"Sure?", "2", "1 2", false},
+		"the same answer":    {"Keep a1b2?", "1", "1 1", false},
+		"told apart by id":   {"Keep c3d4?", "2", "1 2", false},
+		"nothing to tell by": {"Keep a1b2?", "2", "Keep a1b2?", true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			first, second := []string{"Keep a1b2?"}, []string{c.second}
+			b := Open(t).Add(Served(t, "s", mcptest.Handler(asking(first, second, first, second))))
+			chat := flowedit.Eval{Server: "s", Prompt: "Go"}
+			for _, n := range []string{"1", c.n} {
+				call := b.Start("s", "echo", "{}")
+				Check(t, b.Pool.Questions.Answer(b.Question().ID, pool.Answer{Action: pool.Accept, Content: wire.Object("n", n)}))
+				Must(call.Wait())(t)
+				chat.Calls = append(chat.Calls, flowedit.ModelCall{Tool: "echo", Arguments: "{}", CallID: call.ID, IsApproved: true})
+			}
+			answers, leftOut, err := b.FlowEdits.AnswersOf(chat)
+			Check(t, err)
+			Equal(t, leftOut, c.leftOut)
+			Equal(t, len(answers) == 0, c.leftOut)
+			path := WriteFlow(t, flow.Blank)
+			Must(b.FlowEdits.Apply(b.LoadFlow(path), []flowedit.Edit{{Op: flowedit.AddEval, Eval: &chat}}))(t)
+
+			b = b.Restart(Headless)
+			provider := modeltest.StartLocal(t, modeltest.Turns(modeltest.Call("echo", "{}"), modeltest.Call("echo", "{}"), modeltest.Turn{Text: "Done"}))
+			Check(t, b.Models.Save(t.Context(), models.Edit{Model: models.Model{Name: "m", API: model.OpenAI, URL: provider.Endpoint.URL, ID: modeltest.ID}}))
+			Check(t, b.FlowRuns.Start(t.Context(), []string{path}, nil, flowrun.Asking{Model: "m"}))
+			b.FlowRuns.Wait()
+			Contains(t, answersOfStep(b, b.FlowRuns.Reports()[0].Steps[0]), c.want)
 		})
 	}
 }

@@ -71,7 +71,7 @@ type editor struct {
 func (d *Desk) editorOf(file *flowfile.File) (editor, error) {
 	text, err := flow.Edit(file.Text, file.Given...)
 	if err != nil {
-		return editor{}, reject.Invalid("mend the file first: %w", err)
+		return editor{}, reject.Invalid("mend the file first: %w", flow.Located(file.Path, err))
 	}
 	// A step that Undo brings back must not be given another step's secret.
 	for variable := range d.files.Typed(file.Path) {

@@ -27,8 +27,34 @@ type ModelCall struct {
 	Place     int    `json:"place"` // among the calls of its prompt, from 0
 	Tool      string `json:"tool"`
 	Arguments string `json:"arguments"`
+	CallID    int64  `json:"callId,omitempty"` // in the history, if it was made
 	// IsApproved is for a tool that is not read-only, and that the user has let run.
 	IsApproved bool `json:"isApproved,omitempty"`
+}
+
+// AskOf returns a chat's prompt as its step shows it.
+func (d *Desk) AskOf(chat Eval) string {
+	masks := d.pool.Masks(d.servers.Named(chat.Server)).Loose().With(d.servers.RecallAtHand())
+	return strings.TrimSpace(gjson.Parse(literalText(masks.Mask(chat.Prompt))).Str)
+}
+
+func literalText(text string) string { return flow.Literal(wire.Quote(text)) }
+
+// AnswersOf returns the answers that were given during a chat's calls, as its step has them.
+// leftOut says that a question has none, because it was answered in two ways.
+func (d *Desk) AnswersOf(chat Eval) (answers []string, leftOut bool, err error) {
+	var calls [][]*exchange
+	for _, call := range xslices.Filter(chat.Calls, func(call ModelCall) bool { return call.CallID != 0 }) {
+		frames, err := d.data.Store.Frames.OfCall(call.CallID)
+		if err != nil {
+			return nil, false, err
+		}
+		calls = append(calls, exchangesIn(frames))
+	}
+	if answers, leftOut = answersAcross(calls, false); leftOut {
+		answers, leftOut = answersAcross(calls, true) // an id may be what tells them apart
+	}
+	return answers, leftOut, nil
 }
 
 // addEval appends a step that expects a prompt to lead to the same first call again.
@@ -47,9 +73,9 @@ func (e editor) addEval(chat Eval) (id string, err error) {
 	masks := e.desk.pool.Masks(e.desk.servers.Named(chat.Server)).Loose().With(e.recalled())
 	id = e.AddEval(server, "ask_"+masks.Mask(name))
 	// A secret stays the mask that the model saw. A variable would have to be given in each run, only to be masked again.
-	e.Set(id, "ask", flow.Literal(wire.Quote(masks.Mask(chat.Prompt))))
+	e.Set(id, "ask", literalText(masks.Mask(chat.Prompt)))
 	if strings.TrimSpace(chat.System) != "" {
-		e.Set(id, "system", flow.Literal(wire.Quote(masks.Mask(chat.System))))
+		e.Set(id, "system", literalText(masks.Mask(chat.System)))
 	}
 	approved := xslices.Filter(chat.Calls, func(call ModelCall) bool { return call.IsApproved })
 	allowed := xslices.Unique(xslices.Map(approved, func(call ModelCall) string { return call.Tool }))
@@ -61,6 +87,13 @@ func (e editor) addEval(chat Eval) (id string, err error) {
 		if len(names) > 0 {
 			e.Set(id, key, list)
 		}
+	}
+	answers, _, err := e.desk.AnswersOf(chat)
+	if err != nil {
+		return "", err
+	}
+	if len(answers) > 0 {
+		e.setHidden(id, "answers", wire.Array(answers))
 	}
 	if err := e.expect(id, "", expectation); err != nil || len(chat.Calls) == 0 {
 		return id, err
@@ -125,7 +158,7 @@ func (e editor) addDrafts(server string, drafts []Draft) (id string, err error) 
 	id = e.AddEval(server, "drafted")
 	rows := xslices.Map(drafts, func(draft Draft) string {
 		return wire.Object(
-			"id", wire.Quote(draft.Tool), "ask", flow.Literal(wire.Quote(draft.Prompt)), "writtenBy", `"model"`,
+			"id", wire.Quote(draft.Tool), "ask", literalText(draft.Prompt), "writtenBy", `"model"`,
 			"expect", wire.Array([]string{wire.Quote(flow.ToolExpectation(0, draft.Tool))}))
 	})
 	if e.addsSecret(id, wire.Array(rows), "") {

@@ -31,6 +31,7 @@ func TestAChatBecomesAnEvalThatPassesAndHasNoSecret(t *testing.T) {
 	Contains(t, text, `.calls[0].tool == "echo"`, ".calls[0].args.shelves == 1", "- place_order", "pass: 0.25")
 	Lacks(t, text, token, "1234")
 	const id = "ask_echo"
+	Equal(t, b.LoadFlow(path).Flow.Step(id).Settings[flow.AskSetting], b.FlowEdits.AskOf(chat))
 	Contains(t, fmt.Sprint(apply(flowedit.Edit{Op: flowedit.ExpectCall, Step: id, Call: &call, Key: "password"})), "is a secret")
 	Contains(t, fmt.Sprint(apply(flowedit.Edit{Op: flowedit.Adjust, Step: id, Key: "ask", Value: "Use " + token})), "is a secret")
 	Contains(t, fmt.Sprint(apply(flowedit.Edit{Op: flowedit.Adjust, Step: id, Key: "pass", Value: "80"})), "at most 1")

@@ -30,8 +30,9 @@ type Background struct {
 	watch  Watch
 	events *events.Bus
 
-	mu   sync.Mutex
-	runs map[string]*latestRun // by full path
+	mu      sync.Mutex
+	runs    map[string]*latestRun // by full path
+	replays map[string]*latestRun // likewise, of those that had no model to ask
 }
 
 type latestRun struct {
@@ -43,7 +44,7 @@ type latestRun struct {
 
 // NewBackground returns one that has run nothing.
 func NewBackground(runner *Runner, watch Watch, bus *events.Bus) *Background {
-	return &Background{runner: runner, files: runner.files, watch: watch, events: bus, runs: map[string]*latestRun{}}
+	return &Background{runner: runner, files: runner.files, watch: watch, events: bus, runs: map[string]*latestRun{}, replays: map[string]*latestRun{}}
 }
 
 // Start runs files one after another, and returns at once. Those with problems
@@ -77,7 +78,11 @@ func (b *Background) StartIn(ctx context.Context, began *servers.Project, paths 
 	done := &sync.WaitGroup{}
 	var ran version // of the file whose turn it is
 	keep := func(report Report) {
-		b.runs[platform.Absolute(report.Path)] = &latestRun{withCancellation(report), ran, cancel, done}
+		path := platform.Absolute(report.Path)
+		b.runs[path] = &latestRun{withCancellation(report), ran, cancel, done}
+		if asking.Model == "" {
+			b.replays[path] = b.runs[path]
+		}
 		b.events.Changed(events.Runs)
 	}
 	changed := func(report Report) {
@@ -90,7 +95,7 @@ func (b *Background) StartIn(ctx context.Context, began *servers.Project, paths 
 	}
 	jobs := func(yield func(Job) bool) {
 		for _, path := range paths {
-			job := Job{Path: path, Changed: changed, LeavesServers: true, Asking: asking}
+			job := Job{Path: path, Changed: changed, LeavesServers: true, IsInWindow: true, Asking: asking}
 			ran = b.load(ctx, &job, began, given[path])
 			if !yield(job) {
 				return
@@ -218,17 +223,17 @@ func (b *Background) await(paths []string, first func(*latestRun)) {
 // Reports returns the latest report of each file that Start has run, as far as it still holds.
 // It leaves out the cases, which may be thousands; see Cases.
 func (b *Background) Reports() []Report {
-	return b.reports(func([]flow.StepReport) []flow.StepReport { return nil })
+	return b.reports(b.runs, func([]flow.StepReport) []flow.StepReport { return nil })
 }
 
-// WholeReports is Reports with the cases.
-func (b *Background) WholeReports() []Report {
-	return b.reports(func(cases []flow.StepReport) []flow.StepReport { return xslices.Map(cases, asCancelled) })
+// Replays is Reports with the cases, of each file's latest run that had no model. Only that is what CI would see.
+func (b *Background) Replays() []Report {
+	return b.reports(b.replays, func(cases []flow.StepReport) []flow.StepReport { return xslices.Map(cases, asCancelled) })
 }
 
-func (b *Background) reports(keep func(cases []flow.StepReport) []flow.StepReport) (reports []Report) {
+func (b *Background) reports(latest map[string]*latestRun, keep func(cases []flow.StepReport) []flow.StepReport) (reports []Report) {
 	b.mu.Lock()
-	runs := maps.Clone(b.runs)
+	runs := maps.Clone(latest)
 	b.mu.Unlock()
 	for _, run := range runs {
 		report := b.upToDate(run.report, run.ran)

@@ -50,6 +50,7 @@ func (r *Runner) CheckAsking(ctx context.Context, asking Asking) error {
 type evaluator struct {
 	caller
 	asking      Asking
+	isInWindow  bool
 	environment string
 	cases       []eval.Case
 	masks       map[string]converse.Mask // by the server's name in the file
@@ -63,8 +64,9 @@ type evaluator struct {
 	comparison *eval.Comparison
 }
 
-func newEvaluator(calls caller, asking Asking) *evaluator {
-	e := &evaluator{caller: calls, asking: asking, cases: calls.file.Flow.EvalCases(), masks: map[string]converse.Mask{}, path: flowfile.TurnsPath(calls.file.Path)}
+func newEvaluator(calls caller, job Job) *evaluator {
+	asking := job.Asking
+	e := &evaluator{caller: calls, asking: asking, isInWindow: job.IsInWindow, cases: calls.file.Flow.EvalCases(), masks: map[string]converse.Mask{}, path: flowfile.TurnsPath(calls.file.Path)}
 	if p := calls.file.Project; p != nil {
 		e.environment = p.Current.Name
 	}
@@ -75,7 +77,7 @@ func newEvaluator(calls caller, asking Asking) *evaluator {
 	if recording, err := flowfile.ReadTurns(e.path); err == nil {
 		e.recording = recording
 	} else if !errors.Is(err, fs.ErrNotExist) && !asking.RecordAll {
-		e.unreadable = fmt.Errorf("%w\nmend it, or record it afresh with --model NAME --record-all", err)
+		e.unreadable = fmt.Errorf("%w\nmend it, or record it afresh with %s", err, e.howToRecordAll())
 	}
 	e.saved = e.recording.JSON()
 	e.recording.Follow(e.cases)
@@ -129,7 +131,7 @@ func (e *evaluator) Ask(ctx context.Context, ask flow.Ask, report *eval.Report) 
 	}
 	if old == nil {
 		report.Unrecorded = true
-		return nil, fmt.Errorf("no turns are recorded for this eval in %s\n%s", platform.Nearby(e.path), howToRecord("NAME"))
+		return nil, fmt.Errorf("no turns are recorded for this eval in %s\n%s", platform.Nearby(e.path), e.howToRecord("NAME"))
 	}
 	report.Model, t.recorded = old.Model, old.Trials
 	if changes != nil {
@@ -139,8 +141,18 @@ func (e *evaluator) Ask(ctx context.Context, ask flow.Ask, report *eval.Report) 
 	return t, nil
 }
 
-func howToRecord(name string) string {
+func (e *evaluator) howToRecord(name string) string {
+	if e.isInWindow {
+		return "to record them, press Record in the flow"
+	}
 	return "to record them, run it with --model " + name + " --record"
+}
+
+func (e *evaluator) howToRecordAll() string {
+	if e.isInWindow {
+		return "All cases, under Record in the flow"
+	}
+	return "--model NAME --record-all"
 }
 
 // openModel comes before anything is masked, since it makes the model's key known.

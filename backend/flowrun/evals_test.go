@@ -145,3 +145,22 @@ func TestACaseThatHasGoneStaleComparesAsWorse(t *testing.T) {
 	Equal(t, len(compared.Worse), 1)
 	Contains(t, fmt.Sprint(compared.Changes), "added")
 }
+
+func TestAnExpectedCallThatCouldNotBeMadeFailsItsTrial(t *testing.T) {
+	bad, good, done := modeltest.Call("echo", `{"a":`), modeltest.Call("echo", "{}"), modeltest.Turn{Text: "Done"}
+	for _, c := range []struct {
+		expect, says string
+		turns        []modeltest.Turn
+	}{
+		{`.calls[0].tool=="echo"`, "not a JSON object", []modeltest.Turn{bad, good, done}},
+		{`any(.calls[]; .tool == "echo")`, "not a JSON object", []modeltest.Turn{bad, done}},
+		{`.calls[0].tool == "nosuch"`, "no such tool", []modeltest.Turn{modeltest.Call("nosuch", "{}"), done}},
+		{`any(.calls[]; .tool == "echo")`, "", []modeltest.Turn{bad, good, done}},
+		{`.calls[0].tool == "echo" and .calls[0].outcome != "ok"`, "", []modeltest.Turn{bad, done}},
+	} {
+		b, _ := withModel(t, mcptest.Options{}, c.turns...)
+		step := record(b, WriteFlow(t, "version: 1\nsteps:\n- {server: s, ask: a, expect: ['"+c.expect+"']}\n")).Steps[0]
+		Equal(t, step.State == flow.Passed, c.says == "")
+		Contains(t, step.Problems.Error(), c.says)
+	}
+}

@@ -64,6 +64,8 @@ type Job struct {
 	LeavesServers bool
 	// IsUnattended fails a step whose question has no answer, even where the user could be asked.
 	IsUnattended bool
+	// IsInWindow makes its hints name buttons, and not flags.
+	IsInWindow bool
 }
 
 // RunAll runs flows one after another, and returns their reports. It takes each
@@ -148,7 +150,7 @@ func (r *Runner) run(ctx context.Context, job Job) Report {
 		calls.targets[name] = r.servers.Masked(ref).Essence()
 	}
 	shown := &presenter{calls: calls}
-	evals := newEvaluator(calls, job.Asking)
+	evals := newEvaluator(calls, job)
 	flow.Run(ctx, file.Flow, evals, given, func(index int, step flow.StepReport) {
 		report.Steps[index] = shown.step(ctx, step, report.Steps[index].Cases)
 		job.Changed(report)

@@ -44,7 +44,7 @@ func (t *trials) stale(changes ...eval.Change) error {
 	if len(changes) > mostStale {
 		lines = append(lines, fmt.Sprintf("and %d more", len(changes)-mostStale))
 	}
-	return fmt.Errorf("the recorded turns are stale: %s\n%s", strings.Join(lines, "\n"), howToRecord(t.old.Model))
+	return fmt.Errorf("the recorded turns are stale: %s\n%s", strings.Join(lines, "\n"), t.howToRecord(t.old.Model))
 }
 
 func (t *trials) Next(ctx context.Context) (flow.Conversation, error) {

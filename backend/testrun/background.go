@@ -148,7 +148,7 @@ func (b *Background) Result(p *servers.Project) (Result, error) {
 		result.Servers = append(result.Servers, b.upToDate(p, ref))
 	}
 	b.mu.Unlock()
-	reports := b.flows.WholeReports()
+	reports := b.flows.Replays()
 	var counted []flowrun.Report
 	for _, path := range paths {
 		report := flowrun.Report{Path: path, State: flow.Pending, Problems: flow.Problems{}, Steps: []flow.StepReport{}}

@@ -6,6 +6,10 @@ import (
 
 	. "patchbay/backend/coretest"
 	"patchbay/backend/flow"
+	"patchbay/backend/flowrun"
+	"patchbay/backend/model"
+	"patchbay/backend/models"
+	"patchbay/backend/modeltest"
 	"patchbay/backend/servers"
 	"patchbay/backend/testrun"
 	"patchbay/backend/xslices"
@@ -53,4 +57,25 @@ func TestAResultHoldsOnlyForWhatWasTested(t *testing.T) {
 	WriteFiles(t, root, "snapshots/s.json", `{"tools":[]}`)
 	Equal(t, states(), "outdated: passed outdated passed")
 	Equal(t, run(testrun.Options{}), "failed: passed failed passed")
+}
+
+func TestOnlyAReplayCountsAsATest(t *testing.T) {
+	b, provider := Open(t), modeltest.StartLocal(t, modeltest.Turns(modeltest.Turn{Text: "Hi"}, modeltest.Turn{Text: "Hi"}, modeltest.Turn{Text: "Hi"}))
+	Check(t, b.Models.Save(t.Context(), models.Edit{Model: models.Model{Name: "m", API: model.OpenAI, URL: provider.Endpoint.URL, ID: modeltest.ID}}))
+	root := WriteFiles(t, "", "flows/a.flow.yaml", "version: 1\nsteps: [{ask: Hello, expect: ['.calls == []']}]\n",
+		"patchbay.yaml", "version: 1\nservers: {s: "+Entry(WithEnv())+"}\n")
+	Check(t, b.Workspace.Open(root, ""))
+	Check(t, b.Workspace.Approve(xslices.Map(b.Workspace.Unapproved(), func(asked servers.Consent) string { return asked.Key })))
+	tested := func() flowrun.Report { return Must(b.TestRuns.Result(b.Servers.Project()))(t).Flows[0] }
+	run := func(asking flowrun.Asking) string {
+		Check(t, b.FlowRuns.Start(t.Context(), []string{tested().Path}, nil, asking))
+		b.FlowRuns.Wait()
+		return fmt.Sprint("flow ", b.FlowRuns.Reports()[0].State, ", test ", tested().State)
+	}
+	Equal(t, run(flowrun.Asking{Model: "m"}), "flow passed, test pending")
+	Equal(t, run(flowrun.Asking{}), "flow failed, test failed")
+	Contains(t, tested().Steps[0].Problems.Error(), "press Record in the flow")
+	Equal(t, run(flowrun.Asking{Model: "m"}), "flow passed, test failed")
+	Equal(t, run(flowrun.Asking{Model: "m", Record: true}), "flow passed, test outdated")
+	Equal(t, run(flowrun.Asking{}), "flow passed, test passed")
 }

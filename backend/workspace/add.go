@@ -88,7 +88,7 @@ func (w *Workspace) nameServer(p *servers.Project, path, server string) (changed
 		return false, nil
 	}
 	editor, err := flow.Edit(file.Text, file.Given...)
-	if err = cmp.Or(err, p.CheckWritable(path)); err != nil {
+	if err = cmp.Or(flow.Located(path, err), p.CheckWritable(path)); err != nil {
 		return false, err
 	}
 	for _, step := range bare {

@@ -85,6 +85,23 @@ test("an eval is recorded, replayed, found stale and compared; a model is asked 
   await expect.poll(file.read).not.toContain("Where is my parcel?");
   await page.locator("main header").getByRole("button", { name: /^Undo/ }).click();
   await expect.poll(file.read).toBe(before);
+
+  // An editor breaks the file while the model writes.
+  await page.exposeFunction("breakFile", () => file.save(`${before}  - [oops\n`));
+  await page.evaluate(`{
+    const draft = go.bridge.API.DraftCases;
+    go.bridge.API.DraftCases = (...args) => draft(...args).finally(breakFile);
+  }`);
+  await button("Draft cases").first().click();
+  await button("Draft").click();
+  const unwritten = page.getByRole("region", { name: "Not in the file" });
+  await expect(unwritten).toContainText(
+    /cases that a model wrote.*mend the file first: mine.flow.yaml:\d+: /,
+  );
+  file.save(before);
+  await expect(page.locator(node("drafted"))).toContainText("model-written");
+  await expect(unwritten).toBeHidden();
+  expect(file.read().match(/id: drafted/g)).toHaveLength(1);
 });
 
 test("a chat's prompt becomes an eval, to which a click on a call adds an expectation", async ({
@@ -99,7 +116,8 @@ test("a chat's prompt becomes an eval, to which a click on a call adds an expect
   await expect(button("Tools: demo")).toBeVisible();
   await ask("Hello");
   await expect(last).toContainText("You said");
-  await ask('twice search_products {"query":"sencha"}');
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: a flow has to escape this
+  await ask('twice search_products {"query":"sencha","note":"${{ 1 }}"}');
   await expect(last).toContainText("The tool said");
   await button("Save as eval").click();
   await page.getByRole("menuitem", { name: /^Prompt 2/ }).click();

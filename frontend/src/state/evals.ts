@@ -1,8 +1,10 @@
-import { api, type FlowStep, type Score } from "@/api";
+import { api, type EvalRun, type FlowStep, type Score } from "@/api";
 import { formatNumber, toastError } from "@/ui";
 import { showCall } from "./calls";
 
 export const isEval = ({ action }: FlowStep) => action === "ask";
+
+export const needsRecording = ({ stale, unrecorded }: EvalRun) => Boolean(stale || unrecorded);
 
 export const heldOf = ({ held, ran }: Score) => `${formatNumber(held)} of ${formatNumber(ran)} held`;
 

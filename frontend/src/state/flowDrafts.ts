@@ -36,7 +36,8 @@ export interface Draft {
   path: string;
   /** The step as it was at the last key press. */
   step: Pick<FlowStep, "key" | "id" | "peer" | "name">;
-  field: "args" | "answers" | "expect" | "capture" | Setting | CaptureName | CasePrompt;
+  /** With "drafted", the text is the JSON of cases that a model has written, and their step is yet to be added. */
+  field: "args" | "answers" | "expect" | "capture" | "drafted" | Setting | CaptureName | CasePrompt;
   text: string;
   /** The value that the text is an edit of. */
   base?: string;

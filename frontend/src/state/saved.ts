@@ -122,15 +122,21 @@ export const saveEval = (made: ChatEval, check?: FlowEdit) =>
     check,
   });
 
+/** The latest step that a prompt was saved as, and that still has it. */
+async function stepAsking(made: ChatEval) {
+  for (const step of savedAs.get(keyOf(requestOf(made))) ?? []) {
+    if ((await stepIn(step))?.settings.ask === made.ask) return step;
+  }
+}
+
 /** Expects a chat's call, or one of its arguments, in the eval that its prompt was, or now is, saved as. */
 export async function expectInEval(made: ChatEval, key?: string) {
   const { call } = made;
   if (!call) return;
   const check: FlowEdit = { op: "expectCall", call, key };
   await flowsWritten();
-  const saved = savedAs.get(keyOf(requestOf(made)))?.[0];
-  const step = saved && (await stepIn(saved));
-  if (!saved || step?.settings.ask !== made.eval.prompt.trim()) return saveEval(made, check);
+  const saved = await stepAsking(made);
+  if (!saved) return saveEval(made, check);
   if ((await editFlow(saved.path, { ...check, step: saved.id })) !== undefined)
     toast(`Expectation added in ${flowName(saved.path)}`, { action: opener(saved) });
 }

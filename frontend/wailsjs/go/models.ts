@@ -183,6 +183,7 @@ export namespace bridge {
 	}
 	export interface ChatEval {
 	    eval: flowedit.Eval;
+	    ask: string;
 	    call?: flowedit.ModelCall;
 	    notes: string[];
 	}
@@ -1055,6 +1056,7 @@ export namespace flowedit {
 	    place: number;
 	    tool: string;
 	    arguments: string;
+	    callId?: number;
 	    isApproved?: boolean;
 	}
 	export interface Eval {

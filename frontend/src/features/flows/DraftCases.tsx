@@ -1,11 +1,13 @@
 import { Sparkles } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { api, type Flow, type FlowStep } from "@/api";
+import { type Draft, draftAt, keepDraft } from "@/state/flowDrafts";
 import { connectPeer } from "@/state/flowRuns";
-import { editFlow, localServer, selectStep, undoFlow } from "@/state/flows";
+import { localServer, openFlow, selectStep, undoFlow } from "@/state/flows";
 import { showModels, useModels } from "@/state/models";
 import { withPassphrase } from "@/state/passphrase";
 import { Button, Dialog, DialogFooter, formatCount, Options, Select, toast, useSubmit } from "@/ui";
+import { writeDraft } from "./drafts";
 
 /** Offers to have a model write cases: for a step's server, or for any in the flow. */
 export function DraftCases({ flow, step }: { flow: Flow; step?: FlowStep }) {
@@ -29,15 +31,23 @@ async function addDrafts(path: string, server: string, drafted: Awaited<ReturnTy
   if (drafts.length === 0 && stopped) return;
   if (drafts.length === 0)
     throw new Error(lack || "Every tool has a case already, in this flow or in another of the folder.");
-  const id = await editFlow(path, { op: "addDrafts", eval: { server, prompt: "", drafts } });
-  if (!id) return;
-  selectStep(path, id);
-  const { revision } = await api.Flow(path);
+  // They have cost time and money, so they wait like typed text if the file cannot take them. No step has this key.
+  const step = { key: -Date.now(), id: server, peer: server, name: server };
+  const unwritten: Draft = { path, step, field: "drafted", text: JSON.stringify(drafts) };
+  keepDraft(unwritten);
+  await writeDraft(unwritten);
+  const count = formatCount(drafts.length, "model-written case");
+  if (draftAt(unwritten))
+    return void toast(`Kept ${count}, which the flow cannot take yet. ${lack}`.trim(), {
+      action: { label: "Show", run: () => openFlow(path) },
+    });
+  const { revision, steps } = await api.Flow(path);
+  selectStep(path, steps.at(-1)?.id);
   const undo = async () => {
     if ((await api.Flow(path)).revision === revision) await undoFlow(path, -1);
     else toast("The flow has been edited since. Remove the step instead.", { failed: true });
   };
-  toast(`Added ${formatCount(drafts.length, "model-written case")}. ${lack}`.trim(), {
+  toast(`Added ${count}. ${lack}`.trim(), {
     action: { label: "Undo", run: undo },
   });
 }

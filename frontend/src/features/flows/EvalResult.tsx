@@ -1,7 +1,7 @@
 import { CircleCheck, CircleX, SquareArrowOutUpRight } from "lucide-react";
 import { useState } from "react";
 import type { EvalRun, FlowEdit, StepRun, Trial } from "@/api";
-import { openCall } from "@/state/evals";
+import { needsRecording, openCall } from "@/state/evals";
 import { editFlow } from "@/state/flows";
 import type { StepAddress } from "@/state/saved";
 import { Badge, Button, cx, FailurePanel, formatCount, formatNumber, toast, Visible } from "@/ui";
@@ -12,12 +12,10 @@ import { Changes, Totals } from "./EvalParts";
 
 const trialsAtOnce = 20;
 
-const needsRecording = ({ stale, unrecorded }: EvalRun) => Boolean(stale || unrecorded);
-
 /** How a step or a case that asks a model went. */
 export function EvalResult({ run, address }: { run: StepRun; address: StepAddress }) {
   const evals = run.evals ?? [];
-  // The notice says the same, and has a button where the problem names a flag.
+  // The notice says the same, and has the button.
   const problems = evals.some(needsRecording) ? [] : run.problems;
   return (
     <div className="min-h-0 flex-1 overflow-y-auto">

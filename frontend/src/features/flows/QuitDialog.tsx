@@ -4,7 +4,7 @@ import { allDrafts, type Draft, draftId, dropDraft, useDrafts } from "@/state/fl
 import { openFlow } from "@/state/flows";
 import { flowName } from "@/state/kinds";
 import { Button, Dialog, DialogFooter, Visible } from "@/ui";
-import { subjectOf } from "./fields";
+import { leadOf } from "./fields";
 
 const useAsking = create(() => false);
 
@@ -36,7 +36,7 @@ function Question() {
         {drafts.map((draft) => (
           <li key={draftId(draft)} className="flex items-start gap-2">
             <p className="min-w-0 flex-1 pt-0.5 wrap-anywhere">
-              {subjectOf(draft.field)} typed for <span className="mono">{draft.step.id}</span>{" "}
+              {leadOf(draft.field)} <span className="mono">{draft.step.id}</span>{" "}
               <Visible text={`did not reach “${flowName(draft.path)}”.`} />
             </p>
             <Button size="sm" onClick={() => show(draft)}>

@@ -4,7 +4,7 @@ import { allDrafts, type Draft, draftId, keepDraft, useDrafts } from "@/state/fl
 import { useSelectedStep } from "@/state/flows";
 import { Button, Visible } from "@/ui";
 import { discardDrafts, writeDraft, writeDrafts } from "./drafts";
-import { clash, isJson, subjectOf, waitsForEnter } from "./fields";
+import { clash, isJson, leadOf, waitsForEnter } from "./fields";
 import { restoreDrafts, storeDraftsAgain } from "./storedDrafts";
 
 /** What was typed and is not in the file: it was refused, or left in a step without Enter. */
@@ -41,7 +41,7 @@ function Unwritten({ flow, draft }: { flow: Pick<Flow, "steps">; draft: Draft })
   const clashes = refusal === clash;
   const retryLabel = clashes ? "Keep mine" : "Try again";
   // No form shows it now. Arguments and answers may hold a password, so they are left to their step's form.
-  const showsText = !step || !refusal || (draft.restored && !isJson(field));
+  const showsText = field !== "drafted" && (!step || !refusal || (draft.restored && !isJson(field)));
   const write = () => {
     keepDraft({ ...draft, insists: clashes });
     void writeDraft(draft);
@@ -49,7 +49,7 @@ function Unwritten({ flow, draft }: { flow: Pick<Flow, "steps">; draft: Draft })
   return (
     <div className="flex items-start gap-2 px-4 py-2">
       <div role="alert" className="min-w-0 flex-1 pt-0.5 wrap-anywhere">
-        {subjectOf(field)} typed for <span className="mono">{step?.id ?? draft.step.name}</span>{" "}
+        {leadOf(field)} <span className="mono">{step?.id ?? draft.step.name}</span>{" "}
         <Visible text={refusal ? `could not be written: ${refusal}` : "has not been added yet:"} />
         {showsText && <Visible as="p" className="mono text-muted" text={text} />}
       </div>

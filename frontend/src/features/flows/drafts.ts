@@ -5,11 +5,12 @@ import { editStep, flowsWritten, inTurn, openFlow, rereadFlow } from "@/state/fl
 import { flowName } from "@/state/kinds";
 import { flowPlace, placeId, useTabs } from "@/state/tabs";
 import { errorMessage, toast } from "@/ui";
-import { editOf, isJson, waitsForEnter } from "./fields";
+import { editOf, editOfCases, isJson, waitsForEnter } from "./fields";
 
 /** Reads the file afresh, since an editor's save may not have been heard of yet. */
 async function editNow(draft: Draft) {
   const { steps, problems, revision } = await api.Flow(draft.path);
+  if (draft.field === "drafted") return { revision, edit: editOfCases(draft) };
   const step = steps.find(({ key }) => key === draft.step.key);
   if (!step) throw new Error(problems.length > 0 ? "the file has a problem" : "the step is no longer there");
   return { revision, step, edit: editOf(draft, step) };
@@ -20,7 +21,7 @@ async function write(draft: Draft) {
   const { revision, step, edit } = await editNow(draft);
   await api.EditFlow(draft.path, revision, [edit]);
   await rereadFlow(draft.path);
-  return { replaced: isJson(draft.field) ? step[draft.field] : undefined, sent: edit.value || draft.text };
+  return { replaced: isJson(draft.field) ? step?.[draft.field] : undefined, sent: edit.value || draft.text };
 }
 
 async function tryToWrite(place: DraftPlace) {

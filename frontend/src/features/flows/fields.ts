@@ -20,8 +20,18 @@ const isCasePrompt = (field: Field): field is CasePrompt => field.startsWith("as
 const caseOf = (field: CasePrompt) => field.slice("ask of ".length);
 
 /** What a sentence calls the text of a field. */
-export const subjectOf = (field: Field) =>
+const subjectOf = (field: Field) =>
   subjects[field] ?? (isCaptureName(field) ? `The new name of ${field}` : `The value of “${field}”`);
+
+/** How a sentence about a draft begins. The name of a step follows it. */
+export const leadOf = (field: Field) =>
+  field === "drafted" ? "The cases that a model wrote for" : `${subjectOf(field)} typed for`;
+
+/** The edit that adds a step for drafted cases. */
+export const editOfCases = ({ step, text }: Draft): FlowEdit => ({
+  op: "addDrafts",
+  eval: { server: step.peer, prompt: "", drafts: JSON.parse(text) },
+});
 
 export const waitsForEnter = (field: Field) => field === "expect" || field === "capture";
 
@@ -38,7 +48,9 @@ export const clash = "the file now has another value there";
 const emptyJson = { args: "{}", answers: "[]" };
 
 /** The edit that puts a draft into its step as that is now. It throws if the file has changed the same value. */
-export function editOf({ field, text, base, insists }: Draft, step: FlowStep): FlowEdit {
+export function editOf(draft: Draft, step: FlowStep): FlowEdit {
+  const { field, text, base, insists } = draft;
+  if (field === "drafted") return editOfCases(draft);
   if (waitsForEnter(field)) return { op: field, step: step.id, expression: text.trim() };
   if (isCaptureName(field)) return { op: "rename", step: step.id, key: field.slice(1), value: text };
   if (isJson(field)) {

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import type { FlowTest, StepRun } from "@/api";
-import { heldOf } from "@/state/evals";
+import { heldOf, needsRecording } from "@/state/evals";
 import { openFlow } from "@/state/flows";
-import { FailurePanel, formatCount, formatNumber } from "@/ui";
+import { Button, FailurePanel, formatCount, formatNumber } from "@/ui";
 import { Problems } from "@/widgets/line-problems";
 import { Details, Row } from "./rows";
 
@@ -80,6 +80,7 @@ function StepRows({ path, step: { report, cases, passed, failed } }: { path: str
       {/* The first of its own problems only counts its failed cases. */}
       <Why
         depth={1}
+        onOpen={open}
         report={failed > 0 ? { ...report, failure: undefined, problems: report.problems.slice(1) } : report}
       />
       {fold.open && (
@@ -94,7 +95,7 @@ function StepRows({ path, step: { report, cases, passed, failed } }: { path: str
                 title="Open the step"
                 onOpen={open}
               />
-              {report.state !== "outdated" && <Why depth={2} report={row} />}
+              {report.state !== "outdated" && <Why depth={2} report={row} onOpen={open} />}
             </li>
           ))}
           {cases > rows.length && (
@@ -110,11 +111,17 @@ function StepRows({ path, step: { report, cases, passed, failed } }: { path: str
   );
 }
 
-function Why({ depth, report: { state, problems, failure } }: { depth: 1 | 2; report: StepRun }) {
+function Why({ depth, report, onOpen }: { depth: 1 | 2; report: StepRun; onOpen: () => void }) {
+  const { state, problems, failure, evals } = report;
   if (state !== "failed" || (!failure && problems.length === 0)) return null;
   return (
     <Details depth={depth}>
       {failure ? <FailurePanel failure={failure} /> : <Problems problems={problems} className="rounded-md" />}
+      {evals?.some(needsRecording) && (
+        <Button size="sm" className="self-start" onClick={onOpen}>
+          Open the flow to record
+        </Button>
+      )}
     </Details>
   );
 }
