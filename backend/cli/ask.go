@@ -168,6 +168,10 @@ func (f *askFlags) verdict(last converse.Turn) error {
 		return fmt.Errorf("%w: it still wanted tools at --max-tokens %d", errUnfinished, f.limits.Tokens)
 	case converse.CutOff:
 		return fmt.Errorf("%w: its reply was cut off, at --max-reply-tokens %d or the end of its context", errUnfinished, f.limits.ReplyTokens)
+	case converse.CutShort:
+		return fmt.Errorf("%w: one of its calls was cancelled, and may have run", errUnfinished)
+	case converse.ServerChanged:
+		return fmt.Errorf("%w: a server was edited or removed meanwhile", errUnfinished)
 	case converse.Refused:
 		return fmt.Errorf("%w: it or its provider refused to answer", errUnfinished)
 	}

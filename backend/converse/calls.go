@@ -89,18 +89,46 @@ func (c Call) result() model.ToolResult {
 }
 
 // callAll makes a turn's calls in order. written has them as the model wrote them, without masks.
-func (e *Engine) callAll(ctx context.Context, setup Setup, calls []Call, written []model.ToolCall, tell func()) {
+// It returns why the answer cannot go on, if it cannot.
+func (e *Engine) callAll(ctx context.Context, setup Setup, calls []Call, written []model.ToolCall, tell func()) End {
 	for i := range min(len(calls), mostCalls) {
 		call := &calls[i]
 		if call.State != Pending || ctx.Err() != nil {
 			continue
 		}
 		offer := setup.Tools.Find(call.Asked.Name)
-		if e.isAllowed(ctx, setup, offer, call, tell) {
-			e.call(ctx, setup, offer, call, argumentsOf(written[i]), tell)
+		// Before, so that the user is not asked in vain; and after, since an approval can take any time.
+		change := e.changeOf(setup, offer)
+		if change == "" && e.isAllowed(ctx, setup, offer, call, tell) {
+			if change = e.changeOf(setup, offer); change == "" {
+				e.call(ctx, setup, offer, call, argumentsOf(written[i]), tell)
+			}
+		}
+		if change != "" {
+			call.State, call.Told = NotRun, setup.Mask(change)+", so the call was not made."
+			return ServerChanged
 		}
 		tell()
+		if call.State == CallCancelled && !call.Result.Declined && ctx.Err() == nil {
+			return CutShort
+		}
 	}
+	return ""
+}
+
+// changeOf says how an offer's server has changed since it was listed, if it has.
+func (e *Engine) changeOf(setup Setup, offer *Offer) string {
+	was, now := offer.Server, offer.Server
+	if setup.ByLabel {
+		now = e.servers.Named(was.String())
+	}
+	switch {
+	case was.Environment != "" && now.Environment != "" && now.Environment != was.Environment:
+		return fmt.Sprintf("The environment was changed from %s to %s meanwhile", was.Environment, now.Environment)
+	case now.ID != was.ID || e.servers.Masked(was).Essence() != offer.target:
+		return "The server was edited or removed meanwhile"
+	}
+	return ""
 }
 
 func (e *Engine) isAllowed(ctx context.Context, setup Setup, offer *Offer, call *Call, tell func()) bool {
@@ -120,8 +148,6 @@ func (e *Engine) isAllowed(ctx context.Context, setup Setup, offer *Offer, call 
 		call.State = NotRun
 	case !allowed:
 		call.State, call.Told = NotAllowed, "The user did not allow this call."
-	case e.servers.Masked(offer.Server).Essence() != offer.target:
-		call.State, call.Told = NotRun, "The server was edited or removed meanwhile, so the call was not made."
 	default:
 		return true
 	}

@@ -61,6 +61,9 @@ type Setup struct {
 	Allow []string
 	// Approve is asked about any other. Without it, those are refused.
 	Approve func(context.Context, *Offer, Call) bool
+	// ByLabel says that the servers were chosen by their labels. One whose label has come to mean
+	// another, as in another environment, is then not called.
+	ByLabel bool
 	// FirstChoiceOnly ends with the model's first reply, and calls no tool.
 	FirstChoiceOnly bool
 	// Options, if set, gives those of each call. Its Source and OnStarted are filled in.
@@ -84,6 +87,11 @@ const (
 	FirstChoice End = "firstChoice"
 	Stopped     End = "stopped" // by the user
 	Failed      End = "failed"  // see the Failure
+
+	// CutShort is for a call that was cancelled from outside, as by a restart. A model would make it again, though it may have run.
+	CutShort End = "callCancelled"
+	// ServerChanged is for a call to a server that is no longer the one whose tools the model was given.
+	ServerChanged End = "serverChanged"
 )
 
 // Turn is one reply of the model, and what came of its calls. All its text is masked.
@@ -140,7 +148,7 @@ func (e *Engine) Run(ctx context.Context, setup Setup, messages []model.Message)
 			}
 		}
 		if turn.End = cmp.Or(turn.End, setup.endOf(turns)); turn.End == "" {
-			e.callAll(ctx, setup, turn.Calls, reply.Message.Calls, tell)
+			turn.End = e.callAll(ctx, setup, turn.Calls, reply.Message.Calls, tell)
 		}
 		if ctx.Err() != nil && turn.End == "" {
 			turn.End = Stopped

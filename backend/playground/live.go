@@ -8,6 +8,7 @@ import (
 	"patchbay/backend/converse"
 	"patchbay/backend/events"
 	"patchbay/backend/model"
+	"patchbay/backend/models"
 	"patchbay/backend/reject"
 )
 
@@ -113,6 +114,9 @@ func (p *Playground) Start(ctx context.Context, prompt Prompt) (int64, error) {
 	if p.Live(prompt.ChatID).Running {
 		return 0, reject.Invalid("the model is still answering: wait, or stop it")
 	}
+	if err := p.checkModels(prompt.Setup); err != nil {
+		return 0, err
+	}
 	asked, err := p.Put(ctx, prompt, Face{})
 	if err != nil {
 		return 0, err
@@ -138,6 +142,20 @@ func (p *Playground) Start(ctx context.Context, prompt Prompt) (int64, error) {
 		})
 	}()
 	return id, nil
+}
+
+// checkModels words a missing model for the window, where Put would name a command.
+func (p *Playground) checkModels(setup Setup) error {
+	saved, err := p.models.All()
+	if err != nil {
+		return err
+	}
+	for _, side := range setup.Sides {
+		if !slices.ContainsFunc(saved, func(each models.Model) bool { return each.Name == side.Model }) {
+			return reject.Invalid("the model %q was removed or renamed: choose one below the prompt", side.Model)
+		}
+	}
+	return nil
 }
 
 func (p *Playground) windowFace(id int64) Face {

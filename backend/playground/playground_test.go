@@ -156,6 +156,32 @@ func TestAToolThatMayWriteWaitsForApproval(t *testing.T) {
 	Equal(t, statesOf(calls), "[notAllowed notRun ok ok notRun]")
 }
 
+func TestACallCancelledFromOutsideEndsTheAnswer(t *testing.T) {
+	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
+	provider := b.AddScripted("m", model.OpenAI, func(model.Request) modeltest.Turn {
+		return modeltest.Turn{Calls: []model.ToolCall{{Name: "hold", Arguments: "{}"}, {Name: "hold", Arguments: "{}"}}}
+	})
+	server := b.Servers.Named("s")
+	for i, cancel := range []func(callID int64){
+		func(int64) { Check(t, b.Pool.Restart(t.Context(), server)) },
+		func(int64) { b.Pool.Disconnect(server) },
+		func(callID int64) { Check(t, b.Pool.Cancel(callID)) },
+	} {
+		id := Must(b.Chats.Start(t.Context(), promptTo(0, "Go", "s")))(t)
+		Check(t, b.Chats.Decide(id, await(b, id, asks).Sides[0].Approval.ID, playground.AllowInChat))
+		cancel(await(b, id, func(live playground.Live) bool { return live.Sides[0].CallID != 0 }).Sides[0].CallID)
+		await(b, id, isIdle)
+		turn := Must(b.Chats.Entries(id, 0))(t)[1].Turn
+		Equal(t, fmt.Sprint(turn.End, " ", statesOf(turn.Calls)), "callCancelled [cancelled notRun]")
+		Equal(t, len(provider.Requests()), i+1)
+	}
+}
+
+func TestTheWindowIsToldOfAMissingModelInItsOwnWords(t *testing.T) {
+	_, err := Open(t, Unlocked(t)).Chats.Start(t.Context(), promptTo(0, "Go"))
+	Equal(t, fmt.Sprint(err), `the model "m" was removed or renamed: choose one below the prompt`)
+}
+
 func TestAStoppedReplyKeepsWhatHadCome(t *testing.T) {
 	b := Open(t, Unlocked(t))
 	b.AddScripted("m", model.Anthropic, modeltest.Turns(modeltest.Turn{Text: "So far", Hold: make(chan struct{})}))

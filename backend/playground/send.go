@@ -172,6 +172,7 @@ func (a *Asked) runSide(ctx context.Context, side int) (_ converse.Transcript, u
 	}
 	setup := converse.Setup{
 		Model: a.endpoints[side], Tools: tools, Mask: a.mask, System: a.setup.System, Limits: a.setup.Limits, Allow: a.face.Allow, OnTurn: keep,
+		ByLabel: a.face.Servers == nil,
 	}
 	if a.face.Approve != nil {
 		setup.Approve = func(ctx context.Context, offer *converse.Offer, call converse.Call) bool {

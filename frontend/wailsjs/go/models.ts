@@ -836,7 +836,7 @@ export namespace contract {
 export namespace converse {
 	
 	export type CallState = "pending" | "asking" | "running" | "ok" | "toolError" | "rpcError" | "failed" | "cancelled" | "notAllowed" | "unknownTool" | "badArguments" | "notRun";
-	export type End = "answered" | "cutOff" | "refused" | "turnLimit" | "tokenLimit" | "firstChoice" | "stopped" | "failed";
+	export type End = "answered" | "cutOff" | "refused" | "turnLimit" | "tokenLimit" | "firstChoice" | "stopped" | "failed" | "callCancelled" | "serverChanged";
 	export interface Call {
 	    asked: model.ToolCall;
 	    server: string;

@@ -4,9 +4,11 @@ import {
   type LucideIcon,
   MessageSquareOff,
   Repeat,
+  Replace,
   Scissors,
   ShieldX,
   Square,
+  Unplug,
 } from "lucide-react";
 import { use } from "react";
 import type { ChatTurn } from "@/api";
@@ -46,6 +48,16 @@ const notes: Partial<Record<NonNullable<ChatTurn["end"]>, Note>> = {
     icon: ShieldX,
     title: "The model or its provider refused.",
     advice: "Reword the prompt, or try another model.",
+  },
+  callCancelled: {
+    icon: Unplug,
+    title: "Stopped, since a call was cancelled.",
+    advice: "Its server was restarted or disconnected, or you cancelled it. It may have run.",
+  },
+  serverChanged: {
+    icon: Replace,
+    title: "Stopped, since a server or the environment has changed.",
+    advice: "Ask again to use the one that is there now.",
   },
   stopped: { icon: Square, title: "Stopped.", advice: "", isQuiet: true },
 };
