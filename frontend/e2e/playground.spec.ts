@@ -134,7 +134,7 @@ test("calls wait for approval, each ending says what it is, and a kill leaves no
 
 const greeter = (description: string) => `
 import { ask, serve, text } from ${JSON.stringify(join(import.meta.dirname, "servers/stdio.mjs"))};
-const question = { message: "Whom?", requestedSchema: { type: "object", properties: {} } };
+const question = { message: "Whom?", requestedSchema: { type: "object", properties: { who: { type: "string" } } } };
 serve("greeter", {
   greet: { description: "${description}", run: async () => ({ content: [text((await ask("elicitation/create", question)).action)] }) },
 });`;
@@ -172,9 +172,60 @@ test("a frozen description runs beside a saved one, in a chat that is not kept",
   await button("Description of greet").click();
   await page.getByLabel("What B is told of greet").fill("Waves.");
   await button("Done").click();
+  await button("Compare").click();
+  await expect(button("Compare")).toHaveAttribute("aria-pressed", "false");
+  await button("Compare").click();
   await button("Ask again").click();
   await expect(sides).toHaveText([/Says hello/, /Waves/]);
   await frameOf(page).row("greeter").click();
   await frameOf(page).tabs.getByRole("button", { name: "call greet {}", exact: true }).click();
   await expect(button("Follow")).toHaveAttribute("aria-pressed", "false");
+});
+
+test("a renamed model stays chosen, toasts leave Send free, and a save keeps a half-typed reply", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const entry = join(sandbox.dir, "greeter/server.mjs");
+  mkdirSync(join(entry, ".."));
+  writeFileSync(entry, greeter("Says hello."));
+  await sandbox.addServer("greeter", ["node", entry]);
+  const url = `--url=http://${await serveModel(sandbox)}/v1`;
+  for (const name of ["local", "paid"])
+    await sandbox.cli("model", "add", name, "--api=openai", url, "--id=tiny:1b", "--no-try");
+  await app.open();
+  const { button, ask, last, rounds, chat } = playgroundOf(page);
+  const rename = async (from: string, to: string) => {
+    const send = await button("Send").boundingBox();
+    await choose(page, "edit models");
+    await button(`Edit ${from}`).click();
+    await page.getByLabel("Name", { exact: true }).fill(to);
+    await button("Save without trying").click();
+    const toast = await page.locator("li", { hasText: `Saved ${to}` }).boundingBox();
+    expect(toast && toast.y + toast.height).toBeLessThan(send?.y ?? 0);
+    await button("Close").click();
+    await expect(button(`Model: ${to}`)).toBeVisible();
+  };
+  await button("Playground").click();
+  await rename("local", "small");
+  await ask("hello");
+  await expect(last).toContainText(/You said.*small/s);
+  await rename("small", "tiny");
+
+  await button("Follow").click();
+  await expect(chat).toContainText("Watching for changes");
+  await ask("call greet {}");
+  await button("Allow in this chat").click();
+  const who = last.getByRole("textbox", { name: "who" });
+  await who.fill("half a na");
+  writeFileSync(entry, greeter("Greets by name."));
+  await expect(rounds).toHaveText([/hello/, /Stopped, since a call was cancelled/, /Asked again/]);
+  await button("Allow in this chat").click(); // since the tool has changed
+  await expect(who).toHaveValue("half a na");
+  await button("Accept").click();
+  await expect(last).toContainText("The tool said: accept");
+  await button("Ask again").click();
+  await expect(rounds).toHaveCount(4);
+  await expect(who).toHaveValue("");
 });

@@ -21,8 +21,15 @@ export const useBusyChats = () => useLive(api.BusyChats, [], { topic: "chats" })
 export const waitsForUser = (chat: BusyChat, questions: Question[]) =>
   chat.asks || questions.some(({ callId }) => chat.callIds.includes(callId));
 
+export type ChatSide = ChatSetup["sides"][number];
+
+export interface ChatChoices extends Partial<ChatSetup> {
+  /** Side B, while Compare is off. */
+  spareSide?: ChatSide;
+}
+
 /** What the user has chosen of a chat's setup. It is a part of its draft, since the system text may hold a secret. */
-export function parseSetup(draft: string | undefined): Partial<ChatSetup> {
+export function parseSetup(draft: string | undefined): ChatChoices {
   try {
     return { ...JSON.parse(draft || "{}") };
   } catch {
@@ -30,8 +37,16 @@ export function parseSetup(draft: string | undefined): Partial<ChatSetup> {
   }
 }
 
-export function chooseSetup(place: Place, changes: Partial<ChatSetup>) {
+export function chooseSetup(place: Place, changes: ChatChoices) {
   setDraft(place, JSON.stringify({ ...parseSetup(currentDraft(place, "meta")), ...changes }), "meta");
+}
+
+/** Changes the models of the chat that has yet to begin. `unchosen` is the one that it shows while none is chosen. */
+export async function changeNewChatModels(unchosen: string, change: (model: string) => string) {
+  const place = chatPlace(0);
+  await loadDraft(place);
+  const { sides = [{ model: unchosen, descriptions: [] }] } = parseSetup(currentDraft(place, "meta"));
+  chooseSetup(place, { sides: sides.map((side) => ({ ...side, model: change(side.model) })) });
 }
 
 /** Opens the chat that has yet to begin, with a server if one is given. */

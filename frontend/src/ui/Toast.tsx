@@ -1,5 +1,6 @@
 import { CircleAlert, X } from "lucide-react";
 import { Toast as Radix } from "radix-ui";
+import { useLayoutEffect, useState } from "react";
 import { create } from "zustand";
 import { Button } from "./Button";
 import { Visible } from "./Visible";
@@ -61,8 +62,33 @@ export function toastError(error: unknown) {
 
 const dismiss = (id: number) => useNotices.setState((all) => all.filter((old) => old.id !== id), true);
 
+const gap = 8;
+
+/** Lifts the stack above each element with `data-clear-of-toasts` that it would cover, as far as the window lets it. */
+function keepClear(stack: HTMLElement) {
+  stack.style.translate = "";
+  const { left, right, top, bottom } = stack.getBoundingClientRect();
+  const lowestFirst = [...document.querySelectorAll("[data-clear-of-toasts]")]
+    .map((element) => element.getBoundingClientRect())
+    .filter((box) => box.left < right && box.right > left)
+    .sort((a, b) => b.bottom - a.bottom);
+  let lift = 0;
+  for (const box of lowestFirst) {
+    if (box.top < bottom - lift && box.bottom > top - lift) lift = bottom - box.top + gap;
+  }
+  stack.style.translate = `0 ${-Math.max(0, Math.min(lift, top - gap))}px`;
+}
+
 export function Toaster() {
   const notices = useNotices();
+  const [stack, setStack] = useState<HTMLElement | null>(null);
+  useLayoutEffect(() => {
+    if (!stack || notices.length === 0) return;
+    keepClear(stack);
+    // Nothing tells of a control that comes or moves beneath it.
+    const timer = setInterval(keepClear, 100, stack);
+    return () => clearInterval(timer);
+  }, [stack, notices]);
   return (
     <Radix.Provider>
       {notices.map(({ id, message, failed, working, whole, action }) => (
@@ -90,7 +116,10 @@ export function Toaster() {
           </Radix.Close>
         </Radix.Root>
       ))}
-      <Radix.Viewport className="fixed right-3 bottom-10 z-50 flex w-88 flex-col gap-2 outline-none" />
+      <Radix.Viewport
+        ref={setStack}
+        className="fixed right-3 bottom-10 z-50 flex w-88 flex-col gap-2 outline-none"
+      />
     </Radix.Provider>
   );
 }

@@ -94,7 +94,11 @@ export function Canvas({ flow, listings, width }: { flow: Flow; listings: Listin
         panActivationKeyCode={null}
       >
         {nodes.length > 0 && (
-          <Panel position="bottom-right" className="m-2! flex gap-0.5 rounded-lg border bg-raised p-0.5">
+          <Panel
+            data-clear-of-toasts
+            position="bottom-right"
+            className="m-2! flex gap-0.5 rounded-lg border bg-raised p-0.5"
+          >
             <IconButton icon={ZoomOut} label="Zoom out" {...repeatable} onClick={() => zoomOut()} />
             <IconButton icon={ZoomIn} label="Zoom in" {...repeatable} onClick={() => zoomIn()} />
             <IconButton icon={Maximize} label="Show the whole flow" onClick={() => fitView({ maxZoom: 1 })} />

@@ -1,6 +1,11 @@
 import { useState } from "react";
+import { changeNewChatModels } from "@/state/chats";
+import { toastError } from "@/ui";
 import { ModelForm } from "./ModelForm";
 import { type Preset, Presets } from "./Presets";
+
+// It is added for this chat, which may still name a model that has been removed.
+const choose = (name: string) => changeNewChatModels(name, () => name).catch(toastError);
 
 /** What the playground is for, and the way to the model that it needs. */
 export function FirstModel() {
@@ -17,7 +22,7 @@ export function FirstModel() {
         </div>
         <Presets onChoose={setPreset} />
       </section>
-      {preset && <ModelForm preset={preset} onClose={() => setPreset(undefined)} />}
+      {preset && <ModelForm preset={preset} onSaved={choose} onClose={() => setPreset(undefined)} />}
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, type Model } from "@/api";
 import { useAction } from "@/state/actions";
-import { showModels, useModels, useModelsDialog } from "@/state/models";
+import { followRename, showModels, useModels, useModelsDialog } from "@/state/models";
 import { Button, Dialog, toastError, Visible } from "@/ui";
 import { ModelForm } from "./ModelForm";
 import { type Preset, Presets } from "./Presets";
@@ -18,14 +18,25 @@ export function ModelsDialog() {
 
 function Models({ onAdded }: { onAdded?: (name: string) => void }) {
   const models = useModels() ?? [];
-  const [form, setForm] = useState<{ preset: Preset; saved?: Model }>();
-  const edit = (saved: Model) => setForm({ saved, preset: { ...saved, label: saved.name } });
+  const [form, setForm] = useState<{ preset: Preset; saved?: Model; first?: string }>();
+  const edit = (saved: Model) =>
+    setForm({ saved, first: models[0]?.name, preset: { ...saved, label: saved.name } });
   const onSaved = (name: string) => {
+    if (form?.saved && form.saved.name !== name)
+      followRename(form.saved.name, name, form.first ?? name).catch(toastError);
     if (form?.saved || !onAdded) return;
     onAdded(name);
     close();
   };
-  if (form) return <ModelForm {...form} onSaved={onSaved} onClose={() => setForm(undefined)} />;
+  if (form)
+    return (
+      <ModelForm
+        preset={form.preset}
+        saved={form.saved}
+        onSaved={onSaved}
+        onClose={() => setForm(undefined)}
+      />
+    );
   return (
     <Dialog title="Models" wide onClose={close}>
       <div className="flex flex-col gap-3 overflow-y-auto px-5 pt-1 pb-5">

@@ -29,7 +29,7 @@ export function useModelWork(previousName: string, onSaved: (name: string) => vo
   async function store(model: Model, detail: string): Promise<undefined> {
     const name = await withPassphrase(() => api.SaveModel({ previousName, model }));
     if (!name) return;
-    // A new one shows where it was asked for, and a toast would cover the chat's Send.
+    // A new one shows where it was asked for.
     if (previousName) toast(`Saved ${name}${detail}`);
     onSaved(name);
   }

@@ -57,7 +57,7 @@ function Approval({ approval: { id, call, destructive } }: { approval: ChatAppro
         className="mono max-h-48 overflow-y-auto rounded-md border bg-canvas px-2.5 py-1.5 whitespace-pre-wrap wrap-anywhere"
         text={call.asked.arguments || "{}"}
       />
-      <div className="flex flex-wrap gap-2">
+      <div data-clear-of-toasts className="flex flex-wrap gap-2">
         <Button variant="primary" onClick={decide("once")}>
           Allow
         </Button>

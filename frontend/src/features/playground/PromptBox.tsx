@@ -31,7 +31,7 @@ export function PromptBox({ tab, ready, running, refusal, onSend, children }: Pr
   }, [isLoaded]);
 
   return (
-    <div className="shrink-0 border-t">
+    <div data-clear-of-toasts className="shrink-0 border-t">
       {refusal && (
         <p role="alert" className="bg-danger-soft px-4 py-2 text-danger wrap-anywhere first-letter:uppercase">
           <Visible text={refusal} />

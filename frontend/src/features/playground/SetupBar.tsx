@@ -10,13 +10,15 @@ interface SetupBarProps extends SetupProps {
 }
 
 /** What the next prompt is sent with. */
-export function SetupBar({ setup, onChange, models, onOpen }: SetupBarProps) {
+export function SetupBar({ setup, spareSide, onChange, models, onOpen }: SetupBarProps) {
   const { sides, servers, system } = setup;
   const compares = sides.length > 1;
   const without = servers.flatMap((chosen) => chosen.without).length;
   const compare = () => {
-    const [first] = sides;
-    if (first) onChange({ sides: compares ? [first] : [first, { model: first.model, descriptions: [] }] });
+    const [first, second] = sides;
+    if (!first) return;
+    const added = spareSide ?? { model: first.model, descriptions: [] };
+    onChange({ sides: second ? [first] : [first, added], spareSide: second });
   };
   return (
     <div className="-mx-2 flex flex-wrap items-center gap-0.5">

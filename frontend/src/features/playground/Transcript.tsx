@@ -35,7 +35,13 @@ export function Transcript() {
         </ol>
       </div>
       {isAway && (
-        <Button size="sm" icon={ArrowDown} className="absolute right-5 bottom-2 shadow-float" onClick={toEnd}>
+        <Button
+          data-clear-of-toasts
+          size="sm"
+          icon={ArrowDown}
+          className="absolute right-5 bottom-2 shadow-float"
+          onClick={toEnd}
+        >
           Latest
         </Button>
       )}

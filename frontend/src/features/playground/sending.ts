@@ -1,7 +1,8 @@
 import { api, type ChatSetup } from "@/api";
-import { chatPlace, chooseSetup } from "@/state/chats";
+import { chatPlace, chooseSetup, parseSetup } from "@/state/chats";
 import { currentDraft, loadDraft, setDraft } from "@/state/drafts";
 import { withPassphrase } from "@/state/passphrase";
+import { carryNoEarlierReplies } from "@/state/replies";
 import { saveNow } from "@/state/saving";
 import { currentServer } from "@/state/servers";
 import { withServer } from "@/state/starting";
@@ -24,13 +25,15 @@ export async function send(place: Place, chatId: number, setup: ChatSetup) {
   const text = currentDraft(place) ?? "";
   const id = await start({ chatId, setup, text, again: false });
   if (!id) return;
+  carryNoEarlierReplies();
   const begun = chatPlace(id);
   await loadDraft(begun);
   const typed = currentDraft(place) ?? "";
   setDraft(place, "", "arguments");
   setDraft(begun, typed.startsWith(text) ? typed.slice(text.length) : typed, "arguments");
   if (id !== chatId) {
-    chooseSetup(begun, setup);
+    const { spareSide } = parseSetup(currentDraft(place, "meta"));
+    chooseSetup(begun, { ...setup, spareSide });
     // The next chat starts with this one's model and tools, and with none of its experiments.
     const sides = setup.sides.slice(0, 1).map(({ model }) => ({ model, descriptions: [] }));
     setDraft(place, JSON.stringify({ servers: setup.servers, sides }), "meta");

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from "react";
 import { api, type ChatSetup } from "@/api";
 import { useAction } from "@/state/actions";
 import { useLive } from "@/state/live";
+import { carryReplies } from "@/state/replies";
 import { onServerChange, refreshServers } from "@/state/servers";
 import { onRestart, switchWatch } from "@/state/watch";
 import { toastError, useStable } from "@/ui";
@@ -36,6 +37,7 @@ export function useFollow(id: number, setup: ChatSetup, onRefusal: (error: unkno
       if (mine === latest) await ask();
     };
     const stops = [
+      carryReplies(isOurs),
       onRestart(({ server }) => {
         if (!isOurs(server)) return;
         const mine = ++latest;

@@ -1,10 +1,10 @@
 import { useEffect } from "react";
 import { useQuestions } from "@/state/questions";
+import { forgetRepliesExcept } from "@/state/replies";
 import { FormQuestion } from "./FormQuestion";
 import { SamplingQuestion } from "./SamplingQuestion";
 import { forgetSamplingsExcept } from "./sampling";
 import { UrlQuestion } from "./UrlQuestion";
-import { forgetRepliesExcept } from "./useReply";
 
 const views = { form: FormQuestion, sampling: SamplingQuestion, url: UrlQuestion };
 

@@ -1,13 +1,8 @@
 import { useState } from "react";
 import { type Answer, api, type Question } from "@/api";
+import { useQuestions } from "@/state/questions";
+import { forgetReply, noteReply, unsentReply } from "@/state/replies";
 import { toast, toastError } from "@/ui";
-
-// A half-written reply outlives a visit to another tab. It may hold a password, so it is never saved.
-const unsent = new Map<number, unknown>();
-
-export function forgetRepliesExcept(open: Question[]) {
-  for (const id of unsent.keys()) if (!open.some((question) => question.id === id)) unsent.delete(id);
-}
 
 export interface Reply {
   sending: boolean;
@@ -17,19 +12,22 @@ export interface Reply {
 
 /** A reply in the making, and the way to settle its question once. `accepted` is what accepting sends. */
 export function useReply<Draft>(
-  { id }: Question,
+  question: Question,
   initial: () => Draft,
   accepted: (draft: Draft) => Partial<Answer>,
 ) {
-  const [draft, setDraft] = useState(() => (unsent.get(id) as Draft | undefined) ?? initial());
-  const [edited, setEdited] = useState(() => unsent.has(id));
+  const { id } = question;
+  const open = useQuestions();
+  const [typed] = useState(() => unsentReply(question, open) as Draft | undefined);
+  const [draft, setDraft] = useState(() => typed ?? initial());
+  const [edited, setEdited] = useState(typed !== undefined);
   const [sending, setSending] = useState(false);
   const reply = {
     draft,
     sending,
     edited,
     edit(next: Draft) {
-      unsent.set(id, next);
+      noteReply(question, next);
       setDraft(next);
       setEdited(true);
     },
@@ -37,10 +35,13 @@ export function useReply<Draft>(
       if (sending) return;
       setSending(true);
       const answer = { action, content: "", text: "", ...(action === "accept" && accepted(draft)) };
-      api.Answer(id, answer).catch((error) => {
-        setSending(false);
-        toastError(error);
-      });
+      api.Answer(id, answer).then(
+        () => forgetReply(id),
+        (error) => {
+          setSending(false);
+          toastError(error);
+        },
+      );
     },
     /** For Enter in a field, which may be a slip. Accept itself sends anything, since this is a debugger. */
     acceptIf(ready: Promise<boolean>) {
