@@ -98,10 +98,12 @@ func (p *Pool) FollowRename(from, to string) {
 	held := xslices.Map(p.held, func(id int64) *Running { return p.calls[id] })
 	p.mu.Unlock()
 	for _, running := range held {
-		if running.snapshot().Server != from {
+		call := running.snapshot()
+		if call.Server != from {
 			continue
 		}
-		if stored, err := p.data.Store.Calls.Get(running.ID); err != nil || stored.Server == to {
+		// That of a removed server stays under its name.
+		if isOfRemoved, _ := p.data.Store.Servers.RemovedSince(from, call.StartedAt); !isOfRemoved {
 			running.update(func(result *Result) { result.Server = to })
 		}
 	}

@@ -102,7 +102,11 @@ func TestARenameSaysThatItCancelledASignIn(t *testing.T) {
 }
 
 func TestUndoAfterASuccessorKeepsItsMarksAndGetsNoCallOfAnothers(t *testing.T) {
-	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
+	unrecorded := Stdio("s", mcptest.Options{})
+	unrecorded.NoHistory = true
+	b := Open(t, Unlocked(t)).Add(unrecorded)
+	held := b.Call("s", "echo", "").ID
+	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: Stdio("s", mcptest.Options{})}))(t)
 	own := b.Call("s", "echo", "").ID
 	Must(b.Marks.Set(t.Context(), b.Ref("s"), "echo", "memo", store.Hidden))(t)
 	Must(b.Roster.Remove(t.Context(), "s"))(t)
@@ -110,6 +114,7 @@ func TestUndoAfterASuccessorKeepsItsMarksAndGetsNoCallOfAnothers(t *testing.T) {
 	Must(b.Roster.Save(t.Context(), roster.Edit{PreviousName: "s", Server: Stdio("t", mcptest.Options{})}))(t)
 	Equal(t, Must(b.UndoRemove("s"))(t), roster.Restored{Name: "s"})
 	Equal(t, Must(b.Pool.Call(own))(t).Server+Must(b.Pool.Call(successors))(t).Server, "st")
+	Equal(t, Must(b.Pool.Call(held))(t).Server, "s")
 	b.Call("s", "echo", `{"memo":"red heron"}`)
 	b.NowhereStored("heron")
 }

@@ -218,3 +218,38 @@ test("the older Undo of one name brings back its own draft", async ({ app, page,
   await button("Undo").click();
   await expect(form.field("query")).toHaveValue("of the second");
 });
+
+test("a renamed successor shows no call of the removed server, whose draft comes back with Undo", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const { button, calls, filter, request, response, row } = frameOf(page);
+  const memo = request.getByRole("textbox", { name: "memo" });
+  await sandbox.addServer("s", commands.bank);
+  await app.open();
+  await connect(page, "s");
+  await openTool(page, "login");
+  await run(page, { memo: "sent before" });
+  await expect(response).toContainText("sent before");
+  await memo.fill("unsent work");
+  await choose(page, "Remove server");
+  await button("Undo").hover();
+  await sandbox.addServer("s", [...commands.bank, "--other"]);
+  await sandbox.cli("tools", "s");
+  await openTool(page, "login");
+  await calls.first().click();
+  await expect(response).toContainText("sent before");
+  await rename(page, "t");
+  await expect(response).not.toContainText("sent before");
+
+  await filter.fill("");
+  await row("s")
+    .or(page.getByRole("button", { name: /^s\b/ }))
+    .first()
+    .click();
+  await calls.first().click();
+  await expect(request).toContainText("sent before");
+  await button("Undo").click();
+  await expect(memo).toHaveValue("unsent work");
+});

@@ -208,3 +208,6 @@ export function forgetDrafts(server: string) {
   const kept = Object.entries(useDrafts.getState()).filter(([, { place }]) => place.server !== server);
   useDrafts.setState(Object.fromEntries(kept), true);
 }
+
+export const draftsOf = (server: string) =>
+  Object.values(useDrafts.getState()).filter(({ place }) => place.server === server);

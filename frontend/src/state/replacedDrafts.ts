@@ -140,3 +140,12 @@ export function discardReplacedDraft(place: Place) {
   update(place, { replaced: draftAt(place).replaced.slice(1) });
   save(place);
 }
+
+/** Puts back the draft that a server had when it was removed. One that was typed since then is set aside. */
+export async function bringDraftBack(place: Place, texts: Texts) {
+  await loadDraft(place);
+  if (isBlank(place, texts)) return;
+  const draft = draftAt(place);
+  update(place, succeed(draft, texts, unsent(draft, texts)));
+  save(place);
+}

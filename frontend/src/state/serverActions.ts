@@ -4,15 +4,25 @@ import { api, type Server, type ServerView } from "@/api";
 import { type MenuItem, toast, toastError } from "@/ui";
 import { actions, itemProps } from "./actions";
 import { revokeTokens } from "./auth";
-import { forgetDrafts, moveDrafts } from "./drafts";
+import { type Draft, draftsOf, forgetDrafts, moveDrafts } from "./drafts";
 import { compareDefinitions } from "./environments";
 import { moveFollowing, useFollowing } from "./following";
 import { keepingForRun, withPassphrase } from "./passphrase";
 import { copyPath } from "./project";
+import { bringDraftBack } from "./replacedDrafts";
 import { saveNow } from "./saving";
 import { currentServer, differOnlyInName, refreshServers, serversQuery } from "./servers";
 import { withServer } from "./starting";
-import { closeTabs, moveTabsToServer, openTab, placeId, serverPlace, type Tab, useTabs } from "./tabs";
+import {
+  closeTabs,
+  forgetCall,
+  moveTabsToServer,
+  openTab,
+  placeId,
+  serverPlace,
+  type Tab,
+  useTabs,
+} from "./tabs";
 import { startExport, startTap } from "./transfer";
 
 /** The open dialog: the paste box, or the full form, whose previousName is empty for a new server. */
@@ -94,8 +104,18 @@ export async function saveServer(server: Server, previousName = "", reconnect = 
   if (differOnlyInName(before, currentServer(server.name)))
     moveFollowing(following, previousName, server.name);
   moveTabsToServer(previousName, server.name);
+  if (previousName !== server.name) await forgetOthersCalls(server.name);
   if (reconnect) connect(server.name);
   return true;
+}
+
+/** After a rename, a server's tabs may show calls that are filed under another name. */
+async function forgetOthersCalls(server: string) {
+  for (const { server: owner, callId } of useTabs.getState().tabs) {
+    if (owner !== server || !callId) continue;
+    const call = await api.Summary(callId).catch(() => undefined);
+    if (call?.server !== server) forgetCall(callId);
+  }
 }
 
 /** The removed servers that Undo is bringing back. */
@@ -116,7 +136,7 @@ export const forgetNamesakesDrafts = () =>
   });
 
 /** Gives the name that it has now. */
-async function restoreServer(name: string, removal: string) {
+async function restoreServer(name: string, removal: string, drafts: Draft[]) {
   restoring.add(name);
   try {
     // A namesake's draft that is still waiting would be saved over this server's.
@@ -124,8 +144,10 @@ async function restoreServer(name: string, removal: string) {
     const restored = await api.RestoreServer(name, removal);
     if (restored.notice) toast(restored.notice);
     await refreshServers();
-    // Those in memory may be another's, or older than the store's.
-    if (draftsLeftBy.get(restored.name) !== removal) forgetDrafts(restored.name);
+    if (draftsLeftBy.get(restored.name) !== removal) {
+      forgetDrafts(restored.name); // those in memory may be another's
+      for (const { place, texts } of drafts) await bringDraftBack({ ...place, server: restored.name }, texts);
+    }
     draftsLeftBy.delete(restored.name);
     return restored.name;
   } finally {
@@ -136,8 +158,9 @@ async function restoreServer(name: string, removal: string) {
 export async function removeServer(name: string) {
   const { tabs, activeId } = useTabs.getState();
   const closed = tabs.filter((tab) => tab.server === name);
+  const drafts = draftsOf(name);
   const undo = async (removal: string) => {
-    const server = await restoreServer(name, removal);
+    const server = await restoreServer(name, removal, drafts);
     // Under another name its tabs show no call, since the calls may be filed under the server that took its own.
     const renamed = ({ kind, name }: Tab): Tab => ({
       kind,

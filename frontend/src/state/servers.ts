@@ -63,7 +63,7 @@ export function useLossOnClosing(name: string): string {
 
 /** The names of the servers that have a history, saved or not. */
 export function useRecordedServers(): string[] {
-  return useLive(api.RecordedServers, [], { topic: "frames", delayMs: 500 }).data ?? [];
+  return useLive(api.RecordedServers, [], { topic: ["frames", "servers"], delayMs: 500 }).data ?? [];
 }
 
 /** Those of them that only the history knows. */

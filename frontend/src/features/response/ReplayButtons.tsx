@@ -9,6 +9,8 @@ import { Button, IconButton, Tooltip, toastError } from "@/ui";
 
 async function follow(tab: Tab, callId: number) {
   await withReplay(callId, async ({ request }) => {
+    if (request.server !== tab.server)
+      throw new Error(`This call was made to ${request.server}: run it here first.`);
     setFollowed(tab.id, { request, callId });
     await switchWatch(tab.server, true);
   });
