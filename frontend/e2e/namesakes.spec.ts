@@ -253,3 +253,23 @@ test("a renamed successor shows no call of the removed server, whose draft comes
   await button("Undo").click();
   await expect(memo).toHaveValue("unsent work");
 });
+
+test("Undo after a namesake brings back the text in another variant", async ({ app, page, sandbox }) => {
+  const { button, row } = frameOf(page);
+  const { form } = new Workbench(page);
+  await sandbox.addServer("s", controls);
+  await app.open();
+  await connect(page, "s");
+  await openTool(page, "label");
+  await form.button("Add item to owners").press("Enter");
+  await form.pick("Kind of owners.0", "Person");
+  await form.field("owners.0.name").fill("left in a variant");
+  await form.pick("Kind of owners.0", "Team");
+  await choose(page, "Remove server");
+  await button("Undo").hover();
+  await sandbox.addServer("s", commands.bank);
+  await button("Undo").click();
+  await expect(row("s (old)")).toBeVisible();
+  await form.pick("Kind of owners.0", "Person");
+  await expect(form.field("owners.0.name")).toHaveValue("left in a variant");
+});

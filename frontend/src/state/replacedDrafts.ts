@@ -142,10 +142,12 @@ export function discardReplacedDraft(place: Place) {
 }
 
 /** Puts back the draft that a server had when it was removed. One that was typed since then is set aside. */
-export async function bringDraftBack(place: Place, texts: Texts) {
+export async function bringDraftBack(place: Place, { id, texts }: Draft) {
   await loadDraft(place);
-  if (isBlank(place, texts)) return;
-  const draft = draftAt(place);
-  update(place, succeed(draft, texts, unsent(draft, texts)));
+  if (isBlank(place, texts) && !texts.hasUnsentVariant) return;
+  const now = draftAt(place);
+  // By its serial the form finds the text in its other variants again.
+  const back = { ...texts, serial: texts.serial ?? id };
+  update(place, { texts: back, replaced: [...unsent(now, texts), ...now.replaced] });
   save(place);
 }

@@ -146,7 +146,7 @@ async function restoreServer(name: string, removal: string, drafts: Draft[]) {
     await refreshServers();
     if (draftsLeftBy.get(restored.name) !== removal) {
       forgetDrafts(restored.name); // those in memory may be another's
-      for (const { place, texts } of drafts) await bringDraftBack({ ...place, server: restored.name }, texts);
+      for (const draft of drafts) await bringDraftBack({ ...draft.place, server: restored.name }, draft);
     }
     draftsLeftBy.delete(restored.name);
     return restored.name;
