@@ -35,7 +35,7 @@ func (n *naming) bare(from int, where context) {
 	if n.inConnectionString && strings.HasPrefix(n.text[n.endOfLine(from, ';'):], ";") {
 		to = n.endOfLine(from, ';')
 	}
-	if block := charAt(n.text, to); block.is == '\n' && where == inListing && (n.text[from:to] == "|" || n.text[from:to] == "|-") {
+	if block := charAt(n.text, to); block.is == '\n' && where == inListing && slices.Contains([]string{"|", "|-", ">", ">-"}, unescape(n.text[from:to], 1)) {
 		from = skip(n.text, block.end, isBlank)
 		n.take(n.kind, from, n.endOfLine(from, 0), 1)
 		return

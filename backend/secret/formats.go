@@ -30,7 +30,7 @@ var formats = sync.OnceValue(func() []format {
 	all := []format{
 		{"eyJ", readJWT}, {"-----BEGIN ", readPrivateKey}, {"://", readURL}, {"AKIA", readAWSKey}, {"ASIA", readAWSKey},
 		{"Bearer ", readBearer}, {"Basic ", readBasic}, {"Secret", readKubernetesSecret}, {"tcp(", readDSN}, {"httpOnly", readStoredCookie},
-		{"card", readCard}, {"Card", readCard}, {"CARD", readCard},
+		{"SecureString", readSecureString}, {"card", readCard}, {"Card", readCard}, {"CARD", readCard},
 	}
 	for _, command := range commands {
 		all = append(all, format{command.name, command.read})
@@ -161,6 +161,17 @@ func readDSN(f *finder, from, at int) ([]Span, int) {
 		return f.span("password", start+match[2], start+match[3]), at
 	}
 	return nil, at
+}
+
+// readSecureString takes the value that follows this type in a parameter of AWS.
+func readSecureString(f *finder, _, at int) ([]Span, int) {
+	closing := charAt(f.text, at)
+	if !isQuote(closing.is) {
+		return nil, at
+	}
+	n := &naming{finder: f, label: "SecureString", at: at, kind: certain, quote: closing}
+	n.valueMember(closing.end)
+	return n.found, at
 }
 
 // pgpassLine matches the end of a line of a .pgpass file, from its port on.

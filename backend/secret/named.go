@@ -95,12 +95,12 @@ func (f *finder) valuesOf(from, to int, kind kind) []Span {
 		if c := charAt(f.text, end); c.is == '<' && charAt(f.text, c.end).is == '/' {
 			n.take(kind, sign.end, end, 1)
 		}
+	case isQuote(closing.is) && (sign.is == ')' || sign.is == '}') && typing(rest) > 0:
+		n.value(at+typing(rest), inAssignment)
+	case isQuote(closing.is) && sign.is == '{' && defaultOfVariable(rest) > 0:
+		n.value(at+defaultOfVariable(rest), inAssignment)
 	case isQuote(closing.is) && (sign.is == ',' || sign.is == '}' || sign.is == 0 || isSpace(sign.is)) && kind != declared && kind != hinted:
 		n.besideName(from, isOption)
-	case isQuote(closing.is) && sign.is == ')': // getByLabel('Password').fill(…)
-		if call := typing().FindString(rest[:min(len(rest), 30)]); call != "" {
-			n.value(at+len(call), inAssignment)
-		}
 	case isOption && isBlank(charAt(f.text, at).is) && sign.is != '-' && closing.is != '`': // Markdown only names it
 		n.value(skip(f.text, at, isBlank), inAssignment)
 	case strings.HasPrefix(rest, " is ") || strings.HasPrefix(rest, " is: "):
@@ -125,7 +125,23 @@ func snapshotNotes(text string) int {
 	return len(notesOfField().FindString(text))
 }
 
-var typing = wire.Pattern(`^\)\.(fill|type|send_keys|sendKeys)\(`)
+var (
+	typingCall   = wire.Pattern(`^ ?\}?\)\.(fill|type|send_keys|sendKeys)\(`)
+	upToADefault = wire.Pattern(`^ \{[^{}]*?(\s|\\n)default += `)
+)
+
+// typing returns the length of what leads from a field's name to the text for it: getByLabel('Password').fill(…).
+func typing(rest string) int {
+	if near := rest[:min(len(rest), 30)]; strings.Contains(near, ").") {
+		return len(typingCall().FindString(near))
+	}
+	return 0
+}
+
+// defaultOfVariable does the same for Terraform's variable "db_password" { default = … }.
+func defaultOfVariable(rest string) int {
+	return len(upToADefault().FindString(rest[:min(len(rest), 300)]))
+}
 
 // context is where a value without quotes stands, which says how it may be told from a word.
 type context int
@@ -139,6 +155,9 @@ const (
 
 func (n *naming) afterSign(at int, nameIsQuoted bool) {
 	signed := skip(n.text, skip(n.text, at, isBlank), func(b byte) bool { return b == ':' || b == '=' || b == '>' })
+	if stressed := skip(n.text, signed, func(b byte) bool { return b == '*' }); stressed-signed <= 2 && charAt(n.text, stressed).is == ' ' {
+		signed = stressed // **Password:** X
+	}
 	start := skip(n.text, signed, isBlank)
 	switch first := charAt(n.text, at); {
 	case nameIsQuoted:

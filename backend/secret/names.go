@@ -35,7 +35,7 @@ func setOf(words string) wordSet {
 var (
 	// heads gives the kind of a name by its last word, unless the word before says otherwise.
 	heads = map[string]kind{
-		"password": certain, "passwd": certain, "passphrase": certain, "passcode": certain, "pw": certain, "pwd": certain,
+		"password": certain, "passwort": certain, "passwd": certain, "passphrase": certain, "passcode": certain, "pw": certain, "pwd": certain,
 		"pass": certain, "secret": certain, "mnemonic": likely,
 		"pin": pin, "cvv": pin, "cvc": pin, "otp": pin, "totp": pin,
 		"token": likely, "credential": likely, "authorization": likely, "cookie": likely, "bearer": likely, "jwt": likely,

@@ -157,7 +157,7 @@ func (n *naming) valueMember(at int) bool {
 		if member == "text" { // which may as well be a caption
 			n.kind = min(n.kind, likely)
 		}
-		if member == "value" || member == "text" && nameIsQuoted {
+		if member == "value" || strings.HasSuffix(member, "_value") && n.kind >= likely || member == "text" && nameIsQuoted {
 			n.afterSign(after, nameIsQuoted)
 			return true
 		}

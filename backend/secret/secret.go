@@ -193,7 +193,8 @@ func (f *finder) findBetween(start, end int) (spans []Span) {
 		}
 		var from int
 		from, nameEnd = nameAround(f.text, at)
-		inSecret := formed.From < nameEnd && nameEnd <= formed.To // mysql -pmy-secret-pw shop
+		// As in mysql -pmy-secret-pw shop, and https://x-access-token:…@host, whose password is found already.
+		inSecret := formed.From-len(":") <= nameEnd && nameEnd <= formed.To && (formed.From < nameEnd || strings.HasSuffix(f.text[:from], "://"))
 		if inSecret || from == nameEnd || nameEnd-from > longestName || strings.HasSuffix(f.text[:from], "[masked:") {
 			continue
 		}

@@ -119,3 +119,21 @@ func TestHidingATablesSecretsLeavesJSONValid(t *testing.T) {
 		}
 	})
 }
+
+func TestFindReadsWhatToolsAndPeopleWriteAroundAName(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"option_name":"mailgun_api_key","option_value":"abc"}`:                    "abc",
+		"password: >-\n  Folded-381\nuser: app":                                     "Folded-381",
+		"*Password:* J1ra!Spruce\n**Password:** Md2!Spruce":                         "J1ra!Spruce | Md2!Spruce",
+		"getByRole('textbox', { name: 'Password' }).fill('tulip');":                 "tulip",
+		"variable \"db_password\" {\n  type = string\n  default = \"tulip\"\n}":     "tulip",
+		`{"Name":"/prod/db","Type":"SecureString","Value":"tulip"}`:                 "tulip",
+		"benutzer;passwort\nroot;Kuchen":                                            "Kuchen",
+		"origin https://x-access-token:ghs_" + key + "@git.example/o/r.git (fetch)": "ghs_" + key,
+
+		`{"id":"integer","password":"varchar(128)"}`:                                   "",
+		"variable \"db_password\" {\n}\nvariable \"zone\" {\n  default = \"north\"\n}": "",
+	} {
+		findsAtAnyDepth(t, text, want)
+	}
+}

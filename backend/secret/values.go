@@ -13,8 +13,9 @@ var (
 		"required optional missing invalid incorrect expired empty unset hidden redacted masked filtered n/a")
 	placeholder = wire.Pattern(`^(\$\{.*\}|\$\([^)]*\)?|\$[A-Z_]+|%[A-Z_]+%|\{\{.*|\{[a-z_]*\}|<[A-Za-z _-]*>|\[[A-Za-z _]+\]|[*•.xX]{3,}|\((?i:(not |un)?set|hidden|redacted|none|empty|configured)\)|` +
 		`(?i:your[\w-]*(key|token|secret|password|here))|[\^~]\d+\.[\d.]+)$`)
-	complaint = wire.Pattern(`(?i)\b(password|field|value|key|token|secret)\b.*\b(must|should|cannot|required|invalid|incorrect|too)\b|^(Must|Invalid|Incorrect|Enter|Too) `)
-	place     = wire.Pattern(`^(~?/|\.\.?/|[A-Za-z]:\\|[a-z][a-z0-9+.-]*://|arn:)`)
+	columnType = wire.Pattern(`^(?i)n?(var)?(char|binary)\(\d+\)$`)
+	complaint  = wire.Pattern(`(?i)\b(password|field|value|key|token|secret)\b.*\b(must|should|cannot|required|invalid|incorrect|too)\b|^(Must|Invalid|Incorrect|Enter|Too) `)
+	place      = wire.Pattern(`^(~?/|\.\.?/|[A-Za-z]:\\|[a-z][a-z0-9+.-]*://|arn:)`)
 	// A key of a store, such as reports/2026.csv or user:17, and a wallet's address.
 	lookupKey = wire.Pattern(`^[a-z_-]{2,}[/:]|\.[a-z][a-z0-9]{1,4}$|^0x[0-9A-Za-z]{40}$`)
 	cookies   = wire.Pattern(`^[\w.-]+=\S*; `)
@@ -68,6 +69,9 @@ func fits(name kind, value string, inSetting bool) bool {
 
 func isFiller(value string) bool {
 	if len(value) < 10 && fillers[strings.ToLower(value)] {
+		return true
+	}
+	if strings.HasSuffix(value, ")") && columnType().MatchString(value) {
 		return true
 	}
 	// Most values are spared the pattern.
