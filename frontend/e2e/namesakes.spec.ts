@@ -254,7 +254,11 @@ test("a renamed successor shows no call of the removed server, whose draft comes
   await expect(memo).toHaveValue("unsent work");
 });
 
-test("Undo after a namesake brings back the text in another variant", async ({ app, page, sandbox }) => {
+test("Undo after a namesake brings back the text in each draft's other variant", async ({
+  app,
+  page,
+  sandbox,
+}) => {
   const { button, row } = frameOf(page);
   const { form } = new Workbench(page);
   await sandbox.addServer("s", controls);
@@ -265,11 +269,48 @@ test("Undo after a namesake brings back the text in another variant", async ({ a
   await form.pick("Kind of owners.0", "Person");
   await form.field("owners.0.name").fill("left in a variant");
   await form.pick("Kind of owners.0", "Team");
+  await button("Reset arguments").click();
+  await form.button("Add item to owners").press("Enter");
+  await form.pick("Kind of owners.0", "Person");
+  await form.field("owners.0.name").fill("of the later draft");
+  await form.pick("Kind of owners.0", "Team");
   await choose(page, "Remove server");
   await button("Undo").hover();
   await sandbox.addServer("s", commands.bank);
   await button("Undo").click();
   await expect(row("s (old)")).toBeVisible();
   await form.pick("Kind of owners.0", "Person");
+  await expect(form.field("owners.0.name")).toHaveValue("of the later draft");
+  await button("Restore draft").click();
+  await form.pick("Kind of owners.0", "Person");
   await expect(form.field("owners.0.name")).toHaveValue("left in a variant");
+});
+
+test("after a restart, each draft remembers its own variants", async ({ app, page, sandbox }) => {
+  const { button } = frameOf(page);
+  const { form } = new Workbench(page);
+  const name = form.field("owners.0.name");
+  const addPerson = async (text: string) => {
+    await form.button("Add item to owners").press("Enter");
+    await form.pick("Kind of owners.0", "Person");
+    await name.fill(text);
+  };
+  await sandbox.addServer("s", controls);
+  await app.open();
+  await connect(page, "s");
+  await openTool(page, "label");
+  await addPerson("first");
+  await button("Reset arguments").click();
+  await addPerson("second");
+  await expect.poll(() => page.evaluate('go.bridge.API.Draft("s", "tool", "label")')).toContain("second");
+  await expect.poll(() => page.evaluate("go.bridge.API.Layout()")).toContain("label");
+  await app.restart();
+  await form.pick("Kind of owners.0", "Team");
+  await button("Restore draft").click();
+  await expect(name).toHaveValue("first");
+  await form.pick("Kind of owners.0", "Team");
+  await button("Restore draft").click();
+  await expect(name).not.toHaveValue("first");
+  await form.pick("Kind of owners.0", "Person");
+  await expect(name).toHaveValue("second");
 });

@@ -159,7 +159,12 @@ async function load(place: Place) {
   const aside = later.filter((texts) => !isBlank(place, texts));
   // What was typed meanwhile wins.
   const texts = { ...(first.sealed ? {} : first), ...draftAt(place).texts };
-  update(place, { texts, replaced: first.sealed ? [first, ...aside] : aside, slots: 1 + later.length });
+  // Without serials of their own, they would share what the form remembers of its variants.
+  const replaced = (first.sealed ? [first, ...aside] : aside).map((each) => ({
+    ...each,
+    serial: nextSerial(),
+  }));
+  update(place, { texts, replaced, slots: 1 + later.length });
 }
 
 const loading = new Map<string, Promise<void>>();

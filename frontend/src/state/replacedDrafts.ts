@@ -121,7 +121,11 @@ async function unseal(place: Place, sealed: Texts) {
   const slot = save(place).indexOf(sealed);
   await saveNow();
   const opened = await readSlot(place, slot, asking);
-  update(place, { replaced: draftAt(place).replaced.map((texts) => (texts === sealed ? opened : texts)) });
+  update(place, {
+    replaced: draftAt(place).replaced.map((texts) =>
+      texts === sealed ? { ...opened, serial: sealed.serial } : texts,
+    ),
+  });
 }
 
 /** Brings back the draft that was replaced last. Edits made since then wait their turn. */
@@ -141,13 +145,14 @@ export function discardReplacedDraft(place: Place) {
   save(place);
 }
 
-/** Puts back the draft that a server had when it was removed. One that was typed since then is set aside. */
-export async function bringDraftBack(place: Place, { id, texts }: Draft) {
+/** Puts back the drafts that a server had when it was removed. One that was typed since then is set aside. */
+export async function bringDraftBack(place: Place, { id, texts, replaced }: Draft) {
   await loadDraft(place);
-  if (isBlank(place, texts) && !texts.hasUnsentVariant) return;
+  // By its serial the form finds the text in a draft's other variants again.
+  const withSerial = (each: Texts) => ({ ...each, serial: each.serial ?? id });
+  const isNew = (each: Texts) => !replaced.some((own) => same(place, each, own));
   const now = draftAt(place);
-  // By its serial the form finds the text in its other variants again.
-  const back = { ...texts, serial: texts.serial ?? id };
-  update(place, { texts: back, replaced: [...unsent(now, texts), ...now.replaced] });
+  const since = [...unsent(now, texts), ...now.replaced].filter(isNew);
+  update(place, { texts: withSerial(texts), replaced: [...since, ...replaced.map(withSerial)] });
   save(place);
 }
