@@ -164,3 +164,14 @@ func TestAnExpectedCallThatCouldNotBeMadeFailsItsTrial(t *testing.T) {
 		Contains(t, step.Problems.Error(), c.says)
 	}
 }
+
+func TestAnEvalIsRecordedAndReplayedWithEachAPI(t *testing.T) {
+	for _, api := range model.APIs {
+		b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
+		provider := b.AddScripted("m", api, modeltest.Turns(modeltest.Call("echo", `{"said":"kettle"}`), modeltest.Turn{Text: "Done"}))
+		path := WriteFlow(t, "version: 1\nsteps:\n- {server: s, ask: a, allow: [echo], expect: ['.calls[0].json.said == \"kettle\"']}\n")
+		Equal(t, record(b, path).State, flow.Passed)
+		Equal(t, b.FlowReport(path, nil).State, flow.Passed)
+		Equal(t, len(provider.Requests()), 2)
+	}
+}

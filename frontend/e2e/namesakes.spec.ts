@@ -310,7 +310,7 @@ test("after a restart, each draft remembers its own variants", async ({ app, pag
   await expect(name).toHaveValue("first");
   await form.pick("Kind of owners.0", "Team");
   await button("Restore draft").click();
-  await expect(name).not.toHaveValue("first");
+  await expect(name).toBeHidden();
   await form.pick("Kind of owners.0", "Person");
   await expect(name).toHaveValue("second");
 });

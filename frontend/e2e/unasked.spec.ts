@@ -109,10 +109,13 @@ test("an unsent draft outlives the history, Replay, a restart, Esc and renaming"
   await doubleClickAcross(button("Replay the call as it was"), () => expect(button("Compare")).toBeVisible());
   await expect(message).toHaveValue("one");
   await expect(button("Restore draft")).toBeVisible();
-  await expect
-    .poll(() => page.evaluate('window.go.bridge.API.Draft("load", "tool", "echo")'))
-    .toContain("unsent");
+  const stored = (kind: string) => page.evaluate(`go.bridge.API.Draft("load", "${kind}", "echo")`);
+  await expect.poll(() => stored("tool.aside1")).toContain("unsent");
+  await expect.poll(() => stored("tool")).toContain("one");
+  await expect.poll(() => page.evaluate("go.bridge.API.Layout()")).toContain('"callId":3');
   await app.restart();
+  await expect(message).toHaveValue("one");
+  await button("Restore draft").click();
   await expect(message).toHaveValue("unsent");
   await expect(response).toContainText("ECHO:one");
   await expect(calls).toHaveCount(3);
