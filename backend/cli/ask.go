@@ -169,7 +169,7 @@ func (f *askFlags) verdict(last converse.Turn) error {
 	case converse.CutOff:
 		return fmt.Errorf("%w: its reply was cut off, at --max-reply-tokens %d or the end of its context", errUnfinished, f.limits.ReplyTokens)
 	case converse.CutShort:
-		return fmt.Errorf("%w: one of its calls was cancelled, and may have run", errUnfinished)
+		return fmt.Errorf("%w: one of its calls got no answer, and may have run", errUnfinished)
 	case converse.ServerChanged:
 		return fmt.Errorf("%w: a server was edited or removed meanwhile", errUnfinished)
 	case converse.Refused:

@@ -109,7 +109,8 @@ func (e *Engine) callAll(ctx context.Context, setup Setup, calls []Call, written
 			return ServerChanged
 		}
 		tell()
-		if call.State == CallCancelled && !call.Result.Declined && ctx.Err() == nil {
+		mayHaveWritten := call.State == NoAnswer && call.Result != nil && !setup.Tools.Find(call.Asked.Name).Definition.ReadOnly
+		if (mayHaveWritten || call.State == CallCancelled && !call.Result.Declined) && ctx.Err() == nil {
 			return CutShort
 		}
 	}

@@ -88,7 +88,8 @@ const (
 	Stopped     End = "stopped" // by the user
 	Failed      End = "failed"  // see the Failure
 
-	// CutShort is for a call that was cancelled from outside, as by a restart. A model would make it again, though it may have run.
+	// CutShort is for a call that was cancelled from outside, as by a restart, or that writes and got no answer.
+	// A model would make it again, though it may have run.
 	CutShort End = "callCancelled"
 	// ServerChanged is for a call to a server that is no longer the one whose tools the model was given.
 	ServerChanged End = "serverChanged"

@@ -140,6 +140,9 @@ func (t *Template) words(ctx context.Context, in scope, hide func(string) string
 			text = gjson.Parse(text).Str
 		}
 		text = hide(text)
+		if in.isMadeOfSecret(expr, text, hide) {
+			text = wire.Mask("secret")
+		}
 		shown := text
 		if varies(expr) && eval.IsID(expr.Source, text) {
 			shown = opening + " " + expr.Source + " " + closing
@@ -150,6 +153,19 @@ func (t *Template) words(ctx context.Context, in scope, hide func(string) string
 	}
 	words.Text, words.Pattern = in.mask(words.Text), in.mask(words.Pattern)
 	return words, nil
+}
+
+// isMadeOfSecret reports whether an expression may have worked a secret into a text, where no rule would know it again.
+// What is a mask already, or stands in the harmless part of the variable, is not.
+func (s scope) isMadeOfSecret(expr Expr, text string, hide func(string) string) bool {
+	if wire.MaskPattern.FindString(text) == text {
+		return false
+	}
+	return slices.ContainsFunc(expr.Variables, func(name string) bool {
+		value := gjson.Parse(s.variables[name]).String()
+		harmless := hide(s.mask(value))
+		return harmless != value && !strings.Contains(harmless, text)
+	})
 }
 
 // tryAll holds trials until their verdict is settled. Later steps see the last that held, or else the last.

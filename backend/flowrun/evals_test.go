@@ -124,11 +124,11 @@ steps:
 
 func TestTheMembersOfASecretVariableReachNoModel(t *testing.T) {
 	b, provider := withModel(t, mcptest.Options{}, modeltest.Turn{Text: "Done"})
-	path := WriteFlow(t, "version: 1\nvars: {login: null}\nsteps:\n- {server: s, ask: 'Say ${{ $login.k }} to ${{ $login.user }}', expect: ['true']}\n")
+	path := WriteFlow(t, "version: 1\nvars: {login: null}\nsteps:\n- {server: s, ask: 'Say ${{ $login.k }} to ${{ $login.user }}, ${{ $login.k | ascii_upcase }}', expect: ['true']}\n")
 	given := map[string]map[string]string{path: {"login": `{"k":"Zr81-pear","user":"baker"}`}}
 	Check(t, b.FlowRuns.Start(t.Context(), []string{path}, given, flowrun.Asking{Model: "m"}))
 	b.FlowRuns.Wait()
-	Equal(t, provider.Requests()[0].Messages[0].Text, "Say [masked:login] to baker")
+	Equal(t, provider.Requests()[0].Messages[0].Text, "Say [masked:login] to baker, [masked:secret]")
 }
 
 func TestACaseThatHasGoneStaleComparesAsWorse(t *testing.T) {

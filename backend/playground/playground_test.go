@@ -225,3 +225,11 @@ func TestAChatWithAnUnrecordedServerIsNotStored(t *testing.T) {
 	_, err := b.Chats.Put(t.Context(), promptTo(kept, "More", "private"), playground.Face{})
 	Contains(t, fmt.Sprint(err), "start a new chat")
 }
+
+func TestAModelCannotRepeatAWriteThatGotNoAnswer(t *testing.T) {
+	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
+	provider := b.AddScripted("m", model.OpenAI, modeltest.Turns(modeltest.Call("exit", `{"code":1}`)))
+	_, turns := ask(b, promptTo(0, "Go", "s"))
+	Equal(t, fmt.Sprint(turns.Last().End, " ", statesOf(turns.Last().Calls)), "callCancelled [failed]")
+	Equal(t, len(provider.Requests()), 1)
+}

@@ -220,7 +220,7 @@ test("a renamed model stays chosen, toasts leave Send free, and a save keeps a h
   const who = last.getByRole("textbox", { name: "who" });
   await who.fill("half a na");
   writeFileSync(entry, greeter("Greets by name."));
-  await expect(rounds).toHaveText([/hello/, /Stopped, since a call was cancelled/, /Asked again/]);
+  await expect(rounds).toHaveText([/hello/, /Stopped, since a call got no answer/, /Asked again/]);
   await button("Allow in this chat").click(); // since the tool has changed
   await expect(who).toHaveValue("half a na");
   await button("Accept").click();

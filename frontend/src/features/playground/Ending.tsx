@@ -51,8 +51,8 @@ const notes: Partial<Record<NonNullable<ChatTurn["end"]>, Note>> = {
   },
   callCancelled: {
     icon: Unplug,
-    title: "Stopped, since a call was cancelled.",
-    advice: "Its server was restarted or disconnected, or you cancelled it. It may have run.",
+    title: "Stopped, since a call got no answer.",
+    advice: "Its server failed, restarted or was disconnected, or you cancelled it. It may have run.",
   },
   serverChanged: {
     icon: Replace,
