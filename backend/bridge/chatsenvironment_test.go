@@ -31,9 +31,15 @@ func TestAChatCallsNothingInAnEnvironmentThatWasLeft(t *testing.T) {
 	Eventually(t, "the answer ends", func() bool { return !b.Chats.Live(id).Running })
 	Equal(t, outcome(id), "serverChanged 0 The environment was changed from staging to dev meanwhile, so the call was not made.")
 
-	// The same for a call that needs no approval.
+	// The same for a call that needs no approval, when the environment changes while the model thinks.
+	b.AddScripted("slow", model.OpenAI, func(model.Request) modeltest.Turn {
+		if err := api.SetEnvironment("staging"); err != nil {
+			t.Error(err)
+		}
+		return modeltest.Call("echo", "{}")
+	})
+	prompt.Setup.Sides[0].Model = "slow"
 	asked := Must(b.Chats.Put(t.Context(), prompt, playground.Face{Allow: []string{"*"}}))(t)
-	Check(t, api.SetEnvironment("staging"))
 	Must(asked.Run(t.Context()))(t)
 	Equal(t, outcome(asked.ChatID), "serverChanged 0 The environment was changed from dev to staging meanwhile, so the call was not made.")
 }
