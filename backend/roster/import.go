@@ -42,12 +42,12 @@ func (r *Roster) Import(ctx context.Context, preview []servers.Candidate, choice
 			if err == nil && before.Revision() != candidate.Revision {
 				err = changedMeanwhile(change.Previous)
 			}
+			if err == nil {
+				server, err = r.withUsersChoices(ctx, server, before)
+			}
 			if err != nil {
 				return nil, nil, fmt.Errorf("nothing was imported: %w", err)
 			}
-			// What the user has kept off the disk stays off it.
-			server.NoHistory = before.Definition.NoHistory
-			server.Secret = xslices.Unique(slices.Concat(server.Secret, before.Definition.Secret))
 			replaced[server.Name] = r.signIns.Find(ctx, before)
 		}
 		if change.Server, unsealed[server.Name], err = r.servers.Seal(ctx, server, keepForRun); err != nil {
@@ -73,4 +73,29 @@ func (r *Roster) Import(ctx context.Context, preview []servers.Candidate, choice
 		}
 	}
 	return saved, notices, nil
+}
+
+// withUsersChoices gives a replacement what the user chose for the saved server, and no host's config can state.
+func (r *Roster) withUsersChoices(ctx context.Context, server config.Server, before store.Server) (config.Server, error) {
+	old := before.Definition
+	server.NoHistory = old.NoHistory
+	server.Secret = xslices.Unique(slices.Concat(server.Secret, old.Secret))
+	server.Protocol = cmp.Or(server.Protocol, old.Protocol)
+	server.LogLevel = cmp.Or(server.LogLevel, old.LogLevel)
+	server.As = cmp.Or(server.As, old.As)
+	server.Roots = xslices.Unique(slices.Concat(server.Roots, old.Roots))
+	// An answer may be a secret, which is not for another program or address.
+	if public, _ := server.Hide(); public.Target() != old.Target() {
+		return server, nil
+	}
+	answers := xslices.Filter(old.Inputs, func(answer config.Input) bool {
+		return !answer.IsOpen() && slices.ContainsFunc(server.Inputs, func(input config.Input) bool {
+			return input.Placeholder == answer.Placeholder && (input.Value == "" || input.Offered)
+		})
+	})
+	given, err := r.servers.Restore(ctx, before, config.Server{Inputs: answers})
+	given.Inputs = xslices.Filter(given.Inputs, func(answer config.Input) bool {
+		return config.CheckInputs([]config.Input{answer}, server) == nil
+	})
+	return server.Overlay(config.Server{Inputs: given.Inputs}), err
 }

@@ -3,6 +3,7 @@ package roster_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -139,4 +140,29 @@ func TestAnInstalledHostsCommandRunsOnlyOnceFilledInAndApproved(t *testing.T) {
 	b = b.Restart(NoPassphrase)
 	Equal(t, len(Must(b.Servers.InstalledOffer())(t)), 0)
 	b.NowhereStored("entered-secret")
+}
+
+func TestAReplacementKeepsTheUsersChoices(t *testing.T) {
+	b := Open(t)
+	replace := func(command, mode string, given config.Server) config.Server {
+		entry := `{"s":{"command":"` + command + `","env":{"MODE":"` + mode + `","API_KEY":"${input:key}","REGION":"${input:region}"}}}`
+		candidates, _ := b.Preview(servers.ImportSource{Text: entry})
+		candidates[0].Server = candidates[0].Server.Overlay(given)
+		b.Import(candidates, roster.Choice{Index: 0, Replace: true})
+		server, _, err := b.Servers.Unsealed(t.Context(), b.Ref("s"))
+		Check(t, err)
+		return server
+	}
+	answers := func(server config.Server) string { return server.Inputs[0].Value + "," + server.Inputs[1].Value }
+	replace("shop", "a", config.Server{
+		Protocol: "2025-06-18", LogLevel: "error", Roots: []string{"/srv/shop"},
+		Inputs: []config.Input{{Name: "key", Value: "moss-and-fern-42"}, {Name: "region", Value: "eu"}},
+	})
+
+	server := replace("shop", "b", config.Server{Inputs: []config.Input{{Name: "region", Value: "us"}}})
+	Equal(t, answers(server), "moss-and-fern-42,us")
+	Equal(t, fmt.Sprintln(server.Protocol, server.LogLevel, server.Roots), "2025-06-18 error [/srv/shop]\n")
+	b.NowhereStored("moss-and-fern-42")
+
+	Equal(t, answers(replace("another", "b", config.Server{})), ",")
 }
