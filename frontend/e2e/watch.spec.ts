@@ -93,3 +93,41 @@ test("code that a call writes is named as its output", async ({ app, page, sandb
   await expect(responsePane(page)).toContainText("made");
   await expect(watch).toContainText("made.js changed, taken for the server's output");
 });
+
+test("a reply that a restart cuts short can be restored at the next question", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const asking = (message: string) => `
+import { ask, serve, text } from ${JSON.stringify(join(import.meta.dirname, "servers/stdio.mjs"))};
+const question = { message: "${message}", requestedSchema: { type: "object", properties: { who: { type: "string" } } } };
+serve("greeter", {
+  greet: { run: async () => ({ content: [text("Hello, " + (await ask("elicitation/create", question)).content.who)] }) },
+});`;
+  const entry = join(sandbox.dir, "greeter/server.mjs");
+  const who = page.getByRole("textbox", { name: "who" });
+  const restore = page.getByRole("button", { name: "Restore reply" });
+  mkdirSync(join(entry, ".."));
+  writeFileSync(entry, asking("Whom?"));
+  await sandbox.addServer("greeter", ["node", entry]);
+  await app.open();
+  await connect(page, "greeter");
+  await choose(page, "watch restart");
+  await expect(page.getByRole("region", { name: "Watch" })).toContainText("Watching for changes");
+  await openTool(page, "greet");
+  await run(page);
+  await who.fill("half a na");
+  writeFileSync(entry, asking("Whom shall I greet?"));
+  await expect(who).toBeHidden();
+
+  await run(page);
+  await expect(who).toHaveValue("");
+  await restore.click();
+  await expect(who).toHaveValue("half a na");
+  await page.getByRole("button", { name: "Accept" }).click();
+  await expect(responsePane(page)).toContainText("Hello, half a na");
+  await run(page);
+  await expect(who).toHaveValue("");
+  await expect(restore).toBeHidden();
+});

@@ -1,4 +1,4 @@
-import { MessageCircleQuestion } from "lucide-react";
+import { MessageCircleQuestion, Undo2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { actions, runAction } from "@/state/actions";
 import { Button, consenting, LossWarning, matchesKeys } from "@/ui";
@@ -60,12 +60,26 @@ export function QuestionFrame({ server, asks, reply, note, accept, children }: Q
           Cancel
         </Button>
         {note}
+        {reply.earlier && (
+          <div role="note" className="flex w-full flex-wrap items-center gap-1 text-sm">
+            <span className="mr-1 text-muted">You had begun a reply to an earlier question.</span>
+            <Button size="sm" icon={Undo2} onClick={reply.earlier.restore}>
+              Restore reply
+            </Button>
+            <Button size="sm" variant="ghost" onClick={reply.earlier.discard}>
+              Discard
+            </Button>
+          </div>
+        )}
         {askingToCancel && (
           <LossWarning
             className="w-full rounded-md px-3"
             cause="Cancelling"
             label="Discard and cancel"
-            onDiscard={() => runAction("cancel")}
+            onDiscard={() => {
+              reply.forget();
+              runAction("cancel");
+            }}
           />
         )}
       </fieldset>

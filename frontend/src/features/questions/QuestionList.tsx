@@ -1,6 +1,5 @@
 import { useEffect } from "react";
 import { useQuestions } from "@/state/questions";
-import { forgetRepliesExcept } from "@/state/replies";
 import { FormQuestion } from "./FormQuestion";
 import { SamplingQuestion } from "./SamplingQuestion";
 import { forgetSamplingsExcept } from "./sampling";
@@ -11,10 +10,7 @@ const views = { form: FormQuestion, sampling: SamplingQuestion, url: UrlQuestion
 /** The open questions of a call, and those that its server asked outside any call. */
 export function QuestionList({ server, callId }: { server: string; callId: number | undefined }) {
   const open = useQuestions();
-  useEffect(() => {
-    forgetRepliesExcept(open);
-    forgetSamplingsExcept(open);
-  }, [open]);
+  useEffect(() => forgetSamplingsExcept(open), [open]);
   return open
     .filter((question) => question.server === server && (!question.callId || question.callId === callId))
     .map((question) => {

@@ -1,13 +1,17 @@
 import { useState } from "react";
 import { type Answer, api, type Question } from "@/api";
 import { useQuestions } from "@/state/questions";
-import { forgetReply, noteReply, unsentReply } from "@/state/replies";
+import { droppedReply, forgetReply, noteReply, unsentReply } from "@/state/replies";
 import { toast, toastError } from "@/ui";
 
 export interface Reply {
   sending: boolean;
   edited: boolean;
   settle: (action: Answer["action"]) => void;
+  /** For when the user has agreed to lose what was typed. */
+  forget: () => void;
+  /** What was typed for an earlier question of this server, which went unanswered. */
+  earlier?: { restore: () => void; discard: () => void };
 }
 
 /** A reply in the making, and the way to settle its question once. `accepted` is what accepting sends. */
@@ -22,15 +26,30 @@ export function useReply<Draft>(
   const [draft, setDraft] = useState(() => typed ?? initial());
   const [edited, setEdited] = useState(typed !== undefined);
   const [sending, setSending] = useState(false);
+  const [dropped, setDropped] = useState(() => droppedReply(question, open));
+  const edit = (next: Draft) => {
+    noteReply(question, next);
+    setDraft(next);
+    setEdited(true);
+  };
+  const earlier = dropped && {
+    restore() {
+      forgetReply(dropped.question.id);
+      edit(dropped.draft as Draft);
+    },
+    discard() {
+      forgetReply(dropped.question.id);
+      setDropped(droppedReply(question, open));
+    },
+  };
   const reply = {
     draft,
     sending,
     edited,
-    edit(next: Draft) {
-      noteReply(question, next);
-      setDraft(next);
-      setEdited(true);
-    },
+    edit,
+    forget: () => forgetReply(id),
+    // Restoring would replace what is typed here.
+    earlier: edited ? undefined : earlier,
     settle(action: Answer["action"]) {
       if (sending) return;
       setSending(true);
