@@ -40,3 +40,17 @@ test("a replay is compared with its earlier run, and a destructive one asks firs
   await question.getByRole("button", { name: "Cancel" }).click();
   await expect(calls).toHaveCount(4);
 });
+
+test("Compare goes when the earlier run is pruned", async ({ app, page, sandbox }) => {
+  const { button, calls } = frameOf(page);
+  await sandbox.addServer("shop", commands.demo);
+  await sandbox.cli("call", "shop", "search_products", "limit=2");
+  await app.open();
+  await calls.first().click();
+  await button("Replay the call as it was").click();
+  await expect(button("Compare")).toBeVisible();
+  await sandbox.cli("history", "pin", "2");
+  await sandbox.cli("history", "prune", "shop");
+  await expect(calls).toHaveCount(1);
+  await expect(button("Compare")).toBeHidden();
+});

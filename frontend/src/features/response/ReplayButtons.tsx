@@ -1,6 +1,8 @@
 import { GitCompareArrows, Repeat2, RotateCw } from "lucide-react";
+import { api } from "@/api";
 import { actions, itemProps, runAction, useAction } from "@/state/actions";
 import { setFollowed, useIsFollowed } from "@/state/following";
+import { pastCalls, useLive } from "@/state/live";
 import { compareCalls, replayCall, useReplays } from "@/state/replay";
 import { withReplay } from "@/state/replayable";
 import { type Tab, useActiveTab } from "@/state/tabs";
@@ -14,6 +16,17 @@ async function follow(tab: Tab, callId: number) {
     setFollowed(tab.id, { request, callId });
     await switchWatch(tab.server, true);
   });
+}
+
+/** Goes once the earlier call is pruned. */
+function CompareButton({ earlier, later }: { earlier: number; later: number }) {
+  const { error } = useLive(api.Summary, [earlier], pastCalls);
+  if (error) return null;
+  return (
+    <Button size="sm" icon={GitCompareArrows} onClick={() => compareCalls(earlier, later)}>
+      Compare
+    </Button>
+  );
 }
 
 /** Follows or replays the call on show and, if that was itself a replay, compares it with the earlier run. */
@@ -31,11 +44,7 @@ export function ReplayButtons({ callId }: { callId: number }) {
   useAction("replay", () => replayCall(callId));
   return (
     <span className="flex items-center gap-1">
-      {earlier !== undefined && (
-        <Button size="sm" icon={GitCompareArrows} onClick={() => compareCalls(earlier, callId)}>
-          Compare
-        </Button>
-      )}
+      {earlier !== undefined && <CompareButton earlier={earlier} later={callId} />}
       {mayFollow && (
         <Tooltip label={actions.follow.title}>
           <Button
