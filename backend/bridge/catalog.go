@@ -194,9 +194,9 @@ func (a *API) DraftKinds(server, name string) ([]string, error) {
 	return notNil(xslices.Map(kinds, func(kind registry.Kind) string { return string(kind) })), err
 }
 
-// SaveDraft stores unsent arguments.
-func (a *API) SaveDraft(server, kind, name, text string) error {
-	return a.core.Drafts.Save(a.ctx, a.server(server), registry.Kind(kind), name, text)
+// SaveDraft stores unsent arguments. generation is that of the server which they were typed for.
+func (a *API) SaveDraft(server, generation, kind, name, text string) error {
+	return a.core.Drafts.For(generation).Save(a.ctx, a.server(server), registry.Kind(kind), name, text)
 }
 
 // SealedDraft returns a sealed draft unopened, in base64, or "" for any other.
@@ -206,12 +206,12 @@ func (a *API) SealedDraft(server, kind, name string) (string, error) {
 }
 
 // SaveSealedDraft stores what SealedDraft gave.
-func (a *API) SaveSealedDraft(server, kind, name, encoded string) error {
+func (a *API) SaveSealedDraft(server, generation, kind, name, encoded string) error {
 	sealed, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil {
 		return err
 	}
-	return a.core.Drafts.SaveSealed(a.server(server), registry.Kind(kind), name, sealed)
+	return a.core.Drafts.For(generation).SaveSealed(a.server(server), registry.Kind(kind), name, sealed)
 }
 
 // Complete returns the server's suggestions for an argument of a prompt or a template.

@@ -74,7 +74,7 @@ func TestAnUnsentPromptKeepsNoKnownSecretInClear(t *testing.T) {
 	b = b.Restart()
 	api := bridge.New(t.Context(), b.Core, nil)
 	for chat, secret := range []string{password, key} {
-		Check(t, api.SaveDraft("", "chat", strconv.Itoa(chat), "try "+secret))
+		Check(t, api.SaveDraft("", "", "chat", strconv.Itoa(chat), "try "+secret))
 		Equal(t, Must(api.Draft("", "chat", strconv.Itoa(chat)))(t), "try "+secret)
 	}
 	b.NowhereStored(password, key)

@@ -21,11 +21,27 @@ type Pool interface {
 type Drafts struct {
 	data *datafolder.Folder
 	pool Pool
+	// generation, if set, says which of the servers that have had a name the drafts were typed for.
+	generation *string
 }
 
 // New returns a Drafts.
 func New(data *datafolder.Folder, p Pool) *Drafts {
 	return &Drafts{data: data, pool: p}
+}
+
+// For returns Drafts that save on behalf of one generation of a server, so that
+// a save which comes late gives no secret to the next server of that name.
+func (d *Drafts) For(generation string) *Drafts {
+	return &Drafts{data: d.data, pool: d.pool, generation: &generation}
+}
+
+func (d *Drafts) put(ref servers.Ref, kind registry.Kind, name string, draft store.Draft) error {
+	saved, key := d.data.Store.Servers, d.key(ref, kind, name)
+	if draft.Sealed && d.generation != nil {
+		return saved.SaveDraftOf(ref.String(), *d.generation, key, draft)
+	}
+	return saved.SaveDraft(ref.String(), key, draft)
 }
 
 // Get returns the unsent arguments for a definition, or "".
@@ -49,7 +65,7 @@ func (d *Drafts) Save(ctx context.Context, ref servers.Ref, kind registry.Kind, 
 			draft.Value = []byte(masker.Tagged(text))
 		}
 	}
-	return d.data.Store.Servers.SaveDraft(ref.String(), d.key(ref, kind, name), draft)
+	return d.put(ref, kind, name, draft)
 }
 
 // Sealed returns a sealed draft unopened, or nil for any other.
@@ -63,7 +79,7 @@ func (d *Drafts) Sealed(ref servers.Ref, kind registry.Kind, name string) ([]byt
 
 // SaveSealed stores what Sealed gave, so that a draft can be moved without its key.
 func (d *Drafts) SaveSealed(ref servers.Ref, kind registry.Kind, name string, sealed []byte) error {
-	return d.data.Store.Servers.SaveDraft(ref.String(), d.key(ref, kind, name), store.Draft{Value: sealed, Sealed: true})
+	return d.put(ref, kind, name, store.Draft{Value: sealed, Sealed: true})
 }
 
 // Kinds returns the kinds that a name has drafts stored under.

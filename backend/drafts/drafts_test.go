@@ -3,6 +3,7 @@ package drafts_test
 import (
 	"testing"
 
+	"patchbay/backend/config"
 	. "patchbay/backend/coretest"
 	"patchbay/backend/mcptest"
 	"patchbay/backend/registry"
@@ -35,4 +36,21 @@ func TestEveryPartOfADraftIsSealed(t *testing.T) {
 	Must(b.Marks.Set(t.Context(), b.Ref("s"), "login", "answer", store.Hidden))(t)
 	b.NowhereStored("marigold", "larkspur")
 	Equal(t, Must(b.Drafts.Get(t.Context(), b.Ref("s"), "tool.aside2", "login"))(t), `{"answer":"marigold"}`)
+}
+
+func TestASaveThatComesLateGivesANamesakeNoSecret(t *testing.T) {
+	b := Open(t).Add(config.Server{Name: "s", Transport: config.Stdio, Command: "first"})
+	const secret, plain = `{"password":"moss"}`, `{"memo":"kept"}`
+	savedAs := func(generation, tool, text string) string {
+		Check(t, b.Drafts.For(generation).Save(t.Context(), b.Ref("s"), registry.Tool, tool, text))
+		return Must(b.Drafts.Get(t.Context(), b.Ref("s"), registry.Tool, tool))(t)
+	}
+	first := b.Server("s").Generation
+	Equal(t, savedAs(first, "login", secret), secret)
+
+	Must(b.Roster.Remove(t.Context(), "s"))(t)
+	b.Add(config.Server{Name: "s", Transport: config.Stdio, Command: "second"})
+	Equal(t, savedAs(first, "login", secret), "")
+	Equal(t, savedAs(first, "note", plain), plain)
+	Equal(t, savedAs(b.Server("s").Generation, "login", secret), secret)
 }

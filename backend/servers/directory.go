@@ -19,6 +19,7 @@ import (
 	"patchbay/backend/platform"
 	"patchbay/backend/project"
 	"patchbay/backend/reject"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
@@ -71,12 +72,12 @@ func (d *Directory) IsSaved(name string) bool {
 
 // NoteRemoved remembers that a name was a saved server's, since its history stays and the name may read as a command.
 func (d *Directory) NoteRemoved(name string) error {
-	return d.data.Store.SaveSetting("removed/"+name, rand.Text())
+	return d.data.Store.SaveSetting(store.GenerationKey(name), rand.Text())
 }
 
 // LastRemoval changes with each NoteRemoved of a name, so it tells a server from an earlier one of its name.
 func (d *Directory) LastRemoval(name string) (string, error) {
-	return d.data.Store.Setting("removed/" + name)
+	return d.data.Store.Setting(store.GenerationKey(name))
 }
 
 // WasRemoved reports whether NoteRemoved has had the name.

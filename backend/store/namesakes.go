@@ -22,6 +22,16 @@ func relabel(tx transaction, from, to string) error {
 		execIn(tx, "UPDATE settings SET key = ? WHERE key = ?", removalKey(to), removalKey(from)))
 }
 
+// GenerationKey is the setting that changes whenever a server of a name is removed.
+func GenerationKey(name string) string { return "removed/" + name }
+
+// SaveDraftOf is SaveDraft, but does nothing if a server of another generation is saved under the name.
+func (s *Servers) SaveDraftOf(server, generation, key string, draft Draft) error {
+	return s.exec(`INSERT OR REPLACE INTO drafts SELECT ?1, ?2, ?3, ?4
+		WHERE NOT EXISTS (SELECT 1 FROM servers, settings WHERE servers.name = ?1 AND settings.key = ?5 AND settings.value != ?6)`,
+		server, key, draft.Sealed, draft.Value, GenerationKey(server), generation)
+}
+
 // InUse reports whether a server is saved under a name, or has left history, drafts or marks there.
 func (s *Servers) InUse(name string) (bool, error) {
 	return column[bool](row(s.reader, `SELECT EXISTS (SELECT 1 FROM servers WHERE name = ?1)

@@ -187,8 +187,8 @@ test("drafts that were set aside outlast a sealed one that a namesake does not g
   await sandbox.addServer("a", commands.bank);
   await app.open();
   await page.evaluate(`Promise.all([
-    go.bridge.API.SaveDraft("a", "tool.aside1", "login", '{"password":"made-up-value-12345"}'),
-    go.bridge.API.SaveDraft("a", "tool.aside2", "login", '{"memo":"oldest"}'),
+    go.bridge.API.SaveDraft("a", "", "tool.aside1", "login", '{"password":"made-up-value-12345"}'),
+    go.bridge.API.SaveDraft("a", "", "tool.aside2", "login", '{"memo":"oldest"}'),
   ])`);
   await sandbox.cli("remove", "a");
   await sandbox.addServer("a", commands.bank);

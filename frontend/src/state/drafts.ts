@@ -7,6 +7,7 @@ import { kinds } from "./kinds";
 import { withPassphrase } from "./passphrase";
 import { saveSoon } from "./saving";
 import { followSecrets } from "./secretFields";
+import { currentServer } from "./servers";
 import { keepTab, type Place, placeId } from "./tabs";
 
 /** Each part is text, stored by itself, so that a secret in it is found and sealed. */
@@ -75,10 +76,12 @@ export const isBlank = (place: Place, texts: Texts) => !texts.sealed && same(pla
 function savePart(place: Place, part: Part, slot: number, texts: Texts = {}) {
   const kind = storedKind(place, part, slot);
   const sealed = texts.sealed?.[part];
+  // By the time that it is saved, another server may have the name.
+  const generation = currentServer(place.server)?.generation ?? "";
   saveSoon(placeId(place) + kind, () =>
     sealed
-      ? api.SaveSealedDraft(place.server, kind, place.name, sealed)
-      : api.SaveDraft(place.server, kind, place.name, texts[part] ?? ""),
+      ? api.SaveSealedDraft(place.server, generation, kind, place.name, sealed)
+      : api.SaveDraft(place.server, generation, kind, place.name, texts[part] ?? ""),
   );
 }
 

@@ -333,7 +333,7 @@ export function SaveDocs(arg1:string):Promise<string>;
 
 export function SaveDocument(arg1:viewer.Source):Promise<string>;
 
-export function SaveDraft(arg1:string,arg2:string,arg3:string,arg4:string):Promise<void>;
+export function SaveDraft(arg1:string,arg2:string,arg3:string,arg4:string,arg5:string):Promise<void>;
 
 export function SaveFindings(arg1:string,arg2:Array<string>):Promise<Array<string>>;
 
@@ -341,7 +341,7 @@ export function SaveLayout(arg1:string):Promise<void>;
 
 export function SaveModel(arg1:models.Edit):Promise<string>;
 
-export function SaveSealedDraft(arg1:string,arg2:string,arg3:string,arg4:string):Promise<void>;
+export function SaveSealedDraft(arg1:string,arg2:string,arg3:string,arg4:string,arg5:string):Promise<void>;
 
 export function SaveServer(arg1:roster.Edit):Promise<bridge.Saved>;
 

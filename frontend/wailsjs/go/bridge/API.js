@@ -610,8 +610,8 @@ export function SaveDocument(arg1) {
   return window['go']['bridge']['API']['SaveDocument'](arg1);
 }
 
-export function SaveDraft(arg1, arg2, arg3, arg4) {
-  return window['go']['bridge']['API']['SaveDraft'](arg1, arg2, arg3, arg4);
+export function SaveDraft(arg1, arg2, arg3, arg4, arg5) {
+  return window['go']['bridge']['API']['SaveDraft'](arg1, arg2, arg3, arg4, arg5);
 }
 
 export function SaveFindings(arg1, arg2) {
@@ -626,8 +626,8 @@ export function SaveModel(arg1) {
   return window['go']['bridge']['API']['SaveModel'](arg1);
 }
 
-export function SaveSealedDraft(arg1, arg2, arg3, arg4) {
-  return window['go']['bridge']['API']['SaveSealedDraft'](arg1, arg2, arg3, arg4);
+export function SaveSealedDraft(arg1, arg2, arg3, arg4, arg5) {
+  return window['go']['bridge']['API']['SaveSealedDraft'](arg1, arg2, arg3, arg4, arg5);
 }
 
 export function SaveServer(arg1) {
