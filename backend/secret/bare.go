@@ -23,6 +23,9 @@ func (n *naming) bare(from int, where context) {
 		n.take(n.kind, from, max(to, n.endOfBare(next)), 1)
 		return
 	}
+	if where == inListing && n.kind >= likely && n.kind != declared {
+		n.found = append(n.found, n.afterUser(to)...)
+	}
 	if from >= n.cookiesEnd && strings.HasSuffix(strings.ToLower(n.label), "cookie") && strings.Contains(n.text[from:to], "=") {
 		n.cookiesEnd = n.endOfLine(from, 0)
 		n.take(n.kind, from, n.cookiesEnd, 1)

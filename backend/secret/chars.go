@@ -23,6 +23,9 @@ func charAt(text string, at int) char {
 	if text[at] != '\\' {
 		return char{text[at], 1, at + 1}
 	}
+	if strings.HasPrefix(text[at:], `\"`) { // by far the most common escape
+		return char{'"', 2, at + 2}
+	}
 	after := at
 	for after < len(text) && text[after] == '\\' {
 		after++

@@ -29,6 +29,8 @@ var commands = []command{
 	{"sshpass", wire.Pattern(sameCommand + between + `-p` + between + `?`)},
 	{"docker login ", wire.Pattern(sameCommand + between + `-p` + between)},
 	{"redis-cli", wire.Pattern(sameCommand + between + `-a` + between)},
+	{"secret set ", wire.Pattern(sameCommand + between + `(?:-b|--body|--value)(?:=|` + between + `)`)},
+	{"htpasswd ", wire.Pattern(`^htpasswd (?:-\w*(?:n\w*b|b\w*n)\w*|-\w*b\w* [^\s-]\S*) [^\s-]\S* `)},
 	{"IDENTIFIED ", wire.Pattern(`^IDENTIFIED (?:WITH \w+ )?BY `)},
 }
 
@@ -65,4 +67,35 @@ func (c command) lineAt(text string, from int) string {
 			return line[:min(len(line), at+len(c.name)+restOfUser)]
 		}
 	}
+}
+
+var (
+	upToPiped = wire.Pattern(`^(?:-[ne]+ |` + anyQuote + `%s(?:\\+n)?` + anyQuote + ` )?`)
+	// takesPiped matches a pipe to a program that reads a credential from it.
+	takesPiped = wire.Pattern(`^ ?\| ?(?:sudo -S|(?:sudo )?(chpasswd)|[\w ./:@=-]*?(?:passwd --stdin|--password-stdin|--with-token|secrets? (?:set|put|create) ))`)
+)
+
+// readPiped finds what echo or printf hands to such a program.
+func readPiped(f *finder, _, at int) ([]Span, int) {
+	const reach = 400
+	near := f.text[:min(len(f.text), at+reach)]
+	if !strings.Contains(near[at:], "|") {
+		return nil, at
+	}
+	start := at + len(upToPiped().FindString(near[at:]))
+	from, to := start, skip(near, start, func(b byte) bool { return b > ' ' && b != '|' && !isQuote(b) })
+	after, first := to, charAt(near, start)
+	if isQuote(first.is) {
+		from, to, after = quoted(near, start)
+	}
+	program := takesPiped().FindStringSubmatch(near[after:])
+	if program == nil {
+		return nil, at
+	}
+	if program[1] != "" { // which reads user:password
+		from += strings.IndexByte(near[from:to], ':') + 1
+	}
+	n := naming{finder: f, label: "password", at: -1}
+	n.take(certain, from, to, first.level)
+	return n.found, at
 }

@@ -31,6 +31,10 @@ var formats = sync.OnceValue(func() []format {
 		{"eyJ", readJWT}, {"-----BEGIN ", readPrivateKey}, {"://", readURL}, {"AKIA", readAWSKey}, {"ASIA", readAWSKey},
 		{"Bearer ", readBearer}, {"Basic ", readBasic}, {"Secret", readKubernetesSecret}, {"tcp(", readDSN}, {"httpOnly", readStoredCookie},
 		{"SecureString", readSecureString}, {"card", readCard}, {"Card", readCard}, {"CARD", readCard},
+		{"login", readLogin}, {"Login", readLogin}, {"echo ", readPiped}, {"printf ", readPiped},
+	}
+	for prefix := range strings.FieldsSeq("recovery Recovery RECOVERY backup Backup BACKUP") {
+		all = append(all, format{prefix, readRecoveryCodes})
 	}
 	for _, command := range commands {
 		all = append(all, format{command.name, command.read})
@@ -45,16 +49,20 @@ var formats = sync.OnceValue(func() []format {
 })
 
 var formatsByStart = sync.OnceValue(func() [][]format {
-	table := make([][]format, 256)
+	table := make([][]format, 1<<10)
 	for _, format := range formats() {
-		table[format.prefix[0]] = append(table[format.prefix[0]], format)
+		start := startOf(format.prefix)
+		table[start] = append(table[start], format)
 	}
 	return table
 })
 
+// startOf makes ten bits of the first two characters.
+func startOf(text string) int { return int(text[0]&31)<<5 | int(text[1]&31) }
+
 func (f *finder) formatAt(at int) (found []Span, end int) {
-	for _, format := range formatsByStart()[f.text[at]] {
-		if format.prefix[1] != f.text[at+1] || !strings.HasPrefix(f.text[at:], format.prefix) {
+	for _, format := range formatsByStart()[startOf(f.text[at:])] {
+		if format.prefix[2] != f.text[at+2] || !strings.HasPrefix(f.text[at:], format.prefix) {
 			continue
 		}
 		if f.text[at] == ':' || mayStartFormat(f.text, at) {

@@ -25,6 +25,12 @@ func TestALongRunOfOneClueIsReadOnce(t *testing.T) {
 		{"password\n\n", 100_000, 0},
 		{`[["password"],`, 100_000, 0},
 		{`"columns":["password"],`, 50_000, 0},
+		{"password = ? ", 50_000, 0},
+		{`{"sql":"password = ?","args":["abc"]}`, 10_000, 10_000},
+		{`"sql":"password = :a","args":{`, 500, 0},
+		{"recovery codes: ", 50_000, 0},
+		{"echo a | ", 20_000, 0},
+		{"login: a / ", 20_000, 0},
 	} {
 		if got := len(secret.Find(strings.Repeat(run.unit, run.times))); got != run.secrets {
 			t.Errorf("%.40q has %d secrets, not %d", run.unit, got, run.secrets)

@@ -42,10 +42,24 @@ func startsRandom(text string, at int) bool {
 
 // afterControl passes over the rest of a name such as "Password field".
 func afterControl(text string, at int) int {
+	if !strings.HasPrefix(text[at:], " ") {
+		return at
+	}
 	for _, control := range []string{" field", " input", " textbox", " box"} {
 		if strings.HasPrefix(text[at:], control) {
 			return at + len(control)
 		}
+	}
+	return at
+}
+
+// afterOrdinal passes over the number in "Unseal Key 1: …".
+func afterOrdinal(text string, at int) int {
+	if !strings.HasPrefix(text[at:], " ") {
+		return at
+	}
+	if end := skip(text, at+1, isDigit); charAt(text, end).is == ':' {
+		return end
 	}
 	return at
 }
@@ -76,6 +90,9 @@ func (f *finder) valuesOf(from, to int, kind kind) []Span {
 	n := &naming{finder: f, label: strings.Trim(f.text[from:to], "-."), at: from, kind: kind}
 	n.inConnectionString = kind == certain && byteBefore(f.text, from) == ';' && strings.HasPrefix(f.text[to:], "=")
 	at := afterControl(f.text, to)
+	if kind == anyKey || kind == usualKey {
+		at = afterOrdinal(f.text, at)
+	}
 	closing := charAt(f.text, at)
 	if isQuote(closing.is) {
 		n.quote = closing
@@ -88,6 +105,7 @@ func (f *finder) valuesOf(from, to int, kind kind) []Span {
 	sign := charAt(f.text, skip(f.text, at, isBlank))
 	isOption := f.text[from] == '-'
 	switch rest := f.text[at:]; {
+	case sign.is == '=' && n.takeBound(sign.end):
 	case sign.is == ':' || sign.is == '=':
 		n.afterSign(at, isQuote(closing.is))
 	case sign.is == '>' && byteBefore(f.text, from) == '<':
@@ -228,7 +246,7 @@ func (n *naming) take(kind kind, from, to, level int) {
 	value := unescape(n.text[from:to], level)
 	isDigest := kind == anyKey && !n.setting && n.label == "key" && len(value) == 40 && all(value, isHex)
 	isVerdict := kind == certain && strings.EqualFold(n.label, "pass") && !all(value, func(b byte) bool { return b > ' ' && b < 0x80 })
-	if !isDigest && !isVerdict && fits(kind, value, n.setting) {
+	if !isDigest && !isVerdict && fits(kind, value, n.setting) && !n.isLookalike(kind, value) {
 		n.found = append(n.found, Span{Secret{n.label, value}, from, to})
 	}
 }

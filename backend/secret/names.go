@@ -20,7 +20,7 @@ const (
 )
 
 // Every name that is not ordinary holds one of these.
-var stems = strings.Fields("pass pw secret token key auth credential cookie pin cvv cvc otp mnemonic session sig bearer jwt pat dsn")
+var stems = strings.Fields("pass pw secret token key auth credential cookie pin cvv cvc otp mnemonic session sig bearer jwt pat dsn salt")
 
 type wordSet map[string]bool
 
@@ -57,11 +57,13 @@ var (
 	plainTokens  = setOf("client change lock cancel cancellation max stop end design color base quote from to input output sell buy native")
 	plainSecrets = setOf("pull existing tls is has")
 	plainPasses  = setOf("first second last single multi render boarding day season band low high must will should to tests test")
+	// These name a link or a button.
+	passwordControls = setOf("forgot show hide")
 
 	certainKeys   = setOf("api secret private")
 	certainTokens = setOf("access refresh auth oauth api bearer id session bot private secret security")
 	usualKeys     = setOf("access auth signing encryption master license licence account subscription admin service role client app application " +
-		"consumer shared session deploy hmac webhook write integration")
+		"consumer shared session deploy hmac webhook write integration unseal recovery")
 )
 
 // Name reports whether a name alone makes it likely that its value is a credential.
@@ -114,6 +116,10 @@ func kindOfHead(before, head string) (_ kind, isHead bool) {
 		return certain, true
 	case head == "key" && usualKeys[before]:
 		return usualKey, true
+	case head == "salt" && before != "": // one that has no name of its own is stored beside its hash
+		return anyKey, true
+	case head == "password" && passwordControls[before]:
+		return likely, true
 	case head == "key" && (plainKeys[before] || lookupWords[before]), head == "token" && (plainTokens[before] || lookupWords[before]),
 		head == "secret" && plainSecrets[before], head == "pass" && plainPasses[before]:
 		return ordinary, true

@@ -63,7 +63,7 @@ var defines = wire.Pattern(`(?i)(define|[gs]etenv|setdefault|setProperty|\.put)\
 // {"name": "Authorization", "value": …}, define("DB_PASSWORD", …) and ["--password", …].
 func (n *naming) besideName(from int, isOption bool) {
 	after := n.quote.end
-	opening := from
+	opening, said := from, n.kind
 	for c := byteBefore(n.text, opening); !isQuote(c); c = byteBefore(n.text, opening) {
 		if c < ' ' || c == '=' || from-opening > longestName {
 			return
@@ -83,7 +83,12 @@ func (n *naming) besideName(from int, isOption bool) {
 			case follows == ']' && strings.Contains(n.label, "-") && isUpper(n.label[0]): // a header
 				n.take(min(n.kind, likely), start, end, c.level)
 			case follows == ')' && defines().MatchString(n.text[max(0, opening-longestOpening):opening]):
+				if isRandom(strings.ReplaceAll(n.text[start:end], " ", ""), 32) { // WordPress draws spaces too
+					n.kind = certain
+				}
 				n.take(n.kind, start, end, c.level)
+			case follows == ']' && said == certain && n.opensRow(opening) && mayBeChosen(n.text[start:end]):
+				n.take(likely, start, end, c.level)
 			case follows == ']' || follows == ')': // or else it is a list of names
 				n.take(min(n.kind, usualKey), start, end, c.level)
 			}
@@ -93,6 +98,24 @@ func (n *naming) besideName(from int, isOption bool) {
 	if !n.valueMember(after) {
 		n.earlierValueMember()
 	}
+}
+
+// opensRow reports whether the string whose text starts at at is the first cell of a sheet's row:
+// it is first in its list, and that is in another, or else the string is a title.
+func (n *naming) opensRow(at int) bool {
+	quote := startOfChar(n.text, at)
+	start := max(0, quote-longestName)
+	const layout = " \t\r\n" + `\trn`
+	before, isFirst := strings.CutSuffix(strings.TrimRight(n.text[start:quote], layout), "[")
+	before = strings.TrimRight(before, layout+",")
+	isTitle := at < n.at || isUpper(n.text[at])
+	return isFirst && (isTitle || strings.HasSuffix(before, "[") || strings.HasSuffix(before, "]"))
+}
+
+// mayBeChosen is false of what could be the next name in a list of them.
+func mayBeChosen(value string) bool {
+	isIdentifier := all(value, inWord) && (strings.Contains(value, "_") || all(value, isLetter))
+	return !isIdentifier && !isoDate().MatchString(value) && (looksChosen(value) || strings.Count(value, "-") > 1)
 }
 
 // earlierValueMember is valueMember from the start of the object that has the name as one of its members.

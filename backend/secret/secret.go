@@ -84,6 +84,8 @@ type finder struct {
 
 	// How far the rules that read a long way have come, so that none reads the same text again.
 	cookiesEnd, secretKindEnd, dataEnd, headerEnd, rowsEnd, tuplesEnd, htmlEnd int
+
+	statement statement
 }
 
 // A clue is three characters with which a name's stem or a format begins. Only

@@ -167,6 +167,7 @@ func TestSpansAreInOrderAndWithinAnyText(t *testing.T) {
 		"password", "key", "--token", " ", ":", "=", `"`, `\`, `\u00`, "22", "'", "[", "{", ",", "]", "value", "Bearer ", "://", "@", "/", "hooks.", key,
 		"eyJ", ".", "sk-", "curl -u a:", "-----BEGIN PRIVATE KEY-----", "\n", "apiVersion", "kind: Secret", "data:\n ", " is ", " field", "<", ">", ").fill(",
 		"|", "\t", "(", ")", " VALUES ", "columns", `\n`, "---", "  ", " as your ", "machine a.b ", "login ", "x1!y2z", "│",
+		`"sql":"`, " = ?", " = $1", " = :key", `","args":`, "}", "echo ", " | chpasswd", "backup codes:", "login: a", " / ", " for a: ", "city", "pin",
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(piece, 0, 30).Draw(t, "pieces"), "")

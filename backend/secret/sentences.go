@@ -1,17 +1,27 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
 
-// Two ways to give a value that have no sign between it and its name.
+	"patchbay/backend/wire"
+)
+
+// Ways to give a value that have words, or nothing, between it and its name.
 
 var owners = setOf("your the my their")
 
 // inSentence returns the secret that goes with the name between from and to in one of those ways.
 func (f *finder) inSentence(from, to int) []Span {
-	if !isSpace(byteBefore(f.text, from)) {
+	if !isSpace(byteBefore(f.text, from)) && f.text[from:to] != "Password" {
 		return nil
 	}
 	name := strings.TrimRight(f.text[from:to], ".")
+	if name == "password" || name == "Password" {
+		if found := f.afterOwner(to); found != nil {
+			return found
+		}
+	}
 	n := naming{finder: f, label: name, at: from, kind: certain}
 	if name == "password" && isBlank(charAt(f.text, to).is) && f.isInNetrc(from) {
 		n.value(skip(f.text, to, isBlank), inAssignment)
@@ -46,10 +56,66 @@ func (f *finder) endOfChosen(name string, at int) int {
 	return end
 }
 
+var (
+	upToOwned = wire.Pattern(`^(?: is| was| has been)?(?: generated| set| reset)? for (?:user )?\S+(?:: | is:? )`)
+	upToUser  = wire.Pattern(`^(?: details| info)?\**(?::| is| with| as)\** +[^\s\d][^\s,]*`)
+)
+
+// afterOwner reads "password for ann is X" and "password is generated for root@localhost: X".
+func (f *finder) afterOwner(at int) []Span {
+	if !strings.Contains(f.text[at:min(len(f.text), at+longestOpening)], " for ") {
+		return nil
+	}
+	lead := upToOwned().FindString(f.text[at:min(len(f.text), at+longestName)])
+	if lead == "" {
+		return nil
+	}
+	return f.chosenAt(at + len(lead))
+}
+
+// readLogin reads "Test login: ann / X".
+func readLogin(f *finder, _, at int) ([]Span, int) {
+	near := f.text[at:min(len(f.text), at+longestName)]
+	if !strings.Contains(near, " / ") {
+		return nil, at
+	}
+	lead := upToUser().FindString(near)
+	if lead == "" {
+		return nil, at
+	}
+	return f.afterUser(at + len(lead)), at
+}
+
+// afterUser returns the password of "ann / X", where the user's name ends at at.
+func (f *finder) afterUser(at int) []Span {
+	if !strings.HasPrefix(f.text[at:], " / ") {
+		return nil
+	}
+	return f.chosenAt(at + len(" / "))
+}
+
+// chosenAt returns the word at at if it has a letter and a digit or a sign, and is no address or time.
+func (f *finder) chosenAt(at int) []Span {
+	near := f.text[:min(len(f.text), at+longestName)]
+	if c := charAt(near, at); c.is == '`' || c.is == '\'' {
+		at = c.end
+	}
+	end := skip(near, at, func(b byte) bool { return b > ' ' && b != '\\' && !isQuote(b) })
+	if charAt(near, end).is == ' ' { // the sentence goes on
+		end = at + len(strings.TrimRight(near[at:end], ".,;)"))
+	}
+	value := unescape(near[at:end], 1)
+	isChosen := slices.ContainsFunc([]byte(value), isLetter) && strings.ContainsAny(strings.TrimSuffix(value, "!"), "0123456789!#$%&*")
+	if len(value) < 6 || !isChosen || isFiller(value) || isPlace(value) || isoDate().MatchString(value) || strings.Contains(value, "[masked:") {
+		return nil
+	}
+	return f.span("password", at, end)
+}
+
 // valueBefore reads "Use X as your new password" and "X is the API key" backwards from the name.
 func (f *finder) valueBefore(at int) (from int, value string) {
 	const mostWords = 3
-	if near := f.text[max(0, at-len("is your one-time temporary ")):at]; !strings.Contains(near, "s the") && !strings.Contains(near, "s your ") && !strings.Contains(near, "s my ") {
+	if near := f.text[max(0, at-len("is your one-time temporary ")):at]; !hasOwner(near) {
 		return 0, ""
 	}
 	for range mostWords {
@@ -94,4 +160,15 @@ func (f *finder) wordBefore(at int) (from int, word string) {
 		from--
 	}
 	return from, f.text[from:at]
+}
+
+// hasOwner spares most names a look backwards: it finds the end of "is" or "as" before one of the owners.
+func hasOwner(near string) bool {
+	for {
+		_, rest, isFound := strings.Cut(near, "s ")
+		if !isFound || strings.HasPrefix(rest, "the") || strings.HasPrefix(rest, "your ") || strings.HasPrefix(rest, "my ") {
+			return isFound
+		}
+		near = rest
+	}
 }

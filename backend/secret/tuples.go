@@ -47,6 +47,7 @@ func (f *finder) inTuples(name int) (found []Span) {
 		if end == 0 || len(row) > len(header) {
 			break
 		}
+		found = append(found, f.boundInRow(columns, row)...)
 		found = append(found, f.inRow(columns, f.onlyLiterals(row))...)
 		at = skip(f.text, end, isBetweenItems)
 	}
