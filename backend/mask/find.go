@@ -43,9 +43,10 @@ func (m *Masker) find(text string, from source) []secret.Span {
 		if i >= mostLearnedAtOnce {
 			reach = passing
 		}
-		for _, each := range append(span.Parts(), span.Secret) {
-			m.learn(each, reach)
+		for _, part := range span.Parts() {
+			m.learn(part, reach)
 		}
+		m.learn(span.Secret, reach)
 	}
 	if from != passing {
 		m.server.mayLog(m.short)
@@ -92,7 +93,7 @@ func (m *Masker) learn(found secret.Secret, from source) {
 
 // underNames returns where declared values stand under their names.
 func underNames(text string, declared []secret.Secret) (spans []secret.Span) {
-	if len(declared) == 0 {
+	if !slices.ContainsFunc(declared, func(each secret.Secret) bool { return hasInAnyCase(text, each.Label) }) {
 		return nil
 	}
 	wanted, read := map[secret.Secret]bool{}, map[string]bool{}
@@ -110,6 +111,16 @@ func underNames(text string, declared []secret.Secret) (spans []secret.Span) {
 		spans = append(spans, slices.DeleteFunc(secret.Under(text, each.Label), func(span secret.Span) bool { return !wanted[inAnyCase(span.Secret)] })...)
 	}
 	return spans
+}
+
+// hasInAnyCase reports whether a name is in a text, without making a copy of it in one case.
+func hasInAnyCase(text, name string) bool {
+	for at := 0; name != "" && at+len(name) <= len(text); at++ {
+		if text[at]|0x20 == name[0]|0x20 && strings.EqualFold(text[at:at+len(name)], name) {
+			return true
+		}
+	}
+	return false
 }
 
 // withoutPlain drops what the user has said is no secret. A setting's secret stays one wherever it is.
@@ -144,19 +155,21 @@ func (m *Masker) withoutPlain(text string, spans []secret.Span) []secret.Span {
 
 // hunt adds to what was found the places of the secrets that are known, and returns them all in order.
 func (m *Masker) hunt(text string, found []secret.Span) []secret.Span {
-	hunted := slices.Concat(m.server.keeper.hunt(text), m.server.current().pins.Hunt(text), m.recalled.hunt(text))
+	hunted := m.server.keeper.hunt(text)
+	hunted = joined(hunted, m.server.current().pins.Hunt(text))
+	hunted = joined(hunted, m.recalled.hunt(text))
 	if m.ofLog {
 		hunted = append(hunted, m.server.huntInLog(text)...)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	hunted = m.withoutPlain(text, append(hunted, m.own.Hunt(text)...))
-	return outsideMasks(text, slices.Concat(found, hunted))
+	return outsideMasks(text, found, hunted)
 }
 
 // outsideMasks puts spans in order, and drops those in the masks that a text already has.
-func outsideMasks(text string, spans []secret.Span) []secret.Span {
-	if len(spans) == 0 {
+func outsideMasks(text string, found, hunted []secret.Span) []secret.Span {
+	if len(found)+len(hunted) == 0 {
 		return nil
 	}
 	var masks []secret.Span
@@ -165,5 +178,5 @@ func outsideMasks(text string, spans []secret.Span) []secret.Span {
 			masks = append(masks, secret.Span{From: at[0], To: at[1]})
 		}
 	}
-	return slices.DeleteFunc(secret.InOrder(append(masks, spans...)), func(span secret.Span) bool { return span.Value == "" })
+	return slices.DeleteFunc(secret.InOrder(slices.Concat(masks, found, hunted)), func(span secret.Span) bool { return span.Value == "" })
 }

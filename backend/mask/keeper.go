@@ -11,6 +11,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base32"
+	"hash"
 	"slices"
 	"strings"
 	"sync"
@@ -33,6 +34,7 @@ type Keeper struct {
 	vault    *vault.Vault
 	printKey *vault.PrintKey
 	salt     func() []byte
+	salted   tagger
 
 	mu            sync.RWMutex
 	recent, older *generation
@@ -51,6 +53,7 @@ type Keeper struct {
 type generation struct {
 	byValue map[string]*known
 	index   secret.Index
+	forgot  bool // the index has values that byValue no longer has
 }
 
 // known is one secret. Its tag and its sealed form may need the key, so they wait until it is masked.
@@ -99,7 +102,7 @@ func (k *Keeper) learn(found secret.Secret) *known {
 
 // age forgets the older generation, but for the servers' settings.
 func (k *Keeper) age() {
-	next := newGeneration()
+	next := &generation{byValue: make(map[string]*known, generationSize), index: k.recent.index.Successor()}
 	for _, server := range k.servers {
 		for _, setting := range server.current().byLabel {
 			if entry := k.lookUp(setting.Value); entry != nil {
@@ -139,6 +142,7 @@ func (k *Keeper) forget(value string) {
 	if !k.hasSetting(value, func(config.Secret) bool { return true }) {
 		delete(k.recent.byValue, value)
 		delete(k.older.byValue, value)
+		k.recent.forgot, k.older.forgot = true, true
 	}
 }
 
@@ -164,13 +168,19 @@ func (k *Keeper) hunt(text string) (spans []secret.Span) {
 	k.mu.RLock()
 	defer k.mu.RUnlock()
 	for _, generation := range []*generation{k.recent, k.older} {
-		for _, span := range generation.index.Hunt(text) {
-			if generation.byValue[span.Value] != nil { // else it is forgotten
-				spans = append(spans, span)
-			}
-		}
+		isForgotten := func(span secret.Span) bool { return generation.forgot && generation.byValue[span.Value] == nil }
+		spans = joined(spans, slices.DeleteFunc(generation.index.Hunt(text), isForgotten))
 	}
-	return slices.Concat(spans, k.ofOthers.hunt(text), k.ofLocked.hunt(text))
+	spans = joined(spans, k.ofOthers.hunt(text))
+	return joined(spans, k.ofLocked.hunt(text))
+}
+
+// joined is append for slices that nothing else holds, of which the first is often empty.
+func joined[T any](first, second []T) []T {
+	if len(first) == 0 {
+		return second
+	}
+	return append(first, second...)
 }
 
 // expect notes a secret that is about to be masked, so that name can ask the store about many at once.
@@ -215,7 +225,7 @@ func (k *Keeper) name(entry *known) (label, tag string) {
 // there is one, so that not even a copy of the data folder can confirm a guess.
 func (k *Keeper) tagOf(found secret.Secret) (_ string, keyed bool) {
 	if !guessable(found) {
-		return tag(k.salt(), found.Value), false
+		return k.saltedTag(found.Value), false
 	}
 	if key := k.vault.TagKey(); key != nil {
 		return tag(key, found.Value), true
@@ -223,13 +233,13 @@ func (k *Keeper) tagOf(found secret.Secret) (_ string, keyed bool) {
 	if given := k.keptElsewhere(found.Value).KeyedTag; given != "" {
 		return given, true
 	}
-	return tag(k.salt(), found.Value), false
+	return k.saltedTag(found.Value), false
 }
 
 // hasTag reports whether a tag is a value's, even if it was given while there was no key.
 func (k *Keeper) hasTag(found secret.Secret, given string) bool {
 	now, _ := k.tagOf(found)
-	return given == now || given == tag(k.salt(), found.Value)
+	return given == now || given == k.saltedTag(found.Value)
 }
 
 func guessable(found secret.Secret) bool {
@@ -240,10 +250,28 @@ const tagLength = 10
 
 var tagEncoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567")
 
-func tag(key []byte, value string) string {
-	mac := hmac.New(sha256.New, key)
-	mac.Write([]byte(value))
-	return tagEncoding.EncodeToString(mac.Sum(nil)[:tagLength])[:tagLength]
+func tag(key []byte, value string) string { return new(tagger).tag(key, value) }
+
+func (k *Keeper) saltedTag(value string) string { return k.salted.tag(k.salt(), value) }
+
+// tagger makes the tags of one key. It keeps its hash, which costs more to set up than to use.
+type tagger struct {
+	mu   sync.Mutex
+	mac  hash.Hash
+	room []byte
+}
+
+func (t *tagger) tag(key []byte, value string) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.mac == nil {
+		t.mac = hmac.New(sha256.New, key)
+	} else {
+		t.mac.Reset()
+	}
+	t.mac.Write([]byte(value))
+	t.room = t.mac.Sum(t.room[:0])
+	return tagEncoding.EncodeToString(t.room[:tagLength])[:tagLength]
 }
 
 // describe returns a secret that has been named as the store keeps it, without its value.
@@ -261,7 +289,7 @@ func (k *Keeper) describe(entry *known) store.Secret {
 	}
 	for _, each := range append(entry.Parts(), entry.Secret) {
 		if secret.ReachOf(each.Value) == secret.Everywhere {
-			described.Prints = append(described.Prints, secret.Fingerprints(each.Value, k.salt())...)
+			described.Prints = joined(described.Prints, secret.Fingerprints(each.Value, k.salt()))
 		}
 	}
 	return described
@@ -270,13 +298,17 @@ func (k *Keeper) describe(entry *known) store.Secret {
 // keep is describe with the value sealed, where a key is at hand or another process has sealed it.
 func (k *Keeper) keep(entry *known) store.Secret {
 	var kept store.Secret
-	if earlier := entry.kept.Load(); earlier != nil {
+	earlier := entry.kept.Load()
+	if earlier != nil {
 		kept = *earlier
 	} else {
 		kept = k.describe(entry)
 	}
-	if kept.Sealed == nil { // a key may have come to hand since
-		kept.Sealed = k.seal(entry.Value)
+	if kept.Sealed != nil {
+		return kept
+	}
+	kept.Sealed = k.seal(entry.Value) // a key may have come to hand since
+	if earlier == nil || kept.Sealed != nil {
 		entry.kept.Store(new(kept))
 	}
 	return kept

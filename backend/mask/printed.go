@@ -39,7 +39,7 @@ func (k *Keeper) SealPrints(settings []config.Secret) []byte {
 		if each.Reach() != secret.Everywhere {
 			continue
 		}
-		entry := sealedPrint{Name: each.Label, Prints: secret.FullFingerprints(each.Value, k.salt()), Tag: tag(k.salt(), each.Value)}
+		entry := sealedPrint{Name: each.Label, Prints: secret.FullFingerprints(each.Value, k.salt()), Tag: k.saltedTag(each.Value)}
 		entry.KeyedTag, _ = k.tagOf(each.Secret)
 		if !each.Withheld {
 			entry.Sealed = k.seal(each.Value)
@@ -80,7 +80,7 @@ func (k *Keeper) keptElsewhere(value string) keptAs {
 	if k.ofOthers.count+k.ofLocked.count == 0 {
 		return keptAs{}
 	}
-	unkeyed := tag(k.salt(), value)
+	unkeyed := k.saltedTag(value)
 	if kept := k.ofLocked.byTag[unkeyed]; kept.KeyedTag != "" {
 		return kept
 	}

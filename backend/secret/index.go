@@ -2,7 +2,6 @@ package secret
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
 	"patchbay/backend/wire"
@@ -11,37 +10,71 @@ import (
 // anchorBytes is how much of a text is looked up at each place.
 const anchorBytes = 4
 
+// A shortText takes so little hunting that preparing to share it would show.
+const shortText = 4 << 10
+
 // Index finds known secrets by their values, in any of their spellings. Neither
 // adding nor hunting costs more for the number that it holds, which is why it
 // is no Aho-Corasick automaton: that is built anew for each addition.
 // The zero value is empty. It is not safe for concurrent use with Add.
 type Index struct {
 	secrets map[string]*Secret // by spelling
-	lengths map[uint32][]int   // of the spellings that start with an anchor, longest first
-	filter  []uint64           // a bit for each anchor's hash, so that most places need no map
+	longest map[uint32]link    // by anchor: the lengths of the spellings that start with it, longest first
+	links   []link             // the rest of those lists, after an unused first
+	filter  []uint64           // two bits for each anchor, so that most places need no map
+}
+
+// link is a length in a list. It has no pointer, so the collector reads none of them.
+type link struct {
+	length uint32 // 0 past the end
+	next   uint32 // a place in Index.links
+}
+
+// Successor returns an empty index with room for as much as this one holds.
+func (x *Index) Successor() Index {
+	return Index{
+		secrets: make(map[string]*Secret, len(x.secrets)), longest: make(map[uint32]link, len(x.longest)),
+		links: make([]link, 1), filter: make([]uint64, len(x.filter)),
+	}
 }
 
 // Add makes a secret known.
 func (x *Index) Add(secret Secret) {
 	if x.secrets == nil {
-		x.secrets, x.lengths = map[string]*Secret{}, map[uint32][]int{}
+		*x = x.Successor()
 	}
 	for _, spelling := range huntedSpellings(secret.Value) {
 		x.secrets[spelling] = &secret
 		anchor := anchorOf(spelling)
-		lengths := x.lengths[anchor]
-		if at, known := slices.BinarySearchFunc(lengths, len(spelling), func(a, b int) int { return b - a }); !known {
-			x.lengths[anchor] = slices.Insert(lengths, at, len(spelling))
-			x.admit(anchor)
-		}
+		x.longest[anchor] = x.with(x.longest[anchor], uint32(len(spelling)))
+		x.admit(anchor)
 	}
+}
+
+// with puts a length in its place in a list, and returns the list's first link.
+func (x *Index) with(first link, length uint32) link {
+	switch {
+	case first.length == 0:
+		return link{length: length}
+	case first.length == length:
+		return first
+	case first.length < length:
+		x.links = append(x.links, first)
+		return link{length, uint32(len(x.links) - 1)}
+	case first.next == 0:
+		x.links = append(x.links, link{length: length})
+		return link{first.length, uint32(len(x.links) - 1)}
+	}
+	rest := x.with(x.links[first.next], length)
+	x.links[first.next] = rest
+	return first
 }
 
 // huntedSpellings gives those of a value's spellings that tell it from other text, with their places in Spellings.
 func huntedSpellings(value string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		last := ""
-		for place, spelling := range Spellings(value) {
+		for place, spelling := range spell(make([]string, 0, firstLine), value) {
 			if spelling == last {
 				continue
 			}
@@ -67,15 +100,23 @@ func anchorOf(text string) uint32 {
 
 func hashOf(anchor uint32) uint32 { return uint32(uint64(anchor) * 0x9E3779B97F4A7C15 >> 36) }
 
-// admit sets an anchor's bit, in a filter that it keeps sparse.
+// secondBit tells apart most of the anchors that share a first bit in the filter.
+func secondBit(hash uint32) uint64 { return 1 << (hash >> 22 & 63) }
+
+// admit sets an anchor's bits. A small filter is kept sparse, and a large one dense enough to stay in the processor's cache.
 func (x *Index) admit(anchor uint32) {
+	const smallFilter = 4096
 	set := func(anchor uint32) {
 		hash := hashOf(anchor)
-		x.filter[int(hash>>6)&(len(x.filter)-1)] |= 1 << (hash & 63)
+		x.filter[int(hash>>6)&(len(x.filter)-1)] |= 1<<(hash&63) | secondBit(hash)
 	}
-	if len(x.lengths) > len(x.filter)/2 {
-		x.filter = make([]uint64, max(64, 4*len(x.filter)))
-		for known := range x.lengths {
+	room := len(x.filter) / 4
+	if len(x.filter) >= smallFilter {
+		room = 2 * len(x.filter)
+	}
+	if len(x.longest) > room {
+		x.filter = make([]uint64, max(64, 2*len(x.filter)))
+		for known := range x.longest {
 			set(known)
 		}
 	}
@@ -84,17 +125,26 @@ func (x *Index) admit(anchor uint32) {
 
 // Hunt returns where the known secrets are in a text, in order.
 func (x *Index) Hunt(text string) []Span {
-	if x == nil || len(x.filter) == 0 {
+	if x == nil || len(x.longest) == 0 {
 		return nil
 	}
-	spans := inShares(len(text), func(start, end int) []Span { return x.huntBetween(text, start, end) })
+	var spans []Span
+	if len(text) < shortText {
+		spans = x.huntBetween(text, 0, len(text))
+	} else {
+		spans = inShares(len(text), func(start, end int) []Span { return x.huntBetween(text, start, end) })
+	}
+	if len(spans) == 0 {
+		return nil
+	}
 	return withinStrings(text, InOrder(spans))
 }
 
 func (x *Index) huntBetween(text string, start, end int) (spans []Span) {
 	share := text[:min(end+anchorBytes-1, len(text))]
 	for at := x.nextAnchor(share, start); at < len(share); at = x.nextAnchor(share, at+1) {
-		for _, length := range x.lengths[anchorOf(text[at:])] {
+		for each := x.longest[anchorOf(text[at:])]; each.length != 0; each = x.links[each.next] {
+			length := int(each.length)
 			if at+length > len(text) {
 				continue
 			}
@@ -112,7 +162,7 @@ func (x *Index) nextAnchor(text string, at int) int {
 	filter := x.filter
 	for ; at+anchorBytes <= len(text); at++ {
 		hash := hashOf(anchorOf(text[at : at+anchorBytes]))
-		if filter[int(hash>>6)&(len(filter)-1)]&(1<<(hash&63)) != 0 {
+		if word := filter[int(hash>>6)&(len(filter)-1)]; word&(1<<(hash&63)) != 0 && word&secondBit(hash) != 0 {
 			return at
 		}
 	}

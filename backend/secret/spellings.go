@@ -16,16 +16,18 @@ import (
 // Spellings returns a value as it appears in JSON first, then as other encoders,
 // JSON inside JSON, URLs and base64 write it, then its lines. Stored masks
 // name a spelling by its place here, so the order is a format.
-func Spellings(value string) []string {
+func Spellings(value string) []string { return spell(make([]string, 0, firstLine), value) }
+
+// spell is Spellings in an empty slice, which may be on the caller's stack.
+func spell(spellings []string, value string) []string {
 	const textual = 25
-	var spellings []string
 	if all(value, inName) {
-		spellings = make([]string, textual, firstLine)
-		for i := range spellings {
-			spellings[i] = value
+		for range textual {
+			spellings = append(spellings, value)
 		}
 	} else {
-		spellings = append(inJSONs(value), value, url.QueryEscape(value), url.PathEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"))
+		spellings = append(spellings, inJSONs(value)...)
+		spellings = append(spellings, value, url.QueryEscape(value), url.PathEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"))
 	}
 	standard := base64.RawStdEncoding.EncodeToString([]byte(value))
 	spellings = append(spellings, standard, strings.ReplaceAll(strings.ReplaceAll(standard, "+", "-"), "/", "_"))

@@ -81,7 +81,7 @@ func (s *Secrets) Labels(tags []string) map[string]string {
 		err = source.Scan(&tag, &label)
 		labels[tag] = label
 		return none, err
-	}, "SELECT tag, label FROM secrets WHERE tag IN (SELECT value FROM json_each(?)) GROUP BY tag", jsonList(tags))
+	}, "SELECT value, (SELECT label FROM secrets WHERE tag = value LIMIT 1) AS given FROM json_each(?) WHERE given IS NOT NULL", jsonList(tags))
 	return labels
 }
 
