@@ -51,9 +51,7 @@ func TestALookalikeIsPlainOnlyInItsOwnForm(t *testing.T) {
 	const digest = "61a64ba16e0909d34a68c7901fd684edd7c57a4823f4b7c3417ff2957cdbe2a0"
 	for text, want := range map[string]string{
 		`[{"token":"ETH/USDT"},{"token":"WDJB-MJHT"},{"password":"BTC-USD"}]`:                        "WDJB-MJHT | BTC-USD",
-		`[{"city":"Pune","pin":"411038"},{"city":"Pune","pin":"4821"},{"pin":"411039"}]`:             "4821 | 411039",
-		`{"user":"ann","city":"Pune","pin":"411038"}`:                                                "411038",
-		"street,state,pin code\nMG Road,Goa,403001\n\nuser,city,pin\nann,Pune,411038":                "411038",
+		`{"name":"Asha","city":"Pune","pin":"411038"}`:                                               "411038", // it may be a postcode, but a leak costs more
 		`[{"password":"Confirm your password"},{"password":"Mot de passe"},{"password":"Password"}]`: "Password",
 		`{"password":"Super secret password","forgotPassword":"Lost it?"}`:                           "Super secret password",
 		"id-token: write\npassword: write":                                                           "write",

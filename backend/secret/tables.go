@@ -73,7 +73,6 @@ type column struct {
 	kind  kind
 	// isDoubtful asks of a value that it is no word, nor made of words.
 	isDoubtful bool
-	isPostal   bool // it is a PIN in an address
 }
 
 // columnsOf returns nothing unless every cell of the header could be a name.
@@ -91,18 +90,9 @@ func (f *finder) columnsOf(header []cell, isDoubtful bool) (columns []column) {
 			says = usualKey
 		}
 		isPassword := strings.Contains(strings.ToLower(name), "passw")
-		isPostal := says == pin && i > 0 && endsAddress(name, f.textOf(header[i-1:i]), f.textOf(header))
-		columns = append(columns, column{i, strings.Trim(name, "#*"), says, isDoubtful || !isPassword, isPostal})
+		columns = append(columns, column{i, strings.Trim(name, "#*"), says, isDoubtful || !isPassword})
 	}
 	return columns
-}
-
-func (f *finder) textOf(cells []cell) string {
-	var text strings.Builder
-	for _, each := range cells {
-		text.WriteString(f.text[each.from:each.to] + " ")
-	}
-	return text.String()
 }
 
 // inRow reads a row, which may lack its last cells.
@@ -122,7 +112,7 @@ func (f *finder) inCell(under column, at cell) []Span {
 	}
 	isPlain := noCredential().MatchString(value) || under.isDoubtful && !looksChosen(value) && !looksGenerated(value)
 	isCount := strings.EqualFold(under.label, "pass") && isNumber(value)
-	if isCount || isPlain && under.kind != pin || under.isPostal && mayBePostcode(value) {
+	if isCount || isPlain && under.kind != pin {
 		return nil
 	}
 	n := naming{finder: f, label: under.label, at: -1}
