@@ -188,13 +188,13 @@ func (r *runner) tryAll(ctx context.Context, step *Step, trials Trials, report *
 		if err != nil {
 			return err
 		}
-		judge := &runner{scope: scope{jsonInput(talk.asInput()), maps.Clone(r.variables), r.mask}, captured: map[string]string{}}
+		judge := r.judgeOf(talk)
 		problems := judge.captureAndCheck(ctx, step)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if problems == nil {
-			problems = step.malformedCalls(talk.Trial.Calls)
+			problems = r.malformedCalls(ctx, step, talk)
 		}
 		if talk.Cut != "" {
 			problems = Problems{{step.Line, talk.Cut}}

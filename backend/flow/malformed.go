@@ -1,7 +1,9 @@
 package flow
 
 import (
+	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,18 +19,34 @@ var malformations = map[string]string{
 
 // malformedCalls returns a problem for each expected call that has only the right name.
 // An eval that reads the outcome of such a call judges it itself.
-func (s *Step) malformedCalls(calls []eval.Call) (problems Problems) {
+func (r *runner) malformedCalls(ctx context.Context, step *Step, talk Conversation) (problems Problems) {
+	calls := talk.Trial.Calls
+	talk.Trial.Calls = slices.Clone(calls)
+	var unmended Problems
 	for place, call := range calls {
 		why := malformations[call.Outcome]
-		if why == "" || s.expectsText(fmt.Sprintf(".calls[%d].outcome", place)) || s.expectsText(wire.Quote(call.Outcome)) {
+		if why == "" || step.expectsText(fmt.Sprintf(".calls[%d].outcome", place)) || step.expectsText(wire.Quote(call.Outcome)) {
 			continue
 		}
-		isMended := slices.ContainsFunc(calls, func(other eval.Call) bool { return other.Tool == call.Tool && malformations[other.Outcome] == "" })
-		if s.expectsText(ToolExpectation(place, call.Tool)) || s.expectsText(wire.Quote(call.Tool)) && !isMended {
-			problems = append(problems, Problem{s.Line, fmt.Sprintf("the expected call of %s could not be made (%s): %s", wire.Quote(call.Tool), call.Outcome, why)})
+		problem := Problem{step.Line, fmt.Sprintf("the expected call of %s could not be made (%s): %s", wire.Quote(call.Tool), call.Outcome, why)}
+		mends := func(other eval.Call) bool { return other.Tool == call.Tool && malformations[other.Outcome] == "" }
+		if step.expectsText(ToolExpectation(place, call.Tool)) {
+			problems = append(problems, problem)
+		} else if !slices.ContainsFunc(calls, mends) {
+			unmended = append(unmended, problem)
+			talk.Trial.Calls[place].Tool = ""
 		}
 	}
+	// However an expectation names a tool, it then fails without that name.
+	if unmended != nil && r.judgeOf(talk).captureAndCheck(ctx, step) != nil {
+		problems = append(problems, unmended...)
+	}
 	return problems
+}
+
+// judgeOf returns a runner for one trial, whose captures touch no other's.
+func (r *runner) judgeOf(talk Conversation) *runner {
+	return &runner{scope: scope{jsonInput(talk.asInput()), maps.Clone(r.variables), r.mask}, captured: map[string]string{}}
 }
 
 // expectsText reports whether an expectation has some text in it, however that is spaced.

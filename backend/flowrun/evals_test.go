@@ -154,6 +154,8 @@ func TestAnExpectedCallThatCouldNotBeMadeFailsItsTrial(t *testing.T) {
 	}{
 		{`.calls[0].tool=="echo"`, "not a JSON object", []modeltest.Turn{bad, good, done}},
 		{`any(.calls[]; .tool == "echo")`, "not a JSON object", []modeltest.Turn{bad, done}},
+		{`.calls[0].tool | startswith("ec")`, "not a JSON object", []modeltest.Turn{bad, done}},
+		{`.calls[0].tool | startswith("ec")`, "", []modeltest.Turn{bad, good, done}},
 		{`.calls[0].tool == "nosuch"`, "no such tool", []modeltest.Turn{modeltest.Call("nosuch", "{}"), done}},
 		{`any(.calls[]; .tool == "echo")`, "", []modeltest.Turn{bad, good, done}},
 		{`.calls[0].tool == "echo" and .calls[0].outcome != "ok"`, "", []modeltest.Turn{bad, done}},
