@@ -73,6 +73,12 @@ func (o *OAuth) fields() []field {
 	return fields
 }
 
+// IsEmpty reports whether nothing is set.
+func (o *OAuth) IsEmpty() bool {
+	isSet := func(each field) bool { return *each.text != "" }
+	return o.Grant == "" && o.PrivateKeyFile == "" && !o.DPoP && !slices.ContainsFunc(o.fields(), isSet)
+}
+
 func (o *OAuth) overlay(extra OAuth) {
 	o.Params = overlayPairs(o.Params, extra.Params, func(a, b string) bool { return a == b })
 	extra.Params = nil

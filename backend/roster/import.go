@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"patchbay/backend/config"
 	"patchbay/backend/pool"
@@ -75,7 +76,8 @@ func (r *Roster) Import(ctx context.Context, preview []servers.Candidate, choice
 	return saved, notices, nil
 }
 
-// withUsersChoices gives a replacement what the user chose for the saved server, and no host's config can state.
+// withUsersChoices gives a replacement what the user chose for the saved server, and the entry does not state.
+// Answers to inputs are asked for again, since nothing shows that the entry is the same program.
 func (r *Roster) withUsersChoices(ctx context.Context, server config.Server, before store.Server) (config.Server, error) {
 	old := before.Definition
 	server.NoHistory = old.NoHistory
@@ -84,18 +86,19 @@ func (r *Roster) withUsersChoices(ctx context.Context, server config.Server, bef
 	server.LogLevel = cmp.Or(server.LogLevel, old.LogLevel)
 	server.As = cmp.Or(server.As, old.As)
 	server.Roots = xslices.Unique(slices.Concat(server.Roots, old.Roots))
-	// An answer may be a secret, which is not for another program or address.
-	if public, _ := server.Hide(); public.Target() != old.Target() {
+
+	// The rest says whom to trust and with what, so it holds only for the very same address.
+	public, _ := server.Hide()
+	isSameAddress := old.URL != "" && public.URL == old.URL && !strings.Contains(old.URL, "$") && len(old.Inputs) == 0
+	if !isSameAddress {
 		return server, nil
 	}
-	answers := xslices.Filter(old.Inputs, func(answer config.Input) bool {
-		return !answer.IsOpen() && slices.ContainsFunc(server.Inputs, func(input config.Input) bool {
-			return input.Placeholder == answer.Placeholder && (input.Value == "" || input.Offered)
-		})
-	})
-	given, err := r.servers.Restore(ctx, before, config.Server{Inputs: answers})
-	given.Inputs = xslices.Filter(given.Inputs, func(answer config.Input) bool {
-		return config.CheckInputs([]config.Input{answer}, server) == nil
-	})
-	return server.Overlay(config.Server{Inputs: given.Inputs}), err
+	server.TLS = cmp.Or(server.TLS, old.TLS)
+	server.AllowCleartext = old.AllowCleartext
+	if !server.OAuth.IsEmpty() {
+		return server, nil
+	}
+	own, err := r.servers.Restore(ctx, before, config.Server{OAuth: old.OAuth})
+	server.OAuth = own.OAuth
+	return server, err
 }

@@ -143,26 +143,33 @@ func TestAnInstalledHostsCommandRunsOnlyOnceFilledInAndApproved(t *testing.T) {
 }
 
 func TestAReplacementKeepsTheUsersChoices(t *testing.T) {
-	b := Open(t)
-	replace := func(command, mode string, given config.Server) config.Server {
-		entry := `{"s":{"command":"` + command + `","env":{"MODE":"` + mode + `","API_KEY":"${input:key}","REGION":"${input:region}"}}}`
-		candidates, _ := b.Preview(servers.ImportSource{Text: entry})
-		candidates[0].Server = candidates[0].Server.Overlay(given)
+	const same, other = `"url":"https://shop.invalid/mcp"`, `"url":"https://other.invalid/mcp"`
+	for entry, want := range map[string]string{
+		same:                                    "moss-and-fern-42 true",
+		other:                                   " false",
+		same + `,"oauth":{"clientId":"theirs"}`: " true",
+	} {
+		b := Open(t).Add(config.Server{
+			Name: "s", Transport: config.HTTP, URL: "https://shop.invalid/mcp",
+			Protocol: "2025-06-18", LogLevel: "error", Roots: []string{"/srv/shop"},
+			OAuth: config.OAuth{ClientID: "mine", ClientSecret: "moss-and-fern-42"}, TLS: config.TLS{SkipVerify: true},
+		})
+		candidates, _ := b.Preview(servers.ImportSource{Text: `{"s":{"headers":{"X-Region":"eu"},` + entry + `}}`})
 		b.Import(candidates, roster.Choice{Index: 0, Replace: true})
 		server, _, err := b.Servers.Unsealed(t.Context(), b.Ref("s"))
 		Check(t, err)
-		return server
+		Equal(t, fmt.Sprintln(server.Protocol, server.LogLevel, server.Roots), "2025-06-18 error [/srv/shop]\n")
+		Equal(t, fmt.Sprintf("%s %t", server.OAuth.ClientSecret, server.TLS.SkipVerify), want)
+		b.NowhereStored("moss-and-fern-42")
 	}
-	answers := func(server config.Server) string { return server.Inputs[0].Value + "," + server.Inputs[1].Value }
-	replace("shop", "a", config.Server{
-		Protocol: "2025-06-18", LogLevel: "error", Roots: []string{"/srv/shop"},
-		Inputs: []config.Input{{Name: "key", Value: "moss-and-fern-42"}, {Name: "region", Value: "eu"}},
-	})
+}
 
-	server := replace("shop", "b", config.Server{Inputs: []config.Input{{Name: "region", Value: "us"}}})
-	Equal(t, answers(server), "moss-and-fern-42,us")
-	Equal(t, fmt.Sprintln(server.Protocol, server.LogLevel, server.Roots), "2025-06-18 error [/srv/shop]\n")
-	b.NowhereStored("moss-and-fern-42")
-
-	Equal(t, answers(replace("another", "b", config.Server{})), ",")
+func TestAReplacementAsksForItsInputsAgain(t *testing.T) {
+	b := Open(t)
+	candidates, _ := b.Preview(servers.ImportSource{Text: `{"s":{"command":"shop","env":{"API_KEY":"${input:key}"}}}`})
+	candidates[0].Server.Inputs[0].Value = "moss-and-fern-42"
+	b.Import(candidates, roster.Choice{Index: 0})
+	candidates, _ = b.Preview(servers.ImportSource{Text: `{"s":{"command":"shop","env":{"API_KEY":"${input:key}","HOST":"other.invalid"}}}`})
+	b.Import(candidates, roster.Choice{Index: 0, Replace: true})
+	Equal(t, len(b.Server("s").Definition.Missing()), 1)
 }
