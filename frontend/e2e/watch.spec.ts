@@ -130,4 +130,17 @@ serve("greeter", {
   await run(page);
   await expect(who).toHaveValue("");
   await expect(restore).toBeHidden();
+
+  // One that is typed anew and accepted takes the earlier one's place.
+  await who.fill("half again");
+  writeFileSync(entry, `${asking("Whom shall I greet?")}\n`);
+  await expect(who).toBeHidden();
+  await run(page);
+  await expect(page.getByRole("note").filter({ has: restore })).toContainText("“Whom shall I greet?”");
+  await who.fill("Ada");
+  await page.getByRole("button", { name: "Accept" }).click();
+  await expect(responsePane(page)).toContainText("Hello, Ada");
+  await run(page);
+  await expect(who).toHaveValue("");
+  await expect(restore).toBeHidden();
 });

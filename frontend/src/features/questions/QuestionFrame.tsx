@@ -1,7 +1,7 @@
 import { MessageCircleQuestion, Undo2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { actions, runAction } from "@/state/actions";
-import { Button, consenting, LossWarning, matchesKeys } from "@/ui";
+import { Button, consenting, LossWarning, matchesKeys, Visible } from "@/ui";
 import { useHeldCancel } from "./useHeldCancel";
 import type { Reply } from "./useReply";
 
@@ -62,7 +62,10 @@ export function QuestionFrame({ server, asks, reply, note, accept, children }: Q
         {note}
         {reply.earlier && (
           <div role="note" className="flex w-full flex-wrap items-center gap-1 text-sm">
-            <span className="mr-1 text-muted">You had begun a reply to an earlier question.</span>
+            <Visible
+              className="mr-1 min-w-0 truncate text-muted"
+              text={`You had begun a reply to ${reply.earlier.message ? `“${reply.earlier.message}”` : "an earlier request."}`}
+            />
             <Button size="sm" icon={Undo2} onClick={reply.earlier.restore}>
               Restore reply
             </Button>

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { type Answer, api, type Question } from "@/api";
 import { useQuestions } from "@/state/questions";
-import { droppedReply, forgetReply, noteReply, unsentReply } from "@/state/replies";
+import { droppedReply, forgetRepliesTo, forgetReply, noteReply, unsentReply } from "@/state/replies";
 import { toast, toastError } from "@/ui";
 
 export interface Reply {
@@ -11,7 +11,7 @@ export interface Reply {
   /** For when the user has agreed to lose what was typed. */
   forget: () => void;
   /** What was typed for an earlier question of this server, which went unanswered. */
-  earlier?: { restore: () => void; discard: () => void };
+  earlier?: { message: string; restore: () => void; discard: () => void };
 }
 
 /** A reply in the making, and the way to settle its question once. `accepted` is what accepting sends. */
@@ -33,6 +33,7 @@ export function useReply<Draft>(
     setEdited(true);
   };
   const earlier = dropped && {
+    message: dropped.question.message,
     restore() {
       forgetReply(dropped.question.id);
       edit(dropped.draft as Draft);
@@ -55,7 +56,7 @@ export function useReply<Draft>(
       setSending(true);
       const answer = { action, content: "", text: "", ...(action === "accept" && accepted(draft)) };
       api.Answer(id, answer).then(
-        () => forgetReply(id),
+        () => (action === "accept" ? forgetRepliesTo(question, open) : forgetReply(id)),
         (error) => {
           setSending(false);
           toastError(error);
