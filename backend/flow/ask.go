@@ -155,19 +155,6 @@ func (t *Template) words(ctx context.Context, in scope, hide func(string) string
 	return words, nil
 }
 
-// isMadeOfSecret reports whether an expression may have worked a secret into a text, where no rule would know it again.
-// What is a mask already, or stands in the harmless part of the variable, is not.
-func (s scope) isMadeOfSecret(expr Expr, text string, hide func(string) string) bool {
-	if wire.MaskPattern.FindString(text) == text {
-		return false
-	}
-	return slices.ContainsFunc(expr.Variables, func(name string) bool {
-		value := gjson.Parse(s.variables[name]).String()
-		harmless := hide(s.mask(value))
-		return harmless != value && !strings.Contains(harmless, text)
-	})
-}
-
 // tryAll holds trials until their verdict is settled. Later steps see the last that held, or else the last.
 func (r *runner) tryAll(ctx context.Context, step *Step, trials Trials, report *eval.Report) error {
 	flaws := r.flaws(step, Response{Flaws: trials.Flaws()})

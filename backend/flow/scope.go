@@ -15,6 +15,7 @@ import (
 type scope struct {
 	input     input
 	variables map[string]string
+	origins   origins
 	mask      func(string) string
 }
 

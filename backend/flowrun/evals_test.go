@@ -131,6 +131,27 @@ func TestTheMembersOfASecretVariableReachNoModel(t *testing.T) {
 	Equal(t, provider.Requests()[0].Messages[0].Text, "Say [masked:login] to baker, [masked:secret]")
 }
 
+func TestWhatIsCapturedFromASecretReachesNoModel(t *testing.T) {
+	b, provider := withModel(t, mcptest.Options{}, modeltest.Turn{Text: "Done"})
+	path := WriteFlow(t, `version: 1
+vars: {password: null, shop: north}
+steps:
+- {server: s, tool: echo, capture: {basic: '$password | @base64', loud: '$shop | ascii_upcase'}}
+- {server: s, tool: echo, capture: {twice: '$basic | @base64'}}
+- {server: s, ask: '${{ $basic }} ${{ $twice }} ${{ $loud }}', expect: ['true']}
+- {server: s, each: '[$password | ascii_upcase]', ask: '${{ $item }}', expect: ['true']}
+- {server: s, each: '["tea"]', ask: '${{ $item }}', expect: ['true']}
+`)
+	given := map[string]map[string]string{path: {"password": `"Zr81-pear"`}}
+	Check(t, b.FlowRuns.Start(t.Context(), []string{path}, given, flowrun.Asking{Model: "m"}))
+	b.FlowRuns.Wait()
+	var prompts []string
+	for _, request := range provider.Requests() {
+		prompts = append(prompts, request.Messages[0].Text)
+	}
+	Equal(t, fmt.Sprintf("%q", prompts), `["[masked:password] [masked:secret] NORTH" "[masked:secret]" "tea"]`)
+}
+
 func TestACaseThatHasGoneStaleComparesAsWorse(t *testing.T) {
 	b, _ := withModel(t, mcptest.Options{}, modeltest.Turn{Text: "Done"})
 	path := WriteFlow(t, "version: 1\nsteps:\n- {id: a, server: s, ask: a, expect: ['true']}\n")
@@ -155,7 +176,8 @@ func TestAnExpectedCallThatCouldNotBeMadeFailsItsTrial(t *testing.T) {
 		{`.calls[0].tool=="echo"`, "not a JSON object", []modeltest.Turn{bad, good, done}},
 		{`any(.calls[]; .tool == "echo")`, "not a JSON object", []modeltest.Turn{bad, done}},
 		{`.calls[0].tool | startswith("ec")`, "not a JSON object", []modeltest.Turn{bad, done}},
-		{`.calls[0].tool | startswith("ec")`, "", []modeltest.Turn{bad, good, done}},
+		{`.calls[-1].tool == "echo"`, "not a JSON object", []modeltest.Turn{good, bad, done}},
+		{`.calls[-1].tool == "echo" and all(.calls[]; .tool | test("^[a-z]+$"))`, "", []modeltest.Turn{modeltest.Call("nosuch", "{}"), good, done}},
 		{`.calls[0].tool == "nosuch"`, "no such tool", []modeltest.Turn{modeltest.Call("nosuch", "{}"), done}},
 		{`any(.calls[]; .tool == "echo")`, "", []modeltest.Turn{bad, good, done}},
 		{`.calls[0].tool == "echo" and .calls[0].outcome != "ok"`, "", []modeltest.Turn{bad, done}},
