@@ -110,6 +110,7 @@ func (p *parser) expr(node *yaml.Node, what string) *Expr {
 	if inner, wrapped := strings.CutPrefix(source, opening); wrapped {
 		source = strings.TrimSpace(strings.TrimSuffix(inner, closing))
 	}
+	p.checkComments(resolved(node), source)
 	if known := p.compiled[source]; known != nil {
 		return &Expr{known, node.Line}
 	}
@@ -126,6 +127,9 @@ func (p *parser) template(node *yaml.Node) *Template {
 	var index func(node *yaml.Node)
 	index = func(node *yaml.Node) {
 		lines[node.Value] = cmp.Or(lines[node.Value], node.Line)
+		if node = resolved(node); node.Kind == yaml.ScalarNode {
+			p.checkHoleComments(node)
+		}
 		for _, child := range node.Content {
 			index(child)
 		}

@@ -34,6 +34,9 @@ func (p *parser) step(node *yaml.Node) *Step {
 	if step.Action == "" && len(p.problems) == before {
 		p.fail(node, "a step needs a tool, a resource, a prompt or a method, or an ask")
 	}
+	if step.Server == LocalServer {
+		p.checkFilters(node)
+	}
 	step.Settings = settingTexts(written)
 	if cases := written["cases"]; cases != nil { // last, since a row is checked against the rest
 		step.Cases = p.cases(step, cases)
