@@ -134,12 +134,12 @@ func Open(options Options) (*Core, error) {
 	c.Chats = playground.New(data, directory, c.Models, c.Converse, options.Pool.NoHistory)
 	c.FlowFiles = flowfile.New(data, directory)
 	c.FlowFiles.NeedsOwnProject = options.NeedsOwnProject
-	c.FlowEdits = flowedit.New(data, directory, p, c.FlowFiles)
-	c.Drafter = flowedit.NewDrafter(c.FlowEdits, c.Models, c.Converse)
 	c.Flows = flowrun.New(directory, p, c.FlowFiles, c.Models, c.Converse)
 	c.Flows.AsksUnscripted, c.Flows.NeedsApproval = options.AsksUnscripted, options.Pool.NeedsApproval
 	c.Watch = rerun.New(options.Watch, data, directory, p)
 	c.FlowRuns = flowrun.NewBackground(c.Flows, c.Watch, data.Events)
+	c.FlowEdits = flowedit.New(data, directory, p, c.FlowFiles, c.FlowRuns)
+	c.Drafter = flowedit.NewDrafter(c.FlowEdits, c.Models, c.Converse)
 	c.Fuzz = fuzzrun.New(data, directory, p, c.Flows)
 	c.FuzzRuns = fuzzrun.NewBackground(c.Fuzz, c.Watch)
 	c.Workspace = workspace.New(data, directory, p, c.FlowFiles)

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/document"
+	"patchbay/backend/jq"
 	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
 )
@@ -53,6 +55,16 @@ func ChecksAt(reply *wire.Reply, path string, shown *document.Document, row int,
 		checks.offer("Is in the list", "", fmt.Sprintf("%s | any(. == %s)", root+jqPath(value.Keys[:last]), literalOf(value.Result)))
 	}
 	return checks
+}
+
+// Meets reports whether an expression that needs no variable is true of a call.
+func (r Response) Meets(source string) bool {
+	expression, err := jq.Parse(source)
+	if err != nil {
+		return false
+	}
+	values, err := scope{input: r.input()}.eval(context.Background(), expression)
+	return err == nil && slices.Equal(values, []string{"true"})
 }
 
 // within turns keys from the frame into keys from its result or error. A step

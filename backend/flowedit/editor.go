@@ -135,9 +135,9 @@ func (e editor) apply(edit Edit, added string) (_ string, err error) {
 	case Rename:
 		e.RenameCapture(step, edit.Key, strings.TrimPrefix(strings.TrimSpace(edit.Value), "$"))
 	case Expect:
-		err = cmp.Or(e.checkOutcome(step, edit), e.expect(step, edit.Case, edit.Expression))
+		err = cmp.Or(e.checkPicked(step, edit, edit.Expression), e.expect(step, edit.Case, edit.Expression))
 	case Capture:
-		err = e.checkOutcome(step, edit)
+		err = e.checkPicked(step, edit, edit.Expression+" != null")
 		e.Capture(step, edit.Expression)
 	case Wire:
 		e.Wire(step, edit.Expression, edit.To, edit.Key)

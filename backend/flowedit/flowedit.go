@@ -34,14 +34,15 @@ type Desk struct {
 	servers *servers.Directory
 	pool    Pool
 	files   *flowfile.Library
+	runs    Runs
 
 	mu    sync.Mutex
 	undos map[string]*undoStack // by full path
 }
 
 // New returns a Desk.
-func New(data *datafolder.Folder, directory *servers.Directory, p Pool, files *flowfile.Library) *Desk {
-	return &Desk{data: data, servers: directory, pool: p, files: files, undos: map[string]*undoStack{}}
+func New(data *datafolder.Folder, directory *servers.Directory, p Pool, files *flowfile.Library, runs Runs) *Desk {
+	return &Desk{data: data, servers: directory, pool: p, files: files, runs: runs, undos: map[string]*undoStack{}}
 }
 
 const mostUndos = 200

@@ -1,8 +1,6 @@
 package flowedit
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -62,21 +60,4 @@ func callOf(step *flow.Step, secrets map[string]string) []string {
 		}
 	}
 	return parts
-}
-
-// checkOutcome refuses a value from a call that its step would fail before looking at the value.
-func (e editor) checkOutcome(id string, edit Edit) error {
-	step := e.file.Flow.Step(id)
-	if step == nil || step.IsEval() || edit.CallID == 0 {
-		return nil
-	}
-	expected, subject := step.Outcome, "step"
-	if row := step.Case(edit.Case); row != nil {
-		expected, subject = cmp.Or(row.Outcome, expected), "case"
-	}
-	call, err := e.desk.pool.Call(edit.CallID)
-	if err == nil && call.Outcome != expected && expected != flow.AnyOutcome {
-		return fmt.Errorf("this call's outcome is %s, and the %s expects %s: set the %[2]s's outcome first", call.Outcome, subject, expected)
-	}
-	return err
 }
