@@ -21,6 +21,7 @@ import (
 // Watch is what this package asks of the watching of servers.
 type Watch interface {
 	SourceChanges(servers.Ref) (seen, served int)
+	ServedChanges(servers.Ref) int
 }
 
 // Background runs flows for the window, and holds each file's latest report. It is safe for concurrent use.

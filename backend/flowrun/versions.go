@@ -43,8 +43,11 @@ func (b *Background) serverVersions(file *flowfile.File) map[string]serverVersio
 	}
 	versions := map[string]serverVersion{}
 	for _, step := range file.Flow.Steps {
+		if _, known := versions[step.Server]; known {
+			continue
+		}
 		ref := file.Servers[step.Server]
-		_, served := b.watch.SourceChanges(ref)
+		served := b.watch.ServedChanges(ref)
 		versions[step.Server] = serverVersion{ref, b.files.SavedRevision(step.Server), served}
 	}
 	return versions

@@ -116,7 +116,7 @@ func (b *Background) begin(ctx context.Context, ref servers.Ref, next func(lates
 		}
 		ctx, r.cancel = context.WithCancel(ctx)
 		r.State.State, r.done, r.definition = flow.Running, make(chan struct{}), b.fuzzer.definitionOf(ref)
-		_, r.served = b.watch.SourceChanges(ref)
+		r.served = b.watch.ServedChanges(ref)
 		b.runs[keyOf(ref)] = r
 	})
 	if err == nil {

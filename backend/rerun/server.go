@@ -52,7 +52,8 @@ type State struct {
 type watched struct {
 	state      State
 	unsaved    config.Watch // the settings of a flow's own server, for this run
-	paths      []string     // those that are watched
+	plan       watch.Plan   // what is watched
+	pause      *pause       // nil unless the watching has stopped with the session
 	stop       func()       // waits; nil while nothing is watched
 	version    servers.ID   // of the server that it restarts
 	hadSession bool
@@ -128,7 +129,7 @@ func (w *Watch) state(ref servers.Ref) State {
 	state.Server, state.Settings, state.StartFailure = ref.String(), w.settings(ref), connection.Failure
 	state.Disconnected = server.hadSession && state.Phase == Off && connection.Status == session.Disconnected
 	if state.Phase != Off {
-		state.Missing = watch.Missing(server.paths)
+		state.Missing = watch.Missing(server.plan.Paths)
 	}
 	for _, list := range []*[]string{&state.Changed, &state.Missing, &state.Output, &state.Held, &state.Settings.Paths} {
 		*list = append([]string{}, *list...) // never nil, which would reach the page as null
@@ -139,6 +140,7 @@ func (w *Watch) state(ref servers.Ref) State {
 // Connecting starts the server's Watch, if it is on.
 func (w *Watch) Connecting(ref servers.Ref) {
 	if w.options.WatchesOnConnect {
+		w.catchUp(ref)
 		w.start(ref, nil)
 	}
 }
@@ -162,14 +164,23 @@ func (s State) unserved() []string {
 // A failed build is kept, since the next session runs the old code too.
 func (w *Watch) stop(ref servers.Ref) (unserved []string) {
 	stop := func() {}
+	var paused *pause
 	w.update(ref, func(server *watched) {
 		unserved = server.state.unserved()
 		if server.stop != nil {
 			stop, server.stop = server.stop, nil
+			paused = &pause{plan: server.plan}
 		}
 	})
 	stop()
+	if paused != nil {
+		paused.stamps = paused.plan.Stamps()
+	}
 	w.update(ref, func(server *watched) {
+		if paused != nil && !server.state.isUnbuilt() {
+			paused.missed = unserved
+		}
+		server.pause = cmp.Or(paused, server.pause)
 		if last := server.state; last.isUnbuilt() {
 			server.state = State{Restarts: last.Restarts, Changed: last.Changed, Failure: last.Failure}
 		} else {
@@ -180,12 +191,13 @@ func (w *Watch) stop(ref servers.Ref) (unserved []string) {
 }
 
 // start is for a server with a session. It watches nothing if Watch is off for it, or already at work.
-// With changes that are unserved, it begins with a restart.
+// It begins with the changes that are unserved, or that a pause has missed.
 func (w *Watch) start(ref servers.Ref, unserved []string) {
 	settings := w.settings(ref)
 	var started sync.WaitGroup
 	w.update(ref, func(server *watched) {
-		server.hadSession = true
+		missed := cmp.Or(server.pause, &pause{}).missed
+		server.hadSession, server.pause = true, nil
 		if !settings.On || server.stop != nil {
 			return
 		}
@@ -196,7 +208,7 @@ func (w *Watch) start(ref servers.Ref, unserved []string) {
 			started.Done()
 			if err == nil {
 				defer watcher.Close()
-				w.restartOnChanges(ctx, ref, watcher, settings.Build != "", unserved)
+				w.restartOnChanges(ctx, ref, watcher, settings.Build != "", unserved, missed)
 			} else if ctx.Err() == nil {
 				w.show(ref, func(state *State) { state.Failure = wire.AsFailure(err, wire.StageSettings) })
 			}
@@ -210,7 +222,7 @@ func (w *Watch) newWatcher(ctx context.Context, ref servers.Ref, settings config
 	if err != nil {
 		return nil, err
 	}
-	w.update(ref, func(server *watched) { server.paths = plan.Paths })
+	w.update(ref, func(server *watched) { server.plan = plan })
 	return watch.Start(plan, &w.work, func(address string, open bool) {
 		if open {
 			address = ""
@@ -219,7 +231,7 @@ func (w *Watch) newWatcher(ctx context.Context, ref servers.Ref, settings config
 	})
 }
 
-func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *watch.Watcher, builds bool, changed []string) {
+func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *watch.Watcher, builds bool, changed, missed []string) {
 	w.show(ref, func(state *State) { state.Phase = Waiting })
 	watcher.OnOutput = func(paths []string) {
 		w.show(ref, func(state *State) { state.Output = withOutput(state.Output, paths) })
@@ -227,7 +239,9 @@ func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *
 	watcher.OnHeld = func(paths []string) {
 		w.show(ref, func(state *State) { state.Held = paths })
 	}
-	if changed == nil {
+	if len(missed) > 0 {
+		changed = w.resume(ctx, ref, watcher, builds, missed)
+	} else if changed == nil {
 		changed = watcher.Next(ctx)
 	}
 	for changed != nil {
@@ -250,23 +264,28 @@ func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *
 			changed = watcher.Next(ctx)
 			continue
 		}
-		w.show(ref, func(state *State) { state.Phase, state.Failure = Restarting, nil })
-		var err error
-		reconnect := func(ctx context.Context) {
-			w.update(ref, func(server *watched) { server.served = server.changes })
-			err = w.reconnect(ctx, ref)
-		}
-		changed = w.restartAndRun(ctx, watcher, []servers.Ref{ref}, changed, reconnect, func(ctx context.Context) {
-			// A server that cannot list its tools has new code all the same, so its old results no longer hold.
-			up := err == nil || ctx.Err() == nil && w.pool.State(ref).Status == session.Connected
-			w.show(ref, func(state *State) {
-				state.Phase = Waiting
-				if up {
-					state.Restarts++
-				}
-			})
-		})
+		changed = w.restart(ctx, ref, watcher, []servers.Ref{ref}, changed)
 	}
+}
+
+// restart ends some sessions and connects the server. It returns the next change.
+func (w *Watch) restart(ctx context.Context, ref servers.Ref, watcher *watch.Watcher, ending []servers.Ref, changed []string) []string {
+	w.show(ref, func(state *State) { state.Phase, state.Failure = Restarting, nil })
+	var err error
+	reconnect := func(ctx context.Context) {
+		w.update(ref, func(server *watched) { server.served = server.changes })
+		err = w.reconnect(ctx, ref)
+	}
+	return w.restartAndRun(ctx, watcher, ending, changed, reconnect, func(ctx context.Context) {
+		// A server that cannot list its tools has new code all the same, so its old results no longer hold.
+		up := err == nil || ctx.Err() == nil && w.pool.State(ref).Status == session.Connected
+		w.show(ref, func(state *State) {
+			state.Phase = Waiting
+			if up {
+				state.Restarts++
+			}
+		})
+	})
 }
 
 // withOutput keeps the earlier files, since a user's save may be among them.

@@ -113,7 +113,7 @@ func (b *Background) runPlan(ctx context.Context, plan Plan, variables map[strin
 
 // keep is for a caller that holds mu.
 func (b *Background) keep(p *servers.Project, ref servers.Ref, result ServerResult) {
-	_, served := b.watch.SourceChanges(ref)
+	served := b.watch.ServedChanges(ref)
 	b.latest[ref.String()] = testedServer{result, p, servers.Stamp(ref.Snapshot()), served}
 	b.events.Changed(events.Runs)
 }

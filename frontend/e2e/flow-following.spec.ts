@@ -191,3 +191,35 @@ test("a save that restarts two servers runs their flow once, when both have buil
   await expect(outcome).toContainText("Passed");
   expect(readFileSync(log, "utf8")).toBe("front back front back ");
 });
+
+test("a save while the server is disconnected reruns its followed flow on connecting", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const entry = join(sandbox.dir, "door/server.mjs");
+  const log = join(sandbox.dir, "sent.log");
+  const button = (name: string) => page.getByRole("button", { name, exact: true });
+  mkdirSync(join(entry, ".."));
+  writeFileSync(entry, source(log));
+  await sandbox.addServer("door", ["node", entry]);
+  await app.open();
+  await connect(page, "door");
+  const step = `{ server: door, tool: login, args: { password: a }, expect: ['.text == "in"'] }`;
+  await openFlow(page, sandbox, `version: 1\nsteps:\n  - ${step}\n`);
+  const outcome = page.locator("main header").getByRole("status");
+  await button("Run").click();
+  await expect(outcome).toContainText("Passed");
+  await page.getByRole("button", { name: /^Follow/ }).click();
+  await expect(page.getByText("Watching for changes")).toBeVisible();
+
+  await page.getByRole("treeitem", { name: "door", exact: true }).click();
+  await button("Disconnect").click();
+  await expect(button("Connect")).toBeVisible();
+  writeFileSync(entry, source(log).replace('"in"', '"out"'));
+  await button("Connect").click();
+  await expect.poll(() => readFileSync(log, "utf8")).toBe("a a ");
+  const tabs = page.getByRole("navigation", { name: "Open tabs" });
+  await tabs.getByRole("button", { name: "mine", exact: true }).click();
+  await expect(outcome).toContainText("Failed");
+});
