@@ -35,5 +35,6 @@ func (i *Inspector) ResultWarnings(ref servers.Ref, result pool.Result) []check.
 	if result.Reply == nil {
 		return nil
 	}
-	return check.Result(result.Name, result.Reply, i.pool.Masks(ref).Mask)
+	masks := i.pool.Masks(ref)
+	return check.Result(result.Name, result.Reply, masks.Masker(masks.Marks()(result.Name)).Mask)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"patchbay/backend/datafolder"
+	"patchbay/backend/mask"
 	"patchbay/backend/pool"
 	"patchbay/backend/reject"
 	"patchbay/backend/secret"
@@ -142,6 +143,9 @@ func (m *Marker) Set(ctx context.Context, ref servers.Ref, tool, name string, ma
 // callsNaming returns those of a tool's finished calls that may have a value under a name.
 // A template's include the reads of URIs that may have been filled in from it.
 func (m *Marker) callsNaming(server, tool, name string) ([]int64, error) {
+	if mask.IsByForm(name) { // any call may have one
+		name = ""
+	}
 	ids, err := m.data.Store.Calls.Naming(server, name)
 	ids = slices.DeleteFunc(ids, func(id int64) bool {
 		_, subject, err := m.toolOf(id)

@@ -28,19 +28,33 @@ func sourceOf(frame *wire.Frame) source {
 // mostLearnedAtOnce keeps one table of passwords from pushing out all other secrets. The rest of it is hunted in its own call.
 const mostLearnedAtOnce = generationSize / 8
 
+// byForm ends the name of a secret that stands under none, so that the mark of
+// an argument called token is not that of every token. Masks leave it out.
+const byForm = " (by form)"
+
+// IsByForm reports whether a secret's name is such a one, which no text has.
+func IsByForm(name string) bool { return strings.Contains(name, byForm) }
+
+func withoutByForm(name string) string { return strings.Replace(name, byForm, "", 1) }
+
 // find returns the secrets that a text shows by itself, or has under a declared name.
 func (m *Masker) find(text string, from source) []secret.Span {
 	spans := secret.Find(text)
+	for i, span := range spans {
+		if span.Basis != secret.ByName {
+			spans[i].Label += byForm
+		}
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	spans = append(spans, underNames(text, m.declared)...)
 	spans = append(spans, underNames(text, m.server.current().declared)...)
 	spans = append(spans, placesInURIs(text, m.server.current().inURIs)...)
-	spans = m.withoutPlain(text, spans)
+	spans = m.withoutPlain(text, spans, m.hasPlainName)
 	m.relabel(spans)
 	for i, span := range spans {
 		reach := from
-		if i >= mostLearnedAtOnce {
+		if i >= mostLearnedAtOnce || span.MayBeOrdinary() {
 			reach = passing
 		}
 		for _, part := range span.Parts() {
@@ -59,7 +73,7 @@ func (m *Masker) find(text string, from source) []secret.Span {
 func (m *Masker) relabel(spans []secret.Span) {
 	isSecret := map[string]bool{}
 	for _, span := range spans {
-		if !strings.EqualFold(span.Label, span.Value) { // password=password
+		if !strings.EqualFold(withoutByForm(span.Label), span.Value) { // password=password
 			isSecret[span.Value] = true
 		}
 	}
@@ -123,15 +137,26 @@ func hasInAnyCase(text, name string) bool {
 	return false
 }
 
+// hasPlainName reports whether a secret was found under a plain name. A column may be marked by its heading, or as its masks spell that.
+func (m *Masker) hasPlainName(span secret.Span) bool {
+	return m.marks.Of(span.Label) == store.Plain || m.marks.Of(wire.Label(wire.Mask(span.Label))) == store.Plain
+}
+
+// isPlainCookie is hasPlainName for what is hunted. That has its name from elsewhere, unless this server sets it under that name.
+func (m *Masker) isPlainCookie(span secret.Span) bool {
+	name, isCookie := m.server.cookies.Peek(span.Value)
+	return isCookie && m.marks.Of(name) == store.Plain
+}
+
 // withoutPlain drops what the user has said is no secret. A setting's secret stays one wherever it is.
-func (m *Masker) withoutPlain(text string, spans []secret.Span) []secret.Span {
+func (m *Masker) withoutPlain(text string, spans []secret.Span, isMarked func(secret.Span) bool) []secret.Span {
 	names := m.marked(store.Plain)
 	if len(names) == 0 || len(spans) == 0 {
 		return spans
 	}
 	var plain []secret.Span
 	for _, name := range names {
-		plain = append(plain, secret.Under(text, name)...)
+		plain = append(plain, secret.OnlyUnder(text, name)...)
 	}
 	plain = secret.InOrder(plain)
 	keeper := m.server.keeper
@@ -140,9 +165,7 @@ func (m *Masker) withoutPlain(text string, spans []secret.Span) []secret.Span {
 	return slices.DeleteFunc(spans, func(span secret.Span) bool {
 		around, _ := slices.BinarySearchFunc(plain, span.To, func(each secret.Span, to int) int { return each.To - to })
 		inside := around < len(plain) && plain[around].From <= span.From
-		// A column may be marked by its heading, or as its masks spell that.
-		isMarked := m.marks.Of(span.Label) == store.Plain || m.marks.Of(wire.Label(wire.Mask(span.Label))) == store.Plain
-		if !inside && !m.spared[span.Value] && !isMarked || keeper.isSetting(span.Value) || m.recalled.isSetting(span.Value) {
+		if !inside && !m.spared[span.Value] && !isMarked(span) || keeper.isSetting(span.Value) || m.recalled.isSetting(span.Value) {
 			return false
 		}
 		if m.spared == nil {
@@ -163,7 +186,7 @@ func (m *Masker) hunt(text string, found []secret.Span) []secret.Span {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	hunted = m.withoutPlain(text, append(hunted, m.own.Hunt(text)...))
+	hunted = m.withoutPlain(text, append(hunted, m.own.Hunt(text)...), m.isPlainCookie)
 	return outsideMasks(text, found, hunted)
 }
 

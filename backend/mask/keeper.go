@@ -215,7 +215,7 @@ func (k *Keeper) name(entry *known) (label, tag string) {
 	for i, each := range batch {
 		if each.tag == "" {
 			each.tag, each.keyed = tags[i], keyed[i]
-			each.label = cmp.Or(given[tags[i]], wire.Label(wire.Mask(each.Label)))
+			each.label = cmp.Or(given[tags[i]], wire.Label(wire.Mask(withoutByForm(each.Label))))
 		}
 	}
 	return entry.label, entry.tag

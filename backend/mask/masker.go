@@ -98,7 +98,7 @@ func (m *Masker) Mask(text string) string {
 }
 
 func (m *Masker) labelOf(span secret.Span, _ string) string {
-	return cmp.Or(m.server.current().labels[span.Value], span.Label)
+	return cmp.Or(m.server.current().labels[span.Value], withoutByForm(span.Label))
 }
 
 // Tagged returns a text with the masks that Record would give it. Only this

@@ -67,7 +67,7 @@ func (r *Recalled) addSetting(setting config.Secret) {
 // Learn takes the secrets that a masker finds in a stored text, which an earlier Patchbay may have left in it.
 func (r *Recalled) Learn(m *Masker, text string) {
 	for _, span := range m.find(text, passing) {
-		if !secret.Namelike(span.Value) {
+		if !secret.Namelike(span.Value) && !span.MayBeOrdinary() {
 			r.add(span.Secret)
 		}
 	}

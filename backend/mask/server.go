@@ -27,6 +27,9 @@ type Server struct {
 	// server can have one sent to it by offering its mask as a default.
 	given *lru.Cache[string, givenSecret]
 
+	// cookies holds the names, by value, of the secrets that the server has lately set as cookies.
+	cookies *lru.Cache[string, string]
+
 	logged logged
 
 	publishing sync.Mutex
@@ -64,7 +67,8 @@ func (s *settings) untagged(value string) string {
 // Server returns the masks of a server. Call it once for each name.
 func (k *Keeper) Server(name string) *Server {
 	given, _ := lru.New[string, givenSecret](generationSize) // fails only for a size below 1
-	s := &Server{keeper: k, name: name, given: given, published: map[*known]bool{}}
+	cookies, _ := lru.New[string, string](generationSize)
+	s := &Server{keeper: k, name: name, given: given, cookies: cookies, published: map[*known]bool{}}
 	s.settings.Store(&settings{byLabel: map[string]config.Secret{}})
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -116,6 +120,7 @@ func (s *Server) LearnCookie(name, value string) {
 	cookie := secret.Secret{Label: cmp.Or(name, "Set-Cookie"), Value: value}
 	for _, each := range append(cookie.Parts(), cookie) {
 		s.keeper.learn(each)
+		s.cookies.Add(each.Value, each.Label)
 	}
 }
 
@@ -153,6 +158,7 @@ func (s *Server) Place(secrets []secret.Secret) {
 		for _, each := range secrets {
 			if !secret.Namelike(each.Value) { // it may be from the result
 				s.keeper.learn(each)
+				s.cookies.Add(each.Value, each.Label)
 			}
 		}
 		next.placed = slices.Concat(next.placed[max(0, len(next.placed)-mostAnswers):], secrets[:min(len(secrets), mostAnswers)])

@@ -49,7 +49,7 @@ func (c command) read(f *finder, from, at int) ([]Span, int) {
 	if len(n.found) > 0 && all(n.found[0].Value, func(b byte) bool { return isDigit(b) || b == ':' }) && strings.Contains(n.found[0].Value, ":") {
 		return nil, at
 	}
-	return n.found, at
+	return foundBy(ByForm, n.found), at
 }
 
 // lineAt returns the text in which to look for the password. It ends soon after the
@@ -97,5 +97,5 @@ func readPiped(f *finder, _, at int) ([]Span, int) {
 	}
 	n := naming{finder: f, label: "password", at: -1}
 	n.take(certain, from, to, first.level)
-	return n.found, at
+	return foundBy(ByForm, n.found), at
 }

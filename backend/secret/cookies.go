@@ -52,5 +52,5 @@ func readStoredCookie(f *finder, from, at int) ([]Span, int) {
 	if len(names) != 1 || len(values) != 1 || !isSessionLike(names[0].Value, values[0].Value) {
 		return nil, at
 	}
-	return []Span{{Secret{names[0].Value, values[0].Value}, start + values[0].From, start + values[0].To}}, at
+	return []Span{{Secret{names[0].Value, values[0].Value}, start + values[0].From, start + values[0].To, ByName}}, at
 }

@@ -31,7 +31,7 @@ var formats = sync.OnceValue(func() []format {
 		{"eyJ", readJWT}, {"-----BEGIN ", readPrivateKey}, {"://", readURL}, {"AKIA", readAWSKey}, {"ASIA", readAWSKey},
 		{"Bearer ", readBearer}, {"Basic ", readBasic}, {"Secret", readKubernetesSecret}, {"tcp(", readDSN}, {"httpOnly", readStoredCookie},
 		{"SecureString", readSecureString}, {"card", readCard}, {"Card", readCard}, {"CARD", readCard},
-		{"login", readLogin}, {"Login", readLogin}, {"echo ", readPiped}, {"printf ", readPiped},
+		{"login", readLogin}, {"Login", readLogin}, {"echo ", readPiped}, {"printf ", readPiped}, {"bot", readBotToken},
 	}
 	for prefix := range strings.FieldsSeq("recovery Recovery RECOVERY backup Backup BACKUP") {
 		all = append(all, format{prefix, readRecoveryCodes})
@@ -65,7 +65,8 @@ func (f *finder) formatAt(at int) (found []Span, end int) {
 		if format.prefix[2] != f.text[at+2] || !strings.HasPrefix(f.text[at:], format.prefix) {
 			continue
 		}
-		if f.text[at] == ':' || mayStartFormat(f.text, at) {
+		// Codes may end a longer name: mfaRecoveryCodes.
+		if f.text[at] == ':' || mayStartFormat(f.text, at) || isUpper(f.text[at]) && strings.HasPrefix(f.text[at+len(format.prefix):], "Code") {
 			return format.read(f, at, at+len(format.prefix))
 		}
 	}
@@ -77,7 +78,7 @@ func mayStartFormat(text string, at int) bool {
 }
 
 func (f *finder) span(label string, from, to int) []Span {
-	return []Span{{Secret{label, unescape(f.text[from:to], 1)}, from, to}}
+	return []Span{{Secret{label, unescape(f.text[from:to], 1)}, from, to, ByForm}}
 }
 
 func readToken(mustBeRandom bool) func(*finder, int, int) ([]Span, int) {
@@ -101,6 +102,20 @@ func readAWSKey(f *finder, from, at int) ([]Span, int) {
 		return nil, end
 	}
 	return f.span("token", from, end), end
+}
+
+var botToken = wire.Pattern(`^\d{6,16}(:|%3[Aa])[\w-]{30,}`)
+
+// readBotToken finds the token in the path of a request to Telegram.
+func readBotToken(f *finder, _, at int) ([]Span, int) {
+	if !isDigit(charAt(f.text, at).is) {
+		return nil, at
+	}
+	token := botToken().FindString(f.text[at:min(len(f.text), at+longestName)])
+	if token == "" {
+		return nil, at
+	}
+	return f.span("token", at, at+len(token)), at
 }
 
 // readJWT leaves alone the cursors that are only JSON in base64.

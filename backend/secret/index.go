@@ -148,8 +148,8 @@ func (x *Index) huntBetween(text string, start, end int) (spans []Span) {
 			if at+length > len(text) {
 				continue
 			}
-			if secret, known := x.secrets[text[at:at+length]]; known && standsAlone(text, Span{*secret, at, at + length}) {
-				spans = append(spans, Span{*secret, at, at + length})
+			if secret, known := x.secrets[text[at:at+length]]; known && standsAlone(text, Span{*secret, at, at + length, ByName}) {
+				spans = append(spans, Span{*secret, at, at + length, ByName})
 				at += length - 1
 				break
 			}

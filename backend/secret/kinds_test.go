@@ -16,6 +16,14 @@ func TestFindFollowsAParameterToItsValue(t *testing.T) {
 		`{"arguments":{"params":["ann","tulip"],"sql":"INSERT INTO u (password, a) VALUES ($2, $1)"}}`:       "tulip",
 		`[{"sql":"SELECT $1","params":["ann"]},{"sql":"SELECT password = $1"},{"sql":"x","params":["bob"]}]`: "",
 		`{"sql":"UPDATE u SET password = $1, api_key = $3","params":[null,"ann"]}`:                           "",
+		`{"sql":"SELECT 1 WHERE note = 'why?' AND password = ? AND city = ?","params":["tulip","Pune"]}`:     "tulip",
+		`{"sql":"SELECT 1 WHERE a LIKE '%smith' AND password = %s AND b = %s","params":["tulip","Pune"]}`:    "tulip",
+		`{"query":"/* who? */ SELECT 1 -- why?\nWHERE password = ? AND b = ?","params":["tulip","Pune"]}`:    "tulip",
+		`{"command":"PGPASSWORD=$1ecretHorse9 psql","args":["-c","select 1"]}`:                               "$1ecretHorse9",
+		`{"dsn":"host=db password=?x9Kq2mPz7 user=a","params":["shop-eu"]}`:                                  "?x9Kq2mPz7",
+		`{"sql":"UPDATE u SET password=?x9Kq2mPz7","params":["shop-eu"]}`:                                    "?x9Kq2mPz7",
+		`{"command":"PGPASSWORD=$1 psql","args":["shop-eu"]}`:                                                "$1",
+		`{"dsn":"password=@dm1n user=a","params":{"dm1n":"shop-eu"}}`:                                        "@dm1n",
 	} {
 		findsAtAnyDepth(t, text, want)
 	}
@@ -41,6 +49,13 @@ func TestFindReadsCommandsNoticesAndCodes(t *testing.T) {
 		"The password for ann is Tulip77. [sudo] password for bob: Sorry, try again":          "Tulip77",
 		"Save these backup codes somewhere safe:\n\n1. 1234 5678\n2. 8765 4321\nThanks":       "1234 5678 | 8765 4321",
 		`{"recoveryCodes":["ab1de-fghij","abode-field"],"backup_code":"x81k42","sha256":"a"}`: "ab1de-fghij | abode-field | x81k42",
+		"Login with Google / OAuth2 fails. The password for postgres is SHA-256 hashed":       "",
+		"Password for admin is base64-encoded":                                                "",
+		"Recovery code review\nPROJ-1234\nBackup codes broken:\nPROJ-1235 is open":            "",
+		`{"mfaRecoveryCodes":["ab1de-fghij"]}`:                                                "ab1de-fghij",
+		"https://h.test/bot7312098456:" + key + key + "/sendMessage /bot12:30":                "7312098456:" + key + key,
+		`{"selector":"input[type=password]","value":"Lantern#508"}`:                           "Lantern#508",
+		`[{"value":"tulip","css":"[name='password']"},{"css":"[type=text]","value":"ann"}]`:   "tulip",
 		"Recovery codes generated: 2026-01-02\nbackup_codes_left: 123456":                     "",
 	} {
 		findsAtAnyDepth(t, text, want)
@@ -56,7 +71,7 @@ func TestALookalikeIsPlainOnlyInItsOwnForm(t *testing.T) {
 		`{"password":"Super secret password","forgotPassword":"Lost it?"}`:                           "Super secret password",
 		"id-token: write\npassword: write":                                                           "write",
 		"checksum/secret: " + digest + "\napp/secret: " + digest:                                     digest,
-		`[{"authorization_code":"A81K42"},{"authorization_code":"` + key + `"},{"token":"A81K43"}]`:  key + " | A81K43",
+		`[{"authorization_code":"X7K2P9"},{"passphrase":"New horse battery staple password"}]`:       "X7K2P9 | New horse battery staple password",
 		`{"grants":["authorization_code","refresh_token"],"authorization":"authorization_code"}`:     "",
 		`[{"authorization":"iauth_` + key + `"},{"authorization":"auth_` + key + `"}]`:               "auth_" + key,
 	} {

@@ -30,7 +30,7 @@ func readKubernetesSecret(f *finder, from, at int) (found []Span, _ int) {
 	}
 	object := f.text[start:end]
 	for _, span := range append(Under(object, "data"), Under(object, "stringData")...) {
-		found = append(found, Span{span.Secret, start + span.From, start + span.To})
+		found = append(found, Span{span.Secret, start + span.From, start + span.To, ByName})
 	}
 	for _, block := range dataBlock().FindAllStringIndex(object, -1) {
 		if lines := start + block[1]; lines >= f.dataEnd {

@@ -247,6 +247,6 @@ func (n *naming) take(kind kind, from, to, level int) {
 	isDigest := kind == anyKey && !n.setting && n.label == "key" && len(value) == 40 && all(value, isHex)
 	isVerdict := kind == certain && strings.EqualFold(n.label, "pass") && !all(value, func(b byte) bool { return b > ' ' && b < 0x80 })
 	if !isDigest && !isVerdict && fits(kind, value, n.setting) && !n.isLookalike(kind, value) {
-		n.found = append(n.found, Span{Secret{n.label, value}, from, to})
+		n.found = append(n.found, Span{Secret{n.label, value}, from, to, ByName})
 	}
 }

@@ -100,6 +100,30 @@ func (n *naming) besideName(from int, isOption bool) {
 	}
 }
 
+// afterSelector reads the value beside a selector that ends with a name: {"selector": "input[type=password]", "value": …}.
+func (f *finder) afterSelector(from, to int) []Span {
+	bracket := charAt(f.text, to)
+	if isQuote(bracket.is) {
+		bracket = charAt(f.text, bracket.end)
+	}
+	if bracket.is != ']' || from == 0 {
+		return nil
+	}
+	opening := from
+	if isQuote(byteBefore(f.text, from)) {
+		opening = startOfChar(f.text, from)
+	}
+	closing := charAt(f.text, bracket.end)
+	if byteBefore(f.text, opening) != '=' || !isQuote(closing.is) {
+		return nil
+	}
+	n := naming{finder: f, label: f.text[from:to], at: from, kind: kindOf(f.text[from:to]), quote: closing}
+	if n.kind >= likely && !n.valueMember(closing.end) {
+		n.earlierValueMember()
+	}
+	return n.found
+}
+
 // opensRow reports whether the string whose text starts at at is the first cell of a sheet's row:
 // it is first in its list, and that is in another, or else the string is a title.
 func (n *naming) opensRow(at int) bool {

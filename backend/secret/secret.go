@@ -26,6 +26,32 @@ type Secret struct {
 type Span struct {
 	Secret
 	From, To int
+	Basis    Basis
+}
+
+// Basis is what shows that a value is a secret.
+type Basis uint8
+
+const (
+	// ByName is for a value whose label is a name in the text.
+	ByName Basis = iota
+	// ByForm is for one whose label only says what kind of credential it is.
+	ByForm
+	// ByProse is ByForm for a guess from the sentence around it.
+	ByProse
+)
+
+// MayBeOrdinary reports whether this is a guess that other texts may well have as a word or an id.
+func (s Span) MayBeOrdinary() bool {
+	return s.Basis == ByProse && all(s.Value, inName) && !isRandom(s.Value, 8)
+}
+
+// foundBy gives some spans their basis.
+func foundBy(basis Basis, spans []Span) []Span {
+	for i := range spans {
+		spans[i].Basis = basis
+	}
+	return spans
 }
 
 // Find returns the secrets in a message or a log, in order.
@@ -36,7 +62,17 @@ func Find(text string) []Span { return find(text, false) }
 func FindInSetting(text string) []Span { return find(text, true) }
 
 // Under returns every value that a text has under a name, in any case, secret or not.
-func Under(text, name string) (spans []Span) {
+func Under(text, name string) []Span { return under(text, name, startsWord) }
+
+// OnlyUnder is Under without the names that only end so, as x-access-token does.
+func OnlyUnder(text, name string) []Span {
+	return under(text, name, func(text string, at int) bool {
+		isJoined := at > 0 && text[at-1] == '-' && !startsWord(text, at-1)
+		return startsWord(text, at) && !isJoined
+	})
+}
+
+func under(text, name string, starts func(text string, at int) bool) (spans []Span) {
 	f := finder{text: text}
 	small, name := lowerASCII(text), lowerASCII(name)
 	for at := 0; name != ""; {
@@ -46,7 +82,7 @@ func Under(text, name string) (spans []Span) {
 		}
 		from := at + next
 		at = from + len(name)
-		if startsWord(text, from) && endsWord(text, at) {
+		if starts(text, from) && endsWord(text, at) {
 			spans = append(spans, f.valuesOf(from, at, declared)...)
 		}
 	}
@@ -86,6 +122,7 @@ type finder struct {
 	cookiesEnd, secretKindEnd, dataEnd, headerEnd, rowsEnd, tuplesEnd, htmlEnd int
 
 	statement statement
+	values    cell // the latest list of a statement's values
 }
 
 // A clue is three characters with which a name's stem or a format begins. Only
@@ -202,6 +239,7 @@ func (f *finder) findBetween(start, end int) (spans []Span) {
 		}
 		spans = append(spans, f.underHeader(from, nameEnd)...)
 		spans = append(spans, f.inSentence(from, nameEnd)...)
+		spans = append(spans, f.afterSelector(from, nameEnd)...)
 		if !f.mayHaveValue(from, nameEnd) {
 			continue
 		}

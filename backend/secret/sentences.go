@@ -59,6 +59,8 @@ func (f *finder) endOfChosen(name string, at int) int {
 var (
 	upToOwned = wire.Pattern(`^(?: is| was| has been)?(?: generated| set| reset)? for (?:user )?\S+(?:: | is:? )`)
 	upToUser  = wire.Pattern(`^(?: details| info)?\**(?::| is| with| as)\** +[^\s\d][^\s,]*`)
+	// What a sentence says about a password: an id such as PROJ-12, a standard such as OAuth2, or base64-encoded.
+	term = wire.Pattern(`^([A-Z]+-\d+|(?i:sha|base|argon|pbkdf|oauth|saml|aes|utf)-?\d[\w.]{0,3})(-[A-Za-z]+)*$|^[\w-]+-(encoded|encrypted|hashed|based)$`)
 )
 
 // afterOwner reads "password for ann is X" and "password is generated for root@localhost: X".
@@ -94,7 +96,7 @@ func (f *finder) afterUser(at int) []Span {
 	return f.chosenAt(at + len(" / "))
 }
 
-// chosenAt returns the word at at if it has a letter and a digit or a sign, and is no address or time.
+// chosenAt returns the word at at if it has a letter and a digit or a sign, and is no address, time or term.
 func (f *finder) chosenAt(at int) []Span {
 	near := f.text[:min(len(f.text), at+longestName)]
 	if c := charAt(near, at); c.is == '`' || c.is == '\'' {
@@ -106,10 +108,10 @@ func (f *finder) chosenAt(at int) []Span {
 	}
 	value := unescape(near[at:end], 1)
 	isChosen := slices.ContainsFunc([]byte(value), isLetter) && strings.ContainsAny(strings.TrimSuffix(value, "!"), "0123456789!#$%&*")
-	if len(value) < 6 || !isChosen || isFiller(value) || isPlace(value) || isoDate().MatchString(value) || strings.Contains(value, "[masked:") {
+	if len(value) < 6 || !isChosen || isFiller(value) || isPlace(value) || term().MatchString(value) || isoDate().MatchString(value) || strings.Contains(value, "[masked:") {
 		return nil
 	}
-	return f.span("password", at, end)
+	return foundBy(ByProse, f.span("password", at, end))
 }
 
 // valueBefore reads "Use X as your new password" and "X is the API key" backwards from the name.

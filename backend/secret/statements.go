@@ -13,7 +13,10 @@ import (
 
 var (
 	// parameter matches $1, ?1, ?, %s, :name, @name and %(name)s, also as a function's first argument.
-	parameter   = wire.Pattern(`^(?:\w+\()?(?:[$?:](\d+)|(\?|%s)|(?:[:@$]|%\()(\w+))`)
+	parameter = wire.Pattern(`^(?:\w+\()?(?:[$?:](\d+)|(\?|%s)|(?:[:@$]|%\()(\w+))($|[\s,;:)|"\\])`)
+	// startsSQL matches a string that is a statement, and namesSQL the name of a member that may hold only part of one.
+	startsSQL   = wire.Pattern(`^(?i)(\s|\\+[nrt]|\(|/\*.*?\*/|--.*?\\+n)*(select|insert|update|delete|replace|merge|upsert|with|alter|create|call|exec|execute|begin|declare)(\s|\\+[nrt])`)
+	namesSQL    = wire.Pattern(`(?i)(sql|where|statement)(\\*"|\\+u0022): ?$`)
 	namesValues = wire.Pattern(`(?i)(param(eter)?s|values|arg(ument)?s|bind(ing)?s|replacements)(\\*"|\\+u0022): ?[\[{]`)
 )
 
@@ -40,11 +43,14 @@ func (f *finder) boundTo(at int) (value cell) {
 		f.statement = f.statementAround(at)
 	}
 	s := &f.statement
+	if s.list.isEmpty() {
+		return cell{}
+	}
 	number, _ := strconv.Atoi(match[1])
 	if match[2] != "" && at >= s.counted {
-		s.unnumbered += strings.Count(f.text[s.counted:at], match[2])
-		s.counted = at
-		number = s.unnumbered + 1
+		if s.countTo(f.text[:s.end], at, match[2]); s.counted == at { // or else it is in a literal
+			number = s.unnumbered + 1
+		}
 	}
 	if number > 0 && number <= len(s.values) {
 		return s.values[number-1]
@@ -54,6 +60,27 @@ func (f *finder) boundTo(at int) (value cell) {
 		return cell{s.list.from + named[0].From, s.list.from + named[0].To, s.list.level}
 	}
 	return cell{}
+}
+
+// countTo counts the parameters up to end, passing over literals, quoted names and comments.
+func (s *statement) countTo(text string, end int, sign string) {
+	for s.counted < end {
+		c, rest := charAt(text, s.counted), text[s.counted:]
+		switch {
+		case isQuote(c.is):
+			_, _, c.end = literal(text, s.counted)
+		case strings.HasPrefix(rest, "--"):
+			c.end = skip(text, c.end, func(b byte) bool { return b != '\n' })
+		case strings.HasPrefix(rest, "/*"):
+			comment, _, _ := strings.Cut(rest, "*/")
+			c.end = s.counted + len(comment)
+		case strings.HasPrefix(rest, "%%"):
+			c.end++
+		case strings.HasPrefix(rest, sign):
+			s.unnumbered++
+		}
+		s.counted = c.end
+	}
 }
 
 // statementAround reads the member whose string has at, and the values that the same object has after or before it.
@@ -72,7 +99,11 @@ func (f *finder) statementAround(at int) statement {
 	if end <= at {
 		return statement{end: at}
 	}
-	s := statement{end: end, counted: opening, list: cell{level: charAt(f.text, opening).level}}
+	s := statement{end: end, counted: charAt(f.text, opening).end, list: cell{level: charAt(f.text, opening).level}}
+	// A shell's command has $1 too, and a password may start with any of these signs.
+	if !startsSQL().MatchString(f.text[s.counted:at]) && !namesSQL().MatchString(f.text[max(0, opening-longestOpening):opening]) {
+		return s
+	}
 	after, _, _ := strings.Cut(f.text[end:min(len(f.text), end+2*longestName)], "}")
 	list, limit := 0, longest
 	if match := namesValues().FindStringIndex(after); match != nil {
@@ -83,12 +114,16 @@ func (f *finder) statementAround(at int) statement {
 	} else {
 		return s
 	}
+	if f.values.from < list && list < f.values.to { // or lists within lists would be read again for each
+		return s
+	}
 	text := f.text[:min(len(f.text), list+limit)]
 	listEnd := endOfItem(text, list)
 	if list < opening && (listEnd == opening || strings.Contains(f.text[listEnd:opening], "{")) { // it is another object's
 		return s
 	}
 	s.list.from, s.list.to = list, listEnd
+	f.values = s.list
 	if text[list] == '[' {
 		values, _ := f.tuple(list, limit)
 		s.values = f.onlyLiterals(values)
