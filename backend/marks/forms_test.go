@@ -34,6 +34,21 @@ func TestAPlainNameFreesNoSecretThatOnlyHasItsForm(t *testing.T) {
 	}
 }
 
+func TestATokenThatWasStoredUnderItsLabelGetsItsOwnName(t *testing.T) {
+	const token = "ghp_u7hNlSnwtsRb0l5WhKS3hGFq"
+	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
+	id := b.Call("s", "echo", wire.Object("note", wire.Quote(token))).ID
+	b = b.Restart()
+	kept := Must(store.Open(b.Home))(t)
+	defer kept.Close()
+	secrets := Must(kept.Secrets.OfCall(id))(t)
+	secrets[0].Name = "token"
+	Check(t, kept.Calls.Replace(Must(kept.Calls.Get(id))(t), Must(kept.Frames.OfCall(id))(t), secrets))
+	Must(b.Marks.SetInCall(t.Context(), id, "token", store.Plain))(t)
+	b.NowhereStored(token)
+	Equal(t, Must(b.Marks.Hidden(id))(t)[0].Name, "token (by form)")
+}
+
 func TestAPlainNameRaisesNoWarning(t *testing.T) {
 	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
 	warnings := func() int {

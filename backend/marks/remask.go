@@ -76,7 +76,7 @@ func (r remasking) call(ctx context.Context, id int64, reveals bool) (differs bo
 		*text = masked
 		after = append(after, kept...)
 	}
-	if !differs {
+	if !differs && !r.renames(before, after) {
 		return false, nil
 	}
 	isLost := func(hidden store.Secret) bool {
@@ -98,6 +98,15 @@ func (r remasking) call(ctx context.Context, id int64, reveals bool) (differs bo
 		call.Flaws[i].Message = masker.Mask(flaw.Message)
 	}
 	return true, r.data.Store.Calls.Replace(call, frames, slices.Concat(pins, after))
+}
+
+// renames reports whether an earlier Patchbay stored under this name a secret that has only its form. It takes its own name to free that.
+func (r remasking) renames(before, after []store.Secret) bool {
+	hadName := map[string]bool{}
+	for _, old := range before {
+		hadName[old.Tag] = strings.EqualFold(old.Name, r.name) && !mask.IsByForm(old.Name)
+	}
+	return slices.ContainsFunc(after, func(now store.Secret) bool { return hadName[now.Tag] && mask.IsByForm(now.Name) })
 }
 
 // logs hides what has just been learned in what the server has logged outside its calls.
