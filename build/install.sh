@@ -40,6 +40,7 @@ place 755 bin/patchbay-desktop cat "$build/bin/patchbay-desktop"
 place 644 share/bash-completion/completions/patchbay "$build/bin/patchbay" completion bash
 place 644 share/zsh/site-functions/_patchbay "$build/bin/patchbay" completion zsh
 place 644 share/fish/vendor_completions.d/patchbay.fish "$build/bin/patchbay" completion fish
+place 644 share/doc/patchbay/THIRD-PARTY-NOTICES.txt "$build/notices.sh" window
 if [ "$(uname -s)" = Linux ]; then
 	place 644 share/applications/patchbay.desktop desktop_entry
 	place 644 share/icons/hicolor/512x512/apps/patchbay.png cat "$build/appicon.png"

@@ -14,6 +14,7 @@ label=${VERSION#v}
 deb_version=$(build/linux/deb-version.sh "$VERSION")
 # Windows and macOS take only numbers.
 numbers=${deb_version%%[+~]*}
+notices=THIRD-PARTY-NOTICES.txt
 resources=rsrc_windows_amd64.syso
 stage=$(mktemp -d)
 trap 'rm -rf "$stage" "$resources"' EXIT
@@ -45,18 +46,22 @@ package_windows() {
 	# Go links in any .syso beside main.go. Wails looks there for icon number 3.
 	go run $winres make --in build/windows/winres.json --arch amd64 --file-version "$numbers" --product-version "$numbers"
 	cross windows amd64 desktop DESKTOP="$stage/$name/patchbay-desktop.exe"
+	build/notices.sh window >"$stage/$name/$notices"
 	zipped "$name"
 }
 
 package_cli() {
+	build/notices.sh cli >"$stage/$notices"
 	for arch in amd64 arm64; do
 		for system in linux darwin; do
 			name=patchbay-cli_${label}_${system}_$arch
 			cross $system $arch cli CLI="$stage/$name/patchbay"
+			cp "$stage/$notices" "$stage/$name"
 			tarball "$name"
 		done
 		name=patchbay-cli_${label}_windows_$arch
 		cross windows $arch cli CLI="$stage/$name/patchbay.exe"
+		cp "$stage/$notices" "$stage/$name"
 		zipped "$name"
 	done
 }
@@ -74,6 +79,7 @@ package_macos() {
 	for key in CFBundleVersion CFBundleShortVersionString; do
 		plutil -replace $key -string "$numbers" "$app/Contents/Info.plist"
 	done
+	build/notices.sh window >"$app/Contents/Resources/$notices"
 	# Ad hoc, which is enough for Apple silicon to run it.
 	codesign --force --deep --sign - "$app"
 	ditto -c -k --keepParent "$app" "$dist/patchbay_${label}_darwin_universal.zip"
