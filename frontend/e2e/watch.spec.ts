@@ -131,7 +131,7 @@ serve("greeter", {
   await expect(who).toHaveValue("");
   await expect(restore).toBeHidden();
 
-  // One that is typed anew and accepted takes the earlier one's place.
+  // It stays until it is discarded, since the same words may have been asked about something else.
   await who.fill("half again");
   writeFileSync(entry, `${asking("Whom shall I greet?")}\n`);
   await expect(who).toBeHidden();
@@ -142,5 +142,7 @@ serve("greeter", {
   await expect(responsePane(page)).toContainText("Hello, Ada");
   await run(page);
   await expect(who).toHaveValue("");
+  await expect(restore).toBeVisible();
+  await page.getByRole("button", { name: "Discard", exact: true }).click();
   await expect(restore).toBeHidden();
 });

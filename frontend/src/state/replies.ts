@@ -35,15 +35,6 @@ export function carryReplies(isOurs: (server: string) => boolean) {
 const wording = ({ message, systemPrompt, turns }: Question) =>
   JSON.stringify([message, systemPrompt, turns?.length]);
 
-/** Forgets the reply to a question that is settled, and those to its earlier askings. */
-export function forgetRepliesTo(question: Question, open: Question[]) {
-  forgetReply(question.id);
-  for (const [id, { question: was }] of unsent) {
-    const isEarlier = was.server === question.server && !open.some((each) => each.id === id);
-    if (isEarlier && wording(was) === wording(question)) forgetReply(id);
-  }
-}
-
 /** The reply that best fits a question, of those whose own question has gone unanswered. */
 export function droppedReply(question: Question, open: Question[]): Unsent | undefined {
   const dropped = [...unsent.values()].filter(

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { type Answer, api, type Question } from "@/api";
 import { useQuestions } from "@/state/questions";
-import { droppedReply, forgetRepliesTo, forgetReply, noteReply, unsentReply } from "@/state/replies";
+import { droppedReply, forgetReply, noteReply, unsentReply } from "@/state/replies";
 import { toast, toastError } from "@/ui";
 
 export interface Reply {
@@ -56,7 +56,7 @@ export function useReply<Draft>(
       setSending(true);
       const answer = { action, content: "", text: "", ...(action === "accept" && accepted(draft)) };
       api.Answer(id, answer).then(
-        () => (action === "accept" ? forgetRepliesTo(question, open) : forgetReply(id)),
+        () => forgetReply(id),
         (error) => {
           setSending(false);
           toastError(error);
