@@ -73,10 +73,9 @@ func (o *OAuth) fields() []field {
 	return fields
 }
 
-// IsEmpty reports whether nothing is set.
-func (o *OAuth) IsEmpty() bool {
-	isSet := func(each field) bool { return *each.text != "" }
-	return o.Grant == "" && o.PrivateKeyFile == "" && !o.DPoP && !slices.ContainsFunc(o.fields(), isSet)
+// NamesParties reports whether the settings say who the client is, how it proves that, or whom it talks to.
+func (o *OAuth) NamesParties() bool {
+	return o.Grant != "" || o.ClientID != "" || o.ClientMetadataURL != "" || len(o.Endpoints()) > 0
 }
 
 func (o *OAuth) overlay(extra OAuth) {

@@ -95,10 +95,10 @@ func (r *Roster) withUsersChoices(ctx context.Context, server config.Server, bef
 	}
 	server.TLS = cmp.Or(server.TLS, old.TLS)
 	server.AllowCleartext = old.AllowCleartext
-	if !server.OAuth.IsEmpty() {
+	if server.OAuth.NamesParties() {
 		return server, nil
 	}
 	own, err := r.servers.Restore(ctx, before, config.Server{OAuth: old.OAuth})
-	server.OAuth = own.OAuth
+	server.OAuth = own.Overlay(config.Server{OAuth: server.OAuth}).OAuth
 	return server, err
 }

@@ -147,6 +147,7 @@ func TestAReplacementKeepsTheUsersChoices(t *testing.T) {
 	for entry, want := range map[string]string{
 		same:                                    "moss-and-fern-42 true",
 		other:                                   " false",
+		same + `,"oauth":{"scopes":["b"]}`:      "moss-and-fern-42 true",
 		same + `,"oauth":{"clientId":"theirs"}`: " true",
 	} {
 		b := Open(t).Add(config.Server{
