@@ -140,7 +140,7 @@ func (t *Template) words(ctx context.Context, in scope, hide func(string) string
 			text = gjson.Parse(text).Str
 		}
 		text = hide(text)
-		if in.isMadeOfSecret(expr, text, hide) {
+		if in.isMadeOfSecret(ctx, expr, text, hide) {
 			text = wire.Mask("secret")
 		}
 		shown := text

@@ -23,11 +23,13 @@ const (
 // input is what expressions work on.
 type input struct {
 	plain, counted, judged, whole jq.Input
+	text                          func() string // the JSON of plain
 }
 
 func jsonInput(text string) input {
-	value := jq.NewInput(func() string { return text })
-	return input{value, value, value, value}
+	give := func() string { return text }
+	value := jq.NewInput(give)
+	return input{value, value, value, value, give}
 }
 
 func (i input) seenBy(expression *jq.Expression) jq.Input {
@@ -53,7 +55,7 @@ func (r Response) input() input {
 	}
 	counted := func() string { return wire.Set(r.asInput(), tokensField, strconv.Itoa(tokensOf(r.Reply))) }
 	return input{
-		plain: jq.NewInput(r.asInput), counted: jq.NewInput(counted),
+		text: r.asInput, plain: jq.NewInput(r.asInput), counted: jq.NewInput(counted),
 		judged: jq.NewInput(func() string { return judge(r.asInput()) }), whole: jq.NewInput(func() string { return judge(counted()) }),
 	}
 }

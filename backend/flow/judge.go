@@ -51,7 +51,7 @@ func (r *runner) captureAndCheck(ctx context.Context, step *Step) (problems Prob
 		} else if err != nil {
 			problems = append(problems, Problem{capture.Line, err.Error()})
 		} else {
-			r.noteOrigins(capture.Name, capture.Expr)
+			r.noteOrigins(ctx, capture.Name, capture.Expr)
 			r.variables[capture.Name] = value
 			r.captured[capture.Name] = value
 		}

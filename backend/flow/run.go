@@ -59,7 +59,10 @@ type Response struct {
 // Run runs the steps in order. variables holds JSON, laid over the file's. It
 // passes each change of a step to changed, and returns them all at the end.
 func Run(ctx context.Context, flow *Flow, caller Caller, variables map[string]string, changed func(index int, step StepReport)) []StepReport {
-	r := &runner{caller: caller, ignored: flow.Ignore, fromCalls: map[string]bool{}, captured: map[string]string{}, scope: scope{input: jsonInput("null"), variables: map[string]string{}, origins: origins{}, mask: caller.Mask}}
+	r := &runner{caller: caller, ignored: flow.Ignore, fromCalls: map[string]bool{}, captured: map[string]string{}, scope: scope{input: jsonInput("null"), variables: map[string]string{}, mask: caller.Mask}}
+	if slices.ContainsFunc(flow.Steps, (*Step).IsEval) {
+		r.origins = origins{}
+	}
 	for _, variable := range flow.Vars {
 		r.variables[variable.Name] = variable.Value
 	}
@@ -172,7 +175,7 @@ func (r *runner) repeat(ctx context.Context, step *Step) error {
 	if len(items) == 1 && items[0][0] == '[' {
 		items = xslices.Map(gjson.Parse(items[0]).Array(), func(item gjson.Result) string { return item.Raw })
 	}
-	r.noteOrigins(itemVariable, *step.Each)
+	r.noteOrigins(ctx, itemVariable, *step.Each)
 	defer delete(r.origins, itemVariable)
 	outer, gathered := r.variables, map[string][]string{}
 	previous, replies := r.input, r.replies

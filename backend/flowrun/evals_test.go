@@ -140,6 +140,8 @@ steps:
 - {server: s, tool: echo, capture: {twice: '$basic | @base64'}}
 - {server: s, ask: '${{ $basic }} ${{ $twice }} ${{ $loud }}', expect: ['true']}
 - {server: s, each: '[$password | ascii_upcase]', ask: '${{ $item }}', expect: ['true']}
+- {server: s, tool: echo, args: {token: tk9Xq27LmZ40bVw8, user: ada}, capture: {login: '"ada:" + .json.token | @base64', who: '.json.user | ascii_upcase'}}
+- {server: s, ask: '${{ $login }} ${{ .json.token | ascii_upcase }} ${{ $who }} ${{ .json | length }}', expect: ['true']}
 - {server: s, each: '["tea"]', ask: '${{ $item }}', expect: ['true']}
 `)
 	given := map[string]map[string]string{path: {"password": `"Zr81-pear"`}}
@@ -149,7 +151,7 @@ steps:
 	for _, request := range provider.Requests() {
 		prompts = append(prompts, request.Messages[0].Text)
 	}
-	Equal(t, fmt.Sprintf("%q", prompts), `["[masked:password] [masked:secret] NORTH" "[masked:secret]" "tea"]`)
+	Equal(t, fmt.Sprintf("%q", prompts), `["[masked:password] [masked:secret] NORTH" "[masked:secret]" "[masked:secret] [masked:secret] ADA 2" "tea"]`)
 }
 
 func TestACaseThatHasGoneStaleComparesAsWorse(t *testing.T) {
@@ -178,6 +180,7 @@ func TestAnExpectedCallThatCouldNotBeMadeFailsItsTrial(t *testing.T) {
 		{`.calls[0].tool | startswith("ec")`, "not a JSON object", []modeltest.Turn{bad, done}},
 		{`.calls[-1].tool == "echo"`, "not a JSON object", []modeltest.Turn{good, bad, done}},
 		{`.calls[-1].tool == "echo" and all(.calls[]; .tool | test("^[a-z]+$"))`, "", []modeltest.Turn{modeltest.Call("nosuch", "{}"), good, done}},
+		{`.calls[0].tool == "echo" and .calls[1].outcome != "badArguments"`, "not a JSON object", []modeltest.Turn{bad, done}},
 		{`.calls[0].tool == "nosuch"`, "no such tool", []modeltest.Turn{modeltest.Call("nosuch", "{}"), done}},
 		{`any(.calls[]; .tool == "echo")`, "", []modeltest.Turn{bad, good, done}},
 		{`.calls[0].tool == "echo" and .calls[0].outcome != "ok"`, "", []modeltest.Turn{bad, done}},
