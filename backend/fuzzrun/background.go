@@ -1,14 +1,17 @@
 package fuzzrun
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 
 	"patchbay/backend/events"
 	"patchbay/backend/flow"
 	"patchbay/backend/flowrun"
+	"patchbay/backend/registry"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
@@ -49,8 +52,10 @@ type run struct {
 	cancel context.CancelFunc // nil once it has ended
 	done   chan struct{}
 	// What the standings are true of.
-	definition string
-	served     int
+	definition  string
+	served      int
+	tools       *registry.List // nil if none was listed
+	toolsDiffer bool
 }
 
 // NewBackground returns one that has run nothing.
@@ -68,7 +73,11 @@ func (b *Background) Start(ctx context.Context, ref servers.Ref, options Options
 	fresh := &run{State: State{Report: NewReport(options.Seed), Options: options, Standings: []Standing{}}}
 	return b.begin(ctx, ref, func(*run) (*run, error) { return fresh, nil }, func(ctx context.Context, r *run) error {
 		keep := func(report Report) {
-			b.change(func() { r.Report, r.Standings = report, slices.Repeat([]Standing{Present}, len(report.Findings)) })
+			tools := b.listedTools(ref)
+			b.change(func() {
+				r.Report, r.Standings = report, slices.Repeat([]Standing{Present}, len(report.Findings))
+				r.tools = cmp.Or(tools, r.tools)
+			})
 		}
 		report, err := b.fuzzer.Run(ctx, ref, options, keep)
 		keep(report)
@@ -98,7 +107,8 @@ func (b *Background) Retry(ctx context.Context, ref servers.Ref, allow []string)
 			if err != nil {
 				return err
 			}
-			b.change(func() { r.Standings[i] = standing })
+			tools := b.listedTools(ref)
+			b.change(func() { r.Standings[i], r.tools = standing, cmp.Or(tools, r.tools) })
 		}
 		return nil
 	})
@@ -116,7 +126,7 @@ func (b *Background) begin(ctx context.Context, ref servers.Ref, next func(lates
 		}
 		ctx, r.cancel = context.WithCancel(ctx)
 		r.State.State, r.done, r.definition = flow.Running, make(chan struct{}), b.fuzzer.definitionOf(ref)
-		r.served = b.watch.ServedChanges(ref)
+		r.served, r.tools, r.toolsDiffer = b.watch.ServedChanges(ref), nil, false
 		b.runs[keyOf(ref)] = r
 	})
 	if err == nil {
@@ -175,6 +185,7 @@ func (b *Background) Cancel(refs ...servers.Ref) {
 
 // State returns a server's latest run, as far as it still holds.
 func (b *Background) State(ref servers.Ref) State {
+	tools := b.listedTools(ref)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	r := b.runs[keyOf(ref)]
@@ -189,6 +200,37 @@ func (b *Background) State(ref servers.Ref) State {
 		state.State, state.Reason = flow.Outdated, "The server has been edited since this ran."
 	case seen != r.served:
 		state.State, state.Reason = flow.Outdated, "Watch has seen the server change or come back since this ran."
+	case r.hasSeenOtherTools(tools):
+		state.State, state.Reason = flow.Outdated, "The server's tools have changed since this ran."
 	}
 	return state
+}
+
+// listedTools returns nil unless the present connection has listed them all.
+func (b *Background) listedTools(ref servers.Ref) *registry.List {
+	if !b.fuzzer.pool.HasListed(ref, registry.Tool) {
+		return nil
+	}
+	list, err := b.fuzzer.pool.Catalog(ref, registry.Tool)
+	if err != nil || list.Partial {
+		return nil
+	}
+	return list
+}
+
+// hasSeenOtherTools notes a list that differs from the run's, so that it stays outdated after a disconnection. The caller holds mu.
+func (r *run) hasSeenOtherTools(now *registry.List) bool {
+	if r.tools != nil && now != nil {
+		r.toolsDiffer = now != r.tools && !maps.Equal(rawSet(now), rawSet(r.tools))
+	}
+	return r.toolsDiffer
+}
+
+// rawSet leaves the order out, which some servers change at every start.
+func rawSet(list *registry.List) map[string]bool {
+	set := make(map[string]bool, len(list.Definitions))
+	for _, tool := range list.Definitions {
+		set[tool.Raw] = true
+	}
+	return set
 }

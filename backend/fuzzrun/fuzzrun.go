@@ -25,8 +25,10 @@ import (
 // Pool is what this package asks of the pool.
 type Pool interface {
 	Call(id int64) (pool.Result, error)
+	Catalog(servers.Ref, registry.Kind) (*registry.List, error)
 	Connect(context.Context, servers.Ref) error
 	HangUp(servers.Ref)
+	HasListed(servers.Ref, registry.Kind) bool
 	HearStderr(servers.Ref, func(line string)) (stop func())
 	List(context.Context, servers.Ref, registry.Kind) (*registry.List, error)
 	Masks(servers.Ref) pool.Masks

@@ -21,7 +21,7 @@ type Background struct {
 	watch  flowrun.Watch
 	events *events.Bus
 
-	named sync.Map // of namedTools, by a flow's path
+	named sync.Map // of named, by a flow's path
 
 	mu     sync.Mutex
 	latest map[string]testedServer // by label
@@ -157,7 +157,7 @@ func (b *Background) Result(p *servers.Project) (Result, error) {
 		}
 		result.Flows = append(result.Flows, report)
 		if report.State != flow.Passed && report.State != flow.Failed && report.State != flow.Skipped {
-			report.Called = b.toolsNamedIn(p, path)
+			report.Called = b.namedIn(p, path).tools
 		}
 		counted = append(counted, report)
 	}
@@ -168,37 +168,46 @@ func (b *Background) Result(p *servers.Project) (Result, error) {
 	return result, err
 }
 
-// namedTools is the tools that a version of a flow names.
-type namedTools struct {
+// named is what a version of a flow names. Servers are known by their labels.
+type named struct {
 	stamp   string
 	project *servers.Project
 	tools   []flowrun.Tool
+	servers []string
+	evals   map[string]int // steps, by server
 }
 
-// toolsNamedIn stands in for what a flow calls, until it has run as it is. Each version
+// namedIn stands in for what a flow calls, until it has run as it is. Each version
 // is read once, since a result is asked for throughout a run.
-func (b *Background) toolsNamedIn(p *servers.Project, path string) []flowrun.Tool {
+func (b *Background) namedIn(p *servers.Project, path string) named {
 	stamp := servers.Stamp(path)
 	held, _ := b.named.Load(path)
-	named, _ := held.(namedTools)
-	if named.stamp != stamp || named.project != p {
-		named = namedTools{stamp, p, b.readTools(path)}
-		b.named.Store(path, named)
+	known, _ := held.(named)
+	if known.stamp != stamp || known.project != p {
+		known = b.readNamed(path)
+		known.stamp, known.project = stamp, p
+		b.named.Store(path, known)
 	}
-	return named.tools
+	return known
 }
 
-func (b *Background) readTools(path string) (tools []flowrun.Tool) {
+func (b *Background) readNamed(path string) named {
+	read := named{evals: map[string]int{}}
 	file, err := b.tester.files.Load(path, nil)
 	if err != nil || file.Flow == nil {
-		return nil
+		return read
 	}
 	for _, step := range file.Flow.Steps {
-		if flow.Actions[step.Action] == wire.CallTool {
-			tools = append(tools, flowrun.Tool{Server: file.Servers[step.Server].String(), Name: step.Name.Text()})
+		server := file.Servers[step.Server].String()
+		read.servers = append(read.servers, server)
+		switch {
+		case flow.Actions[step.Action] == wire.CallTool:
+			read.tools = append(read.tools, flowrun.Tool{Server: server, Name: step.Name.Text()})
+		case step.IsEval():
+			read.evals[server]++
 		}
 	}
-	return tools
+	return read
 }
 
 // upToDate is for a caller that holds mu.

@@ -11,7 +11,7 @@ const button = (within: Page | Locator, name: string | RegExp) =>
 const pane = (page: Page) => page.getByRole("region", { name: "Bugs", exact: true });
 const verdict = (page: Page) => pane(page).getByRole("status").last();
 const findings = (page: Page) => page.getByRole("list", { name: "Findings" }).getByRole("listitem");
-const bugsTab = (page: Page) => button(page.getByLabel("Open tabs"), /^Bugs/);
+const bugsTab = (page: Page) => button(page.getByLabel("Open tabs"), "shop");
 
 test("one click finds bugs, which lead to their call, their form and a flow, and are gone after a save", async ({
   app,

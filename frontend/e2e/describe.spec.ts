@@ -23,7 +23,8 @@ test("a server's docs and a tool's description are copied as the command line pr
   await expect(button("Copy docs as Markdown")).toBeHidden();
 
   await openTool(page, "place_order");
-  await button("Copy description").click();
+  await button("Call menu").click();
+  await page.getByRole("menuitem", { name: "Copy description" }).click();
   await copied().toContain("patchbay call shop place_order");
   await copied().toBe((await sandbox.cli("describe", "shop", "place_order")).stdout);
 });

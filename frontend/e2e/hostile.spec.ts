@@ -59,7 +59,7 @@ test("a server's text stays text in every pane, and nothing is fetched", async (
   await request.getByRole("tab", { name: "Schema" }).click();
   await shows("inputSchema", request);
 
-  await choose(page, "Save to a flow");
+  await choose(page, "Save as test");
   await shows("gpj", dialog);
   await expect(dialog.getByLabel("Name")).toHaveValue(/^[\w-]+$/);
   await dialog.getByLabel("Folder").fill(sandbox.dir);

@@ -1,10 +1,11 @@
 import type { Page } from "@playwright/test";
+import { frameOf } from "./shell";
 import { expect, test } from "./support/fixtures";
 import { commands } from "./support/servers";
 import { connect, openTool, responsePane, run } from "./support/steps";
 
 const hostsPane = (page: Page) => page.getByRole("region", { name: "Hosts", exact: true });
-const showHosts = (page: Page) => page.getByRole("button", { name: "Show what hosts refuse" }).click();
+const showHosts = (page: Page) => frameOf(page).views.getByRole("button", { name: "Hosts" }).click();
 
 test("a cell says what a host does to a tool, and the choice of hosts is remembered", async ({
   app,
@@ -29,7 +30,7 @@ test("a cell says what a host does to a tool, and the choice of hosts is remembe
   await expect(details).toBeHidden();
   await hosts.getByRole("button", { name: "Gemini", exact: true }).click();
   await page.keyboard.press("ControlOrMeta+Shift+M");
-  await page.getByRole("region", { name: "Problems" }).getByRole("button", { name: "Hosts" }).click();
+  await showHosts(page);
   await expect(hosts.getByRole("columnheader")).toHaveText([
     "Tool",
     "Claude",

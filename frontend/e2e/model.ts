@@ -17,7 +17,7 @@ export function playgroundOf(page: Page) {
   const chat = page.getByRole("region", { name: "Chat", exact: true });
   const prompt = chat.getByRole("textbox", { name: "Prompt", exact: true });
   const rounds = chat.getByRole("list", { name: "Messages" }).locator("> li");
-  const sidebar = page.getByRole("region", { name: "Playground" });
+  const sidebar = page.getByRole("region", { name: "Chats" });
   const button = (name: string) => page.getByRole("button", { name, exact: true });
   return {
     chat,
@@ -41,7 +41,7 @@ export async function openWithModel(app: App, page: Page, sandbox: Sandbox) {
   const host = await serveModel(sandbox);
   await app.open();
   const playground = playgroundOf(page);
-  await playground.button("Playground").click();
+  await playground.button("Start a chat").click();
   await page.getByRole("button", { name: /^Other/ }).click();
   await page.getByLabel("Address").fill(`http://${host}/v1`);
   await playground.button("List models").click();

@@ -25,7 +25,7 @@ test("four clicks and a prompt lead from a local model to a call; chats and mode
   const { button, prompt, last, dialog, sidebar, ask, chat } = playgroundOf(page);
   await page.getByRole("button", { name: "Try the demo server" }).click();
   await expect(frameOf(page).overview).toBeVisible();
-  await button("Playground").click();
+  await button("Start a chat").click();
   await button(`Ollama ${host}`).click();
   await button("tiny:1b").click();
   await expect(prompt).toBeFocused();
@@ -207,7 +207,7 @@ test("a renamed model stays chosen, toasts leave Send free, and a save keeps a h
     await button("Close").click();
     await expect(button(`Model: ${to}`)).toBeVisible();
   };
-  await button("Playground").click();
+  await button("Start a chat").click();
   await rename("local", "small");
   await ask("hello");
   await expect(last).toContainText(/You said.*small/s);

@@ -139,7 +139,8 @@ test("a call keeps to its environment, and can be compared with another", async 
   await expect(rows).toHaveText([/staging/, /dev/, /dev/]);
 
   await page.evaluate("go.bridge.API.CopyText = async (text) => void (globalThis.copied = text)");
-  await button(page, "Copy as patchbay command").click();
+  await button(page, "Call menu").click();
+  await page.getByRole("menuitem", { name: "Copy as patchbay command" }).click();
   await expect
     .poll(() => page.evaluate("globalThis.copied"))
     .toBe(`patchbay call tracker list_issues --args '{"limit":1}' -e dev`);
@@ -193,12 +194,12 @@ test("a folder becomes a project of a saved server, and takes another when its c
   await expect(summary(page)).toHaveText("3 passed");
 
   await openTool(page, "echo");
-  await button(page, "Save to a flow").click();
+  await button(page, "Save as test").click();
   await button(page, "Save").click();
   await button(page, "Use the project's server store").click();
   await expect(page.getByRole("dialog")).toBeHidden();
   rmSync(join(folder, "flows/echo.flow.yaml"));
-  await button(page, "Save to a flow").click();
+  await button(page, "Save as test").click();
   await expect(page.getByRole("dialog").getByRole("list", { name: "Steps" })).toContainText("store");
   await page.getByRole("dialog").getByLabel("Name").fill("echo");
   await button(page, "Choose again").click();

@@ -3,6 +3,7 @@ import type { Page } from "@playwright/test";
 import { approve, serveProtected } from "./auth";
 import { chain, choosing, flowFolder, node } from "./flows";
 import { serveModel } from "./model";
+import { cloneTracker, picking } from "./project";
 import { choose, frameOf } from "./shell";
 import { type App, expect } from "./support/fixtures";
 import { paths } from "./support/paths";
@@ -26,7 +27,7 @@ export async function walkScreens(
   sandbox: Sandbox,
   look: (screen: string) => Promise<void>,
 ) {
-  const { button, calls, dialog, overview, request, response } = frameOf(page);
+  const { button, calls, dialog, overview, request, response, views } = frameOf(page);
   const main = page.getByRole("main");
   const press = (keys: string) => page.keyboard.press(keys);
   const see = async (screen: string, text: string | RegExp, within = page.locator("body")) => {
@@ -54,7 +55,7 @@ export async function walkScreens(
   await app.open();
   await see("first run", "Try the demo server");
   await button("Try the demo server").click();
-  await see("overview", "Cancel an order", main);
+  await see("overview", /Estimated, for.*Cancel an order/, main);
   await press("Control+k");
   await seeDialog("palette", "Add server");
   await press("Control+/");
@@ -89,6 +90,10 @@ export async function walkScreens(
   await expect(main.getByRole("heading").first()).toContainText(/kettle/i);
   await look("resource");
 
+  await choose(page, "show what hosts refuse");
+  await see("hosts", "Takes every tool", main);
+  await views.getByRole("button", { name: "Bugs" }).click();
+  await see("bugs", "smallest call", main);
   await choose(page, "show token cost");
   await see("cost", "estimated", main);
   await choose(page, "show typescript types");
@@ -181,6 +186,10 @@ export async function walkScreens(
   await main.getByRole("textbox", { name: "Prompt" }).fill("call place_order {}");
   await button("Send").click();
   await see("chat", "Allow in this chat", main);
+
+  await page.evaluate(picking(cloneTracker(sandbox).folder));
+  await button("Open a project").click();
+  await see("tests", "Coverage", main);
 
   await frameOf(page).history.getByText("All", { exact: true }).click();
   await calls.first().click({ button: "right" });

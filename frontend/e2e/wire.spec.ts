@@ -75,7 +75,7 @@ test("the composer sends a suggested method, a notification and malformed text",
   await sandbox.addServer("demo", commands.demo, "--protocol", "2025-11-25");
   await app.open();
   await connect(page, "demo");
-  await button("Compose a message").click();
+  await button("Compose").click();
   await page.keyboard.press("Control+j");
 
   await method.fill("pin");

@@ -22,6 +22,9 @@ export type ImportSource = Parameters<typeof Bridge.PreviewImport>[0];
 export type ImportPreview = Reply<typeof Bridge.PreviewImport>;
 export type ImportCandidate = ImportPreview["candidates"][number];
 
+export type Health = Reply<typeof Bridge.Health>;
+export type Aspect = Health["problems"];
+
 export type Catalog = Reply<typeof Bridge.Catalog>;
 export type CatalogEntry = Catalog["entries"][number];
 export type ToolNode = Reply<typeof Bridge.Nodes>[number];

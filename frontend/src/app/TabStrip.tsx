@@ -5,7 +5,7 @@ import { chatIdOf, useBusyChats, useChat, waitsForUser } from "@/state/chats";
 import { kinds, labelOf } from "@/state/kinds";
 import { useQuestions } from "@/state/questions";
 import { useCatalogs } from "@/state/servers";
-import { closeTabs, keepTab, openTab, type Tab, useTabs } from "@/state/tabs";
+import { closeTabs, isServerView, keepTab, openTab, type Tab, useTabs } from "@/state/tabs";
 import { ContextMenu, cx, IconButton, Visible } from "@/ui";
 
 export function TabStrip() {
@@ -17,7 +17,7 @@ export function TabStrip() {
   const asks = (tab: Tab) =>
     (tab.kind === "chat" && waiting.some(({ id }) => id === chatIdOf(tab))) ||
     questions.some(({ server, callId }) =>
-      callId ? callId === tab.callId : tab.kind === "server" && server === tab.server,
+      callId ? callId === tab.callId : isServerView(tab) && server === tab.server,
     );
 
   return (
@@ -32,8 +32,8 @@ export function TabStrip() {
           <TabButton
             key={tab.id}
             tab={tab}
-            label={labelOf(tab, catalogs.get(tab.server))}
-            showServer={severalServers && !kinds[tab.kind].hidesServer}
+            label={isServerView(tab) ? tab.server : labelOf(tab, catalogs.get(tab.server))}
+            showServer={severalServers && !isServerView(tab) && !kinds[tab.kind].hidesServer}
             active={tab.id === activeId}
             asks={asks(tab)}
           />
@@ -72,7 +72,7 @@ const TabButton = memo(function TabButton({
     sizes.observe(strip);
     return () => sizes.disconnect();
   }, [active]);
-  const { icon: Icon } = kinds[tab.kind];
+  const { icon: Icon } = kinds[isServerView(tab) ? "server" : tab.kind];
   const close = () => closeTabs((other) => other.id === tab.id);
   const menu = [
     { ...itemProps("closeTab"), onSelect: close },
@@ -92,7 +92,7 @@ const TabButton = memo(function TabButton({
           type="button"
           aria-current={active ? "page" : undefined}
           title={
-            tab.kind === "server"
+            isServerView(tab)
               ? tab.server
               : [chat?.title || tab.name || label, tab.server].filter(Boolean).join(" on ")
           }

@@ -1,26 +1,26 @@
 import { Cable } from "lucide-react";
 import type { ReactNode } from "react";
 import { AuthPane } from "@/features/auth";
-import { BugsPane, FindBugsButton } from "@/features/bugs";
+import { BugsPane } from "@/features/bugs";
 import { ChangeList, ChangesNotice, ChangesPane } from "@/features/changes";
 import { CostPane } from "@/features/cost";
 import { runAsTyped } from "@/features/flows";
 import { HostsPane } from "@/features/hosts";
-import { PlaygroundButton } from "@/features/playground";
 import { ProblemsPane } from "@/features/problems";
 import { AbsentServer } from "@/features/project";
 import { QuestionList } from "@/features/questions";
 import { ServerOverview } from "@/features/servers";
 import { TestsPane } from "@/features/tests";
 import { TypesPane } from "@/features/types";
-import { WatchButton, WatchNotice } from "@/features/watch";
+import { WatchNotice } from "@/features/watch";
 import { type ActionId, actions, useAction } from "@/state/actions";
-import { openTab, type Tab, useActiveTab } from "@/state/tabs";
+import { isServerView, openTab, type Tab, useActiveTab } from "@/state/tabs";
 import { EmptyState } from "@/ui";
 import { CallView } from "./CallView";
 import { ChatTab } from "./ChatTab";
 import { FlowTab } from "./FlowTab";
 import { Guard } from "./Guard";
+import { ServerTab } from "./ServerTab";
 import { TabStrip } from "./TabStrip";
 import { useFreshLists } from "./useFreshLists";
 
@@ -28,13 +28,6 @@ function Overview({ server }: { server: string }) {
   return (
     <ServerOverview
       name={server}
-      controls={
-        <>
-          <PlaygroundButton server={server} />
-          <FindBugsButton />
-          <WatchButton server={server} />
-        </>
-      }
       notices={
         <>
           <WatchNotice server={server} buildOnly />
@@ -54,14 +47,7 @@ const views: Record<Tab["kind"], (tab: Tab) => ReactNode> = {
   server: ({ id, server }) => <Overview key={id} server={server} />,
   types: ({ id, server }) => <TypesPane key={id} server={server} />,
   problems: ({ id, server }) => <ProblemsPane key={id} server={server} />,
-  bugs: ({ id, server }) => (
-    <BugsPane
-      key={id}
-      server={server}
-      controls={<WatchButton server={server} />}
-      notices={<WatchNotice server={server} />}
-    />
-  ),
+  bugs: ({ id, server }) => <BugsPane key={id} server={server} notices={<WatchNotice server={server} />} />,
   hosts: ({ id, server }) => <HostsPane key={id} server={server} />,
   changes: ({ id, server }) => <ChangesPane key={id} server={server} />,
   cost: ({ id, server }) => <CostPane key={id} server={server} />,
@@ -81,7 +67,19 @@ const views: Record<Tab["kind"], (tab: Tab) => ReactNode> = {
   skill: callView,
 };
 
-/** Offers the action that opens one of a server's own tabs. */
+function viewOf(tab: Tab) {
+  const view = views[tab.kind](tab);
+  if (!isServerView(tab)) return view;
+  return (
+    <ServerTab key={tab.server} tab={tab}>
+      <Guard pane="view" resetKey={tab.id}>
+        {view}
+      </Guard>
+    </ServerTab>
+  );
+}
+
+/** Offers the action that turns to one of a server's views. */
 function useServerTab(kind: Tab["kind"] & ActionId, server: string) {
   useAction(kind, () => openTab({ kind, server, name: "" }), server !== "");
 }
@@ -102,7 +100,7 @@ export function Workspace() {
       <AbsentServer server={server} />
       <Guard pane="tab" resetKey={tab?.id}>
         {tab ? (
-          views[tab.kind](tab)
+          viewOf(tab)
         ) : (
           <EmptyState icon={Cable} keys={actions.palette.keys}>
             Pick a tool in the sidebar, or search for one.

@@ -5,12 +5,12 @@ import { liveQuery, useLive } from "./live";
 import { showPrompt } from "./prompts";
 import { currentServer, useServer } from "./servers";
 import { withServer } from "./starting";
-import { type Place, placeId, useTabs } from "./tabs";
+import { holdsBugs, type Place, useTabs } from "./tabs";
 
 export const bugsPlace = (server: string): Place => ({ kind: "bugs", server, name: "" });
 
 export const hasBugsTab = (server: string) =>
-  useTabs.getState().tabs.some(({ id }) => id === placeId(bugsPlace(server)));
+  useTabs.getState().tabs.some((tab) => tab.server === server && holdsBugs(tab));
 
 const live = { topic: ["fuzz", "servers", "project"] as Topic[], delayMs: 60 };
 
@@ -125,6 +125,5 @@ export function cancelFuzz(server: string) {
 /** Ends a run whose tab is closed. Returns the way to stop looking. */
 export const cancelWithTab = () =>
   useTabs.subscribe((_, before) => {
-    for (const { kind, server } of before.tabs)
-      if (kind === "bugs" && !hasBugsTab(server)) cancelFuzz(server);
+    for (const tab of before.tabs) if (holdsBugs(tab) && !hasBugsTab(tab.server)) cancelFuzz(tab.server);
   });

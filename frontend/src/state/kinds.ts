@@ -35,8 +35,8 @@ interface Kind {
 }
 
 const table = {
-  server: { noun: "Server", icon: Server, hidesServer: true },
-  compose: { noun: "Composer", icon: PenLine, drafts: ["method"] },
+  server: { noun: "Server", icon: Server },
+  compose: { noun: "Compose", icon: PenLine, drafts: ["method"] },
   types: { noun: "Types", icon: Braces },
   problems: { noun: "Problems", icon: ListChecks },
   bugs: { noun: "Bugs", icon: Bug },

@@ -2,7 +2,7 @@ import { create } from "zustand";
 import { api } from "@/api";
 import { kinds } from "./kinds";
 import { saveSoon } from "./saving";
-import { type Tab, useTabs } from "./tabs";
+import { mergeServerTabs, type Tab, useTabs } from "./tabs";
 
 export type Theme = "system" | "light" | "dark";
 export type HistoryScope = "server" | "tool" | "all";
@@ -71,7 +71,11 @@ export function parseLayout(json: string) {
   ]);
   const tabs: Tab[] = Array.isArray(saved.tabs) ? saved.tabs.filter(isTab) : [];
   const active = tabs.find((tab) => tab.id === saved.activeId) ?? tabs[0];
-  return { layout: Object.fromEntries(layout) as Layout, tabs, activeId: active?.id };
+  return {
+    layout: Object.fromEntries(layout) as Layout,
+    tabs: mergeServerTabs(tabs, active),
+    activeId: active?.id,
+  };
 }
 
 /** Brings back the last layout, and saves every change from then on. */

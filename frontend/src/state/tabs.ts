@@ -12,6 +12,8 @@ export interface Tab {
   callId?: number;
   /** Opened only to look: the next tab opened that way takes its place. */
   preview?: boolean;
+  /** A server's own tab has shown Bugs, whose run goes on behind its other views. */
+  hasBugs?: boolean;
 }
 
 export type Place = Pick<Tab, "kind" | "server" | "name">;
@@ -30,13 +32,31 @@ export const flowPlace = (path: string): Place => ({ kind: "flow", server: "", n
 export const testsPlace: Place = { kind: "tests", server: "", name: "" };
 export const toolPlace = (server: string, name: string): Place => ({ kind: "tool", server, name });
 
+/** The views that take turns in a server's own tab, in the order of its strip. */
+export const serverViews = [
+  "server",
+  "problems",
+  "hosts",
+  "bugs",
+  "cost",
+  "types",
+  "changes",
+  "compose",
+] as const;
+export type ServerViewKind = (typeof serverViews)[number];
+
+export const isServerView = ({ kind }: Place) => serverViews.some((view) => view === kind);
+export const sharesTab = (one: Place, other: Place) =>
+  isServerView(one) && isServerView(other) && one.server === other.server;
+export const holdsBugs = (tab: Tab) => tab.kind === "bugs" || tab.hasBugs === true;
+
 export const useActiveTab = () => useTabs(({ tabs, activeId }) => tabs.find((tab) => tab.id === activeId));
 
 export const useActiveServerName = () =>
   useTabs(({ tabs, activeId }) => tabs.find((tab) => tab.id === activeId)?.server || undefined);
 
 export const callShownAt = (place: Place) =>
-  useTabs.getState().tabs.find((tab) => tab.id === placeId(place))?.callId;
+  useTabs.getState().tabs.find((tab) => tab.id === placeId(place) || sharesTab(tab, place))?.callId;
 
 /** The tab whose first field should get the focus. */
 export const useFocusRequest = create<{ tabId?: string }>(() => ({}));
@@ -46,6 +66,11 @@ export function openTab(place: Place, { preview = false, focus = false } = {}): 
   useFocusRequest.setState({ tabId: focus ? id : undefined });
   useTabs.setState(({ tabs }) => {
     if (tabs.some((tab) => tab.id === id)) return { activeId: id };
+    const shared = tabs.find((tab) => sharesTab(tab, place));
+    if (shared) {
+      const turned = { ...shared, id, kind: place.kind, preview: false, hasBugs: holdsBugs(shared) };
+      return { tabs: tabs.with(tabs.indexOf(shared), turned), activeId: id };
+    }
     const opened = { id, kind: place.kind, server: place.server, name: place.name, preview };
     const replaced = preview ? tabs.findIndex((tab) => tab.preview) : -1;
     return { tabs: replaced < 0 ? [...tabs, opened] : tabs.with(replaced, opened), activeId: id };
@@ -90,10 +115,16 @@ export function moveTab(from: string, place: Place) {
   const id = placeId(place);
   useTabs.setState(({ tabs, activeId }) => ({
     tabs: tabs
-      .filter((tab) => tab.id === from || tab.id !== id)
+      .filter((tab) => tab.id === from || (tab.id !== id && !sharesTab(tab, place)))
       .map((tab) => (tab.id === from ? { ...tab, ...place, id } : tab)),
     activeId: activeId === from ? id : activeId,
   }));
+}
+
+/** Leaves each server one tab of its own, the active one if it can. Earlier releases had one for each view. */
+export function mergeServerTabs(tabs: Tab[], active: Tab | undefined) {
+  const ranked = active ? [active, ...tabs] : tabs;
+  return tabs.filter((tab) => (ranked.find((other) => sharesTab(other, tab)) ?? tab) === tab);
 }
 
 export function moveTabsToServer(from: string, to: string) {

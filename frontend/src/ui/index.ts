@@ -32,4 +32,5 @@ export * from "./useRows";
 export * from "./useSize";
 export { useStable } from "./useStable";
 export * from "./useSubmit";
+export * from "./ViewBar";
 export * from "./Visible";

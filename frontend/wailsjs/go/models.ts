@@ -1144,6 +1144,33 @@ export namespace gjson {
 
 }
 
+export namespace health {
+	
+	export type Basis = "live" | "lastConnection" | "snapshot" | "incomplete" | "unknown";
+	export type Step = "problems" | "hosts" | "bugs" | "findBugs" | "tests" | "runFolder" | "writeTest" | "cost" | "playground";
+	export type Tone = "plain" | "good" | "warning" | "bad";
+	export interface Aspect {
+	    tone: Tone;
+	    figure: string;
+	    detail: string;
+	    count: number;
+	    step: Step;
+	    invite: string;
+	    isNext: boolean;
+	}
+	export interface Report {
+	    basis: Basis;
+	    firstTool: string;
+	    problems: Aspect;
+	    hosts: Aspect;
+	    bugs: Aspect;
+	    tests: Aspect;
+	    cost: Aspect;
+	    model: Aspect;
+	}
+
+}
+
 export namespace history {
 	
 	export interface Replay {

@@ -5,8 +5,8 @@ import { actions, buttonProps, useAction } from "@/state/actions";
 import { findingActions } from "@/state/findings";
 import { cancelFuzz, isLeftOut, startFuzz, useChoices, useFuzzRun, whyNoRetry } from "@/state/fuzz";
 import { useLive } from "@/state/live";
-import { shortName, useServer } from "@/state/servers";
-import { Badge, EmptyState, FailurePanel, ProgressBar } from "@/ui";
+import { useServer } from "@/state/servers";
+import { Badge, EmptyState, FailurePanel, ProgressBar, ViewBar } from "@/ui";
 import { Caveats, FindingList } from "@/widgets/findings";
 import { RunButton } from "@/widgets/run-button";
 import { Scope } from "./Scope";
@@ -14,26 +14,19 @@ import { progressOf, Verdict } from "./Verdict";
 
 interface BugsPaneProps {
   server: string;
-  /** For the header, and for just below it. */
-  controls: ReactNode;
   notices: ReactNode;
 }
 
 /** What `patchbay fuzz` finds, and what it may call. */
-export function BugsPane({ server, ...slots }: BugsPaneProps) {
+export function BugsPane({ server, notices }: BugsPaneProps) {
   const view = useServer(server);
   const { data: run, error } = useFuzzRun(server);
   if (!view) return <EmptyState icon={ServerOff}>No server is called {server}.</EmptyState>;
   if (error) return <EmptyState>{error.message}</EmptyState>;
-  return run ? <Bugs view={view} run={run} {...slots} /> : null;
+  return run ? <Bugs view={view} run={run} notices={notices} /> : null;
 }
 
-function Bugs({
-  view,
-  run,
-  controls,
-  notices,
-}: Omit<BugsPaneProps, "server"> & { view: ServerView; run: FuzzRun }) {
+function Bugs({ view, run, notices }: Omit<BugsPaneProps, "server"> & { view: ServerView; run: FuzzRun }) {
   const { name: server, project, revision, catalogRevision } = view;
   const choices = useChoices(view);
   const { data: scope } = useLive(api.FuzzScope, [server], {
@@ -48,13 +41,8 @@ function Bugs({
   const leftOut = tools.filter((tool) => isLeftOut(tool, choices)).map(({ name }) => name);
   return (
     <section aria-label="Bugs" className="flex min-h-0 flex-1 flex-col">
-      <header className="@container relative flex h-11 shrink-0 items-center gap-2 border-b px-4">
-        <h1 title={server} className="truncate font-semibold text-lg">
-          Bugs in {shortName(view)}
-        </h1>
+      <ViewBar summary="Calls its tools with made-up inputs, and restarts it">
         {project?.environment && <Badge icon={Layers}>{project.environment}</Badge>}
-        <span className="flex-1" />
-        {controls}
         <RunButton
           verb="Run"
           icon={Play}
@@ -63,7 +51,7 @@ function Bugs({
           {...buttonProps(pending ? "cancel" : "run")}
         />
         {pending && <ProgressBar fraction={isRunning ? progressOf(run) : undefined} />}
-      </header>
+      </ViewBar>
       {notices}
       <div className="flex min-h-0 flex-1 flex-col overflow-y-auto">
         {scope && <Scope view={view} scope={scope} isLocked={pending} />}

@@ -1,7 +1,6 @@
-import { Bug } from "lucide-react";
 import { useEffect } from "react";
 import { api, type ServerView } from "@/api";
-import { actions, runAction, useAction } from "@/state/actions";
+import { useAction } from "@/state/actions";
 import {
   bugsPlace,
   cancelWithTab,
@@ -12,7 +11,7 @@ import {
 } from "@/state/fuzz";
 import { useServer } from "@/state/servers";
 import { openTab, useActiveTab } from "@/state/tabs";
-import { Button, Dialog, DialogFooter, Tooltip, toastError, Visible } from "@/ui";
+import { Button, Dialog, DialogFooter, toastError, Visible } from "@/ui";
 
 /** Starts at once, unless the user should look first: at what a run would replace or end, or at allowed tools. */
 async function findBugs(view: ServerView, isOnScreen: boolean) {
@@ -36,16 +35,6 @@ export function FindingBugs() {
   useAction("bugs", () => view && openTab(bugsPlace(view.name)), view !== undefined);
   useEffect(cancelWithTab, []);
   return prompt ? <RemoteDialog {...prompt} /> : null;
-}
-
-export function FindBugsButton() {
-  return (
-    <Tooltip label="Calls its read-only tools with made-up inputs, and restarts it">
-      <Button variant="ghost" icon={Bug} onClick={() => runAction("findBugs")}>
-        <span className="@max-lg:sr-only">{actions.findBugs.title}</span>
-      </Button>
-    </Tooltip>
-  );
 }
 
 function RemoteDialog({ server, host, settle }: RemotePrompt) {

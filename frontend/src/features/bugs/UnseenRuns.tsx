@@ -1,13 +1,13 @@
 import { Bug, Square } from "lucide-react";
 import { bugsPlace, cancelFuzz, useFuzzRun } from "@/state/fuzz";
-import { openTab, useTabs } from "@/state/tabs";
+import { holdsBugs, openTab, useTabs } from "@/state/tabs";
 import { Button } from "@/ui";
 
-/** The runs that go on behind another tab, each with its Cancel. */
+/** The runs that go on behind another tab or view, each with its Cancel. */
 export function UnseenRuns() {
   const { tabs, activeId } = useTabs();
   return tabs
-    .filter(({ kind, id }) => kind === "bugs" && id !== activeId)
+    .filter((tab) => holdsBugs(tab) && (tab.id !== activeId || tab.kind !== "bugs"))
     .map(({ id, server }) => <UnseenRun key={id} server={server} />);
 }
 

@@ -1,3 +1,3 @@
 export { BugsPane } from "./BugsPane";
-export { FindBugsButton, FindingBugs } from "./FindingBugs";
+export { FindingBugs } from "./FindingBugs";
 export { UnseenRuns } from "./UnseenRuns";

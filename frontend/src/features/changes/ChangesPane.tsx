@@ -1,7 +1,7 @@
 import { Check, GitCompareArrows } from "lucide-react";
 import { useState } from "react";
 import { useServer } from "@/state/servers";
-import { Badge, Button, EmptyState, formatDay, formatNumber, formatTime, Gradual } from "@/ui";
+import { Badge, Button, EmptyState, formatDay, formatNumber, formatTime, Gradual, ViewBar } from "@/ui";
 import { ChangeRow } from "./ChangeRow";
 import { countOf, dismiss, useChanges } from "./useChanges";
 
@@ -39,21 +39,13 @@ export function ChangesPane({ server }: { server: string }) {
   const total = changes ? countOf(changes) : 0;
   return (
     <section aria-label="Changes" className="flex min-h-0 flex-1 flex-col">
-      <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
-        <h1 title={server} className="truncate font-semibold text-lg">
-          Changes in {server}
-        </h1>
-        {changes && total > 0 && (
-          <>
-            <span className="flex-1 whitespace-nowrap text-faint text-sm">
-              {formatDay(changes.at)} at {formatTime(changes.at, "seconds")}
-            </span>
-            <Button icon={Check} onClick={() => dismiss(server)}>
-              Dismiss
-            </Button>
-          </>
-        )}
-      </header>
+      {changes && total > 0 && (
+        <ViewBar summary={`${formatDay(changes.at)} at ${formatTime(changes.at, "seconds")}`}>
+          <Button size="sm" icon={Check} onClick={() => dismiss(server)}>
+            Dismiss
+          </Button>
+        </ViewBar>
+      )}
       {error && <EmptyState>{error.message}</EmptyState>}
       {changes && total === 0 && (
         <EmptyState icon={GitCompareArrows}>

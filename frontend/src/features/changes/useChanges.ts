@@ -12,3 +12,8 @@ export const dismiss = (server: string) => api.DismissChanges(server).catch(toas
 
 export const countOf = ({ breaking, descriptions, compatible }: ContractChanges) =>
   breaking + descriptions + compatible;
+
+export function useChangeCount(server: string) {
+  const { data } = useChanges(server, 0);
+  return data ? countOf(data) : 0;
+}

@@ -23,16 +23,6 @@ export function CostPane({ server }: { server: string }) {
   const { afterCount, whyNone } = useToolsCaveats(server);
   return (
     <section aria-label="Token cost" className="flex min-h-0 flex-1 flex-col">
-      <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
-        <h1 title={server} className="truncate font-semibold text-lg">
-          Token cost of {server}
-        </h1>
-        {cost && cost.tools.length > 0 && (
-          <span className="whitespace-nowrap text-faint text-sm">
-            {formatCount(cost.tools.length, "tool") + afterCount}
-          </span>
-        )}
-      </header>
       {!cost && <EmptyState>{error?.message ?? "Counting…"}</EmptyState>}
       {cost?.tools.length === 0 && (
         <EmptyState icon={Gauge} keys={connected ? undefined : actions.connect.keys}>
@@ -49,7 +39,7 @@ export function CostPane({ server }: { server: string }) {
                 <span className="mr-1 font-semibold text-ink text-xl tabular-nums">
                   {formatNumber(cost.total)}
                 </span>{" "}
-                tokens, estimated
+                tokens, estimated, for {formatCount(cost.tools.length, "tool") + afterCount}
               </p>
               <p className="text-faint text-sm">
                 Counted with {cost.tokenizer}. Each model and host counts a little differently.

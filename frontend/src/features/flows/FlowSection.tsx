@@ -1,13 +1,18 @@
-import { ChevronRight, FolderOpen, Play, Plus, Square, Workflow } from "lucide-react";
+import { ChevronRight, Play, Plus, Square, Workflow } from "lucide-react";
 import type { FlowEntry, FlowRun } from "@/api";
-import { actionProps } from "@/state/actions";
+import { type ActionId, actions, runAction } from "@/state/actions";
 import { cancelFlows } from "@/state/flowRuns";
 import { isUnderWay, openFlow, useFlowList, useFlowRuns } from "@/state/flows";
 import { useLayout } from "@/state/layout";
 import { useProject } from "@/state/project";
 import { flowPlace, placeId, useTabs } from "@/state/tabs";
-import { cx, IconButton } from "@/ui";
+import { Button, cx } from "@/ui";
 import { RunState } from "@/widgets/run-state";
+
+const link = "rounded text-accent hover:underline";
+
+/** A button that shows the first words of its action's title. */
+const worded = (id: ActionId) => ({ "aria-label": actions[id].title, onClick: () => runAction(id) });
 
 /** The folder of flows in the sidebar, with how each last went. */
 export function FlowSection() {
@@ -19,9 +24,7 @@ export function FlowSection() {
   const count = (state: FlowRun["state"]) =>
     flows.filter(({ path }) => runs.get(path)?.state === state).length;
   const [passed, failed] = [count("passed"), count("failed")];
-  const vacancy = data?.folder
-    ? "This folder has no flows yet."
-    : "Keep calls as files, and run them as tests.";
+  const vacancy = `${data?.folder ? "This folder has no flows yet." : "Flows are your tests."} Run a tool, then choose Save as test.`;
 
   return (
     <section aria-label="Flows" className="flex max-h-[40%] shrink-0 select-none flex-col border-t">
@@ -37,17 +40,30 @@ export function FlowSection() {
           <ChevronRight size={13} aria-hidden className={cx("shrink-0 text-faint", open && "rotate-90")} />
         </button>
         {[...runs.values()].some(isUnderWay) ? (
-          <IconButton icon={Square} label="Cancel the flows" onClick={() => cancelFlows()} />
+          <Button
+            variant="ghost"
+            size="sm"
+            icon={Square}
+            aria-label="Cancel the flows"
+            onClick={() => cancelFlows()}
+          >
+            Cancel
+          </Button>
         ) : (
-          flows.length > 0 && <IconButton icon={Play} {...actionProps("runFolder")} />
+          flows.length > 0 && (
+            <Button variant="ghost" size="sm" icon={Play} className="px-1.5!" {...worded("runFolder")}>
+              Run all
+            </Button>
+          )
         )}
-        {!project && <IconButton icon={FolderOpen} {...actionProps("flowFolder")} />}
-        <IconButton icon={Plus} {...actionProps("newFlow")} />
+        <Button variant="ghost" size="sm" icon={Plus} className="px-1.5!" {...worded("newFlow")}>
+          New
+        </Button>
       </div>
       {open && flows.length === 0 && (
         <p
           className={cx(
-            "px-3.5 pb-3 text-sm wrap-anywhere first-letter:uppercase",
+            "px-3.5 pb-2 text-sm wrap-anywhere first-letter:uppercase",
             error ? "text-danger" : "text-faint",
           )}
         >
@@ -64,6 +80,21 @@ export function FlowSection() {
       {open && passed + failed > 1 && (
         <p role="status" className="shrink-0 px-3.5 pb-2 text-faint text-sm">
           {passed} passed{failed > 0 && <span className="text-danger">, {failed} failed</span>}
+        </p>
+      )}
+      {open && !project && (
+        <p className="flex shrink-0 flex-wrap gap-x-3 px-3.5 pb-2.5 text-sm">
+          <button type="button" className={link} onClick={() => runAction("openProject")}>
+            Open a project
+          </button>
+          <button
+            type="button"
+            className={link}
+            title={actions.flowFolder.title}
+            onClick={() => runAction("flowFolder")}
+          >
+            Choose a folder
+          </button>
         </p>
       )}
     </section>

@@ -6,7 +6,7 @@ import { useHosts } from "@/state/hosts";
 import { useLayout } from "@/state/layout";
 import { useLive } from "@/state/live";
 import { useServer, useToolsCaveats } from "@/state/servers";
-import { Button, Checkbox, EmptyState, formatCount, repeatable } from "@/ui";
+import { Button, Checkbox, EmptyState, formatCount, repeatable, ViewBar } from "@/ui";
 import { Details } from "./Details";
 import { type Cell, Matrix } from "./Matrix";
 import { Summaries } from "./Summaries";
@@ -39,20 +39,16 @@ export function HostsPane({ server }: { server: string }) {
 
   return (
     <section aria-label="Hosts" className="@container flex min-h-0 flex-1 flex-col">
-      <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
-        <h1 title={server} className="truncate font-semibold text-lg">
-          Hosts for {server}
-        </h1>
-        <span className="flex-1 whitespace-nowrap text-faint text-sm">
-          {tools > 0 && formatCount(tools, "tool") + afterCount}
-        </span>
+      <ViewBar
+        summary={`What hosts do with ${tools > 0 ? formatCount(tools, "tool") + afterCount : "its tools"}`}
+      >
         <Checkbox
           label="Only affected tools"
           className="whitespace-nowrap text-muted text-sm"
           checked={onlyAffected}
           onChange={(checked) => setOnlyAffected(checked)}
         />
-      </header>
+      </ViewBar>
       <Choice hosts={hosts} chosen={chosen} />
       {!matrix ? (
         <EmptyState>{error?.message ?? "Checking…"}</EmptyState>

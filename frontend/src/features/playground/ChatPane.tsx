@@ -168,7 +168,7 @@ function Invitation({
     return (
       <EmptyState icon={MessagesSquare}>
         Ask for something that {names.join(" and ")} can do. A tool that is not read-only waits for your
-        approval.
+        approval. Save as eval then turns an answer into a test.
       </EmptyState>
     );
   }

@@ -1,4 +1,4 @@
-import { ChevronRight, MessageCircleQuestion, MessagesSquare, Search, Trash2 } from "lucide-react";
+import { ChevronRight, MessageCircleQuestion, MessagesSquare, Plus, Search, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { BusyChat, ChatRow } from "@/api";
 import { runAction } from "@/state/actions";
@@ -37,34 +37,40 @@ export function ChatSection() {
     useLayout.setState({ chats: !open });
   };
   return (
-    <section aria-label="Playground" className="flex max-h-[30%] shrink-0 select-none flex-col border-t">
+    <section aria-label="Chats" className="flex max-h-[30%] shrink-0 select-none flex-col border-t">
       <div className="flex h-9 shrink-0 items-center gap-0.5 px-1.5">
         <button
           type="button"
-          title="Start a chat with a model that has your tools"
-          onClick={() => runAction("playground")}
-          className="flex h-6 min-w-0 flex-1 items-center rounded-md px-2 font-medium hover:bg-hover"
+          aria-expanded={open}
+          onClick={fold}
+          className="flex h-6 min-w-0 flex-1 items-center gap-1 rounded-md px-2 font-medium"
         >
-          Playground
+          Chats
+          <ChevronRight size={13} aria-hidden className={cx("shrink-0 text-faint", open && "rotate-90")} />
         </button>
         {(chats.length > 0 || isSearching) && (
-          <>
-            <IconButton
-              icon={Search}
-              label="Search chats"
-              aria-pressed={isSearching}
-              onClick={() => setSearch(isSearching ? undefined : "")}
-            />
-            <IconButton
-              icon={ChevronRight}
-              label="Show or hide chats"
-              aria-expanded={open}
-              className={cx(open && "rotate-90")}
-              onClick={fold}
-            />
-          </>
+          <IconButton
+            icon={Search}
+            label="Search chats"
+            aria-pressed={isSearching}
+            onClick={() => setSearch(isSearching ? undefined : "")}
+          />
         )}
+        <Button
+          variant="ghost"
+          size="sm"
+          icon={Plus}
+          className="px-1.5!"
+          onClick={() => runAction("playground")}
+        >
+          Start a chat
+        </Button>
       </div>
+      {open && !isSearching && !error && chats.length === 0 && (
+        <p className="px-3.5 pb-2.5 text-faint text-sm short:hidden">
+          See how a model uses your tools, and save the chat as an eval.
+        </p>
+      )}
       {isSearching && (
         <div className="px-2 pb-1.5">
           <Input

@@ -1,3 +1,2 @@
 export { ChatPane } from "./ChatPane";
 export { ChatSection } from "./ChatSection";
-export { PlaygroundButton } from "./PlaygroundButton";

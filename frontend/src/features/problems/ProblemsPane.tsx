@@ -1,10 +1,10 @@
-import { CircleCheck, Grid3x3, Layers, ListChecks } from "lucide-react";
+import { CircleCheck, Layers, ListChecks } from "lucide-react";
 import { useMemo } from "react";
 import { api } from "@/api";
-import { actions, runAction } from "@/state/actions";
+import { actions } from "@/state/actions";
 import { useLive } from "@/state/live";
 import { useServer } from "@/state/servers";
-import { Button, countsInWords, EmptyState, toastError, useSubmit, Visible } from "@/ui";
+import { Button, countsInWords, EmptyState, toastError, useSubmit, ViewBar, Visible } from "@/ui";
 import { ProblemList } from "./ProblemList";
 import { Reach, reachRule } from "./Reach";
 import { Revisions } from "./Revisions";
@@ -25,17 +25,15 @@ export function ProblemsPane({ server }: { server: string }) {
   const reach = report?.groups.find(({ rule }) => rule === reachRule);
   return (
     <section aria-label="Problems" className="flex min-h-0 flex-1 flex-col">
-      <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
-        <h1 title={server} className="truncate font-semibold text-lg">
-          Problems in {server}
-        </h1>
-        <span className="flex-1 whitespace-nowrap text-faint text-sm">
-          {counts && counts + (connected ? "" : " · as of the last connection")}
-        </span>
-        <Button icon={Grid3x3} title={actions.hosts.title} onClick={() => runAction("hosts")}>
-          Hosts
-        </Button>
+      <ViewBar
+        summary={
+          counts
+            ? counts + (connected ? "" : " · as of the last connection")
+            : "Checks its definitions and frames"
+        }
+      >
         <Button
+          size="sm"
           icon={Layers}
           disabled={trying}
           title="Connect once in each revision of the protocol"
@@ -43,7 +41,7 @@ export function ProblemsPane({ server }: { server: string }) {
         >
           {trying ? "Trying revisions…" : "Try revisions"}
         </Button>
-      </header>
+      </ViewBar>
       {report && report.revisions.length > 0 && <Revisions trials={report.revisions} />}
       {asked.error && (
         <p role="alert" className="shrink-0 border-b px-4 py-2 text-sm text-warn wrap-anywhere">

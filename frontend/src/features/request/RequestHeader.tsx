@@ -1,5 +1,5 @@
-import { Activity, Play, Save, SquareTerminal } from "lucide-react";
-import { actionProps, buttonProps, useAction } from "@/state/actions";
+import { Activity, Copy, Ellipsis, FlaskConical, Play, SquareTerminal } from "lucide-react";
+import { type ActionId, actions, itemProps, runAction, useAction } from "@/state/actions";
 import { copyAsCommand, requestFor, useRunning } from "@/state/calls";
 import { copyDescription } from "@/state/describe";
 import { currentDraft } from "@/state/drafts";
@@ -8,7 +8,7 @@ import { hasUri, kinds } from "@/state/kinds";
 import { useLoad } from "@/state/load";
 import { saveRequest } from "@/state/saved";
 import type { Tab } from "@/state/tabs";
-import { Badge, Button, IconButton, Pictogram, Visible } from "@/ui";
+import { Badge, Button, IconButton, Menu, Pictogram, Tooltip, Visible } from "@/ui";
 import { RunButton } from "@/widgets/run-button";
 import { CompareButton } from "./CompareButton";
 import { useRequest } from "./useRequest";
@@ -16,6 +16,11 @@ import { useRequest } from "./useRequest";
 /** In a narrow header the names come first, but a warning stays. */
 const hiddenWhenNarrow = (hint: string) =>
   hint === "destructive" ? undefined : hint === "read-only" ? "@max-xl:hidden" : "@max-2xl:hidden";
+
+/** In the narrowest header the menu has these too. */
+const wordsOnly = "@max-md:hidden @max-2xl:px-1.5 @max-2xl:[&_svg]:hidden";
+
+const item = (id: ActionId) => ({ ...itemProps(id), onSelect: () => runAction(id) });
 
 export function RequestHeader({ tab }: { tab: Tab }) {
   const { definition, loaded, initial } = useRequest(tab);
@@ -34,19 +39,33 @@ export function RequestHeader({ tab }: { tab: Tab }) {
     loadable,
   );
 
+  const more = [
+    { ...item("copyCommand"), icon: SquareTerminal, disabled: !loaded },
+    ...(describable ? [{ ...item("copyDescription"), icon: Copy }] : []),
+    { ...item("saveRequest"), icon: FlaskConical, disabled: !callable, divided: true },
+    ...(tab.kind === "tool" ? [{ ...item("loadTest"), icon: Activity, disabled: !loadable }] : []),
+  ];
+
   const iconOf = useIcons();
   const label = definition?.label ?? tab.name;
   return (
     <header className="@container flex h-11 shrink-0 items-center gap-2 border-b px-4">
       <Pictogram picture={iconOf(tab)} size={20} />
-      <Visible as="h1" title={label} className="truncate font-semibold text-lg" text={label} />
-      {label !== tab.name && !hasUri(tab) && (
+      <div className="flex min-w-0 @max-2xl:flex-col @2xl:items-center @2xl:gap-2">
         <Visible
-          title={tab.name}
-          className="mono min-w-0 flex-[1_1_0] max-w-fit truncate pt-px text-faint"
-          text={tab.name}
+          as="h1"
+          title={label}
+          className="truncate font-semibold text-lg @max-2xl:leading-5"
+          text={label}
         />
-      )}
+        {label !== tab.name && !hasUri(tab) && (
+          <Visible
+            title={tab.name}
+            className="mono min-w-0 truncate text-faint @max-2xl:leading-4 @2xl:shrink-[99] @2xl:pt-px"
+            text={tab.name}
+          />
+        )}
+      </div>
       {definition?.hints.map((hint) => (
         <Badge
           key={hint}
@@ -57,24 +76,43 @@ export function RequestHeader({ tab }: { tab: Tab }) {
         </Badge>
       ))}
       {definition?.rejected && <Badge tone="danger">rejected</Badge>}
-      <span className="ml-auto flex shrink-0 items-center gap-1">
+      <span className="ml-auto flex shrink-0 items-center @2xl:gap-1">
         <CompareButton
           tab={tab}
           definition={definition}
           request={request}
           ready={callable && !running.pending}
         />
-        {describable && (
-          <Button variant="ghost" size="sm" className="@max-3xl:hidden" {...buttonProps("copyDescription")}>
-            Copy description
+        <Tooltip label="Keep this call in a flow, which runs as a test" keys={actions.saveRequest.keys}>
+          <Button
+            variant="ghost"
+            size="sm"
+            icon={FlaskConical}
+            className={wordsOnly}
+            disabled={!callable}
+            onClick={() => runAction("saveRequest")}
+          >
+            Save as test
           </Button>
+        </Tooltip>
+        {tab.kind === "tool" && (
+          <Tooltip label="Make this call many times, and see how long it takes">
+            <Button
+              variant="ghost"
+              size="sm"
+              icon={Activity}
+              className={wordsOnly}
+              disabled={!loadable}
+              onClick={() => runAction("loadTest")}
+            >
+              Load test
+            </Button>
+          </Tooltip>
         )}
-        <IconButton icon={SquareTerminal} {...actionProps("copyCommand")} />
+        <Menu items={more}>
+          <IconButton icon={Ellipsis} label="Call menu" />
+        </Menu>
       </span>
-      <IconButton icon={Save} className="-ml-1" disabled={!callable} {...actionProps("saveRequest")} />
-      {tab.kind === "tool" && (
-        <IconButton icon={Activity} className="-ml-1" disabled={!loadable} {...actionProps("loadTest")} />
-      )}
       <RunButton verb={kinds[tab.kind].verb ?? ""} icon={Play} {...running} />
     </header>
   );

@@ -1,4 +1,3 @@
-import { Activity } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api";
 import { useAction } from "@/state/actions";
@@ -13,7 +12,15 @@ export function Ping({ server, revision }: { server: string; revision: string })
   const ping = () => api.StartCall({ server, method, name: "", arguments: "" }).then(setCallId, toastError);
   useAction("ping", ping);
   return (
-    <>
+    <span className="-my-0.5 ml-3 inline-flex items-center gap-1 align-top">
+      <button
+        type="button"
+        title={`Send ${method}`}
+        onClick={ping}
+        className="h-6 rounded text-accent hover:underline"
+      >
+        Ping
+      </button>
       <span aria-live="polite" className="flex">
         {call && (
           <Button variant="ghost" size="sm" title="Show the reply" onClick={() => showCall(call)}>
@@ -24,9 +31,6 @@ export function Ping({ server, revision }: { server: string; revision: string })
           </Button>
         )}
       </span>
-      <Button variant="ghost" size="sm" icon={Activity} title={`Send ${method}`} onClick={ping}>
-        Ping
-      </Button>
-    </>
+    </span>
   );
 }

@@ -7,77 +7,99 @@ import { copyPath } from "@/state/project";
 import { Badge, cx, Fact, Visible } from "@/ui";
 import { transportNames } from "./definition";
 import { IconFacts } from "./IconFacts";
+import { Ping } from "./Ping";
 
 const link = "rounded text-accent hover:underline";
 
 /** Where a server is, and what it says about itself. */
 export function ServerFacts({ view }: { view: ServerView }) {
   const { definition, target, info, project } = view;
+  // In a short window the tools matter more than the facts after the first.
+  const [isWhole, setIsWhole] = useState(false);
   return (
-    <dl className="grid grid-cols-[96px_minmax(0,1fr)] gap-y-1.5">
-      <Fact label={definition.transport === "stdio" ? "Command" : "URL"}>
-        <span className="mono">{target}</span>
-        {definition.tls.skipVerify && (
-          <Badge tone="warn" icon={ShieldOff} className="ml-2 align-middle">
-            Certificate not verified
-          </Badge>
+    <div className="flex items-start gap-3">
+      <dl
+        className={cx(
+          "grid min-w-0 flex-1 grid-cols-[96px_minmax(0,1fr)] gap-y-1.5",
+          !isWhole && "short:*:nth-[n+3]:hidden",
         )}
-      </Fact>
-      {project && <Origin project={project} />}
-      {info && (
-        <>
-          <Fact label="Server">
-            <Visible text={info.title || info.name} /> <Visible className="text-faint" text={info.version} />
-          </Fact>
-          <Fact label="Protocol">
-            {info.protocol}
-            {definition.protocol && " (pinned)"} <span className="text-faint">over</span>{" "}
-            {transportNames[info.transport]}
-            {definition.as && `, as ${definition.as}`}
-            {info.transport !== definition.transport && (
-              <span className="text-faint">, after {transportNames[definition.transport]} was refused</span>
+      >
+        <Fact label={definition.transport === "stdio" ? "Command" : "URL"}>
+          <span className="mono">{target}</span>
+          {definition.tls.skipVerify && (
+            <Badge tone="warn" icon={ShieldOff} className="ml-2 align-middle">
+              Certificate not verified
+            </Badge>
+          )}
+        </Fact>
+        {project && <Origin project={project} />}
+        {info && (
+          <>
+            <Fact label="Server">
+              <Visible text={info.title || info.name} />{" "}
+              <Visible className="text-faint" text={info.version} />
+            </Fact>
+            <Fact label="Protocol">
+              {info.protocol}
+              {definition.protocol && " (pinned)"} <span className="text-faint">over</span>{" "}
+              {transportNames[info.transport]}
+              {definition.as && `, as ${definition.as}`}
+              {info.transport !== definition.transport && (
+                <span className="text-faint">, after {transportNames[definition.transport]} was refused</span>
+              )}
+              <Ping server={view.name} revision={info.protocol} />
+            </Fact>
+            <Fact label="Capabilities">
+              <span className="flex min-h-5 flex-wrap items-center gap-1">
+                {info.capabilities.length === 0 && <span className="text-faint">None declared</span>}
+                {info.capabilities.map((capability) => (
+                  <Badge key={capability}>{capability}</Badge>
+                ))}
+              </span>
+            </Fact>
+            {info.instructions && (
+              <Fact label="Instructions">
+                <Instructions text={info.instructions.trim()} />
+              </Fact>
             )}
-          </Fact>
-          <Fact label="Capabilities">
-            <span className="flex min-h-5 flex-wrap items-center gap-1">
-              {info.capabilities.length === 0 && <span className="text-faint">None declared</span>}
-              {info.capabilities.map((capability) => (
-                <Badge key={capability}>{capability}</Badge>
-              ))}
+          </>
+        )}
+        {view.status === "connected" && (
+          <Fact label="Docs">
+            <span className="flex flex-wrap gap-x-3">
+              <span className="text-muted">Markdown for its users, with install snippets</span>
+              <button
+                type="button"
+                aria-label={actions.copyDocs.title}
+                onClick={() => copyDocs(view.name)}
+                className={link}
+              >
+                Copy
+              </button>
+              <button
+                type="button"
+                aria-label={actions.saveDocs.title}
+                onClick={() => saveDocs(view.name)}
+                className={link}
+              >
+                Save
+              </button>
             </span>
           </Fact>
-          {info.instructions && (
-            <Fact label="Instructions">
-              <Instructions text={info.instructions.trim()} />
-            </Fact>
-          )}
-        </>
+        )}
+        <IconFacts view={view} />
+      </dl>
+      {(info || project) && (
+        <button
+          type="button"
+          aria-expanded={isWhole}
+          onClick={() => setIsWhole(!isWhole)}
+          className={cx(link, "hidden shrink-0 text-sm leading-5 short:block")}
+        >
+          {isWhole ? "Fewer details" : "More details"}
+        </button>
       )}
-      {view.status === "connected" && (
-        <Fact label="Docs">
-          <span className="flex flex-wrap gap-x-3">
-            <span className="text-muted">Markdown for its users, with install snippets</span>
-            <button
-              type="button"
-              aria-label={actions.copyDocs.title}
-              onClick={() => copyDocs(view.name)}
-              className={link}
-            >
-              Copy
-            </button>
-            <button
-              type="button"
-              aria-label={actions.saveDocs.title}
-              onClick={() => saveDocs(view.name)}
-              className={link}
-            >
-              Save
-            </button>
-          </span>
-        </Fact>
-      )}
-      <IconFacts view={view} />
-    </dl>
+    </div>
   );
 }
 

@@ -1,55 +1,26 @@
-import {
-  Braces,
-  Coins,
-  Ellipsis,
-  Grid3x3,
-  History,
-  ListChecks,
-  Pencil,
-  Plug,
-  Send,
-  ServerOff,
-  TriangleAlert,
-  Unplug,
-  Wrench,
-} from "lucide-react";
+import { History, Pencil, Plug, ServerOff, TriangleAlert, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api, type ServerView } from "@/api";
-import { actionProps, actions, itemProps, runAction } from "@/state/actions";
+import { actions, runAction } from "@/state/actions";
 import { wantsSignIn } from "@/state/auth";
-import { useIcons } from "@/state/icons";
 import { showWireLog } from "@/state/layout";
 import { useLive } from "@/state/live";
-import { connect, disconnect, isLive, serverMenu } from "@/state/serverActions";
-import { shortName, useCatalogs, useRecordedServers, useServer, useToolsCaveats } from "@/state/servers";
-import { serverPlace } from "@/state/tabs";
-import {
-  Button,
-  EmptyState,
-  FailurePanel,
-  formatNumber,
-  IconButton,
-  Menu,
-  Pictogram,
-  useSize,
-  Visible,
-} from "@/ui";
+import { connect } from "@/state/serverActions";
+import { useCatalogs, useRecordedServers, useServer, useToolsCaveats } from "@/state/servers";
+import { Button, EmptyState, FailurePanel, formatNumber, useSize, Visible } from "@/ui";
+import { Health } from "./Health";
 import { NodeGrid } from "./NodeGrid";
-import { Ping } from "./Ping";
 import { ServerFacts } from "./ServerFacts";
-import { StandingIcon, standingWord } from "./Standing";
 
 interface ServerOverviewProps {
   name: string;
   questions: ReactNode;
-  /** For the header, and for just below it. */
-  controls: ReactNode;
   notices: ReactNode;
   /** The Auth pane, which also stands in for a failure that only asks for a sign-in. */
   auth: (view: ServerView) => ReactNode;
 }
 
-export function ServerOverview({ name, questions, controls, notices, auth }: ServerOverviewProps) {
+export function ServerOverview({ name, questions, notices, auth }: ServerOverviewProps) {
   const view = useServer(name);
   const catalog = useCatalogs().get(name);
   const { afterCount, whyNone } = useToolsCaveats(name);
@@ -77,37 +48,39 @@ export function ServerOverview({ name, questions, controls, notices, auth }: Ser
 
   return (
     <section aria-label="Overview" className="flex min-h-0 flex-1 flex-col">
-      <Header view={view} controls={controls} />
       {notices}
       <div ref={setScroller} className="flex min-h-0 flex-1 flex-col overflow-y-auto">
-        <div ref={introRef} className="flex flex-col gap-5 px-4 pt-4">
-          {failure && (
-            <FailurePanel failure={failure} onRetry={() => connect(name)}>
-              {!view.project && (
-                <Button icon={Pencil} onClick={() => runAction("editServer")}>
-                  Edit
-                </Button>
-              )}
-            </FailurePanel>
-          )}
-          {questions}
-          {(!failure || view.info || view.project) && <ServerFacts view={view} />}
-          {auth(view)}
-          {catalog?.warnings.map((warning) => (
-            <p key={warning} className="flex gap-2 text-warn wrap-anywhere">
-              <TriangleAlert size={14} aria-hidden className="mt-[3px] shrink-0" />
-              <Visible text={warning} />
-            </p>
-          ))}
-          {tools.length > 0 && (
-            <h2 className="flex gap-2 pb-2.5 font-medium">
-              Tools
-              <span className="font-normal text-faint">
-                {formatNumber(tools.length)}
-                {afterCount}
-              </span>
-            </h2>
-          )}
+        <div ref={introRef}>
+          <div className="border-b p-4 empty:hidden">{questions}</div>
+          {view.status !== "failed" && <Health view={view} />}
+          <div className="flex flex-col gap-5 px-4 pt-4 short:gap-3 short:pt-3">
+            {failure && (
+              <FailurePanel failure={failure} onRetry={() => connect(name)}>
+                {!view.project && (
+                  <Button icon={Pencil} onClick={() => runAction("editServer")}>
+                    Edit
+                  </Button>
+                )}
+              </FailurePanel>
+            )}
+            {(!failure || view.info || view.project) && <ServerFacts view={view} />}
+            {auth(view)}
+            {catalog?.warnings.map((warning) => (
+              <p key={warning} className="flex gap-2 text-warn wrap-anywhere">
+                <TriangleAlert size={14} aria-hidden className="mt-[3px] shrink-0" />
+                <Visible text={warning} />
+              </p>
+            ))}
+            {tools.length > 0 && (
+              <h2 className="flex gap-2 pb-2.5 font-medium">
+                Tools
+                <span className="font-normal text-faint">
+                  {formatNumber(tools.length)}
+                  {afterCount}
+                </span>
+              </h2>
+            )}
+          </div>
         </div>
         {tools.length > 0 ? (
           <NodeGrid view={view} tools={tools} scroller={scroller} top={intro.height} width={intro.width} />
@@ -116,62 +89,6 @@ export function ServerOverview({ name, questions, controls, notices, auth }: Ser
         )}
       </div>
     </section>
-  );
-}
-
-/** Buttons where there is room, and always in the menu. */
-const views = [
-  ["problems", ListChecks],
-  ["hosts", Grid3x3],
-  ["cost", Coins],
-  ["types", Braces],
-  ["compose", Send],
-] as const;
-
-const viewItems = views.map(([id, icon]) => ({ ...itemProps(id), icon, onSelect: () => runAction(id) }));
-
-function Header({ view, controls }: { view: ServerView; controls: ReactNode }) {
-  const { name, status } = view;
-  const iconOf = useIcons();
-  return (
-    <header className="@container flex h-11 shrink-0 items-center gap-3 border-b px-4">
-      <Pictogram picture={iconOf(serverPlace(name))} size={20} className="-mr-1" />
-      <h1 title={name} className="truncate font-semibold text-lg">
-        {shortName(view)}
-      </h1>
-      <span role="status" className="flex flex-1 items-center gap-1 whitespace-nowrap text-muted text-sm">
-        <StandingIcon view={view} />
-        <span className="@max-xl:sr-only">{standingWord(view)}</span>
-      </span>
-      <div className="flex items-center gap-1">
-        {view.info && <Ping server={name} revision={view.info.protocol} />}
-        {controls}
-        <span className="@max-3xl:hidden flex gap-1">
-          {views.map(([id, icon]) => (
-            <IconButton key={id} icon={icon} {...actionProps(id)} />
-          ))}
-          {!view.project && <IconButton icon={Pencil} {...actionProps("editServer")} />}
-        </span>
-        <Menu items={[...viewItems, ...serverMenu(view)]}>
-          <IconButton icon={Ellipsis} label="Server menu" />
-        </Menu>
-      </div>
-      {isLive(view) ? (
-        <Button icon={Unplug} onClick={() => disconnect(name)}>
-          {status === "connecting" ? "Cancel" : "Disconnect"}
-        </Button>
-      ) : (
-        <Button
-          variant={wantsSignIn(view) ? "secondary" : "primary"}
-          icon={Plug}
-          keys={actions.connect.keys}
-          className="@max-md:[&_kbd]:hidden"
-          onClick={() => connect(name)}
-        >
-          Connect
-        </Button>
-      )}
-    </header>
   );
 }
 

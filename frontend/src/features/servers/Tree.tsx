@@ -14,7 +14,7 @@ import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
 import { serverMenu, startAdding } from "@/state/serverActions";
 import { useServers } from "@/state/servers";
-import { keepTab, openTab, useTabs } from "@/state/tabs";
+import { isServerView, keepTab, openTab, placeId, serverPlace, type TabsState, useTabs } from "@/state/tabs";
 import { useUntestedTools } from "@/state/tests";
 import { ContextMenu, useRows } from "@/ui";
 import { type Row, walk } from "./rows";
@@ -30,12 +30,18 @@ function toggle({ id }: Row) {
   }));
 }
 
+/** A server's row stands for each of its views. */
+function activeRowId({ tabs, activeId }: TabsState) {
+  const tab = tabs.find(({ id }) => id === activeId);
+  return tab && isServerView(tab) ? placeId(serverPlace(tab.server)) : activeId;
+}
+
 const choose = (row: Row, focus = false) =>
   row.place ? openTab(row.place, { preview: true, focus }) : toggle(row);
 
 /** The focus stays on the tree and a cursor walks it, because rows come and go as it scrolls. */
 export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: Ref<TreeHandle> }) {
-  const activeId = useTabs((state) => state.activeId);
+  const activeId = useTabs(activeRowId);
   const servers = useServers();
   const iconOf = useIcons();
   const untested = useUntestedTools();
@@ -70,7 +76,7 @@ export function Tree({ rows, filter, ref }: { rows: Row[]; filter: string; ref: 
   useEffect(() => follow(listedId), [listedId]);
   useEffect(() => {
     if (filter) list.scrollToOffset(0);
-    else follow(useTabs.getState().activeId);
+    else follow(activeRowId(useTabs.getState()));
   }, [filter, list]);
 
   const onKeyDown = (event: KeyboardEvent) => {

@@ -80,7 +80,7 @@ export function TestsPane({ asTyped, changes }: { asTyped: RunAsTyped; changes: 
               <Group title="Flows">
                 {flows.length === 0 && (
                   <li className="px-2 py-1 text-faint">
-                    There are none yet. Run a tool, and save the call to a flow.
+                    There are none yet. Run a tool, then choose Save as test.
                   </li>
                 )}
                 <Gradual as="li">

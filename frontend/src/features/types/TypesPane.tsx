@@ -5,7 +5,7 @@ import { actions, useAction } from "@/state/actions";
 import { documents } from "@/state/documents";
 import { useLive } from "@/state/live";
 import { useCatalogs, useServer, useToolsCaveats } from "@/state/servers";
-import { Button, EmptyState, formatCount, Tabs, toast, toastError } from "@/ui";
+import { Button, EmptyState, formatCount, Tabs, toast, toastError, ViewBar } from "@/ui";
 import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view/DocumentPanel";
 import { colour } from "./colour";
 
@@ -50,17 +50,13 @@ export function TypesPane({ server }: { server: string }) {
   const { afterCount, whyNone } = useToolsCaveats(server);
   return (
     <section aria-label="Types" className="flex min-h-0 flex-1 flex-col">
-      <header className="flex h-11 shrink-0 items-center gap-3 border-b px-4">
-        <h1 title={server} className="truncate font-semibold text-lg">
-          Types for {server}
-        </h1>
-        <span className="flex-1 whitespace-nowrap text-faint text-sm">
-          {count > 0 && formatCount(count, "tool") + afterCount}
-        </span>
-        <Button variant="primary" icon={FolderDown} disabled={!source} onClick={save}>
+      <ViewBar
+        summary={`TypeScript for ${count > 0 ? formatCount(count, "tool") + afterCount : "its tools"}`}
+      >
+        <Button size="sm" icon={FolderDown} disabled={!source} onClick={save}>
           Save to a folder
         </Button>
-      </header>
+      </ViewBar>
       {error && <EmptyState>{error.message}</EmptyState>}
       {count === 0 && (
         <EmptyState icon={Braces} keys={connected ? undefined : actions.connect.keys}>

@@ -7,7 +7,13 @@ export function WatchButton({ server }: { server: string }) {
   const on = useWatch(server)?.settings.on ?? false;
   return (
     <Tooltip label={actions.watch.title}>
-      <Button variant="ghost" icon={Eye} aria-pressed={on} onClick={() => switchWatch(server, !on)}>
+      <Button
+        variant="ghost"
+        icon={Eye}
+        aria-pressed={on}
+        className="@max-xl:[&_svg]:hidden"
+        onClick={() => switchWatch(server, !on)}
+      >
         Watch
       </Button>
     </Tooltip>

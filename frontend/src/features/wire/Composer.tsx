@@ -1,13 +1,13 @@
-import { Save, Send, SquareTerminal } from "lucide-react";
+import { Send, SquareTerminal } from "lucide-react";
 import { useState } from "react";
 import type { CallRequest } from "@/api";
-import { actionProps, useAction } from "@/state/actions";
+import { actionProps, runAction, useAction } from "@/state/actions";
 import { copyAsCommand, useRunning } from "@/state/calls";
 import { currentDraft, useDraft } from "@/state/drafts";
 import { saveRequest } from "@/state/saved";
 import { useServer } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
-import { Checkbox, IconButton, Tabs, verbatim } from "@/ui";
+import { Button, Checkbox, IconButton, Tabs, verbatim } from "@/ui";
 import { useExactText } from "@/ui/useExactText";
 import { JsonEditor } from "@/widgets/json-editor";
 import { RunButton } from "@/widgets/run-button";
@@ -67,7 +67,7 @@ export function Composer({ tab }: { tab: Tab }) {
   return (
     <div className="flex h-full flex-col">
       <header className="flex h-9 shrink-0 items-center gap-1.5 border-b px-2">
-        <h1 className="sr-only">Compose a message to {tab.server}</h1>
+        <h2 className="sr-only">Compose a message to {tab.server}</h2>
         <MethodInput
           value={method}
           revision={server?.info?.protocol ?? server?.definition.protocol ?? ""}
@@ -94,7 +94,14 @@ export function Composer({ tab }: { tab: Tab }) {
               onChange={toggleRaw}
             />
             <IconButton icon={SquareTerminal} disabled={!ready} {...actionProps("copyCommand")} />
-            <IconButton icon={Save} disabled={!ready || raw} {...actionProps("saveRequest")} />
+            <Button
+              variant="ghost"
+              size="sm"
+              disabled={!ready || raw}
+              onClick={() => runAction("saveRequest")}
+            >
+              Save as test
+            </Button>
           </>
         }
       >

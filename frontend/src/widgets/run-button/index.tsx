@@ -17,7 +17,7 @@ export function RunButton({ verb, icon, ready, pending, keys, onClick }: Props) 
       variant={pending ? "secondary" : "primary"}
       icon={pending ? Square : icon}
       keys={keys}
-      className="w-32"
+      className="w-32 @max-xl:w-22 @max-xl:[&>span]:hidden"
       disabled={!ready && !pending}
       onClick={onClick}
     >

@@ -17,6 +17,7 @@ import {flowedit} from '../models';
 import {hosts} from '../models';
 import {flowrun} from '../models';
 import {store} from '../models';
+import {health} from '../models';
 import {icons} from '../models';
 import {roster} from '../models';
 import {load} from '../models';
@@ -196,6 +197,8 @@ export function GeneratedFiles(arg1:string):Promise<Array<viewer.Source>>;
 export function HasPassphrase():Promise<boolean>;
 
 export function HasTokensToRevoke():Promise<boolean>;
+
+export function Health(arg1:string,arg2:Array<string>):Promise<health.Report>;
 
 export function Hidden(arg1:number,arg2:number,arg3:number):Promise<bridge.HiddenPage>;
 

@@ -338,6 +338,10 @@ export function HasTokensToRevoke() {
   return window['go']['bridge']['API']['HasTokensToRevoke']();
 }
 
+export function Health(arg1, arg2) {
+  return window['go']['bridge']['API']['Health'](arg1, arg2);
+}
+
 export function Hidden(arg1, arg2, arg3) {
   return window['go']['bridge']['API']['Hidden'](arg1, arg2, arg3);
 }
