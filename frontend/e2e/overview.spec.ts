@@ -10,7 +10,7 @@ test("the strip turns one tab to each view, and the overview says only what is k
 }) => {
   const { button, dialog, overview, row, tabs, views } = frameOf(page);
   const health = page.getByRole("region", { name: "How it is doing" });
-  const brief = (title: string) => health.getByRole("region", { name: `${title} in brief` });
+  const brief = (title: string) => health.getByRole("listitem", { name: title });
   const good = health.getByRole("img", { name: "good" });
   const next = health.locator("[aria-current=step]");
   await sandbox.addServer("demo", commands.demo);
@@ -35,7 +35,7 @@ test("the strip turns one tab to each view, and the overview says only what is k
 
   await page.setViewportSize({ width: 1024, height: 640 });
   await views.getByRole("button", { name: "Overview" }).click();
-  await expect(overview.getByText("search_products")).toBeInViewport();
+  await expect(overview.getByText("cancel_order")).toBeInViewport();
   await views.getByRole("button", { name: "More" }).click();
   await page.getByRole("menuitem", { name: "Types" }).click();
   await expect(views.locator("[aria-current]")).toHaveText("Types");

@@ -54,7 +54,7 @@ export function Health({ view }: { view: ServerView }) {
   );
   return (
     <section aria-label="How it is doing" aria-busy={isStale} className="@container shrink-0 overflow-hidden">
-      <div className="-mr-px grid @3xl:grid-cols-3 @md:grid-cols-2">
+      <ul className="-mr-px grid @3xl:grid-cols-3 @md:grid-cols-2">
         {titles.map(([id, title]) => (
           <Cell
             key={id}
@@ -66,7 +66,7 @@ export function Health({ view }: { view: ServerView }) {
             {id === "tests" && !hasProject && makeProject}
           </Cell>
         ))}
-      </div>
+      </ul>
       {caveat && <p className="border-b bg-panel px-4 py-1 text-faint text-sm">{caveat}</p>}
     </section>
   );
@@ -85,7 +85,7 @@ function Cell({ title, aspect, isStale, onStep, children }: CellProps) {
   const mark = aspect && !isStale ? marks[aspect.tone] : undefined;
   const isNext = aspect?.isNext && !isStale;
   return (
-    <section aria-label={`${title} in brief`} className="min-w-0 border-r border-b px-4 py-2.5 short:py-1.5">
+    <li aria-label={title} className="min-w-0 border-r border-b px-4 py-2.5 short:py-1.5">
       <div className="flex h-5.5 items-center justify-between gap-2 text-sm">
         <h2 className="text-faint">{title}</h2>
         {aspect && (
@@ -116,6 +116,6 @@ function Cell({ title, aspect, isStale, onStep, children }: CellProps) {
       <p title={aspect?.detail} className="h-4.5 truncate text-faint text-sm">
         {aspect?.detail}
       </p>
-    </section>
+    </li>
   );
 }
