@@ -20,15 +20,15 @@ interface Job {
 const jobs = (tools: number, bytes: number): Job[] => [
   {
     what: "Command: `echo`",
-    ratio: 1.2,
+    ratio: 1.12,
     tools: 0,
     call: { name: "echo", arguments: { message: "hi" } },
     ending: "ECHO:hi",
   },
-  { what: "Command: list 5,000 tools", ratio: 1.75, tools, ending: `tool number ${tools - 1}.` },
+  { what: "Command: list 5,000 tools", ratio: 1.25, tools, ending: `tool number ${tools - 1}.` },
   {
     what: "Command: 10 MB result",
-    ratio: 1.95,
+    ratio: 1.3,
     tools: 0,
     call: { name: "blob", arguments: { bytes } },
     ending: "pad",
@@ -36,8 +36,12 @@ const jobs = (tools: number, bytes: number): Job[] => [
 ];
 
 /** Gives each client the same server and the same environment. */
-async function prepare({ sandbox }: Run, { tools, call }: Pick<Job, "tools" | "call">) {
-  const server = commands.load(tools);
+async function prepare(
+  { sandbox }: Run,
+  { tools, call }: Pick<Job, "tools" | "call">,
+  nodeFlags: string[] = [],
+) {
+  const server = commands.load(tools).toSpliced(1, 0, ...nodeFlags);
   const { config, env } = peerHome(sandbox, server);
   const saved = `load-${call?.name ?? "list"}`;
   await sandbox.addServer(saved, server);
@@ -71,6 +75,8 @@ async function prepare({ sandbox }: Run, { tools, call }: Pick<Job, "tools" | "c
   const inspect = ["--cli", "--config", config, "--format", "json", "--server", "load", "--method", method];
   const port = call ? ["call", `load.${call.name}`, ...pairs] : ["list", "load", "--json"];
   return {
+    /** What busy.mjs has found of the last server. */
+    busy: () => Number(readFileSync(join(env.HOME, "busy"), "utf8")),
     nothing: () => execute(["true"]),
     /** The server alone, with the job's requests waiting on its input. */
     floor: () => execute(server, requests.join("")),
@@ -121,10 +127,14 @@ export const scenarios: Record<string, Scenario> = {
   },
 
   async throughput(run) {
-    const clients = await prepare(run, { tools: 0, call: { name: "echo", arguments: { message: "hi" } } });
+    const clients = await prepare(run, { tools: 0, call: { name: "echo", arguments: { message: "hi" } } }, [
+      "--import",
+      join(import.meta.dirname, "busy.mjs"),
+    ]);
     const calls = run.smoke ? "20" : "50000";
     const rounds = await repeat(run.smoke ? 1 : 3, async () => ({
       ours: throughput(clients.patchbay("load", "--json", "--calls", calls, "--concurrency", "10")),
+      busy: clients.busy(),
       theirs: run.smoke
         ? undefined
         : throughput(clients.inspector("--load", "--load-requests", calls, "--load-concurrency", "10")),
@@ -135,7 +145,11 @@ export const scenarios: Record<string, Scenario> = {
       ours: median(rounds.map(({ ours }) => ours)),
       unit: "calls/s",
       against: theirs.length > 0 ? { name: "Inspector", value: median(theirs) } : undefined,
-      goal: { ratio: 2, atLeast: true },
+      goal: { ratio: 3, atLeast: true },
+      floor: {
+        name: "The server's share of a core",
+        value: `${Math.round(median(rounds.map(({ busy }) => busy)))}%`,
+      },
     });
   },
 };

@@ -4,6 +4,7 @@ import { closeSync, copyFileSync, existsSync, openSync, readFileSync, writeFileS
 import { join } from "node:path";
 import { paths } from "../support/paths";
 import { commands } from "../support/servers";
+import { python } from "./depots";
 import { peerHome } from "./peers";
 import { median, type Run, repeat, type Scenario } from "./scenario";
 
@@ -53,12 +54,9 @@ function prepare({ sandbox }: Run) {
       return timed([paths.cli, "run", "echo.flow.yaml", "--junit", report], tests);
     },
     pytest(tests: number) {
-      const python = join(paths.root, "build/bin/.interop/python/bin/python");
-      if (!existsSync(python))
-        throw new Error('This needs pytest. Use "make bench ONLY=cases", which sets it up.');
       const file = join(env.HOME, "test_echo.py");
       if (!existsSync(file)) copyFileSync(join(paths.root, "interop/python/bench_cases.py"), file);
-      return timed([python, "-m", "pytest", "--quiet", "--junit-xml", report], tests);
+      return timed([python(), "-m", "pytest", "--quiet", "--junit-xml", report], tests);
     },
   };
 }

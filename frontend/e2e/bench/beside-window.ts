@@ -2,6 +2,7 @@
 import { afresh, type Contender } from "./contender";
 import { NoResult, openInspector } from "./contender-inspector";
 import { openPatchbay } from "./contender-patchbay";
+import { measureEmptyWindow } from "./empty-window";
 import { median, type Row, type Run, repeat, type Scenario } from "./scenario";
 import { around, figure, settle } from "./steps";
 import { type Timing, typical } from "./stopwatch";
@@ -71,11 +72,26 @@ export const scenarios: Record<string, Scenario> = {
         kept: await window.notificationsKept(),
       };
     });
+    const empty = run.smoke ? [] : await measureEmptyWindow(run.sandbox, rounds(run));
+    const floor = (of: "launchMs" | "megabytes") => ({
+      name: "An empty Wails window",
+      value: median(empty.map((round) => round[of])),
+    });
     const rows: Row[] = [
-      { what: "Launch to usable", ...amount("ms", (r) => r.launchMs), goal: { ratio: 0.5 } },
-      { what: "Idle memory (PSS, all processes)", ...amount("MB", (r) => r.megabytes), goal: { ratio: 0.5 } },
-      { what: "Run to result painted, `echo`", ...timing((r) => r.echo), goal: { ratio: 0.5 } },
-      { what: "10,000 notifications in one call", ...timing((r) => r.flood), goal: { ratio: 0.25 } },
+      {
+        what: "Launch to usable",
+        ...amount("ms", (r) => r.launchMs),
+        goal: { ratio: 0.45 },
+        floor: floor("launchMs"),
+      },
+      {
+        what: "Idle memory (PSS, all processes)",
+        ...amount("MB", (r) => r.megabytes),
+        goal: { ratio: 0.47 },
+        floor: floor("megabytes"),
+      },
+      { what: "Run to result painted, `echo`", ...timing((r) => r.echo), goal: { ratio: 0.3 } },
+      { what: "10,000 notifications in one call", ...timing((r) => r.flood), goal: { ratio: 0.08 } },
       { what: "Their longest stall", ...amount("ms", (r) => r.flood.stallMs), goal: { limit: 50 } },
       {
         what: "The share of them kept",
@@ -99,7 +115,7 @@ export const scenarios: Record<string, Scenario> = {
     );
     const listed = { what: "Run `echo` with 5,000 tools listed", ...timing((r) => r.echo) };
     const rows: Row[] = [
-      { what: "Connect, to 5,000 tools on screen", ...timing((r) => r.connect), goal: { ratio: 0.2 } },
+      { what: "Connect, to 5,000 tools on screen", ...timing((r) => r.connect), goal: { ratio: 0.15 } },
       { what: "Slowest filter keystroke at 5,000 tools", ...timing((r) => r.key), goal: { ratio: 0.03 } },
       listed,
       { ...listed, against: { name: "With 3 tools", value: typical(few).ms }, goal: { ratio: 1 } },
@@ -114,14 +130,14 @@ export const scenarios: Record<string, Scenario> = {
       return repeat(ours ? 3 : 1, (power) => blob(window, scale * 10 ** power));
     });
     const at = (index: number) => (round: Timing[]) => round[index] as Timing;
-    run.report({ what: "100 KB of JSON", ...timing(at(0)), goal: { ratio: 0.01 } });
+    run.report({ what: "100 KB of JSON", ...timing(at(0)), goal: { ratio: 0.007 } });
     const against = inspector(
       theirs.map((round) => at(0)(round).ms),
       "Inspector at 100 KB",
     );
     for (const [power, what, ratio] of [
-      [1, "1 MB of JSON", 0.02],
-      [2, "10 MB of JSON", 0.1],
+      [1, "1 MB of JSON", 0.01],
+      [2, "10 MB of JSON", 0.055],
     ] as const) {
       run.report({ what, ...figure(typical(ours.map(at(power)))), against, goal: { ratio } });
     }
@@ -139,7 +155,9 @@ export const scenarios: Record<string, Scenario> = {
       const against = sizes.includes(megabytes)
         ? { name: "Inspector", value: await attempt(run, megabytes * 1e6) }
         : undefined;
-      run.report({ what: `${megabytes} MB of JSON, once`, ...figure(timing), against });
+      const row = { what: `${megabytes} MB of JSON, once`, ...figure(timing) };
+      const tenth = { name: "Our 10 MB", value: timings[1]?.ms ?? Number.NaN };
+      run.report(megabytes === 100 ? { ...row, against: tenth, goal: { ratio: 10 } } : { ...row, against });
     }
   },
 };

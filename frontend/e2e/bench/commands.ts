@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { paths } from "../support/paths";
 import type { Sandbox } from "../support/sandbox";
 import { type Command, measure } from "./commands-measure";
+import { freshHome } from "./depots";
 import { echoCall, flow, hostConfig, recording, rows } from "./inputs";
 import { median, type Run, repeat, type Scenario } from "./scenario";
 
@@ -13,12 +14,6 @@ const server = (name: string, ...args: number[]) => [
   ...args.map(String),
 ];
 const count = (value: number) => value.toLocaleString("en");
-
-/** Makes the sandbox's commands use a new, empty data folder. */
-function freshHome(sandbox: Sandbox): string {
-  sandbox.env.PATCHBAY_HOME = mkdtempSync(join(sandbox.dir, "home-"));
-  return sandbox.env.PATCHBAY_HOME;
-}
 
 function file(sandbox: Sandbox, name: string, text: string): string {
   writeFileSync(join(sandbox.dir, name), text);

@@ -6,6 +6,16 @@ import { memoryOf } from "./memory";
 import { timeConnect, timeKey, timeRuns, treeItem } from "./steps";
 import { shows } from "./stopwatch";
 
+/** Until a window's first paint, which has the saved servers. Later times would count placing and focusing it. */
+export async function launchMs(window: NativeWindow, started: number) {
+  const painted = await window.program.until("the first paint", () =>
+    window.evaluate<number>(
+      'performance.timeOrigin + performance.getEntriesByType("paint")[0]?.startTime || 0',
+    ),
+  );
+  return Math.max(painted, window.shownAt) - started;
+}
+
 export const openPatchbay: Open = async (sandbox, tools) => {
   // An earlier window's list of tools would be on screen before the connection.
   rmSync(sandbox.home, { recursive: true, force: true });
@@ -13,14 +23,8 @@ export const openPatchbay: Open = async (sandbox, tools) => {
   const started = Date.now();
   const window = await NativeWindow.open(sandbox);
   await window.waitFor(treeItem("load"));
-  // The first paint has the saved servers. Later times would count placing and focusing the window.
-  const painted = await window.program.until("the first paint", () =>
-    window.evaluate<number>(
-      'performance.timeOrigin + performance.getEntriesByType("paint")[0]?.startTime || 0',
-    ),
-  );
   return {
-    launchMs: Math.max(painted, window.shownAt) - started,
+    launchMs: await launchMs(window, started),
     megabytes: () => memoryOf(window.program.child.pid ?? 0),
     connect: () => timeConnect(window, "load", "flood"),
     run: (tool, values, marker) => timeRuns(window, tool, values, marker),

@@ -62,6 +62,7 @@ export const scenarios: Record<string, Scenario> = {
     }, { once: true })`);
     const connecting = await timeKey(window, "F9", "globalThis.connected");
     report({ what: "Connecting 50 servers at once", ...figure(connecting) });
+    report({ what: "Their longest stall", ours: connecting.stallMs, unit: "ms", goal: { limit: 50 } });
     await window.waitFor(treeItem("echo"));
     report({
       what: "`echo` with 50 servers connected",

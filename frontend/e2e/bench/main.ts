@@ -57,6 +57,18 @@ for (const [name, scenario] of scenarios) {
 }
 await display.stop();
 
+const [longest] = rows.filter(({ stallMs }) => stallMs).sort((a, b) => (b.stallMs ?? 0) - (a.stallMs ?? 0));
+if (longest?.stallMs) {
+  const against = { name: "During", value: longest.what };
+  report({
+    what: "The longest stall of all",
+    ours: longest.stallMs,
+    unit: "ms",
+    against,
+    goal: { limit: 50 },
+  });
+}
+
 const count = (result: string) => rows.filter((row) => verdict(row) === result).length;
 if (!smoke) console.log(`\nGoals: ${count("met")} met, ${count("MISSED")} missed.`);
 for (const [name, error] of broken) console.error(`\nThe scenario ${name} broke:`, error);

@@ -29,10 +29,12 @@ export function memoryOf(pid: number, skip = (_commandLine: string) => false): n
   );
 }
 
-/** The processor time that a process and its living descendants have used. */
-export function cpuSecondsOf(pid: number): number {
+/** The processor time that a process has used itself, or 0 once it has gone. */
+export function ownCpuSecondsOf(pid: number): number {
   const ticksPerSecond = 100;
-  const ticks = (member: number) =>
-    readProc(`${member}/stat`).split(") ").at(-1)?.split(" ").slice(11, 13) ?? [];
-  return sum(familyOf(pid).flatMap(ticks).map(Number)) / ticksPerSecond;
+  const ticks = readProc(`${pid}/stat`).split(") ").at(-1)?.split(" ").slice(11, 13) ?? [];
+  return sum(ticks.map(Number)) / ticksPerSecond;
 }
+
+/** The processor time that a process and its living descendants have used. */
+export const cpuSecondsOf = (pid: number) => sum(familyOf(pid).map(ownCpuSecondsOf));

@@ -10,6 +10,8 @@ export interface Row {
   against?: { name: string; value: number | string };
   /** The most that `ours` may be, or the least: as a share of `against`, or in its own unit. */
   goal?: { ratio: number; atLeast?: boolean } | { limit: number; atLeast?: boolean };
+  /** What no client could better: a figure in the same unit, or words. */
+  floor?: { name: string; value: number | string };
 }
 
 export interface Run {

@@ -1,7 +1,7 @@
 import type { Row } from "./scenario";
 
 const line = (cells: string[]) => `| ${cells.join(" | ")} |`;
-const columns = ["What", "Patchbay", "Longest stall", "Against", "Ratio", "Goal", "Result"];
+const columns = ["What", "Patchbay", "Longest stall", "Against", "Ratio", "Goal", "Result", "Floor"];
 export const heading = `${line(columns)}\n|${"---|".repeat(columns.length)}`;
 
 function amount(value: number, unit: Row["unit"]): string {
@@ -9,6 +9,8 @@ function amount(value: number, unit: Row["unit"]): string {
   const digits = value.toLocaleString("en", precision);
   return unit === "%" ? `${digits}%` : `${digits} ${unit}`;
 }
+
+const share = (ratio?: number) => ratio?.toLocaleString("en", { maximumSignificantDigits: 3 }) ?? "";
 
 function ratioOf({ ours, against }: Row): number | undefined {
   return typeof against?.value === "number" ? ours / against.value : undefined;
@@ -22,6 +24,14 @@ export function verdict(row: Row): "met" | "MISSED" | undefined {
   return (row.goal.atLeast ? figure >= bound : figure <= bound) ? "met" : "MISSED";
 }
 
+function floorOf(row: Row): string {
+  if (!row.floor) return "";
+  const { name, value } = row.floor;
+  if (typeof value === "string") return `${name}: ${value}`;
+  const ratio = ratioOf({ ...row, ours: value });
+  return `${name}: ${amount(value, row.unit)}${ratio === undefined ? "" : `, a ratio of ${share(ratio)}`}`;
+}
+
 /** A row as a line of a Markdown table. */
 export function format(row: Row): string {
   const { what, ours, unit, stallMs, against, goal } = row;
@@ -31,8 +41,9 @@ export function format(row: Row): string {
     amount(ours, unit),
     stallMs === undefined ? "" : amount(stallMs, "ms"),
     against ? `${against.name}: ${theirs}` : "",
-    ratioOf(row)?.toLocaleString("en", { maximumSignificantDigits: 3 }) ?? "",
+    share(ratioOf(row)),
     goal ? `${goal.atLeast ? "≥" : "≤"} ${"limit" in goal ? amount(goal.limit, unit) : goal.ratio}` : "",
     verdict(row)?.replace("MISSED", "**MISSED**") ?? (goal ? "not compared" : ""),
+    floorOf(row),
   ]);
 }

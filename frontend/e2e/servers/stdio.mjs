@@ -17,7 +17,7 @@ const answered = [];
 export const ask = (method, params) =>
   new Promise((resolve) => send({ id: answered.push(resolve) - 1, method, params }));
 
-/** Serves tools given by name as `{ description, properties, required, outputSchema, _meta, run(arguments, meta) }`. */
+/** Serves tools given by name as `{ description, properties, required, outputSchema, annotations, _meta, run(arguments, meta) }`. */
 export function serve(name, tools, otherMethods = {}) {
   const methods = {
     initialize: () => ({
@@ -29,11 +29,12 @@ export function serve(name, tools, otherMethods = {}) {
     "logging/setLevel": () => ({}),
     "tools/list": () => ({
       tools: Object.entries(tools).map(
-        ([name, { description, properties = {}, required, outputSchema, _meta }]) => ({
+        ([name, { description, properties = {}, required, outputSchema, annotations, _meta }]) => ({
           name,
           description,
           inputSchema: { type: "object", properties, required },
           outputSchema,
+          annotations,
           _meta,
         }),
       ),

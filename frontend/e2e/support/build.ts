@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { paths } from "./paths";
 
-function goBuild(output: string, args: string[], env: NodeJS.ProcessEnv = {}) {
+export function goBuild(output: string, args: string[], env: NodeJS.ProcessEnv = {}) {
   execFileSync("go", ["build", "-buildvcs=false", "-ldflags=-s -w", "-o", output, ...args], {
     cwd: paths.root,
     env: { ...process.env, ...env },

@@ -34,9 +34,14 @@ export class NativeWindow {
   ) {}
 
   /** `theme` is the desktop's, which the page follows. The sandbox stops the window when it goes. */
-  static async open(sandbox: Sandbox, theme: "light" | "dark" = "light"): Promise<NativeWindow> {
+  static async open(
+    sandbox: Sandbox,
+    theme: "light" | "dark" = "light",
+    { path = paths.window, env = {} } = {},
+  ): Promise<NativeWindow> {
     const port = await freePort();
-    const program = sandbox.start(paths.window, [], {
+    const program = sandbox.start(path, [], {
+      ...env,
       WEBKIT_INSPECTOR_HTTP_SERVER: `127.0.0.1:${port}`,
       GTK_THEME: `Adwaita:${theme}`,
     });
