@@ -4,6 +4,7 @@ package core
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"sync"
 
 	"patchbay/backend/apphost"
@@ -59,7 +60,7 @@ type Options struct {
 func ForWindow() Options {
 	return Options{
 		Reserve:         datafolder.FreeReserveIfFull, // or it could not start, and offer to prune
-		Pool:            pool.Options{NeedsApproval: true, ListsAll: true, HoldsResults: true, UsesLoginPath: true},
+		Pool:            pool.Options{NeedsApproval: true, ListsAll: true, HoldsResults: true, UsesLoginPath: true, MostStarting: runtime.NumCPU()},
 		Watch:           rerun.Options{WatchesOnConnect: true, HasNoWorkingFolder: true},
 		AsksUnscripted:  true,
 		NeedsOwnProject: true,

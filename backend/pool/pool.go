@@ -29,6 +29,8 @@ type Options struct {
 	HoldsResults bool
 	// UsesLoginPath gives a child the login shell's PATH. Without it, that is asked only for a command that ours lacks.
 	UsesLoginPath bool
+	// MostStarting is how many servers' processes may be starting at once. Zero is any number.
+	MostStarting int
 	// Ask settles questions, one at a time. Without it they wait for Questions.Answer.
 	Ask   Asker
 	Login LoginOptions
@@ -57,6 +59,7 @@ type Pool struct {
 	options  Options
 	data     *datafolder.Folder
 	servers  *servers.Directory
+	starts   turns
 	listings atomic.Int64 // counts the changes to any server's lists
 
 	mu         sync.Mutex
@@ -72,6 +75,9 @@ type Pool struct {
 // New returns an empty pool. It starts no server.
 func New(options Options, data *datafolder.Folder, directory *servers.Directory) *Pool {
 	p := &Pool{options: options, data: data, servers: directory, peers: map[servers.ID]*peer{}, kept: map[servers.ID]int{}, calls: map[int64]*Running{}}
+	if options.MostStarting > 0 {
+		p.starts = make(turns, options.MostStarting)
+	}
 	p.Questions = &Questions{pool: p}
 	p.SignIns = &SignIns{pool: p, data: data, servers: directory}
 	return p

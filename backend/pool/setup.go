@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"patchbay/backend/check"
+	"patchbay/backend/config"
 	"patchbay/backend/events"
 	"patchbay/backend/mask"
 	"patchbay/backend/registry"
@@ -85,6 +86,12 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 		return setup, err
 	}
 	p.pool.Listener.Connecting(p.ref)
+	endTurn := func() {}
+	if setup.Server.Transport == config.Stdio {
+		if endTurn, err = p.pool.starts.take(ctx); err != nil {
+			return setup, err
+		}
+	}
 	log, unrecorded := p.data.Journal.NewLog(p.ref.String()), setup.Server.NoHistory
 	setup.ListAll = p.pool.options.ListsAll
 	setup.Ask, setup.Updated, setup.Listed, setup.Cache = p.ask, p.updated, p.listed, p.cache
@@ -102,6 +109,7 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 		p.recordFrame(log, frame, unrecorded)
 	}
 	setup.Opened = func(discoverHarms bool) {
+		endTurn()
 		if warning := p.pool.servers.WarningOfUnhidden(); warning != nil {
 			p.recordFrame(log, warning, unrecorded)
 		}
