@@ -49,7 +49,7 @@ func questionView(question pool.Question) Question {
 		view.Shape = schema.Resolve(question.Schema())
 		view.Defaults = string(view.Shape.Defaults())
 	case pool.SamplingQuestion:
-		view.Turns = blockViews(view.Source, question.Params)
+		view.Turns = blockViews(view.Source, &wire.Reply{Value: question.Params})
 		view.Tools = xslices.Map(question.Tools().Definitions, offeredTool)
 	case pool.URLQuestion:
 		view.Link = new(question.Link())

@@ -61,7 +61,7 @@ func (b Block) paged() bool {
 
 func resultView(callID int64, reply *wire.Reply) *ResultView {
 	at := func(member string) *viewer.Source {
-		if !reply.Value.Get(member).Exists() {
+		if !reply.Member(member).Exists() {
 			return nil
 		}
 		return &viewer.Source{CallID: callID, Path: reply.Path + "." + member}
@@ -73,15 +73,15 @@ func resultView(callID int64, reply *wire.Reply) *ResultView {
 		}
 		return view
 	}
-	view.Blocks, view.Structured = blockViews(viewer.Source{CallID: callID, Path: reply.Path}, reply.Value), at("structuredContent")
+	view.Blocks, view.Structured = blockViews(viewer.Source{CallID: callID, Path: reply.Path}, reply), at("structuredContent")
 	return view
 }
 
-// blockViews lays out the content of value, which is at root.
-func blockViews(root viewer.Source, value gjson.Result) []Block {
+// blockViews lays out the content of a reply, whose value is at root.
+func blockViews(root viewer.Source, reply *wire.Reply) []Block {
 	budget := inlineResult
-	structured := value.Get("structuredContent").Raw
-	return xslices.Map(wire.Blocks(value), func(block wire.Block) Block {
+	structured := reply.Member("structuredContent").Raw
+	return xslices.Map(reply.Blocks(), func(block wire.Block) Block {
 		text := block.Payload.String()
 		view := Block{
 			Kind: block.Kind, Source: root, whole: text, Size: len(text), MimeType: wire.Clip(block.MimeType, longestLabel), URI: block.URI,

@@ -10,12 +10,12 @@ import (
 	"patchbay/backend/wire"
 )
 
-func textResult(structured string, texts ...string) gjson.Result {
+func textResult(structured string, texts ...string) *wire.Reply {
 	var blocks []string
 	for _, text := range texts {
 		blocks = append(blocks, wire.Object("type", `"text"`, "text", wire.Quote(text)))
 	}
-	return gjson.Parse(wire.Object("content", wire.Array(blocks), "structuredContent", structured))
+	return &wire.Reply{Value: gjson.Parse(wire.Object("content", wire.Array(blocks), "structuredContent", structured))}
 }
 
 func TestOnlyTheSameTokensMirrorStructuredContent(t *testing.T) {
@@ -41,7 +41,7 @@ func TestTextPastTheInlineLimitsIsPaged(t *testing.T) {
 		if want := i == 0 || i == len(texts)-1; block.paged() != want {
 			t.Errorf("block %d: paged = %v", i, block.paged())
 		}
-		if result.Get(block.Source.Path).Str != texts[i] {
+		if result.Value.Get(block.Source.Path).Str != texts[i] {
 			t.Errorf("block %d is not at %s", i, block.Source.Path)
 		}
 	}

@@ -51,7 +51,7 @@ func (a *app) noteCost(result pool.Result, as format) {
 		return
 	}
 	_ = a.out.flush() // the result does not wait for the count; Main reports a failure
-	switch estimate := tokens.Result(result.Reply.Value); {
+	switch estimate := tokens.Result(result.Reply); {
 	case as.wanted():
 		a.notices.printf(plain, `{"estimate":{"tokenizer":%q,"tokens":%d,"uncounted":%d}}`, tokens.Tokenizer, estimate.Tokens, estimate.Uncounted)
 	case estimate.Uncounted > 0:

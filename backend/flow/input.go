@@ -68,7 +68,7 @@ func tokensOf(reply *wire.Reply) int {
 	case reply.IsError:
 		return tokens.Count(reply.Value.Get("message").String())
 	}
-	return tokens.Result(reply.Value).Tokens
+	return tokens.Result(reply).Tokens
 }
 
 func (r Response) asInput() string {

@@ -67,6 +67,6 @@ func (i *Inspector) ResultCost(callID int64) (tokens.Estimate, error) {
 		if err != nil || result.Reply == nil {
 			return tokens.Estimate{}, 0, cmp.Or(err, reject.NotFound("call %d has no reply", callID))
 		}
-		return tokens.Result(result.Reply.Value), 0, nil
+		return tokens.Result(result.Reply), 0, nil
 	})
 }

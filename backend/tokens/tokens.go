@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 	"github.com/tiktoken-go/tokenizer/codec"
 
 	"patchbay/backend/wire"
@@ -78,23 +77,22 @@ type Estimate struct {
 
 // Result estimates what a model reads of a result. Structured content counts
 // only where there is no text, since the text is meant to repeat it.
-func Result(result gjson.Result) (estimate Estimate) {
-	var text strings.Builder
+func Result(reply *wire.Reply) (estimate Estimate) {
+	var texts []string
 	hasText := false
-	for _, block := range wire.Blocks(result) {
+	for _, block := range reply.Blocks() {
 		hasText = hasText || block.Kind == wire.TextBlock
 		if block.Base64 {
 			estimate.Uncounted++
 			continue
 		}
-		if text.Len() > 0 {
-			text.WriteByte('\n')
+		if text := block.Payload.String(); text != "" || len(texts) > 0 {
+			texts = append(texts, text)
 		}
-		text.WriteString(block.Payload.String())
 	}
-	estimate.Tokens = Count(text.String())
+	estimate.Tokens = Count(strings.Join(texts, "\n"))
 	if !hasText {
-		estimate.Tokens += CountJSON(result.Get("structuredContent").Raw)
+		estimate.Tokens += CountJSON(reply.Member("structuredContent").Raw)
 	}
 	return estimate
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"patchbay/backend/wire"
 )
 
 func TestCountAgreesWithTheTokenizerOnWholeTexts(t *testing.T) {
@@ -36,7 +38,7 @@ func TestResult(t *testing.T) {
 		`{"content":[` + hello + `,{"type":"image","data":"QUJD"},{"type":"audio","data":""}]}`: {Tokens: 2, Uncounted: 2},
 		`{"contents":[{"uri":"a:1","text":"hello"},{"uri":"a:2","blob":"QUJD"}]}`:               {Tokens: 1, Uncounted: 1},
 	} {
-		if got := Result(gjson.Parse(result)); got != want {
+		if got := Result(&wire.Reply{Value: gjson.Parse(result)}); got != want {
 			t.Errorf("%s: got %+v, want %+v", result, got, want)
 		}
 	}

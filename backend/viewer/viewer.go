@@ -20,6 +20,7 @@ import (
 	"patchbay/backend/registry"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
+	"patchbay/backend/wire"
 )
 
 // Elsewhere gives the bodies that are in neither the pool nor the store.
@@ -104,7 +105,7 @@ func (v *Viewer) Document(ctx context.Context, source Source) (*document.Documen
 // DocumentOf is Document for a caller that has the source's text at hand, which
 // spares finding and decoding it again.
 func (v *Viewer) DocumentOf(source Source, text string) (*document.Document, error) {
-	return v.index(source, func() ([]byte, error) { return []byte(text), nil })
+	return v.index(source, func() ([]byte, error) { return wire.BytesOf(text), nil })
 }
 
 func (v *Viewer) index(source Source, read func() ([]byte, error)) (*document.Document, error) {

@@ -23,11 +23,11 @@ var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.Al
 // NewScanner is as lenient as CheckJSON.
 func NewScanner(text string) Scanner {
 	// The decoder reads a bytes.Buffer in place.
-	return Scanner{jsontext.NewDecoder(bytes.NewBuffer(bytesOf(text)), lenient...), text}
+	return Scanner{jsontext.NewDecoder(bytes.NewBuffer(BytesOf(text)), lenient...), text}
 }
 
-// bytesOf spares a copy for a reader that never writes.
-func bytesOf(text string) []byte {
+// BytesOf spares a copy for a reader that never writes.
+func BytesOf(text string) []byte {
 	return unsafe.Slice(unsafe.StringData(text), len(text)) //nolint:gosec // see above
 }
 

@@ -120,7 +120,7 @@ func Peek(body string) Message {
 func CheckJSON(text string) error {
 	isTooDeep := meanwhile(text, tooDeep)
 	// Unlike gjson, jsontext bounds its recursion, so it need not wait for the depth.
-	valid := jsontext.Value(bytesOf(text)).IsValid(lenient...)
+	valid := jsontext.Value(BytesOf(text)).IsValid(lenient...)
 	switch {
 	case isTooDeep():
 		return ErrTooDeep
