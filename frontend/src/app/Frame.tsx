@@ -9,7 +9,7 @@ import { WireLog } from "@/features/wire";
 import { useFlowList } from "@/state/flows";
 import { useLayout } from "@/state/layout";
 import { useProject } from "@/state/project";
-import { useRecordedServers, useServers } from "@/state/servers";
+import { useHasServers, useRecordedServers } from "@/state/servers";
 import { useTabs } from "@/state/tabs";
 import { Divider } from "@/ui";
 import { Guard } from "./Guard";
@@ -32,7 +32,7 @@ function useRemembered(size: Size, pane: string) {
 }
 
 export function Frame() {
-  const hasServers = useServers().length > 0;
+  const hasServers = useHasServers();
   // A flow may bring its own servers.
   const flows = useFlowList();
   const hasFlows = Boolean(flows.data?.folder || flows.error);
@@ -99,7 +99,7 @@ function OverWireLog({ children }: { children: ReactNode }) {
 }
 
 function Bench() {
-  const hasServers = useServers().length > 0;
+  const hasServers = useHasServers();
   const hasProject = useProject() !== undefined;
   const hasTabs = useTabs(({ tabs }) => tabs.length > 0);
   // Calls from the terminal can fill the history before any server is saved.

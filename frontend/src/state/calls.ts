@@ -31,7 +31,8 @@ const fetchCall = (id: number) =>
     throw error;
   });
 
-const callQuery = (id: number) => liveQuery(fetchCall, [id], { topic: "calls", callId: id });
+const optionsOf = (callId?: number) => ({ topic: "calls", callId, steady: true }) as const;
+const callQuery = (id: number) => liveQuery(fetchCall, [id], optionsOf(id));
 
 export function whenEnded(id: number, then: (call: Call) => unknown) {
   const query = callQuery(id);
@@ -117,7 +118,7 @@ export function cancelCall(id: number) {
 
 /** A call, kept up to date. Undefined while it loads, or with no id. */
 export function useCall(id: number | undefined): Call | undefined {
-  return useLive(fetchCall, id ? [id] : null, { topic: "calls", callId: id }).data;
+  return useLive(fetchCall, id ? [id] : null, optionsOf(id)).data;
 }
 
 /** Opens the tab that would make a request, and fills its draft with it. */

@@ -21,7 +21,7 @@ const fileAndServers: { topic: Topic[] } = { topic: ["flows", "servers"] };
 const flowQuery = (path: string) => liveQuery(api.Flow, [path], fileAndServers);
 // An edit of a file or of a server outdates a run.
 const runsAndEdits: { topic: Topic[] } = { topic: ["runs", "flows", "servers"] };
-export const runsQuery = () => liveQuery(api.FlowRuns, [], runsAndEdits);
+export const runsQuery = () => liveQuery(api.FlowRuns, [], { ...runsAndEdits, steady: true });
 const noRuns: FlowRun[] = [];
 
 /** The folder of flows and its files. */
@@ -47,7 +47,7 @@ function underTyped(run: FlowRun, typedIn: string[]): FlowRun {
 
 /** The latest run of each file, which an edit outdates, written or not. */
 export function useFlowRuns() {
-  const runs = useLive(api.FlowRuns, [], runsAndEdits).data ?? noRuns;
+  const runs = useLive(api.FlowRuns, [], { ...runsAndEdits, steady: true }).data ?? noRuns;
   // As text, so that not every key press redraws every step.
   const typedIn = useDrafts(
     useShallow((all) => Object.values(all).map(({ path, step }) => `${path}\n${step.id}`)),

@@ -13,6 +13,8 @@ interface LiveOptions {
   revision?: unknown;
   /** While a new question loads, keep returning the last one's data. */
   keepPrevious?: boolean;
+  /** What has not changed keeps its identity from one answer to the next, and so is not drawn again. */
+  steady?: boolean;
 }
 
 /** For what changes only when finished calls are rewritten. No call has this id, so the events of new calls pass it by. */
@@ -35,7 +37,7 @@ export function liveQuery<Args extends unknown[], T>(
 ): Query<T> {
   if (!fetchIds.has(fetch)) fetchIds.set(fetch, fetchIds.size);
   const id = JSON.stringify([fetchIds.get(fetch), args, { ...options, keepPrevious: undefined }]);
-  const entry = queries.get(id) ?? { ...options, query: new Query<unknown>(() => fetch(...args)) };
+  const entry = queries.get(id) ?? { ...options, query: new Query<unknown>(() => fetch(...args), options) };
   // A Map keeps the order of insertion, which makes this the most recently used.
   queries.delete(id);
   queries.set(id, entry);
@@ -77,6 +79,10 @@ export function useLive<Args extends unknown[], T>(
   if (!query || "data" in snapshot || snapshot.error) previous.current = snapshot;
   return options.keepPrevious ? previous.current : snapshot;
 }
+
+/** A part of a steady query's answer. Changes to the rest of it draw nothing. */
+export const usePartOf = <T, Part>(query: Query<T>, pick: (data: T | undefined) => Part): Part =>
+  useSyncExternalStore(query.subscribe, () => pick(query.snapshot.data));
 
 const newSignal = async () => ({});
 

@@ -29,3 +29,33 @@ test("a stream of delayed invalidations neither floods nor starves the query", a
   vi.useRealTimers();
   expect(requests).toBe(3);
 });
+
+test("a steady query's snapshot changes only with its answer", async () => {
+  let names = ["a"];
+  const query = new Query(async () => [...names], { steady: true });
+  await query.refresh();
+  const first = query.snapshot;
+  await query.refresh();
+  expect(query.snapshot).toBe(first);
+  names = ["b"];
+  await query.refresh();
+  expect(query.snapshot).toEqual({ data: ["b"] });
+});
+
+test("a query that is slow to answer rests for as long between delayed refreshes", async () => {
+  vi.useFakeTimers();
+  let requests = 0;
+  const query = new Query(() => new Promise((answer) => setTimeout(answer, 500, ++requests)));
+  const invalidateFor = async (ms: number) => {
+    for (let elapsed = 0; elapsed < ms; elapsed += 10) {
+      query.invalidate(100);
+      await vi.advanceTimersByTimeAsync(10);
+    }
+  };
+  await invalidateFor(2500);
+  requests = 0;
+  await invalidateFor(5000);
+  vi.useRealTimers();
+  // With no rest it would be asked ten times.
+  expect(requests).toBe(5);
+});

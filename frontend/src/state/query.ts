@@ -1,7 +1,11 @@
+import { keepUnchanged } from "./unchanged";
+
 export interface Snapshot<T> {
   data?: T;
   error?: Error;
 }
+
+const longestRestMs = 1000;
 
 /**
  * One question to the backend and its latest answer. At most one request is in flight; however
@@ -13,8 +17,13 @@ export class Query<T> {
   private loading?: Promise<void>;
   private stale = false;
   private timer?: ReturnType<typeof setTimeout>;
+  private beganAt = 0;
+  private tookMs = 0;
 
-  constructor(public fetch: () => Promise<T>) {}
+  constructor(
+    public fetch: () => Promise<T>,
+    private readonly options: { steady?: boolean } = {},
+  ) {}
 
   get watched() {
     return this.listeners.size > 0;
@@ -37,13 +46,20 @@ export class Query<T> {
     });
   }
 
-  /** Refreshes now, or once after the delay, however often it is called meanwhile. */
+  /**
+   * Refreshes now, or once after the delay, however often it is called meanwhile. The delay also lasts until
+   * the query has rested for as long as its last answer took, so that a busy page asks less often.
+   */
   invalidate(delayMs = 0) {
     if (delayMs === 0) return void this.refresh();
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      void this.refresh();
-    }, delayMs);
+    const restMs = Math.min(this.beganAt + 2 * this.tookMs - performance.now(), longestRestMs);
+    this.timer ??= setTimeout(
+      () => {
+        this.timer = undefined;
+        void this.refresh();
+      },
+      Math.max(delayMs, restMs),
+    );
   }
 
   /** Resolves once the snapshot is no older than this call. */
@@ -56,10 +72,12 @@ export class Query<T> {
   private async load() {
     while (this.stale) {
       this.stale = false;
+      this.beganAt = performance.now();
       this.snapshot = await this.fetch().then(
-        (data) => ({ data }),
+        (data) => (this.options.steady ? keepUnchanged(this.snapshot, { data }) : { data }),
         (error: Error) => ({ error }),
       );
+      this.tookMs = performance.now() - this.beganAt;
       for (const listener of this.listeners) listener();
     }
     this.loading = undefined;

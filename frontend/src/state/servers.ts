@@ -1,8 +1,8 @@
 import { api, type Catalog, type ServerView } from "@/api";
 import { formatCount } from "@/ui";
-import { liveQuery, useLive } from "./live";
+import { liveQuery, useLive, usePartOf } from "./live";
 
-const options = { topic: "servers" } as const;
+const options = { topic: "servers", steady: true } as const;
 const none: ServerView[] = [];
 
 export const serversQuery = () => liveQuery(api.Servers, [], options);
@@ -40,6 +40,8 @@ export function useServers(): ServerView[] {
   return useLive(api.Servers, [], options).data ?? none;
 }
 
+export const useHasServers = () => usePartOf(serversQuery(), (servers = none) => servers.length > 0);
+
 /** Those that can be edited, exported and removed, as a project's cannot. */
 export const useSavedServers = () => useServers().filter((server) => !server.project);
 
@@ -47,7 +49,7 @@ export const useSavedServers = () => useServers().filter((server) => !server.pro
 export const shortName = ({ name, project }: Pick<ServerView, "name" | "project">) => project?.name ?? name;
 
 export function useServer(name: string | undefined): ServerView | undefined {
-  return useServers().find((server) => server.name === name);
+  return usePartOf(serversQuery(), (servers) => servers?.find((server) => server.name === name));
 }
 
 /** What closing a server's connection would do to the work under way, as a clause; or "". */
@@ -63,7 +65,9 @@ export function useLossOnClosing(name: string): string {
 
 /** The names of the servers that have a history, saved or not. */
 export function useRecordedServers(): string[] {
-  return useLive(api.RecordedServers, [], { topic: ["frames", "servers"], delayMs: 500 }).data ?? [];
+  return (
+    useLive(api.RecordedServers, [], { topic: ["frames", "servers"], delayMs: 500, steady: true }).data ?? []
+  );
 }
 
 /** Those of them that only the history knows. */

@@ -7,7 +7,7 @@ import { withPassphrase } from "./passphrase";
 import { onServerChange } from "./servers";
 import { withServer } from "./starting";
 
-const options = { topic: "servers" } as const;
+const options = { topic: "servers", steady: true } as const;
 const none: WatchState[] = [];
 
 export const useWatch = (server: string | undefined) =>

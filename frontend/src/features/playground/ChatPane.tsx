@@ -6,7 +6,7 @@ import { useAction } from "@/state/actions";
 import { chatIdOf, openPlayground, useChat } from "@/state/chats";
 import { useDraft } from "@/state/drafts";
 import { useModels } from "@/state/models";
-import { refreshServers, useServers } from "@/state/servers";
+import { refreshServers, useHasServers } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
 import { Badge, Button, EmptyState, errorMessage, Tooltip, toastError, useStable, Visible } from "@/ui";
 import { type ChatContext, InChat } from "./context";
@@ -156,7 +156,7 @@ function Invitation({
   isGone,
   onTools,
 }: SetupProps & { isGone: boolean; onTools: () => void }) {
-  const hasServers = useServers().length > 0;
+  const hasServers = useHasServers();
   const names = setup.servers.map(({ server }) => server);
   if (isGone)
     return (
