@@ -5,8 +5,10 @@ import (
 	"os"
 
 	"patchbay/backend/cli"
+	"patchbay/backend/platform"
 )
 
 func main() {
+	platform.CollectLessWhileSmall()
 	os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
