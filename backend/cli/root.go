@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"patchbay/backend/platform"
-	"patchbay/backend/xslices"
 )
 
 func init() {
@@ -39,22 +38,7 @@ one argument. "demo" is built in.`,
 	root.SetFlagErrorFunc(usageError)
 	root.SetUsageFunc(withOAuthFlagsApart(root.UsageFunc()))
 
-	group := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, command := range commands {
-			command.GroupID = title
-		}
-		root.AddCommand(commands...)
-	}
-	group("Use a server", append(xslices.Map(listings, func(l listing) *cobra.Command { return newListCommand(a, l) }),
-		newSkillsCommand(a), newDescribeCommand(a), newCallCommand(a), newReadCommand(a), newPromptCommand(a), newSendCommand(a))...)
-	group("Save servers", newAddCommand(a), newServersCommand(a), newRemoveCommand(a), newImportCommand(a), newExportCommand(a))
-	group("Sign in", newLoginCommand(a), newLogoutCommand(a), newAuthCommand(a))
-	group("Use a model", newModelCommand(a), newAskCommand(a), newChatsCommand(a))
-	group("Work on a project", newInitCommand(a), newTestCommand(a), newApproveCommand(a))
-	group("Test and generate", newRunCommand(a), newDraftCommand(a), newCompareCommand(a), newCheckCommand(a), newFuzzCommand(a), newLoadCommand(a), newSnapshotCommand(a), newGenerateCommand(a), newDocsCommand(a))
-	group("See what was sent", newHistoryCommand(a), newWireCommand(a), newSecretsCommand(a), newTapCommand(a))
-	group("Be a server", newDemoCommand(a), newMockCommand(a))
+	a.addCommands(root)
 	addTopics(root)
 	addCobraCommands(root)
 	return root
