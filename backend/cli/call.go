@@ -83,6 +83,7 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) 
 	if err != nil {
 		return err
 	}
+	hostID := c.Servers.Masked(o.server).As // after hanging up, this would open the store again
 	defer a.hangUp(c, o.server)()
 	if result.Outcome != wire.OK {
 		defer a.suggest(tools, o.request.Name)
@@ -91,7 +92,7 @@ func (a *app) call(ctx context.Context, c *core.Core, o *invocation, cost bool) 
 		a.notices.fits("arguments", tool.InputSchema, o.request.Arguments)
 		a.notices.checkResult(tool.OutputSchema, result)
 	}
-	defer a.noteHostView(c, o.server, result)
+	defer a.noteHostView(hostID, result)
 	if cost {
 		defer a.noteCost(result, o.as)
 	}

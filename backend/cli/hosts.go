@@ -9,9 +9,7 @@ import (
 	"patchbay/backend/check"
 	"patchbay/backend/compat"
 	"patchbay/backend/config"
-	"patchbay/backend/core"
 	"patchbay/backend/pool"
-	"patchbay/backend/servers"
 )
 
 // hostsFlag is the hosts that --host has named, each once.
@@ -55,8 +53,7 @@ func printHostRule(line func(format string, args ...any), finding check.Finding)
 }
 
 // noteHostView follows a result with what the model would get of it, if the server was called as a host.
-func (a *app) noteHostView(c *core.Core, server servers.Ref, result pool.Result) {
-	id := c.Servers.Masked(server).As
+func (a *app) noteHostView(id string, result pool.Result) {
 	if id == "" || result.Reply == nil || result.Reply.IsError {
 		return
 	}

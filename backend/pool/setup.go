@@ -75,9 +75,9 @@ func (p *peer) silentSetup(ctx context.Context) (session.Setup, *store.Server, e
 
 // prepare is for the server's own session, which is recorded, watched and may ask.
 func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
-	go p.pool.servers.CatchUp() // while the server starts
 	observer := &check.Observer{Mask: p.masks.Mask}
 	setup, saved, err := p.silentSetup(ctx)
+	go p.pool.servers.CatchUp() // while the server starts; any sooner, the two would need a connection each
 	p.mu.Lock()
 	p.observer, p.flaws, p.openedAs = observer, nil, saved
 	p.lists, p.listing = map[registry.Kind]*registry.List{}, p.pool.listings.Add(1)

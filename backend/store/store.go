@@ -141,7 +141,8 @@ func createPrivate(dir, path string) error {
 }
 
 func (s *Store) migrate() error {
-	format, err := s.readFormat(s.writer)
+	// A connection takes half a millisecond to open, so the writer's waits until there is something to write.
+	format, err := s.readFormat(s.reader)
 	if err != nil || format == len(migrations) {
 		return err
 	}
