@@ -67,7 +67,10 @@ func firstCause(err error) error {
 
 // explainIn is explain for a query. That of a transaction is left to write.
 func explainIn(db querier, err error) error {
-	if pool, ok := db.(database); ok {
+	switch pool := db.(type) {
+	case database:
+		return explain(pool.dir, err)
+	case writer:
 		return explain(pool.dir, err)
 	}
 	return err

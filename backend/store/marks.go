@@ -35,8 +35,10 @@ func (m Marks) Of(name string) Mark {
 
 // Marks returns the marks of a server's tools, by tool.
 func (s *Secrets) Marks(server string) (map[string]Marks, error) {
+	db, done := s.glance()
+	defer done()
 	byTool := map[string]Marks{}
-	_, err := all(s.reader, func(source scanner) (none struct{}, err error) {
+	_, err := all(db, func(source scanner) (none struct{}, err error) {
 		var tool, name string
 		var mark Mark
 		err = source.Scan(&tool, &name, &mark)

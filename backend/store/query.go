@@ -24,6 +24,8 @@ type scanner interface{ Scan(targets ...any) error }
 type transaction struct{ querier }
 
 func (f *folder) write(change func(tx transaction) error) error {
+	f.writer.inUse.RLock()
+	defer f.writer.inUse.RUnlock()
 	conn, err := f.writer.Conn(context.Background())
 	if err != nil {
 		return explain(f.dir, err)

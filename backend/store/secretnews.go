@@ -7,7 +7,11 @@ import (
 )
 
 // Version changes whenever any process has stored a secret, a server or a sign-in.
-func (s *Secrets) Version() (string, error) { return s.setting("secrets version") }
+func (s *Secrets) Version() (string, error) {
+	db, done := s.glance()
+	defer done()
+	return settingIn(db, "secrets version")
+}
 
 func announceSecrets(db querier) error {
 	return execIn(db, "UPDATE settings SET value = value + 1 WHERE key = 'secrets version'")

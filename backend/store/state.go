@@ -51,8 +51,10 @@ func (s *Servers) RemoveDraft(server, key string) error {
 // Setting returns a setting; "" when it was never saved.
 func (s *Store) Setting(key string) (string, error) { return s.setting(key) }
 
-func (f *folder) setting(key string) (string, error) {
-	value, err := column[string](row(f.reader, "SELECT value FROM settings WHERE key = ?", key))
+func (f *folder) setting(key string) (string, error) { return settingIn(f.reader, key) }
+
+func settingIn(db querier, key string) (string, error) {
+	value, err := column[string](row(db, "SELECT value FROM settings WHERE key = ?", key))
 	return value, unlessMissing(err)
 }
 

@@ -85,8 +85,8 @@ type folder struct {
 	dir string
 	// One connection writes, so our own writers queue in Go and its
 	// data_version moves only for other processes. It may be waiting for their
-	// lock, so whatever only reads goes through reader.
-	writer database
+	// lock, so whatever only reads goes through reader, or glance.
+	writer writer
 	reader database
 	// writerID marks the secrets that this process stored, and so knows.
 	writerID int32
@@ -101,14 +101,14 @@ func Open(dir string) (*Store, error) {
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	address.RawQuery = fmt.Sprintf("_pragma=busy_timeout(%d)&_pragma=synchronous(NORMAL)", busyTimeout.Milliseconds())
-	writer, errWriter := openDatabase(address.String())
-	reader, errReader := openDatabase(address.String())
+	writing, errWriter := openDatabase(address.String())
+	reading, errReader := openDatabase(address.String())
 	if err := errors.Join(errWriter, errReader); err != nil {
 		return nil, err
 	}
-	writer.SetMaxOpenConns(1)
-	reader.SetMaxOpenConns(4)
-	shared := &folder{dir: dir, writer: database{writer, dir}, reader: database{reader, dir}, writerID: rand.Int32()}
+	writing.SetMaxOpenConns(1)
+	reading.SetMaxOpenConns(4)
+	shared := &folder{dir: dir, writer: writer{database{writing, dir}, &sync.RWMutex{}}, reader: database{reading, dir}, writerID: rand.Int32()}
 	s := &Store{folder: shared, Servers: &Servers{folder: shared}, Frames: &Frames{folder: shared}, Secrets: &Secrets{shared}}
 	s.Models, s.Chats = &Models{shared}, &Chats{shared}
 	s.Calls = &Calls{folder: shared, frames: s.Frames, owning: shared.fileLock(ownersLock)}
@@ -173,7 +173,7 @@ func (s *Store) Close() error {
 
 // Rest does the work of Close ahead of it. The next use opens the database again.
 func (s *Store) Rest() {
-	for _, db := range []database{s.reader, s.writer} {
+	for _, db := range []database{s.reader, s.writer.database} {
 		db.SetMaxIdleConns(0)
 		db.SetMaxIdleConns(1)
 	}
