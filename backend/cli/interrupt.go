@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"io"
+	"os"
 	"time"
 )
 
@@ -29,6 +30,14 @@ type interruptible struct {
 	w           io.Writer
 	interrupted <-chan struct{}
 	stalled     bool
+}
+
+// newInterruptible returns a regular file as it is: it has no reader to wait for, and each write is spared two hand-offs.
+func newInterruptible(ctx context.Context, file *os.File) io.Writer {
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		return file
+	}
+	return &interruptible{w: file, interrupted: ctx.Done()}
 }
 
 func (i *interruptible) Write(data []byte) (int, error) {

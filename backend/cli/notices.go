@@ -39,7 +39,7 @@ func newNotices(ctx context.Context, file *os.File) *notices {
 	capable := isTerminal(file) && os.Getenv("TERM") != "dumb" && enableEscapes(file)
 	return &notices{
 		file: file, redraw: capable, colour: capable && os.Getenv("NO_COLOR") == "",
-		w: &interruptible{w: file, interrupted: ctx.Done()},
+		w: newInterruptible(ctx, file),
 	}
 }
 

@@ -26,7 +26,7 @@ type output struct {
 }
 
 func newOutput(ctx context.Context, file *os.File) *output {
-	return &output{w: bufio.NewWriterSize(&interruptible{w: file, interrupted: ctx.Done()}, 64<<10), terminal: isTerminal(file)}
+	return &output{w: bufio.NewWriterSize(newInterruptible(ctx, file), 64<<10), terminal: isTerminal(file)}
 }
 
 func isTerminal(file *os.File) bool {
