@@ -142,6 +142,9 @@ func meanwhile[T any](text string, read func(string) T) (result func() T) {
 }
 
 func tooDeep(text string) bool {
+	if len(text) <= MaxDepth {
+		return false
+	}
 	depth := 0
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
