@@ -3,6 +3,7 @@ package registry
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Words puts a name in words: read_text_file, readTextFile and READ_TEXT_FILE
@@ -14,9 +15,8 @@ func Words(name string) string {
 		if shouting {
 			word = strings.ToLower(word)
 		}
-		runes := []rune(word)
-		runes[0] = unicode.ToTitle(runes[0])
-		words[i] = string(runes)
+		first, size := utf8.DecodeRuneInString(word)
+		words[i] = string(unicode.ToTitle(first)) + word[size:]
 	}
 	if len(words) == 0 {
 		return name
@@ -26,9 +26,13 @@ func Words(name string) string {
 
 // split cuts a name at punctuation and at changes of case.
 func split(name string) []string {
-	var words []string
+	words := make([]string, 0, 4)
 	separator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }
-	for _, part := range strings.FieldsFunc(name, separator) {
+	for part := range strings.FieldsFuncSeq(name, separator) {
+		if !strings.ContainsFunc(part, unicode.IsUpper) {
+			words = append(words, part)
+			continue
+		}
 		runes, start := []rune(part), 0
 		for i := 1; i < len(runes); i++ {
 			endsAcronym := i+1 < len(runes) && unicode.IsLower(runes[i+1]) && string(runes[i+1:]) != "s"
