@@ -1,6 +1,7 @@
 package mcptest
 
 import (
+	"encoding/hex"
 	"fmt"
 	"os"
 	"os/exec"
@@ -58,6 +59,10 @@ func (s *server) callTool(r request, arguments gjson.Result) {
 		r.text("pushed")
 	case "exit":
 		exit(int(arguments.Get("code").Int()), arguments.Get("stderr").Str)
+	case "say": // writes "text" to stderr as it is, given in hex so that the call does not show it
+		text, _ := hex.DecodeString(arguments.Get("text").Str) // a test gives it
+		fmt.Fprint(os.Stderr, string(text))
+		r.text("said")
 	case "spawn": // the pid of a child that holds its pipes and never exits
 		child := exec.Command(os.Args[0], sleepWord)
 		child.Stdout, child.Stderr = os.Stdout, os.Stderr

@@ -99,7 +99,11 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 		setup.Instructed = p.cacheInstructions
 	}
 	var complaint discoverComplaint
+	var unfinished unfinishedLine
 	setup.Record = func(frame *wire.Frame) {
+		if frame.Kind == wire.Stderr && !unfinished.isNews(frame, p.logMasker) {
+			return
+		}
 		if complaint.label(frame) {
 			p.recordFrame(log, wire.Text("", wire.Note, "The next lines of stderr are about Patchbay's own server/discover, which older servers do not know. They are harmless."), unrecorded)
 		}

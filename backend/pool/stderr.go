@@ -3,6 +3,7 @@ package pool
 import (
 	"sync"
 
+	"patchbay/backend/mask"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 )
@@ -30,6 +31,27 @@ func (p *Pool) HearStderr(ref servers.Ref, hear func(line string)) (stop func())
 	return func() { peer.hearer.CompareAndSwap(&hear, nil) }
 }
 
+// unfinishedLine is what was last shown of a line of stderr with no line break. It is for the goroutine that reads stderr.
+type unfinishedLine struct{ shown string }
+
+// isNews masks an unfinished line, and reports whether a frame says more than has been shown.
+func (u *unfinishedLine) isNews(frame *wire.Frame, maskerFor func(*wire.Frame) *mask.Masker) bool {
+	before := u.shown
+	u.shown = ""
+	if frame.Unfinished {
+		frame.Body = maskerFor(frame).Unfinished(frame.Body)
+		u.shown = frame.Body
+	}
+	return frame.Body != before
+}
+
+func (p *peer) logMasker(frame *wire.Frame) *mask.Masker {
+	if running := p.pool.Running(frame.CallID); running != nil {
+		return running.Masker
+	}
+	return p.masks.Log()
+}
+
 const discover = "server/discover"
 
 // The official Python SDK logs a request that it does not know as a validation error against each one that it does.
@@ -51,6 +73,8 @@ func (d *discoverComplaint) label(frame *wire.Frame) (first bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	switch {
+	case frame.Unfinished:
+		return false
 	case frame.Kind != wire.Stderr:
 		if frame.Method == discover && frame.CallID == 0 {
 			d.expected = frame.Kind == wire.Request || d.expected && frame.Kind == wire.Error

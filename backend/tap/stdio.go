@@ -50,7 +50,7 @@ func (r *Recorder) Run(words []string, stdin io.Reader, stdout io.WriteCloser, s
 	})
 	output.Go(func() {
 		pump(stderr, draining{outputPipe{pipes[2]}, running}, &stream{queue: r.queue, split: transport.SplitLines, take: func(piece transport.Piece, at time.Time) {
-			r.sink.Record(wire.Step{}, &wire.Frame{At: at, Direction: wire.In, Kind: wire.Stderr, Body: piece.Text})
+			r.sink.Record(wire.Step{}, &wire.Frame{At: at, Direction: wire.In, Kind: wire.Stderr, Body: wire.WithoutColours(piece.Text)})
 		}})
 		_ = pipes[2].Close()
 	})

@@ -157,7 +157,13 @@ func (c *Stdio) readStdout(stdout io.Reader) {
 
 func (c *Stdio) readStderr(stderr io.Reader) {
 	const longestLine = 1 << 20
+	stderr = &unfinishedLines{source: stderr, show: func(line string) {
+		frame := wire.Text(wire.In, wire.Stderr, line)
+		frame.Unfinished = true
+		c.receiver.Log(frame)
+	}}
 	for line, err := range newLineReader(stderr, longestLine).all {
+		line = wire.WithoutColours(line)
 		if errors.Is(err, errLineTooLong) {
 			line += "… (cut: the line is longer than 1 MiB)"
 		}

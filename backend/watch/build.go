@@ -43,7 +43,7 @@ func (b Build) run(ctx context.Context) error {
 	if limited.Err() != nil {
 		failure = wire.Failf(wire.StageBuild, "the build had not ended after %s", buildLimit).WithHint("Give a command that builds once and exits.")
 	}
-	failure.Target, failure.Evidence = b.Command, output.String()
+	failure.Target, failure.Evidence = b.Command, wire.WithoutColours(output.String())
 	return failure
 }
 

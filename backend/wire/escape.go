@@ -26,3 +26,15 @@ func Escape(text, allowed string) string {
 	}
 	return out.String()
 }
+
+// Colours, and the codes that go with them to clear a line or hide the cursor.
+var colourCode = Pattern(`\x1b(\[[0-9;:]*[mK]|\[\?25[hl]|\(B)`)
+
+// WithoutColours returns a program's log as it reads on a terminal. It has to come
+// before masking, since a code may stand inside a secret or between it and its name.
+func WithoutColours(log string) string {
+	if !strings.Contains(log, "\x1b") {
+		return log
+	}
+	return colourCode().ReplaceAllString(log, "")
+}

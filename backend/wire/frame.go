@@ -48,6 +48,8 @@ type Frame struct {
 	Latency   time.Duration // for a reply, the time since its request
 	Body      string
 	Fault     Fault
+	// Unfinished marks a line of stderr that has no line break yet. It comes again when it has. It is not stored.
+	Unfinished bool
 }
 
 // Text returns a frame that holds text and no message.
