@@ -24,6 +24,8 @@ type CallSummary struct {
 	StartedAt  int64        `json:"startedAt"`
 	DurationMs float64      `json:"durationMs"`
 	Size       int          `json:"size"`
+	// Declined says that its sampling request was, which cancelled it.
+	Declined bool `json:"declined,omitempty"`
 	// ArgumentsLost says that it ended before they were stored, so it cannot be made again.
 	ArgumentsLost bool `json:"argumentsLost,omitempty"`
 	// Environment is the one of a project that it went to, if that names any.
@@ -37,8 +39,7 @@ type CallView struct {
 	Meta      string         `json:"meta"`
 	AsTask    bool           `json:"asTask"`
 	Flaws     []wire.Flaw    `json:"flaws"`
-	WentWrong bool           `json:"wentWrong"`          // so Stderr is worth showing
-	Declined  bool           `json:"declined,omitempty"` // its sampling request was, which cancelled it
+	WentWrong bool           `json:"wentWrong"` // so Stderr is worth showing
 	HasApp    bool           `json:"hasApp"`
 	Task      *wire.Task     `json:"task,omitempty"`
 	Progress  *wire.Progress `json:"progress,omitempty"`
@@ -105,7 +106,7 @@ func (a *API) Call(id int64) (CallView, error) {
 	}
 	view := CallView{
 		Summary: callSummary(result.Call), Arguments: result.Arguments, Meta: result.Meta, AsTask: result.AsTask,
-		Flaws: notNil(result.Flaws), WentWrong: result.WentWrong(), Declined: result.Declined,
+		Flaws: notNil(result.Flaws), WentWrong: result.WentWrong(),
 		Task: result.Task, Progress: result.Progress, Failure: result.Failure, HasApp: a.core.Apps.HasApp(result.Call),
 	}
 	if result.Reply == nil {
@@ -154,6 +155,7 @@ func callSummary(call wire.Call) CallSummary {
 		ID: call.ID, Server: call.Server, Method: call.Method, Name: call.Name, Outcome: call.Outcome,
 		StartedAt: call.StartedAt.UnixMilli(), DurationMs: milliseconds(call.Duration), Size: call.Size, Source: call.Source, Pinned: call.Pinned,
 		IsLoad: call.IsLoad(), Invalid: call.Invalid(), ArgumentsLost: call.ArgumentsUnknown && !call.Unfinished(), Environment: call.Environment,
+		Declined: call.Declined,
 	}
 }
 

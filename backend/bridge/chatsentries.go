@@ -48,7 +48,8 @@ type ChatCall struct {
 	CallID    int64              `json:"callId"`
 	// Interrupted says that nothing will take it past its State: Patchbay ended first.
 	Interrupted bool `json:"interrupted"`
-	Invalid     bool `json:"invalid"` // its server broke the protocol
+	Invalid     bool `json:"invalid"`            // its server broke the protocol
+	Declined    bool `json:"declined,omitempty"` // its sampling request was, which cancelled it
 }
 
 func (a *API) chatEntry(entry playground.Entry, isUnderWay bool) ChatEntry {
@@ -67,13 +68,14 @@ func (a *API) chatEntry(entry playground.Entry, isUnderWay bool) ChatEntry {
 		shown.Turn.Calls = append(shown.Turn.Calls, ChatCall{
 			Server: call.Server, Tool: wire.Clip(call.Tool, longestLabel), State: call.State, CallID: call.CallID,
 			Arguments: wire.Clip(call.Asked.Arguments, longestInChat), Told: wire.Clip(call.Told, longestInChat),
-			Interrupted: isUnfinished && !isUnderWay, Invalid: call.State == converse.OK && a.isInvalid(call.CallID),
+			Interrupted: isUnfinished && !isUnderWay, Invalid: call.State == converse.OK && a.summaryOf(call.CallID).Invalid,
+			Declined: call.State == converse.CallCancelled && a.summaryOf(call.CallID).Declined,
 		})
 	}
 	return shown
 }
 
-func (a *API) isInvalid(callID int64) bool {
+func (a *API) summaryOf(callID int64) CallSummary {
 	summary, _ := a.Summary(callID) // of a pruned call nothing more is known
-	return summary.Invalid
+	return summary
 }

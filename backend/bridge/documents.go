@@ -26,7 +26,7 @@ func (a *API) FindInDocument(source viewer.Source, query string) (document.Match
 
 // DocumentText returns all of a source.
 func (a *API) DocumentText(source viewer.Source) (string, error) {
-	source.Base64 = false
+	source.Base64 = source.IsText // other bytes are copied as they were sent
 	text, err := a.core.Viewer.Bytes(a.ctx, source)
 	return string(text), err
 }

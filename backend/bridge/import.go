@@ -99,7 +99,7 @@ func (a *API) Import(previewID int64, choices []roster.Choice, keepForRun bool) 
 	held, _ := a.previews.held.Load(previewID)
 	candidates, ok := held.([]servers.Candidate)
 	if !ok {
-		return Imported{}, errors.New("this preview is out of date: close it and import again")
+		return Imported{}, errors.New("this preview is out of date: read it again")
 	}
 	names, notices, err := a.core.Roster.Import(a.ctx, candidates, choices, keepForRun)
 	if err == nil {

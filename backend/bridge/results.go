@@ -55,7 +55,7 @@ type Block struct {
 
 // paged reports whether the block is shown as rows of its source.
 func (b Block) paged() bool {
-	isText := b.Kind == wire.TextBlock || b.Kind == wire.ResourceBlock && !b.Source.Base64
+	isText := b.Kind == wire.TextBlock || b.Kind == wire.ResourceBlock && (!b.Source.Base64 || b.Source.IsText)
 	return b.Kind == wire.JSONBlock || b.JSON || isText && b.Size > len(b.Text)
 }
 
@@ -83,11 +83,18 @@ func blockViews(root viewer.Source, reply *wire.Reply) []Block {
 	structured := reply.Member("structuredContent").Raw
 	return xslices.Map(reply.Blocks(), func(block wire.Block) Block {
 		text := block.Payload.String()
+		source := root
+		source.Path, source.Base64 = strings.Trim(root.Path+"."+block.Path, "."), block.Base64
+		// An SVG is text too, but is better seen as a picture.
+		if !mediaType.MatchString(block.MimeType) {
+			if decoded, isText := block.BlobText(); isText {
+				text, source.IsText, block.Base64 = decoded, true, false
+			}
+		}
 		view := Block{
-			Kind: block.Kind, Source: root, whole: text, Size: len(text), MimeType: wire.Clip(block.MimeType, longestLabel), URI: block.URI,
+			Kind: block.Kind, Source: source, whole: text, Size: len(text), MimeType: wire.Clip(block.MimeType, longestLabel), URI: block.URI,
 			Name: wire.Clip(block.Name, longestLabel), Description: wire.Clip(block.Description, inlineBlock), Role: wire.Clip(block.Role, longestLabel),
 		}
-		view.Source.Path, view.Source.Base64 = strings.Trim(root.Path+"."+block.Path, "."), block.Base64
 		switch {
 		case block.Base64:
 			view.Size = len(strings.TrimRight(text, "=")) * 3 / 4

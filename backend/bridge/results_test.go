@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"encoding/base64"
 	"strings"
 	"testing"
 
@@ -43,6 +44,24 @@ func TestTextPastTheInlineLimitsIsPaged(t *testing.T) {
 		}
 		if result.Value.Get(block.Source.Path).Str != texts[i] {
 			t.Errorf("block %d is not at %s", i, block.Source.Path)
+		}
+	}
+}
+
+func TestABlobOfTextIsShownAsText(t *testing.T) {
+	for _, each := range []struct{ mimeType, content, want string }{
+		{"text/plain", "héllo", "héllo"},
+		{"Text/CSV; charset=utf-8", "a,b", "a,b"},
+		{"application/ld+json", `{"a":1}`, `{"a":1}`},
+		{"text/plain", "caf\xe9", ""},
+		{"text/plain", "h\x00i\x00", ""},
+		{"image/svg+xml", "<svg/>", ""},
+		{"application/pdf", "%PDF", ""},
+	} {
+		blob := wire.Object("uri", `"a:b"`, "mimeType", wire.Quote(each.mimeType), "blob", wire.Quote(base64.StdEncoding.EncodeToString([]byte(each.content))))
+		block := blockViews(viewer.Source{}, &wire.Reply{Value: gjson.Parse(`{"contents":[` + blob + `]}`)})[0]
+		if block.Text != each.want || block.Source.IsText != (each.want != "") || block.Size != len(each.content) || block.JSON != strings.HasPrefix(each.want, "{") {
+			t.Errorf("%s: %+v", each.mimeType, block)
 		}
 	}
 }

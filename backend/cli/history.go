@@ -113,6 +113,9 @@ func callRow(call wire.Call) []string {
 		name += " (load test)"
 	}
 	outcome := string(call.Outcome)
+	if call.Declined {
+		outcome = "declined"
+	}
 	if call.Invalid() {
 		outcome += ", invalid"
 	}

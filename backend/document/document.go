@@ -28,6 +28,8 @@ type Document struct {
 	isJSON bool
 	rows   int
 	blocks []block
+	// columns is the width that it was fitted to, or 0.
+	columns int
 }
 
 // A cursor is all that is needed to resume scanning at the start of a row.
@@ -97,7 +99,7 @@ func (d *Document) index(at cursor) bool {
 // scan reads the row at a cursor, appending its tokens to out unless that is
 // nil, and returns the cursor of the next row.
 func (d *Document) scan(at cursor, out *[]Token) cursor {
-	s := scanner{body: d.body, cursor: at, out: out}
+	s := scanner{body: d.body, cursor: at, out: out, columns: d.columns}
 	if d.isJSON {
 		s.jsonRow()
 	} else {

@@ -119,3 +119,19 @@ func BenchmarkNew(b *testing.B) {
 		New(body.Bytes())
 	}
 }
+
+func TestFitKeepsStringsWithinThePane(t *testing.T) {
+	long := strings.Repeat("some words ", 20) + strings.Repeat("x", 100)
+	for _, row := range allRows(New([]byte(`{"a":{"description":"` + long + `","b":1}}`)).Fit(48)) {
+		width := 2*row.Depth + len(row.text()) + strings.Count(row.text(), ":")
+		if row.Line == 0 {
+			width += 2
+		}
+		if width > 48 {
+			t.Errorf("%d columns: %s", width, row.text())
+		}
+	}
+	if large := New(bytes.Repeat([]byte("x"), largestFitted+1)); large.Fit(48) != large || !large.Page(nil, 0, 1).Fixed {
+		t.Error("a very large body was indexed again")
+	}
+}

@@ -10,6 +10,8 @@ type Page struct {
 	Total int   `json:"total"`
 	JSON  bool  `json:"json"`
 	Rows  []Row `json:"rows"`
+	// Fixed says that the document is too large to be fitted to a pane.
+	Fixed bool `json:"fixed,omitempty"`
 }
 
 // A Row is one fixed-height line on screen.
@@ -40,7 +42,7 @@ type fold struct{ open, end int }
 // rows named in folded collapsed. Indexes that cannot fold are ignored.
 func (d *Document) Page(folded []int, from, count int) Page {
 	folds := d.outermostFolds(folded)
-	page := Page{Total: d.rows, JSON: d.isJSON, Rows: []Row{}}
+	page := Page{Total: d.rows, JSON: d.isJSON, Rows: []Row{}, Fixed: d.IsFixed()}
 	index := min(max(from, 0), d.rows)
 	for _, f := range folds {
 		page.Total -= f.end - f.open

@@ -123,3 +123,24 @@ func TestFindNamesTheRowsThatHoldTheQuery(t *testing.T) {
 		}
 	})
 }
+
+func TestFittingLosesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := New([]byte(rapid.SampledFrom([]string{"", "text "}).Draw(t, "start") + drawJSON(t, 0)))
+		joined := func(d *Document) (lines []string) {
+			for _, row := range allRows(d) {
+				if row.Line > 0 {
+					lines = append(lines, "")
+				}
+				if !utf8.ValidString(row.text()) {
+					t.Fatalf("row %d is badly cut: %q", row.Index, row.text())
+				}
+				lines[len(lines)-1] += row.text()
+			}
+			return lines
+		}
+		if got, want := joined(d.Fit(rapid.IntRange(1, 200).Draw(t, "columns"))), joined(d); !slices.Equal(got, want) {
+			t.Fatalf("got %q\nwant %q", got, want)
+		}
+	})
+}

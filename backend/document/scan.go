@@ -39,7 +39,9 @@ var kindNames = [...]TokenKind{
 type scanner struct {
 	body []byte
 	cursor
-	out *[]Token
+	out     *[]Token
+	columns int
+	used    int // of them, by the row's tokens so far
 }
 
 // take consumes the bytes up to end as one token.
@@ -47,6 +49,7 @@ func (s *scanner) take(k kind, end int) {
 	if s.out != nil {
 		*s.out = append(*s.out, Token{Kind: kindNames[k], Text: string(s.body[s.offset:end])})
 	}
+	s.used += end - s.offset
 	s.offset = end
 }
 
@@ -59,26 +62,27 @@ func (s *scanner) next() byte {
 }
 
 func (s *scanner) textRow() {
-	// A line of exactly rowWidth bytes still fits, with either line ending.
-	ahead := s.body[s.offset:min(s.offset+rowWidth+len("\r\n"), len(s.body))]
+	room := s.room()
+	// A line of exactly that many bytes still fits, with either line ending.
+	ahead := s.body[s.offset:min(s.offset+room+len("\r\n"), len(s.body))]
 	line, _, ended := bytes.Cut(ahead, []byte("\n"))
 	after := s.offset + len(line)
 	if ended {
 		line, after = bytes.TrimSuffix(line, []byte("\r")), after+1
 	}
-	if len(line) <= rowWidth {
+	if len(line) <= room {
 		s.take(textLine, s.offset+len(line))
 		s.offset, s.within = after, none
 		return
 	}
-	s.take(textLine, s.wrapPoint(s.offset+rowWidth))
+	s.take(textLine, s.wrapPoint(s.offset+room))
 	s.within = textLine
 }
 
 // wrapPoint moves a cut back to just after a nearby space or, failing that,
 // to the start of a character.
 func (s *scanner) wrapPoint(limit int) int {
-	const reach = 24
+	reach := min(24, (limit-s.offset)/2)
 	if space := bytes.LastIndexByte(s.body[limit-reach:limit], ' '); space >= 0 {
 		return limit - reach + space + 1
 	}
@@ -100,6 +104,7 @@ func (s *scanner) jsonRow() {
 			(*s.out)[len(*s.out)-1].Kind = kindNames[key]
 		}
 		s.take(punctuation, s.offset+1)
+		s.used++ // the space that is shown after it
 		s.next()
 	}
 	if s.within == none {
@@ -138,7 +143,7 @@ func (s *scanner) value() bool {
 }
 
 func (s *scanner) stringFrom(end int) {
-	limit := min(s.offset+rowWidth, len(s.body))
+	limit := min(s.offset+s.room(), len(s.body))
 	for ; end < limit; end++ {
 		switch s.body[end] {
 		case '"':

@@ -88,6 +88,9 @@ func (r Response) doubt(step *Step) string {
 }
 
 func noAnswer(step *Step, response Response) error {
+	if response.Declined {
+		return Problems{{step.Line, "the sampling request was declined, which ends its call"}}
+	}
 	if response.Failure == nil {
 		return Problems{{step.Line, "the call was cancelled"}}
 	}

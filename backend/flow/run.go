@@ -42,6 +42,7 @@ type Response struct {
 	Outcome       wire.Outcome
 	Reply         *wire.Reply
 	Failure       *wire.Failure
+	Declined      bool // its sampling request was, which cancelled it
 	Duration      time.Duration
 	Notifications []string // the messages, as JSON
 	Questions     []string // their params

@@ -1,6 +1,7 @@
 package flowfile
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"patchbay/backend/config"
 	"patchbay/backend/eval"
 	"patchbay/backend/events"
 	"patchbay/backend/flow"
@@ -24,13 +26,21 @@ func (l *Library) Folder() (string, error) {
 	return l.data.Store.Setting("flowFolder")
 }
 
-// SetFolder chooses it.
+// SetFolder chooses it, and makes it if need be. A ~ at its start is the home folder.
 func (l *Library) SetFolder(folder string) error {
 	if p := l.servers.Project(); p != nil {
 		return reject.Invalid("a project keeps its flows where its file says: change flows in %s", p.Path)
 	}
-	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-		return reject.Invalid("%s is not a folder", folder)
+	folder = config.Server{}.Absolute(folder)
+	info, err := os.Stat(folder)
+	switch {
+	case err == nil && !info.IsDir():
+		return reject.Invalid("%s is a file, not a folder", folder)
+	case err != nil && !filepath.IsAbs(folder): // nobody knows the folder that a window was started in
+		return reject.Invalid("give the folder's whole path, such as %s", filepath.Join("~", filepath.Base(folder)))
+	}
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return reject.Invalid("the folder %s cannot be made: %w", folder, cmp.Or(errors.Unwrap(err), err))
 	}
 	defer l.data.Events.Changed(events.Flows)
 	return l.data.Store.SaveSetting("flowFolder", platform.Absolute(folder))

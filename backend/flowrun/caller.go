@@ -74,6 +74,7 @@ func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, 
 	defer step.mu.Unlock()
 	response := step.response
 	response.Outcome, response.Reply, response.Failure, response.Duration = result.Outcome, result.Reply, result.Failure, result.Duration
+	response.Declined = result.Declined
 	response.Flaws = slices.Concat(response.Flaws, c.newOutsideFlaws(ref, request.Method), result.Flaws)
 	response.Faults = func() []string { return c.faults(ref, call, result, hadDied) }
 	return response, result.Unanswered

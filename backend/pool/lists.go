@@ -66,6 +66,8 @@ func (p *Pool) Definition(ref servers.Ref, kind registry.Kind, name string) (*re
 		return definition, err
 	case list.Partial:
 		return nil, reject.NotFound("%s failed to list its %ss", ref, kind)
+	case ref.Origin == servers.Saved && !p.servers.IsSaved(ref.Name) && p.servers.WasRemoved(ref.Name):
+		return nil, reject.NotFound("the server %s has been removed", ref)
 	case len(list.Definitions) == 0 && !p.everListed(ref, kind):
 		return nil, reject.NotFound("the %ss of %s are not known, since it has not listed them here", kind, ref)
 	}

@@ -24,8 +24,6 @@ type Result struct {
 	Reply    *wire.Reply    // nil also for a message that was due no reply
 	// Unanswered is why CallOptions.Answer could not settle a question.
 	Unanswered error
-	// Declined says that it was cancelled because the user turned its sampling request down.
-	Declined bool
 }
 
 // Running returns a call that this process is making, or whose result it holds; else nil.
@@ -49,7 +47,7 @@ func (p *Pool) Call(id int64) (Result, error) {
 func (p *Pool) StoredCall(id int64) (Result, error) {
 	call, err := p.data.Store.Calls.Get(id)
 	if err != nil || call.ReplyFrame == 0 {
-		return Result{Call: call.Call, Declined: call.Failure != nil && call.Failure.Code == wire.Declined}, err
+		return Result{Call: call.Call}, err
 	}
 	reply, err := memo.Get(p.data.Memo, call.ReplyFrame, func() (*wire.Reply, int, error) {
 		frame, err := p.data.Store.Frames.Get(call.ReplyFrame)

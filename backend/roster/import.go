@@ -41,7 +41,7 @@ func (r *Roster) Import(ctx context.Context, preview []servers.Candidate, choice
 			server.Name, change.Previous = candidate.SaveAs, candidate.SaveAs
 			before, err := r.data.Store.Servers.Get(change.Previous)
 			if err == nil && before.Revision() != candidate.Revision {
-				err = changedMeanwhile(change.Previous)
+				err = reject.Invalid("the server %q has changed since it was shown", change.Previous)
 			}
 			if err == nil {
 				server, err = r.withUsersChoices(ctx, server, before)

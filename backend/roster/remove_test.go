@@ -29,8 +29,10 @@ func TestUndoingARemovalBringsBackAllThatWentWithIt(t *testing.T) {
 
 	Must(b.Roster.Remove(t.Context(), "s"))(t)
 	Equal(t, len(Must(b.Pool.Catalog(b.Ref("s"), registry.Tool))(t).Definitions), 0)
+	_, err := b.Pool.Definition(b.Ref("s"), registry.Tool, "new")
+	Equal(t, err.Error(), "the server s has been removed")
 	Must(b.UndoRemove("s"))(t)
-	_, err := b.UndoRemove("s")
+	_, err = b.UndoRemove("s")
 	Equal(t, errors.Is(err, reject.ErrInvalid), true)
 
 	Must(b.Pool.Definition(b.Ref("s"), registry.Tool, "new"))(t)

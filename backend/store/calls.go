@@ -17,7 +17,10 @@ type Call struct {
 	Setting    string // what told its server from others of that name
 }
 
-const callColumns = "id, server, environment, source, method, name, outcome, started_at, duration, size, pinned, flaws, reply_path = '" + wire.LoadReportPath + "', " + argumentsUnknown
+const callColumns = "id, server, environment, source, method, name, outcome, started_at, duration, size, pinned, flaws, reply_path = '" + wire.LoadReportPath + "', " + declined + ", " + argumentsUnknown
+
+// declined holds for a call whose sampling request the user turned down.
+const declined = "CASE WHEN calls.outcome = 'cancelled' THEN coalesce(instr(calls.failure, '\"code\":\"" + string(wire.Declined) + "\"'), 0) > 0 ELSE FALSE END"
 
 // argumentsUnknown holds for a call that has not got as far as storing its arguments, which
 // takes a connection to its server. Only its request in the log tells it from one that has none.
@@ -28,7 +31,7 @@ const argumentsUnknown = `CASE WHEN calls.outcome IN ('queued', 'running', 'inte
 func scanCall(source scanner, more ...any) (call wire.Call, err error) {
 	var started, duration int64
 	var flaws []byte
-	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Environment, &call.Source, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size, &call.Pinned, &flaws, &call.HasLoadReport, &call.ArgumentsUnknown}, more...)...)
+	err = source.Scan(append([]any{&call.ID, &call.Server, &call.Environment, &call.Source, &call.Method, &call.Name, &call.Outcome, &started, &duration, &call.Size, &call.Pinned, &flaws, &call.HasLoadReport, &call.Declined, &call.ArgumentsUnknown}, more...)...)
 	if err == nil && flaws != nil {
 		err = json.Unmarshal(flaws, &call.Flaws)
 	}

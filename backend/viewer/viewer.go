@@ -5,9 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
 	"errors"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -64,7 +62,10 @@ type Source struct {
 
 	Path   string `json:"path,omitempty"`   // a string there stands for its text
 	Base64 bool   `json:"base64,omitempty"` // and that text for the bytes that it encodes
+	IsText bool   `json:"isText,omitempty"` // which are text in their turn
 	Filter string `json:"filter,omitempty"` // a jq expression to apply
+
+	Columns int `json:"columns,omitempty"` // the width that its rows are to fit
 }
 
 // Bytes returns all of a source.
@@ -80,26 +81,34 @@ func (v *Viewer) Bytes(ctx context.Context, source Source) ([]byte, error) {
 			text = part.Str
 		}
 	}
-	switch {
-	case source.Base64:
-		decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "=\r\n"))
-		if err != nil {
-			return nil, reject.Invalid("the server's data is not base64: %w", err)
-		}
-		return decoded, nil
-	case source.Filter != "":
-		outputs, err := jq.Run(ctx, source.Filter, []byte(text))
-		if err != nil {
-			return nil, reject.Invalid("%w", err)
-		}
-		return bytes.Join(outputs, []byte("\n")), nil
+	var body []byte
+	if !source.Base64 {
+		body = []byte(text)
+	} else if body, err = wire.DecodeBase64(text); err != nil {
+		return nil, reject.Invalid("the server's data is not base64: %w", err)
 	}
-	return []byte(text), nil
+	if source.Filter == "" {
+		return body, nil
+	}
+	outputs, err := jq.Run(ctx, source.Filter, body)
+	if err != nil {
+		return nil, reject.Invalid("%w", err)
+	}
+	return bytes.Join(outputs, []byte("\n")), nil
 }
 
 // Document returns a source indexed for paging.
 func (v *Viewer) Document(ctx context.Context, source Source) (*document.Document, error) {
-	return v.index(source, func() ([]byte, error) { return v.Bytes(ctx, source) })
+	unfitted := source
+	unfitted.Columns = 0
+	indexed, err := v.index(unfitted, func() ([]byte, error) { return v.Bytes(ctx, unfitted) })
+	if err != nil || source.Columns <= 0 || indexed.IsFixed() {
+		return indexed, err
+	}
+	return memo.Get(v.data.Memo, source, func() (*document.Document, int, error) {
+		fitted := indexed.Fit(source.Columns)
+		return fitted, fitted.Size(), nil
+	})
 }
 
 // DocumentOf is Document for a caller that has the source's text at hand, which

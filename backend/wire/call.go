@@ -55,6 +55,7 @@ type Call struct {
 	Failure     *Failure      // set when Outcome is Failed, or Interrupted while it was queued
 	Flaws       []Flaw        // its server broke the protocol during it, whatever the Outcome
 
+	Declined         bool // it was cancelled because the user turned its sampling request down
 	HasLoadReport    bool // its stored answer is at LoadReportPath
 	ArgumentsUnknown bool // Arguments and Meta are empty because they have not been stored
 }

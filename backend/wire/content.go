@@ -1,6 +1,13 @@
 package wire
 
-import "github.com/tidwall/gjson"
+import (
+	"bytes"
+	"encoding/base64"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+)
 
 // BlockKind says how a piece of content is shown.
 type BlockKind string
@@ -31,6 +38,25 @@ type Block struct {
 
 // IsText reports whether the block is text, its own or a resource's.
 func (b Block) IsText() bool { return b.Kind == TextBlock || b.Kind == ResourceBlock && !b.Base64 }
+
+var textType = Pattern(`(?i)^\s*(text/|[^;]*[/+-](json|jsonl|ndjson|xml|yaml|toml|javascript|sql|sh)\s*(;|$))`)
+
+// BlobText returns what a resource's blob encodes, if its type says that it is text and it is UTF-8.
+func (b Block) BlobText() (string, bool) {
+	if b.Kind != ResourceBlock || !b.Base64 || !textType().MatchString(b.MimeType) {
+		return "", false
+	}
+	decoded, err := DecodeBase64(b.Payload.Str)
+	if err != nil || !utf8.Valid(decoded) || bytes.IndexByte(decoded, 0) >= 0 {
+		return "", false
+	}
+	return string(decoded), true
+}
+
+// DecodeBase64 reads a block's data, with or without its padding.
+func DecodeBase64(data string) ([]byte, error) {
+	return base64.RawStdEncoding.DecodeString(strings.TrimRight(data, "=\r\n"))
+}
 
 // Blocks returns the content of a tool result, a resource read, a prompt or
 // a sampling request, in order. A value of no such shape is one unknown block.

@@ -56,4 +56,5 @@ test("a model fills in a sampling reply, which the user sends, edits or takes ba
   await bench.run();
   await button("Decline").click();
   await expect(bench.outcome).toContainText("Declined");
+  await expect(page.getByRole("complementary", { name: "History" }).getByLabel("Declined")).toBeVisible();
 });

@@ -4,6 +4,7 @@ import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { Button } from "./Button";
 import { LossWarning } from "./LossWarning";
+import { sentenceCase } from "./sentence";
 import { visibleChildren } from "./Visible";
 
 interface DialogProps {
@@ -95,7 +96,7 @@ export function DialogFooter({ refusal, children }: { refusal?: string; children
       {refusal && (
         <p
           role="alert"
-          className="max-h-32 shrink-0 overflow-y-auto bg-danger-soft px-5 py-2 text-danger wrap-anywhere first-letter:uppercase"
+          className={`max-h-32 shrink-0 overflow-y-auto bg-danger-soft px-5 py-2 text-danger wrap-anywhere ${sentenceCase(refusal)}`}
         >
           {visibleChildren(refusal)}
         </p>

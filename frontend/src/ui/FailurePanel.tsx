@@ -3,6 +3,7 @@ import { createContext, type ReactNode, use } from "react";
 import { Badge } from "./Badge";
 import { Button } from "./Button";
 import { Verbatim } from "./notes";
+import { sentenceCase } from "./sentence";
 import { Visible } from "./Visible";
 
 /** Opens the wire log, to which every failure panel leads. */
@@ -22,7 +23,7 @@ export function FailurePanel({ failure, onRetry, children }: FailurePanelProps) 
   return (
     <Alert icon={Unplug}>
       <div className="flex flex-col gap-1.5">
-        <Visible as="p" className="font-medium wrap-anywhere first-letter:uppercase" text={message} />
+        <Visible as="p" className={`font-medium wrap-anywhere ${sentenceCase(message)}`} text={message} />
         <p className="flex items-start gap-2">
           {stage && <Badge tone="danger">Stage: {stage}</Badge>}
           <Visible className="mono min-w-0 text-muted wrap-anywhere" text={target} />

@@ -36,8 +36,10 @@ const looks: Record<string, Look> = {
 const lookOf = (outcome: string) => looks[outcome] ?? failed;
 
 /** The outcome to show for a call, which is never a plain OK if its server broke the protocol. */
-export const shownOutcome = ({ outcome, invalid }: { outcome: string; invalid: boolean }) =>
-  outcome === "ok" && invalid ? "invalid" : outcome;
+export function shownOutcome(call: { outcome: string; invalid: boolean; declined?: boolean }) {
+  if (call.declined) return "declined";
+  return call.outcome === "ok" && call.invalid ? "invalid" : call.outcome;
+}
 
 export const outcomeWord = (outcome: string) => lookOf(outcome).word;
 

@@ -3,6 +3,7 @@ import { Toast as Radix } from "radix-ui";
 import { useLayoutEffect, useState } from "react";
 import { create } from "zustand";
 import { Button } from "./Button";
+import { sentenceCase } from "./sentence";
 import { Visible } from "./Visible";
 
 interface Notice {
@@ -102,7 +103,7 @@ export function Toaster() {
           <Radix.Description
             className={`min-w-0 flex-1 wrap-anywhere ${whole ? "max-h-72 overflow-y-auto" : "line-clamp-6"}`}
           >
-            <Visible text={message} />
+            <Visible as="p" className={sentenceCase(message)} text={message} />
           </Radix.Description>
           {action && (
             <Radix.Action asChild altText={action.label}>

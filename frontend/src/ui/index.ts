@@ -25,6 +25,7 @@ export * from "./Pictogram";
 export * from "./ProgressBar";
 export * from "./repeats";
 export * from "./ServerStatus";
+export * from "./sentence";
 export * from "./Tabs";
 export * from "./Toast";
 export * from "./Tooltip";

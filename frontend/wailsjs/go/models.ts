@@ -86,6 +86,7 @@ export namespace bridge {
 	    startedAt: number;
 	    durationMs: number;
 	    size: number;
+	    declined?: boolean;
 	    argumentsLost?: boolean;
 	    environment?: string;
 	}
@@ -107,7 +108,6 @@ export namespace bridge {
 	    asTask: boolean;
 	    flaws: wire.Flaw[];
 	    wentWrong: boolean;
-	    declined?: boolean;
 	    hasApp: boolean;
 	    task?: wire.Task;
 	    progress?: wire.Progress;
@@ -154,6 +154,7 @@ export namespace bridge {
 	    callId: number;
 	    interrupted: boolean;
 	    invalid: boolean;
+	    declined?: boolean;
 	}
 	export interface ChatCursor {
 	    version: number;
@@ -894,6 +895,7 @@ export namespace document {
 	    total: number;
 	    json: boolean;
 	    rows: Row[];
+	    fixed?: boolean;
 	}
 	
 
@@ -1487,13 +1489,13 @@ export namespace pool {
 	    Size: number;
 	    Failure?: wire.Failure;
 	    Flaws: wire.Flaw[];
+	    Declined: boolean;
 	    HasLoadReport: boolean;
 	    ArgumentsUnknown: boolean;
 	    Progress?: wire.Progress;
 	    Task?: wire.Task;
 	    Reply?: wire.Reply;
 	    Unanswered: any;
-	    Declined: boolean;
 	}
 	export interface Revocation {
 	    message: string;
@@ -1775,7 +1777,9 @@ export namespace viewer {
 	    revision?: string;
 	    path?: string;
 	    base64?: boolean;
+	    isText?: boolean;
 	    filter?: string;
+	    columns?: number;
 	}
 
 }
@@ -1818,6 +1822,7 @@ export namespace wire {
 	    Latency: number;
 	    Body: string;
 	    Fault: Fault;
+	    Unfinished: boolean;
 	}
 	export interface Progress {
 	    progress: number;

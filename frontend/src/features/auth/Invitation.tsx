@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { Failure } from "@/api";
 import { runAction } from "@/state/actions";
 import { signIn } from "@/state/auth";
-import { Button, Verbatim, Visible } from "@/ui";
+import { Button, sentenceCase, Verbatim, Visible } from "@/ui";
 import { Attempt, type AttemptProps } from "./Attempt";
 import { Fold, forWindow } from "./parts";
 import { Trace } from "./Trace";
@@ -31,7 +31,7 @@ export function Invitation({ failure, children, ...attempt }: InvitationProps) {
           </h2>
           <Visible
             as="p"
-            className="text-muted first-letter:uppercase"
+            className={`text-muted ${sentenceCase(failure.message)}`}
             text={signedIn ? `At the time: ${failure.message}` : failure.message}
           />
         </div>

@@ -1,7 +1,7 @@
 import { ChevronRight, Copy, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/api";
-import { IconButton, toast, toastError, Visible } from "@/ui";
+import { IconButton, sentenceCase, toast, toastError, Visible } from "@/ui";
 
 /** One line of data, cut to fit, with a button that copies all of it. */
 export function Copyable({ noun, text }: { noun: string; text: string }) {
@@ -19,7 +19,7 @@ export function Notice({ message, hint }: { message: string; hint?: string }) {
     <div role="alert" className="flex gap-2 rounded-md bg-warn-soft px-3 py-2 wrap-anywhere">
       <TriangleAlert size={14} aria-hidden className="mt-[3px] shrink-0 text-warn" />
       <div className="min-w-0">
-        <Visible as="p" className="text-warn first-letter:uppercase" text={message} />
+        <Visible as="p" className={`text-warn ${sentenceCase(message)}`} text={message} />
         {hint && <p className="text-muted">{forWindow(hint)}</p>}
       </div>
     </div>

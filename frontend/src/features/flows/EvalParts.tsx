@@ -1,7 +1,7 @@
 import { api, type EvalChange, type Score } from "@/api";
 import { heldOf } from "@/state/evals";
 import { useLive } from "@/state/live";
-import { formatCount, formatNumber, Visible } from "@/ui";
+import { formatCount, formatNumber, sentenceCase, Visible } from "@/ui";
 import { DiffSide } from "@/widgets/diff-view/DiffSide";
 
 const percent = (share: number) => Math.round(share * 100);
@@ -39,7 +39,7 @@ function Change({ what, before = "", after = "" }: EvalChange) {
   const sides = useLive(api.ChangeExcerpts, [before, after], { topic: [] }).data;
   return (
     <li className="flex flex-col gap-0.5">
-      <Visible as="p" className="wrap-anywhere first-letter:uppercase" text={what} />
+      <Visible as="p" className={`wrap-anywhere ${sentenceCase(what)}`} text={what} />
       {sides && before && <DiffSide whole side="before" className="mono" excerpt={sides.before} />}
       {sides && after && <DiffSide whole side="after" className="mono" excerpt={sides.after} />}
     </li>

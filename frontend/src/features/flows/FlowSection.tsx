@@ -6,7 +6,7 @@ import { isUnderWay, openFlow, useFlowList, useFlowRuns } from "@/state/flows";
 import { useLayout } from "@/state/layout";
 import { useProject } from "@/state/project";
 import { flowPlace, placeId, useTabs } from "@/state/tabs";
-import { Button, cx } from "@/ui";
+import { Button, cx, sentenceCase } from "@/ui";
 import { RunState } from "@/widgets/run-state";
 
 const link = "rounded text-accent hover:underline";
@@ -63,7 +63,8 @@ export function FlowSection() {
       {open && flows.length === 0 && (
         <p
           className={cx(
-            "px-3.5 pb-2 text-sm wrap-anywhere first-letter:uppercase",
+            "px-3.5 pb-2 text-sm wrap-anywhere",
+            sentenceCase(error?.message),
             error ? "text-danger" : "text-faint",
           )}
         >

@@ -3,7 +3,7 @@ import { useEffect } from "react";
 import type { Flow, FlowStep } from "@/api";
 import { connectPeer } from "@/state/flowRuns";
 import { moveStep, selectStep } from "@/state/flows";
-import { Button, IconButton, repeatable, useSubmit, Visible } from "@/ui";
+import { Button, IconButton, repeatable, sentenceCase, useSubmit, Visible } from "@/ui";
 import { removeStep, writeLeftArguments, writeOnSwitching } from "./drafts";
 import { StepAnswers } from "./StepAnswers";
 import { StepArguments } from "./StepArguments";
@@ -73,7 +73,7 @@ function Unlisted({ flow, step }: { flow: Flow; step: FlowStep }) {
   const { submit: connect, refusal } = useSubmit(() => connectPeer(flow, step.peer));
   return (
     <div className="flex items-center gap-3 rounded-md border bg-panel px-3 py-2">
-      <p className="min-w-0 flex-1 text-muted wrap-anywhere first-letter:uppercase">
+      <p className={`min-w-0 flex-1 text-muted wrap-anywhere ${sentenceCase(refusal)}`}>
         {refusal || `The tools of ${step.server || "its server"} are not listed yet.`}
       </p>
       <Button size="sm" onClick={connect}>

@@ -1,7 +1,7 @@
 import { Check, Minus, TriangleAlert } from "lucide-react";
 import type { ImportCandidate } from "@/api";
 import { useLossOnClosing } from "@/state/servers";
-import { Badge, Checkbox, cx, Select } from "@/ui";
+import { Badge, Checkbox, cx, Select, sentenceCase } from "@/ui";
 
 /** For a name that is taken, "add" keeps both. */
 export type Decision = "skip" | "add" | "replace";
@@ -40,13 +40,15 @@ export function CandidateRow({ candidate, decision, onDecide }: CandidateRowProp
           {standing === "conflict" && <Badge tone="warn">Name in use</Badge>}
         </div>
         {target && <p className="mono whitespace-pre-wrap text-muted wrap-anywhere">{target}</p>}
-        <div className="flex flex-col gap-0.5 text-faint text-sm wrap-anywhere *:first-letter:uppercase">
-          {skipped && <p>{skipped}</p>}
+        <div className="flex flex-col gap-0.5 text-faint text-sm wrap-anywhere">
+          {skipped && <p className={sentenceCase(skipped)}>{skipped}</p>}
           {standing === "saved" && saveAs !== name && <p>Its name here is {saveAs}</p>}
           {!settled && variables.length > 0 && <p>Sets {variables.join(", ")}</p>}
           {!settled && inputs.length > 0 && <p>Will ask for {inputs.join(", ")}</p>}
           {[...new Set(notes)].map((note) => (
-            <p key={note}>{note}</p>
+            <p key={note} className={sentenceCase(note)}>
+              {note}
+            </p>
           ))}
           {standing === "conflict" && decision !== "skip" && (
             <p className="text-warn">

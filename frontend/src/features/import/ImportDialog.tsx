@@ -1,4 +1,4 @@
-import { FileWarning } from "lucide-react";
+import { FileWarning, RotateCw } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, type ImportPreview, type ImportSource } from "@/api";
 import { withPassphrase } from "@/state/passphrase";
@@ -6,10 +6,13 @@ import { closePreview } from "@/state/transfer";
 import { Alert, Button, Dialog, DialogFooter, errorMessage } from "@/ui";
 import { Preview } from "./Preview";
 
-/** Reads a source once, so that what is on screen does not change under the user's choices. */
+/** Reads a source again only when asked, so that what is on screen does not change under the user's choices. */
 export function ImportDialog({ source }: { source: ImportSource }) {
   const [read, setRead] = useState<{ preview?: ImportPreview; problem?: string }>();
   const [edited, setEdited] = useState(false);
+  const [readings, setReadings] = useState(0);
+  const readAgain = () => setReadings(readings + 1);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each reading is asked for by its count.
   useEffect(() => {
     setRead(undefined);
     setEdited(false);
@@ -17,12 +20,12 @@ export function ImportDialog({ source }: { source: ImportSource }) {
       (preview) => (preview ? setRead({ preview }) : closePreview()),
       (error) => setRead({ problem: errorMessage(error) }),
     );
-  }, [source]);
+  }, [source, readings]);
 
   return (
     <Dialog title="Import servers" wide edited={edited} onClose={closePreview}>
       {read?.preview?.candidates.length ? (
-        <Preview preview={read.preview} path={source.path} onEdited={setEdited} />
+        <Preview preview={read.preview} path={source.path} onEdited={setEdited} onReadAgain={readAgain} />
       ) : (
         <>
           <div className="overflow-y-auto px-5 pt-1 pb-5">
@@ -33,6 +36,11 @@ export function ImportDialog({ source }: { source: ImportSource }) {
             )}
           </div>
           <DialogFooter>
+            {read && !source.text && (
+              <Button icon={RotateCw} onClick={readAgain}>
+                Read again
+              </Button>
+            )}
             <Button onClick={closePreview}>{read ? "Done" : "Cancel"}</Button>
           </DialogFooter>
         </>

@@ -1,3 +1,4 @@
+import { RotateCw } from "lucide-react";
 import { Fragment, useState } from "react";
 import { api, type ImportPreview } from "@/api";
 import { revokeTokens } from "@/state/auth";
@@ -13,10 +14,11 @@ interface PreviewProps {
   path: string;
   /** Hears whether the choices differ from those that were suggested. */
   onEdited: (edited: boolean) => void;
+  onReadAgain: () => void;
 }
 
 /** What a source holds, and the choice of what to save from it. */
-export function Preview({ preview: { id, candidates }, path, onEdited }: PreviewProps) {
+export function Preview({ preview: { id, candidates }, path, onEdited, onReadAgain }: PreviewProps) {
   const suggested = candidates.map(({ standing }): Decision => (standing === "new" ? "add" : "skip"));
   const [decisions, setDecisions] = useState(suggested);
   const decide = (next: Decision[]) => {
@@ -78,6 +80,15 @@ export function Preview({ preview: { id, candidates }, path, onEdited }: Preview
             checked={!ofNew.includes("skip")}
             onChange={(checked) => decideNew(checked ? "add" : "skip")}
           />
+        )}
+        {(refusal || path || candidates[0]?.host) && (
+          <Button
+            icon={RotateCw}
+            title="Read the servers again, and start the choices afresh"
+            onClick={onReadAgain}
+          >
+            Read again
+          </Button>
         )}
         <Button onClick={closePreview}>Cancel</Button>
         <Button autoFocus type="submit" variant="primary" disabled={choices.length === 0}>

@@ -2,16 +2,15 @@ import { TriangleAlert } from "lucide-react";
 import { useEffect, useId, useState } from "react";
 import { type LoadOffer, startLoad, useLoad, withdrawOutdatedOffer } from "@/state/load";
 import { Button, Checkbox, Dialog, DialogFooter, formatCount, Input, useSubmit, Visible } from "@/ui";
+import { readCount } from "./counts";
 
 const LONGEST_SHOWN = 4000;
 
 const close = () => useLoad.setState({ offer: undefined });
 
-/** Zero for text that is no count. */
-const countIn = (text: string) => Number(/^\d{1,15}$/.exec(text.replace(/[,\s]/g, ""))?.[0] ?? 0);
-
 function CountField(props: { label: string; hint: string; text: string; onChange: (text: string) => void }) {
   const id = useId();
+  const { problem } = readCount(props.text);
   return (
     <div className="flex flex-1 flex-col gap-1">
       <label htmlFor={id} className="flex items-baseline gap-2 font-medium">
@@ -23,9 +22,13 @@ function CountField(props: { label: string; hint: string; text: string; onChange
         inputMode="numeric"
         className="tabular-nums"
         value={props.text}
-        aria-invalid={countIn(props.text) === 0}
+        aria-invalid={Boolean(problem)}
+        aria-describedby={`${id}problem`}
         onChange={props.onChange}
       />
+      <p id={`${id}problem`} aria-live="polite" className="text-danger text-sm empty:hidden">
+        {problem}
+      </p>
     </div>
   );
 }
@@ -38,7 +41,7 @@ function PlanDialog({ offer }: { offer: LoadOffer }) {
   // Consent is to one count, so another count needs it again.
   const [agreedTo, setAgreedTo] = useState<number>();
   useEffect(withdrawOutdatedOffer, []);
-  const plan = { calls: countIn(callsText), concurrency: countIn(concurrencyText) };
+  const plan = { calls: readCount(callsText).count, concurrency: readCount(concurrencyText).count };
   const readOnly = definition?.hints.includes("read-only");
   const { submit, busy, refusal } = useSubmit(() => startLoad(offer, plan));
   const ready = plan.calls > 0 && plan.concurrency > 0 && (readOnly || agreedTo === plan.calls) && !busy;
@@ -71,7 +74,8 @@ function PlanDialog({ offer }: { offer: LoadOffer }) {
                 onChange={(checked) => setAgreedTo(checked ? plan.calls : undefined)}
                 label={
                   <span className="min-w-0 wrap-anywhere">
-                    Run <Visible className="mono" text={request.name} /> {formatCount(plan.calls, "time")}
+                    Run <Visible className="mono" text={request.name} />{" "}
+                    {plan.calls > 0 ? formatCount(plan.calls, "time") : "repeatedly"}
                   </span>
                 }
               />
@@ -81,7 +85,7 @@ function PlanDialog({ offer }: { offer: LoadOffer }) {
         <DialogFooter refusal={refusal}>
           <Button onClick={close}>Cancel</Button>
           <Button variant="primary" type="submit" disabled={!ready}>
-            Make {formatCount(plan.calls, "call")}
+            Make {plan.calls > 0 ? formatCount(plan.calls, "call") : "calls"}
           </Button>
         </DialogFooter>
       </form>

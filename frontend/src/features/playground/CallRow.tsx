@@ -45,12 +45,14 @@ const looks: Partial<Record<ChatCall["state"], Look>> = {
   },
 };
 
-function State({ call: { state, invalid, interrupted } }: { call: ChatCall }) {
+function State({ call: { state, invalid, declined, interrupted } }: { call: ChatCall }) {
   if (interrupted) return <OutcomeLabel outcome="interrupted" />;
   const look = looks[state];
   if (!look)
     return (
-      <OutcomeLabel outcome={state === "pending" ? "queued" : shownOutcome({ outcome: state, invalid })} />
+      <OutcomeLabel
+        outcome={state === "pending" ? "queued" : shownOutcome({ outcome: state, invalid, declined })}
+      />
     );
   return (
     <span className={cx("inline-flex shrink-0 items-center gap-1.5 font-medium", look.style)}>

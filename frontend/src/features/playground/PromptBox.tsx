@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { buttonProps, useAction } from "@/state/actions";
 import { useDraft } from "@/state/drafts";
 import type { Tab } from "@/state/tabs";
-import { Button, GrowingText, Visible } from "@/ui";
+import { Button, GrowingText, sentenceCase, Visible } from "@/ui";
 
 interface PromptBoxProps {
   tab: Tab;
@@ -33,7 +33,10 @@ export function PromptBox({ tab, ready, running, refusal, onSend, children }: Pr
   return (
     <div data-clear-of-toasts className="shrink-0 border-t">
       {refusal && (
-        <p role="alert" className="bg-danger-soft px-4 py-2 text-danger wrap-anywhere first-letter:uppercase">
+        <p
+          role="alert"
+          className={`bg-danger-soft px-4 py-2 text-danger wrap-anywhere ${sentenceCase(refusal)}`}
+        >
           <Visible text={refusal} />
         </p>
       )}

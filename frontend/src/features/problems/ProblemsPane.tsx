@@ -5,6 +5,7 @@ import { actions } from "@/state/actions";
 import { useLive } from "@/state/live";
 import { useServer } from "@/state/servers";
 import { Button, countsInWords, EmptyState, toastError, useSubmit, ViewBar, Visible } from "@/ui";
+import { NotRunning, useStartFailure } from "./NotRunning";
 import { ProblemList } from "./ProblemList";
 import { Reach, reachRule } from "./Reach";
 import { Revisions } from "./Revisions";
@@ -20,6 +21,7 @@ export function ProblemsPane({ server }: { server: string }) {
   });
   const { submit: tryRevisions, busy: trying } = useSubmit(() => api.TryRevisions(server).catch(toastError));
 
+  const failed = useStartFailure(server) !== undefined;
   const counts = report && countsInWords(report.counts);
   const groups = useMemo(() => report?.groups.filter(({ rule }) => rule !== reachRule) ?? [], [report]);
   const reach = report?.groups.find(({ rule }) => rule === reachRule);
@@ -42,6 +44,7 @@ export function ProblemsPane({ server }: { server: string }) {
           {trying ? "Trying revisions…" : "Try revisions"}
         </Button>
       </ViewBar>
+      <NotRunning server={server} hasFindings={groups.length > 0} />
       {report && report.revisions.length > 0 && <Revisions trials={report.revisions} />}
       {asked.error && (
         <p role="alert" className="shrink-0 border-b px-4 py-2 text-sm text-warn wrap-anywhere">
@@ -52,7 +55,7 @@ export function ProblemsPane({ server }: { server: string }) {
         <EmptyState>{error.message}</EmptyState>
       ) : groups.length ? (
         <ProblemList server={server} groups={groups} />
-      ) : !connected ? (
+      ) : failed ? null : !connected ? (
         <EmptyState icon={ListChecks} keys={actions.connect.keys}>
           Connect to check this server. No tool is called.
         </EmptyState>

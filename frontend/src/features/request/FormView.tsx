@@ -8,6 +8,7 @@ import { hasUri } from "@/state/kinds";
 import { useLive } from "@/state/live";
 import { markArgument } from "@/state/marks";
 import { noteVariantLeft, useDraftId } from "@/state/replacedDrafts";
+import { connect } from "@/state/serverActions";
 import { useServer } from "@/state/servers";
 import type { Tab } from "@/state/tabs";
 import { Button, Checkbox, EmptyState, Visible } from "@/ui";
@@ -58,6 +59,7 @@ export function FormView({ tab, request, problems, onEditJson }: FormViewProps) 
           }
         />
       )}
+      {definition?.shape?.nodes[0]?.fields?.length ? <SuggestionsHint tab={tab} /> : null}
       {hasUri(tab) && <ResourceAddress tab={tab} argumentsJson={argumentsJson} />}
       {(definition?.taskSupport || request.asTask) && (
         <TaskChoice tab={tab} request={request} required={definition?.taskSupport === "required"} />
@@ -76,6 +78,20 @@ function useCompletions(tab: Tab): Suggest | undefined {
     [server, kind, name],
   );
   return connected && tab.kind === kind ? suggest : undefined;
+}
+
+function SuggestionsHint({ tab: { server, kind } }: { tab: Tab }) {
+  const status = useServer(server)?.status;
+  if ((kind !== "prompt" && kind !== "template") || (status !== "disconnected" && status !== "failed"))
+    return null;
+  return (
+    <p role="note" className="flex items-center gap-3 text-faint text-sm">
+      <span className="min-w-0">The server can suggest values only while it is connected.</span>
+      <Button size="sm" onClick={() => connect(server)}>
+        Connect for suggestions
+      </Button>
+    </p>
+  );
 }
 
 function TaskChoice({ tab, request, required }: { tab: Tab; request: TabRequest; required: boolean }) {

@@ -47,11 +47,7 @@ function TokenEstimate({ callId }: { callId: number }) {
   );
 }
 
-export function OutcomeLine({
-  call: { summary, progress, task, failure, result, declined },
-}: {
-  call: Call;
-}) {
+export function OutcomeLine({ call: { summary, progress, task, failure, result } }: { call: Call }) {
   const picked = useServer(summary.server)?.project?.environment;
   const pending = isPending(summary.outcome);
   const steps =
@@ -71,7 +67,7 @@ export function OutcomeLine({
             Not authorized
           </span>
         ) : (
-          <OutcomeLabel outcome={declined ? "declined" : shownOutcome(summary)} />
+          <OutcomeLabel outcome={shownOutcome(summary)} />
         )}
         <EnvironmentBadge name={summary.environment} picked={picked} />
         {pending && task && (

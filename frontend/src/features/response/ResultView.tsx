@@ -60,7 +60,7 @@ export function ResultView({
   if (!result && summary.outcome === "ok")
     return <EmptyState>Sent. This message is due no reply.</EmptyState>;
   if (!result) {
-    const outcome = call.declined ? "declined" : summary.outcome;
+    const outcome = summary.declined ? "declined" : summary.outcome;
     const remedies = (
       <div className="flex flex-wrap justify-center gap-2 empty:hidden">
         {!summary.argumentsLost && <RetryButton onRetry={onRetry} />}
@@ -105,7 +105,9 @@ function Content({ server, result }: { server: string; result: CallResult }) {
   const documents = useCallDocuments();
   const sole = soleText(result);
   if (sole?.firstPage) {
-    const origin = [sole.uri, sole.mimeType].filter(Boolean).join(" · ");
+    const origin = [sole.uri, sole.mimeType, sole.source.isText && "decoded from base64"]
+      .filter(Boolean)
+      .join(" · ");
     return (
       <div className="flex h-full flex-col">
         {origin && (

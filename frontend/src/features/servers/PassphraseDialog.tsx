@@ -1,7 +1,7 @@
 import { type FormEvent, useEffect, useState } from "react";
 import { api } from "@/api";
 import type { PassphrasePrompt } from "@/state/passphrase";
-import { Button, cx, Dialog, errorMessage, Input, toastError } from "@/ui";
+import { Button, cx, Dialog, errorMessage, Input, sentenceCase, toastError } from "@/ui";
 
 export function PassphraseDialog({ prompt }: { prompt: PassphrasePrompt }) {
   const [exists, setExists] = useState<boolean>();
@@ -42,7 +42,7 @@ function PassphraseForm({ reason, waysOut, settle, isNew }: PassphrasePrompt & {
       onClose={() => settle(false)}
     >
       <div className="flex flex-col gap-3 overflow-y-auto px-5 pb-5">
-        <p className="text-muted wrap-anywhere first-letter:uppercase">{cause}</p>
+        <p className={`text-muted wrap-anywhere ${sentenceCase(cause)}`}>{cause}</p>
         <form onSubmit={unlock} className={cx("flex gap-2", isNew && "flex-col")}>
           <Input
             type="password"
@@ -72,7 +72,7 @@ function PassphraseForm({ reason, waysOut, settle, isNew }: PassphrasePrompt & {
           </p>
         )}
         {refusal && (
-          <p role="alert" className="text-danger first-letter:uppercase">
+          <p role="alert" className={`text-danger ${sentenceCase(refusal)}`}>
             {refusal}
           </p>
         )}

@@ -4,7 +4,7 @@ import { api, type Server } from "@/api";
 import { useLive } from "@/state/live";
 import { editNewServer, saveServer, stopEditing } from "@/state/serverActions";
 import { importText } from "@/state/transfer";
-import { Button, errorMessage, formatCount, Part, PartList, Textarea, useSubmit } from "@/ui";
+import { Button, errorMessage, formatCount, Part, PartList, sentenceCase, Textarea, useSubmit } from "@/ui";
 import { blankServer } from "./definition";
 
 const mostRows = 8;
@@ -55,7 +55,7 @@ export function PasteBox({ initial = "", onEdit }: { initial?: string; onEdit?: 
           </PartList>
         )}
         {problem && (
-          <p role="alert" className="text-danger wrap-anywhere first-letter:uppercase">
+          <p role="alert" className={`text-danger wrap-anywhere ${sentenceCase(problem)}`}>
             {problem}
           </p>
         )}

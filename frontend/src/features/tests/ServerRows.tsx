@@ -3,7 +3,16 @@ import { type ReactNode, use } from "react";
 import type { ContractChanges, ServerTests } from "@/api";
 import { actions, buttonProps } from "@/state/actions";
 import { openTab, serverPlace } from "@/state/tabs";
-import { Button, countsInWords, FailurePanel, formatCount, formatNumber, LevelIcon, Visible } from "@/ui";
+import {
+  Button,
+  countsInWords,
+  FailurePanel,
+  formatCount,
+  formatNumber,
+  LevelIcon,
+  sentenceCase,
+  Visible,
+} from "@/ui";
 import { FuzzRow } from "./FuzzRow";
 import { Details, IsRunning, Row } from "./rows";
 
@@ -100,7 +109,7 @@ function aboutSnapshot({ reason, snapshot }: ServerTests) {
   if (state === "outdated") return reason;
   if (updated) return `Wrote ${file}`;
   if (isUnusable(snapshot)) return `${file} cannot be used`;
-  if (problem) return problem.charAt(0).toUpperCase() + problem.slice(1);
+  if (problem) return sentenceCase(problem) ? problem.charAt(0).toUpperCase() + problem.slice(1) : problem;
   if (count > 0) return `${formatCount(count, "change")} from ${file}`;
   return state === "passed" ? `The same as ${file}` : "";
 }

@@ -34,6 +34,7 @@ export function BlockView({ block, reader, onReadResource }: BlockViewProps) {
   const details = [
     block.kind === "resource" && block.uri,
     block.mimeType,
+    source.isText && "decoded from base64",
     block.mirror && "also sent as text",
     block.size > 0 && body !== "link" && formatSize(block.size),
   ]

@@ -17,7 +17,7 @@ export function offersMarkdown({ text = "", mimeType }: Pick<Block, "text" | "mi
 export function bodyOf(block: Block): "image" | "audio" | "link" | "document" | "text" | "binary" {
   const { kind } = block;
   if (kind === "link" || kind === "image" || kind === "audio") return kind;
-  if (block.source.base64) {
+  if (block.source.base64 && !block.source.isText) {
     if (!block.mediaUrl) return "binary";
     return /^image/i.test(block.mimeType ?? "") ? "image" : "audio";
   }

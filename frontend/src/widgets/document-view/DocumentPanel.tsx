@@ -50,7 +50,8 @@ export function DocumentPanel({
   const query = useSettled(typedQuery ?? "", 80);
   const filter = useSettled(typedFilter?.trim() ?? "", 250);
   const shown = source && filter ? { ...(filterInput?.source ?? source), filter } : source;
-  const search = useSearch(reader, shown, query);
+  const [columns, setColumns] = useState<number>();
+  const search = useSearch(reader, shown && { ...shown, columns }, query);
 
   const open = (setText: typeof setQuery, field: typeof queryField) => {
     flushSync(() => setText((text) => text ?? ""));
@@ -63,7 +64,9 @@ export function DocumentPanel({
   const save = useStable(() => shown && reader.save(shown));
   useImperativeHandle(ref, () => ({ find, save }));
 
-  const view = shown && <DocumentView source={shown} reader={reader} query={query} match={search.match} />;
+  const view = shown && (
+    <DocumentView source={shown} reader={reader} query={query} match={search.match} onColumns={setColumns} />
+  );
   return (
     <div className="flex h-full min-h-0 flex-col">
       <div className="relative flex h-9 shrink-0 items-center gap-0.5 border-b pr-2 pl-4">

@@ -28,7 +28,7 @@ export type Picker = (event: MouseEvent<HTMLElement>, row: number) => void;
 /** A click handler for a source's rows; undefined where its values cannot be picked. */
 export function usePicker(source: Source): Picker | undefined {
   const pick = use(PickValue);
-  const pickable = pick && !source.filter;
+  const pickable = pick && !source.filter && !source.base64;
   const picker: Picker = useCallback(
     (event, row) => {
       const { target, currentTarget, clientX: x, clientY: y } = event;

@@ -1,14 +1,15 @@
 import { Plus, X } from "lucide-react";
-import { memo, useRef, useState } from "react";
+import { memo, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Button, cx, IconButton, repeatable, useStable, Visible } from "@/ui";
 import { Control } from "./Control";
-import { type Slot, useForm } from "./context";
-import { newRowValue } from "./initial";
-import { itemsOf, jsonArray } from "./json";
+import { FormContext, type Slot, useForm } from "./context";
+import { initialValue, newRowValue } from "./initial";
+import { itemsOf, type Json, jsonArray } from "./json";
 import { nodeAt } from "./nodes";
 import { ProblemList } from "./ProblemList";
-import { childPointer, problemsWithin } from "./pointer";
+import { childPointer, isWithin, problemsWithin, tokensOf } from "./pointer";
+import { packed, setPosition } from "./positions";
 import { shownProblems, slotName } from "./presentation";
 import { Vacancy } from "./Vacancy";
 import { closeGap, forgetVariants } from "./variantMemory";
@@ -27,20 +28,34 @@ export function ArrayItems(slot: Slot) {
   const prefix = node.prefix ?? [];
   const itemNode = (index: number) => nodeAt(form.shape, prefix[index] ?? node.rest);
 
+  // A tuple that is set shows all of its positions, also those that have no value yet.
+  const shown = slot.value?.type === "array" ? Math.max(items.length, prefix.length) : 0;
+  const rows = Array.from({ length: shown }, (_, index) => items[index]);
+  const setInTuple = useStable((at: string, value: Json | undefined) => {
+    const within = at.slice(pointer.length);
+    if (!isWithin(at, pointer) || !(Number(tokensOf(within)[0]) < prefix.length)) return form.set(at, value);
+    form.set(pointer, setPosition(rows, within, value));
+  });
+  const isTuple = prefix.length > 0;
+  const itemsForm = useMemo(
+    () => (isTuple ? { ...form, set: setInTuple } : form),
+    [form, isTuple, setInTuple],
+  );
+
   const add = () => {
-    const missing = Math.max(1, prefix.length - items.length);
-    const added = Array.from({ length: missing }, (_, at) =>
-      newRowValue(form.shape, itemNode(items.length + at)),
-    );
-    forgetVariants(form, childPointer(pointer, items.length));
-    flushSync(() => form.set(pointer, jsonArray([...items, ...added])));
-    list.current?.children[items.length]?.querySelector<HTMLElement>("input, textarea, select")?.focus();
+    const added =
+      shown < prefix.length
+        ? prefix.map((_, index) => initialValue(form.shape, itemNode(index)))
+        : [...rows, newRowValue(form.shape, itemNode(shown))];
+    forgetVariants(form, childPointer(pointer, shown));
+    flushSync(() => form.set(pointer, jsonArray(packed(added))));
+    list.current?.children[shown]?.querySelector<HTMLElement>("input, textarea, select")?.focus();
   };
   return (
-    <>
-      {items.length > 0 && (
+    <FormContext value={itemsForm}>
+      {shown > 0 && (
         <ol ref={list} className="flex flex-col gap-2 pb-1">
-          {items.map((value, index) => {
+          {rows.map((value, index) => {
             const child = childPointer(pointer, index);
             return (
               <Item
@@ -52,14 +67,14 @@ export function ArrayItems(slot: Slot) {
                 node={itemNode(index)}
                 pointer={child}
                 value={value}
-                presence="row"
+                presence={index < prefix.length ? "required" : "row"}
                 problems={problemsWithin(slot.problems, child)}
               />
             );
           })}
         </ol>
       )}
-      {(node.rest !== undefined || items.length < prefix.length) && (
+      {(node.rest !== undefined || shown < prefix.length) && (
         <div className="flex items-center gap-3">
           <Button
             size="sm"
@@ -77,7 +92,7 @@ export function ArrayItems(slot: Slot) {
         problems={shownProblems(slot).filter((problem) => problem.pointer === pointer)}
         under={pointer}
       />
-    </>
+    </FormContext>
   );
 }
 

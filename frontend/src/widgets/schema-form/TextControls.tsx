@@ -8,6 +8,7 @@ import { type Json, jsonString, parseJson, printJson, sameJson } from "./json";
 import { MomentPicker } from "./MomentPicker";
 import { isSecret } from "./marks";
 import { isMoment } from "./moments";
+import { readNumber } from "./numbers";
 import { slotName, textProps } from "./presentation";
 import { Suggestions } from "./Suggestions";
 
@@ -74,11 +75,6 @@ function useLiteral(slot: Slot, read: (text: string) => Json | undefined, show: 
       form.set(slot.pointer, meaning(value));
     },
   };
-}
-
-function readNumber(text: string) {
-  const json = parseJson(text);
-  return json?.type === "number" ? json : undefined;
 }
 
 const showNumber = (json: Json) =>

@@ -3,6 +3,7 @@ import type { Shape } from "@/api";
 import { initialArguments, switchVariant } from "./initial";
 import { parseJson } from "./json";
 import { canShow, nodeAt, type ShapeNode, suitability } from "./nodes";
+import { setPosition } from "./positions";
 
 const required = (name: string, node: number) => ({ name, node, required: true });
 const objectOf = (...nodes: ShapeNode[]): Shape => ({
@@ -79,4 +80,19 @@ test.each([
   ["array", "{}", false],
 ] as const)("whether a %s control can show %s is %s", (kind, text, shown) => {
   expect(canShow(payment, { kind }, parseJson(text))).toBe(shown);
+});
+
+test("a tuple's number starts unset, and its positions never move", () => {
+  const tuple = (...prefix: number[]): Shape => ({
+    nodes: [...objectOf({ kind: "array", prefix }).nodes, { kind: "string" }, { kind: "integer" }],
+  });
+  expect(compact(initialArguments(tuple(2, 3)))).toBe('{"f0":[""]}');
+  expect(compact(initialArguments(tuple(3, 3)))).toBe('{"f0":[]}');
+  expect(compact(initialArguments(tuple(3, 2)))).toBe('{"f0":[null,""]}');
+
+  const [one, two] = [parseJson("1"), parseJson("2")];
+  expect(setPosition([undefined, undefined], "/1", two)).toEqual(parseJson("[null,2]"));
+  expect(setPosition([one, two], "/0", undefined)).toEqual(parseJson("[null,2]"));
+  expect(setPosition([one, two], "/1", undefined)).toEqual(parseJson("[1]"));
+  expect(setPosition([one, undefined], "/1/x", two)).toEqual(parseJson('[1,{"x":2}]'));
 });

@@ -13,6 +13,7 @@ import {
 } from "./json";
 import { constantOf, nodeAt, type ShapeNode, variantsOf } from "./nodes";
 import { childPointer, setAt } from "./pointer";
+import { packed } from "./positions";
 
 // Required objects that share definitions multiply at every level.
 const mostValues = 2000;
@@ -45,9 +46,7 @@ export function emptyValue(shape: Shape, root: ShapeNode): Json | undefined {
       case "enum":
         return constantOf(node);
       case "array":
-        return jsonArray(
-          (node.prefix ?? []).map((slot) => initial(nodeAt(shape, slot), inside) ?? jsonString("")),
-        );
+        return jsonArray(packed((node.prefix ?? []).map((slot) => initial(nodeAt(shape, slot), inside))));
       case "object":
         return jsonObject(
           (node.fields ?? []).flatMap((field) => {

@@ -1,5 +1,6 @@
 import type { Shape } from "@/api";
 import { type Json, memberOf, membersOf, parseJson, sameJson } from "./json";
+import { readNumber } from "./numbers";
 
 export type ShapeNode = Shape["nodes"][number];
 
@@ -45,7 +46,7 @@ export function canShow(shape: Shape, node: ShapeNode, value: Json | undefined):
     case "number":
       // A half-typed number is held as a string, but "42" must not pass for 42.
       return value.type === "string"
-        ? /^.+$/.test(value.value) && parseJson(value.value)?.type !== "number"
+        ? /^.+$/.test(value.value) && !readNumber(value.value)
         : value.type === "number";
     case "enum":
       return optionIndex(node, value) >= 0;
