@@ -91,7 +91,7 @@ func (p *Pool) Leave(ref servers.Ref) {
 func (p *peer) disconnect() {
 	p.pool.Listener.Disconnecting(p.ref)
 	p.hangUp()
-	p.pool.Listener.Disconnecting(p.ref)
+	p.pool.Listener.Disconnected(p.ref)
 	for _, uri := range p.link.Subscriptions.URIs() {
 		p.link.Subscriptions.Set(uri, false)
 	}

@@ -5,6 +5,7 @@
 package pool
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"os"
@@ -42,10 +43,14 @@ type Options struct {
 
 // Listener follows the work of the pool. Its methods run outside any lock.
 type Listener interface {
-	// Connecting runs before each session of a server opens.
-	Connecting(servers.Ref)
-	// Disconnecting runs before and after a user ends a session, which may have begun in between.
+	// Connecting runs before each session of a server opens, and may hold it back until the context ends.
+	Connecting(context.Context, servers.Ref)
+	// Disconnecting runs before a user ends a session.
 	Disconnecting(servers.Ref)
+	// Disconnected runs once its process is gone. Another session may have begun in between.
+	Disconnected(servers.Ref)
+	// Renamed runs when a saved server has a new name.
+	Renamed(from, to servers.Ref)
 	// CallingTool runs before a tool call, and what it returns runs after. Neither may block.
 	CallingTool() (end func())
 }

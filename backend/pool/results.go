@@ -8,6 +8,7 @@ import (
 
 	"patchbay/backend/memo"
 	"patchbay/backend/reject"
+	"patchbay/backend/servers"
 	"patchbay/backend/wire"
 	"patchbay/backend/xslices"
 )
@@ -92,6 +93,7 @@ func (p *Pool) dropDeleted() {
 
 // FollowRename gives the finished calls in memory their server's new name, as the store has given its own.
 func (p *Pool) FollowRename(from, to string) {
+	p.Listener.Renamed(servers.SavedAs(from), servers.SavedAs(to))
 	p.mu.Lock()
 	held := xslices.Map(p.held, func(id int64) *Running { return p.calls[id] })
 	p.mu.Unlock()

@@ -85,7 +85,10 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 	if err != nil {
 		return setup, err
 	}
-	p.pool.Listener.Connecting(p.ref)
+	p.pool.Listener.Connecting(ctx, p.ref)
+	if err := ctx.Err(); err != nil {
+		return setup, err
+	}
 	endTurn := func() {}
 	if setup.Server.Transport == config.Stdio {
 		if endTurn, err = p.pool.starts.take(ctx); err != nil {

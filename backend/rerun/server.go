@@ -54,6 +54,7 @@ type watched struct {
 	unsaved    config.Watch // the settings of a flow's own server, for this run
 	plan       watch.Plan   // what is watched
 	pause      *pause       // nil unless the watching has stopped with the session
+	missed     []string     // the changes of a pause that are yet to be built
 	stop       func()       // waits; nil while nothing is watched
 	version    servers.ID   // of the server that it restarts
 	hadSession bool
@@ -88,12 +89,15 @@ func (w *Watch) current(ref servers.Ref) watched {
 func (w *Watch) snapshot(ref servers.Ref) watched {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return *cmp.Or(w.watched[watchKey(ref)], &watched{})
+	return *w.entry(ref)
 }
+
+// entry is for a caller that holds mu.
+func (w *Watch) entry(ref servers.Ref) *watched { return cmp.Or(w.watched[watchKey(ref)], &watched{}) }
 
 func (w *Watch) update(ref servers.Ref, change func(*watched)) {
 	w.mu.Lock()
-	server := cmp.Or(w.watched[watchKey(ref)], &watched{})
+	server := w.entry(ref)
 	w.watched[watchKey(ref)] = server
 	change(server)
 	w.mu.Unlock()
@@ -137,21 +141,6 @@ func (w *Watch) state(ref servers.Ref) State {
 	return state
 }
 
-// Connecting starts the server's Watch, if it is on.
-func (w *Watch) Connecting(ref servers.Ref) {
-	if w.options.WatchesOnConnect {
-		w.catchUp(ref)
-		w.start(ref, nil)
-	}
-}
-
-// Disconnecting stops it. The end of another version of the server is no reason to.
-func (w *Watch) Disconnecting(ref servers.Ref) {
-	if server := w.snapshot(ref); server.stop != nil && server.version == ref.ID {
-		w.stop(ref)
-	}
-}
-
 // unserved returns the changes that were to restart the server, and have not.
 func (s State) unserved() []string {
 	if s.Phase == Building || s.Phase == Restarting || s.Failure != nil {
@@ -164,23 +153,14 @@ func (s State) unserved() []string {
 // A failed build is kept, since the next session runs the old code too.
 func (w *Watch) stop(ref servers.Ref) (unserved []string) {
 	stop := func() {}
-	var paused *pause
 	w.update(ref, func(server *watched) {
 		unserved = server.state.unserved()
 		if server.stop != nil {
 			stop, server.stop = server.stop, nil
-			paused = &pause{plan: server.plan}
 		}
 	})
 	stop()
-	if paused != nil {
-		paused.stamps = paused.plan.Stamps()
-	}
 	w.update(ref, func(server *watched) {
-		if paused != nil && !server.state.isUnbuilt() {
-			paused.missed = unserved
-		}
-		server.pause = cmp.Or(paused, server.pause)
 		if last := server.state; last.isUnbuilt() {
 			server.state = State{Restarts: last.Restarts, Changed: last.Changed, Failure: last.Failure}
 		} else {
@@ -191,13 +171,19 @@ func (w *Watch) stop(ref servers.Ref) (unserved []string) {
 }
 
 // start is for a server with a session. It watches nothing if Watch is off for it, or already at work.
-// It begins with the changes that are unserved, or that a pause has missed.
+// It begins by building what a pause has missed, or else with a restart for the changes that are unserved.
 func (w *Watch) start(ref servers.Ref, unserved []string) {
+	w.catchUp(ref)
 	settings := w.settings(ref)
 	var started sync.WaitGroup
 	w.update(ref, func(server *watched) {
-		missed := cmp.Or(server.pause, &pause{}).missed
 		server.hadSession, server.pause = true, nil
+		if len(server.missed) > 0 {
+			unserved = nil // the session has yet to open
+		}
+		if !settings.On || settings.Build == "" {
+			server.missed = nil
+		}
 		if !settings.On || server.stop != nil {
 			return
 		}
@@ -208,9 +194,9 @@ func (w *Watch) start(ref servers.Ref, unserved []string) {
 			started.Done()
 			if err == nil {
 				defer watcher.Close()
-				w.restartOnChanges(ctx, ref, watcher, settings.Build != "", unserved, missed)
+				w.restartOnChanges(ctx, ref, watcher, settings.Build != "", unserved)
 			} else if ctx.Err() == nil {
-				w.show(ref, func(state *State) { state.Failure = wire.AsFailure(err, wire.StageSettings) })
+				w.update(ref, func(server *watched) { server.release(wire.AsFailure(err, wire.StageSettings)) })
 			}
 		})
 	})
@@ -231,7 +217,7 @@ func (w *Watch) newWatcher(ctx context.Context, ref servers.Ref, settings config
 	})
 }
 
-func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *watch.Watcher, builds bool, changed, missed []string) {
+func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *watch.Watcher, builds bool, changed []string) {
 	w.show(ref, func(state *State) { state.Phase = Waiting })
 	watcher.OnOutput = func(paths []string) {
 		w.show(ref, func(state *State) { state.Output = withOutput(state.Output, paths) })
@@ -239,9 +225,10 @@ func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *
 	watcher.OnHeld = func(paths []string) {
 		w.show(ref, func(state *State) { state.Held = paths })
 	}
-	if len(missed) > 0 {
-		changed = w.resume(ctx, ref, watcher, builds, missed)
-	} else if changed == nil {
+	if missed := w.snapshot(ref).missed; len(missed) > 0 {
+		w.buildMissed(ctx, ref, watcher, missed)
+	}
+	if changed == nil {
 		changed = watcher.Next(ctx)
 	}
 	for changed != nil {
@@ -264,19 +251,19 @@ func (w *Watch) restartOnChanges(ctx context.Context, ref servers.Ref, watcher *
 			changed = watcher.Next(ctx)
 			continue
 		}
-		changed = w.restart(ctx, ref, watcher, []servers.Ref{ref}, changed)
+		changed = w.restart(ctx, ref, watcher, changed)
 	}
 }
 
-// restart ends some sessions and connects the server. It returns the next change.
-func (w *Watch) restart(ctx context.Context, ref servers.Ref, watcher *watch.Watcher, ending []servers.Ref, changed []string) []string {
+// restart ends the server's session and opens another. It returns the next change.
+func (w *Watch) restart(ctx context.Context, ref servers.Ref, watcher *watch.Watcher, changed []string) []string {
 	w.show(ref, func(state *State) { state.Phase, state.Failure = Restarting, nil })
 	var err error
 	reconnect := func(ctx context.Context) {
 		w.update(ref, func(server *watched) { server.served = server.changes })
 		err = w.reconnect(ctx, ref)
 	}
-	return w.restartAndRun(ctx, watcher, ending, changed, reconnect, func(ctx context.Context) {
+	return w.restartAndRun(ctx, watcher, []servers.Ref{ref}, changed, reconnect, func(ctx context.Context) {
 		// A server that cannot list its tools has new code all the same, so its old results no longer hold.
 		up := err == nil || ctx.Err() == nil && w.pool.State(ref).Status == session.Connected
 		w.show(ref, func(state *State) {

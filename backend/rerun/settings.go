@@ -43,8 +43,8 @@ func (w *Watch) Set(ctx context.Context, ref servers.Ref, settings config.Watch)
 	if connected || !keepsBuilding { // a failed build is tried again, or no longer counts
 		w.update(ref, (*watched).forget)
 	}
-	if connected || !settings.On {
-		w.update(ref, func(server *watched) { server.pause = nil })
+	if !settings.On {
+		w.update(ref, func(server *watched) { server.pause, server.missed = nil, nil })
 	}
 	if connected {
 		w.start(ref, unserved)

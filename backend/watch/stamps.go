@@ -34,3 +34,17 @@ func (s Stamps) Since(earlier Stamps) []string {
 	maps.DeleteFunc(differing, func(path string, _ stamp) bool { return s[path] == earlier[path] })
 	return slices.Sorted(maps.Keys(differing))
 }
+
+// WithCodeOf returns s with the code as it stood earlier. It is for the time that a
+// server takes to exit, when it may write reports and data, and the user may save.
+func (s Stamps) WithCodeOf(earlier Stamps) Stamps {
+	isCode := func(path string) bool { return isSource(path) && !isPage(path) }
+	mixed := maps.Clone(s)
+	maps.DeleteFunc(mixed, func(path string, _ stamp) bool { return isCode(path) })
+	for path, was := range earlier {
+		if isCode(path) {
+			mixed[path] = was
+		}
+	}
+	return mixed
+}

@@ -192,7 +192,7 @@ test("a save that restarts two servers runs their flow once, when both have buil
   expect(readFileSync(log, "utf8")).toBe("front back front back ");
 });
 
-test("a save while the server is disconnected reruns its followed flow on connecting", async ({
+test("a save while the server is disconnected outdates its followed flow, and sends nothing", async ({
   app,
   page,
   sandbox,
@@ -218,8 +218,11 @@ test("a save while the server is disconnected reruns its followed flow on connec
   await expect(button("Connect")).toBeVisible();
   writeFileSync(entry, source(log).replace('"in"', '"out"'));
   await button("Connect").click();
-  await expect.poll(() => readFileSync(log, "utf8")).toBe("a a ");
+  await expect(page.getByText("Watching for changes")).toBeVisible();
   const tabs = page.getByRole("navigation", { name: "Open tabs" });
   await tabs.getByRole("button", { name: "mine", exact: true }).click();
+  await expect(outcome).toContainText("Outdated");
+  await button("Run").click();
   await expect(outcome).toContainText("Failed");
+  expect(readFileSync(log, "utf8")).toBe("a a ");
 });
