@@ -31,6 +31,8 @@ type app struct {
 	closing  atomic.Pointer[time.Timer] // set while the page has been asked to save
 	signals  chan os.Signal             // holds a request from the system to end
 	close    func()
+	items    menuItems
+	greying  sync.Mutex // guards the items
 }
 
 type geometry struct {

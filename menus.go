@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	goruntime "runtime"
+	"slices"
 	"strings"
 
 	"github.com/wailsapp/wails/v2/pkg/menu"
@@ -46,19 +47,37 @@ func readActions(table []byte) (actions []action, err error) {
 	return actions, nil
 }
 
-func (a *app) menus() (*menu.Menu, error) {
-	return menuBar(goruntime.GOOS,
+// menuItems are the actions' items, by the action's id.
+type menuItems map[string]*menu.MenuItem
+
+func (a *app) menus() (bar *menu.Menu, err error) {
+	bar, a.items, err = menuBar(goruntime.GOOS,
 		func(id string) { runtime.EventsEmit(a.window, "menu", id) },
 		func() { runtime.Quit(a.window) })
+	return bar, err
+}
+
+// GreyOutMenuItems disables the items of these actions, and enables the rest.
+func (a *app) GreyOutMenuItems(actionIDs []string) {
+	a.greying.Lock()
+	defer a.greying.Unlock()
+	a.items.disableOnly(actionIDs)
+	a.redrawMenus()
+}
+
+func (items menuItems) disableOnly(actionIDs []string) {
+	for id, item := range items {
+		item.Disabled = slices.Contains(actionIDs, id)
+	}
 }
 
 // menuBar lays the actions out as a system expects them.
-func menuBar(system string, choose func(id string), quit func()) (*menu.Menu, error) {
+func menuBar(system string, choose func(id string), quit func()) (*menu.Menu, menuItems, error) {
 	actions, err := readActions(actionTable)
 	if err != nil {
-		return nil, fmt.Errorf("the table of actions: %w", err)
+		return nil, nil, fmt.Errorf("the table of actions: %w", err)
 	}
-	bar, menus := menu.NewMenu(), map[string]*menu.Menu{}
+	bar, menus, items := menu.NewMenu(), map[string]*menu.Menu{}, menuItems{}
 	for _, one := range actions {
 		if menus[one.Menu] == nil {
 			menus[one.Menu] = bar.AddSubmenu(one.Menu)
@@ -68,17 +87,17 @@ func menuBar(system string, choose func(id string), quit func()) (*menu.Menu, er
 		}
 		label, shortcut, err := one.shownOn(system)
 		if err != nil {
-			return nil, fmt.Errorf("the keys of %s: %w", one.id, err)
+			return nil, nil, fmt.Errorf("the keys of %s: %w", one.id, err)
 		}
-		menus[one.Menu].AddText(label, shortcut, func(*menu.CallbackData) { choose(one.id) })
+		items[one.id] = menus[one.Menu].AddText(label, shortcut, func(*menu.CallbackData) { choose(one.id) })
 	}
 	if system == "darwin" {
-		return withMacMenus(bar), nil
+		return withMacMenus(bar), items, nil
 	}
 	addClipboardItems(menus["Edit"])
 	menus["File"].AddSeparator()
 	menus["File"].AddText("Quit", nil, func(*menu.CallbackData) { quit() })
-	return bar, nil
+	return bar, items, nil
 }
 
 // shownOn shows an action's keys in a way that leaves them to the page, so that none fires twice.

@@ -10,7 +10,7 @@ import (
 // chooseAll clicks every item, and returns the actions chosen and the items by label.
 func chooseAll(t *testing.T, system string) (bar *menu.Menu, chosen []string, items map[string]*menu.MenuItem) {
 	t.Helper()
-	bar, err := menuBar(system, func(id string) { chosen = append(chosen, id) }, func() {})
+	bar, _, err := menuBar(system, func(id string) { chosen = append(chosen, id) }, func() {})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,6 +36,34 @@ func TestEveryActionIsInAMenuOnce(t *testing.T) {
 	_, chosen, _ := chooseAll(t, "linux")
 	if !slices.EqualFunc(actions, chosen, func(a action, id string) bool { return a.id == id }) {
 		t.Errorf("the menus hold %v", chosen)
+	}
+}
+
+// GTK's items are found by their labels.
+func TestNoTwoItemsShareALabel(t *testing.T) {
+	_, chosen, byLabel := chooseAll(t, "linux")
+	chooseable := 0
+	for label, item := range byLabel {
+		if item.Click != nil && !slices.Contains([]string{"Quit", "Cut", "Copy", "Paste", "Select all"}, label) {
+			chooseable++
+		}
+	}
+	if chooseable != len(chosen) {
+		t.Errorf("%d actions have %d labels", len(chosen), chooseable)
+	}
+}
+
+func TestAnItemIsGreyOnlyWhileItIsNamed(t *testing.T) {
+	_, items, err := menuBar("windows", func(string) {}, func() {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	items.disableOnly([]string{"run", "cancel"})
+	items.disableOnly([]string{"cancel", "unknown"})
+	for id, item := range items {
+		if item.Disabled != (id == "cancel") {
+			t.Errorf("%s is disabled: %t", id, item.Disabled)
+		}
 	}
 }
 

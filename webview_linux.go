@@ -100,6 +100,27 @@ static gboolean edit(gpointer command) {
 	return G_SOURCE_REMOVE;
 }
 
+static void grey_out_in(GtkWidget *widget, gpointer labels) {
+	GtkWidget *submenu = GTK_IS_MENU_ITEM(widget) ? gtk_menu_item_get_submenu(GTK_MENU_ITEM(widget)) : NULL;
+	if (submenu) {
+		grey_out_in(submenu, labels);
+	} else if (GTK_IS_SEPARATOR_MENU_ITEM(widget) || WEBKIT_IS_WEB_VIEW(widget)) {
+		return;
+	} else if (GTK_IS_MENU_ITEM(widget)) {
+		gtk_widget_set_sensitive(widget, !g_strv_contains(labels, gtk_menu_item_get_label(GTK_MENU_ITEM(widget))));
+	} else if (GTK_IS_CONTAINER(widget)) {
+		gtk_container_foreach(GTK_CONTAINER(widget), grey_out_in, labels);
+	}
+}
+
+static gboolean grey_out(gpointer lines) {
+	gchar **labels = g_strsplit(lines, "\n", -1);
+	grey_out_in(gtk_widget_get_toplevel(GTK_WIDGET(page)), labels);
+	g_strfreev(labels);
+	free(lines);
+	return G_SOURCE_REMOVE;
+}
+
 static void confine(WebKitWebView *view) {
 	page = view;
 	leave_keys_to_page(view);
@@ -112,6 +133,7 @@ static void confine(WebKitWebView *view) {
 
 static void zoom_later(int percent) { g_idle_add_full(G_PRIORITY_HIGH, zoom, GINT_TO_POINTER(percent), NULL); }
 static void edit_later(char *command) { g_idle_add(edit, command); }
+static void grey_out_later(char *lines) { g_idle_add(grey_out, lines); }
 static void restart_later(void) { g_idle_add(find_web_view, restart); }
 static void confine_later(void) { g_idle_add_full(G_PRIORITY_HIGH, find_web_view, confine, NULL); }
 */
@@ -121,6 +143,7 @@ import (
 	"context"
 	"math"
 	"os"
+	"strings"
 
 	"github.com/wailsapp/wails/v2/pkg/menu"
 	"github.com/wailsapp/wails/v2/pkg/menu/keys"
@@ -156,6 +179,17 @@ func revivePage(context.Context) { C.restart_later() }
 func (a *app) Zoom(factor float64) bool {
 	C.zoom_later(C.int(math.Round(factor * 100)))
 	return true
+}
+
+// redrawMenus changes GTK's items in place. Wails' own update builds a menu bar that it never shows.
+func (a *app) redrawMenus() {
+	var labels []string
+	for _, item := range a.items {
+		if item.Disabled {
+			labels = append(labels, item.Label)
+		}
+	}
+	C.grey_out_later(C.CString(strings.Join(labels, "\n")))
 }
 
 func addClipboardItems(edit *menu.Menu) {

@@ -18,4 +18,6 @@ func (a *app) Zoom(float64) bool { return false }
 // addClipboardItems adds none: macOS has an Edit menu of its own, and WebView2 takes the keys.
 func addClipboardItems(*menu.Menu) {}
 
+func (a *app) redrawMenus() { runtime.MenuUpdateApplicationMenu(a.window) }
+
 func revivePage(window context.Context) { runtime.WindowReloadApp(window) }

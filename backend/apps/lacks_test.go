@@ -21,6 +21,18 @@ The app could not load a file from b.example. It may need the internet.
 The app asked for WebGL, which this window does not have.`)
 }
 
+func TestEscapeInAnAppLeavesTheFullScreenForGood(t *testing.T) {
+	p := openPage(t, silentServer{}, "{}")
+	p.start("{}")
+	const escape = `{"patchbayLog":"escape","text":""}`
+	p.Receive(escape) // inline, it means nothing
+	p.post("1", "ui/request-display-mode", `{"mode":"fullscreen"}`)
+	equal(t, p.now().Mode, fullscreen)
+	p.Receive(escape)
+	p.post("2", "ui/request-display-mode", `{"mode":"fullscreen"}`)
+	equal(t, p.now().Mode, inline)
+}
+
 func TestTheResourcesDisplayModesComeBeforeTheApps(t *testing.T) {
 	for declared, inlineOnly := range map[string]bool{`["inline"]`: true, `["inline","fullscreen"]`: false} {
 		for _, own := range []string{`["inline"]`, `["fullscreen"]`} {

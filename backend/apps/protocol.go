@@ -44,6 +44,8 @@ func (v *View) Receive(text string) {
 	message := parse(text)
 	id, method, params := message.Get("id"), message.Get("method").Str, message.Get("params")
 	switch level := message.Get("patchbayLog").Str; {
+	case level == "escape":
+		v.escape()
 	case level != "":
 		v.report(level, message.Get("text").Str, message.Get("address").Str)
 	case message.Get("jsonrpc").Str != "2.0":

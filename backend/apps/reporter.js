@@ -42,6 +42,10 @@
     const address = target.currentSrc || target.src || target.href;
     if (/^https?:/.test(address)) report("unloaded", `Could not load ${address}`, address);
   }, true);
+  /* The window hears no key that is pressed in a frame. An app keeps Escape by preventing its default. */
+  addEventListener("keydown", (press) => {
+    if (press.key === "Escape" && !press.isComposing && !press.repeat) setTimeout(() => press.defaultPrevented || post("escape", ""));
+  }, true);
   const { getContext } = HTMLCanvasElement.prototype;
   HTMLCanvasElement.prototype.getContext = function (...values) {
     const context = getContext.apply(this, values);

@@ -133,6 +133,14 @@ func (v *View) SetMode(mode Mode) {
 	v.state.UserLeftFullscreen = mode == inline
 }
 
+// escape takes Escape, pressed in the app, for the user's word. An app that forges it only gives up the full screen.
+func (v *View) escape() {
+	if v.state.Mode == fullscreen {
+		v.setMode(inline)
+		v.state.UserLeftFullscreen = true
+	}
+}
+
 func (v *View) setMode(mode Mode) {
 	if mode == v.state.Mode || mode != inline && (mode != fullscreen || v.state.InlineOnly) {
 		return

@@ -28,6 +28,7 @@ type Window interface {
 	CopyText(text string) error
 	// Zoom reports false where the web view's zoom is out of reach.
 	Zoom(factor float64) bool
+	GreyOutMenuItems(actionIDs []string)
 	// AskWhereToSave returns "" when the user cancels.
 	AskWhereToSave(suggestedName string) (string, error)
 	// AskForPath has the user pick a file or a folder, and returns "" on Cancel.
@@ -100,6 +101,9 @@ func (a *API) CopyText(text string) error { return a.window.CopyText(text) }
 
 // Zoom scales the page. False leaves that to the page itself.
 func (a *API) Zoom(factor float64) bool { return a.window.Zoom(factor) }
+
+// GreyOutMenuItems disables the native menus' items for these actions, and enables the rest.
+func (a *API) GreyOutMenuItems(actionIDs []string) { a.window.GreyOutMenuItems(actionIDs) }
 
 // ChoosePath opens the system's picker for a file or a folder. Cancel gives "".
 func (a *API) ChoosePath(title string, folder bool) (string, error) {

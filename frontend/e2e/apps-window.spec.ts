@@ -76,6 +76,23 @@ test("an app on the SDK has its tool called, its file saved and its state kept",
 
   await window.click('[aria-label="Reload the app"]');
   await window.waitFor(log, "restored: milk");
+
+  const fullScreen = '[aria-label="App in full screen"]';
+  for (const inFrame of [false, true]) {
+    await window.click('[aria-label="Full screen"]');
+    await window.waitFor(fullScreen);
+    if (inFrame) {
+      await window.press("Tab");
+      await expect.poll(() => window.evaluate("document.activeElement.tagName")).toBe("IFRAME");
+    }
+    await window.press("Escape");
+    await expect.poll(() => window.evaluate(`!document.querySelector('${fullScreen}')`)).toBe(true);
+  }
+
+  await window.click(treeItem("own"));
+  await window.waitFor('[aria-label="Overview"]');
+  await window.press("ctrl+Tab");
+  await window.waitFor(log, "restored: milk");
 });
 
 test("an app reaches what it declares and nothing else", async ({ sandbox }) => {

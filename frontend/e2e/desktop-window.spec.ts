@@ -31,6 +31,12 @@ test("menus, the clipboard and zoom work, and quitting keeps the size, the zoom 
   await typed().toBe("teateatea");
   await window.press("Escape");
 
+  // A scroll bar that lay over its pane, and so took no room, would be painted over dialogs too.
+  await window.resize(1000, 480);
+  await eventually(
+    "((tree) => tree.offsetWidth - tree.clientWidth)(document.querySelector('[role=tree]'))",
+  ).toBeGreaterThan(0);
+
   // A key that fired twice would go two steps.
   await window.resize(1200, 760);
   await window.press("ctrl+equal");

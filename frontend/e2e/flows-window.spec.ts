@@ -62,9 +62,16 @@ test("typing is written at a switch to an editor, and the Edit menu undoes and r
   const folder = flowFolder(sandbox, { mine: `version: 1\nsteps:\n${search}` });
   const text = () => readFileSync(join(folder, "mine.flow.yaml"), "utf8");
   const window = await NativeWindow.open(sandbox);
-  const editMenu = (...keys: string[]) =>
-    window.inMenu(() => window.press("F10"), "Right", ...keys, "Return");
+  // Down passes over a grey item, so it comes to whichever of Undo and Redo applies.
+  const editMenu = async ({ grey }: { grey: string }) => {
+    await expect
+      .poll(() => window.evaluate("globalThis.greyed?.filter((id) => /^(un|re)do$/.test(id))"))
+      .toEqual([grey]);
+    await window.inMenu(() => window.press("F10"), "Right", "Down", "Return");
+  };
   await window.waitFor("button");
+  await window.evaluate(`void ((send) => (go.bridge.API.GreyOutMenuItems = (ids) =>
+    send(ids).then(() => (globalThis.greyed = ids))))(go.bridge.API.GreyOutMenuItems)`);
   await window.resize(1200, 760); // which leaves some desktop to switch to
   await window.evaluate(choosing(folder));
   await window.click('[aria-label="Flows"] li button', "mine");
@@ -84,10 +91,10 @@ test("typing is written at a switch to an editor, and the Edit menu undoes and r
   await expect.poll(text).toBe(saved.replace("teapot", "teapots"));
 
   await window.waitFor('[aria-label="Undo"]:enabled');
-  await editMenu("Down"); // Undo
+  await editMenu({ grey: "redo" });
   await expect.poll(text).toBe(saved);
   await window.waitFor('[aria-label="Undo"]:disabled');
-  await editMenu("Down", "Down"); // Redo
+  await editMenu({ grey: "undo" });
   await expect.poll(text).toBe(saved.replace("teapot", "teapots"));
 });
 

@@ -1,5 +1,5 @@
-import { type ComponentType, useEffect } from "react";
-import { Group, type GroupProps, Panel, usePanelRef } from "react-resizable-panels";
+import type { ComponentType } from "react";
+import { Group, type GroupProps, Panel } from "react-resizable-panels";
 import type { Failure } from "@/api";
 import { AppView } from "@/features/apps";
 import { RefusedCall } from "@/features/auth";
@@ -15,13 +15,20 @@ import { mayRepeat, retryCall } from "@/state/calls";
 import { useLayout } from "@/state/layout";
 import { useQuestions } from "@/state/questions";
 import { replayCall } from "@/state/replay";
-import type { Tab } from "@/state/tabs";
+import { useRoom } from "@/state/room";
+import { currentServer } from "@/state/servers";
+import { noteView, type ResponseView, type Tab } from "@/state/tabs";
 import { Divider, toast, useSize } from "@/ui";
 import { ShowsSource } from "@/widgets/content-blocks/BlockView";
 import { Guard } from "./Guard";
 import { useFirstFieldFocus } from "./useFirstFieldFocus";
+import { useFittedPanel } from "./useFittedPanel";
 
 const narrowestSideBySide = 680;
+
+/** In pixels. A response has two bars and six lines; a request has its bar, and a field unless a question waits. */
+const least = { tabs: 36, response: 220, request: 100, requestBar: 36 };
+const roomyResponse = 280;
 
 type Part = ComponentType<{ tab: Tab }>;
 
@@ -35,7 +42,17 @@ const remember: GroupProps["onLayoutChanged"] = ({ request }, { isUserInteractio
   if (isUserInteraction && request) useLayout.setState({ requestShare: request });
 };
 
-export function Response({ tab, onRetry }: { tab: Tab; onRetry?: () => void }) {
+interface ResponseProps {
+  tab: Tab;
+  onRetry?: () => void;
+  onView?: (view: ResponseView) => void;
+}
+
+/** Showing an app would start its server, which coming back to a tab must not do. */
+const viewOnReturn = ({ view, server }: Tab) =>
+  view === "app" && currentServer(server)?.status !== "connected" ? undefined : view;
+
+export function Response({ tab, onRetry, onView }: ResponseProps) {
   const { kind, server, callId } = tab;
   const isLoad = useIsLoad(callId);
   const retry = onRetry ?? (() => void (callId && retryCall(tab, callId)));
@@ -61,6 +78,8 @@ export function Response({ tab, onRetry }: { tab: Tab; onRetry?: () => void }) {
   return (
     <ResponsePane
       app={(call) => <AppView call={call} />}
+      firstView={viewOnReturn(tab)}
+      onView={onView}
       kind={kind}
       callId={callId}
       questions={<QuestionList server={server} callId={callId ?? 0} />}
@@ -70,38 +89,47 @@ export function Response({ tab, onRetry }: { tab: Tab; onRetry?: () => void }) {
   );
 }
 
-/** Stacked, the request gives its room to the call's question for as long as that is open. */
-function useRoomForQuestion(callId: number | undefined, stacked: boolean) {
-  const request = usePanelRef();
-  const needed = useQuestions().some((question) => question.callId === callId) && stacked;
-  useEffect(() => {
-    if (!needed) return;
-    request.current?.resize("20%");
-    return () => request.current?.resize(`${useLayout.getState().requestShare}%`);
-  }, [needed, request]);
-  return request;
+/** Stacked, the request gives way to a response that would be cramped, and wholly to a question. */
+function useRequestPanel(callId: number | undefined, stacked: boolean, height: number, share: number) {
+  const asking = useQuestions().some((question) => question.callId === callId);
+  const yields = stacked && callId !== undefined;
+  const size = () => {
+    if (!yields) return `${share}%`;
+    if (asking) return least.requestBar;
+    return Math.min((height * share) / 100, Math.max(least.request, height - roomyResponse));
+  };
+  return useFittedPanel(size, yields ? `${asking} ${height}` : "");
 }
 
 /** A request beside its response, for every kind of tab that makes calls. */
 export function CallView({ tab }: { tab: Tab }) {
-  const [ref, { width }] = useSize();
+  const [ref, { width, height }] = useSize();
+  const [heading, { height: headingHeight }] = useSize();
   const request = useFirstFieldFocus(tab.id);
   const share = useLayout((layout) => layout.requestShare);
   const stacked = width > 0 && width < narrowestSideBySide;
-  const requestPanel = useRoomForQuestion(tab.callId, stacked);
+  const requestPanel = useRequestPanel(tab.callId, stacked, height - headingHeight, share);
+  useRoom(least.tabs + headingHeight + least.response + (stacked ? least.request : 0));
   const { Header, Pane } = parts[tab.kind] ?? { Header: RequestHeader, Pane: RequestPane };
   return (
     <div ref={ref} className="flex min-h-0 flex-1 flex-col">
-      {Header && <Header key={tab.id} tab={tab} />}
-      <WatchNotice server={tab.server} />
-      <ChangesNotice server={tab.server} />
+      <div ref={heading} className="shrink-0">
+        {Header && <Header key={tab.id} tab={tab} />}
+        <WatchNotice server={tab.server} />
+        <ChangesNotice server={tab.server} />
+      </div>
       <Group
         orientation={stacked ? "vertical" : "horizontal"}
         onLayoutChanged={remember}
         className="min-h-0 flex-1"
       >
-        <Panel id="request" panelRef={requestPanel} defaultSize={`${share}%`} minSize="20%">
-          <section ref={request} aria-label="Request" className="flex h-full flex-col">
+        <Panel
+          id="request"
+          panelRef={requestPanel}
+          defaultSize={`${share}%`}
+          minSize={stacked ? least.requestBar : "20%"}
+        >
+          <section ref={request} aria-label="Request" className="flex h-full flex-col overflow-clip">
             <div className="min-h-0 flex-1">
               <Guard key={tab.id} pane="request">
                 <Pane tab={tab} />
@@ -115,7 +143,7 @@ export function CallView({ tab }: { tab: Tab }) {
           <section aria-label="Response" className="h-full">
             <Guard key={tab.id} pane="response" resetKey={tab.callId}>
               <ShowsSource value={tab.kind === "skill"}>
-                <Response tab={tab} />
+                <Response tab={tab} onView={(view) => noteView(tab.id, view)} />
               </ShowsSource>
             </Guard>
           </section>

@@ -9,10 +9,12 @@ import { WireLog } from "@/features/wire";
 import { useFlowList } from "@/state/flows";
 import { useLayout } from "@/state/layout";
 import { useProject } from "@/state/project";
+import { useNeededRoom } from "@/state/room";
 import { useHasServers, useRecordedServers } from "@/state/servers";
 import { useTabs } from "@/state/tabs";
-import { Divider } from "@/ui";
+import { Divider, useSize } from "@/ui";
 import { Guard } from "./Guard";
+import { useFittedPanel } from "./useFittedPanel";
 import { Workspace } from "./Workspace";
 
 const sidePane = { minSize: 180, maxSize: "40%", groupResizeBehavior: "preserve-pixel-size" } as const;
@@ -65,36 +67,42 @@ export function Frame() {
   );
 }
 
-/** In a short window the wire log leaves most of the room to the call. */
-const fitted = (height: number) =>
-  innerHeight < 800 ? Math.min(height, Math.round(innerHeight * 0.36)) : height;
+const shortestWireLog = 120;
 
+/** The wire log has the height that the user gave it, less what the work above it needs. */
 function OverWireLog({ children }: { children: ReactNode }) {
   const wire = useLayout((layout) => layout.wire);
-  const [height, group] = useRemembered("wireHeight", "wire");
+  const [chosen, group] = useRemembered("wireHeight", "wire");
+  const [ref, { height }] = useSize();
+  const spare = Math.max(shortestWireLog, height - useNeededRoom());
+  const fitted = Math.min(chosen, spare);
+  const log = useFittedPanel(() => fitted, `${wire} ${spare}`);
   return (
-    <Group {...group} orientation="vertical">
-      <Panel id="bench" minSize={240}>
-        {children}
-      </Panel>
-      {wire && (
-        <>
-          <Divider label="Resize the wire log" />
-          <Panel
-            id="wire"
-            defaultSize={fitted(height)}
-            minSize={120}
-            groupResizeBehavior="preserve-pixel-size"
-          >
-            <section aria-label="Wire log" className="h-full">
-              <Guard pane="wire log">
-                <WireLog />
-              </Guard>
-            </section>
-          </Panel>
-        </>
-      )}
-    </Group>
+    <div ref={ref} className="h-full">
+      <Group {...group} orientation="vertical">
+        <Panel id="bench" minSize={240}>
+          {children}
+        </Panel>
+        {wire && height > 0 && (
+          <>
+            <Divider label="Resize the wire log" />
+            <Panel
+              id="wire"
+              panelRef={log}
+              defaultSize={fitted}
+              minSize={shortestWireLog}
+              groupResizeBehavior="preserve-pixel-size"
+            >
+              <section aria-label="Wire log" className="h-full">
+                <Guard pane="wire log">
+                  <WireLog />
+                </Guard>
+              </section>
+            </Panel>
+          </>
+        )}
+      </Group>
+    </div>
   );
 }
 

@@ -5,7 +5,7 @@ import { openChat, openPlayground, useBusyChats } from "@/state/chats";
 import { useLayout } from "@/state/layout";
 import { goToQuestion, useQuestions } from "@/state/questions";
 import { currentServer } from "@/state/servers";
-import { closeTabs, stepTab, useActiveServerName, useTabs } from "@/state/tabs";
+import { closeTabs, stepTab, useActiveServerName, useFocusRequest, useTabs } from "@/state/tabs";
 import { setZoom, stepZoom } from "@/state/zoom";
 import { stepPane } from "./panes";
 
@@ -31,16 +31,23 @@ export function useViewActions() {
   useAction("toggleSidebar", () => useLayout.setState({ sidebar: !sidebar }));
   useAction("toggleHistory", () => useLayout.setState({ history: !history }));
   useAction("toggleWire", () => useLayout.setState({ wire: !wire }));
-  useAction("closeTab", () => closeTabs((tab) => tab.id === activeId), open > 0);
+  useAction("closeTab", () => changeTab(() => closeTabs((tab) => tab.id === activeId)), open > 0);
   useAction("closeOtherTabs", () => closeTabs((tab) => tab.id !== activeId), open > 1);
-  useAction("nextTab", () => stepTab(1), open > 1);
-  useAction("previousTab", () => stepTab(-1), open > 1);
+  useAction("nextTab", () => changeTab(() => stepTab(1)), open > 1);
+  useAction("previousTab", () => changeTab(() => stepTab(-1)), open > 1);
   useAction("nextPane", () => stepPane(1));
   useAction("previousPane", () => stepPane(-1));
   useAction("question", () => question && goToQuestion(question), question !== undefined);
   useAction("question", () => asking && openChat(asking.id), asking !== undefined && !question);
   useAction("playground", () => openPlayground(currentServer(server)?.name));
   useAction("filter", revealFilter, !sidebar);
+}
+
+/** Someone who was working in a tab goes on in the first field of the next. */
+function changeTab(change: () => void) {
+  const inTab = document.activeElement?.matches("body, main, main *");
+  change();
+  useFocusRequest.setState({ tabId: inTab ? useTabs.getState().activeId : undefined });
 }
 
 // Once it is on screen, the sidebar takes the action over.

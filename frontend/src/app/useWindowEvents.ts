@@ -1,17 +1,54 @@
 import { useEffect } from "react";
 import { api, onMenuChoice } from "@/api";
-import { type ActionId, actionIds, actions, runAction } from "@/state/actions";
+import { type ActionId, actionIds, actions, runAction, useHandlers } from "@/state/actions";
 import { applyChanges } from "@/state/live";
 import { saveNow } from "@/state/saving";
 import { dropRepeats, isTextField, matchesKeys, toast, toastError } from "@/ui";
+import { keepFocus } from "./keepFocus";
+
+// A text field has its own undo, to which WebKitGTK gives no key.
+const isForField = (id: ActionId) => (id === "undo" || id === "redo") && isTextField(document.activeElement);
+
+const isCovered = () => document.querySelector("[role=dialog], [role=menu]") !== null;
+
+function applies(id: ActionId, covered: boolean) {
+  const offered = Boolean(useHandlers.getState()[id]?.length);
+  return isForField(id) || (offered && (!covered || id.startsWith("zoom")));
+}
 
 /** Reports whether anything could carry the action out. */
 function perform(id: ActionId): boolean {
-  // A text field has its own undo, to which WebKitGTK gives no key.
-  if ((id === "undo" || id === "redo") && isTextField(document.activeElement))
-    return document.execCommand(id);
-  const covered = document.querySelector("[role=dialog], [role=menu]") !== null;
-  return (!covered || id.startsWith("zoom")) && runAction(id);
+  return isForField(id) ? document.execCommand(id) : applies(id, isCovered()) && runAction(id);
+}
+
+/** A quick call is over by then, and has changed nothing. */
+const menuDelayMs = 60;
+
+/** Greys out the native menus' items that do not apply. Typing sets nothing off here. */
+function keepMenusTrue(signal: AbortSignal) {
+  let due = false;
+  let shown: string | undefined;
+  let sent: Promise<unknown> = Promise.resolve();
+  const update = () => {
+    due = false;
+    const covered = isCovered();
+    const idle = actionIds.filter((id) => !applies(id, covered));
+    if (idle.join() === shown) return;
+    shown = idle.join();
+    // One at a time, since calls can reach Go out of order.
+    sent = sent.then(() => api.GreyOutMenuItems(idle)).catch(toastError);
+  };
+  const updateSoon = () => {
+    if (!due) setTimeout(update, menuDelayMs);
+    due = true;
+  };
+  const layers = new MutationObserver(updateSoon);
+  layers.observe(document.body, { childList: true });
+  window.addEventListener("focusin", updateSoon, { signal });
+  window.addEventListener("focusout", updateSoon, { signal });
+  signal.addEventListener("abort", useHandlers.subscribe(updateSoon));
+  signal.addEventListener("abort", () => layers.disconnect());
+  updateSoon();
 }
 
 /** The shortcuts that go on stepping while they are held. */
@@ -38,7 +75,7 @@ function runShortcut(event: KeyboardEvent) {
   if (!event.repeat || stepping.includes(id)) perform(id);
 }
 
-// Wails cannot grey an item out once the menus are up.
+// The menus are a moment behind the screen, and a field may have nothing to undo.
 function runMenuChoice(chosen: string) {
   const id = actionIds.find((id) => id === chosen);
   if (id && !perform(id)) toast(`“${actions[id].title}” does not apply to what is on screen.`);
@@ -76,6 +113,8 @@ export function useWindowEvents() {
     const mounted = new AbortController();
     const options = { signal: mounted.signal };
     dropRepeats(mounted.signal);
+    keepFocus(mounted.signal);
+    keepMenusTrue(mounted.signal);
     window.addEventListener("keydown", runShortcut, options);
     window.addEventListener("click", openLinkOutside, options);
     window.addEventListener("auxclick", openLinkOutside, options);

@@ -57,6 +57,10 @@ const isTab = (tab: Partial<Tab> | null) =>
   [tab?.id, tab?.kind, tab?.server, tab?.name].every((part) => typeof part === "string") &&
   Object.hasOwn(kinds, tab?.kind ?? "");
 
+/** An app never starts with the window: it may be what hung the last page. */
+const withSafeView = (tab: Tab): Tab =>
+  ["raw", "events", "model"].includes(tab.view ?? "") ? tab : { ...tab, view: undefined };
+
 /** Keeps what is usable of a saved layout, which may be damaged or from another version. */
 export function parseLayout(json: string) {
   let saved: Record<string, unknown> = {};
@@ -69,7 +73,7 @@ export function parseLayout(json: string) {
     key,
     kindOf(saved[key]) === kindOf(fallback) ? saved[key] : fallback,
   ]);
-  const tabs: Tab[] = Array.isArray(saved.tabs) ? saved.tabs.filter(isTab) : [];
+  const tabs: Tab[] = Array.isArray(saved.tabs) ? saved.tabs.filter(isTab).map(withSafeView) : [];
   const active = tabs.find((tab) => tab.id === saved.activeId) ?? tabs[0];
   return {
     layout: Object.fromEntries(layout) as Layout,

@@ -1,6 +1,8 @@
 import { create } from "zustand";
 import type { TabKind } from "./kinds";
 
+export type ResponseView = "result" | "app" | "raw" | "events" | "model";
+
 export interface Tab {
   id: string;
   kind: TabKind;
@@ -10,6 +12,8 @@ export interface Tab {
   name: string;
   /** The call whose result the tab shows. */
   callId?: number;
+  /** How it last showed that call. */
+  view?: ResponseView;
   /** Opened only to look: the next tab opened that way takes its place. */
   preview?: boolean;
   /** A server's own tab has shown Bugs, whose run goes on behind its other views. */
@@ -86,6 +90,10 @@ export function keepTab(id: string, changes: Pick<Tab, "callId"> = {}) {
     if (!tab || (!tab.preview && changes.callId === undefined)) return state;
     return { tabs: state.tabs.with(at, { ...tab, ...changes, preview: false }) };
   });
+}
+
+export function noteView(id: string, view: ResponseView) {
+  useTabs.setState(({ tabs }) => ({ tabs: tabs.map((tab) => (tab.id === id ? { ...tab, view } : tab)) }));
 }
 
 /** Empties the tabs that show a call which is gone. */

@@ -5,7 +5,7 @@ import { useStore } from "zustand";
 import type { CallSummary, Link } from "@/api";
 import { documents } from "@/state/documents";
 import { useQuestions } from "@/state/questions";
-import { Button, EmptyState, IconButton, Visible } from "@/ui";
+import { Button, EmptyState, IconButton, onEscape, useStable, Visible } from "@/ui";
 import { addressOf, LinkAddress } from "@/widgets/link-address";
 import { AppLog } from "./AppLog";
 import { AppTools } from "./AppTools";
@@ -62,10 +62,17 @@ function Shown({ session, call: { server, name }, onReload }: ShownProps) {
   useEffect(() => session.layer.setHeight(height), [session, height, fullscreen]);
   useEffect(() => void (ending && session.close()), [session, ending]);
 
-  const leaveFullscreen = () => {
+  const leaveFullscreen = useStable(() => {
     session.setMode("inline");
     returning.current = true;
-  };
+  });
+  // After a dialog has had its turn, and before the window takes the key for Cancel.
+  useEffect(() => {
+    if (!fullscreen) return;
+    const leave = (press: KeyboardEvent) => press.defaultPrevented || onEscape(leaveFullscreen)(press);
+    document.addEventListener("keydown", leave);
+    return () => document.removeEventListener("keydown", leave);
+  }, [fullscreen, leaveFullscreen]);
   // The button that had the keyboard is gone by now.
   useEffect(() => {
     if (!fullscreen && returning.current) enlarge.current?.focus();
@@ -100,7 +107,7 @@ function Shown({ session, call: { server, name }, onReload }: ShownProps) {
             <header className="flex h-9 shrink-0 items-center gap-2 border-b bg-panel pr-2 pl-4">
               <Visible className="mono truncate" text={name} />
               <span className="flex-1 text-faint text-sm">The server's own interface</span>
-              <Button autoFocus size="sm" icon={Minimize2} onClick={leaveFullscreen}>
+              <Button autoFocus size="sm" icon={Minimize2} keys="Escape" onClick={leaveFullscreen}>
                 Leave full screen
               </Button>
             </header>

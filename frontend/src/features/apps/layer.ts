@@ -64,7 +64,7 @@ export class Layer {
     this.place = place;
     this.fullscreen = fullscreen;
     this.sizes.disconnect();
-    // Out of the keyboard's reach, and WebKit would draw its scroll bars through the app.
+    // Out of the keyboard's reach.
     document.getElementById("root")?.classList.toggle("invisible", fullscreen);
     // What grows above the place moves it.
     const scroller = this.scroller();

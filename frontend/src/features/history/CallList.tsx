@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import type { CallSummary } from "@/api";
 import { actions } from "@/state/actions";
 import { useServer } from "@/state/servers";
@@ -20,13 +20,13 @@ function withDays(calls: CallSummary[]): (CallSummary | number)[] {
 
 interface CallListProps {
   query: CallQuery;
-  /** A search or a filter is at work. */
-  narrowed: boolean;
+  /** What an empty list says while a search or a filter is at work. */
+  noMatch?: ReactNode;
   shownId?: number;
   callActions?: CallActions;
 }
 
-export function CallList({ query, narrowed, shownId, callActions }: CallListProps) {
+export function CallList({ query, noMatch, shownId, callActions }: CallListProps) {
   const { server, name } = query;
   const { data, error, more } = useCalls(query);
   const unrecorded = useServer(server)?.definition.noHistory;
@@ -53,7 +53,7 @@ export function CallList({ query, narrowed, shownId, callActions }: CallListProp
   const [only, ...others] = callsOf(menu?.ids ?? []);
 
   if (error) return <EmptyState>{error.message}</EmptyState>;
-  if (data?.calls.length === 0 && narrowed) return <EmptyState>No calls match.</EmptyState>;
+  if (data?.calls.length === 0 && noMatch) return noMatch;
   if (data?.calls.length === 0 && unrecorded)
     return <EmptyState>Recording is off. Edit the server to turn it on.</EmptyState>;
   if (data?.calls.length === 0) {

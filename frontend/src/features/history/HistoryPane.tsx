@@ -2,7 +2,7 @@ import { History } from "lucide-react";
 import { useState } from "react";
 import { api } from "@/api";
 import { hasUri, kinds, methodOf } from "@/state/kinds";
-import { useLayout } from "@/state/layout";
+import { type HistoryScope, useLayout } from "@/state/layout";
 import { useLive } from "@/state/live";
 import { useActiveTab } from "@/state/tabs";
 import { type MenuItem, Tabs } from "@/ui";
@@ -11,6 +11,7 @@ import { CallList } from "./CallList";
 import { Footer } from "./Footer";
 import { noFilters } from "./filters";
 import type { CallActions } from "./menu";
+import { NoMatch } from "./NoMatch";
 import { SearchBar } from "./SearchBar";
 
 /** Whether any call was ever made. Asks only while `needed`. */
@@ -18,6 +19,8 @@ export function useHasHistory(needed: boolean): boolean {
   const latest = { server: "", method: "", name: "", before: 0, limit: 1 };
   return Boolean(useLive(api.History, needed ? [latest] : null, { topic: "calls" }).data?.length);
 }
+
+const widths: Record<HistoryScope, number> = { tool: 0, server: 1, all: 2 };
 
 interface HistoryPaneProps {
   callActions?: CallActions;
@@ -30,28 +33,32 @@ export function HistoryPane({ callActions, paneActions = [] }: HistoryPaneProps)
   const [filters, setFilters] = useState(noFilters);
   const search = useSettled(text.trim(), 100);
   const active = useActiveTab();
-  const tab = active?.kind === "flow" || active?.kind === "chat" ? undefined : active;
+  const tab = active?.server && active.kind !== "chat" ? active : undefined;
   const chosen = useLayout((layout) => layout.historyScope);
+  const narrowed = search !== "" || Object.values(filters).some(Boolean);
   // The choice is kept, but widens while the active tab names nothing or there is no tab.
-  const scope = !tab ? "all" : chosen === "tool" && !tab.name ? "server" : chosen;
+  const possible = !tab ? "all" : chosen === "tool" && !tab.name ? "server" : chosen;
+  // A search stays as wide as it has been, since a click on a hit opens a tab.
+  const [widest, setWidest] = useState<HistoryScope>(possible);
+  const scope = narrowed && widths[widest] > widths[possible] ? widest : possible;
+  if (scope !== widest) setWidest(scope);
+  const choose = (historyScope: HistoryScope) => {
+    useLayout.setState({ historyScope });
+    setWidest(historyScope);
+  };
   const server = scope === "all" ? "" : (tab?.server ?? "");
   const name = scope === "tool" ? (tab?.name ?? "") : "";
   // A tool and a prompt may share a name. A resource is read and subscribed to by one.
   const method = tab && name && !hasUri(tab) ? methodOf(tab) : "";
-  const query = {
-    ...filters,
-    server: server || filters.server,
-    name: name || filters.name.trim(),
-    method,
-    search,
-  };
+  const inAll = { ...filters, name: filters.name.trim(), method: "", search };
+  const query = { ...inAll, server: server || inAll.server, name: name || inAll.name, method };
 
   return (
     <Tabs
       label="History of"
       className="@container relative"
       value={scope}
-      onChange={(historyScope) => useLayout.setState({ historyScope })}
+      onChange={choose}
       tabs={[
         { id: "server", label: "Server", disabled: !tab },
         { id: "tool", label: kinds[tab?.name ? tab.kind : "tool"].noun, disabled: !tab?.name },
@@ -74,7 +81,9 @@ export function HistoryPane({ callActions, paneActions = [] }: HistoryPaneProps)
       <CallList
         key={JSON.stringify([server, method, name])}
         query={query}
-        narrowed={search !== "" || Object.values(filters).some(Boolean)}
+        noMatch={
+          narrowed && <NoMatch inAll={scope === "all" ? undefined : inAll} onShowAll={() => choose("all")} />
+        }
         shownId={tab?.callId}
         callActions={callActions}
       />

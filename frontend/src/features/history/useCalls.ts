@@ -12,10 +12,16 @@ export type CallQuery = Filters & { method: string; search: string };
 /** What the list shows, of which a load keeps all that is still sound. */
 let held: (Loaded<CallSummary> & { key: string; revision: string }) | undefined;
 
+const filterOf = ({ period, ...fields }: CallQuery) => ({ ...fields, ...periods[period]?.() });
+
+export async function anyMatch(query: CallQuery) {
+  const calls = await api.History({ ...filterOf(query), before: 0, limit: 1 });
+  return calls.length > 0;
+}
+
 async function load(query: CallQuery, wanted: number) {
   const key = JSON.stringify(query);
-  const { period, ...fields } = query;
-  const filter = { ...fields, ...periods[period]?.(), limit: pageSize };
+  const filter = { ...filterOf(query), limit: pageSize };
   const revision = await api.HistoryRevision();
   // A call far down the list may come to match a search or an outcome only as it ends.
   const sound = held?.key === key && held.revision === revision && !query.search && !query.outcome;

@@ -1,6 +1,7 @@
 import { MessageCircleQuestion, Undo2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { actions, runAction } from "@/state/actions";
+import { useRoom } from "@/state/room";
 import { Button, consenting, LossWarning, matchesKeys, Visible } from "@/ui";
 import { useHeldCancel } from "./useHeldCancel";
 import type { Reply } from "./useReply";
@@ -16,14 +17,18 @@ interface QuestionFrameProps {
   children: ReactNode;
 }
 
+/** In pixels, for the bars above a question, a few fields and the answers. */
+const roomToAnswer = 620;
+
 /** Who asks, above the question, and the three answers, which stay in view below it. */
 export function QuestionFrame({ server, asks, reply, note, accept, children }: QuestionFrameProps) {
   const acceptKeys = actions.run.keys ?? "";
   const frame = useRef<HTMLElement>(null);
   const askingToCancel = useHeldCancel(reply.edited);
+  useRoom(roomToAnswer);
   // It takes the focus from Run, so that its keys work, but never from someone who is typing.
   useEffect(() => {
-    if (document.activeElement?.matches("body, header button")) frame.current?.focus();
+    if (document.activeElement?.matches("body, [data-resting], header button")) frame.current?.focus();
   }, []);
   return (
     <section
@@ -48,7 +53,7 @@ export function QuestionFrame({ server, asks, reply, note, accept, children }: Q
       <div className="flex max-w-2xl flex-col gap-3 px-4 py-3">{children}</div>
       <fieldset
         disabled={reply.sending}
-        className="sticky bottom-0 flex min-w-0 flex-wrap items-center gap-2 border-t bg-canvas px-4 py-2"
+        className="sticky bottom-0 flex min-w-0 flex-wrap items-center gap-2 border-t bg-canvas px-4 py-2 [@container_response_(height<11rem)]:static"
       >
         {accept ?? (
           <Button variant="primary" keys={acceptKeys} onClick={() => reply.settle("accept")}>

@@ -5,7 +5,7 @@ import { actions, useAction } from "@/state/actions";
 import { useCall } from "@/state/calls";
 import { useCallDocuments } from "@/state/documents";
 import type { StepAddress } from "@/state/saved";
-import type { Tab } from "@/state/tabs";
+import type { ResponseView, Tab } from "@/state/tabs";
 import { cx, EmptyState, ErrorBoundary, Tabs, type TabsProps } from "@/ui";
 import { DocumentPanel, type DocumentPanelHandle } from "@/widgets/document-view/DocumentPanel";
 import { Flaws } from "@/widgets/flaws/Flaws";
@@ -32,9 +32,9 @@ interface ResponsePaneProps {
   step?: StepAddress;
   /** Draws the tool's own interface. */
   app?: (call: CallSummary) => ReactNode;
+  firstView?: ResponseView;
+  onView?: (view: ResponseView) => void;
 }
-
-type View = "result" | "app" | "raw" | "events" | "model";
 
 const invitations: Partial<Record<Tab["kind"], string>> = {
   tool: "Run the tool to see its response here.",
@@ -58,10 +58,14 @@ export function ResponsePane({ kind, callId, questions, ...rest }: ResponsePaneP
 }
 
 function QuestionSlot({ children }: { children: ReactNode }) {
-  return <div className="max-h-[75%] shrink-0 overflow-auto border-b empty:hidden">{children}</div>;
+  return (
+    <div className="max-h-[clamp(75%,20rem,100%)] shrink-0 overflow-auto border-b empty:hidden">
+      {children}
+    </div>
+  );
 }
 
-type ViewTabsProps = Omit<TabsProps<View>, "label" | "tabs"> & {
+type ViewTabsProps = Omit<TabsProps<ResponseView>, "label" | "tabs"> & {
   callId: number;
   hasApp: boolean;
   isTool: boolean;
@@ -86,8 +90,14 @@ function CallResponse({
   refusal,
   step,
   app,
+  firstView = "result",
+  onView,
 }: ResponsePaneProps & { callId: number }) {
-  const [chosen, setView] = useState<View>("result");
+  const [chosen, setChosen] = useState(firstView);
+  const setView = (view: ResponseView) => {
+    setChosen(view);
+    onView?.(view);
+  };
   const { latest, ended, stale, slow } = useShownCall(callId);
   const hasApp = Boolean(app && latest?.hasApp);
   const isTool = latest?.summary.method === "tools/call";
@@ -123,11 +133,15 @@ function CallResponse({
         keys={{ find: actions.find.keys, save: actions.save.keys }}
       >
         {(document, narrowed) => (
-          <div className="flex h-full flex-col">
+          <div className="flex h-full flex-col [container:response/size]">
             <QuestionSlot>{questions}</QuestionSlot>
             {showsResult && <Flaws call={ended} />}
+            {/* What is below the result shrinks before the result gives up its first lines. */}
             {showsResult && (
-              <div aria-busy={stale} className={cx("min-h-0 flex-1 overflow-hidden", slow && "opacity-40")}>
+              <div
+                aria-busy={stale}
+                className={cx("min-h-0 grow basis-36 overflow-hidden", slow && "opacity-40")}
+              >
                 <ErrorBoundary key={ended.summary.id} pane="Result" resetKey={view}>
                   <ValueMenu call={ended} step={step}>
                     {document && (narrowed || view === "raw") ? (

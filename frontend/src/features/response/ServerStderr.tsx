@@ -13,7 +13,7 @@ export function ServerStderr({ callId }: { callId: number }) {
   return (
     <section
       aria-label="Server's stderr"
-      className="flex max-h-2/5 shrink-0 flex-col border-t bg-panel text-sm"
+      className="flex max-h-2/5 min-h-16 shrink-1000 flex-col border-t bg-panel text-sm"
     >
       <h3 className="flex h-7 shrink-0 items-center gap-1.5 px-4 text-muted">
         <SquareTerminal size={12} aria-hidden className="text-faint" />

@@ -43,7 +43,10 @@ export function WatchNotice({ server, buildOnly = false, named = false }: WatchN
   if (!watch?.settings.on) return null;
   const failure = watch.failure ?? (buildOnly || watch.changed.length === 0 ? undefined : watch.startFailure);
   return (
-    <section aria-label="Watch" className="max-h-[50%] shrink-0 overflow-y-auto border-b bg-panel">
+    <section
+      aria-label="Watch"
+      className="max-h-[clamp(7rem,100vh-31rem,40vh)] shrink-0 overflow-y-auto border-b bg-panel"
+    >
       <div className="flex h-7 items-center gap-2 pr-3 pl-4 text-muted text-sm">
         {isBusy(watch) ? (
           <LoaderCircle size={13} aria-hidden className="shrink-0 animate-spin text-accent" />

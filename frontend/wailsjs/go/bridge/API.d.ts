@@ -194,6 +194,8 @@ export function FuzzScope(arg1:string):Promise<bridge.FuzzScope>;
 
 export function GeneratedFiles(arg1:string):Promise<Array<viewer.Source>>;
 
+export function GreyOutMenuItems(arg1:Array<string>):Promise<void>;
+
 export function HasPassphrase():Promise<boolean>;
 
 export function HasTokensToRevoke():Promise<boolean>;

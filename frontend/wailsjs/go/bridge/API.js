@@ -330,6 +330,10 @@ export function GeneratedFiles(arg1) {
   return window['go']['bridge']['API']['GeneratedFiles'](arg1);
 }
 
+export function GreyOutMenuItems(arg1) {
+  return window['go']['bridge']['API']['GreyOutMenuItems'](arg1);
+}
+
 export function HasPassphrase() {
   return window['go']['bridge']['API']['HasPassphrase']();
 }
