@@ -147,7 +147,7 @@ lint: linter
 	build/setup.sh frontend
 	$(GOLANGCI_LINT) run
 	cd frontend && npx biome ci .
-	cd frontend && npx biome ci --config-path=. ../interop/typescript/server.mjs ../examples/tracker/*.mjs ../backend/fuzzrun/testdata/*/*.mjs
+	cd frontend && npx biome ci --config-path=. ../interop/typescript/server.mjs ../examples/*/*.mjs ../backend/fuzzrun/testdata/*/*.mjs
 	cd frontend && npx tsc --noEmit
 
 # Apart from lint, which needs only Go and Node.
