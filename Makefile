@@ -19,7 +19,7 @@ else ifeq ($(shell go env GOOS),windows)
 DESKTOP_LDFLAGS := -H windowsgui
 endif
 
-.PHONY: run build cli page desktop install uninstall package test conformance model-sdks interop real-model bench bench-smoke lint lint-python bindings linter
+.PHONY: run build cli page desktop install uninstall package test conformance model-sdks interop real-model bench bench-smoke pictures lint lint-python bindings linter
 .NOTPARALLEL:
 
 # Install what is missing, build, and open the window.
@@ -136,6 +136,11 @@ bench: $(PEERS)/installed $(VENV)/installed
 # Only that the benchmark still runs, without the peers, on what `make test` has built.
 bench-smoke:
 	cd frontend && E2E_BUILD=none node --import tsx e2e/bench/main.ts --smoke
+
+# The manual's pictures, from the production window.
+pictures:
+	build/setup.sh test
+	cd frontend && E2E_BUILD=$${E2E_BUILD:-dist,cli,window} node --import tsx e2e/pictures.ts
 
 $(PEERS)/installed: build/bench-peers/package.json build/bench-peers/package-lock.json
 	mkdir -p $(@D)
