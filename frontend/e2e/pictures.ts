@@ -28,7 +28,7 @@ async function followTheTutorial(sandbox: Sandbox) {
   await window.click(row("notes"));
   await window.click("header button", "Connect");
   await window.click(row("search_notes"));
-  await window.click("main input");
+  await window.click("main textarea");
   await window.type("tea");
   await window.press("Return");
   await window.waitFor("main", "Shopping");
