@@ -1,4 +1,5 @@
 // Takes the manual's pictures in the production window, by following the tutorial. `make pictures` runs it.
+import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
@@ -9,12 +10,15 @@ import { Sandbox, startDisplay } from "./support/sandbox";
 import { NativeWindow } from "./support/window";
 
 const docs = join(paths.root, "docs");
+const [width, height] = [1280, 800];
 const row = (name: string) => `[role=treeitem][aria-label="${name}"]`;
 
 async function take(window: NativeWindow, name: string) {
   await window.hover("footer");
   await pause(600); // for what fades or slides
-  await window.screenshot(join(docs, "pictures", `${name}.png`));
+  const file = join(docs, "pictures", `${name}.png`);
+  await window.screenshot(file);
+  execFileSync("mogrify", ["-crop", `${width}x${height}+0+0`, "+repage", "-strip", file]);
 }
 
 async function followTheTutorial(sandbox: Sandbox) {
@@ -23,7 +27,7 @@ async function followTheTutorial(sandbox: Sandbox) {
   await sandbox.addServer("notes", ["node", "server.mjs"], "--cwd", join(server, ".."));
   await sandbox.cli("add", "shop", "--", "patchbay", "demo");
   const window = await NativeWindow.open(sandbox, "light");
-  await window.resize(1440, 900);
+  await window.resize(width, height);
 
   await window.click(row("notes"));
   await window.click("header button", "Connect");
@@ -43,6 +47,7 @@ async function followTheTutorial(sandbox: Sandbox) {
   await window.click("main button", "Find bugs");
   await window.waitFor("main", "Invalid regular expression");
   await window.waitFor("main button:enabled", "Run");
+  await window.click("main button", "Invalid regular expression");
   await take(window, "tutorial-bugs");
 
   await window.click(row("shop"));
