@@ -141,6 +141,7 @@ import "C"
 
 import (
 	"context"
+	"maps"
 	"math"
 	"os"
 	"strings"
@@ -154,11 +155,21 @@ import (
 // then never learns that the desktop is dark.
 var withoutGL = map[string]string{"GDK_GL": "disable", "WEBKIT_DISABLE_DMABUF_RENDERER": "1"}
 
+// optimiseLate leaves JavaScriptCore's optimising compiler to code that is really hot, such as
+// an app's drawing. By default it takes a third of the page's processor time, and wins none back.
+var optimiseLate = map[string]string{
+	"JSC_thresholdForOptimizeAfterWarmUp":     "50000",
+	"JSC_thresholdForOptimizeAfterLongWarmUp": "50000",
+	"JSC_thresholdForOptimizeSoon":            "50000",
+}
+
 // prepareWebView is called before the window exists, and takes effect ahead of
 // its first page. loaded keeps the settings from programs that are started later.
 func prepareWebView() (loaded func()) {
 	var ours []string
-	for name, value := range withoutGL {
+	settings := maps.Clone(withoutGL)
+	maps.Copy(settings, optimiseLate)
+	for name, value := range settings {
 		if _, theirs := os.LookupEnv(name); !theirs && os.Setenv(name, value) == nil {
 			ours = append(ours, name)
 		}
