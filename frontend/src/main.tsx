@@ -8,7 +8,7 @@ import { applyChanges } from "@/state/live";
 import { refreshProject } from "@/state/project";
 import { followHistoryRevision } from "@/state/revision";
 import { saveNow } from "@/state/saving";
-import { refreshServers } from "@/state/servers";
+import { followCatalogs, refreshServers } from "@/state/servers";
 import { importFiles } from "@/state/transfer";
 import { restoreZoom } from "@/state/zoom";
 import { toastError } from "@/ui";
@@ -17,6 +17,7 @@ import "./ui/theme.css";
 // Subscribe before the first query, so that no change falls between them.
 onChanges(applyChanges);
 followHistoryRevision();
+followCatalogs();
 beforeQuitting(async () => {
   // A field may keep its text until it is left.
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();

@@ -1,10 +1,11 @@
 import { useCallback, useSyncExternalStore } from "react";
 import { create } from "zustand";
-import { api } from "@/api";
+import { useShallow } from "zustand/react/shallow";
+import { api, type ServerView } from "@/api";
 import type { Picture } from "@/ui";
 import { useLayout } from "./layout";
-import { useLive } from "./live";
-import { useServers } from "./servers";
+import { usePartOf } from "./live";
+import { ofEachCatalog, serversQuery } from "./servers";
 import type { Place } from "./tabs";
 
 /** How often each server's icons have been loaded, so that the missing ones are asked for again. */
@@ -28,35 +29,23 @@ function useTheme() {
   return chosen === "system" ? system : chosen;
 }
 
-type Revisions = Record<string, string>;
-const fetched = new Map<string, { revision: string; icons: Promise<Revisions> }>();
+const entryIcons = ofEachCatalog(
+  async (server) => {
+    const revisions = await api.IconRevisions(server);
+    return Object.keys(revisions).length > 0 ? revisions : undefined;
+  },
+  () => undefined, // the catalog's warnings say why
+);
 
-// As with a catalog, each revision crosses the bridge once.
-function revisionsOf(name: string, revision: string): Promise<Revisions> {
-  const known = fetched.get(name);
-  if (known?.revision === revision) return known.icons;
-  const icons = api.IconRevisions(name).catch(() => ({})); // the catalog's warnings say why
-  fetched.set(name, { revision, icons });
-  return icons;
-}
+/** For each server that has any, the entries that declare icons. */
+export const useIconRevisions = () => usePartOf(entryIcons, (all) => all);
 
-async function allRevisions(servers: (readonly [string, string])[]) {
-  return new Map(
-    await Promise.all(
-      servers.map(async ([name, revision]) => [name, await revisionsOf(name, revision)] as const),
-    ),
-  );
-}
-
-/** For each server, the entries that declare icons. */
-export function useIconRevisions() {
-  const revisions = useServers().map((server) => [server.name, server.catalogRevision] as const);
-  return useLive(allRevisions, [revisions], { keepPrevious: true }).data;
-}
+const ownIcons = (servers: ServerView[] = []) =>
+  new Map(servers.flatMap(({ name, info }) => (info?.icon ? [[name, info.icon]] : [])));
 
 /** Gives the icon that a server declares for itself or for an entry. Go serves it when it is drawn. */
 export function useIcons(): (place: Place) => Picture | undefined {
-  const servers = useServers();
+  const servers = usePartOf(serversQuery(), useShallow(ownIcons));
   const listed = useIconRevisions();
   const loads = useIconLoads();
   const theme = useTheme();
@@ -64,9 +53,7 @@ export function useIcons(): (place: Place) => Picture | undefined {
     (place) => {
       const { server, name } = place;
       const kind = place.kind === "server" ? "" : place.kind;
-      const revision = kind
-        ? listed?.get(server)?.[`${kind} ${name}`]
-        : servers.find((view) => view.name === server)?.info?.icon;
+      const revision = kind ? listed?.get(server)?.[`${kind} ${name}`] : servers.get(server);
       if (!revision) return undefined;
       const query = { server, kind, name, theme, revision: `${revision}.${loads.get(server) ?? 0}` };
       return { src: `/icon?${new URLSearchParams(query)}`, theme };

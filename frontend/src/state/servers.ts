@@ -1,6 +1,8 @@
+import { shallow } from "zustand/shallow";
 import { api, type Catalog, type ServerView } from "@/api";
 import { formatCount } from "@/ui";
 import { liveQuery, useLive, usePartOf } from "./live";
+import { Query } from "./query";
 
 const options = { topic: "servers", steady: true } as const;
 const none: ServerView[] = [];
@@ -76,38 +78,62 @@ export function useUnsavedServers(): string[] {
   return useRecordedServers().filter((name) => !saved.some((server) => server.name === name));
 }
 
-const fetched = new Map<string, { revision: string; catalog: Promise<Catalog> }>();
+/** A server that is connecting has listed nothing new yet. */
+const isSameCatalog = (before: ServerView, now: ServerView) =>
+  before.catalogRevision === now.catalogRevision || (now.status === "connecting" && sameServer(before, now));
 
-// A catalog can hold thousands of tools, so each revision crosses the bridge once.
-function catalogOf(name: string, revision: string): Promise<Catalog> {
-  const known = fetched.get(name);
-  if (known?.revision === revision) return known.catalog;
-  const catalog = api.Catalog(name).catch((error: Error) => {
-    fetched.delete(name);
-    return { entries: [], warnings: [error.message] };
+/**
+ * What `fetch` gives for each server's catalog, by the server's name. A catalog can hold thousands of
+ * tools, so each revision is asked about once, unless that fails. The map changes only with its values.
+ */
+export function ofEachCatalog<T>(
+  fetch: (server: string) => Promise<T | undefined>,
+  onFailure: (error: Error) => T | undefined,
+): Query<ReadonlyMap<string, T>> {
+  let known = new Map<string, { of?: ServerView; value: T | undefined }>();
+  const latest = async (server: ServerView) => {
+    const { name } = server;
+    const kept = known.get(name);
+    if (kept?.of && isSameCatalog(kept.of, server)) return [name, kept] as const;
+    const fetched = await fetch(name).then(
+      (value) => ({ of: server, value }),
+      (error: Error) => ({ value: onFailure(error) }),
+    );
+    return [name, fetched] as const;
+  };
+  const query: Query<ReadonlyMap<string, T>> = new Query(async () => {
+    known = new Map(await Promise.all((serversQuery().snapshot.data ?? none).map(latest)));
+    const now = new Map<string, T>();
+    for (const [name, { value }] of known) if (value) now.set(name, value);
+    const before = query.snapshot.data;
+    return before && shallow(before, now) ? before : now;
   });
-  fetched.set(name, { revision, catalog });
-  return catalog;
+  ofCatalogs.push(query);
+  return query;
+}
+
+const ofCatalogs: Query<unknown>[] = [];
+
+/** Keeps those up to date for as long as the page lives. They are asked for before the servers are drawn. */
+export function followCatalogs() {
+  serversQuery().subscribe(() => {
+    for (const query of ofCatalogs) query.invalidate();
+  });
 }
 
 export type Catalogs = ReadonlyMap<string, Catalog>;
 const noCatalogs: Catalogs = new Map();
-
-async function catalogsOf(servers: (readonly [string, string])[]): Promise<Catalogs> {
-  const catalogs = servers.map(async ([name, revision]) => [name, await catalogOf(name, revision)] as const);
-  return new Map(await Promise.all(catalogs));
-}
+const catalogs = ofEachCatalog(api.Catalog, (error): Catalog => ({ entries: [], warnings: [error.message] }));
 
 /** Every server's catalog by the server's name, from the cache while it is disconnected. */
-export function useCatalogs(): Catalogs {
-  const revisions = useServers().map((server) => [server.name, server.catalogRevision] as const);
-  return useLive(catalogsOf, [revisions], { keepPrevious: true }).data ?? noCatalogs;
-}
+export const useCatalogs = (): Catalogs => usePartOf(catalogs, (all = noCatalogs) => all);
+
+export const useCatalog = (name: string) => usePartOf(catalogs, (all) => all?.get(name));
 
 /** What is to be said of a server's tools, wherever they are counted or found missing. */
 export function useToolsCaveats(name: string) {
   const view = useServer(name);
-  const incomplete = useCatalogs().get(name)?.toolsIncomplete;
+  const incomplete = useCatalog(name)?.toolsIncomplete;
   if (view?.status !== "connected")
     return { afterCount: view?.project ? " · as of its snapshot" : " · as of the last connection" };
   if (!incomplete) return { afterCount: "" };

@@ -5,7 +5,7 @@ import { toastError } from "@/ui";
 
 /** How a server's definitions have changed since the last dismissal, with at most this many rows. */
 export function useChanges(server: string, rows: number) {
-  return useLive(api.Changes, [server, rows], { topic: "servers", keepPrevious: rows > 0 });
+  return useLive(api.Changes, [server, rows], { topic: "servers", keepPrevious: rows > 0, steady: true });
 }
 
 export const dismiss = (server: string) => api.DismissChanges(server).catch(toastError);

@@ -5,7 +5,11 @@ import { countsInWords, formatNumber, LevelIcon, Tooltip } from "@/ui";
 
 /** A server's errors and warnings, for the status bar. Nothing shows while it has none. */
 export function ProblemCount({ server }: { server: string }) {
-  const { data: counts } = useLive(api.CountProblems, [server], { topic: "servers", delayMs: 300 });
+  const { data: counts } = useLive(api.CountProblems, [server], {
+    topic: "servers",
+    delayMs: 300,
+    steady: true,
+  });
   if (!counts || counts.errors + counts.warnings === 0) return null;
   const shown = [
     ["error", counts.errors],

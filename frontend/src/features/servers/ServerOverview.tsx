@@ -6,7 +6,7 @@ import { wantsSignIn } from "@/state/auth";
 import { showWireLog } from "@/state/layout";
 import { useLive } from "@/state/live";
 import { connect } from "@/state/serverActions";
-import { useCatalogs, useRecordedServers, useServer, useToolsCaveats } from "@/state/servers";
+import { useCatalog, useRecordedServers, useServer, useToolsCaveats } from "@/state/servers";
 import { Button, EmptyState, FailurePanel, formatNumber, useSize, Visible } from "@/ui";
 import { Health } from "./Health";
 import { NodeGrid } from "./NodeGrid";
@@ -22,7 +22,7 @@ interface ServerOverviewProps {
 
 export function ServerOverview({ name, questions, notices, auth }: ServerOverviewProps) {
   const view = useServer(name);
-  const catalog = useCatalogs().get(name);
+  const catalog = useCatalog(name);
   const { afterCount, whyNone } = useToolsCaveats(name);
   const [scroller, setScroller] = useState<HTMLDivElement | null>(null);
   const [introRef, intro] = useSize();
