@@ -30,6 +30,8 @@ const (
 	Chats     Topic = "chats"
 )
 
+const serversInterval = 150 * time.Millisecond
+
 // Event says what to read again. It carries no data, so events can be merged
 // and their order does not matter.
 type Event struct {
@@ -91,16 +93,31 @@ func (b *Bus) passOn(ctx context.Context, deliver func(Batch)) {
 	defer b.swap(nil)
 	const burst = 8 // one whole call
 	pace := rate.NewLimiter(rate.Every(30*time.Millisecond), burst)
+	// News of any server has the window read all of them again, so a long run of it goes slower still.
+	const serversBurst = 12 // one whole connection
+	serversPace := rate.NewLimiter(rate.Every(serversInterval), serversBurst)
+	var serversDue <-chan time.Time
 	for seq := int64(1); ; {
 		select {
 		case <-ctx.Done():
 			return
+		case <-serversDue:
+			b.Changed(Servers)
+			continue
 		case <-b.wake:
 		}
 		if pace.Wait(ctx) != nil {
 			return
 		}
-		if batch := b.swap(map[Event]bool{}); len(batch) > 0 {
+		batch := b.swap(map[Event]bool{})
+		if at := slices.Index(batch, Event{Topic: Servers}); at >= 0 {
+			serversDue = nil
+			if !serversPace.Allow() {
+				batch = slices.Delete(batch, at, at+1)
+				serversDue = time.After(time.Duration((1 - serversPace.Tokens()) * float64(serversInterval)))
+			}
+		}
+		if len(batch) > 0 {
 			deliver(Batch{Seq: seq, Events: batch})
 			seq++
 		}

@@ -72,3 +72,38 @@ func TestALoneEventGoesAtOnceAndAFloodInFewBatches(t *testing.T) {
 		}
 	})
 }
+
+func TestALongRunOfNewsOfServersIsSlowedButNotLostAndHoldsUpNothingElse(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var bus events.Bus
+		batches := follow(t, &bus, func() {})
+		heard := map[events.Topic]int{}
+		hearFor := func(wait time.Duration) {
+			time.Sleep(wait)
+			synctest.Wait()
+			for len(batches) > 0 {
+				for _, event := range (<-batches).Events {
+					heard[event.Topic]++
+				}
+			}
+		}
+		for range 100 {
+			bus.Changed(events.Servers, events.Calls)
+			hearFor(70 * time.Millisecond)
+		}
+		if heard[events.Servers] > 60 || heard[events.Calls] != 100 {
+			t.Errorf("heard %v", heard)
+		}
+		for range 5 {
+			clear(heard)
+			bus.Changed(events.Servers)
+			if hearFor(0); heard[events.Servers] == 0 {
+				if hearFor(150 * time.Millisecond); heard[events.Servers] != 1 {
+					t.Errorf("what was held back came %d times", heard[events.Servers])
+				}
+				return
+			}
+		}
+		t.Error("nothing was held back")
+	})
+}
