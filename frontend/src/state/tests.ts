@@ -13,7 +13,7 @@ const topic: Topic[] = ["runs", "flows", "servers", "project"];
 /** How the open project's tests stand. */
 export function useTests() {
   const path = useProject()?.path;
-  return useLive(api.Tests, path ? [] : null, { topic, delayMs: 120, revision: path });
+  return useLive(api.Tests, path ? [] : null, { topic, delayMs: 120, steady: true, revision: path });
 }
 
 /** The ids of the places of the project's tools that no flow calls. */

@@ -1,4 +1,5 @@
 import { ChevronRight, Play, Plus, Square, Workflow } from "lucide-react";
+import { memo } from "react";
 import type { FlowEntry, FlowRun } from "@/api";
 import { type ActionId, actions, runAction } from "@/state/actions";
 import { cancelFlows } from "@/state/flowRuns";
@@ -102,7 +103,7 @@ export function FlowSection() {
   );
 }
 
-function FlowRow({ flow: { path, name }, run }: { flow: FlowEntry; run?: FlowRun }) {
+const FlowRow = memo(function FlowRow({ flow: { path, name }, run }: { flow: FlowEntry; run?: FlowRun }) {
   const active = useTabs(({ activeId }) => activeId === placeId(flowPlace(path)));
   const failure = run?.steps.find((step) => step.state === "failed");
   return (
@@ -123,4 +124,4 @@ function FlowRow({ flow: { path, name }, run }: { flow: FlowEntry; run?: FlowRun
       </button>
     </li>
   );
-}
+});

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { memo, useState } from "react";
 import type { FlowTest, StepRun } from "@/api";
 import { heldOf, needsRecording } from "@/state/evals";
 import { openFlow } from "@/state/flows";
@@ -23,7 +23,7 @@ function aboutFlow({ state, reason, steps }: FlowTest) {
     .join(" · ");
 }
 
-export function FlowRows({ flow }: { flow: FlowTest }) {
+export const FlowRows = memo(function FlowRows({ flow }: { flow: FlowTest }) {
   const { path, name, state, ms, problems, steps } = flow;
   const fold = useFold(state === "failed");
   const failure = steps.find(({ report }) => report.state === "failed");
@@ -52,7 +52,7 @@ export function FlowRows({ flow }: { flow: FlowTest }) {
       )}
     </li>
   );
-}
+});
 
 function StepRows({ path, step: { report, cases, passed, failed } }: { path: string; step: StepTest }) {
   const fold = useFold(report.state === "failed");
