@@ -78,7 +78,7 @@ export const scenarios: Record<string, Scenario> = {
       await saveDepot(sandbox, server);
       await saveModel(sandbox);
       await inWindow(sandbox, async (window) => {
-        for (const prompts of smoke ? [2] : [1, 100]) {
+        for (const prompts of smoke ? [2] : server.language === "Node" ? [1, 100] : [1]) {
           const title = `chat-${prompts}-long`;
           const what = `a chat of ${2 * prompts} turns, ${server.title}`;
           const id = await converse(window, prompts, title);

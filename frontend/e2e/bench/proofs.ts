@@ -127,7 +127,7 @@ export const scenarios: Record<string, Scenario> = {
       ? [[2, depot("Node", 2)]]
       : [
           [100, depot("Node", 30)],
-          [1000, depot("Node", 30)],
+          [300, depot("Node", 30)],
           [100, depot("Python", 30)],
         ];
     for (const [cases, server] of suites) {
