@@ -57,7 +57,10 @@ func (s *server) callTool(r request, arguments gjson.Result) {
 		s.mu.Unlock()
 		push(arguments.Get("line").Raw)
 		r.text("pushed")
-	case "exit":
+	case "exit": // with "bare", it writes nothing first
+		if arguments.Get("bare").Bool() {
+			os.Exit(int(arguments.Get("code").Int()))
+		}
 		exit(int(arguments.Get("code").Int()), arguments.Get("stderr").Str)
 	case "say": // writes "text" to stderr as it is, given in hex so that the call does not show it
 		text, _ := hex.DecodeString(arguments.Get("text").Str) // a test gives it

@@ -105,6 +105,9 @@ func (p *peer) prepare(ctx context.Context) (session.Setup, error) {
 	var unfinished unfinishedLine
 	setup.Record = func(frame *wire.Frame) {
 		if frame.Kind == wire.Stderr && !unfinished.isNews(frame, p.logMasker) {
+			if !frame.Unfinished { // it has been shown, and may now be stored
+				p.storeFrame(log, frame, p.logMasker(frame), unrecorded)
+			}
 			return
 		}
 		if complaint.label(frame) {
@@ -156,7 +159,11 @@ func (p *peer) recordFrame(log *store.Log, frame *wire.Frame, unrecorded bool) {
 		}
 		options.OnFrame(shown)
 	}
-	if options.NoHistory || unrecorded || frame.CallID < 0 {
+	p.storeFrame(log, frame, masker, unrecorded)
+}
+
+func (p *peer) storeFrame(log *store.Log, frame *wire.Frame, masker *mask.Masker, unrecorded bool) {
+	if p.pool.options.NoHistory || unrecorded || frame.CallID < 0 {
 		masker.Learn(frame) // a report, or another server's record, may repeat it
 		return
 	}

@@ -34,13 +34,15 @@ func (p *Pool) HearStderr(ref servers.Ref, hear func(line string)) (stop func())
 // unfinishedLine is what was last shown of a line of stderr with no line break. It is for the goroutine that reads stderr.
 type unfinishedLine struct{ shown string }
 
-// isNews masks an unfinished line, and reports whether a frame says more than has been shown.
+// isNews masks a line with no line break, and reports whether a frame says more than has been shown.
 func (u *unfinishedLine) isNews(frame *wire.Frame, maskerFor func(*wire.Frame) *mask.Masker) bool {
 	before := u.shown
 	u.shown = ""
 	if frame.Unfinished {
 		frame.Body = maskerFor(frame).Unfinished(frame.Body)
 		u.shown = frame.Body
+	} else if frame.Cut {
+		frame.Body = maskerFor(frame).WithoutCutSecret(frame.Body)
 	}
 	return frame.Body != before
 }

@@ -50,7 +50,7 @@ func (f *folder) scanWholeFrame(source scanner) (wire.Frame, error) {
 	if frame.Body = body; err == nil && file.Valid {
 		frame.Body, err = f.readBody(file.String, frame.Size)
 	}
-	return frame.Frame, err
+	return f.withUnfinished(frame).Frame, err
 }
 
 // Get returns one frame with its body.
@@ -83,12 +83,16 @@ func (f *Frames) Rows(filter FrameFilter) (rows []FrameRow, total int, err error
 			return nil, 0, err
 		}
 		pattern := "%" + strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`).Replace(filter.Search) + "%"
-		where.addIf(true, `(method LIKE ? ESCAPE '\' OR body LIKE ? ESCAPE '\' OR file IN (SELECT value FROM json_each(?)))`, pattern, pattern, files)
+		where.addIf(true, `(method LIKE ? ESCAPE '\' OR body LIKE ? ESCAPE '\' OR file IN (SELECT value FROM json_each(?))
+			OR id IN (SELECT value FROM json_each(?)))`, pattern, pattern, files, idList(f.unfinishedHolding(filter.Search)))
 	}
 	if total, err = column[int](row(f.reader, "SELECT count(*) FROM frames"+where.sql, where.args...)); err != nil {
 		return nil, 0, err
 	}
-	rows, err = all(f.reader, func(source scanner) (FrameRow, error) { return scanFrame(source) },
+	rows, err = all(f.reader, func(source scanner) (FrameRow, error) {
+		frame, err := scanFrame(source)
+		return f.withUnfinished(frame), err
+	},
 		"SELECT "+frameColumns+" FROM frames"+where.sql+" ORDER BY id LIMIT ? OFFSET ?",
 		append(where.args, max(0, min(filter.Count, total-filter.From)), filter.From)...)
 	return rows, total, err

@@ -58,7 +58,8 @@ type entry struct {
 	id     int64                         // set under Journal.writing
 	masked func() (wire.Frame, []Secret) // nil once dropped
 
-	droppable bool // outside any call, and after the first frames of its log
+	replaces  *entry // the same line of stderr, as far as it had come
+	droppable bool   // outside any call, and after the first frames of its log
 }
 
 // NewJournal returns a journal that calls written after each batch.
@@ -78,6 +79,7 @@ func (l *Log) Record(frame *wire.Frame, masking Masking) {
 	})
 	j.mu.Lock()
 	j.queue = append(j.queue, queued)
+	l.follow(queued)
 	if frame.CallID == 0 {
 		j.dropped += l.bound(queued)
 	} else {
@@ -233,7 +235,7 @@ func (j *Journal) writeBatch(tx transaction, next batch, callIDs map[int64]bool)
 		}
 		frame := next.frames[i]
 		stored, secrets := next.masked[i]()
-		if queued.id, err = writer.add(queued.log.server, stored, secrets); err != nil {
+		if queued.id, err = writer.addInPlaceOf(queued.replaces, queued.log.server, stored, secrets); err != nil {
 			return err
 		}
 		frame.ID, callIDs[frame.CallID] = queued.id, true

@@ -24,6 +24,7 @@ type Log struct {
 	latest      []kept
 	latestBytes int
 	pending     trim
+	unfinished  *entry // the latest line of stderr, if it has not ended
 
 	marker int64 // the frame that counts the dropped; under journal.writing
 }

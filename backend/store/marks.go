@@ -131,7 +131,7 @@ func (f *Frames) rewriteOutsideCalls(server, condition string, change func(wire.
 		last = frames[len(frames)-1].ID
 		var changed []wire.Frame
 		for _, frame := range frames {
-			if body := change(frame); body != frame.Body {
+			if body := change(frame); body != frame.Body && !frame.Unfinished {
 				frame.Body = body
 				changed = append(changed, frame)
 			}

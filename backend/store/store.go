@@ -90,6 +90,8 @@ type folder struct {
 	reader database
 	// writerID marks the secrets that this process stored, and so knows.
 	writerID int32
+
+	unfinished sync.Map // the texts of lines that have not ended, by their frames' ids
 }
 
 // Open opens the store in dir, making it if need be. A store that is damaged

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"patchbay/backend/platform"
+	"patchbay/backend/secret"
 	"patchbay/backend/transport"
 	"patchbay/backend/wire"
 )
@@ -49,8 +50,11 @@ func (r *Recorder) Run(words []string, stdin io.Reader, stdout io.WriteCloser, s
 		_, _ = pipes[1].Close(), stdout.Close()
 	})
 	output.Go(func() {
+		var secrets secret.Stream
 		pump(stderr, draining{outputPipe{pipes[2]}, running}, &stream{queue: r.queue, split: transport.SplitLines, take: func(piece transport.Piece, at time.Time) {
-			r.sink.Record(wire.Step{}, &wire.Frame{At: at, Direction: wire.In, Kind: wire.Stderr, Body: wire.WithoutColours(piece.Text)})
+			frame := transport.StderrFrame(&secrets, piece)
+			frame.At = at
+			r.sink.Record(wire.Step{}, frame)
 		}})
 		_ = pipes[2].Close()
 	})

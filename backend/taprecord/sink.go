@@ -71,6 +71,9 @@ func (s *sink) Record(step wire.Step, frames ...*wire.Frame) {
 		masker = s.outsideCalls(step, frames[len(frames)-1])
 	}
 	for _, frame := range frames {
+		if frame.Cut {
+			frame.Body = masker.WithoutCutSecret(frame.Body)
+		}
 		s.batch.frames = append(s.batch.frames, ownedFrame{frame, step.Call, masker.RecordFrame(frame)})
 		s.batch.bytes += len(frame.Body)
 	}

@@ -25,6 +25,7 @@ type Piece struct {
 	Event    string
 	Text     string
 	Oversize bool // Text is only the start
+	Cut      bool // the stream ended before the line did
 }
 
 func newSplitter(read func(io.Reader)) *Splitter {
@@ -63,7 +64,8 @@ func SplitLines(handle func(Piece)) *Splitter {
 	return newSplitter(func(stream io.Reader) {
 		for line, err := range newLineReader(stream, wire.MaxFrameBytes).all {
 			if strings.TrimSpace(line) != "" {
-				handle(Piece{Text: line, Oversize: errors.Is(err, errLineTooLong)})
+				tooLong := errors.Is(err, errLineTooLong)
+				handle(Piece{Text: line, Oversize: tooLong, Cut: err != nil && !tooLong})
 			}
 		}
 	})

@@ -14,6 +14,7 @@ import (
 
 	"patchbay/backend/config"
 	"patchbay/backend/platform"
+	"patchbay/backend/secret"
 	"patchbay/backend/wire"
 )
 
@@ -157,21 +158,40 @@ func (c *Stdio) readStdout(stdout io.Reader) {
 
 func (c *Stdio) readStderr(stderr io.Reader) {
 	const longestLine = 1 << 20
+	var secrets secret.Stream
 	stderr = &unfinishedLines{source: stderr, show: func(line string) {
-		frame := wire.Text(wire.In, wire.Stderr, line)
+		frame := wire.Text(wire.In, wire.Stderr, secrets.Unfinished(line))
 		frame.Unfinished = true
 		c.receiver.Log(frame)
 	}}
 	for line, err := range newLineReader(stderr, longestLine).all {
-		line = wire.WithoutColours(line)
-		if errors.Is(err, errLineTooLong) {
-			line += "… (cut: the line is longer than 1 MiB)"
+		tooLong := errors.Is(err, errLineTooLong)
+		frame := StderrFrame(&secrets, Piece{Text: line, Cut: err != nil && !tooLong})
+		if tooLong {
+			frame.Body += "… (cut: the line is longer than 1 MiB)"
 		}
-		if line != "" {
-			c.stderr.add(line)
-			c.receiver.Log(wire.Text(wire.In, wire.Stderr, line))
+		switch {
+		case frame.Body == "":
+		case frame.Cut:
+			// The receiver knows the secrets, and takes the start of one off the frame's end.
+			c.receiver.Log(frame)
+			c.stderr.add(frame.Body)
+		default:
+			c.stderr.add(frame.Body)
+			c.receiver.Log(frame)
 		}
 	}
+}
+
+// StderrFrame returns the next line of stderr without its colours, and without the secrets that span lines.
+func StderrFrame(secrets *secret.Stream, line Piece) *wire.Frame {
+	hide := secrets.Line
+	if line.Cut {
+		hide = secrets.Unfinished
+	}
+	frame := wire.Text(wire.In, wire.Stderr, hide(wire.WithoutColours(line.Text)))
+	frame.Cut = line.Cut
+	return frame
 }
 
 func closeFiles(files ...*os.File) {

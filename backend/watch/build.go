@@ -1,11 +1,13 @@
 package watch
 
 import (
+	"bytes"
 	"context"
 	"strings"
 	"time"
 
 	"patchbay/backend/platform"
+	"patchbay/backend/secret"
 	"patchbay/backend/wire"
 )
 
@@ -23,7 +25,7 @@ type Build struct {
 
 func (b Build) run(ctx context.Context) error {
 	cmd := platform.Shell(b.Command)
-	var output lastBytes
+	var output lastLines
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = b.Dir, b.Env, &output, &output, time.Second
 	limited, cancel := context.WithTimeout(ctx, buildLimit)
 	defer cancel()
@@ -43,28 +45,41 @@ func (b Build) run(ctx context.Context) error {
 	if limited.Err() != nil {
 		failure = wire.Failf(wire.StageBuild, "the build had not ended after %s", buildLimit).WithHint("Give a command that builds once and exits.")
 	}
-	failure.Target, failure.Evidence = b.Command, wire.WithoutColours(output.String())
+	failure.Target, failure.Evidence = b.Command, output.end()
 	return failure
 }
 
-type lastBytes struct {
-	kept []byte
-	cut  bool
+// lastLines keeps the end of a build's output. Each line passes through secrets first, since the BEGIN of a key may not be kept.
+type lastLines struct {
+	secrets secret.Stream
+	kept    string
+	line    []byte // that has not ended, up to one byte more than can be kept
 }
 
-func (l *lastBytes) Write(data []byte) (int, error) {
-	l.kept = append(l.kept, data...)
-	if extra := len(l.kept) - keptOutput; extra > 0 {
-		l.kept, l.cut = l.kept[extra:], true
+func (l *lastLines) Write(data []byte) (int, error) {
+	for piece := range bytes.Lines(data) {
+		text, ended := bytes.CutSuffix(piece, []byte("\n"))
+		l.line = append(l.line, text[:min(len(text), keptOutput+1-len(l.line))]...)
+		if ended {
+			l.keep(l.secrets.Line)
+		}
 	}
 	return len(data), nil
 }
 
-// String leaves out a line that was cut, which could end in part of a secret.
-func (l *lastBytes) String() string {
-	text := string(l.kept)
-	if l.cut {
-		_, text, _ = strings.Cut(text, "\n")
+// keep takes a line whole or not at all, since a secret cut in two could not be masked.
+func (l *lastLines) keep(hide func(string) string) {
+	if line := hide(wire.WithoutColours(string(l.line))); len(l.line) <= keptOutput {
+		l.kept += line + "\n"
 	}
-	return strings.TrimSpace(text)
+	l.line = l.line[:0]
+	for len(l.kept) > keptOutput {
+		_, l.kept, _ = strings.Cut(l.kept, "\n")
+	}
+}
+
+// end returns what was kept, once the output is over.
+func (l *lastLines) end() string {
+	l.keep(l.secrets.Unfinished)
+	return strings.TrimSpace(l.kept)
 }

@@ -147,6 +147,20 @@ func TestAFailedBuildSaysWhy(t *testing.T) {
 	}
 }
 
+func TestAFailedBuildHidesAKeyWhoseStartIsNotKept(t *testing.T) {
+	const body = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj"
+	dir := folder(t)
+	printed := "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat(body+"\n", 300) + "-----END PRIVATE KEY-----\nno such host"
+	if err := os.WriteFile(filepath.Join(dir, "printed"), []byte(printed), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	err := start(t, Plan{Builds: []Build{{Command: "cat printed; exit 2", Dir: dir}}}).Build(t.Context())
+	evidence := wire.AsFailure(err, "").Evidence
+	if strings.Contains(evidence, body) || len(evidence) > keptOutput || !strings.HasSuffix(evidence, "[masked:private_key]\n-----END PRIVATE KEY-----\nno such host") {
+		t.Fatal(evidence)
+	}
+}
+
 func TestAPortThatOpensAgain(t *testing.T) {
 	first, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

@@ -48,8 +48,10 @@ type Frame struct {
 	Latency   time.Duration // for a reply, the time since its request
 	Body      string
 	Fault     Fault
-	// Unfinished marks a line of stderr that has no line break yet. It comes again when it has. It is not stored.
+	// Unfinished marks a line of stderr that has no line break yet. It comes again when it has. Its text is not stored.
 	Unfinished bool
+	// Cut marks a line of stderr whose rest will never come, so it may end in part of a secret.
+	Cut bool
 }
 
 // Text returns a frame that holds text and no message.
