@@ -50,7 +50,7 @@ The TOOL '' stands for the server's resources and its other requests.`,
 			})
 		},
 	}
-	cmd.Flags().Var(names[store.Hidden], "secret", "always mask the argument with this `NAME`; repeatable")
+	cmd.Flags().Var(names[store.Hidden], "secret", "always mask the argument or the result's member with this `NAME`; repeatable")
 	cmd.Flags().Var(names[store.Plain], "plain", "never mask the argument or the result's member with this `NAME`; repeatable")
 	cmd.Flags().Var(names[store.Auto], "auto", "take the mark off this `NAME`; repeatable")
 	as.register(cmd)

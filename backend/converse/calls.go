@@ -174,6 +174,10 @@ func (e *Engine) call(ctx context.Context, setup Setup, offer *Offer, call *Call
 	}
 	result, _ := running.Wait() // one that could not be recorded is still a result
 	call.State, call.Result = CallState(result.Outcome), &result
+	if result.Reply != nil {
+		running.Masker.DeclareReply(result.Reply.Value.Raw) // a long one may not have been read yet
+	}
+	setup.Hidden.Take(running.Masker, request.Arguments, result.Reply)
 	// The call's own masker knows its tool's marks and password fields.
 	call.Asked.Arguments = running.Masker.Mask(call.Asked.Arguments)
 	call.Told = setup.Mask(running.Masker.Mask(textOf(result)))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"patchbay/backend/mask"
 	"patchbay/backend/model"
 	"patchbay/backend/pool"
 	"patchbay/backend/registry"
@@ -72,6 +73,8 @@ type Setup struct {
 	OnDelta func(model.Delta)
 	// OnTurn gets a copy of a turn when its reply has come, and after each change of one of its calls.
 	OnTurn func(index int, turn Turn)
+	// Hidden, if set, takes the secrets of each call.
+	Hidden *mask.Gathered
 }
 
 // End says why a model has stopped.

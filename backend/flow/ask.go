@@ -101,8 +101,8 @@ func (r *runner) askOf(ctx context.Context, step *Step, evaluator Evaluator) (As
 	varies := func(expr Expr) bool {
 		return r.varies(expr) || step.Each != nil && r.varies(*step.Each) && slices.Contains(expr.Variables, itemVariable)
 	}
-	prompt, errPrompt := step.Name.words(ctx, in, evaluator.HideVariable, varies)
-	system, errSystem := step.System.words(ctx, in, evaluator.HideVariable, varies)
+	prompt, errPrompt := step.Name.words(ctx, in, varies)
+	system, errSystem := step.System.words(ctx, in, varies)
 	return Ask{
 		ID: step.testID(), Server: step.Server, Written: step.Name.Text(), Prompt: prompt, System: system, Tools: step.Tools, Allow: step.Allow,
 		FirstChoice: step.isFirstChoice(), Turns: step.Turns, IsItem: step.Each != nil, Timeout: step.Timeout,
@@ -118,7 +118,7 @@ func (r *runner) varies(expr Expr) bool {
 }
 
 // words fills a template that is one text.
-func (t *Template) words(ctx context.Context, in scope, hide func(string) string, varies func(Expr) bool) (words Words, err error) {
+func (t *Template) words(ctx context.Context, in scope, varies func(Expr) bool) (words Words, err error) {
 	if t == nil {
 		return Words{}, nil
 	}
@@ -135,12 +135,8 @@ func (t *Template) words(ctx context.Context, in scope, hide func(string) string
 		if value == "null" {
 			return Words{}, Problems{{expr.Line, "cannot put " + expr.Source + " into text: it is missing (null)"}}
 		}
-		text := in.maskedAs(expr.Source, value)
-		if strings.HasPrefix(text, `"`) {
-			text = gjson.Parse(text).Str
-		}
-		text = hide(text)
-		if in.isMadeOfSecret(ctx, expr, text, hide) {
+		text := in.inWords(expr, value)
+		if in.isMadeOfSecret(ctx, expr, value, text) {
 			text = wire.Mask("secret")
 		}
 		shown := text
@@ -153,6 +149,15 @@ func (t *Template) words(ctx context.Context, in scope, hide func(string) string
 	}
 	words.Text, words.Pattern = in.mask(words.Text), in.mask(words.Pattern)
 	return words, nil
+}
+
+// inWords returns an expression's value as text, with the secrets that the rules know masked.
+func (s scope) inWords(expr Expr, value string) string {
+	text := s.maskedAs(expr.Source, value)
+	if strings.HasPrefix(text, `"`) {
+		text = gjson.Parse(text).Str
+	}
+	return s.twins.hide(text)
 }
 
 // tryAll holds trials until their verdict is settled. Later steps see the last that held, or else the last.

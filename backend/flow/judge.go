@@ -51,7 +51,7 @@ func (r *runner) captureAndCheck(ctx context.Context, step *Step) (problems Prob
 		} else if err != nil {
 			problems = append(problems, Problem{capture.Line, err.Error()})
 		} else {
-			r.noteOrigins(ctx, capture.Name, capture.Expr)
+			r.noteCapture(ctx, capture.Name, capture.Expr, value)
 			r.variables[capture.Name] = value
 			r.captured[capture.Name] = value
 		}

@@ -24,17 +24,27 @@ func (r *runner) malformedCalls(ctx context.Context, step *Step, talk Conversati
 		changed.Trial.Calls = calls
 		return r.judgeOf(changed).captureAndCheck(ctx, step) == nil
 	}
+	holdsIfMade := func(places ...int) bool {
+		made := slices.Clone(talk.Trial.Calls)
+		for _, place := range places {
+			made[place].Outcome = string(wire.OK)
+		}
+		return holdsWith(made)
+	}
+	unjudged := map[string][]int{} // by outcome
+	for place, call := range talk.Trial.Calls {
+		if malformations[call.Outcome] != "" && holdsIfMade(place) {
+			unjudged[call.Outcome] = append(unjudged[call.Outcome], place)
+		}
+	}
+	// An expectation may want an outcome of any of several calls, and so of none alone.
+	maps.DeleteFunc(unjudged, func(_ string, places []int) bool { return !holdsIfMade(places...) })
 	renamed := slices.Clone(talk.Trial.Calls)
 	for place, call := range talk.Trial.Calls {
+		if !slices.Contains(unjudged[call.Outcome], place) {
+			continue
+		}
 		why := malformations[call.Outcome]
-		if why == "" {
-			continue
-		}
-		made := slices.Clone(talk.Trial.Calls)
-		made[place].Outcome = string(wire.OK)
-		if !holdsWith(made) {
-			continue
-		}
 		problems = append(problems, Problem{step.Line, fmt.Sprintf("the expected call of %s could not be made (%s): %s", wire.Quote(call.Tool), call.Outcome, why)})
 		renamed[place].Tool = "unmade"
 	}
@@ -47,5 +57,5 @@ func (r *runner) malformedCalls(ctx context.Context, step *Step, talk Conversati
 
 // judgeOf returns a runner for one trial, whose captures touch no other's.
 func (r *runner) judgeOf(talk Conversation) *runner {
-	return &runner{scope: scope{jsonInput(talk.asInput()), maps.Clone(r.variables), r.origins, r.mask}, captured: map[string]string{}}
+	return &runner{scope: scope{jsonInput(talk.asInput()), maps.Clone(r.variables), r.twins, r.mask}, captured: map[string]string{}}
 }

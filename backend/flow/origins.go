@@ -1,67 +1,119 @@
 package flow
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
-// origins has, for a captured variable or $item, the values that it was made from, however indirectly:
-// variables, and results whose secrets it has read. It is nil in a flow that asks no model.
-type origins map[string]map[string]bool
-
-// noteOrigins records that a variable gets its value from an expression.
-func (s scope) noteOrigins(ctx context.Context, variable string, expr Expr) {
-	if s.origins == nil {
-		return
-	}
-	values := s.originsOf(ctx, expr)
-	if s.origins[variable] == nil {
-		s.origins[variable] = values
-		return
-	}
-	maps.Copy(s.origins[variable], values)
+// twins follows secrets through expressions. The twin of a value is what it would have
+// been, had every secret been a mask from the start. A flow that asks no model has none.
+type twins struct {
+	hide func(string) string // Evaluator.HideVariable
+	// Keyed by the value too, since each item, case and trial has its own under one name.
+	differing map[Var]string
 }
 
-// originsOf returns those of an expression's value.
-func (s scope) originsOf(ctx context.Context, expr Expr) map[string]bool {
-	values := map[string]bool{}
+// unknownTwin is that of a value which could not have been made without a secret.
+func unknownTwin() string { return wire.Quote(wire.Mask("secret")) }
+
+func (t *twins) of(name, value string) string {
+	return cmp.Or(t.differing[Var{Name: name, Value: value}], value)
+}
+
+func (t *twins) note(name, value, twin string) {
+	if twin != value {
+		t.differing[Var{Name: name, Value: value}] = twin
+	}
+}
+
+// noteCapture records the twin of a captured value.
+func (s scope) noteCapture(ctx context.Context, name string, expr Expr, value string) {
+	if s.twins != nil {
+		s.twins.note(name, value, s.twinOf(ctx, expr, value))
+	}
+}
+
+// noteItems records the twins of the items that `each` has given.
+func (s scope) noteItems(ctx context.Context, each Expr, items []string) {
+	if s.twins == nil {
+		return
+	}
+	values, differs := s.onTwins(ctx, each)
+	if !differs {
+		return
+	}
+	if values = itemsOf(values); len(values) != len(items) {
+		values = slices.Repeat([]string{unknownTwin()}, len(items))
+	}
+	for i, item := range items {
+		s.twins.note(itemVariable, item, values[i])
+	}
+}
+
+// noteGathered records the twin of the array of what several items or cases have captured.
+func (s scope) noteGathered(name string, values []string) {
+	if s.twins != nil {
+		each := xslices.Map(values, func(value string) string { return s.twins.of(name, value) })
+		s.twins.note(name, wire.Array(values), wire.Array(each))
+	}
+}
+
+// twinOf returns the twin of an expression's value.
+func (s scope) twinOf(ctx context.Context, expr Expr, value string) string {
+	switch values, differs := s.onTwins(ctx, expr); {
+	case !differs:
+		return value
+	case len(values) == 1:
+		return values[0]
+	}
+	return unknownTwin()
+}
+
+// onTwins evaluates an expression on the twins of what it reads, and reports whether that gives something else.
+func (s scope) onTwins(ctx context.Context, expr Expr) (values []string, differs bool) {
+	masked := scope{input: s.input, variables: map[string]string{}}
 	for _, name := range expr.Variables {
-		values[s.variables[name]] = true
-		maps.Copy(values, s.origins[name])
+		if value, isSet := s.variables[name]; isSet {
+			masked.variables[name] = s.maskedValue(s.twins.of(name, value))
+			differs = differs || masked.variables[name] != value
+		}
 	}
-	if expr.ReadsInput && s.readsSecret(ctx, expr) {
-		values[s.input.text()] = true
+	if expr.ReadsInput {
+		text := s.input.text()
+		twin := s.maskedValue(text)
+		s.input, masked.input = jsonInput(text), jsonInput(twin) // neither has .tokens or .faults
+		differs = differs || twin != text
 	}
-	return values
+	if !differs {
+		return nil, false
+	}
+	unmasked, _ := s.eval(ctx, expr.Expression)
+	values, _ = masked.eval(ctx, expr.Expression) // a failure has none, which differs too
+	return values, !slices.Equal(values, unmasked)
 }
 
-// readsSecret reports whether an expression has another value once the secrets in its input are masked.
-func (s scope) readsSecret(ctx context.Context, expr Expr) bool {
-	valuesFor := func(text string) []string {
-		s.input = jsonInput(text)
-		values, _ := s.eval(ctx, expr.Expression) // a failure has none, which differs too
-		return values
+// maskedValue masks JSON, and returns JSON.
+func (s scope) maskedValue(value string) string {
+	text, masked := gjson.Parse(value).String(), s.mask(value)
+	if s.twins.hide(text) != text || masked != value && !gjson.Valid(masked) {
+		return unknownTwin()
 	}
-	text := s.input.text()
-	masked := s.mask(text)
-	return masked != text && !slices.Equal(valuesFor(text), valuesFor(masked))
+	return masked
 }
 
-// isMadeOfSecret reports whether an expression may have worked a secret into a text, where no rule would know it again.
-// What is a mask already, or stands in the harmless part of the variable, is not.
-func (s scope) isMadeOfSecret(ctx context.Context, expr Expr, text string, hide func(string) string) bool {
+// isMadeOfSecret reports whether an expression has worked a secret into its value, where no rule knows it again.
+// text is that value with the masks that the rules have given it.
+func (s scope) isMadeOfSecret(ctx context.Context, expr Expr, value, text string) bool {
 	if wire.MaskPattern.FindString(text) == text {
 		return false
 	}
-	return slices.ContainsFunc(slices.Collect(maps.Keys(s.originsOf(ctx, expr))), func(origin string) bool {
-		value := gjson.Parse(origin).String()
-		harmless := hide(s.mask(value))
-		return harmless != value && !strings.Contains(harmless, text)
-	})
+	twin := s.twinOf(ctx, expr, value)
+	unlabelled := func(text string) string { return wire.MaskPattern.ReplaceAllString(text, wire.Mask("secret")) }
+	return twin != value && unlabelled(s.inWords(expr, twin)) != unlabelled(text)
 }

@@ -61,8 +61,8 @@ type Response struct {
 // passes each change of a step to changed, and returns them all at the end.
 func Run(ctx context.Context, flow *Flow, caller Caller, variables map[string]string, changed func(index int, step StepReport)) []StepReport {
 	r := &runner{caller: caller, ignored: flow.Ignore, fromCalls: map[string]bool{}, captured: map[string]string{}, scope: scope{input: jsonInput("null"), variables: map[string]string{}, mask: caller.Mask}}
-	if slices.ContainsFunc(flow.Steps, (*Step).IsEval) {
-		r.origins = origins{}
+	if evaluator, can := caller.(Evaluator); can && slices.ContainsFunc(flow.Steps, (*Step).IsEval) {
+		r.twins = &twins{evaluator.HideVariable, map[Var]string{}}
 	}
 	for _, variable := range flow.Vars {
 		r.variables[variable.Name] = variable.Value
@@ -173,11 +173,8 @@ func (r *runner) repeat(ctx context.Context, step *Step) error {
 	if len(items) == 1 && items[0] == "null" {
 		return Problems{{step.Each.Line, step.Each.Source + " is missing (null)"}}
 	}
-	if len(items) == 1 && items[0][0] == '[' {
-		items = xslices.Map(gjson.Parse(items[0]).Array(), func(item gjson.Result) string { return item.Raw })
-	}
-	r.noteOrigins(ctx, itemVariable, *step.Each)
-	defer delete(r.origins, itemVariable)
+	items = itemsOf(items)
+	r.noteItems(ctx, *step.Each, items)
 	outer, gathered := r.variables, map[string][]string{}
 	previous, replies := r.input, r.replies
 	for i := 0; i < len(items) && err == nil; i++ {
@@ -199,6 +196,14 @@ func (r *runner) repeat(ctx context.Context, step *Step) error {
 	return err
 }
 
+// itemsOf returns the values of `each`, or the items of its only one if that is an array.
+func itemsOf(values []string) []string {
+	if len(values) == 1 && values[0][0] == '[' {
+		return xslices.Map(gjson.Parse(values[0]).Array(), func(item gjson.Result) string { return item.Raw })
+	}
+	return values
+}
+
 // gather adds what one item or case has captured to the values of those before it.
 func (r *runner) gather(gathered map[string][]string) {
 	for name, value := range r.captured {
@@ -208,6 +213,7 @@ func (r *runner) gather(gathered map[string][]string) {
 
 func (r *runner) captureAll(step *Step, gathered map[string][]string) {
 	for _, capture := range step.Captures {
+		r.noteGathered(capture.Name, gathered[capture.Name])
 		r.variables[capture.Name] = wire.Array(gathered[capture.Name])
 		r.captured[capture.Name] = r.variables[capture.Name]
 	}

@@ -15,7 +15,7 @@ import (
 type scope struct {
 	input     input
 	variables map[string]string
-	origins   origins
+	twins     *twins
 	mask      func(string) string
 }
 

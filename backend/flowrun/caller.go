@@ -67,6 +67,7 @@ func (c caller) Call(ctx context.Context, request flow.Request) (flow.Response, 
 		return flow.Response{}, err
 	}
 	result, _ := running.Wait() // one that could not be recorded is still a result
+	c.secrets.ofCalls.Take(running.Masker, arguments, result.Reply)
 	if tool, _ := call.ToolCall(); tool != "" && result.Reply != nil {
 		c.called[Tool{ref.String(), tool}] = true
 	}

@@ -86,7 +86,8 @@ func newEvaluator(calls caller, job Job) *evaluator {
 
 func (e *evaluator) MaskForModel(server string) func(string) string {
 	if e.masks[server] == nil {
-		e.masks[server] = e.runner.converse.Mask(e.file.Servers[server])
+		known := e.runner.converse.Mask(e.file.Servers[server])
+		e.masks[server] = func(text string) string { return e.secrets.ofCalls.Mask(known(text)) }
 	}
 	return e.masks[server]
 }

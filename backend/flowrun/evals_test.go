@@ -17,6 +17,7 @@ import (
 	"patchbay/backend/model"
 	"patchbay/backend/models"
 	"patchbay/backend/modeltest"
+	"patchbay/backend/store"
 	"patchbay/backend/xslices"
 )
 
@@ -154,6 +155,42 @@ steps:
 	Equal(t, fmt.Sprintf("%q", prompts), `["[masked:password] [masked:secret] NORTH" "[masked:secret]" "[masked:secret] [masked:secret] ADA 2" "tea"]`)
 }
 
+func TestTheHarmlessPartOfACaptureReachesTheModel(t *testing.T) {
+	b, provider := withModel(t, mcptest.Options{}, modeltest.Turn{Text: "Done"})
+	record(b, WriteFlow(t, `version: 1
+steps:
+- {server: s, tool: echo, args: {user: {name: Ann, id: 7}, access_token: tk9Xq27LmZ40bVw8}, capture: {session: .json}}
+- {server: s, tool: echo, each: '[$session]', capture: {all: '[$item.user.name, $item.access_token] | map(ascii_upcase)'}}
+- {server: s, ask: '${{ $session.user }} ${{ "\($session.user.name) (#\($session.user.id))" }} ${{ $all[0][0] }} ${{ $all[0][1] }} ${{ $session | del(.user) }}', expect: ['true']}
+`))
+	Equal(t, provider.Requests()[0].Messages[0].Text, `{"id":7,"name":"Ann"} Ann (#7) ANN [masked:secret] {"access_token":"[masked:access_token]"}`)
+}
+
+func TestWhatARunsCallsHideReachesNoModel(t *testing.T) {
+	const said = `"result":{"content":[{"type":"text","text":"Unlocked with 640927"}]}`
+	const given = `"result":{"content":[{"type":"text","text":"{\"pin\":482913,\"memo\":\"heron\",\"city\":\"Pune\"}"}]}`
+	done := modeltest.Turn{Text: "Done"}
+	options := mcptest.Options{Replies: map[string][]string{"tools/call": {said, given, given}}}
+	b, provider := withModel(t, options, done, modeltest.Call("echo", "{}"), done, done)
+	Must(b.Marks.Set(t.Context(), b.Ref("s"), "echo", "memo", store.Hidden))(t)
+	path := WriteFlow(t, `version: 1
+steps:
+- {server: s, tool: echo, args: {pin: '640927'}}
+- {server: s, ask: 'y ${{ .text }}', expect: ['true']}
+- {server: s, ask: Sign in, allow: [echo], expect: ['true']}
+- {server: s, ask: 'z ${{ .calls[0].text }} ${{ .calls[0].json | "\(.memo)!" }} 482913', expect: ['true']}
+`)
+	Equal(t, record(b, path).State, flow.Passed)
+	sent := ""
+	for _, request := range provider.Requests() {
+		sent += fmt.Sprint(request.Messages)
+	}
+	Contains(t, sent, "y Unlocked with [masked:pin]", "Pune")
+	for _, hidden := range []string{"640927", "482913", "heron"} {
+		Lacks(t, sent+string(Must(os.ReadFile(flowfile.TurnsPath(path)))(t)), hidden)
+	}
+}
+
 func TestACaseThatHasGoneStaleComparesAsWorse(t *testing.T) {
 	b, _ := withModel(t, mcptest.Options{}, modeltest.Turn{Text: "Done"})
 	path := WriteFlow(t, "version: 1\nsteps:\n- {id: a, server: s, ask: a, expect: ['true']}\n")
@@ -181,6 +218,9 @@ func TestAnExpectedCallThatCouldNotBeMadeFailsItsTrial(t *testing.T) {
 		{`.calls[-1].tool == "echo"`, "not a JSON object", []modeltest.Turn{good, bad, done}},
 		{`.calls[-1].tool == "echo" and all(.calls[]; .tool | test("^[a-z]+$"))`, "", []modeltest.Turn{modeltest.Call("nosuch", "{}"), good, done}},
 		{`.calls[0].tool == "echo" and .calls[1].outcome != "badArguments"`, "not a JSON object", []modeltest.Turn{bad, done}},
+		{`.calls[0].tool == "echo" and any(.calls[]; .outcome == "badArguments")`, "", []modeltest.Turn{bad, bad, done}},
+		{`.calls[0].tool == "echo" and .calls[1].outcome == "badArguments"`, "not a JSON object", []modeltest.Turn{bad, bad, done}},
+		{`.calls[0].tool == "echo"`, "not a JSON object", []modeltest.Turn{bad, bad, done}},
 		{`.calls[0].tool == "nosuch"`, "no such tool", []modeltest.Turn{modeltest.Call("nosuch", "{}"), done}},
 		{`any(.calls[]; .tool == "echo")`, "", []modeltest.Turn{bad, good, done}},
 		{`.calls[0].tool == "echo" and .calls[0].outcome != "ok"`, "", []modeltest.Turn{bad, done}},

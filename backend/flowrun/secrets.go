@@ -18,11 +18,15 @@ type runSecrets struct {
 	variables []secret.Secret
 	servers   []*mask.Server
 	recalled  func() *mask.Recalled // at the first text, since most runs have none
+	ofCalls   *mask.Gathered        // nil in a flow that asks no model
 }
 
 // newRunSecrets takes a variable for secret if the file leaves it null, or it has a credential's name.
 func (r *Runner) newRunSecrets(file *flowfile.File, given map[string]string) *runSecrets {
 	secrets := &runSecrets{variables: slices.Clone(file.Secrets), recalled: sync.OnceValue(r.servers.RecallAtHand)}
+	if slices.ContainsFunc(file.Flow.Steps, (*flow.Step).IsEval) {
+		secrets.ofCalls = &mask.Gathered{}
+	}
 	for name, value := range given {
 		leftNull := slices.ContainsFunc(file.Flow.Vars, func(v flow.Var) bool { return v.Name == name && v.Value == "null" })
 		if leftNull || secret.Name(name) {
@@ -85,5 +89,5 @@ func (s *runSecrets) mask(text string) string {
 	for _, server := range s.servers {
 		text = server.Log().With(s.recalled()).Mask(text)
 	}
-	return text
+	return s.ofCalls.Mask(text)
 }

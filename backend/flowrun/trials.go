@@ -81,7 +81,7 @@ func (t *trials) hold(ctx context.Context, player *replayer) (flow.Conversation,
 	setup := converse.Setup{
 		Tools: t.box, Mask: t.MaskForModel(t.ask.Server), System: t.ask.System.Text,
 		Limits: converse.Limits{Turns: t.ask.Turns}, Allow: t.ask.Allow, FirstChoiceOnly: t.ask.FirstChoice,
-		Options: t.options,
+		Options: t.options, Hidden: t.secrets.ofCalls,
 		OnTurn: func(index int, turn converse.Turn) {
 			transcript = append(transcript[:index], turn)
 			if at := slices.IndexFunc(turn.Calls, func(call converse.Call) bool { return call.State == converse.Running }); at >= 0 {

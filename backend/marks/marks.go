@@ -103,6 +103,10 @@ func (m *Marker) Set(ctx context.Context, ref servers.Ref, tool, name string, ma
 	if name == "" || !slices.Contains([]store.Mark{store.Auto, store.Hidden, store.Plain}, mark) {
 		return 0, reject.Invalid("a mark needs a name, and is one of %s, %s and %s", store.Hidden, store.Plain, store.Auto)
 	}
+	earlier, err := m.data.Store.Secrets.Marks(server)
+	if err != nil {
+		return 0, err
+	}
 	if err := errors.Join(m.data.Journal.Flush(), m.data.Store.Secrets.SetMark(server, tool, name, mark)); err != nil {
 		return 0, err
 	}
@@ -110,7 +114,7 @@ func (m *Marker) Set(ctx context.Context, ref servers.Ref, tool, name string, ma
 	masks := m.pool.Masks(ref)
 	anew := remasking{data: m.data, server: server, masks: masks, name: name, maskers: masks.ForRequests()}
 	ids, errCalls := m.callsNaming(server, tool, name)
-	freed := m.freedBy(masks.Marks()(tool).Of(name), name, ids)
+	freed := m.freedBy(earlier[tool].Of(name), masks.Marks()(tool).Of(name), name, ids)
 	// Released first, or their values would be hunted in these very calls.
 	err = errors.Join(errCalls, m.data.Store.Secrets.Release(server, tool, name, freed, mark == store.Plain))
 	m.servers.CatchUp()
@@ -161,14 +165,21 @@ func (m *Marker) callsNaming(server, tool, name string) ([]int64, error) {
 
 // freedBy returns those of some calls whose values under a name its mark may give back.
 // Taking a mark off frees only what it hid, and not what was hunted there for another tool's sake.
-func (m *Marker) freedBy(mark store.Mark, name string, ids []int64) []int64 {
+func (m *Marker) freedBy(earlier, mark store.Mark, name string, ids []int64) []int64 {
 	return slices.DeleteFunc(slices.Clone(ids), func(id int64) bool {
 		if mark != store.Auto {
 			return mark == store.Hidden
 		}
 		call, err := m.data.Store.Calls.Get(id)
-		return err != nil || !mentions(call.Arguments, name)
+		hid := mentions(call.Arguments, name) || earlier == store.Hidden && m.wasToldOf(id, name)
+		return err != nil || !hid
 	})
+}
+
+// wasToldOf reports whether the server's messages in a call have a name.
+func (m *Marker) wasToldOf(callID int64, name string) bool {
+	frames, _ := m.data.Store.Frames.OfCall(callID) // what cannot be read stays hidden
+	return slices.ContainsFunc(frames, func(frame wire.Frame) bool { return frame.Direction != wire.Out && mentions(frame.Body, name) })
 }
 
 // mentions reports whether some arguments have a name, as a member or inside a text.

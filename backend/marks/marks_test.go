@@ -51,3 +51,19 @@ func TestAMarkHidesWhatWasTypedForCompletions(t *testing.T) {
 		Contains(t, b.Log("s"), `"value":"ada"`, `"value":"walnut"`, "larkspur")
 	}
 }
+
+func TestASecretMarkHoldsForResults(t *testing.T) {
+	const given = `"result":{"content":[{"type":"text","text":"{\"Voucher\":\"heron\"}"}],"structuredContent":{"Voucher":"blue-heron-42","type":"gift"}}`
+	b := Open(t, Unlocked(t)).Add(Served(t, "s", mcptest.Handler(mcptest.Options{Replies: map[string][]string{wire.CallTool: {given, given}}})))
+	set := func(name string, mark store.Mark) int {
+		return Must(b.Marks.Set(t.Context(), b.Ref("s"), "login", name, mark))(t)
+	}
+	id := b.Call("s", "login", "").ID
+	Equal(t, set("voucher", store.Hidden), 1)
+	Equal(t, set("voucher", store.Hidden), 0)
+	Equal(t, set("type", store.Hidden), 1)
+	b.Call("s", "login", "")
+	b.NowhereStored("heron")
+	Equal(t, set("voucher", store.Auto), 2)
+	Contains(t, Must(b.History.CallFrames(id))(t)[3].Body, `\"heron\"`, "blue-heron-42", `"type":"text"`, `"type":"[masked:type.`)
+}

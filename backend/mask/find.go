@@ -1,8 +1,11 @@
 package mask
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"patchbay/backend/secret"
 	"patchbay/backend/store"
@@ -39,6 +42,9 @@ func withoutByForm(name string) string { return strings.Replace(name, byForm, ""
 
 // find returns the secrets that a text shows by itself, or has under a declared name.
 func (m *Masker) find(text string, from source) []secret.Span {
+	if from == heard && len(m.marked(store.Hidden)) > 0 {
+		m.DeclareReply(cmp.Or(gjson.Get(text, "result").Raw, gjson.Get(text, "error").Raw))
+	}
 	spans := secret.Find(text)
 	for i, span := range spans {
 		if span.Basis != secret.ByName {
@@ -67,6 +73,24 @@ func (m *Masker) find(text string, from source) []secret.Span {
 		m.short = nil
 	}
 	return spans
+}
+
+// payloads are the paths of what a reply says. The rest is the protocol's, whose "text" or "type" no mark means.
+var payloads = []string{
+	"structuredContent", "content.#.text", "content.#.resource.text", "contents.#.text",
+	"messages.#.content.text", "messages.#.content.resource.text", "message", "data",
+}
+
+// DeclareReply is Declare for what a result or an error has under the names that are marked secret.
+func (m *Masker) DeclareReply(reply string) {
+	if len(m.marked(store.Hidden)) == 0 {
+		return
+	}
+	for _, payload := range gjson.GetMany(reply, payloads...) {
+		for _, part := range payload.Array() {
+			m.Declare(part.String(), nil)
+		}
+	}
 }
 
 // relabel keeps a secret from standing in another's mask, as it would where it reads as that one's name.
@@ -107,22 +131,25 @@ func (m *Masker) learn(found secret.Secret, from source) {
 
 // underNames returns where declared values stand under their names.
 func underNames(text string, declared []secret.Secret) (spans []secret.Span) {
-	if !slices.ContainsFunc(declared, func(each secret.Secret) bool { return hasInAnyCase(text, each.Label) }) {
+	var names []string
+	for _, each := range declared {
+		if !slices.Contains(names, each.Label) {
+			names = append(names, each.Label)
+		}
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !hasInAnyCase(text, name) })
+	if len(names) == 0 {
 		return nil
 	}
-	wanted, read := map[secret.Secret]bool{}, map[string]bool{}
+	wanted := map[secret.Secret]bool{}
 	inAnyCase := func(each secret.Secret) secret.Secret {
 		return secret.Secret{Label: strings.ToLower(each.Label), Value: each.Value}
 	}
 	for _, each := range declared {
 		wanted[inAnyCase(each)] = true
 	}
-	for _, each := range declared {
-		if read[each.Label] {
-			continue
-		}
-		read[each.Label] = true
-		spans = append(spans, slices.DeleteFunc(secret.Under(text, each.Label), func(span secret.Span) bool { return !wanted[inAnyCase(span.Secret)] })...)
+	for _, name := range names {
+		spans = append(spans, slices.DeleteFunc(secret.Under(text, name), func(span secret.Span) bool { return !wanted[inAnyCase(span.Secret)] })...)
 	}
 	return spans
 }

@@ -14,8 +14,9 @@ import (
 var (
 	// parameter matches $1, ?1, ?, %s, :name, @name and %(name)s, also as a function's first argument.
 	parameter = wire.Pattern(`^(?:\w+\()?(?:[$?:](\d+)|(\?|%s)|(?:[:@$]|%\()(\w+))($|[\s,;:)|"\\])`)
-	// startsSQL matches a string that is a statement, and namesSQL the name of a member that may hold only part of one.
-	startsSQL   = wire.Pattern(`^(?i)(\s|\\+[nrt]|\(|/\*.*?\*/|--.*?\\+n)*(select|insert|update|delete|replace|merge|upsert|with|alter|create|call|exec|execute|begin|declare)(\s|\\+[nrt])`)
+	// startsSQL matches a statement of SQL or a language like it, and namesSQL the name of a member that may hold only part of one.
+	startsSQL = wire.Pattern(`^(?i)(\s|\\+[nrt]|\(|/\*.*?\*/|--.*?\\+n)*(select|insert|update|delete|replace|merge|upsert|with|alter|create|call|exec|execute|begin|declare|` +
+		`set|grant|revoke|use|do|prepare|explain|copy|attach|pragma|match|optional|unwind|foreach|load|for|let|define)(\s|\\+[nrt]|\()`)
 	namesSQL    = wire.Pattern(`(?i)(sql|where|statement)(\\*"|\\+u0022): ?$`)
 	namesValues = wire.Pattern(`(?i)(param(eter)?s|values|arg(ument)?s|bind(ing)?s|replacements)(\\*"|\\+u0022): ?[\[{]`)
 )

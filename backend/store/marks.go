@@ -66,7 +66,7 @@ func (s *Secrets) SetMark(server, tool, name string, mark Mark) error {
 func (c *Calls) Naming(server, name string) ([]int64, error) {
 	return all(c.reader, column[int64], `SELECT id FROM calls WHERE server = ?1 AND owner IS NULL AND (instr(lower(arguments), lower(?2)) OR
 		EXISTS (SELECT 1 FROM secrets WHERE call_id = calls.id AND secrets.name = ?2 COLLATE NOCASE) OR
-		EXISTS (SELECT 1 FROM frames WHERE call_id = calls.id AND call_id != 0 AND (file IS NOT NULL OR instr(body, ?2))))`, server, name)
+		EXISTS (SELECT 1 FROM frames WHERE call_id = calls.id AND call_id != 0 AND (file IS NOT NULL OR instr(lower(body), lower(?2)))))`, server, name)
 }
 
 // OfURIs returns a server's finished calls for the resources whose URIs have some start, but for those made by a template.

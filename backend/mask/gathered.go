@@ -1,0 +1,51 @@
+package mask
+
+import (
+	"slices"
+	"sync"
+
+	"patchbay/backend/secret"
+	"patchbay/backend/wire"
+)
+
+// Gathered hides in other texts what some calls hide only in their own record: PINs, and
+// words under a marked name. A nil one hides nothing. It is safe for concurrent use.
+type Gathered struct {
+	mu     sync.Mutex
+	hunted secret.Index
+	named  []secret.Secret // too short or common to be known but under their names
+}
+
+// Take adds the secrets that a call's masker finds in the call's arguments and its reply.
+func (g *Gathered) Take(m *Masker, arguments string, reply *wire.Reply) {
+	if g == nil {
+		return
+	}
+	found := m.find(arguments, passing)
+	if reply != nil {
+		m.DeclareReply(reply.Value.Raw)
+		found = append(found, m.find(reply.Value.Raw, passing)...)
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, span := range found {
+		if len(m.own.Hunt(span.Value)) > 0 {
+			g.hunted.Add(span.Secret)
+		} else if !slices.Contains(g.named, span.Secret) {
+			g.named = append(g.named, span.Secret)
+		}
+	}
+}
+
+// Mask is Masker.Mask for those secrets alone.
+func (g *Gathered) Mask(text string) string {
+	if g == nil {
+		return text
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	spans := outsideMasks(text, underNames(text, g.named), g.hunted.Hunt(text))
+	return replace(text, spans, func(span secret.Span, _ string) string { return withoutByForm(span.Label) })
+}
