@@ -36,6 +36,12 @@ func (a *API) Health(server string, hosts []string) (health.Report, error) {
 	return health.Of(facts), err
 }
 
+// FlowsNaming counts the flows in the folder of flows that a new name for a saved server would break.
+func (a *API) FlowsNaming(server string) (int, error) {
+	paths, _ := a.core.FlowFiles.Paths() // a missing folder has none
+	return a.core.TestRuns.TestsOf(a.core.Servers.Project(), a.server(server), paths).Flows, nil
+}
+
 func (a *API) basisOf(ref servers.Ref, list *registry.List) health.Basis {
 	status := a.core.Pool.State(ref).Status
 	switch {
@@ -97,7 +103,7 @@ func (a *API) latestFuzz(ref servers.Ref) health.Fuzz {
 	run, ofTests := a.core.FuzzRuns.State(ref), false
 	if p := a.core.Servers.Project(); run.State == flow.Pending && p != nil && ref.Snapshot() != "" {
 		if tested := a.core.TestRuns.Server(p, ref); tested.Fuzz != nil {
-			run, ofTests = fuzzrun.State{Report: tested.Fuzz.Report, State: tested.Fuzz.State, Reason: tested.Reason}, true
+			run, ofTests = fuzzrun.State{Report: tested.Fuzz.Report, State: tested.Fuzz.State, Reason: tested.Reason, Connection: tested.Connection}, true
 		}
 	}
 	view := fuzzView(run)
@@ -105,5 +111,6 @@ func (a *API) latestFuzz(ref servers.Ref) health.Fuzz {
 	return health.Fuzz{
 		State: view.State, OfTests: ofTests, Bugs: bugs, Gone: len(view.Findings) - bugs, Calls: view.Calls,
 		Missed: len(view.LeftOut) + len(view.Unreached), Cut: view.Cut != "", Broke: view.Failure != nil, Reason: view.Reason,
+		Earlier: run.Connection != 0 && run.Connection != a.core.Pool.State(ref).Connection,
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"patchbay/backend/config"
 	"patchbay/backend/pool"
 	"patchbay/backend/roster"
+	"patchbay/backend/servers"
 	"patchbay/backend/session"
 	"patchbay/backend/vault"
 	"patchbay/backend/wire"
@@ -98,6 +99,9 @@ func (a *API) AddDemo() (string, error) {
 // SaveServer adds or changes a server.
 func (a *API) SaveServer(edit roster.Edit) (saved Saved, err error) {
 	saved.Notice, err = a.core.Roster.Save(a.ctx, edit)
+	if err == nil && edit.PreviousName != "" {
+		a.core.FuzzRuns.FollowRename(servers.SavedAs(edit.PreviousName), servers.SavedAs(edit.Server.Name))
+	}
 	return saved, err
 }
 

@@ -28,6 +28,7 @@ type Pool interface {
 	Disconnect(servers.Ref)
 	HangUp(servers.Ref)
 	Keep([]servers.Ref) (end func())
+	ListedTools(servers.Ref) *registry.List
 	State(servers.Ref) pool.State
 	OpenSession(servers.Ref) *session.Session
 	Stderr(id int64) ([]string, error)
@@ -157,6 +158,10 @@ func (r *Runner) run(ctx context.Context, job Job) Report {
 	})
 	evals.finish(&report)
 	report.Called = slices.Collect(maps.Keys(calls.called))
+	report.Met = map[string]Met{}
+	for _, ref := range file.Refs() {
+		report.Met[ref.String()] = Met{r.pool.State(ref).Connection, r.pool.ListedTools(ref)}
+	}
 	report.Ms = float64(time.Since(began).Microseconds()) / 1000
 	switch {
 	case ctx.Err() != nil || report.hasStep(flow.Failed) || len(report.Problems) > 0:

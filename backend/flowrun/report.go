@@ -5,6 +5,7 @@ import (
 
 	"patchbay/backend/eval"
 	"patchbay/backend/flow"
+	"patchbay/backend/registry"
 )
 
 // Report is how a run went, or stands. Its text is masked.
@@ -16,10 +17,25 @@ type Report struct {
 	Steps    []flow.StepReport `json:"steps"`
 	Reason   string            `json:"reason,omitempty"` // why it is outdated
 	Called   []Tool            `json:"-"`                // each that gave an answer
+	Met      map[string]Met    `json:"-"`                // by the servers' labels
 
 	Evals    *eval.Summary         `json:"evals,omitempty"`
 	Recorded *eval.Comparison      `json:"recorded,omitempty"` // of a model's turns with those that were recorded before the run
 	Shown    map[string]eval.Shown `json:"shown,omitempty"`    // the definitions that its evals name
+}
+
+// Met is a server as a run left it.
+type Met struct {
+	Connection int64
+	Tools      *registry.List // nil if they were not listed
+}
+
+// OnlyLacksTurns reports whether it failed for evals that have no recorded turns, and for nothing else.
+func (r Report) OnlyLacksTurns() bool {
+	hasOtherFault := func(test flow.StepReport) bool {
+		return test.State == flow.Failed && !slices.ContainsFunc(test.Evals, func(one eval.Report) bool { return one.Unrecorded })
+	}
+	return r.hasStep(flow.Failed) && len(r.Problems) == 0 && !slices.ContainsFunc(r.Tests(), hasOtherFault)
 }
 
 // EvalResults returns what a comparison needs of the evals that have come to a verdict.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"sync"
 
@@ -45,6 +44,8 @@ type State struct {
 	State     flow.State    `json:"state"`     // Pending if there has been none
 	Failure   *wire.Failure `json:"failure,omitempty"`
 	Reason    string        `json:"reason,omitempty"` // why what is shown may no longer hold
+	// Connection is the one that it ended on, after its own restarts.
+	Connection int64 `json:"-"`
 }
 
 type run struct {
@@ -73,7 +74,7 @@ func (b *Background) Start(ctx context.Context, ref servers.Ref, options Options
 	fresh := &run{State: State{Report: NewReport(options.Seed), Options: options, Standings: []Standing{}}}
 	return b.begin(ctx, ref, func(*run) (*run, error) { return fresh, nil }, func(ctx context.Context, r *run) error {
 		keep := func(report Report) {
-			tools := b.listedTools(ref)
+			tools := b.fuzzer.pool.ListedTools(ref)
 			b.change(func() {
 				r.Report, r.Standings = report, slices.Repeat([]Standing{Present}, len(report.Findings))
 				r.tools = cmp.Or(tools, r.tools)
@@ -107,7 +108,7 @@ func (b *Background) Retry(ctx context.Context, ref servers.Ref, allow []string)
 			if err != nil {
 				return err
 			}
-			tools := b.listedTools(ref)
+			tools := b.fuzzer.pool.ListedTools(ref)
 			b.change(func() { r.Standings[i], r.tools = standing, cmp.Or(tools, r.tools) })
 		}
 		return nil
@@ -130,13 +131,15 @@ func (b *Background) begin(ctx context.Context, ref servers.Ref, next func(lates
 		b.runs[keyOf(ref)] = r
 	})
 	if err == nil {
-		go func() { b.end(ctx, r, work(ctx, r)) }()
+		go func() { b.end(ctx, ref, r, work(ctx, r)) }()
 	}
 	return err
 }
 
-func (b *Background) end(ctx context.Context, r *run, err error) {
+func (b *Background) end(ctx context.Context, ref servers.Ref, r *run, err error) {
+	connection := b.fuzzer.pool.State(ref).Connection
 	b.change(func() {
+		r.Connection = connection
 		for i, standing := range r.Standings {
 			if standing == Retrying {
 				r.Standings[i] = Untried
@@ -183,9 +186,19 @@ func (b *Background) Cancel(refs ...servers.Ref) {
 	}
 }
 
+// FollowRename gives a server's latest run its new name, unless it is still under way.
+func (b *Background) FollowRename(from, to servers.Ref) {
+	b.change(func() {
+		if r := b.runs[keyOf(from)]; r != nil && r.cancel == nil {
+			delete(b.runs, keyOf(from))
+			b.runs[keyOf(to)] = r
+		}
+	})
+}
+
 // State returns a server's latest run, as far as it still holds.
 func (b *Background) State(ref servers.Ref) State {
-	tools := b.listedTools(ref)
+	tools := b.fuzzer.pool.ListedTools(ref)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	r := b.runs[keyOf(ref)]
@@ -206,31 +219,10 @@ func (b *Background) State(ref servers.Ref) State {
 	return state
 }
 
-// listedTools returns nil unless the present connection has listed them all.
-func (b *Background) listedTools(ref servers.Ref) *registry.List {
-	if !b.fuzzer.pool.HasListed(ref, registry.Tool) {
-		return nil
-	}
-	list, err := b.fuzzer.pool.Catalog(ref, registry.Tool)
-	if err != nil || list.Partial {
-		return nil
-	}
-	return list
-}
-
 // hasSeenOtherTools notes a list that differs from the run's, so that it stays outdated after a disconnection. The caller holds mu.
 func (r *run) hasSeenOtherTools(now *registry.List) bool {
 	if r.tools != nil && now != nil {
-		r.toolsDiffer = now != r.tools && !maps.Equal(rawSet(now), rawSet(r.tools))
+		r.toolsDiffer = !now.SameAs(r.tools)
 	}
 	return r.toolsDiffer
-}
-
-// rawSet leaves the order out, which some servers change at every start.
-func rawSet(list *registry.List) map[string]bool {
-	set := make(map[string]bool, len(list.Definitions))
-	for _, tool := range list.Definitions {
-		set[tool.Raw] = true
-	}
-	return set
 }

@@ -28,9 +28,9 @@ type Pool interface {
 	Catalog(servers.Ref, registry.Kind) (*registry.List, error)
 	Connect(context.Context, servers.Ref) error
 	HangUp(servers.Ref)
-	HasListed(servers.Ref, registry.Kind) bool
 	HearStderr(servers.Ref, func(line string)) (stop func())
 	List(context.Context, servers.Ref, registry.Kind) (*registry.List, error)
+	ListedTools(servers.Ref) *registry.List
 	Masks(servers.Ref) pool.Masks
 	OpenSession(servers.Ref) *session.Session
 	Start(context.Context, servers.Ref, pool.Request, pool.CallOptions) (*pool.Running, error)

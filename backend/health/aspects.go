@@ -69,8 +69,9 @@ func (f Facts) hosts() Aspect {
 	case len(breaking) > 0:
 		a.Tone, a.Figure, a.Invite, a.urgency = Bad, who(breaking)+" would reject tools", "See why", refused
 		a.Detail = checked
-		if len(altering) > 0 {
-			a.Detail = who(altering) + " would alter some"
+		if len(altering) > 0 { // the figure then has the number that the strip shows
+			a.Figure = "Problems in " + count(a.Count, "host")
+			a.Detail = number(len(breaking)) + " would reject tools, " + number(len(altering)) + " would alter them"
 		}
 	case len(altering) > 0:
 		a.Tone, a.Figure, a.Detail = Warning, who(altering)+" would alter tools", checked
@@ -117,6 +118,8 @@ func (f Facts) bugs() Aspect {
 		a.Figure, a.Detail = "None so far", "Cut short after "+count(run.Calls, "call")
 	case run.Missed > 0:
 		a.Figure, a.Detail = "None so far", a.Detail+"; "+number(run.Missed)+" left out or not reached"
+	case run.Earlier:
+		a.Figure, a.Detail, a.urgency = "None found", "On an earlier connection, in "+count(run.Calls, "call"), untried
 	default:
 		a.Tone, a.Figure = Good, "None found"
 	}
@@ -129,7 +132,7 @@ func (f Facts) tests() Aspect {
 	if f.InProject {
 		a.Step, a.Invite = ShowTests, "Show tests"
 	}
-	if t.Flows == 0 {
+	if t.Flows+t.Unreadable == 0 {
 		a.Figure, a.Detail = "None yet", "Run a tool, then Save as test"
 		a.Step, a.Invite = WriteTest, "Write a first test"
 		if f.Tools > 0 {
@@ -142,10 +145,23 @@ func (f Facts) tests() Aspect {
 		a.Figure = number(t.Covered) + " of " + count(t.Total, "tool") + " covered"
 	}
 	switch {
+	case t.Failed > 0 && t.Unrecorded == t.Failed:
+		a.Tone, a.Figure, a.Detail, a.urgency = Bad, count(t.Failed, "flow")+" to record", "An eval needs recording: press Record", broken
 	case t.Failed > 0:
 		a.Tone, a.Figure, a.Detail, a.urgency = Bad, count(t.Failed, "flow")+" failed", "Of "+number(t.Flows)+" for this server", broken
+		a.Detail += when(t.Unrecorded > 0, "; "+number(t.Unrecorded)+" to record")
+	case t.Unreadable > 0:
+		a.Tone, a.Figure, a.urgency = Warning, count(t.Unreadable, "flow")+" cannot be loaded", broken
+		a.Detail = "Run all to see why"
+		if t.Passed > 0 {
+			a.Detail = number(t.Passed) + " passed; run all to see why"
+		}
+	case t.Outdated > 0:
+		a.Detail, a.urgency = "Outdated: run "+count(t.Outdated, "flow")+" again", untried
 	case t.Passed == 0:
 		a.Detail, a.urgency = "From reading "+count(t.Flows, "flow")+", not a run", untried
+	case t.Earlier:
+		a.Detail, a.urgency = "On an earlier connection: "+number(t.Passed)+" of "+number(t.Flows)+" passed", untried
 	case t.Passed < t.Flows:
 		a.Detail, a.urgency = number(t.Passed)+" passed; "+count(t.Flows-t.Passed, "flow")+" only read", untried
 	default:

@@ -51,6 +51,7 @@ type Fuzz struct {
 	Missed      int // tools that were left out or not reached
 	Cut, Broke  bool
 	Reason      string
+	Earlier     bool // it ran on another connection than the latest
 }
 
 // Tests is about the flows that use the server.
@@ -58,6 +59,10 @@ type Tests struct {
 	Flows, Passed, Failed int
 	Evals                 int
 	Covered, Total        int
+	Outdated              int  // of Flows
+	Unrecorded            int  // of Failed: those that only lack recorded turns
+	Unreadable            int  // besides Flows: files that may use any server
+	Earlier               bool // some passed on another connection than the latest
 }
 
 // Tone is how a figure should be taken. Good is only for what was checked in full, on this connection.

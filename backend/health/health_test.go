@@ -48,8 +48,8 @@ func TestNothingIsGoodThatWasNotCheckedInFull(t *testing.T) {
 	for range 20000 {
 		f := Facts{
 			Basis: bases[random.IntN(len(bases))], Tools: bit(), Errors: bit(), Warnings: bit(), Hosts: Hosts{Checked: bit()},
-			Fuzz:  Fuzz{State: states[random.IntN(len(states))], Bugs: bit(), Calls: bit(), Missed: bit(), Gone: bit(), Cut: bit() == 0},
-			Tests: Tests{Flows: 2 * bit(), Passed: bit() + bit(), Covered: bit(), Total: bit()},
+			Fuzz:  Fuzz{State: states[random.IntN(len(states))], Bugs: bit(), Calls: bit(), Missed: bit(), Gone: bit(), Cut: bit() == 0, Earlier: bit() == 0},
+			Tests: Tests{Flows: 2 * bit(), Passed: bit() + bit(), Covered: bit(), Total: bit(), Unreadable: bit(), Earlier: bit() == 0},
 		}
 		earned := []bool{
 			f.Errors+f.Warnings == 0,
@@ -63,5 +63,12 @@ func TestNothingIsGoodThatWasNotCheckedInFull(t *testing.T) {
 				t.Fatalf("%+v\ngives %+v", f, aspect)
 			}
 		}
+	}
+}
+
+func TestTheFigureOfHostsHasTheNumberInTheStrip(t *testing.T) {
+	got := Of(Facts{Basis: Live, Tools: 1, Hosts: Hosts{Checked: 6, Breaking: []string{"a", "b", "c", "d"}, Altering: []string{"e"}}}).Hosts
+	if got.Count != 5 || got.Figure != "Problems in 5 hosts" || got.Detail != "4 would reject tools, 1 would alter them" {
+		t.Fatalf("%+v", got)
 	}
 }

@@ -197,3 +197,15 @@ func (p *peer) keepEarlier(kind registry.Kind, before, after string) {
 		p.data.Events.Changed(events.Servers)
 	}
 }
+
+// ListedTools returns nil unless the present connection has listed them all.
+func (p *Pool) ListedTools(ref servers.Ref) *registry.List {
+	if !p.HasListed(ref, registry.Tool) {
+		return nil
+	}
+	list, err := p.Catalog(ref, registry.Tool)
+	if err != nil || list.Partial {
+		return nil
+	}
+	return list
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"patchbay/backend/transport"
 	"patchbay/backend/wire"
@@ -26,7 +27,11 @@ type State struct {
 	Status  Status
 	Info    Info          // when Connected
 	Failure *wire.Failure // when Failed
+	// Connection numbers the latest attempt, even once it has ended. No other, of any Link, has that number.
+	Connection int64
 }
+
+var attempts atomic.Int64
 
 // Link is one server's place in the pool: at most one session, opened when it
 // is first needed and again after it has died.
@@ -39,6 +44,7 @@ type Link struct {
 
 	mu      sync.Mutex
 	current *connection
+	latest  int64 // the number of the latest attempt
 	failure *wire.Failure
 	alive   map[*connection]struct{} // current, and those still closing
 }
@@ -104,6 +110,7 @@ func (l *Link) Session(ctx context.Context) (*Session, error) {
 		life, cancel := context.WithCancel(context.Background())
 		current = &connection{cancel: cancel, opened: make(chan struct{}), gone: make(chan struct{})}
 		l.current, l.failure, l.alive[current] = current, nil, struct{}{}
+		l.latest = attempts.Add(1)
 		go l.run(life, current)
 	}
 	l.mu.Unlock()
@@ -222,11 +229,11 @@ func (l *Link) State() State {
 	defer l.mu.Unlock()
 	switch {
 	case l.failure != nil:
-		return State{Status: Failed, Failure: l.failure}
+		return State{Status: Failed, Failure: l.failure, Connection: l.latest}
 	case l.current == nil:
-		return State{Status: Disconnected}
+		return State{Status: Disconnected, Connection: l.latest}
 	case closed(l.current.opened):
-		return State{Status: Connected, Info: l.current.session.Info()}
+		return State{Status: Connected, Info: l.current.session.Info(), Connection: l.latest}
 	}
-	return State{Status: Connecting}
+	return State{Status: Connecting, Connection: l.latest}
 }

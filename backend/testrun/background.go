@@ -12,6 +12,7 @@ import (
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
+	"patchbay/backend/xslices"
 )
 
 // Background runs a project's tests for the window, and says how they stand. It is safe for concurrent use.
@@ -109,6 +110,19 @@ func (b *Background) runPlan(ctx context.Context, plan Plan, variables map[strin
 		}
 		return nil
 	})
+	b.noteConnections(plan)
+}
+
+// noteConnections waits for the end of a run, since the connection that its flows open is its own too.
+func (b *Background) noteConnections(plan Plan) {
+	for _, ref := range xslices.Filter(plan.Servers, plan.wantsServer) {
+		connection := b.tester.pool.State(ref).Connection
+		b.mu.Lock()
+		tested := b.latest[ref.String()]
+		tested.result.Connection = connection
+		b.latest[ref.String()] = tested
+		b.mu.Unlock()
+	}
 }
 
 // keep is for a caller that holds mu.
@@ -175,6 +189,9 @@ type named struct {
 	tools   []flowrun.Tool
 	servers []string
 	evals   map[string]int // steps, by server
+
+	isUnreadable bool // so nothing says which servers it tests
+	lacksServer  bool // which may be saved at any time, with no change to the file
 }
 
 // namedIn stands in for what a flow calls, until it has run as it is. Each version
@@ -183,7 +200,7 @@ func (b *Background) namedIn(p *servers.Project, path string) named {
 	stamp := servers.Stamp(path)
 	held, _ := b.named.Load(path)
 	known, _ := held.(named)
-	if known.stamp != stamp || known.project != p {
+	if known.stamp != stamp || known.project != p || known.lacksServer {
 		known = b.readNamed(path)
 		known.stamp, known.project = stamp, p
 		b.named.Store(path, known)
@@ -195,10 +212,14 @@ func (b *Background) readNamed(path string) named {
 	read := named{evals: map[string]int{}}
 	file, err := b.tester.files.Load(path, nil)
 	if err != nil || file.Flow == nil {
+		read.isUnreadable = true
 		return read
 	}
 	for _, step := range file.Flow.Steps {
-		server := file.Servers[step.Server].String()
+		ref, isKnown := file.Servers[step.Server]
+		read.lacksServer = read.lacksServer || !isKnown
+		read.isUnreadable = read.isUnreadable || !isKnown && step.Server == ""
+		server := ref.String()
 		read.servers = append(read.servers, server)
 		switch {
 		case flow.Actions[step.Action] == wire.CallTool:

@@ -31,6 +31,8 @@ type ServerResult struct {
 	Snapshot Snapshot      `json:"snapshot"`
 	Fuzz     *Fuzzing      `json:"fuzz,omitempty"`   // nil unless the project asks for it
 	Reason   string        `json:"reason,omitempty"` // why it is outdated
+	// Connection is the last that its run opened. Only Background sets it.
+	Connection int64 `json:"-"`
 }
 
 // Check is the lint of a server.

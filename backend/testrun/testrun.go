@@ -32,6 +32,8 @@ type Pool interface {
 	HangUp(servers.Ref)
 	InUse(servers.Ref) bool
 	Keep([]servers.Ref) (end func())
+	ListedTools(servers.Ref) *registry.List
+	State(servers.Ref) pool.State
 	Masks(servers.Ref) pool.Masks
 }
 

@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { cloneTracker, picking } from "./project";
 import { choose, frameOf } from "./shell";
 import { expect, test } from "./support/fixtures";
@@ -59,4 +62,31 @@ test("the strip turns one tab to each view, and the overview says only what is k
   await dialog.getByRole("button", { name: /^Trust/ }).click();
   await row("tracker").click();
   await expect(brief("Tests")).toContainText("From a run: 2 flows passed");
+});
+
+test("a crash still leads to its bug, and a rename warns of the flows that it breaks", async ({
+  app,
+  page,
+  sandbox,
+}) => {
+  const { button, dialog, overview, row } = frameOf(page);
+  const folder = mkdtempSync(join(tmpdir(), "crash-"));
+  const stdio = new URL("./servers/stdio.mjs", import.meta.url);
+  const tools = "{ boom: { annotations: { readOnlyHint: true }, run: () => process.exit(1) } }";
+  writeFileSync(join(folder, "crash.mjs"), `import { serve } from "${stdio}"; serve("crash", ${tools});`);
+  writeFileSync(join(folder, "a.flow.yaml"), "version: 1\nsteps: [{server: crash, tool: boom}]\n");
+  await sandbox.addServer("crash", ["node", join(folder, "crash.mjs")]);
+  await app.open();
+  await page.evaluate(`window.go.bridge.API.SetFlowFolder(${JSON.stringify(folder)})`);
+  await row("crash").click();
+  await button("Connect").click();
+  await expect(overview.locator("[aria-current=step]")).toHaveText("Find bugs");
+  await button("Find bugs").click();
+  await row("crash").click();
+  await expect(overview.getByRole("button", { name: "Fix 1 bug" })).toBeVisible();
+  await expect(button("Retry")).toBeVisible();
+  await choose(page, "Edit server");
+  await dialog.getByRole("textbox", { name: "Name", exact: true }).fill("other");
+  await expect(dialog).toContainText("The old name, crash, is used by 1 flow");
+  rmSync(folder, { recursive: true });
 });

@@ -39,6 +39,8 @@ function take(step: Aspect["step"], server: string, firstTool: string) {
 export function Health({ view }: { view: ServerView }) {
   const { health, isStale, error } = useHealth(view);
   const hasProject = useProject() !== undefined;
+  // A failure takes their place, unless a bug that was found may be its cause.
+  if (view.status === "failed" && !health?.bugs.count) return null;
   if (error) return <Visible as="p" className="border-b px-4 py-2 text-danger" text={error.message} />;
   const caveat = health && !isStale && caveats[health.basis];
   const makeProject = (

@@ -10,6 +10,7 @@ import { blankServer, tidy } from "./definition";
 import { List, PairRows, Row, TextRow } from "./FormRows";
 import { OAuthSettings } from "./OAuthSettings";
 import { OriginSettings } from "./OriginSettings";
+import { RenameBreaks } from "./RenameBreaks";
 import { SavingEnds } from "./SavingEnds";
 import { SealedInput } from "./SealedInput";
 
@@ -142,6 +143,7 @@ export function ServerForm({ initial, previousName, atFirst }: ServerFormProps) 
               : "This server was changed elsewhere while the form was open. Saving replaces that change."}
           </p>
         )}
+        {view && server.name.trim() !== view.name && <RenameBreaks server={view.name} />}
         {view && <SavingEnds server={view.name} />}
         <DialogFooter refusal={refusal}>
           <p className="flex-1 text-faint text-sm">

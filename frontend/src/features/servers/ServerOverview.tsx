@@ -52,7 +52,7 @@ export function ServerOverview({ name, questions, notices, auth }: ServerOvervie
       <div ref={setScroller} className="flex min-h-0 flex-1 flex-col overflow-y-auto">
         <div ref={introRef}>
           <div className="border-b p-4 empty:hidden">{questions}</div>
-          {view.status !== "failed" && <Health view={view} />}
+          <Health view={view} />
           <div className="flex flex-col gap-5 px-4 pt-4 short:gap-3 short:pt-3">
             {failure && (
               <FailurePanel failure={failure} onRetry={() => connect(name)}>

@@ -178,6 +178,8 @@ export function FlowRuns():Promise<Array<flowrun.Report>>;
 
 export function Flows():Promise<bridge.FlowList>;
 
+export function FlowsNaming(arg1:string):Promise<number>;
+
 export function ForgetUnwritten(arg1:string,arg2:string):Promise<void>;
 
 export function Frames(arg1:store.FrameFilter):Promise<bridge.FramePage>;

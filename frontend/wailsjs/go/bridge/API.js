@@ -298,6 +298,10 @@ export function Flows() {
   return window['go']['bridge']['API']['Flows']();
 }
 
+export function FlowsNaming(arg1) {
+  return window['go']['bridge']['API']['FlowsNaming'](arg1);
+}
+
 export function ForgetUnwritten(arg1, arg2) {
   return window['go']['bridge']['API']['ForgetUnwritten'](arg1, arg2);
 }
