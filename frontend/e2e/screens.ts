@@ -67,7 +67,7 @@ export async function walkScreens(
   await button("Compare").click();
   await seeDialog("comparison", "the same");
   await press("Control+s");
-  await seeDialog("saving to a flow", "Folder");
+  await seeDialog("saving as a test", "Folder");
   await tab("JSON");
   await tab("Events");
   await see("JSON and events", "tools/call", response);

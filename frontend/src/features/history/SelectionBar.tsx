@@ -19,7 +19,7 @@ export function SelectionBar({ ids, menu, onClear }: SelectionBarProps) {
         {formatNumber(ids.length)} selected
       </span>
       <Button size="sm" onClick={save}>
-        Save to a flow
+        Save as test
       </Button>
       <Menu items={menu}>
         <IconButton icon={Ellipsis} label="Selection actions" />

@@ -1,4 +1,4 @@
-import { Pin, PinOff, Save } from "lucide-react";
+import { FlaskConical, Pin, PinOff } from "lucide-react";
 import { api, type CallSummary } from "@/api";
 import { saveCalls } from "@/state/saved";
 import { type MenuItem, toastError } from "@/ui";
@@ -19,8 +19,8 @@ export function callMenu(calls: CallSummary[], onSaved: () => void, more?: CallA
       onSelect: () => void api.PinCalls(ids, !pinned).catch(toastError),
     },
     {
-      label: "Save to a flow",
-      icon: Save,
+      label: "Save as test",
+      icon: FlaskConical,
       disabled: calls.some((call) => call.argumentsLost),
       onSelect: () => saveCalls(ids, onSaved),
     },

@@ -84,7 +84,7 @@ function Destination({ saving }: { saving: Saving }) {
   const { length } = saving.steps;
   return (
     <Dialog
-      title={length > 1 ? `Save ${formatCount(length, "call")} to a flow` : "Save to a flow"}
+      title={length > 1 ? `Save ${formatCount(length, "call")} as a test` : "Save as test"}
       edited={Boolean(typedName) || (!list?.folder && typedFolder !== "")}
       onClose={stopSaving}
     >
