@@ -92,6 +92,22 @@ test("a small window leaves a result several lines beside Watch, changes and a d
   await expect.poll(() => isUncovered(diff.getByRole("button", { name: /new 1/ }))).toBe(true);
 });
 
+test("a structured result takes the height of its pane, and scrolls once", async ({ app, page, sandbox }) => {
+  await sandbox.addServer("demo", commands.demo);
+  await app.open();
+  await connect(page, "demo");
+  await openTool(page, "search_products");
+  await run(page);
+  const tree = responsePane(page).getByRole("group", { name: "structuredContent" });
+  await expect(tree).toContainText("Sencha");
+  const bottomOf = (part: Locator) => part.evaluate((element) => element.getBoundingClientRect().bottom);
+  const gap = async () => Math.abs((await bottomOf(responsePane(page))) - (await bottomOf(tree)));
+  await expect.poll(gap).toBeLessThan(2);
+  await page.setViewportSize({ width: 1024, height: 613 });
+  await expect.poll(() => heightOf(tree)).toBeLessThan(300);
+  await expect.poll(gap).toBeLessThan(2);
+});
+
 test("the focus, a tab's view and a search of the history outlast what is closed", async ({
   app,
   page,

@@ -59,7 +59,7 @@ export function ResponsePane({ kind, callId, questions, ...rest }: ResponsePaneP
 
 function QuestionSlot({ children }: { children: ReactNode }) {
   return (
-    <div className="max-h-[clamp(75%,20rem,100%)] shrink-0 overflow-auto border-b empty:hidden">
+    <div className="peer max-h-[clamp(75%,20rem,100%)] shrink-0 overflow-auto border-b empty:hidden">
       {children}
     </div>
   );
@@ -140,7 +140,11 @@ function CallResponse({
             {showsResult && (
               <div
                 aria-busy={stale}
-                className={cx("min-h-0 grow basis-36 overflow-hidden", slow && "opacity-40")}
+                className={cx(
+                  "min-h-0 grow basis-36 overflow-hidden",
+                  // Under a question, the last call's result would read as this call's.
+                  slow && "opacity-40 peer-not-empty:invisible peer-not-empty:flex-[0_0_0]",
+                )}
               >
                 <ErrorBoundary key={ended.summary.id} pane="Result" resetKey={view}>
                   <ValueMenu call={ended} step={step}>
@@ -161,7 +165,14 @@ function CallResponse({
             {view === "model" && ended && !stale && <ModelView call={ended} />}
             {view === "events" && <Timeline callId={callId} />}
             {(view === "events" || (slow && view !== "app")) && (
-              <div className={cx("min-h-0", showsResult ? "h-1/4 shrink-0 border-t bg-panel" : "flex-1")}>
+              <div
+                className={cx(
+                  "min-h-0",
+                  showsResult
+                    ? "h-1/4 shrink-0 border-t bg-panel peer-not-empty:grow peer-not-empty:border-t-0"
+                    : "flex-1",
+                )}
+              >
                 <Events callId={callId} />
               </div>
             )}

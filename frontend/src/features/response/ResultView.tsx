@@ -4,7 +4,9 @@ import type { Block, Call, CallResult, Failure, Source } from "@/api";
 import { readResource } from "@/state/calls";
 import { useCallDocuments } from "@/state/documents";
 import { Badge, EmptyState, FailurePanel, RetryButton } from "@/ui";
+import { BlockView } from "@/widgets/content-blocks/BlockView";
 import { ContentBlocks } from "@/widgets/content-blocks/ContentBlocks";
+import { bodyOf } from "@/widgets/content-blocks/describe";
 import { DocumentView } from "@/widgets/document-view/DocumentView";
 import { ProtocolError } from "./ProtocolError";
 import { RestartButton } from "./RestartButton";
@@ -124,9 +126,10 @@ function Content({ server, result }: { server: string; result: CallResult }) {
   }
   const unseen = !result.blocks.some((block) => block.mirror) && result.structured;
   const blocks = unseen ? [...result.blocks, structuredBlock(unseen)] : result.blocks;
-  if (blocks.length === 0)
-    return <EmptyState>The result has no content. Raw shows the frame as it came.</EmptyState>;
-  return (
-    <ContentBlocks blocks={blocks} reader={documents} onReadResource={(uri) => readResource(server, uri)} />
-  );
+  const [first] = blocks;
+  if (!first) return <EmptyState>The result has no content. Raw shows the frame as it came.</EmptyState>;
+  const read = (uri: string) => readResource(server, uri);
+  if (blocks.length === 1 && bodyOf(first) === "document")
+    return <BlockView block={first} reader={documents} onReadResource={read} fills />;
+  return <ContentBlocks blocks={blocks} reader={documents} onReadResource={read} />;
 }

@@ -19,9 +19,11 @@ export interface BlockViewProps {
   block: Block;
   reader: DocumentReader;
   onReadResource: (uri: string) => void;
+  /** A document takes the height of the parent, in place of a fixed number of rows. */
+  fills?: boolean;
 }
 
-export function BlockView({ block, reader, onReadResource }: BlockViewProps) {
+export function BlockView({ block, reader, onReadResource, fills }: BlockViewProps) {
   const [askedForMarkdown, setAskedForMarkdown] = useState<boolean>();
   const { source, text = "" } = block;
   const body = bodyOf(block);
@@ -44,8 +46,8 @@ export function BlockView({ block, reader, onReadResource }: BlockViewProps) {
   const plain = <PlainText text={text} prose={!offered && isProse(block)} reader={reader} />;
 
   return (
-    <article aria-label={title} className="group">
-      <header className="flex h-8 items-center gap-2 pt-1 pr-2 pl-4 text-sm">
+    <article aria-label={title} className={cx("group", fills && "flex h-full flex-col")}>
+      <header className="flex h-8 shrink-0 items-center gap-2 pt-1 pr-2 pl-4 text-sm">
         {block.role && (
           <Badge tone={block.role === "assistant" ? "accent" : "neutral"} className="capitalize">
             {block.role}
@@ -65,8 +67,8 @@ export function BlockView({ block, reader, onReadResource }: BlockViewProps) {
         )}
       </header>
       {body === "document" ? (
-        <div className="-mt-1.5 pb-1">
-          <DocumentView source={source} reader={reader} label={title} maxRows={24} />
+        <div className={cx("-mt-1.5", fills ? "min-h-0 flex-1" : "pb-1")}>
+          <DocumentView source={source} reader={reader} label={title} maxRows={fills ? undefined : 24} />
         </div>
       ) : (
         // biome-ignore lint/a11y: the keyboard has the button in the header.

@@ -2,7 +2,7 @@ import type { Block } from "@/api";
 import { MeasuredRows, useRows } from "@/ui";
 import { BlockView, type BlockViewProps } from "./BlockView";
 
-interface ContentBlocksProps extends Omit<BlockViewProps, "block"> {
+interface ContentBlocksProps extends Omit<BlockViewProps, "block" | "fills"> {
   blocks: Block[];
 }
 
