@@ -22,9 +22,9 @@ export function useViewActions() {
     document.documentElement.dataset.theme = theme;
   }, [theme]);
 
-  useAction("themeSystem", () => useLayout.setState({ theme: "system" }), theme !== "system");
-  useAction("themeLight", () => useLayout.setState({ theme: "light" }), theme !== "light");
-  useAction("themeDark", () => useLayout.setState({ theme: "dark" }), theme !== "dark");
+  useAction("themeSystem", () => useLayout.setState({ theme: "system" }));
+  useAction("themeLight", () => useLayout.setState({ theme: "light" }));
+  useAction("themeDark", () => useLayout.setState({ theme: "dark" }));
   useAction("zoomIn", () => stepZoom(1));
   useAction("zoomOut", () => stepZoom(-1));
   useAction("zoomReset", () => setZoom(100));
