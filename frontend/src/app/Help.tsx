@@ -15,13 +15,13 @@ export function Help() {
       <div className="overflow-y-auto px-5 pt-2 pb-1 outline-none" tabIndex={0}>
         <div className="columns-[240px] gap-10">
           {groups.map((group) => (
-            <section key={group} className="break-inside-avoid pb-4">
+            <section key={group} className="break-inside-avoid pb-3">
               <h3 className="mb-1 border-b pb-1 font-medium text-faint text-sm">{group}</h3>
               <dl>
                 {shortcuts
                   .filter((action) => action.menu === group)
                   .map(({ title, keys = "" }) => (
-                    <div key={title} className="flex h-7 items-center justify-between">
+                    <div key={title} className="flex h-6 items-center justify-between">
                       <dt>{title}</dt>
                       <dd>
                         <Kbd keys={keys} />

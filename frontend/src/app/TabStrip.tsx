@@ -1,5 +1,5 @@
 import { MessageCircleQuestion, PanelLeft, PanelRight, X } from "lucide-react";
-import { memo, useEffect, useRef } from "react";
+import { memo, useEffect, useRef, useState } from "react";
 import { actionProps, actions, itemProps } from "@/state/actions";
 import { chatIdOf, useBusyChats, useChat, waitsForUser } from "@/state/chats";
 import { kinds, labelOf } from "@/state/kinds";
@@ -11,6 +11,7 @@ import { ContextMenu, cx, IconButton, Visible } from "@/ui";
 export function TabStrip() {
   const { tabs, activeId } = useTabs();
   const catalogs = useCatalogs();
+  const [isScrolled, setScrolled] = useState(false);
   const questions = useQuestions();
   const severalServers = new Set(tabs.map((tab) => tab.server).filter(Boolean)).size > 1;
   const waiting = useBusyChats().filter((chat) => waitsForUser(chat, questions));
@@ -26,7 +27,12 @@ export function TabStrip() {
       <nav
         aria-label="Open tabs"
         onWheel={(event) => event.currentTarget.scrollBy(event.deltaY, 0)}
-        className="flex h-full min-w-0 flex-1 overflow-x-auto [scrollbar-width:none]"
+        onScroll={(event) => setScrolled(event.currentTarget.scrollLeft > 0)}
+        className={cx(
+          "flex h-full min-w-0 flex-1 overflow-x-auto [scrollbar-width:none]",
+          // With no scroll bar, the fade is what says that there are more tabs.
+          isScrolled && "mask-l-from-[calc(100%-2rem)]",
+        )}
       >
         {tabs.map((tab) => (
           <TabButton
@@ -84,7 +90,7 @@ const TabButton = memo(function TabButton({
       <div
         ref={ref}
         className={cx(
-          "group flex max-w-56 shrink-0 items-center border-x pr-1.5",
+          "group flex max-w-56 shrink-0 scroll-ml-8 items-center border-x pr-1.5",
           active ? "bg-canvas text-ink" : "border-transparent text-faint hover:text-ink",
         )}
       >

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
-import { type ComponentProps, memo } from "react";
+import { type ComponentProps, memo, type ReactNode } from "react";
 import { Kbd } from "./Kbd";
 import { Tooltip } from "./Tooltip";
 
@@ -48,11 +48,13 @@ export function Button({
   );
 }
 
-interface IconButtonProps extends Omit<ComponentProps<"button">, "children"> {
+interface IconButtonProps extends ComponentProps<"button"> {
   icon: LucideIcon;
   /** The accessible name, and the tooltip. */
   label: string;
   keys?: string;
+  /** A word of the label to show after the icon. */
+  children?: ReactNode;
 }
 
 /** Memoised, because its tooltip is a dozen components. */
@@ -61,17 +63,20 @@ export const IconButton = memo(function IconButton({
   label,
   keys,
   className,
+  children,
   ...rest
 }: IconButtonProps) {
+  const sizing = children ? "h-6 gap-1 px-1.25 font-medium text-sm" : "size-6";
   return (
     <Tooltip label={label} keys={keys}>
       <button
         type="button"
         aria-label={label}
-        className={clsx(base, "size-6", variants.ghost, className)}
+        className={clsx(base, sizing, variants.ghost, className)}
         {...rest}
       >
         <Icon size={14} aria-hidden />
+        {children}
       </button>
     </Tooltip>
   );

@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { FuzzScope, FuzzTool, ServerView } from "@/api";
 import { choose, isLeftOut, useChoices } from "@/state/fuzz";
 import { useLossOnClosing } from "@/state/servers";
-import { Badge, Checkbox, Fact, formatCount, Gradual, Input, repeatable, Visible } from "@/ui";
+import { Badge, Checkbox, cx, Fact, formatCount, Gradual, Input, repeatable, Visible } from "@/ui";
 
 interface ScopeProps {
   view: ServerView;
@@ -29,7 +29,7 @@ export function Scope({ view, scope, isLocked }: ScopeProps) {
       aria-label={label}
       inputMode="numeric"
       maxLength={9}
-      className="mono h-6! w-20!"
+      className={cx("mono h-6!", name === "seconds" ? "w-12!" : "w-18!")}
       disabled={isLocked}
       placeholder={String(fallback)}
       value={choices[name]}

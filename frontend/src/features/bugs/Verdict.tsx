@@ -64,7 +64,7 @@ export function Verdict({ server, run, isBusy, whyNoRetry }: VerdictProps) {
         <Icon size={14} aria-hidden className={cx(run.state === "running" && "motion-safe:animate-spin")} />
         {words}
       </p>
-      <p className="min-w-56 flex-1 text-faint text-sm tabular-nums">{details(run)}</p>
+      <p className="min-w-36 flex-1 text-faint text-sm tabular-nums">{details(run)}</p>
       {hasFindings && (
         <>
           <Button

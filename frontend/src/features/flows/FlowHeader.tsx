@@ -8,7 +8,7 @@ import { isUnderWay, undoFlow } from "@/state/flows";
 import { setFollowed, useIsFollowed } from "@/state/following";
 import { flowName } from "@/state/kinds";
 import { flowPlace, placeId } from "@/state/tabs";
-import { Button, formatCount, IconButton, repeatable, toastError } from "@/ui";
+import { Button, cx, formatCount, IconButton, repeatable, toastError } from "@/ui";
 import { RunState } from "@/widgets/run-state";
 import { AddStep } from "./AddStep";
 import { AnswerChoice, runWithModel } from "./Asking";
@@ -57,6 +57,10 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
   useAction("addStep", () => setAdding(true), !broken);
   useAction("draftCases", () => setDrafting(true), runnable);
 
+  // A narrow header has room for words or for icons. With a model to choose as well, only for icons.
+  const iconClass = hasEvals ? undefined : "@max-2xl:[&_svg]:hidden";
+  const wordClass = hasEvals ? "@max-3xl:sr-only" : undefined;
+
   return (
     <header className="@container flex h-11 shrink-0 items-center gap-1 border-b px-4">
       <h1 title={path} className="truncate font-semibold text-lg">
@@ -85,20 +89,31 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
         {...actionProps("redo")}
       />
       <IconButton
+        className={iconClass}
         icon={Repeat2}
         aria-pressed={followed}
         disabled={!followed && !run}
         {...actionProps("follow")}
-      />
+      >
+        <span className={wordClass}>Follow</span>
+      </IconButton>
       <IconButton
+        className={iconClass}
         icon={FileCode}
         label="Show the file"
         aria-pressed={showsFile}
         disabled={broken}
         onClick={() => onShowFile(!showsFile)}
-      />
-      <Button icon={Plus} className="mx-1" disabled={broken} onClick={() => runAction("addStep")}>
-        <span className={hasEvals ? "@max-3xl:sr-only" : "@max-xl:sr-only"}>Add step</span>
+      >
+        <span className={wordClass}>File</span>
+      </IconButton>
+      <Button
+        icon={Plus}
+        className={cx("mx-1", iconClass)}
+        disabled={broken}
+        onClick={() => runAction("addStep")}
+      >
+        <span className={wordClass}>Add step</span>
       </Button>
       {hasEvals && !busy && <AnswerChoice model={model} onChange={(model) => setChosen({ path, model })} />}
       {busy ? (
@@ -108,7 +123,7 @@ export function FlowHeader({ flow, run, broken, showsFile, onShowFile }: FlowHea
       ) : (
         <Button
           variant="primary"
-          className={hasEvals ? "@max-xl:[&_kbd]:hidden" : undefined}
+          className="@max-xl:[&_kbd]:hidden"
           icon={Play}
           disabled={!runnable}
           {...buttonProps("run")}

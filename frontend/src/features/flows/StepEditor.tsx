@@ -29,9 +29,11 @@ export function StepEditor({ flow, step, listings }: { flow: Flow; step: FlowSte
   }, []);
   return (
     <section aria-label="Step" className="flex h-full flex-col">
-      <div className="flex h-9 shrink-0 items-center gap-0.5 border-b pr-2 pl-4">
-        <Visible as="h2" title={step.name} className="truncate font-medium" text={label} />
-        <span className="flex-1 px-1.5 pt-px whitespace-nowrap text-faint text-sm">line {step.line}</span>
+      <div className="@container flex h-9 shrink-0 items-center gap-0.5 border-b pr-2 pl-4">
+        <Visible as="h2" title={step.name} className="truncate font-medium @max-2xs:flex-1" text={label} />
+        <span className="flex-1 px-1.5 pt-px whitespace-nowrap text-faint text-sm @max-2xs:hidden">
+          line {step.line}
+        </span>
         <IconButton
           icon={ArrowLeft}
           label="Move earlier"

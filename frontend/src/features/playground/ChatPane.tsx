@@ -1,4 +1,4 @@
-import { Eye, MessagesSquare, Plus, RotateCw } from "lucide-react";
+import { MessagesSquare, Plus, Repeat2, RotateCw } from "lucide-react";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { useStore } from "zustand";
 import { api, isNotFound, type Model } from "@/api";
@@ -85,7 +85,7 @@ function Chat({ tab, response, notice, draftNotice, models }: ChatPaneProps & { 
 
   return (
     <section aria-label="Chat" className="flex min-h-0 flex-1 flex-col">
-      <header className="@container flex h-11 shrink-0 items-center gap-1 border-b px-4">
+      <header className="@container flex h-11 shrink-0 items-center gap-1 border-b px-4 @max-xl:[&_button]:px-1.5 @max-xl:[&_button>svg:first-child]:hidden">
         <Visible
           as="h1"
           className="min-w-0 flex-1 truncate font-semibold text-lg"
@@ -107,13 +107,13 @@ function Chat({ tab, response, notice, draftNotice, models }: ChatPaneProps & { 
             </Tooltip>
             {follow.possible && (
               <Tooltip label="Ask again when a server's files change, while this chat is on screen">
-                <Button variant="ghost" icon={Eye} aria-pressed={follow.on} onClick={follow.toggle}>
+                <Button variant="ghost" icon={Repeat2} aria-pressed={follow.on} onClick={follow.toggle}>
                   Follow
                 </Button>
               </Tooltip>
             )}
             <Button variant="ghost" icon={Plus} onClick={() => openPlayground()}>
-              <span className="@max-xl:sr-only">New chat</span>
+              New chat
             </Button>
           </>
         )}

@@ -62,15 +62,21 @@ export function RequestPane({ tab }: { tab: Tab }) {
       onChange={setChosen}
       trailing={
         !isResource && (
-          <>
+          <div className="@container flex flex-1 items-center justify-end gap-0.5">
             {draft !== "" && (
               <>
                 <ProblemCount problems={problems} />
                 <IconButton icon={RotateCcw} label="Reset arguments" onClick={reset} />
               </>
             )}
-            {known && <IconButton icon={WandSparkles} label="Fill example" onClick={fillExample} />}
-          </>
+            {known && (
+              <IconButton icon={WandSparkles} label="Fill example" onClick={fillExample}>
+                <span className={problems.length > 0 ? "@max-[13rem]:hidden" : "@max-[8rem]:hidden"}>
+                  Fill example
+                </span>
+              </IconButton>
+            )}
+          </div>
         )
       }
     >

@@ -43,7 +43,7 @@ export function ReplayButtons({ callId }: { callId: number }) {
   );
   useAction("replay", () => replayCall(callId));
   return (
-    <span className="flex items-center gap-1">
+    <span className="@container flex flex-1 items-center justify-end gap-1">
       {earlier !== undefined && <CompareButton earlier={earlier} later={callId} />}
       {mayFollow && (
         <Tooltip label={actions.follow.title}>
@@ -58,7 +58,9 @@ export function ReplayButtons({ callId }: { callId: number }) {
           </Button>
         </Tooltip>
       )}
-      <IconButton icon={RotateCw} {...itemProps("replay")} onClick={() => replayCall(callId)} />
+      <IconButton icon={RotateCw} {...itemProps("replay")} onClick={() => replayCall(callId)}>
+        <span className={earlier === undefined ? "@max-[9rem]:hidden" : "@max-[14.5rem]:hidden"}>Replay</span>
+      </IconButton>
     </span>
   );
 }

@@ -85,7 +85,7 @@ function ServerLog({ server }: { server: string }) {
         <h2 title={server} className="mr-3 hidden max-w-48 truncate font-medium @3xl:block">
           Wire <span className="font-normal text-faint">{server}</span>
         </h2>
-        <span className="relative mr-2 w-56 min-w-20">
+        <span className="relative mr-2 min-w-20 max-w-56 flex-[99_1_0]">
           <Search size={12} aria-hidden className="absolute top-1.5 left-2 text-faint" />
           <Input
             aria-label="Filter frames"
