@@ -1109,6 +1109,10 @@ export namespace flowrun {
 	    record: boolean;
 	    recordAll: boolean;
 	}
+	export interface Met {
+	    Connection: number;
+	    Tools?: registry.List;
+	}
 	export interface Report {
 	    path: string;
 	    state: flow.State;
@@ -1512,6 +1516,48 @@ export namespace pool {
 export namespace registry {
 	
 	export type Kind = "tool" | "resource" | "template" | "prompt" | "skill";
+	export interface SkillFile {
+	    URI: string;
+	    Path: string;
+	    Digest: string;
+	    Size: number;
+	}
+	export interface Manifest {
+	    Frontmatter: gjson.Result;
+	    Files: SkillFile[];
+	    Dynamic: boolean;
+	}
+	export interface Header {
+	    Name: string;
+	    Path: string[];
+	}
+	export interface Definition {
+	    Kind: Kind;
+	    Name: string;
+	    Label: string;
+	    Description: string;
+	    ReadOnly: boolean;
+	    Destructive: boolean;
+	    Hints: string[];
+	    Problems: string[];
+	    Malformed: string[];
+	    InputSchema: string;
+	    TaskSupport: string;
+	    Headers: Header[];
+	    BadHeader: string;
+	    Rejected: boolean;
+	    OutputSchema: string;
+	    Manifest?: Manifest;
+	    Raw: string;
+	}
+	
+	export interface List {
+	    Kind: Kind;
+	    Definitions: Definition[];
+	    Warnings: string[];
+	    Partial: boolean;
+	}
+	
 
 }
 
@@ -1823,6 +1869,7 @@ export namespace wire {
 	    Body: string;
 	    Fault: Fault;
 	    Unfinished: boolean;
+	    Cut: boolean;
 	}
 	export interface Progress {
 	    progress: number;
