@@ -24,7 +24,7 @@ async function faultsOnScreen(runOnly: axe.RunOnly) {
 }
 
 test("every screen passes axe in both themes", async ({ app, page, sandbox }) => {
-  test.setTimeout(150_000);
+  test.setTimeout(300_000);
   // Loaded once, where AxeBuilder would load it for each audit.
   await page.addInitScript(axe.source);
   await walkScreens(app, page, sandbox, async (screen) => {

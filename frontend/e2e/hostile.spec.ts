@@ -108,6 +108,7 @@ test("a server's text stays text in every pane, and nothing is fetched", async (
   await open("die");
   await shows("dying", response);
   await open("tool\u202e");
+  await response.getByRole("tab", { name: "Result" }).click(); // the tab remembers Events
   await response.getByRole("button", { name: "Follow" }).click();
   await expect(pane("Watch")).toContainText("Watching for changes");
   save("die");

@@ -40,7 +40,8 @@ export function HistoryPane({ callActions, paneActions = [] }: HistoryPaneProps)
   const possible = !tab ? "all" : chosen === "tool" && !tab.name ? "server" : chosen;
   // A search stays as wide as it has been, since a click on a hit opens a tab.
   const [widest, setWidest] = useState<HistoryScope>(possible);
-  const scope = narrowed && widths[widest] > widths[possible] ? widest : possible;
+  const isSearching = narrowed || text.trim() !== ""; // from the first key, before it has settled
+  const scope = isSearching && widths[widest] > widths[possible] ? widest : possible;
   if (scope !== widest) setWidest(scope);
   const choose = (historyScope: HistoryScope) => {
     useLayout.setState({ historyScope });
