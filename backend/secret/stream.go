@@ -19,6 +19,7 @@ const (
 var (
 	keyBorder = wire.Pattern(`-----(BEGIN|END) [A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----`)
 	longRun   = wire.Pattern(`[A-Za-z0-9+/=]{40,}`)
+	firstRun  = wire.Pattern(`^[A-Za-z0-9+/=]+`)
 	// What follows the run is how Node, Python and loggers end a string.
 	lastRun = wire.Pattern("([A-Za-z0-9+/=]+)(\\\\r)?(\\\\n)?[\"'`]?[\\s,+)}\\]]*$")
 )
@@ -29,7 +30,8 @@ type Stream struct {
 	earlier    string // the latest lines, each with its line break
 	keyLines   int    // how many more may be a key's
 	otherLines int
-	column     int // where the key's text began in the line before, counted from 1
+	column     int     // where the key's text began in the line before, counted from 1
+	around     [2]byte // what stood on either side of it
 }
 
 // Line returns the next line with masks in place of such secrets.
@@ -125,21 +127,49 @@ func (s *Stream) ofKey(line string, unfinished bool) (spans []Span) {
 // inKey returns the base64 of a line after BEGIN, and spares what a logger has put around it.
 func (s *Stream) inKey(line string, unfinished bool) (spans []Span) {
 	runs := longRun().FindAllStringIndex(line, -1)
+	if len(runs) == 0 {
+		runs = s.atColumn(line)
+	}
 	if last := lastRun().FindStringSubmatchIndex(line); len(runs) == 0 && last != nil {
 		from, to := last[2], last[3]
 		isAlone := strings.Trim(line[:from], " \t\"'`") == ""
 		isLong := to-from >= leastKeyRun
-		endsKey := s.column > 0 && (isAlone || from+1 == s.column || isLong || line[to-1] == '=')
+		isField := to+2 == s.column && strings.HasPrefix(line[to-1:], `="`) // the msg=" before END
+		endsKey := s.column > 0 && !isField && (isAlone || from+1 == s.column || isLong || line[to-1] == '=')
 		if unfinished || endsKey || isAlone && (isLong || line[from] == '=') { // PGP's checksum starts so
 			runs = [][]int{{from, to}}
 		}
 	}
-	s.column = 0
+	s.column, s.around = 0, [2]byte{}
 	for _, run := range runs {
 		spans = append(spans, Span{Secret: Secret{Label: "private_key"}, From: run[0], To: run[1]})
 		if run[1]-run[0] >= leastKeyRun {
-			s.column = run[0] + 1
+			s.column, s.around = run[0]+1, around(line, run[0], run[1])
 		}
 	}
 	return spans
+}
+
+// atColumn returns the base64 that stands as the key did in the line before, whatever fields a logger adds after it.
+func (s *Stream) atColumn(line string) [][]int {
+	from := s.column - 1
+	if from < 0 || from >= len(line) {
+		return nil
+	}
+	length := len(firstRun().FindString(line[from:]))
+	if length == 0 || around(line, from, from+length) != s.around {
+		return nil
+	}
+	return [][]int{{from, from + length}}
+}
+
+// around returns the bytes on either side of a part of a line, with 0 for none.
+func around(line string, from, to int) (sides [2]byte) {
+	if from > 0 {
+		sides[0] = line[from-1]
+	}
+	if to < len(line) {
+		sides[1] = line[to]
+	}
+	return sides
 }
