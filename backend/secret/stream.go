@@ -72,17 +72,13 @@ func (s *Stream) remember(line string) {
 	}
 }
 
-func (s *Stream) belowNames(line string) (spans []Span) {
-	start := len(s.earlier)
-	if start == 0 {
+func (s *Stream) belowNames(line string) []Span {
+	if s.earlier == "" {
 		return nil
 	}
-	for _, span := range Find(s.earlier + line) {
-		// Find would take the words after a lone BEGIN for a key that was cut short.
-		if span.To > start && span.Basis != ByProse && !strings.Contains(span.Value, "PRIVATE KEY") {
-			span.From, span.To = max(0, span.From-start), span.To-start
-			spans = append(spans, span)
-		}
+	spans := findBelow(s.earlier, line, 0)
+	if earlier, width := withoutPrefix(s.earlier, line); width > 0 {
+		spans = append(spans, findBelow(earlier, line, width)...)
 	}
 	if len(spans) == 0 {
 		return nil
@@ -92,6 +88,51 @@ func (s *Stream) belowNames(line string) (spans []Span) {
 		alone[[2]int{span.From, span.To}] = true
 	}
 	return slices.DeleteFunc(spans, func(span Span) bool { return alone[[2]int{span.From, span.To}] })
+}
+
+// findBelow returns the secrets of a line, read from a column on as what follows the earlier lines.
+func findBelow(earlier, line string, column int) (spans []Span) {
+	start := len(earlier)
+	for _, span := range Find(earlier + line[column:]) {
+		// Find would take the words after a lone BEGIN for a key that was cut short.
+		if span.To > start && span.Basis != ByProse && !strings.Contains(span.Value, "PRIVATE KEY") {
+			span.From, span.To = column+max(0, span.From-start), column+span.To-start
+			spans = append(spans, span)
+		}
+	}
+	return spans
+}
+
+// withoutPrefix returns the latest of the earlier lines that have a logger's prefix like that of a line, without it, and its width.
+func withoutPrefix(earlier, line string) (rest string, width int) {
+	lines := slices.Collect(strings.Lines(earlier))
+	first := len(lines) - 1
+	width = likePrefix(lines[first], line)
+	if width == 0 {
+		return "", 0
+	}
+	// A line with less in common has another prefix, or none.
+	for first > 0 && likePrefix(lines[first-1], line[:width]) == width {
+		first--
+	}
+	for _, each := range lines[first:] {
+		rest += each[width:]
+	}
+	return rest, width
+}
+
+// likePrefix returns the width of the whole words that two lines start with, in which only digits differ.
+// It takes one blank after them, since the rest is the indent of what is logged.
+func likePrefix(a, b string) (width int) {
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] && (!isDigit(a[i]) || !isDigit(b[i])) {
+			break
+		}
+		if i > 0 && a[i] <= ' ' && a[i-1] > ' ' {
+			width = i + 1
+		}
+	}
+	return width
 }
 
 // ofKey returns the parts of a line that belong to a private key of several lines.

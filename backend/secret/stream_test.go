@@ -30,3 +30,25 @@ func TestAKeysLastLineIsHiddenBeforeALoggersFields(t *testing.T) {
 	}
 	checkStream(t, `msg="%s" app=shop`, [][2]string{{begin, begin}, {body, mask}, {"cut short", "cut short"}})
 }
+
+func TestAValueBelowItsNameIsHiddenAfterALoggersPrefix(t *testing.T) {
+	same := func(line string) [2]string { return [2]string{line, line} }
+	for _, layout := range []string{"%s", "12:00 INFO %s", "2026-01-02T12:00:0#.12#Z [shop]\t%s", "web_1  | %s"} {
+		checkStream(t, layout, [][2]string{
+			same("{"), same(`  "name": "DB_PASSWORD",`), {`  "value": "Pref7Pass9x"`, `  "value": "[masked:DB_PASSWORD]"`}, same("}"),
+			same("{"), same(`  "name": "REGION",`), same(`  "value": "eu-west-1"`), same("}"),
+		})
+		checkStream(t, layout, [][2]string{
+			same("env:"), same("  - name: DB_PASSWORD"), {"    value: Yaml7Pass9x", "    value: [masked:DB_PASSWORD]"},
+			same("  - name: REGION"), same("    value: eu-west-1"),
+		})
+		checkStream(t, layout, [][2]string{
+			same("{"), same(`  "api_keys": [`),
+			{`    "Ab3dE6gH9jK2mN5p",`, `    "[masked:api_keys]",`}, {`    "Zb3dE6gH9jK2mN5q"`, `    "[masked:api_keys]"`},
+		})
+		checkStream(t, layout, [][2]string{
+			same("Enter password:"), same("Server listening on port 3000"), same("Missing token:"), same("retrying in 5s"),
+			same("DB_PASSWORD="), same("LOG_LEVEL=debug"),
+		})
+	}
+}
