@@ -118,6 +118,9 @@ func (m *Masker) learn(found secret.Secret, from source) {
 	reach := secret.ReachOf(found.Value)
 	// A file that a server has read may well say "secret: shop-frontend" of something that is none.
 	mayBeAName := from == heard && secret.Namelike(found.Value)
+	if from == heard && !m.heardNew {
+		m.heardNew = !m.server.keeper.knows(found.Value)
+	}
 	if from != passing && !mayBeAName {
 		m.server.keeper.learn(found)
 	}

@@ -55,3 +55,16 @@ func (s *Server) huntInLog(text string) []secret.Span {
 	defer s.logged.mu.Unlock()
 	return slices.Concat(spans, underNames(text, s.logged.entered), s.logged.recent.Hunt(text), s.logged.older.Hunt(text))
 }
+
+// HeardNew reports whether the server has shown this masker a secret that was not hunted everywhere, and so may be in its log.
+func (m *Masker) HeardNew() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.heardNew
+}
+
+func (k *Keeper) knows(value string) bool {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	return k.lookUp(value) != nil
+}

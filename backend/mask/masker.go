@@ -23,6 +23,7 @@ type Masker struct {
 	short    []secret.Secret // of those, what the server has yet to be told that it may log
 	spared   map[string]bool // the values that have stood under a plain name
 	changed  bool
+	heardNew bool
 }
 
 // Masker returns a masker for a call, with the marks of its tool and its server.

@@ -66,6 +66,15 @@ func (s *server) callTool(r request, arguments gjson.Result) {
 		text, _ := hex.DecodeString(arguments.Get("text").Str) // a test gives it
 		fmt.Fprint(os.Stderr, string(text))
 		r.text("said")
+	case "issue": // logs the text of "file" both ways, and answers with that of "answer" once there is such a file
+		text, _ := os.ReadFile(arguments.Get("file").Str) // a test gives it
+		fmt.Fprintln(os.Stderr, "stderr", string(text))
+		params := wire.Object("level", `"info"`, "data", wire.Quote("notice "+string(text)))
+		r.send(wire.Object("jsonrpc", `"2.0"`, "method", `"notifications/message"`, "params", params))
+		for text = nil; len(text) == 0; time.Sleep(time.Millisecond) {
+			text, _ = os.ReadFile(arguments.Get("answer").Str)
+		}
+		r.text(string(text))
 	case "spawn": // the pid of a child that holds its pipes and never exits
 		child := exec.Command(os.Args[0], sleepWord)
 		child.Stdout, child.Stderr = os.Stdout, os.Stderr

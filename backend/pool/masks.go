@@ -162,7 +162,7 @@ func (m Masks) DeclareAnswer(content, schemaText string) {
 
 // OutsideCalls returns the masker for a frame outside any call.
 func (m Masks) OutsideCalls(frame *wire.Frame) *mask.Masker {
-	if frame.Kind == wire.Stderr || frame.Kind == wire.Stray || frame.Method == "notifications/message" {
+	if isLog(frame) {
 		return m.Log()
 	}
 	return m.Loose()

@@ -33,6 +33,7 @@ type peer struct {
 	released atomic.Bool
 	leaving  atomic.Bool                       // it is to end once it is not in use
 	hearer   atomic.Pointer[func(line string)] // of stderr
+	logged   atomic.Int64                      // counts the frames of its log
 
 	mu       sync.Mutex
 	openedAs *store.Server // what the session was opened with

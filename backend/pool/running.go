@@ -25,14 +25,15 @@ type Running struct {
 	Options CallOptions
 	Masker  *mask.Masker // knows the secrets of this call
 
-	peer        *peer
-	data        *datafolder.Folder
-	unrecorded  bool
-	storedName  string // as its row has it
-	cancel      context.CancelFunc
-	endWork     func()
-	done        chan struct{}
-	awaitsReply atomic.Bool
+	peer         *peer
+	data         *datafolder.Folder
+	unrecorded   bool
+	storedName   string // as its row has it
+	cancel       context.CancelFunc
+	endWork      func()
+	done         chan struct{}
+	awaitsReply  atomic.Bool
+	loggedBefore int64 // its peer's count when its turn came
 
 	mu     sync.Mutex
 	result Result
@@ -102,6 +103,7 @@ func (r *Running) run(ctx context.Context, turn *session.Turn) {
 	var reply *wire.Reply
 	var sent time.Time
 	err := turn.Wait(ctx)
+	r.loggedBefore = r.peer.logged.Load()
 	if err == nil {
 		err = r.peer.withSession(ctx, link, func(s *session.Session) error {
 			prepared, err := r.prepare(ctx, s)
@@ -193,6 +195,7 @@ func (r *Running) finish(result Result) {
 		stored.Failure = &wire.Failure{Stage: wire.StageCall, Code: wire.Declined, Message: "the sampling request was declined"}
 	}
 	r.err = cmp.Or(r.record(func() error { return r.data.Journal.Finish(stored, result.Reply) }), r.err)
+	r.err = cmp.Or(r.err, r.record(func() error { return r.maskLogsAgain(stored) }))
 	pool, reply := r.peer.pool, result.Reply
 	hold := false
 	if pool.options.HoldsResults && !r.Options.IsAttempt {

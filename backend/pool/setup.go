@@ -167,5 +167,8 @@ func (p *peer) storeFrame(log *store.Log, frame *wire.Frame, masker *mask.Masker
 		masker.Learn(frame) // a report, or another server's record, may repeat it
 		return
 	}
+	if isLog(frame) {
+		p.logged.Add(1)
+	}
 	log.Record(frame, masker.RecordFrame(frame))
 }

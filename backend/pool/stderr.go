@@ -3,6 +3,7 @@ package pool
 import (
 	"sync"
 
+	"patchbay/backend/events"
 	"patchbay/backend/mask"
 	"patchbay/backend/servers"
 	"patchbay/backend/wire"
@@ -52,6 +53,31 @@ func (p *peer) logMasker(frame *wire.Frame) *mask.Masker {
 		return running.Masker
 	}
 	return p.masks.Log()
+}
+
+func isLog(frame *wire.Frame) bool {
+	return frame.Kind == wire.Stderr || frame.Kind == wire.Stray || frame.Method == "notifications/message"
+}
+
+// maskLogsAgain hides the secrets that a stored call has made known in what its server logged meanwhile.
+func (r *Running) maskLogsAgain(call wire.Call) error {
+	if r.peer.logged.Load() == r.loggedBefore || !r.Masker.HeardNew() {
+		return nil
+	}
+	differs, err := r.data.Store.Frames.RewriteLogsSince(call, func(frame wire.Frame) string {
+		switch frame.CallID {
+		case r.ID:
+			return r.Masker.Mask(frame.Body)
+		case 0:
+			return r.peer.masks.Log().Mask(frame.Body)
+		}
+		return frame.Body // another call has marks of its own
+	})
+	if differs {
+		r.data.Events.ChangedFor(events.Frames, 0)
+		r.data.Events.ChangedFor(events.Frames, r.ID)
+	}
+	return err
 }
 
 const discover = "server/discover"

@@ -4,10 +4,13 @@ import (
 	"encoding/pem"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	. "patchbay/backend/coretest"
+	"patchbay/backend/store"
 	"patchbay/backend/wire"
 )
 
@@ -101,5 +104,20 @@ func TestALastLineLosesThePartOfASecretThatEndsIt(t *testing.T) {
 			Contains(t, b.Log("s"), stored)
 			b.NowhereStored(token[:8], "Hunter2", "R8x2Lq7")
 		}
+	}
+}
+
+func TestASecretLoggedBeforeItsAnswerIsMaskedAfterwards(t *testing.T) {
+	for name, value := range map[string]string{"access_token": "Qx7Lm2Rt9Wb5Kc3Vn8Zp", "voucher": "gold-kite-28"} {
+		b := Open(t).Add(WithEnv())
+		Must(b.Marks.Set(t.Context(), b.Ref("s"), "issue", "voucher", store.Hidden))(t)
+		file, answer := filepath.Join(t.TempDir(), "file"), filepath.Join(t.TempDir(), "answer")
+		Check(t, os.WriteFile(file, []byte("issued "+value), 0o600))
+		running := b.Start("s", "issue", wire.Object("file", wire.Quote(file), "answer", wire.Quote(answer)))
+		b.Logs("s", "stderr issued "+value, "notice issued "+value)
+		Check(t, os.WriteFile(answer, []byte(wire.Object(name, wire.Quote(value))), 0o600))
+		Must(running.Wait())(t)
+		Contains(t, b.Log("s"), "stderr issued [masked:"+name, "notice issued [masked:"+name)
+		b.Restart().NowhereStored(value)
 	}
 }

@@ -113,18 +113,36 @@ func (f *folder) replaceBody(tx transaction, frame wire.Frame) error {
 
 // RewriteLogs changes what a server has logged outside its calls. The old texts stay on disk until Scrub.
 func (f *Frames) RewriteLogs(server string, change func(body string) string) error {
-	return f.rewriteOutsideCalls(server, "kind IN ('stderr', 'stray', 'notification')", func(frame wire.Frame) string { return change(frame.Body) })
+	return f.rewrite(server, 0, "call_id = 0 AND kind IN ('stderr', 'stray', 'notification')", func(frame wire.Frame) string { return change(frame.Body) })
+}
+
+// RewriteLogsSince changes what a server has logged since a call was sent, and reports whether any of it differs.
+// Scrub takes too long for the end of a call, so the old texts stay on disk until Close.
+func (f *Frames) RewriteLogsSince(call wire.Call, change func(wire.Frame) (body string)) (differs bool, err error) {
+	first, err := column[int64](row(f.reader, "SELECT id FROM frames WHERE call_id = ? AND call_id != 0 ORDER BY id LIMIT 1", call.ID))
+	if err != nil {
+		return false, unlessMissing(err) // it was never sent
+	}
+	err = f.rewrite(call.Server, first, "(kind IN ('stderr', 'stray') OR method = 'notifications/message')", func(frame wire.Frame) string {
+		body := change(frame)
+		differs = differs || body != frame.Body && !frame.Unfinished
+		return body
+	})
+	if differs {
+		f.scrubIsDue.Store(true)
+	}
+	return differs, err
 }
 
 // RewriteCompletions is RewriteLogs for the requests for completions and their replies, oldest first.
 func (f *Frames) RewriteCompletions(server string, change func(wire.Frame) (body string)) error {
-	return f.rewriteOutsideCalls(server, "method = 'completion/complete'", change)
+	return f.rewrite(server, 0, "call_id = 0 AND method = 'completion/complete'", change)
 }
 
-func (f *Frames) rewriteOutsideCalls(server, condition string, change func(wire.Frame) string) error {
-	for last := int64(0); ; {
+func (f *Frames) rewrite(server string, after int64, condition string, change func(wire.Frame) string) error {
+	for last := after; ; {
 		frames, err := all(f.reader, f.scanWholeFrame, "SELECT "+frameColumns+`, file, body FROM frames
-			WHERE server = ? AND id > ? AND call_id = 0 AND `+condition+` ORDER BY id LIMIT ?`, server, last, rowsInStep)
+			WHERE server = ? AND id > ? AND `+condition+` ORDER BY id LIMIT ?`, server, last, rowsInStep)
 		if err != nil || len(frames) == 0 {
 			return err
 		}
@@ -135,6 +153,9 @@ func (f *Frames) rewriteOutsideCalls(server, condition string, change func(wire.
 				frame.Body = body
 				changed = append(changed, frame)
 			}
+		}
+		if len(changed) == 0 {
+			continue
 		}
 		err = f.write(func(tx transaction) (err error) {
 			for _, frame := range changed {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -92,6 +93,7 @@ type folder struct {
 	writerID int32
 
 	unfinished sync.Map // the texts of lines that have not ended, by their frames' ids
+	scrubIsDue atomic.Bool
 }
 
 // Open opens the store in dir, making it if need be. A store that is damaged
@@ -170,6 +172,9 @@ func (s *Store) readFormat(db querier) (format int, err error) {
 
 // Close closes the database.
 func (s *Store) Close() error {
+	if s.scrubIsDue.Swap(false) {
+		_ = s.Scrub() // nothing is lost, and the next prune tries again
+	}
 	return errors.Join(s.reader.Close(), s.writer.Close(), s.Calls.owning.Unlock())
 }
 
