@@ -73,7 +73,7 @@ type Setup struct {
 	OnDelta func(model.Delta)
 	// OnTurn gets a copy of a turn when its reply has come, and after each change of one of its calls.
 	OnTurn func(index int, turn Turn)
-	// Hidden, if set, takes the secrets of each call.
+	// Hidden takes the secrets of each call, which are masked from then on. Set it to keep them beyond one Run.
 	Hidden *mask.Gathered
 }
 
@@ -136,6 +136,8 @@ func (t Transcript) Usage() (sum model.Usage) {
 
 // Run has the model answer the last of some messages.
 func (e *Engine) Run(ctx context.Context, setup Setup, messages []model.Message) (turns Transcript) {
+	setup.Hidden = cmp.Or(setup.Hidden, &mask.Gathered{})
+	setup.Mask = setup.Mask.With(setup.Hidden)
 	request := model.Request{
 		System:   strings.TrimSpace(setup.Mask(setup.System) + "\n\n" + setup.Tools.Instructions),
 		Messages: xslices.Map(messages, setup.Mask.Message), Tools: setup.Tools.Tools(), MaxTokens: cmp.Or(setup.Limits.ReplyTokens, DefaultReplyTokens),

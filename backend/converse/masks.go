@@ -29,6 +29,11 @@ func (e *Engine) Mask(refs ...servers.Ref) Mask {
 	}
 }
 
+// With returns one that also hides what has been gathered by the time of each text.
+func (m Mask) With(hidden *mask.Gathered) Mask {
+	return func(text string) string { return hidden.Mask(m(text)) }
+}
+
 // Message returns a masked copy.
 func (m Mask) Message(message model.Message) model.Message {
 	message.Text, message.Reasoning = m(message.Text), m(message.Reasoning)

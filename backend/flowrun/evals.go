@@ -86,8 +86,7 @@ func newEvaluator(calls caller, job Job) *evaluator {
 
 func (e *evaluator) MaskForModel(server string) func(string) string {
 	if e.masks[server] == nil {
-		known := e.runner.converse.Mask(e.file.Servers[server])
-		e.masks[server] = func(text string) string { return e.secrets.ofCalls.Mask(known(text)) }
+		e.masks[server] = e.runner.converse.Mask(e.file.Servers[server]).With(e.secrets.ofCalls)
 	}
 	return e.masks[server]
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"patchbay/backend/config"
 	. "patchbay/backend/coretest"
 	"patchbay/backend/eval"
 	"patchbay/backend/flow"
@@ -22,7 +23,16 @@ import (
 )
 
 func withModel(t *testing.T, options mcptest.Options, turns ...modeltest.Turn) (*Bench, *modeltest.Provider) {
-	b, provider := Open(t).Add(Stdio("s", options)), modeltest.StartLocal(t, modeltest.Turns(turns...))
+	return withModelOn(t, Stdio("s", options), turns...)
+}
+
+// replying is served over HTTP, since a stdio server has its replies in its arguments, whose secrets are known from the start.
+func replying(t *testing.T, replies ...string) config.Server {
+	return Served(t, "s", mcptest.Handler(mcptest.Options{Replies: map[string][]string{"tools/call": replies}}))
+}
+
+func withModelOn(t *testing.T, server config.Server, turns ...modeltest.Turn) (*Bench, *modeltest.Provider) {
+	b, provider := Open(t).Add(server), modeltest.StartLocal(t, modeltest.Turns(turns...))
 	Check(t, b.Models.Save(t.Context(), models.Edit{Model: models.Model{Name: "m", API: model.OpenAI, URL: provider.Endpoint.URL, ID: modeltest.ID}}))
 	return b, provider
 }
@@ -170,8 +180,7 @@ func TestWhatARunsCallsHideReachesNoModel(t *testing.T) {
 	const said = `"result":{"content":[{"type":"text","text":"Unlocked with 640927"}]}`
 	const given = `"result":{"content":[{"type":"text","text":"{\"pin\":482913,\"memo\":\"heron\",\"city\":\"Pune\"}"}]}`
 	done := modeltest.Turn{Text: "Done"}
-	options := mcptest.Options{Replies: map[string][]string{"tools/call": {said, given, given}}}
-	b, provider := withModel(t, options, done, modeltest.Call("echo", "{}"), done, done)
+	b, provider := withModelOn(t, replying(t, said, given, given), done, modeltest.Call("echo", "{}"), done, done)
 	Must(b.Marks.Set(t.Context(), b.Ref("s"), "echo", "memo", store.Hidden))(t)
 	path := WriteFlow(t, `version: 1
 steps:
@@ -189,6 +198,23 @@ steps:
 	for _, hidden := range []string{"640927", "482913", "heron"} {
 		Lacks(t, sent+string(Must(os.ReadFile(flowfile.TurnsPath(path)))(t)), hidden)
 	}
+}
+
+func TestARunHidesAMarkedWordAsANameButNoGuess(t *testing.T) {
+	reply := func(text string) string {
+		return fmt.Sprintf(`"result":{"content":[{"type":"text","text":%q}],"structuredContent":%s}`, text, text)
+	}
+	replies := []string{reply(`{"secret":"shop-frontend","voucher":"heronry"}`), reply(`{"name":"heronry","heronry":["shop-frontend"]}`)}
+	b, provider := withModelOn(t, replying(t, replies...), modeltest.Call("echo", "{}"), modeltest.Turn{Text: "Done"})
+	Must(b.Marks.Set(t.Context(), b.Ref("s"), "echo", "voucher", store.Hidden))(t)
+	record(b, WriteFlow(t, `version: 1
+steps:
+- {server: s, tool: echo}
+- {server: s, ask: Restart shop-frontend, allow: [echo], expect: ['true']}
+`))
+	sent := provider.Requests()[1].Messages
+	Equal(t, sent[0].Text, "Restart shop-frontend")
+	Equal(t, sent[2].Results[0].Text, `{"name":"[masked:voucher]","[masked:voucher]":["shop-frontend"]}`)
 }
 
 func TestACaseThatHasGoneStaleComparesAsWorse(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"patchbay/backend/converse"
 	"patchbay/backend/events"
+	"patchbay/backend/mask"
 	"patchbay/backend/model"
 	"patchbay/backend/models"
 	"patchbay/backend/reject"
@@ -83,6 +84,24 @@ type liveChat struct {
 	done     chan struct{}
 	verdicts map[int64]chan Verdict
 	allowed  map[string]bool
+	hidden   *mask.Gathered // by its calls; nil before its first prompt in this process
+}
+
+// hiddenIn returns what a chat's calls have hidden so far.
+func (p *Playground) hiddenIn(id int64) *mask.Gathered {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if chat := p.live[id]; chat != nil && chat.hidden != nil {
+		return chat.hidden
+	}
+	return &mask.Gathered{}
+}
+
+// keepHidden holds that for the chat's later prompts. Nil forgets it.
+func (p *Playground) keepHidden(id int64, hidden *mask.Gathered) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.liveChat(id).hidden = hidden
 }
 
 // change edits a chat's state, and wakes those who wait for that.

@@ -133,6 +133,7 @@ func (p *Playground) Find(search string, limit int) ([]Chat, error) {
 // Remove stops a chat and deletes it. Its calls stay in the history.
 func (p *Playground) Remove(id int64) error {
 	p.Stop(id)
+	p.keepHidden(id, nil)
 	defer p.data.Events.Changed(events.Chats)
 	return p.shelfOf(id).Remove(id)
 }

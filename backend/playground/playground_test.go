@@ -88,6 +88,24 @@ func TestAModelGetsNoSecretAndCannotHaveOneSent(t *testing.T) {
 	Equal(t, Must(b.Chats.Exchange(id, entries[3].ID))(t).Response, "[masked:reply]")
 }
 
+func TestAPINThatACallHasHiddenStaysHiddenInItsChat(t *testing.T) {
+	const given = `"result":{"content":[{"type":"text","text":"{\"pin\":\"482913\"}"}]}`
+	const said = `"result":{"content":[{"type":"text","text":"Your code is 482913"}]}`
+	// Over HTTP, since a stdio server has its replies in its arguments, which would make the PIN a setting's secret.
+	b := Open(t, Unlocked(t)).Add(Served(t, "s", mcptest.Handler(mcptest.Options{Replies: map[string][]string{"tools/call": {given, said, said}}})))
+	echo := modeltest.Call("echo", "{}")
+	provider := b.AddScripted("m", model.OpenAI, modeltest.Turns(echo, echo, done, echo, done, done))
+	id, first := ask(b, promptTo(0, "Sign in", "s"))
+	Equal(t, first[1].Calls[0].Told, "Your code is [masked:pin]")
+	_, second := ask(b, promptTo(id, "Is it 482913?", "s"))
+	Equal(t, second[0].Calls[0].Told, "Your code is [masked:pin]")
+	Lacks(t, fmt.Sprint(provider.Requests()), "482913")
+	Equal(t, Must(b.Chats.Entries(id, 0))(t)[4].Prompt, "Is it [masked:pin]?")
+
+	ask(b, promptTo(0, "Order 482913", "s"))
+	Equal(t, provider.Requests()[5].Messages[0].Text, "Order 482913")
+}
+
 func TestWhatIsUnfinishedOrPastALimitIsNotCalled(t *testing.T) {
 	b := Open(t, Unlocked(t)).Add(Stdio("s", mcptest.Options{}))
 	var next modeltest.Turn

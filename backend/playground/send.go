@@ -11,6 +11,7 @@ import (
 
 	"patchbay/backend/converse"
 	"patchbay/backend/events"
+	"patchbay/backend/mask"
 	"patchbay/backend/model"
 	"patchbay/backend/reject"
 	"patchbay/backend/servers"
@@ -54,6 +55,7 @@ type Asked struct {
 	endpoints  []model.Endpoint // by side
 	entries    []Entry
 	mask       converse.Mask
+	hidden     *mask.Gathered
 }
 
 // Put checks a prompt and adds it to its chat. With an error nothing is stored, and nothing was sent.
@@ -83,7 +85,8 @@ func (p *Playground) Put(ctx context.Context, prompt Prompt, face Face) (asked *
 	if strings.TrimSpace(prompt.Text) == "" || len(prompt.Text) > longestPrompt {
 		return nil, reject.Invalid("a prompt needs some text, and at most 1 MiB of it")
 	}
-	asked.mask = p.engine.Mask(asked.refs...)
+	asked.hidden = p.hiddenIn(prompt.ChatID)
+	asked.mask = p.engine.Mask(asked.refs...).With(asked.hidden)
 	entry := Entry{Prompt: asked.mask(prompt.Text), Again: prompt.Again}
 	if err := asked.keepSetup(entry.Prompt); err != nil {
 		return nil, err
@@ -91,6 +94,7 @@ func (p *Playground) Put(ctx context.Context, prompt Prompt, face Face) (asked *
 	if err := p.put(asked.ChatID, &entry); err != nil {
 		return nil, err
 	}
+	p.keepHidden(asked.ChatID, asked.hidden)
 	asked.entries = append(asked.entries, entry)
 	p.data.Events.Changed(events.Chats)
 	return asked, nil
@@ -172,7 +176,7 @@ func (a *Asked) runSide(ctx context.Context, side int) (_ converse.Transcript, u
 	}
 	setup := converse.Setup{
 		Model: a.endpoints[side], Tools: tools, Mask: a.mask, System: a.setup.System, Limits: a.setup.Limits, Allow: a.face.Allow, OnTurn: keep,
-		ByLabel: a.face.Servers == nil,
+		ByLabel: a.face.Servers == nil, Hidden: a.hidden,
 	}
 	if a.face.Approve != nil {
 		setup.Approve = func(ctx context.Context, offer *converse.Offer, call converse.Call) bool {

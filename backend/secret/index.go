@@ -124,15 +124,20 @@ func (x *Index) admit(anchor uint32) {
 }
 
 // Hunt returns where the known secrets are in a text, in order.
-func (x *Index) Hunt(text string) []Span {
+func (x *Index) Hunt(text string) []Span { return x.hunt(text, true) }
+
+// HuntInNames is Hunt that also finds a word where a name stands, for values that are no guess.
+func (x *Index) HuntInNames(text string) []Span { return x.hunt(text, false) }
+
+func (x *Index) hunt(text string, spareNames bool) []Span {
 	if x == nil || len(x.longest) == 0 {
 		return nil
 	}
 	var spans []Span
 	if len(text) < shortText {
-		spans = x.huntBetween(text, 0, len(text))
+		spans = x.huntBetween(text, 0, len(text), spareNames)
 	} else {
-		spans = inShares(len(text), func(start, end int) []Span { return x.huntBetween(text, start, end) })
+		spans = inShares(len(text), func(start, end int) []Span { return x.huntBetween(text, start, end, spareNames) })
 	}
 	if len(spans) == 0 {
 		return nil
@@ -140,7 +145,7 @@ func (x *Index) Hunt(text string) []Span {
 	return withinStrings(text, InOrder(spans))
 }
 
-func (x *Index) huntBetween(text string, start, end int) (spans []Span) {
+func (x *Index) huntBetween(text string, start, end int, spareNames bool) (spans []Span) {
 	share := text[:min(end+anchorBytes-1, len(text))]
 	for at := x.nextAnchor(share, start); at < len(share); at = x.nextAnchor(share, at+1) {
 		for each := x.longest[anchorOf(text[at:])]; each.length != 0; each = x.links[each.next] {
@@ -148,7 +153,7 @@ func (x *Index) huntBetween(text string, start, end int) (spans []Span) {
 			if at+length > len(text) {
 				continue
 			}
-			if secret, known := x.secrets[text[at:at+length]]; known && standsAlone(text, Span{*secret, at, at + length, ByName}) {
+			if secret, known := x.secrets[text[at:at+length]]; known && standsAlone(text, Span{*secret, at, at + length, ByName}, spareNames) {
 				spans = append(spans, Span{*secret, at, at + length, ByName})
 				at += length - 1
 				break
@@ -182,7 +187,7 @@ func mayBeAName(text string, match Span) bool {
 }
 
 // standsAlone reports whether a match is the secret, and not a part of a longer word, number or escape.
-func standsAlone(text string, match Span) bool {
+func standsAlone(text string, match Span, spareNames bool) bool {
 	slashes := match.From - len(strings.TrimRight(text[max(0, match.From-15):match.From], `\`)) - max(0, match.From-15)
 	if slashes%2 == 1 && strings.IndexByte(`nrtbfu"\/`, text[match.From]) >= 0 {
 		return false
@@ -196,7 +201,7 @@ func standsAlone(text string, match Span) bool {
 	} else if len(spelling) >= 20 || isRandom(spelling, 10) {
 		return true
 	}
-	if mayBeAName(text, match) {
+	if spareNames && mayBeAName(text, match) {
 		return false
 	}
 	joinsBefore := inWord(spelling[0]) && !startsWord(text, match.From)

@@ -111,7 +111,7 @@ func (p *Prints) huntBetween(text string, from, to int) (spans []Span) {
 				continue
 			}
 			label, known := p.labels[fingerprint{next, checkOf(text[at:end], p.salt)}]
-			if span := (Span{Secret{label, text[at:end]}, at, end, ByName}); known && standsAlone(text, span) {
+			if span := (Span{Secret{label, text[at:end]}, at, end, ByName}); known && standsAlone(text, span, true) {
 				spans = append(spans, span)
 			}
 		}
