@@ -4,6 +4,7 @@ import type { CallSummary } from "@/api";
 import { actions, useAction } from "@/state/actions";
 import { useCall } from "@/state/calls";
 import { useCallDocuments } from "@/state/documents";
+import { useRoom } from "@/state/room";
 import type { StepAddress } from "@/state/saved";
 import type { ResponseView, Tab } from "@/state/tabs";
 import { cx, EmptyState, ErrorBoundary, Tabs, type TabsProps } from "@/ui";
@@ -57,6 +58,9 @@ export function ResponsePane({ kind, callId, questions, ...rest }: ResponsePaneP
   );
 }
 
+/** In pixels. A call that went wrong has its flaws above the result, and stderr below. */
+const roomWhenWrong = 540;
+
 function QuestionSlot({ children }: { children: ReactNode }) {
   return (
     <div className="peer max-h-[clamp(75%,20rem,100%)] shrink-0 overflow-auto border-b empty:hidden">
@@ -104,6 +108,7 @@ function CallResponse({
   const view = (chosen === "app" && !hasApp) || (chosen === "model" && !isTool) ? "result" : chosen;
   const showsResult = (view === "result" || view === "raw") && ended;
   const result = showsResult ? ended.result : undefined;
+  useRoom(ended?.wentWrong ? roomWhenWrong : 0);
 
   // An app starts only when it is asked for, and keeps its state behind the other views.
   const [appCallId, setAppCallId] = useState<number>();
