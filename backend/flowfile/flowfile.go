@@ -18,7 +18,6 @@ import (
 	"patchbay/backend/reject"
 	"patchbay/backend/secret"
 	"patchbay/backend/servers"
-	"patchbay/backend/textfile"
 	"patchbay/backend/wire"
 )
 
@@ -92,7 +91,7 @@ func New(data *datafolder.Folder, directory *servers.Directory) *Library {
 // Load reads a flow and checks it. given names the variables that a run will
 // supply. It changes no connection.
 func (l *Library) Load(path string, given []string) (*File, error) {
-	text, err := textfile.Read(path)
+	text, err := read(path)
 	if err != nil {
 		return nil, reject.Invalid("%w", err)
 	}
@@ -187,7 +186,7 @@ func (l *Library) Bookmark(path string, key int) flow.Bookmark {
 
 // Key returns the key of a bookmarked step, in the file as it is now.
 func (l *Library) Key(path string, mark flow.Bookmark) int {
-	text, _ := textfile.Read(path) // a file that is gone has no steps
+	text, _ := read(path) // a file that is gone has no steps
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.tracker(path).Outline(text)
